@@ -1,0 +1,52 @@
+const TESTS = '\\.test\\.tsx?$|/testing/';
+
+/** The boundaries in docs/architecture.md, as rules. */
+module.exports = {
+  forbidden: [
+    {
+      name: 'services-stand-alone',
+      comment: 'A service imports contracts and infra/kit, never another service.',
+      from: { path: '^services/([^/]+)/', pathNot: TESTS },
+      to: { path: '^(services|infra|web)/', pathNot: '^services/$1/|^infra/kit/index\\.ts$' },
+    },
+    {
+      name: 'contracts-import-only-zod',
+      from: { path: '^contracts/', pathNot: TESTS },
+      to: { pathNot: '^contracts/|node_modules/zod/' },
+    },
+    {
+      name: 'contracts-through-its-index',
+      from: { pathNot: '^contracts/' },
+      to: { path: '^contracts/', pathNot: `^contracts/index\\.ts$|${TESTS}` },
+    },
+    {
+      name: 'web-imports-only-contracts',
+      from: { path: '^web/', pathNot: TESTS },
+      to: { path: '^(services|infra)/' },
+    },
+    {
+      name: 'kit-knows-no-service',
+      from: { path: '^infra/kit/', pathNot: TESTS },
+      to: { path: '^(services|web|infra)/', pathNot: '^infra/kit/' },
+    },
+    {
+      name: 'only-kit-imports-nats',
+      from: { pathNot: `^infra/kit/|${TESTS}` },
+      to: { path: 'node_modules/nats/' },
+    },
+    {
+      name: 'product-imports-no-test-code',
+      from: { pathNot: TESTS },
+      to: { path: TESTS, pathNot: 'node_modules' },
+    },
+    { name: 'no-cycles', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+  ].map((rule) => ({ severity: 'error', ...rule })),
+  options: {
+    parser: 'swc',
+    doNotFollow: { path: 'node_modules' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['agora-source', 'import', 'node', 'default'],
+    },
+  },
+};

@@ -1,0 +1,46 @@
+/** One call to an agent, and what can go wrong with it. */
+import { z } from 'zod';
+import { configIdSchema } from './agents.ts';
+
+// JSON can write one byte as six, and a whole attempt must fit in one NATS message of 1 MB.
+export const MAX_REPLY_BYTES = 128 * 1024;
+export const MAX_STDERR_BYTES = 16 * 1024;
+
+export const tokensSchema = z.object({
+  input: z.int().describe('Cached input included.'),
+  output: z.int().describe('Reasoning included.'),
+});
+export type Tokens = z.infer<typeof tokensSchema>;
+
+export const attemptSchema = z.object({
+  id: z.uuid(),
+  config_id: configIdSchema.describe('The configuration that really answered.'),
+  prompt: z.string().nullable().describe('Null for built-in bots, which are given the moves.'),
+  reply: z.string(),
+  stderr: z.string().nullable(),
+  started_at: z.iso.datetime(),
+  latency_ms: z.number(),
+  model: z.string().nullable().describe('The model that really answered, where it is reported.'),
+  tokens: tokensSchema.nullable(),
+  cost_usd: z.number().nullable().describe('Null when unknown.'),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+export const faultKindSchema = z.enum([
+  'invalid_reply',
+  'column_full',
+  'timeout',
+  'agent_error',
+  'provider_unavailable',
+  'provider_refused',
+]);
+export type FaultKind = z.infer<typeof faultKindSchema>;
+
+export const faultSchema = z.object({
+  kind: faultKindSchema.describe(
+    'provider_unavailable (429, 5xx, no connection) may pass; provider_refused (login, quota, unknown model) will not.',
+  ),
+  message: z.string().describe('Shown to every spectator, so it never quotes what the agent wrote.'),
+  retry_after_ms: z.int().optional().describe('How long the provider asked us to wait.'),
+});
+export type Fault = z.infer<typeof faultSchema>;

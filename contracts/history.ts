@@ -1,0 +1,125 @@
+/** Matches as history keeps and serves them. */
+import { z } from 'zod';
+import { agentIdSchema, agentKindSchema, configIdSchema } from './agents.ts';
+import { attemptSchema, faultSchema } from './attempt.ts';
+import { cellSchema, columnSchema, movesSchema, playerSchema } from './board.ts';
+import { cloudEventSchema } from './cloud-event.ts';
+import { endReasonSchema, matchIdSchema, matchStatusSchema } from './match.ts';
+import { isCall, type MatchEvent, type UnusedCallEvent } from './match-events.ts';
+
+export const matchSummarySchema = z.object({
+  id: matchIdSchema,
+  agent_a: agentIdSchema,
+  agent_b: agentIdSchema,
+  config_a: configIdSchema,
+  config_b: configIdSchema,
+  kind_a: agentKindSchema,
+  kind_b: agentKindSchema,
+  status: matchStatusSchema,
+  reason: endReasonSchema.nullable(),
+  detail: z.string().nullable(),
+  winner: agentIdSchema.nullable(),
+  winner_player: playerSchema.nullable(),
+  winning_cells: z.array(cellSchema).nullable(),
+  is_draw: z.boolean(),
+  rated: z.boolean(),
+  opening: movesSchema,
+  moves: movesSchema,
+  started_at: z.iso.datetime(),
+  ended_at: z.iso.datetime().nullable(),
+  duration_ms: z.int().nullable(),
+});
+export type MatchSummary = z.infer<typeof matchSummarySchema>;
+
+/** A match as it stood after this event. */
+export function summaryOf(event: MatchEvent): MatchSummary {
+  const { data } = event;
+  const outcome = event.type === 'agora.match.ended' ? event.data : null;
+  return {
+    id: data.match_id,
+    agent_a: data.agent_a,
+    agent_b: data.agent_b,
+    config_a: data.config_a,
+    config_b: data.config_b,
+    kind_a: data.kind_a,
+    kind_b: data.kind_b,
+    status: data.status,
+    reason: outcome?.reason ?? null,
+    detail: outcome?.detail ?? null,
+    winner: outcome?.winner ?? null,
+    winner_player: outcome?.winner_player ?? null,
+    winning_cells: outcome?.winning_cells ?? null,
+    is_draw: outcome?.reason === 'draw',
+    rated: data.rated,
+    opening: data.opening,
+    moves: data.moves,
+    started_at: data.started_at,
+    ended_at: outcome && event.time,
+    duration_ms: outcome?.duration_ms ?? null,
+  };
+}
+
+export const gradeSchema = z.enum(['best', 'mistake', 'blunder']);
+export type Grade = z.infer<typeof gradeSchema>;
+
+const turnAttemptSchema = attemptSchema.extend({
+  outcome: z.enum(['moved', 'rejected', 'unused']).describe('unused: the match had moved on or ended.'),
+  fault: faultSchema.nullable(),
+});
+export type TurnAttempt = z.infer<typeof turnAttemptSchema>;
+
+export const turnSchema = z.object({
+  ply: z.int(),
+  player: playerSchema,
+  agent: agentIdSchema,
+  column: columnSchema.nullable().describe('Null when the turn gave no move.'),
+  grade: gradeSchema.nullable(),
+  attempts: z.array(turnAttemptSchema),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+export const matchDetailSchema = matchSummarySchema.extend({
+  losing_ply: z.int().nullable(),
+  turns: z.array(turnSchema).describe('One for each ply at which an agent was asked; the opening has none.'),
+});
+export type MatchDetail = z.infer<typeof matchDetailSchema>;
+
+/** Groups a match's calls by ply. */
+export function turnsOf(events: readonly MatchEvent[], unused: readonly UnusedCallEvent[]): Turn[] {
+  const turns = new Map<number, Turn>();
+  for (const call of [...events.filter(isCall), ...unused]) {
+    const { ply, player, agent, attempt } = call.data;
+    const turn = turns.get(ply) ?? { ply, player, agent, column: null, grade: null, attempts: [] };
+    turns.set(ply, turn);
+    if (call.type === 'agora.match.moved') {
+      turn.column = call.data.column;
+      turn.attempts.push({ ...attempt, outcome: 'moved', fault: null });
+    } else if (call.type === 'agora.match.rejected') {
+      turn.attempts.push({ ...attempt, outcome: 'rejected', fault: call.data.fault });
+    } else {
+      turn.attempts.push({ ...attempt, outcome: 'unused', fault: null });
+    }
+  }
+  return [...turns.values()].sort((a, b) => a.ply - b.ply);
+}
+
+export const MAX_PAGE_SIZE = 500;
+const LIMIT_RULE = `limit is a whole number from 1 to ${MAX_PAGE_SIZE}`;
+
+export const historyQuerySchema = z.object({
+  agent: agentIdSchema.optional().describe('Matches that this agent played, on either side.'),
+  status: matchStatusSchema.optional(),
+  limit: z.coerce
+    .number(LIMIT_RULE)
+    .int(LIMIT_RULE)
+    .min(1, LIMIT_RULE)
+    .max(MAX_PAGE_SIZE, LIMIT_RULE)
+    .default(50),
+  cursor: z.string().max(200).optional().describe("Opaque; taken from the previous page's Link header."),
+});
+export type HistoryQuery = z.infer<typeof historyQuerySchema>;
+
+export const resultRecordedSchema = cloudEventSchema('agora.result.recorded', matchSummarySchema).describe(
+  'An ended match is stored whole, and GET /api/history/:id serves it.',
+);
+export type ResultRecorded = z.infer<typeof resultRecordedSchema>;

@@ -1,0 +1,51 @@
+/** Bodies of the HTTP routes that no other module owns. */
+import { z } from 'zod';
+import { agentIdSchema, moveTimeoutMsSchema } from './agents.ts';
+import { boardOf, boardSchema, movesSchema, playerAt, playerSchema, whyUnplayable } from './board.ts';
+import { matchSummarySchema, summaryOf } from './history.ts';
+import { matchIdSchema } from './match.ts';
+import type { MatchEvent } from './match-events.ts';
+
+const openingSchema = movesSchema.superRefine((moves, context) => {
+  const message = context.issues.length === 0 && whyUnplayable(moves);
+  if (message) context.addIssue({ code: 'custom', message });
+});
+
+// Strict, because a misspelt `move_timeout_ms` would quietly play a paid match under the wrong clock.
+export const startRequestSchema = z.strictObject({
+  agent_a: agentIdSchema.describe('Plays X, and starts.'),
+  agent_b: agentIdSchema.describe('Plays O.'),
+  opening: openingSchema.optional().describe('Moves made before the agents take over.'),
+  move_timeout_ms: moveTimeoutMsSchema.optional().describe("Replaces both agents' own timeouts."),
+});
+export type StartRequest = z.infer<typeof startRequestSchema>;
+
+export const startResponseSchema = z.object({ game_id: matchIdSchema });
+export type StartResponse = z.infer<typeof startResponseSchema>;
+
+export const gameSchema = matchSummarySchema.extend({
+  board: boardSchema,
+  current_player: playerSchema.describe('Whose turn it is, or would have been.'),
+});
+export type Game = z.infer<typeof gameSchema>;
+
+export function gameOf(event: MatchEvent): Game {
+  const { moves } = event.data;
+  return { ...summaryOf(event), board: boardOf(moves), current_player: playerAt(moves.length) };
+}
+
+export const sessionSchema = z.object({
+  token_required: z.boolean(),
+  operator: z.boolean().describe('Whether this caller may start matches and read prompts.'),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const signInRequestSchema = z.object({ token: z.string() });
+
+export const readinessSchema = z.object({
+  ready: z.boolean(),
+  services: z.record(z.string(), z.string()).describe('"ok", or what is wrong, for each started service.'),
+});
+export type Readiness = z.infer<typeof readinessSchema>;
+
+export const configProblemsSchema = z.array(z.string());

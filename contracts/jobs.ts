@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { AgentRef } from './agents.ts';
+import { attemptSchema, faultSchema } from './attempt.ts';
+import { columnSchema } from './board.ts';
+import { matchStateSchema } from './match.ts';
+
+/** A move that is owed. Jobs are disposable: the engine issues one again when it goes missing. */
+export const moveJobSchema = z.object({
+  state: matchStateSchema,
+  /** The log sequence of the event that left the move owed. The answer is appended right behind it, or not at all. */
+  seq: z.int(),
+  /** Lets whichever engine appends the answer acknowledge that event. */
+  receipt: z.string(),
+});
+export type MoveJob = z.infer<typeof moveJobSchema>;
+
+export const moveAnswerSchema = z.object({
+  job: moveJobSchema,
+  attempt: attemptSchema,
+  reading: z.union([z.object({ column: columnSchema }), z.object({ fault: faultSchema })]),
+});
+export type MoveAnswer = z.infer<typeof moveAnswerSchema>;
+
+/** Names the queue of one version of one agent, as a single token of a subject. */
+export function agentToken({ id, config_id }: AgentRef): string {
+  return `${id.replaceAll('.', '~')}_${config_id}`;
+}
+
+/** Names one job within its queue. */
+export function jobKey({ state, seq }: MoveJob): string {
+  return `${state.match_id}.${seq}`;
+}

@@ -1,0 +1,36 @@
+/** The durable event logs. Each is a JetStream stream with one subject for each thing that it is about. */
+import type { z } from 'zod';
+import { resultRecordedSchema } from './history.ts';
+import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
+
+export interface LogSpec<Event> {
+  stream: string;
+  /** An event's subject is this, a dot, and the id of what it is about. */
+  prefix: string;
+  schema: z.ZodType<Event>;
+  description: string;
+}
+
+export const MATCH_LOG = {
+  stream: 'MATCHES',
+  prefix: 'agora.v1.match',
+  schema: matchEventSchema,
+  description: 'Every event of every match, in order.',
+};
+
+export const RESULT_LOG = {
+  stream: 'RESULTS',
+  prefix: 'agora.v1.result',
+  schema: resultRecordedSchema,
+  description: 'Matches, once history has stored them.',
+};
+
+export const UNUSED_CALL_LOG = {
+  stream: 'UNUSED_CALLS',
+  prefix: 'agora.private.v1.unused-call',
+  schema: unusedCallEventSchema,
+  description: 'Calls that played no move, kept for their cost.',
+};
+
+/** The logs that the outside login can read. */
+export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG];

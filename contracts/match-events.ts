@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { agentIdSchema } from './agents.ts';
+import { attemptSchema, faultSchema } from './attempt.ts';
+import { columnSchema, playerSchema } from './board.ts';
+import { cloudEventSchema } from './cloud-event.ts';
+import { type MatchState, matchIdSchema, matchStateSchema, outcomeSchema } from './match.ts';
+
+const callShape = { player: playerSchema, agent: agentIdSchema, ply: z.int(), attempt: attemptSchema };
+
+const startedSchema = cloudEventSchema('agora.match.started', matchStateSchema).describe('A match began.');
+
+const movedSchema = cloudEventSchema(
+  'agora.match.moved',
+  matchStateSchema.extend({ ...callShape, column: columnSchema }),
+).describe('An agent dropped a disc.');
+
+const rejectedSchema = cloudEventSchema(
+  'agora.match.rejected',
+  matchStateSchema.extend({ ...callShape, fault: faultSchema }),
+).describe('A call gave no move. The agent is asked again, or the match ends.');
+
+const endedSchema = cloudEventSchema(
+  'agora.match.ended',
+  matchStateSchema.extend(outcomeSchema.shape),
+).describe("The match's last event.");
+
+export const matchEventSchema = z.discriminatedUnion('type', [
+  startedSchema,
+  movedSchema,
+  rejectedSchema,
+  endedSchema,
+]);
+export type MatchEvent = z.infer<typeof matchEventSchema>;
+export type CallEvent = z.infer<typeof movedSchema | typeof rejectedSchema>;
+
+export function isCall(event: MatchEvent): event is CallEvent {
+  return event.type === 'agora.match.moved' || event.type === 'agora.match.rejected';
+}
+
+/** The state of a match just after an event, without the event's own fields. */
+export function stateAfter(event: MatchEvent): MatchState {
+  return matchStateSchema.parse(event.data);
+}
+
+export const unusedCallEventSchema = cloudEventSchema(
+  'agora.call.unused',
+  z.object({ match_id: matchIdSchema, ...callShape }),
+).describe('A call was made, and perhaps paid for, but the match had moved on or been cancelled.');
+export type UnusedCallEvent = z.infer<typeof unusedCallEventSchema>;

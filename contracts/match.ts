@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import {
+  type AgentRef,
+  agentIdSchema,
+  agentKindSchema,
+  configIdSchema,
+  moveTimeoutMsSchema,
+} from './agents.ts';
+import { faultSchema } from './attempt.ts';
+import { cellSchema, movesSchema, type Player, playerSchema } from './board.ts';
+
+export const matchIdSchema = z.uuid('a match id is a UUID, as given by POST /api/game/start').toLowerCase();
+
+export const matchStatusSchema = z.enum(['playing', 'finished', 'cancelled']);
+export type MatchStatus = z.infer<typeof matchStatusSchema>;
+
+export const endReasonSchema = z.enum([
+  'connect_four',
+  'draw',
+  'timeout',
+  'invalid_reply',
+  'column_full',
+  'agent_error',
+  'cancelled',
+]);
+export type EndReason = z.infer<typeof endReasonSchema>;
+
+/** What is fixed when a match starts. A is X and moves first. */
+export const matchSetupSchema = z.object({
+  match_id: matchIdSchema,
+  agent_a: agentIdSchema,
+  agent_b: agentIdSchema,
+  config_a: configIdSchema,
+  config_b: configIdSchema,
+  kind_a: agentKindSchema,
+  kind_b: agentKindSchema,
+  timeout_a_ms: moveTimeoutMsSchema,
+  timeout_b_ms: moveTimeoutMsSchema,
+  opening: movesSchema,
+});
+export type MatchSetup = z.infer<typeof matchSetupSchema>;
+
+/** The whole state of a match. Every event and job carries it, so making a move reads nothing. */
+export const matchStateSchema = matchSetupSchema.extend({
+  index: z.int().min(0).describe("The event's place in its match: 0, 1, 2 and so on, with no gaps."),
+  status: matchStatusSchema,
+  started_at: z.iso.datetime(),
+  moves: movesSchema.describe('Every move so far, the opening included.'),
+  faults: z.array(faultSchema).describe('What has gone wrong in the current turn.'),
+  rated: z.boolean().describe('Whether the result says something about the two configurations.'),
+});
+export type MatchState = z.infer<typeof matchStateSchema>;
+
+export const outcomeSchema = z.object({
+  reason: endReasonSchema,
+  detail: z.string().nullable().describe('The cause of a forfeit or cancellation, in words.'),
+  winner: agentIdSchema.nullable(),
+  winner_player: playerSchema.nullable(),
+  winning_cells: z.array(cellSchema).nullable(),
+  duration_ms: z.int(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export interface Seat extends AgentRef {
+  timeout_ms: number;
+}
+
+export function seatOf(setup: MatchSetup, player: Player): Seat {
+  return player === 'X'
+    ? { id: setup.agent_a, config_id: setup.config_a, timeout_ms: setup.timeout_a_ms }
+    : { id: setup.agent_b, config_id: setup.config_b, timeout_ms: setup.timeout_b_ms };
+}

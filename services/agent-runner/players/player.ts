@@ -1,0 +1,28 @@
+import type { Fault, Moves, Tokens } from '#contracts';
+
+export interface Question {
+  prompt: string;
+  moves: Moves;
+  /** Aborts when the clock runs out or the match ends. The player then stops at once and says what it has. */
+  signal: AbortSignal;
+}
+
+export interface Response {
+  /** Exactly what the agent said: at most MAX_REPLY_BYTES. */
+  reply: string;
+  /** Diagnostics for the operator: the last MAX_STDERR_BYTES. */
+  stderr?: string;
+  model?: string;
+  tokens?: Tokens;
+  costUsd?: number;
+  /** Set when the call failed. The reply is then kept, but never read as a move. */
+  fault?: Fault;
+}
+
+/** Something that can be asked for a move. */
+export interface Player {
+  /** Resolves for every failure of the agent or its provider, and after an abort. It rejects only for our own. */
+  ask(question: Question): Promise<Response>;
+  /** Why it cannot play now, with the remedy, or null. Makes no model call. */
+  diagnose(): Promise<string | null>;
+}
