@@ -1,0 +1,88 @@
+/**
+ * A runner that gets SIGKILL cannot tidy up, so a second process does. The reaper lives in a session of its
+ * own and reads the runner's live process groups from a pipe, which closes however the runner ends.
+ *
+ * Its program is source text, because no file would run both from TypeScript and from dist/ on Node 20.
+ */
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { killTrees } from './kill-trees.ts';
+
+export const MARKER_VARIABLE = 'AGORA_PROCESS_TREE';
+
+/** Starts the marker of each of this runner's process trees, and the name of each of its scratch folders. */
+export const RUNNER_TAG = `agora-call-${randomBytes(6).toString('hex')}-`;
+
+const leaders = new Set<number>();
+let reaper: Promise<void> | undefined;
+let pipe: Socket | undefined;
+
+/** Resolves once a reaper runs. A tree started after that is found by its marker even before `watch`. */
+export async function ensureReaper(): Promise<void> {
+  reaper ??= startReaper().catch((error: unknown) => {
+    reaper = undefined;
+    throw error;
+  });
+  await reaper;
+}
+
+/** Has the reaper kill this process group if the runner dies before the returned function is called. */
+export function watch(leader: number): () => void {
+  leaders.add(leader);
+  report();
+  return () => {
+    leaders.delete(leader);
+    report();
+  };
+}
+
+function report(): void {
+  pipe?.write(`${JSON.stringify([...leaders])}\n`);
+}
+
+async function startReaper(): Promise<void> {
+  const settings = JSON.stringify({ variable: MARKER_VARIABLE, tag: RUNNER_TAG, scratchRoot: tmpdir() });
+  const child = spawn(
+    process.execPath,
+    ['--title=agora-reaper', '-e', `(${reap})(${killTrees}, ${settings})`],
+    {
+      cwd: '/',
+      env: {},
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    },
+  );
+  await once(child, 'spawn');
+  child.unref();
+  child.once('exit', () => {
+    reaper = undefined;
+  });
+  pipe = child.stdin as Socket;
+  pipe.unref().on('error', () => {}); // A dead reaper is replaced at the next call.
+  report();
+}
+
+/** The reaper's whole program. Like `killTrees`, it must refer to nothing outside its own body. */
+function reap(
+  kill: typeof killTrees,
+  settings: { variable: string; tag: string; scratchRoot: string },
+): void {
+  const fs = process.getBuiltinModule('node:fs');
+  const { variable, tag, scratchRoot } = settings;
+  let latest = '[]';
+  process
+    .getBuiltinModule('node:readline')
+    .createInterface({ input: process.stdin })
+    .on('line', (line) => {
+      latest = line;
+    })
+    .on('close', () => {
+      kill(JSON.parse(latest), `${variable}=${tag}`);
+      for (const name of fs.readdirSync(scratchRoot).filter((entry) => entry.startsWith(tag))) {
+        fs.rmSync(`${scratchRoot}/${name}`, { recursive: true, force: true, maxRetries: 5 });
+      }
+    });
+}

@@ -1,0 +1,36 @@
+import { lstat, mkdtemp, readdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ensureReaper, RUNNER_TAG } from './reaper.ts';
+
+const SCRATCH_NAME = /^agora-call-[0-9a-f]{12}-/;
+/** Far longer than any call may take. */
+const ABANDONED_AFTER_MS = 24 * 3_600_000;
+
+let swept: Promise<void> | undefined;
+
+/** Lends out a new private folder. If the runner is killed meanwhile, the reaper removes it. */
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  swept ??= removeAbandonedFolders(tmpdir());
+  await Promise.all([swept, ensureReaper()]);
+  const folder = await mkdtemp(join(tmpdir(), RUNNER_TAG));
+  try {
+    return await use(folder);
+  } finally {
+    await remove(folder);
+  }
+}
+
+/** Removes what is left when a reaper dies with its runner, as in a power cut or a killed container. */
+export async function removeAbandonedFolders(root: string): Promise<void> {
+  const names = await readdir(root).catch(() => []);
+  for (const folder of names.filter((name) => SCRATCH_NAME.test(name)).map((name) => join(root, name))) {
+    const stats = await lstat(folder).catch(() => null);
+    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS) await remove(folder);
+  }
+}
+
+/** A folder that will not go must not cost an answer that was paid for. */
+async function remove(folder: string): Promise<void> {
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+}
