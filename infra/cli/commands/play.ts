@@ -1,0 +1,39 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { urlOption } from '../api/url-option.ts';
+
+interface PlayOptions {
+  opening?: number[];
+  timeout?: number;
+  json?: boolean;
+  url?: string;
+}
+
+export function registerPlay(program: Command): void {
+  program
+    .command('play')
+    .description('play a match and watch it live; Ctrl+C cancels it')
+    .argument('<agent-a>', 'plays X, and starts')
+    .argument('<agent-b>', 'plays O')
+    .option('--opening <columns>', 'moves made before the agents take over, such as 3,3,4', parseColumns)
+    .option('--timeout <seconds>', "time for each move (default: each agent's own)", parseSeconds)
+    .option('--json', 'print only the ended match, as JSON')
+    .addOption(urlOption())
+    .action(async (agent_a: string, agent_b: string, options: PlayOptions) => {
+      const { connect } = await import('../api/connect.ts');
+      const { play } = await import('../matches/play.ts');
+      const { opening, timeout, json = false, url } = options;
+      const move_timeout_ms = timeout && Math.round(timeout * 1000);
+      await play(await connect(url, process.env), { agent_a, agent_b, opening, move_timeout_ms }, json);
+    });
+}
+
+function parseColumns(text: string): number[] {
+  if (/^\s*\d+\s*(,\s*\d+\s*)*$/.test(text)) return text.split(',').map(Number);
+  throw new InvalidArgumentError('An opening is columns from 0 to 6 with commas between, such as 3,3,4.');
+}
+
+function parseSeconds(text: string): number {
+  const seconds = Number(text);
+  if (Number.isFinite(seconds) && seconds > 0) return seconds;
+  throw new InvalidArgumentError('A timeout is a number of seconds, such as 30 or 0.5.');
+}

@@ -1,0 +1,38 @@
+import { styleText } from 'node:util';
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Colours text for a terminal that wants it; `hasColors` honours NO_COLOR. */
+export function paint(style: Style, text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+// Control codes start terminal escapes; the rest break or reorder the line around them.
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+function spellOut(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Someone else's words as one line that a terminal can only print. */
+export function inert(text: string): string {
+  return text.trim().replace(/\s+/g, ' ').replace(UNSAFE, spellOut);
+}
+
+/** JSON.stringify leaves C1 controls as they are, and some terminals obey those. */
+export function jsonText(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(UNSAFE, (found) =>
+    found === '\n' ? found : spellOut(found),
+  );
+}
+
+export function truncate(text: string, maxLength: number): string {
+  const characters = [...text];
+  return characters.length <= maxLength ? text : `${characters.slice(0, maxLength - 1).join('')}…`;
+}
+
+export function durationText(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  return `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
+}
