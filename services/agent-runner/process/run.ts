@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { MAX_STDERR_BYTES } from '#contracts';
 import { firstBytes, lastBytes } from './clip.ts';
@@ -29,8 +30,8 @@ export interface ProcessRequest {
   input: string;
   signal: AbortSignal;
   maxStdoutBytes: number;
-  /** Given all of stdout so far, whenever it grows. True ends the process as an abort does. */
-  stopWhen?: (stdout: string) => boolean;
+  /** Given each line of stdout as it comes. True ends the process as an abort does. */
+  stopAtLine?: (line: string) => boolean;
 }
 
 export type Ending =
@@ -86,8 +87,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     stdoutBytes += Buffer.byteLength(text);
     output.stdout += text;
     if (stdoutBytes > request.maxStdoutBytes) cut({ kind: 'overflowed' });
-    else if (request.stopWhen?.(output.stdout)) stop();
   });
+  if (request.stopAtLine) {
+    createInterface({ input: child.stdout }).on('line', (line) => request.stopAtLine?.(line) && stop());
+  }
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     output.stderr = lastBytes(output.stderr + text, MAX_STDERR_BYTES);
   });

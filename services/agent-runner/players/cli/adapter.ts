@@ -1,0 +1,60 @@
+import type { Tokens } from '#contracts';
+import type { AllowList, Environment, ProcessResult } from '../../process/index.ts';
+import type { CliError } from './fault.ts';
+
+/** Replaces a CLI's own instructions, which are about writing code and cost thousands of tokens a move. */
+export const SYSTEM_PROMPT = 'You are playing Connect Four. You have no tools. Answer as the message asks.';
+
+/** All that differs between one agent CLI and the next. */
+export interface Adapter {
+  defaultModel: string;
+  packageName: string;
+  /** How to give it credentials, as a sentence. */
+  loginRemedy: string;
+  /** What it inherits from the runner, beyond the basics. */
+  variables: AllowList;
+  /** The arguments and settings of every call. They decide play, so they go into `config_id`. */
+  recipe: object;
+  /** Arguments with which a working installation exits with 0, calling no model. */
+  selfTest: string[];
+  hasCredentials(cli: Cli): Promise<boolean>;
+  /** Fills the CLI's home for one call, and says how to start it. */
+  prepare(call: Call): Promise<Launch>;
+  /** Copes with any output, since the CLI may have crashed or been stopped at any point. */
+  read(output: Output, call: Call): Report | Promise<Report>;
+  /** For a CLI whose retries cannot be turned off: whether this line of stdout reports an outage. */
+  reportsOutage?(line: string): boolean;
+}
+
+/** A CLI as one agent uses it. */
+export interface Cli {
+  model: string;
+  env: Environment & { HOME: string };
+  /** Runs the CLI for something other than a move. The result is remembered for a while. */
+  query(args: string[]): Promise<ProcessResult>;
+}
+
+export interface Call extends Cli {
+  /** A new, empty folder to stand in for the one where the CLI keeps the user's settings. */
+  home: string;
+}
+
+export interface Launch {
+  args: string[];
+  /** Set on top of the allow-listed environment. */
+  env: Environment;
+}
+
+export type Output = Pick<ProcessResult, 'stdout' | 'stderr'>;
+
+export interface Usage {
+  model?: string;
+  tokens?: Tokens;
+  costUsd?: number;
+}
+
+/** What a CLI's output says. With neither a reply nor an error, the CLI never got to the end. */
+export interface Report extends Usage {
+  reply?: string;
+  error?: CliError;
+}

@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { mkdir, symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import {
+  type Adapter,
+  type Call,
+  type Cli,
+  type Launch,
+  type Output,
+  type Report,
+  SYSTEM_PROMPT,
+} from './adapter.ts';
+import type { CliError } from './fault.ts';
+import { countSchema, parseJson, usageOf } from './output.ts';
+
+const LOGIN_FILE = 'oauth_creds.json';
+const LOGIN_FAILED_CODE = 41;
+
+const recipe = {
+  args: ['--skip-trust', '--extensions', 'none', '--output-format', 'json'],
+  systemPrompt: SYSTEM_PROMPT,
+  settings: {
+    tools: { core: [] },
+    skills: { enabled: false },
+    hooksConfig: { enabled: false },
+    context: { includeDirectoryTree: false },
+    general: { enableAutoUpdate: false, maxAttempts: 1 },
+    privacy: { usageStatisticsEnabled: false },
+    advanced: { ignoreLocalEnv: true },
+  },
+};
+
+const modelStatsSchema = z
+  .object({ tokens: z.object({ prompt: countSchema, candidates: countSchema, thoughts: countSchema }) })
+  .transform(({ tokens }) => ({ input: tokens.prompt, output: tokens.candidates + tokens.thoughts }));
+
+const resultSchema = z.object({
+  response: z.string().optional(),
+  stats: z.object({ models: z.record(z.string(), modelStatsSchema) }).catch({ models: {} }),
+  error: z.object({ message: z.string(), code: z.int().catch(0) }).optional(),
+});
+
+export const gemini: Adapter = {
+  defaultModel: 'gemini-3.8-flash',
+  packageName: '@google/gemini-cli',
+  loginRemedy: 'Run "gemini" and sign in with Google, or set GEMINI_API_KEY.',
+  variables: [
+    ...['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL', 'GEMINI_CLI_HOME'],
+    ...['GOOGLE_CLOUD_ACCESS_TOKEN', 'GOOGLE_CLOUD_PROJECT', 'CODE_ASSIST_ENDPOINT'],
+  ],
+  recipe,
+  selfTest: ['--version'],
+  hasCredentials,
+  prepare,
+  read,
+};
+
+function storedLogin(env: Cli['env']): string {
+  return join(env.GEMINI_CLI_HOME ?? env.HOME, '.gemini', LOGIN_FILE);
+}
+
+async function hasCredentials({ env }: Cli): Promise<boolean> {
+  return 'GEMINI_API_KEY' in env || 'GOOGLE_CLOUD_ACCESS_TOKEN' in env || existsSync(storedLogin(env));
+}
+
+async function prepare({ model, env, home }: Call): Promise<Launch> {
+  const folder = join(home, '.gemini');
+  const systemPrompt = join(home, 'system.md');
+  const selectedType = 'GEMINI_API_KEY' in env ? 'gemini-api-key' : 'oauth-personal';
+  const settings = { ...recipe.settings, security: { auth: { selectedType } } };
+  await mkdir(folder);
+  await writeFile(join(folder, 'settings.json'), JSON.stringify(settings));
+  await writeFile(systemPrompt, recipe.systemPrompt);
+  // A refresh replaces the link and not the user's file. That does no harm: Google's refresh tokens are reusable.
+  if (selectedType === 'oauth-personal') await symlink(storedLogin(env), join(folder, LOGIN_FILE));
+  return {
+    args: [...recipe.args, `--model=${model}`],
+    env: {
+      GEMINI_CLI_HOME: home,
+      GEMINI_SYSTEM_MD: systemPrompt,
+      GEMINI_CLI_NO_RELAUNCH: 'true',
+      // Without this, a lapsed login waits for someone to sign in.
+      NO_BROWSER: 'true',
+      ...(selectedType === 'oauth-personal' && { GOOGLE_GENAI_USE_GCA: 'true' }),
+    },
+  };
+}
+
+function read({ stdout, stderr }: Output): Report {
+  const result = lastResultIn(stdout) ?? lastResultIn(stderr);
+  if (!result) return { error: unfinishedError(stderr) };
+  const usage = usageOf(result.stats.models);
+  // An empty answer comes with an error beside it, but it is the model's answer all the same.
+  if (result.response === '' || !result.error) return { ...usage, reply: result.response };
+  const { message, code } = result.error;
+  return { ...usage, error: { text: message, status: code === LOGIN_FAILED_CODE ? 401 : code } };
+}
+
+/** A result is indented JSON, which on stderr follows stack traces. */
+function lastResultIn(text: string): z.infer<typeof resultSchema> | undefined {
+  return parseJson(text.match(/^\{$.*?^\}$/gms)?.at(-1) ?? '', resultSchema);
+}
+
+/** Some models' policies retry whatever the settings say, and a failed sign-in ends before there is a result. */
+function unfinishedError(stderr: string): CliError | undefined {
+  const text = stderr.match(/^(?:Attempt \d+ failed|Error authenticating).*/gm)?.at(-1);
+  if (text === undefined) return undefined;
+  return { text, status: text.startsWith('Attempt') ? 503 : 401 };
+}

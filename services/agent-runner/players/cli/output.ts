@@ -1,0 +1,32 @@
+/** What the adapters share in reading a CLI's output. */
+import { z } from 'zod';
+import type { Tokens } from '#contracts';
+import type { Usage } from './adapter.ts';
+
+/** A count of tokens that a CLI may leave out. */
+export const countSchema = z.int().nonnegative().catch(0);
+
+/** Undefined unless the text is JSON of this shape. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The lines that are JSON of this shape. Notices, unknown events and a torn last line are passed over. */
+export function parseJsonLines<T>(text: string, schema: z.ZodType<T>): T[] {
+  return text.split('\n').flatMap((line) => parseJson(line, schema) ?? []);
+}
+
+/** Adds up what each model used, and names the one that wrote most. No tokens at all means none were counted. */
+export function usageOf(byModel: Record<string, Tokens>): Usage {
+  const used = Object.entries(byModel)
+    .filter(([, { input, output }]) => input + output > 0)
+    .sort(([, a], [, b]) => b.output - a.output);
+  const [main] = used;
+  if (!main) return {};
+  const total = (kind: keyof Tokens): number => used.reduce((sum, [, tokens]) => sum + tokens[kind], 0);
+  return { model: main[0], tokens: { input: total('input'), output: total('output') } };
+}
