@@ -1,8 +1,29 @@
+/**
+ * Takes the column that a reply states as its choice. A refusal costs the agent one retry, while a wrong
+ * column spoils a match, so choices are recognised from a list of wordings and all else is refused.
+ *
+ * Replies are untrusted. To keep the time linear, a pattern that sees the whole reply bounds its
+ * repeats, or cannot fail after an unbounded one; the others see one clause of limited length.
+ */
 import type { Reading } from '#contracts';
+import { splitClauses } from './clauses.ts';
+import { dropEchoes } from './echoes.ts';
+import { flattenJson } from './json.ts';
+import { translate } from './languages.ts';
+import { flattenMarkup } from './markup.ts';
+import { normaliseNumbers } from './numbers.ts';
+import { plainText } from './plain-text.ts';
+import { refuse } from './refusals.ts';
+import { resolveChoice } from './resolve.ts';
+import { dropThinking } from './thinking.ts';
+
+const REWRITES = [flattenJson, flattenMarkup, dropEchoes, translate, normaliseNumbers];
 
 /** The column that a reply states as its choice, or why none can be taken from it. */
 export function readReply(reply: string): Reading {
-  const digit = /^[*`]{0,3}([0-6])[*`.]{0,3}$/.exec(reply.trim())?.[1];
-  if (digit !== undefined) return { column: Number(digit) };
-  return { fault: { kind: 'invalid_reply', message: 'The reply does not state a column as its choice.' } };
+  const spoken = dropThinking(plainText(reply));
+  if (spoken === null) return refuse('cut_off');
+  if (spoken.trim() === '') return refuse('empty');
+  const prose = REWRITES.reduce((text, rewrite) => rewrite(text), spoken);
+  return resolveChoice(splitClauses(prose));
 }

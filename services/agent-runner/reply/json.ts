@@ -1,0 +1,71 @@
+import { anyOf } from './patterns.ts';
+
+const CHOICE_KEY = new RegExp(
+  `^(?:${anyOf('my|final|best|chosen|selected|next')}[ _-]?)?` +
+    `${anyOf('column|col|move|answer|choice|action')}(?:[ _-]?${anyOf('index|number|choice')})?$`,
+);
+/** Keys under which a CLI's output or a tool call carries the answer. */
+const WRAPPER_KEY = /^(?:result|response|text|content|output|arguments|parameters|input)$/;
+const MAX_DEPTH = 4;
+
+/** Replaces each JSON object by the answers in its fields; its other fields choose nothing. */
+export function flattenJson(text: string): string {
+  const parts: string[] = [];
+  let copied = 0;
+  for (const [start, end] of outermostBraces(text)) {
+    const object = parseLeniently(text.slice(start, end));
+    if (object === null) continue;
+    parts.push(text.slice(copied, start), ' ', answersIn(object, 0).join('\n'), '\n');
+    copied = end;
+  }
+  return parts.join('') + text.slice(copied);
+}
+
+function* outermostBraces(text: string): Generator<[start: number, end: number]> {
+  let depth = 0;
+  let start = 0;
+  for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
+    if (brace === '{' && depth++ === 0) start = index;
+    if (brace === '}' && depth > 0 && --depth === 0) yield [start, index + 1];
+  }
+}
+
+/** Also takes single quotes, bare keys and a trailing comma. */
+function parseLeniently(source: string): object | null {
+  if (!/^\{\s?["']?[\w -]{1,40}["']? ?:/.test(source)) return null;
+  const repaired = source
+    .replaceAll("'", '"')
+    .replace(/([{,]\s?)(\w{1,40}):/g, '$1"$2":')
+    .replace(/,\s?\}/g, '}');
+  return parseObject(source) ?? parseObject(repaired);
+}
+
+function parseObject(source: string): object | null {
+  try {
+    return JSON.parse(source);
+  } catch {
+    return null;
+  }
+}
+
+function answersIn(object: object, depth: number): string[] {
+  const fields: [string, unknown][] = Object.entries(object);
+  if (depth > MAX_DEPTH || fields.some(isErrorField)) return [];
+  return fields.flatMap(([key, value]) => {
+    const isChoice = CHOICE_KEY.test(key);
+    if (!isChoice && !WRAPPER_KEY.test(key)) return [];
+    if (Array.isArray(value)) return isChoice ? [`(answer: ${value.filter(isScalar).join(' or ')})`] : [];
+    if (typeof value === 'object' && value !== null) return answersIn(value, depth + 1);
+    if (!isScalar(value)) return [];
+    return [isChoice ? `(answer: ${value})` : String(value)];
+  });
+}
+
+/** A parser's error has a line and a column of its own. */
+function isErrorField([key, value]: [string, unknown]): boolean {
+  return /^(?:error|is_error|line)$/.test(key) && Boolean(value);
+}
+
+function isScalar(value: unknown): value is string | number {
+  return typeof value === 'string' || typeof value === 'number';
+}

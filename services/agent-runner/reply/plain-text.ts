@@ -1,0 +1,40 @@
+import { applyRewrites, type Rewrite } from './patterns.ts';
+
+/** The zero of each script whose digits NFKC leaves alone: Arabic, Persian, Devanagari, Bengali, Thai. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+const ESCAPE = '\u001b';
+const BELL = '\u0007';
+
+const TERMINAL: readonly Rewrite[] = [
+  // A spinner is wiped by erasing its line or returning to its start.
+  [new RegExp(`${ESCAPE}\\[(?:2K|[01]?G)`, 'g'), '\n'],
+  [new RegExp(`${ESCAPE}\\][^${BELL}${ESCAPE}]{0,2048}(?:${BELL}|${ESCAPE}\\\\)`, 'g'), ''],
+  [new RegExp(`${ESCAPE}(?:\\[[0-?]{0,64}[ -/]{0,4}[@-~]|[()][A-Z0]|[78=>])`, 'g'), ''],
+  // NFKC would turn a footnote mark into a digit, and is quadratic in a run of combining marks.
+  [/[²³¹⁰-₉]|\p{Cf}|\ufe0f|\u20e3/gu, ''],
+  [/([\p{M}\uff9e\uff9f]{4})[\p{M}\uff9e\uff9f]+/gu, '$1'],
+];
+
+const TYPOGRAPHY: readonly Rewrite[] = [
+  [/\r\n?|[\u2028\u2029]/g, '\n'],
+  [/[^\P{Cc}\n]|[^\S\n]/gu, ' '],
+  [/[‘’]/g, "'"],
+  [/[‐‒–−]/g, '-'],
+  [/[—―]|(?<!-)--(?![->])/g, ' - '],
+  [/。/g, '. '],
+  [/、/g, ', '],
+  [/ +/g, ' '],
+  [/ ?\n[ \n]*/g, '\n'],
+];
+
+/** The reply in lower case, with ASCII digits, single spaces, and no blank lines or terminal codes. */
+export function plainText(reply: string): string {
+  const visible = applyRewrites(reply, TERMINAL).normalize('NFKC').toLowerCase();
+  return applyRewrites(visible.replace(/[^\P{Nd}0-9]/gu, asciiDigit), TYPOGRAPHY).trim();
+}
+
+function asciiDigit(digit: string): string {
+  const code = digit.charCodeAt(0);
+  const zero = ZEROS.find((candidate) => code >= candidate && code <= candidate + 9);
+  return zero === undefined ? digit : String(code - zero);
+}

@@ -1,0 +1,138 @@
+import type { Clause } from './clauses.ts';
+import { anyOf, matchesOf, phrase } from './patterns.ts';
+import type { Refusal } from './refusals.ts';
+import { NUMBER, STRENGTH, type Strength, WORDINGS } from './wordings.ts';
+
+export type Statement = {
+  /** The number chosen, which may be off the board, or why the statement has no single number. */
+  choice: number | Refusal;
+  strength: Strength;
+  /** The number stands by itself, which is the form that the prompt asks for. */
+  isBare: boolean;
+  /** What follows the number in its clause. */
+  rest: string;
+};
+
+export type Surroundings = { previous: Clause | undefined; isLast: boolean };
+
+const SUPPOSING = phrase(
+  anyOf(
+    'if|unless|whether|suppose|supposing|assume|assuming|imagine|say(?= i)|when|whenever|once|until|before',
+    'then|after (?:that|i|which)|afterwards|later|eventually|(?:next|last|previous|following) (?:turn|time)|^next',
+    'normally|usually|initially|originally|earlier|previously|otherwise|maybe|perhaps|alternatively|either',
+    'said|says|wrote|example|e\\.g|such as|format|like(?! to)|hopes?|expects?|thinks|wants',
+    "(?:don't|not|never) (?:think|believe|sure|say)|doubt",
+  ),
+);
+const NEGATING = phrase("(?:no|not|never|should|shall|do|can|could|would|why|don't)$");
+/** A conclusion is outside the "if" that led to it. */
+const CONCLUDING = phrase('so|therefore|thus|hence');
+const POSTPONING = phrase(
+  `^(?:[,(] )?(?:only |on my |on the )?${anyOf(
+    'if|unless|when|once|not(?! column| \\d)|later|afterwards|eventually|next(?! to)|earlier|previously',
+    'last (?:turn|time|move)|would|could|might|for (?:[xo]|them|the opponent)',
+  )}`,
+);
+/** The reader does not know the agent's side, so advice for X or for O may be for the opponent. */
+const SIDE = anyOf('[xo]|them|(?:the|my) opponent');
+const FOR_A_SIDE = phrase(`for ${SIDE} [,:]$`);
+const PRAISED_FOR_A_SIDE = phrase(`^(?:[a-z]+ ){1,6}for ${SIDE}`);
+/** After a number with no "column" before it, any other word may be a thing that it counts. */
+const CONNECTIVE = phrase(
+  `^${anyOf(
+    '$|[,:()/&-]|to|because|since|as|which|and|or|for|so|instead|here|now|this|then|again|in|with',
+    'is|it|looks|seems|wins|gives|would',
+  )}`,
+);
+const ARITHMETIC = /^(?:[+%=<>]|- \d)/;
+const LINK = anyOf(
+  '[,:(/&-]|or|and|to|either|maybe|perhaps|possibly|else|also|alternatively|even|in|the|column|index|i\\.e',
+);
+const ALTERNATIVE = phrase(`^(?:${LINK} ){0,6}(${NUMBER})(?<!^to \\d)`);
+const POSITION = /^[,(-] (?:the )?(\d)th(?: |$)/;
+const CENTRE = /^[,(-] (?:the )?(?:center|centre|middle)(?: \)|$)/;
+const CENTRE_COLUMN = 3;
+
+const BARE = phrase(`^(?:\\( )?(${NUMBER})(?: [,)(-])?$`);
+const COLUMN_ALONE = phrase(`^(?:the )?column (${NUMBER})(?: please| , please| [,-])?$`);
+const ANSWER_THEN_REASON = phrase(
+  `^(?:the )?(?:column )?(${NUMBER})(?= (?:[,:(/-]|or|because|since|to (?:block|win|stop|take|build)) )`,
+);
+const FAULT_FOUND = phrase(
+  anyOf("full|bad|loses|losing|blunder|illegal|invalid|unavailable|risky|dangerous|no|not|can't|empty|error"),
+);
+/** A heading whose number is a fact about the game or the process, and no move. */
+const OTHER_HEADING = phrase(
+  `${anyOf(
+    "full|open|available|legal|valid|avoid|not|don't|never|last|previous|played|plays|opponent(?:'s)?|[xo]'s",
+    'threats?|threatens|candidates?|options|row|count|score|code|status|error|tokens|retries|example',
+  )}.* :$`,
+);
+const OWN_HEADING = phrase("block|blocking|stop|my (?:move|answer|choice)|i(?:'ll| will)? (?:play|choose)");
+
+/** The choices that a clause states, in order. */
+export function statementsIn(clause: Clause, surroundings: Surroundings): Statement[] {
+  if (clause.text.endsWith('?')) return [];
+  const heading = surroundings.previous?.text ?? '';
+  const isSupposed = /^(?:if|suppose|assuming) .* :$/.test(heading) && !CONCLUDING.test(heading);
+  if (isSupposed && !BARE.test(clause.text)) return [];
+  const worded = wordedStatements(clause.text);
+  return worded.length > 0 ? worded : loneNumber(clause, surroundings);
+}
+
+function wordedStatements(text: string): Statement[] {
+  if (!/\d/.test(text)) return [];
+  const matches = WORDINGS.flatMap(({ strength, pattern }) =>
+    matchesOf(pattern, text).map((match) => ({ strength, match, end: match.index + match[0].length })),
+  );
+  return matches
+    .toSorted((a, b) => a.end - b.end || a.strength - b.strength)
+    .flatMap(({ strength, match, end }) => {
+      const number = match.groups?.number ?? '';
+      const rest = text.slice(end + 1);
+      const isColumn = match[0].includes('column') || CONNECTIVE.test(rest);
+      const lead = text.slice(0, match.index).trimEnd();
+      if (!isColumn || !isAsserted(lead, rest)) return [];
+      if (strength === STRENGTH.implied && (FOR_A_SIDE.test(lead) || PRAISED_FOR_A_SIDE.test(rest)))
+        return [];
+      return [{ choice: choiceOf(number, rest), strength, isBare: false, rest }];
+    });
+}
+
+function isAsserted(lead: string, rest: string): boolean {
+  const premise = lead.split(CONCLUDING).at(-1)?.trim() ?? '';
+  const isPostponed = POSTPONING.test(rest) && !rest.startsWith('would be');
+  return !SUPPOSING.test(premise) && !NEGATING.test(lead) && !isPostponed;
+}
+
+/** A number with no verb: on its own, or opening the reply with its reason after it. */
+function loneNumber(clause: Clause, { previous, isLast }: Surroundings): Statement[] {
+  const { text } = clause;
+  if (previous && (clause.isListItem || belongsToPrevious(clause, previous))) return [];
+  const bare = BARE.exec(text)?.[1];
+  if (bare) return [{ choice: Number(bare), strength: STRENGTH.stated, isBare: true, rest: '' }];
+  if (previous && !isLast) return [];
+  const match = COLUMN_ALONE.exec(text) ?? ANSWER_THEN_REASON.exec(text);
+  if (!match?.[1]) return [];
+  const rest = text.slice(match[0].length + 1);
+  const isSurveyEntry = rest.startsWith(':') && text.startsWith('column');
+  if (isSurveyEntry || FAULT_FOUND.test(rest) || !isAsserted('', rest)) return [];
+  return [{ choice: choiceOf(match[1], rest), strength: STRENGTH.implied, isBare: false, rest }];
+}
+
+function belongsToPrevious({ startsLine }: Clause, { text }: Clause): boolean {
+  if (text.endsWith('?')) return !startsLine;
+  return text.endsWith(':') && OTHER_HEADING.test(text) && !OWN_HEADING.test(text);
+}
+
+function choiceOf(number: string, rest: string): number | Refusal {
+  const column = Number(number);
+  // "The third column" is column 2 to one writer and column 3 to another.
+  if (Number.isNaN(column) || rest.startsWith('from the right')) return 'numbering';
+  const position = POSITION.exec(rest)?.[1];
+  if (position && Number(position) !== column + 1) return 'numbering';
+  if (CENTRE.test(rest) && column !== CENTRE_COLUMN) return 'numbering';
+  const alternative = ALTERNATIVE.exec(rest)?.[1];
+  if (alternative && Number(alternative) !== column) return 'several';
+  return ARITHMETIC.test(rest) ? 'no_choice' : column;
+}

@@ -1,0 +1,87 @@
+/** The ways of stating a choice. Every word up to the number is listed, so no "not" can slip between. */
+import { anyOf, phrase } from './patterns.ts';
+
+/** From the weakest: advice or need, a plain statement, and an answer marked as final. */
+export const STRENGTH = { implied: 1, stated: 2, final: 3 } as const;
+export type Strength = (typeof STRENGTH)[keyof typeof STRENGTH];
+
+export const NUMBER = '-?\\d*\\.?\\d+';
+const CHOSEN = `(?<number>${NUMBER}|\\dth column(?!(?: from the left)? [,(:-] (?:column |index )?\\d))`;
+
+const FILLER = anyOf(
+  'my|a|an|the|it|next(?! to)|row n(?: ,)?|piece|disc|disk|token|chip|move|[xo]|in|into|at|to|on|with|for|there|here|now',
+  'column|number|index|digit|position|slot|center|centre|middle|[:(=-]|0-based',
+  '(?:center|centre|middle) ,|\\dth column(?: from the left)?(?: ,)?',
+);
+const TARGET = `(?: ${FILLER}){0,10} ${CHOSEN}`;
+
+const VERB = anyOf(
+  'play|choose|pick|select|drop|place|put|go|take|block|move|answer|respond|say|open|start',
+  'opt|stick|switch|settle|win|use',
+);
+const GERUND = anyOf(
+  'playing|choosing|picking|selecting|dropping|placing|putting|going|taking|blocking|moving',
+  'opening|sticking|switching',
+);
+const THREAT = anyOf("it|that|this|them|[xo]|(?:the|their|that|this|[xo]'s|the opponent's)(?: \\S+){1,4}?");
+const ADVERB = `(?: ${anyOf('now|just|instead|therefore|simply|definitely|still|immediately|actually|also')})?`;
+/** "Play", "block the threat at" or "win by playing". */
+const ACTION = anyOf(
+  `${VERB}(?: ${THREAT})?${ADVERB} by ${GERUND}`,
+  `block ${THREAT} (?:at|in|with)`,
+  `(?:go ahead|block|win) and ${VERB}`,
+  VERB,
+);
+const ACT = `${ADVERB} ${ACTION}${ADVERB}${TARGET}`;
+
+/** Where a new thought can begin; it keeps "O's move is 4" apart from "so the move is 4". */
+const OPENING = `(?<=^|[,:(-] |\\b${anyOf('so|and|but|therefore|thus|hence|think|believe|means|actually|ok|okay')} )`;
+const IS = anyOf('is|will be|would be|should be|must be|has to be|remains|[:=-]');
+const WHEN = `(?: ${anyOf('here|now|for me|this turn|therefore|clearly|available|in this position', '\\( [^()]{1,30} \\)')}){0,2}`;
+const BE = `${WHEN} ${IS}${WHEN}(?: to ${ACTION}| ${GERUND})?`;
+const CHOICE = anyOf('move|choice|answer|pick|play|selection|decision|response|column(?: choice| number)?');
+const BEST = anyOf(
+  'best|better|strongest|stronger|optimal|safest|safer|winning|correct|right|only|only safe|obvious|natural',
+);
+const PRAISE = anyOf(
+  `${IS}${ADVERB}(?: clearly| even| much)?(?: the| my)? ${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|opening|one')}`,
+  `(?:is|looks|seems|would be)${ADVERB}(?: clearly| even| much)?(?: the)? (?:best|better|strongest|stronger|safest|safer|optimal|forced)`,
+  `is (?:my|the) (?:final )?${CHOICE}|it is`,
+  'wins(?: the game| immediately| for me| at once| on the spot|$)|gives me the win',
+);
+
+export type Wording = { strength: Strength; pattern: RegExp };
+
+function wordings(strength: Strength, ...sources: string[]): Wording[] {
+  return sources.map((source) => ({ strength, pattern: phrase(source, 'g') }));
+}
+
+export const WORDINGS: readonly Wording[] = [
+  ...wordings(STRENGTH.final, `(?:${OPENING}|(?<=\\b(?:my|the) ))final ${CHOICE}(?:${BE})?${TARGET}`),
+  ...wordings(
+    STRENGTH.stated,
+    `${anyOf("i|i'll|i will|i shall|i'm going to|i am going to|i choose to|i(?:'ve| have)? decided to")}${ACT}`,
+    `${anyOf("i'm|i am|i'll be|i will be")}${ADVERB} ${GERUND}${TARGET}`,
+    `${anyOf("i chose|i've chosen|i have chosen|i've decided on")}${TARGET}`,
+    `my(?: next| new| chosen| selected| revised)? ${CHOICE}${BE}${TARGET}`,
+    `${OPENING}(?:the |your )?(?:chosen |selected |corrected |revised )${CHOICE}${BE}${TARGET}`,
+    `${OPENING}(?:the )?(?:answer|decision|choice)${BE}${TARGET}`,
+    `^(?:move|column|output|response|action|correction|conclusion)(?: \\( [^()]{1,30} \\))? [:=]${TARGET}`,
+    `(?<=^|(?:actually|wait|no|sorry) (?:, )?)(?:make that|make it|i meant?|or rather)${TARGET}`,
+  ),
+  ...wordings(
+    STRENGTH.implied,
+    `${anyOf("i must|i should|i need to|i have to|i'd|i would|i want to|i'd like to|i'll have to|i'll need to")}${ACT}`,
+    `(?:let's|let me)(?! (?:say|start|use|take column))${ACT}`,
+    `i can(?= win)${ACT}`,
+    `${OPENING}(?:the |my )?${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|bet|opening')}${BE}${TARGET}`,
+    `${OPENING}(?:the (?:move|play)|the column to play)${BE}${TARGET}`,
+    `(?:i recommend|i suggest|i prefer)(?: ${GERUND})?${TARGET}`,
+    `${OPENING}(?<!\\d (?:,|and) )(?:${GERUND}(?: ${FILLER}){0,6} |the )?(?:column )?${CHOSEN}(?= ${PRAISE}(?: |$))`,
+    `(?<=^|\\b(?:so|therefore) (?:, )?)(?:must |need to )?${ACTION}${TARGET}`,
+    `^${GERUND}${TARGET}(?= (?:to|for|instead|now|[(,-])(?: |$)|$)`,
+    `^(?:so|therefore|thus|hence)(?: [,:])?(?: column)? ${CHOSEN}$`,
+    `(?<=, )so(?: column)? ${CHOSEN}$`,
+    `^(?:to block|to win|to stop|blocking)(?: [^ :]+){0,10} :(?: column)? ${CHOSEN}$`,
+  ),
+];
