@@ -28,7 +28,7 @@ export function jsonView(): MatchView {
 export function linesView(title: string): MatchView {
   console.log(title);
   return {
-    show(event) {
+    show(event): void {
       const line = lineOf(event);
       if (line) console.log(line);
     },
@@ -38,6 +38,9 @@ export function linesView(title: string): MatchView {
 }
 
 export function boardView(title: string): MatchView {
+  // A terminal that was never given a size, as under `script`, reports 0, and every line would wrap.
+  process.stdout.columns ||= 80;
+  process.stdout.rows ||= 24;
   let moves: Moves = [];
   let latest = '';
   let status = (): string => '';
@@ -45,7 +48,7 @@ export function boardView(title: string): MatchView {
   const draw = (): void => logUpdate([title, '', boardDrawing(moves), '', latest, status()].join('\n'));
   const clock = setInterval(draw, CLOCK_TICK_MS);
   return {
-    async show(event) {
+    async show(event): Promise<void> {
       if (event.event === 'agent_moved') await sleep(Math.max(0, nextPositionAt - Date.now()));
       if (event.event === 'agent_thinking') {
         const since = Date.now();
@@ -58,11 +61,11 @@ export function boardView(title: string): MatchView {
       latest = lineOf(event) ?? latest;
       draw();
     },
-    note(text) {
+    note(text): void {
       latest = text;
       draw();
     },
-    close(game) {
+    close(game): void {
       clearInterval(clock);
       const ending = game ? [paint('bold', resultText(game))] : [];
       logUpdate([title, '', boardDrawing(game?.moves ?? moves), '', ...ending].join('\n'));
