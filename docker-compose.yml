@@ -1,0 +1,152 @@
+# `docker compose up`, then open http://localhost:8080. Settings and keys go in .env; see .env.example.
+
+x-container: &container
+  init: true
+  restart: unless-stopped
+  security_opt: [no-new-privileges:true]
+  cap_drop: [ALL]
+  logging: { driver: local } # rotates, which the default does not
+
+x-checks: &checks
+  interval: 5s
+  timeout: 5s
+  retries: 5
+  start_period: 60s
+
+x-build: &build
+  context: .
+  dockerfile: infra/docker/Dockerfile
+
+x-service: &service
+  <<: *container
+  build: { <<: *build, target: service }
+  depends_on:
+    nats: { condition: service_healthy }
+  healthcheck:
+    <<: *checks
+    test: [CMD, node, -e, "fetch('http://127.0.0.1:9090/readyz').then((r) => process.exit(r.ok ? 0 : 1))"]
+
+x-environment: &environment
+  NATS_URL: nats://agora:${AGORA_NATS_SERVICE_PASSWORD:-agora-service}@nats:4222
+  AGORA_HEALTH_PORT: 9090
+  AGORA_LOG_LEVEL: ${AGORA_LOG_LEVEL:-}
+
+services:
+  gateway:
+    <<: *service
+    command: [serve, gateway]
+    environment:
+      <<: *environment
+      AGORA_HOST: 0.0.0.0
+      AGORA_PORT: 8080
+      # A promise about `ports` below. Remove it if you publish on any other address.
+      AGORA_PUBLISHED_ON_LOOPBACK: "true"
+      AGORA_TOKEN: ${AGORA_TOKEN:-}
+      AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
+      AGORA_TRUST_PROXY: ${AGORA_TRUST_PROXY:-}
+    ports:
+      - 127.0.0.1:${AGORA_PORT:-8080}:8080
+      - 127.0.0.1:${AGORA_DASHBOARD_PORT:-3000}:8080
+
+  game-engine:
+    <<: *service
+    command: [serve, game-engine]
+    environment: *environment
+
+  agent-runner:
+    <<: *service
+    build: { <<: *build, target: runner }
+    command: [serve, agent-runner]
+    # All of .env, since agora.yaml may name any variable, less the secrets that are blanked below.
+    env_file:
+      - { path: .env, required: false }
+    environment:
+      <<: *environment
+      AGORA_CONFIG: /agents/agora.yaml
+      AGORA_TOKEN: ""
+      AGORA_NATS_SERVICE_PASSWORD: ""
+      AGORA_NATS_OUTSIDE_PASSWORD: ""
+      AGORA_POSTGRES_PASSWORD: ""
+      DATABASE_URL: ""
+      MONGODB_URL: ""
+    volumes:
+      # The folder and not the file: editors save by replacing a file, which a file's mount would miss.
+      - { type: bind, source: "${AGORA_AGENTS_DIR:-./agents}", target: /agents, read_only: true }
+    extra_hosts: [host.docker.internal:host-gateway]
+    # Longer than AGORA_DRAIN_MS, the time that a stopping runner takes to finish its calls.
+    stop_grace_period: 35s
+
+  history:
+    <<: *service
+    command: [serve, history]
+    environment:
+      <<: *environment
+      DATABASE_URL: postgres://agora:${AGORA_POSTGRES_PASSWORD:-agora-history}@postgres:5432/history
+    depends_on:
+      nats: { condition: service_healthy }
+      # Only started: history waits by itself, and a sick Postgres must not stop `up`.
+      postgres: { condition: service_started }
+    networks: [default, postgres]
+
+  nats:
+    <<: *container
+    build: { <<: *build, target: nats }
+    command: [nats-server, -c, /etc/nats/agora.conf, -a, 0.0.0.0, -p, "4222", -m, "8222", -sd, /data]
+    environment:
+      # NATS reads these as configuration, where 1234 is a number; the inner quotes keep them text.
+      AGORA_NATS_SERVICE_PASSWORD: '"${AGORA_NATS_SERVICE_PASSWORD:-agora-service}"'
+      AGORA_NATS_OUTSIDE_PASSWORD: '"${AGORA_NATS_OUTSIDE_PASSWORD:-agora-outside}"'
+    ports: ["127.0.0.1:${AGORA_NATS_PORT:-4222}:4222"]
+    volumes: [nats:/data]
+    healthcheck:
+      <<: *checks
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+
+  postgres:
+    <<: *container
+    image: postgres:18.6-bookworm
+    user: postgres
+    environment:
+      POSTGRES_USER: agora
+      POSTGRES_PASSWORD: ${AGORA_POSTGRES_PASSWORD:-agora-history}
+      POSTGRES_DB: history
+    volumes: [postgres:/var/lib/postgresql]
+    networks: [postgres]
+    healthcheck:
+      <<: *checks
+      # Over TCP, because the server that the image starts to set itself up listens only on a socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, agora, -d, history]
+
+  mongodb:
+    <<: *container
+    # Not 8.0, which will not start on Linux 6.19 to 7.0.13 (MongoDB's SERVER-121912).
+    image: mongo:7.0.41
+    user: mongodb
+    command: [mongod, --replSet, agora, --bind_ip_all, --quiet]
+    ports: ["127.0.0.1:${AGORA_MONGODB_PORT:-27017}:27017"]
+    volumes: [mongodb:/data/db, mongodb-config:/data/configdb]
+    networks: [mongodb]
+    healthcheck:
+      <<: *checks
+      interval: 15s
+      timeout: 10s
+      # The first check also founds the replica set, under an address that is right on the host too.
+      test:
+        - CMD
+        - mongosh
+        - --quiet
+        - --eval
+        - |
+          if (!db.hello().setName) rs.initiate({ _id: 'agora', members: [{ _id: 0, host: '127.0.0.1:27017' }] });
+          quit(db.hello().isWritablePrimary ? 0 : 1);
+
+# Each store has a network of its own, so only the service that owns it can open it.
+networks:
+  postgres:
+  mongodb:
+
+volumes:
+  nats:
+  postgres:
+  mongodb:
+  mongodb-config:

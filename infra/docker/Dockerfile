@@ -1,0 +1,44 @@
+# Every image that docker-compose.yml builds. The targets are `service`, `runner` and `nats`.
+
+FROM node:24.16.0-bookworm-slim AS base
+WORKDIR /app
+
+FROM base AS build
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY . .
+RUN npm run build
+
+FROM base AS dependencies
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+
+FROM base AS agent-clis
+COPY infra/docker/agent-clis/package.json infra/docker/agent-clis/package-lock.json ./
+RUN npm ci --no-audit --no-fund
+
+# Any service but the runner. The files stay root's, so that a service cannot change its own code.
+FROM base AS service
+COPY --from=dependencies /app/node_modules node_modules
+COPY package.json ./
+COPY --from=build /app/dist dist
+ENV NODE_ENV=production
+USER node
+ENTRYPOINT ["node", "/app/dist/infra/cli/main.js"]
+
+# Not FROM service: the large layers come first, so that a change to Agora does not make them again.
+FROM base AS runner
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends ca-certificates python3 \
+  && rm -rf /var/lib/apt/lists/*
+COPY --from=agent-clis /app/node_modules /opt/agent-clis/node_modules
+COPY --from=service /app /app
+ENV NODE_ENV=production PATH=/opt/agent-clis/node_modules/.bin:$PATH
+USER node
+ENTRYPOINT ["node", "/app/dist/infra/cli/main.js"]
+
+# The official image runs as root. A new volume takes its owner from the folder that it covers.
+FROM nats:2.12.8-alpine AS nats
+RUN mkdir -p /data && chown nobody /data
+COPY --chown=nobody infra/nats/nats.conf /etc/nats/agora.conf
+USER nobody
