@@ -1,3 +1,24 @@
+// First, because a schema reads zod's settings when it is built.
+import './zod-config.ts';
+import './styles.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { RouterProvider } from '@tanstack/react-router';
+import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { queryClient } from './api/query-client.ts';
+import { goLive } from './live/live.ts';
+import { router } from './router.ts';
+import { restoreTheme } from './shell/theme.tsx';
 
-createRoot(document.body.appendChild(document.createElement('div'))).render(<h1>Agora</h1>);
+const root = document.getElementById('root');
+if (!root) throw new Error('index.html has no #root');
+
+restoreTheme();
+goLive();
+createRoot(root).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider router={router} />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,48 @@
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import which from 'which';
+
+const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+];
+const ACTION_TIMEOUT_MS = 30_000;
+
+function findChromium(): string {
+  const named = process.env.AGORA_CHROMIUM;
+  const found = (named ? [named] : PROGRAM_NAMES)
+    .map((name) => which.sync(name, { nothrow: true }))
+    .find(Boolean);
+  if (found) return found;
+  throw new Error(
+    `${named ? `AGORA_CHROMIUM is ${named}, which is not a program` : 'No Chromium is on PATH'}. ` +
+      'Install one (`apt-get install chromium` on Debian), or set AGORA_CHROMIUM to the path of Chromium or Chrome.',
+  );
+}
+
+export async function launchBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
+}
+
+export interface Tab {
+  page: Page;
+  /** Console errors and uncaught exceptions so far, breaches of the content security policy included. */
+  errors: string[];
+}
+
+/** Opens a blank tab with cookies of its own, in which paths are relative to `baseURL`. */
+export async function openTab(
+  browser: Browser,
+  options: BrowserContextOptions & { baseURL: string },
+): Promise<Tab> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, locale: 'en-GB', ...options });
+  page.setDefaultTimeout(ACTION_TIMEOUT_MS);
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(String(error)));
+  page.on('console', (message) => {
+    if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
+  });
+  return { page, errors };
+}

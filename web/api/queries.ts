@@ -1,0 +1,92 @@
+/** Everything that the dashboard reads. */
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import {
+  configProblemsSchema,
+  type Game,
+  gameSchema,
+  type HistoryQuery,
+  type MatchDetail,
+  type MatchSummary,
+  matchDetailSchema,
+  matchSummarySchema,
+  type RosterEntry,
+  rosterEntrySchema,
+  type Session,
+  sessionSchema,
+} from '#contracts';
+import { stringifySearch } from '../search.ts';
+import { fetchJson, hasStatus, nextCursorOf, request } from './http.ts';
+import { pollEvery } from './query-client.ts';
+
+const ROSTER_POLL_MS = 5000;
+const LIST_POLL_MS = 15_000;
+const CATCH_UP_POLL_MS = 700;
+
+export function useSession(): UseQueryResult<Session> {
+  return useQuery({
+    queryKey: ['session'],
+    queryFn: () => fetchJson('/api/session', sessionSchema),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+export function useRoster(): UseQueryResult<RosterEntry[]> {
+  return useQuery({
+    queryKey: ['roster'],
+    queryFn: () => fetchJson('/api/roster', rosterEntrySchema.array()),
+    refetchInterval: pollEvery(ROSTER_POLL_MS),
+  });
+}
+
+export function useConfigProblems(): UseQueryResult<string[]> {
+  return useQuery({
+    queryKey: ['roster', 'problems'],
+    queryFn: () => fetchJson('/api/roster/problems', configProblemsSchema),
+    refetchInterval: pollEvery(ROSTER_POLL_MS),
+  });
+}
+
+export function useGame(id: string): UseQueryResult<Game> {
+  return useQuery({
+    queryKey: ['game', id],
+    queryFn: () => fetchJson(`/api/game/${id}`, gameSchema),
+    // A page that opens must start from the present position, not from one seen on an earlier visit.
+    gcTime: 0,
+  });
+}
+
+export interface MatchList {
+  matches: MatchSummary[];
+  nextCursor: string | null;
+}
+
+export function useMatchList(query: HistoryQuery): UseQueryResult<MatchList> {
+  return useQuery({
+    queryKey: ['matches', query],
+    queryFn: async () => {
+      const response = await request(`/api/history${stringifySearch(query)}`);
+      const matches = matchSummarySchema.array().parse(await response.json());
+      return { matches, nextCursor: nextCursorOf(response.headers.get('Link')) };
+    },
+    refetchInterval: pollEvery(LIST_POLL_MS),
+  });
+}
+
+/** History trails the live stream, so this asks until the record is current. Null while there is none. */
+export function useMatchDetail(
+  id: string,
+  isCurrent: (detail: MatchDetail) => boolean,
+): UseQueryResult<MatchDetail | null> {
+  return useQuery({
+    queryKey: ['match-detail', id],
+    queryFn: () =>
+      fetchJson(`/api/history/${id}`, matchDetailSchema).catch((error: unknown) => {
+        if (hasStatus(error, 404)) return null;
+        throw error;
+      }),
+    refetchInterval: (query) => {
+      const { data } = query.state;
+      return pollEvery(data && isCurrent(data) ? false : CATCH_UP_POLL_MS)(query);
+    },
+  });
+}

@@ -1,0 +1,31 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { hasStatus, isTransient } from './http.ts';
+
+const RECOVERY_INTERVAL_MS = 3000;
+
+/** A `refetchInterval` that also keeps asking while a service is away, so that a page mends itself. */
+export function pollEvery(
+  intervalMs: number | false,
+): (query: { state: { error: Error | null } }) => number | false {
+  return ({ state }) => (isTransient(state.error) ? RECOVERY_INTERVAL_MS : intervalMs);
+}
+
+function noticeSignOut(error: Error): void {
+  if (hasStatus(error, 401)) void queryClient.invalidateQueries({ queryKey: ['session'] });
+}
+
+// `always`, because Agora on this computer is reachable while the browser believes itself offline.
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({ onError: noticeSignOut }),
+  defaultOptions: {
+    queries: {
+      networkMode: 'always',
+      retry: false,
+      refetchInterval: pollEvery(false),
+      // The live connection refreshes everything whenever the tab comes back.
+      refetchOnWindowFocus: false,
+    },
+    mutations: { networkMode: 'always' },
+  },
+});

@@ -1,0 +1,52 @@
+/** Where things are in the board's drawing. Row 0 is the bottom. */
+import { ALL_COLUMNS, type Cell, COLUMNS, heightOf, type Moves, ROWS } from '#contracts';
+
+export const PITCH = 100;
+const MARGIN = 14;
+const HOLE_RADIUS = 40;
+export const WIDTH = COLUMNS * PITCH + 2 * MARGIN;
+export const HEIGHT = ROWS * PITCH + 2 * MARGIN;
+
+export function centreOf([row, column]: Cell): { x: number; y: number } {
+  return { x: MARGIN + (column + 0.5) * PITCH, y: HEIGHT - MARGIN - (row + 0.5) * PITCH };
+}
+
+function holePath(cell: Cell): string {
+  const { x, y } = centreOf(cell);
+  const halfTurn = `a${HOLE_RADIUS} ${HOLE_RADIUS} 0 1 0`;
+  return `M${x - HOLE_RADIUS} ${y}${halfTurn} ${2 * HOLE_RADIUS} 0${halfTurn} ${-2 * HOLE_RADIUS} 0`;
+}
+
+const holes = Array.from({ length: ROWS }, (_, row) => ALL_COLUMNS.map((column) => holePath([row, column])));
+
+/** With the even-odd rule: a plate with holes, for discs to fall behind. */
+export const FRAME_PATH = `M0 0H${WIDTH}V${HEIGHT}H0Z${holes.flat().join('')}`;
+
+/** Where each move's disc came to rest. */
+export function cellsOf(moves: Moves): Cell[] {
+  return moves.map((column, ply) => [heightOf(moves.slice(0, ply), column), column]);
+}
+
+export function includesCell(cells: readonly Cell[], [row, column]: Cell): boolean {
+  return cells.some((cell) => cell[0] === row && cell[1] === column);
+}
+
+const DIRECTIONS: readonly Cell[] = [
+  [0, 1],
+  [1, 0],
+  [1, 1],
+  [1, -1],
+];
+
+/** The two ends of each line of four or more. One move can complete several. */
+export function linesThrough(cells: readonly Cell[]): [Cell, Cell][] {
+  return DIRECTIONS.flatMap(([up, right]) =>
+    cells.flatMap((first): [Cell, Cell][] => {
+      const along = (steps: number): Cell => [first[0] + up * steps, first[1] + right * steps];
+      if (includesCell(cells, along(-1))) return [];
+      let length = 1;
+      while (includesCell(cells, along(length))) length += 1;
+      return length >= 4 ? [[first, along(length - 1)]] : [];
+    }),
+  );
+}

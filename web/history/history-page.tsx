@@ -1,0 +1,142 @@
+import { Link, useNavigate, useSearch } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { type MatchStatus, matchStatusSchema } from '#contracts';
+import { type MatchList, useMatchList, useRoster } from '../api/queries.ts';
+import type { HistorySearch } from '../search.ts';
+import { Select } from '../ui/controls.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Loaded, StaleNotice } from '../ui/loaded.tsx';
+import { Placeholder } from '../ui/notice.tsx';
+import { Page } from '../ui/page.tsx';
+import { MatchRows } from './match-rows.tsx';
+import { MatchTable } from './match-table.tsx';
+
+const PAGE_SIZE = 25;
+const STATUS_NAMES: Record<MatchStatus, string> = {
+  playing: 'Playing',
+  finished: 'Finished',
+  cancelled: 'Cancelled',
+};
+
+export function HistoryPage(): ReactNode {
+  const search = useSearch({ from: '/history' });
+  const { agent, status, cursor, limit = PAGE_SIZE } = search;
+  const query = useMatchList({ agent, status, cursor, limit });
+  return (
+    <Page
+      title="History"
+      summary="Every match, newest first."
+      actions={<Filters search={search} list={query.data} />}
+    >
+      <StaleNotice query={query} />
+      <div className="card overflow-hidden">
+        <Loaded query={query} what="history">
+          {({ matches }) =>
+            matches.length === 0 ? (
+              <NoMatches isNarrowed={Boolean(agent ?? status ?? cursor)} />
+            ) : (
+              <>
+                <div className="max-lg:hidden">
+                  <MatchTable matches={matches} />
+                </div>
+                <div className="lg:hidden">
+                  <MatchRows matches={matches} />
+                </div>
+              </>
+            )
+          }
+        </Loaded>
+      </div>
+      <Paging search={search} nextCursor={query.data?.nextCursor ?? null} />
+    </Page>
+  );
+}
+
+function Filters({ search, list }: { search: HistorySearch; list: MatchList | undefined }): ReactNode {
+  const navigate = useNavigate({ from: '/history' });
+  const filter = (change: HistorySearch): void =>
+    void navigate({ search: { ...search, ...change, cursor: undefined } });
+  // An agent that has left the roster still has its matches.
+  const agents = new Set([
+    ...(useRoster().data?.map(({ id }) => id) ?? []),
+    ...(list?.matches.flatMap((match) => [match.agent_a, match.agent_b]) ?? []),
+    ...(search.agent ? [search.agent] : []),
+  ]);
+  return (
+    <div className="grid w-full grid-cols-2 gap-2 sm:w-88">
+      <Select
+        aria-label="Agent"
+        value={search.agent ?? ''}
+        onChange={(agent) => filter({ agent: agent || undefined })}
+      >
+        <option value="">All agents</option>
+        {[...agents].sort().map((agent) => (
+          <option key={agent}>{agent}</option>
+        ))}
+      </Select>
+      <Select
+        aria-label="Status"
+        value={search.status ?? ''}
+        onChange={(status) => filter({ status: matchStatusSchema.safeParse(status).data })}
+      >
+        <option value="">Any status</option>
+        {matchStatusSchema.options.map((status) => (
+          <option key={status} value={status}>
+            {STATUS_NAMES[status]}
+          </option>
+        ))}
+      </Select>
+    </div>
+  );
+}
+
+function Paging({ search, nextCursor }: { search: HistorySearch; nextCursor: string | null }): ReactNode {
+  if (!search.cursor && !nextCursor) return null;
+  return (
+    <nav aria-label="Pages" className="flex">
+      {search.cursor && (
+        <Link
+          to="/history"
+          search={{ ...search, cursor: undefined }}
+          activeOptions={{ explicitUndefined: true }}
+          className="button"
+        >
+          <Icon name="first" />
+          Newest
+        </Link>
+      )}
+      {nextCursor && (
+        <Link to="/history" search={{ ...search, cursor: nextCursor }} className="button ml-auto">
+          Older
+          <Icon name="next" />
+        </Link>
+      )}
+    </nav>
+  );
+}
+
+function NoMatches({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
+  return isNarrowed ? (
+    <Placeholder
+      title="No such matches"
+      action={
+        <Link to="/history" className="button">
+          Clear the filters
+        </Link>
+      }
+    >
+      Nothing in history fits these filters.
+    </Placeholder>
+  ) : (
+    <Placeholder
+      title="No matches yet"
+      action={
+        <Link to="/" className="button button-primary">
+          Start a match
+        </Link>
+      }
+    >
+      Every match is kept here, with each prompt and reply.
+    </Placeholder>
+  );
+}

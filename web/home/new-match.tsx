@@ -1,0 +1,147 @@
+import { Link, useNavigate, useSearch } from '@tanstack/react-router';
+import { type ReactNode, useId, useState } from 'react';
+import type { Player, RosterEntry } from '#contracts';
+import { Board, ColumnNumbers } from '../board/board.tsx';
+import { Disc } from '../board/disc.tsx';
+import { useLaunch } from '../match/use-launch.ts';
+import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Disclosure, Select, TextField } from '../ui/controls.tsx';
+import { Icon, IconButton } from '../ui/icon.tsx';
+import { Notice, Placeholder } from '../ui/notice.tsx';
+import { pairingOf, readOpening, readTimeoutMs } from './match-terms.ts';
+
+const START_BUTTON = 'button button-primary h-11 w-full';
+
+export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
+  const wanted = useSearch({ from: '/' });
+  const playable = roster.filter((agent) => agent.available).map((agent) => agent.id);
+  const pairing = pairingOf(playable, wanted.a, wanted.b);
+  if (pairing) return <Form roster={roster} a={pairing[0]} b={pairing[1]} />;
+  return (
+    <Placeholder
+      title="No agent can play"
+      action={
+        <Link to="/roster" className="button">
+          See the roster
+        </Link>
+      }
+    >
+      Agents appear here once a runner is up. <code>agora status</code> shows whether one is.
+    </Placeholder>
+  );
+}
+
+function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string }): ReactNode {
+  const navigate = useNavigate({ from: '/' });
+  const launch = useLaunch();
+  const needsSignIn = useNeedsSignIn();
+  const [openingText, setOpeningText] = useState('');
+  const [timeoutText, setTimeoutText] = useState('');
+  const opening = readOpening(openingText);
+  const timeout = readTimeoutMs(timeoutText);
+  const start = opening.ok &&
+    timeout.ok && { agent_a: a, agent_b: b, opening: opening.value, move_timeout_ms: timeout.value };
+  const pick = (search: { a: string; b: string }): void =>
+    void navigate({ search, replace: true, resetScroll: false });
+  return (
+    <form
+      className="space-y-4 p-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (start) launch.mutate(start);
+      }}
+    >
+      <div>
+        <AgentPicker
+          player="X"
+          label="Moves first"
+          roster={roster}
+          id={a}
+          onPick={(id) => pick({ a: id, b })}
+        />
+        <div className="flex items-center gap-2 py-1 before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
+          <IconButton
+            icon="swap"
+            label="Swap sides"
+            className="rotate-90"
+            onClick={() => pick({ a: b, b: a })}
+          />
+        </div>
+        <AgentPicker
+          player="O"
+          label="Moves second"
+          roster={roster}
+          id={b}
+          onPick={(id) => pick({ a, b: id })}
+        />
+      </div>
+      <Disclosure label="Opening and timeout">
+        <div className="space-y-3 pt-1">
+          <TextField
+            label="Opening"
+            hint="Columns played before the agents take over."
+            placeholder="None, or such as 3 3 4"
+            inputMode="numeric"
+            value={openingText}
+            problem={opening.ok ? undefined : opening.problem.detail}
+            onChange={setOpeningText}
+          />
+          {opening.ok && opening.value && (
+            <div className="mx-auto w-44">
+              <Board moves={opening.value} still />
+              <ColumnNumbers />
+            </div>
+          )}
+          <TextField
+            label="Seconds per move"
+            hint="An agent that takes longer forfeits."
+            placeholder="Each agent's own limit"
+            inputMode="decimal"
+            value={timeoutText}
+            problem={timeout.ok ? undefined : timeout.problem.detail}
+            onChange={setTimeoutText}
+          />
+        </div>
+      </Disclosure>
+      {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
+      {needsSignIn ? (
+        <SignInLink className={START_BUTTON}>Sign in to start a match</SignInLink>
+      ) : (
+        <button type="submit" disabled={!start || launch.isPending} className={START_BUTTON}>
+          <Icon name="play" className="size-3.5 fill-current!" />
+          Start match
+        </button>
+      )}
+    </form>
+  );
+}
+
+interface AgentPickerProps {
+  player: Player;
+  label: string;
+  roster: RosterEntry[];
+  id: string;
+  onPick: (id: string) => void;
+}
+
+function AgentPicker({ player, label, roster, id, onPick }: AgentPickerProps): ReactNode {
+  const selectId = useId();
+  return (
+    <div className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-3 gap-y-1.5">
+      <label htmlFor={selectId} className="caption col-start-2">
+        {label}
+      </label>
+      <Disc player={player} className="size-9" />
+      <Select id={selectId} value={id} onChange={onPick} className="font-semibold">
+        {roster.map((agent) => (
+          <option key={agent.id} value={agent.id} disabled={!agent.available}>
+            {agent.available ? agent.id : `${agent.id} (cannot play)`}
+          </option>
+        ))}
+      </Select>
+      <p className="col-start-2 text-xs text-muted wrap-anywhere">
+        {roster.find((agent) => agent.id === id)?.description}
+      </p>
+    </div>
+  );
+}

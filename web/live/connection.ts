@@ -1,0 +1,137 @@
+/**
+ * A tab's one connection to `/api/events`, carrying whatever its components follow.
+ *
+ * The gateway can resume a stream only while its topics stay the same, and they change with every page.
+ * So each connection replays its matches from their first event, and a follower is spared those that it
+ * has heard: one path serves a new page, a hidden tab and a restarted gateway alike.
+ */
+import { parseStreamEvent, type StreamEvent } from '#contracts';
+import { hasStatus } from '../api/http.ts';
+import type { StreamHandlers } from './event-stream.ts';
+
+const FIRST_RETRY_MS = 250;
+const MAX_RETRY_MS = 5000;
+
+export type ConnectionStatus = 'connecting' | 'live' | 'reconnecting';
+
+export interface ConnectionOptions {
+  read: (url: string, handlers: StreamHandlers) => Promise<void>;
+  /** A match started or ended, or may have while the topics were being changed. */
+  onMatchesChanged: () => void;
+  /** Anything may have changed since the last connection. */
+  onGap: () => void;
+}
+
+interface Follower {
+  matchId: string;
+  listener: (event: StreamEvent) => void;
+  heard: number;
+}
+
+export class Connection {
+  readonly #options: ConnectionOptions;
+  readonly #followers = new Set<Follower>();
+  readonly #watchers = new Set<() => void>();
+  #status: ConnectionStatus = 'connecting';
+  #awake = false;
+  #missedEvents = false;
+  #failures = 0;
+  #current: AbortController | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(options: ConnectionOptions) {
+    this.#options = options;
+  }
+
+  readonly status = (): ConnectionStatus => this.#status;
+
+  readonly watchStatus = (watcher: () => void): (() => void) => {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  };
+
+  /** Gives the listener every event of a match that exists, once and in order. Returns how to stop. */
+  follow(matchId: string, listener: Follower['listener']): () => void {
+    const follower = { matchId, listener, heard: 0 };
+    this.#followers.add(follower);
+    this.#connectIn(0);
+    return () => {
+      this.#followers.delete(follower);
+      this.#connectIn(0);
+    };
+  }
+
+  wake(): void {
+    this.#awake = true;
+    this.#connectIn(0);
+  }
+
+  sleep(): void {
+    this.#awake = false;
+    this.#missedEvents = true;
+    this.#disconnect();
+  }
+
+  #disconnect(): void {
+    this.#current?.abort();
+    clearTimeout(this.#timer);
+  }
+
+  // Even a delay of 0 matters: all the components of one render then share one request.
+  #connectIn(delayMs: number): void {
+    this.#disconnect();
+    if (this.#awake) this.#timer = setTimeout(() => void this.#connect(), delayMs);
+  }
+
+  async #connect(): Promise<void> {
+    this.#current = new AbortController();
+    const { signal } = this.#current;
+    const topics = new Set(['matches', ...[...this.#followers].map(({ matchId }) => `match:${matchId}`)]);
+    const counts = new Map<string, number>();
+    try {
+      await this.#options.read(`/api/events?topics=${[...topics].join(',')}`, {
+        signal,
+        onOpen: () => this.#opened(),
+        onEvent: (name, json) => this.#deliver(name, json, counts),
+      });
+    } catch (error) {
+      // A followed match is gone. Its page lets go of it on finding that out.
+      if (hasStatus(error, 404)) this.#options.onGap();
+    }
+    if (!signal.aborted) this.#dropped();
+  }
+
+  #opened(): void {
+    if (this.#missedEvents) this.#options.onGap();
+    else this.#options.onMatchesChanged();
+    this.#missedEvents = false;
+    this.#failures = 0;
+    this.#setStatus('live');
+  }
+
+  #dropped(): void {
+    const ceilingMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, MAX_RETRY_MS);
+    this.#failures += 1;
+    this.#missedEvents = true;
+    this.#setStatus('reconnecting');
+    this.#connectIn(ceilingMs * (0.5 + Math.random() / 2));
+  }
+
+  #deliver(name: string, json: string, counts: Map<string, number>): void {
+    if (name === 'match_changed') this.#options.onMatchesChanged();
+    const event = parseStreamEvent(name, json);
+    if (!event) return;
+    const count = (counts.get(event.data.game_id) ?? 0) + 1;
+    counts.set(event.data.game_id, count);
+    for (const follower of this.#followers) {
+      if (follower.matchId !== event.data.game_id || follower.heard >= count) continue;
+      follower.heard = count;
+      follower.listener(event);
+    }
+  }
+
+  #setStatus(status: ConnectionStatus): void {
+    this.#status = status;
+    for (const watcher of this.#watchers) watcher();
+  }
+}

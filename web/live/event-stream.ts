@@ -1,0 +1,38 @@
+import { createParser } from 'eventsource-parser';
+import { request } from '../api/http.ts';
+
+/** The gateway sends heartbeats, so this much silence means that the connection died without closing. */
+const MAX_SILENCE_MS = 45_000;
+
+export interface StreamHandlers {
+  signal: AbortSignal;
+  onOpen: () => void;
+  onEvent: (name: string, json: string) => void;
+}
+
+/** Reads server-sent events until the stream ends. Unlike `EventSource`, it sees statuses and heartbeats. */
+export async function readEventStream(
+  url: string,
+  { signal, onOpen, onEvent }: StreamHandlers,
+): Promise<void> {
+  const reading = new AbortController();
+  const stop = (): void => reading.abort();
+  const parser = createParser({ onEvent: ({ event, data }) => onEvent(event ?? 'message', data) });
+  let watchdog = setTimeout(stop, MAX_SILENCE_MS);
+  signal.addEventListener('abort', stop, { signal: reading.signal });
+  try {
+    // Without `no-store`, a browser holds a request back while another tab is reading the same URL.
+    const { body } = await request(url, { signal: reading.signal, cache: 'no-store' });
+    if (!body) return;
+    onOpen();
+    const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let chunk = await reader.read(); !chunk.done && !signal.aborted; chunk = await reader.read()) {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(stop, MAX_SILENCE_MS);
+      parser.feed(chunk.value);
+    }
+  } finally {
+    clearTimeout(watchdog);
+    stop();
+  }
+}

@@ -1,0 +1,79 @@
+import { type ReactNode, useState } from 'react';
+import { useCancelMatch } from '../api/mutations.ts';
+import type { LiveMatch } from '../live/live-match.ts';
+import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { useLaunch } from './use-launch.ts';
+
+export function MatchActions({ match }: { match: LiveMatch }): ReactNode {
+  const isLive = match.status === 'playing';
+  if (useNeedsSignIn())
+    return <SignInLink>{isLive ? 'Sign in to cancel' : 'Sign in for a rematch'}</SignInLink>;
+  return isLive ? <Cancel id={match.id} /> : <Rematch match={match} />;
+}
+
+function Cancel({ id }: { id: string }): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const cancel = useCancelMatch(id);
+  return (
+    <Actions error={cancel.error}>
+      {isAsking && (
+        <button
+          type="button"
+          disabled={cancel.isPending}
+          className="button border-bad text-bad"
+          onClick={() => cancel.mutate()}
+        >
+          End it with no winner
+        </button>
+      )}
+      <button type="button" aria-expanded={isAsking} className="button" onClick={() => setAsking(!isAsking)}>
+        {isAsking ? 'Keep playing' : 'Cancel match'}
+      </button>
+    </Actions>
+  );
+}
+
+function Rematch({ match }: { match: LiveMatch }): ReactNode {
+  const launch = useLaunch();
+  const { X, O } = match.timeoutMsByPlayer;
+  // A request can only name one timeout for both; where they differed, each agent keeps its own.
+  const terms = { opening: match.opening, move_timeout_ms: X === O ? X : undefined };
+  const start = (agent_a: string, agent_b: string): void => launch.mutate({ agent_a, agent_b, ...terms });
+  return (
+    <Actions error={launch.error}>
+      <button
+        type="button"
+        disabled={launch.isPending}
+        className="button"
+        onClick={() => start(match.agent_a, match.agent_b)}
+      >
+        <Icon name="again" />
+        Rematch
+      </button>
+      <button
+        type="button"
+        disabled={launch.isPending}
+        className="button"
+        onClick={() => start(match.agent_b, match.agent_a)}
+      >
+        <Icon name="swap" />
+        Swap and rematch
+      </button>
+    </Actions>
+  );
+}
+
+function Actions({ error, children }: { error: Error | null; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">{children}</div>
+      {error && (
+        <div className="w-full">
+          <Notice tone="bad">{error.message}</Notice>
+        </div>
+      )}
+    </>
+  );
+}

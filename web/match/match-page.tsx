@@ -1,0 +1,89 @@
+import { useParams } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { type Game, matchIdSchema } from '#contracts';
+import { hasStatus } from '../api/http.ts';
+import { useGame } from '../api/queries.ts';
+import { Board, ColumnNumbers } from '../board/board.tsx';
+import { useLiveMatch } from '../live/live.ts';
+import { DeadEnd } from '../shell/fallback-pages.tsx';
+import { formatDate, formatDuration } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { MatchActions } from './match-actions.tsx';
+import { MatchBadges } from './match-labels.tsx';
+import { MoveList } from './move-list.tsx';
+import { Seats } from './seats.tsx';
+import { Standing } from './standing.tsx';
+import { Transport } from './transport.tsx';
+import { TurnPanel } from './turn-panel.tsx';
+import { usePlayback } from './use-playback.ts';
+import { announcementOf } from './wording.ts';
+
+const LAYOUT = 'grid grid-cols-1 items-start gap-5 md:grid-cols-2';
+
+export function MatchPage(): ReactNode {
+  const id = matchIdSchema.safeParse(useParams({ from: '/matches/$id' }).id).data;
+  return id ? <MatchLoader key={id} id={id} /> : <MatchNotFound />;
+}
+
+function MatchNotFound(): ReactNode {
+  return (
+    <DeadEnd title="Match not found">
+      This arena has no match with that id. The link may be cut short.
+    </DeadEnd>
+  );
+}
+
+function MatchLoader({ id }: { id: string }): ReactNode {
+  const query = useGame(id);
+  if (hasStatus(query.error, 404)) return <MatchNotFound />;
+  const skeleton = (
+    <div className={`${LAYOUT} pt-19`}>
+      <div className="card aspect-square" />
+      <div className="card h-72" />
+    </div>
+  );
+  return (
+    <Loaded query={query} what="the match" skeleton={skeleton}>
+      {(game) => <MatchView game={game} />}
+    </Loaded>
+  );
+}
+
+function MatchView({ game }: { game: Game }): ReactNode {
+  const match = useLiveMatch(game);
+  const playback = usePlayback(match);
+  const summary = (
+    <div className="flex min-h-5.5 flex-wrap items-center gap-x-2 gap-y-1">
+      <time dateTime={match.started_at}>{formatDate(match.started_at)}</time>
+      {match.duration_ms !== null && <span>· played in {formatDuration(match.duration_ms)}</span>}
+      <MatchBadges match={match} />
+    </div>
+  );
+  return (
+    <Page
+      title={`${match.agent_a} vs ${match.agent_b}`}
+      summary={summary}
+      actions={<MatchActions match={match} />}
+    >
+      <div className={LAYOUT}>
+        <div className="card space-y-3 p-3 sm:p-4 md:sticky md:top-4">
+          <Seats match={match} ply={playback.ply} />
+          <div>
+            <Board moves={match.moves.slice(0, playback.ply)} />
+            <ColumnNumbers />
+          </div>
+          <Transport playback={playback} />
+          <p role="status" className="sr-only">
+            {announcementOf(match, playback.ply)}
+          </p>
+        </div>
+        <div className="space-y-4">
+          <Standing match={match} playback={playback} />
+          <MoveList match={match} playback={playback} />
+          <TurnPanel match={match} ply={playback.ply} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,81 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { playerAt } from '#contracts';
+import { Disc } from '../board/disc.tsx';
+import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
+import { counted, formatDuration } from '../ui/format.ts';
+import { Panel } from '../ui/page.tsx';
+import type { PlaybackHandle } from './use-playback.ts';
+
+interface MoveListProps {
+  match: LiveMatch;
+  playback: PlaybackHandle;
+}
+
+export function MoveList({ match, playback }: MoveListProps): ReactNode {
+  const moves = playback.mode === 'following' ? match.moves.slice(0, playback.ply) : match.moves;
+  const hint = <span className="caption max-md:hidden">← → to step, Space to play</span>;
+  return (
+    <Panel title="Moves" aside={hint}>
+      <div className="relative h-44 overflow-y-auto p-2">
+        {moves.length === 0 && (
+          <p className="grid h-full place-items-center text-muted">No moves have been made.</p>
+        )}
+        <ol className="grid grid-cols-2 gap-x-2">
+          {[...moves.keys()].map((ply) => (
+            <Move key={ply} match={match} playback={playback} ply={ply} />
+          ))}
+        </ol>
+      </div>
+    </Panel>
+  );
+}
+
+function Move({ match, playback, ply }: MoveListProps & { ply: number }): ReactNode {
+  const item = useRef<HTMLLIElement>(null);
+  const isCurrent = playback.ply === ply + 1;
+  const latencyMs = match.latencyMsByPly[ply];
+  const rejected = rejectionsAt(match, ply).length;
+  useEffect(() => {
+    if (isCurrent && item.current) reveal(item.current);
+  }, [isCurrent]);
+  return (
+    <li ref={item}>
+      <button
+        type="button"
+        aria-current={isCurrent ? 'step' : undefined}
+        // One tab stop for the whole list; the arrow keys move within it.
+        tabIndex={ply + 1 === Math.max(playback.ply, 1) ? 0 : -1}
+        onClick={() => playback.dispatch({ type: 'seek', ply: ply + 1 })}
+        className={`flex h-8 w-full items-center gap-2 whitespace-nowrap rounded-md px-2 tabular-nums -outline-offset-2 ${isCurrent ? 'bg-accent/15' : 'hover:bg-sunken'}`}
+      >
+        <span className="w-4 shrink-0 text-right text-xs text-muted">{ply + 1}</span>
+        <Disc player={playerAt(ply)} />
+        <span className="font-medium">
+          <span className="font-normal text-muted max-lg:sr-only">column </span>
+          {match.moves[ply]}
+        </span>
+        {rejected > 0 && (
+          <span
+            role="img"
+            aria-label={counted(rejected, 'rejected attempt')}
+            title={counted(rejected, 'rejected attempt')}
+            className="font-bold text-warn"
+          >
+            {'!'.repeat(Math.min(rejected, 3))}
+          </span>
+        )}
+        <span className="ml-auto truncate text-xs text-muted">
+          {ply < match.opening.length ? 'opening' : latencyMs !== undefined && formatDuration(latencyMs)}
+        </span>
+      </button>
+    </li>
+  );
+}
+
+/** Scrolls the list alone, where `scrollIntoView` would move the page too. Focus in the list comes along. */
+function reveal(item: HTMLElement): void {
+  const list = item.offsetParent;
+  if (!list) return;
+  list.scrollTop = item.offsetTop - (list.clientHeight - item.clientHeight) / 2;
+  if (list.contains(document.activeElement)) item.querySelector('button')?.focus({ preventScroll: true });
+}

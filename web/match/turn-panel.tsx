@@ -1,0 +1,115 @@
+import type { ReactNode } from 'react';
+import type { MatchDetail, Turn } from '#contracts';
+import { useMatchDetail, useSession } from '../api/queries.ts';
+import { Disc } from '../board/disc.tsx';
+import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
+import { SignInLink } from '../session/sign-in-link.tsx';
+import { Loaded, Skeleton } from '../ui/loaded.tsx';
+import { Placeholder } from '../ui/notice.tsx';
+import { Panel } from '../ui/page.tsx';
+import { AttemptView } from './attempt-view.tsx';
+
+interface TurnPanelProps {
+  match: LiveMatch;
+  ply: number;
+}
+
+/** What was said for the move that led to this position, and at the end, for a turn that gave no move. */
+export function TurnPanel({ match, ply }: TurnPanelProps): ReactNode {
+  const session = useSession();
+  const isOpenTurn =
+    ply === match.moves.length && (rejectionsAt(match, ply).length > 0 || match.status === 'cancelled');
+  const plies = [...(isOpenTurn ? [ply] : []), ...(ply > match.opening.length ? [ply - 1] : [])];
+  return (
+    <Panel title="Prompts and replies">
+      {plies.length === 0 ? (
+        <p className="p-4 text-muted">
+          {ply === 0
+            ? 'What each agent was asked and answered shows here, move by move.'
+            : 'This move is part of the opening, so no agent was asked.'}
+        </p>
+      ) : (
+        <Loaded query={session} what="your session">
+          {({ operator }) =>
+            operator ? <Turns match={match} plies={plies} /> : <Locked match={match} plies={plies} />
+          }
+        </Loaded>
+      )}
+    </Panel>
+  );
+}
+
+interface TurnsProps {
+  match: LiveMatch;
+  plies: number[];
+}
+
+function Locked({ match, plies }: TurnsProps): ReactNode {
+  const reasons = new Set(plies.flatMap((ply) => rejectionsAt(match, ply)).map(({ message }) => message));
+  return (
+    <>
+      {[...reasons].map((reason) => (
+        <p key={reason} className="border-b border-line px-4 py-2.5 text-warn">
+          Rejected: {reason}
+        </p>
+      ))}
+      <Placeholder
+        icon="lock"
+        title="For the operator only"
+        action={<SignInLink>Sign in to read them</SignInLink>}
+      >
+        Prompts, raw replies and costs are private.
+      </Placeholder>
+    </>
+  );
+}
+
+function hasCaughtUp(detail: MatchDetail, match: LiveMatch): boolean {
+  if (detail.status !== 'playing') return true;
+  const rejected = detail.turns.flatMap((turn) => turn.attempts).filter((attempt) => attempt.fault).length;
+  return (
+    match.status === 'playing' &&
+    detail.moves.length >= match.moves.length &&
+    rejected >= match.rejections.length
+  );
+}
+
+function Turns({ match, plies }: TurnsProps): ReactNode {
+  const query = useMatchDetail(match.id, (detail) => hasCaughtUp(detail, match));
+  return (
+    <Loaded query={query} what="prompts and replies">
+      {(detail) => {
+        const turns = plies.flatMap((ply) => detail?.turns.find((turn) => turn.ply === ply) ?? []);
+        if (turns.length > 0) {
+          // Keyed by place, so that a prompt that the user opened stays open from move to move.
+          return turns.map((turn) => <TurnView key={plies.indexOf(turn.ply)} turn={turn} />);
+        }
+        if (detail && hasCaughtUp(detail, match)) return <p className="p-4 text-muted">No agent answered.</p>;
+        return query.error ? <p className="p-4 text-warn">{query.error.message}</p> : <Skeleton />;
+      }}
+    </Loaded>
+  );
+}
+
+function TurnView({ turn }: { turn: Turn }): ReactNode {
+  const { ply, player, agent, column, attempts } = turn;
+  return (
+    <article aria-label={`Move ${ply + 1}`} className="space-y-3 border-line p-4 not-last:border-b">
+      <h3 className="flex items-center gap-2">
+        <Disc player={player} />
+        <span className="min-w-0 flex-1 wrap-anywhere">
+          <span className="font-semibold">{agent}</span>{' '}
+          {column === null ? 'gave no move' : `played column ${column}`}
+        </span>
+        <span className="caption shrink-0">Move {ply + 1}</span>
+      </h3>
+      {[...attempts.entries()].map(([place, attempt]) => (
+        <AttemptView
+          key={place}
+          attempt={attempt}
+          number={attempts.length > 1 || column === null ? place + 1 : null}
+        />
+      ))}
+    </article>
+  );
+}

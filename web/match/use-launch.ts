@@ -1,0 +1,14 @@
+import { useNavigate } from '@tanstack/react-router';
+import { useStartMatch } from '../api/mutations.ts';
+
+/** Matches started in this tab and not yet shown. Bots finish before their page opens; it then catches up. */
+export const unwatched = new Set<string>();
+
+/** Starts a match and opens its page. */
+export function useLaunch(): ReturnType<typeof useStartMatch> {
+  const navigate = useNavigate();
+  return useStartMatch((id) => {
+    unwatched.add(id);
+    return navigate({ to: '/matches/$id', params: { id } });
+  });
+}

@@ -1,0 +1,101 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import type { RosterEntry } from '#contracts';
+import { useRoster } from '../api/queries.ts';
+import { Badge } from '../ui/badge.tsx';
+import { formatDuration, KIND_NAMES } from '../ui/format.ts';
+import { Loaded, StaleNotice } from '../ui/loaded.tsx';
+import { Placeholder } from '../ui/notice.tsx';
+import { Page, Panel } from '../ui/page.tsx';
+import { ConfigProblems } from './config-problems.tsx';
+
+const EXAMPLE = `agents:
+  opus: { kind: cli, cli: claude, model: opus }
+  mine: { kind: command, command: [python3, bot.py] }`;
+
+export function RosterPage(): ReactNode {
+  const query = useRoster();
+  return (
+    <Page title="Roster" summary="Every agent that the runners know of.">
+      <ConfigProblems />
+      <StaleNotice query={query} />
+      <div className="card">
+        <Loaded query={query} what="the roster">
+          {(roster) =>
+            roster.length === 0 ? (
+              <Placeholder title="No runner is up">
+                Runners announce the agents. <code>agora status</code> shows whether one is running.
+              </Placeholder>
+            ) : (
+              <ul aria-label="Agents" className="divide-y divide-line">
+                {roster.map((agent) => (
+                  <Agent key={agent.id} agent={agent} />
+                ))}
+              </ul>
+            )
+          }
+        </Loaded>
+      </div>
+      <Panel title="Add your own">
+        <div className="space-y-3 p-4">
+          <p className="text-muted">
+            Name it in <code>agora.yaml</code>; edits apply without a restart. A command reads the prompt on
+            stdin and writes its column to stdout.
+          </p>
+          <pre className="rounded-lg bg-sunken px-3 py-2.5 text-xs leading-5 whitespace-pre-wrap">
+            {EXAMPLE}
+          </pre>
+        </div>
+      </Panel>
+    </Page>
+  );
+}
+
+function Agent({ agent }: { agent: RosterEntry }): ReactNode {
+  const facts = {
+    Kind: KIND_NAMES[agent.kind],
+    Model: agent.model ?? (agent.kind === 'cli' ? 'Default' : '–'),
+    Timeout: formatDuration(agent.timeout_ms),
+    Runners: agent.runners,
+  };
+  return (
+    <li className="grid grid-cols-1 items-center gap-x-6 gap-y-3 p-4 lg:grid-cols-[minmax(0,1fr)_24rem_9.5rem]">
+      <div>
+        <div className="flex items-center gap-2">
+          <h2
+            title={`Configuration ${agent.config_id}`}
+            className="min-w-0 text-base font-semibold wrap-anywhere"
+          >
+            {agent.id}
+          </h2>
+          {agent.available ? <Badge tone="good">Ready</Badge> : <Badge tone="warn">Cannot play</Badge>}
+        </div>
+        <p className="mt-0.5 text-muted wrap-anywhere">{agent.description}</p>
+        {agent.problem && <p className="mt-1 text-warn wrap-anywhere">{agent.problem}</p>}
+      </div>
+      <dl className="grid grid-cols-4 gap-3">
+        {Object.entries(facts).map(([name, value]) => (
+          <div key={name}>
+            <dt className="text-xs text-muted">{name}</dt>
+            <dd className="mt-0.5 wrap-anywhere">{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <div className="flex gap-2">
+        <Link
+          to="/history"
+          search={{ agent: agent.id }}
+          aria-label={`Matches of ${agent.id}`}
+          className="button"
+        >
+          Matches
+        </Link>
+        {agent.available && (
+          <Link to="/" search={{ a: agent.id }} aria-label={`Play ${agent.id}`} className="button">
+            Play
+          </Link>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,34 @@
+/** What each page keeps in its URL. A value that makes no sense is dropped, so any link opens. */
+import { z } from 'zod';
+import { agentIdSchema, CELLS, historyQuerySchema, MAX_PAGE_SIZE, matchStatusSchema } from '#contracts';
+
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+export const homeSearchSchema = z.object({ a: lenient(agentIdSchema), b: lenient(agentIdSchema) });
+
+export const matchSearchSchema = z.object({ ply: lenient(z.coerce.number().int().min(0).max(CELLS)) });
+
+export const historySearchSchema = z.object({
+  agent: lenient(agentIdSchema),
+  status: lenient(matchStatusSchema),
+  limit: lenient(z.coerce.number().int().min(1).max(MAX_PAGE_SIZE)),
+  cursor: lenient(historyQuerySchema.shape.cursor),
+});
+export type HistorySearch = z.infer<typeof historySearchSchema>;
+
+// Only a path of ours: `//host` and `/\host` would lead elsewhere.
+export const signInSearchSchema = z.object({ next: lenient(z.string().regex(/^\/(?![/\\])\S*$/)) });
+
+/** The router's own parser reads values as JSON, which would turn an agent named `1e3` into a number. */
+export function parseSearch(search: string): Record<string, string> {
+  return Object.fromEntries(new URLSearchParams(search));
+}
+
+export function stringifySearch(values: Record<string, unknown>): string {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  return given.length === 0
+    ? ''
+    : `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+}

@@ -1,0 +1,29 @@
+import { type ErrorComponentProps, Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { useTitle } from '../ui/page.tsx';
+
+export function DeadEnd({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  useTitle(title);
+  return (
+    <div className="mx-auto max-w-md py-20 text-center">
+      <h1 className="text-2xl font-semibold tracking-tight">{title}</h1>
+      <p className="mt-2 text-balance text-muted wrap-anywhere">{children}</p>
+      <div className="mt-6 flex justify-center gap-2">
+        <Link to="/" className="button button-primary">
+          Go to the arena
+        </Link>
+        <Link to="/history" className="button">
+          Browse history
+        </Link>
+      </div>
+    </div>
+  );
+}
+
+export function NotFoundPage(): ReactNode {
+  return <DeadEnd title="Page not found">Nothing lives at this address.</DeadEnd>;
+}
+
+export function CrashPage({ error }: ErrorComponentProps): ReactNode {
+  return <DeadEnd title="This page failed">Reloading may help. The cause was: {String(error)}</DeadEnd>;
+}

@@ -1,0 +1,80 @@
+import { Link, Outlet, useRouter } from '@tanstack/react-router';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { useConnectionStatus } from '../live/live.ts';
+import { SessionControl } from '../session/session-control.tsx';
+import { Pulse } from '../ui/badge.tsx';
+import { ThemeSwitch } from './theme.tsx';
+
+const SECTIONS = [
+  { to: '/', label: 'Arena' },
+  { to: '/history', label: 'History' },
+  { to: '/roster', label: 'Roster' },
+] as const;
+
+export function Shell(): ReactNode {
+  const router = useRouter();
+  const main = useRef<HTMLElement>(null);
+  const focusMain = (): void => main.current?.focus({ preventScroll: true });
+  // No page loads, so nothing else would tell a keyboard or a screen reader that the page has changed.
+  useEffect(() =>
+    router.subscribe('onResolved', ({ fromLocation, pathChanged }) => {
+      if (fromLocation && pathChanged && !main.current?.contains(document.activeElement)) focusMain();
+    }),
+  );
+  return (
+    <>
+      <button
+        type="button"
+        onClick={focusMain}
+        className="button fixed top-2 left-2 z-20 not-focus:-translate-y-16"
+      >
+        Skip to content
+      </button>
+      <header className="border-b border-line bg-surface">
+        <div className="mx-auto flex h-14 max-w-6xl items-center gap-2 px-4 sm:gap-6 sm:px-6">
+          <Link
+            to="/"
+            className="flex shrink-0 items-center gap-2.5 rounded-md text-base font-semibold tracking-tight"
+          >
+            <img src="/favicon.svg" alt="" className="size-7" />
+            <span className="max-sm:sr-only">Agora</span>
+          </Link>
+          <nav aria-label="Sections" className="flex h-full min-w-0 flex-1 overflow-x-auto">
+            {SECTIONS.map(({ to, label }) => (
+              <Link
+                key={to}
+                to={to}
+                activeOptions={{ includeSearch: false }}
+                className="flex items-center border-y-2 border-transparent px-2 font-medium text-muted -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:px-3"
+              >
+                {label}
+              </Link>
+            ))}
+          </nav>
+          <div className="flex items-center gap-1 sm:gap-2">
+            <ThemeSwitch />
+            <SessionControl />
+          </div>
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1} className="mx-auto max-w-6xl px-4 pt-6 pb-16 outline-none sm:px-6">
+        <Outlet />
+      </main>
+      <ReconnectingToast />
+    </>
+  );
+}
+
+function ReconnectingToast(): ReactNode {
+  const status = useConnectionStatus();
+  return (
+    <div role="status" className="pointer-events-none fixed inset-x-0 bottom-5 z-10 flex justify-center">
+      {status === 'reconnecting' && (
+        <p className="flex items-center gap-2.5 rounded-full bg-ink px-4 py-2 font-medium text-page shadow-lg">
+          <Pulse />
+          Connection lost. Reconnecting…
+        </p>
+      )}
+    </div>
+  );
+}

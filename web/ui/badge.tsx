@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+
+export const TONES = {
+  neutral: 'bg-sunken text-muted',
+  good: 'bg-good/10 text-good',
+  warn: 'bg-warn/10 text-warn',
+  bad: 'bg-bad/10 text-bad',
+};
+export type Tone = keyof typeof TONES;
+
+interface BadgeProps {
+  tone?: Tone;
+  title?: string;
+  children: ReactNode;
+}
+
+export function Badge({ tone = 'neutral', title, children }: BadgeProps): ReactNode {
+  return (
+    <span
+      title={title}
+      className={`inline-flex h-5.5 shrink-0 items-center gap-1.5 whitespace-nowrap rounded-full px-2 text-xs font-medium ${TONES[tone]}`}
+    >
+      {children}
+    </span>
+  );
+}
+
+export function Pulse(): ReactNode {
+  return (
+    <span className="inline-block size-1.5 shrink-0 rounded-full bg-current motion-safe:animate-pulse" />
+  );
+}

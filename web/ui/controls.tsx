@@ -1,0 +1,70 @@
+import { type ComponentProps, type ReactNode, useId } from 'react';
+import { Icon } from './icon.tsx';
+
+interface SelectProps extends Omit<ComponentProps<'select'>, 'onChange'> {
+  onChange: (value: string) => void;
+}
+
+export function Select({ onChange, className = '', ...select }: SelectProps): ReactNode {
+  return (
+    <span className="relative block min-w-0">
+      <select
+        {...select}
+        onChange={(event) => onChange(event.target.value)}
+        className={`field appearance-none truncate pr-9 ${className}`}
+      />
+      <Icon
+        name="down"
+        className="pointer-events-none absolute top-1/2 right-3 size-4 -translate-y-1/2 text-muted"
+      />
+    </span>
+  );
+}
+
+interface TextFieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+  label: string;
+  hint: ReactNode;
+  problem?: string;
+  onChange: (value: string) => void;
+}
+
+export function TextField({ label, hint, problem, onChange, ...input }: TextFieldProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="space-y-1.5">
+      <label htmlFor={id} className="caption block">
+        {label}
+      </label>
+      <input
+        autoComplete="off"
+        {...input}
+        id={id}
+        aria-invalid={problem !== undefined}
+        aria-describedby={`${id}-note`}
+        onChange={(event) => onChange(event.target.value)}
+        className="field"
+      />
+      <p id={`${id}-note`} aria-live="polite" className={`text-xs ${problem ? 'text-bad' : 'text-muted'}`}>
+        {problem ?? hint}
+      </p>
+    </div>
+  );
+}
+
+interface DisclosureProps {
+  label: string;
+  open?: boolean;
+  children: ReactNode;
+}
+
+export function Disclosure({ label, open, children }: DisclosureProps): ReactNode {
+  return (
+    <details open={open} className="group">
+      <summary className="caption flex w-fit list-none items-center gap-1 rounded-sm py-1 hover:text-ink">
+        <Icon name="next" className="size-3 group-open:rotate-90" />
+        {label}
+      </summary>
+      <div className="mt-1">{children}</div>
+    </details>
+  );
+}

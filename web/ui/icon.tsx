@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+
+const PATHS = {
+  first: 'M6 5v14M18 5l-7 7 7 7',
+  previous: 'M15 5l-7 7 7 7',
+  next: 'M9 5l7 7-7 7',
+  last: 'M18 5v14M6 5l7 7-7 7',
+  play: 'M7 4.5v15l12-7.5z',
+  pause: 'M8 5v14M16 5v14',
+  swap: 'M4 8h16l-4-4M20 16H4l4 4',
+  again: 'M20 12a8 8 0 1 1-2.6-5.9L20 9M20 4v5h-5',
+  down: 'M6 9l6 6 6-6',
+  alert: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 8v5M12 16.2v.1',
+  lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
+  grid: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
+  contrast: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18v18M12 8h7.5M12 12h9M12 16h7.5',
+};
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name, className = 'size-4' }: { name: IconName; className?: string }): ReactNode {
+  return (
+    <svg viewBox="0 0 24 24" aria-hidden="true" className={`shrink-0 fill-none stroke-current ${className}`}>
+      <path d={PATHS[name]} strokeWidth={2} strokeLinecap="round" strokeLinejoin="round" />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+  className?: string;
+}
+
+export function IconButton({ icon, label, onClick, className = '' }: IconButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      onClick={onClick}
+      className={`button button-icon ${className}`}
+    >
+      <Icon name={icon} className="size-4.5" />
+    </button>
+  );
+}
