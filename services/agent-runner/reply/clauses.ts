@@ -4,6 +4,8 @@ export type Clause = {
   text: string;
   startsLine: boolean;
   isListItem: boolean;
+  /** Its line ends as a finished sentence does. */
+  isPunctuated: boolean;
 };
 
 /** Bounds the work of the patterns that read a clause. */
@@ -17,12 +19,13 @@ const TOKEN = /(?<![\p{L}\p{N}-])[-.](?=\d)[\d.]*\d|[\p{L}\p{N}]+(?:['.-][\p{L}\
 export function splitClauses(text: string): Clause[] {
   return text.split('\n').flatMap((line) => {
     const isListItem = line.startsWith('- ');
+    const isPunctuated = /(?:(?<!\.)\.|[!?)]|\p{Extended_Pictographic}) ?$/u.test(line);
     return line
       .slice(isListItem ? 2 : 0)
       .split(SENTENCE_END)
       .flatMap((sentence) => tokenise(sentence).split(TURN))
       .filter((clause) => clause !== '' || line === '.')
-      .map((clause, index) => ({ text: clause, startsLine: index === 0, isListItem }));
+      .map((clause, index) => ({ text: clause, startsLine: index === 0, isListItem, isPunctuated }));
   });
 }
 

@@ -1,4 +1,5 @@
 /** Signs that a reply does not stand by a choice which it has stated. */
+import type { Clause } from './clauses.ts';
 import { anyOf, matchesOf, phrase } from './patterns.ts';
 import { NUMBER } from './wordings.ts';
 
@@ -31,9 +32,10 @@ const EXPLANATION = phrase(
 );
 const UNFINISHED = phrase(
   `${anyOf(
-    'the|a|an|and|or|but|if|because|with|to|of|in|at|than|then|would|could|will|i|my|(?<!th )column|let me|so|[,(]',
+    'the|a|an|and|or|but|if|because|with|to|of|in|at|than|then|would|could|will|i|my|(?<!th )column|let me|so|[,(]|^(?:but|however|although) .*',
   )}$`,
 );
+const COUNTERFACTUAL = phrase("would|i'd");
 const MENTION = phrase(NUMBER, 'g');
 
 export function columnsIn(text: string): number[] {
@@ -64,6 +66,15 @@ export function raisesRival(text: string, column: number): boolean {
 /** Turns to another column, other than to explain the choice or to rule that column out. */
 export function keepsLooking(text: string, column: number): boolean {
   return !EXPLANATION.test(text) && namesAnother(text.replace(COLUMN_HARM, ''), column);
+}
+
+export function isObjection(text: string): boolean {
+  return /^(?:but|however|although) /.test(text);
+}
+
+/** "Column 3 would be better, but…" grants a point and chooses nothing. */
+export function isConcession({ text }: Clause, next: Clause | undefined): boolean {
+  return next !== undefined && !next.startsLine && isObjection(next.text) && COUNTERFACTUAL.test(text);
 }
 
 export function isUnfinished(text: string): boolean {

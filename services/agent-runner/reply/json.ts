@@ -6,14 +6,18 @@ const CHOICE_KEY = new RegExp(
 );
 /** Keys under which a CLI's output or a tool call carries the answer. */
 const WRAPPER_KEY = /^(?:result|response|text|content|output|arguments|parameters|input)$/;
+const OBJECT_START = /^\{\s?["']?[\w -]{1,40}["']? ?:/;
 const MAX_DEPTH = 4;
 
-/** Replaces each JSON object by the answers in its fields; its other fields choose nothing. */
-export function flattenJson(text: string): string {
+/** Replaces each JSON object by the answers in its fields; its other fields choose nothing. Null when one is left open. */
+export function flattenJson(text: string): string | null {
   const parts: string[] = [];
   let copied = 0;
   for (const [start, end] of outermostBraces(text)) {
-    const object = parseLeniently(text.slice(start, end));
+    const source = text.slice(start, end);
+    if (!OBJECT_START.test(source)) continue;
+    if (end === undefined) return null;
+    const object = parseLeniently(source);
     if (object === null) continue;
     parts.push(text.slice(copied, start), ' ', answersIn(object, 0).join('\n'), '\n');
     copied = end;
@@ -21,23 +25,23 @@ export function flattenJson(text: string): string {
   return parts.join('') + text.slice(copied);
 }
 
-function* outermostBraces(text: string): Generator<[start: number, end: number]> {
+function* outermostBraces(text: string): Generator<[start: number, end: number | undefined]> {
   let depth = 0;
   let start = 0;
   for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
     if (brace === '{' && depth++ === 0) start = index;
     if (brace === '}' && depth > 0 && --depth === 0) yield [start, index + 1];
   }
+  if (depth > 0) yield [start, undefined];
 }
 
-/** Also takes single quotes, bare keys and a trailing comma. */
+/** Also takes single quotes, bare keys, line breaks in strings and a trailing comma. */
 function parseLeniently(source: string): object | null {
-  if (!/^\{\s?["']?[\w -]{1,40}["']? ?:/.test(source)) return null;
   const repaired = source
     .replaceAll("'", '"')
     .replace(/([{,]\s?)(\w{1,40}):/g, '$1"$2":')
     .replace(/,\s?\}/g, '}');
-  return parseObject(source) ?? parseObject(repaired);
+  return parseObject(source.replaceAll('\n', ' ')) ?? parseObject(repaired);
 }
 
 function parseObject(source: string): object | null {

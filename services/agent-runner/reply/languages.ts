@@ -5,11 +5,13 @@ const GLOSSARY: Record<string, string> = {
   column:
     '(?:(?:la|a|na|nella|die|der|de) )?(?:columna|coluna|colonne|colonna|spalte|kolom|столб[а-я]{2}|колонк[а-я])',
   'i choose':
-    '(?:yo |eu )?(?:elijo|escojo|juego|jugaré|voy a jugar|escolho|jogo|vou jogar)|je (?:choisis|joue|vais jouer)|scelgo|gioco|ich (?:wähle|spiele|nehme|setze)|(?:wähle|spiele|nehme|setze) ich|ik (?:kies|speel)|(?:я )?(?:выбираю|хожу|играю)',
+    '(?:yo |eu )?(?:elijo|escojo|juego|jugaré|voy a (?:jugar|colocar|poner|elegir)|coloco|pongo|escolho|jogo|vou (?:jogar|colocar|escolher))|je (?:choisis|joue|place|mets|vais (?:jouer|placer|choisir))|scelgo|gioco|metto|ich (?:wähle|spiele|nehme|setze)|(?:wähle|spiele|nehme|setze) ich|ik (?:kies|speel)|(?:я )?(?:выбираю|хожу|ставлю|играю)',
   'my move':
     'mi (?:jugada|movimiento|elección)|minha (?:jogada|escolha)|mon (?:coup|choix)|la mia (?:mossa|scelta)|mein zug|meine wahl|mijn zet|мой (?:ход|выбор)',
   answer:
     '(?:(?:mi|minha|ma|meine|мой) )?(?:respuesta|resposta|réponse|risposta|antwort|antwoord|ответ)(?: finale?)?',
+  'my piece':
+    'mi (?:ficha|pieza)|(?:a )?minha peça|mon (?:jeton|pion)|la mia pedina|meinen stein|mijn schijf|фишку',
   is: 'es|é|est|è|ist|está',
   in: 'en|em|dans|в',
   or: 'ou|oder|oppure|или|(?<=\\d )(?:o|of)(?= (?:la |column )?\\d)',

@@ -17,6 +17,8 @@ const MARKUP: readonly Rewrite[] = [
   [/[-=]>|[→⇒➡]/g, ' : '],
   [/ +/g, ' '],
   [/ ?\n[ \n]*/g, '\n'],
+  // A heading labels the column that stands alone under it.
+  [/^((?:my |final )?(?:move|answer|choice|decision)):?\n(?=(?:column )?\d[.!]?$)/gm, '$1: '],
 ];
 
 /** Turns markdown, LaTeX and XML into prose; a box or an answer tag becomes a final answer. */

@@ -15,15 +15,18 @@ import { normaliseNumbers } from './numbers.ts';
 import { plainText } from './plain-text.ts';
 import { refuse } from './refusals.ts';
 import { resolveChoice } from './resolve.ts';
+import { speakAsOwnSide } from './sides.ts';
 import { dropThinking } from './thinking.ts';
 
-const REWRITES = [flattenJson, flattenMarkup, dropEchoes, translate, normaliseNumbers];
+const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
 
 /** The column that a reply states as its choice, or why none can be taken from it. */
 export function readReply(reply: string): Reading {
   const spoken = dropThinking(plainText(reply));
   if (spoken === null) return refuse('cut_off');
   if (spoken.trim() === '') return refuse('empty');
-  const prose = REWRITES.reduce((text, rewrite) => rewrite(text), spoken);
+  const flat = flattenJson(spoken);
+  if (flat === null) return refuse('cut_off');
+  const prose = REWRITES.reduce((text, rewrite) => rewrite(text), flat);
   return resolveChoice(splitClauses(prose));
 }

@@ -9,6 +9,8 @@ export type Statement = {
   strength: Strength;
   /** The number stands by itself, which is the form that the prompt asks for. */
   isBare: boolean;
+  /** It has the form "make that 4". */
+  isAmendment: boolean;
   /** What follows the number in its clause. */
   rest: string;
 };
@@ -19,7 +21,7 @@ const SUPPOSING = phrase(
   anyOf(
     'if|unless|whether|suppose|supposing|assume|assuming|imagine|say(?= i)|when|whenever|once|until|before',
     'then|after (?:that|i|which)|afterwards|later|eventually|(?:next|last|previous|following) (?:turn|time)|^next',
-    'normally|usually|initially|originally|earlier|previously|otherwise|maybe|perhaps|alternatively|either',
+    'at first|normally|usually|initially|originally|earlier|previously|otherwise|maybe|perhaps|alternatively|either',
     'said|says|wrote|example|e\\.g|such as|format|like(?! to)|hopes?|expects?|thinks|wants',
     "(?:don't|not|never) (?:think|believe|sure|say)|doubt",
   ),
@@ -30,7 +32,7 @@ const CONCLUDING = phrase('so|therefore|thus|hence');
 const POSTPONING = phrase(
   `^(?:[,(] )?(?:only |on my |on the )?${anyOf(
     'if|unless|when|once|not(?! column| \\d)|later|afterwards|eventually|next(?! to)|earlier|previously',
-    'last (?:turn|time|move)|would|could|might|for (?:[xo]|them|the opponent)',
+    'at first|last (?:turn|time|move)|would|could|might|for (?:[xo]|them|the opponent)',
   )}`,
 );
 /** The reader does not know the agent's side, so advice for X or for O may be for the opponent. */
@@ -95,7 +97,15 @@ function wordedStatements(text: string): Statement[] {
       if (!isColumn || !isAsserted(lead, rest)) return [];
       if (strength === STRENGTH.implied && (FOR_A_SIDE.test(lead) || PRAISED_FOR_A_SIDE.test(rest)))
         return [];
-      return [{ choice: choiceOf(number, rest), strength, isBare: false, rest }];
+      return [
+        {
+          choice: choiceOf(number, rest),
+          strength,
+          isBare: false,
+          isAmendment: Boolean(match.groups?.amendment),
+          rest,
+        },
+      ];
     });
 }
 
@@ -110,14 +120,17 @@ function loneNumber(clause: Clause, { previous, isLast }: Surroundings): Stateme
   const { text } = clause;
   if (previous && (clause.isListItem || belongsToPrevious(clause, previous))) return [];
   const bare = BARE.exec(text)?.[1];
-  if (bare) return [{ choice: Number(bare), strength: STRENGTH.stated, isBare: true, rest: '' }];
+  if (bare)
+    return [{ choice: Number(bare), strength: STRENGTH.stated, isBare: true, isAmendment: false, rest: '' }];
   if (previous && !isLast) return [];
   const match = COLUMN_ALONE.exec(text) ?? ANSWER_THEN_REASON.exec(text);
   if (!match?.[1]) return [];
   const rest = text.slice(match[0].length + 1);
   const isSurveyEntry = rest.startsWith(':') && text.startsWith('column');
   if (isSurveyEntry || FAULT_FOUND.test(rest) || !isAsserted('', rest)) return [];
-  return [{ choice: choiceOf(match[1], rest), strength: STRENGTH.implied, isBare: false, rest }];
+  return [
+    { choice: choiceOf(match[1], rest), strength: STRENGTH.implied, isBare: false, isAmendment: false, rest },
+  ];
 }
 
 function belongsToPrevious({ startsLine }: Clause, { text }: Clause): boolean {

@@ -55,6 +55,7 @@ const READ: Record<string, [reply: string, column: number][]> = {
     ['O has three in column 5, so I must block at column 5.', 5],
     ['Column 4 it is.', 4],
     ['Drop in column 0.', 0],
+    ["I'm O. The best move for O is column 2.", 2],
     ['Column 3 is full, so column 2.', 2],
   ],
   'a choice among other moves': [
@@ -117,6 +118,8 @@ const REFUSED: Record<Refusal, string[]> = {
   no_choice: [
     'Error: 429',
     'Error: 4',
+    "I'd play column 3, but it's full.",
+    'I am X. O plays column 4.',
     'For O, the best move is column 4.',
     'Column 4 wins the game for O.',
     'If O plays 3:\nI play 4',
@@ -171,12 +174,17 @@ const REFUSED: Record<Refusal, string[]> = {
   off_board: ['10', '3.5', '.5', '−1', 'I choose column 7.', '{"column": -1}', 'seven', '429'],
   cut_off: [
     '3\n<think>or maybe',
+    '{"column": 3, "reason": "unle',
+    'The best move is column 3. Checking the diag',
+    'I play 3, but the diag',
     "Let me see. I'll play 3 and O answers with",
     'The strongest square is in column',
   ],
   withdrawn: [
     '3\n\nWait, that column is full.',
-    "I'd play column 3, but it's full.",
+    "I'll play column 3, but it's full.",
+    'The best move is column 3. However, the diagonal is dangerous.',
+    'I play 2. O has two discs there. Wait, make that 3.',
     'I choose 3. No, that loses.',
     'My move: 2\n\nColumn 2 is full.',
     'I play 3, which is full.',

@@ -6,29 +6,33 @@ export const STRENGTH = { implied: 1, stated: 2, final: 3 } as const;
 export type Strength = (typeof STRENGTH)[keyof typeof STRENGTH];
 
 export const NUMBER = '-?\\d*\\.?\\d+';
-const CHOSEN = `(?<number>${NUMBER}|\\dth column(?!(?: from the left)? [,(:-] (?:column |index )?\\d))`;
+const NAMELY = anyOf('which is|that is|i\\.e(?: ,)?');
+const CHOSEN = `(?<number>${NUMBER}|\\dth column(?!(?: from the left)? [,(:-] (?:${NAMELY} )?(?:column |index )?\\d))`;
 
 const FILLER = anyOf(
   'my|a|an|the|it|next(?! to)|row n(?: ,)?|piece|disc|disk|token|chip|move|[xo]|in|into|at|to|on|with|for|there|here|now',
   'column|number|index|digit|position|slot|center|centre|middle|[:(=-]|0-based',
   '(?:center|centre|middle) ,|\\dth column(?: from the left)?(?: ,)?',
+  NAMELY,
 );
 const TARGET = `(?: ${FILLER}){0,10} ${CHOSEN}`;
 
 const VERB = anyOf(
   'play|choose|pick|select|drop|place|put|go|take|block|move|answer|respond|say|open|start',
-  'opt|stick|switch|settle|win|use',
+  'opt|stick|switch|settle|win|use|begin|kick(?: things| it)? off|claim|grab|secure|counter|defend',
 );
 const GERUND = anyOf(
   'playing|choosing|picking|selecting|dropping|placing|putting|going|taking|blocking|moving',
   'opening|sticking|switching',
 );
-const THREAT = anyOf("it|that|this|them|[xo]|(?:the|their|that|this|[xo]'s|the opponent's)(?: \\S+){1,4}?");
+const THREAT = anyOf(
+  "it|that|this|them|you|[xo]|(?:the|your|their|that|this|[xo]'s|the opponent's)(?: \\S+){1,4}?",
+);
 const ADVERB = `(?: ${anyOf('now|just|instead|therefore|simply|definitely|still|immediately|actually|also')})?`;
 /** "Play", "block the threat at" or "win by playing". */
 const ACTION = anyOf(
   `${VERB}(?: ${THREAT})?${ADVERB} by ${GERUND}`,
-  `block ${THREAT} (?:at|in|with)`,
+  `(?:block|stop) ${THREAT} (?:at|in|with)`,
   `(?:go ahead|block|win) and ${VERB}`,
   VERB,
 );
@@ -42,12 +46,14 @@ const BE = `${WHEN} ${IS}${WHEN}(?: to ${ACTION}| ${GERUND})?`;
 const CHOICE = anyOf('move|choice|answer|pick|play|selection|decision|response|column(?: choice| number)?');
 const BEST = anyOf(
   'best|better|strongest|stronger|optimal|safest|safer|winning|correct|right|only|only safe|obvious|natural',
+  'most (?:promising|solid|flexible|logical|sensible|strategic)',
 );
 const PRAISE = anyOf(
-  `${IS}${ADVERB}(?: clearly| even| much)?(?: the| my)? ${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|opening|one')}`,
+  `(?:${IS}|(?:seems|looks|appears)(?: like| to be)?)${ADVERB}(?: clearly| even| much)?(?: the| my)? ${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|opening|one')}`,
   `(?:is|looks|seems|would be)${ADVERB}(?: clearly| even| much)?(?: the)? (?:best|better|strongest|stronger|safest|safer|optimal|forced)`,
   `is (?:my|the) (?:final )?${CHOICE}|it is`,
-  'wins(?: the game| immediately| for me| at once| on the spot|$)|gives me the win',
+  'wins(?: the game| immediately| for me| at once| on the spot|$)|gives me (?:the win|n in a row)',
+  'completes(?: \\S+){1,5} and wins',
 );
 
 export type Wording = { strength: Strength; pattern: RegExp };
@@ -56,7 +62,11 @@ function wordings(strength: Strength, ...sources: string[]): Wording[] {
   return sources.map((source) => ({ strength, pattern: phrase(source, 'g') }));
 }
 
+/** These replace the number just given, which need not have been a column. */
+const AMENDMENT = `(?<amendment>make that|make it|i meant?|or rather|(?:it|that) should (?:be|have been))${TARGET}`;
+
 export const WORDINGS: readonly Wording[] = [
+  ...wordings(STRENGTH.stated, AMENDMENT),
   ...wordings(STRENGTH.final, `(?:${OPENING}|(?<=\\b(?:my|the) ))final ${CHOICE}(?:${BE})?${TARGET}`),
   ...wordings(
     STRENGTH.stated,
@@ -67,7 +77,6 @@ export const WORDINGS: readonly Wording[] = [
     `${OPENING}(?:the |your )?(?:chosen |selected |corrected |revised )${CHOICE}${BE}${TARGET}`,
     `${OPENING}(?:the )?(?:answer|decision|choice)${BE}${TARGET}`,
     `^(?:move|column|output|response|action|correction|conclusion)(?: \\( [^()]{1,30} \\))? [:=]${TARGET}`,
-    `(?<=^|(?:actually|wait|no|sorry) (?:, )?)(?:make that|make it|i meant?|or rather)${TARGET}`,
   ),
   ...wordings(
     STRENGTH.implied,
@@ -76,10 +85,12 @@ export const WORDINGS: readonly Wording[] = [
     `i can(?= win)${ACT}`,
     `${OPENING}(?:the |my )?${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|bet|opening')}${BE}${TARGET}`,
     `${OPENING}(?:the (?:move|play)|the column to play)${BE}${TARGET}`,
+    `${OPENING}the ${BEST} way to (?:stop|block|prevent|win|defend)(?: \\S+){0,8} is (?:to ${ACTION}|by ${GERUND})${TARGET}`,
+    `^result :(?: column)? ${CHOSEN}$`,
     `(?:i recommend|i suggest|i prefer)(?: ${GERUND})?${TARGET}`,
     `${OPENING}(?<!\\d (?:,|and) )(?:${GERUND}(?: ${FILLER}){0,6} |the )?(?:column )?${CHOSEN}(?= ${PRAISE}(?: |$))`,
     `(?<=^|\\b(?:so|therefore) (?:, )?)(?:must |need to )?${ACTION}${TARGET}`,
-    `^${GERUND}${TARGET}(?= (?:to|for|instead|now|[(,-])(?: |$)|$)`,
+    `^(?:blocking ${THREAT} (?:at|in|with)|${GERUND})${TARGET}(?= (?:to|for|instead|now|[(,-])(?: |$)|$)`,
     `^(?:so|therefore|thus|hence)(?: [,:])?(?: column)? ${CHOSEN}$`,
     `(?<=, )so(?: column)? ${CHOSEN}$`,
     `^(?:to block|to win|to stop|blocking)(?: [^ :]+){0,10} :(?: column)? ${CHOSEN}$`,

@@ -1,0 +1,12 @@
+const DECLARATION =
+  /\b(?:i am|i'm|playing as|(?<=^|\. )as)(?: playing)?(?: player)? ([xo])(?=[.,;:!]| and| so|$)/gm;
+
+/** Once a reply says which side it is, what that side should play is its own advice to itself. */
+export function speakAsOwnSide(text: string): string {
+  const sides = new Set([...text.matchAll(DECLARATION)].map((match) => match[1]));
+  if (sides.size !== 1) return text;
+  const [side] = sides;
+  return text
+    .replace(new RegExp(`\\b${side} (?:plays|chooses|(?:should|must|will) play)\\b`, 'g'), 'i should play')
+    .replace(new RegExp(`\\bfor ${side}\\b(?!')`, 'g'), 'for me');
+}
