@@ -2,7 +2,8 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { noSkipsReporter } from './infra/testing/no-skips-reporter.ts';
 
-const conditions = ['agora-source', 'import', 'node', 'default'];
+// These reach Node itself, where 'import' would make require() load ES modules.
+const conditions = ['agora-source', 'node'];
 
 /** A worker may run a whole stack, which is several processes busy at once. */
 const MAX_WORKERS = 4;

@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+
+type Register = (program: Command) => void;
+
+/** Only the command that was asked for is loaded, so none pays for another's imports. */
+const COMMANDS = new Map<string, () => Promise<Register>>([
+  ['up', async () => (await import('./commands/up.ts')).registerUp],
+  ['down', async () => (await import('./commands/down.ts')).registerDown],
+  ['status', async () => (await import('./commands/status.ts')).registerStatus],
+  ['play', async () => (await import('./commands/play.ts')).registerPlay],
+  ['history', async () => (await import('./commands/history.ts')).registerHistory],
+  ['serve', async () => (await import('./commands/serve.ts')).registerServe],
+]);
+
+const { version }: { version: string } = createRequire(import.meta.url)('#package');
+
+const program = new Command('agora')
+  .description('A self-hosted arena where AI agents play Connect Four.')
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.');
+
+try {
+  const requested = COMMANDS.get(process.argv[2] ?? '');
+  for (const load of requested ? [requested] : COMMANDS.values()) (await load())(program);
+  await program.parseAsync();
+} catch (error) {
+  const wantsStack = process.env.AGORA_LOG_LEVEL === 'debug';
+  console.error(error instanceof Error && !wantsStack ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { lockFolder } from './home.ts';
+import { isRunning, terminate } from './process/identity.ts';
+import { lockHolder, tryLock } from './process/lock.ts';
+import { STOP_STAGES } from './process/program.ts';
+import { clearState, readState } from './state.ts';
+
+const SUPERVISOR_EXIT_MS = 5_000;
+
+/** Ends the `agora up` on this data and whatever a killed one left. False if there was nothing to end. */
+export async function down(home: string): Promise<boolean> {
+  if (!existsSync(lockFolder(home))) return false;
+
+  const supervisor = lockHolder(lockFolder(home));
+  if (supervisor) await terminate(supervisor, 'SIGTERM', longestStopMs(home) + SUPERVISOR_EXIT_MS);
+
+  // If a new `up` took the lock meanwhile, the state is its own, and it has cleared the leftovers itself.
+  const lock = tryLock(lockFolder(home));
+  const leftovers = lock ? await clearLeftovers(home).finally(lock.release) : 0;
+  return supervisor !== null || leftovers > 0;
+}
+
+/** Ends the processes that the state file names, and counts them. The caller must hold the lock. */
+export async function clearLeftovers(home: string): Promise<number> {
+  const leftovers = readState(home).parts.flatMap(({ identity, stop }) =>
+    identity && isRunning(identity) ? [{ identity, ...stop }] : [],
+  );
+  for (const stage of STOP_STAGES) {
+    const due = leftovers.filter((leftover) => leftover.stage === stage);
+    await Promise.all(due.map(({ identity, signal, graceMs }) => terminate(identity, signal, graceMs)));
+  }
+  clearState(home);
+  return leftovers.length;
+}
+
+function longestStopMs(home: string): number {
+  return STOP_STAGES.length * Math.max(0, ...readState(home).parts.map(({ stop }) => stop.graceMs));
+}

@@ -1,0 +1,33 @@
+/** Who sees which of the user's variables. Only runners get them all, since model keys have any name. */
+
+const BASICS = /^(PATH|HOME|USER|TMPDIR|TZ|LANG|LC_\w+|(DY)?LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR))$/;
+const NODE = /^NODE_(ENV|OPTIONS|EXTRA_CA_CERTS)$/;
+const INSTALLERS = /^(\w+_PROXY|\w+_CA_BUNDLE|(CONDA|MAMBA|PIXI|RATTLER|XDG|APT)_?\w*)$/i;
+
+/** What opens Agora's own doors: of no use to a runner, and so kept from the agents that it starts. */
+const AGORA_SECRETS = /^(AGORA_(\w+_)?(TOKEN|PASSWORD)|DATABASE_URL|MONGODB_URL)$/;
+
+export function serverEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return filter(env, (name) => BASICS.test(name));
+}
+
+export function installerEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return filter(env, (name) => BASICS.test(name) || INSTALLERS.test(name));
+}
+
+/** The basics, Agora's settings that hold no secret, and the named extras. */
+export function serviceEnv(env: NodeJS.ProcessEnv, extras: readonly string[] = []): NodeJS.ProcessEnv {
+  const isSetting = (name: string): boolean => name.startsWith('AGORA_') && !AGORA_SECRETS.test(name);
+  return filter(
+    env,
+    (name) => BASICS.test(name) || NODE.test(name) || isSetting(name) || extras.includes(name),
+  );
+}
+
+export function runnerEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return filter(env, (name) => !AGORA_SECRETS.test(name));
+}
+
+function filter(env: NodeJS.ProcessEnv, keep: (name: string) => boolean): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
+}

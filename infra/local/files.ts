@@ -1,0 +1,40 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import type { z } from 'zod';
+import { codeOf } from './errors.ts';
+
+export const OWNER_ONLY_FILE = 0o600;
+export const OWNER_ONLY_FOLDER = 0o700;
+
+export function readIfPresent(path: string): string | null {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    throw error;
+  }
+}
+
+/** Null when the text is not JSON of that shape. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>): T | null {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
+
+/** Null when the file is absent; a damaged one is an error. */
+export function readJsonFile<T>(path: string, schema: z.ZodType<T>): T | null {
+  const text = readIfPresent(path);
+  if (text === null) return null;
+  const value = parseJson(text, schema);
+  if (value === null) throw new Error(`${path} is damaged. Restore it, or set AGORA_HOME to another folder.`);
+  return value;
+}
+
+/** Readers see the old content or the new, never a part. */
+export function writeJsonFile(path: string, value: unknown): void {
+  const draft = `${path}.${process.pid}.draft`;
+  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: OWNER_ONLY_FILE, flush: true });
+  renameSync(draft, path);
+}

@@ -1,0 +1,50 @@
+/** Unpacks a self-contained program from Debian's archive. It needs no root and changes nothing on the system. */
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import which from 'which';
+import type { Installer, Run } from './installer.ts';
+
+/** The oldest suite whose nats-server is new enough. Its build also runs on the suite before. */
+const SUITE = 'trixie';
+const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
+
+export function debianInstallers(packageName: string, env: NodeJS.ProcessEnv): Installer[] {
+  const has = (tool: string): boolean =>
+    which.sync(tool, { path: env.PATH || '/usr/bin', nothrow: true }) !== null;
+  if (!existsSync(KEYRING) || !has('apt-get') || !has('dpkg-deb')) return [];
+  return [{ name: "Debian's package", installInto: (folder, run) => unpack(packageName, folder, run) }];
+}
+
+async function unpack(packageName: string, folder: string, run: Run): Promise<string> {
+  const scratch = join(folder, 'apt');
+  await mkdir(join(scratch, 'lists/partial'), { recursive: true });
+  const source = `deb [signed-by=${KEYRING}] ${await findMirror(run)} ${SUITE} main\n`;
+  await writeFile(join(scratch, 'sources.list'), source);
+
+  const options = Object.entries({
+    'Dir::Etc::SourceList': join(scratch, 'sources.list'),
+    'Dir::Etc::SourceParts': '/dev/null',
+    'Dir::State::Lists': join(scratch, 'lists'),
+    'Dir::Cache': scratch,
+    'Acquire::Languages': 'none',
+  }).map(([key, value]) => `--option=${key}=${value}`);
+  await run('apt-get', [...options, 'update'], scratch);
+  await run('apt-get', [...options, 'download', `${packageName}/${SUITE}`], scratch);
+
+  const [archive = ''] = (await readdir(scratch)).filter((name) => name.endsWith('.deb'));
+  await run('dpkg-deb', ['--extract', join(scratch, archive), folder]);
+  await rm(scratch, { recursive: true });
+  return join(folder, 'usr/sbin');
+}
+
+/** The Debian mirror that this machine already uses. */
+async function findMirror(run: Run): Promise<string> {
+  const format = '$(COMPONENT) $(REPO_URI)';
+  const targets = await run('apt-get', ['indextargets', '--no-release-info', '--format', format]);
+  const mirrors = [...targets.matchAll(/^main (\S+)$/gm)].map(([, uri = '']) => uri);
+  const mirror =
+    mirrors.find((uri) => /\/debian(\.list)?\/?$/.test(uri)) ?? mirrors.find((uri) => !/security/.test(uri));
+  if (!mirror) throw new Error('apt has no Debian mirror among its sources.');
+  return mirror;
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { parseJson } from '../files.ts';
+
+export type OutputStream = 'stdout' | 'stderr';
+
+/** A line of some program's output, made fit for a person to read. */
+export interface LogLine {
+  level: 'info' | 'warn' | 'error';
+  text: string;
+}
+
+const PINO_LEVELS: Record<string, LogLine['level']> = {
+  40: 'warn',
+  warn: 'warn',
+  50: 'error',
+  error: 'error',
+  60: 'error',
+  fatal: 'error',
+};
+
+/** On every line, and already told by the label beside it. */
+const ROUTINE_FIELDS = new Set(['time', 'pid', 'hostname', 'name', 'service', 'version', 'instance']);
+
+const pinoSchema = z.looseObject({
+  level: z.union([z.number(), z.string()]),
+  msg: z.string().default(''),
+  err: z.object({ message: z.string() }).optional().catch(undefined),
+});
+
+/** Services log pino's JSON on stdout. What reaches stderr is a crash or a refusal to start. */
+export function parseServiceLine(line: string, stream: OutputStream): LogLine {
+  const record = stream === 'stdout' ? parseJson(line, pinoSchema) : null;
+  if (!record) return { level: stream === 'stderr' ? 'error' : 'info', text: line };
+
+  const { level, msg, err, ...fields } = record;
+  const headline = [...new Set([msg, err?.message])].filter(Boolean).join(': ');
+  const details = Object.entries(fields)
+    .filter(([key]) => !ROUTINE_FIELDS.has(key))
+    .map(([key, value]) => `${key}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  return { level: PINO_LEVELS[level] ?? 'info', text: [headline, ...details].join('  ') };
+}

@@ -1,0 +1,39 @@
+import { SERVICE_NAMES } from '#contracts';
+import { SERVERS } from './servers/index.ts';
+import type { Server } from './servers/server.ts';
+import { type Replica, SERVICES } from './services.ts';
+
+export interface Wishes {
+  runners: number;
+  without: readonly string[];
+}
+
+export interface Plan {
+  servers: Server[];
+  replicas: Replica[];
+}
+
+/** Leaving out a server leaves out the services that need it, and the other way round. */
+export function planStack({ runners, without }: Wishes): Plan {
+  const choices: string[] = [...SERVICE_NAMES, ...SERVERS.map(({ name }) => name)].filter(
+    (name) => name !== 'nats',
+  );
+  const unknown = without.find((name) => !choices.includes(name));
+  if (unknown !== undefined) {
+    throw new Error(`Cannot run without "${unknown}". --without takes: ${choices.join(', ')}.`);
+  }
+
+  const wanted = (name: string): boolean => !without.includes(name);
+  const replicas = SERVICE_NAMES.filter((name) => wanted(name) && SERVICES[name].needs.every(wanted)).flatMap(
+    (name) => {
+      const count = name === 'agent-runner' ? runners : 1;
+      return Array.from({ length: count }, (_, index) => ({
+        name,
+        label: count > 1 ? `${name}-${index + 1}` : name,
+      }));
+    },
+  );
+  const needed = new Set(['nats', ...replicas.flatMap(({ name }) => SERVICES[name].needs)]);
+  const servers = SERVERS.filter(({ name, optional }) => wanted(name) && (optional || needed.has(name)));
+  return { servers, replicas };
+}

@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import { indent, messageOf } from '../errors.ts';
+import type { LogLine } from '../logs/log-line.ts';
+import { forEachLine } from '../logs/split-lines.ts';
+import { type Identity, identify } from './identity.ts';
+import type { Program } from './program.ts';
+
+const READY_TIMEOUT_MS = 60_000;
+const READY_POLL_MS = 50;
+const OUTPUT_FLUSH_MS = 250;
+const MAX_LAST_WORDS = 20;
+
+export interface Exit {
+  code: number | null;
+  /** Completes a sentence: "exited with code 1", "was ended by SIGKILL". */
+  summary: string;
+  /** Its final warnings and errors. */
+  lastWords: string;
+}
+
+/** One run of a program. */
+export interface Child {
+  identity: Identity | null;
+  exited: Promise<Exit>;
+  /** False if it exited first. Throws if it stays unready for too long. */
+  becomesReady(): Promise<boolean>;
+  stop(): Promise<void>;
+  kill(): Promise<void>;
+}
+
+export function launch(program: Program, onLine: (raw: string, line: LogLine) => void = () => {}): Child {
+  const child = spawn(program.command, program.args, {
+    cwd: program.cwd,
+    env: program.env,
+    ...program.user,
+    // In a process group of its own, it is spared the terminal's Ctrl-C and can be stopped in its turn.
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe', program.fd3 ?? 'ignore'],
+  });
+
+  const lastWords: string[] = [];
+  for (const stream of ['stdout', 'stderr'] as const) {
+    forEachLine(child[stream], (raw) => {
+      const line = program.parseLine(raw, stream);
+      if (line.level !== 'info' && lastWords.push(line.text) > MAX_LAST_WORDS) lastWords.shift();
+      onLine(raw, line);
+    });
+  }
+
+  let running = true;
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const exited = new Promise<Omit<Exit, 'lastWords'>>((resolve) => {
+    child.on('error', (error) => resolve({ code: null, summary: `could not be run (${error.message})` }));
+    child.once('exit', (code, signal) =>
+      resolve({ code, summary: signal ? `was ended by ${signal}` : `exited with code ${code}` }),
+    );
+  }).then(async (exit) => {
+    running = false;
+    // Its own children may hold the pipes open for long.
+    await Promise.race([closed, delay(OUTPUT_FLUSH_MS)]);
+    return { ...exit, lastWords: lastWords.join('\n') };
+  });
+
+  async function end(signal: NodeJS.Signals): Promise<void> {
+    child.kill(signal);
+    const insist = setTimeout(() => child.kill('SIGKILL'), program.stop.graceMs);
+    await exited;
+    clearTimeout(insist);
+  }
+
+  return {
+    identity: child.pid === undefined ? null : identify(child.pid),
+    exited,
+    becomesReady: () => probeWhile(() => running, program, lastWords),
+    stop: () => end(program.stop.signal),
+    kill: () => end('SIGKILL'),
+  };
+}
+
+export function describeExit(label: string, { summary, lastWords }: Exit): string {
+  return lastWords ? `${label} ${summary}:\n${indent(lastWords)}` : `${label} ${summary}.`;
+}
+
+async function probeWhile(running: () => boolean, program: Program, lastWords: string[]): Promise<boolean> {
+  const deadline = performance.now() + READY_TIMEOUT_MS;
+  while (running()) {
+    try {
+      await program.probe();
+      return true;
+    } catch (error) {
+      if (performance.now() > deadline) {
+        const clues = [...new Set(lastWords), messageOf(error)].join('\n');
+        throw new Error(
+          `${program.label} is not ready after ${READY_TIMEOUT_MS / 1000} s:\n${indent(clues)}`,
+        );
+      }
+    }
+    await delay(READY_POLL_MS);
+  }
+  return false;
+}

@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { EXIT_BAD_CONFIG } from '../../kit/config.ts';
+import { LogFile } from '../logs/log-file.ts';
+import type { Terminal } from '../logs/terminal.ts';
+import { type Child, describeExit, launch } from './child.ts';
+import type { Identity } from './identity.ts';
+import type { Program } from './program.ts';
+
+const MAX_START_ATTEMPTS = 4;
+const FIRST_RESTART_DELAY_MS = 100;
+const MAX_RESTART_DELAY_MS = 10_000;
+/** A run of this length was no crash loop, and the backoff starts afresh. */
+const STEADY_RUN_MS = 5_000;
+
+export function restartDelayMs(failuresInARow: number): number {
+  return Math.min(FIRST_RESTART_DELAY_MS * 2 ** (failuresInARow - 1), MAX_RESTART_DELAY_MS);
+}
+
+export interface Surroundings {
+  logs: string;
+  terminal: Terminal;
+  /** Called whenever the program has a new process. */
+  onLaunch(): void;
+}
+
+/** Keeps one program running until told to stop. */
+export class Supervised {
+  readonly program: Program;
+  readonly #surroundings: Surroundings;
+  readonly #logFile: LogFile;
+  readonly #stopping = new AbortController();
+  #child: Child | null = null;
+  #wasReady = false;
+
+  constructor(program: Program, surroundings: Surroundings) {
+    this.program = program;
+    this.#surroundings = surroundings;
+    this.#logFile = new LogFile(join(surroundings.logs, `${program.label}.log`));
+  }
+
+  get identity(): Identity | null {
+    return this.#child?.identity ?? null;
+  }
+
+  /** Resolves once the program is ready, and restarts it from then on. Rejects if it never gets there. */
+  async start(): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      this.#stopping.signal.throwIfAborted();
+      const child = this.#launch();
+      if (await child.becomesReady()) {
+        this.#wasReady = true;
+        void this.#keepRunning(child);
+        return;
+      }
+      const exit = await child.exited;
+      if (exit.code === EXIT_BAD_CONFIG && exit.lastWords) throw new Error(exit.lastWords);
+      if (attempt === MAX_START_ATTEMPTS) throw new Error(describeExit(this.program.label, exit));
+      await this.#pause(restartDelayMs(attempt));
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#child?.stop();
+    this.#logFile.close();
+  }
+
+  async #keepRunning(first: Child): Promise<void> {
+    let failures = 0;
+    for (let child = first; ; child = this.#launch()) {
+      const launchedAt = performance.now();
+      const { summary } = await child.exited;
+      if (this.#stopping.signal.aborted) return;
+
+      failures = performance.now() - launchedAt < STEADY_RUN_MS ? failures + 1 : 1;
+      const delayMs = restartDelayMs(failures);
+      const text = `${summary}; restarting in ${delayMs / 1000} s`;
+      this.#surroundings.terminal.log(this.program.label, { level: 'warn', text });
+      await this.#pause(delayMs);
+      if (this.#stopping.signal.aborted) return;
+    }
+  }
+
+  #launch(): Child {
+    this.#child = launch(this.program, (raw, line) => {
+      this.#logFile.append(raw);
+      // The errors of a failed start are told once, by `start`, rather than once per attempt.
+      if (this.#wasReady || line.level !== 'error') this.#surroundings.terminal.log(this.program.label, line);
+    });
+    this.#surroundings.onLaunch();
+    return this.#child;
+  }
+
+  #pause(delayMs: number): Promise<void> {
+    return delay(delayMs, undefined, { signal: this.#stopping.signal }).catch(() => {});
+  }
+}

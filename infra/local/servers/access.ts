@@ -1,0 +1,37 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { OWNER_ONLY_FOLDER, readJsonFile, writeJsonFile } from '../files.ts';
+import { pickPort } from '../ports.ts';
+
+const PASSWORD_BYTES = 24;
+
+const accessSchema = z.object({ port: z.int(), passwords: z.record(z.string(), z.string()) });
+
+export interface Access<Login extends string> {
+  port: number;
+  passwords: Record<Login, string>;
+}
+
+/** A server's port and passwords, kept beside its data. The port changes only if another program has taken it. */
+export async function settleAccess<Login extends string>(
+  folder: string,
+  logins: readonly Login[],
+  reservedPort: number,
+): Promise<Access<Login>> {
+  mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  const file = join(folder, 'access.json');
+  const before = readJsonFile(file, accessSchema);
+  const passwords = Object.fromEntries(
+    logins.map((login) => [login, before?.passwords[login] ?? newPassword()]),
+  );
+  const port = await pickPort({ preferred: before?.port, reserved: reservedPort });
+  writeJsonFile(file, { port, passwords });
+  return { port, passwords: passwords as Record<Login, string> };
+}
+
+/** NATS reads a password as configuration, where one that starts with a digit would be a number. */
+export function newPassword(): string {
+  return `p${randomBytes(PASSWORD_BYTES).toString('hex')}`;
+}

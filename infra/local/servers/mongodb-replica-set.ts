@@ -1,0 +1,61 @@
+import { type Db, MongoClient } from 'mongodb';
+import { codeOf } from '../errors.ts';
+import { PROBE_TIMEOUT_MS } from './server.ts';
+
+const AUTHENTICATION_FAILED = 18;
+const NOT_A_MEMBER = 93;
+const NOT_YET_INITIATED = 94;
+
+interface Login {
+  username: string;
+  password: string;
+}
+
+/**
+ * Takes a lone mongod one step towards being a replica set with a login, which change streams and transactions
+ * need. Rejects until it is one, so call it again; it picks up wherever an earlier start was interrupted.
+ */
+export async function formReplicaSet(name: string, host: string, login: Login): Promise<void> {
+  try {
+    await withAdmin(host, login, (admin) => becomePrimary(admin, name, host));
+  } catch (error) {
+    if (codeOf(error) !== AUTHENTICATION_FAILED) throw error;
+    // Until it has its first user, MongoDB lets a client on loopback set it up.
+    await withAdmin(host, undefined, async (admin) => {
+      await becomePrimary(admin, name, host);
+      await admin.command({ createUser: login.username, pwd: login.password, roles: ['root'] });
+    });
+  }
+}
+
+async function becomePrimary(admin: Db, name: string, host: string): Promise<void> {
+  const config = { _id: name, version: 1, members: [{ _id: 0, host }] };
+  try {
+    await admin.command({ replSetGetStatus: 1 });
+  } catch (error) {
+    if (codeOf(error) === NOT_YET_INITIATED) await admin.command({ replSetInitiate: config });
+    // The set remembers its member by port, and the port has changed.
+    else if (codeOf(error) === NOT_A_MEMBER) await admin.command({ replSetReconfig: config, force: true });
+    else throw error;
+  }
+  const { isWritablePrimary } = await admin.command({ hello: 1 });
+  if (!isWritablePrimary) throw new Error('It has not become the primary of its replica set.');
+}
+
+async function withAdmin(
+  host: string,
+  auth: Login | undefined,
+  use: (admin: Db) => Promise<void>,
+): Promise<void> {
+  const client = new MongoClient(`mongodb://${host}`, {
+    ...(auth && { auth }),
+    directConnection: true,
+    serverSelectionTimeoutMS: PROBE_TIMEOUT_MS,
+  });
+  try {
+    await client.connect();
+    await use(client.db('admin'));
+  } finally {
+    await client.close();
+  }
+}

@@ -1,0 +1,99 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { serverEnv } from '../environment.ts';
+import { OWNER_ONLY_FILE, parseJson, readIfPresent } from '../files.ts';
+import type { LogLine } from '../logs/log-line.ts';
+import { LOOPBACK } from '../ports.ts';
+import { settleAccess } from './access.ts';
+import {
+  isAtLeast,
+  isInSeries,
+  type PreparedServer,
+  type Requirement,
+  SERVER_EXIT_MS,
+  type Server,
+} from './server.ts';
+
+const OLDEST_SERIES = '7.0';
+const INSTALLED_SERIES = '8.0';
+const REPLICA_SET = 'agora';
+/** Left alone, it takes half of the memory and a twentieth of the disk. */
+const CACHE_GB = 0.25;
+const OPLOG_MB = 1024;
+
+/** Records which release series made the data, since the others may refuse it. */
+const seriesFile = (folder: string): string => join(folder, 'series');
+
+export const mongodb: Server = {
+  name: 'mongodb',
+  title: 'MongoDB',
+  urlVariable: 'MONGODB_URL',
+  optional: true,
+  executable: 'mongod',
+  companions: [],
+
+  requirement(folder): Requirement {
+    const series = readIfPresent(seriesFile(folder))?.trim();
+    return {
+      description: series ? `${series} (which made the data in ${folder})` : `${OLDEST_SERIES} or newer`,
+      accepts: (version) => (series ? isInSeries(version, series) : isAtLeast(version, OLDEST_SERIES)),
+      installName: `mongodb-${series || INSTALLED_SERIES}`,
+      condaSpec: `mongodb=${series || INSTALLED_SERIES}`,
+    };
+  },
+
+  async prepare(binary, folder, settings): Promise<PreparedServer> {
+    const { port, passwords } = await settleAccess(folder, ['agora', 'replicaSet'], settings.port);
+    const data = join(folder, 'data');
+    const keyFile = join(folder, 'replica-set.key');
+    mkdirSync(data, { recursive: true });
+    writeFileSync(keyFile, passwords.replicaSet, { mode: OWNER_ONLY_FILE });
+
+    const host = `${LOOPBACK}:${port}`;
+    const login = { username: 'agora', password: passwords.agora };
+    return {
+      url: `mongodb://${login.username}:${login.password}@${host}/agora?authSource=admin&directConnection=true`,
+      program: {
+        name: 'mongodb',
+        label: 'mongodb',
+        command: binary.path,
+        args: [
+          `--dbpath=${data}`,
+          `--bind_ip=${LOOPBACK}`,
+          `--port=${port}`,
+          '--nounixsocket',
+          `--replSet=${REPLICA_SET}`,
+          `--keyFile=${keyFile}`,
+          `--wiredTigerCacheSizeGB=${CACHE_GB}`,
+          `--oplogSize=${OPLOG_MB}`,
+          // There is no other member to hand over to.
+          '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
+          '--quiet',
+        ],
+        cwd: folder,
+        env: serverEnv(settings.env),
+        stop: { stage: 'server', signal: 'SIGTERM', graceMs: SERVER_EXIT_MS },
+        async probe(): Promise<void> {
+          // The driver is slow to load, and mongod can start meanwhile.
+          const { formReplicaSet } = await import('./mongodb-replica-set.ts');
+          await formReplicaSet(REPLICA_SET, host, login);
+          writeFileSync(seriesFile(folder), binary.version.split('.', 2).join('.'));
+        },
+        parseLine,
+      },
+    };
+  },
+
+  addresses: (url) => ({ mongodbUrl: url }),
+};
+
+const logSchema = z.object({ s: z.string(), msg: z.string(), attr: z.unknown().optional() });
+
+/** Its warnings are advice on tuning a production host, so only errors stand out. */
+function parseLine(line: string): LogLine {
+  const record = parseJson(line, logSchema);
+  if (!record) return { level: 'error', text: line };
+  const text = record.attr ? `${record.msg} ${JSON.stringify(record.attr)}` : record.msg;
+  return { level: record.s === 'E' || record.s === 'F' ? 'error' : 'info', text };
+}

@@ -1,0 +1,102 @@
+/**
+ * Postgres's data on disk.
+ *
+ * Postgres refuses to run as root, so under root it runs as `nobody`, who may be unable to walk the path to
+ * the data: root's home is closed to others. Rather than open up folders on the way, we hand it the one folder
+ * it needs as a file descriptor, and it names its data through /proc/self/fd.
+ */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { execa } from 'execa';
+import { indent } from '../errors.ts';
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readIfPresent } from '../files.ts';
+import { runsAsRoot } from '../settings.ts';
+
+const NOBODY = 65_534;
+const INITDB_TIMEOUT_MS = 120_000;
+
+export const POSTGRES_USER = runsAsRoot ? { uid: NOBODY, gid: NOBODY } : undefined;
+
+export interface Cluster {
+  /** The data folder as Postgres must name it. */
+  dataPath: string;
+  /** To be passed as its file descriptor 3. */
+  fd: number | undefined;
+}
+
+interface Creation {
+  initdb: string;
+  password: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The major version that made the data in this folder, and the only one that can open it. */
+export function clusterMajor(folder: string): string | null {
+  return readIfPresent(join(folder, 'cluster/data/PG_VERSION'))?.trim() ?? null;
+}
+
+/** Creates the cluster if there is none. No Postgres may be running on it. */
+export async function openCluster(folder: string, creation: Creation): Promise<Cluster> {
+  const root = join(folder, 'cluster');
+  mkdirSync(root, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  const fd = POSTGRES_USER && (await handOver(root));
+  const visibleRoot = fd === undefined ? root : '/proc/self/fd/3';
+
+  if (clusterMajor(folder) === null) await createCluster(root, visibleRoot, fd, creation);
+  // After a crash or a reboot it may name a pid that is now someone else's, and Postgres would not start.
+  rmSync(join(root, 'data/postmaster.pid'), { force: true });
+  return { dataPath: join(visibleRoot, 'data'), fd };
+}
+
+async function handOver(root: string): Promise<number> {
+  if (process.platform !== 'linux') {
+    throw new Error('PostgreSQL refuses to run as root. Run Agora as an ordinary user, or set DATABASE_URL.');
+  }
+  if (statSync(root).uid !== NOBODY) await execa('chown', ['-R', `${NOBODY}:${NOBODY}`, root]);
+  return openSync(root, 'r');
+}
+
+/** Built under another name and then renamed, so that an interrupted initdb leaves no half-made cluster. */
+async function createCluster(
+  root: string,
+  visibleRoot: string,
+  fd: number | undefined,
+  { initdb, password, env }: Creation,
+): Promise<void> {
+  const draft = `draft-${process.pid}`;
+  const passwordFile = join(root, 'password');
+  rmSync(passwordFile, { force: true });
+  writeFileSync(passwordFile, password, { mode: OWNER_ONLY_FILE, flag: 'wx' });
+  if (POSTGRES_USER) chownSync(passwordFile, NOBODY, NOBODY);
+
+  const args = [
+    `--pgdata=${join(visibleRoot, draft)}`,
+    `--pwfile=${join(visibleRoot, 'password')}`,
+    '--username=agora',
+    '--auth=scram-sha-256',
+    '--encoding=UTF8',
+    '--locale=C',
+  ];
+  try {
+    const child = spawn(initdb, args, {
+      cwd: '/',
+      env,
+      ...POSTGRES_USER,
+      stdio: ['ignore', 'ignore', 'pipe', fd ?? 'ignore'],
+      timeout: INITDB_TIMEOUT_MS,
+    });
+    const [[code], complaints] = await Promise.all([
+      once(child, 'close'),
+      child.stderr ? text(child.stderr) : '',
+    ]);
+    if (code !== 0)
+      throw new Error(`PostgreSQL could not create its data in ${root}:\n${indent(complaints.trim())}`);
+    renameSync(join(root, draft), join(root, 'data'));
+  } finally {
+    rmSync(passwordFile, { force: true });
+    rmSync(join(root, draft), { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import pg from 'pg';
+import { serverEnv } from '../environment.ts';
+import type { LogLine } from '../logs/log-line.ts';
+import { LOOPBACK } from '../ports.ts';
+import { settleAccess } from './access.ts';
+import { clusterMajor, openCluster, POSTGRES_USER } from './postgres-cluster.ts';
+import {
+  isAtLeast,
+  isInSeries,
+  PROBE_TIMEOUT_MS,
+  type PreparedServer,
+  type Requirement,
+  SERVER_EXIT_MS,
+  type Server,
+} from './server.ts';
+
+const OLDEST_MAJOR = '14';
+const INSTALLED_MAJOR = '18';
+const DATABASE = 'history';
+
+export const postgres: Server = {
+  name: 'postgres',
+  title: 'PostgreSQL',
+  urlVariable: 'DATABASE_URL',
+  optional: false,
+  executable: 'postgres',
+  companions: ['initdb'],
+  user: POSTGRES_USER,
+
+  requirement(folder): Requirement {
+    const major = clusterMajor(folder);
+    return {
+      description: major ? `${major} (which made the data in ${folder})` : `${OLDEST_MAJOR} or newer`,
+      accepts: (version) => (major ? isInSeries(version, major) : isAtLeast(version, OLDEST_MAJOR)),
+      installName: `postgres-${major ?? INSTALLED_MAJOR}`,
+      condaSpec: `postgresql=${major ?? INSTALLED_MAJOR}`,
+    };
+  },
+
+  async prepare(binary, folder, settings): Promise<PreparedServer> {
+    const { port, passwords } = await settleAccess(folder, ['agora'], settings.port);
+    const env = { ...serverEnv(settings.env), LC_ALL: 'C' };
+    const cluster = await openCluster(folder, {
+      initdb: join(binary.path, '../initdb'),
+      password: passwords.agora,
+      env,
+    });
+    const origin = `postgres://agora:${passwords.agora}@${LOOPBACK}:${port}`;
+    return {
+      url: `${origin}/${DATABASE}`,
+      program: {
+        name: 'postgres',
+        label: 'postgres',
+        command: binary.path,
+        args: ['-D', cluster.dataPath, '-h', LOOPBACK, '-p', String(port), '-c', 'unix_socket_directories='],
+        cwd: '/',
+        env,
+        user: POSTGRES_USER,
+        fd3: cluster.fd,
+        // On SIGTERM it would wait for every client to leave.
+        stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
+        probe: () => ensureDatabase(`${origin}/postgres`),
+        parseLine,
+      },
+    };
+  },
+
+  addresses: () => ({}),
+};
+
+async function ensureDatabase(adminUrl: string): Promise<void> {
+  const client = new pg.Client({
+    connectionString: adminUrl,
+    ssl: false,
+    connectionTimeoutMillis: PROBE_TIMEOUT_MS,
+  });
+  // A lost connection also fails the query in progress, which is where it is handled.
+  client.on('error', () => {});
+  await client.connect();
+  try {
+    const found = await client.query('SELECT FROM pg_database WHERE datname = $1', [DATABASE]);
+    if (found.rowCount === 0) await client.query(`CREATE DATABASE ${DATABASE}`);
+  } finally {
+    await client.end();
+  }
+}
+
+/** Postgres calls it FATAL whenever it turns one client away. That client reports it, if it matters. */
+const ABOUT_ONE_CLIENT = /^(the database system is|terminating connection|connection to client lost)/;
+
+function parseLine(line: string): LogLine {
+  const [, severity, text = line] = /\[\d+\] ([A-Z]+): +(.*)$/.exec(line) ?? [];
+  const unformatted = severity === undefined && !line.startsWith('\t');
+  const grave = severity === 'PANIC' || (severity === 'FATAL' && !ABOUT_ONE_CLIENT.test(text));
+  return { level: grave || unformatted ? 'error' : 'info', text };
+}

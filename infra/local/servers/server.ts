@@ -1,0 +1,61 @@
+import type { Program } from '../process/program.ts';
+import type { Settings } from '../settings.ts';
+import type { State } from '../state.ts';
+
+export type ServerName = 'nats' | 'postgres' | 'mongodb';
+
+export const SERVER_EXIT_MS = 10_000;
+export const PROBE_TIMEOUT_MS = 2_000;
+
+/** How to find, install and run one of the servers that Agora stands on. */
+export interface Server {
+  name: ServerName;
+  title: string;
+  /** Names a server to use instead of ours, and tells the services where it is. */
+  urlVariable: string;
+  /** The stack runs on when an optional server cannot be had. */
+  optional: boolean;
+  executable: string;
+  /** Programs that a whole install has beside the executable. */
+  companions: string[];
+  /** Who runs it, when that is not us. */
+  user?: Program['user'];
+  /** The versions that can open the data in this folder. */
+  requirement(folder: string): Requirement;
+  /** Readies the folder, picks a port, and says how to run the server there. */
+  prepare(binary: Binary, folder: string, settings: Settings): Promise<PreparedServer>;
+  /** What `agora status` tells of it. */
+  addresses(url: string | null, publicUrl?: string): Partial<State>;
+}
+
+export interface Requirement {
+  /** Follows the title: "2.10.23 or newer". */
+  description: string;
+  accepts(version: string): boolean;
+  /** Names Agora's own install, inside AGORA_TOOLS. */
+  installName: string;
+  condaSpec: string;
+  debianPackage?: string;
+}
+
+export interface Binary {
+  path: string;
+  version: string;
+}
+
+export interface PreparedServer {
+  program: Program;
+  /** For the services. */
+  url: string;
+  /** For people and outside programs, where they have a login of their own. */
+  publicUrl?: string;
+}
+
+export function isAtLeast(version: string, floor: string): boolean {
+  return version.localeCompare(floor, 'en', { numeric: true }) >= 0;
+}
+
+/** 18.6 is in series 18, and 8.0.23 in series 8.0. */
+export function isInSeries(version: string, series: string): boolean {
+  return `${version}.`.startsWith(`${series}.`);
+}

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import type { ServiceName } from '#contracts';
+import { packageRoot } from '../kit/package-root.ts';
+import { runnerEnv, serviceEnv } from './environment.ts';
+import { parseServiceLine } from './logs/log-line.ts';
+import { LOOPBACK, pickPort } from './ports.ts';
+import type { Program, StopStage } from './process/program.ts';
+import { checkReady } from './readiness.ts';
+import type { ServerName } from './servers/server.ts';
+import type { Settings } from './settings.ts';
+
+export const CLI_ENTRY = join(packageRoot, 'dist/infra/cli/main.js');
+
+/** Someone at a terminal is waiting, and a call that is cut short is simply made again after the next start. */
+const DEFAULT_DRAIN_MS = 3_000;
+const SERVICE_EXIT_MS = 7_000;
+
+interface ServiceTraits {
+  /** It starts after these servers, and is given their URLs. */
+  needs: readonly ServerName[];
+  stopStage: StopStage;
+  /** Its share of the user's environment. */
+  inherit(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+}
+
+export const SERVICES: Record<ServiceName, ServiceTraits> = {
+  gateway: { needs: ['nats'], stopStage: 'intake', inherit: (env) => serviceEnv(env, ['AGORA_TOKEN']) },
+  'agent-runner': { needs: ['nats'], stopStage: 'intake', inherit: runnerEnv },
+  'game-engine': { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
+  history: { needs: ['nats', 'postgres'], stopStage: 'core', inherit: serviceEnv },
+};
+
+export interface Replica {
+  name: ServiceName;
+  label: string;
+}
+
+export async function serviceProgram(
+  { name, label }: Replica,
+  settings: Settings,
+  wiring: NodeJS.ProcessEnv,
+): Promise<Program> {
+  const { inherit, stopStage } = SERVICES[name];
+  const healthPort = await pickPort({ reserved: settings.port });
+  const drainMs = settings.env.AGORA_DRAIN_MS || String(DEFAULT_DRAIN_MS);
+  return {
+    name,
+    label,
+    command: process.execPath,
+    args: [CLI_ENTRY, 'serve', name],
+    cwd: settings.workDir,
+    env: {
+      ...inherit(settings.env),
+      ...wiring,
+      AGORA_DRAIN_MS: drainMs,
+      AGORA_HEALTH_PORT: String(healthPort),
+    },
+    fd3: 'ipc',
+    stop: { stage: stopStage, signal: 'SIGTERM', graceMs: (Number(drainMs) || 0) + SERVICE_EXIT_MS },
+    probe: () => checkReady(name === 'gateway' ? settings.url : `http://${LOOPBACK}:${healthPort}`),
+    parseLine: parseServiceLine,
+  };
+}

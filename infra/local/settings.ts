@@ -1,0 +1,65 @@
+import { isIPv6 } from 'node:net';
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { z } from 'zod';
+
+export interface Settings {
+  /** Where the user typed the command: relative paths and agora.yaml are found from here. */
+  workDir: string;
+  home: string;
+  tools: string;
+  host: string;
+  port: number;
+  /** The gateway, as reached from this machine. */
+  url: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export const runsAsRoot = process.getuid?.() === 0;
+
+const userFolders = envPaths('agora', { suffix: '' });
+
+// Under root, Postgres runs as another user, who cannot reach programs inside root's home.
+const DEFAULT_TOOLS = runsAsRoot ? '/var/cache/agora' : userFolders.cache;
+
+const PORT_RULE = 'must be a port number from 1 to 65535';
+
+const variablesSchema = z.object({
+  INIT_CWD: z.string().default('.'),
+  AGORA_HOME: z.string().default(userFolders.data),
+  AGORA_TOOLS: z.string().default(DEFAULT_TOOLS),
+  AGORA_HOST: z.string().default('127.0.0.1'),
+  AGORA_PORT: z.coerce
+    .number(PORT_RULE)
+    .int(PORT_RULE)
+    .min(1, PORT_RULE)
+    .max(65_535, PORT_RULE)
+    .default(8080),
+});
+
+/** An empty variable counts as unset. Each service checks the variables that only it reads. */
+export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
+  const env = Object.fromEntries(Object.entries(rawEnv).filter(([, value]) => value));
+  const parsed = variablesSchema.safeParse(env);
+  if (!parsed.success) {
+    throw new Error(
+      parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`).join('\n'),
+    );
+  }
+  const { INIT_CWD, AGORA_HOME, AGORA_TOOLS, AGORA_HOST: host, AGORA_PORT: port } = parsed.data;
+  const workDir = resolve(INIT_CWD);
+  return {
+    workDir,
+    home: resolve(workDir, AGORA_HOME),
+    tools: resolve(workDir, AGORA_TOOLS),
+    host,
+    port,
+    url: `http://${dialableHost(host)}:${port}`,
+    env: rawEnv,
+  };
+}
+
+function dialableHost(host: string): string {
+  if (host === '0.0.0.0' || host === '::') return '127.0.0.1';
+  return isIPv6(host) ? `[${host}]` : host;
+}

@@ -1,0 +1,78 @@
+import { messageOf } from './errors.ts';
+import { serverFolder } from './home.ts';
+import type { Terminal } from './logs/terminal.ts';
+import type { Plan } from './plan.ts';
+import { provideBinary } from './servers/locate.ts';
+import type { Server } from './servers/server.ts';
+import { type Replica, SERVICES, serviceProgram } from './services.ts';
+import type { Settings } from './settings.ts';
+import type { Supervisor } from './supervisor.ts';
+
+export interface Startup {
+  plan: Plan;
+  settings: Settings;
+  supervisor: Supervisor;
+  terminal: Terminal;
+  signal: AbortSignal;
+}
+
+/** Each server's URL variable and its value, once that server is ready. */
+type Wirings = Map<string, Promise<NodeJS.ProcessEnv>>;
+
+/** Starts every part as soon as those it needs are ready, and resolves when all are. */
+export async function startStack(startup: Startup): Promise<void> {
+  const { plan, settings, supervisor } = startup;
+  if (plan.replicas.some(({ name }) => name === 'gateway')) supervisor.publish({ url: settings.url });
+
+  // Nothing starts until all is installed, so that a stack that answers is a whole one.
+  const starters = new Map<string, () => Promise<NodeJS.ProcessEnv>>();
+  for (const server of plan.servers) {
+    const start = await obtainServer(server, startup).catch((error) => doWithout(server, error, startup));
+    if (start)
+      starters.set(server.name, () => start().catch((error) => doWithout(server, error, startup) ?? {}));
+  }
+
+  const wirings: Wirings = new Map([...starters].map(([name, start]) => [name, start()]));
+  await Promise.all([
+    ...wirings.values(),
+    ...plan.replicas.map((replica) => startService(replica, wirings, startup)),
+  ]);
+}
+
+/** Finds or installs the server, and gives the function that starts it. */
+async function obtainServer(
+  server: Server,
+  { settings, supervisor, terminal, signal }: Startup,
+): Promise<() => Promise<NodeJS.ProcessEnv>> {
+  const givenUrl = settings.env[server.urlVariable];
+  if (givenUrl) {
+    terminal.say(`Using the ${server.title} at ${server.urlVariable}`);
+    supervisor.publish(server.addresses(givenUrl));
+    return async () => ({ [server.urlVariable]: givenUrl });
+  }
+
+  const folder = serverFolder(settings.home, server.name);
+  const binary = await provideBinary(server, folder, { settings, signal, onProgress: terminal.say });
+  terminal.say(`Using ${server.title} ${binary.version} (${binary.path})`);
+  return async () => {
+    const { program, url, publicUrl } = await server.prepare(binary, folder, settings);
+    supervisor.publish(server.addresses(url, publicUrl));
+    await supervisor.run(program);
+    return { [server.urlVariable]: url };
+  };
+}
+
+function doWithout(server: Server, error: unknown, { supervisor, terminal, signal }: Startup): null {
+  if (!server.optional || signal.aborted) throw error;
+  supervisor.publish(server.addresses(null));
+  terminal.warn(`going on without ${server.title}. ${messageOf(error)}`);
+  return null;
+}
+
+async function startService(replica: Replica, wirings: Wirings, startup: Startup): Promise<void> {
+  const { plan, settings, supervisor } = startup;
+  const urls = await Promise.all(SERVICES[replica.name].needs.map((server) => wirings.get(server)));
+  const started = new Set(plan.replicas.map(({ name }) => name));
+  const wiring = Object.assign({ AGORA_SERVICES: [...started].join(',') }, ...urls);
+  await supervisor.run(await serviceProgram(replica, settings, wiring));
+}

@@ -1,0 +1,71 @@
+import { messageOf } from './errors.ts';
+import { logsFolder } from './home.ts';
+import type { Terminal } from './logs/terminal.ts';
+import { type Program, STOP_STAGES } from './process/program.ts';
+import { Supervised } from './process/supervised.ts';
+import { clearState, EMPTY_STATE, type State, writeState } from './state.ts';
+
+type Addresses = Omit<State, 'parts'>;
+
+/** The running parts of one stack, mirrored in the state file. */
+export class Supervisor {
+  readonly #home: string;
+  readonly #terminal: Terminal;
+  readonly #parts = new Set<Supervised>();
+  #addresses: Addresses = EMPTY_STATE;
+  #stopping = false;
+
+  constructor(home: string, terminal: Terminal) {
+    this.#home = home;
+    this.#terminal = terminal;
+  }
+
+  publish(addresses: Partial<Addresses>): void {
+    this.#addresses = { ...this.#addresses, ...addresses };
+    this.#record();
+  }
+
+  /** Resolves once the program is ready. One that never gets there is stopped and forgotten. */
+  async run(program: Program): Promise<void> {
+    if (this.#stopping) throw new Error('The stack is stopping.');
+    const part = new Supervised(program, {
+      logs: logsFolder(this.#home),
+      terminal: this.#terminal,
+      onLaunch: () => this.#record(),
+    });
+    this.#parts.add(part);
+    try {
+      await part.start();
+    } catch (error) {
+      await part.stop();
+      this.#parts.delete(part);
+      this.#record();
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    for (const stage of STOP_STAGES) {
+      const due = [...this.#parts].filter(({ program }) => program.stop.stage === stage);
+      await Promise.all(due.map((part) => part.stop()));
+    }
+    this.#parts.clear();
+    clearState(this.#home);
+  }
+
+  #record(): void {
+    if (this.#stopping && this.#parts.size === 0) return;
+    const parts = [...this.#parts].map(({ program: { name, label, stop }, identity }) => ({
+      name,
+      label,
+      identity,
+      stop,
+    }));
+    try {
+      writeState(this.#home, { ...this.#addresses, parts });
+    } catch (error) {
+      this.#terminal.warn(`agora status will be out of date: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { clearLeftovers } from './down.ts';
+import { lockFolder, logsFolder, openHome } from './home.ts';
+import type { Terminal } from './logs/terminal.ts';
+import { type Plan, planStack, type Wishes } from './plan.ts';
+import { checkPublicPort } from './ports.ts';
+import { tryLock } from './process/lock.ts';
+import type { Settings } from './settings.ts';
+import { startStack } from './start.ts';
+import { readStatus } from './status.ts';
+import { Supervisor } from './supervisor.ts';
+
+/** Runs the stack until `stop` is aborted. However it ends, no process is left. */
+export async function up(
+  settings: Settings,
+  wishes: Wishes,
+  terminal: Terminal,
+  stop: AbortSignal,
+): Promise<void> {
+  const plan = planStack(wishes);
+  const { home } = settings;
+  openHome(home);
+  const lock = tryLock(lockFolder(home));
+  if (!lock) throw new Error(alreadyRunning(home));
+
+  try {
+    const leftovers = await clearLeftovers(home);
+    if (leftovers > 0) terminal.say(`Stopped what an earlier run left behind (${leftovers} running)`);
+    if (hasGateway(plan)) await checkPublicPort(settings.host, settings.port);
+    if (!stop.aborted) await supervise(plan, settings, terminal, stop);
+  } finally {
+    lock.release();
+  }
+}
+
+async function supervise(
+  plan: Plan,
+  settings: Settings,
+  terminal: Terminal,
+  stop: AbortSignal,
+): Promise<void> {
+  const supervisor = new Supervisor(settings.home, terminal);
+  const stopped = once(stop, 'abort');
+  const abandon = new AbortController();
+  const starting = startStack({ plan, settings, supervisor, terminal, signal: abandon.signal });
+  try {
+    await Promise.race([starting, stopped]);
+    if (!stop.aborted) {
+      terminal.say(`Data is in ${settings.home}, logs in ${logsFolder(settings.home)}`);
+      terminal.say(
+        `\nAgora is ready${hasGateway(plan) ? ` at ${settings.url}` : ''}\nPress Ctrl-C to stop.\n`,
+      );
+    }
+    await stopped;
+    terminal.say('Stopping...');
+  } finally {
+    abandon.abort();
+    await Promise.allSettled([supervisor.stop(), starting]);
+  }
+}
+
+function hasGateway(plan: Plan): boolean {
+  return plan.replicas.some(({ name }) => name === 'gateway');
+}
+
+function alreadyRunning(home: string): string {
+  const { url } = readStatus(home);
+  return (
+    `Agora is already running on ${home}${url ? `, at ${url}` : ''}. ` +
+    'Stop it with `agora down`, or give this one its own AGORA_HOME and AGORA_PORT.'
+  );
+}

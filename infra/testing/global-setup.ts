@@ -1,0 +1,52 @@
+/** Starts no server by itself, so a run of pure tests waits for nothing. */
+import { once } from 'node:events';
+import { chmod, mkdtemp, readdir, rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { clearLeftovers, down } from '../local/down.ts';
+import { messageOf } from '../local/errors.ts';
+import { LOOPBACK, pickPort } from '../local/ports.ts';
+import type { TestServer } from './local-server.ts';
+
+type SharedPostgres = Pick<TestServer, 'url' | 'stop'>;
+
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+  const folder = await mkdtemp(join(tmpdir(), 'agora-test-'));
+  // Some tests run programs from here as another user.
+  await chmod(folder, 0o711);
+
+  let postgres: Promise<SharedPostgres> | undefined;
+  const broker = createServer((_request, response) => {
+    postgres ??= startPostgres(join(folder, 'shared'));
+    postgres.then(
+      ({ url }) => response.end(url),
+      (error) => response.writeHead(500).end(messageOf(error)),
+    );
+  });
+  const port = await pickPort();
+  await once(broker.listen(port, LOOPBACK), 'listening');
+  project.provide('run', { folder, postgresBroker: `http://${LOOPBACK}:${port}` });
+
+  return async () => {
+    broker.close().closeAllConnections();
+    await postgres?.then(({ stop }) => stop()).catch(() => {});
+    await Promise.all((await readdir(folder)).map((name) => endProcessesOf(join(folder, name))));
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  };
+}
+
+async function startPostgres(home: string): Promise<SharedPostgres> {
+  const { dockerAnswers, startPostgresContainer } = await import('./containers.ts');
+  if (await dockerAnswers()) return startPostgresContainer();
+  const { startLocalServer } = await import('./local-server.ts');
+  const { postgres } = await import('../local/servers/postgres.ts');
+  return startLocalServer(postgres, home);
+}
+
+/** For whatever a failed test did not stop. */
+async function endProcessesOf(home: string): Promise<void> {
+  await down(home);
+  await clearLeftovers(home);
+}

@@ -1,0 +1,22 @@
+/** What the test files share with the global set-up, which runs in another process and cleans up after them. */
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { inject } from 'vitest';
+
+export interface TestRun {
+  /** Removed at the end of the run, along with any process that a folder inside it records. */
+  folder: string;
+  /** Answers with the URL of the shared Postgres, which it starts when first asked. */
+  postgresBroker: string;
+}
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    run: TestRun;
+  }
+}
+
+/** A new, empty folder that is gone when the run ends. */
+export function scratchFolder(name: string): string {
+  return mkdtempSync(join(inject('run').folder, `${name}-`));
+}

@@ -1,0 +1,62 @@
+import { planStack } from '../local/plan.ts';
+import { readStatus, type Status } from '../local/status.ts';
+import { provideForTests } from './local-server.ts';
+import { createSandbox, type Sandbox, type SandboxOptions, type UpProcess } from './sandbox.ts';
+
+export interface StackOptions extends SandboxOptions {
+  runners?: number;
+  /** Services and servers to leave out. MongoDB, unless this says otherwise. */
+  without?: string[];
+}
+
+export interface Stack extends Pick<Sandbox, 'url' | 'dir' | 'home' | 'env' | 'agora'> {
+  /** What `agora status --json` prints. */
+  status(): Promise<Status>;
+  /** The running processes of a service or server. */
+  pids(name: string): Promise<number[]>;
+  /** All that `agora up` has printed, over all restarts. */
+  output(): string;
+  /** Stops `agora up` and starts it again on the same port and data. */
+  restart(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Runs the built `agora up`, and resolves once it is ready. If it exits instead, the error holds its output. */
+export async function startStack(options: StackOptions = {}): Promise<Stack> {
+  const { runners = 1, without = ['mongodb'] } = options;
+  const { dispose, up, ...sandbox } = await createSandbox(options);
+  const runs: UpProcess[] = [];
+
+  async function start(): Promise<void> {
+    const run = up(`--runners=${runners}`, `--without=${without.join(',')}`);
+    runs.push(run);
+    await run.ready();
+  }
+
+  try {
+    // Installed from here, since the sandbox knows nothing of the developer's proxies and package caches.
+    const { servers } = planStack({ runners, without });
+    for (const server of servers)
+      if (!sandbox.env[server.urlVariable]) await provideForTests(server, sandbox.home);
+    await start();
+  } catch (error) {
+    await dispose();
+    throw error;
+  }
+
+  return {
+    ...sandbox,
+    status: async () => readStatus(sandbox.home),
+    pids: async (name) =>
+      readStatus(sandbox.home)
+        .processes.filter((each) => each.name === name)
+        .map(({ pid }) => pid),
+    output: () => runs.map((run) => run.output()).join(''),
+    async restart(): Promise<void> {
+      runs.at(-1)?.process.kill('SIGTERM');
+      await runs.at(-1)?.exited;
+      await start();
+    },
+    stop: dispose,
+  };
+}
