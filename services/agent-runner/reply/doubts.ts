@@ -32,7 +32,7 @@ const EXPLANATION = phrase(
 );
 const UNFINISHED = phrase(
   `${anyOf(
-    'the|a|an|and|or|but|if|because|with|to|of|in|at|than|then|would|could|will|i|my|(?<!th )column|let me|so|[,(]|^(?:but|however|although) .*',
+    'the|a|an|and|or|but|if|because|with|to|of|in|at|than|then|would|could|will|i|my|(?<!th )column|let me|so|which|means|[,(]|^(?:but|however|although) .*',
   )}$`,
 );
 const COUNTERFACTUAL = phrase("would|i'd");

@@ -10,6 +10,8 @@ const GLOSSARY: Record<string, string> = {
     'mi (?:jugada|movimiento|elección)|minha (?:jogada|escolha)|mon (?:coup|choix)|la mia (?:mossa|scelta)|mein zug|meine wahl|mijn zet|мой (?:ход|выбор)',
   answer:
     '(?:(?:mi|minha|ma|meine|мой) )?(?:respuesta|resposta|réponse|risposta|antwort|antwoord|ответ)(?: finale?)?',
+  'the best move':
+    'la mejor jugada|el mejor movimiento|a melhor jogada|le meilleur coup|la mossa migliore|der beste zug|de beste zet|лучший ход',
   'my piece':
     'mi (?:ficha|pieza)|(?:a )?minha peça|mon (?:jeton|pion)|la mia pedina|meinen stein|mijn schijf|фишку',
   is: 'es|é|est|è|ist|está',

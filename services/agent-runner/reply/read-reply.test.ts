@@ -20,7 +20,7 @@ function columnOf(reply: string) {
   return 'column' in reading ? reading.column : null;
 }
 
-const FIXTURES = ['sample', 'varied'];
+const FIXTURES = ['sample', 'varied', 'further'];
 
 describe.each(FIXTURES)('the %s replies', (name) => {
   const replies = load(name);

@@ -30,18 +30,23 @@ function afterClause(
 }
 
 function verdict(standing: Standing | null, clauses: readonly Clause[]): number | Refusal {
-  const isFirm = standing !== null && (standing.isBare || standing.strength === STRENGTH.final);
-  if (!isFirm && isCutOff(standing, clauses.at(-1))) return 'cut_off';
+  if (isCutOff(standing, clauses.at(-1))) return 'cut_off';
   if (!standing) return countColumnsNamed(clauses) > 1 ? 'several' : 'no_choice';
   const mentions = (base: string): boolean => clauses.some(({ text }) => text.includes(base));
-  if (mentions('1-based') && !(isFirm && mentions('0-based'))) return 'numbering';
+  if (mentions('1-based') && !(isFirm(standing) && mentions('0-based'))) return 'numbering';
   return standing.choice;
 }
 
 function isCutOff(standing: Standing | null, last: Clause | undefined): boolean {
   if (!last || last.isPunctuated) return false;
-  const wasStillWeighing = standing?.strength === STRENGTH.implied && !standing.isLatest;
-  return wasStillWeighing || isUnfinished(last.text);
+  // Lists and fields often end with no full stop.
+  const isNote = last.isListItem || /^(?:reason|explanation|why|confidence) :/.test(last.text);
+  const wentOnThinking = standing !== null && !isFirm(standing) && !standing.isLatest && !isNote;
+  return wentOnThinking || isUnfinished(last.text);
+}
+
+function isFirm({ isBare, strength }: Standing): boolean {
+  return isBare || strength === STRENGTH.final;
 }
 
 function countColumnsNamed(clauses: readonly Clause[]): number {

@@ -39,7 +39,7 @@ export function afterStatement(standing: Standing | null, statement: Statement):
     return { ...stated, strength: standing.strength, isBare: isBare || standing.isBare };
   }
   const isSettled = isBare && typeof standing.choice !== 'number' && !standing.isContested;
-  return isSettled ? stated : { ...standing, choice: 'several', isContested: true };
+  return isSettled ? stated : { ...standing, choice: 'several', isLatest: true, isContested: true };
 }
 
 export function withdrawn(standing: Standing): Standing {

@@ -40,6 +40,7 @@ const READ: Record<string, [reply: string, column: number][]> = {
     ["I'll block O's vertical threat by playing column 6.", 6],
     ['Move 12: column 4', 4],
     ['The answer is 6.', 6],
+    ['I choose column 3.\n- Takes the centre\n- Keeps both sides open', 3],
     ['My move: row 1, column 5', 5],
     ['My move is to play in column 1.', 1],
     ['**Column:** 2', 2],

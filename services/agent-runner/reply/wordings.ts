@@ -10,7 +10,7 @@ const NAMELY = anyOf('which is|that is|i\\.e(?: ,)?');
 const CHOSEN = `(?<number>${NUMBER}|\\dth column(?!(?: from the left)? [,(:-] (?:${NAMELY} )?(?:column |index )?\\d))`;
 
 const FILLER = anyOf(
-  'my|a|an|the|it|next(?! to)|row n(?: ,)?|piece|disc|disk|token|chip|move|[xo]|in|into|at|to|on|with|for|there|here|now',
+  'my|your|a|an|the|it|next(?! to)|row n(?: ,)?|piece|disc|disk|token|chip|move|[xo]|in|into|at|to|on|with|for|there|here|now',
   'column|number|index|digit|position|slot|center|centre|middle|[:(=-]|0-based',
   '(?:center|centre|middle) ,|\\dth column(?: from the left)?(?: ,)?',
   NAMELY,
@@ -49,7 +49,7 @@ const BEST = anyOf(
   'most (?:promising|solid|flexible|logical|sensible|strategic)',
 );
 const PRAISE = anyOf(
-  `(?:${IS}|(?:seems|looks|appears)(?: like| to be)?)${ADVERB}(?: clearly| even| much)?(?: the| my)? ${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|opening|one')}`,
+  `(?:${IS}|(?:seems|looks|appears)(?: like| to be)?)${ADVERB}(?: clearly| even| much)?(?: the| my)? ${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|opening|one|call|bet|spot')}`,
   `(?:is|looks|seems|would be)${ADVERB}(?: clearly| even| much)?(?: the)? (?:best|better|strongest|stronger|safest|safer|optimal|forced)`,
   `is (?:my|the) (?:final )?${CHOICE}|it is`,
   'wins(?: the game| immediately| for me| at once| on the spot|$)|gives me (?:the win|n in a row)',
@@ -80,14 +80,14 @@ export const WORDINGS: readonly Wording[] = [
   ),
   ...wordings(
     STRENGTH.implied,
-    `${anyOf("i must|i should|i need to|i have to|i'd|i would|i want to|i'd like to|i'll have to|i'll need to")}${ACT}`,
+    `${anyOf("i must|i should|i need to|i have to|i'd|i would|i want to|i'd like to|i'll have to|i'll need to|i(?:'m| am) (?:going to (?:have|need)|forced) to|you (?:should|must|need to)")}${ACT}`,
     `(?:let's|let me)(?! (?:say|start|use|take column))${ACT}`,
     `i can(?= win)${ACT}`,
     `${OPENING}(?:the |my )?${BEST}(?: \\S+)? ${anyOf(CHOICE, 'option|bet|opening')}${BE}${TARGET}`,
     `${OPENING}(?:the (?:move|play)|the column to play)${BE}${TARGET}`,
     `${OPENING}the ${BEST} way to (?:stop|block|prevent|win|defend)(?: \\S+){0,8} is (?:to ${ACTION}|by ${GERUND})${TARGET}`,
     `^result :(?: column)? ${CHOSEN}$`,
-    `(?:i recommend|i suggest|i prefer)(?: ${GERUND})?${TARGET}`,
+    `(?:i|i'd|i would) (?:recommend|suggest|prefer)(?: ${GERUND})?${TARGET}`,
     `${OPENING}(?<!\\d (?:,|and) )(?:${GERUND}(?: ${FILLER}){0,6} |the )?(?:column )?${CHOSEN}(?= ${PRAISE}(?: |$))`,
     `(?<=^|\\b(?:so|therefore) (?:, )?)(?:must |need to )?${ACTION}${TARGET}`,
     `^(?:blocking ${THREAT} (?:at|in|with)|${GERUND})${TARGET}(?= (?:to|for|instead|now|[(,-])(?: |$)|$)`,
