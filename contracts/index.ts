@@ -1,6 +1,7 @@
 export * from './agents.ts';
 export * from './attempt.ts';
 export * from './board.ts';
+export * from './buckets.ts';
 export * from './cloud-event.ts';
 export * from './history.ts';
 export * from './http.ts';

@@ -17,7 +17,8 @@ export type MoveJob = z.infer<typeof moveJobSchema>;
 export const moveAnswerSchema = z.object({
   job: moveJobSchema,
   attempt: attemptSchema,
-  reading: z.union([z.object({ column: columnSchema }), z.object({ fault: faultSchema })]),
+  /** Null when the call was broken off through no fault of the agent's. Only its cost is then recorded. */
+  reading: z.union([z.object({ column: columnSchema }), z.object({ fault: faultSchema })]).nullable(),
 });
 export type MoveAnswer = z.infer<typeof moveAnswerSchema>;
 

@@ -34,3 +34,5 @@ export const UNUSED_CALL_LOG = {
 
 /** The logs that the outside login can read. */
 export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG];
+
+export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG];

@@ -37,3 +37,7 @@ export function accept<Value>(value: Value): Result<Value> {
 export function refuse(status: number, detail: string): Refusal {
   return { ok: false, problem: problem(status, detail) };
 }
+
+export function unknownMatch(id: string): Refusal {
+  return refuse(404, `There is no match ${id}. GET /api/history lists the matches.`);
+}

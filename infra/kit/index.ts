@@ -1,1 +1,27 @@
+export { aborted, childController, onAbort, pause, Tasks } from './async.ts';
+export { Bucket } from './bucket.ts';
+export { Bus } from './bus.ts';
+export {
+  ConfigError,
+  commaListSchema,
+  EXIT_BAD_CONFIG,
+  flagSchema,
+  parseEnv,
+  serviceConfigSchema,
+  wholeNumber,
+} from './config.ts';
+export { EventLog, type Stored } from './event-log.ts';
+export { holdJob, isJobHeld } from './job-hold.ts';
+export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
+export { type Delivery, LogConsumer } from './log-consumer.ts';
+export { createLogger, type Logger, messageOf } from './logger.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
+export { ask, refusalWhenBusDown, respond } from './requests.ts';
+export {
+  type App,
+  type RunningService,
+  runService,
+  type Service,
+  type ServiceContext,
+  startService,
+} from './service.ts';

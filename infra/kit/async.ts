@@ -1,0 +1,55 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+
+/** Waits, and returns early when the signal aborts. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  await setTimeout(ms, undefined, { signal }).catch(() => {});
+}
+
+/** Calls back once the signal aborts, at once if it has. The returned function withdraws the callback. */
+export function onAbort(signal: AbortSignal, callback: () => void): () => void {
+  if (signal.aborted) callback();
+  else signal.addEventListener('abort', callback, { once: true });
+  return () => signal.removeEventListener('abort', callback);
+}
+
+export function aborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => onAbort(signal, resolve));
+}
+
+/**
+ * A controller that also aborts with any of its parents. Abort it when the work is done, to let go of
+ * them. (AbortSignal.any leaks on long-lived parents under Node 20.)
+ */
+export function childController(...parents: AbortSignal[]): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  for (const parent of parents) {
+    onAbort(
+      controller.signal,
+      onAbort(parent, () => controller.abort()),
+    );
+  }
+  return controller;
+}
+
+/** Work in progress that a shutdown waits for. */
+export class Tasks {
+  readonly #running = new Set<Promise<void>>();
+  readonly #onError: (error: unknown) => void;
+
+  constructor(onError: (error: unknown) => void) {
+    this.#onError = onError;
+  }
+
+  add(task: Promise<unknown>): void {
+    const tracked: Promise<void> = task
+      .then(() => {}, this.#onError)
+      .finally(() => this.#running.delete(tracked));
+    this.#running.add(tracked);
+  }
+
+  async settled(): Promise<void> {
+    while (this.#running.size > 0) await Promise.all(this.#running);
+  }
+}

@@ -1,0 +1,156 @@
+/**
+ * The connection to NATS. The client's own reconnection is off: each connection is a new `Link`, and all
+ * that was begun on a link ends with it. So nothing is ever acknowledged across a disconnect, where it
+ * could delete another job, and a request fails the moment that NATS goes away.
+ */
+import {
+  type ConnectionOptions,
+  connect,
+  type JetStreamClient,
+  type JetStreamManager,
+  type NatsConnection,
+} from 'nats';
+import { childController, onAbort, pause } from './async.ts';
+import { type Logger, messageOf } from './logger.ts';
+import { declareStreams } from './streams.ts';
+
+const RECONNECT_EVERY_MS = 250;
+const CONNECT_TIMEOUT_MS = 3000;
+const PING_EVERY_MS = 2000;
+const MAX_UNANSWERED_PINGS = 4;
+const RESTART_TASK_AFTER_MS = 500;
+
+/** Not the usual `_INBOX`, which the outside login can hear. */
+export const INBOX_PREFIX = '_AGORA_INBOX';
+
+export interface Link {
+  nats: NatsConnection;
+  jetstream: JetStreamClient;
+  manager: JetStreamManager;
+  openedAt: number;
+  /** Aborts when this connection is lost. */
+  signal: AbortSignal;
+}
+
+export class BusDownError extends Error {
+  override name = 'BusDownError';
+  override message = 'NATS is not reachable';
+}
+
+export class Bus {
+  readonly log: Logger;
+  readonly #closing = childController();
+  readonly #waiting = new Set<() => void>();
+  readonly #reconnecting: Promise<void>;
+  #link: Link | null = null;
+
+  /** Starts connecting, and keeps at it until `close`. */
+  constructor(urls: readonly string[], name: string, log: Logger) {
+    this.log = log;
+    this.#reconnecting = this.#stayConnected(connectionOptions(urls, name));
+  }
+
+  get connected(): boolean {
+    return this.#link !== null;
+  }
+
+  /** The current connection. Throws `BusDownError` when there is none. */
+  get link(): Link {
+    if (!this.#link) throw new BusDownError();
+    return this.#link;
+  }
+
+  /** Runs a task on every link, again whenever it ends or fails, until the signal aborts. */
+  async keep(
+    label: string,
+    signal: AbortSignal,
+    task: (link: Link, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const kept = childController(signal, this.#closing.signal);
+    while (!kept.signal.aborted) {
+      const link = this.#link;
+      if (!link) {
+        await this.nextLink(kept.signal);
+        continue;
+      }
+      const run = childController(kept.signal, link.signal);
+      try {
+        await task(link, run.signal);
+      } catch (error) {
+        if (!link.nats.isClosed() && !run.signal.aborted)
+          this.log.warn(`${label} failed: ${messageOf(error)}`);
+      }
+      await pause(RESTART_TASK_AFTER_MS, run.signal);
+      run.abort();
+    }
+  }
+
+  /** Resolves once there is a connection, or the signal aborts. */
+  async nextLink(signal: AbortSignal): Promise<void> {
+    if (this.#link) return;
+    const waiting = childController(signal);
+    const wake = (): void => waiting.abort();
+    this.#waiting.add(wake);
+    await new Promise<void>((resolve) => onAbort(waiting.signal, resolve));
+    this.#waiting.delete(wake);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    const nats = this.#link?.nats;
+    await nats?.flush().catch(() => {});
+    await nats?.close();
+    await this.#reconnecting;
+  }
+
+  async #stayConnected(options: ConnectionOptions): Promise<void> {
+    let reported = '';
+    while (!this.#closing.signal.aborted) {
+      try {
+        await this.#hold(await connect(options));
+        reported = '';
+      } catch (error) {
+        const cause = messageOf(error);
+        if (cause !== reported) this.log.warn(`Waiting for NATS at ${options.servers}: ${cause}`);
+        reported = cause;
+      }
+      await pause(RECONNECT_EVERY_MS, this.#closing.signal);
+    }
+  }
+
+  async #hold(nats: NatsConnection): Promise<void> {
+    const lost = childController();
+    try {
+      const manager = await nats.jetstreamManager();
+      await declareStreams(manager, nats.jetstream());
+      if (this.#closing.signal.aborted) return;
+      this.#link = { nats, jetstream: nats.jetstream(), manager, openedAt: Date.now(), signal: lost.signal };
+      this.log.info('Connected to NATS');
+      for (const wake of this.#waiting) wake();
+      await nats.closed();
+      if (!this.#closing.signal.aborted) this.log.warn('Lost the connection to NATS');
+    } finally {
+      this.#link = null;
+      lost.abort();
+      await nats.close();
+    }
+  }
+}
+
+function connectionOptions(urls: readonly string[], name: string): ConnectionOptions {
+  const parsed = urls.map((url) => new URL(url));
+  const { username = '', password = '', protocol } = parsed[0] ?? {};
+  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
+  return {
+    name,
+    servers: parsed.map((url) => url.host),
+    ...(pass ? { user, pass } : user && { token: user }),
+    ...(protocol === 'tls:' && { tls: {} }),
+    reconnect: false,
+    timeout: CONNECT_TIMEOUT_MS,
+    pingInterval: PING_EVERY_MS,
+    maxPingOut: MAX_UNANSWERED_PINGS,
+    inboxPrefix: INBOX_PREFIX,
+    noAsyncTraces: true,
+  };
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+
+/** EX_CONFIG of sysexits.h. It tells a supervisor that starting again will not help. */
+export const EXIT_BAD_CONFIG = 78;
+
+/** Something that the operator must change. Its message is all they need to see. */
+export class ConfigError extends Error {
+  override name = 'ConfigError';
+}
+
+export function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
+  const rule = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number(rule).int(rule).min(min, rule).max(max, rule);
+}
+
+export const flagSchema = z.stringbool({ error: 'must be true or false' });
+
+export const commaListSchema = z.string().transform((text) =>
+  text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+);
+
+const NATS_URL_RULE = 'must look like nats://user:password@host:4222 (`agora up` sets it for you)';
+
+/** What every service reads. */
+export const serviceConfigSchema = z.object({
+  NATS_URL: z
+    .string(NATS_URL_RULE)
+    .pipe(commaListSchema)
+    .pipe(z.array(z.url({ protocol: /^(nats|tls)$/, error: NATS_URL_RULE })).min(1, NATS_URL_RULE)),
+  AGORA_LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  AGORA_HEALTH_PORT: wholeNumber(1, 65_535).optional(),
+});
+export type ServiceConfig = z.infer<typeof serviceConfigSchema>;
+
+/** Reads variables once. An empty one counts as unset. Errors name the variable, never its value. */
+export function parseEnv<Config>(schema: z.ZodType<Config>, env: NodeJS.ProcessEnv): Config {
+  const given = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const parsed = schema.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const lines = parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`);
+  throw new ConfigError([...new Set(lines)].join('\n'));
+}

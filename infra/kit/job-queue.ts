@@ -1,0 +1,105 @@
+import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
+import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
+import { onAbort } from './async.ts';
+import { type Bus, INBOX_PREFIX, type Link } from './bus.ts';
+import { decode } from './decode.ts';
+import { nullOn, STORE_REFUSED } from './nats-errors.ts';
+import { JOB_PREFIX, JOB_STREAM } from './streams.ts';
+
+/** How long a job stays with a runner that has gone silent. */
+const JOB_LEASE_MS = 5000;
+const LONG_POLL_MS = 10_000;
+const POLL_GRACE_MS = 2000;
+const MAX_RUNNING_JOBS = 10_000;
+const FORGET_IDLE_QUEUE_AFTER_MS = 3_600_000;
+
+/** Queues a move for one version of one agent. Does nothing when that job is already queued or running. */
+export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise<void> {
+  const subject = `${JOB_PREFIX}.${agentToken(agent)}.${jobKey(job)}`;
+  await nullOn(STORE_REFUSED, bus.link.jetstream.publish(subject, JSON.stringify(job)));
+}
+
+/** A job that this runner has taken. Its lease is renewed until one of the two methods is called. */
+export interface TakenJob {
+  job: MoveJob;
+  finish(): void;
+  handBack(delayMs?: number): void;
+}
+
+export interface JobQueue {
+  /** The next job, or null after a long poll without one. */
+  wait(): Promise<TakenJob | null>;
+  /** The next job, or null at once. */
+  poll(): Promise<TakenJob | null>;
+}
+
+/** Opens an agent's queue. It lives in the server's memory, so it is opened again on every link. */
+export async function openJobQueue(
+  bus: Bus,
+  link: Link,
+  agent: AgentRef,
+  signal: AbortSignal,
+): Promise<JobQueue> {
+  const name = agentToken(agent);
+  await link.manager.consumers.add(JOB_STREAM, {
+    durable_name: name,
+    filter_subject: `${JOB_PREFIX}.${name}.>`,
+    ack_policy: AckPolicy.Explicit,
+    ack_wait: nanos(JOB_LEASE_MS),
+    max_ack_pending: MAX_RUNNING_JOBS,
+    inactive_threshold: nanos(FORGET_IDLE_QUEUE_AFTER_MS),
+  });
+  const take = async (request: object): Promise<TakenJob | null> => {
+    const message = await pull(link, name, request, signal);
+    if (!message) return null;
+    const job = decode(moveJobSchema, message, bus.log);
+    if (job) return leased(job, message, link);
+    message.respond('+TERM');
+    return null;
+  };
+  return {
+    wait: () => take({ batch: 1, expires: nanos(LONG_POLL_MS) }),
+    poll: () => take({ batch: 1, no_wait: true }),
+  };
+}
+
+// The client's own `next()` can be neither withdrawn nor told not to wait.
+function pull({ nats }: Link, queue: string, request: object, signal: AbortSignal): Promise<Msg | null> {
+  return new Promise((resolve, reject) => {
+    const reply = createInbox(INBOX_PREFIX);
+    let withdraw = (): void => {};
+    const subscription = nats.subscribe(reply, {
+      max: 1,
+      timeout: LONG_POLL_MS + POLL_GRACE_MS,
+      callback: (error, message) => {
+        withdraw();
+        const status = message.headers?.code ?? 0;
+        if (error) reject(error);
+        else if (status === 0) resolve(message);
+        else if (status === 404 || status === 408) resolve(null);
+        else reject(new Error(`the queue answered ${status} ${message.headers?.description}`));
+      },
+    });
+    nats.publish(`$JS.API.CONSUMER.MSG.NEXT.${JOB_STREAM}.${queue}`, JSON.stringify(request), { reply });
+    withdraw = onAbort(signal, () => {
+      subscription.unsubscribe();
+      resolve(null);
+    });
+  });
+}
+
+function leased(job: MoveJob, message: Msg, { nats }: Link): TakenJob {
+  const tell = (word: string): void => {
+    if (!nats.isClosed()) message.respond(word);
+  };
+  const renewal = setInterval(() => tell('+WPI'), JOB_LEASE_MS / 3);
+  const release = (word: string): void => {
+    clearInterval(renewal);
+    tell(word);
+  };
+  return {
+    job,
+    finish: () => release('+ACK'),
+    handBack: (delayMs) => release(delayMs ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : '-NAK'),
+  };
+}

@@ -1,0 +1,131 @@
+import { AckPolicy, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
+import type { LogSpec, ServiceName } from '#contracts';
+import { onAbort, pause } from './async.ts';
+import type { Bus } from './bus.ts';
+import { decode } from './decode.ts';
+import type { Stored } from './event-log.ts';
+import { messageOf } from './logger.ts';
+
+/** How soon an event that nobody acknowledged comes again, to any replica. */
+const REDELIVER_AFTER_MS = 5000;
+/** The default of 1,000 would stall a new match behind the ones that wait for their agents. */
+const MAX_UNACKNOWLEDGED = 100_000;
+const MAX_BATCH = 256;
+const RETRY_BATCH_AFTER_MS = 1000;
+const CATCH_UP_POLL_MS = 10;
+
+export interface Delivery<Event> extends Stored<Event> {
+  redelivered: boolean;
+  /** Lets another replica acknowledge this event, through `acknowledge`. */
+  receipt: string;
+  ack(): void;
+  redeliverIn(ms: number): void;
+}
+
+/** A service's durable place in a log, shared by its replicas. Each event arrives at least once. */
+export class LogConsumer<Event> {
+  readonly #bus: Bus;
+  readonly #spec: LogSpec<Event>;
+  /** nats.conf closes these names to the outside login. */
+  readonly #name: ServiceName;
+
+  constructor(bus: Bus, spec: LogSpec<Event>, name: ServiceName) {
+    this.#bus = bus;
+    this.#spec = spec;
+    this.#name = name;
+  }
+
+  /** Hands over what has arrived, a batch at a time. A batch whose handler throws comes again. */
+  run(signal: AbortSignal, handler: (batch: Delivery<Event>[]) => Promise<void>): Promise<void> {
+    const { stream } = this.#spec;
+    return this.#bus.keep(`Consuming ${stream}`, signal, async ({ manager, jetstream }, linked) => {
+      await manager.consumers.add(stream, {
+        durable_name: this.#name,
+        deliver_policy: DeliverPolicy.All,
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: nanos(REDELIVER_AFTER_MS),
+        max_ack_pending: MAX_UNACKNOWLEDGED,
+      });
+      const consumer = await jetstream.consumers.get(stream, this.#name);
+      const messages = await consumer.consume({ max_messages: MAX_BATCH, abort_on_missing_resource: true });
+      onAbort(linked, () => messages.stop());
+      await inBatches(messages, (batch) => this.#handle(batch, handler, linked));
+    });
+  }
+
+  /** Safe across restarts of NATS, unlike a job's acknowledgement: a file stream keeps its sequences. */
+  acknowledge(receipt: string): void {
+    if (/^\$JS\.ACK\.[\w.-]+$/.test(receipt)) this.#bus.link.nats.publish(receipt);
+  }
+
+  /** The sequence up to which every event has been acknowledged. */
+  async acknowledgedSeq(): Promise<number> {
+    return (await this.#bus.link.manager.consumers.info(this.#spec.stream, this.#name)).ack_floor.stream_seq;
+  }
+
+  /** Waits, for a limited time, until all that is in the log now has been acknowledged. */
+  async catchUp(maxWaitMs: number): Promise<void> {
+    const deadline = Date.now() + maxWaitMs;
+    const { state } = await this.#bus.link.manager.streams.info(this.#spec.stream);
+    while (state.messages > 0 && Date.now() < deadline && (await this.acknowledgedSeq()) < state.last_seq) {
+      await pause(CATCH_UP_POLL_MS);
+    }
+  }
+
+  async #handle(
+    messages: JsMsg[],
+    handler: (batch: Delivery<Event>[]) => Promise<void>,
+    linked: AbortSignal,
+  ): Promise<void> {
+    if (linked.aborted) return;
+    try {
+      await handler(messages.flatMap((message) => this.#deliveryOf(message) ?? []));
+    } catch (error) {
+      if (linked.aborted) return;
+      this.#bus.log.warn(
+        `Will try ${messages.length} events of ${this.#spec.stream} again: ${messageOf(error)}`,
+      );
+      await pause(RETRY_BATCH_AFTER_MS, linked);
+      if (!linked.aborted) for (const message of messages) message.nak();
+    }
+  }
+
+  #deliveryOf(message: JsMsg): Delivery<Event> | null {
+    const event = decode(this.#spec.schema, message, this.#bus.log);
+    if (!event) {
+      message.term();
+      return null;
+    }
+    return {
+      event,
+      seq: message.seq,
+      redelivered: message.redelivered,
+      receipt: (message as JsMsg & Pick<Msg, 'reply'>).reply ?? '',
+      ack: () => message.ack(),
+      redeliverIn: (ms) => message.nak(ms),
+    };
+  }
+}
+
+/** Gathers items while the last batch is handled, so a lone event waits for nothing and a flood is cheap. */
+async function inBatches<Item>(
+  items: AsyncIterable<Item>,
+  handle: (batch: Item[]) => Promise<void>,
+): Promise<void> {
+  const waiting: Item[] = [];
+  let draining: Promise<void> | null = null;
+  const drain = async (): Promise<void> => {
+    await new Promise(setImmediate);
+    while (waiting.length > 0) await handle(waiting.splice(0));
+    draining = null;
+  };
+  try {
+    for await (const item of items) {
+      waiting.push(item);
+      draining ??= drain();
+      if (waiting.length >= MAX_BATCH) await draining;
+    }
+  } finally {
+    await draining;
+  }
+}

@@ -1,0 +1,94 @@
+/** The one shape of a service: `app.ts` defines it, tests start it, and `main.ts` runs it as a process. */
+import type { z } from 'zod';
+import { accept, healthRequest, type ServiceName } from '#contracts';
+import { childController, Tasks } from './async.ts';
+import { Bus } from './bus.ts';
+import { ConfigError, EXIT_BAD_CONFIG, parseEnv, type ServiceConfig } from './config.ts';
+import { type HealthCheck, serveHealth } from './health.ts';
+import { createLogger, type Logger, messageOf } from './logger.ts';
+import { respond } from './requests.ts';
+
+export interface ServiceContext<Config> {
+  config: Config;
+  env: NodeJS.ProcessEnv;
+  bus: Bus;
+  log: Logger;
+  /** Aborts when the service is told to stop. The bus stays open until all that was given to `run` has ended. */
+  signal: AbortSignal;
+  run(task: Promise<unknown>): void;
+}
+
+export interface App {
+  check?: HealthCheck;
+  /** Called last, to let go of what the service's tasks used. */
+  close?(): Promise<void>;
+}
+
+export interface Service<Config extends ServiceConfig> {
+  name: ServiceName;
+  configSchema: z.ZodType<Config>;
+  /** Must not wait for a server: a service starts without them and connects when they come. */
+  assemble(context: ServiceContext<Config>): Promise<App>;
+}
+
+export interface RunningService {
+  check: HealthCheck;
+  stop(): Promise<void>;
+}
+
+export async function startService<Config extends ServiceConfig>(
+  service: Service<Config>,
+  env: NodeJS.ProcessEnv,
+): Promise<RunningService> {
+  const config = parseEnv(service.configSchema, env);
+  const log = createLogger(service.name, config.AGORA_LOG_LEVEL);
+  const bus = new Bus(config.NATS_URL, `agora-${service.name}`, log);
+  const stopping = childController();
+  const tasks = new Tasks((error) => log.error({ err: error }, 'A background task failed'));
+  let app: App = {};
+  const check = async (): Promise<string | null> => {
+    if (stopping.signal.aborted) return 'It is shutting down.';
+    if (!bus.connected) return 'It cannot reach NATS.';
+    return (await app.check?.().catch(messageOf)) ?? null;
+  };
+  const stop = async (): Promise<void> => {
+    stopping.abort();
+    await tasks.settled();
+    await app.close?.();
+    await bus.close();
+  };
+  try {
+    const run = (task: Promise<unknown>): void => tasks.add(task);
+    app = await service.assemble({ config, env, bus, log, signal: stopping.signal, run });
+    run(respond(bus, healthRequest(service.name), stopping.signal, async () => accept(await check())));
+    const health = config.AGORA_HEALTH_PORT ? await serveHealth(config.AGORA_HEALTH_PORT, check) : null;
+    log.info('Started');
+    return { check, stop: () => stop().finally(() => health?.close()) };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Runs a service until SIGTERM or SIGINT, or until its supervisor goes away. A second signal ends it at once. */
+export async function runService<Config extends ServiceConfig>(service: Service<Config>): Promise<void> {
+  const starting = startService(service, process.env);
+  let stopping = false;
+  const stop = (): void => {
+    if (stopping) return;
+    stopping = true;
+    void starting.then((running) => running.stop()).then(() => process.exit(0));
+  };
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => (stopping ? process.exit(1) : stop()));
+  process.once('disconnect', stop);
+  // The supervisor reads our output. If it dies first, that is no reason to skip the shutdown.
+  for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
+  try {
+    await starting;
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    process.stderr.write(`${service.name} cannot start.\n${error.message}\n`, () =>
+      process.exit(EXIT_BAD_CONFIG),
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { ConfigError, messageOf } from '#kit';
+import { agentsFileSchema, type Definition } from './definitions.ts';
+
+const MAX_FILE_BYTES = 256 * 1024;
+const MAX_REPORTED_PROBLEMS = 10;
+
+/** The file's text. When it is missing, that is an empty file, unless the operator named it. */
+export async function readAgentsFile(path: string, required: boolean): Promise<string> {
+  try {
+    if ((await stat(path)).size > MAX_FILE_BYTES)
+      throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024} KiB`);
+    const bytes = await readFile(path);
+    // Windows tools save UTF-16. The decoder drops the byte order mark.
+    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(
+      bytes,
+    );
+  } catch (error) {
+    const missing = error instanceof Error && 'code' in error && error.code === 'ENOENT';
+    if (missing && !required) return '';
+    throw new ConfigError(
+      `Cannot read the agents file ${path}: ${missing ? 'AGORA_CONFIG names it, but it does not exist' : messageOf(error)}`,
+    );
+  }
+}
+
+/** Throws a `ConfigError` with a line for each problem. It quotes no value, since one may be a key. */
+export function parseAgentsFile(source: string, path: string): Record<string, Definition> {
+  const lineCounter = new LineCounter();
+  const fail = (problems: { offset: number; message: string }[]): never => {
+    const lines = problems
+      .slice(0, MAX_REPORTED_PROBLEMS)
+      .map(
+        ({ offset, message }) => `${basename(path)}, line ${lineCounter.linePos(offset).line}: ${message}`,
+      );
+    throw new ConfigError(lines.join('\n'));
+  };
+  const options = {
+    schema: 'failsafe',
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+    lineCounter,
+  } as const;
+  const document = parseDocument(source.replace(/\r\n?/g, '\n'), options);
+  const [syntax] = document.errors;
+  if (syntax) return fail([{ offset: syntax.pos[0], message: syntax.message }]);
+  let content: unknown;
+  try {
+    content = document.toJS();
+  } catch (error) {
+    return fail([{ offset: Math.max(0, source.indexOf('*')), message: messageOf(error) }]);
+  }
+  const parsed = agentsFileSchema.safeParse(content);
+  return parsed.success
+    ? parsed.data.agents
+    : fail(parsed.error.issues.map((issue) => locate(document, issue)));
+}
+
+function locate(document: Document, issue: z.core.$ZodIssue): { offset: number; message: string } {
+  const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+  const message = issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message;
+  return {
+    offset: offsetOf(document, path),
+    message: path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  };
+}
+
+/** Where the field stands, or else the nearest one around it that exists. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const step = path.at(-1);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && key.value === step)?.key
+    : isSeq(parent) && parent.items[Number(step)];
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import { MATCH_LOG } from '#contracts';
+import { type App, childController, EventLog, onAbort, type Service } from '#kit';
+import { Catalog } from './agents/catalog.ts';
+import { Announcer } from './announcer.ts';
+import { type RunnerConfig, runnerConfigSchema } from './config.ts';
+import { serveAgents } from './jobs/serve-agents.ts';
+import { Slots } from './jobs/slots.ts';
+
+/** Built-in bots cost only CPU, so they have slots of their own. */
+const BUILT_IN_SLOTS = 256;
+
+export const agentRunner: Service<RunnerConfig> = {
+  name: 'agent-runner',
+  configSchema: runnerConfigSchema,
+  async assemble({ config, env, bus, log, signal, run }): Promise<App> {
+    const catalog = await Catalog.load(config, env);
+    const announcer = new Announcer(bus, catalog, randomUUID());
+    // Told to stop, a runner takes no new job and has this long to finish the calls that it has paid for.
+    const drained = childController();
+    onAbort(signal, () => setTimeout(() => drained.abort(), config.AGORA_DRAIN_MS).unref());
+    const runner = {
+      bus,
+      log,
+      catalog,
+      matches: new EventLog(bus, MATCH_LOG),
+      slots: new Slots(config.AGORA_RUNNER_SLOTS),
+      builtInSlots: new Slots(BUILT_IN_SLOTS),
+      drained: drained.signal,
+    };
+    run(catalog.watch(log, signal));
+    run(announcer.run(signal));
+    run(serveAgents(runner, signal));
+    return { check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.') };
+  },
+};

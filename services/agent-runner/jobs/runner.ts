@@ -1,0 +1,15 @@
+import type { MatchEvent } from '#contracts';
+import type { Bus, EventLog, Logger } from '#kit';
+import type { Catalog } from '../agents/catalog.ts';
+import type { Slots } from './slots.ts';
+
+export interface Runner {
+  bus: Bus;
+  log: Logger;
+  catalog: Catalog;
+  matches: EventLog<MatchEvent>;
+  slots: Slots;
+  builtInSlots: Slots;
+  /** Aborts when a stopping runner can wait no longer for its calls. */
+  drained: AbortSignal;
+}

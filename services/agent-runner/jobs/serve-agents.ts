@@ -1,0 +1,54 @@
+import { type AgentRef, agentToken } from '#contracts';
+import { aborted, childController, type JobQueue, openJobQueue, type TakenJob, Tasks } from '#kit';
+import type { Runner } from './runner.ts';
+import type { Slots } from './slots.ts';
+import { workOn } from './work-on-job.ts';
+
+/** Takes jobs for every agent in the catalog until the signal aborts, then waits for the calls under way. */
+export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<void> {
+  const tasks = new Tasks((error) => runner.log.error({ err: error }, 'A job failed'));
+  const serving = new Map<string, AbortController>();
+  while (!signal.aborted) {
+    const changed = childController(signal, runner.catalog.nextChange);
+    const wanted = new Map(runner.catalog.served.map((ref) => [agentToken(ref), ref]));
+    for (const [token, controller] of serving) {
+      if (wanted.has(token)) continue;
+      controller.abort();
+      serving.delete(token);
+    }
+    for (const [token, ref] of wanted) {
+      if (serving.has(token)) continue;
+      const controller = childController(signal);
+      serving.set(token, controller);
+      tasks.add(serveAgent(runner, ref, tasks, controller.signal));
+    }
+    await aborted(changed.signal);
+  }
+  await tasks.settled();
+}
+
+function serveAgent(runner: Runner, ref: AgentRef, tasks: Tasks, signal: AbortSignal): Promise<void> {
+  const slots = runner.catalog.use(ref)?.kind === 'builtin' ? runner.builtInSlots : runner.slots;
+  return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
+    const queue = await openJobQueue(runner.bus, link, ref, linked);
+    while (!linked.aborted) {
+      const taken = await takeWithSlot(queue, slots, linked);
+      if (taken) tasks.add(workOn(runner, ref, taken).finally(() => slots.release()));
+    }
+  });
+}
+
+/** A runner never sits on a job that it has no slot for, nor on a slot that it has no job for. */
+async function takeWithSlot(queue: JobQueue, slots: Slots, signal: AbortSignal): Promise<TakenJob | null> {
+  const offered = await queue.wait();
+  if (!offered || slots.tryTake()) return offered;
+  offered.handBack();
+  if (!(await slots.take(signal))) return null;
+  let taken: TakenJob | null = null;
+  try {
+    taken = await queue.poll();
+    return taken;
+  } finally {
+    if (!taken) slots.release();
+  }
+}

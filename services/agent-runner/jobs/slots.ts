@@ -1,0 +1,40 @@
+import { onAbort } from '#kit';
+
+/** A counting semaphore. Those who wait are served in order. */
+export class Slots {
+  readonly #waiting = new Set<() => void>();
+  #free: number;
+
+  constructor(count: number) {
+    this.#free = count;
+  }
+
+  tryTake(): boolean {
+    if (this.#free === 0) return false;
+    this.#free--;
+    return true;
+  }
+
+  /** Gives false, and no slot, when the signal aborts first. */
+  async take(signal: AbortSignal): Promise<boolean> {
+    if (this.tryTake()) return true;
+    return new Promise((resolve) => {
+      const grant = (): void => {
+        withdraw();
+        resolve(true);
+      };
+      this.#waiting.add(grant);
+      const withdraw = onAbort(signal, () => {
+        this.#waiting.delete(grant);
+        resolve(false);
+      });
+    });
+  }
+
+  release(): void {
+    const [next] = this.#waiting;
+    if (next) this.#waiting.delete(next);
+    else this.#free++;
+    next?.();
+  }
+}

@@ -1,0 +1,70 @@
+import { type AgentRef, ANSWER_MOVE, type MoveAnswer, type MoveJob } from '#contracts';
+import { ask, childController, holdJob, isJobHeld, messageOf, pause, type TakenJob } from '#kit';
+import type { Agent } from '../agents/agent.ts';
+import { callAgent } from './call-agent.ts';
+import type { Runner } from './runner.ts';
+
+const RETRY_JOB_AFTER_MS = 2000;
+const REPEAT_ANSWER_EVERY_MS = 250;
+/** How long a runner keeps an answer for which it finds no engine. */
+const MAX_ANSWER_AGE_MS = 24 * 3_600_000;
+
+/** A job is finished only when its move is in the log. Whatever else happens, it goes back in the queue. */
+export async function workOn(runner: Runner, ref: AgentRef, taken: TakenJob): Promise<void> {
+  const { job } = taken;
+  const log = runner.log.child({ match_id: job.state.match_id, agent: ref.id, ply: job.state.moves.length });
+  const agent = runner.catalog.use(ref);
+  let isDone = false;
+  try {
+    if (agent?.kind === 'builtin')
+      isDone = await deliver(runner, await callAgent(agent, job, runner.drained));
+    else if (agent) isDone = await callOnce({ ...runner, log }, agent, job);
+  } catch (error) {
+    log.warn(`The move will be tried again: ${messageOf(error)}`);
+  }
+  if (isDone) taken.finish();
+  else taken.handBack(runner.drained.aborted ? 0 : RETRY_JOB_AFTER_MS);
+}
+
+/** Makes a call that may cost money, unless another runner is making it or the match has moved on. */
+async function callOnce(runner: Runner, agent: Agent, job: MoveJob): Promise<boolean> {
+  // In this order: a holder lets go only once its answer is in the log, so one of the two checks sees it.
+  if (await isJobHeld(runner.bus, job)) return false;
+  const holding = childController();
+  try {
+    void holdJob(runner.bus, job, holding.signal);
+    if (!(await isStillOwed(runner, job))) return true;
+    const wanted = childController(holding.signal, runner.drained);
+    abortWhenMatchMovesOn(runner, job, wanted);
+    const answer = await callAgent(agent, job, wanted.signal);
+    runner.log.info({ latency_ms: answer.attempt.latency_ms, reading: answer.reading }, 'Called an agent');
+    return (await deliver(runner, answer)) && answer.reading !== null;
+  } finally {
+    holding.abort();
+  }
+}
+
+async function isStillOwed({ matches }: Runner, { state, seq }: MoveJob): Promise<boolean> {
+  return (await matches.last(state.match_id))?.seq === seq;
+}
+
+function abortWhenMatchMovesOn(runner: Runner, job: MoveJob, call: AbortController): void {
+  void runner.matches.listen(job.state.match_id, call.signal, {
+    onEvent: ({ seq }) => seq > job.seq && call.abort(),
+    onListening: async () => {
+      if (!(await isStillOwed(runner, job))) call.abort();
+    },
+  });
+}
+
+/** Repeats an answer, off the clock, until an engine has made it durable. */
+async function deliver({ bus, drained }: Runner, answer: MoveAnswer): Promise<boolean> {
+  const deadline = Date.now() + MAX_ANSWER_AGE_MS;
+  for (;;) {
+    const reply = await ask(bus, ANSWER_MOVE, answer);
+    if (reply.ok) return true;
+    if (reply.problem.status < 500 || drained.aborted || Date.now() > deadline)
+      throw new Error(reply.problem.detail);
+    await pause(REPEAT_ANSWER_EVERY_MS, drained);
+  }
+}

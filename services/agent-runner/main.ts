@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { agentRunner } from './app.ts';
+
+await runService(agentRunner);

@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import {
+  ANSWER_MOVE,
+  CANCEL_MATCH,
+  MATCH_LOG,
+  ROSTER_BUCKET,
+  START_MATCH,
+  UNUSED_CALL_LOG,
+} from '#contracts';
+import {
+  type App,
+  Bucket,
+  EventLog,
+  LogConsumer,
+  respond,
+  type Service,
+  serviceConfigSchema,
+  wholeNumber,
+} from '#kit';
+import { Absences } from './absences.ts';
+import { applyAnswer } from './apply-answer.ts';
+import { cancelMatch } from './cancel-match.ts';
+import type { Engine } from './engine.ts';
+import { followUp } from './follow-up.ts';
+import { startMatch } from './start-match.ts';
+
+const configSchema = serviceConfigSchema.extend({
+  AGORA_ABANDON_AFTER_MS: wholeNumber(1000, 7 * 24 * 3_600_000).default(3_600_000),
+});
+
+export const gameEngine: Service<z.infer<typeof configSchema>> = {
+  name: 'game-engine',
+  configSchema,
+  async assemble({ config, bus, log, signal, run }): Promise<App> {
+    const roster = new Bucket(bus, ROSTER_BUCKET);
+    const engine: Engine = {
+      bus,
+      log,
+      roster,
+      matches: new EventLog(bus, MATCH_LOG),
+      unusedCalls: new EventLog(bus, UNUSED_CALL_LOG),
+      consumer: new LogConsumer(bus, MATCH_LOG, 'game-engine'),
+      absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
+    };
+    run(respond(bus, START_MATCH, signal, ({ match_id, request }) => startMatch(engine, match_id, request)));
+    run(respond(bus, CANCEL_MATCH, signal, ({ match_id }) => cancelMatch(engine, match_id)));
+    run(respond(bus, ANSWER_MOVE, signal, (answer) => applyAnswer(engine, answer)));
+    run(engine.consumer.run(signal, (batch) => followUp(engine, batch)));
+    return {};
+  },
+};

@@ -1,0 +1,48 @@
+import {
+  type Announcement,
+  decide,
+  type MatchCommand,
+  type MatchEvent,
+  type MatchState,
+  type UnusedCallEvent,
+} from '#contracts';
+import type { Bucket, Bus, EventLog, LogConsumer, Logger } from '#kit';
+import type { Absences } from './absences.ts';
+
+export interface Engine {
+  bus: Bus;
+  log: Logger;
+  roster: Bucket<Announcement>;
+  matches: EventLog<MatchEvent>;
+  unusedCalls: EventLog<UnusedCallEvent>;
+  consumer: LogConsumer<MatchEvent>;
+  absences: Absences;
+}
+
+/**
+ * Appends what a command leads to, right behind the event at `seq`, and gives the events that were
+ * stored. There are none when the match had moved on: of two engines, only one can win.
+ */
+export async function execute(
+  { matches, log }: Engine,
+  { state, seq }: { state: MatchState; seq: number },
+  command: MatchCommand,
+): Promise<MatchEvent[]> {
+  const stored: MatchEvent[] = [];
+  let behind: number | null = seq;
+  for (const event of decide(state, command, new Date().toISOString())) {
+    behind = await matches.append(state.match_id, event, behind);
+    if (behind === null) break;
+    stored.push(event);
+    logEvent(log, event);
+  }
+  return stored;
+}
+
+function logEvent(log: Logger, { type, data }: MatchEvent): void {
+  const { match_id } = data;
+  if (type === 'agora.match.moved') log.debug({ match_id, ply: data.ply, column: data.column }, 'Moved');
+  if (type === 'agora.match.rejected') log.info({ match_id, agent: data.agent }, data.fault.message);
+  if (type === 'agora.match.ended')
+    log.info({ match_id, winner: data.winner, reason: data.reason }, 'Match ended');
+}

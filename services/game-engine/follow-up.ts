@@ -1,0 +1,54 @@
+/**
+ * The log is the to-do list. An event that leaves a move owed issues a job and stays unacknowledged until
+ * the answer is appended. So it comes back every few seconds, and a job that went missing is issued again.
+ */
+import {
+  backoffMs,
+  isMoveOwed,
+  type MatchEvent,
+  type MatchState,
+  playerAt,
+  seatOf,
+  stateAfter,
+} from '#contracts';
+import { type Delivery, issueJob } from '#kit';
+import { type Engine, execute } from './engine.ts';
+
+/** After NATS restarts, runners need this long to reconnect and say which calls they still hold. */
+const QUIET_AFTER_CONNECTING_MS = 3000;
+
+export async function followUp(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
+  if (batch.some((delivery) => delivery.redelivered))
+    engine.absences.observe(await engine.roster.values(), Date.now());
+  await Promise.all(batch.map((delivery) => followUpOne(engine, delivery)));
+}
+
+async function followUpOne(engine: Engine, delivery: Delivery<MatchEvent>): Promise<void> {
+  const { event, seq, receipt, redelivered } = delivery;
+  const state = stateAfter(event);
+  if (state.status !== 'playing') return delivery.ack();
+  if (redelivered && (await engine.matches.last(state.match_id))?.seq !== seq) return delivery.ack();
+  if (!isMoveOwed(state)) {
+    // Whoever appended the deciding event is appending `ended` too. If they died, that falls to us.
+    if (!redelivered) return delivery.redeliverIn(1000);
+    await execute(engine, { state, seq }, { type: 'settle' });
+    return delivery.ack();
+  }
+  const waitMs = notBefore(state, Date.parse(event.time), engine.bus.link.openedAt) - Date.now();
+  if (waitMs > 0) return delivery.redeliverIn(waitMs);
+  const agent = seatOf(state, playerAt(state.moves.length));
+  if (redelivered && engine.absences.isGone(agent, Date.now())) {
+    const detail = `No runner offers ${agent.id} (configuration ${agent.config_id}) any more.`;
+    await execute(engine, { state, seq }, { type: 'cancel', detail });
+    return delivery.ack();
+  }
+  await issueJob(engine.bus, agent, { state, seq, receipt });
+}
+
+function notBefore(state: MatchState, eventAt: number, connectedAt: number): number {
+  const backoff = backoffMs(state);
+  return Math.max(
+    backoff > 0 ? eventAt + backoff : 0,
+    eventAt < connectedAt ? connectedAt + QUIET_AFTER_CONNECTING_MS : 0,
+  );
+}

@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { gameEngine } from './app.ts';
+
+await runService(gameEngine);

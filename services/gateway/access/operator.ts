@@ -1,0 +1,35 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { GatewayConfig } from '../config.ts';
+
+const COOKIE = 'agora_session';
+const SESSION_SECONDS = 30 * 24 * 3600;
+
+export function isToken(candidate: string, token: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(candidate.trim()), digest(token));
+}
+
+export function isOperator(request: FastifyRequest, token: string | undefined): boolean {
+  if (token === undefined) return true;
+  const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  if (bearer !== undefined) return isToken(bearer, token);
+  const session = request.unsignCookie(request.cookies[COOKIE] ?? '');
+  return session.valid && Number(session.value) > Date.now();
+}
+
+/** The cookie is its own expiry, signed with the token: any replica can check it, and a new token ends it. */
+export function signIn(reply: FastifyReply, config: GatewayConfig): void {
+  reply.setCookie(COOKIE, String(Date.now() + SESSION_SECONDS * 1000), {
+    signed: true,
+    httpOnly: true,
+    sameSite: 'strict',
+    secure: config.AGORA_PUBLIC_URL?.protocol === 'https:',
+    path: '/',
+    maxAge: SESSION_SECONDS,
+  });
+}
+
+export function signOut(reply: FastifyReply): void {
+  reply.clearCookie(COOKIE, { path: '/' });
+}

@@ -1,0 +1,69 @@
+import Fastify, { type FastifyBaseLogger } from 'fastify';
+import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
+import { type App, aborted, ConfigError, messageOf, type Service } from '#kit';
+import { guardRoutes } from './access/guard.ts';
+import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
+import type { Gateway, Server } from './gateway.ts';
+import { acceptOnlyJson, MAX_BODY_BYTES } from './json-body.ts';
+import { MatchReader } from './match-reader.ts';
+import { sendError } from './problems.ts';
+import { dashboardRoutes } from './routes/dashboard.ts';
+import { docsRoutes } from './routes/docs.ts';
+import { gameRoutes } from './routes/game.ts';
+import { healthRoutes } from './routes/health.ts';
+import { historyRoutes } from './routes/history.ts';
+import { rosterRoutes } from './routes/roster.ts';
+import { sessionRoutes } from './routes/session.ts';
+import { streamRoutes } from './routes/streams.ts';
+
+const RECEIVE_REQUEST_WITHIN_MS = 30_000;
+/** How long a stopping gateway waits for the requests under way. */
+const CLOSE_WITHIN_MS = 6000;
+
+export const gateway: Service<GatewayConfig> = {
+  name: 'gateway',
+  configSchema: gatewayConfigSchema,
+  async assemble({ config, bus, log, signal, run }): Promise<App> {
+    const matches = new MatchReader(bus, config.AGORA_SERVICES.includes('history'));
+    const server = await buildServer({ config, bus, matches, signal }, log);
+    const { AGORA_HOST: host, AGORA_PORT: port } = config;
+    await server.listen({ host, port }).catch((error: unknown) => {
+      throw new ConfigError(
+        `Cannot listen on ${host}:${port} (${messageOf(error)}). Change AGORA_PORT or AGORA_HOST.`,
+      );
+    });
+    run(aborted(signal).then(() => close(server)));
+    return {};
+  },
+};
+
+async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Server> {
+  const server = Fastify({
+    loggerInstance: log,
+    disableRequestLogging: true,
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: RECEIVE_REQUEST_WITHIN_MS,
+    trustProxy: gateway.config.AGORA_TRUST_PROXY,
+    frameworkErrors: sendError,
+    return503OnClosing: false,
+  }).withTypeProvider<ZodTypeProvider>();
+  server
+    .setValidatorCompiler(validatorCompiler)
+    .setSerializerCompiler(serializerCompiler)
+    .setErrorHandler(sendError);
+  acceptOnlyJson(server);
+  await guardRoutes(server, gateway.config);
+  // First, because the API's description is gathered from the routes that follow.
+  await docsRoutes(server);
+  for (const routes of [healthRoutes, sessionRoutes, rosterRoutes, gameRoutes, streamRoutes, historyRoutes]) {
+    routes(server, gateway);
+  }
+  await dashboardRoutes(server);
+  return server;
+}
+
+async function close(server: Server): Promise<void> {
+  const impatience = setTimeout(() => server.server.closeAllConnections(), CLOSE_WITHIN_MS);
+  await server.close();
+  clearTimeout(impatience);
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { type LogSpec, PUBLIC_LOGS } from '#contracts';
+import { packageVersion } from '#kit';
+
+/** The public logs as AsyncAPI 3, from their schemas. */
+export function asyncApiDocument(): object {
+  const logs: readonly LogSpec<unknown>[] = PUBLIC_LOGS;
+  const byStream = (describe: (log: LogSpec<unknown>) => object): object =>
+    Object.fromEntries(logs.map((log) => [log.stream, describe(log)]));
+  return {
+    asyncapi: '3.0.0',
+    info: {
+      title: 'Agora events',
+      version: packageVersion,
+      description: 'CloudEvents 1.0 on NATS JetStream.',
+    },
+    defaultContentType: 'application/cloudevents+json',
+    channels: byStream((log) => ({
+      address: `${log.prefix}.{id}`,
+      description: log.description,
+      parameters: { id: { description: 'The id of what the events are about.' } },
+      messages: Object.fromEntries(eventSchemasOf(log.schema).map(messageOf)),
+    })),
+    operations: byStream((log) => ({ action: 'send', channel: { $ref: `#/channels/${log.stream}` } })),
+  };
+}
+
+function eventSchemasOf(schema: z.core.$ZodType): z.ZodObject[] {
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap(eventSchemasOf);
+  return schema instanceof z.ZodObject ? [schema] : [];
+}
+
+function messageOf(schema: z.ZodObject): [string, object] {
+  const name = String(schema.shape.type.value);
+  // As input, so that the schema allows the fields that later releases add.
+  return [
+    name,
+    {
+      name,
+      summary: schema.description,
+      payload: z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }),
+    },
+  ];
+}

@@ -1,0 +1,28 @@
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Bus } from '#kit';
+import type { GatewayConfig } from './config.ts';
+import type { MatchReader } from './match-reader.ts';
+
+export type Server = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+/** What routes are given. */
+export interface Gateway {
+  config: GatewayConfig;
+  bus: Bus;
+  matches: MatchReader;
+  /** Aborts when the gateway is told to stop. */
+  signal: AbortSignal;
+}

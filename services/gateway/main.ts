@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { gateway } from './app.ts';
+
+await runService(gateway);

@@ -1,0 +1,62 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { type Problem, problem, problemSchema, type Result } from '#contracts';
+import { refusalWhenBusDown } from '#kit';
+
+const MAX_REPORTED_ISSUES = 5;
+
+/** Carries a refusal out of a route, to the one place that sends them. */
+export class ProblemError extends Error {
+  override name = 'ProblemError';
+  readonly problem: Problem;
+
+  constructor(refusal: Problem) {
+    super(refusal.detail);
+    this.problem = refusal;
+  }
+}
+
+export function valueOrThrow<Value>(result: Result<Value>): Value {
+  if (!result.ok) throw new ProblemError(result.problem);
+  return result.value;
+}
+
+/** Goes in each route's `response`, for the API's description. */
+export const problemResponse = {
+  default: { description: 'A refusal.', content: { 'application/problem+json': { schema: problemSchema } } },
+};
+
+export function sendError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
+  const known = problemOf(error, request);
+  if (!known) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
+  const sent = known ?? problem(500, 'The gateway failed. Its log has the cause.');
+  if (sent.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (sent.status === 503) reply.header('retry-after', '1');
+  void reply.code(sent.status).type('application/problem+json').send(JSON.stringify(sent));
+}
+
+function problemOf(error: FastifyError, request: FastifyRequest): Problem | null {
+  if (error instanceof ProblemError) return error.problem;
+  if (hasZodFastifySchemaValidationErrors(error)) return problem(400, describeIssues(error, request));
+  if (error.statusCode === 413)
+    return problem(413, `The body is larger than ${request.routeOptions.bodyLimit} bytes.`);
+  if (error.statusCode && error.statusCode < 500) return problem(error.statusCode, error.message);
+  return refusalWhenBusDown(error)?.problem ?? null;
+}
+
+function describeIssues(
+  { validation = [], validationContext = 'body' }: FastifyError,
+  request: FastifyRequest,
+): string {
+  const schema = request.routeOptions.schema?.[validationContext];
+  const fields =
+    schema instanceof z.ZodObject ? ` (the fields are ${Object.keys(schema.shape).join(', ')})` : '';
+  return validation
+    .slice(0, MAX_REPORTED_ISSUES)
+    .map(({ instancePath, message }) => {
+      const field = instancePath.slice(1).replaceAll('/', '.');
+      return field ? `${field}: ${message}` : `${validationContext}: ${message}${fields}`;
+    })
+    .join('; ');
+}

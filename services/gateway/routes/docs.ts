@@ -1,0 +1,36 @@
+import swagger from '@fastify/swagger';
+import swaggerUi from '@fastify/swagger-ui';
+import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { packageVersion } from '#kit';
+import { OPEN, registerOpen } from '../access/guard.ts';
+import { asyncApiDocument } from '../asyncapi.ts';
+import type { Server } from '../gateway.ts';
+
+export async function docsRoutes(server: Server): Promise<void> {
+  await server.register(swagger, {
+    openapi: {
+      openapi: '3.1.0',
+      info: {
+        title: 'Agora',
+        version: packageVersion,
+        description: 'Tolerate new fields, events and enum values.',
+      },
+      components: {
+        securitySchemes: { token: { type: 'http', scheme: 'bearer', description: 'AGORA_TOKEN, if set.' } },
+      },
+    },
+    transform: (input) => {
+      const { schema, url } = jsonSchemaTransform(input);
+      return { url, schema: { ...schema, security: input.route.config?.open ? [] : [{ token: [] }] } };
+    },
+  });
+  await registerOpen(server, (scope) => scope.register(swaggerUi, { routePrefix: '/api/docs' }));
+  server.get('/api/openapi.json', { config: OPEN, schema: { summary: 'These routes, as OpenAPI' } }, () =>
+    server.swagger(),
+  );
+  server.get(
+    '/api/asyncapi.json',
+    { config: OPEN, schema: { summary: 'The events on NATS, as AsyncAPI' } },
+    asyncApiDocument,
+  );
+}

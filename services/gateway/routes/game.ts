@@ -1,0 +1,64 @@
+import {
+  CANCEL_MATCH,
+  gameOf,
+  gameSchema,
+  problem,
+  START_MATCH,
+  startRequestSchema,
+  startResponseSchema,
+} from '#contracts';
+import { ask } from '#kit';
+import { OPEN } from '../access/guard.ts';
+import type { Gateway, Server } from '../gateway.ts';
+import { createOnce, idempotencyHeadersSchema } from '../idempotency.ts';
+import { ProblemError, problemResponse, valueOrThrow } from '../problems.ts';
+import { matchParamsSchema } from './params.ts';
+
+export function gameRoutes(server: Server, { bus, matches }: Gateway): void {
+  server.post(
+    '/api/game/start',
+    {
+      schema: {
+        summary: 'Start a match',
+        headers: idempotencyHeadersSchema,
+        body: startRequestSchema,
+        response: { 200: startResponseSchema, ...problemResponse },
+      },
+    },
+    (request) =>
+      createOnce(bus, request, async (match_id) =>
+        valueOrThrow(await ask(bus, START_MATCH, { match_id, request: request.body })),
+      ),
+  );
+
+  server.get(
+    '/api/game/:id',
+    {
+      config: OPEN,
+      schema: {
+        summary: 'A match as it stands',
+        params: matchParamsSchema,
+        response: { 200: gameSchema, ...problemResponse },
+      },
+    },
+    async ({ params }) => gameOf(await matches.latest(params.id)),
+  );
+
+  server.post(
+    '/api/game/:id/cancel',
+    {
+      schema: {
+        summary: 'End a match with no winner',
+        params: matchParamsSchema,
+        response: { 200: gameSchema, ...problemResponse },
+      },
+    },
+    async ({ params }) => {
+      const cancelled = await ask(bus, CANCEL_MATCH, { match_id: params.id });
+      if (cancelled.ok || cancelled.problem.status !== 404) return gameOf(valueOrThrow(cancelled));
+      // The engine knows only the log. History may know it as a match that ended long ago.
+      await matches.latest(params.id);
+      throw new ProblemError(problem(409, `The match ${params.id} has already ended.`));
+    },
+  );
+}

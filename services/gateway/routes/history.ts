@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import {
+  historyQuerySchema,
+  LIST_MATCHES,
+  type MatchEvent,
+  matchDetailSchema,
+  matchSummarySchema,
+  summaryOf,
+  turnsOf,
+  unknownMatch,
+} from '#contracts';
+import { ask } from '#kit';
+import { OPEN } from '../access/guard.ts';
+import type { Gateway, Server } from '../gateway.ts';
+import { problemResponse, valueOrThrow } from '../problems.ts';
+import { matchParamsSchema } from './params.ts';
+
+export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
+  server.get(
+    '/api/history',
+    {
+      config: OPEN,
+      schema: {
+        summary: 'Matches, newest first; the Link header gives the next page',
+        querystring: historyQuerySchema,
+        response: { 200: z.array(matchSummarySchema), ...problemResponse },
+      },
+    },
+    async ({ query, url }, reply) => {
+      const page = valueOrThrow(await ask(bus, LIST_MATCHES, query));
+      if (page.next_cursor) {
+        const next = new URLSearchParams(url.split('?')[1]);
+        next.set('cursor', page.next_cursor);
+        reply.header('link', `</api/history?${next}>; rel="next"`);
+      }
+      return page.matches;
+    },
+  );
+
+  server.get(
+    '/api/history/:id',
+    {
+      schema: {
+        summary: 'A match with every prompt and reply',
+        params: matchParamsSchema,
+        response: { 200: matchDetailSchema, ...problemResponse },
+      },
+    },
+    async ({ params: { id } }) => {
+      const [events, unused] = await Promise.all([matches.stored(id), matches.unusedCalls(id)]);
+      const last = events.at(-1) ?? valueOrThrow<MatchEvent>(unknownMatch(id));
+      return { ...summaryOf(last), losing_ply: null, turns: turnsOf(events, unused) };
+    },
+  );
+}

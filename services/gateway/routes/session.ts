@@ -1,0 +1,42 @@
+import { problem, sessionSchema, signInRequestSchema } from '#contracts';
+import { OPEN } from '../access/guard.ts';
+import { isOperator, isToken, signIn, signOut } from '../access/operator.ts';
+import type { Gateway, Server } from '../gateway.ts';
+import { ProblemError, problemResponse } from '../problems.ts';
+
+export function sessionRoutes(server: Server, { config }: Gateway): void {
+  const token = config.AGORA_TOKEN;
+  const token_required = token !== undefined;
+  const response = { 200: sessionSchema, ...problemResponse };
+
+  server.get(
+    '/api/session',
+    { config: OPEN, schema: { summary: 'What this caller may do', response } },
+    (request) => ({
+      token_required,
+      operator: isOperator(request, token),
+    }),
+  );
+
+  server.post(
+    '/api/session',
+    { config: OPEN, schema: { summary: 'Sign the dashboard in', body: signInRequestSchema, response } },
+    (request, reply) => {
+      if (token_required) {
+        if (!isToken(request.body.token, token))
+          throw new ProblemError(problem(401, 'That is not the value of AGORA_TOKEN.'));
+        signIn(reply, config);
+      }
+      return { token_required, operator: true };
+    },
+  );
+
+  server.delete(
+    '/api/session',
+    { config: OPEN, schema: { summary: 'Sign out', response } },
+    (_request, reply) => {
+      signOut(reply);
+      return { token_required, operator: !token_required };
+    },
+  );
+}

@@ -1,0 +1,106 @@
+import type { MatchEvent } from '#contracts';
+import { childController, onAbort, type Stored } from '#kit';
+import type { MatchReader } from '../match-reader.ts';
+import { type Frame, framesOf } from './frames.ts';
+
+/** Listening is at most once. A later event shows a gap at once; this finds a lost last one. */
+const RECHECK_EVERY_MS = 15_000;
+
+type Viewer = (frames: readonly Frame[]) => void;
+
+/** One match's frames so far, read from the log once and shared by all its viewers on this gateway. */
+export class MatchFeed {
+  readonly #id: string;
+  readonly #reader: MatchReader;
+  readonly #following = childController();
+  readonly #viewers = new Set<Viewer>();
+  readonly #frames: Frame[] = [];
+  #nextIndex = 0;
+  #seq = 0;
+  #hasEnded = false;
+  /** Rejects when the match is unknown or cannot be read. */
+  readonly loaded: Promise<void>;
+
+  constructor(id: string, reader: MatchReader) {
+    this.#id = id;
+    this.#reader = reader;
+    this.loaded = this.#load();
+  }
+
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
+  framesAfter(position: number): Frame[] {
+    return this.#frames.filter((frame) => frame.position > position);
+  }
+
+  /** Gives the viewer what lies behind `position`, and then what comes, until the signal aborts. */
+  watch(position: number, signal: AbortSignal, viewer: Viewer): void {
+    // The viewer may come from a gateway that was ahead of this one.
+    const behindPosition: Viewer = (frames) => viewer(frames.filter((frame) => frame.position > position));
+    this.#viewers.add(behindPosition);
+    onAbort(signal, () => this.#viewers.delete(behindPosition));
+    behindPosition(this.#frames);
+  }
+
+  close(): void {
+    this.#following.abort();
+  }
+
+  async #load(): Promise<void> {
+    const { events, seq } = await this.#reader.live(this.#id);
+    for (const event of events) this.#add({ event, seq });
+    const { signal } = this.#following;
+    // A failed look means that NATS is away, and listening anew looks again.
+    const look = (): void => void this.#catchUp().catch(() => {});
+    const recheck = setInterval(look, RECHECK_EVERY_MS);
+    onAbort(signal, () => clearInterval(recheck));
+    void this.#reader.log.listen(this.#id, signal, {
+      onEvent: (stored) => (stored.event.data.index > this.#nextIndex ? look() : this.#add(stored)),
+      onListening: () => this.#catchUp(),
+    });
+  }
+
+  async #catchUp(): Promise<void> {
+    for await (const stored of this.#reader.log.read(this.#id, this.#seq)) this.#add(stored);
+  }
+
+  #add({ event, seq }: Stored<MatchEvent>): void {
+    if (event.data.index !== this.#nextIndex) return;
+    this.#nextIndex++;
+    this.#seq = seq;
+    this.#hasEnded = event.type === 'agora.match.ended';
+    const frames = framesOf(event);
+    this.#frames.push(...frames);
+    for (const viewer of this.#viewers) viewer(frames);
+    if (this.#hasEnded) this.close();
+  }
+}
+
+/** Keeps each match's feed for as long as someone watches it. */
+export class MatchFeeds {
+  readonly #reader: MatchReader;
+  readonly #open = new Map<string, { feed: MatchFeed; users: number }>();
+
+  constructor(reader: MatchReader) {
+    this.#reader = reader;
+  }
+
+  /** The match's feed, held until the signal aborts. */
+  async open(id: string, signal: AbortSignal): Promise<MatchFeed> {
+    const entry = this.#open.get(id) ?? { feed: new MatchFeed(id, this.#reader), users: 0 };
+    const forget = (): void => {
+      entry.feed.close();
+      if (this.#open.get(id) === entry) this.#open.delete(id);
+    };
+    this.#open.set(id, entry);
+    entry.users++;
+    onAbort(signal, () => --entry.users === 0 && forget());
+    await entry.feed.loaded.catch((error: unknown) => {
+      forget();
+      throw error;
+    });
+    return entry.feed;
+  }
+}

@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { history } from './app.ts';
+
+await runService(history);
