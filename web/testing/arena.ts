@@ -1,0 +1,81 @@
+/** A real stack and a real browser, for the tests of one file. */
+import { rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
+import { matchDetailSchema, type StartRequest, startResponseSchema } from '#contracts';
+import { launchBrowser, openTab, type Tab } from '#testing/browser';
+import { type Stack, startStack } from '#testing/stack';
+
+export const HTML_REPLY = '<img src="/injected" onerror="alert(1)"><b>Bold</b> play.\nI choose column 0.';
+
+const AGENTS = `agents:
+  gated: { kind: command, command: [node, gated.mjs] }
+  markup: { kind: command, command: [node, markup.mjs] }
+`;
+
+const FILES = {
+  'gated.mjs': `
+    import { existsSync, readFileSync, rmSync } from 'node:fs';
+    import { setTimeout } from 'node:timers/promises';
+    while (!existsSync('gate')) await setTimeout(20);
+    console.log(readFileSync('gate', 'utf8'));
+    rmSync('gate');`,
+  'markup.mjs': `console.error('searched 7 nodes'); console.log(${JSON.stringify(HTML_REPLY)});`,
+};
+
+export interface Arena {
+  stack: () => Stack;
+  /** Opens a tab that closes with the test. */
+  open: (path: string, options?: BrowserContextOptions) => Promise<Tab>;
+  start: (request: StartRequest) => Promise<string>;
+  /** Starts a match, and waits until history has its end. */
+  play: (request: StartRequest) => Promise<string>;
+  /** Lets the agent `gated` give this reply. */
+  release: (reply: string) => Promise<void>;
+}
+
+export function setUpArena(token?: string): Arena {
+  let browser: Browser;
+  let stack: Stack;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+    stack = await startStack({ agents: AGENTS, files: FILES, env: { AGORA_TOKEN: token } });
+  });
+  afterAll(() => Promise.all([browser?.close(), stack?.stop()]));
+
+  const headers = { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) };
+  const call = async (path: string, init?: RequestInit): Promise<unknown> =>
+    (await fetch(stack.url + path, { headers, ...init })).json();
+  const start = async (request: StartRequest): Promise<string> =>
+    startResponseSchema.parse(
+      await call('/api/game/start', { method: 'POST', body: JSON.stringify(request) }),
+    ).game_id;
+
+  return {
+    stack: () => stack,
+    start,
+    async open(path, options): Promise<Tab> {
+      const tab = await openTab(browser, { baseURL: stack.url, ...options });
+      onTestFinished(() => tab.page.close());
+      await tab.page.goto(path);
+      return tab;
+    },
+    async play(request): Promise<string> {
+      const id = await start(request);
+      await vi.waitUntil(
+        async () => matchDetailSchema.safeParse(await call(`/api/history/${id}`)).data?.ended_at,
+        { timeout: 30_000 },
+      );
+      return id;
+    },
+    async release(reply): Promise<void> {
+      await writeFile(join(stack.dir, 'gate.new'), reply);
+      await rename(join(stack.dir, 'gate.new'), join(stack.dir, 'gate'));
+    },
+  };
+}
+
+export function discsOn(root: Page | Locator): () => Promise<number> {
+  return () => root.locator('[data-disc]').count();
+}
