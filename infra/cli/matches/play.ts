@@ -14,7 +14,9 @@ export async function play(api: ApiClient, request: StartRequest, json: boolean)
   process.on('SIGINT', () => interrupt.abort());
 
   const id = await api.startMatch(request);
-  const view = json ? jsonView() : viewForStdout(`${titleText(request)}\n${paint('dim', `match ${id}`)}`);
+  const view = json
+    ? jsonView()
+    : viewForStdout(`${titleText(request)}\n${paint('dim', `${api.url}/matches/${id}`)}`);
   let game: Game | null = null;
   try {
     await watch(api, id, view, interrupt.signal);

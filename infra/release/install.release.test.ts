@@ -1,0 +1,74 @@
+/** Every way of getting Agora without Docker ends in a stack that serves the dashboard and plays a match. */
+import { readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '#testing/run';
+import { pickPort } from '../local/ports.ts';
+import { freshCheckout, shellEnv } from './testing/checkout.ts';
+import { expectDashboard, expectMatch, statusOf } from './testing/visit.ts';
+
+const START_TIMEOUT_MS = 200_000;
+
+const inFolder = (cwd: string, env = {}) => execa({ cwd, extendEnv: false, env: { ...shellEnv(), ...env } });
+
+async function expectWorkingStack(cwd: string, command: { up: string[]; agora: string[] }) {
+  const port = await pickPort();
+  const url = `http://127.0.0.1:${port}`;
+  const run = inFolder(cwd, { AGORA_HOME: scratchFolder('home'), AGORA_PORT: String(port) });
+  const up = run({ reject: false, all: true, forceKillAfterDelay: false })`${command.up}`;
+  const stop = () => {
+    up.kill('SIGTERM');
+    return up;
+  };
+  onTestFinished(async ({ task }) => {
+    const { all } = await stop();
+    if (task.result?.state === 'fail') console.error(all);
+  });
+
+  const hasSettled = async () => up.exitCode !== null || (await statusOf(`${url}/readyz`)) === 200;
+  await expect.poll(hasSettled, { timeout: START_TIMEOUT_MS }).toBe(true);
+  await expectDashboard(url);
+  await expectMatch(async (...args) => (await run`${command.agora} ${args}`).stdout, 'minimax', 'random');
+
+  expect(await stop()).toMatchObject({ exitCode: 0, all: expect.stringContaining(`:${port}`) });
+  expect(await statusOf(url)).toBeNull();
+}
+
+/** Installs into an empty project, deletes the source, and tries what is left. */
+async function expectWorkingInstall(spec: string, checkout: string) {
+  const project = scratchFolder('project');
+  await writeFile(join(project, 'package.json'), '{}');
+  await inFolder(project)`npm install --prefer-offline --no-audit ${spec}`;
+  await rm(checkout, { recursive: true });
+
+  const files = await readdir(join(project, 'node_modules/agora'), { recursive: true });
+  const own = files.filter((file) => !file.startsWith('node_modules'));
+  expect(own).toEqual(expect.arrayContaining(['LICENSE', 'dist/web/index.html', 'infra/nats/nats.conf']));
+  expect(own.filter((file) => /\.test\.|testing|fixtures|\.tsx?$/.test(file))).toEqual([]);
+
+  const agora = join(project, 'node_modules/.bin/agora');
+  await expectWorkingStack(project, { up: [agora, 'up'], agora: [agora] });
+}
+
+test('npm start on a fresh clone', async () => {
+  await expectWorkingStack(await freshCheckout(), {
+    up: ['npm', 'start'],
+    agora: ['npm', 'run', '--silent', 'agora', '--'],
+  });
+});
+
+test('the tarball of npm pack, installed outside the checkout', async () => {
+  const checkout = await freshCheckout();
+  const { stdout: tarball } = await inFolder(checkout)`npm pack --silent`;
+  await expectWorkingInstall(join(checkout, tarball), checkout);
+});
+
+test('an install from a git URL', async () => {
+  const checkout = await freshCheckout();
+  const git = inFolder(checkout, { GIT_CONFIG_GLOBAL: '/dev/null' });
+  await git`git init`;
+  await git`git add --all`;
+  await git`git -c user.name=Test -c user.email=test@example.com commit --message Release`;
+  await expectWorkingInstall(`git+file://${checkout}`, checkout);
+});

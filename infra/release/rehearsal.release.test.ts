@@ -1,0 +1,107 @@
+/** No Docker engine runs in CI, so the containers are rehearsed as folders and processes. */
+import { existsSync } from 'node:fs';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { SERVICE_NAMES } from '#contracts';
+import { packageRoot } from '#kit';
+import { scratchFolder } from '#testing/run';
+import { CLI_ENTRY } from '../local/services.ts';
+import { freshCheckout, shellEnv } from './testing/checkout.ts';
+import { readCompose } from './testing/compose.ts';
+import { Network } from './testing/network.ts';
+import { Rehearsal } from './testing/rehearsal.ts';
+import { type Agora, expectDashboard, expectMatch, statusOf } from './testing/visit.ts';
+
+// The outside password starts with digits, which NATS would refuse to read if it were not quoted.
+const DOT_ENV = { AGORA_DETECT_CLIS: 'false', AGORA_NATS_OUTSIDE_PASSWORD: '1234' };
+
+let rehearsal: Rehearsal;
+let url: string;
+
+const agora: Agora = async (...args) => {
+  const env = { AGORA_HOME: scratchFolder('home'), AGORA_PORT: new URL(url).port };
+  return (await execa(process.execPath, [CLI_ENTRY, ...args], { env, extendEnv: false })).stdout;
+};
+
+const agents = async () => (await fetch(`${url}/api/agents`)).json();
+
+beforeAll(async () => {
+  const compose = await readCompose(await freshCheckout(), DOT_ENV);
+  rehearsal = new Rehearsal(compose, await Network.of(Object.keys(compose)));
+  await rehearsal.up();
+  url = `http://${rehearsal.addressOf('gateway', 8080)}`;
+});
+
+afterAll(() => rehearsal?.down());
+
+test('only the steps that would change the system were left out', () => {
+  expect(rehearsal.notRun.toSorted()).toEqual([
+    expect.stringMatching(/^apt-get update .* python3 /),
+    'mkdir -p /data && chown nobody /data',
+  ]);
+});
+
+test('the images hold no sources or build tools, and only the runner has the agent CLIs', async () => {
+  const [service, runner] = ['service', 'runner'].map((target) => rehearsal.images.get(target)!.root);
+  expect(await readdir(service!)).toEqual(['app']);
+  expect(await readdir(join(service!, 'app'))).toEqual(['dist', 'node_modules', 'package.json']);
+  expect(existsSync(join(service!, 'app/node_modules/vite'))).toBe(false);
+
+  for (const cli of ['claude', 'gemini', 'copilot', 'codex']) {
+    const { stdout } = await rehearsal.containers
+      .get('agent-runner')!
+      .exec(['sh', '-c', `command -v ${cli}`]);
+    expect(stdout).toBe(join(runner!, 'opt/agent-clis/node_modules/.bin', cli));
+  }
+});
+
+test.each(SERVICE_NAMES)('%s is healthy, on Node 24', async (name) => {
+  const container = rehearsal.containers.get(name)!;
+  expect(await container.isHealthy()).toBe(true);
+  expect((await container.exec(['node', '--version'])).stdout).toMatch(/^v24\./);
+});
+
+test('the gateway is ready, and serves the dashboard on both ports', async () => {
+  await expect.poll(() => statusOf(`${url}/readyz`)).toBe(200);
+  await expectDashboard(url);
+  await expectDashboard(`http://${rehearsal.addressOf('gateway', 3000)}`);
+});
+
+test.each(['random', 'centre'])('minimax plays %s, and history keeps the match', async (opponent) => {
+  await expect.poll(agents).toContain(opponent);
+  await expectMatch(agora, 'minimax', opponent);
+});
+
+test('a runner on the host joins with the command in the docs', async () => {
+  const docs = await readFile(join(packageRoot, 'docs/docker.md'), 'utf8');
+  const command = /^NATS_URL=.* serve agent-runner$/m.exec(docs)![0];
+  const config = join(scratchFolder('host'), 'agora.yaml');
+  await writeFile(
+    config,
+    `agents: { hosted: { kind: command, command: [python3, ${packageRoot}/agents/centre.py] } }`,
+  );
+
+  const runner = execa(
+    'sh',
+    ['-c', `exec env ${command.replace('127.0.0.1:4222', rehearsal.addressOf('nats', 4222))}`],
+    {
+      cwd: packageRoot,
+      env: { ...shellEnv(), AGORA_CONFIG: config },
+      extendEnv: false,
+      reject: false,
+    },
+  );
+  onTestFinished(async () => {
+    runner.kill('SIGTERM');
+    await runner;
+  });
+  await expect.poll(agents).toContain('hosted');
+  await expectMatch(agora, 'hosted', 'centre');
+});
+
+test.each(SERVICE_NAMES)('%s stops cleanly', async (name) => {
+  const result = await rehearsal.containers.get(name)!.stop();
+  expect(result?.exitCode, String(result?.all)).toBe(0);
+});

@@ -1,0 +1,92 @@
+/** One compose service as a plain process, with only its addresses and paths changed. */
+import { existsSync } from 'node:fs';
+import { chmod } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa, type Options, type Result, type ResultPromise } from 'execa';
+import { inject } from 'vitest';
+import { openFolder } from './checkout.ts';
+import type { ComposeService } from './compose.ts';
+import type { Image } from './image-builder.ts';
+import type { Network } from './network.ts';
+
+const NOBODY = 65_534;
+const SYSTEM_PATH = ['/usr/bin', '/bin'];
+
+export interface ContainerSetup {
+  name: string;
+  service: ComposeService;
+  image: Image;
+  network: Network;
+  /** Folders that stand in for the programs of the base image, beside Node. */
+  programs: string[];
+}
+
+export interface Container {
+  /** As `docker compose exec`. */
+  exec(command: string[]): ResultPromise;
+  isHealthy(): Promise<boolean>;
+  start(): void;
+  /** As `docker compose stop`. Gives the main process's result, or undefined if it was never started. */
+  stop(): Promise<Result | undefined>;
+}
+
+export async function createContainer(setup: ContainerSetup): Promise<Container> {
+  const { name, service, image, network, programs } = setup;
+  const mounts = await mountsOf(service);
+  const translatePath = (path: string): string => {
+    const mount = mounts.find(({ target }) => `${path}/`.startsWith(`${target}/`));
+    if (mount) return join(mount.source, path.slice(mount.target.length));
+    return existsSync(join(image.root, path)) ? join(image.root, path) : path;
+  };
+  const translate = (text: string): string =>
+    text.startsWith('/') ? translatePath(text) : network.translate(name, text);
+
+  const { PATH = '$PATH', ...variables } = { ...image.env, ...service.environment };
+  const basePath = [inject('toolsBin'), ...programs, ...SYSTEM_PATH];
+  const path = PATH.split(':').flatMap((folder) => (folder === '$PATH' ? basePath : translatePath(folder)));
+  const options: Options = {
+    cwd: join(image.root, image.workdir),
+    env: {
+      ...Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, translate(value)])),
+      PATH: path.join(':'),
+      HOME: await writableFolder('home'),
+    },
+    extendEnv: false,
+    ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }),
+    all: true,
+    reject: false,
+  };
+
+  const exec = ([program = '', ...args]: string[]): ResultPromise =>
+    execa(translate(program), args.map(translate), options);
+  let main: ResultPromise | undefined;
+  return {
+    exec,
+    async isHealthy(): Promise<boolean> {
+      if (main && main.exitCode !== null) throw new Error(`${name} has exited:\n${(await main).all}`);
+      return (await exec(service.healthcheck.test.slice(1))).exitCode === 0;
+    },
+    start(): void {
+      main = exec([...image.entrypoint, ...(service.command ?? [])]);
+    },
+    async stop(): Promise<Result | undefined> {
+      main?.kill('SIGTERM');
+      return main;
+    },
+  };
+}
+
+function mountsOf({ volumes }: ComposeService): Promise<{ source: string; target: string }[]> {
+  return Promise.all(
+    volumes.map(async ({ type, source, target }) => ({
+      source: type === 'bind' ? source : await writableFolder(`volume-${source}`),
+      target,
+    })),
+  );
+}
+
+async function writableFolder(name: string): Promise<string> {
+  const folder = await openFolder(name);
+  await chmod(folder, 0o777);
+  return folder;
+}

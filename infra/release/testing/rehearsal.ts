@@ -1,0 +1,96 @@
+/** `docker compose up` without an engine. MongoDB is left out. */
+import { copyFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import pg from 'pg';
+import { vi } from 'vitest';
+import { provideForTests, startLocalServer, type TestServer } from '#testing/local-server';
+import { scratchFolder } from '#testing/run';
+import { LOOPBACK } from '../../local/ports.ts';
+import { nats } from '../../local/servers/nats.ts';
+import { postgres } from '../../local/servers/postgres.ts';
+import { openFolder } from './checkout.ts';
+import type { Compose, ComposeService } from './compose.ts';
+import { type Container, createContainer } from './container.ts';
+import { buildImages, emptyImage, type Image } from './image-builder.ts';
+import type { Network } from './network.ts';
+
+const POSTGRES_PORT = 5432;
+const START_TIMEOUT_MS = 60_000;
+const CHECK_INTERVAL_MS = 500;
+
+export class Rehearsal {
+  readonly containers = new Map<string, Container>();
+  images = new Map<string, Image>();
+  /** The Dockerfile's steps that were left out. */
+  notRun: string[] = [];
+  readonly #compose: Compose;
+  readonly #network: Network;
+  #postgres: TestServer | undefined;
+
+  constructor(compose: Compose, network: Network) {
+    this.#compose = compose;
+    this.#network = network;
+  }
+
+  async up(): Promise<void> {
+    const { mongodb: _, ...services } = this.#compose;
+    const builds = Object.values(services).flatMap((service) => service.build ?? []);
+    ({ images: this.images, notRun: this.notRun } = await buildImages(builds));
+    const programs = await serverPrograms();
+
+    for (const [name, service] of Object.entries(services)) {
+      const image = this.images.get(service.build?.target ?? '') ?? (await emptyImage(name));
+      const container = await createContainer({ name, service, image, programs, network: this.#network });
+      this.containers.set(name, container);
+      if (name === 'postgres') await this.#startPostgres(service);
+    }
+    await Promise.all(Object.entries(services).map(([name, service]) => this.#start(name, service)));
+  }
+
+  /** Where the host reaches the port that compose publishes as `published`. */
+  addressOf(name: string, published: number): string {
+    const port = this.#compose[name]?.ports.find((each) => each.published === String(published));
+    if (!port) throw new Error(`${name} does not publish ${published}.`);
+    return `${LOOPBACK}:${this.#network.portOf(name, port.target)}`;
+  }
+
+  async down(): Promise<void> {
+    await Promise.all([...this.containers.values()].map((container) => container.stop()));
+    await this.#postgres?.stop();
+  }
+
+  async #start(name: string, { build, depends_on }: ComposeService): Promise<void> {
+    for (const [other, { condition }] of Object.entries(depends_on)) {
+      if (condition === 'service_healthy') await this.#untilHealthy(other);
+    }
+    if (build) this.containers.get(name)?.start();
+    await this.#untilHealthy(name);
+  }
+
+  async #untilHealthy(name: string): Promise<void> {
+    const isHealthy = async (): Promise<boolean | undefined> => this.containers.get(name)?.isHealthy();
+    await vi.waitUntil(isHealthy, { timeout: START_TIMEOUT_MS, interval: CHECK_INTERVAL_MS });
+  }
+
+  /** In place of the image's entry point: a Postgres that takes the login which compose gives it. */
+  async #startPostgres({ environment }: ComposeService): Promise<void> {
+    const { POSTGRES_USER = '', POSTGRES_PASSWORD = '', POSTGRES_DB = '' } = environment;
+    this.#postgres = await startLocalServer(postgres, scratchFolder('postgres'));
+    const url = new URL(`/${POSTGRES_DB}`, this.#postgres.url);
+    this.#network.assign('postgres', POSTGRES_PORT, Number(url.port));
+    const client = new pg.Client(url.href);
+    await client.connect();
+    await client
+      .query(
+        `ALTER ROLE ${pg.escapeIdentifier(POSTGRES_USER)} PASSWORD ${pg.escapeLiteral(POSTGRES_PASSWORD)}`,
+      )
+      .finally(() => client.end());
+  }
+}
+
+/** The folders of nats-server and pg_isready. The first is a copy, as root's own may be closed to others. */
+async function serverPrograms(): Promise<string[]> {
+  const folder = await openFolder('programs');
+  await copyFile((await provideForTests(nats, folder)).path, join(folder, nats.executable));
+  return [folder, dirname((await provideForTests(postgres, folder)).path)];
+}
