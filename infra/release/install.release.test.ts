@@ -39,7 +39,7 @@ async function expectWorkingStack(cwd: string, command: { up: string[]; agora: s
 async function expectWorkingInstall(spec: string, checkout: string) {
   const project = scratchFolder('project');
   await writeFile(join(project, 'package.json'), '{}');
-  await inFolder(project)`npm install --prefer-offline --no-audit ${spec}`;
+  await inFolder(project)`npm install --no-audit ${spec}`;
   await rm(checkout, { recursive: true });
 
   const files = await readdir(join(project, 'node_modules/agora'), { recursive: true });

@@ -27,5 +27,11 @@ export function shellEnv(): NodeJS.ProcessEnv {
   const added = /^(npm_(command|lifecycle|package|config_local_prefix)|VITEST|NODE_ENV$|AGORA_(?!TOOLS$))/;
   const kept = Object.entries(process.env).filter(([name]) => !added.test(name));
   const folders = process.env.PATH?.split(':').filter((folder) => !folder.endsWith('node_modules/.bin'));
-  return { ...Object.fromEntries(kept), PATH: folders?.join(':'), AGORA_DETECT_CLIS: 'false' };
+  return {
+    ...Object.fromEntries(kept),
+    PATH: folders?.join(':'),
+    AGORA_DETECT_CLIS: 'false',
+    // Every install here is of packages that the checkout's own install has just cached.
+    npm_config_prefer_offline: 'true',
+  };
 }
