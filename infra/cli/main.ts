@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['up', async () => (await import('./commands/up.ts')).registerUp],
   ['down', async () => (await import('./commands/down.ts')).registerDown],
   ['status', async () => (await import('./commands/status.ts')).registerStatus],
+  ['doctor', async () => (await import('./commands/doctor.ts')).registerDoctor],
   ['play', async () => (await import('./commands/play.ts')).registerPlay],
   ['history', async () => (await import('./commands/history.ts')).registerHistory],
   ['serve', async () => (await import('./commands/serve.ts')).registerServe],

@@ -2,10 +2,11 @@
 
 const BASICS = /^(PATH|HOME|USER|TMPDIR|TZ|LANG|LC_\w+|(DY)?LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR))$/;
 const NODE = /^NODE_(ENV|OPTIONS|EXTRA_CA_CERTS)$/;
+const HARMLESS_SETTINGS = /^AGORA_(?!.*(TOKEN|PASSWORD|SECRET|KEY))/;
 const INSTALLERS = /^(\w+_PROXY|\w+_CA_BUNDLE|(CONDA|MAMBA|PIXI|RATTLER|XDG|APT)_?\w*)$/i;
 
 /** What opens Agora's own doors: of no use to a runner, and so kept from the agents that it starts. */
-const AGORA_SECRETS = /^(AGORA_(\w+_)?(TOKEN|PASSWORD)|DATABASE_URL|MONGODB_URL)$/;
+const AGORA_SECRETS = /^(AGORA_(PLAYGROUND_)?TOKEN|AGORA_NATS_\w+_PASSWORD|DATABASE_URL|MONGODB_URL)$/;
 
 export function serverEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return filter(env, (name) => BASICS.test(name));
@@ -17,11 +18,8 @@ export function installerEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 /** The basics, Agora's settings that hold no secret, and the named extras. */
 export function serviceEnv(env: NodeJS.ProcessEnv, extras: readonly string[] = []): NodeJS.ProcessEnv {
-  const isSetting = (name: string): boolean => name.startsWith('AGORA_') && !AGORA_SECRETS.test(name);
-  return filter(
-    env,
-    (name) => BASICS.test(name) || NODE.test(name) || isSetting(name) || extras.includes(name),
-  );
+  const allowed = [BASICS, NODE, HARMLESS_SETTINGS];
+  return filter(env, (name) => extras.includes(name) || allowed.some((pattern) => pattern.test(name)));
 }
 
 export function runnerEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

@@ -37,3 +37,7 @@ export function planStack({ runners, without }: Wishes): Plan {
   const servers = SERVERS.filter(({ name, optional }) => wanted(name) && (optional || needed.has(name)));
   return { servers, replicas };
 }
+
+export function hasGateway(plan: Plan): boolean {
+  return plan.replicas.some(({ name }) => name === 'gateway');
+}

@@ -13,6 +13,7 @@ export const CLI_ENTRY = join(packageRoot, 'dist/infra/cli/main.js');
 
 /** Someone at a terminal is waiting, and a call that is cut short is simply made again after the next start. */
 const DEFAULT_DRAIN_MS = 3_000;
+const SERVICE_READY_MS = 60_000;
 const SERVICE_EXIT_MS = 7_000;
 
 interface ServiceTraits {
@@ -58,6 +59,7 @@ export async function serviceProgram(
     fd3: 'ipc',
     stop: { stage: stopStage, signal: 'SIGTERM', graceMs: (Number(drainMs) || 0) + SERVICE_EXIT_MS },
     probe: () => checkReady(name === 'gateway' ? settings.url : `http://${LOOPBACK}:${healthPort}`),
+    readyWithinMs: SERVICE_READY_MS,
     parseLine: parseServiceLine,
   };
 }

@@ -2,6 +2,7 @@ import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
+import { packageRoot } from '../kit/package-root.ts';
 
 export interface Settings {
   /** Where the user typed the command: relative paths and agora.yaml are found from here. */
@@ -25,7 +26,6 @@ const DEFAULT_TOOLS = runsAsRoot ? '/var/cache/agora' : userFolders.cache;
 const PORT_RULE = 'must be a port number from 1 to 65535';
 
 const variablesSchema = z.object({
-  INIT_CWD: z.string().default('.'),
   AGORA_HOME: z.string().default(userFolders.data),
   AGORA_TOOLS: z.string().default(DEFAULT_TOOLS),
   AGORA_HOST: z.string().default('127.0.0.1'),
@@ -46,8 +46,8 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
       parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`).join('\n'),
     );
   }
-  const { INIT_CWD, AGORA_HOME, AGORA_TOOLS, AGORA_HOST: host, AGORA_PORT: port } = parsed.data;
-  const workDir = resolve(INIT_CWD);
+  const { AGORA_HOME, AGORA_TOOLS, AGORA_HOST: host, AGORA_PORT: port } = parsed.data;
+  const workDir = findWorkDir(env);
   return {
     workDir,
     home: resolve(workDir, AGORA_HOME),
@@ -57,6 +57,11 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
     url: `http://${dialableHost(host)}:${port}`,
     env: rawEnv,
   };
+}
+
+/** npm runs our scripts in the package's folder. Anywhere else, INIT_CWD was meant for some other script. */
+export function findWorkDir({ INIT_CWD }: NodeJS.ProcessEnv): string {
+  return INIT_CWD && process.cwd() === packageRoot ? INIT_CWD : process.cwd();
 }
 
 function dialableHost(host: string): string {

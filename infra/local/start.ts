@@ -1,7 +1,7 @@
 import { messageOf } from './errors.ts';
 import { serverFolder } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';
-import type { Plan } from './plan.ts';
+import { hasGateway, type Plan } from './plan.ts';
 import { provideBinary } from './servers/locate.ts';
 import type { Server } from './servers/server.ts';
 import { type Replica, SERVICES, serviceProgram } from './services.ts';
@@ -19,10 +19,10 @@ export interface Startup {
 /** Each server's URL variable and its value, once that server is ready. */
 type Wirings = Map<string, Promise<NodeJS.ProcessEnv>>;
 
-/** Starts every part as soon as those it needs are ready, and resolves when all are. */
+/** Starts every part as soon as those it needs are ready, and resolves when all are. One failure stops them all. */
 export async function startStack(startup: Startup): Promise<void> {
   const { plan, settings, supervisor } = startup;
-  if (plan.replicas.some(({ name }) => name === 'gateway')) supervisor.publish({ url: settings.url });
+  if (hasGateway(plan)) supervisor.publish({ url: settings.url });
 
   // Nothing starts until all is installed, so that a stack that answers is a whole one.
   const starters = new Map<string, () => Promise<NodeJS.ProcessEnv>>();
@@ -33,10 +33,16 @@ export async function startStack(startup: Startup): Promise<void> {
   }
 
   const wirings: Wirings = new Map([...starters].map(([name, start]) => [name, start()]));
-  await Promise.all([
+  const starts = [
     ...wirings.values(),
     ...plan.replicas.map((replica) => startService(replica, wirings, startup)),
-  ]);
+  ];
+  try {
+    await Promise.all(starts);
+  } catch (error) {
+    await Promise.allSettled([supervisor.stop(), ...starts]);
+    throw error;
+  }
 }
 
 /** Finds or installs the server, and gives the function that starts it. */
@@ -63,7 +69,7 @@ async function obtainServer(
 }
 
 function doWithout(server: Server, error: unknown, { supervisor, terminal, signal }: Startup): null {
-  if (!server.optional || signal.aborted) throw error;
+  if (!server.optional || signal.aborted || supervisor.stopping) throw error;
   supervisor.publish(server.addresses(null));
   terminal.warn(`going on without ${server.title}. ${messageOf(error)}`);
   return null;

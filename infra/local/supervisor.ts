@@ -3,7 +3,7 @@ import { logsFolder } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';
 import { type Program, STOP_STAGES } from './process/program.ts';
 import { Supervised } from './process/supervised.ts';
-import { clearState, EMPTY_STATE, type State, writeState } from './state.ts';
+import { EMPTY_STATE, type State, writeState } from './state.ts';
 
 type Addresses = Omit<State, 'parts'>;
 
@@ -13,11 +13,15 @@ export class Supervisor {
   readonly #terminal: Terminal;
   readonly #parts = new Set<Supervised>();
   #addresses: Addresses = EMPTY_STATE;
-  #stopping = false;
+  #stopped: Promise<void> | null = null;
 
   constructor(home: string, terminal: Terminal) {
     this.#home = home;
     this.#terminal = terminal;
+  }
+
+  get stopping(): boolean {
+    return this.#stopped !== null;
   }
 
   publish(addresses: Partial<Addresses>): void {
@@ -27,7 +31,7 @@ export class Supervisor {
 
   /** Resolves once the program is ready. One that never gets there is stopped and forgotten. */
   async run(program: Program): Promise<void> {
-    if (this.#stopping) throw new Error('The stack is stopping.');
+    if (this.stopping) throw new Error('The stack is stopping.');
     const part = new Supervised(program, {
       logs: logsFolder(this.#home),
       terminal: this.#terminal,
@@ -44,18 +48,19 @@ export class Supervisor {
     }
   }
 
-  async stop(): Promise<void> {
-    this.#stopping = true;
+  stop(): Promise<void> {
+    this.#stopped ??= this.#stopInStages();
+    return this.#stopped;
+  }
+
+  async #stopInStages(): Promise<void> {
     for (const stage of STOP_STAGES) {
       const due = [...this.#parts].filter(({ program }) => program.stop.stage === stage);
       await Promise.all(due.map((part) => part.stop()));
     }
-    this.#parts.clear();
-    clearState(this.#home);
   }
 
   #record(): void {
-    if (this.#stopping && this.#parts.size === 0) return;
     const parts = [...this.#parts].map(({ program: { name, label, stop }, identity }) => ({
       name,
       label,

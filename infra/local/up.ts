@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { clearLeftovers } from './down.ts';
 import { lockFolder, logsFolder, openHome } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';
-import { type Plan, planStack, type Wishes } from './plan.ts';
+import { hasGateway, type Plan, planStack, type Wishes } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
 import { tryLock } from './process/lock.ts';
 import type { Settings } from './settings.ts';
 import { startStack } from './start.ts';
+import { clearState } from './state.ts';
 import { readStatus } from './status.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -41,10 +42,9 @@ async function supervise(
 ): Promise<void> {
   const supervisor = new Supervisor(settings.home, terminal);
   const stopped = once(stop, 'abort');
-  const abandon = new AbortController();
-  const starting = startStack({ plan, settings, supervisor, terminal, signal: abandon.signal });
+  const starting = startStack({ plan, settings, supervisor, terminal, signal: stop });
   try {
-    await Promise.race([starting, stopped]);
+    await Promise.race([stopped, starting]);
     if (!stop.aborted) {
       terminal.say(`Data is in ${settings.home}, logs in ${logsFolder(settings.home)}`);
       terminal.say(
@@ -54,13 +54,9 @@ async function supervise(
     await stopped;
     terminal.say('Stopping...');
   } finally {
-    abandon.abort();
     await Promise.allSettled([supervisor.stop(), starting]);
+    clearState(settings.home);
   }
-}
-
-function hasGateway(plan: Plan): boolean {
-  return plan.replicas.some(({ name }) => name === 'gateway');
 }
 
 function alreadyRunning(home: string): string {

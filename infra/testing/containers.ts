@@ -4,8 +4,8 @@ import { newPassword } from '../local/servers/access.ts';
 import { NATS_CONFIG } from '../local/servers/nats.ts';
 import type { TestServer } from './local-server.ts';
 
-const NATS_IMAGE = 'nats:2.10.27-alpine';
-const POSTGRES_IMAGE = 'postgres:18-alpine';
+const NATS_IMAGE = 'nats:2.12.8-alpine';
+const POSTGRES_IMAGE = 'postgres:18.6-bookworm';
 const DOCKER_ANSWER_MS = 5_000;
 
 let answer: Promise<boolean> | undefined;

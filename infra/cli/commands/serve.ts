@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { SERVICE_NAMES, type ServiceName } from '#contracts';
+import { findWorkDir } from '../../local/settings.ts';
 
 export function registerServe(program: Command): void {
   program
@@ -7,8 +8,7 @@ export function registerServe(program: Command): void {
     .description('run one service, set up by its environment variables')
     .addArgument(new Argument('<service>', 'the service to run').choices(SERVICE_NAMES))
     .action(async (service: ServiceName) => {
-      // Under `npm run`, relative paths should still mean what they did where the command was typed.
-      if (process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
+      process.chdir(findWorkDir(process.env));
       await import(`../../../services/${service}/main.ts`);
     });
 }

@@ -6,25 +6,21 @@
  * sweeps it away. A lock keeps concurrent starts from fetching the same thing twice.
  */
 import { randomUUID } from 'node:crypto';
-import { chmodSync, mkdirSync, statSync } from 'node:fs';
-import { rm, symlink } from 'node:fs/promises';
+import { mkdir, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../errors.ts';
-import { canWriteIn } from '../home.ts';
 import { type Lock, tryLock } from '../process/lock.ts';
 import type { Binary, Requirement, Server } from '../servers/server.ts';
 import type { Settings } from '../settings.ts';
 import { condaInstallers } from './conda.ts';
 import { debianInstallers } from './debian.ts';
 import { type Installer, stepRunner } from './installer.ts';
+import { checkToolsFolder, openToolsFolder } from './tools-folder.ts';
 
 const LOCK_POLL_MS = 200;
 const LOCK_WAIT_MS = 30 * 60_000;
 const PROGRESS_EVERY_MS = 10_000;
-const OTHERS_MAY_ENTER = 0o001;
-
-export const NO_INSTALLER = 'There is nothing to install it with.';
 
 export interface InstallOptions {
   settings: Settings;
@@ -43,18 +39,25 @@ export function installedBinFolder(tools: string, { installName }: Requirement):
   return join(tools, installName, 'bin');
 }
 
+/** The ways to install it, best first. Throws if there is none. */
 export function installersFor(
+  server: Server,
   { condaSpec, debianPackage }: Requirement,
-  env: NodeJS.ProcessEnv,
+  { tools, env }: Settings,
 ): Installer[] {
-  return [...condaInstallers(condaSpec, env), ...(debianPackage ? debianInstallers(debianPackage, env) : [])];
+  const installers = [
+    ...condaInstallers(condaSpec, env),
+    ...(debianPackage ? debianInstallers(debianPackage, env) : []),
+  ];
+  if (installers.length === 0) throw new Error('There is nothing to install it with.');
+  checkToolsFolder(tools, server);
+  return installers;
 }
 
 export async function install(order: Order, options: InstallOptions): Promise<Binary> {
-  const { tools, env } = options.settings;
-  const installers = installersFor(order.requirement, env);
-  if (installers.length === 0) throw new Error(NO_INSTALLER);
-  openTools(tools, order.server);
+  const { tools } = options.settings;
+  const installers = installersFor(order.server, order.requirement, options.settings);
+  openToolsFolder(tools, order.server);
 
   const lock = await awaitLock(options);
   try {
@@ -78,7 +81,7 @@ async function tryEach(installers: Installer[], order: Order, options: InstallOp
     onProgress(`Installing ${order.server.title} into ${slot} with ${name}...`);
     const ticker = reportElapsed(onProgress);
     try {
-      mkdirSync(slot);
+      await mkdir(slot);
       const bin = await installInto(join(slot, randomUUID().slice(0, 8)), stepRunner(settings.env, signal));
       await order.verify(bin);
       await symlink(relative(slot, bin), link);
@@ -93,23 +96,6 @@ async function tryEach(installers: Installer[], order: Order, options: InstallOp
     }
   }
   throw new Error(failures.join('\n'));
-}
-
-/** A server that runs as another user must be able to reach its programs. Only our own folder is opened for it. */
-function openTools(tools: string, { user, title }: Server): void {
-  if (!canWriteIn(tools)) throw new Error(`Cannot write to ${tools}. Set AGORA_TOOLS to another folder.`);
-  mkdirSync(tools, { recursive: true });
-  if (!user) return;
-
-  for (let folder = dirname(tools); folder !== dirname(folder); folder = dirname(folder)) {
-    if ((statSync(folder).mode & OTHERS_MAY_ENTER) === 0) {
-      throw new Error(
-        `Under root ${title} runs as the user nobody, who cannot enter ${folder}. ` +
-          'Unset AGORA_TOOLS, or set it to a folder outside that one.',
-      );
-    }
-  }
-  chmodSync(tools, statSync(tools).mode | OTHERS_MAY_ENTER);
 }
 
 async function awaitLock({ settings, signal, onProgress }: InstallOptions): Promise<Lock> {

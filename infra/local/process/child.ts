@@ -6,8 +6,8 @@ import { forEachLine } from '../logs/split-lines.ts';
 import { type Identity, identify } from './identity.ts';
 import type { Program } from './program.ts';
 
-const READY_TIMEOUT_MS = 60_000;
 const READY_POLL_MS = 50;
+const SLOW_REPORT_EVERY_MS = 15_000;
 const OUTPUT_FLUSH_MS = 250;
 const MAX_LAST_WORDS = 20;
 
@@ -19,12 +19,14 @@ export interface Exit {
   lastWords: string;
 }
 
+type SlowListener = (verdict: string) => void;
+
 /** One run of a program. */
 export interface Child {
   identity: Identity | null;
   exited: Promise<Exit>;
   /** False if it exited first. Throws if it stays unready for too long. */
-  becomesReady(): Promise<boolean>;
+  becomesReady(onSlow?: SlowListener): Promise<boolean>;
   stop(): Promise<void>;
   kill(): Promise<void>;
 }
@@ -72,7 +74,8 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
   return {
     identity: child.pid === undefined ? null : identify(child.pid),
     exited,
-    becomesReady: () => probeWhile(() => running, program, lastWords),
+    becomesReady: (onSlow) =>
+      Promise.race([probeWhile(() => running, program, onSlow), exited.then(() => false)]),
     stop: () => end(program.stop.signal),
     kill: () => end('SIGKILL'),
   };
@@ -82,18 +85,20 @@ export function describeExit(label: string, { summary, lastWords }: Exit): strin
   return lastWords ? `${label} ${summary}:\n${indent(lastWords)}` : `${label} ${summary}.`;
 }
 
-async function probeWhile(running: () => boolean, program: Program, lastWords: string[]): Promise<boolean> {
-  const deadline = performance.now() + READY_TIMEOUT_MS;
+async function probeWhile(running: () => boolean, program: Program, onSlow?: SlowListener): Promise<boolean> {
+  const startedAt = performance.now();
+  let nextReportMs = SLOW_REPORT_EVERY_MS;
   while (running()) {
     try {
       await program.probe();
       return true;
     } catch (error) {
-      if (performance.now() > deadline) {
-        const clues = [...new Set(lastWords), messageOf(error)].join('\n');
-        throw new Error(
-          `${program.label} is not ready after ${READY_TIMEOUT_MS / 1000} s:\n${indent(clues)}`,
-        );
+      const waitedMs = performance.now() - startedAt;
+      const verdict = `not ready after ${Math.floor(waitedMs / 1000)} s: ${messageOf(error)}`;
+      if (waitedMs > program.readyWithinMs) throw new Error(`${program.label} is ${verdict}`);
+      if (waitedMs > nextReportMs) {
+        nextReportMs += SLOW_REPORT_EVERY_MS;
+        onSlow?.(verdict);
       }
     }
     await delay(READY_POLL_MS);

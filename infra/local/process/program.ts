@@ -16,6 +16,7 @@ export interface Program {
   stop: StopRule;
   /** Resolves if the program is ready now, and rejects with the reason if not. */
   probe(): Promise<void>;
+  readyWithinMs: number;
   parseLine(line: string, stream: OutputStream): LogLine;
 }
 

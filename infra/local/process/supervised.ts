@@ -48,7 +48,7 @@ export class Supervised {
     for (let attempt = 1; ; attempt++) {
       this.#stopping.signal.throwIfAborted();
       const child = this.#launch();
-      if (await child.becomesReady()) {
+      if (await child.becomesReady((verdict) => this.#warn(verdict))) {
         this.#wasReady = true;
         void this.#keepRunning(child);
         return;
@@ -75,8 +75,7 @@ export class Supervised {
 
       failures = performance.now() - launchedAt < STEADY_RUN_MS ? failures + 1 : 1;
       const delayMs = restartDelayMs(failures);
-      const text = `${summary}; restarting in ${delayMs / 1000} s`;
-      this.#surroundings.terminal.log(this.program.label, { level: 'warn', text });
+      this.#warn(`${summary}; restarting in ${delayMs / 1000} s`);
       await this.#pause(delayMs);
       if (this.#stopping.signal.aborted) return;
     }
@@ -90,6 +89,10 @@ export class Supervised {
     });
     this.#surroundings.onLaunch();
     return this.#child;
+  }
+
+  #warn(text: string): void {
+    this.#surroundings.terminal.log(this.program.label, { level: 'warn', text });
   }
 
   #pause(delayMs: number): Promise<void> {

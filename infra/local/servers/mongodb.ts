@@ -21,6 +21,8 @@ const REPLICA_SET = 'agora';
 /** Left alone, it takes half of the memory and a twentieth of the disk. */
 const CACHE_GB = 0.25;
 const OPLOG_MB = 1024;
+/** Shorter than for the other servers, since the stack can do without this one. */
+const READY_WITHIN_MS = 45_000;
 
 /** Records which release series made the data, since the others may refuse it. */
 const seriesFile = (folder: string): string => join(folder, 'series');
@@ -80,6 +82,7 @@ export const mongodb: Server = {
           await formReplicaSet(REPLICA_SET, host, login);
           writeFileSync(seriesFile(folder), binary.version.split('.', 2).join('.'));
         },
+        readyWithinMs: READY_WITHIN_MS,
         parseLine,
       },
     };

@@ -6,7 +6,14 @@ import { serverEnv } from '../environment.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
 import { settleAccess } from './access.ts';
-import { isAtLeast, PROBE_TIMEOUT_MS, type PreparedServer, SERVER_EXIT_MS, type Server } from './server.ts';
+import {
+  isAtLeast,
+  PROBE_TIMEOUT_MS,
+  type PreparedServer,
+  SERVER_EXIT_MS,
+  SERVER_READY_MS,
+  type Server,
+} from './server.ts';
 
 const OLDEST_VERSION = '2.10.23';
 
@@ -46,6 +53,7 @@ export const nats: Server = {
         },
         stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
         probe: () => awaitGreeting(port),
+        readyWithinMs: SERVER_READY_MS,
         parseLine,
       },
     };

@@ -7,7 +7,16 @@
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chownSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
@@ -66,15 +75,18 @@ async function createCluster(
   fd: number | undefined,
   { initdb, password, env }: Creation,
 ): Promise<void> {
+  for (const name of readdirSync(root)) {
+    if (name.startsWith('draft-')) rmSync(join(root, name), { recursive: true, force: true, maxRetries: 3 });
+  }
+  // The initdb of a killed run may still be writing, so each run has names of its own.
   const draft = `draft-${process.pid}`;
-  const passwordFile = join(root, 'password');
-  rmSync(passwordFile, { force: true });
+  const passwordFile = join(root, `${draft}.password`);
   writeFileSync(passwordFile, password, { mode: OWNER_ONLY_FILE, flag: 'wx' });
   if (POSTGRES_USER) chownSync(passwordFile, NOBODY, NOBODY);
 
   const args = [
     `--pgdata=${join(visibleRoot, draft)}`,
-    `--pwfile=${join(visibleRoot, 'password')}`,
+    `--pwfile=${join(visibleRoot, `${draft}.password`)}`,
     '--username=agora',
     '--auth=scram-sha-256',
     '--encoding=UTF8',

@@ -12,6 +12,7 @@ import {
   type PreparedServer,
   type Requirement,
   SERVER_EXIT_MS,
+  SERVER_READY_MS,
   type Server,
 } from './server.ts';
 
@@ -61,6 +62,7 @@ export const postgres: Server = {
         // On SIGTERM it would wait for every client to leave.
         stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
         probe: () => ensureDatabase(`${origin}/postgres`),
+        readyWithinMs: SERVER_READY_MS,
         parseLine,
       },
     };

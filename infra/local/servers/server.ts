@@ -5,6 +5,8 @@ import type { State } from '../state.ts';
 export type ServerName = 'nats' | 'postgres' | 'mongodb';
 
 export const SERVER_EXIT_MS = 10_000;
+/** Recovering a large store after a crash takes a while. */
+export const SERVER_READY_MS = 5 * 60_000;
 export const PROBE_TIMEOUT_MS = 2_000;
 
 /** How to find, install and run one of the servers that Agora stands on. */

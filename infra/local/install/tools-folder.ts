@@ -1,0 +1,31 @@
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { canWriteIn } from '../home.ts';
+import type { Server } from '../servers/server.ts';
+
+const OTHERS_MAY_ENTER = 0o001;
+
+/** Throws, with the remedy, unless the server could be installed there and then run. Changes nothing. */
+export function checkToolsFolder(tools: string, { user, title }: Server): void {
+  if (!canWriteIn(tools)) throw new Error(`Cannot write to ${tools}. Set AGORA_TOOLS to another folder.`);
+  const closed = user && closedAncestor(tools);
+  if (closed) {
+    throw new Error(
+      `Under root, ${title} runs as the user nobody, who cannot enter ${closed}. ` +
+        'Unset AGORA_TOOLS, or set it to a folder outside that one.',
+    );
+  }
+}
+
+/** A server that runs as another user must reach its programs. Of the way there, only this folder is ours to open. */
+export function openToolsFolder(tools: string, { user }: Server): void {
+  mkdirSync(tools, { recursive: true });
+  if (user) chmodSync(tools, statSync(tools).mode | OTHERS_MAY_ENTER);
+}
+
+function closedAncestor(folder: string): string | null {
+  const parent = dirname(folder);
+  if (parent === folder) return null;
+  const mode = statSync(parent, { throwIfNoEntry: false })?.mode ?? OTHERS_MAY_ENTER;
+  return mode & OTHERS_MAY_ENTER ? closedAncestor(parent) : parent;
+}
