@@ -44,12 +44,15 @@ export async function startModelApi(
     const call = { model: modelOf(path, json), headers: request.headers, body, tools: toolsIn(json) };
     send(response, format, answer(call, calls.push(call) - 1), call.model);
   });
+  // As a proxy it refuses everything, at once: some clients redial for ever if it merely hangs up.
+  server.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     calls,
     async stop(): Promise<void> {
+      if (!server.listening) return;
       server.close().closeAllConnections();
       await once(server, 'close');
     },

@@ -1,33 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
 import { MAX_STDERR_BYTES } from '#contracts';
 import { firstBytes, lastBytes } from './clip.ts';
-import type { Environment } from './environment.ts';
 import { killTrees } from './kill-trees.ts';
 import { ensureReaper, MARKER_VARIABLE, RUNNER_TAG, watch } from './reaper.ts';
+import { type Child, type Invocation, spawnLeader } from './spawn.ts';
 
 /** How long to go on reading after the exit, should a descendant that cannot be found hold the pipes open. */
 const DRAIN_TIMEOUT_MS = 500;
 
-/** Failures to start that lie with the command. Any other (EAGAIN, ENOMEM, EMFILE) lies with this host. */
-const BAD_COMMAND_CODES = [
-  'ENOENT',
-  'EACCES',
-  'ENOEXEC',
-  'ENOTDIR',
-  'EISDIR',
-  'ELOOP',
-  'ENAMETOOLONG',
-  'E2BIG',
-];
-
-export interface ProcessRequest {
-  command: readonly [string, ...string[]];
-  cwd: string;
-  /** The whole environment. Only the marker of the process tree is added. */
-  env: Environment;
-  input: string;
+/** `env` is the whole environment: only the marker of the process tree is added. */
+export interface ProcessRequest extends Invocation {
   signal: AbortSignal;
   maxStdoutBytes: number;
   /** Given each line of stdout as it comes. True ends the process as an abort does. */
@@ -53,22 +36,26 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   await ensureReaper();
   if (request.signal.aborted) return { ending: { kind: 'stopped' }, stdout: '', stderr: '' };
 
-  const [program, ...args] = request.command;
   const marker = `${RUNNER_TAG}${randomUUID()}`;
-  const child = execa(program, args, {
-    cwd: request.cwd,
-    env: { ...request.env, [MARKER_VARIABLE]: marker },
-    extendEnv: false,
-    input: request.input,
-    detached: true,
-    buffer: false,
-    reject: false,
-  });
-  const leader = child.pid;
-  if (leader === undefined) return unstartable(await child);
-  const unwatch = watch(leader);
-  const killTree = (): void => killTrees([leader], `${MARKER_VARIABLE}=${marker}`);
+  const spawned = spawnLeader({ ...request, env: { ...request.env, [MARKER_VARIABLE]: marker } });
+  if ('failure' in spawned) {
+    const { code, message } = await spawned.failure;
+    return {
+      ending: { kind: 'unstartable', code },
+      stdout: '',
+      stderr: lastBytes(message, MAX_STDERR_BYTES),
+    };
+  }
+  const unwatch = watch(spawned.pid);
+  const killTree = (): void => killTrees([spawned.pid], `${MARKER_VARIABLE}=${marker}`);
+  return supervise(spawned.child, request, killTree).finally(unwatch);
+}
 
+async function supervise(
+  child: Child,
+  request: ProcessRequest,
+  killTree: () => void,
+): Promise<ProcessResult> {
   const output = { stdout: '', stderr: '' };
   let stdoutBytes = 0;
   let cutShort: Ending | undefined;
@@ -97,7 +84,6 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   child.once('exit', () => {
     request.signal.removeEventListener('abort', stop);
     killTree();
-    unwatch();
     drainTimer = setTimeout(() => {
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     }, DRAIN_TIMEOUT_MS);
@@ -126,16 +112,4 @@ export function failureOf(ending: Ending): string | null {
     case 'stopped':
       return null;
   }
-}
-
-function unstartable(error: { code?: string; shortMessage?: string }): ProcessResult {
-  const { code = 'unknown error', shortMessage = '' } = error;
-  if (!BAD_COMMAND_CODES.includes(code)) {
-    throw new Error(`This runner could not start a process (${code}).`, { cause: error });
-  }
-  return {
-    ending: { kind: 'unstartable', code },
-    stdout: '',
-    stderr: lastBytes(shortMessage, MAX_STDERR_BYTES),
-  };
 }

@@ -21,7 +21,7 @@ export interface Adapter {
   /** Fills the CLI's home for one call, and says how to start it. */
   prepare(call: Call): Promise<Launch>;
   /** Copes with any output, since the CLI may have crashed or been stopped at any point. */
-  read(output: Output, call: Call): Report | Promise<Report>;
+  read(result: ProcessResult, call: Pick<Call, 'home'>): Report | Promise<Report>;
   /** For a CLI whose retries cannot be turned off: whether this line of stdout reports an outage. */
   reportsOutage?(line: string): boolean;
 }
@@ -35,7 +35,7 @@ export interface Cli {
 }
 
 export interface Call extends Cli {
-  /** A new, empty folder to stand in for the one where the CLI keeps the user's settings. */
+  /** A new folder that stands in for the one with the user's settings. The CLI runs in an empty one inside it. */
   home: string;
 }
 
@@ -44,8 +44,6 @@ export interface Launch {
   /** Set on top of the allow-listed environment. */
   env: Environment;
 }
-
-export type Output = Pick<ProcessResult, 'stdout' | 'stderr'>;
 
 export interface Usage {
   model?: string;

@@ -1,14 +1,6 @@
 import { z } from 'zod';
-import type { Environment } from '../../process/index.ts';
-import {
-  type Adapter,
-  type Call,
-  type Cli,
-  type Launch,
-  type Output,
-  type Report,
-  SYSTEM_PROMPT,
-} from './adapter.ts';
+import type { Environment, ProcessResult } from '../../process/index.ts';
+import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import { countSchema, parseJsonLines, usageOf } from './output.ts';
 import { succeeded } from './query.ts';
 
@@ -34,10 +26,12 @@ const modelUsageSchema = z
     cacheReadInputTokens: countSchema,
     cacheCreationInputTokens: countSchema,
     outputTokens: countSchema,
+    costBasis: z.string().optional(),
   })
   .transform((usage) => ({
     input: usage.inputTokens + usage.cacheReadInputTokens + usage.cacheCreationInputTokens,
     output: usage.outputTokens,
+    isPriced: usage.costBasis !== 'unknown',
   }));
 
 const resultSchema = z.object({
@@ -78,10 +72,13 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
   };
 }
 
-function read({ stdout }: Output): Report {
+function read({ stdout }: ProcessResult): Report {
   const result = parseJsonLines(stdout, resultSchema).at(-1);
   if (!result) return {};
-  const usage = { ...usageOf(result.modelUsage), costUsd: result.total_cost_usd || undefined };
+  // For a model that it does not know, claude makes up a price.
+  const isPriced =
+    result.total_cost_usd > 0 && Object.values(result.modelUsage).every((used) => used.isPriced);
+  const usage = { ...usageOf(result.modelUsage), costUsd: isPriced ? result.total_cost_usd : undefined };
   if (!result.is_error) return { ...usage, reply: result.result };
   const text = [result.result, ...result.errors].join('\n').trim();
   return { ...usage, error: { text, status: result.api_error_status ?? undefined } };

@@ -2,15 +2,8 @@ import { existsSync } from 'node:fs';
 import { symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import {
-  type Adapter,
-  type Call,
-  type Cli,
-  type Launch,
-  type Output,
-  type Report,
-  SYSTEM_PROMPT,
-} from './adapter.ts';
+import type { ProcessResult } from '../../process/index.ts';
+import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import { countSchema, parseJson, parseJsonLines } from './output.ts';
 
 const KEYS = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
@@ -137,7 +130,7 @@ function tomlOf(config: Record<string, string | number | boolean | undefined>): 
     .join('');
 }
 
-function read({ stdout }: Output): Report {
+function read({ stdout }: ProcessResult): Report {
   let reply = '';
   for (const event of parseJsonLines(stdout, eventSchema)) {
     if (event.type === 'item.completed') {

@@ -1,7 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Adapter, Call, Cli, Launch, Output, Report } from './adapter.ts';
+import type { ProcessResult } from '../../process/index.ts';
+import type { Adapter, Call, Cli, Launch, Report } from './adapter.ts';
 import type { CliError } from './fault.ts';
 import { countSchema, parseJson, parseJsonLines, usageOf } from './output.ts';
 
@@ -81,7 +82,7 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
   };
 }
 
-async function read({ stdout, stderr }: Output, { home }: Pick<Call, 'home'>): Promise<Report> {
+async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'home'>): Promise<Report> {
   const usage = usageOf(
     parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema)?.modelMetrics ?? {},
   );
@@ -95,22 +96,26 @@ async function read({ stdout, stderr }: Output, { home }: Pick<Call, 'home'>): P
     case 'session.error':
       return { ...usage, error: { text: last.data.message, status: last.data.statusCode } };
     default:
-      // A bad login or model stops it before the session starts.
-      return { error: /^Error\b/m.test(stderr) ? { text: stderr } : undefined };
+      return { error: startUpError(stderr) };
   }
 }
 
-function errorOf({ data }: z.infer<typeof failureSchema>): CliError {
-  const { errorMessage, statusCode: status } = data;
-  return { text: status === undefined ? `The connection failed: ${errorMessage}` : errorMessage, status };
+/** Before a session starts, copilot checks the login and the model with GitHub. */
+function startUpError(stderr: string): CliError | undefined {
+  if (!/^Error\b/m.test(stderr)) return undefined;
+  return { text: stderr, isOutage: /token may still be valid|failed to (?:list|load) models/i.test(stderr) };
 }
 
-/** Other refusals are left to run their short course, in which copilot may renew its token. */
+function errorOf({
+  data: { errorMessage: text, statusCode: status },
+}: z.infer<typeof failureSchema>): CliError {
+  return { text, status, isOutage: status === undefined || status === 429 || status >= 500 };
+}
+
+/** Other failures are left to run their short course, in which copilot may renew its token. */
 function reportsOutage(line: string): boolean {
   const failure = parseJson(line, failureSchema);
-  if (!failure) return false;
-  const status = failure.data.statusCode;
-  return status === undefined || status === 429 || status >= 500;
+  return failure !== undefined && errorOf(failure).isOutage === true;
 }
 
 function readIfPresent(file: string): Promise<string> {

@@ -8,16 +8,20 @@ export interface CliError {
   text: string;
   /** The provider's HTTP status, where the CLI passes it on. */
   status?: number;
+  /** Set when the CLI itself took it for a passing failure of the provider. */
+  isOutage?: boolean;
 }
 
 /** A limit that lifts within this time is a rate limit, even if the provider calls it a quota. */
 const MAX_RATE_LIMIT_WAIT_MS = 120_000;
 
+const UNREACHABLE = 'The model provider is overloaded or cannot be reached.';
+
 const anyOf = (...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
 const WAIT = /(?:retry|try again|reset) (?:in|after) (\d+(?:\.\d+)?) ?(ms|s|seconds?)\b/i;
-const NO_ALLOWANCE = /daily quota|limit: 0(?![\d.])/i;
+const NO_ALLOWANCE = /daily quota|limit: 0(?!\.?\d)/i;
 const QUOTA = anyOf(
   /quota.exceeded|insufficient.quota|exceeded your [\w ]*quota|no quota|quota will reset/,
   /(?<!not your )usage.limit|(?:hit|reached) your (?!rate)[\w -]*limit|spend(?:ing)? (?:cap|limit)/,
@@ -35,7 +39,7 @@ const OUTAGE = anyOf(
 );
 
 /** Null when the error does not point to the provider. */
-export function providerFaultOf({ text, status = 0 }: CliError, loginRemedy: string): Fault | null {
+export function providerFaultOf({ text, status = 0, isOutage }: CliError, loginRemedy: string): Fault | null {
   const waitMs = waitMsIn(text);
   const liftsSoon = waitMs !== undefined && waitMs <= MAX_RATE_LIMIT_WAIT_MS;
   const unavailable = (message: string): Fault => ({
@@ -50,6 +54,7 @@ export function providerFaultOf({ text, status = 0 }: CliError, loginRemedy: str
   }
   if (status === 429) return unavailable('The model provider is limiting requests (HTTP 429).');
   if (status === 408 || status >= 500) return unavailable(`The model provider failed (HTTP ${status}).`);
+  if (isOutage) return unavailable(UNREACHABLE);
   if (status === 404 || MODEL.test(text)) {
     return refused('The model provider does not offer this model. Check "model" in the agents file.');
   }
@@ -57,8 +62,7 @@ export function providerFaultOf({ text, status = 0 }: CliError, loginRemedy: str
     return refused(`The model provider has no valid key or login for this agent. ${loginRemedy}`);
   }
   if (status >= 400) return refused(`The model provider refused the request (HTTP ${status}).`);
-  if (OUTAGE.test(text)) return unavailable('The model provider is overloaded or cannot be reached.');
-  return null;
+  return OUTAGE.test(text) ? unavailable(UNREACHABLE) : null;
 }
 
 function waitMsIn(text: string): number | undefined {

@@ -2,15 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import {
-  type Adapter,
-  type Call,
-  type Cli,
-  type Launch,
-  type Output,
-  type Report,
-  SYSTEM_PROMPT,
-} from './adapter.ts';
+import type { ProcessResult } from '../../process/index.ts';
+import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
 import { countSchema, parseJson, usageOf } from './output.ts';
 
@@ -27,7 +20,6 @@ const recipe = {
     context: { includeDirectoryTree: false },
     general: { enableAutoUpdate: false, maxAttempts: 1 },
     privacy: { usageStatisticsEnabled: false },
-    advanced: { ignoreLocalEnv: true },
   },
 };
 
@@ -72,6 +64,8 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
   await mkdir(folder);
   await writeFile(join(folder, 'settings.json'), JSON.stringify(settings));
   await writeFile(systemPrompt, recipe.systemPrompt);
+  // Gemini loads the first .env above its folder, and anyone may write one to /tmp.
+  await writeFile(join(home, '.env'), '');
   // A refresh replaces the link and not the user's file. That does no harm: Google's refresh tokens are reusable.
   if (selectedType === 'oauth-personal') await symlink(storedLogin(env), join(folder, LOGIN_FILE));
   return {
@@ -87,14 +81,17 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
   };
 }
 
-function read({ stdout, stderr }: Output): Report {
+function read({ stdout, stderr, ending }: ProcessResult): Report {
   const result = lastResultIn(stdout) ?? lastResultIn(stderr);
-  if (!result) return { error: unfinishedError(stderr) };
-  const usage = usageOf(result.stats.models);
+  const usage = usageOf(result?.stats.models ?? {});
+  if (ending.kind === 'exited' && ending.code === LOGIN_FAILED_CODE) {
+    return { ...usage, error: { text: result?.error?.message ?? stderr, status: 401 } };
+  }
+  if (!result) return { error: retriedError(stderr) };
   // An empty answer comes with an error beside it, but it is the model's answer all the same.
   if (result.response === '' || !result.error) return { ...usage, reply: result.response };
-  const { message, code } = result.error;
-  return { ...usage, error: { text: message, status: code === LOGIN_FAILED_CODE ? 401 : code } };
+  const { message: text, code } = result.error;
+  return { ...usage, error: { text, status: stderr.includes('ModelNotFoundError') ? 404 : code } };
 }
 
 /** A result is indented JSON, which on stderr follows stack traces. */
@@ -102,9 +99,8 @@ function lastResultIn(text: string): z.infer<typeof resultSchema> | undefined {
   return parseJson(text.match(/^\{$.*?^\}$/gms)?.at(-1) ?? '', resultSchema);
 }
 
-/** Some models' policies retry whatever the settings say, and a failed sign-in ends before there is a result. */
-function unfinishedError(stderr: string): CliError | undefined {
-  const text = stderr.match(/^(?:Attempt \d+ failed|Error authenticating).*/gm)?.at(-1);
-  if (text === undefined) return undefined;
-  return { text, status: text.startsWith('Attempt') ? 503 : 401 };
+/** Some models' policies retry whatever the settings say, so gemini may be stopped in the middle of an outage. */
+function retriedError(stderr: string): CliError | undefined {
+  const text = stderr.match(/^Attempt \d+ failed.*/gm)?.at(-1);
+  return text === undefined ? undefined : { text, isOutage: true };
 }

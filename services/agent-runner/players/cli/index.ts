@@ -11,7 +11,7 @@ import {
   withScratchFolder,
 } from '../../process/index.ts';
 import type { Player, Question, Response } from '../player.ts';
-import type { Adapter, Cli } from './adapter.ts';
+import type { Adapter, Call, Cli } from './adapter.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { copilot } from './copilot.ts';
@@ -51,21 +51,21 @@ export function cliPlayer({ cli: name, model, env: own }: CliSettings, hostEnv: 
   const env = { HOME: homedir(), ...pickVariables({ ...inherited, ...own }, ['*']) };
   const cli = { model, env, query: cachedQuery(name, env) };
   return {
-    ask: (question) => withScratchFolder((scratch) => ask(name, cli, question, scratch)),
+    ask: (question) => withScratchFolder((home) => ask(name, { ...cli, home }, question)),
     diagnose: () => diagnose(name, cli),
   };
 }
 
-async function ask(name: CliName, cli: Cli, question: Question, scratch: string): Promise<Response> {
+async function ask(name: CliName, call: Call, question: Question): Promise<Response> {
   const adapter = ADAPTERS[name];
-  const [home, cwd, temp] = [join(scratch, 'home'), join(scratch, 'work'), join(scratch, 'tmp')];
-  await Promise.all([home, cwd, temp].map((folder) => mkdir(folder)));
-  const call = { ...cli, home };
+  const cwd = join(call.home, 'work');
+  const temp = join(call.home, 'tmp');
+  await Promise.all([mkdir(cwd), mkdir(temp)]);
   const launch = await adapter.prepare(call);
   const result = await runProcess({
     command: [name, ...launch.args],
     cwd,
-    env: { ...cli.env, TMPDIR: temp, NO_COLOR: '1', ...launch.env },
+    env: { ...call.env, TMPDIR: temp, NO_COLOR: '1', ...launch.env },
     input: question.prompt,
     signal: question.signal,
     maxStdoutBytes: MAX_OUTPUT_BYTES,

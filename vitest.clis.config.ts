@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+import base from './vitest.config.ts';
+
+/** Tests of the real agent CLIs against a mock. Run them with `npm run test:clis`, which cuts off the network. */
+export default defineConfig({
+  ...base,
+  test: {
+    ...base.test,
+    include: ['services/**/*.clis.test.ts'],
+    exclude: ['**/node_modules/**'],
+    unstubEnvs: true,
+  },
+});
