@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { ProcessResult } from '../../process/index.ts';
 import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
-import { countSchema, parseJson, parseJsonLines } from './output.ts';
+import type { CliError } from './fault.ts';
+import { countSchema, parseJson, parseJsonLines, statusIn } from './output.ts';
 
 const KEYS = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
 const LIST_MODELS = ['debug', 'models', '--bundled'];
@@ -136,7 +137,7 @@ function read({ stdout }: ProcessResult): Report {
     if (event.type === 'item.completed') {
       reply = event.item.text;
     } else if (event.type === 'turn.failed') {
-      return { error: { text: event.error.message, status: statusIn(event.error.message) } };
+      return { error: errorOf(event.error.message) };
     } else {
       const { input_tokens: input, output_tokens: output } = event.usage;
       return { reply, tokens: input + output > 0 ? { input, output } : undefined };
@@ -145,8 +146,7 @@ function read({ stdout }: ProcessResult): Report {
   return {};
 }
 
-function statusIn(message: string): number | undefined {
+function errorOf(text: string): CliError {
   // Of a 400, codex gives the body and nothing else.
-  const status = message.startsWith('{') ? '400' : /\bstatus:? (\d{3})\b/.exec(message)?.[1];
-  return status === undefined ? undefined : Number(status);
+  return { text, status: text.startsWith('{') ? 400 : statusIn(text, /\bstatus:? (\d{3})\b/) };
 }

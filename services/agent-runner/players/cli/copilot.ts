@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { ProcessResult } from '../../process/index.ts';
 import type { Adapter, Call, Cli, Launch, Report } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { countSchema, parseJson, parseJsonLines, usageOf } from './output.ts';
+import { countSchema, parseJson, parseJsonLines, statusIn, usageOf } from './output.ts';
 
 const TOKENS = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];
 const USAGE_FILE = 'usage.json';
@@ -103,7 +103,9 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
 /** Before a session starts, copilot checks the login and the model with GitHub. */
 function startUpError(stderr: string): CliError | undefined {
   if (!/^Error\b/m.test(stderr)) return undefined;
-  return { text: stderr, isOutage: /token may still be valid|failed to (?:list|load) models/i.test(stderr) };
+  const status = statusIn(stderr, /^Error: (\d{3})\b/m);
+  const isOutage = status === undefined && /token may still be valid|failed to load models/i.test(stderr);
+  return { text: stderr, status, isOutage };
 }
 
 function errorOf({

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { ProcessResult } from '../../process/index.ts';
 import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { countSchema, parseJson, usageOf } from './output.ts';
+import { countSchema, parseJson, statusIn, usageOf } from './output.ts';
 
 const LOGIN_FILE = 'oauth_creds.json';
 const LOGIN_FAILED_CODE = 41;
@@ -87,7 +87,7 @@ function read({ stdout, stderr, ending }: ProcessResult): Report {
   if (ending.kind === 'exited' && ending.code === LOGIN_FAILED_CODE) {
     return { ...usage, error: { text: result?.error?.message ?? stderr, status: 401 } };
   }
-  if (!result) return { error: retriedError(stderr) };
+  if (!result) return { error: startUpError(stderr) ?? retriedError(stderr) };
   // An empty answer comes with an error beside it, but it is the model's answer all the same.
   if (result.response === '' || !result.error) return { ...usage, reply: result.response };
   const { message: text, code } = result.error;
@@ -97,6 +97,12 @@ function read({ stdout, stderr, ending }: ProcessResult): Report {
 /** A result is indented JSON, which on stderr follows stack traces. */
 function lastResultIn(text: string): z.infer<typeof resultSchema> | undefined {
   return parseJson(text.match(/^\{$.*?^\}$/gms)?.at(-1) ?? '', resultSchema);
+}
+
+/** Under a login, gemini asks Google about the account before it calls the model. */
+function startUpError(stderr: string): CliError | undefined {
+  const text = /^An unexpected critical error occurred.*/m.exec(stderr)?.[0];
+  return text === undefined ? undefined : { text, status: statusIn(text, /\(Status: (\d{3})\)/) };
 }
 
 /** Some models' policies retry whatever the settings say, so gemini may be stopped in the middle of an outage. */

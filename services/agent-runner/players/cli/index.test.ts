@@ -129,6 +129,18 @@ test('codex is not run if its tools cannot be turned off', async () => {
   await expect(ask()).rejects.toThrow('its tools cannot be turned off');
 });
 
+test.each([
+  ['gemini', 'An unexpected critical error occurred: Try later (Status: 503)', 'provider_unavailable'],
+  ['gemini', 'An unexpected critical error occurred: x is not a function', 'agent_error'],
+  ['copilot', 'Error: Failed to load models\n\nError: 503 Try later\n\nRun /login', 'provider_unavailable'],
+  ['copilot', 'Error: Failed to load models\n\nError: 403 No seat', 'provider_refused'],
+] as const)('%s failing to start with %j is %s', async (cli, stderr, kind) => {
+  expect(await fake(cli, `exec >&2\n${print(stderr)}exit 1`).ask()).toMatchObject({
+    stderr,
+    fault: { kind },
+  });
+});
+
 describe('a CLI that retries by itself', () => {
   const refusal = printJson({
     type: 'model.call_failure',

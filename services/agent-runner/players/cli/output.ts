@@ -20,6 +20,12 @@ export function parseJsonLines<T>(text: string, schema: z.ZodType<T>): T[] {
   return text.split('\n').flatMap((line) => parseJson(line, schema) ?? []);
 }
 
+/** The HTTP status that `pattern` captures. */
+export function statusIn(text: string, pattern: RegExp): number | undefined {
+  const status = pattern.exec(text)?.[1];
+  return status === undefined ? undefined : Number(status);
+}
+
 /** Adds up what each model used, and names the one that wrote most. No tokens at all means none were counted. */
 export function usageOf(byModel: Record<string, Tokens>): Usage {
   const used = Object.entries(byModel)
