@@ -5,7 +5,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { queryClient } from './api/query-client.ts';
+import { queryClient } from './client/query-client.ts';
 import { goLive } from './live/live.ts';
 import { router } from './router.ts';
 import { restoreTheme } from './shell/theme.tsx';

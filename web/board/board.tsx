@@ -8,6 +8,7 @@ import {
   HEIGHT,
   includesCell,
   linesThrough,
+  loopAround,
   PITCH,
   WIDTH,
 } from './geometry.ts';
@@ -90,17 +91,17 @@ function LastMoveRing({ cell }: { cell: Cell }): ReactNode {
 }
 
 function WinningLine({ from, to, still }: { from: Cell; to: Cell; still: boolean }): ReactNode {
-  const [start, end] = [centreOf(from), centreOf(to)];
   return (
     <path
-      d={`M${start.x} ${start.y}L${end.x} ${end.y}`}
+      d={loopAround(from, to)}
       data-winning-line
       pathLength={1}
+      fill="none"
       stroke="white"
-      strokeWidth={10}
+      strokeWidth={7}
       strokeLinecap="round"
       strokeDasharray="1 2"
-      className={`drop-shadow-[0_0_3px_#000a] ${still ? '' : 'winning-line'}`}
+      className={still ? undefined : 'winning-line'}
     />
   );
 }

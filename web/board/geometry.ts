@@ -4,6 +4,7 @@ import { ALL_COLUMNS, type Cell, COLUMNS, heightOf, type Moves, ROWS } from '#co
 export const PITCH = 100;
 const MARGIN = 14;
 const HOLE_RADIUS = 40;
+const LOOP_RADIUS = 48;
 export const WIDTH = COLUMNS * PITCH + 2 * MARGIN;
 export const HEIGHT = ROWS * PITCH + 2 * MARGIN;
 
@@ -21,6 +22,17 @@ const holes = Array.from({ length: ROWS }, (_, row) => ALL_COLUMNS.map((column) 
 
 /** With the even-odd rule: a plate with holes, for discs to fall behind. */
 export const FRAME_PATH = `M0 0H${WIDTH}V${HEIGHT}H0Z${holes.flat().join('')}`;
+
+/** An outline around the discs from one cell to another. */
+export function loopAround(from: Cell, to: Cell): string {
+  const [start, end] = [centreOf(from), centreOf(to)];
+  const [alongX, alongY] = [end.x - start.x, end.y - start.y];
+  const scale = LOOP_RADIUS / Math.hypot(alongX, alongY);
+  const [acrossX, acrossY] = [alongY * scale, -alongX * scale];
+  const half = (sign: number): string =>
+    `l${sign * alongX} ${sign * alongY}a${LOOP_RADIUS} ${LOOP_RADIUS} 0 0 1 ${-2 * sign * acrossX} ${-2 * sign * acrossY}`;
+  return `M${start.x + acrossX} ${start.y + acrossY}${half(1)}${half(-1)}`;
+}
 
 /** Where each move's disc came to rest. */
 export function cellsOf(moves: Moves): Cell[] {

@@ -1,7 +1,7 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type MatchStatus, matchStatusSchema } from '#contracts';
-import { type MatchList, useMatchList, useRoster } from '../api/queries.ts';
+import { type MatchList, useMatchList, useRoster } from '../client/queries.ts';
 import type { HistorySearch } from '../search.ts';
 import { Select } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';

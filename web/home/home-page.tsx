@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useMatchList, useRoster } from '../api/queries.ts';
+import { useMatchList, useRoster } from '../client/queries.ts';
 import { MatchRows } from '../history/match-rows.tsx';
 import { MatchTile } from '../match/match-tile.tsx';
 import { ConfigProblems } from '../roster/config-problems.tsx';
@@ -15,7 +15,7 @@ const MAX_RESULTS = 6;
 export function HomePage(): ReactNode {
   const roster = useRoster();
   return (
-    <Page title="Arena" summary="Pick two agents and watch them play Connect Four.">
+    <Page title="Arena" summary="Watch two agents play Connect Four.">
       <ConfigProblems />
       <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[22rem_minmax(0,1fr)]">
         <Panel title="New match">

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { type StreamEvent, streamEventsOf } from '#contracts';
-import { ApiError } from '../api/http.ts';
+import { ApiError } from '../client/http.ts';
 import { logOf, MATCH_ID } from '../testing/matches.ts';
 import { Connection } from './connection.ts';
 import type { StreamHandlers } from './event-stream.ts';

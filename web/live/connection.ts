@@ -6,7 +6,7 @@
  * has heard: one path serves a new page, a hidden tab and a restarted gateway alike.
  */
 import { parseStreamEvent, type StreamEvent } from '#contracts';
-import { hasStatus } from '../api/http.ts';
+import { hasStatus } from '../client/http.ts';
 import type { StreamHandlers } from './event-stream.ts';
 
 const FIRST_RETRY_MS = 250;

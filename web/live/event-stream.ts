@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { request } from '../api/http.ts';
+import { request } from '../client/http.ts';
 
 /** The gateway sends heartbeats, so this much silence means that the connection died without closing. */
 const MAX_SILENCE_MS = 45_000;

@@ -1,7 +1,7 @@
 /** Ties the connection to the browser, the query cache and React. */
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
 import type { MatchSummary } from '#contracts';
-import { queryClient } from '../api/query-client.ts';
+import { queryClient } from '../client/query-client.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
 import { readEventStream } from './event-stream.ts';
 import { hear, type LiveMatch, liveMatchOf, NOTHING_HEARD } from './live-match.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { useCancelMatch } from '../api/mutations.ts';
+import { useCancelMatch } from '../client/mutations.ts';
 import type { LiveMatch } from '../live/live-match.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';

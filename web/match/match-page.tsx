@@ -1,9 +1,9 @@
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type Game, matchIdSchema } from '#contracts';
-import { hasStatus } from '../api/http.ts';
-import { useGame } from '../api/queries.ts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
+import { hasStatus } from '../client/http.ts';
+import { useGame } from '../client/queries.ts';
 import { useLiveMatch } from '../live/live.ts';
 import { DeadEnd } from '../shell/fallback-pages.tsx';
 import { formatDate, formatDuration } from '../ui/format.ts';
@@ -55,8 +55,10 @@ function MatchView({ game }: { game: Game }): ReactNode {
   const playback = usePlayback(match);
   const summary = (
     <div className="flex min-h-5.5 flex-wrap items-center gap-x-2 gap-y-1">
-      <time dateTime={match.started_at}>{formatDate(match.started_at)}</time>
-      {match.duration_ms !== null && <span>· played in {formatDuration(match.duration_ms)}</span>}
+      <span>
+        <time dateTime={match.started_at}>{formatDate(match.started_at)}</time>
+        {match.duration_ms !== null && ` · played in ${formatDuration(match.duration_ms)}`}
+      </span>
       <MatchBadges match={match} />
     </div>
   );
@@ -67,7 +69,7 @@ function MatchView({ game }: { game: Game }): ReactNode {
       actions={<MatchActions match={match} />}
     >
       <div className={LAYOUT}>
-        <div className="card space-y-3 p-3 sm:p-4 md:sticky md:top-4">
+        <div className="card flex flex-col gap-3 p-3 sm:p-4 md:sticky md:top-4">
           <Seats match={match} ply={playback.ply} />
           <div>
             <Board moves={match.moves.slice(0, playback.ply)} />

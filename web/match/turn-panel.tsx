@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { MatchDetail, Turn } from '#contracts';
-import { useMatchDetail, useSession } from '../api/queries.ts';
 import { Disc } from '../board/disc.tsx';
+import { useMatchDetail, useSession } from '../client/queries.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
 import { SignInLink } from '../session/sign-in-link.tsx';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
@@ -82,7 +82,9 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
         const turns = plies.flatMap((ply) => detail?.turns.find((turn) => turn.ply === ply) ?? []);
         if (turns.length > 0) {
           // Keyed by place, so that a prompt that the user opened stays open from move to move.
-          return turns.map((turn) => <TurnView key={plies.indexOf(turn.ply)} turn={turn} />);
+          return turns.map((turn) => (
+            <TurnView key={plies.indexOf(turn.ply)} turn={turn} isLive={match.status === 'playing'} />
+          ));
         }
         if (detail && hasCaughtUp(detail, match)) return <p className="p-4 text-muted">No agent answered.</p>;
         return query.error ? <p className="p-4 text-warn">{query.error.message}</p> : <Skeleton />;
@@ -91,15 +93,16 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
   );
 }
 
-function TurnView({ turn }: { turn: Turn }): ReactNode {
+function TurnView({ turn, isLive }: { turn: Turn; isLive: boolean }): ReactNode {
   const { ply, player, agent, column, attempts } = turn;
+  const noMove = isLive ? 'has not moved yet' : 'gave no move';
   return (
     <article aria-label={`Move ${ply + 1}`} className="space-y-3 border-line p-4 not-last:border-b">
       <h3 className="flex items-center gap-2">
         <Disc player={player} />
         <span className="min-w-0 flex-1 wrap-anywhere">
           <span className="font-semibold">{agent}</span>{' '}
-          {column === null ? 'gave no move' : `played column ${column}`}
+          {column === null ? noMove : `played column ${column}`}
         </span>
         <span className="caption shrink-0">Move {ply + 1}</span>
       </h3>

@@ -1,5 +1,5 @@
 import { useNavigate } from '@tanstack/react-router';
-import { useStartMatch } from '../api/mutations.ts';
+import { useStartMatch } from '../client/mutations.ts';
 
 /** Matches started in this tab and not yet shown. Bots finish before their page opens; it then catches up. */
 export const unwatched = new Set<string>();

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useConfigProblems } from '../api/queries.ts';
+import { useConfigProblems } from '../client/queries.ts';
 import { Notice } from '../ui/notice.tsx';
 
 export function ConfigProblems(): ReactNode {

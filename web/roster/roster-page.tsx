@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { RosterEntry } from '#contracts';
-import { useRoster } from '../api/queries.ts';
+import { useRoster } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
 import { formatDuration, KIND_NAMES } from '../ui/format.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
@@ -10,8 +10,13 @@ import { Page, Panel } from '../ui/page.tsx';
 import { ConfigProblems } from './config-problems.tsx';
 
 const EXAMPLE = `agents:
-  opus: { kind: cli, cli: claude, model: opus }
-  mine: { kind: command, command: [python3, bot.py] }`;
+  opus:
+    kind: cli
+    cli: claude
+    model: opus
+  mine:
+    kind: command
+    command: [python3, bot.py]`;
 
 export function RosterPage(): ReactNode {
   const query = useRoster();
@@ -59,7 +64,7 @@ function Agent({ agent }: { agent: RosterEntry }): ReactNode {
     Runners: agent.runners,
   };
   return (
-    <li className="grid grid-cols-1 items-center gap-x-6 gap-y-3 p-4 lg:grid-cols-[minmax(0,1fr)_24rem_9.5rem]">
+    <li className="grid grid-cols-1 items-center gap-x-6 gap-y-3 p-4 lg:grid-cols-[minmax(0,1fr)_25rem_9.5rem]">
       <div>
         <div className="flex items-center gap-2">
           <h2
@@ -73,7 +78,7 @@ function Agent({ agent }: { agent: RosterEntry }): ReactNode {
         <p className="mt-0.5 text-muted wrap-anywhere">{agent.description}</p>
         {agent.problem && <p className="mt-1 text-warn wrap-anywhere">{agent.problem}</p>}
       </div>
-      <dl className="grid grid-cols-4 gap-3">
+      <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)_auto_auto] gap-x-3 sm:gap-x-5">
         {Object.entries(facts).map(([name, value]) => (
           <div key={name}>
             <dt className="text-xs text-muted">{name}</dt>

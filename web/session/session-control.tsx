@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { useSignOut } from '../api/mutations.ts';
-import { useSession } from '../api/queries.ts';
+import { useSignOut } from '../client/mutations.ts';
+import { useSession } from '../client/queries.ts';
 import { SignInLink } from './sign-in-link.tsx';
 
 export function SessionControl(): ReactNode {

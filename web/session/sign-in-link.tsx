@@ -1,6 +1,6 @@
 import { Link, useLocation } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useSession } from '../api/queries.ts';
+import { useSession } from '../client/queries.ts';
 
 interface SignInLinkProps {
   className?: string;

@@ -1,7 +1,7 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useSignIn } from '../api/mutations.ts';
-import { useSession } from '../api/queries.ts';
+import { useSignIn } from '../client/mutations.ts';
+import { useSession } from '../client/queries.ts';
 import { TextField } from '../ui/controls.tsx';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';

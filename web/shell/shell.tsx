@@ -26,7 +26,7 @@ export function Shell(): ReactNode {
       <button
         type="button"
         onClick={focusMain}
-        className="button fixed top-2 left-2 z-20 not-focus:-translate-y-16"
+        className="button absolute top-2 left-2 z-20 not-focus:-translate-y-16"
       >
         Skip to content
       </button>

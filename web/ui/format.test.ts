@@ -7,6 +7,7 @@ test.each([
   [1540, '1.5 s'],
   [59_990, '1 min'],
   [61_000, '1 min 1 s'],
+  [3_600_000, '1 h'],
   [3_720_000, '1 h 2 min'],
 ])('%d ms is %s', (ms, text) => {
   expect(formatDuration(ms)).toBe(text);

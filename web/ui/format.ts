@@ -9,9 +9,12 @@ export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${Number((ms / 1000).toFixed(1))} s`;
   const seconds = Math.round(ms / 1000);
-  const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return seconds % 60 === 0 ? `${minutes} min` : `${minutes} min ${seconds % 60} s`;
-  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return seconds < 3600 ? inSixties(seconds, 'min', 's') : inSixties(Math.floor(seconds / 60), 'h', 'min');
+}
+
+function inSixties(count: number, largeUnit: string, smallUnit: string): string {
+  const whole = `${Math.floor(count / 60)} ${largeUnit}`;
+  return count % 60 === 0 ? whole : `${whole} ${count % 60} ${smallUnit}`;
 }
 
 /** A running clock, such as 1:05. */

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { hasStatus, isTransient } from '../api/http.ts';
+import { hasStatus, isTransient } from '../client/http.ts';
 import { SignInLink } from '../session/sign-in-link.tsx';
 import { Notice, Placeholder } from './notice.tsx';
 
