@@ -57,9 +57,10 @@ export class EventLog<Event> {
     return this.#bus.keep(`Listening to ${this.#spec.stream}`, signal, async ({ nats }, linked) => {
       const subscription = nats.subscribe(`${storedPrefix(this.#spec)}.${id}`, {
         callback: (error, message) => {
-          const event = error ? null : decode(this.#spec.schema, message, this.#bus.log);
-          if (event)
-            listener.onEvent({ event, seq: Number(message.headers?.get(RepublishHeaders.Sequence)) });
+          // Only the log's own repeats bear a sequence. An outside push consumer can be aimed at this subject too.
+          const seq = error ? 0 : Number(message.headers?.get(RepublishHeaders.Sequence));
+          const event = seq ? decode(this.#spec.schema, message, this.#bus.log) : null;
+          if (event) listener.onEvent({ event, seq });
         },
       });
       try {

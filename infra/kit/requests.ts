@@ -63,7 +63,9 @@ export async function respond<Input, Output>(
     const subscription = nats.subscribe(subjectOf(spec), {
       queue: spec.service,
       callback: (error, message) => {
-        if (!error) answers.add(replyTo(message).then((reply) => message.respond(JSON.stringify(reply))));
+        // What an outside push consumer aims here is empty or keeps its own subject, and is no request.
+        if (error || message.subject !== subjectOf(spec) || message.data.length === 0) return;
+        answers.add(replyTo(message).then((reply) => message.respond(JSON.stringify(reply))));
       },
     });
     await aborted(linked);

@@ -1,4 +1,4 @@
-import Fastify, { type FastifyBaseLogger } from 'fastify';
+import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import { type App, aborted, ConfigError, messageOf, type Service } from '#kit';
 import { guardRoutes } from './access/guard.ts';
@@ -40,7 +40,7 @@ export const gateway: Service<GatewayConfig> = {
 async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Server> {
   const server = Fastify({
     loggerInstance: log,
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: RECEIVE_REQUEST_WITHIN_MS,
     trustProxy: gateway.config.AGORA_TRUST_PROXY,

@@ -1,0 +1,176 @@
+import { AckPolicy, connect, consumerOpts, createInbox, type NatsConnection } from 'nats';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import {
+  accept,
+  LIST_MATCHES,
+  MATCH_LOG,
+  type MatchEvent,
+  PUBLIC_LOGS,
+  SERVICE_NAMES,
+  stateAfter,
+} from '#contracts';
+import { ask, type Bus, EventLog, issueJob, respond } from '#kit';
+import { connectBus } from '#testing/bus';
+import { startNats, type TestNats } from '#testing/servers';
+import { playOut, setupOf } from '../../contracts/testing/fixtures.ts';
+
+const CONSUMING_SERVICES = SERVICE_NAMES.filter((name) => name !== 'gateway' && name !== 'agent-runner');
+const [started, moved] = playOut([3], {
+  setup: setupOf({ match_id: '00000000-0000-4000-8000-000000000000' }),
+}) as [MatchEvent, MatchEvent];
+const subject = `agora.v1.match.${started.subject}`;
+
+let server: TestNats;
+let bus: Bus;
+let log: EventLog<MatchEvent>;
+let outside: NatsConnection;
+
+beforeAll(async () => {
+  server = await startNats();
+  bus = await connectBus(server.serviceUrl);
+  log = new EventLog(bus, MATCH_LOG);
+  await log.append(started.subject, started, 0);
+  await issueJob(bus, { id: 'ada', config_id: 'a' }, { state: stateAfter(started), seq: 1, receipt: '' });
+  for (const name of CONSUMING_SERVICES) {
+    await bus.link.manager.consumers.add('MATCHES', { durable_name: name, ack_policy: AckPolicy.Explicit });
+  }
+  const { host, username, password } = new URL(server.outsideUrl);
+  outside = await connect({ servers: host, user: username, pass: password });
+});
+
+afterAll(async () => {
+  await outside?.close();
+  await bus?.close();
+  await server?.stop();
+});
+
+const request = (to: string, body: unknown = {}) => outside.request(to, JSON.stringify(body));
+const DENIED = /permissions.violation/i;
+
+describe('the outside login can', () => {
+  test('hear events live, but not the appends that were refused', async () => {
+    const events = playOut([0, 1]);
+    const id = events[0]!.subject;
+    const heard: string[] = [];
+    outside.subscribe(`agora.v1.match.${id}`, {
+      callback: (_error, message) => heard.push(message.json<MatchEvent>().id),
+    });
+    await outside.flush();
+    const seq = await log.append(id, events[0]!, 0);
+    expect(await log.append(id, events[2]!, 0)).toBeNull();
+    await log.append(id, events[1]!, seq!);
+    await expect.poll(() => heard).toEqual([`${id}:0`, `${id}:1`]);
+  });
+
+  test.each(PUBLIC_LOGS)('keep a filtered durable consumer on $stream', async ({ stream, prefix }) => {
+    const { consumers, streams } = await outside.jetstreamManager();
+    expect(await streams.find(`${prefix}.*`)).toBe(stream);
+    await consumers.add(stream, {
+      durable_name: 'mine',
+      ack_policy: AckPolicy.Explicit,
+      filter_subject: `${prefix}.*`,
+    });
+    expect(await consumers.delete(stream, 'mine')).toBe(true);
+  });
+
+  test('read with an ordered consumer, and with a push consumer', async () => {
+    const ordered = await outside.jetstream().consumers.get('MATCHES');
+    expect((await ordered.next())?.json()).toEqual(started);
+    const pushed = await outside
+      .jetstream()
+      .subscribe(subject, consumerOpts().durable('pushed').deliverTo(createInbox()).ackExplicit());
+    const { value } = await pushed[Symbol.asyncIterator]().next();
+    expect([value.subject, await value.ackAck()]).toEqual([subject, true]);
+  });
+});
+
+describe('the outside login cannot', () => {
+  test.each([subject, `stored.${subject}`, 'agora.private.v1.request.game-engine.start', '$KV.ROSTER.mine'])(
+    'publish to %s',
+    async (to) => {
+      await expect(request(to, moved)).rejects.toThrow(DENIED);
+    },
+  );
+
+  test('forge an event by having the server reply to its subject', async () => {
+    outside.publish('$JS.API.STREAM.INFO.MATCHES', '', { reply: subject });
+    await request('$JS.API.STREAM.INFO.MATCHES');
+    expect((await log.last(started.subject))?.event).toEqual(started);
+  });
+
+  test('forge an event or a request by aiming a push consumer at its subject', async () => {
+    const watched = playOut([])[0]!;
+    const seen: unknown[] = [];
+    const listening = new AbortController();
+    onTestFinished(() => listening.abort());
+    void log.listen(watched.subject, listening.signal, { onEvent: ({ event }) => seen.push(event.id) });
+    void respond(bus, LIST_MATCHES, listening.signal, async ({ limit }) => {
+      seen.push(limit);
+      return accept({ matches: [], next_cursor: null });
+    });
+    await bus.link.nats.flush();
+
+    const { consumers } = await outside.jetstreamManager();
+    const targets = [
+      { deliver_subject: `stored.agora.v1.match.${watched.subject}` },
+      { deliver_subject: 'agora.private.v1.request.history.matches', deliver_group: 'history' },
+    ];
+    for (const [place, target] of targets.entries()) {
+      await consumers.add('MATCHES', {
+        durable_name: `aimed${place}`,
+        filter_subject: subject,
+        ack_policy: AckPolicy.None,
+        ...target,
+      });
+      await expect.poll(async () => (await consumers.info('MATCHES', `aimed${place}`)).num_pending).toBe(0);
+    }
+    await log.append(watched.subject, watched, 0);
+    await expect.poll(() => seen).toContain(watched.id);
+    await ask(bus, LIST_MATCHES, { limit: 7 });
+    expect(seen).toEqual([watched.id, 7]);
+  });
+
+  test.each([
+    '$JS.API.STREAM.MSG.GET.MOVE_JOBS',
+    '$JS.API.CONSUMER.CREATE.MOVE_JOBS.mine',
+    '$JS.API.CONSUMER.MSG.NEXT.MOVE_JOBS.ada_a',
+    '$JS.API.STREAM.MSG.GET.UNUSED_CALLS',
+    '$JS.API.DIRECT.GET.KV_ROSTER',
+    '$JS.API.STREAM.CREATE.COPY',
+    '$JS.API.STREAM.UPDATE.MATCHES',
+    '$JS.API.STREAM.PURGE.MATCHES',
+    '$JS.API.STREAM.DELETE.MATCHES',
+    '$JS.API.STREAM.MSG.DELETE.MATCHES',
+    '$JS.API.CONSUMER.CREATE.MATCHES',
+  ])('call %s', async (api) => {
+    await expect(request(api)).rejects.toThrow(DENIED);
+  });
+
+  test.each(['>', 'agora.private.>', '_AGORA_INBOX.>'])('subscribe to %s', async (wildcard) => {
+    const refusal = new Promise((resolve) => outside.subscribe(wildcard, { callback: resolve }));
+    expect(String(await refusal)).toMatch(DENIED);
+  });
+
+  test.each(CONSUMING_SERVICES)('disturb the consumer of %s', async (name) => {
+    const { consumers } = bus.link.manager;
+    const before = await consumers.info('MATCHES', name);
+    const verbs = ['DELETE', 'CREATE', 'PAUSE', 'DURABLE.CREATE', 'MSG.NEXT'];
+    const apis = verbs.map((verb) => `$JS.API.CONSUMER.${verb}.MATCHES.${name}`);
+    for (const api of [
+      ...apis,
+      `$JS.API.CONSUMER.CREATE.MATCHES.${name}.${subject}`,
+      `$JS.ACK.MATCHES.${name}.1.1.1.1.0`,
+    ]) {
+      await expect(request(api), api).rejects.toThrow(DENIED);
+    }
+    for (const naming of [{ name }, { durable_name: name }]) {
+      const config = { ...naming, ack_policy: 'explicit', max_ack_pending: 1 };
+      await request('$JS.API.CONSUMER.CREATE.MATCHES.disguise', { stream_name: 'MATCHES', config });
+      await request('$JS.API.CONSUMER.DURABLE.CREATE.MATCHES.disguise', { stream_name: 'MATCHES', config });
+    }
+    expect(await consumers.info('MATCHES', name)).toMatchObject({
+      config: before.config,
+      delivered: before.delivered,
+    });
+  });
+});

@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Bus, createLogger } from '#kit';
+import { serverFolder } from '../local/home.ts';
+import type { Stack } from './stack.ts';
+
+/** A connection with the services' login, once the streams exist. */
+export async function connectBus(url: string): Promise<Bus> {
+  const bus = new Bus([url], 'test', createLogger('test', 'silent'));
+  await bus.nextLink(AbortSignal.timeout(30_000));
+  return bus;
+}
+
+/** The same, to the NATS of a running `agora up`. */
+export async function connectToStack(stack: Stack): Promise<Bus> {
+  const { passwords } = JSON.parse(
+    readFileSync(join(serverFolder(stack.home, 'nats'), 'access.json'), 'utf8'),
+  );
+  const { host } = new URL((await stack.status()).nats_url ?? '');
+  return connectBus(`nats://agora:${passwords.agora}@${host}`);
+}
