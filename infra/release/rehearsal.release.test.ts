@@ -59,7 +59,7 @@ test('the images hold no sources or build tools, and only the runner has the age
 
 test.each(SERVICE_NAMES)('%s is healthy, on Node 24', async (name) => {
   const container = rehearsal.containers.get(name)!;
-  expect(await container.isHealthy()).toBe(true);
+  await container.checkHealth();
   expect((await container.exec(['node', '--version'])).stdout).toMatch(/^v24\./);
 });
 

@@ -24,7 +24,8 @@ export interface ContainerSetup {
 export interface Container {
   /** As `docker compose exec`. */
   exec(command: string[]): ResultPromise;
-  isHealthy(): Promise<boolean>;
+  /** Runs the health check. If that fails, throws with all that the container has printed. */
+  checkHealth(): Promise<void>;
   start(): void;
   /** As `docker compose stop`. Gives the main process's result, or undefined if it was never started. */
   stop(): Promise<Result | undefined>;
@@ -60,14 +61,18 @@ export async function createContainer(setup: ContainerSetup): Promise<Container>
   const exec = ([program = '', ...args]: string[]): ResultPromise =>
     execa(translate(program), args.map(translate), options);
   let main: ResultPromise | undefined;
+  let log = '';
   return {
     exec,
-    async isHealthy(): Promise<boolean> {
-      if (main && main.exitCode !== null) throw new Error(`${name} has exited:\n${(await main).all}`);
-      return (await exec(service.healthcheck.test.slice(1))).exitCode === 0;
+    async checkHealth(): Promise<void> {
+      const { failed, message } = await exec(service.healthcheck.test.slice(1));
+      if (failed) throw new Error(`${name} is not healthy. ${message}\n${log}`);
     },
     start(): void {
       main = exec([...image.entrypoint, ...(service.command ?? [])]);
+      main.all?.on('data', (chunk) => {
+        log += chunk;
+      });
     },
     async stop(): Promise<Result | undefined> {
       main?.kill('SIGTERM');

@@ -1,6 +1,6 @@
 /** Follows the Dockerfile without an engine. A stage's file system is a folder, and only npm is ever run. */
 import { cp, mkdir, readFile, rm, stat } from 'node:fs/promises';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import dockerignore from '@balena/dockerignore';
 import { execa } from 'execa';
 import { inject } from 'vitest';
@@ -125,6 +125,9 @@ class Builder {
   }
 }
 
-function copy(source: string, destination: string): Promise<void> {
-  return cp(source, destination, { recursive: true, verbatimSymlinks: true });
+/** By hard links, since the agent CLIs alone are a gigabyte. No step changes a file in place. */
+async function copy(source: string, destination: string): Promise<void> {
+  const isFolder = (await stat(source)).isDirectory();
+  await mkdir(isFolder ? destination : dirname(destination), { recursive: true });
+  await execa`cp -RPlf ${isFolder ? `${source}/.` : source} ${destination}`;
 }

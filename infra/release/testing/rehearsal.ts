@@ -68,8 +68,8 @@ export class Rehearsal {
   }
 
   async #untilHealthy(name: string): Promise<void> {
-    const isHealthy = async (): Promise<boolean | undefined> => this.containers.get(name)?.isHealthy();
-    await vi.waitUntil(isHealthy, { timeout: START_TIMEOUT_MS, interval: CHECK_INTERVAL_MS });
+    const check = async (): Promise<void> => this.containers.get(name)?.checkHealth();
+    await vi.waitFor(check, { timeout: START_TIMEOUT_MS, interval: CHECK_INTERVAL_MS });
   }
 
   /** In place of the image's entry point: a Postgres that takes the login which compose gives it. */
