@@ -5,7 +5,9 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { down } from '../local/down.ts';
 import { serverEnv } from '../local/environment.ts';
+import { lockFolder } from '../local/home.ts';
 import { LOOPBACK, pickPort } from '../local/ports.ts';
+import { lockHolder } from '../local/process/lock.ts';
 import { CLI_ENTRY } from '../local/services.ts';
 import { readSettings } from '../local/settings.ts';
 import { scratchFolder } from './run.ts';
@@ -98,7 +100,8 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     async dispose(): Promise<void> {
       for (const each of ups) each.process.kill('SIGTERM');
       await Promise.all(ups.map(({ exited }) => exited));
-      await down(home);
+      // A home that was lent to us may be in use by another stack.
+      if (!options.home || !lockHolder(lockFolder(home))) await down(home);
       const folders = options.home ? [dir, userHome] : [dir, userHome, home];
       await Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
     },

@@ -49,7 +49,11 @@ export function installersFor(
     ...condaInstallers(condaSpec, env),
     ...(debianPackage ? debianInstallers(debianPackage, env) : []),
   ];
-  if (installers.length === 0) throw new Error('There is nothing to install it with.');
+  if (installers.length === 0) {
+    throw new Error(
+      'There is nothing to install it with. Install micromamba, conda or pixi, and Agora will fetch it.',
+    );
+  }
   checkToolsFolder(tools, server);
   return installers;
 }

@@ -60,13 +60,16 @@ export async function provideBinary(
 }
 
 export function explainMissing(server: Server, requirement: Requirement, reasons: string[]): string {
-  const remedies = [
-    'Install micromamba, conda or pixi, and Agora will fetch it from conda-forge',
-    `or put a suitable ${server.executable} on PATH`,
-    `or set ${server.urlVariable} to a running server`,
-    ...(server.name === 'nats' ? [] : [`or pass --without ${server.name}`]),
+  const otherWays = [
+    `put a suitable ${server.executable} on PATH`,
+    `set ${server.urlVariable} to a running server`,
+    ...(server.name === 'nats' ? [] : [`pass --without ${server.name}`]),
   ];
-  return `Agora needs ${server.title} ${requirement.description}.\n${indent(reasons.join('\n'))}\n${remedies.join(', ')}.`;
+  return [
+    `Agora needs ${server.title} ${requirement.description}.`,
+    indent(reasons.join('\n')),
+    `You can also ${otherWays.join(', or ')}.`,
+  ].join('\n');
 }
 
 /** Throws unless the install is whole, runs for the user who will run it, and has a version that will do. */
