@@ -43,6 +43,7 @@ test.each([
   ['a BOM', `\ufeff${CLEAN}`],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['CR', CLEAN.replaceAll('\n', '\r')],
+  ['no-break spaces', CLEAN.replaceAll(/(?<!\{) (?!\})/g, '\u00a0')],
   ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
   ['quoted numbers', CLEAN.replace('5000', '"5000"').replace('1.10', "'1.10'")],
   ['a header, comments and a blank key', `---\n# mine\nversion: 1\n${CLEAN}    cwd:\n\n`],

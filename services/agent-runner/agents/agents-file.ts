@@ -45,7 +45,7 @@ export function parseAgentsFile(source: string, path: string): Record<string, De
     logLevel: 'error',
     lineCounter,
   } as const;
-  const document = parseDocument(source.replace(/\r\n?/g, '\n'), options);
+  const document = parseDocument(withPlainSpacing(source), options);
   const [syntax] = document.errors;
   if (syntax) return fail([{ offset: syntax.pos[0], message: syntax.message }]);
   let content: unknown;
@@ -58,6 +58,13 @@ export function parseAgentsFile(source: string, path: string): Record<string, De
   return parsed.success
     ? parsed.data.agents
     : fail(parsed.error.issues.map((issue) => locate(document, issue)));
+}
+
+/** Mends old line ends, and the no-break spaces that text copied from a web page has in its layout. */
+function withPlainSpacing(source: string): string {
+  return source
+    .replace(/\r\n?/g, '\n')
+    .replace(/(^|[:,-])[ \u00a0]+/gm, (run) => run.replaceAll('\u00a0', ' '));
 }
 
 function locate(document: Document, issue: z.core.$ZodIssue): { offset: number; message: string } {

@@ -6,7 +6,7 @@ import { MAX_CLAUSE_CHARS } from './clauses.ts';
 import { readReply } from './read-reply.ts';
 import { REFUSALS } from './refusals.ts';
 
-type Labelled = { reply: string; column: number | null; kind: string };
+type Labelled = { reply: string; column: number | null };
 
 function load(name: string): Labelled[] {
   const lines = readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8')
@@ -32,6 +32,15 @@ describe.each(FIXTURES)('the %s replies', (name) => {
   it('are all read where they state a choice', () => {
     expect(replies.filter(({ reply, column }) => column !== null && columnOf(reply) === null)).toEqual([]);
   });
+});
+
+it('reads none of the held-out replies wrongly, and at least 90% of the readable ones', () => {
+  const replies = load('held-out');
+  expect(replies.filter(({ reply, column }) => ![column, null].includes(columnOf(reply)))).toEqual([]);
+  const readable = replies.filter(({ column }) => column !== null);
+  expect(
+    readable.filter(({ reply }) => columnOf(reply) !== null).length / readable.length,
+  ).toBeGreaterThanOrEqual(0.9);
 });
 
 describe('any reply', () => {
