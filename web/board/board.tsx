@@ -41,7 +41,7 @@ export function Board({ moves, still = false }: BoardProps): ReactNode {
         />
       ))}
       <path d={FRAME_PATH} fillRule="evenodd" className="fill-frame" />
-      {last && !still && !winning && <LastMoveRing cell={last} />}
+      {last && !still && !winning && <LastMoveRing key={moves.length} cell={last} />}
       {linesThrough(winning ?? []).map(([from, to]) => (
         <WinningLine key={`${from} ${to}`} from={from} to={to} still={still} />
       ))}
@@ -87,7 +87,7 @@ function PlacedDisc({ cell, player, newest, dimmed }: PlacedDiscProps): ReactNod
 
 function LastMoveRing({ cell }: { cell: Cell }): ReactNode {
   const { x, y } = centreOf(cell);
-  return <circle cx={x} cy={y} r={43} fill="none" stroke="white" strokeWidth={5} />;
+  return <circle cx={x} cy={y} r={43} fill="none" stroke="white" strokeWidth={5} className="last-move" />;
 }
 
 function WinningLine({ from, to, still }: { from: Cell; to: Cell; still: boolean }): ReactNode {

@@ -6,22 +6,20 @@ const arena = setUpArena();
 test('minimax against random starts in one click, plays out live, and is in history after a restart', async () => {
   const { page, errors } = await arena.open('/');
   await page.getByText('No results yet').waitFor();
+  // Watched from inside the page, so that a busy machine cannot miss a step.
+  const discCounts = await page.evaluateHandle(() => {
+    const seen = new Set<number>();
+    new MutationObserver(() => {
+      if (document.querySelector('[aria-label=Position]'))
+        seen.add(document.querySelectorAll('[data-disc]').length);
+    }).observe(document.body, { childList: true, subtree: true });
+    return seen;
+  });
   await page.getByRole('button', { name: 'Start match' }).click();
   await page.getByRole('heading', { name: 'minimax vs random' }).waitFor();
+  await expect.poll(() => discCounts.evaluate((seen) => [...seen].slice(0, 4))).toEqual([0, 1, 2, 3]);
 
-  // Watched from inside the page, so that a busy machine cannot miss a step.
-  const counts = await page.getByRole('img', { name: /^Board/ }).evaluate(
-    (board) =>
-      new Promise<number[]>((resolve) => {
-        const count = () => board.querySelectorAll('[data-disc]').length;
-        const seen = [count()];
-        new MutationObserver(() => seen.push(count()) === 3 && resolve(seen)).observe(board, {
-          childList: true,
-        });
-      }),
-  );
-  expect(counts.map((count) => count - counts[0]!)).toEqual([0, 1, 2]);
-
+  await page.getByRole('button', { name: 'Rematch', exact: true }).waitFor();
   await page.keyboard.press('End');
   const result = page.getByRole('heading', { name: /wins$|^Draw$/ });
   const headline = await result.innerText();
