@@ -24,7 +24,15 @@ x-service: &service
     nats: { condition: service_healthy }
   healthcheck:
     <<: *checks
-    test: [CMD, node, -e, "fetch('http://127.0.0.1:9090/readyz').then((r) => process.exit(r.ok ? 0 : 1))"]
+    test:
+      - CMD
+      - node
+      - --eval
+      - |
+        fetch('http://127.0.0.1:9090/readyz').then(async (answer) => {
+          console.log(await answer.text());
+          process.exit(answer.ok ? 0 : 1);
+        });
 
 x-environment: &environment
   NATS_URL: nats://agora:${AGORA_NATS_SERVICE_PASSWORD:-agora-service}@nats:4222

@@ -37,12 +37,13 @@ export class Rehearsal {
     const builds = Object.values(services).flatMap((service) => service.build ?? []);
     ({ images: this.images, notRun: this.notRun } = await buildImages(builds));
     const programs = await serverPrograms();
+    // First, because its port goes into the others' environments.
+    await this.#startPostgres(services.postgres?.environment ?? {});
 
     for (const [name, service] of Object.entries(services)) {
       const image = this.images.get(service.build?.target ?? '') ?? (await emptyImage(name));
       const container = await createContainer({ name, service, image, programs, network: this.#network });
       this.containers.set(name, container);
-      if (name === 'postgres') await this.#startPostgres(service);
     }
     await Promise.all(Object.entries(services).map(([name, service]) => this.#start(name, service)));
   }
@@ -73,7 +74,7 @@ export class Rehearsal {
   }
 
   /** In place of the image's entry point: a Postgres that takes the login which compose gives it. */
-  async #startPostgres({ environment }: ComposeService): Promise<void> {
+  async #startPostgres(environment: ComposeService['environment']): Promise<void> {
     const { POSTGRES_USER = '', POSTGRES_PASSWORD = '', POSTGRES_DB = '' } = environment;
     this.#postgres = await startLocalServer(postgres, scratchFolder('postgres'));
     const url = new URL(`/${POSTGRES_DB}`, this.#postgres.url);
