@@ -42,7 +42,8 @@ module.exports = {
     { name: 'no-cycles', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
   ].map((rule) => ({ severity: 'error', ...rule })),
   options: {
-    parser: 'swc',
+    // The parser is TypeScript 6, installed as `typescript`: the compiler, 7, has no such API.
+    tsPreCompilationDeps: true,
     doNotFollow: { path: 'node_modules' },
     enhancedResolveOptions: {
       exportsFields: ['exports'],
