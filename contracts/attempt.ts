@@ -21,7 +21,8 @@ export const attemptSchema = z.object({
   started_at: z.iso.datetime(),
   latency_ms: z.number(),
   model: z.string().nullable().describe('The model that really answered, where it is reported.'),
-  tokens: tokensSchema.nullable(),
+  // A figure that a provider garbled is unknown, and no reason to lose the move.
+  tokens: tokensSchema.nullable().catch(null),
   cost_usd: z.number().nullable().describe('Null when unknown.'),
 });
 export type Attempt = z.infer<typeof attemptSchema>;
@@ -41,6 +42,6 @@ export const faultSchema = z.object({
     'provider_unavailable (429, 5xx, no connection) may pass; provider_refused (login, quota, unknown model) will not.',
   ),
   message: z.string().describe('Shown to every spectator, so it never quotes what the agent wrote.'),
-  retry_after_ms: z.int().optional().describe('How long the provider asked us to wait.'),
+  retry_after_ms: z.number().optional().describe('How long the provider asked us to wait.'),
 });
 export type Fault = z.infer<typeof faultSchema>;

@@ -134,6 +134,29 @@ test('a runner that is told to stop delivers the answer that it was waiting for'
   await expect.poll(() => isRunning(runnerPid)).toBe(false);
 });
 
+test('an agent that is signalled together with its runner, as when a host shuts down, has not lost', async () => {
+  const gates = new Gates(stack.dir, 2);
+  await expect.poll(() => stack.pids('agent-runner')).toHaveLength(2);
+  const id = await arena.start('gated', 'gated');
+  const { pid, runnerPid } = await gates.reached(2);
+  process.kill(pid, 'SIGTERM');
+  process.kill(runnerPid, 'SIGTERM');
+  gates.open(2);
+  await expectRightMatch(id);
+});
+
+test('a service can stop while NATS is silent', async () => {
+  const [[nats], [history]] = await Promise.all([stack.pids('nats'), stack.pids('history')]);
+  process.kill(nats!, 'SIGSTOP');
+  try {
+    process.kill(history!, 'SIGTERM');
+    await expect.poll(() => isRunning(history!)).toBe(false);
+  } finally {
+    process.kill(nats!, 'SIGCONT');
+  }
+  await expect.poll(async () => (await arena.get('/readyz')).status).toBe(200);
+});
+
 test('a runner frozen past the clock costs the agent nothing, and its call is still recorded', async () => {
   const gates = new Gates(stack.dir, 2);
   const id = await arena.start('gated', 'gated', { move_timeout_ms: 4000 });
@@ -165,6 +188,10 @@ test('quick matches all finish, legal and unforfeited, while each part dies unde
   }
   await expect.poll(() => arena.json('/api/history?status=playing')).toEqual([]);
   await expect
-    .poll(async () => (await bus.link.manager.consumers.info('MATCHES', 'game-engine')).num_ack_pending)
+    .poll(
+      async () =>
+        (await bus.link.manager.consumers.info('MATCHES', bus.link.consumerName('game-engine')))
+          .num_ack_pending,
+    )
     .toBe(0);
 }, 120_000);

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 
 /** Waits, and returns early when the signal aborts. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  await setTimeout(ms, undefined, { signal }).catch(() => {});
+  await setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => {});
 }
 
 /** Calls back once the signal aborts, at once if it has. The returned function withdraws the callback. */

@@ -12,13 +12,14 @@ import {
 } from 'nats';
 import { childController, onAbort, pause } from './async.ts';
 import { type Logger, messageOf } from './logger.ts';
-import { declareStreams } from './streams.ts';
+import { declareStreams, settleConsumerSecret } from './streams.ts';
 
 const RECONNECT_EVERY_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
 const PING_EVERY_MS = 2000;
 const MAX_UNANSWERED_PINGS = 4;
 const RESTART_TASK_AFTER_MS = 500;
+const CONFIRM_WITHIN_MS = 1000;
 
 /** Not the usual `_INBOX`, which the outside login can hear. */
 export const INBOX_PREFIX = '_AGORA_INBOX';
@@ -28,6 +29,8 @@ export interface Link {
   jetstream: JetStreamClient;
   manager: JetStreamManager;
   openedAt: number;
+  /** The name on the server of one of our consumers, which outsiders cannot guess. */
+  consumerName(name: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
 }
@@ -35,6 +38,13 @@ export interface Link {
 export class BusDownError extends Error {
   override name = 'BusDownError';
   override message = 'NATS is not reachable';
+}
+
+/** Waits briefly for the server's word. The client never settles such a wait if the connection closes first. */
+export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
+  const heard = childController();
+  await Promise.race([confirmation.catch(() => {}), pause(CONFIRM_WITHIN_MS, heard.signal)]);
+  heard.abort();
 }
 
 export class Bus {
@@ -98,7 +108,7 @@ export class Bus {
   async close(): Promise<void> {
     this.#closing.abort();
     const nats = this.#link?.nats;
-    await nats?.flush().catch(() => {});
+    if (nats) await confirmed(nats.flush());
     await nats?.close();
     await this.#reconnecting;
   }
@@ -122,9 +132,12 @@ export class Bus {
     const lost = childController();
     try {
       const manager = await nats.jetstreamManager();
-      await declareStreams(manager, nats.jetstream());
+      const jetstream = nats.jetstream();
+      await declareStreams(manager, jetstream);
+      const secret = await settleConsumerSecret(jetstream);
       if (this.#closing.signal.aborted) return;
-      this.#link = { nats, jetstream: nats.jetstream(), manager, openedAt: Date.now(), signal: lost.signal };
+      const consumerName = (name: string): string => `${name}_${secret}`;
+      this.#link = { nats, jetstream, manager, consumerName, openedAt: Date.now(), signal: lost.signal };
       this.log.info('Connected to NATS');
       for (const wake of this.#waiting) wake();
       await nats.closed();

@@ -11,7 +11,7 @@ export {
   wholeNumber,
 } from './config.ts';
 export { EventLog, type Stored } from './event-log.ts';
-export { holdJob, isJobHeld } from './job-hold.ts';
+export { holdJob, isJobHeld, QUIET_AFTER_CONNECTING_MS } from './job-hold.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';

@@ -10,6 +10,9 @@ import type { Bus } from './bus.ts';
 /** A holder that is silent for this long is frozen or cut off, and its call is given up. */
 const HOLDER_TIMEOUT_MS = 3000;
 
+/** When NATS comes back, runners need this long to reconnect and say which jobs they still hold. */
+export const QUIET_AFTER_CONNECTING_MS = 3000;
+
 function subjectOf(job: MoveJob): string {
   return `agora.private.v1.held.${jobKey(job)}`;
 }

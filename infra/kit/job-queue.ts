@@ -22,6 +22,7 @@ export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise
 /** A job that this runner has taken. Its lease is renewed until one of the two methods is called. */
 export interface TakenJob {
   job: MoveJob;
+  redelivered: boolean;
   finish(): void;
   handBack(delayMs?: number): void;
 }
@@ -40,10 +41,10 @@ export async function openJobQueue(
   agent: AgentRef,
   signal: AbortSignal,
 ): Promise<JobQueue> {
-  const name = agentToken(agent);
+  const name = link.consumerName(agentToken(agent));
   await link.manager.consumers.add(JOB_STREAM, {
     durable_name: name,
-    filter_subject: `${JOB_PREFIX}.${name}.>`,
+    filter_subject: `${JOB_PREFIX}.${agentToken(agent)}.>`,
     ack_policy: AckPolicy.Explicit,
     ack_wait: nanos(JOB_LEASE_MS),
     max_ack_pending: MAX_RUNNING_JOBS,
@@ -99,6 +100,8 @@ function leased(job: MoveJob, message: Msg, { nats }: Link): TakenJob {
   };
   return {
     job,
+    // $JS.ACK.<stream>.<consumer>.<deliveries>.…
+    redelivered: message.reply?.split('.')[4] !== '1',
     finish: () => release('+ACK'),
     handBack: (delayMs) => release(delayMs ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : '-NAK'),
   };

@@ -12,6 +12,7 @@ const REDELIVER_AFTER_MS = 5000;
 const MAX_UNACKNOWLEDGED = 100_000;
 const MAX_BATCH = 256;
 const RETRY_BATCH_AFTER_MS = 1000;
+const OFFER_UNKNOWN_AGAIN_MS = 10_000;
 const CATCH_UP_POLL_MS = 10;
 
 export interface Delivery<Event> extends Stored<Event> {
@@ -26,7 +27,6 @@ export interface Delivery<Event> extends Stored<Event> {
 export class LogConsumer<Event> {
   readonly #bus: Bus;
   readonly #spec: LogSpec<Event>;
-  /** nats.conf closes these names to the outside login. */
   readonly #name: ServiceName;
 
   constructor(bus: Bus, spec: LogSpec<Event>, name: ServiceName) {
@@ -38,19 +38,24 @@ export class LogConsumer<Event> {
   /** Hands over what has arrived, a batch at a time. A batch whose handler throws comes again. */
   run(signal: AbortSignal, handler: (batch: Delivery<Event>[]) => Promise<void>): Promise<void> {
     const { stream } = this.#spec;
-    return this.#bus.keep(`Consuming ${stream}`, signal, async ({ manager, jetstream }, linked) => {
-      await manager.consumers.add(stream, {
-        durable_name: this.#name,
-        deliver_policy: DeliverPolicy.All,
-        ack_policy: AckPolicy.Explicit,
-        ack_wait: nanos(REDELIVER_AFTER_MS),
-        max_ack_pending: MAX_UNACKNOWLEDGED,
-      });
-      const consumer = await jetstream.consumers.get(stream, this.#name);
-      const messages = await consumer.consume({ max_messages: MAX_BATCH, abort_on_missing_resource: true });
-      onAbort(linked, () => messages.stop());
-      await inBatches(messages, (batch) => this.#handle(batch, handler, linked));
-    });
+    return this.#bus.keep(
+      `Consuming ${stream}`,
+      signal,
+      async ({ manager, jetstream, consumerName }, linked) => {
+        const name = consumerName(this.#name);
+        await manager.consumers.add(stream, {
+          durable_name: name,
+          deliver_policy: DeliverPolicy.All,
+          ack_policy: AckPolicy.Explicit,
+          ack_wait: nanos(REDELIVER_AFTER_MS),
+          max_ack_pending: MAX_UNACKNOWLEDGED,
+        });
+        const consumer = await jetstream.consumers.get(stream, name);
+        const messages = await consumer.consume({ max_messages: MAX_BATCH, abort_on_missing_resource: true });
+        onAbort(linked, () => messages.stop());
+        await inBatches(messages, (batch) => this.#handle(batch, handler, linked));
+      },
+    );
   }
 
   /** Safe across restarts of NATS, unlike a job's acknowledgement: a file stream keeps its sequences. */
@@ -60,7 +65,8 @@ export class LogConsumer<Event> {
 
   /** The sequence up to which every event has been acknowledged. */
   async acknowledgedSeq(): Promise<number> {
-    return (await this.#bus.link.manager.consumers.info(this.#spec.stream, this.#name)).ack_floor.stream_seq;
+    const { manager, consumerName } = this.#bus.link;
+    return (await manager.consumers.info(this.#spec.stream, consumerName(this.#name))).ack_floor.stream_seq;
   }
 
   /** Waits, for a limited time, until all that is in the log now has been acknowledged. */
@@ -93,7 +99,9 @@ export class LogConsumer<Event> {
   #deliveryOf(message: JsMsg): Delivery<Event> | null {
     const event = decode(this.#spec.schema, message, this.#bus.log);
     if (!event) {
-      message.term();
+      // An event that is whole, but not ours to read, is a later release's. One of its replicas will take it.
+      if (message.string().includes('"specversion":')) message.nak(OFFER_UNKNOWN_AGAIN_MS);
+      else message.term();
       return null;
     }
     return {
@@ -102,7 +110,7 @@ export class LogConsumer<Event> {
       redelivered: message.redelivered,
       receipt: (message as JsMsg & Pick<Msg, 'reply'>).reply ?? '',
       ack: () => message.ack(),
-      redeliverIn: (ms) => message.nak(ms),
+      redeliverIn: (ms) => message.nak(Math.ceil(ms)),
     };
   }
 }

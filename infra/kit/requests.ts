@@ -2,7 +2,7 @@ import { ErrorCode, type Msg, NatsError } from 'nats';
 import { z } from 'zod';
 import { problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
 import { aborted, Tasks } from './async.ts';
-import { type Bus, BusDownError } from './bus.ts';
+import { type Bus, BusDownError, confirmed } from './bus.ts';
 
 const REQUEST_TIMEOUT_MS = 5000;
 
@@ -69,7 +69,7 @@ export async function respond<Input, Output>(
       },
     });
     await aborted(linked);
-    await subscription.drain();
+    if (!nats.isClosed()) await confirmed(subscription.drain());
   });
   await answers.settled();
 }

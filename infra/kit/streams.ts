@@ -1,4 +1,5 @@
 /** Everything that Agora keeps in JetStream. Whichever service connects first creates what is missing. */
+import { randomBytes } from 'node:crypto';
 import {
   DiscardPolicy,
   type JetStreamClient,
@@ -9,7 +10,9 @@ import {
   type StreamConfig,
 } from 'nats';
 import { BUCKETS, LOGS, type LogSpec } from '#contracts';
-import { isApiError, STREAM_NOT_FOUND } from './nats-errors.ts';
+import { isApiError, nullOn, STREAM_NOT_FOUND, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
+
+const CONSUMER_SECRET = 'v1.consumer-secret';
 
 export const JOB_STREAM = 'MOVE_JOBS';
 export const JOB_PREFIX = 'agora.private.v1.job';
@@ -59,4 +62,17 @@ export async function declareStreams(manager: JetStreamManager, jetstream: JetSt
     });
   }
   for (const { name, ttlMs } of BUCKETS) await jetstream.views.kv(name, { ttl: ttlMs, history: 1 });
+}
+
+/**
+ * The secret that ends the name of each of our consumers, made once for a server's data. Permissions could
+ * not protect a known name: an outsider can aim a push consumer of their own at its pull subject.
+ */
+export async function settleConsumerSecret(jetstream: JetStreamClient): Promise<string> {
+  const settings = await jetstream.views.kv('SETTINGS', { history: 1 });
+  const made = randomBytes(12).toString('hex');
+  const isFirst = await nullOn(WRONG_LAST_SEQUENCE, settings.put(CONSUMER_SECRET, made, { previousSeq: 0 }));
+  const secret = isFirst ? made : (await settings.get(CONSUMER_SECRET))?.string();
+  if (!secret) throw new Error(`The bucket SETTINGS has lost ${CONSUMER_SECRET}`);
+  return secret;
 }

@@ -1,20 +1,11 @@
 import { AckPolicy, connect, consumerOpts, createInbox, type NatsConnection } from 'nats';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import {
-  accept,
-  LIST_MATCHES,
-  MATCH_LOG,
-  type MatchEvent,
-  PUBLIC_LOGS,
-  SERVICE_NAMES,
-  stateAfter,
-} from '#contracts';
-import { ask, type Bus, EventLog, issueJob, respond } from '#kit';
+import { accept, LIST_MATCHES, MATCH_LOG, type MatchEvent, PUBLIC_LOGS, stateAfter } from '#contracts';
+import { ask, type Bus, EventLog, issueJob, LogConsumer, respond } from '#kit';
 import { connectBus } from '#testing/bus';
 import { startNats, type TestNats } from '#testing/servers';
 import { playOut, setupOf } from '../../contracts/testing/fixtures.ts';
 
-const CONSUMING_SERVICES = SERVICE_NAMES.filter((name) => name !== 'gateway' && name !== 'agent-runner');
 const [started, moved] = playOut([3], {
   setup: setupOf({ match_id: '00000000-0000-4000-8000-000000000000' }),
 }) as [MatchEvent, MatchEvent];
@@ -31,9 +22,6 @@ beforeAll(async () => {
   log = new EventLog(bus, MATCH_LOG);
   await log.append(started.subject, started, 0);
   await issueJob(bus, { id: 'ada', config_id: 'a' }, { state: stateAfter(started), seq: 1, receipt: '' });
-  for (const name of CONSUMING_SERVICES) {
-    await bus.link.manager.consumers.add('MATCHES', { durable_name: name, ack_policy: AckPolicy.Explicit });
-  }
   const { host, username, password } = new URL(server.outsideUrl);
   outside = await connect({ servers: host, user: username, pass: password });
 });
@@ -142,6 +130,9 @@ describe('the outside login cannot', () => {
     '$JS.API.STREAM.DELETE.MATCHES',
     '$JS.API.STREAM.MSG.DELETE.MATCHES',
     '$JS.API.CONSUMER.CREATE.MATCHES',
+    '$JS.API.CONSUMER.LIST.MATCHES',
+    '$JS.API.CONSUMER.NAMES.MATCHES',
+    '$JS.API.STREAM.MSG.GET.KV_SETTINGS',
   ])('call %s', async (api) => {
     await expect(request(api)).rejects.toThrow(DENIED);
   });
@@ -151,26 +142,31 @@ describe('the outside login cannot', () => {
     expect(String(await refusal)).toMatch(DENIED);
   });
 
-  test.each(CONSUMING_SERVICES)('disturb the consumer of %s', async (name) => {
-    const { consumers } = bus.link.manager;
-    const before = await consumers.info('MATCHES', name);
-    const verbs = ['DELETE', 'CREATE', 'PAUSE', 'DURABLE.CREATE', 'MSG.NEXT'];
-    const apis = verbs.map((verb) => `$JS.API.CONSUMER.${verb}.MATCHES.${name}`);
-    for (const api of [
-      ...apis,
-      `$JS.API.CONSUMER.CREATE.MATCHES.${name}.${subject}`,
-      `$JS.ACK.MATCHES.${name}.1.1.1.1.0`,
-    ]) {
-      await expect(request(api), api).rejects.toThrow(DENIED);
-    }
-    for (const naming of [{ name }, { durable_name: name }]) {
-      const config = { ...naming, ack_policy: 'explicit', max_ack_pending: 1 };
-      await request('$JS.API.CONSUMER.CREATE.MATCHES.disguise', { stream_name: 'MATCHES', config });
-      await request('$JS.API.CONSUMER.DURABLE.CREATE.MATCHES.disguise', { stream_name: 'MATCHES', config });
-    }
-    expect(await consumers.info('MATCHES', name)).toMatchObject({
-      config: before.config,
-      delivered: before.delivered,
+  test("disturb a service's consumer by its plain name, directly or through a push consumer", async () => {
+    const heard: number[] = [];
+    const consuming = new AbortController();
+    onTestFinished(() => consuming.abort());
+    void new LogConsumer(bus, MATCH_LOG, 'history').run(consuming.signal, async (batch) => {
+      for (const { seq, ack } of batch) {
+        heard.push(seq);
+        ack();
+      }
     });
+    await expect.poll(() => heard).toContain(1);
+
+    const { consumers, streams } = await outside.jetstreamManager();
+    await expect(consumers.delete('MATCHES', 'history')).rejects.toThrow('not found');
+    const deliver_subject = '$JS.API.CONSUMER.MSG.NEXT.MATCHES.history';
+    await consumers.add('MATCHES', {
+      durable_name: 'thief',
+      ack_policy: AckPolicy.None,
+      headers_only: true,
+      deliver_subject,
+    });
+    const [next] = playOut([]);
+    const seq = await log.append(next!.subject, next!, 0);
+    await expect.poll(() => heard).toContain(seq);
+    expect((await consumers.info('MATCHES', 'thief')).delivered.consumer_seq).toBe(0);
+    expect(JSON.stringify(await streams.info('MATCHES'))).not.toContain(bus.link.consumerName(''));
   });
 });

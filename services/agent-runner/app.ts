@@ -26,6 +26,7 @@ export const agentRunner: Service<RunnerConfig> = {
       matches: new EventLog(bus, MATCH_LOG),
       slots: new Slots(config.AGORA_RUNNER_SLOTS),
       builtInSlots: new Slots(BUILT_IN_SLOTS),
+      stopping: signal,
       drained: drained.signal,
     };
     run(catalog.watch(log, signal));

@@ -11,11 +11,8 @@ import {
   seatOf,
   stateAfter,
 } from '#contracts';
-import { type Delivery, issueJob } from '#kit';
+import { type Delivery, issueJob, QUIET_AFTER_CONNECTING_MS } from '#kit';
 import { type Engine, execute } from './engine.ts';
-
-/** After NATS restarts, runners need this long to reconnect and say which calls they still hold. */
-const QUIET_AFTER_CONNECTING_MS = 3000;
 
 export async function followUp(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
   if (batch.some((delivery) => delivery.redelivered))
@@ -36,13 +33,15 @@ async function followUpOne(engine: Engine, delivery: Delivery<MatchEvent>): Prom
   }
   const waitMs = notBefore(state, Date.parse(event.time), engine.bus.link.openedAt) - Date.now();
   if (waitMs > 0) return delivery.redeliverIn(waitMs);
-  const agent = seatOf(state, playerAt(state.moves.length));
-  if (redelivered && engine.absences.isGone(agent, Date.now())) {
-    const detail = `No runner offers ${agent.id} (configuration ${agent.config_id}) any more.`;
-    await execute(engine, { state, seq }, { type: 'cancel', detail });
-    return delivery.ack();
-  }
-  await issueJob(engine.bus, agent, { state, seq, receipt });
+  const pinned = seatOf(state, playerAt(state.moves.length));
+  const agent = redelivered ? engine.absences.whoPlaysFor(pinned, Date.now()) : pinned;
+  if (agent) return issueJob(engine.bus, agent, { state, seq, receipt });
+  await execute(
+    engine,
+    { state, seq },
+    { type: 'cancel', detail: `No runner offers ${pinned.id} any more.` },
+  );
+  delivery.ack();
 }
 
 function notBefore(state: MatchState, eventAt: number, connectedAt: number): number {

@@ -90,6 +90,16 @@ test('two replicas migrate together, and page through matches that began in the 
   expect(listed).toEqual(ids.sort().reverse());
 });
 
+test("a later release's event is left in the log for a replica that can read it", async () => {
+  const [started] = playOut([]);
+  await append([{ ...started!, type: 'agora.match.paused' } as unknown as MatchEvent]);
+  await append(playOut(X_WINS));
+  await run(history);
+  await expect.poll(() => countIn('RESULTS')).toBe(1);
+  await purgeLogs(bus, await store.open(), TOMORROW);
+  expect(await countIn('MATCHES')).toBe(10);
+});
+
 test('without Postgres it answers 503, and what it missed is stored later', async () => {
   await append(playOut(X_WINS));
   const cutOff = await run(history, { DATABASE_URL: `${database.url}_absent` });

@@ -74,7 +74,8 @@ test.each([
   ],
   [CLEAN.replace(/\[sh.*/, 'sh bot.sh'), 'line 4: agents.mine.command: must be a list'],
   [CLEAN.replace(/ +command: .*\n/, ''), 'line 2: agents.mine.command: must be a list'],
-  [CLEAN.replace('mine', 'my bot'), 'line 2: agents.my bot: an agent id is'],
+  [CLEAN.replace('mine', 'my bot'), 'line 2: agents.my…: an agent id is'],
+  [CLEAN.replace('DEPTH: 007', 'TOKEN:sk-123'), "line 7: agents.mine.env.TOKEN…: is not a variable's name"],
   [CLEAN.replace('mine', 'minimax'), 'line 2: agents.minimax: is the name of a built-in agent'],
   [`${CLEAN}  mine: { kind: cli, cli: claude }`, 'line 8: Map keys must be unique'],
   [

@@ -47,12 +47,12 @@ export function parseAgentsFile(source: string, path: string): Record<string, De
   } as const;
   const document = parseDocument(withPlainSpacing(source), options);
   const [syntax] = document.errors;
-  if (syntax) return fail([{ offset: syntax.pos[0], message: syntax.message }]);
+  if (syntax) return fail([{ offset: syntax.pos[0], message: withoutQuotation(syntax.message) }]);
   let content: unknown;
   try {
     content = document.toJS();
   } catch (error) {
-    return fail([{ offset: Math.max(0, source.indexOf('*')), message: messageOf(error) }]);
+    return fail([{ offset: Math.max(0, source.indexOf('*')), message: withoutQuotation(messageOf(error)) }]);
   }
   const parsed = agentsFileSchema.safeParse(content);
   return parsed.success
@@ -67,12 +67,21 @@ function withPlainSpacing(source: string): string {
     .replace(/(^|[:,-])[ \u00a0]+/gm, (run) => run.replaceAll('\u00a0', ' '));
 }
 
+function withoutQuotation(message: string): string {
+  return message.split(': ')[0] ?? message;
+}
+
+/** A missing space makes a value part of its key, as in `API_KEY:sk-123`. */
+function startOfKey(key: PropertyKey): string {
+  return String(key).replace(/^([\w.-]{0,64})(?:[^\w.-].*|(?<=.{64}).+)$/s, '$1…');
+}
+
 function locate(document: Document, issue: z.core.$ZodIssue): { offset: number; message: string } {
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
   const message = issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message;
   return {
     offset: offsetOf(document, path),
-    message: path.length > 0 ? `${path.join('.')}: ${message}` : message,
+    message: path.length > 0 ? `${path.map(startOfKey).join('.')}: ${message}` : message,
   };
 }
 

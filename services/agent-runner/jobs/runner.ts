@@ -10,6 +10,8 @@ export interface Runner {
   matches: EventLog<MatchEvent>;
   slots: Slots;
   builtInSlots: Slots;
+  /** Aborts when the runner is told to stop. */
+  stopping: AbortSignal;
   /** Aborts when a stopping runner can wait no longer for its calls. */
   drained: AbortSignal;
 }

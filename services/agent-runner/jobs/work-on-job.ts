@@ -1,11 +1,22 @@
 import { type AgentRef, ANSWER_MOVE, type MoveAnswer, type MoveJob } from '#contracts';
-import { ask, childController, holdJob, isJobHeld, messageOf, pause, type TakenJob } from '#kit';
+import {
+  ask,
+  childController,
+  holdJob,
+  isJobHeld,
+  messageOf,
+  pause,
+  QUIET_AFTER_CONNECTING_MS,
+  type TakenJob,
+} from '#kit';
 import type { Agent } from '../agents/agent.ts';
 import { callAgent } from './call-agent.ts';
 import type { Runner } from './runner.ts';
 
 const RETRY_JOB_AFTER_MS = 2000;
 const REPEAT_ANSWER_EVERY_MS = 250;
+const REPEAT_REFUSED_ANSWER_EVERY_MS = 10_000;
+const OWN_SIGNAL_WITHIN_MS = 250;
 /** How long a runner keeps an answer for which it finds no engine. */
 const MAX_ANSWER_AGE_MS = 24 * 3_600_000;
 
@@ -18,7 +29,7 @@ export async function workOn(runner: Runner, ref: AgentRef, taken: TakenJob): Pr
   try {
     if (agent?.kind === 'builtin')
       isDone = await deliver(runner, await callAgent(agent, job, runner.drained));
-    else if (agent) isDone = await callOnce({ ...runner, log }, agent, job);
+    else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken);
   } catch (error) {
     log.warn(`The move will be tried again: ${messageOf(error)}`);
   }
@@ -27,7 +38,8 @@ export async function workOn(runner: Runner, ref: AgentRef, taken: TakenJob): Pr
 }
 
 /** Makes a call that may cost money, unless another runner is making it or the match has moved on. */
-async function callOnce(runner: Runner, agent: Agent, job: MoveJob): Promise<boolean> {
+async function callOnce(runner: Runner, agent: Agent, { job, redelivered }: TakenJob): Promise<boolean> {
+  if (redelivered) await pause(runner.bus.link.openedAt + QUIET_AFTER_CONNECTING_MS - Date.now());
   // In this order: a holder lets go only once its answer is in the log, so one of the two checks sees it.
   if (await isJobHeld(runner.bus, job)) return false;
   const holding = childController();
@@ -36,12 +48,20 @@ async function callOnce(runner: Runner, agent: Agent, job: MoveJob): Promise<boo
     if (!(await isStillOwed(runner, job))) return true;
     const wanted = childController(holding.signal, runner.drained);
     abortWhenMatchMovesOn(runner, job, wanted);
-    const answer = await callAgent(agent, job, wanted.signal);
+    const answer = await excuseShutdown(await callAgent(agent, job, wanted.signal), runner.stopping);
     runner.log.info({ latency_ms: answer.attempt.latency_ms, reading: answer.reading }, 'Called an agent');
     return (await deliver(runner, answer)) && answer.reading !== null;
   } finally {
     holding.abort();
   }
+}
+
+/** A host that shuts down signals every process at once. An agent that dies of that has not failed. */
+async function excuseShutdown(answer: MoveAnswer, stopping: AbortSignal): Promise<MoveAnswer> {
+  const { reading } = answer;
+  if (!reading || !('fault' in reading) || reading.fault.kind !== 'agent_error') return answer;
+  await pause(OWN_SIGNAL_WITHIN_MS, stopping);
+  return stopping.aborted ? { ...answer, reading: null } : answer;
 }
 
 async function isStillOwed({ matches }: Runner, { state, seq }: MoveJob): Promise<boolean> {
@@ -57,14 +77,16 @@ function abortWhenMatchMovesOn(runner: Runner, job: MoveJob, call: AbortControll
   });
 }
 
-/** Repeats an answer, off the clock, until an engine has made it durable. */
-async function deliver({ bus, drained }: Runner, answer: MoveAnswer): Promise<boolean> {
+/** Repeats an answer, off the clock, until an engine has made it durable. Giving up would mean paying again. */
+async function deliver({ bus, log, drained }: Runner, answer: MoveAnswer): Promise<boolean> {
   const deadline = Date.now() + MAX_ANSWER_AGE_MS;
   for (;;) {
     const reply = await ask(bus, ANSWER_MOVE, answer);
     if (reply.ok) return true;
-    if (reply.problem.status < 500 || drained.aborted || Date.now() > deadline)
-      throw new Error(reply.problem.detail);
-    await pause(REPEAT_ANSWER_EVERY_MS, drained);
+    const { status, detail } = reply.problem;
+    if (drained.aborted || Date.now() > deadline) throw new Error(detail);
+    if (status !== 503)
+      log.error(`The engine refused an answer. Is it of the same release as this runner? ${detail}`);
+    await pause(status === 503 ? REPEAT_ANSWER_EVERY_MS : REPEAT_REFUSED_ANSWER_EVERY_MS, drained);
   }
 }

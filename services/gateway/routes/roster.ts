@@ -9,10 +9,11 @@ import {
 } from '#contracts';
 import { Bucket } from '#kit';
 import { OPEN } from '../access/guard.ts';
+import { isOperator } from '../access/operator.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { problemResponse } from '../problems.ts';
 
-export function rosterRoutes(server: Server, { bus }: Gateway): void {
+export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
   const announcements = new Bucket(bus, ROSTER_BUCKET);
 
   server.get(
@@ -48,6 +49,11 @@ export function rosterRoutes(server: Server, { bus }: Gateway): void {
         response: { 200: configProblemsSchema, ...problemResponse },
       },
     },
-    async () => configProblemsOf(await announcements.values()),
+    async (request) => {
+      const problems = configProblemsOf(await announcements.values());
+      return isOperator(request, config.AGORA_TOKEN)
+        ? problems
+        : problems.map(() => 'Sign in to see what is wrong.');
+    },
   );
 }
