@@ -59,7 +59,9 @@ services:
   game-engine:
     <<: *service
     command: [serve, game-engine]
-    environment: *environment
+    environment:
+      <<: *environment
+      AGORA_ABANDON_AFTER_MS: ${AGORA_ABANDON_AFTER_MS:-}
 
   agent-runner:
     <<: *service
@@ -90,11 +92,19 @@ services:
     environment:
       <<: *environment
       DATABASE_URL: postgres://agora:${AGORA_POSTGRES_PASSWORD:-agora-history}@postgres:5432/history
+      AGORA_RETENTION_DAYS: ${AGORA_RETENTION_DAYS:-}
     depends_on:
       nats: { condition: service_healthy }
       # Only started: history waits by itself, and a sick Postgres must not stop `up`.
       postgres: { condition: service_started }
     networks: [default, postgres]
+
+  analyst:
+    <<: *service
+    command: [serve, analyst]
+    environment:
+      <<: *environment
+      AGORA_ANALYST_THREADS: ${AGORA_ANALYST_THREADS:-}
 
   nats:
     <<: *container

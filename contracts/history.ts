@@ -1,6 +1,8 @@
 /** Matches as history keeps and serves them. */
+
 import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, configIdSchema } from './agents.ts';
+import { type Grading, gradeSchema, gradingSchema, moveGradeSchema, resultGradedSchema } from './analysis.ts';
 import { attemptSchema, faultSchema } from './attempt.ts';
 import { cellSchema, columnSchema, movesSchema, playerSchema } from './board.ts';
 import { cloudEventSchema } from './cloud-event.ts';
@@ -59,9 +61,6 @@ export function summaryOf(event: MatchEvent): MatchSummary {
   };
 }
 
-export const gradeSchema = z.enum(['best', 'mistake', 'blunder']);
-export type Grade = z.infer<typeof gradeSchema>;
-
 const turnAttemptSchema = attemptSchema.extend({
   outcome: z.enum(['moved', 'rejected', 'unused']).describe('unused: the match had moved on or ended.'),
   fault: faultSchema.nullable(),
@@ -73,23 +72,48 @@ export const turnSchema = z.object({
   player: playerSchema,
   agent: agentIdSchema,
   column: columnSchema.nullable().describe('Null when the turn gave no move.'),
-  grade: gradeSchema.nullable(),
+  grade: gradeSchema.nullable().describe('Null until the match is graded, like the next three.'),
+  mattered: moveGradeSchema.shape.mattered.nullable(),
+  missed_win: moveGradeSchema.shape.missed_win.nullable(),
+  missed_block: moveGradeSchema.shape.missed_block.nullable(),
   attempts: z.array(turnAttemptSchema),
 });
 export type Turn = z.infer<typeof turnSchema>;
 
 export const matchDetailSchema = matchSummarySchema.extend({
-  losing_ply: z.int().nullable(),
+  ...gradingSchema.omit({ grades: true }).shape,
+  values: gradingSchema.shape.values
+    .nullable()
+    .describe("The game's value for X after 0, 1, 2 … moves. Null until graded."),
   turns: z.array(turnSchema).describe('One for each ply at which an agent was asked; the opening has none.'),
 });
 export type MatchDetail = z.infer<typeof matchDetailSchema>;
+
+const UNGRADED_MOVE = { grade: null, mattered: null, missed_win: null, missed_block: null };
+const UNGRADED_MATCH = { grades: [], values: null, losing_ply: null, accuracy_a: null, accuracy_b: null };
+
+/** Puts together all that is kept of a match. `events` is its log so far. */
+export function detailOf(
+  events: readonly MatchEvent[],
+  unused: readonly UnusedCallEvent[],
+  grading: Grading | null,
+): MatchDetail {
+  const last = events.at(-1);
+  if (!last) throw new RangeError('A match has at least one event');
+  const { grades, ...verdict } = grading ?? UNGRADED_MATCH;
+  const turns = turnsOf(events, unused).map((turn) => ({
+    ...turn,
+    ...grades.find(({ ply }) => ply === turn.ply),
+  }));
+  return { ...summaryOf(last), ...verdict, turns };
+}
 
 /** Groups a match's calls by ply. */
 export function turnsOf(events: readonly MatchEvent[], unused: readonly UnusedCallEvent[]): Turn[] {
   const turns = new Map<number, Turn>();
   for (const call of [...events.filter(isCall), ...unused]) {
     const { ply, player, agent, attempt } = call.data;
-    const turn = turns.get(ply) ?? { ply, player, agent, column: null, grade: null, attempts: [] };
+    const turn = turns.get(ply) ?? { ply, player, agent, column: null, ...UNGRADED_MOVE, attempts: [] };
     turns.set(ply, turn);
     if (call.type === 'agora.match.moved') {
       turn.column = call.data.column;
@@ -123,3 +147,6 @@ export const resultRecordedSchema = cloudEventSchema('agora.result.recorded', ma
   'An ended match is stored whole, and GET /api/history/:id serves it.',
 );
 export type ResultRecorded = z.infer<typeof resultRecordedSchema>;
+
+export const resultEventSchema = z.discriminatedUnion('type', [resultRecordedSchema, resultGradedSchema]);
+export type ResultEvent = z.infer<typeof resultEventSchema>;

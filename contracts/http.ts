@@ -1,21 +1,18 @@
 /** Bodies of the HTTP routes that no other module owns. */
+
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema } from './agents.ts';
-import { boardOf, boardSchema, movesSchema, playerAt, playerSchema, whyUnplayable } from './board.ts';
+import { positionSchema } from './analysis.ts';
+import { boardOf, boardSchema, playerAt, playerSchema } from './board.ts';
 import { matchSummarySchema, summaryOf } from './history.ts';
 import { matchIdSchema } from './match.ts';
 import type { MatchEvent } from './match-events.ts';
-
-const openingSchema = movesSchema.superRefine((moves, context) => {
-  const message = context.issues.length === 0 && whyUnplayable(moves);
-  if (message) context.addIssue({ code: 'custom', message });
-});
 
 // Strict, because a misspelt `move_timeout_ms` would quietly play a paid match under the wrong clock.
 export const startRequestSchema = z.strictObject({
   agent_a: agentIdSchema.describe('Plays X, and starts.'),
   agent_b: agentIdSchema.describe('Plays O.'),
-  opening: openingSchema.optional().describe('Moves made before the agents take over.'),
+  opening: positionSchema.optional().describe('Moves made before the agents take over.'),
   move_timeout_ms: moveTimeoutMsSchema.optional().describe("Replaces both agents' own timeouts."),
 });
 export type StartRequest = z.infer<typeof startRequestSchema>;

@@ -1,4 +1,5 @@
 export * from './agents.ts';
+export * from './analysis.ts';
 export * from './attempt.ts';
 export * from './board.ts';
 export * from './buckets.ts';

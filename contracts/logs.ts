@@ -1,6 +1,6 @@
 /** The durable event logs. Each is a JetStream stream with one subject for each thing that it is about. */
 import type { z } from 'zod';
-import { resultRecordedSchema } from './history.ts';
+import { resultEventSchema } from './history.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
 
 export interface LogSpec<Event> {
@@ -21,8 +21,8 @@ export const MATCH_LOG = {
 export const RESULT_LOG = {
   stream: 'RESULTS',
   prefix: 'agora.v1.result',
-  schema: resultRecordedSchema,
-  description: 'Matches, once history has stored them.',
+  schema: resultEventSchema,
+  description: 'Matches, once history has stored them, and once they are graded.',
 };
 
 export const UNUSED_CALL_LOG = {

@@ -1,5 +1,8 @@
 /** What one service may ask of another. Any replica answers. */
+
 import { z } from 'zod';
+import { analysisSchema, gradingSchema, positionSchema } from './analysis.ts';
+import { columnSchema } from './board.ts';
 import { historyQuerySchema, matchSummarySchema } from './history.ts';
 import { startRequestSchema, startResponseSchema } from './http.ts';
 import { moveAnswerSchema } from './jobs.ts';
@@ -12,6 +15,8 @@ export interface RequestSpec<Input, Output> {
   name: string;
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
+  /** How long a caller waits, where the usual 5 s will not do. */
+  timeoutMs?: number;
 }
 
 function request<Input, Output>(
@@ -70,7 +75,31 @@ export const READ_UNUSED_CALLS = request(
   pageSchema(unusedCallEventSchema),
 );
 
+/** Null until the match is graded. */
+export const READ_GRADING = request(
+  'history',
+  'grading',
+  z.object({ match_id: matchIdSchema }),
+  gradingSchema.nullable(),
+);
+
+export const ANALYSE = {
+  ...request(
+    'analyst',
+    'analyse',
+    z.object({ moves: positionSchema, distance: z.boolean() }),
+    analysisSchema,
+  ),
+  timeoutMs: 30_000,
+};
+
+/** The columns among which `perfect` may choose. It goes ahead of all the analyst's other work. */
+export const BEST_COLUMNS = {
+  ...request('analyst', 'best-columns', z.object({ moves: positionSchema }), z.array(columnSchema)),
+  timeoutMs: 10_000,
+};
+
 /** Every service answers this one, with what is wrong with it or null. */
 export function healthRequest(service: ServiceName): RequestSpec<null, string | null> {
-  return request(service, 'health', z.null(), z.string().nullable());
+  return { ...request(service, 'health', z.null(), z.string().nullable()), timeoutMs: 3000 };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
 
-export const serviceNameSchema = z.enum(['gateway', 'game-engine', 'agent-runner', 'history']);
+export const serviceNameSchema = z.enum(['gateway', 'game-engine', 'agent-runner', 'history', 'analyst']);
 export type ServiceName = z.infer<typeof serviceNameSchema>;
 export const SERVICE_NAMES = serviceNameSchema.options;

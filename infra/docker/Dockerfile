@@ -22,6 +22,7 @@ FROM base AS service
 COPY --from=dependencies /app/node_modules node_modules
 COPY package.json ./
 COPY --from=build /app/dist dist
+COPY services/analyst/book/book.bin services/analyst/book/book.bin
 ENV NODE_ENV=production
 USER node
 ENTRYPOINT ["node", "/app/dist/infra/cli/main.js"]

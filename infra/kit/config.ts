@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SERVICE_NAMES, serviceNameSchema } from '#contracts';
 
 /** EX_CONFIG of sysexits.h. It tells a supervisor that starting again will not help. */
 export const EXIT_BAD_CONFIG = 78;
@@ -31,6 +32,8 @@ export const serviceConfigSchema = z.object({
     .pipe(commaListSchema)
     .pipe(z.array(z.url({ protocol: /^(nats|tls)$/, error: NATS_URL_RULE })).min(1, NATS_URL_RULE)),
   AGORA_LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  /** The services that this stack runs. */
+  AGORA_SERVICES: commaListSchema.pipe(z.array(serviceNameSchema)).default([...SERVICE_NAMES]),
   AGORA_HEALTH_PORT: wholeNumber(1, 65_535).optional(),
 });
 export type ServiceConfig = z.infer<typeof serviceConfigSchema>;

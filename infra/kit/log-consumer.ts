@@ -5,6 +5,7 @@ import type { Bus } from './bus.ts';
 import { decode } from './decode.ts';
 import type { Stored } from './event-log.ts';
 import { messageOf } from './logger.ts';
+import { CONSUMER_NOT_FOUND, nullOn } from './nats-errors.ts';
 
 /** How soon an event that nobody acknowledged comes again, to any replica. */
 const REDELIVER_AFTER_MS = 5000;
@@ -36,7 +37,11 @@ export class LogConsumer<Event> {
   }
 
   /** Hands over what has arrived, a batch at a time. A batch whose handler throws comes again. */
-  run(signal: AbortSignal, handler: (batch: Delivery<Event>[]) => Promise<void>): Promise<void> {
+  run(
+    signal: AbortSignal,
+    handler: (batch: Delivery<Event>[]) => Promise<void>,
+    maxBatch: number = MAX_BATCH,
+  ): Promise<void> {
     const { stream } = this.#spec;
     return this.#bus.keep(
       `Consuming ${stream}`,
@@ -51,9 +56,9 @@ export class LogConsumer<Event> {
           max_ack_pending: MAX_UNACKNOWLEDGED,
         });
         const consumer = await jetstream.consumers.get(stream, name);
-        const messages = await consumer.consume({ max_messages: MAX_BATCH, abort_on_missing_resource: true });
+        const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
         onAbort(linked, () => messages.stop());
-        await inBatches(messages, (batch) => this.#handle(batch, handler, linked));
+        await inBatches(messages, maxBatch, (batch) => this.#handle(batch, handler, linked));
       },
     );
   }
@@ -63,10 +68,11 @@ export class LogConsumer<Event> {
     if (/^\$JS\.ACK\.[\w.-]+$/.test(receipt)) this.#bus.link.nats.publish(receipt);
   }
 
-  /** The sequence up to which every event has been acknowledged. */
+  /** The sequence up to which every event has been acknowledged. 0 when the service has never run. */
   async acknowledgedSeq(): Promise<number> {
     const { manager, consumerName } = this.#bus.link;
-    return (await manager.consumers.info(this.#spec.stream, consumerName(this.#name))).ack_floor.stream_seq;
+    const info = manager.consumers.info(this.#spec.stream, consumerName(this.#name));
+    return (await nullOn(CONSUMER_NOT_FOUND, info))?.ack_floor.stream_seq ?? 0;
   }
 
   /** Waits, for a limited time, until all that is in the log now has been acknowledged. */
@@ -84,6 +90,10 @@ export class LogConsumer<Event> {
     linked: AbortSignal,
   ): Promise<void> {
     if (linked.aborted) return;
+    // A slow batch stays with this replica. Word about an event that is already settled is never sent.
+    const renewal = setInterval(() => {
+      if (!linked.aborted) for (const message of messages) message.working();
+    }, REDELIVER_AFTER_MS / 3);
     try {
       await handler(messages.flatMap((message) => this.#deliveryOf(message) ?? []));
     } catch (error) {
@@ -93,6 +103,8 @@ export class LogConsumer<Event> {
       );
       await pause(RETRY_BATCH_AFTER_MS, linked);
       if (!linked.aborted) for (const message of messages) message.nak();
+    } finally {
+      clearInterval(renewal);
     }
   }
 
@@ -118,6 +130,7 @@ export class LogConsumer<Event> {
 /** Gathers items while the last batch is handled, so a lone event waits for nothing and a flood is cheap. */
 async function inBatches<Item>(
   items: AsyncIterable<Item>,
+  maxBatch: number,
   handle: (batch: Item[]) => Promise<void>,
 ): Promise<void> {
   const waiting: Item[] = [];
@@ -131,7 +144,7 @@ async function inBatches<Item>(
     for await (const item of items) {
       waiting.push(item);
       draining ??= drain();
-      if (waiting.length >= MAX_BATCH) await draining;
+      if (waiting.length >= maxBatch) await draining;
     }
   } finally {
     await draining;

@@ -1,6 +1,7 @@
 import { NatsError } from 'nats';
 
 export const STREAM_NOT_FOUND = 10059;
+export const CONSUMER_NOT_FOUND = 10014;
 export const MESSAGE_NOT_FOUND = 10037;
 export const WRONG_LAST_SEQUENCE = 10071;
 export const STORE_REFUSED = 10077;

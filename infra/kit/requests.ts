@@ -1,10 +1,11 @@
-import { ErrorCode, type Msg, NatsError } from 'nats';
+import { ErrorCode, headers, type Msg, type NatsConnection, NatsError, nuid } from 'nats';
 import { z } from 'zod';
 import { problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
-import { aborted, Tasks } from './async.ts';
+import { aborted, childController, onAbort, Tasks } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
 
-const REQUEST_TIMEOUT_MS = 5000;
+const DEFAULT_TIMEOUT_MS = 5000;
+const REQUEST_ID = 'Agora-Request-Id';
 
 const replySchema = z.discriminatedUnion('ok', [
   z.object({ ok: z.literal(true), value: z.unknown() }),
@@ -15,22 +16,30 @@ function subjectOf({ service, name }: RequestSpec<unknown, unknown>): string {
   return `agora.private.v1.request.${service}.${name}`;
 }
 
+/** Where a caller says, by its request's id, that it no longer waits. Every replica hears it. */
+function abandonSubjectOf(spec: RequestSpec<unknown, unknown>): string {
+  return `${subjectOf(spec)}.abandon`;
+}
+
 /** The refusal for an error that means "NATS is away", or null for any other. */
 export function refusalWhenBusDown(error: unknown): Refusal | null {
   const down = error instanceof BusDownError || (error instanceof NatsError && !error.api_error);
   return down ? refuse(503, 'NATS is not reachable. Try again shortly.') : null;
 }
 
-/** Asks any replica of a service. One that is away or silent gives a 503 that names it. */
+/**
+ * Asks any replica of a service. One that is away or silent gives a 503 that names it. When the signal
+ * aborts, the service is told to stop its work, and answers at once.
+ */
 export async function ask<Input, Output>(
   bus: Bus,
   spec: RequestSpec<Input, Output>,
   input: Input,
-  timeoutMs: number = REQUEST_TIMEOUT_MS,
+  signal?: AbortSignal,
 ): Promise<Result<Output>> {
   let message: Msg;
   try {
-    message = await bus.link.nats.request(subjectOf(spec), JSON.stringify(input), { timeout: timeoutMs });
+    message = await send(bus.link.nats, spec, JSON.stringify(input), signal);
   } catch (error) {
     const code = error instanceof NatsError && bus.connected ? error.code : null;
     if (code === ErrorCode.NoResponders) return refuse(503, `The ${spec.service} service is not running.`);
@@ -41,35 +50,66 @@ export async function ask<Input, Output>(
   return reply.ok ? { ok: true, value: spec.output.parse(reply.value) } : reply;
 }
 
-/** Answers a request until the signal aborts, then finishes the answers that it has begun. */
+function send(
+  nats: NatsConnection,
+  spec: RequestSpec<unknown, unknown>,
+  body: string,
+  signal?: AbortSignal,
+): Promise<Msg> {
+  const timeout = spec.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  if (!signal) return nats.request(subjectOf(spec), body, { timeout });
+  const id = nuid.next();
+  const named = headers();
+  named.set(REQUEST_ID, id);
+  const reply = nats.request(subjectOf(spec), body, { timeout, headers: named });
+  return reply.finally(onAbort(signal, () => nats.isClosed() || nats.publish(abandonSubjectOf(spec), id)));
+}
+
+/**
+ * Answers a request until the signal aborts, then finishes the answers that it has begun. The handler's own
+ * signal aborts when its caller abandons the request or the connection is lost.
+ */
 export async function respond<Input, Output>(
   bus: Bus,
   spec: RequestSpec<Input, Output>,
   signal: AbortSignal,
-  handler: (input: Input) => Promise<Result<Output>>,
+  handler: (input: Input, abandoned: AbortSignal) => Promise<Result<Output>>,
 ): Promise<void> {
-  const replyTo = async (message: Msg): Promise<Result<Output>> => {
+  const underWay = new Map<string, AbortController>();
+  const replyTo = async (message: Msg, lost: AbortSignal): Promise<Result<Output>> => {
+    const id = message.headers?.get(REQUEST_ID);
+    const wanted = id ? childController(lost) : null;
+    if (id && wanted) underWay.set(id, wanted);
     try {
       const input = spec.input.safeParse(message.json());
-      return input.success ? await handler(input.data) : refuse(400, z.prettifyError(input.error));
+      return input.success
+        ? await handler(input.data, wanted?.signal ?? lost)
+        : refuse(400, z.prettifyError(input.error));
     } catch (error) {
       const refusal = refusalWhenBusDown(error);
       if (!refusal) bus.log.error({ err: error }, `Could not answer "${spec.name}"`);
       return refusal ?? refuse(500, `The ${spec.service} service failed. Its log has the cause.`);
+    } finally {
+      wanted?.abort();
+      if (id) underWay.delete(id);
     }
   };
   const answers = new Tasks((error) => bus.log.debug({ err: error }, 'An answer was not delivered'));
-  await bus.keep(`Answering "${spec.name}"`, signal, async ({ nats }, linked) => {
-    const subscription = nats.subscribe(subjectOf(spec), {
+  await bus.keep(`Answering "${spec.name}"`, signal, async ({ nats, signal: lost }, linked) => {
+    const abandonments = nats.subscribe(abandonSubjectOf(spec), {
+      callback: (error, message) => error || underWay.get(message.string())?.abort(),
+    });
+    const requests = nats.subscribe(subjectOf(spec), {
       queue: spec.service,
       callback: (error, message) => {
         // What an outside push consumer aims here is empty or keeps its own subject, and is no request.
         if (error || message.subject !== subjectOf(spec) || message.data.length === 0) return;
-        answers.add(replyTo(message).then((reply) => message.respond(JSON.stringify(reply))));
+        answers.add(replyTo(message, lost).then((reply) => message.respond(JSON.stringify(reply))));
       },
     });
     await aborted(linked);
-    if (!nats.isClosed()) await confirmed(subscription.drain());
+    abandonments.unsubscribe();
+    if (!nats.isClosed()) await confirmed(requests.drain());
   });
   await answers.settled();
 }

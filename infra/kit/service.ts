@@ -8,6 +8,9 @@ import { type HealthCheck, serveHealth } from './health.ts';
 import { createLogger, type Logger, messageOf } from './logger.ts';
 import { respond } from './requests.ts';
 
+/** Under npm, one Ctrl+C arrives twice. */
+const SAME_SIGNAL_MS = 500;
+
 export interface ServiceContext<Config> {
   config: Config;
   env: NodeJS.ProcessEnv;
@@ -73,13 +76,15 @@ export async function startService<Config extends ServiceConfig>(
 /** Runs a service until SIGTERM or SIGINT, or until its supervisor goes away. A second signal ends it at once. */
 export async function runService<Config extends ServiceConfig>(service: Service<Config>): Promise<void> {
   const starting = startService(service, process.env);
-  let stopping = false;
+  let stoppedAt = Number.POSITIVE_INFINITY;
   const stop = (): void => {
-    if (stopping) return;
-    stopping = true;
+    if (Date.now() >= stoppedAt) return;
+    stoppedAt = Date.now();
     void starting.then((running) => running.stop()).then(() => process.exit(0));
   };
-  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => (stopping ? process.exit(1) : stop()));
+  for (const signal of ['SIGTERM', 'SIGINT']) {
+    process.on(signal, () => (Date.now() > stoppedAt + SAME_SIGNAL_MS ? process.exit(1) : stop()));
+  }
   process.once('disconnect', stop);
   // The supervisor reads our output. If it dies first, that is no reason to skip the shutdown.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => {});

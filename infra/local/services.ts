@@ -29,6 +29,7 @@ export const SERVICES: Record<ServiceName, ServiceTraits> = {
   'agent-runner': { needs: ['nats'], stopStage: 'intake', inherit: runnerEnv },
   'game-engine': { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
   history: { needs: ['nats', 'postgres'], stopStage: 'core', inherit: serviceEnv },
+  analyst: { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
 };
 
 export interface Replica {

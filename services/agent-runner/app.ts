@@ -1,20 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { MATCH_LOG } from '#contracts';
 import { type App, childController, EventLog, onAbort, type Service } from '#kit';
+import { builtInAgents } from './agents/built-in.ts';
 import { Catalog } from './agents/catalog.ts';
 import { Announcer } from './announcer.ts';
 import { type RunnerConfig, runnerConfigSchema } from './config.ts';
 import { serveAgents } from './jobs/serve-agents.ts';
 import { Slots } from './jobs/slots.ts';
 
-/** Built-in bots cost only CPU, so they have slots of their own. */
-const BUILT_IN_SLOTS = 256;
-
 export const agentRunner: Service<RunnerConfig> = {
   name: 'agent-runner',
   configSchema: runnerConfigSchema,
   async assemble({ config, env, bus, log, signal, run }): Promise<App> {
-    const catalog = await Catalog.load(config, env);
+    const catalog = await Catalog.load(
+      config,
+      env,
+      builtInAgents(bus, config.AGORA_SERVICES.includes('analyst')),
+    );
     const announcer = new Announcer(bus, catalog, randomUUID());
     // Told to stop, a runner takes no new job and has this long to finish the calls that it has paid for.
     const drained = childController();
@@ -25,7 +27,6 @@ export const agentRunner: Service<RunnerConfig> = {
       catalog,
       matches: new EventLog(bus, MATCH_LOG),
       slots: new Slots(config.AGORA_RUNNER_SLOTS),
-      builtInSlots: new Slots(BUILT_IN_SLOTS),
       stopping: signal,
       drained: drained.signal,
     };

@@ -1,14 +1,15 @@
 import type { AgentOffer } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
+import { BOTS } from './agents/built-in.ts';
 import { Catalog } from './agents/catalog.ts';
 import { catalogConfigSchema } from './config.ts';
 
-/** What a runner started with these variables would offer, or why it would not start. */
+/** What a runner started with these variables would offer without a stack, or why it would not start. */
 export async function checkAgents(
   env: NodeJS.ProcessEnv,
 ): Promise<{ problem: string | null; agents: AgentOffer[] }> {
   try {
-    const catalog = await Catalog.load(parseEnv(catalogConfigSchema, env), env);
+    const catalog = await Catalog.load(parseEnv(catalogConfigSchema, env), env, BOTS);
     return { problem: null, agents: catalog.listing.agents };
   } catch (error) {
     if (error instanceof ConfigError) return { problem: error.message, agents: [] };

@@ -77,11 +77,12 @@ describe('with a token', () => {
         arena.post('/api/game/start', BOTS, headers),
         arena.post(`/api/game/${ID}/cancel`, {}, headers),
         arena.get(`/api/history/${ID}`, headers),
+        arena.get('/api/analysis', headers),
         arena.get('/metrics', headers),
       ].map(async (response) => (await response).status),
     );
-  const REFUSED = [401, 401, 401, 401];
-  const ADMITTED = [503, 503, 503, 200];
+  const REFUSED = [401, 401, 401, 401, 401];
+  const ADMITTED = [503, 503, 503, 503, 200];
 
   test('watching stays open, and the rest needs the token', async () => {
     const { arena } = await startGateway({ AGORA_TOKEN: TOKEN });
@@ -118,7 +119,7 @@ describe('with a token', () => {
     ).toEqual(REFUSED);
     expect(await operatorsRoutes(arena, { cookie: cookie.replace('=', '=9') })).toEqual(REFUSED);
     expect(await operatorsRoutes(arena, { cookie, origin: 'https://other.example' })).toEqual([
-      403, 403, 403, 403,
+      403, 403, 403, 403, 403,
     ]);
   });
 

@@ -7,6 +7,7 @@ import type { Gateway, Server } from './gateway.ts';
 import { acceptOnlyJson, MAX_BODY_BYTES } from './json-body.ts';
 import { MatchReader } from './match-reader.ts';
 import { sendError } from './problems.ts';
+import { analysisRoutes } from './routes/analysis.ts';
 import { dashboardRoutes } from './routes/dashboard.ts';
 import { docsRoutes } from './routes/docs.ts';
 import { gameRoutes } from './routes/game.ts';
@@ -55,7 +56,15 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
   await guardRoutes(server, gateway.config);
   // First, because the API's description is gathered from the routes that follow.
   await docsRoutes(server);
-  for (const routes of [healthRoutes, sessionRoutes, rosterRoutes, gameRoutes, streamRoutes, historyRoutes]) {
+  for (const routes of [
+    healthRoutes,
+    sessionRoutes,
+    rosterRoutes,
+    gameRoutes,
+    streamRoutes,
+    historyRoutes,
+    analysisRoutes,
+  ]) {
     routes(server, gateway);
   }
   await dashboardRoutes(server);

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { SERVICE_NAMES, serviceNameSchema } from '#contracts';
 import { commaListSchema, flagSchema, serviceConfigSchema, wholeNumber } from '#kit';
 import { isLoopback } from './access/origins.ts';
 
@@ -36,7 +35,6 @@ export const gatewayConfigSchema = serviceConfigSchema
       .default(false),
     /** Compose's word that the port, though open inside the container, is published to loopback alone. */
     AGORA_PUBLISHED_ON_LOOPBACK: flagSchema.default(false),
-    AGORA_SERVICES: commaListSchema.pipe(z.array(serviceNameSchema)).default([...SERVICE_NAMES]),
   })
   .superRefine((config, context) => {
     if (config.AGORA_TOKEN) return;

@@ -32,7 +32,7 @@ export function sendError(error: FastifyError, request: FastifyRequest, reply: F
   if (!known) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
   const sent = known ?? problem(500, 'The gateway failed. Its log has the cause.');
   if (sent.status === 401) reply.header('www-authenticate', 'Bearer');
-  if (sent.status === 503) reply.header('retry-after', '1');
+  if (sent.status === 503 || sent.status === 429) reply.header('retry-after', '1');
   void reply.code(sent.status).type('application/problem+json').send(JSON.stringify(sent));
 }
 

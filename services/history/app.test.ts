@@ -137,4 +137,6 @@ test('only what is old, stored and before every unfinished match is purged, and 
   await append(playOut(X_WINS));
   await purgeLogs(bus, db, TOMORROW);
   expect(await countIn('MATCHES')).toBe(9);
+  // No analyst has run, so the results are still owed to it.
+  expect(await countIn('RESULTS')).toBe(2);
 });

@@ -3,6 +3,7 @@ import {
   LIST_MATCHES,
   MATCH_LOG,
   READ_EVENTS,
+  READ_GRADING,
   READ_UNUSED_CALLS,
   RESULT_LOG,
   UNUSED_CALL_LOG,
@@ -17,6 +18,7 @@ import {
   wholeNumber,
 } from '#kit';
 import { Store } from './database.ts';
+import { readGrading, recordGradings } from './gradings.ts';
 import { listMatches } from './list-matches.ts';
 import { readEvents, readUnusedCalls } from './read-events.ts';
 import { recordEvents, recordUnusedCalls } from './record-events.ts';
@@ -45,6 +47,11 @@ export const history: Service<z.infer<typeof configSchema>> = {
 
     run(matches.run(signal, async (batch) => recordEvents(await store.open(), results, batch, log)));
     run(unusedCalls.run(signal, async (batch) => recordUnusedCalls(await store.open(), batch)));
+    run(
+      new LogConsumer(bus, RESULT_LOG, 'history').run(signal, async (batch) =>
+        recordGradings(await store.open(), batch),
+      ),
+    );
     run(keepPurging({ bus, store, log }, config.AGORA_RETENTION_DAYS, signal));
     run(
       respond(bus, LIST_MATCHES, signal, (query) =>
@@ -57,6 +64,11 @@ export const history: Service<z.infer<typeof configSchema>> = {
     );
     run(respond(bus, READ_EVENTS, signal, (page) => store.answer((db) => readEvents(db, page))));
     run(respond(bus, READ_UNUSED_CALLS, signal, (page) => store.answer((db) => readUnusedCalls(db, page))));
+    run(
+      respond(bus, READ_GRADING, signal, ({ match_id }) =>
+        store.answer((db) => readGrading(db, results, match_id)),
+      ),
+    );
     return { check: () => store.check(), close: () => store.close() };
   },
 };

@@ -4,7 +4,7 @@ import {
   envelope,
   type MatchEvent,
   type MatchSummary,
-  type ResultRecorded,
+  type ResultEvent,
   summaryOf,
   type UnusedCallEvent,
 } from '#contracts';
@@ -13,7 +13,7 @@ import type { Database, Tables } from './tables.ts';
 
 export async function recordEvents(
   db: Database,
-  results: EventLog<ResultRecorded>,
+  results: EventLog<ResultEvent>,
   batch: Delivery<MatchEvent>[],
   log: Logger,
 ): Promise<void> {
@@ -112,7 +112,7 @@ async function wholeMatches(db: Database, ids: string[]): Promise<MatchSummary[]
   return rows.map((row) => row.summary);
 }
 
-async function announce(results: EventLog<ResultRecorded>, match: MatchSummary, log: Logger): Promise<void> {
+async function announce(results: EventLog<ResultEvent>, match: MatchSummary, log: Logger): Promise<void> {
   const about = envelope('history', {
     id: `${match.id}:recorded`,
     subject: match.id,

@@ -24,16 +24,18 @@ export async function keepPurging(
   }
 }
 
-/** Deletes the start of each log that is older than the cutoff, stored, and before every unfinished match. */
+/** Deletes the start of each log that is older than the cutoff, stored, graded, and before every unfinished match. */
 export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<number> {
   // In this order: a match that starts between the two reads lies behind what was stored at the first.
   const storedSeq = await new LogConsumer(bus, MATCH_LOG, 'history').acknowledgedSeq();
   const unfinishedSeq = await firstSeqOfUnfinishedMatches(db);
   const storedCallsSeq = await new LogConsumer(bus, UNUSED_CALL_LOG, 'history').acknowledgedSeq();
+  const gradedSeq = await new LogConsumer(bus, RESULT_LOG, 'analyst').acknowledgedSeq();
+  const storedGradesSeq = await new LogConsumer(bus, RESULT_LOG, 'history').acknowledgedSeq();
   const counts = await Promise.all([
     new EventLog(bus, MATCH_LOG).purgeBefore(cutoff, Math.min(storedSeq + 1, unfinishedSeq)),
     new EventLog(bus, UNUSED_CALL_LOG).purgeBefore(cutoff, storedCallsSeq + 1),
-    new EventLog(bus, RESULT_LOG).purgeBefore(cutoff, Number.POSITIVE_INFINITY),
+    new EventLog(bus, RESULT_LOG).purgeBefore(cutoff, Math.min(gradedSeq, storedGradesSeq) + 1),
   ]);
   return counts.reduce((sum, count) => sum + count);
 }

@@ -1,5 +1,5 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
-import type { EndReason, MatchStatus, MatchSummary, Player } from '#contracts';
+import type { EndReason, Grading, MatchStatus, MatchSummary, Player } from '#contracts';
 
 /** Postgres hands a bigint back as text. */
 type BigInteger = ColumnType<string, number, number>;
@@ -36,7 +36,13 @@ interface UnusedCalls {
   event: string;
 }
 
+interface Gradings {
+  match_id: string;
+  grading: Json<Grading>;
+}
+
 export interface Tables {
+  gradings: Gradings;
   matches: Matches;
   match_events: MatchEvents;
   unused_calls: UnusedCalls;

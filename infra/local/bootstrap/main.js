@@ -1,4 +1,4 @@
-/** Behind `npm start`, `npm test` and `npm run agora`: brings a checkout up to date, then runs the command. */
+/** Behind `npm start`, `npm test` and the like: brings a checkout up to date, then runs the command. */
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, discardBuild, isBuilt } from './build.js';
@@ -16,6 +16,16 @@ const COMMANDS = {
     await bringUpToDate();
     process.env.NODE_ENV = 'test';
     await become('node_modules/vitest/vitest.mjs', args);
+  },
+
+  async bench(args) {
+    await bringUpToDate();
+    await become('dist/infra/bench/main.js', args);
+  },
+
+  async book(args) {
+    await bringUpToDate();
+    await become('dist/services/analyst/book/main.js', args);
   },
 
   /** npm runs this after a plain install, before packing, and when it installs Agora from git. */

@@ -1,11 +1,14 @@
 import { DEFAULT_MOVE_TIMEOUT_MS } from '#contracts';
+import type { Bus } from '#kit';
 import type { Bot } from '../bots/bot.ts';
 import { MINIMAX_DEPTH, minimaxBot } from '../bots/minimax.ts';
 import { greedyBot, randomBot } from '../bots/simple.ts';
+import { perfectPlayer } from '../players/perfect.ts';
+import type { Player } from '../players/player.ts';
 import { type Agent, configIdOf } from './agent.ts';
 
 /** Raise a bot's version when its play changes, so that its record starts anew. */
-function builtIn(id: string, version: number, bot: Bot, description: string): Agent {
+function builtIn(id: string, version: number, player: Player, description: string): Agent {
   const configId = configIdOf('builtin', id, version);
   return {
     id,
@@ -13,23 +16,27 @@ function builtIn(id: string, version: number, bot: Bot, description: string): Ag
     model: null,
     description,
     timeout_ms: DEFAULT_MOVE_TIMEOUT_MS,
-    player: {
-      ask: async ({ moves }) => ({ reply: String(bot(moves, Math.random)) }),
-      diagnose: async () => null,
-    },
+    player,
     identify: async () => configId,
     redact: (text) => text,
   };
 }
 
-export const BUILT_IN_AGENTS: readonly Agent[] = [
-  builtIn('random', 1, randomBot, 'Drops a disc in any open column.'),
-  builtIn('greedy', 1, greedyBot, 'Wins or blocks when it can, and otherwise plays at random.'),
-  builtIn('minimax', 1, minimaxBot, `Looks ${MINIMAX_DEPTH} moves ahead.`),
+function playerOf(bot: Bot): Player {
+  return {
+    ask: async ({ moves }) => ({ reply: String(bot(moves, Math.random)) }),
+    diagnose: async () => null,
+  };
+}
+
+export const BOTS: readonly Agent[] = [
+  builtIn('random', 1, playerOf(randomBot), 'Drops a disc in any open column.'),
+  builtIn('greedy', 1, playerOf(greedyBot), 'Wins or blocks when it can, and otherwise plays at random.'),
+  builtIn('minimax', 1, playerOf(minimaxBot), `Looks ${MINIMAX_DEPTH} moves ahead.`),
 ];
 
-export const RESERVED_IDS: readonly string[] = [
-  ...BUILT_IN_AGENTS.map((agent) => agent.id),
-  'perfect',
-  'human',
-];
+export function builtInAgents(bus: Bus, hasAnalyst: boolean): Agent[] {
+  return [...BOTS, builtIn('perfect', 1, perfectPlayer(bus, hasAnalyst), 'Never gives anything away.')];
+}
+
+export const RESERVED_IDS: readonly string[] = [...BOTS.map((agent) => agent.id), 'perfect', 'human'];

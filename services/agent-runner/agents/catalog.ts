@@ -6,7 +6,6 @@ import type { CatalogConfig } from '../config.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
 import type { Agent } from './agent.ts';
 import { parseAgentsFile, readAgentsFile } from './agents-file.ts';
-import { BUILT_IN_AGENTS } from './built-in.ts';
 import { definedAgent, detectedCli } from './defined-agent.ts';
 
 // Polled, because file watching misses the mounted folders of containers and editors that replace a file.
@@ -29,20 +28,26 @@ interface Served {
 export class Catalog {
   readonly #config: CatalogConfig;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #builtIn: readonly Agent[];
   #source: string | null = null;
   #agents: readonly Agent[] = [];
   #served = new Map<string, Served>();
   #change = childController();
   #listing: Listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
 
-  private constructor(config: CatalogConfig, env: NodeJS.ProcessEnv) {
+  private constructor(config: CatalogConfig, env: NodeJS.ProcessEnv, builtIn: readonly Agent[]) {
+    this.#builtIn = builtIn;
     this.#config = config;
     this.#env = env;
   }
 
   /** Throws a `ConfigError` when the agents file is wrong. */
-  static async load(config: CatalogConfig, env: NodeJS.ProcessEnv): Promise<Catalog> {
-    const catalog = new Catalog(config, env);
+  static async load(
+    config: CatalogConfig,
+    env: NodeJS.ProcessEnv,
+    builtIn: readonly Agent[],
+  ): Promise<Catalog> {
+    const catalog = new Catalog(config, env, builtIn);
     await catalog.#readFile();
     await catalog.#examine(null);
     return catalog;
@@ -87,7 +92,7 @@ export class Catalog {
     if (source === this.#source) return;
     const definitions = parseAgentsFile(source, path);
     this.#agents = [
-      ...BUILT_IN_AGENTS,
+      ...this.#builtIn,
       ...Object.entries(definitions).map(([id, definition]) =>
         definedAgent(id, definition, dirname(path), this.#env),
       ),

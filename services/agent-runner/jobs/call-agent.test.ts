@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { type Fault, stateAfter } from '#contracts';
 import { aborted } from '#kit';
 import { playOut } from '../../../contracts/testing/fixtures.ts';
-import { BUILT_IN_AGENTS } from '../agents/built-in.ts';
+import { BOTS } from '../agents/built-in.ts';
 import { callAgent } from './call-agent.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -17,7 +17,7 @@ function callSilentAgent(fault?: Fault, signal = new AbortController().signal) {
   };
   const job = { state: stateAfter(playOut([])[0]!), seq: 1, receipt: '' };
   const answered = vi.fn();
-  void callAgent({ ...BUILT_IN_AGENTS[0]!, kind: 'cli', player }, job, signal).then(answered);
+  void callAgent({ ...BOTS[0]!, kind: 'cli', player }, job, signal).then(answered);
   return () => answered.mock.calls[0]?.[0];
 }
 

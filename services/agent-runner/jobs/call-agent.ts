@@ -25,7 +25,7 @@ export async function callAgent(agent: Agent, job: MoveJob, signal: AbortSignal)
   const call = childController(signal);
   const startedAt = new Date();
   const began = performance.now();
-  // A built-in bot runs on our own thread, so any delay is ours.
+  // A built-in bot is our own code, so any delay is ours.
   const clock = startClock(isBuiltIn ? Number.POSITIVE_INFINITY : timeout_ms, () => call.abort());
   const response = await agent.player
     .ask({ prompt: prompt ?? '', moves, signal: call.signal })

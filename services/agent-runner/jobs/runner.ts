@@ -9,7 +9,6 @@ export interface Runner {
   catalog: Catalog;
   matches: EventLog<MatchEvent>;
   slots: Slots;
-  builtInSlots: Slots;
   /** Aborts when the runner is told to stop. */
   stopping: AbortSignal;
   /** Aborts when a stopping runner can wait no longer for its calls. */

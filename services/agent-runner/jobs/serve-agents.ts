@@ -1,8 +1,11 @@
 import { type AgentRef, agentToken } from '#contracts';
 import { aborted, childController, type JobQueue, openJobQueue, type TakenJob, Tasks } from '#kit';
 import type { Runner } from './runner.ts';
-import type { Slots } from './slots.ts';
+import { Slots } from './slots.ts';
 import { workOn } from './work-on-job.ts';
+
+/** Built-in bots cost only CPU, so each has slots of its own. */
+const BUILT_IN_SLOTS = 64;
 
 /** Takes jobs for every agent in the catalog until the signal aborts, then waits for the calls under way. */
 export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<void> {
@@ -28,7 +31,7 @@ export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<
 }
 
 function serveAgent(runner: Runner, ref: AgentRef, tasks: Tasks, signal: AbortSignal): Promise<void> {
-  const slots = runner.catalog.use(ref)?.kind === 'builtin' ? runner.builtInSlots : runner.slots;
+  const slots = runner.catalog.use(ref)?.kind === 'builtin' ? new Slots(BUILT_IN_SLOTS) : runner.slots;
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
     const queue = await openJobQueue(runner.bus, link, ref, linked);
     while (!linked.aborted) {

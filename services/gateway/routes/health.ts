@@ -5,14 +5,12 @@ import { ask } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
 
-const HEALTH_TIMEOUT_MS = 3000;
-
 export function healthRoutes(server: Server, { bus, config }: Gateway): void {
   const metrics = new Registry();
   collectDefaultMetrics({ register: metrics });
 
   const stateOf = async (service: ServiceName): Promise<[ServiceName, string]> => {
-    const answer = await ask(bus, healthRequest(service), null, HEALTH_TIMEOUT_MS);
+    const answer = await ask(bus, healthRequest(service), null);
     return [service, answer.ok ? (answer.value ?? 'ok') : answer.problem.detail];
   };
 

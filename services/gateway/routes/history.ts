@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import {
+  detailOf,
   historyQuerySchema,
   LIST_MATCHES,
-  type MatchEvent,
   matchDetailSchema,
   matchSummarySchema,
-  summaryOf,
-  turnsOf,
-  unknownMatch,
+  READ_GRADING,
 } from '#contracts';
 import { ask } from '#kit';
 import { OPEN } from '../access/guard.ts';
@@ -47,9 +45,12 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
       },
     },
     async ({ params: { id } }) => {
-      const [events, unused] = await Promise.all([matches.stored(id), matches.unusedCalls(id)]);
-      const last = events.at(-1) ?? valueOrThrow<MatchEvent>(unknownMatch(id));
-      return { ...summaryOf(last), losing_ply: null, turns: turnsOf(events, unused) };
+      const [events, unused, grading] = await Promise.all([
+        matches.stored(id),
+        matches.unusedCalls(id),
+        ask(bus, READ_GRADING, { match_id: id }),
+      ]);
+      return detailOf(events, unused, valueOrThrow(grading));
     },
   );
 }

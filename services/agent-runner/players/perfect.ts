@@ -1,0 +1,16 @@
+import { BEST_COLUMNS } from '#contracts';
+import { ask, type Bus } from '#kit';
+import { pick } from '../bots/bot.ts';
+import type { Player, Response } from './player.ts';
+
+/** Plays one of the analyst's best columns. While the analyst is away the move waits, since that failure is ours. */
+export function perfectPlayer(bus: Bus, hasAnalyst: boolean): Player {
+  return {
+    async ask({ moves, signal }): Promise<Response> {
+      const best = await ask(bus, BEST_COLUMNS, { moves: [...moves] }, signal);
+      if (!best.ok) throw new Error(best.problem.detail);
+      return { reply: String(pick(best.value, Math.random)) };
+    },
+    diagnose: async () => (hasAnalyst ? null : 'It needs the analyst service. Start Agora with it.'),
+  };
+}

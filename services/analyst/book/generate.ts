@@ -1,0 +1,61 @@
+import { rename, writeFile } from 'node:fs/promises';
+import { type Moves, openColumns, winningCells } from '#contracts';
+import type { SolverPool } from '../pool/pool.ts';
+import type { Sign } from '../solver/solver.ts';
+import { Book, keyOf, printBook } from './book.ts';
+import { positionsByPly } from './positions.ts';
+
+/** Each batch is a few seconds of work, and the most that an interruption loses for each thread. */
+const BATCH_SIZE = 250;
+
+export interface Generation {
+  file: string;
+  pool: SolverPool;
+  lastPly: number;
+  root?: Moves;
+  onProgress(solved: number, total: number): void;
+}
+
+/** Solves what the file lacks of the last ply, saving as it goes, and derives the earlier plies by minimax. */
+export async function generateBook({ file, pool, lastPly, root, onProgress }: Generation): Promise<void> {
+  const signs = Book.read(file).entries();
+  let saving = Promise.resolve();
+  const save = (): Promise<void> => {
+    saving = saving
+      .then(() => writeFile(`${file}.part`, printBook(signs)))
+      .then(() => rename(`${file}.part`, file));
+    return saving;
+  };
+
+  const [leaves = [], ...earlier] = positionsByPly(lastPly, root).reverse();
+  const unsolved = leaves.filter((moves) => !signs.has(keyOf(moves)));
+  let solved = leaves.length - unsolved.length;
+  const work = async (): Promise<void> => {
+    for (
+      let batch = unsolved.splice(0, BATCH_SIZE);
+      batch.length > 0;
+      batch = unsolved.splice(0, BATCH_SIZE)
+    ) {
+      const found = await pool.run('solve', batch, 'backlog');
+      for (const [place, moves] of batch.entries()) signs.set(keyOf(moves), required(found[place]));
+      await save();
+      solved += batch.length;
+      onProgress(solved, leaves.length);
+    }
+  };
+  await Promise.all(Array.from({ length: pool.size }, work));
+
+  for (const moves of earlier.flat()) {
+    const children = openColumns(moves).map((column) => [...moves, column]);
+    const worst = Math.min(
+      ...children.map((child) => (winningCells(child) ? -1 : required(signs.get(keyOf(child))))),
+    );
+    signs.set(keyOf(moves), (0 - worst) as Sign);
+  }
+  await save();
+}
+
+function required(sign: Sign | undefined): Sign {
+  if (sign === undefined) throw new Error('A position was left unsolved');
+  return sign;
+}

@@ -1,0 +1,70 @@
+import { LRUCache } from 'lru-cache';
+import { ANALYSE, type Analysis, accept, BEST_COLUMNS, type Moves, type Result, refuse } from '#contracts';
+import { childController } from '#kit';
+import type { SolverPool } from './pool/pool.ts';
+
+export const MAX_OPEN_ANALYSES = 16;
+const MAX_OPEN_MOVES = 1024;
+const MAX_CACHED_ANSWERS = 20_000;
+/** The search gives up this long before its caller would, so that the caller hears why. */
+const REPLY_MARGIN_MS = 1000;
+
+const LIMITS = {
+  person: { open: MAX_OPEN_ANALYSES, ms: ANALYSE.timeoutMs - REPLY_MARGIN_MS },
+  player: { open: MAX_OPEN_MOVES, ms: BEST_COLUMNS.timeoutMs - REPLY_MARGIN_MS },
+};
+
+/** Takes the questions that someone is waiting for: from its cache, or to the solvers, or refused at once. */
+export class Desk {
+  readonly #pool: SolverPool;
+  readonly #stopping: AbortSignal;
+  readonly #answers = new LRUCache<string, object>({ max: MAX_CACHED_ANSWERS });
+
+  constructor(pool: SolverPool, stopping: AbortSignal) {
+    this.#pool = pool;
+    this.#stopping = stopping;
+  }
+
+  analyse(question: { moves: Moves; distance: boolean }, abandoned: AbortSignal): Promise<Result<Analysis>> {
+    const key = `${question.distance ? 'distance' : 'value'} ${question.moves.join('')}`;
+    return this.#answer(key, 'person', abandoned, (signal) =>
+      this.#pool.run('analyse', question, 'person', signal),
+    );
+  }
+
+  bestColumns(moves: Moves, abandoned: AbortSignal): Promise<Result<number[]>> {
+    return this.#answer(`best ${moves.join('')}`, 'player', abandoned, (signal) =>
+      this.#pool.run('bestColumns', moves, 'player', signal),
+    );
+  }
+
+  async #answer<Answer extends object>(
+    key: string,
+    urgency: keyof typeof LIMITS,
+    abandoned: AbortSignal,
+    solve: (signal: AbortSignal) => Promise<Answer>,
+  ): Promise<Result<Answer>> {
+    const cached = this.#answers.get(key);
+    if (cached) return accept(cached as Answer);
+    const limit = LIMITS[urgency];
+    if (this.#pool.load(urgency) >= limit.open) {
+      return refuse(429, `The analyst is already working on ${limit.open} positions. Try again shortly.`);
+    }
+    const wanted = childController(abandoned, this.#stopping);
+    const deadline = setTimeout(() => wanted.abort(), limit.ms);
+    try {
+      const answer = await solve(wanted.signal);
+      this.#answers.set(key, answer);
+      return accept(answer);
+    } catch (error) {
+      if (!wanted.signal.aborted) throw error;
+      return refuse(
+        503,
+        `The analyst service stopped before it had solved this; it gives a position ${limit.ms / 1000} s. Asking again builds on what it found.`,
+      );
+    } finally {
+      clearTimeout(deadline);
+      wanted.abort();
+    }
+  }
+}

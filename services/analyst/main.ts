@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { analyst } from './app.ts';
+
+await runService(analyst);

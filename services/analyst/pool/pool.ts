@@ -1,0 +1,109 @@
+/**
+ * Shares the solver threads out. More urgent work stops less urgent work at once, and requests of equal urgency
+ * take turns, so that a hard one holds up no easy one. Stopping is cheap: a thread's table keeps what it found.
+ */
+import { onAbort } from '#kit';
+import { DEFAULT_TABLE_BITS } from '../solver/solver.ts';
+import type { Order, TaskInput, TaskName, TaskOutput } from './tasks.ts';
+import { SolverThread } from './thread.ts';
+
+/** Most urgent first. */
+const URGENCIES = ['player', 'person', 'backlog'] as const;
+export type Urgency = (typeof URGENCIES)[number];
+
+/** A task's first turn. Each later one is twice as long, so that little of its time goes on starting again. */
+const FIRST_TURN_MS = 250;
+
+interface Task extends Order {
+  urgency: Urgency;
+  turns: number;
+  signal: AbortSignal | undefined;
+  resolve(output: unknown): void;
+  reject(error: unknown): void;
+}
+
+export class SolverPool {
+  readonly size: number;
+  readonly #threads: SolverThread[];
+  readonly #running = new Map<SolverThread, Task>();
+  #waiting: Task[] = [];
+
+  constructor({ threads, tableBits = DEFAULT_TABLE_BITS }: { threads: number; tableBits?: number }) {
+    this.size = threads;
+    this.#threads = Array.from({ length: threads }, () => new SolverThread(tableBits));
+  }
+
+  /** How many tasks of this urgency are waiting or running. */
+  load(urgency: Urgency): number {
+    return [...this.#waiting, ...this.#running.values()].filter((task) => task.urgency === urgency).length;
+  }
+
+  /** Rejects with the signal's reason when that aborts first. The search then stops. */
+  run<Name extends TaskName>(
+    name: Name,
+    input: TaskInput<Name>,
+    urgency: Urgency,
+    signal?: AbortSignal,
+  ): Promise<TaskOutput<Name>> {
+    let withdraw = (): void => {};
+    return new Promise<TaskOutput<Name>>((resolve, reject) => {
+      const task: Task = { name, input, urgency, turns: 0, signal, resolve, reject };
+      this.#waiting.push(task);
+      if (signal) withdraw = onAbort(signal, () => this.#abandon(task));
+      this.#schedule();
+    }).finally(() => withdraw());
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#threads.map((thread) => thread.close()));
+  }
+
+  #abandon(task: Task): void {
+    this.#waiting = this.#waiting.filter((other) => other !== task);
+    for (const [thread, running] of this.#running) if (running === task) thread.stop();
+    task.reject(task.signal?.reason);
+  }
+
+  #schedule(): void {
+    this.#waiting.sort(byPrecedence);
+    for (const thread of this.#threads) {
+      const task = this.#running.has(thread) ? undefined : this.#waiting.shift();
+      if (task) void this.#carryOut(thread, task);
+    }
+    const leastUrgentFirst = [...this.#running].sort(([, a], [, b]) => byPrecedence(b, a));
+    for (const [place, [thread, running]] of leastUrgentFirst.entries()) {
+      const waiting = this.#waiting[place];
+      if (waiting && byPrecedence(waiting, running) < 0) thread.stop();
+    }
+  }
+
+  async #carryOut(thread: SolverThread, task: Task): Promise<void> {
+    this.#running.set(thread, task);
+    let turn: NodeJS.Timeout | undefined;
+    const startTurn = (): void => {
+      turn = setTimeout(
+        () => {
+          task.turns++;
+          startTurn();
+          this.#schedule();
+        },
+        FIRST_TURN_MS * 2 ** task.turns,
+      );
+    };
+    if (task.urgency !== 'backlog') startTurn();
+    try {
+      const report = await thread.carryOut({ name: task.name, input: task.input });
+      if ('output' in report) task.resolve(report.output);
+      else if (!task.signal?.aborted) this.#waiting.unshift(task);
+    } catch (error) {
+      task.reject(error);
+    }
+    clearTimeout(turn);
+    this.#running.delete(thread);
+    this.#schedule();
+  }
+}
+
+function byPrecedence(a: Task, b: Task): number {
+  return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) || a.turns - b.turns;
+}

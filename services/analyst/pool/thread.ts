@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { packageRoot } from '#kit';
+import type { Order, Report, ThreadSetup } from './tasks.ts';
+
+const WORKER_FILE = join(packageRoot, 'dist/services/analyst/pool/worker.js');
+/** The table is outside the heap, and its size is fixed. */
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 64, maxYoungGenerationSizeMb: 8 };
+
+/** A solver in a worker thread, started when first needed, and again if it dies. */
+export class SolverThread {
+  readonly #setup: ThreadSetup;
+  #worker: Worker | null = null;
+
+  constructor(tableBits: number) {
+    this.#setup = { tableBits, stopFlag: new Int32Array(new SharedArrayBuffer(4)) };
+  }
+
+  async carryOut(order: Order): Promise<Report> {
+    this.#worker ??= new Worker(WORKER_FILE, {
+      workerData: this.#setup,
+      resourceLimits: HEAP_LIMITS,
+      execArgv: [],
+    });
+    Atomics.store(this.#setup.stopFlag, 0, 0);
+    this.#worker.postMessage(order);
+    try {
+      const [report] = await once(this.#worker, 'message');
+      return report;
+    } catch (error) {
+      this.#worker = null;
+      throw error;
+    }
+  }
+
+  /** Has the order under way reported as stopped, within about a millisecond. */
+  stop(): void {
+    Atomics.store(this.#setup.stopFlag, 0, 1);
+  }
+
+  async close(): Promise<void> {
+    await this.#worker?.terminate();
+  }
+}

@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CELLS, type Moves, winningCells } from '#contracts';
+import { packageRoot } from '#kit';
+
+/** 2^24 entries of 8 bytes: 128 MiB. */
+export const DEFAULT_TABLE_BITS = 24;
+
+const WASM_FILE = join(packageRoot, 'dist/services/analyst/solver/solver.wasm');
+
+interface Core {
+  NODES_PER_PULSE: { value: number };
+  allocate(bits: number): number;
+  clear(): void;
+  play(column: number): void;
+  bound(bar: number): number;
+}
+
+// Node has it, but TypeScript describes it only together with the browser's globals.
+declare const WebAssembly: {
+  Module: new (bytes: Buffer) => object;
+  Instance: new (module: object, imports: object) => { exports: Core };
+};
+
+/** 1 for a win, 0 for a draw and -1 for a loss, for the player to move. */
+export type Sign = 1 | 0 | -1;
+
+export class SearchStopped extends Error {
+  override name = 'SearchStopped';
+}
+
+/** The score of winning with the move that is made at this ply. The sooner, the higher; the last is worth 1. */
+export function winAt(ply: number): number {
+  return (CELLS + 1 - ply) >> 1;
+}
+
+/** How many plies the game lasts from here, if the winner hurries and the loser holds out. */
+export function distanceOf(score: number, ply: number): number {
+  if (score === 0) return CELLS - ply;
+  const winnersNextPly = score > 0 ? ply : ply + 1;
+  return winnersNextPly - ply + 1 + 2 * (winAt(winnersNextPly) - Math.abs(score));
+}
+
+/** Solves legal positions, finished ones included. Its table serves every later search too. */
+export class Solver {
+  readonly #core: Core;
+  readonly #isStopped: () => boolean;
+  #nodes = 0;
+  #nodeLimit = Number.POSITIVE_INFINITY;
+
+  /** `isStopped` is asked about once a millisecond; true ends the search with `SearchStopped`. */
+  constructor(tableBits: number = DEFAULT_TABLE_BITS, isStopped: () => boolean = () => false) {
+    const module = new WebAssembly.Module(readFileSync(WASM_FILE));
+    this.#core = new WebAssembly.Instance(module, { search: { pulse: () => this.#pulse() } }).exports;
+    this.#isStopped = isStopped;
+    if (!this.#core.allocate(tableBits))
+      throw new RangeError(`No memory for a table of 2^${tableBits} entries`);
+  }
+
+  /** The positions searched so far, to within a few thousand. */
+  get nodes(): number {
+    return this.#nodes;
+  }
+
+  isAbove(moves: Moves, bar: number): boolean {
+    return this.#boundsOf(moves)(bar) > bar;
+  }
+
+  sign(moves: Moves): Sign {
+    const bound = this.#boundsOf(moves);
+    const first = bound(0);
+    if (first > 0) return 1;
+    return first < 0 || bound(-1) < 0 ? -1 : 0;
+  }
+
+  /** The exact score, by narrowing. */
+  score(moves: Moves): number {
+    const bound = this.#boundsOf(moves);
+    let [lower, upper] = [-winAt(moves.length - 1), winAt(moves.length)];
+    while (lower < upper) {
+      const bar = nextBar(lower, upper);
+      const found = bound(bar);
+      if (found > bar) lower = found;
+      else upper = found;
+    }
+    return lower + 0;
+  }
+
+  /** Runs `work` until it has searched this many nodes. Gives null if that was not enough. */
+  within<Result>(nodes: number, work: () => Result): Result | null {
+    this.#nodeLimit = this.#nodes + nodes;
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof SearchStopped && this.#nodes >= this.#nodeLimit) return null;
+      throw error;
+    } finally {
+      this.#nodeLimit = Number.POSITIVE_INFINITY;
+    }
+  }
+
+  #boundsOf(moves: Moves): (bar: number) => number {
+    if (winningCells(moves)) return () => -winAt(moves.length - 1);
+    if (moves.length === CELLS) return () => 0;
+    this.#core.clear();
+    for (const column of moves) this.#core.play(column);
+    return (bar) => this.#core.bound(bar);
+  }
+
+  #pulse(): void {
+    this.#nodes += this.#core.NODES_PER_PULSE.value;
+    if (this.#nodes >= this.#nodeLimit || this.#isStopped()) throw new SearchStopped();
+  }
+}
+
+/** Bars far from 0 ask about quick wins, which shallow searches settle. So lean away from 0 while that helps. */
+function nextBar(lower: number, upper: number): number {
+  const middle = Math.floor((lower + upper) / 2);
+  return middle <= 0 ? Math.min(middle, Math.trunc(lower / 2)) : Math.max(middle, Math.trunc(upper / 2));
+}

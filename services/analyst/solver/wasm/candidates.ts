@@ -1,0 +1,74 @@
+/** The moves still to try at each ply, most promising first. */
+import { begunLines, count, EVEN_ROWS, linesThrough, ODD_ROWS } from './bitboard';
+
+// Tuned by coordinate descent, for the fewest nodes on random positions of ply 10.
+const QUIET_THREAT = 24;
+const THREAT_IN_OWN_ROW = 20;
+const FORCING = 40;
+const STACKED_THREATS = 40;
+const SPOILS_OWN_THREAT = -40;
+const LINE_THROUGH_CELL = 4;
+const OWN_BEGUN_LINE = 8;
+const OPPONENTS_BEGUN_LINE = -4;
+/** Deeper than this, counting begun lines costs more time than it saves. */
+const COUNT_LINES_UNTIL_PLY = 26;
+
+const CANDIDATE_BYTES: usize = 32;
+const PLY_BYTES: usize = 8 * CANDIDATE_BYTES;
+const CANDIDATES = memory.data(42 * i32(PLY_BYTES), 64);
+const LINES_THROUGH = memory.data(64);
+for (let bit: usize = 0; bit < 49; bit++) store<u8>(LINES_THROUGH + bit, linesThrough(u64(1) << bit));
+
+/** `threats` and `next` are the mover's threats and the playable cells after the move. */
+export function promiseOf(
+  move: u64,
+  threats: u64,
+  next: u64,
+  oldThreats: u64,
+  opponentsThreats: u64,
+  ply: i32,
+): i32 {
+  // A threat right over one of the opponent's never comes into play.
+  const useful = threats & ~(opponentsThreats << 1);
+  const quiet = useful & ~next;
+  return (
+    QUIET_THREAT * count(quiet) +
+    THREAT_IN_OWN_ROW * count(quiet & (ply & 1 ? EVEN_ROWS : ODD_ROWS)) +
+    FORCING * count(threats & next) +
+    STACKED_THREATS * count(useful & (useful >> 1)) +
+    SPOILS_OWN_THREAT * count(oldThreats & (move << 1)) +
+    LINE_THROUGH_CELL * i32(load<u8>(LINES_THROUGH + usize(ctz(move))))
+  );
+}
+
+/** What the lines that each side has begun add to a move's promise. The arguments are as after the move. */
+export function prospectsOf(mover: u64, opponent: u64, empty: u64, ply: i32): i32 {
+  if (ply >= COUNT_LINES_UNTIL_PLY) return 0;
+  return OWN_BEGUN_LINE * begunLines(mover, empty) + OPPONENTS_BEGUN_LINE * begunLines(opponent, empty);
+}
+
+function addressOf(ply: i32, place: i32): usize {
+  return CANDIDATES + usize(ply) * PLY_BYTES + usize(place) * CANDIDATE_BYTES;
+}
+
+/** Sorts a move in among the `known` ones, behind its equals. */
+export function addCandidate(ply: i32, known: i32, move: u64, threats: u64, promise: i32): void {
+  const first = addressOf(ply, 0);
+  let at = addressOf(ply, known);
+  for (; at > first && load<i32>(at - CANDIDATE_BYTES, 16) < promise; at -= CANDIDATE_BYTES) {
+    store<u64>(at, load<u64>(at - CANDIDATE_BYTES));
+    store<u64>(at, load<u64>(at - CANDIDATE_BYTES, 8), 8);
+    store<i32>(at, load<i32>(at - CANDIDATE_BYTES, 16), 16);
+  }
+  store<u64>(at, move);
+  store<u64>(at, threats, 8);
+  store<i32>(at, promise, 16);
+}
+
+export function candidateMove(ply: i32, place: i32): u64 {
+  return load<u64>(addressOf(ply, place));
+}
+
+export function candidateThreats(ply: i32, place: i32): u64 {
+  return load<u64>(addressOf(ply, place), 8);
+}

@@ -1,0 +1,69 @@
+/**
+ * The transposition table. An entry is one word: the whole key, so that a hit is never wrong, both bounds on
+ * the score, and how much work they took. Entries come in pairs: one keeps the costliest, one the latest.
+ */
+
+const KEY_BITS: u64 = 49;
+const KEY_MASK: u64 = (u64(1) << KEY_BITS) - 1;
+const LOWER_AT: u64 = KEY_BITS;
+const UPPER_AT: u64 = KEY_BITS + 6;
+const WORK_AT: u64 = KEY_BITS + 12;
+const SCORE_OFFSET = 32;
+const MAX_WORK: u64 = 7;
+const PAIR_BYTES: usize = 16;
+const PAGE_BYTES: usize = 65536;
+/** 2^64 divided by the golden ratio, which spreads keys that differ little. */
+const SPREAD: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+/** The module's few static arrays all fit the first page. */
+const START: usize = PAGE_BYTES;
+
+let shift: u64 = 63;
+
+/** Makes room for 2^bits entries. Says whether there was memory for it. */
+export function allocate(bits: i32): bool {
+  shift = 64 - (bits - 1);
+  return memory.grow(i32((PAIR_BYTES << (bits - 1)) / PAGE_BYTES) + 1) >= 0;
+}
+
+function pairOf(key: u64): usize {
+  return START + usize((key * SPREAD) >> shift) * PAIR_BYTES;
+}
+
+/** The position's entry, or 0. It takes no branch, so that several lookups can wait for memory together. */
+export function lookUp(key: u64): u64 {
+  const pair = pairOf(key);
+  const costliest = load<u64>(pair);
+  const latest = load<u64>(pair, 8);
+  return select(
+    costliest,
+    select<u64>(latest, 0, (latest & KEY_MASK) === key),
+    (costliest & KEY_MASK) === key,
+  );
+}
+
+export function lowerBound(entry: u64): i32 {
+  return (i32(entry >> LOWER_AT) & 63) - SCORE_OFFSET;
+}
+
+export function upperBound(entry: u64): i32 {
+  return (i32(entry >> UPPER_AT) & 63) - SCORE_OFFSET;
+}
+
+export function remember(key: u64, lower: i32, upper: i32, nodes: u64): void {
+  const work = min((64 - clz(nodes)) >> 1, MAX_WORK);
+  const entry =
+    key |
+    (u64(lower + SCORE_OFFSET) << LOWER_AT) |
+    (u64(upper + SCORE_OFFSET) << UPPER_AT) |
+    (work << WORK_AT);
+  const pair = pairOf(key);
+  const costliest = load<u64>(pair);
+  if ((costliest & KEY_MASK) === key) {
+    store<u64>(pair, entry);
+  } else if (work >= costliest >> WORK_AT) {
+    store<u64>(pair, entry);
+    store<u64>(pair, costliest, 8);
+  } else {
+    store<u64>(pair, entry, 8);
+  }
+}

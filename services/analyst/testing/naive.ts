@@ -1,0 +1,42 @@
+/** A search too plain to be wrong, and late positions that it can manage. */
+import fc from 'fast-check';
+import { CELLS, type Moves, openColumns, winningCells, winningColumns } from '#contracts';
+
+const known = new Map<string, { sign: number; plies: number }>();
+
+/** The result for the player to move, and the plies until then. */
+export function naiveSolve(moves: Moves): { sign: number; plies: number } {
+  if (winningCells(moves)) return { sign: -1, plies: 0 };
+  if (moves.length === CELLS) return { sign: 0, plies: 0 };
+  const key = [0, 1, 2, 3, 4, 5, 6]
+    .map((column) => moves.flatMap((move, ply) => (move === column ? ply % 2 : [])).join(''))
+    .join();
+  const worth = ({ sign, plies }: { sign: number; plies: number }): number => sign * (100 - plies);
+  const result =
+    known.get(key) ??
+    openColumns(moves)
+      .map((column) => naiveSolve([...moves, column]))
+      .map(({ sign, plies }) => ({ sign: 0 - sign, plies: plies + 1 }))
+      .reduce((best, other) => (worth(other) > worth(best) ? other : best));
+  known.set(key, result);
+  return result;
+}
+
+/** Unfinished positions of this ply. Both sides avoid winning and losing while they can, so that much is left open. */
+export function latePositions(ply: number): fc.Arbitrary<Moves> {
+  return fc
+    .noBias(fc.array(fc.nat(1000), { minLength: ply, maxLength: ply }))
+    .map((choices) => {
+      const moves: number[] = [];
+      for (const choice of choices) {
+        const quiet = openColumns(moves).filter((column) => !winningCells([...moves, column]));
+        const safe = quiet.filter((column) => winningColumns([...moves, column]).length === 0);
+        const columns = safe.length > 0 ? safe : quiet;
+        const column = columns[choice % columns.length];
+        if (column === undefined) break;
+        moves.push(column);
+      }
+      return moves;
+    })
+    .filter((moves) => moves.length === ply);
+}

@@ -1,0 +1,35 @@
+import { accept, type Grading, type Result, type ResultEvent } from '#contracts';
+import type { Delivery, EventLog } from '#kit';
+import type { Database } from './tables.ts';
+
+export async function recordGradings(db: Database, batch: Delivery<ResultEvent>[]): Promise<void> {
+  const rows = batch.flatMap(({ event }) => {
+    if (event.type !== 'agora.result.graded') return [];
+    const { match_id, ...grading } = event.data;
+    return { match_id, grading: JSON.stringify(grading) };
+  });
+  if (rows.length > 0) {
+    await db
+      .insertInto('gradings')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  for (const delivery of batch) delivery.ack();
+}
+
+export async function readGrading(
+  db: Database,
+  results: EventLog<ResultEvent>,
+  matchId: string,
+): Promise<Result<Grading | null>> {
+  const stored = await db
+    .selectFrom('gradings')
+    .select('grading')
+    .where('match_id', '=', matchId)
+    .executeTakeFirst();
+  if (stored) return accept(stored.grading);
+  // Whoever has just heard `agora.result.graded` may be quicker than our own consumer.
+  const logged = (await results.last(matchId))?.event;
+  return accept(logged?.type === 'agora.result.graded' ? logged.data : null);
+}
