@@ -22,21 +22,21 @@ function runner(changed_at: string, offer: Partial<AgentOffer>): Announcement {
 }
 
 test('one runner that can play an agent makes it available', () => {
-  const roster = rosterOf([runner('2', { problem: 'Not logged in.' }), runner('1', {})]);
-  expect(roster).toMatchObject([{ available: true, runners: 1, problem: null }]);
+  const [roster] = rosterOf([runner('2', { problem: 'Not logged in.' }), runner('1', {})]);
+  expect(roster).toMatchObject({ available: true, runners: 1, problem: null });
 });
 
 test('an agent that no runner can play keeps its remedy', () => {
-  expect(rosterOf([runner('1', { problem: 'Log in.' })])).toMatchObject([
+  expect(rosterOf([runner('1', { problem: 'Log in.' })])[0]).toMatchObject([
     { available: false, runners: 0, problem: 'Log in.' },
   ]);
 });
 
 test('where runners disagree, the latest definition is offered', () => {
-  const roster = rosterOf([
+  const [roster] = rosterOf([
     runner('1', {}),
     runner('3', { config_id: 'b' }),
     runner('2', { config_id: 'b' }),
   ]);
-  expect(roster).toMatchObject([{ config_id: 'b', runners: 2 }]);
+  expect(roster).toMatchObject({ config_id: 'b', runners: 2 });
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { accept, type Result, refuse } from './problem.ts';
 
 // An id is one token of a NATS subject only after `agentToken`, which is why `~` is not allowed here.
 export const agentIdSchema = z
@@ -22,18 +23,36 @@ export const moveTimeoutMsSchema = z
   .min(MIN_MOVE_TIMEOUT_MS, TIMEOUT_RULE)
   .max(MAX_MOVE_TIMEOUT_MS, TIMEOUT_RULE);
 
-export const agentKindSchema = z.enum(['builtin', 'command', 'cli']);
+export const agentKindSchema = z.enum(['builtin', 'command', 'cli', 'api', 'human']);
 export type AgentKind = z.infer<typeof agentKindSchema>;
 
 /** One version of one agent: what a match pins, and what a job is addressed to. */
 export const agentRefSchema = z.object({ id: agentIdSchema, config_id: configIdSchema });
 export type AgentRef = z.infer<typeof agentRefSchema>;
 
+export const priceSchema = z.object({
+  input: z.number().describe('Dollars for a million tokens in.'),
+  output: z.number().describe('Dollars for a million tokens out, reasoning included.'),
+  call: z.number().describe('Dollars for each call, on top.'),
+});
+export type Price = z.infer<typeof priceSchema>;
+
+export const configurationSchema = z
+  .record(z.string(), z.unknown())
+  .describe('What a config_id stands for, readably: the model, settings and prompt. Never a key.');
+export type Configuration = z.infer<typeof configurationSchema>;
+
 export const agentOfferSchema = agentRefSchema.extend({
   kind: agentKindSchema,
   model: z.string().nullable(),
   description: z.string(),
   timeout_ms: moveTimeoutMsSchema,
+  concurrency: z.int().nullable().describe('The most calls at once, across all runners; null for no limit.'),
+  price: priceSchema.nullable().describe('From the agents file.'),
+  has_price: z
+    .boolean()
+    .describe('Whether its calls have a known cost: it is free, has a price, or reports one.'),
+  configuration: configurationSchema,
   problem: z.string().nullable().describe('Why it cannot play, with the remedy; null when it can.'),
 });
 export type AgentOffer = z.infer<typeof agentOfferSchema>;
@@ -52,25 +71,60 @@ export const announcementSchema = z.object({
 });
 export type Announcement = z.infer<typeof announcementSchema>;
 
-export const rosterEntrySchema = agentOfferSchema.extend({
+// The roster is open to everyone, and a configuration may hold a private prompt or command.
+export const rosterEntrySchema = agentOfferSchema.omit({ configuration: true }).extend({
   available: z.boolean(),
   runners: z.int().describe('How many runners can play it now.'),
 });
 export type RosterEntry = z.infer<typeof rosterEntrySchema>;
+export type KnownAgent = RosterEntry & AgentOffer;
+
+/** A seat that waits for posted moves. It needs no runner. */
+export const HUMAN: KnownAgent = {
+  id: 'human',
+  config_id: '000000000000',
+  kind: 'human',
+  model: null,
+  description: 'You, or a program that posts its moves. Unrated.',
+  timeout_ms: 15 * 60_000,
+  concurrency: null,
+  price: null,
+  has_price: true,
+  configuration: {},
+  problem: null,
+  available: true,
+  runners: 0,
+};
 
 /** Merges what every runner offers into one entry an agent. An offer that can play beats one that cannot. */
-export function rosterOf(announcements: readonly Announcement[]): RosterEntry[] {
+export function rosterOf(announcements: readonly Announcement[]): KnownAgent[] {
   const offers = announcements
     .toSorted((a, b) => b.changed_at.localeCompare(a.changed_at))
     .flatMap((announcement) => announcement.agents);
   const playable = offers.filter((offer) => offer.problem === null);
-  const roster = new Map<string, RosterEntry>();
+  const roster = new Map<string, KnownAgent>();
   for (const offer of [...playable, ...offers]) {
     if (roster.has(offer.id)) continue;
     const runners = playable.filter((other) => isSameAgent(other, offer)).length;
     roster.set(offer.id, { ...offer, available: runners > 0, runners });
   }
-  return [...roster.values()];
+  return [...roster.values(), HUMAN];
+}
+
+/** The agent as it would play now, or a refusal that names the choices. */
+export function findPlayable(id: string, announcements: readonly Announcement[]): Result<KnownAgent> {
+  const roster = rosterOf(announcements);
+  const entry = roster.find((agent) => agent.id === id);
+  if (entry?.available) return accept(entry);
+  if (announcements.length === 0)
+    return refuse(503, 'The agent-runner service is not running, so no agent can play.');
+  const playable = roster.filter((agent) => agent.available).map((agent) => agent.id);
+  const choices = `These can play: ${playable.join(', ')}.`;
+  if (entry) return refuse(400, `The agent "${id}" cannot play. ${entry.problem} ${choices}`);
+  const unread = configProblemsOf(announcements).map(
+    (problem) => ` The agents file was not loaded: ${problem}`,
+  );
+  return refuse(400, `There is no agent "${id}". ${choices}${unread.join('')}`);
 }
 
 export function isSameAgent(a: AgentRef, b: AgentRef): boolean {

@@ -15,7 +15,7 @@ export type Tokens = z.infer<typeof tokensSchema>;
 export const attemptSchema = z.object({
   id: z.uuid(),
   config_id: configIdSchema.describe('The configuration that really answered.'),
-  prompt: z.string().nullable().describe('Null for built-in bots, which are given the moves.'),
+  prompt: z.string().nullable().describe('Null for built-in bots and people.'),
   reply: z.string(),
   stderr: z.string().nullable(),
   started_at: z.iso.datetime(),

@@ -6,8 +6,9 @@ import { type Grading, gradeSchema, gradingSchema, moveGradeSchema, resultGraded
 import { attemptSchema, faultSchema } from './attempt.ts';
 import { cellSchema, columnSchema, movesSchema, playerSchema } from './board.ts';
 import { cloudEventSchema } from './cloud-event.ts';
-import { endReasonSchema, matchIdSchema, matchStatusSchema } from './match.ts';
+import { endReasonSchema, matchIdSchema, matchStatusSchema, tournamentIdSchema } from './match.ts';
 import { isCall, type MatchEvent, type UnusedCallEvent } from './match-events.ts';
+import { spendSchema } from './spend.ts';
 
 export const matchSummarySchema = z.object({
   id: matchIdSchema,
@@ -25,6 +26,9 @@ export const matchSummarySchema = z.object({
   winning_cells: z.array(cellSchema).nullable(),
   is_draw: z.boolean(),
   rated: z.boolean(),
+  tournament_id: tournamentIdSchema.nullable(),
+  spend_a: spendSchema,
+  spend_b: spendSchema,
   opening: movesSchema,
   moves: movesSchema,
   started_at: z.iso.datetime(),
@@ -53,6 +57,9 @@ export function summaryOf(event: MatchEvent): MatchSummary {
     winning_cells: outcome?.winning_cells ?? null,
     is_draw: outcome?.reason === 'draw',
     rated: data.rated,
+    tournament_id: data.tournament_id,
+    spend_a: data.spend_a,
+    spend_b: data.spend_b,
     opening: data.opening,
     moves: data.moves,
     started_at: data.started_at,
@@ -130,9 +137,7 @@ export function turnsOf(events: readonly MatchEvent[], unused: readonly UnusedCa
 export const MAX_PAGE_SIZE = 500;
 const LIMIT_RULE = `limit is a whole number from 1 to ${MAX_PAGE_SIZE}`;
 
-export const historyQuerySchema = z.object({
-  agent: agentIdSchema.optional().describe('Matches that this agent played, on either side.'),
-  status: matchStatusSchema.optional(),
+export const pagingSchema = z.object({
   limit: z.coerce
     .number(LIMIT_RULE)
     .int(LIMIT_RULE)
@@ -140,6 +145,13 @@ export const historyQuerySchema = z.object({
     .max(MAX_PAGE_SIZE, LIMIT_RULE)
     .default(50),
   cursor: z.string().max(200).optional().describe("Opaque; taken from the previous page's Link header."),
+});
+export type Paging = z.infer<typeof pagingSchema>;
+
+export const historyQuerySchema = pagingSchema.extend({
+  agent: agentIdSchema.optional().describe('Matches that this agent played, on either side.'),
+  tournament: tournamentIdSchema.optional(),
+  status: matchStatusSchema.optional(),
 });
 export type HistoryQuery = z.infer<typeof historyQuerySchema>;
 

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema } from './agents.ts';
 import { positionSchema } from './analysis.ts';
-import { boardOf, boardSchema, playerAt, playerSchema } from './board.ts';
+import { boardOf, boardSchema, columnSchema, playerAt, playerSchema } from './board.ts';
 import { matchSummarySchema, summaryOf } from './history.ts';
 import { matchIdSchema } from './match.ts';
 import type { MatchEvent } from './match-events.ts';
@@ -17,8 +17,21 @@ export const startRequestSchema = z.strictObject({
 });
 export type StartRequest = z.infer<typeof startRequestSchema>;
 
-export const startResponseSchema = z.object({ game_id: matchIdSchema });
+export const startResponseSchema = z.object({
+  game_id: matchIdSchema,
+  seat_tokens: z
+    .object({ X: z.string().optional(), O: z.string().optional() })
+    .optional()
+    .describe('For each `human` seat, the secret that lets its holder move.'),
+});
 export type StartResponse = z.infer<typeof startResponseSchema>;
+
+export const moveRequestSchema = z.strictObject({
+  seat_token: z.string().max(200),
+  column: columnSchema,
+  ply: z.int().min(0).describe('The number of moves so far, so that a stale or doubled move is refused.'),
+});
+export type MoveRequest = z.infer<typeof moveRequestSchema>;
 
 export const gameSchema = matchSummarySchema.extend({
   board: boardSchema,

@@ -1,7 +1,9 @@
 /** The durable event logs. Each is a JetStream stream with one subject for each thing that it is about. */
+
 import type { z } from 'zod';
 import { resultEventSchema } from './history.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
+import { tournamentEventSchema } from './tournament.ts';
 
 export interface LogSpec<Event> {
   stream: string;
@@ -25,6 +27,13 @@ export const RESULT_LOG = {
   description: 'Matches, once history has stored them, and once they are graded.',
 };
 
+export const TOURNAMENT_LOG = {
+  stream: 'TOURNAMENTS',
+  prefix: 'agora.v1.tournament',
+  schema: tournamentEventSchema,
+  description: 'Every event of every tournament, in order.',
+};
+
 export const UNUSED_CALL_LOG = {
   stream: 'UNUSED_CALLS',
   prefix: 'agora.private.v1.unused-call',
@@ -33,6 +42,6 @@ export const UNUSED_CALL_LOG = {
 };
 
 /** The logs that the outside login can read. */
-export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG];
+export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG];
 
 export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG];

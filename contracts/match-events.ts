@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { agentIdSchema } from './agents.ts';
+import { agentIdSchema, configurationSchema } from './agents.ts';
 import { attemptSchema, faultSchema } from './attempt.ts';
 import { columnSchema, playerSchema } from './board.ts';
 import { cloudEventSchema } from './cloud-event.ts';
@@ -7,7 +7,10 @@ import { type MatchState, matchIdSchema, matchStateSchema, outcomeSchema } from 
 
 const callShape = { player: playerSchema, agent: agentIdSchema, ply: z.int(), attempt: attemptSchema };
 
-const startedSchema = cloudEventSchema('agora.match.started', matchStateSchema).describe('A match began.');
+const startedSchema = cloudEventSchema(
+  'agora.match.started',
+  matchStateSchema.extend({ configuration_a: configurationSchema, configuration_b: configurationSchema }),
+).describe('A match began.');
 
 const movedSchema = cloudEventSchema(
   'agora.match.moved',

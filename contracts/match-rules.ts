@@ -3,11 +3,13 @@
  * fact into the state. The end of a match follows from its state alone, so when a crash parts a winning
  * move from its `ended` event, the `settle` command supplies the missing one.
  */
+import type { Configuration } from './agents.ts';
 import type { Attempt, Fault, FaultKind } from './attempt.ts';
 import { CELLS, heightOf, opponentOf, type Player, playerAt, ROWS, winningCells } from './board.ts';
 import { envelope } from './cloud-event.ts';
 import { type EndReason, type MatchSetup, type MatchState, type Outcome, seatOf } from './match.ts';
 import type { MatchEvent } from './match-events.ts';
+import { NO_SPEND, spendOf, totalSpend } from './spend.ts';
 
 /** For each fault: how many in one turn end the match, with what reason, and whether the agent is to blame. */
 export const FORFEITS: Record<FaultKind, { after: number; reason: EndReason; rated: boolean }> = {
@@ -36,7 +38,11 @@ type Fact =
   | { type: 'rejected'; attempt: Attempt; fault: Fault }
   | { type: 'ended'; ending: Ending };
 
-export function start(setup: MatchSetup, time: string): MatchEvent {
+export function start(
+  setup: MatchSetup,
+  [configuration_a, configuration_b]: [Configuration, Configuration],
+  time: string,
+): MatchEvent {
   const state: MatchState = {
     ...setup,
     index: 0,
@@ -44,9 +50,15 @@ export function start(setup: MatchSetup, time: string): MatchEvent {
     started_at: time,
     moves: setup.opening,
     faults: [],
-    rated: true,
+    spend_a: NO_SPEND,
+    spend_b: NO_SPEND,
+    rated: setup.kind_a !== 'human' && setup.kind_b !== 'human',
   };
-  return { ...envelopeOf(state, time), type: 'agora.match.started', data: state };
+  return {
+    ...envelopeOf(state, time),
+    type: 'agora.match.started',
+    data: { ...state, configuration_a, configuration_b },
+  };
 }
 
 /** The events that a command adds to a match; none when it has ended or there is nothing to do. */
@@ -101,12 +113,14 @@ function evolve(state: MatchState, fact: Fact): MatchState {
     const status = fact.ending.reason === 'cancelled' ? 'cancelled' : 'finished';
     return { ...state, index, status, rated: state.rated && fact.ending.rated };
   }
+  const player = playerAt(state.moves.length);
   // A bot whose files were edited in mid-match is no longer the configuration that the match pinned.
-  const rated =
-    state.rated && fact.attempt.config_id === seatOf(state, playerAt(state.moves.length)).config_id;
+  const rated = state.rated && fact.attempt.config_id === seatOf(state, player).config_id;
+  const side = player === 'X' ? 'spend_a' : 'spend_b';
+  const called = { ...state, index, rated, [side]: totalSpend(state[side], spendOf(fact.attempt)) };
   return fact.type === 'moved'
-    ? { ...state, index, rated, moves: [...state.moves, fact.column], faults: [] }
-    : { ...state, index, rated, faults: [...state.faults, fact.fault] };
+    ? { ...called, moves: [...state.moves, fact.column], faults: [] }
+    : { ...called, faults: [...state.faults, fact.fault] };
 }
 
 function endingOf({ moves, faults }: MatchState): Ending | null {

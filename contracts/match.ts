@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  type AgentKind,
   type AgentRef,
   agentIdSchema,
   agentKindSchema,
@@ -8,8 +9,13 @@ import {
 } from './agents.ts';
 import { faultSchema } from './attempt.ts';
 import { cellSchema, movesSchema, type Player, playerSchema } from './board.ts';
+import { spendSchema } from './spend.ts';
 
 export const matchIdSchema = z.uuid('a match id is a UUID, as given by POST /api/game/start').toLowerCase();
+
+export const tournamentIdSchema = z
+  .uuid('a tournament id is a UUID, as given by POST /api/tournaments')
+  .toLowerCase();
 
 export const matchStatusSchema = z.enum(['playing', 'finished', 'cancelled']);
 export type MatchStatus = z.infer<typeof matchStatusSchema>;
@@ -37,6 +43,7 @@ export const matchSetupSchema = z.object({
   timeout_a_ms: moveTimeoutMsSchema,
   timeout_b_ms: moveTimeoutMsSchema,
   opening: movesSchema,
+  tournament_id: tournamentIdSchema.nullable(),
 });
 export type MatchSetup = z.infer<typeof matchSetupSchema>;
 
@@ -47,6 +54,8 @@ export const matchStateSchema = matchSetupSchema.extend({
   started_at: z.iso.datetime(),
   moves: movesSchema.describe('Every move so far, the opening included.'),
   faults: z.array(faultSchema).describe('What has gone wrong in the current turn.'),
+  spend_a: spendSchema,
+  spend_b: spendSchema,
   rated: z.boolean().describe('Whether the result says something about the two configurations.'),
 });
 export type MatchState = z.infer<typeof matchStateSchema>;
@@ -62,11 +71,12 @@ export const outcomeSchema = z.object({
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 export interface Seat extends AgentRef {
+  kind: AgentKind;
   timeout_ms: number;
 }
 
 export function seatOf(setup: MatchSetup, player: Player): Seat {
   return player === 'X'
-    ? { id: setup.agent_a, config_id: setup.config_a, timeout_ms: setup.timeout_a_ms }
-    : { id: setup.agent_b, config_id: setup.config_b, timeout_ms: setup.timeout_b_ms };
+    ? { id: setup.agent_a, config_id: setup.config_a, kind: setup.kind_a, timeout_ms: setup.timeout_a_ms }
+    : { id: setup.agent_b, config_id: setup.config_b, kind: setup.kind_b, timeout_ms: setup.timeout_b_ms };
 }

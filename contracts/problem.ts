@@ -41,3 +41,7 @@ export function refuse(status: number, detail: string): Refusal {
 export function unknownMatch(id: string): Refusal {
   return refuse(404, `There is no match ${id}. GET /api/history lists the matches.`);
 }
+
+export function unknownTournament(id: string): Refusal {
+  return refuse(404, `There is no tournament ${id}. GET /api/tournaments lists them.`);
+}

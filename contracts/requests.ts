@@ -1,14 +1,22 @@
 /** What one service may ask of another. Any replica answers. */
 
 import { z } from 'zod';
+import { configIdSchema } from './agents.ts';
 import { analysisSchema, gradingSchema, positionSchema } from './analysis.ts';
 import { columnSchema } from './board.ts';
-import { historyQuerySchema, matchSummarySchema } from './history.ts';
-import { startRequestSchema, startResponseSchema } from './http.ts';
+import { historyQuerySchema, matchSummarySchema, pagingSchema } from './history.ts';
+import { moveRequestSchema, startRequestSchema, startResponseSchema } from './http.ts';
 import { moveAnswerSchema } from './jobs.ts';
-import { matchIdSchema } from './match.ts';
+import { matchIdSchema, tournamentIdSchema } from './match.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
 import type { ServiceName } from './services.ts';
+import {
+  resumeRequestSchema,
+  tournamentCreatedSchema,
+  tournamentRequestSchema,
+  tournamentStateSchema,
+} from './tournament.ts';
+import { tournamentSummarySchema } from './tournament-view.ts';
 
 export interface RequestSpec<Input, Output> {
   service: ServiceName;
@@ -19,7 +27,7 @@ export interface RequestSpec<Input, Output> {
   timeoutMs?: number;
 }
 
-function request<Input, Output>(
+export function request<Input, Output>(
   service: ServiceName,
   name: string,
   input: z.ZodType<Input>,
@@ -46,6 +54,64 @@ export const CANCEL_MATCH = request(
 
 /** Answers once the attempt is durable, in the match's log or as an unused call. Safe to repeat. */
 export const ANSWER_MOVE = request('game-engine', 'answer', moveAnswerSchema, z.enum(['appended', 'stale']));
+
+/** Answers with the `moved` event. A refused move changes nothing. */
+export const PLAY_MOVE = request(
+  'game-engine',
+  'move',
+  moveRequestSchema.extend({ match_id: matchIdSchema }),
+  matchEventSchema,
+);
+
+const tournamentRefSchema = z.object({ tournament_id: tournamentIdSchema });
+
+/** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
+export const START_TOURNAMENT = request(
+  'game-engine',
+  'start-tournament',
+  tournamentRefSchema.extend({ request: tournamentRequestSchema }),
+  tournamentCreatedSchema,
+);
+
+/** Pauses, resumes or cancels. Safe to repeat. */
+export const STEER_TOURNAMENT = request(
+  'game-engine',
+  'steer-tournament',
+  tournamentRefSchema.extend({ action: z.enum(['pause', 'resume', 'cancel']), limits: resumeRequestSchema }),
+  z.null(),
+);
+
+/** Whether a runner may make a call for a match of this tournament now. At a cap, asking pauses it. */
+export const MAY_CALL = request('game-engine', 'may-call', tournamentRefSchema, z.boolean());
+
+/** The tournament's latest stored state, or null. */
+export const READ_TOURNAMENT = request(
+  'history',
+  'tournament',
+  tournamentRefSchema,
+  tournamentStateSchema.nullable(),
+);
+
+/** Newest first. A page is cut short where it would not fit one message. */
+export const LIST_TOURNAMENTS = request(
+  'history',
+  'tournaments',
+  pagingSchema,
+  z.object({ tournaments: z.array(tournamentSummarySchema), next_cursor: z.string().nullable() }),
+);
+
+const habitsSchema = z.object({
+  config_id: configIdSchema,
+  games: z.int(),
+  calls_per_game: z.number(),
+  mean_latency_ms: z.number(),
+  tokens_per_call: z.object({ input: z.number(), output: z.number() }).nullable(),
+  cost_per_call_usd: z.number().nullable(),
+});
+export type Habits = z.infer<typeof habitsSchema>;
+
+/** What these configurations have used so far, for an estimate. One that has never answered is left out. */
+export const READ_HABITS = request('history', 'habits', z.array(configIdSchema), z.array(habitsSchema));
 
 export const LIST_MATCHES = request(
   'history',

@@ -33,6 +33,7 @@ export function setupOf(overrides: Partial<MatchSetup> = {}): MatchSetup {
     timeout_a_ms: 60_000,
     timeout_b_ms: 60_000,
     opening: [],
+    tournament_id: null,
     ...overrides,
   };
 }
@@ -62,7 +63,7 @@ export function playOut(
     time = TIME,
   }: { setup?: MatchSetup; attempt?: Partial<Attempt>; time?: string } = {},
 ): MatchEvent[] {
-  let last = start(setup, time);
+  let last = start(setup, [{}, {}], time);
   const events = [last];
   for (const answer of answers) {
     const reading = typeof answer === 'number' ? { column: answer } : answer;

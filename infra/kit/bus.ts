@@ -3,6 +3,7 @@
  * that was begun on a link ends with it. So nothing is ever acknowledged across a disconnect, where it
  * could delete another job, and a request fails the moment that NATS goes away.
  */
+import { createHmac } from 'node:crypto';
 import {
   type ConnectionOptions,
   connect,
@@ -31,6 +32,8 @@ export interface Link {
   openedAt: number;
   /** The name on the server of one of our consumers, which outsiders cannot guess. */
   consumerName(name: string): string;
+  /** A secret for this text that every replica derives alike, and so need not be stored. */
+  secretFor(text: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
 }
@@ -137,7 +140,17 @@ export class Bus {
       const secret = await settleConsumerSecret(jetstream);
       if (this.#closing.signal.aborted) return;
       const consumerName = (name: string): string => `${name}_${secret}`;
-      this.#link = { nats, jetstream, manager, consumerName, openedAt: Date.now(), signal: lost.signal };
+      const secretFor = (text: string): string =>
+        createHmac('sha256', secret).update(text).digest('base64url');
+      this.#link = {
+        nats,
+        jetstream,
+        manager,
+        consumerName,
+        secretFor,
+        openedAt: Date.now(),
+        signal: lost.signal,
+      };
       this.log.info('Connected to NATS');
       for (const wake of this.#waiting) wake();
       await nats.closed();

@@ -3,6 +3,7 @@ import {
   ANSWER_MOVE,
   CANCEL_MATCH,
   MATCH_LOG,
+  PLAY_MOVE,
   ROSTER_BUCKET,
   START_MATCH,
   UNUSED_CALL_LOG,
@@ -22,6 +23,7 @@ import { applyAnswer } from './apply-answer.ts';
 import { cancelMatch } from './cancel-match.ts';
 import type { Engine } from './engine.ts';
 import { followUp } from './follow-up.ts';
+import { playMove } from './human-seat.ts';
 import { startMatch } from './start-match.ts';
 
 const configSchema = serviceConfigSchema.extend({
@@ -44,6 +46,7 @@ export const gameEngine: Service<z.infer<typeof configSchema>> = {
     };
     run(respond(bus, START_MATCH, signal, ({ match_id, request }) => startMatch(engine, match_id, request)));
     run(respond(bus, CANCEL_MATCH, signal, ({ match_id }) => cancelMatch(engine, match_id)));
+    run(respond(bus, PLAY_MOVE, signal, (move) => playMove(engine, move)));
     run(respond(bus, ANSWER_MOVE, signal, (answer) => applyAnswer(engine, answer)));
     run(engine.consumer.run(signal, (batch) => followUp(engine, batch)));
     return {};

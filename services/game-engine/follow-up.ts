@@ -2,6 +2,7 @@
  * The log is the to-do list. An event that leaves a move owed issues a job and stays unacknowledged until
  * the answer is appended. So it comes back every few seconds, and a job that went missing is issued again.
  */
+
 import {
   backoffMs,
   isMoveOwed,
@@ -13,6 +14,7 @@ import {
 } from '#contracts';
 import { type Delivery, issueJob, QUIET_AFTER_CONNECTING_MS } from '#kit';
 import { type Engine, execute } from './engine.ts';
+import { keepClock } from './human-seat.ts';
 
 export async function followUp(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
   if (batch.some((delivery) => delivery.redelivered))
@@ -31,9 +33,10 @@ async function followUpOne(engine: Engine, delivery: Delivery<MatchEvent>): Prom
     await execute(engine, { state, seq }, { type: 'settle' });
     return delivery.ack();
   }
+  const pinned = seatOf(state, playerAt(state.moves.length));
+  if (pinned.kind === 'human') return keepClock(engine, state, delivery);
   const waitMs = notBefore(state, Date.parse(event.time), engine.bus.link.openedAt) - Date.now();
   if (waitMs > 0) return delivery.redeliverIn(waitMs);
-  const pinned = seatOf(state, playerAt(state.moves.length));
   const agent = redelivered ? engine.absences.whoPlaysFor(pinned, Date.now()) : pinned;
   if (agent) return issueJob(engine.bus, agent, { state, seq, receipt });
   await execute(

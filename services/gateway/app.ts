@@ -16,6 +16,8 @@ import { historyRoutes } from './routes/history.ts';
 import { rosterRoutes } from './routes/roster.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { streamRoutes } from './routes/streams.ts';
+import { tournamentRoutes } from './routes/tournaments.ts';
+import { TournamentReader } from './tournament-reader.ts';
 
 const RECEIVE_REQUEST_WITHIN_MS = 30_000;
 /** How long a stopping gateway waits for the requests under way. */
@@ -26,7 +28,8 @@ export const gateway: Service<GatewayConfig> = {
   configSchema: gatewayConfigSchema,
   async assemble({ config, bus, log, signal, run }): Promise<App> {
     const matches = new MatchReader(bus, config.AGORA_SERVICES.includes('history'));
-    const server = await buildServer({ config, bus, matches, signal }, log);
+    const tournaments = new TournamentReader(bus, config.AGORA_SERVICES.includes('history'));
+    const server = await buildServer({ config, bus, matches, tournaments, signal }, log);
     const { AGORA_HOST: host, AGORA_PORT: port } = config;
     await server.listen({ host, port }).catch((error: unknown) => {
       throw new ConfigError(
@@ -64,6 +67,7 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     streamRoutes,
     historyRoutes,
     analysisRoutes,
+    tournamentRoutes,
   ]) {
     routes(server, gateway);
   }

@@ -9,6 +9,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Bus } from '#kit';
 import type { GatewayConfig } from './config.ts';
 import type { MatchReader } from './match-reader.ts';
+import type { TournamentReader } from './tournament-reader.ts';
 
 export type Server = FastifyInstance<
   RawServerDefault,
@@ -23,6 +24,7 @@ export interface Gateway {
   config: GatewayConfig;
   bus: Bus;
   matches: MatchReader;
+  tournaments: TournamentReader;
   /** Aborts when the gateway is told to stop. */
   signal: AbortSignal;
 }

@@ -46,13 +46,19 @@ export class ApiClient {
   }
 
   async startMatch(request: StartRequest): Promise<string> {
+    return (await this.post('/api/game/start', request, startResponseSchema)).game_id;
+  }
+
+  async get<Body>(path: string, schema: z.ZodType<Body>): Promise<Body> {
+    return this.#read(await this.#send(path), schema);
+  }
+
+  async post<Body>(path: string, body: unknown, schema: z.ZodType<Body>): Promise<Body> {
     const headers = { 'content-type': 'application/json' };
-    const response = await this.#send('/api/game/start', {
-      method: 'POST',
-      headers,
-      body: JSON.stringify(request),
-    });
-    return (await this.#read(response, startResponseSchema)).game_id;
+    return this.#read(
+      await this.#send(path, { method: 'POST', headers, body: JSON.stringify(body) }),
+      schema,
+    );
   }
 
   async game(id: string): Promise<Game> {

@@ -137,17 +137,9 @@ export class Catalog {
   }
 }
 
-async function offerOf({
-  id,
-  kind,
-  model,
-  description,
-  timeout_ms,
-  player,
-  identify,
-}: Agent): Promise<AgentOffer> {
+async function offerOf({ player, identify, redact: _, ...offer }: Agent): Promise<AgentOffer> {
   const problem = await player
     .diagnose()
     .catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
-  return { id, config_id: await identify(), kind, model, description, timeout_ms, problem };
+  return { ...offer, config_id: await identify(), problem };
 }

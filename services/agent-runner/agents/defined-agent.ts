@@ -26,6 +26,10 @@ export function definedAgent(
     kind: definition.kind,
     description: definition.description ?? parts.description,
     timeout_ms: definition.timeout_ms ?? DEFAULT_MOVE_TIMEOUT_MS,
+    concurrency: null,
+    price: null,
+    has_price: false,
+    configuration: {},
     redact: redactor([...secretsIn(hostEnv), ...variables.secrets]),
   };
   const [missing] = variables.missing;

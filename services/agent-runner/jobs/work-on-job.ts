@@ -1,4 +1,4 @@
-import { type AgentRef, ANSWER_MOVE, type MoveAnswer, type MoveJob } from '#contracts';
+import { type AgentRef, ANSWER_MOVE, MAY_CALL, type MoveAnswer, type MoveJob } from '#contracts';
 import {
   ask,
   childController,
@@ -46,6 +46,8 @@ async function callOnce(runner: Runner, agent: Agent, { job, redelivered }: Take
   try {
     void holdJob(runner.bus, job, holding.signal);
     if (!(await isStillOwed(runner, job))) return true;
+    // A job that is dropped here is issued again every few seconds, and so goes on when its tournament does.
+    if (!(await mayCall(runner, job))) return true;
     const wanted = childController(holding.signal, runner.drained);
     abortWhenMatchMovesOn(runner, job, wanted);
     const answer = await excuseShutdown(await callAgent(agent, job, wanted.signal), runner.stopping);
@@ -62,6 +64,14 @@ async function excuseShutdown(answer: MoveAnswer, stopping: AbortSignal): Promis
   if (!reading || !('fault' in reading) || reading.fault.kind !== 'agent_error') return answer;
   await pause(OWN_SIGNAL_WITHIN_MS, stopping);
   return stopping.aborted ? { ...answer, reading: null } : answer;
+}
+
+/** Asked last of all, so that a tournament's cap is passed only by the calls that were already under way. */
+async function mayCall({ bus }: Runner, { state: { tournament_id } }: MoveJob): Promise<boolean> {
+  if (tournament_id === null) return true;
+  const answer = await ask(bus, MAY_CALL, { tournament_id });
+  if (!answer.ok) throw new Error(answer.problem.detail);
+  return answer.value;
 }
 
 async function isStillOwed({ matches }: Runner, { state, seq }: MoveJob): Promise<boolean> {

@@ -2,6 +2,8 @@ import {
   CANCEL_MATCH,
   gameOf,
   gameSchema,
+  moveRequestSchema,
+  PLAY_MOVE,
   problem,
   START_MATCH,
   startRequestSchema,
@@ -42,6 +44,22 @@ export function gameRoutes(server: Server, { bus, matches }: Gateway): void {
       },
     },
     async ({ params }) => gameOf(await matches.latest(params.id)),
+  );
+
+  server.post(
+    '/api/game/:id/move',
+    {
+      // The seat's token is all the authority that a move needs.
+      config: OPEN,
+      schema: {
+        summary: 'Move for a `human` seat',
+        params: matchParamsSchema,
+        body: moveRequestSchema,
+        response: { 200: gameSchema, ...problemResponse },
+      },
+    },
+    async ({ params, body }) =>
+      gameOf(valueOrThrow(await ask(bus, PLAY_MOVE, { match_id: params.id, ...body }))),
   );
 
   server.post(

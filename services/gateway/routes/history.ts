@@ -10,6 +10,7 @@ import {
 import { ask } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
+import { linkNextPage } from '../paging.ts';
 import { problemResponse, valueOrThrow } from '../problems.ts';
 import { matchParamsSchema } from './params.ts';
 
@@ -24,13 +25,9 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
         response: { 200: z.array(matchSummarySchema), ...problemResponse },
       },
     },
-    async ({ query, url }, reply) => {
+    async ({ query }, reply) => {
       const page = valueOrThrow(await ask(bus, LIST_MATCHES, query));
-      if (page.next_cursor) {
-        const next = new URLSearchParams(url.split('?')[1]);
-        next.set('cursor', page.next_cursor);
-        reply.header('link', `</api/history?${next}>; rel="next"`);
-      }
+      linkNextPage(reply, page.next_cursor);
       return page.matches;
     },
   );

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { matchIdSchema, problem } from '#contracts';
+import { problem } from '#contracts';
 import { commaListSchema } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
@@ -8,10 +8,11 @@ import { ProblemError } from '../problems.ts';
 import { ChangesFeed } from '../streams/changes-feed.ts';
 import { EventStream } from '../streams/event-stream.ts';
 import { MatchFeeds } from '../streams/match-feed.ts';
+import { TournamentFeeds } from '../streams/tournament-feed.ts';
 import { matchParamsSchema } from './params.ts';
 
 const MAX_TOPICS = 50;
-const MATCH_TOPIC = 'match:';
+const TOPIC_RULE = 'a topic is "matches", "match:<id>" or "tournament:<id>"';
 
 const afterSchema = z.object({
   after: z
@@ -25,19 +26,19 @@ const topicSchema = z
   .toLowerCase()
   .refine(
     (topic) =>
-      topic === 'matches' ||
-      (topic.startsWith(MATCH_TOPIC) && matchIdSchema.safeParse(topic.slice(MATCH_TOPIC.length)).success),
-    'a topic is "matches" or "match:<id>"',
+      topic === 'matches' || z.uuid().safeParse(idIn(topic, 'match') ?? idIn(topic, 'tournament')).success,
+    TOPIC_RULE,
   );
-const TOPICS_RULE = `give 1 to ${MAX_TOPICS} topics, apart by commas: "matches" or "match:<id>"`;
+const TOPICS_RULE = `give 1 to ${MAX_TOPICS} topics, apart by commas; ${TOPIC_RULE}`;
 const topicsSchema = z
   .string(TOPICS_RULE)
   .pipe(commaListSchema)
   .pipe(z.array(topicSchema).min(1, TOPICS_RULE).max(MAX_TOPICS, TOPICS_RULE));
 
-export function streamRoutes(server: Server, { matches, signal }: Gateway): void {
+export function streamRoutes(server: Server, { matches, tournaments, signal }: Gateway): void {
   const feeds = new MatchFeeds(matches);
   const changes = new ChangesFeed(matches.log);
+  const tournamentFeeds = new TournamentFeeds(tournaments);
   const options = { config: OPEN, exposeHeadRoute: false };
 
   server.get(
@@ -80,12 +81,16 @@ export function streamRoutes(server: Server, { matches, signal }: Gateway): void
       const positions = resumePositions(request, topics.length);
       const withId = (text: string): string => `id: ${positions.join('-')}\n${text}`;
       const stream = new EventStream(reply, signal);
+      const tournamentIds = topics.flatMap((topic) => idIn(topic, 'tournament') ?? []);
+      // An unknown one is refused while a refusal can still be sent.
+      await Promise.all(tournamentIds.map((id) => tournaments.view(id)));
+      const matchIds = topics.map((topic) => idIn(topic, 'match'));
       const opened = await Promise.all(
-        topics.map((topic) =>
-          topic === 'matches' ? null : feeds.open(topic.slice(MATCH_TOPIC.length), stream.signal),
-        ),
+        matchIds.map((id) => (id === null ? null : feeds.open(id, stream.signal))),
       );
       stream.begin();
+      for (const id of tournamentIds)
+        tournamentFeeds.watch(id, stream.signal, (text) => stream.send(withId(text)));
       if (topics.includes('matches')) changes.watch(stream.signal, (text) => stream.send(withId(text)));
       for (const [place, feed] of opened.entries()) {
         feed?.watch(positions[place] ?? 0, stream.signal, (frames) => {
@@ -98,6 +103,10 @@ export function streamRoutes(server: Server, { matches, signal }: Gateway): void
       return reply;
     },
   );
+}
+
+function idIn(topic: string, kind: string): string | null {
+  return topic.startsWith(`${kind}:`) ? topic.slice(kind.length + 1) : null;
 }
 
 /** Where the viewer left off in each of its topics. A reconnecting EventSource sends both ids; the header is newer. */

@@ -1,0 +1,70 @@
+/** Ratings, and the figures that stand beside them. */
+import { z } from 'zod';
+import { agentIdSchema, agentKindSchema, configIdSchema } from './agents.ts';
+import { columnSchema, movesSchema } from './board.ts';
+import { matchIdSchema, tournamentIdSchema } from './match.ts';
+
+export const leaderboardQuerySchema = z.object({
+  tournament: tournamentIdSchema.optional().describe("Rate only this tournament's matches."),
+});
+export type LeaderboardQuery = z.infer<typeof leaderboardQuerySchema>;
+
+export const ratingSchema = z.object({
+  agent: agentIdSchema,
+  config_id: configIdSchema,
+  kind: agentKindSchema,
+  model: z.string().nullable(),
+  rating: z.number().describe('On the Elo scale.'),
+  low: z.number().describe('With `high`, the 95% interval.'),
+  high: z.number(),
+  group: z
+    .int()
+    .describe('From 1, largest first. Ratings compare only within a group: groups have never met.'),
+  provisional: z.boolean().describe('Too few distinct games to say much.'),
+  games: z.int().describe('Rated games against others.'),
+  distinct_games: z.int().describe('The same, with identical games counted once. The rating rests on these.'),
+  wins: z.int(),
+  draws: z.int(),
+  losses: z.int(),
+  accuracy: z.number().nullable().describe('The share of best moves among those that mattered.'),
+  accuracy_low: z.number().nullable(),
+  accuracy_high: z.number().nullable(),
+  blunder_rate: z.number().nullable().describe('The share of blunders among the moves that mattered.'),
+  unreadable_rate: z.number().nullable().describe('The share of replies that stated no column.'),
+  forfeits: z.int(),
+  median_latency_ms: z.number().nullable(),
+  tokens_per_game: z.number().nullable().describe('Null when unknown, like the cost.'),
+  cost_per_game_usd: z.number().nullable(),
+});
+export type Rating = z.infer<typeof ratingSchema>;
+
+export const agentProfileSchema = z.object({
+  agent: agentIdSchema,
+  config_id: configIdSchema.describe('The version that this profile is about.'),
+  versions: z
+    .array(z.object({ config_id: configIdSchema, games: z.int(), last_played_at: z.iso.datetime() }))
+    .describe('Latest first.'),
+  rating: ratingSchema.nullable().describe('Null without a rated game against another agent.'),
+  head_to_head: z.array(
+    z.object({
+      agent: agentIdSchema,
+      config_id: configIdSchema,
+      wins: z.int(),
+      draws: z.int(),
+      losses: z.int(),
+    }),
+  ),
+  worst_blunders: z.array(
+    z.object({
+      match_id: matchIdSchema,
+      opponent: agentIdSchema,
+      ply: z.int(),
+      moves: movesSchema.describe('The position before it.'),
+      column: columnSchema,
+      threw_away: z.enum(['win', 'draw']),
+      missed_win: z.boolean(),
+      missed_block: z.boolean(),
+    }),
+  ),
+});
+export type AgentProfile = z.infer<typeof agentProfileSchema>;

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Attempt } from './attempt.ts';
+
+/** What some calls cost. Built-in bots and people make no calls. */
+export const spendSchema = z.object({
+  calls: z.int(),
+  known_cost_usd: z.number().describe('The cost of the calls whose cost is known.'),
+  unpriced_calls: z
+    .int()
+    .describe('The calls whose cost is not. While there are any, the true cost is unknown.'),
+});
+export type Spend = z.infer<typeof spendSchema>;
+
+export const NO_SPEND: Spend = { calls: 0, known_cost_usd: 0, unpriced_calls: 0 };
+
+export function spendOf({ prompt, cost_usd }: Attempt): Spend {
+  return prompt === null
+    ? NO_SPEND
+    : { calls: 1, known_cost_usd: cost_usd ?? 0, unpriced_calls: Number(cost_usd === null) };
+}
+
+export function totalSpend(...spends: readonly Spend[]): Spend {
+  return spends.reduce(
+    (total, spend) => ({
+      calls: total.calls + spend.calls,
+      // Rounded to a billionth, so that ten times 0.1 reaches a cap of 1.
+      known_cost_usd: Math.round((total.known_cost_usd + spend.known_cost_usd) * 1e9) / 1e9,
+      unpriced_calls: total.unpriced_calls + spend.unpriced_calls,
+    }),
+    NO_SPEND,
+  );
+}
+
+/** Null when it is not known in full. */
+export function costOf({ known_cost_usd, unpriced_calls }: Spend): number | null {
+  return unpriced_calls === 0 ? known_cost_usd : null;
+}

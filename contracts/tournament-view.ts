@@ -1,0 +1,203 @@
+/** Tournaments as the API shows them. */
+import { z } from 'zod';
+import { type Announcement, agentIdSchema, agentKindSchema, configIdSchema, isSameAgent } from './agents.ts';
+import { movesSchema } from './board.ts';
+import { type MatchState, matchIdSchema, tournamentIdSchema } from './match.ts';
+import { costOf, type Spend, spendSchema, totalSpend } from './spend.ts';
+import { type Entrant, hasEnded, type TournamentState, tournamentStateSchema } from './tournament.ts';
+
+const standingSchema = z.object({
+  agent: agentIdSchema,
+  config_id: configIdSchema,
+  kind: agentKindSchema,
+  games: z.int(),
+  wins: z.int(),
+  draws: z.int(),
+  losses: z.int(),
+  points: z.number().describe('1 for a win and a half for a draw.'),
+  score: z.number().nullable().describe('Points for each game, by which the standings are ordered.'),
+  spend: spendSchema,
+});
+export type Standing = z.infer<typeof standingSchema>;
+
+export const tournamentSummarySchema = tournamentStateSchema
+  .pick({
+    status: true,
+    reason: true,
+    format: true,
+    pairs: true,
+    seed: true,
+    openings_version: true,
+    concurrency: true,
+    max_cost_usd: true,
+    max_calls: true,
+    started_at: true,
+    given_up: true,
+  })
+  .extend({
+    id: tournamentIdSchema,
+    agents: z.array(agentIdSchema),
+    ended_at: z.iso.datetime().nullable(),
+    played: z.int().describe('Games with a result.'),
+    total: z.int(),
+    spend: spendSchema,
+    cost_usd: z.number().nullable().describe('Null when the cost of some call is unknown; see `spend`.'),
+    standings: z.array(standingSchema).describe('Best first.'),
+  });
+export type TournamentSummary = z.infer<typeof tournamentSummarySchema>;
+
+export const tournamentViewSchema = tournamentSummarySchema.extend({
+  time_left_ms: z
+    .int()
+    .nullable()
+    .describe('At the pace so far. Null before the first result, and at the end.'),
+  pairings: z.array(
+    z.object({
+      agent_a: agentIdSchema,
+      agent_b: agentIdSchema,
+      wins_a: z.int(),
+      wins_b: z.int(),
+      draws: z.int(),
+    }),
+  ),
+  running: z.array(
+    z.object({ match_id: matchIdSchema, agent_a: agentIdSchema, agent_b: agentIdSchema, moves: movesSchema }),
+  ),
+  waiting: z
+    .array(z.object({ agent: agentIdSchema, reason: z.string(), retry_at: z.iso.datetime().nullable() }))
+    .describe('The agents whose pairings are paused, and when they are tried again.'),
+});
+export type TournamentView = z.infer<typeof tournamentViewSchema>;
+
+export const estimateSchema = z.object({
+  matches: z.int(),
+  calls: z.int(),
+  cost_usd: z.number().nullable().describe("Null when an agent's is unknown."),
+  duration_ms: z.int().nullable().describe('Null when an agent has never played.'),
+  agents: z.array(
+    z.object({
+      agent: agentIdSchema,
+      calls: z.int(),
+      cost_usd: z.number().nullable(),
+      basis: z.string().describe('What the figures rest on, in words.'),
+    }),
+  ),
+});
+export type Estimate = z.infer<typeof estimateSchema>;
+
+export function totalGames({ pairings, pairs }: Pick<TournamentState, 'pairings' | 'pairs'>): number {
+  return pairings.length * pairs * 2;
+}
+
+export function entrantAt({ entrants }: Pick<TournamentState, 'entrants'>, place: number): Entrant {
+  const entrant = entrants[place];
+  if (!entrant) throw new RangeError(`The tournament has no entrant ${place}`);
+  return entrant;
+}
+
+/** What an entrant has spent, its running matches included. */
+export function spendBy({ id, spend }: Entrant, running: readonly MatchState[]): Spend {
+  return totalSpend(
+    spend,
+    ...running.flatMap((match) =>
+      match.agent_a === id ? match.spend_a : match.agent_b === id ? match.spend_b : [],
+    ),
+  );
+}
+
+/** Only an agent's current version plays on: a retired bot's files may have changed under it. */
+export function isOffered(entrant: Entrant, announcements: readonly Announcement[]): boolean {
+  return announcements.some(({ agents }) =>
+    agents.some((offer) => offer.problem === null && isSameAgent(offer, entrant)),
+  );
+}
+
+/** `running` holds the states of the matches that the tournament has running. */
+export function tournamentSummaryOf(
+  state: TournamentState,
+  running: readonly MatchState[] = [],
+): TournamentSummary {
+  const standings = state.entrants
+    .map((entrant, place) => standingOf(state, place, spendBy(entrant, running)))
+    .sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || b.wins - a.wins || a.agent.localeCompare(b.agent));
+  const spend = totalSpend(...standings.map((standing) => standing.spend));
+  return tournamentSummarySchema.parse({
+    ...state,
+    id: state.tournament_id,
+    agents: state.entrants.map(({ id }) => id),
+    ended_at: hasEnded(state) ? state.updated_at : null,
+    played: standings.reduce((sum, { games }) => sum + games, 0) / 2,
+    total: totalGames(state),
+    spend,
+    cost_usd: costOf(spend),
+    standings,
+  });
+}
+
+export function tournamentViewOf(
+  state: TournamentState,
+  running: readonly MatchState[],
+  announcements: readonly Announcement[],
+  now: string,
+): TournamentView {
+  const summary = tournamentSummaryOf(state, running);
+  const done = summary.played + state.given_up;
+  const isOver = hasEnded(state);
+  return {
+    ...summary,
+    time_left_ms: isOver || done === 0 ? null : Math.round((state.active_ms / done) * (summary.total - done)),
+    pairings: state.pairings.map(({ a, b, wins_a, wins_b, draws }) => ({
+      agent_a: entrantAt(state, a).id,
+      agent_b: entrantAt(state, b).id,
+      wins_a,
+      wins_b,
+      draws,
+    })),
+    running: running.map(({ match_id, agent_a, agent_b, moves }) => ({ match_id, agent_a, agent_b, moves })),
+    waiting: isOver ? [] : state.entrants.flatMap((entrant) => waitOf(entrant, announcements, now) ?? []),
+  };
+}
+
+function waitOf(
+  entrant: Entrant,
+  announcements: readonly Announcement[],
+  now: string,
+): TournamentView['waiting'][number] | null {
+  const { id: agent, trouble } = entrant;
+  if (trouble?.retry_at && trouble.retry_at > now)
+    return { agent, reason: trouble.reason, retry_at: trouble.retry_at };
+  if (isOffered(entrant, announcements)) return null;
+  const problem = announcements
+    .flatMap(({ agents }) => agents)
+    .find((offer) => isSameAgent(offer, entrant))?.problem;
+  return {
+    agent,
+    reason:
+      problem ?? 'No runner offers it as it was when the tournament began. Start one, or undo the edit.',
+    retry_at: null,
+  };
+}
+
+function standingOf(state: TournamentState, place: number, spend: Spend): Standing {
+  const { id: agent, config_id, kind } = entrantAt(state, place);
+  let [wins, draws, losses] = [0, 0, 0];
+  for (const pairing of state.pairings.filter(({ a, b }) => a === place || b === place)) {
+    wins += pairing.a === place ? pairing.wins_a : pairing.wins_b;
+    losses += pairing.a === place ? pairing.wins_b : pairing.wins_a;
+    draws += pairing.draws;
+  }
+  const games = wins + draws + losses;
+  const points = wins + draws / 2;
+  return {
+    agent,
+    config_id,
+    kind,
+    games,
+    wins,
+    draws,
+    losses,
+    points,
+    score: games > 0 ? points / games : null,
+    spend,
+  };
+}

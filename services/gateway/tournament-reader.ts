@@ -1,0 +1,49 @@
+import {
+  type Announcement,
+  MATCH_LOG,
+  type MatchEvent,
+  READ_TOURNAMENT,
+  ROSTER_BUCKET,
+  TOURNAMENT_LOG,
+  type TournamentEvent,
+  type TournamentState,
+  type TournamentView,
+  tournamentViewOf,
+  unknownTournament,
+} from '#contracts';
+import { ask, Bucket, type Bus, EventLog } from '#kit';
+import { valueOrThrow } from './problems.ts';
+
+/** Reads a tournament from the log, or from history once retention has taken it. Throws a 404 for an unknown one. */
+export class TournamentReader {
+  readonly #bus: Bus;
+  readonly #hasHistory: boolean;
+  readonly #tournaments: EventLog<TournamentEvent>;
+  readonly #matches: EventLog<MatchEvent>;
+  readonly #roster: Bucket<Announcement>;
+
+  constructor(bus: Bus, hasHistory: boolean) {
+    this.#bus = bus;
+    this.#hasHistory = hasHistory;
+    this.#tournaments = new EventLog(bus, TOURNAMENT_LOG);
+    this.#matches = new EventLog(bus, MATCH_LOG);
+    this.#roster = new Bucket(bus, ROSTER_BUCKET);
+  }
+
+  async view(id: string): Promise<TournamentView> {
+    const state = (await this.#tournaments.last(id))?.event.data ?? (await this.#archived(id));
+    const [announcements, latest] = await Promise.all([
+      this.#roster.values(),
+      Promise.all(state.running.map(({ match_id }) => this.#matches.last(match_id))),
+    ]);
+    const running = latest.flatMap((stored) => stored?.event.data ?? []);
+    return tournamentViewOf(state, running, announcements, new Date().toISOString());
+  }
+
+  async #archived(tournament_id: string): Promise<TournamentState> {
+    const stored = this.#hasHistory
+      ? valueOrThrow(await ask(this.#bus, READ_TOURNAMENT, { tournament_id }))
+      : null;
+    return stored ?? valueOrThrow<TournamentState>(unknownTournament(tournament_id));
+  }
+}
