@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import {
+  accept,
   LIST_MATCHES,
+  LIST_TOURNAMENTS,
   MATCH_LOG,
   READ_EVENTS,
   READ_GRADING,
+  READ_TOURNAMENT,
   READ_UNUSED_CALLS,
   RESULT_LOG,
+  TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
 import {
@@ -23,6 +27,7 @@ import { listMatches } from './list-matches.ts';
 import { readEvents, readUnusedCalls } from './read-events.ts';
 import { recordEvents, recordUnusedCalls } from './record-events.ts';
 import { keepPurging } from './retention.ts';
+import { listTournaments, readTournament, recordTournaments } from './tournaments.ts';
 
 /** How long a list waits for the events that were in the log when it was asked for. */
 const MAX_CATCH_UP_MS = 1000;
@@ -44,7 +49,9 @@ export const history: Service<z.infer<typeof configSchema>> = {
     const results = new EventLog(bus, RESULT_LOG);
     const matches = new LogConsumer(bus, MATCH_LOG, 'history');
     const unusedCalls = new LogConsumer(bus, UNUSED_CALL_LOG, 'history');
+    const tournaments = new LogConsumer(bus, TOURNAMENT_LOG, 'history');
 
+    run(tournaments.run(signal, async (batch) => recordTournaments(await store.open(), batch)));
     run(matches.run(signal, async (batch) => recordEvents(await store.open(), results, batch, log)));
     run(unusedCalls.run(signal, async (batch) => recordUnusedCalls(await store.open(), batch)));
     run(
@@ -67,6 +74,19 @@ export const history: Service<z.infer<typeof configSchema>> = {
     run(
       respond(bus, READ_GRADING, signal, ({ match_id }) =>
         store.answer((db) => readGrading(db, results, match_id)),
+      ),
+    );
+    run(
+      respond(bus, LIST_TOURNAMENTS, signal, (paging) =>
+        store.answer(async (db) => {
+          if (!paging.cursor) await tournaments.catchUp(MAX_CATCH_UP_MS);
+          return listTournaments(db, paging);
+        }),
+      ),
+    );
+    run(
+      respond(bus, READ_TOURNAMENT, signal, ({ tournament_id }) =>
+        store.answer(async (db) => accept(await readTournament(db, tournament_id))),
       ),
     );
     return { check: () => store.check(), close: () => store.close() };

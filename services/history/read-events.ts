@@ -10,10 +10,8 @@ import {
   type UnusedCallEvent,
   unusedCallEventSchema,
 } from '#contracts';
+import { PAGE_BYTES } from './page-size.ts';
 import type { Database } from './tables.ts';
-
-/** Half of a NATS message. An event that is larger travels alone. */
-const PAGE_BYTES = 512 * 1024;
 
 export function readEvents(
   db: Database,

@@ -97,7 +97,12 @@ function rowOf(event: MatchEvent): Insertable<Tables['matches']> {
     rated,
     started_at,
   };
-  return { ...columns, last_index: event.data.index, summary: JSON.stringify(summary) };
+  return {
+    ...columns,
+    tournament_id: summary.tournament_id,
+    last_index: event.data.index,
+    summary: JSON.stringify(summary),
+  };
 }
 
 /** Those of these matches that have ended and lack no event. */

@@ -1,4 +1,5 @@
-import { MATCH_LOG, RESULT_LOG, UNUSED_CALL_LOG } from '#contracts';
+import { sql } from 'kysely';
+import { MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, UNUSED_CALL_LOG } from '#contracts';
 import { type Bus, EventLog, LogConsumer, type Logger, messageOf, pause } from '#kit';
 import type { Store } from './database.ts';
 import type { Database } from './tables.ts';
@@ -24,28 +25,45 @@ export async function keepPurging(
   }
 }
 
-/** Deletes the start of each log that is older than the cutoff, stored, graded, and before every unfinished match. */
+/** Deletes the start of each log that is older than the cutoff, stored, graded, and before all that is still in use. */
 export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<number> {
-  // In this order: a match that starts between the two reads lies behind what was stored at the first.
+  // The consumers before the tables: what begins between the two reads lies behind what was stored at the first.
   const storedSeq = await new LogConsumer(bus, MATCH_LOG, 'history').acknowledgedSeq();
-  const unfinishedSeq = await firstSeqOfUnfinishedMatches(db);
+  const storedTournamentsSeq = await new LogConsumer(bus, TOURNAMENT_LOG, 'history').acknowledgedSeq();
   const storedCallsSeq = await new LogConsumer(bus, UNUSED_CALL_LOG, 'history').acknowledgedSeq();
   const gradedSeq = await new LogConsumer(bus, RESULT_LOG, 'analyst').acknowledgedSeq();
   const storedGradesSeq = await new LogConsumer(bus, RESULT_LOG, 'history').acknowledgedSeq();
+
+  const unsettled = await db
+    .selectFrom('tournaments')
+    .select(['last_seq', 'state'])
+    .where('settled', '=', false)
+    .execute();
+  const unscored = unsettled.flatMap(({ state }) => state.running.map(({ match_id }) => match_id));
+  const neededSeq = await firstSeqOfNeededMatches(db, unscored);
+  const unsettledSeqs = unsettled.map(({ last_seq }) => Number(last_seq));
+
+  // A tournament's event that is not stored yet may list any match that began after it.
+  const tournaments = new EventLog(bus, TOURNAMENT_LOG);
+  const unstored = await tournaments.next('*', storedTournamentsSeq);
+  const matchCutoff = unstored ? new Date(Math.min(+cutoff, Date.parse(unstored.event.time))) : cutoff;
+
   const counts = await Promise.all([
-    new EventLog(bus, MATCH_LOG).purgeBefore(cutoff, Math.min(storedSeq + 1, unfinishedSeq)),
+    new EventLog(bus, MATCH_LOG).purgeBefore(matchCutoff, Math.min(storedSeq + 1, neededSeq)),
     new EventLog(bus, UNUSED_CALL_LOG).purgeBefore(cutoff, storedCallsSeq + 1),
     new EventLog(bus, RESULT_LOG).purgeBefore(cutoff, Math.min(gradedSeq, storedGradesSeq) + 1),
+    tournaments.purgeBefore(cutoff, Math.min(storedTournamentsSeq + 1, ...unsettledSeqs)),
   ]);
   return counts.reduce((sum, count) => sum + count);
 }
 
-async function firstSeqOfUnfinishedMatches(db: Database): Promise<number> {
+/** The engine still reads the matches that are unfinished, and those that a tournament has yet to score. */
+async function firstSeqOfNeededMatches(db: Database, unscored: string[]): Promise<number> {
   const { seq } = await db
     .selectFrom('matches')
     .innerJoin('match_events', 'match_events.match_id', 'matches.id')
     .select(({ fn }) => fn.min<string | null>('seq').as('seq'))
-    .where('status', '=', 'playing')
+    .where(sql<boolean>`status = 'playing' or id = any(${unscored}::uuid[])`)
     .executeTakeFirstOrThrow();
   return seq === null ? Number.POSITIVE_INFINITY : Number(seq);
 }

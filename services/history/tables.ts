@@ -1,5 +1,5 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
-import type { EndReason, Grading, MatchStatus, MatchSummary, Player } from '#contracts';
+import type { EndReason, Grading, MatchStatus, MatchSummary, Player, TournamentState } from '#contracts';
 
 /** Postgres hands a bigint back as text. */
 type BigInteger = ColumnType<string, number, number>;
@@ -17,6 +17,7 @@ interface Matches {
   reason: EndReason | null;
   winner_player: Player | null;
   rated: boolean;
+  tournament_id: string | null;
   started_at: ColumnType<Date, string, string>;
   summary: Json<MatchSummary>;
 }
@@ -41,10 +42,20 @@ interface Gradings {
   grading: Json<Grading>;
 }
 
+interface Tournaments {
+  id: string;
+  last_index: number;
+  last_seq: BigInteger;
+  settled: boolean;
+  started_at: ColumnType<Date, string, string>;
+  state: Json<TournamentState>;
+}
+
 export interface Tables {
   gradings: Gradings;
   matches: Matches;
   match_events: MatchEvents;
+  tournaments: Tournaments;
   unused_calls: UnusedCalls;
 }
 

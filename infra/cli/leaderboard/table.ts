@@ -1,0 +1,59 @@
+import type { Rating } from '#contracts';
+import { type Columns, tableText } from '../terminal/table.ts';
+import { durationText, paint } from '../terminal/text.ts';
+
+const UNKNOWN = '-';
+
+const INTERVAL_NOTE =
+  "Ratings are on the Elo scale; each interval is for the distance from the group's mean.";
+const GROUPS_NOTE = 'The groups have never met, so ratings compare only within one.';
+const PROVISIONAL_NOTE = '? marks a provisional rating: too few distinct games to say much.';
+const REPEATS_NOTE = 'Identical games count once in a rating; the distinct ones are in brackets.';
+
+/** `ratings` is as the API gives it: group by group, best first. */
+export function renderLeaderboard(ratings: Rating[]): string {
+  if (ratings.length === 0) return 'No rated matches yet. `agora play minimax random` plays one.';
+  const hasGroups = ratings.some(({ group }) => group > 1);
+  const notes = [
+    INTERVAL_NOTE,
+    hasGroups && GROUPS_NOTE,
+    ratings.some(({ provisional }) => provisional) && PROVISIONAL_NOTE,
+    ratings.some(({ games, distinct_games }) => distinct_games < games) && REPEATS_NOTE,
+  ];
+  const columns: Columns<Rating> = {
+    ...(hasGroups && { GROUP: ({ group }) => group }),
+    ...columnsFor(ratings),
+  };
+  return `${tableText(ratings, columns)}\n\n${paint('dim', notes.filter(Boolean).join('\n'))}`;
+}
+
+function columnsFor(ratings: Rating[]): Columns<Rating> {
+  const hasVersions = (row: Rating): boolean =>
+    ratings.some((other) => other !== row && other.agent === row.agent);
+  return {
+    '#': (row) =>
+      1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length,
+    AGENT: (row) => (hasVersions(row) ? `${row.agent}@${row.config_id}` : row.agent),
+    KIND: ({ kind }) => kind,
+    RATING: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '?' : ''}`,
+    '95%': ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}`,
+    GAMES: ({ games, distinct_games }) => (distinct_games < games ? `${games} (${distinct_games})` : games),
+    'W-D-L': ({ wins, draws, losses }) => `${wins}-${draws}-${losses}`,
+    ACCURACY: accuracyText,
+    FORFEITS: ({ forfeits }) => forfeits,
+    LATENCY: ({ median_latency_ms: ms }) => (ms === null ? UNKNOWN : durationText(ms)),
+    'COST/GAME': ({ cost_per_game_usd: usd }) => costText(usd),
+  };
+}
+
+function accuracyText({ accuracy, accuracy_low, accuracy_high }: Rating): string {
+  if (accuracy === null || accuracy_low === null || accuracy_high === null) return UNKNOWN;
+  const [share, low, high] = [accuracy, accuracy_low, accuracy_high].map((each) => Math.round(each * 100));
+  return `${share}% (${low}-${high})`;
+}
+
+function costText(usd: number | null): string {
+  if (usd === null) return 'unknown';
+  if (usd === 0) return '$0';
+  return usd < 0.0001 ? '<$0.0001' : `$${usd.toFixed(4)}`;
+}

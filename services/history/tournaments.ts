@@ -1,0 +1,64 @@
+/** Every event carries its tournament's whole state, so only the latest is kept. */
+import {
+  accept,
+  isSettled,
+  type Paging,
+  type Result,
+  type TournamentEvent,
+  type TournamentState,
+  type TournamentSummary,
+  tournamentStateSchema,
+  tournamentSummaryOf,
+} from '#contracts';
+import type { Delivery } from '#kit';
+import { olderThan, printCursor } from './cursor.ts';
+import { firstPageOf } from './page-size.ts';
+import type { Database } from './tables.ts';
+
+export async function recordTournaments(db: Database, batch: Delivery<TournamentEvent>[]): Promise<void> {
+  const inOrder = batch.toSorted((a, b) => a.event.data.index - b.event.data.index);
+  const latest = new Map(inOrder.map((delivery) => [delivery.event.data.tournament_id, delivery]));
+  for (const [id, { event, seq }] of latest) {
+    const state = tournamentStateSchema.parse(event.data);
+    const row = {
+      last_index: state.index,
+      last_seq: seq,
+      settled: isSettled(state),
+      state: JSON.stringify(state),
+    };
+    await db
+      .insertInto('tournaments')
+      .values({ id, started_at: state.started_at, ...row })
+      .onConflict((conflict) =>
+        conflict.column('id').doUpdateSet(row).where('tournaments.last_index', '<', state.index),
+      )
+      .execute();
+  }
+  for (const delivery of batch) delivery.ack();
+}
+
+export async function readTournament(db: Database, id: string): Promise<TournamentState | null> {
+  const row = await db.selectFrom('tournaments').select('state').where('id', '=', id).executeTakeFirst();
+  return row?.state ?? null;
+}
+
+/** Newest first. */
+export async function listTournaments(
+  db: Database,
+  { limit, cursor }: Paging,
+): Promise<Result<{ tournaments: TournamentSummary[]; next_cursor: string | null }>> {
+  const older = olderThan(cursor);
+  if (!older.ok) return older;
+  const rows = await db
+    .selectFrom('tournaments')
+    .select('state')
+    .where(older.value)
+    .orderBy('started_at', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  const tournaments = firstPageOf(rows.slice(0, limit).map(({ state }) => tournamentSummaryOf(state)));
+  const last = tournaments.at(-1);
+  const next_cursor = last && rows.length > tournaments.length ? printCursor(last) : null;
+  return accept({ tournaments, next_cursor });
+}
