@@ -8,7 +8,11 @@ function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOpti
 
 export const homeSearchSchema = z.object({ a: lenient(agentIdSchema), b: lenient(agentIdSchema) });
 
-export const matchSearchSchema = z.object({ ply: lenient(z.coerce.number().int().min(0).max(CELLS)) });
+export const matchSearchSchema = z.object({
+  ply: lenient(z.coerce.number().int().min(0).max(CELLS)),
+  analysis: lenient(z.enum(['on', 'off'])),
+});
+export type MatchSearch = z.infer<typeof matchSearchSchema>;
 
 export const historySearchSchema = z.object({
   agent: lenient(agentIdSchema),

@@ -7,7 +7,8 @@ const gateway = `http://127.0.0.1:${process.env.AGORA_PORT ?? 8080}`;
 export default defineConfig({
   plugins: [react(), tailwindcss()],
   resolve: { conditions: ['agora-source', ...defaultClientConditions] },
-  build: { outDir: '../dist/web', emptyOutDir: true },
+  // The budget that counts is the gzipped size, which a test holds.
+  build: { outDir: '../dist/web', emptyOutDir: true, chunkSizeWarningLimit: 700 },
   server: {
     port: 3000,
     strictPort: true,

@@ -17,9 +17,11 @@ interface BoardProps {
   moves: Moves;
   /** A picture of a position, in which nothing falls or is pointed out. */
   still?: boolean;
+  /** Drawn on top, in the coordinates of `geometry.ts`. */
+  children?: ReactNode;
 }
 
-export function Board({ moves, still = false }: BoardProps): ReactNode {
+export function Board({ moves, still = false, children }: BoardProps): ReactNode {
   const cells = cellsOf(moves);
   const last = cells.at(-1);
   const winning = winningCells(moves);
@@ -45,6 +47,7 @@ export function Board({ moves, still = false }: BoardProps): ReactNode {
       {linesThrough(winning ?? []).map(([from, to]) => (
         <WinningLine key={`${from} ${to}`} from={from} to={to} still={still} />
       ))}
+      {children}
     </svg>
   );
 }

@@ -3,6 +3,7 @@ import { problemSchema } from '#contracts';
 
 const REQUEST_TIMEOUT_MS = 20_000;
 const NO_ANSWER = 0;
+const BUSY = 429;
 
 /** A refusal, or no answer at all. Its message is fit to show. */
 export class ApiError extends Error {
@@ -20,7 +21,9 @@ export function hasStatus(error: unknown, status: number): boolean {
 
 /** Whether asking again may help. */
 export function isTransient(error: unknown): boolean {
-  return error instanceof ApiError && (error.status === NO_ANSWER || error.status >= 500);
+  return (
+    error instanceof ApiError && (error.status === NO_ANSWER || error.status === BUSY || error.status >= 500)
+  );
 }
 
 /** Gives a successful response, or throws an `ApiError`. */

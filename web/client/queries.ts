@@ -1,4 +1,4 @@
-/** Everything that the dashboard reads. */
+/** Everything that the dashboard reads, apart from analysis. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import {
   configProblemsSchema,
@@ -72,6 +72,13 @@ export function useMatchList(query: HistoryQuery): UseQueryResult<MatchList> {
   });
 }
 
+export function fetchMatchDetail(id: string): Promise<MatchDetail | null> {
+  return fetchJson(`/api/history/${id}`, matchDetailSchema).catch((error: unknown) => {
+    if (hasStatus(error, 404)) return null;
+    throw error;
+  });
+}
+
 /** History trails the live stream, so this asks until the record is current. Null while there is none. */
 export function useMatchDetail(
   id: string,
@@ -79,11 +86,7 @@ export function useMatchDetail(
 ): UseQueryResult<MatchDetail | null> {
   return useQuery({
     queryKey: ['match-detail', id],
-    queryFn: () =>
-      fetchJson(`/api/history/${id}`, matchDetailSchema).catch((error: unknown) => {
-        if (hasStatus(error, 404)) return null;
-        throw error;
-      }),
+    queryFn: () => fetchMatchDetail(id),
     refetchInterval: (query) => {
       const { data } = query.state;
       return pollEvery(data && isCurrent(data) ? false : CATCH_UP_POLL_MS)(query);

@@ -2,6 +2,13 @@ import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { hasStatus, isTransient } from './http.ts';
 
 const RECOVERY_INTERVAL_MS = 3000;
+const FIRST_BACK_OFF_MS = 400;
+const MAX_BACK_OFF_MS = 10_000;
+
+/** How long to wait after this many answers of "not yet". */
+export function backOffMs(answers: number): number {
+  return Math.min(FIRST_BACK_OFF_MS * 1.5 ** (answers - 1), MAX_BACK_OFF_MS);
+}
 
 /** A `refetchInterval` that also keeps asking while a service is away, so that a page mends itself. */
 export function pollEvery(

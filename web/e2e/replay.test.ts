@@ -29,7 +29,7 @@ test('anyone can replay with keys, scrubber and move list, and the URL keeps the
   await shows(5, '?ply=5');
   await page.keyboard.press('Home');
   await shows(0, '?ply=0');
-  await page.getByRole('slider').fill('2');
+  await page.getByRole('slider', { name: 'Position' }).fill('2');
   await page.keyboard.press('ArrowRight');
   await shows(3, '?ply=3');
   await page.getByRole('region', { name: 'Moves' }).getByRole('button').nth(4).click();

@@ -1,6 +1,11 @@
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type Game, matchIdSchema } from '#contracts';
+import { AnalysisPanel } from '../analysis/analysis-panel.tsx';
+import { ColumnValues } from '../analysis/column-values.tsx';
+import { slipAt } from '../analysis/grades.ts';
+import { SlipOnBoard } from '../analysis/slip-mark.tsx';
+import { useOverlay } from '../analysis/use-overlay.ts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { hasStatus } from '../client/http.ts';
 import { useGame } from '../client/queries.ts';
@@ -53,6 +58,9 @@ function MatchLoader({ id }: { id: string }): ReactNode {
 function MatchView({ game }: { game: Game }): ReactNode {
   const match = useLiveMatch(game);
   const playback = usePlayback(match);
+  const overlay = useOverlay(match);
+  const moves = match.moves.slice(0, playback.ply);
+  const slip = slipAt(overlay.graded, playback.ply - 1);
   const summary = (
     <div className="flex min-h-5.5 flex-wrap items-center gap-x-2 gap-y-1">
       <span>
@@ -72,7 +80,8 @@ function MatchView({ game }: { game: Game }): ReactNode {
         <div className="card flex flex-col gap-3 p-3 sm:p-4 md:sticky md:top-4">
           <Seats match={match} ply={playback.ply} />
           <div>
-            <Board moves={match.moves.slice(0, playback.ply)} />
+            <ColumnValues match={match} ply={playback.ply} overlay={overlay} />
+            <Board moves={moves}>{slip && <SlipOnBoard slip={slip} moves={moves} />}</Board>
             <ColumnNumbers />
           </div>
           <Transport playback={playback} />
@@ -82,7 +91,8 @@ function MatchView({ game }: { game: Game }): ReactNode {
         </div>
         <div className="space-y-4">
           <Standing match={match} playback={playback} />
-          <MoveList match={match} playback={playback} />
+          <AnalysisPanel match={match} playback={playback} overlay={overlay} />
+          <MoveList match={match} playback={playback} graded={overlay.graded} />
           <TurnPanel match={match} ply={playback.ply} />
         </div>
       </div>

@@ -1,6 +1,9 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { playerAt } from '#contracts';
+import { slipAt } from '../analysis/grades.ts';
+import { SlipMark } from '../analysis/slip-mark.tsx';
 import { Disc } from '../board/disc.tsx';
+import type { GradedMatch } from '../client/analysis.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
 import { counted, formatDuration } from '../ui/format.ts';
 import { Panel } from '../ui/page.tsx';
@@ -9,10 +12,11 @@ import type { PlaybackHandle } from './use-playback.ts';
 interface MoveListProps {
   match: LiveMatch;
   playback: PlaybackHandle;
+  graded: GradedMatch | null;
 }
 
-export function MoveList({ match, playback }: MoveListProps): ReactNode {
-  const moves = playback.mode === 'following' ? match.moves.slice(0, playback.ply) : match.moves;
+export function MoveList({ match, playback, graded }: MoveListProps): ReactNode {
+  const moves = match.moves.slice(0, playback.revealedPly);
   const hint = <span className="caption max-md:hidden">← → to step, Space to play</span>;
   return (
     <Panel title="Moves" aside={hint}>
@@ -22,7 +26,7 @@ export function MoveList({ match, playback }: MoveListProps): ReactNode {
         )}
         <ol className="grid grid-cols-2 gap-x-2">
           {[...moves.keys()].map((ply) => (
-            <Move key={ply} match={match} playback={playback} ply={ply} />
+            <Move key={ply} match={match} playback={playback} graded={graded} ply={ply} />
           ))}
         </ol>
       </div>
@@ -30,11 +34,12 @@ export function MoveList({ match, playback }: MoveListProps): ReactNode {
   );
 }
 
-function Move({ match, playback, ply }: MoveListProps & { ply: number }): ReactNode {
+function Move({ match, playback, graded, ply }: MoveListProps & { ply: number }): ReactNode {
   const item = useRef<HTMLLIElement>(null);
   const isCurrent = playback.ply === ply + 1;
   const latencyMs = match.latencyMsByPly[ply];
   const rejected = rejectionsAt(match, ply).length;
+  const slip = slipAt(graded, ply);
   useEffect(() => {
     if (isCurrent && item.current) reveal(item.current);
   }, [isCurrent]);
@@ -64,6 +69,7 @@ function Move({ match, playback, ply }: MoveListProps & { ply: number }): ReactN
             {'!'.repeat(Math.min(rejected, 3))}
           </span>
         )}
+        {slip && <SlipMark slip={slip} />}
         <span className="ml-auto truncate text-xs text-muted">
           {ply < match.opening.length ? 'opening' : latencyMs !== undefined && formatDuration(latencyMs)}
         </span>

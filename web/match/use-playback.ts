@@ -1,6 +1,7 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type Dispatch, useEffect, useEffectEvent, useReducer, useRef } from 'react';
 import { CELLS, type MatchSummary } from '#contracts';
+import type { MatchSearch } from '../search.ts';
 import { control, isAdvancing, type Playback, type PlaybackAction } from './playback.ts';
 import { unwatched } from './use-launch.ts';
 
@@ -19,6 +20,8 @@ const KEYS: Record<string, PlaybackAction> = {
 
 export interface PlaybackHandle extends Playback {
   lastPly: number;
+  /** How far the page may tell: while it catches up, nothing gives away the moves to come. */
+  revealedPly: number;
   advancing: boolean;
   dispatch: Dispatch<PlaybackAction>;
 }
@@ -39,7 +42,7 @@ export function usePlayback(match: MatchSummary): PlaybackHandle {
   usePlyInUrl(linkedPly, mode === 'following' ? undefined : ply);
   useKeys(dispatch);
 
-  return { ...playback, lastPly, advancing, dispatch };
+  return { ...playback, lastPly, revealedPly: mode === 'following' ? ply : lastPly, advancing, dispatch };
 }
 
 function openingPlayback(match: MatchSummary, linkedPly: number | undefined): Playback {
@@ -64,7 +67,12 @@ function usePlyInUrl(linkedPly: number | undefined, ply: number | undefined): vo
   useEffect(() => {
     if (ply === linkedPly) return undefined;
     const timer = setTimeout(
-      () => void navigate({ search: { ply }, replace: true, resetScroll: false }),
+      () =>
+        void navigate({
+          search: (search: MatchSearch) => ({ ...search, ply }),
+          replace: true,
+          resetScroll: false,
+        }),
       URL_DELAY_MS,
     );
     return () => clearTimeout(timer);

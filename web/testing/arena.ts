@@ -9,12 +9,17 @@ import { type Stack, startStack } from '#testing/stack';
 
 export const HTML_REPLY = '<img src="/injected" onerror="alert(1)"><b>Bold</b> play.\nI choose column 0.';
 
+/** What the agent `scripted` plays, on either side: a game with every kind of slip, which X wins. */
+export const SCRIPT = [3, 3, 3, 3, 3, 2, 2, 4, 4, 2, 0, 4, 2, 5, 6, 4, 2, 4, 4, 1, 1, 2, 0, 5, 1];
+
 const AGENTS = `agents:
   gated: { kind: command, command: [node, gated.mjs] }
   markup: { kind: command, command: [node, markup.mjs] }
+  scripted: { kind: command, command: [node, scripted.mjs] }
 `;
 
 const FILES = {
+  'scripted.mjs': `console.log(${JSON.stringify(SCRIPT)}[process.env.AGORA_MOVES.split(',').length]);`,
   'gated.mjs': `
     import { existsSync, readFileSync, rmSync } from 'node:fs';
     import { setTimeout } from 'node:timers/promises';

@@ -68,3 +68,27 @@ export function Disclosure({ label, open, children }: DisclosureProps): ReactNod
     </details>
   );
 }
+
+interface SwitchProps {
+  label: string;
+  isOn: boolean;
+  onToggle: () => void;
+}
+
+export function Switch({ label, isOn, onToggle }: SwitchProps): ReactNode {
+  return (
+    <button
+      type="button"
+      role="switch"
+      aria-checked={isOn}
+      aria-label={label}
+      title={label}
+      onClick={onToggle}
+      className={`h-6 w-10 shrink-0 rounded-full p-0.75 transition-colors ${isOn ? 'bg-accent' : 'bg-muted/70'}`}
+    >
+      <span
+        className={`block size-4.5 rounded-full bg-surface motion-safe:transition-transform ${isOn ? 'translate-x-4' : ''}`}
+      />
+    </button>
+  );
+}

@@ -10,6 +10,7 @@ const PATHS = {
   swap: 'M4 8h16l-4-4M20 16H4l4 4',
   again: 'M20 12a8 8 0 1 1-2.6-5.9L20 9M20 4v5h-5',
   down: 'M6 9l6 6 6-6',
+  pointer: 'M3 6h18l-9 13z',
   alert: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 8v5M12 16.2v.1',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
   grid: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',

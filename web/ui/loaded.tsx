@@ -62,7 +62,7 @@ export function Skeleton(): ReactNode {
 }
 
 /** A query forgets its error while it tries again, which would make the page blink. */
-function useLastingError({ error, errorUpdateCount }: UseQueryResult): Error | null {
+export function useLastingError({ error, errorUpdateCount }: UseQueryResult): Error | null {
   const [last, setLast] = useState(error);
   if (error && error !== last) setLast(error);
   return errorUpdateCount > 0 ? (error ?? last) : null;

@@ -1,0 +1,125 @@
+import type { ReactNode } from 'react';
+import type { MatchSummary, Player } from '#contracts';
+import { Disc } from '../board/disc.tsx';
+import type { GradedMatch } from '../client/analysis.ts';
+import { agentOf } from '../live/live-match.ts';
+import type { PlaybackHandle } from '../match/use-playback.ts';
+import { useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Switch } from '../ui/controls.tsx';
+import { Panel } from '../ui/page.tsx';
+import { tallyOf } from './grades.ts';
+import { MoveVerdict } from './move-verdict.tsx';
+import type { Overlay } from './use-overlay.ts';
+import { ValueChart } from './value-chart.tsx';
+import { tallyText } from './wording.ts';
+
+interface AnalysisPanelProps {
+  match: MatchSummary;
+  playback: PlaybackHandle;
+  overlay: Overlay;
+}
+
+export function AnalysisPanel(props: AnalysisPanelProps): ReactNode {
+  const { playback, overlay } = props;
+  // Like the result, the verdict on the whole game waits for the last disc to fall.
+  const summary = playback.revealedPly === playback.lastPly ? overlay.graded : null;
+  const controls = (
+    <div className="flex items-center gap-3">
+      {summary && <LosingMove ply={summary.losing_ply} playback={playback} />}
+      <Switch label="Show analysis" isOn={overlay.isOn} onToggle={overlay.toggle} />
+    </div>
+  );
+  return (
+    <Panel title="Analysis" aside={controls}>
+      <Body {...props} summary={summary} />
+    </Panel>
+  );
+}
+
+function LosingMove({ ply, playback }: { ply: number | null; playback: PlaybackHandle }): ReactNode {
+  if (ply === null) return <span className="caption">No losing move</span>;
+  return (
+    <button
+      type="button"
+      className="button h-7 px-2.5 text-xs"
+      onClick={() => playback.dispatch({ type: 'seek', ply: ply + 1 })}
+    >
+      Go to the losing move
+    </button>
+  );
+}
+
+function Body({
+  match,
+  playback,
+  overlay,
+  summary,
+}: AnalysisPanelProps & { summary: GradedMatch | null }): ReactNode {
+  const { isOn, graded } = overlay;
+  const needsSignIn = useNeedsSignIn();
+  if (!isOn) return <Line>Compares the game with perfect play.</Line>;
+  if (needsSignIn) return <Line>Values and grades are for the operator only.</Line>;
+  if (match.status === 'playing') return <Line>Moves are graded when the match ends.</Line>;
+  // Every part has its height before the grades arrive.
+  return (
+    <div className="divide-y divide-line">
+      <div className="space-y-3 px-4 py-3">
+        <div className="h-20">
+          {graded ? <ValueChart graded={graded} playback={playback} /> : <Pending overlay={overlay} />}
+        </div>
+        <div className="grid grid-cols-2 gap-x-4">
+          <Accuracy match={match} graded={summary} player="X" />
+          <Accuracy match={match} graded={summary} player="O" />
+        </div>
+      </div>
+      <div className="h-21 overflow-y-auto px-4 py-2.5">
+        {graded ? (
+          <MoveVerdict graded={graded} ply={playback.ply - 1} />
+        ) : (
+          <p className="text-muted">Each move's grade shows here.</p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Line({ children }: { children: ReactNode }): ReactNode {
+  return <p className="px-4 py-3 text-muted">{children}</p>;
+}
+
+function Pending({ overlay: { isGrading, gradingError } }: { overlay: Overlay }): ReactNode {
+  const waiting = isGrading && 'Grading is pending. This page keeps asking.';
+  return (
+    <p className="grid h-full place-items-center overflow-y-auto rounded-lg bg-sunken px-4 text-center text-muted">
+      {waiting || (gradingError && `Could not load the grades. ${gradingError.message}`)}
+    </p>
+  );
+}
+
+interface AccuracyProps {
+  match: MatchSummary;
+  graded: GradedMatch | null;
+  player: Player;
+}
+
+function Accuracy({ match, graded, player }: AccuracyProps): ReactNode {
+  const share = graded?.[player === 'X' ? 'accuracy_a' : 'accuracy_b'] ?? null;
+  return (
+    <figure
+      aria-label={`Accuracy of ${agentOf(match, player)} (${player})`}
+      title="The share of best moves, among the positions where the choice mattered."
+      className="min-w-0"
+    >
+      <p className="flex h-6 items-center gap-2">
+        <Disc player={player} />
+        <span className="caption">Accuracy</span>
+        <span className="text-base font-semibold tabular-nums">
+          {share === null ? '–' : `${Math.round(100 * share)}%`}
+        </span>
+      </p>
+      <p className="h-4 truncate text-xs text-muted sm:pl-6">
+        {graded && tallyText(tallyOf(graded, player))}
+      </p>
+    </figure>
+  );
+}

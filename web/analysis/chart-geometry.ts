@@ -1,0 +1,23 @@
+/** Where things are in the chart of a game's value, in percent of its box. X is ahead at the top. */
+import type { Value } from '#contracts';
+
+export const LEVELS: Record<Value, number> = { win: 12.5, draw: 50, loss: 87.5 };
+
+export function xOf(ply: number, lastPly: number): number {
+  return (100 * ply) / Math.max(lastPly, 1);
+}
+
+/** The position nearest to a point that lies this share of the way across. */
+export function plyAt(share: number, lastPly: number): number {
+  return Math.round(Math.min(Math.max(share, 0), 1) * lastPly);
+}
+
+export function lineOf(values: readonly Value[], lastPly: number): string {
+  return values.map((value, ply) => `${xOf(ply, lastPly)},${LEVELS[value]}`).join(' ');
+}
+
+/** The area between the line and the middle. */
+export function areaOf(values: readonly Value[], lastPly: number): string {
+  const line = lineOf(values, lastPly);
+  return `0,${LEVELS.draw} ${line} ${xOf(values.length - 1, lastPly)},${LEVELS.draw}`;
+}

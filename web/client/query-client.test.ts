@@ -1,0 +1,6 @@
+import { expect, test } from 'vitest';
+import { backOffMs } from './query-client.ts';
+
+test('waits grow from a moment to ten seconds, and no further', () => {
+  expect([1, 2, 9, 5000].map(backOffMs)).toEqual([400, 600, 10_000, 10_000]);
+});
