@@ -2,6 +2,7 @@ import type { MatchDetail, MatchSummary, Turn, TurnAttempt } from '#contracts';
 import type { ApiClient, Query } from '../api/client.ts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { durationText, inert, jsonText, paint, truncate } from '../terminal/text.ts';
+import { gradeText, gradingLines } from './grading-text.ts';
 import { boardDrawing, resultText, titleText } from './match-text.ts';
 
 const MAX_REPLY_CHARACTERS = 60;
@@ -22,6 +23,7 @@ const CALL_COLUMNS: Columns<{ turn: Turn; attempt: TurnAttempt }> = {
   AGENT: ({ turn }) => `${turn.agent} (${turn.player})`,
   COLUMN: ({ turn, attempt }) =>
     attempt.outcome === 'moved' ? (turn.column ?? NONE) : (attempt.fault?.kind ?? attempt.outcome),
+  GRADE: ({ turn, attempt }) => (attempt.outcome === 'moved' ? (gradeText(turn) ?? NONE) : NONE),
   TIME: ({ attempt }) => durationText(attempt.latency_ms),
   TOKENS: ({ attempt: { tokens } }) => (tokens === null ? NONE : tokens.input + tokens.output),
   COST: ({ attempt: { cost_usd } }) => (cost_usd === null ? NONE : `$${cost_usd.toFixed(4)}`),
@@ -52,7 +54,7 @@ function detailText(match: MatchDetail): string {
   return [
     `${titleText(match)}\n${paint('dim', facts.filter(Boolean).join(', '))}`,
     boardDrawing(match.moves),
-    resultText(match),
+    [resultText(match), ...gradingLines(match)].join('\n'),
     ...(calls.length > 0 ? [tableText(calls, CALL_COLUMNS)] : []),
   ].join('\n\n');
 }
