@@ -3,9 +3,13 @@ import {
   ANSWER_MOVE,
   CANCEL_MATCH,
   MATCH_LOG,
+  MAY_CALL,
   PLAY_MOVE,
   ROSTER_BUCKET,
   START_MATCH,
+  START_TOURNAMENT,
+  STEER_TOURNAMENT,
+  TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
 import {
@@ -25,6 +29,8 @@ import type { Engine } from './engine.ts';
 import { followUp } from './follow-up.ts';
 import { playMove } from './human-seat.ts';
 import { startMatch } from './start-match.ts';
+import { followUpTournaments } from './tournaments/follow-up.ts';
+import { mayCall, startTournament, steerTournament } from './tournaments/requests.ts';
 
 const configSchema = serviceConfigSchema.extend({
   AGORA_ABANDON_AFTER_MS: wholeNumber(1000, 7 * 24 * 3_600_000).default(3_600_000),
@@ -40,15 +46,37 @@ export const gameEngine: Service<z.infer<typeof configSchema>> = {
       log,
       roster,
       matches: new EventLog(bus, MATCH_LOG),
+      tournaments: new EventLog(bus, TOURNAMENT_LOG),
       unusedCalls: new EventLog(bus, UNUSED_CALL_LOG),
       consumer: new LogConsumer(bus, MATCH_LOG, 'game-engine'),
       absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
     };
     run(respond(bus, START_MATCH, signal, ({ match_id, request }) => startMatch(engine, match_id, request)));
-    run(respond(bus, CANCEL_MATCH, signal, ({ match_id }) => cancelMatch(engine, match_id)));
+    run(
+      respond(bus, CANCEL_MATCH, signal, ({ match_id }) =>
+        cancelMatch(engine, match_id, 'Cancelled on request.'),
+      ),
+    );
     run(respond(bus, PLAY_MOVE, signal, (move) => playMove(engine, move)));
     run(respond(bus, ANSWER_MOVE, signal, (answer) => applyAnswer(engine, answer)));
     run(engine.consumer.run(signal, (batch) => followUp(engine, batch)));
+
+    run(
+      respond(bus, START_TOURNAMENT, signal, ({ tournament_id, request }) =>
+        startTournament(engine, tournament_id, request),
+      ),
+    );
+    run(
+      respond(bus, STEER_TOURNAMENT, signal, ({ tournament_id, action, limits }) =>
+        steerTournament(engine, tournament_id, action, limits),
+      ),
+    );
+    run(respond(bus, MAY_CALL, signal, ({ tournament_id }) => mayCall(engine, tournament_id)));
+    run(
+      new LogConsumer(bus, TOURNAMENT_LOG, 'game-engine').run(signal, (batch) =>
+        followUpTournaments(engine, batch),
+      ),
+    );
     return {};
   },
 };

@@ -4,6 +4,7 @@ import {
   type MatchCommand,
   type MatchEvent,
   type MatchState,
+  type TournamentEvent,
   type UnusedCallEvent,
 } from '#contracts';
 import type { Bucket, Bus, EventLog, LogConsumer, Logger } from '#kit';
@@ -14,6 +15,7 @@ export interface Engine {
   log: Logger;
   roster: Bucket<Announcement>;
   matches: EventLog<MatchEvent>;
+  tournaments: EventLog<TournamentEvent>;
   unusedCalls: EventLog<UnusedCallEvent>;
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;

@@ -15,17 +15,26 @@ import {
 import { type Delivery, issueJob, QUIET_AFTER_CONNECTING_MS } from '#kit';
 import { type Engine, execute } from './engine.ts';
 import { keepClock } from './human-seat.ts';
+import { reportMatches } from './tournaments/follow-up.ts';
 
 export async function followUp(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
   if (batch.some((delivery) => delivery.redelivered))
     engine.absences.observe(await engine.roster.values(), Date.now());
   await Promise.all(batch.map((delivery) => followUpOne(engine, delivery)));
+  const endings = batch.flatMap(({ event, ack }) =>
+    event.type === 'agora.match.ended' ? { match: event.data, ack } : [],
+  );
+  await reportMatches(
+    engine,
+    endings.map(({ match }) => match),
+  );
+  for (const { ack } of endings) ack();
 }
 
 async function followUpOne(engine: Engine, delivery: Delivery<MatchEvent>): Promise<void> {
   const { event, seq, receipt, redelivered } = delivery;
   const state = stateAfter(event);
-  if (state.status !== 'playing') return delivery.ack();
+  if (state.status !== 'playing') return;
   if (redelivered && (await engine.matches.last(state.match_id))?.seq !== seq) return delivery.ack();
   if (!isMoveOwed(state)) {
     // Whoever appended the deciding event is appending `ended` too. If they died, that falls to us.

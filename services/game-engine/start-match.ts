@@ -12,7 +12,7 @@ import {
 import type { Engine } from './engine.ts';
 import { seatTokensOf } from './human-seat.ts';
 
-type Contender = Seat & { configuration: Configuration };
+export type Contender = Seat & { configuration: Configuration };
 
 export async function startMatch(
   engine: Engine,

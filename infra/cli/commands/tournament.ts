@@ -1,0 +1,123 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ApiClient } from '../api/client.ts';
+import { urlOption } from '../api/url-option.ts';
+
+interface Common {
+  json?: boolean;
+  url?: string;
+}
+
+interface LimitOptions extends Common {
+  concurrency?: number;
+  maxCost?: number | false;
+  maxCalls?: number | false;
+  detach?: boolean;
+}
+
+interface StartOptions extends LimitOptions {
+  pairs: number;
+  gauntlet?: boolean;
+  timeout?: number;
+  seed?: number;
+  estimate?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  agora tournament random greedy minimax perfect --pairs 20
+  agora tournament opus qwen minimax --max-cost 10 --estimate
+  agora tournament resume <id> --max-cost 20`;
+
+export function registerTournament(program: Command): void {
+  const tournament = program
+    .command('tournament')
+    .description('run a tournament and follow it; Ctrl+C detaches')
+    .addHelpText('after', EXAMPLES);
+  const subcommand = (name: string, description: string, isDefault = false): Command =>
+    tournament
+      .command(name, { isDefault })
+      .description(description)
+      .option('--json', 'print JSON')
+      .addOption(urlOption());
+
+  withLimits(subcommand('start <agents...>', 'start one (the default)', true))
+    .option('--pairs <count>', 'openings for each pairing, each played from both sides', parseNumber, 10)
+    .option('--gauntlet', 'the first agent meets each of the others, and they do not meet')
+    .option('--timeout <seconds>', "time for each move (default: each agent's own)", parseNumber)
+    .option('--seed <number>', 'chooses the openings (default: random)', parseNumber)
+    .option('--estimate', 'only say what it would take')
+    .action(async (agents: string[], options: StartOptions) => {
+      const { pairs, gauntlet, timeout, seed } = options;
+      const request = {
+        agents: agents.flatMap((list) => list.split(',')).filter(Boolean),
+        pairs,
+        seed,
+        format: gauntlet ? ('gauntlet' as const) : undefined,
+        move_timeout_ms: timeout && Math.round(timeout * 1000),
+        ...limitsOf(options),
+      };
+      const { api, actions } = await load(options);
+      await (options.estimate ? actions.estimate : actions.start)(api, request, options);
+    });
+
+  withLimits(subcommand('resume <id>', 'go on, perhaps with other limits'))
+    .option('--no-max-cost', 'lift the cap on cost')
+    .option('--no-max-calls', 'lift the cap on calls')
+    .action(async (id: string, options: LimitOptions) => {
+      const { api, actions } = await load(options);
+      await actions.resume(api, id, limitsOf(options), options);
+    });
+
+  const plain = {
+    follow: 'follow one to its standings',
+    pause: 'start no more matches and make no more calls',
+    cancel: 'end one',
+  };
+  for (const name of ['follow', 'pause', 'cancel'] as const) {
+    subcommand(`${name} <id>`, plain[name]).action(async (id: string, options: Common) => {
+      const { api, actions } = await load(options);
+      await actions[name](api, id, options);
+    });
+  }
+
+  subcommand('list', 'list the latest').action(async (options: Common) => {
+    const { api, actions } = await load(options);
+    await actions.list(api, options);
+  });
+}
+
+function withLimits(command: Command): Command {
+  return command
+    .option('--concurrency <count>', 'matches at once (8 at first)', parseNumber)
+    .addOption(
+      new Option('--max-cost <dollars>', 'pause at this cost').argParser((text) =>
+        parseNumber(text.replace(/^\$/, '')),
+      ),
+    )
+    .option('--max-calls <count>', 'pause at this many calls to agents, built-in bots aside', parseNumber)
+    .option('--detach', 'do not follow it');
+}
+
+function limitsOf({ concurrency, maxCost, maxCalls }: LimitOptions): {
+  concurrency?: number;
+  max_cost_usd?: number | null;
+  max_calls?: number | null;
+} {
+  return {
+    concurrency,
+    max_cost_usd: maxCost === false ? null : maxCost,
+    max_calls: maxCalls === false ? null : maxCalls,
+  };
+}
+
+async function load({
+  url,
+}: Common): Promise<{ api: ApiClient; actions: typeof import('../tournaments/actions.ts') }> {
+  const { connect } = await import('../api/connect.ts');
+  return { api: await connect(url, process.env), actions: await import('../tournaments/actions.ts') };
+}
+
+function parseNumber(text: string): number {
+  if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a number.');
+}

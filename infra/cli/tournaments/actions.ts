@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import logUpdate from 'log-update';
+import {
+  estimateSchema,
+  type ResumeRequest,
+  ratingSchema,
+  type TournamentRequest,
+  type TournamentView,
+  tournamentCreatedSchema,
+  tournamentSummarySchema,
+  tournamentViewSchema,
+} from '#contracts';
+import { type ApiClient, ApiError } from '../api/client.ts';
+import { renderLeaderboard } from '../leaderboard/table.ts';
+import { jsonText, paint } from '../terminal/text.ts';
+import { estimateText, listText, progressText, standingsText } from './tournament-text.ts';
+
+const LOOK_EVERY_MS = 500;
+/** A pipe gets a line this often, where a terminal is redrawn. */
+const PRINT_EVERY_MS = 10_000;
+const EXIT_UNFINISHED = 2;
+const EXIT_INTERRUPTED = 130;
+
+interface Output {
+  json?: boolean;
+  detach?: boolean;
+}
+
+const pathOf = (id: string): string => `/api/tournaments/${encodeURIComponent(id)}`;
+
+export async function estimate(api: ApiClient, request: TournamentRequest, { json }: Output): Promise<void> {
+  const estimated = await api.post('/api/tournaments/estimate', request, estimateSchema);
+  console.log(json ? jsonText(estimated) : estimateText(estimated, request));
+}
+
+export async function start(api: ApiClient, request: TournamentRequest, output: Output): Promise<void> {
+  if (!output.json) await estimate(api, request, output);
+  const created = await api.post('/api/tournaments', request, tournamentCreatedSchema);
+  if (output.detach)
+    return console.log(output.json ? jsonText(created) : `\nStarted tournament ${created.tournament_id}`);
+  return follow(api, created.tournament_id, output);
+}
+
+export async function resume(
+  api: ApiClient,
+  id: string,
+  limits: ResumeRequest,
+  output: Output,
+): Promise<void> {
+  const view = await api.post(`${pathOf(id)}/resume`, limits, tournamentViewSchema);
+  return output.detach ? show(view, output) : follow(api, id, output);
+}
+
+export async function pause(api: ApiClient, id: string, output: Output): Promise<void> {
+  show(await api.post(`${pathOf(id)}/pause`, {}, tournamentViewSchema), output);
+}
+
+export async function cancel(api: ApiClient, id: string, output: Output): Promise<void> {
+  show(await api.post(`${pathOf(id)}/cancel`, {}, tournamentViewSchema), output);
+}
+
+export async function list(api: ApiClient, { json }: Output): Promise<void> {
+  const tournaments = await api.get('/api/tournaments?limit=20', tournamentSummarySchema.array());
+  console.log(json ? jsonText(tournaments) : listText(tournaments));
+}
+
+/** Shows progress until the tournament stops running. Leaving changes nothing: it lives in the stack. */
+export async function follow(api: ApiClient, id: string, output: Output): Promise<void> {
+  process.once('SIGINT', () => {
+    console.error(`\nDetached; the tournament goes on. \`agora tournament follow ${id}\` comes back to it.`);
+    process.exit(EXIT_INTERRUPTED);
+  });
+  let view = await api.get(pathOf(id), tournamentViewSchema);
+  if (!output.json) console.log(`\n${paint('dim', `${api.url}/tournaments/${id}`)}`);
+  const draw = progressDrawer(output);
+  while (view.status === 'running') {
+    await sleep(LOOK_EVERY_MS);
+    const latest = await api.get(pathOf(id), tournamentViewSchema).catch(unlessPassing);
+    view = latest ?? view;
+    draw(latest ? progressText(view) : 'Agora does not answer. Waiting for it to come back…');
+  }
+  logUpdate.clear();
+  show(view, output);
+  if (view.status !== 'finished') process.exitCode = EXIT_UNFINISHED;
+  if (output.json) return;
+  const ratings = await api
+    .get(`/api/leaderboard?tournament=${id}`, ratingSchema.array())
+    .catch(unlessPassing);
+  if (ratings?.length) console.log(`\n${renderLeaderboard(ratings)}`);
+  if (view.status === 'paused') console.log(`\n\`agora tournament resume ${id}\` goes on with it.`);
+}
+
+function show(view: TournamentView, { json }: Output): void {
+  console.log(json ? jsonText(view) : `${progressText(view)}\n\n${standingsText(view)}`);
+}
+
+function progressDrawer({ json }: Output): (text: string) => void {
+  if (json) return () => {};
+  if (process.stdout.isTTY)
+    return (text) => logUpdate(`${text}\n${paint('dim', 'Ctrl+C detaches; the tournament goes on')}`);
+  let printedAt = 0;
+  return (text) => {
+    if (Date.now() - printedAt < PRINT_EVERY_MS) return;
+    printedAt = Date.now();
+    console.log(text);
+  };
+}
+
+function unlessPassing(error: unknown): null {
+  if (error instanceof ApiError && error.mayPass) return null;
+  throw error;
+}

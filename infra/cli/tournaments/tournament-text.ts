@@ -1,0 +1,88 @@
+import type { Estimate, Spend, TournamentRequest, TournamentSummary, TournamentView } from '#contracts';
+import { tableText } from '../terminal/table.ts';
+import { durationText, inert } from '../terminal/text.ts';
+
+const BAR_WIDTH = 24;
+const HOUR_MS = 3_600_000;
+
+function dollars(usd: number | null): string {
+  return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+function costText({ known_cost_usd, unpriced_calls }: Spend): string {
+  if (unpriced_calls === 0) return dollars(known_cost_usd);
+  return known_cost_usd === 0 ? 'unknown' : `at least ${dollars(known_cost_usd)}`;
+}
+
+function spanText(ms: number): string {
+  return ms < HOUR_MS
+    ? durationText(ms)
+    : `${Math.floor(ms / HOUR_MS)} h ${Math.floor((ms % HOUR_MS) / 60_000)} min`;
+}
+
+export function estimateText(
+  { matches, calls, cost_usd, duration_ms, agents }: Estimate,
+  { max_cost_usd, max_calls }: TournamentRequest,
+): string {
+  const time = duration_ms === null ? 'unknown' : `about ${spanText(duration_ms)}`;
+  const isOverCap = (max_cost_usd && cost_usd && cost_usd > max_cost_usd) || (max_calls && calls > max_calls);
+  return [
+    `Estimate: ${matches} matches, about ${calls} calls, cost ${dollars(cost_usd)}, time ${time}`,
+    tableText(agents, {
+      Agent: (row) => row.agent,
+      Calls: (row) => row.calls,
+      Cost: (row) => dollars(row.cost_usd),
+      Basis: (row) => row.basis,
+    }),
+    ...(isOverCap ? ['That is past the cap, so it will probably pause before its end.'] : []),
+  ].join('\n');
+}
+
+export function progressText(view: TournamentView): string {
+  const { status, reason, played, total, given_up, spend, max_cost_usd, max_calls, time_left_ms } = view;
+  const filled = Math.floor((BAR_WIDTH * (played + given_up)) / total);
+  const figures = [
+    `${played} of ${total} played${given_up > 0 ? `, ${given_up} given up` : ''}`,
+    status !== 'running'
+      ? status
+      : time_left_ms === null
+        ? 'time left unknown'
+        : `about ${spanText(time_left_ms)} left`,
+    `cost ${costText(spend)}${max_cost_usd ? ` of ${dollars(max_cost_usd)}` : ''}`,
+    `${spend.calls}${max_calls ? ` of ${max_calls}` : ''} calls`,
+  ];
+  const waits = view.waiting.map(({ agent, reason, retry_at }) => {
+    const until = retry_at ? ` until ${new Date(retry_at).toLocaleTimeString()}` : '';
+    return `${agent} waits${until}: ${inert(reason)}`;
+  });
+  return [
+    `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${figures.join(' · ')}`,
+    ...(reason ? [inert(reason)] : []),
+    ...waits,
+  ].join('\n');
+}
+
+export function standingsText({ standings }: TournamentSummary): string {
+  return tableText(standings, {
+    '#': (row) => standings.findIndex(({ score }) => score === row.score) + 1,
+    Agent: (row) => row.agent,
+    Points: (row) => row.points,
+    Games: (row) => row.games,
+    Won: (row) => row.wins,
+    Drawn: (row) => row.draws,
+    Lost: (row) => row.losses,
+    Cost: (row) => costText(row.spend),
+  });
+}
+
+export function listText(tournaments: readonly TournamentSummary[]): string {
+  if (tournaments.length === 0) return 'No tournaments yet. Try `agora tournament random greedy minimax`.';
+  return tableText(tournaments, {
+    Id: (row) => row.id,
+    Started: (row) => new Date(row.started_at).toLocaleString(),
+    Status: (row) => row.status,
+    Played: (row) => `${row.played}/${row.total}`,
+    Cost: (row) => costText(row.spend),
+    Agents: (row) => row.agents.join(', '),
+  });
+}

@@ -1,0 +1,48 @@
+import {
+  accept,
+  type MatchState,
+  type Result,
+  refuse,
+  type TournamentEvent,
+  type TournamentState,
+  tournamentStateSchema,
+  unknownTournament,
+} from '#contracts';
+import type { Stored } from '#kit';
+import type { Engine } from '../engine.ts';
+import { decide, type TournamentCommand } from './rules.ts';
+
+/** Every lost race means that another engine has made progress, so this is reached only under a fault. */
+const MAX_TRIES = 200;
+
+/** Decides on the tournament as it stands and appends the result, again if another engine was quicker. Gives its last event. */
+export async function commit(
+  { tournaments, log }: Engine,
+  id: string,
+  command: TournamentCommand,
+): Promise<Result<Stored<TournamentEvent>>> {
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const read = await tournaments.last(id);
+    if (!read) return unknownTournament(id);
+    const events = decide(tournamentStateSchema.parse(read.event.data), command, new Date().toISOString());
+    if (!events.ok) return events;
+    let last: Stored<TournamentEvent> | null = read;
+    for (const event of events.value) {
+      const seq: number | null = await tournaments.append(id, event, last.seq);
+      last = seq === null ? null : { event, seq };
+      if (!last) break;
+      if (!('match_id' in event.data)) log.info({ tournament_id: id, reason: event.data.reason }, event.type);
+    }
+    if (last) return accept(last);
+  }
+  return refuse(503, 'The game-engine service is too busy with this tournament. Try again.');
+}
+
+/** The states of a tournament's running matches, which hold what those have spent. */
+export async function runningMatchesOf(
+  { matches }: Engine,
+  { running }: TournamentState,
+): Promise<MatchState[]> {
+  const latest = await Promise.all(running.map(({ match_id }) => matches.last(match_id)));
+  return latest.flatMap((stored) => stored?.event.data ?? []);
+}

@@ -1,0 +1,115 @@
+/**
+ * A tournament's log is its to-do list, like a match's. A `scheduled` event is acknowledged once its match has
+ * begun, and the latest event not at all: it comes back every few seconds, which is how a wait comes to an end.
+ */
+import { randomUUID } from 'node:crypto';
+import {
+  type Announcement,
+  type Entrant,
+  isOffered,
+  isSameAgent,
+  isSettled,
+  type TournamentEvent,
+  type TournamentState,
+} from '#contracts';
+import type { Delivery, Stored } from '#kit';
+import { cancelMatch } from '../cancel-match.ts';
+import type { Engine } from '../engine.ts';
+import { beginMatch, type Contender } from '../start-match.ts';
+import { commit } from './commit.ts';
+import { openingAt } from './openings.ts';
+import type { EndedMatch } from './results.ts';
+import { roundOf, sidesOf } from './schedule.ts';
+
+export async function followUpTournaments(engine: Engine, batch: Delivery<TournamentEvent>[]): Promise<void> {
+  const announcements = await engine.roster.values();
+  const ids = new Set(batch.map(({ event }) => event.subject));
+  await Promise.all(
+    [...ids].map((id) =>
+      followUpOne(
+        engine,
+        id,
+        batch.filter(({ event }) => event.subject === id),
+        announcements,
+      ),
+    ),
+  );
+}
+
+async function followUpOne(
+  engine: Engine,
+  id: string,
+  deliveries: Delivery<TournamentEvent>[],
+  announcements: Announcement[],
+): Promise<void> {
+  const last = await fillFreePlaces(engine, id, announcements);
+  if (last) {
+    const state = last.event.data;
+    const isCancelled = state.status === 'cancelled';
+    const scheduled = new Set(
+      deliveries.map(({ event }) =>
+        event.type === 'agora.tournament.scheduled' ? event.data.match_id : null,
+      ),
+    );
+    const due = state.running.filter(({ match_id }) => isCancelled || scheduled.has(match_id));
+    // Begun even to be cancelled: otherwise a slower engine could still begin it, with nobody left to end it.
+    await Promise.all(due.map((fixture) => begin(engine, state, fixture, announcements)));
+    if (isCancelled)
+      await Promise.all(
+        due.map(({ match_id }) => cancelMatch(engine, match_id, 'Its tournament was cancelled.')),
+      );
+  }
+  for (const { seq, event, ack } of deliveries) if (seq !== last?.seq || isSettled(event.data)) ack();
+}
+
+async function fillFreePlaces(
+  engine: Engine,
+  id: string,
+  announcements: Announcement[],
+): Promise<Stored<TournamentEvent> | null> {
+  let last = await engine.tournaments.last(id);
+  if (!last) return null;
+  const offered = new Set(
+    last.event.data.entrants
+      .filter((entrant) => isOffered(entrant, announcements))
+      .map((entrant) => entrant.id),
+  );
+  for (;;) {
+    const match_id = randomUUID();
+    const committed = await commit(engine, id, { type: 'proceed', offered, match_id });
+    if (!committed.ok) throw new Error(committed.problem.detail);
+    last = committed.value;
+    const { running, concurrency } = last.event.data;
+    if (running.at(-1)?.match_id !== match_id || running.length >= concurrency) return last;
+  }
+}
+
+function begin(
+  engine: Engine,
+  state: TournamentState,
+  fixture: TournamentState['running'][number],
+  announcements: Announcement[],
+): Promise<void> {
+  const offers = announcements.flatMap(({ agents }) => agents);
+  const contenderOf = (entrant: Entrant): Contender => ({
+    ...entrant,
+    configuration: offers.find((offer) => isSameAgent(offer, entrant))?.configuration ?? {},
+  });
+  const [x, o] = sidesOf(state, fixture);
+  const terms = {
+    match_id: fixture.match_id,
+    tournament_id: state.tournament_id,
+    opening: openingAt(state.seed, roundOf(fixture)),
+  };
+  return beginMatch(engine, terms, contenderOf(x), contenderOf(o));
+}
+
+/** Tells each match's tournament that it has ended. One at a time, since they would only race each other. */
+export async function reportMatches(engine: Engine, matches: readonly EndedMatch[]): Promise<void> {
+  for (const match of matches) {
+    const committed =
+      match.tournament_id && (await commit(engine, match.tournament_id, { type: 'report', match }));
+    if (committed && !committed.ok && committed.problem.status !== 404)
+      throw new Error(committed.problem.detail);
+  }
+}

@@ -1,0 +1,65 @@
+import { randomInt } from 'node:crypto';
+import {
+  accept,
+  planTournament,
+  type Result,
+  type ResumeRequest,
+  type TournamentCreated,
+  type TournamentRequest,
+  unknownTournament,
+} from '#contracts';
+import type { Engine } from '../engine.ts';
+import { capReached } from './caps.ts';
+import { commit, runningMatchesOf } from './commit.ts';
+import { open } from './rules.ts';
+
+const MAX_RANDOM_SEED = 1_000_000;
+
+export async function startTournament(
+  { tournaments, roster, log }: Engine,
+  tournament_id: string,
+  request: TournamentRequest,
+): Promise<Result<TournamentCreated>> {
+  if (await tournaments.last(tournament_id)) return accept({ tournament_id });
+  const plan = planTournament(request, await roster.values());
+  if (!plan.ok) return plan;
+  const seeded = { ...request, seed: request.seed ?? randomInt(MAX_RANDOM_SEED) };
+  if (
+    await tournaments.append(
+      tournament_id,
+      open(tournament_id, seeded, plan.value, new Date().toISOString()),
+      0,
+    )
+  ) {
+    log.info({ tournament_id, agents: request.agents }, 'Tournament started');
+  }
+  return accept({ tournament_id });
+}
+
+export async function steerTournament(
+  engine: Engine,
+  id: string,
+  action: 'pause' | 'resume' | 'cancel',
+  limits: ResumeRequest,
+): Promise<Result<null>> {
+  const last = await engine.tournaments.last(id);
+  if (!last) return unknownTournament(id);
+  const running = action === 'resume' ? await runningMatchesOf(engine, last.event.data) : [];
+  const committed = await commit(
+    engine,
+    id,
+    action === 'resume' ? { type: action, limits, running } : { type: action },
+  );
+  return committed.ok ? accept(null) : committed;
+}
+
+/** The spend is read from the logs each time, so it holds every answer that any engine has acknowledged. */
+export async function mayCall(engine: Engine, id: string): Promise<Result<boolean>> {
+  const state = (await engine.tournaments.last(id))?.event.data;
+  if (state?.status !== 'running') return accept(false);
+  if (state.max_cost_usd === null && state.max_calls === null) return accept(true);
+  const running = await runningMatchesOf(engine, state);
+  if (!capReached(state, running)) return accept(true);
+  await commit(engine, id, { type: 'halt-at-cap', running });
+  return accept(false);
+}

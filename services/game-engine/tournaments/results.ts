@@ -1,0 +1,92 @@
+/** What an ended match does to its tournament. */
+import {
+  type Entrant,
+  type Fixture,
+  FORFEITS,
+  type MatchState,
+  type Outcome,
+  playerAt,
+  seatOf,
+  spendBy,
+  type TournamentState,
+} from '#contracts';
+import { pairingOf } from './schedule.ts';
+
+export type EndedMatch = MatchState & Outcome;
+
+export const MAX_REPLAYS = 2;
+/** With the waits below, about 17 hours: enough to sit out a subscription's usage limit several times. */
+export const MAX_FAILURES_IN_A_ROW = 24;
+const FIRST_WAIT_MS = 30_000;
+const MAX_WAIT_MS = 3_600_000;
+
+export function withResult(
+  state: TournamentState,
+  fixture: Fixture,
+  match: EndedMatch,
+  time: string,
+): TournamentState {
+  const scored = pairingOf(state, fixture);
+  const winner = state.entrants.findIndex(({ id }) => id === match.winner);
+  const tally = winner === scored.a ? 'wins_a' : winner === scored.b ? 'wins_b' : 'draws';
+  const hasRecovered = (entrant: Entrant): boolean =>
+    [match.agent_a, match.agent_b].includes(entrant.id) && !isWaiting(entrant, time);
+  const closed = withoutMatch(state, match);
+  return {
+    ...closed,
+    pairings: state.pairings.map((pairing) =>
+      pairing === scored ? { ...pairing, [tally]: pairing[tally] + 1 } : pairing,
+    ),
+    entrants: closed.entrants.map((entrant) =>
+      hasRecovered(entrant) ? { ...entrant, trouble: null } : entrant,
+    ),
+  };
+}
+
+/**
+ * An unrated match is played again. A game that fails by itself uses up its replays; an agent that fails game
+ * after game waits instead, so that an outage or a usage limit costs the tournament no game.
+ */
+export function withVoid(
+  state: TournamentState,
+  { pairing, game, replays }: Fixture,
+  match: EndedMatch,
+  time: string,
+): TournamentState {
+  const closed = withoutMatch(state, match);
+  if (state.status === 'cancelled') return closed;
+  const fault = match.reason === 'agent_error' ? match.faults.at(-1) : undefined;
+  const failedId =
+    fault && !FORFEITS[fault.kind].rated ? seatOf(match, playerAt(match.moves.length)).id : null;
+  const failed = closed.entrants.find(({ id }) => id === failedId);
+  const entrants = closed.entrants.map((entrant) =>
+    fault && entrant === failed
+      ? afterFailure(entrant, fault.message, fault.kind === 'provider_refused', time)
+      : entrant,
+  );
+  const used = failed?.trouble ? replays : replays + 1;
+  return used > MAX_REPLAYS
+    ? { ...closed, entrants, given_up: state.given_up + 1 }
+    : { ...closed, entrants, to_replay: [...state.to_replay, { pairing, game, replays: used }] };
+}
+
+function afterFailure(entrant: Entrant, reason: string, isRefused: boolean, time: string): Entrant {
+  // Its other matches fail of the same cause, and are no news.
+  if (isWaiting(entrant, time)) return entrant;
+  const failures = (entrant.trouble?.failures ?? 0) + 1;
+  const waitMs = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), MAX_WAIT_MS);
+  const retry_at = isRefused || failures > 1 ? new Date(Date.parse(time) + waitMs).toISOString() : null;
+  return { ...entrant, trouble: { failures, reason, retry_at } };
+}
+
+function isWaiting({ trouble }: Entrant, time: string): boolean {
+  return (trouble?.retry_at ?? time) > time;
+}
+
+function withoutMatch(state: TournamentState, match: EndedMatch): TournamentState {
+  return {
+    ...state,
+    running: state.running.filter(({ match_id }) => match_id !== match.match_id),
+    entrants: state.entrants.map((entrant) => ({ ...entrant, spend: spendBy(entrant, [match]) })),
+  };
+}

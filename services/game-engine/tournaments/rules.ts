@@ -1,0 +1,193 @@
+/** The course of a tournament, as a pure function from its state and a command to the events that follow. */
+import {
+  accept,
+  DEFAULT_TOURNAMENT_CONCURRENCY,
+  envelope,
+  hasEnded,
+  type MatchState,
+  NO_SPEND,
+  type Result,
+  type ResumeRequest,
+  refuse,
+  type TournamentEvent,
+  type TournamentPlan,
+  type TournamentRequest,
+  type TournamentState,
+  whyUncappable,
+} from '#contracts';
+import { capIsBlind, capReached } from './caps.ts';
+import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withVoid } from './results.ts';
+import { nextFixture, openFixtures } from './schedule.ts';
+
+/** A tournament that stands still keeps its matches in the log, so it may not do so for ever. */
+const MAX_IDLE_DAYS = 30;
+
+export type TournamentCommand =
+  /** Does the next thing, if there is one. `match_id` is for the match that it may schedule. */
+  | { type: 'proceed'; offered: ReadonlySet<string>; match_id: string }
+  | { type: 'report'; match: EndedMatch }
+  | { type: 'pause' }
+  | { type: 'halt-at-cap'; running: readonly MatchState[] }
+  | { type: 'resume'; limits: ResumeRequest; running: readonly MatchState[] }
+  | { type: 'cancel' };
+
+type Step =
+  | { name: 'started' | 'paused' | 'resumed' | 'cancelled' | 'finished'; state: TournamentState }
+  | { name: 'scheduled' | 'scored' | 'voided'; state: TournamentState; match_id: string };
+
+export function open(
+  tournament_id: string,
+  request: TournamentRequest & { seed: number },
+  plan: TournamentPlan,
+  time: string,
+): TournamentEvent {
+  const state: TournamentState = {
+    tournament_id,
+    index: 0,
+    status: 'running',
+    reason: null,
+    format: request.format ?? 'round_robin',
+    pairs: request.pairs,
+    seed: request.seed,
+    openings_version: 1,
+    concurrency: request.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY,
+    max_cost_usd: request.max_cost_usd ?? null,
+    max_calls: request.max_calls ?? null,
+    started_at: time,
+    updated_at: time,
+    active_ms: 0,
+    entrants: plan.agents.map(({ id, config_id, kind, timeout_ms, has_price }) => ({
+      id,
+      config_id,
+      kind,
+      has_price,
+      timeout_ms: request.move_timeout_ms ?? timeout_ms,
+      spend: NO_SPEND,
+      trouble: null,
+    })),
+    pairings: plan.pairings,
+    running: [],
+    to_replay: [],
+    given_up: 0,
+  };
+  return eventOf({ name: 'started', state });
+}
+
+/** No events means that there was nothing to do, which makes every command safe to repeat. */
+export function decide(
+  state: TournamentState,
+  command: TournamentCommand,
+  time: string,
+): Result<TournamentEvent[]> {
+  const steps = stepsOf(state, command, time);
+  if (!steps.ok) return steps;
+  const passedMs =
+    state.status === 'running' ? Math.max(0, Date.parse(time) - Date.parse(state.updated_at)) : 0;
+  const stamp = { updated_at: time, active_ms: state.active_ms + passedMs };
+  return accept(
+    steps.value.map((step, place) =>
+      eventOf({ ...step, state: { ...step.state, ...stamp, index: state.index + place + 1 } }),
+    ),
+  );
+}
+
+function stepsOf(state: TournamentState, command: TournamentCommand, time: string): Result<Step[]> {
+  if (command.type === 'report') return accept(report(state, command.match, time));
+  if (hasEnded(state)) {
+    const isNoNews =
+      command.type === 'proceed' || (command.type === 'cancel' && state.status === 'cancelled');
+    return isNoNews
+      ? accept([])
+      : refuse(409, `The tournament ${state.status === 'finished' ? 'has finished' : 'was cancelled'}.`);
+  }
+  switch (command.type) {
+    case 'proceed':
+      return accept(proceed(state, command, time));
+    case 'pause':
+      return accept(pauseFor('Paused on request.', state));
+    case 'halt-at-cap':
+      return accept(pauseFor(capReached(state, command.running), state));
+    case 'resume':
+      return resume(state, command);
+    case 'cancel':
+      return accept([
+        { name: 'cancelled', state: { ...state, status: 'cancelled', reason: 'Cancelled on request.' } },
+      ]);
+  }
+}
+
+function proceed(
+  state: TournamentState,
+  { offered, match_id }: TournamentCommand & { type: 'proceed' },
+  time: string,
+): Step[] {
+  if (state.running.length + openFixtures(state).length === 0) {
+    return [{ name: 'finished', state: { ...state, status: 'finished', reason: null } }];
+  }
+  const hasRoom = state.status === 'running' && state.running.length < state.concurrency;
+  const fixture = hasRoom ? nextFixture(state, offered, time) : undefined;
+  if (!fixture) {
+    if (Date.parse(time) - Date.parse(state.updated_at) < MAX_IDLE_DAYS * 24 * 3_600_000) return [];
+    return [
+      {
+        name: 'cancelled',
+        state: { ...state, status: 'cancelled', reason: `It stood still for ${MAX_IDLE_DAYS} days.` },
+      },
+    ];
+  }
+  const cap = capReached(state, []);
+  if (cap) return pauseFor(cap, state);
+  const isReplay = state.to_replay.includes(fixture);
+  const scheduled = {
+    ...state,
+    running: [...state.running, { ...fixture, match_id }],
+    to_replay: state.to_replay.filter((other) => other !== fixture),
+    pairings: state.pairings.map((pairing, place) =>
+      place === fixture.pairing && !isReplay ? { ...pairing, begun: pairing.begun + 1 } : pairing,
+    ),
+  };
+  return [{ name: 'scheduled', state: scheduled, match_id }];
+}
+
+function report(state: TournamentState, match: EndedMatch, time: string): Step[] {
+  const { match_id } = match;
+  const fixture = state.running.find((running) => running.match_id === match_id);
+  if (!fixture) return [];
+  const after = (match.rated ? withResult : withVoid)(state, fixture, match, time);
+  const hopeless = after.entrants.find(({ trouble }) => trouble && trouble.failures >= MAX_FAILURES_IN_A_ROW);
+  const reason = hopeless
+    ? `${hopeless.id} has failed ${MAX_FAILURES_IN_A_ROW} times in a row. ${hopeless.trouble?.reason}`
+    : capIsBlind(after, match);
+  return [{ name: match.rated ? 'scored' : 'voided', state: after, match_id }, ...pauseFor(reason, after)];
+}
+
+function pauseFor(reason: string | null, state: TournamentState): Step[] {
+  return reason && state.status === 'running'
+    ? [{ name: 'paused', state: { ...state, status: 'paused', reason } }]
+    : [];
+}
+
+/** Also on a running tournament: that changes its limits, and tries its waiting agents at once. */
+function resume(
+  state: TournamentState,
+  { limits, running }: TournamentCommand & { type: 'resume' },
+): Result<Step[]> {
+  const entrants = state.entrants.map((entrant) => ({ ...entrant, trouble: null }));
+  const resumed: TournamentState = { ...state, ...limits, entrants, status: 'running', reason: null };
+  const uncappable = resumed.max_cost_usd === null ? null : whyUncappable(entrants);
+  if (uncappable) return refuse(400, uncappable);
+  const cap = capReached(resumed, running);
+  return cap ? refuse(409, cap) : accept([{ name: 'resumed', state: resumed }]);
+}
+
+function eventOf(step: Step): TournamentEvent {
+  const { tournament_id, index, updated_at } = step.state;
+  const about = envelope('game-engine', {
+    id: `${tournament_id}:${index}`,
+    subject: tournament_id,
+    time: updated_at,
+  });
+  return 'match_id' in step
+    ? { ...about, type: `agora.tournament.${step.name}`, data: { ...step.state, match_id: step.match_id } }
+    : { ...about, type: `agora.tournament.${step.name}`, data: step.state };
+}
