@@ -2,7 +2,13 @@ import type { AgentKind, Tokens } from '#contracts';
 
 const UNKNOWN = 'unknown';
 
-export const KIND_NAMES: Record<AgentKind, string> = { builtin: 'Built-in', command: 'Command', cli: 'CLI' };
+export const KIND_NAMES: Record<AgentKind, string> = {
+  builtin: 'Built-in',
+  command: 'Command',
+  cli: 'CLI',
+  api: 'API',
+  human: 'Human',
+};
 
 export function formatDuration(ms: number): string {
   if (ms < 1) return '<1 ms';
