@@ -11,7 +11,9 @@ function seen(fetched: MatchEvent, streamed: MatchEvent[]) {
 
 test('the stream brings an early summary up to the result', () => {
   const log = logOf(WIN);
-  expect(seen(log[0]!, log)).toMatchObject({ ...summaryOf(log.at(-1)!), ended_at: null, thinking: null });
+  // The stream does not carry what was spent.
+  const { spend_a, spend_b, ...result } = summaryOf(log.at(-1)!);
+  expect(seen(log[0]!, log)).toMatchObject({ ...result, ended_at: null, thinking: null });
 });
 
 test('a stream that is still catching up takes nothing back', () => {

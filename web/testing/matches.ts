@@ -1,22 +1,11 @@
 /** Matches for unit tests, played by the real rules. */
-import { type Attempt, decide, type MatchCommand, type MatchEvent, start, stateAfter } from '#contracts';
+import { decide, type MatchCommand, type MatchEvent, start, stateAfter } from '#contracts';
+import { attemptOf, setupOf } from '../../contracts/testing/fixtures.ts';
 
 export const MATCH_ID = '0b1f6c52-7d0e-4a53-9c55-3f2f0c7a9e11';
 const TIME = '2030-01-01T12:00:00.000Z';
-const CONFIG_ID = '0123456789ab';
 
-const attempt: Attempt = {
-  id: MATCH_ID,
-  config_id: CONFIG_ID,
-  prompt: null,
-  reply: '',
-  stderr: null,
-  started_at: TIME,
-  latency_ms: 12,
-  model: null,
-  tokens: null,
-  cost_usd: null,
-};
+const attempt = attemptOf({ id: MATCH_ID, started_at: TIME, latency_ms: 12 });
 
 type Step = number | 'garble' | 'cancel';
 
@@ -28,21 +17,8 @@ function commandOf(step: Step): MatchCommand {
 
 /** The log of ada against bob. */
 export function logOf(steps: Step[]): MatchEvent[] {
-  let last = start(
-    {
-      match_id: MATCH_ID,
-      agent_a: 'ada',
-      agent_b: 'bob',
-      config_a: CONFIG_ID,
-      config_b: CONFIG_ID,
-      kind_a: 'command',
-      kind_b: 'command',
-      timeout_a_ms: 1000,
-      timeout_b_ms: 2000,
-      opening: [],
-    },
-    TIME,
-  );
+  const setup = setupOf({ match_id: MATCH_ID, timeout_a_ms: 1000, timeout_b_ms: 2000 });
+  let last = start(setup, [{}, {}], TIME);
   const log = [last];
   for (const step of steps) {
     log.push(...decide(stateAfter(last), commandOf(step), TIME));
