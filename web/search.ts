@@ -1,8 +1,15 @@
 /** What each page keeps in its URL. A value that makes no sense is dropped, so any link opens. */
 import { z } from 'zod';
-import { agentIdSchema, CELLS, historyQuerySchema, MAX_PAGE_SIZE, matchStatusSchema } from '#contracts';
+import {
+  agentIdSchema,
+  CELLS,
+  historyQuerySchema,
+  MAX_PAGE_SIZE,
+  matchStatusSchema,
+  tournamentIdSchema,
+} from '#contracts';
 
-function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }
 
@@ -17,6 +24,7 @@ export type MatchSearch = z.infer<typeof matchSearchSchema>;
 export const historySearchSchema = z.object({
   agent: lenient(agentIdSchema),
   status: lenient(matchStatusSchema),
+  tournament: lenient(tournamentIdSchema),
   limit: lenient(z.coerce.number().int().min(1).max(MAX_PAGE_SIZE)),
   cursor: lenient(historyQuerySchema.shape.cursor),
 });
