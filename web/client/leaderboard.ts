@@ -1,0 +1,33 @@
+/** Ratings, and what stands behind them. */
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { type AgentProfile, agentProfileSchema, type Rating, ratingSchema } from '#contracts';
+import { stringifySearch } from '../search.ts';
+import { fetchJson, hasStatus } from './http.ts';
+import { pollEvery } from './query-client.ts';
+
+const RATINGS_POLL_MS = 5000;
+const PROFILE_POLL_MS = 15_000;
+
+export function useLeaderboard(tournament?: string): UseQueryResult<Rating[]> {
+  return useQuery({
+    queryKey: ['leaderboard', tournament],
+    queryFn: () => fetchJson(`/api/leaderboard${stringifySearch({ tournament })}`, ratingSchema.array()),
+    refetchInterval: pollEvery(RATINGS_POLL_MS),
+  });
+}
+
+/** Null for an agent, or a version of one, that has never played. */
+export function useAgentProfile(agent: string, configId?: string): UseQueryResult<AgentProfile | null> {
+  const path = `/api/leaderboard/${encodeURIComponent(agent)}${stringifySearch({ config_id: configId })}`;
+  return useQuery({
+    queryKey: ['agent-profile', agent, configId],
+    queryFn: () =>
+      fetchJson(path, agentProfileSchema).catch((error: unknown) => {
+        if (hasStatus(error, 404)) return null;
+        throw error;
+      }),
+    // Keeps the version switch, and the focus on it, while another version loads.
+    placeholderData: (previous) => (previous?.agent === agent ? previous : undefined),
+    refetchInterval: pollEvery(PROFILE_POLL_MS),
+  });
+}

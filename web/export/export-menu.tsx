@@ -1,0 +1,94 @@
+import { type ReactNode, useId, useRef } from 'react';
+import type { ExportQuery } from '#contracts';
+import { stringifySearch } from '../search.ts';
+import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Icon } from '../ui/icon.tsx';
+
+const MENU_WIDTH_PX = 304;
+const GAP_PX = 8;
+
+const ROWS = [
+  { rows: 'matches', name: 'Matches', note: 'A row for each match, with its result and cost.' },
+  { rows: 'turns', name: 'Turns', note: 'Move by move, with replies and grades.' },
+] as const;
+
+const FORMATS = [
+  { format: 'csv', name: 'CSV' },
+  { format: 'jsonl', name: 'JSON Lines' },
+] as const;
+
+export type ExportFilters = Omit<ExportQuery, 'rows' | 'format'>;
+
+/** A popover, so that no panel clips it and the browser sees to Escape, focus and clicks outside. */
+export function ExportMenu({ filters }: { filters: ExportFilters }): ReactNode {
+  const id = useId();
+  const button = useRef<HTMLButtonElement>(null);
+  const menu = useRef<HTMLDivElement>(null);
+  const needsSignIn = useNeedsSignIn();
+  const place = (): void => {
+    if (!button.current || !menu.current) return;
+    const { right, bottom } = button.current.getBoundingClientRect();
+    menu.current.style.left = `${Math.max(GAP_PX, right - MENU_WIDTH_PX)}px`;
+    menu.current.style.top = `${bottom + window.scrollY + GAP_PX}px`;
+  };
+  return (
+    <>
+      <button ref={button} type="button" popoverTarget={id} onClick={place} className="button">
+        Export
+        <Icon name="down" className="size-4 text-muted" />
+      </button>
+      <div
+        ref={menu}
+        id={id}
+        popover="auto"
+        role="dialog"
+        aria-label="Export"
+        style={{ width: MENU_WIDTH_PX }}
+        className="card absolute inset-auto divide-y divide-line text-ink shadow-lg"
+      >
+        {needsSignIn ? (
+          <div className="space-y-3 p-4">
+            <p className="text-muted">Exports hold replies and configurations, so they need the token.</p>
+            <SignInLink className="button button-primary">Sign in to export</SignInLink>
+          </div>
+        ) : (
+          <Downloads filters={filters} onChosen={() => menu.current?.hidePopover()} />
+        )}
+      </div>
+    </>
+  );
+}
+
+function Downloads({ filters, onChosen }: { filters: ExportFilters; onChosen: () => void }): ReactNode {
+  const { agent, tournament, status } = filters;
+  const scope = [
+    status ? `Only ${status} matches` : 'All matches',
+    agent && `of ${agent}`,
+    tournament && 'in this tournament',
+  ];
+  return (
+    <>
+      <p className="caption px-4 py-2.5 wrap-anywhere">{scope.filter(Boolean).join(' ')}</p>
+      {ROWS.map(({ rows, name, note }) => (
+        <div key={rows} className="px-4 py-3">
+          <p className="font-semibold">{name}</p>
+          <p className="text-xs text-muted">{note}</p>
+          <div className="mt-2.5 grid grid-cols-2 gap-2">
+            {FORMATS.map(({ format, name: formatName }) => (
+              <a
+                key={format}
+                download
+                href={`/api/export${stringifySearch({ rows, format, agent, tournament, status })}`}
+                aria-label={`${name} as ${formatName}`}
+                onClick={onChosen}
+                className="button"
+              >
+                {formatName}
+              </a>
+            ))}
+          </div>
+        </div>
+      ))}
+    </>
+  );
+}

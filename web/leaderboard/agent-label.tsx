@@ -1,0 +1,43 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { Badge } from '../ui/badge.tsx';
+import { KIND_NAMES } from '../ui/format.ts';
+import type { Standing } from './standings.ts';
+
+export function AgentLabel({ standing }: { standing: Standing }): ReactNode {
+  const { agent, config_id, kind, model, hasSiblings, provisional } = standing;
+  return (
+    <div className="min-w-0 font-normal wrap-anywhere">
+      <div className="flex flex-wrap items-center gap-x-2">
+        <Link
+          to="/leaderboard/$agent"
+          params={{ agent }}
+          search={{ config_id }}
+          className="link font-semibold"
+        >
+          {agent}
+        </Link>
+        {provisional && <ProvisionalBadge />}
+      </div>
+      <p className="text-xs text-muted">
+        {[KIND_NAMES[kind], model].filter(Boolean).join(' · ')}
+        {hasSiblings && (
+          <>
+            {' · '}
+            <span title="Its configuration" className="font-mono whitespace-nowrap">
+              {config_id}
+            </span>
+          </>
+        )}
+      </p>
+    </div>
+  );
+}
+
+export function ProvisionalBadge(): ReactNode {
+  return (
+    <Badge tone="warn" title="Too few distinct games to say much">
+      Provisional
+    </Badge>
+  );
+}

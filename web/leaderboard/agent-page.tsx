@@ -1,0 +1,122 @@
+import { Link, useNavigate, useParams, useSearch } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import type { AgentProfile } from '#contracts';
+import { useAgentProfile } from '../client/leaderboard.ts';
+import { useRoster } from '../client/queries.ts';
+import { ExportMenu } from '../export/export-menu.tsx';
+import { Select } from '../ui/controls.tsx';
+import { counted, formatDate, KIND_NAMES } from '../ui/format.ts';
+import { Loaded, StaleNotice } from '../ui/loaded.tsx';
+import { Placeholder } from '../ui/notice.tsx';
+import { Page } from '../ui/page.tsx';
+import { AgentFigures } from './agent-figures.tsx';
+import { HeadToHead } from './head-to-head.tsx';
+import { WorstBlunders } from './worst-blunders.tsx';
+
+export function AgentPage(): ReactNode {
+  const { agent } = useParams({ from: '/leaderboard/$agent' });
+  const { config_id } = useSearch({ from: '/leaderboard/$agent' });
+  const query = useAgentProfile(agent, config_id);
+  const profile = query.data;
+  return (
+    <Page
+      title={agent}
+      summary={<Summary profile={profile} />}
+      actions={profile && <Actions profile={profile} configId={config_id ?? profile.config_id} />}
+    >
+      <StaleNotice query={query} />
+      <div
+        aria-busy={query.isPlaceholderData}
+        className={profile ? 'space-y-5 aria-busy:opacity-50' : 'card'}
+      >
+        <Loaded query={query} what="this agent">
+          {(found) =>
+            found ? (
+              <>
+                <AgentFigures rating={found.rating} />
+                <HeadToHead profile={found} />
+                <WorstBlunders blunders={found.worst_blunders} />
+              </>
+            ) : (
+              <NeverPlayed agent={agent} configId={config_id} />
+            )
+          }
+        </Loaded>
+      </div>
+    </Page>
+  );
+}
+
+function Summary({ profile }: { profile: AgentProfile | null | undefined }): ReactNode {
+  if (!profile) return 'An agent’s record.';
+  const { rating, config_id } = profile;
+  const facts = rating ? [KIND_NAMES[rating.kind], rating.model] : [];
+  return (
+    <span className="wrap-anywhere">
+      {[...facts, 'Configuration'].filter(Boolean).join(' · ')} <code>{config_id}</code>
+    </span>
+  );
+}
+
+function Actions({ profile, configId }: { profile: AgentProfile; configId: string }): ReactNode {
+  const navigate = useNavigate({ from: '/leaderboard/$agent' });
+  const { agent, versions } = profile;
+  return (
+    <div className="flex min-w-0 flex-wrap items-center gap-2">
+      {versions.length > 1 && (
+        <Select
+          aria-label="Version"
+          value={configId}
+          onChange={(config_id) => void navigate({ search: { config_id } })}
+          className="h-9"
+        >
+          {versions.map(({ config_id, games, last_played_at }) => (
+            <option key={config_id} value={config_id}>
+              {config_id} · {counted(games, 'game')} · {formatDate(last_played_at)}
+            </option>
+          ))}
+        </Select>
+      )}
+      <Link to="/history" search={{ agent }} className="button">
+        Matches
+      </Link>
+      <ExportMenu filters={{ agent }} />
+    </div>
+  );
+}
+
+function NeverPlayed({ agent, configId }: { agent: string; configId: string | undefined }): ReactNode {
+  const canPlay = useRoster().data?.some(({ id, available }) => id === agent && available);
+  if (configId) {
+    return (
+      <Placeholder
+        title="No such version"
+        action={
+          <Link to="/leaderboard/$agent" params={{ agent }} className="button">
+            Show the latest version
+          </Link>
+        }
+      >
+        History has no match by {agent} with the configuration <code>{configId}</code>.
+      </Placeholder>
+    );
+  }
+  return (
+    <Placeholder
+      title="No matches yet"
+      action={
+        canPlay ? (
+          <Link to="/" search={{ a: agent }} className="button button-primary">
+            Start a match
+          </Link>
+        ) : (
+          <Link to="/roster" className="button">
+            See the roster
+          </Link>
+        )
+      }
+    >
+      History has no match by an agent named {agent}.
+    </Placeholder>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import type { Rating } from '#contracts';
+import { FIGURES, type Figure, NONE, UNKNOWN } from './figures.ts';
+
+export function FigureValue({ figure, rating }: { figure: Figure; rating: Rating }): ReactNode {
+  const value = figure.value(rating);
+  const note = figure.note?.(rating);
+  return (
+    <>
+      <span className={value === UNKNOWN || value === NONE ? 'font-normal text-muted' : undefined}>
+        {value}
+      </span>
+      {note && <span className="block text-xs font-normal text-muted">{note}</span>}
+    </>
+  );
+}
+
+/** Every figure with its name, for where a table has no room. */
+export function FigureList({ rating, className }: { rating: Rating; className: string }): ReactNode {
+  return (
+    <dl className={`grid grid-cols-3 gap-x-3 tabular-nums ${className}`}>
+      {FIGURES.map((figure) => (
+        <div key={figure.name}>
+          <dt title={figure.meaning} className="text-xs font-normal text-muted">
+            {figure.name}
+            {figure.perGame && ' / game'}
+          </dt>
+          <dd className="mt-0.5">
+            <FigureValue figure={figure} rating={rating} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

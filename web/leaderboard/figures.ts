@@ -1,0 +1,93 @@
+/** What stands beside a rating, in words. */
+import type { Rating } from '#contracts';
+import { formatCost, formatDuration } from '../ui/format.ts';
+
+export const UNKNOWN = 'unknown';
+/** There was nothing to measure, which is not the same as not knowing. */
+export const NONE = '–';
+
+export interface Figure {
+  name: string;
+  meaning: string;
+  perGame?: true;
+  value: (rating: Rating) => string;
+  note?: (rating: Rating) => string | null;
+}
+
+export const FIGURES: readonly Figure[] = [
+  {
+    name: 'Games',
+    meaning: 'Rated games against other agents',
+    value: ({ games }) => formatCount(games),
+    note: ({ games, distinct_games }) =>
+      distinct_games === games ? null : `${formatCount(distinct_games)} distinct`,
+  },
+  {
+    name: 'W / D / L',
+    meaning: 'Wins, draws and losses',
+    value: formatRecord,
+  },
+  {
+    name: 'Accuracy',
+    meaning: 'Best moves, among the moves that mattered, with its 95% interval',
+    value: ({ accuracy }) => formatShare(accuracy),
+    note: ({ accuracy_low: low, accuracy_high: high }) =>
+      low === null || high === null ? null : `${Math.floor(low * 100)}–${Math.ceil(high * 100)}%`,
+  },
+  {
+    name: 'Blunders',
+    meaning: 'Moves into a lost position, among the moves that mattered',
+    value: ({ blunder_rate }) => formatShare(blunder_rate),
+  },
+  {
+    name: 'Unreadable',
+    meaning: 'Replies that stated no column',
+    value: ({ unreadable_rate }) => formatShare(unreadable_rate),
+  },
+  { name: 'Forfeits', meaning: 'Games lost by forfeit', value: ({ forfeits }) => formatCount(forfeits) },
+  {
+    name: 'Latency',
+    meaning: 'The median time to reply',
+    value: ({ median_latency_ms: ms }) => (ms === null ? NONE : formatDuration(ms)),
+  },
+  {
+    name: 'Tokens',
+    meaning: 'Tokens per game, in and out',
+    perGame: true,
+    value: ({ tokens_per_game: tokens }) => (tokens === null ? UNKNOWN : formatCount(tokens)),
+  },
+  {
+    name: 'Cost',
+    meaning: 'Cost per game',
+    perGame: true,
+    value: ({ cost_per_game_usd }) => formatPrice(cost_per_game_usd),
+  },
+];
+
+function formatCount(count: number): string {
+  return Math.round(count).toLocaleString('en');
+}
+
+export function formatRecord({ wins, draws, losses }: Pick<Rating, 'wins' | 'draws' | 'losses'>): string {
+  return `${wins} / ${draws} / ${losses}`;
+}
+
+/** Rounding never makes "nearly always" read as always, or "seldom" as never. */
+export function formatShare(share: number | null): string {
+  if (share === null) return NONE;
+  if (share === 0 || share === 1) return `${share * 100}%`;
+  if (share < 0.001) return '<0.1%';
+  return share > 0.999 ? '>99.9%' : `${(share * 100).toFixed(1)}%`;
+}
+
+export function formatPrice(usd: number | null): string {
+  return usd === 0 ? 'free' : formatCost(usd);
+}
+
+export function formatRating(rating: number): string {
+  return String(Math.round(rating)).replace('-', '−');
+}
+
+export function formatInterval({ low, high }: Pick<Rating, 'low' | 'high'>): string {
+  return `${formatRating(low)} to ${formatRating(high)}`;
+}

@@ -1,0 +1,105 @@
+import { Link, useSearch } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { useLeaderboard } from '../client/leaderboard.ts';
+import { ExportMenu } from '../export/export-menu.tsx';
+import { Loaded, Skeleton, StaleNotice } from '../ui/loaded.tsx';
+import { Placeholder } from '../ui/notice.tsx';
+import { Page, Panel } from '../ui/page.tsx';
+import { GroupsNote } from './groups-note.tsx';
+import { RatingRows } from './rating-rows.tsx';
+import { RatingsTable } from './ratings-table.tsx';
+import { ReadingGuide } from './reading-guide.tsx';
+import { groupsOf, type Standing } from './standings.ts';
+
+export function LeaderboardPage(): ReactNode {
+  const { tournament } = useSearch({ from: '/leaderboard' });
+  const query = useLeaderboard(tournament);
+  const games = (query.data ?? []).reduce((total, rating) => total + rating.games, 0) / 2;
+  const source =
+    games > 0 ? `${games.toLocaleString('en')} rated ${games === 1 ? 'game' : 'games'}` : 'rated games';
+  return (
+    <Page
+      title="Leaderboard"
+      summary={`Who plays best, how sure that is and what it costs, from ${source}${tournament ? ' of one tournament' : ''}.`}
+      actions={
+        <div className="flex flex-wrap gap-2">
+          <ExportMenu filters={{ tournament }} />
+        </div>
+      }
+    >
+      <StaleNotice query={query} />
+      <div className={query.data?.length ? 'space-y-5' : 'card'}>
+        <Loaded query={query} what="the leaderboard" skeleton={<Skeleton />}>
+          {(ratings) =>
+            ratings.length === 0 ? (
+              <NoRatings isNarrowed={tournament !== undefined} />
+            ) : (
+              <Groups groups={groupsOf(ratings)} />
+            )
+          }
+        </Loaded>
+      </div>
+    </Page>
+  );
+}
+
+function Groups({ groups }: { groups: Standing[][] }): ReactNode {
+  return (
+    <>
+      <GroupsNote groups={groups.length} />
+      {groups.map((standings) => (
+        <Group
+          key={standings[0]?.group}
+          standings={standings}
+          name={groups.length > 1 ? `Group ${standings[0]?.group}` : null}
+        />
+      ))}
+      <ReadingGuide />
+    </>
+  );
+}
+
+function Group({ standings, name }: { standings: Standing[]; name: string | null }): ReactNode {
+  const ratings = (
+    <div className="@container">
+      <div className="overflow-x-auto @max-[67rem]:hidden">
+        <RatingsTable standings={standings} />
+      </div>
+      <div className="@min-[67rem]:hidden">
+        <RatingRows standings={standings} />
+      </div>
+    </div>
+  );
+  return (
+    <>
+      {name ? <Panel title={name}>{ratings}</Panel> : <div className="card overflow-hidden">{ratings}</div>}
+    </>
+  );
+}
+
+function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
+  return isNarrowed ? (
+    <Placeholder
+      title="No ratings from this tournament"
+      action={
+        <Link to="/leaderboard" className="button">
+          Rate every match
+        </Link>
+      }
+    >
+      They appear with its first rated result.
+    </Placeholder>
+  ) : (
+    <Placeholder
+      title="No ratings yet"
+      action={
+        <Link to="/" className="button button-primary">
+          Start a tournament
+        </Link>
+      }
+    >
+      A rating needs a rated match between two different agents. A tournament of the built-in bots is free and
+      quick.
+    </Placeholder>
+  );
+}

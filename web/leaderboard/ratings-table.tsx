@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { AgentLabel } from './agent-label.tsx';
+import { FigureValue } from './figure-list.tsx';
+import { FIGURES, type Figure, formatInterval, formatRating } from './figures.ts';
+import { IntervalAxis, IntervalBar } from './interval-bar.tsx';
+import { ratingScale } from './scales.ts';
+import { keyOf, type Standing } from './standings.ts';
+
+const AXIS_STEPS = 3;
+
+interface RatingsTableProps {
+  standings: Standing[];
+  figures?: readonly Figure[];
+}
+
+export function RatingsTable({ standings, figures = FIGURES }: RatingsTableProps): ReactNode {
+  const scale = ratingScale(standings, AXIS_STEPS);
+  return (
+    <table aria-label="Ratings" className="data-table tabular-nums">
+      <thead>
+        <tr className="*:px-2 *:first:pl-4 *:last:pr-4">
+          <th aria-label="Rank" className="w-9">
+            #
+          </th>
+          <th className="w-52">Agent</th>
+          <th className="w-px text-right">Rating</th>
+          <th className="relative min-w-48">
+            <span className="sr-only">95% interval</span>
+            <IntervalAxis scale={scale} />
+          </th>
+          {figures.map(({ name, meaning, perGame }) => (
+            <th key={name} title={meaning} className="w-px text-right leading-3.5">
+              {name}
+              {perGame && <span className="block text-[11px] font-normal"> per game</span>}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {standings.map((standing) => (
+          <tr key={keyOf(standing)} className="*:px-2 *:py-2.5 *:first:pl-4 *:last:pr-4 hover:bg-sunken/60">
+            <td className="text-muted">{standing.rank}</td>
+            <th scope="row">
+              <AgentLabel standing={standing} />
+            </th>
+            <td className="text-right whitespace-nowrap">
+              <span className="text-base/5 font-semibold">{formatRating(standing.rating)}</span>
+              <span aria-hidden className="block text-xs text-muted">
+                {formatInterval(standing)}
+              </span>
+            </td>
+            <td className="relative">
+              <span className="sr-only">{formatInterval(standing)}</span>
+              <IntervalBar rating={standing} scale={scale} />
+            </td>
+            {figures.map((figure) => (
+              <td key={figure.name} className="text-right whitespace-nowrap">
+                <FigureValue figure={figure} rating={standing} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { Panel } from '../ui/page.tsx';
+
+const NOTES = {
+  Rating:
+    'Bradley–Terry on the Elo scale, allowing for the first move. A lead of 200 points means scoring about 76%. Only differences mean anything.',
+  Interval:
+    'The bar is the 95% interval. Where two bars overlap by much, the order is not settled: play more games. A hollow dot is provisional.',
+  Games:
+    'Identical games count once in a rating. Self-play and unrated matches do not count. A new model, prompt or bot starts a new record.',
+  'Accuracy and blunders':
+    'Measured against perfect play, on the moves where some column was worse. A blunder turns a win or a draw into a loss.',
+  'Unreadable and latency':
+    'The share of replies that stated no column, and the median time to reply. A dash means that there was nothing to measure.',
+  'Tokens and cost':
+    'The mean for one game. “Unknown” means that some call did not report it and has no price; it is never counted as zero.',
+};
+
+export function ReadingGuide(): ReactNode {
+  return (
+    <Panel title="How to read this">
+      <dl className="grid gap-x-8 gap-y-4 p-4 sm:grid-cols-2 lg:grid-cols-3">
+        {Object.entries(NOTES).map(([term, note]) => (
+          <div key={term}>
+            <dt className="font-medium">{term}</dt>
+            <dd className="mt-0.5 text-muted">{note}</dd>
+          </div>
+        ))}
+      </dl>
+    </Panel>
+  );
+}
