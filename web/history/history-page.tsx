@@ -2,6 +2,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type MatchStatus, matchStatusSchema } from '#contracts';
 import { type MatchList, useMatchList, useRoster } from '../client/queries.ts';
+import { ExportMenu } from '../export/export-menu.tsx';
 import type { HistorySearch } from '../search.ts';
 import { Select } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -10,6 +11,7 @@ import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { MatchRows } from './match-rows.tsx';
 import { MatchTable } from './match-table.tsx';
+import { TournamentFilter } from './tournament-filter.tsx';
 
 const PAGE_SIZE = 25;
 const STATUS_NAMES: Record<MatchStatus, string> = {
@@ -20,20 +22,24 @@ const STATUS_NAMES: Record<MatchStatus, string> = {
 
 export function HistoryPage(): ReactNode {
   const search = useSearch({ from: '/history' });
-  const { agent, status, cursor, limit = PAGE_SIZE } = search;
-  const query = useMatchList({ agent, status, cursor, limit });
+  const navigate = useNavigate({ from: '/history' });
+  const filter = (change: HistorySearch): void =>
+    void navigate({ search: { ...search, ...change, cursor: undefined } });
+  const { agent, tournament, status, cursor, limit = PAGE_SIZE } = search;
+  const query = useMatchList({ agent, tournament, status, cursor, limit });
   return (
     <Page
       title="History"
       summary="Every match, newest first."
-      actions={<Filters search={search} list={query.data} />}
+      actions={<Filters search={search} list={query.data} filter={filter} />}
     >
+      {tournament && <TournamentFilter id={tournament} onClear={() => filter({ tournament: undefined })} />}
       <StaleNotice query={query} />
       <div className="card overflow-hidden">
         <Loaded query={query} what="history">
           {({ matches }) =>
             matches.length === 0 ? (
-              <NoMatches isNarrowed={Boolean(agent ?? status ?? cursor)} />
+              <NoMatches isNarrowed={Boolean(agent ?? tournament ?? status ?? cursor)} />
             ) : (
               <>
                 <div className="max-lg:hidden">
@@ -52,10 +58,13 @@ export function HistoryPage(): ReactNode {
   );
 }
 
-function Filters({ search, list }: { search: HistorySearch; list: MatchList | undefined }): ReactNode {
-  const navigate = useNavigate({ from: '/history' });
-  const filter = (change: HistorySearch): void =>
-    void navigate({ search: { ...search, ...change, cursor: undefined } });
+interface FiltersProps {
+  search: HistorySearch;
+  list: MatchList | undefined;
+  filter: (change: HistorySearch) => void;
+}
+
+function Filters({ search, list, filter }: FiltersProps): ReactNode {
   // An agent that has left the roster still has its matches.
   const agents = new Set([
     ...(useRoster().data?.map(({ id }) => id) ?? []),
@@ -63,7 +72,7 @@ function Filters({ search, list }: { search: HistorySearch; list: MatchList | un
     ...(search.agent ? [search.agent] : []),
   ]);
   return (
-    <div className="grid w-full grid-cols-2 gap-2 sm:w-88">
+    <div className="grid w-full grid-cols-[1fr_1fr_auto] gap-2 sm:w-md [&>button]:h-10">
       <Select
         aria-label="Agent"
         value={search.agent ?? ''}
@@ -86,6 +95,7 @@ function Filters({ search, list }: { search: HistorySearch; list: MatchList | un
           </option>
         ))}
       </Select>
+      <ExportMenu filters={search} />
     </div>
   );
 }

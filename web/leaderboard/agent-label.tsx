@@ -5,7 +5,7 @@ import { KIND_NAMES } from '../ui/format.ts';
 import type { Standing } from './standings.ts';
 
 export function AgentLabel({ standing }: { standing: Standing }): ReactNode {
-  const { agent, config_id, kind, model, hasSiblings, provisional } = standing;
+  const { agent, aliases, config_id, kind, model, hasSiblings, provisional } = standing;
   return (
     <div className="min-w-0 font-normal wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-2">
@@ -30,6 +30,7 @@ export function AgentLabel({ standing }: { standing: Standing }): ReactNode {
           </>
         )}
       </p>
+      {aliases.length > 0 && <p className="text-xs text-muted">Also played as {aliases.join(', ')}</p>}
     </div>
   );
 }

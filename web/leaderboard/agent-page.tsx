@@ -50,10 +50,12 @@ export function AgentPage(): ReactNode {
 function Summary({ profile }: { profile: AgentProfile | null | undefined }): ReactNode {
   if (!profile) return 'An agent’s record.';
   const { rating, config_id } = profile;
+  const aliases = rating ? [rating.agent, ...rating.aliases].filter((id) => id !== profile.agent) : [];
   const facts = rating ? [KIND_NAMES[rating.kind], rating.model] : [];
   return (
     <span className="wrap-anywhere">
       {[...facts, 'Configuration'].filter(Boolean).join(' · ')} <code>{config_id}</code>
+      {aliases.length > 0 && ` · Also played as ${aliases.join(', ')}`}
     </span>
   );
 }

@@ -1,10 +1,13 @@
-import { Link, useSearch } from '@tanstack/react-router';
+import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useLeaderboard } from '../client/leaderboard.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
-import { Loaded, Skeleton, StaleNotice } from '../ui/loaded.tsx';
+import { TournamentFilter } from '../history/tournament-filter.tsx';
+import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
+import { CostPanel } from './cost-panel.tsx';
+import { formatRating } from './figures.ts';
 import { GroupsNote } from './groups-note.tsx';
 import { RatingRows } from './rating-rows.tsx';
 import { RatingsTable } from './ratings-table.tsx';
@@ -13,6 +16,7 @@ import { groupsOf, type Standing } from './standings.ts';
 
 export function LeaderboardPage(): ReactNode {
   const { tournament } = useSearch({ from: '/leaderboard' });
+  const navigate = useNavigate({ from: '/leaderboard' });
   const query = useLeaderboard(tournament);
   const games = (query.data ?? []).reduce((total, rating) => total + rating.games, 0) / 2;
   const source =
@@ -20,16 +24,13 @@ export function LeaderboardPage(): ReactNode {
   return (
     <Page
       title="Leaderboard"
-      summary={`Who plays best, how sure that is and what it costs, from ${source}${tournament ? ' of one tournament' : ''}.`}
-      actions={
-        <div className="flex flex-wrap gap-2">
-          <ExportMenu filters={{ tournament }} />
-        </div>
-      }
+      summary={`Who plays best, how sure that is and what it costs, from ${source}.`}
+      actions={<ExportMenu filters={{ tournament }} />}
     >
+      {tournament && <TournamentFilter id={tournament} onClear={() => void navigate({ search: {} })} />}
       <StaleNotice query={query} />
       <div className={query.data?.length ? 'space-y-5' : 'card'}>
-        <Loaded query={query} what="the leaderboard" skeleton={<Skeleton />}>
+        <Loaded query={query} what="the leaderboard">
           {(ratings) =>
             ratings.length === 0 ? (
               <NoRatings isNarrowed={tournament !== undefined} />
@@ -68,11 +69,19 @@ function Group({ standings, name }: { standings: Standing[]; name: string | null
       <div className="@min-[67rem]:hidden">
         <RatingRows standings={standings} />
       </div>
+      <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
+        Bars are 95% intervals. Moving first is worth {formatRating(standings[0]?.first_move_advantage ?? 0)}{' '}
+        points in these games, which the ratings allow for.
+      </p>
     </div>
   );
   return (
     <>
       {name ? <Panel title={name}>{ratings}</Panel> : <div className="card overflow-hidden">{ratings}</div>}
+      <CostPanel
+        standings={standings}
+        title={name ? `${name}: strength against cost` : 'Strength against cost'}
+      />
     </>
   );
 }
@@ -93,7 +102,7 @@ function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
     <Placeholder
       title="No ratings yet"
       action={
-        <Link to="/" className="button button-primary">
+        <Link to="/tournaments" className="button button-primary">
           Start a tournament
         </Link>
       }

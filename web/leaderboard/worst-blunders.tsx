@@ -1,12 +1,10 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { type AgentProfile, playerAt } from '#contracts';
+import { type Blunder, playerAt } from '#contracts';
 import { SlipOnBoard } from '../analysis/slip-mark.tsx';
 import { Board } from '../board/board.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
-
-type Blunder = AgentProfile['worst_blunders'][number];
 
 export function WorstBlunders({ blunders }: { blunders: Blunder[] }): ReactNode {
   return (

@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import type { RosterEntry } from '#contracts';
 import { useRoster } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
-import { formatDuration, KIND_NAMES } from '../ui/format.ts';
+import { counted, formatDuration, KIND_NAMES } from '../ui/format.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { ConfigProblems } from './config-problems.tsx';
+import { describePrice } from './price.ts';
 
 const EXAMPLE = `agents:
   opus:
@@ -63,6 +64,10 @@ function Agent({ agent }: { agent: RosterEntry }): ReactNode {
     Timeout: formatDuration(agent.timeout_ms),
     Runners: agent.runners,
   };
+  const terms = {
+    Price: agent.price ? describePrice(agent.price) : !agent.has_price && 'unknown',
+    Concurrency: agent.concurrency !== null && `${counted(agent.concurrency, 'call')} at a time`,
+  };
   return (
     <li className="grid grid-cols-1 items-center gap-x-6 gap-y-3 p-4 lg:grid-cols-[minmax(0,1fr)_25rem_9.5rem]">
       <div>
@@ -71,11 +76,21 @@ function Agent({ agent }: { agent: RosterEntry }): ReactNode {
             title={`Configuration ${agent.config_id}`}
             className="min-w-0 text-base font-semibold wrap-anywhere"
           >
-            {agent.id}
+            <Link to="/leaderboard/$agent" params={{ agent: agent.id }} className="link font-semibold">
+              {agent.id}
+            </Link>
           </h2>
           {agent.available ? <Badge tone="good">Ready</Badge> : <Badge tone="warn">Cannot play</Badge>}
         </div>
         <p className="mt-0.5 text-muted wrap-anywhere">{agent.description}</p>
+        {Object.entries(terms).map(
+          ([name, value]) =>
+            value && (
+              <p key={name} className="mt-1 text-xs">
+                <span className="text-muted">{name}:</span> {value}
+              </p>
+            ),
+        )}
         {agent.problem && <p className="mt-1 text-warn wrap-anywhere">{agent.problem}</p>}
       </div>
       <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)_auto_auto] gap-x-3 sm:gap-x-5">

@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import { Panel } from '../ui/page.tsx';
+import { CostPlot } from './cost-plot.tsx';
+import { formatPrice, formatRating } from './figures.ts';
+import { frontierOf, isPriced } from './plot-layout.ts';
+import { keyOf, nameOf, type Standing } from './standings.ts';
+
+/** One group's strength against its cost, as a plot and in words. */
+export function CostPanel({ standings, title }: { standings: Standing[]; title: string }): ReactNode {
+  const priced = standings.filter(isPriced);
+  const unpriced = standings.filter((standing) => !isPriced(standing));
+  const unknown = unpriced.length > 0 && (
+    <Listing title="Cost unknown" standings={unpriced}>
+      Not plotted. A <code>price</code> in <code>agora.yaml</code> gives later games a cost.
+    </Listing>
+  );
+  return (
+    <Panel title={title}>
+      {priced.some((standing) => standing.cost_per_game_usd > 0) ? (
+        <div className="grid lg:grid-cols-[minmax(0,1fr)_18rem]">
+          <CostPlot standings={priced} />
+          <div className="space-y-5 border-line p-4 max-lg:border-t lg:border-l">
+            <Listing title="The frontier" standings={frontierOf(priced)}>
+              The dashed line: no agent of known cost is rated higher for the same money or less.
+            </Listing>
+            {unknown}
+          </div>
+        </div>
+      ) : (
+        <div className="space-y-4 p-4">
+          <p className="text-muted">
+            {unpriced.length === 0
+              ? 'These agents are all free'
+              : 'No agent here has a known cost above zero'}
+            , so there is nothing to plot. The plot appears once an agent with a price has played them.
+          </p>
+          {unknown && <div className="max-w-sm">{unknown}</div>}
+        </div>
+      )}
+    </Panel>
+  );
+}
+
+interface ListingProps {
+  title: string;
+  standings: Standing[];
+  children: ReactNode;
+}
+
+function Listing({ title, standings, children }: ListingProps): ReactNode {
+  return (
+    <div>
+      <h3 className="font-medium">{title}</h3>
+      <p className="mt-0.5 text-xs text-muted">{children}</p>
+      <ul aria-label={title} className="mt-2 divide-y divide-line tabular-nums">
+        {standings.map((standing) => (
+          <li key={keyOf(standing)} className="flex items-baseline gap-3 py-1.5">
+            <span className="min-w-0 flex-1 wrap-anywhere">{nameOf(standing)}</span>
+            {isPriced(standing) && (
+              <span className="text-muted">{formatPrice(standing.cost_per_game_usd)}</span>
+            )}
+            <span className="font-medium">
+              <span className="sr-only">rated </span>
+              {formatRating(standing.rating)}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
