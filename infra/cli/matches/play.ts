@@ -1,4 +1,4 @@
-import type { Game, StartRequest } from '#contracts';
+import { type Game, HUMAN, type StartRequest } from '#contracts';
 import { type ApiClient, ApiError } from '../api/client.ts';
 import { followMatch } from '../api/follow-match.ts';
 import { paint } from '../terminal/text.ts';
@@ -9,6 +9,11 @@ const EXIT_INTERRUPTED = 130;
 
 /** Starts a match and shows it to its end. Ctrl+C cancels it, so that no model is paid to play unwatched. */
 export async function play(api: ApiClient, request: StartRequest, json: boolean): Promise<void> {
+  if ([request.agent_a, request.agent_b].includes(HUMAN.id)) {
+    throw new Error(
+      `A human seat is played in the dashboard, at ${api.url}, or through POST /api/game/:id/move.`,
+    );
+  }
   const interrupt = new AbortController();
   // Not `once`: under npm one Ctrl+C arrives twice, from the terminal and from npm.
   process.on('SIGINT', () => interrupt.abort());

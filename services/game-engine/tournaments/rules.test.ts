@@ -1,0 +1,291 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import {
+  type Announcement,
+  type FaultKind,
+  HUMAN,
+  planTournament,
+  type Reading,
+  type TournamentEvent,
+  type TournamentRequest,
+  tournamentEventSchema,
+  tournamentStateSchema,
+  tournamentViewOf,
+} from '#contracts';
+import {
+  CONFIG_ID,
+  DRAWN_GAME,
+  playOut,
+  SEEDED,
+  setupOf,
+  TIME,
+  X_WINS,
+} from '../../../contracts/testing/fixtures.ts';
+import { type EndedMatch, MAX_FAILURES_IN_A_ROW } from './results.ts';
+import { decide, open, type TournamentCommand } from './rules.ts';
+import { roundOf, sidesOf } from './schedule.ts';
+
+const AGENTS = ['ada', 'bob', 'cy', 'di'];
+const ROSTER = [
+  {
+    changed_at: TIME,
+    agents: AGENTS.map((id) => ({ ...HUMAN, id, kind: 'api', config_id: CONFIG_ID, has_price: id !== 'di' })),
+  },
+] as unknown as Announcement[];
+
+const faults = (kind: FaultKind, count = 1): Reading[] =>
+  Array(count).fill({ fault: { kind, message: `${kind}.` } });
+const OUTAGE = faults('provider_unavailable', 7);
+const REFUSAL = faults('provider_refused');
+
+/** A tournament in memory, with a clock that the test winds. */
+class Course {
+  readonly events: TournamentEvent[];
+  readonly begun: string[] = [];
+  now = Date.parse(TIME);
+  offered = new Set(AGENTS);
+
+  constructor(terms: Partial<TournamentRequest> = {}) {
+    const request = { agents: AGENTS.slice(0, 2), pairs: 1, concurrency: 1, seed: 1, ...terms };
+    const plan = planTournament(request, ROSTER);
+    if (!plan.ok) throw new Error(plan.problem.detail);
+    this.events = [open(crypto.randomUUID(), request, plan.value, TIME)];
+    this.proceed();
+  }
+
+  get state() {
+    return tournamentStateSchema.parse(this.events.at(-1)!.data);
+  }
+
+  get view() {
+    return tournamentViewOf(this.state, [], ROSTER, new Date(this.now).toISOString());
+  }
+
+  send(command: TournamentCommand) {
+    const decided = decide(this.state, command, new Date(this.now).toISOString());
+    if (!decided.ok) throw new Error(`${decided.problem.status} ${decided.problem.detail}`);
+    this.events.push(...decided.value);
+    return decided.value;
+  }
+
+  proceed(afterMs = 0) {
+    this.now += afterMs;
+    while (
+      this.send({ type: 'proceed', offered: this.offered, match_id: crypto.randomUUID() })[0]?.type ===
+      'agora.tournament.scheduled'
+    ) {
+      const fixture = this.state.running.at(-1)!;
+      this.begun.push(
+        `${roundOf(fixture)} ${sidesOf(this.state, fixture)
+          .map(({ id }) => id)
+          .join('-')}`,
+      );
+    }
+  }
+
+  /** Ends a running match with these answers, each of which cost ten cents. */
+  end(answers: (number | Reading)[], place = 0, attempt: object = { cost_usd: 0.1 }) {
+    const fixture = this.state.running[place]!;
+    const [x, o] = sidesOf(this.state, fixture);
+    const setup = setupOf({ match_id: fixture.match_id, agent_a: x.id, agent_b: o.id });
+    const match = playOut(answers, { setup, attempt }).at(-1)!.data as EndedMatch;
+    this.send({ type: 'report', match });
+    this.proceed();
+    return match;
+  }
+
+  playOn() {
+    while (this.state.running.length > 0) this.end(X_WINS);
+  }
+}
+
+describe('the schedule', () => {
+  test('goes opening by opening, each from both sides', () => {
+    const course = new Course({ agents: ['ada', 'bob', 'cy'], pairs: 2 });
+    course.playOn();
+    const round = ['ada-bob', 'bob-ada', 'ada-cy', 'cy-ada', 'bob-cy', 'cy-bob'];
+    expect(course.begun).toEqual([0, 1].flatMap((opening) => round.map((sides) => `${opening} ${sides}`)));
+    expect(course.view).toMatchObject({ status: 'finished', played: 12, total: 12 });
+  });
+
+  test('of a gauntlet has only the first agent meet the others', () => {
+    const course = new Course({ agents: ['cy', 'ada', 'bob'], format: 'gauntlet' });
+    course.playOn();
+    expect(course.begun).toEqual(['0 cy-ada', '0 ada-cy', '0 cy-bob', '0 bob-cy']);
+  });
+
+  test('leaves out an agent that no runner offers, which then catches up', () => {
+    const course = new Course({ agents: ['ada', 'bob', 'cy'], pairs: 2 });
+    course.offered.delete('cy');
+    course.playOn();
+    expect(course.view).toMatchObject({ status: 'running', played: 4 });
+    course.offered.add('cy');
+    course.proceed();
+    course.playOn();
+    expect(course.view).toMatchObject({ status: 'finished', played: 12 });
+  });
+});
+
+test('standings count a draw as half, and the time left follows the pace', () => {
+  const course = new Course({ pairs: 2 });
+  course.now += 1000;
+  course.end(DRAWN_GAME);
+  course.send({ type: 'pause' });
+  course.now += 60_000;
+  course.send({ type: 'resume', limits: {}, running: [] });
+  course.now += 1000;
+  course.end(X_WINS);
+  expect(course.view.standings).toMatchObject([
+    { agent: 'bob', points: 1.5, wins: 1, draws: 1, spend: { calls: 25, known_cost_usd: 2.5 } },
+    { agent: 'ada', points: 0.5, losses: 1 },
+  ]);
+  expect(course.view.time_left_ms).toBe(2000);
+});
+
+describe("a provider's failure", () => {
+  test('that strikes one game again and again is replayed twice, and then given up', () => {
+    const course = new Course({ pairs: 3, concurrency: 2 });
+    for (let tries = 0; tries < 3; tries++) {
+      course.end(
+        OUTAGE,
+        course.state.running.findIndex(({ game }) => game === 0),
+      );
+      course.end(
+        X_WINS,
+        course.state.running.findIndex(({ game }) => game !== 0),
+      );
+    }
+    course.playOn();
+    expect(course.begun.filter((game) => game === '0 ada-bob')).toHaveLength(3);
+    expect(course.view).toMatchObject({ status: 'finished', played: 5, given_up: 1 });
+  });
+
+  test("at a usage limit pauses that agent's pairings with the reason, and costs no game", () => {
+    const course = new Course({ agents: ['ada', 'bob', 'cy'], concurrency: 3 });
+    course.end(REFUSAL);
+    course.end([3, ...REFUSAL]);
+    course.end(REFUSAL);
+    expect(course.view.waiting).toEqual([
+      { agent: 'ada', reason: 'provider_refused.', retry_at: '2026-01-01T00:00:30.000Z' },
+    ]);
+    course.playOn();
+    expect(course.begun.slice(3)).toEqual(['0 bob-cy', '0 cy-bob']);
+    expect(course.state.running).toEqual([]);
+
+    for (const waitMs of [30_000, 60_000, 120_000, 240_000]) {
+      course.proceed(waitMs - 1);
+      expect(course.state.running).toHaveLength(0);
+      course.proceed(1);
+      expect(course.state.running).toHaveLength(1);
+      const [x] = sidesOf(course.state, course.state.running[0]!);
+      course.end(waitMs === 240_000 ? X_WINS : x.id === 'ada' ? REFUSAL : [3, ...REFUSAL]);
+    }
+    expect(course.state.running).toHaveLength(3);
+    course.playOn();
+    expect(course.view).toMatchObject({ status: 'finished', played: 6, given_up: 0, waiting: [] });
+  });
+
+  test('that never ends pauses the tournament, and then even that wait ends', () => {
+    const course = new Course();
+    for (let failure = 0; failure < MAX_FAILURES_IN_A_ROW; failure++) {
+      course.end(OUTAGE);
+      course.proceed(3_600_000);
+    }
+    expect(course.view).toMatchObject({
+      status: 'paused',
+      reason: expect.stringContaining('ada has failed 24 times'),
+    });
+    course.proceed(30 * 86_400_000);
+    expect(course.view).toMatchObject({ status: 'cancelled', reason: 'It stood still for 30 days.' });
+  });
+
+  test("is not what a bot's crash is: that is a loss", () => {
+    const course = new Course();
+    course.end(faults('agent_error'));
+    expect(course.view).toMatchObject({
+      played: 1,
+      waiting: [],
+      standings: [{ agent: 'bob', wins: 1 }, { agent: 'ada' }],
+    });
+  });
+});
+
+describe('a cap', () => {
+  test.each([
+    [{ max_cost_usd: 0.7 }, { max_cost_usd: 5 }],
+    [{ max_calls: 7 }, { max_calls: null }],
+  ])('of %j pauses it until it is raised', (cap, raised) => {
+    const course = new Course(cap);
+    course.end(X_WINS);
+    expect(course.view).toMatchObject({
+      status: 'paused',
+      reason: expect.stringContaining(Object.keys(cap)[0]!),
+      played: 1,
+    });
+    expect(() => course.send({ type: 'resume', limits: {}, running: [] })).toThrow('409');
+    course.send({ type: 'resume', limits: raised, running: [] });
+    course.proceed();
+    course.playOn();
+    expect(course.view.status).toBe('finished');
+  });
+
+  test('on cost refuses an agent without a price, at the start and later', () => {
+    expect(() => new Course({ agents: ['ada', 'di'], max_cost_usd: 1 })).toThrow(
+      /price for "di".*price: \{ input/,
+    );
+    const course = new Course({ agents: ['ada', 'di'] });
+    expect(() => course.send({ type: 'resume', limits: { max_cost_usd: 1 }, running: [] })).toThrow(
+      'price for "di"',
+    );
+  });
+
+  test('on cost pauses when a priced agent turns out to report no usage, which is shown as unknown', () => {
+    const course = new Course({ max_cost_usd: 1 });
+    course.end(X_WINS, 0, { cost_usd: null });
+    expect(course.view).toMatchObject({
+      status: 'paused',
+      reason: expect.stringContaining('cannot be kept'),
+      cost_usd: null,
+    });
+  });
+});
+
+test('a cancelled tournament schedules nothing more, and cannot be resumed', () => {
+  const course = new Course({ pairs: 5 });
+  course.send({ type: 'cancel' });
+  course.end(REFUSAL);
+  expect(course.state).toMatchObject({ status: 'cancelled', running: [], to_replay: [] });
+  expect(course.send({ type: 'cancel' })).toEqual([]);
+  expect(() => course.send({ type: 'resume', limits: {}, running: [] })).toThrow(
+    '409 The tournament was cancelled',
+  );
+});
+
+test('whatever happens to its matches, each game counts once, within the limit, and a repeated report changes nothing', () => {
+  const fate = fc.record({
+    place: fc.nat(),
+    answers: fc.constantFrom(X_WINS, X_WINS, X_WINS, faults('timeout'), OUTAGE, REFUSAL),
+  });
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 5 }), fc.array(fate, { maxLength: 20 }), (concurrency, fates) => {
+      const course = new Course({ agents: ['ada', 'bob', 'cy'], pairs: 2, concurrency });
+      while (course.state.status === 'running') {
+        const { place, answers } = fates.pop() ?? { place: 0, answers: X_WINS };
+        const { running } = course.state;
+        if (running.length === 0) course.proceed(3_600_000);
+        else
+          expect(course.send({ type: 'report', match: course.end(answers, place % running.length) })).toEqual(
+            [],
+          );
+      }
+      expect(course.view.played + course.view.given_up).toBe(12);
+      expect(Math.max(...course.events.map(({ data }) => data.running.length))).toBeLessThanOrEqual(
+        concurrency,
+      );
+      expect(course.events.map((event) => tournamentEventSchema.parse(event).data.index)).toEqual([
+        ...course.events.keys(),
+      ]);
+    }),
+    { ...SEEDED, numRuns: 60 },
+  );
+});
