@@ -19,3 +19,20 @@ agents:
   #   kind: cli
   #   cli: claude
   #   model: opus
+
+  # A model behind an API, with its key in .env. The price is in dollars for a million tokens.
+  # sonnet:
+  #   kind: api
+  #   provider: anthropic
+  #   model: claude-sonnet-4-5
+  #   reasoning_effort: low
+  #   concurrency: 4
+  #   price: { input: 3, output: 15 }
+
+  # Ollama on the host. Without Docker, its address is 127.0.0.1.
+  # qwen:
+  #   kind: api
+  #   provider: openai-compatible
+  #   base_url: http://host.docker.internal:11434/v1
+  #   model: qwen3
+  #   price: { call: 0 }

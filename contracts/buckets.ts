@@ -18,4 +18,11 @@ export const IDEMPOTENCY_BUCKET = {
   schema: z.object({ version: z.literal(1), id: z.uuid(), request_hash: z.string() }),
 };
 
-export const BUCKETS: readonly BucketSpec<unknown>[] = [ROSTER_BUCKET, IDEMPOTENCY_BUCKET];
+/** Who is calling, or waiting to call, an agent with a concurrency limit. */
+export const LINES_BUCKET = {
+  name: 'LINES',
+  ttlMs: 8000,
+  schema: z.object({ version: z.literal(1), ticket: z.int().nullable() }),
+};
+
+export const BUCKETS: readonly BucketSpec<unknown>[] = [ROSTER_BUCKET, IDEMPOTENCY_BUCKET, LINES_BUCKET];

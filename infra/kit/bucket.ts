@@ -4,6 +4,12 @@ import type { Bus } from './bus.ts';
 import { decode } from './decode.ts';
 import { nullOn, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
 
+export interface Entry<Value> {
+  value: Value;
+  /** Grows with every write to the bucket. */
+  revision: number;
+}
+
 /** A key-value bucket whose entries expire. */
 export class Bucket<Value> {
   readonly #bus: Bus;
@@ -18,36 +24,50 @@ export class Bucket<Value> {
     await (await this.#open()).put(key, JSON.stringify(value));
   }
 
+  /** Stores the value if the key is still at this revision (0 for none). Gives the new revision, or else null. */
+  async replace(key: string, value: Value, revision: number): Promise<number | null> {
+    const bucket = await this.#open();
+    return nullOn(WRONG_LAST_SEQUENCE, bucket.put(key, JSON.stringify(value), { previousSeq: revision }));
+  }
+
   /** Stores the value unless the key has one, and gives whichever is there then. */
   async claim(key: string, value: Value): Promise<Value> {
-    const bucket = await this.#open();
-    const created = await nullOn(
-      WRONG_LAST_SEQUENCE,
-      bucket.put(key, JSON.stringify(value), { previousSeq: 0 }),
-    );
-    return (created === null ? await this.#get(bucket, key) : null) ?? value;
+    if ((await this.replace(key, value, 0)) !== null) return value;
+    return (await this.#get(await this.#open(), key))?.value ?? value;
   }
 
   async delete(key: string): Promise<void> {
     await (await this.#open()).delete(key);
   }
 
+  /** Deletes without leaving a marker, which every listing would have to read until it expired. */
+  async purge(key: string): Promise<void> {
+    const { name } = this.#spec;
+    await this.#bus.link.manager.streams.purge(`KV_${name}`, { filter: `$KV.${name}.${key}` });
+  }
+
   async values(): Promise<Value[]> {
+    return (await this.entries()).map(({ value }) => value);
+  }
+
+  /** All entries, or those whose keys start with `under`, which ends in a dot. */
+  async entries(under = ''): Promise<Entry<Value>[]> {
     // Listing the stream's subjects needs no consumer, unlike the client's `keys()`.
     const prefix = `$KV.${this.#spec.name}.`;
     const { state } = await this.#bus.link.manager.streams.info(`KV_${this.#spec.name}`, {
-      subjects_filter: `${prefix}>`,
+      subjects_filter: `${prefix}${under}>`,
     });
     const bucket = await this.#open();
     const keys = Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length));
-    const values = await Promise.all(keys.map((key) => this.#get(bucket, key)));
-    return values.filter((value) => value !== null);
+    const entries = await Promise.all(keys.map((key) => this.#get(bucket, key)));
+    return entries.filter((entry) => entry !== null);
   }
 
-  async #get(bucket: KV, key: string): Promise<Value | null> {
+  async #get(bucket: KV, key: string): Promise<Entry<Value> | null> {
     const entry = await bucket.get(key);
     if (entry?.operation !== 'PUT') return null;
-    return decode(this.#spec.schema, { subject: key, string: () => entry.string() }, this.#bus.log);
+    const value = decode(this.#spec.schema, { subject: key, string: () => entry.string() }, this.#bus.log);
+    return value === null ? null : { value, revision: entry.revision };
   }
 
   #open(): Promise<KV> {

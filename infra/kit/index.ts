@@ -13,6 +13,7 @@ export {
 export { EventLog, type Stored } from './event-log.ts';
 export { holdJob, isJobHeld, QUIET_AFTER_CONNECTING_MS } from './job-hold.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
+export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
 export { packageRoot, packageVersion } from './package-root.ts';

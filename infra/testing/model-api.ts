@@ -4,12 +4,15 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
+import { type Completion, WHOLE_FORMATS } from './model-api-bodies.ts';
 import { FORMATS, type Format, type Output } from './model-api-formats.ts';
 
 export { MOCK_TOKENS } from './model-api-formats.ts';
 
 export interface ModelCall {
   model: string;
+  /** The path and query. */
+  url: string;
   headers: IncomingHttpHeaders;
   body: string;
   /** Every tool offered, wherever in the body the API puts them. */
@@ -18,6 +21,9 @@ export interface ModelCall {
 
 export type Answer =
   | Output
+  | Completion
+  /** A success with exactly this body. */
+  | { raw: string }
   | { status: number; message: string; code?: string; headers?: Record<string, string> }
   | 'hang'
   | 'disconnect';
@@ -30,19 +36,33 @@ export interface ModelApi {
 
 /** `documents` are the JSON answers to whatever else a CLI asks for, such as a token, by path. */
 export async function startModelApi(
-  answer: (call: ModelCall, index: number) => Answer,
+  answer: (call: ModelCall, index: number) => Answer | Promise<Answer>,
   documents: Record<string, object> = {},
 ): Promise<ModelApi> {
   const calls: ModelCall[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => '');
     const [path = ''] = (request.url ?? '').split('?');
-    const format = FORMATS.find((candidate) => candidate.path.test(path));
+    const format = FORMATS.find((candidate) =>
+      candidate.path.test(path.replace(':generate', ':streamGenerate')),
+    );
     if (!format || body === '')
       return sendJson(response, path in documents ? 200 : 404, documents[path] ?? {});
     const json: unknown = JSON.parse(body);
-    const call = { model: modelOf(path, json), headers: request.headers, body, tools: toolsIn(json) };
-    send(response, format, answer(call, calls.push(call) - 1), call.model);
+    const call = {
+      model: modelOf(path, json),
+      url: request.url ?? '',
+      headers: request.headers,
+      body,
+      tools: toolsIn(json),
+    };
+    const given = await answer(call, calls.push(call) - 1);
+    const whole = /"stream": ?true/.test(body)
+      ? undefined
+      : WHOLE_FORMATS.find((each) => each.path.test(path));
+    if (whole && typeof given === 'object' && 'text' in given)
+      sendJson(response, 200, whole.body(given, call.model));
+    else send(response, format, given, call.model);
   });
   // As a proxy it refuses everything, at once: some clients redial for ever if it merely hangs up.
   server.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
@@ -63,6 +83,8 @@ function send(response: ServerResponse, format: Format, answer: Answer, model: s
   if (answer === 'hang') return;
   if (answer === 'disconnect') {
     response.destroy();
+  } else if ('raw' in answer) {
+    response.writeHead(200, { 'content-type': 'application/json' }).end(answer.raw);
   } else if ('status' in answer) {
     sendJson(
       response,

@@ -1,6 +1,7 @@
-import { boardText, type Fault, type Moves, openColumns, playerAt } from '#contracts';
+import { closest } from 'fastest-levenshtein';
+import { boardText, type Fault, type Moves, openColumns, opponentOf, playerAt } from '#contracts';
 
-const TEMPLATE = `You are playing Connect Four. You are player {player}.
+export const DEFAULT_TEMPLATE = `You are playing Connect Four. You are player {player}.
 
 Current board state:
 {board}
@@ -11,16 +12,47 @@ Respond with ONLY a single digit (0-6) representing your chosen column.`;
 
 const FEEDBACK = 'Your last reply was not accepted: {problem} The open columns are {open_columns}.\n\n';
 
-/** All the wording that an agent is shown, which is part of its `config_id`. */
-export const PROMPT_WORDING = [TEMPLATE, FEEDBACK];
+const PLACEHOLDERS = ['player', 'opponent', 'board', 'moves', 'open_columns', 'feedback'] as const;
+/** A word in braces, or in double braces to stand for itself. Other braces, such as JSON's, are plain text. */
+const BRACED = /\{(\{[A-Za-z_]\w{0,31}\})\}|\{([A-Za-z_]\w{0,31})\}/g;
 
-export function promptFor(moves: Moves, faults: readonly Fault[]): string {
+/** All the wording that an agent is shown, which is part of its `config_id`. */
+export function wordingOf(template: string): string[] {
+  return [template, FEEDBACK];
+}
+
+export function promptFor(template: string, moves: Moves, faults: readonly Fault[]): string {
   // A provider's outage is nothing that the agent could mend.
   const problem = faults.findLast(({ kind }) => kind === 'invalid_reply' || kind === 'column_full')?.message;
-  const feedback = problem ? fill(FEEDBACK, { problem, open_columns: openColumns(moves).join(', ') }) : '';
-  return fill(TEMPLATE, { player: playerAt(moves.length), board: boardText(moves), feedback });
+  const open_columns = openColumns(moves).join(', ');
+  const feedback = problem ? fill(FEEDBACK, { problem, open_columns }) : '';
+  const player = playerAt(moves.length);
+  const prompt = fill(template, {
+    player,
+    opponent: opponentOf(player),
+    board: boardText(moves),
+    moves: moves.join(', ') || 'none',
+    open_columns,
+    feedback,
+  } satisfies Record<(typeof PLACEHOLDERS)[number], string>);
+  return feedback && !template.includes('{feedback}')
+    ? `${prompt.trimEnd()}\n\n${feedback.trimEnd()}`
+    : prompt;
+}
+
+export function templateProblem(template: string): string | null {
+  const known = PLACEHOLDERS.map((name) => `{${name}}`);
+  for (const [written, literal] of template.matchAll(BRACED)) {
+    if (literal && known.includes(literal)) return `write ${literal} with single braces`;
+    if (literal || known.includes(written)) continue;
+    return `unknown placeholder ${written}; did you mean ${closest(written.toLowerCase(), known)}? The placeholders are ${known.join(', ')}; write {${written}} for the text itself`;
+  }
+  return null;
 }
 
 function fill(template: string, values: Record<string, string>): string {
-  return template.replace(/\{(\w+)\}/g, (placeholder, name: string) => values[name] ?? placeholder);
+  return template.replace(
+    BRACED,
+    (written, literal?: string, name = '') => literal ?? values[name] ?? written,
+  );
 }

@@ -1,19 +1,32 @@
 import type { Command } from 'commander';
 import { diagnose, type Finding } from '../../local/doctor.ts';
+import { tryAgents } from '../../local/doctor-trial.ts';
 import { printable } from '../../local/logs/terminal.ts';
 import { readSettings } from '../../local/settings.ts';
+import { jsonText } from '../terminal/text.ts';
 
 export function registerDoctor(program: Command): void {
   program
     .command('doctor')
     .description('say what is missing, and the remedy')
+    .option('--try [agents...]', 'ask these agents, or all in agora.yaml, for one real move; may cost money')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: true }) => {
+    .action(async ({ json, try: tried }: { json?: true; try?: true | string[] }) => {
       const settings = readSettings(process.env);
       // A runner looks for the agents file in its working folder.
       process.chdir(settings.workDir);
-      const findings = await diagnose(settings);
-      console.log(json ? JSON.stringify(findings, null, 2) : tabulate(findings));
+      const findings: Finding[] = [];
+      if (tried) {
+        for await (const finding of tryAgents(settings, tried === true ? [] : tried, console.error)) {
+          findings.push(finding);
+          // A model may think for minutes, so each result is shown as it comes.
+          if (!json) console.log(tabulate([finding]));
+        }
+      } else {
+        findings.push(...(await diagnose(settings)));
+        if (!json) console.log(tabulate(findings));
+      }
+      if (json) console.log(jsonText(findings));
       if (findings.some(({ verdict }) => verdict === 'fail')) process.exitCode = 1;
     });
 }

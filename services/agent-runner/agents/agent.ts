@@ -2,10 +2,22 @@ import { createHash } from 'node:crypto';
 import type { AgentOffer } from '#contracts';
 import type { Player } from '../players/player.ts';
 
-export interface Agent extends Omit<AgentOffer, 'config_id' | 'problem'> {
+export type Identity = Pick<AgentOffer, 'config_id' | 'configuration'>;
+
+/** How many calls may run at once, across all runners, and among whom they are counted. */
+export interface CallLimit {
+  scope: 'agent' | 'server';
+  name: string;
+  calls: number;
+}
+
+export interface Agent extends Omit<AgentOffer, keyof Identity | 'problem' | 'concurrency'> {
   player: Player;
-  /** Its `config_id` as of now. A bot's files can change at any time. */
-  identify(): Promise<string>;
+  /** Null for a built-in bot, which needs no prompt. */
+  template: string | null;
+  limit: CallLimit | null;
+  /** What it is as of now. A bot's files can change at any time. */
+  identify(): Promise<Identity>;
   /** Takes this runner's keys out of what the agent wrote. */
   redact(text: string): string;
 }

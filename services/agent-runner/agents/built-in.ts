@@ -9,19 +9,22 @@ import { type Agent, configIdOf } from './agent.ts';
 
 /** Raise a bot's version when its play changes, so that its record starts anew. */
 function builtIn(id: string, version: number, player: Player, description: string): Agent {
-  const configId = configIdOf('builtin', id, version);
+  const identity = {
+    config_id: configIdOf('builtin', id, version),
+    configuration: { kind: 'builtin', version },
+  };
   return {
     id,
     kind: 'builtin',
     model: null,
     description,
     timeout_ms: DEFAULT_MOVE_TIMEOUT_MS,
-    concurrency: null,
     price: null,
     has_price: true,
-    configuration: { version },
     player,
-    identify: async () => configId,
+    template: null,
+    limit: null,
+    identify: async () => identity,
     redact: (text) => text,
   };
 }

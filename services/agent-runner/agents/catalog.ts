@@ -4,9 +4,10 @@ import { type AgentOffer, type AgentRef, type Announcement, agentToken } from '#
 import { childController, type Logger, messageOf, pause } from '#kit';
 import type { CatalogConfig } from '../config.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
-import type { Agent } from './agent.ts';
+import type { Agent, CallLimit } from './agent.ts';
 import { parseAgentsFile, readAgentsFile } from './agents-file.ts';
-import { definedAgent, detectedCli } from './defined-agent.ts';
+import { abridged } from './configuration.ts';
+import { definedAgents, detectedCli } from './defined-agent.ts';
 
 // Polled, because file watching misses the mounted folders of containers and editors that replace a file.
 const REFRESH_EVERY_MS = 1000;
@@ -31,6 +32,7 @@ export class Catalog {
   readonly #builtIn: readonly Agent[];
   #source: string | null = null;
   #agents: readonly Agent[] = [];
+  #definedIds: readonly string[] = [];
   #served = new Map<string, Served>();
   #change = childController();
   #listing: Listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
@@ -57,6 +59,15 @@ export class Catalog {
     return this.#listing;
   }
 
+  get agents(): readonly Agent[] {
+    return this.#agents;
+  }
+
+  /** The ids in the agents file. */
+  get definedIds(): readonly string[] {
+    return this.#definedIds;
+  }
+
   /** Aborts when the listing next changes. */
   get nextChange(): AbortSignal {
     return this.#change.signal;
@@ -72,6 +83,12 @@ export class Catalog {
     const served = this.#served.get(agentToken(ref));
     if (served) served.neededAt = Date.now();
     return served?.agent ?? null;
+  }
+
+  /** An agent's own limit, as last edited, counts the calls of its retired versions too. */
+  limitOf(ref: AgentRef): CallLimit | null {
+    const latest = this.#agents.find(({ id }) => id === ref.id)?.limit;
+    return latest?.scope === 'agent' ? latest : (this.#served.get(agentToken(ref))?.agent.limit ?? null);
   }
 
   async watch(log: Logger, signal: AbortSignal): Promise<void> {
@@ -93,19 +110,18 @@ export class Catalog {
     const definitions = parseAgentsFile(source, path);
     this.#agents = [
       ...this.#builtIn,
-      ...Object.entries(definitions).map(([id, definition]) =>
-        definedAgent(id, definition, dirname(path), this.#env),
-      ),
+      ...definedAgents(definitions, dirname(path), this.#env),
       ...CLI_NAMES.filter((cli) => !(cli in definitions)).map((cli) =>
         detectedCli(cli, AGORA_DETECT_CLIS, this.#env),
       ),
     ];
+    this.#definedIds = Object.keys(definitions);
     this.#source = source;
   }
 
   async #examine(config_problem: string | null): Promise<void> {
     const examined = await Promise.all(
-      this.#agents.map(async (agent) => ({ agent, offer: await offerOf(agent) })),
+      this.#agents.map(async (agent) => ({ agent, offer: await offerOf(agent, this.#agents.length) })),
     );
     const now = Date.now();
     const offered = new Set(examined.map(({ offer }) => agentToken(offer)));
@@ -137,9 +153,17 @@ export class Catalog {
   }
 }
 
-async function offerOf({ player, identify, redact: _, ...offer }: Agent): Promise<AgentOffer> {
+async function offerOf(agent: Agent, agentCount: number): Promise<AgentOffer> {
+  const { player, identify, limit, template: _template, redact: _redact, ...offer } = agent;
   const problem = await player
     .diagnose()
     .catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
-  return { ...offer, config_id: await identify(), problem };
+  const { config_id, configuration } = await identify();
+  return {
+    ...offer,
+    config_id,
+    configuration: abridged(configuration, agentCount),
+    concurrency: limit?.calls ?? null,
+    problem,
+  };
 }

@@ -1,36 +1,63 @@
-import { resolve } from 'node:path';
 import { DEFAULT_MOVE_TIMEOUT_MS } from '#contracts';
-import { type CliName, cliFingerprint, cliPlayer, DEFAULT_MODELS } from '../players/cli/index.ts';
-import { commandPlayer } from '../players/command.ts';
-import { PROMPT_WORDING } from '../prompt.ts';
-import { type Agent, configIdOf } from './agent.ts';
-import { BotFiles } from './bot-files.ts';
-import type { Definition } from './definitions.ts';
+import type { CliName } from '../players/cli/index.ts';
+import type { Agent, CallLimit, Identity } from './agent.ts';
+import { redacted } from './configuration.ts';
+import { type Definition, definitionSchema } from './definitions.ts';
+import { type KindParts, partsOf, secretsOf } from './kinds.ts';
 import { redactor, secretsIn } from './secrets.ts';
-import { resolveVariables, type Variables } from './variables.ts';
+import { resolveVariables } from './variables.ts';
 
-type KindParts = Pick<Agent, 'model' | 'description' | 'player' | 'identify'>;
+const SLOW_MODEL_TIMEOUT_MS = 600_000;
 
-/** The agent that one entry of the agents file describes. `folder` is where that file lies. */
-export function definedAgent(
+/** The agents that the agents file describes. `folder` is where that file lies. */
+export function definedAgents(
+  definitions: Record<string, Definition>,
+  folder: string,
+  hostEnv: NodeJS.ProcessEnv,
+): Agent[] {
+  const named = Object.values(definitions).flatMap((definition) => secretsOf(definition, hostEnv));
+  const secrets = [...new Set([...secretsIn(hostEnv), ...named])];
+  return Object.entries(definitions).map(([id, definition]) =>
+    definedAgent(id, definition, folder, hostEnv, secrets),
+  );
+}
+
+/** A CLI under its own name and default model. With detection off it is listed, but never run. */
+export function detectedCli(cli: CliName, detect: boolean, hostEnv: NodeJS.ProcessEnv): Agent {
+  const definition = definitionSchema.parse({ kind: 'cli', cli });
+  const agent = definedAgent(cli, definition, '.', hostEnv, secretsIn(hostEnv));
+  return detect
+    ? agent
+    : withProblem(agent, 'AGORA_DETECT_CLIS is false. Set it to true, or define this agent in agora.yaml.');
+}
+
+function definedAgent(
   id: string,
   definition: Definition,
   folder: string,
   hostEnv: NodeJS.ProcessEnv,
+  secrets: readonly string[],
 ): Agent {
-  const variables = resolveVariables(definition.env, hostEnv);
-  const parts = partsOf(definition, variables, folder, hostEnv);
+  const { kind, prompt, price = null } = definition;
+  const variables = resolveVariables('env' in definition ? definition.env : {}, hostEnv);
+  const redact = redactor([...secrets, ...variables.secrets]);
+  const parts = partsOf(definition, { folder, hostEnv, variables, redact });
   const agent = {
-    ...parts,
     id,
-    kind: definition.kind,
+    kind,
+    model: parts.model,
     description: definition.description ?? parts.description,
-    timeout_ms: definition.timeout_ms ?? DEFAULT_MOVE_TIMEOUT_MS,
-    concurrency: null,
-    price: null,
-    has_price: false,
-    configuration: {},
-    redact: redactor([...secretsIn(hostEnv), ...variables.secrets]),
+    timeout_ms: definition.timeout_ms ?? (parts.isSlow ? SLOW_MODEL_TIMEOUT_MS : DEFAULT_MOVE_TIMEOUT_MS),
+    price,
+    has_price: price !== null || parts.reportsCost === true,
+    player: parts.player,
+    template: prompt,
+    limit: limitOf(id, definition, parts),
+    async identify(): Promise<Identity> {
+      const { config_id, configuration } = await parts.identify();
+      return { config_id, configuration: redacted({ kind, ...configuration, prompt }, redact) };
+    },
+    redact,
   };
   const [missing] = variables.missing;
   return missing
@@ -38,51 +65,12 @@ export function definedAgent(
     : agent;
 }
 
-/** A CLI under its own name and default model. With detection off it is listed, but never run. */
-export function detectedCli(cli: CliName, detect: boolean, hostEnv: NodeJS.ProcessEnv): Agent {
-  const agent = definedAgent(
-    cli,
-    { kind: 'cli', cli, env: {}, model: undefined, timeout_ms: undefined },
-    '.',
-    hostEnv,
-  );
-  return detect
-    ? agent
-    : withProblem(agent, 'AGORA_DETECT_CLIS is false. Set it to true, or define this agent in agora.yaml.');
+/** A local server queues the calls that it cannot run, and that wait would be on the agent's clock. */
+function limitOf(id: string, { concurrency }: Definition, { localServer }: KindParts): CallLimit | null {
+  if (concurrency) return { scope: 'agent', name: id, calls: concurrency };
+  return localServer ? { scope: 'server', name: localServer, calls: 1 } : null;
 }
 
 function withProblem(agent: Agent, problem: string): Agent {
   return { ...agent, player: { ...agent.player, diagnose: async () => problem } };
-}
-
-function partsOf(
-  definition: Definition,
-  { values: env, settings }: Variables,
-  folder: string,
-  hostEnv: NodeJS.ProcessEnv,
-): KindParts {
-  switch (definition.kind) {
-    case 'command': {
-      const { command } = definition;
-      const cwd = resolve(folder, definition.cwd);
-      const files = new BotFiles(command, cwd, definition.files);
-      return {
-        model: null,
-        description: 'A program from the agents file.',
-        player: commandPlayer({ command, cwd, env }),
-        identify: async () =>
-          configIdOf('command', command, definition.cwd, settings, PROMPT_WORDING, await files.hashes()),
-      };
-    }
-    case 'cli': {
-      const { cli, model = DEFAULT_MODELS[cli] } = definition;
-      const configId = configIdOf('cli', cli, model, settings, PROMPT_WORDING, cliFingerprint(cli));
-      return {
-        model,
-        description: `The ${cli} CLI, with no tools.`,
-        player: cliPlayer({ cli, model, env }, hostEnv),
-        identify: async () => configId,
-      };
-    }
-  }
 }

@@ -2,10 +2,17 @@
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema } from '#contracts';
+import { isVariableName } from '../players/api/key.ts';
+import { EFFORTS, PROVIDER_NAMES } from '../players/api/settings.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
+import { DEFAULT_TEMPLATE, templateProblem } from '../prompt.ts';
 import { RESERVED_IDS } from './built-in.ts';
 
 const MAX_AGENTS = 200;
+const MAX_PROMPT_LENGTH = 8000;
+const MAX_CONCURRENCY = 1000;
+const MAX_TOKENS = 1_000_000;
+const MAX_PRICE_USD = 100_000;
 
 /** A mapping that refuses unknown keys, and offers the nearest known one. */
 function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -26,22 +33,65 @@ function blankAs<Schema extends z.ZodType>(blank: unknown, schema: Schema): z.Zo
   );
 }
 
+function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
+  return blankAs(undefined, schema.optional());
+}
+
 const text = z.string('must be text').regex(/^[^\0]*$/, 'must not hold a NUL character');
 const filled = text.min(1, 'must not be empty');
-const number = z.string('must be a number').transform((digits) => Number(digits.replaceAll('_', '')));
+const number = z
+  .string('must be a number')
+  .transform((digits) => Number(digits.replaceAll('_', '').trim() || Number.NaN));
+
+const modelName = z
+  .string("must be a model's name")
+  .regex(/^[^-\s\0][^\s\0]{0,199}$/, "must be a model's name");
+
+function between(min: number, max: number, what: string): z.ZodType<number> {
+  const rule = `must be ${what} from ${min} to ${max}`;
+  return number.pipe(z.number(rule).min(min, rule).max(max, rule));
+}
+
+function count(max: number): z.ZodType<number> {
+  return between(1, max, 'a whole number').refine(Number.isInteger, 'must be a whole number');
+}
+
+const dollars = optional(between(0, MAX_PRICE_USD, 'a plain number of dollars, such as 2.5,'));
+const priceSchema = section({ input: dollars, output: dollars, call: dollars })
+  .refine(
+    ({ input, output }) => (input === undefined) === (output === undefined),
+    'needs both input and output',
+  )
+  .refine(
+    ({ input, output, call }) => (input ?? output ?? call) !== undefined,
+    'needs input and output, or call',
+  )
+  .transform(({ input = 0, output = 0, call = 0 }) => ({ input, output, call }));
+
+const templateSchema = text
+  .regex(/\S/, 'must not be empty')
+  .max(MAX_PROMPT_LENGTH, `must be at most ${MAX_PROMPT_LENGTH} characters`)
+  .superRefine((template, context) => {
+    const problem = templateProblem(template);
+    if (problem) context.addIssue(problem);
+  });
 
 const common = {
   description: text.max(200, 'must be at most 200 characters').optional(),
-  timeout_ms: blankAs(undefined, number.pipe(moveTimeoutMsSchema).optional()),
-  env: blankAs(
-    {},
-    z.record(
-      z.string().regex(/^[A-Za-z_]\w*$/, "is not a variable's name"),
-      text,
-      'must be a mapping of variables',
-    ),
-  ),
+  prompt: blankAs(DEFAULT_TEMPLATE, templateSchema),
+  timeout_ms: optional(number.pipe(moveTimeoutMsSchema)),
+  concurrency: optional(count(MAX_CONCURRENCY)),
+  price: optional(priceSchema),
 };
+
+const env = blankAs(
+  {},
+  z.record(
+    z.string().regex(/^[A-Za-z_]\w*$/, "is not a variable's name"),
+    text,
+    'must be a mapping of variables',
+  ),
+);
 
 const commandSchema = section({
   kind: z.literal('command'),
@@ -52,19 +102,43 @@ const commandSchema = section({
   ),
   cwd: blankAs('.', filled),
   files: blankAs([], z.array(filled, 'must be a list of paths or patterns, such as ["*.py"]')),
+  env,
   ...common,
+}).refine(({ price }) => !(price?.input || price?.output), {
+  path: ['price'],
+  error: 'a command reports no tokens, so price each call instead, as in { call: 0.01 }',
 });
 
 const cliSchema = section({
   kind: z.literal('cli'),
   cli: z.enum(CLI_NAMES, `must be one of ${CLI_NAMES.join(', ')}`),
-  model: blankAs(undefined, text.regex(/^[^-\s]\S{0,199}$/, "must be a model's name").optional()),
+  model: optional(modelName),
+  env,
   ...common,
 });
 
-const kinds = [commandSchema, cliSchema] as const;
+const URL_RULE = 'must be an http or https address, such as "http://127.0.0.1:11434/v1"';
+const KEY_RULE =
+  'must be the name of a variable, such as MY_API_KEY, with no $; the key itself belongs in that variable';
+
+const apiSchema = section({
+  kind: z.literal('api'),
+  provider: z.enum(PROVIDER_NAMES, `must be one of ${PROVIDER_NAMES.join(', ')}`),
+  model: modelName,
+  base_url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })),
+  api_key_env: optional(z.string(KEY_RULE).refine(isVariableName, KEY_RULE)),
+  temperature: optional(between(0, 2, 'a number')),
+  reasoning_effort: optional(z.enum(EFFORTS, `must be one of ${EFFORTS.join(', ')}`)),
+  max_tokens: optional(count(MAX_TOKENS)),
+  ...common,
+}).refine(({ provider, base_url }) => provider !== 'openai-compatible' || base_url !== undefined, {
+  path: ['base_url'],
+  error: `is needed for openai-compatible, and ${URL_RULE}`,
+});
+
+const kinds = [commandSchema, cliSchema, apiSchema] as const;
 const KIND_RULE = `needs a kind, one of ${kinds.map((kind) => kind.shape.kind.value).join(', ')}`;
-const definitionSchema = z.discriminatedUnion('kind', kinds, KIND_RULE);
+export const definitionSchema = z.discriminatedUnion('kind', kinds, KIND_RULE);
 export type Definition = z.infer<typeof definitionSchema>;
 
 const idSchema = agentIdSchema.refine(

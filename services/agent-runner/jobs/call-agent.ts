@@ -1,32 +1,56 @@
 import { randomUUID } from 'node:crypto';
 import {
   type Attempt,
+  type Fault,
   FORFEITS,
   type MoveAnswer,
   type MoveJob,
+  type Moves,
   playerAt,
   type Reading,
   seatOf,
 } from '#contracts';
 import { childController } from '#kit';
 import type { Agent } from '../agents/agent.ts';
-import type { Response } from '../players/player.ts';
-import { promptFor } from '../prompt.ts';
+import { DEFAULT_TEMPLATE, promptFor } from '../prompt.ts';
+import { dropQuotations } from '../reply/quotations.ts';
 import { readReply } from '../reply/read-reply.ts';
 import { type Clock, startClock } from './clock.ts';
+import { costOfCall } from './cost.ts';
 
-/** Asks an agent for one move. Its clock starts here, not while the job waited. */
+/** A socket seldom outlives a sleep, and nothing says that it died. An answer that did arrive needs only this long. */
+const API_GRACE_AFTER_SLEEP_MS = 5000;
+
+export interface Turn {
+  moves: Moves;
+  faults: readonly Fault[];
+  timeoutMs: number;
+}
+
 export async function callAgent(agent: Agent, job: MoveJob, signal: AbortSignal): Promise<MoveAnswer> {
   const { moves, faults } = job.state;
-  const { timeout_ms } = seatOf(job.state, playerAt(moves.length));
-  const isBuiltIn = agent.kind === 'builtin';
-  const prompt = isBuiltIn ? null : promptFor(moves, faults);
-  const config_id = await agent.identify();
+  const timeoutMs = seatOf(job.state, playerAt(moves.length)).timeout_ms;
+  return { job, ...(await askForMove(agent, { moves, faults, timeoutMs }, signal)) };
+}
+
+/** Asks an agent for one move. Its clock starts here, not while the job waited. */
+export async function askForMove(
+  agent: Agent,
+  { moves, faults, timeoutMs }: Turn,
+  signal: AbortSignal,
+): Promise<Omit<MoveAnswer, 'job'>> {
+  const prompt = agent.template === null ? null : promptFor(agent.template, moves, faults);
+  const { config_id } = await agent.identify();
+  await agent.player.prepare?.();
   const call = childController(signal);
   const startedAt = new Date();
   const began = performance.now();
-  // A built-in bot is our own code, so any delay is ours.
-  const clock = startClock(isBuiltIn ? Number.POSITIVE_INFINITY : timeout_ms, () => call.abort());
+  const clock = startClock(
+    // A built-in bot is our own code, so any delay is ours.
+    agent.kind === 'builtin' ? Number.POSITIVE_INFINITY : timeoutMs,
+    () => call.abort(),
+    agent.kind === 'api' ? API_GRACE_AFTER_SLEEP_MS : undefined,
+  );
   const response = await agent.player
     .ask({ prompt: prompt ?? '', moves, signal: call.signal })
     .finally(() => {
@@ -36,21 +60,25 @@ export async function callAgent(agent: Agent, job: MoveJob, signal: AbortSignal)
   const attempt: Attempt = {
     id: randomUUID(),
     config_id,
-    prompt,
+    prompt: prompt && agent.redact(prompt),
     reply: agent.redact(response.reply),
     stderr: response.stderr ? agent.redact(response.stderr) : null,
     started_at: startedAt.toISOString(),
     latency_ms: Math.round(performance.now() - began),
     model: response.model ?? null,
     tokens: response.tokens ?? null,
-    cost_usd: response.costUsd ?? null,
+    cost_usd: costOfCall(agent, response),
   };
-  return { job, attempt, reading: signal.aborted ? null : readingOf(response, clock, timeout_ms) };
+  if (signal.aborted) return { attempt, reading: null };
+  if (response.fault || clock.hasExpired)
+    return { attempt, reading: failureOf(response.fault, clock, timeoutMs) };
+  // The reader knows our own wording by heart.
+  const isCustom = prompt !== null && agent.template !== DEFAULT_TEMPLATE;
+  return { attempt, reading: readReply(isCustom ? dropQuotations(response.reply, prompt) : response.reply) };
 }
 
 /** Null when the failure may be ours, so that the agent is asked again with nothing held against it. */
-function readingOf({ reply, fault }: Response, clock: Clock, timeoutMs: number): Reading | null {
-  if (!fault && !clock.hasExpired) return readReply(reply);
+function failureOf(fault: Fault | undefined, clock: Clock, timeoutMs: number): Reading | null {
   if (clock.hasStalled) return null;
   const isProvidersFault = fault !== undefined && !FORFEITS[fault.kind].rated;
   if (fault && (isProvidersFault || !clock.hasExpired)) return { fault };

@@ -1,6 +1,8 @@
 const TICK_MS = 250;
 /** A tick that comes this late means that the runner was frozen or its machine asleep. */
 const STALL_MS = 2000;
+/** A stall this long is no mere hiccup of a busy machine. */
+const SLEEP_MS = 5000;
 
 export interface Clock {
   readonly hasExpired: boolean;
@@ -9,8 +11,11 @@ export interface Clock {
   stop(): void;
 }
 
-/** An agent's clock. It counts only the time in which the runner was there to hear an answer. */
-export function startClock(timeoutMs: number, onExpiry: () => void): Clock {
+/**
+ * An agent's clock. It counts only the time in which the runner was there to hear an answer. After a sleep,
+ * at most `afterSleepMs` of it are left.
+ */
+export function startClock(timeoutMs: number, onExpiry: () => void, afterSleepMs = timeoutMs): Clock {
   let remainingMs = timeoutMs;
   let tickedAt = Date.now();
   let hasExpired = false;
@@ -21,6 +26,7 @@ export function startClock(timeoutMs: number, onExpiry: () => void): Clock {
     tickedAt += passedMs;
     if (passedMs > STALL_MS) hasStalled = true;
     else remainingMs -= Math.max(0, passedMs);
+    if (passedMs > SLEEP_MS) remainingMs = Math.min(remainingMs, afterSleepMs);
   };
   const tick = (): void => {
     account();

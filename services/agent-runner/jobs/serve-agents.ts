@@ -1,11 +1,12 @@
 import { type AgentRef, agentToken } from '#contracts';
-import { aborted, childController, type JobQueue, openJobQueue, type TakenJob, Tasks } from '#kit';
+import { aborted, childController, type JobQueue, openJobQueue, pause, type TakenJob, Tasks } from '#kit';
 import type { Runner } from './runner.ts';
 import { Slots } from './slots.ts';
 import { workOn } from './work-on-job.ts';
 
 /** Built-in bots cost only CPU, so each has slots of its own. */
 const BUILT_IN_SLOTS = 64;
+const NOTICE_RAISED_LIMIT_WITHIN_MS = 1000;
 
 /** Takes jobs for every agent in the catalog until the signal aborts, then waits for the calls under way. */
 export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<void> {
@@ -32,19 +33,38 @@ export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<
 
 function serveAgent(runner: Runner, ref: AgentRef, tasks: Tasks, signal: AbortSignal): Promise<void> {
   const slots = runner.catalog.use(ref)?.kind === 'builtin' ? new Slots(BUILT_IN_SLOTS) : runner.slots;
+  const limited = new Set<Promise<void>>();
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
     const queue = await openJobQueue(runner.bus, link, ref, linked);
     while (!linked.aborted) {
-      const taken = await takeWithSlot(queue, slots, linked);
-      if (taken) tasks.add(workOn(runner, ref, taken).finally(() => slots.release()));
+      // Jobs that could not be called anyway stay in the queue, which keeps the line short.
+      if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.count, slots.count)) {
+        await Promise.race([...limited, pause(NOTICE_RAISED_LIMIT_WITHIN_MS, linked)]);
+        continue;
+      }
+      const offered = await queue.wait();
+      if (!offered) continue;
+      const limit = runner.catalog.limitOf(ref);
+      if (limit) {
+        const work: Promise<void> = workOn(runner, ref, offered, limit).finally(() => limited.delete(work));
+        limited.add(work);
+        tasks.add(work);
+      } else {
+        const taken = await withSlot(offered, queue, slots, linked);
+        if (taken) tasks.add(workOn(runner, ref, taken, null).finally(() => slots.release()));
+      }
     }
   });
 }
 
 /** A runner never sits on a job that it has no slot for, nor on a slot that it has no job for. */
-async function takeWithSlot(queue: JobQueue, slots: Slots, signal: AbortSignal): Promise<TakenJob | null> {
-  const offered = await queue.wait();
-  if (!offered || slots.tryTake()) return offered;
+async function withSlot(
+  offered: TakenJob,
+  queue: JobQueue,
+  slots: Slots,
+  signal: AbortSignal,
+): Promise<TakenJob | null> {
+  if (slots.tryTake()) return offered;
   offered.handBack();
   if (!(await slots.take(signal))) return null;
   let taken: TakenJob | null = null;

@@ -2,10 +2,12 @@ import { onAbort } from '#kit';
 
 /** A counting semaphore. Those who wait are served in order. */
 export class Slots {
+  readonly count: number;
   readonly #waiting = new Set<() => void>();
   #free: number;
 
   constructor(count: number) {
+    this.count = count;
     this.#free = count;
   }
 

@@ -9,9 +9,10 @@ import {
   QUIET_AFTER_CONNECTING_MS,
   type TakenJob,
 } from '#kit';
-import type { Agent } from '../agents/agent.ts';
+import type { Agent, CallLimit } from '../agents/agent.ts';
 import { callAgent } from './call-agent.ts';
 import type { Runner } from './runner.ts';
+import { waitForTurn } from './wait-for-turn.ts';
 
 const RETRY_JOB_AFTER_MS = 2000;
 const REPEAT_ANSWER_EVERY_MS = 250;
@@ -20,16 +21,28 @@ const OWN_SIGNAL_WITHIN_MS = 250;
 /** How long a runner keeps an answer for which it finds no engine. */
 const MAX_ANSWER_AGE_MS = 24 * 3_600_000;
 
-/** A job is finished only when its move is in the log. Whatever else happens, it goes back in the queue. */
-export async function workOn(runner: Runner, ref: AgentRef, taken: TakenJob): Promise<void> {
+/** Waits for the right to call, and keeps it until the signal aborts. False when the wait was given up. */
+type Turn = (done: AbortSignal) => Promise<boolean>;
+
+/**
+ * A job is finished only when its move is in the log. Whatever else happens, it goes back in the queue.
+ * A job with a `limit` comes without a slot, and takes one when its turn has come.
+ */
+export async function workOn(
+  runner: Runner,
+  ref: AgentRef,
+  taken: TakenJob,
+  limit: CallLimit | null,
+): Promise<void> {
   const { job } = taken;
   const log = runner.log.child({ match_id: job.state.match_id, agent: ref.id, ply: job.state.moves.length });
   const agent = runner.catalog.use(ref);
+  const turn: Turn = async (done) => limit === null || waitForTurn(runner, ref, limit, done);
   let isDone = false;
   try {
     if (agent?.kind === 'builtin')
       isDone = await deliver(runner, await callAgent(agent, job, runner.drained));
-    else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken);
+    else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken, turn);
   } catch (error) {
     log.warn(`The move will be tried again: ${messageOf(error)}`);
   }
@@ -38,13 +51,20 @@ export async function workOn(runner: Runner, ref: AgentRef, taken: TakenJob): Pr
 }
 
 /** Makes a call that may cost money, unless another runner is making it or the match has moved on. */
-async function callOnce(runner: Runner, agent: Agent, { job, redelivered }: TakenJob): Promise<boolean> {
+async function callOnce(
+  runner: Runner,
+  agent: Agent,
+  { job, redelivered }: TakenJob,
+  turn: Turn,
+): Promise<boolean> {
   if (redelivered) await pause(runner.bus.link.openedAt + QUIET_AFTER_CONNECTING_MS - Date.now());
   // In this order: a holder lets go only once its answer is in the log, so one of the two checks sees it.
   if (await isJobHeld(runner.bus, job)) return false;
   const holding = childController();
   try {
     void holdJob(runner.bus, job, holding.signal);
+    // The wait may be long, so it comes before the checks.
+    if (!(await turn(holding.signal))) return false;
     if (!(await isStillOwed(runner, job))) return true;
     // A job that is dropped here is issued again every few seconds, and so goes on when its tournament does.
     if (!(await mayCall(runner, job))) return true;

@@ -15,12 +15,16 @@ export interface Response {
   model?: string;
   tokens?: Tokens;
   costUsd?: number;
+  /** The provider turned the call away, or never got it. */
+  isUnbilled?: boolean;
   /** Set when the call failed. The reply is then kept, but never read as a move. */
   fault?: Fault;
 }
 
 /** Something that can be asked for a move. */
 export interface Player {
+  /** Work of ours that must come before a call, and not on the agent's clock. */
+  prepare?(): Promise<void>;
   /** Resolves for every failure of the agent or its provider, and after an abort. It rejects only for our own. */
   ask(question: Question): Promise<Response>;
   /** Why it cannot play now, with the remedy, or null. Makes no model call. */

@@ -9,8 +9,10 @@ export function responseOf(report: Report, result: ProcessResult, loginRemedy: s
   const { reply = '', error, ...usage } = report;
   const unseen = error && !result.stderr.includes(error.text) ? `\n${error.text}` : '';
   const fault = (error && providerFaultOf(error, loginRemedy)) ?? ownFaultOf(report, result.ending);
+  const isUnbilled = (error?.status ?? 0) >= 400 && !usage.tokens && !usage.costUsd;
   return {
     ...usage,
+    ...(isUnbilled && { isUnbilled }),
     reply: firstBytes(reply, MAX_REPLY_BYTES),
     stderr: lastBytes(`${result.stderr}${unseen}`.trim(), MAX_STDERR_BYTES),
     ...(fault && { fault }),

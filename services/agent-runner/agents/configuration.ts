@@ -1,0 +1,47 @@
+/** Makes a configuration fit to publish: it goes into announcements, events and exports. */
+import type { Configuration } from '#contracts';
+import { configIdOf } from './agent.ts';
+import { isSecretName } from './secrets.ts';
+
+/** For all of a runner's agents together, since its announcement is one NATS message of at most 1 MB. */
+const MAX_TOTAL_BYTES = 400 * 1024;
+const MAX_BYTES = 24 * 1024;
+const PREVIEW_LENGTH = 60;
+
+const URL_PARTS = /(:\/\/)(?:[^\s/]*@)?([^\s?"']*)(?:\?[^\s"']*)?/g;
+/** The usual prefixes of keys, and what follows a name such as `--api-key`, `TOKEN=` or `Bearer`. */
+const WRITTEN_KEY =
+  /\b(?:sk-|gsk_|xai-|hf_|ghp_|github_pat_|AIza)[\w-]{16,}|(?<=(?:key|token|secret|password)=|--[\w-]{0,24}(?:key|token|secret|password) |Bearer )[^\s"']+/gi;
+
+/** Text from the agents file, without what looks like a key or the credentials and query of a URL. */
+export function withoutKeys(text: string): string {
+  return text.replace(URL_PARTS, '$1$2').replace(WRITTEN_KEY, '[secret]');
+}
+
+export function commandWithoutKeys(command: readonly string[]): string[] {
+  const isKeyFlag = (word = ''): boolean =>
+    /^--[\w-]+$/.test(word) && isSecretName(word.replaceAll('-', '_'));
+  return command.map((word, index) => (isKeyFlag(command[index - 1]) ? '[secret]' : withoutKeys(word)));
+}
+
+export function redacted(configuration: Configuration, redact: (text: string) => string): Configuration {
+  return JSON.parse(
+    JSON.stringify(configuration, (_, value) => (typeof value === 'string' ? redact(value) : value)),
+  );
+}
+
+/** Cuts the largest fields down to their start and a hash, until the whole fits this agent's share. */
+export function abridged(configuration: Configuration, agentCount: number): Configuration {
+  const maxBytes = Math.min(MAX_BYTES, MAX_TOTAL_BYTES / agentCount);
+  const fitted = { ...configuration };
+  for (const [name, value] of Object.entries(configuration).sort(([, a], [, b]) => bytesOf(b) - bytesOf(a))) {
+    if (bytesOf(fitted) <= maxBytes) break;
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    fitted[name] = `${[...text].slice(0, PREVIEW_LENGTH).join('')}… (abridged; hash ${configIdOf(value)})`;
+  }
+  return fitted;
+}
+
+function bytesOf(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}

@@ -1,0 +1,112 @@
+/** What differs between the kinds of agent in the agents file. */
+import { resolve } from 'node:path';
+import { endpointOf } from '../players/api/endpoint.ts';
+import { apiPlayer } from '../players/api/index.ts';
+import { keyOf } from '../players/api/key.ts';
+import { isKnownToReason } from '../players/api/settings.ts';
+import { cliFingerprint, cliPlayer, DEFAULT_MODELS } from '../players/cli/index.ts';
+import { commandPlayer } from '../players/command.ts';
+import { wordingOf } from '../prompt.ts';
+import { type Agent, configIdOf, type Identity } from './agent.ts';
+import { BotFiles } from './bot-files.ts';
+import { commandWithoutKeys, withoutKeys } from './configuration.ts';
+import type { Definition } from './definitions.ts';
+import type { Variables } from './variables.ts';
+
+type Defined<Kind> = Extract<Definition, { kind: Kind }>;
+
+export interface Surroundings {
+  /** Where the agents file lies. */
+  folder: string;
+  hostEnv: NodeJS.ProcessEnv;
+  variables: Variables;
+  redact(text: string): string;
+}
+
+export interface KindParts extends Pick<Agent, 'model' | 'description' | 'player' | 'identify'> {
+  /** It may think, or have to load, for minutes. */
+  isSlow?: boolean;
+  localServer?: string | null;
+  reportsCost?: boolean;
+}
+
+export function partsOf(definition: Definition, surroundings: Surroundings): KindParts {
+  switch (definition.kind) {
+    case 'command':
+      return commandParts(definition, surroundings);
+    case 'cli':
+      return cliParts(definition, surroundings);
+    case 'api':
+      return apiParts(definition, surroundings);
+  }
+}
+
+/** The secrets that an entry points to, whatever their variables are called. */
+export function secretsOf(definition: Definition, hostEnv: NodeJS.ProcessEnv): string[] {
+  if (definition.kind !== 'api') return [];
+  const { provider, api_key_env, base_url } = definition;
+  return [keyOf(provider, api_key_env, hostEnv).value, ...endpointOf(provider, base_url).secrets];
+}
+
+function commandParts(definition: Defined<'command'>, { folder, variables }: Surroundings): KindParts {
+  const { command, cwd, prompt } = definition;
+  const workFolder = resolve(folder, cwd);
+  const files = new BotFiles(command, workFolder, definition.files);
+  return {
+    model: null,
+    description: 'A program from the agents file.',
+    player: commandPlayer({ command, cwd: workFolder, env: variables.values }),
+    async identify(): Promise<Identity> {
+      const hashes = await files.hashes();
+      return {
+        config_id: configIdOf('command', command, cwd, variables.settings, wordingOf(prompt), hashes),
+        configuration: {
+          command: commandWithoutKeys(command),
+          cwd,
+          env: writtenSettings(definition.env, variables),
+          files: Object.fromEntries(hashes.map(([name, hash]) => [withoutKeys(name), hash])),
+        },
+      };
+    },
+  };
+}
+
+function cliParts(definition: Defined<'cli'>, { hostEnv, variables }: Surroundings): KindParts {
+  const { cli, model = DEFAULT_MODELS[cli], prompt } = definition;
+  const identity = {
+    config_id: configIdOf('cli', cli, model, variables.settings, wordingOf(prompt), cliFingerprint(cli)),
+    configuration: { cli, model, env: writtenSettings(definition.env, variables) },
+  };
+  return {
+    model,
+    description: `The ${cli} CLI, with no tools.`,
+    player: cliPlayer({ cli, model, env: variables.values }, hostEnv),
+    identify: async () => identity,
+    isSlow: isKnownToReason(definition.model ?? ''),
+    reportsCost: cli === 'claude',
+  };
+}
+
+function apiParts(definition: Defined<'api'>, { hostEnv, redact }: Surroundings): KindParts {
+  const { provider, model, temperature, reasoning_effort, max_tokens, prompt } = definition;
+  const settings = { provider, model, temperature, reasoning_effort, max_tokens };
+  const endpoint = endpointOf(provider, definition.base_url);
+  const key = keyOf(provider, definition.api_key_env, hostEnv);
+  const identity = {
+    config_id: configIdOf('api', settings, endpoint.url, wordingOf(prompt)),
+    configuration: { ...settings, base_url: endpoint.url },
+  };
+  return {
+    model,
+    description: `A model behind the ${provider} API.`,
+    player: apiPlayer({ settings, endpoint, key, redact }, hostEnv),
+    identify: async () => identity,
+    isSlow: reasoning_effort !== undefined || isKnownToReason(model) || endpoint.localServer !== null,
+    localServer: endpoint.localServer,
+  };
+}
+
+/** As they were typed: what a `${NAME}` stands for is the runner's secret, whatever its name. */
+function writtenSettings(written: Record<string, string>, { settings }: Variables): Record<string, string> {
+  return Object.fromEntries(settings.map(([name]) => [name, withoutKeys(written[name] ?? '')]));
+}

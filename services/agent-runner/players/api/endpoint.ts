@@ -1,0 +1,57 @@
+import { BlockList, isIP } from 'node:net';
+import { unescape as decoded } from 'node:querystring';
+import { type ProviderName, USUAL } from './settings.ts';
+
+const LOOPBACK = subnets('127.0.0.0/8', '0.0.0.0/32', '::1/128');
+const PRIVATE = subnets(
+  ...['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16', '100.64.0.0/10'],
+  ...['fc00::/7', 'fe80::/10'],
+);
+/** A name without a dot is a neighbour on the network, such as a compose service. */
+const PRIVATE_NAME = /\.(?:local|internal|lan|home\.arpa)$|^[^.:]+$/;
+
+export interface Endpoint {
+  /** With no credentials or query, and so fit to publish. */
+  url: string;
+  query: URLSearchParams;
+  /** The `user:password` of `base_url`, in Base64. */
+  basicAuth: string | null;
+  /** One name for every spelling of a nearby server; null for a remote one. Judged without dialling. */
+  localServer: string | null;
+  secrets: string[];
+}
+
+export function endpointOf(provider: ProviderName, baseUrl: string | undefined): Endpoint {
+  const usual = USUAL[provider].baseUrl;
+  const url = new URL(baseUrl ?? usual ?? '');
+  // People paste the address of the call itself, or a bare host as the vendors' own clients take it.
+  const path =
+    url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '') || (usual ? new URL(usual).pathname : '');
+  const [user, password] = [decoded(url.username), decoded(url.password)];
+  const basicAuth = user || password ? Buffer.from(`${user}:${password}`).toString('base64') : null;
+  return {
+    url: url.origin + path,
+    query: url.searchParams,
+    basicAuth,
+    localServer: localServerOf(url),
+    secrets: [password || user, basicAuth ?? '', ...url.searchParams.values()],
+  };
+}
+
+function localServerOf({ hostname, port }: URL): string | null {
+  const host = hostname.replace(/^\[|\]$|\.$/g, '');
+  const isIn = (list: BlockList): boolean => isIP(host) !== 0 && list.check(host, familyOf(host));
+  if (isIn(LOOPBACK) || /(?:^|\.)localhost$|^host\.docker\.internal$/.test(host)) return `localhost:${port}`;
+  return isIn(PRIVATE) || PRIVATE_NAME.test(host) ? `${host}:${port}` : null;
+}
+
+function subnets(...ranges: string[]): BlockList {
+  const list = new BlockList();
+  for (const [address = '', bits] of ranges.map((range) => range.split('/')))
+    list.addSubnet(address, Number(bits), familyOf(address));
+  return list;
+}
+
+function familyOf(address: string): 'ipv4' | 'ipv6' {
+  return isIP(address) === 6 ? 'ipv6' : 'ipv4';
+}

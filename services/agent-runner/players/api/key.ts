@@ -1,0 +1,40 @@
+import { type ProviderName, USUAL } from './settings.ts';
+
+export interface Key {
+  /** Where it is, or should be; null when the endpoint needs none. */
+  variable: string | null;
+  value: string;
+}
+
+export function keyOf(provider: ProviderName, named: string | undefined, hostEnv: NodeJS.ProcessEnv): Key {
+  const candidates = named ? [named] : USUAL[provider].keyVariables;
+  const read = (name: string): string => hostEnv[name]?.trim() ?? '';
+  const variable = candidates.find(read) ?? candidates[0] ?? null;
+  return { variable, value: variable ? read(variable) : '' };
+}
+
+export function keyProblem({ variable, value }: Key): string | null {
+  if (variable === null) return null;
+  if (value === '')
+    return `${variable} is not set. Set it where the runner starts, or name another variable in "api_key_env".`;
+  return /^[!-~]+$/.test(value)
+    ? null
+    : `${variable} holds spaces or characters that no key has. Copy it again.`;
+}
+
+export function keyRemedy({ variable }: Key): string {
+  return variable
+    ? `Check the key in ${variable}.`
+    : 'Name the variable that holds its key in "api_key_env".';
+}
+
+/** Some keys would pass for a variable's name, and the name of a missing variable goes on the public roster. */
+export function isVariableName(text: string): boolean {
+  const hasDigit = /\d/.test(text);
+  const hasMixedCase = /[a-z]/.test(text) && /[A-Z]/.test(text);
+  const looksRandom =
+    /[A-Za-z\d]{32}/.test(text) ||
+    (/[A-Za-z\d]{20}/.test(text) && (hasDigit || hasMixedCase)) ||
+    (text.length >= 20 && hasDigit && hasMixedCase);
+  return /^[A-Za-z_]\w{0,63}$/.test(text) && !looksRandom;
+}

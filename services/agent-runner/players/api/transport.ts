@@ -1,0 +1,101 @@
+/**
+ * HTTP for one model call. Node's own fetch would give up after five minutes of thinking, read a body of any
+ * size, and take an `x-api-key` header along a redirect. This waits until it is aborted, and follows none.
+ */
+import { Readable } from 'node:stream';
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import type { Endpoint } from './endpoint.ts';
+
+export const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
+/** Probes keep a router from forgetting a connection that is silent while the model thinks. */
+const PROBE_SILENT_SOCKET_AFTER_MS = 30_000;
+
+/** An answer whose status is not a success. */
+export class HttpError extends Error {
+  override name = 'HttpError';
+  readonly status: number;
+  readonly headers: Headers;
+
+  constructor(status: number, headers: Headers, body: string) {
+    super(`HTTP ${status}: ${body}`);
+    this.status = status;
+    this.headers = headers;
+  }
+}
+
+export class ConnectionError extends Error {
+  override name = 'ConnectionError';
+  /** False when there never was a connection, so that the provider has nothing to bill. */
+  readonly wasSent: boolean;
+
+  constructor(wasSent: boolean, cause: unknown) {
+    super(wasSent ? 'The connection broke' : 'No connection', { cause });
+    this.wasSent = wasSent;
+  }
+}
+
+export function fetchFor(endpoint: Endpoint, hostEnv: NodeJS.ProcessEnv): typeof fetch {
+  return async (address, init = {}) => {
+    const url = new URL(String(address));
+    for (const [name, value] of endpoint.query) url.searchParams.append(name, value);
+    const sent = new Headers(init.headers);
+    if (endpoint.basicAuth && !sent.has('authorization'))
+      sent.set('authorization', `Basic ${endpoint.basicAuth}`);
+
+    // A connection of its own, since a pooled one may have died while the machine slept.
+    let isConnected = false;
+    const dispatcher = dispatcherFor(endpoint, hostEnv);
+    const { status, headers, body } = await request(url, {
+      dispatcher,
+      method: 'POST',
+      headers: {
+        ...Object.fromEntries(sent),
+        'content-length': String(Buffer.byteLength(String(init.body))),
+      },
+      // Read only once there is a connection to write it to.
+      body: whenRead(String(init.body), () => {
+        isConnected = true;
+      }),
+      signal: init.signal,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    })
+      .then(readWhole)
+      .catch((error: unknown) => Promise.reject(new ConnectionError(isConnected, error)))
+      .finally(() => dispatcher.destroy());
+    if (status >= 300) throw new HttpError(status, headers, body);
+    return new Response(body, { headers });
+  };
+}
+
+function whenRead(text: string, onRead: () => void): Readable {
+  return Readable.from(
+    (function* (): Generator<Buffer> {
+      onRead();
+      yield Buffer.from(text);
+    })(),
+  );
+}
+
+function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv): Dispatcher {
+  const connect = { keepAlive: true, keepAliveInitialDelay: PROBE_SILENT_SOCKET_AFTER_MS };
+  const httpProxy = env.http_proxy || env.HTTP_PROXY;
+  const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
+  if (localServer || !(httpProxy || httpsProxy)) return new Agent({ connect });
+  return new EnvHttpProxyAgent({ connect, httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY });
+}
+
+async function readWhole(
+  response: Dispatcher.ResponseData,
+): Promise<{ status: number; headers: Headers; body: string }> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body) {
+    bytes += chunk.length;
+    if (bytes > MAX_RESPONSE_BYTES)
+      throw new Error(`the response is larger than ${MAX_RESPONSE_BYTES} bytes`);
+    chunks.push(chunk);
+  }
+  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
+  return { status: response.statusCode, headers, body: Buffer.concat(chunks).toString() };
+}
