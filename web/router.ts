@@ -1,6 +1,7 @@
-import { createRootRoute, createRoute, createRouter } from '@tanstack/react-router';
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from '@tanstack/react-router';
 import { HistoryPage } from './history/history-page.tsx';
 import { HomePage } from './home/home-page.tsx';
+import { agentSearchSchema, leaderboardSearchSchema } from './leaderboard/search.ts';
 import { MatchPage } from './match/match-page.tsx';
 import { RosterPage } from './roster/roster-page.tsx';
 import {
@@ -10,10 +11,12 @@ import {
   parseSearch,
   signInSearchSchema,
   stringifySearch,
+  tournamentsSearchSchema,
 } from './search.ts';
 import { SignInPage } from './session/sign-in-page.tsx';
 import { CrashPage, NotFoundPage } from './shell/fallback-pages.tsx';
 import { Shell } from './shell/shell.tsx';
+import { Skeleton } from './ui/loaded.tsx';
 
 const root = createRootRoute({ component: Shell, notFoundComponent: NotFoundPage });
 const getParentRoute = (): typeof root => root;
@@ -32,6 +35,29 @@ const routeTree = root.addChildren([
     component: HistoryPage,
     validateSearch: historySearchSchema,
   }),
+  createRoute({
+    getParentRoute,
+    path: '/tournaments',
+    component: lazyRouteComponent(() => import('./tournaments/tournaments-page.tsx'), 'TournamentsPage'),
+    validateSearch: tournamentsSearchSchema,
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/tournaments/$id',
+    component: lazyRouteComponent(() => import('./tournaments/tournament-page.tsx'), 'TournamentPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/leaderboard',
+    component: lazyRouteComponent(() => import('./leaderboard/leaderboard-page.tsx'), 'LeaderboardPage'),
+    validateSearch: leaderboardSearchSchema,
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/leaderboard/$agent',
+    component: lazyRouteComponent(() => import('./leaderboard/agent-page.tsx'), 'AgentPage'),
+    validateSearch: agentSearchSchema,
+  }),
   createRoute({ getParentRoute, path: '/roster', component: RosterPage }),
   createRoute({
     getParentRoute,
@@ -46,6 +72,7 @@ export const router = createRouter({
   parseSearch,
   stringifySearch,
   defaultErrorComponent: CrashPage,
+  defaultPendingComponent: Skeleton,
 });
 
 declare module '@tanstack/react-router' {

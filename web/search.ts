@@ -6,6 +6,7 @@ import {
   historyQuerySchema,
   MAX_PAGE_SIZE,
   matchStatusSchema,
+  tournamentFormatSchema,
   tournamentIdSchema,
 } from '#contracts';
 
@@ -29,6 +30,23 @@ export const historySearchSchema = z.object({
   cursor: lenient(historyQuerySchema.shape.cursor),
 });
 export type HistorySearch = z.infer<typeof historySearchSchema>;
+
+const typed = lenient(z.string().max(2000));
+
+/** The new-tournament form, as typed, and the list's page. */
+export const tournamentsSearchSchema = z.object({
+  agents: typed,
+  format: lenient(tournamentFormatSchema),
+  challenger: lenient(agentIdSchema),
+  pairs: typed,
+  concurrency: typed,
+  cost: typed,
+  calls: typed,
+  timeout: typed,
+  seed: typed,
+  cursor: lenient(historyQuerySchema.shape.cursor),
+});
+export type Draft = Omit<z.infer<typeof tournamentsSearchSchema>, 'cursor'>;
 
 // Only a path of ours: `//host` and `/\host` would lead elsewhere.
 export const signInSearchSchema = z.object({ next: lenient(z.string().regex(/^\/(?![/\\])\S*$/)) });

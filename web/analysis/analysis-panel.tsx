@@ -30,7 +30,7 @@ export function AnalysisPanel(props: AnalysisPanelProps): ReactNode {
     </div>
   );
   return (
-    <Panel title="Analysis" aside={controls}>
+    <Panel title="Analysis" aside={!overlay.isBarred && controls}>
       <Body {...props} summary={summary} />
     </Panel>
   );
@@ -57,6 +57,7 @@ function Body({
 }: AnalysisPanelProps & { summary: GradedMatch | null }): ReactNode {
   const { isOn, graded } = overlay;
   const needsSignIn = useNeedsSignIn();
+  if (overlay.isBarred) return <Line>Off while you play. Your moves are graded when the match ends.</Line>;
   if (!isOn) return <Line>Compares the game with perfect play.</Line>;
   if (needsSignIn) return <Line>Values and grades are for the operator only.</Line>;
   if (match.status === 'playing') return <Line>Moves are graded when the match ends.</Line>;

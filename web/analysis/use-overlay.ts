@@ -7,6 +7,8 @@ import { useLastingError } from '../ui/loaded.tsx';
 
 export interface Overlay {
   isOn: boolean;
+  /** Off, and not to be turned on: this browser is playing the match. */
+  isBarred: boolean;
   /** On, and known to be signed in. Nothing is asked of the analyst otherwise. */
   isActive: boolean;
   graded: GradedMatch | null;
@@ -17,12 +19,12 @@ export interface Overlay {
 }
 
 /** Whether a match shows its analysis, and the grades if so. The URL holds a choice other than the default. */
-export function useOverlay(match: MatchSummary): Overlay {
+export function useOverlay(match: MatchSummary, isBarred: boolean): Overlay {
   const choice = useSearch({ from: '/matches/$id' }).analysis;
   const navigate = useNavigate({ from: '/matches/$id' });
   const hasEnded = match.status !== 'playing';
   // The one condition behind every value, grade and request on the page.
-  const isOn = choice ? choice === 'on' : hasEnded;
+  const isOn = !isBarred && (choice ? choice === 'on' : hasEnded);
   const isActive = useSession().data?.operator === true && isOn;
   const query = useGradedMatch(match.id, isActive && hasEnded);
   const gradingError = useLastingError(query);
@@ -37,5 +39,5 @@ export function useOverlay(match: MatchSummary): Overlay {
     });
   };
   const graded = (isActive && query.data) || null;
-  return { isOn, isActive, graded, isGrading: query.data === null, gradingError, toggle };
+  return { isOn, isBarred, isActive, graded, isGrading: query.data === null, gradingError, toggle };
 }

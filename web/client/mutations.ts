@@ -1,38 +1,32 @@
 /** Everything that the dashboard changes. */
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
-import { useRef } from 'react';
 import {
   type Game,
   gameSchema,
+  type MoveRequest,
   type StartRequest,
   type StartResponse,
   startResponseSchema,
 } from '#contracts';
 import { fetchJson, postOf, request } from './http.ts';
+import { useCreateOnce } from './idempotency.ts';
 import { queryClient } from './query-client.ts';
 
-/** `crypto.randomUUID` is missing on plain-http origins. */
-function randomKey(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+export function useStartMatch(
+  onStarted: (started: StartResponse) => Promise<void>,
+): UseMutationResult<StartResponse, Error, StartRequest> {
+  return useMutation({
+    mutationFn: useCreateOnce('/api/game/start', startResponseSchema),
+    onSuccess: onStarted,
+  });
 }
 
-export function useStartMatch(
-  onStarted: (id: string) => Promise<void>,
-): UseMutationResult<StartResponse, Error, StartRequest> {
-  // A request whose answer was lost keeps its key, so that pressing again cannot pay for a second match.
-  const unanswered = useRef<{ body: string; key: string }>(null);
+export function useMove(id: string): UseMutationResult<Game, Error, MoveRequest> {
   return useMutation({
-    mutationFn: (start) => {
-      const body = JSON.stringify(start);
-      if (unanswered.current?.body !== body) unanswered.current = { body, key: randomKey() };
-      const headers = { 'Idempotency-Key': unanswered.current.key };
-      return fetchJson('/api/game/start', startResponseSchema, postOf(start, headers));
-    },
-    onSuccess: ({ game_id }) => {
-      unanswered.current = null;
-      return onStarted(game_id);
-    },
+    mutationFn: (move) => fetchJson(`/api/game/${id}/move`, gameSchema, postOf(move)),
+    onSuccess: (game) => queryClient.setQueryData(['game', id], game),
+    // A refusal may mean that this page is behind the match.
+    onError: () => void queryClient.invalidateQueries({ queryKey: ['game', id] }),
   });
 }
 

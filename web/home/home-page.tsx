@@ -1,9 +1,12 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { hasEnded, type TournamentSummary } from '#contracts';
 import { useMatchList, useRoster } from '../client/queries.ts';
+import { useTournamentList } from '../client/tournaments.ts';
 import { MatchRows } from '../history/match-rows.tsx';
 import { MatchTile } from '../match/match-tile.tsx';
 import { ConfigProblems } from '../roster/config-problems.tsx';
+import { TournamentRows } from '../tournaments/tournament-rows.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -11,11 +14,16 @@ import { NewMatch } from './new-match.tsx';
 
 const MAX_LIVE_BOARDS = 8;
 const MAX_RESULTS = 6;
+const TOURNAMENTS_SEARCHED = 20;
+// Enough to see past the matches of a tournament at its highest concurrency.
+const MATCHES_SEARCHED = 100;
 
 export function HomePage(): ReactNode {
   const roster = useRoster();
+  const tournaments = useTournamentList({ limit: TOURNAMENTS_SEARCHED }).data?.tournaments ?? [];
+  const underWay = tournaments.filter((tournament) => !hasEnded(tournament));
   return (
-    <Page title="Arena" summary="Watch two agents play Connect Four.">
+    <Page title="Arena" summary="Watch two agents play Connect Four, or take one on yourself.">
       <ConfigProblems />
       <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[22rem_minmax(0,1fr)]">
         <Panel title="New match">
@@ -24,7 +32,8 @@ export function HomePage(): ReactNode {
           </Loaded>
         </Panel>
         <div className="space-y-5">
-          <PlayingNow />
+          {underWay.length > 0 && <UnderWay tournaments={underWay} />}
+          <PlayingNow hasTournaments={underWay.length > 0} />
           <RecentResults />
         </div>
       </div>
@@ -32,9 +41,24 @@ export function HomePage(): ReactNode {
   );
 }
 
-function PlayingNow(): ReactNode {
-  const query = useMatchList({ status: 'playing', limit: MAX_LIVE_BOARDS });
-  const more = query.data?.nextCursor && (
+function UnderWay({ tournaments }: { tournaments: TournamentSummary[] }): ReactNode {
+  const all = (
+    <Link to="/tournaments" className="link">
+      All tournaments
+    </Link>
+  );
+  return (
+    <Panel title="Tournaments" aside={all}>
+      <TournamentRows tournaments={tournaments} />
+    </Panel>
+  );
+}
+
+function PlayingNow({ hasTournaments }: { hasTournaments: boolean }): ReactNode {
+  const query = useMatchList({ status: 'playing', limit: MATCHES_SEARCHED });
+  // A tournament's boards are on its own page: here they could come and go faster than they load.
+  const matches = query.data?.matches.filter(({ tournament_id }) => tournament_id === null) ?? [];
+  const more = (query.data?.nextCursor || matches.length > MAX_LIVE_BOARDS) && (
     <Link to="/history" search={{ status: 'playing' }} className="link">
       See all
     </Link>
@@ -42,12 +66,15 @@ function PlayingNow(): ReactNode {
   return (
     <Panel title="Playing now" aside={more}>
       <Loaded query={query} what="running matches">
-        {({ matches }) =>
+        {() =>
           matches.length === 0 ? (
-            <p className="p-4 text-muted">Nobody is playing. Start a match and its board shows here, live.</p>
+            <p className="p-4 text-muted">
+              Nobody is playing{hasTournaments && ' outside a tournament'}. Start a match and its board shows
+              here, live.
+            </p>
           ) : (
             <ul className="grid grid-cols-2 p-2 sm:grid-cols-4">
-              {matches.map((match) => (
+              {matches.slice(0, MAX_LIVE_BOARDS).map((match) => (
                 <li key={match.id}>
                   <MatchTile summary={match} />
                 </li>

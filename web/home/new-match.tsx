@@ -103,6 +103,11 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
           />
         </div>
       </Disclosure>
+      {roster.every((agent) => agent.kind === 'human' || !agent.available) && (
+        <Notice tone="warn">
+          No agent can play until a runner is up. <code>agora status</code> shows whether one is.
+        </Notice>
+      )}
       {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
       {needsSignIn ? (
         <SignInLink className={START_BUTTON}>Sign in to start a match</SignInLink>

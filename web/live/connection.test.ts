@@ -16,6 +16,7 @@ function setUp() {
   const connection = new Connection({
     read: (url, handlers) => new Promise((_, fail) => streams.push({ url, fail, ...handlers })),
     onMatchesChanged: vi.fn(),
+    onTournamentMatch: vi.fn(),
     onGap,
   });
   const serve = async (events: StreamEvent[]) => {

@@ -5,12 +5,20 @@
  * So each connection replays its matches from their first event, and a follower is spared those that it
  * has heard: one path serves a new page, a hidden tab and a restarted gateway alike.
  */
-import { parseStreamEvent, type StreamEvent } from '#contracts';
+import {
+  matchSummarySchema,
+  parseStreamEvent,
+  type StreamEvent,
+  type TournamentView,
+  tournamentViewSchema,
+} from '#contracts';
 import { hasStatus } from '../client/http.ts';
 import type { StreamHandlers } from './event-stream.ts';
 
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 5000;
+
+const changeSchema = matchSummarySchema.pick({ tournament_id: true });
 
 export type ConnectionStatus = 'connecting' | 'live' | 'reconnecting';
 
@@ -18,6 +26,8 @@ export interface ConnectionOptions {
   read: (url: string, handlers: StreamHandlers) => Promise<void>;
   /** A match started or ended, or may have while the topics were being changed. */
   onMatchesChanged: () => void;
+  /** The same for a tournament's match, of which there can be hundreds a second. */
+  onTournamentMatch: () => void;
   /** Anything may have changed since the last connection. */
   onGap: () => void;
 }
@@ -28,9 +38,15 @@ interface Follower {
   heard: number;
 }
 
+interface TournamentFollower {
+  id: string;
+  listener: (view: TournamentView) => void;
+}
+
 export class Connection {
   readonly #options: ConnectionOptions;
   readonly #followers = new Set<Follower>();
+  readonly #tournamentFollowers = new Set<TournamentFollower>();
   readonly #watchers = new Set<() => void>();
   #status: ConnectionStatus = 'connecting';
   #awake = false;
@@ -52,13 +68,12 @@ export class Connection {
 
   /** Gives the listener every event of a match that exists, once and in order. Returns how to stop. */
   follow(matchId: string, listener: Follower['listener']): () => void {
-    const follower = { matchId, listener, heard: 0 };
-    this.#followers.add(follower);
-    this.#connectIn(0);
-    return () => {
-      this.#followers.delete(follower);
-      this.#connectIn(0);
-    };
+    return this.#join(this.#followers, { matchId, listener, heard: 0 });
+  }
+
+  /** Gives the listener a tournament's whole view, on each connection and whenever it changes. */
+  followTournament(id: string, listener: TournamentFollower['listener']): () => void {
+    return this.#join(this.#tournamentFollowers, { id, listener });
   }
 
   wake(): void {
@@ -70,6 +85,15 @@ export class Connection {
     this.#awake = false;
     this.#missedEvents = true;
     this.#disconnect();
+  }
+
+  #join<Member>(members: Set<Member>, member: Member): () => void {
+    members.add(member);
+    this.#connectIn(0);
+    return () => {
+      members.delete(member);
+      this.#connectIn(0);
+    };
   }
 
   #disconnect(): void {
@@ -86,7 +110,11 @@ export class Connection {
   async #connect(): Promise<void> {
     this.#current = new AbortController();
     const { signal } = this.#current;
-    const topics = new Set(['matches', ...[...this.#followers].map(({ matchId }) => `match:${matchId}`)]);
+    const topics = new Set([
+      'matches',
+      ...[...this.#followers].map(({ matchId }) => `match:${matchId}`),
+      ...[...this.#tournamentFollowers].map(({ id }) => `tournament:${id}`),
+    ]);
     const counts = new Map<string, number>();
     try {
       await this.#options.read(`/api/events?topics=${[...topics].join(',')}`, {
@@ -95,7 +123,7 @@ export class Connection {
         onEvent: (name, json) => this.#deliver(name, json, counts),
       });
     } catch (error) {
-      // A followed match is gone. Its page lets go of it on finding that out.
+      // A followed match or tournament is gone. Its page lets go of it on finding that out.
       if (hasStatus(error, 404)) this.#options.onGap();
     }
     if (!signal.aborted) this.#dropped();
@@ -118,7 +146,14 @@ export class Connection {
   }
 
   #deliver(name: string, json: string, counts: Map<string, number>): void {
-    if (name === 'match_changed') this.#options.onMatchesChanged();
+    if (name === 'match_changed') {
+      if (changeSchema.parse(JSON.parse(json)).tournament_id) this.#options.onTournamentMatch();
+      else this.#options.onMatchesChanged();
+    }
+    if (name === 'tournament_changed') {
+      const view = tournamentViewSchema.parse(JSON.parse(json));
+      for (const { id, listener } of this.#tournamentFollowers) if (id === view.id) listener(view);
+    }
     const event = parseStreamEvent(name, json);
     if (!event) return;
     const count = (counts.get(event.data.game_id) ?? 0) + 1;

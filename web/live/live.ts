@@ -1,29 +1,25 @@
 /** Ties the connection to the browser, the query cache and React. */
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
-import type { MatchSummary } from '#contracts';
+import type { MatchSummary, TournamentView } from '#contracts';
 import { queryClient } from '../client/query-client.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
 import { readEventStream } from './event-stream.ts';
 import { hear, type LiveMatch, liveMatchOf, NOTHING_HEARD } from './live-match.ts';
+import { throttled } from './throttle.ts';
 
+// Lists come from history, which trails the stream, so they are refreshed after a pause.
 const LIST_REFRESH_DELAY_MS = 500;
-let refreshesOwed = 0;
+const TOURNAMENT_REFRESH_DELAY_MS = 4000;
 
-/** Lists come from history, which trails the stream: refresh after a pause, at a bounded rate. */
-function refreshListsSoon(): void {
-  if (refreshesOwed === 0) setTimeout(refreshLists, LIST_REFRESH_DELAY_MS);
-  refreshesOwed = Math.min(refreshesOwed + 1, 2);
-}
-
-function refreshLists(): void {
-  void queryClient.invalidateQueries({ queryKey: ['matches'] }, { cancelRefetch: false });
-  refreshesOwed -= 1;
-  if (refreshesOwed > 0) setTimeout(refreshLists, LIST_REFRESH_DELAY_MS);
+function refresh(...lists: string[]): void {
+  for (const list of lists)
+    void queryClient.invalidateQueries({ queryKey: [list] }, { cancelRefetch: false });
 }
 
 const connection = new Connection({
   read: readEventStream,
-  onMatchesChanged: refreshListsSoon,
+  onMatchesChanged: throttled(() => refresh('matches'), LIST_REFRESH_DELAY_MS),
+  onTournamentMatch: throttled(() => refresh('matches', 'tournaments'), TOURNAMENT_REFRESH_DELAY_MS),
   onGap: () => void queryClient.invalidateQueries(),
 });
 
@@ -47,4 +43,11 @@ export function useLiveMatch(summary: MatchSummary): LiveMatch {
     [summary.id],
   );
   return useMemo(() => liveMatchOf(summary, heard), [summary, heard]);
+}
+
+/** Keeps a tournament up to date. Key the calling component by the tournament's id. */
+export function useLiveTournament(fetched: TournamentView): TournamentView {
+  const [heard, setHeard] = useState<TournamentView | null>(null);
+  useEffect(() => connection.followTournament(fetched.id, setHeard), [fetched.id]);
+  return heard ?? fetched;
 }

@@ -38,7 +38,7 @@ export function AttemptView({ attempt, number }: AttemptViewProps): ReactNode {
       <Verbatim label="Reply" text={reply} open />
       {stderr && <Verbatim label="Stderr" text={stderr} open={fault !== null} />}
       {prompt === null ? (
-        <p className="pt-1 text-xs text-muted">Built-in bots are given the moves, and no prompt.</p>
+        <p className="pt-1 text-xs text-muted">Built-in bots and people are given no prompt.</p>
       ) : (
         <Verbatim label="Prompt" text={prompt} />
       )}

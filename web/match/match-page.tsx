@@ -1,4 +1,4 @@
-import { useParams } from '@tanstack/react-router';
+import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type Game, matchIdSchema } from '#contracts';
 import { AnalysisPanel } from '../analysis/analysis-panel.tsx';
@@ -10,9 +10,13 @@ import { Board, ColumnNumbers } from '../board/board.tsx';
 import { hasStatus } from '../client/http.ts';
 import { useGame } from '../client/queries.ts';
 import { useLiveMatch } from '../live/live.ts';
+import { ColumnPicker } from '../play/column-picker.tsx';
+import { TurnStrip } from '../play/turn-strip.tsx';
+import { useSeat } from '../play/use-seat.ts';
 import { DeadEnd } from '../shell/fallback-pages.tsx';
 import { formatDate, formatDuration } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { MatchActions } from './match-actions.tsx';
 import { MatchBadges } from './match-labels.tsx';
@@ -58,7 +62,8 @@ function MatchLoader({ id }: { id: string }): ReactNode {
 function MatchView({ game }: { game: Game }): ReactNode {
   const match = useLiveMatch(game);
   const playback = usePlayback(match);
-  const overlay = useOverlay(match);
+  const seat = useSeat(match, playback);
+  const overlay = useOverlay(match, seat.isSeated);
   const moves = match.moves.slice(0, playback.ply);
   const slip = slipAt(overlay.graded, playback.ply - 1);
   const summary = (
@@ -68,6 +73,11 @@ function MatchView({ game }: { game: Game }): ReactNode {
         {match.duration_ms !== null && ` · played in ${formatDuration(match.duration_ms)}`}
       </span>
       <MatchBadges match={match} />
+      {match.tournament_id && (
+        <Link to="/tournaments/$id" params={{ id: match.tournament_id }} className="link">
+          Part of a tournament
+        </Link>
+      )}
     </div>
   );
   return (
@@ -78,19 +88,27 @@ function MatchView({ game }: { game: Game }): ReactNode {
     >
       <div className={LAYOUT}>
         <div className="card flex flex-col gap-3 p-3 sm:p-4 md:sticky md:top-4">
-          <Seats match={match} ply={playback.ply} />
+          <Seats match={match} ply={playback.ply} yours={seat.players} />
           <div>
-            <ColumnValues match={match} ply={playback.ply} overlay={overlay} />
-            <Board moves={moves}>{slip && <SlipOnBoard slip={slip} moves={moves} />}</Board>
+            {seat.isSeated ? (
+              <TurnStrip match={match} playback={playback} seat={seat} />
+            ) : (
+              <ColumnValues match={match} ply={playback.ply} overlay={overlay} />
+            )}
+            <div className="relative">
+              <Board moves={moves}>{slip && <SlipOnBoard slip={slip} moves={moves} />}</Board>
+              {seat.isSeated && playback.mode === 'following' && <ColumnPicker moves={moves} seat={seat} />}
+            </div>
             <ColumnNumbers />
           </div>
+          {seat.refusal && <Notice tone="bad">Your move was not played. {seat.refusal.message}</Notice>}
           <Transport playback={playback} />
           <p role="status" className="sr-only">
             {announcementOf(match, playback.ply)}
           </p>
         </div>
         <div className="space-y-4">
-          <Standing match={match} playback={playback} />
+          <Standing match={match} playback={playback} yours={seat.players} />
           <AnalysisPanel match={match} playback={playback} overlay={overlay} />
           <MoveList match={match} playback={playback} graded={overlay.graded} />
           <TurnPanel match={match} ply={playback.ply} />

@@ -4,11 +4,13 @@ import { Disc } from '../board/disc.tsx';
 import { agentOf, type LiveMatch } from '../live/live-match.ts';
 import { Badge, Pulse } from '../ui/badge.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
-import { ThinkingClock } from './thinking-clock.tsx';
+import { ThinkingClock, TimeLeft } from './thinking-clock.tsx';
 
 interface SeatsProps {
   match: LiveMatch;
   ply: number;
+  /** The sides that this browser plays. */
+  yours: readonly Player[];
 }
 
 export function Seats(props: SeatsProps): ReactNode {
@@ -20,11 +22,12 @@ export function Seats(props: SeatsProps): ReactNode {
   );
 }
 
-function Seat({ match, ply, player }: SeatsProps & { player: Player }): ReactNode {
+function Seat({ match, ply, yours, player }: SeatsProps & { player: Player }): ReactNode {
   const isOver = match.status !== 'playing' && ply === match.moves.length;
   const hasTurn = !isOver && playerAt(ply) === player;
   const thinking = match.thinking?.player === player ? match.thinking : null;
   const agent = agentOf(match, player);
+  const kind = player === 'X' ? match.kind_a : match.kind_b;
   return (
     <div
       className={`flex items-center gap-2.5 rounded-lg border px-2.5 py-1.5 transition-colors ${hasTurn ? 'border-accent bg-accent/8' : 'border-line'}`}
@@ -32,14 +35,21 @@ function Seat({ match, ply, player }: SeatsProps & { player: Player }): ReactNod
       <Disc player={player} className="size-7" />
       <div className="min-w-0 flex-1">
         <p title={agent} className="truncate font-semibold">
-          {agent}
+          {yours.includes(player) ? 'You' : agent}
         </p>
         {thinking ? (
           <p className="flex items-center gap-1.5 text-xs font-medium text-accent">
-            <Pulse /> Thinking <ThinkingClock thinking={thinking} />
+            <Pulse />
+            {kind === 'human' ? (
+              <TimeLeft thinking={thinking} />
+            ) : (
+              <>
+                Thinking <ThinkingClock thinking={thinking} />
+              </>
+            )}
           </p>
         ) : (
-          <p className="text-xs text-muted">{KIND_NAMES[player === 'X' ? match.kind_a : match.kind_b]}</p>
+          <p className="text-xs text-muted">{KIND_NAMES[kind]}</p>
         )}
       </div>
       {isOver && match.winner_player === player && (

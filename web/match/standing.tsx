@@ -14,7 +14,11 @@ interface Summary {
   note: string;
 }
 
-function summarise(match: LiveMatch, { ply, lastPly, mode }: PlaybackHandle): Summary {
+function summarise(
+  match: LiveMatch,
+  { ply, lastPly, mode }: PlaybackHandle,
+  yours: readonly Player[],
+): Summary {
   const isOver = match.status !== 'playing';
   // The result waits for the last disc to fall, unless the user is looking back.
   if (isOver && (ply === lastPly || mode !== 'following')) {
@@ -23,13 +27,22 @@ function summarise(match: LiveMatch, { ply, lastPly, mode }: PlaybackHandle): Su
   const player = playerAt(ply);
   const agent = agentOf(match, player);
   const toMove = { player, headline: `${agent} to move` };
-  if (ply < lastPly) {
+  // For a player, the beat between two discs is part of the game and no delay to explain.
+  const isBehind = ply < lastPly && !(yours.length > 0 && mode === 'following');
+  if (isBehind) {
     return {
       ...toMove,
       note: mode === 'following' ? 'Slowed down, so that you can follow.' : 'The match goes on.',
     };
   }
-  if (!match.thinking) return { ...toMove, note: `Move ${ply + 1}.` };
+  if (yours.includes(player)) {
+    return {
+      player,
+      headline: yours.length > 1 ? `Your move, as ${player}` : 'Your move',
+      note: 'Pick a column, press 0 to 6, or aim with ← → and press Enter.',
+    };
+  }
+  if (!match.thinking || ply < lastPly) return { ...toMove, note: `Move ${ply + 1}.` };
   const limit = formatDuration(match.thinking.timeout_ms);
   return {
     player,
@@ -38,12 +51,19 @@ function summarise(match: LiveMatch, { ply, lastPly, mode }: PlaybackHandle): Su
   };
 }
 
+interface StandingProps {
+  match: LiveMatch;
+  playback: PlaybackHandle;
+  yours: readonly Player[];
+}
+
 /** How the match stands: whose move it is, or how it ended. */
-export function Standing({ match, playback }: { match: LiveMatch; playback: PlaybackHandle }): ReactNode {
-  const { player, headline, note } = summarise(match, playback);
+export function Standing({ match, playback, yours }: StandingProps): ReactNode {
+  const { player, headline, note } = summarise(match, playback, yours);
   const { ply, lastPly, mode, dispatch } = playback;
   const isLive = match.status === 'playing';
-  const canSkip = ply < lastPly && (isLive || mode === 'following');
+  const canSkip =
+    ply < lastPly && (isLive ? yours.length === 0 || mode !== 'following' : mode === 'following');
   const rejection = isLive ? rejectionsAt(match, lastPly).at(-1) : undefined;
   return (
     <section aria-label="Standing" className="card space-y-3 p-4">

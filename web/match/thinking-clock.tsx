@@ -1,19 +1,26 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Thinking } from '../live/live-match.ts';
 import { formatClock } from '../ui/format.ts';
+import { useNow } from '../ui/use-now.ts';
 
 const TICK_MS = 250;
+const LOW_TIME_MS = 20_000;
 
 /** Counts up, since the forfeit clock starts only when a runner takes the move, and no event says when. */
 export function ThinkingClock({ thinking }: { thinking: Thinking }): ReactNode {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
-    return () => clearInterval(timer);
-  }, []);
   return (
     <span role="timer" className="tabular-nums">
-      {formatClock(now - Date.parse(thinking.since))}
+      {formatClock(useNow(TICK_MS) - Date.parse(thinking.since))}
+    </span>
+  );
+}
+
+/** A person's clock starts as soon as the move is owed, so it can count down. */
+export function TimeLeft({ thinking: { since, timeout_ms } }: { thinking: Thinking }): ReactNode {
+  const leftMs = Math.min(Date.parse(since) + timeout_ms - useNow(TICK_MS), timeout_ms);
+  return (
+    <span role="timer" className={`tabular-nums ${leftMs < LOW_TIME_MS ? 'text-bad' : ''}`}>
+      {formatClock(leftMs)} left
     </span>
   );
 }

@@ -82,7 +82,8 @@ function usePlyInUrl(linkedPly: number | undefined, ply: number | undefined): vo
 function useKeys(dispatch: Dispatch<PlaybackAction>): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const action = KEYS[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!action || event.defaultPrevented) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     // A focused control keeps the keys that it has a use for.
     const owners = event.key === ' ' ? 'button, summary, pre' : 'input, pre';
     if (event.target instanceof Element && event.target.closest(owners)) return;

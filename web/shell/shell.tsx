@@ -7,6 +7,8 @@ import { ThemeSwitch } from './theme.tsx';
 
 const SECTIONS = [
   { to: '/', label: 'Arena' },
+  { to: '/tournaments', label: 'Tournaments' },
+  { to: '/leaderboard', label: 'Leaderboard' },
   { to: '/history', label: 'History' },
   { to: '/roster', label: 'Roster' },
 ] as const;
@@ -31,21 +33,24 @@ export function Shell(): ReactNode {
         Skip to content
       </button>
       <header className="border-b border-line bg-surface">
-        <div className="mx-auto flex h-14 max-w-6xl items-center gap-2 px-4 sm:gap-6 sm:px-6">
+        <div className="mx-auto flex max-w-6xl flex-wrap items-center justify-between gap-x-6 px-4 max-md:pt-2 sm:px-6">
           <Link
             to="/"
             className="flex shrink-0 items-center gap-2.5 rounded-md text-base font-semibold tracking-tight"
           >
             <img src="/favicon.svg" alt="" className="size-7" />
-            <span className="max-sm:sr-only">Agora</span>
+            Agora
           </Link>
-          <nav aria-label="Sections" className="flex h-full min-w-0 flex-1 overflow-x-auto">
+          <nav
+            aria-label="Sections"
+            className="flex h-11 min-w-0 grow overflow-x-auto max-md:order-last max-md:-mx-2 max-md:basis-full max-sm:justify-between md:h-14"
+          >
             {SECTIONS.map(({ to, label }) => (
               <Link
                 key={to}
                 to={to}
                 activeOptions={{ includeSearch: false }}
-                className="flex items-center border-y-2 border-transparent px-2 font-medium text-muted -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:px-3"
+                className="flex items-center border-y-2 border-transparent px-1 font-medium text-muted max-sm:text-[0.8125rem] -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:px-3"
               >
                 {label}
               </Link>

@@ -1,0 +1,28 @@
+import { useRef } from 'react';
+import type { z } from 'zod';
+import { fetchJson, postOf } from './http.ts';
+
+/** `crypto.randomUUID` is missing on plain-http origins. */
+function randomKey(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** A request whose answer was lost keeps its key, so that pressing again cannot pay for a second start. */
+export function useCreateOnce<Request, Created>(
+  path: string,
+  schema: z.ZodType<Created>,
+): (request: Request) => Promise<Created> {
+  const unanswered = useRef<{ body: string; key: string }>(null);
+  return async (request) => {
+    const body = JSON.stringify(request);
+    if (unanswered.current?.body !== body) unanswered.current = { body, key: randomKey() };
+    const created = await fetchJson(
+      path,
+      schema,
+      postOf(request, { 'Idempotency-Key': unanswered.current.key }),
+    );
+    unanswered.current = null;
+    return created;
+  };
+}

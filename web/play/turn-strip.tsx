@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import { playerAt } from '#contracts';
+import { Disc } from '../board/disc.tsx';
+import { agentOf, type LiveMatch } from '../live/live-match.ts';
+import type { PlaybackHandle } from '../match/use-playback.ts';
+import type { Seat } from './use-seat.ts';
+
+const STRIP = 'mb-2.5 flex h-7 w-full items-center justify-center gap-2 rounded-md px-2 text-xs font-medium';
+
+interface TurnStripProps {
+  match: LiveMatch;
+  playback: PlaybackHandle;
+  seat: Seat;
+}
+
+/** Whose turn it is, for a seated player. It takes the place and the height of the column values. */
+export function TurnStrip({ match, playback, seat }: TurnStripProps): ReactNode {
+  const { ply, lastPly, mode, dispatch } = playback;
+  if (mode !== 'following') {
+    return (
+      <button
+        type="button"
+        className={`${STRIP} bg-sunken text-accent`}
+        onClick={() => dispatch({ type: 'seek', ply: lastPly })}
+      >
+        {seat.isOwed ? 'It is your move. Back to the game' : 'Back to the game'}
+      </button>
+    );
+  }
+  const player = playerAt(ply);
+  const isYours = seat.players.includes(player);
+  return (
+    <p
+      aria-live="polite"
+      className={`${STRIP} ${isYours ? 'bg-accent/12 text-accent' : 'bg-sunken text-muted'}`}
+    >
+      <Disc player={player} className="size-3.5" />
+      <span className="truncate">
+        {isYours ? 'Your move: pick a column' : `Waiting for ${agentOf(match, player)}`}
+      </span>
+    </p>
+  );
+}

@@ -1,0 +1,44 @@
+import { useRef, useState } from 'react';
+import { openColumns, type Player, playerAt, playerSchema } from '#contracts';
+import { useMove } from '../client/mutations.ts';
+import type { LiveMatch } from '../live/live-match.ts';
+import type { PlaybackHandle } from '../match/use-playback.ts';
+import { seatStore } from './seat-store.ts';
+
+export interface Seat {
+  /** The sides that this browser plays; none for a spectator, and none once the match has ended. */
+  players: Player[];
+  isSeated: boolean;
+  /** Whether the match waits for this browser, whichever position is on show. */
+  isOwed: boolean;
+  /** Owed, with the latest position on show and no move on its way. */
+  canMove: boolean;
+  /** Why the move for this position was not made. */
+  refusal: Error | null;
+  move: (column: number) => void;
+}
+
+export function useSeat(match: LiveMatch, playback: PlaybackHandle): Seat {
+  const [tokens] = useState(() => seatStore.tokensFor(match.id));
+  const mutation = useMove(match.id);
+  // A ref, because two presses can come before the next render.
+  const sentPly = useRef<number>(null);
+  const ply = match.moves.length;
+  const players = match.status === 'playing' ? playerSchema.options.filter((player) => tokens[player]) : [];
+  const seat_token = tokens[playerAt(ply)];
+  const isOwed = players.includes(playerAt(ply));
+  const isAboutNow = mutation.variables?.ply === ply;
+  const canMove = isOwed && playback.ply === ply && !(isAboutNow && !mutation.isError);
+
+  const move = (column: number): void => {
+    if (!canMove || !seat_token || sentPly.current === ply || !openColumns(match.moves).includes(column))
+      return;
+    sentPly.current = ply;
+    const onError = (): void => {
+      sentPly.current = null;
+    };
+    mutation.mutate({ seat_token, column, ply }, { onError });
+  };
+  const refusal = isAboutNow ? mutation.error : null;
+  return { players, isSeated: players.length > 0, isOwed, canMove, refusal, move };
+}

@@ -1,0 +1,69 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { Estimate, Result, TournamentRequest } from '#contracts';
+import { formatCost } from '../ui/format.ts';
+import { Notice } from '../ui/notice.tsx';
+import { formatCount, formatRoughly } from './wording.ts';
+
+interface EstimateViewProps {
+  request: Result<TournamentRequest>;
+  query: UseQueryResult<Estimate>;
+  isCurrent: boolean;
+}
+
+export function EstimateView({ request, query, isCurrent }: EstimateViewProps): ReactNode {
+  if (request.ok && query.error) return <Notice tone="bad">{query.error.message}</Notice>;
+  return (
+    <section aria-label="Estimate" aria-live="polite" className="rounded-lg bg-sunken p-3">
+      {request.ok && query.data ? (
+        <div aria-busy={!isCurrent} className="space-y-3 transition-opacity aria-busy:opacity-50">
+          <Figures estimate={query.data} request={request.value} />
+        </div>
+      ) : (
+        <p className="text-muted">{request.ok ? 'Estimating…' : request.problem.detail}</p>
+      )}
+    </section>
+  );
+}
+
+function Figures({ estimate, request }: { estimate: Estimate; request: TournamentRequest }): ReactNode {
+  const { matches, calls, cost_usd, duration_ms, agents } = estimate;
+  const figures = {
+    Matches: formatCount(matches),
+    Calls: formatCount(calls),
+    Cost: formatCost(cost_usd),
+    Time: formatRoughly(duration_ms),
+  };
+  const passesCap =
+    (cost_usd ?? 0) > (request.max_cost_usd ?? Infinity) || calls > (request.max_calls ?? Infinity);
+  return (
+    <>
+      <dl className="flex flex-wrap justify-between gap-x-4 gap-y-2">
+        {Object.entries(figures).map(([name, value]) => (
+          <div key={name}>
+            <dt className="caption">{name}</dt>
+            <dd className="font-semibold tabular-nums">{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <ul className="space-y-1.5 border-t border-edge/60 pt-3 text-xs">
+        {agents.map((row) => (
+          <li key={row.agent} className="flex justify-between gap-3">
+            <span className="min-w-0 text-muted wrap-anywhere">
+              <span className="font-semibold text-ink">{row.agent}</span> · {row.basis}
+            </span>
+            <span className="shrink-0 text-right tabular-nums">
+              {row.calls > 0 && <span className="text-muted">{formatCount(row.calls)} calls · </span>}
+              {formatCost(row.cost_usd)}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {passesCap && (
+        <p className="text-xs font-medium text-warn">
+          It would probably reach its cap and pause before the end.
+        </p>
+      )}
+    </>
+  );
+}

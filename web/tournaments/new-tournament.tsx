@@ -1,0 +1,169 @@
+import { useNavigate } from '@tanstack/react-router';
+import { type ReactNode, useId, useState } from 'react';
+import { type RosterEntry, tournamentFormatSchema } from '#contracts';
+import { useSession } from '../client/queries.ts';
+import { useEstimate, useStartTournament } from '../client/tournaments.ts';
+import type { Draft } from '../search.ts';
+import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Disclosure, Select } from '../ui/controls.tsx';
+import { KIND_NAMES } from '../ui/format.ts';
+import { Icon } from '../ui/icon.tsx';
+import { Notice, Placeholder } from '../ui/notice.tsx';
+import { EstimateView } from './estimate-view.tsx';
+import { Fields } from './fields.tsx';
+import { entrantsOf, readRequest } from './terms.ts';
+import { useDraft } from './use-draft.ts';
+import { FORMAT_NAMES } from './wording.ts';
+
+const START_BUTTON = 'button button-primary h-11 w-full';
+const TWO_UP = 'grid grid-cols-2 gap-3';
+
+export function NewTournament({ roster }: { roster: RosterEntry[] }): ReactNode {
+  const agents = roster.filter(({ kind }) => kind !== 'human');
+  if (agents.length > 0) return <Form agents={agents} />;
+  return (
+    <Placeholder title="No agent can play">
+      Agents appear here once a runner is up. <code>agora status</code> shows whether one is.
+    </Placeholder>
+  );
+}
+
+function Form({ agents }: { agents: RosterEntry[] }): ReactNode {
+  const navigate = useNavigate();
+  const { draft, settled, change } = useDraft();
+  const start = useStartTournament((id) => navigate({ to: '/tournaments/$id', params: { id } }));
+  const needsSignIn = useNeedsSignIn();
+  const offered = agents.filter(({ available }) => available).map(({ id }) => id);
+  const entrants = entrantsOf(draft, offered);
+  const request = readRequest(settled, offered);
+  const estimate = useEstimate(useSession().data?.operator && request.ok ? request.value : null);
+  // Nothing starts but what the estimate on show is about.
+  const isEstimated = request.ok && draft === settled && estimate.isSuccess && !estimate.isPlaceholderData;
+  return (
+    <form
+      className="space-y-4 p-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (isEstimated) start.mutate(request.value);
+      }}
+    >
+      <AgentChoices
+        agents={agents}
+        ticked={entrants}
+        onChange={(ids) => change({ agents: ids.join(',') || undefined })}
+      />
+      <div className={TWO_UP}>
+        <Choice
+          label="Format"
+          hint={
+            draft.format === 'gauntlet'
+              ? 'One agent meets each of the others.'
+              : 'Every agent meets every other.'
+          }
+          value={draft.format ?? 'round_robin'}
+          options={Object.entries(FORMAT_NAMES)}
+          onChange={(format) => change({ format: tournamentFormatSchema.parse(format) })}
+        />
+        <Fields names={['pairs']} draft={draft} onChange={change} />
+        {draft.format === 'gauntlet' && entrants[0] && (
+          <div className="col-span-2">
+            <Choice
+              label="Challenger"
+              hint="The others do not meet each other."
+              value={entrants[0]}
+              options={entrants.toSorted().map((id) => [id, id])}
+              onChange={(challenger) => change({ challenger })}
+            />
+          </div>
+        )}
+        <Fields names={['cost', 'calls']} draft={draft} onChange={change} />
+      </div>
+      <MoreTerms draft={draft} change={change} />
+      {!needsSignIn && <EstimateView request={request} query={estimate} isCurrent={isEstimated} />}
+      {start.error && <Notice tone="bad">{start.error.message}</Notice>}
+      {needsSignIn ? (
+        <SignInLink className={START_BUTTON}>Sign in to estimate and start</SignInLink>
+      ) : (
+        <button type="submit" disabled={!isEstimated || start.isPending} className={START_BUTTON}>
+          <Icon name="play" className="size-3.5 fill-current!" />
+          Start tournament
+        </button>
+      )}
+    </form>
+  );
+}
+
+function MoreTerms({ draft, change }: { draft: Draft; change: (change: Draft) => void }): ReactNode {
+  const [wasLinked] = useState(Boolean(draft.concurrency ?? draft.timeout ?? draft.seed));
+  return (
+    <Disclosure label="Concurrency, timeout and seed" open={wasLinked}>
+      <div className={`${TWO_UP} pt-1`}>
+        <Fields names={['concurrency', 'timeout', 'seed']} draft={draft} onChange={change} />
+      </div>
+    </Disclosure>
+  );
+}
+
+interface AgentChoicesProps {
+  agents: RosterEntry[];
+  ticked: string[];
+  onChange: (ids: string[]) => void;
+}
+
+function AgentChoices({ agents, ticked, onChange }: AgentChoicesProps): ReactNode {
+  return (
+    <fieldset className="min-w-0">
+      <legend className="caption mb-1.5">Agents</legend>
+      <div className="grid grid-cols-2 gap-2">
+        {agents.map(({ id, kind, available, problem, description }) => (
+          <label
+            key={id}
+            title={problem ?? description}
+            className="flex cursor-pointer items-center gap-2.5 rounded-lg border border-line px-2.5 py-1.5 transition-colors hover:border-edge has-checked:border-accent has-checked:bg-accent/8 has-disabled:cursor-default has-disabled:opacity-60"
+          >
+            <input
+              type="checkbox"
+              disabled={!available}
+              checked={ticked.includes(id)}
+              onChange={({ target }) =>
+                onChange(target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))
+              }
+              className="size-4 shrink-0 accent-accent"
+            />
+            <span className="min-w-0">
+              <span className="block font-semibold wrap-anywhere">{id}</span>
+              <span className="block text-xs text-muted">{available ? KIND_NAMES[kind] : 'Cannot play'}</span>
+            </span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  hint: string;
+  value: string;
+  options: [value: string, name: string][];
+  onChange: (value: string) => void;
+}
+
+function Choice({ label, hint, options, ...select }: ChoiceProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="space-y-1.5">
+      <label htmlFor={id} className="caption block">
+        {label}
+      </label>
+      <Select id={id} {...select}>
+        {options.map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
+      </Select>
+      <p className="text-xs text-muted">{hint}</p>
+    </div>
+  );
+}

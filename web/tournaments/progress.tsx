@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react';
+import type { TournamentView } from '#contracts';
+import { counted, formatCost, formatDate, formatDuration } from '../ui/format.ts';
+import { Meter } from './tournament-labels.tsx';
+import { formatCount, formatRoughly, formatSpend } from './wording.ts';
+
+export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {
+  const { played, total, given_up, spend, max_cost_usd, max_calls } = tournament;
+  const costNotes = [
+    max_cost_usd === null ? 'No cap' : `Cap of ${formatCost(max_cost_usd)}`,
+    spend.unpriced_calls > 0 && `${counted(spend.unpriced_calls, 'call')} without a price`,
+  ];
+  return (
+    <section
+      aria-label="Progress"
+      className="card grid grid-cols-2 gap-px overflow-hidden bg-line lg:grid-cols-4"
+    >
+      <Figure
+        name="Games"
+        value={`${formatCount(played)} of ${formatCount(total)}`}
+        note={
+          given_up > 0
+            ? `${formatCount(given_up)} given up after replays`
+            : `${Math.floor((100 * played) / total)}% played`
+        }
+      >
+        <Meter label="Games played" value={played + given_up} max={total} />
+      </Figure>
+      <Time tournament={tournament} />
+      <Figure name="Cost" value={formatSpend(spend)} note={costNotes.filter(Boolean).join(' · ')}>
+        <CapMeter label="Cost against its cap" value={spend.known_cost_usd} cap={max_cost_usd} />
+      </Figure>
+      <Figure
+        name="Calls"
+        value={formatCount(spend.calls)}
+        note={max_calls === null ? 'No cap' : `Cap of ${formatCount(max_calls)}`}
+      >
+        <CapMeter label="Calls against their cap" value={spend.calls} cap={max_calls} />
+      </Figure>
+    </section>
+  );
+}
+
+function Time({ tournament }: { tournament: TournamentView }): ReactNode {
+  const { status, started_at, ended_at, time_left_ms } = tournament;
+  if (ended_at) {
+    const took = formatDuration(Date.parse(ended_at) - Date.parse(started_at));
+    return <Figure name="Took" value={took} note={`Ended ${formatDate(ended_at)}`} />;
+  }
+  const pace = status === 'paused' ? 'Once it is resumed' : 'At the pace so far';
+  return (
+    <Figure
+      name="Time left"
+      value={formatRoughly(time_left_ms)}
+      note={time_left_ms === null ? 'Until the first result' : pace}
+    />
+  );
+}
+
+function CapMeter({ label, value, cap }: { label: string; value: number; cap: number | null }): ReactNode {
+  return (
+    cap !== null && (
+      <Meter label={label} value={value} max={cap} fill={value >= cap ? 'bg-warn' : undefined} />
+    )
+  );
+}
+
+interface FigureProps {
+  name: string;
+  value: string;
+  note: string;
+  children?: ReactNode;
+}
+
+function Figure({ name, value, note, children }: FigureProps): ReactNode {
+  return (
+    <figure aria-label={name} className="min-w-0 space-y-1 bg-surface p-4">
+      <p className="caption">{name}</p>
+      <p className="text-base font-semibold tracking-tight tabular-nums sm:text-xl">{value}</p>
+      <p className="pb-1 text-xs text-muted tabular-nums">{note}</p>
+      {children}
+    </figure>
+  );
+}

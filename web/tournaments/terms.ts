@@ -1,0 +1,87 @@
+/** Reads what the user typed into the tournament forms. */
+import {
+  accept,
+  DEFAULT_TOURNAMENT_CONCURRENCY,
+  MAX_ENTRANTS,
+  MAX_PAIRS,
+  MAX_TOURNAMENT_CONCURRENCY,
+  type Result,
+  type ResumeRequest,
+  refuse,
+  type TournamentRequest,
+  tournamentRequestSchema,
+} from '#contracts';
+import { readTimeoutMs } from '../home/match-terms.ts';
+import type { Draft } from '../search.ts';
+
+export const DEFAULT_PAIRS = 5;
+
+const NUMBERS = {
+  pairs: [tournamentRequestSchema.shape.pairs, `Give a whole number from 1 to ${MAX_PAIRS}.`],
+  concurrency: [
+    tournamentRequestSchema.shape.concurrency,
+    `Give a whole number from 1 to ${MAX_TOURNAMENT_CONCURRENCY}.`,
+  ],
+  cost: [tournamentRequestSchema.shape.max_cost_usd, 'Give dollars above 0, such as 2.50.'],
+  calls: [tournamentRequestSchema.shape.max_calls, 'Give a whole number from 1.'],
+  seed: [tournamentRequestSchema.shape.seed, 'Give a whole number.'],
+} as const;
+export type Field = keyof typeof NUMBERS | 'timeout';
+
+/** An empty field is undefined. A comma is refused, since 1,500 is two different amounts. */
+export function readField(draft: Draft, field: Field): Result<number | undefined> {
+  const text = draft[field]?.trim() ?? '';
+  if (field === 'timeout') return readTimeoutMs(text);
+  if (text === '') return accept(undefined);
+  const [schema, rule] = NUMBERS[field];
+  const digits = field === 'cost' ? text.replace(/^\$/, '') : text;
+  const value = /^-?\d*\.?\d+$/.test(digits) ? schema.safeParse(Number(digits)).data : undefined;
+  return typeof value === 'number' ? accept(value) : refuse(400, rule);
+}
+
+function readFields(draft: Draft, fields: readonly Field[]): Partial<Record<Field, number>> | null {
+  const values: Partial<Record<Field, number>> = {};
+  for (const field of fields) {
+    const read = readField(draft, field);
+    if (!read.ok) return null;
+    values[field] = read.value;
+  }
+  return values;
+}
+
+/** The ticked agents that are on offer; in a gauntlet, the challenger first. */
+export function entrantsOf(draft: Draft, offered: readonly string[]): string[] {
+  const ticked = [...new Set(draft.agents?.split(','))].filter((id) => offered.includes(id));
+  const challenger = draft.format === 'gauntlet' ? draft.challenger : undefined;
+  return ticked.toSorted((a, b) => Number(b === challenger) - Number(a === challenger));
+}
+
+export function readRequest(draft: Draft, offered: readonly string[]): Result<TournamentRequest> {
+  const agents = entrantsOf(draft, offered);
+  if (agents.length < 2) return refuse(400, 'Tick two or more agents to see what it would take.');
+  if (agents.length > MAX_ENTRANTS) return refuse(400, `A tournament takes at most ${MAX_ENTRANTS} agents.`);
+  const values = readFields(draft, ['pairs', 'concurrency', 'cost', 'calls', 'timeout', 'seed']);
+  if (!values) return refuse(400, 'Mend the marked field to see what it would take.');
+  return accept({
+    agents,
+    format: draft.format ?? 'round_robin',
+    pairs: values.pairs ?? DEFAULT_PAIRS,
+    concurrency: values.concurrency,
+    max_cost_usd: values.cost,
+    max_calls: values.calls,
+    move_timeout_ms: values.timeout,
+    seed: values.seed,
+  });
+}
+
+/** Here an empty cap lifts the one in force. Null while a field is wrong. */
+export function readLimits(draft: Draft): ResumeRequest | null {
+  const values = readFields(draft, ['concurrency', 'cost', 'calls']);
+  return (
+    values && {
+      concurrency: values.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY,
+      max_cost_usd: values.cost ?? null,
+      max_calls: values.calls ?? null,
+    }
+  );
+}

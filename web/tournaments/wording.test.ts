@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import type { Standing } from '#contracts';
+import { formatPoints, formatRoughly, formatSpend, leadOf } from './wording.ts';
+
+test.each([
+  [0, 0, '$0.00'],
+  [0, 3, 'unknown'],
+  [1.5, 3, 'at least $1.50'],
+])('%d dollars and %d unpriced calls read %s', (known_cost_usd, unpriced_calls, text) => {
+  expect(formatSpend({ calls: 5, known_cost_usd, unpriced_calls })).toBe(text);
+});
+
+test('half points', () => {
+  expect([0, 0.5, 3, 3.5].map(formatPoints)).toEqual(['0', '½', '3', '3½']);
+});
+
+test('forecasts are rounded', () => {
+  expect([null, 3, 7400, 425_000].map(formatRoughly)).toEqual([
+    'unknown',
+    'about 1 s',
+    'about 7 s',
+    'about 7 min',
+  ]);
+});
+
+test.each([
+  [[null, null], null],
+  [[0.75, 0.25], 'ada won'],
+  [[0.5, 0.5], 'ada and bob share first place'],
+])('scores of %j read %j', (scores, text) => {
+  const standings = ['ada', 'bob'].map((agent, place) => ({ agent, score: scores[place] }) as Standing);
+  expect(leadOf({ standings, status: 'finished' })).toBe(text);
+});
