@@ -72,7 +72,7 @@ function Filters({ search, list, filter }: FiltersProps): ReactNode {
     ...(search.agent ? [search.agent] : []),
   ]);
   return (
-    <div className="grid w-full grid-cols-[1fr_1fr_auto] gap-2 sm:w-md [&>button]:h-10">
+    <div className="grid w-full grid-cols-2 gap-2 sm:w-md sm:grid-cols-[1fr_1fr_auto] [&>button]:h-10 max-sm:[&>button]:col-span-2">
       <Select
         aria-label="Agent"
         value={search.agent ?? ''}

@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { formatInterval, formatPrice, formatRating } from './figures.ts';
+import { describeCost, formatInterval, formatRating } from './figures.ts';
 import { labelMeasurer, useWidth } from './measure.ts';
 import { type Dot, layOutPlot, PLOT_HEIGHT, type PlotLayout, type Priced } from './plot-layout.ts';
 import { keyOf, nameOf } from './standings.ts';
@@ -51,6 +51,7 @@ function Axes({ layout }: { layout: PlotLayout }): ReactNode {
           </text>
         </>
       )}
+      <path d={`M${area.x} ${bottom}H${right}`} className="stroke-edge" />
       {ratingTicks.map(({ value, y }) => (
         <g key={value}>
           <path d={`M${area.x} ${y}H${right}`} className="stroke-line" />
@@ -80,7 +81,7 @@ function Axes({ layout }: { layout: PlotLayout }): ReactNode {
 function Mark({ dot }: { dot: Dot }): ReactNode {
   const { standing, x, y, top, bottom, label, text, isOnFrontier } = dot;
   const { agent, config_id, rating, provisional, cost_per_game_usd } = standing;
-  const cost = cost_per_game_usd === 0 ? 'free' : `${formatPrice(cost_per_game_usd)} a game`;
+  const cost = describeCost(cost_per_game_usd);
   const middle = label ? label.y + label.height / 2 : y;
   return (
     <Link
@@ -110,7 +111,14 @@ function Mark({ dot }: { dot: Dot }): ReactNode {
         className={`stroke-current ${provisional ? 'fill-surface' : 'fill-current'}`}
       />
       {label && (
-        <text x={label.x} y={middle + 4} className="fill-ink font-medium group-hover:underline">
+        <text
+          x={label.x}
+          y={middle + 4}
+          strokeWidth={4}
+          strokeLinejoin="round"
+          paintOrder="stroke"
+          className={`fill-ink font-medium group-hover:underline ${cost_per_game_usd > 0 ? 'stroke-surface' : ''}`}
+        >
           {text}
         </text>
       )}

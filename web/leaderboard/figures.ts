@@ -84,6 +84,12 @@ export function formatPrice(usd: number | null): string {
   return usd === 0 ? 'free' : formatCost(usd);
 }
 
+/** For where no heading says that it is a cost per game. */
+export function describeCost(usd: number | null): string {
+  if (usd === null) return 'cost unknown';
+  return usd === 0 ? 'free' : `${formatCost(usd)} a game`;
+}
+
 export function formatRating(rating: number): string {
   return String(Math.round(rating)).replace('-', '−');
 }

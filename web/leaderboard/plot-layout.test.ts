@@ -4,6 +4,7 @@ import { ratingOf } from './rating-fixture.ts';
 import { groupsOf } from './standings.ts';
 
 const standings = groupsOf([
+  ratingOf('perfect', 2400, { kind: 'builtin' }),
   ratingOf('unknown', 2000, { cost_per_game_usd: null }),
   ratingOf('dear', 1800, { cost_per_game_usd: 2 }),
   ratingOf('cheap', 1600, { cost_per_game_usd: 0.00002 }),
@@ -14,15 +15,15 @@ const standings = groupsOf([
   .flat()
   .filter(isPriced);
 
-test('the frontier leaves out what is beaten, and what has no known cost', () => {
+test('the frontier leaves out built-in bots, unknown costs and what is beaten', () => {
   expect(frontierOf(standings).map(({ agent }) => agent)).toEqual(['free', 'cheap', 'dear']);
 });
 
 test.each([341, 814])('at %d px, free agents stand apart in their lane and all have labels', (width) => {
   const { dots, freeLane, costTicks } = layOutPlot(standings, width, (text) => text.length * 7);
   const inLane = dots.filter(({ x }) => x < freeLane!.x + freeLane!.width);
-  expect(inLane.map(({ text }) => text)).toEqual(['free', 'weak']);
-  expect(inLane[0]!.x).not.toBe(inLane[1]!.x);
+  expect(inLane.map(({ text }) => text)).toEqual(['perfect', 'free', 'weak']);
+  expect(inLane[1]!.x).not.toBe(inLane[2]!.x);
   expect(dots.filter(({ label }) => label === null)).toEqual([]);
   expect(costTicks[1]!.x - costTicks[0]!.x).toBeGreaterThan(50);
 });

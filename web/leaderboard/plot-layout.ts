@@ -27,9 +27,9 @@ export interface PlotLayout {
 }
 
 export const PLOT_HEIGHT = 380;
-const MARGIN = { top: 36, right: 20, bottom: 52, left: 52 };
-const RATING_STEPS = 6;
-const MAX_LANE_WIDTH = 170;
+const MARGIN = { top: 36, right: 28, bottom: 52, left: 52 };
+const RATING_STEPS = 8;
+const MAX_LANE_WIDTH = 140;
 const LANE_GAP = 24;
 const LANE_INSET = 14;
 const LANE_TRACK_PITCH = 10;
@@ -41,18 +41,22 @@ export function isPriced(standing: Standing): standing is Priced {
   return standing.cost_per_game_usd !== null;
 }
 
-/** The agents that no other beats on one count while matching on the other, cheapest first. */
+/**
+ * The agents that no other beats on one count while matching on the other, cheapest first. Built-in bots
+ * take no part: `perfect` is free, and would be the whole frontier.
+ */
 export function frontierOf(standings: readonly Priced[]): Priced[] {
   const beats = (a: Priced, b: Priced): boolean =>
     a.cost_per_game_usd <= b.cost_per_game_usd &&
     a.rating >= b.rating &&
     (a.cost_per_game_usd < b.cost_per_game_usd || a.rating > b.rating);
-  return standings
-    .filter((standing) => !standings.some((other) => beats(other, standing)))
+  const entrants = standings.filter(({ kind }) => kind !== 'builtin');
+  return entrants
+    .filter((standing) => !entrants.some((other) => beats(other, standing)))
     .sort((a, b) => a.cost_per_game_usd - b.cost_per_game_usd);
 }
 
-/** `standings` has at least one agent, best first. */
+/** `standings` is best first, and has an agent that costs something. */
 export function layOutPlot(
   standings: readonly Priced[],
   width: number,
@@ -114,7 +118,6 @@ interface CostAxis {
 }
 
 function costAxis(costs: readonly number[], left: number, right: number): CostAxis {
-  if (costs.length === 0) return { costTicks: [], xOf: () => left };
   const { ticks, at } = costScale(costs);
   const xOf = (cost: number): number => left + at(cost) * (right - left);
   const every = Math.ceil((MIN_TICK_PITCH * (ticks.length - 1)) / (right - left));

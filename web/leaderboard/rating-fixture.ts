@@ -6,7 +6,7 @@ export function ratingOf(agent: string, rating: number, rest: Partial<Rating> = 
     agent,
     aliases: [],
     config_id: 'aaaaaaaaaaaa',
-    kind: 'builtin',
+    kind: 'command',
     model: null,
     rating,
     low: rating - 50,

@@ -3,12 +3,12 @@ import { Disclosure } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
 import { AgentLabel } from './agent-label.tsx';
 import { FigureList } from './figure-list.tsx';
-import { formatInterval, formatRating, formatRecord } from './figures.ts';
+import { describeCost, formatInterval, formatRating, formatRecord } from './figures.ts';
 import { IntervalAxis, IntervalBar } from './interval-bar.tsx';
 import { ratingScale } from './scales.ts';
 import { keyOf, type Standing } from './standings.ts';
 
-const AXIS_STEPS = 4;
+const AXIS_STEPS = 6;
 
 /** Ratings as a list, for where a table has no room. */
 export function RatingRows({ standings }: { standings: Standing[] }): ReactNode {
@@ -33,7 +33,9 @@ export function RatingRows({ standings }: { standings: Standing[] }): ReactNode 
               <IntervalBar rating={standing} scale={scale} />
             </div>
             <div className="pr-4 pl-11">
-              <Disclosure label={`${counted(standing.games, 'game')} · ${formatRecord(standing)}`}>
+              <Disclosure
+                label={`${counted(standing.games, 'game')} · ${formatRecord(standing)} · ${describeCost(standing.cost_per_game_usd)}`}
+              >
                 <FigureList rating={standing} className="gap-y-2.5 pb-2 @xl:grid-cols-5" />
               </Disclosure>
             </div>

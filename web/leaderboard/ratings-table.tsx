@@ -6,7 +6,7 @@ import { IntervalAxis, IntervalBar } from './interval-bar.tsx';
 import { ratingScale } from './scales.ts';
 import { keyOf, type Standing } from './standings.ts';
 
-const AXIS_STEPS = 3;
+const AXIS_STEPS = 5;
 
 interface RatingsTableProps {
   standings: Standing[];
@@ -24,7 +24,7 @@ export function RatingsTable({ standings, figures = FIGURES }: RatingsTableProps
           </th>
           <th className="w-52">Agent</th>
           <th className="w-px text-right">Rating</th>
-          <th className="relative min-w-48">
+          <th className="relative min-w-52">
             <span className="sr-only">95% interval</span>
             <IntervalAxis scale={scale} />
           </th>

@@ -2,13 +2,14 @@ import { expect, test } from 'vitest';
 import { costScale, ratingScale } from './scales.ts';
 
 test.each([
-  [1310, 1690, 4, [1300, 1400, 1500, 1600, 1700]],
-  [-420, 380, 3, [-500, 0, 500]],
-  [1500, 1500, 4, [1500, 1525]],
-])('ratings from %d to %d get round ticks around them', (low, high, steps, ticks) => {
-  const scale = ratingScale([{ low, high }], steps);
+  [1310, 1690, [1400, 1600]],
+  [-420, 380, [-250, 0, 250]],
+  [1500, 1500, [1450, 1475, 1500, 1525, 1550]],
+])('ratings from %d to %d fit an axis with round ticks', (low, high, ticks) => {
+  const scale = ratingScale([{ low, high }], 4);
   expect(scale.ticks).toEqual(ticks);
-  expect([scale.at(ticks[0]!), scale.at(ticks.at(-1)!)]).toEqual([0, 1]);
+  expect(scale.at(low)).toBeGreaterThan(0);
+  expect(scale.at(high)).toBeLessThan(1);
 });
 
 test('costs are spaced by their ratio', () => {

@@ -1,26 +1,29 @@
-/** Axes that end on round numbers. */
+/** Axes with round ticks. */
 
 export interface Scale {
   ticks: number[];
-  /** From 0 at the first tick to 1 at the last. */
+  /** From 0 at the axis's start to 1 at its end. */
   at: (value: number) => number;
 }
 
 const MIN_RATING_SPAN = 100;
+const RATING_MARGIN = 1.06;
 const ROUND_STEPS = [1, 2, 2.5, 5, 10];
 
-/** Holds every interval, in about this many steps. */
+/** Holds every interval, with little to spare, in at most this many steps. */
 export function ratingScale(intervals: readonly { low: number; high: number }[], steps: number): Scale {
   const low = Math.min(...intervals.map((interval) => interval.low));
   const high = Math.max(...intervals.map((interval) => interval.high));
-  const rough = Math.max(high - low, MIN_RATING_SPAN) / steps;
+  const span = Math.max((high - low) * RATING_MARGIN, MIN_RATING_SPAN);
+  const start = (low + high - span) / 2;
+  const rough = span / steps;
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * (ROUND_STEPS.find((round) => round * unit >= rough) ?? 10);
-  const first = Math.floor(low / step);
-  const last = Math.max(Math.ceil(high / step), first + 1);
   return {
-    ticks: wholeNumbers(first, last).map((count) => count * step),
-    at: (rating) => (rating / step - first) / (last - first),
+    ticks: wholeNumbers(Math.ceil(start / step), Math.floor((start + span) / step)).map(
+      (count) => count * step,
+    ),
+    at: (rating) => (rating - start) / span,
   };
 }
 

@@ -1,8 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { type Blunder, playerAt } from '#contracts';
+import { type Blunder, heightOf, playerAt } from '#contracts';
 import { SlipOnBoard } from '../analysis/slip-mark.tsx';
 import { Board } from '../board/board.tsx';
+import { centreOf } from '../board/geometry.ts';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
 
@@ -29,6 +30,7 @@ export function WorstBlunders({ blunders }: { blunders: Blunder[] }): ReactNode 
 function BlunderLink({ blunder }: { blunder: Blunder }): ReactNode {
   const { match_id, opponent, ply, column } = blunder;
   const moves = [...blunder.moves, column];
+  const { x, y } = centreOf([heightOf(blunder.moves, column), column]);
   return (
     <Link
       to="/matches/$id"
@@ -38,6 +40,7 @@ function BlunderLink({ blunder }: { blunder: Blunder }): ReactNode {
     >
       <div aria-hidden>
         <Board moves={moves} still>
+          <circle cx={x} cy={y} r={45} fill="none" stroke="white" strokeWidth={10} />
           <SlipOnBoard slip="blunder" moves={moves} />
         </Board>
       </div>
