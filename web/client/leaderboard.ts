@@ -8,10 +8,21 @@ import { pollEvery } from './query-client.ts';
 const RATINGS_POLL_MS = 5000;
 const PROFILE_POLL_MS = 15_000;
 
+function orIfMissing<Value>(fallback: Value): (error: unknown) => Value {
+  return (error) => {
+    if (hasStatus(error, 404)) return fallback;
+    throw error;
+  };
+}
+
+/** Empty for a tournament that history does not know, as it may not in a tournament's first moments. */
 export function useLeaderboard(tournament?: string): UseQueryResult<Rating[]> {
   return useQuery({
     queryKey: ['leaderboard', tournament],
-    queryFn: () => fetchJson(`/api/leaderboard${stringifySearch({ tournament })}`, ratingSchema.array()),
+    queryFn: () =>
+      fetchJson(`/api/leaderboard${stringifySearch({ tournament })}`, ratingSchema.array()).catch(
+        orIfMissing([]),
+      ),
     refetchInterval: pollEvery(RATINGS_POLL_MS),
   });
 }
@@ -21,11 +32,7 @@ export function useAgentProfile(agent: string, configId?: string): UseQueryResul
   const path = `/api/leaderboard/${encodeURIComponent(agent)}${stringifySearch({ config_id: configId })}`;
   return useQuery({
     queryKey: ['agent-profile', agent, configId],
-    queryFn: () =>
-      fetchJson(path, agentProfileSchema).catch((error: unknown) => {
-        if (hasStatus(error, 404)) return null;
-        throw error;
-      }),
+    queryFn: () => fetchJson(path, agentProfileSchema).catch(orIfMissing(null)),
     // Keeps the version switch, and the focus on it, while another version loads.
     placeholderData: (previous) => (previous?.agent === agent ? previous : undefined),
     refetchInterval: pollEvery(PROFILE_POLL_MS),

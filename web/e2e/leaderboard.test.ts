@@ -55,8 +55,8 @@ test('the leaderboard leads through its plot to an agent, and on to a blunder', 
   const { page, errors } = await open('/leaderboard', { extraHTTPHeaders: headers });
   const rows = page.getByRole('table', { name: 'Ratings' }).locator('tbody tr');
   await expect.poll(() => rows.count(), { timeout: 30_000 }).toBe(3);
-  expect(await rows.first().textContent()).toMatch(/^1minimaxProvisional.*4 \/ 0 \/ 0.*free$/);
-  expect(await rows.filter({ hasText: 'unpriced' }).textContent()).toMatch(/unknown$/);
+  expect(await rows.first().textContent()).toMatch(/^1minimaxProvisional.*4 \/ 0 \/ 0.*free0 tokens$/);
+  expect(await rows.filter({ hasText: 'unpriced' }).textContent()).toMatch(/unknowntokens unknown$/);
 
   const panel = page.getByRole('region', { name: 'Strength against cost' });
   expect(await panel.getByRole('list', { name: 'The frontier' }).textContent()).toMatch(/^priced\$0/);

@@ -44,7 +44,7 @@ export function ExportMenu({ filters }: { filters: ExportFilters }): ReactNode {
         role="dialog"
         aria-label="Export"
         style={{ width: MENU_WIDTH_PX }}
-        className="card absolute inset-auto divide-y divide-line text-ink shadow-lg"
+        className="card absolute inset-auto divide-y divide-line border-edge text-ink shadow-lg"
       >
         {needsSignIn ? (
           <div className="space-y-3 p-4">

@@ -21,8 +21,8 @@ export function CostPanel({ standings, title }: { standings: Standing[]; title: 
           <CostPlot standings={priced} />
           <div className="space-y-5 border-line p-4 max-lg:border-t lg:border-l">
             <Listing title="The frontier" standings={frontierOf(priced)}>
-              The dashed line: no agent of known cost is rated higher for the same money or less. Built-in
-              bots are yardsticks, and stay off it.
+              The dashed line: built-in bots aside, no agent of known cost is rated higher for the same money
+              or less.
             </Listing>
             {unknown}
           </div>

@@ -99,7 +99,7 @@ function Mark({ dot }: { dot: Dot }): ReactNode {
       {label && Math.abs(middle - y) > LEADER_FROM_PX && (
         <path
           d={`M${x} ${y}L${label.x > x ? label.x - 1 : label.x + label.width + 1} ${middle}`}
-          className="stroke-edge"
+          className="stroke-muted/70"
         />
       )}
       <circle cx={x} cy={y} r={12} fill="transparent" />

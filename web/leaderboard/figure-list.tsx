@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Rating } from '#contracts';
-import { FIGURES, type Figure, NONE, UNKNOWN } from './figures.ts';
+import { ALL_FIGURES, type Figure, NONE, UNKNOWN } from './figures.ts';
 
 export function FigureValue({ figure, rating }: { figure: Figure; rating: Rating }): ReactNode {
   const value = figure.value(rating);
@@ -19,11 +19,10 @@ export function FigureValue({ figure, rating }: { figure: Figure; rating: Rating
 export function FigureList({ rating, className }: { rating: Rating; className: string }): ReactNode {
   return (
     <dl className={`grid grid-cols-3 gap-x-3 tabular-nums ${className}`}>
-      {FIGURES.map((figure) => (
+      {ALL_FIGURES.map((figure) => (
         <div key={figure.name}>
           <dt title={figure.meaning} className="text-xs font-normal text-muted">
             {figure.name}
-            {figure.perGame && ' / game'}
           </dt>
           <dd className="mt-0.5">
             <FigureValue figure={figure} rating={rating} />

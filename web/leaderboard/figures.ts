@@ -1,6 +1,6 @@
 /** What stands beside a rating, in words. */
 import type { Rating } from '#contracts';
-import { formatCost, formatDuration } from '../ui/format.ts';
+import { counted, formatCost, formatDuration } from '../ui/format.ts';
 
 export const UNKNOWN = 'unknown';
 /** There was nothing to measure, which is not the same as not knowing. */
@@ -9,58 +9,71 @@ export const NONE = '–';
 export interface Figure {
   name: string;
   meaning: string;
-  perGame?: true;
   value: (rating: Rating) => string;
   note?: (rating: Rating) => string | null;
 }
 
-export const FIGURES: readonly Figure[] = [
+const GAMES: Figure = {
+  name: 'Games',
+  meaning: 'Rated games against other agents',
+  value: ({ games }) => formatCount(games),
+  note: ({ games, distinct_games }) =>
+    distinct_games === games ? null : `${formatCount(distinct_games)} distinct`,
+};
+const RECORD: Figure = { name: 'W / D / L', meaning: 'Wins, draws and losses', value: formatRecord };
+const ACCURACY: Figure = {
+  name: 'Accuracy',
+  meaning: 'Best moves, among the moves that mattered, with its 95% interval',
+  value: ({ accuracy }) => formatShare(accuracy),
+  note: ({ accuracy_low: low, accuracy_high: high }) =>
+    low === null || high === null ? null : `${Math.round(low * 100)}–${Math.round(high * 100)}%`,
+};
+const BLUNDERS: Figure = {
+  name: 'Blunders',
+  meaning: 'Moves into a lost position, among the moves that mattered',
+  value: ({ blunder_rate }) => formatShare(blunder_rate),
+};
+const UNREADABLE: Figure = {
+  name: 'Unreadable',
+  meaning: 'Replies that stated no column',
+  value: ({ unreadable_rate }) => formatShare(unreadable_rate),
+};
+const FORFEITS: Figure = {
+  name: 'Forfeits',
+  meaning: 'Games lost by forfeit',
+  value: ({ forfeits }) => formatCount(forfeits),
+};
+const LATENCY: Figure = {
+  name: 'Latency',
+  meaning: 'The median time to reply',
+  value: ({ median_latency_ms: ms }) => (ms === null ? NONE : formatDuration(ms)),
+};
+const TOKENS: Figure = {
+  name: 'Tokens / game',
+  meaning: 'Tokens per game, in and out',
+  value: ({ tokens_per_game: tokens }) => (tokens === null ? UNKNOWN : formatCount(tokens)),
+};
+const COST: Figure = {
+  name: 'Cost / game',
+  meaning: 'The mean cost of a game',
+  value: ({ cost_per_game_usd }) => formatPrice(cost_per_game_usd),
+};
+
+export const ALL_FIGURES = [GAMES, RECORD, ACCURACY, BLUNDERS, UNREADABLE, FORFEITS, LATENCY, TOKENS, COST];
+export const MAIN_FIGURES = [RECORD, ACCURACY, COST];
+
+/** Forfeits and tokens share a column with a neighbour, to leave room for a model's name. */
+export const TABLE_FIGURES: Figure[] = [
+  GAMES,
+  RECORD,
+  ACCURACY,
+  BLUNDERS,
+  { ...UNREADABLE, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
+  LATENCY,
   {
-    name: 'Games',
-    meaning: 'Rated games against other agents',
-    value: ({ games }) => formatCount(games),
-    note: ({ games, distinct_games }) =>
-      distinct_games === games ? null : `${formatCount(distinct_games)} distinct`,
-  },
-  {
-    name: 'W / D / L',
-    meaning: 'Wins, draws and losses',
-    value: formatRecord,
-  },
-  {
-    name: 'Accuracy',
-    meaning: 'Best moves, among the moves that mattered, with its 95% interval',
-    value: ({ accuracy }) => formatShare(accuracy),
-    note: ({ accuracy_low: low, accuracy_high: high }) =>
-      low === null || high === null ? null : `${Math.floor(low * 100)}–${Math.ceil(high * 100)}%`,
-  },
-  {
-    name: 'Blunders',
-    meaning: 'Moves into a lost position, among the moves that mattered',
-    value: ({ blunder_rate }) => formatShare(blunder_rate),
-  },
-  {
-    name: 'Unreadable',
-    meaning: 'Replies that stated no column',
-    value: ({ unreadable_rate }) => formatShare(unreadable_rate),
-  },
-  { name: 'Forfeits', meaning: 'Games lost by forfeit', value: ({ forfeits }) => formatCount(forfeits) },
-  {
-    name: 'Latency',
-    meaning: 'The median time to reply',
-    value: ({ median_latency_ms: ms }) => (ms === null ? NONE : formatDuration(ms)),
-  },
-  {
-    name: 'Tokens',
-    meaning: 'Tokens per game, in and out',
-    perGame: true,
-    value: ({ tokens_per_game: tokens }) => (tokens === null ? UNKNOWN : formatCount(tokens)),
-  },
-  {
-    name: 'Cost',
-    meaning: 'Cost per game',
-    perGame: true,
-    value: ({ cost_per_game_usd }) => formatPrice(cost_per_game_usd),
+    ...COST,
+    note: ({ tokens_per_game: tokens }) =>
+      tokens === null ? `tokens ${UNKNOWN}` : `${formatCount(tokens)} tokens`,
   },
 ];
 

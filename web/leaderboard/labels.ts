@@ -50,7 +50,7 @@ export function placeLabels(anchors: readonly Anchor[], bounds: Box, lines: read
     const [best] = places
       .filter(({ box }) => isInside(box, bounds) && !taken.some((other) => overlaps(other, box)))
       .sort((a, b) => a.penalty - b.penalty);
-    if (best) taken.push(best.box);
+    if (best) taken.push({ ...best.box, x: best.box.x - GAP, width: width + 2 * GAP });
     return best?.box ?? null;
   });
 }

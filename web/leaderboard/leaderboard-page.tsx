@@ -7,7 +7,7 @@ import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { CostPanel } from './cost-panel.tsx';
-import { formatRating } from './figures.ts';
+import { formatRating, TABLE_FIGURES } from './figures.ts';
 import { GroupsNote } from './groups-note.tsx';
 import { RatingRows } from './rating-rows.tsx';
 import { RatingsTable } from './ratings-table.tsx';
@@ -64,7 +64,7 @@ function Group({ standings, name }: { standings: Standing[]; name: string | null
   const ratings = (
     <div className="@container">
       <div className="overflow-x-auto @max-[67rem]:hidden">
-        <RatingsTable standings={standings} />
+        <RatingsTable standings={standings} figures={TABLE_FIGURES} />
       </div>
       <div className="@min-[67rem]:hidden">
         <RatingRows standings={standings} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { AgentLabel } from './agent-label.tsx';
 import { FigureValue } from './figure-list.tsx';
-import { FIGURES, type Figure, formatInterval, formatRating } from './figures.ts';
+import { type Figure, formatInterval, formatRating } from './figures.ts';
 import { IntervalAxis, IntervalBar } from './interval-bar.tsx';
 import { ratingScale } from './scales.ts';
 import { keyOf, type Standing } from './standings.ts';
@@ -10,10 +10,10 @@ const AXIS_STEPS = 5;
 
 interface RatingsTableProps {
   standings: Standing[];
-  figures?: readonly Figure[];
+  figures: readonly Figure[];
 }
 
-export function RatingsTable({ standings, figures = FIGURES }: RatingsTableProps): ReactNode {
+export function RatingsTable({ standings, figures }: RatingsTableProps): ReactNode {
   const scale = ratingScale(standings, AXIS_STEPS);
   return (
     <table aria-label="Ratings" className="data-table tabular-nums">
@@ -22,16 +22,15 @@ export function RatingsTable({ standings, figures = FIGURES }: RatingsTableProps
           <th aria-label="Rank" className="w-9">
             #
           </th>
-          <th className="w-52">Agent</th>
+          <th className="w-48">Agent</th>
           <th className="w-px text-right">Rating</th>
-          <th className="relative min-w-52">
+          <th className="relative min-w-56">
             <span className="sr-only">95% interval</span>
             <IntervalAxis scale={scale} />
           </th>
-          {figures.map(({ name, meaning, perGame }) => (
-            <th key={name} title={meaning} className="w-px text-right leading-3.5">
+          {figures.map(({ name, meaning }) => (
+            <th key={name} title={meaning} className="w-px text-right">
               {name}
-              {perGame && <span className="block text-[11px] font-normal"> per game</span>}
             </th>
           ))}
         </tr>

@@ -2,13 +2,11 @@ import type { ReactNode } from 'react';
 import { useLeaderboard } from '../client/leaderboard.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
-import { FIGURES } from './figures.ts';
+import { MAIN_FIGURES } from './figures.ts';
 import { GroupsNote } from './groups-note.tsx';
 import { RatingRows } from './rating-rows.tsx';
 import { RatingsTable } from './ratings-table.tsx';
 import { groupsOf } from './standings.ts';
-
-const MAIN_FIGURES = FIGURES.filter(({ name }) => ['W / D / L', 'Accuracy', 'Cost'].includes(name));
 
 /** Ratings from one tournament's matches alone. It has no frame of its own, and fits the width it is given. */
 export function TournamentRatings({ tournamentId }: { tournamentId: string }): ReactNode {
