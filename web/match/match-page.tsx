@@ -110,7 +110,7 @@ function MatchView({ game }: { game: Game }): ReactNode {
         <div className="space-y-4">
           <Standing match={match} playback={playback} yours={seat.players} />
           <AnalysisPanel match={match} playback={playback} overlay={overlay} />
-          <MoveList match={match} playback={playback} graded={overlay.graded} />
+          <MoveList match={match} playback={playback} graded={overlay.graded} isSeated={seat.isSeated} />
           <TurnPanel match={match} ply={playback.ply} />
         </div>
       </div>

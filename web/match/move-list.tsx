@@ -15,9 +15,18 @@ interface MoveListProps {
   graded: GradedMatch | null;
 }
 
-export function MoveList({ match, playback, graded }: MoveListProps): ReactNode {
+export function MoveList({
+  match,
+  playback,
+  graded,
+  isSeated,
+}: MoveListProps & { isSeated: boolean }): ReactNode {
   const moves = match.moves.slice(0, playback.revealedPly);
-  const hint = <span className="caption max-md:hidden">← → to step, Space to play</span>;
+  const hint = (
+    <span className="caption max-md:hidden">
+      {isSeated && playback.mode === 'following' ? 'Pick a move to look back' : '← → to step, Space to play'}
+    </span>
+  );
   return (
     <Panel title="Moves" aside={hint}>
       <div className="relative h-44 overflow-y-auto p-2">

@@ -45,7 +45,9 @@ export function ColumnPicker({ moves, seat }: { moves: Moves; seat: Seat }): Rea
               if (group.current?.contains(document.activeElement)) focus(column);
               else setAim(column);
             }}
-            onPointerLeave={(event) => event.currentTarget.matches(':focus-visible') || setAim(null)}
+            onPointerLeave={(event) => {
+              if (aim === column && !event.currentTarget.matches(':focus-visible')) setAim(null);
+            }}
             className={`rounded-full -outline-offset-2 outline-[white] aria-disabled:cursor-default! ${aim === column && open.includes(column) ? 'bg-[white]/12' : ''}`}
           />
         ))}

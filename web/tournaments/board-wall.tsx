@@ -48,6 +48,7 @@ function Tile({ match, isRunning }: { match: Running; isRunning: boolean }): Rea
       to="/matches/$id"
       params={{ id: match_id }}
       aria-label={`${agent_a} vs ${agent_b}`}
+      title={`${agent_a} vs ${agent_b}`}
       className="block space-y-2 rounded-lg p-2 hover:bg-sunken"
     >
       <div aria-hidden>

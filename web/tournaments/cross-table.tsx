@@ -25,12 +25,12 @@ export function CrossTable({ tournament }: { tournament: TournamentView }): Reac
               <th className="text-right">Score</th>
               <th className="text-right">Points</th>
               {opponents.map((opponent) => (
-                <th key={opponent} title={opponent} className="max-w-32 truncate px-2 text-center">
+                <th key={opponent} title={opponent} className="w-32 max-w-32 truncate px-2 text-center">
                   vs {opponent}
                 </th>
               ))}
               <th className="text-right" title="Wins, draws and losses">
-                W–D–L
+                W / D / L
               </th>
               <th className="text-right">Cost</th>
             </tr>
@@ -80,7 +80,7 @@ function Row({ standing, tournament: { standings, pairings }, opponents }: RowPr
         </td>
       ))}
       <td className="text-right text-muted">
-        {wins}–{draws}–{losses}
+        {wins} / {draws} / {losses}
       </td>
       <td className="text-right text-muted">{formatSpend(spend)}</td>
     </tr>

@@ -1,9 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Estimate, Result, TournamentRequest } from '#contracts';
-import { formatCost } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
-import { formatCount, formatRoughly } from './wording.ts';
+import { formatCount, formatRoughly, formatTotal } from './wording.ts';
 
 interface EstimateViewProps {
   request: Result<TournamentRequest>;
@@ -31,7 +30,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
   const figures = {
     Matches: formatCount(matches),
     Calls: formatCount(calls),
-    Cost: formatCost(cost_usd),
+    Cost: formatTotal(cost_usd),
     Time: formatRoughly(duration_ms),
   };
   const passesCap =
@@ -54,7 +53,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
             </span>
             <span className="shrink-0 text-right tabular-nums">
               {row.calls > 0 && <span className="text-muted">{formatCount(row.calls)} calls · </span>}
-              {formatCost(row.cost_usd)}
+              {formatTotal(row.cost_usd)}
             </span>
           </li>
         ))}

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { TournamentView } from '#contracts';
-import { counted, formatCost, formatDate, formatDuration } from '../ui/format.ts';
+import { counted, formatDate, formatDuration } from '../ui/format.ts';
 import { Meter } from './tournament-labels.tsx';
-import { formatCount, formatRoughly, formatSpend } from './wording.ts';
+import { formatCount, formatRoughly, formatSpend, formatTotal } from './wording.ts';
 
 export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {
   const { played, total, given_up, spend, max_cost_usd, max_calls } = tournament;
   const costNotes = [
-    max_cost_usd === null ? 'No cap' : `Cap of ${formatCost(max_cost_usd)}`,
+    max_cost_usd === null ? 'No cap' : `Cap of ${formatTotal(max_cost_usd)}`,
     spend.unpriced_calls > 0 && `${counted(spend.unpriced_calls, 'call')} without a price`,
   ];
   return (

@@ -4,6 +4,8 @@ import { formatPoints, formatRoughly, formatSpend, leadOf } from './wording.ts';
 
 test.each([
   [0, 0, '$0.00'],
+  [0.21, 0, '$0.21'],
+  [0.0042, 0, '$0.0042'],
   [0, 3, 'unknown'],
   [1.5, 3, 'at least $1.50'],
 ])('%d dollars and %d unpriced calls read %s', (known_cost_usd, unpriced_calls, text) => {

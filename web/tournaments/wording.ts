@@ -15,9 +15,14 @@ export function formatCount(count: number): string {
   return count.toLocaleString('en');
 }
 
+/** A total, in whole cents where that loses nothing. */
+export function formatTotal(usd: number | null): string {
+  return formatCost(usd).replace(/(\.\d\d)00$/, '$1');
+}
+
 export function formatSpend({ known_cost_usd, unpriced_calls }: Spend): string {
-  if (unpriced_calls === 0) return formatCost(known_cost_usd);
-  return known_cost_usd > 0 ? `at least ${formatCost(known_cost_usd)}` : formatCost(null);
+  if (unpriced_calls === 0) return formatTotal(known_cost_usd);
+  return known_cost_usd > 0 ? `at least ${formatTotal(known_cost_usd)}` : formatTotal(null);
 }
 
 export function formatPoints(points: number): string {
