@@ -21,7 +21,8 @@ import { Skeleton } from './ui/loaded.tsx';
 const root = createRootRoute({ component: Shell, notFoundComponent: NotFoundPage });
 const getParentRoute = (): typeof root => root;
 
-const routeTree = root.addChildren([
+// Kept apart from `addChildren`, inside whose argument each route's type would widen to any.
+const routes = [
   createRoute({ getParentRoute, path: '/', component: HomePage, validateSearch: homeSearchSchema }),
   createRoute({
     getParentRoute,
@@ -65,10 +66,10 @@ const routeTree = root.addChildren([
     component: SignInPage,
     validateSearch: signInSearchSchema,
   }),
-]);
+] as const;
 
 export const router = createRouter({
-  routeTree,
+  routeTree: root.addChildren(routes),
   parseSearch,
   stringifySearch,
   defaultErrorComponent: CrashPage,

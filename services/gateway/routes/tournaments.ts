@@ -50,7 +50,10 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
     async ({ query }, reply) => {
       const page = valueOrThrow(await ask(bus, LIST_TOURNAMENTS, query));
       linkNextPage(reply, page.next_cursor);
-      return page.tournaments;
+      // History lacks what running matches have spent.
+      return Promise.all(
+        page.tournaments.map((stored) => (stored.ended_at ? stored : tournaments.view(stored.id))),
+      );
     },
   );
 
