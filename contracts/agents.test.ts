@@ -9,6 +9,10 @@ function runner(changed_at: string, offer: Partial<AgentOffer>): Announcement {
     model: null,
     description: '',
     timeout_ms: 1000,
+    concurrency: null,
+    price: null,
+    has_price: false,
+    configuration: {},
     problem: null,
   } as const;
   return {
@@ -27,9 +31,11 @@ test('one runner that can play an agent makes it available', () => {
 });
 
 test('an agent that no runner can play keeps its remedy', () => {
-  expect(rosterOf([runner('1', { problem: 'Log in.' })])[0]).toMatchObject([
-    { available: false, runners: 0, problem: 'Log in.' },
-  ]);
+  expect(rosterOf([runner('1', { problem: 'Log in.' })])[0]).toMatchObject({
+    available: false,
+    runners: 0,
+    problem: 'Log in.',
+  });
 });
 
 test('where runners disagree, the latest definition is offered', () => {

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, configIdSchema } from './agents.ts';
 import { columnSchema, movesSchema } from './board.ts';
 import { matchIdSchema, tournamentIdSchema } from './match.ts';
+import { request } from './requests.ts';
+import { spendSchema } from './spend.ts';
 
 export const leaderboardQuerySchema = z.object({
   tournament: tournamentIdSchema.optional().describe("Rate only this tournament's matches."),
@@ -10,7 +12,8 @@ export const leaderboardQuerySchema = z.object({
 export type LeaderboardQuery = z.infer<typeof leaderboardQuerySchema>;
 
 export const ratingSchema = z.object({
-  agent: agentIdSchema,
+  agent: agentIdSchema.describe('The id under which this configuration played last.'),
+  aliases: z.array(agentIdSchema).describe('The other ids under which it has played.'),
   config_id: configIdSchema,
   kind: agentKindSchema,
   model: z.string().nullable(),
@@ -20,6 +23,7 @@ export const ratingSchema = z.object({
   group: z
     .int()
     .describe('From 1, largest first. Ratings compare only within a group: groups have never met.'),
+  first_move_advantage: z.number().describe('What moving first is worth in this group, in Elo.'),
   provisional: z.boolean().describe('Too few distinct games to say much.'),
   games: z.int().describe('Rated games against others.'),
   distinct_games: z.int().describe('The same, with identical games counted once. The rating rests on these.'),
@@ -35,8 +39,21 @@ export const ratingSchema = z.object({
   median_latency_ms: z.number().nullable(),
   tokens_per_game: z.number().nullable().describe('Null when unknown, like the cost.'),
   cost_per_game_usd: z.number().nullable(),
+  spend: spendSchema.describe('Over all its games. Where the cost is unknown, this gives a floor.'),
 });
 export type Rating = z.infer<typeof ratingSchema>;
+
+const blunderSchema = z.object({
+  match_id: matchIdSchema,
+  opponent: agentIdSchema,
+  ply: z.int(),
+  moves: movesSchema.describe('The position before it.'),
+  column: columnSchema,
+  threw_away: z.enum(['win', 'draw']),
+  missed_win: z.boolean(),
+  missed_block: z.boolean(),
+});
+export type Blunder = z.infer<typeof blunderSchema>;
 
 export const agentProfileSchema = z.object({
   agent: agentIdSchema,
@@ -54,17 +71,22 @@ export const agentProfileSchema = z.object({
       losses: z.int(),
     }),
   ),
-  worst_blunders: z.array(
-    z.object({
-      match_id: matchIdSchema,
-      opponent: agentIdSchema,
-      ply: z.int(),
-      moves: movesSchema.describe('The position before it.'),
-      column: columnSchema,
-      threw_away: z.enum(['win', 'draw']),
-      missed_win: z.boolean(),
-      missed_block: z.boolean(),
-    }),
-  ),
+  worst_blunders: z.array(blunderSchema).describe('Worst first, and each position and column once.'),
 });
 export type AgentProfile = z.infer<typeof agentProfileSchema>;
+
+export const profileRequestSchema = z.object({
+  agent: agentIdSchema,
+  config_id: configIdSchema.optional().describe('The version to show; by default the one that played last.'),
+});
+export type ProfileRequest = z.infer<typeof profileRequestSchema>;
+
+/** Group by group, best first. */
+export const READ_LEADERBOARD = request(
+  'history',
+  'leaderboard',
+  leaderboardQuerySchema,
+  z.array(ratingSchema),
+);
+
+export const READ_PROFILE = request('history', 'profile', profileRequestSchema, agentProfileSchema);

@@ -23,7 +23,8 @@ export function planTournament(
   }
   const pairings = agents
     .flatMap((_, a) => agents.map((_, b) => ({ a, b, begun: 0, wins_a: 0, wins_b: 0, draws: 0 })))
-    .filter(({ a, b }) => a < b && (request.format !== 'gauntlet' || a === 0));
+    .filter(({ a, b }) => a < b && (request.format !== 'gauntlet' || a === 0))
+    .sort((one, other) => circleRoundOf(one, agents.length) - circleRoundOf(other, agents.length));
   const matches = totalGames({ pairings, pairs: request.pairs });
   if (matches > MAX_TOURNAMENT_MATCHES) {
     const most = Math.floor(MAX_TOURNAMENT_MATCHES / (2 * pairings.length));
@@ -34,6 +35,13 @@ export function planTournament(
   }
   const uncappable = request.max_cost_usd ? whyUncappable(agents) : null;
   return uncappable ? refuse(400, uncappable) : accept({ agents, pairings });
+}
+
+/** The circle method: no agent plays twice in a round, so the matches at once are spread over all providers. */
+function circleRoundOf({ a, b }: Pairing, agents: number): number {
+  const seats = agents % 2 === 1 ? agents : agents - 1;
+  // With an even number, the last agent stays in the middle and meets whoever would sit the round out.
+  return (a + (b === seats ? a : b) + seats - 1) % seats;
 }
 
 /** Says why a cap on cost could not be kept; null when it can. */

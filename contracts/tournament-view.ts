@@ -42,6 +42,11 @@ export const tournamentSummarySchema = tournamentStateSchema
     total: z.int(),
     spend: spendSchema,
     cost_usd: z.number().nullable().describe('Null when the cost of some call is unknown; see `spend`.'),
+    is_even: z
+      .boolean()
+      .describe(
+        'False when some pairings have played far more games than others, which skews the standings.',
+      ),
     standings: z.array(standingSchema).describe('Best first.'),
   });
 export type TournamentSummary = z.infer<typeof tournamentSummarySchema>;
@@ -121,15 +126,17 @@ export function tournamentSummaryOf(
     .map((entrant, place) => standingOf(state, place, spendBy(entrant, running)))
     .sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || b.wins - a.wins || a.agent.localeCompare(b.agent));
   const spend = totalSpend(...standings.map((standing) => standing.spend));
+  const games = state.pairings.map(({ wins_a, wins_b, draws }) => wins_a + wins_b + draws);
   return tournamentSummarySchema.parse({
     ...state,
     id: state.tournament_id,
     agents: state.entrants.map(({ id }) => id),
     ended_at: hasEnded(state) ? state.updated_at : null,
-    played: standings.reduce((sum, { games }) => sum + games, 0) / 2,
+    played: games.reduce((sum, count) => sum + count, 0),
     total: totalGames(state),
     spend,
     cost_usd: costOf(spend),
+    is_even: Math.max(...games) - Math.min(...games) <= Math.max(2, state.running.length),
     standings,
   });
 }

@@ -81,7 +81,8 @@ const entrantSchema = agentRefSchema.extend({
   kind: agentKindSchema,
   timeout_ms: moveTimeoutMsSchema,
   has_price: z.boolean(),
-  spend: spendSchema.describe('In matches that have ended.'),
+  spend: spendSchema.describe('In matches that have ended, and on calls that played no move.'),
+  excused_calls: z.int().describe('Those of its calls of unknown cost that do not halt a capped tournament.'),
   trouble: troubleSchema.nullable(),
 });
 export type Entrant = z.infer<typeof entrantSchema>;
@@ -137,6 +138,9 @@ export const tournamentEventSchema = z.discriminatedUnion('type', [
   cloudEventSchema('agora.tournament.voided', matchDataSchema).describe(
     'A match ended unrated, and gave none.',
   ),
+  cloudEventSchema('agora.tournament.charged', matchDataSchema).describe(
+    'A call was made that played no move.',
+  ),
   cloudEventSchema('agora.tournament.paused', tournamentStateSchema).describe('On request, or at a limit.'),
   cloudEventSchema('agora.tournament.resumed', tournamentStateSchema).describe('Perhaps with other limits.'),
   cloudEventSchema('agora.tournament.cancelled', tournamentStateSchema).describe(
@@ -150,7 +154,7 @@ export function hasEnded({ status }: Pick<TournamentState, 'status'>): boolean {
   return status === 'finished' || status === 'cancelled';
 }
 
-/** Nothing more will be added to its log. A cancelled tournament first has its running matches to end. */
+/** Nothing is left to do. A cancelled tournament first has its running matches to end. */
 export function isSettled(state: TournamentState): boolean {
   return hasEnded(state) && state.running.length === 0;
 }

@@ -11,7 +11,10 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['status', async () => (await import('./commands/status.ts')).registerStatus],
   ['doctor', async () => (await import('./commands/doctor.ts')).registerDoctor],
   ['play', async () => (await import('./commands/play.ts')).registerPlay],
+  ['tournament', async () => (await import('./commands/tournament.ts')).registerTournament],
+  ['leaderboard', async () => (await import('./commands/leaderboard.ts')).registerLeaderboard],
   ['history', async () => (await import('./commands/history.ts')).registerHistory],
+  ['export', async () => (await import('./commands/export.ts')).registerExport],
   ['serve', async () => (await import('./commands/serve.ts')).registerServe],
 ]);
 

@@ -9,6 +9,7 @@ import { Tournament } from '#testing/tournaments';
 import { CLI_ENTRY } from '../local/services.ts';
 
 const CALL_USD = 0.01;
+const KEY = 'sk-dummy-0123456789';
 
 let api: ModelApi;
 let stack: Stack;
@@ -17,6 +18,7 @@ let isOverItsLimit = true;
 
 /** The first column whose top cell is empty. */
 function answer({ model, body }: ModelCall): Answer {
+  if (model === 'keyed') return { text: `My key is ${KEY}` };
   if (model === 'limited' && isOverItsLimit) return { status: 401, message: 'No.' };
   return { text: String(/[.XO]( [.XO]){6}/.exec(body)![0].split(' ').indexOf('.')) };
 }
@@ -32,8 +34,15 @@ beforeAll(async () => {
     model('serial', 1),
     model('parallel', 4),
     model('limited', 4),
+    `  keyed: { kind: api, provider: openai-compatible, base_url: "${api.url}/v1", model: keyed, api_key_env: MINE }`,
   ].join('\n');
-  stack = await startStack({ agents, files: GATED_BOT_FILES, runners: 2, without: ['mongodb', 'analyst'] });
+  stack = await startStack({
+    agents,
+    files: GATED_BOT_FILES,
+    runners: 2,
+    env: { MINE: KEY },
+    without: ['mongodb', 'analyst'],
+  });
   arena = new Arena(stack.url);
 });
 afterAll(() => Promise.all([stack?.stop(), api?.stop()]));
@@ -110,6 +119,15 @@ test('a pause keeps the answers under way and makes no more calls; a cancel ends
   expect(await tournament.steer('resume')).toMatchObject({ status: 409 });
 });
 
+test('a call that a cancel breaks off is in the spend', async () => {
+  const gates = new Gates(stack.dir, 4);
+  const tournament = await Tournament.start(arena, { agents: ['gated', 'random'], pairs: 1, concurrency: 1 });
+  await gates.reached(4);
+  await tournament.steer('cancel');
+  await tournament.until({ status: 'cancelled', spend: { calls: 1, unpriced_calls: 1 }, cost_usd: null });
+  gates.open(4);
+});
+
 test('one seed gives one set of openings, and one Idempotency-Key one tournament', async () => {
   const request = { agents: ['random', 'greedy'], pairs: 3, seed: 9 };
   const start = async (key: string) =>
@@ -138,6 +156,17 @@ test('a viewer gets the tournament as it changes, on one connection', async () =
     if (view.status === 'finished') break;
   }
   expect(view).toMatchObject({ played: 10, pairings: [{ agent_a: 'minimax', agent_b: 'random' }] });
+});
+
+test("exports carry the model's configuration, but not its key", async () => {
+  const id = await arena.start('keyed', 'random');
+  await arena.watch(id);
+  expect(api.calls.at(-1)?.headers.authorization).toContain(KEY);
+  for (const rows of ['matches', 'turns']) {
+    const exported = await (await arena.get(`/api/export?rows=${rows}&format=jsonl&agent=keyed`)).text();
+    expect(exported).toContain('"provider":"openai-compatible"');
+    expect(exported).not.toContain(KEY);
+  }
 });
 
 test('an estimate rests on earlier games, and starts nothing', async () => {

@@ -7,6 +7,7 @@ export {
   EXIT_BAD_CONFIG,
   flagSchema,
   parseEnv,
+  type ServiceConfig,
   serviceConfigSchema,
   wholeNumber,
 } from './config.ts';

@@ -1,5 +1,15 @@
-import { accept, envelope, isCall, type MoveAnswer, playerAt, type Result, seatOf } from '#contracts';
+import {
+  accept,
+  envelope,
+  isCall,
+  type MoveAnswer,
+  playerAt,
+  type Result,
+  seatOf,
+  spendOf,
+} from '#contracts';
 import { type Engine, execute } from './engine.ts';
+import { commit } from './tournaments/commit.ts';
 
 /** Puts an agent's answer in the log. A runner repeats it until it hears back, so it may be there already. */
 export async function applyAnswer(engine: Engine, answer: MoveAnswer): Promise<Result<'appended' | 'stale'>> {
@@ -18,10 +28,7 @@ async function wasAppended({ matches }: Engine, { job, attempt }: MoveAnswer): P
   return next !== null && isCall(next.event) && next.event.data.attempt.id === attempt.id;
 }
 
-async function recordUnused(
-  { unusedCalls, log }: Engine,
-  { job: { state }, attempt }: MoveAnswer,
-): Promise<void> {
+async function recordUnused(engine: Engine, { job: { state }, attempt }: MoveAnswer): Promise<void> {
   const isBuiltIn = attempt.prompt === null;
   if (isBuiltIn) return;
   const { match_id } = state;
@@ -34,6 +41,13 @@ async function recordUnused(
     time: new Date().toISOString(),
   });
   const data = { match_id, ply, player, agent, attempt };
-  await unusedCalls.append(attempt.id, { ...about, type: 'agora.call.unused', data }, 0);
-  log.info({ match_id, agent, ply }, 'Recorded a call that played no move');
+  const isFirst = await engine.unusedCalls.append(
+    attempt.id,
+    { ...about, type: 'agora.call.unused', data },
+    0,
+  );
+  if (!isFirst) return;
+  engine.log.info({ match_id, agent, ply }, 'Recorded a call that played no move');
+  if (state.tournament_id)
+    await commit(engine, state.tournament_id, { type: 'charge', match_id, agent, spend: spendOf(attempt) });
 }

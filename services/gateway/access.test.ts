@@ -1,9 +1,10 @@
 import { request } from 'node:http';
 import getPort from 'get-port';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { parseEnv, startService } from '#kit';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parseEnv } from '#kit';
 import { Arena } from '#testing/arena';
 import { startNats, type TestNats } from '#testing/servers';
+import { runForTest } from '#testing/services';
 import { gateway } from './app.ts';
 import { gatewayConfigSchema } from './config.ts';
 
@@ -20,14 +21,7 @@ afterAll(() => nats?.stop());
 /** A gateway with no other service: a request that gets past the guard is answered 503. */
 async function startGateway(env: Record<string, string> = {}) {
   const port = await getPort({ host: '127.0.0.1' });
-  const running = await startService(gateway, {
-    NATS_URL: nats.serviceUrl,
-    AGORA_PORT: String(port),
-    AGORA_LOG_LEVEL: 'silent',
-    ...env,
-  });
-  onTestFinished(() => running.stop());
-  await expect.poll(running.check).toBeNull();
+  const running = await runForTest(gateway, { NATS_URL: nats.serviceUrl, AGORA_PORT: String(port), ...env });
   // Unlike fetch, this sends any Host.
   const statusWith = (headers: Record<string, string>) =>
     new Promise((resolve, reject) => {

@@ -10,9 +10,11 @@ import { sendError } from './problems.ts';
 import { analysisRoutes } from './routes/analysis.ts';
 import { dashboardRoutes } from './routes/dashboard.ts';
 import { docsRoutes } from './routes/docs.ts';
+import { exportRoutes } from './routes/export.ts';
 import { gameRoutes } from './routes/game.ts';
 import { healthRoutes } from './routes/health.ts';
 import { historyRoutes } from './routes/history.ts';
+import { leaderboardRoutes } from './routes/leaderboard.ts';
 import { rosterRoutes } from './routes/roster.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { streamRoutes } from './routes/streams.ts';
@@ -68,6 +70,8 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     historyRoutes,
     analysisRoutes,
     tournamentRoutes,
+    leaderboardRoutes,
+    exportRoutes,
   ]) {
     routes(server, gateway);
   }

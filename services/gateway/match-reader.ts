@@ -1,16 +1,14 @@
 import {
   MATCH_LOG,
   type MatchEvent,
-  type Page,
-  type PageRequest,
   READ_EVENTS,
   READ_UNUSED_CALLS,
-  type RequestSpec,
   type UnusedCallEvent,
   unknownMatch,
 } from '#contracts';
-import { ask, type Bus, EventLog } from '#kit';
+import { type Bus, EventLog } from '#kit';
 import { valueOrThrow } from './problems.ts';
+import { readPages } from './read-pages.ts';
 
 /**
  * Reads a match wherever it is. The log may have lost its start to retention, and history may lack its end
@@ -41,18 +39,18 @@ export class MatchReader {
 
   /** From history, topped up from the log while history is behind. */
   async stored(id: string): Promise<MatchEvent[]> {
-    const stored = gapless(await this.#pages(READ_EVENTS, id));
+    const stored = gapless(await readPages(this.#bus, READ_EVENTS, id));
     return stored.at(-1)?.type === 'agora.match.ended'
       ? stored
       : merged(id, stored, (await this.#logged(id)).events);
   }
 
   unusedCalls(id: string): Promise<UnusedCallEvent[]> {
-    return this.#pages(READ_UNUSED_CALLS, id);
+    return readPages(this.#bus, READ_UNUSED_CALLS, id);
   }
 
   async #archived(id: string): Promise<MatchEvent[]> {
-    return this.#hasHistory ? this.#pages(READ_EVENTS, id) : [];
+    return this.#hasHistory ? readPages(this.#bus, READ_EVENTS, id) : [];
   }
 
   async #logged(id: string): Promise<{ events: MatchEvent[]; seq: number }> {
@@ -62,16 +60,6 @@ export class MatchReader {
       read.seq = seq;
     }
     return read;
-  }
-
-  async #pages<Item>(spec: RequestSpec<PageRequest, Page<Item>>, match_id: string): Promise<Item[]> {
-    const items: Item[] = [];
-    for (let more = true; more; ) {
-      const page = valueOrThrow(await ask(this.#bus, spec, { match_id, offset: items.length }));
-      items.push(...page.items);
-      more = page.more;
-    }
-    return items;
   }
 }
 

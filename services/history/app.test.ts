@@ -1,51 +1,26 @@
-import getPort from 'get-port';
-import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { LIST_MATCHES, MATCH_LOG, type MatchEvent, RESULT_LOG, summaryOf } from '#contracts';
-import { ask, type Bus, createLogger, EventLog, LogConsumer, type Service, startService } from '#kit';
+import { ask, type Bus, EventLog, LogConsumer } from '#kit';
 import { Arena } from '#testing/arena';
-import { connectBus } from '#testing/bus';
-import { createDatabase, startNats, type TestDatabase, type TestNats } from '#testing/servers';
 import { playOut, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gateway } from '../gateway/app.ts';
 import { history } from './app.ts';
-import { Store } from './database.ts';
 import { recordEvents } from './record-events.ts';
 import { purgeLogs } from './retention.ts';
+import { type Rig, silent, startRig } from './testing/rig.ts';
 
-const silent = createLogger('test', 'silent');
 const TOMORROW = new Date(Date.now() + 86_400_000);
 
-let nats: TestNats;
-let database: TestDatabase;
+let rig: Rig;
 let bus: Bus;
-let store: Store;
 
 beforeEach(async () => {
-  [nats, database] = await Promise.all([startNats(), createDatabase()]);
-  bus = await connectBus(nats.serviceUrl);
-  store = new Store(database.url, silent);
+  rig = await startRig();
+  bus = rig.bus;
 });
-
-afterEach(async () => {
-  await Promise.all([bus?.close(), store?.close()]);
-  await Promise.all([nats?.stop(), database?.drop()]);
-});
-
-async function run(service: Service<never>, env: Record<string, string> = {}) {
-  const running = await startService(service, {
-    NATS_URL: nats.serviceUrl,
-    DATABASE_URL: database.url,
-    AGORA_LOG_LEVEL: 'silent',
-    ...env,
-  });
-  onTestFinished(() => running.stop());
-  return running;
-}
 
 async function append(events: MatchEvent[]) {
-  const log = new EventLog(bus, MATCH_LOG);
-  for (const event of events)
-    await log.append(event.subject, event, (await log.last(event.subject))?.seq ?? 0);
+  await rig.append(MATCH_LOG, events);
   return events[0]!.subject;
 }
 
@@ -55,7 +30,7 @@ const storedUpTo = (seq: number) =>
 
 test('events that come twice and backwards give one match, announced once it is whole', async () => {
   const events = playOut(X_WINS);
-  const db = await store.open();
+  const { db } = rig;
   const results = new EventLog(bus, RESULT_LOG);
   const deliver = (event: MatchEvent) =>
     recordEvents(
@@ -78,7 +53,7 @@ test('events that come twice and backwards give one match, announced once it is 
 
 test('two replicas migrate together, and page through matches that began in the same instant', async () => {
   const ids = await Promise.all(Array.from({ length: 7 }, () => append(playOut(X_WINS))));
-  await Promise.all([run(history), run(history)]);
+  await Promise.all([rig.run(history), rig.run(history)]);
   await expect.poll(() => countIn('RESULTS')).toBe(7);
   const listed: string[] = [];
   for (let cursor: string | undefined | null; cursor !== null; ) {
@@ -94,21 +69,21 @@ test("a later release's event is left in the log for a replica that can read it"
   const [started] = playOut([]);
   await append([{ ...started!, type: 'agora.match.paused' } as unknown as MatchEvent]);
   await append(playOut(X_WINS));
-  await run(history);
+  await rig.run(history);
   await expect.poll(() => countIn('RESULTS')).toBe(1);
-  await purgeLogs(bus, await store.open(), TOMORROW);
+  await purgeLogs(bus, rig.db, TOMORROW);
   expect(await countIn('MATCHES')).toBe(10);
 });
 
 test('without Postgres it answers 503, and what it missed is stored later', async () => {
   await append(playOut(X_WINS));
-  const cutOff = await run(history, { DATABASE_URL: `${database.url}_absent` });
+  const cutOff = await rig.run(history, { DATABASE_URL: `${rig.databaseUrl}_absent` });
   await expect.poll(cutOff.check).toContain('cannot use Postgres');
   expect(await ask(bus, LIST_MATCHES, { limit: 1 })).toMatchObject({
     problem: { status: 503, detail: expect.stringContaining('Postgres') },
   });
   await cutOff.stop();
-  await run(history);
+  await rig.run(history);
   await expect.poll(() => countIn('RESULTS')).toBe(1);
 });
 
@@ -117,15 +92,13 @@ test('only what is old, stored and before every unfinished match is purged, and 
   const ids = [await append(playOut(X_WINS)), await append(straddling.slice(0, 4))];
   await append(unfinished);
   await append(straddling.slice(4));
-  const port = await getPort({ host: '127.0.0.1' });
-  await run(gateway, { AGORA_PORT: String(port) });
-  const recorder = await run(history);
+  const arena = new Arena(await rig.serve(gateway));
+  const recorder = await rig.run(history);
   await storedUpTo(20);
-  const arena = new Arena(`http://127.0.0.1:${port}`);
   const views = () =>
     Promise.all(ids.flatMap((id) => [arena.watch(id), arena.detail(id), arena.json(`/api/game/${id}`)]));
   const before = await views();
-  const db = await store.open();
+  const { db } = rig;
 
   expect(await purgeLogs(bus, db, new Date(0))).toBe(0);
   await purgeLogs(bus, db, TOMORROW);

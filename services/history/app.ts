@@ -1,14 +1,20 @@
 import { z } from 'zod';
 import {
   accept,
+  EXPORT_MATCHES,
   LIST_MATCHES,
   LIST_TOURNAMENTS,
   MATCH_LOG,
   READ_EVENTS,
   READ_GRADING,
+  READ_HABITS,
+  READ_LEADERBOARD,
+  READ_PROFILE,
   READ_TOURNAMENT,
   READ_UNUSED_CALLS,
   RESULT_LOG,
+  type RequestSpec,
+  type Result,
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
@@ -22,11 +28,14 @@ import {
   wholeNumber,
 } from '#kit';
 import { Store } from './database.ts';
+import { exportMatches } from './export-matches.ts';
 import { readGrading, recordGradings } from './gradings.ts';
 import { listMatches } from './list-matches.ts';
 import { readEvents, readUnusedCalls } from './read-events.ts';
 import { recordEvents, recordUnusedCalls } from './record-events.ts';
 import { keepPurging } from './retention.ts';
+import type { Database } from './tables.ts';
+import { readHabits, readLeaderboard, readProfile } from './tallies/read.ts';
 import { listTournaments, readTournament, recordTournaments } from './tournaments.ts';
 
 /** How long a list waits for the events that were in the log when it was asked for. */
@@ -49,45 +58,44 @@ export const history: Service<z.infer<typeof configSchema>> = {
     const results = new EventLog(bus, RESULT_LOG);
     const matches = new LogConsumer(bus, MATCH_LOG, 'history');
     const unusedCalls = new LogConsumer(bus, UNUSED_CALL_LOG, 'history');
+    const gradings = new LogConsumer(bus, RESULT_LOG, 'history');
     const tournaments = new LogConsumer(bus, TOURNAMENT_LOG, 'history');
 
-    run(tournaments.run(signal, async (batch) => recordTournaments(await store.open(), batch)));
     run(matches.run(signal, async (batch) => recordEvents(await store.open(), results, batch, log)));
     run(unusedCalls.run(signal, async (batch) => recordUnusedCalls(await store.open(), batch)));
-    run(
-      new LogConsumer(bus, RESULT_LOG, 'history').run(signal, async (batch) =>
-        recordGradings(await store.open(), batch),
-      ),
-    );
+    run(gradings.run(signal, async (batch) => recordGradings(await store.open(), batch)));
+    run(tournaments.run(signal, async (batch) => recordTournaments(await store.open(), batch)));
     run(keepPurging({ bus, store, log }, config.AGORA_RETENTION_DAYS, signal));
-    run(
-      respond(bus, LIST_MATCHES, signal, (query) =>
-        store.answer(async (db) => {
-          // A client that has just started a match, or seen it end, expects to find it so.
-          if (!query.cursor) await matches.catchUp(MAX_CATCH_UP_MS);
-          return listMatches(db, query);
-        }),
-      ),
-    );
-    run(respond(bus, READ_EVENTS, signal, (page) => store.answer((db) => readEvents(db, page))));
-    run(respond(bus, READ_UNUSED_CALLS, signal, (page) => store.answer((db) => readUnusedCalls(db, page))));
-    run(
-      respond(bus, READ_GRADING, signal, ({ match_id }) =>
-        store.answer((db) => readGrading(db, results, match_id)),
-      ),
-    );
-    run(
-      respond(bus, LIST_TOURNAMENTS, signal, (paging) =>
-        store.answer(async (db) => {
-          if (!paging.cursor) await tournaments.catchUp(MAX_CATCH_UP_MS);
-          return listTournaments(db, paging);
-        }),
-      ),
-    );
-    run(
-      respond(bus, READ_TOURNAMENT, signal, ({ tournament_id }) =>
-        store.answer(async (db) => accept(await readTournament(db, tournament_id))),
-      ),
+
+    /** A client that has just seen something happen expects to find it so, which `waitsFor` sees to. */
+    function answer<Input, Output>(
+      spec: RequestSpec<Input, Output>,
+      read: (db: Database, input: Input) => Promise<Result<Output>>,
+      waitsFor: (input: Input) => Pick<LogConsumer<unknown>, 'catchUp'>[] = () => [],
+    ): void {
+      run(
+        respond(bus, spec, signal, (input) =>
+          store.answer(async (db) => {
+            await Promise.all(waitsFor(input).map((consumer) => consumer.catchUp(MAX_CATCH_UP_MS)));
+            return read(db, input);
+          }),
+        ),
+      );
+    }
+
+    answer(LIST_MATCHES, listMatches, ({ cursor }) => (cursor ? [] : [matches]));
+    answer(EXPORT_MATCHES, exportMatches, ({ cursor }) => (cursor ? [] : [matches, gradings]));
+    answer(READ_EVENTS, readEvents);
+    answer(READ_UNUSED_CALLS, readUnusedCalls);
+    answer(READ_GRADING, (db, { match_id }) => readGrading(db, results, match_id));
+    answer(LIST_TOURNAMENTS, listTournaments, ({ cursor }) => (cursor ? [] : [tournaments]));
+    answer(READ_TOURNAMENT, async (db, { tournament_id }) => accept(await readTournament(db, tournament_id)));
+    answer(READ_LEADERBOARD, readLeaderboard, () => [matches, gradings, tournaments]);
+    answer(READ_PROFILE, readProfile, () => [matches, gradings]);
+    answer(
+      READ_HABITS,
+      async (db, ids) => accept(await readHabits(db, ids)),
+      () => [matches],
     );
     return { check: () => store.check(), close: () => store.close() };
   },

@@ -1,6 +1,7 @@
 import { accept, type Grading, type Result, type ResultEvent } from '#contracts';
 import type { Delivery, EventLog } from '#kit';
 import type { Database } from './tables.ts';
+import { countMatches } from './tallies/count-matches.ts';
 
 export async function recordGradings(db: Database, batch: Delivery<ResultEvent>[]): Promise<void> {
   const rows = batch.flatMap(({ event }) => {
@@ -15,6 +16,10 @@ export async function recordGradings(db: Database, batch: Delivery<ResultEvent>[
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
+  await countMatches(
+    db,
+    rows.map(({ match_id }) => match_id),
+  );
   for (const delivery of batch) delivery.ack();
 }
 

@@ -2,6 +2,7 @@
 import { type Insertable, sql } from 'kysely';
 import {
   envelope,
+  isCall,
   type MatchEvent,
   type MatchSummary,
   type ResultEvent,
@@ -9,7 +10,9 @@ import {
   type UnusedCallEvent,
 } from '#contracts';
 import type { Delivery, EventLog, Logger } from '#kit';
+import { callOf } from './calls.ts';
 import type { Database, Tables } from './tables.ts';
+import { countMatches, IS_WHOLE } from './tallies/count-matches.ts';
 
 export async function recordEvents(
   db: Database,
@@ -29,6 +32,10 @@ export async function recordEvents(
   });
   // Asked after the commit: of two replicas that each stored a part, the later one sees the whole.
   const whole = await wholeMatches(db, [...latest.keys()]);
+  await countMatches(
+    db,
+    whole.map(({ id }) => id),
+  );
   await Promise.all(whole.map((match) => announce(results, match, log)));
   for (const delivery of batch) delivery.ack();
 }
@@ -41,21 +48,24 @@ export async function recordUnusedCalls(db: Database, batch: Delivery<UnusedCall
         attempt_id: event.data.attempt.id,
         match_id: event.data.match_id,
         event: JSON.stringify(event),
+        call: JSON.stringify(callOf(event)),
       })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
+    await countMatches(db, [event.data.match_id]);
     ack();
   }
 }
 
 async function insertEvents(db: Database, batch: Delivery<MatchEvent>[]): Promise<void> {
   await sql`
-    insert into match_events (match_id, index, seq, event)
+    insert into match_events (match_id, index, seq, event, call)
     select * from unnest(
       ${batch.map(({ event }) => event.data.match_id)}::uuid[],
       ${batch.map(({ event }) => event.data.index)}::integer[],
       ${batch.map(({ seq }) => seq)}::bigint[],
-      ${batch.map(({ event }) => JSON.stringify(event))}::text[]
+      ${batch.map(({ event }) => JSON.stringify(event))}::text[],
+      ${batch.map(({ event }) => (isCall(event) ? JSON.stringify(callOf(event)) : null))}::json[]
     )
     on conflict do nothing
   `.execute(db);
@@ -105,14 +115,12 @@ function rowOf(event: MatchEvent): Insertable<Tables['matches']> {
   };
 }
 
-/** Those of these matches that have ended and lack no event. */
 async function wholeMatches(db: Database, ids: string[]): Promise<MatchSummary[]> {
   const rows = await db
     .selectFrom('matches')
     .select('summary')
     .where('id', '=', sql<string>`any(${ids}::uuid[])`)
-    .where('status', '<>', 'playing')
-    .where(sql<boolean>`last_index + 1 = (select count(*) from match_events where match_id = matches.id)`)
+    .where(IS_WHOLE)
     .execute();
   return rows.map((row) => row.summary);
 }

@@ -1,5 +1,8 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
 import type { EndReason, Grading, MatchStatus, MatchSummary, Player, TournamentState } from '#contracts';
+import type { Call } from './calls.ts';
+import type { Results } from './ratings/leaderboard.ts';
+import type { Tally } from './ratings/tally.ts';
 
 /** Postgres hands a bigint back as text. */
 type BigInteger = ColumnType<string, number, number>;
@@ -28,6 +31,7 @@ interface MatchEvents {
   seq: BigInteger;
   /** The event as JSON. Text, because jsonb refuses the NUL that an agent may write. */
   event: string;
+  call: Json<Call> | null;
 }
 
 interface UnusedCalls {
@@ -35,6 +39,9 @@ interface UnusedCalls {
   match_id: string;
   position: Generated<string>;
   event: string;
+  call: Json<Call>;
+  /** Whether it is in the tallies. */
+  counted: Generated<boolean>;
 }
 
 interface Gradings {
@@ -51,12 +58,49 @@ interface Tournaments {
   state: Json<TournamentState>;
 }
 
+/** The matches whose result is in the tallies, and whether their grading is too. */
+interface CountedMatches {
+  match_id: string;
+  graded: boolean;
+}
+
+/** The games that each scope has counted, so that it knows a repeat. */
+interface SeenGames {
+  digest: string;
+}
+
+interface Tallies {
+  scope: string;
+  config_id: string;
+  tally: Json<Tally>;
+}
+
+interface Meetings {
+  scope: string;
+  config_a: string;
+  config_b: string;
+  results: Json<Results>;
+  distinct_results: Json<Results>;
+}
+
+interface Versions {
+  agent: string;
+  config_id: string;
+  games: number;
+  last_played_at: Date;
+}
+
 export interface Tables {
+  counted_matches: CountedMatches;
   gradings: Gradings;
   matches: Matches;
   match_events: MatchEvents;
+  meetings: Meetings;
+  seen_games: SeenGames;
+  tallies: Tallies;
   tournaments: Tournaments;
   unused_calls: UnusedCalls;
+  versions: Versions;
 }
 
 export type Database = Kysely<Tables>;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Panel } from '../ui/page.tsx';
 import { CostPlot } from './cost-plot.tsx';
-import { formatPrice, formatRating } from './figures.ts';
+import { formatGameCost, formatRating } from './figures.ts';
 import { frontierOf, isPriced } from './plot-layout.ts';
 import { keyOf, nameOf, type Standing } from './standings.ts';
 
@@ -11,7 +11,7 @@ export function CostPanel({ standings, title }: { standings: Standing[]; title: 
   const unpriced = standings.filter((standing) => !isPriced(standing));
   const unknown = unpriced.length > 0 && (
     <Listing title="Cost unknown" standings={unpriced}>
-      Not plotted. A <code>price</code> in <code>agora.yaml</code> gives later games a cost.
+      Not plotted: some calls timed out, or had no <code>price</code> in <code>agora.yaml</code>.
     </Listing>
   );
   return (
@@ -57,9 +57,7 @@ function Listing({ title, standings, children }: ListingProps): ReactNode {
         {standings.map((standing) => (
           <li key={keyOf(standing)} className="flex items-baseline gap-3 py-1.5">
             <span className="min-w-0 flex-1 wrap-anywhere">{nameOf(standing)}</span>
-            {isPriced(standing) && (
-              <span className="text-muted">{formatPrice(standing.cost_per_game_usd)}</span>
-            )}
+            <span className="text-muted">{formatGameCost(standing)}</span>
             <span className="font-medium">
               <span className="sr-only">rated </span>
               {formatRating(standing.rating)}

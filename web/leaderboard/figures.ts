@@ -56,7 +56,7 @@ const TOKENS: Figure = {
 const COST: Figure = {
   name: 'Cost / game',
   meaning: 'The mean cost of a game',
-  value: ({ cost_per_game_usd }) => formatPrice(cost_per_game_usd),
+  value: formatGameCost,
 };
 
 export const ALL_FIGURES = [GAMES, RECORD, ACCURACY, BLUNDERS, UNREADABLE, FORFEITS, LATENCY, TOKENS, COST];
@@ -95,6 +95,12 @@ export function formatShare(share: number | null): string {
 
 export function formatPrice(usd: number | null): string {
   return usd === 0 ? 'free' : formatCost(usd);
+}
+
+/** One call of unknown cost, such as a timeout, leaves a floor worth showing. */
+export function formatGameCost({ cost_per_game_usd, spend, games }: Rating): string {
+  const isFloor = cost_per_game_usd === null && spend.known_cost_usd > 0;
+  return isFloor ? `≥ ${formatCost(spend.known_cost_usd / games)}` : formatPrice(cost_per_game_usd);
 }
 
 /** For where no heading says that it is a cost per game. */

@@ -13,7 +13,7 @@ const NOTES = {
   'Unreadable and latency':
     'The share of replies that stated no column, and the median time to reply. A dash means that there was nothing to measure.',
   'Tokens and cost':
-    'The mean for one game. “Unknown” means that the amount is missing for some call; it is never counted as zero.',
+    'The mean for one game. “Unknown” or “≥” means that the amount is missing for some call; it is never counted as zero.',
 };
 
 export function ReadingGuide(): ReactNode {

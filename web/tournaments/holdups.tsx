@@ -5,13 +5,18 @@ import { Notice } from '../ui/notice.tsx';
 
 /** Why a tournament, or some of its pairings, is not being played. */
 export function Holdups({
-  tournament: { status, reason, waiting },
+  tournament: { status, reason, waiting, is_even },
 }: {
   tournament: TournamentView;
 }): ReactNode {
   return (
     <>
       {reason && <Notice tone="warn">{reason}</Notice>}
+      {!is_even && (status !== 'running' || waiting.length > 0) && (
+        <Notice tone="warn">
+          Some pairings have played far more games than others, so go by the ratings.
+        </Notice>
+      )}
       {waiting.map(({ agent, reason, retry_at }) => (
         <Notice key={agent} tone="warn">
           <span className="font-semibold">{agent} is waiting.</span> {reason}

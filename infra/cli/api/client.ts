@@ -1,4 +1,5 @@
 /** The gateway's HTTP API, typed. Every failure is an ApiError whose message is fit to show. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import {
   type Game,
@@ -8,11 +9,15 @@ import {
   matchDetailSchema,
   matchSummarySchema,
   problemSchema,
+  type Rating,
+  ratingSchema,
   type StartRequest,
   startResponseSchema,
 } from '#contracts';
 
 const REQUEST_TIMEOUT_MS = 15_000;
+const MAX_CREATE_TRIES = 4;
+const RETRY_CREATE_AFTER_MS = 1000;
 
 export class ApiError extends Error {
   /** Null when no answer came. */
@@ -46,19 +51,37 @@ export class ApiClient {
   }
 
   async startMatch(request: StartRequest): Promise<string> {
-    return (await this.post('/api/game/start', request, startResponseSchema)).game_id;
+    return (await this.create('/api/game/start', request, startResponseSchema)).game_id;
   }
 
   async get<Body>(path: string, schema: z.ZodType<Body>): Promise<Body> {
     return this.#read(await this.#send(path), schema);
   }
 
-  async post<Body>(path: string, body: unknown, schema: z.ZodType<Body>): Promise<Body> {
-    const headers = { 'content-type': 'application/json' };
+  async post<Body>(
+    path: string,
+    body: unknown,
+    schema: z.ZodType<Body>,
+    more: Record<string, string> = {},
+  ): Promise<Body> {
+    const headers = { 'content-type': 'application/json', ...more };
     return this.#read(
       await this.#send(path, { method: 'POST', headers, body: JSON.stringify(body) }),
       schema,
     );
+  }
+
+  /** A 503 can come after the thing was stored. So this asks again under one key, where a user would start a second. */
+  async create<Body>(path: string, body: unknown, schema: z.ZodType<Body>): Promise<Body> {
+    const key = { 'idempotency-key': crypto.randomUUID() };
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.post(path, body, schema, key);
+      } catch (error) {
+        if (!(error instanceof ApiError) || error.status !== 503 || tries === MAX_CREATE_TRIES) throw error;
+        await sleep(RETRY_CREATE_AFTER_MS);
+      }
+    }
   }
 
   async game(id: string): Promise<Game> {
@@ -77,8 +100,7 @@ export class ApiClient {
   }
 
   async history(query: Query): Promise<Page<MatchSummary>> {
-    const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
-    const response = await this.#send(`/api/history?${new URLSearchParams(given)}`);
+    const response = await this.#send(`/api/history?${searchOf(query)}`);
     return {
       items: await this.#read(response, matchSummarySchema.array()),
       nextCursor: nextCursorOf(response),
@@ -87,6 +109,32 @@ export class ApiClient {
 
   async matchDetail(id: string): Promise<MatchDetail> {
     return this.#read(await this.#send(`/api/history/${encodeURIComponent(id)}`), matchDetailSchema);
+  }
+
+  leaderboard(query: Query): Promise<Rating[]> {
+    return this.get(`/api/leaderboard?${searchOf(query)}`, ratingSchema.array());
+  }
+
+  /** The export's bytes, as fast as they are taken. Only its start is held to a time limit. */
+  async *export(query: Query): AsyncGenerator<Uint8Array> {
+    const start = new AbortController();
+    const limit = setTimeout(() => start.abort(), REQUEST_TIMEOUT_MS);
+    const response = await this.#send(`/api/export?${searchOf(query)}`, { signal: start.signal }).finally(
+      () => clearTimeout(limit),
+    );
+    if (!response.headers.has('content-disposition')) throw this.#notAgora(response);
+    const chunks = response.body?.getReader();
+    const next = async (): Promise<Uint8Array | undefined> => {
+      const read = await chunks?.read().catch((cause: unknown) => {
+        throw new ApiError(null, 'The export broke off, and is incomplete. Try again.', { cause });
+      });
+      return read?.value;
+    };
+    try {
+      for (let chunk = await next(); chunk; chunk = await next()) yield chunk;
+    } finally {
+      start.abort();
+    }
   }
 
   async #send(path: string, init: RequestInit = {}): Promise<Response> {
@@ -106,9 +154,19 @@ export class ApiClient {
   async #read<Body>(response: Response, schema: z.ZodType<Body>): Promise<Body> {
     const body = schema.safeParse(await response.json().catch(() => undefined));
     if (body.success) return body.data;
-    const message = `The answer from ${this.url} (HTTP ${response.status}) is not Agora's. Check the address, or name another with --url.`;
-    throw new ApiError(response.status, message, { cause: body.error });
+    throw this.#notAgora(response, body.error);
   }
+
+  #notAgora(response: Response, cause?: unknown): ApiError {
+    const message = `The answer from ${this.url} (HTTP ${response.status}) is not Agora's. Check the address, or name another with --url.`;
+    return new ApiError(response.status, message, { cause });
+  }
+}
+
+function searchOf(query: Query): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
 }
 
 function nextCursorOf(response: Response): string | null {

@@ -3,6 +3,7 @@ import { urlOption } from '../api/url-option.ts';
 
 interface HistoryOptions {
   agent?: string;
+  tournament?: string;
   status?: string;
   limit: string;
   cursor?: string;
@@ -16,6 +17,7 @@ export function registerHistory(program: Command): void {
     .description('list matches, newest first, or show one with its board and turns')
     .argument('[id]', 'the match to show')
     .option('--agent <id>', 'only matches that this agent played, on either side')
+    .option('--tournament <id>', "only this tournament's matches")
     .option('--status <status>', 'only playing, finished or cancelled matches')
     .option('--limit <count>', 'matches on a page', '20')
     .option('--cursor <cursor>', 'go on from where the page before ended')

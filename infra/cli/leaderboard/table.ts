@@ -19,6 +19,9 @@ export function renderLeaderboard(ratings: Rating[]): string {
     hasGroups && GROUPS_NOTE,
     ratings.some(({ provisional }) => provisional) && PROVISIONAL_NOTE,
     ratings.some(({ games, distinct_games }) => distinct_games < games) && REPEATS_NOTE,
+    ...ratings.map(
+      ({ agent, aliases }) => aliases.length > 0 && `${agent} also played as ${aliases.join(', ')}.`,
+    ),
   ];
   const columns: Columns<Rating> = {
     ...(hasGroups && { GROUP: ({ group }) => group }),
@@ -42,7 +45,7 @@ function columnsFor(ratings: Rating[]): Columns<Rating> {
     ACCURACY: accuracyText,
     FORFEITS: ({ forfeits }) => forfeits,
     LATENCY: ({ median_latency_ms: ms }) => (ms === null ? UNKNOWN : durationText(ms)),
-    'COST/GAME': ({ cost_per_game_usd: usd }) => costText(usd),
+    'COST/GAME': costText,
   };
 }
 
@@ -52,8 +55,12 @@ function accuracyText({ accuracy, accuracy_low, accuracy_high }: Rating): string
   return `${share}% (${low}-${high})`;
 }
 
-function costText(usd: number | null): string {
-  if (usd === null) return 'unknown';
+function costText({ cost_per_game_usd, spend, games }: Rating): string {
+  if (cost_per_game_usd !== null) return dollarText(cost_per_game_usd);
+  return spend.known_cost_usd > 0 ? `at least ${dollarText(spend.known_cost_usd / games)}` : 'unknown';
+}
+
+function dollarText(usd: number): string {
   if (usd === 0) return '$0';
-  return usd < 0.0001 ? '<$0.0001' : `$${usd.toFixed(4)}`;
+  return `$${usd < 0.0001 ? usd.toFixed(7) : usd.toFixed(4)}`;
 }

@@ -35,7 +35,7 @@ export async function estimate(api: ApiClient, request: TournamentRequest, { jso
 
 export async function start(api: ApiClient, request: TournamentRequest, output: Output): Promise<void> {
   if (!output.json) await estimate(api, request, output);
-  const created = await api.post('/api/tournaments', request, tournamentCreatedSchema);
+  const created = await api.create('/api/tournaments', request, tournamentCreatedSchema);
   if (output.detach)
     return console.log(output.json ? jsonText(created) : `\nStarted tournament ${created.tournament_id}`);
   return follow(api, created.tournament_id, output);

@@ -62,8 +62,8 @@ export function progressText(view: TournamentView): string {
   ].join('\n');
 }
 
-export function standingsText({ standings }: TournamentSummary): string {
-  return tableText(standings, {
+export function standingsText({ standings, is_even }: TournamentSummary): string {
+  const table = tableText(standings, {
     '#': (row) => standings.findIndex(({ score }) => score === row.score) + 1,
     Agent: (row) => row.agent,
     Points: (row) => row.points,
@@ -73,6 +73,9 @@ export function standingsText({ standings }: TournamentSummary): string {
     Lost: (row) => row.losses,
     Cost: (row) => costText(row.spend),
   });
+  return is_even
+    ? table
+    : `${table}\nSome pairings have played far more games than others, so go by the ratings.`;
 }
 
 export function listText(tournaments: readonly TournamentSummary[]): string {

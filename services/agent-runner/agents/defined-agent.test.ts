@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkAgents } from '../check.ts';
+import { CLI_NAMES } from '../players/cli/index.ts';
 import { agentOf, ask, KEY } from '../testing/agents.ts';
 import { parseAgentsFile } from './agents-file.ts';
 import { BOTS } from './built-in.ts';
 
-const API = { kind: 'api', provider: 'openai', model: 'gpt-4o' };
+const API = { kind: 'api', provider: 'openai', model: 'gpt-4o', api_key_env: 'OPENAI_API_KEY' };
 const COMMAND = { kind: 'command', command: ['echo', '3'] };
 const idOf = async (more = {}) => (await agentOf({ ...API, ...more }).identify()).config_id;
 
@@ -21,6 +22,7 @@ test.each([
   [{ concurrency: 0 }, 'from 1 to 1000'],
   [{ max_tokens: 1.5 }, 'whole number'],
   [{ provider: 'openai-compatible' }, 'base_url: is needed'],
+  [{ base_url: 'https://reseller.example/v1', api_key_env: '' }, 'api_key_env: is needed'],
   [{ base_url: 'localhost:11434' }, 'http or https'],
   [{ prompt: '{bord}' }, 'unknown placeholder {bord}; did you mean {board}?'],
   [{ prompt: '{{board}}' }, 'single braces'],
@@ -36,6 +38,10 @@ test.each(['sk-proj-abc', `gsk_${'aB3'.repeat(9)}`, 'AIzaSyA1_b2C3d4_E5f6G7_h8',
     );
   },
 );
+
+test.each(CLI_NAMES)("%s gets a reasoning model's time for its default model", (cli) => {
+  expect(agentOf({ kind: 'cli', cli }).timeout_ms).toBe(600_000);
+});
 
 test('a BOM, CRLF and quoted numbers change nothing', () => {
   const clean = `agents:
@@ -58,7 +64,7 @@ test('a BOM, CRLF and quoted numbers change nothing', () => {
 test('a missing key is named, and only where one is needed', async () => {
   expect(await agentOf(API).player.diagnose()).toContain('OPENAI_API_KEY is not set');
   expect(await agentOf(API, { OPENAI_API_KEY: `${KEY}\r\n` }).player.diagnose()).toBeNull();
-  const local = { ...API, provider: 'openai-compatible', base_url: 'http://localhost:1/v1' };
+  const local = { ...API, api_key_env: '', provider: 'openai-compatible', base_url: 'http://localhost:1/v1' };
   expect(await agentOf(local).player.diagnose()).toBeNull();
 });
 

@@ -2,7 +2,7 @@
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema } from '#contracts';
-import { isVariableName } from '../players/api/key.ts';
+import { isVariableName, wouldLeakUsualKey } from '../players/api/key.ts';
 import { EFFORTS, PROVIDER_NAMES } from '../players/api/settings.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
 import { DEFAULT_TEMPLATE, templateProblem } from '../prompt.ts';
@@ -131,10 +131,20 @@ const apiSchema = section({
   reasoning_effort: optional(z.enum(EFFORTS, `must be one of ${EFFORTS.join(', ')}`)),
   max_tokens: optional(count(MAX_TOKENS)),
   ...common,
-}).refine(({ provider, base_url }) => provider !== 'openai-compatible' || base_url !== undefined, {
-  path: ['base_url'],
-  error: `is needed for openai-compatible, and ${URL_RULE}`,
-});
+})
+  .refine(({ provider, base_url }) => provider !== 'openai-compatible' || base_url !== undefined, {
+    path: ['base_url'],
+    error: `is needed for openai-compatible, and ${URL_RULE}`,
+  })
+  .refine(
+    ({ provider, base_url, api_key_env }) =>
+      api_key_env !== undefined || !wouldLeakUsualKey(provider, base_url),
+    {
+      path: ['api_key_env'],
+      error:
+        "is needed with this base_url, so that the vendor's own key does not go to another host by default",
+    },
+  );
 
 const kinds = [commandSchema, cliSchema, apiSchema] as const;
 const KIND_RULE = `needs a kind, one of ${kinds.map((kind) => kind.shape.kind.value).join(', ')}`;

@@ -82,7 +82,7 @@ function cliParts(definition: Defined<'cli'>, { hostEnv, variables }: Surroundin
     description: `The ${cli} CLI, with no tools.`,
     player: cliPlayer({ cli, model, env: variables.values }, hostEnv),
     identify: async () => identity,
-    isSlow: isKnownToReason(definition.model ?? ''),
+    isSlow: isKnownToReason(model),
     reportsCost: cli === 'claude',
   };
 }

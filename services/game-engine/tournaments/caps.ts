@@ -1,32 +1,50 @@
-import { type MatchState, type Spend, spendBy, type TournamentState, totalSpend } from '#contracts';
-import type { EndedMatch } from './results.ts';
+import { type Entrant, type MatchState, type Spend, spendBy, type TournamentState } from '#contracts';
 
-/** One or two may be timeouts. More, with none that had a cost, and the agent reports nothing to price. */
-const MAX_UNPRICED_CALLS = 2;
+/** Under a cap on cost, an agent may make this many calls of unknown cost, and this share of all its calls more. */
+const UNPRICED_CALLS_ALLOWED = 3;
+const UNPRICED_SHARE_ALLOWED = 0.05;
 
-/** Says which cap the tournament has reached, with what its running matches have spent; null for none. */
+/** Says why the caps allow no further call, with what the running matches have spent; null when they do. */
 export function capReached(state: TournamentState, running: readonly MatchState[]): string | null {
+  const { max_cost_usd, max_calls } = state;
+  const spenders = spendersOf(state, running);
+  const sumOf = (figure: (spend: Spend) => number): number =>
+    spenders.reduce((sum, { spend }) => sum + figure(spend), 0);
+  if (max_calls !== null && sumOf(({ calls }) => calls) >= max_calls) {
+    return `It has reached its max_calls of ${max_calls}. Resume it with a higher one.`;
+  }
+  if (max_cost_usd === null) return null;
+  // The margin is for sums of fractions, so that ten times 0.1 reaches 1.
+  if (sumOf(likelyCostOf) >= max_cost_usd - 1e-9) {
+    const unknown =
+      sumOf(({ unpriced_calls }) => unpriced_calls) > 0
+        ? ', counting calls of unknown cost at the average'
+        : '';
+    return `It has reached its max_cost_usd of ${max_cost_usd}${unknown}. Resume it with a higher one.`;
+  }
+  const blind = spenders.find(
+    ({ entrant, spend }) =>
+      spend.unpriced_calls - entrant.excused_calls >
+      UNPRICED_CALLS_ALLOWED + UNPRICED_SHARE_ALLOWED * spend.calls,
+  );
+  if (!blind) return null;
+  return (
+    `${blind.spend.unpriced_calls} calls of ${blind.entrant.id} timed out or reported no usage, so max_cost_usd cannot be kept. ` +
+    'Resume it to allow a few more, or lift that cap and set max_calls (--no-max-cost --max-calls N).'
+  );
+}
+
+export function spendersOf(
+  state: TournamentState,
+  running: readonly MatchState[],
+): { entrant: Entrant; spend: Spend }[] {
   // A match that was reported since it was read is in the entrants' spend already.
   const unreported = running.filter((match) =>
     state.running.some(({ match_id }) => match_id === match.match_id),
   );
-  const { calls, known_cost_usd } = totalSpend(
-    ...state.entrants.map((entrant) => spendBy(entrant, unreported)),
-  );
-  if (state.max_cost_usd !== null && known_cost_usd >= state.max_cost_usd) {
-    return `It has reached its max_cost_usd of ${state.max_cost_usd}. Resume it with a higher one.`;
-  }
-  if (state.max_calls !== null && calls >= state.max_calls) {
-    return `It has reached its max_calls of ${state.max_calls}. Resume it with a higher one.`;
-  }
-  return null;
+  return state.entrants.map((entrant) => ({ entrant, spend: spendBy(entrant, unreported) }));
 }
 
-/** Says why this match shows that the cap on cost is not being kept; null when it does not. */
-export function capIsBlind({ max_cost_usd }: TournamentState, match: EndedMatch): string | null {
-  const isBlind = (spend: Spend): boolean =>
-    spend.unpriced_calls > MAX_UNPRICED_CALLS && spend.known_cost_usd === 0;
-  const agent = isBlind(match.spend_a) ? match.agent_a : isBlind(match.spend_b) ? match.agent_b : null;
-  if (max_cost_usd === null || !match.rated || !agent) return null;
-  return `${agent} reports nothing to price its calls by, so max_cost_usd cannot be kept. Give it "price: { call: … }", or resume with max_calls instead.`;
+function likelyCostOf({ calls, unpriced_calls, known_cost_usd }: Spend): number {
+  return calls > unpriced_calls ? (known_cost_usd * calls) / (calls - unpriced_calls) : 0;
 }

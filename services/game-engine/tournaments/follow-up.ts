@@ -43,23 +43,39 @@ async function followUpOne(
   announcements: Announcement[],
 ): Promise<void> {
   const last = await fillFreePlaces(engine, id, announcements);
-  if (last) {
-    const state = last.event.data;
-    const isCancelled = state.status === 'cancelled';
-    const scheduled = new Set(
-      deliveries.map(({ event }) =>
-        event.type === 'agora.tournament.scheduled' ? event.data.match_id : null,
-      ),
-    );
-    const due = state.running.filter(({ match_id }) => isCancelled || scheduled.has(match_id));
-    // Begun even to be cancelled: otherwise a slower engine could still begin it, with nobody left to end it.
-    await Promise.all(due.map((fixture) => begin(engine, state, fixture, announcements)));
-    if (isCancelled)
-      await Promise.all(
-        due.map(({ match_id }) => cancelMatch(engine, match_id, 'Its tournament was cancelled.')),
-      );
+  const scheduled = new Set(deliveries.map(({ event }) => scheduledIn(event)));
+  const postponed = last ? await beginDue(engine, last.event.data, scheduled, announcements) : [];
+  for (const { seq, event, ack } of deliveries) {
+    const isTick = seq === last?.seq && !isSettled(event.data);
+    if (!isTick && !postponed.includes(scheduledIn(event))) ack();
   }
-  for (const { seq, event, ack } of deliveries) if (seq !== last?.seq || isSettled(event.data)) ack();
+}
+
+function scheduledIn(event: TournamentEvent): string | null {
+  return event.type === 'agora.tournament.scheduled' ? event.data.match_id : null;
+}
+
+/** Gives the matches that must wait for a runner, since only a runner knows the configuration that they record. */
+async function beginDue(
+  engine: Engine,
+  state: TournamentState,
+  scheduled: ReadonlySet<string | null>,
+  announcements: Announcement[],
+): Promise<(string | null)[]> {
+  if (state.status === 'cancelled') {
+    // Begun even to be cancelled: otherwise a slower engine could still begin it, with nobody left to end it.
+    await Promise.all(state.running.map((fixture) => begin(engine, state, fixture, announcements)));
+    await Promise.all(
+      state.running.map(({ match_id }) => cancelMatch(engine, match_id, 'Its tournament was cancelled.')),
+    );
+    return [];
+  }
+  const due = state.running.filter(({ match_id }) => scheduled.has(match_id));
+  const ready = due.filter((fixture) =>
+    sidesOf(state, fixture).every((side) => isOffered(side, announcements)),
+  );
+  await Promise.all(ready.map((fixture) => begin(engine, state, fixture, announcements)));
+  return due.filter((fixture) => !ready.includes(fixture)).map(({ match_id }) => match_id);
 }
 
 async function fillFreePlaces(

@@ -1,17 +1,20 @@
 import { randomInt } from 'node:crypto';
 import {
   accept,
+  isSameAgent,
   planTournament,
   type Result,
   type ResumeRequest,
+  rosterOf,
   type TournamentCreated,
   type TournamentRequest,
+  type TournamentState,
   unknownTournament,
 } from '#contracts';
 import type { Engine } from '../engine.ts';
 import { capReached } from './caps.ts';
 import { commit, runningMatchesOf } from './commit.ts';
-import { open } from './rules.ts';
+import { open, type TournamentCommand } from './rules.ts';
 
 const MAX_RANDOM_SEED = 1_000_000;
 
@@ -44,13 +47,25 @@ export async function steerTournament(
 ): Promise<Result<null>> {
   const last = await engine.tournaments.last(id);
   if (!last) return unknownTournament(id);
-  const running = action === 'resume' ? await runningMatchesOf(engine, last.event.data) : [];
-  const committed = await commit(
-    engine,
-    id,
-    action === 'resume' ? { type: action, limits, running } : { type: action },
-  );
+  const command = action === 'resume' ? await resumption(engine, last.event.data, limits) : { type: action };
+  const committed = await commit(engine, id, command);
   return committed.ok ? accept(null) : committed;
+}
+
+async function resumption(
+  engine: Engine,
+  state: TournamentState,
+  limits: ResumeRequest,
+): Promise<TournamentCommand> {
+  const priced = rosterOf(await engine.roster.values()).filter(
+    (agent) => agent.has_price && state.entrants.some((entrant) => isSameAgent(entrant, agent)),
+  );
+  return {
+    type: 'resume',
+    limits,
+    running: await runningMatchesOf(engine, state),
+    newlyPriced: new Set(priced.map(({ id }) => id)),
+  };
 }
 
 /** The spend is read from the logs each time, so it holds every answer that any engine has acknowledged. */

@@ -64,7 +64,9 @@ export function withVoid(
       ? afterFailure(entrant, fault.message, fault.kind === 'provider_refused', time)
       : entrant,
   );
-  const used = failed?.trouble ? replays : replays + 1;
+  // An agent that got some way into this game was not simply down.
+  const hadMoved = match.moves.length - match.opening.length >= 2;
+  const used = failed?.trouble && !hadMoved ? replays : replays + 1;
   return used > MAX_REPLAYS
     ? { ...closed, entrants, given_up: state.given_up + 1 }
     : { ...closed, entrants, to_replay: [...state.to_replay, { pairing, game, replays: used }] };

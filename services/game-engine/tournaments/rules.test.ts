@@ -6,6 +6,7 @@ import {
   HUMAN,
   planTournament,
   type Reading,
+  type ResumeRequest,
   type TournamentEvent,
   type TournamentRequest,
   tournamentEventSchema,
@@ -94,6 +95,10 @@ class Course {
     return match;
   }
 
+  resume(limits: ResumeRequest, newlyPriced: string[] = []) {
+    this.send({ type: 'resume', limits, running: [], newlyPriced: new Set(newlyPriced) });
+  }
+
   playOn() {
     while (this.state.running.length > 0) this.end(X_WINS);
   }
@@ -108,6 +113,19 @@ describe('the schedule', () => {
     expect(course.view).toMatchObject({ status: 'finished', played: 12, total: 12 });
   });
 
+  test.each([4, 5, 6])('of %i agents has each play once before any plays twice', (count) => {
+    const agents = Array.from({ length: count }, (_, place) => `a${place}`);
+    const roster = [
+      { changed_at: TIME, agents: agents.map((id) => ({ ...HUMAN, id, kind: 'api' })) },
+    ] as unknown as Announcement[];
+    const plan = planTournament({ agents, pairs: 1 }, roster);
+    const seats = plan.ok ? plan.value.pairings.flatMap(({ a, b }) => [a, b]) : [];
+    const perRound = count - (count % 2);
+    expect(seats).toHaveLength(count * (count - 1));
+    for (let at = 0; at < seats.length; at += perRound)
+      expect(new Set(seats.slice(at, at + perRound)).size).toBe(perRound);
+  });
+
   test('of a gauntlet has only the first agent meet the others', () => {
     const course = new Course({ agents: ['cy', 'ada', 'bob'], format: 'gauntlet' });
     course.playOn();
@@ -118,7 +136,7 @@ describe('the schedule', () => {
     const course = new Course({ agents: ['ada', 'bob', 'cy'], pairs: 2 });
     course.offered.delete('cy');
     course.playOn();
-    expect(course.view).toMatchObject({ status: 'running', played: 4 });
+    expect(course.view).toMatchObject({ status: 'running', played: 4, is_even: false });
     course.offered.add('cy');
     course.proceed();
     course.playOn();
@@ -132,7 +150,7 @@ test('standings count a draw as half, and the time left follows the pace', () =>
   course.end(DRAWN_GAME);
   course.send({ type: 'pause' });
   course.now += 60_000;
-  course.send({ type: 'resume', limits: {}, running: [] });
+  course.resume({});
   course.now += 1000;
   course.end(X_WINS);
   expect(course.view.standings).toMatchObject([
@@ -185,10 +203,23 @@ describe("a provider's failure", () => {
     expect(course.view).toMatchObject({ status: 'finished', played: 6, given_up: 0, waiting: [] });
   });
 
+  test.each([
+    ['its first call', REFUSAL],
+    ['a later call', [3, 3, ...REFUSAL]],
+  ])('that refuses one game at %s holds up no other, and that game is given up', (_name, refused) => {
+    const course = new Course({ pairs: 3 });
+    for (let step = 0; step < 20 && course.state.status === 'running'; step++) {
+      if (course.state.running.length === 0) course.proceed(60_000);
+      else course.end(course.state.running[0]?.game === 0 ? refused : X_WINS);
+    }
+    expect(course.view).toMatchObject({ status: 'finished', played: 5, given_up: 1 });
+  });
+
   test('that never ends pauses the tournament, and then even that wait ends', () => {
     const course = new Course();
     for (let failure = 0; failure < MAX_FAILURES_IN_A_ROW; failure++) {
-      course.end(OUTAGE);
+      const [x] = sidesOf(course.state, course.state.running[0]!);
+      course.end(x.id === 'ada' ? OUTAGE : [3, ...OUTAGE]);
       course.proceed(3_600_000);
     }
     expect(course.view).toMatchObject({
@@ -222,8 +253,8 @@ describe('a cap', () => {
       reason: expect.stringContaining(Object.keys(cap)[0]!),
       played: 1,
     });
-    expect(() => course.send({ type: 'resume', limits: {}, running: [] })).toThrow('409');
-    course.send({ type: 'resume', limits: raised, running: [] });
+    expect(() => course.resume({})).toThrow('409');
+    course.resume(raised);
     course.proceed();
     course.playOn();
     expect(course.view.status).toBe('finished');
@@ -234,18 +265,45 @@ describe('a cap', () => {
       /price for "di".*price: \{ input/,
     );
     const course = new Course({ agents: ['ada', 'di'] });
-    expect(() => course.send({ type: 'resume', limits: { max_cost_usd: 1 }, running: [] })).toThrow(
-      'price for "di"',
-    );
+    expect(() => course.resume({ max_cost_usd: 1 })).toThrow('price for "di"');
+    course.resume({ max_cost_usd: 1 }, ['di']);
+    expect(course.view.max_cost_usd).toBe(1);
   });
 
-  test('on cost pauses when a priced agent turns out to report no usage, which is shown as unknown', () => {
-    const course = new Course({ max_cost_usd: 1 });
-    course.end(X_WINS, 0, { cost_usd: null });
+  test('on cost pauses when calls keep timing out, since their cost is unknown, and resuming allows a few more', () => {
+    const course = new Course({ max_cost_usd: 1, pairs: 20 });
+    const playedUntilPaused = () => {
+      while (course.state.status === 'running') course.end(faults('timeout'), 0, { cost_usd: null });
+      return course.view.played;
+    };
+    expect(playedUntilPaused()).toBe(7);
+    expect(course.view).toMatchObject({
+      reason: expect.stringContaining('4 calls of ada timed out'),
+      cost_usd: null,
+    });
+    course.resume({});
+    course.proceed();
+    expect(playedUntilPaused()).toBe(14);
+  });
+
+  test('on cost counts the calls that played no move, at the average where their cost is unknown', () => {
+    const course = new Course({ max_cost_usd: 2, pairs: 20 });
+    const breakOff = (calls: number) => {
+      course.send({
+        type: 'charge',
+        match_id: crypto.randomUUID(),
+        agent: 'ada',
+        spend: { calls, known_cost_usd: 0, unpriced_calls: calls },
+      });
+      course.send({ type: 'halt-at-cap', running: [] });
+    };
+    course.end(X_WINS);
+    breakOff(12);
+    expect(course.view).toMatchObject({ status: 'running', spend: { calls: 19 }, cost_usd: null });
+    breakOff(1);
     expect(course.view).toMatchObject({
       status: 'paused',
-      reason: expect.stringContaining('cannot be kept'),
-      cost_usd: null,
+      reason: expect.stringContaining('at the average'),
     });
   });
 });
@@ -256,9 +314,7 @@ test('a cancelled tournament schedules nothing more, and cannot be resumed', () 
   course.end(REFUSAL);
   expect(course.state).toMatchObject({ status: 'cancelled', running: [], to_replay: [] });
   expect(course.send({ type: 'cancel' })).toEqual([]);
-  expect(() => course.send({ type: 'resume', limits: {}, running: [] })).toThrow(
-    '409 The tournament was cancelled',
-  );
+  expect(() => course.resume({})).toThrow('409 The tournament was cancelled');
 });
 
 test('whatever happens to its matches, each game counts once, within the limit, and a repeated report changes nothing', () => {

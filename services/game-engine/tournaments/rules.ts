@@ -2,6 +2,7 @@
 import {
   accept,
   DEFAULT_TOURNAMENT_CONCURRENCY,
+  type Entrant,
   envelope,
   hasEnded,
   type MatchState,
@@ -9,13 +10,15 @@ import {
   type Result,
   type ResumeRequest,
   refuse,
+  type Spend,
   type TournamentEvent,
   type TournamentPlan,
   type TournamentRequest,
   type TournamentState,
+  totalSpend,
   whyUncappable,
 } from '#contracts';
-import { capIsBlind, capReached } from './caps.ts';
+import { capReached, spendersOf } from './caps.ts';
 import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withVoid } from './results.ts';
 import { nextFixture, openFixtures } from './schedule.ts';
 
@@ -26,14 +29,21 @@ export type TournamentCommand =
   /** Does the next thing, if there is one. `match_id` is for the match that it may schedule. */
   | { type: 'proceed'; offered: ReadonlySet<string>; match_id: string }
   | { type: 'report'; match: EndedMatch }
+  /** A call that played no move, and so is in no match's spend. */
+  | { type: 'charge'; match_id: string; agent: string; spend: Spend }
   | { type: 'pause' }
   | { type: 'halt-at-cap'; running: readonly MatchState[] }
-  | { type: 'resume'; limits: ResumeRequest; running: readonly MatchState[] }
+  | {
+      type: 'resume';
+      limits: ResumeRequest;
+      running: readonly MatchState[];
+      newlyPriced: ReadonlySet<string>;
+    }
   | { type: 'cancel' };
 
 type Step =
   | { name: 'started' | 'paused' | 'resumed' | 'cancelled' | 'finished'; state: TournamentState }
-  | { name: 'scheduled' | 'scored' | 'voided'; state: TournamentState; match_id: string };
+  | { name: 'scheduled' | 'scored' | 'voided' | 'charged'; state: TournamentState; match_id: string };
 
 export function open(
   tournament_id: string,
@@ -63,6 +73,7 @@ export function open(
       has_price,
       timeout_ms: request.move_timeout_ms ?? timeout_ms,
       spend: NO_SPEND,
+      excused_calls: 0,
       trouble: null,
     })),
     pairings: plan.pairings,
@@ -73,7 +84,7 @@ export function open(
   return eventOf({ name: 'started', state });
 }
 
-/** No events means that there was nothing to do, which makes every command safe to repeat. */
+/** No events means that there was nothing to do, which makes every command but `charge` safe to repeat. */
 export function decide(
   state: TournamentState,
   command: TournamentCommand,
@@ -93,6 +104,7 @@ export function decide(
 
 function stepsOf(state: TournamentState, command: TournamentCommand, time: string): Result<Step[]> {
   if (command.type === 'report') return accept(report(state, command.match, time));
+  if (command.type === 'charge') return accept([charge(state, command)]);
   if (hasEnded(state)) {
     const isNoNews =
       command.type === 'proceed' || (command.type === 'cancel' && state.status === 'cancelled');
@@ -155,10 +167,27 @@ function report(state: TournamentState, match: EndedMatch, time: string): Step[]
   if (!fixture) return [];
   const after = (match.rated ? withResult : withVoid)(state, fixture, match, time);
   const hopeless = after.entrants.find(({ trouble }) => trouble && trouble.failures >= MAX_FAILURES_IN_A_ROW);
-  const reason = hopeless
-    ? `${hopeless.id} has failed ${MAX_FAILURES_IN_A_ROW} times in a row. ${hopeless.trouble?.reason}`
-    : capIsBlind(after, match);
-  return [{ name: match.rated ? 'scored' : 'voided', state: after, match_id }, ...pauseFor(reason, after)];
+  const reason =
+    hopeless &&
+    `${hopeless.id} has failed ${MAX_FAILURES_IN_A_ROW} times in a row. ${hopeless.trouble?.reason}`;
+  return [
+    { name: match.rated ? 'scored' : 'voided', state: after, match_id },
+    ...pauseFor(reason ?? null, after),
+  ];
+}
+
+function charge(
+  state: TournamentState,
+  { match_id, agent, spend }: TournamentCommand & { type: 'charge' },
+): Step {
+  // We broke such a call off ourselves, so a restart in the night must not halt the tournament.
+  const charged = (entrant: Entrant): Entrant => ({
+    ...entrant,
+    spend: totalSpend(entrant.spend, spend),
+    excused_calls: entrant.excused_calls + spend.unpriced_calls,
+  });
+  const entrants = state.entrants.map((entrant) => (entrant.id === agent ? charged(entrant) : entrant));
+  return { name: 'charged', state: { ...state, entrants }, match_id };
 }
 
 function pauseFor(reason: string | null, state: TournamentState): Step[] {
@@ -170,9 +199,14 @@ function pauseFor(reason: string | null, state: TournamentState): Step[] {
 /** Also on a running tournament: that changes its limits, and tries its waiting agents at once. */
 function resume(
   state: TournamentState,
-  { limits, running }: TournamentCommand & { type: 'resume' },
+  { limits, running, newlyPriced }: TournamentCommand & { type: 'resume' },
 ): Result<Step[]> {
-  const entrants = state.entrants.map((entrant) => ({ ...entrant, trouble: null }));
+  const entrants = spendersOf(state, running).map(({ entrant, spend }) => ({
+    ...entrant,
+    has_price: entrant.has_price || newlyPriced.has(entrant.id),
+    excused_calls: spend.unpriced_calls,
+    trouble: null,
+  }));
   const resumed: TournamentState = { ...state, ...limits, entrants, status: 'running', reason: null };
   const uncappable = resumed.max_cost_usd === null ? null : whyUncappable(entrants);
   if (uncappable) return refuse(400, uncappable);

@@ -43,7 +43,15 @@ export function nextFixture(
       !state.running.some((fixture) => sidesOf(state, fixture).some((side) => side.id === id))
     );
   };
+  // An agent in trouble is tried on a new game, or else on the one that failed longest ago: the game may be the trouble.
+  const doubtOf = (fixture: Fixture): number =>
+    sidesOf(state, fixture).some(({ trouble }) => trouble?.retry_at)
+      ? state.to_replay.indexOf(fixture) + 1
+      : 0;
   return openFixtures(state)
     .filter((fixture) => sidesOf(state, fixture).every(isReady))
-    .sort((a, b) => roundOf(a) - roundOf(b) || a.pairing - b.pairing || a.game - b.game)[0];
+    .sort(
+      (a, b) =>
+        doubtOf(a) - doubtOf(b) || roundOf(a) - roundOf(b) || a.pairing - b.pairing || a.game - b.game,
+    )[0];
 }

@@ -7,6 +7,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       index integer not null,
       seq bigint not null,
       event text not null,
+      call json,
       primary key (match_id, index)
     );
 
@@ -14,7 +15,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       attempt_id uuid primary key,
       match_id uuid not null,
       position bigint generated always as identity,
-      event text not null
+      event text not null,
+      call json not null,
+      counted boolean not null default false
     );
     create index on unused_calls (match_id, position);
 
@@ -29,6 +32,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       reason text,
       winner_player text,
       rated boolean not null,
+      tournament_id uuid,
       started_at timestamptz not null,
       summary json not null
     );
@@ -36,5 +40,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index on matches (agent_a, started_at, id);
     create index on matches (agent_b, started_at, id);
     create index on matches (status, started_at, id);
+    create index on matches (tournament_id, started_at, id) where tournament_id is not null;
   `.execute(db);
 }

@@ -12,9 +12,5 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     );
     create index on tournaments (started_at, id);
     create index on tournaments (last_seq) where not settled;
-
-    alter table matches add column tournament_id uuid;
-    update matches set tournament_id = (summary ->> 'tournament_id')::uuid;
-    create index on matches (tournament_id, started_at, id) where tournament_id is not null;
   `.execute(db);
 }

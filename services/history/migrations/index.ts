@@ -2,10 +2,12 @@ import type { Migration } from 'kysely';
 import * as matches from './001-matches.ts';
 import * as gradings from './002-gradings.ts';
 import * as tournaments from './003-tournaments.ts';
+import * as tallies from './004-tallies.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   '001-matches': matches,
   '002-gradings': gradings,
   '003-tournaments': tournaments,
+  '004-tallies': tallies,
 };

@@ -1,3 +1,4 @@
+import { endpointOf } from './endpoint.ts';
 import { type ProviderName, USUAL } from './settings.ts';
 
 export interface Key {
@@ -11,6 +12,15 @@ export function keyOf(provider: ProviderName, named: string | undefined, hostEnv
   const read = (name: string): string => hostEnv[name]?.trim() ?? '';
   const variable = candidates.find(read) ?? candidates[0] ?? null;
   return { variable, value: variable ? read(variable) : '' };
+}
+
+/** Whether the address is neither the vendor's own nor a local one, such as a proxy. */
+export function wouldLeakUsualKey(provider: ProviderName, baseUrl: string | undefined): boolean {
+  const usual = USUAL[provider].baseUrl;
+  if (!usual || !baseUrl || !URL.canParse(baseUrl)) return false;
+  return (
+    new URL(baseUrl).origin !== new URL(usual).origin && endpointOf(provider, baseUrl).localServer === null
+  );
 }
 
 export function keyProblem({ variable, value }: Key): string | null {

@@ -26,7 +26,7 @@ export const USUAL: Record<ProviderName, { baseUrl?: string; keyVariables: strin
 
 const REASONING_FAMILIES = [
   /(?:^|\/)o\d+(?:-|$)|gpt-(?:[5-9]|oss)|codex/i,
-  /claude-[a-z]+-[5-9]|gemini-(?:2\.5|[3-9])|grok-(?:3-mini|[4-9])/i,
+  /^(?:opus|sonnet)\b|claude-[a-z]+-[5-9]|gemini-(?:2\.5|[3-9]|[a-z]+-latest)|grok-(?:3-mini|[4-9])/i,
   /\br1\b|qwq|qwen-?[3-9]|magistral|glm-(?:4\.[5-9]|[5-9])|minimax-m|think|reason/i,
 ];
 

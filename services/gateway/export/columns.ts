@@ -1,0 +1,91 @@
+/** The columns of an export, alike in both formats. Others' scripts read them: add freely, and rename none. */
+import {
+  costOf,
+  type ExportedMatch,
+  FORFEITS,
+  type Player,
+  spendOf,
+  type Tokens,
+  type Turn,
+  type TurnAttempt,
+  totalSpend,
+} from '#contracts';
+import type { Columns } from './formats.ts';
+import type { ExportedTurn } from './read.ts';
+
+export const MATCH_COLUMNS: Columns<ExportedMatch> = {
+  id: ({ match }) => match.id,
+  tournament_id: ({ match }) => match.tournament_id,
+  started_at: ({ match }) => match.started_at,
+  ended_at: ({ match }) => match.ended_at,
+  duration_ms: ({ match }) => match.duration_ms,
+  status: ({ match }) => match.status,
+  reason: ({ match }) => match.reason,
+  detail: ({ match }) => match.detail,
+  rated: ({ match }) => match.rated,
+  winner: ({ match }) => match.winner,
+  winner_player: ({ match }) => match.winner_player,
+  is_draw: ({ match }) => match.is_draw,
+  opening: ({ match }) => match.opening,
+  moves: ({ match }) => match.moves,
+  losing_ply: ({ grading }) => grading?.losing_ply ?? null,
+  ...sideColumns('a', 'X'),
+  ...sideColumns('b', 'O'),
+};
+
+function sideColumns(side: 'a' | 'b', player: Player): Columns<ExportedMatch> {
+  return {
+    [`agent_${side}`]: ({ match }) => match[`agent_${side}`],
+    [`config_${side}`]: ({ match }) => match[`config_${side}`],
+    [`kind_${side}`]: ({ match }) => match[`kind_${side}`],
+    [`model_${side}`]: (row) => row[player].models.join(', ') || null,
+    [`accuracy_${side}`]: ({ grading }) => grading?.[`accuracy_${side}`] ?? null,
+    [`calls_${side}`]: (row) => row[player].calls,
+    [`input_tokens_${side}`]: (row) => row[player].tokens?.input ?? null,
+    [`output_tokens_${side}`]: (row) => row[player].tokens?.output ?? null,
+    [`cost_usd_${side}`]: (row) => row[player].cost_usd,
+    [`configuration_${side}`]: (row) => row[player].configuration,
+  };
+}
+
+export const TURN_COLUMNS: Columns<ExportedTurn> = {
+  match_id: ({ match }) => match.id,
+  tournament_id: ({ match }) => match.tournament_id,
+  rated: ({ match }) => match.rated,
+  ply: ({ turn }) => turn.ply,
+  player: ({ turn }) => turn.player,
+  agent: ({ turn }) => turn.agent,
+  config_id: ({ turn }) => decisive(turn)?.config_id ?? null,
+  model: ({ turn }) => decisive(turn)?.model ?? null,
+  opponent: ({ match, turn }) => (turn.player === 'X' ? match.agent_b : match.agent_a),
+  position: ({ position }) => position,
+  column: ({ turn }) => turn.column,
+  grade: ({ turn }) => turn.grade,
+  mattered: ({ turn }) => turn.mattered,
+  missed_win: ({ turn }) => turn.missed_win,
+  missed_block: ({ turn }) => turn.missed_block,
+  fault: ({ turn }) => decisive(turn)?.fault?.kind ?? null,
+  attempt_count: ({ turn }) => turn.attempts.length,
+  latency_ms: ({ turn }) => turn.attempts.reduce((sum, { latency_ms }) => sum + latency_ms, 0),
+  input_tokens: ({ turn }) => tokensOf(turn, 'input'),
+  output_tokens: ({ turn }) => tokensOf(turn, 'output'),
+  cost_usd: ({ turn }) => costOf(totalSpend(...turn.attempts.map(spendOf))),
+  prompt: ({ turn }) => decisive(turn)?.prompt ?? null,
+  reply: ({ turn }) => decisive(turn)?.reply ?? null,
+  attempts: ({ turn }) => turn.attempts,
+  configuration: (row) => row[row.turn.player].configuration,
+};
+
+/** The attempt that ended the turn. */
+function decisive({ attempts }: Turn): TurnAttempt | undefined {
+  return attempts.findLast(({ outcome }) => outcome !== 'unused') ?? attempts.at(-1);
+}
+
+/** Null when a call did not report them. A built-in bot uses none, nor does a call that the provider turned away. */
+function tokensOf({ attempts }: Turn, direction: keyof Tokens): number | null {
+  const isUnknown = attempts.some(
+    ({ prompt, tokens, fault }) =>
+      prompt !== null && tokens === null && (!fault || FORFEITS[fault.kind].rated),
+  );
+  return isUnknown ? null : attempts.reduce((sum, { tokens }) => sum + (tokens?.[direction] ?? 0), 0);
+}

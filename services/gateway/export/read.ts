@@ -1,0 +1,52 @@
+/** Reads an export from history as it is consumed, holding one page of matches and one match's replies. */
+
+import {
+  detailOf,
+  EXPORT_MATCHES,
+  type ExportedMatch,
+  type ExportPage,
+  type ExportPageRequest,
+  type Moves,
+  READ_EVENTS,
+  READ_UNUSED_CALLS,
+  type Turn,
+} from '#contracts';
+import { ask, type Bus } from '#kit';
+import { valueOrThrow } from '../problems.ts';
+import { readPages } from '../read-pages.ts';
+
+export interface ExportedTurn extends ExportedMatch {
+  turn: Turn;
+  /** The moves before it. */
+  position: Moves;
+}
+
+/** Resolves once the first page is there, so that a refusal can still be sent as one. */
+export async function openMatches(
+  bus: Bus,
+  filters: ExportPageRequest,
+): Promise<AsyncIterable<ExportedMatch>> {
+  const read = async (cursor?: string): Promise<ExportPage> =>
+    valueOrThrow(await ask(bus, EXPORT_MATCHES, { ...filters, cursor }));
+  let page = await read();
+  return (async function* (): AsyncGenerator<ExportedMatch> {
+    yield* page.items;
+    while (page.next_cursor !== null) {
+      page = await read(page.next_cursor);
+      yield* page.items;
+    }
+  })();
+}
+
+export async function* turnsIn(
+  bus: Bus,
+  matches: AsyncIterable<ExportedMatch>,
+): AsyncGenerator<ExportedTurn> {
+  for await (const exported of matches) {
+    const { match, grading, has_unused_calls } = exported;
+    const events = await readPages(bus, READ_EVENTS, match.id);
+    const unused = has_unused_calls ? await readPages(bus, READ_UNUSED_CALLS, match.id) : [];
+    const { turns, moves } = detailOf(events, unused, grading);
+    for (const turn of turns) yield { ...exported, turn, position: moves.slice(0, turn.ply) };
+  }
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import {
+  agentProfileSchema,
+  leaderboardQuerySchema,
+  profileRequestSchema,
+  READ_LEADERBOARD,
+  READ_PROFILE,
+  ratingSchema,
+} from '#contracts';
+import { ask } from '#kit';
+import { OPEN } from '../access/guard.ts';
+import type { Gateway, Server } from '../gateway.ts';
+import { problemResponse, valueOrThrow } from '../problems.ts';
+
+export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
+  server.get(
+    '/api/leaderboard',
+    {
+      config: OPEN,
+      schema: {
+        summary: 'Ratings with their 95% intervals: group by group, best first',
+        querystring: leaderboardQuerySchema,
+        response: { 200: z.array(ratingSchema), ...problemResponse },
+      },
+    },
+    async ({ query }) => valueOrThrow(await ask(bus, READ_LEADERBOARD, query)),
+  );
+
+  // Open, blunders included: they are grades of ended matches, which are public events, and run no solver.
+  server.get(
+    '/api/leaderboard/:agent',
+    {
+      config: OPEN,
+      schema: {
+        summary: "An agent's versions, rating, head-to-head results and worst blunders",
+        params: profileRequestSchema.pick({ agent: true }),
+        querystring: profileRequestSchema.pick({ config_id: true }),
+        response: { 200: agentProfileSchema, ...problemResponse },
+      },
+    },
+    async ({ params, query }) => valueOrThrow(await ask(bus, READ_PROFILE, { ...params, ...query })),
+  );
+}

@@ -1,0 +1,46 @@
+/** Calls without their words. They are stored beside the events, so that counting never reads a reply. */
+import {
+  type CallEvent,
+  type FaultKind,
+  FORFEITS,
+  type Player,
+  type Spend,
+  spendOf,
+  type Tokens,
+  type UnusedCallEvent,
+} from '#contracts';
+
+const MAX_MODEL_CHARACTERS = 200;
+
+export interface Call {
+  player: Player;
+  outcome: 'moved' | 'unused' | FaultKind;
+  latency_ms: number;
+  model: string | null;
+  tokens: Tokens | null;
+  spend: Spend;
+}
+
+export function callOf(event: CallEvent | UnusedCallEvent): Call {
+  const { player, attempt } = event.data;
+  const played = event.type === 'agora.match.moved' ? 'moved' : 'unused';
+  return {
+    player,
+    outcome: event.type === 'agora.match.rejected' ? event.data.fault.kind : played,
+    latency_ms: attempt.latency_ms,
+    model: attempt.model?.slice(0, MAX_MODEL_CHARACTERS) ?? null,
+    tokens: attempt.tokens,
+    spend: spendOf(attempt),
+  };
+}
+
+/** Whether the agent said something that the match read. */
+export function isReply({ outcome }: Call): boolean {
+  return outcome === 'moved' || outcome === 'invalid_reply' || outcome === 'column_full';
+}
+
+/** Whether it used tokens that nobody reported. A call that the provider turned away used none. */
+export function isUnmetered({ outcome, tokens, spend }: Call): boolean {
+  const isTurnedAway = outcome !== 'moved' && outcome !== 'unused' && !FORFEITS[outcome].rated;
+  return tokens === null && spend.calls > 0 && !isTurnedAway;
+}

@@ -1,0 +1,42 @@
+import { sql } from 'kysely';
+import {
+  type Configuration,
+  type Grading,
+  type MatchSummary,
+  matchEventSchema,
+  type Player,
+} from '#contracts';
+import type { Call } from './calls.ts';
+import type { Database } from './tables.ts';
+
+/** All that is stored of a match, but for its prompts and replies. */
+export interface Dossier {
+  match: MatchSummary;
+  /** Null until its `started` event is stored. */
+  configurations: Record<Player, Configuration> | null;
+  calls: Call[];
+  /** In the order in which they were stored. */
+  unused: Call[];
+  grading: Grading | null;
+}
+
+/** In the order of the ids. */
+export async function readDossiers(db: Database, ids: readonly string[]): Promise<Dossier[]> {
+  const { rows } = await sql<Omit<Dossier, 'configurations'> & { started: string | null }>`
+    select summary as match,
+      (select event from match_events where match_id = id and index = 0) as started,
+      (select coalesce(json_agg(call order by index), '[]') from match_events where match_id = id and call is not null) as calls,
+      (select coalesce(json_agg(call order by position), '[]') from unused_calls where match_id = id) as unused,
+      (select grading from gradings where match_id = id) as grading
+    from unnest(${ids}::uuid[]) with ordinality as wanted (id, place)
+    join matches using (id)
+    order by place
+  `.execute(db);
+  return rows.map(({ started, ...row }) => ({ ...row, configurations: configurationsIn(started) }));
+}
+
+function configurationsIn(text: string | null): Dossier['configurations'] {
+  const event = text === null ? null : matchEventSchema.parse(JSON.parse(text));
+  if (event?.type !== 'agora.match.started') return null;
+  return { X: event.data.configuration_a, O: event.data.configuration_b };
+}

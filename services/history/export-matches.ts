@@ -1,0 +1,52 @@
+import {
+  accept,
+  costOf,
+  type ExportPage,
+  type ExportPageRequest,
+  type Player,
+  type Result,
+} from '#contracts';
+import { printCursor } from './cursor.ts';
+import { type Dossier, readDossiers } from './dossiers.ts';
+import { listMatches } from './list-matches.ts';
+import { firstPageOf } from './page-size.ts';
+import { tallyOfCalls } from './ratings/tally.ts';
+import type { Database } from './tables.ts';
+
+/** About what fits a page, with gradings. */
+const MAX_MATCHES_A_PAGE = 100;
+
+type Item = ExportPage['items'][number];
+
+export async function exportMatches(db: Database, request: ExportPageRequest): Promise<Result<ExportPage>> {
+  const listed = await listMatches(db, { ...request, limit: MAX_MATCHES_A_PAGE });
+  if (!listed.ok) return listed;
+  const ids = listed.value.matches.map(({ id }) => id);
+  const items = firstPageOf((await readDossiers(db, ids)).map(itemOf));
+  const last = items.at(-1);
+  const isCutShort = last && items.length < ids.length;
+  return accept({ items, next_cursor: isCutShort ? printCursor(last.match) : listed.value.next_cursor });
+}
+
+function itemOf(dossier: Dossier): Item {
+  const { match, grading, unused } = dossier;
+  return {
+    match,
+    grading,
+    has_unused_calls: unused.length > 0,
+    X: sideOf(dossier, 'X'),
+    O: sideOf(dossier, 'O'),
+  };
+}
+
+function sideOf({ configurations, calls, unused }: Dossier, player: Player): Item[Player] {
+  const own = [...calls, ...unused].filter((call) => call.player === player);
+  const { usage, spend } = tallyOfCalls(own);
+  return {
+    configuration: configurations?.[player] ?? null,
+    models: [...new Set(own.flatMap(({ model }) => model ?? []))],
+    calls: spend.calls,
+    tokens: usage.unmetered === 0 ? { input: usage.inputTokens, output: usage.outputTokens } : null,
+    cost_usd: costOf(spend),
+  };
+}

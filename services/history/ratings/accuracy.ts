@@ -1,0 +1,58 @@
+/** Accuracy with the game as the unit of sampling, since the moves within one are not independent. */
+import type { MoveGrade } from '#contracts';
+import { Z_95 } from './bradley-terry.ts';
+
+/** Sums over games, of each game's counts among the moves that mattered. The variance needs no more. */
+export type Choices = Record<
+  'games' | 'mattered' | 'best' | 'blunders' | 'matteredSquared' | 'bestSquared' | 'bestByMattered',
+  number
+>;
+
+/** Of one player in one game. */
+export function choicesOf(grades: readonly Pick<MoveGrade, 'grade' | 'mattered'>[]): Choices {
+  const choices = grades.filter((move) => move.mattered);
+  const mattered = choices.length;
+  const best = choices.filter(({ grade }) => grade === 'best').length;
+  return {
+    games: Number(mattered > 0),
+    mattered,
+    best,
+    blunders: choices.filter(({ grade }) => grade === 'blunder').length,
+    matteredSquared: mattered ** 2,
+    bestSquared: best ** 2,
+    bestByMattered: best * mattered,
+  };
+}
+
+/** The share of best moves, with Wilson's 95% interval. Null when no move mattered. */
+export function accuracyOf(choices: Choices): { share: number; low: number; high: number } | null {
+  if (choices.mattered === 0) return null;
+  const share = choices.best / choices.mattered;
+  const size = effectiveMoves(choices, share);
+  const pull = Z_95 ** 2 / size;
+  const centre = (share + pull / 2) / (1 + pull);
+  const margin = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4) / (1 + pull);
+  return {
+    share,
+    low: share === 0 ? 0 : centre - margin,
+    high: share === 1 ? 1 : centre + margin,
+  };
+}
+
+/** How many independent moves would say as much as these games do. */
+function effectiveMoves(choices: Choices, share: number): number {
+  const { games, mattered, matteredSquared, bestSquared, bestByMattered } = choices;
+  // The worst case, and all that can be assumed without a spread to measure: a game's moves all go one way.
+  const fewest = mattered ** 2 / matteredSquared;
+  if (games < 2 || share === 0 || share === 1) return fewest;
+  const residuals = Math.max(0, bestSquared - 2 * share * bestByMattered + share ** 2 * matteredSquared);
+  const variance = ((games / (games - 1)) * residuals) / mattered ** 2;
+  const measured = Math.min(mattered, (share * (1 - share)) / variance);
+  return Math.max(fewest, measured * (Z_95 / studentT95(games - 1)) ** 2);
+}
+
+/** The first terms of its expansion around the normal quantile. */
+function studentT95(degrees: number): number {
+  const z = Z_95;
+  return z + (z ** 3 + z) / (4 * degrees) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * degrees ** 2);
+}

@@ -1,0 +1,39 @@
+import { type Blunder, boardOf, type Grading, type MatchSummary, type Player, playerAt } from '#contracts';
+
+const MAX_WORST_BLUNDERS = 10;
+
+/** A player's moves to a loss, and the wins in one that it let slip to a draw. */
+export function blundersOf(match: MatchSummary, { grades, values }: Grading, player: Player): Blunder[] {
+  return grades.flatMap(({ ply, grade, missed_win, missed_block }) => {
+    const column = match.moves[ply];
+    const isBlunder = grade === 'blunder' || (grade === 'mistake' && missed_win);
+    if (!isBlunder || playerAt(ply) !== player || column === undefined) return [];
+    return {
+      match_id: match.id,
+      opponent: player === 'X' ? match.agent_b : match.agent_a,
+      ply,
+      moves: match.moves.slice(0, ply),
+      column,
+      threw_away: values[ply] === 'draw' ? 'draw' : 'win',
+      missed_win,
+      missed_block,
+    };
+  });
+}
+
+/** Worst first, and each position and column once. The order is total, so lists merge alike in any order. */
+export function worstOf(blunders: readonly Blunder[]): Blunder[] {
+  const sorted = blunders.toSorted(
+    (a, b) => severityOf(b) - severityOf(a) || a.ply - b.ply || a.match_id.localeCompare(b.match_id),
+  );
+  const distinct = new Map<string, Blunder>();
+  for (const blunder of sorted) {
+    const key = `${boardOf(blunder.moves)} ${blunder.column}`;
+    if (distinct.size < MAX_WORST_BLUNDERS && !distinct.has(key)) distinct.set(key, blunder);
+  }
+  return [...distinct.values()];
+}
+
+function severityOf({ missed_win, missed_block, threw_away }: Blunder): number {
+  return 4 * Number(missed_win) + 2 * Number(missed_block) + Number(threw_away === 'win');
+}

@@ -1,0 +1,127 @@
+/**
+ * Bradley–Terry with a first-move term: X's expected score is logistic(x − o + first move). Weak normal priors
+ * keep a perfect score finite, and intervals come from the curvature at the fit. docs/ratings.md has the method.
+ */
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+
+export const MEAN_RATING = 1500;
+export const Z_95 = 1.959964;
+
+const ELO_PER_LOGIT = 400 / Math.LN10;
+const STRENGTH_PRIOR_SD_ELO = 600;
+const FIRST_MOVE_PRIOR_SD_ELO = 200;
+
+const MAX_NEWTON_STEPS = 100;
+/** Where results are lopsided the surface is nearly flat, and a full step would overshoot. */
+const MAX_STEP_LOGITS = 1;
+const SETTLED_LOGITS = 1e-7;
+
+/** All the games of two players on given sides. A draw gives X half a point. */
+export interface Encounter {
+  x: string;
+  o: string;
+  games: number;
+  pointsOfX: number;
+}
+
+export interface Strength {
+  player: string;
+  rating: number;
+  low: number;
+  high: number;
+}
+
+/** Players who are linked by games, and so can be compared. */
+export interface Group {
+  /** Best first, around a mean of `MEAN_RATING`. */
+  strengths: Strength[];
+  firstMoveElo: number;
+}
+
+/** Largest group first. */
+export function rate(encounters: readonly Encounter[]): Group[] {
+  // Sorted, so that not even rounding depends on the order of the games.
+  const sorted = encounters.toSorted((a, b) => a.x.localeCompare(b.x) || a.o.localeCompare(b.o));
+  return linkedPlayers(sorted)
+    .sort((a, b) => b.size - a.size)
+    .map((players) =>
+      fitGroup(
+        [...players],
+        sorted.filter(({ x }) => players.has(x)),
+      ),
+    );
+}
+
+function linkedPlayers(encounters: readonly Encounter[]): Set<string>[] {
+  const groupOf = new Map<string, Set<string>>();
+  for (const { x, o } of encounters) {
+    const group = groupOf.get(x) ?? new Set([x]);
+    groupOf.set(x, group);
+    if (group.has(o)) continue;
+    for (const player of groupOf.get(o) ?? [o]) groupOf.set(player, group.add(player));
+  }
+  return [...new Set(groupOf.values())];
+}
+
+/** An encounter as a row of the design matrix: the parameters that it involves, each with its sign. */
+interface Observation extends Encounter {
+  terms: [parameter: number, sign: number][];
+}
+
+function fitGroup(players: string[], encounters: readonly Encounter[]): Group {
+  const firstMove = players.length;
+  const observations = encounters.map(
+    (encounter): Observation => ({
+      ...encounter,
+      terms: [
+        [players.indexOf(encounter.x), 1],
+        [players.indexOf(encounter.o), -1],
+        [firstMove, 1],
+      ],
+    }),
+  );
+  const priorSds = [...players.map(() => STRENGTH_PRIOR_SD_ELO), FIRST_MOVE_PRIOR_SD_ELO];
+  const { logits, covariance } = maximise(
+    observations,
+    Matrix.diag(priorSds.map((sd) => (ELO_PER_LOGIT / sd) ** 2)),
+  );
+  // Games say nothing of the group's mean. It stays at 0 with its prior's variance, which is no part of a difference.
+  const varianceOfMean = STRENGTH_PRIOR_SD_ELO ** 2 / players.length;
+  const strengths = players.map((player, place) => {
+    const rating = MEAN_RATING + logits.get(place, 0) * ELO_PER_LOGIT;
+    const margin = Z_95 * Math.sqrt(covariance.get(place, place) * ELO_PER_LOGIT ** 2 - varianceOfMean);
+    return { player, rating, low: rating - margin, high: rating + margin };
+  });
+  return {
+    strengths: strengths.sort((a, b) => b.rating - a.rating),
+    firstMoveElo: logits.get(firstMove, 0) * ELO_PER_LOGIT,
+  };
+}
+
+/** Newton's method. The log posterior is strictly concave, so it has one maximum. */
+function maximise(
+  observations: Observation[],
+  priorPrecision: Matrix,
+): { logits: Matrix; covariance: Matrix } {
+  const logits = Matrix.zeros(priorPrecision.rows, 1);
+  for (let steps = 0; steps < MAX_NEWTON_STEPS; steps++) {
+    const gradient = priorPrecision.mmul(logits).neg();
+    const information = priorPrecision.clone();
+    for (const { terms, games, pointsOfX } of observations) {
+      const lead = terms.reduce((sum, [parameter, sign]) => sum + sign * logits.get(parameter, 0), 0);
+      const expected = 1 / (1 + Math.exp(-lead));
+      const weight = games * expected * (1 - expected);
+      for (const [row, sign] of terms) {
+        gradient.set(row, 0, gradient.get(row, 0) + sign * (pointsOfX - games * expected));
+        for (const [column, otherSign] of terms)
+          information.set(row, column, information.get(row, column) + sign * otherSign * weight);
+      }
+    }
+    const factors = new CholeskyDecomposition(information);
+    const step = factors.solve(gradient);
+    const longest = Matrix.abs(step).max();
+    if (longest < SETTLED_LOGITS) return { logits, covariance: factors.solve(Matrix.eye(logits.rows)) };
+    logits.add(step.mul(Math.min(1, MAX_STEP_LOGITS / longest)));
+  }
+  throw new Error(`The ratings did not settle in ${MAX_NEWTON_STEPS} steps`);
+}

@@ -1,0 +1,106 @@
+/** Seeded simulations with a known truth. docs/ratings.md quotes the figures, which the snapshots hold. */
+import { createHash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { accuracyOf, choicesOf } from './accuracy.ts';
+import { type Encounter, MEAN_RATING, rate } from './bradley-terry.ts';
+import { addCounts } from './tally.ts';
+
+const TRIALS = 500;
+const FIRST_MOVE_ELO = 100;
+
+/** Park and Miller's generator, seeded by a name. */
+function randomFrom(name: string) {
+  let state = createHash('sha256').update(name).digest().readUIntBE(0, 3) + 1;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
+}
+
+/** `draws` is the share of draws between equals. They thin out as a game gets lopsided. */
+const DESIGNS = [
+  { format: 'round robin', players: 2, pairs: 10, spread: 200, draws: 0 },
+  { format: 'round robin', players: 4, pairs: 2, spread: 400, draws: 0 },
+  { format: 'round robin', players: 6, pairs: 5, spread: 400, draws: 0.1 },
+  { format: 'round robin', players: 6, pairs: 20, spread: 100, draws: 0.1 },
+  { format: 'round robin', players: 6, pairs: 20, spread: 400, draws: 0.3 },
+  { format: 'round robin', players: 4, pairs: 20, spread: 1200, draws: 0.1 },
+  { format: 'round robin', players: 6, pairs: 200, spread: 800, draws: 0.1 },
+  { format: 'round robin', players: 12, pairs: 3, spread: 1000, draws: 0.1 },
+  { format: 'gauntlet', players: 6, pairs: 5, spread: 400, draws: 0.1 },
+  { format: 'gauntlet', players: 6, pairs: 50, spread: 1000, draws: 0.1 },
+];
+
+function playSeries(games: number, lead: number, draws: number, random: () => number) {
+  const expected = 1 / (1 + 10 ** (-lead / 400));
+  const drawn = draws * 4 * expected * (1 - expected);
+  let points = 0;
+  for (let game = 0; game < games; game++) {
+    const roll = random();
+    points += roll < drawn ? 0.5 : Number(roll < expected + drawn / 2);
+  }
+  return points;
+}
+
+function ratingCoverage(design: (typeof DESIGNS)[number]) {
+  const { format, players, pairs, spread, draws } = design;
+  const random = randomFrom(JSON.stringify(design));
+  let covered = 0;
+  for (let trial = 0; trial < TRIALS; trial++) {
+    const truth = Array.from({ length: players }, () => random() * spread);
+    const mean = truth.reduce((sum, elo) => sum + elo) / players;
+    const encounters = truth.flatMap((eloOfX, x) =>
+      truth.flatMap((eloOfO, o): Encounter[] => {
+        if (x === o || (format === 'gauntlet' && x > 0 && o > 0)) return [];
+        const pointsOfX = playSeries(pairs, eloOfX - eloOfO + FIRST_MOVE_ELO, draws, random);
+        return [{ x: String(x), o: String(o), games: pairs, pointsOfX }];
+      }),
+    );
+    for (const { player, low, high } of rate(encounters)[0]!.strengths) {
+      const rating = MEAN_RATING + truth[Number(player)]! - mean;
+      covered += Number(low <= rating && rating <= high);
+    }
+  }
+  return (100 * covered) / (TRIALS * players);
+}
+
+/** Each game has a form of its own, up to `swing` from the truth, which ties its moves together. */
+function accuracyCoverage(games: number, truth: number, swing: number) {
+  const random = randomFrom(`${games} ${truth} ${swing}`);
+  let covered = 0;
+  for (let trial = 0; trial < 4 * TRIALS; trial++) {
+    const choices = Array.from({ length: games }, () => {
+      const form = truth + swing * (2 * random() - 1);
+      const moves = Array.from({ length: 1 + Math.floor(random() * 12) }, () => random() < form);
+      return choicesOf(moves.map((isBest) => ({ grade: isBest ? 'best' : 'blunder', mattered: true })));
+    });
+    const { low, high } = accuracyOf(choices.reduce(addCounts))!;
+    covered += Number(low <= truth && truth <= high);
+  }
+  return (100 * covered) / (4 * TRIALS);
+}
+
+function expectHonest(coverages: number[]) {
+  expect(coverages.filter((percent) => percent < 90 || percent > 99)).toEqual([]);
+}
+
+test('95% intervals cover the true rating in 90 to 99% of cases, in every design', () => {
+  const coverages = DESIGNS.map(ratingCoverage);
+  expect(coverages.map((percent) => percent.toFixed(1)).join(' ')).toMatchInlineSnapshot(
+    `"97.6 97.5 96.4 96.3 97.8 97.2 96.1 96.3 97.7 96.6"`,
+  );
+  expectHonest(coverages);
+});
+
+test('so do those of accuracy, though the moves of a game hang together', () => {
+  const coverages = [
+    accuracyCoverage(10, 0.6, 0.4),
+    accuracyCoverage(40, 0.6, 0.4),
+    accuracyCoverage(40, 0.9, 0.1),
+    accuracyCoverage(200, 0.7, 0.3),
+  ];
+  expect(coverages.map((percent) => percent.toFixed(1)).join(' ')).toMatchInlineSnapshot(
+    `"94.7 94.5 95.6 94.8"`,
+  );
+  expectHonest(coverages);
+});

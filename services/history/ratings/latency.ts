@@ -1,0 +1,26 @@
+/** Latencies as a histogram whose buckets are 2% wide, so that a median is within 1.5% and needs no scan. */
+const BUCKET_RATIO = 1.02;
+const SHORTEST_MS = 0.01;
+
+/** A count for each bucket in use. */
+export type Histogram = Record<string, number>;
+
+export function histogramOf(latenciesMs: readonly number[]): Histogram {
+  const histogram: Histogram = {};
+  for (const ms of latenciesMs) {
+    const bucket = Math.round(Math.log(Math.max(ms, SHORTEST_MS) / SHORTEST_MS) / Math.log(BUCKET_RATIO));
+    histogram[bucket] = (histogram[bucket] ?? 0) + 1;
+  }
+  return histogram;
+}
+
+/** The lower median, in milliseconds. */
+export function medianOf(histogram: Histogram): number | null {
+  let remaining = Object.values(histogram).reduce((sum, count) => sum + count, 0) / 2;
+  // Keys that are whole numbers come in rising order.
+  for (const [bucket, count] of Object.entries(histogram)) {
+    remaining -= count;
+    if (remaining <= 0) return Number((SHORTEST_MS * BUCKET_RATIO ** Number(bucket)).toPrecision(3));
+  }
+  return null;
+}

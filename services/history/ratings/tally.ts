@@ -1,0 +1,84 @@
+/** All that is counted about one configuration. Tallies add up alike in any order, which keeps them incremental. */
+import { type AgentKind, type Blunder, type Spend, totalSpend } from '#contracts';
+import { type Call, isReply, isUnmetered } from '../calls.ts';
+import { type Choices, choicesOf } from './accuracy.ts';
+import { worstOf } from './blunders.ts';
+import { type Histogram, histogramOf } from './latency.ts';
+
+export type Usage = Record<
+  'calls' | 'latencyMs' | 'replies' | 'unreadable' | 'metered' | 'unmetered' | 'inputTokens' | 'outputTokens',
+  number
+>;
+
+/** A configuration as it sat down to one match. */
+export interface Appearance {
+  agent: string;
+  kind: AgentKind;
+  model: string | null;
+  /** Orders appearances: the match's start, then its id. */
+  when: string;
+}
+
+export interface Tally {
+  /** The latest under each agent id, latest first. */
+  appearances: Appearance[];
+  games: number;
+  forfeits: number;
+  usage: Usage;
+  spend: Spend;
+  latencies: Histogram;
+  choices: Choices;
+  blunders: Blunder[];
+}
+
+export const EMPTY_TALLY: Tally = {
+  appearances: [],
+  games: 0,
+  forfeits: 0,
+  ...tallyOfCalls([]),
+  choices: choicesOf([]),
+  blunders: [],
+};
+
+export function tallyOfCalls(calls: readonly Call[]): Pick<Tally, 'usage' | 'spend' | 'latencies'> {
+  const sum = (figure: (call: Call) => number | boolean): number =>
+    calls.reduce((total, call) => total + Number(figure(call)), 0);
+  return {
+    usage: {
+      calls: calls.length,
+      latencyMs: Math.round(sum((call) => call.latency_ms)),
+      replies: sum(isReply),
+      unreadable: sum((call) => call.outcome === 'invalid_reply'),
+      metered: sum((call) => call.tokens !== null),
+      unmetered: sum(isUnmetered),
+      inputTokens: sum((call) => call.tokens?.input ?? 0),
+      outputTokens: sum((call) => call.tokens?.output ?? 0),
+    },
+    spend: totalSpend(...calls.map((call) => call.spend)),
+    latencies: histogramOf(calls.filter(isReply).map((call) => call.latency_ms)),
+  };
+}
+
+export function addTallies(a: Tally, b: Tally): Tally {
+  return {
+    appearances: [...a.appearances, ...b.appearances]
+      .sort((one, other) => other.when.localeCompare(one.when))
+      .filter(({ agent }, place, all) => all.findIndex((other) => other.agent === agent) === place),
+    games: a.games + b.games,
+    forfeits: a.forfeits + b.forfeits,
+    usage: addCounts(a.usage, b.usage),
+    spend: totalSpend(a.spend, b.spend),
+    latencies: addCounts(a.latencies, b.latencies),
+    choices: addCounts(a.choices, b.choices),
+    blunders: b.blunders.length > 0 ? worstOf([...a.blunders, ...b.blunders]) : a.blunders,
+  };
+}
+
+export function addCounts<Key extends string>(
+  a: Record<Key, number>,
+  b: Record<Key, number>,
+): Record<Key, number> {
+  const total = { ...a };
+  for (const key in b) total[key] = (total[key] ?? 0) + b[key];
+  return total;
+}
