@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import {
   accept,
   EXPORT_MATCHES,
@@ -26,6 +26,7 @@ async function startArena() {
   const recorder = await rig.run(history);
   const url = await rig.serve(gateway, { AGORA_TOKEN: TOKEN });
   const arena = new Arena(url, { authorization: `Bearer ${TOKEN}` });
+  await vi.waitUntil(async () => (await arena.get('/api/history')).ok, 30_000);
   const bytes = async (query: string) =>
     Buffer.from(await (await arena.get(`/api/export?${query}`)).arrayBuffer());
   return {

@@ -35,7 +35,7 @@ export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap
         aliases: earlier.map(({ agent }) => agent),
         config_id,
         kind: latest.kind,
-        model: latest.model,
+        model: tally.answeredBy?.model ?? latest.model,
         rating: toTenth(rating),
         low: toTenth(low),
         high: toTenth(high),

@@ -14,6 +14,7 @@ export type Usage = Record<
 export interface Appearance {
   agent: string;
   kind: AgentKind;
+  /** As configured. */
   model: string | null;
   /** Orders appearances: the match's start, then its id. */
   when: string;
@@ -22,6 +23,8 @@ export interface Appearance {
 export interface Tally {
   /** The latest under each agent id, latest first. */
   appearances: Appearance[];
+  /** The last model to be reported. In some matches a player never answers. */
+  answeredBy: { model: string; when: string } | null;
   games: number;
   forfeits: number;
   usage: Usage;
@@ -33,6 +36,7 @@ export interface Tally {
 
 export const EMPTY_TALLY: Tally = {
   appearances: [],
+  answeredBy: null,
   games: 0,
   forfeits: 0,
   ...tallyOfCalls([]),
@@ -64,6 +68,7 @@ export function addTallies(a: Tally, b: Tally): Tally {
     appearances: [...a.appearances, ...b.appearances]
       .sort((one, other) => other.when.localeCompare(one.when))
       .filter(({ agent }, place, all) => all.findIndex((other) => other.agent === agent) === place),
+    answeredBy: (a.answeredBy?.when ?? '') > (b.answeredBy?.when ?? '') ? a.answeredBy : b.answeredBy,
     games: a.games + b.games,
     forfeits: a.forfeits + b.forfeits,
     usage: addCounts(a.usage, b.usage),

@@ -4,7 +4,7 @@ import type { Dossier } from '../dossiers.ts';
 import { choicesOf } from '../ratings/accuracy.ts';
 import { blundersOf, worstOf } from '../ratings/blunders.ts';
 import { type Meeting, NO_RESULTS } from '../ratings/leaderboard.ts';
-import { type Appearance, EMPTY_TALLY, type Tally, tallyOfCalls } from '../ratings/tally.ts';
+import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../ratings/tally.ts';
 
 /** A scope is one of these two, or a tournament's id. */
 export const OVERALL = 'overall';
@@ -66,7 +66,7 @@ export function talliesOf({ scope, news }: Share, isDistinctGrading: boolean): S
       ...EMPTY_TALLY,
       ...tallyOfCalls(ownCalls),
       ...(isNewResult && {
-        appearances: [appearanceOf(news, player)],
+        ...identityOf(news, player),
         games: 1,
         forfeits: Number(hasForfeited(match, player)),
       }),
@@ -81,13 +81,16 @@ function hasForfeited({ reason, winner_player }: MatchSummary, player: Player): 
   return FORFEIT_REASONS.has(reason) && winner_player !== player;
 }
 
-function appearanceOf({ match, calls, configurations }: Dossier, player: Player): Appearance {
-  const reported = calls.findLast((call) => call.player === player && call.model !== null)?.model;
+function identityOf(
+  { match, calls, configurations }: Dossier,
+  player: Player,
+): Pick<Tally, 'appearances' | 'answeredBy'> {
+  const [agent, kind] = player === 'X' ? [match.agent_a, match.kind_a] : [match.agent_b, match.kind_b];
   const configured = configurations?.[player].model;
+  const reported = calls.findLast((call) => call.player === player && call.model !== null)?.model;
+  const when = `${match.started_at} ${match.id}`;
   return {
-    agent: player === 'X' ? match.agent_a : match.agent_b,
-    kind: player === 'X' ? match.kind_a : match.kind_b,
-    model: reported ?? (typeof configured === 'string' ? configured : null),
-    when: `${match.started_at} ${match.id}`,
+    appearances: [{ agent, kind, model: typeof configured === 'string' ? configured : null, when }],
+    answeredBy: reported ? { model: reported, when } : null,
   };
 }
