@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import { accept, healthRequest, type ServiceName } from '#contracts';
 import { childController, Tasks } from './async.ts';
-import { Bus } from './bus.ts';
+import { Bus, confirmed } from './bus.ts';
 import { ConfigError, EXIT_BAD_CONFIG, parseEnv, type ServiceConfig } from './config.ts';
 import { type HealthCheck, serveHealth } from './health.ts';
 import { createLogger, type Logger, messageOf } from './logger.ts';
@@ -52,6 +52,8 @@ export async function startService<Config extends ServiceConfig>(
   const check = async (): Promise<string | null> => {
     if (stopping.signal.aborted) return 'It is shutting down.';
     if (!bus.connected) return 'It cannot reach NATS.';
+    // The round trip also means that the server has our subscriptions, so a ready service can be asked.
+    await confirmed(bus.link.nats.flush());
     return (await app.check?.().catch(messageOf)) ?? null;
   };
   const stop = async (): Promise<void> => {

@@ -8,6 +8,7 @@ const known = new Map<string, { sign: number; plies: number }>();
 export function naiveSolve(moves: Moves): { sign: number; plies: number } {
   if (winningCells(moves)) return { sign: -1, plies: 0 };
   if (moves.length === CELLS) return { sign: 0, plies: 0 };
+  if (winningColumns(moves).length > 0) return { sign: 1, plies: 1 };
   const key = [0, 1, 2, 3, 4, 5, 6]
     .map((column) => moves.flatMap((move, ply) => (move === column ? ply % 2 : [])).join(''))
     .join();
