@@ -46,7 +46,12 @@ test('only the steps that would change the system were left out', () => {
 test('the images hold no sources or build tools, and only the runner has the agent CLIs', async () => {
   const [service, runner] = ['service', 'runner'].map((target) => rehearsal.images.get(target)!.root);
   expect(await readdir(service!)).toEqual(['app']);
-  expect(await readdir(join(service!, 'app'))).toEqual(['dist', 'node_modules', 'package.json']);
+  expect(await readdir(join(service!, 'app'))).toEqual(['dist', 'node_modules', 'package.json', 'services']);
+  expect(await readdir(join(service!, 'app/services'), { recursive: true })).toEqual([
+    'analyst',
+    'analyst/book',
+    'analyst/book/book.bin',
+  ]);
   expect(existsSync(join(service!, 'app/node_modules/vite'))).toBe(false);
 
   for (const cli of ['claude', 'gemini', 'copilot', 'codex']) {

@@ -1,7 +1,14 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import which from 'which';
+import { provideDebianChromium } from './debian-chromium.ts';
 
-const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const PROGRAM_NAMES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+];
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -10,20 +17,21 @@ const FLAGS = [
 ];
 const ACTION_TIMEOUT_MS = 30_000;
 
-function findChromium(): string {
+async function findChromium(): Promise<string> {
   const named = process.env.AGORA_CHROMIUM;
   const found = (named ? [named] : PROGRAM_NAMES)
     .map((name) => which.sync(name, { nothrow: true }))
     .find(Boolean);
-  if (found) return found;
+  const provided = found ?? (named ? null : await provideDebianChromium());
+  if (provided) return provided;
   throw new Error(
     `${named ? `AGORA_CHROMIUM is ${named}, which is not a program` : 'No Chromium is on PATH'}. ` +
-      'Install one (`apt-get install chromium` on Debian), or set AGORA_CHROMIUM to the path of Chromium or Chrome.',
+      'Install one, or set AGORA_CHROMIUM to the path of Chromium or Chrome.',
   );
 }
 
 export async function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  return chromium.launch({ executablePath: await findChromium(), args: FLAGS });
 }
 
 export interface Tab {

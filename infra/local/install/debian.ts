@@ -18,24 +18,38 @@ export function debianInstallers(packageName: string, env: NodeJS.ProcessEnv): I
 
 async function unpack(packageName: string, folder: string, run: Run): Promise<string> {
   const scratch = join(folder, 'apt');
-  await mkdir(join(scratch, 'lists/partial'), { recursive: true });
+  await mkdir(scratch, { recursive: true });
   const source = `deb [signed-by=${KEYRING}] ${await findMirror(run)} ${SUITE} main\n`;
   await writeFile(join(scratch, 'sources.list'), source);
 
-  const options = Object.entries({
+  const apt = await privateApt(scratch, run, {
     'Dir::Etc::SourceList': join(scratch, 'sources.list'),
     'Dir::Etc::SourceParts': '/dev/null',
-    'Dir::State::Lists': join(scratch, 'lists'),
-    'Dir::Cache': scratch,
-    'Acquire::Languages': 'none',
-  }).map(([key, value]) => `--option=${key}=${value}`);
-  await run('apt-get', [...options, 'update'], scratch);
-  await run('apt-get', [...options, 'download', `${packageName}/${SUITE}`], scratch);
+  });
+  await apt('download', `${packageName}/${SUITE}`);
 
   const [archive = ''] = (await readdir(scratch)).filter((name) => name.endsWith('.deb'));
   await run('dpkg-deb', ['--extract', join(scratch, archive), folder]);
   await rm(scratch, { recursive: true });
   return join(folder, 'usr/sbin');
+}
+
+/** An apt-get whose package lists, fetched here, and cache are in `scratch`. */
+export async function privateApt(
+  scratch: string,
+  run: Run,
+  settings: Record<string, string>,
+): Promise<(...args: string[]) => Promise<string>> {
+  await mkdir(join(scratch, 'lists/partial'), { recursive: true });
+  const options = Object.entries({
+    ...settings,
+    'Dir::State::Lists': join(scratch, 'lists'),
+    'Dir::Cache': scratch,
+    'Acquire::Languages': 'none',
+  }).map(([key, value]) => `--option=${key}=${value}`);
+  const apt = (...args: string[]): Promise<string> => run('apt-get', [...options, ...args], scratch);
+  await apt('update');
+  return apt;
 }
 
 /** The Debian mirror that this machine already uses. */

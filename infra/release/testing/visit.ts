@@ -12,13 +12,13 @@ export async function expectDashboard(url: string): Promise<void> {
   expect(response.headers.get('content-type')).toContain('javascript');
 }
 
-/** Plays a match that must end on the board, not by a forfeit, and waits until history has all of it. */
+/** Plays a match that must end on the board, not by a forfeit, and waits until history has all of it, graded. */
 export async function expectMatch(agora: Agora, agentA: string, agentB: string): Promise<Game> {
   const game = gameSchema.parse(JSON.parse(await agora('play', agentA, agentB, '--json')));
   expect(game.reason, game.detail ?? '').toBeOneOf(['connect_four', 'draw']);
   await expect
     .poll(async () => matchDetailSchema.parse(JSON.parse(await agora('history', game.id, '--json'))))
-    .toMatchObject({ status: 'finished', moves: game.moves });
+    .toMatchObject({ status: 'finished', moves: game.moves, values: expect.arrayContaining(['win']) });
   return game;
 }
 
