@@ -1,6 +1,9 @@
+import { symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { planStack } from '../local/plan.ts';
 import { readStatus, type Status } from '../local/status.ts';
 import { provideForTests } from './local-server.ts';
+import { scratchFolder } from './run.ts';
 import { createSandbox, type Sandbox, type SandboxOptions, type UpProcess } from './sandbox.ts';
 
 export interface StackOptions extends SandboxOptions {
@@ -35,9 +38,15 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
 
   try {
     // Installed from here, since the sandbox knows nothing of the developer's proxies and package caches.
-    const { servers } = planStack({ runners, without });
-    for (const server of servers)
-      if (!sandbox.env[server.urlVariable]) await provideForTests(server, sandbox.home);
+    const servers = planStack({ runners, without }).servers.filter(
+      (server) => !sandbox.env[server.urlVariable],
+    );
+    const links = scratchFolder('servers');
+    for (const server of servers) {
+      symlinkSync((await provideForTests(server, sandbox.home)).path, join(links, server.executable));
+    }
+    // A PATH of the test's own may lack the servers that were found on the developer's.
+    if (options.env?.PATH) sandbox.env.PATH = options.env.PATH + delimiter + links;
     await start();
   } catch (error) {
     await dispose();
