@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parseEnv } from '#kit';
@@ -31,7 +33,7 @@ async function startGateway(env: Record<string, string> = {}) {
         .on('error', reject)
         .end();
     });
-  return { arena: new Arena(`http://127.0.0.1:${port}`), statusWith, running };
+  return { arena: new Arena(`http://127.0.0.1:${port}`), statusWith, running, port };
 }
 
 describe('with no token', () => {
@@ -134,6 +136,14 @@ describe('with a token', () => {
       'Secure',
     );
   });
+});
+
+test('a stopping gateway does not wait for a connection that carries no request', async () => {
+  const { port, running } = await startGateway();
+  const idle = connect(port, '127.0.0.1').on('error', () => {});
+  await once(idle, 'connect');
+  await running.stop();
+  await expect.poll(() => idle.resume().closed).toBe(true);
 });
 
 test('a route whose service is away answers 503 and names it', async () => {

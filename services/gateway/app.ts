@@ -1,7 +1,8 @@
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
-import { type App, aborted, ConfigError, messageOf, type Service } from '#kit';
+import { type App, ConfigError, messageOf, type Service } from '#kit';
 import { guardRoutes } from './access/guard.ts';
+import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import type { Gateway, Server } from './gateway.ts';
 import { acceptOnlyJson, MAX_BODY_BYTES } from './json-body.ts';
@@ -22,8 +23,6 @@ import { tournamentRoutes } from './routes/tournaments.ts';
 import { TournamentReader } from './tournament-reader.ts';
 
 const RECEIVE_REQUEST_WITHIN_MS = 30_000;
-/** How long a stopping gateway waits for the requests under way. */
-const CLOSE_WITHIN_MS = 6000;
 
 export const gateway: Service<GatewayConfig> = {
   name: 'gateway',
@@ -38,7 +37,7 @@ export const gateway: Service<GatewayConfig> = {
         `Cannot listen on ${host}:${port} (${messageOf(error)}). Change AGORA_PORT or AGORA_HOST.`,
       );
     });
-    run(aborted(signal).then(() => close(server)));
+    run(closeOnAbort(server, signal));
     return {};
   },
 };
@@ -77,10 +76,4 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
   }
   await dashboardRoutes(server);
   return server;
-}
-
-async function close(server: Server): Promise<void> {
-  const impatience = setTimeout(() => server.server.closeAllConnections(), CLOSE_WITHIN_MS);
-  await server.close();
-  clearTimeout(impatience);
 }
