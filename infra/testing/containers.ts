@@ -6,6 +6,7 @@ import type { TestServer } from './local-server.ts';
 
 const NATS_IMAGE = 'nats:2.12.8-alpine';
 const POSTGRES_IMAGE = 'postgres:18.6-bookworm';
+const MONGO_IMAGE = 'mongo:7.0.41';
 const DOCKER_ANSWER_MS = 5_000;
 
 let answer: Promise<boolean> | undefined;
@@ -61,6 +62,20 @@ export async function startPostgresContainer(): Promise<Pick<TestServer, 'url' |
     .start();
   return {
     url: `postgres://agora:${password}@${container.getHost()}:${container.getMappedPort(5432)}/agora`,
+    stop: async () => void (await container.stop()),
+  };
+}
+
+export async function startMongoContainer(): Promise<Pick<TestServer, 'url' | 'stop'>> {
+  const { GenericContainer, Wait } = await import('testcontainers');
+  const formReplicaSet = 'try { rs.initiate() } catch {}; quit(db.hello().isWritablePrimary ? 0 : 1)';
+  const container = await new GenericContainer(MONGO_IMAGE)
+    .withCommand(['--replSet', 'agora'])
+    .withExposedPorts(27017)
+    .withWaitStrategy(Wait.forSuccessfulCommand(`mongosh --quiet --eval '${formReplicaSet}'`))
+    .start();
+  return {
+    url: `mongodb://${container.getHost()}:${container.getMappedPort(27017)}/agora?directConnection=true`,
     stop: async () => void (await container.stop()),
   };
 }

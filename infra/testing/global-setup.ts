@@ -10,39 +10,42 @@ import { messageOf } from '../local/errors.ts';
 import { LOOPBACK, pickPort } from '../local/ports.ts';
 import type { TestServer } from './local-server.ts';
 
-type SharedPostgres = Pick<TestServer, 'url' | 'stop'>;
+type SharedServer = Pick<TestServer, 'url' | 'stop'>;
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const folder = await mkdtemp(join(tmpdir(), 'agora-test-'));
   // Some tests run programs from here as another user.
   await chmod(folder, 0o711);
 
-  let postgres: Promise<SharedPostgres> | undefined;
-  const broker = createServer((_request, response) => {
-    postgres ??= startPostgres(join(folder, 'shared'));
-    postgres.then(
+  const shared = new Map<string, Promise<SharedServer>>();
+  const broker = createServer((request, response) => {
+    const name = request.url === '/mongodb' ? 'mongodb' : 'postgres';
+    const server = shared.get(name) ?? startShared(name, join(folder, `shared-${name}`));
+    shared.set(name, server);
+    server.then(
       ({ url }) => response.end(url),
       (error) => response.writeHead(500).end(messageOf(error)),
     );
   });
   const port = await pickPort();
   await once(broker.listen(port, LOOPBACK), 'listening');
-  project.provide('run', { folder, postgresBroker: `http://${LOOPBACK}:${port}` });
+  project.provide('run', { folder, serverBroker: `http://${LOOPBACK}:${port}` });
 
   return async () => {
     broker.close().closeAllConnections();
-    await postgres?.then(({ stop }) => stop()).catch(() => {});
+    await Promise.allSettled([...shared.values()].map(async (server) => (await server).stop()));
     await Promise.all((await readdir(folder)).map((name) => endProcessesOf(join(folder, name))));
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   };
 }
 
-async function startPostgres(home: string): Promise<SharedPostgres> {
-  const { dockerAnswers, startPostgresContainer } = await import('./containers.ts');
-  if (await dockerAnswers()) return startPostgresContainer();
+async function startShared(name: 'postgres' | 'mongodb', home: string): Promise<SharedServer> {
+  const { dockerAnswers, startMongoContainer, startPostgresContainer } = await import('./containers.ts');
+  if (await dockerAnswers()) return name === 'postgres' ? startPostgresContainer() : startMongoContainer();
   const { startLocalServer } = await import('./local-server.ts');
   const { postgres } = await import('../local/servers/postgres.ts');
-  return startLocalServer(postgres, home);
+  const { mongodb } = await import('../local/servers/mongodb.ts');
+  return startLocalServer({ postgres, mongodb }[name], home);
 }
 
 /** For whatever a failed test did not stop. */

@@ -6,8 +6,8 @@ import { inject } from 'vitest';
 export interface TestRun {
   /** Removed at the end of the run, along with any process that a folder inside it records. */
   folder: string;
-  /** Answers with the URL of the shared Postgres, which it starts when first asked. */
-  postgresBroker: string;
+  /** Answers /postgres and /mongodb with the URL of that shared server, which it starts when first asked. */
+  serverBroker: string;
 }
 
 declare module 'vitest' {

@@ -33,16 +33,29 @@ export async function startNats(): Promise<TestNats> {
 
 /** An empty database on the one Postgres that the whole run shares. */
 export async function createDatabase(): Promise<TestDatabase> {
-  const response = await fetch(inject('run').postgresBroker);
-  const answer = await response.text();
-  if (!response.ok) throw new Error(answer);
-
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  const answer = await sharedUrl('postgres');
+  const name = newDatabaseName();
   await execute(answer, `CREATE DATABASE ${name}`);
   return {
     url: new URL(`/${name}`, answer).href,
     drop: () => execute(answer, `DROP DATABASE IF EXISTS ${name} WITH (FORCE)`),
   };
+}
+
+/** The URL of an empty database on the one MongoDB that the whole run shares. It goes when the run ends. */
+export async function createMongoDatabase(): Promise<string> {
+  return Object.assign(new URL(await sharedUrl('mongodb')), { pathname: newDatabaseName() }).href;
+}
+
+function newDatabaseName(): string {
+  return `test_${randomUUID().replaceAll('-', '')}`;
+}
+
+async function sharedUrl(server: 'postgres' | 'mongodb'): Promise<string> {
+  const response = await fetch(`${inject('run').serverBroker}/${server}`);
+  const answer = await response.text();
+  if (!response.ok) throw new Error(answer);
+  return answer;
 }
 
 async function execute(url: string, statement: string): Promise<void> {
