@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { accept, type Result, refuse } from './problem.ts';
+import { roleOfferSchema } from './squad/agent.ts';
 
 // An id is one token of a NATS subject only after `agentToken`, which is why `~` is not allowed here.
 export const agentIdSchema = z
@@ -68,6 +69,8 @@ export const announcementSchema = z.object({
   retired: z.array(agentRefSchema),
   /** What is wrong with the agents file, while the runner goes on with the last good one. */
   config_problem: z.string().nullable(),
+  /** How it fills the roles of a squad. */
+  roles: z.array(roleOfferSchema).optional(),
 });
 export type Announcement = z.infer<typeof announcementSchema>;
 

@@ -3,6 +3,7 @@
 import type { z } from 'zod';
 import { resultEventSchema } from './history.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
+import { squadEventSchema } from './squad/events.ts';
 import { tournamentEventSchema } from './tournament.ts';
 
 export interface LogSpec<Event> {
@@ -11,6 +12,10 @@ export interface LogSpec<Event> {
   prefix: string;
   schema: z.ZodType<Event>;
   description: string;
+  /** Kept from the outside login, although its subjects lie among the public ones. */
+  isClosed?: boolean;
+  /** For a log that only repeats what another store holds. */
+  maxAgeMs?: number;
 }
 
 export const MATCH_LOG = {
@@ -41,7 +46,16 @@ export const UNUSED_CALL_LOG = {
   description: 'Calls that played no move, kept for their cost.',
 };
 
+export const SQUAD_LOG = {
+  stream: 'SQUADS',
+  prefix: 'agora.v1.squad',
+  schema: squadEventSchema,
+  description: "Every mission's events, in order, relayed from MongoDB.",
+  isClosed: true,
+  maxAgeMs: 7 * 24 * 3_600_000,
+};
+
 /** The logs that the outside login can read. */
 export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG];
 
-export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG];
+export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG, SQUAD_LOG];

@@ -1,6 +1,7 @@
 export { aborted, childController, onAbort, pause, Tasks } from './async.ts';
 export { Bucket } from './bucket.ts';
 export { Bus } from './bus.ts';
+export { Channel } from './channel.ts';
 export {
   ConfigError,
   commaListSchema,
@@ -17,6 +18,7 @@ export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queu
 export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
+export { fetchFile, stageFile } from './mission-files.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
 export {

@@ -24,8 +24,8 @@ const MAX_JOB_AGE_MS = 24 * 3_600_000;
  * Where a log repeats each event once it is stored. The event's own subject also carries the appends
  * that were refused, so live listeners use this one; nats.conf gives it to outsiders under the public name.
  */
-export function storedPrefix({ prefix }: LogSpec<unknown>): string {
-  return `stored.${prefix}`;
+export function storedPrefix({ prefix, isClosed }: LogSpec<unknown>): string {
+  return isClosed ? `stored.closed.${prefix}` : `stored.${prefix}`;
 }
 
 function logStream(log: LogSpec<unknown>): Partial<StreamConfig> & { name: string } {
@@ -34,8 +34,9 @@ function logStream(log: LogSpec<unknown>): Partial<StreamConfig> & { name: strin
     description: log.description,
     subjects: [`${log.prefix}.*`],
     storage: StorageType.File,
-    // No age or size limit: either would delete an event that a running match still appends behind.
+    // No size limit, and as a rule no age: either would delete an event that a match still appends behind.
     retention: RetentionPolicy.Limits,
+    max_age: nanos(log.maxAgeMs ?? 0),
     republish: { src: `${log.prefix}.*`, dest: `${storedPrefix(log)}.{{wildcard(1)}}` },
   };
 }

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+
+const SPECIALIZATIONS = ['researcher', 'writer', 'analyst', 'general'] as const;
+
+export const specializationSchema = z.enum(SPECIALIZATIONS, `must be one of ${SPECIALIZATIONS.join(', ')}`);
+export type Specialization = z.infer<typeof specializationSchema>;
+
+/** What a runner gives a model, a prompt and tools for. */
+export const roleSchema = z.enum(['director', ...SPECIALIZATIONS]);
+export type Role = z.infer<typeof roleSchema>;
+
+export const squadAgentIdSchema = z.uuid('an agent id is a UUID').toLowerCase();
+
+export const squadAgentSchema = z.object({
+  agentId: z.uuid(),
+  missionId: z.uuid(),
+  name: z.string().describe('Unique in its mission, such as researcher-2. Mail can be sent to it.'),
+  type: z.enum(['director', 'specialist']),
+  specialization: specializationSchema.optional(),
+  status: z
+    .enum(['idle', 'working', 'waiting', 'completed', 'error'])
+    .describe('idle: it is due to run, and no runner has it yet. waiting: mail will wake it.'),
+  parentId: z.uuid().nullable(),
+  taskId: z.uuid().nullable(),
+  sessionId: z.string().optional(),
+  outside: z.boolean().describe('An MCP client, which no runner runs.'),
+  parked: z.boolean().describe('It does not run until it is resumed.'),
+  runnerId: z.string().nullable().describe('The runner that holds its lease.'),
+  model: z.string().nullable(),
+  delay: z
+    .object({ until: z.iso.datetime(), reason: z.string() })
+    .nullable()
+    .describe("Set while it waits out its provider's outage or usage limit."),
+  tokensUsed: z.int(),
+  spentUsd: z.number(),
+  createdAt: z.iso.datetime(),
+  lastHeartbeat: z.iso.datetime(),
+});
+export type SquadAgent = z.infer<typeof squadAgentSchema>;
+
+export function roleOf({ type, specialization }: Pick<SquadAgent, 'type' | 'specialization'>): Role {
+  return type === 'director' ? 'director' : (specialization ?? 'general');
+}
+
+/** The right to act as an agent. Every write checks it, and it ends when the agent's epoch moves on. */
+export const leaseSchema = z.object({ missionId: z.uuid(), agentId: z.uuid(), epoch: z.int() });
+export type Lease = z.infer<typeof leaseSchema>;
+
+/** How one runner would fill one role. */
+export const roleOfferSchema = z.object({
+  role: roleSchema,
+  engine: z.enum(['sdk', 'api']),
+  model: z.string(),
+  hasPrice: z.boolean(),
+  problem: z.string().nullable().describe('Why it cannot run, with the remedy; null when it can.'),
+});
+export type RoleOffer = z.infer<typeof roleOfferSchema>;
+
+/** One offer a role, from what all runners announce. One that can run beats one that cannot. */
+export function rolesOf(announcements: readonly { roles?: RoleOffer[] }[]): RoleOffer[] {
+  const offers = announcements.flatMap(({ roles = [] }) => roles);
+  const ranked = [...offers.filter(({ problem }) => problem === null), ...offers];
+  const problem = 'No agent-runner is running. Start the stack with `agora up`.';
+  return roleSchema.options.map(
+    (role) =>
+      ranked.find((offer) => offer.role === role) ?? {
+        role,
+        engine: 'sdk',
+        model: '',
+        hasPrice: false,
+        problem,
+      },
+  );
+}

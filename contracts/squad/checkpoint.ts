@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { MAX_NOTE_CHARS, textSchema } from './text.ts';
+
+export const MAX_CHECKPOINT_ITEMS = 30;
+export const MAX_CHECKPOINT_ITEM_CHARS = 400;
+
+const itemsSchema = z
+  .array(textSchema(MAX_CHECKPOINT_ITEM_CHARS))
+  .max(MAX_CHECKPOINT_ITEMS, `must hold at most ${MAX_CHECKPOINT_ITEMS} items`);
+
+export const checkpointContentSchema = z.object({
+  summary: z.object({
+    goal: textSchema(MAX_NOTE_CHARS),
+    completed: itemsSchema,
+    pending: itemsSchema,
+    decisions: itemsSchema,
+  }),
+  resumePointer: z.object({
+    nextAction: textSchema(MAX_NOTE_CHARS),
+    currentContext: textSchema(4 * MAX_NOTE_CHARS).optional(),
+    phase: textSchema(MAX_CHECKPOINT_ITEM_CHARS),
+  }),
+});
+export type CheckpointContent = z.infer<typeof checkpointContentSchema>;
+
+export const checkpointSchema = checkpointContentSchema.extend({
+  checkpointId: z.uuid(),
+  missionId: z.uuid(),
+  agentId: z.uuid(),
+  automatic: z.boolean().describe("Made by Agora, from the agent's own last one and what it has done since."),
+  tokensUsed: z.int(),
+  createdAt: z.iso.datetime(),
+});
+export type Checkpoint = z.infer<typeof checkpointSchema>;

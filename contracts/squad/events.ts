@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { cloudEventSchema } from '../cloud-event.ts';
+import { squadAgentSchema } from './agent.ts';
+import { messageSummarySchema } from './mail.ts';
+import { missionSummarySchema } from './mission.ts';
+import { taskSummarySchema } from './task.ts';
+
+export const activityKindSchema = z
+  .enum(['started', 'resumed', 'said', 'tool', 'tool_failed', 'fresh_context', 'delayed', 'lost', 'stopped'])
+  .describe('resumed: it runs again after it was lost or parked. lost: its lease ran out.');
+export type ActivityKind = z.infer<typeof activityKindSchema>;
+
+const numbered = z.object({ seq: z.int().describe("Counts the mission's events from 1, with no gap.") });
+
+export const squadEventSchema = z.discriminatedUnion('type', [
+  cloudEventSchema('agora.squad.mission_changed', numbered.extend({ mission: missionSummarySchema })),
+  cloudEventSchema('agora.squad.agent_changed', numbered.extend({ agent: squadAgentSchema })),
+  cloudEventSchema('agora.squad.task_changed', numbered.extend({ task: taskSummarySchema })),
+  cloudEventSchema('agora.squad.message_sent', numbered.extend({ message: messageSummarySchema })),
+  cloudEventSchema(
+    'agora.squad.checkpoint_saved',
+    numbered.extend({
+      agentId: z.uuid(),
+      checkpointId: z.uuid(),
+      phase: z.string(),
+      automatic: z.boolean(),
+    }),
+  ),
+  cloudEventSchema(
+    'agora.squad.file_changed',
+    numbered.extend({ path: z.string(), size: z.int().nullable().describe('Null when it was deleted.') }),
+  ),
+  cloudEventSchema(
+    'agora.squad.activity',
+    numbered.extend({
+      agentId: z.uuid(),
+      kind: activityKindSchema,
+      text: z.string().describe('For people: "Resuming from checkpoint: …", "Write notes.md".'),
+    }),
+  ),
+]);
+export type SquadEvent = z.infer<typeof squadEventSchema>;

@@ -1,0 +1,48 @@
+/** A mission's files. They exist only in the coordinator's store, as chunks named by their hash. */
+import { z } from 'zod';
+import { accept, type Result, refuse } from '../problem.ts';
+
+export const CHUNK_BYTES = 256 * 1024;
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+export const MAX_MISSION_BYTES = 50 * 1024 * 1024;
+export const MAX_MISSION_FILES = 1000;
+const MAX_PATH_CHARS = 240;
+
+/** Where agents are told that the files are, and where the shell finds them. */
+export const MISSION_FOLDER = '/mission';
+
+/** The one spelling of a path inside the mission's files: relative, with forward slashes. '' is the top. */
+export function missionPath(given: string): Result<string> {
+  const quoted = JSON.stringify(given.slice(0, MAX_PATH_CHARS));
+  const leadsOut = refuse(400, `The path ${quoted} leads out of the mission's files. Give a relative one.`);
+  if (/[\p{Cc}\p{Cs}\\]/u.test(given)) {
+    return refuse(400, `The path ${quoted} holds a backslash or a control character.`);
+  }
+  const relative = `${given}/`.startsWith(`${MISSION_FOLDER}/`)
+    ? `.${given.slice(MISSION_FOLDER.length)}`
+    : given;
+  const steps: string[] = [];
+  if (relative.startsWith('/')) return leadsOut;
+  for (const step of relative.normalize().split('/')) {
+    if (step === '..' && steps.pop() === undefined) return leadsOut;
+    if (!['', '.', '..'].includes(step)) steps.push(step);
+  }
+  const path = steps.join('/');
+  if (/^(~|[a-z]:)(\/|$)/i.test(path)) return leadsOut;
+  return path.length > MAX_PATH_CHARS
+    ? refuse(400, `The path ${quoted} is longer than ${MAX_PATH_CHARS} characters.`)
+    : accept(path);
+}
+
+export const chunkHashSchema = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** A file whose chunks have been stored. */
+export const fileContentSchema = z.object({ path: z.string(), chunks: z.array(chunkHashSchema) });
+export type FileContent = z.infer<typeof fileContentSchema>;
+
+export const missionFileSchema = fileContentSchema.extend({
+  size: z.int(),
+  updatedBy: z.string().describe('An agent id or "user".'),
+  updatedAt: z.iso.datetime(),
+});
+export type MissionFile = z.infer<typeof missionFileSchema>;

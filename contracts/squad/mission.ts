@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { filledTextSchema, MAX_BRIEF_CHARS } from './text.ts';
+
+/** Where tasks and agents go that name no mission. It has no Director, and never ends. */
+export const DEFAULT_MISSION_ID = '00000000-0000-4000-8000-000000000000';
+
+export const missionIdSchema = z.uuid('a mission id is a UUID').toLowerCase();
+export const goalSchema = filledTextSchema(MAX_BRIEF_CHARS);
+
+function wholeLimit(max: number): z.ZodInt {
+  const rule = `must be a whole number from 1 to ${max}`;
+  return z.int(rule).min(1, rule).max(max, rule);
+}
+
+const BUDGET_RULE = 'must be a number of dollars above 0, and at most 1000000';
+
+export const limitsSchema = z.object({
+  maxBudgetUsd: z.number(BUDGET_RULE).positive(BUDGET_RULE).max(1_000_000, BUDGET_RULE),
+  maxTokens: wholeLimit(1e12).describe('In and out, cached input included.'),
+  maxAgents: wholeLimit(1000).describe('The Director and every Specialist, but no outside worker.'),
+  maxTurns: wholeLimit(1_000_000).describe('How often its agents may be set to work, in all.'),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+export const DEFAULT_LIMITS: Limits = {
+  maxBudgetUsd: 5,
+  maxTokens: 10_000_000,
+  maxAgents: 12,
+  maxTurns: 300,
+};
+
+export const pauseSchema = z.object({
+  reason: z
+    .enum(['user', ...limitsSchema.keyof().options, 'maxCrashes', 'stalled', 'provider'])
+    .describe('The limit that was reached, or what else stopped it.'),
+  detail: z.string().describe('What happened, and how to go on.'),
+});
+export type Pause = z.infer<typeof pauseSchema>;
+
+export const questionSchema = z.object({
+  questionId: z.uuid(),
+  agentId: z.uuid(),
+  question: z.string(),
+  askedAt: z.iso.datetime(),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+export const missionStatusSchema = z.enum(['running', 'paused', 'completed', 'failed', 'cancelled']);
+export type MissionStatus = z.infer<typeof missionStatusSchema>;
+
+export function hasMissionEnded(status: MissionStatus): boolean {
+  return status !== 'running' && status !== 'paused';
+}
+
+/** A mission without its long texts, as lists and events carry it. */
+export const missionSummarySchema = z.object({
+  missionId: z.uuid(),
+  title: z.string().describe('The start of the goal.'),
+  goalVersion: z.int().describe('1, and one more for each amendment.'),
+  status: missionStatusSchema,
+  pause: pauseSchema.nullable(),
+  directorId: z.uuid().nullable(),
+  owner: z.string().nullable().describe('The key that commissioned it; null for the operator.'),
+  limits: limitsSchema,
+  spentUsd: z.number(),
+  tokensUsed: z.int(),
+  turnsUsed: z.int(),
+  agentCount: z.int().describe('What counts against maxAgents.'),
+  modelCalls: z.int(),
+  caveats: z.array(z.string()).describe('Why spentUsd may be too low, such as a model with no price.'),
+  questions: z.array(questionSchema).describe('What agents have asked the user, and still wait for.'),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+});
+export type MissionSummary = z.infer<typeof missionSummarySchema>;
+
+export const missionSchema = missionSummarySchema.extend({
+  goal: z.string().describe('As it was first given.'),
+  amendments: z.array(z.object({ text: z.string(), createdAt: z.iso.datetime() })),
+  result: z.string().nullable().describe('Markdown. For a failed mission, the reason.'),
+  lastSeq: z.int().describe('The number of its latest event.'),
+});
+export type Mission = z.infer<typeof missionSchema>;

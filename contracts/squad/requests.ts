@@ -1,0 +1,142 @@
+/** What the gateways ask of the coordinator. Whatever creates something is given its id, and so is safe to repeat. */
+import { z } from 'zod';
+import { type RequestSpec, request } from '../requests.ts';
+import { leaseSchema, squadAgentIdSchema, squadAgentSchema } from './agent.ts';
+import { checkpointSchema } from './checkpoint.ts';
+import { squadEventSchema } from './events.ts';
+import { CHUNK_BYTES, chunkHashSchema, fileContentSchema, missionFileSchema } from './files.ts';
+import {
+  agentCreatedSchema,
+  agentTokenSchema,
+  amendmentSchema,
+  answerSchema,
+  assignmentSchema,
+  missionCreatedSchema,
+  newAgentSchema,
+  raisedLimitsSchema,
+  taskRequestSchema,
+} from './http.ts';
+import { messageSchema } from './mail.ts';
+import { goalSchema, missionIdSchema, missionSchema, missionSummarySchema } from './mission.ts';
+import { statusChangeSchema, taskIdSchema, taskSchema } from './task.ts';
+
+/** Longer than a write may wait for its mission. */
+const SQUAD_TIMEOUT_MS = 15_000;
+
+export function squadRequest<Input, Output>(
+  name: string,
+  input: z.ZodType<Input>,
+  output: z.ZodType<Output>,
+): RequestSpec<Input, Output> {
+  return { ...request('squad-coordinator', name, input, output), timeoutMs: SQUAD_TIMEOUT_MS };
+}
+
+const missionRef = z.object({ missionId: missionIdSchema });
+
+/** The files' chunks are stored first, with PUT_CHUNK. */
+export const CREATE_MISSION = squadRequest(
+  'create-mission',
+  missionRef.extend({
+    goal: goalSchema,
+    limits: raisedLimitsSchema,
+    files: z.array(fileContentSchema),
+    owner: z.string().nullable(),
+  }),
+  missionCreatedSchema,
+);
+
+export const READ_MISSION = squadRequest('mission', missionRef, missionSchema);
+
+/** Repeating a `commandId` does nothing more. */
+export const STEER_MISSION = squadRequest(
+  'steer-mission',
+  missionRef.extend({
+    commandId: z.uuid(),
+    command: z.discriminatedUnion('action', [
+      amendmentSchema.extend({ action: z.literal('amend') }),
+      answerSchema.extend({ action: z.literal('answer') }),
+      z.object({ action: z.literal('resume'), limits: raisedLimitsSchema }),
+      z.object({ action: z.literal('upload'), files: z.array(fileContentSchema) }),
+      z.object({ action: z.enum(['pause', 'cancel']) }),
+    ]),
+  }),
+  missionSummarySchema,
+);
+
+const paging = { limit: z.int().min(1).max(1000), cursor: z.string().optional() };
+
+export interface Listing<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+/** Newest first. A page is cut short where it would not fit one message. */
+function listRequest<Input, Item>(
+  name: string,
+  input: z.ZodType<Input>,
+  item: z.ZodType<Item>,
+): RequestSpec<Input, Listing<Item>> {
+  return squadRequest(name, input, z.object({ items: z.array(item), nextCursor: z.string().nullable() }));
+}
+
+const ofMission = missionRef.extend(paging);
+const ofAgent = ofMission.extend({ agentId: squadAgentIdSchema.optional() });
+
+export const LIST_MISSIONS = listRequest('missions', z.object(paging), missionSummarySchema);
+export const LIST_SQUAD_AGENTS = listRequest('agents', ofMission, squadAgentSchema);
+export const LIST_TASKS = listRequest('tasks', ofMission, taskSchema);
+export const LIST_MESSAGES = listRequest(
+  'messages',
+  ofMission.extend({ threadId: z.string().optional() }),
+  messageSchema,
+);
+export const LIST_CHECKPOINTS = listRequest('checkpoints', ofAgent, checkpointSchema);
+/** The `agora.squad.activity` events. */
+export const LIST_ACTIVITY = listRequest('activity', ofAgent, squadEventSchema);
+export const LIST_FILES = listRequest('files', ofMission, missionFileSchema);
+
+/** The events behind `afterSeq`, oldest first, as many as fit one message. */
+export const READ_SQUAD_EVENTS = squadRequest(
+  'events',
+  missionRef.extend({ afterSeq: z.int().min(0) }),
+  z.object({ events: z.array(squadEventSchema), lastSeq: z.int(), hasEnded: z.boolean() }),
+);
+
+export const READ_FILE = squadRequest('file', missionRef.extend({ path: z.string() }), missionFileSchema);
+
+const base64Chunk = z.base64().max(Math.ceil(CHUNK_BYTES / 3) * 4);
+
+/** Answers with the chunk's hash. A chunk that no file uses is deleted after an hour. */
+export const PUT_CHUNK = squadRequest('put-chunk', missionRef.extend({ data: base64Chunk }), chunkHashSchema);
+export const READ_CHUNK = squadRequest('chunk', missionRef.extend({ hash: chunkHashSchema }), z.string());
+
+const agentRef = z.object({ agentId: squadAgentIdSchema });
+
+export const CREATE_SQUAD_AGENT = squadRequest(
+  'create-agent',
+  newAgentSchema.extend(agentRef.shape),
+  agentCreatedSchema,
+);
+export const READ_SQUAD_AGENT = squadRequest('agent', agentRef, squadAgentSchema);
+
+/** A parked agent finishes the model call that it is in, saves a checkpoint and stops being `working`. */
+export const PARK_AGENT = squadRequest('park', agentRef.extend({ parked: z.boolean() }), squadAgentSchema);
+
+/** Renews an outside worker's lease. 401 for a token that is not ours, 409 when its lease has ended. */
+export const IDENTIFY_WORKER = squadRequest(
+  'identify-worker',
+  z.object({ token: agentTokenSchema }),
+  z.object({ lease: leaseSchema, agent: squadAgentSchema }),
+);
+
+/** With no lease, it is the operator who acts. */
+const taskAct = z.object({ taskId: taskIdSchema, lease: leaseSchema.nullable() });
+
+export const CREATE_TASK = squadRequest('create-task', taskAct.extend(taskRequestSchema.shape), z.null());
+export const ASSIGN_TASK = squadRequest('assign-task', taskAct.extend(assignmentSchema.shape), z.null());
+export const SET_TASK_STATUS = squadRequest(
+  'task-status',
+  taskAct.extend(statusChangeSchema.shape),
+  z.null(),
+);
+export const READ_TASK = squadRequest('task', taskAct, taskSchema);

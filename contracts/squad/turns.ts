@@ -1,0 +1,151 @@
+/**
+ * How a runner carries an agent through one turn. Every request but CLAIM_TURN is safe to repeat, and a
+ * runner repeats it for as long as the answer is 503. A 409 means that the lease has ended: stop at once.
+ */
+import { z } from 'zod';
+import type { ChannelSpec } from '../channels.ts';
+import { leaseSchema, roleSchema, squadAgentSchema } from './agent.ts';
+import { fileContentSchema } from './files.ts';
+import { squadRequest } from './requests.ts';
+import { MAX_NOTE_CHARS, MAX_TITLE_CHARS } from './text.ts';
+import { MAX_MAIL_WAIT_SECONDS, toolOutcomeSchema } from './tools.ts';
+
+/** After this many model calls a turn ends, and the agent queues for another. So `maxTurns` bounds any loop. */
+export const MAX_CALLS_PER_TURN = 25;
+export const MAX_TRANSCRIPT_PAGE_CHARS = 128 * 1024;
+
+/** Says that an agent of this role is due. It may be missed, so runners also ask every so often. */
+export const TURN_DUE: ChannelSpec<null> = { name: 'turn-due', schema: z.null() };
+
+const leased = z.object({ lease: leaseSchema });
+
+export const turnGrantSchema = leased.extend({
+  leaseMs: z.int().describe('Renew it several times within this.'),
+  agent: squadAgentSchema,
+  mayUseShell: z.boolean().describe('False in a mission that an outside caller commissioned.'),
+  session: z
+    .object({
+      sessionId: z.string(),
+      format: z.string().describe('What wrote the transcript. Anything else starts a fresh one.'),
+      contextTokens: z.int().describe('The size of the conversation at its last model call.'),
+    })
+    .nullable(),
+});
+export type TurnGrant = z.infer<typeof turnGrantSchema>;
+
+/** Leases the agent that has been due the longest, if any. Repeating a `claimId` gives the same turn. */
+export const CLAIM_TURN = squadRequest(
+  'claim-turn',
+  z.object({ claimId: z.uuid(), runnerId: z.string(), roles: z.array(roleSchema) }),
+  turnGrantSchema.nullable(),
+);
+
+export const RENEW_LEASE = squadRequest('renew-lease', leased, z.null());
+
+/**
+ * The context packet, as the user message that opens a turn. For a `fresh` conversation it is whole; for one
+ * that goes on it holds what is new. It counts as the announcement of the mail that it lists.
+ */
+export const READ_CONTEXT = squadRequest('context', leased.extend({ fresh: z.boolean() }), z.string());
+
+/** `[MAIL]` lines for what came since the last ones, or ''. Repeating a `stepId` gives the same lines. */
+export const TAKE_NOTICES = squadRequest('notices', leased.extend({ stepId: z.uuid() }), z.string());
+
+/** Saves an automatic checkpoint, if the agent has done anything since its last. */
+export const SAVE_PROGRESS = squadRequest('save-progress', leased, z.null());
+
+const callRef = leased.extend({ callId: z.string().min(1).max(MAX_TITLE_CHARS) });
+
+/** Asked before every model call. False means that the agent must stop here: end the turn as `interrupted`. */
+export const BEGIN_CALL = squadRequest('begin-call', callRef, z.boolean());
+
+export const usageSchema = z.object({
+  model: z.string().max(MAX_TITLE_CHARS),
+  inputTokens: z.int().min(0).describe('Cached input included.'),
+  outputTokens: z.int().min(0),
+  costUsd: z.number().min(0).nullable().describe('Null for a model with no price.'),
+  isAside: z
+    .boolean()
+    .optional()
+    .describe("Not a step of the conversation, such as a web search's own call."),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/**
+ * Counts a call once, also after the lease has ended, since the money is spent either way. `usage` is null
+ * for a call that the provider turned away. A call that is never ended is reported as of unknown cost.
+ */
+export const END_CALL = squadRequest(
+  'end-call',
+  callRef.extend({ usage: usageSchema.nullable(), said: z.string().max(MAX_NOTE_CHARS) }),
+  z.null(),
+);
+
+/**
+ * Carries out one of SQUAD_TOOLS, whose input it checks. A tool's effect is recorded along with its outcome,
+ * and the same `callId` gets that outcome again, in a later turn too. An outside worker's waitForMail blocks.
+ */
+export const CALL_TOOL = {
+  ...squadRequest('call-tool', callRef.extend({ name: z.string(), input: z.unknown() }), toolOutcomeSchema),
+  timeoutMs: (MAX_MAIL_WAIT_SECONDS + 5) * 1000,
+};
+
+/** For a tool that the runner carries out itself: what was recorded for this call, or null. */
+export const READ_EFFECT = squadRequest('effect', callRef, toolOutcomeSchema.nullable());
+
+/** Records such a tool's outcome, and with it the files that it changed. Answers with what now stands. */
+export const RECORD_EFFECT = squadRequest(
+  'record-effect',
+  callRef.extend({
+    summary: z.string().max(MAX_NOTE_CHARS).describe('For people: "Bash wc -l games.csv".'),
+    outcome: toolOutcomeSchema,
+    written: z.array(fileContentSchema),
+    deleted: z.array(z.string()),
+  }),
+  toolOutcomeSchema,
+);
+
+const sessionRef = leased.extend({ sessionId: z.string().max(MAX_TITLE_CHARS) });
+
+/** Begins a fresh conversation, and drops the transcript of the one before. */
+export const START_SESSION = squadRequest(
+  'start-session',
+  sessionRef.extend({
+    format: z.string(),
+    because: z.string().max(MAX_NOTE_CHARS).nullable().describe('Why the last one is not resumed.'),
+  }),
+  z.null(),
+);
+
+/** A transcript is its pages, counted from 0, joined. Storing a page again does nothing. */
+export const APPEND_TRANSCRIPT = squadRequest(
+  'append-transcript',
+  sessionRef.extend({ page: z.int().min(0), text: z.string().max(MAX_TRANSCRIPT_PAGE_CHARS) }),
+  z.null(),
+);
+
+/** The pages from `page` on, as many as fit one message; none at the end. Null when some are missing. */
+export const READ_TRANSCRIPT = squadRequest(
+  'transcript',
+  sessionRef.extend({ page: z.int().min(0) }),
+  z.array(z.string()).nullable(),
+);
+
+const reason = z.string().max(MAX_NOTE_CHARS);
+
+export const turnEndSchema = z.discriminatedUnion('kind', [
+  /** The model ended its reply, or a tool ended the turn. */
+  z.object({ kind: z.literal('finished') }),
+  /** It has more to do: BEGIN_CALL said no, the runner is stopping, or the context must start afresh. */
+  z.object({ kind: z.literal('interrupted') }),
+  /** The provider is down, or a rate or usage limit is reached. It is waited out. */
+  z.object({ kind: z.literal('outage'), reason, retryAfterMs: z.number().optional() }),
+  /** The provider refuses the key, the model or the request. The mission pauses. */
+  z.object({ kind: z.literal('refused'), reason }),
+  /** Our own failure, such as the death of the SDK's process. It counts as a crash. */
+  z.object({ kind: z.literal('crashed'), reason }),
+]);
+export type TurnEnd = z.infer<typeof turnEndSchema>;
+
+/** Gives the lease back. Does nothing when it has already ended. */
+export const END_TURN = squadRequest('end-turn', leased.extend({ end: turnEndSchema }), z.null());

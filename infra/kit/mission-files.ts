@@ -1,0 +1,37 @@
+/** A mission's files cross NATS one chunk at a time. */
+import { accept, CHUNK_BYTES, type FileContent, PUT_CHUNK, READ_CHUNK, type Result } from '#contracts';
+import type { Bus } from './bus.ts';
+import { ask } from './requests.ts';
+
+/** Stores a file's bytes. It becomes a file of the mission once a request names what this returns. */
+export async function stageFile(
+  bus: Bus,
+  missionId: string,
+  path: string,
+  bytes: Buffer,
+): Promise<Result<FileContent>> {
+  const chunks: string[] = [];
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    const hash = await ask(bus, PUT_CHUNK, {
+      missionId,
+      data: bytes.toString('base64', at, at + CHUNK_BYTES),
+    });
+    if (!hash.ok) return hash;
+    chunks.push(hash.value);
+  }
+  return accept({ path, chunks });
+}
+
+export async function fetchFile(
+  bus: Bus,
+  missionId: string,
+  { chunks }: FileContent,
+): Promise<Result<Buffer>> {
+  const parts: Buffer[] = [];
+  for (const hash of chunks) {
+    const data = await ask(bus, READ_CHUNK, { missionId, hash });
+    if (!data.ok) return data;
+    parts.push(Buffer.from(data.value, 'base64'));
+  }
+  return accept(Buffer.concat(parts));
+}
