@@ -1,0 +1,101 @@
+import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
+import { ask, type Bus, childController, onAbort, pause } from '#kit';
+
+const RENEWALS_PER_LEASE = 4;
+const REPEAT_EVERY_MS = 250;
+/** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
+const FIRST_TIMEOUT_MS = 4000;
+/** How long a runner waits for a coordinator before it drops what it has to say. */
+const MAX_REQUEST_AGE_MS = 24 * 3_600_000;
+
+type WithoutLease<Input> = Omit<Input, 'lease'>;
+
+export class LeaseEndedError extends Error {
+  override name = 'LeaseEndedError';
+  override message = "The agent's lease has ended";
+}
+
+/** The right to act as one agent, renewed until `release`. */
+export class HeldLease {
+  readonly bus: Bus;
+  readonly lease: Lease;
+  /** Aborts when the lease has ended, or a stopping runner can wait no longer. */
+  readonly signal: AbortSignal;
+  readonly #ended: AbortController;
+  readonly #drained: AbortSignal;
+
+  constructor(bus: Bus, { lease, leaseMs }: Pick<TurnGrant, 'lease' | 'leaseMs'>, drained: AbortSignal) {
+    this.bus = bus;
+    this.lease = lease;
+    this.#drained = drained;
+    this.#ended = childController(drained);
+    this.signal = this.#ended.signal;
+    const timer = setInterval(() => void this.renew(), leaseMs / RENEWALS_PER_LEASE);
+    onAbort(this.signal, () => clearInterval(timer));
+  }
+
+  /** Waits out the absence of the coordinator, MongoDB or NATS. Rejects as soon as `signal` aborts. */
+  async request<Input extends { lease: Lease }, Output>(
+    spec: RequestSpec<Input, Output>,
+    input: WithoutLease<Input>,
+  ): Promise<Result<Output>> {
+    if (this.signal.aborted) throw new LeaseEndedError();
+    const reply = await new Promise<Result<Output>>((resolve, reject) => {
+      const withdraw = onAbort(this.signal, () => reject(new LeaseEndedError()));
+      this.#repeat(spec, input, this.signal).then(resolve, reject).finally(withdraw);
+    });
+    if (reply.ok || reply.problem.status !== 409) return reply;
+    this.release();
+    throw new LeaseEndedError();
+  }
+
+  /** As `request`, where a refusal can only be a bug. */
+  async demand<Input extends { lease: Lease }, Output>(
+    spec: RequestSpec<Input, Output>,
+    input: WithoutLease<Input>,
+  ): Promise<Output> {
+    const reply = await this.request(spec, input);
+    if (!reply.ok) throw new Error(`The coordinator refused "${spec.name}": ${reply.problem.detail}`);
+    return reply.value;
+  }
+
+  /** For what must arrive even after the lease has ended. A drained runner tries once. */
+  async deliver<Input extends { lease: Lease }>(
+    spec: RequestSpec<Input, null>,
+    input: WithoutLease<Input>,
+  ): Promise<void> {
+    const reply = await this.#repeat(spec, input, this.#drained);
+    if (reply.ok) return;
+    if (reply.problem.status !== 409) throw new Error(`"${spec.name}" was lost: ${reply.problem.detail}`);
+    this.release();
+  }
+
+  /** One attempt, which never rejects: the timer makes the next. */
+  async renew(): Promise<void> {
+    const reply = await ask(this.bus, RENEW_LEASE, { lease: this.lease }).catch(() => null);
+    if (reply?.ok === false && reply.problem.status === 409) this.release();
+  }
+
+  /** Stops renewing, and aborts `signal`. */
+  release(): void {
+    this.#ended.abort();
+  }
+
+  async #repeat<Input extends { lease: Lease }, Output>(
+    spec: RequestSpec<Input, Output>,
+    input: WithoutLease<Input>,
+    giveUp: AbortSignal,
+  ): Promise<Result<Output>> {
+    const deadline = Date.now() + MAX_REQUEST_AGE_MS;
+    const leased = { ...input, lease: this.lease } as Input;
+    for (let waitMs = FIRST_TIMEOUT_MS; ; ) {
+      const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
+      const askedAt = Date.now();
+      const reply = await ask(this.bus, { ...spec, timeoutMs }, leased);
+      if (reply.ok || reply.problem.status !== 503 || Date.now() > deadline) return reply;
+      if (Date.now() - askedAt > timeoutMs / 2) waitMs = timeoutMs * 2;
+      await pause(REPEAT_EVERY_MS, giveUp);
+      if (giveUp.aborted) return reply;
+    }
+  }
+}
