@@ -13,7 +13,7 @@ export default defineConfig({
   ssr: { resolve: { conditions } },
   test: {
     include: ['{contracts,infra,services,web}/**/*.test.ts'],
-    exclude: ['**/node_modules/**', '**/*.clis.test.ts', '**/*.release.test.ts'],
+    exclude: ['**/node_modules/**', '**/*.clis.test.ts', '**/*.sdk.test.ts', '**/*.release.test.ts'],
     globalSetup: ['infra/testing/global-setup.ts'],
     maxWorkers: Math.min(availableParallelism(), MAX_WORKERS),
     reporters: process.env.CI === 'true' ? ['default', noSkipsReporter] : ['default'],

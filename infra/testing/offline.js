@@ -1,0 +1,45 @@
+/** Runs tests with no network but loopback. */
+import { spawnSync } from 'node:child_process';
+import { npmStep, root } from '../local/bootstrap/checkout.js';
+
+const LOOPBACK_UP = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
+
+/** Ways into a network namespace, as prefixes of a command. */
+const NAMESPACES = [
+  ['unshare', '--net', ...LOOPBACK_UP],
+  // A plain user keeps their own id, as Postgres refuses 0, and their new powers only until loopback is up.
+  [
+    ...['unshare', '--net', '--map-current-user', '--keep-caps', ...LOOPBACK_UP],
+    ...['setpriv', '--inh-caps=-all', '--ambient-caps=-all'],
+  ],
+];
+
+/** Builds, installs the servers but those in `without`, and only then cuts off the network. */
+export async function testOffline({ config, without, otherwise }) {
+  await npmStep('Building', ['run', '--silent', 'build:server']);
+  await installServers(without);
+
+  const namespace = NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
+  console.error(
+    namespace
+      ? 'Running with no network but loopback.'
+      : `This system allows no network namespace. ${otherwise}`,
+  );
+  const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--config', config];
+  process.exitCode = run([...(namespace ?? []), ...vitest, ...process.argv.slice(2)], 'inherit');
+}
+
+async function installServers(without) {
+  const { planStack } = await import('../../dist/infra/local/plan.js');
+  const { provideBinary } = await import('../../dist/infra/local/servers/locate.js');
+  const { readSettings } = await import('../../dist/infra/local/settings.js');
+  const options = { settings: readSettings(process.env), onProgress: console.error };
+  for (const server of planStack({ runners: 1, without }).servers) {
+    // A folder with no data in it, since data would tie the server to the version that wrote it.
+    await provideBinary(server, import.meta.dirname, options);
+  }
+}
+
+function run([program, ...args], stdio) {
+  return spawnSync(program, args, { cwd: root, stdio }).status ?? 1;
+}
