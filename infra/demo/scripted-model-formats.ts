@@ -77,7 +77,12 @@ function stepsOfBlock(role: string, block: z.infer<typeof blockSchema>): Step[] 
   ];
 }
 
-function anthropicMessage({ model, text, calls, usage }: Output) {
+interface AnthropicMessage extends Record<string, unknown> {
+  content: ({ type: 'text'; text: string } | { type: 'tool_use'; input: unknown })[];
+  usage: Record<string, unknown>;
+}
+
+function anthropicMessage({ model, text, calls, usage }: Output): AnthropicMessage {
   const { input, output, cacheRead = 0, cacheWrite5m = 0, cacheWrite1h = 0, webSearches = 0 } = usage;
   return {
     id: `msg_${randomUUID().replaceAll('-', '')}`,
@@ -113,7 +118,7 @@ const ERROR_TYPES: Record<number, string> = {
 const anthropic: Format = {
   name: 'anthropic',
   path: /\/messages$/,
-  read(json) {
+  read(json): ModelRequest {
     const { model, stream, system, tools, messages } = messagesRequestSchema.parse(json);
     return {
       model,
@@ -124,7 +129,7 @@ const anthropic: Format = {
     };
   },
   whole: anthropicMessage,
-  events(output) {
+  events(output): { type: string }[] {
     const { content, stop_reason, usage, ...message } = anthropicMessage(output);
     const { output_tokens, server_tool_use, ...inputUsage } = usage;
     const opening = { ...message, content: [], usage: { ...inputUsage, output_tokens: 0 } };
@@ -185,7 +190,7 @@ function stepsOfChatMessage(message: z.infer<typeof chatMessageSchema>): Step[] 
 const openai: Format = {
   name: 'openai',
   path: /\/chat\/completions$/,
-  read(json) {
+  read(json): ModelRequest {
     const { model, stream, tools, messages } = chatRequestSchema.parse(json);
     const prompts = messages.filter(({ role }) => role === 'system' || role === 'developer');
     return {
@@ -196,7 +201,7 @@ const openai: Format = {
       isStreamed: stream,
     };
   },
-  whole({ model, text, calls, usage: { input, output } }) {
+  whole({ model, text, calls, usage: { input, output } }): object {
     const tool_calls = calls.map((call) => ({
       id: call.id,
       type: 'function',
