@@ -18,8 +18,11 @@ export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queu
 export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
+export { followMission } from './mission-feed.ts';
 export { fetchFile, stageFile } from './mission-files.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
+export { type PublicNetwork, type PublicRequest, type PublicResponse, publicFetch } from './public-fetch.ts';
+export { allowListSchema } from './public-fetch-guard.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
 export {
   type App,

@@ -1,0 +1,35 @@
+import { excerpt, MAX_FILE_BYTES, MAX_TITLE_CHARS, missionPath } from '#contracts';
+import type { Entry } from './archive.ts';
+
+export interface Changes {
+  written: Map<string, Buffer>;
+  deleted: string[];
+  /** What is not saved, and why: a sentence each. */
+  refusals: string[];
+}
+
+/** What a command did to its copy of the files. Only that is stored, so others' edits meanwhile survive. */
+export function changesBetween(before: ReadonlyMap<string, Buffer>, after: readonly Entry[]): Changes {
+  const written = new Map<string, Buffer>();
+  const refusals: string[] = [];
+  let isContentLost = false;
+  for (const { name, bytes } of after) {
+    const fault = bytes ? faultOf(name, bytes, before) : 'Only regular files are kept.';
+    if (fault) refusals.push(`Not saved: ${JSON.stringify(excerpt(name, MAX_TITLE_CHARS))}. ${fault}`);
+    else if (bytes && !before.get(name)?.equals(bytes)) written.set(name, bytes);
+    isContentLost ||= Boolean(fault && bytes);
+  }
+  const names = new Set(after.map(({ name }) => name));
+  const deleted = [...before.keys()].filter((path) => !names.has(path));
+  if (!isContentLost || deleted.length === 0) return { written, deleted, refusals };
+  // The file that was refused may be all that is left of them, as after `mv`.
+  return { written, deleted: [], refusals: [...refusals, 'Because of that, no file was deleted.'] };
+}
+
+function faultOf(name: string, bytes: Buffer, before: ReadonlyMap<string, Buffer>): string | null {
+  if (bytes.length > MAX_FILE_BYTES) return `A file may hold at most ${MAX_FILE_BYTES} bytes.`;
+  const path = missionPath(name);
+  if (!path.ok) return path.problem.detail;
+  const isGarbled = name.includes('\ufffd') && !before.has(name);
+  return isGarbled || path.value !== name ? 'A name must be UTF-8, in its composed form (NFC).' : null;
+}

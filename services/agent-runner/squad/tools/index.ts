@@ -1,0 +1,34 @@
+/** The tools that a runner carries out itself. Each kind is loaded only by a turn that has a use for it. */
+
+import type { HeldLease } from '../lease.ts';
+import type { Tool } from '../turn.ts';
+import type { LocalTools, LocalToolsSetup } from './local-tool.ts';
+import { recorded } from './recorded.ts';
+import { withDistinctNames } from './tool-names.ts';
+import { webFetchTool } from './web-fetch.ts';
+
+export type { LocalToolsSetup, McpServer } from './local-tool.ts';
+
+export async function openLocalTools(
+  setup: LocalToolsSetup,
+  held: HeldLease,
+): Promise<{ tools: Tool[]; close(): Promise<void> }> {
+  const opening: Promise<LocalTools>[] = [
+    ...(setup.shell ? [import('./bash.ts').then(({ openShell }) => openShell(setup, held))] : []),
+    ...Object.entries(setup.mcp).map(([name, server]) =>
+      import('./mcp.ts').then(({ openMcpServer }) => openMcpServer(name, server, setup, held)),
+    ),
+  ];
+  const sources = await Promise.all(opening);
+  const ownOrigins = [setup.hostEnv.AGORA_PUBLIC_URL ?? ''].filter((url) => URL.canParse(url));
+  const tools = [
+    ...(setup.role === 'researcher' ? [webFetchTool({ refusedOrigins: ownOrigins }, held.signal)] : []),
+    ...sources.flatMap((source) => source.tools),
+  ];
+  return {
+    tools: withDistinctNames(tools).map((tool) => recorded(tool, held, setup.redact)),
+    async close(): Promise<void> {
+      await Promise.all(sources.map((source) => source.close?.()));
+    },
+  };
+}

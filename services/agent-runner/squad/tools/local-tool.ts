@@ -1,0 +1,40 @@
+import type { FileContent, Role } from '#contracts';
+import type { Tool } from '../turn.ts';
+
+export type McpServer =
+  { command: string[]; env: Record<string, string> } | { url: string; headers: Record<string, string> };
+
+export interface LocalToolsSetup {
+  role: Role;
+  shell: boolean;
+  mcp: Record<string, McpServer>;
+  /** That of agora.yaml. */
+  folder: string;
+  hostEnv: NodeJS.ProcessEnv;
+  redact(text: string): string;
+}
+
+/** What a call came to, before it is redacted, cut to size and recorded. */
+export interface Effect {
+  text: string;
+  isError: boolean;
+  /** For people: what the tool was asked. */
+  subject?: string;
+  written?: FileContent[];
+  deleted?: string[];
+}
+
+export interface LocalTool extends Omit<Tool, 'call'> {
+  /** Its calls read and change the mission's files, so each waits until the one before is recorded. */
+  takesTurns?: boolean;
+  run(input: unknown): Promise<Effect>;
+}
+
+export interface LocalTools {
+  tools: LocalTool[];
+  close?(): Promise<void>;
+}
+
+export function failure(text: string): Effect {
+  return { text, isError: true };
+}

@@ -1,0 +1,109 @@
+/** The runner as the client of an MCP server from agora.yaml, for the length of one turn. */
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import { aborted, childController, messageOf, packageVersion, pause } from '#kit';
+import { isSecretName, redactor, secretsIn } from '../../agents/secrets.ts';
+import { BASIC_VARIABLES, pickVariables } from '../../process/environment.ts';
+import type { HeldLease } from '../lease.ts';
+import type { LocalTools, LocalToolsSetup, McpServer } from './local-tool.ts';
+import { MAX_MESSAGE_BYTES, StdioTransport } from './mcp-stdio.ts';
+import { isOfferable, mcpTool, unavailableTool } from './mcp-tools.ts';
+
+/** Long enough for `npx` to fetch a server the first time. */
+const START_TIMEOUT_MS = 30_000;
+const GOODBYE_TIMEOUT_MS = 1000;
+const MAX_TOOLS_PER_SERVER = 64;
+const MAX_LIST_PAGES = 20;
+
+/** Never rejects. A server that does not start is stood in for by one tool, which says so. */
+export async function openMcpServer(
+  name: string,
+  server: McpServer,
+  setup: LocalToolsSetup,
+  { bus, signal }: HeldLease,
+): Promise<LocalTools> {
+  const hideOwn = redactor(secretsOf(server));
+  const redact = (text: string): string => hideOwn(setup.redact(text));
+  const client = new Client({ name: 'agora', version: packageVersion });
+  const starting = childController(signal);
+  const timer = setTimeout(() => starting.abort(), START_TIMEOUT_MS);
+  let transport: StdioTransport | StreamableHTTPClientTransport | undefined;
+  const close = async (): Promise<void> => {
+    if (transport instanceof StreamableHTTPClientTransport) await endSession(transport);
+    await transport?.close();
+  };
+  try {
+    transport = transportTo(server, setup, signal);
+    const listing = client.connect(transport as Transport).then(() => listTools(client));
+    const listed = await Promise.race([listing, aborted(starting.signal)]);
+    if (!listed) throw new Error(`It did not answer within ${START_TIMEOUT_MS} ms.`);
+    const offered = listed.filter(isOfferable).slice(0, MAX_TOOLS_PER_SERVER);
+    const leftOut = listed.filter((tool) => !offered.includes(tool)).map((tool) => tool.name);
+    if (leftOut.length > 0)
+      bus.log.warn({ leftOut }, `The MCP server "${name}" has too many or too large tools`);
+    return { tools: offered.map((tool) => mcpTool(name, tool, { client, redact, signal })), close };
+  } catch (error) {
+    await close();
+    const stderr = transport instanceof StdioTransport ? transport.stderr : '';
+    const cause = redact(`${messageOf((error as Error).cause ?? error)} ${stderr}`).trim();
+    if (!signal.aborted) bus.log.warn(`The MCP server "${name}" did not start: ${cause}`);
+    return { tools: [unavailableTool(name)] };
+  } finally {
+    clearTimeout(timer);
+    starting.abort();
+  }
+}
+
+function transportTo(
+  server: McpServer,
+  { folder, hostEnv }: LocalToolsSetup,
+  signal: AbortSignal,
+): StdioTransport | StreamableHTTPClientTransport {
+  if ('url' in server) {
+    const requestInit = { headers: server.headers };
+    return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, fetch: boundedFetch });
+  }
+  const env = { ...pickVariables(hostEnv, BASIC_VARIABLES), ...server.env };
+  return new StdioTransport({ command: server.command, cwd: folder, env, signal });
+}
+
+/** Follows no redirect, which would carry the headers elsewhere. */
+async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, redirect: 'error' });
+  let bytes = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller): void {
+      bytes += chunk.length;
+      if (bytes > MAX_MESSAGE_BYTES) throw new Error(`The answer is over ${MAX_MESSAGE_BYTES} bytes.`);
+      controller.enqueue(chunk);
+    },
+  });
+  return response.body ? new Response(response.body.pipeThrough(limit), response) : response;
+}
+
+async function listTools(client: Client): Promise<McpTool[]> {
+  const tools: McpTool[] = [];
+  let cursor: string | undefined;
+  for (let page = 0; page === 0 || (cursor && page < MAX_LIST_PAGES); page++) {
+    const listing = await client.listTools(cursor ? { cursor } : {});
+    tools.push(...listing.tools);
+    cursor = listing.nextCursor;
+  }
+  return tools;
+}
+
+async function endSession(transport: StreamableHTTPClientTransport): Promise<void> {
+  const ended = childController();
+  await Promise.race([transport.terminateSession().catch(() => {}), pause(GOODBYE_TIMEOUT_MS, ended.signal)]);
+  ended.abort();
+}
+
+/** Those that the entry itself spells out, and which the runner's environment may not hold. */
+function secretsOf(server: McpServer): string[] {
+  if ('command' in server) return secretsIn(server.env);
+  return [...Object.entries(server.headers), ...(URL.parse(server.url)?.searchParams ?? [])]
+    .filter(([name]) => /authorization|cookie/i.test(name) || isSecretName(name.replaceAll('-', '_')))
+    .map(([, value]) => value.replace(/^(Bearer|Basic|Token) /i, ''));
+}

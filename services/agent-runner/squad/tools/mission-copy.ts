@@ -1,0 +1,67 @@
+import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result } from '#contracts';
+import { ask, fetchFile, pause, stageFile } from '#kit';
+import { type HeldLease, LeaseEndedError } from '../lease.ts';
+
+const REPEAT_EVERY_MS = 250;
+
+/** A turn's copy of the mission's files. Only what has changed since the last command is fetched again. */
+export class MissionCopy {
+  readonly #held: HeldLease;
+  /** By the hashes of their chunks. */
+  #contents = new Map<string, Buffer>();
+
+  constructor(held: HeldLease) {
+    this.#held = held;
+  }
+
+  async read(): Promise<Map<string, Buffer>> {
+    const { bus, lease } = this.#held;
+    const files = new Map<string, Buffer>();
+    const contents = new Map<string, Buffer>();
+    for (const file of await this.#list()) {
+      const key = file.chunks.join();
+      const bytes =
+        this.#contents.get(key) ?? (await this.#insist(() => fetchFile(bus, lease.missionId, file)));
+      contents.set(key, bytes);
+      files.set(file.path, bytes);
+    }
+    this.#contents = contents;
+    return files;
+  }
+
+  /** They become the mission's once the call's effect is recorded. */
+  async stage(files: ReadonlyMap<string, Buffer>): Promise<FileContent[]> {
+    const { bus, lease } = this.#held;
+    const staged: FileContent[] = [];
+    for (const [path, bytes] of files) {
+      const file = await this.#insist(() => stageFile(bus, lease.missionId, path, bytes));
+      this.#contents.set(file.chunks.join(), bytes);
+      staged.push(file);
+    }
+    return staged;
+  }
+
+  async #list(): Promise<FileContent[]> {
+    const { bus, lease } = this.#held;
+    const files: FileContent[] = [];
+    let cursor: string | undefined;
+    do {
+      const query = { missionId: lease.missionId, limit: MAX_MISSION_FILES, cursor };
+      const page = await this.#insist(() => ask(bus, LIST_FILES, query));
+      files.push(...page.items);
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+    return files;
+  }
+
+  /** These requests carry no lease, but wait out the coordinator's absence as those that do. */
+  async #insist<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
+    while (!this.#held.signal.aborted) {
+      const reply = await request();
+      if (reply.ok) return reply.value;
+      if (reply.problem.status !== 503) throw new Error(reply.problem.detail);
+      await pause(REPEAT_EVERY_MS, this.#held.signal);
+    }
+    throw new LeaseEndedError();
+  }
+}

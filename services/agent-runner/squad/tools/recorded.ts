@@ -1,0 +1,68 @@
+import {
+  excerpt,
+  MAX_TITLE_CHARS,
+  READ_EFFECT,
+  RECORD_EFFECT,
+  TOOL_PAGE_CHARS,
+  type ToolOutcome,
+} from '#contracts';
+import { messageOf } from '#kit';
+import type { HeldLease } from '../lease.ts';
+import type { Tool } from '../turn.ts';
+import { failure, type LocalTool } from './local-tool.ts';
+
+/** Room for the line that says how much was left out. */
+const GAP_CHARS = 80;
+
+/** Makes a tool safe to ask twice: a call whose outcome is recorded does not run again. */
+export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string) => string): Tool {
+  const underWay = new Map<string, Promise<ToolOutcome>>();
+  let latest: Promise<unknown> = Promise.resolve();
+  // Redacted first: a cut could leave half a secret, which would no longer be recognised.
+  const outcomeOf = (text: string, isError: boolean): ToolOutcome => ({
+    text: withinOnePage(redact(text)),
+    isError,
+    endsTurn: false,
+  });
+
+  async function carryOut(callId: string, input: unknown): Promise<ToolOutcome> {
+    const earlier = await held.demand(READ_EFFECT, { callId });
+    if (earlier) return earlier;
+    const effect = await tool.run(input).catch((error: unknown) => {
+      if (!held.signal.aborted) held.bus.log.warn(redact(`${tool.name} failed: ${messageOf(error)}`));
+      return failure(`${tool.name} failed: ${messageOf(error)}`);
+    });
+    const { text, isError, subject = '', written = [], deleted = [] } = effect;
+    const call = { callId, summary: excerpt(redact(`${tool.name} ${subject}`), MAX_TITLE_CHARS) };
+    const outcome = outcomeOf(text, isError);
+    const stored = await held.request(RECORD_EFFECT, { ...call, outcome, written, deleted });
+    if (stored.ok) return stored.value;
+    const unsaved = outcomeOf(`${text}\nNone of these changes was saved. ${stored.problem.detail}`, true);
+    return held.demand(RECORD_EFFECT, { ...call, outcome: unsaved, written: [], deleted: [] });
+  }
+
+  return {
+    name: tool.name,
+    description: redact(tool.description),
+    inputSchema: tool.inputSchema,
+    call(callId, input): Promise<ToolOutcome> {
+      const same = underWay.get(callId);
+      if (same) return same;
+      const outcome = latest.then(() => carryOut(callId, input)).finally(() => underWay.delete(callId));
+      underWay.set(callId, outcome);
+      if (tool.takesTurns) latest = outcome.catch(() => {});
+      return outcome;
+    },
+  };
+}
+
+/** Keeps the end as well as the start, since that is where a command says how it went. */
+function withinOnePage(text: string): string {
+  const kept = (TOOL_PAGE_CHARS - GAP_CHARS) / 2;
+  const page =
+    text.length <= TOOL_PAGE_CHARS
+      ? text
+      : `${text.slice(0, kept)}\n[${text.length - 2 * kept} characters left out]\n${text.slice(-kept)}`;
+  // Providers refuse half a surrogate pair.
+  return page.replace(/\p{Cs}/gu, '\ufffd');
+}

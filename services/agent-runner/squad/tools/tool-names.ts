@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+
+/** Providers take 64 characters, and the Agent SDK puts its server's name in front. */
+const MAX_NAME_CHARS = 48;
+const HASH_CHARS = 6;
+
+/**
+ * Gives each tool a name that every provider takes, and that no other has. The same tools get the same names
+ * in every turn. Agora's own names hold no underscore, so `<server>_<tool>` is never one of them.
+ */
+export function withDistinctNames<Named extends { name: string }>(tools: readonly Named[]): Named[] {
+  const taken = new Set<string>();
+  return tools.map((tool) => {
+    // The SDK splits names at a double underscore.
+    const plain = tool.name.replace(/[^A-Za-z0-9-]+/g, '_').replace(/^(?![A-Za-z])/, 'mcp');
+    let name = plain;
+    for (let attempt = 0; name.length > MAX_NAME_CHARS || taken.has(name); attempt++) {
+      const hash = createHash('sha256').update(`${attempt} ${tool.name}`).digest('hex');
+      const start = plain.slice(0, MAX_NAME_CHARS - HASH_CHARS - 1).replace(/_$/, '');
+      name = `${start}_${hash.slice(0, HASH_CHARS)}`;
+    }
+    taken.add(name);
+    return { ...tool, name };
+  });
+}
