@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RoleOffer } from '#contracts';
 import { packageRoot } from '../kit/package-root.ts';
 import { runnerEnv } from './environment.ts';
 import { messageOf } from './errors.ts';
@@ -100,12 +101,31 @@ async function checkStack({ home, host, port }: Settings): Promise<string> {
 async function examineAgents({ env }: Settings): Promise<Finding[]> {
   // Loaded late, since `agora --help` has no use for the runner's code.
   const { checkAgents } = await import('../../services/agent-runner/check.ts');
-  const { problem, agents } = await checkAgents(runnerEnv(env));
+  const { problem, agents, roles } = await checkAgents(runnerEnv(env));
   if (problem !== null) return [{ subject: 'Agents', verdict: 'fail', detail: problem }];
 
   const playable = agents.filter((agent) => agent.problem === null).map(({ id }) => id);
   const hindered = agents.flatMap(({ id, problem }): Finding[] =>
     problem === null ? [] : [{ subject: `Agent ${id}`, verdict: 'warn', detail: problem }],
   );
-  return [{ subject: 'Agents', verdict: 'ok', detail: playable.join(', ') }, ...hindered];
+  return [
+    { subject: 'Agents', verdict: 'ok', detail: playable.join(', ') },
+    ...hindered,
+    ...findingsOfRoles(roles),
+  ];
+}
+
+/** One line for all the roles that are filled alike. */
+function findingsOfRoles(roles: readonly RoleOffer[]): Finding[] {
+  const stateOf = ({ problem, model, hasPrice }: RoleOffer): string =>
+    problem ?? `${model}${hasPrice ? '' : ', with no price'}`;
+  return [...new Set(roles.map(stateOf))].map((state) => {
+    const alike = roles.filter((offer) => stateOf(offer) === state);
+    const names = alike.length === roles.length ? 'every role' : alike.map(({ role }) => role).join(', ');
+    return {
+      subject: 'Squads',
+      verdict: alike[0]?.problem === null ? 'ok' : 'warn',
+      detail: `For ${names}: ${state}`,
+    };
+  });
 }

@@ -7,6 +7,7 @@ import { Announcer } from './announcer.ts';
 import { type RunnerConfig, runnerConfigSchema } from './config.ts';
 import { serveAgents } from './jobs/serve-agents.ts';
 import { Slots } from './jobs/slots.ts';
+import { serveRoles } from './squad/serve-roles.ts';
 
 export const agentRunner: Service<RunnerConfig> = {
   name: 'agent-runner',
@@ -17,7 +18,8 @@ export const agentRunner: Service<RunnerConfig> = {
       env,
       builtInAgents(bus, config.AGORA_SERVICES.includes('analyst')),
     );
-    const announcer = new Announcer(bus, catalog, randomUUID());
+    const runnerId = randomUUID();
+    const announcer = new Announcer(bus, catalog, runnerId);
     // Told to stop, a runner takes no new job and has this long to finish the calls that it has paid for.
     const drained = childController();
     onAbort(signal, () => setTimeout(() => drained.abort(), config.AGORA_DRAIN_MS).unref());
@@ -33,6 +35,7 @@ export const agentRunner: Service<RunnerConfig> = {
     run(catalog.watch(log, signal));
     run(announcer.run(signal));
     run(serveAgents(runner, signal));
+    if (config.AGORA_SERVICES.includes('squad-coordinator')) run(serveRoles(runner, runnerId));
     return { check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.') };
   },
 };

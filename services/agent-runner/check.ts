@@ -1,4 +1,4 @@
-import type { AgentOffer } from '#contracts';
+import type { AgentOffer, RoleOffer } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
 import { BOTS } from './agents/built-in.ts';
 import { Catalog } from './agents/catalog.ts';
@@ -7,12 +7,13 @@ import { catalogConfigSchema } from './config.ts';
 /** What a runner started with these variables would offer without a stack, or why it would not start. */
 export async function checkAgents(
   env: NodeJS.ProcessEnv,
-): Promise<{ problem: string | null; agents: AgentOffer[] }> {
+): Promise<{ problem: string | null; agents: AgentOffer[]; roles: RoleOffer[] }> {
   try {
     const catalog = await Catalog.load(parseEnv(catalogConfigSchema, env), env, BOTS);
-    return { problem: null, agents: catalog.listing.agents };
+    const { agents, roles = [] } = catalog.listing;
+    return { problem: null, agents, roles };
   } catch (error) {
-    if (error instanceof ConfigError) return { problem: error.message, agents: [] };
+    if (error instanceof ConfigError) return { problem: error.message, agents: [], roles: [] };
     throw error;
   }
 }

@@ -32,7 +32,7 @@ async function load(content: string | Buffer, env: Record<string, string> = {}) 
 }
 
 test('values are what was typed', () => {
-  expect(parseAgentsFile(CLEAN, 'agora.yaml').mine).toMatchObject({
+  expect(parseAgentsFile(CLEAN, 'agora.yaml').agents.mine).toMatchObject({
     command: ['sh', 'bot.sh', '1.10', 'calls.log'],
     timeout_ms: 5000,
     env: { DEPTH: '007' },
@@ -55,7 +55,7 @@ test.each([
 });
 
 test.each(['', '# nothing yet\n', 'agents:\n  # none\n'])('%j holds no agents', (source) => {
-  expect(parseAgentsFile(source, 'agora.yaml')).toEqual({});
+  expect(parseAgentsFile(source, 'agora.yaml').agents).toEqual({});
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { ConfigError, messageOf } from '#kit';
-import { agentsFileSchema, type Definition } from './definitions.ts';
+import { type AgentsFile, agentsFileSchema } from './definitions.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_REPORTED_PROBLEMS = 10;
@@ -28,7 +28,7 @@ export async function readAgentsFile(path: string, required: boolean): Promise<s
 }
 
 /** Throws a `ConfigError` with a line for each problem. It quotes no value, since one may be a key. */
-export function parseAgentsFile(source: string, path: string): Record<string, Definition> {
+export function parseAgentsFile(source: string, path: string): AgentsFile {
   const lineCounter = new LineCounter();
   const fail = (problems: { offset: number; message: string }[]): never => {
     const lines = problems
@@ -55,9 +55,7 @@ export function parseAgentsFile(source: string, path: string): Record<string, De
     return fail([{ offset: Math.max(0, source.indexOf('*')), message: withoutQuotation(messageOf(error)) }]);
   }
   const parsed = agentsFileSchema.safeParse(content);
-  return parsed.success
-    ? parsed.data.agents
-    : fail(parsed.error.issues.map((issue) => locate(document, issue)));
+  return parsed.success ? parsed.data : fail(parsed.error.issues.map((issue) => locate(document, issue)));
 }
 
 /** Mends old line ends, and the no-break spaces that text copied from a web page has in its layout. */

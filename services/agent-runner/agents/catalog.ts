@@ -4,6 +4,7 @@ import { type AgentOffer, type AgentRef, type Announcement, agentToken } from '#
 import { childController, type Logger, messageOf, pause } from '#kit';
 import type { CatalogConfig } from '../config.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
+import { type FilledRole, fillRoles, offerOfRole } from '../squad/roles.ts';
 import type { Agent, CallLimit } from './agent.ts';
 import { parseAgentsFile, readAgentsFile } from './agents-file.ts';
 import { abridged } from './configuration.ts';
@@ -23,8 +24,8 @@ interface Served {
 }
 
 /**
- * The agents that this runner can play, kept in step with the agents file. An agent that is edited or
- * removed is retired: no new match gets it, but it finishes those that pinned it.
+ * The agents that this runner can play and the roles that it can fill, kept in step with the agents file. An
+ * agent that is edited or removed is retired: no new match gets it, but it finishes those that pinned it.
  */
 export class Catalog {
   readonly #config: CatalogConfig;
@@ -33,6 +34,8 @@ export class Catalog {
   #source: string | null = null;
   #agents: readonly Agent[] = [];
   #definedIds: readonly string[] = [];
+  #roles: readonly FilledRole[] = [];
+  #readyRoles: readonly FilledRole[] = [];
   #served = new Map<string, Served>();
   #change = childController();
   #listing: Listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
@@ -66,6 +69,11 @@ export class Catalog {
   /** The ids in the agents file. */
   get definedIds(): readonly string[] {
     return this.#definedIds;
+  }
+
+  /** The squad's roles that can run now. */
+  get readyRoles(): readonly FilledRole[] {
+    return this.#readyRoles;
   }
 
   /** Aborts when the listing next changes. */
@@ -107,7 +115,8 @@ export class Catalog {
     const path = resolve(AGORA_CONFIG ?? 'agora.yaml');
     const source = await readAgentsFile(path, AGORA_CONFIG !== undefined);
     if (source === this.#source) return;
-    const definitions = parseAgentsFile(source, path);
+    const file = parseAgentsFile(source, path);
+    const definitions = file.agents;
     this.#agents = [
       ...this.#builtIn,
       ...definedAgents(definitions, dirname(path), this.#env),
@@ -115,6 +124,11 @@ export class Catalog {
         detectedCli(cli, AGORA_DETECT_CLIS, this.#env),
       ),
     ];
+    this.#roles = fillRoles(file, {
+      folder: dirname(path),
+      hostEnv: this.#env,
+      detectLogin: AGORA_DETECT_CLIS,
+    });
     this.#definedIds = Object.keys(definitions);
     this.#source = source;
   }
@@ -123,6 +137,8 @@ export class Catalog {
     const examined = await Promise.all(
       this.#agents.map(async (agent) => ({ agent, offer: await offerOf(agent, this.#agents.length) })),
     );
+    const roles = await Promise.all(this.#roles.map(offerOfRole));
+    this.#readyRoles = this.#roles.filter((_, index) => roles[index]?.problem === null);
     const now = Date.now();
     const offered = new Set(examined.map(({ offer }) => agentToken(offer)));
     const current = examined
@@ -137,6 +153,7 @@ export class Catalog {
       agents: examined.map(({ offer }) => offer),
       retired: retired.map(({ ref }) => ref),
       config_problem,
+      roles,
     });
   }
 

@@ -15,11 +15,16 @@ export function definedAgents(
   folder: string,
   hostEnv: NodeJS.ProcessEnv,
 ): Agent[] {
-  const named = Object.values(definitions).flatMap((definition) => secretsOf(definition, hostEnv));
-  const secrets = [...new Set([...secretsIn(hostEnv), ...named])];
+  const secrets = runnerSecrets(definitions, hostEnv);
   return Object.entries(definitions).map(([id, definition]) =>
     definedAgent(id, definition, folder, hostEnv, secrets),
   );
+}
+
+/** The keys in the runner's environment, and those that the agents file points to. */
+export function runnerSecrets(definitions: Record<string, Definition>, hostEnv: NodeJS.ProcessEnv): string[] {
+  const named = Object.values(definitions).flatMap((definition) => secretsOf(definition, hostEnv));
+  return [...new Set([...secretsIn(hostEnv), ...named])];
 }
 
 /** A CLI under its own name and default model. With detection off it is listed, but never run. */
@@ -66,7 +71,11 @@ function definedAgent(
 }
 
 /** A local server queues the calls that it cannot run, and that wait would be on the agent's clock. */
-function limitOf(id: string, { concurrency }: Definition, { localServer }: KindParts): CallLimit | null {
+export function limitOf(
+  id: string,
+  { concurrency }: Definition,
+  { localServer }: Pick<KindParts, 'localServer'>,
+): CallLimit | null {
   if (concurrency) return { scope: 'agent', name: id, calls: concurrency };
   return localServer ? { scope: 'server', name: localServer, calls: 1 } : null;
 }

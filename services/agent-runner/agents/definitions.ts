@@ -1,5 +1,4 @@
 /** The shape of agora.yaml. Every scalar arrives as the text that was typed, so `5` and `"5"` are the same. */
-import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema } from '#contracts';
 import { isVariableName, wouldLeakUsualKey } from '../players/api/key.ts';
@@ -7,74 +6,31 @@ import { EFFORTS, PROVIDER_NAMES } from '../players/api/settings.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
 import { DEFAULT_TEMPLATE, templateProblem } from '../prompt.ts';
 import { RESERVED_IDS } from './built-in.ts';
+import {
+  between,
+  blankAs,
+  command,
+  count,
+  env,
+  filled,
+  modelName,
+  number,
+  optional,
+  priceSchema,
+  promptText,
+  section,
+  text,
+} from './fields.ts';
+import { checkSquadAgents, squadSchema } from './squad-definition.ts';
 
 const MAX_AGENTS = 200;
-const MAX_PROMPT_LENGTH = 8000;
 const MAX_CONCURRENCY = 1000;
 const MAX_TOKENS = 1_000_000;
-const MAX_PRICE_USD = 100_000;
 
-/** A mapping that refuses unknown keys, and offers the nearest known one. */
-function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const keys = Object.keys(shape);
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `unknown key; did you mean "${closest(issue.keys[0] ?? '', keys)}"? The keys here are ${keys.join(', ')}`
-        : `must be a mapping, with keys among ${keys.join(', ')}`,
-  });
-}
-
-/** A key with nothing behind it reads as if it were not there. */
-function blankAs<Schema extends z.ZodType>(blank: unknown, schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess(
-    (value) => (['', '~', 'null', null, undefined].includes(value as string) ? blank : value),
-    schema,
-  );
-}
-
-function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
-  return blankAs(undefined, schema.optional());
-}
-
-const text = z.string('must be text').regex(/^[^\0]*$/, 'must not hold a NUL character');
-const filled = text.min(1, 'must not be empty');
-const number = z
-  .string('must be a number')
-  .transform((digits) => Number(digits.replaceAll('_', '').trim() || Number.NaN));
-
-const modelName = z
-  .string("must be a model's name")
-  .regex(/^[^-\s\0][^\s\0]{0,199}$/, "must be a model's name");
-
-function between(min: number, max: number, what: string): z.ZodType<number> {
-  const rule = `must be ${what} from ${min} to ${max}`;
-  return number.pipe(z.number(rule).min(min, rule).max(max, rule));
-}
-
-function count(max: number): z.ZodType<number> {
-  return between(1, max, 'a whole number').refine(Number.isInteger, 'must be a whole number');
-}
-
-const dollars = optional(between(0, MAX_PRICE_USD, 'a plain number of dollars, such as 2.5,'));
-const priceSchema = section({ input: dollars, output: dollars, call: dollars })
-  .refine(
-    ({ input, output }) => (input === undefined) === (output === undefined),
-    'needs both input and output',
-  )
-  .refine(
-    ({ input, output, call }) => (input ?? output ?? call) !== undefined,
-    'needs input and output, or call',
-  )
-  .transform(({ input = 0, output = 0, call = 0 }) => ({ input, output, call }));
-
-const templateSchema = text
-  .regex(/\S/, 'must not be empty')
-  .max(MAX_PROMPT_LENGTH, `must be at most ${MAX_PROMPT_LENGTH} characters`)
-  .superRefine((template, context) => {
-    const problem = templateProblem(template);
-    if (problem) context.addIssue(problem);
-  });
+const templateSchema = promptText.regex(/\S/, 'must not be empty').superRefine((template, context) => {
+  const problem = templateProblem(template);
+  if (problem) context.addIssue(problem);
+});
 
 const common = {
   description: text.max(200, 'must be at most 200 characters').optional(),
@@ -84,22 +40,9 @@ const common = {
   price: optional(priceSchema),
 };
 
-const env = blankAs(
-  {},
-  z.record(
-    z.string().regex(/^[A-Za-z_]\w*$/, "is not a variable's name"),
-    text,
-    'must be a mapping of variables',
-  ),
-);
-
 const commandSchema = section({
   kind: z.literal('command'),
-  command: z.tuple(
-    [filled],
-    text,
-    'must be a list of a program and its arguments, such as [python3, bot.py]',
-  ),
+  command,
   cwd: blankAs('.', filled),
   files: blankAs([], z.array(filled, 'must be a list of paths or patterns, such as ["*.py"]')),
   env,
@@ -169,5 +112,7 @@ export const agentsFileSchema = blankAs(
           `must hold at most ${MAX_AGENTS} agents`,
         ),
     ),
-  }),
+    squad: squadSchema,
+  }).superRefine(({ agents, squad }, context) => checkSquadAgents(squad, agents, context)),
 );
+export type AgentsFile = z.infer<typeof agentsFileSchema>;

@@ -10,8 +10,8 @@ import { askForMove } from '../jobs/call-agent.ts';
 export const KEY = 'open-sesame-0123';
 
 export function agentOf(entry: object, env: NodeJS.ProcessEnv = { SESAME: KEY }): Agent {
-  const definitions = parseAgentsFile(JSON.stringify({ agents: { mine: entry } }), 'agora.yaml');
-  return definedAgents(definitions, '.', env)[0] as Agent;
+  const { agents } = parseAgentsFile(JSON.stringify({ agents: { mine: entry } }), 'agora.yaml');
+  return definedAgents(agents, '.', env)[0] as Agent;
 }
 
 export function ask(agent: Agent, faults: Fault[] = []): ReturnType<typeof askForMove> {

@@ -29,7 +29,13 @@ export const TOO_LONG: Fault = {
   message: 'The model gave a longer answer than is allowed.',
 };
 
-export function httpFaultOf({ status, headers, message: text }: HttpError, keyRemedy: string): Fault {
+export function isOutOfCredit({ status, headers, message: text }: HttpError): boolean {
+  const isLasting = OVER_QUOTA.test(text) && retryAfterMs(headers, text) === undefined;
+  return status === 402 || NO_CREDIT.test(text) || isLasting;
+}
+
+export function httpFaultOf(error: HttpError, keyRemedy: string): Fault {
+  const { status, headers, message: text } = error;
   const refused = (what: string, remedy: string): Fault => ({
     kind: 'provider_refused',
     message: `The model provider ${what} (HTTP ${status}). ${remedy}`,
@@ -38,7 +44,7 @@ export function httpFaultOf({ status, headers, message: text }: HttpError, keyRe
 
   if (status === 408 || status >= 500)
     return unavailable(`The model provider failed (HTTP ${status}).`, waitMs);
-  if (status === 402 || NO_CREDIT.test(text) || (OVER_QUOTA.test(text) && waitMs === undefined))
+  if (isOutOfCredit(error))
     return refused("says that the account's credit or quota is used up", 'Add credit, or raise the limit.');
   if (status === 429) return unavailable('The model provider is limiting requests (HTTP 429).', waitMs);
   if (status < 400) return refused('redirects the call', 'Set "base_url" to the final address.');

@@ -48,7 +48,7 @@ export async function generate(
   );
 }
 
-function responseOf(result: Result): Response {
+export function responseOf(result: Result): Response {
   const { model, modelVersion, usage } = extrasSchema.parse(result.response.body);
   const { inputTokens: input, outputTokens = 0 } = result.usage;
   // Some compatible servers count reasoning only in the total.
@@ -74,7 +74,7 @@ function faultOf({ finishReason, rawFinishReason = '', text }: Result): Fault | 
   return finishReason === 'other' && rawFinishReason === '' && text === '' ? MALFORMED : undefined;
 }
 
-function failureOf(error: unknown, remedy: string): Response {
+export function failureOf(error: unknown, remedy: string): Response {
   const failed = { reply: '', stderr: causesOf(error).map(messageOf).join(': ') };
   const http = causesOf(error).find((cause) => cause instanceof HttpError);
   if (http) return { ...failed, fault: httpFaultOf(http, remedy), isUnbilled: true };
@@ -85,7 +85,7 @@ function failureOf(error: unknown, remedy: string): Response {
     : { ...failed, fault: UNREACHABLE, isUnbilled: true };
 }
 
-function causesOf(error: unknown): unknown[] {
+export function causesOf(error: unknown): unknown[] {
   return error instanceof Error && error.cause ? [error, ...causesOf(error.cause)] : [error];
 }
 

@@ -1,0 +1,110 @@
+/** The loop of one turn: settle the last reply's tool calls, tell the model what is new, and call it. */
+import type { ModelMessage } from 'ai';
+import type { TurnEnd } from '#contracts';
+import type { Conversation, Turn } from '../turn.ts';
+import { askModel } from './ask-model.ts';
+import type { Failure } from './failure.ts';
+import type { ApiModel } from './index.ts';
+import { messagesOf, toolCallsOf, wellFormed, withDistinctIds } from './messages.ts';
+import { settleTools } from './settle-tools.ts';
+
+const FINISHED: TurnEnd = { kind: 'finished' };
+const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
+
+export async function converse(model: ApiModel, turn: Turn): Promise<TurnEnd> {
+  // With the model in it, since one model's signed reasoning is refused by another.
+  const format = `ai-sdk-6/${model.settings.provider}/${model.settings.model}`;
+  const conversation = await turn.openConversation(format);
+  const messages = messagesOf(conversation.entries);
+  let restartBecause = 'The transcript cannot be read.';
+  if (messages) {
+    const stop = await new Dialogue(model, turn, conversation, messages).run();
+    const wasFresh = !messages.some(({ role }) => role === 'assistant');
+    if (!stop.restartBecause || wasFresh) return stop.end;
+    restartBecause = stop.restartBecause;
+  }
+  const fresh: ModelMessage[] = [];
+  const stop = await new Dialogue(
+    model,
+    turn,
+    await turn.restartConversation(format, restartBecause),
+    fresh,
+  ).run();
+  // One that did fit at first has outgrown the model in its turn, and the next turn starts afresh again.
+  return stop.restartBecause && fresh.some(({ role }) => role === 'assistant') ? INTERRUPTED : stop.end;
+}
+
+type Stop = Pick<Failure, 'end' | 'restartBecause'>;
+
+class Dialogue {
+  readonly #model: ApiModel;
+  readonly #turn: Turn;
+  readonly #conversation: Conversation;
+  readonly #messages: ModelMessage[];
+  #stored: Promise<void> = Promise.resolve();
+  #isOpened = false;
+
+  /** Adds to `messages` as it goes. */
+  constructor(model: ApiModel, turn: Turn, conversation: Conversation, messages: ModelMessage[]) {
+    this.#model = model;
+    this.#turn = turn;
+    this.#conversation = conversation;
+    this.#messages = messages;
+  }
+
+  async run(): Promise<Stop> {
+    let stop: Stop | null = null;
+    while (!stop) stop = (await this.#settle()) ?? (await this.#step());
+    await this.#stored;
+    return stop;
+  }
+
+  async #settle(): Promise<Stop | null> {
+    const calls = toolCallsOf(this.#messages.at(-1));
+    if (calls.length === 0) return null;
+    // The reply is durable before any of its effects, or a resumed agent would not know of them.
+    await this.#stored;
+    const replyId = `${this.#conversation.sessionId}.${this.#messages.length - 1}`;
+    const { results, endsTurn } = await settleTools(this.#turn.tools, calls, replyId);
+    this.#add(results);
+    if (endsTurn) return { end: FINISHED };
+    await this.#turn.checkpointIfDue();
+    return null;
+  }
+
+  async #step(): Promise<Stop | null> {
+    const callId = await this.#turn.beginCall();
+    if (callId === null) return { end: INTERRUPTED };
+    // After beginCall, which may wait long, so that the mail is as of the moment of the call.
+    await this.#tellNews().catch(async (error: unknown) => {
+      await this.#turn.endCall(callId, null, '');
+      throw error;
+    });
+    const outcome = await askModel(this.#model, this.#turn, this.#messages);
+    if (!('usage' in outcome)) {
+      // A call that may have been billed is left open, and the mission reports its cost as unknown.
+      if (outcome.isUnbilled) await this.#turn.endCall(callId, null, '');
+      return outcome;
+    }
+    const { reply, usage, said, end } = outcome;
+    await this.#turn.endCall(callId, usage, said);
+    if (end) return { end };
+    if (reply) this.#add(withDistinctIds(reply, this.#messages));
+    return toolCallsOf(reply ?? undefined).length > 0 ? null : { end: FINISHED };
+  }
+
+  async #tellNews(): Promise<void> {
+    const news = this.#isOpened
+      ? await this.#turn.notices()
+      : await this.#turn.openingMessage(this.#conversation);
+    this.#isOpened = true;
+    const isModelsTurn = this.#messages.length > 0 && this.#messages.at(-1)?.role !== 'assistant';
+    if (news !== '' || !isModelsTurn) this.#add({ role: 'user', content: wellFormed(news) || 'Go on.' });
+  }
+
+  /** Stores in the background, so that a model call need not wait for it. */
+  #add(message: ModelMessage): void {
+    this.#messages.push(message);
+    this.#stored = this.#conversation.append([message]);
+  }
+}

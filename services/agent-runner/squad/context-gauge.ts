@@ -1,0 +1,43 @@
+import type { Usage } from '#contracts';
+
+const WARN_AT_SHARE = 0.8;
+
+export const CHECKPOINT_WARNING =
+  '[CONTEXT] This conversation is nearly full, and you will soon start afresh. Call checkpoint now, with all that you need to go on.';
+
+/** How full one conversation is, by the provider's count at its last call. */
+export class ContextGauge {
+  readonly #limitTokens: number;
+  #tokens: number;
+  #hasWarned: boolean;
+  #openingTokens: number | null = null;
+
+  constructor(limitTokens: number, resumed = { tokens: 0, hasWarned: false }) {
+    this.#limitTokens = limitTokens;
+    this.#tokens = resumed.tokens;
+    this.#hasWarned = resumed.hasWarned;
+  }
+
+  /** Never true before a conversation's first call, so no turn ends for this reason without one. */
+  get isFull(): boolean {
+    return this.#tokens > this.#limitTokens;
+  }
+
+  /** The size of a fresh conversation's first prompt, if that alone is over the limit. Starting afresh cannot help. */
+  get oversizedOpeningTokens(): number | null {
+    return (this.#openingTokens ?? 0) > this.#limitTokens ? this.#openingTokens : null;
+  }
+
+  count({ inputTokens, outputTokens, isAside }: Usage): void {
+    if (isAside) return;
+    if (this.#tokens === 0) this.#openingTokens = inputTokens;
+    this.#tokens = inputTokens + outputTokens;
+  }
+
+  /** The warning, once in a conversation, or ''. */
+  takeWarning(): string {
+    if (this.#hasWarned || this.#tokens < this.#limitTokens * WARN_AT_SHARE) return '';
+    this.#hasWarned = true;
+    return CHECKPOINT_WARNING;
+  }
+}

@@ -1,0 +1,154 @@
+import { randomUUID } from 'node:crypto';
+import {
+  BEGIN_CALL,
+  END_CALL,
+  excerpt,
+  MAX_CALLS_PER_TURN,
+  MAX_NOTE_CHARS,
+  MAX_TITLE_CHARS,
+  READ_CONTEXT,
+  SAVE_PROGRESS,
+  TAKE_NOTICES,
+  type TurnEnd,
+  type TurnGrant,
+  type Usage,
+} from '#contracts';
+import type { CallPermits } from './call-permits.ts';
+import { CHECKPOINT_WARNING, ContextGauge } from './context-gauge.ts';
+import type { HeldLease } from './lease.ts';
+import type { FilledRole } from './roles.ts';
+import { Transcript } from './transcript.ts';
+import type { Conversation, Tool, Turn } from './turn.ts';
+
+const TOOL_CALLS_PER_CHECKPOINT = 10;
+
+export class LeasedTurn implements Turn {
+  readonly grant: TurnGrant;
+  readonly signal: AbortSignal;
+  readonly systemPrompt: string;
+  readonly tools: readonly Tool[];
+  readonly #held: HeldLease;
+  readonly #role: FilledRole;
+  readonly #permits: CallPermits;
+  #gauge: ContextGauge;
+  #modelCalls = 0;
+  #toolCallsSinceCheckpoint = 0;
+
+  constructor(
+    role: FilledRole,
+    grant: TurnGrant,
+    held: HeldLease,
+    permits: CallPermits,
+    tools: readonly Tool[],
+  ) {
+    this.grant = grant;
+    this.signal = held.signal;
+    this.systemPrompt = role.systemPrompt;
+    this.tools = tools.map((tool) => this.#counted(tool));
+    this.#held = held;
+    this.#role = role;
+    this.#permits = permits;
+    this.#gauge = new ContextGauge(role.contextTokens);
+  }
+
+  async openConversation(format: string): Promise<Conversation> {
+    const { session } = this.grant;
+    if (!session) return Transcript.start(this.#held, format, null);
+    const { sessionId, contextTokens: tokens } = session;
+    const limit = this.#role.contextTokens;
+    if (session.format !== format) return this.restartConversation(format, 'The role has another model now.');
+    if (tokens > limit)
+      return this.restartConversation(
+        format,
+        `The conversation grew to ${tokens} tokens, past its ${limit}.`,
+      );
+    const stored = await Transcript.read(this.#held, sessionId);
+    if (!stored || (stored.entries.length === 0 && tokens > 0))
+      return this.restartConversation(format, 'The transcript is lost.');
+    this.#gauge = new ContextGauge(limit, { tokens, hasWarned: stored.mentions(CHECKPOINT_WARNING) });
+    return stored;
+  }
+
+  async restartConversation(format: string, because: string): Promise<Conversation> {
+    await this.#saveProgress();
+    this.#gauge = new ContextGauge(this.#role.contextTokens);
+    return Transcript.start(this.#held, format, this.#note(because));
+  }
+
+  async openingMessage({ entries }: Conversation): Promise<string> {
+    return this.#withWarning(await this.#held.demand(READ_CONTEXT, { fresh: entries.length === 0 }));
+  }
+
+  async notices(): Promise<string> {
+    return this.#withWarning(await this.#held.demand(TAKE_NOTICES, { stepId: randomUUID() }));
+  }
+
+  async beginCall(): Promise<string | null> {
+    if (this.#gauge.isFull || this.#modelCalls >= MAX_CALLS_PER_TURN) return null;
+    this.#modelCalls++;
+    const callId = randomUUID();
+    let isAllowed = false;
+    try {
+      // The wait comes first, so that the budget is checked last of all.
+      isAllowed = (await this.#permits.take(callId)) && (await this.#held.demand(BEGIN_CALL, { callId }));
+      return isAllowed ? callId : null;
+    } finally {
+      if (!isAllowed) this.#permits.release(callId);
+    }
+  }
+
+  async endCall(callId: string, usage: Usage | null, said: string): Promise<void> {
+    this.#permits.release(callId);
+    if (usage) this.#gauge.count(usage);
+    await this.#held.deliver(END_CALL, {
+      callId,
+      usage: usage && { ...usage, model: excerpt(this.#role.redact(usage.model), MAX_TITLE_CHARS) },
+      said: this.#note(said),
+    });
+  }
+
+  heartbeat(): Promise<void> {
+    return this.#held.renew();
+  }
+
+  async checkpointIfDue(): Promise<void> {
+    if (this.#toolCallsSinceCheckpoint >= TOOL_CALLS_PER_CHECKPOINT) await this.#saveProgress();
+  }
+
+  /** A refusal in place of an interruption, when every fresh conversation would be cut short as this one was. */
+  judge(end: TurnEnd): TurnEnd {
+    const tokens = this.#gauge.oversizedOpeningTokens;
+    if (end.kind !== 'interrupted' || tokens === null) return end;
+    const { role, contextTokens } = this.#role;
+    const reason = `A fresh conversation of the ${role} takes ${tokens} tokens, and its "context_tokens" is ${contextTokens}. Raise that in the agents file.`;
+    return { kind: 'refused', reason };
+  }
+
+  #counted(tool: Tool): Tool {
+    const call: Tool['call'] = async (callId, input) => {
+      const outcome = await tool.call(callId, input);
+      const isCheckpoint = tool.name === 'checkpoint' && !outcome.isError;
+      this.#toolCallsSinceCheckpoint = isCheckpoint ? 0 : this.#toolCallsSinceCheckpoint + 1;
+      return outcome.isError ? { ...outcome, text: this.#role.redact(outcome.text) } : outcome;
+    };
+    return { ...tool, call };
+  }
+
+  async #saveProgress(): Promise<void> {
+    this.#toolCallsSinceCheckpoint = 0;
+    await this.#held.demand(SAVE_PROGRESS, {});
+  }
+
+  #withWarning(text: string): string {
+    return [text, this.#gauge.takeWarning()].filter(Boolean).join('\n\n');
+  }
+
+  #note(text: string): string {
+    return noteOf(text, this.#role);
+  }
+}
+
+/** Redacts before it cuts, since half a key would no longer be recognised. */
+export function noteOf(text: string, { redact }: Pick<FilledRole, 'redact'>): string {
+  return excerpt(redact(text), MAX_NOTE_CHARS);
+}

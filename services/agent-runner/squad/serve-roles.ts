@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { CLAIM_TURN, TURN_DUE } from '#contracts';
+import { ask, Channel, childController, messageOf, pause, Tasks } from '#kit';
+import type { Runner } from '../jobs/runner.ts';
+import { takeTurn } from './take-turn.ts';
+
+const CLAIM_EVERY_MS = 1000;
+/** A claim that a dying coordinator took is never answered, and until it is given up no other is made. */
+const CLAIM = { ...CLAIM_TURN, timeoutMs: 3000 };
+
+/** Takes the turns of squad agents until the runner is told to stop, then waits for those under way. */
+export async function serveRoles(host: Runner, runnerId: string): Promise<void> {
+  const runner = { ...host, log: host.log.child({ runnerId }) };
+  const { bus, log, catalog, slots, stopping } = runner;
+  const tasks = new Tasks((error) => log.warn(`A turn was left to its lease: ${messageOf(error)}`));
+  let turnCount = 0;
+  let claimId = randomUUID();
+  let news = childController(stopping);
+
+  const claim = async (): Promise<void> => {
+    if (catalog.readyRoles.length === 0 || turnCount >= slots.count) return;
+    // Queues with the players for a slot, so that a busy runner leaves the turn to a free one.
+    if (!(await slots.take(stopping))) return;
+    slots.release();
+    const reply = await ask(bus, CLAIM, {
+      claimId,
+      runnerId,
+      roles: catalog.readyRoles.map(({ role }) => role),
+    });
+    // An unanswered claim may have been granted, so it is repeated under the same id.
+    if (!reply.ok && reply.problem.status === 503) return;
+    claimId = randomUUID();
+    if (!reply.ok) throw new Error(reply.problem.detail);
+    if (!reply.value) return;
+    turnCount++;
+    const turn = takeTurn(runner, reply.value).finally(() => {
+      turnCount--;
+      news.abort();
+    });
+    tasks.add(turn);
+    news.abort();
+  };
+
+  tasks.add(
+    new Channel(bus, TURN_DUE).listen('*', stopping, (_, topic) => {
+      if (catalog.readyRoles.some(({ role }) => role === topic)) news.abort();
+    }),
+  );
+  while (!stopping.aborted) {
+    // Renewed before the claim, so that news which comes during it cuts the next pause short.
+    news.abort();
+    news = childController(stopping);
+    await claim().catch((error: unknown) => log.warn(`Could not claim a turn: ${messageOf(error)}`));
+    if (!news.signal.aborted) await pause(CLAIM_EVERY_MS, news.signal);
+  }
+  await tasks.settled();
+}

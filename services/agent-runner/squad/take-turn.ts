@@ -1,0 +1,64 @@
+import { END_TURN, roleOf, type TurnEnd, type TurnGrant } from '#contracts';
+import { messageOf } from '#kit';
+import type { Runner } from '../jobs/runner.ts';
+import { CallPermits } from './call-permits.ts';
+import { HeldLease } from './lease.ts';
+import { LeasedTurn, noteOf } from './leased-turn.ts';
+import type { FilledRole } from './roles.ts';
+import { squadTools } from './squad-tools.ts';
+
+const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
+
+/** Carries an agent through the turn that was granted, and gives its lease back whatever happens. */
+export async function takeTurn(runner: Runner, grant: TurnGrant): Promise<void> {
+  const { agent, lease } = grant;
+  const log = runner.log.child({ ...lease, agent: agent.name });
+  const role = runner.catalog.readyRoles.find((ready) => ready.role === roleOf(agent));
+  const held = new HeldLease(runner.bus, grant, runner.drained);
+  log.info('Began a turn');
+  try {
+    const end = role && !runner.stopping.aborted ? await outcomeOf(runner, role, grant, held) : INTERRUPTED;
+    await held.deliver(END_TURN, { end });
+    log.info({ end }, 'Ended a turn');
+  } finally {
+    held.release();
+  }
+}
+
+async function outcomeOf(
+  runner: Runner,
+  role: FilledRole,
+  grant: TurnGrant,
+  held: HeldLease,
+): Promise<TurnEnd> {
+  const end = await runEngine(runner, role, grant, held).catch(
+    (error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }),
+  );
+  // A host that shuts down signals every process at once. An agent whose engine dies of that has not crashed.
+  if (end.kind === 'crashed' && (held.signal.aborted || runner.stopping.aborted)) return INTERRUPTED;
+  return 'reason' in end ? { ...end, reason: noteOf(end.reason, role) } : end;
+}
+
+async function runEngine(
+  runner: Runner,
+  role: FilledRole,
+  grant: TurnGrant,
+  held: HeldLease,
+): Promise<TurnEnd> {
+  // Loaded late, since most runners never serve a squad.
+  const { openLocalTools } = await import('./tools/index.ts');
+  const { mcp, folder, hostEnv, redact } = role;
+  const shell = role.shell && grant.mayUseShell;
+  const local = await openLocalTools({ role: role.role, shell, mcp, folder, hostEnv, redact }, held);
+  const permits = new CallPermits(runner, role.limit, held.signal);
+  try {
+    const turn = new LeasedTurn(role, grant, held, permits, [
+      ...squadTools(grant.agent, held),
+      ...local.tools,
+    ]);
+    return turn.judge(await role.engine.run(turn));
+  } finally {
+    permits.close();
+    await local.close();
+  }
+}
