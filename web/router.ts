@@ -3,6 +3,7 @@ import { HistoryPage } from './history/history-page.tsx';
 import { HomePage } from './home/home-page.tsx';
 import { agentSearchSchema, leaderboardSearchSchema } from './leaderboard/search.ts';
 import { MatchPage } from './match/match-page.tsx';
+import { missionSearchSchema, missionsSearchSchema } from './missions/search.ts';
 import { RosterPage } from './roster/roster-page.tsx';
 import {
   historySearchSchema,
@@ -58,6 +59,18 @@ const routes = [
     path: '/leaderboard/$agent',
     component: lazyRouteComponent(() => import('./leaderboard/agent-page.tsx'), 'AgentPage'),
     validateSearch: agentSearchSchema,
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/missions',
+    component: lazyRouteComponent(() => import('./missions/missions-page.tsx'), 'MissionsPage'),
+    validateSearch: missionsSearchSchema,
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/missions/$id',
+    component: lazyRouteComponent(() => import('./missions/mission-page.tsx'), 'MissionPage'),
+    validateSearch: missionSearchSchema,
   }),
   createRoute({ getParentRoute, path: '/roster', component: RosterPage }),
   createRoute({

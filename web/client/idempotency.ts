@@ -12,16 +12,16 @@ function randomKey(): string {
 export function useCreateOnce<Request, Created>(
   path: string,
   schema: z.ZodType<Created>,
+  init: () => RequestInit = () => ({}),
 ): (request: Request) => Promise<Created> {
   const unanswered = useRef<{ body: string; key: string }>(null);
   return async (request) => {
     const body = JSON.stringify(request);
     if (unanswered.current?.body !== body) unanswered.current = { body, key: randomKey() };
-    const created = await fetchJson(
-      path,
-      schema,
-      postOf(request, { 'Idempotency-Key': unanswered.current.key }),
-    );
+    const created = await fetchJson(path, schema, {
+      ...postOf(request, { 'Idempotency-Key': unanswered.current.key }),
+      ...init(),
+    });
     unanswered.current = null;
     return created;
   };

@@ -50,7 +50,7 @@ export function useSignOut(): UseMutationResult<Response, Error, void> {
     mutationFn: () => request('/api/session', { method: 'DELETE' }),
     onSuccess: async () => {
       await queryClient.refetchQueries({ queryKey: ['session'] });
-      queryClient.removeQueries({ queryKey: ['match-detail'] });
+      for (const kind of ['match-detail', 'squad']) queryClient.removeQueries({ queryKey: [kind] });
     },
   });
 }

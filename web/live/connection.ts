@@ -5,6 +5,7 @@
  * So each connection replays its matches from their first event, and a follower is spared those that it
  * has heard: one path serves a new page, a hidden tab and a restarted gateway alike.
  */
+import { z } from 'zod';
 import {
   matchSummarySchema,
   parseStreamEvent,
@@ -19,6 +20,7 @@ const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 5000;
 
 const changeSchema = matchSummarySchema.pick({ tournament_id: true });
+const missionChangeSchema = z.object({ missionId: z.string(), type: z.string() });
 
 export type ConnectionStatus = 'connecting' | 'live' | 'reconnecting';
 
@@ -43,10 +45,17 @@ interface TournamentFollower {
   listener: (view: TournamentView) => void;
 }
 
+interface MissionFollower {
+  /** Null for every mission. */
+  id: string | null;
+  listener: (eventType: string | null) => void;
+}
+
 export class Connection {
   readonly #options: ConnectionOptions;
   readonly #followers = new Set<Follower>();
   readonly #tournamentFollowers = new Set<TournamentFollower>();
+  readonly #missionFollowers = new Set<MissionFollower>();
   readonly #watchers = new Set<() => void>();
   #status: ConnectionStatus = 'connecting';
   #awake = false;
@@ -74,6 +83,11 @@ export class Connection {
   /** Gives the listener a tournament's whole view, on each connection and whenever it changes. */
   followTournament(id: string, listener: TournamentFollower['listener']): () => void {
     return this.#join(this.#tournamentFollowers, { id, listener });
+  }
+
+  /** Gives the listener the type of each event, and null on each connection, since any may have been missed. */
+  followMissions(id: string | null, listener: MissionFollower['listener']): () => void {
+    return this.#join(this.#missionFollowers, { id, listener });
   }
 
   wake(): void {
@@ -114,6 +128,7 @@ export class Connection {
       'matches',
       ...[...this.#followers].map(({ matchId }) => `match:${matchId}`),
       ...[...this.#tournamentFollowers].map(({ id }) => `tournament:${id}`),
+      ...[...this.#missionFollowers].map(({ id }) => (id ? `mission:${id}` : 'missions')),
     ]);
     const counts = new Map<string, number>();
     try {
@@ -123,8 +138,8 @@ export class Connection {
         onEvent: (name, json) => this.#deliver(name, json, counts),
       });
     } catch (error) {
-      // A followed match or tournament is gone. Its page lets go of it on finding that out.
-      if (hasStatus(error, 404)) this.#options.onGap();
+      // Something followed is gone, or needs a sign-in. Its page lets go of it on finding that out.
+      if (hasStatus(error, 404) || hasStatus(error, 401)) this.#options.onGap();
     }
     if (!signal.aborted) this.#dropped();
   }
@@ -132,6 +147,7 @@ export class Connection {
   #opened(): void {
     if (this.#missedEvents) this.#options.onGap();
     else this.#options.onMatchesChanged();
+    for (const { listener } of this.#missionFollowers) listener(null);
     this.#missedEvents = false;
     this.#failures = 0;
     this.#setStatus('live');
@@ -153,6 +169,10 @@ export class Connection {
     if (name === 'tournament_changed') {
       const view = tournamentViewSchema.parse(JSON.parse(json));
       for (const { id, listener } of this.#tournamentFollowers) if (id === view.id) listener(view);
+    }
+    if (name === 'mission_changed') {
+      const { missionId, type } = missionChangeSchema.parse(JSON.parse(json));
+      for (const { id, listener } of this.#missionFollowers) if (!id || id === missionId) listener(type);
     }
     const event = parseStreamEvent(name, json);
     if (!event) return;

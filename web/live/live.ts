@@ -16,7 +16,7 @@ function refresh(...lists: string[]): void {
     void queryClient.invalidateQueries({ queryKey: [list] }, { cancelRefetch: false });
 }
 
-const connection = new Connection({
+export const connection = new Connection({
   read: readEventStream,
   onMatchesChanged: throttled(() => refresh('matches'), LIST_REFRESH_DELAY_MS),
   onTournamentMatch: throttled(() => refresh('matches', 'tournaments'), TOURNAMENT_REFRESH_DELAY_MS),

@@ -11,6 +11,7 @@ const SECTIONS = [
   { to: '/leaderboard', label: 'Leaderboard' },
   { to: '/history', label: 'History' },
   { to: '/roster', label: 'Roster' },
+  { to: '/missions', label: 'Missions' },
 ] as const;
 
 export function Shell(): ReactNode {
@@ -43,14 +44,14 @@ export function Shell(): ReactNode {
           </Link>
           <nav
             aria-label="Sections"
-            className="flex h-11 min-w-0 grow overflow-x-auto max-md:order-last max-md:-mx-2 max-md:basis-full max-sm:justify-between md:h-14"
+            className="flex h-11 min-w-0 grow overflow-x-auto max-md:order-last max-md:-mx-2 max-md:basis-[calc(100%+1rem)] max-sm:justify-between md:h-14"
           >
             {SECTIONS.map(({ to, label }) => (
               <Link
                 key={to}
                 to={to}
                 activeOptions={{ includeSearch: false }}
-                className="flex items-center border-y-2 border-transparent px-1 font-medium text-muted max-sm:text-[0.8125rem] -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:px-3"
+                className="flex items-center border-y-2 border-transparent px-0.5 font-medium text-muted max-sm:text-xs -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:px-2 lg:px-3"
               >
                 {label}
               </Link>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TournamentView } from '#contracts';
+import { CapMeter, Figure, Meter } from '../ui/figure.tsx';
 import { counted, formatDate, formatDuration } from '../ui/format.ts';
-import { Meter } from './tournament-labels.tsx';
 import { formatCount, formatRoughly, formatSpend, formatTotal } from './wording.ts';
 
 export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {
@@ -54,31 +54,5 @@ function Time({ tournament }: { tournament: TournamentView }): ReactNode {
       value={formatRoughly(time_left_ms)}
       note={time_left_ms === null ? 'Until the first result' : pace}
     />
-  );
-}
-
-function CapMeter({ label, value, cap }: { label: string; value: number; cap: number | null }): ReactNode {
-  return (
-    cap !== null && (
-      <Meter label={label} value={value} max={cap} fill={value >= cap ? 'bg-warn' : undefined} />
-    )
-  );
-}
-
-interface FigureProps {
-  name: string;
-  value: string;
-  note: string;
-  children?: ReactNode;
-}
-
-function Figure({ name, value, note, children }: FigureProps): ReactNode {
-  return (
-    <figure aria-label={name} className="min-w-0 space-y-1 bg-surface p-4">
-      <p className="caption">{name}</p>
-      <p className="text-base font-semibold tracking-tight tabular-nums sm:text-xl">{value}</p>
-      <p className="pb-1 text-xs text-muted tabular-nums">{note}</p>
-      {children}
-    </figure>
   );
 }

@@ -18,27 +18,3 @@ export function StatusBadge({ status }: { status: TournamentStatus }): ReactNode
     </Badge>
   );
 }
-
-interface MeterProps {
-  label: string;
-  value: number;
-  max: number;
-  fill?: string;
-}
-
-export function Meter({ label, value, max, fill = 'bg-accent' }: MeterProps): ReactNode {
-  return (
-    <div
-      role="progressbar"
-      aria-label={label}
-      aria-valuenow={Math.min(value, max)}
-      aria-valuemax={max}
-      className="h-1.5 overflow-hidden rounded-full bg-line"
-    >
-      <div
-        style={{ width: `${Math.min(100, (100 * value) / max)}%` }}
-        className={`h-full rounded-full motion-safe:transition-[width] motion-safe:duration-300 ${fill}`}
-      />
-    </div>
-  );
-}

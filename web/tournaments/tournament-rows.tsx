@@ -1,8 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { hasEnded, type TournamentSummary } from '#contracts';
+import { Meter } from '../ui/figure.tsx';
 import { formatDate } from '../ui/format.ts';
-import { Meter, StatusBadge } from './tournament-labels.tsx';
+import { StatusBadge } from './tournament-labels.tsx';
 import { formatCount, formatSpend, leadOf, titleOf } from './wording.ts';
 
 export function TournamentRows({ tournaments }: { tournaments: TournamentSummary[] }): ReactNode {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 
 export const TONES = {
   neutral: 'bg-sunken text-muted',
+  accent: 'bg-accent/10 text-accent',
   good: 'bg-good/10 text-good',
   warn: 'bg-warn/10 text-warn',
   bad: 'bg-bad/10 text-bad',

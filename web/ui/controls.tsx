@@ -51,6 +51,40 @@ export function TextField({ label, hint, problem, onChange, ...input }: TextFiel
   );
 }
 
+interface TextAreaProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
+  label: string;
+  hint?: ReactNode;
+  problem?: string;
+  onChange: (value: string) => void;
+}
+
+/** Grows with its text. Ctrl+Enter or ⌘+Enter sends its form. */
+export function TextArea({ label, hint, problem, onChange, ...area }: TextAreaProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="space-y-1.5">
+      <label htmlFor={id} className="caption block">
+        {label}
+      </label>
+      <textarea
+        {...area}
+        id={id}
+        aria-invalid={problem !== undefined}
+        aria-describedby={`${id}-note`}
+        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+          if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
+        }}
+        style={{ minHeight: `calc(${area.rows ?? 2}lh + 1.125rem)` }}
+        className="field field-sizing-content block h-auto max-h-96 py-2"
+      />
+      <p id={`${id}-note`} aria-live="polite" className={`text-xs ${problem ? 'text-bad' : 'text-muted'}`}>
+        {problem ?? hint}
+      </p>
+    </div>
+  );
+}
+
 interface DisclosureProps {
   label: string;
   open?: boolean;

@@ -14,6 +14,15 @@ const PATHS = {
   alert: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 8v5M12 16.2v.1',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
   grid: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
+  check: 'M5 12.5l4.5 4.5L19 7.5',
+  close: 'M6 6l12 12M18 6L6 18',
+  download: 'M12 4v11M7 11l5 5 5-5M5 20h14',
+  file: 'M6 3h8l4 4v14H6zM14 3v4h4',
+  folder: 'M3 6h6l2 2.5h10V19H3z',
+  flag: 'M6 21V4h12l-3 4.5 3 4.5H6',
+  mail: 'M3 6h18v12H3zM3 7l9 6 9-6',
+  speech: 'M4 5h16v11H10l-4 4v-4H4z',
+  terminal: 'M5 7l5 5-5 5M13 17h6',
   contrast: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18v18M12 8h7.5M12 12h9M12 16h7.5',
 };
 export type IconName = keyof typeof PATHS;

@@ -1,0 +1,78 @@
+/** What the dashboard changes about missions. Each command stays pending until the page shows its effect. */
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { z } from 'zod';
+import { type Limits, missionCreatedSchema, type Upload } from '#contracts';
+import { postOf, request } from './http.ts';
+import { useCreateOnce } from './idempotency.ts';
+import { partKey, refetchAnew } from './missions.ts';
+
+const UPLOAD_TIMEOUT_MS = 300_000;
+
+export type Command<Input> = UseMutationResult<unknown, Error, Input>;
+
+export interface PickedFile {
+  path: string;
+  file: Blob;
+}
+
+function patiently(): RequestInit {
+  return { signal: AbortSignal.timeout(UPLOAD_TIMEOUT_MS) };
+}
+
+function uploadOf({ path, file }: PickedFile): Promise<Upload> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onerror = () => reject(new Error(`Could not read ${path}. If it has changed, add it again.`));
+    reader.onload = () => {
+      const content = String(reader.result).replace(/^data:[^,]*,?/, '');
+      resolve({ path, content, encoding: 'base64' });
+    };
+    reader.readAsDataURL(file);
+  });
+}
+
+interface NewMission {
+  goal: string;
+  limits: Partial<Limits>;
+  files: PickedFile[];
+}
+
+export function useStartMission(onStarted: (id: string) => Promise<void>): Command<NewMission> {
+  const create = useCreateOnce('/api/missions', missionCreatedSchema, patiently);
+  return useMutation({
+    mutationFn: async ({ goal, limits, files }) => {
+      const created = await create({ goal, ...limits, files: await Promise.all(files.map(uploadOf)) });
+      return created.missionId;
+    },
+    onSuccess: onStarted,
+  });
+}
+
+function useCommand<Input>(id: string, send: (input: Input) => Promise<unknown>): Command<Input> {
+  return useMutation({ mutationFn: send, onSuccess: () => refetchAnew(partKey(id, 'view')) });
+}
+
+export function useSteerMission<Body = void>(
+  id: string,
+  action: 'pause' | 'resume' | 'cancel' | 'answer',
+): Command<Body> {
+  return useCommand(id, (body) => request(`/api/missions/${id}/${action}`, postOf(body ?? {})));
+}
+
+export function useAmend(id: string): Command<{ goal: string }> {
+  return useCommand(id, useCreateOnce(`/api/missions/${id}/amend`, z.unknown()));
+}
+
+export function usePark(id: string, agentId: string): Command<'park' | 'resume'> {
+  return useCommand(id, (action) => request(`/api/squad/agents/${agentId}/${action}`, postOf({})));
+}
+
+export function useUpload(id: string): Command<PickedFile[]> {
+  return useMutation({
+    mutationFn: async (picked) => {
+      const files = await Promise.all(picked.map(uploadOf));
+      return request(`/api/missions/${id}/files`, { ...postOf({ files }), ...patiently() });
+    },
+    onSuccess: () => refetchAnew(partKey(id, 'files')),
+  });
+}

@@ -1,0 +1,134 @@
+/** What the dashboard reads about missions. Every key begins with `squad`, so that signing out drops them all. */
+import { type QueryKey, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { z } from 'zod';
+import {
+  type Checkpoint,
+  checkpointSchema,
+  type Listing,
+  MAX_MISSION_FILES,
+  MAX_PAGE_SIZE,
+  type Message,
+  type MissionSummary,
+  type MissionView,
+  messageSchema,
+  missionFileSchema,
+  missionSummarySchema,
+  missionViewSchema,
+  type Paging,
+  type RoleOffer,
+  roleOfferSchema,
+  type SquadEvent,
+  squadEventSchema,
+} from '#contracts';
+import { stringifySearch } from '../search.ts';
+import { fetchJson, nextCursorOf, request } from './http.ts';
+import { pollEvery, queryClient } from './query-client.ts';
+
+const ROLES_POLL_MS = 5000;
+const FIRST_FEED_ITEMS = 50;
+const MAX_FEED_ITEMS = 3200;
+
+export const MISSIONS_KEY = ['squad', 'missions'];
+export type MissionPart = 'view' | 'messages' | 'checkpoints' | 'files' | 'activity';
+
+export function partKey(id: string, part: MissionPart): string[] {
+  return ['squad', 'mission', id, part];
+}
+
+/** A request under way may be older than the change, so it is waited out, and another is made. */
+export async function refetchAnew(queryKey: QueryKey): Promise<void> {
+  const refetch = (): Promise<void> => queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+  if (queryClient.isFetching({ queryKey }) > 0) await refetch();
+  await refetch();
+}
+
+/** Follows `Link` until it has `limit` items, since a page of long texts is cut short. */
+async function fetchListing<Item>(
+  path: string,
+  schema: z.ZodType<Item>,
+  { limit, cursor, ...filter }: Paging,
+): Promise<Listing<Item>> {
+  const items: Item[] = [];
+  let next = cursor;
+  do {
+    const paging = { limit: Math.min(limit - items.length, MAX_PAGE_SIZE), cursor: next };
+    const response = await request(path + stringifySearch({ ...filter, ...paging }));
+    items.push(...schema.array().parse(await response.json()));
+    next = nextCursorOf(response.headers.get('Link')) ?? undefined;
+  } while (next && items.length < limit);
+  return { items, nextCursor: next ?? null };
+}
+
+export function useMissionList(paging: Paging): UseQueryResult<Listing<MissionSummary>> {
+  return useQuery({
+    queryKey: [...MISSIONS_KEY, paging],
+    queryFn: () => fetchListing('/api/missions', missionSummarySchema, paging),
+  });
+}
+
+export function useRoles(): UseQueryResult<RoleOffer[]> {
+  return useQuery({
+    queryKey: ['squad', 'roles'],
+    queryFn: () => fetchJson('/api/squad/roles', roleOfferSchema.array()),
+    refetchInterval: pollEvery(ROLES_POLL_MS),
+  });
+}
+
+export function useMission(id: string): UseQueryResult<MissionView> {
+  return useQuery({
+    queryKey: partKey(id, 'view'),
+    queryFn: () => fetchJson(`/api/missions/${id}`, missionViewSchema),
+    // A page that opens must not offer the controls of an earlier visit.
+    gcTime: 0,
+  });
+}
+
+/** The newest items of one of a mission's lists. */
+export interface Feed<Item> {
+  query: UseQueryResult<Listing<Item>>;
+  /** Null at the most that a page holds. */
+  showOlder: (() => void) | null;
+}
+
+/** Key the calling component by the filter, or it shows the last filter's items while it loads. */
+function useFeed<Item>(
+  id: string,
+  part: MissionPart,
+  schema: z.ZodType<Item>,
+  filter: { agentId?: string; threadId?: string },
+): Feed<Item> {
+  const [limit, setLimit] = useState(FIRST_FEED_ITEMS);
+  const query = useQuery({
+    queryKey: [...partKey(id, part), filter, limit],
+    queryFn: () => fetchListing(`/api/missions/${id}/${part}`, schema, { ...filter, limit }),
+    placeholderData: (previous) => previous,
+  });
+  return { query, showOlder: limit < MAX_FEED_ITEMS ? () => setLimit(2 * limit) : null };
+}
+
+export function useActivity(id: string, agentId?: string): Feed<SquadEvent> {
+  return useFeed(id, 'activity', squadEventSchema, { agentId });
+}
+
+export function useCheckpoints(id: string, agentId?: string): Feed<Checkpoint> {
+  return useFeed(id, 'checkpoints', checkpointSchema, { agentId });
+}
+
+export function useMessages(id: string, threadId?: string): Feed<Message> {
+  return useFeed(id, 'messages', messageSchema, { threadId });
+}
+
+const listedFileSchema = missionFileSchema.omit({ chunks: true });
+export type ListedFile = z.infer<typeof listedFileSchema>;
+
+export function useFiles(id: string): UseQueryResult<Listing<ListedFile>> {
+  return useQuery({
+    queryKey: partKey(id, 'files'),
+    queryFn: () => fetchListing(`/api/missions/${id}/files`, listedFileSchema, { limit: MAX_MISSION_FILES }),
+  });
+}
+
+export function fileUrl(id: string, path: string): string {
+  return `/api/missions/${id}/files/${path.split('/').map(encodeURIComponent).join('/')}`;
+}

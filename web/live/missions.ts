@@ -1,0 +1,40 @@
+/** A mission's events say only what kind of thing changed, so the queries that show it are asked again. */
+import { useEffect } from 'react';
+import type { SquadEvent } from '#contracts';
+import { MISSIONS_KEY, type MissionPart, partKey, refetchAnew } from '../client/missions.ts';
+import { coalesced } from './coalesce.ts';
+import { connection } from './live.ts';
+
+const MISSION_REFRESH_DELAY_MS = 200;
+const LIST_REFRESH_DELAY_MS = 500;
+
+const CHANGED_BY: Record<MissionPart, SquadEvent['type'][]> = {
+  view: ['agora.squad.mission_changed', 'agora.squad.agent_changed', 'agora.squad.task_changed'],
+  messages: ['agora.squad.message_sent'],
+  checkpoints: ['agora.squad.checkpoint_saved'],
+  files: ['agora.squad.file_changed'],
+  activity: ['agora.squad.activity'],
+};
+
+export function useLiveMission(id: string): void {
+  useEffect(() => {
+    const parts = Object.entries(CHANGED_BY).map(([part, types]) => ({
+      types: new Set<string>(types),
+      refresh: coalesced(() => refetchAnew(partKey(id, part as MissionPart)), MISSION_REFRESH_DELAY_MS),
+    }));
+    return connection.followMissions(id, (type) => {
+      for (const { types, refresh } of parts) if (type === null || types.has(type)) refresh();
+    });
+  }, [id]);
+}
+
+/** `isServed` is false until the list has loaded: a topic that is refused would cost the tab its connection. */
+export function useLiveMissionList(isServed: boolean): void {
+  useEffect(() => {
+    if (!isServed) return;
+    const refresh = coalesced(() => refetchAnew(MISSIONS_KEY), LIST_REFRESH_DELAY_MS);
+    return connection.followMissions(null, (type) => {
+      if (type === null || type === 'agora.squad.mission_changed') refresh();
+    });
+  }, [isServed]);
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import type { MissionView, SquadAgent } from '#contracts';
+import { formatTotal } from '../tournaments/wording.ts';
+import { StatusBadge } from './labels.tsx';
+import { PlaceLink } from './place.tsx';
+import { formatCompact, formatMoment } from './wording.ts';
+
+const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-sunken aria-[current]:bg-accent/10';
+// The elbow to each child, and the trunk that goes on past all but the last.
+const BRANCH =
+  'relative pl-3 before:absolute before:top-0 before:left-0 before:h-5 before:w-3 before:rounded-bl-md before:border-b before:border-l before:border-edge not-last:after:absolute not-last:after:inset-y-0 not-last:after:left-0 not-last:after:border-l not-last:after:border-edge';
+
+interface TreeProps {
+  mission: MissionView;
+  selected: string | undefined;
+}
+
+export function AgentTree({ mission, selected }: TreeProps): ReactNode {
+  const known = new Set<string | null>(mission.agents.map(({ agentId }) => agentId));
+  const childrenOf = new Map<string | null, SquadAgent[]>();
+  for (const agent of mission.agents) {
+    const parent = known.has(agent.parentId) ? agent.parentId : null;
+    childrenOf.set(parent, [...(childrenOf.get(parent) ?? []), agent]);
+  }
+  const branch = (parent: string | null): ReactNode =>
+    childrenOf.has(parent) && (
+      <ul className={parent ? 'ml-4' : ''}>
+        {childrenOf.get(parent)?.map((agent) => (
+          <li key={agent.agentId} className={parent ? BRANCH : ''}>
+            <AgentRow mission={mission} selected={selected} agent={agent} />
+            {branch(agent.agentId)}
+          </li>
+        ))}
+      </ul>
+    );
+  return (
+    <nav aria-label="Squad" className="space-y-1 p-1.5">
+      <PlaceLink to={{ agent: undefined }} isCurrent={!selected} className={`${ROW} font-semibold`}>
+        The whole squad
+      </PlaceLink>
+      {branch(null)}
+    </nav>
+  );
+}
+
+function AgentRow({ mission, selected, agent }: TreeProps & { agent: SquadAgent }): ReactNode {
+  const { agentId, name, model, outside, delay, spentUsd, tokensUsed } = agent;
+  const task = mission.tasks.find(({ taskId }) => taskId === agent.taskId);
+  const spend = [
+    tokensUsed > 0 && `${formatCompact(tokensUsed)} tokens`,
+    spentUsd > 0 && formatTotal(spentUsd),
+  ];
+  return (
+    <PlaceLink to={{ agent: agentId }} isCurrent={agentId === selected} className={ROW}>
+      <span className="flex items-center justify-between gap-2">
+        <span className="truncate font-semibold">{name}</span>
+        <AgentStatus agent={agent} />
+      </span>
+      {task && <span className="block truncate">{task.title}</span>}
+      {delay && <span className="block text-xs text-warn">Tries again at {formatMoment(delay.until)}</span>}
+      <span className="mt-0.5 flex justify-between gap-2 text-xs text-muted tabular-nums">
+        <span className="truncate">{outside ? 'Outside worker' : (model ?? 'No call yet')}</span>
+        <span className="shrink-0">{spend.filter(Boolean).join(' · ')}</span>
+      </span>
+    </PlaceLink>
+  );
+}
+
+export function isDone({ status }: SquadAgent): boolean {
+  return status === 'completed' || status === 'error';
+}
+
+/** An agent that was told to park is still working until its model call ends. */
+export function AgentStatus({ agent }: { agent: SquadAgent }): ReactNode {
+  if (isDone(agent) || agent.status === 'working') return <StatusBadge status={agent.status} />;
+  return <StatusBadge status={agent.parked ? 'parked' : agent.delay ? 'delayed' : agent.status} />;
+}

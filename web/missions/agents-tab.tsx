@@ -1,0 +1,92 @@
+import type { ReactNode } from 'react';
+import { hasMissionEnded, type MissionView, roleOf, type SquadAgent } from '#contracts';
+import { usePark } from '../client/mission-commands.ts';
+import { formatCount, formatTotal } from '../tournaments/wording.ts';
+import { Icon } from '../ui/icon.tsx';
+import { Notice, Placeholder } from '../ui/notice.tsx';
+import { Activity } from './activity.tsx';
+import { AgentStatus, AgentTree, isDone } from './agent-tree.tsx';
+import { Checkpoints } from './checkpoints.tsx';
+import { Facts } from './labels.tsx';
+import { PlaceLink, usePlace } from './place.tsx';
+import { Split } from './split.tsx';
+import { formatMoment, ROLE_NAMES } from './wording.ts';
+
+const SEGMENT =
+  'rounded-md px-3 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs';
+
+export function AgentsTab({ mission }: { mission: MissionView }): ReactNode {
+  const place = usePlace();
+  const agent = mission.agents.find(({ agentId }) => agentId === place.agent);
+  if (mission.agents.length === 0) {
+    return <Placeholder title="No agents yet">Those that join this mission show here.</Placeholder>;
+  }
+  const Feed = place.show ? Checkpoints : Activity;
+  return (
+    <Split list={<AgentTree mission={mission} selected={agent?.agentId} />} selected={agent?.agentId}>
+      {agent && <AgentDetails mission={mission} agent={agent} />}
+      <div className="sticky top-0 z-1 flex items-center justify-between bg-surface px-4 py-2.5">
+        <nav aria-label="Records" className="flex rounded-lg bg-sunken p-0.5">
+          <PlaceLink to={{ show: undefined }} isCurrent={!place.show} className={SEGMENT}>
+            Activity
+          </PlaceLink>
+          <PlaceLink to={{ show: 'checkpoints' }} isCurrent={Boolean(place.show)} className={SEGMENT}>
+            Checkpoints
+          </PlaceLink>
+        </nav>
+        <span className="text-xs text-muted">Newest first</span>
+      </div>
+      <Feed mission={mission} agentId={agent?.agentId} />
+    </Split>
+  );
+}
+
+function AgentDetails({ mission, agent }: { mission: MissionView; agent: SquadAgent }): ReactNode {
+  const { agentId, name, parked, outside, delay, spentUsd, tokensUsed } = agent;
+  const park = usePark(mission.missionId, agentId);
+  const task = mission.tasks.find(({ taskId }) => taskId === agent.taskId);
+  const canPark = !hasMissionEnded(mission.status) && !outside && (parked || !isDone(agent));
+  return (
+    <section aria-label={name} className="space-y-3 border-b border-line p-4">
+      <div className="flex items-center gap-2">
+        <h2 className="truncate text-base font-semibold">{name}</h2>
+        <AgentStatus agent={agent} />
+        {canPark && (
+          <button
+            type="button"
+            aria-label={`${parked ? 'Resume' : 'Park'} ${name}`}
+            title={parked ? undefined : 'It stops at a checkpoint, and spends nothing until it is resumed'}
+            className="button -my-1 ml-auto h-8"
+            onClick={() => park.isPending || park.mutate(parked ? 'resume' : 'park')}
+          >
+            <Icon name={parked ? 'play' : 'pause'} className="size-3.5" />
+            {parked ? 'Resume' : 'Park'}
+          </button>
+        )}
+      </div>
+      {park.error && <Notice tone="bad">{park.error.message}</Notice>}
+      {parked && agent.status === 'working' && (
+        <Notice tone="warn">It parks once its model call ends.</Notice>
+      )}
+      {delay && (
+        <Notice tone="warn">
+          It tries again at {formatMoment(delay.until)}. {delay.reason}
+        </Notice>
+      )}
+      <Facts
+        facts={{
+          Role: ROLE_NAMES[roleOf(agent)],
+          Model: agent.model,
+          Tokens: !outside && formatCount(tokensUsed),
+          Spend: spentUsd > 0 && formatTotal(spentUsd),
+          Runner: agent.runnerId,
+          Task: task && (
+            <PlaceLink to={{ tab: 'tasks', task: task.taskId }} className="link">
+              {task.title}
+            </PlaceLink>
+          ),
+        }}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+import { type ReactNode, useState } from 'react';
+import { MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES } from '#contracts';
+import type { PickedFile } from '../client/mission-commands.ts';
+import { counted } from '../ui/format.ts';
+import { Icon, IconButton } from '../ui/icon.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { filesProblem } from './terms.ts';
+import { formatBytes } from './wording.ts';
+
+export const FILE_LIMITS = `Up to ${MAX_MISSION_FILES} files of ${formatBytes(MAX_FILE_BYTES)} each, and ${formatBytes(MAX_MISSION_BYTES)} in all.`;
+
+export interface SizedFile extends PickedFile {
+  size: number;
+}
+
+/** A folder's hidden entries, such as .env and .git, are not sent to a model unasked. */
+function pickedOf(files: FileList | null): SizedFile[] {
+  return [...(files ?? [])]
+    .filter(({ webkitRelativePath }) => !webkitRelativePath.includes('/.'))
+    .map((file) => ({ path: file.webkitRelativePath || file.name, size: file.size, file }));
+}
+
+interface PickButtonsProps {
+  disabled?: boolean;
+  onPick: (files: SizedFile[]) => void;
+}
+
+export function PickButtons({ disabled, onPick }: PickButtonsProps): ReactNode {
+  return (['file', 'folder'] as const).map((kind) => (
+    <label
+      key={kind}
+      title={kind === 'folder' ? 'Its hidden files, such as .env, are left out' : undefined}
+      className="button relative cursor-pointer outline-offset-2 outline-accent has-focus-visible:outline-2 has-disabled:opacity-50"
+    >
+      <Icon name={kind} className="size-3.5" />
+      {kind === 'file' ? 'Add files' : 'Add a folder'}
+      <input
+        type="file"
+        multiple
+        {...(kind === 'folder' && { webkitdirectory: '' })}
+        disabled={disabled}
+        className="sr-only"
+        onChange={({ target }) => {
+          onPick(pickedOf(target.files));
+          // Or picking the same file again would go unheard.
+          target.value = '';
+        }}
+      />
+    </label>
+  ));
+}
+
+interface FilePickerProps {
+  files: SizedFile[];
+  onChange: (files: SizedFile[]) => void;
+}
+
+export function FilePicker({ files, onChange }: FilePickerProps): ReactNode {
+  const [problem, setProblem] = useState<string>();
+  const add = (picked: SizedFile[]): void => {
+    const found = filesProblem(picked, files);
+    setProblem(found);
+    if (!found) onChange([...new Map([...files, ...picked].map((file) => [file.path, file])).values()]);
+  };
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  return (
+    <fieldset className="min-w-0 space-y-1.5">
+      <legend className="caption">Files for the squad</legend>
+      <div className="flex flex-wrap gap-2">
+        <PickButtons onPick={add} />
+      </div>
+      {problem && <Notice tone="bad">Nothing was added. {problem}</Notice>}
+      {files.length > 0 && (
+        <ul className="max-h-48 divide-y divide-line overflow-y-auto rounded-lg border border-line">
+          {files.map(({ path, size }) => (
+            <li key={path} className="flex items-center gap-2 pl-3">
+              <span title={path} className="grow truncate">
+                {path}
+              </span>
+              <span className="shrink-0 text-xs text-muted tabular-nums">{formatBytes(size)}</span>
+              <IconButton
+                icon="close"
+                label={`Remove ${path}`}
+                className="-outline-offset-2"
+                onClick={() => onChange(files.filter((file) => file.path !== path))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      {files.length > 1 ? (
+        <p className="flex justify-between text-xs text-muted">
+          {counted(files.length, 'file')}, {formatBytes(bytes)}
+          <button type="button" className="link" onClick={() => onChange([])}>
+            Remove all
+          </button>
+        </p>
+      ) : (
+        <p className="text-xs text-muted">{FILE_LIMITS}</p>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,74 @@
+import { useNavigate } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import { DEFAULT_LIMITS } from '#contracts';
+import { useStartMission } from '../client/mission-commands.ts';
+import { useRoles } from '../client/missions.ts';
+import { Disclosure, TextArea } from '../ui/controls.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { FilePicker, type SizedFile } from './file-picker.tsx';
+import { LimitFields } from './limit-fields.tsx';
+import { Roles } from './roles.tsx';
+import { briefProblem, isBrief, type LimitsDraft, readLimits } from './terms.ts';
+
+const EXAMPLE_GOAL = 'Write a scouting report on minimax';
+
+export function NewMission(): ReactNode {
+  const navigate = useNavigate();
+  const start = useStartMission((id) => navigate({ to: '/missions/$id', params: { id } }));
+  const roles = useRoles();
+  const [goal, setGoal] = useState('');
+  const [draft, setDraft] = useState<LimitsDraft>({});
+  const [files, setFiles] = useState<SizedFile[]>([]);
+  const limits = readLimits(draft);
+  const lacksDirector = roles.data?.some(({ role, problem }) => role === 'director' && problem);
+  const canStart = limits !== null && isBrief(goal) && !lacksDirector && !start.isPending;
+  const fields = { inForce: DEFAULT_LIMITS, draft, onChange: setDraft };
+  const hint = goal ? (
+    'You can amend it while the squad works.'
+  ) : (
+    <>
+      For example:{' '}
+      <button type="button" className="link" onClick={() => setGoal(EXAMPLE_GOAL)}>
+        {EXAMPLE_GOAL}
+      </button>
+    </>
+  );
+  return (
+    <form
+      className="space-y-4 p-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (canStart) start.mutate({ goal, limits, files });
+      }}
+    >
+      <TextArea
+        label="Goal"
+        rows={4}
+        placeholder="What should the squad do, and what should it hand back?"
+        hint={hint}
+        value={goal}
+        problem={briefProblem(goal)}
+        onChange={setGoal}
+      />
+      <FilePicker files={files} onChange={setFiles} />
+      <div className="space-y-2">
+        <LimitFields names={['maxBudgetUsd']} {...fields} />
+        <Disclosure label="Tokens, agents and turns">
+          <div className="grid grid-cols-2 gap-3 pt-1 sm:grid-cols-3">
+            <LimitFields names={['maxTokens', 'maxAgents', 'maxTurns']} {...fields} />
+          </div>
+        </Disclosure>
+      </div>
+      <Loaded query={roles} what="the squad's models">
+        {(offers) => <Roles offers={offers} />}
+      </Loaded>
+      {start.error && <Notice tone="bad">{start.error.message}</Notice>}
+      <button type="submit" disabled={!canStart} className="button button-primary h-11 w-full">
+        <Icon name="play" className="size-3.5 fill-current!" />
+        {start.isPending ? 'Starting…' : 'Start mission'}
+      </button>
+    </form>
+  );
+}

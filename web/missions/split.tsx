@@ -1,0 +1,34 @@
+import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+
+interface SplitProps {
+  list: ReactNode;
+  /** What is selected in the list, if anything. */
+  selected: string | undefined;
+  children: ReactNode;
+}
+
+/** A list beside what is selected in it, or above that on a narrow screen. */
+export function Split({ list, selected, children }: SplitProps): ReactNode {
+  const detail = useReveal(selected);
+  return (
+    <div className="grid grid-cols-1 md:h-136 md:grid-cols-[19rem_minmax(0,1fr)] lg:grid-cols-[23rem_minmax(0,1fr)]">
+      <div className="relative overflow-y-auto border-line max-md:max-h-112 max-md:border-b md:border-r">
+        {list}
+      </div>
+      <div key={selected} className="relative overflow-y-auto max-md:max-h-[85dvh]" ref={detail}>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+/** Scrolls to a selection's details when it changes, unless they are on the screen. */
+export function useReveal(selected: string | undefined): RefObject<HTMLDivElement | null> {
+  const detail = useRef<HTMLDivElement>(null);
+  const last = useRef(selected);
+  useEffect(() => {
+    if (last.current !== selected) detail.current?.scrollIntoView({ block: 'nearest' });
+    last.current = selected;
+  }, [selected]);
+  return detail;
+}

@@ -1,0 +1,43 @@
+/** A mission, in words. */
+import { COORDINATOR, type MissionView, type Role, USER } from '#contracts';
+
+export const ROLE_NAMES: Record<Role, string> = {
+  director: 'Director',
+  researcher: 'Researcher',
+  writer: 'Writer',
+  analyst: 'Analyst',
+  general: 'General',
+};
+
+/** For a sender, a recipient or the author of a file. */
+export function nameOf({ agents }: Pick<MissionView, 'agents'>, id: string): string {
+  if (id === USER) return 'you';
+  if (id === COORDINATOR) return 'Agora';
+  return agents.find(({ agentId }) => agentId === id)?.name ?? id.slice(0, 8);
+}
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export function formatCompact(count: number): string {
+  return compact.format(count);
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const [amount, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KB'] : [bytes / 1024 ** 2, 'MB'];
+  return `${Number(amount.toFixed(1))} ${unit}`;
+}
+
+const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
+const dayFormat = new Intl.DateTimeFormat(undefined, {
+  day: 'numeric',
+  month: 'short',
+  hour: 'numeric',
+  minute: 'numeric',
+});
+
+/** To the second today, and with its day otherwise. */
+export function formatMoment(iso: string): string {
+  const date = new Date(iso);
+  return (date.toDateString() === new Date().toDateString() ? timeFormat : dayFormat).format(date);
+}
