@@ -16,9 +16,14 @@ import { gameRoutes } from './routes/game.ts';
 import { healthRoutes } from './routes/health.ts';
 import { historyRoutes } from './routes/history.ts';
 import { leaderboardRoutes } from './routes/leaderboard.ts';
+import { mcpRoutes } from './routes/mcp.ts';
+import { missionFileRoutes } from './routes/mission-files.ts';
+import { missionRoutes } from './routes/missions.ts';
 import { rosterRoutes } from './routes/roster.ts';
 import { sessionRoutes } from './routes/session.ts';
+import { squadAgentRoutes } from './routes/squad-agents.ts';
 import { streamRoutes } from './routes/streams.ts';
+import { taskRoutes } from './routes/tasks.ts';
 import { tournamentRoutes } from './routes/tournaments.ts';
 import { TournamentReader } from './tournament-reader.ts';
 
@@ -57,7 +62,7 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     .setSerializerCompiler(serializerCompiler)
     .setErrorHandler(sendError);
   acceptOnlyJson(server);
-  await guardRoutes(server, gateway.config);
+  await guardRoutes(server, gateway);
   // First, because the API's description is gathered from the routes that follow.
   await docsRoutes(server);
   for (const routes of [
@@ -71,9 +76,14 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     tournamentRoutes,
     leaderboardRoutes,
     exportRoutes,
+    missionRoutes,
+    missionFileRoutes,
+    squadAgentRoutes,
+    taskRoutes,
   ]) {
     routes(server, gateway);
   }
+  await mcpRoutes(server, gateway);
   await dashboardRoutes(server);
   return server;
 }

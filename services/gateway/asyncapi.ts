@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type LogSpec, PUBLIC_LOGS } from '#contracts';
+import { type LogSpec, PUBLIC_LOGS, SQUAD_LOG } from '#contracts';
 import { packageVersion } from '#kit';
 
-/** The public logs as AsyncAPI 3, from their schemas. */
+/** The public logs and the squads' as AsyncAPI 3, from their schemas. */
 export function asyncApiDocument(): object {
-  const logs: readonly LogSpec<unknown>[] = PUBLIC_LOGS;
+  const logs: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, SQUAD_LOG];
   const byStream = (describe: (log: LogSpec<unknown>) => object): object =>
     Object.fromEntries(logs.map((log) => [log.stream, describe(log)]));
   return {
@@ -17,7 +17,8 @@ export function asyncApiDocument(): object {
     defaultContentType: 'application/cloudevents+json',
     channels: byStream((log) => ({
       address: `${log.prefix}.{id}`,
-      description: log.description,
+      description: log.isClosed ? `${log.description} Closed to the outside login.` : log.description,
+      'x-closed-to-outside-login': log.isClosed ?? false,
       parameters: { id: { description: 'The id of what the events are about.' } },
       messages: Object.fromEntries(eventSchemasOf(log.schema).map(messageOf)),
     })),

@@ -1,19 +1,29 @@
 import cookie from '@fastify/cookie';
+import type { FastifyRequest } from 'fastify';
 import { problem } from '#contracts';
-import type { GatewayConfig } from '../config.ts';
-import type { Server } from '../gateway.ts';
+import type { Gateway, Server } from '../gateway.ts';
 import { ProblemError } from '../problems.ts';
 import { isOperator } from './operator.ts';
 import { whyForeign } from './origins.ts';
+import { HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     /** Anyone may call this route. A route that does not say so is the operator's. */
     open?: boolean;
+    /** A squad's outside workers may call it too. */
+    forWorkers?: boolean;
+  }
+  interface FastifyRequest {
+    /** Who calls a route for workers; null for the operator. */
+    worker: Worker | null;
   }
 }
 
 export const OPEN = { open: true };
+export const FOR_WORKERS = { forWorkers: true };
+
+const NEEDS_OPERATOR = 'This needs the operator: send "Authorization: Bearer <AGORA_TOKEN>", or sign in.';
 
 const SECURITY_HEADERS = {
   'content-security-policy':
@@ -22,19 +32,30 @@ const SECURITY_HEADERS = {
   'referrer-policy': 'same-origin',
 };
 
-export async function guardRoutes(server: Server, config: GatewayConfig): Promise<void> {
+export async function guardRoutes(server: Server, { config, bus }: Gateway): Promise<void> {
   const token = config.AGORA_TOKEN;
   const exposure = { hasToken: token !== undefined, publicUrl: config.AGORA_PUBLIC_URL };
   await server.register(cookie, { secret: token });
+  server.decorateRequest('worker', null);
   server.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
     const foreign = whyForeign(request.headers, exposure);
     if (foreign) throw new ProblemError(problem(403, foreign));
     if (request.is404 || request.routeOptions.config.open || isOperator(request, token)) return;
-    throw new ProblemError(
-      problem(401, 'This needs the operator: send "Authorization: Bearer <AGORA_TOKEN>", or sign in.'),
-    );
+    const workerToken = workerTokenOf(request);
+    if (workerToken === undefined || !request.routeOptions.config.forWorkers) throw notOperator(request);
+    request.worker = await identifyWorker(bus, workerToken);
   });
+}
+
+export function notOperator(request: FastifyRequest): ProblemError {
+  if (workerTokenOf(request) !== undefined) {
+    return new ProblemError(
+      problem(403, "This needs the operator. A worker's token opens only /mcp and /tasks."),
+    );
+  }
+  const orWorker = request.routeOptions.config.forWorkers ? ` A worker may call it too. ${HOW_TO_JOIN}` : '';
+  return new ProblemError(problem(401, NEEDS_OPERATOR + orWorker));
 }
 
 /** Registers a plugin whose routes are all open. */

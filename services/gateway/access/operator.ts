@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { GatewayConfig } from '../config.ts';
+import { bearerOf, workerTokenOf } from './worker.ts';
 
 const COOKIE = 'agora_session';
 const SESSION_SECONDS = 30 * 24 * 3600;
@@ -11,8 +12,8 @@ export function isToken(candidate: string, token: string): boolean {
 }
 
 export function isOperator(request: FastifyRequest, token: string | undefined): boolean {
-  if (token === undefined) return true;
-  const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  if (token === undefined) return workerTokenOf(request) === undefined;
+  const bearer = bearerOf(request);
   if (bearer !== undefined) return isToken(bearer, token);
   const session = request.unsignCookie(request.cookies[COOKIE] ?? '');
   return session.valid && Number(session.value) > Date.now();

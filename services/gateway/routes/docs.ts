@@ -16,12 +16,22 @@ export async function docsRoutes(server: Server): Promise<void> {
         description: 'Tolerate new fields, events and enum values.',
       },
       components: {
-        securitySchemes: { token: { type: 'http', scheme: 'bearer', description: 'AGORA_TOKEN, if set.' } },
+        securitySchemes: {
+          token: { type: 'http', scheme: 'bearer', description: 'AGORA_TOKEN, if set.' },
+          worker: {
+            type: 'http',
+            scheme: 'bearer',
+            description: 'The agentToken from POST /api/squad/agents.',
+          },
+        },
       },
     },
     transform: (input) => {
       const { schema, url } = jsonSchemaTransform(input);
-      return { url, schema: { ...schema, security: input.route.config?.open ? [] : [{ token: [] }] } };
+      const { open, forWorkers } = input.route.config ?? {};
+      const security: Record<string, string[]>[] = open ? [] : [{ token: [] }];
+      if (forWorkers) security.push({ worker: [] });
+      return { url, schema: { ...schema, security } };
     },
   });
   await registerOpen(server, (scope) => scope.register(swaggerUi, { routePrefix: '/api/docs' }));

@@ -1,18 +1,20 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { problem } from '#contracts';
-import { commaListSchema } from '#kit';
-import { OPEN } from '../access/guard.ts';
+import { hasMissionEnded, problem, READ_MISSION } from '#contracts';
+import { ask, commaListSchema } from '#kit';
+import { notOperator, OPEN } from '../access/guard.ts';
+import { isOperator } from '../access/operator.ts';
 import type { Gateway, Server } from '../gateway.ts';
-import { ProblemError } from '../problems.ts';
+import { ProblemError, valueOrThrow } from '../problems.ts';
 import { ChangesFeed } from '../streams/changes-feed.ts';
 import { EventStream } from '../streams/event-stream.ts';
 import { MatchFeeds } from '../streams/match-feed.ts';
+import { changeFrameOf, missionFrameOf, sendMission, watchMissions } from '../streams/mission-feed.ts';
 import { TournamentFeeds } from '../streams/tournament-feed.ts';
-import { matchParamsSchema } from './params.ts';
+import { matchParamsSchema, missionParamsSchema, missionRefSchema } from './params.ts';
 
 const MAX_TOPICS = 50;
-const TOPIC_RULE = 'a topic is "matches", "match:<id>" or "tournament:<id>"';
+const TOPIC_RULE = 'a topic is "matches", "match:<id>", "tournament:<id>", "missions" or "mission:<id>"';
 
 const afterSchema = z.object({
   after: z
@@ -26,7 +28,9 @@ const topicSchema = z
   .toLowerCase()
   .refine(
     (topic) =>
-      topic === 'matches' || z.uuid().safeParse(idIn(topic, 'match') ?? idIn(topic, 'tournament')).success,
+      ['matches', 'missions'].includes(topic) ||
+      missionRefSchema.safeParse(idIn(topic, 'mission')).success ||
+      z.uuid().safeParse(idIn(topic, 'match') ?? idIn(topic, 'tournament')).success,
     TOPIC_RULE,
   );
 const TOPICS_RULE = `give 1 to ${MAX_TOPICS} topics, apart by commas; ${TOPIC_RULE}`;
@@ -35,12 +39,16 @@ const topicsSchema = z
   .pipe(commaListSchema)
   .pipe(z.array(topicSchema).min(1, TOPICS_RULE).max(MAX_TOPICS, TOPICS_RULE));
 
-export function streamRoutes(server: Server, { matches, tournaments, signal }: Gateway): void {
-  const feeds = new MatchFeeds(matches);
-  const changes = new ChangesFeed(matches.log);
-  const tournamentFeeds = new TournamentFeeds(tournaments);
-  const options = { config: OPEN, exposeHeadRoute: false };
+const options = { config: OPEN, exposeHeadRoute: false };
 
+export function streamRoutes(server: Server, gateway: Gateway): void {
+  const feeds = new MatchFeeds(gateway.matches);
+  matchStreamRoute(server, gateway, feeds);
+  missionStreamRoute(server, gateway);
+  topicsRoute(server, gateway, feeds);
+}
+
+function matchStreamRoute(server: Server, { signal }: Gateway, feeds: MatchFeeds): void {
   server.get(
     '/api/game/:id/stream',
     {
@@ -65,6 +73,36 @@ export function streamRoutes(server: Server, { matches, tournaments, signal }: G
       return reply;
     },
   );
+}
+
+function missionStreamRoute(server: Server, { bus, signal }: Gateway): void {
+  server.get(
+    '/api/missions/:id/stream',
+    {
+      exposeHeadRoute: false,
+      schema: {
+        summary: "A mission's events from its first, as SSE",
+        params: missionParamsSchema,
+        querystring: afterSchema,
+      },
+    },
+    async (request, reply) => {
+      const missionId = request.params.id;
+      const [afterSeq = 0] = resumePositions(request, 1);
+      const { status, lastSeq } = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
+      if (hasMissionEnded(status) && afterSeq >= lastSeq) return reply.code(204).send();
+      const stream = new EventStream(reply, signal);
+      stream.begin();
+      void sendMission(bus, stream, { missionId, afterSeq }, missionFrameOf).then(() => stream.end());
+      return reply;
+    },
+  );
+}
+
+function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void {
+  const { bus, config, matches, tournaments, signal } = gateway;
+  const changes = new ChangesFeed(matches.log);
+  const tournamentFeeds = new TournamentFeeds(tournaments);
 
   server.get(
     '/api/events',
@@ -77,6 +115,11 @@ export function streamRoutes(server: Server, { matches, tournaments, signal }: G
     },
     async (request, reply) => {
       const topics = [...new Set(request.query.topics)];
+      const missionIds = topics
+        .flatMap((topic) => idIn(topic, 'mission') ?? [])
+        .map((id) => missionRefSchema.parse(id));
+      const wantsMissions = missionIds.length > 0 || topics.includes('missions');
+      if (wantsMissions && !isOperator(request, config.AGORA_TOKEN)) throw notOperator(request);
       // An event's id holds a position for every topic, so that one id resumes them all.
       const positions = resumePositions(request, topics.length);
       const withId = (text: string): string => `id: ${positions.join('-')}\n${text}`;
@@ -84,6 +127,9 @@ export function streamRoutes(server: Server, { matches, tournaments, signal }: G
       const tournamentIds = topics.flatMap((topic) => idIn(topic, 'tournament') ?? []);
       // An unknown one is refused while a refusal can still be sent.
       await Promise.all(tournamentIds.map((id) => tournaments.view(id)));
+      const missions = await Promise.all(
+        missionIds.map(async (missionId) => valueOrThrow(await ask(bus, READ_MISSION, { missionId }))),
+      );
       const matchIds = topics.map((topic) => idIn(topic, 'match'));
       const opened = await Promise.all(
         matchIds.map((id) => (id === null ? null : feeds.open(id, stream.signal))),
@@ -92,6 +138,12 @@ export function streamRoutes(server: Server, { matches, tournaments, signal }: G
       for (const id of tournamentIds)
         tournamentFeeds.watch(id, stream.signal, (text) => stream.send(withId(text)));
       if (topics.includes('matches')) changes.watch(stream.signal, (text) => stream.send(withId(text)));
+      if (topics.includes('missions')) watchMissions(bus, stream.signal, (text) => stream.send(withId(text)));
+      for (const { missionId, lastSeq } of missions) {
+        // From its latest event, which covers whatever happened since the page last fetched it.
+        const from = { missionId, afterSeq: Math.max(0, lastSeq - 1) };
+        void sendMission(bus, stream, from, (event) => withId(changeFrameOf(event)));
+      }
       for (const [place, feed] of opened.entries()) {
         feed?.watch(positions[place] ?? 0, stream.signal, (frames) => {
           for (const frame of frames) {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import { childController, onAbort } from '#kit';
@@ -48,6 +49,12 @@ export class EventStream {
     if (this.signal.aborted || text === '') return;
     if (this.#response.writableLength > MAX_UNSENT_BYTES) this.#response.destroy();
     else this.#response.write(text);
+  }
+
+  /** Resolves once the viewer has taken what was sent, or has left. */
+  async drained(): Promise<void> {
+    if (!this.#response.writableNeedDrain) return;
+    await once(this.#response, 'drain', { signal: this.signal }).catch(() => {});
   }
 
   end(): void {

@@ -1,0 +1,85 @@
+/** One MCP server for each request, so that any gateway can answer any of a worker's requests. */
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  ToolSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { CALL_TOOL, excerpt, MAX_TITLE_CHARS, SQUAD_TOOLS, toolNamesFor } from '#contracts';
+import { ask, type Bus, childController, packageVersion } from '#kit';
+import { HOW_TO_JOIN, type Worker } from '../access/worker.ts';
+import type { Gateway } from '../gateway.ts';
+import { MAX_TEXT_BODY_BYTES } from '../json-body.ts';
+import { instructionsFor } from './mcp-instructions.ts';
+
+const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
+
+const ALL_TOOLS = Object.entries(SQUAD_TOOLS).map(([name, { description, input }]) =>
+  ToolSchema.parse({
+    name,
+    description,
+    inputSchema: z.toJSONSchema(input, { target: 'draft-7', io: 'input' }),
+  }),
+);
+
+/** With no worker it is the operator who asks, and may only list the tools. */
+export async function serveMcp(
+  { bus, signal }: Gateway,
+  worker: Worker | null,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const wanted = childController(signal);
+  const server = serverFor(bus, worker, wanted.signal);
+  const transport = new StreamableHTTPServerTransport({
+    sessionIdGenerator: undefined,
+    enableJsonResponse: true,
+    maxRequestBodySize: MAX_TEXT_BODY_BYTES,
+  });
+  if (response.destroyed) return wanted.abort();
+  response.once('close', () => {
+    wanted.abort();
+    void server.close();
+  });
+  await server.connect(transport);
+  await transport.handleRequest(request, response);
+}
+
+function serverFor(bus: Bus, worker: Worker | null, wanted: AbortSignal): Server {
+  const offered = new Set<string>(worker ? toolNamesFor(worker.agent) : Object.keys(SQUAD_TOOLS));
+  const server = new Server(
+    { name: 'agora', version: packageVersion },
+    { capabilities: { tools: {} }, instructions: worker ? instructionsFor(worker.agent) : ONLY_WORKERS },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: ALL_TOOLS.filter(({ name }) => offered.has(name)),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {
+    if (!offered.has(name)) {
+      const unknown = `You have no tool ${JSON.stringify(excerpt(name, MAX_TITLE_CHARS))}.`;
+      throw new McpError(ErrorCode.InvalidParams, `${unknown} Yours are ${[...offered].join(', ')}.`);
+    }
+    if (!worker) return resultOf(ONLY_WORKERS, true);
+    const outcome = await ask(
+      bus,
+      CALL_TOOL,
+      { lease: worker.lease, callId: randomUUID(), name, input },
+      wanted,
+    );
+    return outcome.ok
+      ? resultOf(outcome.value.text, outcome.value.isError)
+      : resultOf(outcome.problem.detail, true);
+  });
+  return server;
+}
+
+function resultOf(text: string, isError: boolean): CallToolResult {
+  return { content: [{ type: 'text', text }], isError };
+}
