@@ -15,6 +15,10 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['leaderboard', async () => (await import('./commands/leaderboard.ts')).registerLeaderboard],
   ['history', async () => (await import('./commands/history.ts')).registerHistory],
   ['export', async () => (await import('./commands/export.ts')).registerExport],
+  ['director', async () => (await import('./commands/director.ts')).registerDirector],
+  ['specialist', async () => (await import('./commands/specialist.ts')).registerSpecialist],
+  ['mission', async () => (await import('./commands/mission.ts')).registerMission],
+  ['mcp', async () => (await import('./commands/mcp.ts')).registerMcp],
   ['serve', async () => (await import('./commands/serve.ts')).registerServe],
 ]);
 

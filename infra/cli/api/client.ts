@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import {
+  AGENT_TOKEN_PREFIX,
   type Game,
   gameSchema,
   type MatchDetail,
@@ -14,8 +15,13 @@ import {
   type StartRequest,
   startResponseSchema,
 } from '#contracts';
+import { inertLines } from '../terminal/text.ts';
 
 const REQUEST_TIMEOUT_MS = 15_000;
+/** For a mission's files, going either way. */
+const TRANSFER_TIMEOUT_MS = 120_000;
+const SMALL_BODY_CHARS = 64 * 1024;
+const JSON_BODY = { 'content-type': 'application/json' };
 const MAX_CREATE_TRIES = 4;
 const RETRY_CREATE_AFTER_MS = 1000;
 
@@ -58,17 +64,40 @@ export class ApiClient {
     return this.#read(await this.#send(path), schema);
   }
 
+  async page<Item>(path: string, query: Query, schema: z.ZodType<Item>): Promise<Page<Item>> {
+    const response = await this.#send(`${path}?${searchOf(query)}`);
+    return { items: await this.#read(response, schema.array()), nextCursor: nextCursorOf(response) };
+  }
+
+  async download(path: string): Promise<Uint8Array> {
+    const response = await this.#send(path, { signal: AbortSignal.timeout(TRANSFER_TIMEOUT_MS) });
+    if (!response.headers.has('content-disposition')) throw this.#notAgora(response);
+    return new Uint8Array(await response.arrayBuffer());
+  }
+
+  async patch<Body>(path: string, body: unknown, schema: z.ZodType<Body>): Promise<Body> {
+    const init = { method: 'PATCH', headers: JSON_BODY, body: JSON.stringify(body) };
+    return this.#read(await this.#send(path, init), schema);
+  }
+
+  /** One MCP request, and its answer. */
+  async mcp(request: unknown, signal: AbortSignal): Promise<unknown> {
+    const headers = { ...JSON_BODY, accept: 'application/json, text/event-stream' };
+    const init = { method: 'POST', headers, body: JSON.stringify(request), signal };
+    return (await this.#send('/mcp', init)).json();
+  }
+
   async post<Body>(
     path: string,
     body: unknown,
     schema: z.ZodType<Body>,
     more: Record<string, string> = {},
   ): Promise<Body> {
-    const headers = { 'content-type': 'application/json', ...more };
-    return this.#read(
-      await this.#send(path, { method: 'POST', headers, body: JSON.stringify(body) }),
-      schema,
+    const init = { method: 'POST', headers: { ...JSON_BODY, ...more }, body: JSON.stringify(body) };
+    const signal = AbortSignal.timeout(
+      init.body.length > SMALL_BODY_CHARS ? TRANSFER_TIMEOUT_MS : REQUEST_TIMEOUT_MS,
     );
+    return this.#read(await this.#send(path, { ...init, signal }), schema);
   }
 
   /** A 503 can come after the thing was stored. So this asks again under one key, where a user would start a second. */
@@ -93,18 +122,14 @@ export class ApiClient {
     return this.#read(response, gameSchema);
   }
 
-  /** The match's server-sent events, from its start or from behind `lastEventId`. */
-  openMatchStream(id: string, lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {
+  /** A route's server-sent events, from their start or from behind `lastEventId`. */
+  openStream(path: string, lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {
     const headers = { accept: 'text/event-stream', ...(lastEventId && { 'last-event-id': lastEventId }) };
-    return this.#send(`/api/game/${encodeURIComponent(id)}/stream`, { headers, signal });
+    return this.#send(path, { headers, signal });
   }
 
-  async history(query: Query): Promise<Page<MatchSummary>> {
-    const response = await this.#send(`/api/history?${searchOf(query)}`);
-    return {
-      items: await this.#read(response, matchSummarySchema.array()),
-      nextCursor: nextCursorOf(response),
-    };
+  history(query: Query): Promise<Page<MatchSummary>> {
+    return this.page('/api/history', query, matchSummarySchema);
   }
 
   async matchDetail(id: string): Promise<MatchDetail> {
@@ -147,8 +172,9 @@ export class ApiClient {
     });
     if (response.ok) return response;
     const { detail } = await this.#read(response, problemSchema);
-    const remedy = response.status === 401 ? " Set AGORA_TOKEN to the stack's token." : '';
-    throw new ApiError(response.status, detail + remedy);
+    const isOperator = !this.#token?.startsWith(AGENT_TOKEN_PREFIX);
+    const remedy = response.status === 401 && isOperator ? " Set AGORA_TOKEN to the stack's token." : '';
+    throw new ApiError(response.status, inertLines(detail) + remedy);
   }
 
   async #read<Body>(response: Response, schema: z.ZodType<Body>): Promise<Body> {

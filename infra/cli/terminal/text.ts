@@ -19,6 +19,13 @@ export function inert(text: string): string {
   return text.trim().replace(/\s+/g, ' ').replace(UNSAFE, spellOut);
 }
 
+/** The same for a text whose lines and indents matter. */
+export function inertLines(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNSAFE, (found) => ('\n\t'.includes(found) ? found : spellOut(found)));
+}
+
 /** JSON.stringify leaves C1 controls as they are, and some terminals obey those. */
 export function jsonText(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE, (found) =>

@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EventSourceMessage } from 'eventsource-parser';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { type ApiClient, ApiError } from './client.ts';
+
+const RECONNECT_DELAY_MS = 500;
+const MAX_OUTAGE_MS = 120_000;
+
+export interface FollowOptions {
+  signal: AbortSignal;
+  /** Told when the stream is lost, and when it is back. */
+  onConnection: (connected: boolean) => void;
+  maxOutageMs?: number;
+}
+
+/** A route's server-sent events, once and in order, however often the connection drops. */
+export async function* followStream(
+  api: ApiClient,
+  { path, remedy }: { path: string; remedy: string },
+  { signal, onConnection, maxOutageMs = MAX_OUTAGE_MS }: FollowOptions,
+): AsyncGenerator<EventSourceMessage> {
+  let lastEventId: string | undefined;
+  let lostAt: number | null = null;
+  while (lostAt === null || Date.now() - lostAt < maxOutageMs) {
+    const response = await api.openStream(path, lastEventId, signal).catch(unlessPassing);
+    if (response) {
+      // 204: it has ended and nothing of it is left to send.
+      if (!response.body) return;
+      if (lostAt !== null) onConnection(true);
+      lostAt = null;
+      for await (const message of messagesUntilDropped(response.body)) {
+        lastEventId = message.id ?? lastEventId;
+        yield message;
+      }
+    }
+    signal.throwIfAborted();
+    if (lostAt === null) onConnection(false);
+    lostAt ??= Date.now();
+    await sleep(RECONNECT_DELAY_MS, undefined, { signal });
+  }
+  throw new ApiError(null, `No stream from ${api.url} for ${maxOutageMs / 1000} s. ${remedy}`);
+}
+
+function unlessPassing(error: unknown): null {
+  if (error instanceof ApiError && error.mayPass) return null;
+  throw error;
+}
+
+async function* messagesUntilDropped(body: ReadableStream<Uint8Array>): AsyncGenerator<EventSourceMessage> {
+  try {
+    yield* body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  } catch {
+    // A connection that broke is resumed just like one that closed.
+  }
+}

@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { type Limits, limitsSchema } from '#contracts';
+import {
+  type CommonOptions,
+  limitsOf,
+  resumeOption,
+  withCommonOptions,
+  withLimits,
+} from '../squad/options.ts';
+
+interface DirectorOptions extends CommonOptions, Partial<Limits> {
+  files?: string;
+  detach?: boolean;
+  resume?: string;
+}
+
+export function registerDirector(program: Command): void {
+  const director = program
+    .command('director')
+    .description('start a mission and narrate its squad; Ctrl+C parks the Director')
+    .argument('[goal...]', 'what the squad should do')
+    .option('--files <folder>', 'copy this folder into the mission')
+    .option('--detach', 'leave it running, and do not follow it')
+    .addOption(resumeOption(['files', ...limitsSchema.keyof().options]));
+  withCommonOptions(withLimits(director)).action(async (words: string[], options: DirectorOptions) => {
+    const { openTerminal } = await import('../squad/terminal.ts');
+    const { resumeAgent, startDirector } = await import('../squad/agents.ts');
+    const { files, detach, resume } = options;
+    const goal = words.length > 0 ? words.join(' ') : undefined;
+    if (resume !== undefined && goal !== undefined) {
+      throw new Error('--resume takes no goal. To change the goal, use `agora mission amend`.');
+    }
+    const terminal = await openTerminal(options);
+    if (resume !== undefined) await resumeAgent(terminal, resume, detach);
+    else await startDirector(terminal, { goal, files, detach, limits: limitsOf(options) });
+  });
+}

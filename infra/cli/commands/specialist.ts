@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import type { SpecialistOrder } from '../squad/agents.ts';
+import {
+  type CommonOptions,
+  resumeOption,
+  specializationOption,
+  withCommonOptions,
+} from '../squad/options.ts';
+
+export function registerSpecialist(program: Command): void {
+  const specialist = program
+    .command('specialist')
+    .description('start a Specialist and narrate its work; Ctrl+C parks it')
+    .addOption(specializationOption('--type <type>'))
+    .option('--task <text>', 'what it should do (default: wait for a task)')
+    .option('--mission <id>', 'the mission that it joins (default: the default mission)')
+    .option('--detach', 'leave it running, and do not follow it')
+    .addOption(resumeOption(['task', 'mission']));
+  withCommonOptions(specialist).action(
+    async (options: CommonOptions & SpecialistOrder & { resume?: string }) => {
+      const { openTerminal } = await import('../squad/terminal.ts');
+      const { resumeAgent, startSpecialist } = await import('../squad/agents.ts');
+      const terminal = await openTerminal(options);
+      if (options.resume !== undefined) await resumeAgent(terminal, options.resume, options.detach);
+      else await startSpecialist(terminal, options);
+    },
+  );
+}

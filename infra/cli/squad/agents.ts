@@ -1,0 +1,142 @@
+/** What `agora director` and `agora specialist` do. */
+import { createInterface } from 'node:readline/promises';
+import { z } from 'zod';
+import {
+  agentCreatedSchema,
+  excerpt,
+  goalSchema,
+  hasMissionEnded,
+  type Limits,
+  missionCreatedSchema,
+  type Role,
+  roleOf,
+  roleOfferSchema,
+  type Specialization,
+  squadAgentSchema,
+} from '#contracts';
+import type { ApiClient } from '../api/client.ts';
+import { agentRoute, readMission } from '../api/missions.ts';
+import { inert, paint } from '../terminal/text.ts';
+import { readFolder } from './folder.ts';
+import { attend, catchInterrupts } from './parking.ts';
+import { print, type Terminal } from './terminal.ts';
+
+const TASK_TITLE_CHARS = 80;
+
+export interface DirectorOrder {
+  goal?: string;
+  files?: string;
+  limits: Partial<Limits>;
+  detach?: boolean;
+}
+
+export async function startDirector(terminal: Terminal, order: DirectorOrder): Promise<void> {
+  const { api, hints, json } = terminal;
+  await requireRole(api, 'director');
+  const files = order.files === undefined ? undefined : await readFolder(order.files);
+  const goal = checkedText('goal', order.goal ?? (await askForGoal()));
+  const interrupts = catchInterrupts();
+  const created = await api.create('/api/missions', { goal, files, ...order.limits }, missionCreatedSchema);
+  const { missionId, directorId } = created;
+  const heading = `Mission ${missionId}\n${paint('dim', `${api.url}/missions/${missionId}`)}`;
+  if (order.detach)
+    return print(terminal, created, `${heading}\nTo follow it: ${hints.mission('follow', missionId)}`);
+  if (!json) console.log(heading);
+  await attend(terminal, { type: 'director', agentId: directorId }, { missionId }, interrupts);
+}
+
+export interface SpecialistOrder {
+  type: Specialization;
+  task?: string;
+  mission?: string;
+  detach?: boolean;
+}
+
+export async function startSpecialist(terminal: Terminal, order: SpecialistOrder): Promise<void> {
+  const { api, hints, json } = terminal;
+  const task = order.task === undefined ? undefined : checkedText('task', order.task);
+  await requireRole(api, order.type);
+  const interrupts = catchInterrupts();
+  const wanted = { type: 'specialist', specialization: order.type, hosted: true };
+  const { agentId, missionId } = await api.create(
+    '/api/squad/agents',
+    { ...wanted, missionId: namedMission(order.mission) },
+    agentCreatedSchema,
+  );
+  const from = await readMission(api, missionId);
+  const taskId = task === undefined ? undefined : await giveTask(api, missionId, task, agentId);
+  const agent = { type: 'specialist' as const, agentId };
+  const name = from.agents.find((one) => one.agentId === agentId)?.name ?? order.type;
+  const lines = [`Specialist ${inert(name)} (${agentId})`, paint('dim', `${api.url}/missions/${missionId}`)];
+  if (!taskId)
+    lines.push(`It waits for a task, at no cost. To give it one: ${hints.assign(missionId, agentId)}`);
+  if (order.detach) {
+    lines.push(`To follow it: ${hints.resumeAgent(agent)}`);
+    return print(terminal, { agentId, missionId, taskId }, lines.join('\n'));
+  }
+  (json ? console.error : console.log)(lines.join('\n'));
+  await attend(terminal, agent, { missionId, from, specialistId: agentId }, interrupts);
+}
+
+/** Unparks an agent, and follows it from now on. */
+export async function resumeAgent(terminal: Terminal, agentId: string, detach = false): Promise<void> {
+  const { api, hints, json } = terminal;
+  let agent = await api.get(agentRoute(agentId), squadAgentSchema);
+  const { missionId } = agent;
+  const from = await readMission(api, missionId);
+  const isOver = hasMissionEnded(from.status);
+  if (!isOver && !agent.outside) await requireRole(api, roleOf(agent));
+  const interrupts = catchInterrupts();
+  if (!isOver) agent = await api.post(`${agentRoute(agentId)}/resume`, {}, squadAgentSchema);
+  const heading = `${inert(agent.name)} is ${agent.status}, in the mission ${missionId}.`;
+  if (detach) return print(terminal, agent, heading);
+  if (!json) console.log(heading);
+  const specialistId = agent.type === 'specialist' ? agent.agentId : undefined;
+  if (specialistId && !isOver && !json && !from.tasks.some(({ assignedTo }) => assignedTo === specialistId)) {
+    console.log(`It waits for a task, at no cost. To give it one: ${hints.assign(missionId, specialistId)}`);
+  }
+  await attend(terminal, agent, { missionId, from, specialistId }, interrupts);
+}
+
+/** Creates a task, and assigns it if an agent is named. Gives its id. */
+export async function giveTask(
+  api: ApiClient,
+  missionId: string,
+  text: string,
+  agentId?: string,
+): Promise<string> {
+  const task = { missionId, title: excerpt(text, TASK_TITLE_CHARS), description: text };
+  const { taskId } = await api.create('/tasks', task, z.object({ taskId: z.uuid() }));
+  if (agentId) await api.patch(`/tasks/${taskId}/assign`, { agentId }, z.unknown());
+  return taskId;
+}
+
+/** A body names the default mission by naming none. */
+export function namedMission(id: string | undefined): string | undefined {
+  return id === 'default' ? undefined : id;
+}
+
+async function requireRole(api: ApiClient, role: Role): Promise<void> {
+  const offers = await api.get('/api/squad/roles', roleOfferSchema.array());
+  const problem = offers.find((offer) => offer.role === role)?.problem;
+  if (problem) throw new Error(`The ${role} cannot run, so nothing was started. ${inert(problem)}`);
+  const lacking = offers.filter((offer) => offer.problem !== null);
+  if (role !== 'director' || lacking.length === 0) return;
+  const roles = lacking.map((offer) => offer.role).join(', ');
+  console.error(`These Specialists cannot run: ${roles}. ${inert(lacking[0]?.problem ?? '')}`);
+}
+
+export function checkedText(name: string, text: string): string {
+  const { error } = goalSchema.safeParse(text);
+  if (error) throw new Error(`The ${name} ${error.issues[0]?.message}.`);
+  return text;
+}
+
+async function askForGoal(): Promise<string> {
+  if (!process.stdin.isTTY) {
+    throw new Error('Give the Director a goal, in quotes, such as "Write a scouting report on minimax".');
+  }
+  const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
+  return Promise.race([prompt.question('What should the squad do? '), ended]).finally(() => prompt.close());
+}

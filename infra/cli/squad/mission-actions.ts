@@ -1,0 +1,111 @@
+/** What the subcommands of `agora mission` do. */
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { missionFileSchema, missionPath, missionSummarySchema, squadAgentSchema } from '#contracts';
+import type { Query } from '../api/client.ts';
+import { agentRoute, missionRoute, readMission } from '../api/missions.ts';
+import { tableText } from '../terminal/table.ts';
+import { inert } from '../terminal/text.ts';
+import { typedPath } from '../terminal/typed-path.ts';
+import { checkedText, giveTask } from './agents.ts';
+import { missionsText, missionText, statusText } from './mission-text.ts';
+import { catchInterrupts, EXIT_INTERRUPTED } from './parking.ts';
+import { print, type Terminal } from './terminal.ts';
+import { watch } from './watch.ts';
+
+const listedFileSchema = missionFileSchema.omit({ chunks: true });
+const FILES_PER_PAGE = '500';
+
+export async function list(terminal: Terminal, query: Query): Promise<void> {
+  const { items, nextCursor } = await terminal.api.page('/api/missions', query, missionSummarySchema);
+  print(
+    terminal,
+    items,
+    items.length > 0 ? missionsText(items) : 'No missions yet. `agora director` starts one.',
+  );
+  if (nextCursor) console.error(`There are more: add --cursor ${inert(nextCursor)}`);
+}
+
+export async function show(terminal: Terminal, id: string): Promise<void> {
+  const view = await readMission(terminal.api, id);
+  print(terminal, view, missionText(view, terminal.hints));
+}
+
+export async function follow(terminal: Terminal, id: string): Promise<void> {
+  const { missionId } = await readMission(terminal.api, id);
+  const { first } = catchInterrupts();
+  await watch(terminal, { missionId }, first);
+  if (!first.aborted) return;
+  console.error(`\nThe mission goes on. To pause it: ${terminal.hints.mission('pause', missionId)}`);
+  process.exitCode = EXIT_INTERRUPTED;
+}
+
+export async function steer(
+  terminal: Terminal,
+  id: string,
+  action: 'amend' | 'answer' | 'pause' | 'resume' | 'cancel',
+  body: object = {},
+): Promise<void> {
+  const mission = await terminal.api.create(`${missionRoute(id)}/${action}`, body, missionSummarySchema);
+  const lines = [statusText(mission)];
+  if (action === 'amend') lines.unshift(`The goal is amended, to version ${mission.goalVersion}.`);
+  if (action === 'answer') lines.unshift('The answer is sent.');
+  if (mission.pause) lines.push(`To go on: ${terminal.hints.resumeMission(mission)}`);
+  print(terminal, mission, lines.join('\n'));
+}
+
+export async function task(terminal: Terminal, id: string, text: string, agentId?: string): Promise<void> {
+  const { api } = terminal;
+  const { missionId } = await readMission(api, id);
+  // Looked up first, so that a wrong id leaves no task behind.
+  const agent = agentId === undefined ? null : await api.get(agentRoute(agentId), squadAgentSchema);
+  if (agent && agent.missionId !== missionId) {
+    throw new Error(`${inert(agent.name)} belongs to another mission, ${agent.missionId}.`);
+  }
+  const taskId = await giveTask(api, missionId, checkedText('task', text), agentId);
+  print(
+    terminal,
+    { taskId },
+    `The task ${taskId} is ${agent ? `assigned to ${inert(agent.name)}` : 'pending'}.`,
+  );
+}
+
+export async function files(terminal: Terminal, id: string, out?: string): Promise<void> {
+  const route = `${missionRoute(id)}/files`;
+  const listed = [];
+  let cursor: string | undefined;
+  do {
+    const page = await terminal.api.page(route, { limit: FILES_PER_PAGE, cursor }, listedFileSchema);
+    listed.push(...page.items);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor !== undefined);
+  listed.sort((a, b) => a.path.localeCompare(b.path));
+  if (out !== undefined) await download(terminal, route, listed, typedPath(out));
+  const table = tableText(listed, {
+    Path: ({ path }) => path,
+    Bytes: ({ size }) => size,
+    Changed: ({ updatedAt }) => updatedAt,
+  });
+  print(terminal, listed, listed.length > 0 ? table : 'The mission has no files.');
+}
+
+async function download(
+  { api }: Terminal,
+  route: string,
+  listed: { path: string }[],
+  folder: string,
+): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  // Agents chose the paths, so they may neither replace a file nor pass through a link.
+  if ((await readdir(folder)).length > 0)
+    throw new Error(`--out: ${folder} is not empty. Name a new folder.`);
+  for (const file of listed) {
+    const path = missionPath(file.path);
+    if (!path.ok) throw new Error(inert(path.problem.detail));
+    const bytes = await api.download(`${route}/${path.value.split('/').map(encodeURIComponent).join('/')}`);
+    const target = join(folder, path.value);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(target, bytes, { flag: 'wx' });
+  }
+  console.error(`Saved in ${folder}.`);
+}

@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasMissionEnded, type MissionView, type SquadAgent, squadAgentSchema } from '#contracts';
+import { messageOf } from '../../local/errors.ts';
+import { agentRoute, readMission } from '../api/missions.ts';
+import { inert } from '../terminal/text.ts';
+import type { Hints } from './hints.ts';
+import type { Terminal } from './terminal.ts';
+import { type Watched, watch } from './watch.ts';
+
+export const EXIT_INTERRUPTED = 130;
+/** Under npm, one Ctrl+C arrives twice. */
+const SAME_SIGNAL_MS = 500;
+const LOOK_EVERY_MS = 200;
+
+export interface Interrupts {
+  first: AbortSignal;
+  second: AbortSignal;
+}
+
+/** Call this before starting an agent, so that no Ctrl+C leaves one running unannounced. */
+export function catchInterrupts(): Interrupts {
+  const [first, second] = [new AbortController(), new AbortController()];
+  let firstAt: number | undefined;
+  process.on('SIGINT', () => {
+    firstAt ??= Date.now();
+    first.abort();
+    if (Date.now() - firstAt <= SAME_SIGNAL_MS) return;
+    second.abort();
+    process.exit(EXIT_INTERRUPTED);
+  });
+  return { first: first.signal, second: second.signal };
+}
+
+/** Narrates an agent's work to its end. Ctrl+C parks the agent. */
+export async function attend(
+  terminal: Terminal,
+  agent: Pick<SquadAgent, 'agentId' | 'type'>,
+  watched: Watched,
+  { first, second }: Interrupts,
+): Promise<void> {
+  const leaving = new AbortController();
+  const watching = watch(terminal, watched, leaving.signal).then(() => 'ended');
+  if ((await Promise.race([watching, first.aborted || once(first, 'abort')])) === 'ended') return;
+
+  const resume = `To go on: ${terminal.hints.resumeAgent(agent)}`;
+  let fate = 'Agora has not answered, so the agent may still be running.';
+  second.addEventListener('abort', () => console.error(`${fate}\n${resume}`));
+  console.error('\nParking the agent at a checkpoint. Press Ctrl+C again to leave at once.');
+  try {
+    const route = agentRoute(agent.agentId);
+    let now = await terminal.api.post(`${route}/park`, {}, squadAgentSchema);
+    fate = `${inert(now.name)} will be parked once its model call ends.`;
+    for (; now.status === 'working'; now = await terminal.api.get(route, squadAgentSchema)) {
+      await sleep(LOOK_EVERY_MS);
+    }
+    const view = await readMission(terminal.api, now.missionId);
+    if (hasMissionEnded(view.status)) return void (await watching);
+    leaving.abort();
+    console.error([...parkedLines(now, view, terminal.hints), resume].join('\n'));
+  } catch (error) {
+    const pause = terminal.hints.mission('pause', watched.missionId);
+    console.error(`${inert(messageOf(error))}\n${fate} To stop its mission: ${pause}\n${resume}`);
+  } finally {
+    leaving.abort();
+  }
+  await watching.catch(() => {});
+  process.exitCode = EXIT_INTERRUPTED;
+}
+
+function parkedLines(parked: SquadAgent, view: MissionView, hints: Hints): string[] {
+  const lines = [`${inert(parked.name)} is parked, and spends nothing.`];
+  if (view.pause) return [...lines, `Its mission is paused too. To lift that: ${hints.resumeMission(view)}`];
+  const others = view.agents.filter(
+    (agent) => !agent.parked && !['completed', 'error'].includes(agent.status),
+  );
+  if (others.length === 0) return lines;
+  const names = inert(others.map(({ name }) => name).join(', '));
+  const pause = hints.mission('pause', view.missionId);
+  return [...lines, `Other agents of the mission go on, and may spend: ${names}.`, `To pause them: ${pause}`];
+}

@@ -1,0 +1,112 @@
+/** Narrates a mission, or one Specialist's part of it, to its end. */
+import {
+  hasMissionEnded,
+  type MissionView,
+  OPEN_TASK_STATUSES,
+  type Question,
+  type TaskSummary,
+  taskSchema,
+} from '#contracts';
+import { followMission, readMission } from '../api/missions.ts';
+import { inert, inertLines } from '../terminal/text.ts';
+import { AnswerPrompt } from './answers.ts';
+import { statusText } from './mission-text.ts';
+import { type Line, lineText, Narrator } from './narration.ts';
+import { print, type Terminal } from './terminal.ts';
+
+const EXIT_FAILED = 1;
+const EXIT_CANCELLED = 2;
+
+export interface Watched {
+  missionId: string;
+  /** Where to go on from. Without it, from the first event. */
+  from?: MissionView;
+  specialistId?: string;
+}
+
+/** Prints the outcome and sets the exit code, unless the signal aborts first. */
+export async function watch(terminal: Terminal, watched: Watched, signal: AbortSignal): Promise<void> {
+  const lastTask = await narrate(terminal, watched, signal).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+  });
+  if (signal.aborted) return;
+  if (lastTask) await printTask(terminal, lastTask.taskId, watched.specialistId);
+  else await printMission(terminal, watched.missionId);
+}
+
+/** Gives the Specialist's last task once it has none left, or nothing once the mission has ended. */
+async function narrate(
+  { api, hints, json }: Terminal,
+  { missionId, from, specialistId }: Watched,
+  signal: AbortSignal,
+): Promise<TaskSummary | undefined> {
+  const narrator = new Narrator(hints, specialistId);
+  const prompt = new AnswerPrompt(api, missionId);
+  const work = new OwnWork(specialistId);
+  const show = (lines: Line[], questions?: Question[]): void => {
+    for (const line of lines) {
+      if (!json) console.log(lineText(line));
+      else if (line.tone === 'needs_user') console.error(lineText(line));
+    }
+    if (questions) prompt.offer(questions.filter(({ agentId }) => agentId === (specialistId ?? agentId)));
+  };
+  const onConnection = (connected: boolean): void =>
+    console.error(connected ? 'Connected again.' : 'Lost the connection; no work is lost. Reconnecting…');
+
+  for (const task of from?.tasks ?? []) work.note(task);
+  if (work.last || (from && hasMissionEnded(from.status))) return work.last;
+  try {
+    if (from) show(narrator.catchUp(from), from.questions);
+    for await (const event of followMission(api, missionId, from?.lastSeq ?? 0, { signal, onConnection })) {
+      const mission = event.type === 'agora.squad.mission_changed' ? event.data.mission : undefined;
+      show(narrator.tell(event), mission?.questions);
+      if (event.type === 'agora.squad.task_changed') work.note(event.data.task);
+      if (work.last || (mission && hasMissionEnded(mission.status))) break;
+    }
+    return work.last;
+  } finally {
+    prompt.close();
+  }
+}
+
+class OwnWork {
+  readonly #agentId: string | undefined;
+  readonly #open = new Set<string>();
+  #closed: TaskSummary | undefined;
+
+  constructor(agentId: string | undefined) {
+    this.#agentId = agentId;
+  }
+
+  /** The task that ended or was taken away last, once none is open. */
+  get last(): TaskSummary | undefined {
+    return this.#open.size === 0 ? this.#closed : undefined;
+  }
+
+  note(task: TaskSummary): void {
+    const isOwn = task.assignedTo === this.#agentId;
+    if (isOwn && OPEN_TASK_STATUSES.includes(task.status)) this.#open.add(task.taskId);
+    else if (this.#open.delete(task.taskId) || isOwn) this.#closed = task;
+  }
+}
+
+async function printMission(terminal: Terminal, missionId: string): Promise<void> {
+  const view = await readMission(terminal.api, missionId);
+  const status = [statusText(view), ...view.caveats.map(inert)].join('\n');
+  print(terminal, view, `\n${status}\n\n${inertLines(view.result ?? '')}`.trimEnd());
+  process.exitCode = exitCodeOf(view.status);
+}
+
+async function printTask(terminal: Terminal, taskId: string, agentId: string | undefined): Promise<void> {
+  const task = await terminal.api.get(`/tasks/${taskId}`, taskSchema);
+  const isTaken = task.assignedTo !== agentId && !['cancelled', 'failed'].includes(task.status);
+  const state = task.status === 'failed' ? 'has failed' : `is ${task.status}`;
+  const text = isTaken ? 'was taken from this agent.' : `${state}.\n\n${inertLines(task.result ?? '')}`;
+  print(terminal, task, `\nThe task ${text}`.trimEnd());
+  process.exitCode = isTaken ? EXIT_CANCELLED : exitCodeOf(task.status);
+}
+
+function exitCodeOf(status: string): number {
+  if (status === 'completed') return 0;
+  return status === 'cancelled' ? EXIT_CANCELLED : EXIT_FAILED;
+}
