@@ -68,7 +68,7 @@ export function fetchFor(endpoint: Endpoint, hostEnv: NodeJS.ProcessEnv): typeof
   };
 }
 
-function whenRead(text: string, onRead: () => void): Readable {
+export function whenRead(text: string, onRead: () => void): Readable {
   return Readable.from(
     (function* (): Generator<Buffer> {
       onRead();
@@ -77,7 +77,7 @@ function whenRead(text: string, onRead: () => void): Readable {
   );
 }
 
-function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv): Dispatcher {
+export function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv): Dispatcher {
   const connect = { keepAlive: true, keepAliveInitialDelay: PROBE_SILENT_SOCKET_AFTER_MS };
   const httpProxy = env.http_proxy || env.HTTP_PROXY;
   const httpsProxy = env.https_proxy || env.HTTPS_PROXY;

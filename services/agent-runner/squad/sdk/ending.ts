@@ -1,0 +1,58 @@
+/** Follows the SDK's messages to their end, and says how the run ended. */
+import type { SDKMessage, SDKResultMessage } from '@anthropic-ai/claude-agent-sdk';
+import { MAX_NOTE_CHARS } from '#contracts';
+import { messageOf } from '#kit';
+import type { SdkChild } from './child.ts';
+import { OVERFLOW, type Restart, type Stop, TOO_LONG } from './failure.ts';
+import type { Meter } from './meter.ts';
+import { SERVER_NAME } from './tool-server.ts';
+
+export const UNREADABLE: Restart = { kind: 'restart', reason: 'The stored conversation cannot be resumed.' };
+
+interface Run {
+  meter: Meter;
+  child: SdkChild;
+  isResumed: boolean;
+}
+
+export async function endingOf(messages: AsyncIterable<SDKMessage>, run: Run): Promise<Stop> {
+  const { meter, child } = run;
+  let result: SDKResultMessage | undefined;
+  let failure = 'it gave no result';
+  try {
+    for await (const message of messages) {
+      if (message.type === 'result') result = message;
+      if (lacksOurTools(message)) meter.stop = crashed("did not connect to the squad's tools.");
+    }
+  } catch (error) {
+    // It also throws after every result that is an error.
+    failure = messageOf(error);
+  }
+  const stop = meter.stop ?? meter.rejection;
+  return stop ?? (result ? stopAfter(result, run) : crashed(`ended early: ${failure} ${child.stderr}`));
+}
+
+function lacksOurTools(message: SDKMessage): boolean {
+  if (message.type !== 'system' || message.subtype !== 'init') return false;
+  return !message.mcp_servers.some(({ name, status }) => name === SERVER_NAME && status === 'connected');
+}
+
+function stopAfter(result: SDKResultMessage, { meter, isResumed }: Run): Stop {
+  const [denial] = result.permission_denials;
+  if (denial) return crashed(`denied the tool ${denial.tool_name}. Check this host's managed settings.`);
+  if (!result.is_error) return { kind: 'finished' };
+
+  const text = result.subtype === 'success' ? result.result : result.errors.join(' ');
+  // The SDK says so itself, with no call, when the last reply showed a full context.
+  if (TOO_LONG.test(text) || result.stop_reason === 'model_context_window_exceeded') return OVERFLOW;
+  if (result.stop_reason === 'refusal')
+    return {
+      kind: 'refused',
+      reason: 'The model declined to go on. Reword the goal, or choose another model.',
+    };
+  return isResumed && meter.counts.asked === 0 ? UNREADABLE : crashed(`failed: ${text}`);
+}
+
+function crashed(what: string): Stop {
+  return { kind: 'crashed', reason: `The Claude Agent SDK ${what}`.trim().slice(0, MAX_NOTE_CHARS) };
+}

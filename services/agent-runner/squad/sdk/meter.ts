@@ -1,0 +1,104 @@
+/**
+ * Makes the SDK's model calls: one at a time, each allowed beforehand and counted before the SDK sees any of
+ * the reply. So no tool runs on half a reply, and no failure of the provider's is the SDK's to deal with.
+ */
+import { z } from 'zod';
+import { MAX_TITLE_CHARS, type Price, type Usage } from '#contracts';
+import { HttpError } from '../../players/api/transport.ts';
+import type { Turn } from '../turn.ts';
+import { BROKEN_OFF, type Stop, stopFor, UNREACHABLE } from './failure.ts';
+import { type Consumption, costOf, listPriceOf, promptTokensOf } from './prices.ts';
+import { readReply } from './reply.ts';
+import { TOOL_PREFIX } from './tool-server.ts';
+import { forward, type SdkRequest, type Upstream } from './upstream.ts';
+
+export interface Relayed {
+  status: number;
+  contentType: string;
+  body: string;
+}
+
+const requestSchema = z.object({
+  model: z.string(),
+  tools: z.array(z.object({ name: z.string().default('') })).default([]),
+});
+
+export class Meter {
+  /** Why no further call is made. */
+  stop: Stop | null = null;
+  /** Why the last call failed, if it was a bad request. The SDK mends some of those, and asks again. */
+  rejection: Stop | null = null;
+  /** Calls that were asked for, and steps of the conversation that were answered. */
+  readonly counts = { asked: 0, answered: 0 };
+  readonly #turn: Turn;
+  readonly #upstream: Upstream;
+  readonly #price: Price | null;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(turn: Turn, upstream: Upstream, price: Price | null) {
+    this.#turn = turn;
+    this.#upstream = upstream;
+    this.#price = price;
+  }
+
+  /** Null when the turn stops here. */
+  call(request: SdkRequest, signal: AbortSignal): Promise<Relayed | null> {
+    this.counts.asked++;
+    const call = this.#last.then(() => (this.stop || signal.aborted ? null : this.#make(request, signal)));
+    this.#last = call.catch(() => {});
+    return call;
+  }
+
+  /** Resolves once every call is counted. */
+  async settled(): Promise<void> {
+    await this.#last;
+  }
+
+  async #make(request: SdkRequest, signal: AbortSignal): Promise<Relayed | null> {
+    const { model, tools } = requestSchema.parse(JSON.parse(request.body));
+    const isAside = !tools.some(({ name }) => name.startsWith(TOOL_PREFIX));
+    const callId = await this.#turn.beginCall();
+    if (callId === null) return this.#stopWith({ kind: 'interrupted' });
+
+    const answer = await forward(this.#upstream, request, signal);
+    if ('wasSent' in answer) {
+      // One that was sent may be billed, so it is left open: a call of unknown cost.
+      if (!answer.wasSent) await this.#turn.endCall(callId, null, '');
+      return this.#stopWith(signal.aborted ? null : answer.wasSent ? BROKEN_OFF : UNREACHABLE);
+    }
+    const { status, headers, body } = answer;
+    const relayed = { status, contentType: headers.get('content-type') ?? 'application/json', body };
+    if (status >= 300) {
+      await this.#turn.endCall(callId, null, '');
+      const stop = stopFor(new HttpError(status, headers, body), this.#upstream.access.variable);
+      if (status !== 400 || stop.kind === 'outage') return this.#stopWith(stop);
+      if (!isAside) this.rejection = stop;
+      return relayed;
+    }
+
+    const reply = readReply(body);
+    if (reply.used) {
+      const usage = this.#usageOf(reply.used, reply.model ?? model, model);
+      const said = isAside || !reply.isComplete ? '' : reply.said;
+      await this.#turn.endCall(callId, { ...usage, ...(isAside && { isAside }) }, said);
+    }
+    if (!reply.isComplete) return this.#stopWith(signal.aborted ? null : BROKEN_OFF);
+    this.rejection = null;
+    if (!isAside) this.counts.answered++;
+    return relayed;
+  }
+
+  #usageOf(used: Consumption, answeredBy: string, askedFor: string): Usage {
+    return {
+      model: answeredBy.slice(0, MAX_TITLE_CHARS),
+      inputTokens: promptTokensOf(used),
+      outputTokens: used.output,
+      costUsd: costOf(used, listPriceOf(answeredBy) ? answeredBy : askedFor, this.#price),
+    };
+  }
+
+  #stopWith(stop: Stop | null): null {
+    this.stop ??= stop;
+    return null;
+  }
+}

@@ -1,0 +1,67 @@
+/** The only model API that the SDK's process knows. It lives in the runner, so it dies and freezes with it. */
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { childController } from '#kit';
+import type { Halt } from './halt.ts';
+import type { Meter, Relayed } from './meter.ts';
+
+export interface MeteringProxy {
+  url: string;
+  /** Stands in for the key, for this one process. */
+  secret: string;
+  /** The message of the error that stops the SDK. No other text holds it. */
+  stopMessage: string;
+  close(): Promise<void>;
+}
+
+export async function startProxy(meter: Meter, halt: Halt): Promise<MeteringProxy> {
+  const secret = `agora-${randomBytes(24).toString('hex')}`;
+  const stopMessage = `Agora ends the turn here (${randomBytes(6).toString('hex')})`;
+
+  async function answer(request: IncomingMessage, signal: AbortSignal): Promise<Relayed> {
+    if (!presents(request, secret)) return errorOf(401, 'This is not the key of the turn.');
+    const { pathname, searchParams: query } = new URL(request.url ?? '/', 'http://proxy');
+    if (request.method !== 'POST' || pathname !== '/v1/messages')
+      return errorOf(404, 'Only model calls are passed on.');
+    const body = await text(request);
+    const relayed = await halt.guard(meter.call({ query, headers: request.headers, body }, signal));
+    return relayed ?? errorOf(400, stopMessage);
+  }
+
+  const server = createServer((request, response) => {
+    const caller = childController(halt.signal);
+    response.once('close', () => caller.abort());
+    answer(request, caller.signal).then(
+      ({ status, contentType, body }) =>
+        response.writeHead(status, { 'content-type': contentType }).end(body),
+      () => response.destroy(),
+    );
+  });
+  // The SDK does not retry, so its idle connection must not be closed just as it sends a request.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    secret,
+    stopMessage,
+    async close(): Promise<void> {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+      await meter.settled();
+    },
+  };
+}
+
+function presents({ headers }: IncomingMessage, secret: string): boolean {
+  const given = Buffer.from(String(headers['x-api-key'] ?? headers.authorization).replace(/^Bearer /, ''));
+  return given.length === secret.length && timingSafeEqual(given, Buffer.from(secret));
+}
+
+function errorOf(status: number, message: string): Relayed {
+  const body = JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } });
+  return { status, contentType: 'application/json', body };
+}

@@ -1,0 +1,43 @@
+import type { TurnEnd } from '#contracts';
+import type { Conversation } from '../turn.ts';
+import { UNREADABLE } from './ending.ts';
+import { entrySchema, resultEntry, unansweredIn } from './entries.ts';
+import { runSession, type SessionEnd, type Setup } from './session.ts';
+import { toolCalled } from './tool-server.ts';
+
+export const FORMAT = 'claude-agent-sdk/1';
+
+/** For a call that is not ours to make, such as a web search. */
+const CUT_OFF = {
+  text: 'This call was cut off. Make it again if you need it.',
+  isError: true,
+  endsTurn: false,
+};
+
+export async function runTurn(setup: Setup): Promise<TurnEnd> {
+  const { turn } = setup;
+  const first = await carryOn(setup, await turn.openConversation(FORMAT));
+  if (first.stop.kind !== 'restart') return first.stop;
+
+  const { stop, hasAdvanced } = await carryOn(
+    setup,
+    await turn.restartConversation(FORMAT, first.stop.reason),
+  );
+  if (stop.kind !== 'restart') return stop;
+  if (hasAdvanced) return { kind: 'interrupted' };
+  return { kind: 'refused', reason: `${stop.reason} A fresh one fared no better, so choose another model.` };
+}
+
+/** Answers the calls that the last turn left open, and then lets the model go on. */
+async function carryOn(setup: Setup, conversation: Conversation): Promise<SessionEnd> {
+  const entries = entrySchema.array().safeParse(conversation.entries).data;
+  if (!entries) return { stop: UNREADABLE, hasAdvanced: false };
+
+  for (const use of unansweredIn(entries)) {
+    const outcome = (await toolCalled(setup.turn.tools, use.name)?.call(use.id, use.input)) ?? CUT_OFF;
+    const result = resultEntry(use, outcome);
+    await conversation.append([result]);
+    entries.push(result);
+  }
+  return runSession(setup, conversation, entries);
+}
