@@ -53,8 +53,10 @@ class Dialogue {
   }
 
   async run(): Promise<Stop> {
+    // An earlier turn's calls. What ended that turn need not end this one, so beginCall is left to say.
+    await this.#settle();
     let stop: Stop | null = null;
-    while (!stop) stop = (await this.#settle()) ?? (await this.#step());
+    while (!stop) stop = (await this.#step()) ?? (await this.#settle());
     await this.#stored;
     return stop;
   }

@@ -1,0 +1,18 @@
+import { describe } from 'vitest';
+import { describeLimits } from './limits.ts';
+import { describeMemory } from './memory.ts';
+import { type Rig, Stage } from './stage.ts';
+import { describeTroubles } from './troubles.ts';
+import { describeWork } from './work.ts';
+
+export { CONTEXT_TOKENS, PRICE, type Rig, Stage } from './stage.ts';
+
+/** What a squad does whichever engine runs its agents. The stage is returned for tests of that engine alone. */
+export function describeSquadBehaviour(rig: Rig): Stage {
+  const stage = new Stage(rig);
+  describe('work', () => describeWork(stage));
+  describe('limits', () => describeLimits(stage));
+  describe('memory', () => describeMemory(stage));
+  describe('troubles', () => describeTroubles(stage));
+  return stage;
+}

@@ -1,0 +1,138 @@
+/** A coordinator, a runner and a scripted model in this process, shared by the tests of one file. */
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MongoClient } from 'mongodb';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
+import { CREATE_MISSION, type Limits } from '#contracts';
+import { type Bus, type RunningService, type Service, type ServiceConfig, startService } from '#kit';
+import { connectBus } from '#testing/bus';
+import { scratchFolder } from '#testing/run';
+import { createMongoDatabase, startNats } from '#testing/servers';
+import {
+  type Script,
+  type ScriptedModel,
+  startScriptedModel,
+} from '../../../../infra/demo/scripted-model.ts';
+import { squadCoordinator } from '../../../squad-coordinator/app.ts';
+import { agentRunner } from '../../app.ts';
+import { demand, WatchedMission } from './watched-mission.ts';
+
+/** The price of every role but the writer, which has none. */
+export const PRICE = { input: 10, output: 10 };
+export const CONTEXT_TOKENS = 60_000;
+
+const MISSION_MARK = /mission-mark-([0-9a-f-]{36})/;
+
+/** How the roles of a test reach the scripted model. */
+export interface Rig {
+  /** Entries of agora.yaml. `role` has no price, and its engine knows none for it. */
+  configure(modelUrl: string): { agents?: object; role: object; squad?: object };
+  /** Added to the runner's variables. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export class Stage {
+  bus!: Bus;
+  #model!: ScriptedModel;
+  #coordinator: RunningService | null = null;
+  #runner: RunningService | null = null;
+  #env: NodeJS.ProcessEnv = {};
+  readonly #scripts = new Map<string, Script>();
+
+  /** Call it where `beforeAll` may be called. */
+  constructor(rig: Rig) {
+    let stopNats = async (): Promise<void> => {};
+    beforeAll(async () => {
+      const [nats, MONGODB_URL] = await Promise.all([startNats(), createMongoDatabase()]);
+      stopNats = nats.stop;
+      this.bus = await connectBus(nats.serviceUrl);
+      this.#model = await startScriptedModel((view) => {
+        const script = this.#scripts.get(MISSION_MARK.exec(view.userText)?.[1] ?? '');
+        return script
+          ? script(view)
+          : { status: 400, message: 'The prompt holds no goal of a running test.' };
+      });
+      this.#env = {
+        NATS_URL: nats.serviceUrl,
+        MONGODB_URL,
+        AGORA_LOG_LEVEL: process.env.AGORA_LOG_LEVEL ?? 'silent',
+        AGORA_CONFIG: writeAgentsFile(rig, this.#model.url),
+        AGORA_DETECT_CLIS: 'false',
+        ...rig.env,
+      };
+      await Promise.all([this.startCoordinator(), this.startRunner()]);
+    });
+    afterAll(async () => {
+      await this.stopRunner();
+      await this.stopCoordinator();
+      await Promise.all([this.#model?.stop(), this.bus?.close()]);
+      await stopNats();
+    });
+  }
+
+  /** Starts a mission whose agents all follow the script. It is cancelled when the test ends. */
+  async start(script: Script, limits: Partial<Limits> = {}): Promise<WatchedMission> {
+    const missionId = randomUUID();
+    const calls: WatchedMission['calls'] = [];
+    this.#scripts.set(missionId, (view) => {
+      calls.push(view);
+      return script(view);
+    });
+    const goal = `Do as the script says. mission-mark-${missionId}`;
+    const { directorId } = await demand(this.bus, CREATE_MISSION, {
+      missionId,
+      goal,
+      limits,
+      files: [],
+      owner: null,
+    });
+    const mission = new WatchedMission(this.bus, missionId, directorId, calls);
+    onTestFinished(() => mission.cancel());
+    return mission;
+  }
+
+  async startCoordinator(): Promise<void> {
+    this.#coordinator = await this.#start(squadCoordinator);
+  }
+
+  async stopCoordinator(): Promise<void> {
+    await this.#coordinator?.stop();
+    this.#coordinator = null;
+  }
+
+  async startRunner(): Promise<void> {
+    this.#runner = await this.#start(agentRunner);
+  }
+
+  async stopRunner(): Promise<void> {
+    await this.#runner?.stop();
+    this.#runner = null;
+  }
+
+  /** Deletes an agent's transcript behind the coordinator's back. */
+  async loseTranscript(agentId: string): Promise<void> {
+    const client = new MongoClient(this.#env.MONGODB_URL ?? '');
+    await client
+      .db()
+      .collection('transcripts')
+      .deleteMany({ agentId })
+      .finally(() => client.close());
+  }
+
+  async #start<Config extends ServiceConfig>(service: Service<Config>): Promise<RunningService> {
+    const running = await startService(service, this.#env);
+    await vi.waitUntil(async () => (await running.check()) === null, { timeout: 60_000, interval: 10 });
+    return running;
+  }
+}
+
+function writeAgentsFile(rig: Rig, modelUrl: string): string {
+  const { agents, role, squad } = rig.configure(modelUrl);
+  const priced = { price: PRICE };
+  const roles = { director: priced, researcher: priced, analyst: priced, general: priced };
+  const path = join(scratchFolder('squad'), 'agora.yaml');
+  const common = { ...role, context_tokens: CONTEXT_TOKENS };
+  writeFileSync(path, JSON.stringify({ agents, squad: { default: common, ...roles, ...squad } }));
+  return path;
+}
