@@ -6,6 +6,7 @@ import { Notice } from '../ui/notice.tsx';
 import { LimitFields } from './limit-fields.tsx';
 import { Remedy } from './roles.tsx';
 import { LIMIT_NAMES, type LimitName, type LimitsDraft, raisedLimit, readLimits } from './terms.ts';
+import { plainly } from './wording.ts';
 
 export function limitReached(pause: Pause | null): LimitName | undefined {
   return LIMIT_NAMES.find((name) => name === pause?.reason);
@@ -19,7 +20,7 @@ export function PauseForm({ mission, pause }: { mission: MissionSummary; pause: 
       <p role="alert" className="flex gap-2.5 bg-warn/10 px-4 py-3 text-warn">
         <Icon name="pause" className="mt-0.5 size-4" />
         <span className="min-w-0 wrap-anywhere">
-          <Remedy text={pause.detail} />
+          <Remedy text={plainly(pause.detail)} />
         </span>
       </p>
       {reached && (
@@ -63,7 +64,7 @@ export function LimitsForm({ mission, reached, onDone }: LimitsFormProps): React
       </button>
       {resume.error && (
         <div className="col-span-full">
-          <Notice tone="bad">{resume.error.message}</Notice>
+          <Notice tone="bad">{plainly(resume.error.message)}</Notice>
         </div>
       )}
     </form>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { excerpt, type Message, type MissionView } from '#contracts';
 import { useMessages } from '../client/missions.ts';
 import { Badge, type Tone } from '../ui/badge.tsx';
@@ -38,7 +38,11 @@ function threadsOf(newestFirst: Message[]): Thread[] {
 export function MailTab({ mission }: { mission: MissionView }): ReactNode {
   const feed = useMessages(mission.missionId);
   const chosen = usePlace().thread;
-  const selected = chosen ?? feed.query.data?.items[0]?.threadId;
+  // Kept, so that new mail does not take away the thread that is being read.
+  const [first, setFirst] = useState<string>();
+  const newest = feed.query.data?.items[0]?.threadId;
+  if (newest && !first) setFirst(newest);
+  const selected = chosen ?? first;
   const list = (
     <FeedView
       feed={feed}
@@ -68,9 +72,9 @@ export function MailTab({ mission }: { mission: MissionView }): ReactNode {
   );
 }
 
-/** A task's mail has its id for a thread. */
-function subjectOf({ tasks }: MissionView, threadId: string): string | undefined {
-  return tasks.find(({ taskId }) => threadId.includes(taskId))?.title;
+/** Mail about a task, or about the goal, has the task's or the mission's id for its thread. */
+function subjectOf({ missionId, tasks }: MissionView, threadId: string): string | undefined {
+  return threadId === missionId ? 'The goal' : tasks.find(({ taskId }) => taskId === threadId)?.title;
 }
 
 interface ThreadRowProps {

@@ -1,52 +1,102 @@
-/** An agent's Markdown. HTML in it stays text, it loads nothing, and it links only to the web or to mail. */
-import { CatchBoundary } from '@tanstack/react-router';
-import { memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
-import { LongText } from './long-text.tsx';
+/**
+ * An agent's Markdown. HTML in it stays text, it loads nothing, and it links only to the web or to mail.
+ * The parser is markdown-it, which a crafted text cannot stall. Its tokens become elements, and never markup.
+ */
+import MarkdownIt, { type Token } from 'markdown-it';
+import { createElement, Fragment, type ReactNode, useMemo } from 'react';
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
+/** Emphasis nests without end, and a browser's stack does not. */
+const MAX_DEPTH = 40;
+/** The page has the first two levels. */
+const HEADINGS: Record<string, string> = { h1: 'h3', h2: 'h4', h3: 'h5', h4: 'h6', h5: 'h6' };
 
-const COMPONENTS: Components = {
-  // The page has the first two levels.
-  h1: 'h3',
-  h2: 'h4',
-  h3: 'h5',
-  h4: 'h6',
-  h5: 'h6',
-  a: ({ href = '', children }) =>
-    SAFE_LINK.test(href) ? (
-      <a
-        href={href}
-        title={href}
-        target="_blank"
-        rel="noopener noreferrer nofollow"
-        className="link underline"
-      >
-        {children}
-      </a>
-    ) : (
-      children
-    ),
-  img: ({ alt }) => <span className="text-muted">[image{alt && `: ${alt}`}]</span>,
-  table: ({ children }) => (
-    <div className="overflow-x-auto rounded-lg border border-line">
-      <table>{children}</table>
-    </div>
-  ),
-};
+const parser = new MarkdownIt({ html: false, linkify: true });
+// Or the name of a file, such as notes.md, would be taken for a site.
+parser.linkify.set({ fuzzyLink: false });
 
-function Rendered({ text }: { text: string }): ReactNode {
-  return (
-    // Nesting that is deep enough overflows the parser's stack.
-    <CatchBoundary getResetKey={() => text} errorComponent={() => <LongText text={text} />}>
-      <div className="markdown">
-        <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-          {text}
-        </ReactMarkdown>
-      </div>
-    </CatchBoundary>
-  );
+export function Markdown({ text }: { text: string }): ReactNode {
+  return useMemo(() => <div className="markdown">{elementsOf(parser.parse(text, {}))}</div>, [text]);
 }
 
-export const Markdown = memo(Rendered);
+function elementsOf(tokens: Token[]): ReactNode[] {
+  const outer: { opening: Token; siblings: ReactNode[] }[] = [];
+  let nodes: ReactNode[] = [];
+  let depth = 0;
+  const add = (node: ReactNode): void =>
+    void nodes.push(createElement(Fragment, { key: nodes.length }, node));
+  for (const token of tokens) {
+    if (token.nesting === 0) add(leafOf(token));
+    else if (token.nesting === 1 && ++depth <= MAX_DEPTH) {
+      outer.push({ opening: token, siblings: nodes });
+      nodes = [];
+    } else if (token.nesting === -1 && depth-- <= MAX_DEPTH) {
+      const { opening = token, siblings = [] } = outer.pop() ?? {};
+      const element = containerOf(opening, nodes);
+      nodes = siblings;
+      add(element);
+    }
+  }
+  return nodes;
+}
+
+function containerOf(token: Token, children: ReactNode[]): ReactNode {
+  const attribute = (name: string): string => String(token.attrGet(name) ?? '');
+  if (token.hidden) return children;
+  switch (token.tag) {
+    case 'a': {
+      const href = attribute('href');
+      if (!SAFE_LINK.test(href)) return children;
+      return (
+        <a
+          href={href}
+          title={href}
+          target="_blank"
+          rel="noopener noreferrer nofollow"
+          className="link underline"
+        >
+          {children}
+        </a>
+      );
+    }
+    case 'table':
+      return (
+        <div className="overflow-x-auto rounded-lg border border-line">
+          <table>{children}</table>
+        </div>
+      );
+    case 'th':
+    case 'td':
+      return createElement(token.tag, { style: { textAlign: attribute('style').split(':')[1] } }, children);
+    case 'ol':
+      return <ol start={Number(attribute('start') || 1)}>{children}</ol>;
+    default:
+      return createElement(HEADINGS[token.tag] ?? token.tag, null, children);
+  }
+}
+
+function leafOf({ type, content, children }: Token): ReactNode {
+  switch (type) {
+    case 'inline':
+      return elementsOf(children ?? []);
+    case 'image':
+      return <span className="text-muted">[image{content && `: ${content}`}]</span>;
+    case 'code_inline':
+      return <code>{content}</code>;
+    case 'code_block':
+    case 'fence':
+      return (
+        <pre>
+          <code>{content}</code>
+        </pre>
+      );
+    case 'hr':
+      return <hr />;
+    case 'hardbreak':
+      return <br />;
+    case 'softbreak':
+      return '\n';
+    default:
+      return content;
+  }
+}

@@ -5,6 +5,7 @@ import { Icon } from '../ui/icon.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { BriefForm } from './brief-form.tsx';
 import { LimitsForm, limitReached } from './limits-form.tsx';
+import { plainly } from './wording.ts';
 
 type Form = 'amend' | 'limits' | 'cancel';
 
@@ -60,7 +61,7 @@ export function MissionActions({ mission }: { mission: MissionSummary }): ReactN
       )}
       {toggle.error && (
         <div className="w-full">
-          <Notice tone="bad">{toggle.error.message}</Notice>
+          <Notice tone="bad">{plainly(toggle.error.message)}</Notice>
         </div>
       )}
     </>

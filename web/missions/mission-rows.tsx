@@ -7,7 +7,7 @@ import { CapMeter } from '../ui/figure.tsx';
 import { counted, formatDate } from '../ui/format.ts';
 import { StatusBadge } from './labels.tsx';
 import { formatMissionSpend } from './usage.tsx';
-import { formatCompact } from './wording.ts';
+import { formatCompact, plainly } from './wording.ts';
 
 export function MissionRows({ missions }: { missions: MissionSummary[] }): ReactNode {
   return (
@@ -46,7 +46,7 @@ function Row({ mission }: { mission: MissionSummary }): ReactNode {
           <span className="truncate text-muted">{questions[0]?.question}</span>
         </p>
       )}
-      {pause && <p className="line-clamp-2 text-muted wrap-anywhere">{pause.detail}</p>}
+      {pause && <p className="line-clamp-2 text-muted wrap-anywhere">{plainly(pause.detail)}</p>}
       {isOpen && <CapMeter label="Spend against the budget" value={spentUsd} cap={limits.maxBudgetUsd} />}
       <p className="flex flex-wrap justify-between gap-x-4 text-xs text-muted tabular-nums">
         <span>{facts.filter(Boolean).join(' · ')}</span>

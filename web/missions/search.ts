@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pagingSchema } from '#contracts';
+import { MAX_TITLE_CHARS, pagingSchema } from '#contracts';
 import { lenient } from '../search.ts';
 
 export const missionsSearchSchema = z.object({ cursor: lenient(pagingSchema.shape.cursor) });
@@ -9,6 +9,6 @@ export const missionSearchSchema = z.object({
   agent: lenient(z.uuid()),
   show: lenient(z.literal('checkpoints')),
   task: lenient(z.uuid()),
-  thread: lenient(z.string().min(1)),
+  thread: lenient(z.string().min(1).max(MAX_TITLE_CHARS)),
 });
 export type MissionSearch = z.infer<typeof missionSearchSchema>;

@@ -16,6 +16,18 @@ export function nameOf({ agents }: Pick<MissionView, 'agents'>, id: string): str
   return agents.find(({ agentId }) => agentId === id)?.name ?? id.slice(0, 8);
 }
 
+const LIMIT_WORDS: Record<string, string> = {
+  maxBudgetUsd: 'the budget',
+  maxTokens: 'the token limit',
+  maxAgents: 'the agent limit',
+  maxTurns: 'the turn limit',
+};
+
+/** The coordinator names limits as the API does, and this as the forms do. */
+export function plainly(detail: string): string {
+  return detail.replace(/\bmax[A-Z]\w+/g, (name) => LIMIT_WORDS[name] ?? name);
+}
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
 export function formatCompact(count: number): string {
