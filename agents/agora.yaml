@@ -36,3 +36,9 @@ agents:
   #   base_url: http://host.docker.internal:11434/v1
   #   model: qwen3
   #   price: { call: 0 }
+
+# What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.
+# squad:
+#   default: { agent: qwen }
+#   director: { model: opus }
+#   writer: { prompt: Write in British English. }
