@@ -110,7 +110,7 @@ async function pinnedTo(
         .connect(addresses, Number(target.port) || (isSecure ? 443 : 80), signal)
         // The certificate is checked against the name, not the address.
         .then((httpSocket) =>
-          isSecure ? buildConnector()({ ...target, httpSocket }, callback) : callback(null, httpSocket),
+          isSecure ? buildConnector({})({ ...target, httpSocket }, callback) : callback(null, httpSocket),
         )
         .catch((error: Error) => callback(error, null));
     },
