@@ -22,10 +22,13 @@ const OWN_IDEAS_OFF = {
   ENABLE_TOOL_SEARCH: 'false',
 };
 
-/** A squad waits out failures, and starts from a checkpoint when its context is full. */
+/** A squad keeps to its model, waits out failures, and starts from a checkpoint when its context is full. */
 const RECOVERY_OFF = {
   CLAUDE_CODE_MAX_RETRIES: '0',
   CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
+  CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_MODEL_ACCESS_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
   DISABLE_COMPACT: '1',
 };
 

@@ -21,6 +21,7 @@ const USAGE_LIMIT = /usage limit/i;
 export const OVERFLOW: Restart = { kind: 'restart', reason: "The conversation outgrew the model's context." };
 export const UNREACHABLE = outage('The model provider cannot be reached.');
 export const BROKEN_OFF = outage('The model provider broke off its response.');
+export const HUNG_UP: TurnEnd = { kind: 'crashed', reason: 'The Claude Agent SDK ended in mid-call.' };
 
 export function stopFor(error: HttpError, keyVariable: string): Stop {
   const { status, headers, message } = error;

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { MAX_TITLE_CHARS, type Price, type Usage } from '#contracts';
 import { HttpError } from '../../players/api/transport.ts';
 import type { Turn } from '../turn.ts';
-import { BROKEN_OFF, type Stop, stopFor, UNREACHABLE } from './failure.ts';
+import { BROKEN_OFF, HUNG_UP, type Stop, stopFor, UNREACHABLE } from './failure.ts';
 import { type Consumption, costOf, listPriceOf, promptTokensOf } from './prices.ts';
 import { readReply } from './reply.ts';
 import { TOOL_PREFIX } from './tool-server.ts';
@@ -18,6 +18,9 @@ export interface Relayed {
   body: string;
 }
 
+/** After a 400 the SDK asks again without one optional feature after another, which some gateways need. */
+export const MAX_REJECTIONS_IN_A_ROW = 8;
+
 const requestSchema = z.object({
   model: z.string(),
   tools: z.array(z.object({ name: z.string().default('') })).default([]),
@@ -26,7 +29,7 @@ const requestSchema = z.object({
 export class Meter {
   /** Why no further call is made. */
   stop: Stop | null = null;
-  /** Why the last call failed, if it was a bad request. The SDK mends some of those, and asks again. */
+  /** Why the last call failed, if it was a bad request. */
   rejection: Stop | null = null;
   /** Calls that were asked for, and steps of the conversation that were answered. */
   readonly counts = { asked: 0, answered: 0 };
@@ -34,6 +37,8 @@ export class Meter {
   readonly #upstream: Upstream;
   readonly #price: Price | null;
   #last: Promise<unknown> = Promise.resolve();
+  #reservedId: string | null = null;
+  #rejections = 0;
 
   constructor(turn: Turn, upstream: Upstream, price: Price | null) {
     this.#turn = turn;
@@ -49,29 +54,40 @@ export class Meter {
     return call;
   }
 
+  /** Waits until the next call may be made, which can take long. False when the turn stops instead. */
+  async reserve(): Promise<boolean> {
+    if (!this.stop) this.#reservedId ??= await this.#turn.beginCall();
+    if (this.#reservedId === null) this.#stopWith({ kind: 'interrupted' });
+    return !this.stop;
+  }
+
   /** Resolves once every call is counted. */
-  async settled(): Promise<void> {
+  async close(): Promise<void> {
     await this.#last;
+    if (this.#reservedId !== null) await this.#turn.endCall(this.#reservedId, null, '');
   }
 
   async #make(request: SdkRequest, signal: AbortSignal): Promise<Relayed | null> {
     const { model, tools } = requestSchema.parse(JSON.parse(request.body));
     const isAside = !tools.some(({ name }) => name.startsWith(TOOL_PREFIX));
-    const callId = await this.#turn.beginCall();
+    const callId = this.#reservedId ?? (await this.#turn.beginCall());
+    this.#reservedId = null;
     if (callId === null) return this.#stopWith({ kind: 'interrupted' });
 
     const answer = await forward(this.#upstream, request, signal);
     if ('wasSent' in answer) {
       // One that was sent may be billed, so it is left open: a call of unknown cost.
       if (!answer.wasSent) await this.#turn.endCall(callId, null, '');
-      return this.#stopWith(signal.aborted ? null : answer.wasSent ? BROKEN_OFF : UNREACHABLE);
+      return this.#stopWith(signal.aborted ? HUNG_UP : answer.wasSent ? BROKEN_OFF : UNREACHABLE);
     }
     const { status, headers, body } = answer;
     const relayed = { status, contentType: headers.get('content-type') ?? 'application/json', body };
     if (status >= 300) {
       await this.#turn.endCall(callId, null, '');
       const stop = stopFor(new HttpError(status, headers, body), this.#upstream.access.variable);
-      if (status !== 400 || stop.kind === 'outage') return this.#stopWith(stop);
+      const mayMend =
+        status === 400 && stop.kind !== 'outage' && ++this.#rejections < MAX_REJECTIONS_IN_A_ROW;
+      if (!mayMend) return this.#stopWith(stop);
       if (!isAside) this.rejection = stop;
       return relayed;
     }
@@ -82,8 +98,9 @@ export class Meter {
       const said = isAside || !reply.isComplete ? '' : reply.said;
       await this.#turn.endCall(callId, { ...usage, ...(isAside && { isAside }) }, said);
     }
-    if (!reply.isComplete) return this.#stopWith(signal.aborted ? null : BROKEN_OFF);
+    if (!reply.isComplete) return this.#stopWith(signal.aborted ? HUNG_UP : BROKEN_OFF);
     this.rejection = null;
+    this.#rejections = 0;
     if (!isAside) this.counts.answered++;
     return relayed;
   }
@@ -97,7 +114,7 @@ export class Meter {
     };
   }
 
-  #stopWith(stop: Stop | null): null {
+  #stopWith(stop: Stop): null {
     this.stop ??= stop;
     return null;
   }

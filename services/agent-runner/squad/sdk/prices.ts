@@ -27,11 +27,18 @@ const CACHE_WRITE_1H = 2;
 
 export const LIST_PRICES = new Map<string, ListPrice>([
   ['claude-fable-5-2', { input: 8, output: 40, cacheRead: 0.2 }],
+  ['claude-fable-5-1', { input: 10, output: 50, cacheRead: 0.25 }],
+  ['claude-fable-5', { input: 10, output: 50, cacheRead: 1 }],
   ['claude-opus-5-6', { input: 4, output: 20, cacheRead: 0.2 }],
   ['claude-opus-5-5', { input: 4, output: 20, cacheRead: 0.2 }],
+  ['claude-opus-5', { input: 5, output: 25, cacheRead: 0.5 }],
+  ['claude-opus-4-8', { input: 5, output: 25, cacheRead: 0.5 }],
+  ['claude-opus-4-7', { input: 5, output: 25, cacheRead: 0.5 }],
+  ['claude-opus-4-6', { input: 5, output: 25, cacheRead: 0.5 }],
   ['claude-opus-4-5', { input: 5, output: 25, cacheRead: 0.5 }],
   ['claude-sonnet-5-6', { input: 2, output: 10, cacheRead: 0.1 }],
   ['claude-sonnet-5-5', { input: 2, output: 10, cacheRead: 0.1 }],
+  ['claude-sonnet-5', { input: 2, output: 10, cacheRead: 0.2 }],
   ['claude-sonnet-4-6', { input: 3, output: 15, cacheRead: 0.3 }],
   ['claude-sonnet-4-5', { input: 3, output: 15, cacheRead: 0.3 }],
   [

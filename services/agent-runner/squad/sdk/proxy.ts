@@ -28,7 +28,8 @@ export async function startProxy(meter: Meter, halt: Halt): Promise<MeteringProx
       return errorOf(404, 'Only model calls are passed on.');
     const body = await text(request);
     const relayed = await halt.guard(meter.call({ query, headers: request.headers, body }, signal));
-    return relayed ?? errorOf(400, stopMessage);
+    // Not 400, which the SDK would take for a fault in its request, and try to mend.
+    return relayed ?? errorOf(422, stopMessage);
   }
 
   const server = createServer((request, response) => {
@@ -51,7 +52,7 @@ export async function startProxy(meter: Meter, halt: Halt): Promise<MeteringProx
     async close(): Promise<void> {
       server.close().closeAllConnections();
       await once(server, 'close');
-      await meter.settled();
+      await meter.close();
     },
   };
 }

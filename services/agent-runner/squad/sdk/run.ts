@@ -33,11 +33,15 @@ async function carryOn(setup: Setup, conversation: Conversation): Promise<Sessio
   const entries = entrySchema.array().safeParse(conversation.entries).data;
   if (!entries) return { stop: UNREADABLE, hasAdvanced: false };
 
+  let isOver = false;
   for (const use of unansweredIn(entries)) {
     const outcome = (await toolCalled(setup.turn.tools, use.name)?.call(use.id, use.input)) ?? CUT_OFF;
     const result = resultEntry(use, outcome);
     await conversation.append([result]);
     entries.push(result);
+    isOver ||= outcome.endsTurn;
   }
-  return runSession(setup, conversation, entries);
+  return isOver
+    ? { stop: { kind: 'finished' }, hasAdvanced: false }
+    : runSession(setup, conversation, entries);
 }

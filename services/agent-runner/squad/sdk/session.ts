@@ -99,9 +99,10 @@ function toolOptions({ turn, meter, mirror, halt }: Parts): Options {
   });
 
   async function afterTools(): Promise<HookJSONOutput> {
-    // Mail that is announced now would reach no model call.
     if (meter.stop) return {};
     await Promise.all([turn.heartbeat(), turn.checkpointIfDue()]);
+    // First, so that mail is announced only to a call that is made, and as of its moment.
+    if (!(await meter.reserve())) return {};
     const additionalContext = await turn.notices();
     return additionalContext
       ? { hookSpecificOutput: { hookEventName: 'PostToolBatch', additionalContext } }
