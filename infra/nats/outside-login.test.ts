@@ -1,6 +1,16 @@
 import { AckPolicy, connect, consumerOpts, createInbox, type NatsConnection } from 'nats';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { accept, LIST_MATCHES, MATCH_LOG, type MatchEvent, PUBLIC_LOGS, stateAfter } from '#contracts';
+import {
+  accept,
+  envelope,
+  LIST_MATCHES,
+  MATCH_LOG,
+  type MatchEvent,
+  PUBLIC_LOGS,
+  SQUAD_LOG,
+  type SquadEvent,
+  stateAfter,
+} from '#contracts';
 import { ask, type Bus, EventLog, issueJob, LogConsumer, respond } from '#kit';
 import { connectBus } from '#testing/bus';
 import { startNats, type TestNats } from '#testing/servers';
@@ -80,6 +90,25 @@ describe('the outside login cannot', () => {
     },
   );
 
+  test("hear a mission's events", async () => {
+    const heard: string[] = [];
+    const all = outside.subscribe('agora.v1.>', {
+      callback: (_error, message) => heard.push(message.subject),
+    });
+    onTestFinished(() => all.unsubscribe());
+    await outside.flush();
+    const missionId = crypto.randomUUID();
+    const event: SquadEvent = {
+      ...envelope('squad-coordinator', { id: `${missionId}:1`, subject: missionId, time: started.time }),
+      type: 'agora.squad.file_changed',
+      data: { seq: 1, path: 'secret.md', size: 1 },
+    };
+    expect(await new EventLog(bus, SQUAD_LOG).append(missionId, event, 0)).not.toBeNull();
+    const after = playOut([])[0]!;
+    await log.append(after.subject, after, 0);
+    await expect.poll(() => heard).toEqual([`agora.v1.match.${after.subject}`]);
+  });
+
   test('forge an event by having the server reply to its subject', async () => {
     outside.publish('$JS.API.STREAM.INFO.MATCHES', '', { reply: subject });
     await request('$JS.API.STREAM.INFO.MATCHES');
@@ -123,6 +152,11 @@ describe('the outside login cannot', () => {
     '$JS.API.CONSUMER.CREATE.MOVE_JOBS.mine',
     '$JS.API.CONSUMER.MSG.NEXT.MOVE_JOBS.ada_a',
     '$JS.API.STREAM.MSG.GET.UNUSED_CALLS',
+    '$JS.API.STREAM.INFO.SQUADS',
+    '$JS.API.STREAM.MSG.GET.SQUADS',
+    '$JS.API.DIRECT.GET.SQUADS',
+    '$JS.API.CONSUMER.CREATE.SQUADS.mine',
+    '$JS.API.CONSUMER.DURABLE.CREATE.SQUADS.mine',
     '$JS.API.DIRECT.GET.KV_ROSTER',
     '$JS.API.STREAM.CREATE.COPY',
     '$JS.API.STREAM.UPDATE.MATCHES',
@@ -137,10 +171,13 @@ describe('the outside login cannot', () => {
     await expect(request(api)).rejects.toThrow(DENIED);
   });
 
-  test.each(['>', 'agora.private.>', '_AGORA_INBOX.>'])('subscribe to %s', async (wildcard) => {
-    const refusal = new Promise((resolve) => outside.subscribe(wildcard, { callback: resolve }));
-    expect(String(await refusal)).toMatch(DENIED);
-  });
+  test.each(['>', 'agora.private.>', 'stored.closed.>', '_AGORA_INBOX.>'])(
+    'subscribe to %s',
+    async (wildcard) => {
+      const refusal = new Promise((resolve) => outside.subscribe(wildcard, { callback: resolve }));
+      expect(String(await refusal)).toMatch(DENIED);
+    },
+  );
 
   test("disturb a service's consumer by its plain name, directly or through a push consumer", async () => {
     const heard: number[] = [];

@@ -1,5 +1,4 @@
 import type { Limits, MissionSummary, SquadAgent } from '#contracts';
-import { isUnderNpm } from '../terminal/typed-path.ts';
 
 const LIMIT_FLAGS: Record<keyof Limits, string> = {
   maxBudgetUsd: '--max-budget-usd',
@@ -7,6 +6,7 @@ const LIMIT_FLAGS: Record<keyof Limits, string> = {
   maxAgents: '--max-agents',
   maxTurns: '--max-turns',
 };
+const NPM_SCRIPTS = ['agora', 'director', 'specialist'];
 
 /** The commands to suggest, spelt so that they work where this one was typed. */
 export class Hints {
@@ -14,7 +14,7 @@ export class Hints {
   readonly #url: string;
 
   constructor(env: NodeJS.ProcessEnv = {}, url?: string) {
-    this.#underNpm = isUnderNpm(env);
+    this.#underNpm = NPM_SCRIPTS.includes(env.npm_lifecycle_event ?? '');
     this.#url = url === undefined ? '' : ` --url ${new URL(url).origin}`;
   }
 

@@ -116,8 +116,6 @@ export class Narrator {
     if (!before && parentId) return this.#about(parentId, `Spawned ${name} (${agentId})`, 'notable', agentId);
     if (!before)
       return this.#about(agentId, `Joined${agent.outside ? ' from outside' : ''} (${agentId})`, 'notable');
-    if (agent.parked !== before.parked)
-      return this.#about(agentId, agent.parked ? 'Parked.' : 'Unparked.', 'notable');
     if (agent.status === before.status) return [];
     if (agent.status === 'error') return this.#about(agentId, 'Stopped with an error.', 'notable');
     return agent.status === 'waiting' ? this.#about(agentId, 'Waiting for mail.', 'detail') : [];

@@ -1,13 +1,7 @@
 import { resolve } from 'node:path';
+import { findWorkDir } from '../../local/settings.ts';
 
-const NPM_SCRIPTS = ['agora', 'director', 'specialist'];
-
-/** Whether one of this package's `npm run` scripts started the command. */
-export function isUnderNpm(env: NodeJS.ProcessEnv): boolean {
-  return NPM_SCRIPTS.includes(env.npm_lifecycle_event ?? '');
-}
-
-/** A path as the user meant it: npm runs a script in the package's folder, wherever it was typed. */
+/** A path as the user meant it, also under `npm run`. */
 export function typedPath(path: string): string {
-  return resolve((isUnderNpm(process.env) && process.env.INIT_CWD) || '.', path);
+  return resolve(findWorkDir(process.env), path);
 }
