@@ -19,7 +19,7 @@ const MAX_INPUT_BYTES = 768 * 1024;
 
 const inputSchemas = new Map<SquadToolName, Tool['inputSchema']>();
 
-export function squadTools(agent: SquadAgent, held: HeldLease): Tool[] {
+export function squadTools(agent: Pick<SquadAgent, 'type' | 'specialization'>, held: HeldLease): Tool[] {
   return toolNamesFor(agent).map((name) => ({
     name,
     description: SQUAD_TOOLS[name].description,

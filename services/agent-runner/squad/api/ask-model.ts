@@ -28,9 +28,11 @@ export interface Answer {
   end: TurnEnd | null;
 }
 
+type Asker = Pick<Turn, 'systemPrompt' | 'tools' | 'signal'>;
+
 export async function askModel(
   model: ApiModel,
-  turn: Turn,
+  turn: Asker,
   history: readonly ModelMessage[],
 ): Promise<Answer | Failure> {
   const { settings, endpoint, key, hostEnv, callTimeoutMs } = model;
@@ -65,7 +67,7 @@ export async function askModel(
 }
 
 /** OpenAI is strict unless told otherwise, and then makes the model fill in every optional field. */
-function toolSetOf({ tools }: Turn, { settings }: ApiModel): ToolSet {
+function toolSetOf({ tools }: Asker, { settings }: ApiModel): ToolSet {
   return Object.fromEntries(
     tools.map(({ name, description, inputSchema }) => [
       name,

@@ -1,16 +1,115 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { afterAll, expect, test } from 'vitest';
+import { callTool } from '../../../../infra/demo/scripted-model.ts';
+import { KEY } from '../../testing/agents.ts';
 import { describeSquadBehaviour } from '../testing/index.ts';
+import { complete, delegate, handIn, inOrder } from '../testing/scripts.ts';
 
-describeSquadBehaviour({
-  configure: (modelUrl) => ({
-    agents: {
-      local: {
-        kind: 'api',
-        provider: 'openai-compatible',
-        base_url: `${modelUrl}/v1`,
-        model: 'scripted',
-        concurrency: 8,
-      },
-    },
-    role: { agent: 'local' },
-  }),
+const BROKEN_JSON = 'broken-json';
+const ASK = { name: 'askUser', input: { question: 'And now?' } };
+
+// As a local server might, it calls every tool call `call_0`, and sometimes cuts the arguments off.
+let upstream = '';
+const localServer = createServer(async (request, response) => {
+  const answer = await fetch(upstream + request.url, { method: 'POST', body: await text(request) });
+  const body = (await answer.text())
+    .replace(/toolu_\w+/g, 'call_0')
+    .replace(`\\"${BROKEN_JSON}\\"`, '{\\"ti');
+  response.writeHead(answer.status, { 'content-type': 'application/json' }).end(body);
+});
+await once(localServer.listen(0, '127.0.0.1'), 'listening');
+afterAll(() => void localServer.close());
+
+const stage = describeSquadBehaviour({
+  env: { SESAME: KEY },
+  configure(modelUrl) {
+    upstream = modelUrl;
+    const base_url = `http://127.0.0.1:${(localServer.address() as AddressInfo).port}/v1`;
+    const local = {
+      kind: 'api',
+      provider: 'openai-compatible',
+      base_url,
+      model: 'scripted',
+      api_key_env: 'SESAME',
+    };
+    return {
+      agents: { wide: { ...local, concurrency: 8 }, narrow: local },
+      role: { agent: 'wide' },
+      squad: { researcher: { agent: 'narrow', price: { call: 0 } } },
+    };
+  },
+});
+
+test('bad tool calls are answered as errors, and the others are carried out', async () => {
+  const calls = [
+    { name: 'summon' },
+    { name: 'listTasks', input: BROKEN_JSON },
+    { name: 'Write', input: { file_path: 'huge.txt', content: 'x'.repeat(2_000_000) } },
+    { name: 'createTask', input: { title: '' } },
+    { name: 'Write', input: { file_path: 'fine.txt', content: '😀' } },
+  ];
+  const usage = { input: 1, output: 1 };
+  const mission = await stage.start(
+    inOrder({ calls, usage }, { calls: [ASK], usage }, { ...complete('Done.'), usage }),
+  );
+  await mission.atRest();
+  await mission.steer({ action: 'answer', answer: 'Finish.' });
+
+  expect(await mission.atRest()).toMatchObject({ status: 'completed' });
+  const texts = mission.calls[2]?.results.map((result) => result.text);
+  const expected = ['no such tool.*listTasks', 'not a JSON object', 'too large', 'title', 'fine.txt', '.'];
+  expect(texts).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+test('tool calls whose results were torn off the transcript are settled with no second effect', async () => {
+  const create = { name: 'createTask', input: { title: 'Only once', description: '' } };
+  const mission = await stage.start(inOrder({ calls: [create, ASK] }, { calls: [ASK] }, { calls: [ASK] }));
+  await mission.atRest();
+  await stage.tearTranscript(mission.directorId);
+  for (const answer of ['Go on.', 'Once more.']) {
+    await mission.steer({ action: 'answer', answer });
+    await mission.atRest();
+  }
+
+  const tasks = await mission.tasks();
+  expect(tasks).toHaveLength(1);
+  expect(await mission.read()).toMatchObject({ turnsUsed: 3, questions: [expect.anything()] });
+  expect(mission.calls[2]?.results.map(({ name }) => name)).toEqual(['createTask', 'askUser', 'askUser']);
+  expect(mission.calls[2]?.lastResult('createTask')?.json.taskId).toBe(tasks[0]?.taskId);
+});
+
+test('a fresh conversation that the provider finds too long pauses the mission', async () => {
+  const tooLong = { status: 400, message: 'The maximum context length is 4096 tokens' };
+  const mission = await stage.start(inOrder(callTool('listTasks'), tooLong, tooLong));
+  expect((await mission.atRest()).pause).toMatchObject({
+    reason: 'provider',
+    detail: expect.stringContaining('4096'),
+  });
+  expect(mission.calls).toHaveLength(3);
+});
+
+test('a local server gets one call at a time', async () => {
+  let running = 0;
+  let most = 0;
+  const mission = await stage.start(async (view) => {
+    if (view.role === 'director') return delegate(view, ['researcher', 'researcher']);
+    most = Math.max(most, ++running);
+    // Stays in the call until the other has its turn too, or is done.
+    await expect
+      .poll(async () => (await mission.agents()).map(({ status }) => status))
+      .toSatisfy((statuses: string[]) => statuses.length === 3 && !statuses.includes('idle'));
+    running--;
+    return handIn(view, 'Done.');
+  });
+  expect(await mission.atRest()).toMatchObject({ status: 'completed' });
+  expect(most).toBe(1);
+});
+
+test("the runner's key is kept out of what a model said", async () => {
+  const mission = await stage.start(inOrder({ text: `The key is ${KEY}`, calls: [ASK] }));
+  await mission.atRest();
+  expect(await mission.activity()).toContain('said: The key is [secret]');
 });

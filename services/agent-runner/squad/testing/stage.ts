@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MongoClient } from 'mongodb';
+import { type Collection, MongoClient } from 'mongodb';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { CREATE_MISSION, type Limits } from '#contracts';
 import { type Bus, type RunningService, type Service, type ServiceConfig, startService } from '#kit';
@@ -110,14 +110,19 @@ export class Stage {
     this.#runner = null;
   }
 
-  /** Deletes an agent's transcript behind the coordinator's back. */
-  async loseTranscript(agentId: string): Promise<void> {
+  loseTranscript(agentId: string): Promise<void> {
+    return this.#damage((pages) => pages.deleteMany({ agentId }));
+  }
+
+  /** Leaves the start of its last page, as a crash between two pages would. */
+  tearTranscript(agentId: string): Promise<void> {
+    const tear = [{ $set: { text: { $substrCP: ['$text', 0, 20] } } }];
+    return this.#damage((pages) => pages.findOneAndUpdate({ agentId }, tear, { sort: { page: -1 } }));
+  }
+
+  async #damage(harm: (pages: Collection) => Promise<unknown>): Promise<void> {
     const client = new MongoClient(this.#env.MONGODB_URL ?? '');
-    await client
-      .db()
-      .collection('transcripts')
-      .deleteMany({ agentId })
-      .finally(() => client.close());
+    await harm(client.db().collection('transcripts')).finally(() => client.close());
   }
 
   async #start<Config extends ServiceConfig>(service: Service<Config>): Promise<RunningService> {
