@@ -12,7 +12,7 @@ export function describeSquadBehaviour(rig: Rig): Stage {
   const stage = new Stage(rig);
   describe('work', () => describeWork(stage));
   describe('limits', () => describeLimits(stage));
-  describe('memory', () => describeMemory(stage));
+  describe('memory', () => describeMemory(stage, rig.callsPerLongTurn));
   describe('troubles', () => describeTroubles(stage));
   return stage;
 }

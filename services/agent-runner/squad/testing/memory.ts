@@ -9,7 +9,7 @@ const LONG_MISSION_TURNS = 200;
 /** The SDK starts a process for every turn. */
 const LONG_MISSION_TIMEOUT_MS = 900_000;
 
-export function describeMemory(stage: Stage): void {
+export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
   test("ten results of 40 KB keep the Director's prompt bounded", async () => {
     const specialists = Array<string>(10).fill('general');
     const mission = await stage.start((view) =>
@@ -57,17 +57,25 @@ export function describeMemory(stage: Stage): void {
     let turn = 0;
     const mission = await stage.start(
       (view) => {
-        const usage = { input: (view.resultsOf('waitForMail').length + 1) * tokensPerTurn, output: 10 };
+        const steps = view.results.filter(({ name }) => name !== 'checkpoint').length;
+        const usage = { input: (steps + 1) * tokensPerTurn, output: 10 };
         if (++turn === LONG_MISSION_TURNS) return { ...complete('Done.'), usage };
         const saving = view.newText.includes(CHECKPOINT_WARNING)
           ? saveCheckpoint(`Go on from turn ${turn}`).calls
           : [];
-        return { calls: [...(saving ?? []), { name: 'waitForMail', input: { timeoutSeconds: 0 } }], usage };
+        const step =
+          turn % callsPerLongTurn === 0
+            ? { name: 'waitForMail', input: { timeoutSeconds: 0 } }
+            : { name: 'listTasks' };
+        return { calls: [...(saving ?? []), step], usage };
       },
       { maxBudgetUsd: 1000 },
     );
 
-    expect(await mission.atRest()).toMatchObject({ status: 'completed', turnsUsed: LONG_MISSION_TURNS });
+    expect(await mission.atRest()).toMatchObject({
+      status: 'completed',
+      turnsUsed: LONG_MISSION_TURNS / callsPerLongTurn,
+    });
     const afresh = mission.calls.slice(1).filter(({ results }) => results.length === 0);
     expect(afresh).toHaveLength(LONG_MISSION_TURNS / 20 - 1);
     for (const { userText } of afresh) expect(userText).toContain('Go on from turn');

@@ -30,6 +30,8 @@ export interface Rig {
   configure(modelUrl: string): { agents?: object; role: object; squad?: object };
   /** Added to the runner's variables. */
   env?: NodeJS.ProcessEnv;
+  /** For an engine that starts a process for every turn: the long mission makes as many calls, in fewer turns. */
+  callsPerLongTurn?: number;
 }
 
 export class Stage {
@@ -118,6 +120,10 @@ export class Stage {
   tearTranscript(agentId: string): Promise<void> {
     const tear = [{ $set: { text: { $substrCP: ['$text', 0, 20] } } }];
     return this.#damage((pages) => pages.findOneAndUpdate({ agentId }, tear, { sort: { page: -1 } }));
+  }
+
+  replaceTranscript(agentId: string, text: string): Promise<void> {
+    return this.#damage((pages) => pages.updateMany({ agentId }, { $set: { text } }));
   }
 
   async #damage(harm: (pages: Collection) => Promise<unknown>): Promise<void> {
