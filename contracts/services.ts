@@ -1,5 +1,12 @@
 import { z } from 'zod';
 
-export const serviceNameSchema = z.enum(['gateway', 'game-engine', 'agent-runner', 'history', 'analyst']);
+export const serviceNameSchema = z.enum([
+  'gateway',
+  'game-engine',
+  'agent-runner',
+  'history',
+  'analyst',
+  'squad-coordinator',
+]);
 export type ServiceName = z.infer<typeof serviceNameSchema>;
 export const SERVICE_NAMES = serviceNameSchema.options;

@@ -23,7 +23,16 @@ export const checkpointContentSchema = z.object({
 });
 export type CheckpointContent = z.infer<typeof checkpointContentSchema>;
 
+const storedItems = z.array(z.string());
+
 export const checkpointSchema = checkpointContentSchema.extend({
+  // An automatic one adds to the agent's own items.
+  summary: z.object({
+    goal: z.string(),
+    completed: storedItems,
+    pending: storedItems,
+    decisions: storedItems,
+  }),
   checkpointId: z.uuid(),
   missionId: z.uuid(),
   agentId: z.uuid(),

@@ -5,6 +5,8 @@ export const USER = 'user';
 /** Stands for the coordinator, as the sender of reminders. */
 export const COORDINATOR = 'coordinator';
 
+export const PREVIEW_CHARS = 100;
+
 export const messageTypeSchema = z.enum(['task', 'result', 'status', 'error']);
 /** The most urgent first. */
 export const prioritySchema = z.enum(['high', 'normal', 'low']);
@@ -25,5 +27,5 @@ export type Message = z.infer<typeof messageSchema>;
 
 export const messageSummarySchema = messageSchema
   .omit({ content: true, readAt: true })
-  .extend({ preview: z.string().describe('The first 100 characters.') });
+  .extend({ preview: z.string().describe(`The first ${PREVIEW_CHARS} characters.`) });
 export type MessageSummary = z.infer<typeof messageSummarySchema>;

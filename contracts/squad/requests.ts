@@ -47,19 +47,19 @@ export const CREATE_MISSION = squadRequest(
 
 export const READ_MISSION = squadRequest('mission', missionRef, missionSchema);
 
+const missionCommandSchema = z.discriminatedUnion('action', [
+  amendmentSchema.extend({ action: z.literal('amend') }),
+  answerSchema.extend({ action: z.literal('answer') }),
+  z.object({ action: z.literal('resume'), limits: raisedLimitsSchema }),
+  z.object({ action: z.literal('upload'), files: z.array(fileContentSchema) }),
+  z.object({ action: z.enum(['pause', 'cancel']) }),
+]);
+export type MissionCommand = z.infer<typeof missionCommandSchema>;
+
 /** Repeating a `commandId` does nothing more. */
 export const STEER_MISSION = squadRequest(
   'steer-mission',
-  missionRef.extend({
-    commandId: z.uuid(),
-    command: z.discriminatedUnion('action', [
-      amendmentSchema.extend({ action: z.literal('amend') }),
-      answerSchema.extend({ action: z.literal('answer') }),
-      z.object({ action: z.literal('resume'), limits: raisedLimitsSchema }),
-      z.object({ action: z.literal('upload'), files: z.array(fileContentSchema) }),
-      z.object({ action: z.enum(['pause', 'cancel']) }),
-    ]),
-  }),
+  missionRef.extend({ commandId: z.uuid(), command: missionCommandSchema }),
   missionSummarySchema,
 );
 

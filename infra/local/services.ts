@@ -19,17 +19,25 @@ const SERVICE_EXIT_MS = 7_000;
 interface ServiceTraits {
   /** It starts after these servers, and is given their URLs. */
   needs: readonly ServerName[];
+  /** It also waits to hear whether these have started, as it must know which services to expect. */
+  awaits?: readonly ServerName[];
   stopStage: StopStage;
   /** Its share of the user's environment. */
   inherit(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
 }
 
 export const SERVICES: Record<ServiceName, ServiceTraits> = {
-  gateway: { needs: ['nats'], stopStage: 'intake', inherit: (env) => serviceEnv(env, ['AGORA_TOKEN']) },
+  gateway: {
+    needs: ['nats'],
+    awaits: ['mongodb'],
+    stopStage: 'intake',
+    inherit: (env) => serviceEnv(env, ['AGORA_TOKEN']),
+  },
   'agent-runner': { needs: ['nats'], stopStage: 'intake', inherit: runnerEnv },
   'game-engine': { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
   history: { needs: ['nats', 'postgres'], stopStage: 'core', inherit: serviceEnv },
   analyst: { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
+  'squad-coordinator': { needs: ['nats', 'mongodb'], stopStage: 'core', inherit: serviceEnv },
 };
 
 export interface Replica {

@@ -1,0 +1,48 @@
+import { type App, respond, type Service } from '#kit';
+import { type CoordinatorConfig, coordinatorConfigSchema } from './config.ts';
+import type { Coordinator, Serve } from './coordinator.ts';
+import { Hints } from './hints.ts';
+import { keepExpiringLeases } from './leases.ts';
+import { keepRelaying } from './relay.ts';
+import { serveAgents } from './requests/agents.ts';
+import { serveCalls } from './requests/calls.ts';
+import { serveMissions } from './requests/missions.ts';
+import { serveRecords } from './requests/records.ts';
+import { serveTasks } from './requests/tasks.ts';
+import { serveTools } from './requests/tools.ts';
+import { serveTranscripts } from './requests/transcripts.ts';
+import { serveTurns } from './requests/turns.ts';
+import { Store } from './store/database.ts';
+import { Missions } from './store/missions.ts';
+
+export const squadCoordinator: Service<CoordinatorConfig> = {
+  name: 'squad-coordinator',
+  configSchema: coordinatorConfigSchema,
+  async assemble({ config, bus, log, signal, run }): Promise<App> {
+    const store = new Store(config.MONGODB_URL);
+    const hints = new Hints(bus);
+    const missions = new Missions(store, config.AGORA_WORKER_LEASE_MS, (before, after) =>
+      hints.give(before, after),
+    );
+    const coordinator: Coordinator = { config, bus, log, db: store.db, missions, hints, signal };
+    const serve: Serve = (spec, handler) =>
+      run(respond(bus, spec, signal, (input, abandoned) => store.answer(() => handler(input, abandoned))));
+
+    for (const requests of [
+      serveMissions,
+      serveRecords,
+      serveAgents,
+      serveTasks,
+      serveTurns,
+      serveCalls,
+      serveTools,
+      serveTranscripts,
+    ]) {
+      requests(serve, coordinator);
+    }
+    run(hints.listen(signal));
+    run(keepExpiringLeases(store, coordinator));
+    run(keepRelaying(store, bus, signal));
+    return { check: () => store.check(), close: () => store.close() };
+  },
+};

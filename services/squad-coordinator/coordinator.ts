@@ -1,0 +1,24 @@
+import type { RequestSpec, Result } from '#contracts';
+import type { Bus, Logger } from '#kit';
+import type { CoordinatorConfig } from './config.ts';
+import type { Hints } from './hints.ts';
+import type { Collections } from './store/collections.ts';
+import type { Missions } from './store/missions.ts';
+
+/** What the handlers of requests are given. */
+export interface Coordinator {
+  config: CoordinatorConfig;
+  bus: Bus;
+  log: Logger;
+  db: Collections;
+  missions: Missions;
+  hints: Hints;
+  /** Aborts when the service is told to stop. */
+  signal: AbortSignal;
+}
+
+/** Answers a request, for as long as the service runs. */
+export type Serve = <Input, Output>(
+  spec: RequestSpec<Input, Output>,
+  handler: (input: Input, abandoned: AbortSignal) => Promise<Result<Output>>,
+) => void;

@@ -1,0 +1,78 @@
+/** Renews leases, and ends those of the dead, so that another runner resumes their agents. */
+import { accept, type Lease, type Result, type TurnEnd } from '#contracts';
+import { pause } from '#kit';
+import type { Coordinator } from './coordinator.ts';
+import { expireWorker } from './rules/agents.ts';
+import type { AgentRecord } from './rules/records.ts';
+import { agentById } from './rules/squad.ts';
+import { endTurn, LEASE_ENDED } from './rules/turns.ts';
+import { saveProgress } from './store/context.ts';
+import type { Store } from './store/database.ts';
+import { forgetReads, settleReads } from './store/inbox.ts';
+import type { Transaction } from './store/missions.ts';
+
+const LOOK_EVERY_MS = 250;
+const MAX_EXPIRIES_AT_ONCE = 100;
+
+/** Outside any transaction. One that is about to end this lease conflicts with it, and looks again. */
+export async function renewLease(
+  { db }: Coordinator,
+  { agentId, epoch }: Pick<Lease, 'agentId' | 'epoch'>,
+  forMs: number,
+): Promise<Result<AgentRecord>> {
+  const now = new Date();
+  const agent = await db.agents.findOneAndUpdate(
+    { agentId, epoch, leaseUntil: { $ne: null } },
+    { $set: { lastHeartbeat: now, leaseUntil: new Date(now.getTime() + forMs) } },
+    { returnDocument: 'after' },
+  );
+  return agent ? accept(agent) : LEASE_ENDED;
+}
+
+export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEnd): Promise<void> {
+  const isCutShort = end.kind === 'crashed' || (end.kind !== 'finished' && !agent.turn?.isOver);
+  if (end.kind !== 'crashed') await settleReads(tx, agent);
+  if (isCutShort) await forgetReads(tx, agent);
+  await saveProgress(tx, agent);
+  endTurn(tx.squad, agent, end);
+}
+
+/**
+ * While NATS, MongoDB or this service is away, nobody can renew. So no lease is ended until renewing has been
+ * possible for the length of one: otherwise our own outage would cost every agent the call that it is in.
+ */
+export function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
+  const { bus, db, config, signal } = coordinator;
+  const leaseMs = config.AGORA_SQUAD_LEASE_MS;
+  return bus.keep('Watching leases', signal, async (_link, linked) => {
+    await store.open();
+    let awakeSince = Date.now();
+    while (!linked.aborted) {
+      const lookedAt = Date.now();
+      await pause(LOOK_EVERY_MS, linked);
+      const expired = await db.agents
+        .find({ leaseUntil: { $lt: new Date() } }, { limit: MAX_EXPIRIES_AT_ONCE, sort: { leaseUntil: 1 } })
+        .toArray();
+      if (Date.now() - lookedAt > LOOK_EVERY_MS + leaseMs / 2) awakeSince = Date.now();
+      if (Date.now() - awakeSince < leaseMs || linked.aborted) continue;
+      await Promise.all(expired.map((agent) => expire(coordinator, agent)));
+    }
+  });
+}
+
+function expire({ missions }: Coordinator, { missionId, agentId }: AgentRecord): Promise<unknown> {
+  return missions.change(missionId, [agentId], async (tx) => {
+    const agent = agentById(tx.squad, agentId);
+    if (!agent?.leaseUntil || agent.leaseUntil >= tx.squad.now) return accept(null);
+    if (!agent.outside) {
+      await closeTurn(tx, agent, {
+        kind: 'crashed',
+        reason: 'Its runner went silent, and its lease ran out.',
+      });
+      return accept(null);
+    }
+    await forgetReads(tx, agent);
+    expireWorker(tx.squad, agent);
+    return accept(null);
+  });
+}

@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { squadCoordinator } from './app.ts';
+
+await runService(squadCoordinator);

@@ -1,0 +1,99 @@
+/**
+ * Repeats the outbox on NATS, from a change stream with a stored resume token. Every replica relays; an append
+ * names the event that it follows, so each event is stored once and in order, whoever gets there first.
+ */
+import { LRUCache } from 'lru-cache';
+import { type ChangeStreamInsertDocument, type ChangeStreamOptions, MongoServerError } from 'mongodb';
+import { SQUAD_LOG, type SquadEvent } from '#contracts';
+import { type Bus, EventLog, onAbort } from '#kit';
+import type { Collections, EventRecord } from './store/collections.ts';
+import type { Store } from './store/database.ts';
+
+const SAVE_TOKEN_EVERY_MS = 1000;
+const REMEMBERED_MISSIONS = 10_000;
+/** The oplog has moved past the token, or the token is another server's. */
+const TOKEN_IS_USELESS = [260, 280, 286];
+
+export function keepRelaying(store: Store, bus: Bus, signal: AbortSignal): Promise<void> {
+  return bus.keep('Relaying events', signal, async (_link, linked) => {
+    await store.open();
+    try {
+      await follow(store, new Relay(store.db, bus), linked);
+    } catch (error) {
+      if (!(error instanceof MongoServerError && TOKEN_IS_USELESS.includes(Number(error.code)))) throw error;
+      await store.db.meta.deleteOne({ _id: 'relay' });
+    }
+  });
+}
+
+async function follow(store: Store, relay: Relay, signal: AbortSignal): Promise<void> {
+  const { db } = store;
+  const start = await startOf(store, relay);
+  const changes = db.events.watch<EventRecord, ChangeStreamInsertDocument<EventRecord>>(
+    [{ $match: { operationType: 'insert' } }],
+    start,
+  );
+  onAbort(signal, () => void changes.close().catch(() => {}));
+  let savedAt = 0;
+  for await (const { _id: resumeToken, fullDocument } of changes) {
+    await relay.upTo(fullDocument.missionId, fullDocument.ordinal, fullDocument.event);
+    if (Date.now() - savedAt < SAVE_TOKEN_EVERY_MS) continue;
+    await db.meta.updateOne({ _id: 'relay' }, { $set: { resumeToken } }, { upsert: true });
+    savedAt = Date.now();
+  }
+}
+
+/** With no token, it notes the time, and then relays all that came before. */
+async function startOf({ client, db }: Store, relay: Relay): Promise<ChangeStreamOptions> {
+  const saved = await db.meta.findOne({ _id: 'relay' });
+  if (saved) return { resumeAfter: saved.resumeToken };
+  const { operationTime } = await client.db().command({ ping: 1 });
+  for await (const { missionId, lastSeq } of db.missions.find(
+    {},
+    { projection: { missionId: 1, lastSeq: 1 } },
+  )) {
+    await relay.upTo(missionId, lastSeq);
+  }
+  return { startAtOperationTime: operationTime };
+}
+
+interface Place {
+  /** Of the mission's last event on NATS: its own number, and its place in the log. */
+  seq: number;
+  logSeq: number;
+}
+
+class Relay {
+  readonly #db: Collections;
+  readonly #log: EventLog<SquadEvent>;
+  readonly #places = new LRUCache<string, Place>({ max: REMEMBERED_MISSIONS });
+
+  constructor(db: Collections, bus: Bus) {
+    this.#db = db;
+    this.#log = new EventLog(bus, SQUAD_LOG);
+  }
+
+  /** Appends whatever the log lacks of a mission's events up to `seq`, which is `latest` if that is at hand. */
+  async upTo(missionId: string, seq: number, latest?: SquadEvent): Promise<void> {
+    let place = this.#places.get(missionId) ?? (await this.#placeOf(missionId));
+    while (place.seq < seq) {
+      const next = latest && place.seq + 1 === seq ? latest : await this.#eventAfter(missionId, place.seq);
+      if (!next) break;
+      const logSeq = await this.#log.append(missionId, next, place.logSeq);
+      place = logSeq === null ? await this.#placeOf(missionId) : { seq: next.data.seq, logSeq };
+    }
+    this.#places.set(missionId, place);
+  }
+
+  async #placeOf(missionId: string): Promise<Place> {
+    const last = await this.#log.last(missionId);
+    return { seq: last?.event.data.seq ?? 0, logSeq: last?.seq ?? 0 };
+  }
+
+  /** What has aged out of the log is not put back. */
+  async #eventAfter(missionId: string, seq: number): Promise<SquadEvent | undefined> {
+    const createdAt = { $gt: new Date(Date.now() - SQUAD_LOG.maxAgeMs) };
+    const options = { sort: { ordinal: 1 }, readConcern: 'majority' } as const;
+    return (await this.#db.events.findOne({ missionId, ordinal: { $gt: seq }, createdAt }, options))?.event;
+  }
+}

@@ -1,0 +1,88 @@
+/** The registry. */
+import { timingSafeEqual } from 'node:crypto';
+import {
+  AGENT_TOKEN_PREFIX,
+  accept,
+  CREATE_SQUAD_AGENT,
+  DEFAULT_MISSION_ID,
+  IDENTIFY_WORKER,
+  PARK_AGENT,
+  READ_SQUAD_AGENT,
+  type Refusal,
+  refuse,
+  roleOf,
+  squadAgentSchema,
+} from '#contracts';
+import type { Bus } from '#kit';
+import type { Coordinator, Serve } from '../coordinator.ts';
+import { renewLease } from '../leases.ts';
+import { addAgent, setParked } from '../rules/agents.ts';
+import { agentLimitReached } from '../rules/limits.ts';
+import { agentById, findAgent } from '../rules/squad.ts';
+import { saveProgress } from '../store/context.ts';
+import { viewOf } from '../store/views.ts';
+
+const REGISTER = 'POST /api/squad/agents registers a worker, and gives its token.';
+
+export function serveAgents(serve: Serve, coordinator: Coordinator): void {
+  const { bus, config, db, missions } = coordinator;
+
+  serve(CREATE_SQUAD_AGENT, async ({ agentId, missionId = DEFAULT_MISSION_ID, hosted = false, ...kind }) => {
+    if (kind.type === 'director' && hosted) {
+      return refuse(400, 'Agora runs a Director only for a goal. POST /api/missions starts one.');
+    }
+    const created = accept({ agentId, missionId, agentToken: hosted ? undefined : tokenOf(bus, agentId) });
+    return missions.change(missionId, [agentId], ({ squad }) => {
+      if (agentById(squad, agentId)) return created;
+      const limit = hosted ? agentLimitReached(squad.mission) : null;
+      if (limit) return refuse(409, `The mission is at a limit. ${limit.detail}`);
+      const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, outside: !hosted });
+      return added.ok ? created : added;
+    });
+  });
+
+  serve(READ_SQUAD_AGENT, async ({ agentId }) => {
+    const agent = await db.agents.findOne({ agentId });
+    return agent ? accept(viewOf(squadAgentSchema, agent)) : unknownAgent(agentId);
+  });
+
+  serve(PARK_AGENT, async ({ agentId, parked }) => {
+    const known = await db.agents.findOne({ agentId });
+    if (!known) return unknownAgent(agentId);
+    const changed = await missions.change(known.missionId, [agentId], async (tx) => {
+      const agent = findAgent(tx.squad, agentId);
+      if (!agent.ok) return agent;
+      const done = setParked(tx.squad, agent.value, parked);
+      // One that is working saves its own when its turn ends.
+      if (done.ok && agent.value.parked && !agent.value.turn) await saveProgress(tx, agent.value);
+      return done.ok ? agent : done;
+    });
+    return changed.ok ? accept(viewOf(squadAgentSchema, changed.value)) : changed;
+  });
+
+  serve(IDENTIFY_WORKER, async ({ token }) => {
+    const [agentId = ''] = token.slice(AGENT_TOKEN_PREFIX.length).split('_');
+    const [given, expected] = [Buffer.from(token), Buffer.from(tokenOf(bus, agentId))];
+    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+      return refuse(401, `That is no worker's token. ${REGISTER}`);
+    }
+    const renewed = await renewLease(coordinator, { agentId, epoch: 0 }, config.AGORA_WORKER_LEASE_MS);
+    if (!renewed.ok) {
+      return refuse(
+        409,
+        `This worker was silent for too long: its lease has ended, and its tasks are free. ${REGISTER}`,
+      );
+    }
+    const { missionId, epoch } = renewed.value;
+    return accept({ lease: { missionId, agentId, epoch }, agent: viewOf(squadAgentSchema, renewed.value) });
+  });
+}
+
+/** Derived, so that no token is stored, and a repeated request gives the same one. */
+function tokenOf(bus: Bus, agentId: string): string {
+  return `${AGENT_TOKEN_PREFIX}${agentId}_${bus.link.secretFor(`worker.${agentId}`)}`;
+}
+
+function unknownAgent(agentId: string): Refusal {
+  return refuse(404, `There is no agent ${agentId}. GET /api/missions/:id lists a mission's agents.`);
+}

@@ -1,0 +1,36 @@
+import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, type ToolOutcome } from '#contracts';
+import type { Coordinator, Serve } from '../coordinator.ts';
+import { noteDeed } from '../rules/checkpoints.ts';
+import { narrate } from '../rules/squad.ts';
+import { changeFiles } from '../store/files.ts';
+import { callTool } from '../tools/call.ts';
+import { recordedOutcome, recordOutcome } from '../tools/effects.ts';
+
+export function serveTools(serve: Serve, coordinator: Coordinator): void {
+  const { missions } = coordinator;
+
+  serve(CALL_TOOL, (call, abandoned) => callTool(coordinator, call, abandoned));
+
+  serve(READ_EFFECT, ({ lease, callId }) =>
+    missions.act(lease, [], async (tx, agent) => accept(await recordedOutcome(tx, agent, callId))),
+  );
+
+  serve(RECORD_EFFECT, ({ lease, callId, summary, outcome: given, written, deleted }) =>
+    missions.act(lease, [], async (tx, agent) => {
+      const recorded = await recordedOutcome(tx, agent, callId);
+      if (recorded) return accept(recorded);
+      const saved = await changeFiles(tx, agent.agentId, written, deleted);
+      const outcome: ToolOutcome = saved.ok
+        ? given
+        : {
+            ...given,
+            isError: true,
+            text: `${given.text}\nNo change to any file was saved: ${saved.problem.detail}`,
+          };
+      await recordOutcome(tx, agent, callId, outcome);
+      if (!outcome.isError) noteDeed(agent, summary);
+      narrate(tx.squad, agent, outcome.isError ? 'tool_failed' : 'tool', summary);
+      return accept(outcome);
+    }),
+  );
+}

@@ -1,0 +1,103 @@
+import {
+  accept,
+  CLAIM_TURN,
+  END_TURN,
+  READ_CONTEXT,
+  RENEW_LEASE,
+  SAVE_PROGRESS,
+  squadAgentSchema,
+  TAKE_NOTICES,
+  type TurnGrant,
+} from '#contracts';
+import type { Coordinator, Serve } from '../coordinator.ts';
+import { closeTurn, renewLease } from '../leases.ts';
+import { noticeLines } from '../rules/packet.ts';
+import type { AgentRecord, MissionRecord } from '../rules/records.ts';
+import { agentById, narrate } from '../rules/squad.ts';
+import { beginTurn, holderOf, mayCallModel } from '../rules/turns.ts';
+import { latestCheckpoint, saveProgress, showContext } from '../store/context.ts';
+import { announce } from '../store/inbox.ts';
+import { viewOf } from '../store/views.ts';
+
+/** Other runners may take the first few, and a mission at its limit gives none. */
+const MAX_CANDIDATES = 16;
+
+export function serveTurns(serve: Serve, coordinator: Coordinator): void {
+  const { config, db, missions } = coordinator;
+  const leaseMs = config.AGORA_SQUAD_LEASE_MS;
+
+  serve(CLAIM_TURN, async ({ claimId, runnerId, roles }) => {
+    const candidates = await db.agents
+      .find(
+        { $or: [{ 'turn.claimId': claimId }, { dueAt: { $lte: new Date() }, role: { $in: roles } }] },
+        { sort: { dueAt: 1 }, limit: MAX_CANDIDATES, projection: { missionId: 1, agentId: 1 } },
+      )
+      .toArray();
+    for (const { missionId, agentId } of candidates) {
+      const claimed = await missions.change(missionId, [], async (tx) => {
+        const { squad } = tx;
+        const agent = agentById(squad, agentId);
+        const isOurs = agent?.turn?.claimId === claimId;
+        if (!agent || !(isOurs || beginTurn(squad, agent, { claimId, runnerId, leaseMs })))
+          return accept(null);
+        if (!isOurs && agent.turn?.isResumed) {
+          const { phase, nextAction } = (await latestCheckpoint(tx, agent))?.resumePointer ?? {};
+          narrate(squad, agent, 'resumed', `Resuming from checkpoint (${phase}). Next: ${nextAction}`);
+        }
+        return accept({ agent, mission: squad.mission });
+      });
+      if (claimed.ok && claimed.value)
+        return accept(grantOf(claimed.value.mission, claimed.value.agent, leaseMs));
+    }
+    return accept(null);
+  });
+
+  serve(RENEW_LEASE, async ({ lease }) => {
+    const renewed = await renewLease(coordinator, lease, leaseMs);
+    return renewed.ok ? accept(null) : renewed;
+  });
+
+  serve(READ_CONTEXT, ({ lease, fresh }) =>
+    missions.act(lease, [], async (tx, agent) =>
+      accept(await showContext(tx, agent, `opening.${lease.epoch}`, fresh || agent.turn?.isResumed === true)),
+    ),
+  );
+
+  serve(TAKE_NOTICES, async ({ lease, stepId }) => {
+    // Asked after every tool call, and as a rule there is nothing, which takes no transaction to see.
+    const step = { toAgent: lease.agentId, readAt: null, announcedIn: { $in: [null, stepId] } };
+    if (!(await db.messages.findOne(step, { projection: { _id: 1 } }))) return accept('');
+    return missions.act(lease, [], async (tx, agent) =>
+      // What no model will hear now must wake the agent later.
+      accept(
+        mayCallModel(tx.squad, agent) ? noticeLines(tx.squad, await announce(tx, agent, stepId, 'new')) : '',
+      ),
+    );
+  });
+
+  serve(SAVE_PROGRESS, ({ lease }) =>
+    missions.act(lease, [], async (tx, agent) => {
+      await saveProgress(tx, agent);
+      return accept(null);
+    }),
+  );
+
+  serve(END_TURN, ({ lease, end }) =>
+    missions.change(lease.missionId, [lease.agentId], async (tx) => {
+      const holder = holderOf(tx.squad, lease);
+      if (holder.ok) await closeTurn(tx, holder.value, end);
+      return accept(null);
+    }),
+  );
+}
+
+function grantOf(mission: MissionRecord, agent: AgentRecord, leaseMs: number): TurnGrant {
+  const { missionId, agentId, epoch, sessionId, sessionFormat: format, contextTokens } = agent;
+  return {
+    lease: { missionId, agentId, epoch },
+    leaseMs,
+    agent: viewOf(squadAgentSchema, agent),
+    mayUseShell: mission.owner === null,
+    session: sessionId && format !== null ? { sessionId, format, contextTokens } : null,
+  };
+}

@@ -1,0 +1,118 @@
+import { accept, COORDINATOR, type Result, type Role, refuse } from '#contracts';
+import { post } from './mail.ts';
+import type { AgentRecord } from './records.ts';
+import {
+  isDefault,
+  isLive,
+  later,
+  narrate,
+  nextOrdinal,
+  openTasksOf,
+  refusalIfEnded,
+  type Squad,
+} from './squad.ts';
+import { supervisorOf } from './task-mail.ts';
+
+/** Outside workers included. In the default mission, only the live ones count. */
+const MAX_AGENTS = 2000;
+/** A worker that holds no task keeps its token for this long without a word. */
+export const WORKER_RETIRES_AFTER_MS = 7 * 24 * 3_600_000;
+
+export interface Recruit {
+  agentId: string;
+  role: Role;
+  parentId: string | null;
+  outside: boolean;
+}
+
+/** The caller sees to `maxAgents`, since what follows from it depends on who asks. */
+export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Recruit): Result<AgentRecord> {
+  const { mission, now } = squad;
+  const ended = refusalIfEnded(squad);
+  if (ended) return ended;
+  if (squad.agents.length >= MAX_AGENTS) return refuse(409, `A mission holds at most ${MAX_AGENTS} agents.`);
+  if (role === 'director' && mission.directorId !== null) return refuse(409, 'The mission has its Director.');
+  const leads = role === 'director' && !isDefault(squad);
+  const number = (mission.namesTaken[role] ?? 0) + 1;
+  mission.namesTaken[role] = number;
+  if (leads) mission.directorId = agentId;
+  if (!outside) mission.agentCount++;
+  const agent: AgentRecord = {
+    agentId,
+    missionId: mission.missionId,
+    name: leads ? role : `${role}-${number}`,
+    ...(role === 'director' ? { type: role } : { type: 'specialist', specialization: role }),
+    status: 'idle',
+    parentId,
+    taskId: null,
+    outside,
+    parked: false,
+    runnerId: null,
+    model: null,
+    delay: null,
+    tokensUsed: 0,
+    spentUsd: 0,
+    createdAt: now,
+    lastHeartbeat: now,
+    ordinal: nextOrdinal(squad),
+    role,
+    epoch: 0,
+    leaseUntil: outside ? later(squad, WORKER_RETIRES_AFTER_MS) : null,
+    turn: null,
+    dueAt: null,
+    hasNews: false,
+    hasMoreToDo: leads,
+    mustResume: false,
+    wakeAt: null,
+    crashes: 0,
+    outages: 0,
+    reminders: 0,
+    seenGoalVersion: mission.goalVersion,
+    sessionFormat: null,
+    transcriptPages: 0,
+    contextTokens: 0,
+    deeds: [],
+    hasUnsavedDeeds: true,
+  };
+  squad.agents.push(agent);
+  return accept(agent);
+}
+
+/** A Specialist that was spawned for tasks is done when they are. Others wait for more. */
+export function isDone(squad: Squad, agent: AgentRecord): boolean {
+  return agent.parentId !== null && !agent.outside && openTasksOf(squad, agent).length === 0;
+}
+
+export function setParked(squad: Squad, agent: AgentRecord, parked: boolean): Result<null> {
+  if (agent.outside) return refuse(409, `${agent.name} is an outside worker, which Agora does not run.`);
+  if (agent.parked === parked || (parked && !isLive(agent))) return accept(null);
+  agent.parked = parked;
+  if (parked) agent.mustResume = agent.epoch > 0;
+  narrate(squad, agent, parked ? 'stopped' : 'started', parked ? 'Parked by the user' : 'No longer parked');
+  return accept(null);
+}
+
+/** A silent worker loses its tasks and, with them, its token. One that holds none is given much longer. */
+export function expireWorker(squad: Squad, worker: AgentRecord): void {
+  const tasks = openTasksOf(squad, worker);
+  const retiresAt = new Date(worker.lastHeartbeat.getTime() + WORKER_RETIRES_AFTER_MS);
+  if (tasks.length === 0 && retiresAt > squad.now) {
+    worker.leaseUntil = retiresAt;
+    return;
+  }
+  worker.leaseUntil = null;
+  worker.status = tasks.length > 0 ? 'error' : 'completed';
+  narrate(squad, worker, 'lost', 'Its lease ran out');
+  for (const task of tasks) {
+    task.status = 'pending';
+    task.assignedTo = null;
+    post(squad, {
+      fromAgent: COORDINATOR,
+      toAgent: supervisorOf(squad, task),
+      type: 'error',
+      priority: 'high',
+      threadId: task.taskId,
+      content: `Task ${task.taskId} is pending again: its worker went silent.`,
+    });
+  }
+}

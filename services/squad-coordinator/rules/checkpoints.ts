@@ -1,0 +1,58 @@
+import {
+  type CheckpointContent,
+  excerpt,
+  MAX_CHECKPOINT_ITEM_CHARS,
+  MAX_CHECKPOINT_ITEMS,
+  MAX_NOTE_CHARS,
+} from '#contracts';
+import type { AgentRecord, CheckpointRecord } from './records.ts';
+import { labelOf, nextOrdinal, openTasksOf, type Squad } from './squad.ts';
+
+export function saveCheckpoint(
+  squad: Squad,
+  agent: AgentRecord,
+  { summary, resumePointer }: CheckpointContent,
+  automatic: boolean,
+): CheckpointRecord {
+  const { agentId, missionId, tokensUsed } = agent;
+  const checkpoint = {
+    checkpointId: squad.newId(),
+    missionId,
+    agentId,
+    summary,
+    resumePointer,
+    automatic,
+    tokensUsed,
+    createdAt: squad.now,
+    ordinal: nextOrdinal(squad),
+  };
+  squad.checkpoints.push(checkpoint);
+  agent.hasUnsavedDeeds = false;
+  if (!automatic) agent.deeds = [];
+  return checkpoint;
+}
+
+/** Notes an effect, so that an agent that starts afresh does not bring it about again. */
+export function noteDeed(agent: AgentRecord, deed: string): void {
+  agent.deeds = [...agent.deeds, excerpt(deed, MAX_CHECKPOINT_ITEM_CHARS)].slice(-MAX_CHECKPOINT_ITEMS);
+  agent.hasUnsavedDeeds = true;
+}
+
+/** What the agent last saved itself, if it ever did, and what it has done since. */
+export function progressOf(
+  squad: Squad,
+  agent: AgentRecord,
+  own: CheckpointContent | null,
+): CheckpointContent {
+  const tasks = openTasksOf(squad, agent);
+  const { summary, resumePointer } = own ?? {
+    summary: {
+      goal: excerpt(tasks[0]?.title ?? squad.mission.goal, MAX_NOTE_CHARS),
+      completed: [],
+      pending: tasks.slice(0, MAX_CHECKPOINT_ITEMS).map(labelOf),
+      decisions: [],
+    },
+    resumePointer: { phase: 'working', nextAction: 'Go on from what is completed.' },
+  };
+  return { summary: { ...summary, completed: [...summary.completed, ...agent.deeds] }, resumePointer };
+}

@@ -1,0 +1,58 @@
+/** What stops a mission from spending more. */
+import type { Pause, Usage } from '#contracts';
+import type { AgentRecord, MissionRecord } from './records.ts';
+
+/** Pauses a running mission. One that is already paused keeps its reason. */
+export function pauseFor(mission: MissionRecord, pause: Pause): void {
+  if (mission.status !== 'running') return;
+  mission.status = 'paused';
+  mission.pause = pause;
+}
+
+export function spendingLimitReached({ limits, spentUsd, tokensUsed }: MissionRecord): Pause | null {
+  if (spentUsd >= limits.maxBudgetUsd) {
+    return reached('maxBudgetUsd', `It has spent $${spentUsd.toFixed(4)} of its $${limits.maxBudgetUsd}`);
+  }
+  return tokensUsed >= limits.maxTokens
+    ? reached('maxTokens', `It has used ${tokensUsed} of its ${limits.maxTokens} tokens`)
+    : null;
+}
+
+export function turnLimitReached({ limits, turnsUsed }: MissionRecord): Pause | null {
+  return turnsUsed >= limits.maxTurns ? reached('maxTurns', `Its agents have had ${turnsUsed} turns`) : null;
+}
+
+export function agentLimitReached({ limits, agentCount }: MissionRecord): Pause | null {
+  return agentCount >= limits.maxAgents
+    ? reached('maxAgents', `It has ${agentCount} agents, and another is wanted`)
+    : null;
+}
+
+function reached(reason: Pause['reason'], what: string): Pause {
+  return { reason, detail: `${what}. Raise ${reason} to go on.` };
+}
+
+export function charge(mission: MissionRecord, agent: AgentRecord, usage: Usage): void {
+  const tokens = usage.inputTokens + usage.outputTokens;
+  for (const account of [mission, agent]) {
+    account.tokensUsed += tokens;
+    // Rounded to a billionth, so that ten times 0.1 reaches a budget of 1.
+    account.spentUsd = Math.round((account.spentUsd + (usage.costUsd ?? 0)) * 1e9) / 1e9;
+  }
+  mission.modelCalls++;
+  if (usage.costUsd === null && !mission.unpricedModels.includes(usage.model)) {
+    mission.unpricedModels.push(usage.model);
+  }
+  const pause = spendingLimitReached(mission);
+  if (pause) pauseFor(mission, pause);
+}
+
+export function caveatsOf({ unpricedModels, lostCalls }: MissionRecord): string[] {
+  const calls = lostCalls === 1 ? '1 model call was' : `${lostCalls} model calls were`;
+  return [
+    ...unpricedModels.map(
+      (model) => `Calls to ${model} have no price, so the token limit holds them and the budget does not.`,
+    ),
+    ...(lostCalls > 0 ? [`${calls} cut off before the cost was known, and may have been billed.`] : []),
+  ];
+}

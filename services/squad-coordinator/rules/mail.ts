@@ -1,0 +1,62 @@
+import { accept, prioritySchema, type Result, refuse, type SquadToolInput, USER } from '#contracts';
+import type { AgentRecord, MessageRecord } from './records.ts';
+import { agentById, findAgent, isLive, nextOrdinal, type Squad } from './squad.ts';
+
+export type Letter = Pick<MessageRecord, 'fromAgent' | 'toAgent' | 'type' | 'content'> &
+  Partial<Pick<MessageRecord, 'priority' | 'threadId' | 'shows'>>;
+
+/** Sends mail, which wakes its recipient. */
+export function post(squad: Squad, letter: Letter): MessageRecord {
+  const { priority = 'normal', threadId } = letter;
+  const messageId = squad.newId();
+  const message = {
+    ...letter,
+    messageId,
+    missionId: squad.mission.missionId,
+    threadId: threadId || messageId,
+    priority,
+    readAt: null,
+    createdAt: squad.now,
+    ordinal: nextOrdinal(squad),
+    rank: prioritySchema.options.indexOf(priority),
+    announcedIn: null,
+    isReadUnsettled: false,
+  };
+  squad.sent.push(message);
+  const recipient = agentById(squad, letter.toAgent);
+  if (recipient) recipient.hasNews = true;
+  return message;
+}
+
+export function sendMail(
+  squad: Squad,
+  sender: AgentRecord,
+  { to, type = 'status', ...letter }: SquadToolInput<'sendMessage'>,
+): Result<MessageRecord> {
+  const address = addressOf(squad, to);
+  if (!address.ok) return address;
+  if (sender.turn) sender.turn.hasSentMail = true;
+  return accept(post(squad, { ...letter, type, fromAgent: sender.agentId, toAgent: address.value }));
+}
+
+function addressOf(squad: Squad, to: string): Result<string> {
+  if (to.trim().toLowerCase() === USER) return accept(USER);
+  const found = findAgent(squad, to, [USER]);
+  if (!found.ok) return found;
+  const { name, agentId, outside } = found.value;
+  if (isLive(found.value)) return accept(agentId);
+  const remedy = outside ? '' : ' Assigning it a task sets it to work again.';
+  return refuse(409, `${name} has finished, and reads no mail.${remedy}`);
+}
+
+/** Reading mail that carries a task or an amendment makes that version known to its reader. */
+export function takeIn(squad: Squad, reader: AgentRecord, { shows }: MessageRecord): void {
+  if (!shows) return;
+  if ('goalVersion' in shows) {
+    // An amendment adds to those before it, so none may be skipped.
+    if (shows.goalVersion === reader.seenGoalVersion + 1) reader.seenGoalVersion = shows.goalVersion;
+    return;
+  }
+  const task = squad.tasks.find(({ taskId }) => taskId === shows.taskId);
+  if (task?.assignedTo === reader.agentId) task.seenVersion = Math.max(task.seenVersion, shows.version);
+}

@@ -1,0 +1,170 @@
+/** A mission's course: how it starts, how its user steers it, and how it ends. */
+import {
+  accept,
+  DEFAULT_LIMITS,
+  type Limits,
+  MAX_BRIEF_CHARS,
+  type MissionStatus,
+  type Result,
+  refuse,
+  USER,
+} from '#contracts';
+import { pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
+import { post } from './mail.ts';
+import type { AgentRecord, MissionRecord } from './records.ts';
+import { isDefault, isOpen, labelOf, listed, refusalIfEnded, type Squad } from './squad.ts';
+import { releaseLease } from './turns.ts';
+
+const MAX_AMENDMENTS = 50;
+/** All of them are in every context packet. */
+const MAX_AMENDMENTS_CHARS = 2 * MAX_BRIEF_CHARS;
+const MAX_OPEN_QUESTIONS = 10;
+
+const NEVER_ENDS = refuse(
+  409,
+  'The default mission has no goal, and never ends. Start a mission of your own.',
+);
+
+export function newMission(
+  given: Pick<MissionRecord, 'missionId' | 'goal' | 'owner' | 'ordinal'> & { limits: Partial<Limits> },
+  now: Date,
+): MissionRecord {
+  return {
+    ...given,
+    amendments: [],
+    goalVersion: 1,
+    status: 'running',
+    pause: null,
+    result: null,
+    directorId: null,
+    limits: { ...DEFAULT_LIMITS, ...given.limits },
+    spentUsd: 0,
+    tokensUsed: 0,
+    turnsUsed: 0,
+    agentCount: 0,
+    modelCalls: 0,
+    questions: [],
+    createdAt: now,
+    updatedAt: now,
+    lastSeq: 0,
+    unpricedModels: [],
+    lostCalls: 0,
+    nudges: 0,
+    namesTaken: {},
+    lastOrdinal: 0,
+  };
+}
+
+export function amend(squad: Squad, text: string): Result<null> {
+  const { mission } = squad;
+  if (mission.directorId === null) return NEVER_ENDS;
+  const chars = mission.amendments.reduce((sum, each) => sum + each.text.length, text.length);
+  if (mission.amendments.length >= MAX_AMENDMENTS || chars > MAX_AMENDMENTS_CHARS) {
+    const most = `${MAX_AMENDMENTS} amendments, of ${MAX_AMENDMENTS_CHARS} characters in all`;
+    return refuse(409, `A mission takes at most ${most}.`);
+  }
+  mission.amendments.push({ text, createdAt: squad.now });
+  mission.goalVersion++;
+  unstall(mission);
+  post(squad, {
+    fromAgent: USER,
+    toAgent: mission.directorId,
+    type: 'task',
+    priority: 'high',
+    threadId: mission.missionId,
+    shows: { goalVersion: mission.goalVersion },
+    content: `The goal is amended: ${text}\n\nRewrite or cancel every task that no longer fits, completed ones too.`,
+  });
+  return accept(null);
+}
+
+export function ask(squad: Squad, { agentId }: AgentRecord, question: string): Result<string> {
+  const { questions } = squad.mission;
+  if (questions.length >= MAX_OPEN_QUESTIONS) {
+    return refuse(409, `The user has ${MAX_OPEN_QUESTIONS} questions to answer. Wait for mail.`);
+  }
+  const letter = { fromAgent: agentId, toAgent: USER, content: question };
+  const { threadId } = post(squad, { ...letter, type: 'status', priority: 'high' });
+  questions.push({ questionId: threadId, agentId, question, askedAt: squad.now });
+  return accept(threadId);
+}
+
+export function answer(squad: Squad, content: string, questionId?: string): Result<null> {
+  const { mission } = squad;
+  const matching = mission.questions.filter((each) => (questionId ?? each.questionId) === each.questionId);
+  const [question] = matching;
+  if (!question || matching.length > 1) {
+    const open = listed(mission.questions.map((each) => each.questionId));
+    return mission.questions.length === 0
+      ? refuse(409, 'No question is open. To tell the squad something, amend the goal.')
+      : refuse(400, `Give the questionId of an open question: ${open}.`);
+  }
+  mission.questions = mission.questions.filter((each) => each !== question);
+  unstall(mission);
+  const letter = { fromAgent: USER, toAgent: question.agentId, threadId: question.questionId, content };
+  post(squad, { ...letter, type: 'result', priority: 'high' });
+  return accept(null);
+}
+
+export function pause({ mission }: Squad): Result<null> {
+  // Any news would end a stall, and the user's pause must outlast that.
+  unstall(mission);
+  pauseFor(mission, { reason: 'user', detail: 'The user paused it. Resume it to go on.' });
+  return accept(null);
+}
+
+/** Also sets the limits of a running mission. */
+export function resume({ mission, agents }: Squad, limits: Partial<Limits>): Result<null> {
+  Object.assign(mission.limits, limits);
+  const isPaused = mission.status === 'paused';
+  const inTheWay = spendingLimitReached(mission) ?? (isPaused ? turnLimitReached(mission) : null);
+  if (inTheWay) return refuse(409, inTheWay.detail);
+  mission.status = 'running';
+  mission.pause = null;
+  mission.nudges = 0;
+  for (const agent of agents) {
+    agent.crashes = 0;
+    agent.delay = null;
+  }
+  return accept(null);
+}
+
+/** Something has happened, so a squad that had nothing to do may have again. */
+export function unstall(mission: MissionRecord): void {
+  mission.nudges = 0;
+  if (mission.pause?.reason !== 'stalled') return;
+  mission.status = 'running';
+  mission.pause = null;
+}
+
+export function cancel(squad: Squad): Result<null> {
+  if (isDefault(squad)) return NEVER_ENDS;
+  for (const task of squad.tasks.filter(isOpen)) task.status = 'cancelled';
+  for (const agent of squad.agents) if (agent.turn) releaseLease(squad, agent);
+  return end(squad, 'cancelled', null);
+}
+
+export function finish(
+  squad: Squad,
+  director: AgentRecord,
+  status: 'completed' | 'failed',
+  result: string,
+): Result<null> {
+  if (isDefault(squad)) return NEVER_ENDS;
+  if (director.seenGoalVersion < squad.mission.goalVersion) {
+    return refuse(409, 'The user has amended the goal. Read it with getContext, and act on it first.');
+  }
+  const open = squad.tasks.filter(isOpen);
+  if (open.length > 0) {
+    return refuse(409, `These tasks are open: ${listed(open.map(labelOf))}. Wait for them, or cancel them.`);
+  }
+  return refusalIfEnded(squad) ?? end(squad, status, result);
+}
+
+function end({ mission }: Squad, status: MissionStatus, result: string | null): Result<null> {
+  mission.status = status;
+  mission.result = result;
+  mission.pause = null;
+  mission.questions = [];
+  return accept(null);
+}

@@ -1,0 +1,109 @@
+/**
+ * A mission as the rules see it. They change this draft and touch nothing else. If they accept, the store
+ * writes the difference, and the events that tell of it, in one transaction; if they refuse, it is dropped.
+ */
+import {
+  type ActivityKind,
+  accept,
+  DEFAULT_MISSION_ID,
+  excerpt,
+  hasMissionEnded,
+  MAX_NOTE_CHARS,
+  OPEN_TASK_STATUSES,
+  type Refusal,
+  type Result,
+  refuse,
+  type SquadEvent,
+} from '#contracts';
+import type { AgentRecord, CheckpointRecord, MessageRecord, MissionRecord, TaskRecord } from './records.ts';
+
+type Unnumbered<Event> = Event extends SquadEvent
+  ? { type: Event['type']; data: Omit<Event['data'], 'seq'> }
+  : never;
+export type News = Unnumbered<SquadEvent>;
+
+const MAX_NAMED_CHOICES = 30;
+
+export interface Squad {
+  now: Date;
+  newId(): string;
+  mission: MissionRecord;
+  /** All of them; in the default mission, which never stops growing, the live ones and those referred to. */
+  agents: AgentRecord[];
+  tasks: TaskRecord[];
+  sent: MessageRecord[];
+  checkpoints: CheckpointRecord[];
+  /** Events that no changed record implies. */
+  news: News[];
+}
+
+export function nextOrdinal({ mission }: Squad): number {
+  return ++mission.lastOrdinal;
+}
+
+export function later({ now }: Squad, ms: number): Date {
+  return new Date(now.getTime() + ms);
+}
+
+export function narrate(squad: Squad, { agentId }: AgentRecord, kind: ActivityKind, text: string): void {
+  const data = { agentId, kind, text: text.length > MAX_NOTE_CHARS ? excerpt(text, MAX_NOTE_CHARS) : text };
+  squad.news.push({ type: 'agora.squad.activity', data });
+}
+
+export function isDefault({ mission }: Squad): boolean {
+  return mission.missionId === DEFAULT_MISSION_ID;
+}
+
+export function isOpen(task: TaskRecord): boolean {
+  return OPEN_TASK_STATUSES.includes(task.status);
+}
+
+export function isLive({ status }: AgentRecord): boolean {
+  return status !== 'completed' && status !== 'error';
+}
+
+export function agentById({ agents }: Squad, agentId: string | null): AgentRecord | undefined {
+  return agents.find((agent) => agent.agentId === agentId);
+}
+
+export function nameOf(squad: Squad, agentId: string): string {
+  return agentById(squad, agentId)?.name ?? agentId;
+}
+
+export function openTasksOf({ tasks }: Squad, { agentId }: AgentRecord): TaskRecord[] {
+  return tasks.filter((task) => task.assignedTo === agentId && isOpen(task));
+}
+
+/** By id or name. The refusal names the valid choices. */
+export function findAgent(squad: Squad, given: string, otherChoices: string[] = []): Result<AgentRecord> {
+  const key = given.trim().toLowerCase();
+  const agent = squad.agents.find(({ agentId, name }) => agentId === key || name === key);
+  if (agent) return accept(agent);
+  const choices = squad.agents.filter(isLive).map(({ name, agentId }) => `${name} (${agentId})`);
+  return refuse(
+    404,
+    `There is no agent ${JSON.stringify(given)} in this mission. The valid ones are: ${listed([...otherChoices, ...choices])}.`,
+  );
+}
+
+export function findTask(squad: Squad, taskId: string): Result<TaskRecord> {
+  const task = squad.tasks.find((each) => each.taskId === taskId);
+  if (task) return accept(task);
+  const open = listed(squad.tasks.filter(isOpen).map(labelOf));
+  return refuse(404, `There is no task ${taskId} in this mission. The open ones are: ${open}.`);
+}
+
+export function labelOf({ taskId, title }: TaskRecord): string {
+  return `${taskId} (${JSON.stringify(title)})`;
+}
+
+export function listed(choices: readonly string[]): string {
+  const more = choices.length - MAX_NAMED_CHOICES;
+  return (
+    [...choices.slice(0, MAX_NAMED_CHOICES), ...(more > 0 ? [`and ${more} more`] : [])].join(', ') || 'none'
+  );
+}
+
+export function refusalIfEnded({ mission: { status } }: Squad): Refusal | null {
+  return hasMissionEnded(status) ? refuse(409, `The mission has ended: it is ${status}.`) : null;
+}

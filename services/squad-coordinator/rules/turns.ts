@@ -1,0 +1,122 @@
+/** The turns of an agent that a runner runs. */
+import { accept, COORDINATOR, type Lease, type Result, refuse, type TurnEnd } from '#contracts';
+import { isDone } from './agents.ts';
+import { pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
+import { post } from './mail.ts';
+import type { AgentRecord, TurnState } from './records.ts';
+import { agentById, later, narrate, openTasksOf, type Squad } from './squad.ts';
+import { supervisorOf } from './task-mail.ts';
+
+export const MAX_CRASHES = 5;
+const MAX_REMINDERS = 2;
+const FIRST_RETRY_MS = 1000;
+const MAX_BACKOFF_MS = 5 * 60_000;
+/** A provider may name a time days away, and lift its limit sooner. */
+const MAX_RETRY_AFTER_MS = 3_600_000;
+
+export const LEASE_ENDED = refuse(409, 'This lease has ended, so nothing more is taken from its holder.');
+
+export function holderOf(squad: Squad, { agentId, epoch }: Lease): Result<AgentRecord> {
+  const agent = agentById(squad, agentId);
+  return agent && agent.epoch === epoch && agent.leaseUntil !== null ? accept(agent) : LEASE_ENDED;
+}
+
+/** Gives the agent to a runner, if it is still due and a turn is left. */
+export function beginTurn(
+  squad: Squad,
+  agent: AgentRecord,
+  { claimId, runnerId, leaseMs }: { claimId: string; runnerId: string; leaseMs: number },
+): boolean {
+  const { mission, now } = squad;
+  if (agent.dueAt === null || agent.dueAt > now) return false;
+  const limit = spendingLimitReached(mission) ?? turnLimitReached(mission);
+  if (limit) pauseFor(mission, limit);
+  if (limit) return false;
+  mission.turnsUsed++;
+  agent.epoch++;
+  agent.leaseUntil = later(squad, leaseMs);
+  agent.lastHeartbeat = now;
+  agent.runnerId = runnerId;
+  agent.turn = {
+    claimId,
+    isOver: false,
+    isResumed: agent.mustResume,
+    hasSentMail: false,
+    paidCalls: 0,
+    openCalls: 0,
+    lastSaid: '',
+  };
+  agent.mustResume = false;
+  agent.hasMoreToDo = false;
+  agent.wakeAt = null;
+  agent.delay = null;
+  if (agent.epoch === 1) narrate(squad, agent, 'started', 'Started');
+  return true;
+}
+
+export function mayCallModel(squad: Squad, agent: AgentRecord): boolean {
+  return squad.mission.status === 'running' && !agent.parked && !agent.turn?.isOver && !isDone(squad, agent);
+}
+
+export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
+  const turn = releaseLease(squad, agent);
+  if (!turn) return;
+  // A turn that cost nothing because of the provider, or a pause, is not held against the mission.
+  if (turn.paidCalls === 0 && end.kind !== 'crashed' && end.kind !== 'finished') squad.mission.turnsUsed--;
+  agent.hasMoreToDo ||= end.kind !== 'finished' && !turn.isOver;
+  agent.crashes = end.kind === 'crashed' ? agent.crashes + 1 : turn.paidCalls > 0 ? 0 : agent.crashes;
+  agent.outages = (turn.paidCalls > 0 ? 0 : agent.outages) + Number(end.kind === 'outage');
+  if (turn.isOver) agent.reminders = 0;
+  if (end.kind === 'finished' && !turn.isOver) remind(squad, agent, turn);
+  if (end.kind === 'outage') delay(squad, agent, end.reason, end.retryAfterMs);
+  if (end.kind === 'crashed') countCrash(squad, agent, end.reason);
+  if (end.kind === 'refused') {
+    const detail = `${agent.name} cannot call its model. ${end.reason} Then resume the mission.`;
+    narrate(squad, agent, 'stopped', end.reason);
+    pauseFor(squad.mission, { reason: 'provider', detail });
+  }
+}
+
+/** From here on, every write under the agent's epoch is refused. */
+export function releaseLease({ mission }: Squad, agent: AgentRecord): TurnState | null {
+  const { turn } = agent;
+  mission.lostCalls += turn?.openCalls ?? 0;
+  agent.turn = null;
+  agent.leaseUntil = null;
+  agent.runnerId = null;
+  return turn;
+}
+
+function delay(squad: Squad, agent: AgentRecord, reason: string, retryAfterMs = 0): void {
+  const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (agent.outages - 1), MAX_BACKOFF_MS);
+  const waitMs = Math.max(backoffMs, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
+  agent.delay = { until: later(squad, waitMs), reason };
+  narrate(squad, agent, 'delayed', `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
+}
+
+function countCrash(squad: Squad, agent: AgentRecord, reason: string): void {
+  agent.mustResume ||= agent.hasMoreToDo;
+  narrate(squad, agent, 'lost', reason);
+  if (agent.crashes < MAX_CRASHES) return;
+  const detail = `${agent.name} has crashed ${agent.crashes} times in a row. The last time: ${reason} Resume the mission to try again.`;
+  pauseFor(squad.mission, { reason: 'maxCrashes', detail });
+}
+
+/** A Specialist that just stops talking would hold its task for ever. One that sent mail waits for the reply. */
+function remind(squad: Squad, agent: AgentRecord, turn: TurnState): void {
+  const task = openTasksOf(squad, agent).find(({ isBriefed }) => isBriefed);
+  if (!task || agent.type === 'director' || agent.hasNews || turn.hasSentMail) return;
+  const letter = { fromAgent: COORDINATOR, threadId: task.taskId };
+  if (agent.reminders++ < MAX_REMINDERS) {
+    const content = 'Your task is still open. Go on, or call completeTask, failTask or waitForMail.';
+    post(squad, { ...letter, toAgent: agent.agentId, type: 'status', content });
+    return;
+  }
+  post(squad, {
+    ...letter,
+    toAgent: supervisorOf(squad, task),
+    type: 'error',
+    priority: 'high',
+    content: `${agent.name} has stopped without completing task ${task.taskId}. Mail it, or reassign the task. It last said: ${JSON.stringify(turn.lastSaid)}`,
+  });
+}

@@ -1,0 +1,82 @@
+import type { Binary, Collection, Db, IndexDescription } from 'mongodb';
+import type { SquadEvent, ToolOutcome, Usage } from '#contracts';
+import type {
+  AgentRecord,
+  CheckpointRecord,
+  FileRecord,
+  MessageRecord,
+  MissionRecord,
+  Ordered,
+  TaskRecord,
+} from '../rules/records.ts';
+
+/** The outbox. `ordinal` is the event's `seq`. */
+export interface EventRecord extends Ordered {
+  missionId: string;
+  createdAt: Date;
+  event: SquadEvent;
+}
+
+interface Records {
+  missions: MissionRecord;
+  agents: AgentRecord;
+  tasks: TaskRecord;
+  messages: MessageRecord;
+  checkpoints: CheckpointRecord;
+  events: EventRecord;
+  files: FileRecord;
+  chunks: { missionId: string; hash: string; size: number; data: Binary; expiresAt?: Date };
+  transcripts: { agentId: string; sessionId: string; page: number; text: string };
+  /** What each tool call, and each of the user's commands, has done. */
+  effects: { actor: string; callId: string; epoch: number; outcome: ToolOutcome | null };
+  /** Every model call that was allowed. `usage` is missing until it has ended. */
+  calls: {
+    missionId: string;
+    agentId: string;
+    callId: string;
+    epoch: number;
+    begunAt: Date;
+    usage?: Usage | null;
+  };
+  meta: { _id: 'schema' | 'relay'; version?: number; resumeToken?: unknown };
+}
+
+export type Collections = { [Name in keyof Records]: Collection<Records[Name]> };
+
+const BY_AGE = { key: { missionId: 1, ordinal: -1 } };
+
+function unique(...fields: string[]): IndexDescription {
+  return { key: Object.fromEntries(fields.map((field) => [field, 1])), unique: true };
+}
+
+export const INDEXES: Record<Exclude<keyof Records, 'meta'>, IndexDescription[]> = {
+  missions: [unique('missionId'), { key: { ordinal: -1 } }],
+  agents: [
+    unique('agentId'),
+    BY_AGE,
+    { key: { missionId: 1, status: 1 } },
+    { key: { dueAt: 1 } },
+    { key: { leaseUntil: 1 } },
+    { key: { 'turn.claimId': 1 }, sparse: true },
+  ],
+  tasks: [unique('taskId'), BY_AGE, { key: { missionId: 1, status: 1 } }],
+  messages: [
+    unique('messageId'),
+    BY_AGE,
+    { key: { toAgent: 1, readAt: 1, rank: 1, ordinal: 1 } },
+    { key: { toAgent: 1, isReadUnsettled: 1 } },
+    { key: { missionId: 1, threadId: 1, ordinal: -1 } },
+  ],
+  checkpoints: [unique('checkpointId'), BY_AGE, { key: { agentId: 1, ordinal: -1 } }],
+  events: [unique('missionId', 'ordinal'), { key: { 'event.data.agentId': 1, ordinal: -1 }, sparse: true }],
+  files: [unique('missionId', 'path'), BY_AGE],
+  chunks: [unique('missionId', 'hash'), { key: { expiresAt: 1 }, expireAfterSeconds: 0 }],
+  transcripts: [unique('agentId', 'sessionId', 'page')],
+  effects: [unique('actor', 'callId')],
+  calls: [unique('agentId', 'callId')],
+};
+
+export function collectionsOf(db: Db): Collections {
+  const names = [...Object.keys(INDEXES), 'meta'];
+  return Object.fromEntries(names.map((name) => [name, db.collection(name)])) as unknown as Collections;
+}

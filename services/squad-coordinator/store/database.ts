@@ -1,0 +1,104 @@
+import { MongoClient, MongoError } from 'mongodb';
+import { DEFAULT_MISSION_ID, type Result, refuse } from '#contracts';
+import { messageOf } from '#kit';
+import { newMission } from '../rules/missions.ts';
+import { type Collections, collectionsOf, INDEXES } from './collections.ts';
+
+const SCHEMA_VERSION = 1;
+const FIND_SERVER_WITHIN_MS = 1500;
+/** Frees a connection whose server has stalled. */
+const SOCKET_TIMEOUT_MS = 20_000;
+const DEFAULT_GOAL = 'The tasks and agents that name no mission.';
+
+const AWAY = refuse(503, 'The squad-coordinator service cannot use MongoDB. Try again shortly.');
+
+/** The coordinator's MongoDB. It is set up on first use, so the service can start before the server does. */
+export class Store {
+  readonly client: MongoClient;
+  readonly db: Collections;
+  #prepared: Promise<void> | null = null;
+
+  constructor(url: string) {
+    this.client = new MongoClient(url, {
+      appName: 'agora-squad-coordinator',
+      // What is acknowledged must survive a crash. Change streams also show only what a majority has.
+      writeConcern: { w: 'majority', journal: true },
+      readPreference: 'primary',
+      ignoreUndefined: true,
+      serverSelectionTimeoutMS: FIND_SERVER_WITHIN_MS,
+      connectTimeoutMS: FIND_SERVER_WITHIN_MS,
+      socketTimeoutMS: SOCKET_TIMEOUT_MS,
+    });
+    const named = /^[^/]+\/\/[^/]+\/[^?]/.test(url);
+    this.db = collectionsOf(this.client.db(named ? undefined : 'agora'));
+  }
+
+  open(): Promise<void> {
+    this.#prepared ??= this.#prepare().catch((error: unknown) => {
+      this.#prepared = null;
+      throw error;
+    });
+    return this.#prepared;
+  }
+
+  /** Runs a request's work. When it fails because MongoDB is away or busy, the caller is told to try again. */
+  async answer<Value>(work: () => Promise<Result<Value>>): Promise<Result<Value>> {
+    try {
+      await this.open();
+      return await work();
+    } catch (error) {
+      if (isPassing(error) || (await this.check())) return AWAY;
+      throw error;
+    }
+  }
+
+  async check(): Promise<string | null> {
+    try {
+      await this.open();
+      await this.client.db().command({ ping: 1 }, { timeoutMS: FIND_SERVER_WITHIN_MS });
+      return null;
+    } catch (error) {
+      return `It cannot use MongoDB: ${messageOf(error)}`;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  /** Every step can be repeated, so replicas may start together. */
+  async #prepare(): Promise<void> {
+    const { db, client } = this;
+    await client.connect();
+    const { setName, msg } = await client.db().command({ hello: 1 });
+    if (!setName && msg !== 'isdbgrid') {
+      throw new Error('squads need transactions, and so a replica set. One member will do.');
+    }
+    const schema = await db.meta.findOne({ _id: 'schema' });
+    if (schema) {
+      if (schema.version === SCHEMA_VERSION) return;
+      throw new Error(`its data has version ${schema.version}, which a later release of Agora wrote.`);
+    }
+    await Promise.all(
+      Object.entries(INDEXES).map(([name, indexes]) => db[name as keyof Collections].createIndexes(indexes)),
+    );
+    const missionId = DEFAULT_MISSION_ID;
+    const mission = newMission(
+      { missionId, goal: DEFAULT_GOAL, owner: null, ordinal: 0, limits: {} },
+      new Date(),
+    );
+    await db.missions.updateOne({ missionId }, { $setOnInsert: mission }, { upsert: true });
+    await db.meta.updateOne(
+      { _id: 'schema' },
+      { $setOnInsert: { version: SCHEMA_VERSION } },
+      { upsert: true },
+    );
+  }
+}
+
+function isPassing(error: unknown): boolean {
+  return (
+    error instanceof MongoError &&
+    (error.errorLabels.length > 0 || /Network|Timeout|ServerSelection|PoolCleared/.test(error.name))
+  );
+}

@@ -1,0 +1,72 @@
+/** What an agent has been told of, and has read. Both count for good only once its turn has ended well. */
+import type { Filter } from 'mongodb';
+import { COORDINATOR, PREVIEW_CHARS } from '#contracts';
+import type { Inbox } from '../rules/packet.ts';
+import type { AgentRecord, MessageRecord } from '../rules/records.ts';
+import type { Transaction } from './missions.ts';
+
+const MAX_NOTICES = 20;
+
+/**
+ * Tells the agent of its new mail or, with `all`, of all that is unread. Asking again for the same step
+ * gives the same mail.
+ */
+export async function announce(
+  tx: Transaction,
+  agent: AgentRecord,
+  step: string,
+  which: 'new' | 'all',
+): Promise<Inbox> {
+  const { db, session } = tx;
+  const unread = { toAgent: agent.agentId, readAt: null };
+  if (agent.hasNews) {
+    await db.messages.updateMany(
+      { ...unread, announcedIn: null },
+      { $set: { announcedIn: step } },
+      { session },
+    );
+  }
+  agent.hasNews = false;
+  const filter = which === 'all' ? unread : { ...unread, announcedIn: step };
+  const messages = await db.messages
+    .find(filter, { session, sort: { rank: 1, ordinal: 1 }, limit: MAX_NOTICES })
+    .toArray();
+  const count =
+    messages.length < MAX_NOTICES ? messages.length : await db.messages.countDocuments(filter, { session });
+  // A reminder fits its notice, so nobody should pay a model call to open it.
+  const reminders = messages.filter(
+    ({ fromAgent, content }) => fromAgent === COORDINATOR && content.length <= PREVIEW_CHARS,
+  );
+  if (reminders.length > 0) {
+    const filter = { messageId: { $in: reminders.map(({ messageId }) => messageId) } };
+    await db.messages.updateMany(filter, { $set: { isReadUnsettled: true } }, { session });
+  }
+  return { messages, count };
+}
+
+export async function markRead(
+  { db, session, squad }: Transaction,
+  { agentId }: AgentRecord,
+  filter: Filter<MessageRecord>,
+): Promise<void> {
+  const read = { $set: { readAt: squad.now, isReadUnsettled: true } };
+  await db.messages.updateMany({ ...filter, toAgent: agentId, readAt: null }, read, { session });
+}
+
+export async function settleReads(
+  { db, session, squad }: Transaction,
+  { agentId }: AgentRecord,
+): Promise<void> {
+  const settled = [{ $set: { isReadUnsettled: false, readAt: { $ifNull: ['$readAt', squad.now] } } }];
+  await db.messages.updateMany({ toAgent: agentId, isReadUnsettled: true }, settled, { session });
+}
+
+/** When a turn is cut short, nobody knows what reached the model. So all that is not settled is new again. */
+export async function forgetReads({ db, session }: Transaction, agent: AgentRecord): Promise<void> {
+  const { matchedCount } = await db.messages.updateMany(
+    { toAgent: agent.agentId, $or: [{ isReadUnsettled: true }, { readAt: null }] },
+    { $set: { readAt: null, announcedIn: null, isReadUnsettled: false } },
+    { session },
+  );
+  agent.hasNews = matchedCount > 0;
+}

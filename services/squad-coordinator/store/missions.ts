@@ -1,0 +1,140 @@
+/**
+ * Every change to a mission is one transaction that first writes the mission's own document. So changes to
+ * one mission happen one after another, whichever replicas make them, and a lease is checked inside each.
+ */
+import { type ClientSession, MongoServerError } from 'mongodb';
+import { type Lease, type Refusal, type Result, refuse } from '#contracts';
+import { unstall } from '../rules/missions.ts';
+import type { AgentRecord, MissionRecord } from '../rules/records.ts';
+import { settle } from '../rules/settle.ts';
+import type { Squad } from '../rules/squad.ts';
+import { holderOf, LEASE_ENDED } from '../rules/turns.ts';
+import type { Collections } from './collections.ts';
+import type { Store } from './database.ts';
+import { emptySquad, loadSquad } from './load.ts';
+import { type Snapshot, saveSquad, snapshotOf } from './save.ts';
+
+/** Longer than the server keeps the transaction of a frozen replica, and shorter than a caller waits. */
+const TRANSACT_WITHIN_MS = 13_000;
+const MAX_QUEUED_CHANGES = 1000;
+const DUPLICATE_KEY = 11_000;
+
+export interface Transaction {
+  squad: Squad;
+  db: Collections;
+  /** Goes to every read and write, to make it a part of the transaction. */
+  session: ClientSession;
+}
+
+export type Work<Value> = (tx: Transaction) => Promise<Result<Value>> | Result<Value>;
+
+export function unknownMission(missionId: string): Refusal {
+  return refuse(404, `There is no mission ${missionId}. GET /api/missions lists them.`);
+}
+
+export class Missions {
+  readonly #store: Store;
+  readonly #workerLeaseMs: number;
+  readonly #onCommit: (before: Snapshot | null, after: Squad) => void;
+  readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
+
+  constructor(
+    store: Store,
+    workerLeaseMs: number,
+    onCommit: (before: Snapshot | null, after: Squad) => void,
+  ) {
+    this.#store = store;
+    this.#workerLeaseMs = workerLeaseMs;
+    this.#onCommit = onCommit;
+  }
+
+  /** Null when the mission exists already. */
+  create<Value>(mission: MissionRecord, work: Work<Value>): Promise<Result<Value> | null> {
+    return this.#transact(
+      async () => ({ before: null, squad: emptySquad(structuredClone(mission)) }),
+      work,
+    ).catch((error: unknown) =>
+      error instanceof MongoServerError && error.code === DUPLICATE_KEY ? null : Promise.reject(error),
+    );
+  }
+
+  /** `mentioned` are the ids of agents and tasks that the work may need, though they have ended. */
+  change<Value>(missionId: string, mentioned: readonly string[], work: Work<Value>): Promise<Result<Value>> {
+    const { db } = this.#store;
+    const load = async (session: ClientSession): Promise<Loaded | null> => {
+      const options = { session, projection: { _id: 0, revision: 0 } };
+      const mission = await db.missions.findOneAndUpdate({ missionId }, { $inc: { revision: 1 } }, options);
+      const squad = mission && (await loadSquad(db, session, mission, mentioned));
+      return squad && { before: snapshotOf(squad), squad };
+    };
+    return this.#inTurn(
+      missionId,
+      async () => (await this.#transact(load, work)) ?? unknownMission(missionId),
+    );
+  }
+
+  /** A change by the holder of a lease, which is refused once that has ended. */
+  async act<Value>(
+    lease: Lease,
+    mentioned: readonly string[],
+    work: (tx: Transaction, agent: AgentRecord) => ReturnType<Work<Value>>,
+  ): Promise<Result<Value>> {
+    let isKnown = false;
+    const result = await this.change(lease.missionId, [lease.agentId, ...mentioned], (tx) => {
+      isKnown = true;
+      const holder = holderOf(tx.squad, lease);
+      return holder.ok ? work(tx, holder.value) : holder;
+    });
+    return isKnown || (!result.ok && result.problem.status === 503) ? result : LEASE_ENDED;
+  }
+
+  async #transact<Value>(
+    load: (session: ClientSession) => Promise<Loaded | null>,
+    work: Work<Value>,
+  ): Promise<Result<Value> | null> {
+    const { client, db } = this.#store;
+    const attempt = async (session: ClientSession): Promise<(Loaded & { result: Result<Value> }) | null> => {
+      const loaded = await load(session);
+      if (!loaded) return null;
+      const { before, squad } = loaded;
+      const result = await work({ squad, db, session });
+      if (!result.ok) await session.abortTransaction();
+      if (!result.ok) return { ...loaded, result };
+      if (before && haveTasksMoved(before, squad)) unstall(squad.mission);
+      settle(squad, this.#workerLeaseMs);
+      await saveSquad(db, session, before, squad);
+      return { ...loaded, result };
+    };
+    const done = await client.withSession((session) =>
+      session.withTransaction(attempt, { readConcern: 'snapshot', timeoutMS: TRANSACT_WITHIN_MS }),
+    );
+    if (done?.result.ok) this.#onCommit(done.before, done.squad);
+    return done?.result ?? null;
+  }
+
+  /** MongoDB aborts the later of two transactions on one document. Queueing here spares most of those retries. */
+  async #inTurn<Value>(missionId: string, run: () => Promise<Result<Value>>): Promise<Result<Value>> {
+    const busy = refuse(503, 'The mission is too busy. Try again shortly.');
+    const queue = this.#queues.get(missionId) ?? { last: Promise.resolve(), length: 0 };
+    if (queue.length >= MAX_QUEUED_CHANGES) return busy;
+    const deadline = Date.now() + TRANSACT_WITHIN_MS;
+    const mine = queue.last.then(() => (Date.now() < deadline ? run() : busy));
+    queue.last = mine.catch(() => {});
+    queue.length++;
+    this.#queues.set(missionId, queue);
+    try {
+      return await mine;
+    } finally {
+      if (--queue.length === 0) this.#queues.delete(missionId);
+    }
+  }
+}
+
+interface Loaded {
+  before: Snapshot | null;
+  squad: Squad;
+}
+
+function haveTasksMoved(before: Snapshot, { tasks }: Squad): boolean {
+  return tasks.some((task, place) => task.status !== before.tasks[place]?.status);
+}

@@ -1,0 +1,160 @@
+/** Carries out one call of a squad tool, for a runner's agent or an outside worker. */
+import { z } from 'zod';
+import {
+  accept,
+  excerpt,
+  type Lease,
+  MAX_MAIL_WAIT_SECONDS,
+  MAX_TITLE_CHARS,
+  type Result,
+  refuse,
+  SQUAD_TOOLS,
+  type SquadToolInput,
+  type SquadToolName,
+  type ToolOutcome,
+  toolNamesFor,
+} from '#contracts';
+import { childController, pause } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
+import { noteDeed } from '../rules/checkpoints.ts';
+import type { AgentRecord } from '../rules/records.ts';
+import { narrate } from '../rules/squad.ts';
+import { LEASE_ENDED } from '../rules/turns.ts';
+import type { Transaction } from '../store/missions.ts';
+import { ARENA_TOOLS } from './arena.ts';
+import { CONTEXT_ACTIONS } from './context.ts';
+import { DIRECTOR_ACTIONS } from './direction.ts';
+import { recordedOutcome, recordOutcome } from './effects.ts';
+import { FILE_ACTIONS, FILE_LOOKUPS } from './files.ts';
+import { MAIL_ACTIONS } from './mail.ts';
+import { TASK_ACTIONS } from './tasks.ts';
+import type { Done } from './tool.ts';
+
+const LOOK_FOR_MAIL_EVERY_MS = 2000;
+const DEFAULT_MAIL_WAIT_SECONDS = 30;
+
+const ACTIONS = {
+  ...MAIL_ACTIONS,
+  ...CONTEXT_ACTIONS,
+  ...TASK_ACTIONS,
+  ...DIRECTOR_ACTIONS,
+  ...FILE_ACTIONS,
+};
+
+interface ToolCall {
+  lease: Lease;
+  callId: string;
+  name: string;
+  input: unknown;
+}
+
+/** The part of a call that runs inside the mission's transaction. */
+type Step = (tx: Transaction, agent: AgentRecord) => Result<Done> | Promise<Result<Done>>;
+
+/** Refuses only when the lease has ended or MongoDB is away. Whatever else goes wrong is the tool's outcome. */
+export async function callTool(
+  coordinator: Coordinator,
+  call: ToolCall,
+  abandoned: AbortSignal,
+): Promise<Result<ToolOutcome>> {
+  const { db, missions } = coordinator;
+  const { lease, callId, name } = call;
+  const caller = await db.agents.findOne({ ...lease, leaseUntil: { $ne: null } });
+  if (!caller) return LEASE_ENDED;
+  const input = inputOf(caller, call);
+  const step = input.ok
+    ? await prepare(coordinator, caller, name as SquadToolName, input.value, abandoned)
+    : () => input;
+
+  let refusal: string | null = null;
+  const outcome = await missions.act(lease, input.ok ? idsIn(input.value) : [], async (tx, agent) => {
+    const recorded = await recordedOutcome(tx, agent, callId);
+    if (recorded) return accept(recorded);
+    const done = await step(tx, agent);
+    refusal = done.ok ? null : done.problem.detail;
+    return done.ok ? accept(await conclude(tx, agent, callId, done.value)) : done;
+  });
+  if (outcome.ok || refusal === null) return outcome;
+  // The refusal undid its transaction, so telling of it takes another.
+  const text: string = refusal;
+  return missions.act(lease, [], ({ squad }, agent) => {
+    narrate(squad, agent, 'tool_failed', `${excerpt(name, MAX_TITLE_CHARS)}: ${text}`);
+    return accept({ text, isError: true, endsTurn: false });
+  });
+}
+
+function inputOf(agent: AgentRecord, { name, input }: ToolCall): Result<object> {
+  const names = toolNamesFor(agent);
+  const known = names.find((each) => each === name);
+  if (!known) return refuse(404, `You have no such tool. Yours are: ${names.join(', ')}.`);
+  const parsed = SQUAD_TOOLS[known].input.safeParse(input ?? {});
+  return parsed.success ? accept(parsed.data) : refuse(400, excerpt(z.prettifyError(parsed.error), 1000));
+}
+
+/** Does first whatever may be slow, so that the mission is not held meanwhile. `input` fits the tool. */
+async function prepare(
+  coordinator: Coordinator,
+  caller: AgentRecord,
+  name: SquadToolName,
+  input: object,
+  abandoned: AbortSignal,
+): Promise<Step> {
+  const { bus, db } = coordinator;
+  if (isIn(ARENA_TOOLS, name)) {
+    const found = await ARENA_TOOLS[name](bus, input as never);
+    const summary = `${name} ${Object.values(input).join(' ')}`.trim();
+    return () => (found.ok ? accept({ answer: found.value, summary }) : found);
+  }
+  if (isIn(FILE_LOOKUPS, name)) {
+    const found = await FILE_LOOKUPS[name]({ db }, caller.missionId, input as never);
+    return () => found;
+  }
+  if (name === 'waitForMail' && caller.outside) await untilMail(coordinator, caller, input, abandoned);
+  return (tx, agent) => ACTIONS[name](tx, agent, input as never);
+}
+
+async function conclude(
+  tx: Transaction,
+  agent: AgentRecord,
+  callId: string,
+  done: Done,
+): Promise<ToolOutcome> {
+  const { answer, summary, hasEffect = false, isError = false } = done;
+  const endsTurn = done.endsTurn === true && agent.turn !== null;
+  const outcome = { text: typeof answer === 'string' ? answer : JSON.stringify(answer), isError, endsTurn };
+  if (agent.turn && endsTurn) agent.turn.isOver = true;
+  if (hasEffect || endsTurn) await recordOutcome(tx, agent, callId, outcome);
+  if (summary && hasEffect) noteDeed(agent, summary);
+  if (summary) narrate(tx.squad, agent, isError ? 'tool_failed' : 'tool', summary);
+  return outcome;
+}
+
+/** An outside worker has no turn to end, so its call stays open instead. */
+async function untilMail(
+  { db, hints, signal }: Coordinator,
+  { agentId }: AgentRecord,
+  { timeoutSeconds = DEFAULT_MAIL_WAIT_SECONDS }: SquadToolInput<'waitForMail'>,
+  abandoned: AbortSignal,
+): Promise<void> {
+  const deadline = Date.now() + Math.min(timeoutSeconds, MAX_MAIL_WAIT_SECONDS) * 1000;
+  const waiting = childController(signal, abandoned);
+  hints.onMail(agentId, waiting.signal, () => waiting.abort());
+  const unread = { toAgent: agentId, readAt: null, isReadUnsettled: false };
+  try {
+    while (!waiting.signal.aborted && Date.now() < deadline && !(await db.messages.findOne(unread))) {
+      await pause(Math.min(LOOK_FOR_MAIL_EVERY_MS, deadline - Date.now()), waiting.signal);
+    }
+  } finally {
+    waiting.abort();
+  }
+}
+
+function isIn<Table extends object>(table: Table, name: string): name is keyof Table & string {
+  return Object.hasOwn(table, name);
+}
+
+function idsIn(input: object): string[] {
+  return Object.values(input)
+    .flat()
+    .filter((value) => z.uuid().safeParse(value).success);
+}

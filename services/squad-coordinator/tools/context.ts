@@ -1,0 +1,35 @@
+import { accept, type Result } from '#contracts';
+import { saveCheckpoint } from '../rules/checkpoints.ts';
+import { isLive } from '../rules/squad.ts';
+import { showContext } from '../store/context.ts';
+import { type Actions, type Done, fitting } from './tool.ts';
+
+export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'> = {
+  checkpoint({ squad }, agent, content): Result<Done> {
+    const { checkpointId } = saveCheckpoint(squad, agent, content, false);
+    // The checkpoint's own event tells of it.
+    return accept({ answer: { checkpointId }, summary: '', hasEffect: true });
+  },
+
+  async getContext(tx, agent): Promise<Result<Done>> {
+    return accept({ answer: await showContext(tx, agent, 'getContext', true), summary: 'Read its context' });
+  },
+
+  listAgents({ squad }): Result<Done> {
+    const agents = [...squad.agents.filter(isLive), ...squad.agents.filter((agent) => !isLive(agent))].map(
+      ({ agentId, name, role, status, taskId, outside, parked }) => ({
+        agentId,
+        name,
+        role,
+        status,
+        taskId,
+        outside,
+        parked,
+      }),
+    );
+    return accept({
+      answer: { count: agents.length, agents: fitting(agents) },
+      summary: 'Listed the agents',
+    });
+  },
+};

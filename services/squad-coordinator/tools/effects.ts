@@ -1,0 +1,23 @@
+import type { ToolOutcome } from '#contracts';
+import type { AgentRecord } from '../rules/records.ts';
+import type { Transaction } from '../store/missions.ts';
+
+export async function recordedOutcome(
+  { db, session }: Transaction,
+  { agentId, epoch }: AgentRecord,
+  callId: string,
+): Promise<ToolOutcome | null> {
+  const effect = await db.effects.findOne({ actor: agentId, callId }, { session });
+  if (!effect?.outcome) return null;
+  // The turn that it ended is over. This one was begun for a reason.
+  return { ...effect.outcome, endsTurn: effect.outcome.endsTurn && effect.epoch === epoch };
+}
+
+export async function recordOutcome(
+  { db, session }: Transaction,
+  { agentId, epoch }: AgentRecord,
+  callId: string,
+  outcome: ToolOutcome,
+): Promise<void> {
+  await db.effects.insertOne({ actor: agentId, callId, epoch, outcome }, { session });
+}

@@ -1,0 +1,98 @@
+import { accept, excerpt, PREVIEW_CHARS, type Result, refuse, USER } from '#contracts';
+import { sendMail, takeIn } from '../rules/mail.ts';
+import { ask } from '../rules/missions.ts';
+import type { Inbox } from '../rules/packet.ts';
+import type { MessageRecord } from '../rules/records.ts';
+import { later, nameOf, type Squad } from '../rules/squad.ts';
+import { announce, markRead, settleReads } from '../store/inbox.ts';
+import { type Actions, type Done, pageOf } from './tool.ts';
+
+const MAX_UNREAD = 500;
+const MAX_LISTED_IN_THREAD = 30;
+
+type Names = 'checkInbox' | 'readMessage' | 'sendMessage' | 'getThread' | 'waitForMail' | 'askUser';
+
+export const MAIL_ACTIONS: Actions<Names> = {
+  async checkInbox(tx, agent): Promise<Result<Done>> {
+    const inbox = await announce(tx, agent, 'checkInbox', 'all');
+    return accept({
+      answer: inboxAnswer(tx.squad, inbox),
+      summary: `Checked its inbox: ${inbox.count} unread`,
+    });
+  },
+
+  async readMessage(tx, agent, { messageId, offset }): Promise<Result<Done>> {
+    const { db, session, squad } = tx;
+    const message = await db.messages.findOne({ messageId, ...seenBy(agent.agentId) }, { session });
+    if (!message) return refuse(404, `You have no mail ${messageId}. checkInbox lists what is unread.`);
+    await markRead(tx, agent, { messageId });
+    takeIn(squad, agent, message);
+    const { fromAgent: from, toAgent: to, type, threadId, priority, createdAt } = message;
+    const { text: content, ...rest } = pageOf(message.content, offset);
+    const fromName = nameOf(squad, from);
+    return accept({
+      answer: { id: messageId, from, fromName, to, content, type, threadId, priority, createdAt, ...rest },
+      summary: `Read mail from ${fromName}`,
+    });
+  },
+
+  async sendMessage({ db, session, squad }, agent, input): Promise<Result<Done>> {
+    const sent = sendMail(squad, agent, input);
+    if (!sent.ok) return sent;
+    const { messageId, threadId, toAgent, content } = sent.value;
+    const name = nameOf(squad, toAgent);
+    const unread =
+      toAgent === USER ? 0 : await db.messages.countDocuments({ toAgent, readAt: null }, { session });
+    if (unread >= MAX_UNREAD)
+      return refuse(429, `${name} has ${MAX_UNREAD} unread mails, and takes no more.`);
+    const summary = `Mailed ${name}: ${excerpt(content, PREVIEW_CHARS)}`;
+    return accept({ answer: { messageId, threadId }, summary, hasEffect: true });
+  },
+
+  async getThread({ db, session, squad }, { agentId, missionId }, { threadId }): Promise<Result<Done>> {
+    const options = { session, sort: { ordinal: -1 }, limit: MAX_LISTED_IN_THREAD } as const;
+    const latest = await db.messages.find({ missionId, threadId, ...seenBy(agentId) }, options).toArray();
+    if (latest.length === 0) return refuse(404, `You have no mail in a thread ${JSON.stringify(threadId)}.`);
+    const messages = latest.reverse().map((message) => notificationOf(squad, message));
+    return accept({ answer: { threadId, messages }, summary: 'Read a thread' });
+  },
+
+  async waitForMail(tx, agent, { timeoutSeconds }): Promise<Result<Done>> {
+    const { squad } = tx;
+    // A worker has no turns. That it waits again shows that it has dealt with what it read.
+    if (agent.outside) await settleReads(tx, agent);
+    const inbox = await announce(tx, agent, squad.newId(), agent.outside ? 'all' : 'new');
+    if (inbox.count > 0 || agent.outside) {
+      return accept({ answer: inboxAnswer(squad, inbox), summary: inbox.count > 0 ? 'Has mail' : '' });
+    }
+    agent.wakeAt = timeoutSeconds === undefined ? null : later(squad, timeoutSeconds * 1000);
+    return accept({ answer: { waiting: true }, summary: 'Waiting for mail', endsTurn: true });
+  },
+
+  askUser({ squad }, agent, { question }): Result<Done> {
+    const asked = ask(squad, agent, question);
+    if (!asked.ok) return asked;
+    const answer = { questionId: asked.value, note: 'The answer will come as mail.' };
+    return accept({ answer, summary: `Asked the user: ${question}`, hasEffect: true, endsTurn: true });
+  },
+};
+
+function seenBy(agentId: string): object {
+  return { $or: [{ toAgent: agentId }, { fromAgent: agentId }] };
+}
+
+function inboxAnswer(squad: Squad, { count, messages }: Inbox): object {
+  return { count, notifications: messages.map((message) => notificationOf(squad, message)) };
+}
+
+function notificationOf(squad: Squad, message: MessageRecord): object {
+  const { messageId: id, fromAgent, type, priority, content, createdAt: timestamp } = message;
+  return {
+    id,
+    from: nameOf(squad, fromAgent),
+    type,
+    priority,
+    preview: excerpt(content, PREVIEW_CHARS),
+    timestamp,
+  };
+}
