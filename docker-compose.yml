@@ -73,6 +73,8 @@ services:
     environment:
       <<: *environment
       AGORA_CONFIG: /agents/agora.yaml
+      # So that a researcher's WebFetch can refuse it.
+      AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
       AGORA_TOKEN: ""
       AGORA_NATS_SERVICE_PASSWORD: ""
       AGORA_NATS_OUTSIDE_PASSWORD: ""
@@ -105,6 +107,20 @@ services:
     environment:
       <<: *environment
       AGORA_ANALYST_THREADS: ${AGORA_ANALYST_THREADS:-}
+
+  squad-coordinator:
+    <<: *service
+    command: [serve, squad-coordinator]
+    environment:
+      <<: *environment
+      # Direct, since the replica set knows its member as 127.0.0.1.
+      MONGODB_URL: mongodb://mongodb:27017/agora?directConnection=true
+      AGORA_SQUAD_LEASE_MS: ${AGORA_SQUAD_LEASE_MS:-}
+      AGORA_WORKER_LEASE_MS: ${AGORA_WORKER_LEASE_MS:-}
+    depends_on:
+      nats: { condition: service_healthy }
+      mongodb: { condition: service_started }
+    networks: [default, mongodb]
 
   nats:
     <<: *container
@@ -140,7 +156,13 @@ services:
     # Not 8.0, which will not start on Linux 6.19 to 7.0.13 (MongoDB's SERVER-121912).
     image: mongo:7.0.41
     user: mongodb
-    command: [mongod, --replSet, agora, --bind_ip_all, --quiet]
+    command:
+      - mongod
+      - --replSet=agora
+      - --bind_ip_all
+      - --quiet
+      # A coordinator that freezes inside a transaction holds its mission for this long.
+      - --setParameter=transactionLifetimeLimitSeconds=10
     ports: ["127.0.0.1:${AGORA_MONGODB_PORT:-27017}:27017"]
     volumes: [mongodb:/data/db, mongodb-config:/data/configdb]
     networks: [mongodb]

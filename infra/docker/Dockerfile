@@ -9,9 +9,10 @@ RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 RUN npm run build
 
+# Without the optional packages, which are the Agent SDK's large binary. Only the runner has a use for it.
 FROM base AS dependencies
 COPY package.json package-lock.json .npmrc ./
-RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
 
 FROM base AS agent-clis
 COPY infra/docker/agent-clis/package.json infra/docker/agent-clis/package-lock.json ./
@@ -30,9 +31,10 @@ ENTRYPOINT ["node", "/app/dist/infra/cli/main.js"]
 # Not FROM service: the large layers come first, so that a change to Agora does not make them again.
 FROM base AS runner
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates python3 \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates python3 \
   && rm -rf /var/lib/apt/lists/*
 COPY --from=agent-clis /app/node_modules /opt/agent-clis/node_modules
+COPY --from=build /app/node_modules/@anthropic-ai node_modules/@anthropic-ai
 COPY --from=service /app /app
 ENV NODE_ENV=production PATH=/opt/agent-clis/node_modules/.bin:$PATH
 USER node

@@ -16,11 +16,15 @@ export interface Startup {
   signal: AbortSignal;
 }
 
+/** A start in progress, with the optional servers that it has so far had to do without. */
+type Attempt = Startup & { missing: Set<string> };
+
 /** Each server's URL variable and its value, once that server is ready. */
 type Wirings = Map<string, Promise<NodeJS.ProcessEnv>>;
 
 /** Starts every part as soon as those it needs are ready, and resolves when all are. One failure stops them all. */
-export async function startStack(startup: Startup): Promise<void> {
+export async function startStack(given: Startup): Promise<void> {
+  const startup: Attempt = { ...given, missing: new Set() };
   const { plan, settings, supervisor } = startup;
   if (hasGateway(plan)) supervisor.publish({ url: settings.url });
 
@@ -54,7 +58,10 @@ async function obtainServer(
   if (givenUrl) {
     terminal.say(`Using the ${server.title} at ${server.urlVariable}`);
     supervisor.publish(server.addresses(givenUrl));
-    return async () => ({ [server.urlVariable]: givenUrl });
+    return async () => {
+      await server.checkGiven?.(givenUrl);
+      return { [server.urlVariable]: givenUrl };
+    };
   }
 
   const folder = serverFolder(settings.home, server.name);
@@ -68,17 +75,22 @@ async function obtainServer(
   };
 }
 
-function doWithout(server: Server, error: unknown, { supervisor, terminal, signal }: Startup): null {
+function doWithout(server: Server, error: unknown, { supervisor, terminal, signal, missing }: Attempt): null {
   if (!server.optional || signal.aborted || supervisor.stopping) throw error;
+  missing.add(server.name);
   supervisor.publish(server.addresses(null));
   terminal.warn(`going on without ${server.title}. ${messageOf(error)}`);
   return null;
 }
 
-async function startService(replica: Replica, wirings: Wirings, startup: Startup): Promise<void> {
-  const { plan, settings, supervisor } = startup;
-  const urls = await Promise.all(SERVICES[replica.name].needs.map((server) => wirings.get(server)));
-  const started = new Set(plan.replicas.map(({ name }) => name));
+async function startService(replica: Replica, wirings: Wirings, startup: Attempt): Promise<void> {
+  const { plan, settings, supervisor, missing } = startup;
+  const { needs, awaits = [] } = SERVICES[replica.name];
+  const urls = await Promise.all(needs.map((server) => wirings.get(server)));
+  await Promise.all(awaits.map((server) => wirings.get(server)));
+  const possible = plan.replicas.filter(({ name }) => !SERVICES[name].needs.some((it) => missing.has(it)));
+  if (!possible.includes(replica)) return;
+  const started = new Set(possible.map(({ name }) => name));
   const wiring = Object.assign({ AGORA_SERVICES: [...started].join(',') }, ...urls);
   await supervisor.run(await serviceProgram(replica, settings, wiring));
 }

@@ -69,16 +69,38 @@ test('data of a newer layout is not touched', async () => {
   expect(await box.agora('up')).toMatchObject(failure(/layout 99.*Upgrade Agora/));
 });
 
-test('a MongoDB that will not start is a warning', async () => {
+test('a MongoDB that will not start is a warning, and the stack is ready without squads', async () => {
   const mongod =
     '#!/bin/sh\ntest "$1" = --version && echo v8.0.1 && exit\necho Illegal instruction >&2\nexit 132\n';
   const box = await sandbox({ files: { 'bin/mongod': mongod } });
   box.env.PATH = `${box.dir}/bin:${box.env.PATH}`;
-  const up = box.up(only('mongodb'));
+  const up = box.up(only('mongodb', 'squad-coordinator', 'gateway'));
   await up.ready();
 
   await expect.poll(up.output).toMatch(/going on without MongoDB.*Illegal instruction/s);
-  expect(readStatus(box.home)).toMatchObject({ mongodb_url: null, processes: [{ name: 'nats' }], down: [] });
+  const status = readStatus(box.home);
+  expect(status).toMatchObject({
+    mongodb_url: null,
+    processes: [{ name: 'nats' }, { name: 'gateway' }],
+    down: [],
+  });
+  expect((await fetch(`${status.url}/readyz`)).status).toBe(200);
+});
+
+test.each([
+  ['cannot be installed', { PATH: '/nowhere' }, /going on without MongoDB.*micromamba/s],
+  ['is given by a wrong URL', { MONGODB_URL: 'mongo' }, /going on without MongoDB.*Invalid scheme/s],
+])('with a MongoDB that %s, the coordinator is left out', async (_, env, warning) => {
+  const broker = await startNats();
+  onTestFinished(broker.stop);
+  const box = await sandbox({
+    env: { ...env, NATS_URL: broker.serviceUrl, AGORA_TOOLS: scratchFolder('tools') },
+  });
+  const up = box.up(only('mongodb', 'squad-coordinator'));
+
+  await expect.poll(up.output).toMatch(warning);
+  await up.ready();
+  expect(readStatus(box.home)).toMatchObject({ mongodb_url: null, processes: [], down: [] });
 });
 
 test('servers given by URL are used instead of our own', async () => {

@@ -70,6 +70,14 @@ describe('docker-compose.yml with no .env', () => {
     expect(new Set(awaited.map(([name]) => name))).toEqual(new Set(['nats']));
   });
 
+  test('lets only the coordinator reach MongoDB, where no transaction lasts long', () => {
+    const neighbours = CONTAINERS.filter((name) => 'mongodb' in compose[name]!.networks);
+    expect(neighbours).toEqual(['squad-coordinator', 'mongodb']);
+    expect(compose.mongodb!.command).toEqual(
+      expect.arrayContaining(['--replSet=agora', '--setParameter=transactionLifetimeLimitSeconds=10']),
+    );
+  });
+
   test('lets runners mount the agents folder, reach the host and no store, and finish their calls', () => {
     const runner = compose['agent-runner']!;
     expect(runner).toMatchObject({

@@ -62,6 +62,15 @@ test('the images hold no sources or build tools, and only the runner has the age
   }
 });
 
+test("only the runner's image has the Agent SDK's binary", async () => {
+  const binaries = async (target: string) =>
+    (await readdir(join(rehearsal.images.get(target)!.root, 'app/node_modules/@anthropic-ai'))).filter(
+      (name) => name.startsWith('claude-agent-sdk-'),
+    );
+  expect(await binaries('service')).toEqual([]);
+  expect(await binaries('runner')).toContain(`claude-agent-sdk-${process.platform}-${process.arch}`);
+});
+
 test.each(SERVICE_NAMES)('%s is healthy, on Node 24', async (name) => {
   const container = rehearsal.containers.get(name)!;
   await container.checkHealth();

@@ -5,6 +5,8 @@ import { PROBE_TIMEOUT_MS } from './server.ts';
 const AUTHENTICATION_FAILED = 18;
 const NOT_A_MEMBER = 93;
 const NOT_YET_INITIATED = 94;
+/** A server of the user's own may be far away. */
+const GIVEN_SERVER_TIMEOUT_MS = 5_000;
 
 interface Login {
   username: string;
@@ -26,6 +28,15 @@ export async function formReplicaSet(name: string, host: string, login: Login): 
       await admin.command({ createUser: login.username, pwd: login.password, roles: ['root'] });
     });
   }
+}
+
+export async function checkReplicaSet(url: string): Promise<void> {
+  const client = new MongoClient(url, { serverSelectionTimeoutMS: GIVEN_SERVER_TIMEOUT_MS });
+  const { setName, msg } = await client
+    .db('admin')
+    .command({ hello: 1 })
+    .finally(() => client.close());
+  if (!setName && msg !== 'isdbgrid') throw new Error('The server at MONGODB_URL is not a replica set.');
 }
 
 async function becomePrimary(admin: Db, name: string, host: string): Promise<void> {

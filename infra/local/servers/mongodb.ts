@@ -21,6 +21,8 @@ const REPLICA_SET = 'agora';
 /** Left alone, it takes half of the memory and a twentieth of the disk. */
 const CACHE_GB = 0.25;
 const OPLOG_MB = 1024;
+/** A coordinator that freezes inside a transaction holds its mission for this long. */
+const MAX_TRANSACTION_SECONDS = 10;
 /** Shorter than for the other servers, since the stack can do without this one. */
 const READY_WITHIN_MS = 45_000;
 
@@ -71,6 +73,7 @@ export const mongodb: Server = {
           `--oplogSize=${OPLOG_MB}`,
           // There is no other member to hand over to.
           '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
+          `--setParameter=transactionLifetimeLimitSeconds=${MAX_TRANSACTION_SECONDS}`,
           '--quiet',
         ],
         cwd: folder,
@@ -87,6 +90,8 @@ export const mongodb: Server = {
       },
     };
   },
+
+  checkGiven: async (url) => (await import('./mongodb-replica-set.ts')).checkReplicaSet(url),
 
   addresses: (url) => ({ mongodbUrl: url }),
 };

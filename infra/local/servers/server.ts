@@ -26,6 +26,8 @@ export interface Server {
   requirement(folder: string): Requirement;
   /** Readies the folder, picks a port, and says how to run the server there. */
   prepare(binary: Binary, folder: string, settings: Settings): Promise<PreparedServer>;
+  /** Rejects, with the reason, if the server that `urlVariable` names will not do. */
+  checkGiven?(url: string): Promise<void>;
   /** What `agora status` tells of it. */
   addresses(url: string | null, publicUrl?: string): Partial<State>;
 }

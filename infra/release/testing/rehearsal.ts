@@ -1,10 +1,11 @@
-/** `docker compose up` without an engine. MongoDB is left out. */
+/** `docker compose up` without an engine. The tests' own MongoDB stands in for that container. */
 import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { vi } from 'vitest';
 import { provideForTests, startLocalServer, type TestServer } from '#testing/local-server';
 import { scratchFolder } from '#testing/run';
+import { createMongoDatabase } from '#testing/servers';
 import { LOOPBACK } from '../../local/ports.ts';
 import { nats } from '../../local/servers/nats.ts';
 import { postgres } from '../../local/servers/postgres.ts';
@@ -39,6 +40,7 @@ export class Rehearsal {
     const programs = await serverPrograms();
     // First, because its port goes into the others' environments.
     await this.#startPostgres(services.postgres?.environment ?? {});
+    await this.#lendMongoDb(services['squad-coordinator']?.environment ?? {});
 
     for (const [name, service] of Object.entries(services)) {
       const image = this.images.get(service.build?.target ?? '') ?? (await emptyImage(name));
@@ -71,6 +73,14 @@ export class Rehearsal {
   async #untilHealthy(name: string): Promise<void> {
     const check = async (): Promise<void> => this.containers.get(name)?.checkHealth();
     await vi.waitFor(check, { timeout: START_TIMEOUT_MS, interval: CHECK_INTERVAL_MS });
+  }
+
+  /** It asks for a login, which the container does not, so the coordinator's URL is changed. */
+  async #lendMongoDb(environment: ComposeService['environment']): Promise<void> {
+    const lent = new URL(await createMongoDatabase());
+    const { hostname, port } = new URL(environment.MONGODB_URL ?? '');
+    this.#network.assign(hostname, Number(port), Number(lent.port));
+    environment.MONGODB_URL = Object.assign(lent, { hostname, port }).href;
   }
 
   /** In place of the image's entry point: a Postgres that takes the login which compose gives it. */
