@@ -70,7 +70,7 @@ function Entry({ kind, text, at, by }: EntryProps): ReactNode {
       <div className="flex min-w-0 grow gap-x-3 pt-0.5 max-lg:flex-col">
         {by && <span className="shrink-0 truncate font-medium lg:w-24">{by}</span>}
         <div className="min-w-0">
-          <LongText text={text} className={kind.startsWith('tool') ? 'font-mono text-xs/5 text-muted' : ''} />
+          <LongText text={text} className={kind === 'tool' ? 'text-muted' : ''} />
         </div>
       </div>
       <span className="flex pt-1">

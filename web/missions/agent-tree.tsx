@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { MissionView, SquadAgent } from '#contracts';
+import type { MissionView, SquadAgent, Task } from '#contracts';
 import { formatTotal } from '../tournaments/wording.ts';
 import { StatusBadge } from './labels.tsx';
 import { PlaceLink } from './place.tsx';
 import { formatCompact, formatMoment } from './wording.ts';
 
-const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-sunken aria-[current]:bg-accent/10';
+const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-page aria-[current]:bg-accent/12';
 // The elbow to each child, and the trunk that goes on past all but the last.
 const BRANCH =
   'relative pl-3 before:absolute before:top-0 before:left-0 before:h-5 before:w-3 before:rounded-bl-md before:border-b before:border-l before:border-edge not-last:after:absolute not-last:after:inset-y-0 not-last:after:left-0 not-last:after:border-l not-last:after:border-edge';
@@ -45,7 +45,7 @@ export function AgentTree({ mission, selected }: TreeProps): ReactNode {
 
 function AgentRow({ mission, selected, agent }: TreeProps & { agent: SquadAgent }): ReactNode {
   const { agentId, name, model, outside, delay, spentUsd, tokensUsed } = agent;
-  const task = mission.tasks.find(({ taskId }) => taskId === agent.taskId);
+  const task = taskOf(mission, agent);
   const spend = [
     tokensUsed > 0 && `${formatCompact(tokensUsed)} tokens`,
     spentUsd > 0 && formatTotal(spentUsd),
@@ -64,6 +64,12 @@ function AgentRow({ mission, selected, agent }: TreeProps & { agent: SquadAgent 
       </span>
     </PlaceLink>
   );
+}
+
+/** The task that it is on, or else the last that it was given. */
+export function taskOf({ tasks }: MissionView, agent: SquadAgent): Task | undefined {
+  const current = tasks.find(({ taskId }) => taskId === agent.taskId);
+  return current ?? tasks.findLast(({ assignedTo }) => assignedTo === agent.agentId);
 }
 
 export function isDone({ status }: SquadAgent): boolean {

@@ -5,7 +5,7 @@ import { formatCount, formatTotal } from '../tournaments/wording.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Activity } from './activity.tsx';
-import { AgentStatus, AgentTree, isDone } from './agent-tree.tsx';
+import { AgentStatus, AgentTree, isDone, taskOf } from './agent-tree.tsx';
 import { Checkpoints } from './checkpoints.tsx';
 import { Facts } from './labels.tsx';
 import { PlaceLink, usePlace } from './place.tsx';
@@ -13,7 +13,7 @@ import { Split } from './split.tsx';
 import { formatMoment, ROLE_NAMES } from './wording.ts';
 
 const SEGMENT =
-  'rounded-md px-3 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs';
+  'rounded-md px-3 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:inset-ring aria-[current]:inset-ring-edge';
 
 export function AgentsTab({ mission }: { mission: MissionView }): ReactNode {
   const place = usePlace();
@@ -44,7 +44,7 @@ export function AgentsTab({ mission }: { mission: MissionView }): ReactNode {
 function AgentDetails({ mission, agent }: { mission: MissionView; agent: SquadAgent }): ReactNode {
   const { agentId, name, parked, outside, delay, spentUsd, tokensUsed } = agent;
   const park = usePark(mission.missionId, agentId);
-  const task = mission.tasks.find(({ taskId }) => taskId === agent.taskId);
+  const task = taskOf(mission, agent);
   const canPark = !hasMissionEnded(mission.status) && !outside && (parked || !isDone(agent));
   return (
     <section aria-label={name} className="space-y-3 border-b border-line p-4">

@@ -1,13 +1,19 @@
 import type { ReactNode } from 'react';
-import type { Mission } from '#contracts';
+import { DEFAULT_MISSION_ID, excerpt, type Mission } from '#contracts';
 import { Badge } from '../ui/badge.tsx';
 import { Moment } from './labels.tsx';
 import { LongText } from './long-text.tsx';
 
+const HEADING_CHARS = 50;
+
+export function headingOf({ missionId, title }: Mission): string {
+  return missionId === DEFAULT_MISSION_ID ? 'Default mission' : excerpt(title, HEADING_CHARS);
+}
+
 /** The goal and its amendments, unless the page's title has already said it all. */
 export function Goal({ mission }: { mission: Mission }): ReactNode {
-  const { goal, title, amendments, createdAt, goalVersion } = mission;
-  if (goal.trim() === title && amendments.length === 0) return null;
+  const { goal, amendments, createdAt, goalVersion } = mission;
+  if (goal.trim() === headingOf(mission) && amendments.length === 0) return null;
   const versions = [
     { version: 1, text: goal, createdAt },
     ...amendments.map((each, index) => ({ ...each, version: goalVersion - amendments.length + index + 1 })),

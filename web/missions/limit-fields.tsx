@@ -4,7 +4,7 @@ import { TextField } from '../ui/controls.tsx';
 import { type LimitName, type LimitsDraft, readLimit } from './terms.ts';
 
 const FIELDS: Record<LimitName, { label: string; hint: string }> = {
-  maxBudgetUsd: { label: 'Budget, in dollars', hint: 'The mission pauses on reaching it.' },
+  maxBudgetUsd: { label: 'Budget, in dollars', hint: 'It pauses on reaching this.' },
   maxTokens: { label: 'Token limit', hint: 'In and out.' },
   maxAgents: { label: 'Agent limit', hint: 'With the Director.' },
   maxTurns: { label: 'Turn limit', hint: 'Of all its agents.' },

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 
 const FOLDED_CHARS = 700;
-const FOLDED_LINES = 8;
+const FOLDED_LINES = 10;
 
 /** Someone's words, as plain text, folded when there are many. */
 export function LongText({ text, className = '' }: { text: string; className?: string }): ReactNode {

@@ -89,7 +89,7 @@ function ThreadRow({ mission, thread: { latest, count }, isCurrent }: ThreadRowP
     <PlaceLink
       to={{ thread: latest.threadId }}
       isCurrent={isCurrent}
-      className="block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-sunken aria-[current]:bg-accent/10"
+      className="block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-page aria-[current]:bg-accent/12"
     >
       <span className="flex items-center gap-2">
         <Parties mission={mission} message={latest} />
@@ -127,14 +127,14 @@ function Conversation({ mission, threadId }: { mission: MissionView; threadId: s
         <ol aria-label="Thread" className="divide-y divide-line">
           {messages.toReversed().map((message) => (
             <li key={message.messageId} className="space-y-1.5 p-4">
-              <div className="flex flex-wrap items-center gap-2">
-                <Parties mission={mission} message={message} />
-                <Badge tone={TYPES[message.type][1]}>{TYPES[message.type][0]}</Badge>
-                {message.priority === 'high' && <Badge tone="warn">High priority</Badge>}
-                {message.priority === 'low' && <Badge>Low priority</Badge>}
-                <span className="ml-auto flex">
-                  <Moment at={message.createdAt} />
-                </span>
+              <div className="flex items-baseline justify-between gap-3">
+                <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
+                  <Parties mission={mission} message={message} />
+                  <Badge tone={TYPES[message.type][1]}>{TYPES[message.type][0]}</Badge>
+                  {message.priority === 'high' && <Badge tone="warn">High priority</Badge>}
+                  {message.priority === 'low' && <Badge>Low priority</Badge>}
+                </div>
+                <Moment at={message.createdAt} />
               </div>
               <LongText text={message.content} />
             </li>

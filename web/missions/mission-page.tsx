@@ -8,7 +8,7 @@ import { DeadEnd } from '../shell/fallback-pages.tsx';
 import { formatDate, formatDuration } from '../ui/format.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
-import { Goal } from './goal.tsx';
+import { Goal, headingOf } from './goal.tsx';
 import { StatusBadge } from './labels.tsx';
 import { PauseForm } from './limits-form.tsx';
 import { MissionActions } from './mission-actions.tsx';
@@ -53,7 +53,7 @@ function MissionLoader({ id }: { id: string }): ReactNode {
 }
 
 function LiveMission({ mission, children }: { mission: MissionView; children: ReactNode }): ReactNode {
-  const { missionId, title, status, pause, result, createdAt, updatedAt, owner } = mission;
+  const { missionId, status, pause, result, createdAt, updatedAt, owner } = mission;
   useLiveMission(missionId);
   const isOpen = !hasMissionEnded(status);
   const summary = (
@@ -69,7 +69,11 @@ function LiveMission({ mission, children }: { mission: MissionView; children: Re
     </div>
   );
   return (
-    <Page title={title} summary={summary} actions={isOpen && <MissionActions mission={mission} />}>
+    <Page
+      title={headingOf(mission)}
+      summary={summary}
+      actions={isOpen && <MissionActions mission={mission} />}
+    >
       {children}
       {result !== null && <Result text={result} hasFailed={status === 'failed'} />}
       {isOpen && pause && <PauseForm key={pause.detail} mission={mission} pause={pause} />}

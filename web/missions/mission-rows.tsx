@@ -7,7 +7,7 @@ import { CapMeter } from '../ui/figure.tsx';
 import { counted, formatDate } from '../ui/format.ts';
 import { StatusBadge } from './labels.tsx';
 import { formatMissionSpend } from './usage.tsx';
-import { formatCompact, plainly } from './wording.ts';
+import { plainly } from './wording.ts';
 
 export function MissionRows({ missions }: { missions: MissionSummary[] }): ReactNode {
   return (
@@ -26,8 +26,7 @@ function Row({ mission }: { mission: MissionSummary }): ReactNode {
   const isOpen = !hasMissionEnded(status);
   const facts = [
     `Spend ${formatMissionSpend(mission)}`,
-    isOpen && `budget ${formatTotal(limits.maxBudgetUsd)}`,
-    `${formatCompact(mission.tokensUsed)} tokens`,
+    `budget ${formatTotal(limits.maxBudgetUsd)}`,
     counted(mission.agentCount, 'agent'),
   ];
   return (
@@ -49,7 +48,7 @@ function Row({ mission }: { mission: MissionSummary }): ReactNode {
       {pause && <p className="line-clamp-2 text-muted wrap-anywhere">{plainly(pause.detail)}</p>}
       {isOpen && <CapMeter label="Spend against the budget" value={spentUsd} cap={limits.maxBudgetUsd} />}
       <p className="flex flex-wrap justify-between gap-x-4 text-xs text-muted tabular-nums">
-        <span>{facts.filter(Boolean).join(' · ')}</span>
+        <span>{facts.join(' · ')}</span>
         <time dateTime={createdAt}>{formatDate(createdAt)}</time>
       </p>
     </Link>

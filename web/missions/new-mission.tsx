@@ -1,5 +1,5 @@
 import { useNavigate } from '@tanstack/react-router';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { DEFAULT_LIMITS } from '#contracts';
 import { useStartMission } from '../client/mission-commands.ts';
 import { useRoles } from '../client/missions.ts';
@@ -21,6 +21,7 @@ export function NewMission(): ReactNode {
   const [goal, setGoal] = useState('');
   const [draft, setDraft] = useState<LimitsDraft>({});
   const [files, setFiles] = useState<SizedFile[]>([]);
+  const goalField = useRef<HTMLTextAreaElement>(null);
   const limits = readLimits(draft);
   const lacksDirector = roles.data?.some(({ role, problem }) => role === 'director' && problem);
   const canStart = limits !== null && isBrief(goal) && !lacksDirector && !start.isPending;
@@ -30,7 +31,14 @@ export function NewMission(): ReactNode {
   ) : (
     <>
       For example:{' '}
-      <button type="button" className="link" onClick={() => setGoal(EXAMPLE_GOAL)}>
+      <button
+        type="button"
+        className="link"
+        onClick={() => {
+          setGoal(EXAMPLE_GOAL);
+          goalField.current?.focus();
+        }}
+      >
         {EXAMPLE_GOAL}
       </button>
     </>
@@ -44,6 +52,7 @@ export function NewMission(): ReactNode {
       }}
     >
       <TextArea
+        ref={goalField}
         label="Goal"
         rows={4}
         placeholder="What should the squad do, and what should it hand back?"

@@ -22,7 +22,7 @@ function OpenQuestion({ mission, asked }: { mission: MissionView; asked: Questio
         <Icon name="speech" className="mt-0.5 size-4 text-accent" />
         <div className="min-w-0 grow">
           <p className="flex items-baseline justify-between gap-3 font-medium text-accent">
-            {name} is waiting for your answer
+            {name} asks you
             <Moment at={askedAt} />
           </p>
           <p className="mt-0.5 text-base whitespace-pre-wrap wrap-anywhere">{question}</p>
