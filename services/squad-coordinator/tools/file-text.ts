@@ -37,9 +37,10 @@ export function numberedLines(text: string, offset = 1, limit: number = Number.P
 
 export function edited(text: string, edit: SquadToolInput<'Edit'>, maxChars: number): Result<string> {
   // Read shows no line ends, so a model writes \n for a file that has \r\n.
-  const fit = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
-  const old = text.includes(edit.old_string) ? edit.old_string : fit(edit.old_string);
-  const replacement = fit(edit.new_string);
+  const withItsLineEnds = (part: string): string =>
+    text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part;
+  const old = text.includes(edit.old_string) ? edit.old_string : withItsLineEnds(edit.old_string);
+  const replacement = withItsLineEnds(edit.new_string);
   const parts = text.split(old);
   const count = parts.length - 1;
   if (count === 0) return refuse(409, 'old_string is not in the file. Read it again: it may have changed.');

@@ -1,0 +1,84 @@
+import { randomBytes } from 'node:crypto';
+import { beforeEach, expect, test } from 'vitest';
+import { READ_FILE, RECORD_EFFECT } from '#contracts';
+import { fetchFile } from '#kit';
+import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/rig.ts';
+
+const { bus, db } = useServers();
+beforeEach(async () => void (await startCoordinator()));
+
+test('the squad shares its files, and an edit that is asked for again is made once', async () => {
+  const { missionId, director } = await startMission({}, { 'in/list.txt': '\ufeffone\r\ntwo\r\n' });
+  const edit = {
+    file_path: '/mission/in/list.txt',
+    old_string: 'one\ntwo',
+    new_string: 'one\ntwo\n$& three',
+  };
+  await director.use('Edit', edit, 'same');
+  await director.use('Edit', edit, 'same');
+
+  const worker = await registerWorker(missionId);
+  expect(await worker.use('Read', { file_path: './in/../in/list.txt' })).toBe(
+    '1\tone\n2\ttwo\n3\t$& three\n',
+  );
+  expect(await worker.use('Glob', { pattern: '**/*.txt' })).toMatchObject({
+    files: [{ path: 'in/list.txt' }],
+  });
+  expect(await worker.use('Grep', { pattern: 'TW.', glob: '*.txt', '-i': true })).toBe('in/list.txt:2:two\n');
+  const stranger = await registerWorker();
+  await expect(stranger.use('Read', { file_path: 'in/list.txt' })).rejects.toThrow('There is no file');
+});
+
+test.each(['../x', '/etc/passwd', 'a/../../x', '/mission/../x', '~/.ssh/id', 'C:/x', '..\\x'])(
+  'the path %s is refused by every file tool',
+  async (file_path) => {
+    const { missionId, director } = await startMission();
+    const input = { file_path, path: file_path, pattern: 'x', content: '', old_string: 'a', new_string: 'b' };
+    for (const tool of ['Read', 'Write', 'Edit', 'Glob', 'Grep']) {
+      await expect(director.use(tool, input)).rejects.toThrow(/leads out of the mission's files|backslash/);
+    }
+    expect(await db().files.countDocuments({ missionId })).toBe(0);
+  },
+);
+
+test('a large binary file comes back as it went in, and only unused chunks expire', async () => {
+  const bytes = Buffer.concat([Buffer.from([0]), randomBytes(700_000)]);
+  const { missionId, director } = await startMission(
+    {},
+    { 'a.bin': bytes, 'b.txt': 'same', 'c.txt': 'same' },
+  );
+  await director.use('Write', { file_path: 'b.txt', content: 'other' });
+  const file = await must(READ_FILE, { missionId, path: 'a.bin' });
+  const fetched = await fetchFile(bus(), missionId, file);
+  expect(fetched.ok && fetched.value.equals(bytes)).toBe(true);
+  await expect(director.use('Read', { file_path: 'a.bin' })).rejects.toThrow('is not text');
+
+  const expiring = () => db().chunks.countDocuments({ missionId, expiresAt: { $exists: true } });
+  expect(await expiring()).toBe(0);
+  await director.use('Write', { file_path: 'c.txt', content: 'other' });
+  expect(await expiring()).toBe(1);
+});
+
+test('what cannot be done to files is said, and changes none', async () => {
+  const { director } = await startMission({}, { 'a/b.txt': `${'a'.repeat(40)}!\nx x` });
+  await expect(director.use('Write', { file_path: 'a', content: '' })).rejects.toThrow(
+    'both a file and a folder',
+  );
+  const edit = { file_path: 'a/b.txt', old_string: 'x', new_string: 'y' };
+  await expect(director.use('Edit', edit)).rejects.toThrow('occurs 2 times');
+  await expect(director.use('Grep', { pattern: '^(a+)+$' })).rejects.toThrow('takes too long');
+  await expect(director.use('Grep', { pattern: '(' })).rejects.toThrow('Invalid regular expression');
+  const outcome = await must(RECORD_EFFECT, {
+    lease: director.lease,
+    callId: 'shell',
+    summary: 'Bash',
+    outcome: { text: 'ran', isError: false, endsTurn: false },
+    written: [{ path: '../out', chunks: [] }],
+    deleted: ['a/b.txt'],
+  });
+  expect(outcome).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('No change to any file was saved'),
+  });
+  expect(await director.use('Read', { file_path: 'a/b.txt', offset: 2 })).toBe('2\tx x\n');
+});

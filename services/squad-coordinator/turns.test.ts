@@ -1,0 +1,205 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import {
+  APPEND_TRANSCRIPT,
+  BEGIN_CALL,
+  END_CALL,
+  IDENTIFY_WORKER,
+  LIST_ACTIVITY,
+  LIST_CHECKPOINTS,
+  PARK_AGENT,
+  READ_TRANSCRIPT,
+  RENEW_LEASE,
+  START_SESSION,
+} from '#contracts';
+import {
+  type Actor,
+  claim,
+  must,
+  registerWorker,
+  startCoordinator,
+  startMission,
+  turnOf,
+  useServers,
+} from './testing/rig.ts';
+
+const { db } = useServers();
+
+function usage(costUsd: number | null) {
+  return { model: 'm', inputTokens: 90, outputTokens: 10, costUsd };
+}
+
+async function pay({ lease }: Actor, costUsd: number | null, callId: string = randomUUID()) {
+  const isAllowed = await must(BEGIN_CALL, { lease, callId });
+  await must(END_CALL, { lease, callId, usage: usage(costUsd), said: '' });
+  return isAllowed;
+}
+
+test('a lease that runs out is fenced, and its agent resumes from a checkpoint with its effects on record', async () => {
+  const first = await startCoordinator();
+  const { missionId, director, read, tasks } = await startMission();
+  const { lease } = director;
+  const task = { title: 'once', description: '' };
+  const created = await director.use('createTask', task, 'toolu_1');
+  await must(START_SESSION, { lease, sessionId: 's', format: 'f', because: null });
+  await must(BEGIN_CALL, { lease, callId: 'cut-off' });
+  await first.stop();
+  await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500' });
+  await must(RENEW_LEASE, { lease });
+  await expect
+    .poll(async () => (await read()).caveats)
+    .toEqual([expect.stringContaining('1 model call was cut')]);
+  await expect(director.call('createTask', task)).rejects.toThrow('409 This lease has ended');
+
+  const resumed = await turnOf('director');
+  await db().agents.updateOne(
+    { agentId: lease.agentId },
+    { $set: { leaseUntil: new Date(Date.now() + 60_000) } },
+  );
+  expect(await resumed.use('createTask', task, 'toolu_1')).toEqual(created);
+  expect(await resumed.context()).toMatch(/Resuming from checkpoint[^#]*Created task \\"once\\"/);
+  for (const write of [
+    () => director.call('Write', { file_path: 'late.txt', content: '' }),
+    () => must(RENEW_LEASE, { lease }),
+    () => must(BEGIN_CALL, { lease, callId: 'late' }),
+    () => must(APPEND_TRANSCRIPT, { lease, sessionId: 's', page: 0, text: 'late' }),
+  ]) {
+    await expect(write()).rejects.toThrow('409');
+  }
+  await director.end();
+  await must(END_CALL, { lease, callId: 'cut-off', usage: usage(0.5), said: '' });
+  expect(await read()).toMatchObject({ spentUsd: 0.5, caveats: [] });
+  expect(await tasks()).toHaveLength(1);
+  expect(await pay(resumed, 0)).toBe(true);
+  const { items } = await must(LIST_ACTIVITY, { missionId, limit: 100 });
+  expect(JSON.stringify(items)).toContain('"kind":"resumed","text":"Resuming from checkpoint');
+});
+
+test("the coordinator's own absence ends no lease", async () => {
+  const first = await startCoordinator();
+  const { director } = await startMission();
+  await first.stop();
+  await db().agents.updateOne({ agentId: director.agentId }, { $set: { leaseUntil: new Date(0) } });
+  await startCoordinator();
+  const finds = async () =>
+    (
+      await db()
+        .agents.aggregate([{ $indexStats: {} }])
+        .toArray()
+    ).find(({ name }) => name === 'leaseUntil_1')?.accesses.ops;
+  const before = Number(await finds());
+  await expect.poll(async () => Number(await finds())).toBeGreaterThan(before + 1);
+  await expect(must(RENEW_LEASE, { lease: director.lease })).resolves.toBeNull();
+});
+
+test('a repeated claim gives the same turn, and a repeated end of a call counts once', async () => {
+  await startCoordinator();
+  const { director, read } = await startMission();
+  await pay(director, 0.1, 'same');
+  await pay(director, 0.1, 'same');
+  await director.end({ kind: 'interrupted' });
+  const claimId = randomUUID();
+  expect(await claim(['director'], claimId)).toEqual(await claim(['director'], claimId));
+  expect(await read()).toMatchObject({ spentUsd: 0.1, tokensUsed: 100, modelCalls: 1, turnsUsed: 2 });
+});
+
+test.each([
+  ['maxBudgetUsd', { maxBudgetUsd: 0.2 }, 0.1, { maxBudgetUsd: 1 }],
+  ['maxTokens', { maxTokens: 200 }, null, { maxTokens: 1000 }],
+])('%s pauses the mission across a restart, until it is raised', async (reason, limits, cost, raised) => {
+  const first = await startCoordinator();
+  const { director, read, steer } = await startMission(limits);
+  expect([await pay(director, cost), await pay(director, cost), await pay(director, cost)]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  await director.end({ kind: 'interrupted' });
+  await first.stop();
+  await startCoordinator();
+
+  expect(await claim()).toBeNull();
+  expect(await read()).toMatchObject({ status: 'paused', pause: { reason }, modelCalls: 2 });
+  expect((await read()).caveats).toHaveLength(cost === null ? 1 : 0);
+  await expect(steer({ action: 'resume', limits: {} })).rejects.toThrow(`Raise ${reason} to go on.`);
+  await steer({ action: 'resume', limits: raised });
+  expect(await pay(await turnOf('director'), cost)).toBe(true);
+});
+
+test('a crash loop stops at maxCrashes', async () => {
+  await startCoordinator();
+  const { director, read, steer } = await startMission();
+  await director.end({ kind: 'crashed', reason: 'It died.' });
+  for (let crashes = 1; crashes < 5; crashes++) {
+    await (await turnOf('director')).end({ kind: 'crashed', reason: 'It died.' });
+  }
+  expect((await read()).pause).toEqual({
+    reason: 'maxCrashes',
+    detail: expect.stringContaining('5 times in a row'),
+  });
+  expect(await claim()).toBeNull();
+  await steer({ action: 'resume', limits: {} });
+  expect(await claim()).not.toBeNull();
+});
+
+test('an outage is waited out for as long as the provider asks, and costs no turn', async () => {
+  await startCoordinator();
+  const { director, read, agents } = await startMission();
+  await director.end({ kind: 'outage', reason: 'Usage limit.', retryAfterMs: 600_000 });
+  const [agent] = await agents();
+  expect(
+    Date.parse(agent?.delay?.until ?? '') - Date.parse(agent?.lastHeartbeat ?? ''),
+  ).toBeGreaterThanOrEqual(600_000);
+  expect(await claim()).toBeNull();
+  expect(await read()).toMatchObject({ status: 'running', turnsUsed: 0 });
+});
+
+test('a parked agent stops at a checkpoint, and cancelling ends every lease', async () => {
+  await startCoordinator();
+  const { missionId, director, delegate, steer, tasks } = await startMission();
+  const { agentId } = director;
+  await delegate('writer', 'write');
+  await must(PARK_AGENT, { agentId, parked: true });
+  expect(await pay(director, 1)).toBe(false);
+  await director.end({ kind: 'interrupted' });
+  expect((await must(LIST_CHECKPOINTS, { missionId, agentId, limit: 1 })).items).toMatchObject([
+    { automatic: true, summary: { completed: ['Created task "write"', 'Spawned writer-1 for "write"'] } },
+  ]);
+  expect(await claim(['director'])).toBeNull();
+
+  await must(PARK_AGENT, { agentId, parked: false });
+  const resumed = await turnOf('director');
+  await steer({ action: 'cancel' });
+  await expect(resumed.call('checkInbox')).rejects.toThrow('409');
+  expect(await tasks()).toMatchObject([{ status: 'cancelled' }]);
+  expect(await claim()).toBeNull();
+});
+
+test('a transcript comes back whole, or not at all', async () => {
+  await startCoordinator();
+  const { director } = await startMission();
+  const session = { lease: director.lease, sessionId: 's' };
+  await must(START_SESSION, { ...session, format: 'f', because: null });
+  for (const page of [0, 1, 1, 2]) await must(APPEND_TRANSCRIPT, { ...session, page, text: `p${page}` });
+  expect(await must(READ_TRANSCRIPT, { ...session, page: 0 })).toEqual(['p0', 'p1', 'p2']);
+  expect(await must(READ_TRANSCRIPT, { ...session, page: 3 })).toEqual([]);
+  await db().transcripts.deleteOne({ agentId: director.agentId, page: 1 });
+  expect(await must(READ_TRANSCRIPT, { ...session, page: 0 })).toBeNull();
+});
+
+test('a silent worker loses its task and its token; one with no task keeps its token', async () => {
+  await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500', AGORA_WORKER_LEASE_MS: '500' });
+  const { missionId, director, tasks } = await startMission();
+  await db().agents.updateOne(
+    { agentId: director.agentId },
+    { $set: { leaseUntil: new Date(Date.now() + 60_000) } },
+  );
+  const [idle, busy] = [await registerWorker(missionId), await registerWorker(missionId)];
+  const { taskId } = await director.use('createTask', { title: 't', description: '' });
+  await busy.use('claimTask', { taskId });
+
+  await expect.poll(tasks).toMatchObject([{ status: 'pending', assignedTo: null }]);
+  await expect(must(IDENTIFY_WORKER, { token: busy.token })).rejects.toThrow('409');
+  await expect(must(IDENTIFY_WORKER, { token: `${idle.token}x` })).rejects.toThrow('401');
+  await expect(must(IDENTIFY_WORKER, { token: idle.token })).resolves.toMatchObject({ lease: idle.lease });
+});
