@@ -1,6 +1,6 @@
 /** With the SDK's tests, since these too need more than a user's machine must have: a working bubblewrap. */
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -9,6 +9,7 @@ import { packageRoot } from '#kit';
 import { scratchFolder } from '#testing/run';
 import { findSandbox, runInSandbox, type Sandbox, type SandboxRun } from './sandbox.ts';
 import { mountsHiding } from './sandbox-command.ts';
+import { sleeper } from './testing/sleeper.ts';
 
 /** Stands for an Agora that is installed among the system's files. */
 const INSTALLED_AT = '/usr/share/doc';
@@ -31,19 +32,6 @@ const run = (command: string, rest: Partial<SandboxRun> = {}) =>
     signal: new AbortController().signal,
     ...rest,
   });
-
-/** A `sleep` that can be told from any other on the host. */
-function sleeper() {
-  const seconds = `50.${Math.floor(Math.random() * 1e9)}`;
-  const isIt = (pid: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8') === `sleep\0${seconds}\0`;
-    } catch {
-      return false;
-    }
-  };
-  return { command: `setsid sleep ${seconds}`, isRunning: () => readdirSync('/proc').some(isIt) };
-}
 
 test("a command sees none of the runner's files, variables or processes", async () => {
   vi.stubEnv('SOME_API_KEY', 'not-for-agents');
@@ -97,7 +85,7 @@ test('its folders fill up', async () => {
 test('a command ends on the signal', async () => {
   const { command, isRunning } = sleeper();
   const lease = new AbortController();
-  const result = run(command.replace('setsid', 'setsid --wait'), { signal: lease.signal });
+  const result = run(command, { signal: lease.signal });
   await expect.poll(isRunning).toBe(true);
   lease.abort();
   expect(await result).toHaveProperty('failure');
