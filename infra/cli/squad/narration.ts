@@ -33,6 +33,8 @@ const ACTIVITY_TONES: Partial<Record<ActivityKind, Line['tone']>> = {
   delayed: 'notable',
   fresh_context: 'notable',
 };
+/** Tools whose effect has an event of its own, which is told in their place. */
+const TOLD_OTHERWISE = /^(Created task|Spawned|Mailed|Asked the user:|Claimed|Completed|Gave up) /;
 const STYLES = { plain: 'reset', detail: 'dim', notable: 'cyan', needs_user: 'yellow' } as const;
 
 export function lineText({ who, text, tone }: Line): string {
@@ -74,14 +76,19 @@ export class Narrator {
       }
       case 'agora.squad.checkpoint_saved': {
         const { agentId, phase, automatic } = event.data;
-        return this.#about(agentId, `Checkpoint saved: ${phase}`, automatic ? 'detail' : 'plain');
+        return automatic
+          ? this.#about(agentId, 'Automatic checkpoint', 'detail')
+          : this.#about(agentId, `Checkpoint saved: ${phase}`, 'plain');
       }
       case 'agora.squad.file_changed': {
         const { path, size } = event.data;
         return this.#about(null, `File ${path}: ${size === null ? 'deleted' : `${size} bytes`}`, 'detail');
       }
-      case 'agora.squad.activity':
-        return this.#about(event.data.agentId, event.data.text, ACTIVITY_TONES[event.data.kind] ?? 'detail');
+      case 'agora.squad.activity': {
+        const { agentId, kind, text } = event.data;
+        if (kind === 'tool' && TOLD_OTHERWISE.test(text)) return [];
+        return this.#about(agentId, text, ACTIVITY_TONES[kind] ?? 'detail');
+      }
     }
   }
 
@@ -116,9 +123,8 @@ export class Narrator {
     if (!before && parentId) return this.#about(parentId, `Spawned ${name} (${agentId})`, 'notable', agentId);
     if (!before)
       return this.#about(agentId, `Joined${agent.outside ? ' from outside' : ''} (${agentId})`, 'notable');
-    if (agent.status === before.status) return [];
-    if (agent.status === 'error') return this.#about(agentId, 'Stopped with an error.', 'notable');
-    return agent.status === 'waiting' ? this.#about(agentId, 'Waiting for mail.', 'detail') : [];
+    const hasFailed = agent.status === 'error' && before.status !== 'error';
+    return hasFailed ? this.#about(agentId, 'Stopped with an error.', 'notable') : [];
   }
 
   #taskChanged(task: TaskSummary): Line[] {
