@@ -3,7 +3,7 @@ import { type AnthropicLanguageModelOptions, createAnthropic } from '@ai-sdk/ant
 import { createGoogleGenerativeAI, type GoogleLanguageModelOptions } from '@ai-sdk/google';
 import { createOpenAI, type OpenAILanguageModelResponsesOptions } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type { generateText } from 'ai';
+import type { generateText, wrapLanguageModel } from 'ai';
 import type { Effort, ModelSettings, ProviderName } from './settings.ts';
 
 /** Always given in full, or the SDK would take what is missing from the environment. */
@@ -13,7 +13,8 @@ interface Connection {
   fetch: typeof fetch;
 }
 
-type Call = Pick<Parameters<typeof generateText>[0], 'model' | 'maxOutputTokens' | 'providerOptions'>;
+type Call = Pick<Parameters<typeof generateText>[0], 'maxOutputTokens' | 'providerOptions'> &
+  Pick<Parameters<typeof wrapLanguageModel>[0], 'model'>;
 
 /** For models that take a number of thinking tokens instead of a level. */
 const THINKING_TOKENS: Record<Effort, number> = {

@@ -1,5 +1,12 @@
 /** One model call. The AI SDK is given the tools' schemas, and never runs them. */
-import { type AssistantModelMessage, generateText, jsonSchema, type ModelMessage, type ToolSet } from 'ai';
+import {
+  type AssistantModelMessage,
+  generateText,
+  jsonSchema,
+  type ModelMessage,
+  type ToolSet,
+  wrapLanguageModel,
+} from 'ai';
 import type { TurnEnd, Usage } from '#contracts';
 import { childController } from '#kit';
 import { costOfCall } from '../../jobs/cost.ts';
@@ -9,7 +16,7 @@ import { fetchFor } from '../../players/api/transport.ts';
 import type { Turn } from '../turn.ts';
 import { type Failure, failureOfCall } from './failure.ts';
 import type { ApiModel } from './index.ts';
-import { mapToolCalls, sendable } from './messages.ts';
+import { distinctCallIds, mapToolCalls, sendable } from './messages.ts';
 
 const CHARS_PER_TOKEN = 4;
 /** What Anthropic charges for its five-minute cache, as shares of the price of input. */
@@ -37,6 +44,7 @@ export async function askModel(
 ): Promise<Answer | Failure> {
   const { settings, endpoint, key, hostEnv, callTimeoutMs } = model;
   const connection = { baseURL: endpoint.url, apiKey: key.value, fetch: fetchFor(endpoint, hostEnv) };
+  const provided = PROVIDERS[settings.provider](settings, connection);
   const messages = history.map(sendable);
   const last = messages.at(-1);
   if (last && settings.provider === 'anthropic')
@@ -45,7 +53,8 @@ export async function askModel(
   const timer = setTimeout(() => call.abort(), callTimeoutMs);
   try {
     const generated = await generateText({
-      ...PROVIDERS[settings.provider](settings, connection),
+      ...provided,
+      model: wrapLanguageModel({ model: provided.model, middleware: distinctCallIds(history) }),
       system: turn.systemPrompt,
       messages,
       tools: toolSetOf(turn, model),

@@ -5,7 +5,7 @@ import type { Conversation, Turn } from '../turn.ts';
 import { askModel } from './ask-model.ts';
 import type { Failure } from './failure.ts';
 import type { ApiModel } from './index.ts';
-import { messagesOf, toolCallsOf, wellFormed, withDistinctIds } from './messages.ts';
+import { messagesOf, toolCallsOf, wellFormed } from './messages.ts';
 import { settleTools } from './settle-tools.ts';
 
 const FINISHED: TurnEnd = { kind: 'finished' };
@@ -91,7 +91,7 @@ class Dialogue {
     const { reply, usage, said, end } = outcome;
     await this.#turn.endCall(callId, usage, said);
     if (end) return { end };
-    if (reply) this.#add(withDistinctIds(reply, this.#messages));
+    if (reply) this.#add(reply);
     return toolCallsOf(reply ?? undefined).length > 0 ? null : { end: FINISHED };
   }
 

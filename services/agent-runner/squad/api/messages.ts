@@ -1,6 +1,6 @@
 /** The transcript of an `api` model: the AI SDK's messages, with each tool's input as the model wrote it. */
 import { createHash } from 'node:crypto';
-import type { AssistantModelMessage, ModelMessage, ToolCallPart } from 'ai';
+import type { AssistantModelMessage, LanguageModelMiddleware, ModelMessage, ToolCallPart } from 'ai';
 import { z } from 'zod';
 
 /** Some servers take only ids of exactly this length. */
@@ -35,18 +35,28 @@ export function wellFormed(text: string): string {
   return text.replace(LONE_SURROGATE, '\ufffd');
 }
 
-/** Local servers repeat or omit the ids of tool calls, and others refuse a conversation in which they do. */
-export function withDistinctIds(
-  reply: AssistantModelMessage,
-  history: readonly ModelMessage[],
-): AssistantModelMessage {
+/**
+ * Local servers repeat or omit the ids of tool calls. The AI SDK takes two calls with one id for the same call,
+ * so they are told apart before it sees them.
+ */
+export function distinctCallIds(history: readonly ModelMessage[]): LanguageModelMiddleware {
   const taken = new Set(history.flatMap(toolCallsOf).map(({ toolCallId }) => toolCallId));
-  return mapToolCalls(reply, (call) => {
+  const distinct = (given: string): string => {
     const spare = createHash('sha256').update(String(taken.size)).digest('hex').slice(0, CALL_ID_CHARS);
-    const toolCallId = call.toolCallId === '' || taken.has(call.toolCallId) ? spare : call.toolCallId;
-    taken.add(toolCallId);
-    return { ...call, toolCallId };
-  });
+    const id = given === '' || taken.has(given) ? spare : given;
+    taken.add(id);
+    return id;
+  };
+  return {
+    specificationVersion: 'v3',
+    async wrapGenerate({ doGenerate }) {
+      const result = await doGenerate();
+      const content = result.content.map((part) =>
+        part.type === 'tool-call' ? { ...part, toolCallId: distinct(part.toolCallId) } : part,
+      );
+      return { ...result, content };
+    },
+  };
 }
 
 /** A provider would refuse the whole conversation for one malformed call in it. */
