@@ -8,11 +8,11 @@ import { describeWork } from './work.ts';
 export { CONTEXT_TOKENS, PRICE, type Rig, Stage } from './stage.ts';
 
 /** What a squad does whichever engine runs its agents. The stage is returned for tests of that engine alone. */
-export function describeSquadBehaviour(rig: Rig): Stage {
+export function describeSquadBehaviour(rig: Rig, includes = (_part: string): boolean => true): Stage {
   const stage = new Stage(rig);
-  describe('work', () => describeWork(stage));
-  describe('limits', () => describeLimits(stage));
-  describe('memory', () => describeMemory(stage, rig.callsPerLongTurn));
-  describe('troubles', () => describeTroubles(stage));
+  if (includes('work')) describe('work', () => describeWork(stage));
+  if (includes('limits')) describe('limits', () => describeLimits(stage));
+  if (includes('memory')) describe('memory', () => describeMemory(stage, rig.callsPerLongTurn));
+  if (includes('troubles')) describe('troubles', () => describeTroubles(stage));
   return stage;
 }
