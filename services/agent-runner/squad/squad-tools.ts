@@ -34,7 +34,7 @@ export function squadTools(agent: Pick<SquadAgent, 'type' | 'specialization'>, h
 }
 
 export function toolError(message: string): ToolOutcome {
-  return { text: JSON.stringify({ error: message }), isError: true, endsTurn: false };
+  return { text: message, isError: true, endsTurn: false };
 }
 
 function fitted(callId: string): string {

@@ -60,7 +60,7 @@ test('bad tool calls are answered as errors, and the others are carried out', as
 
   expect(await mission.atRest()).toMatchObject({ status: 'completed' });
   const texts = mission.calls[2]?.results.map((result) => result.text);
-  const expected = ['no such tool.*listTasks', 'not a JSON object', 'too large', 'title', 'fine.txt', '.'];
+  const expected = ['no such tool.*listTasks', 'not a JSON object', 'too large', 'title', 'success', '.'];
   expect(texts).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
 

@@ -41,7 +41,7 @@ class Dialogue {
   readonly #turn: Turn;
   readonly #conversation: Conversation;
   readonly #messages: ModelMessage[];
-  #stored: Promise<void> = Promise.resolve();
+  #storedCount: number;
   #isOpened = false;
 
   /** Adds to `messages` as it goes. */
@@ -50,6 +50,7 @@ class Dialogue {
     this.#turn = turn;
     this.#conversation = conversation;
     this.#messages = messages;
+    this.#storedCount = messages.length;
   }
 
   async run(): Promise<Stop> {
@@ -57,7 +58,7 @@ class Dialogue {
     await this.#settle();
     let stop: Stop | null = null;
     while (!stop) stop = (await this.#step()) ?? (await this.#settle());
-    await this.#stored;
+    await this.#store();
     return stop;
   }
 
@@ -65,10 +66,10 @@ class Dialogue {
     const calls = toolCallsOf(this.#messages.at(-1));
     if (calls.length === 0) return null;
     // The reply is durable before any of its effects, or a resumed agent would not know of them.
-    await this.#stored;
+    await this.#store();
     const replyId = `${this.#conversation.sessionId}.${this.#messages.length - 1}`;
     const { results, endsTurn } = await settleTools(this.#turn.tools, calls, replyId);
-    this.#add(results);
+    this.#messages.push(results);
     if (endsTurn) return { end: FINISHED };
     await this.#turn.checkpointIfDue();
     return null;
@@ -91,7 +92,7 @@ class Dialogue {
     const { reply, usage, said, end } = outcome;
     await this.#turn.endCall(callId, usage, said);
     if (end) return { end };
-    if (reply) this.#add(reply);
+    if (reply) this.#messages.push(reply);
     return toolCallsOf(reply ?? undefined).length > 0 ? null : { end: FINISHED };
   }
 
@@ -101,12 +102,14 @@ class Dialogue {
       : await this.#turn.openingMessage(this.#conversation);
     this.#isOpened = true;
     const isModelsTurn = this.#messages.length > 0 && this.#messages.at(-1)?.role !== 'assistant';
-    if (news !== '' || !isModelsTurn) this.#add({ role: 'user', content: wellFormed(news) || 'Go on.' });
+    if (news !== '' || !isModelsTurn)
+      this.#messages.push({ role: 'user', content: wellFormed(news) || 'Go on.' });
   }
 
-  /** Stores in the background, so that a model call need not wait for it. */
-  #add(message: ModelMessage): void {
-    this.#messages.push(message);
-    this.#stored = this.#conversation.append([message]);
+  /** Each append is a transaction, so messages gather until an effect or the end of the turn needs them durable. */
+  async #store(): Promise<void> {
+    const unstored = this.#messages.slice(this.#storedCount);
+    this.#storedCount = this.#messages.length;
+    await this.#conversation.append(unstored);
   }
 }
