@@ -17,7 +17,7 @@ const BUDGET_RULE = 'must be a number of dollars above 0, and at most 1000000';
 export const limitsSchema = z.object({
   maxBudgetUsd: z.number(BUDGET_RULE).positive(BUDGET_RULE).max(1_000_000, BUDGET_RULE),
   maxTokens: wholeLimit(1e12).describe('In and out, cached input included.'),
-  maxAgents: wholeLimit(1000).describe('The Director and every Specialist, but no outside worker.'),
+  maxAgents: wholeLimit(1000).describe('The Director and the Specialists that it spawns.'),
   maxTurns: wholeLimit(1_000_000).describe('How often its agents may be set to work, in all.'),
 });
 export type Limits = z.infer<typeof limitsSchema>;

@@ -154,6 +154,14 @@ test('an outage is waited out for as long as the provider asks, and costs no tur
   expect(await read()).toMatchObject({ status: 'running', turnsUsed: 0 });
 });
 
+test('calls that break off, at an unknown cost, do count as turns', async () => {
+  await startCoordinator();
+  const { director, read } = await startMission();
+  await must(BEGIN_CALL, { lease: director.lease, callId: 'broken' });
+  await director.end({ kind: 'outage', reason: 'It broke off.' });
+  expect(await read()).toMatchObject({ turnsUsed: 1, caveats: [expect.stringContaining('cut off')] });
+});
+
 test('a parked agent stops at a checkpoint, and cancelling ends every lease', async () => {
   await startCoordinator();
   const { missionId, director, delegate, steer, tasks } = await startMission();

@@ -56,7 +56,6 @@ export async function startSpecialist(terminal: Terminal, order: SpecialistOrder
   const { api, hints, json } = terminal;
   const task = order.task === undefined ? undefined : checkedText('task', order.task);
   await requireRole(api, order.type);
-  await requireRoom(terminal, order.mission ?? 'default');
   const interrupts = catchInterrupts();
   const wanted = { type: 'specialist', specialization: order.type, hosted: true };
   const { agentId, missionId } = await api.create(
@@ -125,13 +124,6 @@ async function requireRole(api: ApiClient, role: Role): Promise<void> {
   if (role !== 'director' || lacking.length === 0) return;
   const roles = lacking.map((offer) => offer.role).join(', ');
   console.error(`These Specialists cannot run: ${roles}. ${inert(lacking[0]?.problem ?? '')}`);
-}
-
-async function requireRoom({ api, hints }: Terminal, id: string): Promise<void> {
-  const { status, agentCount, limits, missionId } = await readMission(api, id);
-  if (hasMissionEnded(status) || agentCount < limits.maxAgents) return;
-  const raise = hints.mission('resume', missionId, ` --max-agents ${2 * agentCount}`);
-  throw new Error(`The mission is at its limit of ${limits.maxAgents} agents. To raise it: ${raise}`);
 }
 
 export function checkedText(name: string, text: string): string {

@@ -17,7 +17,7 @@ import type { Bus } from '#kit';
 import type { Coordinator, Serve } from '../coordinator.ts';
 import { renewLease } from '../leases.ts';
 import { addAgent, setParked } from '../rules/agents.ts';
-import { agentLimitReached } from '../rules/limits.ts';
+
 import { agentById, findAgent } from '../rules/squad.ts';
 import { saveProgress } from '../store/context.ts';
 import { viewOf } from '../store/views.ts';
@@ -34,8 +34,7 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
     const created = accept({ agentId, missionId, agentToken: hosted ? undefined : tokenOf(bus, agentId) });
     return missions.change(missionId, [agentId], ({ squad }) => {
       if (agentById(squad, agentId)) return created;
-      const limit = hosted ? agentLimitReached(squad.mission) : null;
-      if (limit) return refuse(409, `The mission is at a limit. ${limit.detail}`);
+
       const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, outside: !hosted });
       return added.ok ? created : added;
     });

@@ -25,7 +25,7 @@ export interface Recruit {
   outside: boolean;
 }
 
-/** The caller sees to `maxAgents`, since what follows from it depends on who asks. */
+/** `maxAgents` is there to stop a model that spawns, so those that the operator adds do not count. */
 export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Recruit): Result<AgentRecord> {
   const { mission, now } = squad;
   const ended = refusalIfEnded(squad);
@@ -36,7 +36,7 @@ export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Rec
   const number = (mission.namesTaken[role] ?? 0) + 1;
   mission.namesTaken[role] = number;
   if (leads) mission.directorId = agentId;
-  if (!outside) mission.agentCount++;
+  if (leads || parentId !== null) mission.agentCount++;
   const agent: AgentRecord = {
     agentId,
     missionId: mission.missionId,

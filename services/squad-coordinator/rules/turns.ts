@@ -62,7 +62,8 @@ export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
   const turn = releaseLease(squad, agent);
   if (!turn) return;
   // A turn that cost nothing because of the provider, or a pause, is not held against the mission.
-  if (turn.paidCalls === 0 && end.kind !== 'crashed' && end.kind !== 'finished') squad.mission.turnsUsed--;
+  if (turn.paidCalls + turn.openCalls === 0 && end.kind !== 'crashed' && end.kind !== 'finished')
+    squad.mission.turnsUsed--;
   agent.hasMoreToDo ||= end.kind !== 'finished' && !turn.isOver;
   agent.crashes = end.kind === 'crashed' ? agent.crashes + 1 : turn.paidCalls > 0 ? 0 : agent.crashes;
   agent.outages = (turn.paidCalls > 0 ? 0 : agent.outages) + Number(end.kind === 'outage');
