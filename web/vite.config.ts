@@ -7,8 +7,16 @@ const gateway = `http://127.0.0.1:${process.env.AGORA_PORT ?? 8080}`;
 export default defineConfig({
   plugins: [react(), tailwindcss()],
   resolve: { conditions: ['agora-source', ...defaultClientConditions] },
-  // The budget that counts is the gzipped size, which a test holds.
-  build: { outDir: '../dist/web', emptyOutDir: true, chunkSizeWarningLimit: 700 },
+  build: {
+    outDir: '../dist/web',
+    emptyOutDir: true,
+    // The budget that counts is the gzipped size, which a test holds.
+    chunkSizeWarningLimit: 700,
+    // Contracts only define things, so each page need load only those that it uses.
+    rolldownOptions: {
+      treeshake: { moduleSideEffects: [{ test: /[\\/]contracts[\\/].*\.ts$/, sideEffects: false }] },
+    },
+  },
   server: {
     port: 3000,
     strictPort: true,

@@ -54,7 +54,7 @@ function AgentRow({ mission, selected, agent }: TreeProps & { agent: SquadAgent 
     <PlaceLink to={{ agent: agentId }} isCurrent={agentId === selected} className={ROW}>
       <span className="flex items-center justify-between gap-2">
         <span className="truncate font-semibold">{name}</span>
-        <AgentStatus agent={agent} />
+        <AgentStatus mission={mission} agent={agent} />
       </span>
       {task && <span className="block truncate">{task.title}</span>}
       {delay && <span className="block text-xs text-warn">Tries again at {formatMoment(delay.until)}</span>}
@@ -77,7 +77,9 @@ export function isDone({ status }: SquadAgent): boolean {
 }
 
 /** An agent that was told to park is still working until its model call ends. */
-export function AgentStatus({ agent }: { agent: SquadAgent }): ReactNode {
+export function AgentStatus({ mission, agent }: { mission: MissionView; agent: SquadAgent }): ReactNode {
+  const wasCutShort = mission.status === 'cancelled' && taskOf(mission, agent)?.status !== 'completed';
+  if (wasCutShort && agent.status === 'completed') return <StatusBadge status="cancelled" />;
   if (isDone(agent) || agent.status === 'working') return <StatusBadge status={agent.status} />;
   return <StatusBadge status={agent.parked ? 'parked' : agent.delay ? 'delayed' : agent.status} />;
 }

@@ -50,7 +50,7 @@ function AgentDetails({ mission, agent }: { mission: MissionView; agent: SquadAg
     <section aria-label={name} className="space-y-3 border-b border-line p-4">
       <div className="flex items-center gap-2">
         <h2 className="truncate text-base font-semibold">{name}</h2>
-        <AgentStatus agent={agent} />
+        <AgentStatus mission={mission} agent={agent} />
         {canPark && (
           <button
             type="button"

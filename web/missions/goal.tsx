@@ -4,10 +4,11 @@ import { Badge } from '../ui/badge.tsx';
 import { Moment } from './labels.tsx';
 import { LongText } from './long-text.tsx';
 
-const HEADING_CHARS = 50;
+const HEADING_CHARS = 54;
 
 export function headingOf({ missionId, title }: Mission): string {
-  return missionId === DEFAULT_MISSION_ID ? 'Default mission' : excerpt(title, HEADING_CHARS);
+  if (missionId === DEFAULT_MISSION_ID) return 'Default mission';
+  return excerpt(title, HEADING_CHARS).replace(/ \S{0,15}…$/, '…');
 }
 
 /** The goal and its amendments, unless the page's title has already said it all. */
@@ -19,11 +20,14 @@ export function Goal({ mission }: { mission: Mission }): ReactNode {
     ...amendments.map((each, index) => ({ ...each, version: goalVersion - amendments.length + index + 1 })),
   ];
   return (
-    <ol aria-label="Goal" className="card divide-y divide-line">
+    <ol
+      aria-label="Goal"
+      className="card grid grid-cols-[1fr_auto] gap-x-4 divide-y divide-line sm:grid-cols-[auto_minmax(0,1fr)_auto]"
+    >
       {versions.map(({ version, text, createdAt }) => (
         <li
           key={version}
-          className="grid grid-cols-[1fr_auto] items-baseline gap-x-4 gap-y-1.5 px-4 py-2.5 sm:grid-cols-[7rem_minmax(0,1fr)_auto]"
+          className="col-span-full grid grid-cols-subgrid items-baseline gap-y-1.5 px-4 py-2.5"
         >
           <span>
             <Badge tone={version > 1 && version === goalVersion ? 'accent' : 'neutral'}>

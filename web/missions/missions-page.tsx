@@ -58,13 +58,6 @@ function Missions(): ReactNode {
               )
             }
           </Loaded>
-          <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
-            Tasks and agents that name no mission join the{' '}
-            <Link to="/missions/$id" params={{ id: 'default' }} className="link">
-              default mission
-            </Link>
-            .
-          </p>
         </Panel>
       </div>
     </Page>

@@ -23,9 +23,11 @@ const LIMIT_WORDS: Record<string, string> = {
   maxTurns: 'the turn limit',
 };
 
-/** The coordinator names limits as the API does, and this as the forms do. */
+/** The coordinator writes limits and dollars as the API does, and this as the page does. */
 export function plainly(detail: string): string {
-  return detail.replace(/\bmax[A-Z]\w+/g, (name) => LIMIT_WORDS[name] ?? name);
+  return detail
+    .replace(/\bmax[A-Z]\w+/g, (name) => LIMIT_WORDS[name] ?? name)
+    .replace(/\$\d+\.\d\b/g, (amount) => `${amount}0`);
 }
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });

@@ -2,7 +2,7 @@
 import { callTool, type Reply, type Script, type View } from '../../infra/demo/scripted-model.ts';
 
 export const AMENDMENT = 'Also say how a human can beat it.';
-/** What the Director's answer to the amendment costs, at the price below, apart from its input. */
+/** 30 cents at the price below, which is several times all the other calls together. */
 const COSTLY_USAGE = { input: 4000, output: 20_000 };
 
 export function agentsFileFor(modelUrl: string): string {
@@ -13,7 +13,7 @@ export function agentsFileFor(modelUrl: string): string {
     base_url: "${modelUrl}/v1"
     model: scripted-model
     concurrency: 4
-    price: { input: 3, output: 15 }
+    price: { input: 0.5, output: 15 }
 squad:
   default: { agent: scripted, context_tokens: 200000 }
 `;
