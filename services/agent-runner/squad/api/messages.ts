@@ -49,7 +49,7 @@ export function distinctCallIds(history: readonly ModelMessage[]): LanguageModel
   };
   return {
     specificationVersion: 'v3',
-    async wrapGenerate({ doGenerate }): ReturnType<typeof doGenerate> {
+    async wrapGenerate({ doGenerate }): Promise<Awaited<ReturnType<typeof doGenerate>>> {
       const result = await doGenerate();
       const content = result.content.map((part) =>
         part.type === 'tool-call' ? { ...part, toolCallId: distinct(part.toolCallId) } : part,
