@@ -56,7 +56,7 @@ export interface View extends ModelRequest, HttpRequest {
   results: ToolResult[];
   /** The tasks that `userText` lists, each as it was last listed. */
   tasks: { taskId: string; version: number; status: string; title: string }[];
-  /** The mail that `userText` announces, oldest first. */
+  /** The mail that `userText` announces, oldest first, and then any that came as the answer of waitForMail. */
   mail: { from: string; subject: string; messageId: string }[];
   /** Announced mail that readMessage has not been called for. */
   unreadMail: View['mail'];
@@ -77,7 +77,7 @@ export function viewOf(request: ModelRequest, http: HttpRequest): View {
   const userText = userTextIn(steps);
   const spokeAt = steps.findLastIndex(({ kind }) => kind === 'assistant' || kind === 'call');
   const [, director, specialist] = ROLE.exec(request.system) ?? [];
-  const mail = mailIn(userText);
+  const mail = mailIn(userText, resultsOf('waitForMail'));
   const read = new Set(resultsOf('readMessage').map(({ input }) => input.messageId));
   return {
     ...request,
@@ -133,11 +133,14 @@ function tasksIn(text: string): View['tasks'] {
   return [...new Map(listed.map((task) => [task.taskId, task])).values()];
 }
 
-function mailIn(text: string): View['mail'] {
+function mailIn(text: string, waits: ToolResult[]): View['mail'] {
   const listed = [...text.matchAll(MAIL)].map(([, from = '', subject = '', messageId = '']) => ({
     from,
     subject,
     messageId,
   }));
-  return [...new Map(listed.map((mail) => [mail.messageId, mail])).values()];
+  const answered = waits
+    .flatMap(({ json }) => json?.notifications ?? [])
+    .map(({ from, type, id }) => ({ from, subject: type, messageId: id }));
+  return [...new Map([...listed, ...answered].map((mail) => [mail.messageId, mail])).values()];
 }

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { openTerminal } from '../../local/logs/terminal.ts';
 import { readSettings } from '../../local/settings.ts';
 import { up } from '../../local/up.ts';
+import { stopRequest } from '../terminal/stop-request.ts';
 
 const MAX_RUNNERS = 64;
 
@@ -22,15 +23,6 @@ export function registerUp(program: Command): void {
       const terminal = openTerminal({ verbose: verbose ?? false });
       await up(readSettings(process.env), { runners, without }, terminal, stopRequest());
     });
-}
-
-/** Repeats change nothing: npm passes on a Ctrl-C that we have already had, and stopping is bounded anyway. */
-function stopRequest(): AbortSignal {
-  const request = new AbortController();
-  // A program that starts us with an IPC channel takes us along when it dies.
-  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => request.abort());
-  process.channel?.unref();
-  return request.signal;
 }
 
 function parseRunners(text: string): number {

@@ -14,6 +14,12 @@ export interface Access<Login extends string> {
   passwords: Record<Login, string>;
 }
 
+const accessFile = (folder: string): string => join(folder, 'access.json');
+
+export function readAccess(folder: string): Access<string> | null {
+  return readJsonFile(accessFile(folder), accessSchema);
+}
+
 /** A server's port and passwords, kept beside its data. The port changes only if another program has taken it. */
 export async function settleAccess<Login extends string>(
   folder: string,
@@ -21,13 +27,12 @@ export async function settleAccess<Login extends string>(
   reservedPort: number,
 ): Promise<Access<Login>> {
   mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-  const file = join(folder, 'access.json');
-  const before = readJsonFile(file, accessSchema);
+  const before = readAccess(folder);
   const passwords = Object.fromEntries(
     logins.map((login) => [login, before?.passwords[login] ?? newPassword()]),
   );
   const port = await pickPort({ preferred: before?.port, reserved: reservedPort });
-  writeJsonFile(file, { port, passwords });
+  writeJsonFile(accessFile(folder), { port, passwords });
   return { port, passwords: passwords as Record<Login, string> };
 }
 

@@ -1,0 +1,173 @@
+/**
+ * A throwaway stack for squads, whose only model is on loopback. It shares nothing with the user's own but the
+ * installed servers. Its runners are started apart from `agora up`, so that one that is killed stays dead.
+ */
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { down } from '../local/down.ts';
+import { serverEnv } from '../local/environment.ts';
+import { serverFolder } from '../local/home.ts';
+import { planStack } from '../local/plan.ts';
+import { pickPort } from '../local/ports.ts';
+import { type Child, describeExit, launch } from '../local/process/child.ts';
+import type { Program } from '../local/process/program.ts';
+import { readAccess } from '../local/servers/access.ts';
+import { findBinary, provideBinary } from '../local/servers/locate.ts';
+import { CLI_ENTRY, serviceProgram } from '../local/services.ts';
+import { readSettings, type Settings } from '../local/settings.ts';
+import { readStatus, type Status } from '../local/status.ts';
+import type { View } from './scripted-model.ts';
+import { KEY_VARIABLE } from './scripted-roles.ts';
+
+const WISHES = { runners: 0, without: ['history', 'postgres', 'analyst', 'game-engine'] };
+const UP_WITHIN_MS = 120_000;
+const DOWN_WITHIN_MS = 40_000;
+const MAX_LOG_CHARS = 100_000;
+
+interface LoggedChild extends Child {
+  /** The end of what it has printed. */
+  log(): string;
+}
+
+export interface PrivateRunner extends LoggedChild {
+  label: string;
+  pid: number;
+  /** Its HOME, and its TMPDIR. */
+  home: string;
+}
+
+export class PrivateStack {
+  readonly url: string;
+  readonly #settings: Settings;
+  readonly #user: Settings;
+  readonly #runners: PrivateRunner[] = [];
+  readonly #children: Child[] = [];
+  #runnerCount = 0;
+  #isRemoved = false;
+
+  private constructor(settings: Settings, user: Settings) {
+    this.url = settings.url;
+    this.#settings = settings;
+    this.#user = user;
+  }
+
+  /** Starts nothing yet. `variables` are added to its scrubbed environment. */
+  static async create(variables: NodeJS.ProcessEnv = {}, parent = tmpdir()): Promise<PrivateStack> {
+    const user = readSettings(process.env);
+    const port = await pickPort({ reserved: user.port });
+    const home = mkdtempSync(join(parent, 'agora-private-'));
+    const env = {
+      ...serverEnv(process.env),
+      HOME: home,
+      AGORA_HOME: home,
+      AGORA_TOOLS: user.tools,
+      AGORA_PORT: String(port),
+      AGORA_DETECT_CLIS: 'false',
+      ...variables,
+    };
+    return new PrivateStack({ ...readSettings(env), workDir: home }, user);
+  }
+
+  /** Installs the servers that are missing, in the user's environment, which knows their proxies and mirrors. */
+  async install(say: (message: string) => void, signal?: AbortSignal): Promise<void> {
+    for (const server of planStack(WISHES).servers) {
+      const folder = serverFolder(this.#settings.home, server.name);
+      if ((await findBinary(server, server.requirement(folder), this.#user)).binary) continue;
+      say(`${server.title} is missing. Installing it needs the network, this once.`);
+      await provideBinary(server, folder, { settings: this.#user, signal, onProgress: say });
+    }
+  }
+
+  /** Starts the servers, the coordinator and the gateway. After they have died, it does so on the same data. */
+  async start(): Promise<void> {
+    const { home, env } = this.#settings;
+    const program: Program = {
+      name: 'up',
+      label: 'agora up',
+      command: process.execPath,
+      args: [CLI_ENTRY, 'up', `--runners=${WISHES.runners}`, `--without=${WISHES.without.join(',')}`],
+      cwd: home,
+      env,
+      fd3: 'ipc',
+      stop: { stage: 'server', signal: 'SIGTERM', graceMs: DOWN_WITHIN_MS },
+      probe: async () => {
+        if (!up.log().includes('Agora is ready')) throw new Error(up.log());
+      },
+      readyWithinMs: UP_WITHIN_MS,
+      parseLine: (text, stream) => ({ level: stream === 'stderr' ? 'error' : 'info', text }),
+    };
+    const up = this.#launch(program);
+    await untilReady(program.label, up);
+    if (!this.status().mongodb_url) throw new Error(`Squads need MongoDB, which did not start.\n${up.log()}`);
+  }
+
+  status(): Status {
+    return readStatus(this.#settings.home);
+  }
+
+  /** `config` is what its agora.yaml holds. */
+  async startRunner(config: object): Promise<PrivateRunner> {
+    const label = `runner-${++this.#runnerCount}`;
+    const home = join(this.#settings.home, label);
+    mkdirSync(home);
+    writeFileSync(join(home, 'agora.yaml'), JSON.stringify(config));
+    const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'nats')) ?? {};
+    const program = await serviceProgram(
+      { name: 'agent-runner', label },
+      { ...this.#settings, workDir: home },
+      {
+        HOME: home,
+        TMPDIR: home,
+        NATS_URL: `nats://agora:${passwords?.agora}@${this.#settings.host}:${port}`,
+        AGORA_SERVICES: 'gateway,agent-runner,squad-coordinator',
+        [KEY_VARIABLE]: dummyKeyOf(label),
+      },
+    );
+    const child = this.#launch(program);
+    const runner = { ...child, label, home, pid: child.identity?.pid ?? Number.NaN };
+    this.#runners.push(runner);
+    await untilReady(label, child);
+    return runner;
+  }
+
+  /** The runner that made this model call. Each has a dummy key of its own. */
+  callerOf({ headers }: View): PrivateRunner {
+    const key = headers['x-api-key'] ?? headers.authorization?.replace('Bearer ', '');
+    const runner = this.#runners.find(({ label }) => dummyKeyOf(label) === key);
+    if (!runner) throw new Error("The call came from none of this stack's runners.");
+    return runner;
+  }
+
+  async killRunners(): Promise<void> {
+    await Promise.all(this.#runners.map((runner) => runner.kill()));
+  }
+
+  /** Ends every process, also during a start, and deletes the data. */
+  async remove(): Promise<void> {
+    this.#isRemoved = true;
+    await this.killRunners();
+    await Promise.all(this.#children.map((child) => child.stop()));
+    await down(this.#settings.home);
+    await rm(this.#settings.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  #launch(program: Program): LoggedChild {
+    if (this.#isRemoved) throw new Error('The stack has been removed.');
+    let log = '';
+    const child = launch(program, (line) => {
+      log = `${log}${line}\n`.slice(-MAX_LOG_CHARS);
+    });
+    this.#children.push(child);
+    return { ...child, log: () => log };
+  }
+}
+
+async function untilReady(label: string, child: Child): Promise<void> {
+  if (!(await child.becomesReady())) throw new Error(describeExit(label, await child.exited));
+}
+
+function dummyKeyOf(label: string): string {
+  return `dummy-key-of-${label}`;
+}
