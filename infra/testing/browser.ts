@@ -3,6 +3,8 @@ import which from 'which';
 import { provideDebianChromium } from './debian-chromium.ts';
 
 const PROGRAM_NAMES = [
+  // The same engine without a browser's own interface, which costs much of the processor's time.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
@@ -45,7 +47,13 @@ export async function openTab(
   browser: Browser,
   options: BrowserContextOptions & { baseURL: string },
 ): Promise<Tab> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, locale: 'en-GB', ...options });
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 900 },
+    locale: 'en-GB',
+    // With no GPU, the processor draws every frame of an animation.
+    reducedMotion: 'reduce',
+    ...options,
+  });
   page.setDefaultTimeout(ACTION_TIMEOUT_MS);
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(String(error)));

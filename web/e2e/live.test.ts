@@ -4,7 +4,7 @@ import { discsOn, setUpArena } from '../testing/arena.ts';
 const arena = setUpArena();
 
 test('minimax against random starts in one click, plays out live, and is in history after a restart', async () => {
-  const { page, errors } = await arena.open('/');
+  const { page, errors } = await arena.open('/', { reducedMotion: 'no-preference' });
   await page.getByText('No results yet').waitFor();
   // Watched from inside the page, so that a busy machine cannot miss a step.
   const discCounts = await page.evaluateHandle(() => {
