@@ -32,6 +32,7 @@ beforeAll(async () => {
     agents: AGENTS,
     files: GATED_BOT_FILES,
     env: { AGORA_RUNNER_SLOTS: '1', MY_API_KEY: KEY },
+    without: ['mongodb', 'analyst'],
   });
   arena = new Arena(stack.url);
 });

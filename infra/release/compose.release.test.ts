@@ -92,6 +92,11 @@ describe('docker-compose.yml with no .env', () => {
 });
 
 describe('.env', () => {
+  let shared: string;
+  beforeAll(async () => {
+    shared = await freshCheckout();
+  });
+
   test.each([
     ['ANTHROPIC_API_KEY', ['agent-runner']],
     ['A_NAME_OF_THE_USERS_OWN', ['agent-runner']],
@@ -101,7 +106,7 @@ describe('.env', () => {
     ['DATABASE_URL', []],
     ['MONGODB_URL', []],
   ])('%s reaches only %j', async (name, readers) => {
-    const compose = await readCompose(await freshCheckout(), { [name]: 'the-secret' });
+    const compose = await readCompose(shared, { [name]: 'the-secret' });
     const holders = CONTAINERS.filter((container) =>
       JSON.stringify(compose[container]).includes('the-secret'),
     );

@@ -1,8 +1,9 @@
 /** Every way of getting Agora without Docker ends in a stack that serves the dashboard and plays a match. */
-import { readdir, rm, writeFile } from 'node:fs/promises';
+import { readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { packageRoot } from '#kit';
 import { scratchFolder } from '#testing/run';
 import { pickPort } from '../local/ports.ts';
 import { freshCheckout, shellEnv } from './testing/checkout.ts';
@@ -60,6 +61,8 @@ test('npm start on a fresh clone', async () => {
 
 test('the tarball of npm pack, installed outside the checkout', async () => {
   const checkout = await freshCheckout();
+  // Packing builds from scratch with the packages at hand. The other two tests install them.
+  await symlink(join(packageRoot, 'node_modules'), join(checkout, 'node_modules'));
   const { stdout: tarball } = await inFolder(checkout)`npm pack --silent`;
   await expectWorkingInstall(join(checkout, tarball), checkout);
 });

@@ -30,7 +30,7 @@ export class Tournament {
   }
 
   async until(expected: object): Promise<TournamentView> {
-    await expect.poll(() => this.view(), { timeout: PATIENCE_MS, interval: 100 }).toMatchObject(expected);
+    await expect.poll(() => this.view(), { timeout: PATIENCE_MS, interval: 250 }).toMatchObject(expected);
     return this.view();
   }
 

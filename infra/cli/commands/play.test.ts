@@ -34,7 +34,11 @@ left (X) wins with four in a row.`;
 let stack: Stack;
 
 beforeAll(async () => {
-  stack = await startStack({ agents: AGENTS, env: { AGORA_TOKEN: 'a-token-for-the-play-tests' } });
+  stack = await startStack({
+    agents: AGENTS,
+    env: { AGORA_TOKEN: 'a-token-for-the-play-tests' },
+    without: ['mongodb', 'analyst'],
+  });
 });
 
 afterAll(() => stack?.stop());

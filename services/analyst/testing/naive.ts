@@ -1,26 +1,41 @@
 /** A search too plain to be wrong, and late positions that it can manage. */
 import fc from 'fast-check';
-import { CELLS, type Moves, openColumns, winningCells, winningColumns } from '#contracts';
+import {
+  ALL_COLUMNS,
+  CELLS,
+  type Moves,
+  openColumns,
+  playerAt,
+  winningCells,
+  winningColumns,
+} from '#contracts';
 
-const known = new Map<string, { sign: number; plies: number }>();
+interface Outcome {
+  sign: number;
+  plies: number;
+}
+
+const known = new Map<string, Outcome>();
 
 /** The result for the player to move, and the plies until then. */
-export function naiveSolve(moves: Moves): { sign: number; plies: number } {
+export function naiveSolve(moves: Moves): Outcome {
+  const columns = ALL_COLUMNS.map(() => '');
+  for (const [ply, column] of moves.entries()) columns[column] += playerAt(ply);
+  const key = columns.join();
+  const outcome = known.get(key) ?? search(moves);
+  known.set(key, outcome);
+  return outcome;
+}
+
+function search(moves: Moves): Outcome {
   if (winningCells(moves)) return { sign: -1, plies: 0 };
   if (moves.length === CELLS) return { sign: 0, plies: 0 };
   if (winningColumns(moves).length > 0) return { sign: 1, plies: 1 };
-  const key = [0, 1, 2, 3, 4, 5, 6]
-    .map((column) => moves.flatMap((move, ply) => (move === column ? ply % 2 : [])).join(''))
-    .join();
-  const worth = ({ sign, plies }: { sign: number; plies: number }): number => sign * (100 - plies);
-  const result =
-    known.get(key) ??
-    openColumns(moves)
-      .map((column) => naiveSolve([...moves, column]))
-      .map(({ sign, plies }) => ({ sign: 0 - sign, plies: plies + 1 }))
-      .reduce((best, other) => (worth(other) > worth(best) ? other : best));
-  known.set(key, result);
-  return result;
+  const worth = ({ sign, plies }: Outcome): number => sign * (100 - plies);
+  return openColumns(moves)
+    .map((column) => naiveSolve([...moves, column]))
+    .map(({ sign, plies }) => ({ sign: 0 - sign, plies: plies + 1 }))
+    .reduce((best, other) => (worth(other) > worth(best) ? other : best));
 }
 
 /** Unfinished positions of this ply. Both sides avoid winning and losing while they can, so that much is left open. */
