@@ -8,6 +8,7 @@ export default defineConfig({
     ...base.test,
     include: ['services/**/*.clis.test.ts'],
     exclude: ['**/node_modules/**'],
-    unstubEnvs: true,
+    // These tests move TMPDIR, and the runner's modules remember the first one that they see.
+    isolate: true,
   },
 });

@@ -8,6 +8,7 @@ export default defineConfig({
     ...base.test,
     include: ['{infra,services,web}/**/*.sdk.test.ts'],
     exclude: ['**/node_modules/**'],
-    unstubEnvs: true,
+    // These tests move TMPDIR, and the runner's modules remember the first one that they see.
+    isolate: true,
   },
 });

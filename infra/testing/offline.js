@@ -1,5 +1,6 @@
 /** Runs tests with no network but loopback. */
 import { spawnSync } from 'node:child_process';
+import { isBuilt } from '../local/bootstrap/build.js';
 import { npmStep, root } from '../local/bootstrap/checkout.js';
 
 const LOOPBACK_UP = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
@@ -16,7 +17,8 @@ const NAMESPACES = [
 
 /** Builds, installs the servers but those in `without`, and only then cuts off the network. */
 export async function testOffline({ config, without, otherwise }) {
-  await npmStep('Building', ['run', '--silent', 'build:server']);
+  // Another suite may be running from a build that is up to date, so that one is left alone.
+  if (!isBuilt()) await npmStep('Building', ['run', '--silent', 'build:server']);
   await installServers(without);
 
   const namespace = NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
