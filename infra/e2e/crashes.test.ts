@@ -21,6 +21,7 @@ beforeAll(async () => {
     files: GATED_BOT_FILES,
     runners: 2,
     env: { AGORA_DRAIN_MS: '20000' },
+    without: ['mongodb', 'analyst'],
   });
   arena = new Arena(stack.url);
   bus = await connectToStack(stack);
