@@ -1,6 +1,6 @@
 /** Behind `npm run test:sdk`. */
 import { install, isInstalled } from '../local/bootstrap/install.js';
-import { testOffline } from './offline.js';
+import { testOffline } from '../local/bootstrap/offline.js';
 
 if (!isInstalled()) await install();
 await testOffline({

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { npmStep } from '../../local/bootstrap/checkout.js';
 import { install, isInstalled } from '../../local/bootstrap/install.js';
-import { testOffline } from '../../testing/offline.js';
+import { testOffline } from '../../local/bootstrap/offline.js';
 
 async function installClis() {
   const folder = import.meta.dirname;

@@ -1,7 +1,7 @@
 /** Runs tests with no network but loopback. */
 import { spawnSync } from 'node:child_process';
 import { isBuilt } from '../local/bootstrap/build.js';
-import { npmStep, root } from '../local/bootstrap/checkout.js';
+import { npmStep, root } from './checkout.js';
 
 const LOOPBACK_UP = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
 
@@ -32,9 +32,9 @@ export async function testOffline({ config, without, otherwise }) {
 }
 
 async function installServers(without) {
-  const { planStack } = await import('../../dist/infra/local/plan.js');
-  const { provideBinary } = await import('../../dist/infra/local/servers/locate.js');
-  const { readSettings } = await import('../../dist/infra/local/settings.js');
+  const { planStack } = await import('../../../dist/infra/local/plan.js');
+  const { provideBinary } = await import('../../../dist/infra/local/servers/locate.js');
+  const { readSettings } = await import('../../../dist/infra/local/settings.js');
   const options = { settings: readSettings(process.env), onProgress: console.error };
   for (const server of planStack({ runners: 1, without }).servers) {
     // A folder with no data in it, since data would tie the server to the version that wrote it.
