@@ -1,6 +1,6 @@
 /** Runs tests with no network but loopback. */
 import { spawnSync } from 'node:child_process';
-import { isBuilt } from '../local/bootstrap/build.js';
+import { isBuilt } from './build.js';
 import { npmStep, root } from './checkout.js';
 
 const LOOPBACK_UP = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
