@@ -127,6 +127,7 @@ const FILE_TOOLS = {
     file_path: path,
     offset: z.int().min(0).optional().describe('The first line to read, from 1.'),
     limit: z.int().min(1).optional().describe('How many lines to read.'),
+    column: z.int().min(0).optional().describe('Where to go on within the first line, if it was cut.'),
   }),
   Write: tool(EVERYONE, 'Creates or replaces a file. The whole squad and the user see it.', {
     file_path: path,

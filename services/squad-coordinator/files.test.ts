@@ -29,17 +29,33 @@ test('the squad shares its files, and an edit that is asked for again is made on
   await expect(stranger.use('Read', { file_path: 'in/list.txt' })).rejects.toThrow('There is no file');
 });
 
-test.each(['../x', '/etc/passwd', 'a/../../x', '/mission/../x', '~/.ssh/id', 'C:/x', '..\\x'])(
-  'the path %s is refused by every file tool',
-  async (file_path) => {
-    const { missionId, director } = await startMission();
+test('a path that leads out is refused by every file tool', async () => {
+  const { missionId, director } = await startMission();
+  for (const file_path of [
+    '../x',
+    '/etc/passwd',
+    'a/../../x',
+    '/mission/../x',
+    '~/.ssh/id',
+    'C:/x',
+    '..\\x',
+  ]) {
     const input = { file_path, path: file_path, pattern: 'x', content: '', old_string: 'a', new_string: 'b' };
     for (const tool of ['Read', 'Write', 'Edit', 'Glob', 'Grep']) {
       await expect(director.use(tool, input)).rejects.toThrow(/leads out of the mission's files|backslash/);
     }
-    expect(await db().files.countDocuments({ missionId })).toBe(0);
-  },
-);
+  }
+  expect(await db().files.countDocuments({ missionId })).toBe(0);
+});
+
+test('a very long line is read in parts, and the files of an ended mission stay as they are', async () => {
+  const { missionId, director, steer } = await startMission({}, { 'one.json': `${'x'.repeat(12_000)}end` });
+  expect(await director.use('Read', { file_path: 'one.json' })).toContain('offset 1 and column 12000');
+  expect(await director.use('Read', { file_path: 'one.json', column: 12_000 })).toBe('1\tend\n');
+  const worker = await registerWorker(missionId);
+  await steer({ action: 'cancel' });
+  await expect(worker.use('Write', { file_path: 'one.json', content: '' })).rejects.toThrow('has ended');
+});
 
 test('a large binary file comes back as it went in, and only unused chunks expire', async () => {
   const bytes = Buffer.concat([Buffer.from([0]), randomBytes(700_000)]);

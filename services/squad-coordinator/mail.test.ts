@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
-import { TAKE_NOTICES } from '#contracts';
+import { BEGIN_CALL, START_SESSION, TAKE_NOTICES } from '#contracts';
 import {
   claim,
   must,
@@ -70,6 +70,46 @@ test('mail that comes after an agent chose to wait, but before its turn ended, w
   expect(await must(TAKE_NOTICES, { lease: director.lease, stepId: randomUUID() })).toBe('');
   await director.end();
   expect(await (await turnOf('director')).context()).toContain('Just missed you.');
+});
+
+test("the user's answer outlasts a conversation that is dropped before the model has seen it", async () => {
+  const { director, steer } = await startMission();
+  await director.use('askUser', { question: 'Which?' });
+  await director.end();
+  await steer({ action: 'answer', answer: 'The blue one.' });
+  const reading = await turnOf('director');
+  const { notifications } = await reading.use('checkInbox');
+  await reading.use('readMessage', { messageId: notifications[0].id });
+  await reading.end({ kind: 'interrupted' });
+
+  const fresh = await turnOf('director');
+  await must(START_SESSION, { lease: fresh.lease, sessionId: 'new', format: 'f', because: 'It was full.' });
+  expect(await fresh.context(true)).toMatch(/Read the user's mail.*blue one[\s\S]*\[MAIL] From: user/);
+});
+
+test('an agent does not sleep on mail that its model has not seen, and a repeated packet lacks nothing', async () => {
+  const { director, steer } = await startMission();
+  await steer({ action: 'amend', goal: `${'Also this. '.repeat(20)}In French.` });
+  for (const callId of ['same', 'same', 'other']) {
+    expect(await director.call('waitForMail', {}, callId)).toMatchObject({ endsTurn: false });
+  }
+  expect([await director.context(), await director.context()]).toEqual(
+    Array(2).fill(expect.stringContaining('In French.')),
+  );
+  await must(BEGIN_CALL, { lease: director.lease, callId: 'next' });
+  expect(await director.call('waitForMail')).toMatchObject({ endsTurn: true });
+});
+
+test('a worker that has nothing to claim does not hide a stall', async () => {
+  const { missionId, director } = await startMission();
+  await registerWorker(missionId);
+  const task = { title: 't', description: '' };
+  const { taskId } = await director.use('createTask', task);
+  await director.use('createTask', { ...task, dependsOn: [taskId] });
+  await director.use('cancelTask', { taskId });
+  await director.use('waitForMail');
+  await director.end();
+  expect(await (await turnOf('director')).context()).toContain('Nobody is working');
 });
 
 test("an outside worker's wait blocks until mail comes, and a thread keeps its order", async () => {

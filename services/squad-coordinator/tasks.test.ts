@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { beforeEach, expect, test } from 'vitest';
-import { ASSIGN_TASK, CREATE_TASK, DEFAULT_MISSION_ID, READ_TASK, SET_TASK_STATUS } from '#contracts';
-import { ask } from '#kit';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import {
+  ASSIGN_TASK,
+  CREATE_TASK,
+  DEFAULT_MISSION_ID,
+  READ_TASK,
+  ROSTER_BUCKET,
+  SET_TASK_STATUS,
+} from '#contracts';
+import { ask, Bucket } from '#kit';
 import {
   claim,
   must,
@@ -92,6 +99,32 @@ test('work for a superseded version is refused, and work built on it is done aga
   ]);
   expect(await claim(['writer'])).toBeNull();
   expect(await (await turnOf('researcher')).context()).toContain('> Birds.');
+});
+
+test('a task that was rewritten while it was failed must be read again by the agent that gets it back', async () => {
+  const { director, delegate } = await startMission();
+  const taskId = await delegate('writer', 'draft');
+  const writer = await turnOf('writer');
+  await writer.context(true);
+  await must(SET_TASK_STATUS, { taskId, lease: null, status: 'failed' });
+  await expect(writer.use('Write', { file_path: 'late.md', content: '' })).rejects.toThrow('no open task');
+  await director.use('updateTask', { taskId, description: 'Shorter.' });
+  await director.use('assignTask', { taskId, agentId: 'writer-1' });
+  await expect(writer.use('completeTask', { taskId, result: 'Long.' })).rejects.toThrow('for version 1');
+});
+
+test('a role that no runner can fill is refused, with those that can', async () => {
+  const { delegate } = await startMission();
+  const roster = new Bucket(bus(), ROSTER_BUCKET);
+  const offer = { engine: 'api', model: 'm', hasPrice: true } as const;
+  const listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
+  const roles = [
+    { ...offer, role: 'writer' as const, problem: null },
+    { ...offer, role: 'researcher' as const, problem: 'It has no key.' },
+  ];
+  await roster.put('r', { version: 1, runner_id: 'r', ...listing, roles });
+  onTestFinished(() => roster.delete('r'));
+  await expect(delegate('researcher', 'find')).rejects.toThrow('It has no key. The types that can: writer.');
 });
 
 test('a cycle, a forbidden change or too long a text gets a clear error and changes nothing', async () => {

@@ -21,7 +21,7 @@ const SPECIALIST = `- Do the task that you are given, and no more. If it changes
 - Save a checkpoint after each substantial step.
 - Put long output in a file with Write, and keep the result to your main points and the file's name.
 - End with completeTask, or with failTask and what you tried. Text outside a tool call reaches no other agent.
-- If you cannot go on without an answer, ask the Director with sendMessage, then call waitForMail.`;
+- If you cannot go on without an answer, ask the Director with sendMessage, then call waitForMail. Where there is no Director, use askUser.`;
 
 const EVERYONE = `You may be stopped at any moment, and resumed with only your latest checkpoint, your tasks, your mail and the mission's files. So put into a checkpoint all that you would need, and when you resume, look at what is done before you do it again.
 

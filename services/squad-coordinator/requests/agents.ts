@@ -35,7 +35,8 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
     return missions.change(missionId, [agentId], ({ squad }) => {
       if (agentById(squad, agentId)) return created;
 
-      const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, outside: !hosted });
+      const leaseMs = hosted ? undefined : config.AGORA_WORKER_LEASE_MS;
+      const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, leaseMs });
       return added.ok ? created : added;
     });
   });

@@ -14,6 +14,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
       if (!agent.turn || !mayCallModel(squad, agent)) return accept(false);
       await db.calls.insertOne({ ...lease, callId, begunAt: squad.now }, { session });
       agent.turn.openCalls++;
+      agent.turn.hasUnseenMail = false;
       return accept(true);
     }),
   );
@@ -34,6 +35,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
       if (!usage) return accept(null);
       turn.paidCalls++;
       if (usage.isAside) return accept(null);
+      agent.steps++;
       agent.model = usage.model;
       agent.contextTokens = usage.inputTokens + usage.outputTokens;
       turn.lastSaid = said.slice(0, MAX_REMEMBERED_WORDS_CHARS);

@@ -9,7 +9,8 @@ import {
 } from '#contracts';
 import type { Coordinator, Serve } from '../coordinator.ts';
 import { addAgent } from '../rules/agents.ts';
-import { amend, answer, cancel, newMission, pause, resume } from '../rules/missions.ts';
+import { amend, cancel, newMission, pause, resume } from '../rules/missions.ts';
+import { answer } from '../rules/questions.ts';
 import { refusalIfEnded } from '../rules/squad.ts';
 import { changeFiles } from '../store/files.ts';
 import { type Transaction, unknownMission } from '../store/missions.ts';
@@ -25,7 +26,6 @@ export function serveMissions(serve: Serve, { db, missions }: Coordinator): void
         agentId: tx.squad.newId(),
         role: 'director',
         parentId: null,
-        outside: false,
       } as const;
       addAgent(tx.squad, director);
       const stored = await changeFiles(tx, USER, files);

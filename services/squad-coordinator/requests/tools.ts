@@ -1,5 +1,6 @@
 import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, type ToolOutcome } from '#contracts';
 import type { Coordinator, Serve } from '../coordinator.ts';
+import { refusalToWrite } from '../rules/agents.ts';
 import { noteDeed } from '../rules/checkpoints.ts';
 import { narrate } from '../rules/squad.ts';
 import { changeFiles } from '../store/files.ts';
@@ -19,7 +20,8 @@ export function serveTools(serve: Serve, coordinator: Coordinator): void {
     missions.act(lease, [], async (tx, agent) => {
       const recorded = await recordedOutcome(tx, agent, callId);
       if (recorded) return accept(recorded);
-      const saved = await changeFiles(tx, agent.agentId, written, deleted);
+      const saved =
+        refusalToWrite(tx.squad, agent) ?? (await changeFiles(tx, agent.agentId, written, deleted));
       const outcome: ToolOutcome = saved.ok
         ? given
         : {

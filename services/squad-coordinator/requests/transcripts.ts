@@ -4,6 +4,7 @@ import type { Coordinator, Serve } from '../coordinator.ts';
 import { narrate } from '../rules/squad.ts';
 import { LEASE_ENDED } from '../rules/turns.ts';
 import { saveProgress } from '../store/context.ts';
+import { forgetUnseenReads } from '../store/inbox.ts';
 import { FETCH_BATCH, fillPage } from '../store/pages.ts';
 
 export function serveTranscripts(serve: Serve, { db, missions }: Coordinator): void {
@@ -12,6 +13,7 @@ export function serveTranscripts(serve: Serve, { db, missions }: Coordinator): v
       if (agent.sessionId === sessionId) return accept(null);
       if (because !== null) {
         await saveProgress(tx, agent);
+        await forgetUnseenReads(tx, agent);
         narrate(
           tx.squad,
           agent,

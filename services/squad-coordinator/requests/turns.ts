@@ -58,9 +58,13 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
   });
 
   serve(READ_CONTEXT, ({ lease, fresh }) =>
-    missions.act(lease, [], async (tx, agent) =>
-      accept(await showContext(tx, agent, `opening.${lease.epoch}`, fresh || agent.turn?.isResumed === true)),
-    ),
+    missions.act(lease, [], async (tx, agent) => {
+      const { turn } = agent;
+      // What the first packet showed counts as seen, so a repeat cannot tell what is new.
+      const isWhole = fresh || !turn || turn.isResumed || turn.isOpened;
+      if (turn) turn.isOpened = true;
+      return accept(await showContext(tx, agent, `opening.${lease.epoch}`, isWhole));
+    }),
   );
 
   serve(TAKE_NOTICES, async ({ lease, stepId }) => {

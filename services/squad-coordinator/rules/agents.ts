@@ -1,4 +1,4 @@
-import { accept, COORDINATOR, type Result, type Role, refuse } from '#contracts';
+import { accept, COORDINATOR, type Refusal, type Result, type Role, refuse } from '#contracts';
 import { post } from './mail.ts';
 import type { AgentRecord } from './records.ts';
 import {
@@ -16,22 +16,24 @@ import { supervisorOf } from './task-mail.ts';
 /** Outside workers included. In the default mission, only the live ones count. */
 const MAX_AGENTS = 2000;
 /** A worker that holds no task keeps its token for this long without a word. */
-export const WORKER_RETIRES_AFTER_MS = 7 * 24 * 3_600_000;
+const WORKER_RETIRES_AFTER_MS = 7 * 24 * 3_600_000;
 
 export interface Recruit {
   agentId: string;
   role: Role;
   parentId: string | null;
-  outside: boolean;
+  /** For an outside worker, which holds its lease from the start. */
+  leaseMs?: number;
 }
 
 /** `maxAgents` is there to stop a model that spawns, so those that the operator adds do not count. */
-export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Recruit): Result<AgentRecord> {
+export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: Recruit): Result<AgentRecord> {
   const { mission, now } = squad;
   const ended = refusalIfEnded(squad);
   if (ended) return ended;
   if (squad.agents.length >= MAX_AGENTS) return refuse(409, `A mission holds at most ${MAX_AGENTS} agents.`);
   if (role === 'director' && mission.directorId !== null) return refuse(409, 'The mission has its Director.');
+  const outside = leaseMs !== undefined;
   const leads = role === 'director' && !isDefault(squad);
   const number = (mission.namesTaken[role] ?? 0) + 1;
   mission.namesTaken[role] = number;
@@ -57,7 +59,7 @@ export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Rec
     ordinal: nextOrdinal(squad),
     role,
     epoch: 0,
-    leaseUntil: outside ? later(squad, WORKER_RETIRES_AFTER_MS) : null,
+    leaseUntil: outside ? later(squad, leaseMs) : null,
     turn: null,
     dueAt: null,
     hasNews: false,
@@ -68,6 +70,7 @@ export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Rec
     outages: 0,
     reminders: 0,
     seenGoalVersion: mission.goalVersion,
+    steps: 0,
     sessionFormat: null,
     transcriptPages: 0,
     contextTokens: 0,
@@ -81,6 +84,15 @@ export function addAgent(squad: Squad, { agentId, role, parentId, outside }: Rec
 /** A Specialist that was spawned for tasks is done when they are. Others wait for more. */
 export function isDone(squad: Squad, agent: AgentRecord): boolean {
   return agent.parentId !== null && !agent.outside && openTasksOf(squad, agent).length === 0;
+}
+
+/** An answer that was under way when its task or its mission ended must not overwrite what counts now. */
+export function refusalToWrite(squad: Squad, agent: AgentRecord): Refusal | null {
+  // It ended them itself, in the same reply.
+  if (agent.turn?.isOver) return null;
+  return (
+    refusalIfEnded(squad) ?? (isDone(squad, agent) ? refuse(409, 'You have no open task any more.') : null)
+  );
 }
 
 export function setParked(squad: Squad, agent: AgentRecord, parked: boolean): Result<null> {

@@ -9,6 +9,14 @@ export function pauseFor(mission: MissionRecord, pause: Pause): void {
   mission.pause = pause;
 }
 
+/** Something has happened, so a squad that had nothing to do may have again. */
+export function unstall(mission: MissionRecord): void {
+  mission.nudges = 0;
+  if (mission.pause?.reason !== 'stalled') return;
+  mission.status = 'running';
+  mission.pause = null;
+}
+
 export function spendingLimitReached({ limits, spentUsd, tokensUsed }: MissionRecord): Pause | null {
   if (spentUsd >= limits.maxBudgetUsd) {
     return reached('maxBudgetUsd', `It has spent $${spentUsd.toFixed(4)} of its $${limits.maxBudgetUsd}`);

@@ -35,7 +35,7 @@ export function sendMail(
 ): Result<MessageRecord> {
   const address = addressOf(squad, to);
   if (!address.ok) return address;
-  if (sender.turn) sender.turn.hasSentMail = true;
+  if (sender.turn && address.value !== USER) sender.turn.hasSentMail = true;
   return accept(post(squad, { ...letter, type, fromAgent: sender.agentId, toAgent: address.value }));
 }
 

@@ -9,7 +9,7 @@ import {
   refuse,
   USER,
 } from '#contracts';
-import { pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
+import { pauseFor, spendingLimitReached, turnLimitReached, unstall } from './limits.ts';
 import { post } from './mail.ts';
 import type { AgentRecord, MissionRecord } from './records.ts';
 import { isDefault, isOpen, labelOf, listed, refusalIfEnded, type Squad } from './squad.ts';
@@ -18,7 +18,6 @@ import { releaseLease } from './turns.ts';
 const MAX_AMENDMENTS = 50;
 /** All of them are in every context packet. */
 const MAX_AMENDMENTS_CHARS = 2 * MAX_BRIEF_CHARS;
-const MAX_OPEN_QUESTIONS = 10;
 
 const NEVER_ENDS = refuse(
   409,
@@ -78,34 +77,6 @@ export function amend(squad: Squad, text: string): Result<null> {
   return accept(null);
 }
 
-export function ask(squad: Squad, { agentId }: AgentRecord, question: string): Result<string> {
-  const { questions } = squad.mission;
-  if (questions.length >= MAX_OPEN_QUESTIONS) {
-    return refuse(409, `The user has ${MAX_OPEN_QUESTIONS} questions to answer. Wait for mail.`);
-  }
-  const letter = { fromAgent: agentId, toAgent: USER, content: question };
-  const { threadId } = post(squad, { ...letter, type: 'status', priority: 'high' });
-  questions.push({ questionId: threadId, agentId, question, askedAt: squad.now });
-  return accept(threadId);
-}
-
-export function answer(squad: Squad, content: string, questionId?: string): Result<null> {
-  const { mission } = squad;
-  const matching = mission.questions.filter((each) => (questionId ?? each.questionId) === each.questionId);
-  const [question] = matching;
-  if (!question || matching.length > 1) {
-    const open = listed(mission.questions.map((each) => each.questionId));
-    return mission.questions.length === 0
-      ? refuse(409, 'No question is open. To tell the squad something, amend the goal.')
-      : refuse(400, `Give the questionId of an open question: ${open}.`);
-  }
-  mission.questions = mission.questions.filter((each) => each !== question);
-  unstall(mission);
-  const letter = { fromAgent: USER, toAgent: question.agentId, threadId: question.questionId, content };
-  post(squad, { ...letter, type: 'result', priority: 'high' });
-  return accept(null);
-}
-
 export function pause({ mission }: Squad): Result<null> {
   // Any news would end a stall, and the user's pause must outlast that.
   unstall(mission);
@@ -127,14 +98,6 @@ export function resume({ mission, agents }: Squad, limits: Partial<Limits>): Res
     agent.delay = null;
   }
   return accept(null);
-}
-
-/** Something has happened, so a squad that had nothing to do may have again. */
-export function unstall(mission: MissionRecord): void {
-  mission.nudges = 0;
-  if (mission.pause?.reason !== 'stalled') return;
-  mission.status = 'running';
-  mission.pause = null;
 }
 
 export function cancel(squad: Squad): Result<null> {

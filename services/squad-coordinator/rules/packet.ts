@@ -29,6 +29,7 @@ export function packetText(squad: Squad, agent: AgentRecord, packet: Packet): st
   return [
     isWhole && `Your name in this squad is ${agent.name}.`,
     (isWhole || hasNewGoal) && !isDefault(squad) && section('The goal of the mission', goalText(squad)),
+    isWhole && isDefault(squad) && 'This squad has no Director. If you need a decision, use askUser.',
     checkpoint && section('Resuming from checkpoint', checkpointText(checkpoint)),
     ...tasks.map((task) => section('Your task', taskText(squad, task, inputs))),
     agent.type === 'director' && section('The squad', boardText(squad)),

@@ -28,6 +28,10 @@ export interface TurnState {
   /** It has waited, asked or finished, so its model is not to be called again. */
   isOver: boolean;
   isResumed: boolean;
+  /** It has been sent its packet, though that may not have arrived. */
+  isOpened: boolean;
+  /** A tool has shown it mail since its last model call. */
+  hasUnseenMail: boolean;
   hasSentMail: boolean;
   paidCalls: number;
   openCalls: number;
@@ -58,6 +62,8 @@ export interface AgentRecord
   outages: number;
   reminders: number;
   seenGoalVersion: number;
+  /** How many model calls of its conversations have been answered. */
+  steps: number;
   sessionFormat: string | null;
   transcriptPages: number;
   contextTokens: number;
@@ -85,6 +91,8 @@ export interface MessageRecord extends Ordered, Dated<Omit<Message, 'readAt'>, '
   announcedIn: string | null;
   /** It was read in a turn that has not ended well yet. A crash makes it unread again. */
   isReadUnsettled: boolean;
+  /** Its reader's `steps` when it was read. The model sees the text only in the step after. */
+  readAtStep?: number;
   /** Reading it shows this version of a task, or of the goal. */
   shows?: { taskId: string; version: number } | { goalVersion: number };
 }

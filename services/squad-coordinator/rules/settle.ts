@@ -25,7 +25,7 @@ export function settle(squad: Squad, workerLeaseMs: number): void {
   squad.mission.questions = squad.mission.questions.filter(({ agentId }) =>
     squad.agents.some((agent) => agent.agentId === agentId && isLive(agent)),
   );
-  if (!isStuck(squad)) return;
+  if (!isStuck(squad, later(squad, -workerLeaseMs))) return;
   nudge(squad);
   for (const agent of squad.agents) derive(squad, agent);
 }
@@ -66,14 +66,16 @@ function dueAtOf({ mission, now }: Squad, agent: AgentRecord): Date | null {
 }
 
 /** Everyone waits for mail that nobody will send. */
-function isStuck({ mission, agents, tasks }: Squad): boolean {
+function isStuck(squad: Squad, heardSince: Date): boolean {
+  const { mission, agents, tasks } = squad;
   if (mission.status !== 'running' || mission.directorId === null || mission.questions.length > 0)
     return false;
-  const hasOpenTasks = tasks.some(isOpen);
+  const hasFreeTask = tasks.some((task) => task.status === 'pending' && blockersOf(squad, task).length === 0);
+  const mayStillWork = (worker: AgentRecord): boolean =>
+    openTasksOf(squad, worker).some(({ isBriefed }) => isBriefed) ||
+    (hasFreeTask && isLive(worker) && worker.lastHeartbeat > heardSince);
   return !agents.some((agent) =>
-    agent.outside
-      ? isLive(agent) && hasOpenTasks
-      : agent.parked || agent.dueAt !== null || agent.leaseUntil !== null,
+    agent.outside ? mayStillWork(agent) : agent.parked || agent.dueAt !== null || agent.leaseUntil !== null,
   );
 }
 

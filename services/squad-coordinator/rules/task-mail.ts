@@ -28,7 +28,7 @@ export function brief(squad: Squad, task: TaskRecord, assignee: AgentRecord): vo
     threadId: taskId,
     shows: { taskId, version },
     content: [
-      `${isRewritten ? 'Your task has changed' : 'Your task'}: ${title}`,
+      `${isRewritten ? 'Your task, as rewritten' : 'Your task'}: ${title}`,
       description,
       inputs,
       `Task ${taskId}, version ${version}.`,

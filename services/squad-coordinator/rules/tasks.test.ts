@@ -12,8 +12,8 @@ import { assignTask, changeStatus, createTask, rewriteTask } from './tasks.ts';
 function newSquad(): Squad {
   const mission = newMission({ missionId: 'm', goal: 'g', owner: null, ordinal: 1, limits: {} }, new Date(0));
   const squad = emptySquad(mission);
-  addAgent(squad, { agentId: 'd', role: 'director', parentId: null, outside: false });
-  addAgent(squad, { agentId: 's', role: 'general', parentId: 'd', outside: false });
+  addAgent(squad, { agentId: 'd', role: 'director', parentId: null });
+  addAgent(squad, { agentId: 's', role: 'general', parentId: 'd' });
   return squad;
 }
 

@@ -99,7 +99,8 @@ export function assignTask(
   task.status = 'assigned';
   task.assignedTo = assignee.agentId;
   task.result = null;
-  task.seenVersion = task.version;
+  // The assignee may know an earlier version, and has yet to be shown this one.
+  task.seenVersion = Math.max(1, task.version - 1);
   task.isBriefed = false;
   return accept(null);
 }
@@ -133,7 +134,9 @@ export function rewriteTask(
   task: TaskRecord,
   { title = task.title, description = task.description, dependsOn }: SquadToolInput<'updateTask'>,
 ): Result<TaskRecord[]> {
-  if (task.status === 'cancelled') return refuse(409, 'The task is cancelled. Create a new one.');
+  // The default mission does not load the completed tasks that may have been built on this one.
+  const isFinal = task.status === 'cancelled' || (task.status === 'completed' && isDefault(squad));
+  if (isFinal) return refuse(409, `The task is ${task.status}. Create a new one.`);
   const refusal = refusalIfEnded(squad) ?? refusalOfDependencies(squad, task, dependsOn ?? []);
   if (refusal) return refusal;
   task.title = title;

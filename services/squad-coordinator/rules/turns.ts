@@ -1,8 +1,9 @@
 /** The turns of an agent that a runner runs. */
-import { accept, COORDINATOR, type Lease, type Result, refuse, type TurnEnd } from '#contracts';
+import { accept, COORDINATOR, type Lease, type Result, refuse, type TurnEnd, USER } from '#contracts';
 import { isDone } from './agents.ts';
 import { pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
 import { post } from './mail.ts';
+import { ask } from './questions.ts';
 import type { AgentRecord, TurnState } from './records.ts';
 import { agentById, later, narrate, openTasksOf, type Squad } from './squad.ts';
 import { supervisorOf } from './task-mail.ts';
@@ -41,6 +42,8 @@ export function beginTurn(
     claimId,
     isOver: false,
     isResumed: agent.mustResume,
+    isOpened: false,
+    hasUnseenMail: false,
     hasSentMail: false,
     paidCalls: 0,
     openCalls: 0,
@@ -66,7 +69,7 @@ export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
     squad.mission.turnsUsed--;
   agent.hasMoreToDo ||= end.kind !== 'finished' && !turn.isOver;
   agent.crashes = end.kind === 'crashed' ? agent.crashes + 1 : turn.paidCalls > 0 ? 0 : agent.crashes;
-  agent.outages = (turn.paidCalls > 0 ? 0 : agent.outages) + Number(end.kind === 'outage');
+  agent.outages = end.kind === 'outage' ? agent.outages + 1 : turn.paidCalls > 0 ? 0 : agent.outages;
   if (turn.isOver) agent.reminders = 0;
   if (end.kind === 'finished' && !turn.isOver) remind(squad, agent, turn);
   if (end.kind === 'outage') delay(squad, agent, end.reason, end.retryAfterMs);
@@ -113,9 +116,13 @@ function remind(squad: Squad, agent: AgentRecord, turn: TurnState): void {
     post(squad, { ...letter, toAgent: agent.agentId, type: 'status', content });
     return;
   }
+  const toAgent = supervisorOf(squad, task);
+  // The user can answer a question, but not mail.
+  const question = `I have stopped without completing the task. How shall I go on? I last said: ${turn.lastSaid}`;
+  if (toAgent === USER && ask(squad, agent, question).ok) return;
   post(squad, {
     ...letter,
-    toAgent: supervisorOf(squad, task),
+    toAgent,
     type: 'error',
     priority: 'high',
     content: `${agent.name} has stopped without completing task ${task.taskId}. Mail it, or reassign the task. It last said: ${JSON.stringify(turn.lastSaid)}`,

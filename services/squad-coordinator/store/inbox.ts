@@ -46,10 +46,10 @@ export async function announce(
 
 export async function markRead(
   { db, session, squad }: Transaction,
-  { agentId }: AgentRecord,
+  { agentId, steps }: AgentRecord,
   filter: Filter<MessageRecord>,
 ): Promise<void> {
-  const read = { $set: { readAt: squad.now, isReadUnsettled: true } };
+  const read = { $set: { readAt: squad.now, isReadUnsettled: true, readAtStep: steps } };
   await db.messages.updateMany({ ...filter, toAgent: agentId, readAt: null }, read, { session });
 }
 
@@ -59,6 +59,18 @@ export async function settleReads(
 ): Promise<void> {
   const settled = [{ $set: { isReadUnsettled: false, readAt: { $ifNull: ['$readAt', squad.now] } } }];
   await db.messages.updateMany({ toAgent: agentId, isReadUnsettled: true }, settled, { session });
+}
+
+/** Mail that was opened after the last model call is in the transcript alone, and would go with it. */
+export async function forgetUnseenReads(
+  { db, session }: Transaction,
+  { agentId, steps }: AgentRecord,
+): Promise<void> {
+  await db.messages.updateMany(
+    { toAgent: agentId, readAtStep: steps },
+    { $set: { readAt: null } },
+    { session },
+  );
 }
 
 /** When a turn is cut short, nobody knows what reached the model. So all that is not settled is new again. */

@@ -4,7 +4,7 @@
  */
 import { type ClientSession, MongoServerError } from 'mongodb';
 import { type Lease, type Refusal, type Result, refuse } from '#contracts';
-import { unstall } from '../rules/missions.ts';
+import { unstall } from '../rules/limits.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
 import { settle } from '../rules/settle.ts';
 import type { Squad } from '../rules/squad.ts';

@@ -23,7 +23,7 @@ import { LEASE_ENDED } from '../rules/turns.ts';
 import type { Transaction } from '../store/missions.ts';
 import { ARENA_TOOLS } from './arena.ts';
 import { CONTEXT_ACTIONS } from './context.ts';
-import { DIRECTOR_ACTIONS } from './direction.ts';
+import { DIRECTOR_ACTIONS, refusalOfRole } from './direction.ts';
 import { recordedOutcome, recordOutcome } from './effects.ts';
 import { FILE_ACTIONS, FILE_LOOKUPS } from './files.ts';
 import { MAIL_ACTIONS } from './mail.ts';
@@ -109,6 +109,8 @@ async function prepare(
     const found = await FILE_LOOKUPS[name]({ db }, caller.missionId, input as never);
     return () => found;
   }
+  const unfilled = name === 'spawnSpecialist' && (await refusalOfRole(bus, input as never));
+  if (unfilled) return () => unfilled;
   if (name === 'waitForMail' && caller.outside) await untilMail(coordinator, caller, input, abandoned);
   return (tx, agent) => ACTIONS[name](tx, agent, input as never);
 }

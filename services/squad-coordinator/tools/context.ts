@@ -12,6 +12,7 @@ export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'
   },
 
   async getContext(tx, agent): Promise<Result<Done>> {
+    if (agent.turn && agent.hasNews) agent.turn.hasUnseenMail = true;
     return accept({ answer: await showContext(tx, agent, 'getContext', true), summary: 'Read its context' });
   },
 

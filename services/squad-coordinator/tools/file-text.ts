@@ -3,8 +3,8 @@ import { Script } from 'node:vm';
 import picomatch from 'picomatch';
 import { accept, missionPath, type Result, refuse, type SquadToolInput, TOOL_PAGE_CHARS } from '#contracts';
 import { messageOf } from '#kit';
+import { pageOf } from './tool.ts';
 
-const MAX_SHOWN_LINE_CHARS = 4000;
 const MAX_MATCHED_LINE_CHARS = 300;
 const MAX_MATCHED_LINES = 1000;
 /** A model's pattern can backtrack for ever, and would stop the whole service. */
@@ -17,18 +17,22 @@ function linesOf(text: string): string[] {
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
 
-export function numberedLines(text: string, offset = 1, limit: number = Number.POSITIVE_INFINITY): string {
+export function numberedLines(
+  text: string,
+  { offset = 1, limit = Number.POSITIVE_INFINITY, column = 0 }: Omit<SquadToolInput<'Read'>, 'file_path'>,
+): string {
   const lines = linesOf(text);
   const first = Math.max(1, offset);
-  if (first > lines.length)
-    return lines.length === 0 ? 'The file is empty.' : `The file has ${lines.length} lines.`;
-  let shown = '';
-  for (let number = first; number <= lines.length; number++) {
-    const line = lines[number - 1] ?? '';
-    const most = number === first ? TOOL_PAGE_CHARS : MAX_SHOWN_LINE_CHARS;
-    const row = `${number}\t${line.length > most ? `${line.slice(0, most)}… (cut, of ${line.length} characters)` : line}\n`;
-    if (number > first && (number - first >= limit || shown.length + row.length > TOOL_PAGE_CHARS)) {
-      return `${shown}The file has ${lines.length} lines. Go on with offset ${number}.`;
+  const size = `The file has ${lines.length} lines.`;
+  if (first > lines.length) return size;
+  const start = pageOf(lines[first - 1] ?? '', column);
+  let shown = `${first}\t${start.text}\n`;
+  if (start.nextOffset)
+    return `${shown}The line is cut. Go on with offset ${first} and column ${start.nextOffset}.`;
+  for (let number = first + 1; number <= lines.length; number++) {
+    const row = `${number}\t${lines[number - 1]}\n`;
+    if (number - first >= limit || shown.length + row.length > TOOL_PAGE_CHARS) {
+      return `${shown}${size} Go on with offset ${number}.`;
     }
     shown += row;
   }

@@ -9,25 +9,25 @@ import {
   type SquadToolInput,
   TOOL_PAGE_CHARS,
 } from '#contracts';
-import type { FileRecord } from '../rules/records.ts';
+import { refusalToWrite } from '../rules/agents.ts';
+import type { AgentRecord, FileRecord } from '../rules/records.ts';
 import { type Access, findFile, listFiles, readBytes, writeBytes } from '../store/files.ts';
+import type { Transaction } from '../store/missions.ts';
 import { edited, matchingLines, matchingPaths, numberedLines } from './file-text.ts';
 import { type Actions, type Done, fitting } from './tool.ts';
 
 export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
-  async Write(tx, { agentId }, { file_path, content }): Promise<Result<Done>> {
-    const written = await writeBytes(tx, agentId, file_path, Buffer.from(content));
+  async Write(tx, agent, { file_path, content }): Promise<Result<Done>> {
+    const written = await writeText(tx, agent, file_path, content);
     return written.ok
       ? accept({ answer: { success: true }, summary: `Write ${file_path}`, hasEffect: true })
       : written;
   },
 
-  async Edit(tx, { agentId, missionId }, input): Promise<Result<Done>> {
-    const text = await readText(tx, missionId, input.file_path);
+  async Edit(tx, agent, input): Promise<Result<Done>> {
+    const text = await readText(tx, agent.missionId, input.file_path);
     const changed = text.ok ? edited(text.value, input, MAX_FILE_BYTES) : text;
-    const written = changed.ok
-      ? await writeBytes(tx, agentId, input.file_path, Buffer.from(changed.value))
-      : changed;
+    const written = changed.ok ? await writeText(tx, agent, input.file_path, changed.value) : changed;
     const summary = `Edit ${input.file_path}`;
     return written.ok ? accept({ answer: { success: true }, summary, hasEffect: true }) : written;
   },
@@ -42,11 +42,9 @@ type Lookups = {
 };
 
 export const FILE_LOOKUPS: Lookups = {
-  async Read(access, missionId, { file_path, offset, limit }): Promise<Result<Done>> {
+  async Read(access, missionId, { file_path, ...part }): Promise<Result<Done>> {
     const text = await readText(access, missionId, file_path);
-    return text.ok
-      ? accept({ answer: numberedLines(text.value, offset, limit), summary: `Read ${file_path}` })
-      : text;
+    return text.ok ? accept({ answer: numberedLines(text.value, part), summary: `Read ${file_path}` }) : text;
   },
 
   async Glob(access, missionId, { pattern, path }): Promise<Result<Done>> {
@@ -96,6 +94,15 @@ async function select(
     atAnyDepth,
   );
   return paths.ok ? accept(files.filter(({ path }) => paths.value.includes(path))) : paths;
+}
+
+async function writeText(
+  tx: Transaction,
+  agent: AgentRecord,
+  path: string,
+  text: string,
+): Promise<Result<null>> {
+  return refusalToWrite(tx.squad, agent) ?? writeBytes(tx, agent.agentId, path, Buffer.from(text));
 }
 
 async function readText(access: Access, missionId: string, path: string): Promise<Result<string>> {

@@ -1,7 +1,8 @@
 import { accept, excerpt, PREVIEW_CHARS, type Result, refuse, USER } from '#contracts';
+import { noteDeed } from '../rules/checkpoints.ts';
 import { sendMail, takeIn } from '../rules/mail.ts';
-import { ask } from '../rules/missions.ts';
 import type { Inbox } from '../rules/packet.ts';
+import { ask } from '../rules/questions.ts';
 import type { MessageRecord } from '../rules/records.ts';
 import { later, nameOf, type Squad } from '../rules/squad.ts';
 import { announce, markRead, settleReads } from '../store/inbox.ts';
@@ -14,6 +15,7 @@ type Names = 'checkInbox' | 'readMessage' | 'sendMessage' | 'getThread' | 'waitF
 
 export const MAIL_ACTIONS: Actions<Names> = {
   async checkInbox(tx, agent): Promise<Result<Done>> {
+    if (agent.turn && agent.hasNews) agent.turn.hasUnseenMail = true;
     const inbox = await announce(tx, agent, 'checkInbox', 'all');
     return accept({
       answer: inboxAnswer(tx.squad, inbox),
@@ -27,6 +29,10 @@ export const MAIL_ACTIONS: Actions<Names> = {
     if (!message) return refuse(404, `You have no mail ${messageId}. checkInbox lists what is unread.`);
     await markRead(tx, agent, { messageId });
     takeIn(squad, agent, message);
+    if (agent.turn) agent.turn.hasUnseenMail = true;
+    // The user's words must outlast the conversation, whatever the agent puts in its checkpoints.
+    if (message.fromAgent === USER && !message.readAt)
+      noteDeed(agent, `Read the user's mail ${messageId}: ${message.content}`);
     const { fromAgent: from, toAgent: to, type, threadId, priority, createdAt } = message;
     const { text: content, ...rest } = pageOf(message.content, offset);
     const fromName = nameOf(squad, from);
@@ -62,9 +68,11 @@ export const MAIL_ACTIONS: Actions<Names> = {
     // A worker has no turns. That it waits again shows that it has dealt with what it read.
     if (agent.outside) await settleReads(tx, agent);
     const inbox = await announce(tx, agent, squad.newId(), agent.outside ? 'all' : 'new');
-    if (inbox.count > 0 || agent.outside) {
-      return accept({ answer: inboxAnswer(squad, inbox), summary: inbox.count > 0 ? 'Has mail' : '' });
-    }
+    if (!agent.turn) return accept({ answer: inboxAnswer(squad, inbox), summary: '' });
+    agent.turn.hasUnseenMail ||= inbox.count > 0;
+    // No agent sleeps on mail that its model has not seen. A repeat would find none, so this is recorded.
+    if (agent.turn.hasUnseenMail)
+      return accept({ answer: inboxAnswer(squad, inbox), summary: '', hasEffect: true });
     agent.wakeAt = timeoutSeconds === undefined ? null : later(squad, timeoutSeconds * 1000);
     return accept({ answer: { waiting: true }, summary: 'Waiting for mail', endsTurn: true });
   },
