@@ -7,6 +7,8 @@ export const serviceNameSchema = z.enum([
   'history',
   'analyst',
   'squad-coordinator',
+  'playground',
+  'a2a-gateway',
 ]);
 export type ServiceName = z.infer<typeof serviceNameSchema>;
 export const SERVICE_NAMES = serviceNameSchema.options;

@@ -1,4 +1,15 @@
 export { aborted, childController, onAbort, pause, Tasks } from './async.ts';
+export {
+  backendConfigSchema,
+  delegatedToken,
+  delegatorOf,
+  findBackend,
+  offerAddress,
+  PASS_HEADER,
+  type Pass,
+  passHeaders,
+  passOf,
+} from './backend.ts';
 export { Bucket } from './bucket.ts';
 export { Bus } from './bus.ts';
 export { Channel } from './channel.ts';

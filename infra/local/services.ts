@@ -38,6 +38,12 @@ export const SERVICES: Record<ServiceName, ServiceTraits> = {
   history: { needs: ['nats', 'postgres'], stopStage: 'core', inherit: serviceEnv },
   analyst: { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
   'squad-coordinator': { needs: ['nats', 'mongodb'], stopStage: 'core', inherit: serviceEnv },
+  playground: { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
+  'a2a-gateway': {
+    needs: ['nats', 'postgres'],
+    stopStage: 'intake',
+    inherit: (env) => serviceEnv(env, ['AGORA_PLAYGROUND_TOKEN']),
+  },
 };
 
 export interface Replica {

@@ -10,6 +10,8 @@ export interface StackOptions extends SandboxOptions {
   runners?: number;
   /** Services and servers to leave out. MongoDB, unless this says otherwise. */
   without?: string[];
+  /** The playground and the a2a-gateway run only when a test asks for them. */
+  meeting?: boolean;
 }
 
 export interface Stack extends Pick<Sandbox, 'url' | 'dir' | 'home' | 'env' | 'agora'> {
@@ -26,7 +28,8 @@ export interface Stack extends Pick<Sandbox, 'url' | 'dir' | 'home' | 'env' | 'a
 
 /** Runs the built `agora up`, and resolves once it is ready. If it exits instead, the error holds its output. */
 export async function startStack(options: StackOptions = {}): Promise<Stack> {
-  const { runners = 1, without = ['mongodb'] } = options;
+  const { runners = 1, meeting = false } = options;
+  const without = [...(options.without ?? ['mongodb']), ...(meeting ? [] : ['playground', 'a2a-gateway'])];
   const { dispose, up, ...sandbox } = await createSandbox(options);
   const runs: UpProcess[] = [];
 

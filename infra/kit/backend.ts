@@ -1,0 +1,80 @@
+/**
+ * Services that speak HTTP behind the gateway. Each listens on a port of its own choosing, and says so when
+ * asked over NATS. It serves only requests that bear a pass, so that no web page can go around the gateway.
+ */
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { hostname } from 'node:os';
+import { z } from 'zod';
+import { accept, type RequestSpec, type Result, request, type ServiceName } from '#contracts';
+import type { Bus } from './bus.ts';
+import { ask, respond } from './requests.ts';
+
+export const PASS_HEADER = 'agora-pass';
+const DELEGATED_PREFIX = 'agd_';
+
+export const backendConfigSchema = z.object({
+  /** 0.0.0.0 in a container, which the gateway then finds by its host name. */
+  AGORA_BACKEND_HOST: z.string().default('127.0.0.1'),
+});
+
+const passSchema = z.object({
+  /** The client's, as far as the gateway can tell. */
+  address: z.string(),
+  /** Where the client reaches Agora, with no slash at the end. */
+  origin: z.string(),
+});
+export type Pass = z.infer<typeof passSchema>;
+
+function addressRequest(service: ServiceName): RequestSpec<null, string> {
+  return { ...request(service, 'address', z.null(), z.url()), timeoutMs: 1000 };
+}
+
+/** Tells whoever asks that this replica listens there, until the signal aborts. */
+export function offerAddress(
+  bus: Bus,
+  service: ServiceName,
+  { address, port }: { address: string; port: number },
+  signal: AbortSignal,
+): Promise<void> {
+  const host = ['0.0.0.0', '::'].includes(address) ? hostname() : address;
+  const url = `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+  return respond(bus, addressRequest(service), signal, async () => accept(url));
+}
+
+/** The origin of any one replica, or a 503 that names the service. */
+export function findBackend(bus: Bus, service: ServiceName): Promise<Result<string>> {
+  return ask(bus, addressRequest(service), null);
+}
+
+export function passHeaders(bus: Bus, pass: Pass): Record<string, string> {
+  return { [PASS_HEADER]: signed(bus, 'pass', JSON.stringify(pass)) };
+}
+
+/** Null for a request that none of our services sent. */
+export function passOf(bus: Bus, headers: IncomingHttpHeaders): Pass | null {
+  const text = verified(bus, 'pass', String(headers[PASS_HEADER]));
+  return text === null ? null : passSchema.parse(JSON.parse(text));
+}
+
+/** Stands for a caller among our own services, so that none of them keeps or passes on its key. */
+export function delegatedToken(bus: Bus, callerId: string): string {
+  return DELEGATED_PREFIX + signed(bus, 'caller', callerId);
+}
+
+/** The id of the caller for whom the token stands, or null. */
+export function delegatorOf(bus: Bus, token: string): string | null {
+  return token.startsWith(DELEGATED_PREFIX)
+    ? verified(bus, 'caller', token.slice(DELEGATED_PREFIX.length))
+    : null;
+}
+
+function signed(bus: Bus, purpose: string, text: string): string {
+  return `${Buffer.from(text).toString('base64url')}.${bus.link.secretFor(`${purpose} ${text}`)}`;
+}
+
+function verified(bus: Bus, purpose: string, given: string): string | null {
+  const text = Buffer.from(given.split('.')[0] ?? '', 'base64url').toString();
+  const [a, b] = [Buffer.from(given), Buffer.from(signed(bus, purpose, text))];
+  return a.length === b.length && timingSafeEqual(a, b) ? text : null;
+}

@@ -1,0 +1,4 @@
+import { runService } from '#kit';
+import { playground } from './app.ts';
+
+await runService(playground);
