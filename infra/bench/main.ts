@@ -3,9 +3,10 @@ import { cpus } from 'node:os';
 import { Command } from 'commander';
 import { benchGrading } from './grading.ts';
 import { benchSolver, DEFAULT_SETS } from './solver.ts';
+import { benchSquads } from './squads.ts';
 
 const program = new Command('npm run bench --')
-  .argument('[suites...]', 'which to run, of solver and grading', ['solver', 'grading'])
+  .argument('[suites...]', 'which to run, of solver, grading and squads', ['solver', 'grading', 'squads'])
   .option('--sets <folder>', "the folder of Pascal Pons' test sets, which the solver suite needs")
   .option('--only <sets>', 'which of them, apart by commas; L1_R2:50 takes the first 50', DEFAULT_SETS)
   .option('--weak', 'solve only for win, draw or loss', false)
@@ -19,6 +20,7 @@ const options = program.opts<{ sets?: string; only: string; weak: boolean; refer
 const SUITES: Record<string, () => Promise<boolean>> = {
   solver: () => benchSolver(options),
   grading: benchGrading,
+  squads: benchSquads,
 };
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}`);

@@ -1,12 +1,11 @@
 /** What agora.yaml holds when every role is filled by the scripted model. */
-import type { Price } from '#contracts';
 
 /** Holds a runner's dummy key. */
 export const KEY_VARIABLE = 'SCRIPTED_MODEL_KEY';
 
 export type EngineKind = 'sdk' | 'api';
 
-const FREE: Price = { input: 0, output: 0 };
+const FREE = { input: 0, output: 0 };
 const CALLS_AT_ONCE = 8;
 
 /** `settings` are added to every role. */
