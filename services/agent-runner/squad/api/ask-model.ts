@@ -13,12 +13,12 @@ import { costOfCall } from '../../jobs/cost.ts';
 import { responseOf } from '../../players/api/generate.ts';
 import { PROVIDERS } from '../../players/api/providers.ts';
 import { fetchFor } from '../../players/api/transport.ts';
+import { estimatedTokens } from '../estimate.ts';
 import type { Turn } from '../turn.ts';
 import { type Failure, failureOfCall } from './failure.ts';
 import type { ApiModel } from './index.ts';
 import { distinctCallIds, mapToolCalls, sendable } from './messages.ts';
 
-const CHARS_PER_TOKEN = 4;
 /** What Anthropic charges for its five-minute cache, as shares of the price of input. */
 const CACHE_WRITE_SHARE = 1.25;
 const CACHE_READ_SHARE = 0.1;
@@ -98,8 +98,8 @@ function answerOf(generated: Generated, model: ApiModel): Answer {
     mapToolCalls(message, (call, index) => ({ ...call, input: generated.toolCalls[index]?.input }));
   // A server that counts nothing must still be held by the limits.
   const tokens = response.tokens ?? {
-    input: tokensIn(generated.request.body),
-    output: tokensIn(message?.content),
+    input: estimatedTokens(generated.request.body),
+    output: estimatedTokens(message?.content),
   };
   const { cacheReadTokens = 0, cacheWriteTokens = 0 } =
     model.settings.provider === 'anthropic' ? generated.usage.inputTokenDetails : {};
@@ -120,10 +120,4 @@ function answerOf(generated: Generated, model: ApiModel): Answer {
     },
     end: fault?.kind === 'provider_unavailable' ? { kind: 'outage', reason: fault.message } : null,
   };
-}
-
-function tokensIn(content: unknown = ''): number {
-  return Math.ceil(
-    (typeof content === 'string' ? content : JSON.stringify(content)).length / CHARS_PER_TOKEN,
-  );
 }

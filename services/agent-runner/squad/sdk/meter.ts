@@ -8,7 +8,7 @@ import { HttpError } from '../../players/api/transport.ts';
 import type { Turn } from '../turn.ts';
 import { BROKEN_OFF, HUNG_UP, type Stop, stopFor, UNREACHABLE } from './failure.ts';
 import { type Consumption, costOf, listPriceOf, promptTokensOf } from './prices.ts';
-import { readReply } from './reply.ts';
+import { consumptionOf, readReply } from './reply.ts';
 import { TOOL_PREFIX } from './tool-server.ts';
 import { forward, type SdkRequest, type Upstream } from './upstream.ts';
 
@@ -93,8 +93,9 @@ export class Meter {
     }
 
     const reply = readReply(body);
-    if (reply.used) {
-      const usage = this.#usageOf(reply.used, reply.model ?? model, model);
+    const used = consumptionOf(reply, request.body);
+    if (used) {
+      const usage = this.#usageOf(used, reply.model ?? model, model);
       const said = isAside || !reply.isComplete ? '' : reply.said;
       await this.#turn.endCall(callId, { ...usage, ...(isAside && { isAside }) }, said);
     }

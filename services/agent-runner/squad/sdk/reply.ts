@@ -1,13 +1,16 @@
 /** Reads what a reply of the Messages API used and said, whether it is streamed, whole or cut short. */
 import { createParser } from 'eventsource-parser';
 import { z } from 'zod';
-import type { Consumption } from './prices.ts';
+import { estimatedTokens } from '../estimate.ts';
+import { type Consumption, promptTokensOf } from './prices.ts';
 
 export interface Reply {
   model: string | null;
   /** Null when the reply ended before it said. */
   used: Consumption | null;
   said: string;
+  /** All that the model wrote: text, thinking and the input of tools. */
+  written: string;
   isComplete: boolean;
 }
 
@@ -28,25 +31,45 @@ const messageSchema = z.object({
   content: z.array(z.object({ text: z.string().default('') })).default([]),
 });
 
+const deltaSchema = z.object({ text: z.string(), thinking: z.string(), partial_json: z.string() }).partial();
+
 const eventSchema = z.discriminatedUnion('type', [
   messageSchema.extend({ type: z.literal('message') }),
   z.object({ type: z.literal('message_start'), message: messageSchema }),
-  z.object({ type: z.literal('content_block_delta'), delta: z.object({ text: z.string() }) }),
+  z.object({ type: z.literal('content_block_delta'), delta: deltaSchema }),
   z.object({ type: z.literal('message_delta'), usage: usageSchema }),
   z.object({ type: z.literal('message_stop') }),
 ]);
 
 export function readReply(body: string): Reply {
-  const reply: Reply = { model: null, used: null, said: '', isComplete: false };
+  const reply: Reply = { model: null, used: null, said: '', written: '', isComplete: false };
   for (const event of eventsIn(body)) {
     const message = event.type === 'message_start' ? event.message : event;
     if ('usage' in message && message.usage) reply.used = updated(reply.used, message.usage);
     if ('model' in message) reply.model = message.model ?? null;
     if ('content' in message) reply.said += message.content.map(({ text }) => text).join('');
-    if (event.type === 'content_block_delta') reply.said += event.delta.text;
+    if (event.type === 'message') reply.written = body;
+    if (event.type === 'content_block_delta') {
+      reply.said += event.delta.text ?? '';
+      reply.written += Object.values(event.delta).join('');
+    }
     if (event.type === 'message' || event.type === 'message_stop') reply.isComplete = true;
   }
   return reply;
+}
+
+/** What a call is charged for. Some gateways report nothing, and a reply that broke off never gave its length. */
+export function consumptionOf({ used, written, isComplete }: Reply, request: string): Consumption | null {
+  if (!used && !isComplete) return null;
+  const reported = used ?? updated(null, {});
+  return {
+    ...reported,
+    input: promptTokensOf(reported) > 0 ? reported.input : estimatedTokens(request),
+    output:
+      isComplete && reported.output > 0
+        ? reported.output
+        : Math.max(reported.output, estimatedTokens(written)),
+  };
 }
 
 function eventsIn(body: string): z.infer<typeof eventSchema>[] {
