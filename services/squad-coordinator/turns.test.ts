@@ -12,6 +12,7 @@ import {
   RENEW_LEASE,
   START_SESSION,
 } from '#contracts';
+import { ask } from '#kit';
 import {
   type Actor,
   claim,
@@ -23,7 +24,7 @@ import {
   useServers,
 } from './testing/rig.ts';
 
-const { db } = useServers();
+const { bus, db } = useServers();
 
 function usage(costUsd: number | null) {
   return { model: 'm', inputTokens: 90, outputTokens: 10, costUsd };
@@ -205,6 +206,8 @@ test('a silent worker loses its task and its token; one with no task keeps its t
   const [idle, busy] = [await registerWorker(missionId), await registerWorker(missionId)];
   const { taskId } = await director.use('createTask', { title: 't', description: '' });
   await busy.use('claimTask', { taskId });
+  // The gateway renews with each call. This one is late, so it may find the lease gone.
+  await ask(bus(), IDENTIFY_WORKER, { token: busy.token });
 
   await expect.poll(tasks).toMatchObject([{ status: 'pending', assignedTo: null }]);
   await expect(must(IDENTIFY_WORKER, { token: busy.token })).rejects.toThrow('409');
