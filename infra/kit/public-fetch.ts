@@ -104,6 +104,9 @@ async function pinnedTo(
 ): Promise<Dispatcher> {
   const { Agent, buildConnector } = await import('undici');
   const agent = new Agent({
+    // `timeoutMs` is the one limit; these would cut in after five minutes.
+    headersTimeout: 0,
+    bodyTimeout: 0,
     connect(target, callback): void {
       const isSecure = target.protocol === 'https:';
       network
