@@ -1,10 +1,14 @@
-/** Key-value buckets in NATS. Their entries expire. */
+/** Key-value buckets in NATS. As a rule their entries expire. */
 import { z } from 'zod';
 import { announcementSchema } from './agents.ts';
+import { storedKeySchema } from './keys.ts';
 
 export interface BucketSpec<Value> {
   name: string;
+  /** 0 for entries that never expire. */
   ttlMs: number;
+  /** Spares each write its fsync, for what a restart of NATS may lose. */
+  isInMemory?: boolean;
   schema: z.ZodType<Value>;
 }
 
@@ -25,4 +29,21 @@ export const LINES_BUCKET = {
   schema: z.object({ version: z.literal(1), ticket: z.int().nullable() }),
 };
 
-export const BUCKETS: readonly BucketSpec<unknown>[] = [ROSTER_BUCKET, IDEMPOTENCY_BUCKET, LINES_BUCKET];
+/** Keys by their ids, hashed. A revoked one is kept, so that it stays refused. */
+export const KEYS_BUCKET = { name: 'KEYS', ttlMs: 0, schema: storedKeySchema };
+
+/** How many requests each key, or address, has made in its current window. */
+export const RATES_BUCKET = {
+  name: 'RATES',
+  ttlMs: 3_600_000,
+  isInMemory: true,
+  schema: z.object({ version: z.literal(1), count: z.int(), ends_at: z.number() }),
+};
+
+export const BUCKETS: readonly BucketSpec<unknown>[] = [
+  ROSTER_BUCKET,
+  IDEMPOTENCY_BUCKET,
+  LINES_BUCKET,
+  KEYS_BUCKET,
+  RATES_BUCKET,
+];

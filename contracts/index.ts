@@ -10,6 +10,7 @@ export * from './export.ts';
 export * from './history.ts';
 export * from './http.ts';
 export * from './jobs.ts';
+export * from './keys.ts';
 export * from './leaderboard.ts';
 export * from './logs.ts';
 export * from './match.ts';

@@ -82,7 +82,11 @@ function listRequest<Input, Item>(
 const ofMission = missionRef.extend(paging);
 const ofAgent = ofMission.extend({ agentId: squadAgentIdSchema.optional() });
 
-export const LIST_MISSIONS = listRequest('missions', z.object(paging), missionSummarySchema);
+export const LIST_MISSIONS = listRequest(
+  'missions',
+  z.object({ ...paging, owner: z.string().optional() }),
+  missionSummarySchema,
+);
 export const LIST_SQUAD_AGENTS = listRequest('agents', ofMission, squadAgentSchema);
 export const LIST_TASKS = listRequest('tasks', ofMission, taskSchema);
 export const LIST_MESSAGES = listRequest(

@@ -10,6 +10,8 @@ export interface Entry<Value> {
   revision: number;
 }
 
+const bound = new WeakMap<object, Map<string, KV>>();
+
 /** A key-value bucket whose entries expire. */
 export class Bucket<Value> {
   readonly #bus: Bus;
@@ -18,6 +20,10 @@ export class Bucket<Value> {
   constructor(bus: Bus, spec: BucketSpec<Value>) {
     this.#bus = bus;
     this.#spec = spec;
+  }
+
+  async get(key: string): Promise<Entry<Value> | null> {
+    return this.#get(await this.#open(), key);
   }
 
   async put(key: string, value: Value): Promise<void> {
@@ -70,7 +76,14 @@ export class Bucket<Value> {
     return value === null ? null : { value, revision: entry.revision };
   }
 
-  #open(): Promise<KV> {
-    return this.#bus.link.jetstream.views.kv(this.#spec.name, { bindOnly: true });
+  /** Binding costs a round trip, so it is done once for each connection. */
+  async #open(): Promise<KV> {
+    const { jetstream } = this.#bus.link;
+    const { name } = this.#spec;
+    const ofLink = bound.get(jetstream) ?? new Map<string, KV>();
+    bound.set(jetstream, ofLink);
+    const bucket = ofLink.get(name) ?? (await jetstream.views.kv(name, { bindOnly: true }));
+    ofLink.set(name, bucket);
+    return bucket;
   }
 }

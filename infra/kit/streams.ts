@@ -62,7 +62,10 @@ export async function declareStreams(manager: JetStreamManager, jetstream: JetSt
       return manager.streams.add(config);
     });
   }
-  for (const { name, ttlMs } of BUCKETS) await jetstream.views.kv(name, { ttl: ttlMs, history: 1 });
+  for (const { name, ttlMs, isInMemory } of BUCKETS) {
+    const storage = isInMemory ? StorageType.Memory : StorageType.File;
+    await jetstream.views.kv(name, { ttl: ttlMs, history: 1, storage });
+  }
 }
 
 /**

@@ -1,20 +1,27 @@
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import { type App, ConfigError, messageOf, type Service } from '#kit';
+import { answerForCallers } from './access/callers.ts';
 import { guardRoutes } from './access/guard.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import type { Gateway, Server } from './gateway.ts';
 import { acceptOnlyJson, MAX_BODY_BYTES } from './json-body.ts';
+import { Ledger } from './keys/ledger.ts';
+import { Rates } from './keys/rates.ts';
+import { KeyStore } from './keys/store.ts';
+import { sweepKeys } from './keys/sweep.ts';
 import { MatchReader } from './match-reader.ts';
 import { sendError } from './problems.ts';
 import { analysisRoutes } from './routes/analysis.ts';
+import { backendRoutes } from './routes/backends.ts';
 import { dashboardRoutes } from './routes/dashboard.ts';
 import { docsRoutes } from './routes/docs.ts';
 import { exportRoutes } from './routes/export.ts';
 import { gameRoutes } from './routes/game.ts';
 import { healthRoutes } from './routes/health.ts';
 import { historyRoutes } from './routes/history.ts';
+import { keyRoutes } from './routes/keys.ts';
 import { leaderboardRoutes } from './routes/leaderboard.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { missionFileRoutes } from './routes/mission-files.ts';
@@ -35,7 +42,10 @@ export const gateway: Service<GatewayConfig> = {
   async assemble({ config, bus, log, signal, run }): Promise<App> {
     const matches = new MatchReader(bus, config.AGORA_SERVICES.includes('history'));
     const tournaments = new TournamentReader(bus, config.AGORA_SERVICES.includes('history'));
-    const server = await buildServer({ config, bus, matches, tournaments, signal }, log);
+    const keys = new KeyStore(bus);
+    const ledger = new Ledger(bus, matches, keys);
+    const parts = { config, bus, matches, tournaments, keys, ledger, rates: new Rates(bus), signal };
+    const server = await buildServer(parts, log);
     const { AGORA_HOST: host, AGORA_PORT: port } = config;
     await server.listen({ host, port }).catch((error: unknown) => {
       throw new ConfigError(
@@ -43,6 +53,8 @@ export const gateway: Service<GatewayConfig> = {
       );
     });
     run(closeOnAbort(server, signal));
+    run(answerForCallers(server, parts));
+    run(sweepKeys(parts));
     return {};
   },
 };
@@ -80,6 +92,8 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     missionFileRoutes,
     squadAgentRoutes,
     taskRoutes,
+    keyRoutes,
+    backendRoutes,
   ]) {
     routes(server, gateway);
   }

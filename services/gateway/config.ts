@@ -33,6 +33,8 @@ export const gatewayConfigSchema = serviceConfigSchema
         'must be true, false, or a list of addresses and ranges such as 10.0.0.0/8',
       )
       .default(false),
+    /** Whether strangers may get a key by themselves although there is a token. */
+    AGORA_OPEN_REGISTRATION: flagSchema.default(false),
     /** Compose's word that the port, though open inside the container, is published to loopback alone. */
     AGORA_PUBLISHED_ON_LOOPBACK: flagSchema.default(false),
   })

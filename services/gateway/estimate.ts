@@ -52,7 +52,7 @@ export function estimateOf(
   };
 }
 
-function callCostOf(
+export function callCostOf(
   { kind, price, has_price }: RosterEntry,
   habits: Habits | undefined,
 ): { callUsd: number | null; basis: string } {

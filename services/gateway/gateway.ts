@@ -8,6 +8,9 @@ import type {
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Bus } from '#kit';
 import type { GatewayConfig } from './config.ts';
+import type { Ledger } from './keys/ledger.ts';
+import type { Rates } from './keys/rates.ts';
+import type { KeyStore } from './keys/store.ts';
 import type { MatchReader } from './match-reader.ts';
 import type { TournamentReader } from './tournament-reader.ts';
 
@@ -25,6 +28,9 @@ export interface Gateway {
   bus: Bus;
   matches: MatchReader;
   tournaments: TournamentReader;
+  keys: KeyStore;
+  ledger: Ledger;
+  rates: Rates;
   /** Aborts when the gateway is told to stop. */
   signal: AbortSignal;
 }

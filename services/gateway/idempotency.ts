@@ -19,7 +19,7 @@ export const idempotencyHeadersSchema = z.looseObject({
 /**
  * Creates something under a new id, or under the id that this request's Idempotency-Key was given before.
  * The key is bound first and `create` is idempotent by id, so a crash between the two loses nothing.
- * Keys of different `scope`, such as those of two workers, have nothing to do with each other.
+ * Keys of different `scope`, such as those of two workers, or of different callers have nothing to do with each other.
  */
 export async function createOnce<Created>(
   bus: Bus,
@@ -30,7 +30,7 @@ export async function createOnce<Created>(
   const given = request.headers['idempotency-key'];
   if (given === undefined) return create(randomUUID());
   const bucket = new Bucket(bus, IDEMPOTENCY_BUCKET);
-  const key = hashOf([request.routeOptions.url, given, ...(scope ? [scope] : [])]);
+  const key = hashOf([request.routeOptions.url, given, ...[scope, request.key?.id].filter(Boolean)]);
   const claim = { version: 1 as const, id: randomUUID(), request_hash: hashOf(request.body ?? null) };
   const { id, request_hash } = await bucket.claim(key, claim);
   if (request_hash !== claim.request_hash) {

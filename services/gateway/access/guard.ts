@@ -1,8 +1,9 @@
 import cookie from '@fastify/cookie';
 import type { FastifyRequest } from 'fastify';
-import { problem } from '#contracts';
+import { problem, type StoredKey } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
 import { ProblemError } from '../problems.ts';
+import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
 import { isOperator } from './operator.ts';
 import { whyForeign } from './origins.ts';
 import { HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
@@ -17,6 +18,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Who calls a route for workers; null for the operator. */
     worker: Worker | null;
+    /** The key that calls a route which its scope opens; null for the operator. */
+    key: StoredKey | null;
   }
 }
 
@@ -32,16 +35,23 @@ const SECURITY_HEADERS = {
   'referrer-policy': 'same-origin',
 };
 
-export async function guardRoutes(server: Server, { config, bus }: Gateway): Promise<void> {
+export async function guardRoutes(server: Server, gateway: Gateway): Promise<void> {
+  const { config, bus } = gateway;
   const token = config.AGORA_TOKEN;
   const exposure = { hasToken: token !== undefined, publicUrl: config.AGORA_PUBLIC_URL };
   await server.register(cookie, { secret: token });
   server.decorateRequest('worker', null);
+  server.decorateRequest('key', null);
   server.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
     const foreign = whyForeign(request.headers, exposure);
     if (foreign) throw new ProblemError(problem(403, foreign));
     if (request.is404 || request.routeOptions.config.open || isOperator(request, token)) return;
+    const secret = keySecretOf(request);
+    if (secret !== undefined) {
+      request.key = await keyForRoute(gateway, request, secret);
+      return;
+    }
     const workerToken = workerTokenOf(request);
     if (workerToken === undefined || !request.routeOptions.config.forWorkers) throw notOperator(request);
     request.worker = await identifyWorker(bus, workerToken);
@@ -55,7 +65,9 @@ export function notOperator(request: FastifyRequest): ProblemError {
     );
   }
   const orWorker = request.routeOptions.config.forWorkers ? ` A worker may call it too. ${HOW_TO_JOIN}` : '';
-  return new ProblemError(problem(401, NEEDS_OPERATOR + orWorker));
+  const scope = scopeOfRoute(request.routeOptions.url);
+  const orKey = scope ? ` A key with the scope "${scope}" will do too.` : '';
+  return new ProblemError(problem(401, NEEDS_OPERATOR + orWorker + orKey));
 }
 
 /** Registers a plugin whose routes are all open. */

@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { GatewayConfig } from '../config.ts';
+import { keySecretOf } from './key.ts';
 import { bearerOf, workerTokenOf } from './worker.ts';
 
 const COOKIE = 'agora_session';
@@ -12,10 +13,17 @@ export function isToken(candidate: string, token: string): boolean {
 }
 
 export function isOperator(request: FastifyRequest, token: string | undefined): boolean {
-  if (token === undefined) return workerTokenOf(request) === undefined;
+  if (token === undefined) return (workerTokenOf(request) ?? keySecretOf(request)) === undefined;
   const bearer = bearerOf(request);
-  if (bearer !== undefined) return isToken(bearer, token);
-  const session = request.unsignCookie(request.cookies[COOKIE] ?? '');
+  return bearer === undefined ? hasSession(request.server, request.headers.cookie) : isToken(bearer, token);
+}
+
+/** Only where there is a token, which signs the cookie. */
+export function hasSession(
+  server: Pick<FastifyInstance, 'parseCookie' | 'unsignCookie'>,
+  cookies = '',
+): boolean {
+  const session = server.unsignCookie(server.parseCookie(cookies)[COOKIE] ?? '');
   return session.valid && Number(session.value) > Date.now();
 }
 

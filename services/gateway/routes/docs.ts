@@ -3,6 +3,7 @@ import swaggerUi from '@fastify/swagger-ui';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { packageVersion } from '#kit';
 import { OPEN, registerOpen } from '../access/guard.ts';
+import { scopeOfRoute } from '../access/key.ts';
 import { asyncApiDocument } from '../asyncapi.ts';
 import type { Server } from '../gateway.ts';
 
@@ -18,6 +19,7 @@ export async function docsRoutes(server: Server): Promise<void> {
       components: {
         securitySchemes: {
           token: { type: 'http', scheme: 'bearer', description: 'AGORA_TOKEN, if set.' },
+          key: { type: 'http', scheme: 'bearer', description: 'A key from POST /api/keys.' },
           worker: {
             type: 'http',
             scheme: 'bearer',
@@ -31,6 +33,8 @@ export async function docsRoutes(server: Server): Promise<void> {
       const { open, forWorkers } = input.route.config ?? {};
       const security: Record<string, string[]>[] = open ? [] : [{ token: [] }];
       if (forWorkers) security.push({ worker: [] });
+      const scope = scopeOfRoute(input.url);
+      if (scope) security.push({ key: [scope] });
       return { url, schema: { ...schema, security } };
     },
   });

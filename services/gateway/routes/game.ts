@@ -5,7 +5,6 @@ import {
   moveRequestSchema,
   PLAY_MOVE,
   problem,
-  START_MATCH,
   startRequestSchema,
   startResponseSchema,
 } from '#contracts';
@@ -13,10 +12,13 @@ import { ask } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../idempotency.ts';
+import { mayCancel, startMatch } from '../keys/matches.ts';
 import { ProblemError, problemResponse, valueOrThrow } from '../problems.ts';
 import { matchParamsSchema } from './params.ts';
 
-export function gameRoutes(server: Server, { bus, matches }: Gateway): void {
+export function gameRoutes(server: Server, gateway: Gateway): void {
+  const { bus, matches } = gateway;
+
   server.post(
     '/api/game/start',
     {
@@ -29,7 +31,7 @@ export function gameRoutes(server: Server, { bus, matches }: Gateway): void {
     },
     (request) =>
       createOnce(bus, request, async (match_id) =>
-        valueOrThrow(await ask(bus, START_MATCH, { match_id, request: request.body })),
+        valueOrThrow(await startMatch(gateway, request.key, match_id, request.body)),
       ),
   );
 
@@ -71,7 +73,8 @@ export function gameRoutes(server: Server, { bus, matches }: Gateway): void {
         response: { 200: gameSchema, ...problemResponse },
       },
     },
-    async ({ params }) => {
+    async ({ params, key }) => {
+      if (key) valueOrThrow(await mayCancel(gateway, key, params.id));
       const cancelled = await ask(bus, CANCEL_MATCH, { match_id: params.id });
       if (cancelled.ok || cancelled.problem.status !== 404) return gameOf(valueOrThrow(cancelled));
       // The engine knows only the log. History may know it as a match that ended long ago.

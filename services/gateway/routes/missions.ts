@@ -3,7 +3,6 @@ import { z } from 'zod';
 import {
   amendmentSchema,
   answerSchema,
-  CREATE_MISSION,
   checkpointSchema,
   LIST_ACTIVITY,
   LIST_CHECKPOINTS,
@@ -26,6 +25,7 @@ import { ask } from '#kit';
 import type { Gateway, Server } from '../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../idempotency.ts';
 import { MAX_TEXT_BODY_BYTES } from '../json-body.ts';
+import { coverLimits, startMission } from '../keys/missions.ts';
 import { pageOf } from '../paging.ts';
 import { problemResponse, valueOrThrow } from '../problems.ts';
 import { readMissionView } from '../squad/read.ts';
@@ -55,7 +55,8 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
       const decoded = valueOrThrow(decodeUploads(uploads));
       return createOnce(bus, request, async (missionId) => {
         const files = await stageFiles(bus, missionId, decoded);
-        return valueOrThrow(await ask(bus, CREATE_MISSION, { missionId, goal, limits, files, owner: null }));
+        const mission = { missionId, goal, limits, files, owner: request.key?.id ?? null };
+        return valueOrThrow(await startMission(gateway, request.key, mission));
       });
     },
   );
@@ -69,7 +70,8 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
         response: { 200: z.array(missionSummarySchema), ...problemResponse },
       },
     },
-    async ({ query }, reply) => pageOf(reply, await ask(bus, LIST_MISSIONS, query)),
+    async ({ query, key }, reply) =>
+      pageOf(reply, await ask(bus, LIST_MISSIONS, { ...query, owner: key?.id })),
   );
 
   server.get(
@@ -85,7 +87,8 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
   );
 }
 
-function steeringRoutes(server: Server, { bus }: Gateway): void {
+function steeringRoutes(server: Server, gateway: Gateway): void {
+  const { bus } = gateway;
   const route = <Body>(
     action: Command['action'],
     summary: string,
@@ -96,8 +99,12 @@ function steeringRoutes(server: Server, { bus }: Gateway): void {
     const schema = { summary, params, headers: idempotencyHeadersSchema, body, response };
     const steer = (request: FastifyRequest, missionId: string): Promise<MissionSummary> => {
       const command = commandOf(request.body as Body);
-      const send = async (commandId: string): Promise<MissionSummary> =>
-        valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
+      const send = async (commandId: string): Promise<MissionSummary> => {
+        if (request.key && command.action === 'resume') {
+          valueOrThrow(await coverLimits(gateway, request.key, missionId, command.limits));
+        }
+        return valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
+      };
       return createOnce(bus, request, send, missionId);
     };
     server.post(`/api/missions/:id/${action}`, { bodyLimit: MAX_TEXT_BODY_BYTES, schema }, (request) =>

@@ -3,8 +3,10 @@ import { z } from 'zod';
 import { hasMissionEnded, problem, READ_MISSION } from '#contracts';
 import { ask, commaListSchema } from '#kit';
 import { notOperator, OPEN } from '../access/guard.ts';
+import { identifyKey, keySecretOf } from '../access/key.ts';
 import { isOperator } from '../access/operator.ts';
 import type { Gateway, Server } from '../gateway.ts';
+import { checkOwner } from '../keys/missions.ts';
 import { ProblemError, valueOrThrow } from '../problems.ts';
 import { ChangesFeed } from '../streams/changes-feed.ts';
 import { EventStream } from '../streams/event-stream.ts';
@@ -100,7 +102,7 @@ function missionStreamRoute(server: Server, { bus, signal }: Gateway): void {
 }
 
 function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void {
-  const { bus, config, matches, tournaments, signal } = gateway;
+  const { bus, matches, tournaments, signal } = gateway;
   const changes = new ChangesFeed(matches.log);
   const tournamentFeeds = new TournamentFeeds(tournaments);
 
@@ -118,8 +120,8 @@ function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void 
       const missionIds = topics
         .flatMap((topic) => idIn(topic, 'mission') ?? [])
         .map((id) => missionRefSchema.parse(id));
-      const wantsMissions = missionIds.length > 0 || topics.includes('missions');
-      if (wantsMissions && !isOperator(request, config.AGORA_TOKEN)) throw notOperator(request);
+      if (topics.includes('missions')) await guardMissions(gateway, request, 'all');
+      else if (missionIds.length > 0) await guardMissions(gateway, request, missionIds);
       // An event's id holds a position for every topic, so that one id resumes them all.
       const positions = resumePositions(request, topics.length);
       const withId = (text: string): string => `id: ${positions.join('-')}\n${text}`;
@@ -155,6 +157,19 @@ function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void 
       return reply;
     },
   );
+}
+
+/** A key may follow its own missions, by their ids. */
+async function guardMissions(
+  gateway: Gateway,
+  request: FastifyRequest,
+  ids: string[] | 'all',
+): Promise<void> {
+  if (isOperator(request, gateway.config.AGORA_TOKEN)) return;
+  const secret = keySecretOf(request);
+  if (secret === undefined) throw notOperator(request);
+  const key = await identifyKey(gateway, secret, ids === 'all' ? null : 'missions');
+  for (const id of ids) valueOrThrow(await checkOwner(gateway, key, id));
 }
 
 function idIn(topic: string, kind: string): string | null {

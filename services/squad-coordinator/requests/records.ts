@@ -45,7 +45,9 @@ export function serveRecords(serve: Serve, { db }: Coordinator): void {
   }
 
   // The default mission is listed once something has happened in it.
-  serve(LIST_MISSIONS, (page) => newestFirst(db.missions, { lastSeq: { $gt: 0 } }, page, missionSummary));
+  serve(LIST_MISSIONS, ({ owner, ...page }) =>
+    newestFirst(db.missions, { lastSeq: { $gt: 0 }, owner }, page, missionSummary),
+  );
   list(LIST_SQUAD_AGENTS, ({ missionId, ...page }) =>
     newestFirst(db.agents, { missionId }, page, (agent) => viewOf(squadAgentSchema, agent)),
   );

@@ -1,0 +1,60 @@
+import type { FastifyRequest } from 'fastify';
+import { accept, type Result, refuse, type Scope, type StoredKey } from '#contracts';
+import type { Gateway } from '../gateway.ts';
+import { REVOKED } from '../keys/ledger.ts';
+import { checkOwner } from '../keys/missions.ts';
+import { looksLikeKey } from '../keys/store.ts';
+import { valueOrThrow } from '../problems.ts';
+import { missionParamsSchema } from '../routes/params.ts';
+import { bearerOf } from './worker.ts';
+
+export const UNKNOWN_KEY = refuse(401, 'That is not a key. The operator makes one with `agora key create`.');
+
+/** The scope with which a key may call a route. No key opens any other. */
+export function scopeOfRoute(url = ''): Scope | null {
+  if (url === '/api/game/start' || url === '/api/game/:id/cancel') return 'play';
+  return url === '/api/missions' || url.startsWith('/api/missions/:id') ? 'missions' : null;
+}
+
+export function keySecretOf(request: FastifyRequest): string | undefined {
+  const bearer = bearerOf(request)?.trim();
+  return bearer && looksLikeKey(bearer) ? bearer : undefined;
+}
+
+export async function admitKey(
+  { rates }: Gateway,
+  key: StoredKey,
+  isCounted: boolean,
+): Promise<Result<unknown>> {
+  if (key.revoked_at) return refuse(401, REVOKED.problem.detail);
+  const limit = key.rate_per_minute;
+  const rule = `This key may make ${limit} ${limit === 1 ? 'request' : 'requests'} a minute.`;
+  return isCounted ? rates.count(key.id, { limit, windowMs: 60_000, rule }) : accept(null);
+}
+
+export function checkScope(key: StoredKey, scope: Scope | null): Result<StoredKey> {
+  if (scope !== null && key.scopes.includes(scope)) return accept(key);
+  const needed = scope === null ? 'the operator' : `the scope "${scope}"`;
+  return refuse(403, `This needs ${needed}. This key's scopes are: ${key.scopes.join(', ')}.`);
+}
+
+/** The key with that secret, if it has the scope. */
+export async function identifyKey(gateway: Gateway, secret: string, scope: Scope | null): Promise<StoredKey> {
+  const key = (await gateway.keys.bySecret(secret)) ?? valueOrThrow<StoredKey>(UNKNOWN_KEY);
+  valueOrThrow(await admitKey(gateway, key, true));
+  return valueOrThrow(checkScope(key, scope));
+}
+
+/** The same for a request's own route. A mission in its path must be the key's. */
+export async function keyForRoute(
+  gateway: Gateway,
+  request: FastifyRequest,
+  secret: string,
+): Promise<StoredKey> {
+  const scope = scopeOfRoute(request.routeOptions.url);
+  const key = await identifyKey(gateway, secret, scope);
+  // A malformed id is refused later, by the same schema.
+  const mission = scope === 'missions' ? missionParamsSchema.safeParse(request.params).data : undefined;
+  if (mission) valueOrThrow(await checkOwner(gateway, key, mission.id));
+  return key;
+}

@@ -1,0 +1,126 @@
+/** The rules of a key's budget, as pure functions. */
+import {
+  accept,
+  DEFAULT_LIMITS,
+  type Hold,
+  type Key,
+  type Limits,
+  type MatchState,
+  playerAt,
+  type Result,
+  type RosterEntry,
+  refuse,
+  type StoredKey,
+} from '#contracts';
+import { callCostOf } from '../estimate.ts';
+
+export const MAX_RUNNING = { match: 10, mission: 10 };
+/** What a match with a paid agent sets aside at a time. */
+export const MATCH_SHARE_USD = 1;
+/** For an agent that reports its costs and has no price, when it has not reported one. */
+const ASSUMED_CALL_USD = 0.05;
+
+export type Share = Pick<Hold, 'usd' | 'call_usd'>;
+
+/** To a billionth, so that ten times 0.1 uses up a budget of 1. */
+function rounded(usd: number): number {
+  return Math.round(usd * 1e9) / 1e9;
+}
+
+function setAsideUsd({ holds }: StoredKey): number {
+  return rounded(holds.reduce((sum, { usd }) => sum + usd, 0));
+}
+
+export function leftUsd(key: StoredKey): number {
+  return Math.max(0, rounded(key.budget_usd - key.spent_usd - setAsideUsd(key)));
+}
+
+export function viewOf(key: StoredKey): Key {
+  const { version, hash, holds, ...shown } = key;
+  return { ...shown, set_aside_usd: setAsideUsd(key) };
+}
+
+export function holdOf({ holds }: StoredKey, id: string): Hold | undefined {
+  return holds.find((hold) => hold.id === id);
+}
+
+export function withHold(key: StoredKey, hold: Hold): StoredKey {
+  const holds = holdOf(key, hold.id)
+    ? key.holds.map((other) => (other.id === hold.id ? hold : other))
+    : [...key.holds, hold];
+  return { ...key, holds };
+}
+
+/** Ends a hold, and charges what was spent under it. */
+export function charged(key: StoredKey, id: string, usd: number): StoredKey {
+  if (!holdOf(key, id)) return key;
+  return {
+    ...key,
+    spent_usd: rounded(key.spent_usd + usd),
+    holds: key.holds.filter((hold) => hold.id !== id),
+  };
+}
+
+export function tooLittleLeft(key: StoredKey, what: string): Result<never> {
+  const account = `of its $${key.budget_usd}, $${key.spent_usd} is spent and $${setAsideUsd(key)} is set aside`;
+  return refuse(403, `This key's budget has $${leftUsd(key)} left, too little for ${what}: ${account}.`);
+}
+
+export function withinDefaults(limits: Partial<Limits>): Result<null> {
+  const raised = (['maxTokens', 'maxAgents', 'maxTurns'] as const).find(
+    (name) => (limits[name] ?? 0) > DEFAULT_LIMITS[name],
+  );
+  return raised ? refuse(403, `A key may set ${raised} to at most ${DEFAULT_LIMITS[raised]}.`) : accept(null);
+}
+
+export function missionShare(key: StoredKey, askedUsd: number | undefined): Result<Share> {
+  const usd = askedUsd ?? Math.min(DEFAULT_LIMITS.maxBudgetUsd, leftUsd(key));
+  if (usd > 0 && usd <= leftUsd(key)) return accept({ usd });
+  return tooLittleLeft(key, askedUsd ? `a maxBudgetUsd of ${askedUsd}` : 'a mission');
+}
+
+function isFree({ kind, price }: RosterEntry): boolean {
+  return (
+    ['builtin', 'human'].includes(kind) || (price !== null && price.input + price.output + price.call === 0)
+  );
+}
+
+export function matchShare(key: StoredKey, a: RosterEntry, b: RosterEntry): Result<Share> {
+  const paid = [a, b].filter((agent) => !isFree(agent));
+  if (!paid[0]) return accept({ usd: 0 });
+  if (!key.paid_agents) {
+    return refuse(
+      403,
+      `"${paid[0].id}" may cost money, and this key may not play paid agents. Choose a built-in one, or ask the operator for a key with --paid-agents.`,
+    );
+  }
+  const unpriced = paid.find((agent) => !agent.has_price);
+  if (unpriced) {
+    return refuse(
+      403,
+      `"${unpriced.id}" has no price, so no budget can cover it. The operator can give it one.`,
+    );
+  }
+  if (leftUsd(key) === 0) return tooLittleLeft(key, 'a match with a paid agent');
+  const callUsd = (agent: RosterEntry): number =>
+    isFree(agent) ? 0 : (callCostOf(agent, undefined).callUsd ?? ASSUMED_CALL_USD);
+  return accept({ usd: Math.min(MATCH_SHARE_USD, leftUsd(key)), call_usd: { X: callUsd(a), O: callUsd(b) } });
+}
+
+/**
+ * A call that timed out or was cut off by a cancel reports no cost, and may be billed all the same. It is
+ * charged at a guess, or a key could spend without end by cancelling.
+ */
+export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, moves }: MatchState): number {
+  if (!call_usd) return 0;
+  const unpriced = spend_a.unpriced_calls * call_usd.X + spend_b.unpriced_calls * call_usd.O;
+  const cutOff = status === 'cancelled' ? call_usd[playerAt(moves.length)] : 0;
+  return rounded(spend_a.known_cost_usd + spend_b.known_cost_usd + unpriced + cutOff);
+}
+
+/** A match that has used up its share takes another, for as long as the key has any budget left. */
+export function toppedUp(key: StoredKey, hold: Hold, costUsd: number): Result<StoredKey> {
+  if (!hold.call_usd || costUsd < hold.usd) return accept(key);
+  const usd = rounded(Math.min(costUsd + MATCH_SHARE_USD, hold.usd + leftUsd(key)));
+  return usd > costUsd ? accept(withHold(key, { ...hold, usd })) : tooLittleLeft(key, 'this match to go on');
+}

@@ -1,0 +1,94 @@
+/** A key's account. Money is set aside before work starts, and settled by looking the work up later. */
+import { accept, type Hold, type Result, refuse, type StoredKey } from '#contracts';
+import type { Bus } from '#kit';
+import type { MatchReader } from '../match-reader.ts';
+import { charged, holdOf, MAX_RUNNING, type Share, withHold } from './budget.ts';
+import type { KeyStore } from './store.ts';
+import { cancelWork, progressOf, type Work } from './work.ts';
+
+/** A hold whose work has not appeared by then was left by a crash. Well past any request's timeout. */
+export const START_WITHIN_MS = 60_000;
+
+export const REVOKED = refuse(403, 'This key has been revoked.');
+
+export interface Commission<Started> extends Work {
+  /** Whether the work has begun before; a refusal if it is not this key's. */
+  hasBegun(): Promise<Result<boolean>>;
+  shareOf(key: StoredKey): Result<Share> | Promise<Result<Share>>;
+  /** Safe to repeat. There is no hold when a request is repeated after its work was settled. */
+  start(hold: Hold | undefined): Promise<Result<Started>>;
+}
+
+export class Ledger {
+  readonly #bus: Bus;
+  readonly #matches: MatchReader;
+  readonly #keys: KeyStore;
+
+  constructor(bus: Bus, matches: MatchReader, keys: KeyStore) {
+    this.#bus = bus;
+    this.#matches = matches;
+    this.#keys = keys;
+  }
+
+  async commission<Started>(key: StoredKey, work: Commission<Started>): Promise<Result<Started>> {
+    await this.settle(key);
+    const held = await this.#keys.change(key.id, (current) => setAside(current, work));
+    if (!held.ok) return held;
+    const started = await work.start(holdOf(held.value, work.id));
+    // After a 5xx the work may have begun all the same, so its hold stays.
+    if (!started.ok && started.problem.status < 500) {
+      await this.#keys.change(key.id, (current) => accept(charged(current, work.id, 0)));
+    }
+    if (!started.ok) return started;
+    // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
+    const after = await this.#keys.byId(key.id);
+    if (!after || after.revoked_at || !holdOf(after, work.id)) await cancelWork(this.#bus, work);
+    return after?.revoked_at ? REVOKED : started;
+  }
+
+  /** Charges what has ended and frees the rest of its share. Work whose service is away stays as it is. */
+  async settle(key: StoredKey): Promise<StoredKey> {
+    if (key.holds.length === 0) return key;
+    const settled = await this.#keys.change(key.id, async (current) => {
+      const found = await Promise.all(
+        current.holds.map((hold) => progressOf(this.#bus, this.#matches, hold)),
+      );
+      let next = current;
+      for (const [place, hold] of current.holds.entries()) {
+        const progress = found[place];
+        if (!progress?.ok) continue;
+        const isOver = progress.value?.hasEnded ?? Date.now() > Date.parse(hold.asked_at) + START_WITHIN_MS;
+        if (isOver) next = charged(next, hold.id, progress.value?.costUsd ?? 0);
+      }
+      return accept(next);
+    });
+    return settled.ok ? settled.value : key;
+  }
+
+  /** Safe to repeat, which also repeats the cancels. */
+  async revoke(id: string): Promise<Result<StoredKey>> {
+    const revoked = await this.#keys.change(id, (key) =>
+      accept({ ...key, revoked_at: key.revoked_at ?? new Date().toISOString() }),
+    );
+    if (!revoked.ok) return revoked;
+    await Promise.all(revoked.value.holds.map((hold) => cancelWork(this.#bus, hold)));
+    return accept(await this.settle(revoked.value));
+  }
+}
+
+async function setAside(key: StoredKey, work: Commission<unknown>): Promise<Result<StoredKey>> {
+  if (key.revoked_at) return REVOKED;
+  const { kind, id } = work;
+  const asked_at = new Date().toISOString();
+  const earlier = holdOf(key, id);
+  if (earlier) return accept(withHold(key, { ...earlier, asked_at }));
+  const hasBegun = await work.hasBegun();
+  if (!hasBegun.ok) return hasBegun;
+  if (hasBegun.value) return accept(key);
+  if (key.holds.filter((hold) => hold.kind === kind).length >= MAX_RUNNING[kind]) {
+    const plural = kind === 'match' ? 'matches' : 'missions';
+    return refuse(429, `A key may have ${MAX_RUNNING[kind]} ${plural} under way. Finish or cancel one.`);
+  }
+  const share = await work.shareOf(key);
+  return share.ok ? accept(withHold(key, { kind, id, asked_at, ...share.value })) : share;
+}

@@ -1,0 +1,109 @@
+/** What a key may do with matches. */
+import {
+  accept,
+  findPlayable,
+  isMoveOwed,
+  type MatchState,
+  playerAt,
+  type Result,
+  ROSTER_BUCKET,
+  refuse,
+  START_MATCH,
+  type StartRequest,
+  type StartResponse,
+  type StoredKey,
+  seatOf,
+} from '#contracts';
+import { ask, Bucket, childController, messageOf } from '#kit';
+import type { Gateway } from '../gateway.ts';
+import { holdOf, matchCostUsd, matchShare, type Share, toppedUp } from './budget.ts';
+import { REVOKED } from './ledger.ts';
+import { cancelWork } from './work.ts';
+
+/** With no key, there is no budget to keep to. */
+export function startMatch(
+  gateway: Gateway,
+  key: StoredKey | null,
+  match_id: string,
+  request: StartRequest,
+): Promise<Result<StartResponse>> {
+  const { bus, matches, ledger } = gateway;
+  if (!key) return ask(bus, START_MATCH, { match_id, request });
+  return ledger.commission(key, {
+    kind: 'match',
+    id: match_id,
+    async hasBegun(): Promise<Result<boolean>> {
+      const status = (await matches.log.last(match_id))?.event.data.status;
+      // A match of its own that still ran would have a hold.
+      return status === 'playing'
+        ? refuse(409, `The id ${match_id} is taken.`)
+        : accept(status !== undefined);
+    },
+    async shareOf(current): Promise<Result<Share>> {
+      const roster = await new Bucket(bus, ROSTER_BUCKET).values();
+      const [a, b] = [findPlayable(request.agent_a, roster), findPlayable(request.agent_b, roster)];
+      if (!a.ok) return a;
+      return b.ok ? matchShare(current, a.value, b.value) : b;
+    },
+    async start(hold): Promise<Result<StartResponse>> {
+      const started = await ask(bus, START_MATCH, { match_id, request });
+      if (started.ok && hold?.call_usd) watchSpending(gateway, key.id, match_id);
+      return started;
+    },
+  });
+}
+
+export async function mayPlayOn(gateway: Gateway, key: StoredKey, matchId: string): Promise<Result<null>> {
+  if (!holdOf(key, matchId)?.call_usd) return accept(null);
+  return cover(gateway, key, (await gateway.matches.latest(matchId)).data);
+}
+
+async function cover({ keys, ledger }: Gateway, key: StoredKey, match: MatchState): Promise<Result<null>> {
+  await ledger.settle(key);
+  const covered = await keys.change(key.id, (current) => {
+    const hold = holdOf(current, match.match_id);
+    if (current.revoked_at) return REVOKED;
+    return hold ? toppedUp(current, hold, matchCostUsd(hold, match)) : accept(current);
+  });
+  return covered.ok ? accept(null) : covered;
+}
+
+/** Cancels a match that its key can no longer pay for. On a person's turn nothing is being spent. */
+export async function stopIfUncovered(gateway: Gateway, keyId: string, match: MatchState): Promise<void> {
+  if (!isMoveOwed(match) || seatOf(match, playerAt(match.moves.length)).kind === 'human') return;
+  const key = await gateway.keys.byId(keyId);
+  const hold = key && holdOf(key, match.match_id);
+  if (!hold?.call_usd || !key || matchCostUsd(hold, match) < hold.usd) return;
+  const covered = await cover(gateway, key, match);
+  if (!covered.ok && covered.problem.status === 403) await cancelWork(gateway.bus, hold);
+}
+
+/** Two agents play on with nobody asking whether they may. If this gateway dies, the sweep takes over. */
+function watchSpending(gateway: Gateway, keyId: string, matchId: string): void {
+  const { bus, matches, signal } = gateway;
+  const watching = childController(signal);
+  const look = async (match?: MatchState): Promise<void> => {
+    try {
+      const state = match ?? (await matches.latest(matchId)).data;
+      if (state.status !== 'playing') watching.abort();
+      await stopIfUncovered(gateway, keyId, state);
+    } catch (error) {
+      bus.log.warn(`Could not check what the match ${matchId} has spent: ${messageOf(error)}`);
+    }
+  };
+  void matches.log.listen(matchId, watching.signal, {
+    onEvent: ({ event }) => void look(event.data),
+    onListening: () => look(),
+  });
+}
+
+/** Cancelling a match that has ended changes nothing, so its owner need not be remembered. */
+export async function mayCancel(
+  { matches }: Gateway,
+  key: StoredKey,
+  matchId: string,
+): Promise<Result<null>> {
+  return holdOf(key, matchId) || (await matches.latest(matchId)).data.status !== 'playing'
+    ? accept(null)
+    : refuse(403, 'A key may cancel only the matches that it started.');
+}

@@ -1,0 +1,72 @@
+/** What a key may do with missions. */
+import type { z } from 'zod';
+import {
+  accept,
+  CREATE_MISSION,
+  type Limits,
+  READ_MISSION,
+  type Result,
+  refuse,
+  type StoredKey,
+} from '#contracts';
+import { ask } from '#kit';
+import type { Gateway } from '../gateway.ts';
+import { holdOf, leftUsd, missionShare, tooLittleLeft, withHold, withinDefaults } from './budget.ts';
+import { REVOKED } from './ledger.ts';
+
+type NewMission = z.infer<typeof CREATE_MISSION.input>;
+type Created = z.infer<typeof CREATE_MISSION.output>;
+
+/** With no key, there is no budget to keep to. */
+export async function startMission(
+  { bus, ledger }: Gateway,
+  key: StoredKey | null,
+  mission: NewMission,
+): Promise<Result<Created>> {
+  if (!key) return ask(bus, CREATE_MISSION, mission);
+  const { missionId, limits } = mission;
+  const allowed = withinDefaults(limits);
+  if (!allowed.ok) return allowed;
+  return ledger.commission(key, {
+    kind: 'mission',
+    id: missionId,
+    async hasBegun(): Promise<Result<boolean>> {
+      const found = await ask(bus, READ_MISSION, { missionId });
+      if (!found.ok) return found.problem.status === 404 ? accept(false) : found;
+      return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
+    },
+    shareOf: (current) => missionShare(current, limits.maxBudgetUsd),
+    start: (hold) => ask(bus, CREATE_MISSION, { ...mission, limits: { ...limits, maxBudgetUsd: hold?.usd } }),
+  });
+}
+
+/** Sets aside what a resume adds to a mission's budget. */
+export async function coverLimits(
+  { keys, ledger }: Gateway,
+  key: StoredKey,
+  missionId: string,
+  limits: Partial<Limits>,
+): Promise<Result<unknown>> {
+  const allowed = withinDefaults(limits);
+  const usd = limits.maxBudgetUsd;
+  if (!allowed.ok || usd === undefined) return allowed;
+  await ledger.settle(key);
+  return keys.change(key.id, (current) => {
+    const hold = holdOf(current, missionId);
+    if (current.revoked_at) return REVOKED;
+    if (!hold) return refuse(409, 'The mission has ended.');
+    if (usd <= hold.usd) return accept(current);
+    return usd <= leftUsd(withHold(current, { ...hold, usd: 0 }))
+      ? accept(withHold(current, { ...hold, usd }))
+      : tooLittleLeft(current, `raising maxBudgetUsd from ${hold.usd} to ${usd}`);
+  });
+}
+
+/** Another's mission gets the very answer of one that does not exist. */
+export async function checkOwner({ bus }: Gateway, key: StoredKey, missionId: string): Promise<Result<null>> {
+  const mission = await ask(bus, READ_MISSION, { missionId });
+  if (!mission.ok && mission.problem.status !== 404) return mission;
+  return mission.ok && mission.value.owner === key.id
+    ? accept(null)
+    : refuse(404, `There is no mission ${missionId}. GET /api/missions lists them.`);
+}

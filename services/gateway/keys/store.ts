@@ -1,0 +1,91 @@
+/** Keys in their bucket. A key is 192 random bits, so a plain hash keeps it as well as a slow one would. */
+import { createHash, randomBytes } from 'node:crypto';
+import {
+  accept,
+  KEY_ID_PREFIX,
+  KEYS_BUCKET,
+  type KeyRequest,
+  type Result,
+  refuse,
+  type StoredKey,
+} from '#contracts';
+import { Bucket, type Bus } from '#kit';
+import { update } from './update.ts';
+
+/** Playground clients tell a personal key by its `pg_`. */
+const KEY_SHAPE = /^pg_[0-9a-f]{48}$/;
+/** Revoked ones count, since they are kept. */
+const MAX_KEYS = 10_000;
+export const MAX_SELF_REGISTERED_KEYS = 1000;
+
+export function looksLikeKey(token: string): boolean {
+  return KEY_SHAPE.test(token);
+}
+
+export function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+function idOf(hash: string): string {
+  return KEY_ID_PREFIX + hash.slice(0, 16);
+}
+
+export class KeyStore {
+  readonly #bucket: Bucket<StoredKey>;
+
+  constructor(bus: Bus) {
+    this.#bucket = new Bucket(bus, KEYS_BUCKET);
+  }
+
+  async mint(terms: KeyRequest, by: 'operator' | 'stranger'): Promise<Result<[StoredKey, string]>> {
+    const keys = await this.all();
+    if (keys.length >= MAX_KEYS) return refuse(409, `Agora keeps at most ${MAX_KEYS} keys.`);
+    const registered = keys.filter((key) => key.self_registered && !key.revoked_at);
+    if (by === 'stranger' && registered.length >= MAX_SELF_REGISTERED_KEYS) {
+      return refuse(403, `${MAX_SELF_REGISTERED_KEYS} agents have registered. Ask the operator for a key.`);
+    }
+    const secret = `pg_${randomBytes(24).toString('hex')}`;
+    const hash = hashOf(secret);
+    const key: StoredKey = {
+      ...terms,
+      version: 1,
+      id: idOf(hash),
+      hash,
+      name: terms.name ?? idOf(hash),
+      scopes: [...new Set(terms.scopes)],
+      self_registered: by === 'stranger',
+      spent_usd: 0,
+      holds: [],
+      created_at: new Date().toISOString(),
+      revoked_at: null,
+    };
+    await this.#bucket.put(key.id, key);
+    return accept([key, secret]);
+  }
+
+  async byId(id: string): Promise<StoredKey | null> {
+    return (await this.#bucket.get(id))?.value ?? null;
+  }
+
+  async bySecret(secret: string): Promise<StoredKey | null> {
+    if (!looksLikeKey(secret)) return null;
+    const hash = hashOf(secret);
+    const key = await this.byId(idOf(hash));
+    return key?.hash === hash ? key : null;
+  }
+
+  /** Newest first. */
+  async all(): Promise<StoredKey[]> {
+    return (await this.#bucket.values()).sort((a, b) => b.created_at.localeCompare(a.created_at));
+  }
+
+  /** What `decide` looks up is no older than the key that it is given, or its decision is not stored. */
+  change(
+    id: string,
+    decide: (key: StoredKey) => Result<StoredKey> | Promise<Result<StoredKey>>,
+  ): Promise<Result<StoredKey>> {
+    return update(this.#bucket, id, (key) =>
+      key ? decide(key) : refuse(404, `There is no key ${id}. \`agora key list\` shows them.`),
+    );
+  }
+}

@@ -1,0 +1,25 @@
+import type { StoredKey } from '#contracts';
+import { pause } from '#kit';
+import type { Gateway } from '../gateway.ts';
+import { stopIfUncovered } from './matches.ts';
+
+const SWEEP_EVERY_MS = 15_000;
+
+/** Finishes what a dead gateway, or a service that was away, left undone: cancels for revoked and spent keys. */
+export function sweepKeys(gateway: Gateway): Promise<void> {
+  return gateway.bus.keep('Checking what keys spend', gateway.signal, async (_link, linked) => {
+    for (const key of await gateway.keys.all()) {
+      if (key.holds.length > 0 && !linked.aborted) await sweep(gateway, key);
+    }
+    await pause(SWEEP_EVERY_MS, linked);
+  });
+}
+
+async function sweep(gateway: Gateway, key: StoredKey): Promise<void> {
+  if (key.revoked_at) return void (await gateway.ledger.revoke(key.id));
+  for (const { id } of key.holds.filter((hold) => hold.call_usd)) {
+    const last = await gateway.matches.log.last(id);
+    if (last?.event.data.status === 'playing') await stopIfUncovered(gateway, key.id, last.event.data);
+    else await gateway.ledger.settle(key);
+  }
+}

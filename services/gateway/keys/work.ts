@@ -1,0 +1,49 @@
+/** Looks up and stops what a key's budget is set aside for. */
+import { randomUUID } from 'node:crypto';
+import {
+  accept,
+  CANCEL_MATCH,
+  type Hold,
+  hasMissionEnded,
+  READ_MISSION,
+  type Result,
+  STEER_MISSION,
+} from '#contracts';
+import { ask, type Bus } from '#kit';
+import type { MatchReader } from '../match-reader.ts';
+import { ProblemError } from '../problems.ts';
+import { matchCostUsd } from './budget.ts';
+
+export type Work = Pick<Hold, 'kind' | 'id'>;
+
+export interface Progress {
+  hasEnded: boolean;
+  costUsd: number;
+}
+
+/** Null when there is no such work; a refusal when its service cannot say. */
+export async function progressOf(
+  bus: Bus,
+  matches: MatchReader,
+  hold: Hold,
+): Promise<Result<Progress | null>> {
+  if (hold.kind === 'mission') {
+    const mission = await ask(bus, READ_MISSION, { missionId: hold.id });
+    if (!mission.ok) return mission.problem.status === 404 ? accept(null) : mission;
+    return accept({ hasEnded: hasMissionEnded(mission.value.status), costUsd: mission.value.spentUsd });
+  }
+  try {
+    const { data } = await matches.latest(hold.id);
+    return accept({ hasEnded: data.status !== 'playing', costUsd: matchCostUsd(hold, data) });
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return error.problem.status === 404 ? accept(null) : { ok: false, problem: error.problem };
+  }
+}
+
+/** Its refusal does not matter: the work has ended, or still has its hold and is tried again. */
+export async function cancelWork(bus: Bus, { kind, id }: Work): Promise<void> {
+  if (kind === 'match') await ask(bus, CANCEL_MATCH, { match_id: id });
+  else
+    await ask(bus, STEER_MISSION, { missionId: id, commandId: randomUUID(), command: { action: 'cancel' } });
+}

@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import { Socket } from 'node:net';
+import { accept, type Result, refuse, type ServiceName } from '#contracts';
+import { type Bus, findBackend } from '#kit';
+
+const CONNECT_WITHIN_MS = 2000;
+/** Any replica may answer each time, also one that has refused already. */
+const MAX_LOOKUPS = 20;
+const MAX_REPLICAS_TRIED = 3;
+
+type Written = (error?: Error | null) => void;
+
+/**
+ * A service that refuses a large body answers and hangs up while the body is still being written. A plain
+ * socket would die of the failed write, with that answer unread. This one dies when reading fails.
+ */
+class BackendSocket extends Socket {
+  override _write(chunk: unknown, encoding: BufferEncoding, written: Written): void {
+    super._write(chunk, encoding, () => written());
+  }
+
+  override _writev(chunks: { chunk: unknown; encoding: BufferEncoding }[], written: Written): void {
+    super._writev?.(chunks, () => written());
+  }
+}
+
+/** A connection to any replica. Nothing has been sent when one refuses, so trying another is safe. */
+export async function connectToBackend(bus: Bus, service: ServiceName): Promise<Result<Socket>> {
+  const refused = new Set<string>();
+  for (let lookup = 0; lookup < MAX_LOOKUPS && refused.size < MAX_REPLICAS_TRIED; lookup++) {
+    const found = await findBackend(bus, service);
+    if (!found.ok) return found;
+    if (refused.has(found.value)) continue;
+    const { hostname, port } = new URL(found.value);
+    const socket = new BackendSocket().setNoDelay();
+    try {
+      socket.connect(Number(port), hostname.replace(/^\[|\]$/g, ''));
+      await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_WITHIN_MS) });
+      return accept(socket);
+    } catch {
+      socket.destroy();
+      refused.add(found.value);
+    }
+  }
+  return refuse(503, `The ${service} service takes no connections.`);
+}
