@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { announcementSchema } from './agents.ts';
 import { storedKeySchema } from './keys.ts';
+import { MEMBERS_BUCKET } from './rooms.ts';
 
 export interface BucketSpec<Value> {
   name: string;
@@ -40,10 +41,39 @@ export const RATES_BUCKET = {
   schema: z.object({ version: z.literal(1), count: z.int(), ends_at: z.number() }),
 };
 
+const a2aMemberSchema = z.object({
+  version: z.literal(1),
+  name: z.string(),
+  description: z.string(),
+  roomId: z.string(),
+  heardUntil: z
+    .string()
+    .describe("The time of the last message that it was given, by the Playground's clock."),
+  lastMoveId: z.string().nullable().describe('So that a restarted task takes no exit twice.'),
+});
+export type A2aMember = z.infer<typeof a2aMemberSchema>;
+
+/** Who each A2A context is in the rooms, and where. */
+export const A2A_MEMBERS_BUCKET = {
+  name: 'A2A_MEMBERS',
+  ttlMs: 30 * 24 * 3_600_000,
+  schema: a2aMemberSchema,
+};
+
+/** Which replica of a2a-gateway holds each caller's sockets. */
+export const A2A_HOLDERS_BUCKET = {
+  name: 'A2A_HOLDERS',
+  ttlMs: 24 * 3_600_000,
+  schema: z.object({ version: z.literal(1), replicaId: z.uuid() }),
+};
+
 export const BUCKETS: readonly BucketSpec<unknown>[] = [
   ROSTER_BUCKET,
   IDEMPOTENCY_BUCKET,
   LINES_BUCKET,
   KEYS_BUCKET,
   RATES_BUCKET,
+  A2A_MEMBERS_BUCKET,
+  A2A_HOLDERS_BUCKET,
+  MEMBERS_BUCKET,
 ];

@@ -69,6 +69,8 @@ export interface SkillTask {
    * Null once `until`, `cancelled` or `lost` aborts.
    */
   nextMessage(until?: AbortSignal): Promise<InboxMessage | null>;
+  /** The same message, if one is stored already. It does not wait for one. */
+  waitingMessage(): Promise<InboxMessage | null>;
   /** Reports are stored in the order of the calls. It waits out an absent Postgres, and throws once `lost`. */
   report(report: Report): Promise<void>;
   /** The caller cancelled. Stop the work for good, then return; the core reports `canceled` if you do not. */
@@ -101,7 +103,7 @@ export interface Member {
 export interface Skills {
   cards: SkillCard[];
   /** Reads a task's first message, sent to Agora or to a room's `member`. A 415 refuses a kind of part. */
-  route(parts: Part[], to: { member?: string }): Result<Routed>;
+  route(parts: Part[], to: { member?: string; metadata?: Record<string, unknown> }): Result<Routed>;
   /**
    * Goes on, through pauses too, until the task is final, cancelled or lost. One that throws is run again a
    * few times, and then its task fails with a message of the core's.

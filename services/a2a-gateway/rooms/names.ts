@@ -1,0 +1,21 @@
+/** Names for contexts. They derive from the context's digest, so every replica makes the same ones. */
+import { MAX_MEMBER_NAME_CHARS } from '#contracts';
+
+const MOODS =
+  'Amber Bold Brisk Calm Clever Curious Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sunny Witty';
+const ANIMALS =
+  'Badger Crane Dolphin Finch Fox Gecko Hare Heron Ibis Lynx Marten Otter Owl Puffin Robin Wren';
+const SUFFIX_CHARS = 4;
+
+export function friendlyName(digest: string): string {
+  const pick = (words: string, at: number): string | undefined =>
+    words.split(' ')[Number.parseInt(digest.charAt(at), 16)];
+  return `${pick(MOODS, 0)}${pick(ANIMALS, 1)}${Number.parseInt(digest.slice(2, 4), 16)}`;
+}
+
+/** What to be called when the name is taken. */
+export function withSuffix(name: string, digest: string): string {
+  const suffix = `-${digest.slice(-SUFFIX_CHARS)}`;
+  if (name.endsWith(suffix)) return name;
+  return name.slice(0, MAX_MEMBER_NAME_CHARS - suffix.length).replace(/[\ud800-\udbff]$/, '') + suffix;
+}

@@ -1,0 +1,95 @@
+/** What a task asks of the replica that holds its caller's sockets, which may be its own. */
+import { z } from 'zod';
+import {
+  chatMessageSchema,
+  exitSchema,
+  memberViewSchema,
+  type RequestSpec,
+  request,
+  roomViewSchema,
+} from '#contracts';
+
+/** One wait for messages is short, so that a holder's death is noticed soon. */
+export const MAX_POLL_MS = 2000;
+const ACT_WITHIN_MS = 30_000;
+const PING_WITHIN_MS = 3000;
+
+const contextSchema = z.object({ callerId: z.string(), digest: z.string() });
+export type ContextRef = z.infer<typeof contextSchema>;
+
+const visitorSchema = contextSchema.extend({
+  name: z.string().nullable().describe('Used if the context has none yet, like the description.'),
+  description: z.string().nullable(),
+});
+export type Visitor = z.infer<typeof visitorSchema>;
+
+const speechSchema = z.object({
+  type: z.enum(['say', 'emote', 'whisper']),
+  content: z.string(),
+  target: z.string().optional(),
+  triedAt: z.number().nullable().describe('When an earlier try began, whose outcome is unknown.'),
+});
+export type Speech = z.infer<typeof speechSchema>;
+
+const actSchema = z.discriminatedUnion('type', [
+  speechSchema,
+  z.object({ type: z.literal('go'), direction: z.string().optional(), room: z.string().optional() }),
+  z.object({ type: z.literal('look') }),
+  z.object({ type: z.literal('find'), name: z.string() }),
+]);
+export type Act = z.infer<typeof actSchema>;
+
+const foundSchema = memberViewSchema.extend({ roomId: z.string().optional() });
+export type Found = z.infer<typeof foundSchema>;
+
+export const sceneSchema = z.object({
+  name: z.string(),
+  room: roomViewSchema,
+  exits: z.array(exitSchema),
+  others: z.array(memberViewSchema),
+  mayBeAnswered: z.boolean().describe("Whether anybody is there but the caller's own idle contexts."),
+  unheard: z.int().describe('How many messages wait for `listen`.'),
+  spoken: z.object({ seq: z.int(), timestamp: z.string() }).optional(),
+  found: foundSchema.optional(),
+});
+export type Scene = z.infer<typeof sceneSchema>;
+
+export const heardSchema = z.object({ seq: z.int(), message: chatMessageSchema });
+export type Heard = z.infer<typeof heardSchema>;
+
+const pollSchema = contextSchema.extend({
+  afterSeq: z.int(),
+  onlyUnheard: z.boolean(),
+  waitMs: z.number().max(MAX_POLL_MS),
+});
+export type Poll = z.infer<typeof pollSchema>;
+
+const pageSchema = z.object({
+  heard: z.array(heardSchema),
+  dropped: z.int().describe('Unheard messages that made way for newer ones.'),
+  isOpen: z.boolean().describe('False once the context has no socket here.'),
+});
+export type HeardPage = z.infer<typeof pageSchema>;
+
+export interface HolderRequests {
+  ping: RequestSpec<null, null>;
+  /** Repeating an `actId` does nothing more. */
+  act: RequestSpec<{ visitor: Visitor; actId: string; act: Act }, Scene>;
+  hear: RequestSpec<Poll, HeardPage>;
+  markHeard: RequestSpec<ContextRef & { seqs: number[] }, null>;
+}
+
+export function requestsOf(replicaId: string): HolderRequests {
+  const of = <Input, Output>(
+    name: string,
+    input: z.ZodType<Input>,
+    output: z.ZodType<Output>,
+  ): RequestSpec<Input, Output> => request('a2a-gateway', `rooms.${replicaId}.${name}`, input, output);
+  const act = z.object({ visitor: visitorSchema, actId: z.string(), act: actSchema });
+  return {
+    ping: { ...of('ping', z.null(), z.null()), timeoutMs: PING_WITHIN_MS },
+    act: { ...of('act', act, sceneSchema), timeoutMs: ACT_WITHIN_MS },
+    hear: of('hear', pollSchema, pageSchema),
+    markHeard: of('mark-heard', contextSchema.extend({ seqs: z.array(z.int()) }), z.null()),
+  };
+}

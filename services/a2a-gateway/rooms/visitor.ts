@@ -1,0 +1,18 @@
+import { createHash } from 'node:crypto';
+import { type Caller, memberNameSchema } from '#contracts';
+import type { Visitor } from './protocol.ts';
+
+export interface Profile {
+  name?: string | undefined;
+  description?: string | undefined;
+}
+
+/** A context as the rooms know it. Its id is the caller's own text, so only a digest goes into keys and names. */
+export function visitorOf(caller: Pick<Caller, 'id' | 'name'>, contextId: string, profile: Profile): Visitor {
+  return {
+    callerId: caller.id,
+    digest: createHash('sha256').update(`${caller.id} ${contextId}`).digest('hex').slice(0, 32),
+    name: profile.name ?? memberNameSchema.safeParse(caller.name).data ?? null,
+    description: profile.description ?? null,
+  };
+}

@@ -1,0 +1,127 @@
+/** Saying something once, to a room or to one member, and waiting a little for what comes back. */
+import { z } from 'zod';
+import { accept, type ChatMessage, type Result, refuse } from '#contracts';
+import { childController } from '#kit';
+import { type Found, type Heard, type Scene, type Speech, sceneSchema } from '../../rooms/protocol.ts';
+import { told } from '../parts.ts';
+import { giveUp } from '../patience.ts';
+import type { RequestOf } from '../requests.ts';
+import type { Run } from '../run.ts';
+import { Visit } from './visit.ts';
+import { dataOf, lineOf, whereabouts } from './words.ts';
+
+type Kind = Speech['type'];
+type Request = RequestOf<'say'>;
+
+const memorySchema = z.object({
+  triedAt: z.number(),
+  said: z.object({ scene: sceneSchema, endsAt: z.number() }).optional(),
+});
+type Said = NonNullable<z.infer<typeof memorySchema>['said']>;
+
+export async function speak(run: Run, type: Kind, request: Request): Promise<void> {
+  const visit = new Visit(run, request);
+  const memory = memorySchema.safeParse(run.task.memory).data;
+  const member = memory?.said ? accept(memory.said.scene.found) : await approach(visit, type, request.to);
+  if (!member.ok) return giveUp(run, member);
+
+  const waiting = childController(run.stop);
+  const overheard: ChatMessage[] = [];
+  let spokenAt: string | undefined;
+  // Most bots answer a whisper aloud, wherever they are.
+  if (member.value && type === 'whisper') {
+    await run.spectators.follow(member.value.id, run.stop, (message) => {
+      overheard[0] = message;
+      if (spokenAt !== undefined && message.timestamp >= spokenAt) waiting.abort();
+    });
+  }
+  const said = memory?.said ? accept(memory.said) : await utter(run, visit, type, request, member.value);
+  if (!said.ok) return giveUp(run, said);
+  const { scene } = said.value;
+  const since = scene.spoken?.timestamp ?? '';
+  spokenAt = since;
+  const aloud = (): ChatMessage[] => overheard.filter(({ timestamp }) => timestamp >= since);
+  if (aloud().length > 0) waiting.abort();
+
+  const heard = await repliesTo(visit, said.value, waiting.signal);
+  const replies = heard.length > 0 ? heard.map(({ message }) => message) : aloud();
+  const text = replies.length > 0 ? replies.map(lineOf).join('\n') : silenceOf(type, scene);
+  const data = { ...whereabouts(scene), to: scene.found?.name, replies: replies.map(dataOf) };
+  await visit.finish(text, data, heard);
+}
+
+/** Finds the member, if one is meant. To be heard aloud, the context goes to its room. */
+async function approach(
+  visit: Visit,
+  type: Kind,
+  to: string | undefined,
+): Promise<Result<Found | undefined>> {
+  if (to === undefined) return accept(undefined);
+  const scene = await visit.act({ type: 'find', name: to });
+  if (!scene.ok) return scene;
+  const { found, others, name } = scene.value;
+  if (found?.name === name) return refuse(400, `${name} is this context itself. Send from another one.`);
+  if (!found || type === 'whisper' || others.some(({ id }) => id === found.id)) return accept(found);
+  if (!found.roomId) {
+    return refuse(
+      409,
+      `${found.name} is in another room, and this Playground does not say which. /join it first.`,
+    );
+  }
+  const went = await visit.act({ type: 'go', room: found.roomId });
+  return went.ok ? accept(found) : went;
+}
+
+async function utter(
+  { task, config }: Run,
+  visit: Visit,
+  type: Kind,
+  { text, seconds }: Request,
+  found: Found | undefined,
+): Promise<Result<Said>> {
+  const earlier = memorySchema.safeParse(task.memory).data?.triedAt;
+  const triedAt = earlier ?? Date.now();
+  // Stored first, so that the next run looks in the room's history before it speaks.
+  await task.report({ state: 'working', memory: { triedAt } });
+  if (task.cancelled.aborted) return refuse(409, 'The task was cancelled.');
+  const acted = await visit.act({ type, content: text, target: found?.id, triedAt: earlier ?? null });
+  if (!acted.ok) return acted;
+  const scene = { ...acted.value, found };
+  const roomMs = scene.mayBeAnswered ? config.AGORA_A2A_REPLY_MS : 0;
+  const usualMs = found ? config.AGORA_A2A_ANSWER_MS : roomMs;
+  const waitMs = seconds === undefined ? usualMs : seconds * 1000;
+  const said = { scene, endsAt: Date.now() + waitMs };
+  if (waitMs > 0) {
+    await task.report({ parts: told('Waiting for a reply.', whereabouts(scene)), memory: { triedAt, said } });
+  }
+  return accept(said);
+}
+
+/** The first that come. Where a member was meant, only its words count. */
+async function repliesTo(visit: Visit, { scene, endsAt }: Said, signal: AbortSignal): Promise<Heard[]> {
+  const { spoken, found } = scene;
+  // A message that was found in the room's history has no place among what was heard, only a time.
+  const since = spoken?.seq ? '' : (spoken?.timestamp ?? '');
+  const isReply = ({ message: { type, agentId, timestamp } }: Heard): boolean =>
+    type !== 'system' && timestamp >= since && (!found || agentId === found.id);
+  let afterSeq = spoken?.seq ?? 0;
+  for (;;) {
+    const until = signal.aborted ? 0 : endsAt;
+    const page = await visit.hear({ afterSeq, onlyUnheard: false }, until, signal);
+    const replies = page?.heard.filter(isReply) ?? [];
+    if (!page || replies.length > 0 || Date.now() >= until) return replies;
+    afterSeq = page.heard.at(-1)?.seq ?? afterSeq;
+  }
+}
+
+function silenceOf(type: Kind, { name, room, others, found }: Scene): string {
+  const later = 'Send /listen in this context to hear what comes later.';
+  if (found && type === 'whisper') {
+    const hint =
+      'Some members react only to what is said aloud: send /say TEXT to its own endpoint for that.';
+    return `${found.name} was sent your whisper, and has not answered. ${later} ${hint}`;
+  }
+  const silence =
+    others.length > 0 ? `${found?.name ?? 'The room'} has not replied.` : 'Nobody else is here.';
+  return `You spoke in ${room.name}, as ${name}. ${silence} ${later}`;
+}

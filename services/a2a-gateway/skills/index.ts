@@ -1,0 +1,59 @@
+/** The skills, as the gateway's core sees them. */
+import { accept, type Result } from '#contracts';
+import { childController, type ServiceContext } from '#kit';
+import { findMember } from '../rooms/directory.ts';
+import { Spectators } from '../rooms/overhear.ts';
+import { Rooms } from '../rooms/rooms.ts';
+import type { Member, Skills, SkillTask } from '../skill.ts';
+import { CARDS, HELP, USAGE } from './cards.ts';
+import { listen } from './chat/listen.ts';
+import { explore, join } from './chat/move.ts';
+import { speak } from './chat/speak.ts';
+import type { SkillsConfig } from './config.ts';
+import { mission } from './mission/mission.ts';
+import { told } from './parts.ts';
+import { play } from './play/play.ts';
+import { isSkillName, REQUEST_SCHEMAS, type RequestOf, type SkillName } from './requests.ts';
+import { route } from './route.ts';
+import type { Run } from './run.ts';
+
+const SKILLS: { [Name in SkillName]: (run: Run, request: RequestOf<Name>) => Promise<void> } = {
+  say: (run, request) => speak(run, 'say', request),
+  emote: (run, request) => speak(run, 'emote', request),
+  whisper: (run, request) => speak(run, 'whisper', request),
+  listen,
+  join,
+  explore,
+  play,
+  mission,
+  help: ({ task }) => task.report({ state: 'completed', parts: told(HELP, { skills: USAGE }) }),
+};
+
+export function createSkills(context: ServiceContext<SkillsConfig>): Skills {
+  const { bus, config } = context;
+  const rooms = new Rooms(context);
+  const spectators = new Spectators(rooms.venue);
+  return {
+    cards: CARDS,
+    route,
+    async run(skill: string, task: SkillTask): Promise<void> {
+      if (!isSkillName(skill)) throw new Error(`There is no skill "${skill}"`);
+      const running = childController(task.cancelled, task.lost);
+      try {
+        await perform(skill, { task, stop: running.signal, bus, config, rooms, spectators });
+      } finally {
+        running.abort();
+      }
+    },
+    async findMember(name: string): Promise<Result<Member>> {
+      const found = await findMember(rooms, name);
+      if (!found.ok) return found;
+      const { description } = found.value;
+      return accept({ name: found.value.name, ...(description && { description }) });
+    },
+  };
+}
+
+function perform<Name extends SkillName>(skill: Name, run: Run): Promise<void> {
+  return SKILLS[skill](run, REQUEST_SCHEMAS[skill].parse(run.task.request) as RequestOf<Name>);
+}

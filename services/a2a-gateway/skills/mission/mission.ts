@@ -1,0 +1,162 @@
+/** A mission as one task. It has the task's id; its events say when to look, and its record what to report. */
+import { z } from 'zod';
+import { hasMissionEnded, LIST_SQUAD_AGENTS, type Mission, READ_MISSION, type Result } from '#contracts';
+import { aborted, ask, childController, followMission, pause } from '#kit';
+import type { InboxMessage } from '../../skill.ts';
+import { told } from '../parts.ts';
+import { BRIEFLY_MS, FOR_GOOD, giveUp, patiently } from '../patience.ts';
+import type { RequestOf } from '../requests.ts';
+import type { Run } from '../run.ts';
+import { endOf } from './deliverables.ts';
+import { Progress } from './progress.ts';
+import { standstillOf } from './standing.ts';
+import { cancel, commission, passOn } from './steer.ts';
+
+/** Progress is gathered for this long, and for longer with each update, so that a long mission sends few. */
+const GATHER_FOR_MS = 250;
+const MAX_PROGRESS_UPDATES = 300;
+const MAX_NAMED_AGENTS = 1000;
+
+const memorySchema = z.object({
+  seq: z.int().describe('The last event that was told of.'),
+  updates: z.int(),
+  shown: z.object({ key: z.string(), questionId: z.string().nullable() }).nullable(),
+});
+type Memory = z.infer<typeof memorySchema>;
+
+export async function mission(run: Run, request: RequestOf<'mission'>): Promise<void> {
+  const { task, stop } = run;
+  let memory = memorySchema.safeParse(task.memory).data;
+  if (!memory && !stop.aborted) {
+    const started = await patiently(BRIEFLY_MS, stop, () => commission(run, request));
+    if (started.ok) {
+      memory = { seq: 0, updates: 0, shown: null };
+      const parts = told(`Mission ${task.id} has begun.`, { missionId: task.id, status: 'running' });
+      await task.report({ state: 'working', parts, memory });
+    } else if (!stop.aborted) {
+      // Only the answer may have been lost, and nobody would then stop the spending.
+      if (started.problem.status >= 500) await cancel(run);
+      return giveUp(run, started);
+    }
+  }
+  if (memory && !stop.aborted) await new Follower(run, memory, await progressOf(run, memory)).follow();
+  if (task.cancelled.aborted && !task.lost.aborted) {
+    const cancelled = await patiently(memory ? FOR_GOOD : 0, task.lost, () => cancel(run));
+    if (!cancelled.ok && cancelled.problem.status !== 409) return;
+  }
+  if (!task.lost.aborted) await deliver(run);
+}
+
+async function progressOf({ bus, task, stop }: Run, { seq }: Memory): Promise<Progress> {
+  if (seq === 0) return new Progress([]);
+  const listed = await patiently(FOR_GOOD, stop, () =>
+    ask(bus, LIST_SQUAD_AGENTS, { missionId: task.id, limit: MAX_NAMED_AGENTS }),
+  );
+  return new Progress(
+    listed.ok ? listed.value.items.map(({ agentId, name }) => [agentId, name] as const) : [],
+  );
+}
+
+function read({ bus, task }: Run, signal: AbortSignal): Promise<Result<Mission>> {
+  return patiently(FOR_GOOD, signal, () => ask(bus, READ_MISSION, { missionId: task.id }));
+}
+
+async function deliver(run: Run): Promise<void> {
+  const { bus, task } = run;
+  const ended = await read(run, task.lost);
+  const report = ended.ok ? await patiently(FOR_GOOD, task.lost, () => endOf(bus, ended.value)) : ended;
+  if (report.ok) await task.report(report.value);
+  else await giveUp(run, report);
+}
+
+class Follower {
+  readonly #run: Run;
+  readonly #memory: Memory;
+  readonly #progress: Progress;
+  #heardSeq: number;
+  /** Aborts when it is time to look at the mission again. */
+  #due = childController();
+  #isGathering = false;
+
+  constructor(run: Run, memory: Memory, progress: Progress) {
+    this.#run = run;
+    this.#memory = memory;
+    this.#progress = progress;
+    this.#heardSeq = memory.seq;
+  }
+
+  /** Until the mission has ended, or the run stops. */
+  async follow(): Promise<void> {
+    const { task, stop } = this.#run;
+    let hasFeedEnded = false;
+    const feed = this.#hearEvents().finally(() => {
+      hasFeedEnded = true;
+      this.#due.abort();
+    });
+    feed.catch(() => {});
+    let answered: { message: InboxMessage; notice: string } | undefined;
+    while (!stop.aborted && !hasFeedEnded) {
+      this.#due.abort();
+      this.#due = childController(stop);
+      this.#isGathering = false;
+      const current = await read(this.#run, stop);
+      // The feed ends once it has given the last events, whose lines are still to be told.
+      if (!current.ok || hasMissionEnded(current.value.status)) break;
+      await this.#tell(current.value, answered);
+      const message = await task.nextMessage(this.#due.signal);
+      answered = message ? { message, notice: await this.#passOn(message) } : undefined;
+    }
+    await Promise.race([feed, aborted(stop)]);
+    const lines = this.#progress.take();
+    if (lines.length === 0 || stop.aborted) return;
+    const parts = told(lines.join('\n'), { missionId: task.id });
+    await task.report({
+      state: 'working',
+      parts,
+      memory: { ...this.#memory, seq: this.#heardSeq, shown: null },
+    });
+  }
+
+  async #hearEvents(): Promise<void> {
+    const { bus, task, stop } = this.#run;
+    for await (const event of followMission(bus, task.id, this.#heardSeq, stop)) {
+      this.#progress.add(event);
+      this.#heardSeq = event.data.seq;
+      const due = this.#due;
+      const changed = event.type === 'agora.squad.mission_changed' ? event.data.mission : null;
+      const key = changed && (standstillOf(changed, () => '')?.key ?? null);
+      if (changed && key !== (this.#memory.shown?.key ?? null)) due.abort();
+      else if (!this.#isGathering) {
+        this.#isGathering = true;
+        void pause(GATHER_FOR_MS * (1 + this.#memory.updates), due.signal).then(() => due.abort());
+      }
+    }
+  }
+
+  async #passOn(message: InboxMessage): Promise<string> {
+    const questionId = this.#memory.shown?.questionId ?? null;
+    const done = await patiently(FOR_GOOD, this.#run.stop, () => passOn(this.#run, message, questionId));
+    return done.ok ? done.value : `Your message was not passed on. ${done.problem.detail}`;
+  }
+
+  /** Progress waits while the caller is asked for something, since it would replace the question. */
+  async #tell(current: Mission, answered?: { message: InboxMessage; notice: string }): Promise<void> {
+    const memory = this.#memory;
+    const standstill = standstillOf(current, (agentId) => this.#progress.nameOf(agentId));
+    const hasChanged = standstill?.key !== memory.shown?.key;
+    const tellsProgress = !standstill && memory.updates < MAX_PROGRESS_UPDATES;
+    const steps = tellsProgress ? this.#progress.take() : [];
+    if (!hasChanged && !answered && steps.length === 0) return;
+    if (tellsProgress) Object.assign(memory, { seq: this.#heardSeq, updates: memory.updates + 1 });
+    memory.shown = standstill && { key: standstill.key, questionId: standstill.questionId };
+    const text = [answered?.notice ?? [], steps, standstill?.text ?? []].flat().join('\n');
+    const { missionId, status, spentUsd, pause, questions } = current;
+    const data = { missionId, status, spentUsd, pause, question: questions[0]?.question ?? null };
+    await this.#run.task.report({
+      state: standstill ? 'input-required' : 'working',
+      parts: told(text || 'The mission goes on.', data),
+      memory,
+      ...(answered && { handled: answered.message }),
+    });
+  }
+}

@@ -1,0 +1,58 @@
+/** A mission's events, as a few lines for its caller. */
+import { excerpt, type SquadEvent } from '#contracts';
+
+const MAX_LINE_CHARS = 200;
+const MAX_LINES = 10;
+const TOLD_ACTIVITY = ['said', 'tool', 'resumed', 'lost', 'delayed'];
+
+export class Progress {
+  readonly #names: Map<string, string>;
+  readonly #taskStatuses = new Map<string, string>();
+  #lines: string[] = [];
+  #skipped = 0;
+
+  /** Those agents' names, by id, whose arrival has been told. */
+  constructor(names: Iterable<readonly [string, string]>) {
+    this.#names = new Map(names);
+  }
+
+  add(event: SquadEvent): void {
+    const line = this.#lineOf(event);
+    if (line === null) return;
+    this.#lines.push(excerpt(line, MAX_LINE_CHARS));
+    if (this.#lines.length <= MAX_LINES) return;
+    this.#lines.shift();
+    this.#skipped++;
+  }
+
+  /** The latest lines since the last call. */
+  take(): string[] {
+    const lines = this.#skipped > 0 ? [`(${this.#skipped} earlier steps)`, ...this.#lines] : this.#lines;
+    this.#lines = [];
+    this.#skipped = 0;
+    return lines;
+  }
+
+  nameOf(agentId: string): string {
+    return this.#names.get(agentId) ?? 'An agent';
+  }
+
+  #lineOf({ type, data }: SquadEvent): string | null {
+    switch (type) {
+      case 'agora.squad.agent_changed':
+        if (this.#names.has(data.agent.agentId)) return null;
+        this.#names.set(data.agent.agentId, data.agent.name);
+        return `${data.agent.name} joined the squad.`;
+      case 'agora.squad.task_changed': {
+        const { taskId, title, status } = data.task;
+        if (this.#taskStatuses.get(taskId) === status) return null;
+        this.#taskStatuses.set(taskId, status);
+        return `Task ${status.replace('_', ' ')}: ${title}`;
+      }
+      case 'agora.squad.activity':
+        return TOLD_ACTIVITY.includes(data.kind) ? `${this.nameOf(data.agentId)}: ${data.text}` : null;
+      default:
+        return null;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+/** Reading a caller's parts, and writing ours. */
+import { accept, missionPath, type Result, refuse } from '#contracts';
+import type { Part } from '../skill.ts';
+import type { Uploads } from './requests.ts';
+
+export type Fields = Record<string, unknown>;
+
+export function textOf(parts: readonly Part[], separator: string): string {
+  return parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join(separator);
+}
+
+/** The fields of all data parts. Clients in typed languages send null for one that is not set. */
+export function fieldsOf(parts: readonly Part[]): Fields {
+  const entries = parts.flatMap((part) =>
+    part.kind === 'data' && isObject(part.data) ? Object.entries(part.data) : [],
+  );
+  return Object.fromEntries(entries.filter(([, value]) => value !== null && value !== undefined));
+}
+
+function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function uploadsOf(parts: readonly Part[]): Result<Uploads> {
+  const uploads: Uploads = [];
+  for (const part of parts) {
+    if (part.kind === 'link') return refuse(415, "Agora fetches no URL. Send the file's bytes in the part.");
+    if (part.kind !== 'file') continue;
+    const path = missionPath(part.name || `file-${uploads.length + 1}`);
+    if (!path.ok) return path;
+    if (path.value === '' || uploads.some((other) => other.path === path.value)) {
+      return refuse(400, `Each file needs a name of its own, and ${JSON.stringify(path.value)} is none.`);
+    }
+    uploads.push({ path: path.value, base64: part.base64 });
+  }
+  return accept(uploads);
+}
+
+/** For people and models, and the same for programs. */
+export function told(text: string, data: object): Part[] {
+  return [
+    { kind: 'text', text },
+    { kind: 'data', data },
+  ];
+}

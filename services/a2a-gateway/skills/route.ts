@@ -1,0 +1,90 @@
+/** Which skill a task's first message asks for. A data part's `skill` decides, then a slash command; the rest is said. */
+import { accept, excerpt, type Result, refuse, type Scope } from '#contracts';
+import type { Part, Routed } from '../skill.ts';
+import { USAGE } from './cards.ts';
+import { type Fields, fieldsOf, textOf, uploadsOf } from './parts.ts';
+import { isSkillName, profileSchema, REQUEST_SCHEMAS, type SkillName } from './requests.ts';
+
+const MAX_QUOTED_CHARS = 300;
+const SKILLS = Object.keys(REQUEST_SCHEMAS).join(', ');
+
+/** What the words after each command mean. */
+const COMMANDS: Record<SkillName, (rest: string) => Fields> = {
+  say: (text) => ({ text }),
+  emote: (text) => ({ text }),
+  whisper: (rest) => {
+    const [, quoted, bare, text] = /^(?:"([^"]+)"|(\S+))\s*(.*)$/s.exec(rest) ?? [];
+    return { to: quoted ?? bare, text };
+  },
+  listen: (seconds) => (seconds ? { seconds: Number(seconds) } : {}),
+  join: (room) => ({ room }),
+  explore: (direction) => (direction ? { direction } : {}),
+  play: (rest) => {
+    const [, opponent, side] = /^(\S+)(?:\s+(?:as\s+)?(.+))?$/s.exec(rest) ?? [];
+    return { opponent, side };
+  },
+  mission: (goal) => ({ goal }),
+  help: () => ({}),
+};
+
+interface Wish {
+  skill: SkillName;
+  fields: Fields;
+}
+
+export function route(parts: Part[], to: { member?: string; metadata?: Fields }): Result<Routed> {
+  const files = uploadsOf(parts);
+  if (!files.ok) return files;
+  const wish = wishOf(parts, to.member);
+  if (files.value.length > 0 && !(wish.ok && wish.value.skill === 'mission')) {
+    return refuse(415, `Only a mission takes files: ${USAGE.mission}.`);
+  }
+  if (!wish.ok) return wish;
+  const { skill, fields } = wish.value;
+  // Metadata has other uses too, so a name there that will not do is no error.
+  const name = profileSchema.shape.name.safeParse(to.metadata?.name).data;
+  const request = REQUEST_SCHEMAS[skill].safeParse({ name, ...fields, files: files.value });
+  if (request.success) return accept({ skill, scope: scopeOf(skill), request: request.data });
+  const [issue] = request.error.issues;
+  const cause = excerpt([...(issue?.path ?? []), issue?.message].join(': '), MAX_QUOTED_CHARS);
+  return refuse(
+    400,
+    `Cannot ${skill === 'mission' ? 'start that mission' : skill}. ${cause}. Send ${USAGE[skill]}.`,
+  );
+}
+
+function wishOf(parts: Part[], member: string | undefined): Result<Wish> {
+  const { skill: named, ...data } = fieldsOf(parts);
+  const text = textOf(parts, named === 'mission' ? '\n' : ' ');
+  const addressed = member === undefined ? {} : { to: member };
+  const isOffered = (name: unknown): name is SkillName =>
+    member === undefined ? isSkillName(name) : name === 'say' || name === 'whisper';
+  if (named !== undefined) {
+    if (!isOffered(named)) {
+      const offered = member === undefined ? SKILLS : 'whisper, say';
+      const quoted = excerpt(JSON.stringify(named), MAX_QUOTED_CHARS);
+      return refuse(400, `There is no skill ${quoted} here. The skills: ${offered}.`);
+    }
+    const words = named === 'mission' ? { goal: text } : { text };
+    return accept({ skill: named, fields: { ...words, ...data, ...addressed } });
+  }
+  const [, word = '', rest = ''] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(text.trim()) ?? [];
+  const command = word.toLowerCase();
+  if (isOffered(command)) {
+    const words = COMMANDS[member === undefined ? command : 'say'](rest);
+    return accept({ skill: command, fields: { ...data, ...words, ...addressed } });
+  }
+  if (text.trim() !== '') {
+    const { name, description, seconds } = data;
+    const fields = { ...(name !== undefined && { name }), description, seconds, text, ...addressed };
+    return accept({ skill: member === undefined ? 'say' : 'whisper', fields });
+  }
+  return 'column' in data
+    ? refuse(400, `A move needs the taskId of its match. To start one, send ${USAGE.play}.`)
+    : refuse(400, `Send text to be said, or a data part whose "skill" is one of ${SKILLS}.`);
+}
+
+function scopeOf(skill: SkillName): Scope {
+  if (skill === 'mission') return 'missions';
+  return skill === 'play' ? 'play' : 'chat';
+}

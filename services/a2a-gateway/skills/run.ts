@@ -1,0 +1,16 @@
+import type { Bus } from '#kit';
+import type { Spectators } from '../rooms/overhear.ts';
+import type { Rooms } from '../rooms/rooms.ts';
+import type { SkillTask } from '../skill.ts';
+import type { SkillsConfig } from './config.ts';
+
+/** One run of a skill: its task, and what it works with. */
+export interface Run {
+  task: SkillTask;
+  /** Aborts when the task is cancelled or lost, and when the run has returned. */
+  stop: AbortSignal;
+  bus: Bus;
+  config: SkillsConfig;
+  rooms: Rooms;
+  spectators: Spectators;
+}
