@@ -37,6 +37,12 @@ agents:
   #   model: qwen3
   #   price: { call: 0 }
 
+  # A remote agent that speaks A2A, with its bearer token, if it wants one, in .env.
+  # rival:
+  #   kind: a2a
+  #   url: https://agent.example/
+  #   api_key_env: RIVAL_TOKEN
+
 # What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.
 # squad:
 #   default: { agent: qwen }

@@ -24,7 +24,7 @@ export const moveTimeoutMsSchema = z
   .min(MIN_MOVE_TIMEOUT_MS, TIMEOUT_RULE)
   .max(MAX_MOVE_TIMEOUT_MS, TIMEOUT_RULE);
 
-export const agentKindSchema = z.enum(['builtin', 'command', 'cli', 'api', 'human']);
+export const agentKindSchema = z.enum(['builtin', 'command', 'cli', 'api', 'a2a', 'human']);
 export type AgentKind = z.infer<typeof agentKindSchema>;
 
 /** One version of one agent: what a match pins, and what a job is addressed to. */

@@ -17,7 +17,10 @@ const EXAMPLE = `agents:
     model: opus
   mine:
     kind: command
-    command: [python3, bot.py]`;
+    command: [python3, bot.py]
+  rival:
+    kind: a2a
+    url: https://agent.example/`;
 
 export function RosterPage(): ReactNode {
   const query = useRoster();

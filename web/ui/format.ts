@@ -7,6 +7,7 @@ export const KIND_NAMES: Record<AgentKind, string> = {
   command: 'Command',
   cli: 'CLI',
   api: 'API',
+  a2a: 'A2A',
   human: 'Human',
 };
 

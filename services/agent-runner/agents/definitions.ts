@@ -1,6 +1,7 @@
 /** The shape of agora.yaml. Every scalar arrives as the text that was typed, so `5` and `"5"` are the same. */
 import { z } from 'zod';
-import { agentIdSchema, moveTimeoutMsSchema } from '#contracts';
+import { agentIdSchema, moveTimeoutMsSchema, type Price } from '#contracts';
+import { isPlainUrl } from '../players/a2a/address.ts';
 import { isVariableName, wouldLeakUsualKey } from '../players/api/key.ts';
 import { EFFORTS, PROVIDER_NAMES } from '../players/api/settings.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
@@ -40,6 +41,10 @@ const common = {
   price: optional(priceSchema),
 };
 
+function isPricedByCall({ price }: { price?: Price }): boolean {
+  return !(price?.input || price?.output);
+}
+
 const commandSchema = section({
   kind: z.literal('command'),
   command,
@@ -47,7 +52,7 @@ const commandSchema = section({
   files: blankAs([], z.array(filled, 'must be a list of paths or patterns, such as ["*.py"]')),
   env,
   ...common,
-}).refine(({ price }) => !(price?.input || price?.output), {
+}).refine(isPricedByCall, {
   path: ['price'],
   error: 'a command reports no tokens, so price each call instead, as in { call: 0.01 }',
 });
@@ -63,13 +68,14 @@ const cliSchema = section({
 const URL_RULE = 'must be an http or https address, such as "http://127.0.0.1:11434/v1"';
 const KEY_RULE =
   'must be the name of a variable, such as MY_API_KEY, with no $; the key itself belongs in that variable';
+const keyVariable = optional(z.string(KEY_RULE).refine(isVariableName, KEY_RULE));
 
 const apiSchema = section({
   kind: z.literal('api'),
   provider: z.enum(PROVIDER_NAMES, `must be one of ${PROVIDER_NAMES.join(', ')}`),
   model: modelName,
   base_url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })),
-  api_key_env: optional(z.string(KEY_RULE).refine(isVariableName, KEY_RULE)),
+  api_key_env: keyVariable,
   temperature: optional(between(0, 2, 'a number')),
   reasoning_effort: optional(z.enum(EFFORTS, `must be one of ${EFFORTS.join(', ')}`)),
   max_tokens: optional(count(MAX_TOKENS)),
@@ -89,7 +95,22 @@ const apiSchema = section({
     },
   );
 
-const kinds = [commandSchema, cliSchema, apiSchema] as const;
+const a2aSchema = section({
+  kind: z.literal('a2a'),
+  url: z
+    .url({
+      protocol: /^https?$/,
+      error: 'must be an http or https address, such as "https://agent.example/"',
+    })
+    .refine(isPlainUrl, 'must hold no login or query; name the variable that holds a token in "api_key_env"'),
+  api_key_env: keyVariable,
+  ...common,
+}).refine(isPricedByCall, {
+  path: ['price'],
+  error: 'a remote agent reports no tokens, so price each call instead, as in { call: 0.01 }',
+});
+
+const kinds = [commandSchema, cliSchema, apiSchema, a2aSchema] as const;
 const KIND_RULE = `needs a kind, one of ${kinds.map((kind) => kind.shape.kind.value).join(', ')}`;
 export const definitionSchema = z.discriminatedUnion('kind', kinds, KIND_RULE);
 export type Definition = z.infer<typeof definitionSchema>;

@@ -1,8 +1,10 @@
 /** What differs between the kinds of agent in the agents file. */
 import { resolve } from 'node:path';
+import { baseUrlOf } from '../players/a2a/address.ts';
+import { a2aPlayer } from '../players/a2a/index.ts';
 import { endpointOf } from '../players/api/endpoint.ts';
 import { apiPlayer } from '../players/api/index.ts';
-import { keyOf } from '../players/api/key.ts';
+import { type Key, keyOf } from '../players/api/key.ts';
 import { isKnownToReason } from '../players/api/settings.ts';
 import { cliFingerprint, cliPlayer, DEFAULT_MODELS } from '../players/cli/index.ts';
 import { commandPlayer } from '../players/command.ts';
@@ -38,11 +40,14 @@ export function partsOf(definition: Definition, surroundings: Surroundings): Kin
       return cliParts(definition, surroundings);
     case 'api':
       return apiParts(definition, surroundings);
+    case 'a2a':
+      return a2aParts(definition, surroundings);
   }
 }
 
 /** The secrets that an entry points to, whatever their variables are called. */
 export function secretsOf(definition: Definition, hostEnv: NodeJS.ProcessEnv): string[] {
+  if (definition.kind === 'a2a') return [tokenOf(definition, hostEnv).value];
   if (definition.kind !== 'api') return [];
   const { provider, api_key_env, base_url } = definition;
   return [keyOf(provider, api_key_env, hostEnv).value, ...endpointOf(provider, base_url).secrets];
@@ -104,6 +109,24 @@ function apiParts(definition: Defined<'api'>, { hostEnv, redact }: Surroundings)
     isSlow: reasoning_effort !== undefined || isKnownToReason(model) || endpoint.localServer !== null,
     localServer: endpoint.localServer,
   };
+}
+
+function a2aParts(definition: Defined<'a2a'>, { hostEnv, redact }: Surroundings): KindParts {
+  const url = baseUrlOf(definition.url);
+  const identity = {
+    config_id: configIdOf('a2a', url, wordingOf(definition.prompt)),
+    configuration: { url },
+  };
+  return {
+    model: null,
+    description: 'A remote agent, called over A2A.',
+    player: a2aPlayer({ url, key: tokenOf(definition, hostEnv), hostEnv, redact }),
+    identify: async () => identity,
+  };
+}
+
+function tokenOf({ api_key_env }: Defined<'a2a'>, hostEnv: NodeJS.ProcessEnv): Key {
+  return { variable: api_key_env ?? null, value: (api_key_env && hostEnv[api_key_env]?.trim()) || '' };
 }
 
 /** As they were typed: what a `${NAME}` stands for is the runner's secret, whatever its name. */

@@ -25,18 +25,19 @@ export interface Turn {
   moves: Moves;
   faults: readonly Fault[];
   timeoutMs: number;
+  matchId?: string;
 }
 
 export async function callAgent(agent: Agent, job: MoveJob, signal: AbortSignal): Promise<MoveAnswer> {
-  const { moves, faults } = job.state;
+  const { moves, faults, match_id: matchId } = job.state;
   const timeoutMs = seatOf(job.state, playerAt(moves.length)).timeout_ms;
-  return { job, ...(await askForMove(agent, { moves, faults, timeoutMs }, signal)) };
+  return { job, ...(await askForMove(agent, { moves, faults, timeoutMs, matchId }, signal)) };
 }
 
 /** Asks an agent for one move. Its clock starts here, not while the job waited. */
 export async function askForMove(
   agent: Agent,
-  { moves, faults, timeoutMs }: Turn,
+  { moves, faults, timeoutMs, matchId }: Turn,
   signal: AbortSignal,
 ): Promise<Omit<MoveAnswer, 'job'>> {
   const prompt = agent.template === null ? null : promptFor(agent.template, moves, faults);
@@ -49,10 +50,10 @@ export async function askForMove(
     // A built-in bot is our own code, so any delay is ours.
     agent.kind === 'builtin' ? Number.POSITIVE_INFINITY : timeoutMs,
     () => call.abort(),
-    agent.kind === 'api' ? API_GRACE_AFTER_SLEEP_MS : undefined,
+    agent.kind === 'api' || agent.kind === 'a2a' ? API_GRACE_AFTER_SLEEP_MS : undefined,
   );
   const response = await agent.player
-    .ask({ prompt: prompt ?? '', moves, signal: call.signal })
+    .ask({ prompt: prompt ?? '', moves, matchId, signal: call.signal })
     .finally(() => {
       clock.stop();
       call.abort();

@@ -3,6 +3,8 @@ import type { Fault, Moves, Tokens } from '#contracts';
 export interface Question {
   prompt: string;
   moves: Moves;
+  /** Absent when the move is only a trial. */
+  matchId?: string;
   /** Aborts when the clock runs out or the match ends. The player then stops at once and says what it has. */
   signal: AbortSignal;
 }

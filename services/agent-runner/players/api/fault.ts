@@ -62,7 +62,7 @@ function unavailable(message: string, waitMs?: number): Fault {
   return { kind: 'provider_unavailable', message, ...(waitMs !== undefined && { retry_after_ms: waitMs }) };
 }
 
-function retryAfterMs(headers: Headers, body: string): number | undefined {
+export function retryAfterMs(headers: Headers, body: string): number | undefined {
   const amount = (text: string | null | undefined): number => (text ? Number(text) : Number.NaN);
   const after = headers.get('retry-after');
   // A date is measured against the provider's own clock, since ours may be off.

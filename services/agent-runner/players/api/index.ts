@@ -28,7 +28,7 @@ export function apiPlayer(api: ApiSettings, hostEnv: NodeJS.ProcessEnv): Player 
 }
 
 /** Redacts before it cuts, since half a key would no longer be recognised. */
-function bounded(response: Response, redact: ApiSettings['redact']): Response {
+export function bounded(response: Response, redact: ApiSettings['redact']): Response {
   const { reply, stderr = '', model, fault } = response;
   return {
     ...response,

@@ -1,0 +1,76 @@
+/** What a remote agent is sent for a move, and what its answer comes to. */
+import { createHash, randomUUID } from 'node:crypto';
+import { Message, type Part, type Task, TaskState } from '@a2a-js/sdk';
+import { boardOf, type Fault, openColumns, playerAt } from '#contracts';
+import type { Question, Response } from '../player.ts';
+import { MALFORMED, WANTS_LOGIN } from './fault.ts';
+import type { A2aSettings } from './index.ts';
+
+const ended = (how: string): Fault => ({ kind: 'agent_error', message: `The remote agent ${how}.` });
+
+const FAULTS: Partial<Record<TaskState, Fault>> = {
+  [TaskState.TASK_STATE_FAILED]: ended('failed its task'),
+  [TaskState.TASK_STATE_REJECTED]: ended('rejected its task'),
+  [TaskState.TASK_STATE_CANCELED]: ended('cancelled its task'),
+  [TaskState.TASK_STATE_AUTH_REQUIRED]: WANTS_LOGIN,
+};
+
+/**
+ * A UUID that every runner derives alike, so that a seat's conversation needs no store. The token is part of
+ * it, since an opponent knows the match's id and should not be able to speak into this conversation.
+ */
+export function contextIdOf({ url, key }: A2aSettings, { matchId = randomUUID(), moves }: Question): string {
+  return createHash('sha256')
+    .update(JSON.stringify([url, key.value, matchId, playerAt(moves.length)]))
+    .digest('hex')
+    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
+
+export function moveRequest({ prompt, moves, matchId }: Question, contextId: string): Message {
+  const data = {
+    game: 'connect_four',
+    match_id: matchId ?? null,
+    side: playerAt(moves.length),
+    moves,
+    board: boardOf(moves),
+    legal_columns: openColumns(moves),
+  };
+  const parts = [{ text: prompt }, { data }];
+  return Message.fromJSON({ messageId: randomUUID(), role: 'ROLE_USER', contextId, parts });
+}
+
+export function isTask(result: Message | Task): result is Task {
+  return !('messageId' in result);
+}
+
+export function isRunning({ status }: Task): boolean {
+  return status?.state === TaskState.TASK_STATE_SUBMITTED || status?.state === TaskState.TASK_STATE_WORKING;
+}
+
+export function isPaused({ status }: Task): boolean {
+  return (
+    status?.state === TaskState.TASK_STATE_INPUT_REQUIRED ||
+    status?.state === TaskState.TASK_STATE_AUTH_REQUIRED
+  );
+}
+
+/** For a message, or a task that has stopped running. */
+export function responseOf(result: Message | Task): Response {
+  if (!isTask(result)) return { reply: textOf(result.parts) };
+  const { status, artifacts } = result;
+  const reply = textOf([...(status?.message?.parts ?? []), ...artifacts.flatMap(({ parts }) => parts)]);
+  const state = status?.state ?? TaskState.TASK_STATE_UNSPECIFIED;
+  const hasAnswered =
+    state === TaskState.TASK_STATE_COMPLETED || state === TaskState.TASK_STATE_INPUT_REQUIRED;
+  return hasAnswered ? { reply } : { reply, fault: FAULTS[state] ?? MALFORMED };
+}
+
+/** Data becomes JSON, which the reply reader knows. Files are neither read nor fetched. */
+function textOf(parts: readonly Part[]): string {
+  return parts
+    .flatMap(({ content }) => {
+      if (content?.$case === 'text') return [content.value];
+      return content?.$case === 'data' ? [JSON.stringify(content.value)] : [];
+    })
+    .join('\n');
+}
