@@ -27,6 +27,7 @@ export const turnGrantSchema = leased.extend({
     .object({
       sessionId: z.string(),
       format: z.string().describe('What wrote the transcript. Anything else starts a fresh one.'),
+      pages: z.int().describe('The length of its transcript.'),
       contextTokens: z.int().describe('The size of the conversation at its last model call.'),
     })
     .nullable(),

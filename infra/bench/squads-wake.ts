@@ -20,7 +20,7 @@ export async function benchWake(rig: Rig): Promise<boolean> {
     if (!view.hasCalled('askUser')) return callTool('askUser', { question: 'Shall I go on?' });
     arrivals.push(performance.now());
     const reads = view.unreadMail.map(({ messageId }) => ({ name: 'readMessage', input: { messageId } }));
-    return { calls: [...reads, { name: 'waitForMail' }] };
+    return reads.length > 0 ? { calls: reads } : callTool('waitForMail');
   };
   await rig.startRunner();
   const client = await MongoClient.connect(rig.stack.status().mongodb_url ?? '');

@@ -1,5 +1,6 @@
 import type { KV } from 'nats';
 import type { BucketSpec } from '#contracts';
+import { onAbort } from './async.ts';
 import type { Bus } from './bus.ts';
 import { decode } from './decode.ts';
 import { nullOn, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
@@ -11,6 +12,12 @@ export interface Entry<Value> {
 }
 
 const bound = new WeakMap<object, Map<string, KV>>();
+
+export interface Watcher<Value> {
+  onLoading(): void;
+  onEntry(key: string, entry: Entry<Value | null>): void;
+  onLoaded(): void;
+}
 
 /** A key-value bucket whose entries expire. */
 export class Bucket<Value> {
@@ -40,6 +47,42 @@ export class Bucket<Value> {
   async claim(key: string, value: Value): Promise<Value> {
     if ((await this.replace(key, value, 0)) !== null) return value;
     return (await this.#get(await this.#open(), key))?.value ?? value;
+  }
+
+  /** The key's value, if it has one, and the revision that `replace` must name. */
+  async read(key: string): Promise<Entry<Value | null>> {
+    const entry = await (await this.#open()).get(key);
+    // Unlike a listing, this throws on a value that it cannot read, which would otherwise be overwritten.
+    const value = entry?.operation === 'PUT' ? this.#spec.schema.parse(entry.json()) : null;
+    return { value, revision: entry?.revision ?? 0 };
+  }
+
+  /** On every connection, hears all entries, then `onLoaded`, then each change. A deleted key's value is null. */
+  watch(signal: AbortSignal, watcher: Watcher<Value>): Promise<void> {
+    return this.#bus.keep(`Watching ${this.#spec.name}`, signal, async (_link, linked) => {
+      watcher.onLoading();
+      const changes = await (await this.#open()).watch({ initializedFn: () => watcher.onLoaded() });
+      onAbort(linked, () => changes.stop());
+      for await (const entry of changes) {
+        const message = { subject: entry.key, string: () => entry.string() };
+        const value = entry.operation === 'PUT' ? decode(this.#spec.schema, message, this.#bus.log) : null;
+        watcher.onEntry(entry.key, { value, revision: entry.revision });
+      }
+    });
+  }
+
+  /** Deletes the key if it is still at this revision. */
+  async deleteAt(key: string, revision: number): Promise<void> {
+    await nullOn(WRONG_LAST_SEQUENCE, (await this.#open()).delete(key, { previousSeq: revision }));
+  }
+
+  /** As `purge`, but spares a value that was stored after this revision. */
+  async purgeUpTo(key: string, revision: number): Promise<void> {
+    const { name } = this.#spec;
+    await this.#bus.link.manager.streams.purge(`KV_${name}`, {
+      filter: `$KV.${name}.${key}`,
+      seq: revision + 1,
+    });
   }
 
   async delete(key: string): Promise<void> {

@@ -62,7 +62,7 @@ export class LeasedTurn implements Turn {
         format,
         `The conversation grew to ${tokens} tokens, past its ${limit}.`,
       );
-    const stored = await Transcript.read(this.#held, sessionId);
+    const stored = await Transcript.read(this.#held, sessionId, session.pages);
     if (!stored || (stored.entries.length === 0 && tokens > 0))
       return this.restartConversation(format, 'The transcript is lost.');
     this.#gauge = new ContextGauge(limit, { tokens, hasWarned: stored.mentions(CHECKPOINT_WARNING) });

@@ -28,14 +28,14 @@ export class Transcript implements Conversation {
   }
 
   /** Null when pages are missing. */
-  static async read(held: HeldLease, sessionId: string): Promise<Transcript | null> {
+  static async read(held: HeldLease, sessionId: string, pageCount: number): Promise<Transcript | null> {
     const pages: string[] = [];
-    for (;;) {
+    while (pages.length < pageCount) {
       const more = await held.demand(READ_TRANSCRIPT, { sessionId, page: pages.length });
-      if (more === null) return null;
-      if (more.length === 0) return new Transcript(held, sessionId, pages);
+      if (!more?.length) return null;
       pages.push(...more);
     }
+    return new Transcript(held, sessionId, pages);
   }
 
   /** Whether earlier turns stored these words, which must need no escaping as JSON. */

@@ -96,12 +96,20 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
 }
 
 function grantOf(mission: MissionRecord, agent: AgentRecord, leaseMs: number): TurnGrant {
-  const { missionId, agentId, epoch, sessionId, sessionFormat: format, contextTokens } = agent;
+  const {
+    missionId,
+    agentId,
+    epoch,
+    sessionId,
+    sessionFormat: format,
+    transcriptPages: pages,
+    contextTokens,
+  } = agent;
   return {
     lease: { missionId, agentId, epoch },
     leaseMs,
     agent: viewOf(squadAgentSchema, agent),
     mayUseShell: mission.owner === null,
-    session: sessionId && format !== null ? { sessionId, format, contextTokens } : null,
+    session: sessionId && format !== null ? { sessionId, format, pages, contextTokens } : null,
   };
 }
