@@ -7,6 +7,7 @@ import { parseEnv } from '#kit';
 import { Arena } from '#testing/arena';
 import { startNats, type TestNats } from '#testing/servers';
 import { runForTest } from '#testing/services';
+import { MAX_WRONG_TOKENS } from './access/guesses.ts';
 import { gateway } from './app.ts';
 import { gatewayConfigSchema } from './config.ts';
 
@@ -117,6 +118,24 @@ describe('with a token', () => {
     expect(await operatorsRoutes(arena, { cookie, origin: 'https://other.example' })).toEqual([
       403, 403, 403, 403, 403,
     ]);
+  });
+
+  test('an address that guesses is refused for a while, but not one that repeats a stale token', async () => {
+    const { arena, statusWith } = await startGateway({
+      AGORA_TOKEN: TOKEN,
+      AGORA_PUBLIC_URL: 'https://agora.example',
+      AGORA_TRUST_PROXY: 'loopback',
+    });
+    for (let guess = 0; guess < MAX_WRONG_TOKENS; guess++) {
+      await statusWith({ authorization: 'Bearer stale', 'x-forwarded-for': '192.0.2.1' });
+      await (guess % 2
+        ? arena.post('/api/session', { token: `guess ${guess}` })
+        : statusWith({ authorization: `Bearer guess ${guess}` }));
+    }
+    expect((await arena.post('/api/session', { token: TOKEN })).status).toBe(429);
+    expect(await statusWith({ authorization: `Bearer ${TOKEN}` })).toBe(429);
+    expect(await statusWith({})).toBe(200);
+    expect(await statusWith({ authorization: `Bearer ${TOKEN}`, 'x-forwarded-for': '192.0.2.1' })).toBe(200);
   });
 
   test('a proxy is served only under a public URL', async () => {

@@ -3,6 +3,7 @@ import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fas
 import { type App, ConfigError, messageOf, type Service } from '#kit';
 import { answerForCallers } from './access/callers.ts';
 import { guardRoutes } from './access/guard.ts';
+import { Guesses } from './access/guesses.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import type { Gateway, Server } from './gateway.ts';
@@ -44,7 +45,8 @@ export const gateway: Service<GatewayConfig> = {
     const tournaments = new TournamentReader(bus, config.AGORA_SERVICES.includes('history'));
     const keys = new KeyStore(bus);
     const ledger = new Ledger(bus, matches, keys);
-    const parts = { config, bus, matches, tournaments, keys, ledger, rates: new Rates(bus), signal };
+    const access = { keys, ledger, rates: new Rates(bus), guesses: new Guesses() };
+    const parts = { config, bus, matches, tournaments, ...access, signal };
     const server = await buildServer(parts, log);
     const { AGORA_HOST: host, AGORA_PORT: port } = config;
     await server.listen({ host, port }).catch((error: unknown) => {

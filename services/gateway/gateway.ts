@@ -7,6 +7,7 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Bus } from '#kit';
+import type { Guesses } from './access/guesses.ts';
 import type { GatewayConfig } from './config.ts';
 import type { Ledger } from './keys/ledger.ts';
 import type { Rates } from './keys/rates.ts';
@@ -31,6 +32,7 @@ export interface Gateway {
   keys: KeyStore;
   ledger: Ledger;
   rates: Rates;
+  guesses: Guesses;
   /** Aborts when the gateway is told to stop. */
   signal: AbortSignal;
 }

@@ -6,7 +6,7 @@ import { ProblemError } from '../problems.ts';
 import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
 import { isOperator } from './operator.ts';
 import { whyForeign } from './origins.ts';
-import { HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
+import { bearerOf, HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -36,7 +36,7 @@ const SECURITY_HEADERS = {
 };
 
 export async function guardRoutes(server: Server, gateway: Gateway): Promise<void> {
-  const { config, bus } = gateway;
+  const { config, bus, guesses } = gateway;
   const token = config.AGORA_TOKEN;
   const exposure = { hasToken: token !== undefined, publicUrl: config.AGORA_PUBLIC_URL };
   await server.register(cookie, { secret: token });
@@ -46,13 +46,14 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
     reply.headers(SECURITY_HEADERS);
     const foreign = whyForeign(request.headers, exposure);
     if (foreign) throw new ProblemError(problem(403, foreign));
+    const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
+    if (token && bearer && !secret && !workerToken)
+      guesses.note(request.ip, bearer, isOperator(request, token));
     if (request.is404 || request.routeOptions.config.open || isOperator(request, token)) return;
-    const secret = keySecretOf(request);
     if (secret !== undefined) {
       request.key = await keyForRoute(gateway, request, secret);
       return;
     }
-    const workerToken = workerTokenOf(request);
     if (workerToken === undefined || !request.routeOptions.config.forWorkers) throw notOperator(request);
     request.worker = await identifyWorker(bus, workerToken);
   });

@@ -6,6 +6,7 @@ import {
   type Key,
   type Limits,
   type MatchState,
+  type Mission,
   playerAt,
   type Result,
   type RosterEntry,
@@ -17,7 +18,7 @@ import { callCostOf } from '../estimate.ts';
 export const MAX_RUNNING = { match: 10, mission: 10 };
 /** What a match with a paid agent sets aside at a time. */
 export const MATCH_SHARE_USD = 1;
-/** For an agent that reports its costs and has no price, when it has not reported one. */
+/** For a call whose cost nothing else hints at. */
 const ASSUMED_CALL_USD = 0.05;
 
 export type Share = Pick<Hold, 'usd' | 'call_usd'>;
@@ -116,6 +117,11 @@ export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, mov
   const unpriced = spend_a.unpriced_calls * call_usd.X + spend_b.unpriced_calls * call_usd.O;
   const cutOff = status === 'cancelled' ? call_usd[playerAt(moves.length)] : 0;
   return rounded(spend_a.known_cost_usd + spend_b.known_cost_usd + unpriced + cutOff);
+}
+
+/** Calls that were cut off, and never reported, are charged at the mission's mean. */
+export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: Mission): number {
+  return rounded(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
 }
 
 /** A match that has used up its share takes another, for as long as the key has any budget left. */

@@ -12,7 +12,10 @@ import {
 import { ask, type Bus } from '#kit';
 import type { MatchReader } from '../match-reader.ts';
 import { ProblemError } from '../problems.ts';
-import { matchCostUsd } from './budget.ts';
+import { matchCostUsd, missionCostUsd } from './budget.ts';
+
+/** A model call that was under way when its mission ended reports its cost afterwards. */
+const LATE_COSTS_WITHIN_MS = 5 * 60_000;
 
 export type Work = Pick<Hold, 'kind' | 'id'>;
 
@@ -30,7 +33,12 @@ export async function progressOf(
   if (hold.kind === 'mission') {
     const mission = await ask(bus, READ_MISSION, { missionId: hold.id });
     if (!mission.ok) return mission.problem.status === 404 ? accept(null) : mission;
-    return accept({ hasEnded: hasMissionEnded(mission.value.status), costUsd: mission.value.spentUsd });
+    const { status, lostCalls, updatedAt } = mission.value;
+    const awaitsCosts = Boolean(lostCalls) && Date.now() < Date.parse(updatedAt) + LATE_COSTS_WITHIN_MS;
+    return accept({
+      hasEnded: hasMissionEnded(status) && !awaitsCosts,
+      costUsd: missionCostUsd(mission.value),
+    });
   }
   try {
     const { data } = await matches.latest(hold.id);

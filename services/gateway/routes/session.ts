@@ -4,7 +4,7 @@ import { isOperator, isToken, signIn, signOut } from '../access/operator.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { ProblemError, problemResponse } from '../problems.ts';
 
-export function sessionRoutes(server: Server, { config }: Gateway): void {
+export function sessionRoutes(server: Server, { config, guesses }: Gateway): void {
   const token = config.AGORA_TOKEN;
   const token_required = token !== undefined;
   const response = { 200: sessionSchema, ...problemResponse };
@@ -23,8 +23,9 @@ export function sessionRoutes(server: Server, { config }: Gateway): void {
     { config: OPEN, schema: { summary: 'Sign the dashboard in', body: signInRequestSchema, response } },
     (request, reply) => {
       if (token_required) {
-        if (!isToken(request.body.token, token))
-          throw new ProblemError(problem(401, 'That is not the value of AGORA_TOKEN.'));
+        const isRight = isToken(request.body.token, token);
+        guesses.note(request.ip, request.body.token, isRight);
+        if (!isRight) throw new ProblemError(problem(401, 'That is not the value of AGORA_TOKEN.'));
         signIn(reply, config);
       }
       return { token_required, operator: true };
