@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['specialist', async () => (await import('./commands/specialist.ts')).registerSpecialist],
   ['mission', async () => (await import('./commands/mission.ts')).registerMission],
   ['mcp', async () => (await import('./commands/mcp.ts')).registerMcp],
+  ['key', async () => (await import('./commands/key.ts')).registerKey],
   ['demo', async () => (await import('./commands/demo.ts')).registerDemo],
   ['serve', async () => (await import('./commands/serve.ts')).registerServe],
 ]);

@@ -80,6 +80,10 @@ export class ApiClient {
     return this.#read(await this.#send(path, init), schema);
   }
 
+  async delete<Body>(path: string, schema: z.ZodType<Body>): Promise<Body> {
+    return this.#read(await this.#send(path, { method: 'DELETE' }), schema);
+  }
+
   /** One MCP request, and its answer. */
   async mcp(request: unknown, signal: AbortSignal): Promise<unknown> {
     const headers = { ...JSON_BODY, accept: 'application/json, text/event-stream' };

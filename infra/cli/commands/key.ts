@@ -1,0 +1,75 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { z } from 'zod';
+import { DEFAULT_RATE_PER_MINUTE, type KeyRequest, keyRequestSchema, type Scope } from '#contracts';
+import type { ApiClient } from '../api/client.ts';
+import { urlOption } from '../api/url-option.ts';
+
+type Actions = typeof import('../keys/actions.ts');
+
+interface Common {
+  json?: boolean;
+  url?: string;
+}
+
+interface CreateOptions extends Common {
+  scopes?: Scope[];
+  budgetUsd?: number;
+  rate?: number;
+  paidAgents?: boolean;
+}
+
+export function registerKey(program: Command): void {
+  const key = program.command('key').description('give outside agents keys to chat, play and start missions');
+  const subcommand = (name: string, description: string): Command =>
+    key.command(name).description(description).option('--json', 'print JSON').addOption(urlOption());
+  const { scopes, budget_usd, rate_per_minute } = keyRequestSchema.shape;
+
+  subcommand('create [name]', 'make one, and show it this once')
+    .addOption(
+      checked('--scopes <list>', 'any of chat, play, missions (default: chat,play)', scopes, (text) =>
+        text.split(',').map((scope) => scope.trim()),
+      ),
+    )
+    .addOption(checked('--budget-usd <dollars>', 'what it may spend in all (default: 0)', budget_usd))
+    .addOption(
+      checked('--rate <count>', `requests a minute (default: ${DEFAULT_RATE_PER_MINUTE})`, rate_per_minute),
+    )
+    .option('--paid-agents', 'let it play agents that cost money, within its budget')
+    .action((name: string | undefined, options: CreateOptions) => {
+      const request: Partial<KeyRequest> = {
+        name,
+        scopes: options.scopes,
+        budget_usd: options.budgetUsd,
+        rate_per_minute: options.rate,
+        paid_agents: options.paidAgents,
+      };
+      return run(options, ({ create }, api, json) => create(api, request, json));
+    });
+  subcommand('list', 'list them, with what they have spent').action((options: Common) =>
+    run(options, ({ list }, api, json) => list(api, json)),
+  );
+  subcommand('revoke <id>', 'end one, by its id or name, and cancel its missions and matches').action(
+    (id: string, options: Common) => run(options, ({ revoke }, api, json) => revoke(api, id, json)),
+  );
+}
+
+function checked(
+  flags: string,
+  help: string,
+  schema: z.ZodType,
+  read: (text: string) => unknown = (text) => Number(text.replace(/^\$/, '')),
+): Option {
+  return new Option(flags, help).argParser((text) => {
+    const { data, error } = schema.safeParse(read(text));
+    if (error) throw new InvalidArgumentError(`(${error.issues[0]?.message})`);
+    return data;
+  });
+}
+
+async function run(
+  { url, json = false }: Common,
+  act: (actions: Actions, api: ApiClient, json: boolean) => Promise<void>,
+): Promise<void> {
+  const { connect } = await import('../api/connect.ts');
+  await act(await import('../keys/actions.ts'), await connect(url, process.env), json);
+}

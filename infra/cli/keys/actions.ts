@@ -1,0 +1,52 @@
+import { type Key, type KeyRequest, keyCreatedSchema, keyIdSchema, keySchema } from '#contracts';
+import type { ApiClient } from '../api/client.ts';
+import { tableText } from '../terminal/table.ts';
+import { inert, jsonText } from '../terminal/text.ts';
+
+/** Only the secret goes to stdout, so that a script can take it. */
+export async function create(api: ApiClient, request: Partial<KeyRequest>, json: boolean): Promise<void> {
+  const created = await api.post('/api/keys', request, keyCreatedSchema);
+  if (!json) {
+    console.error(`${keysText([created])}\n\nCopy the key now. It is stored hashed, and not shown again.`);
+  }
+  console.log(json ? jsonText(created) : created.key);
+  if (created.budget_usd === 0 && (created.paid_agents || created.scopes.includes('missions'))) {
+    console.error('With no --budget-usd, it can start no mission and play no paid agent.');
+  }
+}
+
+export async function list(api: ApiClient, json: boolean): Promise<void> {
+  const keys = await api.get('/api/keys', keySchema.array());
+  if (json) console.log(jsonText(keys));
+  else console.log(keys.length > 0 ? keysText(keys) : 'There are no keys. `agora key create` makes one.');
+}
+
+export async function revoke(api: ApiClient, idOrName: string, json: boolean): Promise<void> {
+  const id = keyIdSchema.safeParse(idOrName).data ?? (await idNamed(api, idOrName));
+  const key = await api.delete(`/api/keys/${id}`, keySchema);
+  console.log(json ? jsonText(key) : `Revoked ${key.id} (${inert(key.name)}).`);
+}
+
+async function idNamed(api: ApiClient, name: string): Promise<string> {
+  const keys = await api.get('/api/keys', keySchema.array());
+  const ids = keys.filter((key) => key.name === name && !key.revoked_at).map(({ id }) => id);
+  if (ids.length > 1) throw new Error(`Several keys have that name. Give one's id: ${ids.join(', ')}.`);
+  // What was typed is not repeated, as it may be the secret itself.
+  if (!ids[0]) throw new Error('No key in use has that id or name. `agora key list` shows them.');
+  return ids[0];
+}
+
+function keysText(keys: readonly Key[]): string {
+  const dollars = (usd: number): string => `$${usd.toFixed(2)}`;
+  return tableText(keys, {
+    ID: (key) => key.id,
+    NAME: (key) => key.name,
+    SCOPES: (key) => key.scopes.join(','),
+    RATE: (key) => `${key.rate_per_minute}/min`,
+    'PAID AGENTS': (key) => (key.paid_agents ? 'yes' : 'no'),
+    BUDGET: (key) => dollars(key.budget_usd),
+    SPENT: (key) => dollars(key.spent_usd),
+    'SET ASIDE': (key) => dollars(key.set_aside_usd),
+    STATUS: (key) => (key.revoked_at ? 'revoked' : key.self_registered ? 'self-registered' : 'in use'),
+  });
+}
