@@ -52,6 +52,7 @@ services:
       AGORA_TOKEN: ${AGORA_TOKEN:-}
       AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
       AGORA_TRUST_PROXY: ${AGORA_TRUST_PROXY:-}
+      AGORA_OPEN_REGISTRATION: ${AGORA_OPEN_REGISTRATION:-}
     ports:
       - 127.0.0.1:${AGORA_PORT:-8080}:8080
       - 127.0.0.1:${AGORA_DASHBOARD_PORT:-3000}:8080
@@ -76,6 +77,7 @@ services:
       # So that a researcher's WebFetch can refuse it.
       AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
       AGORA_TOKEN: ""
+      AGORA_PLAYGROUND_TOKEN: ""
       AGORA_NATS_SERVICE_PASSWORD: ""
       AGORA_NATS_OUTSIDE_PASSWORD: ""
       AGORA_POSTGRES_PASSWORD: ""
@@ -93,7 +95,7 @@ services:
     command: [serve, history]
     environment:
       <<: *environment
-      DATABASE_URL: postgres://agora:${AGORA_POSTGRES_PASSWORD:-agora-history}@postgres:5432/history
+      DATABASE_URL: &database postgres://agora:${AGORA_POSTGRES_PASSWORD:-agora-history}@postgres:5432/history
       AGORA_RETENTION_DAYS: ${AGORA_RETENTION_DAYS:-}
     depends_on:
       nats: { condition: service_healthy }
@@ -121,6 +123,36 @@ services:
       nats: { condition: service_healthy }
       mongodb: { condition: service_started }
     networks: [default, mongodb]
+
+  # This and the next publish no port. The gateway finds each replica over NATS, and passes requests on.
+  playground:
+    <<: *service
+    command: [serve, playground]
+    environment:
+      <<: *environment
+      AGORA_BACKEND_HOST: 0.0.0.0
+      AGORA_WORLD: ${AGORA_WORLD:+/world.yaml}
+    volumes:
+      - { type: bind, source: "${AGORA_WORLD:-/dev/null}", target: /world.yaml, read_only: true }
+
+  a2a-gateway:
+    <<: *service
+    command: [serve, a2a-gateway]
+    environment:
+      <<: *environment
+      AGORA_BACKEND_HOST: 0.0.0.0
+      # It creates a database of its own beside this one.
+      DATABASE_URL: *database
+      AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
+      AGORA_PLAYGROUND_URL: ${AGORA_PLAYGROUND_URL:-}
+      AGORA_PLAYGROUND_TOKEN: ${AGORA_PLAYGROUND_TOKEN:-}
+      AGORA_WEBHOOK_ALLOW: ${AGORA_WEBHOOK_ALLOW:-}
+      AGORA_A2A_IDLE_MS: ${AGORA_A2A_IDLE_MS:-}
+    depends_on:
+      nats: { condition: service_healthy }
+      postgres: { condition: service_started }
+    networks: [default, postgres]
+    extra_hosts: [host.docker.internal:host-gateway]
 
   nats:
     <<: *container
@@ -180,7 +212,7 @@ services:
           if (!db.hello().setName) rs.initiate({ _id: 'agora', members: [{ _id: 0, host: '127.0.0.1:27017' }] });
           quit(db.hello().isWritablePrimary ? 0 : 1);
 
-# Each store has a network of its own, so only the service that owns it can open it.
+# Each store has a network of its own, so only the services that keep data there can open it.
 networks:
   postgres:
   mongodb:

@@ -21,6 +21,9 @@ export default defineConfig({
     port: 3000,
     strictPort: true,
     // The gateway compares Origin with Host, so Host must stay the one that the browser sent.
-    proxy: { '/api/': { target: gateway, changeOrigin: false } },
+    proxy: {
+      '^/(api/|a2a($|[/?])|agents/[^/]+/|\\.well-known/)': { target: gateway, changeOrigin: false },
+      '^/(bot|spectate)($|\\?)': { target: gateway, changeOrigin: false, ws: true },
+    },
   },
 });

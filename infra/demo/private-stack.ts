@@ -21,7 +21,10 @@ import { readStatus, type Status } from '../local/status.ts';
 import type { View } from './scripted-model.ts';
 import { KEY_VARIABLE } from './scripted-roles.ts';
 
-const WISHES = { runners: 0, without: ['history', 'postgres', 'analyst', 'game-engine'] };
+const WISHES = {
+  runners: 0,
+  without: ['history', 'postgres', 'analyst', 'game-engine', 'playground', 'a2a-gateway'],
+};
 const UP_WITHIN_MS = 120_000;
 const DOWN_WITHIN_MS = 40_000;
 const MAX_LOG_CHARS = 100_000;

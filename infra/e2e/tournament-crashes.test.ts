@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { type Rating, SERVICE_NAMES } from '#contracts';
+import type { Rating } from '#contracts';
 import { Arena } from '#testing/arena';
 import { startStack } from '#testing/stack';
 import { Tournament } from '#testing/tournaments';
 
 const BOTS = ['random', 'greedy', 'minimax', 'perfect'];
+const PARTS = ['gateway', 'game-engine', 'agent-runner', 'history', 'analyst', 'nats', 'postgres'];
 
 test('a round robin of the four bots survives kill -9 of every part in turn, with each scheduled match stored once', async () => {
   const stack = await startStack();
@@ -12,7 +13,7 @@ test('a round robin of the four bots survives kill -9 of every part in turn, wit
   const arena = new Arena(stack.url);
   const tournament = await Tournament.start(arena, { agents: BOTS, pairs: 20, seed: 1, concurrency: 2 });
 
-  for (const name of [...SERVICE_NAMES, 'nats', 'postgres']) {
+  for (const name of PARTS) {
     const { played } = await tournament.view();
     await expect
       .poll(async () => (await tournament.view()).played, { timeout: 60_000 })

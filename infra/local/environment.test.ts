@@ -7,6 +7,7 @@ const env = {
   PATH: '/bin',
   AGORA_LOG_LEVEL: 'debug',
   AGORA_TOKEN: 'secret',
+  AGORA_PLAYGROUND_TOKEN: 'secret',
   AGORA_RIVAL_KEY: 'secret',
   ANTHROPIC_API_KEY: 'secret',
   DATABASE_URL: 'secret',
@@ -20,6 +21,7 @@ test.each([
   ['ANTHROPIC_API_KEY', ['agent-runner']],
   ['AGORA_RIVAL_KEY', ['agent-runner']],
   ['AGORA_TOKEN', ['gateway']],
+  ['AGORA_PLAYGROUND_TOKEN', ['a2a-gateway']],
   ['DATABASE_URL', []],
   ['AGORA_LOG_LEVEL', SERVICE_NAMES],
 ])('%s is inherited by %j', (variable, services) => {

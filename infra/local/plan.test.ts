@@ -11,9 +11,11 @@ test('everything runs by default', () => {
   expect(partsWithout()).toEqual(['nats', 'postgres', 'mongodb', ...SERVICE_NAMES]);
 });
 
-test('a server and the only service that needs it are left out together', () => {
+test('Postgres and history are left out together', () => {
   expect(partsWithout('postgres')).not.toContain('history');
+  expect(partsWithout('postgres')).not.toContain('a2a-gateway');
   expect(partsWithout('history')).toEqual(partsWithout('postgres'));
+  expect(partsWithout('a2a-gateway')).toContain('postgres');
 });
 
 test.each([

@@ -23,7 +23,9 @@ export function planStack({ runners, without }: Wishes): Plan {
     throw new Error(`Cannot run without "${unknown}". --without takes: ${choices.join(', ')}.`);
   }
 
-  const wanted = (name: string): boolean => !without.includes(name);
+  // Whoever leaves out history has no Postgres, and is not made to install one for the a2a-gateway.
+  const absent = without.includes('history') ? [...without, 'postgres'] : without;
+  const wanted = (name: string): boolean => !absent.includes(name);
   const replicas = SERVICE_NAMES.filter((name) => wanted(name) && SERVICES[name].needs.every(wanted)).flatMap(
     (name) => {
       const count = name === 'agent-runner' ? runners : 1;

@@ -17,7 +17,12 @@ let stack: Stack;
 
 beforeAll(async () => {
   // Inside a folder that only its owner may enter, which under root shuts out the user that Postgres runs as.
-  stack = await startStack({ runners: 2, without: [], home: join(scratchFolder('closed'), 'agora data') });
+  stack = await startStack({
+    runners: 2,
+    without: [],
+    meeting: true,
+    home: join(scratchFolder('closed'), 'agora data'),
+  });
 });
 afterAll(() => stack?.stop());
 

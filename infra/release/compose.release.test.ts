@@ -59,6 +59,17 @@ describe('docker-compose.yml with no .env', () => {
     expect(parseEnv(gatewayConfigSchema, compose.gateway!.environment).AGORA_HOST).toBe('0.0.0.0');
   });
 
+  test.each(['playground', 'a2a-gateway'])('%s listens where the gateway can reach it', (name) => {
+    expect(compose[name]!.environment.AGORA_BACKEND_HOST).toBe('0.0.0.0');
+    expect(compose[name]!.networks).toHaveProperty('default');
+  });
+
+  test('lets only history and the a2a-gateway reach Postgres, by the same URL', () => {
+    const neighbours = CONTAINERS.filter((name) => 'postgres' in compose[name]!.networks);
+    expect(neighbours).toEqual(['history', 'a2a-gateway', 'postgres']);
+    expect(compose['a2a-gateway']!.environment.DATABASE_URL).toBe(compose.history!.environment.DATABASE_URL);
+  });
+
   test.each(['nats', 'postgres', 'mongodb'])('%s keeps its data in a named volume', (name) => {
     expect(compose[name]!.volumes).toContainEqual(expect.objectContaining({ type: 'volume', source: name }));
   });
@@ -101,7 +112,8 @@ describe('.env', () => {
     ['ANTHROPIC_API_KEY', ['agent-runner']],
     ['A_NAME_OF_THE_USERS_OWN', ['agent-runner']],
     ['AGORA_TOKEN', ['gateway']],
-    ['AGORA_POSTGRES_PASSWORD', ['history', 'postgres']],
+    ['AGORA_POSTGRES_PASSWORD', ['history', 'a2a-gateway', 'postgres']],
+    ['AGORA_PLAYGROUND_TOKEN', ['a2a-gateway']],
     ['AGORA_NATS_OUTSIDE_PASSWORD', ['nats']],
     ['DATABASE_URL', []],
     ['MONGODB_URL', []],
@@ -111,6 +123,14 @@ describe('.env', () => {
       JSON.stringify(compose[container]).includes('the-secret'),
     );
     expect(holders).toEqual(readers);
+  });
+
+  test('gives the playground the world file that it names, or none', async () => {
+    expect((await readCompose(shared, {})).playground!.environment.AGORA_WORLD).toBe('');
+    const { environment, volumes } = (await readCompose(shared, { AGORA_WORLD: './mine.yaml' })).playground!;
+    expect(volumes).toMatchObject([
+      { source: join(shared, 'mine.yaml'), target: environment.AGORA_WORLD, read_only: true },
+    ]);
   });
 
   test('copied from .env.example changes nothing', async () => {

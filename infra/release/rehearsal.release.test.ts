@@ -83,6 +83,10 @@ test('the gateway is ready, and serves the dashboard on both ports', async () =>
   await expectDashboard(`http://${rehearsal.addressOf('gateway', 3000)}`);
 });
 
+test.each(['/api/rooms', '/.well-known/agent-card.json'])('the gateway passes on %s', async (path) => {
+  await expect.poll(() => statusOf(url + path)).toBe(200);
+});
+
 test.each(['random', 'centre'])('minimax plays %s, and history keeps the match', async (opponent) => {
   await expect.poll(agents).toContain(opponent);
   await expectMatch(agora, 'minimax', opponent);
