@@ -26,8 +26,12 @@ export class Holder {
   /** The least recently acting comes first. */
   readonly #places = new Map<string, Place>();
 
-  constructor(parts: MemberParts) {
-    this.#parts = parts;
+  constructor(parts: Omit<MemberParts, 'makeRoom'>) {
+    const makeRoom = (callerId: string): Promise<unknown> => {
+      const spare = this.#placesOf(callerId).find((place) => place.member.isOpen && isUnusedFor(place, 0));
+      return this.#close((place) => place === spare);
+    };
+    this.#parts = { ...parts, makeRoom };
   }
 
   get callerIds(): string[] {

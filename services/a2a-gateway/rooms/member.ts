@@ -19,6 +19,7 @@ export interface MemberParts {
   venue: Venue;
   records: Bucket<A2aMember>;
   log: Logger;
+  makeRoom(callerId: string): Promise<unknown>;
 }
 
 export class Member {
@@ -41,6 +42,10 @@ export class Member {
 
   get name(): string {
     return this.#visit?.name ?? '';
+  }
+
+  get isOpen(): boolean {
+    return this.#visit?.connection.ended.aborted === false;
   }
 
   get isActing(): boolean {
@@ -97,9 +102,9 @@ export class Member {
       const hasGone = each.type === 'go' && this.#record?.lastMoveId === actId;
       return hasGone ? accept({}) : perform(visit.value.connection, this.around, each);
     };
-    const wasOpen = this.#visit !== null;
+    const wasOpen = this.isOpen;
     let outcome = await attempt(act);
-    if (!outcome.ok && outcome.problem.status === 503 && wasOpen && this.#visit?.connection.ended.aborted) {
+    if (!outcome.ok && outcome.problem.status === 503 && wasOpen && !this.isOpen) {
       outcome = await attempt('triedAt' in act ? { ...act, triedAt: act.triedAt ?? startedAt } : act);
     }
     if (outcome.ok && act.type === 'go') {
@@ -110,13 +115,14 @@ export class Member {
 
   async #connect(): Promise<Result<Visit>> {
     if (this.closing.aborted) return refuse(503, 'The context has left the Playground. Try again.');
-    if (this.#visit && !this.#visit.connection.ended.aborted) return accept(this.#visit);
+    if (this.#visit && this.isOpen) return accept(this.#visit);
     const { visitor, around } = this;
     const known = this.#record ?? (await this.#parts.records.get(keyOf(visitor)))?.value;
     const name = known?.name ?? visitor.name ?? friendlyName(visitor.digest);
     const description = known?.description ?? visitor.description ?? DEFAULT_DESCRIPTION;
     const missedSince = around.latestAt ?? known?.heardUntil;
-    const application = { ...visitor, name, description, isReturning: known !== undefined };
+    const makeRoom = (): Promise<unknown> => this.#parts.makeRoom(visitor.callerId);
+    const application = { ...visitor, name, description, isReturning: known !== undefined, makeRoom };
     const visit = await signIn(this.#parts.venue, application, (event) => around.notice(event), this.closing);
     if (!visit.ok) return visit;
     const { connection } = visit.value;

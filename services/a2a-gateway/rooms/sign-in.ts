@@ -8,6 +8,7 @@ import type { Venue } from './venue.ts';
 
 /** A Playground may take a moment to see that a socket has closed, and to free its name and its place. */
 const RETRY_AFTER_MS = 300;
+const MAKE_ROOM_AFTER_TRIES = 2;
 const MAX_TRIES = 8;
 
 export interface Application extends ContextRef {
@@ -15,6 +16,8 @@ export interface Application extends ContextRef {
   description: string;
   /** It has had this name before, so the holder is likely its own last socket. */
   isReturning: boolean;
+  /** Closes another of the caller's contexts, since its bots count against the same limit. */
+  makeRoom(): Promise<unknown>;
 }
 
 export interface Visit {
@@ -36,6 +39,7 @@ export async function signIn(
       const status = visit.ok ? 200 : visit.problem.status;
       const mayPass = status === 429 || (status === 409 && waitsForName);
       if (!mayPass || tries === MAX_TRIES || signal.aborted) return visit;
+      if (status === 429 && tries === MAKE_ROOM_AFTER_TRIES) await application.makeRoom();
       await pause(RETRY_AFTER_MS, signal);
     }
   };

@@ -14,6 +14,8 @@ import { BRIEFLY_MS, patiently } from '../patience.ts';
 import { profileSchema } from '../requests.ts';
 import type { Run } from '../run.ts';
 
+const NOT_SAID = 'Further messages to this task were not said. Send each with the contextId and no taskId.';
+
 export class Visit {
   readonly #run: Run;
   readonly #visitor: Visitor;
@@ -65,7 +67,8 @@ export class Visit {
     const seqs = given.map(({ seq }) => seq);
     // If this fails, `listen` gives them again, which loses nothing.
     if (seqs.length > 0) await rooms.markHeard(this.#visitor, seqs);
-    const parts = told(text, data);
+    const hasMore = (await task.waitingMessage()) !== null;
+    const parts = told(hasMore ? `${text}\n${NOT_SAID}` : text, data);
     await task.report({ state: 'completed', parts, artifacts: [{ id: 'answer', name: 'answer', parts }] });
   }
 }
