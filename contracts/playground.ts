@@ -77,6 +77,7 @@ export const chatMessageSchema = z.object({
   timestamp: z.string(),
   id: z.string().optional(),
   roomId: z.string().optional(),
+  matchId: z.string().optional().describe('The match that an announcement is about.'),
 });
 export type ChatMessage = z.infer<typeof chatMessageSchema>;
 
