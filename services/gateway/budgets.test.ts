@@ -13,12 +13,14 @@ import {
   MAY_PLAY_ON,
   START_MATCH_FOR,
   START_MISSION_FOR,
+  type StoredKey,
 } from '#contracts';
 import { ask, Bucket, type Bus } from '#kit';
 import { Arena } from '#testing/arena';
 import { connectBus } from '#testing/bus';
 import { GATED_BOT_FILES, Gates } from '#testing/gated-bot';
 import { scratchFolder } from '#testing/run';
+import { runForTest } from '#testing/services';
 import { agentRunner } from '../agent-runner/app.ts';
 import { gameEngine } from '../game-engine/app.ts';
 import { gateway } from './app.ts';
@@ -314,6 +316,28 @@ test('what a crashed gateway set aside, and never started, comes free', async ()
   ];
   await bucket.put(key.id, { ...(await bucket.get(key.id))!.value, holds });
   expect(await key.account()).toEqual([0, 1]);
+});
+
+test('another gateway finishes a revocation, and stops a match, that a dead one left', async () => {
+  const [revoked, spender] = await Promise.all([newKey(), newKey({ budget_usd: 0.5, paid_agents: true })]);
+  const bucket = new Bucket(bus, KEYS_BUCKET);
+  const leave = async (id: string, left: Partial<StoredKey>) =>
+    bucket.put(id, { ...(await bucket.get(id))!.value, ...left });
+  const now = new Date().toISOString();
+  const { game_id } = await revoked.ok('POST /api/game/start', PEOPLE);
+  await leave(revoked.id, { revoked_at: now });
+  const gates = new Gates(folder, 2);
+  const id = await second.start('paid', 'gratis');
+  await leave(spender.id, {
+    holds: [{ kind: 'match', id, usd: 0.5, asked_at: now, call_usd: { X: 0.5, O: 0 } }],
+  });
+
+  const AGORA_PORT = String(await getPort({ host: '127.0.0.1' }));
+  await runForTest(gateway, { NATS_URL: services.nats.serviceUrl, AGORA_PORT, AGORA_TOKEN: TOKEN });
+  for (const match of [game_id, id]) {
+    expect((await second.watch(match)).at(-1)?.data).toMatchObject({ reason: 'cancelled' });
+  }
+  gates.open(2);
 });
 
 test('revoking a key cancels its matches and missions', async () => {

@@ -20,6 +20,8 @@ export interface Commission<Started> extends Work {
 }
 
 export class Ledger {
+  /** The paid matches whose spending this gateway follows. */
+  readonly watched = new Set<string>();
   readonly #bus: Bus;
   readonly #matches: MatchReader;
   readonly #keys: KeyStore;
@@ -35,11 +37,11 @@ export class Ledger {
     const held = await this.#keys.change(key.id, (current) => setAside(current, work));
     if (!held.ok) return held;
     const started = await work.start(holdOf(held.value, work.id));
-    // After a 5xx the work may have begun all the same, so its hold stays.
-    if (!started.ok && started.problem.status < 500) {
-      await this.#keys.change(key.id, (current) => accept(charged(current, work.id, 0)));
+    if (!started.ok) {
+      // After a 5xx the work may yet begin, so its hold stays.
+      if (started.problem.status < 500) await this.#keys.change(key.id, (current) => giveBack(current, work));
+      return started;
     }
-    if (!started.ok) return started;
     // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
     const after = await this.#keys.byId(key.id);
     if (!after || after.revoked_at || !holdOf(after, work.id)) await cancelWork(this.#bus, work);
@@ -74,6 +76,12 @@ export class Ledger {
     await Promise.all(revoked.value.holds.map((hold) => cancelWork(this.#bus, hold)));
     return accept(await this.settle(revoked.value));
   }
+}
+
+/** Not if the refused request was a repeat of one that did begin. */
+async function giveBack(key: StoredKey, work: Commission<unknown>): Promise<Result<StoredKey>> {
+  const hasBegun = await work.hasBegun();
+  return accept(hasBegun.ok && !hasBegun.value ? charged(key, work.id, 0) : key);
 }
 
 async function setAside(key: StoredKey, work: Commission<unknown>): Promise<Result<StoredKey>> {

@@ -14,7 +14,7 @@ import {
   type StoredKey,
   seatOf,
 } from '#contracts';
-import { ask, Bucket, childController, messageOf } from '#kit';
+import { ask, Bucket, childController, messageOf, onAbort } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { holdOf, matchCostUsd, matchShare, type Share, toppedUp } from './budget.ts';
 import { REVOKED } from './ledger.ts';
@@ -69,7 +69,7 @@ async function cover({ keys, ledger }: Gateway, key: StoredKey, match: MatchStat
 }
 
 /** Cancels a match that its key can no longer pay for. On a person's turn nothing is being spent. */
-export async function stopIfUncovered(gateway: Gateway, keyId: string, match: MatchState): Promise<void> {
+async function stopIfUncovered(gateway: Gateway, keyId: string, match: MatchState): Promise<void> {
   if (!isMoveOwed(match) || seatOf(match, playerAt(match.moves.length)).kind === 'human') return;
   const key = await gateway.keys.byId(keyId);
   const hold = key && holdOf(key, match.match_id);
@@ -79,9 +79,12 @@ export async function stopIfUncovered(gateway: Gateway, keyId: string, match: Ma
 }
 
 /** Two agents play on with nobody asking whether they may. If this gateway dies, the sweep takes over. */
-function watchSpending(gateway: Gateway, keyId: string, matchId: string): void {
-  const { bus, matches, signal } = gateway;
+export function watchSpending(gateway: Gateway, keyId: string, matchId: string): void {
+  const { bus, matches, ledger, signal } = gateway;
+  if (ledger.watched.has(matchId)) return;
+  ledger.watched.add(matchId);
   const watching = childController(signal);
+  onAbort(watching.signal, () => ledger.watched.delete(matchId));
   const look = async (match?: MatchState): Promise<void> => {
     try {
       const state = match ?? (await matches.latest(matchId)).data;

@@ -1,7 +1,7 @@
 import type { StoredKey } from '#contracts';
 import { pause } from '#kit';
 import type { Gateway } from '../gateway.ts';
-import { stopIfUncovered } from './matches.ts';
+import { watchSpending } from './matches.ts';
 
 const SWEEP_EVERY_MS = 15_000;
 
@@ -19,7 +19,7 @@ async function sweep(gateway: Gateway, key: StoredKey): Promise<void> {
   if (key.revoked_at) return void (await gateway.ledger.revoke(key.id));
   for (const { id } of key.holds.filter((hold) => hold.call_usd)) {
     const last = await gateway.matches.log.last(id);
-    if (last?.event.data.status === 'playing') await stopIfUncovered(gateway, key.id, last.event.data);
+    if (last?.event.data.status === 'playing') watchSpending(gateway, key.id, id);
     else await gateway.ledger.settle(key);
   }
 }
