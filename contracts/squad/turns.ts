@@ -60,6 +60,16 @@ const callRef = leased.extend({ callId: z.string().min(1).max(MAX_TITLE_CHARS) }
 /** Asked before every model call. False means that the agent must stop here: end the turn as `interrupted`. */
 export const BEGIN_CALL = squadRequest('begin-call', callRef, z.boolean());
 
+/**
+ * BEGIN_CALL and, in the same transaction, what that call must hear: the context packet if it opens the turn,
+ * or else the notices. Null means no.
+ */
+export const BEGIN_STEP = squadRequest(
+  'begin-step',
+  callRef.extend({ opening: z.object({ fresh: z.boolean() }).nullable() }),
+  z.string().nullable(),
+);
+
 export const usageSchema = z.object({
   model: z.string().max(MAX_TITLE_CHARS),
   inputTokens: z.int().min(0).describe('Cached input included.'),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   BEGIN_CALL,
+  BEGIN_STEP,
   END_CALL,
   excerpt,
   MAX_CALLS_PER_TURN,
@@ -83,18 +84,18 @@ export class LeasedTurn implements Turn {
     return this.#withWarning(await this.#held.demand(TAKE_NOTICES, { stepId: randomUUID() }));
   }
 
-  async beginCall(): Promise<string | null> {
-    if (this.#gauge.isFull || this.#modelCalls >= MAX_CALLS_PER_TURN) return null;
-    this.#modelCalls++;
-    const callId = randomUUID();
-    let isAllowed = false;
-    try {
-      // The wait comes first, so that the budget is checked last of all.
-      isAllowed = (await this.#permits.take(callId)) && (await this.#held.demand(BEGIN_CALL, { callId }));
-      return isAllowed ? callId : null;
-    } finally {
-      if (!isAllowed) this.#permits.release(callId);
-    }
+  beginCall(): Promise<string | null> {
+    return this.#permitted(async (callId) =>
+      (await this.#held.demand(BEGIN_CALL, { callId })) ? callId : null,
+    );
+  }
+
+  beginStep(conversation: Conversation | null): ReturnType<Turn['beginStep']> {
+    const opening = conversation && { fresh: conversation.entries.length === 0 };
+    return this.#permitted(async (callId) => {
+      const news = await this.#held.demand(BEGIN_STEP, { callId, opening });
+      return news === null ? null : { callId, news: this.#withWarning(news) };
+    });
   }
 
   async endCall(callId: string, usage: Usage | null, said: string): Promise<void> {
@@ -122,6 +123,20 @@ export class LeasedTurn implements Turn {
     const { role, contextTokens } = this.#role;
     const reason = `A fresh conversation of the ${role} takes ${tokens} tokens, and its "context_tokens" is ${contextTokens}. Raise that in the agents file.`;
     return { kind: 'refused', reason };
+  }
+
+  /** The wait for a permit comes first, so that the budget and the mail are as of the moment of the call. */
+  async #permitted<Begun>(begin: (callId: string) => Promise<Begun | null>): Promise<Begun | null> {
+    if (this.#gauge.isFull || this.#modelCalls >= MAX_CALLS_PER_TURN) return null;
+    this.#modelCalls++;
+    const callId = randomUUID();
+    let begun: Begun | null = null;
+    try {
+      if (await this.#permits.take(callId)) begun = await begin(callId);
+      return begun;
+    } finally {
+      if (begun === null) this.#permits.release(callId);
+    }
   }
 
   #counted(tool: Tool): Tool {

@@ -42,6 +42,8 @@ export interface Turn {
   notices(): Promise<string>;
   /** The id of a model call that may now be made. Null means that the turn ends here, as `interrupted`. */
   beginCall(): Promise<string | null>;
+  /** `beginCall` and then `openingMessage`, or with no conversation `notices`, at the cost of one. */
+  beginStep(opening: Conversation | null): Promise<{ callId: string; news: string } | null>;
   /** `usage` is null when the provider turned the call away. `said` is the text of the reply, of any length. */
   endCall(callId: string, usage: Usage | null, said: string): Promise<void>;
   /** Renews the lease ahead of its timer. */

@@ -1,21 +1,27 @@
 /** Every model call is allowed before it is made, and counted once after. So a limit is passed by one call an agent. */
-import { accept, BEGIN_CALL, END_CALL } from '#contracts';
+import { accept, BEGIN_CALL, BEGIN_STEP, END_CALL } from '#contracts';
 import type { Coordinator, Serve } from '../coordinator.ts';
 import { charge } from '../rules/limits.ts';
+import { noticeLines } from '../rules/packet.ts';
+import type { AgentRecord } from '../rules/records.ts';
 import { agentById, narrate } from '../rules/squad.ts';
 import { mayCallModel } from '../rules/turns.ts';
+import { openTurn } from '../store/context.ts';
+import { announce } from '../store/inbox.ts';
+import type { Transaction } from '../store/missions.ts';
 
 const MAX_REMEMBERED_WORDS_CHARS = 1000;
 
 export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
   serve(BEGIN_CALL, ({ lease, callId }) =>
-    missions.act(lease, [], async ({ squad, session }, agent) => {
-      if (await db.calls.findOne({ agentId: lease.agentId, callId }, { session })) return accept(true);
-      if (!agent.turn || !mayCallModel(squad, agent)) return accept(false);
-      await db.calls.insertOne({ ...lease, callId, begunAt: squad.now }, { session });
-      agent.turn.openCalls++;
-      agent.turn.hasUnseenMail = false;
-      return accept(true);
+    missions.act(lease, [], async (tx, agent) => accept(await allowCall(tx, agent, callId))),
+  );
+
+  serve(BEGIN_STEP, ({ lease, callId, opening }) =>
+    missions.act(lease, [], async (tx, agent) => {
+      if (!(await allowCall(tx, agent, callId))) return accept(null);
+      if (opening) return accept(await openTurn(tx, agent, opening.fresh));
+      return accept(noticeLines(tx.squad, await announce(tx, agent, callId, 'new')));
     }),
   );
 
@@ -43,4 +49,20 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
       return accept(null);
     }),
   );
+}
+
+/** A call that was allowed once is allowed again, so that the request can be repeated. */
+async function allowCall(
+  { db, session, squad }: Transaction,
+  agent: AgentRecord,
+  callId: string,
+): Promise<boolean> {
+  const { missionId, agentId, epoch, turn } = agent;
+  if (!turn || !mayCallModel(squad, agent))
+    return (await db.calls.findOne({ agentId, callId }, { session })) !== null;
+  const begun = { $setOnInsert: { missionId, epoch, begunAt: squad.now } };
+  const { upsertedCount } = await db.calls.updateOne({ agentId, callId }, begun, { session, upsert: true });
+  turn.openCalls += upsertedCount;
+  turn.hasUnseenMail = false;
+  return true;
 }

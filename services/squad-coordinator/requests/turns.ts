@@ -15,7 +15,7 @@ import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
 import { agentById, narrate } from '../rules/squad.ts';
 import { beginTurn, holderOf, mayCallModel } from '../rules/turns.ts';
-import { latestCheckpoint, saveProgress, showContext } from '../store/context.ts';
+import { latestCheckpoint, openTurn, saveProgress } from '../store/context.ts';
 import { announce } from '../store/inbox.ts';
 import { viewOf } from '../store/views.ts';
 
@@ -58,13 +58,7 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
   });
 
   serve(READ_CONTEXT, ({ lease, fresh }) =>
-    missions.act(lease, [], async (tx, agent) => {
-      const { turn } = agent;
-      // What the first packet showed counts as seen, so a repeat cannot tell what is new.
-      const isWhole = fresh || !turn || turn.isResumed || turn.isOpened;
-      if (turn) turn.isOpened = true;
-      return accept(await showContext(tx, agent, `opening.${lease.epoch}`, isWhole));
-    }),
+    missions.act(lease, [], async (tx, agent) => accept(await openTurn(tx, agent, fresh))),
   );
 
   serve(TAKE_NOTICES, async ({ lease, stepId }) => {

@@ -23,6 +23,14 @@ export async function saveProgress(tx: Transaction, agent: AgentRecord): Promise
   saveCheckpoint(tx.squad, agent, progressOf(tx.squad, agent, own), true);
 }
 
+export function openTurn(tx: Transaction, agent: AgentRecord, isFresh: boolean): Promise<string> {
+  const { turn, epoch } = agent;
+  // What the first packet showed counts as seen, so a repeat cannot tell what is new.
+  const isWhole = isFresh || !turn || turn.isResumed || turn.isOpened;
+  if (turn) turn.isOpened = true;
+  return showContext(tx, agent, `opening.${epoch}`, isWhole);
+}
+
 /** What the packet shows counts as seen, and the tasks in it as begun. */
 export async function showContext(
   tx: Transaction,

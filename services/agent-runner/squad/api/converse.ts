@@ -54,7 +54,7 @@ class Dialogue {
   }
 
   async run(): Promise<Stop> {
-    // An earlier turn's calls. What ended that turn need not end this one, so beginCall is left to say.
+    // An earlier turn's calls. What ended that turn need not end this one, so beginStep is left to say.
     await this.#settle();
     let stop: Stop | null = null;
     while (!stop) stop = (await this.#step()) ?? (await this.#settle());
@@ -76,13 +76,10 @@ class Dialogue {
   }
 
   async #step(): Promise<Stop | null> {
-    const callId = await this.#turn.beginCall();
-    if (callId === null) return { end: INTERRUPTED };
-    // After beginCall, which may wait long, so that the mail is as of the moment of the call.
-    await this.#tellNews().catch(async (error: unknown) => {
-      await this.#turn.endCall(callId, null, '');
-      throw error;
-    });
+    const step = await this.#turn.beginStep(this.#isOpened ? null : this.#conversation);
+    if (step === null) return { end: INTERRUPTED };
+    const { callId, news } = step;
+    this.#tell(news);
     const outcome = await askModel(this.#model, this.#turn, this.#messages);
     if (!('usage' in outcome)) {
       // A call that may have been billed is left open, and the mission reports its cost as unknown.
@@ -96,10 +93,7 @@ class Dialogue {
     return toolCallsOf(reply ?? undefined).length > 0 ? null : { end: FINISHED };
   }
 
-  async #tellNews(): Promise<void> {
-    const news = this.#isOpened
-      ? await this.#turn.notices()
-      : await this.#turn.openingMessage(this.#conversation);
+  #tell(news: string): void {
     this.#isOpened = true;
     const isModelsTurn = this.#messages.length > 0 && this.#messages.at(-1)?.role !== 'assistant';
     if (news !== '' || !isModelsTurn)
