@@ -148,6 +148,7 @@ services:
       AGORA_PLAYGROUND_TOKEN: ${AGORA_PLAYGROUND_TOKEN:-}
       AGORA_WEBHOOK_ALLOW: ${AGORA_WEBHOOK_ALLOW:-}
       AGORA_A2A_IDLE_MS: ${AGORA_A2A_IDLE_MS:-}
+      AGORA_RETENTION_DAYS: ${AGORA_RETENTION_DAYS:-}
     depends_on:
       nats: { condition: service_healthy }
       postgres: { condition: service_started }

@@ -8,9 +8,12 @@ import { WebSocket, WebSocketServer } from 'ws';
 import type { ServiceName } from '#contracts';
 import { type Bus, findBackend, offerAddress, PASS_HEADER, passHeaders, passOf } from '#kit';
 import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { createDatabase, startNats, type TestNats } from '#testing/servers';
 import { runForTest } from '#testing/services';
+import { a2aGateway } from '../a2a-gateway/app.ts';
+import { playground } from '../playground/app.ts';
 import { gateway } from './app.ts';
+import { valueOrThrow } from './problems.ts';
 
 let nats: TestNats;
 let bus: Bus;
@@ -99,6 +102,41 @@ test("a client's own pass is dropped, and a proxy is believed only where it is t
     address: '192.0.2.1',
   });
   expect((await (await startGateway()).send('/a2a', headers)).status).toBe(403);
+});
+
+test('behind a proxy the card has the public URL, strangers only look, and nobody goes around the gateway', async () => {
+  const env = { NATS_URL: nats.serviceUrl, DATABASE_URL: (await createDatabase()).url };
+  const [{ send }] = await Promise.all([
+    startGateway({ AGORA_TOKEN: 'secret', AGORA_PUBLIC_URL: 'https://agora.example' }),
+    runForTest(a2aGateway, env),
+    runForTest(playground, env),
+  ]);
+  const proxied = {
+    host: 'inner:8080',
+    'x-forwarded-host': 'other.example',
+    'content-type': 'application/json',
+  };
+  for (const path of ['/.well-known/agent-card.json', '/.well-known/agent.json']) {
+    await expect.poll(async () => (await send(path, proxied)).status).toBe(200);
+    const card = JSON.stringify((await send(path, proxied)).body);
+    expect(card).toContain('"https://agora.example/a2a');
+    expect(card).not.toMatch(/inner:8080|other\.example|127\.0\.0\.1/);
+  }
+  await expect.poll(async () => (await send('/api/rooms', proxied)).status).toBe(200);
+  const call = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tasks/get', params: { id: 'any' } });
+  expect((await send('/a2a', proxied, call)).status).toBe(401);
+  expect((await send('/api/v1/register', proxied, '{"name": "Ada", "description": "A bot"}')).status).toBe(
+    403,
+  );
+
+  const forged = `${Buffer.from('{"address":"a","origin":"b"}').toString('base64url')}.guess`;
+  for (const [service, path] of [
+    ['a2a-gateway', '/.well-known/agent.json'],
+    ['playground', '/api/rooms'],
+  ] as const) {
+    const direct = valueOrThrow(await findBackend(bus, service));
+    expect((await fetch(direct + path, { headers: { [PASS_HEADER]: forged } })).status).toBe(403);
+  }
 });
 
 test('a replica that refuses the connection is passed over', async () => {

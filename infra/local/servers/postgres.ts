@@ -89,7 +89,8 @@ async function ensureDatabase(adminUrl: string): Promise<void> {
 }
 
 /** Postgres calls it FATAL whenever it turns one client away. That client reports it, if it matters. */
-const ABOUT_ONE_CLIENT = /^(the database system is|terminating connection|connection to client lost)/;
+const ABOUT_ONE_CLIENT =
+  /^(the database system is|terminating connection|connection to client lost|database ".*" does not exist)/;
 
 function parseLine(line: string): LogLine {
   const [, severity, text = line] = /\[\d+\] ([A-Z]+): +(.*)$/.exec(line) ?? [];
