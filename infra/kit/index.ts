@@ -11,7 +11,7 @@ export {
   passOf,
 } from './backend.ts';
 export { Bucket } from './bucket.ts';
-export { Bus } from './bus.ts';
+export { Bus, BusDownError } from './bus.ts';
 export { Channel } from './channel.ts';
 export {
   ConfigError,
@@ -28,11 +28,18 @@ export { holdJob, isJobHeld, QUIET_AFTER_CONNECTING_MS } from './job-hold.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
 export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
+export { LogFollower, readLast } from './log-follower.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
 export { followMission } from './mission-feed.ts';
 export { fetchFile, stageFile } from './mission-files.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
-export { type PublicNetwork, type PublicRequest, type PublicResponse, publicFetch } from './public-fetch.ts';
+export {
+  checkPublicUrl,
+  type PublicNetwork,
+  type PublicRequest,
+  type PublicResponse,
+  publicFetch,
+} from './public-fetch.ts';
 export { allowListSchema } from './public-fetch-guard.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
 export {

@@ -11,6 +11,7 @@ import { aborted, childController, onAbort } from './async.ts';
 import { messageOf } from './logger.ts';
 import { checkedAddresses, type Guard } from './public-fetch-guard.ts';
 
+const NOT_A_URL = 'That is not a URL. Give one such as https://example.com/page.';
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** The headers that follow a redirect to another origin. Any other may hold a secret. */
@@ -65,6 +66,18 @@ export async function publicFetch(
   }
 }
 
+/** Whether `publicFetch` would go there just now. It resolves the name, and connects to nothing. */
+export async function checkPublicUrl(
+  text: string,
+  { allow = [], refusedOrigins = [], resolve = resolveHost }: Partial<Guard> = {},
+): Promise<Result<unknown>> {
+  const url = URL.parse(text);
+  if (!url) return refuse(400, NOT_A_URL);
+  return checkedAddresses(url, { allow, refusedOrigins, resolve }).catch((error: unknown) =>
+    refuse(503, messageOf(error)),
+  );
+}
+
 async function follow(
   { url: first, method = 'GET', headers = {}, body, maxBytes }: PublicRequest,
   network: PublicNetwork,
@@ -75,7 +88,7 @@ async function follow(
   const origin = url?.origin;
   const harmless = Object.entries(headers).filter(([name]) => HARMLESS_HEADER.test(name));
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    if (!url) return refuse(400, 'That is not a URL. Give one such as https://example.com/page.');
+    if (!url) return refuse(400, NOT_A_URL);
     const addresses = await checkedAddresses(url, network);
     if (!addresses.ok) return addresses;
     const response = await fetch(url, {

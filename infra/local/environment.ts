@@ -2,11 +2,12 @@
 
 const BASICS = /^(PATH|HOME|USER|TMPDIR|TZ|LANG|LC_\w+|(DY)?LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR))$/;
 const NODE = /^NODE_(ENV|OPTIONS|EXTRA_CA_CERTS)$/;
-const HARMLESS_SETTINGS = /^AGORA_(?!.*(TOKEN|PASSWORD|SECRET|KEY))/;
+const HARMLESS_SETTINGS = /^AGORA_(?!.*(TOKEN|PASSWORD|SECRET|KEY|DATABASE_URL))/;
 const INSTALLERS = /^(\w+_PROXY|\w+_CA_BUNDLE|(CONDA|MAMBA|PIXI|RATTLER|XDG|APT)_?\w*)$/i;
 
 /** What opens Agora's own doors: of no use to a runner, and so kept from the agents that it starts. */
-const AGORA_SECRETS = /^(AGORA_(PLAYGROUND_)?TOKEN|AGORA_NATS_\w+_PASSWORD|DATABASE_URL|MONGODB_URL)$/;
+const AGORA_SECRETS =
+  /^(AGORA_(PLAYGROUND_)?TOKEN|AGORA_NATS_\w+_PASSWORD|(AGORA_A2A_)?DATABASE_URL|MONGODB_URL)$/;
 
 export function serverEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return filter(env, (name) => BASICS.test(name));

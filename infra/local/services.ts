@@ -42,7 +42,7 @@ export const SERVICES: Record<ServiceName, ServiceTraits> = {
   'a2a-gateway': {
     needs: ['nats', 'postgres'],
     stopStage: 'intake',
-    inherit: (env) => serviceEnv(env, ['AGORA_PLAYGROUND_TOKEN']),
+    inherit: (env) => serviceEnv(env, ['AGORA_PLAYGROUND_TOKEN', 'AGORA_A2A_DATABASE_URL']),
   },
 };
 

@@ -2,7 +2,6 @@
  * What the gateway's core and its skills know of each other. The core speaks the protocol and keeps the tasks.
  * A skill does a task's work, and may be stopped at any point and run again, on any replica, from its `memory`.
  */
-import type { Kysely } from 'kysely';
 import type { Caller, Result, Scope } from '#contracts';
 
 /** A file is `base64` or a `url`. Clients of 0.3 can read only data that is an object. */
@@ -110,12 +109,5 @@ export interface Skills {
    */
   run(skill: string, task: SkillTask): Promise<void>;
   /** 404 for a name that nobody in the rooms has. */
-  findMember(name: string, caller: Caller | null): Promise<Result<Member>>;
+  findMember(name: string): Promise<Result<Member>>;
 }
-
-/**
- * The gateway's database, migrated. Use `.withTables<…>()` for tables of the skills' own. It is the second
- * argument of `createSkills` in skills/index.ts, after the service's context. skills/config.ts exports the zod
- * object `skillsConfigSchema`, and skills/migration.ts exports `SKILL_MIGRATIONS`, by names such as `skills-001-…`.
- */
-export type OpenDatabase = () => Promise<Kysely<Record<never, never>>>;

@@ -1,0 +1,35 @@
+import type { Caller } from '#contracts';
+import type { Bus, Logger, PublicNetwork } from '#kit';
+import type { CoreConfig } from './config.ts';
+import type { Store } from './database.ts';
+import type { Bell, Hints } from './hints.ts';
+import type { Skills } from './skill.ts';
+import type { TaskRow, Version } from './tables.ts';
+
+/** What the parts of one replica share. */
+export interface Core {
+  config: CoreConfig;
+  bus: Bus;
+  log: Logger;
+  store: Store;
+  hints: Hints;
+  skills: Skills;
+  /** Rings when a webhook may have something to send. */
+  outbox: Bell;
+  /** How webhooks are resolved and reached. Empty but in tests. */
+  network: Partial<PublicNetwork>;
+}
+
+/** One request, from a caller who is known. */
+export interface Call {
+  core: Core;
+  caller: Caller;
+  origin: string;
+  version: Version;
+  /** The member whose endpoint was called. */
+  member: string | undefined;
+  /** Aborts when the client goes away or the replica stops. */
+  signal: AbortSignal;
+  /** Runs a task whose lease this replica has just taken. */
+  drive(task: TaskRow): void;
+}

@@ -1,0 +1,22 @@
+import type { FastifyRequest } from 'fastify';
+import { type Caller, IDENTIFY_CALLER, type Result, refuse } from '#contracts';
+import { ask, type Bus } from '#kit';
+
+/** Only a bearer token counts. A browser would add its cookie to a request that another site made. */
+export async function identify(
+  bus: Bus,
+  { headers }: FastifyRequest,
+  isCounted: boolean,
+): Promise<Result<Caller>> {
+  const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  const caller = await ask(bus, IDENTIFY_CALLER, { token, isCounted });
+  return !caller.ok && caller.problem.status === 400 ? refuse(401, 'That token is not a key.') : caller;
+}
+
+export function requestedVersion({ headers, query }: FastifyRequest): string {
+  return String(headers['a2a-version'] ?? (query as Record<string, unknown>)['A2A-Version'] ?? '').trim();
+}
+
+export function memberOf({ params }: FastifyRequest): string | undefined {
+  return (params as { member?: string }).member;
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { IDENTIFY_CALLER, type Problem, type Result } from '#contracts';
+import { ask } from '#kit';
+import type { Core } from '../core.ts';
+import { agentCard, type Profile, profileOf, sketchCard } from '../protocol/cards.ts';
+import { versionNamed } from '../protocol/envelope.ts';
+import { memberOf, requestedVersion } from './callers.ts';
+
+const MAX_AGE_SECONDS = 300;
+
+export function addCardRoutes(server: FastifyInstance, { bus, skills }: Core): void {
+  const startedAt = new Date().toUTCString();
+
+  const profileFor = (request: FastifyRequest): Promise<Result<Profile>> =>
+    profileOf(skills, request.origin, memberOf(request));
+
+  function sendCard(request: FastifyRequest, reply: FastifyReply, card: object): FastifyReply {
+    const etag = `"${createHash('sha256').update(JSON.stringify(card)).digest('base64url')}"`;
+    reply.headers({ etag, vary: 'A2A-Version' });
+    // Members come and go.
+    if (memberOf(request) !== undefined) reply.header('cache-control', 'private, no-cache');
+    else reply.headers({ 'cache-control': `public, max-age=${MAX_AGE_SECONDS}`, 'last-modified': startedAt });
+    return request.headers['if-none-match']?.includes(etag) ? reply.code(304).send() : reply.send(card);
+  }
+
+  for (const base of ['', '/agents/:member']) {
+    server.get(`${base}/.well-known/agent-card.json`, async (request, reply) => {
+      const [profile, stranger] = await Promise.all([
+        profileFor(request),
+        ask(bus, IDENTIFY_CALLER, { isCounted: false }),
+      ]);
+      if (!profile.ok) return sendProblem(reply, profile.problem);
+      if (!stranger.ok && stranger.problem.status !== 401) return sendProblem(reply, stranger.problem);
+      // A client of a later version learns from the newest card what is spoken here.
+      const version = versionNamed(requestedVersion(request)) ?? '1.0';
+      return sendCard(request, reply, agentCard(profile.value, version, !stranger.ok));
+    });
+    server.get(`${base}/.well-known/agent.json`, async (request, reply) => {
+      const profile = await profileFor(request);
+      return profile.ok
+        ? sendCard(request, reply, sketchCard(profile.value))
+        : sendProblem(reply, profile.problem);
+    });
+  }
+}
+
+export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  return reply.code(problem.status).type('application/problem+json').send(problem);
+}

@@ -1,0 +1,126 @@
+/** The JSON-RPC endpoints. Whatever goes wrong, the answer is a JSON-RPC error. */
+import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
+import { type A2AError, toJsonRpcError } from '@a2a-js/sdk/errors';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { childController, onAbort } from '#kit';
+import type { Call } from '../core.ts';
+import { dispatch, errorOf, isStream } from '../protocol/dispatch.ts';
+import {
+  idOf,
+  parseEnvelope,
+  parseJson,
+  parseVersion,
+  type RequestId,
+  versionNamed,
+} from '../protocol/envelope.ts';
+import { fitForCaller, httpStatusOf, orThrow, refusalError } from '../protocol/errors.ts';
+import { identify, memberOf, requestedVersion } from './callers.ts';
+import { EventStream } from './sse.ts';
+
+/** On one replica. Streams and waiting sends are what add up. */
+const MAX_OPEN_REQUESTS_PER_CALLER = 500;
+const DEFAULT_RETRY_AFTER_SECONDS = 1;
+const JSON_TYPE = /^application\/(a2a\+)?json\s*(;|$)/i;
+
+type Replica = Pick<Call, 'core' | 'drive' | 'signal'>;
+
+export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
+  const { core } = replica;
+  const openRequests = new Map<string, number>();
+
+  function admit(callerId: string, ended: AbortSignal): void {
+    const open = openRequests.get(callerId) ?? 0;
+    if (open >= MAX_OPEN_REQUESTS_PER_CALLER) {
+      throw refusalError({ status: 429, detail: `You have ${open} requests open, which is the limit.` });
+    }
+    openRequests.set(callerId, open + 1);
+    onAbort(ended, () => {
+      const left = (openRequests.get(callerId) ?? 1) - 1;
+      if (left > 0) openRequests.set(callerId, left);
+      else openRequests.delete(callerId);
+    });
+  }
+
+  async function serve(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+    const ended = childController(replica.signal);
+    reply.raw.once('close', () => ended.abort());
+    let id: RequestId = null;
+    try {
+      const body = readBody(request);
+      id = idOf(body);
+      const caller = orThrow(await identify(core.bus, request, true));
+      admit(caller.id, ended.signal);
+      const envelope = parseEnvelope(body);
+      const version = parseVersion(requestedVersion(request));
+      const { origin } = request;
+      const call = { ...replica, caller, origin, version, member: memberOf(request), signal: ended.signal };
+      const answer = await dispatch(call, envelope);
+      if (!isStream(answer)) return sendBody(reply, answer);
+      // An error before the first frame is plain JSON, but clients of 0.3 read a resubscription only as a stream.
+      const first = envelope.method === 'tasks/resubscribe' ? null : await answer.next();
+      const stream = new EventStream(reply.hijack().raw, ended.signal);
+      return await pump({ call, request, id, ended }, stream, first?.value, answer);
+    } catch (error) {
+      return sendBody(reply, errorBody(request, id, await fitForCaller(core, error)));
+    } finally {
+      ended.abort();
+    }
+  }
+
+  server.post('/a2a', serve);
+  server.post('/agents/:member/a2a', serve);
+}
+
+function readBody({ headers, body }: FastifyRequest): unknown {
+  if (JSON_TYPE.test(headers['content-type'] ?? '')) return parseJson(String(body ?? ''));
+  throw refusalError({ status: 415, detail: 'Send the request with "Content-Type: application/json".' });
+}
+
+/** A stream that ends early says why, since a clean end means that the task has paused or finished. */
+async function pump(
+  {
+    call,
+    request,
+    id,
+    ended,
+  }: { call: Call; request: FastifyRequest; id: RequestId; ended: AbortController },
+  stream: EventStream,
+  first: object | undefined,
+  frames: AsyncGenerator<object>,
+): Promise<void> {
+  let revoked: A2AError | null = null;
+  const heartbeat = setInterval(async () => {
+    stream.beat();
+    const caller = await identify(call.core.bus, request, false).catch(() => null);
+    if (caller?.ok !== false || caller.problem.status !== 401) return;
+    revoked = refusalError(caller.problem);
+    ended.abort();
+  }, call.core.config.AGORA_A2A_HEARTBEAT_MS);
+  try {
+    if (first) await stream.send(first);
+    for await (const frame of frames) await stream.send(frame);
+    stream.end();
+  } catch (error) {
+    stream.end(errorBody(request, id, revoked ?? (await fitForCaller(call.core, error))));
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+export function errorBody(request: FastifyRequest, id: RequestId, error: A2AError): object {
+  const isLegacy = versionNamed(requestedVersion(request)) === '0.3';
+  const printed = isLegacy
+    ? LegacyJsonRpcTransportHandler.mapToLegacyJSONRPCError(error)
+    : toJsonRpcError(error);
+  return { jsonrpc: '2.0', id, error: printed };
+}
+
+function sendBody(reply: FastifyReply, body: object): FastifyReply {
+  const error = errorOf(body);
+  const status = error ? httpStatusOf(error.code) : 200;
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  // A refusal crosses NATS as words alone.
+  const seconds = /Try again in (\d+) s\.$/.exec(error?.message ?? '')?.[1] ?? DEFAULT_RETRY_AFTER_SECONDS;
+  if (status === 429 || status === 503) reply.header('retry-after', seconds);
+  return reply.code(status).send(body);
+}

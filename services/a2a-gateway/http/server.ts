@@ -1,0 +1,82 @@
+import type { AddressInfo } from 'node:net';
+import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
+import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import { problem } from '#contracts';
+import { childController, offerAddress, passOf, pause, refusalWhenBusDown } from '#kit';
+import type { Call, Core } from '../core.ts';
+import { INTERNAL_MESSAGE, refusalError, rpcError } from '../protocol/errors.ts';
+import { addCardRoutes, sendProblem } from './card-routes.ts';
+import { addRpcRoutes, errorBody } from './rpc-route.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Where the client reaches Agora, as its pass says. */
+    origin: string;
+  }
+}
+
+export const MAX_BODY_BYTES = 1024 * 1024;
+const RECEIVE_WITHIN_MS = 60_000;
+/** A name of 32 characters, each of them percent-encoded. */
+const MAX_PARAM_LENGTH = 400;
+const FINISH_WITHIN_MS = 3000;
+
+/** Resolves once it listens. `served` resolves when the signal has aborted and the server is closed. */
+export async function serveHttp(
+  core: Core,
+  drive: Call['drive'],
+  signal: AbortSignal,
+): Promise<{ served: Promise<void> }> {
+  const server = createServer(core);
+  addCardRoutes(server, core);
+  addRpcRoutes(server, { core, drive, signal });
+
+  const answered = childController();
+  let underWay = 0;
+  server.server.on('request', (_request, response) => {
+    underWay++;
+    response.once('close', () => --underWay === 0 && signal.aborted && answered.abort());
+  });
+  await server.listen({ host: core.config.AGORA_BACKEND_HOST, port: 0 });
+  const serve = async (): Promise<void> => {
+    await offerAddress(core.bus, 'a2a-gateway', server.server.address() as AddressInfo, signal);
+    if (underWay > 0) await pause(FINISH_WITHIN_MS, answered.signal);
+    await server.close();
+  };
+  return { served: serve() };
+}
+
+function createServer({ bus, log }: Core): FastifyInstance {
+  const server = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: RECEIVE_WITHIN_MS,
+    forceCloseConnections: true,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: MAX_PARAM_LENGTH },
+  });
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
+  server.decorateRequest('origin', '');
+  server.addHook('onRequest', async (request, reply) => {
+    const pass = passOf(bus, request.headers);
+    if (!pass) return sendProblem(reply, problem(403, "Call Agora's own address, not this service's."));
+    request.origin = pass.origin;
+    return undefined;
+  });
+  server.setNotFoundHandler((_request, reply) =>
+    sendProblem(reply, problem(404, 'POST JSON-RPC to /a2a. GET /.well-known/agent-card.json describes it.')),
+  );
+  server.setErrorHandler((error: FastifyError, request, reply) => {
+    const status = error.statusCode ?? 500;
+    if (status >= 500) {
+      const refusal = refusalWhenBusDown(error);
+      if (!refusal) log.error({ err: error }, 'Could not answer a request');
+      return sendProblem(reply, refusal?.problem ?? problem(500, INTERNAL_MESSAGE));
+    }
+    const refusal =
+      status === 415
+        ? refusalError({ status, detail: 'Send the request with "Content-Type: application/json".' })
+        : rpcError(A2A_ERROR_CODE.INVALID_REQUEST, `Send a whole body of at most ${MAX_BODY_BYTES} bytes.`);
+    return reply.code(status).send(errorBody(request, null, refusal));
+  });
+  return server;
+}

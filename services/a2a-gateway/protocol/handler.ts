@@ -1,0 +1,153 @@
+/** The protocol's operations over our own store, for one call. The SDK's transports give them both versions' shapes. */
+import {
+  AgentCard,
+  type CancelTaskRequest,
+  type DeleteTaskPushNotificationConfigRequest,
+  type GetTaskPushNotificationConfigRequest,
+  type GetTaskRequest,
+  type ListTaskPushNotificationConfigsRequest,
+  type ListTaskPushNotificationConfigsResponse,
+  type ListTasksRequest,
+  type ListTasksResponse,
+  Message,
+  type SendMessageRequest,
+  type StreamResponse,
+  type SubscribeToTaskRequest,
+  type Task,
+  type TaskPushNotificationConfig,
+} from '@a2a-js/sdk';
+import { TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
+import type { A2ARequestHandler } from '@a2a-js/sdk/server';
+import type { Call } from '../core.ts';
+import { checkWebhook, deleteWebhook, readWebhooks, saveWebhook } from '../push/webhooks.ts';
+import type { Database, TaskRow } from '../tables.ts';
+import { cancelTask } from '../tasks/cancel.ts';
+import { findTask, isFinal } from '../tasks/events.ts';
+import { awaitAnswer, followReceipt, followTask } from '../tasks/follow.ts';
+import { listTasks } from '../tasks/list.ts';
+import { type Receipt, receiveMessage } from '../tasks/receive.ts';
+import { readSnapshot, toStreamItem, type View } from '../tasks/snapshot.ts';
+import { CAPABILITIES } from './cards.ts';
+import { fitForCaller, orThrow } from './errors.ts';
+
+export class Handler implements A2ARequestHandler {
+  readonly #call: Call;
+
+  constructor(call: Call) {
+    this.#call = call;
+  }
+
+  /** The transports read only its capabilities. */
+  async getAgentCard(): Promise<AgentCard> {
+    return AgentCard.fromJSON({ capabilities: CAPABILITIES });
+  }
+
+  async getAuthenticatedExtendedAgentCard(): Promise<AgentCard> {
+    throw new UnsupportedOperationError('There is no extended card. The public one lists every skill.');
+  }
+
+  sendMessage(request: SendMessageRequest): Promise<Task> {
+    return this.#answer(async (db) => {
+      const { returnImmediately, historyLength } = request.configuration ?? {};
+      const receipt = await this.#receive(request);
+      const seq = returnImmediately ? undefined : await awaitAnswer(this.#call, receipt);
+      return readSnapshot(db, receipt.task, { seq, historyLength });
+    });
+  }
+
+  async *sendMessageStream(request: SendMessageRequest): AsyncGenerator<StreamResponse, void, undefined> {
+    const receipt = await this.#receive(request);
+    yield await this.#snapshotItem(receipt.task, { historyLength: request.configuration?.historyLength });
+    for await (const update of followReceipt(this.#call, receipt)) yield toStreamItem(receipt.task, update);
+  }
+
+  async *resubscribe({ id }: SubscribeToTaskRequest): AsyncGenerator<StreamResponse, void, undefined> {
+    const task = await this.#withTask(id, async (_db, found) => found);
+    if (isFinal(task.state)) {
+      throw new UnsupportedOperationError(
+        `Task ${id} is ${task.state}, and has no more updates. Get it instead.`,
+      );
+    }
+    yield await this.#snapshotItem(task, {});
+    for await (const update of followTask(this.#call, task)) yield toStreamItem(task, update);
+  }
+
+  getTask({ id, historyLength }: GetTaskRequest): Promise<Task> {
+    return this.#withTask(id, (db, task) => readSnapshot(db, task, { historyLength }));
+  }
+
+  listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
+    return this.#answer(async (db) => orThrow(await listTasks(db, this.#call.caller.id, request)));
+  }
+
+  cancelTask({ id }: CancelTaskRequest): Promise<Task> {
+    return this.#answer(async (db) => {
+      const task = orThrow(await cancelTask(this.#call, id));
+      if (isFinal(task.state) && task.state !== 'canceled') {
+        throw new TaskNotCancelableError(`Task ${id} is ${task.state} already.`);
+      }
+      return readSnapshot(db, task);
+    });
+  }
+
+  createTaskPushNotificationConfig(webhook: TaskPushNotificationConfig): Promise<TaskPushNotificationConfig> {
+    const { core, caller } = this.#call;
+    return this.#withTask(webhook.taskId, async () => {
+      orThrow(await checkWebhook(this.#call, webhook));
+      const saved = await core.store.transact(async (db) => {
+        const task = orThrow(await findTask(db, caller.id, webhook.taskId, { isLocked: true }));
+        return orThrow(await saveWebhook(db, this.#call, task, webhook));
+      });
+      core.outbox.ring();
+      return saved;
+    });
+  }
+
+  getTaskPushNotificationConfig({
+    taskId,
+    id,
+  }: GetTaskPushNotificationConfigRequest): Promise<TaskPushNotificationConfig> {
+    return this.#withTask(taskId, async (db, task) => {
+      // 0.3 may leave the id out.
+      const webhook = (await readWebhooks(db, task)).find((each) => !id || each.id === id);
+      if (!webhook) throw new TaskNotFoundError(`Task ${taskId} has no such webhook.`);
+      return webhook;
+    });
+  }
+
+  listTaskPushNotificationConfigs({
+    taskId,
+  }: ListTaskPushNotificationConfigsRequest): Promise<ListTaskPushNotificationConfigsResponse> {
+    return this.#withTask(taskId, async (db, task) => ({
+      configs: await readWebhooks(db, task),
+      nextPageToken: '',
+    }));
+  }
+
+  deleteTaskPushNotificationConfig({ taskId, id }: DeleteTaskPushNotificationConfigRequest): Promise<void> {
+    return this.#withTask(taskId, (db, task) => deleteWebhook(db, task, id));
+  }
+
+  async #receive({ message = Message.fromJSON({}), configuration }: SendMessageRequest): Promise<Receipt> {
+    return orThrow(
+      await receiveMessage(this.#call, { message, webhook: configuration?.taskPushNotificationConfig }),
+    );
+  }
+
+  async #snapshotItem(task: TaskRow, view: View): Promise<StreamResponse> {
+    return { payload: { $case: 'task', value: await this.#answer((db) => readSnapshot(db, task, view)) } };
+  }
+
+  #withTask<Value>(id: string, work: (db: Database, task: TaskRow) => Promise<Value>): Promise<Value> {
+    return this.#answer(async (db) => work(db, orThrow(await findTask(db, this.#call.caller.id, id))));
+  }
+
+  /** The transports would pass the text of any exception on to the caller. */
+  async #answer<Value>(work: (db: Database) => Promise<Value>): Promise<Value> {
+    try {
+      return await work(await this.#call.core.store.open());
+    } catch (error) {
+      throw await fitForCaller(this.#call.core, error);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+/** Sends webhooks what they are owed. One replica at a time holds a webhook, which keeps its updates in order. */
+import { sql } from 'kysely';
+import { messageOf, Tasks } from '#kit';
+import type { Core } from '../core.ts';
+import { type Database, fromNow, type WebhookRow } from '../tables.ts';
+import { DELIVERY_TIMEOUT_MS, deliverNext } from './deliver.ts';
+
+const MAX_DELIVERIES = 64;
+/** So that one caller's slow receivers hold up nobody else's. */
+const MAX_DELIVERIES_PER_CALLER = 8;
+const HOLD_MS = DELIVERY_TIMEOUT_MS + 5000;
+const POLL_EVERY_MS = 1000;
+
+type Held = WebhookRow & { caller_id: string };
+
+export async function keepDelivering(core: Core, signal: AbortSignal): Promise<void> {
+  const { config, store, outbox, log } = core;
+  const deliveries = new Tasks((error) => log.warn(`Could not deliver to a webhook: ${messageOf(error)}`));
+  const underWay = new Set<Held>();
+  while (!signal.aborted) {
+    const callers = [...underWay].map(({ caller_id }) => caller_id);
+    const busy = callers.filter(
+      (id) => callers.filter((other) => other === id).length >= MAX_DELIVERIES_PER_CALLER,
+    );
+    const webhook =
+      underWay.size < MAX_DELIVERIES &&
+      (await store
+        .open()
+        .then((db) => holdDueWebhook(db, busy))
+        .catch((error) => log.debug(`Could not read the outbox: ${messageOf(error)}`)));
+    if (!webhook) {
+      await outbox.wait(Math.min(POLL_EVERY_MS, config.AGORA_WEBHOOK_RETRY_MS), signal);
+      continue;
+    }
+    underWay.add(webhook);
+    deliveries.add(
+      deliverNext(core, webhook, signal).finally(() => {
+        underWay.delete(webhook);
+        outbox.ring();
+      }),
+    );
+  }
+  await deliveries.settled();
+}
+
+async function holdDueWebhook(db: Database, exceptCallers: string[]): Promise<Held | undefined> {
+  const { rows } = await sql<Held>`
+    with due as (
+      select task_id, webhooks.id, caller_id from webhooks join tasks on tasks.id = task_id
+      where due_at <= now() and delivered_seq < last_seq and caller_id <> all(${exceptCallers}::text[])
+      order by due_at limit 1 for update of webhooks skip locked
+    )
+    update webhooks set due_at = ${fromNow(HOLD_MS)}, epoch = epoch + 1 from due
+    where (webhooks.task_id, webhooks.id) = (due.task_id, due.id) returning webhooks.*, caller_id`.execute(
+    db,
+  );
+  return rows[0];
+}

@@ -1,0 +1,73 @@
+import { type ColumnType, type Generated, type Kysely, type RawBuilder, type Selectable, sql } from 'kysely';
+import type { SkillTask, TaskState } from './skill.ts';
+
+type Json<Value> = ColumnType<Value, string, string>;
+
+export type Version = '1.0' | '0.3';
+
+interface TasksTable {
+  id: string;
+  caller_id: string;
+  context_id: string;
+  skill: string;
+  opening: Json<Pick<SkillTask, 'caller' | 'origin' | 'request' | 'agent'>>;
+  memory: ColumnType<unknown, never, string>;
+  state: TaskState;
+  status_at: Date;
+  opened_at: Generated<Date>;
+  last_seq: Generated<number>;
+  /** The caller's latest message, and the latest that the skill has handled. Those between are the inbox. */
+  message_seq: Generated<number>;
+  handled_seq: Generated<number>;
+  is_cancelled: Generated<boolean>;
+  has_webhooks: Generated<boolean>;
+  /** Grows each time a replica takes the task. Only a write that names the latest counts. */
+  epoch: Generated<number>;
+  /** Null once the task is final. */
+  lease_until: Date | null;
+  /** Makes it safe to repeat a write whose commit went unconfirmed. */
+  last_report: string | null;
+}
+
+interface TaskEventsTable {
+  task_id: string;
+  seq: number;
+  kind: 'message' | 'status' | 'artifact';
+  /** A message's digest, an artifact's id, or a status's state. */
+  key: string;
+  /** The task's `handled_seq` at the time, which tells a sender whether a pause answers its message. */
+  handled_seq: number;
+  bytes: number;
+  /** A Message, TaskStatus or Artifact, in the JSON of A2A 1.0. */
+  body: Json<unknown>;
+}
+
+/** A webhook's outbox is its task's events after `delivered_seq`. */
+interface WebhooksTable {
+  task_id: string;
+  id: string;
+  version: Version;
+  config: Json<unknown>;
+  origin: string;
+  delivered_seq: number;
+  failures: Generated<number>;
+  epoch: Generated<number>;
+  /** Nothing is sent before this. Null once a final task has nothing left to send. */
+  due_at: Generated<Date | null>;
+}
+
+export interface Tables {
+  tasks: TasksTable;
+  task_events: TaskEventsTable;
+  webhooks: WebhooksTable;
+}
+
+export type Database = Kysely<Tables>;
+export type TaskRow = Selectable<TasksTable>;
+export type EventRow = Selectable<TaskEventsTable>;
+export type WebhookRow = Selectable<WebhooksTable>;
+
+/** By the database's clock, which all replicas share. */
+export function fromNow(ms: number): RawBuilder<Date> {
+  return sql`clock_timestamp() + ${ms} * interval '1 millisecond'`;
+}

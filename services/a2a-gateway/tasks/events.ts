@@ -1,0 +1,101 @@
+/** A task's events: the only record of what its caller can see. */
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { z } from 'zod';
+import { accept, type Result, refuse } from '#contracts';
+import { STATE_NAMES, toWirePart } from '../protocol/shapes.ts';
+import { FINAL_STATES, type Part, type TaskState } from '../skill.ts';
+import type { Database, EventRow, TaskRow } from '../tables.ts';
+
+/** Older status updates are forgotten. */
+export const MAX_KEPT_STATUSES = 1000;
+const PAGE_EVENTS = 100;
+const PAGE_BYTES = 1024 * 1024;
+
+export type NewEvent = Pick<EventRow, 'kind' | 'key' | 'body'>;
+
+export function isFinal(state: string): boolean {
+  return FINAL_STATES.some((final) => final === state);
+}
+
+export function bytesOf(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}
+
+/** Someone else's task is as unknown as one that never was. */
+export async function findTask(
+  db: Database,
+  callerId: string,
+  id: string,
+  { isLocked = false } = {},
+): Promise<Result<TaskRow>> {
+  const query = db.selectFrom('tasks').selectAll().where('id', '=', id).where('caller_id', '=', callerId);
+  const task =
+    z.guid().safeParse(id).success && (await (isLocked ? query.forUpdate() : query).executeTakeFirst());
+  return task ? accept(task) : refuse(404, `You have no task ${id}. The server gives each task its id.`);
+}
+
+export function statusEvent(task: TaskRow, state: TaskState, parts: Part[] = []): NewEvent {
+  const ids = { messageId: randomUUID(), taskId: task.id, contextId: task.context_id };
+  const message = parts.length > 0 ? { ...ids, role: 'ROLE_AGENT', parts: parts.map(toWirePart) } : undefined;
+  // Replicas' clocks differ, and a task's time must not run backwards.
+  const timestamp = new Date(Math.max(Date.now(), +task.status_at)).toISOString();
+  return { kind: 'status', key: state, body: { state: STATE_NAMES[state], message, timestamp } };
+}
+
+/** Stores the events and the row that follows from them. The transaction must have locked the task. */
+export async function appendEvents(db: Database, task: TaskRow, events: NewEvent[]): Promise<TaskRow> {
+  const next = { ...task };
+  const rows = events.map(({ kind, key, body }) => {
+    const seq = ++next.last_seq;
+    if (kind === 'message') next.message_seq = seq;
+    if (kind === 'status') {
+      next.state = key as TaskState;
+      next.status_at = new Date((body as { timestamp: string }).timestamp);
+    }
+    const json = JSON.stringify(body);
+    const bytes = Buffer.byteLength(json);
+    return { task_id: task.id, seq, kind, key, handled_seq: task.handled_seq, bytes, body: json };
+  });
+  if (rows.length > 0) await db.insertInto('task_events').values(rows).execute();
+  if (next.last_seq > MAX_KEPT_STATUSES && next.status_at !== task.status_at) {
+    await db
+      .deleteFrom('task_events')
+      .where('task_id', '=', task.id)
+      .where('kind', '=', 'status')
+      .where('seq', '<=', next.last_seq - MAX_KEPT_STATUSES)
+      .execute();
+  }
+  const { state, status_at, last_seq, message_seq, handled_seq, last_report } = next;
+  return db
+    .updateTable('tasks')
+    .set({ state, status_at, last_seq, message_seq, handled_seq, last_report })
+    .$if(isFinal(state), (query) => query.set({ lease_until: null }))
+    .where('id', '=', task.id)
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+/** The next status and artifact updates: at least one if there is any, and no more than a page. */
+export async function readUpdates(db: Database, taskId: string, afterSeq: number): Promise<EventRow[]> {
+  const { rows } = await sql<EventRow>`
+    select * from (
+      select *, sum(bytes) over (order by seq) - bytes as bytes_before from task_events
+      where task_id = ${taskId} and seq > ${afterSeq} and kind <> 'message' order by seq limit ${PAGE_EVENTS}
+    ) page where bytes_before < ${PAGE_BYTES} order by seq`.execute(db);
+  return rows;
+}
+
+/** How much of one kind a task holds. */
+export function measureEvents(
+  db: Database,
+  taskId: string,
+  kind: EventRow['kind'],
+): Promise<{ count: number; bytes: number }> {
+  return db
+    .selectFrom('task_events')
+    .select([sql<number>`count(*)::int`.as('count'), sql<number>`coalesce(sum(bytes), 0)::int`.as('bytes')])
+    .where('task_id', '=', taskId)
+    .where('kind', '=', kind)
+    .executeTakeFirstOrThrow();
+}

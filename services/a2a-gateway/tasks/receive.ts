@@ -1,0 +1,170 @@
+/** Stores a caller's message, once: as a new task, or in the inbox of the task that it names. */
+import { createHash, randomUUID } from 'node:crypto';
+import { Message, type TaskPushNotificationConfig } from '@a2a-js/sdk';
+import { sql } from 'kysely';
+import { accept, type Result, refuse } from '#contracts';
+import type { Call } from '../core.ts';
+import { toPlainPart } from '../protocol/shapes.ts';
+import { checkWebhook, saveWebhook } from '../push/webhooks.ts';
+import type { SkillTask } from '../skill.ts';
+import { type Database, fromNow, type TaskRow } from '../tables.ts';
+import { appendEvents, bytesOf, findTask, isFinal, measureEvents, statusEvent } from './events.ts';
+
+export const MAX_MESSAGES_PER_TASK = 500;
+const MAX_MESSAGE_BYTES_PER_TASK = 4 * 1024 * 1024;
+const READABLE_MEDIA_TYPE = /^$|^text\/|^application\/([\w.-]+\+)?json\b/i;
+
+export interface Sending {
+  message: Message;
+  webhook?: TaskPushNotificationConfig | undefined;
+  agent?: SkillTask['agent'];
+  /** The task to continue, where the caller did not name it. It is no part of what makes a retry. */
+  continues?: string | undefined;
+  /** Fields that the method implies, read as one more data part of a task's first message. */
+  implied?: object | undefined;
+}
+
+export interface Receipt {
+  task: TaskRow;
+  /** The message's place among the task's events. */
+  seq: number;
+  isRetry: boolean;
+}
+
+export async function receiveMessage(call: Call, sending: Sending): Promise<Result<Receipt>> {
+  const { core, caller } = call;
+  const { message, webhook } = sending;
+  const unreadable = message.parts.find(
+    ({ content, mediaType }) =>
+      (content?.$case === 'text' || content?.$case === 'data') && !READABLE_MEDIA_TYPE.test(mediaType),
+  );
+  if (unreadable)
+    return refuse(415, `${unreadable.mediaType} is not read. Send text/plain or application/json.`);
+  const allowed = webhook && (await checkWebhook(call, webhook));
+  if (allowed && !allowed.ok) return allowed;
+
+  const digest = digestOf([caller.id, call.member, Message.toJSON(message)]);
+  const receipt = await core.store.transact(async (db): Promise<Result<Receipt>> => {
+    // One send at a time for each caller, so that a retry finds its original and the count of tasks holds.
+    await sql`select pg_advisory_xact_lock(1, hashtext(${caller.id}))`.execute(db);
+    const earlier = await findReceipt(db, digest);
+    if (earlier) return accept(earlier);
+    const taskId = sending.continues ?? message.taskId;
+    const found = await (taskId ? lockOpenTask(db, call, taskId, message) : insertTask(db, call, sending));
+    if (!found.ok) return found;
+    const saved = webhook ? await saveWebhook(db, call, found.value, webhook) : null;
+    if (saved && !saved.ok) return saved;
+    return accept(await appendMessage(db, found.value, message, digest));
+  });
+  if (receipt.ok && !receipt.value.isRetry) {
+    const { task, seq } = receipt.value;
+    if (seq === 1) call.drive(task);
+    else core.hints.say(task.id, 'message');
+    if (task.has_webhooks) core.outbox.ring();
+  }
+  return receipt;
+}
+
+/** The same for the same JSON, in whatever order its keys come. */
+function digestOf(value: unknown): string {
+  const sorted = (_key: string, item: unknown): unknown =>
+    item && typeof item === 'object' && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item;
+  return createHash('sha256').update(JSON.stringify(value, sorted)).digest('base64url');
+}
+
+async function findReceipt(db: Database, digest: string): Promise<Receipt | null> {
+  const found = await db
+    .selectFrom('task_events')
+    .innerJoin('tasks', 'tasks.id', 'task_id')
+    .selectAll('tasks')
+    .select('seq')
+    .where('kind', '=', sql.lit('message' as const))
+    .where('key', '=', digest)
+    .executeTakeFirst();
+  return found ? { task: found, seq: found.seq, isRetry: true } : null;
+}
+
+async function insertTask(
+  db: Database,
+  call: Call,
+  { message, agent, implied }: Sending,
+): Promise<Result<TaskRow>> {
+  const { core, caller, origin, member } = call;
+  const parts = message.parts.map(toPlainPart);
+  if (implied) parts.push({ kind: 'data', data: implied });
+  const routed = core.skills.route(parts, { member, metadata: message.metadata });
+  if (!routed.ok) return routed.problem.status === 415 ? routed : refuse(400, routed.problem.detail);
+  const { skill, scope, request } = routed.value;
+  if (!caller.scopes.includes(scope)) {
+    return refuse(403, `This needs a key with the scope "${scope}". Yours has: ${caller.scopes.join(', ')}.`);
+  }
+  const { open } = await db
+    .selectFrom('tasks')
+    .select(sql<number>`count(*)::int`.as('open'))
+    .where('caller_id', '=', caller.id)
+    .where('lease_until', 'is not', null)
+    .executeTakeFirstOrThrow();
+  if (open >= core.config.AGORA_A2A_MAX_OPEN_TASKS) {
+    return refuse(429, `You have ${open} unfinished tasks, which is the limit. Finish or cancel one.`);
+  }
+  const task = await db
+    .insertInto('tasks')
+    .values({
+      id: randomUUID(),
+      caller_id: caller.id,
+      context_id: message.contextId || randomUUID(),
+      skill,
+      opening: JSON.stringify({ caller, origin, request, agent: agent ?? null }),
+      state: 'submitted',
+      status_at: new Date(),
+      lease_until: fromNow(core.config.AGORA_A2A_LEASE_MS),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  return accept(task);
+}
+
+async function lockOpenTask(
+  db: Database,
+  call: Call,
+  id: string,
+  message: Message,
+): Promise<Result<TaskRow>> {
+  const found = await findTask(db, call.caller.id, id, { isLocked: true });
+  if (!found.ok) return found;
+  const task = found.value;
+  if (message.contextId && message.contextId !== task.context_id) {
+    return refuse(400, `Task ${id} belongs to the context ${task.context_id}. Send that contextId, or none.`);
+  }
+  if (isFinal(task.state) || task.is_cancelled) {
+    const state = isFinal(task.state) ? task.state : 'being canceled';
+    return refuse(409, `Task ${id} is ${state}. Send its contextId without a taskId to start another.`);
+  }
+  const { count, bytes } = await measureEvents(db, id, 'message');
+  if (
+    count >= MAX_MESSAGES_PER_TASK ||
+    bytes + bytesOf(Message.toJSON(message)) > MAX_MESSAGE_BYTES_PER_TASK
+  ) {
+    const limits = `${MAX_MESSAGES_PER_TASK} messages and ${MAX_MESSAGE_BYTES_PER_TASK} bytes`;
+    return refuse(409, `A task takes at most ${limits}. Cancel it, and start another.`);
+  }
+  return found;
+}
+
+async function appendMessage(
+  db: Database,
+  task: TaskRow,
+  message: Message,
+  digest: string,
+): Promise<Receipt> {
+  const body = Message.toJSON({ ...message, taskId: task.id, contextId: task.context_id });
+  // A paused task goes back to work at once, so that nobody takes its old question for the answer.
+  const state = task.last_seq === 0 ? 'submitted' : task.state === 'input-required' && 'working';
+  const next = await appendEvents(db, task, [
+    { kind: 'message', key: digest, body },
+    ...(state ? [statusEvent(task, state)] : []),
+  ]);
+  return { task: next, seq: next.message_seq, isRetry: false };
+}

@@ -1,0 +1,57 @@
+/** The one way in which a driver changes its task. */
+import { toWirePart } from '../protocol/shapes.ts';
+import type { Artifact, Part, Report } from '../skill.ts';
+import type { Database, TaskRow } from '../tables.ts';
+import { appendEvents, bytesOf, isFinal, measureEvents, type NewEvent, statusEvent } from './events.ts';
+import type { Lease } from './leases.ts';
+
+const MAX_STATUS_BYTES = 256 * 1024;
+const MAX_ARTIFACT_BYTES_PER_TASK = 16 * 1024 * 1024;
+const MAX_ARTIFACTS_PER_TASK = 1000;
+const TOO_LARGE: Part[] = [{ kind: 'text', text: 'This was left out: it is more than a task can hold.' }];
+
+/** In a transaction. Null, and nothing written, if the lease has passed to another or the task is final. */
+export async function writeReport(
+  db: Database,
+  { id, epoch }: Lease,
+  reportId: string,
+  report: Report,
+): Promise<TaskRow | null> {
+  const task = await db.selectFrom('tasks').selectAll().where('id', '=', id).forUpdate().executeTakeFirst();
+  if (task?.epoch !== epoch) return null;
+  if (task.last_report === reportId) return task;
+  if (isFinal(task.state)) return null;
+
+  const { state, parts = [], artifacts = [], memory, handled } = report;
+  if (memory !== undefined) {
+    await db
+      .updateTable('tasks')
+      .set({ memory: JSON.stringify(memory) })
+      .where('id', '=', id)
+      .execute();
+  }
+  const events = artifacts.length > 0 ? await replaceArtifacts(db, id, artifacts) : [];
+  if (state || parts.length > 0) {
+    const present = task.state === 'submitted' ? 'working' : task.state;
+    events.push(statusEvent(task, state ?? present, bytesOf(parts) > MAX_STATUS_BYTES ? TOO_LARGE : parts));
+  }
+  const handled_seq = Math.max(task.handled_seq, handled?.seq ?? 0);
+  return appendEvents(db, { ...task, handled_seq, last_report: reportId }, events);
+}
+
+async function replaceArtifacts(db: Database, taskId: string, artifacts: Artifact[]): Promise<NewEvent[]> {
+  const byId = new Map(artifacts.map((artifact) => [artifact.id, artifact]));
+  await db
+    .deleteFrom('task_events')
+    .where('task_id', '=', taskId)
+    .where('kind', '=', 'artifact')
+    .where('key', 'in', [...byId.keys()])
+    .execute();
+  const held = await measureEvents(db, taskId, 'artifact');
+  let freeBytes = MAX_ARTIFACT_BYTES_PER_TASK - held.bytes;
+  return [...byId.values()].slice(0, MAX_ARTIFACTS_PER_TASK - held.count).map(({ id, parts, ...about }) => {
+    const kept = bytesOf(parts) <= freeBytes ? parts : TOO_LARGE;
+    freeBytes -= bytesOf(kept);
+    return { kind: 'artifact', key: id, body: { artifactId: id, ...about, parts: kept.map(toWirePart) } };
+  });
+}
