@@ -78,6 +78,7 @@ export const missionSchema = missionSummarySchema.extend({
   goal: z.string().describe('As it was first given.'),
   amendments: z.array(z.object({ text: z.string(), createdAt: z.iso.datetime() })),
   result: z.string().nullable().describe('Markdown. For a failed mission, the reason.'),
+  unpricedModels: z.array(z.string()).optional().describe('Those whose calls are missing from spentUsd.'),
   lostCalls: z.int().optional().describe('Model calls that were cut off, and have not reported a cost.'),
   lastSeq: z.int().describe('The number of its latest event.'),
 });

@@ -113,7 +113,7 @@ async function beginCall(missionId: string) {
   const usage = { model: 'model', inputTokens: 1, outputTokens: 1 };
   return {
     grant,
-    end: (costUsd: number) => ask(bus, END_CALL, { ...call, usage: { ...usage, costUsd }, said: '' }),
+    end: (costUsd: number | null) => ask(bus, END_CALL, { ...call, usage: { ...usage, costUsd }, said: '' }),
   };
 }
 
@@ -138,6 +138,14 @@ describe('missions', () => {
     const { missionId } = await key.ok('POST /api/missions', { goal: 'The rest' });
     expect((await key.ok(`GET /api/missions/${missionId}`)).limits.maxBudgetUsd).toBe(4);
     expect(await key.refusal('POST /api/missions', { goal: 'More' })).toMatch(/^403 .*\$0 left/);
+  });
+
+  test('one whose model has no price is charged all that was set aside', async () => {
+    const key = await newKey({ budget_usd: 7 });
+    const { missionId } = await key.ok('POST /api/missions', { goal: 'Scout', maxBudgetUsd: 2 });
+    await (await beginCall(missionId)).end(null);
+    await key.ok(`POST /api/missions/${missionId}/cancel`);
+    expect(await key.account()).toEqual([2, 0]);
   });
 
   test("a commissioned one gets no shell, not even the operator's", async () => {

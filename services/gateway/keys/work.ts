@@ -33,12 +33,12 @@ export async function progressOf(
   if (hold.kind === 'mission') {
     const mission = await ask(bus, READ_MISSION, { missionId: hold.id });
     if (!mission.ok) return mission.problem.status === 404 ? accept(null) : mission;
-    const { status, lostCalls, updatedAt } = mission.value;
+    const { status, lostCalls, unpricedModels, updatedAt } = mission.value;
     const awaitsCosts = Boolean(lostCalls) && Date.now() < Date.parse(updatedAt) + LATE_COSTS_WITHIN_MS;
-    return accept({
-      hasEnded: hasMissionEnded(status) && !awaitsCosts,
-      costUsd: missionCostUsd(mission.value),
-    });
+    const hasEnded = hasMissionEnded(status) && !awaitsCosts;
+    // What cannot be priced keeps its whole share, or a key could start such missions without end.
+    const leastUsd = hasEnded && unpricedModels?.length ? hold.usd : 0;
+    return accept({ hasEnded, costUsd: Math.max(leastUsd, missionCostUsd(mission.value)) });
   }
   try {
     const { data } = await matches.latest(hold.id);
