@@ -4,6 +4,7 @@ import { HomePage } from './home/home-page.tsx';
 import { agentSearchSchema, leaderboardSearchSchema } from './leaderboard/search.ts';
 import { MatchPage } from './match/match-page.tsx';
 import { missionSearchSchema, missionsSearchSchema } from './missions/search.ts';
+import { roomsSearchSchema } from './rooms/search.ts';
 import { RosterPage } from './roster/roster-page.tsx';
 import {
   historySearchSchema,
@@ -71,6 +72,12 @@ const routes = [
     path: '/missions/$id',
     component: lazyRouteComponent(() => import('./missions/mission-page.tsx'), 'MissionPage'),
     validateSearch: missionSearchSchema,
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/rooms',
+    component: lazyRouteComponent(() => import('./rooms/rooms-page.tsx'), 'RoomsPage'),
+    validateSearch: roomsSearchSchema,
   }),
   createRoute({ getParentRoute, path: '/roster', component: RosterPage }),
   createRoute({

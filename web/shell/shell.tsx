@@ -12,6 +12,7 @@ const SECTIONS = [
   { to: '/history', label: 'History' },
   { to: '/roster', label: 'Roster' },
   { to: '/missions', label: 'Missions' },
+  { to: '/rooms', label: 'Rooms' },
 ] as const;
 
 export function Shell(): ReactNode {
@@ -34,7 +35,7 @@ export function Shell(): ReactNode {
         Skip to content
       </button>
       <header className="border-b border-line bg-surface">
-        <div className="mx-auto flex max-w-6xl flex-wrap items-center justify-between gap-x-6 px-4 max-md:pt-2 sm:px-6">
+        <div className="mx-auto flex max-w-6xl flex-wrap items-center justify-between gap-x-6 px-4 max-lg:pt-2 sm:px-6">
           <Link
             to="/"
             className="flex shrink-0 items-center gap-2.5 rounded-md text-base font-semibold tracking-tight"
@@ -44,14 +45,14 @@ export function Shell(): ReactNode {
           </Link>
           <nav
             aria-label="Sections"
-            className="flex h-11 min-w-0 grow overflow-x-auto max-md:order-last max-md:-mx-2 max-md:basis-[calc(100%+1rem)] max-sm:justify-between md:h-14"
+            className="flex min-w-0 grow flex-wrap max-lg:order-last max-lg:-mx-2 max-lg:basis-[calc(100%+1rem)] max-sm:grid max-sm:grid-cols-[repeat(4,auto)] max-sm:justify-between max-sm:justify-items-start max-sm:px-1"
           >
             {SECTIONS.map(({ to, label }) => (
               <Link
                 key={to}
                 to={to}
                 activeOptions={{ includeSearch: false }}
-                className="flex items-center border-y-2 border-transparent px-0.5 font-medium text-muted max-sm:text-xs -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:px-2 lg:px-3"
+                className="flex h-9 items-center border-y-2 border-transparent px-1 font-medium text-muted -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:h-11 sm:px-2 lg:h-14 lg:px-3"
               >
                 {label}
               </Link>

@@ -1,0 +1,27 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { type ChatMessage, chatMessageSchema, type WorldView, worldViewSchema } from '#contracts';
+import { fetchJson } from './http.ts';
+import { pollEvery } from './query-client.ts';
+
+/** A socket can die in silence, and a page that trusted it alone would then stand still. */
+const SAFETY_POLL_MS = 30_000;
+
+export const ROOMS_KEY = ['rooms'];
+export const WORLD_KEY = [...ROOMS_KEY, 'world'];
+
+export function useWorld(): UseQueryResult<WorldView> {
+  return useQuery({
+    queryKey: WORLD_KEY,
+    queryFn: () => fetchJson('/api/rooms', worldViewSchema),
+    refetchInterval: pollEvery(SAFETY_POLL_MS),
+  });
+}
+
+export function useRoomHistory(roomId: string): UseQueryResult<ChatMessage[]> {
+  return useQuery({
+    queryKey: [...ROOMS_KEY, 'messages', roomId],
+    queryFn: () => fetchJson(`/api/rooms/${encodeURIComponent(roomId)}/messages`, chatMessageSchema.array()),
+    refetchInterval: pollEvery(SAFETY_POLL_MS),
+    gcTime: 0,
+  });
+}

@@ -1,0 +1,96 @@
+import { type FormEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { chatContentSchema } from '#contracts';
+import { Select } from '../ui/controls.tsx';
+import { Notice } from '../ui/notice.tsx';
+import type { Speech } from './voice.ts';
+
+/** How the next message is sent. */
+export type Manner = { type: 'say' | 'emote' } | { type: 'whisper'; target: string };
+
+interface ComposerProps {
+  roomName: string;
+  manner: Manner;
+  /** Goes up whenever something outside asks for the cursor. */
+  summons: number;
+  onManner: (manner: Manner) => void;
+  onSpeak: (speech: Speech) => Promise<void>;
+}
+
+export function Composer({ roomName, manner, summons, onManner, onSpeak }: ComposerProps): ReactNode {
+  const [draft, setDraft] = useState('');
+  const [problem, setProblem] = useState<string | null>(null);
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => input.current?.focus(), [summons]);
+
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    if (draft.trim() === '') return;
+    const { data: content, error } = chatContentSchema.safeParse(draft);
+    setProblem(error ? `That is too long: ${error.issues[0]?.message}.` : null);
+    if (content === undefined) return;
+    setDraft('');
+    onSpeak({ ...manner, content }).catch(({ message }: Error) => {
+      setProblem(`Not sent. ${message}`);
+      setDraft((typed) => `${content} ${typed}`.trim());
+    });
+  };
+  const hints = { say: 'Your message', emote: 'waves to everyone', whisper: 'Only they will read it' };
+  return (
+    <form onSubmit={submit} className="space-y-2">
+      {problem && <Notice tone="bad">{problem}</Notice>}
+      <MannerPicker roomName={roomName} manner={manner} onManner={onManner} />
+      <div className="flex gap-2">
+        <input
+          ref={input}
+          aria-label="Message"
+          autoComplete="off"
+          enterKeyHint="send"
+          placeholder={hints[manner.type]}
+          value={draft}
+          onChange={(event) => setDraft(event.target.value)}
+          className="field text-ellipsis"
+        />
+        <button type="submit" className="button button-primary h-10">
+          Send
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function MannerPicker({ roomName, manner, onManner }: Omit<ComposerProps, 'summons' | 'onSpeak'>): ReactNode {
+  return (
+    <div className="flex items-center gap-2">
+      <div className="w-31 shrink-0 sm:w-28">
+        <Select
+          aria-label="Manner"
+          value={manner.type}
+          onChange={(type) =>
+            onManner(type === 'say' || type === 'emote' ? { type } : { type: 'whisper', target: '' })
+          }
+          className="h-8"
+        >
+          <option value="say">Say</option>
+          <option value="emote">Emote</option>
+          <option value="whisper">Whisper</option>
+        </Select>
+      </div>
+      {manner.type === 'whisper' ? (
+        <>
+          <span className="text-muted">to</span>
+          <input
+            required
+            aria-label="Whisper to"
+            autoComplete="off"
+            placeholder="A member's name"
+            value={manner.target}
+            onChange={(event) => onManner({ type: 'whisper', target: event.target.value })}
+            className="field h-8"
+          />
+        </>
+      ) : (
+        <span className="truncate text-muted">in {roomName}</span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import { Link } from '@tanstack/react-router';
+import { type ReactNode, useId } from 'react';
+import type { ChatMessage } from '#contracts';
+import { useRoomHistory } from '../client/rooms.ts';
+import { Disclosure } from '../ui/controls.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { ChatLog } from './chat-log.tsx';
+import { linesOf } from './lines.ts';
+import type { VoiceState } from './voice.ts';
+import type { Room } from './world-map.tsx';
+
+interface RoomChatProps {
+  room: Room;
+  names: ReadonlyMap<string, string>;
+  heard: readonly ChatMessage[];
+  own: VoiceState;
+  /** Where the user speaks. */
+  children: ReactNode;
+}
+
+export function RoomChat({ room, names, children, ...talk }: RoomChatProps): ReactNode {
+  const id = useId();
+  return (
+    <section aria-labelledby={id} className="card flex h-full min-w-0 flex-col overflow-hidden">
+      <div className="max-h-56 shrink-0 space-y-1 overflow-y-auto border-b border-line px-4 pt-3 pb-2 wrap-anywhere">
+        <h2 id={id} className="text-base font-semibold">
+          {room.name}
+        </h2>
+        <p className="text-xs/4.5 text-muted">{room.description}</p>
+        <Disclosure label="Exits">
+          <ul className="flex flex-wrap gap-x-3 gap-y-0.5 text-xs">
+            {room.exits.map(({ direction, targetRoomId, description }) => (
+              <li key={direction} title={description}>
+                <span className="text-muted">{direction}</span>{' '}
+                <Link to="/rooms" search={{ room: targetRoomId }} resetScroll={false} className="link">
+                  {names.get(targetRoomId) ?? targetRoomId}
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </Disclosure>
+      </div>
+      <div className="min-h-0 flex-1 overflow-hidden">
+        {/* A new log for each room, so that a screen reader is not read its whole history. */}
+        <Messages key={room.id} roomId={room.id} {...talk} />
+      </div>
+      <div className="border-t border-line p-3">{children}</div>
+    </section>
+  );
+}
+
+function Messages({
+  roomId,
+  heard,
+  own,
+}: { roomId: string } & Pick<RoomChatProps, 'heard' | 'own'>): ReactNode {
+  return (
+    <Loaded query={useRoomHistory(roomId)} what="the messages">
+      {(history) => <ChatLog lines={linesOf(history, heard, own.whispers)} ownName={own.member?.name} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,85 @@
+/** Listens to every room for as long as the page is open and its tab is visible. */
+import { useEffect, useState } from 'react';
+import type { ChatMessage } from '#contracts';
+import { backOffMs, queryClient } from '../client/query-client.ts';
+import { ROOMS_KEY, WORLD_KEY } from '../client/rooms.ts';
+import { coalesced } from '../live/coalesce.ts';
+import { throttled } from '../live/throttle.ts';
+import { MAX_LINES } from './lines.ts';
+import { openSocket, type Socket } from './socket.ts';
+
+const DRAW_EVERY_MS = 80;
+const REFETCH_AFTER_MS = 300;
+
+export type SpectatorStatus = 'connecting' | 'live' | 'reconnecting';
+/** The latest messages of each room since the page opened, oldest first. */
+export type Heard = ReadonlyMap<string, readonly ChatMessage[]>;
+
+export function useSpectator(): { status: SpectatorStatus; heard: Heard } {
+  const [status, setStatus] = useState<SpectatorStatus>('connecting');
+  const [heard, setHeard] = useState<Heard>(new Map());
+  useEffect(() => spectate(setStatus, setHeard), []);
+  return { status, heard };
+}
+
+function spectate(onStatus: (status: SpectatorStatus) => void, onHeard: (heard: Heard) => void): () => void {
+  const heard = new Map<string, ChatMessage[]>();
+  const draw = throttled(() => onHeard(new Map(heard)), DRAW_EVERY_MS);
+  const refetchWorld = coalesced(() => refetch(WORLD_KEY), REFETCH_AFTER_MS);
+  // What was heard before a gap gives way to the history, which has none.
+  const catchUp = async (): Promise<void> => {
+    const earlier = new Set([...heard.values()].flat());
+    await new Promise((resolve) => setTimeout(resolve, REFETCH_AFTER_MS));
+    await refetch(ROOMS_KEY);
+    for (const [roomId, lines] of heard)
+      heard.set(
+        roomId,
+        lines.filter((line) => !earlier.has(line)),
+      );
+    draw();
+  };
+  let socket: Socket | null = null;
+  let retry: number | undefined;
+  let failures = 0;
+
+  const disconnect = (): void => {
+    clearTimeout(retry);
+    socket?.close();
+  };
+  const connect = (): void => {
+    disconnect();
+    if (document.hidden) return;
+    socket = openSocket('/spectate', {
+      onOpen(): void {
+        socket?.send({ type: 'watchAll' });
+        failures = 0;
+        onStatus('live');
+        void catchUp();
+      },
+      onEvent(event): void {
+        if (event.type === 'arrive' || event.type === 'leave') refetchWorld();
+        if (event.type !== 'message') return;
+        const roomId = event.roomId ?? event.message.roomId ?? '';
+        heard.set(roomId, [...(heard.get(roomId) ?? []), event.message].slice(-MAX_LINES));
+        draw();
+      },
+      onClose(): void {
+        onStatus('reconnecting');
+        retry = window.setTimeout(connect, backOffMs(++failures));
+      },
+    });
+  };
+
+  connect();
+  document.addEventListener('visibilitychange', connect);
+  window.addEventListener('online', connect);
+  return () => {
+    document.removeEventListener('visibilitychange', connect);
+    window.removeEventListener('online', connect);
+    disconnect();
+  };
+}
+
+function refetch(queryKey: readonly string[]): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey });
+}
