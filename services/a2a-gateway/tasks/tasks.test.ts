@@ -1,0 +1,337 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { createLogger, packageRoot } from '#kit';
+import { a2aGateway, assembleGateway } from '../app.ts';
+import { Store } from '../database.ts';
+import type { SkillTask } from '../skill.ts';
+import { createSkills } from '../skills/index.ts';
+import { all, type Door, type Json, messageOf, type Rig, requestOf, startRig } from '../testing/rig.ts';
+import { MAX_KEPT_STATUSES } from './events.ts';
+import { renewLeases } from './leases.ts';
+import { MAX_MESSAGES_PER_TASK } from './receive.ts';
+import { writeReport } from './report.ts';
+import { purgeTasks } from './retention.ts';
+
+const PLAY = { skill: 'play', opponent: 'random' };
+const LISTEN = { skill: 'listen', seconds: 120 };
+const AT_ONCE = { returnImmediately: true };
+const PAUSED = 'TASK_STATE_INPUT_REQUIRED';
+const CANCELED = 'TASK_STATE_CANCELED';
+const COMPLETED = 'TASK_STATE_COMPLETED';
+
+let rig: Rig;
+let store: Store;
+let a: Door;
+let b: Door;
+let c: Door;
+
+/** What a context's tasks do in place of their skill, for what no real skill does on request. */
+const misbehaviours = new Map<string, (task: SkillTask) => Promise<void>>();
+const service: typeof a2aGateway = {
+  ...a2aGateway,
+  assemble(context) {
+    const skills = createSkills(context);
+    const run: typeof skills.run = (skill, task) =>
+      misbehaviours.get(task.contextId)?.(task) ?? skills.run(skill, task);
+    return assembleGateway(context, { ...skills, run });
+  },
+};
+
+function misbehave(run: (task: SkillTask) => Promise<void>) {
+  const contextId = randomUUID();
+  misbehaviours.set(contextId, run);
+  return { contextId };
+}
+
+beforeAll(async () => {
+  rig = await startRig({
+    AGORA_A2A_REPLY_MS: '0',
+    AGORA_A2A_LEASE_MS: '3000',
+    AGORA_A2A_HEARTBEAT_MS: '100',
+  });
+  store = new Store(rig.env, createLogger('test', 'silent'));
+  a = (await rig.addReplica({}, service)).door;
+  b = (await rig.addReplica({}, service)).door;
+  c = (await rig.addReplica({}, service)).door;
+});
+afterAll(async () => {
+  await store?.close();
+  await rig?.stop();
+});
+
+const stateOf = async (id: string, door = b) => (await door.result('GetTask', { id })).status.state;
+const statusOf = ({ result }: Json) => (result.task ?? result.statusUpdate)?.status;
+const plyOf = ({ status }: Json) => status.message.parts.find((part: Json) => part.data).data.ply;
+const move = (door: Door, task: Json, column: number, fields = {}) =>
+  door.send({ column }, { taskId: task.id, ...fields });
+
+test('a task is started on one replica, followed on a second and cancelled on a third', async () => {
+  const task = await a.send(PLAY);
+  const [first, second] = await Promise.all([
+    b.stream('SubscribeToTask', { id: task.id }),
+    a.stream('SubscribeToTask', { id: task.id }),
+  ]);
+  expect((await c.result('CancelTask', { id: task.id })).status.state).toBe(CANCELED);
+
+  const frames = await all(first);
+  expect([statusOf(frames[0]).state, statusOf(frames.at(-1)).state]).toEqual([PAUSED, CANCELED]);
+  expect(await all(second)).toEqual(frames);
+  expect((await rig.arena.watch(task.id)).at(-1)?.data).toMatchObject({ status: 'cancelled' });
+});
+
+test('a cancel on another replica stops the work, ends its stream, and is final', async () => {
+  let late: Promise<unknown> = Promise.resolve();
+  const context = misbehave(async (task) => {
+    await task.nextMessage();
+    await task.report({ state: 'canceled' });
+    late = task.report({ state: 'completed', artifacts: [{ id: 'late', parts: [] }] }).catch(() => 'refused');
+    await late;
+  });
+  const frames = await a.stream('SendStreamingMessage', { message: messageOf('Hello', context) });
+  const { id } = (await frames.next()).value.result.task;
+  const canceled = await b.result('CancelTask', { id });
+  expect((await all(frames)).map((frame) => statusOf(frame).state)).toEqual([CANCELED]);
+  expect(await late).toBe('refused');
+  expect(await c.result('CancelTask', { id })).toEqual(canceled);
+  expect((await c.call('SendMessage', { message: messageOf('Again', { taskId: id }) })).error.code).toBe(
+    -32004,
+  );
+  expect((await c.call('SubscribeToTask', { id })).error.code).toBe(-32004);
+});
+
+test('a dropped stream leaves the task alone: what it missed is in the next snapshot, and that stream ends', async () => {
+  const dropping = new AbortController();
+  const dropped = await a.stream('SendStreamingMessage', { message: messageOf(PLAY) }, dropping.signal);
+  const task = (await dropped.next()).value.result.task;
+  dropping.abort();
+  await expect.poll(() => stateOf(task.id)).toBe(PAUSED);
+  await move(c, task, 3);
+
+  const frames = await b.stream('SubscribeToTask', { id: task.id });
+  expect(plyOf((await frames.next()).value.result.task)).toBe(2);
+  await a.result('CancelTask', { id: task.id });
+  expect(statusOf((await all(frames)).at(-1)).state).toBe(CANCELED);
+});
+
+test('a subscriber is let go at each pause, and the question is in the status, not in an artifact', async () => {
+  const task = await a.send(PLAY);
+  expect(task.artifacts).toBeUndefined();
+  expect(task.status.message.parts[0].text).toContain('column');
+  const [frames, oldFrames] = await Promise.all([
+    b.stream('SubscribeToTask', { id: task.id }),
+    c.old.stream('tasks/resubscribe', { id: task.id }),
+  ]);
+  await oldFrames.next();
+  const next = await move(c, task, 3);
+  expect(statusOf((await all(frames)).at(-1))).toEqual(next.status);
+  const finals = (await all(oldFrames)).map(({ result }) => result.final);
+  expect(finals.indexOf(true)).toBe(finals.length - 1);
+});
+
+test('a retry has one effect on any replica, and the same messageId with other content is a new message', async () => {
+  const message = messageOf(PLAY);
+  const reordered = { ...message, parts: [{ data: { opponent: 'random', skill: 'play' } }] };
+  const [task, ...retries] = await Promise.all([
+    a.send(PLAY, message),
+    b.send(PLAY, message),
+    c.send(PLAY, reordered),
+  ]);
+  expect(retries).toEqual([task, task]);
+
+  const { messageId } = message;
+  const moves = await Promise.all([a, b, c].map((door) => move(door, task, 3, { messageId })));
+  expect([...moves, await move(a, task, 3, { messageId })].map(plyOf)).toEqual([2, 2, 2, 2]);
+  expect(plyOf(await move(b, task, 4, { messageId }))).toBe(4);
+
+  const { key } = await rig.mintKey();
+  expect((await a.as(key).send(PLAY, message)).id).not.toBe(task.id);
+});
+
+test('simultaneous messages to one task are handled one at a time, and each sender gets its own answer', async () => {
+  const context = misbehave(async (task) => {
+    await task.report({ state: 'input-required' });
+    for (let handled = await task.nextMessage(); handled; handled = await task.nextMessage()) {
+      await task.report({ state: 'input-required', parts: handled.parts, handled });
+    }
+  });
+  const { id } = await a.send('Echo', context);
+  const words = ['one', 'two', 'three', 'four', 'five', 'six'];
+  const answers = await Promise.all(words.map((word, at) => [a, b, c][at % 3]!.send(word, { taskId: id })));
+  expect(answers.map(({ status }) => status.message.parts[0].text)).toEqual(words);
+});
+
+test('of two moves for one ply, one is played', async () => {
+  const task = await a.send(PLAY);
+  await Promise.all([b, c].map((door, column) => door.send({ column, ply: 0 }, { taskId: task.id })));
+  await expect.poll(async () => plyOf(await a.result('GetTask', { id: task.id }))).toBe(2);
+});
+
+test('a whole number that arrives as 3.0 is a column', async () => {
+  const task = await a.send(PLAY);
+  const request = JSON.stringify(
+    requestOf('SendMessage', { message: messageOf({ column: 3 }, { taskId: task.id }) }),
+  );
+  const { result }: Json = await (await b.post(request.replace('"column":3', '"column":3.0'))).json();
+  expect(plyOf(result.task)).toBe(2);
+});
+
+test("a context is kept from turn to turn, and one that disagrees with a task's is refused", async () => {
+  const first = await a.send('Hello');
+  const second = await b.send('Again', { contextId: first.contextId });
+  expect([second.contextId, second.id === first.id]).toEqual([first.contextId, false]);
+  const task = await c.send(PLAY, { contextId: 'my own' });
+  expect((await move(a, task, 3)).contextId).toBe('my own');
+  const message = messageOf({ column: 3 }, { taskId: task.id, contextId: 'another' });
+  expect((await a.call('SendMessage', { message })).error).toMatchObject({
+    code: -32602,
+    message: expect.stringContaining('my own'),
+  });
+});
+
+test('the tasks of a replica that is killed go on elsewhere, the working and the paused', async () => {
+  const main = join(packageRoot, 'dist/services/a2a-gateway/main.js');
+  const env = { ...rig.env, AGORA_A2A_LEASE_MS: '1500' };
+  const doomed = execa(process.execPath, [main], { env, extendEnv: false, reject: false });
+  onTestFinished(() => void doomed.kill('SIGKILL'));
+  const door = await rig.findNewReplica();
+  const [match, listening] = await Promise.all([door.send(PLAY), door.send(LISTEN, {}, AT_ONCE)]);
+  await move(door, match, 3);
+  const frames = await b.stream('SubscribeToTask', { id: listening.id });
+  doomed.kill('SIGKILL');
+  await doomed;
+
+  const [moved] = await Promise.all([move(a, match, 3), c.result('CancelTask', { id: listening.id })]);
+  expect(plyOf(moved)).toBe(4);
+  expect(statusOf((await all(frames)).at(-1)).state).toBe(CANCELED);
+});
+
+test('a replica that stops hands its tasks over, and ends its streams with an error, not as if they had finished', async () => {
+  const replica = await rig.addReplica({ AGORA_A2A_LEASE_MS: '600000' });
+  const task = await replica.door.send(PLAY);
+  const frames = await replica.door.stream('SubscribeToTask', { id: task.id });
+  await replica.stop();
+  expect((await all(frames)).at(-1).error).toMatchObject({
+    code: -31503,
+    message: expect.stringContaining(task.id),
+  });
+  expect(plyOf(await move(a, task, 3))).toBe(2);
+});
+
+test('a replica that has lost its lease writes nothing, and a repeated write counts once', async () => {
+  const runs: SkillTask[] = [];
+  const context = misbehave(async (task) => {
+    runs.push(task);
+    await task.report({ state: 'input-required', memory: runs.length });
+    await task.nextMessage();
+  });
+  const { id } = await a.send('Hello', context);
+  const db = await store.open();
+  await db
+    .updateTable('tasks')
+    .set({ epoch: 10, lease_until: new Date(0) })
+    .where('id', '=', id)
+    .execute();
+  await expect(runs[0]!.report({ state: 'completed' })).rejects.toThrow();
+  expect([runs[0]!.lost.aborted, await renewLeases(db, [{ id, epoch: 1 }], 1000)]).toEqual([true, []]);
+  await expect.poll(() => runs.map(({ memory }) => memory)).toEqual([null, 1]);
+
+  await expect
+    .poll(() => db.selectFrom('tasks').select('memory').where('id', '=', id).execute())
+    .toEqual([{ memory: 2 }]);
+  const reportId = randomUUID();
+  const write = () =>
+    store.transact((tx) => writeReport(tx, { id, epoch: 11 }, reportId, { state: 'working' }));
+  expect((await write())!.last_seq).toBe((await write())!.last_seq);
+});
+
+test("a skill that throws is run again from its memory, and the exception's text reaches nobody", async () => {
+  const memories: unknown[] = [];
+  const context = misbehave(async (task) => {
+    await task.report({ memory: memories.push(task.memory) });
+    throw new Error('password=hunter2');
+  });
+  const task = await a.send('Hello', context);
+  expect([task.status.state, memories]).toEqual(['TASK_STATE_FAILED', [null, 1, 2]]);
+  expect(JSON.stringify(task)).not.toContain('hunter2');
+});
+
+test('a quiet stream has heartbeats, also through the gateway, and ends when its key is revoked', async () => {
+  const { id, key } = await rig.mintKey();
+  const response = await rig.door
+    .as(key)
+    .post(requestOf('SendStreamingMessage', { message: messageOf(LISTEN) }));
+  let text = '';
+  for await (const chunk of response.body!.pipeThrough(new TextDecoderStream())) {
+    text += chunk;
+    if (text.includes(': heartbeat'))
+      await fetch(`${rig.url}/api/keys/${id}`, { method: 'DELETE', headers: rig.door.headers });
+  }
+  expect(text).toMatch(/: heartbeat.*event: error\ndata: .*-31401/s);
+});
+
+test('a caller has only so many tasks open', async () => {
+  const replica = await rig.addReplica({ AGORA_A2A_MAX_OPEN_TASKS: '2' });
+  onTestFinished(replica.stop);
+  const door = replica.door.as((await rig.mintKey()).key);
+  const send = () =>
+    door.post(requestOf('SendMessage', { message: messageOf(LISTEN), configuration: AT_ONCE }));
+  const responses = await Promise.all([send(), send(), send()]);
+  expect(responses.map(({ status }) => status).sort()).toEqual([200, 200, 429]);
+  await door.result('CancelTask', { id: (await door.result('ListTasks', {})).tasks[0].id });
+  expect((await send()).status).toBe(200);
+});
+
+test('a task holds only so many messages, updates and bytes', async () => {
+  const text = (length: number) => [{ kind: 'text' as const, text: 'x'.repeat(length) }];
+  const context = misbehave(async (task) => {
+    await task.report({ artifacts: [{ id: 'a', parts: text(1) }] });
+    const artifacts = [
+      { id: 'a', parts: text(2) },
+      { id: 'huge', parts: text(17_000_000) },
+    ];
+    await task.report({ state: 'input-required', parts: text(300_000), artifacts });
+    await task.nextMessage();
+  });
+  const task = await a.send('Hello', context);
+  const texts = [...task.artifacts, task.status.message].map(({ parts }) => parts[0].text);
+  expect(texts).toEqual(['xx', expect.stringContaining('left out'), expect.stringContaining('left out')]);
+
+  const db = await store.open();
+  const filler = { task_id: task.id, kind: 'message' as const, handled_seq: 1, bytes: 2, body: '{}' };
+  const fillers = Array.from({ length: MAX_MESSAGES_PER_TASK }, (_, at) => ({
+    ...filler,
+    seq: -at,
+    key: randomUUID(),
+  }));
+  await db.insertInto('task_events').values(fillers).execute();
+  await db
+    .updateTable('tasks')
+    .set({ last_seq: MAX_KEPT_STATUSES + 100 })
+    .where('id', '=', task.id)
+    .execute();
+  expect((await a.call('SendMessage', { message: messageOf('More', { taskId: task.id }) })).error.code).toBe(
+    -32004,
+  );
+  expect((await a.result('CancelTask', { id: task.id })).history).toHaveLength(200);
+  const statuses = db
+    .selectFrom('task_events')
+    .select('key')
+    .where('task_id', '=', task.id)
+    .where('kind', '=', 'status');
+  expect(await statuses.execute()).toEqual([{ key: 'canceled' }]);
+});
+
+test('finished tasks are purged by number and by age, and unfinished ones never', async () => {
+  const door = a.as((await rig.mintKey()).key);
+  const listed = async () => (await door.result('ListTasks', {})).tasks.map(({ id }: Json) => id);
+  const open = await door.send(PLAY);
+  await door.send('/help');
+  const newest = await door.send('/explore');
+  expect(newest.status.state).toBe(COMPLETED);
+  await purgeTasks(await store.open(), new Date(0), 1);
+  expect(await listed()).toEqual([newest.id, open.id]);
+  await purgeTasks(await store.open(), new Date(Date.now() + 1000));
+  expect(await listed()).toEqual([open.id]);
+});
