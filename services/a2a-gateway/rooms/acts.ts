@@ -14,6 +14,7 @@ export async function perform(
   connection: Connection,
   around: Surroundings,
   act: Act,
+  askedAt: number,
 ): Promise<Result<Outcome>> {
   switch (act.type) {
     case 'look': {
@@ -23,7 +24,7 @@ export async function perform(
     case 'go':
       return go(connection, around, act);
     case 'find':
-      return find(connection, act.name);
+      return find(connection, around, act.name, askedAt);
     default:
       return speak(connection, around, act);
   }
@@ -73,10 +74,20 @@ async function go(
   return refuse(404, `There is no room ${JSON.stringify(act.room)}. The rooms: ${rooms}.`);
 }
 
-async function find(connection: Connection, name: string): Promise<Result<Outcome>> {
-  const answer = await connection.send({ type: 'agents' });
-  if (answer.type !== 'agents') return refusalOf(answer);
-  const found = memberNamed(answer.agents, name);
+/** One listing serves all who asked before it, so that many at once cost few commands. */
+async function find(
+  connection: Connection,
+  around: Surroundings,
+  name: string,
+  askedAt: number,
+): Promise<Result<Outcome>> {
+  if (around.everyone.listedAt <= askedAt) {
+    const listedAt = Date.now();
+    const answer = await connection.send({ type: 'agents' });
+    if (answer.type !== 'agents') return refusalOf(answer);
+    around.everyone = { listedAt, members: answer.agents };
+  }
+  const found = memberNamed(around.everyone.members, name);
   return found.ok ? accept({ found: found.value }) : found;
 }
 

@@ -3,7 +3,7 @@ import { type ChatMessage, MAX_CHAT_CHARS } from '#contracts';
 import { childController, pause } from '#kit';
 import type { Heard, HeardPage, Poll } from './protocol.ts';
 
-export const MAX_KEPT_MESSAGES = 100;
+const MAX_KEPT_MESSAGES = 100;
 /** As many as are sure to fit one NATS message. */
 const MAX_PAGE_MESSAGES = 50;
 
@@ -23,23 +23,19 @@ export class Hearing {
     return this.#seq;
   }
 
-  add(given: ChatMessage): void {
+  add(given: ChatMessage, isLate: boolean): void {
     const message = { ...given, content: given.content.slice(0, MAX_CHAT_CHARS) };
-    this.#kept.push({ seq: this.nextSeq(), message, isGiven: false });
+    this.#kept.push({ seq: this.nextSeq(), message, isLate, isGiven: false });
     if (this.#kept.length > MAX_KEPT_MESSAGES && !this.#kept.shift()?.isGiven) this.#dropped++;
     for (const waiting of this.#waiting) waiting.abort();
   }
 
-  /** Not every Playground gives its messages ids. */
-  has({ timestamp, agentId, content }: ChatMessage): boolean {
-    return this.#kept.some(
-      ({ message }) =>
-        message.timestamp === timestamp && message.agentId === agentId && message.content === content,
-    );
+  has(other: ChatMessage): boolean {
+    return this.#kept.some(({ message }) => isSameMessage(message, other));
   }
 
   /** Reading takes nothing away, since the reader may die before it has stored what it read. */
-  async read(poll: Poll, ...signals: AbortSignal[]): Promise<Omit<HeardPage, 'isOpen'>> {
+  async read(poll: Poll, ...signals: AbortSignal[]): Promise<Omit<HeardPage, 'presence'>> {
     if (this.#behind(poll).length === 0) {
       const waiting = childController(...signals);
       this.#waiting.add(waiting);
@@ -61,4 +57,9 @@ export class Hearing {
   #behind({ afterSeq, onlyUnheard }: Poll): Heard[] {
     return this.#kept.filter(({ seq, isGiven }) => seq > afterSeq && !(onlyUnheard && isGiven));
   }
+}
+
+/** Not every Playground gives its messages ids. */
+export function isSameMessage(a: ChatMessage, b: ChatMessage): boolean {
+  return a.timestamp === b.timestamp && a.agentId === b.agentId && a.content === b.content;
 }

@@ -55,13 +55,13 @@ export class Holder {
 
   async hear(poll: Poll, ...signals: AbortSignal[]): Promise<HeardPage> {
     const place = this.#places.get(keyOf(poll));
-    if (!place) return { heard: [], dropped: 0, isOpen: false };
+    if (!place) return { heard: [], dropped: 0, presence: 'unknown' };
     const { member } = place;
     place.listeners++;
     const page = await member.around.hearing.read(poll, member.closing, ...signals);
     place.listeners--;
     place.usedAt = Date.now();
-    return { ...page, isOpen: !member.closing.aborted };
+    return { ...page, presence: member.closing.aborted ? 'closed' : 'present' };
   }
 
   async markHeard(context: ContextRef, seqs: readonly number[]): Promise<void> {

@@ -63,7 +63,8 @@ export class Member {
       return refuse(429, `${MAX_WAITING_ACTS} messages of this context wait their turn. Send fewer at once.`);
     }
     this.#waitingActs++;
-    const acting = this.#inTurn(() => this.#carryOut(actId, act));
+    const askedAt = Date.now();
+    const acting = this.#inTurn(() => this.#carryOut(actId, act, askedAt));
     this.#acts.set(actId, acting);
     if (this.#acts.size > MAX_REMEMBERED_ACTS) this.#acts.delete(this.#acts.keys().next().value ?? '');
     let isDone = false;
@@ -79,7 +80,9 @@ export class Member {
 
   async markHeard(seqs: readonly number[]): Promise<void> {
     const heardUntil = this.around.hearing.markGiven(seqs);
-    if (heardUntil) await this.#inTurn(() => this.#remember({ heardUntil }));
+    if (heardUntil && heardUntil > (this.#record?.heardUntil ?? '')) {
+      await this.#inTurn(() => this.#remember({ heardUntil }));
+    }
   }
 
   async close(): Promise<void> {
@@ -94,13 +97,13 @@ export class Member {
     return done;
   }
 
-  async #carryOut(actId: string, act: Act): Promise<Result<Outcome>> {
+  async #carryOut(actId: string, act: Act, askedAt: number): Promise<Result<Outcome>> {
     const startedAt = Date.now();
     const attempt = async (each: Act): Promise<Result<Outcome>> => {
       const visit = await this.#connect();
       if (!visit.ok) return visit;
       const hasGone = each.type === 'go' && this.#record?.lastMoveId === actId;
-      return hasGone ? accept({}) : perform(visit.value.connection, this.around, each);
+      return hasGone ? accept({}) : perform(visit.value.connection, this.around, each, askedAt);
     };
     const wasOpen = this.isOpen;
     let outcome = await attempt(act);
@@ -120,7 +123,7 @@ export class Member {
     const known = this.#record ?? (await this.#parts.records.get(keyOf(visitor)))?.value;
     const name = known?.name ?? visitor.name ?? friendlyName(visitor.digest);
     const description = known?.description ?? visitor.description ?? DEFAULT_DESCRIPTION;
-    const missedSince = around.latestAt ?? known?.heardUntil;
+    const missedSince = [around.latestAt ?? '', known?.heardUntil ?? ''].sort().at(-1);
     const makeRoom = (): Promise<unknown> => this.#parts.makeRoom(visitor.callerId);
     const application = { ...visitor, name, description, isReturning: known !== undefined, makeRoom };
     const visit = await signIn(this.#parts.venue, application, (event) => around.notice(event), this.closing);

@@ -1,7 +1,7 @@
 import { CHAT_RATE } from '#contracts';
 
 /** A little over a second, since the original server refills only for whole ones. */
-export const REFILL_EVERY_MS = 1050;
+const REFILL_EVERY_MS = 1050;
 
 /** Our copy of the bucket on which a Playground has every command draw. */
 export class Pacer {

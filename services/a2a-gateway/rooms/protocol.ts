@@ -54,7 +54,11 @@ export const sceneSchema = z.object({
 });
 export type Scene = z.infer<typeof sceneSchema>;
 
-export const heardSchema = z.object({ seq: z.int(), message: chatMessageSchema });
+export const heardSchema = z.object({
+  seq: z.int(),
+  message: chatMessageSchema,
+  isLate: z.boolean().describe("Taken from the room's history, so its seq says nothing of when it was said."),
+});
 export type Heard = z.infer<typeof heardSchema>;
 
 const pollSchema = contextSchema.extend({
@@ -67,7 +71,9 @@ export type Poll = z.infer<typeof pollSchema>;
 const pageSchema = z.object({
   heard: z.array(heardSchema),
   dropped: z.int().describe('Unheard messages that made way for newer ones.'),
-  isOpen: z.boolean().describe('False once the context has no socket here.'),
+  presence: z
+    .enum(['present', 'closed', 'unknown'])
+    .describe('closed: it has just had to make way for another. unknown: this holder never had it.'),
 });
 export type HeardPage = z.infer<typeof pageSchema>;
 

@@ -1,6 +1,7 @@
 /** What a member knows of its room, kept current from the events on its socket. */
 import type { ChatMessage, Exit, MemberView, PlaygroundEvent, RoomView } from '#contracts';
 import { Hearing } from './hearing.ts';
+import type { Found } from './protocol.ts';
 
 const MAX_KNOWN_OTHERS = 1000;
 
@@ -10,6 +11,7 @@ export class Surroundings {
   room: RoomView = { id: '', name: '', description: '' };
   exits: Exit[] = [];
   others = new Map<string, MemberView>();
+  everyone: { listedAt: number; members: Found[] } = { listedAt: 0, members: [] };
   /** As of the last `look` or `go`. */
   recent: ChatMessage[] = [];
   /** Its own latest words, placed among what it heard. */
@@ -20,7 +22,7 @@ export class Surroundings {
   notice(event: PlaygroundEvent): void {
     if (event.type === 'connected') this.selfId = event.agent.id;
     else if (event.type === 'room') this.#see(event);
-    else if (event.type === 'message') this.#hear(event.message);
+    else if (event.type === 'message') this.#hear(event.message, false);
     else if (event.type === 'leave') this.others.delete(event.agent.id);
     else if (event.type === 'arrive') this.#meet(event.agent);
   }
@@ -29,7 +31,7 @@ export class Surroundings {
   catchUp(since: string): void {
     for (const message of this.recent) {
       const isMissed = isSpeech(message) && message.timestamp > since && message.agentId !== this.selfId;
-      if (isMissed && !this.hearing.has(message)) this.#hear(message);
+      if (isMissed && !this.hearing.has(message)) this.#hear(message, true);
     }
   }
 
@@ -43,11 +45,11 @@ export class Surroundings {
       this.others.set(id, { id, name, description });
   }
 
-  #hear(message: ChatMessage): void {
+  #hear(message: ChatMessage, isLate: boolean): void {
     if (!isSpeech(message)) return;
     const { timestamp } = message;
     if (message.agentId === this.selfId) this.spoken = { seq: this.hearing.nextSeq(), timestamp };
-    else this.hearing.add(message);
+    else this.hearing.add(message, isLate);
     if (timestamp > (this.latestAt ?? '')) this.latestAt = timestamp;
   }
 }

@@ -24,11 +24,10 @@ export async function patiently<Value>(
   }
 }
 
-/** Ends a task: `rejected` if it asked for what cannot be had, and `failed` if the fault is ours. */
-export async function giveUp({ task, stop }: Run, { problem: { status, detail } }: Refusal): Promise<void> {
+/** Ends a task: `rejected` if it asked for what cannot be had, and `failed` if the fault is ours or work had begun. */
+export async function giveUp({ task, stop }: Run, { problem }: Refusal, hasBegun = false): Promise<void> {
   if (stop.aborted) return;
-  await task.report({
-    state: status < 500 ? 'rejected' : 'failed',
-    parts: told(detail, { error: detail, status }),
-  });
+  const { status, detail } = problem;
+  const state = status < 500 && !hasBegun ? 'rejected' : 'failed';
+  await task.report({ state, parts: told(detail, { error: detail, status }) });
 }

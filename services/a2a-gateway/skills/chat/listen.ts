@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isSameMessage } from '../../rooms/hearing.ts';
 import { heardSchema } from '../../rooms/protocol.ts';
 import { told } from '../parts.ts';
 import { giveUp } from '../patience.ts';
@@ -11,7 +12,7 @@ const DEFAULT_WAIT_MS = 10_000;
 /** Without `seconds`, listening ends once the room has been quiet for this long after a message. */
 const LULL_MS = 1000;
 /** The rest stay for the next `listen`. */
-const MAX_MESSAGES = 100;
+const MAX_MESSAGES = 50;
 
 const memorySchema = z.object({ endsAt: z.number(), heard: z.array(heardSchema), dropped: z.int() });
 
@@ -33,10 +34,20 @@ export async function listen(run: Run, { seconds, ...profile }: RequestOf<'liste
 
   while (heard.length < MAX_MESSAGES && !stop.aborted) {
     const until = seconds === undefined && heard.length > 0 ? Math.min(endsAt, Date.now() + LULL_MS) : endsAt;
-    const page = await visit.hear({ afterSeq: heard.at(-1)?.seq ?? 0, onlyUnheard: true }, until, stop);
+    const page = await visit.hear(
+      { afterSeq: Math.max(0, ...heard.map(({ seq }) => seq)), onlyUnheard: true },
+      until,
+      stop,
+    );
     if (!page) break;
     memory.dropped = page.dropped;
     for (const each of page.heard.slice(0, MAX_MESSAGES - heard.length)) {
+      // A new holder catches up from the room's history, and may find what this task has told already.
+      const twin = each.isLate ? heard.findIndex(({ message }) => isSameMessage(message, each.message)) : -1;
+      if (twin >= 0) {
+        heard[twin] = each;
+        continue;
+      }
       heard.push(each);
       await task.report({ parts: told(lineOf(each.message), dataOf(each.message)), memory });
     }

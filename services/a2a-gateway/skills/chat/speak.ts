@@ -10,6 +10,8 @@ import type { Run } from '../run.ts';
 import { Visit } from './visit.ts';
 import { dataOf, lineOf, whereabouts } from './words.ts';
 
+const MAX_OVERHEARD = 10;
+
 type Kind = Speech['type'];
 type Request = RequestOf<'say'>;
 
@@ -22,20 +24,21 @@ type Said = NonNullable<z.infer<typeof memorySchema>['said']>;
 export async function speak(run: Run, type: Kind, request: Request): Promise<void> {
   const visit = new Visit(run, request);
   const memory = memorySchema.safeParse(run.task.memory).data;
-  const member = memory?.said ? accept(memory.said.scene.found) : await approach(visit, type, request.to);
-  if (!member.ok) return giveUp(run, member);
+  const before = memory?.said ? accept(memory.said.scene) : await approach(visit, type, request.to);
+  if (!before.ok) return giveUp(run, before);
+  const { found, others = [] } = before.value ?? {};
 
   const waiting = childController(run.stop);
   const overheard: ChatMessage[] = [];
   let spokenAt: string | undefined;
   // Most bots answer a whisper aloud, wherever they are.
-  if (member.value && type === 'whisper') {
-    await run.spectators.follow(member.value.id, run.stop, (message) => {
-      overheard[0] = message;
+  if (found && type === 'whisper' && !others.some(({ id }) => id === found.id)) {
+    await run.spectators.follow(found.id, run.stop, (message) => {
+      if (overheard.push(message) > MAX_OVERHEARD) overheard.shift();
       if (spokenAt !== undefined && message.timestamp >= spokenAt) waiting.abort();
     });
   }
-  const said = memory?.said ? accept(memory.said) : await utter(run, visit, type, request, member.value);
+  const said = memory?.said ? accept(memory.said) : await utter(run, visit, type, request, found);
   if (!said.ok) return giveUp(run, said);
   const { scene } = said.value;
   const since = scene.spoken?.timestamp ?? '';
@@ -51,17 +54,13 @@ export async function speak(run: Run, type: Kind, request: Request): Promise<voi
 }
 
 /** Finds the member, if one is meant. To be heard aloud, the context goes to its room. */
-async function approach(
-  visit: Visit,
-  type: Kind,
-  to: string | undefined,
-): Promise<Result<Found | undefined>> {
-  if (to === undefined) return accept(undefined);
+async function approach(visit: Visit, type: Kind, to: string | undefined): Promise<Result<Scene | null>> {
+  if (to === undefined) return accept(null);
   const scene = await visit.act({ type: 'find', name: to });
   if (!scene.ok) return scene;
   const { found, others, name } = scene.value;
   if (found?.name === name) return refuse(400, `${name} is this context itself. Send from another one.`);
-  if (!found || type === 'whisper' || others.some(({ id }) => id === found.id)) return accept(found);
+  if (!found || type === 'whisper' || others.some(({ id }) => id === found.id)) return scene;
   if (!found.roomId) {
     return refuse(
       409,
@@ -69,7 +68,7 @@ async function approach(
     );
   }
   const went = await visit.act({ type: 'go', room: found.roomId });
-  return went.ok ? accept(found) : went;
+  return went.ok ? accept({ ...went.value, found }) : went;
 }
 
 async function utter(
@@ -100,10 +99,11 @@ async function utter(
 /** The first that come. Where a member was meant, only its words count. */
 async function repliesTo(visit: Visit, { scene, endsAt }: Said, signal: AbortSignal): Promise<Heard[]> {
   const { spoken, found } = scene;
-  // A message that was found in the room's history has no place among what was heard, only a time.
-  const since = spoken?.seq ? '' : (spoken?.timestamp ?? '');
-  const isReply = ({ message: { type, agentId, timestamp } }: Heard): boolean =>
-    type !== 'system' && timestamp >= since && (!found || agentId === found.id);
+  // Where it or they were found in the room's history, only the times say which came first.
+  const isLater = ({ isLate, message }: Heard): boolean =>
+    !(isLate || spoken?.seq === 0) || message.timestamp >= (spoken?.timestamp ?? '');
+  const isReply = (heard: Heard): boolean =>
+    isLater(heard) && heard.message.type !== 'system' && (!found || heard.message.agentId === found.id);
   let afterSeq = spoken?.seq ?? 0;
   for (;;) {
     const until = signal.aborted ? 0 : endsAt;

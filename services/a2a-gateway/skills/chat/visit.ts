@@ -14,11 +14,13 @@ import { BRIEFLY_MS, patiently } from '../patience.ts';
 import { profileSchema } from '../requests.ts';
 import type { Run } from '../run.ts';
 
+const MAX_RETURNS = 3;
 const NOT_SAID = 'Further messages to this task were not said. Send each with the contextId and no taskId.';
 
 export class Visit {
   readonly #run: Run;
   readonly #visitor: Visitor;
+  #returns = 0;
 
   constructor(run: Run, { name, description }: Profile) {
     const { caller, contextId, agent } = run.task;
@@ -55,9 +57,19 @@ export class Visit {
         this.#run.rooms.hear({ callerId, digest, ...from, waitMs }, signal),
       );
       if (page.ok && page.value.heard.length > 0) return page.value;
-      if (page.ok ? !page.value.isOpen : page.problem.status !== 503) return null;
+      if (!page.ok && page.problem.status !== 503) return null;
+      if (page.ok && page.value.presence !== 'present') {
+        if (page.value.presence === 'closed' || !(await this.#return())) return null;
+        return this.hear(from, endsAt, signal);
+      }
     } while (Date.now() < endsAt && !signal.aborted);
     return null;
+  }
+
+  /** After its holder has gone, the context comes back in on the one that took over. */
+  async #return(): Promise<boolean> {
+    if (this.#run.stop.aborted || this.#returns++ >= MAX_RETURNS) return false;
+    return (await this.act({ type: 'look' })).ok;
   }
 
   /** Completes the task. Some clients read only its status, and others only its artifacts. */

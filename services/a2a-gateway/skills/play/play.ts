@@ -69,7 +69,7 @@ class Seat {
     const ended = await patiently(this.#hasStarted ? FOR_GOOD : 0, task.lost, () =>
       ask(this.#run.bus, CANCEL_MATCH, { match_id: task.id }),
     );
-    if (!task.cancelled.aborted && refusal) await giveUp(this.#run, refusal);
+    if (!task.cancelled.aborted && refusal) await giveUp(this.#run, refusal, this.#hasStarted);
     else if (ended.ok) await task.report(endOf(ended.value, this.#side, task.origin));
   }
 

@@ -1,1 +1,0 @@
-export const SKILL_MIGRATIONS = {};

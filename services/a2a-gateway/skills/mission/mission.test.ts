@@ -1,0 +1,128 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { MissionView } from '#contracts';
+import { scratchFolder } from '#testing/run';
+import { createMongoDatabase } from '#testing/servers';
+import {
+  callTool,
+  type Script,
+  type ScriptedModel,
+  startScriptedModel,
+} from '../../../../infra/demo/scripted-model.ts';
+import { KEY_VARIABLE, scriptedRoles } from '../../../../infra/demo/scripted-roles.ts';
+import { squadCoordinator } from '../../../squad-coordinator/app.ts';
+import { all, type Json, messageOf, type Rig, startRig } from '../../testing/rig.ts';
+import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
+
+const WAIT = callTool('waitForMail');
+
+/** By the word in a mission's goal. */
+const SCRIPTS: Record<string, Script> = {
+  'to-write': (view) =>
+    view.hasCalled('Write')
+      ? callTool('completeMission', { result: '# Done' })
+      : callTool('Write', { file_path: 'out/report.md', content: 'Grüße' }),
+  'to-ask': (view) => {
+    const [mail] = view.unreadMail;
+    if (!view.hasCalled('Read')) return callTool('Read', { file_path: 'brief.txt' });
+    if (!view.hasCalled('askUser')) return callTool('askUser', { question: 'Which colour?' });
+    if (mail) return callTool('readMessage', { messageId: mail.messageId });
+    if (view.resultsOf('readMessage').length < 2) return WAIT;
+    return callTool('completeMission', { result: view.results.map(({ text }) => text).join('\n') });
+  },
+  'to-spend': () => callTool('Write', { file_path: 'draft.txt', content: 'So far' }),
+  'to-fail': () => callTool('failMission', { reason: 'It cannot be done.' }),
+};
+
+let rig: Rig;
+let model: ScriptedModel;
+
+beforeAll(async () => {
+  model = await startScriptedModel(async (view) => {
+    const script = SCRIPTS[/Goal (to-\w+)/.exec(view.userText)?.[1] ?? ''];
+    return { ...(script ? await script(view) : WAIT), usage: { input: 900, output: 100 } };
+  });
+  const { agents, squad }: Json = scriptedRoles('api', model.url, { price: { input: 10, output: 10 } });
+  const AGORA_CONFIG = join(scratchFolder('a2a-missions'), 'agora.yaml');
+  writeFileSync(AGORA_CONFIG, JSON.stringify({ agents, squad: { ...squad, shell: true } }));
+  rig = await startRig({ AGORA_CONFIG, MONGODB_URL: await createMongoDatabase(), [KEY_VARIABLE]: 'dummy' });
+  await rig.start(squadCoordinator);
+});
+afterAll(async () => {
+  await rig?.stop();
+  await model?.stop();
+});
+
+const read = ({ id }: Json) => rig.arena.json<MissionView>(`/api/missions/${id}`);
+const mintKey = () => rig.mintKey({ scopes: ['missions'], budget_usd: 10 });
+
+test.each(VERSIONS)(
+  "the official client of %s gets a mission's result, made with no shell",
+  async (version) => {
+    await replicaForTest(rig);
+    const { key, id } = await mintKey();
+    const task = await (await officialClient(rig, version, key))({ skill: 'mission', goal: 'Goal to-write' });
+    const [result, report] = task.artifacts.map(({ parts }: Json) => parts[0]);
+    expect([stateOf(task), result.text, dataOf(task).files]).toEqual([
+      'completed',
+      '# Done',
+      ['out/report.md'],
+    ]);
+    expect(Buffer.from(report.raw ?? report.file.bytes, 'base64').toString()).toBe('Grüße');
+    expect((await read(task)).owner).toBe(id);
+    const tools = model.calls.flatMap((call) => call.tools);
+    expect(tools).toContain('Write');
+    expect(tools).not.toContain('Bash');
+  },
+);
+
+test('progress is streamed, and a failed mission fails its task', async () => {
+  const { door } = await replicaForTest(rig);
+  const frames = await all(
+    await door.stream('SendStreamingMessage', { message: messageOf('/mission Goal to-write') }),
+  );
+  const updates = frames.flatMap(({ result }) => result.statusUpdate ?? []);
+  expect(updates.map(textOf).join('\n')).toMatch(
+    /has begun[\s\S]*director: Write out\/report.md[\s\S]*has completed/,
+  );
+  const failed = await door.send('/mission Goal to-fail');
+  expect([stateOf(failed), textOf(failed)]).toEqual([
+    'failed',
+    'The mission has failed.\nIt cannot be done.',
+  ]);
+});
+
+test('a question waits for its answer through a restart, and another message amends the goal', async () => {
+  const first = await replicaForTest(rig);
+  const brief = { raw: Buffer.from('Paint the shed.').toString('base64'), filename: 'brief.txt' };
+  const asked = await first.door.send('', { parts: [{ text: '/mission Goal to-ask' }, brief] });
+  expect([stateOf(asked), textOf(asked)]).toEqual(['input-required', 'director asks: Which colour?']);
+  await first.stop();
+
+  const { door } = await replicaForTest(rig);
+  const taskId = asked.id;
+  const refused = await door.send({ colour: 'teal' }, { taskId });
+  expect([stateOf(refused), textOf(refused)]).toEqual([
+    'input-required',
+    expect.stringContaining('not passed on'),
+  ]);
+  await door.send('Teal', { taskId }, { returnImmediately: true });
+  const done = await door.send('Two coats', { taskId });
+  expect(done.artifacts).toHaveLength(1);
+  for (const text of ['Paint the shed', 'Teal', 'Two coats'])
+    expect(done.artifacts[0].parts[0].text).toContain(text);
+  expect((await read(asked)).amendments).toMatchObject([{ text: 'Two coats' }]);
+});
+
+test('a pause at the budget is said plainly, and cancelling gives the files so far', async () => {
+  const door = (await replicaForTest(rig)).door.as((await mintKey()).key);
+  const tooDear = await door.send({ skill: 'mission', goal: 'Goal to-spend', maxBudgetUsd: 11 });
+  expect(stateOf(tooDear)).toBe('rejected');
+  const paused = await door.send({ skill: 'mission', goal: 'Goal to-spend', maxBudgetUsd: 0.02 });
+  expect(stateOf(paused)).toBe('input-required');
+  expect(textOf(paused)).toMatch(/paused \(maxBudgetUsd\).*Only Agora's operator/);
+  const cancelled = await door.result('CancelTask', { id: paused.id });
+  expect([stateOf(cancelled), cancelled.artifacts]).toMatchObject(['canceled', [{ name: 'draft.txt' }]]);
+  expect((await read(paused)).status).toBe('cancelled');
+});

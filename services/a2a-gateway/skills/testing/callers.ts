@@ -1,0 +1,46 @@
+/** The two official clients behind one face, and ways to read a task in the JSON of either version. */
+import { randomUUID } from 'node:crypto';
+import { SendMessageRequest, Task } from '@a2a-js/sdk';
+import { onTestFinished } from 'vitest';
+import { type Json, messageOf, type Replica, type Rig } from '../../testing/rig.ts';
+
+export const VERSIONS = ['1.0', '0.3'] as const;
+
+export type Send = (content: string | object, fields?: object) => Promise<Json>;
+
+export async function officialClient(rig: Rig, version: string, key: string, path = '/'): Promise<Send> {
+  if (version === '1.0') {
+    const client = await rig.client(key, path);
+    return async (content, fields) => {
+      const request = SendMessageRequest.fromJSON({ message: messageOf(content, fields) });
+      return Task.toJSON((await client.sendMessage(request)) as Task);
+    };
+  }
+  const client = await rig.oldClient(key, path);
+  return (content, fields) => {
+    const part: Json =
+      typeof content === 'string' ? { kind: 'text', text: content } : { kind: 'data', data: content };
+    return client.sendMessage({
+      message: { kind: 'message', messageId: randomUUID(), role: 'user', parts: [part], ...fields },
+    });
+  };
+}
+
+export async function replicaForTest(rig: Rig, env: Record<string, string> = {}): Promise<Replica> {
+  const replica = await rig.addReplica(env);
+  onTestFinished(() => replica.stop());
+  return replica;
+}
+
+/** Of a task, or of a status update. */
+export function stateOf({ status }: Json): string {
+  return status.state.replace('TASK_STATE_', '').toLowerCase().replace('_', '-');
+}
+
+export function textOf({ status }: Json): string {
+  return status.message?.parts.find((part: Json) => 'text' in part)?.text ?? '';
+}
+
+export function dataOf({ status }: Json): Json {
+  return status.message?.parts.find((part: Json) => 'data' in part)?.data;
+}
