@@ -78,9 +78,10 @@ test('of two messages for one turn, one moves, and a restart in between changes 
 test('a full column is refused', async () => {
   const { door } = await replicaForTest(rig);
   let task = await door.send('/play minimax');
-  // It stacks on the centre, or blocks there, so nobody wins before that column is full.
-  while (dataOf(task).legal_columns.includes(3))
+  while (dataOf(task).legal_columns.includes(3)) {
     task = await move(door, task, { column: 3, ply: dataOf(task).ply });
+    if (stateOf(task) === 'completed') task = await door.send('/play minimax');
+  }
   const refused = await move(door, task, '3');
   expect([stateOf(refused), dataOf(refused).refused]).toEqual([
     'input-required',
