@@ -105,6 +105,15 @@ test('a webhook of 0.3 is read back without an id, and gets whole tasks', async 
   expect(posts.at(-1)?.body).toEqual(task);
 });
 
+test('a retry may add a webhook, which is told once how the task ended', async () => {
+  const message = messageOf('/help');
+  const { id } = await rig.door.send('/help', message);
+  for (const _ of [1, 2])
+    await rig.door.send('/help', message, { taskPushNotificationConfig: { url: HOOK } });
+  await allSent(id);
+  expect(posts.map(({ body }) => body.statusUpdate.taskId)).toEqual([id]);
+});
+
 test('webhooks are listed, replaced and deleted, and a task has only so many', async () => {
   const { id: taskId } = await rig.door.send(PLAY);
   for (let at = 0; at < MAX_WEBHOOKS_PER_TASK; at++) await register(taskId, { id: `hook-${at}`, url: HOOK });

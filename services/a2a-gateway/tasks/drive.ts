@@ -10,7 +10,7 @@ import type { TaskRow } from '../tables.ts';
 import { isFinal } from './events.ts';
 import { writeReport } from './report.ts';
 
-const MAX_RUNS = 3;
+const MAX_FAILED_RUNS = 3;
 const MAX_QUERY_ATTEMPTS = 3;
 const RETRY_AFTER_MS = 250;
 /** Hints and renewals ring for mail, so this is only a last resort. */
@@ -45,12 +45,13 @@ export class Drive {
 
   async run(): Promise<void> {
     try {
-      for (let runs = 1; !this.#isOver(); runs++) {
+      for (let failures = 0; !this.#isOver(); ) {
         const hasReturned = await this.#runSkill();
         if (this.#isOver()) break;
         if (hasReturned && this.cancelled.signal.aborted) await this.#report({ state: 'canceled' });
-        else if (runs === MAX_RUNS) await this.#report(FAILED);
-        else await pause(RETRY_AFTER_MS * runs, this.lost.signal);
+        // A run that had no NATS does not count.
+        else if (this.#core.bus.connected && ++failures === MAX_FAILED_RUNS) await this.#report(FAILED);
+        else await pause(RETRY_AFTER_MS * Math.max(1, failures), this.lost.signal);
       }
     } catch (error) {
       if (!this.lost.signal.aborted) throw error;

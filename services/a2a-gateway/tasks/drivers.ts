@@ -37,19 +37,23 @@ export class Drivers {
 
   /** Until the service stops. It then lets go of its tasks, so that no other replica has to wait for them. */
   async run(): Promise<void> {
-    const { config, store, log } = this.#core;
+    const { config, bus, store, log } = this.#core;
     while (!this.#signal.aborted) {
-      try {
-        await this.#renew();
-        for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.drive(task);
-      } catch (error) {
-        log.debug(`Could not renew or take leases: ${messageOf(error)}`);
+      // No skill can work without NATS, so a replica that lacks it leaves its tasks to one that has it.
+      if (bus.connected) {
+        await this.#keepLeases().catch((error) => log.debug(`Could not keep leases: ${messageOf(error)}`));
       }
       await pause(config.AGORA_A2A_LEASE_MS / ROUNDS_PER_LEASE, this.#signal);
     }
     await this.#running.settled();
     if (this.#leftAtStop.length === 0) return;
     await renewLeases(await store.open(), this.#leftAtStop, 0).catch(() => {});
+  }
+
+  async #keepLeases(): Promise<void> {
+    const { config, store } = this.#core;
+    await this.#renew();
+    for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.drive(task);
   }
 
   /** This also finds the cancels and messages whose hints were lost. */

@@ -48,7 +48,7 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
     // One send at a time for each caller, so that a retry finds its original and the count of tasks holds.
     await sql`select pg_advisory_xact_lock(1, hashtext(${caller.id}))`.execute(db);
     const earlier = await findReceipt(db, digest);
-    if (earlier) return accept(earlier);
+    if (earlier) return webhook ? addWebhook(db, call, earlier, webhook) : accept(earlier);
     const taskId = sending.continues ?? message.taskId;
     const found = await (taskId ? lockOpenTask(db, call, taskId, message) : insertTask(db, call, sending));
     if (!found.ok) return found;
@@ -56,12 +56,11 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
     if (saved && !saved.ok) return saved;
     return accept(await appendMessage(db, found.value, message, digest));
   });
-  if (receipt.ok && !receipt.value.isRetry) {
-    const { task, seq } = receipt.value;
-    if (seq === 1) call.drive(task);
-    else core.hints.say(task.id, 'message');
-    if (task.has_webhooks) core.outbox.ring();
-  }
+  if (!receipt.ok) return receipt;
+  const { task, seq, isRetry } = receipt.value;
+  if (seq === 1 && !isRetry) call.drive(task);
+  else core.hints.say(task.id, 'message');
+  if (webhook || task.has_webhooks) core.outbox.ring();
   return receipt;
 }
 
@@ -84,6 +83,18 @@ async function findReceipt(db: Database, digest: string): Promise<Receipt | null
     .where('key', '=', digest)
     .executeTakeFirst();
   return found ? { task: found, seq: found.seq, isRetry: true } : null;
+}
+
+/** A retry may name a webhook that its original did not, as when its sender has restarted on another port. */
+async function addWebhook(
+  db: Database,
+  call: Call,
+  receipt: Receipt,
+  webhook: TaskPushNotificationConfig,
+): Promise<Result<Receipt>> {
+  const task = await findTask(db, call.caller.id, receipt.task.id, { isLocked: true });
+  const saved = task.ok ? await saveWebhook(db, call, task.value, webhook) : task;
+  return saved.ok ? accept(receipt) : saved;
 }
 
 async function insertTask(

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import getPort from 'get-port';
+import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createLogger, packageRoot } from '#kit';
+import { runForTest } from '#testing/services';
 import { a2aGateway, assembleGateway } from '../app.ts';
 import { Store } from '../database.ts';
 import type { SkillTask } from '../skill.ts';
@@ -334,4 +337,26 @@ test('finished tasks are purged by number and by age, and unfinished ones never'
   expect(await listed()).toEqual([newest.id, open.id]);
   await purgeTasks(await store.open(), new Date(Date.now() + 1000));
   expect(await listed()).toEqual([open.id]);
+});
+
+test('a replica without Postgres says so, and names no address', async () => {
+  const AGORA_A2A_DATABASE_URL = `postgres://agora@127.0.0.1:${await getPort({ host: '127.0.0.1' })}/none`;
+  await runForTest(a2aGateway, { ...rig.env, AGORA_A2A_DATABASE_URL });
+  const response = await (await rig.findNewReplica()).post(
+    requestOf('SendMessage', { message: messageOf('Hi') }),
+  );
+  expect([response.status, ((await response.json()) as Json).error.message]).toEqual([
+    503,
+    'The a2a-gateway service cannot use Postgres. Try again shortly.',
+  ]);
+});
+
+test('a match goes on after NATS was killed and Postgres dropped every connection', async () => {
+  const task = await a.send(PLAY);
+  await rig.nats.kill();
+  await sql`select pg_terminate_backend(pid) from pg_stat_activity
+    where datname = current_database() and pid <> pg_backend_pid()`.execute(await store.open());
+  await rig.nats.restart();
+  const messageId = randomUUID();
+  await expect.poll(async () => plyOf(await move(b, task, 3, { messageId }))).toBe(2);
 });
