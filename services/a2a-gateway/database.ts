@@ -23,6 +23,8 @@ export class Store {
   readonly #neighbourUrl: string | null;
   readonly #db: Database;
   readonly #log: Logger;
+  /** The last in line for each name. */
+  readonly #lines = new Map<string, Promise<unknown>>();
   #migrated: Promise<void> | null = null;
 
   constructor(urls: Urls, log: Logger) {
@@ -46,6 +48,21 @@ export class Store {
       await sql`set local idle_in_transaction_session_timeout = ${sql.lit(IDLE_TRANSACTION_MS)}`.execute(db);
       return work(db);
     });
+  }
+
+  /** One at a time for each name, across replicas. Those in line here hold no connection, which others need. */
+  transactInTurn<Value>(name: string, work: (db: Database) => Promise<Value>): Promise<Value> {
+    const result = (this.#lines.get(name) ?? Promise.resolve()).then(() =>
+      this.transact(async (db) => {
+        await sql`select pg_advisory_xact_lock(1, hashtext(${name}))`.execute(db);
+        return work(db);
+      }),
+    );
+    const done: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => this.#lines.get(name) === done && this.#lines.delete(name));
+    this.#lines.set(name, done);
+    return result;
   }
 
   async check(): Promise<string | null> {

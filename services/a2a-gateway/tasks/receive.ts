@@ -44,9 +44,8 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
   if (allowed && !allowed.ok) return allowed;
 
   const digest = digestOf([caller.id, call.member, Message.toJSON(message)]);
-  const receipt = await core.store.transact(async (db): Promise<Result<Receipt>> => {
-    // One send at a time for each caller, so that a retry finds its original and the count of tasks holds.
-    await sql`select pg_advisory_xact_lock(1, hashtext(${caller.id}))`.execute(db);
+  // One send at a time for each caller, so that a retry finds its original and the count of tasks holds.
+  const receipt = await core.store.transactInTurn(caller.id, async (db): Promise<Result<Receipt>> => {
     const earlier = await findReceipt(db, digest);
     if (earlier) return webhook ? addWebhook(db, call, earlier, webhook) : accept(earlier);
     const taskId = sending.continues ?? message.taskId;
