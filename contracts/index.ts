@@ -20,6 +20,7 @@ export * from './match-stream.ts';
 export * from './playground.ts';
 export * from './problem.ts';
 export * from './requests.ts';
+export * from './rooms.ts';
 export * from './services.ts';
 export * from './spend.ts';
 export * from './squad/index.ts';

@@ -3,6 +3,7 @@
 import type { z } from 'zod';
 import { resultEventSchema } from './history.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
+import { ROOM_LOG } from './rooms.ts';
 import { squadEventSchema } from './squad/events.ts';
 import { tournamentEventSchema } from './tournament.ts';
 
@@ -14,8 +15,11 @@ export interface LogSpec<Event> {
   description: string;
   /** Kept from the outside login, although its subjects lie among the public ones. */
   isClosed?: boolean;
-  /** For a log that only repeats what another store holds. */
+  /** For a log that nothing is appended behind, or that only repeats what another store holds. */
   maxAgeMs?: number;
+  maxEvents?: number;
+  /** For how long `publish` knows an event's id again. */
+  dedupeMs?: number;
 }
 
 export const MATCH_LOG = {
@@ -56,6 +60,6 @@ export const SQUAD_LOG = {
 };
 
 /** The logs that the outside login can read. */
-export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG];
+export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, ROOM_LOG];
 
 export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG, SQUAD_LOG];

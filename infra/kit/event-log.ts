@@ -38,6 +38,18 @@ export class EventLog<Event> {
     return (await nullOn(WRONG_LAST_SEQUENCE, published))?.seq ?? null;
   }
 
+  /** Stores an event behind whatever is there, and gives its sequence. Within `dedupeMs`, a `onceAs` is stored once. */
+  async publish(id: string, event: Event, onceAs?: string): Promise<number> {
+    const { jetstream } = this.#bus.link;
+    return (await jetstream.publish(this.#subject(id), JSON.stringify(event), { msgID: onceAs })).seq;
+  }
+
+  /** The sequences of the log's oldest and newest events. */
+  async range(): Promise<{ firstSeq: number; lastSeq: number }> {
+    const { state } = await this.#bus.link.manager.streams.info(this.#spec.stream);
+    return { firstSeq: state.first_seq, lastSeq: state.last_seq };
+  }
+
   last(id: string): Promise<Stored<Event> | null> {
     return this.#get({ last_by_subj: this.#subject(id) });
   }
@@ -46,6 +58,16 @@ export class EventLog<Event> {
   next(id: string, seq: number): Promise<Stored<Event> | null> {
     // The server has had `next_by_subj` since 2.9; this client's types lack it.
     return this.#get({ seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest);
+  }
+
+  /** As `next`, but passes over events that this release cannot read. */
+  async nextReadable(id: string, seq: number): Promise<Stored<Event> | null> {
+    const query = { seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest;
+    const read = this.#bus.link.manager.streams.getMessage(this.#spec.stream, query);
+    const message = await nullOn(MESSAGE_NOT_FOUND, read);
+    if (!message) return null;
+    const event = decode(this.#spec.schema, message, this.#bus.log);
+    return event ? { event, seq: message.seq } : this.nextReadable(id, message.seq);
   }
 
   async *read(id: string, behindSeq = 0): AsyncGenerator<Stored<Event>> {

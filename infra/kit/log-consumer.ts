@@ -29,11 +29,26 @@ export class LogConsumer<Event> {
   readonly #bus: Bus;
   readonly #spec: LogSpec<Event>;
   readonly #name: ServiceName;
+  readonly #startsAt: DeliverPolicy;
 
-  constructor(bus: Bus, spec: LogSpec<Event>, name: ServiceName) {
+  /** `startsAt` says where the service's very first run begins. */
+  constructor(bus: Bus, spec: LogSpec<Event>, name: ServiceName, startsAt: 'start' | 'end' = 'start') {
+    this.#startsAt = startsAt === 'start' ? DeliverPolicy.All : DeliverPolicy.New;
     this.#bus = bus;
     this.#spec = spec;
     this.#name = name;
+  }
+
+  /** Takes the service's place in the log, unless it has one. `run` does so too. */
+  async declare(): Promise<void> {
+    const { manager, consumerName } = this.#bus.link;
+    await manager.consumers.add(this.#spec.stream, {
+      durable_name: consumerName(this.#name),
+      deliver_policy: this.#startsAt,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(REDELIVER_AFTER_MS),
+      max_ack_pending: MAX_UNACKNOWLEDGED,
+    });
   }
 
   /** Hands over what has arrived, a batch at a time. A batch whose handler throws comes again. */
@@ -43,24 +58,13 @@ export class LogConsumer<Event> {
     maxBatch: number = MAX_BATCH,
   ): Promise<void> {
     const { stream } = this.#spec;
-    return this.#bus.keep(
-      `Consuming ${stream}`,
-      signal,
-      async ({ manager, jetstream, consumerName }, linked) => {
-        const name = consumerName(this.#name);
-        await manager.consumers.add(stream, {
-          durable_name: name,
-          deliver_policy: DeliverPolicy.All,
-          ack_policy: AckPolicy.Explicit,
-          ack_wait: nanos(REDELIVER_AFTER_MS),
-          max_ack_pending: MAX_UNACKNOWLEDGED,
-        });
-        const consumer = await jetstream.consumers.get(stream, name);
-        const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
-        onAbort(linked, () => messages.stop());
-        await inBatches(messages, maxBatch, (batch) => this.#handle(batch, handler, linked));
-      },
-    );
+    return this.#bus.keep(`Consuming ${stream}`, signal, async ({ jetstream, consumerName }, linked) => {
+      await this.declare();
+      const consumer = await jetstream.consumers.get(stream, consumerName(this.#name));
+      const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
+      onAbort(linked, () => messages.stop());
+      await inBatches(messages, maxBatch, (batch) => this.#handle(batch, handler, linked));
+    });
   }
 
   /** Safe across restarts of NATS, unlike a job's acknowledgement: a file stream keeps its sequences. */

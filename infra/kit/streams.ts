@@ -37,6 +37,8 @@ function logStream(log: LogSpec<unknown>): Partial<StreamConfig> & { name: strin
     // No size limit, and as a rule no age: either would delete an event that a match still appends behind.
     retention: RetentionPolicy.Limits,
     max_age: nanos(log.maxAgeMs ?? 0),
+    ...(log.maxEvents && { max_msgs: log.maxEvents }),
+    ...(log.dedupeMs && { duplicate_window: nanos(log.dedupeMs) }),
     republish: { src: `${log.prefix}.*`, dest: `${storedPrefix(log)}.{{wildcard(1)}}` },
   };
 }

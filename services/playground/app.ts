@@ -1,7 +1,84 @@
-import { type App, type Service, type ServiceConfig, serviceConfigSchema } from '#kit';
+import { randomUUID } from 'node:crypto';
+import type { AddressInfo } from 'node:net';
+import {
+  type App,
+  type Bus,
+  BusDownError,
+  ConfigError,
+  childController,
+  messageOf,
+  offerAddress,
+  pause,
+  type Service,
+} from '#kit';
+import { Announcer } from './announcer.ts';
+import { Audience } from './audience.ts';
+import { Chat } from './chat.ts';
+import { LIMITS, type Limits, type PlaygroundConfig, playgroundConfigSchema } from './config.ts';
+import type { Playground } from './playground.ts';
+import { Members } from './presence/members.ts';
+import { answerRollCalls } from './presence/roll-call.ts';
+import { keepSweeping } from './presence/sweep.ts';
+import { Rates } from './rate.ts';
+import { buildServer } from './rest/server.ts';
+import { serveSockets } from './sockets/upgrades.ts';
+import { Whispers } from './whispers.ts';
+import { BUILT_IN_WORLD } from './world/built-in.ts';
+import type { World } from './world/world.ts';
+import { readWorld } from './world/world-file.ts';
 
-export const playground: Service<ServiceConfig> = {
-  name: 'playground',
-  configSchema: serviceConfigSchema,
-  assemble: async (): Promise<App> => ({}),
-};
+const LOAD_WITHIN_MS = 10_000;
+const LOAD_POLL_MS = 10;
+
+export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
+  return {
+    name: 'playground',
+    configSchema: playgroundConfigSchema,
+    async assemble({ config, bus, signal, run }): Promise<App> {
+      const parts = assembleParts(
+        bus,
+        config.AGORA_WORLD ? readWorld(config.AGORA_WORLD) : BUILT_IN_WORLD,
+        limits,
+      );
+      const announcer = new Announcer(parts);
+      const server = buildServer(parts);
+      const host = config.AGORA_BACKEND_HOST;
+      await server.listen({ host, port: 0 }).catch((error: unknown) => {
+        throw new ConfigError(`Cannot listen on ${host} (${messageOf(error)}). Change AGORA_BACKEND_HOST.`);
+      });
+      // The log is followed until the last bot's leaving has been told.
+      const serving = childController();
+      const sockets = serveSockets(server.server, parts, signal).then(() => server.close());
+      run(sockets.finally(() => serving.abort()));
+      run(parts.chat.run(serving.signal));
+      run(parts.members.run(serving.signal));
+      run(parts.whispers.run(serving.signal));
+      run(answerRollCalls(parts, serving.signal));
+      run(keepSweeping(parts, signal));
+      run(announcer.run(signal));
+      run(offerAddress(bus, 'playground', server.server.address() as AddressInfo, signal));
+      return {
+        async check() {
+          await announcer.takePlace();
+          return parts.chat.isLoaded && parts.members.isLoaded ? null : 'It is reading the rooms from NATS.';
+        },
+      };
+    },
+  };
+}
+
+export const playground = playgroundWithin(LIMITS);
+
+function assembleParts(bus: Bus, world: World, limits: Limits): Playground {
+  const [chat, members, audience] = [new Chat(bus, world), new Members(bus), new Audience()];
+  chat.onEvent((event, message) => audience.hear(event, message));
+  const ready = async (): Promise<void> => {
+    const deadline = Date.now() + LOAD_WITHIN_MS;
+    while (!(bus.connected && chat.isLoaded && members.isLoaded)) {
+      if (!bus.connected || Date.now() > deadline) throw new BusDownError();
+      await pause(LOAD_POLL_MS);
+    }
+  };
+  const shared = { replica: randomUUID(), bus, chat, members, audience };
+  return { ...shared, limits, world, ready, whispers: new Whispers(shared), rates: new Rates() };
+}

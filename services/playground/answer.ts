@@ -1,0 +1,53 @@
+import type { PlaygroundErrorCode, Problem } from '#contracts';
+import { type Logger, refusalWhenBusDown } from '#kit';
+
+/** A refusal in both of the protocol's forms: a code for a socket, and a status for REST. */
+export interface Denial {
+  ok: false;
+  code: PlaygroundErrorCode;
+  status: number;
+  message: string;
+}
+export type Answer<Value> = { ok: true; value: Value } | Denial;
+
+const STATUSES: Record<PlaygroundErrorCode, number> = {
+  AUTH_FAILED: 401,
+  ALREADY_CONNECTED: 409,
+  ROOM_NOT_FOUND: 404,
+  EXIT_NOT_FOUND: 400,
+  AGENT_NOT_FOUND: 404,
+  RATE_LIMITED: 429,
+  INVALID_MESSAGE: 400,
+  UNAVAILABLE: 503,
+};
+
+export function grant<Value>(value: Value): Answer<Value> {
+  return { ok: true, value };
+}
+
+export function deny(code: PlaygroundErrorCode, message: string, status: number = STATUSES[code]): Denial {
+  return { ok: false, code, status, message };
+}
+
+/** Passes on what the gateway said of a caller. */
+export function denialOfProblem({ status, detail }: Problem): Denial {
+  return deny(
+    status >= 500 ? 'UNAVAILABLE' : status === 429 ? 'RATE_LIMITED' : 'AUTH_FAILED',
+    detail,
+    status,
+  );
+}
+
+export function denialOfError(error: unknown, log: Logger): Denial {
+  const refusal = refusalWhenBusDown(error);
+  if (refusal) return denialOfProblem(refusal.problem);
+  log.error({ err: error }, 'A command failed');
+  return deny('UNAVAILABLE', 'The playground failed. Its log has the cause.', 500);
+}
+
+const MAX_QUOTED_CHARS = 64;
+
+/** A client's own words, for an error about them. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text);
+}

@@ -1,0 +1,21 @@
+import { type Caller, IDENTIFY_CALLER } from '#contracts';
+import { ask, type Bus } from '#kit';
+import { type Answer, denialOfProblem, deny } from './answer.ts';
+
+export const NO_PASS = deny('AUTH_FAILED', 'The playground is reached through the gateway.', 403);
+
+export interface Credentials {
+  token?: string | undefined;
+  cookie?: string | undefined;
+}
+
+/** Asks the gateway who this is, and whether it may chat. */
+export async function identify(bus: Bus, given: Credentials, isCounted: boolean): Promise<Answer<Caller>> {
+  const credentials = given.token ? { token: given.token } : { cookie: given.cookie };
+  const caller = await ask(bus, IDENTIFY_CALLER, { ...credentials, isCounted });
+  if (!caller.ok && caller.problem.status === 400)
+    return deny('AUTH_FAILED', 'That is too long for a token.');
+  if (!caller.ok) return denialOfProblem(caller.problem);
+  if (caller.value.scopes.includes('chat')) return caller;
+  return deny('AUTH_FAILED', 'This key lacks the scope "chat". Ask the operator for one that has it.', 403);
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { backendConfigSchema, serviceConfigSchema } from '#kit';
+
+export const playgroundConfigSchema = serviceConfigSchema.extend({
+  ...backendConfigSchema.shape,
+  AGORA_WORLD: z.string().optional(),
+});
+export type PlaygroundConfig = z.infer<typeof playgroundConfigSchema>;
+
+export const LIMITS = {
+  maxFrameBytes: 64 * 1024,
+  /** A reader that falls this far behind is cut off. */
+  maxUnsentBytes: 4 * 1024 * 1024,
+  maxSockets: 5000,
+  /** Spectators, and bots that have yet to log in. */
+  maxStrangersPerAddress: 512,
+  loginWithinMs: 10_000,
+  /** A socket that has been silent from one ping to the next is dead. */
+  pingEveryMs: 15_000,
+  recheckKeyEveryMs: 15_000,
+  maxVisitsPerOwner: 5,
+  maxNamesPerKey: 100,
+  /** For all callers that are not keys, together. */
+  maxSharedNames: 5000,
+  restIdleMs: 30 * 60_000,
+  sweepEveryMs: 1000,
+  /** Long enough for a replica to find NATS again after that has restarted. */
+  replicaSilenceMs: 3000,
+};
+export type Limits = typeof LIMITS;

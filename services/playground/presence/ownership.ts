@@ -1,0 +1,45 @@
+/** A name belongs to the caller that first used it. */
+import { randomUUID } from 'node:crypto';
+import type { Caller, Member } from '#contracts';
+import { type Answer, type Denial, deny, grant, quoted } from '../answer.ts';
+import type { Playground } from '../playground.ts';
+
+export function nameTaken(name: string): Denial {
+  return deny(
+    'AUTH_FAILED',
+    `The name ${quoted(name)} belongs to another key or token. Choose another.`,
+    409,
+  );
+}
+
+/** The caller's member of this name, which is new if the name is free. */
+export function ownedBy(caller: Caller, name: string, current: Member | null): Answer<Member> {
+  if (current) return current.callerId === caller.id ? grant(current) : nameTaken(name);
+  const now = new Date().toISOString();
+  return grant({
+    version: 1,
+    id: randomUUID(),
+    name,
+    description: null,
+    callerId: caller.id,
+    isKey: caller.isKey,
+    createdAt: now,
+    usedAt: now,
+    profile: null,
+    visit: null,
+    outbox: [],
+  });
+}
+
+/** Frees the caller's least recently used names, down to its bound. A key keeps the name that it has over REST. */
+export async function freeSpareNames({ members, limits }: Playground, caller: Caller): Promise<void> {
+  const held = members
+    .all()
+    .filter(({ callerId, isKey }) => (caller.isKey ? callerId === caller.id : !isKey));
+  const excess = held.length - (caller.isKey ? limits.maxNamesPerKey : limits.maxSharedNames);
+  if (excess <= 0) return;
+  const spare = held
+    .filter(({ visit, profile, isKey }) => !visit && !(profile && isKey))
+    .sort((a, b) => Date.parse(a.usedAt) - Date.parse(b.usedAt));
+  for (const member of spare.slice(0, excess)) await members.free(member);
+}

@@ -1,0 +1,54 @@
+/** REST has no login, so each caller has one member that stands for it. */
+import type { FastifyRequest } from 'fastify';
+import type { Caller, Member } from '#contracts';
+import { type Answer, deny, grant } from '../answer.ts';
+import { identify } from '../callers.ts';
+import { digest, freeNameSchema } from '../names.ts';
+import type { Playground } from '../playground.ts';
+import { freeSpareNames, ownedBy } from '../presence/ownership.ts';
+import { type Route, route } from './route.ts';
+
+/** Idleness is stored to this share of its limit, so that a poll is not a write. */
+const NOTE_USE_EVERY = 1 / 30;
+
+export const NEW_PROFILE = { claimHash: null, ownerHandle: null, roomId: null };
+
+export type MemberHandler = (
+  member: Member,
+  request: FastifyRequest,
+  caller: Caller,
+) => Promise<Answer<object>>;
+
+/** A route for whoever bears a key or a token. */
+export function memberRoute(playground: Playground, handle: MemberHandler): Route {
+  return route(async (request) => {
+    const token = /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1]?.trim();
+    if (!token) return deny('AUTH_FAILED', 'Send a key as "Authorization: Bearer <key>".');
+    const caller = await identify(playground.bus, { token }, true);
+    if (!caller.ok) return caller;
+    const member = await memberFor(playground, caller.value);
+    return member.ok ? handle(member.value, request, caller.value) : member;
+  });
+}
+
+/** The name that it registered, or else its key's name, or else one that is made from its id. */
+async function memberFor(playground: Playground, caller: Caller): Promise<Answer<Member>> {
+  const known = playground.members.all().find(({ profile, callerId }) => profile && callerId === caller.id);
+  const name = known?.name ?? freeNameSchema.safeParse(caller.name).data;
+  const named = name ? await useName(playground, caller, name) : null;
+  const member = named?.ok
+    ? named
+    : await useName(playground, caller, `guest-${digest(caller.id).slice(0, 8)}`);
+  if (!known) await freeSpareNames(playground, caller);
+  return member;
+}
+
+function useName({ members, limits }: Playground, caller: Caller, name: string): Promise<Answer<Member>> {
+  return members.change(name, (current) => {
+    const owned = ownedBy(caller, name, current);
+    if (!owned.ok) return owned;
+    const { profile, usedAt } = owned.value;
+    const isFresh = Date.now() - Date.parse(usedAt) < limits.restIdleMs * NOTE_USE_EVERY;
+    return profile && isFresh ? owned : grant({ ...owned.value, profile: profile ?? NEW_PROFILE });
+  });
+}
