@@ -58,7 +58,7 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       run(announcer.run(signal));
       run(offerAddress(bus, 'playground', server.server.address() as AddressInfo, signal));
       return {
-        async check() {
+        async check(): Promise<string | null> {
           await announcer.takePlace();
           return parts.chat.isLoaded && parts.members.isLoaded ? null : 'It is reading the rooms from NATS.';
         },

@@ -33,7 +33,7 @@ export async function serveSpectator(playground: Playground, connection: Connect
 
   const spectator: Spectator = {
     connection,
-    wants(event) {
+    wants(event): boolean {
       if (followed && 'visit_id' in event.data && event.data.member.id === followed.id) {
         followed.roomId = event.type === 'agora.room.arrived' ? event.subject : null;
         return true;
