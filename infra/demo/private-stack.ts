@@ -1,6 +1,6 @@
 /**
- * A throwaway stack for squads, whose only model is on loopback. It shares nothing with the user's own but the
- * installed servers. Its runners are started apart from `agora up`, so that one that is killed stays dead.
+ * A throwaway stack for squads or rooms, whose only model is on loopback. It shares nothing with the user's own but
+ * the installed servers. Its runners are started apart from `agora up`, so that one that is killed stays dead.
  */
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -21,9 +21,10 @@ import { readStatus, type Status } from '../local/status.ts';
 import type { View } from './scripted-model.ts';
 import { KEY_VARIABLE } from './scripted-roles.ts';
 
+const NEVER_RUN = ['history', 'postgres', 'analyst', 'game-engine', 'a2a-gateway'];
 const WISHES = {
-  runners: 0,
-  without: ['history', 'postgres', 'analyst', 'game-engine', 'playground', 'a2a-gateway'],
+  squads: { runners: 0, without: [...NEVER_RUN, 'playground'] },
+  rooms: { runners: 0, without: [...NEVER_RUN, 'squad-coordinator', 'mongodb'] },
 };
 const UP_WITHIN_MS = 120_000;
 const DOWN_WITHIN_MS = 40_000;
@@ -43,6 +44,8 @@ export interface PrivateRunner extends LoggedChild {
 
 export class PrivateStack {
   readonly url: string;
+  /** Which services it runs. Set it before `install`. */
+  purpose: keyof typeof WISHES = 'squads';
   readonly #settings: Settings;
   readonly #user: Settings;
   readonly #runners: PrivateRunner[] = [];
@@ -75,7 +78,7 @@ export class PrivateStack {
 
   /** Installs the servers that are missing, in the user's environment, which knows their proxies and mirrors. */
   async install(say: (message: string) => void, signal?: AbortSignal): Promise<void> {
-    for (const server of planStack(WISHES).servers) {
+    for (const server of planStack(WISHES[this.purpose]).servers) {
       const folder = serverFolder(this.#settings.home, server.name);
       if ((await findBinary(server, server.requirement(folder), this.#user)).binary) continue;
       say(`${server.title} is missing. Installing it needs the network, this once.`);
@@ -83,14 +86,15 @@ export class PrivateStack {
     }
   }
 
-  /** Starts the servers, the coordinator and the gateway. After they have died, it does so on the same data. */
+  /** Starts the servers and the services. After they have died, it does so on the same data. */
   async start(): Promise<void> {
     const { home, env } = this.#settings;
+    const { runners, without } = WISHES[this.purpose];
     const program: Program = {
       name: 'up',
       label: 'agora up',
       command: process.execPath,
-      args: [CLI_ENTRY, 'up', `--runners=${WISHES.runners}`, `--without=${WISHES.without.join(',')}`],
+      args: [CLI_ENTRY, 'up', `--runners=${runners}`, `--without=${without.join(',')}`],
       cwd: home,
       env,
       fd3: 'ipc',
@@ -103,7 +107,8 @@ export class PrivateStack {
     };
     const up = this.#launch(program);
     await untilReady(program.label, up);
-    if (!this.status().mongodb_url) throw new Error(`Squads need MongoDB, which did not start.\n${up.log()}`);
+    if (this.purpose === 'squads' && !this.status().mongodb_url)
+      throw new Error(`Squads need MongoDB, which did not start.\n${up.log()}`);
   }
 
   status(): Status {
