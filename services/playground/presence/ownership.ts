@@ -1,7 +1,8 @@
-/** A name belongs to the caller that first used it. */
+/** A name belongs to the caller that first used it, until that is revoked. */
 import { randomUUID } from 'node:crypto';
 import type { Caller, Member } from '#contracts';
 import { type Answer, type Denial, deny, grant, quoted } from '../answer.ts';
+import { isRevoked } from '../callers.ts';
 import type { Playground } from '../playground.ts';
 
 export function nameTaken(name: string): Denial {
@@ -29,6 +30,23 @@ export function ownedBy(caller: Caller, name: string, current: Member | null): A
     visit: null,
     outbox: [],
   });
+}
+
+/** Whether a stranger may have this name. */
+export async function isVacant({ bus }: Playground, current: Member | null): Promise<boolean> {
+  return !current || (!current.visit && (await isRevoked(bus, current.callerId)));
+}
+
+/** As `ownedBy`, but a revoked caller's name passes on, to a member with a new id. So a key can be replaced. */
+export async function takeName(
+  playground: Playground,
+  caller: Caller,
+  name: string,
+  current: Member | null,
+): Promise<Answer<Member>> {
+  const passesOn = current && current.callerId !== caller.id && (await isVacant(playground, current));
+  const owned = ownedBy(caller, name, passesOn ? null : current);
+  return passesOn && owned.ok ? grant({ ...owned.value, outbox: current.outbox }) : owned;
 }
 
 /** Frees the caller's least recently used names, down to its bound. A key keeps the name that it has over REST. */

@@ -1,5 +1,6 @@
-/** What no command does: ending the visits of dead replicas and idle members, and telling what was left untold. */
+/** What no command does: ending the visits of dead replicas and of idle or revoked members, and telling what was left untold. */
 import { pause } from '#kit';
+import { isRevoked } from '../callers.ts';
 import type { Playground } from '../playground.ts';
 import type { OnlineMember } from './members.ts';
 import { callRoll } from './roll-call.ts';
@@ -14,11 +15,16 @@ export function keepSweeping(playground: Playground, signal: AbortSignal): Promi
   return playground.bus.keep('Sweeping the rooms', signal, async (_link, linked) => {
     // Silence counts only while this connection lasts: without it, every other replica seems silent.
     let silentSinceMs = new Map<string, number>();
+    let recheckedAtMs = 0;
     await playground.ready();
     while (!linked.aborted) {
       await retell(playground);
       silentSinceMs = await endLostVisits(playground, silentSinceMs);
       await endIdleVisits(playground);
+      if (Date.now() - recheckedAtMs >= playground.limits.recheckKeyEveryMs) {
+        await endRevokedVisits(playground);
+        recheckedAtMs = Date.now();
+      }
       await playground.members.tidy(Date.now());
       await pause(playground.limits.sweepEveryMs, linked);
     }
@@ -71,4 +77,14 @@ async function endIdleVisits(playground: Playground): Promise<void> {
     if (replica === playground.replica && unusedMs(member) > RENEW_NAME_AFTER_MS)
       await touch(playground, member);
   }
+}
+
+/** Those over REST. A socket checks its own key. */
+async function endRevokedVisits(playground: Playground): Promise<void> {
+  const polling = playground.members.online().filter(({ visit }) => visit.replica === null);
+  await Promise.all(
+    polling.map(async (member) => {
+      if (await isRevoked(playground.bus, member.callerId)) await leave(playground, member);
+    }),
+  );
 }

@@ -6,7 +6,7 @@ import type { Playground } from '../playground.ts';
 import { arrival, departure } from '../room-events.ts';
 import type { Way } from '../world/world.ts';
 import { isOnline, type OnlineMember } from './members.ts';
-import { freeSpareNames, ownedBy } from './ownership.ts';
+import { freeSpareNames, takeName } from './ownership.ts';
 import { isAlive } from './roll-call.ts';
 
 const ENDED = deny('AUTH_FAILED', 'This visit has ended. Come in again.', 400);
@@ -27,7 +27,7 @@ export async function enter(playground: Playground, entrance: Entrance): Promise
   const { caller, name, description, visit } = entrance;
   const entered = await playground.members.inTurn(visit.quota, () =>
     playground.members.change(name, async (current): Promise<Answer<OnlineMember>> => {
-      const owned = ownedBy(caller, name, current);
+      const owned = await takeName(playground, caller, name, current);
       if (!owned.ok) return owned;
       const before = owned.value;
       if (before.visit && (await isAlive(playground, before.visit))) {

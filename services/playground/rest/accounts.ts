@@ -8,7 +8,7 @@ import { type Answer, denialOfProblem, deny, grant } from '../answer.ts';
 import { NO_PASS } from '../callers.ts';
 import { digest, freeNameSchema, nameKey } from '../names.ts';
 import type { Playground } from '../playground.ts';
-import { nameTaken, ownedBy } from '../presence/ownership.ts';
+import { isVacant, nameTaken, ownedBy, takeName } from '../presence/ownership.ts';
 import { memberRoute, NEW_PROFILE } from './profile.ts';
 import { bodyOf, route } from './route.ts';
 
@@ -62,19 +62,20 @@ export function accountRoutes(server: FastifyInstance, playground: Playground): 
   );
 }
 
-async function register({ bus, members }: Playground, request: FastifyRequest): Promise<Answer<object>> {
+async function register(playground: Playground, request: FastifyRequest): Promise<Answer<object>> {
+  const { bus, members } = playground;
   const [body, pass] = [bodyOf(request, registerSchema), passOf(bus, request.headers)];
   if (!body.ok) return body;
   if (!pass) return NO_PASS;
   const { name, description = null } = body.value;
   return members.inTurn(nameKey(name), async () => {
-    if (await members.read(name)) return nameTaken(name);
+    if (!(await isVacant(playground, await members.read(name)))) return nameTaken(name);
     const minted = await ask(bus, REGISTER_CALLER, { name, address: pass.address });
     if (!minted.ok) return denialOfProblem(minted.problem);
     const claim_token = `claim_${randomBytes(18).toString('base64url')}`;
     const profile = { ...NEW_PROFILE, claimHash: digest(claim_token) };
-    const member = await members.change(name, (current) => {
-      const owned = ownedBy(minted.value.caller, name, current);
+    const member = await members.change(name, async (current) => {
+      const owned = await takeName(playground, minted.value.caller, name, current);
       return owned.ok ? grant({ ...owned.value, description, profile }) : owned;
     });
     if (!member.ok) return member;

@@ -2,10 +2,10 @@
 import type { FastifyRequest } from 'fastify';
 import type { Caller, Member } from '#contracts';
 import { type Answer, deny, grant } from '../answer.ts';
-import { identify } from '../callers.ts';
+import { identify, publicNameOf } from '../callers.ts';
 import { digest, freeNameSchema } from '../names.ts';
 import type { Playground } from '../playground.ts';
-import { freeSpareNames, ownedBy } from '../presence/ownership.ts';
+import { freeSpareNames, takeName } from '../presence/ownership.ts';
 import { type Route, route } from './route.ts';
 
 /** Idleness is stored to this share of its limit, so that a poll is not a write. */
@@ -34,7 +34,7 @@ export function memberRoute(playground: Playground, handle: MemberHandler): Rout
 /** The name that it registered, or else its key's name, or else one that is made from its id. */
 async function memberFor(playground: Playground, caller: Caller): Promise<Answer<Member>> {
   const known = playground.members.all().find(({ profile, callerId }) => profile && callerId === caller.id);
-  const name = known?.name ?? freeNameSchema.safeParse(caller.name).data;
+  const name = known?.name ?? freeNameSchema.safeParse(publicNameOf(caller)).data;
   const named = name ? await useName(playground, caller, name) : null;
   const member = named?.ok
     ? named
@@ -43,9 +43,10 @@ async function memberFor(playground: Playground, caller: Caller): Promise<Answer
   return member;
 }
 
-function useName({ members, limits }: Playground, caller: Caller, name: string): Promise<Answer<Member>> {
-  return members.change(name, (current) => {
-    const owned = ownedBy(caller, name, current);
+function useName(playground: Playground, caller: Caller, name: string): Promise<Answer<Member>> {
+  const { members, limits } = playground;
+  return members.change(name, async (current) => {
+    const owned = await takeName(playground, caller, name, current);
     if (!owned.ok) return owned;
     const { profile, usedAt } = owned.value;
     const isFresh = Date.now() - Date.parse(usedAt) < limits.restIdleMs * NOTE_USE_EVERY;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Caller, memberDescriptionSchema } from '#contracts';
 import { type Answer, deny, grant } from '../answer.ts';
-import { type Credentials, identify } from '../callers.ts';
+import { type Credentials, identify, publicNameOf } from '../callers.ts';
 import { parseFields } from '../commands.ts';
 import { freeNameSchema } from '../names.ts';
 import type { Playground } from '../playground.ts';
@@ -42,7 +42,7 @@ export async function readLogin(
   const registered = own || null;
   const parsed = parseFields(agentSchema, {
     ...agent,
-    name: agent.name || registered?.name || caller.name,
+    name: agent.name || registered?.name || publicNameOf(caller),
     ownerId: agent.ownerId || (caller.isKey && (registered?.profile?.ownerHandle ?? caller.id)),
     description: agent.description || registered?.description,
   });
