@@ -93,6 +93,13 @@ test("the coordinator's own absence ends no lease", async () => {
   await expect(must(RENEW_LEASE, { lease: director.lease })).resolves.toBeNull();
 });
 
+test("what one replica remembers of a mission never hides another's change", async () => {
+  await Promise.all([startCoordinator(), startCoordinator()]);
+  const { director, agents } = await startMission();
+  for (let calls = 0; calls < 20; calls++) await pay(director, 0.01);
+  expect(await agents()).toMatchObject([{ spentUsd: 0.2, tokensUsed: 2000 }]);
+});
+
 test('a repeated claim gives the same turn, and a repeated end of a call counts once', async () => {
   await startCoordinator();
   const { director, read } = await startMission();

@@ -18,7 +18,8 @@ export interface EventRecord extends Ordered {
 }
 
 interface Records {
-  missions: MissionRecord;
+  /** `revision` counts its transactions. */
+  missions: MissionRecord & { revision?: number };
   agents: AgentRecord;
   tasks: TaskRecord;
   messages: MessageRecord;

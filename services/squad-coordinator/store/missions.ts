@@ -12,6 +12,7 @@ import { holderOf, LEASE_ENDED } from '../rules/turns.ts';
 import type { Collections } from './collections.ts';
 import type { Store } from './database.ts';
 import { emptySquad, loadSquad } from './load.ts';
+import { type Reading, RecentSquads } from './recent.ts';
 import { type Snapshot, saveSquad, snapshotOf } from './save.ts';
 
 /** Longer than the server keeps the transaction of a frozen replica, and shorter than a caller waits. */
@@ -36,6 +37,7 @@ export class Missions {
   readonly #store: Store;
   readonly #workerLeaseMs: number;
   readonly #onCommit: (before: Snapshot | null, after: Squad) => void;
+  readonly #recent = new RecentSquads();
   readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
 
   constructor(
@@ -60,13 +62,8 @@ export class Missions {
 
   /** `mentioned` are the ids of agents and tasks that the work may need, though they have ended. */
   change<Value>(missionId: string, mentioned: readonly string[], work: Work<Value>): Promise<Result<Value>> {
-    const { db } = this.#store;
-    const load = async (session: ClientSession): Promise<Loaded | null> => {
-      const options = { session, projection: { _id: 0, revision: 0 } };
-      const mission = await db.missions.findOneAndUpdate({ missionId }, { $inc: { revision: 1 } }, options);
-      const squad = mission && (await loadSquad(db, session, mission, mentioned));
-      return squad && { before: snapshotOf(squad), squad };
-    };
+    const load = (session: ClientSession): Promise<Loaded | null> =>
+      this.#load(session, missionId, mentioned);
     return this.#inTurn(
       missionId,
       async () => (await this.#transact(load, work)) ?? unknownMission(missionId),
@@ -86,6 +83,24 @@ export class Missions {
       return holder.ok ? work(tx, holder.value) : holder;
     });
     return isKnown || (!result.ok && result.problem.status === 503) ? result : LEASE_ENDED;
+  }
+
+  async #load(
+    session: ClientSession,
+    missionId: string,
+    mentioned: readonly string[],
+  ): Promise<Loaded | null> {
+    const { db } = this.#store;
+    const options = { session, projection: { _id: 0 } };
+    const found = await db.missions.findOneAndUpdate({ missionId }, { $inc: { revision: 1 } }, options);
+    if (!found) return null;
+    const { revision = 0, ...mission } = found;
+    const recent = this.#recent.find(missionId, revision);
+    const reading = { revision, readAt: recent?.readAt ?? Date.now() };
+    const squad = recent
+      ? { ...emptySquad(mission), agents: recent.agents, tasks: recent.tasks }
+      : await loadSquad(db, session, mission, mentioned);
+    return { before: snapshotOf(squad), squad, reading };
   }
 
   async #transact<Value>(
@@ -108,8 +123,10 @@ export class Missions {
     const done = await client.withSession((session) =>
       session.withTransaction(attempt, { readConcern: 'snapshot', timeoutMS: TRANSACT_WITHIN_MS }),
     );
-    if (done?.result.ok) this.#onCommit(done.before, done.squad);
-    return done?.result ?? null;
+    if (!done?.result.ok) return done?.result ?? null;
+    if (done.reading) this.#recent.keep(done.squad, done.reading);
+    this.#onCommit(done.before, done.squad);
+    return done.result;
   }
 
   /** MongoDB aborts the later of two transactions on one document. Queueing here spares most of those retries. */
@@ -133,6 +150,7 @@ export class Missions {
 interface Loaded {
   before: Snapshot | null;
   squad: Squad;
+  reading?: Reading;
 }
 
 function haveTasksMoved(before: Snapshot, { tasks }: Squad): boolean {
