@@ -9,7 +9,7 @@ import { MAX_HISTORY } from './chat.ts';
 import { roomEnvelope } from './room-events.ts';
 import { CLOSE } from './sockets/connection.ts';
 import type { Json } from './testing/client.ts';
-import { type Rig, startRig } from './testing/rig.ts';
+import { type Rig, startRig, TOKEN } from './testing/rig.ts';
 
 let rig: Rig;
 
@@ -19,6 +19,15 @@ beforeAll(async () => {
 afterAll(() => rig?.stop());
 
 const twoReplicas = async () => [await rig.replicaForTest(), await rig.replicaForTest()] as const;
+
+function storeLine(room: string, content: string): Promise<number> {
+  const data = { member: { id: 'noisy', name: 'Noisy' }, content };
+  return new EventLog(rig.bus, ROOM_LOG).publish(room, {
+    ...roomEnvelope(room),
+    type: 'agora.room.said',
+    data,
+  });
+}
 
 async function saidIn(room: string): Promise<string[]> {
   const messages: Json[] = await rig.door.call(`GET /api/rooms/${room}/messages`);
@@ -35,7 +44,23 @@ test('members on two replicas meet, hear one order, and share their names', asyn
   }
   await expect.poll(() => [ada.heard.length, bo.heard.length]).toEqual([8, 8]);
   expect(ada.heard).toEqual(bo.heard);
-  expect((await b.door.refusal('Ada')).code).toBe('ALREADY_CONNECTED');
+  const rivals = await Promise.all([a, b].map(({ door }) => door.open('/bot')));
+  for (const rival of rivals)
+    rival.send({ type: 'auth', token: TOKEN, agent: { name: 'Twin', ownerId: 't' } });
+  await expect
+    .poll(() => rivals.map(({ events: [first] }) => first?.code ?? first?.type).sort())
+    .toEqual(['ALREADY_CONNECTED', 'connected']);
+});
+
+test('a key with too many names loses the least recently used', async () => {
+  const { door } = await rig.replicaForTest({ maxNamesPerKey: 2 });
+  const [owner, other, witness] = [await rig.mintKey(), await rig.mintKey(), await door.join('Counter')];
+  for (const name of ['First', 'Second', 'Third']) {
+    (await door.join(name, { token: owner.key })).send({ type: 'disconnect' });
+    await witness.next('leave', ({ agent }) => agent.name === name);
+  }
+  await door.join('First', { token: other.key });
+  expect((await door.refusal('Second', other.key)).code).toBe('AUTH_FAILED');
 });
 
 test('a whisper reaches its two ends, and no bystander, spectator, history or outside consumer', async () => {
@@ -89,7 +114,7 @@ test('a whisper reaches its two ends, and no bystander, spectator, history or ou
     await poll(nosy.key),
   ]) {
     expect(JSON.stringify(view)).toContain('aloud');
-    expect(JSON.stringify(view)).not.toContain('psst');
+    expect(JSON.stringify(view)).not.toMatch(/psst|key_|operator/);
   }
 });
 
@@ -97,14 +122,8 @@ test('a restart keeps the chat, a quiet room’s behind a busy one’s, and whos
   const [first, { key }] = [await rig.replicaForTest(), await rig.mintKey()];
   const hermit = await rig.door.join('Hermit', { token: key, room: 'archives' });
   const line = await hermit.say('remember me');
-  const log = new EventLog(rig.bus, ROOM_LOG);
-  const noise = Array.from({ length: MAX_HISTORY + 50 }, (_, nth) => String(nth));
-  const member = { id: 'noisy', name: 'Noisy' };
-  await Promise.all(
-    noise.map((content) =>
-      log.publish('patio', { ...roomEnvelope('patio'), type: 'agora.room.said', data: { member, content } }),
-    ),
-  );
+  const noise = Array.from({ length: MAX_HISTORY * 3 }, (_, nth) => String(nth));
+  await Promise.all(noise.map((line) => storeLine('patio', line)));
   await first.stop();
   expect(await hermit.closed).toBe(CLOSE.goingAway);
 
@@ -129,17 +148,14 @@ describe('leaving the room, once', () => {
     expect(witness.seen('leave', 'Frozen')).toHaveLength(1);
   });
 
-  test('the members of a dead replica, though two others see it die', async () => {
+  test('the members of a killed replica, though two others see it die', async () => {
     const quick = { replicaSilenceMs: 200 };
-    const [a, b, doomed] = [
-      await rig.replicaForTest(quick),
-      await rig.replicaForTest(quick),
-      await rig.replicaForTest(),
-    ];
+    const doomed = await rig.replicaToKill();
+    const [a, b] = [await rig.replicaForTest(quick), await rig.replicaForTest(quick)];
     const witness = await a.door.join('Witness 2');
     const names = ['Lost 1', 'Lost 2', 'Lost 3'];
     for (const name of names) await doomed.door.join(name);
-    await doomed.die();
+    await doomed.kill();
     for (const name of names) await witness.next('leave', ({ agent }) => agent.name === name);
     await b.door.join('Lost 1');
     await witness.say('welcome back');
@@ -147,6 +163,21 @@ describe('leaving the room, once', () => {
     expect((await witness.ask({ type: 'who' }, 'who')).agents).not.toContainEqual(
       expect.objectContaining({ name: 'Lost 2' }),
     );
+  });
+
+  test('a reader that stalls', async () => {
+    const { door } = await rig.replicaForTest({ maxUnsentBytes: 100_000 });
+    const [stalled, reader] = [
+      await door.join('Stalled', { room: 'maze-center' }),
+      await door.join('Reader', { room: 'maze-center' }),
+    ];
+    stalled.socket.pause();
+    for (let count = 0; count < 2000 && reader.seen('leave', 'Stalled').length === 0; count++) {
+      await storeLine('maze-center', 'x'.repeat(200_000));
+      await reader.next('message');
+    }
+    await reader.say('still there?');
+    expect(reader.seen('leave', 'Stalled')).toHaveLength(1);
   });
 
   test('a visitor that has stopped polling', async () => {
@@ -160,21 +191,24 @@ describe('leaving the room, once', () => {
   });
 });
 
-test('a socket that never logs in is closed, and an address has only so many', async () => {
+test('a socket that never logs in is closed, and an address and a replica have only so many', async () => {
   const hasty = await rig.replicaForTest({ loginWithinMs: 50 });
   expect(await (await hasty.door.open('/bot')).closed).toBe(CLOSE.refused);
   const { door } = await rig.replicaForTest({ maxStrangersPerAddress: 1 });
   await door.spectate();
   await expect(door.open('/spectate')).rejects.toThrow('429');
+  const small = await rig.replicaForTest({ maxSockets: 1 });
+  await small.door.join('Only');
+  await expect(small.door.open('/bot')).rejects.toThrow('503');
 });
 
 test('the game room announces a match and its result once, on two replicas, and does not flood', async () => {
   const [a, b] = await twoReplicas();
   const fan = await a.door.join('Fan', { room: 'game-room' });
   const log = new EventLog(rig.bus, MATCH_LOG);
-  const play = (moves: number[]) =>
+  const play = (moves: number[], more = {}) =>
     playOut(moves, {
-      setup: setupOf({ match_id: randomUUID(), agent_a: 'ada', agent_b: 'bo' }),
+      setup: setupOf({ match_id: randomUUID(), agent_a: 'ada', agent_b: 'bo', ...more }),
       time: new Date().toISOString(),
     });
   const store = async (...events: MatchEvent[]) => {
@@ -187,11 +221,15 @@ test('the game room announces a match and its result once, on two replicas, and 
   // Each twice, as a delivery that is repeated.
   await store(...won, won.at(-1)!);
   await fan.hears('ada wins against bo in 7 moves.');
+  await store(...playOut(X_WINS, { setup: setupOf({ match_id: randomUUID(), agent_a: 'stale' }) }));
+  await store(...play(X_WINS, { tournament_id: randomUUID() }));
+  await fan.hears('Tournament: ada wins against bo in 7 moves.');
+  expect(fan.heard).toHaveLength(3);
   await b.stop();
   await store(drawn[0]!, ...Array.from({ length: MAX_LINES_A_MINUTE }, () => play([])[0]!), drawn.at(-1)!);
   await fan.hears('ada and bo draw after 42 moves.');
   expect(fan.events.filter(({ message }) => message?.matchId === won[0]!.subject)).toHaveLength(2);
-  expect(fan.heard.filter((line) => line === begins)).toHaveLength(MAX_LINES_A_MINUTE - 1);
+  expect(fan.heard.filter((line) => line === begins)).toHaveLength(MAX_LINES_A_MINUTE - 2);
   expect(fan.heard).toContainEqual(expect.stringContaining('More matches'));
 });
 
@@ -207,13 +245,17 @@ test('a killed NATS loses nothing acknowledged, and sockets stay in their rooms'
   expect((await cy.ask({ type: 'say', content: 'during' }, 'error')).code).toBe('UNAVAILABLE');
   expect((await rig.door.call('GET /api/rooms')).http).toBe(503);
   await rig.nats.restart();
+  // These may be stored before a replica is back, which must then read them.
+  await expect.poll(() => rig.bus.connected, { interval: 1 }).toBe(true);
+  const lines = ['before', ...Array.from({ length: 30 }, (_, nth) => String(nth)), 'after'];
+  for (const line of lines.slice(1, -1)) await storeLine('workshop', line);
   await rig.untilReady();
   await cy.say('after');
   await di.hears('after');
-  expect([di.heard, di.seen('leave', 'Cy')]).toEqual([['before', 'after'], []]);
+  expect([di.heard, di.seen('leave', 'Cy')]).toEqual([lines, []]);
   await Promise.all([a.stop(), b.stop()]);
   await rig.replicaForTest();
-  expect(await saidIn('workshop')).toEqual(['before', 'after']);
+  expect(await saidIn('workshop')).toEqual(lines);
 });
 
 test('an operator’s world replaces the built-in one', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHAT_RATE, MAX_CHAT_CHARS } from '#contracts';
+import { Arena } from '#testing/arena';
 import { SEEDED } from '../../contracts/testing/fixtures.ts';
 import { LIMITS } from './config.ts';
 import { Rates } from './rate.ts';
@@ -149,6 +150,12 @@ describe('a login', () => {
     expect((await door.refusal('Player', key)).message).toContain('"chat"');
     await expect(new Door(replica.door.url).open('/bot')).rejects.toThrow('403');
     expect((await new Door(replica.door.url).call('GET /api/rooms')).http).toBe(403);
+  });
+
+  test('needs no token with the dashboard’s cookie', async () => {
+    const session = await new Arena(door.url).post('/api/session', { token: TOKEN });
+    const cookie = session.headers.get('set-cookie')?.split(';')[0] ?? '';
+    expect((await door.join('You', { token: '', headers: { cookie } })).id).not.toBe('');
   });
 
   test('gets a name only with the key that first used it, online or not', async () => {

@@ -1,9 +1,11 @@
 /** A gateway and playgrounds in this process, on real NATS, for a whole test file. */
+import { join } from 'node:path';
+import { execaNode } from 'execa';
 import getPort from 'get-port';
 import { onTestFinished, vi } from 'vitest';
 import type { ClientOptions } from 'ws';
 import type { KeyCreated } from '#contracts';
-import { type Bus, findBackend, passHeaders, type RunningService, startService } from '#kit';
+import { findBackend, packageRoot, passHeaders, type RunningService, startService } from '#kit';
 import { connectBus } from '#testing/bus';
 import { startNats } from '#testing/servers';
 import { gateway } from '../../gateway/app.ts';
@@ -77,8 +79,6 @@ export class Door {
 
 export interface Replica extends RunningService {
   door: Door;
-  /** It falls silent, and tells nobody. */
-  die(): Promise<void>;
 }
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
@@ -98,25 +98,26 @@ export async function startRig(gatewayEnv: NodeJS.ProcessEnv = {}) {
   });
   await vi.waitUntil(() => isReady(front), WAITING);
   const replicas = new Set<Replica>();
+  const taken = new Set<string>();
 
-  async function addReplica(limits: Partial<Limits> = {}, env: NodeJS.ProcessEnv = {}): Promise<Replica> {
-    const service = playgroundWithin({ ...QUICK, ...limits });
-    let ownBus: Bus;
-    const assemble: typeof service.assemble = (context) => {
-      ownBus = context.bus;
-      return service.assemble(context);
-    };
-    const running = await startService({ ...service, assemble }, { ...shared, ...env });
-    await vi.waitUntil(() => isReady(running), WAITING);
+  /** The door of the replica that was started last. */
+  async function findNewDoor(): Promise<Door> {
     const address = await vi.waitUntil(async () => {
       const found = await findBackend(bus, 'playground');
-      return found.ok && ![...replicas].some(({ door }) => door.url === found.value) && found.value;
+      return found.ok && !taken.has(found.value) && found.value;
     }, WAITING);
+    taken.add(address);
+    return new Door(address, passHeaders(bus, { address: '127.0.0.1', origin: door.url }));
+  }
+
+  async function addReplica(limits: Partial<Limits> = {}, env: NodeJS.ProcessEnv = {}): Promise<Replica> {
+    const running = await startService(playgroundWithin({ ...QUICK, ...limits }), { ...shared, ...env });
+    await vi.waitUntil(() => isReady(running), WAITING);
     const replica: Replica = {
-      door: new Door(address, passHeaders(bus, { address: '127.0.0.1', origin: door.url })),
+      door: await findNewDoor(),
       check: running.check,
-      stop: async () => void (replicas.delete(replica) && (await running.stop())),
-      die: () => ownBus.close(),
+      stop: async () =>
+        void (replicas.delete(replica) && taken.delete(replica.door.url) && (await running.stop())),
     };
     replicas.add(replica);
     return replica;
@@ -131,6 +132,14 @@ export async function startRig(gatewayEnv: NodeJS.ProcessEnv = {}) {
       const replica = await addReplica(...args);
       onTestFinished(() => replica.stop());
       return replica;
+    },
+    /** The built service, as a process of its own. */
+    async replicaToKill(): Promise<{ door: Door; kill(): Promise<void> }> {
+      const options = { env: shared, extendEnv: false, nodeOptions: [], reject: false };
+      const child = execaNode(join(packageRoot, 'dist/services/playground/main.js'), options);
+      const kill = async (): Promise<void> => void (child.kill('SIGKILL') && (await child));
+      onTestFinished(kill);
+      return { door: await findNewDoor(), kill };
     },
     async untilReady(): Promise<void> {
       for (const service of [front, ...replicas]) await vi.waitUntil(() => isReady(service), WAITING);

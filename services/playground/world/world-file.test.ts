@@ -74,6 +74,8 @@ test.each([
   ['description: Wind', 'descripton: Wind', /line 12: .*Did you mean "description"/],
   ['below: galley', 'below: galley\n      Below: deck', /repeats the direction "Below"/],
   ['name: The Deck', 'name: The: Deck', /line 11: /],
+  ['start: deck', '```yaml\nstart: deck', /line 1: has a Markdown fence/],
+  ['start: deck', 'start:\u00a0deck', /line 1: has a no-break space/],
   [SAMPLE, '', /a world is a list of rooms/],
 ])('names the line and the cause of fault %#', (good, bad, cause) => {
   expect(() => read(SAMPLE.replace(good, bad))).toThrow(cause);

@@ -106,10 +106,14 @@ export function parseWorld(source: string, file: string): World {
     merge: true,
     prettyErrors: false,
   };
-  const document = parseDocument(source.replace(/\r\n?/g, '\n'), options);
+  const yaml = source.replace(/\r\n?/g, '\n');
+  const document = parseDocument(yaml, options);
   const at = (offset: number): string => `${file}, line ${lineCounter.linePos(offset).line}`;
   const [broken] = document.errors;
-  if (broken) throw new ConfigError(`AGORA_WORLD: ${at(broken.pos[0])}: ${broken.message}`);
+  if (broken) {
+    const line = yaml.split('\n')[lineCounter.linePos(broken.pos[0]).line - 1] ?? '';
+    throw new ConfigError(`AGORA_WORLD: ${at(broken.pos[0])}: ${slipIn(line) ?? broken.message}`);
+  }
 
   let data: unknown;
   try {
@@ -132,6 +136,12 @@ export function parseWorld(source: string, file: string): World {
     return `AGORA_WORLD: ${place}: ${[subjectOf(given, path), message].filter(Boolean).join(' ')}`;
   });
   throw new ConfigError(lines.join('\n'));
+}
+
+/** What pasting leaves behind, which the parser's own message would not name. */
+function slipIn(line: string): string | null {
+  if (line.trimStart().startsWith('```')) return 'has a Markdown fence. Remove it';
+  return /(^ *|[:-])\u00a0/.test(line) ? 'has a no-break space. Type a plain one' : null;
 }
 
 function worldOf({ rooms, start, game_room }: Plan): World {
