@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
@@ -218,4 +218,14 @@ test('a request that offers HTTP/2, as Java sends it, is served with its body', 
   const body = 'x'.repeat(200_000);
   expect((await send('/a2a', offered, body)).body.body).toBe(body);
   expect((await send('/api/session', offered, '{"token": ""}')).body.operator).toBe(true);
+});
+
+test('an offer to upgrade that is pipelined behind a request ends its connection, and not the gateway', async () => {
+  const { url, send } = await startGateway();
+  const get = (more = '') => `GET /api/agents HTTP/1.1\r\nHost: localhost\r\n${more}\r\n`;
+  const socket = connect(Number(new URL(url).port), '127.0.0.1').on('error', () => {});
+  socket.write(get() + get('Connection: Upgrade\r\nUpgrade: h2c\r\n'));
+  socket.once('data', () => socket.write(get()));
+  await expect.poll(() => socket.closed).toBe(true);
+  expect((await send('/api/agents')).status).toBe(200);
 });

@@ -16,18 +16,20 @@ export function isUpgrade(request: IncomingMessage): boolean {
 /** Sends WebSocket handshakes down the ordinary routes, so that the same checks apply to them. */
 export function routeUpgrades(server: Server): void {
   server.server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
-    socket.on('error', () => {});
-    if (head.length > 0) socket.unshift(head);
-    const isWebSocket = request.method === 'GET' && request.headers.upgrade?.toLowerCase() === 'websocket';
-    if (!isWebSocket || !WEBSOCKET_PATH.test(request.url ?? ''))
-      return declineUpgrade(server, request, socket);
     const response = new ServerResponse(request);
     try {
       response.assignSocket(socket);
     } catch {
-      // It was pipelined behind a request that is still being answered.
+      // It was pipelined behind a request that is still being answered. A second parser would crash Node.
       return void socket.destroy();
     }
+    if (head.length > 0) socket.unshift(head);
+    const isWebSocket = request.method === 'GET' && request.headers.upgrade?.toLowerCase() === 'websocket';
+    if (!isWebSocket || !WEBSOCKET_PATH.test(request.url ?? '')) {
+      response.detachSocket(socket);
+      return declineUpgrade(server, request, socket);
+    }
+    socket.on('error', () => {});
     response.shouldKeepAlive = false;
     response.once('finish', () => socket.destroySoon());
     upgrades.add(request);
