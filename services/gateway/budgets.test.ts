@@ -140,12 +140,17 @@ describe('missions', () => {
     expect(await key.refusal('POST /api/missions', { goal: 'More' })).toMatch(/^403 .*\$0 left/);
   });
 
-  test('one whose model has no price is charged all that was set aside', async () => {
+  test('one whose model has no price is charged all that was set aside, or a guess for each call', async () => {
     const key = await newKey({ budget_usd: 7 });
     const { missionId } = await key.ok('POST /api/missions', { goal: 'Scout', maxBudgetUsd: 2 });
     await (await beginCall(missionId)).end(null);
     await key.ok(`POST /api/missions/${missionId}/cancel`);
     expect(await key.account()).toEqual([2, 0]);
+
+    const tiny = await key.ok('POST /api/missions', { goal: 'Scout', maxBudgetUsd: 1e-12 });
+    await (await beginCall(tiny.missionId)).end(null);
+    await key.ok(`POST /api/missions/${tiny.missionId}/cancel`);
+    expect(await key.account()).toEqual([2.05, 0]);
   });
 
   test("a commissioned one gets no shell, not even the operator's", async () => {
@@ -233,6 +238,15 @@ describe('matches', () => {
     expect(await broke.refusal(start, against('paid'))).toMatch(/^403 .*\$0 left/);
     await second.watch((await broke.ok(start, against('random'))).game_id);
     expect(await broke.account()).toEqual([0, 0]);
+  });
+
+  test('a key cannot rig a rated match by its opening or its clock', async () => {
+    const key = await newKey();
+    const start = 'POST /api/game/start';
+    for (const rigging of [{ opening: [3, 0, 3, 0, 3, 0] }, { move_timeout_ms: 100 }]) {
+      expect(await key.refusal(start, { ...against('random'), ...rigging })).toMatch(/^403 .*rated/);
+      await key.ok(start, { ...against('human'), ...rigging });
+    }
   });
 
   test('one takes share after share, and is charged once for what it spent', async () => {

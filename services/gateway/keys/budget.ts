@@ -124,6 +124,11 @@ export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: Mission)
   return rounded(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
 }
 
+/** What cannot be priced keeps its whole share. The guess stops a key from taking tiny shares without end. */
+export function unpricedCostUsd({ usd }: Hold, { modelCalls }: Mission): number {
+  return Math.max(usd, rounded(modelCalls * ASSUMED_CALL_USD));
+}
+
 /** A match that has used up its share takes another, for as long as the key has any budget left. */
 export function toppedUp(key: StoredKey, hold: Hold, costUsd: number): Result<StoredKey> {
   if (!hold.call_usd || costUsd < hold.usd) return accept(key);

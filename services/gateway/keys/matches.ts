@@ -2,6 +2,7 @@
 import {
   accept,
   findPlayable,
+  HUMAN,
   isMoveOwed,
   type MatchState,
   playerAt,
@@ -21,7 +22,7 @@ import { REVOKED } from './ledger.ts';
 import { cancelWork } from './work.ts';
 
 /** With no key, there is no budget to keep to. */
-export function startMatch(
+export async function startMatch(
   gateway: Gateway,
   key: StoredKey | null,
   match_id: string,
@@ -29,6 +30,12 @@ export function startMatch(
 ): Promise<Result<StartResponse>> {
   const { bus, matches, ledger } = gateway;
   if (!key) return ask(bus, START_MATCH, { match_id, request });
+  if (couldRigRatings(request)) {
+    return refuse(
+      403,
+      'A match of two agents is rated, so a key may not set its opening or move_timeout_ms. Leave them out, or give "human" a seat.',
+    );
+  }
   return ledger.commission(key, {
     kind: 'match',
     id: match_id,
@@ -51,6 +58,11 @@ export function startMatch(
       return started;
     },
   });
+}
+
+/** A won opening, or a clock too short for one side, would let a key choose the winner. */
+function couldRigRatings({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
+  return ![agent_a, agent_b].includes(HUMAN.id) && (opening.length > 0 || move_timeout_ms !== undefined);
 }
 
 export async function mayPlayOn(gateway: Gateway, key: StoredKey, matchId: string): Promise<Result<null>> {

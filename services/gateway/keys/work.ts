@@ -12,7 +12,7 @@ import {
 import { ask, type Bus } from '#kit';
 import type { MatchReader } from '../match-reader.ts';
 import { ProblemError } from '../problems.ts';
-import { matchCostUsd, missionCostUsd } from './budget.ts';
+import { matchCostUsd, missionCostUsd, unpricedCostUsd } from './budget.ts';
 
 /** A model call that was under way when its mission ended reports its cost afterwards. */
 const LATE_COSTS_WITHIN_MS = 5 * 60_000;
@@ -36,8 +36,7 @@ export async function progressOf(
     const { status, lostCalls, unpricedModels, updatedAt } = mission.value;
     const awaitsCosts = Boolean(lostCalls) && Date.now() < Date.parse(updatedAt) + LATE_COSTS_WITHIN_MS;
     const hasEnded = hasMissionEnded(status) && !awaitsCosts;
-    // What cannot be priced keeps its whole share, or a key could start such missions without end.
-    const leastUsd = hasEnded && unpricedModels?.length ? hold.usd : 0;
+    const leastUsd = hasEnded && unpricedModels?.length ? unpricedCostUsd(hold, mission.value) : 0;
     return accept({ hasEnded, costUsd: Math.max(leastUsd, missionCostUsd(mission.value)) });
   }
   try {
