@@ -412,6 +412,12 @@ describe('the adapter sketch', () => {
     expect(JSON.stringify(seen.slice(0, -1))).toContain('Merry: Here!');
   });
 
+  test('a retry that names no conversation has one effect', async () => {
+    const params = { message: { ...message('/play random'), messageId: randomUUID() } };
+    const first = await door.old.result('tasks/send', params);
+    expect(await door.old.result('tasks/send', params)).toEqual(first);
+  });
+
   test('a conversation that waits for a move takes the next message as one', async () => {
     const send = (text: string) =>
       door.old.result('tasks/send', { taskId: 'task-3', message: message(text) });

@@ -96,8 +96,10 @@ async function* stream(
 }
 
 async function receive(call: Call, { message, agent, ...ids }: Send, isNewTask = false): Promise<Receipt> {
-  const contextId = ids.taskId ?? ids.id ?? randomUUID();
-  const latest = await latestTaskOf(await call.core.store.open(), call.caller.id, contextId);
+  // None is made up here, or a retry would differ from its original.
+  const contextId = ids.taskId ?? ids.id;
+  const db = await call.core.store.open();
+  const latest = contextId ? await latestTaskOf(db, call.caller.id, contextId) : undefined;
   const continues = !isNewTask && latest?.state === 'input-required' ? latest.id : undefined;
   const { parts, messageId = randomUUID() } = message;
   const isPlainText = parts.every((part) => 'text' in part && !part.text.trimStart().startsWith('/'));
