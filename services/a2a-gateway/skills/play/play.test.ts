@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { HUMAN } from '#contracts';
 import { history } from '../../../history/app.ts';
-import { type Door, type Json, type Rig, startRig } from '../../testing/rig.ts';
+import { all, type Door, type Json, type Rig, startRig } from '../../testing/rig.ts';
 import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
 
 let rig: Rig;
@@ -18,7 +19,8 @@ test.each(VERSIONS)(
   'the official client of %s plays a whole match, which enters history',
   async (version) => {
     await replicaForTest(rig);
-    const send = await officialClient(rig, version, (await rig.mintKey()).key);
+    const { key } = await rig.mintKey();
+    const send = await officialClient(rig, version, key);
     const side = version === '1.0' ? 'X' : 'O';
     let task = await send({ skill: 'play', opponent: 'minimax', side });
     expect(textOf(task)).toContain('Legal columns: 0, 1, 2, 3, 4, 5, 6');
@@ -35,6 +37,8 @@ test.each(VERSIONS)(
         moves: result.moves,
         [side === 'X' ? 'agent_a' : 'agent_b']: 'human',
       });
+    const linked = await fetch(result.url, { headers: { authorization: `Bearer ${key}` } });
+    expect(await linked.json()).toMatchObject({ winner: 'minimax' });
     expect(JSON.stringify(task)).not.toContain(rig.bus.link.secretFor(`seat ${task.id} ${side}`));
   },
 );
@@ -95,4 +99,25 @@ test('a match that is cancelled elsewhere ends its task', async () => {
   await rig.arena.post(`/api/game/${task.id}/cancel`, {});
   await expect.poll(async () => stateOf(await door.result('GetTask', { id: task.id }))).toBe('canceled');
   expect(dataOf(await door.result('GetTask', { id: task.id })).result).toBe('cancelled');
+});
+
+test('a turn that runs out completes the task as a loss', async () => {
+  const { timeout_ms } = HUMAN;
+  onTestFinished(() => void Object.assign(HUMAN, { timeout_ms }));
+  Object.assign(HUMAN, { timeout_ms: 200 });
+  const { door } = await replicaForTest(rig);
+  const { id } = await door.send('/play random');
+  await expect.poll(async () => stateOf(await door.result('GetTask', { id }))).toBe('completed');
+  expect(dataOf(await door.result('GetTask', { id }))).toMatchObject({ result: 'loss', reason: 'timeout' });
+});
+
+test('revoking a key in mid-match ends the match, its task and its stream', async () => {
+  const { id, key } = await rig.mintKey();
+  const door = (await replicaForTest(rig)).door.as(key);
+  const task = await move(door, await door.send('/play random'), { column: 3, ply: 0 });
+  const frames = await door.stream('SubscribeToTask', { id: task.id });
+  await fetch(`${rig.url}/api/keys/${id}`, { method: 'DELETE', headers: rig.door.headers });
+  expect(stateOf((await all(frames)).at(-1).result.statusUpdate)).toBe('canceled');
+  expect(await game(task)).toMatchObject({ status: 'cancelled' });
+  await expect(move(door, task, '3')).rejects.toThrow('-31401');
 });

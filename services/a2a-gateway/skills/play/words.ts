@@ -92,7 +92,7 @@ export function endOf(event: MatchEvent, side: Player, origin: string): Report {
     draw: 'The match is a draw.',
     cancelled: 'The match was cancelled.',
   }[result];
-  const url = `${origin}/api/history/${id}`;
+  const url = `${origin}/api/game/${id}`;
   const outcome = { result, reason, detail, winner, winner_player, winning_cells, url };
   const parts = told(`${[headline, detail ?? []].flat().join(' ')}\n${picture(event.data)}`, {
     ...positionOf(event.data, side),
