@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CHAT_RATE } from '#contracts';
+import { CHAT_RATE, refuse } from '#contracts';
 import { Hearing } from './hearing.ts';
+import { Spectators } from './overhear.ts';
 import { Pacer } from './pacer.ts';
 
 test('paced commands never outrun the rate', () => {
@@ -39,4 +40,19 @@ test('the latest 100 messages are kept, and the loss of the rest is told once', 
   hearing.markGiven(first.heard.map(({ seq }) => seq));
   const second = await read();
   expect([second.dropped, second.heard.at(-1)?.message.content]).toEqual([0, '102']);
+});
+
+test("one caller's whispers do not take every spectator's place", async () => {
+  let knocks = 0;
+  const door = async () => refuse(503, `Knock ${++knocks}`);
+  const spectators = new Spectators({ isOurs: true, door, loginOf: () => ({ token: '', ownerId: '' }) });
+  const waiting = new AbortController();
+  const follow = (callerId: string, signal = waiting.signal) =>
+    spectators.follow(callerId, 'sage', signal, () => {});
+  for (let whisper = 0; whisper < 200; whisper++) await follow('greedy');
+  await follow('another');
+  expect(knocks).toBe(21);
+  waiting.abort();
+  await follow('greedy', new AbortController().signal);
+  expect(knocks).toBe(22);
 });

@@ -5,21 +5,30 @@ import { openSocket } from './socket.ts';
 import type { Venue } from './venue.ts';
 
 const MAX_SPECTATORS = 200;
+/** So that one caller's waiting whispers leave room for those of others. */
+const MAX_SPECTATORS_PER_CALLER = 20;
 const FOLLOW_WITHIN_MS = 2000;
 
 export class Spectators {
   readonly #venue: Venue;
-  #open = 0;
+  readonly #open = new Set<{ callerId: string }>();
 
   constructor(venue: Venue) {
     this.#venue = venue;
   }
 
   /** Resolves once it is following, and goes on until the signal aborts. False if it cannot. */
-  async follow(agentId: string, signal: AbortSignal, hear: (message: ChatMessage) => void): Promise<boolean> {
-    if (this.#open >= MAX_SPECTATORS) return false;
-    this.#open++;
-    onAbort(signal, () => this.#open--);
+  async follow(
+    callerId: string,
+    agentId: string,
+    signal: AbortSignal,
+    hear: (message: ChatMessage) => void,
+  ): Promise<boolean> {
+    const own = [...this.#open].filter((each) => each.callerId === callerId);
+    if (this.#open.size >= MAX_SPECTATORS || own.length >= MAX_SPECTATORS_PER_CALLER) return false;
+    const place = { callerId };
+    this.#open.add(place);
+    onAbort(signal, () => this.#open.delete(place));
     const door = await this.#venue.door('/spectate');
     if (!door.ok) return false;
     const opened = await openSocket(door.value, (event) => {

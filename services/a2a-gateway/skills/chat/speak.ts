@@ -33,7 +33,7 @@ export async function speak(run: Run, type: Kind, request: Request): Promise<voi
   let spokenAt: string | undefined;
   // Most bots answer a whisper aloud, wherever they are.
   if (found && type === 'whisper' && !others.some(({ id }) => id === found.id)) {
-    await run.spectators.follow(found.id, run.stop, (message) => {
+    await run.spectators.follow(run.task.caller.id, found.id, run.stop, (message) => {
       if (overheard.push(message) > MAX_OVERHEARD) overheard.shift();
       if (spokenAt !== undefined && message.timestamp >= spokenAt) waiting.abort();
     });
