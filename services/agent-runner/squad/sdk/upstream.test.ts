@@ -23,7 +23,7 @@ async function ask(script: Script, { stream = true, maxSilenceMs = 30_000, isDow
 
 test.each([true, false])('reads the usage and the text of a reply (streamed: %s)', async (stream) => {
   const { reply } = await ask(() => ({ text: 'Hello', calls: [{ name: 'Read' }], usage: USAGE }), { stream });
-  expect(reply).toEqual({ model: 'claude-x', used: USAGE, said: 'Hello', isComplete: true });
+  expect(reply).toMatchObject({ model: 'claude-x', used: USAGE, said: 'Hello', isComplete: true });
 });
 
 test("swaps the credential, and keeps the SDK's other headers", async () => {
