@@ -1,9 +1,8 @@
 /** Every way of getting Agora without Docker ends in a stack that serves the dashboard and plays a match. */
-import { readdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
-import { packageRoot } from '#kit';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#testing/run';
 import { pickPort } from '../local/ports.ts';
 import { freshCheckout, shellEnv } from './testing/checkout.ts';
@@ -36,12 +35,10 @@ async function expectWorkingStack(cwd: string, command: { up: string[]; agora: s
   expect(await statusOf(url)).toBeNull();
 }
 
-/** Installs into an empty project, deletes the source, and tries what is left. */
-async function expectWorkingInstall(spec: string, checkout: string) {
-  const project = scratchFolder('project');
-  await writeFile(join(project, 'package.json'), '{}');
+/** Installs into the project, deletes the source, and tries what is left. */
+async function expectWorkingInstall(project: string, spec: string, source: string) {
   await inFolder(project)`npm install --no-audit ${spec}`;
-  await rm(checkout, { recursive: true });
+  await rm(source, { recursive: true });
 
   const files = await readdir(join(project, 'node_modules/agora'), { recursive: true });
   const own = files.filter((file) => !file.startsWith('node_modules'));
@@ -52,19 +49,19 @@ async function expectWorkingInstall(spec: string, checkout: string) {
   await expectWorkingStack(project, { up: [agora, 'up'], agora: [agora] });
 }
 
-test('npm start on a fresh clone', async () => {
-  await expectWorkingStack(await freshCheckout(), {
-    up: ['npm', 'start'],
-    agora: ['npm', 'run', '--silent', 'agora', '--'],
-  });
+// Installing packages is most of the cost here, so the tarball is packed in the clone that the first test
+// installed, and goes into the project that the second filled with Agora's dependencies.
+let clone: string;
+let project: string;
+
+beforeAll(async () => {
+  clone = await freshCheckout();
+  project = scratchFolder('project');
+  await writeFile(join(project, 'package.json'), '{}');
 });
 
-test('the tarball of npm pack, installed outside the checkout', async () => {
-  const checkout = await freshCheckout();
-  // Packing builds from scratch with the packages at hand. The other two tests install them.
-  await symlink(join(packageRoot, 'node_modules'), join(checkout, 'node_modules'));
-  const { stdout: tarball } = await inFolder(checkout)`npm pack --silent`;
-  await expectWorkingInstall(join(checkout, tarball), checkout);
+test('npm start on a fresh clone', async () => {
+  await expectWorkingStack(clone, { up: ['npm', 'start'], agora: ['npm', 'run', '--silent', 'agora', '--'] });
 });
 
 test('an install from a git URL', async () => {
@@ -73,5 +70,13 @@ test('an install from a git URL', async () => {
   await git`git init`;
   await git`git add --all`;
   await git`git -c user.name=Test -c user.email=test@example.com commit --message Release`;
-  await expectWorkingInstall(`git+file://${checkout}`, checkout);
+  await expectWorkingInstall(project, `git+file://${checkout}`, checkout);
+});
+
+test('the tarball of npm pack, installed outside the checkout', async () => {
+  const { stdout } = await inFolder(clone)`npm pack --silent`;
+  const tarball = join(clone, stdout.split('\n').at(-1) ?? '');
+  await rm(join(project, 'node_modules/agora'), { recursive: true, force: true });
+  await expectWorkingInstall(project, `agora@file:${tarball}`, clone);
+  expect(await readFile(join(project, 'package-lock.json'), 'utf8')).not.toContain('git+file');
 });

@@ -47,21 +47,22 @@ function watchSdkProcess(): () => number {
 test("the model is offered exactly our tools, and sees none of the host's files", async () => {
   // The SDK's folder is made in here, and Claude Code looks for instructions in every folder above its own.
   vi.stubEnv('TMPDIR', hostHome);
-  const mention = `See @${join(hostHome, 'CLAUDE.md')} now`;
+  // Short, since a notice shows only the start of a mail.
+  const mention = `@${join(hostHome, 'CLAUDE.md')}`;
   const held = heldReply(callTool('listTasks'));
   const mission = await stage.start(inOrder(held.script, ASK, complete('Done.')));
   await held.arrived;
-  await mission.steer({ action: 'amend', goal: `${mention}, in mid-turn` });
+  await mission.steer({ action: 'amend', goal: `${mention} 1` });
   held.release();
   await mission.atRest();
-  await mission.steer({ action: 'answer', answer: `${mention}, between turns` });
+  await mission.steer({ action: 'answer', answer: `${mention} 2` });
   await mission.atRest();
 
   const [, during, after] = mission.calls;
   const ours = toolNamesFor({ type: 'director' }).map((name) => `mcp__squad__${name}`);
   expect(after?.offeredTools.toSorted()).toEqual(ours.toSorted());
-  expect(during?.newText).toContain(`${mention}, in mid-turn`);
-  expect(after?.newText).toContain(`${mention}, between turns`);
+  expect(during?.newText).toContain(`${mention} 1`);
+  expect(after?.newText).toContain(`${mention} 2`);
   for (const { body } of mission.calls) expect(body).not.toContain(PLANTED);
 });
 

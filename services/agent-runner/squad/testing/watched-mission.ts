@@ -18,7 +18,7 @@ import { ask, type Bus } from '#kit';
 import type { View } from '../../../../infra/demo/scripted-model.ts';
 
 /** The test's own timeout comes first. */
-const WAITING = { timeout: 3_600_000, interval: 25 };
+const WAITING = { timeout: 3_600_000, interval: 100 };
 
 type Command = ReturnType<typeof STEER_MISSION.input.parse>['command'];
 
