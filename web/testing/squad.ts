@@ -6,16 +6,12 @@ export const AMENDMENT = 'Also say how a human can beat it.';
 const COSTLY_USAGE = { input: 4000, output: 20_000 };
 
 export function agentsFileFor(modelUrl: string): string {
-  return `agents:
-  scripted:
-    kind: api
-    provider: openai-compatible
-    base_url: "${modelUrl}/v1"
+  return `squad:
+  default:
     model: scripted-model
-    concurrency: 4
+    env: { ANTHROPIC_BASE_URL: "${modelUrl}", ANTHROPIC_API_KEY: dummy-key }
     price: { input: 0.5, output: 15 }
-squad:
-  default: { agent: scripted, context_tokens: 200000 }
+    context_tokens: 200000
 `;
 }
 

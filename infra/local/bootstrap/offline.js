@@ -1,7 +1,7 @@
 /** Runs tests with no network but loopback. */
 import { spawnSync } from 'node:child_process';
-import { isBuilt } from './build.js';
-import { npmStep, root } from './checkout.js';
+import { build, isBuilt } from './build.js';
+import { root } from './checkout.js';
 
 const LOOPBACK_UP = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
 
@@ -18,7 +18,7 @@ const NAMESPACES = [
 /** Builds, installs the servers but those in `without`, and only then cuts off the network. */
 export async function testOffline({ config, without, otherwise }) {
   // Another suite may be running from a build that is up to date, so that one is left alone.
-  if (!isBuilt()) await npmStep('Building', ['run', '--silent', 'build:server']);
+  if (!isBuilt()) await build();
   await installServers(without);
 
   const namespace = NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
