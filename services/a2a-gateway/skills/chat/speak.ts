@@ -11,6 +11,8 @@ import { Visit } from './visit.ts';
 import { dataOf, lineOf, whereabouts } from './words.ts';
 
 const MAX_OVERHEARD = 10;
+/** A whisper reaches its target before it is echoed, so a quick answer can be heard ahead of the echo. */
+const MAX_HEARD_AHEAD_OF_ECHO = 10;
 
 type Kind = Speech['type'];
 type Request = RequestOf<'say'>;
@@ -99,12 +101,13 @@ async function utter(
 /** The first that come. Where a member was meant, only its words count. */
 async function repliesTo(visit: Visit, { scene, endsAt }: Said, signal: AbortSignal): Promise<Heard[]> {
   const { spoken, found } = scene;
-  // Where it or they were found in the room's history, only the times say which came first.
-  const isLater = ({ isLate, message }: Heard): boolean =>
-    !(isLate || spoken?.seq === 0) || message.timestamp >= (spoken?.timestamp ?? '');
+  const echoSeq = spoken?.seq ?? 0;
+  // Ahead of the echo, or where it or they were found in the room's history, only the times say which came first.
+  const isLater = ({ seq, isLate, message }: Heard): boolean =>
+    !(isLate || spoken?.seq === 0 || seq <= echoSeq) || message.timestamp >= (spoken?.timestamp ?? '');
   const isReply = (heard: Heard): boolean =>
     isLater(heard) && heard.message.type !== 'system' && (!found || heard.message.agentId === found.id);
-  let afterSeq = spoken?.seq ?? 0;
+  let afterSeq = found ? Math.max(0, echoSeq - MAX_HEARD_AHEAD_OF_ECHO) : echoSeq;
   for (;;) {
     const until = signal.aborted ? 0 : endsAt;
     const page = await visit.hear({ afterSeq, onlyUnheard: false }, until, signal);
