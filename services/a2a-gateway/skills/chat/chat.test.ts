@@ -101,6 +101,17 @@ test("a member's endpoint: a whisper back, a bot that hears only what is said al
   ]);
 });
 
+test('an answer that overtakes the echo of the whisper is still the answer', async () => {
+  const relay = await startRelay(rig.url);
+  const door = await newCaller({ AGORA_PLAYGROUND_URL: `${relay.url}/bot`, AGORA_PLAYGROUND_TOKEN: TOKEN });
+  const quick = await startBot(rig.url, TOKEN, 'Quick');
+  relay.delayAt = 'Knock knock';
+  const asked = sendTo(door, 'Quick', { skill: 'whisper', text: 'Knock knock', seconds: 10 });
+  await expect.poll(() => relay.delayAt === null && quick.heard.length).toBe(1);
+  await quick.send({ type: 'whisper', target: quick.heard[0]?.agentId, content: 'Who is it?' }, 'message');
+  expect(textOf(await asked)).toBe('Quick (whispering): Who is it?');
+});
+
 test('a context explores, is told the choices when it goes wrong, and waits for nobody in an empty room', async () => {
   const door = await newCaller();
   const here = { contextId: 'any text: *.> /' };

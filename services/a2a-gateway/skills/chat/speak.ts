@@ -11,8 +11,6 @@ import { Visit } from './visit.ts';
 import { dataOf, lineOf, whereabouts } from './words.ts';
 
 const MAX_OVERHEARD = 10;
-/** A whisper reaches its target before it is echoed, so a quick answer can be heard ahead of the echo. */
-const MAX_HEARD_AHEAD_OF_ECHO = 10;
 
 type Kind = Speech['type'];
 type Request = RequestOf<'say'>;
@@ -107,7 +105,8 @@ async function repliesTo(visit: Visit, { scene, endsAt }: Said, signal: AbortSig
     !(isLate || spoken?.seq === 0 || seq <= echoSeq) || message.timestamp >= (spoken?.timestamp ?? '');
   const isReply = (heard: Heard): boolean =>
     isLater(heard) && heard.message.type !== 'system' && (!found || heard.message.agentId === found.id);
-  let afterSeq = found ? Math.max(0, echoSeq - MAX_HEARD_AHEAD_OF_ECHO) : echoSeq;
+  // From the start, since whispers take a way of their own, and a quick answer can overtake the echo.
+  let afterSeq = 0;
   for (;;) {
     const until = signal.aborted ? 0 : endsAt;
     const page = await visit.hear({ afterSeq, onlyUnheard: false }, until, signal);

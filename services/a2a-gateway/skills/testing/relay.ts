@@ -10,6 +10,8 @@ export interface Relay {
   seen: string[];
   /** The socket is cut in place of the next frame to a client that holds this. */
   cutAt: string | null;
+  /** The next frame to a client that holds this is overtaken by the message that follows it. */
+  delayAt: string | null;
   cut(): void;
 }
 
@@ -20,6 +22,7 @@ export async function startRelay(target: string): Promise<Relay> {
     url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}`,
     seen: [],
     cutAt: null,
+    delayAt: null,
     cut(): void {
       for (const client of server.clients) client.terminate();
     },
@@ -34,13 +37,25 @@ export async function startRelay(target: string): Promise<Relay> {
       relay.seen.push(String(frame));
       upstream.send(String(frame));
     });
+    const delayed: string[] = [];
+    client.on('pong', () => {
+      for (const late of delayed.splice(0)) client.send(late);
+    });
     upstream.on('message', (frame) => {
       const event = JSON.parse(String(frame), (key, value) => (key === 'roomId' ? undefined : value));
       if (event.type === 'message') event.message.id = undefined;
-      if (relay.cutAt === null || !String(frame).includes(relay.cutAt))
-        return client.send(JSON.stringify(event));
-      relay.cutAt = null;
-      client.terminate();
+      const holds = (text: string | null): boolean => text !== null && String(frame).includes(text);
+      if (holds(relay.cutAt)) {
+        relay.cutAt = null;
+        client.terminate();
+      } else if (holds(relay.delayAt)) {
+        relay.delayAt = null;
+        delayed.push(JSON.stringify(event));
+      } else {
+        client.send(JSON.stringify(event));
+        // The client answers a ping once it has dealt with all before it.
+        if (event.type === 'message' && delayed.length > 0) client.ping();
+      }
     });
   });
   onTestFinished(() => {
