@@ -1,18 +1,16 @@
 import { loadavg } from 'node:os';
 import { z } from 'zod';
 import { CHAT_RATE, worldViewSchema } from '#contracts';
-import { PrivateStack } from '../demo/private-stack.ts';
 import { withBareFanOut } from './chat-baseline.ts';
 import { chatAt, TALK_SECONDS, type Tally } from './chat-crowd.ts';
-import { rounded } from './solver.ts';
-import { quantile } from './squads-rig.ts';
+import { quantile, rounded } from './figures.ts';
+import { withStack } from './rig.ts';
 
 export const DEFAULT_BOTS = 500;
 /** About as often as a bot can speak that asks a model for each line. */
 export const DEFAULT_SAY_EVERY_SECONDS = 5;
 const MAX_BOTS = 5000;
 const TARGET_P99_MS = 100;
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
 
 const optionsSchema = z.object({
   bots: z.coerce.number().int().min(1).max(MAX_BOTS),
@@ -31,7 +29,7 @@ export async function benchChat(options: { bots: string; sayEvery: string }): Pr
   }
   const { bots, sayEvery } = parsed.data;
   console.log(`Load average at the start: ${rounded(loadavg()[0] ?? 0)}`);
-  const { crowd, ours } = await withRooms(async (url) => {
+  const { crowd, ours } = await withStack('rooms', async ({ url }) => {
     const world = worldViewSchema.parse(await (await fetch(`${url}/api/rooms`)).json());
     const crowd = { bots, rooms: world.rooms.map(({ id }) => id), sayEveryMs: sayEvery * 1000 };
     console.log(`${bots} bots in ${crowd.rooms.length} rooms each say a line every ${sayEvery} s`);
@@ -58,20 +56,4 @@ function rowOf({ said, owed, wrong, delaysMs }: Tally): Record<string, number> {
     'p99 ms': rounded(quantile(delaysMs, 0.99)),
     'slowest ms': rounded(quantile(delaysMs, 1)),
   };
-}
-
-/** NATS, the gateway and one playground, with default settings. */
-async function withRooms<Value>(use: (url: string) => Promise<Value>): Promise<Value> {
-  const stack = await PrivateStack.create();
-  stack.purpose = 'rooms';
-  const onInterrupt = (): void => void stack.remove().then(() => process.exit(1));
-  for (const signal of STOP_SIGNALS) process.on(signal, onInterrupt);
-  try {
-    await stack.install(console.log);
-    await stack.start();
-    return await use(stack.url);
-  } finally {
-    await stack.remove();
-    for (const signal of STOP_SIGNALS) process.off(signal, onInterrupt);
-  }
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa, parseCommandString } from 'execa';
 import { Solver } from '../../services/analyst/solver/solver.ts';
+import { rounded } from './figures.ts';
 
 export const DEFAULT_SETS = 'L3_R1,L2_R1,L2_R2,L1_R1,L1_R2';
 
@@ -72,8 +73,4 @@ async function timeReference(command: string, cases: Case[]): Promise<number> {
   if (stdout.length !== cases.length)
     throw new Error(`The reference answered ${stdout.length} of ${cases.length} positions.`);
   return durationMs;
-}
-
-export function rounded(figure: number): number {
-  return Number(figure.toPrecision(3));
 }

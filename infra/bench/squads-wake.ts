@@ -3,8 +3,9 @@ import { agentCreatedSchema, squadAgentSchema } from '#contracts';
 import { ApiClient } from '../cli/api/client.ts';
 import { agentRoute } from '../cli/api/missions.ts';
 import { callTool } from '../demo/scripted-model.ts';
-import { rounded } from './solver.ts';
-import { quantile, type Rig, startMission, until } from './squads-rig.ts';
+import { quantile, rounded } from './figures.ts';
+import { until } from './rig.ts';
+import { type Rig, startMission } from './squads-rig.ts';
 
 const MISSIONS = 10;
 /** Each adds to the transcript that the next has to load. */

@@ -4,8 +4,9 @@ import { aborted, pause } from '#kit';
 import { missionRoute, readMission } from '../cli/api/missions.ts';
 import { callTool, type Speech, type View } from '../demo/scripted-model.ts';
 import { familyOf } from '../local/process/family.ts';
-import { rounded } from './solver.ts';
-import { type Rig, startMission, until, withRig } from './squads-rig.ts';
+import { rounded } from './figures.ts';
+import { until } from './rig.ts';
+import { type Rig, startMission, withRig } from './squads-rig.ts';
 import { benchWake } from './squads-wake.ts';
 
 const KILLS = 3;

@@ -1,6 +1,6 @@
 /**
- * A throwaway stack for squads or rooms, whose only model is on loopback. It shares nothing with the user's own but
- * the installed servers. Its runners are started apart from `agora up`, so that one that is killed stays dead.
+ * A throwaway stack, whose only model is on loopback. It shares nothing with the user's own but the installed
+ * servers. Its runners are started apart from `agora up`, so that one that is killed stays dead.
  */
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -21,11 +21,16 @@ import { readStatus, type Status } from '../local/status.ts';
 import type { View } from './scripted-model.ts';
 import { KEY_VARIABLE } from './scripted-roles.ts';
 
-const NEVER_RUN = ['history', 'postgres', 'analyst', 'game-engine', 'a2a-gateway'];
+const ARENA = ['history', 'postgres', 'analyst', 'game-engine'];
+const MEETING = ['playground', 'a2a-gateway'];
 const WISHES = {
-  squads: { runners: 0, without: [...NEVER_RUN, 'playground'] },
-  rooms: { runners: 0, without: [...NEVER_RUN, 'squad-coordinator', 'mongodb'] },
+  squads: { runners: 0, without: [...ARENA, ...MEETING] },
+  rooms: { runners: 0, without: [...ARENA, 'a2a-gateway', 'mongodb'] },
+  /** With no grading. */
+  matches: { runners: 0, without: [...MEETING, 'analyst', 'mongodb'] },
+  everything: { runners: 0, without: [] },
 };
+export type Purpose = keyof typeof WISHES;
 const UP_WITHIN_MS = 120_000;
 const DOWN_WITHIN_MS = 40_000;
 const MAX_LOG_CHARS = 100_000;
@@ -45,7 +50,7 @@ export interface PrivateRunner extends LoggedChild {
 export class PrivateStack {
   readonly url: string;
   /** Which services it runs. Set it before `install`. */
-  purpose: keyof typeof WISHES = 'squads';
+  purpose: Purpose = 'squads';
   readonly #settings: Settings;
   readonly #user: Settings;
   readonly #runners: PrivateRunner[] = [];

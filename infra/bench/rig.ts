@@ -1,0 +1,38 @@
+import { pause } from '#kit';
+import { PrivateStack, type Purpose } from '../demo/private-stack.ts';
+
+const LOOK_EVERY_MS = 25;
+const MAX_WAIT_MS = 60_000;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
+
+/** Runs a throwaway stack, with default settings but for `variables`, and removes it even after Ctrl+C. */
+export async function withStack<Value>(
+  purpose: Purpose,
+  use: (stack: PrivateStack) => Promise<Value>,
+  variables: NodeJS.ProcessEnv = {},
+): Promise<Value> {
+  const stack = await PrivateStack.create(variables);
+  stack.purpose = purpose;
+  const onInterrupt = (): void => void stack.remove().then(() => process.exit(1));
+  for (const signal of STOP_SIGNALS) process.on(signal, onInterrupt);
+  try {
+    await stack.install(console.log);
+    await stack.start();
+    return await use(stack);
+  } finally {
+    await stack.remove();
+    for (const signal of STOP_SIGNALS) process.off(signal, onInterrupt);
+  }
+}
+
+export async function until<Value>(
+  what: string,
+  look: () => Value | false | undefined | Promise<Value | false | undefined>,
+  maxWaitMs: number = MAX_WAIT_MS,
+): Promise<Value> {
+  for (const deadline = Date.now() + maxWaitMs; Date.now() < deadline; await pause(LOOK_EVERY_MS)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`Waited ${maxWaitMs / 1000} s in vain for ${what}.`);
+}
