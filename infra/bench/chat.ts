@@ -1,4 +1,4 @@
-import { loadavg } from 'node:os';
+import { Option } from 'commander';
 import { z } from 'zod';
 import { CHAT_RATE, worldViewSchema } from '#contracts';
 import { withBareFanOut } from './chat-baseline.ts';
@@ -6,11 +6,16 @@ import { chatAt, TALK_SECONDS, type Tally } from './chat-crowd.ts';
 import { quantile, rounded } from './figures.ts';
 import { withStack } from './rig.ts';
 
-export const DEFAULT_BOTS = 500;
+const DEFAULT_BOTS = 500;
 /** About as often as a bot can speak that asks a model for each line. */
-export const DEFAULT_SAY_EVERY_SECONDS = 5;
+const DEFAULT_SAY_EVERY_SECONDS = 5;
 const MAX_BOTS = 5000;
 const TARGET_P99_MS = 100;
+
+export const CHAT_OPTIONS = [
+  new Option('--bots <number>', 'how many bots chat').default(DEFAULT_BOTS),
+  new Option('--say-every <seconds>', 'how often each of them speaks').default(DEFAULT_SAY_EVERY_SECONDS),
+];
 
 const optionsSchema = z.object({
   bots: z.coerce.number().int().min(1).max(MAX_BOTS),
@@ -21,14 +26,13 @@ const optionsSchema = z.object({
 });
 
 /** False if a line is lost or a target is missed. */
-export async function benchChat(options: { bots: string; sayEvery: string }): Promise<boolean> {
+export async function benchChat(options: object): Promise<boolean> {
   const parsed = optionsSchema.safeParse(options);
   if (!parsed.success) {
     console.error(z.prettifyError(parsed.error));
     return false;
   }
   const { bots, sayEvery } = parsed.data;
-  console.log(`Load average at the start: ${rounded(loadavg()[0] ?? 0)}`);
   const { crowd, ours } = await withStack('rooms', async ({ url }) => {
     const world = worldViewSchema.parse(await (await fetch(`${url}/api/rooms`)).json());
     const crowd = { bots, rooms: world.rooms.map(({ id }) => id), sayEveryMs: sayEvery * 1000 };

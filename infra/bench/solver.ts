@@ -1,10 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { Option } from 'commander';
 import { execa, parseCommandString } from 'execa';
 import { Solver } from '../../services/analyst/solver/solver.ts';
 import { rounded } from './figures.ts';
 
-export const DEFAULT_SETS = 'L3_R1,L2_R1,L2_R2,L1_R1,L1_R2';
+const DEFAULT_SETS = 'L3_R1,L2_R1,L2_R2,L1_R1,L1_R2';
+
+export const SOLVER_OPTIONS = [
+  new Option('--sets <folder>', "the folder of Pascal Pons' test sets, which the solver suite needs"),
+  new Option('--only <sets>', 'which of them, apart by commas; L1_R2:50 takes the first 50').default(
+    DEFAULT_SETS,
+  ),
+  new Option('--weak', 'solve only for win, draw or loss').default(false),
+  new Option(
+    '--reference <command>',
+    'a solver to time beside ours: it reads a position a line, and prints a line for each',
+  ),
+];
 
 interface Options {
   sets?: string;

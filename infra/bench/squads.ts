@@ -1,4 +1,3 @@
-import { loadavg } from 'node:os';
 import { z } from 'zod';
 import { aborted, pause } from '#kit';
 import { missionRoute, readMission } from '../cli/api/missions.ts';
@@ -18,7 +17,6 @@ const MB = 1e6;
 
 /** False if a target is missed. */
 export function benchSquads(): Promise<boolean> {
-  console.log(`Load average at the start: ${rounded(loadavg()[0] ?? 0)}`);
   return withRig(async (rig) => {
     const verdicts: boolean[] = [];
     for (const measure of [benchWake, benchRecovery, benchWaiting]) {

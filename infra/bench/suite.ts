@@ -1,0 +1,10 @@
+import type { Option } from 'commander';
+
+export interface Suite {
+  /** Its flags, whose names no other suite may use. */
+  options?: Option[];
+  /** Too long for a bare `npm run bench`: it runs only when named. */
+  isLong?: boolean;
+  /** Is given the value of every flag, by its name in camel case. False if a target is missed. */
+  run(options: object): Promise<boolean>;
+}
