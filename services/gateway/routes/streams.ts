@@ -9,7 +9,7 @@ import type { Gateway, Server } from '../gateway.ts';
 import { checkOwner } from '../keys/missions.ts';
 import { ProblemError, valueOrThrow } from '../problems.ts';
 import { ChangesFeed } from '../streams/changes-feed.ts';
-import { EventStream } from '../streams/event-stream.ts';
+import { EventStreams } from '../streams/event-stream.ts';
 import { MatchFeeds } from '../streams/match-feed.ts';
 import { changeFrameOf, missionFrameOf, sendMission, watchMissions } from '../streams/mission-feed.ts';
 import { TournamentFeeds } from '../streams/tournament-feed.ts';
@@ -45,12 +45,13 @@ const options = { config: OPEN, exposeHeadRoute: false };
 
 export function streamRoutes(server: Server, gateway: Gateway): void {
   const feeds = new MatchFeeds(gateway.matches);
-  matchStreamRoute(server, gateway, feeds);
-  missionStreamRoute(server, gateway);
-  topicsRoute(server, gateway, feeds);
+  const streams = new EventStreams(gateway.signal);
+  matchStreamRoute(server, streams, feeds);
+  missionStreamRoute(server, gateway, streams);
+  topicsRoute(server, gateway, streams, feeds);
 }
 
-function matchStreamRoute(server: Server, { signal }: Gateway, feeds: MatchFeeds): void {
+function matchStreamRoute(server: Server, streams: EventStreams, feeds: MatchFeeds): void {
   server.get(
     '/api/game/:id/stream',
     {
@@ -63,13 +64,13 @@ function matchStreamRoute(server: Server, { signal }: Gateway, feeds: MatchFeeds
     },
     async (request, reply) => {
       const [position = 0] = resumePositions(request, 1);
-      const stream = new EventStream(reply, signal);
+      const stream = streams.open(reply);
       const feed = await feeds.open(request.params.id, stream.signal);
       // An EventSource reconnects for ever after a clean close, but not after a 204.
-      if (feed.hasEnded && feed.framesAfter(position).length === 0) return reply.code(204).send();
+      if (feed.hasEnded && !feed.hasFramesAfter(position)) return reply.code(204).send();
       stream.begin();
-      feed.watch(position, stream.signal, (frames) => {
-        stream.send(frames.map((frame) => `id: ${frame.position}\n${frame.text}`).join(''));
+      feed.watch(position, stream.signal, (batch) => {
+        stream.send(batch.bytes);
         if (feed.hasEnded) stream.end();
       });
       return reply;
@@ -77,7 +78,7 @@ function matchStreamRoute(server: Server, { signal }: Gateway, feeds: MatchFeeds
   );
 }
 
-function missionStreamRoute(server: Server, { bus, signal }: Gateway): void {
+function missionStreamRoute(server: Server, { bus }: Gateway, streams: EventStreams): void {
   server.get(
     '/api/missions/:id/stream',
     {
@@ -93,7 +94,7 @@ function missionStreamRoute(server: Server, { bus, signal }: Gateway): void {
       const [afterSeq = 0] = resumePositions(request, 1);
       const { status, lastSeq } = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
       if (hasMissionEnded(status) && afterSeq >= lastSeq) return reply.code(204).send();
-      const stream = new EventStream(reply, signal);
+      const stream = streams.open(reply);
       stream.begin();
       void sendMission(bus, stream, { missionId, afterSeq }, missionFrameOf).then(() => stream.end());
       return reply;
@@ -101,8 +102,8 @@ function missionStreamRoute(server: Server, { bus, signal }: Gateway): void {
   );
 }
 
-function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void {
-  const { bus, matches, tournaments, signal } = gateway;
+function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, feeds: MatchFeeds): void {
+  const { bus, matches, tournaments } = gateway;
   const changes = new ChangesFeed(matches.log);
   const tournamentFeeds = new TournamentFeeds(tournaments);
 
@@ -125,7 +126,7 @@ function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void 
       // An event's id holds a position for every topic, so that one id resumes them all.
       const positions = resumePositions(request, topics.length);
       const withId = (text: string): string => `id: ${positions.join('-')}\n${text}`;
-      const stream = new EventStream(reply, signal);
+      const stream = streams.open(reply);
       const tournamentIds = topics.flatMap((topic) => idIn(topic, 'tournament') ?? []);
       // An unknown one is refused while a refusal can still be sent.
       await Promise.all(tournamentIds.map((id) => tournaments.view(id)));
@@ -147,11 +148,12 @@ function topicsRoute(server: Server, gateway: Gateway, feeds: MatchFeeds): void 
         void sendMission(bus, stream, from, (event) => withId(changeFrameOf(event)));
       }
       for (const [place, feed] of opened.entries()) {
-        feed?.watch(positions[place] ?? 0, stream.signal, (frames) => {
-          for (const frame of frames) {
-            positions[place] = frame.position;
-            stream.send(withId(frame.text));
-          }
+        feed?.watch(positions[place] ?? 0, stream.signal, ({ frames }) => {
+          const texts = frames.map(({ position, text }) => {
+            positions[place] = position;
+            return withId(text);
+          });
+          stream.send(texts.join(''));
         });
       }
       return reply;

@@ -3,29 +3,95 @@ import type { ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import { childController, onAbort } from '#kit';
 
-/** Keeps proxies from closing a quiet stream. */
-const HEARTBEAT_EVERY_MS = 15_000;
 const RECONNECT_AFTER_MS = 1000;
+const SWEEP_EVERY_MS = 1000;
+/** Keeps proxies from closing a quiet stream. */
+export const HEARTBEAT_AFTER_SWEEPS = 15;
 /** A viewer this far behind is dropped, and resumes by id. */
-const MAX_UNSENT_BYTES = 4 * 1024 * 1024;
+export const MAX_UNSENT_BYTES = 4 * 1024 * 1024;
+/** When all viewers together are this far behind, those furthest behind are dropped. */
+export const MAX_UNSENT_BYTES_OF_ALL = 32 * 1024 * 1024;
+/** Without a reason, each abort would make an error, with a stack trace. */
+const OVER = 'The stream is over.';
+
+type Reply = Pick<FastifyReply, 'raw' | 'hijack'>;
+
+/** All of a gateway's streams. One timer and one listener serve them, however many they are. */
+export class EventStreams {
+  readonly #streams = new Set<EventStream>();
+  readonly #stopping: AbortSignal;
+
+  constructor(stopping: AbortSignal) {
+    this.#stopping = stopping;
+    const sweeps = setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
+    onAbort(stopping, () => {
+      clearInterval(sweeps);
+      for (const stream of this.#streams) stream.end();
+    });
+  }
+
+  get size(): number {
+    return this.#streams.size;
+  }
+
+  open(reply: Reply): EventStream {
+    const stream = new EventStream(reply);
+    if (reply.raw.destroyed || this.#stopping.aborted) {
+      stream.end();
+      return stream;
+    }
+    // It is kept past its end, for as long as it holds bytes that the viewer has not taken.
+    this.#streams.add(stream);
+    reply.raw.once('close', () => this.#forget(stream));
+    return stream;
+  }
+
+  /** Sends the heartbeats that are due, and holds all streams together to their limit. */
+  sweep(): void {
+    const behind: EventStream[] = [];
+    for (const stream of this.#streams) {
+      if (stream.isCutOff) this.#forget(stream);
+      else if (stream.unsentBytes > 0) behind.push(stream);
+      else stream.beat();
+    }
+    let unsentBytes = 0;
+    for (const stream of behind.sort((a, b) => a.unsentBytes - b.unsentBytes)) {
+      unsentBytes += stream.unsentBytes;
+      if (unsentBytes > MAX_UNSENT_BYTES_OF_ALL) stream.drop();
+    }
+  }
+
+  #forget(stream: EventStream): void {
+    this.#streams.delete(stream);
+    stream.end();
+  }
+}
 
 /** A response of server-sent events. Until `begin`, the route can still answer in any other way. */
 export class EventStream {
-  readonly #reply: FastifyReply;
+  readonly #reply: Reply;
   readonly #response: ServerResponse;
-  readonly #closed: AbortController;
+  readonly #closed = childController();
+  #isLive = false;
+  #quietSweeps = 0;
 
-  constructor(reply: FastifyReply, stopping: AbortSignal) {
+  constructor(reply: Reply) {
     this.#reply = reply;
     this.#response = reply.raw;
-    this.#closed = childController(stopping);
-    if (reply.raw.destroyed) this.end();
-    reply.raw.once('close', () => this.end());
   }
 
   /** Aborts when the response is over, the viewer has left or the gateway stops. */
   get signal(): AbortSignal {
     return this.#closed.signal;
+  }
+
+  get unsentBytes(): number {
+    return this.#response.writableLength;
+  }
+
+  /** A response that waits its turn behind a pipelined one is never told that the connection has closed. */
+  get isCutOff(): boolean {
+    return this.#response.req.socket.destroyed;
   }
 
   begin(): void {
@@ -37,18 +103,21 @@ export class EventStream {
       'x-content-type-options': 'nosniff',
       connection: 'close',
     });
-    this.send(`retry: ${RECONNECT_AFTER_MS}\n\n`);
-    const heartbeat = setInterval(() => this.send(':\n\n'), HEARTBEAT_EVERY_MS);
-    onAbort(this.signal, () => {
-      clearInterval(heartbeat);
-      this.#response.end();
-    });
+    this.#isLive = !this.signal.aborted;
+    if (this.#isLive) this.send(`retry: ${RECONNECT_AFTER_MS}\n\n`);
+    else this.#response.end();
   }
 
-  send(text: string): void {
-    if (this.signal.aborted || text === '') return;
-    if (this.#response.writableLength > MAX_UNSENT_BYTES) this.#response.destroy();
-    else this.#response.write(text);
+  /** Never waits. Bytes are not copied, so any number of viewers can share them. */
+  send(frames: string | Buffer): void {
+    if (!this.#isLive || frames.length === 0) return;
+    this.#quietSweeps = 0;
+    if (this.unsentBytes > MAX_UNSENT_BYTES) this.drop();
+    else this.#response.write(frames);
+  }
+
+  beat(): void {
+    if (++this.#quietSweeps >= HEARTBEAT_AFTER_SWEEPS) this.send(':\n\n');
   }
 
   /** Resolves once the viewer has taken what was sent, or has left. */
@@ -58,6 +127,15 @@ export class EventStream {
   }
 
   end(): void {
-    this.#closed.abort();
+    if (this.#isLive) this.#response.end();
+    this.#isLive = false;
+    this.#closed.abort(OVER);
+  }
+
+  /** Breaks the connection, which frees what was unsent. */
+  drop(): void {
+    this.#isLive = false;
+    this.#response.req.socket.destroy();
+    this.end();
   }
 }

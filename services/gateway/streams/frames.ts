@@ -20,3 +20,25 @@ export function framesOf(logged: MatchEvent): Frame[] {
     text: frameText(event, data),
   }));
 }
+
+/** Frames in a row, which go to a viewer in one write. */
+export class Batch {
+  readonly frames: readonly Frame[];
+  #bytes: Buffer | undefined;
+
+  constructor(frames: readonly Frame[]) {
+    this.frames = frames;
+  }
+
+  /** With their positions as ids. Encoded once, for all viewers. */
+  get bytes(): Buffer {
+    this.#bytes ??= Buffer.from(this.frames.map(({ position, text }) => `id: ${position}\n${text}`).join(''));
+    return this.#bytes;
+  }
+
+  /** Itself where nothing is cut off, so that its bytes stay shared. */
+  after(position: number): Batch {
+    const isWhole = position < (this.frames[0]?.position ?? Number.POSITIVE_INFINITY);
+    return isWhole ? this : new Batch(this.frames.filter((frame) => frame.position > position));
+  }
+}

@@ -1,12 +1,12 @@
 import type { MatchEvent } from '#contracts';
 import { childController, onAbort, type Stored } from '#kit';
 import type { MatchReader } from '../match-reader.ts';
-import { type Frame, framesOf } from './frames.ts';
+import { Batch, framesOf } from './frames.ts';
 
 /** Listening is at most once. A later event shows a gap at once; this finds a lost last one. */
 const RECHECK_EVERY_MS = 15_000;
 
-type Viewer = (frames: readonly Frame[]) => void;
+type Viewer = (batch: Batch) => void;
 
 /** One match's frames so far, read from the log once and shared by all its viewers on this gateway. */
 export class MatchFeed {
@@ -14,7 +14,7 @@ export class MatchFeed {
   readonly #reader: MatchReader;
   readonly #following = childController();
   readonly #viewers = new Set<Viewer>();
-  readonly #frames: Frame[] = [];
+  #soFar = new Batch([]);
   #nextIndex = 0;
   #seq = 0;
   #hasEnded = false;
@@ -31,17 +31,17 @@ export class MatchFeed {
     return this.#hasEnded;
   }
 
-  framesAfter(position: number): Frame[] {
-    return this.#frames.filter((frame) => frame.position > position);
+  hasFramesAfter(position: number): boolean {
+    return this.#soFar.after(position).frames.length > 0;
   }
 
   /** Gives the viewer what lies behind `position`, and then what comes, until the signal aborts. */
   watch(position: number, signal: AbortSignal, viewer: Viewer): void {
     // The viewer may come from a gateway that was ahead of this one.
-    const behindPosition: Viewer = (frames) => viewer(frames.filter((frame) => frame.position > position));
+    const behindPosition: Viewer = (batch) => viewer(batch.after(position));
     this.#viewers.add(behindPosition);
     onAbort(signal, () => this.#viewers.delete(behindPosition));
-    behindPosition(this.#frames);
+    behindPosition(this.#soFar);
   }
 
   close(): void {
@@ -71,9 +71,9 @@ export class MatchFeed {
     this.#nextIndex++;
     this.#seq = seq;
     this.#hasEnded = event.type === 'agora.match.ended';
-    const frames = framesOf(event);
-    this.#frames.push(...frames);
-    for (const viewer of this.#viewers) viewer(frames);
+    const batch = new Batch(framesOf(event));
+    this.#soFar = new Batch([...this.#soFar.frames, ...batch.frames]);
+    for (const viewer of this.#viewers) viewer(batch);
     if (this.#hasEnded) this.close();
   }
 }
