@@ -1,34 +1,61 @@
-import { sql } from 'kysely';
-import { accept, type HistoryQuery, type MatchSummary, type Result } from '#contracts';
+/**
+ * A page costs the same however many matches are stored, whatever its filters. Each index is ordered by its
+ * key, then status, then start. So a page is merged from the heads of a few short scans, one for each status.
+ */
+import { type RawBuilder, sql } from 'kysely';
+import { accept, type HistoryQuery, type MatchSummary, matchStatusSchema, type Result } from '#contracts';
 import { olderThan, printCursor } from './cursor.ts';
 import type { Database } from './tables.ts';
+
+interface Scan {
+  where: RawBuilder<unknown>;
+  order: RawBuilder<unknown>;
+}
+
+const NEWEST_FIRST = sql`started_at desc, id desc`;
 
 /** Newest first. */
 export async function listMatches(
   db: Database,
-  { agent, tournament, status, limit, cursor }: HistoryQuery,
+  query: HistoryQuery,
 ): Promise<Result<{ matches: MatchSummary[]; next_cursor: string | null }>> {
+  const { status, limit, cursor } = query;
   const older = olderThan(cursor);
   if (!older.ok) return older;
-  let page = db
-    .selectFrom('matches')
-    .select(['id', 'started_at', 'summary'])
-    .where(older.value)
-    .orderBy('started_at', 'desc')
-    .orderBy('id', 'desc')
-    .limit(limit + 1);
-  if (status) page = page.where('status', '=', status);
-  if (tournament) page = page.where('tournament_id', '=', tournament);
-  // One ordered index scan for each side; an OR would sort all of the agent's matches.
-  const sides = agent
-    ? [page.where('agent_a', '=', agent), page.where('agent_b', '=', agent).where('agent_a', '<>', agent)]
-    : [page];
+  const heads = scansFor(query).map(
+    ({ where, order }) => sql`(
+      select id, started_at, summary from matches
+      where ${where} and status = wanted.status and ${older.value}
+      order by ${order} limit ${limit + 1}
+    )`,
+  );
+  // Distinct, since an agent that plays itself is found on both sides.
   const { rows } = await sql<{ summary: MatchSummary }>`
-    select summary from (${sql.join(sides, sql` union all `)}) as page
-    order by started_at desc, id desc
-    limit ${limit + 1}
+    select distinct on (started_at, id) summary
+    from unnest(${status ? [status] : matchStatusSchema.options}::text[]) as wanted (status),
+      lateral (${sql.join(heads, sql` union all `)}) as heads
+    order by ${NEWEST_FIRST} limit ${limit + 1}
   `.execute(db);
   const matches = rows.slice(0, limit).map((row) => row.summary);
   const last = matches.at(-1);
   return accept({ matches, next_cursor: last && rows.length > limit ? printCursor(last) : null });
+}
+
+function scansFor({ agent, tournament }: HistoryQuery): Scan[] {
+  if (tournament) {
+    // An agent's matches are sifted from the tournament's, whose number has a limit.
+    const { where, order } = scanBy('tournament_id', tournament);
+    return [{ where: agent ? sql`${where} and ${agent} = any(array[agent_a, agent_b])` : where, order }];
+  }
+  if (agent) return [scanBy('agent_a', agent), scanBy('agent_b', agent)];
+  return [{ where: sql`true`, order: NEWEST_FIRST }];
+}
+
+/**
+ * With a plain `=`, Postgres may walk all matches from the newest, in the hope of meeting a common value soon,
+ * which fails for an agent that has retired. With `any`, only the column's own index gives this order.
+ */
+function scanBy(column: 'agent_a' | 'agent_b' | 'tournament_id', value: string): Scan {
+  const key = sql.ref(column);
+  return { where: sql`${key} = any(${[value]})`, order: sql`${key} desc, ${NEWEST_FIRST}` };
 }

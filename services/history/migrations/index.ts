@@ -3,6 +3,7 @@ import * as matches from './001-matches.ts';
 import * as gradings from './002-gradings.ts';
 import * as tournaments from './003-tournaments.ts';
 import * as tallies from './004-tallies.ts';
+import * as listIndexes from './005-list-indexes.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -10,4 +11,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '002-gradings': gradings,
   '003-tournaments': tournaments,
   '004-tallies': tallies,
+  '005-list-indexes': listIndexes,
 };
