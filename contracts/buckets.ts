@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { announcementSchema } from './agents.ts';
 import { storedKeySchema } from './keys.ts';
 import { MEMBERS_BUCKET } from './rooms.ts';
+import { SET_ASIDE_BUCKET } from './set-aside.ts';
 
 export interface BucketSpec<Value> {
   name: string;
@@ -76,4 +77,5 @@ export const BUCKETS: readonly BucketSpec<unknown>[] = [
   A2A_MEMBERS_BUCKET,
   A2A_HOLDERS_BUCKET,
   MEMBERS_BUCKET,
+  SET_ASIDE_BUCKET,
 ];

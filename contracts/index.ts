@@ -22,6 +22,7 @@ export * from './problem.ts';
 export * from './requests.ts';
 export * from './rooms.ts';
 export * from './services.ts';
+export * from './set-aside.ts';
 export * from './spend.ts';
 export * from './squad/index.ts';
 export * from './tournament.ts';

@@ -1,6 +1,6 @@
 /** The durable event logs. Each is a JetStream stream with one subject for each thing that it is about. */
 
-import type { z } from 'zod';
+import { z } from 'zod';
 import { resultEventSchema } from './history.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
 import { ROOM_LOG } from './rooms.ts';
@@ -13,6 +13,10 @@ export interface LogSpec<Event> {
   prefix: string;
   schema: z.ZodType<Event>;
   description: string;
+  /** What the data of every event has, in any release. A message that lacks it is junk. */
+  lasting?: z.ZodType;
+  /** Only listened to, so its readers are the ones who set junk aside. */
+  hasNoConsumer?: boolean;
   /** Kept from the outside login, although its subjects lie among the public ones. */
   isClosed?: boolean;
   /** For a log that nothing is appended behind, or that only repeats what another store holds. */
@@ -26,6 +30,7 @@ export const MATCH_LOG = {
   stream: 'MATCHES',
   prefix: 'agora.v1.match',
   schema: matchEventSchema,
+  lasting: z.object({ match_id: z.string(), index: z.number() }),
   description: 'Every event of every match, in order.',
 };
 
@@ -40,6 +45,7 @@ export const TOURNAMENT_LOG = {
   stream: 'TOURNAMENTS',
   prefix: 'agora.v1.tournament',
   schema: tournamentEventSchema,
+  lasting: z.object({ tournament_id: z.string(), index: z.number() }),
   description: 'Every event of every tournament, in order.',
 };
 
@@ -56,6 +62,7 @@ export const SQUAD_LOG = {
   schema: squadEventSchema,
   description: "Every mission's events, in order, relayed from MongoDB.",
   isClosed: true,
+  hasNoConsumer: true,
   maxAgeMs: 7 * 24 * 3_600_000,
 };
 

@@ -46,6 +46,7 @@ export const ROOM_LOG = {
   schema: roomEventSchema,
   description: 'All that is heard in every room, in order. Whispers are not.',
   maxAgeMs: 7 * DAY_MS,
+  hasNoConsumer: true,
   maxEvents: 2_000_000,
   dedupeMs: 10 * 60_000,
 };

@@ -101,15 +101,21 @@ export class Bucket<Value> {
 
   /** All entries, or those whose keys start with `under`, which ends in a dot. */
   async entries(under = ''): Promise<Entry<Value>[]> {
+    const keys = await this.keys(under);
+    if (keys.length === 0) return [];
+    const bucket = await this.#open();
+    const entries = await Promise.all(keys.map((key) => this.#get(bucket, key)));
+    return entries.filter((entry) => entry !== null);
+  }
+
+  /** Keys that were deleted, and not purged, are among them. */
+  async keys(under = ''): Promise<string[]> {
     // Listing the stream's subjects needs no consumer, unlike the client's `keys()`.
     const prefix = `$KV.${this.#spec.name}.`;
     const { state } = await this.#bus.link.manager.streams.info(`KV_${this.#spec.name}`, {
       subjects_filter: `${prefix}${under}>`,
     });
-    const bucket = await this.#open();
-    const keys = Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length));
-    const entries = await Promise.all(keys.map((key) => this.#get(bucket, key)));
-    return entries.filter((entry) => entry !== null);
+    return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length));
   }
 
   async #get(bucket: KV, key: string): Promise<Entry<Value> | null> {

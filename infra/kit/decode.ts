@@ -1,7 +1,13 @@
 import { z } from 'zod';
+import { anyEventSchema, type LogSpec } from '#contracts';
 import { type Logger, messageOf } from './logger.ts';
 
-/** Parses a message from the bus. One that is unreadable is reported and gives null, so it blocks nothing. */
+export interface Unread {
+  reason: 'unreadable' | 'later_release';
+  error: string;
+}
+
+/** Parses a hint or an entry. One that is unreadable is reported and gives null, so it blocks nothing. */
 export function decode<Value>(
   schema: z.ZodType<Value>,
   message: { subject: string; string(): string },
@@ -10,8 +16,32 @@ export function decode<Value>(
   try {
     return schema.parse(JSON.parse(message.string()));
   } catch (error) {
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    log.error({ subject: message.subject }, `Set aside an unreadable message: ${cause}`);
+    log.error({ subject: message.subject }, `Passed over an unreadable message: ${causeOf(error)}`);
     return null;
   }
+}
+
+/** Parses a log's event, or says whether it is junk or a later release's. Every reader must judge alike. */
+export function readEvent<Event>(spec: LogSpec<Event>, text: string): { event: Event } | Unread {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+    return { event: spec.schema.parse(json) };
+  } catch (error) {
+    return {
+      reason: isLaterRelease(spec, json, error) ? 'later_release' : 'unreadable',
+      error: causeOf(error),
+    };
+  }
+}
+
+/** A release may add types, fields and values. It never takes a field away, or changes its type. */
+function isLaterRelease({ lasting }: LogSpec<unknown>, json: unknown, error: unknown): boolean {
+  const whole = anyEventSchema.safeParse(json);
+  if (!whole.success || lasting?.safeParse(whole.data.data).success === false) return false;
+  return error instanceof z.ZodError && error.issues.every(({ code }) => code !== 'invalid_type');
+}
+
+export function causeOf(error: unknown): string {
+  return error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
 }

@@ -1,9 +1,12 @@
-import { type MsgRequest, RepublishHeaders } from 'nats';
-import type { LogSpec } from '#contracts';
+import { type Msg, type MsgRequest, RepublishHeaders } from 'nats';
+import { LISTENERS, type LogSpec } from '#contracts';
 import { aborted } from './async.ts';
 import type { Bus } from './bus.ts';
-import { decode } from './decode.ts';
+import { causeOf, readEvent, type Unread } from './decode.ts';
+import { LaterReleaseError } from './failures.ts';
+import { messageOf } from './logger.ts';
 import { MESSAGE_NOT_FOUND, nullOn, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
+import { type Poison, SetAside } from './set-aside.ts';
 import { storedPrefix } from './streams.ts';
 
 export interface Stored<Event> {
@@ -18,7 +21,10 @@ export interface Listener<Event> {
   onListening?(): Promise<void>;
 }
 
-/** One of the durable logs, read and written by the id of what its events are about. */
+/**
+ * One of the durable logs, read and written by the id of what its events are about. Junk in it is passed over
+ * as if it were not there. A later release's event is not, since acting behind it would undo it.
+ */
 export class EventLog<Event> {
   readonly #bus: Bus;
   readonly #spec: LogSpec<Event>;
@@ -35,7 +41,10 @@ export class EventLog<Event> {
   async append(id: string, event: Event, behindSeq: number): Promise<number | null> {
     const options = { expect: { lastSubjectSequence: behindSeq } };
     const published = this.#bus.link.jetstream.publish(this.#subject(id), JSON.stringify(event), options);
-    return (await nullOn(WRONG_LAST_SEQUENCE, published))?.seq ?? null;
+    const stored = await nullOn(WRONG_LAST_SEQUENCE, published);
+    if (stored) return stored.seq;
+    const junkSeq = await this.#endOfJunkBehind(id, behindSeq);
+    return junkSeq === null ? null : this.append(id, event, junkSeq);
   }
 
   /** Stores an event behind whatever is there, and gives its sequence. Within `dedupeMs`, a `onceAs` is stored once. */
@@ -50,24 +59,21 @@ export class EventLog<Event> {
     return { firstSeq: state.first_seq, lastSeq: state.last_seq };
   }
 
-  last(id: string): Promise<Stored<Event> | null> {
-    return this.#get({ last_by_subj: this.#subject(id) });
+  async last(id: string): Promise<Stored<Event> | null> {
+    const last = await this.#get({ last_by_subj: this.#subject(id) });
+    return storedOf(isJunk(last) ? await this.#lastBefore(id, last.seq) : last);
   }
 
   /** The id's first event behind `seq`. */
-  next(id: string, seq: number): Promise<Stored<Event> | null> {
-    // The server has had `next_by_subj` since 2.9; this client's types lack it.
-    return this.#get({ seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest);
+  async next(id: string, seq: number): Promise<Stored<Event> | null> {
+    return storedOf(await this.#firstBetween(id, seq, Number.POSITIVE_INFINITY));
   }
 
   /** As `next`, but passes over events that this release cannot read. */
   async nextReadable(id: string, seq: number): Promise<Stored<Event> | null> {
-    const query = { seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest;
-    const read = this.#bus.link.manager.streams.getMessage(this.#spec.stream, query);
-    const message = await nullOn(MESSAGE_NOT_FOUND, read);
-    if (!message) return null;
-    const event = decode(this.#spec.schema, message, this.#bus.log);
-    return event ? { event, seq: message.seq } : this.nextReadable(id, message.seq);
+    let at = await this.#behind(id, seq);
+    while (at && !('event' in at)) at = await this.#behind(id, at.seq);
+    return at;
   }
 
   async *read(id: string, behindSeq = 0): AsyncGenerator<Stored<Event>> {
@@ -81,8 +87,14 @@ export class EventLog<Event> {
         callback: (error, message) => {
           // Only the log's own repeats bear a sequence. An outside push consumer can be aimed at this subject too.
           const seq = error ? 0 : Number(message.headers?.get(RepublishHeaders.Sequence));
-          const event = seq ? decode(this.#spec.schema, message, this.#bus.log) : null;
-          if (event) listener.onEvent({ event, seq });
+          if (!seq) return;
+          const read = readEvent(this.#spec, message.string());
+          try {
+            if ('event' in read) return listener.onEvent({ event: read.event, seq });
+            if (read.reason === 'unreadable') this.#report(asStored(message, seq), read);
+          } catch (error) {
+            this.#setAside(asStored(message, seq), { reason: 'failed', error: causeOf(error) });
+          }
         },
       });
       try {
@@ -109,13 +121,90 @@ export class EventLog<Event> {
     return low > state.first_seq ? (await streams.purge(this.#spec.stream, { seq: low })).purged : 0;
   }
 
+  /** Reports an event on which a listener failed. */
+  reportFailure(seq: number, error: unknown): void {
+    this.#bus.link.manager.streams.getMessage(this.#spec.stream, { seq }).then(
+      (message) => this.#setAside(message, { reason: 'failed', error: causeOf(error) }),
+      () => this.#bus.log.error({ err: error, seq }, `A listener failed on an event of ${this.#spec.stream}`),
+    );
+  }
+
   #subject(id: string): string {
     return `${this.#spec.prefix}.${id}`;
   }
 
-  async #get(query: MsgRequest): Promise<Stored<Event> | null> {
-    const read = this.#bus.link.manager.streams.getMessage(this.#spec.stream, query);
-    const message = await nullOn(MESSAGE_NOT_FOUND, read);
-    return message && { event: this.#spec.schema.parse(message.json()), seq: message.seq };
+  /** The last sequence of the junk that follows `seq`, if nothing else does. */
+  async #endOfJunkBehind(id: string, seq: number): Promise<number | null> {
+    let end: number | null = null;
+    for (let at = await this.#behind(id, seq); at; at = await this.#behind(id, at.seq)) {
+      if (!isJunk(at)) return null;
+      end = at.seq;
+    }
+    // If the event at `seq` has been purged, so may have been the ones that followed it.
+    const isWhole = end !== null && (seq === 0 || (await this.#behind(id, seq - 1))?.seq === seq);
+    return isWhole ? end : null;
   }
+
+  /** A log can only be read forwards, so this halves the stretch in which the event can lie. */
+  async #lastBefore(id: string, seq: number): Promise<Found<Event> | null> {
+    let [found, low, high]: [Found<Event> | null, number, number] = [null, 0, seq];
+    while (low + 1 < high) {
+      const middle = Math.floor((low + high) / 2);
+      const at = await this.#firstBetween(id, middle - 1, high);
+      if (at) [found, low] = [at, at.seq];
+      else high = middle;
+    }
+    return found;
+  }
+
+  async #firstBetween(id: string, afterSeq: number, beforeSeq: number): Promise<Found<Event> | null> {
+    let at = await this.#behind(id, afterSeq);
+    while (isJunk(at) && at.seq < beforeSeq) at = await this.#behind(id, at.seq);
+    return at && at.seq < beforeSeq ? at : null;
+  }
+
+  #behind(id: string, seq: number): Promise<Found<Event> | null> {
+    // The server has had `next_by_subj` since 2.9; this client's types lack it.
+    return this.#get({ seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest);
+  }
+
+  async #get(query: MsgRequest): Promise<Found<Event> | null> {
+    const asked = this.#bus.link.manager.streams.getMessage(this.#spec.stream, query);
+    const message = await nullOn(MESSAGE_NOT_FOUND, asked);
+    if (!message) return null;
+    const read = readEvent(this.#spec, message.string());
+    if ('reason' in read && read.reason === 'unreadable') this.#report(message, read);
+    return { ...read, seq: message.seq };
+  }
+
+  /** As a rule, a log's consumers set its junk aside. */
+  #report(message: Poison['message'], why: Unread): void {
+    if (this.#spec.hasNoConsumer) this.#setAside(message, why);
+  }
+
+  #setAside(message: Poison['message'], why: Pick<Poison, 'reason' | 'error'>): void {
+    new SetAside(this.#bus)
+      .keep({ stream: this.#spec.stream, consumer: LISTENERS, message, ...why })
+      .catch((error: unknown) =>
+        this.#bus.log.error(
+          { subject: message.subject },
+          `Could not set a message aside: ${messageOf(error)}`,
+        ),
+      );
+  }
+}
+
+type Found<Event> = Stored<Event> | (Unread & { seq: number });
+
+function isJunk<Event>(found: Found<Event> | null): found is Unread & { reason: 'unreadable'; seq: number } {
+  return found !== null && 'reason' in found && found.reason === 'unreadable';
+}
+
+function storedOf<Event>(found: Found<Event> | null): Stored<Event> | null {
+  if (found === null || 'event' in found) return found;
+  throw new LaterReleaseError(`Only a later release can read the event at ${found.seq}: ${found.error}`);
+}
+
+function asStored({ headers, data }: Msg, seq: number): Poison['message'] {
+  return { subject: headers?.get(RepublishHeaders.Subject) ?? '', seq, data };
 }

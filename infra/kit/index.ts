@@ -24,6 +24,7 @@ export {
   wholeNumber,
 } from './config.ts';
 export { EventLog, type Stored } from './event-log.ts';
+export { errorOf } from './failures.ts';
 export { holdJob, isJobHeld, QUIET_AFTER_CONNECTING_MS } from './job-hold.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
 export { waitInLine } from './line.ts';
@@ -50,3 +51,4 @@ export {
   type ServiceContext,
   startService,
 } from './service.ts';
+export { SetAside } from './set-aside.ts';

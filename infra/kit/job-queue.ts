@@ -2,7 +2,8 @@ import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
 import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
 import { onAbort } from './async.ts';
 import { type Bus, INBOX_PREFIX, type Link } from './bus.ts';
-import { decode } from './decode.ts';
+import { causeOf } from './decode.ts';
+import { JobTriage } from './job-triage.ts';
 import { nullOn, STORE_REFUSED } from './nats-errors.ts';
 import { JOB_PREFIX, JOB_STREAM } from './streams.ts';
 
@@ -19,12 +20,14 @@ export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise
   await nullOn(STORE_REFUSED, bus.link.jetstream.publish(subject, JSON.stringify(job)));
 }
 
-/** A job that this runner has taken. Its lease is renewed until one of the two methods is called. */
+/** A job that this runner has taken. Its lease is renewed until one of the methods is called. */
 export interface TakenJob {
   job: MoveJob;
   redelivered: boolean;
   finish(): void;
   handBack(delayMs?: number): void;
+  /** Hands it back, or sets it aside if it keeps failing and no outage is the cause. */
+  fail(error: unknown, delayMs: number): Promise<void>;
 }
 
 export interface JobQueue {
@@ -50,13 +53,17 @@ export async function openJobQueue(
     max_ack_pending: MAX_RUNNING_JOBS,
     inactive_threshold: nanos(FORGET_IDLE_QUEUE_AFTER_MS),
   });
+  const triage = new JobTriage(bus);
   const take = async (request: object): Promise<TakenJob | null> => {
     const message = await pull(link, name, request, signal);
     if (!message) return null;
-    const job = decode(moveJobSchema, message, bus.log);
-    if (job) return leased(job, message, link);
-    message.respond('+TERM');
-    return null;
+    try {
+      return leased(moveJobSchema.parse(message.json()), message, link, triage);
+    } catch (error) {
+      // One that could not be kept comes again when its lease is over.
+      if (await triage.setAside(message, 'unreadable', causeOf(error))) message.respond('+ACK');
+      return null;
+    }
   };
   return {
     wait: () => take({ batch: 1, expires: nanos(LONG_POLL_MS) }),
@@ -89,7 +96,7 @@ function pull({ nats }: Link, queue: string, request: object, signal: AbortSigna
   });
 }
 
-function leased(job: MoveJob, message: Msg, { nats }: Link): TakenJob {
+function leased(job: MoveJob, message: Msg, { nats }: Link, triage: JobTriage): TakenJob {
   const tell = (word: string): void => {
     if (!nats.isClosed()) message.respond(word);
   };
@@ -98,11 +105,15 @@ function leased(job: MoveJob, message: Msg, { nats }: Link): TakenJob {
     clearInterval(renewal);
     tell(word);
   };
+  const handBack = (delayMs?: number): void =>
+    release(delayMs ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : '-NAK');
   return {
     job,
     // $JS.ACK.<stream>.<consumer>.<deliveries>.…
     redelivered: message.reply?.split('.')[4] !== '1',
     finish: () => release('+ACK'),
-    handBack: (delayMs) => release(delayMs ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : '-NAK'),
+    handBack,
+    fail: async (error, delayMs) =>
+      (await triage.failed(message, error)) ? release('+ACK') : handBack(delayMs),
   };
 }

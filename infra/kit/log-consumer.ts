@@ -2,10 +2,11 @@ import { AckPolicy, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
 import type { LogSpec, ServiceName } from '#contracts';
 import { onAbort, pause } from './async.ts';
 import type { Bus } from './bus.ts';
-import { decode } from './decode.ts';
+import { readEvent } from './decode.ts';
 import type { Stored } from './event-log.ts';
 import { messageOf } from './logger.ts';
 import { CONSUMER_NOT_FOUND, nullOn } from './nats-errors.ts';
+import { type Handler, Triage, type TriageOptions } from './triage.ts';
 
 /** How soon an event that nobody acknowledged comes again, to any replica. */
 const REDELIVER_AFTER_MS = 5000;
@@ -13,7 +14,6 @@ const REDELIVER_AFTER_MS = 5000;
 const MAX_UNACKNOWLEDGED = 100_000;
 const MAX_BATCH = 256;
 const RETRY_BATCH_AFTER_MS = 1000;
-const OFFER_UNKNOWN_AGAIN_MS = 10_000;
 const CATCH_UP_POLL_MS = 10;
 
 export interface Delivery<Event> extends Stored<Event> {
@@ -51,20 +51,24 @@ export class LogConsumer<Event> {
     });
   }
 
-  /** Hands over what has arrived, a batch at a time. A batch whose handler throws comes again. */
-  run(
+  /** Hands over what has arrived, a batch at a time. `Triage` says what happens when the handler throws. */
+  async run(
     signal: AbortSignal,
-    handler: (batch: Delivery<Event>[]) => Promise<void>,
+    handler: Handler<Event>,
     maxBatch: number = MAX_BATCH,
+    options: TriageOptions = {},
   ): Promise<void> {
     const { stream } = this.#spec;
-    return this.#bus.keep(`Consuming ${stream}`, signal, async ({ jetstream, consumerName }, linked) => {
+    const triage = new Triage(this.#bus, this.#spec, this.#name, handler, options);
+    const retrying = triage.keepRetrying(signal);
+    await this.#bus.keep(`Consuming ${stream}`, signal, async ({ jetstream, consumerName }, linked) => {
       await this.declare();
       const consumer = await jetstream.consumers.get(stream, consumerName(this.#name));
       const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
       onAbort(linked, () => messages.stop());
-      await inBatches(messages, maxBatch, (batch) => this.#handle(batch, handler, linked));
+      await inBatches(messages, maxBatch, (batch) => this.#handle(batch, triage, linked));
     });
+    await retrying;
   }
 
   /** Safe across restarts of NATS, unlike a job's acknowledgement: a file stream keeps its sequences. */
@@ -88,18 +92,20 @@ export class LogConsumer<Event> {
     }
   }
 
-  async #handle(
-    messages: JsMsg[],
-    handler: (batch: Delivery<Event>[]) => Promise<void>,
-    linked: AbortSignal,
-  ): Promise<void> {
+  async #handle(messages: JsMsg[], triage: Triage<Event>, linked: AbortSignal): Promise<void> {
     if (linked.aborted) return;
     // A slow batch stays with this replica. Word about an event that is already settled is never sent.
     const renewal = setInterval(() => {
       if (!linked.aborted) for (const message of messages) message.working();
     }, REDELIVER_AFTER_MS / 3);
     try {
-      await handler(messages.flatMap((message) => this.#deliveryOf(message) ?? []));
+      const batch: Delivery<Event>[] = [];
+      for (const message of messages) {
+        const read = readEvent(this.#spec, message.string());
+        if ('event' in read) batch.push(deliveryOf(message, read.event));
+        else await triage.unread(message, read);
+      }
+      if (batch.length > 0) await triage.handle(batch, messages, linked);
     } catch (error) {
       if (linked.aborted) return;
       this.#bus.log.warn(
@@ -111,24 +117,17 @@ export class LogConsumer<Event> {
       clearInterval(renewal);
     }
   }
+}
 
-  #deliveryOf(message: JsMsg): Delivery<Event> | null {
-    const event = decode(this.#spec.schema, message, this.#bus.log);
-    if (!event) {
-      // An event that is whole, but not ours to read, is a later release's. One of its replicas will take it.
-      if (message.string().includes('"specversion":')) message.nak(OFFER_UNKNOWN_AGAIN_MS);
-      else message.term();
-      return null;
-    }
-    return {
-      event,
-      seq: message.seq,
-      redelivered: message.redelivered,
-      receipt: (message as JsMsg & Pick<Msg, 'reply'>).reply ?? '',
-      ack: () => message.ack(),
-      redeliverIn: (ms) => message.nak(Math.ceil(ms)),
-    };
-  }
+function deliveryOf<Event>(message: JsMsg, event: Event): Delivery<Event> {
+  return {
+    event,
+    seq: message.seq,
+    redelivered: message.redelivered,
+    receipt: (message as JsMsg & Pick<Msg, 'reply'>).reply ?? '',
+    ack: () => message.ack(),
+    redeliverIn: (ms) => message.nak(Math.ceil(ms)),
+  };
 }
 
 /** Gathers items while the last batch is handled, so a lone event waits for nothing and a flood is cheap. */

@@ -66,7 +66,11 @@ export class LogFollower<Event> {
 
   #apply({ event, seq }: Stored<Event>): void {
     if (seq <= (this.#seq ?? 0)) return;
-    this.#follower.onEvent(event);
+    try {
+      this.#follower.onEvent(event);
+    } catch (error) {
+      this.#log.reportFailure(seq, error);
+    }
     this.#advance(seq);
   }
 

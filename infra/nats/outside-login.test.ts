@@ -167,6 +167,7 @@ describe('the outside login cannot', () => {
     '$JS.API.CONSUMER.LIST.MATCHES',
     '$JS.API.CONSUMER.NAMES.MATCHES',
     '$JS.API.STREAM.MSG.GET.KV_SETTINGS',
+    '$JS.API.STREAM.MSG.GET.KV_SET_ASIDE',
   ])('call %s', async (api) => {
     await expect(request(api)).rejects.toThrow(DENIED);
   });

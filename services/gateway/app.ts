@@ -29,6 +29,7 @@ import { missionFileRoutes } from './routes/mission-files.ts';
 import { missionRoutes } from './routes/missions.ts';
 import { rosterRoutes } from './routes/roster.ts';
 import { sessionRoutes } from './routes/session.ts';
+import { setAsideRoutes } from './routes/set-aside.ts';
 import { squadAgentRoutes } from './routes/squad-agents.ts';
 import { streamRoutes } from './routes/streams.ts';
 import { taskRoutes } from './routes/tasks.ts';
@@ -95,6 +96,7 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     squadAgentRoutes,
     taskRoutes,
     keyRoutes,
+    setAsideRoutes,
     backendRoutes,
   ]) {
     routes(server, gateway);

@@ -20,6 +20,7 @@ import {
 } from '#contracts';
 import {
   type App,
+  type Delivery,
   EventLog,
   LogConsumer,
   respond,
@@ -61,10 +62,18 @@ export const history: Service<z.infer<typeof configSchema>> = {
     const gradings = new LogConsumer(bus, RESULT_LOG, 'history');
     const tournaments = new LogConsumer(bus, TOURNAMENT_LOG, 'history');
 
-    run(matches.run(signal, async (batch) => recordEvents(await store.open(), results, batch, log)));
-    run(unusedCalls.run(signal, async (batch) => recordUnusedCalls(await store.open(), batch)));
-    run(gradings.run(signal, async (batch) => recordGradings(await store.open(), batch)));
-    run(tournaments.run(signal, async (batch) => recordTournaments(await store.open(), batch)));
+    function record<Event>(
+      consumer: LogConsumer<Event>,
+      write: (db: Database, batch: Delivery<Event>[]) => Promise<void>,
+    ): void {
+      const triage = { isOutage: (error: unknown) => store.isOutage(error) };
+      run(consumer.run(signal, async (batch) => write(await store.open(), batch), undefined, triage));
+    }
+
+    record(matches, (db, batch) => recordEvents(db, results, batch, log));
+    record(unusedCalls, recordUnusedCalls);
+    record(gradings, recordGradings);
+    record(tournaments, recordTournaments);
     run(keepPurging({ bus, store, log }, config.AGORA_RETENTION_DAYS, signal));
 
     /** A client that has just seen something happen expects to find it so, which `waitsFor` sees to. */

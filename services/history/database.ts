@@ -9,6 +9,8 @@ const MAX_CONNECTIONS = 8;
 const CONNECT_TIMEOUT_MS = 2000;
 /** Frees a connection whose server has stalled. */
 const QUERY_TIMEOUT_MS = 30_000;
+/** The classes of SQLSTATE that blame the values: cardinality, data, integrity and size. */
+const BAD_VALUE = /^(21|22|23|54)/;
 
 /** History's Postgres. It is migrated on first use, so the service can start before the server does. */
 export class Store {
@@ -50,6 +52,13 @@ export class Store {
     } catch (error) {
       return `It cannot use Postgres: ${messageOf(error)}`;
     }
+  }
+
+  /** Errs towards an outage: the driver reports every trouble with a connection as a plain `Error`. */
+  async isOutage(error: unknown): Promise<boolean> {
+    if (error instanceof pg.DatabaseError && !BAD_VALUE.test(error.code ?? '')) return true;
+    if (error instanceof AggregateError || (error instanceof Error && error.name === 'Error')) return true;
+    return (await this.check()) !== null;
   }
 
   close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, UNUSED_CALL_LOG } from '#contracts';
+import { MATCH_LOG, type MatchEvent, RESULT_LOG, TOURNAMENT_LOG, UNUSED_CALL_LOG } from '#contracts';
 import { type Bus, EventLog, LogConsumer, type Logger, messageOf, pause } from '#kit';
 import type { Store } from './database.ts';
 import type { Database } from './tables.ts';
@@ -40,7 +40,7 @@ export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<n
     .where('settled', '=', false)
     .execute();
   const unscored = unsettled.flatMap(({ state }) => state.running.map(({ match_id }) => match_id));
-  const neededSeq = await firstSeqOfNeededMatches(db, unscored);
+  const neededSeq = await firstSeqOfNeededMatches(db, new EventLog(bus, MATCH_LOG), unscored);
   const unsettledSeqs = unsettled.map(({ last_seq }) => Number(last_seq));
 
   // A tournament's event that is not stored yet may list any match that began after it.
@@ -58,12 +58,26 @@ export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<n
 }
 
 /** The engine still reads the matches that are unfinished, and those that a tournament has yet to score. */
-async function firstSeqOfNeededMatches(db: Database, unscored: string[]): Promise<number> {
-  const { seq } = await db
+async function firstSeqOfNeededMatches(
+  db: Database,
+  log: EventLog<MatchEvent>,
+  unscored: string[],
+): Promise<number> {
+  const oldestFirst = await db
     .selectFrom('matches')
     .innerJoin('match_events', 'match_events.match_id', 'matches.id')
-    .select(({ fn }) => fn.min<string | null>('seq').as('seq'))
+    .select(({ fn }) => ['id', fn.min<string>('seq').as('seq')])
     .where(sql<boolean>`status = 'playing' or id = any(${unscored}::uuid[])`)
-    .executeTakeFirstOrThrow();
-  return seq === null ? Number.POSITIVE_INFINITY : Number(seq);
+    .groupBy('id')
+    .orderBy('seq')
+    .execute();
+  for (const { id, seq } of oldestFirst) {
+    // A match whose end was set aside is unfinished here, but not in the log.
+    const isUnfinished = log.last(id).then(
+      (last) => last?.event.data.status === 'playing',
+      () => true,
+    );
+    if ((await isUnfinished) || unscored.includes(id)) return Number(seq);
+  }
+  return Number.POSITIVE_INFINITY;
 }

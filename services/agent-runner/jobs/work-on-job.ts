@@ -2,6 +2,7 @@ import { type AgentRef, ANSWER_MOVE, MAY_CALL, type MoveAnswer, type MoveJob } f
 import {
   ask,
   childController,
+  errorOf,
   holdJob,
   isJobHeld,
   messageOf,
@@ -45,6 +46,7 @@ export async function workOn(
     else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken, turn);
   } catch (error) {
     log.warn(`The move will be tried again: ${messageOf(error)}`);
+    if (!runner.stopping.aborted) return taken.fail(error, RETRY_JOB_AFTER_MS);
   }
   if (isDone) taken.finish();
   else taken.handBack(runner.drained.aborted ? 0 : RETRY_JOB_AFTER_MS);
@@ -90,7 +92,7 @@ async function excuseShutdown(answer: MoveAnswer, stopping: AbortSignal): Promis
 async function mayCall({ bus }: Runner, { state: { tournament_id } }: MoveJob): Promise<boolean> {
   if (tournament_id === null) return true;
   const answer = await ask(bus, MAY_CALL, { tournament_id });
-  if (!answer.ok) throw new Error(answer.problem.detail);
+  if (!answer.ok) throw errorOf(answer.problem);
   return answer.value;
 }
 
@@ -114,7 +116,8 @@ async function deliver({ bus, log, drained }: Runner, answer: MoveAnswer): Promi
     const reply = await ask(bus, ANSWER_MOVE, answer);
     if (reply.ok) return true;
     const { status, detail } = reply.problem;
-    if (drained.aborted || Date.now() > deadline) throw new Error(detail);
+    const isFreeToRepeat = status === 500 && answer.attempt.prompt === null;
+    if (drained.aborted || isFreeToRepeat || Date.now() > deadline) throw errorOf(reply.problem);
     if (status !== 503)
       log.error(`The engine refused an answer. Is it of the same release as this runner? ${detail}`);
     await pause(status === 503 ? REPEAT_ANSWER_EVERY_MS : REPEAT_REFUSED_ANSWER_EVERY_MS, drained);

@@ -1,5 +1,5 @@
 import { BEST_COLUMNS } from '#contracts';
-import { ask, type Bus } from '#kit';
+import { ask, type Bus, errorOf } from '#kit';
 import { pick } from '../bots/bot.ts';
 import type { Player, Response } from './player.ts';
 
@@ -8,7 +8,7 @@ export function perfectPlayer(bus: Bus, hasAnalyst: boolean): Player {
   return {
     async ask({ moves, signal }): Promise<Response> {
       const best = await ask(bus, BEST_COLUMNS, { moves: [...moves] }, signal);
-      if (!best.ok) throw new Error(best.problem.detail);
+      if (!best.ok) throw errorOf(best.problem);
       return { reply: String(pick(best.value, Math.random)) };
     },
     diagnose: async () => (hasAnalyst ? null : 'It needs the analyst service. Start Agora with it.'),

@@ -12,7 +12,7 @@ import {
   type TournamentEvent,
   type TournamentState,
 } from '#contracts';
-import type { Delivery, Stored } from '#kit';
+import { type Delivery, errorOf, type Stored } from '#kit';
 import { cancelMatch } from '../cancel-match.ts';
 import type { Engine } from '../engine.ts';
 import { beginMatch, type Contender } from '../start-match.ts';
@@ -93,7 +93,7 @@ async function fillFreePlaces(
   for (;;) {
     const match_id = randomUUID();
     const committed = await commit(engine, id, { type: 'proceed', offered, match_id });
-    if (!committed.ok) throw new Error(committed.problem.detail);
+    if (!committed.ok) throw errorOf(committed.problem);
     last = committed.value;
     const { running, concurrency } = last.event.data;
     if (running.at(-1)?.match_id !== match_id || running.length >= concurrency) return last;
@@ -125,7 +125,6 @@ export async function reportMatches(engine: Engine, matches: readonly EndedMatch
   for (const match of matches) {
     const committed =
       match.tournament_id && (await commit(engine, match.tournament_id, { type: 'report', match }));
-    if (committed && !committed.ok && committed.problem.status !== 404)
-      throw new Error(committed.problem.detail);
+    if (committed && !committed.ok && committed.problem.status !== 404) throw errorOf(committed.problem);
   }
 }

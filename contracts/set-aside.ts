@@ -1,0 +1,50 @@
+/** Messages that a service could not handle, kept until the operator has them tried again or dropped. */
+import { z } from 'zod';
+
+export const MAX_SET_ASIDE = 1000;
+
+/** Stands for the consumer of a log that is only listened to. */
+export const LISTENERS = 'listeners';
+
+export const setAsideIdSchema = z
+  .string()
+  .max(200)
+  .regex(
+    /^[\w-]+\.[\w-]+\.\w+$/,
+    'an id looks like MATCHES.history.17, as given by GET /api/system/set-aside',
+  );
+
+export const setAsideReasonSchema = z
+  .enum(['unreadable', 'failed', 'later_release'])
+  .describe(
+    'It is no event at all; its handler failed on it every time; or only a later release can read it.',
+  );
+export type SetAsideReason = z.infer<typeof setAsideReasonSchema>;
+
+export const setAsideSchema = z.object({
+  version: z.literal(1),
+  id: setAsideIdSchema,
+  stream: z.string(),
+  consumer: z.string().describe('The service that gave up on it. Each sets aside a copy of its own.'),
+  subject: z.string(),
+  seq: z.int().describe('Its place in the stream.'),
+  reason: setAsideReasonSchema,
+  error: z.string(),
+  size_bytes: z.int(),
+  set_aside_at: z.iso.datetime(),
+  status: z.enum(['waiting', 'retrying']),
+  retries: z.int().describe('How often it has been tried again in vain.'),
+});
+export type SetAsideMessage = z.infer<typeof setAsideSchema>;
+
+/** A message's description is under `about.<id>`. */
+export const SET_ASIDE_BUCKET = { name: 'SET_ASIDE', ttlMs: 0, schema: setAsideSchema };
+
+/** Its bytes are under `bytes.<id>.<n>`, in pieces, since they may fill a whole NATS message by themselves. */
+export const SET_ASIDE_BYTES = {
+  ...SET_ASIDE_BUCKET,
+  schema: z.object({ version: z.literal(1), base64: z.string() }),
+};
+
+/** Says that a message of the stream in the topic is to be tried again. */
+export const RETRY_CHANNEL = { name: 'retry', schema: z.null() };
