@@ -31,7 +31,8 @@ module.exports = {
     },
     {
       name: 'only-kit-imports-nats',
-      from: { pathNot: `^infra/kit/|${TESTS}` },
+      comment: 'One baseline does too: with none of our code in it, tuning the kit cannot move it.',
+      from: { pathNot: `^infra/kit/|^infra/bench/bare-appends\\.ts$|${TESTS}` },
       to: { path: 'node_modules/nats/' },
     },
     {

@@ -4,11 +4,17 @@ import { Command } from 'commander';
 import { benchChat, CHAT_OPTIONS } from './chat.ts';
 import { rounded } from './figures.ts';
 import { benchGrading } from './grading.ts';
+import { benchMatches } from './matches.ts';
+import { benchRunners } from './runners.ts';
 import { benchSolver, SOLVER_OPTIONS } from './solver.ts';
 import { benchSquads } from './squads.ts';
+import { benchStartup } from './startup.ts';
 import type { Suite } from './suite.ts';
 
 const SUITES: Record<string, Suite> = {
+  matches: { run: benchMatches },
+  runners: { run: benchRunners },
+  startup: { run: benchStartup },
   solver: { run: benchSolver, options: SOLVER_OPTIONS },
   grading: { run: benchGrading },
   squads: { run: benchSquads },

@@ -1,8 +1,11 @@
+import { statfsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { pause } from '#kit';
 import { PrivateStack, type Purpose } from '../demo/private-stack.ts';
 
 const LOOK_EVERY_MS = 25;
 const MAX_WAIT_MS = 60_000;
+const TMPFS = 0x01021994;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
 
 /** Runs a throwaway stack, with default settings but for `variables`, and removes it even after Ctrl+C. */
@@ -11,7 +14,7 @@ export async function withStack<Value>(
   use: (stack: PrivateStack) => Promise<Value>,
   variables: NodeJS.ProcessEnv = {},
 ): Promise<Value> {
-  const stack = await PrivateStack.create(variables);
+  const stack = await PrivateStack.create(variables, folderOnDisk());
   stack.purpose = purpose;
   const onInterrupt = (): void => void stack.remove().then(() => process.exit(1));
   for (const signal of STOP_SIGNALS) process.on(signal, onInterrupt);
@@ -23,6 +26,11 @@ export async function withStack<Value>(
     await stack.remove();
     for (const signal of STOP_SIGNALS) process.off(signal, onInterrupt);
   }
+}
+
+/** Many systems keep /tmp in memory, where an fsync is free. */
+function folderOnDisk(): string {
+  return statfsSync(tmpdir()).type === TMPFS ? '/var/tmp' : tmpdir();
 }
 
 export async function until<Value>(

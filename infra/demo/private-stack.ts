@@ -29,6 +29,8 @@ const WISHES = {
   /** With no grading. */
   matches: { runners: 0, without: [...MEETING, 'analyst', 'mongodb'] },
   everything: { runners: 0, without: [] },
+  /** As a bare `agora up`. */
+  default: { runners: 1, without: [] },
 };
 export type Purpose = keyof typeof WISHES;
 const UP_WITHIN_MS = 120_000;
@@ -116,6 +118,19 @@ export class PrivateStack {
       throw new Error(`Squads need MongoDB, which did not start.\n${up.log()}`);
   }
 
+  /** Stops everything, and keeps the data. */
+  async stop(): Promise<void> {
+    await this.killRunners();
+    await Promise.all(this.#children.map((child) => child.stop()));
+    await down(this.#settings.home);
+  }
+
+  /** With the services' login. */
+  get natsUrl(): string {
+    const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'nats')) ?? {};
+    return `nats://agora:${passwords?.agora}@${this.#settings.host}:${port}`;
+  }
+
   status(): Status {
     return readStatus(this.#settings.home);
   }
@@ -126,14 +141,13 @@ export class PrivateStack {
     const home = join(this.#settings.home, label);
     mkdirSync(home);
     writeFileSync(join(home, 'agora.yaml'), JSON.stringify(config));
-    const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'nats')) ?? {};
     const program = await serviceProgram(
       { name: 'agent-runner', label },
       { ...this.#settings, workDir: home },
       {
         HOME: home,
         TMPDIR: home,
-        NATS_URL: `nats://agora:${passwords?.agora}@${this.#settings.host}:${port}`,
+        NATS_URL: this.natsUrl,
         AGORA_SERVICES: 'gateway,agent-runner,squad-coordinator',
         [KEY_VARIABLE]: dummyKeyOf(label),
       },
@@ -160,9 +174,7 @@ export class PrivateStack {
   /** Ends every process, also during a start, and deletes the data. */
   async remove(): Promise<void> {
     this.#isRemoved = true;
-    await this.killRunners();
-    await Promise.all(this.#children.map((child) => child.stop()));
-    await down(this.#settings.home);
+    await this.stop();
     await rm(this.#settings.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
