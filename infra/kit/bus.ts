@@ -55,11 +55,15 @@ export class Bus {
   readonly #closing = childController();
   readonly #waiting = new Set<() => void>();
   readonly #reconnecting: Promise<void>;
+  readonly #replicas: number | undefined;
   #link: Link | null = null;
+  #secret: string | null = null;
+  #problem: string | null = null;
 
   /** Starts connecting, and keeps at it until `close`. */
-  constructor(urls: readonly string[], name: string, log: Logger) {
+  constructor(urls: readonly string[], name: string, log: Logger, replicas?: number) {
     this.log = log;
+    this.#replicas = replicas;
     this.#reconnecting = this.#stayConnected(connectionOptions(urls, name));
   }
 
@@ -117,15 +121,13 @@ export class Bus {
   }
 
   async #stayConnected(options: ConnectionOptions): Promise<void> {
-    let reported = '';
     while (!this.#closing.signal.aborted) {
       try {
         await this.#hold(await connect(options));
-        reported = '';
       } catch (error) {
         const cause = messageOf(error);
-        if (cause !== reported) this.log.warn(`Waiting for NATS at ${options.servers}: ${cause}`);
-        reported = cause;
+        if (cause !== this.#problem) this.log.warn(`Waiting for NATS at ${options.servers}: ${cause}`);
+        this.#problem = cause;
       }
       await pause(RECONNECT_EVERY_MS, this.#closing.signal);
     }
@@ -134,25 +136,17 @@ export class Bus {
   async #hold(nats: NatsConnection): Promise<void> {
     const lost = childController();
     try {
-      const manager = await nats.jetstreamManager();
-      const jetstream = nats.jetstream();
-      await declareStreams(manager, jetstream);
-      const secret = await settleConsumerSecret(jetstream);
+      // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
+      // cannot wait for that to say which calls it holds, and the streams are still there, so they are checked later.
+      const isRejoining = Boolean(nats.info?.cluster) && this.#secret !== null;
+      if (!isRejoining) this.#secret = await this.#declare(nats);
+      const link = await linkOf(nats, this.#secret ?? '', lost.signal);
       if (this.#closing.signal.aborted) return;
-      const consumerName = (name: string): string => `${name}_${secret}`;
-      const secretFor = (text: string): string =>
-        createHmac('sha256', secret).update(text).digest('base64url');
-      this.#link = {
-        nats,
-        jetstream,
-        manager,
-        consumerName,
-        secretFor,
-        openedAt: Date.now(),
-        signal: lost.signal,
-      };
+      this.#link = link;
+      this.#problem = null;
       this.log.info('Connected to NATS');
       for (const wake of this.#waiting) wake();
+      if (isRejoining) void this.#confirmStreams(link);
       await nats.closed();
       if (!this.#closing.signal.aborted) this.log.warn('Lost the connection to NATS');
     } finally {
@@ -161,9 +155,40 @@ export class Bus {
       await nats.close();
     }
   }
+
+  /** Gives the consumers' secret. */
+  async #declare(nats: NatsConnection): Promise<string> {
+    await declareStreams(nats, this.#replicas);
+    return settleConsumerSecret(nats.jetstream());
+  }
+
+  /** Starts afresh if the cluster has other data than before. */
+  async #confirmStreams({ nats, signal }: Link): Promise<void> {
+    while (!signal.aborted) {
+      const secret = await this.#declare(nats).catch(() => null);
+      if (secret === this.#secret) return;
+      if (secret !== null) {
+        this.#secret = secret;
+        return nats.close();
+      }
+      await pause(RESTART_TASK_AFTER_MS, signal);
+    }
+  }
 }
 
-function connectionOptions(urls: readonly string[], name: string): ConnectionOptions {
+async function linkOf(nats: NatsConnection, secret: string, signal: AbortSignal): Promise<Link> {
+  return {
+    nats,
+    jetstream: nats.jetstream(),
+    manager: await nats.jetstreamManager({ checkAPI: false }),
+    consumerName: (name) => `${name}_${secret}`,
+    secretFor: (text) => createHmac('sha256', secret).update(text).digest('base64url'),
+    openedAt: Date.now(),
+    signal,
+  };
+}
+
+export function connectionOptions(urls: readonly string[], name: string): ConnectionOptions {
   const parsed = urls.map((url) => new URL(url));
   const { username = '', password = '', protocol } = parsed[0] ?? {};
   const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];

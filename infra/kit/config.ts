@@ -34,6 +34,8 @@ export const serviceConfigSchema = z.object({
   AGORA_LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'silent']).default('info'),
   /** The services that this stack runs. */
   AGORA_SERVICES: commaListSchema.pipe(z.array(serviceNameSchema)).default([...SERVICE_NAMES]),
+  /** Copies of each stream, bucket and consumer. Unset leaves them as they are. */
+  AGORA_STREAM_REPLICAS: wholeNumber(1, 5).optional(),
   AGORA_HEALTH_PORT: wholeNumber(1, 65_535).optional(),
 });
 export type ServiceConfig = z.infer<typeof serviceConfigSchema>;

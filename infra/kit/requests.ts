@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
 import { aborted, childController, onAbort, Tasks } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
+import { isUnavailable } from './nats-errors.ts';
 
 const DEFAULT_TIMEOUT_MS = 5000;
 const REQUEST_ID = 'Agora-Request-Id';
@@ -12,7 +13,7 @@ const replySchema = z.discriminatedUnion('ok', [
   z.object({ ok: z.literal(false), problem: problemSchema }),
 ]);
 
-function subjectOf({ service, name }: RequestSpec<unknown, unknown>): string {
+export function subjectOf({ service, name }: RequestSpec<unknown, unknown>): string {
   return `agora.private.v1.request.${service}.${name}`;
 }
 
@@ -23,7 +24,7 @@ function abandonSubjectOf(spec: RequestSpec<unknown, unknown>): string {
 
 /** The refusal for an error that means "NATS is away", or null for any other. */
 export function refusalWhenBusDown(error: unknown): Refusal | null {
-  const down = error instanceof BusDownError || (error instanceof NatsError && !error.api_error);
+  const down = error instanceof BusDownError || isUnavailable(error);
   return down ? refuse(503, 'NATS is not reachable. Try again shortly.') : null;
 }
 

@@ -45,7 +45,7 @@ export async function startService<Config extends ServiceConfig>(
 ): Promise<RunningService> {
   const config = parseEnv(service.configSchema, env);
   const log = createLogger(service.name, config.AGORA_LOG_LEVEL);
-  const bus = new Bus(config.NATS_URL, `agora-${service.name}`, log);
+  const bus = new Bus(config.NATS_URL, `agora-${service.name}`, log, config.AGORA_STREAM_REPLICAS);
   const stopping = childController();
   const tasks = new Tasks((error) => log.error({ err: error }, 'A background task failed'));
   let app: App = {};

@@ -3,16 +3,21 @@ import { randomBytes } from 'node:crypto';
 import {
   DiscardPolicy,
   type JetStreamClient,
-  type JetStreamManager,
+  type NatsConnection,
   nanos,
   RetentionPolicy,
   StorageType,
   type StreamConfig,
 } from 'nats';
-import { BUCKETS, LOGS, type LogSpec } from '#contracts';
-import { isApiError, nullOn, STREAM_NOT_FOUND, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
+import { BUCKETS, LOGS, type LogSpec, MATCH_LOG } from '#contracts';
+import { ConfigError } from './config.ts';
+import { messageOf } from './logger.ts';
+import { isApiError, nullOn, STREAM_NOT_FOUND, TOO_FEW_PEERS, unlessOvertaken } from './nats-errors.ts';
 
+export const SETTINGS_BUCKET = 'SETTINGS';
+const SETTINGS = { name: SETTINGS_BUCKET, ttlMs: 0, isInMemory: false };
 const CONSUMER_SECRET = 'v1.consumer-secret';
+const SECRET_BYTES = 12;
 
 export const JOB_STREAM = 'MOVE_JOBS';
 export const JOB_PREFIX = 'agora.private.v1.job';
@@ -57,16 +62,43 @@ const jobStream = {
   discard_new_per_subject: true,
 };
 
-export async function declareStreams(manager: JetStreamManager, jetstream: JetStreamClient): Promise<void> {
+/** A lone server accepts a change of replicas, and ignores it. */
+export function checkReplicas(nats: NatsConnection, replicas: number): void {
+  if (replicas === 1 || nats.info?.cluster) return;
+  throw new ConfigError(
+    `AGORA_STREAM_REPLICAS is ${replicas}, but this NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/cluster.md).`,
+  );
+}
+
+/**
+ * Without `wanted`, streams keep their replicas and a new one gets as many as MATCHES has. So a service that
+ * lacks the setting, such as a runner on a laptop, takes no copy away. Consumers follow their stream.
+ */
+export async function declareStreams(nats: NatsConnection, wanted: number | undefined): Promise<void> {
+  checkReplicas(nats, wanted ?? 1);
+  const { streams } = await nats.jetstreamManager();
+  const replicasOf = async (name: string): Promise<number | undefined> =>
+    (await nullOn(STREAM_NOT_FOUND, streams.info(name)))?.config.num_replicas;
+  const replicas = wanted ?? (await replicasOf(MATCH_LOG.stream)) ?? 1;
+  const declare = async (name: string, create: () => Promise<unknown>): Promise<void> => {
+    try {
+      const present = await replicasOf(name);
+      if (present === undefined) await create();
+      else if (wanted && present !== wanted) await streams.update(name, { num_replicas: wanted });
+    } catch (error) {
+      if (replicas === 1 || !TOO_FEW_PEERS.some((code) => isApiError(error, code))) throw error;
+      throw new Error(
+        `the cluster cannot keep ${replicas} replicas of ${name} (${messageOf(error)}). Start its other nodes, or lower AGORA_STREAM_REPLICAS.`,
+      );
+    }
+  };
   for (const config of [...LOGS.map(logStream), jobStream]) {
-    await manager.streams.info(config.name).catch((error: unknown) => {
-      if (!isApiError(error, STREAM_NOT_FOUND)) throw error;
-      return manager.streams.add(config);
-    });
+    await declare(config.name, () => streams.add({ ...config, num_replicas: replicas }));
   }
-  for (const { name, ttlMs, isInMemory } of BUCKETS) {
+  for (const { name, ttlMs, isInMemory } of [...BUCKETS, SETTINGS]) {
     const storage = isInMemory ? StorageType.Memory : StorageType.File;
-    await jetstream.views.kv(name, { ttl: ttlMs, history: 1, storage });
+    const options = { ttl: ttlMs, history: 1, storage, replicas };
+    await declare(`KV_${name}`, () => nats.jetstream().views.kv(name, options));
   }
 }
 
@@ -75,10 +107,18 @@ export async function declareStreams(manager: JetStreamManager, jetstream: JetSt
  * not protect a known name: an outsider can aim a push consumer of their own at its pull subject.
  */
 export async function settleConsumerSecret(jetstream: JetStreamClient): Promise<string> {
-  const settings = await jetstream.views.kv('SETTINGS', { history: 1 });
-  const made = randomBytes(12).toString('hex');
-  const isFirst = await nullOn(WRONG_LAST_SEQUENCE, settings.put(CONSUMER_SECRET, made, { previousSeq: 0 }));
-  const secret = isFirst ? made : (await settings.get(CONSUMER_SECRET))?.string();
+  // Bound like this, a bucket is read from its leader, and never from a replica that lags.
+  const settings = await jetstream.views.kv(SETTINGS_BUCKET, { bindOnly: true });
+  const read = async (): Promise<string | undefined> => (await settings.get(CONSUMER_SECRET))?.string();
+  const stored = await read();
+  if (stored) return stored;
+  const made = randomBytes(SECRET_BYTES).toString('hex');
+  const isFirst = await unlessOvertaken(() => settings.put(CONSUMER_SECRET, made, { previousSeq: 0 }));
+  const secret = isFirst ? made : await read();
   if (!secret) throw new Error(`The bucket SETTINGS has lost ${CONSUMER_SECRET}`);
   return secret;
+}
+
+export function isOurConsumer(name: string): boolean {
+  return new RegExp(`_[0-9a-f]{${SECRET_BYTES * 2}}$`).test(name);
 }

@@ -5,6 +5,7 @@ import type { Terminal } from './logs/terminal.ts';
 import { hasGateway, type Plan, planStack, type Wishes } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
 import { tryLock } from './process/lock.ts';
+import { finishRestore } from './restored.ts';
 import type { Settings } from './settings.ts';
 import { startStack } from './start.ts';
 import { clearState } from './state.ts';
@@ -27,6 +28,7 @@ export async function up(
   try {
     const leftovers = await clearLeftovers(home);
     if (leftovers > 0) terminal.say(`Stopped what an earlier run left behind (${leftovers} running)`);
+    finishRestore(home);
     if (hasGateway(plan)) await checkPublicPort(settings.host, settings.port);
     if (!stop.aborted) await supervise(plan, settings, terminal, stop);
   } finally {

@@ -14,7 +14,7 @@ export interface Access<Login extends string> {
   passwords: Record<Login, string>;
 }
 
-const accessFile = (folder: string): string => join(folder, 'access.json');
+export const accessFile = (folder: string): string => join(folder, 'access.json');
 
 export function readAccess(folder: string): Access<string> | null {
   return readJsonFile(accessFile(folder), accessSchema);

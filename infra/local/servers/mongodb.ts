@@ -57,7 +57,7 @@ export const mongodb: Server = {
     const host = `${LOOPBACK}:${port}`;
     const login = { username: 'agora', password: passwords.agora };
     return {
-      url: `mongodb://${login.username}:${login.password}@${host}/agora?authSource=admin&directConnection=true`,
+      url: mongodb.urlOf({ port, passwords }),
       program: {
         name: 'mongodb',
         label: 'mongodb',
@@ -90,6 +90,9 @@ export const mongodb: Server = {
       },
     };
   },
+
+  urlOf: ({ port, passwords }) =>
+    `mongodb://agora:${passwords.agora}@${LOOPBACK}:${port}/agora?authSource=admin&directConnection=true`,
 
   checkGiven: async (url) => (await import('./mongodb-replica-set.ts')).checkReplicaSet(url),
 

@@ -36,9 +36,14 @@ export const nats: Server = {
   }),
 
   async prepare(binary, folder, settings): Promise<PreparedServer> {
+    if (Number(settings.env.AGORA_STREAM_REPLICAS) > 1) {
+      throw new Error(
+        "AGORA_STREAM_REPLICAS is above 1, but Agora's own NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/cluster.md).",
+      );
+    }
     const { port, passwords } = await settleAccess(folder, ['agora', 'outside'], settings.port);
     return {
-      url: `nats://agora:${passwords.agora}@${LOOPBACK}:${port}`,
+      url: nats.urlOf({ port, passwords }),
       publicUrl: `nats://outside:${passwords.outside}@${LOOPBACK}:${port}`,
       program: {
         name: 'nats',
@@ -58,6 +63,8 @@ export const nats: Server = {
       },
     };
   },
+
+  urlOf: ({ port, passwords }) => `nats://agora:${passwords.agora}@${LOOPBACK}:${port}`,
 
   // Of someone else's NATS we know only the services' login, which is not for outsiders.
   addresses: (url, publicUrl) => ({ natsUrl: publicUrl ?? url?.replace(/[^/,]*@/g, '') ?? null }),

@@ -47,9 +47,9 @@ export const postgres: Server = {
       password: passwords.agora,
       env,
     });
-    const origin = `postgres://agora:${passwords.agora}@${LOOPBACK}:${port}`;
+    const url = postgres.urlOf({ port, passwords });
     return {
-      url: `${origin}/${DATABASE}`,
+      url,
       program: {
         name: 'postgres',
         label: 'postgres',
@@ -61,12 +61,14 @@ export const postgres: Server = {
         fd3: cluster.fd,
         // On SIGTERM it would wait for every client to leave.
         stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
-        probe: () => ensureDatabase(`${origin}/postgres`),
+        probe: () => ensureDatabase(new URL('/postgres', url).href),
         readyWithinMs: SERVER_READY_MS,
         parseLine,
       },
     };
   },
+
+  urlOf: ({ port, passwords }) => `postgres://agora:${passwords.agora}@${LOOPBACK}:${port}/${DATABASE}`,
 
   addresses: () => ({}),
 };

@@ -1,6 +1,7 @@
 import type { Program } from '../process/program.ts';
 import type { Settings } from '../settings.ts';
 import type { State } from '../state.ts';
+import type { Access } from './access.ts';
 
 export type ServerName = 'nats' | 'postgres' | 'mongodb';
 
@@ -26,6 +27,8 @@ export interface Server {
   requirement(folder: string): Requirement;
   /** Readies the folder, picks a port, and says how to run the server there. */
   prepare(binary: Binary, folder: string, settings: Settings): Promise<PreparedServer>;
+  /** The services' URL, while it runs with this port and these passwords. */
+  urlOf(access: Access<'agora'>): string;
   /** Rejects, with the reason, if the server that `urlVariable` names will not do. */
   checkGiven?(url: string): Promise<void>;
   /** What `agora status` tells of it. */
