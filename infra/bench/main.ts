@@ -4,16 +4,20 @@ import { Command } from 'commander';
 import { benchChat, CHAT_OPTIONS } from './chat.ts';
 import { rounded } from './figures.ts';
 import { benchGrading } from './grading.ts';
+import { benchHistory, HISTORY_OPTIONS } from './history.ts';
 import { benchMatches } from './matches.ts';
 import { benchRunners } from './runners.ts';
 import { benchSolver, SOLVER_OPTIONS } from './solver.ts';
 import { benchSquads } from './squads.ts';
 import { benchStartup } from './startup.ts';
 import type { Suite } from './suite.ts';
+import { benchViewers, VIEWERS_OPTIONS } from './viewers.ts';
 
 const SUITES: Record<string, Suite> = {
   matches: { run: benchMatches },
   runners: { run: benchRunners },
+  viewers: { run: benchViewers, options: VIEWERS_OPTIONS },
+  history: { run: benchHistory, options: HISTORY_OPTIONS },
   startup: { run: benchStartup },
   solver: { run: benchSolver, options: SOLVER_OPTIONS },
   grading: { run: benchGrading },

@@ -131,6 +131,12 @@ export class PrivateStack {
     return `nats://agora:${passwords?.agora}@${this.#settings.host}:${port}`;
   }
 
+  /** History's. */
+  get databaseUrl(): string {
+    const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'postgres')) ?? {};
+    return `postgres://agora:${passwords?.agora}@${this.#settings.host}:${port}/history`;
+  }
+
   status(): Status {
     return readStatus(this.#settings.home);
   }
