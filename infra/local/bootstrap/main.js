@@ -23,6 +23,11 @@ const COMMANDS = {
     await become('dist/infra/bench/main.js', args);
   },
 
+  async chaos(args) {
+    await bringUpToDate();
+    await become('dist/infra/chaos/main.js', args);
+  },
+
   async book(args) {
     await bringUpToDate();
     await become('dist/services/analyst/book/main.js', args);

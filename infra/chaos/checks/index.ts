@@ -1,0 +1,35 @@
+/** The verdict on a run: pure functions of what the clients were told and what the stores hold. */
+import { finalStatesStayFinal, noForfeitByUs, noSupersededOwnerWrote } from './authority.ts';
+import type { Check, Evidence } from './check.ts';
+import { allWorkEnds, everyKindOfWorkHappened, noProcessIsLeft, nothingSurprised } from './ending.ts';
+import { acknowledgedIsKeptOnce } from './kept.ts';
+import { copiesEqualTheLog, logsAreGaplessAndLegal, viewersSawTheLog } from './logs.ts';
+import { budgetsHeld, callsRepeatOnlyWithTheirRunner } from './money.ts';
+
+export const CHECKS = {
+  acknowledged: acknowledgedIsKeptOnce,
+  logs: logsAreGaplessAndLegal,
+  copies: copiesEqualTheLog,
+  viewers: viewersSawTheLog,
+  forfeits: noForfeitByUs,
+  owners: noSupersededOwnerWrote,
+  finality: finalStatesStayFinal,
+  budgets: budgetsHeld,
+  repeats: callsRepeatOnlyWithTheirRunner,
+  ending: allWorkEnds,
+  processes: noProcessIsLeft,
+  surprises: nothingSurprised,
+  coverage: everyKindOfWorkHappened,
+} satisfies Record<string, Check>;
+export type CheckName = keyof typeof CHECKS;
+
+export interface Violation {
+  check: CheckName;
+  breach: string;
+}
+
+export function violationsIn(evidence: Evidence): Violation[] {
+  return (Object.keys(CHECKS) as CheckName[]).flatMap((check) =>
+    [...new Set(CHECKS[check](evidence))].map((breach) => ({ check, breach })),
+  );
+}

@@ -1,0 +1,44 @@
+import { groupBy } from './checks/check.ts';
+import type { Verdict } from './run.ts';
+
+const MAX_LINES_OF_A_KIND = 5;
+
+export interface Tally {
+  faults: number;
+  matches: number;
+  missions: number;
+  'A2A tasks': number;
+  acknowledgements: number;
+  viewers: number;
+  'model calls': number;
+  'of them repeats': number;
+}
+
+export function tallyOf({ journal, stores }: Verdict): Tally {
+  return {
+    faults: journal.faults.length,
+    matches: stores.matches.length,
+    missions: stores.missions.length,
+    'A2A tasks': stores.a2aTasks.length,
+    acknowledgements: new Set(journal.acknowledged.map(({ kind, intent }) => kind + intent)).size,
+    viewers: journal.viewings.length,
+    'model calls': journal.calls.length,
+    'of them repeats': journal.calls.length - new Set(journal.calls.map(({ question }) => question)).size,
+  };
+}
+
+export function describeWork(tallies: Tally[], settledInMs: number): string {
+  const names = Object.keys(tallies[0] ?? {}) as (keyof Tally)[];
+  const sums = names.map((name) => `${tallies.reduce((sum, tally) => sum + tally[name], 0)} ${name}`);
+  return `${sums.join(', ')}; over within ${(settledInMs / 1000).toFixed(1)} s of the last fault`;
+}
+
+export function describeFindings({ violations, journal }: Verdict): string[] {
+  const remarks = [...new Set(journal.remarks)].map((breach) => ({ check: 'remark', breach }));
+  return [...groupBy([...violations, ...remarks], ({ check }) => check)].flatMap(([check, found]) => [
+    ...found.slice(0, MAX_LINES_OF_A_KIND).map(({ breach }) => `  ${check}: ${breach}`),
+    ...(found.length > MAX_LINES_OF_A_KIND
+      ? [`  ${check}: and ${found.length - MAX_LINES_OF_A_KIND} more`]
+      : []),
+  ]);
+}

@@ -1,0 +1,17 @@
+import type { Bus } from '#kit';
+import type { Journal } from '../journal.ts';
+import type { Random } from '../random.ts';
+import type { Gateways } from './gateways.ts';
+
+/** What a client of the stack works with. */
+export interface Scene {
+  gateways: Gateways;
+  /** Straight to NATS, for what no public route can do. */
+  bus: Bus;
+  journal: Journal;
+  random: Random;
+  /** Aborts after the last fault. Clients then begin nothing new, and stop taking their time. */
+  calm: AbortSignal;
+  /** Aborts when the run is given up. */
+  signal: AbortSignal;
+}
