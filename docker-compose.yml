@@ -53,6 +53,10 @@ services:
       AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
       AGORA_TRUST_PROXY: ${AGORA_TRUST_PROXY:-}
       AGORA_OPEN_REGISTRATION: ${AGORA_OPEN_REGISTRATION:-}
+      AGORA_RECEIVE_MS: ${AGORA_RECEIVE_MS:-}
+      AGORA_MAX_CONNECTIONS: ${AGORA_MAX_CONNECTIONS:-}
+      AGORA_MAX_OPEN_PER_CLIENT: ${AGORA_MAX_OPEN_PER_CLIENT:-}
+      AGORA_CLIENT_RATE: ${AGORA_CLIENT_RATE:-}
     ports:
       - 127.0.0.1:${AGORA_PORT:-8080}:8080
       - 127.0.0.1:${AGORA_DASHBOARD_PORT:-3000}:8080
@@ -62,6 +66,9 @@ services:
     command: [serve, game-engine]
     environment:
       <<: *environment
+      AGORA_MAX_MATCHES: ${AGORA_MAX_MATCHES:-}
+      AGORA_MAX_TOURNAMENTS: ${AGORA_MAX_TOURNAMENTS:-}
+      AGORA_STORE_MB: ${AGORA_STORE_MB:-}
       AGORA_ABANDON_AFTER_MS: ${AGORA_ABANDON_AFTER_MS:-}
 
   agent-runner:
@@ -117,6 +124,7 @@ services:
       <<: *environment
       # Direct, since the replica set knows its member as 127.0.0.1.
       MONGODB_URL: mongodb://mongodb:27017/agora?directConnection=true
+      AGORA_MAX_MISSIONS: ${AGORA_MAX_MISSIONS:-}
       AGORA_SQUAD_LEASE_MS: ${AGORA_SQUAD_LEASE_MS:-}
       AGORA_WORKER_LEASE_MS: ${AGORA_WORKER_LEASE_MS:-}
     depends_on:

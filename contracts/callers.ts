@@ -27,7 +27,7 @@ export const callerSchema = z.object({
 });
 export type Caller = z.infer<typeof callerSchema>;
 
-/** 401 for credentials that are wrong, revoked, or missing where a token is set. 429 past the key's rate. */
+/** 401 for credentials that are wrong, revoked, or missing where a token is set. 429 past the key's rate, or after too many wrong tokens. */
 export const IDENTIFY_CALLER = request(
   'gateway',
   'identify',
@@ -39,6 +39,10 @@ export const IDENTIFY_CALLER = request(
       .optional()
       .describe('The Cookie header, which counts when there is no token.'),
     isCounted: z.boolean().describe("Whether this counts against the key's rate. A mere re-check does not."),
+    address: z
+      .string()
+      .optional()
+      .describe('Where a token came from that the gateway has not seen in a header.'),
   }),
   callerSchema,
 );

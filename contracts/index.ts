@@ -12,6 +12,7 @@ export * from './http.ts';
 export * from './jobs.ts';
 export * from './keys.ts';
 export * from './leaderboard.ts';
+export * from './limits.ts';
 export * from './logs.ts';
 export * from './match.ts';
 export * from './match-events.ts';

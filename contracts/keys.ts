@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { scopeSchema } from './callers.ts';
 
 export const DEFAULT_RATE_PER_MINUTE = 120;
+/** What a key is charged for a call whose cost nothing else hints at. */
+export const ASSUMED_CALL_USD = 0.05;
 const MAX_RATE_PER_MINUTE = 100_000;
 const MAX_KEY_NAME_CHARS = 64;
 
@@ -11,6 +13,11 @@ const RATE_RULE = `must be a whole number of requests a minute, from 1 to ${MAX_
 const BUDGET_RULE = 'must be a number of dollars from 0 to 1000000';
 
 export const KEY_ID_PREFIX = 'key_';
+
+export function isKeyId(callerId: string | null): boolean {
+  return callerId?.startsWith(KEY_ID_PREFIX) ?? false;
+}
+
 export const keyIdSchema = z
   .string()
   .regex(/^key_[0-9a-f]{16}$/, 'a key\'s id is "key_" and 16 hex digits, as `agora key list` shows it');

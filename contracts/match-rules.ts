@@ -42,6 +42,7 @@ export function start(
   setup: MatchSetup,
   [configuration_a, configuration_b]: [Configuration, Configuration],
   time: string,
+  mayBeRated = true,
 ): MatchEvent {
   const state: MatchState = {
     ...setup,
@@ -52,7 +53,7 @@ export function start(
     faults: [],
     spend_a: NO_SPEND,
     spend_b: NO_SPEND,
-    rated: setup.kind_a !== 'human' && setup.kind_b !== 'human',
+    rated: mayBeRated && setup.kind_a !== 'human' && setup.kind_b !== 'human',
   };
   return {
     ...envelopeOf(state, time),

@@ -6,6 +6,9 @@ export const problemSchema = z.object({
   title: z.string(),
   status: z.int(),
   detail: z.string().describe('The cause, and the valid choices.'),
+  limit: z.string().optional().describe('The name of the limit that was reached.'),
+  setting: z.string().optional().describe('The variable that changes that limit.'),
+  retry_after_s: z.int().optional().describe('As in Retry-After.'),
 });
 export type Problem = z.infer<typeof problemSchema>;
 
@@ -14,11 +17,13 @@ const TITLES: Record<number, string> = {
   401: 'Unauthorized',
   403: 'Forbidden',
   404: 'Not Found',
+  408: 'Request Timeout',
   409: 'Conflict',
   413: 'Content Too Large',
   415: 'Unsupported Media Type',
   422: 'Unprocessable Content',
   429: 'Too Many Requests',
+  431: 'Request Header Fields Too Large',
   500: 'Internal Server Error',
   503: 'Service Unavailable',
 };

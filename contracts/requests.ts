@@ -40,7 +40,11 @@ export function request<Input, Output>(
 export const START_MATCH = request(
   'game-engine',
   'start',
-  z.object({ match_id: matchIdSchema, request: startRequestSchema }),
+  z.object({
+    match_id: matchIdSchema,
+    request: startRequestSchema,
+    for_key: z.boolean().optional().describe('A key could cancel what it dislikes, so its match is unrated.'),
+  }),
   startResponseSchema,
 );
 

@@ -10,6 +10,7 @@ export {
   passHeaders,
   passOf,
 } from './backend.ts';
+export { Backlog, recently } from './backlog.ts';
 export { Bucket } from './bucket.ts';
 export { Bus, BusDownError } from './bus.ts';
 export { Channel } from './channel.ts';
@@ -33,6 +34,7 @@ export { LogFollower, readLast } from './log-follower.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
 export { followMission } from './mission-feed.ts';
 export { fetchFile, stageFile } from './mission-files.ts';
+export { networkOf } from './network.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
 export {
   checkPublicUrl,
@@ -52,3 +54,4 @@ export {
   startService,
 } from './service.ts';
 export { SetAside } from './set-aside.ts';
+export { idsIn, storeUse, unacknowledgedIn } from './usage.ts';

@@ -25,6 +25,7 @@ import {
 import { Absences } from './absences.ts';
 import { applyAnswer } from './apply-answer.ts';
 import { cancelMatch } from './cancel-match.ts';
+import { Capacity, capacityConfigSchema } from './capacity.ts';
 import type { Engine } from './engine.ts';
 import { followUp } from './follow-up.ts';
 import { playMove } from './human-seat.ts';
@@ -33,6 +34,7 @@ import { followUpTournaments } from './tournaments/follow-up.ts';
 import { mayCall, startTournament, steerTournament } from './tournaments/requests.ts';
 
 const configSchema = serviceConfigSchema.extend({
+  ...capacityConfigSchema.shape,
   AGORA_ABANDON_AFTER_MS: wholeNumber(1000, 7 * 24 * 3_600_000).default(3_600_000),
 });
 
@@ -49,9 +51,14 @@ export const gameEngine: Service<z.infer<typeof configSchema>> = {
       tournaments: new EventLog(bus, TOURNAMENT_LOG),
       unusedCalls: new EventLog(bus, UNUSED_CALL_LOG),
       consumer: new LogConsumer(bus, MATCH_LOG, 'game-engine'),
+      capacity: new Capacity(bus, config),
       absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
     };
-    run(respond(bus, START_MATCH, signal, ({ match_id, request }) => startMatch(engine, match_id, request)));
+    run(
+      respond(bus, START_MATCH, signal, ({ match_id, request, for_key }) =>
+        startMatch(engine, match_id, request, for_key),
+      ),
+    );
     run(
       respond(bus, CANCEL_MATCH, signal, ({ match_id }) =>
         cancelMatch(engine, match_id, 'Cancelled on request.'),

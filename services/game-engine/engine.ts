@@ -9,6 +9,7 @@ import {
 } from '#contracts';
 import type { Bucket, Bus, EventLog, LogConsumer, Logger } from '#kit';
 import type { Absences } from './absences.ts';
+import type { Capacity } from './capacity.ts';
 
 export interface Engine {
   bus: Bus;
@@ -19,6 +20,7 @@ export interface Engine {
   unusedCalls: EventLog<UnusedCallEvent>;
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;
+  capacity: Capacity;
 }
 
 /**

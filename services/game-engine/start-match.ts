@@ -14,36 +14,44 @@ import { seatTokensOf } from './human-seat.ts';
 
 export type Contender = Seat & { configuration: Configuration };
 
+type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id'> & { mayBeRated?: boolean };
+
 export async function startMatch(
   engine: Engine,
   match_id: string,
   request: StartRequest,
+  isForKey = false,
 ): Promise<Result<StartResponse>> {
+  const begun = await beginIfAble(engine, match_id, request, isForKey);
+  // A repeated request gets its first answer, even though an agent has left or a limit has been reached since.
+  if (!begun.ok && !(await engine.matches.last(match_id))) return begun;
+  return accept({ game_id: match_id, seat_tokens: seatTokensOf(engine, match_id, request) });
+}
+
+async function beginIfAble(
+  engine: Engine,
+  match_id: string,
+  request: StartRequest,
+  isForKey: boolean,
+): Promise<Result<null>> {
   const announcements = await engine.roster.values();
   const [a, b] = [findPlayable(request.agent_a, announcements), findPlayable(request.agent_b, announcements)];
-  if (a.ok && b.ok) {
-    const timed = (agent: Contender): Contender => ({
-      ...agent,
-      timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
-    });
-    await beginMatch(
-      engine,
-      { match_id, opening: request.opening ?? [], tournament_id: null },
-      timed(a.value),
-      timed(b.value),
-    );
-  } else if (!(await engine.matches.last(match_id))) {
-    // Otherwise this is a repeated request, which gets its first answer even though an agent has left since.
-    if (!a.ok) return a;
-    if (!b.ok) return b;
-  }
-  return accept({ game_id: match_id, seat_tokens: seatTokensOf(engine, match_id, request) });
+  if (!a.ok) return a;
+  if (!b.ok) return b;
+  const timed = (agent: Contender): Contender => ({
+    ...agent,
+    timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
+  });
+  const terms = { match_id, opening: request.opening ?? [], tournament_id: null, mayBeRated: !isForKey };
+  return engine.capacity.admitMatch(isForKey, () =>
+    beginMatch(engine, terms, timed(a.value), timed(b.value)),
+  );
 }
 
 /** Appends `started`, unless the match has begun already. */
 export async function beginMatch(
   { matches, log }: Engine,
-  terms: Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id'>,
+  { mayBeRated, ...terms }: Terms,
   a: Contender,
   b: Contender,
 ): Promise<void> {
@@ -58,7 +66,7 @@ export async function beginMatch(
     timeout_a_ms: a.timeout_ms,
     timeout_b_ms: b.timeout_ms,
   };
-  const started = start(setup, [a.configuration, b.configuration], new Date().toISOString());
+  const started = start(setup, [a.configuration, b.configuration], new Date().toISOString(), mayBeRated);
   if (await matches.append(terms.match_id, started, 0)) {
     log.info({ match_id: terms.match_id, agent_a: a.id, agent_b: b.id }, 'Match started');
   }

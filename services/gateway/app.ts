@@ -12,6 +12,7 @@ import { Ledger } from './keys/ledger.ts';
 import { Rates } from './keys/rates.ts';
 import { KeyStore } from './keys/store.ts';
 import { sweepKeys } from './keys/sweep.ts';
+import { receivingOptions } from './limits/receiving.ts';
 import { MatchReader } from './match-reader.ts';
 import { sendError } from './problems.ts';
 import { analysisRoutes } from './routes/analysis.ts';
@@ -35,8 +36,6 @@ import { streamRoutes } from './routes/streams.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { tournamentRoutes } from './routes/tournaments.ts';
 import { TournamentReader } from './tournament-reader.ts';
-
-const RECEIVE_REQUEST_WITHIN_MS = 30_000;
 
 export const gateway: Service<GatewayConfig> = {
   name: 'gateway',
@@ -67,7 +66,7 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     loggerInstance: log,
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: MAX_BODY_BYTES,
-    requestTimeout: RECEIVE_REQUEST_WITHIN_MS,
+    ...receivingOptions(gateway.config.AGORA_RECEIVE_MS),
     trustProxy: gateway.config.AGORA_TRUST_PROXY,
     frameworkErrors: sendError,
     return503OnClosing: false,

@@ -153,6 +153,19 @@ describe('missions', () => {
     expect(await key.account()).toEqual([2.05, 0]);
   });
 
+  test('many tiny ones on a model with no price cannot outrun the budget', async () => {
+    const key = await newKey({ budget_usd: 0.1 });
+    const tiny = { goal: 'Scout', maxBudgetUsd: 1e-12 };
+    const first = await key.ok('POST /api/missions', tiny);
+    await (await beginCall(first.missionId)).end(null);
+    expect(await key.ok(`GET /api/missions/${first.missionId}`)).toMatchObject({
+      status: 'paused',
+      pause: { reason: 'maxBudgetUsd' },
+    });
+    await key.ok('POST /api/missions', tiny);
+    expect(await key.refusal('POST /api/missions', tiny)).toMatch(/^403 .*\$0 left/);
+  });
+
   test("a commissioned one gets no shell, not even the operator's", async () => {
     const mission = missionOf('operator', { maxBudgetUsd: 50 });
     valueOrThrow(await ask(bus, START_MISSION_FOR, mission));
@@ -240,7 +253,14 @@ describe('matches', () => {
     expect(await broke.account()).toEqual([0, 0]);
   });
 
-  test('a key cannot rig a rated match by its opening or its clock', async () => {
+  test("a key's match is unrated, since it could have cancelled one that it disliked", async () => {
+    const { game_id } = await (await newKey()).ok('POST /api/game/start', against('random', 'greedy'));
+    const endOf = async (id: string) => (await second.watch(id)).at(-1)?.data;
+    expect(await endOf(game_id)).toMatchObject({ status: 'finished', rated: false });
+    expect(await endOf(await second.start('random', 'greedy'))).toMatchObject({ rated: true });
+  });
+
+  test('a key cannot rig a match of two agents by its opening or its clock', async () => {
     const key = await newKey();
     const start = 'POST /api/game/start';
     for (const rigging of [{ opening: [3, 0, 3, 0, 3, 0] }, { move_timeout_ms: 100 }]) {

@@ -33,6 +33,11 @@ export const gatewayConfigSchema = serviceConfigSchema
         'must be true, false, or a list of addresses and ranges such as 10.0.0.0/8',
       )
       .default(false),
+    AGORA_RECEIVE_MS: wholeNumber(100, 3_600_000).default(30_000),
+    AGORA_MAX_CONNECTIONS: wholeNumber(10, 1_000_000).default(20_000),
+    AGORA_MAX_OPEN_PER_CLIENT: wholeNumber(1, 1_000_000).default(1000),
+    /** Requests a minute. */
+    AGORA_CLIENT_RATE: wholeNumber(1, 1_000_000).default(1200),
     /** Whether strangers may get a key by themselves although there is a token. */
     AGORA_OPEN_REGISTRATION: flagSchema.default(false),
     /** Compose's word that the port, though open inside the container, is published to loopback alone. */

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { type Problem, problem, problemSchema, type Result } from '#contracts';
+import { overLimit, type Problem, problem, problemSchema, type Result } from '#contracts';
 import { refusalWhenBusDown } from '#kit';
 
 const MAX_REPORTED_ISSUES = 5;
@@ -32,7 +32,7 @@ export function sendError(error: FastifyError, request: FastifyRequest, reply: F
   if (!known) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
   const sent = known ?? problem(500, 'The gateway failed. Its log has the cause.');
   if (sent.status === 401) reply.header('www-authenticate', 'Bearer');
-  if (sent.status === 503 || sent.status === 429) reply.header('retry-after', '1');
+  if (sent.status === 503 || sent.status === 429) reply.header('retry-after', sent.retry_after_s ?? 1);
   void reply.code(sent.status).type('application/problem+json').send(JSON.stringify(sent));
 }
 
@@ -40,7 +40,7 @@ function problemOf(error: FastifyError, request: FastifyRequest): Problem | null
   if (error instanceof ProblemError) return error.problem;
   if (hasZodFastifySchemaValidationErrors(error)) return problem(400, describeIssues(error, request));
   if (error.statusCode === 413)
-    return problem(413, `The body is larger than ${request.routeOptions.bodyLimit} bytes.`);
+    return overLimit('body_size', `The body is larger than ${request.routeOptions.bodyLimit} bytes.`).problem;
   if (error.statusCode && error.statusCode < 500) return problem(error.statusCode, error.message);
   return refusalWhenBusDown(error)?.problem ?? null;
 }

@@ -7,6 +7,8 @@ export interface Denial {
   code: PlaygroundErrorCode;
   status: number;
   message: string;
+  /** For a refusal that will pass. */
+  retryAfterS?: number;
 }
 export type Answer<Value> = { ok: true; value: Value } | Denial;
 
@@ -26,16 +28,13 @@ export function grant<Value>(value: Value): Answer<Value> {
 }
 
 export function deny(code: PlaygroundErrorCode, message: string, status: number = STATUSES[code]): Denial {
-  return { ok: false, code, status, message };
+  return { ok: false, code, status, message, ...([429, 503].includes(status) && { retryAfterS: 1 }) };
 }
 
 /** Passes on what the gateway said of a caller. */
-export function denialOfProblem({ status, detail }: Problem): Denial {
-  return deny(
-    status >= 500 ? 'UNAVAILABLE' : status === 429 ? 'RATE_LIMITED' : 'AUTH_FAILED',
-    detail,
-    status,
-  );
+export function denialOfProblem({ status, detail, retry_after_s }: Problem): Denial {
+  const code = status >= 500 ? 'UNAVAILABLE' : status === 429 ? 'RATE_LIMITED' : 'AUTH_FAILED';
+  return { ...deny(code, detail, status), ...(retry_after_s && { retryAfterS: retry_after_s }) };
 }
 
 export function denialOfError(error: unknown, log: Logger): Denial {

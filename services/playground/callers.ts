@@ -7,6 +7,8 @@ export const NO_PASS = deny('AUTH_FAILED', 'The playground is reached through th
 export interface Credentials {
   token?: string | undefined;
   cookie?: string | undefined;
+  /** Given with a token's first use, to count it if it is wrong. */
+  address?: string | undefined;
 }
 
 /** A key that was given no name goes by its id, which is not for the rooms to see. */
@@ -16,7 +18,7 @@ export function publicNameOf({ id, name }: Caller): string | null {
 
 /** Asks the gateway who this is, and whether it may chat. */
 export async function identify(bus: Bus, given: Credentials, isCounted: boolean): Promise<Answer<Caller>> {
-  const credentials = given.token ? { token: given.token } : { cookie: given.cookie };
+  const credentials = given.token ? { token: given.token, address: given.address } : { cookie: given.cookie };
   const caller = await ask(bus, IDENTIFY_CALLER, { ...credentials, isCounted });
   if (!caller.ok && caller.problem.status === 400)
     return deny('AUTH_FAILED', 'That is too long for a token.');

@@ -18,7 +18,8 @@ export async function patiently<Value>(
   for (;;) {
     const result = await attempt();
     giveUpAt ??= Date.now() + forMs;
-    if (result.ok || result.problem.status !== 503 || Date.now() >= giveUpAt) return result;
+    const isAway = !result.ok && result.problem.status === 503 && !result.problem.limit;
+    if (!isAway || Date.now() >= giveUpAt) return result;
     await pause(RETRY_AFTER_MS, signal);
     if (signal.aborted) return result;
   }

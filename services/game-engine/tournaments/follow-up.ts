@@ -85,10 +85,10 @@ async function fillFreePlaces(
 ): Promise<Stored<TournamentEvent> | null> {
   let last = await engine.tournaments.last(id);
   if (!last) return null;
+  // With nobody on offer, it waits, and can still finish.
+  const entrants = (await engine.capacity.storeRefusal()) ? [] : last.event.data.entrants;
   const offered = new Set(
-    last.event.data.entrants
-      .filter((entrant) => isOffered(entrant, announcements))
-      .map((entrant) => entrant.id),
+    entrants.filter((entrant) => isOffered(entrant, announcements)).map((entrant) => entrant.id),
   );
   for (;;) {
     const match_id = randomUUID();

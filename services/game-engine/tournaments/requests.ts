@@ -19,7 +19,7 @@ import { open, type TournamentCommand } from './rules.ts';
 const MAX_RANDOM_SEED = 1_000_000;
 
 export async function startTournament(
-  { tournaments, roster, log }: Engine,
+  { tournaments, roster, log, capacity }: Engine,
   tournament_id: string,
   request: TournamentRequest,
 ): Promise<Result<TournamentCreated>> {
@@ -27,16 +27,12 @@ export async function startTournament(
   const plan = planTournament(request, await roster.values());
   if (!plan.ok) return plan;
   const seeded = { ...request, seed: request.seed ?? randomInt(MAX_RANDOM_SEED) };
-  if (
-    await tournaments.append(
-      tournament_id,
-      open(tournament_id, seeded, plan.value, new Date().toISOString()),
-      0,
-    )
-  ) {
-    log.info({ tournament_id, agents: request.agents }, 'Tournament started');
-  }
-  return accept({ tournament_id });
+  const begun = await capacity.admitTournament(async () => {
+    const started = open(tournament_id, seeded, plan.value, new Date().toISOString());
+    if (await tournaments.append(tournament_id, started, 0))
+      log.info({ tournament_id, agents: request.agents }, 'Tournament started');
+  });
+  return begun.ok ? accept({ tournament_id }) : begun;
 }
 
 export async function steerTournament(

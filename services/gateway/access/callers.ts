@@ -19,18 +19,23 @@ import {
   type StoredKey,
   scopeSchema,
 } from '#contracts';
-import { delegatorOf, respond } from '#kit';
+import { delegatorOf, networkOf, respond } from '#kit';
 import type { Gateway, Server } from '../gateway.ts';
 import { REVOKED } from '../keys/ledger.ts';
 import { mayPlayOn, startMatch } from '../keys/matches.ts';
 import { startMission } from '../keys/missions.ts';
-import { networkOf } from '../keys/rates.ts';
-import { hashOf } from '../keys/store.ts';
+import type { Rate } from '../keys/rates.ts';
+import { hashOf, looksLikeKey } from '../keys/store.ts';
 import { ProblemError } from '../problems.ts';
 import { admitKey, checkScope, UNKNOWN_KEY } from './key.ts';
 import { hasSession, isToken } from './operator.ts';
 
-const REGISTRATIONS = { limit: 5, windowMs: 3_600_000, rule: 'An address may register 5 times an hour.' };
+const REGISTRATIONS: Rate = {
+  name: 'registrations',
+  limit: 5,
+  windowMs: 3_600_000,
+  rule: 'An address may register 5 times an hour.',
+};
 
 export async function answerForCallers(server: Server, gateway: Gateway): Promise<void> {
   const serve = <Input, Output>(
@@ -53,7 +58,8 @@ export async function answerForCallers(server: Server, gateway: Gateway): Promis
     });
 
   await Promise.all([
-    serve(IDENTIFY_CALLER, async ({ token, cookie, isCounted }) => {
+    serve(IDENTIFY_CALLER, async ({ token, cookie, isCounted, address }) => {
+      if (token?.trim() && address !== undefined) noteGuess(gateway, token.trim(), address);
       if (token?.trim()) return identify(gateway, token.trim(), isCounted);
       return gateway.config.AGORA_TOKEN === undefined || hasSession(server, cookie)
         ? accept(keyless(OPERATOR_ID))
@@ -85,6 +91,12 @@ function needsNoKey({ config }: Gateway, callerId: string): boolean {
   return (
     callerId === OPERATOR_ID || (config.AGORA_TOKEN === undefined && !callerId.startsWith(KEY_ID_PREFIX))
   );
+}
+
+/** Throws once the address has guessed too often. Keys, and our own services' tokens, are no guesses. */
+function noteGuess({ bus, config, guesses }: Gateway, token: string, address: string): void {
+  if (config.AGORA_TOKEN === undefined || looksLikeKey(token) || delegatorOf(bus, token) !== null) return;
+  guesses.note(address, token, isToken(token, config.AGORA_TOKEN));
 }
 
 async function identify(gateway: Gateway, token: string, isCounted: boolean): Promise<Result<Caller>> {

@@ -2,6 +2,7 @@ import cookie from '@fastify/cookie';
 import type { FastifyRequest } from 'fastify';
 import { problem, type StoredKey } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
+import { Admission } from '../limits/admission.ts';
 import { ProblemError } from '../problems.ts';
 import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
 import { isOperator } from './operator.ts';
@@ -40,6 +41,7 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
   const token = config.AGORA_TOKEN;
   const exposure = { hasToken: token !== undefined, publicUrl: config.AGORA_PUBLIC_URL };
   await server.register(cookie, { secret: token });
+  const admission = new Admission(server, gateway);
   server.decorateRequest('worker', null);
   server.decorateRequest('key', null);
   server.addHook('onRequest', async (request, reply) => {
@@ -47,9 +49,12 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
     const foreign = whyForeign(request.headers, exposure);
     if (foreign) throw new ProblemError(problem(403, foreign));
     const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
-    if (token && bearer && !secret && !workerToken)
-      guesses.note(request.ip, bearer, isOperator(request, token));
-    if (request.is404 || request.routeOptions.config.open || isOperator(request, token)) return;
+    const byOperator = isOperator(request, token);
+    // Before admission, whose refusals would tell a wrong token from the right one.
+    if (token && bearer && !secret && !workerToken) guesses.note(request.ip, bearer, byOperator);
+    // With no token, anyone could be the operator by sending none.
+    await admission.admit(request, reply, byOperator || token === undefined);
+    if (request.is404 || request.routeOptions.config.open || byOperator) return;
     if (secret !== undefined) {
       request.key = await keyForRoute(gateway, request, secret);
       return;

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { problem } from '#contracts';
-import { networkOf } from '../keys/rates.ts';
+import { overLimit } from '#contracts';
+import { networkOf } from '#kit';
 import { hashOf } from '../keys/store.ts';
 import { ProblemError } from '../problems.ts';
 
@@ -14,11 +14,12 @@ export class Guesses {
 
   /** Past the limit the right token is refused too, or the answer would still tell it from a wrong one. */
   note(address: string | undefined, guess: string, isRight: boolean): void {
-    const network = networkOf(address ?? '');
+    const network = networkOf(address);
     const wrong = this.#wrong.get(network) ?? new Set();
     if (wrong.size >= MAX_WRONG_TOKENS) {
-      throw new ProblemError(problem(429, 'Too many wrong tokens came from this address. Wait a minute.'));
+      const detail = 'Too many wrong tokens came from this address. Wait a minute.';
+      throw new ProblemError(overLimit('wrong_tokens', detail, this.#wrong.getRemainingTTL(network)).problem);
     }
-    if (!isRight) this.#wrong.set(network, wrong.add(hashOf(guess)), { noUpdateTTL: true });
+    if (!isRight) this.#wrong.set(network, wrong.add(hashOf(guess.trim())), { noUpdateTTL: true });
   }
 }

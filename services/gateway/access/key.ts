@@ -29,7 +29,7 @@ export async function admitKey(
   if (key.revoked_at) return refuse(401, REVOKED.problem.detail);
   const limit = key.rate_per_minute;
   const rule = `This key may make ${limit} ${limit === 1 ? 'request' : 'requests'} a minute.`;
-  return isCounted ? rates.count(key.id, { limit, windowMs: 60_000, rule }) : accept(null);
+  return isCounted ? rates.count(key.id, { name: 'key_rate', limit, windowMs: 60_000, rule }) : accept(null);
 }
 
 export function checkScope(key: StoredKey, scope: Scope | null): Result<StoredKey> {

@@ -19,8 +19,9 @@ export interface Worker {
 export const HOW_TO_JOIN =
   'To get a worker\'s token, have the operator POST {"type": "specialist"} to /api/squad/agents, and send the answer\'s agentToken as "Authorization: Bearer <agentToken>". `agora mcp` does both for a stdio client.';
 
+/** As lenient as any service behind the gateway, so that no token reaches one uncounted. */
 export function bearerOf(request: FastifyRequest): string | undefined {
-  return /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  return /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
 }
 
 export function workerTokenOf(request: FastifyRequest): string | undefined {

@@ -1,5 +1,6 @@
 /** The rules of a key's budget, as pure functions. */
 import {
+  ASSUMED_CALL_USD,
   accept,
   DEFAULT_LIMITS,
   type Hold,
@@ -18,8 +19,6 @@ import { callCostOf } from '../estimate.ts';
 export const MAX_RUNNING = { match: 10, mission: 10 };
 /** What a match with a paid agent sets aside at a time. */
 export const MATCH_SHARE_USD = 1;
-/** For a call whose cost nothing else hints at. */
-const ASSUMED_CALL_USD = 0.05;
 
 export type Share = Pick<Hold, 'usd' | 'call_usd'>;
 
@@ -74,9 +73,11 @@ export function withinDefaults(limits: Partial<Limits>): Result<null> {
   return raised ? refuse(403, `A key may set ${raised} to at most ${DEFAULT_LIMITS[raised]}.`) : accept(null);
 }
 
+/** However little is asked, a mission makes one call. So it sets that much aside, as far as there is any. */
 export function missionShare(key: StoredKey, askedUsd: number | undefined): Result<Share> {
   const usd = askedUsd ?? Math.min(DEFAULT_LIMITS.maxBudgetUsd, leftUsd(key));
-  if (usd > 0 && usd <= leftUsd(key)) return accept({ usd });
+  const oneCallUsd = Math.min(ASSUMED_CALL_USD, leftUsd(key));
+  if (usd > 0 && usd <= leftUsd(key)) return accept({ usd: Math.max(usd, oneCallUsd) });
   return tooLittleLeft(key, askedUsd ? `a maxBudgetUsd of ${askedUsd}` : 'a mission');
 }
 

@@ -1,5 +1,5 @@
 /** A key's account. Money is set aside before work starts, and settled by looking the work up later. */
-import { accept, type Hold, type Result, refuse, type StoredKey } from '#contracts';
+import { accept, type Hold, overLimit, type Result, refuse, type StoredKey } from '#contracts';
 import type { Bus } from '#kit';
 import type { MatchReader } from '../match-reader.ts';
 import { charged, holdOf, MAX_RUNNING, type Share, withHold } from './budget.ts';
@@ -38,8 +38,9 @@ export class Ledger {
     if (!held.ok) return held;
     const started = await work.start(holdOf(held.value, work.id));
     if (!started.ok) {
-      // After a 5xx the work may yet begin, so its hold stays.
-      if (started.problem.status < 500) await this.#keys.change(key.id, (current) => giveBack(current, work));
+      // After a 5xx the work may yet begin, so its hold stays, unless a limit refused it.
+      const { status, limit } = started.problem;
+      if (status < 500 || limit) await this.#keys.change(key.id, (current) => giveBack(current, work));
       return started;
     }
     // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
@@ -95,7 +96,10 @@ async function setAside(key: StoredKey, work: Commission<unknown>): Promise<Resu
   if (hasBegun.value) return accept(key);
   if (key.holds.filter((hold) => hold.kind === kind).length >= MAX_RUNNING[kind]) {
     const plural = kind === 'match' ? 'matches' : 'missions';
-    return refuse(429, `A key may have ${MAX_RUNNING[kind]} ${plural} under way. Finish or cancel one.`);
+    return overLimit(
+      'key_work',
+      `A key may have ${MAX_RUNNING[kind]} ${plural} under way. Finish or cancel one.`,
+    );
   }
   const share = await work.shareOf(key);
   return share.ok ? accept(withHold(key, { kind, id, asked_at, ...share.value })) : share;

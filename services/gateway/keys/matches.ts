@@ -30,10 +30,10 @@ export async function startMatch(
 ): Promise<Result<StartResponse>> {
   const { bus, matches, ledger } = gateway;
   if (!key) return ask(bus, START_MATCH, { match_id, request });
-  if (couldRigRatings(request)) {
+  if (couldRigRecords(request)) {
     return refuse(
       403,
-      'A match of two agents is rated, so a key may not set its opening or move_timeout_ms. Leave them out, or give "human" a seat.',
+      'A match of two agents goes on their records, though unrated, so a key may not set its opening or move_timeout_ms. Leave them out, or give "human" a seat.',
     );
   }
   return ledger.commission(key, {
@@ -53,15 +53,15 @@ export async function startMatch(
       return b.ok ? matchShare(current, a.value, b.value) : b;
     },
     async start(hold): Promise<Result<StartResponse>> {
-      const started = await ask(bus, START_MATCH, { match_id, request });
+      const started = await ask(bus, START_MATCH, { match_id, request, for_key: true });
       if (started.ok && hold?.call_usd) watchSpending(gateway, key.id, match_id);
       return started;
     },
   });
 }
 
-/** A won opening, or a clock too short for one side, would let a key choose the winner. */
-function couldRigRatings({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
+/** A won opening, or a clock too short for one side, would let a key put losses and timeouts on an agent's record. */
+function couldRigRecords({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
   return ![agent_a, agent_b].includes(HUMAN.id) && (opening.length > 0 || move_timeout_ms !== undefined);
 }
 

@@ -1,9 +1,9 @@
-import ipaddr from 'ipaddr.js';
-import { accept, RATES_BUCKET, type Result, refuse } from '#contracts';
+import { accept, type LimitName, overLimit, RATES_BUCKET, type Result } from '#contracts';
 import { Bucket, type Bus } from '#kit';
 import { update } from './update.ts';
 
 export interface Rate {
+  name: LimitName;
   limit: number;
   windowMs: number;
   /** Begins the refusal. */
@@ -29,21 +29,15 @@ export class Rates {
     return counted;
   }
 
-  #count(name: string, { limit, windowMs, rule }: Rate): Promise<Result<unknown>> {
+  #count(name: string, { name: limitName, limit, windowMs, rule }: Rate): Promise<Result<unknown>> {
     return update(this.#bucket, name, (window) => {
       const now = Date.now();
       if (!window || window.ends_at <= now)
         return accept({ version: 1 as const, count: 1, ends_at: now + windowMs });
+      const waitMs = window.ends_at - now;
       return window.count < limit
         ? accept({ ...window, count: window.count + 1 })
-        : refuse(429, `${rule} Try again in ${Math.ceil((window.ends_at - now) / 1000)} s.`);
+        : overLimit(limitName, `${rule} Try again in ${Math.ceil(waitMs / 1000)} s.`, waitMs);
     });
   }
-}
-
-/** What counts as one address. A single IPv6 host commonly has a whole /64. */
-export function networkOf(address: string): string {
-  if (!ipaddr.isValid(address)) return address;
-  const parsed = ipaddr.process(address);
-  return 'parts' in parsed ? parsed.parts.slice(0, 4).join(':') : parsed.toString();
 }

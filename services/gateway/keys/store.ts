@@ -5,6 +5,7 @@ import {
   KEY_ID_PREFIX,
   KEYS_BUCKET,
   type KeyRequest,
+  overLimit,
   type Result,
   refuse,
   type StoredKey,
@@ -14,9 +15,8 @@ import { update } from './update.ts';
 
 /** Playground clients tell a personal key by its `pg_`. */
 const KEY_SHAPE = /^pg_[0-9a-f]{48}$/;
-/** Revoked ones count, since they are kept. */
-const MAX_KEYS = 10_000;
-export const MAX_SELF_REGISTERED_KEYS = 1000;
+/** Revoked ones count among all, since they are kept. */
+const MAX_KEYS = { all: 10_000, selfRegistered: 1000 };
 
 export function looksLikeKey(token: string): boolean {
   return KEY_SHAPE.test(token);
@@ -32,17 +32,23 @@ function idOf(hash: string): string {
 
 export class KeyStore {
   readonly #bucket: Bucket<StoredKey>;
+  readonly #max: typeof MAX_KEYS;
 
-  constructor(bus: Bus) {
+  constructor(bus: Bus, max: typeof MAX_KEYS = MAX_KEYS) {
+    this.#max = max;
     this.#bucket = new Bucket(bus, KEYS_BUCKET);
   }
 
   async mint(terms: KeyRequest, by: 'operator' | 'stranger'): Promise<Result<[StoredKey, string]>> {
     const keys = await this.all();
-    if (keys.length >= MAX_KEYS) return refuse(409, `Agora keeps at most ${MAX_KEYS} keys.`);
+    const { all, selfRegistered } = this.#max;
+    if (keys.length >= all) return overLimit('keys', `Agora keeps at most ${all} keys.`);
     const registered = keys.filter((key) => key.self_registered && !key.revoked_at);
-    if (by === 'stranger' && registered.length >= MAX_SELF_REGISTERED_KEYS) {
-      return refuse(403, `${MAX_SELF_REGISTERED_KEYS} agents have registered. Ask the operator for a key.`);
+    if (by === 'stranger' && registered.length >= selfRegistered) {
+      return overLimit(
+        'registered_keys',
+        `${selfRegistered} agents have registered. Ask the operator for a key.`,
+      );
     }
     const secret = `pg_${randomBytes(24).toString('hex')}`;
     const hash = hashOf(secret);

@@ -37,7 +37,10 @@ export interface SquadServices {
 
 export const bearer = (token: string): Headers => ({ authorization: `Bearer ${token}` });
 
-export async function startSquadServices(token?: string): Promise<SquadServices> {
+export async function startSquadServices(
+  token?: string,
+  coordinatorEnv: NodeJS.ProcessEnv = {},
+): Promise<SquadServices> {
   const [nats, MONGODB_URL, port] = await Promise.all([
     startNats(),
     createMongoDatabase(),
@@ -55,7 +58,7 @@ export async function startSquadServices(token?: string): Promise<SquadServices>
     return started;
   };
   let [coordinator] = await Promise.all([
-    start(squadCoordinator, { MONGODB_URL }),
+    start(squadCoordinator, { MONGODB_URL, ...coordinatorEnv }),
     start(gateway, { AGORA_PORT: String(port), AGORA_TOKEN: token }),
   ]);
   const url = `http://127.0.0.1:${port}`;
@@ -96,7 +99,7 @@ export async function startSquadServices(token?: string): Promise<SquadServices>
       try {
         await act();
       } finally {
-        coordinator = await start(squadCoordinator, { MONGODB_URL });
+        coordinator = await start(squadCoordinator, { MONGODB_URL, ...coordinatorEnv });
       }
     },
     async stop(): Promise<void> {

@@ -5,7 +5,11 @@ import { parseCommand } from '../commands.ts';
 
 export type Route = (request: FastifyRequest, reply: FastifyReply) => Promise<unknown>;
 
-export function sendDenial(reply: FastifyReply, { status, code, message }: Denial): FastifyReply {
+export function sendDenial(
+  reply: FastifyReply,
+  { status, code, message, retryAfterS }: Denial,
+): FastifyReply {
+  if (retryAfterS) reply.header('retry-after', retryAfterS);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   return reply.code(status).send({ success: false, error: message, code });
 }

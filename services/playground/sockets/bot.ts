@@ -12,22 +12,22 @@ import { speech } from '../room-events.ts';
 import { everyone, look, membersIn, roomCounts, roomView } from '../views.ts';
 import type { Room } from '../world/world.ts';
 import { CLOSE, type Connection } from './connection.ts';
-import { type Login, readLogin } from './login.ts';
+import { type Login, type Peer, readLogin } from './login.ts';
 
 export class Bot {
   readonly #playground: Playground;
   readonly #connection: Connection;
-  readonly #cookie: string | undefined;
+  readonly #peer: Peer;
   #room: Room;
   /** Set before the login is stored, so that one which fails halfway is undone too. */
   #entrance: { name: string; visit: Visit } | null = null;
   #member: OnlineMember | null = null;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(playground: Playground, connection: Connection, cookie: string | undefined) {
+  constructor(playground: Playground, connection: Connection, peer: Peer) {
     this.#playground = playground;
     this.#connection = connection;
-    this.#cookie = cookie;
+    this.#peer = peer;
     this.#room = playground.world.start;
   }
 
@@ -64,7 +64,7 @@ export class Bot {
   async #logIn(command: unknown): Promise<Denial | null> {
     clearTimeout(this.#timer);
     const playground = this.#playground;
-    const read = await readLogin(playground, command, this.#cookie);
+    const read = await readLogin(playground, command, this.#peer);
     if (!read.ok) return read;
     const login = read.value;
     const { caller, name, description = null } = login;

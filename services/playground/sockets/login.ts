@@ -17,6 +17,12 @@ const agentSchema = z.object({
   avatarUrl: z.string().max(2000).nullish().catch(null),
 });
 
+/** What the handshake told of a socket. */
+export interface Peer {
+  address: string;
+  cookie: string | undefined;
+}
+
 export interface Login extends z.infer<typeof agentSchema> {
   caller: Caller;
   credentials: Credentials;
@@ -26,12 +32,12 @@ export interface Login extends z.infer<typeof agentSchema> {
 export async function readLogin(
   playground: Playground,
   command: unknown,
-  cookie?: string,
+  { cookie, address }: Peer,
 ): Promise<Answer<Login>> {
   const auth = parseFields(authSchema, command);
   if (!auth.ok) return deny('AUTH_FAILED', auth.message);
   const credentials = { token: auth.value.token, cookie };
-  const identified = await identify(playground.bus, credentials, true);
+  const identified = await identify(playground.bus, { ...credentials, address }, true);
   if (!identified.ok) return identified;
   const caller = identified.value;
   await playground.ready();

@@ -1,7 +1,7 @@
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type ServerOptions, WebSocketServer } from 'ws';
-import { aborted, passOf, Tasks } from '#kit';
+import { aborted, networkOf, passOf, Tasks } from '#kit';
 import { type Answer, type Denial, denialOfError, deny, grant } from '../answer.ts';
 import { NO_PASS } from '../callers.ts';
 import type { Playground } from '../playground.ts';
@@ -39,14 +39,17 @@ export async function serveSockets(
     if (path !== '/bot' && path !== '/spectate') {
       return turnAway(stream, deny('INVALID_MESSAGE', 'The WebSockets are /bot and /spectate.', 404));
     }
-    const full = checkRoom(playground, addresses, address.value);
+    const full = checkRoom(playground, addresses, networkOf(address.value));
     if (full) return turnAway(stream, full);
     sockets.handleUpgrade(request, stream, head, (socket) => {
       const connection = new Connection(socket, limits, bus.log);
-      addresses.set(connection, address.value);
+      addresses.set(connection, networkOf(address.value));
       const served =
         path === '/bot'
-          ? new Bot(playground, connection, request.headers.cookie).serve()
+          ? new Bot(playground, connection, {
+              address: address.value,
+              cookie: request.headers.cookie,
+            }).serve()
           : serveSpectator(playground, connection);
       serving.add(served.finally(() => addresses.delete(connection)));
     });
@@ -72,7 +75,7 @@ function checkRoom(
   address: string,
 ): Denial | null {
   if (addresses.size >= limits.maxSockets)
-    return deny('UNAVAILABLE', 'The playground is full. Try again later.');
+    return deny('UNAVAILABLE', `The playground is full, with ${limits.maxSockets} sockets. Try again later.`);
   let strangers = 0;
   for (const [{ isStranger }, from] of addresses) if (isStranger && from === address) strangers++;
   if (strangers < limits.maxStrangersPerAddress) return null;
@@ -82,13 +85,14 @@ function checkRoom(
   );
 }
 
-function turnAway(stream: Duplex, { status, code, message }: Denial): void {
+function turnAway(stream: Duplex, { status, code, message, retryAfterS }: Denial): void {
   const body = JSON.stringify({ success: false, error: message, code });
   const head = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
     'Connection: close',
     'Content-Type: application/json; charset=utf-8',
     `Content-Length: ${Buffer.byteLength(body)}`,
+    ...(retryAfterS ? [`Retry-After: ${retryAfterS}`] : []),
   ];
   stream.on('error', () => {});
   stream.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => stream.destroy());

@@ -1,39 +1,48 @@
+import type { z } from 'zod';
 import {
   accept,
+  backlogFor,
   CREATE_MISSION,
+  DEFAULT_MISSION_ID,
+  isKeyId,
   type MissionCommand,
+  overLimit,
   READ_MISSION,
   type Result,
   STEER_MISSION,
   USER,
 } from '#contracts';
+import { Backlog } from '#kit';
 import type { Coordinator, Serve } from '../coordinator.ts';
 import { addAgent } from '../rules/agents.ts';
 import { amend, cancel, newMission, pause, resume } from '../rules/missions.ts';
 import { answer } from '../rules/questions.ts';
 import { refusalIfEnded } from '../rules/squad.ts';
 import { changeFiles } from '../store/files.ts';
-import { type Transaction, unknownMission } from '../store/missions.ts';
+import { type Missions, type Transaction, unknownMission } from '../store/missions.ts';
 import { missionSummary, missionView } from '../store/views.ts';
 
-export function serveMissions(serve: Serve, { db, missions }: Coordinator): void {
-  serve(CREATE_MISSION, async ({ files, ...given }) => {
-    const { missionId } = given;
-    // Missions share no counter. The random part keeps two of one millisecond apart.
-    const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
-    const created = await missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
-      const director = {
-        agentId: tx.squad.newId(),
-        role: 'director',
-        parentId: null,
-      } as const;
-      addAgent(tx.squad, director);
-      const stored = await changeFiles(tx, USER, files);
-      return stored.ok ? accept({ missionId, directorId: director.agentId }) : stored;
-    });
-    if (created) return created;
+const RETRY_AFTER_MS = 5000;
+
+export function serveMissions(serve: Serve, { config, db, missions }: Coordinator): void {
+  const backlog = new Backlog(() =>
+    db.missions.countDocuments({
+      status: { $in: ['running', 'paused'] },
+      missionId: { $ne: DEFAULT_MISSION_ID },
+    }),
+  );
+
+  serve(CREATE_MISSION, async (request) => {
+    const { missionId } = request;
+    const isForKey = isKeyId(request.owner);
+    const max = backlogFor(config.AGORA_MAX_MISSIONS, isForKey);
+    const admitted = await backlog.admit(max, () => create(missions, request));
+    if (admitted?.begun) return admitted.begun;
+    // A repeated request gets its first answer, even past the limit.
     const directorId = (await db.missions.findOne({ missionId }))?.directorId;
-    return directorId ? accept({ missionId, directorId }) : unknownMission(missionId);
+    if (directorId) return accept({ missionId, directorId });
+    const detail = `${max} missions are running or paused, which is the limit${isForKey ? ' for keys' : ''}.`;
+    return admitted ? unknownMission(missionId) : overLimit('missions', detail, RETRY_AFTER_MS);
   });
 
   serve(READ_MISSION, async ({ missionId }) => {
@@ -55,6 +64,21 @@ export function serveMissions(serve: Serve, { db, missions }: Coordinator): void
       return accept(squad.mission);
     });
     return steered.ok ? accept(missionSummary(steered.value)) : steered;
+  });
+}
+
+/** Null when the mission exists already. */
+function create(
+  missions: Missions,
+  { files, ...given }: z.infer<typeof CREATE_MISSION.input>,
+): Promise<Result<z.infer<typeof CREATE_MISSION.output>> | null> {
+  // Missions share no counter. The random part keeps two of one millisecond apart.
+  const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
+  return missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
+    const director = { agentId: tx.squad.newId(), role: 'director', parentId: null } as const;
+    addAgent(tx.squad, director);
+    const stored = await changeFiles(tx, USER, files);
+    return stored.ok ? accept({ missionId: given.missionId, directorId: director.agentId }) : stored;
   });
 }
 

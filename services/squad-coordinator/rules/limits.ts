@@ -1,5 +1,5 @@
 /** What stops a mission from spending more. */
-import type { Pause, Usage } from '#contracts';
+import { ASSUMED_CALL_USD, isKeyId, type Pause, type Usage } from '#contracts';
 import type { AgentRecord, MissionRecord } from './records.ts';
 
 /** Pauses a running mission. One that is already paused keeps its reason. */
@@ -17,13 +17,28 @@ export function unstall(mission: MissionRecord): void {
   mission.pause = null;
 }
 
-export function spendingLimitReached({ limits, spentUsd, tokensUsed }: MissionRecord): Pause | null {
+export function spendingLimitReached(mission: MissionRecord): Pause | null {
+  const { limits, spentUsd, tokensUsed, modelCalls } = mission;
   if (spentUsd >= limits.maxBudgetUsd) {
     return reached('maxBudgetUsd', `It has spent $${spentUsd.toFixed(4)} of its $${limits.maxBudgetUsd}`);
+  }
+  if (
+    isPricedByGuess(mission) &&
+    Math.round(modelCalls * ASSUMED_CALL_USD * 1e9) / 1e9 >= limits.maxBudgetUsd
+  ) {
+    return reached(
+      'maxBudgetUsd',
+      `At $${ASSUMED_CALL_USD} for each call, it has used up its $${limits.maxBudgetUsd}`,
+    );
   }
   return tokensUsed >= limits.maxTokens
     ? reached('maxTokens', `It has used ${tokensUsed} of its ${limits.maxTokens} tokens`)
     : null;
+}
+
+/** A key is charged a guess for a model with no price, so that guess must also stop its mission. */
+function isPricedByGuess({ owner, unpricedModels }: MissionRecord): boolean {
+  return isKeyId(owner) && unpricedModels.length > 0;
 }
 
 export function turnLimitReached({ limits, turnsUsed }: MissionRecord): Pause | null {
@@ -55,12 +70,14 @@ export function charge(mission: MissionRecord, agent: AgentRecord, usage: Usage)
   if (pause) pauseFor(mission, pause);
 }
 
-export function caveatsOf({ unpricedModels, lostCalls }: MissionRecord): string[] {
+export function caveatsOf(mission: MissionRecord): string[] {
+  const { unpricedModels, lostCalls } = mission;
+  const held = isPricedByGuess(mission)
+    ? `the budget counts $${ASSUMED_CALL_USD} for each`
+    : 'the token limit holds them and the budget does not';
   const calls = lostCalls === 1 ? '1 model call was' : `${lostCalls} model calls were`;
   return [
-    ...unpricedModels.map(
-      (model) => `Calls to ${model} have no price, so the token limit holds them and the budget does not.`,
-    ),
+    ...unpricedModels.map((model) => `Calls to ${model} have no price, so ${held}.`),
     ...(lostCalls > 0 ? [`${calls} cut off before the cost was known, and may have been billed.`] : []),
   ];
 }

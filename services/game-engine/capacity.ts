@@ -1,0 +1,102 @@
+/** Whether new work may begin. What runs already is never held up here. */
+import { z } from 'zod';
+import {
+  accept,
+  backlogFor,
+  isSettled,
+  MATCH_LOG,
+  overLimit,
+  type Refusal,
+  type Result,
+  TOURNAMENT_LOG,
+} from '#contracts';
+import { Backlog, type Bus, EventLog, idsIn, recently, storeUse, unacknowledgedIn, wholeNumber } from '#kit';
+
+const MIB = 1024 * 1024;
+/** The rest of the store is kept for the matches that run. */
+const NEARLY_FULL = 0.9;
+const MEASURE_STORE_EVERY_MS = 1000;
+const RETRY_BACKLOG_AFTER_MS = 5000;
+const RETRY_STORE_AFTER_MS = 60_000;
+
+export const capacityConfigSchema = z.object({
+  /** At most half of what the engine's consumer may leave unacknowledged. */
+  AGORA_MAX_MATCHES: wholeNumber(1, 50_000).default(10_000),
+  AGORA_MAX_TOURNAMENTS: wholeNumber(1, 500).default(100),
+  /** For a store that may not take all that NATS would give it, or a NATS that does not say. */
+  AGORA_STORE_MB: wholeNumber(1, 1e9).optional(),
+});
+type CapacityConfig = z.infer<typeof capacityConfigSchema>;
+
+export class Capacity {
+  /** The refusal of new work while the store is nearly full, and otherwise null. */
+  readonly storeRefusal: () => Promise<Refusal | null>;
+  readonly #config: CapacityConfig;
+  readonly #matches: Backlog;
+  readonly #tournaments: Backlog;
+
+  constructor(bus: Bus, config: CapacityConfig) {
+    this.#config = config;
+    // The log is the to-do list: each unfinished match has one event that is not acknowledged.
+    this.#matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
+    this.#tournaments = new Backlog(tournamentCounter(bus));
+    this.storeRefusal = recently(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
+  }
+
+  admitMatch(isForKey: boolean, begin: () => Promise<unknown>): Promise<Result<null>> {
+    const max = backlogFor(this.#config.AGORA_MAX_MATCHES, isForKey);
+    const detail = `${max} matches are unfinished, which is the limit${isForKey ? ' for keys' : ''}.`;
+    return this.#admit(this.#matches, max, begin, overLimit('matches', detail, RETRY_BACKLOG_AFTER_MS));
+  }
+
+  admitTournament(begin: () => Promise<unknown>): Promise<Result<null>> {
+    const max = this.#config.AGORA_MAX_TOURNAMENTS;
+    const detail = `${max} tournaments are running or paused, which is the limit.`;
+    return this.#admit(
+      this.#tournaments,
+      max,
+      begin,
+      overLimit('tournaments', detail, RETRY_BACKLOG_AFTER_MS),
+    );
+  }
+
+  async #admit(
+    backlog: Backlog,
+    max: number,
+    begin: () => Promise<unknown>,
+    full: Refusal,
+  ): Promise<Result<null>> {
+    return (await this.storeRefusal()) ?? ((await backlog.admit(max, begin)) ? accept(null) : full);
+  }
+}
+
+/** A tournament that has ended is read once. */
+function tournamentCounter(bus: Bus): () => Promise<number> {
+  const log = new EventLog(bus, TOURNAMENT_LOG);
+  let ended = new Set<string>();
+  const hasEnded = async (id: string): Promise<boolean> => {
+    if (ended.has(id)) return true;
+    // An event that cannot be read must not stop every start.
+    const last = await log.last(id).catch(() => undefined);
+    return last === null || (last !== undefined && isSettled(last.event.data));
+  };
+  return async () => {
+    const ids = await idsIn(bus, TOURNAMENT_LOG);
+    const endings = await Promise.all(ids.map(hasEnded));
+    ended = new Set(ids.filter((_id, place) => endings[place]));
+    return ids.length - ended.size;
+  };
+}
+
+function storeChecker(bus: Bus, { AGORA_STORE_MB }: CapacityConfig): () => Promise<Refusal | null> {
+  let wasFull = false;
+  return async () => {
+    const { usedBytes, sizeBytes } = await storeUse(bus);
+    const [used, size] = [usedBytes / MIB, Math.min(sizeBytes / MIB, AGORA_STORE_MB ?? Infinity)];
+    const isFull = used >= size * NEARLY_FULL;
+    const detail = `The NATS store holds ${Math.round(used)} of its ${Math.round(size)} MiB, and the rest is kept for running matches. Give it more room, or lower AGORA_RETENTION_DAYS.`;
+    if (isFull && !wasFull) bus.log.warn(`No match will begin. ${detail}`);
+    wasFull = isFull;
+    return isFull ? overLimit('store', detail, RETRY_STORE_AFTER_MS) : null;
+  };
+}

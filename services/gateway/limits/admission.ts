@@ -1,0 +1,90 @@
+/** Whether there is room for a request. It is decided once, before the body is read, and never again for a stream. */
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { overLimit, type Refusal } from '#contracts';
+import { networkOf } from '#kit';
+import { keySecretOf } from '../access/key.ts';
+import type { Gateway, Server } from '../gateway.ts';
+import { hashOf } from '../keys/store.ts';
+import { ProblemError } from '../problems.ts';
+import { Allowances } from './allowances.ts';
+import { Connections } from './connections.ts';
+import { refuseOnSocket } from './receiving.ts';
+
+/** How much of AGORA_MAX_CONNECTIONS may be in use for one more to be let in. The rest is the operator's way in. */
+const SHARES = { client: 0.8, operatorsStream: 0.9 };
+const HEALTH_CHECKS = ['/healthz', '/readyz'];
+const STREAMS = /^\/(api\/events|bot|spectate|a2a\/?|agents\/\*)$|\/stream$/;
+const KNOWN_KEYS = { max: 10_000, ttl: 60_000 };
+const RETRY_AFTER_MS = 5000;
+
+/** Someone other than the operator: a key, or else an address. */
+interface Client {
+  id: string;
+  perMinute: number;
+}
+
+export class Admission {
+  readonly #gateway: Gateway;
+  readonly #connections: Connections;
+  readonly #allowances = new Allowances();
+  readonly #knownKeys = new LRUCache<string, Client>(KNOWN_KEYS);
+  readonly #full = overLimit('connections', 'This gateway has too many connections open.', RETRY_AFTER_MS);
+
+  constructor(server: Server, gateway: Gateway) {
+    this.#gateway = gateway;
+    this.#connections = new Connections(gateway.config.AGORA_MAX_CONNECTIONS, (socket) =>
+      // One that has been answered before is merely kept alive, and waits for no answer.
+      socket.bytesWritten > 0 ? socket.destroy() : refuseOnSocket(socket, this.#full.problem),
+    );
+    server.server.on('connection', (socket) => this.#connections.add(socket));
+  }
+
+  /** Throws the refusal. */
+  async admit(request: FastifyRequest, reply: FastifyReply, isOperator: boolean): Promise<void> {
+    const route = request.routeOptions.url ?? '';
+    if (HEALTH_CHECKS.includes(route)) return this.#connections.touch(request.raw.socket);
+    if (!isOperator) return this.#admitClient(request, reply);
+    if (STREAMS.test(route) && this.#isFuller(SHARES.operatorsStream)) throw turnedAway(reply, this.#full);
+    this.#connections.hold(request.raw.socket, reply.raw, 'operator');
+  }
+
+  async #admitClient(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { config } = this.#gateway;
+    if (this.#isFuller(SHARES.client)) throw turnedAway(reply, this.#full);
+    const secret = keySecretOf(request);
+    const key = secret === undefined ? undefined : this.#knownKeys.get(hashOf(secret));
+    const { id, perMinute } = key ?? { id: networkOf(request.ip), perMinute: config.AGORA_CLIENT_RATE };
+    const who = key ? 'This key' : 'This address';
+    const open = this.#connections.openOf(id);
+    if (open >= config.AGORA_MAX_OPEN_PER_CLIENT) {
+      const detail = `${who} has ${open} requests, streams and sockets open, which is the limit.`;
+      throw turnedAway(reply, overLimit('client_open', detail, RETRY_AFTER_MS));
+    }
+    const waitMs = this.#allowances.take(id, perMinute, performance.now());
+    if (waitMs > 0) {
+      const detail = `${who} may make ${perMinute} requests a minute.`;
+      throw new ProblemError(overLimit('client_rate', detail, waitMs).problem);
+    }
+    this.#connections.hold(request.raw.socket, reply.raw, id);
+    if (secret !== undefined && !key) await this.#learn(secret);
+  }
+
+  /** A key is looked up at its address's expense, so that made-up ones cannot flood NATS. */
+  async #learn(secret: string): Promise<void> {
+    const { config, keys } = this.#gateway;
+    const key = await keys.bySecret(secret).catch(() => null);
+    if (!key || key.revoked_at) return;
+    const perMinute = config.AGORA_CLIENT_RATE + key.rate_per_minute;
+    this.#knownKeys.set(hashOf(secret), { id: key.id, perMinute });
+  }
+
+  #isFuller(share: number): boolean {
+    return this.#connections.open >= this.#gateway.config.AGORA_MAX_CONNECTIONS * share;
+  }
+}
+
+function turnedAway(reply: FastifyReply, { problem }: Refusal): ProblemError {
+  reply.header('connection', 'close');
+  return new ProblemError(problem);
+}

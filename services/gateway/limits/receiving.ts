@@ -1,0 +1,53 @@
+/** Limits on what has not yet become a request, and so has no reply to be refused with. */
+import type { ServerOptions, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { overLimit, type Problem, problem } from '#contracts';
+
+export const MAX_HEADER_BYTES = 16 * 1024;
+const LOOK_FOR_SLOW_SENDERS_EVERY_MS = 1000;
+
+interface ReceivingOptions {
+  http: ServerOptions;
+  requestTimeout: number;
+  clientErrorHandler(error: { code: string }, socket: Socket): void;
+}
+
+export function receivingOptions(withinMs: number): ReceivingOptions {
+  const refusalOf = (code: string): Problem => {
+    if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
+      return overLimit('receive_time', `The request did not arrive whole within ${withinMs} ms.`).problem;
+    if (code === 'HPE_HEADER_OVERFLOW')
+      return overLimit('header_size', `The URL and headers are larger than ${MAX_HEADER_BYTES} bytes.`)
+        .problem;
+    return problem(400, 'That is not a well-formed HTTP/1.1 request.');
+  };
+  return {
+    http: {
+      maxHeaderSize: MAX_HEADER_BYTES,
+      headersTimeout: withinMs,
+      requestTimeout: withinMs,
+      connectionsCheckingInterval: Math.min(withinMs, LOOK_FOR_SLOW_SENDERS_EVERY_MS),
+    },
+    requestTimeout: withinMs,
+    clientErrorHandler({ code }, socket): void {
+      // A browser opens connections ahead of need. One that has asked nothing is told nothing.
+      if (socket.bytesRead === 0) socket.destroy();
+      else refuseOnSocket(socket, refusalOf(code));
+    },
+  };
+}
+
+/** Answers and hangs up. Node, too, goes by `_httpMessage`, lest it write into the middle of another answer. */
+export function refuseOnSocket(socket: Socket & { _httpMessage?: ServerResponse }, refusal: Problem): void {
+  const body = JSON.stringify(refusal);
+  const head = [
+    `HTTP/1.1 ${refusal.status} ${refusal.title}`,
+    'Connection: close',
+    'Content-Type: application/problem+json',
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    ...(refusal.retry_after_s ? [`Retry-After: ${refusal.retry_after_s}`] : []),
+  ];
+  if (socket.writable && !socket._httpMessage?.headersSent)
+    socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroy();
+}
