@@ -1,23 +1,25 @@
+import { Pool } from 'undici';
 import { MATCH_LOG, type MatchEvent, type MatchSummary, RESULT_LOG, startResponseSchema } from '#contracts';
 import { Bus, childController, createLogger, EventLog } from '#kit';
-import { ApiClient } from '../cli/api/client.ts';
 import type { PrivateRunner, PrivateStack } from '../demo/private-stack.ts';
 import { CpuProfile } from './cpu-profile.ts';
 import { withStack } from './rig.ts';
 
+const CONNECTIONS = 16;
 const MAX_WAIT_FOR_RESULT_MS = 120_000;
 
 /** A stack for matches, with default settings, no analyst and as yet no runner. */
 export class Arena {
   readonly stack: PrivateStack;
-  readonly #api: ApiClient;
+  /** Not `fetch`, which would take a good part of the CPU that is being measured. */
+  readonly #gateway: Pool;
   readonly #bus: Bus;
   readonly #closing = childController();
   readonly #results = new Map<string, MatchSummary | ((match: MatchSummary) => void)>();
 
   private constructor(stack: PrivateStack) {
     this.stack = stack;
-    this.#api = new ApiClient(stack.url);
+    this.#gateway = new Pool(stack.url, { connections: CONNECTIONS });
     this.#bus = new Bus([stack.natsUrl], 'bench', createLogger('bench', 'error'));
   }
 
@@ -29,15 +31,21 @@ export class Arena {
         return await use(arena);
       } finally {
         arena.#closing.abort();
-        await arena.#bus.close();
+        await Promise.all([arena.#bus.close(), arena.#gateway.destroy()]);
       }
     });
   }
 
   /** Starts a match of an agent against itself, through the gateway. */
   async start(agent: string): Promise<string> {
-    const request = { agent_a: agent, agent_b: agent };
-    return (await this.#api.post('/api/game/start', request, startResponseSchema)).game_id;
+    const { statusCode, body } = await this.#gateway.request({
+      method: 'POST',
+      path: '/api/game/start',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ agent_a: agent, agent_b: agent }),
+    });
+    if (statusCode !== 200) throw new Error(`A match was not started: ${await body.text()}`);
+    return startResponseSchema.parse(await body.json()).game_id;
   }
 
   /** Gives the match once history has stored it. Throws unless it was played to its end. */
@@ -63,10 +71,12 @@ export class Arena {
   }
 
   profile(runners: readonly PrivateRunner[]): CpuProfile {
+    const { processes, supervisor_pid } = this.stack.status();
     return new CpuProfile([
-      ...this.stack.status().processes,
+      ...processes,
       ...runners.map(({ pid }) => ({ name: 'agent-runner', pid })),
-      { name: 'bench', pid: process.pid },
+      { name: 'agora up', pid: supervisor_pid ?? Number.NaN, isAlone: true },
+      { name: 'bench', pid: process.pid, isAlone: true },
     ]);
   }
 

@@ -5,12 +5,19 @@ import { rounded } from './figures.ts';
 
 const MS_PER_TICK = 10;
 
+interface Watched {
+  name: string;
+  pid: number;
+  /** Leaves out its descendants, which are watched under names of their own. */
+  isAlone?: boolean;
+}
+
 export class CpuProfile {
-  readonly #processes: readonly { name: string; pid: number }[];
+  readonly #processes: readonly Watched[];
   readonly #spentMs = new Map<string, number>();
 
   /** Processes of one name are added up, each with its descendants. */
-  constructor(processes: readonly { name: string; pid: number }[]) {
+  constructor(processes: readonly Watched[]) {
     this.#processes = existsSync('/proc/self/stat') ? processes : [];
   }
 
@@ -26,9 +33,8 @@ export class CpuProfile {
   }
 
   #add(sign: 1 | -1): void {
-    for (const { name, pid } of this.#processes) {
-      // The benchmark's own descendants are the stack.
-      const pids = pid === process.pid ? [pid] : familyOf(pid).map((member) => member.pid);
+    for (const { name, pid, isAlone } of this.#processes) {
+      const pids = isAlone ? [pid] : familyOf(pid).map((member) => member.pid);
       const ms = pids.reduce((sum, each) => sum + cpuMsOf(each), 0);
       this.#spentMs.set(name, (this.#spentMs.get(name) ?? 0) + sign * ms);
     }
