@@ -47,12 +47,17 @@ export function lastCell(moves: Moves): Cell | null {
   return column === undefined ? null : [heightOf(moves, column) - 1, column];
 }
 
+const EMPTY_BOARD: Board = Array.from({ length: ROWS }, () => ALL_COLUMNS.map(() => '.'));
+
 export function boardOf(moves: Moves): Board {
-  const board: Board = Array.from({ length: ROWS }, () => ALL_COLUMNS.map(() => '.'));
+  const board: Board = EMPTY_BOARD.map((row) => row.slice());
+  const heights = ALL_COLUMNS.map(() => 0);
   moves.forEach((column, ply) => {
-    const row = board.find((cells) => cells[column] === '.');
+    const height = heights[column] ?? ROWS;
+    const row = board[height];
     if (!row) throw new RangeError(`Column ${column} has no room at ply ${ply}`);
     row[column] = playerAt(ply);
+    heights[column] = height + 1;
   });
   return board;
 }
@@ -78,13 +83,18 @@ export function winningCells(moves: Moves): Cell[] | null {
   if (!last) return null;
   const board = boardOf(moves);
   const player = playerAt(moves.length - 1);
-  const runFrom = ([row, column]: Cell, rowStep: number, columnStep: number): Cell[] => {
-    const next: Cell = [row + rowStep, column + columnStep];
-    return board[next[0]]?.[next[1]] === player ? [next, ...runFrom(next, rowStep, columnStep)] : [];
+  const runBeside = (up: number, right: number): Cell[] => {
+    const run: Cell[] = [];
+    let [row, column] = [last[0] + up, last[1] + right];
+    for (; row >= 0 && column >= 0 && board[row]?.[column] === player; row += up, column += right)
+      run.push([row, column]);
+    return run;
   };
-  const others = DIRECTIONS.map(([up, right]) => [...runFrom(last, up, right), ...runFrom(last, -up, -right)])
-    .filter((line) => line.length >= 3)
-    .flat();
+  const others: Cell[] = [];
+  for (const [up, right] of DIRECTIONS) {
+    const [ahead, behind] = [runBeside(up, right), runBeside(-up, -right)];
+    if (ahead.length + behind.length >= 3) others.push(...ahead, ...behind);
+  }
   return others.length === 0 ? null : [last, ...others].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
 }
 

@@ -40,9 +40,13 @@ export function isCall(event: MatchEvent): event is CallEvent {
   return event.type === 'agora.match.moved' || event.type === 'agora.match.rejected';
 }
 
+const STATE_FIELDS = matchStateSchema.keyof().options;
+
 /** The state of a match just after an event, without the event's own fields. */
-export function stateAfter(event: MatchEvent): MatchState {
-  return matchStateSchema.parse(event.data);
+export function stateAfter({ data }: MatchEvent): MatchState {
+  const state: Partial<Record<keyof MatchState, unknown>> = {};
+  for (const field of STATE_FIELDS) state[field] = data[field];
+  return state as MatchState;
 }
 
 export const unusedCallEventSchema = cloudEventSchema(

@@ -1,9 +1,27 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
+import { clearTimeout, setTimeout } from 'node:timers';
+
+/** Shared, since a reason with a stack trace of its own costs more than all the rest of an abort. */
+const ABORTED = new DOMException('This operation was aborted', 'AbortError');
+
+class Controller extends AbortController {
+  override abort(reason: unknown = ABORTED): void {
+    super.abort(reason);
+  }
+}
 
 /** Waits, and returns early when the signal aborts. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  await setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => {});
+  if (signal?.aborted) return;
+  await new Promise<void>((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
+      resolve();
+    };
+    const timer = setTimeout(end, Math.max(0, ms));
+    signal?.addEventListener('abort', end);
+  });
 }
 
 /** Calls back once the signal aborts, at once if it has. The returned function withdraws the callback. */
@@ -22,7 +40,7 @@ export function aborted(signal: AbortSignal): Promise<void> {
  * them. (AbortSignal.any leaks on long-lived parents under Node 20.)
  */
 export function childController(...parents: AbortSignal[]): AbortController {
-  const controller = new AbortController();
+  const controller = new Controller();
   setMaxListeners(0, controller.signal);
   for (const parent of parents) {
     onAbort(
@@ -43,9 +61,11 @@ export class Tasks {
   }
 
   add(task: Promise<unknown>): void {
-    const tracked: Promise<void> = task
-      .then(() => {}, this.#onError)
-      .finally(() => this.#running.delete(tracked));
+    const forget = (): void => void this.#running.delete(tracked);
+    const tracked: Promise<void> = task.then(forget, (error: unknown) => {
+      forget();
+      this.#onError(error);
+    });
     this.#running.add(tracked);
   }
 

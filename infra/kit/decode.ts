@@ -7,6 +7,14 @@ export interface Unread {
   error: string;
 }
 
+const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+
+/** The same schema, several times as fast on valid input. It is compiled at first use, so a start pays nothing. */
+export function compiled<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
+  return compiledSchemas.get(schema) as z.ZodType<Value>;
+}
+
 /** Parses a hint or an entry. One that is unreadable is reported and gives null, so it blocks nothing. */
 export function decode<Value>(
   schema: z.ZodType<Value>,
@@ -14,7 +22,7 @@ export function decode<Value>(
   log: Logger,
 ): Value | null {
   try {
-    return schema.parse(JSON.parse(message.string()));
+    return compiled(schema).parse(JSON.parse(message.string()));
   } catch (error) {
     log.error({ subject: message.subject }, `Passed over an unreadable message: ${causeOf(error)}`);
     return null;
@@ -26,7 +34,7 @@ export function readEvent<Event>(spec: LogSpec<Event>, text: string): { event: E
   let json: unknown;
   try {
     json = JSON.parse(text);
-    return { event: spec.schema.parse(json) };
+    return { event: compiled(spec.schema).parse(json) };
   } catch (error) {
     return {
       reason: isLaterRelease(spec, json, error) ? 'later_release' : 'unreadable',

@@ -2,7 +2,7 @@ import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
 import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
 import { onAbort } from './async.ts';
 import { type Bus, INBOX_PREFIX, type Link } from './bus.ts';
-import { causeOf } from './decode.ts';
+import { causeOf, compiled } from './decode.ts';
 import { JobTriage } from './job-triage.ts';
 import { nullOn, STORE_REFUSED } from './nats-errors.ts';
 import { JOB_PREFIX, JOB_STREAM } from './streams.ts';
@@ -35,6 +35,8 @@ export interface JobQueue {
   wait(): Promise<TakenJob | null>;
   /** The next job, or null at once. */
   poll(): Promise<TakenJob | null>;
+  /** Hands over jobs as they come, until there were `count` of them or a long poll is over. */
+  waitForMany(count: number, onJob: (taken: TakenJob) => void): Promise<void>;
 }
 
 /** Opens an agent's queue. It lives in the server's memory, so it is opened again on every link. */
@@ -54,45 +56,74 @@ export async function openJobQueue(
     inactive_threshold: nanos(FORGET_IDLE_QUEUE_AFTER_MS),
   });
   const triage = new JobTriage(bus);
-  const take = async (request: object): Promise<TakenJob | null> => {
-    const message = await pull(link, name, request, signal);
-    if (!message) return null;
-    try {
-      return leased(moveJobSchema.parse(message.json()), message, link, triage);
-    } catch (error) {
-      // One that could not be kept comes again when its lease is over.
-      if (await triage.setAside(message, 'unreadable', causeOf(error))) message.respond('+ACK');
-      return null;
-    }
+  const take = async (request: PullRequest, onJob: (taken: TakenJob) => void): Promise<void> => {
+    const settingAside: Promise<unknown>[] = [];
+    await pull(link, name, request, signal, (message) => {
+      let job: MoveJob;
+      try {
+        job = compiled(moveJobSchema).parse(message.json());
+      } catch (error) {
+        // One that could not be kept comes again when its lease is over.
+        const kept = triage.setAside(message, 'unreadable', causeOf(error));
+        return void settingAside.push(
+          kept.then((isKept) => isKept && message.respond('+ACK')).catch(() => {}),
+        );
+      }
+      onJob(leased(job, message, link, triage));
+    });
+    await Promise.all(settingAside);
   };
+  const takeOne = async (request: PullRequest): Promise<TakenJob | null> => {
+    const taken: TakenJob[] = [];
+    await take(request, (job) => taken.push(job));
+    return taken[0] ?? null;
+  };
+  const expires = nanos(LONG_POLL_MS);
   return {
-    wait: () => take({ batch: 1, expires: nanos(LONG_POLL_MS) }),
-    poll: () => take({ batch: 1, no_wait: true }),
+    wait: () => takeOne({ batch: 1, expires }),
+    poll: () => takeOne({ batch: 1, no_wait: true }),
+    waitForMany: (batch, onJob) => take({ batch, expires }, onJob),
   };
 }
 
-// The client's own `next()` can be neither withdrawn nor told not to wait.
-function pull({ nats }: Link, queue: string, request: object, signal: AbortSignal): Promise<Msg | null> {
+type PullRequest = { batch: number } & ({ expires: number } | { no_wait: true });
+
+// The client's own `next()` and `fetch()` can be neither withdrawn nor told not to wait.
+function pull(
+  { nats }: Link,
+  queue: string,
+  request: PullRequest,
+  signal: AbortSignal,
+  onMessage: (message: Msg) => void,
+): Promise<void> {
   return new Promise((resolve, reject) => {
+    if (signal.aborted) return resolve();
     const reply = createInbox(INBOX_PREFIX);
-    let withdraw = (): void => {};
+    let wanted = request.batch;
     const subscription = nats.subscribe(reply, {
-      max: 1,
-      timeout: LONG_POLL_MS + POLL_GRACE_MS,
       callback: (error, message) => {
-        withdraw();
+        if (error) return end(error);
         const status = message.headers?.code ?? 0;
-        if (error) reject(error);
-        else if (status === 0) resolve(message);
-        else if (status === 404 || status === 408) resolve(null);
-        else reject(new Error(`the queue answered ${status} ${message.headers?.description}`));
+        if (status === 404 || status === 408) return end();
+        if (status !== 0)
+          return end(new Error(`the queue answered ${status} ${message.headers?.description}`));
+        onMessage(message);
+        if (--wanted === 0) end();
       },
     });
     nats.publish(`$JS.API.CONSUMER.MSG.NEXT.${JOB_STREAM}.${queue}`, JSON.stringify(request), { reply });
-    withdraw = onAbort(signal, () => {
+    const overdue = setTimeout(
+      () => end(new Error('the queue did not answer')),
+      LONG_POLL_MS + POLL_GRACE_MS,
+    );
+    const withdraw = onAbort(signal, () => end());
+    function end(error?: Error): void {
+      clearTimeout(overdue);
+      withdraw();
       subscription.unsubscribe();
-      resolve(null);
-    });
+      if (error) reject(error);
+      else resolve();
+    }
   });
 }
 

@@ -24,6 +24,11 @@ export interface Delivery<Event> extends Stored<Event> {
   redeliverIn(ms: number): void;
 }
 
+interface RunOptions extends TriageOptions {
+  /** For a handler that costs much the same for one event as for many: the least time between batches that are not full. */
+  everyMs?: number;
+}
+
 /** A service's durable place in a log, shared by its replicas. Each event arrives at least once. */
 export class LogConsumer<Event> {
   readonly #bus: Bus;
@@ -56,7 +61,7 @@ export class LogConsumer<Event> {
     signal: AbortSignal,
     handler: Handler<Event>,
     maxBatch: number = MAX_BATCH,
-    options: TriageOptions = {},
+    { everyMs = 0, ...options }: RunOptions = {},
   ): Promise<void> {
     const { stream } = this.#spec;
     const triage = new Triage(this.#bus, this.#spec, this.#name, handler, options);
@@ -66,7 +71,7 @@ export class LogConsumer<Event> {
       const consumer = await jetstream.consumers.get(stream, consumerName(this.#name));
       const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
       onAbort(linked, () => messages.stop());
-      await inBatches(messages, maxBatch, (batch) => this.#handle(batch, triage, linked));
+      await inBatches(messages, { maxBatch, everyMs }, (batch) => this.#handle(batch, triage, linked));
     });
     await retrying;
   }
@@ -133,14 +138,18 @@ function deliveryOf<Event>(message: JsMsg, event: Event): Delivery<Event> {
 /** Gathers items while the last batch is handled, so a lone event waits for nothing and a flood is cheap. */
 async function inBatches<Item>(
   items: AsyncIterable<Item>,
-  maxBatch: number,
+  { maxBatch, everyMs }: { maxBatch: number; everyMs: number },
   handle: (batch: Item[]) => Promise<void>,
 ): Promise<void> {
   const waiting: Item[] = [];
   let draining: Promise<void> | null = null;
   const drain = async (): Promise<void> => {
     await new Promise(setImmediate);
-    while (waiting.length > 0) await handle(waiting.splice(0));
+    while (waiting.length > 0) {
+      const rest = everyMs > 0 && waiting.length < maxBatch ? pause(everyMs) : null;
+      await handle(waiting.splice(0));
+      await rest;
+    }
     draining = null;
   };
   try {

@@ -42,6 +42,9 @@ import { listTournaments, readTournament, recordTournaments } from './tournament
 /** How long a list waits for the events that were in the log when it was asked for. */
 const MAX_CATCH_UP_MS = 1000;
 
+/** A transaction for each move would cost more than the move, and its fsync would hold up the log's. */
+const WRITE_EVERY_MS = 50;
+
 const DATABASE_URL_RULE =
   'must look like postgres://user:password@host:5432/database (`agora up` sets it for you)';
 
@@ -66,8 +69,8 @@ export const history: Service<z.infer<typeof configSchema>> = {
       consumer: LogConsumer<Event>,
       write: (db: Database, batch: Delivery<Event>[]) => Promise<void>,
     ): void {
-      const triage = { isOutage: (error: unknown) => store.isOutage(error) };
-      run(consumer.run(signal, async (batch) => write(await store.open(), batch), undefined, triage));
+      const options = { everyMs: WRITE_EVERY_MS, isOutage: (error: unknown) => store.isOutage(error) };
+      run(consumer.run(signal, async (batch) => write(await store.open(), batch), undefined, options));
     }
 
     record(matches, (db, batch) => recordEvents(db, results, batch, log));

@@ -1,5 +1,5 @@
 /** Events may come twice, and in any order when there are two replicas. Each write here allows for both. */
-import { type Insertable, sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import {
   envelope,
   isCall,
@@ -11,7 +11,7 @@ import {
 } from '#contracts';
 import type { Delivery, EventLog, Logger } from '#kit';
 import { callOf } from './calls.ts';
-import type { Database, Tables } from './tables.ts';
+import type { Database } from './tables.ts';
 import { countMatches, IS_WHOLE } from './tallies/count-matches.ts';
 
 export async function recordEvents(
@@ -61,58 +61,43 @@ async function insertEvents(db: Database, batch: Delivery<MatchEvent>[]): Promis
   await sql`
     insert into match_events (match_id, index, seq, event, call)
     select * from unnest(
-      ${batch.map(({ event }) => event.data.match_id)}::uuid[],
-      ${batch.map(({ event }) => event.data.index)}::integer[],
-      ${batch.map(({ seq }) => seq)}::bigint[],
-      ${batch.map(({ event }) => JSON.stringify(event))}::text[],
-      ${batch.map(({ event }) => (isCall(event) ? JSON.stringify(callOf(event)) : null))}::json[]
+      ${column(batch, ({ event }) => event.data.match_id)}::uuid[],
+      ${column(batch, ({ event }) => event.data.index)}::integer[],
+      ${column(batch, ({ seq }) => seq)}::bigint[],
+      ${column(batch, ({ event }) => JSON.stringify(event))},
+      ${column(batch, ({ event }) => (isCall(event) ? JSON.stringify(callOf(event)) : null))}::json[]
     )
     on conflict do nothing
   `.execute(db);
 }
 
 async function upsertMatches(db: Database, events: MatchEvent[]): Promise<void> {
-  await db
-    .insertInto('matches')
-    .values(events.map(rowOf))
-    .onConflict((conflict) =>
-      conflict
-        .column('id')
-        .doUpdateSet(({ ref }) => ({
-          last_index: ref('excluded.last_index'),
-          status: ref('excluded.status'),
-          reason: ref('excluded.reason'),
-          winner_player: ref('excluded.winner_player'),
-          rated: ref('excluded.rated'),
-          summary: ref('excluded.summary'),
-        }))
-        .whereRef('matches.last_index', '<', 'excluded.last_index'),
+  const matches = events.map(summaryOf);
+  const field = (name: keyof MatchSummary): RawBuilder<unknown> => column(matches, (match) => match[name]);
+  await sql`
+    insert into matches (
+      id, agent_a, agent_b, config_a, config_b, tournament_id, started_at,
+      status, reason, winner_player, rated, last_index, summary
     )
-    .execute();
+    select * from unnest(
+      ${field('id')}::uuid[], ${field('agent_a')}, ${field('agent_b')}, ${field('config_a')}, ${field('config_b')},
+      ${field('tournament_id')}::uuid[], ${field('started_at')}::timestamptz[],
+      ${field('status')}, ${field('reason')}, ${field('winner_player')}, ${field('rated')}::boolean[],
+      ${column(events, ({ data }) => data.index)}::integer[], ${column(matches, (match) => JSON.stringify(match))}::json[]
+    )
+    on conflict (id) do update set
+      status = excluded.status, reason = excluded.reason, winner_player = excluded.winner_player,
+      rated = excluded.rated, last_index = excluded.last_index, summary = excluded.summary
+    where matches.last_index < excluded.last_index
+  `.execute(db);
 }
 
-function rowOf(event: MatchEvent): Insertable<Tables['matches']> {
-  const summary = summaryOf(event);
-  const { id, agent_a, agent_b, config_a, config_b, status, reason, winner_player, rated, started_at } =
-    summary;
-  const columns = {
-    id,
-    agent_a,
-    agent_b,
-    config_a,
-    config_b,
-    status,
-    reason,
-    winner_player,
-    rated,
-    started_at,
-  };
-  return {
-    ...columns,
-    tournament_id: summary.tournament_id,
-    last_index: event.data.index,
-    summary: JSON.stringify(summary),
-  };
+/**
+ * One column of many rows, as a text array. It travels as lines, which spares escaping every quote in JSON.
+ * So no value may hold a line break, as JSON, ids and numbers never do. An empty line is null.
+ */
+function column<Row>(rows: readonly Row[], valueIn: (row: Row) => unknown): RawBuilder<unknown> {
+  return sql`string_to_array(${rows.map(valueIn).join('\n')}, chr(10), '')`;
 }
 
 async function wholeMatches(db: Database, ids: string[]): Promise<MatchSummary[]> {

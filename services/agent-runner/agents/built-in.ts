@@ -29,16 +29,22 @@ function builtIn(id: string, version: number, player: Player, description: strin
   };
 }
 
-function playerOf(bot: Bot): Player {
+function playerOf(bot: Bot, { isInstant = false } = {}): Player {
   return {
+    isInstant,
     ask: async ({ moves }) => ({ reply: String(bot(moves, Math.random)) }),
     diagnose: async () => null,
   };
 }
 
 export const BOTS: readonly Agent[] = [
-  builtIn('random', 1, playerOf(randomBot), 'Drops a disc in any open column.'),
-  builtIn('greedy', 1, playerOf(greedyBot), 'Wins or blocks when it can, and otherwise plays at random.'),
+  builtIn('random', 1, playerOf(randomBot, { isInstant: true }), 'Drops a disc in any open column.'),
+  builtIn(
+    'greedy',
+    1,
+    playerOf(greedyBot, { isInstant: true }),
+    'Wins or blocks when it can, and otherwise plays at random.',
+  ),
   builtIn('minimax', 1, playerOf(minimaxBot), `Looks ${MINIMAX_DEPTH} moves ahead.`),
 ];
 

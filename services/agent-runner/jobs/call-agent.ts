@@ -12,6 +12,7 @@ import {
 } from '#contracts';
 import { childController } from '#kit';
 import type { Agent } from '../agents/agent.ts';
+import type { Question, Response } from '../players/player.ts';
 import { DEFAULT_TEMPLATE, promptFor } from '../prompt.ts';
 import { dropQuotations } from '../reply/quotations.ts';
 import { readReply } from '../reply/read-reply.ts';
@@ -20,6 +21,7 @@ import { costOfCall } from './cost.ts';
 
 /** A socket seldom outlives a sleep, and nothing says that it died. An answer that did arrive needs only this long. */
 const API_GRACE_AFTER_SLEEP_MS = 5000;
+const NO_CLOCK: Clock = { hasExpired: false, hasStalled: false, stop: () => {} };
 
 export interface Turn {
   moves: Moves;
@@ -43,21 +45,14 @@ export async function askForMove(
   const prompt = agent.template === null ? null : promptFor(agent.template, moves, faults);
   const { config_id } = await agent.identify();
   await agent.player.prepare?.();
-  const call = childController(signal);
   const startedAt = new Date();
   const began = performance.now();
-  const clock = startClock(
-    // A built-in bot is our own code, so any delay is ours.
-    agent.kind === 'builtin' ? Number.POSITIVE_INFINITY : timeoutMs,
-    () => call.abort(),
-    agent.kind === 'api' || agent.kind === 'a2a' ? API_GRACE_AFTER_SLEEP_MS : undefined,
-  );
-  const response = await agent.player
-    .ask({ prompt: prompt ?? '', moves, matchId, signal: call.signal })
-    .finally(() => {
-      clock.stop();
-      call.abort();
-    });
+  const question = { prompt: prompt ?? '', moves, matchId, signal };
+  // A built-in bot is our own code, so any delay is ours.
+  const { response, clock } =
+    agent.kind === 'builtin'
+      ? { response: await agent.player.ask(question), clock: NO_CLOCK }
+      : await askOnClock(agent, question, timeoutMs);
   const attempt: Attempt = {
     id: randomUUID(),
     config_id,
@@ -76,6 +71,22 @@ export async function askForMove(
   // The reader knows our own wording by heart.
   const isCustom = prompt !== null && agent.template !== DEFAULT_TEMPLATE;
   return { attempt, reading: readReply(isCustom ? dropQuotations(response.reply, prompt) : response.reply) };
+}
+
+async function askOnClock(
+  { kind, player }: Agent,
+  question: Question,
+  timeoutMs: number,
+): Promise<{ response: Response; clock: Clock }> {
+  const call = childController(question.signal);
+  const afterSleepMs = kind === 'api' || kind === 'a2a' ? API_GRACE_AFTER_SLEEP_MS : undefined;
+  const clock = startClock(timeoutMs, () => call.abort(), afterSleepMs);
+  try {
+    return { response: await player.ask({ ...question, signal: call.signal }), clock };
+  } finally {
+    clock.stop();
+    call.abort();
+  }
 }
 
 /** Null when the failure may be ours, so that the agent is asked again with nothing held against it. */

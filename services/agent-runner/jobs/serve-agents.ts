@@ -6,11 +6,14 @@ import { workOn } from './work-on-job.ts';
 
 /** Built-in bots cost only CPU, so each has slots of its own. */
 const BUILT_IN_SLOTS = 64;
+/** An instant bot's job spends its time on the wire and the disk, where many travel as cheaply as one. */
+const JOBS_PER_BATCH = 64;
+const BATCHES_AT_ONCE = 4;
 const NOTICE_RAISED_LIMIT_WITHIN_MS = 1000;
 
 /** Takes jobs for every agent in the catalog until the signal aborts, then waits for the calls under way. */
 export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<void> {
-  const tasks = new Tasks((error) => runner.log.error({ err: error }, 'A job failed'));
+  const tasks = jobTasks(runner);
   const serving = new Map<string, AbortController>();
   while (!signal.aborted) {
     const changed = childController(signal, runner.catalog.nextChange);
@@ -24,11 +27,29 @@ export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<
       if (serving.has(token)) continue;
       const controller = childController(signal);
       serving.set(token, controller);
-      tasks.add(serveAgent(runner, ref, tasks, controller.signal));
+      const serve = runner.catalog.use(ref)?.player.isInstant ? serveInBatches : serveAgent;
+      tasks.add(serve(runner, ref, tasks, controller.signal));
     }
     await aborted(changed.signal);
   }
   await tasks.settled();
+}
+
+function jobTasks({ log }: Runner): Tasks {
+  return new Tasks((error) => log.error({ err: error }, 'A job failed'));
+}
+
+function serveInBatches(runner: Runner, ref: AgentRef, tasks: Tasks, signal: AbortSignal): Promise<void> {
+  const batches = new Slots(BATCHES_AT_ONCE);
+  return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
+    const queue = await openJobQueue(runner.bus, link, ref, linked);
+    while (!linked.aborted && (await batches.take(linked))) {
+      const batch = jobTasks(runner);
+      await queue
+        .waitForMany(JOBS_PER_BATCH, (taken) => batch.add(workOn(runner, ref, taken, null)))
+        .finally(() => tasks.add(batch.settled().then(() => batches.release())));
+    }
+  });
 }
 
 function serveAgent(runner: Runner, ref: AgentRef, tasks: Tasks, signal: AbortSignal): Promise<void> {

@@ -25,6 +25,8 @@ export interface Response {
 
 /** Something that can be asked for a move. */
 export interface Player {
+  /** It answers within microseconds, so a runner may take its jobs by the dozen and still hear its other calls. */
+  isInstant?: boolean;
   /** Work of ours that must come before a call, and not on the agent's clock. */
   prepare?(): Promise<void>;
   /** Resolves for every failure of the agent or its provider, and after an abort. It rejects only for our own. */

@@ -18,10 +18,13 @@ import { resolveChoice } from './resolve.ts';
 import { speakAsOwnSide } from './sides.ts';
 import { dropThinking } from './thinking.ts';
 
+/** What the prompt asks for, and all that a bot says. */
+const BARE_COLUMN = /^[0-6]\n?$/;
 const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
 
 /** The column that a reply states as its choice, or why none can be taken from it. */
 export function readReply(reply: string): Reading {
+  if (BARE_COLUMN.test(reply)) return { column: Number(reply) };
   const spoken = dropThinking(plainText(reply));
   if (spoken === null) return refuse('cut_off');
   if (spoken.trim() === '') return refuse('empty');
