@@ -1,4 +1,5 @@
 /** What was done to the stack, and what its clients were told. Times are in ms since the epoch. */
+import type { SetAsideReason } from '#contracts';
 import type { Fault } from './schedule.ts';
 
 export type Inflicted = Fault & {
@@ -64,6 +65,16 @@ export interface Budget {
   underWay: number;
 }
 
+export interface Poison {
+  stream: string;
+  subject: string;
+  /** Null when NATS did not confirm it. It may be there all the same. */
+  seq: number | null;
+  reason: SetAsideReason;
+  /** The consumers that must each set it aside. */
+  reporters: string[];
+}
+
 export interface Journal {
   faults: Inflicted[];
   acknowledged: Fact[];
@@ -77,6 +88,7 @@ export interface Journal {
   cancels: string[];
   /** Mail sent under a lease that had passed to a later turn. */
   staleWrites: { content: string; isRefused: boolean }[];
+  poison: Poison[];
   /** Answers that no client could expect, and services that crashed by themselves. */
   surprises: string[];
   /** Worth reading, though no promise is broken: a 500, say. */
@@ -97,6 +109,7 @@ export function newJournal(): Journal {
     budgets: [],
     cancels: [],
     staleWrites: [],
+    poison: [],
     surprises: [],
     remarks: [],
     overdue: [],

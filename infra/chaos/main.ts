@@ -10,9 +10,6 @@ import { runChaos } from './run.ts';
 import { SABOTAGES } from './sabotage.ts';
 import { scheduleOf } from './schedule.ts';
 
-/** For a sabotage that needs no fault to show. */
-const TOKEN_FAULTS = [{ kind: 'restart' as const, part: 'analyst-1', atMs: 5000, forMs: 0 }];
-
 const options = chaosCommand().parse().opts<Options>();
 const seeds = options.seeds ?? [options.seed];
 const sabotage = options.sabotage ? SABOTAGES[options.sabotage] : undefined;
@@ -27,7 +24,7 @@ process.exit(passed.length === seeds.length ? 0 : 1);
 
 async function runSeed(seed: number): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), `agora-chaos-${seed}-`));
-  const faults = sabotage ? (sabotage.faults ?? TOKEN_FAULTS) : scheduleOf(seed, options.faults);
+  const faults = sabotage?.faults ?? scheduleOf(seed, options.faults);
   const say = (line: string): void => console.log(`  ${line}`);
   console.log(`Seed ${seed}`);
   try {

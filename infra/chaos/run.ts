@@ -7,6 +7,7 @@ import { CLI_ENTRY } from '../local/services.ts';
 import type { Evidence } from './checks/check.ts';
 import { openWork } from './checks/ending.ts';
 import { type Violation, violationsIn } from './checks/index.ts';
+import { poisonUnreported } from './checks/poison.ts';
 import { type Journal, newJournal } from './journal.ts';
 import { Random } from './random.ts';
 import { type Sabotage, sabotagedBuild } from './sabotage.ts';
@@ -111,7 +112,11 @@ async function settle(
       if (isLate) throw new Error(`The stores cannot be read: ${messageOf(error)}`);
     });
     if (!stores) continue;
-    open.push(...openWork(stores), ...(await stack.complaints()));
+    open.push(
+      ...openWork(stores),
+      ...poisonUnreported({ journal: told, stores }),
+      ...(await stack.complaints()),
+    );
     if (open.length > 0 && !isLate) continue;
     Object.assign(journal, told, { overdue: open });
     return { stores, settledInMs };

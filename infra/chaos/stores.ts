@@ -18,17 +18,19 @@ import {
   type ResultEvent,
   ROOM_LOG,
   type RoomEvent,
+  type SetAsideMessage,
   SQUAD_LOG,
   type SquadEvent,
   TOURNAMENT_LOG,
   type TournamentEvent,
   type TournamentState,
 } from '#contracts';
-import { ask, type Bus, EventLog } from '#kit';
+import { ask, type Bus, EventLog, SetAside } from '#kit';
 import { urlBeside } from '../../services/a2a-gateway/database.ts';
 import type { EventRow } from '../../services/a2a-gateway/tables.ts';
 import { collectionsOf } from '../../services/squad-coordinator/store/collections.ts';
 import type { ChaosStack } from './stack.ts';
+import { POISON_INDEX } from './workload/poison.ts';
 
 const CONNECT_WITHIN_MS = 2000;
 
@@ -73,6 +75,7 @@ export interface Stores {
   missions: StoredMission[];
   a2aTasks: StoredTask[];
   rooms: RoomEvent[];
+  setAside: SetAsideMessage[];
 }
 
 export class StoreReader {
@@ -87,18 +90,19 @@ export class StoreReader {
 
   /** Rejects while a server, or history, is away. */
   async read(): Promise<Stores> {
-    const [matches, tournaments, missions, a2aTasks, rooms] = await allOver([
+    const [matches, tournaments, missions, a2aTasks, rooms, setAside] = await allOver([
       this.#matches(),
       this.#tournaments(),
       this.#missions(),
       this.#a2aTasks(),
       this.#log(ROOM_LOG),
+      new SetAside(this.#bus).list(),
     ]);
-    return { matches, tournaments, missions, a2aTasks, rooms };
+    return { matches, tournaments, missions, a2aTasks, rooms, setAside };
   }
 
   async #matches(): Promise<StoredMatch[]> {
-    const events = await this.#log(MATCH_LOG);
+    const events = (await this.#log(MATCH_LOG)).filter(({ data }) => data.index < POISON_INDEX);
     const results = await this.#log(RESULT_LOG);
     const rows: MatchSummary[] = [];
     for (let cursor: string | undefined, isFirst = true; isFirst || cursor; isFirst = false) {
@@ -183,7 +187,8 @@ export class StoreReader {
 
   /** A log only grows, so each look reads on from the last. */
   async #log<Event>(spec: LogSpec<Event>): Promise<Event[]> {
-    const log = new EventLog(this.#bus, spec);
+    // A reader of a log that has no consumer reports its junk, and that must be the stack's doing.
+    const log = new EventLog(this.#bus, { ...spec, hasNoConsumer: false });
     const read = this.#logs.get(spec.stream) ?? { events: [], seq: 0 };
     this.#logs.set(spec.stream, read);
     for (let at = await log.nextReadable('*', read.seq); at; at = await log.nextReadable('*', at.seq)) {

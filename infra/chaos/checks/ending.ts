@@ -69,6 +69,7 @@ export const everyKindOfWorkHappened: Check = ({ journal, stores }) => {
     ],
     ['mission at its budget', stores.missions.some(({ events }) => events.some(isAtBudget))],
     ['write under a lease that had ended', staleWrites.length > 0],
+    ['poison', journal.poison.some(({ seq }) => seq !== null)],
     ['fault', faults.length > 0],
   ];
   const spans = stores.matches.map(({ log }) => log.map(({ time }) => Date.parse(time)));

@@ -5,6 +5,7 @@ import { allWorkEnds, everyKindOfWorkHappened, noProcessIsLeft, nothingSurprised
 import { acknowledgedIsKeptOnce } from './kept.ts';
 import { copiesEqualTheLog, logsAreGaplessAndLegal, viewersSawTheLog } from './logs.ts';
 import { budgetsHeld, callsRepeatOnlyWithTheirRunner } from './money.ts';
+import { poisonAloneIsSetAside } from './poison.ts';
 
 export const CHECKS = {
   acknowledged: acknowledgedIsKeptOnce,
@@ -16,6 +17,7 @@ export const CHECKS = {
   finality: finalStatesStayFinal,
   budgets: budgetsHeld,
   repeats: callsRepeatOnlyWithTheirRunner,
+  poison: poisonAloneIsSetAside,
   ending: allWorkEnds,
   processes: noProcessIsLeft,
   surprises: nothingSurprised,

@@ -7,6 +7,7 @@ import { PAID, SHELL_BOT } from './agents.ts';
 import { chat } from './chat.ts';
 import { Matches, startMarathon } from './matches.ts';
 import { Missions } from './missions.ts';
+import { poison } from './poison.ts';
 import type { Scene } from './scene.ts';
 import { runTournament } from './tournament.ts';
 
@@ -53,6 +54,7 @@ export class Workload {
       missions: again((scene) => this.missions.run(scene, 'resume')),
       'cancelled missions': again((scene) => this.missions.run(scene, 'cancel'), LONG_BREATHER_MS),
       'A2A tasks': again((scene, round) => playOverA2a(scene, round % 2 ? A2A_CANCEL_AT_PLY : undefined)),
+      poison,
       ...Object.fromEntries(BOTS.map((name) => [`chat of ${name}`, (scene: Scene) => chat(scene, name)])),
     };
   }

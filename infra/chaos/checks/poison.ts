@@ -1,0 +1,24 @@
+import { type Check, unless } from './check.ts';
+
+export const poisonUnreported: Check = ({ journal, stores }) =>
+  journal.poison.flatMap(({ stream, subject, seq, reporters }) =>
+    (seq === null ? [] : reporters).flatMap((reporter) =>
+      unless(
+        stores.setAside.some(
+          (each) => each.stream === stream && each.seq === seq && each.consumer === reporter,
+        ),
+        `${reporter} has not set aside the poison at ${seq} of ${stream} (${subject})`,
+      ),
+    ),
+  );
+
+/** That it blocked nothing is for the other checks to show. An outage must never be taken for poison. */
+export const poisonAloneIsSetAside: Check = (evidence) => [
+  ...poisonUnreported(evidence),
+  ...evidence.stores.setAside.flatMap(({ id, subject, reason, error }) =>
+    unless(
+      evidence.journal.poison.some((each) => each.subject === subject && each.reason === reason),
+      `${id} was no poison, and is set aside: ${error}`,
+    ),
+  ),
+];
