@@ -1,28 +1,18 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { LINES_BUCKET } from '#contracts';
-import { Bucket, type Bus, waitInLine } from '#kit';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { Bucket, waitInLine } from '#kit';
+import { setUpNats } from '#testing/bus';
 
-let nats: TestNats;
-let bus: Bus;
+const nats = setUpNats();
 
-beforeAll(async () => {
-  nats = await startNats();
-  bus = await connectBus(nats.serviceUrl);
-});
-afterAll(async () => {
-  await bus?.close();
-  await nats?.stop();
-});
-
-const lengthOf = async (name: string) => (await new Bucket(bus, LINES_BUCKET).entries(`${name}.`)).length;
+const lengthOf = async (name: string) =>
+  (await new Bucket(nats.bus, LINES_BUCKET).entries(`${name}.`)).length;
 
 function join(name: string, capacity: number) {
   const done = new AbortController();
   const line = { name, capacity: () => capacity };
   return {
-    turn: waitInLine(bus, line, { giveUp: done.signal, leave: done.signal }),
+    turn: waitInLine(nats.bus, line, { giveUp: done.signal, leave: done.signal }),
     leave: () => done.abort(),
   };
 }
@@ -46,7 +36,7 @@ test.concurrent('turns come in order, and never more than the capacity', async (
 });
 
 test.concurrent('the turn of a process that died passes on', async ({ expect }) => {
-  await new Bucket(bus, LINES_BUCKET).put('death.unrenewed', { version: 1, ticket: 0 });
+  await new Bucket(nats.bus, LINES_BUCKET).put('death.unrenewed', { version: 1, ticket: 0 });
   const next = join('death', 1);
   expect(await next.turn).toBe(true);
   expect(await lengthOf('death')).toBe(1);
@@ -56,10 +46,10 @@ test.concurrent('the turn of a process that died passes on', async ({ expect }) 
 test('a turn outlasts a restart of NATS, even one that lost its entry', async () => {
   const holder = join('restart', 1);
   await holder.turn;
-  const { link } = bus;
+  const { link } = nats.bus;
   await link.manager.streams.purge(`KV_${LINES_BUCKET.name}`);
   await nats.restart();
-  await expect.poll(() => bus.connected && bus.link !== link).toBe(true);
+  await expect.poll(() => nats.bus.connected && nats.bus.link !== link).toBe(true);
   const order: string[] = [];
   const next = join('restart', 1);
   const admitted = next.turn.then(() => order.push('admitted'));

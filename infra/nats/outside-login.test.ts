@@ -11,9 +11,8 @@ import {
   type SquadEvent,
   stateAfter,
 } from '#contracts';
-import { ask, type Bus, EventLog, issueJob, LogConsumer, respond } from '#kit';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { ask, EventLog, issueJob, LogConsumer, respond } from '#kit';
+import { setUpNats } from '#testing/bus';
 import { playOut, setupOf } from '../../contracts/testing/fixtures.ts';
 
 const [started, moved] = playOut([3], {
@@ -21,25 +20,24 @@ const [started, moved] = playOut([3], {
 }) as [MatchEvent, MatchEvent];
 const subject = `agora.v1.match.${started.subject}`;
 
-let server: TestNats;
-let bus: Bus;
+const nats = setUpNats();
 let log: EventLog<MatchEvent>;
 let outside: NatsConnection;
 
 beforeAll(async () => {
-  server = await startNats();
-  bus = await connectBus(server.serviceUrl);
-  log = new EventLog(bus, MATCH_LOG);
+  log = new EventLog(nats.bus, MATCH_LOG);
   await log.append(started.subject, started, 0);
-  await issueJob(bus, { id: 'ada', config_id: 'a' }, { state: stateAfter(started), seq: 1, receipt: '' });
-  const { host, username, password } = new URL(server.outsideUrl);
+  await issueJob(
+    nats.bus,
+    { id: 'ada', config_id: 'a' },
+    { state: stateAfter(started), seq: 1, receipt: '' },
+  );
+  const { host, username, password } = new URL(nats.outsideUrl);
   outside = await connect({ servers: host, user: username, pass: password });
 });
 
 afterAll(async () => {
   await outside?.close();
-  await bus?.close();
-  await server?.stop();
 });
 
 const request = (to: string, body: unknown = {}) => outside.request(to, JSON.stringify(body));
@@ -103,7 +101,7 @@ describe('the outside login cannot', () => {
       type: 'agora.squad.file_changed',
       data: { seq: 1, path: 'secret.md', size: 1 },
     };
-    expect(await new EventLog(bus, SQUAD_LOG).append(missionId, event, 0)).not.toBeNull();
+    expect(await new EventLog(nats.bus, SQUAD_LOG).append(missionId, event, 0)).not.toBeNull();
     const after = playOut([])[0]!;
     await log.append(after.subject, after, 0);
     await expect.poll(() => heard).toEqual([`agora.v1.match.${after.subject}`]);
@@ -121,11 +119,11 @@ describe('the outside login cannot', () => {
     const listening = new AbortController();
     onTestFinished(() => listening.abort());
     void log.listen(watched.subject, listening.signal, { onEvent: ({ event }) => seen.push(event.id) });
-    void respond(bus, LIST_MATCHES, listening.signal, async ({ limit }) => {
+    void respond(nats.bus, LIST_MATCHES, listening.signal, async ({ limit }) => {
       seen.push(limit);
       return accept({ matches: [], next_cursor: null });
     });
-    await bus.link.nats.flush();
+    await nats.bus.link.nats.flush();
 
     const { consumers } = await outside.jetstreamManager();
     const targets = [
@@ -143,7 +141,7 @@ describe('the outside login cannot', () => {
     }
     await log.append(watched.subject, watched, 0);
     await expect.poll(() => seen).toContain(watched.id);
-    await ask(bus, LIST_MATCHES, { limit: 7 });
+    await ask(nats.bus, LIST_MATCHES, { limit: 7 });
     expect(seen).toEqual([watched.id, 7]);
   });
 
@@ -184,7 +182,7 @@ describe('the outside login cannot', () => {
     const heard: number[] = [];
     const consuming = new AbortController();
     onTestFinished(() => consuming.abort());
-    void new LogConsumer(bus, MATCH_LOG, 'history').run(consuming.signal, async (batch) => {
+    void new LogConsumer(nats.bus, MATCH_LOG, 'history').run(consuming.signal, async (batch) => {
       for (const { seq, ack } of batch) {
         heard.push(seq);
         ack();
@@ -205,6 +203,6 @@ describe('the outside login cannot', () => {
     const seq = await log.append(next!.subject, next!, 0);
     await expect.poll(() => heard).toContain(seq);
     expect((await consumers.info('MATCHES', 'thief')).delivered.consumer_seq).toBe(0);
-    expect(JSON.stringify(await streams.info('MATCHES'))).not.toContain(bus.link.consumerName(''));
+    expect(JSON.stringify(await streams.info('MATCHES'))).not.toContain(nats.bus.link.consumerName(''));
   });
 });

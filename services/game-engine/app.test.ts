@@ -8,21 +8,17 @@ import {
   ROSTER_BUCKET,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import { ask, Bucket, type Bus, EventLog, openJobQueue, type RunningService, startService } from '#kit';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { ask, Bucket, EventLog, openJobQueue, type RunningService, startService } from '#kit';
+import { setUpNats } from '#testing/bus';
 import { attemptOf, CONFIG_ID, playOut, setupOf, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gameEngine } from './app.ts';
 
-let nats: TestNats;
-let bus: Bus;
+const nats = setUpNats();
 let log: EventLog<MatchEvent>;
 let engines: RunningService[] = [];
 
 beforeAll(async () => {
-  nats = await startNats();
-  bus = await connectBus(nats.serviceUrl);
-  log = new EventLog(bus, MATCH_LOG);
+  log = new EventLog(nats.bus, MATCH_LOG);
   const env = { NATS_URL: nats.serviceUrl, AGORA_LOG_LEVEL: 'silent', AGORA_ABANDON_AFTER_MS: '1000' };
   engines = await Promise.all([startService(gameEngine, env), startService(gameEngine, env)]);
   await vi.waitUntil(
@@ -32,8 +28,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await Promise.all([...engines.map((engine) => engine.stop()), bus?.close()]);
-  await nats?.stop();
+  await Promise.all(engines.map((engine) => engine.stop()));
 });
 
 /** Writes a match of one agent against itself straight to the log, and opens that agent's queue. */
@@ -43,7 +38,12 @@ async function begin(agent: string, answers: number[] = [], cut = Number.POSITIV
   for (const event of playOut(answers, { setup, time: new Date().toISOString() }).slice(0, cut)) {
     seq = (await log.append(setup.match_id, event, seq))!;
   }
-  const queue = await openJobQueue(bus, bus.link, { id: agent, config_id: CONFIG_ID }, bus.link.signal);
+  const queue = await openJobQueue(
+    nats.bus,
+    nats.bus.link,
+    { id: agent, config_id: CONFIG_ID },
+    nats.bus.link.signal,
+  );
   const nextJob = async () => {
     const taken = (await queue.wait())!;
     taken.finish();
@@ -54,7 +54,7 @@ async function begin(agent: string, answers: number[] = [], cut = Number.POSITIV
 }
 
 async function serve(agent: string) {
-  const roster = new Bucket(bus, ROSTER_BUCKET);
+  const roster = new Bucket(nats.bus, ROSTER_BUCKET);
   const retired = [{ id: agent, config_id: CONFIG_ID }];
   await roster.put(agent, {
     version: 1,
@@ -73,20 +73,20 @@ test('of two answers to one job, one is played and the other is recorded once, h
   const answers = [2, 4].map((column) => ({ job, attempt: attemptOf(), reading: { column } }));
   const send = () =>
     Promise.all(
-      answers.map(async (answer) => ((await ask(bus, ANSWER_MOVE, answer)) as { value: string }).value),
+      answers.map(async (answer) => ((await ask(nats.bus, ANSWER_MOVE, answer)) as { value: string }).value),
     );
 
   const verdicts = await send();
   expect(verdicts.toSorted()).toEqual(['appended', 'stale']);
   expect(await send()).toEqual(verdicts);
   expect((await lastEvent())?.data.moves).toEqual([answers[verdicts.indexOf('appended')]?.reading.column]);
-  expect((await bus.link.manager.streams.info(UNUSED_CALL_LOG.stream)).state.messages).toBe(1);
+  expect((await nats.bus.link.manager.streams.info(UNUSED_CALL_LOG.stream)).state.messages).toBe(1);
 });
 
 test("a provider's failure is retried after a backoff, with nothing held against the agent", async () => {
   const { nextJob, lastEvent } = await begin('throttled');
   const answer = async (reading: Reading) =>
-    ask(bus, ANSWER_MOVE, { job: await nextJob(), attempt: attemptOf(), reading });
+    ask(nats.bus, ANSWER_MOVE, { job: await nextJob(), attempt: attemptOf(), reading });
   await answer({ fault: { kind: 'provider_unavailable', message: '429.', retry_after_ms: 1500 } });
   const rejected = await lastEvent();
   await answer({ column: 3 });
@@ -103,7 +103,7 @@ test('a match whose engine died between the winning move and its end is ended', 
 });
 
 test('an unreadable event blocks nothing', async () => {
-  await bus.link.jetstream.publish(`${MATCH_LOG.prefix}.junk`, '{"not": "an event"');
+  await nats.bus.link.jetstream.publish(`${MATCH_LOG.prefix}.junk`, '{"not": "an event"');
   expect((await (await begin('unblocked')).nextJob()).state.agent_a).toBe('unblocked');
 });
 
@@ -120,7 +120,7 @@ test('a job that goes missing is issued again, but a match that no runner serves
       winner: null,
       detail: expect.stringContaining('No runner offers gone'),
     });
-  expect(await ask(bus, CANCEL_MATCH, { match_id: served.id })).toMatchObject({
+  expect(await ask(nats.bus, CANCEL_MATCH, { match_id: served.id })).toMatchObject({
     value: { data: { detail: 'Cancelled on request.' } },
   });
 });

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
-import getPort from 'get-port';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parseEnv } from '#kit';
 import { Arena } from '#testing/arena';
-import { startNats, type TestNats } from '#testing/servers';
+import { setUpNats } from '#testing/bus';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../infra/local/ports.ts';
 import { MAX_WRONG_TOKENS } from './access/guesses.ts';
 import { gateway } from './app.ts';
 import { gatewayConfigSchema } from './config.ts';
@@ -15,15 +15,11 @@ const TOKEN = 'a-long-secret';
 const BOTS = { agent_a: 'random', agent_b: 'random' };
 const ID = '00000000-0000-4000-8000-000000000000';
 
-let nats: TestNats;
-beforeAll(async () => {
-  nats = await startNats();
-});
-afterAll(() => nats?.stop());
+const nats = setUpNats();
 
 /** A gateway with no other service: a request that gets past the guard is answered 503. */
 async function startGateway(env: Record<string, string> = {}) {
-  const port = await getPort({ host: '127.0.0.1' });
+  const port = await pickPort();
   const running = await runForTest(gateway, { NATS_URL: nats.serviceUrl, AGORA_PORT: String(port), ...env });
   // Unlike fetch, this sends any Host.
   const statusWith = (headers: Record<string, string>) =>

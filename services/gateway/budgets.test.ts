@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import {
   BEGIN_CALL,
@@ -21,6 +20,7 @@ import { connectBus } from '#testing/bus';
 import { GATED_BOT_FILES, Gates } from '#testing/gated-bot';
 import { scratchFolder } from '#testing/run';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../infra/local/ports.ts';
 import { agentRunner } from '../agent-runner/app.ts';
 import { gameEngine } from '../game-engine/app.ts';
 import { gateway } from './app.ts';
@@ -49,7 +49,7 @@ beforeAll(async () => {
   for (const [name, text] of Object.entries({ ...GATED_BOT_FILES, 'agora.yaml': AGENTS })) {
     writeFileSync(join(folder, name), text);
   }
-  const port = await getPort({ host: '127.0.0.1' });
+  const port = await pickPort();
   const AGORA_SERVICES = 'gateway,game-engine,agent-runner';
   [bus] = await Promise.all([
     connectBus(services.nats.serviceUrl),
@@ -374,7 +374,7 @@ test('another gateway finishes a revocation, and stops a match, that a dead one 
     holds: [{ kind: 'match', id, usd: 0.5, asked_at: now, call_usd: { X: 0.5, O: 0 } }],
   });
 
-  const AGORA_PORT = String(await getPort({ host: '127.0.0.1' }));
+  const AGORA_PORT = String(await pickPort());
   await runForTest(gateway, { NATS_URL: services.nats.serviceUrl, AGORA_PORT, AGORA_TOKEN: TOKEN });
   for (const match of [game_id, id]) {
     expect((await second.watch(match)).at(-1)?.data).toMatchObject({ reason: 'cancelled' });

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import getPort from 'get-port';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import {
   IDENTIFY_CALLER,
   KEYS_BUCKET,
@@ -9,30 +8,21 @@ import {
   REGISTER_CALLER,
   type Result,
 } from '#contracts';
-import { ask, Bucket, type Bus, delegatedToken } from '#kit';
+import { ask, Bucket, delegatedToken } from '#kit';
 import { Arena } from '#testing/arena';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { setUpNats } from '#testing/bus';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../infra/local/ports.ts';
 import { gateway } from './app.ts';
 import { bearer } from './testing/squad-services.ts';
 
 const TOKEN = 'a-long-secret';
 const OPERATOR = { id: 'operator', isKey: false, name: null, scopes: ['chat', 'play', 'missions'] };
 
-let nats: TestNats;
-let bus: Bus;
-beforeAll(async () => {
-  nats = await startNats();
-  bus = await connectBus(nats.serviceUrl);
-});
-afterAll(async () => {
-  await bus?.close();
-  await nats?.stop();
-});
+const nats = setUpNats();
 
 async function startGateway(env = {}) {
-  const port = await getPort({ host: '127.0.0.1' });
+  const port = await pickPort();
   const running = await runForTest(gateway, { NATS_URL: nats.serviceUrl, AGORA_PORT: String(port), ...env });
   const url = `http://127.0.0.1:${port}`;
   const arena = new Arena(url, bearer(TOKEN));
@@ -46,9 +36,9 @@ async function startGateway(env = {}) {
 
 const outcome = <Value>(result: Result<Value>) => (result.ok ? result.value : result.problem.status);
 const identify = async (token?: string, more = {}) =>
-  outcome(await ask(bus, IDENTIFY_CALLER, { token, isCounted: true, ...more }));
+  outcome(await ask(nats.bus, IDENTIFY_CALLER, { token, isCounted: true, ...more }));
 const register = async (address: string, name = 'Ada') =>
-  outcome(await ask(bus, REGISTER_CALLER, { name, address }));
+  outcome(await ask(nats.bus, REGISTER_CALLER, { name, address }));
 
 test('with no token, each token is a caller of its own, and a key is held to its terms', async () => {
   const { arena, mint, revoke, running } = await startGateway();
@@ -56,7 +46,7 @@ test('with no token, each token is a caller of its own, and a key is held to its
   const anyone = (await identify('one')) as typeof OPERATOR;
   expect(anyone).toEqual({ ...OPERATOR, id: expect.stringMatching(/^token_/) });
   expect(await identify('one')).toEqual(anyone);
-  expect(await identify(delegatedToken(bus, anyone.id))).toEqual(anyone);
+  expect(await identify(delegatedToken(nats.bus, anyone.id))).toEqual(anyone);
   expect(await identify('two')).not.toEqual(anyone);
   expect(await identify('agw_worker')).toBe(401);
 
@@ -70,7 +60,7 @@ test('with no token, each token is a caller of its own, and a key is held to its
 
   await running.stop();
   await startGateway({ AGORA_TOKEN: TOKEN });
-  expect(await identify(delegatedToken(bus, anyone.id))).toBe(401);
+  expect(await identify(delegatedToken(nats.bus, anyone.id))).toBe(401);
 });
 
 test('with a token, it and its cookie are the operator, and strangers are nobody', async () => {
@@ -80,14 +70,14 @@ test('with a token, it and its cookie are the operator, and strangers are nobody
     .split(';')[0]!;
   expect(await identify(TOKEN)).toEqual(OPERATOR);
   expect(await identify(undefined, { cookie: `other=1; ${cookie}` })).toEqual(OPERATOR);
-  expect(await identify(delegatedToken(bus, 'operator'))).toEqual(OPERATOR);
+  expect(await identify(delegatedToken(nats.bus, 'operator'))).toEqual(OPERATOR);
   expect(await identify(undefined, { cookie: cookie.replace('=', '=9') })).toBe(401);
   for (const token of [
     undefined,
     '',
     'wrong',
     `pg_${'0'.repeat(48)}`,
-    `${delegatedToken(bus, 'operator')}x`,
+    `${delegatedToken(nats.bus, 'operator')}x`,
   ]) {
     expect(await identify(token), token).toBe(401);
   }
@@ -100,14 +90,16 @@ test('a key has safe defaults, is shown once and stored hashed, and ends with it
   const { key, ...listed } = await mint();
   expect(listed).toMatchObject({ scopes: ['chat', 'play'], budget_usd: 0, paid_agents: false });
   expect(await arena.json('/api/keys')).toContainEqual(listed);
-  const stored = JSON.stringify(await new Bucket(bus, KEYS_BUCKET).values());
+  const stored = JSON.stringify(await new Bucket(nats.bus, KEYS_BUCKET).values());
   expect(stored).toContain(listed.id);
   expect(stored).not.toContain(key.slice(3));
-  expect(await identify(delegatedToken(bus, listed.id))).toEqual(await identify(key));
+  expect(await identify(delegatedToken(nats.bus, listed.id))).toEqual(await identify(key));
 
   expect([(await revoke(listed.id)).status, (await revoke(listed.id)).status]).toEqual([200, 200]);
-  expect([await identify(key), await identify(delegatedToken(bus, listed.id))]).toEqual([401, 401]);
-  expect(outcome(await ask(bus, MAY_PLAY_ON, { callerId: listed.id, match_id: randomUUID() }))).toBe(403);
+  expect([await identify(key), await identify(delegatedToken(nats.bus, listed.id))]).toEqual([401, 401]);
+  expect(outcome(await ask(nats.bus, MAY_PLAY_ON, { callerId: listed.id, match_id: randomUUID() }))).toBe(
+    403,
+  );
   expect([(await revoke(`key_${'0'.repeat(16)}`)).status, (await revoke('*')).status]).toEqual([404, 400]);
   for (const terms of [
     { scopes: ['admin'] },

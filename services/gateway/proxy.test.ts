@@ -2,32 +2,23 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, request } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
-import getPort from 'get-port';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import type { ServiceName } from '#contracts';
-import { type Bus, findBackend, offerAddress, PASS_HEADER, passHeaders, passOf } from '#kit';
-import { connectBus } from '#testing/bus';
-import { createDatabase, startNats, type TestNats } from '#testing/servers';
+import { findBackend, offerAddress, PASS_HEADER, passHeaders, passOf } from '#kit';
+import { setUpNats } from '#testing/bus';
+import { createDatabase } from '#testing/servers';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../infra/local/ports.ts';
 import { a2aGateway } from '../a2a-gateway/app.ts';
 import { playground } from '../playground/app.ts';
 import { gateway } from './app.ts';
 import { valueOrThrow } from './problems.ts';
 
-let nats: TestNats;
-let bus: Bus;
-beforeAll(async () => {
-  nats = await startNats();
-  bus = await connectBus(nats.serviceUrl);
-});
-afterAll(async () => {
-  await bus?.close();
-  await nats?.stop();
-});
+const nats = setUpNats();
 
 async function startGateway(env = {}) {
-  const port = await getPort({ host: '127.0.0.1' });
+  const port = await pickPort();
   const running = await runForTest(gateway, { NATS_URL: nats.serviceUrl, AGORA_PORT: String(port), ...env });
   // Unlike fetch, this sends any header.
   const send = async (path: string, headers = {}, body?: string) => {
@@ -40,18 +31,18 @@ async function startGateway(env = {}) {
 
 async function offer(service: ServiceName, port: number) {
   const offered = new AbortController();
-  const offering = offerAddress(bus, service, { address: '127.0.0.1', port }, offered.signal);
+  const offering = offerAddress(nats.bus, service, { address: '127.0.0.1', port }, offered.signal);
   onTestFinished(() => {
     offered.abort();
     return offering;
   });
-  await vi.waitUntil(async () => (await findBackend(bus, service)).ok);
+  await vi.waitUntil(async () => (await findBackend(nats.bus, service)).ok, 30_000);
 }
 
 /** A server that shows what the proxy sends it, under a service's name. */
 async function serveAs(service: ServiceName, listener?: RequestListener) {
   const echo: RequestListener = async (received, response) => {
-    const seen = { service, url: received.url, pass: passOf(bus, received.headers) };
+    const seen = { service, url: received.url, pass: passOf(nats.bus, received.headers) };
     response.end(JSON.stringify({ ...seen, body: await text(received) }));
   };
   const server = createServer(listener ?? echo).listen(0, '127.0.0.1');
@@ -89,7 +80,9 @@ test('each path reaches its service with its body unparsed, for strangers too', 
 
 test("a client's own pass is dropped, and a proxy is believed only where it is trusted", async () => {
   await serveAs('a2a-gateway');
-  const forged = passHeaders(bus, { address: '192.0.2.9', origin: 'https://forged.example' })[PASS_HEADER];
+  const forged = passHeaders(nats.bus, { address: '192.0.2.9', origin: 'https://forged.example' })[
+    PASS_HEADER
+  ];
   const headers = {
     [PASS_HEADER]: forged,
     'x-forwarded-for': '192.0.2.1',
@@ -134,14 +127,14 @@ test('behind a proxy the card has the public URL, strangers only look, and nobod
     ['a2a-gateway', '/.well-known/agent.json'],
     ['playground', '/api/rooms'],
   ] as const) {
-    const direct = valueOrThrow(await findBackend(bus, service));
+    const direct = valueOrThrow(await findBackend(nats.bus, service));
     expect((await fetch(direct + path, { headers: { [PASS_HEADER]: forged } })).status).toBe(403);
   }
 });
 
 test('a replica that refuses the connection is passed over', async () => {
   const { send } = await startGateway();
-  await offer('playground', await getPort({ host: '127.0.0.1' }));
+  await offer('playground', await pickPort());
   expect((await send('/api/rooms')).body.detail).toBe('The playground service takes no connections.');
   await serveAs('playground');
   for (let time = 0; time < 8; time++) expect((await send('/api/rooms')).status).toBe(200);
@@ -184,7 +177,7 @@ test('WebSockets are checked like any request, piped, and closed from either sid
   expect(await refusalOf('/bot')).toContain('503');
   const sockets = new WebSocketServer({ server: await serveAs('playground') });
   sockets.on('connection', (socket, { headers }) => {
-    socket.send(JSON.stringify(passOf(bus, headers)));
+    socket.send(JSON.stringify(passOf(nats.bus, headers)));
     socket.on('message', (data) => (String(data) === 'drop' ? socket.terminate() : socket.send(data)));
   });
   expect(await refusalOf('/bot', { origin: 'https://other.example' })).toContain('403');

@@ -1,6 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { unzipSync } from 'fflate';
-import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {
   CHUNK_BYTES,
@@ -13,6 +12,7 @@ import {
 } from '#contracts';
 import { Arena, type SeenEvent } from '#testing/arena';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../infra/local/ports.ts';
 import { gateway } from './app.ts';
 import { decodeUploads } from './squad/uploads.ts';
 import { bearer, type SquadServices, startSquadServices, useTool } from './testing/squad-services.ts';
@@ -291,7 +291,7 @@ describe('access', () => {
   });
 
   test("with no AGORA_TOKEN, a worker's token is still checked, and opens no more", async () => {
-    const port = await getPort({ host: '127.0.0.1' });
+    const port = await pickPort();
     await runForTest(gateway, { NATS_URL: squads.nats.serviceUrl, AGORA_PORT: String(port) });
     const open = new Arena(`http://127.0.0.1:${port}`);
     const { headers } = await newWorker();

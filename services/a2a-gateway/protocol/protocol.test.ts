@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
 import fc from 'fast-check';
-import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { gateway } from '../../gateway/app.ts';
 import { urlBeside } from '../database.ts';
 import { MAX_BODY_BYTES } from '../http/server.ts';
@@ -334,7 +334,7 @@ describe('cards', () => {
   });
 
   test('behind a proxy that ends TLS, the card names the public URL', async () => {
-    const port = await getPort({ host: '127.0.0.1' });
+    const port = await pickPort();
     onTestFinished(
       (await rig.start(gateway, { AGORA_PORT: String(port), AGORA_PUBLIC_URL: 'https://agora.example' }))
         .stop,

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import getPort from 'get-port';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createLogger, packageRoot } from '#kit';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { a2aGateway, assembleGateway } from '../app.ts';
 import { Store } from '../database.ts';
 import type { SkillTask } from '../skill.ts';
@@ -340,7 +340,7 @@ test('finished tasks are purged by number and by age, and unfinished ones never'
 });
 
 test('a replica without Postgres says so, and names no address', async () => {
-  const AGORA_A2A_DATABASE_URL = `postgres://agora@127.0.0.1:${await getPort({ host: '127.0.0.1' })}/none`;
+  const AGORA_A2A_DATABASE_URL = `postgres://agora@127.0.0.1:${await pickPort()}/none`;
   await runForTest(a2aGateway, { ...rig.env, AGORA_A2A_DATABASE_URL });
   const response = await (await rig.findNewReplica()).post(
     requestOf('SendMessage', { message: messageOf('Hi') }),

@@ -8,7 +8,6 @@ import {
 } from '@a2a-js/sdk/client';
 import * as old from 'a2a-sdk-03/client';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import getPort from 'get-port';
 import { vi } from 'vitest';
 import type { KeyCreated } from '#contracts';
 import {
@@ -24,6 +23,7 @@ import { Arena } from '#testing/arena';
 import { connectBus } from '#testing/bus';
 import { scratchFolder } from '#testing/run';
 import { createDatabase, startNats } from '#testing/servers';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { agentRunner } from '../../agent-runner/app.ts';
 import { gameEngine } from '../../game-engine/app.ts';
 import { gateway } from '../../gateway/app.ts';
@@ -128,11 +128,7 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** Every service gets `env`. The gateway has `TOKEN`, unless `env` sets AGORA_TOKEN to ''. It starts no A2A replica. */
 export async function startRig(env: Headers = {}) {
-  const [nats, database, port] = await Promise.all([
-    startNats(),
-    createDatabase(),
-    getPort({ host: '127.0.0.1' }),
-  ]);
+  const [nats, database, port] = await Promise.all([startNats(), createDatabase(), pickPort()]);
   const bus: Bus = await connectBus(nats.serviceUrl);
   const url = `http://127.0.0.1:${port}`;
   const shared = {

@@ -1,11 +1,11 @@
 /** A gateway and a coordinator in this process, on real NATS and MongoDB, for a whole test file. */
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import getPort from 'get-port';
 import { onTestFinished, vi } from 'vitest';
 import { type RunningService, type Service, type ServiceConfig, startService } from '#kit';
 import { Arena } from '#testing/arena';
 import { createMongoDatabase, startNats, type TestNats } from '#testing/servers';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { squadCoordinator } from '../../squad-coordinator/app.ts';
 import { gateway } from '../app.ts';
 
@@ -41,11 +41,7 @@ export async function startSquadServices(
   token?: string,
   coordinatorEnv: NodeJS.ProcessEnv = {},
 ): Promise<SquadServices> {
-  const [nats, MONGODB_URL, port] = await Promise.all([
-    startNats(),
-    createMongoDatabase(),
-    getPort({ host: '127.0.0.1' }),
-  ]);
+  const [nats, MONGODB_URL, port] = await Promise.all([startNats(), createMongoDatabase(), pickPort()]);
   const running: RunningService[] = [];
   const start: SquadServices['start'] = async (service, env) => {
     const started = await startService(service, {

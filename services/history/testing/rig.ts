@@ -1,6 +1,5 @@
 /** A real NATS and Postgres for one test, with services that run in its process. */
 
-import getPort from 'get-port';
 import { onTestFinished } from 'vitest';
 import type { LogSpec } from '#contracts';
 import {
@@ -14,6 +13,7 @@ import {
 import { connectBus } from '#testing/bus';
 import { createDatabase, startNats } from '#testing/servers';
 import { runForTest } from '#testing/services';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { Store } from '../database.ts';
 import type { Database } from '../tables.ts';
 
@@ -52,7 +52,7 @@ export async function startRig(): Promise<Rig> {
     databaseUrl: database.url,
     run,
     async serve(service, env): Promise<string> {
-      const port = await getPort({ host: '127.0.0.1' });
+      const port = await pickPort();
       await run(service, { AGORA_PORT: String(port), ...env });
       return `http://127.0.0.1:${port}`;
     },

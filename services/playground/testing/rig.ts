@@ -1,13 +1,13 @@
 /** A gateway and playgrounds in this process, on real NATS, for a whole test file. */
 import { join } from 'node:path';
 import { execaNode } from 'execa';
-import getPort from 'get-port';
 import { onTestFinished, vi } from 'vitest';
 import type { ClientOptions } from 'ws';
 import type { KeyCreated } from '#contracts';
 import { findBackend, packageRoot, passHeaders, type RunningService, startService } from '#kit';
 import { connectBus } from '#testing/bus';
 import { startNats } from '#testing/servers';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { gateway } from '../../gateway/app.ts';
 import { playgroundWithin } from '../app.ts';
 import { LIMITS, type Limits } from '../config.ts';
@@ -85,7 +85,7 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** It starts no playground. */
 export async function startRig(gatewayEnv: NodeJS.ProcessEnv = {}) {
-  const [nats, port] = await Promise.all([startNats(), getPort({ host: '127.0.0.1' })]);
+  const [nats, port] = await Promise.all([startNats(), pickPort()]);
   const bus = await connectBus(nats.serviceUrl);
   const shared = { NATS_URL: nats.serviceUrl, AGORA_LOG_LEVEL: 'silent' };
   const door = new Door(`http://127.0.0.1:${port}`);
