@@ -3,7 +3,8 @@ import type { BucketSpec } from '#contracts';
 import { onAbort } from './async.ts';
 import type { Bus } from './bus.ts';
 import { decode } from './decode.ts';
-import { nullOn, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
+import { untilElection } from './elections.ts';
+import { unlessOvertaken } from './nats-errors.ts';
 
 export interface Entry<Value> {
   value: Value;
@@ -40,7 +41,7 @@ export class Bucket<Value> {
   /** Stores the value if the key is still at this revision (0 for none). Gives the new revision, or else null. */
   async replace(key: string, value: Value, revision: number): Promise<number | null> {
     const bucket = await this.#open();
-    return nullOn(WRONG_LAST_SEQUENCE, bucket.put(key, JSON.stringify(value), { previousSeq: revision }));
+    return unlessOvertaken(() => bucket.put(key, JSON.stringify(value), { previousSeq: revision }));
   }
 
   /** Stores the value unless the key has one, and gives whichever is there then. */
@@ -59,10 +60,11 @@ export class Bucket<Value> {
 
   /** On every connection, hears all entries, then `onLoaded`, then each change. A deleted key's value is null. */
   watch(signal: AbortSignal, watcher: Watcher<Value>): Promise<void> {
-    return this.#bus.keep(`Watching ${this.#spec.name}`, signal, async (_link, linked) => {
+    return this.#bus.keep(`Watching ${this.#spec.name}`, signal, async ({ nats }, linked) => {
+      const term = untilElection(nats, { stream: `KV_${this.#spec.name}` }, linked);
       watcher.onLoading();
       const changes = await (await this.#open()).watch({ initializedFn: () => watcher.onLoaded() });
-      onAbort(linked, () => changes.stop());
+      onAbort(term, () => changes.stop());
       for await (const entry of changes) {
         const message = { subject: entry.key, string: () => entry.string() };
         const value = entry.operation === 'PUT' ? decode(this.#spec.schema, message, this.#bus.log) : null;
@@ -73,7 +75,8 @@ export class Bucket<Value> {
 
   /** Deletes the key if it is still at this revision. */
   async deleteAt(key: string, revision: number): Promise<void> {
-    await nullOn(WRONG_LAST_SEQUENCE, (await this.#open()).delete(key, { previousSeq: revision }));
+    const bucket = await this.#open();
+    await unlessOvertaken(() => bucket.delete(key, { previousSeq: revision }));
   }
 
   /** As `purge`, but spares a value that was stored after this revision. */

@@ -3,9 +3,10 @@ import { LISTENERS, type LogSpec } from '#contracts';
 import { aborted } from './async.ts';
 import type { Bus } from './bus.ts';
 import { causeOf, readEvent, type Unread } from './decode.ts';
+import { untilElection } from './elections.ts';
 import { LaterReleaseError } from './failures.ts';
 import { messageOf } from './logger.ts';
-import { MESSAGE_NOT_FOUND, nullOn, WRONG_LAST_SEQUENCE } from './nats-errors.ts';
+import { MESSAGE_NOT_FOUND, nullOn, unlessOvertaken } from './nats-errors.ts';
 import { type Poison, SetAside } from './set-aside.ts';
 import { storedPrefix } from './streams.ts';
 
@@ -40,8 +41,10 @@ export class EventLog<Event> {
    */
   async append(id: string, event: Event, behindSeq: number): Promise<number | null> {
     const options = { expect: { lastSubjectSequence: behindSeq } };
-    const published = this.#bus.link.jetstream.publish(this.#subject(id), JSON.stringify(event), options);
-    const stored = await nullOn(WRONG_LAST_SEQUENCE, published);
+    const { jetstream } = this.#bus.link;
+    const stored = await unlessOvertaken(() =>
+      jetstream.publish(this.#subject(id), JSON.stringify(event), options),
+    );
     if (stored) return stored.seq;
     const junkSeq = await this.#endOfJunkBehind(id, behindSeq);
     return junkSeq === null ? null : this.append(id, event, junkSeq);
@@ -83,6 +86,7 @@ export class EventLog<Event> {
   /** Hears events as they are stored, for one id or `*`, with no consumer and so at most once. */
   listen(id: string, signal: AbortSignal, listener: Listener<Event>): Promise<void> {
     return this.#bus.keep(`Listening to ${this.#spec.stream}`, signal, async ({ nats }, linked) => {
+      const term = untilElection(nats, this.#spec, linked);
       const subscription = nats.subscribe(`${storedPrefix(this.#spec)}.${id}`, {
         callback: (error, message) => {
           // Only the log's own repeats bear a sequence. An outside push consumer can be aimed at this subject too.
@@ -99,7 +103,7 @@ export class EventLog<Event> {
       });
       try {
         await listener.onListening?.();
-        await aborted(linked);
+        await aborted(term);
       } finally {
         subscription.unsubscribe();
       }

@@ -1,8 +1,9 @@
 import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
 import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
-import { onAbort } from './async.ts';
+import { childController, onAbort } from './async.ts';
 import { type Bus, INBOX_PREFIX, type Link } from './bus.ts';
 import { causeOf, compiled } from './decode.ts';
+import { onElection } from './elections.ts';
 import { JobTriage } from './job-triage.ts';
 import { nullOn, STORE_REFUSED } from './nats-errors.ts';
 import { JOB_PREFIX, JOB_STREAM } from './streams.ts';
@@ -55,10 +56,15 @@ export async function openJobQueue(
     max_ack_pending: MAX_RUNNING_JOBS,
     inactive_threshold: nanos(FORGET_IDLE_QUEUE_AFTER_MS),
   });
+  let term = childController(signal);
+  onElection(link.nats, { stream: JOB_STREAM, consumer: name }, signal, () => {
+    term.abort();
+    term = childController(signal);
+  });
   const triage = new JobTriage(bus);
   const take = async (request: PullRequest, onJob: (taken: TakenJob) => void): Promise<void> => {
     const settingAside: Promise<unknown>[] = [];
-    await pull(link, name, request, signal, (message) => {
+    await pull(link, name, request, term.signal, (message) => {
       let job: MoveJob;
       try {
         job = compiled(moveJobSchema).parse(message.json());

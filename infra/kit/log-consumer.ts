@@ -1,8 +1,9 @@
-import { AckPolicy, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
+import { AckPolicy, type ConsumerInfo, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
 import type { LogSpec, ServiceName } from '#contracts';
 import { onAbort, pause } from './async.ts';
 import type { Bus } from './bus.ts';
 import { readEvent } from './decode.ts';
+import { untilElection } from './elections.ts';
 import type { Stored } from './event-log.ts';
 import { messageOf } from './logger.ts';
 import { CONSUMER_NOT_FOUND, nullOn } from './nats-errors.ts';
@@ -47,9 +48,12 @@ export class LogConsumer<Event> {
   /** Takes the service's place in the log, unless it has one. `run` does so too. */
   async declare(): Promise<void> {
     const { manager, consumerName } = this.#bus.link;
+    // A restore starts it at a sequence, and the server refuses a change of the start.
+    const start = (await this.#info())?.config;
     await manager.consumers.add(this.#spec.stream, {
       durable_name: consumerName(this.#name),
-      deliver_policy: this.#startsAt,
+      deliver_policy: start?.deliver_policy ?? this.#startsAt,
+      opt_start_seq: start?.opt_start_seq,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(REDELIVER_AFTER_MS),
       max_ack_pending: MAX_UNACKNOWLEDGED,
@@ -66,11 +70,13 @@ export class LogConsumer<Event> {
     const { stream } = this.#spec;
     const triage = new Triage(this.#bus, this.#spec, this.#name, handler, options);
     const retrying = triage.keepRetrying(signal);
-    await this.#bus.keep(`Consuming ${stream}`, signal, async ({ jetstream, consumerName }, linked) => {
+    await this.#bus.keep(`Consuming ${stream}`, signal, async ({ nats, jetstream, consumerName }, linked) => {
       await this.declare();
-      const consumer = await jetstream.consumers.get(stream, consumerName(this.#name));
+      const name = consumerName(this.#name);
+      const term = untilElection(nats, { stream, consumer: name }, linked);
+      const consumer = await jetstream.consumers.get(stream, name);
       const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
-      onAbort(linked, () => messages.stop());
+      onAbort(term, () => messages.stop());
       await inBatches(messages, { maxBatch, everyMs }, (batch) => this.#handle(batch, triage, linked));
     });
     await retrying;
@@ -83,9 +89,8 @@ export class LogConsumer<Event> {
 
   /** The sequence up to which every event has been acknowledged. 0 when the service has never run. */
   async acknowledgedSeq(): Promise<number> {
-    const { manager, consumerName } = this.#bus.link;
-    const info = manager.consumers.info(this.#spec.stream, consumerName(this.#name));
-    return (await nullOn(CONSUMER_NOT_FOUND, info))?.ack_floor.stream_seq ?? 0;
+    const info = await this.#info();
+    return Math.max(info?.ack_floor.stream_seq ?? 0, (info?.config.opt_start_seq ?? 1) - 1);
   }
 
   /** Waits, for a limited time, until all that is in the log now has been acknowledged. */
@@ -95,6 +100,11 @@ export class LogConsumer<Event> {
     while (state.messages > 0 && Date.now() < deadline && (await this.acknowledgedSeq()) < state.last_seq) {
       await pause(CATCH_UP_POLL_MS);
     }
+  }
+
+  #info(): Promise<ConsumerInfo | null> {
+    const { manager, consumerName } = this.#bus.link;
+    return nullOn(CONSUMER_NOT_FOUND, manager.consumers.info(this.#spec.stream, consumerName(this.#name)));
   }
 
   async #handle(messages: JsMsg[], triage: Triage<Event>, linked: AbortSignal): Promise<void> {
