@@ -94,8 +94,13 @@ services:
       # The folder and not the file: editors save by replacing a file, which a file's mount would miss.
       - { type: bind, source: "${AGORA_AGENTS_DIR:-./agents}", target: /agents, read_only: true }
     extra_hosts: [host.docker.internal:host-gateway]
-    # Longer than AGORA_DRAIN_MS, the time that a stopping runner takes to finish its calls.
-    stop_grace_period: 35s
+    # Longer than AGORA_DRAIN_MS. A runner stops as soon as its calls have ended, so this is seldom waited out.
+    stop_grace_period: 62m
+    depends_on:
+      nats: { condition: service_healthy }
+      # So that `down` stops these after the runners, which hand their last answers to them.
+      game-engine: { condition: service_started }
+      squad-coordinator: { condition: service_started, required: false }
 
   history:
     <<: *service
@@ -123,7 +128,7 @@ services:
     environment:
       <<: *environment
       # Direct, since the replica set knows its member as 127.0.0.1.
-      MONGODB_URL: mongodb://mongodb:27017/agora?directConnection=true
+      MONGODB_URL: &mongodb mongodb://mongodb:27017/agora?directConnection=true
       AGORA_MAX_MISSIONS: ${AGORA_MAX_MISSIONS:-}
       AGORA_SQUAD_LEASE_MS: ${AGORA_SQUAD_LEASE_MS:-}
       AGORA_WORKER_LEASE_MS: ${AGORA_WORKER_LEASE_MS:-}
@@ -164,6 +169,23 @@ services:
       postgres: { condition: service_started }
     networks: [default, postgres]
     extra_hosts: [host.docker.internal:host-gateway]
+
+  # Not started by `up`. It runs `agora backup` and `agora restore` on the three stores; see docs/backup.md.
+  tools:
+    <<: *container
+    build: { <<: *build, target: service }
+    profiles: [tools]
+    restart: "no"
+    working_dir: /backups
+    environment:
+      <<: *environment
+      DATABASE_URL: *database
+      MONGODB_URL: *mongodb
+    depends_on:
+      nats: { condition: service_healthy }
+      postgres: { condition: service_healthy }
+      mongodb: { condition: service_healthy }
+    networks: [default, postgres, mongodb]
 
   nats:
     <<: *container

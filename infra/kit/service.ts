@@ -18,6 +18,8 @@ export interface ServiceContext<Config> {
   log: Logger;
   /** Aborts when the service is told to stop. The bus stays open until all that was given to `run` has ended. */
   signal: AbortSignal;
+  /** Aborts when a stopping service is to wait no longer for the work that it has under way. */
+  hurry: AbortSignal;
   run(task: Promise<unknown>): void;
 }
 
@@ -37,6 +39,7 @@ export interface Service<Config extends ServiceConfig> {
 export interface RunningService {
   check: HealthCheck;
   stop(): Promise<void>;
+  hurry(): void;
 }
 
 export async function startService<Config extends ServiceConfig>(
@@ -47,6 +50,7 @@ export async function startService<Config extends ServiceConfig>(
   const log = createLogger(service.name, config.AGORA_LOG_LEVEL);
   const bus = new Bus(config.NATS_URL, `agora-${service.name}`, log, config.AGORA_STREAM_REPLICAS);
   const stopping = childController();
+  const hurry = childController();
   const tasks = new Tasks((error) => log.error({ err: error }, 'A background task failed'));
   let app: App = {};
   const check = async (): Promise<string | null> => {
@@ -64,11 +68,19 @@ export async function startService<Config extends ServiceConfig>(
   };
   try {
     const run = (task: Promise<unknown>): void => tasks.add(task);
-    app = await service.assemble({ config, env, bus, log, signal: stopping.signal, run });
+    app = await service.assemble({
+      config,
+      env,
+      bus,
+      log,
+      signal: stopping.signal,
+      hurry: hurry.signal,
+      run,
+    });
     run(respond(bus, healthRequest(service.name), stopping.signal, async () => accept(await check())));
     const health = config.AGORA_HEALTH_PORT ? await serveHealth(config.AGORA_HEALTH_PORT, check) : null;
     log.info('Started');
-    return { check, stop: () => stop().finally(() => health?.close()) };
+    return { check, hurry: () => hurry.abort(), stop: () => stop().finally(() => health?.close()) };
   } catch (error) {
     await stop();
     throw error;
@@ -87,7 +99,11 @@ export async function runService<Config extends ServiceConfig>(service: Service<
   for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => (Date.now() > stoppedAt + SAME_SIGNAL_MS ? process.exit(1) : stop()));
   }
-  process.once('disconnect', stop);
+  // A supervisor closes the channel when it has waited long enough. If it has died, the whole stack is stopping.
+  process.once('disconnect', () => {
+    stop();
+    void starting.then((running) => running.hurry());
+  });
   // The supervisor reads our output. If it dies first, that is no reason to skip the shutdown.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
   try {

@@ -11,8 +11,8 @@ import type { Settings } from './settings.ts';
 
 export const CLI_ENTRY = join(packageRoot, 'dist/infra/cli/main.js');
 
-/** Someone at a terminal is waiting, and a call that is cut short is simply made again after the next start. */
-const DEFAULT_DRAIN_MS = 3_000;
+/** Someone at a terminal waits for the whole stack to stop. A runner that is stopped by itself has far longer. */
+const DEFAULT_PATIENCE_MS = 3_000;
 const SERVICE_READY_MS = 60_000;
 const SERVICE_EXIT_MS = 7_000;
 
@@ -51,6 +51,11 @@ export interface Replica {
   label: string;
 }
 
+/** How long a stopping stack waits for the calls under way. */
+export function patienceMsOf({ env }: Settings): number {
+  return Number(env.AGORA_DRAIN_MS || DEFAULT_PATIENCE_MS) || 0;
+}
+
 export async function serviceProgram(
   { name, label }: Replica,
   settings: Settings,
@@ -58,7 +63,7 @@ export async function serviceProgram(
 ): Promise<Program> {
   const { inherit, stopStage } = SERVICES[name];
   const healthPort = await pickPort({ reserved: settings.port });
-  const drainMs = settings.env.AGORA_DRAIN_MS || String(DEFAULT_DRAIN_MS);
+  const patienceMs = patienceMsOf(settings);
   return {
     name,
     label,
@@ -68,11 +73,10 @@ export async function serviceProgram(
     env: {
       ...inherit(settings.env),
       ...wiring,
-      AGORA_DRAIN_MS: drainMs,
       AGORA_HEALTH_PORT: String(healthPort),
     },
     fd3: 'ipc',
-    stop: { stage: stopStage, signal: 'SIGTERM', graceMs: (Number(drainMs) || 0) + SERVICE_EXIT_MS },
+    stop: { stage: stopStage, signal: 'SIGTERM', patienceMs, graceMs: patienceMs + SERVICE_EXIT_MS },
     probe: () => checkReady(name === 'gateway' ? settings.url : `http://${LOOPBACK}:${healthPort}`),
     readyWithinMs: SERVICE_READY_MS,
     parseLine: parseServiceLine,

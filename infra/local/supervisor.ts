@@ -53,6 +53,10 @@ export class Supervisor {
     return this.#stopped;
   }
 
+  hurry(): void {
+    for (const part of this.#parts) part.hurry();
+  }
+
   async #stopInStages(): Promise<void> {
     for (const stage of STOP_STAGES) {
       const due = [...this.#parts].filter(({ program }) => program.stop.stage === stage);

@@ -6,18 +6,20 @@ import { hasGateway, type Plan, planStack, type Wishes } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
 import { tryLock } from './process/lock.ts';
 import { finishRestore } from './restored.ts';
+import { patienceMsOf } from './services.ts';
 import type { Settings } from './settings.ts';
 import { startStack } from './start.ts';
 import { clearState } from './state.ts';
 import { readStatus } from './status.ts';
 import { Supervisor } from './supervisor.ts';
 
-/** Runs the stack until `stop` is aborted. However it ends, no process is left. */
+/** Runs the stack until `stop` is aborted. However it ends, no process is left. `hurry` cuts its last calls short. */
 export async function up(
   settings: Settings,
   wishes: Wishes,
   terminal: Terminal,
   stop: AbortSignal,
+  hurry?: AbortSignal,
 ): Promise<void> {
   const plan = planStack(wishes);
   const { home } = settings;
@@ -30,7 +32,7 @@ export async function up(
     if (leftovers > 0) terminal.say(`Stopped what an earlier run left behind (${leftovers} running)`);
     finishRestore(home);
     if (hasGateway(plan)) await checkPublicPort(settings.host, settings.port);
-    if (!stop.aborted) await supervise(plan, settings, terminal, stop);
+    if (!stop.aborted) await supervise(plan, settings, terminal, stop, hurry);
   } finally {
     lock.release();
   }
@@ -41,8 +43,10 @@ async function supervise(
   settings: Settings,
   terminal: Terminal,
   stop: AbortSignal,
+  hurry?: AbortSignal,
 ): Promise<void> {
   const supervisor = new Supervisor(settings.home, terminal);
+  hurry?.addEventListener('abort', () => supervisor.hurry());
   const stopped = once(stop, 'abort');
   const starting = startStack({ plan, settings, supervisor, terminal, signal: stop });
   try {
@@ -55,6 +59,9 @@ async function supervise(
     }
     await stopped;
     terminal.say('Stopping...');
+    terminal.say(
+      `Calls under way get ${patienceMsOf(settings) / 1000} s (AGORA_DRAIN_MS). Press Ctrl-C again to cut them short.`,
+    );
   } finally {
     await Promise.allSettled([supervisor.stop(), starting]);
     clearState(settings.home);

@@ -94,7 +94,7 @@ describe('docker-compose.yml with no .env', () => {
     expect(runner).toMatchObject({
       volumes: [{ type: 'bind', target: dirname(runner.environment.AGORA_CONFIG!), read_only: true }],
       extra_hosts: ['host.docker.internal=host-gateway'],
-      stop_grace_period: '35s',
+      stop_grace_period: '1h2m0s',
     });
     expect(Object.keys(runner.networks)).toEqual(['default']);
     for (const store of ['postgres', 'mongodb'])

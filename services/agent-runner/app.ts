@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { MATCH_LOG } from '#contracts';
-import { type App, childController, EventLog, onAbort, type Service } from '#kit';
+import { type App, EventLog, type Service } from '#kit';
 import { builtInAgents } from './agents/built-in.ts';
 import { Catalog } from './agents/catalog.ts';
 import { Announcer } from './announcer.ts';
 import { type RunnerConfig, runnerConfigSchema } from './config.ts';
+import { Drain } from './drain.ts';
 import { serveAgents } from './jobs/serve-agents.ts';
 import { Slots } from './jobs/slots.ts';
 import { serveRoles } from './squad/serve-roles.ts';
@@ -12,7 +13,7 @@ import { serveRoles } from './squad/serve-roles.ts';
 export const agentRunner: Service<RunnerConfig> = {
   name: 'agent-runner',
   configSchema: runnerConfigSchema,
-  async assemble({ config, env, bus, log, signal, run }): Promise<App> {
+  async assemble({ config, env, bus, log, signal, hurry, run }): Promise<App> {
     const catalog = await Catalog.load(
       config,
       env,
@@ -20,9 +21,7 @@ export const agentRunner: Service<RunnerConfig> = {
     );
     const runnerId = randomUUID();
     const announcer = new Announcer(bus, catalog, runnerId);
-    // Told to stop, a runner takes no new job and has this long to finish the calls that it has paid for.
-    const drained = childController();
-    onAbort(signal, () => setTimeout(() => drained.abort(), config.AGORA_DRAIN_MS).unref());
+    const drain = new Drain(log, signal, hurry, config.AGORA_DRAIN_MS);
     const runner = {
       bus,
       log,
@@ -30,7 +29,8 @@ export const agentRunner: Service<RunnerConfig> = {
       matches: new EventLog(bus, MATCH_LOG),
       slots: new Slots(config.AGORA_RUNNER_SLOTS),
       stopping: signal,
-      drained: drained.signal,
+      drained: drain.over,
+      drain,
     };
     run(catalog.watch(log, signal));
     run(announcer.run(signal));

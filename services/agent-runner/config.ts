@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { flagSchema, serviceConfigSchema, wholeNumber } from '#kit';
 
+/** The longest that a move may take, and a minute to hand it in. Compose's `stop_grace_period` is longer still. */
+export const DEFAULT_DRAIN_MS = 61 * 60_000;
+
 export const catalogConfigSchema = z.object({
   AGORA_CONFIG: z.string().optional(),
   AGORA_DETECT_CLIS: flagSchema.default(true),
@@ -10,6 +13,6 @@ export type CatalogConfig = z.infer<typeof catalogConfigSchema>;
 export const runnerConfigSchema = serviceConfigSchema.extend({
   ...catalogConfigSchema.shape,
   AGORA_RUNNER_SLOTS: wholeNumber(1, 1024).default(8),
-  AGORA_DRAIN_MS: wholeNumber(0, 3_600_000).default(25_000),
+  AGORA_DRAIN_MS: wholeNumber(0, 24 * 3_600_000).default(DEFAULT_DRAIN_MS),
 });
 export type RunnerConfig = z.infer<typeof runnerConfigSchema>;

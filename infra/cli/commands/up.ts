@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { openTerminal } from '../../local/logs/terminal.ts';
 import { readSettings } from '../../local/settings.ts';
 import { up } from '../../local/up.ts';
-import { stopRequest } from '../terminal/stop-request.ts';
+import { hurryRequest, stopRequest } from '../terminal/stop-request.ts';
 
 const MAX_RUNNERS = 64;
 
@@ -21,7 +21,7 @@ export function registerUp(program: Command): void {
     .option('--verbose', 'show every log line, not just warnings and errors')
     .action(async ({ runners, without = [], verbose }: Options) => {
       const terminal = openTerminal({ verbose: verbose ?? false });
-      await up(readSettings(process.env), { runners, without }, terminal, stopRequest());
+      await up(readSettings(process.env), { runners, without }, terminal, stopRequest(), hurryRequest());
     });
 }
 

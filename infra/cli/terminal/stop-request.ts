@@ -1,8 +1,21 @@
+const SAME_SIGNAL_MS = 500;
+
 /** Repeats change nothing: npm passes on a Ctrl-C that we have already had, and stopping is bounded anyway. */
 export function stopRequest(): AbortSignal {
   const request = new AbortController();
   // A program that starts us with an IPC channel takes us along when it dies.
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => request.abort());
   process.channel?.unref();
+  return request.signal;
+}
+
+/** A second Ctrl-C, which comes later than npm's copy of the first. */
+export function hurryRequest(): AbortSignal {
+  const request = new AbortController();
+  let firstAt: number | undefined;
+  process.on('SIGINT', () => {
+    firstAt ??= performance.now();
+    if (performance.now() - firstAt > SAME_SIGNAL_MS) request.abort();
+  });
   return request.signal;
 }

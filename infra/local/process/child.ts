@@ -28,6 +28,8 @@ export interface Child {
   /** False if it exited first. Throws if it stays unready for too long. */
   becomesReady(onSlow?: SlowListener): Promise<boolean>;
   stop(): Promise<void>;
+  /** Closes its channel, so that it waits no longer for the work that it has under way. */
+  hurry(): void;
   kill(): Promise<void>;
 }
 
@@ -64,11 +66,16 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
     return { ...exit, lastWords: lastWords.join('\n') };
   });
 
+  function hurry(): void {
+    if (child.connected) child.disconnect();
+  }
+
   async function end(signal: NodeJS.Signals): Promise<void> {
     child.kill(signal);
-    const insist = setTimeout(() => child.kill('SIGKILL'), program.stop.graceMs);
+    const { graceMs, patienceMs = graceMs } = program.stop;
+    const timers = [setTimeout(hurry, patienceMs), setTimeout(() => child.kill('SIGKILL'), graceMs)];
     await exited;
-    clearTimeout(insist);
+    for (const timer of timers) clearTimeout(timer);
   }
 
   return {
@@ -77,6 +84,7 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
     becomesReady: (onSlow) =>
       Promise.race([probeWhile(() => running, program, onSlow), exited.then(() => false)]),
     stop: () => end(program.stop.signal),
+    hurry,
     kill: () => end('SIGKILL'),
   };
 }

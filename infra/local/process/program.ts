@@ -23,6 +23,9 @@ export interface Program {
 export interface StopRule {
   stage: StopStage;
   signal: 'SIGTERM' | 'SIGINT';
+  /** After this long it is hurried, by closing its channel. */
+  patienceMs?: number;
+  /** After this long it is killed. */
   graceMs: number;
 }
 

@@ -66,6 +66,11 @@ export class Supervised {
     this.#logFile.close();
   }
 
+  /** Only one that is being stopped. Any other would stop out of its turn. */
+  hurry(): void {
+    if (this.#stopping.signal.aborted) this.#child?.hurry();
+  }
+
   async #keepRunning(first: Child): Promise<void> {
     let failures = 0;
     for (let child = first; ; child = this.#launch()) {

@@ -1,6 +1,7 @@
 import type { MatchEvent } from '#contracts';
 import type { Bus, EventLog, Logger } from '#kit';
 import type { Catalog } from '../agents/catalog.ts';
+import type { Drain } from '../drain.ts';
 import type { Slots } from './slots.ts';
 
 export interface Runner {
@@ -13,4 +14,5 @@ export interface Runner {
   stopping: AbortSignal;
   /** Aborts when a stopping runner can wait no longer for its calls. */
   drained: AbortSignal;
+  drain: Pick<Drain, 'awaits'>;
 }

@@ -6,6 +6,7 @@ import {
   holdJob,
   isJobHeld,
   messageOf,
+  onAbort,
   pause,
   QUIET_AFTER_CONNECTING_MS,
   type TakenJob,
@@ -41,15 +42,17 @@ export async function workOn(
   const turn: Turn = async (done) => limit === null || waitForTurn(runner, ref, limit, done);
   let isDone = false;
   try {
-    if (agent?.kind === 'builtin')
-      isDone = await deliver(runner, await callAgent(agent, job, runner.drained));
-    else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken, turn);
+    // A built-in bot's move is free, so a stopping runner does not wait with it for an analyst or an engine.
+    if (agent?.kind === 'builtin') {
+      const answer = await callAgent(agent, job, runner.stopping);
+      isDone = !runner.stopping.aborted && (await deliver(runner, answer, runner.stopping));
+    } else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken, turn);
   } catch (error) {
     log.warn(`The move will be tried again: ${messageOf(error)}`);
     if (!runner.stopping.aborted) return taken.fail(error, RETRY_JOB_AFTER_MS);
   }
   if (isDone) taken.finish();
-  else taken.handBack(runner.drained.aborted ? 0 : RETRY_JOB_AFTER_MS);
+  else taken.handBack(runner.stopping.aborted ? 0 : RETRY_JOB_AFTER_MS);
 }
 
 /** Makes a call that may cost money, unless another runner is making it or the match has moved on. */
@@ -70,11 +73,13 @@ async function callOnce(
     if (!(await isStillOwed(runner, job))) return true;
     // A job that is dropped here is issued again every few seconds, and so goes on when its tournament does.
     if (!(await mayCall(runner, job))) return true;
+    if (runner.stopping.aborted) return false;
+    onAbort(holding.signal, runner.drain.awaits(`${agent.id} in match ${job.state.match_id}`));
     const wanted = childController(holding.signal, runner.drained);
     abortWhenMatchMovesOn(runner, job, wanted);
     const answer = await excuseShutdown(await callAgent(agent, job, wanted.signal), runner.stopping);
     runner.log.info({ latency_ms: answer.attempt.latency_ms, reading: answer.reading }, 'Called an agent');
-    return (await deliver(runner, answer)) && answer.reading !== null;
+    return (await deliver(runner, answer, runner.drained)) && answer.reading !== null;
   } finally {
     holding.abort();
   }
@@ -110,16 +115,16 @@ function abortWhenMatchMovesOn(runner: Runner, job: MoveJob, call: AbortControll
 }
 
 /** Repeats an answer, off the clock, until an engine has made it durable. Giving up would mean paying again. */
-async function deliver({ bus, log, drained }: Runner, answer: MoveAnswer): Promise<boolean> {
+async function deliver({ bus, log }: Runner, answer: MoveAnswer, giveUp: AbortSignal): Promise<boolean> {
   const deadline = Date.now() + MAX_ANSWER_AGE_MS;
   for (;;) {
     const reply = await ask(bus, ANSWER_MOVE, answer);
     if (reply.ok) return true;
     const { status, detail } = reply.problem;
     const isFreeToRepeat = status === 500 && answer.attempt.prompt === null;
-    if (drained.aborted || isFreeToRepeat || Date.now() > deadline) throw errorOf(reply.problem);
+    if (giveUp.aborted || isFreeToRepeat || Date.now() > deadline) throw errorOf(reply.problem);
     if (status !== 503)
       log.error(`The engine refused an answer. Is it of the same release as this runner? ${detail}`);
-    await pause(status === 503 ? REPEAT_ANSWER_EVERY_MS : REPEAT_REFUSED_ANSWER_EVERY_MS, drained);
+    await pause(status === 503 ? REPEAT_ANSWER_EVERY_MS : REPEAT_REFUSED_ANSWER_EVERY_MS, giveUp);
   }
 }

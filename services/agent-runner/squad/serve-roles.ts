@@ -33,7 +33,9 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
     if (!reply.ok) throw new Error(reply.problem.detail);
     if (!reply.value) return;
     turnCount++;
+    const done = runner.drain.awaits(`a turn of ${reply.value.agent.name}`);
     const turn = takeTurn(runner, reply.value).finally(() => {
+      done();
       turnCount--;
       news.abort();
     });

@@ -43,6 +43,23 @@ export function describeTroubles(stage: Stage): void {
     expect(await mission.tasks()).toHaveLength(1);
   });
 
+  test('a stopping runner keeps a paid answer until a coordinator is back', async () => {
+    const held = heldReply(CREATE_TASK);
+    const mission = await stage.start(inOrder(held.script, ASK));
+    await held.arrived;
+    await stage.stopCoordinator();
+    const stopped = stage.stopRunner();
+    held.release();
+    await stage.startCoordinator();
+    await stopped;
+    const callsOfDrain = mission.calls.length;
+    await stage.startRunner();
+
+    expect(await mission.atRest()).toMatchObject({ modelCalls: 2, caveats: [] });
+    expect([callsOfDrain, mission.calls.length]).toEqual([1, 2]);
+    expect(await mission.tasks()).toHaveLength(1);
+  });
+
   test('a runner that is told to stop finishes the paid call and its tools, and another goes on', async () => {
     const held = heldReply(CREATE_TASK);
     const mission = await stage.start(inOrder(held.script, ASK));
