@@ -2,6 +2,7 @@
 import { cpus, loadavg } from 'node:os';
 import { Command } from 'commander';
 import { benchChat, CHAT_OPTIONS } from './chat.ts';
+import { benchEndurance, ENDURANCE_OPTIONS } from './endurance.ts';
 import { rounded } from './figures.ts';
 import { benchGrading } from './grading.ts';
 import { benchHistory, HISTORY_OPTIONS } from './history.ts';
@@ -18,6 +19,7 @@ const SUITES: Record<string, Suite> = {
   runners: { run: benchRunners },
   viewers: { run: benchViewers, options: VIEWERS_OPTIONS },
   history: { run: benchHistory, options: HISTORY_OPTIONS },
+  endurance: { run: benchEndurance, options: ENDURANCE_OPTIONS, isLong: true },
   startup: { run: benchStartup },
   solver: { run: benchSolver, options: SOLVER_OPTIONS },
   grading: { run: benchGrading },

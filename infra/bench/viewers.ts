@@ -92,30 +92,23 @@ function gatewayContenders(api: ApiClient, pid: number, bare: Contender, replays
   const streamOf = (id: string): string => `${api.url}/api/game/${id}/stream`;
   const eventsOf = (...ids: string[]): string =>
     `${api.url}/api/events?topics=${ids.map((id) => `match:${id}`).join(',')}`;
-  const contender = (
-    name: string,
-    baseline: Contender,
-    view: (id: string) => Omit<Show, 'move'>,
-  ): Contender => ({
+  const contender = (name: string, baseline: Contender, urlOf: typeof streamOf, stalling = 0): Contender => ({
     name,
     pid,
     baseline,
     rounds: [],
     async show(): Promise<Show> {
       const { id, move } = await startHumanMatch(api);
-      return { move, ...view(id) };
+      const stalled = new Crowd();
+      await stalled.join(eventsOf(id, ...replays), stalling, { stall: true });
+      return { url: urlOf(id), move, end: () => stalled.leave() };
     },
   });
-  const plain = contender("the match's stream", bare, (id) => ({ url: streamOf(id) }));
+  const plain = contender("the match's stream", bare, streamOf);
   return [
     plain,
-    contender(`the same, and ${STALLED_VIEWERS} stalled`, plain, (id) => {
-      const stalled = new Crowd();
-      const begin = (): Promise<void> =>
-        stalled.join(eventsOf(id, ...replays), STALLED_VIEWERS, { stall: true });
-      return { url: streamOf(id), begin, end: () => stalled.leave() };
-    }),
-    contender('/api/events', bare, (id) => ({ url: eventsOf(id) })),
+    contender(`the same, and ${STALLED_VIEWERS} stalled`, plain, streamOf, STALLED_VIEWERS),
+    contender('/api/events', bare, eventsOf),
   ];
 }
 

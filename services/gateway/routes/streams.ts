@@ -148,13 +148,16 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
         void sendMission(bus, stream, from, (event) => withId(changeFrameOf(event)));
       }
       for (const [place, feed] of opened.entries()) {
-        feed?.watch(positions[place] ?? 0, stream.signal, ({ frames }) => {
+        if (!feed || stream.signal.aborted) continue;
+        feed.watch(positions[place] ?? 0, stream.signal, ({ frames }) => {
           const texts = frames.map(({ position, text }) => {
             positions[place] = position;
             return withId(text);
           });
           stream.send(texts.join(''));
         });
+        // One replay at a time, or a viewer that reads nothing would have megabytes printed for it.
+        await stream.drained();
       }
       return reply;
     },

@@ -1,0 +1,29 @@
+/**
+ * Whether memory keeps growing. Garbage and work in hand only add to a reading, so a stretch of time is judged
+ * by its floor. A cache that fills or a heap that is enlarged raises the floor once or twice; a leak, every time.
+ */
+const WARM_UP_SHARE = 0.25;
+export const WINDOWS = 5;
+/** Of the four steps from one window to the next. */
+const RISES_OF_A_LEAK = 3;
+
+export const MIN_READINGS = Math.ceil(WINDOWS / (1 - WARM_UP_SHARE));
+
+/** The lowest of evenly spaced readings, in each of the equal windows that follow the warm-up. */
+export function floorsOf(readings: readonly number[]): number[] {
+  if (readings.length < MIN_READINGS)
+    throw new RangeError(`${readings.length} readings are too few to judge.`);
+  const warm = readings.slice(Math.floor(readings.length * WARM_UP_SHARE));
+  const edge = (window: number): number => Math.floor((warm.length * window) / WINDOWS);
+  return Array.from({ length: WINDOWS }, (_, window) =>
+    Math.min(...warm.slice(edge(window), edge(window + 1))),
+  );
+}
+
+/** A rise counts if it takes the floor above all earlier ones by more than `noise`. */
+export function keepsGrowing(floors: readonly number[], noise: number): boolean {
+  const rises = floors.filter(
+    (floor, window) => window > 0 && floor > Math.max(...floors.slice(0, window)) + noise,
+  );
+  return rises.length >= RISES_OF_A_LEAK;
+}
