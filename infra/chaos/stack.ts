@@ -11,7 +11,7 @@ import { type Program, STOP_STAGES } from '../local/process/program.ts';
 import { SERVERS } from '../local/servers/index.ts';
 import { provideBinary } from '../local/servers/locate.ts';
 import type { Server, ServerName } from '../local/servers/server.ts';
-import { type Replica, SERVICES, serviceProgram } from '../local/services.ts';
+import { CLI_ENTRY, type Replica, SERVICES, serviceProgram } from '../local/services.ts';
 import { readSettings, type Settings } from '../local/settings.ts';
 import { EMPTY_STATE, writeState } from '../local/state.ts';
 import type { Journal } from './journal.ts';
@@ -51,7 +51,7 @@ export class ChaosStack {
     await this.#startParts(SERVERS.map(({ name }) => name));
     for (const replica of REPLICAS) {
       const program = await this.#programOf(replica, user);
-      this.#add({ ...program, args: program.args.with(0, entry) });
+      this.#add({ ...program, args: program.args.map((word) => (word === CLI_ENTRY ? entry : word)) });
     }
     await this.#startParts(REPLICAS.map(({ label }) => label));
   }

@@ -26,7 +26,7 @@ COPY --from=build /app/dist dist
 COPY services/analyst/book/book.bin services/analyst/book/book.bin
 ENV NODE_ENV=production
 USER node
-ENTRYPOINT ["node", "/app/dist/infra/cli/main.js"]
+ENTRYPOINT ["node", "--max-semi-space-size=16", "--heap-growing-percent=50", "/app/dist/infra/cli/main.js"]
 
 # Not FROM service: the large layers come first, so that a change to Agora does not make them again.
 FROM base AS runner
@@ -38,7 +38,7 @@ COPY --from=build /app/node_modules/@anthropic-ai node_modules/@anthropic-ai
 COPY --from=service /app /app
 ENV NODE_ENV=production PATH=/opt/agent-clis/node_modules/.bin:$PATH
 USER node
-ENTRYPOINT ["node", "/app/dist/infra/cli/main.js"]
+ENTRYPOINT ["node", "--max-semi-space-size=16", "--heap-growing-percent=50", "/app/dist/infra/cli/main.js"]
 
 # The official image runs as root. A new volume takes its owner from the folder that it covers.
 FROM nats:2.12.8-alpine AS nats

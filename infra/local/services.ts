@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { ServiceName } from '#contracts';
 import { packageRoot } from '../kit/package-root.ts';
 import { runnerEnv, serviceEnv } from './environment.ts';
+import { HEAP_FLAGS } from './heap-flags.ts';
 import { parseServiceLine } from './logs/log-line.ts';
 import { LOOPBACK, pickPort } from './ports.ts';
 import type { Program, StopStage } from './process/program.ts';
@@ -68,7 +69,7 @@ export async function serviceProgram(
     name,
     label,
     command: process.execPath,
-    args: [CLI_ENTRY, 'serve', name],
+    args: [...HEAP_FLAGS, CLI_ENTRY, 'serve', name],
     cwd: settings.workDir,
     env: {
       ...inherit(settings.env),
