@@ -1,26 +1,31 @@
 /**
- * Joins the compiled `agora` command, and the packages that it loads, into a few files. Every service starts
- * through it, and Node takes twice as long over a thousand small modules. The command also works unjoined.
+ * Joins the compiled `agora` command and the solver's thread, and the packages that they load, into a few files. Every
+ * service starts through them, and Node takes twice as long over a thousand small modules. They also work unjoined.
  */
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { root } from './checkout.js';
 
-const ENTRY = 'infra/cli/main.js';
+const ENTRIES = ['infra/cli/main', 'services/analyst/pool/worker'];
 const dist = join(root, 'dist');
 
-/** These look for files of their own at run time, or are large and loaded only when they are used. */
-const LEFT_APART =
-  /^(@anthropic-ai\/|@fastify\/swagger-ui|@ai-sdk\/|(ai|pino|undici|mongodb|pg-native)($|\/))/;
+/** These look for files or optional packages of their own at run time. */
+const LEFT_APART = /^(@anthropic-ai\/|@fastify\/swagger-ui|(mongodb|pg-native)($|\/))/;
 
 rmSync(join(dist, 'chunks'), { recursive: true, force: true });
 const { output } = await build({
   cwd: root,
-  input: join(dist, ENTRY),
+  input: Object.fromEntries(ENTRIES.map((name) => [name, join(dist, `${name}.js`)])),
   platform: 'node',
   external: LEFT_APART,
-  output: { dir: dist, entryFileNames: ENTRY, chunkFileNames: 'chunks/[name]-[hash].js', keepNames: true },
+  output: {
+    dir: dist,
+    chunkFileNames: 'chunks/[name]-[hash].js',
+    keepNames: true,
+    // Node reads them at every start. The licences among them are gathered below.
+    comments: false,
+  },
 });
 
 const packages = new Set(
