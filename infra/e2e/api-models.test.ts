@@ -14,7 +14,8 @@ const KEY = 'open-sesame-0123';
 const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'];
 /** X wins with column 0. */
 const ONE_TO_WIN = { opening: [0, 1, 0, 1, 0, 1] };
-const THINKING_MS = 250;
+/** Five of these are a move's clock, which must also cover a runner's first call on a busy machine. */
+const THINKING_MS = 1000;
 
 let answer: (call: ModelCall) => Answer | Promise<Answer>;
 let api: ModelApi;

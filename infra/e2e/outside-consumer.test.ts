@@ -5,21 +5,21 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '#kit';
 import { Arena } from '#testing/arena';
 import { GATED_BOT, GATED_BOT_FILES, Gates } from '#testing/gated-bot';
-import { type Stack, startStack } from '#testing/stack';
+import { type LightStack, startLightStack } from '#testing/light-stack';
 
-let stack: Stack;
+let stack: LightStack;
 beforeAll(async () => {
-  stack = await startStack({
+  stack = await startLightStack({
     agents: `agents: { gated: ${GATED_BOT} }`,
     files: GATED_BOT_FILES,
-    without: ['mongodb', 'history', 'postgres'],
+    without: ['mongodb', 'history', 'analyst'],
   });
 });
 afterAll(() => stack?.stop());
 
 test('the consumer in the docs gets every event of a match in order, across its own restart', async () => {
   const source = /```js\n(.*?)```/s.exec(readFileSync(join(packageRoot, 'docs/events.md'), 'utf8'))![1]!;
-  const env = { NATS_URL: (await stack.status()).nats_url! };
+  const env = { NATS_URL: stack.nats.outsideUrl };
   let printed = '';
   const run = () => {
     const consumer = execa(process.execPath, ['--input-type=module', '-e', source], {

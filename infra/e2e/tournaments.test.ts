@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import type { Estimate, TournamentSummary, TournamentView } from '#contracts';
 import { Arena } from '#testing/arena';
 import { GATED_BOT, GATED_BOT_FILES, Gates } from '#testing/gated-bot';
+import { type LightStack, startLightStack } from '#testing/light-stack';
 import { type Answer, MOCK_TOKENS, type ModelApi, type ModelCall, startModelApi } from '#testing/model-api';
-import { type Stack, startStack } from '#testing/stack';
 import { Tournament } from '#testing/tournaments';
 import { CLI_ENTRY } from '../local/services.ts';
 
@@ -12,7 +12,7 @@ const CALL_USD = 0.01;
 const KEY = 'sk-dummy-0123456789';
 
 let api: ModelApi;
-let stack: Stack;
+let stack: LightStack;
 let arena: Arena;
 let isOverItsLimit = true;
 
@@ -36,7 +36,7 @@ beforeAll(async () => {
     model('limited', 4),
     `  keyed: { kind: api, provider: openai-compatible, base_url: "${api.url}/v1", model: keyed, api_key_env: MINE }`,
   ].join('\n');
-  stack = await startStack({
+  stack = await startLightStack({
     agents,
     files: GATED_BOT_FILES,
     runners: 2,

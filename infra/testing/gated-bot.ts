@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 
 export const GATED_BOT_FILES = {
-  'gated.sh': `ply=$(($(printf %s "$AGORA_MOVES" | tr -cd 0-9 | wc -c)))
+  'gated.sh': `ply=$(((\${#AGORA_MOVES} + 1) / 2))
 echo "$ply $PPID $$" >> calls.log
 while [ -e "hold-$ply" ]; do sleep 0.05; done
 echo $((ply % 2))

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { planStack } from '../local/plan.ts';
+import { planStack, type Wishes } from '../local/plan.ts';
 import { readStatus, type Status } from '../local/status.ts';
 import { provideForTests } from './local-server.ts';
 import { scratchFolder } from './run.ts';
@@ -26,10 +26,13 @@ export interface Stack extends Pick<Sandbox, 'url' | 'dir' | 'home' | 'env' | 'a
   stop(): Promise<void>;
 }
 
+export function wishesOf({ runners = 1, without = ['mongodb'], meeting = false }: StackOptions): Wishes {
+  return { runners, without: meeting ? without : [...without, 'playground', 'a2a-gateway'] };
+}
+
 /** Runs the built `agora up`, and resolves once it is ready. If it exits instead, the error holds its output. */
 export async function startStack(options: StackOptions = {}): Promise<Stack> {
-  const { runners = 1, meeting = false } = options;
-  const without = [...(options.without ?? ['mongodb']), ...(meeting ? [] : ['playground', 'a2a-gateway'])];
+  const { runners, without } = wishesOf(options);
   const { dispose, up, ...sandbox } = await createSandbox(options);
   const runs: UpProcess[] = [];
 

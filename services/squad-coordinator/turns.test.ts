@@ -45,18 +45,16 @@ test('a lease that runs out is fenced, and its agent resumes from a checkpoint w
   await must(START_SESSION, { lease, sessionId: 's', format: 'f', because: null });
   await must(BEGIN_CALL, { lease, callId: 'cut-off' });
   await first.stop();
-  await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500' });
+  const impatient = await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500' });
   await must(RENEW_LEASE, { lease });
   await expect
     .poll(async () => (await read()).caveats)
     .toEqual([expect.stringContaining('1 model call was cut')]);
   await expect(director.call('createTask', task)).rejects.toThrow('409 This lease has ended');
 
+  await impatient.stop();
+  await startCoordinator();
   const resumed = await turnOf('director');
-  await db().agents.updateOne(
-    { agentId: lease.agentId },
-    { $set: { leaseUntil: new Date(Date.now() + 60_000) } },
-  );
   expect(await resumed.use('createTask', task, 'toolu_1')).toEqual(created);
   expect(await resumed.context()).toMatch(/Resuming from checkpoint[^#]*Created task \\"once\\"/);
   for (const write of [
@@ -204,12 +202,11 @@ test('a transcript comes back whole, or not at all', async () => {
 });
 
 test('a silent worker loses its task and its token; one with no task keeps its token', async () => {
-  await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500', AGORA_WORKER_LEASE_MS: '500' });
+  // The Director gets a lease that outlasts the test.
+  const patient = await startCoordinator();
   const { missionId, director, tasks } = await startMission();
-  await db().agents.updateOne(
-    { agentId: director.agentId },
-    { $set: { leaseUntil: new Date(Date.now() + 60_000) } },
-  );
+  await patient.stop();
+  await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500', AGORA_WORKER_LEASE_MS: '500' });
   const [idle, busy] = [await registerWorker(missionId), await registerWorker(missionId)];
   const { taskId } = await director.use('createTask', { title: 't', description: '' });
   await busy.use('claimTask', { taskId });

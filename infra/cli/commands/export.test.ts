@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { type Stack, startStack } from '#testing/stack';
+import { type LightStack, startLightStack } from '#testing/light-stack';
 
 const AGENTS = `
 agents:
@@ -12,11 +12,11 @@ agents:
   right: { kind: command, command: [echo, "6"] }
 `;
 
-let stack: Stack;
+let stack: LightStack;
 let emptyLeaderboard: string;
 
 beforeAll(async () => {
-  stack = await startStack({ agents: AGENTS, without: ['mongodb', 'analyst'] });
+  stack = await startLightStack({ agents: AGENTS, without: ['mongodb', 'analyst'] });
   emptyLeaderboard = (await stack.agora('leaderboard')).stdout;
   await Promise.all([1, 2].map(() => stack.agora('play', 'left', 'right', '--json')));
 });
