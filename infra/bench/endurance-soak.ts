@@ -113,10 +113,9 @@ async function endure(
   for (let look = 1; look <= LOOKS; look++) {
     await wait((lengthMs * look) / LOOKS);
     await memory.look();
-    if (snapshots && look === LOOKS / 2) await memory.snapshot(snapshots, 'halfway');
   }
   await Promise.race([Promise.all(work), pause(FINISH_WITHIN_MS, running.signal)]);
-  if (snapshots) await memory.snapshot(snapshots, 'at the end');
+  if (snapshots) await memory.snapshot(snapshots);
   console.table(Object.fromEntries(tallies.map(({ name, begun, finished }) => [name, { begun, finished }])));
   return memory.report() && tallies.every(({ begun, finished }) => begun === finished);
 }

@@ -12,7 +12,7 @@ export const ENDURANCE_OPTIONS = [
   new Option('--tournament-matches <number>', 'how many the tournament has').default(10_000),
   new Option('--minutes <number>', 'how long the soak lasts').default(10),
   new Option('--pace <factor>', 'how many times as often its clients come').default(1),
-  new Option('--snapshots <folder>', "where it writes each service's heap, halfway and at the end"),
+  new Option('--snapshots <folder>', "where it writes each service's heap at the end"),
 ];
 
 const optionsSchema = z.object({

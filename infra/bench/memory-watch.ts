@@ -33,11 +33,11 @@ export class MemoryWatch {
     }
   }
 
-  /** For Chrome's developer tools, which can compare two. Taking one swells the RSS. */
-  async snapshot(folder: string, label: string): Promise<void> {
+  /** For Chrome's developer tools. It swells the RSS, and so comes after the last look. */
+  async snapshot(folder: string): Promise<void> {
     mkdirSync(folder, { recursive: true });
     for (const { name, pid } of this.#watched)
-      await this.#probes.read(pid, { snapshot: resolve(folder, `${name} ${label}.heapsnapshot`) });
+      await this.#probes.read(pid, { snapshot: resolve(folder, `${name}.heapsnapshot`) });
   }
 
   /** False if any keeps growing. */

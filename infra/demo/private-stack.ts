@@ -147,6 +147,7 @@ export class PrivateStack {
     const home = join(this.#settings.home, label);
     mkdirSync(home);
     writeFileSync(join(home, 'agora.yaml'), JSON.stringify(config));
+    const services = planStack({ ...WISHES[this.purpose], runners: 1 }).replicas.map(({ name }) => name);
     const program = await serviceProgram(
       { name: 'agent-runner', label },
       { ...this.#settings, workDir: home },
@@ -154,7 +155,7 @@ export class PrivateStack {
         HOME: home,
         TMPDIR: home,
         NATS_URL: this.natsUrl,
-        AGORA_SERVICES: 'gateway,agent-runner,squad-coordinator',
+        AGORA_SERVICES: services.join(','),
         [KEY_VARIABLE]: dummyKeyOf(label),
       },
     );
