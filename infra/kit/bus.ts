@@ -12,6 +12,7 @@ import {
   type NatsConnection,
 } from 'nats';
 import { childController, onAbort, pause } from './async.ts';
+import { Beacons } from './beacons.ts';
 import { type Logger, messageOf } from './logger.ts';
 import { declareStreams, settleConsumerSecret } from './streams.ts';
 
@@ -52,6 +53,7 @@ export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
 
 export class Bus {
   readonly log: Logger;
+  readonly beacons = new Beacons();
   readonly #closing = childController();
   readonly #waiting = new Set<() => void>();
   readonly #reconnecting: Promise<void>;
@@ -135,6 +137,7 @@ export class Bus {
 
   async #hold(nats: NatsConnection): Promise<void> {
     const lost = childController();
+    this.beacons.moveTo(nats);
     try {
       // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
       // cannot wait for that to say which calls it holds, and the streams are still there, so they are checked later.

@@ -26,7 +26,7 @@ export {
 } from './config.ts';
 export { EventLog, type Stored } from './event-log.ts';
 export { errorOf } from './failures.ts';
-export { holdJob, isJobHeld, QUIET_AFTER_CONNECTING_MS } from './job-hold.ts';
+export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
 export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';

@@ -8,7 +8,7 @@ import { LINES_BUCKET } from '#contracts';
 import { childController, pause } from './async.ts';
 import { Bucket } from './bucket.ts';
 import type { Bus } from './bus.ts';
-import { QUIET_AFTER_CONNECTING_MS } from './job-hold.ts';
+import { QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 
 const RENEW_EVERY_MS = LINES_BUCKET.ttlMs / 4;
 /** One who leaves says so. This is for entries that expire, and for a capacity that is raised. */

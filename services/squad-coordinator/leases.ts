@@ -1,6 +1,6 @@
 /** Renews leases, and ends those of the dead, so that another runner resumes their agents. */
 import { accept, type Lease, type Result, type TurnEnd } from '#contracts';
-import { pause } from '#kit';
+import { isLeaseHeld, pause } from '#kit';
 import type { Coordinator } from './coordinator.ts';
 import { expireWorker } from './rules/agents.ts';
 import type { AgentRecord } from './rules/records.ts';
@@ -60,7 +60,12 @@ export function keepExpiringLeases(store: Store, coordinator: Coordinator): Prom
   });
 }
 
-function expire({ missions }: Coordinator, { missionId, agentId }: AgentRecord): Promise<unknown> {
+/** A sound runner's renewals are lost too, when they go to a replica that is frozen or cut off. So it is asked first. */
+async function expire(coordinator: Coordinator, record: AgentRecord): Promise<unknown> {
+  const { bus, config, missions } = coordinator;
+  const { missionId, agentId, outside } = record;
+  if (!outside && (await isLeaseHeld(bus, record)))
+    return renewLease(coordinator, record, config.AGORA_SQUAD_LEASE_MS);
   return missions.change(missionId, [agentId], async (tx) => {
     const agent = agentById(tx.squad, agentId);
     if (!agent?.leaseUntil || agent.leaseUntil >= tx.squad.now) return accept(null);

@@ -12,7 +12,7 @@ import {
   RENEW_LEASE,
   START_SESSION,
 } from '#contracts';
-import { ask } from '#kit';
+import { ask, holdLease } from '#kit';
 import {
   type Actor,
   claim,
@@ -89,6 +89,21 @@ test("the coordinator's own absence ends no lease", async () => {
   const before = Number(await finds());
   await expect.poll(async () => Number(await finds())).toBeGreaterThan(before + 1);
   await expect(must(RENEW_LEASE, { lease: director.lease })).resolves.toBeNull();
+});
+
+test('a runner whose renewals are lost keeps its lease for as long as it answers for it', async () => {
+  const first = await startCoordinator();
+  const { director } = await startMission();
+  const held = new AbortController();
+  holdLease(bus(), director.lease, held.signal);
+  await first.stop();
+  await db().agents.updateOne({ agentId: director.agentId }, { $set: { leaseUntil: new Date(0) } });
+  await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500' });
+  const leaseUntil = async () => (await db().agents.findOne({ agentId: director.agentId }))?.leaseUntil;
+  await expect.poll(leaseUntil).not.toEqual(new Date(0));
+  expect(await leaseUntil()).toBeInstanceOf(Date);
+  held.abort();
+  await expect.poll(leaseUntil).toBeNull();
 });
 
 test("what one replica remembers of a mission never hides another's change", async () => {

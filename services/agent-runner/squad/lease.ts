@@ -1,5 +1,5 @@
 import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
-import { ask, type Bus, childController, onAbort, pause } from '#kit';
+import { ask, type Bus, childController, holdLease, onAbort, pause } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
 const REPEAT_EVERY_MS = 250;
@@ -30,6 +30,7 @@ export class HeldLease {
     this.#drained = drained;
     this.#ended = childController(drained);
     this.signal = this.#ended.signal;
+    holdLease(bus, lease, this.signal);
     const timer = setInterval(() => void this.renew(), leaseMs / RENEWALS_PER_LEASE);
     onAbort(this.signal, () => clearInterval(timer));
   }
