@@ -1,5 +1,5 @@
-import type { Refusal, Result } from '#contracts';
-import { pause } from '#kit';
+import { healthRequest, type Refusal, type Result, refuse, type ServiceName } from '#contracts';
+import { ask, pause } from '#kit';
 import { told } from './parts.ts';
 import type { Run } from './run.ts';
 
@@ -23,6 +23,34 @@ export async function patiently<Value>(
     await pause(RETRY_AFTER_MS, signal);
     if (signal.aborted) return result;
   }
+}
+
+/**
+ * Starts a task's match or mission. A request that got no answer may still be carried out, long after, and the
+ * work would then run with nobody to follow or stop it. So a task gives up, or heeds a cancel, only before it has
+ * asked or once it has the answer.
+ */
+export async function begin<Value>(
+  { bus, task, stop }: Run,
+  service: ServiceName,
+  start: () => Promise<Result<Value>>,
+): Promise<Result<Value>> {
+  if (task.memory === null) {
+    const present = await patiently(BRIEFLY_MS, stop, async () => {
+      const health = await ask(bus, healthRequest(service), null);
+      return health.ok && health.value
+        ? refuse(503, `The ${service} service is not ready. ${health.value}`)
+        : health;
+    });
+    if (!present.ok) return present;
+    await task.report({ memory: { hasAsked: true } });
+  }
+  return patiently(FOR_GOOD, task.lost, start);
+}
+
+/** It was stopped before it had asked for anything, and so has nothing to see through. */
+export function isStoppedUnbegun({ task, stop }: Run): boolean {
+  return stop.aborted && task.memory === null;
 }
 
 /** Ends a task: `rejected` if it asked for what cannot be had, and `failed` if the fault is ours or work had begun. */

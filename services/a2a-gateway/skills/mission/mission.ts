@@ -4,7 +4,7 @@ import { hasMissionEnded, LIST_SQUAD_AGENTS, type Mission, READ_MISSION, type Re
 import { aborted, ask, childController, followMission, pause } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { told } from '../parts.ts';
-import { BRIEFLY_MS, FOR_GOOD, giveUp, patiently } from '../patience.ts';
+import { begin, FOR_GOOD, giveUp, isStoppedUnbegun, patiently } from '../patience.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
 import { endOf } from './deliverables.ts';
@@ -27,15 +27,15 @@ type Memory = z.infer<typeof memorySchema>;
 export async function mission(run: Run, request: RequestOf<'mission'>): Promise<void> {
   const { task, stop } = run;
   let memory = memorySchema.safeParse(task.memory).data;
-  if (!memory && !stop.aborted) {
-    const started = await patiently(BRIEFLY_MS, stop, () => commission(run, request));
+  if (!memory && !isStoppedUnbegun(run)) {
+    const started = await begin(run, 'squad-coordinator', () => commission(run, request));
     if (started.ok) {
       memory = { seq: 0, updates: 0, shown: null };
       const parts = told(`Mission ${task.id} has begun.`, { missionId: task.id, status: 'running' });
       await task.report({ state: 'working', parts, memory });
     } else if (!stop.aborted) {
-      // Only the answer may have been lost, and nobody would then stop the spending.
-      if (started.problem.status >= 500) await cancel(run);
+      // A service that failed may have stored it first, and nobody would then stop the spending.
+      if (started.problem.status === 500) await cancel(run);
       return giveUp(run, started);
     }
   }

@@ -21,7 +21,7 @@ import {
 } from '#contracts';
 import { aborted, ask, pause } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
-import { BRIEFLY_MS, FOR_GOOD, giveUp, patiently } from '../patience.ts';
+import { BRIEFLY_MS, begin, FOR_GOOD, giveUp, isStoppedUnbegun, patiently } from '../patience.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
 import { MatchWatch } from './match-watch.ts';
@@ -62,10 +62,10 @@ class Seat {
   }
 
   async play(): Promise<void> {
-    const { task, stop } = this.#run;
-    const refusal = stop.aborted ? null : await this.#follow();
+    const { task } = this.#run;
+    const refusal = isStoppedUnbegun(this.#run) ? null : await this.#follow();
     if (task.lost.aborted || !(refusal || task.cancelled.aborted)) return;
-    // Also after a start that seemed to fail, since only its answer may have been lost.
+    // Also after a start that seemed to fail, since the engine may have stored it first.
     const ended = await patiently(this.#hasStarted ? FOR_GOOD : 0, task.lost, () =>
       ask(this.#run.bus, CANCEL_MATCH, { match_id: task.id }),
     );
@@ -76,7 +76,7 @@ class Seat {
   /** Until the match ends or the run stops. A refusal is why the caller cannot play on. */
   async #follow(): Promise<Refusal | null> {
     const { task, stop } = this.#run;
-    const started = this.#hasStarted ? null : await this.#start();
+    const started = this.#hasStarted ? null : await begin(this.#run, 'game-engine', () => this.#start());
     if (started && !started.ok) return started;
     this.#hasStarted = true;
     let isWorking = task.state === 'working';
@@ -103,15 +103,13 @@ class Seat {
   }
 
   async #start(): Promise<Result<StartResponse>> {
-    const { bus, task, stop } = this.#run;
+    const { bus, task } = this.#run;
     const { opponent } = this.#request;
     const request =
       this.#side === 'X'
         ? { agent_a: HUMAN.id, agent_b: opponent }
         : { agent_a: opponent, agent_b: HUMAN.id };
-    const started = await patiently(BRIEFLY_MS, stop, () =>
-      ask(bus, START_MATCH_FOR, { callerId: task.caller.id, match_id: task.id, request }),
-    );
+    const started = await ask(bus, START_MATCH_FOR, { callerId: task.caller.id, match_id: task.id, request });
     if (started.ok) this.#token = started.value.seat_tokens?.[this.#side];
     return started;
   }
@@ -163,7 +161,7 @@ class Seat {
       ask(bus, MAY_PLAY_ON, { callerId: task.caller.id, match_id }),
     );
     if (!allowed.ok) return allowed;
-    const started = this.#token === undefined ? await this.#start() : null;
+    const started = this.#token === undefined ? await patiently(BRIEFLY_MS, stop, () => this.#start()) : null;
     if (started && !started.ok) return started;
     const played = await patiently(BRIEFLY_MS, stop, () =>
       ask(bus, PLAY_MOVE, { match_id, seat_token: this.#token ?? '', column, ply }),
