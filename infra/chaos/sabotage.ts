@@ -7,8 +7,7 @@ import { CLI_ENTRY } from '../local/services.ts';
 import type { CheckName } from './checks/index.ts';
 import { type Fault, LONG_MS, type ProcessFault, REPLICAS } from './schedule.ts';
 
-/** By then every client has calls under way. */
-const BUSY_AFTER_MS = 4000;
+const FAULTS_AT_MS = 500;
 
 /** `find` must match the build's code exactly once. */
 interface Patch {
@@ -36,7 +35,7 @@ function toBoth(kind: ProcessFault['kind'], service: ServiceName, forMs: number)
   return REPLICAS.filter(({ name }) => name === service).map(({ label }) => ({
     kind,
     part: label,
-    atMs: BUSY_AFTER_MS,
+    atMs: FAULTS_AT_MS,
     forMs,
   }));
 }

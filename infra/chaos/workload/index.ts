@@ -15,6 +15,8 @@ const BOTS = ['Ada', 'Bo', 'Cy'];
 const BREATHER_MS = 300;
 /** For matches that are over in a moment. */
 const LONG_BREATHER_MS = 3000;
+const WARM_CALLS = 6;
+const MAX_WARM_UP_MS = 30_000;
 const FAULTS_PER_PAIR = 8;
 const A2A_CANCEL_AT_PLY = 4;
 
@@ -38,6 +40,10 @@ export class Workload {
         )
         .then(() => this.busy.delete(name));
     }
+    // A runner takes a while over its first paid call, and faults before that would hit little.
+    const deadline = Date.now() + MAX_WARM_UP_MS;
+    while (stage.journal.calls.length < WARM_CALLS && Date.now() < deadline && !stage.signal.aborted)
+      await pause(BREATHER_MS);
   }
 
   #clients(faultCount: number): Record<string, Client> {
