@@ -26,6 +26,7 @@ export * from './services.ts';
 export * from './set-aside.ts';
 export * from './spend.ts';
 export * from './squad/index.ts';
+export * from './system.ts';
 export * from './tournament.ts';
 export * from './tournament-plan.ts';
 export * from './tournament-view.ts';

@@ -11,6 +11,8 @@ export const moveJobSchema = z.object({
   seq: z.int(),
   /** Lets whichever engine appends the answer acknowledge that event. */
   receipt: z.string(),
+  /** When that event happened, for the metrics. */
+  owed_at: z.string().optional(),
 });
 export type MoveJob = z.infer<typeof moveJobSchema>;
 

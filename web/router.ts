@@ -79,6 +79,11 @@ const routes = [
     component: lazyRouteComponent(() => import('./rooms/rooms-page.tsx'), 'RoomsPage'),
     validateSearch: roomsSearchSchema,
   }),
+  createRoute({
+    getParentRoute,
+    path: '/system',
+    component: lazyRouteComponent(() => import('./system/system-page.tsx'), 'SystemPage'),
+  }),
   createRoute({ getParentRoute, path: '/roster', component: RosterPage }),
   createRoute({
     getParentRoute,

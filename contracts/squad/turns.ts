@@ -31,6 +31,7 @@ export const turnGrantSchema = leased.extend({
       contextTokens: z.int().describe('The size of the conversation at its last model call.'),
     })
     .nullable(),
+  trace: z.record(z.string(), z.string()).optional().describe('The W3C trace context of the turn.'),
 });
 export type TurnGrant = z.infer<typeof turnGrantSchema>;
 

@@ -24,6 +24,20 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
+/** The work's outcome, or `otherwise` if it takes longer. The work is not stopped. */
+export async function within<Value>(
+  ms: number,
+  work: Promise<Value>,
+  otherwise: NoInfer<Value>,
+): Promise<Value> {
+  const done = new AbortController();
+  try {
+    return await Promise.race([work, pause(ms, done.signal).then(() => otherwise)]);
+  } finally {
+    done.abort();
+  }
+}
+
 /** Calls back once the signal aborts, at once if it has. The returned function withdraws the callback. */
 export function onAbort(signal: AbortSignal, callback: () => void): () => void {
   if (signal.aborted) callback();

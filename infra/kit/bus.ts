@@ -14,7 +14,9 @@ import {
 import { childController, onAbort, pause } from './async.ts';
 import { Beacons } from './beacons.ts';
 import { type Logger, messageOf } from './logger.ts';
+import { Metrics } from './metrics.ts';
 import { declareStreams, settleConsumerSecret } from './streams.ts';
+import type { Tracer } from './tracing.ts';
 
 const RECONNECT_EVERY_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
@@ -53,6 +55,9 @@ export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
 
 export class Bus {
   readonly log: Logger;
+  readonly metrics = new Metrics();
+  /** Null unless traces are sent. */
+  tracer: Tracer | null = null;
   readonly beacons = new Beacons();
   readonly #closing = childController();
   readonly #waiting = new Set<() => void>();

@@ -40,7 +40,7 @@ export class EventLog<Event> {
    * that another event got there first, which may be this very one from an earlier try.
    */
   async append(id: string, event: Event, behindSeq: number): Promise<number | null> {
-    const options = { expect: { lastSubjectSequence: behindSeq } };
+    const options = { expect: { lastSubjectSequence: behindSeq }, headers: this.#bus.tracer?.headers() };
     const { jetstream } = this.#bus.link;
     const stored = await unlessOvertaken(() =>
       jetstream.publish(this.#subject(id), JSON.stringify(event), options),

@@ -1,4 +1,4 @@
-export { aborted, childController, onAbort, pause, Tasks } from './async.ts';
+export { aborted, childController, onAbort, pause, Tasks, within } from './async.ts';
 export {
   backendConfigSchema,
   delegatedToken,
@@ -11,6 +11,7 @@ export {
   passOf,
 } from './backend.ts';
 export { Backlog, recently } from './backlog.ts';
+export { consumerLags, logSizes, moveQueues } from './broker-state.ts';
 export { Bucket } from './bucket.ts';
 export { Bus, BusDownError } from './bus.ts';
 export { Channel } from './channel.ts';
@@ -32,6 +33,7 @@ export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
 export { LogFollower, readLast } from './log-follower.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
+export { exposition, gaugeOf, MAX_SERIES, type Metrics, metric } from './metrics.ts';
 export { followMission } from './mission-feed.ts';
 export { fetchFile, stageFile } from './mission-files.ts';
 export { networkOf } from './network.ts';
@@ -44,6 +46,7 @@ export {
   publicFetch,
 } from './public-fetch.ts';
 export { allowListSchema } from './public-fetch-guard.ts';
+export type { Reporter } from './reporter.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
 export {
   type App,
@@ -54,4 +57,5 @@ export {
   startService,
 } from './service.ts';
 export { SetAside } from './set-aside.ts';
+export type { Span, TraceContext, Tracer } from './tracing.ts';
 export { idsIn, storeUse, unacknowledgedIn } from './usage.ts';

@@ -7,6 +7,7 @@ import { onElection } from './elections.ts';
 import { JobTriage } from './job-triage.ts';
 import { nullOn, STORE_REFUSED } from './nats-errors.ts';
 import { JOB_PREFIX, JOB_STREAM } from './streams.ts';
+import type { TraceContext } from './tracing.ts';
 
 /** How long a job stays with a runner that has gone silent. */
 const JOB_LEASE_MS = 5000;
@@ -15,16 +16,21 @@ const POLL_GRACE_MS = 2000;
 const MAX_RUNNING_JOBS = 10_000;
 const FORGET_IDLE_QUEUE_AFTER_MS = 3_600_000;
 
-/** Queues a move for one version of one agent. Does nothing when that job is already queued or running. */
-export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise<void> {
+/** Queues a move for one version of one agent. False, with nothing done, when that job is already queued or running. */
+export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise<boolean> {
   const subject = `${JOB_PREFIX}.${agentToken(agent)}.${jobKey(job)}`;
-  await nullOn(STORE_REFUSED, bus.link.jetstream.publish(subject, JSON.stringify(job)));
+  const published = bus.link.jetstream.publish(subject, JSON.stringify(job), {
+    headers: bus.tracer?.headers(),
+  });
+  return (await nullOn(STORE_REFUSED, published)) !== null;
 }
 
 /** A job that this runner has taken. Its lease is renewed until one of the methods is called. */
 export interface TakenJob {
   job: MoveJob;
   redelivered: boolean;
+  /** The span that issued it, while traces are sent. */
+  trace?: TraceContext;
   finish(): void;
   handBack(delayMs?: number): void;
   /** Hands it back, or sets it aside if it keeps failing and no outage is the cause. */
@@ -75,7 +81,7 @@ export async function openJobQueue(
           kept.then((isKept) => isKept && message.respond('+ACK')).catch(() => {}),
         );
       }
-      onJob(leased(job, message, link, triage));
+      onJob(leased(job, message, link, triage, bus.tracer?.contextIn(message.headers)));
     });
     await Promise.all(settingAside);
   };
@@ -133,7 +139,13 @@ function pull(
   });
 }
 
-function leased(job: MoveJob, message: Msg, { nats }: Link, triage: JobTriage): TakenJob {
+function leased(
+  job: MoveJob,
+  message: Msg,
+  { nats }: Link,
+  triage: JobTriage,
+  trace?: TraceContext,
+): TakenJob {
   const tell = (word: string): void => {
     if (!nats.isClosed()) message.respond(word);
   };
@@ -146,6 +158,7 @@ function leased(job: MoveJob, message: Msg, { nats }: Link, triage: JobTriage): 
     release(delayMs ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : '-NAK');
   return {
     job,
+    trace,
     // $JS.ACK.<stream>.<consumer>.<deliveries>.…
     redelivered: message.reply?.split('.')[4] !== '1',
     finish: () => release('+ACK'),

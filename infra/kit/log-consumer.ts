@@ -7,6 +7,7 @@ import { untilElection } from './elections.ts';
 import type { Stored } from './event-log.ts';
 import { messageOf } from './logger.ts';
 import { CONSUMER_NOT_FOUND, nullOn } from './nats-errors.ts';
+import type { TraceContext } from './tracing.ts';
 import { type Handler, Triage, type TriageOptions } from './triage.ts';
 
 /** How soon an event that nobody acknowledged comes again, to any replica. */
@@ -21,6 +22,8 @@ export interface Delivery<Event> extends Stored<Event> {
   redelivered: boolean;
   /** Lets another replica acknowledge this event, through `acknowledge`. */
   receipt: string;
+  /** The span that stored the event, while traces are sent. */
+  trace?: TraceContext;
   ack(): void;
   redeliverIn(ms: number): void;
 }
@@ -117,7 +120,7 @@ export class LogConsumer<Event> {
       const batch: Delivery<Event>[] = [];
       for (const message of messages) {
         const read = readEvent(this.#spec, message.string());
-        if ('event' in read) batch.push(deliveryOf(message, read.event));
+        if ('event' in read) batch.push(deliveryOf(message, read.event, this.#bus));
         else await triage.unread(message, read);
       }
       if (batch.length > 0) await triage.handle(batch, messages, linked);
@@ -134,12 +137,13 @@ export class LogConsumer<Event> {
   }
 }
 
-function deliveryOf<Event>(message: JsMsg, event: Event): Delivery<Event> {
+function deliveryOf<Event>(message: JsMsg, event: Event, { tracer }: Bus): Delivery<Event> {
   return {
     event,
     seq: message.seq,
     redelivered: message.redelivered,
     receipt: (message as JsMsg & Pick<Msg, 'reply'>).reply ?? '',
+    trace: tracer?.contextIn(message.headers),
     ack: () => message.ack(),
     redeliverIn: (ms) => message.nak(Math.ceil(ms)),
   };

@@ -6,7 +6,9 @@ import { Bus, confirmed } from './bus.ts';
 import { ConfigError, EXIT_BAD_CONFIG, parseEnv, type ServiceConfig } from './config.ts';
 import { type HealthCheck, serveHealth } from './health.ts';
 import { createLogger, type Logger, messageOf } from './logger.ts';
+import { type Reportable, Reporter } from './reporter.ts';
 import { respond } from './requests.ts';
+import { openTracer } from './tracing.ts';
 
 /** Under npm, one Ctrl+C arrives twice. */
 const SAME_SIGNAL_MS = 500;
@@ -16,6 +18,7 @@ export interface ServiceContext<Config> {
   env: NodeJS.ProcessEnv;
   bus: Bus;
   log: Logger;
+  reporter: Reporter;
   /** Aborts when the service is told to stop. The bus stays open until all that was given to `run` has ended. */
   signal: AbortSignal;
   /** Aborts when a stopping service is to wait no longer for the work that it has under way. */
@@ -23,7 +26,7 @@ export interface ServiceContext<Config> {
   run(task: Promise<unknown>): void;
 }
 
-export interface App {
+export interface App extends Reportable {
   check?: HealthCheck;
   /** Called last, to let go of what the service's tasks used. */
   close?(): Promise<void>;
@@ -60,25 +63,34 @@ export async function startService<Config extends ServiceConfig>(
     await confirmed(bus.link.nats.flush());
     return (await app.check?.().catch(messageOf)) ?? null;
   };
+  const reporter = new Reporter(service.name, bus, stopping.signal, check, () => app);
+  // A service reports for as long as it drains.
+  const drained = childController();
+  let reporting: Promise<void> | undefined;
   const stop = async (): Promise<void> => {
     stopping.abort();
     await tasks.settled();
-    await app.close?.();
+    drained.abort();
+    await Promise.all([reporting, bus.tracer?.close(), app.close?.()]);
     await bus.close();
   };
   try {
     const run = (task: Promise<unknown>): void => tasks.add(task);
+    bus.tracer = await openTracer(service.name, reporter.instance, env, log);
     app = await service.assemble({
       config,
       env,
       bus,
       log,
+      reporter,
       signal: stopping.signal,
       hurry: hurry.signal,
       run,
     });
     run(respond(bus, healthRequest(service.name), stopping.signal, async () => accept(await check())));
-    const health = config.AGORA_HEALTH_PORT ? await serveHealth(config.AGORA_HEALTH_PORT, check) : null;
+    reporting = reporter.run(drained.signal);
+    const port = config.AGORA_HEALTH_PORT;
+    const health = port ? await serveHealth(port, check, () => reporter.metrics()) : null;
     log.info('Started');
     return { check, hurry: () => hurry.abort(), stop: () => stop().finally(() => health?.close()) };
   } catch (error) {

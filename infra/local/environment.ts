@@ -2,6 +2,7 @@
 
 const BASICS = /^(PATH|HOME|USER|TMPDIR|TZ|LANG|LC_\w+|(DY)?LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR))$/;
 const NODE = /^NODE_(ENV|OPTIONS|EXTRA_CA_CERTS)$/;
+const TRACING = /^OTEL_/;
 const HARMLESS_SETTINGS = /^AGORA_(?!.*(TOKEN|PASSWORD|SECRET|KEY|DATABASE_URL))/;
 const INSTALLERS = /^(\w+_PROXY|\w+_CA_BUNDLE|(CONDA|MAMBA|PIXI|RATTLER|XDG|APT)_?\w*)$/i;
 
@@ -17,9 +18,9 @@ export function installerEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return filter(env, (name) => BASICS.test(name) || INSTALLERS.test(name));
 }
 
-/** The basics, Agora's settings that hold no secret, and the named extras. */
+/** The basics, OpenTelemetry's variables, Agora's settings that hold no secret, and the named extras. */
 export function serviceEnv(env: NodeJS.ProcessEnv, extras: readonly string[] = []): NodeJS.ProcessEnv {
-  const allowed = [BASICS, NODE, HARMLESS_SETTINGS];
+  const allowed = [BASICS, NODE, TRACING, HARMLESS_SETTINGS];
   return filter(env, (name) => extras.includes(name) || allowed.some((pattern) => pattern.test(name)));
 }
 

@@ -1,16 +1,18 @@
 import type { z } from 'zod';
-import type { App, PublicNetwork, Service, ServiceContext } from '#kit';
+import { type App, metric, type PublicNetwork, type Service, type ServiceContext } from '#kit';
 import { coreConfigSchema } from './config.ts';
 import type { Core } from './core.ts';
 import { Store } from './database.ts';
 import { Bell, Hints } from './hints.ts';
 import { serveHttp } from './http/server.ts';
-import { keepDelivering } from './push/outbox.ts';
+import { dueWebhooks, keepDelivering } from './push/outbox.ts';
 import type { Skills } from './skill.ts';
 import { skillsConfigSchema } from './skills/config.ts';
 import { createSkills } from './skills/index.ts';
 import { Drivers } from './tasks/drivers.ts';
 import { keepPurging } from './tasks/retention.ts';
+
+const TASKS = metric('a2a_tasks', 'Tasks that are being driven.');
 
 const configSchema = coreConfigSchema.extend(skillsConfigSchema.shape);
 type Config = z.infer<typeof configSchema>;
@@ -35,5 +37,10 @@ export async function assembleGateway(
   run(drivers.run());
   run(keepDelivering(core, signal));
   run(keepPurging(core, signal));
-  return { check: () => store.check(), close: () => store.close() };
+  bus.metrics.gauge(TASKS, () => [[[], drivers.size]]);
+  return {
+    check: () => store.check(),
+    queues: async () => dueWebhooks(await store.open()),
+    close: () => store.close(),
+  };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { MATCH_LOG } from '#contracts';
+import { MATCH_LOG, type RunnerLoad } from '#contracts';
 import { type App, EventLog, type Service } from '#kit';
 import { builtInAgents } from './agents/built-in.ts';
 import { Catalog } from './agents/catalog.ts';
@@ -9,6 +9,7 @@ import { Drain } from './drain.ts';
 import { serveAgents } from './jobs/serve-agents.ts';
 import { Slots } from './jobs/slots.ts';
 import { serveRoles } from './squad/serve-roles.ts';
+import { watchSlots } from './telemetry.ts';
 
 export const agentRunner: Service<RunnerConfig> = {
   name: 'agent-runner',
@@ -36,6 +37,13 @@ export const agentRunner: Service<RunnerConfig> = {
     run(announcer.run(signal));
     run(serveAgents(runner, signal));
     if (config.AGORA_SERVICES.includes('squad-coordinator')) run(serveRoles(runner, runnerId));
-    return { check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.') };
+    const load = (): RunnerLoad => ({
+      slots: runner.slots.count,
+      busy: runner.slots.busy,
+      agents: catalog.listing.agents.flatMap(({ id, problem }) => (problem === null ? id : [])),
+      roles: catalog.readyRoles.map(({ role }) => role),
+    });
+    watchSlots(bus.metrics, load);
+    return { load, check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.') };
   },
 };

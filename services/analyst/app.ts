@@ -5,6 +5,7 @@ import {
   type App,
   EventLog,
   LogConsumer,
+  metric,
   respond,
   type Service,
   serviceConfigSchema,
@@ -12,10 +13,12 @@ import {
 } from '#kit';
 import { Desk } from './desk.ts';
 import { gradeResults } from './grade-results.ts';
-import { SolverPool } from './pool/pool.ts';
+import { SolverPool, URGENCIES } from './pool/pool.ts';
 
 /** Leaves a core for the matches, and keeps a large host's memory modest. */
 const DEFAULT_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
+
+const TASKS = metric('solver_tasks', 'What the solver is working on or has queued.', 'urgency');
 
 const configSchema = serviceConfigSchema.extend({
   AGORA_ANALYST_THREADS: wholeNumber(1, 64).default(DEFAULT_THREADS),
@@ -38,6 +41,7 @@ export const analyst: Service<z.infer<typeof configSchema>> = {
         2 * pool.size,
       ),
     );
+    bus.metrics.gauge(TASKS, () => URGENCIES.map((urgency) => [[urgency], pool.load(urgency)]));
     return { close: () => pool.close() };
   },
 };

@@ -9,6 +9,7 @@ import {
   spendOf,
 } from '#contracts';
 import { type Engine, execute } from './engine.ts';
+import { timeMove } from './telemetry.ts';
 import { commit } from './tournaments/commit.ts';
 
 /** Puts an agent's answer in the log. A runner repeats it until it hears back, so it may be there already. */
@@ -17,6 +18,7 @@ export async function applyAnswer(engine: Engine, answer: MoveAnswer): Promise<R
   if (reading) {
     const stored = await execute(engine, job, { type: 'answer', attempt, reading });
     engine.consumer.acknowledge(job.receipt);
+    if (stored.length > 0) timeMove(engine.bus.metrics, answer);
     if (stored.length > 0 || (await wasAppended(engine, answer))) return accept('appended');
   }
   await recordUnused(engine, answer);

@@ -10,6 +10,7 @@ import {
 import type { Bucket, Bus, EventLog, LogConsumer, Logger } from '#kit';
 import type { Absences } from './absences.ts';
 import type { Capacity } from './capacity.ts';
+import { countEvent } from './telemetry.ts';
 
 export interface Engine {
   bus: Bus;
@@ -28,7 +29,7 @@ export interface Engine {
  * stored. There are none when the match had moved on: of two engines, only one can win.
  */
 export async function execute(
-  { matches, log }: Engine,
+  { bus, matches, log }: Engine,
   { state, seq }: { state: MatchState; seq: number },
   command: MatchCommand,
 ): Promise<MatchEvent[]> {
@@ -39,6 +40,7 @@ export async function execute(
     if (behind === null) break;
     stored.push(event);
     logEvent(log, event);
+    countEvent(bus.metrics, event);
   }
   return stored;
 }

@@ -12,9 +12,10 @@ import {
   seatOf,
   stateAfter,
 } from '#contracts';
-import { type Delivery, issueJob, QUIET_AFTER_CONNECTING_MS } from '#kit';
+import { type Delivery, QUIET_AFTER_CONNECTING_MS } from '#kit';
 import { type Engine, execute } from './engine.ts';
 import { keepClock } from './human-seat.ts';
+import { issueTraced } from './telemetry.ts';
 import { reportMatches } from './tournaments/follow-up.ts';
 
 export async function followUp(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
@@ -47,7 +48,8 @@ async function followUpOne(engine: Engine, delivery: Delivery<MatchEvent>): Prom
   const waitMs = notBefore(state, Date.parse(event.time), engine.bus.link.openedAt) - Date.now();
   if (waitMs > 0) return delivery.redeliverIn(waitMs);
   const agent = redelivered ? engine.absences.whoPlaysFor(pinned, Date.now()) : pinned;
-  if (agent) return issueJob(engine.bus, agent, { state, seq, receipt });
+  if (agent)
+    return issueTraced(engine.bus, agent, { state, seq, receipt, owed_at: event.time }, delivery.trace);
   await execute(
     engine,
     { state, seq },

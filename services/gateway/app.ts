@@ -33,20 +33,24 @@ import { sessionRoutes } from './routes/session.ts';
 import { setAsideRoutes } from './routes/set-aside.ts';
 import { squadAgentRoutes } from './routes/squad-agents.ts';
 import { streamRoutes } from './routes/streams.ts';
+import { systemRoutes } from './routes/system.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { tournamentRoutes } from './routes/tournaments.ts';
+import { Census } from './system/census.ts';
+import { watchRequests } from './system/watch-requests.ts';
 import { TournamentReader } from './tournament-reader.ts';
 
 export const gateway: Service<GatewayConfig> = {
   name: 'gateway',
   configSchema: gatewayConfigSchema,
-  async assemble({ config, bus, log, signal, run }): Promise<App> {
+  async assemble({ config, bus, log, reporter, signal, run }): Promise<App> {
     const matches = new MatchReader(bus, config.AGORA_SERVICES.includes('history'));
     const tournaments = new TournamentReader(bus, config.AGORA_SERVICES.includes('history'));
     const keys = new KeyStore(bus);
     const ledger = new Ledger(bus, matches, keys);
     const access = { keys, ledger, rates: new Rates(bus), guesses: new Guesses() };
-    const parts = { config, bus, matches, tournaments, ...access, signal };
+    const census = new Census(bus, reporter, config.AGORA_SERVICES);
+    const parts = { config, bus, census, matches, tournaments, ...access, signal };
     const server = await buildServer(parts, log);
     const { AGORA_HOST: host, AGORA_PORT: port } = config;
     await server.listen({ host, port }).catch((error: unknown) => {
@@ -56,6 +60,7 @@ export const gateway: Service<GatewayConfig> = {
     });
     run(closeOnAbort(server, signal));
     run(answerForCallers(server, parts));
+    run(census.run(signal));
     run(sweepKeys(parts));
     return {};
   },
@@ -76,6 +81,7 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     .setSerializerCompiler(serializerCompiler)
     .setErrorHandler(sendError);
   acceptOnlyJson(server);
+  watchRequests(server, gateway.bus);
   await guardRoutes(server, gateway);
   // First, because the API's description is gathered from the routes that follow.
   await docsRoutes(server);
@@ -95,6 +101,7 @@ async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Se
     squadAgentRoutes,
     taskRoutes,
     keyRoutes,
+    systemRoutes,
     setAsideRoutes,
     backendRoutes,
   ]) {

@@ -13,6 +13,7 @@ import type { Ledger } from './keys/ledger.ts';
 import type { Rates } from './keys/rates.ts';
 import type { KeyStore } from './keys/store.ts';
 import type { MatchReader } from './match-reader.ts';
+import type { Census } from './system/census.ts';
 import type { TournamentReader } from './tournament-reader.ts';
 
 export type Server = FastifyInstance<
@@ -27,6 +28,7 @@ export type Server = FastifyInstance<
 export interface Gateway {
   config: GatewayConfig;
   bus: Bus;
+  census: Census;
   matches: MatchReader;
   tournaments: TournamentReader;
   keys: KeyStore;

@@ -37,6 +37,7 @@ import { recordEvents, recordUnusedCalls } from './record-events.ts';
 import { keepPurging } from './retention.ts';
 import type { Database } from './tables.ts';
 import { readHabits, readLeaderboard, readProfile } from './tallies/read.ts';
+import { traceStoring } from './telemetry.ts';
 import { listTournaments, readTournament, recordTournaments } from './tournaments.ts';
 
 /** How long a list waits for the events that were in the log when it was asked for. */
@@ -70,7 +71,14 @@ export const history: Service<z.infer<typeof configSchema>> = {
       write: (db: Database, batch: Delivery<Event>[]) => Promise<void>,
     ): void {
       const options = { everyMs: WRITE_EVERY_MS, isOutage: (error: unknown) => store.isOutage(error) };
-      run(consumer.run(signal, async (batch) => write(await store.open(), batch), undefined, options));
+      run(
+        consumer.run(
+          signal,
+          (batch) => traceStoring(bus, batch, async () => write(await store.open(), batch)),
+          undefined,
+          options,
+        ),
+      );
     }
 
     record(matches, (db, batch) => recordEvents(db, results, batch, log));

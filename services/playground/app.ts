@@ -7,6 +7,7 @@ import {
   ConfigError,
   childController,
   messageOf,
+  metric,
   offerAddress,
   pause,
   type Service,
@@ -29,6 +30,7 @@ import { readWorld } from './world/world-file.ts';
 
 const LOAD_WITHIN_MS = 10_000;
 const LOAD_POLL_MS = 10;
+const SOCKETS = metric('room_sockets', 'Open WebSockets.', 'kind');
 
 export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
   return {
@@ -57,6 +59,10 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       run(keepSweeping(parts, signal));
       run(announcer.run(signal));
       run(offerAddress(bus, 'playground', server.server.address() as AddressInfo, signal));
+      bus.metrics.gauge(SOCKETS, () => [
+        [['bot'], parts.audience.guestCount],
+        [['spectator'], parts.audience.spectators.size],
+      ]);
       return {
         async check(): Promise<string | null> {
           await announcer.takePlace();

@@ -20,6 +20,10 @@ export class Audience {
   readonly #guests = new Map<string, Guest>();
   readonly #rooms = new Map<string, Set<Guest>>();
 
+  get guestCount(): number {
+    return this.#guests.size;
+  }
+
   admit(visitId: string, guest: Guest): void {
     this.#guests.set(visitId, guest);
   }

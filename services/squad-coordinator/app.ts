@@ -13,6 +13,7 @@ import { serveTools } from './requests/tools.ts';
 import { serveTranscripts } from './requests/transcripts.ts';
 import { serveTurns } from './requests/turns.ts';
 import { Store } from './store/database.ts';
+import { dueTurns } from './store/due-turns.ts';
 import { Missions } from './store/missions.ts';
 
 export const squadCoordinator: Service<CoordinatorConfig> = {
@@ -43,6 +44,6 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
     run(hints.listen(signal));
     run(keepExpiringLeases(store, coordinator));
     run(keepRelaying(store, bus, signal));
-    return { check: () => store.check(), close: () => store.close() };
+    return { check: () => store.check(), queues: () => dueTurns(store), close: () => store.close() };
   },
 };

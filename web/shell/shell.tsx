@@ -13,6 +13,7 @@ const SECTIONS = [
   { to: '/roster', label: 'Roster' },
   { to: '/missions', label: 'Missions' },
   { to: '/rooms', label: 'Rooms' },
+  { to: '/system', label: 'System' },
 ] as const;
 
 export function Shell(): ReactNode {

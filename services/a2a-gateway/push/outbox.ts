@@ -1,5 +1,6 @@
 /** Sends webhooks what they are owed. One replica at a time holds a webhook, which keeps its updates in order. */
 import { sql } from 'kysely';
+import type { Queue } from '#contracts';
 import { messageOf, Tasks } from '#kit';
 import type { Core } from '../core.ts';
 import { type Database, fromNow, type WebhookRow } from '../tables.ts';
@@ -41,6 +42,16 @@ export async function keepDelivering(core: Core, signal: AbortSignal): Promise<v
     );
   }
   await deliveries.settled();
+}
+
+/** The updates that webhooks could be sent now. */
+export async function dueWebhooks(db: Database): Promise<Queue[]> {
+  const { rows } = await sql<Pick<Queue, 'depth' | 'oldest_age_ms'>>`
+    select sum(last_seq - delivered_seq)::integer as depth,
+      (1000 * extract(epoch from now() - min(greatest(due_at, status_at))))::float as oldest_age_ms
+    from webhooks join tasks on tasks.id = task_id
+    where due_at <= now() and delivered_seq < last_seq having count(*) > 0`.execute(db);
+  return rows.map((row) => ({ kind: 'webhooks', name: 'a2a', ...row }));
 }
 
 async function holdDueWebhook(db: Database, exceptCallers: string[]): Promise<Held | undefined> {

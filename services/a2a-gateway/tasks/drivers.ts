@@ -22,6 +22,10 @@ export class Drivers {
     this.#running = new Tasks((error) => core.log.error({ err: error }, 'Could not drive a task'));
   }
 
+  get size(): number {
+    return this.#drives.size;
+  }
+
   drive(task: TaskRow): void {
     const drive = new Drive(this.#core, task, this.#signal);
     const expiry = setTimeout(() => drive.lost.abort(), this.#core.config.AGORA_A2A_LEASE_MS);

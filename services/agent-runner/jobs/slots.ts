@@ -11,6 +11,10 @@ export class Slots {
     this.#free = count;
   }
 
+  get busy(): number {
+    return this.count - this.#free;
+  }
+
   tryTake(): boolean {
     if (this.#free === 0) return false;
     this.#free--;

@@ -12,6 +12,7 @@ import {
   type TakenJob,
 } from '#kit';
 import type { Agent, CallLimit } from '../agents/agent.ts';
+import { observeCall, traceMove } from '../telemetry.ts';
 import { callAgent } from './call-agent.ts';
 import type { Runner } from './runner.ts';
 import { waitForTurn } from './wait-for-turn.ts';
@@ -30,12 +31,16 @@ type Turn = (done: AbortSignal) => Promise<boolean>;
  * A job is finished only when its move is in the log. Whatever else happens, it goes back in the queue.
  * A job with a `limit` comes without a slot, and takes one when its turn has come.
  */
-export async function workOn(
+export function workOn(
   runner: Runner,
   ref: AgentRef,
   taken: TakenJob,
   limit: CallLimit | null,
 ): Promise<void> {
+  return traceMove(runner.bus, taken, () => work(runner, ref, taken, limit));
+}
+
+async function work(runner: Runner, ref: AgentRef, taken: TakenJob, limit: CallLimit | null): Promise<void> {
   const { job } = taken;
   const log = runner.log.child({ match_id: job.state.match_id, agent: ref.id, ply: job.state.moves.length });
   const agent = runner.catalog.use(ref);
@@ -77,7 +82,8 @@ async function callOnce(
     onAbort(holding.signal, runner.drain.awaits(`${agent.id} in match ${job.state.match_id}`));
     const wanted = childController(holding.signal, runner.drained);
     abortWhenMatchMovesOn(runner, job, wanted);
-    const answer = await excuseShutdown(await callAgent(agent, job, wanted.signal), runner.stopping);
+    const called = await observeCall(runner.bus, agent, () => callAgent(agent, job, wanted.signal));
+    const answer = await excuseShutdown(called, runner.stopping);
     runner.log.info({ latency_ms: answer.attempt.latency_ms, reading: answer.reading }, 'Called an agent');
     return (await deliver(runner, answer, runner.drained)) && answer.reading !== null;
   } finally {

@@ -1,5 +1,5 @@
 import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
-import { ask, type Bus, childController, holdLease, onAbort, pause } from '#kit';
+import { ask, type Bus, childController, holdLease, onAbort, pause, type TraceContext } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
 const REPEAT_EVERY_MS = 250;
@@ -23,11 +23,13 @@ export class HeldLease {
   readonly signal: AbortSignal;
   readonly #ended: AbortController;
   readonly #drained: AbortSignal;
+  readonly #trace: TraceContext | undefined;
 
   constructor(bus: Bus, { lease, leaseMs }: Pick<TurnGrant, 'lease' | 'leaseMs'>, drained: AbortSignal) {
     this.bus = bus;
     this.lease = lease;
     this.#drained = drained;
+    this.#trace = bus.tracer?.current();
     this.#ended = childController(drained);
     this.signal = this.#ended.signal;
     holdLease(bus, lease, this.signal);
@@ -82,6 +84,12 @@ export class HeldLease {
     this.#ended.abort();
   }
 
+  /** What the Agent SDK asks for comes through a socket or a pipe, with no span under way. */
+  #inTurn<Value>(work: () => Value): Value {
+    const { tracer } = this.bus;
+    return tracer ? tracer.resume(tracer.current() ?? this.#trace, work) : work();
+  }
+
   async #repeat<Input extends { lease: Lease }, Output>(
     spec: RequestSpec<Input, Output>,
     input: WithoutLease<Input>,
@@ -92,7 +100,7 @@ export class HeldLease {
     for (let waitMs = FIRST_TIMEOUT_MS; ; ) {
       const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
       const askedAt = Date.now();
-      const reply = await ask(this.bus, { ...spec, timeoutMs }, leased);
+      const reply = await this.#inTurn(() => ask(this.bus, { ...spec, timeoutMs }, leased));
       if (reply.ok || reply.problem.status !== 503 || Date.now() > deadline) return reply;
       if (Date.now() - askedAt > timeoutMs / 2) waitMs = timeoutMs * 2;
       await pause(REPEAT_EVERY_MS, giveUp);

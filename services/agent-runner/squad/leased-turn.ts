@@ -20,6 +20,7 @@ import type { HeldLease } from './lease.ts';
 import type { FilledRole } from './roles.ts';
 import { Transcript } from './transcript.ts';
 import type { Conversation, Tool, Turn } from './turn.ts';
+import { TurnTelemetry } from './turn-telemetry.ts';
 
 const TOOL_CALLS_PER_CHECKPOINT = 10;
 
@@ -31,6 +32,7 @@ export class LeasedTurn implements Turn {
   readonly #held: HeldLease;
   readonly #role: FilledRole;
   readonly #permits: CallPermits;
+  readonly #telemetry: TurnTelemetry;
   #gauge: ContextGauge;
   #modelCalls = 0;
   #toolCallsSinceCheckpoint = 0;
@@ -49,6 +51,7 @@ export class LeasedTurn implements Turn {
     this.#held = held;
     this.#role = role;
     this.#permits = permits;
+    this.#telemetry = new TurnTelemetry(held.bus, role);
     this.#gauge = new ContextGauge(role.contextTokens);
   }
 
@@ -100,6 +103,7 @@ export class LeasedTurn implements Turn {
 
   async endCall(callId: string, usage: Usage | null, said: string): Promise<void> {
     this.#permits.release(callId);
+    this.#telemetry.endCall(callId, usage);
     if (usage) this.#gauge.count(usage);
     await this.#held.deliver(END_CALL, {
       callId,
@@ -136,12 +140,13 @@ export class LeasedTurn implements Turn {
       return begun;
     } finally {
       if (begun === null) this.#permits.release(callId);
+      else this.#telemetry.beginCall(callId);
     }
   }
 
   #counted(tool: Tool): Tool {
     const call: Tool['call'] = async (callId, input) => {
-      const outcome = await tool.call(callId, input);
+      const outcome = await this.#telemetry.tool(tool.name, () => tool.call(callId, input));
       const isCheckpoint = tool.name === 'checkpoint' && !outcome.isError;
       this.#toolCallsSinceCheckpoint = isCheckpoint ? 0 : this.#toolCallsSinceCheckpoint + 1;
       return outcome.isError ? { ...outcome, text: this.#role.redact(outcome.text) } : outcome;

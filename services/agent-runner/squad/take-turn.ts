@@ -10,7 +10,13 @@ import { squadTools } from './squad-tools.ts';
 const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
 
 /** Carries an agent through the turn that was granted, and gives its lease back whatever happens. */
-export async function takeTurn(runner: Runner, grant: TurnGrant): Promise<void> {
+export function takeTurn(runner: Runner, grant: TurnGrant): Promise<void> {
+  const { tracer } = runner.bus;
+  const options = { parent: grant.trace ?? null, attributes: { 'agora.role': roleOf(grant.agent) } };
+  return tracer?.span('take turn', options, () => carryThrough(runner, grant)) ?? carryThrough(runner, grant);
+}
+
+async function carryThrough(runner: Runner, grant: TurnGrant): Promise<void> {
   const { agent, lease } = grant;
   const log = runner.log.child({ ...lease, agent: agent.name });
   const role = runner.catalog.readyRoles.find((ready) => ready.role === roleOf(agent));

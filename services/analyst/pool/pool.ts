@@ -8,7 +8,7 @@ import type { Order, TaskInput, TaskName, TaskOutput } from './tasks.ts';
 import { SolverThread } from './thread.ts';
 
 /** Most urgent first. */
-const URGENCIES = ['player', 'person', 'backlog'] as const;
+export const URGENCIES = ['player', 'person', 'backlog'] as const;
 export type Urgency = (typeof URGENCIES)[number];
 
 /** A task's first turn. Each later one is twice as long, so that little of its time goes on starting again. */

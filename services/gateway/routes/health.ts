@@ -1,4 +1,3 @@
-import { collectDefaultMetrics, Registry } from 'prom-client';
 import { z } from 'zod';
 import { healthRequest, readinessSchema, type ServiceName } from '#contracts';
 import { ask } from '#kit';
@@ -6,9 +5,6 @@ import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
 
 export function healthRoutes(server: Server, { bus, config }: Gateway): void {
-  const metrics = new Registry();
-  collectDefaultMetrics({ register: metrics });
-
   const stateOf = async (service: ServiceName): Promise<[ServiceName, string]> => {
     const answer = await ask(bus, healthRequest(service), null);
     return [service, answer.ok ? (answer.value ?? 'ok') : answer.problem.detail];
@@ -40,11 +36,5 @@ export function healthRoutes(server: Server, { bus, config }: Gateway): void {
       const ready = states.every(([, state]) => state === 'ok');
       return reply.code(ready ? 200 : 503).send({ ready, services: Object.fromEntries(states) });
     },
-  );
-
-  server.get(
-    '/metrics',
-    { schema: { summary: "This gateway's metrics, for Prometheus" } },
-    async (_request, reply) => reply.type(metrics.contentType).send(await metrics.metrics()),
   );
 }

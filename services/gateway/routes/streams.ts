@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { hasMissionEnded, problem, READ_MISSION } from '#contracts';
-import { ask, commaListSchema } from '#kit';
+import { ask, commaListSchema, metric } from '#kit';
 import { notOperator, OPEN } from '../access/guard.ts';
 import { identifyKey, keySecretOf } from '../access/key.ts';
 import { isOperator } from '../access/operator.ts';
@@ -46,6 +46,7 @@ const options = { config: OPEN, exposeHeadRoute: false };
 export function streamRoutes(server: Server, gateway: Gateway): void {
   const feeds = new MatchFeeds(gateway.matches);
   const streams = new EventStreams(gateway.signal);
+  gateway.bus.metrics.gauge(metric('viewers', 'Open SSE streams.'), () => [[[], streams.size]]);
   matchStreamRoute(server, streams, feeds);
   missionStreamRoute(server, gateway, streams);
   topicsRoute(server, gateway, streams, feeds);

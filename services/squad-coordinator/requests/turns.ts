@@ -23,10 +23,12 @@ import { viewOf } from '../store/views.ts';
 const MAX_CANDIDATES = 16;
 
 export function serveTurns(serve: Serve, coordinator: Coordinator): void {
-  const { config, db, missions } = coordinator;
+  const { bus, config, db, missions } = coordinator;
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
 
   serve(CLAIM_TURN, async ({ claimId, runnerId, roles }) => {
+    // Most claims find no turn, and their spans are never ended.
+    const span = bus.tracer?.start('grant turn', { parent: null, kind: 'server' });
     const candidates = await db.agents
       .find(
         { $or: [{ 'turn.claimId': claimId }, { dueAt: { $lte: new Date() }, role: { $in: roles } }] },
@@ -46,8 +48,13 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
         }
         return accept({ agent, mission: squad.mission });
       });
-      if (claimed.ok && claimed.value)
-        return accept(grantOf(claimed.value.mission, claimed.value.agent, leaseMs));
+      if (!claimed.ok || !claimed.value) continue;
+      span?.note({ 'agora.mission.id': missionId, 'agora.agent.id': agentId });
+      span?.end();
+      return accept({
+        ...grantOf(claimed.value.mission, claimed.value.agent, leaseMs),
+        trace: span?.context,
+      });
     }
     return accept(null);
   });

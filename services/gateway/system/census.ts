@@ -1,0 +1,82 @@
+/**
+ * Asks every replica of every service how it is. Nobody knows how many there are, so a round lasts a moment
+ * at least, and goes on while one that answered lately, or a whole service, is missing.
+ */
+import { randomUUID } from 'node:crypto';
+import {
+  CENSUS_CHANNEL,
+  FAREWELL_CHANNEL,
+  REPORT_CHANNEL,
+  type Replica,
+  type Report,
+  type ServiceName,
+} from '#contracts';
+import { type Bus, Channel, pause, type Reporter } from '#kit';
+
+const SHORTEST_ROUND_MS = 200;
+const LONGEST_ROUND_MS = 2000;
+const LOOK_EVERY_MS = 20;
+const FORGET_SILENT_AFTER_MS = 60_000;
+
+export class Census {
+  readonly #id = randomUUID();
+  readonly #bus: Bus;
+  readonly #self: Reporter;
+  readonly #services: readonly ServiceName[];
+  readonly #known = new Map<string, { replica: Replica; heardAt: number }>();
+  readonly #rounds = new Map<number, Map<string, Report>>();
+  #lastRound = 0;
+
+  constructor(bus: Bus, self: Reporter, services: readonly ServiceName[]) {
+    this.#bus = bus;
+    this.#self = self;
+    this.#services = services;
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    await Promise.all([
+      new Channel(this.#bus, REPORT_CHANNEL).listen(this.#id, signal, ({ round, ...report }) => {
+        const { replica } = report;
+        this.#known.set(replica.instance, { replica, heardAt: Date.now() });
+        this.#rounds.get(round)?.set(replica.instance, report);
+      }),
+      new Channel(this.#bus, FAREWELL_CHANNEL).listen('*', signal, (instance) =>
+        this.#known.delete(instance),
+      ),
+    ]);
+  }
+
+  /** This gateway's own report is among them even without NATS. */
+  async take(withMetrics: boolean): Promise<Report[]> {
+    const [round, reports] = [++this.#lastRound, new Map<string, Report>()];
+    for (const [instance, { heardAt }] of this.#known)
+      if (Date.now() - heardAt > FORGET_SILENT_AFTER_MS) this.#known.delete(instance);
+    this.#rounds.set(round, reports);
+    try {
+      new Channel(this.#bus, CENSUS_CHANNEL).say(this.#id, { round, withMetrics });
+      await pause(SHORTEST_ROUND_MS);
+      // Counted in looks, so that a stall of this process does not use up the others' time.
+      let looks = (LONGEST_ROUND_MS - SHORTEST_ROUND_MS) / LOOK_EVERY_MS;
+      while (looks-- > 0 && this.#bus.connected && this.#isAnyMissing(reports)) await pause(LOOK_EVERY_MS);
+    } finally {
+      this.#rounds.delete(round);
+    }
+    const { instance } = this.#self;
+    if (!reports.has(instance)) reports.set(instance, await this.#self.report(withMetrics));
+    const silent = [...this.#known.values()].filter(({ replica }) => !reports.has(replica.instance));
+    return [...reports.values(), ...silent.map(({ replica }) => silenceOf(replica))];
+  }
+
+  #isAnyMissing(reports: ReadonlyMap<string, Report>): boolean {
+    const heard = new Set([...reports.values()].map(({ replica }) => replica.service));
+    return (
+      this.#services.some((service) => !heard.has(service)) ||
+      [...this.#known.keys()].some((instance) => !reports.has(instance))
+    );
+  }
+}
+
+function silenceOf(last: Replica): Report {
+  const replica: Replica = { ...last, status: 'silent', problem: 'It has stopped answering.', runner: null };
+  return { replica, queues: [], metrics: [] };
+}

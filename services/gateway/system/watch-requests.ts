@@ -1,0 +1,39 @@
+import { type Bus, metric } from '#kit';
+import type { Server } from '../gateway.ts';
+
+const REQUESTS = metric(
+  'http_requests_total',
+  'Requests, by the status of their answers.',
+  'method',
+  'status',
+);
+const DURATION = metric(
+  'http_request_seconds',
+  'From a request to the end of its answer. Streams are left out.',
+  'route',
+);
+
+/** Counts every request, and begins a trace for each that changes something. */
+export function watchRequests(server: Server, { metrics, tracer }: Bus): void {
+  server.addHook('onResponse', ({ method, routeOptions: { url } }, reply, done) => {
+    metrics.count(REQUESTS, [method, String(reply.statusCode)]);
+    if (url && reply.hasHeader('content-length')) metrics.time(DURATION, [url], reply.elapsedTime);
+    done();
+  });
+  if (!tracer) return;
+  // This late, the caller has been let in, and reading the body can no longer lose the span.
+  server.addHook('preHandler', ({ method, headers, routeOptions: { url } }, reply, done) => {
+    if (!url || method === 'GET' || method === 'HEAD') return done();
+    const span = tracer.start(`${method} ${url}`, {
+      parent: { traceparent: String(headers.traceparent ?? '') },
+      kind: 'server',
+      attributes: { 'http.request.method': method, 'http.route': url },
+    });
+    reply.raw.once('close', () => {
+      span.note({ 'http.response.status_code': reply.statusCode });
+      if (reply.statusCode >= 500) span.fail(String(reply.statusCode));
+      span.end();
+    });
+    tracer.resume(span.context, done);
+  });
+}

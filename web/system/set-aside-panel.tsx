@@ -1,0 +1,128 @@
+import { type ReactNode, useState } from 'react';
+import { LISTENERS, type SetAsideMessage, type SetAsideReason } from '#contracts';
+import { setAsidePath, useVerdict } from '../client/system.ts';
+import { Badge, Pulse, type Tone } from '../ui/badge.tsx';
+import { counted, formatDate } from '../ui/format.ts';
+import { Notice, Placeholder } from '../ui/notice.tsx';
+import { Panel } from '../ui/page.tsx';
+
+const PAGE_SIZE = 10;
+
+const REASONS: Record<SetAsideReason, [Tone, string]> = {
+  unreadable: ['warn', 'Unreadable'],
+  failed: ['bad', 'Failed'],
+  later_release: ['neutral', 'Later release'],
+};
+
+export function SetAsidePanel({ messages }: { messages: SetAsideMessage[] }): ReactNode {
+  const [shown, setShown] = useState(PAGE_SIZE);
+  const verdict = useVerdict();
+  const ids = messages.filter(({ consumer }) => consumer !== LISTENERS).map(({ id }) => id);
+  const retryAll = (
+    <button
+      type="button"
+      className="link disabled:opacity-50"
+      disabled={verdict.isPending}
+      onClick={() => verdict.mutate({ action: 'retry', ids })}
+    >
+      Try all {ids.length} again
+    </button>
+  );
+  return (
+    <Panel title="Set aside" aside={ids.length > 1 && retryAll}>
+      {verdict.error && (
+        <div className="px-4 pt-4">
+          <Notice tone="bad">{verdict.error.message}</Notice>
+        </div>
+      )}
+      {messages.length === 0 ? (
+        <Placeholder icon="check" title="Nothing is set aside">
+          A message that a service cannot read, or always fails on, is kept here and holds up no other.
+        </Placeholder>
+      ) : (
+        <ul className="divide-y divide-line">
+          {messages.slice(0, shown).map((message) => (
+            <Message key={message.id} message={message} />
+          ))}
+        </ul>
+      )}
+      {messages.length > shown && (
+        <div className="border-t border-line px-4 py-3">
+          <button type="button" className="link" onClick={() => setShown(2 * shown)}>
+            Show more of the {messages.length}
+          </button>
+        </div>
+      )}
+    </Panel>
+  );
+}
+
+function Message({ message }: { message: SetAsideMessage }): ReactNode {
+  const { id, subject, reason, error, status, retries, size_bytes, set_aside_at } = message;
+  const [tone, label] = REASONS[reason];
+  return (
+    <li aria-label={id} className="space-y-2 px-4 py-3">
+      <div className="flex items-start justify-between gap-3">
+        <h3 className="min-w-0 font-medium wrap-anywhere">{id}</h3>
+        {status === 'retrying' ? (
+          <Badge tone="accent">
+            <Pulse /> Retrying
+          </Badge>
+        ) : (
+          <Badge tone={tone}>{label}</Badge>
+        )}
+      </div>
+      <p className="text-xs text-muted wrap-anywhere">
+        {subject}
+        <br />
+        {formatDate(set_aside_at)} · {counted(size_bytes, 'byte')}
+        {retries > 0 && ` · failed ${counted(retries, 'more time')}`}
+      </p>
+      <pre className="rounded-lg bg-sunken px-3 py-2 text-xs leading-5 whitespace-pre-wrap wrap-anywhere">
+        {error}
+      </pre>
+      <Actions message={message} />
+    </li>
+  );
+}
+
+function Actions({ message: { id, consumer, status } }: { message: SetAsideMessage }): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const { mutate, isPending, error } = useVerdict();
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        {isAsking ? (
+          <button
+            type="button"
+            className="button text-bad"
+            disabled={isPending}
+            onClick={() => mutate({ action: 'drop', ids: [id] })}
+          >
+            Drop it for good
+          </button>
+        ) : (
+          <>
+            {consumer !== LISTENERS && (
+              <button
+                type="button"
+                className="button"
+                disabled={isPending || status === 'retrying'}
+                onClick={() => mutate({ action: 'retry', ids: [id] })}
+              >
+                Try again
+              </button>
+            )}
+            <a href={`${setAsidePath(id)}/bytes`} download className="button">
+              Download
+            </a>
+          </>
+        )}
+        <button type="button" className="button" onClick={() => setAsking(!isAsking)}>
+          {isAsking ? 'Keep' : 'Drop'}
+        </button>
+      </div>
+      {error && <Notice tone="bad">{error.message}</Notice>}
+    </>
+  );
+}
