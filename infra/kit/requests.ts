@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
 import { aborted, childController, onAbort, Tasks } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
+import { compiled } from './decode.ts';
 import { isUnavailable } from './nats-errors.ts';
 
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -82,7 +83,7 @@ export async function respond<Input, Output>(
     const wanted = id ? childController(lost) : null;
     if (id && wanted) underWay.set(id, wanted);
     try {
-      const input = spec.input.safeParse(message.json());
+      const input = compiled(spec.input).safeParse(message.json());
       return input.success
         ? await handler(input.data, wanted?.signal ?? lost)
         : refuse(400, z.prettifyError(input.error));

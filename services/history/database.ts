@@ -82,11 +82,17 @@ export class Store {
     const pool = new pg.Pool({
       connectionString: this.#url,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      onConnect: prepare,
       ...options,
     });
-    // Without these listeners, a server that goes away takes the process with it. Its queries fail anyway.
+    // Without this listener and each client's, a server that goes away takes the process with it.
     pool.on('error', (error) => this.#log.debug(`Lost an idle connection to Postgres: ${error.message}`));
-    pool.on('connect', (client) => client.on('error', () => {}));
     return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
   }
+}
+
+async function prepare(client: pg.ClientBase): Promise<void> {
+  client.on('error', () => {});
+  // Until a growing table is analysed its queries look dear, and compiling each takes far longer than running it.
+  await client.query('set jit = off');
 }
