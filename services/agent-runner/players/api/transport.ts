@@ -5,6 +5,7 @@
 import { Readable } from 'node:stream';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import type { Endpoint } from './endpoint.ts';
+import { SpareConnections } from './spare-connections.ts';
 
 export const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
 /** Probes keep a router from forgetting a connection that is silent while the model thinks. */
@@ -34,7 +35,11 @@ export class ConnectionError extends Error {
   }
 }
 
+const sparesByEndpoint = new WeakMap<Endpoint, SpareConnections>();
+
 export function fetchFor(endpoint: Endpoint, hostEnv: NodeJS.ProcessEnv): typeof fetch {
+  const spares = sparesByEndpoint.get(endpoint) ?? new SpareConnections();
+  sparesByEndpoint.set(endpoint, spares);
   return async (address, init = {}) => {
     const url = new URL(String(address));
     for (const [name, value] of endpoint.query) url.searchParams.append(name, value);
@@ -42,9 +47,8 @@ export function fetchFor(endpoint: Endpoint, hostEnv: NodeJS.ProcessEnv): typeof
     if (endpoint.basicAuth && !sent.has('authorization'))
       sent.set('authorization', `Basic ${endpoint.basicAuth}`);
 
-    // A connection of its own, since a pooled one may have died while the machine slept.
     let isConnected = false;
-    const dispatcher = dispatcherFor(endpoint, hostEnv);
+    const dispatcher = spares.take() ?? dispatcherFor(endpoint, hostEnv);
     const { status, headers, body } = await request(url, {
       dispatcher,
       method: 'POST',
@@ -61,8 +65,11 @@ export function fetchFor(endpoint: Endpoint, hostEnv: NodeJS.ProcessEnv): typeof
       bodyTimeout: 0,
     })
       .then(readWhole)
-      .catch((error: unknown) => Promise.reject(new ConnectionError(isConnected, error)))
-      .finally(() => dispatcher.destroy());
+      .catch(async (error: unknown) => {
+        await dispatcher.destroy();
+        throw new ConnectionError(isConnected, error);
+      });
+    spares.keep(dispatcher);
     if (status >= 300) throw new HttpError(status, headers, body);
     return new Response(body, { headers });
   };
