@@ -71,7 +71,7 @@ class Place {
         news.abort();
         news = childController(waiting.signal);
         // Conditional writes: an entry that has expired must not come back ahead of those who passed it.
-        if ((await this.#countAhead(ticket)) < this.#line.capacity())
+        if (await this.#hasRoom(ticket))
           return (await this.#bucket.replace(this.#key, { version: 1, ticket: ADMITTED }, revision)) !== null;
         await pause(LOOK_EVERY_MS, news.signal);
         if (Date.now() - renewedAt < RENEW_EVERY_MS) continue;
@@ -103,8 +103,12 @@ class Place {
     this.#bus.link.nats.publish(this.#departures);
   }
 
-  async #countAhead(ticket: number): Promise<number> {
-    const entries = await this.#bucket.entries(`${this.#line.name}.`);
-    return entries.filter(({ value, revision }) => (value.ticket ?? revision) < ticket).length;
+  async #hasRoom(ticket: number): Promise<boolean> {
+    const members = `${this.#line.name}.`;
+    // With room for all, the order is of no account, which spares a read for each member.
+    if ((await this.#bucket.keys(members)).length <= this.#line.capacity()) return true;
+    const entries = await this.#bucket.entries(members);
+    const ahead = entries.filter(({ value, revision }) => (value.ticket ?? revision) < ticket);
+    return ahead.length < this.#line.capacity();
   }
 }
