@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { discsOn, SCRIPT, setUpArena } from '../testing/arena.ts';
+import { BLANK, discsOn, SCRIPT, setUpArena } from '../testing/arena.ts';
 
 const TOKEN = 'a-token-that-only-this-test-knows';
 const SIGNED_IN = { extraHTTPHeaders: { Authorization: `Bearer ${TOKEN}` } };
@@ -65,11 +65,16 @@ test('a replay shows values, marks, accuracy and where the game was lost', async
 });
 
 test('answers are kept, a position scrubbed past costs nothing, and one left behind is aborted', async () => {
-  const { page } = await arena.open(`${match}?ply=12`, SIGNED_IN);
-  await expect.poll(valuesOn(page)).toBe('Loss Loss Draw Loss Draw Loss Draw');
+  const { page } = await arena.open(BLANK, SIGNED_IN);
   const asked: number[] = [];
-  // Never answered, like a hard position.
-  await page.route('**/api/analysis?*', (route) => asked.push(route.request().url().split(',').length));
+  let isHard = false;
+  // A hard position is never answered.
+  await page.route('**/api/analysis?*', (route) =>
+    isHard ? asked.push(route.request().url().split(',').length) : route.continue(),
+  );
+  await page.goto(`${match}?ply=12`);
+  await expect.poll(valuesOn(page)).toBe('Loss Loss Draw Loss Draw Loss Draw');
+  isHard = true;
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
 
@@ -119,11 +124,12 @@ test('while the analyst is stuck or busy the page says so, and then fills in wit
   };
   signal('SIGSTOP');
   onTestFinished(() => signal('SIGCONT'));
-  const { page } = await arena.open(await playScript(), {
+  const { page } = await arena.open(BLANK, {
     ...SIGNED_IN,
     viewport: { width: 375, height: 740 },
   });
   await page.route('**/api/analysis?*', (route) => route.fulfill({ status: 429 }));
+  await page.goto(await playScript());
   await page.getByRole('slider', { name: 'Position' }).fill('20');
   await page.getByText('The analyst is busy.').waitFor();
   await page.getByText('Grading is pending.').waitFor();

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { discsOn, setUpArena } from '../testing/arena.ts';
+import { BLANK, discsOn, setUpLightArena } from '../testing/arena.ts';
 
-const arena = setUpArena();
+const arena = setUpLightArena(undefined, ['mongodb']);
 
 test('a person plays a whole game by mouse, touch and keyboard, and keeps the seat', async () => {
   // The agent `markup` always plays column 0.
@@ -65,20 +65,23 @@ test('a person plays a whole game by mouse, touch and keyboard, and keeps the se
 }, 60_000);
 
 test('with both seats, a double click is one move, and a refused move can be made again', async () => {
-  const { page } = await arena.open('/?a=human&b=human');
+  const { page } = await arena.open(BLANK);
+  const sent: number[] = [];
+  // The second move is made stale on its way.
+  await page.route('**/move', (route) => {
+    const move = route.request().postDataJSON();
+    return route.continue({ postData: sent.push(move.column) === 2 ? { ...move, ply: 0 } : move });
+  });
+  await page.goto('/?a=human&b=human');
   await page.getByRole('button', { name: 'Start match' }).click();
   await page.getByRole('button', { name: 'Drop in column 3' }).dblclick();
   await page.getByRole('heading', { name: 'Your move, as O' }).waitFor();
 
-  await page.route(
-    '**/move',
-    (route) => route.continue({ postData: { ...route.request().postDataJSON(), ply: 0 } }),
-    { times: 1 },
-  );
   await page.keyboard.press('4');
   await page.getByRole('alert').getByText('Your move was not played. That move is for ply 0').waitFor();
   await page.keyboard.press('4');
   await page.getByRole('heading', { name: 'Your move, as X' }).waitFor();
   expect(await discsOn(page)()).toBe(2);
+  expect(sent).toEqual([3, 4, 4]);
   expect(await page.getByRole('alert').count()).toBe(0);
 }, 60_000);

@@ -64,9 +64,15 @@ test('a slow match shows who is thinking, outlives a reload and the gateway, and
   expect(errors).toEqual([]);
 
   const toast = page.getByText('Reconnecting');
-  const dropped = toast.waitFor();
-  for (const pid of await arena.stack().pids('gateway')) process.kill(pid, 'SIGKILL');
-  await dropped;
+  // The supervisor is held, or the gateway could be back before anyone had looked.
+  const supervisor = (await arena.stack().status()).supervisor_pid!;
+  process.kill(supervisor, 'SIGSTOP');
+  try {
+    for (const pid of await arena.stack().pids('gateway')) process.kill(pid, 'SIGKILL');
+    await toast.waitFor();
+  } finally {
+    process.kill(supervisor, 'SIGCONT');
+  }
   await arena.release('6');
   await expect.poll(discsOn(page)).toBe(6);
   await toast.waitFor({ state: 'hidden' });

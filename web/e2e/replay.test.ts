@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { discsOn, HTML_REPLY, setUpArena } from '../testing/arena.ts';
+import { discsOn, HTML_REPLY, setUpLightArena } from '../testing/arena.ts';
 
 const TOKEN = 'a-token-that-only-this-test-knows';
-const arena = setUpArena(TOKEN);
+const arena = setUpLightArena(TOKEN);
 
 /** `markup` wins it with the seventh disc, its only move. */
 let shortMatch: string;

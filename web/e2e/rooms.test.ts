@@ -2,7 +2,7 @@ import type { Browser, WebSocketRoute } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Arena } from '#testing/arena';
 import { launchBrowser, openTab } from '#testing/browser';
-import { type Stack, startStack } from '#testing/stack';
+import { type LightStack, startLightStack } from '#testing/light-stack';
 import { connectBot } from '../testing/bot.ts';
 
 const TOKEN = 'a-long-enough-secret';
@@ -10,12 +10,12 @@ const NAME = '<i>Ada & Co';
 const HOSTILE = '<img src="/injected" onerror="alert(1)"> **bold** [a](/b)';
 
 let browser: Browser;
-let stack: Stack;
+let stack: LightStack;
 beforeAll(async () => {
   const without = ['mongodb', 'postgres', 'history', 'analyst', 'squad-coordinator', 'a2a-gateway'];
   [browser, stack] = await Promise.all([
     launchBrowser(),
-    startStack({ meeting: true, without, env: { AGORA_TOKEN: TOKEN } }),
+    startLightStack({ meeting: true, without, env: { AGORA_TOKEN: TOKEN } }),
   ]);
 });
 afterAll(() => Promise.all([browser?.close(), stack?.stop()]));

@@ -1,9 +1,9 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { discsOn, setUpArena } from '../testing/arena.ts';
+import { discsOn, setUpLightArena } from '../testing/arena.ts';
 
 const TOKEN = 'a-token-for-the-tournament-tests';
-const arena = setUpArena(TOKEN);
+const arena = setUpLightArena(TOKEN);
 
 async function signIn(page: Page) {
   await page.getByRole('link', { name: 'Sign in to estimate and start' }).click();

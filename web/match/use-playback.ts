@@ -1,5 +1,5 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { type Dispatch, useEffect, useEffectEvent, useReducer, useRef } from 'react';
+import { type Dispatch, useEffect, useEffectEvent, useLayoutEffect, useReducer, useRef } from 'react';
 import { CELLS, type MatchSummary } from '#contracts';
 import type { MatchSearch } from '../search.ts';
 import { control, isAdvancing, type Playback, type PlaybackAction } from './playback.ts';
@@ -90,7 +90,8 @@ function useKeys(dispatch: Dispatch<PlaybackAction>): void {
     event.preventDefault();
     dispatch(action);
   });
-  useEffect(() => {
+  // Before the page is painted, so that no key is pressed on a board that does not listen yet.
+  useLayoutEffect(() => {
     window.addEventListener('keydown', onKeyDown);
     return () => window.removeEventListener('keydown', onKeyDown);
   }, []);

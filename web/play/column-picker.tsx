@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { ALL_COLUMNS, heightOf, type Moves, openColumns, type Player, playerAt } from '#contracts';
 import { DiscShape } from '../board/disc.tsx';
 import { centreOf, HEIGHT, WIDTH } from '../board/geometry.ts';
@@ -81,7 +81,8 @@ function usePlayKeys(onDrop: (column: number) => void, onAim: (by: 1 | -1) => vo
     if (event.repeat && event.key === 'Enter') event.preventDefault();
     if (!event.repeat && /^[0-6]$/.test(event.key)) onDrop(Number(event.key));
   });
-  useEffect(() => {
+  // Before the page is painted, so that no key is pressed on a board that does not listen yet.
+  useLayoutEffect(() => {
     window.addEventListener('keydown', onKeyDown, true);
     return () => window.removeEventListener('keydown', onKeyDown, true);
   }, []);

@@ -5,32 +5,33 @@ import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-c
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { matchDetailSchema, type StartRequest, startResponseSchema } from '#contracts';
 import { launchBrowser, openTab, type Tab } from '#testing/browser';
-import { type Stack, startStack } from '#testing/stack';
+import { type LightStack, startLightStack } from '#testing/light-stack';
+import { type Stack, type StackOptions, startStack } from '#testing/stack';
 
 export const HTML_REPLY = '<img src="/injected" onerror="alert(1)"><b>Bold</b> play.\nI choose column 0.';
 
 /** What the agent `scripted` plays, on either side: a game with every kind of slip, which X wins. */
 export const SCRIPT = [3, 3, 3, 3, 3, 2, 2, 4, 4, 2, 0, 4, 2, 5, 6, 4, 2, 4, 4, 1, 1, 2, 0, 5, 1];
 
+/** A busy page can send requests past a route that was just added. So open this, add the routes, and then go on. */
+export const BLANK = 'about:blank';
+
 const AGENTS = `agents:
-  gated: { kind: command, command: [node, gated.mjs] }
-  markup: { kind: command, command: [node, markup.mjs] }
-  scripted: { kind: command, command: [node, scripted.mjs] }
+  gated: { kind: command, command: [sh, gated.sh] }
+  markup: { kind: command, command: [sh, markup.sh] }
+  scripted: { kind: command, command: [sh, scripted.sh] }
 `;
 
 const FILES = {
-  'scripted.mjs': `console.log(${JSON.stringify(SCRIPT)}[process.env.AGORA_MOVES.split(',').length]);`,
-  'gated.mjs': `
-    import { existsSync, readFileSync, rmSync } from 'node:fs';
-    import { setTimeout } from 'node:timers/promises';
-    while (!existsSync('gate')) await setTimeout(20);
-    console.log(readFileSync('gate', 'utf8'));
-    rmSync('gate');`,
-  'markup.mjs': `console.error('searched 7 nodes'); console.log(${JSON.stringify(HTML_REPLY)});`,
+  'scripted.sh': `set -- ${SCRIPT.join(' ')}; shift $(((\${#AGORA_MOVES} + 1) / 2)); echo $1`,
+  'gated.sh': 'until [ -e gate ]; do sleep 0.1; done; cat gate; rm gate',
+  'markup.sh': `echo 'searched 7 nodes' >&2; echo '${HTML_REPLY}'`,
 };
 
-export interface Arena {
-  stack: () => Stack;
+type AnyStack = Pick<Stack, 'url' | 'dir' | 'stop'>;
+
+export interface Arena<Running extends AnyStack = Stack> {
+  stack: () => Running;
   /** Opens a tab that closes with the test. */
   open: (path: string, options?: BrowserContextOptions) => Promise<Tab>;
   start: (request: StartRequest) => Promise<string>;
@@ -41,11 +42,23 @@ export interface Arena {
 }
 
 export function setUpArena(token?: string): Arena {
+  return setUp(startStack, token);
+}
+
+/** Much cheaper, for tests that kill nothing. It has no analyst, unless `without` says otherwise. */
+export function setUpLightArena(token?: string, without = ['mongodb', 'analyst']): Arena<LightStack> {
+  return setUp((options) => startLightStack({ ...options, without }), token);
+}
+
+function setUp<Running extends AnyStack>(
+  launch: (options: StackOptions) => Promise<Running>,
+  token?: string,
+): Arena<Running> {
   let browser: Browser;
-  let stack: Stack;
+  let stack: Running;
   beforeAll(async () => {
     browser = await launchBrowser();
-    stack = await startStack({ agents: AGENTS, files: FILES, env: { AGORA_TOKEN: token } });
+    stack = await launch({ agents: AGENTS, files: FILES, env: { AGORA_TOKEN: token } });
   });
   afterAll(() => Promise.all([browser?.close(), stack?.stop()]));
 
@@ -70,7 +83,7 @@ export function setUpArena(token?: string): Arena {
       const id = await start(request);
       await vi.waitUntil(
         async () => matchDetailSchema.safeParse(await call(`/api/history/${id}`)).data?.ended_at,
-        { timeout: 30_000 },
+        { timeout: 30_000, interval: 100 },
       );
       return id;
     },
