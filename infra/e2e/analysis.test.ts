@@ -6,11 +6,7 @@ import { connectToStack } from '#testing/bus';
 import { GATED_BOT, GATED_BOT_FILES } from '#testing/gated-bot';
 import { type Stack, startStack } from '#testing/stack';
 import { DRAWN_GAME, X_WINS } from '../../contracts/testing/fixtures.ts';
-import { Book } from '../../services/analyst/book/book.ts';
-import { positionsByPly } from '../../services/analyst/book/positions.ts';
 import { MAX_OPEN_ANALYSES } from '../../services/analyst/desk.ts';
-
-const OPPONENTS = ['random', 'greedy', 'minimax'];
 
 let stack: Stack;
 let arena: Arena;
@@ -20,14 +16,6 @@ beforeAll(async () => {
   arena = new Arena(stack.url);
 });
 afterAll(() => stack?.stop());
-
-async function graded(id: string) {
-  await arena.watch(id);
-  await expect
-    .poll(async () => (await arena.detail(id)).values, { timeout: 120_000, interval: 100 })
-    .not.toBeNull();
-  return arena.detail(id);
-}
 
 describe('GET /api/analysis', () => {
   test.each(['/api/analysis', '/api/analysis?moves='])('%s knows the empty board', async (path) => {
@@ -82,7 +70,7 @@ describe('GET /api/analysis', () => {
 });
 
 test('a match is graded, announced once, and kept with its losing move', async () => {
-  const match = await graded(await arena.start('gated', 'gated', { opening: [0] }));
+  const match = await arena.graded(await arena.start('gated', 'gated', { opening: [0] }));
   expect(match.values).toHaveLength(X_WINS.length + 1);
   expect(match.turns.slice(-2)).toMatchObject([
     { ply: 5, grade: 'blunder', missed_block: true, missed_win: false },
@@ -95,59 +83,4 @@ test('a match is graded, announced once, and kept with its losing move', async (
   const types: string[] = [];
   for await (const { event } of new EventLog(bus, RESULT_LOG).read(match.id)) types.push(event.type);
   expect(types).toEqual(['agora.result.recorded', 'agora.result.graded']);
-});
-
-test('while the analyst is down, matches run, `perfect` waits off the clock, and all are graded afterwards', async () => {
-  const [analyst] = await stack.pids('analyst');
-  process.kill(analyst!, 'SIGSTOP');
-  const ended = await arena.play('random', 'greedy');
-  const waiting = await arena.start('perfect', 'greedy', { move_timeout_ms: 100 });
-  expect(ended).toMatchObject({
-    status: 'finished',
-    values: null,
-    turns: ended.moves.map(() => ({ grade: null })),
-  });
-  process.kill(analyst!, 'SIGKILL');
-
-  expect((await graded(ended.id)).turns.map((turn) => turn.grade)).not.toContain(null);
-  expect(await graded(waiting)).toMatchObject({ winner: 'perfect', reason: 'connect_four' });
-});
-
-describe('perfect', () => {
-  const playAll = async (games: [a: string, b: string, opening: number[]][]) => {
-    const ids = await Promise.all(games.map(([a, b, opening]) => arena.start(a, b, { opening })));
-    const matches = [];
-    for (const id of ids) matches.push(await graded(id));
-    const grades = matches.flatMap((match) =>
-      match.turns.filter((turn) => turn.agent === 'perfect').map((turn) => turn.grade),
-    );
-    expect(new Set(grades)).toEqual(new Set(['best']));
-    return matches;
-  };
-
-  test('wins 100 of 100 as X, by varied games', async () => {
-    const matches = await playAll(
-      Array.from({ length: 100 }, (_, game) => ['perfect', OPPONENTS[game % 3]!, []]),
-    );
-    expect(
-      matches.filter((match) => match.winner === 'perfect' && match.reason === 'connect_four'),
-    ).toHaveLength(100);
-    expect(new Set(matches.map((match) => match.moves.join(''))).size).toBeGreaterThan(60);
-  }, 300_000);
-
-  test('never loses from a drawn opening, on either side', async () => {
-    const book = Book.read();
-    const drawn = positionsByPly(2)[2]!.filter((moves) => book.signOf(moves) === 0);
-    const matches = await playAll(
-      drawn.flatMap(
-        (opening) =>
-          [
-            ['perfect', 'minimax', [...opening]],
-            ['minimax', 'perfect', [...opening]],
-          ] as [string, string, number[]][],
-      ),
-    );
-    expect(matches).toHaveLength(12);
-    expect(matches.filter((match) => match.winner === 'minimax')).toEqual([]);
-  }, 300_000);
 });

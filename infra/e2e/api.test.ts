@@ -14,7 +14,11 @@ let stack: Stack;
 let arena: Arena;
 
 beforeAll(async () => {
-  stack = await startStack({ agents: `agents: { gated: ${GATED_BOT} }`, files: GATED_BOT_FILES });
+  stack = await startStack({
+    agents: `agents: { gated: ${GATED_BOT} }`,
+    files: GATED_BOT_FILES,
+    without: ['mongodb', 'analyst'],
+  });
   arena = new Arena(stack.url);
 });
 afterAll(() => stack?.stop());

@@ -111,10 +111,10 @@ test('time in the queue is off the clock, and built-in bots do not queue', async
   // The first match holds the only slot for longer than the second match's clock allows.
   const blocker = await arena.start('gated', 'random');
   await gates.reached(0);
-  const queued = await arena.start('stubborn', 'learner', { move_timeout_ms: 1000 });
+  const queued = await arena.start('stubborn', 'learner', { move_timeout_ms: 3000 });
   expect((await arena.play('random', 'random')).status).toBe('finished');
   const since = Date.parse((await arena.detail(queued)).started_at);
-  await expect.poll(() => Date.now() - since).toBeGreaterThan(1200);
+  await expect.poll(() => Date.now() - since).toBeGreaterThan(3200);
   expect((await arena.detail(queued)).moves).toEqual([]);
   await arena.post(`/api/game/${blocker}/cancel`);
   gates.open(0);

@@ -1,5 +1,6 @@
 /** The HTTP API as an outside program uses it. */
 import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { vi } from 'vitest';
 import { type MatchDetail, matchDetailSchema, type StartRequest, startResponseSchema } from '#contracts';
 
 export interface SeenEvent {
@@ -62,6 +63,12 @@ export class Arena {
   async result(id: string): Promise<MatchDetail> {
     await this.watch(id);
     return this.detail(id);
+  }
+
+  async graded(id: string): Promise<MatchDetail> {
+    await this.watch(id);
+    const ifGraded = (match: MatchDetail): MatchDetail | null => match.values && match;
+    return vi.waitUntil(() => this.detail(id).then(ifGraded), { timeout: 120_000, interval: 500 });
   }
 
   async play(agent_a: string, agent_b: string, rest: Partial<StartRequest> = {}): Promise<MatchDetail> {

@@ -68,6 +68,7 @@ async function serve(agent: string) {
 }
 
 test('of two answers to one job, one is played and the other is recorded once, however often they come', async () => {
+  await serve('raced');
   const { nextJob, lastEvent } = await begin('raced');
   const job = await nextJob();
   const answers = [2, 4].map((column) => ({ job, attempt: attemptOf(), reading: { column } }));
@@ -84,6 +85,7 @@ test('of two answers to one job, one is played and the other is recorded once, h
 });
 
 test("a provider's failure is retried after a backoff, with nothing held against the agent", async () => {
+  await serve('throttled');
   const { nextJob, lastEvent } = await begin('throttled');
   const answer = async (reading: Reading) =>
     ask(nats.bus, ANSWER_MOVE, { job: await nextJob(), attempt: attemptOf(), reading });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { type MatchSummary, matchDetailSchema } from '#contracts';
-import { type Stack, startStack } from '#testing/stack';
+import { type LightStack, startLightStack } from '#testing/light-stack';
 
 const RETITLING_REPLY = '\x1b]0;mine\x07 \x9b2J';
 const AGENTS = `
@@ -11,7 +11,7 @@ agents:
   vandal: { kind: command, command: [cat, reply.txt] }
 `;
 
-let stack: Stack;
+let stack: LightStack;
 let whenEmpty: string;
 /** Newest first: vandal against left, right against random, left against right. */
 const ids: string[] = [];
@@ -25,7 +25,11 @@ async function listed(...args: string[]) {
 }
 
 beforeAll(async () => {
-  stack = await startStack({ agents: AGENTS, files: { 'reply.txt': RETITLING_REPLY } });
+  stack = await startLightStack({
+    agents: AGENTS,
+    files: { 'reply.txt': RETITLING_REPLY },
+    without: ['mongodb', 'analyst'],
+  });
   whenEmpty = (await stack.agora('history')).stdout;
   for (const pair of ['left right', 'right random', 'vandal left']) {
     ids.unshift(JSON.parse((await stack.agora('play', ...pair.split(' '), '--json')).stdout).id);

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { createLogger, packageRoot } from '#kit';
+import { createLogger } from '#kit';
 import { runForTest } from '#testing/services';
 import { pickPort } from '../../../infra/local/ports.ts';
+import { CLI_ENTRY } from '../../../infra/local/services.ts';
 import { a2aGateway, assembleGateway } from '../app.ts';
 import { Store } from '../database.ts';
 import type { SkillTask } from '../skill.ts';
@@ -194,9 +194,12 @@ test("a context is kept from turn to turn, and one that disagrees with a task's 
 });
 
 test('the tasks of a replica that is killed go on elsewhere, the working and the paused', async () => {
-  const main = join(packageRoot, 'dist/services/a2a-gateway/main.js');
   const env = { ...rig.env, AGORA_A2A_LEASE_MS: '1500' };
-  const doomed = execa(process.execPath, [main], { env, extendEnv: false, reject: false });
+  const doomed = execa(process.execPath, [CLI_ENTRY, 'serve', 'a2a-gateway'], {
+    env,
+    extendEnv: false,
+    reject: false,
+  });
   onTestFinished(() => void doomed.kill('SIGKILL'));
   const door = await rig.findNewReplica();
   const [match, listening] = await Promise.all([door.send(PLAY), door.send(LISTEN, {}, AT_ONCE)]);

@@ -23,7 +23,7 @@ beforeAll(async () => {
   }
   user = createUser(apis.get('claude')!.url);
   for (const cli of CLI_NAMES) expect(await findProgram(cli, '/', user.env.PATH)).toBe(join(PINNED_BIN, cli));
-  stack = await startStack({ agents: stringify({ agents }), env: user.env });
+  stack = await startStack({ agents: stringify({ agents }), env: user.env, without: ['mongodb', 'analyst'] });
 });
 
 afterAll(async () => {

@@ -1,47 +1,13 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { callTool } from '../../../../infra/demo/scripted-model.ts';
 import { KEY } from '../../testing/agents.ts';
 import { describeSquadBehaviour } from '../testing/index.ts';
 import { complete, delegate, handIn, inOrder } from '../testing/scripts.ts';
+import { BROKEN_JSON, startApiRig } from './testing/rig.ts';
 
-const BROKEN_JSON = 'broken-json';
 const ASK = { name: 'askUser', input: { question: 'And now?' } };
 
-// As a local server might, it calls every tool call `call_0`, and sometimes cuts the arguments off.
-let upstream = '';
-const localServer = createServer(async (request, response) => {
-  const answer = await fetch(upstream + request.url, { method: 'POST', body: await text(request) });
-  const body = (await answer.text())
-    .replace(/toolu_\w+/g, 'call_0')
-    .replace(`\\"${BROKEN_JSON}\\"`, '{\\"ti');
-  response.writeHead(answer.status, { 'content-type': 'application/json' }).end(body);
-});
-await once(localServer.listen(0, '127.0.0.1'), 'listening');
-afterAll(() => void localServer.close());
-
-const stage = describeSquadBehaviour({
-  env: { SESAME: KEY },
-  configure(modelUrl) {
-    upstream = modelUrl;
-    const base_url = `http://127.0.0.1:${(localServer.address() as AddressInfo).port}/v1`;
-    const local = {
-      kind: 'api',
-      provider: 'openai-compatible',
-      base_url,
-      model: 'scripted',
-      api_key_env: 'SESAME',
-    };
-    return {
-      agents: { wide: { ...local, concurrency: 8 }, narrow: local },
-      role: { agent: 'wide' },
-      squad: { researcher: { agent: 'narrow', price: { call: 0 } } },
-    };
-  },
-});
+const stage = describeSquadBehaviour(await startApiRig(), (part) => part === 'work');
 
 test('bad tool calls are answered as errors, and the others are carried out', async () => {
   const calls = [
