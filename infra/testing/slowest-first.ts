@@ -1,7 +1,18 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Parts of paths, slowest first. */
-const SLOW = ['crashes.test.ts', 'infra/e2e/analysis.test.ts', '/e2e/', 'app.test.ts'];
+const SLOW = [
+  'chaos',
+  'crashes.',
+  'memory.sdk.',
+  'analysis.slow.',
+  'behaviour.',
+  '.slow.',
+  'commands/squad.test.ts',
+  '/e2e/',
+  'infra/cli/commands/',
+  'services/a2a-gateway/',
+];
 
 function rankOf({ moduleId }: TestSpecification): number {
   const rank = SLOW.findIndex((part) => moduleId.includes(part));
