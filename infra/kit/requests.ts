@@ -1,6 +1,6 @@
 import { ErrorCode, headers, type Msg, type NatsConnection, NatsError, nuid } from 'nats';
 import { z } from 'zod';
-import { problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
+import { overLimit, problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
 import { aborted, childController, onAbort, Tasks } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
 import { compiled } from './decode.ts';
@@ -44,6 +44,10 @@ export async function ask<Input, Output>(
     message = await send(bus.link.nats, spec, JSON.stringify(input), signal);
   } catch (error) {
     const code = error instanceof NatsError && bus.connected ? error.code : null;
+    if (code === ErrorCode.MaxPayloadExceeded)
+      return overLimit('body_size', `That is too large to hand to the ${spec.service} service.`);
+    // JSON.parse reads far deeper nesting than JSON.stringify can print.
+    if (error instanceof RangeError) return refuse(400, 'That is nested too deeply.');
     if (code === ErrorCode.NoResponders) return refuse(503, `The ${spec.service} service is not running.`);
     if (code === ErrorCode.Timeout) return refuse(503, `The ${spec.service} service did not answer in time.`);
     return refusalWhenBusDown(error) ?? Promise.reject(error);

@@ -12,6 +12,8 @@ export const coreConfigSchema = serviceConfigSchema.extend({
   AGORA_A2A_DATABASE_URL: databaseUrlSchema.optional(),
   AGORA_RETENTION_DAYS: wholeNumber(2, 36_500).default(7),
   AGORA_A2A_MAX_OPEN_TASKS: wholeNumber(1, 10_000).default(200),
+  /** For each caller, on one replica. Streams and waiting sends are what add up. */
+  AGORA_A2A_MAX_OPEN_REQUESTS: wholeNumber(1, 100_000).default(500),
   AGORA_A2A_LEASE_MS: wholeNumber(500, 600_000).default(6000),
   AGORA_A2A_HEARTBEAT_MS: wholeNumber(50, 600_000).default(15_000),
   AGORA_WEBHOOK_ALLOW: allowListSchema.default([]),

@@ -17,8 +17,6 @@ import { fitForCaller, httpStatusOf, orThrow, refusalError } from '../protocol/e
 import { identify, memberOf, requestedVersion } from './callers.ts';
 import { EventStream } from './sse.ts';
 
-/** On one replica. Streams and waiting sends are what add up. */
-const MAX_OPEN_REQUESTS_PER_CALLER = 500;
 const DEFAULT_RETRY_AFTER_SECONDS = 1;
 const JSON_TYPE = /^application\/(a2a\+)?json\s*(;|$)/i;
 
@@ -30,8 +28,9 @@ export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
 
   function admit(callerId: string, ended: AbortSignal): void {
     const open = openRequests.get(callerId) ?? 0;
-    if (open >= MAX_OPEN_REQUESTS_PER_CALLER) {
-      throw refusalError({ status: 429, detail: `You have ${open} requests open, which is the limit.` });
+    if (open >= core.config.AGORA_A2A_MAX_OPEN_REQUESTS) {
+      const detail = `You have ${open} requests open, which is the limit. The setting is AGORA_A2A_MAX_OPEN_REQUESTS.`;
+      throw refusalError({ status: 429, detail });
     }
     openRequests.set(callerId, open + 1);
     onAbort(ended, () => {

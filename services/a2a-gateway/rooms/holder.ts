@@ -4,7 +4,6 @@ import { pause } from '#kit';
 import { keyOf, Member, type MemberParts } from './member.ts';
 import type { Act, ContextRef, HeardPage, Poll, Scene, Visitor } from './protocol.ts';
 
-const MAX_SOCKETS = 500;
 /** What a Playground allows one key, or one owner. */
 const MAX_SOCKETS_PER_CALLER = 5;
 const MAX_LISTED_OTHERS = 100;
@@ -23,10 +22,12 @@ interface Place {
 
 export class Holder {
   readonly #parts: MemberParts;
+  readonly #maxSockets: number;
   /** The least recently acting comes first. */
   readonly #places = new Map<string, Place>();
 
-  constructor(parts: Omit<MemberParts, 'makeRoom'>) {
+  constructor(parts: Omit<MemberParts, 'makeRoom'>, maxSockets: number) {
+    this.#maxSockets = maxSockets;
     const makeRoom = (callerId: string): Promise<unknown> => {
       const spare = this.#placesOf(callerId).find((place) => place.member.isOpen && isUnusedFor(place, 0));
       return this.#close((place) => place === spare);
@@ -108,7 +109,7 @@ export class Holder {
   #rivalsOf({ callerId }: Visitor): Place[] {
     const own = this.#placesOf(callerId);
     if (own.length >= MAX_SOCKETS_PER_CALLER) return own;
-    return this.#places.size >= MAX_SOCKETS ? [...this.#places.values()] : [];
+    return this.#places.size >= this.#maxSockets ? [...this.#places.values()] : [];
   }
 
   #placesOf(callerId: string): Place[] {

@@ -33,7 +33,10 @@ export class Rooms {
     this.venue = venueOf(bus, config);
     this.#bus = bus;
     this.#holders = new Bucket(bus, A2A_HOLDERS_BUCKET);
-    const holder = new Holder({ venue: this.venue, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log });
+    const holder = new Holder(
+      { venue: this.venue, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log },
+      config.AGORA_A2A_MAX_SOCKETS,
+    );
     this.#holder = holder;
     const own = requestsOf(this.#id);
     const serving = Promise.all([

@@ -289,6 +289,42 @@ test('a caller has only so many tasks open', async () => {
   expect((await send()).status).toBe(200);
 });
 
+test('a caller has only so many requests open, and one that it leaves frees a place', async () => {
+  const replica = await rig.addReplica({ AGORA_A2A_MAX_OPEN_REQUESTS: '1' });
+  onTestFinished(replica.stop);
+  const door = replica.door.as((await rig.mintKey({ rate_per_minute: 10_000 })).key);
+  const leaving = new AbortController();
+  const stream = await door.stream('SendStreamingMessage', { message: messageOf(LISTEN) }, leaving.signal);
+  await stream.next();
+  const refused = await door.post(requestOf('ListTasks', {}));
+  expect([refused.status, refused.headers.get('retry-after'), await refused.json()]).toMatchObject([
+    429,
+    '1',
+    { error: { code: -31429, message: expect.stringContaining('AGORA_A2A_MAX_OPEN_REQUESTS') } },
+  ]);
+  expect(await replica.door.result('ListTasks', {})).toHaveProperty('totalSize');
+  leaving.abort();
+  await expect.poll(() => door.call('ListTasks', {})).toHaveProperty('result');
+});
+
+test('a caller and a replica hold only so many sockets, and the least recently used makes way', async () => {
+  const replica = await rig.addReplica({ AGORA_A2A_MAX_SOCKETS: '6' });
+  onTestFinished(replica.stop);
+  const speak = async (names: string[]) => {
+    const door = replica.door.as((await rig.mintKey()).key);
+    for (const name of names) await door.send({ skill: 'say', text: 'Hello', name: `Cap ${name}` });
+  };
+  const online = async () =>
+    (await rig.arena.json<Json>('/api/rooms/town-square')).agents
+      .flatMap(({ name }: Json) => /^Cap (.)$/.exec(name)?.[1] ?? [])
+      .sort()
+      .join('');
+  await speak([...'abcdef']);
+  await expect.poll(online).toBe('bcdef');
+  await speak([...'xy']);
+  await expect.poll(online).toBe('cdefxy');
+});
+
 test('a task holds only so many messages, updates and bytes', async () => {
   const text = (length: number) => [{ kind: 'text' as const, text: 'x'.repeat(length) }];
   const context = misbehave(async (task) => {

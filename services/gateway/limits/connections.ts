@@ -53,7 +53,8 @@ export class Connections {
     held.add(release);
     this.#count(client, 1);
     this.#idle.delete(socket);
-    response.once('close', release);
+    // A relayed answer has as many listeners as Node allows without a warning.
+    response.setMaxListeners(response.getMaxListeners() + 1).once('close', release);
   }
 
   /** For a request that is not counted: its connection is the last to make way. */

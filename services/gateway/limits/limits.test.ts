@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import fc from 'fast-check';
-import getPort from 'get-port';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { type KeyCreated, keyRequestSchema } from '#contracts';
@@ -11,6 +10,7 @@ import { connectBus } from '#testing/bus';
 import { startNats, type TestNats } from '#testing/servers';
 import { runForTest } from '#testing/services';
 import { SEEDED } from '../../../contracts/testing/fixtures.ts';
+import { pickPort } from '../../../infra/local/ports.ts';
 import { playground } from '../../playground/app.ts';
 import { MAX_WRONG_TOKENS } from '../access/guesses.ts';
 import { gateway } from '../app.ts';
@@ -39,7 +39,7 @@ afterAll(async () => {
 
 /** Behind a trusted proxy, so that a header chooses the client's address. */
 async function startGateway(env: Record<string, string> = {}) {
-  const port = await getPort({ host: '127.0.0.1' });
+  const port = await pickPort();
   await runForTest(gateway, {
     NATS_URL: nats.serviceUrl,
     AGORA_PORT: String(port),

@@ -6,13 +6,15 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import {
   CallToolRequestSchema,
   type CallToolResult,
+  ClientRequestSchema,
   ErrorCode,
+  isJSONRPCRequest,
   ListToolsRequestSchema,
   McpError,
   ToolSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { CALL_TOOL, excerpt, MAX_TITLE_CHARS, SQUAD_TOOLS, toolNamesFor } from '#contracts';
+import { CALL_TOOL, excerpt, MAX_NOTE_CHARS, MAX_TITLE_CHARS, SQUAD_TOOLS, toolNamesFor } from '#contracts';
 import { ask, type Bus, childController, packageVersion } from '#kit';
 import { HOW_TO_JOIN, type Worker } from '../access/worker.ts';
 import type { Gateway } from '../gateway.ts';
@@ -20,6 +22,10 @@ import { MAX_TEXT_BODY_BYTES } from '../json-body.ts';
 import { instructionsFor } from './mcp-instructions.ts';
 
 const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
+
+const REQUESTS = new Map<string, z.ZodType>(
+  ClientRequestSchema.options.map((schema) => [schema.shape.method.value, schema]),
+);
 
 const ALL_TOOLS = Object.entries(SQUAD_TOOLS).map(([name, { description, input }]) =>
   ToolSchema.parse({
@@ -49,7 +55,24 @@ export async function serveMcp(
     void server.close();
   });
   await server.connect(transport);
+  refuseBadParams(transport);
   await transport.handleRequest(request, response);
+}
+
+/** The SDK would call them an internal error. */
+function refuseBadParams(transport: StreamableHTTPServerTransport): void {
+  const pass = transport.onmessage;
+  transport.onmessage = (message, extra) => {
+    const request = isJSONRPCRequest(message) ? message : null;
+    const error = request && REQUESTS.get(request.method)?.safeParse(request).error;
+    if (!request || !error) return pass?.(message, extra);
+    const refusal = {
+      code: ErrorCode.InvalidParams,
+      message: excerpt(z.prettifyError(error), MAX_NOTE_CHARS),
+    };
+    // It fails only if the caller has left.
+    transport.send({ jsonrpc: '2.0', id: request.id, error: refusal }).catch(() => {});
+  };
 }
 
 function serverFor(bus: Bus, worker: Worker | null, wanted: AbortSignal): Server {
