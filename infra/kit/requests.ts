@@ -1,13 +1,20 @@
-import { ErrorCode, headers, type Msg, type NatsConnection, NatsError, nuid } from 'nats';
+import { ErrorCode, headers, type Msg, NatsError, nuid } from 'nats';
 import { z } from 'zod';
 import { overLimit, problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
 import { aborted, childController, onAbort, Tasks } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
 import { compiled } from './decode.ts';
+import { metric } from './metrics.ts';
 import { isUnavailable } from './nats-errors.ts';
 
 const DEFAULT_TIMEOUT_MS = 5000;
 const REQUEST_ID = 'Agora-Request-Id';
+const FAILURES = metric(
+  'request_failures_total',
+  'Requests from other services that got a 5xx.',
+  'request',
+  'status',
+);
 
 const replySchema = z.discriminatedUnion('ok', [
   z.object({ ok: z.literal(true), value: z.unknown() }),
@@ -41,7 +48,7 @@ export async function ask<Input, Output>(
 ): Promise<Result<Output>> {
   let message: Msg;
   try {
-    message = await send(bus.link.nats, spec, JSON.stringify(input), signal);
+    message = await send(bus, spec, JSON.stringify(input), signal);
   } catch (error) {
     const code = error instanceof NatsError && bus.connected ? error.code : null;
     if (code === ErrorCode.MaxPayloadExceeded)
@@ -57,17 +64,17 @@ export async function ask<Input, Output>(
 }
 
 function send(
-  nats: NatsConnection,
+  { link: { nats }, tracer }: Bus,
   spec: RequestSpec<unknown, unknown>,
   body: string,
   signal?: AbortSignal,
 ): Promise<Msg> {
   const timeout = spec.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  if (!signal) return nats.request(subjectOf(spec), body, { timeout });
+  if (!signal) return nats.request(subjectOf(spec), body, { timeout, headers: tracer?.headers() });
   const id = nuid.next();
   const named = headers();
   named.set(REQUEST_ID, id);
-  const reply = nats.request(subjectOf(spec), body, { timeout, headers: named });
+  const reply = nats.request(subjectOf(spec), body, { timeout, headers: tracer?.headers(named) ?? named });
   return reply.finally(onAbort(signal, () => nats.isClosed() || nats.publish(abandonSubjectOf(spec), id)));
 }
 
@@ -110,7 +117,11 @@ export async function respond<Input, Output>(
       callback: (error, message) => {
         // What an outside push consumer aims here is empty or keeps its own subject, and is no request.
         if (error || message.subject !== subjectOf(spec) || message.data.length === 0) return;
-        answers.add(replyTo(message, lost).then((reply) => message.respond(JSON.stringify(reply))));
+        answers.add(
+          observed(bus, spec, message, () => replyTo(message, lost)).then((reply) =>
+            message.respond(JSON.stringify(reply)),
+          ),
+        );
       },
     });
     await aborted(linked);
@@ -118,4 +129,22 @@ export async function respond<Input, Output>(
     if (!nats.isClosed()) await confirmed(requests.drain());
   });
   await answers.settled();
+}
+
+/** Counts failures. Only a request that is part of a trace gets a span, so polling begins none. */
+async function observed<Output>(
+  { metrics, tracer }: Bus,
+  { name }: RequestSpec<unknown, unknown>,
+  message: Msg,
+  answer: () => Promise<Result<Output>>,
+): Promise<Result<Output>> {
+  const parent = tracer?.contextIn(message.headers);
+  const span = parent && tracer?.start(name, { parent, kind: 'server' });
+  const reply = await (tracer && span ? tracer.resume(span.context, answer) : answer());
+  if (!reply.ok && reply.problem.status >= 500) {
+    metrics.count(FAILURES, [name, String(reply.problem.status)]);
+    span?.fail(String(reply.problem.status));
+  }
+  span?.end();
+  return reply;
 }
