@@ -2,12 +2,13 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Parts of paths, slowest first. */
 const SLOW = [
-  'chaos',
+  'chaos.slow.',
   'crashes.',
   'memory.sdk.',
   'analysis.slow.',
   'behaviour.',
   '.slow.',
+  'e2e/tournaments.',
   'commands/squad.test.ts',
   '/e2e/',
   'infra/cli/commands/',
