@@ -10,6 +10,8 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['down', async () => (await import('./commands/down.ts')).registerDown],
   ['status', async () => (await import('./commands/status.ts')).registerStatus],
   ['doctor', async () => (await import('./commands/doctor.ts')).registerDoctor],
+  ['backup', async () => (await import('./commands/backup.ts')).registerBackup],
+  ['restore', async () => (await import('./commands/restore.ts')).registerRestore],
   ['play', async () => (await import('./commands/play.ts')).registerPlay],
   ['tournament', async () => (await import('./commands/tournament.ts')).registerTournament],
   ['leaderboard', async () => (await import('./commands/leaderboard.ts')).registerLeaderboard],

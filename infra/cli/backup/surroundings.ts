@@ -1,0 +1,16 @@
+import type { Surroundings } from '../../backup/servers.ts';
+import { openTerminal } from '../../local/logs/terminal.ts';
+import { readSettings } from '../../local/settings.ts';
+import { stopRequest } from '../terminal/stop-request.ts';
+
+const TITLES = { nats: 'NATS', postgres: 'PostgreSQL', mongodb: 'MongoDB' };
+
+/** Progress goes to stderr, which leaves stdout to the result. */
+export function surroundings(): Surroundings {
+  const terminal = { ...openTerminal({ verbose: false }), say: console.error };
+  return { settings: readSettings(process.env), terminal, signal: stopRequest() };
+}
+
+export function titlesOf(stores: readonly (keyof typeof TITLES)[]): string {
+  return new Intl.ListFormat('en-GB').format(stores.map((store) => TITLES[store]));
+}

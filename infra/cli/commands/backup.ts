@@ -1,0 +1,49 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { surroundings, titlesOf } from '../backup/surroundings.ts';
+import { typedPath } from '../terminal/typed-path.ts';
+
+const OPTIONAL_STORES = ['postgres', 'mongodb'] as const;
+type OptionalStore = (typeof OPTIONAL_STORES)[number];
+
+interface Options {
+  without?: OptionalStore[];
+  overwrite?: true;
+  json?: true;
+}
+
+const HELP = `
+It takes each store from NATS_URL, DATABASE_URL or MONGODB_URL, or else from AGORA_HOME.
+The stack may be running. The archive holds prompts, replies and hashed keys, so keep it private.
+
+Examples:
+  agora backup
+  agora backup /backups/nightly.tar.gz --overwrite --json`;
+
+export function registerBackup(program: Command): void {
+  program
+    .command('backup')
+    .description('write everything that is stored to one archive')
+    .argument('[file]', 'it appears only once it is whole (default: agora-<time>.tar.gz)')
+    .option('--overwrite', 'replace the file if it exists')
+    .option('--without <stores>', 'leave out postgres or mongodb, separated by commas', collectStores)
+    .option('--json', 'print JSON')
+    .addHelpText('after', HELP)
+    .action(async (name: string | undefined, { without = [], overwrite, json }: Options) => {
+      const { backup } = await import('../../backup/backup.ts');
+      const file = typedPath(name ?? `agora-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.tar.gz`);
+      const report = await backup({ file, without, overwrite: overwrite ?? false }, surroundings());
+      const megabytes = (report.bytes / 1e6).toFixed(2);
+      console.log(
+        json
+          ? JSON.stringify(report, null, 2)
+          : `Saved ${titlesOf(report.stores)} to ${file} (${megabytes} MB).`,
+      );
+    });
+}
+
+function collectStores(text: string, earlier: OptionalStore[] = []): OptionalStore[] {
+  const names = text.split(/[\s,]+/).filter(Boolean);
+  const stores = OPTIONAL_STORES.filter((store) => names.includes(store));
+  if (stores.length === new Set(names).size) return [...earlier, ...stores];
+  throw new InvalidArgumentError(`Give ${OPTIONAL_STORES.join(' or ')}.`);
+}
