@@ -41,6 +41,7 @@ const DOCTORED: Record<CheckName, Record<string, Doctor>> = {
   viewers: {
     'a skipped frame': ({ viewings }) => viewings[0]!.frames.splice(4, 1),
     'a stream that ended early': ({ viewings }) => viewings[0]!.frames.pop(),
+    'one that ended before its mission': ({ viewings }) => viewings[1]!.frames.pop(),
     'a repeated frame': ({ viewings }) => viewings[1]!.frames.push(viewings[1]!.frames[1]!),
     'a line that a bot missed': ({ hearings }) => hearings.push({ bot: 'Bo', lines: ['Line a', 'Line c'] }),
     'a line that was never stored': ({ hearings }) => hearings.push({ bot: 'Bo', lines: ['Line z'] }),
@@ -120,6 +121,13 @@ test('a runner that was cut off from NATS may be repeated', () => {
   const evidence = soundEvidence();
   evidence.journal.faults = [onTheWire('stall', 'nats', 'agent-runner-1')];
   expect(CHECKS.repeats(evidence)).toEqual([]);
+});
+
+test("a viewer may miss what follows a mission's end", () => {
+  const evidence = soundEvidence();
+  const { events } = evidence.stores.missions[0]!;
+  events.push(events.at(-1)!);
+  expect(CHECKS.viewers(evidence)).toEqual([]);
 });
 
 test('a run in which nothing happened fails', () => {

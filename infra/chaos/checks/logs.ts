@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   CELLS,
+  hasMissionEnded,
   type MatchEvent,
   type Moves,
   openColumns,
@@ -83,13 +84,19 @@ export const viewersSawTheLog: Check = ({ journal, stores }) => {
   ];
 };
 
-function framesOwed({ kind, id }: Viewing, { matches, missions }: Stores): Viewing['frames'] {
+function framesOwed({ kind, id, frames }: Viewing, { matches, missions }: Stores): Viewing['frames'] {
   if (kind === 'match') return matches.find((match) => match.id === id)?.log.flatMap(streamEventsOf) ?? [];
   const { events = [] } = missions.find((mission) => mission.id === id) ?? {};
-  return events.map(({ type, time, data }) => ({
-    event: type.replace('agora.squad.', ''),
-    data: { ...data, time },
-  }));
+  // A stream ends with its mission. The last turn's close, or a late cost, may come after that.
+  const end = events.findIndex(
+    ({ type, data }) => type === 'agora.squad.mission_changed' && hasMissionEnded(data.mission.status),
+  );
+  return events
+    .slice(0, end < 0 ? undefined : Math.max(end + 1, frames.length))
+    .map(({ type, time, data }) => ({
+      event: type.replace('agora.squad.', ''),
+      data: { ...data, time },
+    }));
 }
 
 function countsFrom(first: number, what: string, numbers: number[]): string[] {

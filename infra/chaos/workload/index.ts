@@ -17,7 +17,7 @@ const BREATHER_MS = 300;
 const LONG_BREATHER_MS = 3000;
 const WARM_CALLS = 6;
 const MAX_WARM_UP_MS = 30_000;
-const FAULTS_PER_PAIR = 8;
+const FAULTS_PER_PAIR = 10;
 const A2A_CANCEL_AT_PLY = 4;
 
 type Client = (scene: Scene) => Promise<void>;
