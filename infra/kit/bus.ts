@@ -145,7 +145,7 @@ export class Bus {
     this.beacons.moveTo(nats);
     try {
       // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
-      // cannot wait for that to say which calls it holds, and the streams are still there, so they are checked later.
+      // cannot wait for that to renew its leases, and the streams are still there, so they are checked later.
       const isRejoining = Boolean(nats.info?.cluster) && this.#secret !== null;
       if (!isRejoining) this.#secret = await this.#declare(nats);
       const link = await linkOf(nats, this.#secret ?? '', lost.signal);
