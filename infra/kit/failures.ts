@@ -2,6 +2,10 @@
 import { ErrorCode, NatsError } from 'nats';
 import type { Problem } from '#contracts';
 import { BusDownError } from './bus.ts';
+import { isApiError } from './nats-errors.ts';
+
+/** JetStream's "bad request" and "message too large". Any other answer may pass, as in a cluster's election. */
+const BAD_REQUESTS = [10003, 10054];
 
 /** Something that the work needs is away or full. The same work may succeed later. */
 export class OutageError extends Error {
@@ -15,7 +19,9 @@ export class LaterReleaseError extends Error {
 
 export function isOutage(error: unknown): boolean {
   if (error instanceof NatsError)
-    return error.code !== ErrorCode.MaxPayloadExceeded && error.api_error?.code !== 400;
+    return (
+      error.code !== ErrorCode.MaxPayloadExceeded && !BAD_REQUESTS.some((code) => isApiError(error, code))
+    );
   return error instanceof OutageError || error instanceof BusDownError;
 }
 

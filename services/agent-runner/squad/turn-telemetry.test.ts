@@ -1,0 +1,73 @@
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { CENSUS_CHANNEL, type MetricFamily, type Queue, REPORT_CHANNEL } from '#contracts';
+import { Channel, childController } from '#kit';
+import { startReceiver } from '#testing/otlp-receiver';
+import { callTool } from '../../../infra/demo/scripted-model.ts';
+import { KEY } from '../testing/agents.ts';
+import { inOrder } from './testing/scripts.ts';
+import { Stage } from './testing/stage.ts';
+
+const receiver = await startReceiver();
+afterAll(receiver.stop);
+
+const stage = new Stage({
+  env: { SESAME: KEY, OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url },
+  configure: (url) => ({
+    agents: {
+      local: {
+        kind: 'api',
+        provider: 'openai-compatible',
+        base_url: `${url}/v1`,
+        model: 'scripted',
+        api_key_env: 'SESAME',
+      },
+    },
+    role: { agent: 'local' },
+  }),
+});
+
+test("a squad's turn is one trace, and its wait and its spend are reported", async () => {
+  const listening = childController();
+  onTestFinished(() => listening.abort());
+  const heard = { queues: [] as Queue[], metrics: [] as MetricFamily[] };
+  void new Channel(stage.bus, REPORT_CHANNEL).listen(
+    'test',
+    listening.signal,
+    ({ replica, queues, metrics }) => {
+      if (replica.runner) heard.metrics = metrics;
+      else heard.queues = queues;
+    },
+  );
+  const census = () => {
+    new Channel(stage.bus, CENSUS_CHANNEL).say('test', { round: 1, withMetrics: true });
+    return heard;
+  };
+
+  await stage.stopRunner();
+  const mission = await stage.start(
+    inOrder(callTool('listTasks'), callTool('askUser', { question: 'A private question?' })),
+  );
+  await expect.poll(() => census().queues).toMatchObject([{ kind: 'turns', name: 'director', depth: 1 }]);
+  await stage.startRunner();
+  const { spentUsd } = await mission.atRest();
+  expect(spentUsd).toBeGreaterThan(0);
+  await expect
+    .poll(() => census().metrics.find(({ name }) => name === 'agora_spend_usd_total')?.values)
+    .toEqual([{ labels: { work: 'squad', agent: 'director' }, value: expect.closeTo(spentUsd, 8) }]);
+
+  await stage.stopRunner();
+  await stage.stopCoordinator();
+  const turn = 'squad-coordinator: grant turn > agent-runner: take turn';
+  await expect
+    .poll(receiver.paths)
+    .toEqual(
+      expect.arrayContaining([
+        `${turn} > squad-coordinator: begin-step`,
+        `${turn} > agent-runner: model call`,
+        `${turn} > agent-runner: tool listTasks > squad-coordinator: call-tool`,
+        `${turn} > squad-coordinator: end-turn`,
+      ]),
+    );
+  expect(receiver.bodies.join()).not.toMatch(new RegExp(`private question|script says|${KEY}`));
+  await stage.startCoordinator();
+});
