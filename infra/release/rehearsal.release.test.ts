@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { SERVICE_NAMES } from '#contracts';
 import { packageRoot } from '#kit';
 import { scratchFolder } from '#testing/run';
+import { adoptClis } from '../docker/agent-clis/install.js';
 import { CLI_ENTRY } from '../local/services.ts';
 import { freshCheckout, shellEnv } from './testing/checkout.ts';
 import { readCompose } from './testing/compose.ts';
@@ -34,7 +35,11 @@ beforeAll(async () => {
   url = `http://${rehearsal.addressOf('gateway', 8080)}`;
 });
 
-afterAll(() => rehearsal?.down());
+afterAll(async () => {
+  await rehearsal?.down();
+  const runner = rehearsal?.images.get('runner');
+  if (runner && process.env.CI === 'true') adoptClis(join(runner.root, 'opt/agent-clis/node_modules'));
+});
 
 test('only the steps that would change the system were left out', () => {
   expect(rehearsal.notRun.toSorted()).toEqual([

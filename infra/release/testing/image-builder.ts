@@ -1,5 +1,5 @@
 /** Follows the Dockerfile without an engine. A stage's file system is a folder, and only npm is ever run. */
-import { cp, mkdir, readFile, rm, stat } from 'node:fs/promises';
+import { cp, mkdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import dockerignore from '@balena/dockerignore';
 import { execa } from 'execa';
@@ -33,7 +33,8 @@ export async function buildImages(builds: ComposeBuild[]): Promise<Build> {
   const images = new Map<string, Image>();
   for (const { target } of builds) images.set(target, await builder.imageOf(target));
   const leftovers = [...builder.built].filter(([name]) => !images.has(name)).map(([, image]) => image.root);
-  for (const folder of [context, ...leftovers]) await rm(folder, { recursive: true });
+  // Node's own rm takes many times as long over this many files.
+  await execa`rm -rf ${[context, ...leftovers]}`;
   return { images, notRun: builder.notRun };
 }
 

@@ -17,7 +17,8 @@ import type { Network } from './network.ts';
 
 const POSTGRES_PORT = 5432;
 const START_TIMEOUT_MS = 60_000;
-const CHECK_INTERVAL_MS = 500;
+/** Each check starts a Node of its own. */
+const CHECK_INTERVAL_MS = 3000;
 
 export class Rehearsal {
   readonly containers = new Map<string, Container>();

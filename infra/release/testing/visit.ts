@@ -17,7 +17,9 @@ export async function expectMatch(agora: Agora, agentA: string, agentB: string):
   const game = gameSchema.parse(JSON.parse(await agora('play', agentA, agentB, '--json')));
   expect(game.reason, game.detail ?? '').toBeOneOf(['connect_four', 'draw']);
   await expect
-    .poll(async () => matchDetailSchema.parse(JSON.parse(await agora('history', game.id, '--json'))))
+    .poll(async () => matchDetailSchema.parse(JSON.parse(await agora('history', game.id, '--json'))), {
+      interval: 1000,
+    })
     .toMatchObject({ status: 'finished', moves: game.moves, values: expect.arrayContaining(['win']) });
   return game;
 }
