@@ -8,7 +8,5 @@ export default defineConfig({
     ...base.test,
     include: ['{infra,services,web}/**/*.sdk.test.ts'],
     exclude: ['**/node_modules/**'],
-    // These tests move TMPDIR, and the runner's modules remember the first one that they see.
-    isolate: true,
   },
 });
