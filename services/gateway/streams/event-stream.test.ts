@@ -11,7 +11,6 @@ import {
 } from './event-stream.ts';
 import { Batch } from './frames.ts';
 
-const REQUEST = 'GET / HTTP/1.1\r\nhost: test\r\n\r\n';
 const FRAME = Buffer.alloc(256 * 1024, 'x');
 
 /** Real sockets, and no sweep but those that the test asks for. */
@@ -30,11 +29,11 @@ async function serve() {
   onTestFinished(() => {
     server.close().closeAllConnections();
   });
-  const view = async ({ reads = true, requests = 1 } = {}) => {
+  const view = async ({ reads = true, requests = 1, version = '1.1' } = {}) => {
     const place = opened.length + requests - 1;
     const socket = connect((server.address() as AddressInfo).port, '127.0.0.1').on('error', () => {});
     onTestFinished(() => void socket.destroy());
-    socket.write(REQUEST.repeat(requests));
+    socket.write(`GET / HTTP/${version}\r\nhost: test\r\n\r\n`.repeat(requests));
     const heard: Buffer[] = [];
     if (reads) socket.on('data', (bytes) => heard.push(bytes));
     const stream = await vi.waitUntil(() => opened[place], { timeout: 30_000, interval: 2 });
@@ -98,6 +97,24 @@ test('a stream that was pipelined behind another is let go with its connection',
   streams.sweep();
   expect([streams.size, stream.signal.aborted]).toEqual([0, true]);
 });
+
+test.each(['1.1', '1.0'])(
+  'over HTTP/%s, a shared buffer goes out exactly as its text would',
+  async (version) => {
+    const { view } = await serve();
+    const frame = `data: ${'é'.repeat(20)}\n\n`;
+    const bodies = [];
+    for (const frames of [frame, Buffer.from(frame)]) {
+      const { socket, stream, text } = await view({ version });
+      for (const each of [frames, ':\n\n', frames]) stream.send(each);
+      stream.end();
+      await once(socket, 'close');
+      bodies.push(text().slice(text().indexOf('\r\n\r\n')));
+    }
+    expect(bodies[0]).toContain(frame);
+    expect(bodies[1]).toBe(bodies[0]);
+  },
+);
 
 test('viewers share the bytes of a batch, unless one resumes inside it', () => {
   const batch = new Batch([11, 12].map((position) => ({ position, text: 'data: é\n\n' })));

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import { childController, onAbort } from '#kit';
+import { writeShared } from './write-shared.ts';
 
 const RECONNECT_AFTER_MS = 1000;
 const SWEEP_EVERY_MS = 1000;
@@ -108,12 +109,13 @@ export class EventStream {
     else this.#response.end();
   }
 
-  /** Never waits. Bytes are not copied, so any number of viewers can share them. */
+  /** Never waits. Viewers that are sent the same buffer share one copy of it. */
   send(frames: string | Buffer): void {
     if (!this.#isLive || frames.length === 0) return;
     this.#quietSweeps = 0;
     if (this.unsentBytes > MAX_UNSENT_BYTES) this.drop();
-    else this.#response.write(frames);
+    else if (typeof frames === 'string') this.#response.write(frames);
+    else writeShared(this.#response, frames);
   }
 
   beat(): void {
