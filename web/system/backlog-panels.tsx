@@ -65,7 +65,8 @@ function Backlog({ name, count, rows }: { name: string; count: string; rows: Row
         {rows.map((row) => (
           <tr key={`${row.name} ${row.of}`} className="*:py-2.5">
             <th scope="row" className="pr-0 font-medium wrap-anywhere">
-              {row.name} <span className="ml-1 inline-block text-xs font-normal text-muted">{row.of}</span>
+              <span className="mr-1">{row.name}</span>{' '}
+              <span className="inline-block text-xs font-normal text-muted">{row.of}</span>
             </th>
             <td className={`px-2 text-right whitespace-nowrap ${row.count === 0 ? 'text-muted' : ''}`}>
               {row.count.toLocaleString('en')}

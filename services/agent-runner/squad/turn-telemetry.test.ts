@@ -69,5 +69,4 @@ test("a squad's turn is one trace, and its wait and its spend are reported", asy
       ]),
     );
   expect(receiver.bodies.join()).not.toMatch(new RegExp(`private question|script says|${KEY}`));
-  await stage.startCoordinator();
 });
