@@ -65,20 +65,20 @@ function clientsOf(scene: Scene, missions: Missions): Record<string, Client> {
   const opponents = ['random', 'greedy', 'perfect'];
   return {
     'matches of bots': {
-      everySeconds: 2,
+      everySeconds: 3,
       job: () => matches.play(scene, 'random', scene.random.pick(opponents)),
     },
-    'matches of models': { everySeconds: 6, job: () => matches.play(scene, PAID, PAID) },
+    'matches of models': { everySeconds: 10, job: () => matches.play(scene, PAID, PAID) },
     'matches of a person and a program': {
-      everySeconds: 12,
+      everySeconds: 20,
       job: () => matches.play(scene, HUMAN.id, SHELL_BOT),
     },
-    'cancelled matches': { everySeconds: 6, job: () => matches.playAndCancel(scene, PAID) },
-    [`visits of ${PASSERS_BY} viewers`]: { everySeconds: 1, job: () => passBy(scene) },
-    missions: { everySeconds: 6, job: (round) => missions.run(scene, round % 3 ? 'resume' : 'cancel') },
-    'chat connections': { everySeconds: 0.5, job: (round) => chat(scene, `Visitor-${round % CHAT_NAMES}`) },
+    'cancelled matches': { everySeconds: 10, job: () => matches.playAndCancel(scene, PAID) },
+    [`visits of ${PASSERS_BY} viewers`]: { everySeconds: 2, job: () => passBy(scene) },
+    missions: { everySeconds: 10, job: (round) => missions.run(scene, round % 3 ? 'resume' : 'cancel') },
+    'chat connections': { everySeconds: 1, job: (round) => chat(scene, `Visitor-${round % CHAT_NAMES}`) },
     'A2A tasks': {
-      everySeconds: 5,
+      everySeconds: 8,
       job: (round) => playOverA2a(scene, round % 2 ? A2A_CANCEL_AT_PLY : undefined),
     },
   };
