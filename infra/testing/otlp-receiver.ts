@@ -1,6 +1,6 @@
 /** As much of a collector as a test needs: OTLP over HTTP, in JSON. */
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
@@ -29,9 +29,10 @@ export interface Receiver {
   stop(): void;
 }
 
-/** With `isStalled` it takes every request and answers none. */
+/** With `isStalled` it takes every request and answers none until it stops. */
 export async function startReceiver({ isStalled = false } = {}): Promise<Receiver> {
   const [bodies, spans]: [string[], Receiver['spans']] = [[], []];
+  const stalled: ServerResponse[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => null);
     if (body === null || request.url !== '/v1/traces') return void response.writeHead(404).end();
@@ -40,12 +41,18 @@ export async function startReceiver({ isStalled = false } = {}): Promise<Receive
       const service = resource.attributes.find(({ key }) => key === 'service.name')?.value.stringValue ?? '';
       spans.push(...scopeSpans.flatMap((scope) => scope.spans.map((span) => ({ ...span, service }))));
     }
-    if (!isStalled) response.end('{}');
+    if (isStalled) stalled.push(response);
+    else response.end('{}');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const pathOf = ({ service, name, traceId, parentSpanId }: Receiver['spans'][number]): string => {
     const parent = spans.find((span) => span.traceId === traceId && span.spanId === parentSpanId);
     return `${parent ? `${pathOf(parent)} > ` : parentSpanId ? '… > ' : ''}${service}: ${name}`;
+  };
+  const stop = (): void => {
+    // An exporter that is cut off tries again, by when the port may be another test's.
+    for (const response of stalled) response.end('{}');
+    server.close();
   };
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
@@ -53,6 +60,6 @@ export async function startReceiver({ isStalled = false } = {}): Promise<Receive
     bodies,
     spans,
     paths: () => spans.map(pathOf),
-    stop: () => server.close().closeAllConnections(),
+    stop,
   };
 }
