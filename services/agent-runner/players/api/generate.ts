@@ -28,14 +28,26 @@ const extrasSchema = z
   })
   .catch({});
 
+type Client = ReturnType<(typeof PROVIDERS)[keyof typeof PROVIDERS]>;
+const clients = new WeakMap<ApiSettings, Client>();
+
+/** Made once for an agent, since some providers build their schemas anew for each model. */
+function clientOf(api: ApiSettings, hostEnv: NodeJS.ProcessEnv): Client {
+  const { settings, endpoint, key } = api;
+  const connection = { baseURL: endpoint.url, apiKey: key.value, fetch: fetchFor(endpoint, hostEnv) };
+  const client = clients.get(api) ?? PROVIDERS[settings.provider](settings, connection);
+  clients.set(api, client);
+  return client;
+}
+
 export async function generate(
-  { settings, endpoint, key }: ApiSettings,
+  api: ApiSettings,
   hostEnv: NodeJS.ProcessEnv,
   { prompt, signal }: Question,
 ): Promise<Response> {
-  const connection = { baseURL: endpoint.url, apiKey: key.value, fetch: fetchFor(endpoint, hostEnv) };
+  const { settings, key } = api;
   const result = generateText({
-    ...PROVIDERS[settings.provider](settings, connection),
+    ...clientOf(api, hostEnv),
     prompt,
     temperature: settings.temperature,
     abortSignal: signal,
