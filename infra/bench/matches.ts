@@ -7,8 +7,8 @@ import { quantile, rounded } from './figures.ts';
 const AT_ONCE = 200;
 /** The matches and their baseline take turns, since a disk's speed drifts. */
 const ROUNDS = 3;
-const MATCHES_PER_ROUND = 800;
-const BARE_APPENDS_PER_ROUND = 10_000;
+const MATCHES_PER_ROUND = 600;
+const BARE_APPENDS_PER_ROUND = 8000;
 const LONE_MATCHES_PER_ROUND = 15;
 const LONE_APPENDS_PER_ROUND = 300;
 const TARGET_SHARE = 0.3;

@@ -142,7 +142,7 @@ export class PrivateStack {
   }
 
   /** `config` is what its agora.yaml holds. */
-  async startRunner(config: object): Promise<PrivateRunner> {
+  async startRunner(config: object, variables: NodeJS.ProcessEnv = {}): Promise<PrivateRunner> {
     const label = `runner-${++this.#runnerCount}`;
     const home = join(this.#settings.home, label);
     mkdirSync(home);
@@ -157,6 +157,7 @@ export class PrivateStack {
         NATS_URL: this.natsUrl,
         AGORA_SERVICES: services.join(','),
         [KEY_VARIABLE]: dummyKeyOf(label),
+        ...variables,
       },
     );
     const child = this.#launch(program);
