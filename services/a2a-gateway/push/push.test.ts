@@ -9,6 +9,7 @@ import { Store } from '../database.ts';
 import { createSkills } from '../skills/index.ts';
 import { all, type Json, messageOf, type Replica, type Rig, startRig } from '../testing/rig.ts';
 import { MAX_ATTEMPTS } from './deliver.ts';
+import { dueWebhooks } from './outbox.ts';
 import { MAX_WEBHOOKS_PER_TASK } from './webhooks.ts';
 
 const PLAY = { skill: 'play', opponent: 'random' };
@@ -77,6 +78,11 @@ test('a webhook gets what a stream gets, in order and with its credentials, thro
   const [first, ...updates] = await all(await rig.door.stream('SendStreamingMessage', params));
   await expect.poll(() => posts.length).toBeGreaterThan(1);
   await replica.stop();
+  await expect
+    .poll(async () => dueWebhooks(await store.open()))
+    .toMatchObject([
+      { depth: expect.toSatisfy((depth) => depth >= updates.length), oldest_age_ms: expect.any(Number) },
+    ]);
   let count = 0;
   answer = () => (count++ === 1 ? 503 : 204);
   replica = await rig.addReplica({}, service);
