@@ -114,6 +114,8 @@ export function loadTable(urls: DatabaseUrls, { about, chunks }: Section<TableAb
 
 /** Drops what the migrations made. Whatever else is in the database stays. */
 export async function clearDatabase(database: DatabaseName, url: string): Promise<void> {
+  // Where none has run, a table with one of our names is somebody else's, and has not been saved.
+  if (!(await hasDatabase(url))) return;
   const objects = [...(await objectsOf(database)), ...KYSELY_TABLES];
   const client = await connectIfPresent(url);
   const drops = objects.map(({ kind, name }) => `drop ${kind} if exists ${name} cascade`);

@@ -29,7 +29,7 @@ import { backup } from './backup.ts';
 import { DATABASES, objectsOf } from './postgres.ts';
 import { restore } from './restore.ts';
 import { givenUrls } from './servers.ts';
-import { capture, withStores } from './stores.ts';
+import { capture, clear, load, withStores } from './stores.ts';
 
 const SERVICES = [gameEngine, history, squadCoordinator, gateway, a2aGateway, agentRunner];
 const HEAD = { format: FORMAT, agora: packageVersion, created_at: new Date().toISOString() };
@@ -270,6 +270,19 @@ test('a restore refuses a running stack and used servers, and puts them back if 
   expect((await matches()).length).toBeLessThan(before.length);
   expect(await query(target.DATABASE_URL, 'select * from mine')).toEqual([{ one: 1 }]);
 }, 120_000);
+
+test("a restore spares somebody else's table that has the name of one of ours", async () => {
+  const { url } = await createDatabase();
+  await query(url, 'create table matches as select 1 as one');
+  await expect(
+    withStores({ postgres: url }, {}, async (stores) => {
+      await clear(stores);
+      await readArchive(file, (section) => load(stores, section, 1));
+    }),
+  ).rejects.toThrow('"matches" already exists');
+  await withStores({ postgres: url }, {}, clear);
+  expect(await query(url, 'select * from matches')).toEqual([{ one: 1 }]);
+});
 
 test('a backup does not pass over a store in silence', async () => {
   const wishes = { file: `${file}.part`, overwrite: false, without: [] };
