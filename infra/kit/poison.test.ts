@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
+import { DiscardPolicy } from 'nats';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { agentToken, MATCH_LOG, type MatchEvent, ROOM_LOG, stateAfter } from '#contracts';
+import { accept, agentToken, MATCH_LOG, type MatchEvent, ROOM_LOG, request, stateAfter } from '#contracts';
 import { connectBus } from '#testing/bus';
 import { startNats, type TestNats } from '#testing/servers';
 import { CONFIG_ID, playOut, X_WINS } from '../../contracts/testing/fixtures.ts';
@@ -14,6 +15,7 @@ import { LaterReleaseError } from './failures.ts';
 import { issueJob, openJobQueue } from './job-queue.ts';
 import { LogConsumer } from './log-consumer.ts';
 import { LogFollower } from './log-follower.ts';
+import { ask, respond } from './requests.ts';
 import { SetAside } from './set-aside.ts';
 import { JOB_PREFIX } from './streams.ts';
 import { MAX_TRIES, type TriageOptions } from './triage.ts';
@@ -239,4 +241,20 @@ test('a job that is junk, or always fails, is set aside once and can be queued a
   const taken = (await queue.wait())!;
   taken.finish();
   expect(taken.job).toEqual(job);
+});
+
+test('a full store reaches a caller as an outage, so that the caller does not blame its job', async () => {
+  const running = childController();
+  onTestFinished(() => running.abort());
+  const { manager, jetstream } = bus.link;
+  await manager.streams.add({ name: 'FULL', subjects: ['full'], max_msgs: 1, discard: DiscardPolicy.New });
+  await jetstream.publish('full');
+  const spec = request('game-engine', 'store', z.boolean(), z.null());
+  void respond(bus, spec, running.signal, async (isBug) => {
+    if (isBug) throw new Error('a bug');
+    await jetstream.publish('full');
+    return accept(null);
+  });
+  await expect.poll(() => ask(bus, spec, true)).toMatchObject({ problem: { status: 500 } });
+  expect(await ask(bus, spec, false)).toMatchObject({ problem: { status: 503 } });
 });

@@ -4,10 +4,12 @@ import { overLimit, problemSchema, type Refusal, type RequestSpec, type Result, 
 import { aborted, childController, onAbort, Tasks } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
 import { compiled } from './decode.ts';
+import { isOutage } from './failures.ts';
 import { metric } from './metrics.ts';
 import { isUnavailable } from './nats-errors.ts';
 
 const DEFAULT_TIMEOUT_MS = 5000;
+const LOG_OUTAGE_EVERY_MS = 10_000;
 const REQUEST_ID = 'Agora-Request-Id';
 const FAILURES = metric(
   'request_failures_total',
@@ -89,6 +91,7 @@ export async function respond<Input, Output>(
   handler: (input: Input, abandoned: AbortSignal) => Promise<Result<Output>>,
 ): Promise<void> {
   const underWay = new Map<string, AbortController>();
+  const refusalFor = failureReporter(bus, spec);
   const replyTo = async (message: Msg, lost: AbortSignal): Promise<Result<Output>> => {
     const id = message.headers?.get(REQUEST_ID);
     const wanted = id ? childController(lost) : null;
@@ -99,9 +102,7 @@ export async function respond<Input, Output>(
         ? await handler(input.data, wanted?.signal ?? lost)
         : refuse(400, z.prettifyError(input.error));
     } catch (error) {
-      const refusal = refusalWhenBusDown(error);
-      if (!refusal) bus.log.error({ err: error }, `Could not answer "${spec.name}"`);
-      return refusal ?? refuse(500, `The ${spec.service} service failed. Its log has the cause.`);
+      return refusalWhenBusDown(error) ?? refusalFor(error);
     } finally {
       wanted?.abort();
       if (id) underWay.delete(id);
@@ -129,6 +130,22 @@ export async function respond<Input, Output>(
     if (!nats.isClosed()) await confirmed(requests.drain());
   });
   await answers.settled();
+}
+
+/** A caller blames its own work for a 500, so an outage, such as a full store, is a 503. Callers repeat those quickly. */
+function failureReporter({ log }: Bus, spec: RequestSpec<unknown, unknown>): (error: unknown) => Refusal {
+  let outageLoggedAt = Number.NEGATIVE_INFINITY;
+  return (error) => {
+    if (!isOutage(error)) {
+      log.error({ err: error }, `Could not answer "${spec.name}"`);
+      return refuse(500, `The ${spec.service} service failed. Its log has the cause.`);
+    }
+    if (performance.now() - outageLoggedAt > LOG_OUTAGE_EVERY_MS) {
+      outageLoggedAt = performance.now();
+      log.error({ err: error }, `Cannot answer "${spec.name}" for now`);
+    }
+    return refuse(503, `The ${spec.service} service cannot do that for now. Its log has the cause.`);
+  };
 }
 
 /** Counts failures. Only a request that is part of a trace gets a span, so polling begins none. */
