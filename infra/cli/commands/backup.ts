@@ -13,7 +13,8 @@ interface Options {
 
 const HELP = `
 It takes each store from NATS_URL, DATABASE_URL or MONGODB_URL, or else from AGORA_HOME.
-The stack may be running. The archive holds prompts, replies and hashed keys, so keep it private.
+The stack may be running. The archive holds prompts, replies and the secret that signs
+tokens, so guard it like AGORA_TOKEN.
 
 Examples:
   agora backup
