@@ -7,7 +7,7 @@ import { rounded } from './figures.ts';
 import { benchGrading } from './grading.ts';
 import { benchHistory, HISTORY_OPTIONS } from './history.ts';
 import { benchMatches } from './matches.ts';
-import { benchRunners } from './runners.ts';
+import { benchRunners, RUNNERS_OPTIONS } from './runners.ts';
 import { benchSolver, SOLVER_OPTIONS } from './solver.ts';
 import { benchSquads } from './squads.ts';
 import { benchStartup } from './startup.ts';
@@ -16,7 +16,7 @@ import { benchViewers, VIEWERS_OPTIONS } from './viewers.ts';
 
 const SUITES: Record<string, Suite> = {
   matches: { run: benchMatches },
-  runners: { run: benchRunners },
+  runners: { run: benchRunners, options: RUNNERS_OPTIONS },
   viewers: { run: benchViewers, options: VIEWERS_OPTIONS },
   history: { run: benchHistory, options: HISTORY_OPTIONS },
   endurance: { run: benchEndurance, options: ENDURANCE_OPTIONS, isLong: true },

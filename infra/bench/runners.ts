@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { Option } from 'commander';
 import { z } from 'zod';
 import { type MatchEvent, openColumns, winningColumns } from '#contracts';
 import { pause } from '#kit';
@@ -12,19 +13,25 @@ import { rounded } from './figures.ts';
 
 const THINK_MS = 200;
 const DEFAULT_SLOTS = runnerConfigSchema.shape.AGORA_RUNNER_SLOTS.parse(undefined);
-/** For a machine whose cores cannot serve the default slots of a whole fleet, which would hide how it scales. */
-const FEW_SLOTS = 2;
 const FLEET = 4;
 /** Enough to keep every slot busy to the end. */
-const MATCHES = 120;
-const WARM_UP_MS = 5000;
+const MATCHES = 300;
+/** A new runner has compiled its code only after some hundreds of calls. */
+const WARM_UP_MS = 20_000;
 const COUNT_MS = 7000;
 const TARGET_RATIO = 3.6;
 
 const callSchema = z.object({ messages: z.tuple([z.object({ content: z.string() })]) });
 
-/** False if the target is missed with both numbers of slots. */
-export async function benchRunners(): Promise<boolean> {
+export const RUNNERS_OPTIONS = [
+  new Option('--slots <number>', 'how many calls each runner makes at once').default(DEFAULT_SLOTS),
+];
+
+const optionsSchema = z.object({ slots: z.coerce.number().int().min(1).max(16) });
+
+/** False if the target is missed. */
+export async function benchRunners(options: object): Promise<boolean> {
+  const { slots } = optionsSchema.parse(options);
   const model = await startModel();
   const { port } = model.address() as AddressInfo;
   const thinker = {
@@ -33,38 +40,33 @@ export async function benchRunners(): Promise<boolean> {
     base_url: `http://127.0.0.1:${port}/v1`,
     model: 'thinker',
     prompt: 'The moves so far: {moves}',
-    // A model on this machine gets one call at a time unless told otherwise.
-    concurrency: MATCHES,
+    // As a hosted model has it. One on this machine gets one call at a time unless told otherwise.
+    concurrency: 'unlimited',
   };
-  return Arena.use((arena) => compareAll(arena, { agents: { thinker } })).finally(() => model.close());
+  return Arena.use((arena) => compare(arena, { agents: { thinker } }, slots)).finally(() => model.close());
 }
 
-async function compareAll(arena: Arena, config: object): Promise<boolean> {
-  const rows: Record<string, number | boolean>[] = [];
-  const cpu: Record<string, object> = {};
-  for (const slots of [DEFAULT_SLOTS, FEW_SLOTS]) {
-    const start = (): Promise<PrivateRunner> =>
-      arena.stack.startRunner(config, { AGORA_RUNNER_SLOTS: String(slots) });
-    const first = await start();
-    if (rows.length === 0) await Promise.all(Array.from({ length: MATCHES }, () => arena.start('thinker')));
-    const one = await measure(arena, [first]);
-    const others = await Promise.all(Array.from({ length: FLEET - 1 }, start));
-    const many = await measure(arena, [first, ...others]);
-    await arena.stack.killRunners();
-    rows.push({
+async function compare(arena: Arena, config: object, slots: number): Promise<boolean> {
+  const start = (): Promise<PrivateRunner> =>
+    arena.stack.startRunner(config, { AGORA_RUNNER_SLOTS: String(slots) });
+  const first = await start();
+  await Promise.all(Array.from({ length: MATCHES }, () => arena.start('thinker')));
+  const one = await measure(arena, [first]);
+  const others = await Promise.all(Array.from({ length: FLEET - 1 }, start));
+  const many = await measure(arena, [first, ...others]);
+  await arena.stack.killRunners();
+  console.table([
+    {
       'slots each': slots,
       'moves/s, 1 runner': rounded(one.rate),
       [`moves/s, ${FLEET} runners`]: rounded(many.rate),
       'if we took no time': (FLEET * slots * 1000) / THINK_MS,
       ratio: rounded(many.rate / one.rate),
       'at least': TARGET_RATIO,
-      'is met': many.rate / one.rate >= TARGET_RATIO,
-    });
-    cpu[`CPU ms for a move, ${FLEET} x ${slots}`] = many.cpuMs;
-  }
-  console.table(rows);
-  console.table(cpu);
-  return rows.some((row) => row['is met']);
+    },
+  ]);
+  console.table({ [`CPU ms for a move, ${FLEET} runners`]: many.cpuMs });
+  return many.rate / one.rate >= TARGET_RATIO;
 }
 
 async function measure(arena: Arena, runners: PrivateRunner[]): Promise<{ rate: number; cpuMs: object }> {

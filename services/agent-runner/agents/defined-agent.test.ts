@@ -20,6 +20,7 @@ test.each([
   [{ price: {} }, 'needs input and output, or call'],
   [{ price: { call: '$1' } }, 'plain number of dollars'],
   [{ concurrency: 0 }, 'from 1 to 1000'],
+  [{ concurrency: 'many' }, 'from 1 to 1000'],
   [{ max_tokens: 1.5 }, 'whole number'],
   [{ provider: 'openai-compatible' }, 'base_url: is needed'],
   [{ base_url: 'https://reseller.example/v1', api_key_env: '' }, 'api_key_env: is needed'],
@@ -81,6 +82,7 @@ test.each([
   [{ base_url: 'http://192.168.1.9:8000' }, 600_000, '192.168.1.9:8000'],
   [{ base_url: 'http://Studio.local:8000' }, 600_000, 'studio.local:8000'],
   [{ base_url: 'http://localhost:8000', concurrency: 4 }, 600_000, 'mine'],
+  [{ base_url: 'http://localhost:8000', concurrency: 'unlimited' }, 600_000, undefined],
 ])('%j has %i ms, and its calls are counted under %s', (more, timeoutMs, name) => {
   const { timeout_ms, limit } = agentOf({ ...API, ...more });
   expect([timeout_ms, limit?.name]).toEqual([timeoutMs, name]);

@@ -76,6 +76,7 @@ export function limitOf(
   { concurrency }: Definition,
   { localServer }: Pick<KindParts, 'localServer'>,
 ): CallLimit | null {
+  if (concurrency === 'unlimited') return null;
   if (concurrency) return { scope: 'agent', name: id, calls: concurrency };
   return localServer ? { scope: 'server', name: localServer, calls: 1 } : null;
 }

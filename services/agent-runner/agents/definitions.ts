@@ -37,7 +37,12 @@ const common = {
   description: text.max(200, 'must be at most 200 characters').optional(),
   prompt: blankAs(DEFAULT_TEMPLATE, templateSchema),
   timeout_ms: optional(number.pipe(moveTimeoutMsSchema)),
-  concurrency: optional(count(MAX_CONCURRENCY)),
+  concurrency: optional(
+    z.union(
+      [z.literal('unlimited'), count(MAX_CONCURRENCY)],
+      `must be a whole number from 1 to ${MAX_CONCURRENCY}, or unlimited`,
+    ),
+  ),
   price: optional(priceSchema),
 };
 
