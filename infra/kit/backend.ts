@@ -14,8 +14,10 @@ export const PASS_HEADER = 'agora-pass';
 const DELEGATED_PREFIX = 'agd_';
 
 export const backendConfigSchema = z.object({
-  /** 0.0.0.0 in a container, which the gateway then finds by its host name. */
-  AGORA_BACKEND_HOST: z.string().default('127.0.0.1'),
+  AGORA_BACKEND_HOST: z
+    .string()
+    .default('127.0.0.1')
+    .describe('Where it listens. 0.0.0.0 in a container, which the gateway then finds by its host name.'),
 });
 
 const passSchema = z.object({

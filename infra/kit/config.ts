@@ -30,13 +30,24 @@ export const serviceConfigSchema = z.object({
   NATS_URL: z
     .string(NATS_URL_RULE)
     .pipe(commaListSchema)
-    .pipe(z.array(z.url({ protocol: /^(nats|tls)$/, error: NATS_URL_RULE })).min(1, NATS_URL_RULE)),
-  AGORA_LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'silent']).default('info'),
-  /** The services that this stack runs. */
-  AGORA_SERVICES: commaListSchema.pipe(z.array(serviceNameSchema)).default([...SERVICE_NAMES]),
-  /** Copies of each stream, bucket and consumer. Unset leaves them as they are. */
-  AGORA_STREAM_REPLICAS: wholeNumber(1, 5).optional(),
-  AGORA_HEALTH_PORT: wholeNumber(1, 65_535).optional(),
+    .pipe(z.array(z.url({ protocol: /^(nats|tls)$/, error: NATS_URL_RULE })).min(1, NATS_URL_RULE))
+    .describe('The NATS to use, with commas for a cluster. Without it, `agora up` starts one.'),
+  AGORA_LOG_LEVEL: z
+    .enum(['trace', 'debug', 'info', 'warn', 'error', 'silent'])
+    .default('info')
+    .describe("With `debug`, the command's own errors also show their stack."),
+  AGORA_SERVICES: commaListSchema
+    .pipe(z.array(serviceNameSchema))
+    .default([...SERVICE_NAMES])
+    .describe('The services that this stack runs, with commas. `agora up` sets it.'),
+  AGORA_STREAM_REPLICAS: wholeNumber(1, 5)
+    .optional()
+    .describe(
+      'Copies of each stream, bucket and consumer, on a cluster. Unset leaves them as they are, or at 1.',
+    ),
+  AGORA_HEALTH_PORT: wholeNumber(1, 65_535)
+    .optional()
+    .describe('Where the process serves its own `/healthz`, `/readyz` and `/metrics`. `agora up` sets it.'),
 });
 export type ServiceConfig = z.infer<typeof serviceConfigSchema>;
 

@@ -25,9 +25,15 @@ const DEFAULT_TOOLS = runsAsRoot ? '/var/cache/agora' : userFolders.cache;
 
 const PORT_RULE = 'must be a port number from 1 to 65535';
 
-const variablesSchema = z.object({
-  AGORA_HOME: z.string().default(userFolders.data),
-  AGORA_TOOLS: z.string().default(DEFAULT_TOOLS),
+export const variablesSchema = z.object({
+  AGORA_HOME: z.string().default(userFolders.data).meta({
+    description: 'Data and logs.',
+    defaultText: '`~/.local/share/agora`; on macOS `~/Library/Application Support/agora`',
+  }),
+  AGORA_TOOLS: z.string().default(DEFAULT_TOOLS).meta({
+    description: 'The servers that Agora installed.',
+    defaultText: '`~/.cache/agora`; on macOS `~/Library/Caches/agora`; for root `/var/cache/agora`',
+  }),
   AGORA_HOST: z.string().default('127.0.0.1'),
   AGORA_PORT: z.coerce
     .number(PORT_RULE)

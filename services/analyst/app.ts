@@ -21,7 +21,10 @@ const DEFAULT_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
 const TASKS = metric('solver_tasks', 'What the solver is working on or has queued.', 'urgency');
 
 const configSchema = serviceConfigSchema.extend({
-  AGORA_ANALYST_THREADS: wholeNumber(1, 64).default(DEFAULT_THREADS),
+  AGORA_ANALYST_THREADS: wholeNumber(1, 64).default(DEFAULT_THREADS).meta({
+    description: 'Solver threads, of about 150 MB each.',
+    defaultText: 'one less than the cores, from 1 to 4',
+  }),
 });
 
 export const analyst: Service<z.infer<typeof configSchema>> = {

@@ -21,10 +21,13 @@ const RETRY_STORE_AFTER_MS = 60_000;
 
 export const capacityConfigSchema = z.object({
   /** At most half of what the engine's consumer may leave unacknowledged. */
-  AGORA_MAX_MATCHES: wholeNumber(1, 50_000).default(10_000),
-  AGORA_MAX_TOURNAMENTS: wholeNumber(1, 500).default(100),
-  /** For a store that may not take all that NATS would give it, or a NATS that does not say. */
-  AGORA_STORE_MB: wholeNumber(1, 1e9).optional(),
+  AGORA_MAX_MATCHES: wholeNumber(1, 50_000).default(10_000).describe('Unfinished matches.'),
+  AGORA_MAX_TOURNAMENTS: wholeNumber(1, 500).default(100).describe('Running and paused tournaments.'),
+  AGORA_STORE_MB: wholeNumber(1, 1e9)
+    .optional()
+    .describe(
+      'The size of the NATS store, if it may not take all that NATS would give it, or NATS does not say.',
+    ),
 });
 type CapacityConfig = z.infer<typeof capacityConfigSchema>;
 

@@ -6,14 +6,21 @@ const PUBLIC_URL_RULE = 'must be an http or https address with no path, such as 
 
 export const gatewayConfigSchema = serviceConfigSchema
   .extend({
-    AGORA_PORT: wholeNumber(1, 65_535).default(8080),
-    AGORA_HOST: z.string().default('127.0.0.1'),
-    AGORA_TOKEN: z.string().optional(),
+    AGORA_PORT: wholeNumber(1, 65_535).default(8080).describe('The one public port.'),
+    AGORA_HOST: z
+      .string()
+      .default('127.0.0.1')
+      .describe('The address to listen on. One beyond loopback needs `AGORA_TOKEN`.'),
+    AGORA_TOKEN: z
+      .string()
+      .optional()
+      .describe("The operator's secret. Without it, every caller is the operator."),
     AGORA_PUBLIC_URL: z
       .url({ protocol: /^https?$/, error: PUBLIC_URL_RULE })
       .transform((url) => new URL(url))
       .refine((url) => url.pathname === '/', PUBLIC_URL_RULE)
-      .optional(),
+      .optional()
+      .describe('The address that outsiders use, with no path. It needs `AGORA_TOKEN`.'),
     AGORA_TRUST_PROXY: z
       .union(
         [
@@ -32,16 +39,26 @@ export const gatewayConfigSchema = serviceConfigSchema
         ],
         'must be true, false, or a list of addresses and ranges such as 10.0.0.0/8',
       )
-      .default(false),
-    AGORA_RECEIVE_MS: wholeNumber(100, 3_600_000).default(30_000),
-    AGORA_MAX_CONNECTIONS: wholeNumber(10, 1_000_000).default(20_000),
-    AGORA_MAX_OPEN_PER_CLIENT: wholeNumber(1, 1_000_000).default(1000),
-    /** Requests a minute. */
-    AGORA_CLIENT_RATE: wholeNumber(1, 1_000_000).default(1200),
-    /** Whether strangers may get a key by themselves although there is a token. */
-    AGORA_OPEN_REGISTRATION: flagSchema.default(false),
-    /** Compose's word that the port, though open inside the container, is published to loopback alone. */
-    AGORA_PUBLISHED_ON_LOOPBACK: flagSchema.default(false),
+      .default(false)
+      .describe(
+        'The proxies whose `X-Forwarded-*` headers count, as addresses or ranges, or `true` for any.',
+      ),
+    AGORA_RECEIVE_MS: wholeNumber(100, 3_600_000)
+      .default(30_000)
+      .describe('The time to send a whole request.'),
+    AGORA_MAX_CONNECTIONS: wholeNumber(10, 1_000_000).default(20_000).describe('Connections to one gateway.'),
+    AGORA_MAX_OPEN_PER_CLIENT: wholeNumber(1, 1_000_000)
+      .default(1000)
+      .describe("A client's open requests, streams and sockets."),
+    AGORA_CLIENT_RATE: wholeNumber(1, 1_000_000).default(1200).describe("A client's requests a minute."),
+    AGORA_OPEN_REGISTRATION: flagSchema
+      .default(false)
+      .describe('Lets strangers get a key by themselves although there is a token.'),
+    AGORA_PUBLISHED_ON_LOOPBACK: flagSchema
+      .default(false)
+      .describe(
+        "Compose's word that the port, though open inside the container, is published to loopback alone.",
+      ),
   })
   .superRefine((config, context) => {
     if (config.AGORA_TOKEN) return;

@@ -50,9 +50,14 @@ const DATABASE_URL_RULE =
   'must look like postgres://user:password@host:5432/database (`agora up` sets it for you)';
 
 const configSchema = serviceConfigSchema.extend({
-  DATABASE_URL: z.string(DATABASE_URL_RULE).regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE),
+  DATABASE_URL: z
+    .string(DATABASE_URL_RULE)
+    .regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE)
+    .describe('A Postgres database. Without it, `agora up` starts a server.'),
   // At least two, because an Idempotency-Key lives for a day and must expire before its match leaves the log.
-  AGORA_RETENTION_DAYS: wholeNumber(2, 36_500).default(7),
+  AGORA_RETENTION_DAYS: wholeNumber(2, 36_500)
+    .default(7)
+    .describe('How long events stay on NATS. Postgres keeps matches for good.'),
 });
 
 export const history: Service<z.infer<typeof configSchema>> = {

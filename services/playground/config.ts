@@ -3,7 +3,7 @@ import { backendConfigSchema, serviceConfigSchema } from '#kit';
 
 export const playgroundConfigSchema = serviceConfigSchema.extend({
   ...backendConfigSchema.shape,
-  AGORA_WORLD: z.string().optional(),
+  AGORA_WORLD: z.string().optional().describe('A file with your own rooms, in place of the built-in ones.'),
 });
 export type PlaygroundConfig = z.infer<typeof playgroundConfigSchema>;
 
