@@ -13,8 +13,8 @@ import {
 import pg from 'pg';
 import copyStreams from 'pg-copy-streams';
 import { z } from 'zod';
-import { MIGRATIONS as A2A_MIGRATIONS } from '../../services/a2a-gateway/migrations/index.ts';
-import { MIGRATIONS as HISTORY_MIGRATIONS } from '../../services/history/migrations/index.ts';
+import { MIGRATIONS as A2A_MIGRATIONS } from '../../services/a2a-gateway/store/migrations/index.ts';
+import { MIGRATIONS as HISTORY_MIGRATIONS } from '../../services/history/store/migrations/index.ts';
 import { codeOf } from '../local/errors.ts';
 import type { Section } from './archive.ts';
 

@@ -1,7 +1,7 @@
 /** The matches that the history suite reads: as lopsided as a real arena's, which is what leads Postgres astray. */
 import { sql } from 'kysely';
 import { tournamentCreatedSchema } from '#contracts';
-import type { Database } from '../../services/history/tables.ts';
+import type { Database } from '../../services/history/store/tables.ts';
 import type { ApiClient } from '../cli/api/client.ts';
 import { addCopies } from './history-seed.ts';
 import { until } from './rig.ts';

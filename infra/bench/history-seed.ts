@@ -1,10 +1,10 @@
 /** Fills history with copies of matches that were really played, and adds them to the totals as it would have. */
 import { sql } from 'kysely';
-import { readDossiers } from '../../services/history/dossiers.ts';
 import { addCounts, addTallies } from '../../services/history/ratings/tally.ts';
-import type { Database } from '../../services/history/tables.ts';
-import { addToMeetings, addToTallies } from '../../services/history/tallies/add.ts';
-import { meetingOf, sharesOf, talliesOf } from '../../services/history/tallies/shares.ts';
+import { readDossiers } from '../../services/history/store/dossiers.ts';
+import type { Database } from '../../services/history/store/tables.ts';
+import { addToMeetings, addToTallies } from '../../services/history/store/tallies/add.ts';
+import { meetingOf, sharesOf, talliesOf } from '../../services/history/store/tallies/shares.ts';
 
 export interface Copies {
   of: string[];

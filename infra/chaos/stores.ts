@@ -26,8 +26,8 @@ import {
   type TournamentState,
 } from '#contracts';
 import { ask, type Bus, EventLog, SetAside } from '#kit';
-import { urlBeside } from '../../services/a2a-gateway/database.ts';
-import type { EventRow } from '../../services/a2a-gateway/tables.ts';
+import { urlBeside } from '../../services/a2a-gateway/store/database.ts';
+import type { EventRow } from '../../services/a2a-gateway/store/tables.ts';
 import { collectionsOf } from '../../services/squad-coordinator/store/collections.ts';
 import type { ChaosStack } from './stack.ts';
 import { POISON_INDEX } from './workload/poison.ts';

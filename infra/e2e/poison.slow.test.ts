@@ -8,8 +8,8 @@ import { agentRunner } from '../../services/agent-runner/app.ts';
 import { gameEngine } from '../../services/game-engine/app.ts';
 import { gateway } from '../../services/gateway/app.ts';
 import { history } from '../../services/history/app.ts';
-import { Store } from '../../services/history/database.ts';
-import { purgeLogs } from '../../services/history/retention.ts';
+import { Store } from '../../services/history/store/database.ts';
+import { purgeLogs } from '../../services/history/store/retention.ts';
 import { silent, startRig } from '../../services/history/testing/rig.ts';
 
 const SET_ASIDE = '/api/system/set-aside';

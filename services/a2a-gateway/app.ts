@@ -2,13 +2,13 @@ import type { z } from 'zod';
 import { type App, metric, type PublicNetwork, type Service, type ServiceContext } from '#kit';
 import { coreConfigSchema } from './config.ts';
 import type { Core } from './core.ts';
-import { Store } from './database.ts';
 import { Bell, Hints } from './hints.ts';
-import { serveHttp } from './http/server.ts';
 import { dueWebhooks, keepDelivering } from './push/outbox.ts';
+import { serveHttp } from './routes/server.ts';
 import type { Skills } from './skill.ts';
 import { skillsConfigSchema } from './skills/config.ts';
 import { createSkills } from './skills/index.ts';
+import { Store } from './store/database.ts';
 import { Drivers } from './tasks/drivers.ts';
 import { keepPurging } from './tasks/retention.ts';
 

@@ -1,10 +1,10 @@
 import type { Caller } from '#contracts';
 import type { Bus, Logger, PublicNetwork } from '#kit';
 import type { CoreConfig } from './config.ts';
-import type { Store } from './database.ts';
 import type { Bell, Hints } from './hints.ts';
 import type { Skills } from './skill.ts';
-import type { TaskRow, Version } from './tables.ts';
+import type { Store } from './store/database.ts';
+import type { TaskRow, Version } from './store/tables.ts';
 
 /** What the parts of one replica share. */
 export interface Core {

@@ -23,15 +23,15 @@ import {
   wholeNumber,
 } from '#kit';
 import { Absences } from './absences.ts';
-import { applyAnswer } from './apply-answer.ts';
-import { cancelMatch } from './cancel-match.ts';
 import { Capacity, capacityConfigSchema } from './capacity.ts';
 import type { Engine } from './engine.ts';
 import { followUp } from './follow-up.ts';
-import { playMove } from './human-seat.ts';
-import { startMatch } from './start-match.ts';
+import { applyAnswer } from './requests/apply-answer.ts';
+import { cancelMatch } from './requests/cancel-match.ts';
+import { playMove } from './requests/human-seat.ts';
+import { startMatch } from './requests/start-match.ts';
+import { mayCall, startTournament, steerTournament } from './requests/tournaments.ts';
 import { followUpTournaments } from './tournaments/follow-up.ts';
-import { mayCall, startTournament, steerTournament } from './tournaments/requests.ts';
 
 const configSchema = serviceConfigSchema.extend({
   ...capacityConfigSchema.shape,

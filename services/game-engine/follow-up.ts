@@ -14,7 +14,7 @@ import {
 } from '#contracts';
 import { type Delivery, QUIET_AFTER_CONNECTING_MS } from '#kit';
 import { type Engine, execute } from './engine.ts';
-import { keepClock } from './human-seat.ts';
+import { keepClock } from './requests/human-seat.ts';
 import { issueTraced } from './telemetry.ts';
 import { reportMatches } from './tournaments/follow-up.ts';
 

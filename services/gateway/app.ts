@@ -37,7 +37,7 @@ import { systemRoutes } from './routes/system.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { tournamentRoutes } from './routes/tournaments.ts';
 import { Census } from './system/census.ts';
-import { watchRequests } from './system/watch-requests.ts';
+import { watchRequests } from './telemetry.ts';
 import { TournamentReader } from './tournament-reader.ts';
 
 export const gateway: Service<GatewayConfig> = {

@@ -5,8 +5,8 @@ import { Arena } from '#testing/arena';
 import { playOut, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gateway } from '../gateway/app.ts';
 import { history } from './app.ts';
-import { recordEvents } from './record-events.ts';
-import { purgeLogs } from './retention.ts';
+import { recordEvents } from './store/record-events.ts';
+import { purgeLogs } from './store/retention.ts';
 import { type Rig, silent, startRig } from './testing/rig.ts';
 
 const TOMORROW = new Date(Date.now() + 86_400_000);

@@ -28,17 +28,17 @@ import {
   serviceConfigSchema,
   wholeNumber,
 } from '#kit';
-import { Store } from './database.ts';
-import { exportMatches } from './export-matches.ts';
-import { readGrading, recordGradings } from './gradings.ts';
-import { listMatches } from './list-matches.ts';
-import { readEvents, readUnusedCalls } from './read-events.ts';
-import { recordEvents, recordUnusedCalls } from './record-events.ts';
-import { keepPurging } from './retention.ts';
-import type { Database } from './tables.ts';
-import { readHabits, readLeaderboard, readProfile } from './tallies/read.ts';
+import { exportMatches } from './requests/export-matches.ts';
+import { listMatches } from './requests/list-matches.ts';
+import { readHabits, readLeaderboard, readProfile } from './requests/ratings.ts';
+import { readEvents, readUnusedCalls } from './requests/read-events.ts';
+import { Store } from './store/database.ts';
+import { readGrading, recordGradings } from './store/gradings.ts';
+import { recordEvents, recordUnusedCalls } from './store/record-events.ts';
+import { keepPurging } from './store/retention.ts';
+import type { Database } from './store/tables.ts';
+import { listTournaments, readTournament, recordTournaments } from './store/tournaments.ts';
 import { traceStoring } from './telemetry.ts';
-import { listTournaments, readTournament, recordTournaments } from './tournaments.ts';
 
 /** How long a list waits for the events that were in the log when it was asked for. */
 const MAX_CATCH_UP_MS = 1000;

@@ -21,7 +21,7 @@ import { Members } from './presence/members.ts';
 import { answerRollCalls } from './presence/roll-call.ts';
 import { keepSweeping } from './presence/sweep.ts';
 import { Rates } from './rate.ts';
-import { buildServer } from './rest/server.ts';
+import { buildServer } from './routes/server.ts';
 import { serveSockets } from './sockets/upgrades.ts';
 import { Whispers } from './whispers.ts';
 import { BUILT_IN_WORLD } from './world/built-in.ts';

@@ -2,7 +2,7 @@
 import { accept, type Result } from '#contracts';
 import { packageVersion } from '#kit';
 import type { Member, SkillCard, Skills } from '../skill.ts';
-import type { Version } from '../tables.ts';
+import type { Version } from '../store/tables.ts';
 
 export const CAPABILITIES = { streaming: true, pushNotifications: true };
 const MODES = ['text/plain', 'application/json'];

@@ -1,7 +1,7 @@
 /** The outside of a JSON-RPC request, and the version that it is in. */
 import { A2A_ERROR_CODE, VersionNotSupportedError } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
-import type { Version } from '../tables.ts';
+import type { Version } from '../store/tables.ts';
 import { rpcError } from './errors.ts';
 
 /** Far deeper JSON would overflow the stack of whatever copies it. */

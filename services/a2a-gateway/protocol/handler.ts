@@ -20,7 +20,7 @@ import { TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError } 
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import type { Call } from '../core.ts';
 import { checkWebhook, deleteWebhook, readWebhooks, saveWebhook } from '../push/webhooks.ts';
-import type { Database, TaskRow } from '../tables.ts';
+import type { Database, TaskRow } from '../store/tables.ts';
 import { cancelTask } from '../tasks/cancel.ts';
 import { findTask, isFinal } from '../tasks/events.ts';
 import { awaitAnswer, followReceipt, followTask } from '../tasks/follow.ts';

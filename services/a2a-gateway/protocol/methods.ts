@@ -1,7 +1,7 @@
 /** Each version's methods and their params. The SDK coerces what it is given, so it is given only what passes. */
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
-import type { Version } from '../tables.ts';
+import type { Version } from '../store/tables.ts';
 import type { Envelope } from './envelope.ts';
 import { rpcError } from './errors.ts';
 import {

@@ -6,8 +6,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { WebSocket } from 'ws';
 import { pickPort } from '../../../infra/local/ports.ts';
 import { gateway } from '../../gateway/app.ts';
-import { urlBeside } from '../database.ts';
-import { MAX_BODY_BYTES } from '../http/server.ts';
+import { MAX_BODY_BYTES } from '../routes/server.ts';
+import { urlBeside } from '../store/database.ts';
 import {
   all,
   Door,

@@ -8,7 +8,7 @@ import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { RequestMalformedError, TaskNotFoundError } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
 import type { Call } from '../core.ts';
-import type { TaskRow } from '../tables.ts';
+import type { TaskRow } from '../store/tables.ts';
 import { awaitAnswer, followReceipt } from '../tasks/follow.ts';
 import { latestTaskOf } from '../tasks/list.ts';
 import { type Receipt, receiveMessage } from '../tasks/receive.ts';

@@ -4,7 +4,7 @@ import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { V1PushNotificationSerializer } from '@a2a-js/sdk/server';
 import { type PublicRequest, publicFetch } from '#kit';
 import type { Core } from '../core.ts';
-import { type Database, type EventRow, fromNow, type TaskRow, type WebhookRow } from '../tables.ts';
+import { type Database, type EventRow, fromNow, type TaskRow, type WebhookRow } from '../store/tables.ts';
 import { isFinal, readUpdates } from '../tasks/events.ts';
 import { readSnapshot, toStreamItem } from '../tasks/snapshot.ts';
 import { webhookNetwork } from './webhooks.ts';

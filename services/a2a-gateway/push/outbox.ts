@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { Queue } from '#contracts';
 import { messageOf, Tasks } from '#kit';
 import type { Core } from '../core.ts';
-import { type Database, fromNow, type WebhookRow } from '../tables.ts';
+import { type Database, fromNow, type WebhookRow } from '../store/tables.ts';
 import { DELIVERY_TIMEOUT_MS, deliverNext } from './deliver.ts';
 
 const MAX_DELIVERIES = 64;

@@ -4,7 +4,7 @@ import { TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { accept, type Result, refuse } from '#contracts';
 import { checkPublicUrl, type PublicNetwork } from '#kit';
 import type { Call, Core } from '../core.ts';
-import type { Database, TaskRow } from '../tables.ts';
+import type { Database, TaskRow } from '../store/tables.ts';
 import { isFinal } from '../tasks/events.ts';
 
 export const MAX_WEBHOOKS_PER_TASK = 10;

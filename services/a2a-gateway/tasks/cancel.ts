@@ -1,7 +1,7 @@
 import type { Result } from '#contracts';
 import { childController } from '#kit';
 import type { Call, Core } from '../core.ts';
-import type { TaskRow } from '../tables.ts';
+import type { TaskRow } from '../store/tables.ts';
 import { findTask, isFinal } from './events.ts';
 import { followTask } from './follow.ts';
 

@@ -6,7 +6,7 @@ import type { Core } from '../core.ts';
 import { Bell } from '../hints.ts';
 import { toPlainPart } from '../protocol/shapes.ts';
 import type { InboxMessage, Report, SkillTask } from '../skill.ts';
-import type { TaskRow } from '../tables.ts';
+import type { TaskRow } from '../store/tables.ts';
 import { isFinal } from './events.ts';
 import { writeReport } from './report.ts';
 

@@ -1,7 +1,7 @@
 /** The tasks that this replica drives. It renews their leases, and takes over those that others have left. */
 import { messageOf, pause, Tasks } from '#kit';
 import type { Core } from '../core.ts';
-import type { TaskRow } from '../tables.ts';
+import type { TaskRow } from '../store/tables.ts';
 import { Drive } from './drive.ts';
 import { isFinal } from './events.ts';
 import { type Lease, renewLeases, takeExpired } from './leases.ts';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
 import { STATE_NAMES, toWirePart } from '../protocol/shapes.ts';
 import { FINAL_STATES, type Part, type TaskState } from '../skill.ts';
-import type { Database, EventRow, TaskRow } from '../tables.ts';
+import type { Database, EventRow, TaskRow } from '../store/tables.ts';
 
 /** Older status updates are forgotten. */
 export const MAX_KEPT_STATUSES = 1000;

@@ -3,7 +3,7 @@ import { childController } from '#kit';
 import type { Call } from '../core.ts';
 import { Bell } from '../hints.ts';
 import { refusalError } from '../protocol/errors.ts';
-import type { EventRow, TaskRow } from '../tables.ts';
+import type { EventRow, TaskRow } from '../store/tables.ts';
 import { isFinal, readUpdates } from './events.ts';
 import type { Receipt } from './receive.ts';
 

@@ -1,6 +1,6 @@
 /** Each unfinished task is held by one replica, for a short while at a time. */
 import { sql } from 'kysely';
-import { type Database, fromNow, type TaskRow } from '../tables.ts';
+import { type Database, fromNow, type TaskRow } from '../store/tables.ts';
 
 const MAX_TAKEN_AT_ONCE = 100;
 

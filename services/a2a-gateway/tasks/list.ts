@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
 import { stateNamed } from '../protocol/shapes.ts';
-import type { Database, TaskRow } from '../tables.ts';
+import type { Database, TaskRow } from '../store/tables.ts';
 import { bytesOf } from './events.ts';
 import { readSnapshot } from './snapshot.ts';
 

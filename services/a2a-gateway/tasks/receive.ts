@@ -7,7 +7,7 @@ import type { Call } from '../core.ts';
 import { toPlainPart } from '../protocol/shapes.ts';
 import { checkWebhook, saveWebhook } from '../push/webhooks.ts';
 import type { SkillTask } from '../skill.ts';
-import { type Database, fromNow, type TaskRow } from '../tables.ts';
+import { type Database, fromNow, type TaskRow } from '../store/tables.ts';
 import { appendEvents, bytesOf, findTask, isFinal, measureEvents, statusEvent } from './events.ts';
 
 export const MAX_MESSAGES_PER_TASK = 500;

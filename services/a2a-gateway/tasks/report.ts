@@ -1,7 +1,7 @@
 /** The one way in which a driver changes its task. */
 import { toWirePart } from '../protocol/shapes.ts';
 import type { Artifact, Part, Report } from '../skill.ts';
-import type { Database, TaskRow } from '../tables.ts';
+import type { Database, TaskRow } from '../store/tables.ts';
 import { appendEvents, bytesOf, isFinal, measureEvents, type NewEvent, statusEvent } from './events.ts';
 import type { Lease } from './leases.ts';
 

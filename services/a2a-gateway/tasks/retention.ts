@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { messageOf, pause } from '#kit';
 import type { Core } from '../core.ts';
-import type { Database } from '../tables.ts';
+import type { Database } from '../store/tables.ts';
 
 const PURGE_EVERY_MS = 600_000;
 const DAY_MS = 24 * 3_600_000;

@@ -2,7 +2,7 @@
 import { Artifact, Message, type StreamResponse, type Task, TaskStatus } from '@a2a-js/sdk';
 import { sql } from 'kysely';
 import { STATE_NAMES } from '../protocol/shapes.ts';
-import type { Database, EventRow, TaskRow } from '../tables.ts';
+import type { Database, EventRow, TaskRow } from '../store/tables.ts';
 
 const MAX_HISTORY_MESSAGES = 200;
 const MAX_HISTORY_BYTES = 2 * 1024 * 1024;

@@ -13,9 +13,9 @@ import {
   type TournamentState,
 } from '#contracts';
 import { type Delivery, errorOf, type Stored } from '#kit';
-import { cancelMatch } from '../cancel-match.ts';
 import type { Engine } from '../engine.ts';
-import { beginMatch, type Contender } from '../start-match.ts';
+import { cancelMatch } from '../requests/cancel-match.ts';
+import { beginMatch, type Contender } from '../requests/start-match.ts';
 import { commit } from './commit.ts';
 import { openingAt } from './openings.ts';
 import type { EndedMatch } from './results.ts';

@@ -14,8 +14,8 @@ import { connectBus } from '#testing/bus';
 import { createDatabase, startNats } from '#testing/servers';
 import { runForTest } from '#testing/services';
 import { pickPort } from '../../../infra/local/ports.ts';
-import { Store } from '../database.ts';
-import type { Database } from '../tables.ts';
+import { Store } from '../store/database.ts';
+import type { Database } from '../store/tables.ts';
 
 export interface Rig {
   bus: Bus;

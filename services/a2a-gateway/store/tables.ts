@@ -1,5 +1,5 @@
 import { type ColumnType, type Generated, type Kysely, type RawBuilder, type Selectable, sql } from 'kysely';
-import type { SkillTask, TaskState } from './skill.ts';
+import type { SkillTask, TaskState } from '../skill.ts';
 
 type Json<Value> = ColumnType<Value, string, string>;
 

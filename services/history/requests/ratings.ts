@@ -10,12 +10,12 @@ import {
   refuse,
   unknownTournament,
 } from '#contracts';
-import { firstPageOf } from '../page-size.ts';
 import { leaderboardOf, type Meeting, ratio, scoresOf } from '../ratings/leaderboard.ts';
 import type { Tally } from '../ratings/tally.ts';
-import type { Database } from '../tables.ts';
-import { readTournament } from '../tournaments.ts';
-import { HABITS, OVERALL } from './shares.ts';
+import { firstPageOf } from '../store/page-size.ts';
+import type { Database } from '../store/tables.ts';
+import { HABITS, OVERALL } from '../store/tallies/shares.ts';
+import { readTournament } from '../store/tournaments.ts';
 
 const MAX_LISTED_VERSIONS = 1000;
 

@@ -1,5 +1,5 @@
 import { accept, type MatchEvent, type Result, refuse, stateAfter, unknownMatch } from '#contracts';
-import { type Engine, execute } from './engine.ts';
+import { type Engine, execute } from '../engine.ts';
 
 /** A cancel loses the race to a move at most once a move, and a match has a bounded number of events. */
 export async function cancelMatch(

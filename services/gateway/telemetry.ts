@@ -1,5 +1,5 @@
 import { type Bus, metric } from '#kit';
-import type { Server } from '../gateway.ts';
+import type { Server } from './gateway.ts';
 
 const REQUESTS = metric(
   'http_requests_total',

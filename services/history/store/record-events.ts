@@ -10,7 +10,7 @@ import {
   type UnusedCallEvent,
 } from '#contracts';
 import type { Delivery, EventLog, Logger } from '#kit';
-import { callOf } from './calls.ts';
+import { callOf } from '../calls.ts';
 import type { Database } from './tables.ts';
 import { countMatches, IS_WHOLE } from './tallies/count-matches.ts';
 

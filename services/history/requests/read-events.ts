@@ -10,8 +10,8 @@ import {
   type UnusedCallEvent,
   unusedCallEventSchema,
 } from '#contracts';
-import { PAGE_BYTES } from './page-size.ts';
-import type { Database } from './tables.ts';
+import { PAGE_BYTES } from '../store/page-size.ts';
+import type { Database } from '../store/tables.ts';
 
 export function readEvents(
   db: Database,

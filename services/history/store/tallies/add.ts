@@ -1,7 +1,7 @@
 /** Adds to the running totals. They are read, summed and written back, so the caller must hold the tallies' lock. */
 import { type RawBuilder, sql } from 'kysely';
 import type { MatchSummary } from '#contracts';
-import { addCounts, addTallies } from '../ratings/tally.ts';
+import { addCounts, addTallies } from '../../ratings/tally.ts';
 import type { Database } from '../tables.ts';
 import type { ScopedMeeting, ScopedTally } from './shares.ts';
 

@@ -1,7 +1,7 @@
 import { Kysely, Migrator, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { type Logger, messageOf } from '#kit';
-import type { CoreConfig } from './config.ts';
+import type { CoreConfig } from '../config.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
 

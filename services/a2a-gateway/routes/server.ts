@@ -5,8 +5,8 @@ import { problem } from '#contracts';
 import { childController, offerAddress, passOf, pause, refusalWhenBusDown } from '#kit';
 import type { Call, Core } from '../core.ts';
 import { INTERNAL_MESSAGE, refusalError, rpcError } from '../protocol/errors.ts';
-import { addCardRoutes, sendProblem } from './card-routes.ts';
-import { addRpcRoutes, errorBody } from './rpc-route.ts';
+import { addCardRoutes, sendProblem } from './cards.ts';
+import { addRpcRoutes, errorBody } from './rpc.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {

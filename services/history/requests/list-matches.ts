@@ -4,8 +4,8 @@
  */
 import { type RawBuilder, sql } from 'kysely';
 import { accept, type HistoryQuery, type MatchSummary, matchStatusSchema, type Result } from '#contracts';
-import { olderThan, printCursor } from './cursor.ts';
-import type { Database } from './tables.ts';
+import { olderThan, printCursor } from '../store/cursor.ts';
+import type { Database } from '../store/tables.ts';
 
 interface Scan {
   where: RawBuilder<unknown>;

@@ -20,7 +20,7 @@ import {
   unknownMatch,
 } from '#contracts';
 import type { Delivery } from '#kit';
-import { type Engine, execute } from './engine.ts';
+import { type Engine, execute } from '../engine.ts';
 
 const LOOK_AT_CLOCK_EVERY_MS = 5000;
 const PLAYERS: readonly Player[] = ['X', 'O'];

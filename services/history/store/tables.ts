@@ -1,8 +1,8 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
 import type { EndReason, Grading, MatchStatus, MatchSummary, Player, TournamentState } from '#contracts';
-import type { Call } from './calls.ts';
-import type { Results } from './ratings/leaderboard.ts';
-import type { Tally } from './ratings/tally.ts';
+import type { Call } from '../calls.ts';
+import type { Results } from '../ratings/leaderboard.ts';
+import type { Tally } from '../ratings/tally.ts';
 
 /** Postgres hands a bigint back as text. */
 type BigInteger = ColumnType<string, number, number>;

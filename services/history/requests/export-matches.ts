@@ -6,12 +6,12 @@ import {
   type Player,
   type Result,
 } from '#contracts';
-import { printCursor } from './cursor.ts';
-import { type Dossier, readDossiers } from './dossiers.ts';
+import { tallyOfCalls } from '../ratings/tally.ts';
+import { printCursor } from '../store/cursor.ts';
+import { type Dossier, readDossiers } from '../store/dossiers.ts';
+import { firstPageOf } from '../store/page-size.ts';
+import type { Database } from '../store/tables.ts';
 import { listMatches } from './list-matches.ts';
-import { firstPageOf } from './page-size.ts';
-import { tallyOfCalls } from './ratings/tally.ts';
-import type { Database } from './tables.ts';
 
 /** About what fits a page, with gradings. */
 const MAX_MATCHES_A_PAGE = 100;

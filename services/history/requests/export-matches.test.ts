@@ -11,12 +11,12 @@ import {
 } from '#contracts';
 import { EventLog, respond } from '#kit';
 import { Arena } from '#testing/arena';
-import { X_WINS } from '../../contracts/testing/fixtures.ts';
-import { gateway } from '../gateway/app.ts';
-import { history } from './app.ts';
-import { recordEvents } from './record-events.ts';
-import { configOf, delivered, game, graded, lastOf, unusedCall } from './testing/records.ts';
-import { silent, startRig } from './testing/rig.ts';
+import { X_WINS } from '../../../contracts/testing/fixtures.ts';
+import { gateway } from '../../gateway/app.ts';
+import { history } from '../app.ts';
+import { recordEvents } from '../store/record-events.ts';
+import { configOf, delivered, game, graded, lastOf, unusedCall } from '../testing/records.ts';
+import { silent, startRig } from '../testing/rig.ts';
 
 const TOKEN = 'a-token-that-is-long-enough-for-the-gateway';
 const BUSY = { fault: { kind: 'provider_unavailable', message: 'Busy.' } } as const;

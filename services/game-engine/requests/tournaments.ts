@@ -12,9 +12,9 @@ import {
   unknownTournament,
 } from '#contracts';
 import type { Engine } from '../engine.ts';
-import { capReached } from './caps.ts';
-import { commit, runningMatchesOf } from './commit.ts';
-import { open, type TournamentCommand } from './rules.ts';
+import { capReached } from '../tournaments/caps.ts';
+import { commit, runningMatchesOf } from '../tournaments/commit.ts';
+import { open, type TournamentCommand } from '../tournaments/rules.ts';
 
 const MAX_RANDOM_SEED = 1_000_000;
 

@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type MatchEvent, RESULT_LOG, type ResultEvent, type UnusedCallEvent } from '#contracts';
 import { EventLog } from '#kit';
-import { DRAWN_GAME, X_WINS } from '../../../contracts/testing/fixtures.ts';
+import { DRAWN_GAME, X_WINS } from '../../../../contracts/testing/fixtures.ts';
+import { readHabits, readLeaderboard, readProfile } from '../../requests/ratings.ts';
+import { configOf, delivered, game, graded, tournamentEvent, unusedCall } from '../../testing/records.ts';
+import { type Rig, silent, startRig } from '../../testing/rig.ts';
 import { recordGradings } from '../gradings.ts';
 import { recordEvents, recordUnusedCalls } from '../record-events.ts';
-import { configOf, delivered, game, graded, tournamentEvent, unusedCall } from '../testing/records.ts';
-import { type Rig, silent, startRig } from '../testing/rig.ts';
 import { recordTournaments } from '../tournaments.ts';
-import { readHabits, readLeaderboard, readProfile } from './read.ts';
 
 type AnyEvent = MatchEvent | ResultEvent | UnusedCallEvent;
 

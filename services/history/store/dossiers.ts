@@ -6,7 +6,7 @@ import {
   matchEventSchema,
   type Player,
 } from '#contracts';
-import type { Call } from './calls.ts';
+import type { Call } from '../calls.ts';
 import type { Database } from './tables.ts';
 
 /** All that is stored of a match, but for its prompts and replies. */

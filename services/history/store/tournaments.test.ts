@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { LIST_MATCHES, LIST_TOURNAMENTS, MATCH_LOG, READ_TOURNAMENT, TOURNAMENT_LOG } from '#contracts';
 import { ask, LogConsumer } from '#kit';
-import { X_WINS } from '../../contracts/testing/fixtures.ts';
-import { history } from './app.ts';
+import { X_WINS } from '../../../contracts/testing/fixtures.ts';
+import { history } from '../app.ts';
+import { game, lastOf, tournamentEvent } from '../testing/records.ts';
+import { startRig } from '../testing/rig.ts';
 import { purgeLogs } from './retention.ts';
-import { game, lastOf, tournamentEvent } from './testing/records.ts';
-import { startRig } from './testing/rig.ts';
 
 const TOMORROW = new Date(Date.now() + 86_400_000);
 

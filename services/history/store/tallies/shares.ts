@@ -1,10 +1,10 @@
 /** What a match adds to the tallies, and in which of them it counts. */
 import { type EndReason, type MatchSummary, type Player, playerAt } from '#contracts';
+import { choicesOf } from '../../ratings/accuracy.ts';
+import { blundersOf, worstOf } from '../../ratings/blunders.ts';
+import { type Meeting, NO_RESULTS } from '../../ratings/leaderboard.ts';
+import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../../ratings/tally.ts';
 import type { Dossier } from '../dossiers.ts';
-import { choicesOf } from '../ratings/accuracy.ts';
-import { blundersOf, worstOf } from '../ratings/blunders.ts';
-import { type Meeting, NO_RESULTS } from '../ratings/leaderboard.ts';
-import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../ratings/tally.ts';
 
 /** A scope is one of these two, or a tournament's id. */
 export const OVERALL = 'overall';

@@ -3,12 +3,12 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type HistoryQuery, matchStatusSchema } from '#contracts';
 import { createDatabase } from '#testing/servers';
-import { printCursor } from './cursor.ts';
-import { Store } from './database.ts';
+import { printCursor } from '../store/cursor.ts';
+import { Store } from '../store/database.ts';
+import { MIGRATIONS } from '../store/migrations/index.ts';
+import type { Database, Tables } from '../store/tables.ts';
+import { silent } from '../testing/rig.ts';
 import { listMatches } from './list-matches.ts';
-import { MIGRATIONS } from './migrations/index.ts';
-import type { Database, Tables } from './tables.ts';
-import { silent } from './testing/rig.ts';
 
 const TOURNAMENT = '00000000-0000-4000-8000-00000000000a';
 const LIMIT = 5;

@@ -9,7 +9,7 @@ import {
   type StartResponse,
   start,
 } from '#contracts';
-import type { Engine } from './engine.ts';
+import type { Engine } from '../engine.ts';
 import { seatTokensOf } from './human-seat.ts';
 
 export type Contender = Seat & { configuration: Configuration };

@@ -8,9 +8,9 @@ import {
   seatOf,
   spendOf,
 } from '#contracts';
-import { type Engine, execute } from './engine.ts';
-import { timeMove } from './telemetry.ts';
-import { commit } from './tournaments/commit.ts';
+import { type Engine, execute } from '../engine.ts';
+import { timeMove } from '../telemetry.ts';
+import { commit } from '../tournaments/commit.ts';
 
 /** Puts an agent's answer in the log. A runner repeats it until it hears back, so it may be there already. */
 export async function applyAnswer(engine: Engine, answer: MoveAnswer): Promise<Result<'appended' | 'stale'>> {
