@@ -47,6 +47,7 @@ export function gameOf(event: MatchEvent): Game {
 export const sessionSchema = z.object({
   token_required: z.boolean(),
   operator: z.boolean().describe('Whether this caller may start matches and read prompts.'),
+  services: z.array(z.string()).describe('The services that this stack is meant to run.'),
 });
 export type Session = z.infer<typeof sessionSchema>;
 

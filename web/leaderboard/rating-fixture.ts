@@ -16,6 +16,7 @@ export function ratingOf(agent: string, rating: number, rest: Partial<Rating> = 
     provisional: false,
     games: 2,
     distinct_games: 2,
+    graded_games: 2,
     wins: 1,
     draws: 0,
     losses: 1,

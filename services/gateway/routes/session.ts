@@ -7,6 +7,7 @@ import { ProblemError, problemResponse } from '../problems.ts';
 export function sessionRoutes(server: Server, { config, guesses }: Gateway): void {
   const token = config.AGORA_TOKEN;
   const token_required = token !== undefined;
+  const services = config.AGORA_SERVICES;
   const response = { 200: sessionSchema, ...problemResponse };
 
   server.get(
@@ -15,6 +16,7 @@ export function sessionRoutes(server: Server, { config, guesses }: Gateway): voi
     (request) => ({
       token_required,
       operator: isOperator(request, token),
+      services,
     }),
   );
 
@@ -28,7 +30,7 @@ export function sessionRoutes(server: Server, { config, guesses }: Gateway): voi
         if (!isRight) throw new ProblemError(problem(401, 'That is not the value of AGORA_TOKEN.'));
         signIn(reply, config);
       }
-      return { token_required, operator: true };
+      return { token_required, operator: true, services };
     },
   );
 
@@ -37,7 +39,7 @@ export function sessionRoutes(server: Server, { config, guesses }: Gateway): voi
     { config: OPEN, schema: { summary: 'Sign out', response } },
     (_request, reply) => {
       signOut(reply);
-      return { token_required, operator: !token_required };
+      return { token_required, operator: !token_required, services };
     },
   );
 }

@@ -69,17 +69,19 @@ function encounterOf({ config_a, config_b, distinct_results: results }: Meeting)
 type Figures = Pick<
   Rating,
   | 'games'
+  | 'graded_games'
   | 'forfeits'
   | 'spend'
   | 'median_latency_ms'
   | Extract<keyof Rating, `accuracy${string}` | `${string}_rate` | `${string}_per_game${string}`>
 >;
 
-function figuresOf({ games, forfeits, usage, spend, latencies, choices }: Tally): Figures {
+function figuresOf({ games, graded, forfeits, usage, spend, latencies, choices }: Tally): Figures {
   const accuracy = accuracyOf(choices);
   const tokens = usage.unmetered === 0 ? usage.inputTokens + usage.outputTokens : null;
   return {
     games,
+    graded_games: graded,
     accuracy: accuracy?.share ?? null,
     accuracy_low: accuracy?.low ?? null,
     accuracy_high: accuracy?.high ?? null,

@@ -26,6 +26,7 @@ export interface Tally {
   /** The last model to be reported. In some matches a player never answers. */
   answeredBy: { model: string; when: string } | null;
   games: number;
+  graded: number;
   forfeits: number;
   usage: Usage;
   spend: Spend;
@@ -38,6 +39,7 @@ export const EMPTY_TALLY: Tally = {
   appearances: [],
   answeredBy: null,
   games: 0,
+  graded: 0,
   forfeits: 0,
   ...tallyOfCalls([]),
   choices: choicesOf([]),
@@ -70,6 +72,7 @@ export function addTallies(a: Tally, b: Tally): Tally {
       .filter(({ agent }, place, all) => all.findIndex((other) => other.agent === agent) === place),
     answeredBy: (a.answeredBy?.when ?? '') > (b.answeredBy?.when ?? '') ? a.answeredBy : b.answeredBy,
     games: a.games + b.games,
+    graded: a.graded + b.graded,
     forfeits: a.forfeits + b.forfeits,
     usage: addCounts(a.usage, b.usage),
     spend: totalSpend(a.spend, b.spend),

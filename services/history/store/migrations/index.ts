@@ -4,6 +4,7 @@ import * as gradings from './002-gradings.ts';
 import * as tournaments from './003-tournaments.ts';
 import * as tallies from './004-tallies.ts';
 import * as listIndexes from './005-list-indexes.ts';
+import * as gradedGames from './006-graded-games.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -12,4 +13,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '003-tournaments': tournaments,
   '004-tallies': tallies,
   '005-list-indexes': listIndexes,
+  '006-graded-games': gradedGames,
 };

@@ -65,6 +65,7 @@ export function talliesOf({ scope, news }: Share, isDistinctGrading: boolean): S
     const tally = {
       ...EMPTY_TALLY,
       ...tallyOfCalls(ownCalls),
+      graded: Number(grading !== null),
       ...(isNewResult && {
         ...identityOf(news, player),
         games: 1,

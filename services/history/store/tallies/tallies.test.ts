@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
+import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { type MatchEvent, RESULT_LOG, type ResultEvent, type UnusedCallEvent } from '#contracts';
 import { EventLog } from '#kit';
@@ -8,6 +9,7 @@ import { readHabits, readLeaderboard, readProfile } from '../../requests/ratings
 import { configOf, delivered, game, graded, tournamentEvent, unusedCall } from '../../testing/records.ts';
 import { type Rig, silent, startRig } from '../../testing/rig.ts';
 import { recordGradings } from '../gradings.ts';
+import { MIGRATIONS } from '../migrations/index.ts';
 import { recordEvents, recordUnusedCalls } from '../record-events.ts';
 import { recordTournaments } from '../tournaments.ts';
 
@@ -66,6 +68,7 @@ test('every figure counts each match once, however its parts reach two replicas'
     model: 'm-1',
     games: 4,
     distinct_games: 3,
+    graded_games: 3,
     wins: 3,
     draws: 1,
     losses: 0,
@@ -96,6 +99,11 @@ test('every figure counts each match once, however its parts reach two replicas'
   });
   expect(await ratingsIn(chaotic)).toEqual([ada, bob]);
   expect(await readProfile(chaotic.db, { agent: 'bob' })).toEqual(profile);
+
+  // Tallies that were stored before they counted graded games.
+  await sql`update tallies set tally = (tally::jsonb - 'graded')::json`.execute(orderly.db);
+  await MIGRATIONS['006-graded-games']!.up(orderly.db);
+  expect(await ratingsIn(orderly)).toEqual([ada, bob]);
 });
 
 test('a rating belongs to a configuration, and self-play and unrated matches count for none', async () => {
