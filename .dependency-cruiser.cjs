@@ -7,7 +7,7 @@ module.exports = {
       name: 'services-stand-alone',
       comment: 'A service imports contracts and infra/kit, never another service.',
       from: { path: '^services/([^/]+)/', pathNot: TESTS },
-      to: { path: '^(services|infra|web)/', pathNot: '^services/$1/|^infra/kit/index\\.ts$' },
+      to: { path: '^(services|infra|web)/', pathNot: '^services/$1/|^infra/kit/(index|postgres)\\.ts$' },
     },
     {
       name: 'contracts-import-only-zod',

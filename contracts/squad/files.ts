@@ -34,6 +34,13 @@ export function missionPath(given: string): Result<string> {
     : accept(path);
 }
 
+/** A path among these that another one needs as a folder. */
+export function fileInPlaceOfFolder(paths: ReadonlySet<string>): string | undefined {
+  const foldersOf = (path: string): string[] =>
+    [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  return [...paths].flatMap(foldersOf).find((folder) => paths.has(folder));
+}
+
 export const chunkHashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 
 /** A file whose chunks have been stored. */

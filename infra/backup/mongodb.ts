@@ -1,7 +1,7 @@
 /** Documents travel as BSON, one after another, as in the files of `mongodump`. */
 import { BSON, type Db, type Document, type IndexDescription, MongoClient } from 'mongodb';
 import { z } from 'zod';
-import { INDEXES } from '../../services/squad-coordinator/store/collections.ts';
+import { databaseOf, INDEXES } from '../../services/squad-coordinator/store/collections.ts';
 import { codeOf } from '../local/errors.ts';
 import type { Section } from './archive.ts';
 
@@ -27,8 +27,7 @@ export async function connectMongo(url: string): Promise<Db> {
     readPreference: 'primary',
     serverSelectionTimeoutMS: FIND_SERVER_WITHIN_MS,
   });
-  const isNamed = /^[^/]+\/\/[^/]+\/[^?]/.test(url);
-  return client.db(isNamed ? undefined : 'agora');
+  return databaseOf(client, url);
 }
 
 export async function presentCollections(db: Db): Promise<string[]> {

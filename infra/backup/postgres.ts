@@ -3,8 +3,6 @@ import { pipeline } from 'node:stream/promises';
 import {
   DummyDriver,
   Kysely,
-  type Migration,
-  Migrator,
   PostgresAdapter,
   PostgresDialect,
   PostgresIntrospector,
@@ -13,13 +11,14 @@ import {
 import pg from 'pg';
 import copyStreams from 'pg-copy-streams';
 import { z } from 'zod';
+import { applyMigrations, type Migrations, NO_SUCH_DATABASE } from '#kit/postgres';
 import { MIGRATIONS as A2A_MIGRATIONS } from '../../services/a2a-gateway/store/migrations/index.ts';
 import { MIGRATIONS as HISTORY_MIGRATIONS } from '../../services/history/store/migrations/index.ts';
 import { codeOf } from '../local/errors.ts';
 import type { Section } from './archive.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
-const NO_SUCH_DATABASE = '3D000';
+
 const NO_SUCH_TABLE = '42P01';
 
 /** In the order of capture: A2A tasks point at matches, so they are the older. */
@@ -27,7 +26,7 @@ export const DATABASES = ['a2a', 'history'] as const;
 export type DatabaseName = (typeof DATABASES)[number];
 export type DatabaseUrls = Record<DatabaseName, string>;
 
-const MIGRATIONS: Record<DatabaseName, Record<string, Migration>> = {
+const MIGRATIONS: Record<DatabaseName, Migrations> = {
   a2a: A2A_MIGRATIONS,
   history: HISTORY_MIGRATIONS,
 };
@@ -91,9 +90,7 @@ export async function loadDatabase(urls: DatabaseUrls, about: DatabaseAbout): Pr
   const pool = new pg.Pool({ connectionString: urls[database], max: 1 }).on('error', () => {});
   const db = new Kysely({ dialect: new PostgresDialect({ pool }) });
   const wanted = Object.entries(MIGRATIONS[database]).filter(([name]) => migrations.includes(name));
-  const migrator = new Migrator({ db, provider: { getMigrations: async () => Object.fromEntries(wanted) } });
-  const { error } = await migrator.migrateToLatest().finally(() => db.destroy());
-  if (error) throw error;
+  await applyMigrations(db, Object.fromEntries(wanted)).finally(() => db.destroy());
   await withClient(urls[database], async (client) => {
     // A migration may have put rows in, which the archive holds too.
     await client.query(`truncate ${(await ourTables(client, database)).map(pg.escapeIdentifier)}`);

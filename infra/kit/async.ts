@@ -87,3 +87,46 @@ export class Tasks {
     while (this.#running.size > 0) await Promise.all(this.#running);
   }
 }
+
+/** Runs the work under one name in the order in which it came, whether or not the last piece failed. */
+export class Turns {
+  readonly #lines = new Map<string, { last: Promise<unknown>; length: number }>();
+
+  /** How much work under this name is running or waiting. */
+  lengthOf(name: string): number {
+    return this.#lines.get(name)?.length ?? 0;
+  }
+
+  take<Value>(name: string, work: () => Value | Promise<Value>): Promise<Value> {
+    const line = this.#lines.get(name) ?? { last: Promise.resolve(), length: 0 };
+    const leave = (): void => {
+      if (--line.length === 0) this.#lines.delete(name);
+    };
+    const turn = line.last.then(work);
+    line.last = turn.then(leave, leave);
+    line.length++;
+    this.#lines.set(name, line);
+    return turn;
+  }
+}
+
+/** Shares one call of `read`, and then its answer for `keepMs`. A failure is not kept. */
+export function recently<Value>(keepMs: number, read: () => Promise<Value>): () => Promise<Value> {
+  let answer: Promise<Value> | null = null;
+  let expiresAt = 0;
+  return () => {
+    if (answer && performance.now() < expiresAt) return answer;
+    expiresAt = Number.POSITIVE_INFINITY;
+    answer = read();
+    answer.then(
+      () => (expiresAt = performance.now() + keepMs),
+      () => (expiresAt = 0),
+    );
+    return answer;
+  };
+}
+
+/** Does the work at first use, and again only if it failed. */
+export function lazily<Value>(work: () => Promise<Value>): () => Promise<Value> {
+  return recently(Number.POSITIVE_INFINITY, work);
+}

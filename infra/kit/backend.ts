@@ -1,14 +1,14 @@
-/**
- * Services that speak HTTP behind the gateway. Each listens on a port of its own choosing, and says so when
- * asked over NATS. It serves only requests that bear a pass, so that no web page can go around the gateway.
- */
-import { timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { z } from 'zod';
 import { accept, type RequestSpec, type Result, request, type ServiceName } from '#contracts';
 import type { Bus } from './bus.ts';
+import { ConfigError } from './config.ts';
+import type { HttpServer } from './http.ts';
+import { messageOf } from './logger.ts';
 import { ask, respond } from './requests.ts';
+import { isSameSecret } from './secrets.ts';
 
 export const PASS_HEADER = 'agora-pass';
 const DELEGATED_PREFIX = 'agd_';
@@ -30,6 +30,14 @@ export type Pass = z.infer<typeof passSchema>;
 
 function addressRequest(service: ServiceName): RequestSpec<null, string> {
   return { ...request(service, 'address', z.null(), z.url()), timeoutMs: 1000 };
+}
+
+/** Listens on a port of the system's choosing, and gives the address for `offerAddress`. */
+export async function listenAsBackend(server: HttpServer, host: string): Promise<AddressInfo> {
+  await server.listen({ host, port: 0 }).catch((error: unknown) => {
+    throw new ConfigError(`Cannot listen on ${host} (${messageOf(error)}). Change AGORA_BACKEND_HOST.`);
+  });
+  return server.server.address() as AddressInfo;
 }
 
 /** Tells whoever asks that this replica listens there, until the signal aborts. */
@@ -77,6 +85,5 @@ function signed(bus: Bus, purpose: string, text: string): string {
 
 function verified(bus: Bus, purpose: string, given: string): string | null {
   const text = Buffer.from(given.split('.')[0] ?? '', 'base64url').toString();
-  const [a, b] = [Buffer.from(given), Buffer.from(signed(bus, purpose, text))];
-  return a.length === b.length && timingSafeEqual(a, b) ? text : null;
+  return isSameSecret(given, signed(bus, purpose, text)) ? text : null;
 }

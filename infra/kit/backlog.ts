@@ -1,22 +1,7 @@
 /** Holds unfinished work under a limit, without counting it for every start. */
+import { recently } from './async.ts';
 
 const COUNT_EVERY_MS = 250;
-
-/** Shares one call of `read`, and then its answer for `keepMs`. A failure is not kept. */
-export function recently<Value>(keepMs: number, read: () => Promise<Value>): () => Promise<Value> {
-  let answer: Promise<Value> | null = null;
-  let expiresAt = 0;
-  return () => {
-    if (answer && performance.now() < expiresAt) return answer;
-    expiresAt = Number.POSITIVE_INFINITY;
-    answer = read();
-    answer.then(
-      () => (expiresAt = performance.now() + keepMs),
-      () => (expiresAt = 0),
-    );
-    return answer;
-  };
-}
 
 /**
  * What this replica has begun since the last count is added to it, so a burst cannot slip through. What

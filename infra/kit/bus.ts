@@ -11,7 +11,7 @@ import {
   type JetStreamManager,
   type NatsConnection,
 } from 'nats';
-import { childController, onAbort, pause } from './async.ts';
+import { aborted, childController, pause, within } from './async.ts';
 import { Beacons } from './beacons.ts';
 import { type Logger, messageOf } from './logger.ts';
 import { Metrics } from './metrics.ts';
@@ -48,9 +48,11 @@ export class BusDownError extends Error {
 
 /** Waits briefly for the server's word. The client never settles such a wait if the connection closes first. */
 export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
-  const heard = childController();
-  await Promise.race([confirmation.catch(() => {}), pause(CONFIRM_WITHIN_MS, heard.signal)]);
-  heard.abort();
+  await within(
+    CONFIRM_WITHIN_MS,
+    confirmation.catch(() => {}),
+    undefined,
+  );
 }
 
 export class Bus {
@@ -115,7 +117,7 @@ export class Bus {
     const waiting = childController(signal);
     const wake = (): void => waiting.abort();
     this.#waiting.add(wake);
-    await new Promise<void>((resolve) => onAbort(waiting.signal, resolve));
+    await aborted(waiting.signal);
     this.#waiting.delete(wake);
   }
 

@@ -23,6 +23,13 @@ export const commaListSchema = z.string().transform((text) =>
     .filter(Boolean),
 );
 
+const DATABASE_URL_RULE =
+  'must look like postgres://user:password@host:5432/database (`agora up` sets it for you)';
+export const databaseUrlSchema = z.string(DATABASE_URL_RULE).regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE);
+
+/** At least two, because an Idempotency-Key lives for a day and must expire before its match leaves the log. */
+export const retentionDaysSchema = wholeNumber(2, 36_500).default(7);
+
 const NATS_URL_RULE = 'must look like nats://user:password@host:4222 (`agora up` sets it for you)';
 
 /** What every service reads. */

@@ -1,16 +1,17 @@
-export { aborted, childController, onAbort, pause, Tasks, within } from './async.ts';
+export { aborted, childController, lazily, onAbort, pause, recently, Tasks, Turns, within } from './async.ts';
 export {
   backendConfigSchema,
   delegatedToken,
   delegatorOf,
   findBackend,
+  listenAsBackend,
   offerAddress,
   PASS_HEADER,
   type Pass,
   passHeaders,
   passOf,
 } from './backend.ts';
-export { Backlog, recently } from './backlog.ts';
+export { Backlog } from './backlog.ts';
 export { consumerLags, logSizes, moveQueues } from './broker-state.ts';
 export { Bucket } from './bucket.ts';
 export { Bus, BusDownError } from './bus.ts';
@@ -18,9 +19,11 @@ export { Channel } from './channel.ts';
 export {
   ConfigError,
   commaListSchema,
+  databaseUrlSchema,
   EXIT_BAD_CONFIG,
   flagSchema,
   parseEnv,
+  retentionDaysSchema,
   type ServiceConfig,
   serviceConfigSchema,
   wholeNumber,
@@ -28,6 +31,7 @@ export {
 export { EventLog, type Stored } from './event-log.ts';
 export { errorOf } from './failures.ts';
 export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';
+export { readUpTo, trackAnswers } from './http.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
 export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
@@ -48,10 +52,12 @@ export {
 export { allowListSchema } from './public-fetch-guard.ts';
 export type { Reporter } from './reporter.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
+export { isSameSecret } from './secrets.ts';
 export {
   type App,
   type RunningService,
   runService,
+  type Serve,
   type Service,
   type ServiceContext,
   startService,

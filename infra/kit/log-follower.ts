@@ -1,5 +1,5 @@
 /** A whole log in every replica, with no consumer: events are heard live, and whatever was missed is read. */
-import { childController, onAbort } from './async.ts';
+import { aborted, childController } from './async.ts';
 import { type Bus, BusDownError } from './bus.ts';
 import type { EventLog, Stored } from './event-log.ts';
 
@@ -58,7 +58,7 @@ export class LogFollower<Event> {
     const deadline = setTimeout(waiter.wake, REACH_WITHIN_MS);
     this.#waiting.add(waiter);
     this.#readUpTo(seq);
-    await new Promise<void>((resolve) => onAbort(wait.signal, resolve));
+    await aborted(wait.signal);
     clearTimeout(deadline);
     this.#waiting.delete(waiter);
     if ((this.#seq ?? 0) < seq) throw new BusDownError();

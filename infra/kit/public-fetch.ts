@@ -5,9 +5,10 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
-import type { Dispatcher, Response } from 'undici';
+import type { Dispatcher } from 'undici';
 import { accept, type Result, refuse } from '#contracts';
 import { aborted, childController, onAbort } from './async.ts';
+import { readUpTo } from './http.ts';
 import { messageOf } from './logger.ts';
 import { checkedAddresses, type Guard } from './public-fetch-guard.ts';
 
@@ -102,7 +103,7 @@ async function follow(
     const location = response.headers.get('location');
     if (method !== 'GET' || location === null || !REDIRECTS.includes(response.status)) {
       const head = { url: url.href, status: response.status, headers: Object.fromEntries(response.headers) };
-      return accept({ ...head, ...(await readUpTo(response, maxBytes)) });
+      return accept({ ...head, ...(await readUpTo(response.body ?? [], maxBytes)) });
     }
     await response.body?.cancel();
     url = URL.parse(location, url.href);
@@ -133,17 +134,6 @@ async function pinnedTo(
   });
   onAbort(signal, () => void agent.destroy());
   return agent;
-}
-
-async function readUpTo(response: Response, maxBytes: number): Promise<{ body: Buffer; isCut: boolean }> {
-  const parts: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const part of response.body ?? []) {
-    parts.push(part);
-    bytes += part.length;
-    if (bytes > maxBytes) break;
-  }
-  return { body: Buffer.concat(parts, Math.min(bytes, maxBytes)), isCut: bytes > maxBytes };
 }
 
 async function resolveHost(hostname: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 /** The one shape of a service: `app.ts` defines it, tests start it, and `main.ts` runs it as a process. */
 import type { z } from 'zod';
-import { accept, healthRequest, type ServiceName } from '#contracts';
+import { accept, healthRequest, type RequestSpec, type Result, type ServiceName } from '#contracts';
 import { childController, Tasks } from './async.ts';
 import { Bus, confirmed } from './bus.ts';
 import { ConfigError, EXIT_BAD_CONFIG, parseEnv, type ServiceConfig } from './config.ts';
@@ -13,6 +13,12 @@ import { openTracer } from './tracing.ts';
 /** Under npm, one Ctrl+C arrives twice. */
 const SAME_SIGNAL_MS = 500;
 
+/** Answers a request, for as long as the service runs. */
+export type Serve = <Input, Output>(
+  spec: RequestSpec<Input, Output>,
+  handler: (input: Input, abandoned: AbortSignal) => Promise<Result<Output>>,
+) => void;
+
 export interface ServiceContext<Config> {
   config: Config;
   env: NodeJS.ProcessEnv;
@@ -24,6 +30,7 @@ export interface ServiceContext<Config> {
   /** Aborts when a stopping service is to wait no longer for the work that it has under way. */
   hurry: AbortSignal;
   run(task: Promise<unknown>): void;
+  serve: Serve;
 }
 
 export interface App extends Reportable {
@@ -76,6 +83,7 @@ export async function startService<Config extends ServiceConfig>(
   };
   try {
     const run = (task: Promise<unknown>): void => tasks.add(task);
+    const serve: Serve = (spec, handler) => run(respond(bus, spec, stopping.signal, handler));
     bus.tracer = await openTracer(service.name, reporter.instance, env, log);
     app = await service.assemble({
       config,
@@ -86,8 +94,9 @@ export async function startService<Config extends ServiceConfig>(
       signal: stopping.signal,
       hurry: hurry.signal,
       run,
+      serve,
     });
-    run(respond(bus, healthRequest(service.name), stopping.signal, async () => accept(await check())));
+    serve(healthRequest(service.name), async () => accept(await check()));
     reporting = reporter.run(drained.signal);
     const port = config.AGORA_HEALTH_PORT;
     const health = port ? await serveHealth(port, check, () => reporter.metrics()) : null;

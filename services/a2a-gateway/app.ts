@@ -1,30 +1,24 @@
-import type { z } from 'zod';
-import { type App, metric, type PublicNetwork, type Service, type ServiceContext } from '#kit';
-import { coreConfigSchema } from './config.ts';
+import type { App, PublicNetwork, Service, ServiceContext } from '#kit';
+import { type A2aConfig, a2aConfigSchema } from './config.ts';
 import type { Core } from './core.ts';
 import { Bell, Hints } from './hints.ts';
 import { dueWebhooks, keepDelivering } from './push/outbox.ts';
 import { serveHttp } from './routes/server.ts';
 import type { Skills } from './skill.ts';
-import { skillsConfigSchema } from './skills/config.ts';
 import { createSkills } from './skills/index.ts';
 import { Store } from './store/database.ts';
 import { Drivers } from './tasks/drivers.ts';
 import { keepPurging } from './tasks/retention.ts';
+import { watchTasks } from './telemetry.ts';
 
-const TASKS = metric('a2a_tasks', 'Tasks that are being driven.');
-
-const configSchema = coreConfigSchema.extend(skillsConfigSchema.shape);
-type Config = z.infer<typeof configSchema>;
-
-export const a2aGateway: Service<Config> = {
+export const a2aGateway: Service<A2aConfig> = {
   name: 'a2a-gateway',
-  configSchema,
+  configSchema: a2aConfigSchema,
   assemble: (context) => assembleGateway(context, createSkills(context)),
 };
 
 export async function assembleGateway(
-  { config, bus, log, signal, run }: ServiceContext<Config>,
+  { config, bus, log, signal, run }: ServiceContext<A2aConfig>,
   skills: Skills,
   network: Partial<PublicNetwork> = {},
 ): Promise<App> {
@@ -37,7 +31,7 @@ export async function assembleGateway(
   run(drivers.run());
   run(keepDelivering(core, signal));
   run(keepPurging(core, signal));
-  bus.metrics.gauge(TASKS, () => [[[], drivers.size]]);
+  watchTasks(bus.metrics, drivers);
   return {
     check: () => store.check(),
     queues: async () => dueWebhooks(await store.open()),

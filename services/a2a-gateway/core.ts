@@ -1,6 +1,6 @@
 import type { Caller } from '#contracts';
 import type { Bus, Logger, PublicNetwork } from '#kit';
-import type { CoreConfig } from './config.ts';
+import type { A2aConfig } from './config.ts';
 import type { Bell, Hints } from './hints.ts';
 import type { Skills } from './skill.ts';
 import type { Store } from './store/database.ts';
@@ -8,7 +8,7 @@ import type { TaskRow, Version } from './store/tables.ts';
 
 /** What the parts of one replica share. */
 export interface Core {
-  config: CoreConfig;
+  config: A2aConfig;
   bus: Bus;
   log: Logger;
   store: Store;

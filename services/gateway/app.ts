@@ -1,43 +1,15 @@
-import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
-import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import { type App, ConfigError, messageOf, type Service } from '#kit';
 import { answerForCallers } from './access/callers.ts';
-import { guardRoutes } from './access/guard.ts';
 import { Guesses } from './access/guesses.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
-import type { Gateway, Server } from './gateway.ts';
-import { acceptOnlyJson, MAX_BODY_BYTES } from './json-body.ts';
 import { Ledger } from './keys/ledger.ts';
 import { Rates } from './keys/rates.ts';
 import { KeyStore } from './keys/store.ts';
 import { sweepKeys } from './keys/sweep.ts';
-import { receivingOptions } from './limits/receiving.ts';
 import { MatchReader } from './match-reader.ts';
-import { sendError } from './problems.ts';
-import { analysisRoutes } from './routes/analysis.ts';
-import { backendRoutes } from './routes/backends.ts';
-import { dashboardRoutes } from './routes/dashboard.ts';
-import { docsRoutes } from './routes/docs.ts';
-import { exportRoutes } from './routes/export.ts';
-import { gameRoutes } from './routes/game.ts';
-import { healthRoutes } from './routes/health.ts';
-import { historyRoutes } from './routes/history.ts';
-import { keyRoutes } from './routes/keys.ts';
-import { leaderboardRoutes } from './routes/leaderboard.ts';
-import { mcpRoutes } from './routes/mcp.ts';
-import { missionFileRoutes } from './routes/mission-files.ts';
-import { missionRoutes } from './routes/missions.ts';
-import { rosterRoutes } from './routes/roster.ts';
-import { sessionRoutes } from './routes/session.ts';
-import { setAsideRoutes } from './routes/set-aside.ts';
-import { squadAgentRoutes } from './routes/squad-agents.ts';
-import { streamRoutes } from './routes/streams.ts';
-import { systemRoutes } from './routes/system.ts';
-import { taskRoutes } from './routes/tasks.ts';
-import { tournamentRoutes } from './routes/tournaments.ts';
+import { buildServer } from './routes/server.ts';
 import { Census } from './system/census.ts';
-import { watchRequests } from './telemetry.ts';
 import { TournamentReader } from './tournament-reader.ts';
 
 export const gateway: Service<GatewayConfig> = {
@@ -65,49 +37,3 @@ export const gateway: Service<GatewayConfig> = {
     return {};
   },
 };
-
-async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Server> {
-  const server = Fastify({
-    loggerInstance: log,
-    logController: new LogController({ disableRequestLogging: true }),
-    bodyLimit: MAX_BODY_BYTES,
-    ...receivingOptions(gateway.config.AGORA_RECEIVE_MS),
-    trustProxy: gateway.config.AGORA_TRUST_PROXY,
-    frameworkErrors: sendError,
-    return503OnClosing: false,
-  }).withTypeProvider<ZodTypeProvider>();
-  server
-    .setValidatorCompiler(validatorCompiler)
-    .setSerializerCompiler(serializerCompiler)
-    .setErrorHandler(sendError);
-  acceptOnlyJson(server);
-  watchRequests(server, gateway.bus);
-  await guardRoutes(server, gateway);
-  // First, because the API's description is gathered from the routes that follow.
-  await docsRoutes(server);
-  for (const routes of [
-    healthRoutes,
-    sessionRoutes,
-    rosterRoutes,
-    gameRoutes,
-    streamRoutes,
-    historyRoutes,
-    analysisRoutes,
-    tournamentRoutes,
-    leaderboardRoutes,
-    exportRoutes,
-    missionRoutes,
-    missionFileRoutes,
-    squadAgentRoutes,
-    taskRoutes,
-    keyRoutes,
-    systemRoutes,
-    setAsideRoutes,
-    backendRoutes,
-  ]) {
-    routes(server, gateway);
-  }
-  await mcpRoutes(server, gateway);
-  await dashboardRoutes(server);
-  return server;
-}

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import {
   accept,
   EXPORT_MATCHES,
@@ -18,16 +17,8 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import {
-  type App,
-  type Delivery,
-  EventLog,
-  LogConsumer,
-  respond,
-  type Service,
-  serviceConfigSchema,
-  wholeNumber,
-} from '#kit';
+import { type App, type Delivery, EventLog, LogConsumer, type Service } from '#kit';
+import { type HistoryConfig, historyConfigSchema } from './config.ts';
 import { exportMatches } from './requests/export-matches.ts';
 import { listMatches } from './requests/list-matches.ts';
 import { readHabits, readLeaderboard, readProfile } from './requests/ratings.ts';
@@ -46,24 +37,10 @@ const MAX_CATCH_UP_MS = 1000;
 /** A transaction for each move would cost more than the move, and its fsync would hold up the log's. */
 const WRITE_EVERY_MS = 50;
 
-const DATABASE_URL_RULE =
-  'must look like postgres://user:password@host:5432/database (`agora up` sets it for you)';
-
-const configSchema = serviceConfigSchema.extend({
-  DATABASE_URL: z
-    .string(DATABASE_URL_RULE)
-    .regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE)
-    .describe('A Postgres database. Without it, `agora up` starts a server.'),
-  // At least two, because an Idempotency-Key lives for a day and must expire before its match leaves the log.
-  AGORA_RETENTION_DAYS: wholeNumber(2, 36_500)
-    .default(7)
-    .describe('How long events stay on NATS. Postgres keeps matches for good.'),
-});
-
-export const history: Service<z.infer<typeof configSchema>> = {
+export const history: Service<HistoryConfig> = {
   name: 'history',
-  configSchema,
-  async assemble({ config, bus, log, signal, run }): Promise<App> {
+  configSchema: historyConfigSchema,
+  async assemble({ config, bus, log, signal, run, serve }): Promise<App> {
     const store = new Store(config.DATABASE_URL, log);
     const results = new EventLog(bus, RESULT_LOG);
     const matches = new LogConsumer(bus, MATCH_LOG, 'history');
@@ -98,13 +75,11 @@ export const history: Service<z.infer<typeof configSchema>> = {
       read: (db: Database, input: Input) => Promise<Result<Output>>,
       waitsFor: (input: Input) => Pick<LogConsumer<unknown>, 'catchUp'>[] = () => [],
     ): void {
-      run(
-        respond(bus, spec, signal, (input) =>
-          store.answer(async (db) => {
-            await Promise.all(waitsFor(input).map((consumer) => consumer.catchUp(MAX_CATCH_UP_MS)));
-            return read(db, input);
-          }),
-        ),
+      serve(spec, (input) =>
+        store.answer(async (db) => {
+          await Promise.all(waitsFor(input).map((consumer) => consumer.catchUp(MAX_CATCH_UP_MS)));
+          return read(db, input);
+        }),
       );
     }
 

@@ -1,13 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { AddressInfo } from 'node:net';
 import {
   type App,
   type Bus,
   BusDownError,
-  ConfigError,
   childController,
-  messageOf,
-  metric,
+  listenAsBackend,
   offerAddress,
   pause,
   type Service,
@@ -23,6 +20,7 @@ import { keepSweeping } from './presence/sweep.ts';
 import { Rates } from './rate.ts';
 import { buildServer } from './routes/server.ts';
 import { serveSockets } from './sockets/upgrades.ts';
+import { watchSockets } from './telemetry.ts';
 import { Whispers } from './whispers.ts';
 import { BUILT_IN_WORLD } from './world/built-in.ts';
 import type { World } from './world/world.ts';
@@ -30,7 +28,6 @@ import { readWorld } from './world/world-file.ts';
 
 const LOAD_WITHIN_MS = 10_000;
 const LOAD_POLL_MS = 10;
-const SOCKETS = metric('room_sockets', 'Open WebSockets.', 'kind');
 
 export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
   return {
@@ -44,10 +41,7 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       );
       const announcer = new Announcer(parts);
       const server = buildServer(parts);
-      const host = config.AGORA_BACKEND_HOST;
-      await server.listen({ host, port: 0 }).catch((error: unknown) => {
-        throw new ConfigError(`Cannot listen on ${host} (${messageOf(error)}). Change AGORA_BACKEND_HOST.`);
-      });
+      const address = await listenAsBackend(server, config.AGORA_BACKEND_HOST);
       // The log is followed until the last bot's leaving has been told.
       const serving = childController();
       const sockets = serveSockets(server.server, parts, signal).then(() => server.close());
@@ -58,11 +52,8 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       run(answerRollCalls(parts, serving.signal));
       run(keepSweeping(parts, signal));
       run(announcer.run(signal));
-      run(offerAddress(bus, 'playground', server.server.address() as AddressInfo, signal));
-      bus.metrics.gauge(SOCKETS, () => [
-        [['bot'], parts.audience.guestCount],
-        [['spectator'], parts.audience.spectators.size],
-      ]);
+      run(offerAddress(bus, 'playground', address, signal));
+      watchSockets(bus.metrics, parts.audience);
       return {
         async check(): Promise<string | null> {
           await announcer.takePlace();

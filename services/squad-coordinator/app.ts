@@ -1,6 +1,6 @@
-import { type App, respond, type Service } from '#kit';
+import type { App, Serve, Service } from '#kit';
 import { type CoordinatorConfig, coordinatorConfigSchema } from './config.ts';
-import type { Coordinator, Serve } from './coordinator.ts';
+import type { Coordinator } from './coordinator.ts';
 import { Hints } from './hints.ts';
 import { keepExpiringLeases } from './leases.ts';
 import { keepRelaying } from './relay.ts';
@@ -19,15 +19,15 @@ import { Missions } from './store/missions.ts';
 export const squadCoordinator: Service<CoordinatorConfig> = {
   name: 'squad-coordinator',
   configSchema: coordinatorConfigSchema,
-  async assemble({ config, bus, log, signal, run }): Promise<App> {
+  async assemble({ config, bus, log, signal, run, serve }): Promise<App> {
     const store = new Store(config.MONGODB_URL);
     const hints = new Hints(bus);
     const missions = new Missions(store, config.AGORA_WORKER_LEASE_MS, (before, after) =>
       hints.give(before, after),
     );
     const coordinator: Coordinator = { config, bus, log, db: store.db, missions, hints, signal };
-    const serve: Serve = (spec, handler) =>
-      run(respond(bus, spec, signal, (input, abandoned) => store.answer(() => handler(input, abandoned))));
+    const serveFromStore: Serve = (spec, handler) =>
+      serve(spec, (input, abandoned) => store.answer(() => handler(input, abandoned)));
 
     for (const requests of [
       serveMissions,
@@ -39,7 +39,7 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
       serveTools,
       serveTranscripts,
     ]) {
-      requests(serve, coordinator);
+      requests(serveFromStore, coordinator);
     }
     run(hints.listen(signal));
     run(keepExpiringLeases(store, coordinator));

@@ -1,4 +1,3 @@
-import type { RequestSpec, Result } from '#contracts';
 import type { Bus, Logger } from '#kit';
 import type { CoordinatorConfig } from './config.ts';
 import type { Hints } from './hints.ts';
@@ -16,9 +15,3 @@ export interface Coordinator {
   /** Aborts when the service is told to stop. */
   signal: AbortSignal;
 }
-
-/** Answers a request, for as long as the service runs. */
-export type Serve = <Input, Output>(
-  spec: RequestSpec<Input, Output>,
-  handler: (input: Input, abandoned: AbortSignal) => Promise<Result<Output>>,
-) => void;

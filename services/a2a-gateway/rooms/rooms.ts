@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET, accept, type Result, refuse } from '#contracts';
 import { ask, Bucket, type Bus, pause, refusalWhenBusDown, respond, type ServiceContext } from '#kit';
-import type { RoomsConfig } from './config.ts';
+import type { A2aConfig } from '../config.ts';
 import { Holder } from './holder.ts';
 import {
   type Act,
@@ -29,7 +29,7 @@ export class Rooms {
   readonly #holders: Bucket<{ version: 1; replicaId: string }>;
   readonly #holder: Holder;
 
-  constructor({ bus, config, log, signal, run }: ServiceContext<RoomsConfig>) {
+  constructor({ bus, config, log, signal, run }: ServiceContext<A2aConfig>) {
     this.venue = venueOf(bus, config);
     this.#bus = bus;
     this.#holders = new Bucket(bus, A2A_HOLDERS_BUCKET);

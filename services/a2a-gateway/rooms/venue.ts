@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { accept, type Result } from '#contracts';
 import { type Bus, delegatedToken, findBackend, passHeaders } from '#kit';
-import type { RoomsConfig } from './config.ts';
+import type { A2aConfig } from '../config.ts';
 
 export interface Door {
   url: string;
@@ -15,7 +15,7 @@ export interface Venue {
   loginOf(callerId: string): { token: string; ownerId: string };
 }
 
-export function venueOf(bus: Bus, config: RoomsConfig): Venue {
+export function venueOf(bus: Bus, config: A2aConfig): Venue {
   const { AGORA_PLAYGROUND_URL: url, AGORA_PLAYGROUND_TOKEN: token = '' } = config;
   return url ? otherVenue(url, token) : ownVenue(bus);
 }

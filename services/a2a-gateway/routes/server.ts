@@ -1,8 +1,7 @@
-import type { AddressInfo } from 'node:net';
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { problem } from '#contracts';
-import { childController, offerAddress, passOf, pause, refusalWhenBusDown } from '#kit';
+import { listenAsBackend, offerAddress, passOf, refusalWhenBusDown, trackAnswers } from '#kit';
 import type { Call, Core } from '../core.ts';
 import { INTERNAL_MESSAGE, refusalError, rpcError } from '../protocol/errors.ts';
 import { addCardRoutes, sendProblem } from './cards.ts';
@@ -31,16 +30,11 @@ export async function serveHttp(
   addCardRoutes(server, core);
   addRpcRoutes(server, { core, drive, signal });
 
-  const answered = childController();
-  let underWay = 0;
-  server.server.on('request', (_request, response) => {
-    underWay++;
-    response.once('close', () => --underWay === 0 && signal.aborted && answered.abort());
-  });
-  await server.listen({ host: core.config.AGORA_BACKEND_HOST, port: 0 });
+  const untilAnswered = trackAnswers(server, signal);
+  const address = await listenAsBackend(server, core.config.AGORA_BACKEND_HOST);
   const serve = async (): Promise<void> => {
-    await offerAddress(core.bus, 'a2a-gateway', server.server.address() as AddressInfo, signal);
-    if (underWay > 0) await pause(FINISH_WITHIN_MS, answered.signal);
+    await offerAddress(core.bus, 'a2a-gateway', address, signal);
+    await untilAnswered(FINISH_WITHIN_MS);
     await server.close();
   };
   return { served: serve() };

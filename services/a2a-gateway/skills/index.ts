@@ -1,6 +1,7 @@
 /** The skills, as the gateway's core sees them. */
 import { accept, type Result } from '#contracts';
 import { childController, type ServiceContext } from '#kit';
+import type { A2aConfig } from '../config.ts';
 import { findMember } from '../rooms/directory.ts';
 import { Spectators } from '../rooms/overhear.ts';
 import { Rooms } from '../rooms/rooms.ts';
@@ -9,7 +10,6 @@ import { CARDS, HELP, USAGE } from './cards.ts';
 import { listen } from './chat/listen.ts';
 import { explore, join } from './chat/move.ts';
 import { speak } from './chat/speak.ts';
-import type { SkillsConfig } from './config.ts';
 import { mission } from './mission/mission.ts';
 import { told } from './parts.ts';
 import { play } from './play/play.ts';
@@ -29,7 +29,7 @@ const SKILLS: { [Name in SkillName]: (run: Run, request: RequestOf<Name>) => Pro
   help: ({ task }) => task.report({ state: 'completed', parts: told(HELP, { skills: USAGE }) }),
 };
 
-export function createSkills(context: ServiceContext<SkillsConfig>): Skills {
+export function createSkills(context: ServiceContext<A2aConfig>): Skills {
   const { bus, config } = context;
   const rooms = new Rooms(context);
   const spectators = new Spectators(rooms.venue);

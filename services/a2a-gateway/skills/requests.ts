@@ -10,7 +10,7 @@ import {
   memberDescriptionSchema,
   memberNameSchema,
 } from '#contracts';
-import { MAX_WAIT_SECONDS } from './config.ts';
+import { MAX_WAIT_SECONDS } from '../config.ts';
 
 const MAX_PLACE_CHARS = 100;
 const SECONDS_RULE = `must be a number from 0 to ${MAX_WAIT_SECONDS}`;

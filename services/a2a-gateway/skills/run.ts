@@ -1,8 +1,8 @@
 import type { Bus } from '#kit';
+import type { A2aConfig } from '../config.ts';
 import type { Spectators } from '../rooms/overhear.ts';
 import type { Rooms } from '../rooms/rooms.ts';
 import type { SkillTask } from '../skill.ts';
-import type { SkillsConfig } from './config.ts';
 
 /** One run of a skill: its task, and what it works with. */
 export interface Run {
@@ -10,7 +10,7 @@ export interface Run {
   /** Aborts when the task is cancelled or lost, and when the run has returned. */
   stop: AbortSignal;
   bus: Bus;
-  config: SkillsConfig;
+  config: A2aConfig;
   rooms: Rooms;
   spectators: Spectators;
 }

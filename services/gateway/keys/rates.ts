@@ -1,5 +1,5 @@
 import { accept, type LimitName, overLimit, RATES_BUCKET, type Result } from '#contracts';
-import { Bucket, type Bus } from '#kit';
+import { Bucket, type Bus, Turns } from '#kit';
 import { update } from './update.ts';
 
 export interface Rate {
@@ -13,20 +13,15 @@ export interface Rate {
 /** Counts requests across all gateways, in windows that each begin with a request. */
 export class Rates {
   readonly #bucket;
-  /** The last in line for each name, so that a burst races only with other replicas and not with itself. */
-  readonly #lines = new Map<string, Promise<unknown>>();
+  /** So that a burst races only with other replicas, and not with itself. */
+  readonly #turns = new Turns();
 
   constructor(bus: Bus) {
     this.#bucket = new Bucket(bus, RATES_BUCKET);
   }
 
   count(name: string, rate: Rate): Promise<Result<unknown>> {
-    const counted = (this.#lines.get(name) ?? Promise.resolve()).then(() => this.#count(name, rate));
-    const done: Promise<unknown> = counted
-      .catch(() => {})
-      .then(() => this.#lines.get(name) === done && this.#lines.delete(name));
-    this.#lines.set(name, done);
-    return counted;
+    return this.#turns.take(name, () => this.#count(name, rate));
   }
 
   #count(name: string, { name: limitName, limit, windowMs, rule }: Rate): Promise<Result<unknown>> {

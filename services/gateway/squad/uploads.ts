@@ -1,6 +1,7 @@
 import {
   accept,
   type FileContent,
+  fileInPlaceOfFolder,
   MAX_FILE_BYTES,
   MAX_MISSION_BYTES,
   MAX_MISSION_FILES,
@@ -49,7 +50,7 @@ export function decodeUploads(given: MissionRequest['files'] = []): Result<Files
   if (totalBytes > MAX_MISSION_BYTES) {
     return refuse(413, `A mission's files may hold at most ${MAX_MISSION_BYTES / MIB} MiB in all.`);
   }
-  const clash = [...files.keys()].flatMap(foldersOf).find((folder) => files.has(folder));
+  const clash = fileInPlaceOfFolder(new Set(files.keys()));
   return clash
     ? refuse(400, `The path ${JSON.stringify(clash)} is both a file and a folder.`)
     : accept(files);
@@ -60,10 +61,6 @@ function bytesOf({ content, encoding }: Upload): Buffer | null {
   if (encoding !== 'base64') return Buffer.from(content);
   const digits = content.replace(/\s/g, '').replace(/={1,2}$/, '');
   return /[^\w+/-]/.test(digits) || digits.length % 4 === 1 ? null : Buffer.from(digits, 'base64');
-}
-
-function foldersOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 export async function stageFiles(bus: Bus, missionId: string, files: Files): Promise<FileContent[]> {

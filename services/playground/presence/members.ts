@@ -1,6 +1,6 @@
 /** Every name, mirrored in memory for reading. A change is decided on the stored entry, and names its revision. */
 import { MEMBERS_BUCKET, type Member, type Visit } from '#contracts';
-import { Bucket, type Bus } from '#kit';
+import { Bucket, type Bus, Turns } from '#kit';
 import { type Answer, deny } from '../answer.ts';
 import { nameKey } from '../names.ts';
 
@@ -17,7 +17,7 @@ export function isOnline(member: Member | null): member is OnlineMember {
 
 export class Members {
   readonly #bucket: Bucket<Member>;
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #turns = new Turns();
   #mirror: Mirror = new Map();
   /** After a reconnection, the old mirror serves until this one is whole. */
   #loading: Mirror | null = null;
@@ -93,9 +93,7 @@ export class Members {
 
   /** Runs the works of one topic one after another, so that each counts what the last has stored. */
   inTurn<Value>(topic: string, work: () => Promise<Value>): Promise<Value> {
-    const turn = (this.#turns.get(topic) ?? Promise.resolve()).then(work, work);
-    this.#turns.set(topic, turn);
-    return turn.finally(() => this.#turns.get(topic) === turn && this.#turns.delete(topic));
+    return this.#turns.take(topic, work);
   }
 
   /** Frees a name, unless it has been used since. */

@@ -1,5 +1,3 @@
-/** The registry. */
-import { timingSafeEqual } from 'node:crypto';
 import {
   AGENT_TOKEN_PREFIX,
   accept,
@@ -13,8 +11,8 @@ import {
   roleOf,
   squadAgentSchema,
 } from '#contracts';
-import type { Bus } from '#kit';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import { type Bus, isSameSecret, type Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { renewLease } from '../leases.ts';
 import { addAgent, setParked } from '../rules/agents.ts';
 
@@ -62,8 +60,7 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
 
   serve(IDENTIFY_WORKER, async ({ token }) => {
     const [agentId = ''] = token.slice(AGENT_TOKEN_PREFIX.length).split('_');
-    const [given, expected] = [Buffer.from(token), Buffer.from(tokenOf(bus, agentId))];
-    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+    if (!isSameSecret(token, tokenOf(bus, agentId))) {
       return refuse(401, `That is no worker's token. ${REGISTER}`);
     }
     const renewed = await renewLease(coordinator, { agentId, epoch: 0 }, config.AGORA_WORKER_LEASE_MS);

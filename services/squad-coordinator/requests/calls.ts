@@ -1,6 +1,7 @@
 /** Every model call is allowed before it is made, and counted once after. So a limit is passed by one call an agent. */
 import { accept, BEGIN_CALL, BEGIN_STEP, END_CALL } from '#contracts';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import type { Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { charge } from '../rules/limits.ts';
 import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord } from '../rules/records.ts';

@@ -12,8 +12,8 @@ import {
   STEER_MISSION,
   USER,
 } from '#contracts';
-import { Backlog } from '#kit';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import { Backlog, type Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { addAgent } from '../rules/agents.ts';
 import { amend, cancel, newMission, pause, resume } from '../rules/missions.ts';
 import { answer } from '../rules/questions.ts';

@@ -22,7 +22,8 @@ import {
   squadAgentSchema,
   taskSchema,
 } from '#contracts';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import type { Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { findFile, putChunk, readChunk } from '../store/files.ts';
 import { unknownMission } from '../store/missions.ts';
 import { FETCH_BATCH, fillPage, newestFirst } from '../store/pages.ts';

@@ -12,7 +12,8 @@ import {
   SET_TASK_STATUS,
   taskSchema,
 } from '#contracts';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import type { Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import type { AgentRecord, TaskRecord } from '../rules/records.ts';
 import { findAgent, findTask, type Squad } from '../rules/squad.ts';
 import { assignTask, changeStatus, createTask } from '../rules/tasks.ts';

@@ -1,5 +1,6 @@
 import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, type ToolOutcome } from '#contracts';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import type { Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { refusalToWrite } from '../rules/agents.ts';
 import { noteDeed } from '../rules/checkpoints.ts';
 import { narrate } from '../rules/squad.ts';

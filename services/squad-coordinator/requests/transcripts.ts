@@ -1,6 +1,7 @@
 /** An agent's conversation with its model, in whatever form its runner writes. */
 import { APPEND_TRANSCRIPT, accept, READ_TRANSCRIPT, START_SESSION } from '#contracts';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import type { Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { narrate } from '../rules/squad.ts';
 import { LEASE_ENDED } from '../rules/turns.ts';
 import { saveProgress } from '../store/context.ts';

@@ -9,7 +9,8 @@ import {
   TAKE_NOTICES,
   type TurnGrant,
 } from '#contracts';
-import type { Coordinator, Serve } from '../coordinator.ts';
+import type { Serve } from '#kit';
+import type { Coordinator } from '../coordinator.ts';
 import { closeTurn, renewLease } from '../leases.ts';
 import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';

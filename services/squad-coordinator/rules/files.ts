@@ -1,4 +1,5 @@
 import {
+  fileInPlaceOfFolder,
   MAX_FILE_BYTES,
   MAX_MISSION_BYTES,
   MAX_MISSION_FILES,
@@ -31,10 +32,6 @@ export function refusalOfFiles(files: readonly { path: string; size: number }[])
     if (paths.has(path)) return refuse(400, `${JSON.stringify(path)} is given twice.`);
     paths.add(path);
   }
-  const folder = [...paths].flatMap(foldersOf).find((each) => paths.has(each));
+  const folder = fileInPlaceOfFolder(paths);
   return folder ? refuse(400, `${JSON.stringify(folder)} cannot be both a file and a folder.`) : null;
-}
-
-function foldersOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -1,4 +1,4 @@
-import type { Binary, Collection, Db, IndexDescription } from 'mongodb';
+import type { Binary, Collection, Db, IndexDescription, MongoClient } from 'mongodb';
 import type { SquadEvent, ToolOutcome, Usage } from '#contracts';
 import type {
   AgentRecord,
@@ -80,4 +80,9 @@ export const INDEXES: Record<Exclude<keyof Records, 'meta'>, IndexDescription[]>
 export function collectionsOf(db: Db): Collections {
   const names = [...Object.keys(INDEXES), 'meta'];
   return Object.fromEntries(names.map((name) => [name, db.collection(name)])) as unknown as Collections;
+}
+
+/** The one that the URL names, or else `agora`. */
+export function databaseOf(client: MongoClient, url: string): Db {
+  return client.db(/^[^/]+\/\/[^/]+\/[^?]/.test(url) ? undefined : 'agora');
 }

@@ -1,8 +1,8 @@
 import { MongoClient, MongoError } from 'mongodb';
 import { DEFAULT_MISSION_ID, type Result, refuse } from '#contracts';
-import { messageOf } from '#kit';
+import { lazily, messageOf } from '#kit';
 import { newMission } from '../rules/missions.ts';
-import { type Collections, collectionsOf, INDEXES } from './collections.ts';
+import { type Collections, collectionsOf, databaseOf, INDEXES } from './collections.ts';
 
 const SCHEMA_VERSION = 1;
 const FIND_SERVER_WITHIN_MS = 1500;
@@ -16,7 +16,7 @@ const AWAY = refuse(503, 'The squad-coordinator service cannot use MongoDB. Try 
 export class Store {
   readonly client: MongoClient;
   readonly db: Collections;
-  #prepared: Promise<void> | null = null;
+  readonly open = lazily(() => this.#prepare());
 
   constructor(url: string) {
     this.client = new MongoClient(url, {
@@ -29,16 +29,7 @@ export class Store {
       connectTimeoutMS: FIND_SERVER_WITHIN_MS,
       socketTimeoutMS: SOCKET_TIMEOUT_MS,
     });
-    const named = /^[^/]+\/\/[^/]+\/[^?]/.test(url);
-    this.db = collectionsOf(this.client.db(named ? undefined : 'agora'));
-  }
-
-  open(): Promise<void> {
-    this.#prepared ??= this.#prepare().catch((error: unknown) => {
-      this.#prepared = null;
-      throw error;
-    });
-    return this.#prepared;
+    this.db = collectionsOf(databaseOf(this.client, url));
   }
 
   /** Runs a request's work. When it fails because MongoDB is away or busy, the caller is told to try again. */

@@ -4,6 +4,7 @@
  */
 import { type ClientSession, MongoServerError } from 'mongodb';
 import { type Lease, type Refusal, type Result, refuse } from '#contracts';
+import { Turns } from '#kit';
 import { unstall } from '../rules/limits.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
 import { settle } from '../rules/settle.ts';
@@ -38,7 +39,7 @@ export class Missions {
   readonly #workerLeaseMs: number;
   readonly #onCommit: (before: Snapshot | null, after: Squad) => void;
   readonly #recent = new RecentSquads();
-  readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
+  readonly #turns = new Turns();
 
   constructor(
     store: Store,
@@ -132,18 +133,9 @@ export class Missions {
   /** MongoDB aborts the later of two transactions on one document. Queueing here spares most of those retries. */
   async #inTurn<Value>(missionId: string, run: () => Promise<Result<Value>>): Promise<Result<Value>> {
     const busy = refuse(503, 'The mission is too busy. Try again shortly.');
-    const queue = this.#queues.get(missionId) ?? { last: Promise.resolve(), length: 0 };
-    if (queue.length >= MAX_QUEUED_CHANGES) return busy;
+    if (this.#turns.lengthOf(missionId) >= MAX_QUEUED_CHANGES) return busy;
     const deadline = Date.now() + TRANSACT_WITHIN_MS;
-    const mine = queue.last.then(() => (Date.now() < deadline ? run() : busy));
-    queue.last = mine.catch(() => {});
-    queue.length++;
-    this.#queues.set(missionId, queue);
-    try {
-      return await mine;
-    } finally {
-      if (--queue.length === 0) this.#queues.delete(missionId);
-    }
+    return this.#turns.take(missionId, () => (Date.now() < deadline ? run() : busy));
   }
 }
 

@@ -1,5 +1,5 @@
-import type { Migration } from 'kysely';
-import * as tasks from './001-tasks.ts';
+import type { Migrations } from '#kit/postgres';
+import { up as tasks } from './001-tasks.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
-export const MIGRATIONS: Record<string, Migration> = { '001-tasks': tasks };
+export const MIGRATIONS: Migrations = { '001-tasks': { up: tasks } };

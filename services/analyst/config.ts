@@ -1,0 +1,14 @@
+import { availableParallelism } from 'node:os';
+import type { z } from 'zod';
+import { serviceConfigSchema, wholeNumber } from '#kit';
+
+/** Leaves a core for the matches, and keeps a large host's memory modest. */
+const DEFAULT_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
+
+export const analystConfigSchema = serviceConfigSchema.extend({
+  AGORA_ANALYST_THREADS: wholeNumber(1, 64).default(DEFAULT_THREADS).meta({
+    description: 'Solver threads, of about 150 MB each.',
+    defaultText: 'one less than the cores, from 1 to 4',
+  }),
+});
+export type AnalystConfig = z.infer<typeof analystConfigSchema>;
