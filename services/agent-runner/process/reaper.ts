@@ -5,13 +5,13 @@
  * Its program is source text, because no file would run both from TypeScript and from dist/ on Node 20.
  */
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { killTrees } from './kill-trees.ts';
 
-export const MARKER_VARIABLE = 'AGORA_PROCESS_TREE';
+const MARKER_VARIABLE = 'AGORA_PROCESS_TREE';
 
 /** Starts the marker of each of this runner's process trees, and the name of each of its scratch folders. */
 export const RUNNER_TAG = `agora-call-${randomBytes(6).toString('hex')}-`;
@@ -27,6 +27,15 @@ export async function ensureReaper(): Promise<void> {
     throw error;
   });
   await reaper;
+}
+
+/** For a new process tree: the variable that it must be started with, and the way to end all that bears it. */
+export function markTree(): { marker: Record<string, string>; killTree(leader: number): void } {
+  const value = `${RUNNER_TAG}${randomUUID()}`;
+  return {
+    marker: { [MARKER_VARIABLE]: value },
+    killTree: (leader) => killTrees([leader], `${MARKER_VARIABLE}=${value}`),
+  };
 }
 
 /** Has the reaper kill this process group if the runner dies before the returned function is called. */

@@ -1,9 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { MAX_STDERR_BYTES } from '#contracts';
 import { firstBytes, lastBytes } from './clip.ts';
-import { killTrees } from './kill-trees.ts';
-import { ensureReaper, MARKER_VARIABLE, RUNNER_TAG, watch } from './reaper.ts';
+import { ensureReaper, markTree, watch } from './reaper.ts';
 import { type Child, type Invocation, spawnLeader } from './spawn.ts';
 
 /** How long to go on reading after the exit, should a descendant that cannot be found hold the pipes open. */
@@ -36,8 +34,8 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   await ensureReaper();
   if (request.signal.aborted) return { ending: { kind: 'stopped' }, stdout: '', stderr: '' };
 
-  const marker = `${RUNNER_TAG}${randomUUID()}`;
-  const spawned = spawnLeader({ ...request, env: { ...request.env, [MARKER_VARIABLE]: marker } });
+  const { marker, killTree } = markTree();
+  const spawned = spawnLeader({ ...request, env: { ...request.env, ...marker } });
   if ('failure' in spawned) {
     const { code, message } = await spawned.failure;
     return {
@@ -47,8 +45,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     };
   }
   const unwatch = watch(spawned.pid);
-  const killTree = (): void => killTrees([spawned.pid], `${MARKER_VARIABLE}=${marker}`);
-  return supervise(spawned.child, request, killTree).finally(unwatch);
+  return supervise(spawned.child, request, () => killTree(spawned.pid)).finally(unwatch);
 }
 
 async function supervise(

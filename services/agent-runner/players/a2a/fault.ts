@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Fault } from '#contracts';
 import { retryAfterMs } from '../api/fault.ts';
 import { ConnectionError, HttpError } from '../api/transport.ts';
+import { refused, unavailable } from '../faults.ts';
 
 const INTERNAL_ERROR = -32603;
 
@@ -71,12 +72,4 @@ function httpFaultOf({ status, headers }: HttpError, keyRemedy: string): Fault {
   return status === 401 || status === 403
     ? refused(`The remote agent denies access (HTTP ${status}). ${keyRemedy}`)
     : refused(`The remote agent refused the request (HTTP ${status}). Check the endpoint in its card.`);
-}
-
-function unavailable(message: string, waitMs?: number): Fault {
-  return { kind: 'provider_unavailable', message, ...(waitMs !== undefined && { retry_after_ms: waitMs }) };
-}
-
-function refused(message: string): Fault {
-  return { kind: 'provider_refused', message };
 }

@@ -3,7 +3,7 @@
  * the remote's choice, and has to be public. The token goes to the origin of `url` alone.
  */
 import { request } from 'undici';
-import { type PublicResponse, publicFetch } from '#kit';
+import { type PublicResponse, publicFetch, readUpTo } from '#kit';
 import { endpointOf } from '../api/endpoint.ts';
 import { ConnectionError, dispatcherFor, HttpError, whenRead } from '../api/transport.ts';
 import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD, TOO_LARGE } from './fault.ts';
@@ -75,23 +75,12 @@ async function sendHome({ url, body, ...hop }: Hop, settings: A2aSettings): Prom
     });
     const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
     const head = { url: url.href, status: response.statusCode, headers: Object.fromEntries(headers) };
-    return { ...head, ...(await readUpToLimit(response.body)) };
+    return { ...head, ...(await readUpTo(response.body, MAX_RESPONSE_BYTES)) };
   } catch (error) {
     throw new ConnectionError(isConnected, error);
   } finally {
     await dispatcher.destroy();
   }
-}
-
-async function readUpToLimit(chunks: AsyncIterable<Buffer>): Promise<{ body: Buffer; isCut: boolean }> {
-  const read: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of chunks) {
-    read.push(chunk);
-    bytes += chunk.length;
-    if (bytes > MAX_RESPONSE_BYTES) break;
-  }
-  return { body: Buffer.concat(read), isCut: bytes > MAX_RESPONSE_BYTES };
 }
 
 async function sendAbroad({ url, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {

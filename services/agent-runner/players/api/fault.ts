@@ -1,5 +1,6 @@
 /** What a failed call means. Messages are public, so they name the status and the remedy, and quote nothing. */
 import type { Fault } from '#contracts';
+import { unavailable } from '../faults.ts';
 import type { HttpError } from './transport.ts';
 
 /** Narrow on purpose: a passing rate limit also speaks of "quota" and "billing". */
@@ -56,10 +57,6 @@ export function httpFaultOf(error: HttpError, keyRemedy: string): Fault {
     'refused the request',
     'Check "temperature", "reasoning_effort" and "max_tokens" in the agents file.',
   );
-}
-
-function unavailable(message: string, waitMs?: number): Fault {
-  return { kind: 'provider_unavailable', message, ...(waitMs !== undefined && { retry_after_ms: waitMs }) };
 }
 
 export function retryAfterMs(headers: Headers, body: string): number | undefined {

@@ -4,6 +4,7 @@
  */
 import { Readable } from 'node:stream';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { readUpTo } from '#kit';
 import type { Endpoint } from './endpoint.ts';
 import { SpareConnections } from './spare-connections.ts';
 
@@ -95,14 +96,11 @@ export function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv)
 async function readWhole(
   response: Dispatcher.ResponseData,
 ): Promise<{ status: number; headers: Headers; body: string }> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body) {
-    bytes += chunk.length;
-    if (bytes > MAX_RESPONSE_BYTES)
-      throw new Error(`the response is larger than ${MAX_RESPONSE_BYTES} bytes`);
-    chunks.push(chunk);
-  }
-  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
-  return { status: response.statusCode, headers, body: Buffer.concat(chunks).toString() };
+  const { body, isCut } = await readUpTo(response.body, MAX_RESPONSE_BYTES);
+  if (isCut) throw new Error(`the response is larger than ${MAX_RESPONSE_BYTES} bytes`);
+  return { status: response.statusCode, headers: headersOf(response), body: body.toString() };
+}
+
+export function headersOf({ headers }: Dispatcher.ResponseData): Headers {
+  return new Headers(Object.entries(headers).map(([name, value]) => [name, String(value)]));
 }

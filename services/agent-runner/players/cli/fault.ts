@@ -3,6 +3,7 @@
  * this goes by both. It is only ever given errors: nothing that a model says can make a match unrated.
  */
 import type { Fault } from '#contracts';
+import { refused, unavailable } from '../faults.ts';
 
 export interface CliError {
   text: string;
@@ -42,19 +43,14 @@ const OUTAGE = anyOf(
 export function providerFaultOf({ text, status = 0, isOutage }: CliError, loginRemedy: string): Fault | null {
   const waitMs = waitMsIn(text);
   const liftsSoon = waitMs !== undefined && waitMs <= MAX_RATE_LIMIT_WAIT_MS;
-  const unavailable = (message: string): Fault => ({
-    kind: 'provider_unavailable',
-    message,
-    ...(waitMs !== undefined && { retry_after_ms: waitMs }),
-  });
-  const refused = (message: string): Fault => ({ kind: 'provider_refused', message });
+  const outage = (message: string): Fault => unavailable(message, waitMs);
 
   if (status === 402 || NO_ALLOWANCE.test(text) || (QUOTA.test(text) && !liftsSoon)) {
     return refused("The account's quota or usage limit with the model provider is used up.");
   }
-  if (status === 429) return unavailable('The model provider is limiting requests (HTTP 429).');
-  if (status === 408 || status >= 500) return unavailable(`The model provider failed (HTTP ${status}).`);
-  if (isOutage) return unavailable(UNREACHABLE);
+  if (status === 429) return outage('The model provider is limiting requests (HTTP 429).');
+  if (status === 408 || status >= 500) return outage(`The model provider failed (HTTP ${status}).`);
+  if (isOutage) return outage(UNREACHABLE);
   if (status === 404 || MODEL.test(text)) {
     return refused('The model provider does not offer this model. Check "model" in the agents file.');
   }
@@ -62,7 +58,7 @@ export function providerFaultOf({ text, status = 0, isOutage }: CliError, loginR
     return refused(`The model provider has no valid key or login for this agent. ${loginRemedy}`);
   }
   if (status >= 400) return refused(`The model provider refused the request (HTTP ${status}).`);
-  return OUTAGE.test(text) ? unavailable(UNREACHABLE) : null;
+  return OUTAGE.test(text) ? outage(UNREACHABLE) : null;
 }
 
 function waitMsIn(text: string): number | undefined {

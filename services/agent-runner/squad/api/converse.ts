@@ -5,7 +5,7 @@ import type { Conversation, Turn } from '../turn.ts';
 import { askModel } from './ask-model.ts';
 import type { Failure } from './failure.ts';
 import type { ApiModel } from './index.ts';
-import { messagesOf, toolCallsOf, wellFormed } from './messages.ts';
+import { messagesOf, toolCallsOf } from './messages.ts';
 import { settleTools } from './settle-tools.ts';
 
 const FINISHED: TurnEnd = { kind: 'finished' };
@@ -97,7 +97,7 @@ class Dialogue {
     this.#isOpened = true;
     const isModelsTurn = this.#messages.length > 0 && this.#messages.at(-1)?.role !== 'assistant';
     if (news !== '' || !isModelsTurn)
-      this.#messages.push({ role: 'user', content: wellFormed(news) || 'Go on.' });
+      this.#messages.push({ role: 'user', content: news.toWellFormed() || 'Go on.' });
   }
 
   /** Each append is a transaction, so messages gather until an effect or the end of the turn needs them durable. */

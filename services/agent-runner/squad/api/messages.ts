@@ -6,7 +6,6 @@ import { z } from 'zod';
 /** Some servers take only ids of exactly this length. */
 const CALL_ID_CHARS = 9;
 const MAX_TOOL_NAME_CHARS = 64;
-const LONE_SURROGATE = /\p{Surrogate}/gu;
 
 // Only the outline: the AI SDK checks the rest at every call, and that is slow enough once.
 const transcriptSchema = z.array(
@@ -28,11 +27,6 @@ export function toolCallsOf(message: ModelMessage | undefined): ToolCallPart[] {
 
 export function isObject(input: unknown): boolean {
   return typeof input === 'object' && input !== null && !Array.isArray(input);
-}
-
-/** Providers refuse a request that holds half a surrogate pair. */
-export function wellFormed(text: string): string {
-  return text.replace(LONE_SURROGATE, '\ufffd');
 }
 
 /**

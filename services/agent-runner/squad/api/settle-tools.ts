@@ -2,7 +2,7 @@ import type { ToolCallPart, ToolModelMessage } from 'ai';
 import type { ToolOutcome } from '#contracts';
 import { toolError } from '../squad-tools.ts';
 import type { Tool } from '../turn.ts';
-import { isObject, sendableName, wellFormed } from './messages.ts';
+import { isObject, sendableName } from './messages.ts';
 
 /**
  * Carries out one reply's tool calls, in order. `replyId` names the reply's place in its conversation, so a turn
@@ -24,7 +24,8 @@ export async function settleTools(
       toolName: sendableName(call.toolName),
       output: {
         type: outcome.isError ? 'error-text' : 'text',
-        value: wellFormed(outcome.text) || '(nothing)',
+        // Providers refuse a request that holds half a surrogate pair.
+        value: outcome.text.toWellFormed() || '(nothing)',
       },
     });
   }

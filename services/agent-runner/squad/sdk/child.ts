@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import type { SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
 import { onAbort } from '#kit';
 import { lastBytes } from '../../process/index.ts';
-import { killTrees } from '../../process/kill-trees.ts';
-import { MARKER_VARIABLE, RUNNER_TAG, watch } from '../../process/reaper.ts';
+import { markTree, watch } from '../../process/reaper.ts';
 
 const MAX_STDERR_BYTES = 1000;
 
@@ -19,24 +17,24 @@ export class SdkChild {
   }
 
   spawn({ command, args, cwd, env }: SpawnOptions): SpawnedProcess {
-    const marker = `${RUNNER_TAG}${randomUUID()}`;
-    const child = spawn(command, args, { cwd, env: { ...env, [MARKER_VARIABLE]: marker }, detached: true });
+    const { marker, killTree } = markTree();
+    const child = spawn(command, args, { cwd, env: { ...env, ...marker }, detached: true });
     // The SDK reports a failure to start, but would not hear of one that came before it listens.
     child.on('error', () => {});
     const { pid } = child;
     if (pid === undefined) return child;
 
     const unwatch = watch(pid);
-    const killTree = (): void => killTrees([pid], `${MARKER_VARIABLE}=${marker}`);
+    const kill = (): void => killTree(pid);
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = lastBytes(this.stderr + text, MAX_STDERR_BYTES);
     });
-    const withdraw = onAbort(this.#signal, killTree);
+    const withdraw = onAbort(this.#signal, kill);
     this.exited = new Promise((resolve) => {
       child.once('exit', () => {
         withdraw();
-        killTree();
+        kill();
         unwatch();
         resolve();
       });

@@ -1,10 +1,10 @@
 /** The only model API that the SDK's process knows. It lives in the runner, so it dies and freezes with it. */
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { childController } from '#kit';
+import { childController, isSameSecret } from '#kit';
 import type { Halt } from './halt.ts';
 import type { Meter, Relayed } from './meter.ts';
 
@@ -58,8 +58,7 @@ export async function startProxy(meter: Meter, halt: Halt): Promise<MeteringProx
 }
 
 function presents({ headers }: IncomingMessage, secret: string): boolean {
-  const given = Buffer.from(String(headers['x-api-key'] ?? headers.authorization).replace(/^Bearer /, ''));
-  return given.length === secret.length && timingSafeEqual(given, Buffer.from(secret));
+  return isSameSecret(String(headers['x-api-key'] ?? headers.authorization).replace(/^Bearer /, ''), secret);
 }
 
 function errorOf(status: number, message: string): Relayed {

@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
-import { aborted, childController, messageOf, packageVersion, pause } from '#kit';
+import { aborted, childController, messageOf, packageVersion, within } from '#kit';
 import { isSecretName, redactor, secretsIn } from '../../agents/secrets.ts';
 import { BASIC_VARIABLES, pickVariables } from '../../process/environment.ts';
 import type { HeldLease } from '../lease.ts';
@@ -95,9 +95,11 @@ async function listTools(client: Client): Promise<McpTool[]> {
 }
 
 async function endSession(transport: StreamableHTTPClientTransport): Promise<void> {
-  const ended = childController();
-  await Promise.race([transport.terminateSession().catch(() => {}), pause(GOODBYE_TIMEOUT_MS, ended.signal)]);
-  ended.abort();
+  await within(
+    GOODBYE_TIMEOUT_MS,
+    transport.terminateSession().catch(() => {}),
+    undefined,
+  );
 }
 
 /** Those that the entry itself spells out, and which the runner's environment may not hold. */

@@ -1,10 +1,8 @@
 import { type ChildProcessWithoutNullStreams, type SpawnOptions, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { onAbort } from '#kit';
 import type { Environment } from '../../process/environment.ts';
-import { killTrees } from '../../process/kill-trees.ts';
-import { ensureReaper, MARKER_VARIABLE, RUNNER_TAG, watch } from '../../process/reaper.ts';
+import { ensureReaper, markTree, watch } from '../../process/reaper.ts';
 
 export interface TreeRequest extends Pick<SpawnOptions, 'uid' | 'gid'> {
   command: readonly string[];
@@ -31,10 +29,10 @@ export async function startTree({
 }: TreeRequest): Promise<ProcessTree> {
   await ensureReaper();
   const [program = '', ...args] = command;
-  const marker = `${RUNNER_TAG}${randomUUID()}`;
+  const { marker, killTree } = markTree();
   const child = spawn(program, args, {
     ...options,
-    env: { ...env, [MARKER_VARIABLE]: marker },
+    env: { ...env, ...marker },
     detached: true,
     stdio: Array(pipes).fill('pipe'),
   }) as ChildProcessWithoutNullStreams;
@@ -47,7 +45,7 @@ export async function startTree({
   let isKilled = false;
   const kill = (): void => {
     // Only once: afterwards its id may be another process's.
-    if (!isKilled) killTrees([pid], `${MARKER_VARIABLE}=${marker}`);
+    if (!isKilled) killTree(pid);
     isKilled = true;
   };
   const withdraw = onAbort(signal, kill);

@@ -64,5 +64,5 @@ function withinOnePage(text: string): string {
       ? text
       : `${text.slice(0, kept)}\n[${text.length - 2 * kept} characters left out]\n${text.slice(-kept)}`;
   // Providers refuse half a surrogate pair.
-  return page.replace(/\p{Cs}/gu, '\ufffd');
+  return page.toWellFormed();
 }
