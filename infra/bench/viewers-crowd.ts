@@ -21,6 +21,8 @@ export class Crowd {
   #deliveries = 0;
   #awaited = Number.POSITIVE_INFINITY;
   #trouble: Error | null = null;
+  /** When the first viewer got an event, since `hear` was last called. */
+  firstHeardAt: number | null = null;
 
   /** Viewers that `stall` read nothing more once their stream has begun. */
   async join(url: string, count: number, { stall = false } = {}): Promise<void> {
@@ -35,6 +37,7 @@ export class Crowd {
   /** Resolves when each viewer has had this many events, and throws if one has had more or fewer. */
   async hear(eventsEach: number): Promise<void> {
     this.#awaited = eventsEach * this.#viewers.length;
+    this.firstHeardAt = null;
     if (this.#deliveries < this.#awaited && !this.#trouble)
       await once(this.#news, 'heard', { signal: AbortSignal.timeout(MAX_WAIT_MS) }).catch(() => {});
     const wrong = this.#viewers.filter(({ events }) => events !== eventsEach).length;
@@ -57,6 +60,7 @@ export class Crowd {
         const events = eventsIn(text);
         viewer.events += events;
         this.#deliveries += events;
+        this.firstHeardAt ??= performance.now();
         if (this.#deliveries >= this.#awaited) this.#news.emit('heard');
         if (greeting === null) return true;
         greeting += INBOX.toString('latin1', 0, length);

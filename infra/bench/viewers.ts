@@ -34,13 +34,20 @@ interface Show {
   end?(): void;
 }
 
+interface Round {
+  perSecond: number;
+  /** For each move, as is the next. */
+  cpuMs: number;
+  msToFirst: number;
+}
+
 interface Contender {
   name: string;
   pid: number;
   /** Whose deliveries it must keep up with. */
   baseline?: Contender;
   show(): Promise<Show>;
-  rounds: { perSecond: number; cpuMs: number }[];
+  rounds: Round[];
 }
 
 export async function benchViewers(options: object): Promise<boolean> {
@@ -123,12 +130,17 @@ async function watch(contender: Contender, viewers: number, script: string[], pr
     await crowd.hear(eventsAfter(0));
     const before = await probes.read(contender.pid);
     const began = performance.now();
-    for (let ply = 0; ply < TIMED_MOVES; ply++)
+    let msToFirsts = 0;
+    for (let ply = 0; ply < TIMED_MOVES; ply++) {
+      const movedAt = performance.now();
       await Promise.all([show.move(ply), crowd.hear(eventsAfter(ply + 1))]);
+      msToFirsts += (crowd.firstHeardAt ?? Number.NaN) - movedAt;
+    }
     const seconds = (performance.now() - began) / 1000;
     contender.rounds.push({
       perSecond: (viewers * (eventsAfter(TIMED_MOVES) - eventsAfter(0))) / seconds,
       cpuMs: ((await probes.read(contender.pid)).cpuMs - before.cpuMs) / TIMED_MOVES,
+      msToFirst: msToFirsts / TIMED_MOVES,
     });
   } finally {
     crowd.leave();
@@ -137,7 +149,7 @@ async function watch(contender: Contender, viewers: number, script: string[], pr
 }
 
 async function report(contenders: Contender[], probes: Probes): Promise<boolean> {
-  const median = ({ rounds }: Contender, figure: 'perSecond' | 'cpuMs'): number =>
+  const median = ({ rounds }: Contender, figure: keyof Round): number =>
     quantile(
       rounds.map((round) => round[figure]),
       0.5,
@@ -152,6 +164,7 @@ async function report(contenders: Contender[], probes: Probes): Promise<boolean>
     rows[name] = {
       'events a second': rounded(median(contender, 'perSecond')),
       ...(baseline && { '%': rounded(share * 100), of: baseline.name }),
+      'ms to the first viewer': rounded(median(contender, 'msToFirst')),
       'CPU ms a move': rounded(median(contender, 'cpuMs')),
       "the process's peak MB": rounded(peakRssMb),
     };

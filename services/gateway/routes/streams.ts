@@ -71,7 +71,7 @@ function matchStreamRoute(server: Server, streams: EventStreams, feeds: MatchFee
       if (feed.hasEnded && !feed.hasFramesAfter(position)) return reply.code(204).send();
       stream.begin();
       feed.watch(position, stream.signal, (batch) => {
-        stream.send(batch.bytes);
+        stream.send(batch.bytes());
         if (feed.hasEnded) stream.end();
       });
       return reply;
@@ -150,12 +150,13 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
       }
       for (const [place, feed] of opened.entries()) {
         if (!feed || stream.signal.aborted) continue;
-        feed.watch(positions[place] ?? 0, stream.signal, ({ frames }) => {
-          const texts = frames.map(({ position, text }) => {
-            positions[place] = position;
-            return withId(text);
-          });
-          stream.send(texts.join(''));
+        feed.watch(positions[place] ?? 0, stream.signal, (batch) => {
+          const last = batch.frames.at(-1);
+          if (!last) return;
+          positions[place] = last.position;
+          stream.send(
+            batch.bytes(positions.map((position, at) => (at === place ? '*' : position)).join('-')),
+          );
         });
         // One replay at a time, or a viewer that reads nothing would have megabytes printed for it.
         await stream.drained();

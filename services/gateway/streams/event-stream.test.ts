@@ -118,7 +118,9 @@ test.each(['1.1', '1.0'])(
 
 test('viewers share the bytes of a batch, unless one resumes inside it', () => {
   const batch = new Batch([11, 12].map((position) => ({ position, text: 'data: é\n\n' })));
-  expect(batch.after(10).bytes).toBe(batch.bytes);
-  expect(String(batch.after(11).bytes)).toBe('id: 12\ndata: é\n\n');
-  expect(batch.after(12).bytes).toHaveLength(0);
+  expect(batch.after(10).bytes()).toBe(batch.bytes());
+  expect(String(batch.after(11).bytes())).toBe('id: 12\ndata: é\n\n');
+  expect(String(batch.after(11).bytes('3-*-0'))).toBe('id: 3-12-0\ndata: é\n\n');
+  expect(batch.bytes('3-*')).toBe(batch.bytes('3-*'));
+  expect(batch.after(12).bytes()).toHaveLength(0);
 });

@@ -124,8 +124,8 @@ export class EventStream {
 
   /** Resolves once the viewer has taken what was sent, or has left. */
   async drained(): Promise<void> {
-    if (!this.#response.writableNeedDrain) return;
-    await once(this.#response, 'drain', { signal: this.signal }).catch(() => {});
+    const outlet = this.#response.socket ?? this.#response;
+    if (outlet.writableNeedDrain) await once(outlet, 'drain', { signal: this.signal }).catch(() => {});
   }
 
   end(): void {

@@ -2,6 +2,8 @@ import { type MatchEvent, streamEventsOf } from '#contracts';
 
 /** Leaves room for later releases to derive more frames from an event without moving any position. */
 const POSITIONS_PER_EVENT = 10;
+/** Viewers choose their topics, and so their ids. Most choose what the dashboard does. */
+const MAX_PATTERNS_KEPT = 4;
 
 /** One server-sent event, printed once for all its viewers, but for its id. */
 export interface Frame {
@@ -24,16 +26,22 @@ export function framesOf(logged: MatchEvent): Frame[] {
 /** Frames in a row, which go to a viewer in one write. */
 export class Batch {
   readonly frames: readonly Frame[];
-  #bytes: Buffer | undefined;
+  readonly #printed = new Map<string, Buffer>();
 
   constructor(frames: readonly Frame[]) {
     this.frames = frames;
   }
 
-  /** With their positions as ids. Encoded once, for all viewers. */
-  get bytes(): Buffer {
-    this.#bytes ??= Buffer.from(this.frames.map(({ position, text }) => `id: ${position}\n${text}`).join(''));
-    return this.#bytes;
+  /** Encoded once for all viewers whose ids are alike. In `idPattern`, `*` stands for the frame's position. */
+  bytes(idPattern = '*'): Buffer {
+    const known = this.#printed.get(idPattern);
+    if (known) return known;
+    const idOf = (position: number): string => idPattern.replace('*', String(position));
+    const bytes = Buffer.from(
+      this.frames.map(({ position, text }) => `id: ${idOf(position)}\n${text}`).join(''),
+    );
+    if (this.#printed.size < MAX_PATTERNS_KEPT) this.#printed.set(idPattern, bytes);
+    return bytes;
   }
 
   /** Itself where nothing is cut off, so that its bytes stay shared. */
