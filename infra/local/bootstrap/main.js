@@ -28,6 +28,11 @@ const COMMANDS = {
     await become('dist/infra/chaos/main.js', args);
   },
 
+  async reference(args) {
+    await bringUpToDate();
+    await become('dist/infra/reference/main.js', args);
+  },
+
   async book(args) {
     await bringUpToDate();
     await become('dist/services/analyst/book/main.js', args);

@@ -1,0 +1,28 @@
+/** The variables that are in no service's schema. A test finds any that is read and listed nowhere. */
+export const OTHER_VARIABLES: Record<string, Record<string, string>> = {
+  'The commands that call a stack': {
+    AGORA_URL: 'The stack to call, as with `--url`.',
+    AGORA_DETAILED_EXIT_CODES: 'As `--detailed-exit-codes`.',
+    NO_COLOR: 'Turns colour off.',
+    AGORA_AGENT_TOKEN: 'Has `agora mcp` act as this worker, and register none.',
+  },
+  'Set for your bots': {
+    AGORA_MOVES: 'The columns played so far, such as `3,3,4`.',
+    AGORA_PROCESS_TREE: 'Marks the processes of one call, so that the runner can end them all.',
+  },
+  'Compose, in `.env`': {
+    AGORA_AGENTS_DIR: 'The folder with `agora.yaml` and your bots, in place of `./agents`.',
+    AGORA_DASHBOARD_PORT: "The gateway's second port on the host, in place of 3000.",
+    AGORA_NATS_PORT: "NATS's port on the host, in place of 4222.",
+    AGORA_MONGODB_PORT: "MongoDB's port on the host, in place of 27017.",
+    AGORA_POSTGRES_PASSWORD: 'Postgres takes it when its volume is first made, and not again.',
+  },
+  "NATS's configuration, under compose or on a server of your own": {
+    AGORA_NATS_SERVICE_PASSWORD: "The password of the services' login, `agora`.",
+    AGORA_NATS_OUTSIDE_PASSWORD: "The password of the consumers' login, `outside`.",
+    AGORA_NATS_NODE: "This node's name in a [cluster](../cluster.md).",
+    AGORA_NATS_CLUSTER_LISTEN: 'Where it listens for the other nodes.',
+    AGORA_NATS_ROUTES: 'The URLs of all nodes.',
+    AGORA_NATS_ROUTE_PASSWORD: 'The password between nodes.',
+  },
+};

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { packageRoot } from '#kit';
+import { eventsPage } from './events.ts';
+import { routesPage } from './routes.ts';
+import { variablesPage } from './variables.ts';
+
+export const REFERENCE_FOLDER = join(packageRoot, 'docs/reference');
+
+/** Each must come out the same on every machine, since a test compares it with the file. */
+export const PAGES: Record<string, () => string | Promise<string>> = {
+  'variables.md': variablesPage,
+  'routes.md': routesPage,
+  'events.md': eventsPage,
+};
