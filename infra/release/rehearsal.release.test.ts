@@ -97,6 +97,13 @@ test.each(['random', 'centre'])('minimax plays %s, and history keeps the match',
   await expectMatch(agora, 'minimax', opponent);
 });
 
+test("the workflow's step plays a match", async () => {
+  const workflow = await readFile(join(packageRoot, '.github/workflows/ci.yml'), 'utf8');
+  const step = /run: (node .*play-match.*)/.exec(workflow)![1]!.replace('http://127.0.0.1:8080', url);
+  const { stdout } = await execa('sh', ['-c', step], { cwd: packageRoot });
+  expect(stdout).toMatch(/^minimax played centre: \d+ moves, \w+, graded\.$/);
+});
+
 test('a runner on the host joins with the command in the docs', async () => {
   const docs = await readFile(join(packageRoot, 'docs/docker.md'), 'utf8');
   const command = /^NATS_URL=.* serve agent-runner$/m.exec(docs)![0];
