@@ -1,16 +1,31 @@
-/** Every way of getting Agora without Docker ends in a stack that serves the dashboard and plays a match. */
+/** Every way of getting Agora without Docker ends in a stack that plays, grades and chats; an install also runs the demo. */
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#testing/run';
+import { findNamespace } from '../local/bootstrap/offline.js';
+import { installerEnv } from '../local/environment.ts';
 import { pickPort } from '../local/ports.ts';
 import { freshCheckout, shellEnv } from './testing/checkout.ts';
-import { expectDashboard, expectMatch, statusOf } from './testing/visit.ts';
+import { expectChat, expectDashboard, expectGradedReplay, expectMatch, statusOf } from './testing/visit.ts';
 
 const START_TIMEOUT_MS = 200_000;
 
-const inFolder = (cwd: string, env = {}) => execa({ cwd, extendEnv: false, env: { ...shellEnv(), ...env } });
+const NOT_SHIPPED = /\.test\.|testing|fixtures|\.tsx?$|infra\/(bench|chaos|reference)/;
+
+/** Only what installing needs, since a runner inherits all that it is given, model keys included. */
+function inFolder(cwd: string, env = {}) {
+  const shell = shellEnv();
+  const settings = Object.entries(shell).filter(([name]) =>
+    /^(npm_config_|AGORA_|NODE_EXTRA_CA)/i.test(name),
+  );
+  return execa({
+    cwd,
+    extendEnv: false,
+    env: { ...installerEnv(shell), ...Object.fromEntries(settings), ...env },
+  });
+}
 
 async function expectWorkingStack(cwd: string, command: { up: string[]; agora: string[] }) {
   const port = await pickPort();
@@ -29,10 +44,20 @@ async function expectWorkingStack(cwd: string, command: { up: string[]; agora: s
   const hasSettled = async () => up.exitCode !== null || (await statusOf(`${url}/readyz`)) === 200;
   await expect.poll(hasSettled, { timeout: START_TIMEOUT_MS }).toBe(true);
   await expectDashboard(url);
-  await expectMatch(async (...args) => (await run`${command.agora} ${args}`).stdout, 'minimax', 'random');
+  const agora = async (...args: string[]) => (await run`${command.agora} ${args}`).stdout;
+  await expectGradedReplay(url, await expectMatch(agora, 'minimax', 'random'));
+  await expectChat(url);
 
   expect(await stop()).toMatchObject({ exitCode: 0, all: expect.stringContaining(`:${port}`) });
   expect(await statusOf(url)).toBeNull();
+}
+
+/** It needs no network, since the stack before it has installed the servers. */
+async function expectSquadDemo(cwd: string, agora: string) {
+  const run = inFolder(cwd, { AGORA_HOME: scratchFolder('home') });
+  const { stdout } = await run`${[...(findNamespace() ?? []), agora]} demo squad --fast`;
+  expect(stdout).toContain('Resuming from checkpoint');
+  expect(stdout).toContain('The crash and the recovery were real.');
 }
 
 /** Installs into the project, deletes the source, and tries what is left. */
@@ -43,10 +68,11 @@ async function expectWorkingInstall(project: string, spec: string, source: strin
   const files = await readdir(join(project, 'node_modules/agora'), { recursive: true });
   const own = files.filter((file) => !file.startsWith('node_modules'));
   expect(own).toEqual(expect.arrayContaining(['LICENSE', 'dist/web/index.html', 'infra/nats/nats.conf']));
-  expect(own.filter((file) => /\.test\.|testing|fixtures|\.tsx?$/.test(file))).toEqual([]);
+  expect(own.filter((file) => NOT_SHIPPED.test(file))).toEqual([]);
 
   const agora = join(project, 'node_modules/.bin/agora');
   await expectWorkingStack(project, { up: [agora, 'up'], agora: [agora] });
+  await expectSquadDemo(project, agora);
 }
 
 // Installing packages is most of the cost here, so the tarball is packed in the clone that the first test

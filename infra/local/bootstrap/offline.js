@@ -15,13 +15,18 @@ const NAMESPACES = [
   ],
 ];
 
+/** The prefix that gives a command no network but loopback, if this system allows one. */
+export function findNamespace() {
+  return NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
+}
+
 /** Builds, installs the servers but those in `without`, and only then cuts off the network. */
 export async function testOffline({ config, without, otherwise }) {
   // Another suite may be running from a build that is up to date, so that one is left alone.
   if (!isBuilt()) await build();
   await installServers(without);
 
-  const namespace = NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
+  const namespace = findNamespace();
   console.error(
     namespace
       ? 'Running with no network but loopback.'
