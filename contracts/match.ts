@@ -44,6 +44,7 @@ export const matchSetupSchema = z.object({
   timeout_b_ms: moveTimeoutMsSchema,
   opening: movesSchema,
   tournament_id: tournamentIdSchema.nullable(),
+  over_a2a: z.boolean().optional().describe('Its `human` seat is held by a caller over A2A.'),
 });
 export type MatchSetup = z.infer<typeof matchSetupSchema>;
 

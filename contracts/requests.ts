@@ -44,6 +44,7 @@ export const START_MATCH = request(
     match_id: matchIdSchema,
     request: startRequestSchema,
     for_key: z.boolean().optional().describe('A key could cancel what it dislikes, so its match is unrated.'),
+    over_a2a: z.boolean().optional(),
   }),
   startResponseSchema,
 );

@@ -25,6 +25,7 @@ import {
 import { Absences } from './absences.ts';
 import { Capacity, capacityConfigSchema } from './capacity.ts';
 import type { Engine } from './engine.ts';
+import { Entrance } from './entrance.ts';
 import { followUp } from './follow-up.ts';
 import { applyAnswer } from './requests/apply-answer.ts';
 import { cancelMatch } from './requests/cancel-match.ts';
@@ -55,12 +56,11 @@ export const gameEngine: Service<z.infer<typeof configSchema>> = {
       consumer: new LogConsumer(bus, MATCH_LOG, 'game-engine'),
       capacity: new Capacity(bus, config),
       absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
+      abandonAfterMs: config.AGORA_ABANDON_AFTER_MS,
+      entrances: { http: new Entrance(bus, ['gateway']), a2a: new Entrance(bus, ['gateway', 'a2a-gateway']) },
     };
-    run(
-      respond(bus, START_MATCH, signal, ({ match_id, request, for_key }) =>
-        startMatch(engine, match_id, request, for_key),
-      ),
-    );
+    for (const entrance of Object.values(engine.entrances)) run(entrance.watch(signal));
+    run(respond(bus, START_MATCH, signal, (wanted) => startMatch(engine, wanted)));
     run(
       respond(bus, CANCEL_MATCH, signal, ({ match_id }) =>
         cancelMatch(engine, match_id, 'Cancelled on request.'),

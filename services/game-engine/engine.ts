@@ -10,6 +10,7 @@ import {
 import type { Bucket, Bus, EventLog, LogConsumer, Logger } from '#kit';
 import type { Absences } from './absences.ts';
 import type { Capacity } from './capacity.ts';
+import type { Entrance } from './entrance.ts';
 import { countEvent } from './telemetry.ts';
 
 export interface Engine {
@@ -22,6 +23,9 @@ export interface Engine {
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;
   capacity: Capacity;
+  entrances: { http: Entrance; a2a: Entrance };
+  /** How long a match waits for a part that is away. */
+  abandonAfterMs: number;
 }
 
 /**

@@ -84,14 +84,24 @@ export async function keepClock(
   { event, seq, ack, redeliverIn }: Delivery<MatchEvent>,
 ): Promise<void> {
   const { timeout_ms } = seatOf(state, playerAt(state.moves.length));
-  // While we were away no move could be made, so the clock starts again.
-  const leftMs = Math.max(Date.parse(event.time), engine.bus.link.openedAt) + timeout_ms - Date.now();
-  if (leftMs > 0) return redeliverIn(Math.min(leftMs, LOOK_AT_CLOCK_EVERY_MS));
+  const entrance = state.over_a2a ? engine.entrances.a2a : engine.entrances.http;
+  const leftMs = (): number => {
+    const { isOpen, since } = entrance.spell;
+    // While any part was away no move could be made, so the clock starts again.
+    const startedAt = Math.max(Date.parse(event.time), engine.bus.link.openedAt, since);
+    return startedAt + (isOpen ? timeout_ms : engine.abandonAfterMs) - Date.now();
+  };
+  // The last look may be from just before an outage, or before a night's sleep.
+  if (leftMs() <= 0) await entrance.look();
+  const waitMs = Math.min(leftMs(), timeout_ms, LOOK_AT_CLOCK_EVERY_MS);
+  if (waitMs > 0) return redeliverIn(waitMs);
   const fault = { kind: 'timeout', message: `No move within ${timeout_ms / 1000} s.` } as const;
   await execute(
     engine,
     { state, seq },
-    { type: 'answer', attempt: attemptOf('', event.time), reading: { fault } },
+    entrance.spell.isOpen
+      ? { type: 'answer', attempt: attemptOf('', event.time), reading: { fault } }
+      : { type: 'cancel', detail: 'No gateway has been there to take the move.' },
   );
   ack();
 }

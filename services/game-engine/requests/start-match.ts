@@ -14,15 +14,20 @@ import { seatTokensOf } from './human-seat.ts';
 
 export type Contender = Seat & { configuration: Configuration };
 
-type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id'> & { mayBeRated?: boolean };
+type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id' | 'over_a2a'> & {
+  mayBeRated?: boolean;
+};
 
-export async function startMatch(
-  engine: Engine,
-  match_id: string,
-  request: StartRequest,
-  isForKey = false,
-): Promise<Result<StartResponse>> {
-  const begun = await beginIfAble(engine, match_id, request, isForKey);
+interface Start {
+  match_id: string;
+  request: StartRequest;
+  for_key?: boolean;
+  over_a2a?: boolean;
+}
+
+export async function startMatch(engine: Engine, wanted: Start): Promise<Result<StartResponse>> {
+  const { match_id, request } = wanted;
+  const begun = await beginIfAble(engine, wanted);
   // A repeated request gets its first answer, even though an agent has left or a limit has been reached since.
   if (!begun.ok && !(await engine.matches.last(match_id))) return begun;
   return accept({ game_id: match_id, seat_tokens: seatTokensOf(engine, match_id, request) });
@@ -30,9 +35,7 @@ export async function startMatch(
 
 async function beginIfAble(
   engine: Engine,
-  match_id: string,
-  request: StartRequest,
-  isForKey: boolean,
+  { match_id, request, for_key = false, over_a2a }: Start,
 ): Promise<Result<null>> {
   const announcements = await engine.roster.values();
   const [a, b] = [findPlayable(request.agent_a, announcements), findPlayable(request.agent_b, announcements)];
@@ -42,10 +45,14 @@ async function beginIfAble(
     ...agent,
     timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
   });
-  const terms = { match_id, opening: request.opening ?? [], tournament_id: null, mayBeRated: !isForKey };
-  return engine.capacity.admitMatch(isForKey, () =>
-    beginMatch(engine, terms, timed(a.value), timed(b.value)),
-  );
+  const terms = {
+    match_id,
+    opening: request.opening ?? [],
+    tournament_id: null,
+    over_a2a,
+    mayBeRated: !for_key,
+  };
+  return engine.capacity.admitMatch(for_key, () => beginMatch(engine, terms, timed(a.value), timed(b.value)));
 }
 
 /** Appends `started`, unless the match has begun already. */

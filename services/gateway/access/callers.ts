@@ -67,7 +67,7 @@ export async function answerForCallers(server: Server, gateway: Gateway): Promis
     }),
     serve(REGISTER_CALLER, ({ name, address }) => register(gateway, name, address)),
     serveFor(START_MATCH_FOR, 'play', (key, { match_id, request }) =>
-      startMatch(gateway, key, match_id, request),
+      startMatch(gateway, key, match_id, request, { over_a2a: true }),
     ),
     serveFor(MAY_PLAY_ON, 'play', async (key, { match_id }) =>
       key ? mayPlayOn(gateway, key, match_id) : accept(null),

@@ -27,9 +27,10 @@ export async function startMatch(
   key: StoredKey | null,
   match_id: string,
   request: StartRequest,
+  via: { over_a2a?: true } = {},
 ): Promise<Result<StartResponse>> {
   const { bus, matches, ledger } = gateway;
-  if (!key) return ask(bus, START_MATCH, { match_id, request });
+  if (!key) return ask(bus, START_MATCH, { match_id, request, ...via });
   if (couldRigRecords(request)) {
     return refuse(
       403,
@@ -53,7 +54,7 @@ export async function startMatch(
       return b.ok ? matchShare(current, a.value, b.value) : b;
     },
     async start(hold): Promise<Result<StartResponse>> {
-      const started = await ask(bus, START_MATCH, { match_id, request, for_key: true });
+      const started = await ask(bus, START_MATCH, { match_id, request, ...via, for_key: true });
       if (started.ok && hold?.call_usd) watchSpending(gateway, key.id, match_id);
       return started;
     },
