@@ -148,6 +148,11 @@ export const pagingSchema = z.object({
 });
 export type Paging = z.infer<typeof pagingSchema>;
 
+/** For a list that is short enough to be given whole. */
+export const optionalPagingSchema = pagingSchema.extend({
+  limit: pagingSchema.shape.limit.unwrap().optional().describe('All of it, if left out.'),
+});
+
 export const historyQuerySchema = pagingSchema.extend({
   agent: agentIdSchema.optional().describe('Matches that this agent played, on either side.'),
   tournament: tournamentIdSchema.optional(),

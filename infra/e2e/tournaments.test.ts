@@ -169,6 +169,14 @@ test("exports carry the model's configuration, but not its key", async () => {
   }
 });
 
+test.each(['/api/agents', '/api/roster', '/api/leaderboard'])('%s gives pages, if asked to', async (path) => {
+  await arena.play('random', 'greedy');
+  await expect.poll(async () => (await arena.json<unknown[]>(path)).length).toBeGreaterThan(1);
+  const first = await arena.get(`${path}?limit=1`);
+  expect(await first.json()).toHaveLength(1);
+  expect(first.headers.get('link')).toMatch(new RegExp(`^<${path}\\?limit=1&cursor=.+>; rel="next"$`));
+});
+
 test('an estimate rests on earlier games, and starts nothing', async () => {
   const estimate = (await (
     await arena.post('/api/tournaments/estimate', { agents: ['parallel', 'random'], pairs: 50 })

@@ -142,3 +142,31 @@ test('where registration is open, an address gets five keys an hour, which can s
     expect.objectContaining({ id: caller.id, self_registered: true, budget_usd: 0, paid_agents: false }),
   );
 });
+
+test('keys page by their Link header, and one that is made meanwhile repeats none', async () => {
+  const { arena, mint } = await startGateway();
+  await Promise.all([mint(), mint(), mint()]);
+  const [all, paged] = [await arena.json('/api/keys'), [] as unknown[]];
+  for (let path: string | undefined = '/api/keys?limit=2'; path; await mint()) {
+    const response = await arena.get(path);
+    const page = (await response.json()) as unknown[];
+    expect([1, 2]).toContain(page.length);
+    paged.push(...page);
+    path = /<(.+)>/.exec(response.headers.get('link') ?? '')?.[1];
+  }
+  expect(paged).toEqual(all);
+  expect((await arena.get('/api/keys?cursor=gone')).status).toBe(400);
+});
+
+test('a repeated request gives the same key, and does not bring a revoked one back', async () => {
+  const { arena, revoke } = await startGateway();
+  const mint = async (header: string) =>
+    (await (await arena.post('/api/keys', {}, { 'idempotency-key': header })).json()) as KeyCreated;
+  const [first, twin] = await Promise.all([mint('once'), mint('once')]);
+  expect(twin).toEqual(first);
+  expect(await identify(first.key)).toMatchObject({ id: first.id });
+  expect((await mint('another')).key).not.toBe(first.key);
+  await revoke(first.id);
+  expect(await mint('once')).toMatchObject({ id: first.id, revoked_at: expect.any(String) });
+  expect(await identify(first.key)).toBe(401);
+});

@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
-import type { Listing, Result } from '#contracts';
-import { valueOrThrow } from './problems.ts';
+import { type Listing, type Paging, problem, type Result } from '#contracts';
+import { ProblemError, valueOrThrow } from './problems.ts';
 
 /** Links the next page: the same request, with another cursor. */
 export function linkNextPage(reply: FastifyReply, cursor: string | null): void {
@@ -15,4 +15,20 @@ export function pageOf<Item>(reply: FastifyReply, listing: Result<Listing<Item>>
   const { items, nextCursor } = valueOrThrow(listing);
   linkNextPage(reply, nextCursor);
   return items;
+}
+
+/** A page of a list that is all in hand. Its cursor is the last id given, so a new item repeats no old one. */
+export function sliceOf<Item>(
+  reply: FastifyReply,
+  { limit = Number.POSITIVE_INFINITY, cursor }: Partial<Paging>,
+  items: readonly Item[],
+  idOf: (item: Item) => string,
+): Item[] {
+  const ids = items.map(idOf);
+  const start = cursor === undefined ? 0 : ids.indexOf(cursor) + 1;
+  if (cursor !== undefined && start === 0)
+    throw new ProblemError(problem(400, 'That cursor is not in this list. Start again without one.'));
+  const end = start + limit;
+  if (end < ids.length) linkNextPage(reply, ids[end - 1] ?? null);
+  return items.slice(start, end);
 }

@@ -1,4 +1,4 @@
-/** Keys in their bucket. A key is 192 random bits, so a plain hash keeps it as well as a slow one would. */
+/** Keys in their bucket. A key is 192 unguessable bits, so a plain hash keeps it as well as a slow one would. */
 import { createHash, randomBytes } from 'node:crypto';
 import {
   accept,
@@ -39,8 +39,15 @@ export class KeyStore {
     this.#bucket = new Bucket(bus, KEYS_BUCKET);
   }
 
-  async mint(terms: KeyRequest, by: 'operator' | 'stranger'): Promise<Result<[StoredKey, string]>> {
-    const keys = await this.all();
+  /** The same `seed` gives the same key again, as it now stands: spent or revoked, if it is. */
+  async mint(
+    terms: KeyRequest,
+    by: 'operator' | 'stranger',
+    seed: string = randomBytes(32).toString('hex'),
+  ): Promise<Result<[StoredKey, string]>> {
+    const secret = `pg_${hashOf(seed).slice(0, 48)}`;
+    const hash = hashOf(secret);
+    const keys = (await this.all()).filter((key) => key.hash !== hash);
     const { all, selfRegistered } = this.#max;
     if (keys.length >= all) return overLimit('keys', `Agora keeps at most ${all} keys.`);
     const registered = keys.filter((key) => key.self_registered && !key.revoked_at);
@@ -50,8 +57,6 @@ export class KeyStore {
         `${selfRegistered} agents have registered. Ask the operator for a key.`,
       );
     }
-    const secret = `pg_${randomBytes(24).toString('hex')}`;
-    const hash = hashOf(secret);
     const key: StoredKey = {
       ...terms,
       version: 1,
@@ -65,8 +70,7 @@ export class KeyStore {
       created_at: new Date().toISOString(),
       revoked_at: null,
     };
-    await this.#bucket.put(key.id, key);
-    return accept([key, secret]);
+    return accept([await this.#bucket.claim(key.id, key), secret]);
   }
 
   async byId(id: string): Promise<StoredKey | null> {

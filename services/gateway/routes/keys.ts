@@ -1,24 +1,32 @@
 import { z } from 'zod';
-import { keyCreatedSchema, keyIdSchema, keyRequestSchema, keySchema } from '#contracts';
+import { keyCreatedSchema, keyIdSchema, keyRequestSchema, keySchema, optionalPagingSchema } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
+import { createOnce, idempotencyHeadersSchema } from '../idempotency.ts';
 import { viewOf } from '../keys/budget.ts';
+import { sliceOf } from '../paging.ts';
 import { problemResponse, valueOrThrow } from '../problems.ts';
 
-export function keyRoutes(server: Server, { keys, ledger }: Gateway): void {
+export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void {
   server.post(
     '/api/keys',
     {
       schema: {
         summary: 'Make a key for an outside agent',
+        headers: idempotencyHeadersSchema,
         body: keyRequestSchema.nullish(),
         response: { 200: keyCreatedSchema, ...problemResponse },
       },
     },
-    async ({ body }, reply) => {
-      const [key, secret] = valueOrThrow(await keys.mint(body ?? keyRequestSchema.parse({}), 'operator'));
-      reply.header('cache-control', 'no-store');
-      return { ...viewOf(key), key: secret };
-    },
+    (request, reply) =>
+      createOnce(bus, request, async (id) => {
+        // No secret is stored, so a repeat derives it again, from a header that is not stored either.
+        const header = request.headers['idempotency-key'];
+        const seed = header && bus.link.secretFor(`key ${id} ${header}`);
+        const terms = request.body ?? keyRequestSchema.parse({});
+        const [key, secret] = valueOrThrow(await keys.mint(terms, 'operator', seed));
+        reply.header('cache-control', 'no-store');
+        return { ...viewOf(key), key: secret };
+      }),
   );
 
   server.get(
@@ -26,10 +34,14 @@ export function keyRoutes(server: Server, { keys, ledger }: Gateway): void {
     {
       schema: {
         summary: 'All keys, newest first, with what they have spent',
+        querystring: optionalPagingSchema,
         response: { 200: z.array(keySchema), ...problemResponse },
       },
     },
-    async () => Promise.all((await keys.all()).map(async (key) => viewOf(await ledger.settle(key)))),
+    async ({ query }, reply) => {
+      const page = sliceOf(reply, query, await keys.all(), ({ id }) => id);
+      return Promise.all(page.map(async (key) => viewOf(await ledger.settle(key))));
+    },
   );
 
   server.delete(

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   agentProfileSchema,
   leaderboardQuerySchema,
+  optionalPagingSchema,
   profileRequestSchema,
   READ_LEADERBOARD,
   READ_PROFILE,
@@ -10,6 +11,7 @@ import {
 import { ask } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
+import { sliceOf } from '../paging.ts';
 import { problemResponse, valueOrThrow } from '../problems.ts';
 
 export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
@@ -19,11 +21,14 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
       config: OPEN,
       schema: {
         summary: 'Ratings with their 95% intervals: group by group, best first',
-        querystring: leaderboardQuerySchema,
+        querystring: leaderboardQuerySchema.extend(optionalPagingSchema.shape),
         response: { 200: z.array(ratingSchema), ...problemResponse },
       },
     },
-    async ({ query }) => valueOrThrow(await ask(bus, READ_LEADERBOARD, query)),
+    async ({ query }, reply) => {
+      const ratings = valueOrThrow(await ask(bus, READ_LEADERBOARD, { tournament: query.tournament }));
+      return sliceOf(reply, query, ratings, ({ config_id }) => config_id);
+    },
   );
 
   // Open, blunders included: they are grades of ended matches, which are public events, and run no solver.

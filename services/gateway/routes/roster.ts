@@ -3,6 +3,7 @@ import {
   agentIdSchema,
   configProblemsOf,
   configProblemsSchema,
+  optionalPagingSchema,
   ROSTER_BUCKET,
   rosterEntrySchema,
   rosterOf,
@@ -11,6 +12,7 @@ import { Bucket } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import { isOperator } from '../access/operator.ts';
 import type { Gateway, Server } from '../gateway.ts';
+import { sliceOf } from '../paging.ts';
 import { problemResponse } from '../problems.ts';
 
 export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
@@ -22,10 +24,16 @@ export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
       config: OPEN,
       schema: {
         summary: 'The agents that can play now',
+        querystring: optionalPagingSchema,
         response: { 200: z.array(agentIdSchema), ...problemResponse },
       },
     },
-    async () => rosterOf(await announcements.values()).flatMap((agent) => (agent.available ? agent.id : [])),
+    async ({ query }, reply) => {
+      const ids = rosterOf(await announcements.values()).flatMap((agent) =>
+        agent.available ? agent.id : [],
+      );
+      return sliceOf(reply, query, ids, (id) => id);
+    },
   );
 
   server.get(
@@ -34,10 +42,11 @@ export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
       config: OPEN,
       schema: {
         summary: 'Every known agent, and why it cannot play',
+        querystring: optionalPagingSchema,
         response: { 200: z.array(rosterEntrySchema), ...problemResponse },
       },
     },
-    async () => rosterOf(await announcements.values()),
+    async ({ query }, reply) => sliceOf(reply, query, rosterOf(await announcements.values()), ({ id }) => id),
   );
 
   server.get(
