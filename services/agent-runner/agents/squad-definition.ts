@@ -55,6 +55,8 @@ const mcpSchema = z
     `must hold at most ${MAX_MCP_SERVERS} servers`,
   );
 
+const flag = z.stringbool({ error: 'must be true or false' });
+
 const roleDefinitionSchema = section({
   model: optional(modelName),
   agent: optional(agentIdSchema),
@@ -67,6 +69,7 @@ const roleDefinitionSchema = section({
       'must be a whole number',
     ),
   ),
+  web: optional(flag),
   mcp: optional(mcpSchema),
 }).refine(({ model, agent }) => model === undefined || agent === undefined, {
   path: ['agent'],
@@ -79,7 +82,7 @@ const role = blankAs({}, roleDefinitionSchema);
 export const squadSchema = blankAs(
   {},
   section({
-    shell: blankAs('false', z.stringbool({ error: 'must be true or false' })),
+    shell: blankAs('false', flag),
     default: role,
     director: role,
     researcher: role,

@@ -54,6 +54,18 @@ test("a role overrides the default key by key, but never takes another model's p
   });
 });
 
+test.each([
+  ['', ['researcher']],
+  ['squad: { director: { web: true } }', ['director', 'researcher']],
+  ['squad: { default: { web: false } }', []],
+  [
+    'squad: { default: { web: true }, writer: { web: false } }',
+    ['director', 'researcher', 'analyst', 'general'],
+  ],
+])('with %j, the web is open to %j', (source, roles) => {
+  expect(Object.values(rolesIn(source)).flatMap(({ role, web }) => (web ? role : []))).toEqual(roles);
+});
+
 test("an MCP server's key is filled in, and redacted", () => {
   const { researcher } = rolesIn(FILE);
   expect(researcher?.mcp).toEqual({

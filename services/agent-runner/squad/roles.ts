@@ -33,6 +33,7 @@ export interface FilledRole extends Omit<Host, 'detectLogin'> {
   systemPrompt: string;
   contextTokens: number;
   shell: boolean;
+  web: boolean;
   mcp: Record<string, McpServer>;
   /** The variables that it refers to, and that are not set. */
   missing: string[];
@@ -52,8 +53,9 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
     }));
     const variables = [env, ...servers.map((server) => server.variables)];
     const redact = redactor([...secrets, ...variables.flatMap((each) => each.secrets)]);
+    const web = definition.web ?? role === 'researcher';
     const { engine, limit, contextTokens } =
-      apiEngineOf(definition, file, hostEnv, redact) ?? sdkEngineOf(role, definition, env.values, host);
+      apiEngineOf(definition, file, hostEnv, redact) ?? sdkEngineOf(definition, web, env.values, host);
     return {
       role,
       engine,
@@ -61,6 +63,7 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
       systemPrompt: promptFor(role, definition.prompt),
       contextTokens: definition.context_tokens ?? contextTokens,
       shell: file.squad.shell,
+      web,
       mcp: Object.fromEntries(servers.map(({ name, server }) => [name, server])),
       missing: variables.flatMap((each) => each.missing),
       folder,
@@ -80,12 +83,12 @@ export async function offerOfRole({ role, engine, missing: [missing] }: FilledRo
 type Powered = Pick<FilledRole, 'engine' | 'limit' | 'contextTokens'>;
 
 function sdkEngineOf(
-  role: Role,
   { model = DEFAULT_MODEL, price }: RoleDefinition,
+  webSearch: boolean,
   env: Record<string, string>,
   { hostEnv, detectLogin }: Host,
 ): Powered {
-  const settings = { model, price: price ?? null, env, webSearch: role === 'researcher', detectLogin };
+  const settings = { model, price: price ?? null, env, webSearch, detectLogin };
   return { engine: sdkEngine(settings, hostEnv), limit: null, contextTokens: DEFAULT_CONTEXT_TOKENS.sdk };
 }
 

@@ -53,9 +53,9 @@ async function runEngine(
 ): Promise<TurnEnd> {
   // Loaded late, since most runners never serve a squad.
   const { openLocalTools } = await import('./tools/index.ts');
-  const { mcp, folder, hostEnv, redact } = role;
+  const { web, mcp, folder, hostEnv, redact } = role;
   const shell = role.shell && grant.mayUseShell;
-  const local = await openLocalTools({ role: role.role, shell, mcp, folder, hostEnv, redact }, held);
+  const local = await openLocalTools({ shell, web, mcp, folder, hostEnv, redact }, held);
   const permits = new CallPermits(runner, role.limit, held.signal);
   try {
     const turn = new LeasedTurn(role, grant, held, permits, [

@@ -35,13 +35,13 @@ test.each([
   expect(warnings()).toEqual([expect.stringMatching(/no shell.*bubblewrap/)]);
 });
 
-test("a researcher's WebFetch reaches neither a private address nor Agora", async () => {
+test('WebFetch reaches neither a private address nor Agora', async () => {
   let visits = 0;
   const [url, own] = [
     await serve((_, response) => response.end(`${++visits}`)),
     await serve((_, response) => response.end(`${++visits}`)),
   ];
-  const { call } = await open({ role: 'researcher', hostEnv: { AGORA_PUBLIC_URL: own } });
+  const { call } = await open({ web: true, hostEnv: { AGORA_PUBLIC_URL: own } });
   expect(await call('WebFetch', { url })).toMatchObject({
     isError: true,
     text: expect.stringContaining('not a public'),

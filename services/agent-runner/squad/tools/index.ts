@@ -22,7 +22,7 @@ export async function openLocalTools(
   const sources = await Promise.all(opening);
   const ownOrigins = [setup.hostEnv.AGORA_PUBLIC_URL ?? ''].filter((url) => URL.canParse(url));
   const tools = [
-    ...(setup.role === 'researcher' ? [webFetchTool({ refusedOrigins: ownOrigins }, held.signal)] : []),
+    ...(setup.web ? [webFetchTool({ refusedOrigins: ownOrigins }, held.signal)] : []),
     ...sources.flatMap((source) => source.tools),
   ];
   return {

@@ -1,12 +1,12 @@
-import type { FileContent, Role } from '#contracts';
+import type { FileContent } from '#contracts';
 import type { Tool } from '../turn.ts';
 
 export type McpServer =
   { command: string[]; env: Record<string, string> } | { url: string; headers: Record<string, string> };
 
 export interface LocalToolsSetup {
-  role: Role;
   shell: boolean;
+  web: boolean;
   mcp: Record<string, McpServer>;
   /** That of agora.yaml. */
   folder: string;

@@ -79,8 +79,8 @@ async function openWorkbench(bus: Bus, given: Partial<LocalToolsSetup>, texts: T
   const cancel = (): Promise<unknown> =>
     ask(bus, STEER_MISSION, { missionId, commandId: randomUUID(), command: { action: 'cancel' } });
   const setup: LocalToolsSetup = {
-    role: 'general',
     shell: false,
+    web: false,
     mcp: {},
     folder: scratchFolder('config'),
     hostEnv: { PATH: process.env.PATH, MODEL_API_KEY: RUNNER_KEY },
