@@ -133,9 +133,11 @@ const METHODS: Record<Version, Record<string, z.ZodType>> = {
   },
 };
 
-export function checkedParams(version: Version, { jsonrpc, method, params }: Envelope): unknown {
-  if (!jsonrpc) throw rpcError(A2A_ERROR_CODE.INVALID_REQUEST, 'request.jsonrpc: must be "2.0"');
+export function checkedParams(version: Version, { jsonrpc, id, method, params }: Envelope): unknown {
   const schema = Object.hasOwn(METHODS[version], method) && METHODS[version][method];
+  // The sketch's bodies have neither `jsonrpc` nor `id`, and it answers an unknown method as such.
+  if (!jsonrpc && (schema || id !== null))
+    throw rpcError(A2A_ERROR_CODE.INVALID_REQUEST, 'request.jsonrpc: must be "2.0"');
   if (schema) return parseParams(schema, params);
   const other = version === '1.0' ? '0.3' : '1.0';
   const advice = Object.hasOwn(METHODS[other], method)

@@ -70,6 +70,7 @@ describe('bad input', () => {
     ['no jsonrpc', { id: 1, method: 'GetTask', params: { id: 'a' } }, -32600, 'jsonrpc'],
     ['an id that is an object', { ...sending({}), id: {} }, -32600, 'request.id'],
     ['an unknown method', requestOf('constructor', {}), -32601, 'SendMessage'],
+    ["an unknown method in the sketch's bare body", { method: 'tasks/fly', params: {} }, -32601, 'tasks/fly'],
     ['a method of 0.3 under 1.0', requestOf('message/send', {}), -32601, 'A2A-Version: 0.3'],
     ['params that are a list', requestOf('GetTask', ['a']), -32602, 'params'],
     ['empty parts', sending({ parts: [] }), -32602, 'message.parts'],
