@@ -38,7 +38,7 @@ const configSchema = serviceConfigSchema.extend({
   ...capacityConfigSchema.shape,
   AGORA_ABANDON_AFTER_MS: wholeNumber(1000, 7 * 24 * 3_600_000)
     .default(3_600_000)
-    .describe('How long a match waits for an agent that no runner offers, before it is cancelled.'),
+    .describe('How long a match waits for an agent that no runner offers, or a `human` seat for a gateway, before it is cancelled.'),
 });
 
 export const gameEngine: Service<z.infer<typeof configSchema>> = {
