@@ -28,6 +28,7 @@ export {
   serviceConfigSchema,
   wholeNumber,
 } from './config.ts';
+export { Entrance } from './entrance.ts';
 export { EventLog, type Stored } from './event-log.ts';
 export { errorOf } from './failures.ts';
 export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';

@@ -15,6 +15,7 @@ import {
 import {
   type App,
   Bucket,
+  Entrance,
   EventLog,
   LogConsumer,
   respond,
@@ -25,7 +26,6 @@ import {
 import { Absences } from './absences.ts';
 import { Capacity, capacityConfigSchema } from './capacity.ts';
 import type { Engine } from './engine.ts';
-import { Entrance } from './entrance.ts';
 import { followUp } from './follow-up.ts';
 import { applyAnswer } from './requests/apply-answer.ts';
 import { cancelMatch } from './requests/cancel-match.ts';
@@ -38,7 +38,9 @@ const configSchema = serviceConfigSchema.extend({
   ...capacityConfigSchema.shape,
   AGORA_ABANDON_AFTER_MS: wholeNumber(1000, 7 * 24 * 3_600_000)
     .default(3_600_000)
-    .describe('How long a match waits for an agent that no runner offers, or a `human` seat for a gateway, before it is cancelled.'),
+    .describe(
+      'How long a match waits for an agent that no runner offers, or a `human` seat for a gateway, before it is cancelled.',
+    ),
 });
 
 export const gameEngine: Service<z.infer<typeof configSchema>> = {

@@ -7,10 +7,9 @@ import {
   type TournamentEvent,
   type UnusedCallEvent,
 } from '#contracts';
-import type { Bucket, Bus, EventLog, LogConsumer, Logger } from '#kit';
+import type { Bucket, Bus, Entrance, EventLog, LogConsumer, Logger } from '#kit';
 import type { Absences } from './absences.ts';
 import type { Capacity } from './capacity.ts';
-import type { Entrance } from './entrance.ts';
 import { countEvent } from './telemetry.ts';
 
 export interface Engine {

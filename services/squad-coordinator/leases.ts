@@ -1,6 +1,6 @@
 /** Renews leases, and ends those of the dead, so that another runner resumes their agents. */
 import { accept, type Lease, type Result, type TurnEnd } from '#contracts';
-import { isLeaseHeld, pause } from '#kit';
+import { Entrance, isLeaseHeld, pause } from '#kit';
 import type { Coordinator } from './coordinator.ts';
 import { expireWorker } from './rules/agents.ts';
 import type { AgentRecord } from './rules/records.ts';
@@ -40,24 +40,32 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
 /**
  * While NATS, MongoDB or this service is away, nobody can renew. So no lease is ended until renewing has been
  * possible for the length of one: otherwise our own outage would cost every agent the call that it is in.
+ * An outside worker's lease is longer, and renewing it also takes a gateway.
  */
-export function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
+export async function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
   const { bus, db, config, signal } = coordinator;
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
-  return bus.keep('Watching leases', signal, async (_link, linked) => {
+  const entrance = new Entrance(bus, ['gateway']);
+  const watching = entrance.watch(signal);
+  await bus.keep('Watching leases', signal, async (_link, linked) => {
     await store.open();
     let awakeSince = Date.now();
     while (!linked.aborted) {
       const lookedAt = Date.now();
       await pause(LOOK_EVERY_MS, linked);
+      const { isOpen, since } = entrance.spell;
+      const couldWorkersRenew =
+        isOpen && Date.now() - Math.max(awakeSince, since) >= config.AGORA_WORKER_LEASE_MS;
+      const due = { leaseUntil: { $lt: new Date() }, ...(!couldWorkersRenew && { outside: false }) };
       const expired = await db.agents
-        .find({ leaseUntil: { $lt: new Date() } }, { limit: MAX_EXPIRIES_AT_ONCE, sort: { leaseUntil: 1 } })
+        .find(due, { limit: MAX_EXPIRIES_AT_ONCE, sort: { leaseUntil: 1 } })
         .toArray();
       if (Date.now() - lookedAt > LOOK_EVERY_MS + leaseMs / 2) awakeSince = Date.now();
       if (Date.now() - awakeSince < leaseMs || linked.aborted) continue;
       await Promise.all(expired.map((agent) => expire(coordinator, agent)));
     }
   });
+  await watching;
 }
 
 /** A sound runner's renewals are lost too, when they go to a replica that is frozen or cut off. So it is asked first. */

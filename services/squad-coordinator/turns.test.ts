@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import {
   APPEND_TRANSCRIPT,
+  accept,
   BEGIN_CALL,
   END_CALL,
+  healthRequest,
   IDENTIFY_WORKER,
   LIST_ACTIVITY,
   LIST_CHECKPOINTS,
@@ -12,7 +14,7 @@ import {
   RENEW_LEASE,
   START_SESSION,
 } from '#contracts';
-import { ask, holdLease } from '#kit';
+import { childController, holdLease, respond } from '#kit';
 import {
   type Actor,
   claim,
@@ -216,7 +218,7 @@ test('a transcript comes back whole, or not at all', async () => {
   expect(await must(READ_TRANSCRIPT, { ...session, page: 0 })).toBeNull();
 });
 
-test('a silent worker loses its task and its token; one with no task keeps its token', async () => {
+test('a silent worker loses its task and its token, but not while no gateway is up; one with no task keeps its token', async () => {
   // The Director gets a lease that outlasts the test.
   const patient = await startCoordinator();
   const { missionId, director, tasks } = await startMission();
@@ -225,9 +227,18 @@ test('a silent worker loses its task and its token; one with no task keeps its t
   const [idle, busy] = [await registerWorker(missionId), await registerWorker(missionId)];
   const { taskId } = await director.use('createTask', { title: 't', description: '' });
   await busy.use('claimTask', { taskId });
-  // The gateway renews with each call. This one is late, so it may find the lease gone.
-  await ask(bus(), IDENTIFY_WORKER, { token: busy.token });
+  // The end of the Director's lease shows that the worker's has been passed over.
+  for (const { agentId } of [busy, director])
+    await db().agents.updateOne({ agentId }, { $set: { leaseUntil: new Date(0) } });
+  await expect
+    .poll(() => db().agents.findOne({ agentId: director.agentId }))
+    .toMatchObject({ leaseUntil: null });
+  await must(IDENTIFY_WORKER, { token: busy.token });
+  expect(await tasks()).toMatchObject([{ status: 'in_progress' }]);
 
+  const gateway = childController();
+  onTestFinished(() => gateway.abort());
+  void respond(bus(), healthRequest('gateway'), gateway.signal, async () => accept(null));
   await expect.poll(tasks).toMatchObject([{ status: 'pending', assignedTo: null }]);
   await expect(must(IDENTIFY_WORKER, { token: busy.token })).rejects.toThrow('409');
   await expect(must(IDENTIFY_WORKER, { token: `${idle.token}x` })).rejects.toThrow('401');

@@ -1,6 +1,8 @@
-/** The services through which a seat's moves come in. While one is away no move can be made, so no clock may run. */
+/** The services through which an outsider reaches us. While one is away, its silence is not its fault: no clock may run. */
 import { healthRequest, type ServiceName } from '#contracts';
-import { ask, type Bus, pause } from '#kit';
+import { pause } from './async.ts';
+import type { Bus } from './bus.ts';
+import { ask } from './requests.ts';
 
 const LOOK_EVERY_MS = 1000;
 /** A longer gap between two looks means that we were frozen or asleep, and cannot vouch for that time. */
@@ -40,7 +42,7 @@ export class Entrance {
     this.#spell = spellAfter(this.#spell, isOpen, Date.now());
   }
 
-  /** Every engine watches all the time, since any of them may be the one to find a clock run out. */
+  /** Every replica watches all the time, since any of them may be the one to find a clock run out. */
   watch(signal: AbortSignal): Promise<void> {
     return this.#bus.keep(`Watching for ${this.#services.join(' and ')}`, signal, async (_link, linked) => {
       while (!linked.aborted) {
