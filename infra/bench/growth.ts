@@ -3,7 +3,7 @@
  * by its floor. A cache that fills or a heap that is enlarged raises the floor once or twice; a leak, every time.
  */
 const WARM_UP_SHARE = 0.25;
-export const WINDOWS = 5;
+const WINDOWS = 5;
 /** Of the four steps from one window to the next. */
 const RISES_OF_A_LEAK = 3;
 

@@ -58,7 +58,7 @@ export interface ModelCall {
 }
 
 /** From `at` on, an account may pay for this many calls, and for `underWay` more that had begun by then. */
-export interface Budget {
+interface Budget {
   account: string;
   at: number;
   calls: number;

@@ -5,8 +5,8 @@ import { type Replica, SERVICES } from '../local/services.ts';
 import { Random } from './random.ts';
 
 export const SERVER_NAMES = ['nats', 'postgres', 'mongodb'] as const satisfies ServerName[];
-export const PROCESS_FAULTS = ['kill', 'freeze', 'restart'] as const;
-export const NETWORK_FAULTS = ['cut', 'delay', 'stall'] as const;
+const PROCESS_FAULTS = ['kill', 'freeze', 'restart'] as const;
+const NETWORK_FAULTS = ['cut', 'delay', 'stall'] as const;
 
 export const REPLICAS: readonly Replica[] = SERVICE_NAMES.flatMap((name) =>
   [1, 2].map((number) => ({ name, label: `${name}-${number}` })),

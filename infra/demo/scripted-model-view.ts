@@ -2,7 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 
 /** How the Claude Agent SDK names the squad's tools to a model. */
-export const SDK_TOOL_PREFIX = 'mcp__squad__';
+const SDK_TOOL_PREFIX = 'mcp__squad__';
 
 /** A script knows the shape of what its tools answer, and a wrong guess fails its own run. */
 // biome-ignore lint/suspicious/noExplicitAny: see above
@@ -14,7 +14,7 @@ export type Step =
   | { kind: 'call'; id: string; name: string; input: Json }
   | { kind: 'result'; id: string; text: string; isError: boolean };
 
-export interface ToolResult {
+interface ToolResult {
   id: string;
   name: string;
   input: Json;

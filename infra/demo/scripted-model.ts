@@ -10,8 +10,7 @@ import { text } from 'node:stream/consumers';
 import { FORMATS, type Format, type Output, type ScriptedUsage } from './scripted-model-formats.ts';
 import { bareName, type View, viewOf } from './scripted-model-view.ts';
 
-export type { ScriptedUsage } from './scripted-model-formats.ts';
-export type { Step, ToolResult, View } from './scripted-model-view.ts';
+export type { View } from './scripted-model-view.ts';
 
 const BYTES_PER_TOKEN = 4;
 
@@ -30,7 +29,7 @@ export interface Speech {
   breaksOff?: 'error' | 'disconnect' | 'stall';
 }
 
-export interface Failure {
+interface Failure {
   status: number;
   message: string;
   headers?: Record<string, string>;

@@ -7,7 +7,6 @@ export {
   listenAsBackend,
   offerAddress,
   PASS_HEADER,
-  type Pass,
   passHeaders,
   passOf,
 } from './backend.ts';
@@ -20,7 +19,6 @@ export {
   ConfigError,
   commaListSchema,
   databaseUrlSchema,
-  EXIT_BAD_CONFIG,
   flagSchema,
   parseEnv,
   retentionDaysSchema,
@@ -64,5 +62,5 @@ export {
   startService,
 } from './service.ts';
 export { SetAside } from './set-aside.ts';
-export type { Span, TraceContext, Tracer } from './tracing.ts';
+export type { Span, TraceContext } from './tracing.ts';
 export { idsIn, storeUse, unacknowledgedIn } from './usage.ts';

@@ -4,7 +4,7 @@ import { pause } from './async.ts';
 export const STREAM_NOT_FOUND = 10059;
 export const CONSUMER_NOT_FOUND = 10014;
 export const MESSAGE_NOT_FOUND = 10037;
-export const WRONG_LAST_SEQUENCE = 10071;
+const WRONG_LAST_SEQUENCE = 10071;
 export const STORE_REFUSED = 10077;
 /** No suitable peers, and insufficient resources. */
 export const TOO_FEW_PEERS = [10005, 10023];

@@ -7,7 +7,7 @@ import type { Logger } from './logger.ts';
 export type TraceContext = Record<string, string>;
 
 /** Ids, names and figures only: never a prompt, a reply or an error's text. */
-export type SpanAttributes = Record<string, string | number | boolean | undefined>;
+type SpanAttributes = Record<string, string | number | boolean | undefined>;
 
 export interface SpanOptions {
   /** By default the span under way. Null begins a new trace. */

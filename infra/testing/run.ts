@@ -3,7 +3,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
 
-export interface TestRun {
+interface TestRun {
   /** Removed at the end of the run, along with any process that a folder inside it records. */
   folder: string;
   /** Answers /postgres and /mongodb with the URL of that shared server, which it starts when first asked. */

@@ -25,7 +25,7 @@ export interface SandboxOptions {
   home?: string;
 }
 
-export interface CommandResult {
+interface CommandResult {
   exitCode: number | undefined;
   stdout: string;
   stderr: string;

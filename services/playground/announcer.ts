@@ -9,7 +9,7 @@ const MINUTE_MS = 60_000;
 const STALE_AFTER_MS = 5 * MINUTE_MS;
 export const MAX_LINES_A_MINUTE = 20;
 /** A tournament's games stop being announced sooner, which leaves room for other matches. */
-export const MAX_TOURNAMENT_LINES_A_MINUTE = 6;
+const MAX_TOURNAMENT_LINES_A_MINUTE = 6;
 const MAX_FOLLOWED_MATCHES = 1000;
 const TOO_MANY = 'More matches are being played than can be called here. The dashboard has them all.';
 
@@ -21,7 +21,7 @@ const FORFEITS: Partial<Record<Outcome['reason'], string>> = {
 };
 
 /** Null for an event that is no news. A forfeit's `detail` is left out: it may quote an agent. */
-export function newsOf(event: MatchEvent): string | null {
+function newsOf(event: MatchEvent): string | null {
   const { agent_a, agent_b, moves, tournament_id } = event.data;
   if (event.type === 'agora.match.started') {
     return tournament_id ? null : `A match begins: ${agent_a} (X) against ${agent_b} (O).`;

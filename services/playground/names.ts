@@ -37,7 +37,7 @@ const PLAIN = new Map(
 );
 
 /** What is left of a name without its case, accents, invisible characters and lookalike letters. */
-export function foldName(name: string): string {
+function foldName(name: string): string {
   const bare = name
     .normalize('NFKD')
     .toUpperCase()

@@ -29,7 +29,7 @@ export const profileSchema = z.object({
 const speech = profileSchema.extend({ text: chatContentSchema, seconds });
 const addressee = placeSchema('must name a member of the rooms');
 
-export const uploadsSchema = z
+const uploadsSchema = z
   .array(z.object({ path: z.string(), base64: z.string() }))
   .max(MAX_MISSION_FILES, `must be at most ${MAX_MISSION_FILES}`);
 export type Uploads = z.infer<typeof uploadsSchema>;

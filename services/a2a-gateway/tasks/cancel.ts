@@ -9,7 +9,7 @@ import { followTask } from './follow.ts';
 const MAX_WAIT_MS = 10_000;
 
 /** Raises the flag that the task's driver obeys, whichever replica that is or will be. */
-export async function flagCancelled({ store, hints }: Core, taskId: string): Promise<void> {
+async function flagCancelled({ store, hints }: Core, taskId: string): Promise<void> {
   await (await store.open())
     .updateTable('tasks')
     .set({ is_cancelled: true })

@@ -14,7 +14,7 @@ import { pairingOf } from './schedule.ts';
 
 export type EndedMatch = MatchState & Outcome;
 
-export const MAX_REPLAYS = 2;
+const MAX_REPLAYS = 2;
 /** With the waits below, about 17 hours: enough to sit out a subscription's usage limit several times. */
 export const MAX_FAILURES_IN_A_ROW = 24;
 const FIRST_WAIT_MS = 30_000;

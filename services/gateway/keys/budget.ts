@@ -18,7 +18,7 @@ import { callCostOf } from '../estimate.ts';
 
 export const MAX_RUNNING = { match: 10, mission: 10 };
 /** What a match with a paid agent sets aside at a time. */
-export const MATCH_SHARE_USD = 1;
+const MATCH_SHARE_USD = 1;
 
 export type Share = Pick<Hold, 'usd' | 'call_usd'>;
 

@@ -24,7 +24,7 @@ export interface Encounter {
   pointsOfX: number;
 }
 
-export interface Strength {
+interface Strength {
   player: string;
   rating: number;
   low: number;

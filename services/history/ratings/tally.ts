@@ -5,13 +5,13 @@ import { type Choices, choicesOf } from './accuracy.ts';
 import { worstOf } from './blunders.ts';
 import { type Histogram, histogramOf } from './latency.ts';
 
-export type Usage = Record<
+type Usage = Record<
   'calls' | 'latencyMs' | 'replies' | 'unreadable' | 'metered' | 'unmetered' | 'inputTokens' | 'outputTokens',
   number
 >;
 
 /** A configuration as it sat down to one match. */
-export interface Appearance {
+interface Appearance {
   agent: string;
   kind: AgentKind;
   /** As configured. */

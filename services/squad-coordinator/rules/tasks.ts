@@ -27,7 +27,7 @@ import { blockersOf, dependentsOf, refusalOfDependencies } from './task-graph.ts
 import { callOff, report } from './task-mail.ts';
 
 /** In the default mission, only the open ones count. */
-export const MAX_TASKS = 500;
+const MAX_TASKS = 500;
 
 type Actor = AgentRecord | null;
 

@@ -8,7 +8,7 @@ import type { AgentRecord, TurnState } from './records.ts';
 import { agentById, later, narrate, openTasksOf, type Squad } from './squad.ts';
 import { supervisorOf } from './task-mail.ts';
 
-export const MAX_CRASHES = 5;
+const MAX_CRASHES = 5;
 const MAX_REMINDERS = 2;
 const FIRST_RETRY_MS = 1000;
 const MAX_BACKOFF_MS = 5 * 60_000;

@@ -8,14 +8,14 @@ import { messageSummary, missionSummary, viewOf } from './views.ts';
 
 export type Snapshot = Pick<Squad, 'mission' | 'agents' | 'tasks'>;
 
-export interface Difference<Stored> {
+interface Difference<Stored> {
   record: Stored;
   /** Null for a new record. */
   fields: Partial<Stored> | null;
 }
 
 /** Rules only ever add to a list of records, so a record and its earlier self have the same place. */
-export function differences<Stored extends object>(before: Stored[], after: Stored[]): Difference<Stored>[] {
+function differences<Stored extends object>(before: Stored[], after: Stored[]): Difference<Stored>[] {
   return after.flatMap((record, place): Difference<Stored>[] => {
     const old = before[place];
     if (!old) return [{ record, fields: null }];

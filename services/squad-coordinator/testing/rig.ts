@@ -66,7 +66,7 @@ export async function must<Input, Output>(spec: RequestSpec<Input, Output>, inpu
   return answer.value;
 }
 
-export function actorOf(lease: Lease) {
+function actorOf(lease: Lease) {
   const call = (name: string, input: unknown = {}, callId: string = randomUUID()) =>
     must(CALL_TOOL, { lease, callId, name, input });
   return {

@@ -7,10 +7,10 @@ import { refused, unavailable } from '../faults.ts';
 
 const INTERNAL_ERROR = -32603;
 
-export const UNREACHABLE = unavailable(
+const UNREACHABLE = unavailable(
   'The remote agent cannot be reached. Check that it is running, and "url" in the agents file.',
 );
-export const BROKEN_OFF = unavailable('The remote agent broke off its response.');
+const BROKEN_OFF = unavailable('The remote agent broke off its response.');
 export const MALFORMED = unavailable('The remote agent sent a response that is not A2A.');
 export const NO_CARD = refused('There is no A2A agent card at its address. Check "url" in the agents file.');
 export const NO_BINDING = refused("The remote agent's card offers neither JSON-RPC nor HTTP+JSON.");

@@ -19,7 +19,7 @@ export interface Relayed {
 }
 
 /** After a 400 the SDK asks again without one optional feature after another, which some gateways need. */
-export const MAX_REJECTIONS_IN_A_ROW = 8;
+const MAX_REJECTIONS_IN_A_ROW = 8;
 
 const requestSchema = z.object({
   model: z.string(),

@@ -5,7 +5,7 @@ import { entrySchema, resultEntry, unansweredIn } from './entries.ts';
 import { runSession, type SessionEnd, type Setup } from './session.ts';
 import { toolCalled } from './tool-server.ts';
 
-export const FORMAT = 'claude-agent-sdk/1';
+const FORMAT = 'claude-agent-sdk/1';
 
 /** For a call that is not ours to make, such as a web search. */
 const CUT_OFF = {

@@ -5,7 +5,7 @@ import { type Rig, Stage } from './stage.ts';
 import { describeTroubles } from './troubles.ts';
 import { describeWork } from './work.ts';
 
-export { CONTEXT_TOKENS, PRICE, type Rig, Stage } from './stage.ts';
+export { PRICE, type Rig, Stage } from './stage.ts';
 
 /** What a squad does whichever engine runs its agents. The stage is returned for tests of that engine alone. */
 export function describeSquadBehaviour(rig: Rig, includes = (_part: string): boolean => true): Stage {

@@ -1,17 +1,17 @@
-import type { Migration } from 'kysely';
-import * as matches from './001-matches.ts';
-import * as gradings from './002-gradings.ts';
-import * as tournaments from './003-tournaments.ts';
-import * as tallies from './004-tallies.ts';
-import * as listIndexes from './005-list-indexes.ts';
-import * as gradedGames from './006-graded-games.ts';
+import type { Migrations } from '#kit/postgres';
+import { up as matches } from './001-matches.ts';
+import { up as gradings } from './002-gradings.ts';
+import { up as tournaments } from './003-tournaments.ts';
+import { up as tallies } from './004-tallies.ts';
+import { up as listIndexes } from './005-list-indexes.ts';
+import { up as gradedGames } from './006-graded-games.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
-export const MIGRATIONS: Record<string, Migration> = {
-  '001-matches': matches,
-  '002-gradings': gradings,
-  '003-tournaments': tournaments,
-  '004-tallies': tallies,
-  '005-list-indexes': listIndexes,
-  '006-graded-games': gradedGames,
+export const MIGRATIONS: Migrations = {
+  '001-matches': { up: matches },
+  '002-gradings': { up: gradings },
+  '003-tournaments': { up: tournaments },
+  '004-tallies': { up: tallies },
+  '005-list-indexes': { up: listIndexes },
+  '006-graded-games': { up: gradedGames },
 };

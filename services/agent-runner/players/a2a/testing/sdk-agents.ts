@@ -5,7 +5,7 @@ import * as current from '@a2a-js/sdk/server';
 import * as old from 'a2a-sdk-03/server';
 import { type Site, startSite } from './site.ts';
 
-export interface Position {
+interface Position {
   match_id: string | null;
   side: string;
   legal_columns: number[];
@@ -28,7 +28,7 @@ const ABOUT = {
   skills: [],
 };
 
-export const leftmost: Choose = ({ legal_columns }) => legal_columns[0] ?? 0;
+const leftmost: Choose = ({ legal_columns }) => legal_columns[0] ?? 0;
 
 export async function startCurrentAgent(choose = leftmost): Promise<SdkAgent> {
   const site = await startSite();

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-export interface Visit {
+interface Visit {
   path: string;
   headers: IncomingHttpHeaders;
   body: string;
