@@ -19,12 +19,16 @@ export function spendOf({ prompt, cost_usd }: Attempt): Spend {
     : { calls: 1, known_cost_usd: cost_usd ?? 0, unpriced_calls: Number(cost_usd === null) };
 }
 
+/** To a billionth, so that ten times 0.1 reaches a budget of 1. */
+export function roundedUsd(usd: number): number {
+  return Math.round(usd * 1e9) / 1e9;
+}
+
 export function totalSpend(...spends: readonly Spend[]): Spend {
   return spends.reduce(
     (total, spend) => ({
       calls: total.calls + spend.calls,
-      // Rounded to a billionth, so that ten times 0.1 reaches a cap of 1.
-      known_cost_usd: Math.round((total.known_cost_usd + spend.known_cost_usd) * 1e9) / 1e9,
+      known_cost_usd: roundedUsd(total.known_cost_usd + spend.known_cost_usd),
       unpriced_calls: total.unpriced_calls + spend.unpriced_calls,
     }),
     NO_SPEND,

@@ -5,6 +5,7 @@ import { withBareFanOut } from './chat-baseline.ts';
 import { chatAt, TALK_SECONDS, type Tally } from './chat-crowd.ts';
 import { quantile, rounded } from './figures.ts';
 import { withStack } from './rig.ts';
+import { readOptions } from './suite.ts';
 
 const DEFAULT_BOTS = 500;
 /** About as often as a bot can speak that asks a model for each line. */
@@ -27,12 +28,7 @@ const optionsSchema = z.object({
 
 /** False if a line is lost or a target is missed. */
 export async function benchChat(options: object): Promise<boolean> {
-  const parsed = optionsSchema.safeParse(options);
-  if (!parsed.success) {
-    console.error(z.prettifyError(parsed.error));
-    return false;
-  }
-  const { bots, sayEvery } = parsed.data;
+  const { bots, sayEvery } = readOptions(optionsSchema, options);
   const { crowd, ours } = await withStack('rooms', async ({ url }) => {
     const world = worldViewSchema.parse(await (await fetch(`${url}/api/rooms`)).json());
     const crowd = { bots, rooms: world.rooms.map(({ id }) => id), sayEveryMs: sayEvery * 1000 };

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { MAX_PAIRS } from '#contracts';
 import { burst, tournament } from './endurance-matches.ts';
 import { soak } from './endurance-soak.ts';
+import { readOptions } from './suite.ts';
 
 const PARTS = ['burst', 'tournament', 'soak'] as const;
 
@@ -33,17 +34,13 @@ const optionsSchema = z.object({
 
 /** False if some work does not finish, or a service's memory keeps growing. */
 export async function benchEndurance(options: object): Promise<boolean> {
-  const parsed = optionsSchema.safeParse(options);
-  if (!parsed.success) {
-    console.error(z.prettifyError(parsed.error));
-    return false;
-  }
+  const chosen = readOptions(optionsSchema, options);
   const runs = {
-    burst: () => burst(parsed.data.starts),
-    tournament: () => tournament(parsed.data.tournamentMatches),
-    soak: () => soak(parsed.data),
+    burst: () => burst(chosen.starts),
+    tournament: () => tournament(chosen.tournamentMatches),
+    soak: () => soak(chosen),
   };
   let isMet = true;
-  for (const part of parsed.data.parts) if (!(await runs[part]())) isMet = false;
+  for (const part of chosen.parts) if (!(await runs[part]())) isMet = false;
   return isMet;
 }

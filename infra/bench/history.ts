@@ -9,6 +9,7 @@ import { ApiClient, type Query } from '../cli/api/client.ts';
 import { quantile, rounded } from './figures.ts';
 import { addOldMatches, growTo, type Originals, playOriginals, ratedGamesOf } from './history-arena.ts';
 import { pidOf, withProbedStack } from './probes.ts';
+import { readOptions } from './suite.ts';
 
 const GROWTH = 10;
 const WARM_UP_PASSES = 40;
@@ -37,12 +38,7 @@ interface Figures {
 }
 
 export async function benchHistory(options: object): Promise<boolean> {
-  const parsed = optionsSchema.safeParse(options);
-  if (!parsed.success) {
-    console.error(z.prettifyError(parsed.error));
-    return false;
-  }
-  const { matches } = parsed.data;
+  const { matches } = readOptions(optionsSchema, options);
   return withProbedStack('matches', async (stack, probes) => {
     const api = new ApiClient(stack.url);
     const pool = new pg.Pool({ connectionString: stack.databaseUrl, max: 1 }).on('error', () => {});

@@ -1,6 +1,7 @@
 /** `npm run bench`. Every figure that depends on the machine stands beside a baseline from the same run. */
 import { cpus, loadavg } from 'node:os';
 import { Command } from 'commander';
+import { ConfigError } from '#kit';
 import { benchChat, CHAT_OPTIONS } from './chat.ts';
 import { benchEndurance, ENDURANCE_OPTIONS } from './endurance.ts';
 import { rounded } from './figures.ts';
@@ -46,5 +47,11 @@ const chosen = (program.processedArgs[0] as string[]).map((name) => ({
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}`);
 for (const { name, suite } of chosen) {
   console.log(`\n${name} (load average at the start: ${rounded(loadavg()[0] ?? 0)})`);
-  if (!(await suite.run(program.opts()))) process.exitCode = 1;
+  try {
+    if (!(await suite.run(program.opts()))) process.exitCode = 1;
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    console.error(error.message);
+    process.exitCode = 1;
+  }
 }

@@ -10,6 +10,7 @@ import { runnerConfigSchema } from '../../services/agent-runner/config.ts';
 import type { PrivateRunner } from '../demo/private-stack.ts';
 import { Arena } from './arena-rig.ts';
 import { rounded } from './figures.ts';
+import { readOptions } from './suite.ts';
 
 const THINK_MS = 200;
 const DEFAULT_SLOTS = runnerConfigSchema.shape.AGORA_RUNNER_SLOTS.parse(undefined);
@@ -31,7 +32,7 @@ const optionsSchema = z.object({ slots: z.coerce.number().int().min(1).max(16) }
 
 /** False if the target is missed. */
 export async function benchRunners(options: object): Promise<boolean> {
-  const { slots } = optionsSchema.parse(options);
+  const { slots } = readOptions(optionsSchema, options);
   const model = await startModel();
   const { port } = model.address() as AddressInfo;
   const thinker = {

@@ -6,6 +6,7 @@ import { ApiClient } from '../cli/api/client.ts';
 import { quantile, rounded } from './figures.ts';
 import { DRAWN_GAME, startHumanMatch } from './human-match.ts';
 import { type Probes, pidOf, withProbedStack } from './probes.ts';
+import { readOptions } from './suite.ts';
 import { Crowd, eventsIn } from './viewers-crowd.ts';
 
 const TIMED_MOVES = 20;
@@ -51,12 +52,7 @@ interface Contender {
 }
 
 export async function benchViewers(options: object): Promise<boolean> {
-  const parsed = optionsSchema.safeParse(options);
-  if (!parsed.success) {
-    console.error(z.prettifyError(parsed.error));
-    return false;
-  }
-  const { viewers, rounds } = parsed.data;
+  const { viewers, rounds } = readOptions(optionsSchema, options);
   console.log(`${viewers} viewers watch ${TIMED_MOVES} moves; medians of ${rounds} rounds`);
   return withProbedStack('matches', async (stack, probes) => {
     const api = new ApiClient(stack.url);

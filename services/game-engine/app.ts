@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import {
   ANSWER_MOVE,
   CANCEL_MATCH,
@@ -12,19 +11,10 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import {
-  type App,
-  Bucket,
-  Entrance,
-  EventLog,
-  LogConsumer,
-  respond,
-  type Service,
-  serviceConfigSchema,
-  wholeNumber,
-} from '#kit';
+import { type App, Bucket, Entrance, EventLog, LogConsumer, type Service } from '#kit';
 import { Absences } from './absences.ts';
-import { Capacity, capacityConfigSchema } from './capacity.ts';
+import { Capacity } from './capacity.ts';
+import { type EngineConfig, engineConfigSchema } from './config.ts';
 import type { Engine } from './engine.ts';
 import { followUp } from './follow-up.ts';
 import { applyAnswer } from './requests/apply-answer.ts';
@@ -34,19 +24,10 @@ import { startMatch } from './requests/start-match.ts';
 import { mayCall, startTournament, steerTournament } from './requests/tournaments.ts';
 import { followUpTournaments } from './tournaments/follow-up.ts';
 
-const configSchema = serviceConfigSchema.extend({
-  ...capacityConfigSchema.shape,
-  AGORA_ABANDON_AFTER_MS: wholeNumber(1000, 7 * 24 * 3_600_000)
-    .default(3_600_000)
-    .describe(
-      'How long a match waits for an agent that no runner offers, or a `human` seat for a gateway, before it is cancelled.',
-    ),
-});
-
-export const gameEngine: Service<z.infer<typeof configSchema>> = {
+export const gameEngine: Service<EngineConfig> = {
   name: 'game-engine',
-  configSchema,
-  async assemble({ config, bus, log, signal, run }): Promise<App> {
+  configSchema: engineConfigSchema,
+  async assemble({ config, bus, log, signal, run, serve }): Promise<App> {
     const roster = new Bucket(bus, ROSTER_BUCKET);
     const engine: Engine = {
       bus,
@@ -62,27 +43,17 @@ export const gameEngine: Service<z.infer<typeof configSchema>> = {
       entrances: { http: new Entrance(bus, ['gateway']), a2a: new Entrance(bus, ['gateway', 'a2a-gateway']) },
     };
     for (const entrance of Object.values(engine.entrances)) run(entrance.watch(signal));
-    run(respond(bus, START_MATCH, signal, (wanted) => startMatch(engine, wanted)));
-    run(
-      respond(bus, CANCEL_MATCH, signal, ({ match_id }) =>
-        cancelMatch(engine, match_id, 'Cancelled on request.'),
-      ),
-    );
-    run(respond(bus, PLAY_MOVE, signal, (move) => playMove(engine, move)));
-    run(respond(bus, ANSWER_MOVE, signal, (answer) => applyAnswer(engine, answer)));
+    serve(START_MATCH, (wanted) => startMatch(engine, wanted));
+    serve(CANCEL_MATCH, ({ match_id }) => cancelMatch(engine, match_id, 'Cancelled on request.'));
+    serve(PLAY_MOVE, (move) => playMove(engine, move));
+    serve(ANSWER_MOVE, (answer) => applyAnswer(engine, answer));
     run(engine.consumer.run(signal, (batch) => followUp(engine, batch)));
 
-    run(
-      respond(bus, START_TOURNAMENT, signal, ({ tournament_id, request }) =>
-        startTournament(engine, tournament_id, request),
-      ),
+    serve(START_TOURNAMENT, ({ tournament_id, request }) => startTournament(engine, tournament_id, request));
+    serve(STEER_TOURNAMENT, ({ tournament_id, action, limits }) =>
+      steerTournament(engine, tournament_id, action, limits),
     );
-    run(
-      respond(bus, STEER_TOURNAMENT, signal, ({ tournament_id, action, limits }) =>
-        steerTournament(engine, tournament_id, action, limits),
-      ),
-    );
-    run(respond(bus, MAY_CALL, signal, ({ tournament_id }) => mayCall(engine, tournament_id)));
+    serve(MAY_CALL, ({ tournament_id }) => mayCall(engine, tournament_id));
     run(
       new LogConsumer(bus, TOURNAMENT_LOG, 'game-engine').run(signal, (batch) =>
         followUpTournaments(engine, batch),

@@ -1,5 +1,3 @@
-/** Whether new work may begin. What runs already is never held up here. */
-import { z } from 'zod';
 import {
   accept,
   backlogFor,
@@ -10,7 +8,8 @@ import {
   type Result,
   TOURNAMENT_LOG,
 } from '#contracts';
-import { Backlog, type Bus, EventLog, idsIn, recently, storeUse, unacknowledgedIn, wholeNumber } from '#kit';
+import { Backlog, type Bus, EventLog, idsIn, recently, storeUse, unacknowledgedIn } from '#kit';
+import type { EngineConfig } from './config.ts';
 
 const MIB = 1024 * 1024;
 /** The rest of the store is kept for the matches that run. */
@@ -19,26 +18,14 @@ const MEASURE_STORE_EVERY_MS = 1000;
 const RETRY_BACKLOG_AFTER_MS = 5000;
 const RETRY_STORE_AFTER_MS = 60_000;
 
-export const capacityConfigSchema = z.object({
-  /** At most half of what the engine's consumer may leave unacknowledged. */
-  AGORA_MAX_MATCHES: wholeNumber(1, 50_000).default(10_000).describe('Unfinished matches.'),
-  AGORA_MAX_TOURNAMENTS: wholeNumber(1, 500).default(100).describe('Running and paused tournaments.'),
-  AGORA_STORE_MB: wholeNumber(1, 1e9)
-    .optional()
-    .describe(
-      'The size of the NATS store, if it may not take all that NATS would give it, or NATS does not say.',
-    ),
-});
-type CapacityConfig = z.infer<typeof capacityConfigSchema>;
-
 export class Capacity {
   /** The refusal of new work while the store is nearly full, and otherwise null. */
   readonly storeRefusal: () => Promise<Refusal | null>;
-  readonly #config: CapacityConfig;
+  readonly #config: EngineConfig;
   readonly #matches: Backlog;
   readonly #tournaments: Backlog;
 
-  constructor(bus: Bus, config: CapacityConfig) {
+  constructor(bus: Bus, config: EngineConfig) {
     this.#config = config;
     // The log is the to-do list: each unfinished match has one event that is not acknowledged.
     this.#matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
@@ -91,7 +78,7 @@ function tournamentCounter(bus: Bus): () => Promise<number> {
   };
 }
 
-function storeChecker(bus: Bus, { AGORA_STORE_MB }: CapacityConfig): () => Promise<Refusal | null> {
+function storeChecker(bus: Bus, { AGORA_STORE_MB }: EngineConfig): () => Promise<Refusal | null> {
   let wasFull = false;
   return async () => {
     const { usedBytes, sizeBytes } = await storeUse(bus);

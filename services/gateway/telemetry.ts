@@ -1,6 +1,8 @@
-import { type Bus, metric } from '#kit';
+import { type Bus, type Metrics, metric } from '#kit';
 import type { Server } from './gateway.ts';
+import type { EventStreams } from './streams/event-stream.ts';
 
+const VIEWERS = metric('viewers', 'Open SSE streams.');
 const REQUESTS = metric(
   'http_requests_total',
   'Requests, by the status of their answers.',
@@ -12,6 +14,10 @@ const DURATION = metric(
   'From a request to the end of its answer. Streams are left out.',
   'route',
 );
+
+export function watchViewers(metrics: Metrics, streams: EventStreams): void {
+  metrics.gauge(VIEWERS, () => [[[], streams.size]]);
+}
 
 /** Counts every request, and begins a trace for each that changes something. */
 export function watchRequests(server: Server, { metrics, tracer }: Bus): void {

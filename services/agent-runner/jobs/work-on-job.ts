@@ -72,7 +72,7 @@ async function callOnce(
   if (await isJobHeld(runner.bus, job)) return false;
   const holding = childController();
   try {
-    void holdJob(runner.bus, job, holding.signal);
+    holdJob(runner.bus, job, holding.signal);
     // The wait may be long, so it comes before the checks.
     if (!(await turn(holding.signal))) return false;
     if (!(await isStillOwed(runner, job))) return true;

@@ -1,5 +1,5 @@
 /** The `human` seat. No runner plays it: its moves are posted, and the engine keeps its clock. */
-import { randomUUID, timingSafeEqual } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   type Attempt,
   accept,
@@ -19,7 +19,7 @@ import {
   stateAfter,
   unknownMatch,
 } from '#contracts';
-import type { Delivery } from '#kit';
+import { type Delivery, isSameSecret } from '#kit';
 import { type Engine, execute } from '../engine.ts';
 
 const LOOK_AT_CLOCK_EVERY_MS = 5000;
@@ -50,7 +50,8 @@ export async function playMove(
   const state = stateAfter(last.event);
   const seat = PLAYERS.find(
     (player) =>
-      seatOf(state, player).kind === 'human' && isSame(seat_token, seatTokenOf(engine, match_id, player)),
+      seatOf(state, player).kind === 'human' &&
+      isSameSecret(seat_token, seatTokenOf(engine, match_id, player)),
   );
   if (!seat)
     return refuse(
@@ -119,9 +120,4 @@ function attemptOf(reply: string, since: string): Attempt {
     tokens: null,
     cost_usd: 0,
   };
-}
-
-function isSame(given: string, expected: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
-  return a.length === b.length && timingSafeEqual(a, b);
 }

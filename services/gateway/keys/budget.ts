@@ -12,6 +12,7 @@ import {
   type Result,
   type RosterEntry,
   refuse,
+  roundedUsd,
   type StoredKey,
 } from '#contracts';
 import { callCostOf } from '../estimate.ts';
@@ -22,17 +23,12 @@ const MATCH_SHARE_USD = 1;
 
 export type Share = Pick<Hold, 'usd' | 'call_usd'>;
 
-/** To a billionth, so that ten times 0.1 uses up a budget of 1. */
-function rounded(usd: number): number {
-  return Math.round(usd * 1e9) / 1e9;
-}
-
 function setAsideUsd({ holds }: StoredKey): number {
-  return rounded(holds.reduce((sum, { usd }) => sum + usd, 0));
+  return roundedUsd(holds.reduce((sum, { usd }) => sum + usd, 0));
 }
 
 export function leftUsd(key: StoredKey): number {
-  return Math.max(0, rounded(key.budget_usd - key.spent_usd - setAsideUsd(key)));
+  return Math.max(0, roundedUsd(key.budget_usd - key.spent_usd - setAsideUsd(key)));
 }
 
 export function viewOf(key: StoredKey): Key {
@@ -56,7 +52,7 @@ export function charged(key: StoredKey, id: string, usd: number): StoredKey {
   if (!holdOf(key, id)) return key;
   return {
     ...key,
-    spent_usd: rounded(key.spent_usd + usd),
+    spent_usd: roundedUsd(key.spent_usd + usd),
     holds: key.holds.filter((hold) => hold.id !== id),
   };
 }
@@ -117,22 +113,22 @@ export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, mov
   if (!call_usd) return 0;
   const unpriced = spend_a.unpriced_calls * call_usd.X + spend_b.unpriced_calls * call_usd.O;
   const cutOff = status === 'cancelled' ? call_usd[playerAt(moves.length)] : 0;
-  return rounded(spend_a.known_cost_usd + spend_b.known_cost_usd + unpriced + cutOff);
+  return roundedUsd(spend_a.known_cost_usd + spend_b.known_cost_usd + unpriced + cutOff);
 }
 
 /** Calls that were cut off, and never reported, are charged at the mission's mean. */
 export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: Mission): number {
-  return rounded(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
+  return roundedUsd(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
 }
 
 /** What cannot be priced keeps its whole share. The guess stops a key from taking tiny shares without end. */
 export function unpricedCostUsd({ usd }: Hold, { modelCalls }: Mission): number {
-  return Math.max(usd, rounded(modelCalls * ASSUMED_CALL_USD));
+  return Math.max(usd, roundedUsd(modelCalls * ASSUMED_CALL_USD));
 }
 
 /** A match that has used up its share takes another, for as long as the key has any budget left. */
 export function toppedUp(key: StoredKey, hold: Hold, costUsd: number): Result<StoredKey> {
   if (!hold.call_usd || costUsd < hold.usd) return accept(key);
-  const usd = rounded(Math.min(costUsd + MATCH_SHARE_USD, hold.usd + leftUsd(key)));
+  const usd = roundedUsd(Math.min(costUsd + MATCH_SHARE_USD, hold.usd + leftUsd(key)));
   return usd > costUsd ? accept(withHold(key, { ...hold, usd })) : tooLittleLeft(key, 'this match to go on');
 }

@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { hasMissionEnded, problem, READ_MISSION } from '#contracts';
-import { ask, commaListSchema, metric } from '#kit';
+import { ask, commaListSchema } from '#kit';
 import { notOperator, OPEN } from '../access/guard.ts';
 import { identifyKey, keySecretOf } from '../access/key.ts';
 import { isOperator } from '../access/operator.ts';
@@ -13,6 +13,7 @@ import { EventStreams } from '../streams/event-stream.ts';
 import { MatchFeeds } from '../streams/match-feed.ts';
 import { changeFrameOf, missionFrameOf, sendMission, watchMissions } from '../streams/mission-feed.ts';
 import { TournamentFeeds } from '../streams/tournament-feed.ts';
+import { watchViewers } from '../telemetry.ts';
 import { matchParamsSchema, missionParamsSchema, missionRefSchema } from './params.ts';
 
 const MAX_TOPICS = 50;
@@ -46,7 +47,7 @@ const options = { config: OPEN, exposeHeadRoute: false };
 export function streamRoutes(server: Server, gateway: Gateway): void {
   const feeds = new MatchFeeds(gateway.matches);
   const streams = new EventStreams(gateway.signal);
-  gateway.bus.metrics.gauge(metric('viewers', 'Open SSE streams.'), () => [[[], streams.size]]);
+  watchViewers(gateway.bus.metrics, streams);
   matchStreamRoute(server, streams, feeds);
   missionStreamRoute(server, gateway, streams);
   topicsRoute(server, gateway, streams, feeds);

@@ -1,5 +1,5 @@
 /** What stops a mission from spending more. */
-import { ASSUMED_CALL_USD, isKeyId, type Pause, type Usage } from '#contracts';
+import { ASSUMED_CALL_USD, isKeyId, type Pause, roundedUsd, type Usage } from '#contracts';
 import type { AgentRecord, MissionRecord } from './records.ts';
 
 /** Pauses a running mission. One that is already paused keeps its reason. */
@@ -22,10 +22,7 @@ export function spendingLimitReached(mission: MissionRecord): Pause | null {
   if (spentUsd >= limits.maxBudgetUsd) {
     return reached('maxBudgetUsd', `It has spent $${spentUsd.toFixed(4)} of its $${limits.maxBudgetUsd}`);
   }
-  if (
-    isPricedByGuess(mission) &&
-    Math.round(modelCalls * ASSUMED_CALL_USD * 1e9) / 1e9 >= limits.maxBudgetUsd
-  ) {
+  if (isPricedByGuess(mission) && roundedUsd(modelCalls * ASSUMED_CALL_USD) >= limits.maxBudgetUsd) {
     return reached(
       'maxBudgetUsd',
       `At $${ASSUMED_CALL_USD} for each call, it has used up its $${limits.maxBudgetUsd}`,
@@ -59,8 +56,7 @@ export function charge(mission: MissionRecord, agent: AgentRecord, usage: Usage)
   const tokens = usage.inputTokens + usage.outputTokens;
   for (const account of [mission, agent]) {
     account.tokensUsed += tokens;
-    // Rounded to a billionth, so that ten times 0.1 reaches a budget of 1.
-    account.spentUsd = Math.round((account.spentUsd + (usage.costUsd ?? 0)) * 1e9) / 1e9;
+    account.spentUsd = roundedUsd(account.spentUsd + (usage.costUsd ?? 0));
   }
   mission.modelCalls++;
   if (usage.costUsd === null && !mission.unpricedModels.includes(usage.model)) {
