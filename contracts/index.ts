@@ -18,6 +18,7 @@ export * from './match.ts';
 export * from './match-events.ts';
 export * from './match-rules.ts';
 export * from './match-stream.ts';
+export * from './paper-table.ts';
 export * from './playground.ts';
 export * from './problem.ts';
 export * from './requests.ts';

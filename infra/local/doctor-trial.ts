@@ -1,5 +1,5 @@
 import type { Trial } from '../../services/agent-runner/trial.ts';
-import { durationText, inert, truncate } from '../cli/terminal/text.ts';
+import { diagnosticsText, durationText, inert, truncate } from '../cli/terminal/text.ts';
 import type { Finding } from './doctor.ts';
 import { runnerEnv } from './environment.ts';
 import type { Settings } from './settings.ts';
@@ -42,7 +42,7 @@ function detailOf({ column, problem, attempt }: Trial): string {
     const warnings = stderr?.split('\n').filter((line) => line.startsWith('Warning')) ?? [];
     return [`column ${column}; ${figures}`, ...warnings.map(quoted)].join('\n');
   }
-  const evidence = [reply && `Reply: ${quoted(reply)}`, stderr && `Diagnostics: ${quoted(stderr)}`];
+  const evidence = [reply && `Reply: ${quoted(reply)}`, stderr && `Diagnostics:\n${diagnosticsText(stderr)}`];
   return [problem, ...evidence.filter(Boolean), figures].join('\n');
 }
 

@@ -1,3 +1,15 @@
+export type FailureKind = 'usage' | 'unreachable' | 'denied' | 'failed';
+
+/** A failure whose kind a script can tell. Any other error counts as `failed`. */
+export class CommandError extends Error {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

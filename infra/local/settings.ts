@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { packageRoot } from '../kit/package-root.ts';
+import { CommandError } from './errors.ts';
 
 export interface Settings {
   /** Where the user typed the command: relative paths and agora.yaml are found from here. */
@@ -48,7 +49,8 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
   const env = Object.fromEntries(Object.entries(rawEnv).filter(([, value]) => value));
   const parsed = variablesSchema.safeParse(env);
   if (!parsed.success) {
-    throw new Error(
+    throw new CommandError(
+      'usage',
       parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`).join('\n'),
     );
   }
@@ -68,6 +70,10 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
 /** npm runs our scripts in the package's folder. Anywhere else, INIT_CWD was meant for some other script. */
 export function findWorkDir({ INIT_CWD }: NodeJS.ProcessEnv): string {
   return INIT_CWD && process.cwd() === packageRoot ? INIT_CWD : process.cwd();
+}
+
+export function agentsFileOf({ workDir, env }: Settings): string {
+  return resolve(workDir, env.AGORA_CONFIG || 'agora.yaml');
 }
 
 function dialableHost(host: string): string {

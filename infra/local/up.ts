@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { commandText } from '../cli/terminal/command-text.ts';
 import { clearLeftovers } from './down.ts';
 import { lockFolder, logsFolder, openHome } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';
@@ -7,19 +9,25 @@ import { checkPublicPort } from './ports.ts';
 import { tryLock } from './process/lock.ts';
 import { finishRestore } from './restored.ts';
 import { patienceMsOf } from './services.ts';
-import type { Settings } from './settings.ts';
+import { agentsFileOf, type Settings } from './settings.ts';
 import { startStack } from './start.ts';
 import { clearState } from './state.ts';
 import { readStatus } from './status.ts';
 import { Supervisor } from './supervisor.ts';
 
-/** Runs the stack until `stop` is aborted. However it ends, no process is left. `hurry` cuts its last calls short. */
+interface Controls {
+  stop: AbortSignal;
+  /** Cuts the last calls short. */
+  hurry: AbortSignal;
+  onReady(): void;
+}
+
+/** Runs the stack until `stop` is aborted. However it ends, no process is left. */
 export async function up(
   settings: Settings,
   wishes: Wishes,
   terminal: Terminal,
-  stop: AbortSignal,
-  hurry?: AbortSignal,
+  controls: Controls,
 ): Promise<void> {
   const plan = planStack(wishes);
   const { home } = settings;
@@ -32,7 +40,7 @@ export async function up(
     if (leftovers > 0) terminal.say(`Stopped what an earlier run left behind (${leftovers} running)`);
     finishRestore(home);
     if (hasGateway(plan)) await checkPublicPort(settings.host, settings.port);
-    if (!stop.aborted) await supervise(plan, settings, terminal, stop, hurry);
+    if (!controls.stop.aborted) await supervise(plan, settings, terminal, controls);
   } finally {
     lock.release();
   }
@@ -42,20 +50,17 @@ async function supervise(
   plan: Plan,
   settings: Settings,
   terminal: Terminal,
-  stop: AbortSignal,
-  hurry?: AbortSignal,
+  { stop, hurry, onReady }: Controls,
 ): Promise<void> {
   const supervisor = new Supervisor(settings.home, terminal);
-  hurry?.addEventListener('abort', () => supervisor.hurry());
+  hurry.addEventListener('abort', () => supervisor.hurry());
   const stopped = once(stop, 'abort');
   const starting = startStack({ plan, settings, supervisor, terminal, signal: stop });
   try {
     await Promise.race([stopped, starting]);
     if (!stop.aborted) {
-      terminal.say(`Data is in ${settings.home}, logs in ${logsFolder(settings.home)}`);
-      terminal.say(
-        `\nAgora is ready${hasGateway(plan) ? ` at ${settings.url}` : ''}\nPress Ctrl-C to stop.\n`,
-      );
+      terminal.say(readyText(plan, settings));
+      onReady();
     }
     await stopped;
     terminal.say('Stopping...');
@@ -66,6 +71,22 @@ async function supervise(
     await Promise.allSettled([supervisor.stop(), starting]);
     clearState(settings.home);
   }
+}
+
+function readyText(plan: Plan, settings: Settings): string {
+  const { home, url, env } = settings;
+  const file = agentsFileOf(settings);
+  return [
+    `Data is in ${home}, logs in ${logsFolder(home)}`,
+    existsSync(file)
+      ? `Agents are in ${file}`
+      : `Your own agents go in ${file}, which \`${commandText('init', env)}\` writes`,
+    env.AGORA_PUBLIC_URL && `Outsiders are told the address ${env.AGORA_PUBLIC_URL}`,
+    env.AGORA_TOKEN && 'The operator signs in with AGORA_TOKEN, and others need a key',
+    `\nAgora is ready${hasGateway(plan) ? ` at ${url}` : ''}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function alreadyRunning(home: string): string {

@@ -15,6 +15,7 @@ import {
   type StartRequest,
   startResponseSchema,
 } from '#contracts';
+import { CommandError, type FailureKind } from '../../local/errors.ts';
 import { inertLines } from '../terminal/text.ts';
 
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -25,12 +26,12 @@ const JSON_BODY = { 'content-type': 'application/json' };
 const MAX_CREATE_TRIES = 4;
 const RETRY_CREATE_AFTER_MS = 1000;
 
-export class ApiError extends Error {
+export class ApiError extends CommandError {
   /** Null when no answer came. */
   readonly status: number | null;
 
-  constructor(status: number | null, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(status: number | null, message: string, options?: ErrorOptions & { kind?: FailureKind }) {
+    super(options?.kind ?? kindOf(status), message, options);
     this.status = status;
   }
 
@@ -39,7 +40,19 @@ export class ApiError extends Error {
   }
 }
 
-export interface Page<Item> {
+function kindOf(status: number | null): FailureKind {
+  if (status === 401 || status === 403) return 'denied';
+  if (status === null || status === 429 || status > 500) return 'unreachable';
+  return status === 500 ? 'failed' : 'usage';
+}
+
+/** For `catch`, where the caller can wait for a stack that is down. */
+export function unlessPassing(error: unknown): null {
+  if (error instanceof ApiError && error.mayPass) return null;
+  throw error;
+}
+
+interface Page<Item> {
   items: Item[];
   nextCursor: string | null;
 }
@@ -177,7 +190,10 @@ export class ApiClient {
     if (response.ok) return response;
     const { detail } = await this.#read(response, problemSchema);
     const isOperator = !this.#token?.startsWith(AGENT_TOKEN_PREFIX);
-    const remedy = response.status === 401 && isOperator ? " Set AGORA_TOKEN to the stack's token." : '';
+    const remedy =
+      response.status === 401 && isOperator
+        ? " Set AGORA_TOKEN to the stack's token, or give --token-file."
+        : '';
     throw new ApiError(response.status, inertLines(detail) + remedy);
   }
 
@@ -189,7 +205,7 @@ export class ApiClient {
 
   #notAgora(response: Response, cause?: unknown): ApiError {
     const message = `The answer from ${this.url} (HTTP ${response.status}) is not Agora's. Check the address, or name another with --url.`;
-    return new ApiError(response.status, message, { cause });
+    return new ApiError(response.status, message, { cause, kind: 'unreachable' });
   }
 }
 

@@ -1,14 +1,29 @@
+import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
+import { CommandError, messageOf } from '../../local/errors.ts';
 import { runningStackUrl } from '../../local/state.ts';
+import { typedPath } from '../terminal/typed-path.ts';
 import { ApiClient } from './client.ts';
+import type { StackOptions } from './stack-options.ts';
 
 const DEFAULT_PORT = 8080;
 
 /** A client for the stack that was named, else for that of `agora up`, else for where compose publishes. */
-export async function connect(url: string | undefined, env: NodeJS.ProcessEnv): Promise<ApiClient> {
+export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClient> {
+  const { env } = process;
   skipOptimisingFetch();
-  const found = url ?? (await runningStackUrl(env)) ?? `http://127.0.0.1:${env.AGORA_PORT || DEFAULT_PORT}`;
-  return new ApiClient(found, env.AGORA_TOKEN);
+  const token = (tokenFile === undefined ? env.AGORA_TOKEN : await readToken(tokenFile))?.trim();
+  if (/[^ -~]/.test(token ?? '')) {
+    throw new CommandError('usage', `${tokenFile ?? 'AGORA_TOKEN'} must hold only the token, on one line.`);
+  }
+  const found = url || (await runningStackUrl(env)) || `http://127.0.0.1:${env.AGORA_PORT || DEFAULT_PORT}`;
+  return new ApiClient(found, token);
+}
+
+function readToken(file: string): Promise<string> {
+  return readFile(typedPath(file), 'utf8').catch((cause: unknown) => {
+    throw new CommandError('usage', `Cannot read the token file: ${messageOf(cause)}`, { cause });
+  });
 }
 
 /** V8 would optimise the WebAssembly in fetch after its first answer, and a short command's exit would wait for that. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { type ApiClient, ApiError } from './client.ts';
+import { type ApiClient, ApiError, unlessPassing } from './client.ts';
 
 const RECONNECT_DELAY_MS = 500;
 const MAX_OUTAGE_MS = 120_000;
@@ -39,11 +39,6 @@ export async function* followStream(
     await sleep(RECONNECT_DELAY_MS, undefined, { signal });
   }
   throw new ApiError(null, `No stream from ${api.url} for ${maxOutageMs / 1000} s. ${remedy}`);
-}
-
-function unlessPassing(error: unknown): null {
-  if (error instanceof ApiError && error.mayPass) return null;
-  throw error;
 }
 
 async function* messagesUntilDropped(body: ReadableStream<Uint8Array>): AsyncGenerator<EventSourceMessage> {

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { surroundings, titlesOf } from '../backup/surroundings.ts';
+import { jsonText } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
 const OPTIONAL_STORES = ['postgres', 'mongodb'] as const;
@@ -14,11 +15,7 @@ interface Options {
 const HELP = `
 It takes each store from NATS_URL, DATABASE_URL or MONGODB_URL, or else from AGORA_HOME.
 The stack may be running. The archive holds prompts, replies and the secret that signs
-tokens, so guard it like AGORA_TOKEN.
-
-Examples:
-  agora backup
-  agora backup /backups/nightly.tar.gz --overwrite --json`;
+tokens, so guard it like AGORA_TOKEN.`;
 
 export function registerBackup(program: Command): void {
   program
@@ -34,11 +31,7 @@ export function registerBackup(program: Command): void {
       const file = typedPath(name ?? `agora-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.tar.gz`);
       const report = await backup({ file, without, overwrite: overwrite ?? false }, surroundings());
       const megabytes = (report.bytes / 1e6).toFixed(2);
-      console.log(
-        json
-          ? JSON.stringify(report, null, 2)
-          : `Saved ${titlesOf(report.stores)} to ${file} (${megabytes} MB).`,
-      );
+      console.log(json ? jsonText(report) : `Saved ${titlesOf(report.stores)} to ${file} (${megabytes} MB).`);
     });
 }
 

@@ -1,12 +1,8 @@
 import type { Command } from 'commander';
 import { type Limits, limitsSchema } from '#contracts';
-import {
-  type CommonOptions,
-  limitsOf,
-  resumeOption,
-  withCommonOptions,
-  withLimits,
-} from '../squad/options.ts';
+import { CommandError } from '../../local/errors.ts';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { limitsOf, resumeOption, withLimits } from '../squad/options.ts';
 
 interface DirectorOptions extends CommonOptions, Partial<Limits> {
   files?: string;
@@ -22,16 +18,21 @@ export function registerDirector(program: Command): void {
     .option('--files <folder>', 'copy this folder into the mission')
     .option('--detach', 'leave it running, and do not follow it')
     .addOption(resumeOption(['files', ...limitsSchema.keyof().options]));
-  withCommonOptions(withLimits(director)).action(async (words: string[], options: DirectorOptions) => {
-    const { openTerminal } = await import('../squad/terminal.ts');
-    const { resumeAgent, startDirector } = await import('../squad/agents.ts');
-    const { files, detach, resume } = options;
-    const goal = words.length > 0 ? words.join(' ') : undefined;
-    if (resume !== undefined && goal !== undefined) {
-      throw new Error('--resume takes no goal. To change the goal, use `agora mission amend`.');
-    }
-    const terminal = await openTerminal(options);
-    if (resume !== undefined) await resumeAgent(terminal, resume, detach);
-    else await startDirector(terminal, { goal, files, detach, limits: limitsOf(options) });
-  });
+  withCommonOptions(withLimits(director), 'print only the outcome, as JSON').action(
+    async (words: string[], options: DirectorOptions) => {
+      const { openTerminal } = await import('../squad/terminal.ts');
+      const { resumeAgent, startDirector } = await import('../squad/agents.ts');
+      const { files, detach, resume } = options;
+      const goal = words.length > 0 ? words.join(' ') : undefined;
+      if (resume !== undefined && goal !== undefined) {
+        throw new CommandError(
+          'usage',
+          '--resume takes no goal. To change the goal, use `agora mission amend`.',
+        );
+      }
+      const terminal = await openTerminal(options);
+      if (resume !== undefined) await resumeAgent(terminal, resume, detach);
+      else await startDirector(terminal, { goal, files, detach, limits: limitsOf(options) });
+    },
+  );
 }

@@ -3,6 +3,7 @@ import { diagnose, type Finding } from '../../local/doctor.ts';
 import { tryAgents } from '../../local/doctor-trial.ts';
 import { printable } from '../../local/logs/terminal.ts';
 import { readSettings } from '../../local/settings.ts';
+import { EXIT_FAILED } from '../failure.ts';
 import { jsonText } from '../terminal/text.ts';
 
 export function registerDoctor(program: Command): void {
@@ -27,7 +28,7 @@ export function registerDoctor(program: Command): void {
         if (!json) console.log(tabulate(findings));
       }
       if (json) console.log(jsonText(findings));
-      if (findings.some(({ verdict }) => verdict === 'fail')) process.exitCode = 1;
+      if (findings.some(({ verdict }) => verdict === 'fail')) process.exitCode = EXIT_FAILED;
     });
 }
 

@@ -47,6 +47,16 @@ test('exports to stdout, or to a file in the format of its name', async () => {
   expect((await readFile(file, 'utf8')).trimEnd()).toBe(stdout.trimEnd());
 });
 
+test("the latest tournament's ratings come as a table, and its matches as an export", async () => {
+  expect((await stack.agora('leaderboard', '--tournament', 'latest')).stderr).toContain('no tournament yet');
+  await stack.agora('tournament', 'greedy', 'random', '--pairs', '1', '--seed', '5');
+  await expect
+    .poll(async () => (await stack.agora('leaderboard', '--tournament=latest', '--format=markdown')).stdout)
+    .toMatch(/^\| Rank.*\n.*\n(\| \d \| (greedy|random) .* \| 2 \| .*\n){2}\n.*2 games.*seed 5/);
+  const { stdout } = await stack.agora('export', '--tournament', 'latest', '--json');
+  expect(stdout.trim().split('\n')).toHaveLength(2);
+});
+
 test('a broken stream fails, and leaves the earlier file as it was', async () => {
   const server = createServer((_, response) => {
     response

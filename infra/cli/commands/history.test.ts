@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { type MatchSummary, matchDetailSchema } from '#contracts';
 import { type LightStack, startLightStack } from '#testing/light-stack';
@@ -9,6 +11,8 @@ agents:
   left: { kind: command, command: [echo, "0"] }
   right: { kind: command, command: [echo, "6"] }
   vandal: { kind: command, command: [cat, reply.txt] }
+  crasher: { kind: command, command: [sh, crash.sh] }
+  absent: { kind: command, command: [./absent] }
 `;
 
 let stack: LightStack;
@@ -27,7 +31,7 @@ async function listed(...args: string[]) {
 beforeAll(async () => {
   stack = await startLightStack({
     agents: AGENTS,
-    files: { 'reply.txt': RETITLING_REPLY },
+    files: { 'reply.txt': RETITLING_REPLY, 'crash.sh': "printf 'Traceback\\n  line 3\\033\\n' >&2; exit 1" },
     without: ['mongodb', 'analyst'],
   });
   whenEmpty = (await stack.agora('history')).stdout;
@@ -84,4 +88,22 @@ test.each([
 ])('%s is refused', async (_, args, message) => {
   const result = await stack.agora('history', ...args);
   expect(result).toEqual({ exitCode: 1, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test("a bot's traceback is shown when it forfeits, and again for its latest match", async () => {
+  const traceback = 'crasher wrote to stderr:\n  Traceback\n    line 3\\u001b';
+  expect((await stack.agora('play', 'crasher', 'left')).stderr).toContain(traceback);
+  expect((await stack.agora('history', 'latest')).stdout).toContain(traceback);
+  expect((await history('latest', '--agent', 'right')).id).toBe(ids[1]);
+});
+
+test('agora agents says who can play, why one cannot, and that an edit was not loaded', async () => {
+  expect(await stack.agora('agents')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^left +command .* ready.*^absent: "absent" is missing/ms),
+  });
+  await writeFile(join(stack.dir, 'agora.yaml'), 'agents:\n  left: { kind: comand }');
+  await expect
+    .poll(() => stack.agora('agents'))
+    .toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/not loaded.*\n.*line 2/) });
 });

@@ -1,32 +1,26 @@
 import type { Command } from 'commander';
-import { urlOption } from '../api/url-option.ts';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
 
-interface HistoryOptions {
-  agent?: string;
-  tournament?: string;
-  status?: string;
+interface HistoryOptions extends CommonOptions, MatchFilters {
   limit: string;
   cursor?: string;
-  json?: boolean;
-  url?: string;
 }
 
 export function registerHistory(program: Command): void {
-  program
-    .command('history')
+  const history = withMatchFilters(program.command('history'))
     .description('list matches, newest first, or show one with its board and turns')
-    .argument('[id]', 'the match to show')
-    .option('--agent <id>', 'only matches that this agent played, on either side')
-    .option('--tournament <id>', "only this tournament's matches")
-    .option('--status <status>', 'only playing, finished or cancelled matches')
+    .argument('[id]', 'the match to show, or `latest` for the newest that passes the filters')
     .option('--limit <count>', 'matches on a page', '20')
-    .option('--cursor <cursor>', 'go on from where the page before ended')
-    .option('--json', 'print JSON')
-    .addOption(urlOption())
-    .action(async (id: string | undefined, { json = false, url, ...query }: HistoryOptions) => {
-      const { connect } = await import('../api/connect.ts');
-      const { listMatches, showMatch } = await import('../matches/history.ts');
-      const api = await connect(url, process.env);
-      await (id === undefined ? listMatches(api, query, json) : showMatch(api, id, json));
-    });
+    .option('--cursor <cursor>', 'go on from where the page before ended');
+  withCommonOptions(history).action(async (id: string | undefined, options: HistoryOptions) => {
+    const { connect } = await import('../api/connect.ts');
+    const { resolveId } = await import('../api/latest.ts');
+    const { listMatches, showMatch } = await import('../matches/history.ts');
+    const { agent, status, limit, cursor, json = false } = options;
+    const api = await connect(options);
+    const filters = { agent, status, tournament: await resolveId(api, 'tournament', options.tournament) };
+    if (id === undefined) await listMatches(api, { ...filters, limit, cursor }, json);
+    else await showMatch(api, await resolveId(api, 'match', id, filters), json);
+  });
 }

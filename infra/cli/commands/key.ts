@@ -2,16 +2,11 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import { DEFAULT_RATE_PER_MINUTE, type KeyRequest, keyRequestSchema, type Scope } from '#contracts';
 import type { ApiClient } from '../api/client.ts';
-import { urlOption } from '../api/url-option.ts';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 
 type Actions = typeof import('../keys/actions.ts');
 
-interface Common {
-  json?: boolean;
-  url?: string;
-}
-
-interface CreateOptions extends Common {
+interface CreateOptions extends CommonOptions {
   scopes?: Scope[];
   budgetUsd?: number;
   rate?: number;
@@ -20,8 +15,8 @@ interface CreateOptions extends Common {
 
 export function registerKey(program: Command): void {
   const key = program.command('key').description('give outside agents keys to chat, play and start missions');
-  const subcommand = (name: string, description: string): Command =>
-    key.command(name).description(description).option('--json', 'print JSON').addOption(urlOption());
+  const subcommand = (name: string, description: string, isDefault = false): Command =>
+    withCommonOptions(key.command(name, { isDefault }).description(description));
   const { scopes, budget_usd, rate_per_minute } = keyRequestSchema.shape;
 
   subcommand('create [name]', 'make one, and show it this once')
@@ -45,11 +40,11 @@ export function registerKey(program: Command): void {
       };
       return run(options, ({ create }, api, json) => create(api, request, json));
     });
-  subcommand('list', 'list them, with what they have spent').action((options: Common) =>
-    run(options, ({ list }, api, json) => list(api, json)),
+  subcommand('list', 'list them, with what they have spent (the default)', true).action(
+    (options: CommonOptions) => run(options, ({ list }, api, json) => list(api, json)),
   );
   subcommand('revoke <id>', 'end one, by its id or name, and cancel its missions and matches').action(
-    (id: string, options: Common) => run(options, ({ revoke }, api, json) => revoke(api, id, json)),
+    (id: string, options: CommonOptions) => run(options, ({ revoke }, api, json) => revoke(api, id, json)),
   );
 }
 
@@ -67,9 +62,9 @@ function checked(
 }
 
 async function run(
-  { url, json = false }: Common,
+  options: CommonOptions,
   act: (actions: Actions, api: ApiClient, json: boolean) => Promise<void>,
 ): Promise<void> {
   const { connect } = await import('../api/connect.ts');
-  await act(await import('../keys/actions.ts'), await connect(url, process.env), json);
+  await act(await import('../keys/actions.ts'), await connect(options), options.json ?? false);
 }

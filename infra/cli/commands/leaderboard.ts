@@ -1,24 +1,18 @@
-import type { Command } from 'commander';
-import { urlOption } from '../api/url-option.ts';
-
-interface LeaderboardOptions {
-  tournament?: string;
-  json?: boolean;
-  url?: string;
-}
+import { type Command, Option } from 'commander';
+import { PAPER_FORMATS } from '#contracts';
+import { withCommonOptions } from '../api/stack-options.ts';
+import type { LeaderboardOptions } from '../leaderboard/show.ts';
 
 export function registerLeaderboard(program: Command): void {
-  program
+  const leaderboard = program
     .command('leaderboard')
-    .description('show ratings with their 95% intervals, best first')
-    .option('--tournament <id>', "rate only this tournament's matches")
-    .option('--json', 'print JSON')
-    .addOption(urlOption())
-    .action(async ({ json, url, ...query }: LeaderboardOptions) => {
-      const { connect } = await import('../api/connect.ts');
-      const { renderLeaderboard } = await import('../leaderboard/table.ts');
-      const { jsonText } = await import('../terminal/text.ts');
-      const ratings = await (await connect(url, process.env)).leaderboard(query);
-      console.log(json ? jsonText(ratings) : renderLeaderboard(ratings));
-    });
+    .description('show ratings with their 95% intervals, or write them as a table for a paper')
+    .option('--tournament <id>', "rate only this tournament's matches; `latest` is the newest")
+    .addOption(
+      new Option('--format <format>', 'a table to publish').choices(PAPER_FORMATS).conflicts('json'),
+    );
+  withCommonOptions(leaderboard).action(async (options: LeaderboardOptions) => {
+    const { showLeaderboard } = await import('../leaderboard/show.ts');
+    await showLeaderboard(options);
+  });
 }

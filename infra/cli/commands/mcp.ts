@@ -1,17 +1,16 @@
 import { type Command, Option } from 'commander';
 import { type NewAgent, newAgentSchema, type Specialization } from '#contracts';
-import { urlOption } from '../api/url-option.ts';
+import { type StackOptions, withStackOptions } from '../api/stack-options.ts';
 import { specializationOption } from '../squad/options.ts';
 
-interface McpOptions {
+interface McpOptions extends StackOptions {
   type: NewAgent['type'];
   specialization: Specialization;
   mission?: string;
-  url?: string;
 }
 
 export function registerMcp(program: Command): void {
-  program
+  const mcp = program
     .command('mcp')
     .description("serve the squad's tools over stdio, so that an MCP client joins as a worker")
     .addOption(
@@ -20,18 +19,19 @@ export function registerMcp(program: Command): void {
         .default('specialist'),
     )
     .addOption(specializationOption('--specialization <name>'))
-    .option('--mission <id>', 'the mission that it joins (default: the default mission)')
-    .addOption(urlOption())
+    .option('--mission <id>', 'the mission that it joins (default: the default mission)');
+  withStackOptions(mcp)
     .addHelpText('after', '\nWith AGORA_AGENT_TOKEN set, it acts as that worker and registers none.')
-    .action(async ({ type, specialization, mission, url }: McpOptions) => {
+    .action(async ({ type, specialization, mission, ...stack }: McpOptions) => {
       const { connect } = await import('../api/connect.ts');
       const { namedMission } = await import('../squad/agents.ts');
       const { bridgeMcp } = await import('../squad/mcp-bridge.ts');
+      const api = await connect(stack);
       const wanted = {
         type,
-        missionId: namedMission(mission),
+        missionId: await namedMission(api, mission),
         ...(type === 'specialist' && { specialization }),
       };
-      await bridgeMcp(await connect(url, process.env), wanted, process.env.AGORA_AGENT_TOKEN);
+      await bridgeMcp(api, wanted, process.env.AGORA_AGENT_TOKEN);
     });
 }

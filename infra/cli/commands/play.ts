@@ -1,30 +1,28 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { urlOption } from '../api/url-option.ts';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 
-interface PlayOptions {
+interface PlayOptions extends CommonOptions {
   opening?: number[];
   timeout?: number;
-  json?: boolean;
-  url?: string;
 }
 
 export function registerPlay(program: Command): void {
-  program
+  const command = program
     .command('play')
     .description('play a match and watch it live; Ctrl+C cancels it')
     .argument('<agent-a>', 'plays X, and starts')
     .argument('<agent-b>', 'plays O')
     .option('--opening <columns>', 'moves made before the agents take over, such as 3,3,4', parseColumns)
-    .option('--timeout <seconds>', "time for each move (default: each agent's own)", parseSeconds)
-    .option('--json', 'print only the ended match, as JSON')
-    .addOption(urlOption())
-    .action(async (agent_a: string, agent_b: string, options: PlayOptions) => {
+    .option('--timeout <seconds>', "time for each move (default: each agent's own)", parseSeconds);
+  withCommonOptions(command, 'print only the ended match, as JSON').action(
+    async (agent_a: string, agent_b: string, options: PlayOptions) => {
       const { connect } = await import('../api/connect.ts');
       const { play } = await import('../matches/play.ts');
-      const { opening, timeout, json = false, url } = options;
+      const { opening, timeout, json = false } = options;
       const move_timeout_ms = timeout && Math.round(timeout * 1000);
-      await play(await connect(url, process.env), { agent_a, agent_b, opening, move_timeout_ms }, json);
-    });
+      await play(await connect(options), { agent_a, agent_b, opening, move_timeout_ms }, json);
+    },
+  );
 }
 
 function parseColumns(text: string): number[] {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { surroundings, titlesOf } from '../backup/surroundings.ts';
+import { jsonText } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
 interface Options {
@@ -10,11 +11,7 @@ interface Options {
 
 const HELP = `
 It fills the servers at NATS_URL, DATABASE_URL and MONGODB_URL, or else those of AGORA_HOME.
-Stop the stack first. The whole archive is checked before anything changes.
-
-Examples:
-  agora restore nightly.tar.gz --check
-  agora down && agora restore nightly.tar.gz --replace && agora up`;
+Stop the stack first. The whole archive is checked before anything changes.`;
 
 export function registerRestore(program: Command): void {
   program
@@ -31,7 +28,7 @@ export function registerRestore(program: Command): void {
       const report = check
         ? { ...(await verify(file)), replaced: [] }
         : await restore({ file, replace: replace ?? false }, surroundings());
-      if (json) return console.log(JSON.stringify(report, null, 2));
+      if (json) return console.log(jsonText(report));
       const contents = `${titlesOf(report.stores)} as of ${report.created_at}`;
       console.log(check ? `${file} is whole. It holds ${contents}.` : `Restored ${contents}.`);
       for (const path of report.replaced)

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import type { SpecialistOrder } from '../squad/agents.ts';
-import {
-  type CommonOptions,
-  resumeOption,
-  specializationOption,
-  withCommonOptions,
-} from '../squad/options.ts';
+import { resumeOption, specializationOption } from '../squad/options.ts';
 
 export function registerSpecialist(program: Command): void {
   const specialist = program
@@ -16,7 +12,7 @@ export function registerSpecialist(program: Command): void {
     .option('--mission <id>', 'the mission that it joins (default: the default mission)')
     .option('--detach', 'leave it running, and do not follow it')
     .addOption(resumeOption(['task', 'mission']));
-  withCommonOptions(specialist).action(
+  withCommonOptions(specialist, 'print only the outcome, as JSON').action(
     async (options: CommonOptions & SpecialistOrder & { resume?: string }) => {
       const { openTerminal } = await import('../squad/terminal.ts');
       const { resumeAgent, startSpecialist } = await import('../squad/agents.ts');

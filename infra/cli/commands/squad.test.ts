@@ -220,6 +220,11 @@ test('a detached mission is steered, and parking its Director names who goes on'
   child.kill('SIGINT');
   expect((await child).stderr).toContain(`may spend: general-1.\nTo pause them: agora mission pause ${id}`);
 
+  expect((await sandbox.agora('mission', 'status')).stdout).toMatch(
+    /^Ask me\n.*It waits for:\n +Your answer to director: Which colour\?\n +agora mission answer .*director, which is parked/s,
+  );
+  const news = background(agora('mission', 'follow', 'latest', '--new'));
+  await news.printed(/Asks you: Which colour/);
   const following = background(agora('mission', 'follow', id));
   const steered = await Promise.all([
     sandbox.agora('mission', 'answer', id, 'red'),
@@ -232,6 +237,8 @@ test('a detached mission is steered, and parking its Director names who goes on'
     exitCode: 2,
     stdout: expect.stringContaining('The goal was amended.'),
   });
+  expect((await following.child).stdout).toContain('Joined');
+  expect((await news.child).stdout).toMatch(/^(?!.*Joined).*The goal was amended/s);
 });
 
 test('with no stack, key or goal, they say what to do and start nothing', async () => {

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { CommandError } from '../../local/errors.ts';
 import { readSettings } from '../../local/settings.ts';
 import { readStatus, type Status } from '../../local/status.ts';
+import { jsonText } from '../terminal/text.ts';
 
 export function registerStatus(program: Command): void {
   program
@@ -11,9 +13,9 @@ export function registerStatus(program: Command): void {
       const { home } = readSettings(process.env);
       const status = readStatus(home);
       const running = status.supervisor_pid !== null;
-      if (json) console.log(JSON.stringify(status, null, 2));
+      if (json) console.log(jsonText(status));
       else if (running) console.log(describe(status));
-      if (!running) throw new Error(describeAbsence(status, home));
+      if (!running) throw new CommandError('unreachable', describeAbsence(status, home));
     });
 }
 
@@ -36,5 +38,5 @@ function describeAbsence({ processes }: Status, home: string): string {
 }
 
 function row(title: string, value: string): string {
-  return `${title.padEnd(13)} ${value}`;
+  return `${title.padEnd(17)} ${value}`;
 }

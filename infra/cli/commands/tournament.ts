@@ -1,13 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiClient } from '../api/client.ts';
-import { urlOption } from '../api/url-option.ts';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 
-interface Common {
-  json?: boolean;
-  url?: string;
-}
-
-interface LimitOptions extends Common {
+interface LimitOptions extends CommonOptions {
   concurrency?: number;
   maxCost?: number | false;
   maxCalls?: number | false;
@@ -22,23 +17,16 @@ interface StartOptions extends LimitOptions {
   estimate?: boolean;
 }
 
-const EXAMPLES = `
-Examples:
-  agora tournament random greedy minimax perfect --pairs 20
-  agora tournament opus qwen minimax --max-cost 10 --estimate
-  agora tournament resume <id> --max-cost 20`;
-
 export function registerTournament(program: Command): void {
   const tournament = program
     .command('tournament')
     .description('run a tournament and follow it; Ctrl+C detaches')
-    .addHelpText('after', EXAMPLES);
+    .addHelpText(
+      'after',
+      '\n`agora tournament start --help` lists the options of a new one.\nWherever an id is asked for, `latest` is the newest tournament.',
+    );
   const subcommand = (name: string, description: string, isDefault = false): Command =>
-    tournament
-      .command(name, { isDefault })
-      .description(description)
-      .option('--json', 'print JSON')
-      .addOption(urlOption());
+    withCommonOptions(tournament.command(name, { isDefault }).description(description));
 
   withLimits(subcommand('start <agents...>', 'start one (the default)', true))
     .option('--pairs <count>', 'openings for each pairing, each played from both sides', parseNumber, 10)
@@ -65,7 +53,7 @@ export function registerTournament(program: Command): void {
     .option('--no-max-calls', 'lift the cap on calls')
     .action(async (id: string, options: LimitOptions) => {
       const { api, actions } = await load(options);
-      await actions.resume(api, id, limitsOf(options), options);
+      await actions.resume(api, await actions.idOf(api, id), limitsOf(options), options);
     });
 
   const plain = {
@@ -74,13 +62,13 @@ export function registerTournament(program: Command): void {
     cancel: 'end one',
   };
   for (const name of ['follow', 'pause', 'cancel'] as const) {
-    subcommand(`${name} <id>`, plain[name]).action(async (id: string, options: Common) => {
+    subcommand(`${name} <id>`, plain[name]).action(async (id: string, options: CommonOptions) => {
       const { api, actions } = await load(options);
-      await actions[name](api, id, options);
+      await actions[name](api, await actions.idOf(api, id), options);
     });
   }
 
-  subcommand('list', 'list the latest').action(async (options: Common) => {
+  subcommand('list', 'list the latest').action(async (options: CommonOptions) => {
     const { api, actions } = await load(options);
     await actions.list(api, options);
   });
@@ -110,11 +98,11 @@ function limitsOf({ concurrency, maxCost, maxCalls }: LimitOptions): {
   };
 }
 
-async function load({
-  url,
-}: Common): Promise<{ api: ApiClient; actions: typeof import('../tournaments/actions.ts') }> {
+async function load(
+  options: CommonOptions,
+): Promise<{ api: ApiClient; actions: typeof import('../tournaments/actions.ts') }> {
   const { connect } = await import('../api/connect.ts');
-  return { api: await connect(url, process.env), actions: await import('../tournaments/actions.ts') };
+  return { api: await connect(options), actions: await import('../tournaments/actions.ts') };
 }
 
 function parseNumber(text: string): number {

@@ -1,8 +1,14 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { keptInLog, startDetached, supervisorLogOf, tellStarter } from '../../local/detach.ts';
+import { CommandError } from '../../local/errors.ts';
 import { openTerminal } from '../../local/logs/terminal.ts';
-import { readSettings } from '../../local/settings.ts';
+import { readSettings, type Settings } from '../../local/settings.ts';
+import { readStatus } from '../../local/status.ts';
 import { up } from '../../local/up.ts';
+import { EXIT_INTERRUPTED } from '../failure.ts';
+import { commandText } from '../terminal/command-text.ts';
 import { hurryRequest, stopRequest } from '../terminal/stop-request.ts';
+import { jsonText } from '../terminal/text.ts';
 
 const MAX_RUNNERS = 64;
 
@@ -10,19 +16,47 @@ interface Options {
   runners: number;
   without?: string[];
   verbose?: true;
+  detach?: true;
+  detached?: true;
+  json?: true;
 }
 
 export function registerUp(program: Command): void {
   program
     .command('up')
-    .description('run the whole stack in the foreground, without Docker')
+    .description('run the whole stack, without Docker')
+    .option('-d, --detach', 'return once it is ready, and leave it running when the terminal closes')
     .option('--runners <count>', 'how many agent runners to start', parseRunners, 1)
     .option('--without <names>', 'services or servers to leave out, separated by commas', collectNames)
     .option('--verbose', 'show every log line, not just warnings and errors')
-    .action(async ({ runners, without = [], verbose }: Options) => {
-      const terminal = openTerminal({ verbose: verbose ?? false });
-      await up(readSettings(process.env), { runners, without }, terminal, stopRequest(), hurryRequest());
+    .option('--json', 'with --detach: print what `agora status --json` prints')
+    .addOption(new Option('--detached', 'this is the process that --detach started').hideHelp())
+    .action(async (options: Options) => {
+      const settings = readSettings(process.env);
+      if (options.json && !options.detach) throw new CommandError('usage', '--json needs --detach.');
+      await (options.detach && !options.detached ? detach : supervise)(settings, options);
     });
+}
+
+function supervise(settings: Settings, { runners, without = [], verbose, detached }: Options): Promise<void> {
+  const terminal = openTerminal({ verbose: verbose ?? false });
+  return up(settings, { runners, without }, detached ? keptInLog(terminal, settings.home) : terminal, {
+    stop: stopRequest({ outlivesParent: detached }),
+    hurry: hurryRequest(),
+    onReady: detached ? tellStarter : (): void => terminal.say('Press Ctrl-C to stop.\n'),
+  });
+}
+
+async function detach({ home }: Settings, { json }: Options): Promise<void> {
+  const args = [...process.argv.slice(2), '--detached'];
+  const exitCode = await startDetached(args, json ? process.stderr : process.stdout, stopRequest());
+  // It has said why. A start that ends well was called off.
+  if (exitCode !== null) process.exitCode = exitCode || EXIT_INTERRUPTED;
+  else if (json) console.log(jsonText(readStatus(home)));
+  else
+    console.log(
+      `It runs in the background, and reports to ${supervisorLogOf(home)}. \`${commandText('down')}\` stops it.`,
+    );
 }
 
 function parseRunners(text: string): number {

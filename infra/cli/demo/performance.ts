@@ -71,7 +71,7 @@ export class Performance {
   }
 
   async #narrate(missionId: string): Promise<void> {
-    const narrator = new Narrator(new Hints(process.env, this.#stack.url));
+    const narrator = new Narrator(new Hints(process.env, { url: this.#stack.url }));
     const following = { signal: this.#over, onConnection: (): void => {} };
     for await (const event of followMission(this.#api, missionId, 0, following)) {
       for (const line of narrator.tell(event)) console.log(lineText(line));

@@ -1,14 +1,15 @@
 /** `agora demo squad`: a stack of its own, one scripted mission on it, and nothing left behind. */
+
 import { aborted, childController, pause } from '#kit';
 import { PrivateStack } from '../../demo/private-stack.ts';
 import { scriptedRoles } from '../../demo/scripted-roles.ts';
+import { EXIT_INTERRUPTED } from '../failure.ts';
 import { paint } from '../terminal/text.ts';
 import { Performance } from './performance.ts';
 
 const GIVE_UP_AFTER_MS = 150_000;
 const THINK_MS = 2000;
 const FAST_LEASE_MS = 2000;
-const EXIT_INTERRUPTED = 130;
 
 const OPENING = `This demo is SCRIPTED. No real model is called, no key is used, and nothing leaves this machine.
 The rest is real: the Claude Agent SDK, Agora's services, NATS, MongoDB, and the kill.`;

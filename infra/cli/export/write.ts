@@ -1,6 +1,7 @@
 import { createWriteStream, rmSync } from 'node:fs';
 import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import { codeOf } from '../../local/errors.ts';
 import { ApiError } from '../api/client.ts';
 import { inert } from '../terminal/text.ts';
 
@@ -12,7 +13,7 @@ export async function printExport(chunks: AsyncIterable<Uint8Array>): Promise<vo
     await pipeline(process.stdout.isTTY ? spelledOut(chunks) : chunks, process.stdout, { end: false });
   } catch (error) {
     // A reader such as `head` has had enough.
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+    if (codeOf(error) !== 'EPIPE') throw error;
   }
 }
 

@@ -1,7 +1,9 @@
+import { z } from 'zod';
 import { type Key, type KeyRequest, keyCreatedSchema, keyIdSchema, keySchema } from '#contracts';
+import { CommandError } from '../../local/errors.ts';
 import type { ApiClient } from '../api/client.ts';
 import { tableText } from '../terminal/table.ts';
-import { inert, jsonText } from '../terminal/text.ts';
+import { dollars, inert, jsonText } from '../terminal/text.ts';
 
 /** Only the secret goes to stdout, so that a script can take it. */
 export async function create(api: ApiClient, request: Partial<KeyRequest>, json: boolean): Promise<void> {
@@ -12,6 +14,10 @@ export async function create(api: ApiClient, request: Partial<KeyRequest>, json:
   console.log(json ? jsonText(created) : created.key);
   if (created.budget_usd === 0 && (created.paid_agents || created.scopes.includes('missions'))) {
     console.error('With no --budget-usd, it can start no mission and play no paid agent.');
+  }
+  const session = await api.get('/api/session', z.object({ token_required: z.boolean() })).catch(() => null);
+  if (session?.token_required === false) {
+    console.error('This stack has no AGORA_TOKEN, so a caller that leaves the key out is the operator.');
   }
 }
 
@@ -30,14 +36,15 @@ export async function revoke(api: ApiClient, idOrName: string, json: boolean): P
 async function idNamed(api: ApiClient, name: string): Promise<string> {
   const keys = await api.get('/api/keys', keySchema.array());
   const ids = keys.filter((key) => key.name === name && !key.revoked_at).map(({ id }) => id);
-  if (ids.length > 1) throw new Error(`Several keys have that name. Give one's id: ${ids.join(', ')}.`);
+  if (ids.length > 1)
+    throw new CommandError('usage', `Several keys have that name. Give one's id: ${ids.join(', ')}.`);
   // What was typed is not repeated, as it may be the secret itself.
-  if (!ids[0]) throw new Error('No key in use has that id or name. `agora key list` shows them.');
+  if (!ids[0])
+    throw new CommandError('usage', 'No key in use has that id or name. `agora key list` shows them.');
   return ids[0];
 }
 
 function keysText(keys: readonly Key[]): string {
-  const dollars = (usd: number): string => `$${usd.toFixed(2)}`;
   return tableText(keys, {
     ID: (key) => key.id,
     NAME: (key) => key.name,

@@ -1,4 +1,4 @@
-import type { Rating } from '#contracts';
+import { gamesTextOf, type Rating, rankOf, rowNameOf } from '#contracts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { durationText, paint } from '../terminal/text.ts';
 
@@ -31,16 +31,13 @@ export function renderLeaderboard(ratings: Rating[]): string {
 }
 
 function columnsFor(ratings: Rating[]): Columns<Rating> {
-  const hasVersions = (row: Rating): boolean =>
-    ratings.some((other) => other !== row && other.agent === row.agent);
   return {
-    '#': (row) =>
-      1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length,
-    AGENT: (row) => (hasVersions(row) ? `${row.agent}@${row.config_id}` : row.agent),
+    '#': (row) => rankOf(row, ratings),
+    AGENT: (row) => rowNameOf(row, ratings),
     KIND: ({ kind }) => kind,
     RATING: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '?' : ''}`,
     '95%': ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}`,
-    GAMES: ({ games, distinct_games }) => (distinct_games < games ? `${games} (${distinct_games})` : games),
+    GAMES: gamesTextOf,
     'W-D-L': ({ wins, draws, losses }) => `${wins}-${draws}-${losses}`,
     ACCURACY: accuracyText,
     FORFEITS: ({ forfeits }) => forfeits,

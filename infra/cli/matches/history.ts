@@ -2,6 +2,7 @@ import type { MatchDetail, MatchSummary, Turn, TurnAttempt } from '#contracts';
 import type { ApiClient, Query } from '../api/client.ts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { durationText, inert, jsonText, paint, truncate } from '../terminal/text.ts';
+import { forfeitText } from './forfeit-text.ts';
 import { gradeText, gradingLines } from './grading-text.ts';
 import { boardDrawing, resultText, titleText } from './match-text.ts';
 
@@ -55,6 +56,9 @@ function detailText(match: MatchDetail): string {
     `${titleText(match)}\n${paint('dim', facts.filter(Boolean).join(', '))}`,
     boardDrawing(match.moves),
     [resultText(match), ...gradingLines(match)].join('\n'),
-    ...(calls.length > 0 ? [tableText(calls, CALL_COLUMNS)] : []),
-  ].join('\n\n');
+    calls.length > 0 && tableText(calls, CALL_COLUMNS),
+    forfeitText(match),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

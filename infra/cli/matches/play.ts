@@ -1,16 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Game, HUMAN, type StartRequest } from '#contracts';
+import { CommandError } from '../../local/errors.ts';
 import { type ApiClient, ApiError } from '../api/client.ts';
 import { followMatch } from '../api/follow-match.ts';
+import { EXIT_INTERRUPTED } from '../failure.ts';
+import { commandText } from '../terminal/command-text.ts';
 import { paint } from '../terminal/text.ts';
+import { forfeitText } from './forfeit-text.ts';
 import { titleText } from './match-text.ts';
 import { boardView, jsonView, linesView, type MatchView } from './views.ts';
 
-const EXIT_INTERRUPTED = 130;
+const HISTORY_LOOKS = 50;
+const LOOK_EVERY_MS = 200;
 
 /** Starts a match and shows it to its end. Ctrl+C cancels it, so that no model is paid to play unwatched. */
 export async function play(api: ApiClient, request: StartRequest, json: boolean): Promise<void> {
   if ([request.agent_a, request.agent_b].includes(HUMAN.id)) {
-    throw new Error(
+    throw new CommandError(
+      'usage',
       `A human seat is played in the dashboard, at ${api.url}, or through POST /api/game/:id/move.`,
     );
   }
@@ -31,8 +38,24 @@ export async function play(api: ApiClient, request: StartRequest, json: boolean)
   }
   if (interrupt.signal.aborted) {
     const fate = game.status === 'cancelled' ? 'is cancelled' : 'had already ended';
-    console.error(`Interrupted. The match ${fate}; \`agora history ${id}\` shows it.`);
+    console.error(`Interrupted. The match ${fate}; \`${commandText(`history ${id}`)}\` shows it.`);
     process.exitCode = EXIT_INTERRUPTED;
+  } else if (!json && game.winner !== null && game.reason !== 'connect_four') {
+    await explainForfeit(api, id, interrupt.signal);
+  }
+}
+
+/** Only history keeps what an agent wrote, and it hears of the end a moment after we do, if it runs at all. */
+async function explainForfeit(api: ApiClient, id: string, signal: AbortSignal): Promise<void> {
+  for (let looks = 0; looks < HISTORY_LOOKS && !signal.aborted; looks++) {
+    const match = await api.matchDetail(id).catch((error: ApiError) => error);
+    if (match instanceof Error) {
+      if (match.status !== 404) return;
+    } else if (match.status !== 'playing') {
+      const text = forfeitText(match);
+      return text === null ? undefined : console.error(`\n${text}`);
+    }
+    await sleep(LOOK_EVERY_MS);
   }
 }
 

@@ -1,4 +1,5 @@
 /** What `agora director` and `agora specialist` do. */
+
 import { createInterface } from 'node:readline/promises';
 import { z } from 'zod';
 import {
@@ -14,7 +15,9 @@ import {
   type Specialization,
   squadAgentSchema,
 } from '#contracts';
+import { CommandError } from '../../local/errors.ts';
 import type { ApiClient } from '../api/client.ts';
+import { resolveId } from '../api/latest.ts';
 import { agentRoute, readMission } from '../api/missions.ts';
 import { inert, paint } from '../terminal/text.ts';
 import { readFolder } from './folder.ts';
@@ -40,7 +43,15 @@ export async function startDirector(terminal: Terminal, order: DirectorOrder): P
   const { missionId, directorId } = created;
   const heading = `Mission ${missionId}\n${paint('dim', `${api.url}/missions/${missionId}`)}`;
   if (order.detach)
-    return print(terminal, created, `${heading}\nTo follow it: ${hints.mission('follow', missionId)}`);
+    return print(
+      terminal,
+      created,
+      [
+        heading,
+        `To follow it: ${hints.mission('follow', missionId)}`,
+        `To see where it stands: ${hints.mission('status', missionId)}`,
+      ].join('\n'),
+    );
   if (!json) console.log(heading);
   await attend(terminal, { type: 'director', agentId: directorId }, { missionId }, interrupts);
 }
@@ -60,7 +71,7 @@ export async function startSpecialist(terminal: Terminal, order: SpecialistOrder
   const wanted = { type: 'specialist', specialization: order.type, hosted: true };
   const { agentId, missionId } = await api.create(
     '/api/squad/agents',
-    { ...wanted, missionId: namedMission(order.mission) },
+    { ...wanted, missionId: await namedMission(api, order.mission) },
     agentCreatedSchema,
   );
   const from = await readMission(api, missionId);
@@ -112,8 +123,8 @@ export async function giveTask(
 }
 
 /** A body names the default mission by naming none. */
-export function namedMission(id: string | undefined): string | undefined {
-  return id === 'default' ? undefined : id;
+export async function namedMission(api: ApiClient, id: string | undefined): Promise<string | undefined> {
+  return id === 'default' ? undefined : resolveId(api, 'mission', id);
 }
 
 async function requireRole(api: ApiClient, role: Role): Promise<void> {
@@ -128,13 +139,16 @@ async function requireRole(api: ApiClient, role: Role): Promise<void> {
 
 export function checkedText(name: string, text: string): string {
   const { error } = goalSchema.safeParse(text);
-  if (error) throw new Error(`The ${name} ${error.issues[0]?.message}.`);
+  if (error) throw new CommandError('usage', `The ${name} ${error.issues[0]?.message}.`);
   return text;
 }
 
 async function askForGoal(): Promise<string> {
   if (!process.stdin.isTTY) {
-    throw new Error('Give the Director a goal, in quotes, such as "Write a scouting report on minimax".');
+    throw new CommandError(
+      'usage',
+      'Give the Director a goal, in quotes, such as "Write a scouting report on minimax".',
+    );
   }
   const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));

@@ -1,7 +1,9 @@
 /** Reads the folder that `--files` names. It is measured whole before any file is read. */
+
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES, missionPath, type Upload } from '#contracts';
+import { CommandError } from '../../local/errors.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
@@ -67,5 +69,5 @@ function add(survey: Survey, path: string, source: string, size: number): void {
 }
 
 function refusal(cause: string): Error {
-  return new Error(inert(`--files: ${cause} Nothing was started.`));
+  return new CommandError('usage', inert(`--files: ${cause} Nothing was started.`));
 }

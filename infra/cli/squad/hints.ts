@@ -1,4 +1,6 @@
 import type { Limits, MissionSummary, SquadAgent } from '#contracts';
+import type { StackOptions } from '../api/stack-options.ts';
+import { commandText, isUnderNpm } from '../terminal/command-text.ts';
 
 const LIMIT_FLAGS: Record<keyof Limits, string> = {
   maxBudgetUsd: '--max-budget-usd',
@@ -6,24 +8,24 @@ const LIMIT_FLAGS: Record<keyof Limits, string> = {
   maxAgents: '--max-agents',
   maxTurns: '--max-turns',
 };
-const NPM_SCRIPTS = ['agora', 'director', 'specialist'];
 
 /** The commands to suggest, spelt so that they work where this one was typed. */
 export class Hints {
-  readonly #underNpm: boolean;
-  readonly #url: string;
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #stack: string;
 
-  constructor(env: NodeJS.ProcessEnv = {}, url?: string) {
-    this.#underNpm = NPM_SCRIPTS.includes(env.npm_lifecycle_event ?? '');
-    this.#url = url === undefined ? '' : ` --url ${new URL(url).origin}`;
+  constructor(env: NodeJS.ProcessEnv = {}, { url, tokenFile }: StackOptions = {}) {
+    this.#env = env;
+    const flags = [url && ` --url ${new URL(url).origin}`, tokenFile && ` --token-file ${quoted(tokenFile)}`];
+    this.#stack = flags.filter(Boolean).join('');
   }
 
   mission(action: string, missionId: string, more = ''): string {
-    return `${this.#underNpm ? 'npm run agora --' : 'agora'} mission ${action} ${missionId}${more}${this.#url}`;
+    return commandText(`mission ${action} ${missionId}${more}${this.#stack}`, this.#env);
   }
 
   resumeAgent({ type, agentId }: Pick<SquadAgent, 'type' | 'agentId'>): string {
-    return `${this.#underNpm ? `npm run ${type} --` : `agora ${type}`} --resume=${agentId}${this.#url}`;
+    return `${isUnderNpm(this.#env) ? `npm run ${type} --` : `agora ${type}`} --resume=${agentId}${this.#stack}`;
   }
 
   /** With twice the limit that was reached, if one was. */
@@ -51,4 +53,8 @@ export class Hints {
   assign(missionId: string, agentId: string): string {
     return this.mission('task', missionId, ` "what to do" --agent ${agentId}`);
   }
+}
+
+function quoted(path: string): string {
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

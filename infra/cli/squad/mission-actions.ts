@@ -1,19 +1,31 @@
 /** What the subcommands of `agora mission` do. */
+
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { missionFileSchema, missionPath, missionSummarySchema, squadAgentSchema } from '#contracts';
+import {
+  missionFileSchema,
+  missionPath,
+  missionSummarySchema,
+  roleOfferSchema,
+  squadAgentSchema,
+  squadEventSchema,
+} from '#contracts';
+import { CommandError } from '../../local/errors.ts';
 import type { Query } from '../api/client.ts';
 import { agentRoute, missionRoute, readMission } from '../api/missions.ts';
+import { EXIT_INTERRUPTED } from '../failure.ts';
 import { tableText } from '../terminal/table.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
+import { accountOf, accountText } from './account.ts';
 import { checkedText, giveTask } from './agents.ts';
 import { missionsText, missionText, statusText } from './mission-text.ts';
-import { catchInterrupts, EXIT_INTERRUPTED } from './parking.ts';
+import { catchInterrupts } from './parking.ts';
 import { print, type Terminal } from './terminal.ts';
 import { watch } from './watch.ts';
 
 const listedFileSchema = missionFileSchema.omit({ chunks: true });
+const RECENT_EVENTS = '30';
 const FILES_PER_PAGE = '500';
 
 export async function list(terminal: Terminal, query: Query): Promise<void> {
@@ -31,10 +43,31 @@ export async function show(terminal: Terminal, id: string): Promise<void> {
   print(terminal, view, missionText(view, terminal.hints));
 }
 
-export async function follow(terminal: Terminal, id: string): Promise<void> {
-  const { missionId } = await readMission(terminal.api, id);
+export async function status(terminal: Terminal, id: string): Promise<void> {
+  const { api, hints } = terminal;
+  const [view, roles, activity] = await Promise.all([
+    readMission(api, id),
+    api.get('/api/squad/roles', roleOfferSchema.array()),
+    api.page(
+      `${missionRoute(id)}/activity`,
+      { limit: RECENT_EVENTS },
+      squadEventSchema.nullable().catch(null),
+    ),
+  ]);
+  const account = accountOf(
+    view,
+    roles,
+    activity.items.filter((event) => event !== null),
+    hints,
+  );
+  print(terminal, account, accountText(account, view, Date.now()));
+}
+
+export async function follow(terminal: Terminal, id: string, onlyNew = false): Promise<void> {
+  const view = await readMission(terminal.api, id);
+  const { missionId } = view;
   const { first } = catchInterrupts();
-  await watch(terminal, { missionId }, first);
+  await watch(terminal, { missionId, from: onlyNew ? view : undefined }, first);
   if (!first.aborted) return;
   console.error(`\nThe mission goes on. To pause it: ${terminal.hints.mission('pause', missionId)}`);
   process.exitCode = EXIT_INTERRUPTED;
@@ -60,7 +93,7 @@ export async function task(terminal: Terminal, id: string, text: string, agentId
   // Looked up first, so that a wrong id leaves no task behind.
   const agent = agentId === undefined ? null : await api.get(agentRoute(agentId), squadAgentSchema);
   if (agent && agent.missionId !== missionId) {
-    throw new Error(`${inert(agent.name)} belongs to another mission, ${agent.missionId}.`);
+    throw new CommandError('usage', `${inert(agent.name)} belongs to another mission, ${agent.missionId}.`);
   }
   const taskId = await giveTask(api, missionId, checkedText('task', text), agentId);
   print(
@@ -98,10 +131,10 @@ async function download(
   await mkdir(folder, { recursive: true });
   // Agents chose the paths, so they may neither replace a file nor pass through a link.
   if ((await readdir(folder)).length > 0)
-    throw new Error(`--out: ${folder} is not empty. Name a new folder.`);
+    throw new CommandError('usage', `--out: ${folder} is not empty. Name a new folder.`);
   for (const file of listed) {
     const path = missionPath(file.path);
-    if (!path.ok) throw new Error(inert(path.problem.detail));
+    if (!path.ok) throw new CommandError('usage', inert(path.problem.detail));
     const bytes = await api.download(`${route}/${path.value.split('/').map(encodeURIComponent).join('/')}`);
     const target = join(folder, path.value);
     await mkdir(dirname(target), { recursive: true });

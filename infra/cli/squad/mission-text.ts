@@ -1,13 +1,9 @@
 import type { MissionSummary, MissionView, SquadAgent } from '#contracts';
 import { tableText } from '../terminal/table.ts';
-import { inert, inertLines, paint, truncate } from '../terminal/text.ts';
+import { dollars, inert, inertLines, paint, truncate } from '../terminal/text.ts';
 import type { Hints } from './hints.ts';
 
 const MAX_TITLE_WIDTH = 60;
-
-function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
-}
 
 export function spendText({ spentUsd, tokensUsed, limits }: MissionSummary): string {
   return `${dollars(spentUsd)} of ${dollars(limits.maxBudgetUsd)}, and ${tokensUsed.toLocaleString('en')} tokens`;

@@ -1,15 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_LIMITS, type Limits, limitsSchema, specializationSchema } from '#contracts';
-import { urlOption } from '../api/url-option.ts';
-
-export interface CommonOptions {
-  json?: boolean;
-  url?: string;
-}
-
-export function withCommonOptions(command: Command): Command {
-  return command.option('--json', 'print only the outcome, as JSON').addOption(urlOption());
-}
 
 export function withLimits(command: Command): Command {
   const limit = (flags: string, name: keyof Limits, what: string): Option =>

@@ -3,14 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasMissionEnded, type MissionView, type SquadAgent, squadAgentSchema } from '#contracts';
 import { messageOf } from '../../local/errors.ts';
 import { agentRoute, readMission } from '../api/missions.ts';
+import { EXIT_INTERRUPTED } from '../failure.ts';
+import { hurryRequest } from '../terminal/stop-request.ts';
 import { inert } from '../terminal/text.ts';
 import type { Hints } from './hints.ts';
 import type { Terminal } from './terminal.ts';
 import { type Watched, watch } from './watch.ts';
 
-export const EXIT_INTERRUPTED = 130;
-/** Under npm, one Ctrl+C arrives twice. */
-const SAME_SIGNAL_MS = 500;
 const LOOK_EVERY_MS = 200;
 
 export interface Interrupts {
@@ -20,16 +19,12 @@ export interface Interrupts {
 
 /** Call this before starting an agent, so that no Ctrl+C leaves one running unannounced. */
 export function catchInterrupts(): Interrupts {
-  const [first, second] = [new AbortController(), new AbortController()];
-  let firstAt: number | undefined;
-  process.on('SIGINT', () => {
-    firstAt ??= Date.now();
-    first.abort();
-    if (Date.now() - firstAt <= SAME_SIGNAL_MS) return;
-    second.abort();
-    process.exit(EXIT_INTERRUPTED);
-  });
-  return { first: first.signal, second: second.signal };
+  const first = new AbortController();
+  process.on('SIGINT', () => first.abort());
+  const second = hurryRequest();
+  // After the listeners that are added later have had their say.
+  second.addEventListener('abort', () => queueMicrotask(() => process.exit(EXIT_INTERRUPTED)));
+  return { first: first.signal, second };
 }
 
 /** Narrates an agent's work to its end. Ctrl+C parks the agent. */

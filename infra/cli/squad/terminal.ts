@@ -1,5 +1,6 @@
 import type { ApiClient } from '../api/client.ts';
 import { connect } from '../api/connect.ts';
+import type { CommonOptions } from '../api/stack-options.ts';
 import { jsonText } from '../terminal/text.ts';
 import { Hints } from './hints.ts';
 
@@ -10,14 +11,8 @@ export interface Terminal {
   json: boolean;
 }
 
-export async function openTerminal({
-  url,
-  json = false,
-}: {
-  url?: string;
-  json?: boolean;
-}): Promise<Terminal> {
-  return { api: await connect(url, process.env), hints: new Hints(process.env, url), json };
+export async function openTerminal(options: CommonOptions): Promise<Terminal> {
+  return { api: await connect(options), hints: new Hints(process.env, options), json: options.json ?? false };
 }
 
 export function print({ json }: Terminal, value: unknown, text: string): void {

@@ -1,4 +1,5 @@
 /** Narrates a mission, or one Specialist's part of it, to its end. */
+
 import {
   hasMissionEnded,
   type MissionView,
@@ -8,14 +9,12 @@ import {
   taskSchema,
 } from '#contracts';
 import { followMission, readMission } from '../api/missions.ts';
+import { EXIT_FAILED, EXIT_UNFINISHED } from '../failure.ts';
 import { inert, inertLines } from '../terminal/text.ts';
 import { AnswerPrompt } from './answers.ts';
 import { statusText } from './mission-text.ts';
 import { type Line, lineText, Narrator } from './narration.ts';
 import { print, type Terminal } from './terminal.ts';
-
-const EXIT_FAILED = 1;
-const EXIT_CANCELLED = 2;
 
 export interface Watched {
   missionId: string;
@@ -103,10 +102,10 @@ async function printTask(terminal: Terminal, taskId: string, agentId: string | u
   const state = task.status === 'failed' ? 'has failed' : `is ${task.status}`;
   const text = isTaken ? 'was taken from this agent.' : `${state}.\n\n${inertLines(task.result ?? '')}`;
   print(terminal, task, `\nThe task ${text}`.trimEnd());
-  process.exitCode = isTaken ? EXIT_CANCELLED : exitCodeOf(task.status);
+  process.exitCode = isTaken ? EXIT_UNFINISHED : exitCodeOf(task.status);
 }
 
 function exitCodeOf(status: string): number {
   if (status === 'completed') return 0;
-  return status === 'cancelled' ? EXIT_CANCELLED : EXIT_FAILED;
+  return status === 'cancelled' ? EXIT_UNFINISHED : EXIT_FAILED;
 }

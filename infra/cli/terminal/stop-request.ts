@@ -1,10 +1,11 @@
 const SAME_SIGNAL_MS = 500;
 
 /** Repeats change nothing: npm passes on a Ctrl-C that we have already had, and stopping is bounded anyway. */
-export function stopRequest(): AbortSignal {
+export function stopRequest({ outlivesParent = false } = {}): AbortSignal {
   const request = new AbortController();
+  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => request.abort());
   // A program that starts us with an IPC channel takes us along when it dies.
-  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => request.abort());
+  if (!outlivesParent) process.on('disconnect', () => request.abort());
   process.channel?.unref();
   return request.signal;
 }

@@ -4,7 +4,7 @@ import { inert, paint } from './text.ts';
 export type Columns<Row> = Record<string, (row: Row) => string | number>;
 
 export function tableText<Row>(rows: readonly Row[], columns: Columns<Row>): string {
-  const headings = Object.keys(columns);
+  const headings = Object.keys(columns).map((heading) => heading.toUpperCase());
   const body = rows.map((row) => Object.values(columns).map((cellOf) => inert(String(cellOf(row)))));
   const widths = headings.map((heading, index) =>
     Math.max(heading.length, ...body.map((cells) => cells[index]?.length ?? 0)),

@@ -3,8 +3,8 @@ import { styleText } from 'node:util';
 type Style = Parameters<typeof styleText>[0];
 
 /** Colours text for a terminal that wants it; `hasColors` honours NO_COLOR. */
-export function paint(style: Style, text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return stream.isTTY && stream.hasColors() ? styleText(style, text, { validateStream: false }) : text;
 }
 
 // Control codes start terminal escapes; the rest break or reorder the line around them.
@@ -26,11 +26,29 @@ export function inertLines(text: string): string {
     .replace(UNSAFE, (found) => ('\n\t'.includes(found) ? found : spellOut(found)));
 }
 
+const MAX_DIAGNOSTIC_LINES = 20;
+const MAX_DIAGNOSTIC_WIDTH = 400;
+
+/** The end of a program's stderr, where a traceback names its cause, indented. */
+export function diagnosticsText(stderr: string): string {
+  const lines = inertLines(stderr).trimEnd().split('\n');
+  const shown = lines.length > MAX_DIAGNOSTIC_LINES ? ['…', ...lines.slice(-MAX_DIAGNOSTIC_LINES)] : lines;
+  return shown.map((line) => `  ${truncate(line, MAX_DIAGNOSTIC_WIDTH)}`).join('\n');
+}
+
 /** JSON.stringify leaves C1 controls as they are, and some terminals obey those. */
 export function jsonText(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE, (found) =>
     found === '\n' ? found : spellOut(found),
   );
+}
+
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(UNSAFE, spellOut);
+}
+
+export function dollars(usd: number | null): string {
+  return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }
 
 export function truncate(text: string, maxLength: number): string {
@@ -41,5 +59,6 @@ export function truncate(text: string, maxLength: number): string {
 export function durationText(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms >= 3_600_000) return `${Math.floor(ms / 3_600_000)} h ${Math.floor(ms / 60_000) % 60} min`;
   return `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
 }

@@ -2,24 +2,25 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import logUpdate from 'log-update';
 import {
   estimateSchema,
+  type Rating,
   type ResumeRequest,
-  ratingSchema,
   type TournamentRequest,
   type TournamentView,
   tournamentCreatedSchema,
   tournamentSummarySchema,
   tournamentViewSchema,
 } from '#contracts';
-import { type ApiClient, ApiError } from '../api/client.ts';
+import { type ApiClient, unlessPassing } from '../api/client.ts';
+import { resolveId } from '../api/latest.ts';
+import { EXIT_INTERRUPTED, EXIT_UNFINISHED } from '../failure.ts';
 import { renderLeaderboard } from '../leaderboard/table.ts';
+import { commandText } from '../terminal/command-text.ts';
 import { jsonText, paint } from '../terminal/text.ts';
 import { estimateText, listText, progressText, standingsText } from './tournament-text.ts';
 
 const LOOK_EVERY_MS = 500;
 /** A pipe gets a line this often, where a terminal is redrawn. */
 const PRINT_EVERY_MS = 10_000;
-const EXIT_UNFINISHED = 2;
-const EXIT_INTERRUPTED = 130;
 
 interface Output {
   json?: boolean;
@@ -27,6 +28,10 @@ interface Output {
 }
 
 const pathOf = (id: string): string => `/api/tournaments/${encodeURIComponent(id)}`;
+
+export function idOf(api: ApiClient, typed: string): Promise<string> {
+  return resolveId(api, 'tournament', typed);
+}
 
 export async function estimate(api: ApiClient, request: TournamentRequest, { json }: Output): Promise<void> {
   const estimated = await api.post('/api/tournaments/estimate', request, estimateSchema);
@@ -67,7 +72,9 @@ export async function list(api: ApiClient, { json }: Output): Promise<void> {
 /** Shows progress until the tournament stops running. Leaving changes nothing: it lives in the stack. */
 export async function follow(api: ApiClient, id: string, output: Output): Promise<void> {
   process.once('SIGINT', () => {
-    console.error(`\nDetached; the tournament goes on. \`agora tournament follow ${id}\` comes back to it.`);
+    console.error(
+      `\nDetached; the tournament goes on. \`${commandText(`tournament follow ${id}`)}\` comes back to it.`,
+    );
     process.exit(EXIT_INTERRUPTED);
   });
   let view = await api.get(pathOf(id), tournamentViewSchema);
@@ -83,11 +90,21 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   show(view, output);
   if (view.status !== 'finished') process.exitCode = EXIT_UNFINISHED;
   if (output.json) return;
-  const ratings = await api
-    .get(`/api/leaderboard?tournament=${id}`, ratingSchema.array())
-    .catch(unlessPassing);
-  if (ratings?.length) console.log(`\n${renderLeaderboard(ratings)}`);
-  if (view.status === 'paused') console.log(`\n\`agora tournament resume ${id}\` goes on with it.`);
+  const ratings = await api.leaderboard({ tournament: id }).catch(unlessPassing);
+  if (ratings?.length) console.log(`\n${renderLeaderboard(ratings)}\n\n${nextSteps(id, ratings)}`);
+  if (view.status === 'paused')
+    console.log(`\n\`${commandText(`tournament resume ${id}`)}\` goes on with it.`);
+}
+
+function nextSteps(id: string, ratings: Rating[]): string {
+  const forfeits = ratings
+    .filter(({ forfeits }) => forfeits > 0)
+    .map(
+      ({ agent, forfeits, games }) =>
+        `${agent} forfeited ${forfeits} of ${games} games: ${commandText(`history --tournament ${id} --agent ${agent}`)}`,
+    );
+  const table = `As a table for a paper: ${commandText(`leaderboard --tournament ${id} --format latex`)}`;
+  return [...forfeits, table].join('\n');
 }
 
 function show(view: TournamentView, { json }: Output): void {
@@ -104,9 +121,4 @@ function progressDrawer({ json }: Output): (text: string) => void {
     printedAt = Date.now();
     console.log(text);
   };
-}
-
-function unlessPassing(error: unknown): null {
-  if (error instanceof ApiError && error.mayPass) return null;
-  throw error;
 }

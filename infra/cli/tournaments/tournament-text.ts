@@ -1,30 +1,19 @@
 import type { Estimate, Spend, TournamentRequest, TournamentSummary, TournamentView } from '#contracts';
 import { tableText } from '../terminal/table.ts';
-import { durationText, inert } from '../terminal/text.ts';
+import { dollars, durationText, inert } from '../terminal/text.ts';
 
 const BAR_WIDTH = 24;
-const HOUR_MS = 3_600_000;
-
-function dollars(usd: number | null): string {
-  return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
-}
 
 function costText({ known_cost_usd, unpriced_calls }: Spend): string {
   if (unpriced_calls === 0) return dollars(known_cost_usd);
   return known_cost_usd === 0 ? 'unknown' : `at least ${dollars(known_cost_usd)}`;
 }
 
-function spanText(ms: number): string {
-  return ms < HOUR_MS
-    ? durationText(ms)
-    : `${Math.floor(ms / HOUR_MS)} h ${Math.floor((ms % HOUR_MS) / 60_000)} min`;
-}
-
 export function estimateText(
   { matches, calls, cost_usd, duration_ms, agents }: Estimate,
   { max_cost_usd, max_calls }: TournamentRequest,
 ): string {
-  const time = duration_ms === null ? 'unknown' : `about ${spanText(duration_ms)}`;
+  const time = duration_ms === null ? 'unknown' : `about ${durationText(duration_ms)}`;
   const isOverCap = (max_cost_usd && cost_usd && cost_usd > max_cost_usd) || (max_calls && calls > max_calls);
   return [
     `Estimate: ${matches} matches, about ${calls} calls, cost ${dollars(cost_usd)}, time ${time}`,
@@ -47,7 +36,7 @@ export function progressText(view: TournamentView): string {
       ? status
       : time_left_ms === null
         ? 'time left unknown'
-        : `about ${spanText(time_left_ms)} left`,
+        : `about ${durationText(time_left_ms)} left`,
     `cost ${costText(spend)}${max_cost_usd ? ` of ${dollars(max_cost_usd)}` : ''}`,
     `${spend.calls}${max_calls ? ` of ${max_calls}` : ''} calls`,
   ];

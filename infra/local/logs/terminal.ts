@@ -1,4 +1,5 @@
-import { stripVTControlCharacters, styleText } from 'node:util';
+import { stripVTControlCharacters } from 'node:util';
+import { paint as paintFor } from '../../cli/terminal/text.ts';
 import type { LogLine } from './log-line.ts';
 
 const LABEL_WIDTH = 14;
@@ -15,9 +16,8 @@ export function openTerminal({ verbose }: { verbose: boolean }): Terminal {
   // After a hang-up or a closed pipe writes fail, and the stack must still be stopped in order.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-  const coloured = process.stderr.isTTY && process.stderr.hasColors();
   const paint = (colour: 'dim' | 'yellow' | 'red', text: string): string =>
-    coloured ? styleText(colour, text) : text;
+    paintFor(colour, text, process.stderr);
   const levels = { info: 'info ', warn: paint('yellow', 'warn '), error: paint('red', 'error') };
 
   return {

@@ -15,11 +15,12 @@ import {
   env,
   filled,
   modelName,
-  number,
+  numeric,
   optional,
   priceSchema,
   promptText,
   section,
+  shownAs,
   text,
 } from './fields.ts';
 import { checkSquadAgents, squadSchema } from './squad-definition.ts';
@@ -34,28 +35,40 @@ const templateSchema = promptText.regex(/\S/, 'must not be empty').superRefine((
 });
 
 const common = {
-  description: text.max(200, 'must be at most 200 characters').optional(),
-  prompt: blankAs(DEFAULT_TEMPLATE, templateSchema),
-  timeout_ms: optional(number.pipe(moveTimeoutMsSchema)),
+  description: text.max(200, 'must be at most 200 characters').optional().describe('Shown on the roster.'),
+  prompt: blankAs(DEFAULT_TEMPLATE, templateSchema).describe(
+    'A template, which may use {player}, {opponent}, {board}, {moves}, {open_columns} and {feedback}.',
+  ),
+  timeout_ms: optional(numeric(moveTimeoutMsSchema)).describe(
+    'Time for one answer: 60000 unless set, or 600000 for a reasoning model or a local endpoint. The move_timeout_ms of a match replaces it.',
+  ),
   concurrency: optional(
     z.union(
       [z.literal('unlimited'), count(MAX_CONCURRENCY)],
       `must be a whole number from 1 to ${MAX_CONCURRENCY}, or unlimited`,
     ),
-  ),
-  price: optional(priceSchema),
+  ).describe('The most calls at once, across all runners: unlimited unless set, or 1 for a local endpoint.'),
+  price: optional(priceSchema).describe('What a call costs. A command or a2a agent takes only `call`.'),
 };
 
 function isPricedByCall({ price }: { price?: Price }): boolean {
   return !(price?.input || price?.output);
 }
 
+const ownEnv = env.describe(`More variables. \${NAME} is filled from the runner's environment.`);
+
 const commandSchema = section({
-  kind: z.literal('command'),
+  kind: z
+    .literal('command')
+    .describe(
+      'A program, started for each move. It gets the prompt on stdin and the moves so far in AGORA_MOVES, and prints its column.',
+    ),
   command,
-  cwd: blankAs('.', filled),
-  files: blankAs([], z.array(filled, 'must be a list of paths or patterns, such as ["*.py"]')),
-  env,
+  cwd: blankAs('.', filled).describe('Where it runs, from the folder of this file.'),
+  files: blankAs([], z.array(filled, 'must be a list of paths or patterns, such as ["*.py"]')).describe(
+    'Patterns for other files that decide its play, up to 1,000 of them.',
+  ),
+  env: ownEnv,
   ...common,
 }).refine(isPricedByCall, {
   path: ['price'],
@@ -63,10 +76,10 @@ const commandSchema = section({
 });
 
 const cliSchema = section({
-  kind: z.literal('cli'),
-  cli: z.enum(CLI_NAMES, `must be one of ${CLI_NAMES.join(', ')}`),
-  model: optional(modelName),
-  env,
+  kind: z.literal('cli').describe('An agent CLI, on its own login.'),
+  cli: z.enum(CLI_NAMES, `must be one of ${CLI_NAMES.join(', ')}`).describe('Which CLI.'),
+  model: optional(modelName).describe('The model to ask it for, in place of its default.'),
+  env: ownEnv,
   ...common,
 });
 
@@ -76,14 +89,22 @@ const KEY_RULE =
 const keyVariable = optional(z.string(KEY_RULE).refine(isVariableName, KEY_RULE));
 
 const apiSchema = section({
-  kind: z.literal('api'),
-  provider: z.enum(PROVIDER_NAMES, `must be one of ${PROVIDER_NAMES.join(', ')}`),
-  model: modelName,
-  base_url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })),
-  api_key_env: keyVariable,
-  temperature: optional(between(0, 2, 'a number')),
-  reasoning_effort: optional(z.enum(EFFORTS, `must be one of ${EFFORTS.join(', ')}`)),
-  max_tokens: optional(count(MAX_TOKENS)),
+  kind: z.literal('api').describe('A model behind an API.'),
+  provider: z
+    .enum(PROVIDER_NAMES, `must be one of ${PROVIDER_NAMES.join(', ')}`)
+    .describe('Which API it speaks. Ollama, vLLM and OpenRouter are openai-compatible.'),
+  model: modelName.describe('The model, as its provider names it.'),
+  base_url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })).describe(
+    'Another endpoint. Needed for openai-compatible.',
+  ),
+  api_key_env: keyVariable.describe(
+    'The name of the variable that holds the key, never the key. Unless set, the usual one of the provider.',
+  ),
+  temperature: optional(between(0, 2, 'a number')).describe('The sampling temperature.'),
+  reasoning_effort: optional(z.enum(EFFORTS, `must be one of ${EFFORTS.join(', ')}`)).describe(
+    'How hard it thinks. Not every model takes each.',
+  ),
+  max_tokens: optional(count(MAX_TOKENS)).describe('The limit on output, reasoning included.'),
   ...common,
 })
   .refine(({ provider, base_url }) => provider !== 'openai-compatible' || base_url !== undefined, {
@@ -101,14 +122,15 @@ const apiSchema = section({
   );
 
 const a2aSchema = section({
-  kind: z.literal('a2a'),
+  kind: z.literal('a2a').describe('A remote agent that speaks A2A.'),
   url: z
     .url({
       protocol: /^https?$/,
       error: 'must be an http or https address, such as "https://agent.example/"',
     })
-    .refine(isPlainUrl, 'must hold no login or query; name the variable that holds a token in "api_key_env"'),
-  api_key_env: keyVariable,
+    .refine(isPlainUrl, 'must hold no login or query; name the variable that holds a token in "api_key_env"')
+    .describe('The address of the agent, or of its card.'),
+  api_key_env: keyVariable.describe('The name of the variable that holds its bearer token.'),
   ...common,
 }).refine(isPricedByCall, {
   path: ['price'],
@@ -128,7 +150,13 @@ const idSchema = agentIdSchema.refine(
 export const agentsFileSchema = blankAs(
   {},
   section({
-    version: z.literal('1', 'must be 1, the only version that this release reads').optional(),
+    version: shownAs(z.literal('1', 'must be 1, the only version that this release reads'), {
+      type: ['integer', 'string'],
+      const: undefined,
+      enum: [1, '1'],
+    })
+      .optional()
+      .describe('The version of this format.'),
     agents: blankAs(
       {},
       z
@@ -137,8 +165,10 @@ export const agentsFileSchema = blankAs(
           (agents) => Object.keys(agents).length <= MAX_AGENTS,
           `must hold at most ${MAX_AGENTS} agents`,
         ),
+    ).describe('The players, by id: 1 to 64 letters, digits, dots, dashes or underscores.'),
+    squad: squadSchema.describe(
+      'What fills the roles of a squad. Without it, each is sonnet on the Claude Agent SDK.',
     ),
-    squad: squadSchema,
   }).superRefine(({ agents, squad }, context) => checkSquadAgents(squad, agents, context)),
 );
 export type AgentsFile = z.infer<typeof agentsFileSchema>;

@@ -5,6 +5,17 @@ import { z } from 'zod';
 const MAX_PROMPT_LENGTH = 8000;
 const MAX_PRICE_USD = 100_000;
 
+/** The file is parsed as text throughout, while an editor sees numbers and nulls. This is what it is told instead. */
+export const forEditors = z.registry<z.core.JSONSchema.JSONSchema>();
+
+export function shownAs<Schema extends z.ZodType>(
+  schema: Schema,
+  shown: z.core.JSONSchema.JSONSchema,
+): Schema {
+  forEditors.add(schema, shown);
+  return schema;
+}
+
 /** A mapping that refuses unknown keys, and offers the nearest known one. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const keys = Object.keys(shape);
@@ -21,19 +32,25 @@ export function blankAs<Schema extends z.ZodType>(
   blank: unknown,
   schema: Schema,
 ): z.ZodType<z.output<Schema>> {
-  return z.preprocess(
+  const orBlank = z.preprocess(
     (value) => (['', '~', 'null', null, undefined].includes(value as string) ? blank : value),
     schema,
   );
+  if (typeof blank === 'string') return shownAs(orBlank, { default: blank });
+  return blank && !Array.isArray(blank) ? shownAs(orBlank, { type: ['object', 'null'] }) : orBlank;
 }
 
 export function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
   return blankAs(undefined, schema.optional());
 }
 
-export const text = z.string('must be text').regex(/^[^\0]*$/, 'must not hold a NUL character');
+export const text = shownAs(z.string('must be text').regex(/^[^\0]*$/, 'must not hold a NUL character'), {
+  type: ['string', 'number', 'boolean'],
+  pattern: undefined,
+});
+export const flag = shownAs(z.stringbool({ error: 'must be true or false' }), { type: 'boolean' });
 export const filled = text.min(1, 'must not be empty');
-export const number = z
+const number = z
   .string('must be a number')
   .transform((digits) => Number(digits.replaceAll('_', '').trim() || Number.NaN));
 
@@ -43,15 +60,25 @@ export const modelName = z
 
 export function between(min: number, max: number, what: string): z.ZodType<number> {
   const rule = `must be ${what} from ${min} to ${max}`;
-  return number.pipe(z.number(rule).min(min, rule).max(max, rule));
+  return numeric(z.number(rule).min(min, rule).max(max, rule));
 }
 
-export function count(max: number): z.ZodType<number> {
-  return between(1, max, 'a whole number').refine(Number.isInteger, 'must be a whole number');
+export function numeric(schema: z.ZodNumber): z.ZodType<number> {
+  const { type, minimum, maximum } = z.toJSONSchema(schema);
+  return shownAs(number.pipe(schema), { type, minimum, maximum });
+}
+
+export function count(max: number, min = 1): z.ZodType<number> {
+  const whole = between(min, max, 'a whole number').refine(Number.isInteger, 'must be a whole number');
+  return shownAs(whole, { type: 'integer' });
 }
 
 const dollars = optional(between(0, MAX_PRICE_USD, 'a plain number of dollars, such as 2.5,'));
-export const priceSchema = section({ input: dollars, output: dollars, call: dollars })
+export const priceSchema = section({
+  input: dollars.describe('Dollars for a million tokens in. It goes with `output`.'),
+  output: dollars.describe('Dollars for a million tokens out, reasoning included.'),
+  call: dollars.describe('Dollars for each call, on top. `call: 0` alone says that it is free.'),
+})
   .refine(
     ({ input, output }) => (input === undefined) === (output === undefined),
     'needs both input and output',
@@ -73,8 +100,6 @@ export const env = blankAs(
 
 export const promptText = text.max(MAX_PROMPT_LENGTH, `must be at most ${MAX_PROMPT_LENGTH} characters`);
 
-export const command = z.tuple(
-  [filled],
-  text,
-  'must be a list of a program and its arguments, such as [python3, bot.py]',
-);
+export const command = z
+  .tuple([filled], text, 'must be a list of a program and its arguments, such as [python3, bot.py]')
+  .describe('The program and its arguments, run with no shell.');

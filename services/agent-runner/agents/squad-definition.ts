@@ -2,15 +2,17 @@
 import { z } from 'zod';
 import { agentIdSchema, type Role, roleSchema } from '#contracts';
 import {
-  between,
   blankAs,
   command,
+  count,
   env,
+  flag,
   modelName,
   optional,
   priceSchema,
   promptText,
   section,
+  shownAs,
   text,
 } from './fields.ts';
 
@@ -22,15 +24,17 @@ const URL_RULE = 'must be an http or https address, such as "https://example.com
 
 const mcpServerSchema = section({
   command: optional(command),
-  env: optional(env),
-  url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })),
+  env: optional(env).describe('More variables for `command`.'),
+  url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })).describe(
+    'The address of a Streamable HTTP server, in place of `command`.',
+  ),
   headers: optional(
     z.record(
       z.string().regex(/^[\w-]+$/, "is not a header's name"),
       text.regex(/^[^\r\n]*$/, 'must be one line'),
       'must be a mapping of headers',
     ),
-  ),
+  ).describe('Sent with each request to `url`.'),
 }).transform(({ command, env, url, headers }, context) => {
   if (command && !url && !headers) return { command, env: env ?? {} };
   if (url && !command && !env) return { url, headers: headers ?? {} };
@@ -55,22 +59,19 @@ const mcpSchema = z
     `must hold at most ${MAX_MCP_SERVERS} servers`,
   );
 
-const flag = z.stringbool({ error: 'must be true or false' });
-
 const roleDefinitionSchema = section({
-  model: optional(modelName),
-  agent: optional(agentIdSchema),
-  price: optional(priceSchema),
-  env: optional(env),
-  prompt: optional(promptText),
-  context_tokens: optional(
-    between(MIN_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS, 'a whole number').refine(
-      Number.isInteger,
-      'must be a whole number',
-    ),
+  model: optional(modelName).describe('A model for the Claude Agent SDK.'),
+  agent: optional(agentIdSchema).describe(
+    'The id of an agent of kind api in this file, in place of `model`.',
   ),
-  web: optional(flag),
-  mcp: optional(mcpSchema),
+  price: optional(priceSchema).describe('What its calls cost.'),
+  env: optional(env).describe('More variables for the Claude Agent SDK.'),
+  prompt: optional(promptText).describe('Added to its instructions.'),
+  context_tokens: optional(count(MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS)).describe(
+    'How large a conversation may grow: 150000 on the SDK, 100000 for an api agent, 30000 for a local one.',
+  ),
+  web: optional(flag).describe('Whether it may read the web. Unless set, only researchers may.'),
+  mcp: optional(mcpSchema).describe('MCP servers whose tools it gets, by name.'),
 }).refine(({ model, agent }) => model === undefined || agent === undefined, {
   path: ['agent'],
   error: 'cannot go with "model": keep "model" for the Claude Agent SDK, or "agent" for an api agent',
@@ -82,13 +83,13 @@ const role = blankAs({}, roleDefinitionSchema);
 export const squadSchema = blankAs(
   {},
   section({
-    shell: blankAs('false', flag),
-    default: role,
-    director: role,
-    researcher: role,
-    writer: role,
-    analyst: role,
-    general: role,
+    shell: shownAs(blankAs('false', flag), { default: false }).describe('Lets agents run shell commands.'),
+    default: role.describe('For every role, which may override it key by key.'),
+    director: role.describe('The Director, who plans and delegates.'),
+    researcher: role.describe('Specialists of type researcher.'),
+    writer: role.describe('Specialists of type writer.'),
+    analyst: role.describe('Specialists of type analyst.'),
+    general: role.describe('Specialists of type general.'),
   }),
 );
 export type SquadDefinition = z.infer<typeof squadSchema>;

@@ -1,0 +1,188 @@
+/** The leaderboard as a table to publish, alike from the command and from the dashboard. */
+import type { Rating } from './leaderboard.ts';
+import type { TournamentSummary } from './tournament-view.ts';
+
+export const PAPER_FORMATS = ['markdown', 'latex', 'csv'] as const;
+export type PaperFormat = (typeof PAPER_FORMATS)[number];
+
+type Source = Pick<TournamentSummary, 'format' | 'pairs' | 'seed' | 'played' | 'total'>;
+
+interface Column {
+  heading: string;
+  isText?: true;
+  cell(row: Rating): string | number;
+}
+
+const UNKNOWN = 'n/a';
+
+/** `ratings` is as the API gives it. `tournament` is the one that they are limited to, if any. */
+export function paperTable(format: PaperFormat, ratings: readonly Rating[], tournament?: Source): string {
+  if (format === 'csv') return csvTable(ratings);
+  const columns = columnsFor(ratings);
+  const rows = [
+    columns.map(({ heading }) => heading),
+    ...ratings.map((row) => columns.map(({ cell }) => String(cell(row)))),
+  ];
+  return (format === 'latex' ? latexTable : markdownTable)(columns, rows, methodOf(ratings, tournament));
+}
+
+export function methodOf(ratings: readonly Rating[], tournament?: Source): string {
+  return [
+    tournament && designOf(tournament),
+    'Bradley–Terry ratings on the Elo scale, centred on 1500, with a term for moving first and weak normal priors.',
+    'The 95% intervals (Laplace approximation) are for the distance from the mean. A forfeit counts as a loss.',
+    'Accuracy is the share of best moves, by an exact solver, where the choice mattered.',
+    ratings.some(({ games, graded_games }) => graded_games < games) && 'Some games are not graded yet.',
+    ratings.some(hasRepeats) && 'Identical games count once in a rating; the distinct ones are in brackets.',
+    ratings.some(({ provisional }) => provisional) && '† Provisional: too few distinct games.',
+    hasGroups(ratings) && 'The groups have never met, so ratings compare only within one.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Players of the same rating share a rank, and each group has its own. */
+export function rankOf(row: Rating, ratings: readonly Rating[]): number {
+  return 1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length;
+}
+
+/** The id, with its version where the table has several. */
+export function rowNameOf(row: Rating, ratings: readonly Rating[]): string {
+  const hasVersions = ratings.some((other) => other !== row && other.agent === row.agent);
+  return hasVersions ? `${row.agent}@${row.config_id}` : row.agent;
+}
+
+export function gamesTextOf(row: Rating): string {
+  return hasRepeats(row) ? `${row.games} (${row.distinct_games})` : String(row.games);
+}
+
+function hasRepeats({ games, distinct_games }: Rating): boolean {
+  return distinct_games < games;
+}
+
+function hasGroups(ratings: readonly Rating[]): boolean {
+  return ratings.some(({ group }) => group > 1);
+}
+
+function designOf({ format, pairs, seed, played, total }: Source): string {
+  const games = played === total ? `${total} games` : `${played} of ${total} games played`;
+  const openings = `${pairs} opening${pairs === 1 ? '' : 's'} for each pairing, played from both sides`;
+  return `Connect Four ${format.replace(/[-_]/, ' ')}: ${games}, ${openings} (seed ${seed}).`;
+}
+
+function columnsFor(ratings: readonly Rating[]): Column[] {
+  const columns: (Column | false)[] = [
+    hasGroups(ratings) && { heading: 'Group', cell: ({ group }) => group },
+    { heading: 'Rank', cell: (row) => rankOf(row, ratings) },
+    { heading: 'Agent', isText: true, cell: (row) => rowNameOf(row, ratings) },
+    ratings.some(({ model }) => model) && {
+      heading: 'Model',
+      isText: true,
+      cell: ({ model }) => model ?? '',
+    },
+    {
+      heading: 'Rating',
+      cell: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '†' : ''}`,
+    },
+    { heading: '95% interval', cell: ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}` },
+    { heading: 'Games', cell: gamesTextOf },
+    { heading: 'W–D–L', cell: ({ wins, draws, losses }) => `${wins}–${draws}–${losses}` },
+    { heading: 'Forfeits', cell: ({ forfeits }) => forfeits },
+    {
+      heading: 'Accuracy',
+      cell: ({ accuracy }) => (accuracy === null ? UNKNOWN : `${(100 * accuracy).toFixed(1)}%`),
+    },
+    { heading: 'USD/game', cell: costOfGame },
+  ];
+  return columns.filter((column) => column !== false);
+}
+
+function costOfGame({ cost_per_game_usd, spend, games }: Rating): string {
+  const figure = (usd: number): string => usd.toLocaleString('en', { maximumSignificantDigits: 3 });
+  if (cost_per_game_usd !== null) return figure(cost_per_game_usd);
+  return spend.known_cost_usd > 0 ? `at least ${figure(spend.known_cost_usd / games)}` : UNKNOWN;
+}
+
+/** A model's name is its provider's text, and must not break a row or steer a terminal. */
+function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ');
+}
+
+function markdownTable(columns: Column[], rows: string[][], method: string): string {
+  const [head = [], ...body] = rows.map((cells) =>
+    cells.map((cell) => oneLine(cell).replace(/[\\`*_[\]<>|~&$]/g, '\\$&')),
+  );
+  const rule = columns.map(({ isText }) => (isText ? ':--' : '--:'));
+  return [...[head, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`), '', method].join('\n');
+}
+
+const LATEX_WORDS: Record<string, string> = {
+  '\\': '\\textbackslash{}',
+  '~': '\\textasciitilde{}',
+  '^': '\\textasciicircum{}',
+  '<': '\\textless{}',
+  '>': '\\textgreater{}',
+  '|': '\\textbar{}',
+  '†': '\\textsuperscript{\\dag}',
+  '–': '--',
+};
+
+function latexText(text: string): string {
+  return oneLine(text).replace(/[\\~^<>|†–&%$#_{}]|-(?=-)/g, (found) =>
+    found === '-' ? '-{}' : (LATEX_WORDS[found] ?? `\\${found}`),
+  );
+}
+
+function latexTable(columns: Column[], rows: string[][], method: string): string {
+  const [head, ...body] = rows.map((cells) => `    ${cells.map(latexText).join(' & ')} \\\\`);
+  return [
+    '% Needs \\usepackage{booktabs}',
+    '\\begin{table*}',
+    '  \\centering\\footnotesize',
+    `  \\caption{${latexText(method)}}`,
+    `  \\begin{tabular}{${columns.map(({ isText }) => (isText ? 'l' : 'r')).join('')}}`,
+    '    \\toprule',
+    head,
+    '    \\midrule',
+    ...body,
+    '    \\bottomrule',
+    '  \\end{tabular}',
+    '\\end{table*}',
+  ].join('\n');
+}
+
+const CSV_FIELDS: (keyof Rating)[] = [
+  'group',
+  'agent',
+  'config_id',
+  'kind',
+  'model',
+  'rating',
+  'low',
+  'high',
+  'provisional',
+  'games',
+  'distinct_games',
+  'wins',
+  'draws',
+  'losses',
+  'forfeits',
+  'accuracy',
+  'accuracy_low',
+  'accuracy_high',
+  'median_latency_ms',
+  'tokens_per_game',
+  'cost_per_game_usd',
+];
+
+function csvTable(ratings: readonly Rating[]): string {
+  const rows = ratings.map((row) => [rankOf(row, ratings), ...CSV_FIELDS.map((field) => row[field])]);
+  return [['rank', ...CSV_FIELDS], ...rows].map((cells) => cells.map(csvCell).join(',')).join('\n');
+}
+
+function csvCell(value: unknown): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  // A spreadsheet would run it as a formula.
+  const text = oneLine(value).replace(/^\s*[=+\-@]/, "'$&");
+  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

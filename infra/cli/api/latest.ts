@@ -1,0 +1,31 @@
+/** `latest` stands for an id wherever one is typed. */
+import { z } from 'zod';
+import { DEFAULT_MISSION_ID } from '#contracts';
+import { CommandError } from '../../local/errors.ts';
+import type { ApiClient, Query } from './client.ts';
+
+const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
+
+/** Each list comes newest first. */
+const LISTS = {
+  match: { path: '/api/history', schema: idSchema },
+  tournament: { path: '/api/tournaments', schema: idSchema },
+  mission: {
+    path: '/api/missions',
+    schema: z.object({ missionId: z.uuid() }).transform(({ missionId }) => missionId),
+  },
+};
+
+export async function resolveId<Typed extends string | undefined>(
+  api: ApiClient,
+  what: keyof typeof LISTS,
+  typed: Typed,
+  filters: Query = {},
+): Promise<string | Typed> {
+  if (typed !== 'latest') return typed;
+  const { path, schema } = LISTS[what];
+  const { items } = await api.page(path, { ...filters, limit: '2' }, schema);
+  const id = items.find((each) => each !== DEFAULT_MISSION_ID);
+  if (id === undefined) throw new CommandError('usage', `There is no ${what} yet that "latest" could mean.`);
+  return id;
+}

@@ -1,0 +1,100 @@
+/** What could play here. Nothing is run, and of a key only its variable's name is taken. */
+import { constants } from 'node:fs';
+import { access, readdir, readFile, stat } from 'node:fs/promises';
+import { extname, join, parse } from 'node:path';
+import { parseEnv } from '#kit';
+import { RESERVED_IDS } from '../../../services/agent-runner/agents/built-in.ts';
+import { catalogConfigSchema } from '../../../services/agent-runner/config.ts';
+import {
+  PROVIDER_NAMES,
+  type ProviderName,
+  USUAL,
+} from '../../../services/agent-runner/players/api/settings.ts';
+import { CLI_NAMES } from '../../../services/agent-runner/players/cli/index.ts';
+import { findProgram } from '../../../services/agent-runner/process/index.ts';
+
+const MAX_BOTS = 20;
+const MAX_CANDIDATES = 500;
+const MAX_BOT_BYTES = 1024 * 1024;
+const MAX_ID_LENGTH = 60;
+
+const INTERPRETERS: Record<string, string> = {
+  '.py': 'python3',
+  '.js': 'node',
+  '.mjs': 'node',
+  '.cjs': 'node',
+  '.rb': 'ruby',
+  '.sh': 'sh',
+};
+const BOT_NAME = /(^|[\W_]|my)bot(\d|[\W_]|$)/i;
+const TEST_NAME = /(^|[\W_])(test|spec)s?([\W_]|$)/i;
+
+/** The ids that the file gives to models. */
+export const MODEL_IDS = {
+  anthropic: 'sonnet',
+  openai: 'gpt',
+  google: 'flash',
+  'openai-compatible': 'qwen',
+} as const;
+
+export interface Survey {
+  bots: { id: string; file: string; command: string[] }[];
+  keys: { provider: ProviderName; variable: string }[];
+  /** Null when AGORA_DETECT_CLIS forbids looking. */
+  clis: string[] | null;
+}
+
+export async function survey(folder: string, env: NodeJS.ProcessEnv): Promise<Survey> {
+  const keys = PROVIDER_NAMES.flatMap((provider) => {
+    const variable = USUAL[provider].keyVariables.find((name) => env[name]?.trim());
+    return variable ? [{ provider, variable }] : [];
+  });
+  const mayLook = parseEnv(catalogConfigSchema, env).AGORA_DETECT_CLIS;
+  return { bots: await findBots(folder), keys, clis: mayLook ? await findClis(folder, env) : null };
+}
+
+async function findClis(folder: string, { PATH }: NodeJS.ProcessEnv): Promise<string[]> {
+  const paths = await Promise.all(CLI_NAMES.map((name) => findProgram(name, folder, PATH)));
+  return CLI_NAMES.filter((_, index) => paths[index]);
+}
+
+async function findBots(folder: string): Promise<Survey['bots']> {
+  const taken = new Set<string>([...RESERVED_IDS, ...CLI_NAMES, ...Object.values(MODEL_IDS)]);
+  const files = (await readdir(folder)).filter(
+    (file) => extname(file) in INTERPRETERS || extname(file) === '',
+  );
+  const bots: Survey['bots'] = [];
+  for (const file of files.sort().slice(0, MAX_CANDIDATES)) {
+    // What cannot be read cannot play.
+    const command = await commandOf(folder, file).catch(() => null);
+    if (command) bots.push({ id: freeId(parse(file).name, taken), file, command });
+  }
+  return bots.slice(0, MAX_BOTS);
+}
+
+/** A bot is a script that is named like one or reads AGORA_MOVES, or a program that is named like one. */
+async function commandOf(folder: string, file: string): Promise<string[] | null> {
+  const path = join(folder, file);
+  const stats = await stat(path);
+  if (!stats.isFile() || file.startsWith('.') || TEST_NAME.test(file)) return null;
+  const interpreter = INTERPRETERS[extname(file)];
+  const isBot =
+    BOT_NAME.test(file) ||
+    (interpreter && stats.size <= MAX_BOT_BYTES && (await readFile(path)).includes('AGORA_MOVES'));
+  if (!isBot) return null;
+  if (interpreter) return [interpreter, file.startsWith('-') ? `./${file}` : file];
+  await access(path, constants.X_OK);
+  return [`./${file}`];
+}
+
+function freeId(name: string, taken: Set<string>): string {
+  const stem =
+    name
+      .replace(/[^\w.-]+/g, '-')
+      .replace(/^[\W_]+|-$/g, '')
+      .slice(0, MAX_ID_LENGTH) || 'bot';
+  let id = stem;
+  for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;
+  taken.add(id);
+  return id;
+}

@@ -1,0 +1,94 @@
+/** The text of a new agora.yaml. What was found is live, and the rest is there to uncomment. */
+import { stringify } from 'yaml';
+import {
+  PROVIDER_NAMES,
+  type ProviderName,
+  USUAL,
+} from '../../../services/agent-runner/players/api/settings.ts';
+import { MODEL_IDS, type Survey } from './survey.ts';
+
+export const SCHEMA_FILE = 'agora.schema.json';
+export const SCHEMA_LINE = `# yaml-language-server: $schema=./${SCHEMA_FILE}`;
+
+const MODELS: Record<ProviderName, string> = {
+  anthropic: 'claude-sonnet-4-5',
+  openai: 'gpt-5-mini',
+  google: 'gemini-2.5-flash',
+  'openai-compatible': 'qwen3',
+};
+
+const HEAD = `${SCHEMA_LINE}
+# Who plays besides random, greedy, minimax and perfect. Edits apply without a restart.
+# \`agora agents\` shows what has loaded, and \`agora doctor --try\` asks each for one move.`;
+
+const BOT_HELP = `# A bot is started for each move, in this folder. It gets the moves so far in AGORA_MOVES (such as 3,3,4,
+# and empty at first) and a prompt with the board on stdin, and prints its column, 0 to 6. In Python:
+#   import os
+#   moves = os.environ["AGORA_MOVES"].split(",")
+#   print(next(column for column in "3241506" if moves.count(column) < 6))`;
+
+const REMOTE = `# A remote agent that speaks A2A.
+# rival:
+#   kind: a2a
+#   url: https://agent.example/`;
+
+export function agentsFileText({ bots, keys, clis }: Survey): string {
+  const entries = bots.map(({ id, command }) => botEntry(id, command));
+  const blocks = [
+    [BOT_HELP, ...(entries.length > 0 ? entries : [commented(botEntry('mine', ['python3', 'bot.py']))])].join(
+      '\n',
+    ),
+    ...PROVIDER_NAMES.map((provider) => modelBlock(provider, keys)),
+    cliBlock(clis),
+    REMOTE,
+  ];
+  return `${HEAD}\n\nagents:\n${blocks.join('\n\n').replace(/^(?=.)/gm, '  ')}\n\n${squadBlock(keys)}\n`;
+}
+
+function botEntry(id: string, command: string[]): string {
+  const flow = (value: unknown): string =>
+    stringify(value, {
+      collectionStyle: 'flow',
+      flowCollectionPadding: false,
+      lineWidth: 0,
+      doubleQuotedAsJSON: true,
+    }).trim();
+  return `${flow(id)}:\n  kind: command\n  command: ${flow(command)}\n  price: { call: 0 } # it is free to run`;
+}
+
+function modelBlock(provider: ProviderName, keys: Survey['keys']): string {
+  const entry = `${MODEL_IDS[provider]}:\n  kind: api\n  provider: ${provider}\n  model: ${MODELS[provider]}`;
+  if (provider === 'openai-compatible') {
+    const local = `${entry}\n  base_url: http://127.0.0.1:11434/v1\n  price: { call: 0 }`;
+    return `# Ollama, vLLM, OpenRouter and the like. If it wants a key, name the variable in api_key_env.\n${commented(local)}`;
+  }
+  const found = keys.find((key) => key.provider === provider);
+  if (!found)
+    return `# Needs ${USUAL[provider].keyVariables[0]} to be set where Agora starts.\n${commented(entry)}`;
+  const price =
+    "# price: { input: 1, output: 5 } # fill in today's dollars for a million tokens, so that costs are known";
+  return `# ${found.variable} is set. Any model of this provider will do.\n${entry}\n  ${price}`;
+}
+
+function cliBlock(clis: Survey['clis']): string {
+  const found =
+    clis === null
+      ? 'AGORA_DETECT_CLIS is false, so none was looked for.'
+      : `Found: ${clis.join(', ') || 'none'}.`;
+  const help = `# An agent CLI on PATH plays under its own name, with no entry. ${found}\n# An entry picks another model.`;
+  const entry = 'opus:\n  kind: cli\n  cli: claude\n  model: opus';
+  return `${help}\n${commented(entry)}`;
+}
+
+/** The Claude Agent SDK needs Anthropic's key. With only another's, that model fills the roles. */
+function squadBlock(keys: Survey['keys']): string {
+  const help =
+    '# What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.';
+  const other = keys.some(({ provider }) => provider === 'anthropic') ? undefined : keys[0];
+  if (other) return `${help}\nsquad:\n  default: { agent: ${MODEL_IDS[other.provider]} }`;
+  return `${help}\n${commented('squad:\n  director: { model: opus }\n  writer: { prompt: Write in British English. }')}`;
+}
+
+function commented(text: string): string {
+  return text.replace(/^/gm, '# ');
+}

@@ -1,0 +1,10 @@
+const NPM_SCRIPTS = ['start', 'agora', 'director', 'specialist'];
+
+export function isUnderNpm(env: NodeJS.ProcessEnv): boolean {
+  return NPM_SCRIPTS.includes(env.npm_lifecycle_event ?? '');
+}
+
+/** A command to suggest, spelt so that it works where this one was typed. */
+export function commandText(words: string, env: NodeJS.ProcessEnv = process.env): string {
+  return `${isUnderNpm(env) ? 'npm run agora --' : 'agora'} ${words}`;
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { agentsFileSchema } from './definitions.ts';
+import { forEditors } from './fields.ts';
+
+/** agora.yaml as editors check it. Rules that span several keys are left to the runner. */
+export function agentsFileJsonSchema(): z.core.JSONSchema.JSONSchema {
+  const schema = z.toJSONSchema(agentsFileSchema, {
+    // The newest draft that every editor knows.
+    target: 'draft-7',
+    io: 'input',
+    override({ zodSchema, jsonSchema }): void {
+      Object.assign(jsonSchema, forEditors.get(zodSchema));
+      if (zodSchema instanceof z.ZodObject) jsonSchema.required = requiredKeysOf(zodSchema);
+    },
+  });
+  return { title: 'agora.yaml', ...schema };
+}
+
+function requiredKeysOf({ shape }: z.ZodObject): string[] {
+  return Object.keys(shape).filter((key) => !z.safeParse(shape[key], undefined).success);
+}
