@@ -22,10 +22,18 @@ function waitsOf(director: object, mission: object = {}) {
 test.each([
   [{ status: 'working', taskId: 't' }, {}, /^agent .*at work on: Plan/],
   [{ status: 'idle' }, {}, /^runner .*A_KEY is not set/],
-  [{ status: 'idle', delay: { until: '06:00', reason: 'Usage limit.' } }, {}, /^provider .*06:00. Usage limit/],
+  [
+    { status: 'idle', delay: { until: '06:00', reason: 'Usage limit.' } },
+    {},
+    /^provider .*06:00. Usage limit/,
+  ],
   [{ status: 'idle', parked: true }, {}, /^you .*agora director --resume=d$/],
   [{ status: 'waiting' }, {}, /^you .*agora mission task m/],
-  [{ status: 'idle' }, { status: 'paused', pause: { reason: 'maxBudgetUsd', detail: '' } }, /^you .*--max-budget-usd 10$/],
+  [
+    { status: 'idle' },
+    { status: 'paused', pause: { reason: 'maxBudgetUsd', detail: '' } },
+    /^you .*--max-budget-usd 10$/,
+  ],
 ])('with the Director %j and the mission %j, it waits for %s', (director, mission, wait) => {
   expect(waitsOf(director, mission)).toEqual([expect.stringMatching(wait)]);
 });

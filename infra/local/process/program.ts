@@ -20,7 +20,7 @@ export interface Program {
   parseLine(line: string, stream: OutputStream): LogLine;
 }
 
-export interface StopRule {
+interface StopRule {
   stage: StopStage;
   signal: 'SIGTERM' | 'SIGINT';
   /** After this long it is hurried, by closing its channel. */
