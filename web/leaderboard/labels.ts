@@ -13,7 +13,7 @@ export interface Anchor {
   labelWidth: number;
 }
 
-export const LABEL_HEIGHT = 16;
+const LABEL_HEIGHT = 16;
 const DOT_CLEARANCE = 7;
 const GAP = 10;
 /** How far up or down a label may move, nearest first. */

@@ -40,7 +40,7 @@ export function readLimits(draft: LimitsDraft): Partial<Limits> | null {
 
 type Usage = Pick<MissionSummary, 'limits' | 'spentUsd' | 'tokensUsed' | 'agentCount' | 'turnsUsed'>;
 
-export function usedOf({ spentUsd, tokensUsed, agentCount, turnsUsed }: Usage): Limits {
+function usedOf({ spentUsd, tokensUsed, agentCount, turnsUsed }: Usage): Limits {
   return { maxBudgetUsd: spentUsd, maxTokens: tokensUsed, maxAgents: agentCount, maxTurns: turnsUsed };
 }
 

@@ -9,7 +9,7 @@ export interface Spot {
   y: number;
 }
 
-export interface Passage {
+interface Passage {
   from: string;
   to: string;
   /** Whether it runs on the map the way that its compass direction says. */
