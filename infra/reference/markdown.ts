@@ -11,6 +11,7 @@ export interface Schema {
   format?: string;
   minimum?: number;
   maximum?: number;
+  maxLength?: number;
   anyOf?: Schema[];
   oneOf?: Schema[];
   items?: Schema | boolean;
@@ -98,6 +99,7 @@ function meaningOf({ schema }: Field): string {
 function defaultText({ schema, isRequired }: Field): string {
   if (schema.defaultText) return schema.defaultText;
   if (schema.default === undefined) return isRequired ? 'required' : '';
+  if (String(schema.default).includes('\n')) return 'built in';
   const values = [schema.default].flat();
   return values.map((value) => code(typeof value === 'object' ? JSON.stringify(value) : value)).join(', ');
 }
@@ -108,8 +110,9 @@ function typeText(schema: Schema): string {
 
 function choiceText(schema: Schema): string {
   if (schema.const !== undefined) return code(schema.const);
-  if (schema.enum) return schema.enum.map(code).join(', ');
+  if (schema.enum) return [...new Set(schema.enum.map(code))].join(', ');
   const type = String(schema.type ?? '');
+  if (schema.maxLength) return `text of up to ${schema.maxLength.toLocaleString('en')} characters`;
   if (type === 'array') {
     const item = typeof schema.items === 'object' ? typeText(schema.items) : '';
     return item ? `list (${item})` : 'list';
