@@ -139,12 +139,12 @@ describe.each(leaves)('agora $name', ({ name, command }) => {
 
 test('--url and --token-file come before the variables', async () => {
   const file = join(scratchFolder('token'), 'token.txt');
-  writeFileSync(file, '\uFEFFfrom-the-file\r\n');
+  writeFileSync(file, '\uFEFFfrom-the-fïle\r\n');
   vi.stubEnv('AGORA_URL', `${url}/elsewhere`);
   vi.stubEnv('AGORA_TOKEN', 'from-the-shell');
   refusal = 0;
   expect((await agora('history', '--url', url, '--token-file', file)).stderr).toContain(`at ${url}. `);
-  expect(authorization).toBe('Bearer from-the-file');
+  expect(authorization).toBe('Bearer from-the-fïle');
   writeFileSync(file, 'two\nlines');
   expect((await agora('history', '--token-file', file)).stderr).toBe(
     `${file} must hold only the token, on one line.`,

@@ -7,13 +7,15 @@ import { ApiClient } from './client.ts';
 import type { StackOptions } from './stack-options.ts';
 
 const DEFAULT_PORT = 8080;
+/** A header carries Latin-1, so a token may hold an umlaut. */
+const UNFIT_FOR_HEADER = /[^\t -~\x80-\xff]/;
 
 /** A client for the stack that was named, else for that of `agora up`, else for where compose publishes. */
 export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClient> {
   const { env } = process;
   skipOptimisingFetch();
   const token = (tokenFile === undefined ? env.AGORA_TOKEN : await readToken(tokenFile))?.trim();
-  if (/[^ -~]/.test(token ?? '')) {
+  if (UNFIT_FOR_HEADER.test(token ?? '')) {
     throw new CommandError('usage', `${tokenFile ?? 'AGORA_TOKEN'} must hold only the token, on one line.`);
   }
   const found = url || (await runningStackUrl(env)) || `http://127.0.0.1:${env.AGORA_PORT || DEFAULT_PORT}`;
