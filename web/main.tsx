@@ -1,5 +1,6 @@
 // First, because a schema reads zod's settings when it is built.
 import './zod-config.ts';
+import '@fontsource-variable/inter';
 import './styles.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { RouterProvider } from '@tanstack/react-router';

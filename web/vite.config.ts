@@ -10,6 +10,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,
+    license: { fileName: 'licences.txt' },
     // The budget that counts is the gzipped size, which a test holds.
     chunkSizeWarningLimit: 700,
     // Contracts only define things, so each page need load only those that it uses.

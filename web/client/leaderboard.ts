@@ -1,6 +1,12 @@
 /** Ratings, and what stands behind them. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { type AgentProfile, agentProfileSchema, type Rating, ratingSchema } from '#contracts';
+import {
+  type AgentProfile,
+  agentProfileSchema,
+  matchSummarySchema,
+  type Rating,
+  ratingSchema,
+} from '#contracts';
 import { stringifySearch } from '../search.ts';
 import { fetchJson, hasStatus } from './http.ts';
 import { pollEvery } from './query-client.ts';
@@ -27,12 +33,22 @@ export function useLeaderboard(tournament?: string): UseQueryResult<Rating[]> {
   });
 }
 
+async function hasEndedAMatch(agent: string): Promise<boolean> {
+  for (const status of ['finished', 'cancelled']) {
+    const path = `/api/history${stringifySearch({ agent, status, limit: 1 })}`;
+    if ((await fetchJson(path, matchSummarySchema.array())).length > 0) return true;
+  }
+  return false;
+}
+
 /** Null for an agent, or a version of one, that has never played. */
 export function useAgentProfile(agent: string, configId?: string): UseQueryResult<AgentProfile | null> {
   const path = `/api/leaderboard/${encodeURIComponent(agent)}${stringifySearch({ config_id: configId })}`;
   return useQuery({
     queryKey: ['agent-profile', agent, configId],
-    queryFn: () => fetchJson(path, agentProfileSchema).catch(orIfMissing(null)),
+    // The roster links to agents that have yet to play, and a browser logs each 404 as an error.
+    queryFn: async () =>
+      (await hasEndedAMatch(agent)) ? fetchJson(path, agentProfileSchema).catch(orIfMissing(null)) : null,
     // Keeps the version switch, and the focus on it, while another version loads.
     placeholderData: (previous) => (previous?.agent === agent ? previous : undefined),
     refetchInterval: pollEvery(PROFILE_POLL_MS),

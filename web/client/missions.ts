@@ -1,4 +1,5 @@
 /** What the dashboard reads about missions. Every key begins with `squad`, so that signing out drops them all. */
+
 import { type QueryKey, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { z } from 'zod';
@@ -7,7 +8,6 @@ import {
   checkpointSchema,
   type Listing,
   MAX_MISSION_FILES,
-  MAX_PAGE_SIZE,
   type Message,
   type MissionSummary,
   type MissionView,
@@ -21,8 +21,8 @@ import {
   type SquadEvent,
   squadEventSchema,
 } from '#contracts';
-import { stringifySearch } from '../search.ts';
-import { fetchJson, nextCursorOf, request } from './http.ts';
+import { fetchJson } from './http.ts';
+import { fetchListing } from './listing.ts';
 import { pollEvery, queryClient } from './query-client.ts';
 
 const ROLES_POLL_MS = 5000;
@@ -41,23 +41,6 @@ export async function refetchAnew(queryKey: QueryKey): Promise<void> {
   const refetch = (): Promise<void> => queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
   if (queryClient.isFetching({ queryKey }) > 0) await refetch();
   await refetch();
-}
-
-/** Follows `Link` until it has `limit` items, since a page of long texts is cut short. */
-async function fetchListing<Item>(
-  path: string,
-  schema: z.ZodType<Item>,
-  { limit, cursor, ...filter }: Paging,
-): Promise<Listing<Item>> {
-  const items: Item[] = [];
-  let next = cursor;
-  do {
-    const paging = { limit: Math.min(limit - items.length, MAX_PAGE_SIZE), cursor: next };
-    const response = await request(path + stringifySearch({ ...filter, ...paging }));
-    items.push(...schema.array().parse(await response.json()));
-    next = nextCursorOf(response.headers.get('Link')) ?? undefined;
-  } while (next && items.length < limit);
-  return { items, nextCursor: next ?? null };
 }
 
 export function useMissionList(paging: Paging): UseQueryResult<Listing<MissionSummary>> {

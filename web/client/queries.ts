@@ -1,21 +1,25 @@
 /** Everything that the dashboard reads, apart from analysis. */
+
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import {
   configProblemsSchema,
   type Game,
   gameSchema,
   type HistoryQuery,
+  type Listing,
   type MatchDetail,
   type MatchSummary,
   matchDetailSchema,
   matchSummarySchema,
+  type Paging,
   type RosterEntry,
   rosterEntrySchema,
+  type ServiceName,
   type Session,
   sessionSchema,
 } from '#contracts';
-import { stringifySearch } from '../search.ts';
-import { fetchJson, hasStatus, nextCursorOf, request } from './http.ts';
+import { fetchJson, hasStatus } from './http.ts';
+import { fetchListing } from './listing.ts';
 import { pollEvery } from './query-client.ts';
 
 const ROSTER_POLL_MS = 5000;
@@ -28,6 +32,11 @@ export function useSession(): UseQueryResult<Session> {
     queryFn: () => fetchJson('/api/session', sessionSchema),
     staleTime: Number.POSITIVE_INFINITY,
   });
+}
+
+/** False until the session has loaded, so that nothing is asked of a service that the stack leaves out. */
+export function useHasService(name: ServiceName): boolean {
+  return useSession().data?.services.includes(name) ?? false;
 }
 
 export function useRoster(): UseQueryResult<RosterEntry[]> {
@@ -55,19 +64,10 @@ export function useGame(id: string): UseQueryResult<Game> {
   });
 }
 
-export interface MatchList {
-  matches: MatchSummary[];
-  nextCursor: string | null;
-}
-
-export function useMatchList(query: HistoryQuery): UseQueryResult<MatchList> {
+export function useMatchList(query: HistoryQuery & Paging): UseQueryResult<Listing<MatchSummary>> {
   return useQuery({
     queryKey: ['matches', query],
-    queryFn: async () => {
-      const response = await request(`/api/history${stringifySearch(query)}`);
-      const matches = matchSummarySchema.array().parse(await response.json());
-      return { matches, nextCursor: nextCursorOf(response.headers.get('Link')) };
-    },
+    queryFn: () => fetchListing('/api/history', matchSummarySchema, query),
     refetchInterval: pollEvery(LIST_POLL_MS),
   });
 }

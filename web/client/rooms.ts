@@ -9,11 +9,11 @@ const SAFETY_POLL_MS = 30_000;
 export const ROOMS_KEY = ['rooms'];
 export const WORLD_KEY = [...ROOMS_KEY, 'world'];
 
-export function useWorld(): UseQueryResult<WorldView> {
+export function useWorld(pollMs = SAFETY_POLL_MS): UseQueryResult<WorldView> {
   return useQuery({
     queryKey: WORLD_KEY,
     queryFn: () => fetchJson('/api/rooms', worldViewSchema),
-    refetchInterval: pollEvery(SAFETY_POLL_MS),
+    refetchInterval: pollEvery(pollMs),
   });
 }
 

@@ -1,4 +1,5 @@
 /** What the dashboard reads and changes about tournaments. */
+
 import {
   skipToken,
   type UseMutationResult,
@@ -9,6 +10,7 @@ import {
 import {
   type Estimate,
   estimateSchema,
+  type Listing,
   type Paging,
   type ResumeRequest,
   type TournamentCreated,
@@ -19,38 +21,30 @@ import {
   tournamentSummarySchema,
   tournamentViewSchema,
 } from '#contracts';
-import { stringifySearch } from '../search.ts';
-import { fetchJson, nextCursorOf, postOf, request } from './http.ts';
+import { fetchJson, postOf } from './http.ts';
 import { useCreateOnce } from './idempotency.ts';
+import { fetchListing } from './listing.ts';
 import { pollEvery } from './query-client.ts';
 
 const RUNNING_POLL_MS = 2000;
 const IDLE_POLL_MS = 15_000;
 
-export interface TournamentList {
-  tournaments: TournamentSummary[];
-  nextCursor: string | null;
-}
-
-export function useTournamentList(paging: Paging): UseQueryResult<TournamentList> {
+export function useTournamentList(paging: Paging): UseQueryResult<Listing<TournamentSummary>> {
   return useQuery({
     queryKey: ['tournaments', paging],
-    queryFn: async () => {
-      const response = await request(`/api/tournaments${stringifySearch(paging)}`);
-      const tournaments = tournamentSummarySchema.array().parse(await response.json());
-      return { tournaments, nextCursor: nextCursorOf(response.headers.get('Link')) };
-    },
+    queryFn: () => fetchListing('/api/tournaments', tournamentSummarySchema, paging),
     refetchInterval: (query) => {
-      const isBusy = query.state.data?.tournaments.some(({ status }) => status === 'running');
+      const isBusy = query.state.data?.items.some(({ status }) => status === 'running');
       return pollEvery(isBusy ? RUNNING_POLL_MS : IDLE_POLL_MS)(query);
     },
   });
 }
 
-export function useTournament(id: string): UseQueryResult<TournamentView> {
+export function useTournament(id: string, pollMs: number | false = false): UseQueryResult<TournamentView> {
   return useQuery({
     queryKey: ['tournament', id],
     queryFn: () => fetchJson(`/api/tournaments/${id}`, tournamentViewSchema),
+    refetchInterval: pollEvery(pollMs),
     // The stream keeps the page current, and not this copy.
     gcTime: 0,
   });

@@ -3,6 +3,17 @@ import { BLANK, discsOn, setUpLightArena } from '../testing/arena.ts';
 
 const arena = setUpLightArena(undefined, ['mongodb']);
 
+test('an empty page starts something free in one click', async () => {
+  const { page, errors } = await arena.open('/history');
+  await page.getByRole('button', { name: 'Watch two bots play' }).click();
+  await page.getByRole('heading', { name: 'minimax vs greedy' }).waitFor();
+  await page.getByRole('link', { name: 'Arena' }).click();
+  await page.getByRole('region', { name: 'Top rated' }).getByText('greedy').waitFor();
+  await page.getByRole('button', { name: 'Play minimax yourself' }).click();
+  await page.getByText('Your move: pick a column').waitFor();
+  expect(errors).toEqual([]);
+});
+
 test('a person plays a whole game by mouse, touch and keyboard, and keeps the seat', async () => {
   // The agent `markup` always plays column 0.
   const { page, errors } = await arena.open('/?b=markup', { hasTouch: true });
@@ -74,6 +85,12 @@ test('with both seats, a double click is one move, and a refused move can be mad
   });
   await page.goto('/?a=human&b=human');
   await page.getByRole('button', { name: 'Start match' }).click();
+  await page.getByRole('heading', { name: 'Your move, as X' }).waitFor();
+  // With the page's clock put back, a disc that waited for the beat between discs would never fall.
+  await page.evaluate(() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() - 3_600_000;
+  });
   await page.getByRole('button', { name: 'Drop in column 3' }).dblclick();
   await page.getByRole('heading', { name: 'Your move, as O' }).waitFor();
 

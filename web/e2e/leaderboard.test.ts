@@ -58,6 +58,16 @@ test('the leaderboard leads through its plot to an agent, and on to a blunder', 
   expect(await rows.first().textContent()).toMatch(/^1minimaxProvisional.*4 \/ 0 \/ 0.*free0 tokens$/);
   expect(await rows.filter({ hasText: 'unpriced' }).textContent()).toMatch(/unknowntokens unknown$/);
 
+  await expect.poll(() => rows.first().textContent()).toContain('4 of 4 graded');
+
+  await page.getByRole('button', { name: 'Export' }).click();
+  const download = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Ratings as LaTeX' }).click();
+  expect((await download).suggestedFilename()).toBe('ratings.tex');
+  expect(await readFile(await (await download).path(), 'utf8')).toMatch(
+    /\\midrule\s+1 & minimax & .* 4--0--0 /,
+  );
+
   const panel = page.getByRole('region', { name: 'Strength against cost' });
   expect(await panel.getByRole('list', { name: 'The frontier' }).textContent()).toMatch(/^priced\$0/);
   expect(await panel.getByRole('list', { name: 'Cost unknown' }).textContent()).toMatch(/^unpriced/);

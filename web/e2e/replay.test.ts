@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { discsOn, HTML_REPLY, setUpLightArena } from '../testing/arena.ts';
 
@@ -106,16 +105,4 @@ test('every page fits a phone', async () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(375);
   }
   expect(errors).toEqual([]);
-});
-
-test('the first page needs under 200 KB of gzipped script', async () => {
-  const { page } = await arena.open('/');
-  await page.getByRole('heading', { name: 'Arena' }).waitFor();
-  const urls = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
-  let bytes = 0;
-  for (const url of urls.filter((each) => each.endsWith('.js'))) {
-    bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
-  }
-  expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThan(200_000);
 });

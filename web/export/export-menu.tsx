@@ -17,10 +17,16 @@ const FORMATS = [
   { format: 'jsonl', name: 'JSON Lines' },
 ] as const;
 
-export type ExportFilters = Omit<ExportQuery, 'rows' | 'format'>;
+type ExportFilters = Omit<ExportQuery, 'rows' | 'format'>;
 
 /** A popover, so that no panel clips it and the browser sees to Escape, focus and clicks outside. */
-export function ExportMenu({ filters }: { filters: ExportFilters }): ReactNode {
+export function ExportMenu({
+  filters,
+  children,
+}: {
+  filters: ExportFilters;
+  children?: ReactNode;
+}): ReactNode {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const menu = useRef<HTMLDivElement>(null);
@@ -46,20 +52,21 @@ export function ExportMenu({ filters }: { filters: ExportFilters }): ReactNode {
         style={{ width: MENU_WIDTH_PX }}
         className="card absolute inset-auto divide-y divide-line border-edge text-ink shadow-lg"
       >
+        {children}
         {needsSignIn ? (
           <div className="space-y-3 p-4">
             <p className="text-muted">Exports hold replies and configurations, so they need the token.</p>
             <SignInLink className="button button-primary">Sign in to export</SignInLink>
           </div>
         ) : (
-          <Downloads filters={filters} onChosen={() => menu.current?.hidePopover()} />
+          <Downloads filters={filters} />
         )}
       </div>
     </>
   );
 }
 
-function Downloads({ filters, onChosen }: { filters: ExportFilters; onChosen: () => void }): ReactNode {
+function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
   const { agent, tournament, status } = filters;
   const scope = [
     status ? `Only ${status} matches` : 'All matches',
@@ -70,25 +77,46 @@ function Downloads({ filters, onChosen }: { filters: ExportFilters; onChosen: ()
     <>
       <p className="caption px-4 py-2.5 wrap-anywhere">{scope.filter(Boolean).join(' ')}</p>
       {ROWS.map(({ rows, name, note }) => (
-        <div key={rows} className="px-4 py-3">
-          <p className="font-semibold">{name}</p>
-          <p className="text-xs text-muted">{note}</p>
-          <div className="mt-2.5 grid grid-cols-2 gap-2">
-            {FORMATS.map(({ format, name: formatName }) => (
-              <a
-                key={format}
-                download
-                href={`/api/export${stringifySearch({ rows, format, agent, tournament, status })}`}
-                aria-label={`${name} as ${formatName}`}
-                onClick={onChosen}
-                className="button"
-              >
-                {formatName}
-              </a>
-            ))}
-          </div>
-        </div>
+        <DownloadGroup
+          key={rows}
+          name={name}
+          note={note}
+          files={FORMATS.map(({ format, name }) => ({
+            name,
+            href: `/api/export${stringifySearch({ rows, format, agent, tournament, status })}`,
+          }))}
+        />
       ))}
     </>
+  );
+}
+
+interface DownloadGroupProps {
+  name: string;
+  note: string;
+  /** Without `saveAs`, the server names the file. */
+  files: { name: string; href: string; saveAs?: string }[];
+}
+
+export function DownloadGroup({ name, note, files }: DownloadGroupProps): ReactNode {
+  return (
+    <div className="px-4 py-3">
+      <p className="font-semibold">{name}</p>
+      <p className="text-xs text-muted">{note}</p>
+      <div className="mt-2.5 flex gap-2">
+        {files.map((file) => (
+          <a
+            key={file.name}
+            download={file.saveAs ?? true}
+            href={file.href}
+            aria-label={`${name} as ${file.name}`}
+            onClick={({ currentTarget }) => currentTarget.closest<HTMLElement>('[popover]')?.hidePopover()}
+            className="button flex-1"
+          >
+            {file.name}
+          </a>
+        ))}
+      </div>
+    </div>
   );
 }

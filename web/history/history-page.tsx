@@ -1,14 +1,15 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { type MatchStatus, matchStatusSchema } from '#contracts';
-import { type MatchList, useMatchList, useRoster } from '../client/queries.ts';
+import { type MatchStatus, type MatchSummary, matchStatusSchema } from '#contracts';
+import { useMatchList, useRoster } from '../client/queries.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
+import { QuickMatch } from '../home/quick-starts.tsx';
 import type { HistorySearch } from '../search.ts';
 import { Select } from '../ui/controls.tsx';
-import { Icon } from '../ui/icon.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
+import { Paging } from '../ui/rows.tsx';
 import { MatchRows } from './match-rows.tsx';
 import { MatchTable } from './match-table.tsx';
 import { TournamentFilter } from './tournament-filter.tsx';
@@ -31,13 +32,13 @@ export function HistoryPage(): ReactNode {
     <Page
       title="History"
       summary="Every match, newest first."
-      actions={<Filters search={search} list={query.data} filter={filter} />}
+      actions={<Filters search={search} matches={query.data?.items ?? []} filter={filter} />}
     >
       {tournament && <TournamentFilter id={tournament} onClear={() => filter({ tournament: undefined })} />}
       <StaleNotice query={query} />
       <div className="card overflow-hidden">
         <Loaded query={query} what="history">
-          {({ matches }) =>
+          {({ items: matches }) =>
             matches.length === 0 ? (
               <NoMatches isNarrowed={Boolean(agent ?? tournament ?? status ?? cursor)} />
             ) : (
@@ -52,23 +53,23 @@ export function HistoryPage(): ReactNode {
             )
           }
         </Loaded>
+        <Paging cursor={cursor} nextCursor={query.data?.nextCursor} />
       </div>
-      <Paging search={search} nextCursor={query.data?.nextCursor ?? null} />
     </Page>
   );
 }
 
 interface FiltersProps {
   search: HistorySearch;
-  list: MatchList | undefined;
+  matches: MatchSummary[];
   filter: (change: HistorySearch) => void;
 }
 
-function Filters({ search, list, filter }: FiltersProps): ReactNode {
+function Filters({ search, matches, filter }: FiltersProps): ReactNode {
   // An agent that has left the roster still has its matches.
   const agents = new Set([
     ...(useRoster().data?.map(({ id }) => id) ?? []),
-    ...(list?.matches.flatMap((match) => [match.agent_a, match.agent_b]) ?? []),
+    ...matches.flatMap((match) => [match.agent_a, match.agent_b]),
     ...(search.agent ? [search.agent] : []),
   ]);
   return (
@@ -100,31 +101,6 @@ function Filters({ search, list, filter }: FiltersProps): ReactNode {
   );
 }
 
-function Paging({ search, nextCursor }: { search: HistorySearch; nextCursor: string | null }): ReactNode {
-  if (!search.cursor && !nextCursor) return null;
-  return (
-    <nav aria-label="Pages" className="flex">
-      {search.cursor && (
-        <Link
-          to="/history"
-          search={{ ...search, cursor: undefined }}
-          activeOptions={{ explicitUndefined: true }}
-          className="button"
-        >
-          <Icon name="first" />
-          Newest
-        </Link>
-      )}
-      {nextCursor && (
-        <Link to="/history" search={{ ...search, cursor: nextCursor }} className="button ml-auto">
-          Older
-          <Icon name="next" />
-        </Link>
-      )}
-    </nav>
-  );
-}
-
 function NoMatches({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
   return isNarrowed ? (
     <Placeholder
@@ -138,14 +114,7 @@ function NoMatches({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
       Nothing in history fits these filters.
     </Placeholder>
   ) : (
-    <Placeholder
-      title="No matches yet"
-      action={
-        <Link to="/" className="button button-primary">
-          Start a match
-        </Link>
-      }
-    >
+    <Placeholder title="No matches yet" action={<QuickMatch />}>
       Every match is kept here, with each prompt and reply.
     </Placeholder>
   );

@@ -5,17 +5,14 @@ import { Board } from '../board/board.tsx';
 import { MatchBadges, PlayerName } from '../match/match-labels.tsx';
 import { headlineOf, REASON_NAMES } from '../match/wording.ts';
 import { formatDate, formatDuration } from '../ui/format.ts';
+import { Rows } from '../ui/rows.tsx';
 
 /** Matches as a list, for where a table has no room. */
 export function MatchRows({ matches }: { matches: MatchSummary[] }): ReactNode {
   return (
-    <ul className="divide-y divide-line">
-      {matches.map((match) => (
-        <li key={match.id}>
-          <MatchRow match={match} />
-        </li>
-      ))}
-    </ul>
+    <Rows items={matches} keyOf={({ id }) => id}>
+      {(match) => <MatchRow match={match} />}
+    </Rows>
   );
 }
 

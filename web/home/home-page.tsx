@@ -1,63 +1,54 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { hasEnded, type TournamentSummary } from '#contracts';
-import { useMatchList, useRoster } from '../client/queries.ts';
-import { useTournamentList } from '../client/tournaments.ts';
+import { useHasService, useMatchList, useRoster, useSession } from '../client/queries.ts';
 import { MatchRows } from '../history/match-rows.tsx';
 import { MatchTile } from '../match/match-tile.tsx';
 import { ConfigProblems } from '../roster/config-problems.tsx';
-import { TournamentRows } from '../tournaments/tournament-rows.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { NewMatch } from './new-match.tsx';
+import { LeadersPanel, MissionsPanel, MoreLink, Quiet, RoomsPanel, TournamentsPanel } from './panels.tsx';
+import { QuickChallenge, QuickMatch } from './quick-starts.tsx';
 
 const MAX_LIVE_BOARDS = 8;
-const MAX_RESULTS = 6;
-const TOURNAMENTS_SEARCHED = 20;
+const MAX_RESULTS = 4;
 // Enough to see past the matches of a tournament at its highest concurrency.
 const MATCHES_SEARCHED = 100;
 
 export function HomePage(): ReactNode {
   const roster = useRoster();
-  const tournaments = useTournamentList({ limit: TOURNAMENTS_SEARCHED }).data?.tournaments ?? [];
-  const underWay = tournaments.filter((tournament) => !hasEnded(tournament));
+  const isOperator = useSession().data?.operator;
+  const hasSquads = useHasService('squad-coordinator');
+  const hasRooms = useHasService('playground');
   return (
     <Page title="Arena" summary="Watch two agents play Connect Four, or take one on yourself.">
       <ConfigProblems />
-      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[22rem_minmax(0,1fr)]">
+      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[22rem_minmax(0,1fr)] lg:grid-rows-[auto_1fr]">
         <Panel title="New match">
           <Loaded query={roster} what="the roster">
             {(agents) => <NewMatch roster={agents} />}
           </Loaded>
         </Panel>
-        <div className="space-y-5">
-          {underWay.length > 0 && <UnderWay tournaments={underWay} />}
-          <PlayingNow hasTournaments={underWay.length > 0} />
+        <div className="space-y-5 lg:row-span-2">
+          <PlayingNow />
+          {hasSquads && isOperator && <MissionsPanel />}
+          <TournamentsPanel />
           <RecentResults />
+        </div>
+        <div className="space-y-5 empty:hidden">
+          <LeadersPanel />
+          {hasRooms && <RoomsPanel />}
         </div>
       </div>
     </Page>
   );
 }
 
-function UnderWay({ tournaments }: { tournaments: TournamentSummary[] }): ReactNode {
-  const all = (
-    <Link to="/tournaments" className="link">
-      All tournaments
-    </Link>
-  );
-  return (
-    <Panel title="Tournaments" aside={all}>
-      <TournamentRows tournaments={tournaments} />
-    </Panel>
-  );
-}
-
-function PlayingNow({ hasTournaments }: { hasTournaments: boolean }): ReactNode {
+function PlayingNow(): ReactNode {
   const query = useMatchList({ status: 'playing', limit: MATCHES_SEARCHED });
   // A tournament's boards are on its own page: here they could come and go faster than they load.
-  const matches = query.data?.matches.filter(({ tournament_id }) => tournament_id === null) ?? [];
+  const matches = query.data?.items.filter(({ tournament_id }) => tournament_id === null) ?? [];
   const more = (query.data?.nextCursor || matches.length > MAX_LIVE_BOARDS) && (
     <Link to="/history" search={{ status: 'playing' }} className="link">
       See all
@@ -68,10 +59,16 @@ function PlayingNow({ hasTournaments }: { hasTournaments: boolean }): ReactNode 
       <Loaded query={query} what="running matches">
         {() =>
           matches.length === 0 ? (
-            <p className="p-4 text-muted">
-              Nobody is playing{hasTournaments && ' outside a tournament'}. Start a match and its board shows
-              here, live.
-            </p>
+            <Quiet
+              actions={
+                <>
+                  <QuickMatch />
+                  <QuickChallenge />
+                </>
+              }
+            >
+              Nobody is playing{query.data?.items.length ? ' outside a tournament' : ''}.
+            </Quiet>
           ) : (
             <ul className="grid grid-cols-2 p-2 sm:grid-cols-4">
               {matches.slice(0, MAX_LIVE_BOARDS).map((match) => (
@@ -90,19 +87,13 @@ function PlayingNow({ hasTournaments }: { hasTournaments: boolean }): ReactNode 
 function RecentResults(): ReactNode {
   const query = useMatchList({ status: 'finished', limit: MAX_RESULTS });
   return (
-    <Panel
-      title="Recent results"
-      aside={
-        <Link to="/history" className="link">
-          All matches
-        </Link>
-      }
-    >
+    <Panel title="Recent results" aside={<MoreLink to="/history">All matches</MoreLink>}>
       <Loaded query={query} what="results">
-        {({ matches }) =>
+        {({ items: matches }) =>
           matches.length === 0 ? (
             <Placeholder title="No results yet">
-              The built-in bots need no key and cost nothing. Try minimax against random.
+              Press Start match: the built-in bots need no key. Each game ends up here, with every move
+              graded.
             </Placeholder>
           ) : (
             <MatchRows matches={matches} />

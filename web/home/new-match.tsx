@@ -5,12 +5,10 @@ import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
 import { useLaunch } from '../match/use-launch.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { Disclosure, Select, TextField } from '../ui/controls.tsx';
-import { Icon, IconButton } from '../ui/icon.tsx';
+import { Disclosure, Select, StartButton, TextField } from '../ui/controls.tsx';
+import { IconButton } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { pairingOf, readOpening, readTimeoutMs } from './match-terms.ts';
-
-const START_BUTTON = 'button button-primary h-11 w-full';
 
 export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
   const wanted = useSearch({ from: '/' });
@@ -110,12 +108,9 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
       )}
       {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
       {needsSignIn ? (
-        <SignInLink className={START_BUTTON}>Sign in to start a match</SignInLink>
+        <SignInLink className="button button-primary button-wide">Sign in to start a match</SignInLink>
       ) : (
-        <button type="submit" disabled={!start || launch.isPending} className={START_BUTTON}>
-          <Icon name="play" className="size-3.5 fill-current!" />
-          Start match
-        </button>
+        <StartButton disabled={!start || launch.isPending}>Start match</StartButton>
       )}
     </form>
   );

@@ -7,7 +7,7 @@ import type { Standing } from './standings.ts';
 export function AgentLabel({ standing }: { standing: Standing }): ReactNode {
   const { agent, aliases, config_id, kind, model, hasSiblings, provisional } = standing;
   return (
-    <div className="min-w-0 font-normal wrap-anywhere">
+    <div className="min-w-0 font-normal normal-nums wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-2">
         <Link
           to="/leaderboard/$agent"

@@ -1,6 +1,6 @@
 /** What stands beside a rating, in words. */
 import type { Rating } from '#contracts';
-import { counted, formatCost, formatDuration } from '../ui/format.ts';
+import { counted, formatCost, formatCount, formatDuration } from '../ui/format.ts';
 
 export const UNKNOWN = 'unknown';
 /** There was nothing to measure, which is not the same as not knowing. */
@@ -27,6 +27,11 @@ const ACCURACY: Figure = {
   value: ({ accuracy }) => formatShare(accuracy),
   note: ({ accuracy_low: low, accuracy_high: high }) =>
     low === null || high === null ? null : `${Math.round(low * 100)}–${Math.round(high * 100)}%`,
+};
+const GRADED: Figure = {
+  name: 'Graded',
+  meaning: 'The games compared with perfect play so far, on which accuracy and blunders rest',
+  value: ({ graded_games, games }) => `${formatCount(graded_games)} of ${formatCount(games)}`,
 };
 const BLUNDERS: Figure = {
   name: 'Blunders',
@@ -59,15 +64,26 @@ const COST: Figure = {
   value: formatGameCost,
 };
 
-export const ALL_FIGURES = [GAMES, RECORD, ACCURACY, BLUNDERS, UNREADABLE, FORFEITS, LATENCY, TOKENS, COST];
-export const MAIN_FIGURES = [RECORD, ACCURACY, COST];
+export const ALL_FIGURES = [
+  GAMES,
+  RECORD,
+  GRADED,
+  ACCURACY,
+  BLUNDERS,
+  UNREADABLE,
+  FORFEITS,
+  LATENCY,
+  TOKENS,
+  COST,
+];
+export const MAIN_FIGURES = [RECORD, GRADED, ACCURACY, COST];
 
-/** Forfeits and tokens share a column with a neighbour, to leave room for a model's name. */
+/** Graded games, forfeits and tokens share a column with a neighbour, to leave room for a model's name. */
 export const TABLE_FIGURES: Figure[] = [
   GAMES,
   RECORD,
   ACCURACY,
-  BLUNDERS,
+  { ...BLUNDERS, note: (rating) => `${GRADED.value(rating)} graded` },
   { ...UNREADABLE, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
   LATENCY,
   {
@@ -76,10 +92,6 @@ export const TABLE_FIGURES: Figure[] = [
       tokens === null ? `tokens ${UNKNOWN}` : `${formatCount(tokens)} tokens`,
   },
 ];
-
-function formatCount(count: number): string {
-  return Math.round(count).toLocaleString('en');
-}
 
 export function formatRecord({ wins, draws, losses }: Pick<Rating, 'wins' | 'draws' | 'losses'>): string {
   return `${wins} / ${draws} / ${losses}`;

@@ -1,18 +1,23 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useLeaderboard } from '../client/leaderboard.ts';
+import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
 import { TournamentFilter } from '../history/tournament-filter.tsx';
+import { QuickTournament } from '../home/quick-starts.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { CostPanel } from './cost-panel.tsx';
 import { formatRating, TABLE_FIGURES } from './figures.ts';
 import { GroupsNote } from './groups-note.tsx';
+import { PaperTables } from './paper-tables.tsx';
 import { RatingRows } from './rating-rows.tsx';
 import { RatingsTable } from './ratings-table.tsx';
 import { ReadingGuide } from './reading-guide.tsx';
 import { groupsOf, type Standing } from './standings.ts';
+
+const DESIGN_POLL_MS = 5000;
 
 export function LeaderboardPage(): ReactNode {
   const { tournament } = useSearch({ from: '/leaderboard' });
@@ -25,7 +30,11 @@ export function LeaderboardPage(): ReactNode {
     <Page
       title="Leaderboard"
       summary={`Who plays best, how sure that is and what it costs, from ${source}.`}
-      actions={<ExportMenu filters={{ tournament }} />}
+      actions={
+        <ExportMenu filters={{ tournament }}>
+          {tournament ? <TournamentTables id={tournament} /> : <PaperTables />}
+        </ExportMenu>
+      }
     >
       {tournament && <TournamentFilter id={tournament} onClear={() => void navigate({ search: {} })} />}
       <StaleNotice query={query} />
@@ -42,6 +51,12 @@ export function LeaderboardPage(): ReactNode {
       </div>
     </Page>
   );
+}
+
+/** The caption gives the tournament's design, which goes stale as its games are played. */
+function TournamentTables({ id }: { id: string }): ReactNode {
+  const tournament = useTournament(id, DESIGN_POLL_MS).data;
+  return tournament && <PaperTables tournament={tournament} />;
 }
 
 function Groups({ groups }: { groups: Standing[][] }): ReactNode {
@@ -102,9 +117,12 @@ function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
     <Placeholder
       title="No ratings yet"
       action={
-        <Link to="/tournaments" className="button button-primary">
-          Start a tournament
-        </Link>
+        <>
+          <QuickTournament />
+          <Link to="/tournaments" className="button">
+            Choose the players
+          </Link>
+        </>
       }
     >
       A rating needs a rated match between two different agents. A tournament of the built-in bots is free and

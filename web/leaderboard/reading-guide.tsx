@@ -9,7 +9,7 @@ const NOTES = {
   Games:
     'Identical games count once in a rating. Self-play and unrated matches do not count. A new model, prompt or bot starts a new record.',
   'Accuracy and blunders':
-    'Measured against perfect play, on the moves where some column was worse. A blunder turns a win or a draw into a loss.',
+    'Measured against perfect play, in the games graded so far, on the moves where some column was worse. A blunder turns a win or a draw into a loss.',
   'Unreadable and latency':
     'The share of replies that stated no column, and the median time to reply. A dash means that there was nothing to measure.',
   'Tokens and cost':

@@ -3,7 +3,7 @@ import { useCancelMatch } from '../client/mutations.ts';
 import type { LiveMatch } from '../live/live-match.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Refusal } from '../ui/steering.tsx';
 import { useLaunch } from './use-launch.ts';
 
 export function MatchActions({ match }: { match: LiveMatch }): ReactNode {
@@ -69,11 +69,7 @@ function Actions({ error, children }: { error: Error | null; children: ReactNode
   return (
     <>
       <div className="flex flex-wrap gap-2">{children}</div>
-      {error && (
-        <div className="w-full">
-          <Notice tone="bad">{error.message}</Notice>
-        </div>
-      )}
+      <Refusal message={error?.message} />
     </>
   );
 }

@@ -7,15 +7,13 @@ import { slipAt } from '../analysis/grades.ts';
 import { SlipOnBoard } from '../analysis/slip-mark.tsx';
 import { useOverlay } from '../analysis/use-overlay.ts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
-import { hasStatus } from '../client/http.ts';
 import { useGame } from '../client/queries.ts';
 import { useLiveMatch } from '../live/live.ts';
 import { ColumnPicker } from '../play/column-picker.tsx';
 import { TurnStrip } from '../play/turn-strip.tsx';
 import { useSeat } from '../play/use-seat.ts';
-import { DeadEnd } from '../shell/fallback-pages.tsx';
-import { formatDate, formatDuration } from '../ui/format.ts';
-import { Loaded } from '../ui/loaded.tsx';
+import { Byline, LoadedRecord, NoSuchRecord } from '../shell/record-page.tsx';
+import { formatDuration } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { MatchActions } from './match-actions.tsx';
@@ -32,20 +30,11 @@ const LAYOUT = 'grid grid-cols-1 items-start gap-5 md:grid-cols-2';
 
 export function MatchPage(): ReactNode {
   const id = matchIdSchema.safeParse(useParams({ from: '/matches/$id' }).id).data;
-  return id ? <MatchLoader key={id} id={id} /> : <MatchNotFound />;
-}
-
-function MatchNotFound(): ReactNode {
-  return (
-    <DeadEnd title="Match not found">
-      This arena has no match with that id. The link may be cut short.
-    </DeadEnd>
-  );
+  return id ? <MatchLoader key={id} id={id} /> : <NoSuchRecord kind="Match" />;
 }
 
 function MatchLoader({ id }: { id: string }): ReactNode {
   const query = useGame(id);
-  if (hasStatus(query.error, 404)) return <MatchNotFound />;
   const skeleton = (
     <div className={`${LAYOUT} pt-19`}>
       <div className="card aspect-square" />
@@ -53,9 +42,9 @@ function MatchLoader({ id }: { id: string }): ReactNode {
     </div>
   );
   return (
-    <Loaded query={query} what="the match" skeleton={skeleton}>
+    <LoadedRecord kind="Match" query={query} skeleton={skeleton}>
       {(game) => <MatchView game={game} />}
-    </Loaded>
+    </LoadedRecord>
   );
 }
 
@@ -67,18 +56,17 @@ function MatchView({ game }: { game: Game }): ReactNode {
   const moves = match.moves.slice(0, playback.ply);
   const slip = slipAt(overlay.graded, playback.ply - 1);
   const summary = (
-    <div className="flex min-h-5.5 flex-wrap items-center gap-x-2 gap-y-1">
-      <span>
-        <time dateTime={match.started_at}>{formatDate(match.started_at)}</time>
-        {match.duration_ms !== null && ` · played in ${formatDuration(match.duration_ms)}`}
-      </span>
+    <Byline
+      since={match.started_at}
+      facts={[match.duration_ms !== null && `played in ${formatDuration(match.duration_ms)}`]}
+    >
       <MatchBadges match={match} />
       {match.tournament_id && (
         <Link to="/tournaments/$id" params={{ id: match.tournament_id }} className="link">
           Part of a tournament
         </Link>
       )}
-    </div>
+    </Byline>
   );
   return (
     <Page

@@ -30,7 +30,7 @@ function Seat({ match, ply, yours, player }: SeatsProps & { player: Player }): R
   const kind = player === 'X' ? match.kind_a : match.kind_b;
   return (
     <div
-      className={`flex items-center gap-2.5 rounded-lg border px-2.5 py-1.5 transition-colors ${hasTurn ? 'border-accent bg-accent/8' : 'border-line'}`}
+      className={`flex items-center gap-2.5 rounded-lg border px-2.5 py-1.5 motion-safe:transition-colors ${hasTurn ? 'border-accent bg-accent/8' : 'border-line'}`}
     >
       <Disc player={player} className="size-7" />
       <div className="min-w-0 flex-1">

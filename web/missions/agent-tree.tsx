@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { MissionView, SquadAgent, Task } from '#contracts';
-import { formatTotal } from '../tournaments/wording.ts';
-import { StatusBadge } from './labels.tsx';
+import { formatTotal } from '../ui/format.ts';
+import { StatusBadge } from '../ui/status-badge.tsx';
 import { PlaceLink } from './place.tsx';
 import { formatCompact, formatMoment } from './wording.ts';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { hasMissionEnded, type MissionView, roleOf, type SquadAgent } from '#contracts';
 import { usePark } from '../client/mission-commands.ts';
-import { formatCount, formatTotal } from '../tournaments/wording.ts';
+import { formatCount, formatTotal } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Activity } from './activity.tsx';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Checkpoint, MissionView } from '#contracts';
 import { useCheckpoints } from '../client/missions.ts';
-import { formatCount } from '../tournaments/wording.ts';
 import { Badge } from '../ui/badge.tsx';
+import { formatCount } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { FeedView } from './feed.tsx';

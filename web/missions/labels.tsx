@@ -1,37 +1,6 @@
 import type { ReactNode } from 'react';
-import type { MissionStatus, SquadAgent, TaskStatus } from '#contracts';
-import { Badge, Pulse, type Tone } from '../ui/badge.tsx';
 import { formatDate } from '../ui/format.ts';
 import { formatMoment } from './wording.ts';
-
-type Status = MissionStatus | TaskStatus | SquadAgent['status'] | 'parked' | 'delayed';
-
-const STATUSES: Record<Status, [name: string, tone: Tone]> = {
-  running: ['Running', 'good'],
-  working: ['Working', 'good'],
-  in_progress: ['In progress', 'good'],
-  paused: ['Paused', 'warn'],
-  parked: ['Parked', 'warn'],
-  delayed: ['Delayed', 'warn'],
-  completed: ['Completed', 'accent'],
-  failed: ['Failed', 'bad'],
-  error: ['Failed', 'bad'],
-  cancelled: ['Cancelled', 'neutral'],
-  pending: ['Pending', 'neutral'],
-  assigned: ['Assigned', 'neutral'],
-  idle: ['Queued', 'neutral'],
-  waiting: ['Waiting', 'neutral'],
-};
-
-export function StatusBadge({ status }: { status: Status }): ReactNode {
-  const [name, tone] = STATUSES[status];
-  return (
-    <Badge tone={tone}>
-      {tone === 'good' && <Pulse />}
-      {name}
-    </Badge>
-  );
-}
 
 export function Moment({ at }: { at: string }): ReactNode {
   return (

@@ -1,15 +1,13 @@
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { DEFAULT_MISSION_ID, hasMissionEnded, type MissionView, missionIdSchema } from '#contracts';
-import { hasStatus } from '../client/http.ts';
 import { useMission } from '../client/missions.ts';
 import { useLiveMission } from '../live/missions.ts';
-import { DeadEnd } from '../shell/fallback-pages.tsx';
-import { formatDate, formatDuration } from '../ui/format.ts';
-import { Loaded, StaleNotice } from '../ui/loaded.tsx';
+import { Byline, LoadedRecord, NoSuchRecord } from '../shell/record-page.tsx';
+import { formatDuration } from '../ui/format.ts';
+import { StaleNotice } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { Goal, headingOf } from './goal.tsx';
-import { StatusBadge } from './labels.tsx';
 import { PauseForm } from './limits-form.tsx';
 import { MissionActions } from './mission-actions.tsx';
 import { MissionTabs } from './mission-tabs.tsx';
@@ -21,34 +19,21 @@ import { Usage } from './usage.tsx';
 export function MissionPage(): ReactNode {
   const given = useParams({ from: '/missions/$id' }).id;
   const id = given === 'default' ? DEFAULT_MISSION_ID : missionIdSchema.safeParse(given).data;
-  return <OperatorOnly>{id ? <MissionLoader key={id} id={id} /> : <MissionNotFound />}</OperatorOnly>;
-}
-
-function MissionNotFound(): ReactNode {
   return (
-    <DeadEnd title="Mission not found">
-      This arena has no mission with that id. The link may be cut short.
-    </DeadEnd>
+    <OperatorOnly>{id ? <MissionLoader key={id} id={id} /> : <NoSuchRecord kind="Mission" />}</OperatorOnly>
   );
 }
 
 function MissionLoader({ id }: { id: string }): ReactNode {
   const query = useMission(id);
-  if (hasStatus(query.error, 404)) return <MissionNotFound />;
-  const skeleton = (
-    <div className="space-y-5 pt-19">
-      <div className="card h-28" />
-      <div className="card h-72" />
-    </div>
-  );
   return (
-    <Loaded query={query} what="the mission" skeleton={skeleton}>
+    <LoadedRecord kind="Mission" query={query}>
       {(mission) => (
         <LiveMission mission={mission}>
           <StaleNotice query={query} />
         </LiveMission>
       )}
-    </Loaded>
+    </LoadedRecord>
   );
 }
 
@@ -56,22 +41,11 @@ function LiveMission({ mission, children }: { mission: MissionView; children: Re
   const { missionId, status, pause, result, createdAt, updatedAt, owner } = mission;
   useLiveMission(missionId);
   const isOpen = !hasMissionEnded(status);
-  const summary = (
-    <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-      <span className="min-w-0 wrap-anywhere">
-        <time dateTime={createdAt}>{formatDate(createdAt)}</time>
-        {!isOpen && ` · took ${formatDuration(Date.parse(updatedAt) - Date.parse(createdAt))}`}
-        {owner && ` · for ${owner}`}
-      </span>
-      <span role="status" className="flex">
-        <StatusBadge status={status} />
-      </span>
-    </div>
-  );
+  const took = !isOpen && `took ${formatDuration(Date.parse(updatedAt) - Date.parse(createdAt))}`;
   return (
     <Page
       title={headingOf(mission)}
-      summary={summary}
+      summary={<Byline since={createdAt} facts={[took, owner && `for ${owner}`]} status={status} />}
       actions={isOpen && <MissionActions mission={mission} />}
     >
       {children}

@@ -1,23 +1,19 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { hasMissionEnded, type MissionSummary } from '#contracts';
-import { formatTotal } from '../tournaments/wording.ts';
 import { Badge } from '../ui/badge.tsx';
 import { CapMeter } from '../ui/figure.tsx';
-import { counted, formatDate } from '../ui/format.ts';
-import { StatusBadge } from './labels.tsx';
+import { counted, formatDate, formatTotal } from '../ui/format.ts';
+import { Rows } from '../ui/rows.tsx';
+import { StatusBadge } from '../ui/status-badge.tsx';
 import { formatMissionSpend } from './usage.tsx';
 import { plainly } from './wording.ts';
 
 export function MissionRows({ missions }: { missions: MissionSummary[] }): ReactNode {
   return (
-    <ul className="divide-y divide-line">
-      {missions.map((mission) => (
-        <li key={mission.missionId}>
-          <Row mission={mission} />
-        </li>
-      ))}
-    </ul>
+    <Rows items={missions} keyOf={({ missionId }) => missionId}>
+      {(mission) => <Row mission={mission} />}
+    </Rows>
   );
 }
 

@@ -3,8 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { DEFAULT_LIMITS } from '#contracts';
 import { useStartMission } from '../client/mission-commands.ts';
 import { useRoles } from '../client/missions.ts';
-import { Disclosure, TextArea } from '../ui/controls.tsx';
-import { Icon } from '../ui/icon.tsx';
+import { Disclosure, StartButton, TextArea } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { FilePicker, type SizedFile } from './file-picker.tsx';
@@ -74,10 +73,7 @@ export function NewMission(): ReactNode {
         {(offers) => <Roles offers={offers} />}
       </Loaded>
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
-      <button type="submit" disabled={!canStart} className="button button-primary h-11 w-full">
-        <Icon name="play" className="size-3.5 fill-current!" />
-        {start.isPending ? 'Starting…' : 'Start mission'}
-      </button>
+      <StartButton disabled={!canStart}>{start.isPending ? 'Starting…' : 'Start mission'}</StartButton>
     </form>
   );
 }

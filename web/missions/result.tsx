@@ -1,16 +1,12 @@
 import type { ReactNode } from 'react';
+import { textUrl } from '../export/text-url.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Panel } from '../ui/page.tsx';
 import { Markdown } from './markdown.tsx';
 
 export function Result({ text, hasFailed }: { text: string; hasFailed: boolean }): ReactNode {
-  // Half of a surrogate pair cannot be put in a URL.
   const download = (
-    <a
-      href={`data:text/markdown;charset=utf-8,${encodeURIComponent(text.replace(/\p{Cs}/gu, '\ufffd'))}`}
-      download="result.md"
-      className="link flex items-center gap-1.5"
-    >
+    <a href={textUrl(text, 'text/markdown')} download="result.md" className="link flex items-center gap-1.5">
       <Icon name="download" className="size-3.5" />
       Markdown
     </a>

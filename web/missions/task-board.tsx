@@ -3,7 +3,7 @@ import type { MissionView, Task, TaskStatus } from '#contracts';
 import { Badge } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Placeholder } from '../ui/notice.tsx';
-import { StatusBadge } from './labels.tsx';
+import { StatusBadge } from '../ui/status-badge.tsx';
 import { PlaceLink, usePlace } from './place.tsx';
 import { useReveal } from './split.tsx';
 import { dependenciesOf, EarlierGoal, TaskDetails } from './task-details.tsx';

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { MissionSummary } from '#contracts';
-import { formatCount, formatTotal } from '../tournaments/wording.ts';
 import { CapMeter, Figure } from '../ui/figure.tsx';
-import { counted } from '../ui/format.ts';
+import { counted, formatCount, formatTotal } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Remedy } from './roles.tsx';
 import { formatCompact } from './wording.ts';

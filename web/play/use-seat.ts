@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import { openColumns, type Player, playerAt, playerSchema } from '#contracts';
 import { useMove } from '../client/mutations.ts';
 import type { LiveMatch } from '../live/live-match.ts';
@@ -29,6 +29,13 @@ export function useSeat(match: LiveMatch, playback: PlaybackHandle): Seat {
   const isOwed = players.includes(playerAt(ply));
   const isAboutNow = mutation.variables?.ply === ply;
   const canMove = isOwed && playback.ply === ply && !(isAboutNow && !mutation.isError);
+
+  // The beat between discs is for watching. After one's own move it would only hold up the next.
+  const isOwnDiscNext =
+    playback.mode === 'following' && playback.ply === sentPly.current && playback.ply < ply;
+  useLayoutEffect(() => {
+    if (isOwnDiscNext) playback.dispatch({ type: 'tick' });
+  });
 
   const move = (column: number): void => {
     if (!canMove || !seat_token || sentPly.current === ply || !openColumns(match.moves).includes(column))

@@ -43,7 +43,7 @@ export function ChatLog({ lines, ownName }: { lines: readonly Line[]; ownName?: 
         {lines.length === 0 && (
           <div className="mb-auto">
             <Placeholder icon="speech" title="Nothing has been said here">
-              Messages show up as they are sent.
+              Join below and say hello, or connect a bot.
             </Placeholder>
           </div>
         )}

@@ -71,7 +71,7 @@ function RoomTile(props: { room: Room; isSelected: boolean; isUnread: boolean })
       aria-current={isSelected ? 'page' : undefined}
       title={room.name}
       onKeyDown={followArrow}
-      className={`relative flex h-11.5 flex-col justify-center rounded-lg border px-2 transition-colors md:h-full md:px-1 md:text-center ${isSelected ? 'border-accent bg-surface ring-1 ring-accent' : `${resting} hover:border-muted`}`}
+      className={`relative flex h-11.5 flex-col justify-center rounded-lg border px-2 motion-safe:transition-colors md:h-full md:px-1 md:text-center ${isSelected ? 'border-accent bg-surface ring-1 ring-accent' : `${resting} hover:border-muted`}`}
     >
       <span
         className={`line-clamp-1 text-[0.8125rem]/4 font-semibold wrap-anywhere md:line-clamp-2 ${isSelected ? 'text-accent' : ''}`}

@@ -59,17 +59,15 @@ function Panels({ system }: { system: System }): ReactNode {
     );
   }
   return (
-    <div className="space-y-5">
-      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
+    <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
+      <div className="space-y-5">
         <ServicesPanel services={services} />
-        <div className="space-y-5">
-          <RunnersPanel replicas={services.flatMap(({ replicas }) => replicas)} />
-          <QueuesPanel queues={queues} />
-        </div>
-      </div>
-      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
-        <ConsumersPanel consumers={consumers} />
         <SetAsidePanel messages={set_aside} />
+      </div>
+      <div className="space-y-5">
+        <RunnersPanel replicas={services.flatMap(({ replicas }) => replicas)} />
+        <QueuesPanel queues={queues} />
+        <ConsumersPanel consumers={consumers} />
       </div>
     </div>
   );

@@ -47,9 +47,8 @@ function Tile({ match, isRunning }: { match: Running; isRunning: boolean }): Rea
     <Link
       to="/matches/$id"
       params={{ id: match_id }}
-      aria-label={`${agent_a} vs ${agent_b}`}
       title={`${agent_a} vs ${agent_b}`}
-      className="block space-y-2 rounded-lg p-2 hover:bg-sunken"
+      className="relative block space-y-2 rounded-lg p-2 hover:bg-sunken"
     >
       <div aria-hidden>
         <Board moves={moves} still />
@@ -57,7 +56,10 @@ function Tile({ match, isRunning }: { match: Running; isRunning: boolean }): Rea
       <div className="h-9 space-y-1 text-xs">
         {playerSchema.options.map((player) => (
           <p key={player} className="flex items-center gap-1.5 text-accent">
-            <Disc player={player} className="size-3.5" />
+            {player === 'O' && <span className="sr-only">vs</span>}
+            <span aria-hidden>
+              <Disc player={player} className="size-3.5" />
+            </span>
             <span className="flex-1 truncate text-ink">{player === 'X' ? agent_a : agent_b}</span>
             {isRunning && playerAt(moves.length) === player && <Pulse />}
           </p>

@@ -1,8 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Estimate, Result, TournamentRequest } from '#contracts';
+import { formatCount, formatTotal } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
-import { formatCount, formatRoughly, formatTotal } from './wording.ts';
+import { formatRoughly } from './wording.ts';
 
 interface EstimateViewProps {
   request: Result<TournamentRequest>;
@@ -15,7 +16,7 @@ export function EstimateView({ request, query, isCurrent }: EstimateViewProps): 
   return (
     <section aria-label="Estimate" aria-live="polite" className="rounded-lg bg-sunken p-3">
       {request.ok && query.data ? (
-        <div aria-busy={!isCurrent} className="space-y-3 transition-opacity aria-busy:opacity-50">
+        <div aria-busy={!isCurrent} className="space-y-3 motion-safe:transition-opacity aria-busy:opacity-50">
           <Figures estimate={query.data} request={request.value} />
         </div>
       ) : (

@@ -1,13 +1,12 @@
-import { useNavigate } from '@tanstack/react-router';
-import { type ReactNode, useId, useState } from 'react';
+import { Link, useNavigate } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
 import { type RosterEntry, tournamentFormatSchema } from '#contracts';
 import { useSession } from '../client/queries.ts';
 import { useEstimate, useStartTournament } from '../client/tournaments.ts';
 import type { Draft } from '../search.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { Disclosure, Select } from '../ui/controls.tsx';
+import { Disclosure, Field, Select, StartButton } from '../ui/controls.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
-import { Icon } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { EstimateView } from './estimate-view.tsx';
 import { Fields } from './fields.tsx';
@@ -15,7 +14,6 @@ import { entrantsOf, readRequest } from './terms.ts';
 import { useDraft } from './use-draft.ts';
 import { FORMAT_NAMES } from './wording.ts';
 
-const START_BUTTON = 'button button-primary h-11 w-full';
 const TWO_UP = 'grid grid-cols-2 gap-3';
 
 export function NewTournament({ roster }: { roster: RosterEntry[] }): ReactNode {
@@ -82,12 +80,9 @@ function Form({ agents }: { agents: RosterEntry[] }): ReactNode {
       {!needsSignIn && <EstimateView request={request} query={estimate} isCurrent={isEstimated} />}
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
       {needsSignIn ? (
-        <SignInLink className={START_BUTTON}>Sign in to estimate and start</SignInLink>
+        <SignInLink className="button button-primary button-wide">Sign in to estimate and start</SignInLink>
       ) : (
-        <button type="submit" disabled={!isEstimated || start.isPending} className={START_BUTTON}>
-          <Icon name="play" className="size-3.5 fill-current!" />
-          Start tournament
-        </button>
+        <StartButton disabled={!isEstimated || start.isPending}>Start tournament</StartButton>
       )}
     </form>
   );
@@ -111,32 +106,42 @@ interface AgentChoicesProps {
 }
 
 function AgentChoices({ agents, ticked, onChange }: AgentChoicesProps): ReactNode {
+  const absent = agents.filter(({ available }) => !available).map(({ id }) => id);
   return (
     <fieldset className="min-w-0">
       <legend className="caption mb-1.5">Agents</legend>
       <div className="grid grid-cols-2 gap-2">
-        {agents.map(({ id, kind, available, problem, description }) => (
-          <label
-            key={id}
-            title={problem ?? description}
-            className="flex cursor-pointer items-center gap-2.5 rounded-lg border border-line px-2.5 py-1.5 transition-colors hover:border-edge has-checked:border-accent has-checked:bg-accent/8 has-disabled:cursor-default has-disabled:opacity-60"
-          >
-            <input
-              type="checkbox"
-              disabled={!available}
-              checked={ticked.includes(id)}
-              onChange={({ target }) =>
-                onChange(target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))
-              }
-              className="size-4 shrink-0 accent-accent"
-            />
-            <span className="min-w-0">
-              <span className="block font-semibold wrap-anywhere">{id}</span>
-              <span className="block text-xs text-muted">{available ? KIND_NAMES[kind] : 'Cannot play'}</span>
-            </span>
-          </label>
-        ))}
+        {agents
+          .filter(({ available }) => available)
+          .map(({ id, kind, description }) => (
+            <label
+              key={id}
+              title={description}
+              className="flex cursor-pointer items-center gap-2.5 rounded-lg border border-line px-2.5 py-1.5 motion-safe:transition-colors hover:border-edge has-checked:border-accent has-checked:bg-accent/8"
+            >
+              <input
+                type="checkbox"
+                checked={ticked.includes(id)}
+                onChange={({ target }) =>
+                  onChange(target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))
+                }
+                className="size-4 shrink-0 accent-accent"
+              />
+              <span className="min-w-0">
+                <span className="block font-semibold wrap-anywhere">{id}</span>
+                <span className="block text-xs text-muted">{KIND_NAMES[kind]}</span>
+              </span>
+            </label>
+          ))}
       </div>
+      {absent.length > 0 && (
+        <p className="mt-2 text-xs text-muted wrap-anywhere">
+          {absent.join(', ')} cannot play.{' '}
+          <Link to="/roster" className="link underline">
+            See why
+          </Link>
+        </p>
+      )}
     </fieldset>
   );
 }
@@ -150,20 +155,17 @@ interface ChoiceProps {
 }
 
 function Choice({ label, hint, options, ...select }: ChoiceProps): ReactNode {
-  const id = useId();
   return (
-    <div className="space-y-1.5">
-      <label htmlFor={id} className="caption block">
-        {label}
-      </label>
-      <Select id={id} {...select}>
-        {options.map(([value, name]) => (
-          <option key={value} value={value}>
-            {name}
-          </option>
-        ))}
-      </Select>
-      <p className="text-xs text-muted">{hint}</p>
-    </div>
+    <Field label={label} hint={hint}>
+      {(ties) => (
+        <Select {...ties} {...select}>
+          {options.map(([value, name]) => (
+            <option key={value} value={value}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      )}
+    </Field>
   );
 }

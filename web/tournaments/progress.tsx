@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { TournamentView } from '#contracts';
 import { CapMeter, Figure, Meter } from '../ui/figure.tsx';
-import { counted, formatDate, formatDuration } from '../ui/format.ts';
-import { formatCount, formatRoughly, formatSpend, formatTotal } from './wording.ts';
+import { counted, formatCount, formatDate, formatDuration, formatTotal } from '../ui/format.ts';
+import { formatRoughly, formatSpend } from './wording.ts';
 
 export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {
   const { played, total, given_up, spend, max_cost_usd, max_calls } = tournament;

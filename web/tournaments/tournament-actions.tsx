@@ -3,12 +3,9 @@ import { hasEnded, type TournamentView } from '#contracts';
 import { type Steer, useSteer } from '../client/tournaments.ts';
 import type { Draft } from '../search.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { Icon } from '../ui/icon.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { ConfirmEnd, Drawer, PauseButton, Refusal, useDrawers } from '../ui/steering.tsx';
 import { Fields } from './fields.tsx';
 import { readLimits } from './terms.ts';
-
-type Question = 'limits' | 'cancel';
 
 function isAtCap({ spend, max_cost_usd, max_calls }: TournamentView): boolean {
   return spend.known_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
@@ -23,29 +20,15 @@ export function TournamentActions({
   children: ReactNode;
 }): ReactNode {
   const steer = useSteer(tournament.id);
-  const [question, setQuestion] = useState<Question | null>(null);
+  const { shown, show, close, opener } = useDrawers<'limits' | 'cancel'>(steer.reset);
   const needsSignIn = useNeedsSignIn();
   const isOpen = !hasEnded(tournament);
   const canSteer = isOpen && !needsSignIn;
   const isPaused = tournament.status === 'paused';
-  const ask = (next: Question | null): void => {
-    steer.reset();
-    setQuestion(next);
-  };
   const toggle = (): void => {
-    if (isPaused && isAtCap(tournament)) ask('limits');
+    if (isPaused && isAtCap(tournament)) show('limits');
     else if (!steer.isPending) steer.mutate({ action: isPaused ? 'resume' : 'pause' });
   };
-  const opener = (name: Question, label: string): ReactNode => (
-    <button
-      type="button"
-      aria-expanded={question === name}
-      className="button aria-expanded:bg-sunken"
-      onClick={() => ask(question === name ? null : name)}
-    >
-      {label}
-    </button>
-  );
   return (
     <>
       <div className="flex flex-wrap gap-2">
@@ -53,24 +36,29 @@ export function TournamentActions({
         {isOpen && needsSignIn && <SignInLink>Sign in to pause or cancel</SignInLink>}
         {canSteer && (
           <>
-            <button type="button" className={`button ${isPaused ? 'button-primary' : ''}`} onClick={toggle}>
-              <Icon name={isPaused ? 'play' : 'pause'} className="size-3.5" />
-              {isPaused ? 'Resume' : 'Pause'}
-            </button>
+            <PauseButton isPaused={isPaused} onClick={toggle} />
             {opener('limits', 'Limits')}
             {opener('cancel', 'Cancel')}
           </>
         )}
       </div>
-      {canSteer && question === 'limits' && (
-        <LimitsForm tournament={tournament} steer={steer} onDone={() => setQuestion(null)} />
+      {canSteer && shown && (
+        <Drawer onClose={close}>
+          {shown === 'limits' ? (
+            <LimitsForm tournament={tournament} steer={steer} onDone={close} />
+          ) : (
+            <ConfirmEnd
+              label="End the tournament"
+              isPending={steer.isPending}
+              onEnd={() => steer.mutate({ action: 'cancel' })}
+              onKeep={close}
+            >
+              Its running matches end with no winner, and it cannot be resumed. The results so far are kept.
+            </ConfirmEnd>
+          )}
+        </Drawer>
       )}
-      {canSteer && question === 'cancel' && <ConfirmCancel steer={steer} onKeep={() => ask(null)} />}
-      {steer.error && (
-        <div className="w-full">
-          <Notice tone="bad">{steer.error.message}</Notice>
-        </div>
-      )}
+      <Refusal message={steer.error?.message} />
     </>
   );
 }
@@ -91,7 +79,7 @@ function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
   return (
     <form
       aria-label="Limits"
-      className="card grid w-full items-start gap-3 p-4 md:grid-cols-[1fr_1fr_1fr_auto]"
+      className="grid items-start gap-3 md:grid-cols-[1fr_1fr_1fr_auto]"
       onSubmit={(event) => {
         event.preventDefault();
         if (limits) steer.mutate({ action: 'resume', limits }, { onSuccess: onDone });
@@ -110,26 +98,5 @@ function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
         {tournament.status === 'paused' ? 'Resume with these limits' : 'Apply these limits'}
       </button>
     </form>
-  );
-}
-
-function ConfirmCancel({ steer, onKeep }: { steer: Steer; onKeep: () => void }): ReactNode {
-  return (
-    <div className="card flex w-full flex-wrap items-center gap-2 p-4">
-      <p role="alert" className="grow basis-72">
-        Its running matches end with no winner, and it cannot be resumed. The results so far are kept.
-      </p>
-      <button type="button" className="button" onClick={onKeep}>
-        Keep it
-      </button>
-      <button
-        type="button"
-        disabled={steer.isPending}
-        className="button border-bad text-bad"
-        onClick={() => steer.mutate({ action: 'cancel' })}
-      >
-        End the tournament
-      </button>
-    </div>
   );
 }

@@ -2,19 +2,16 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { hasEnded, type TournamentSummary } from '#contracts';
 import { Meter } from '../ui/figure.tsx';
-import { formatDate } from '../ui/format.ts';
-import { StatusBadge } from './tournament-labels.tsx';
-import { formatCount, formatSpend, leadOf, titleOf } from './wording.ts';
+import { formatCount, formatDate } from '../ui/format.ts';
+import { Rows } from '../ui/rows.tsx';
+import { StatusBadge } from '../ui/status-badge.tsx';
+import { formatSpend, leadOf, titleOf } from './wording.ts';
 
 export function TournamentRows({ tournaments }: { tournaments: TournamentSummary[] }): ReactNode {
   return (
-    <ul className="divide-y divide-line">
-      {tournaments.map((tournament) => (
-        <li key={tournament.id}>
-          <Row tournament={tournament} />
-        </li>
-      ))}
-    </ul>
+    <Rows items={tournaments} keyOf={({ id }) => id}>
+      {(tournament) => <Row tournament={tournament} />}
+    </Rows>
   );
 }
 

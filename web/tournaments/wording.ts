@@ -1,6 +1,6 @@
 /** A tournament, in words. */
 import type { Spend, TournamentFormat, TournamentSummary } from '#contracts';
-import { formatCost, formatDuration } from '../ui/format.ts';
+import { formatDuration, formatTotal } from '../ui/format.ts';
 
 export const FORMAT_NAMES: Record<TournamentFormat, string> = {
   round_robin: 'Round robin',
@@ -9,15 +9,6 @@ export const FORMAT_NAMES: Record<TournamentFormat, string> = {
 
 export function titleOf({ format, agents }: Pick<TournamentSummary, 'format' | 'agents'>): string {
   return format === 'gauntlet' ? `Gauntlet for ${agents[0]}` : `Round robin of ${agents.length}`;
-}
-
-export function formatCount(count: number): string {
-  return count.toLocaleString('en');
-}
-
-/** A total, in whole cents where that loses nothing. */
-export function formatTotal(usd: number | null): string {
-  return formatCost(usd).replace(/(\.\d\d)00$/, '$1');
 }
 
 export function formatSpend({ known_cost_usd, unpriced_calls }: Spend): string {

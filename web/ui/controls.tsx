@@ -21,29 +21,25 @@ export function Select({ onChange, className = '', ...select }: SelectProps): Re
   );
 }
 
-interface TextFieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+interface Labelling {
   label: string;
-  hint: ReactNode;
+  hint?: ReactNode;
   problem?: string;
-  onChange: (value: string) => void;
 }
 
-export function TextField({ label, hint, problem, onChange, ...input }: TextFieldProps): ReactNode {
+interface FieldProps extends Labelling {
+  children: (ties: { id: string; 'aria-invalid': boolean; 'aria-describedby': string }) => ReactNode;
+}
+
+/** A control between its label and its hint, which a problem replaces. */
+export function Field({ label, hint, problem, children }: FieldProps): ReactNode {
   const id = useId();
   return (
     <div className="space-y-1.5">
       <label htmlFor={id} className="caption block">
         {label}
       </label>
-      <input
-        autoComplete="off"
-        {...input}
-        id={id}
-        aria-invalid={problem !== undefined}
-        aria-describedby={`${id}-note`}
-        onChange={(event) => onChange(event.target.value)}
-        className="field"
-      />
+      {children({ id, 'aria-invalid': problem !== undefined, 'aria-describedby': `${id}-note` })}
       <p id={`${id}-note`} aria-live="polite" className={`text-xs ${problem ? 'text-bad' : 'text-muted'}`}>
         {problem ?? hint}
       </p>
@@ -51,37 +47,51 @@ export function TextField({ label, hint, problem, onChange, ...input }: TextFiel
   );
 }
 
-interface TextAreaProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
-  label: string;
-  hint?: ReactNode;
-  problem?: string;
-  onChange: (value: string) => void;
+type TextProps<Tag extends 'input' | 'textarea'> = Omit<ComponentProps<Tag>, 'onChange'> &
+  Labelling & { onChange: (value: string) => void };
+
+export function TextField({ label, hint, problem, onChange, ...input }: TextProps<'input'>): ReactNode {
+  return (
+    <Field label={label} hint={hint} problem={problem}>
+      {(ties) => (
+        <input
+          autoComplete="off"
+          {...input}
+          {...ties}
+          onChange={(event) => onChange(event.target.value)}
+          className="field"
+        />
+      )}
+    </Field>
+  );
 }
 
 /** Grows with its text. Ctrl+Enter or ⌘+Enter sends its form. */
-export function TextArea({ label, hint, problem, onChange, ...area }: TextAreaProps): ReactNode {
-  const id = useId();
+export function TextArea({ label, hint, problem, onChange, ...area }: TextProps<'textarea'>): ReactNode {
   return (
-    <div className="space-y-1.5">
-      <label htmlFor={id} className="caption block">
-        {label}
-      </label>
-      <textarea
-        {...area}
-        id={id}
-        aria-invalid={problem !== undefined}
-        aria-describedby={`${id}-note`}
-        onChange={(event) => onChange(event.target.value)}
-        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
-          if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
-        }}
-        style={{ minHeight: `calc(${area.rows ?? 2}lh + 1.125rem)` }}
-        className="field field-sizing-content block h-auto max-h-96 py-2"
-      />
-      <p id={`${id}-note`} aria-live="polite" className={`text-xs ${problem ? 'text-bad' : 'text-muted'}`}>
-        {problem ?? hint}
-      </p>
-    </div>
+    <Field label={label} hint={hint} problem={problem}>
+      {(ties) => (
+        <textarea
+          {...area}
+          {...ties}
+          onChange={(event) => onChange(event.target.value)}
+          onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+            if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
+          }}
+          style={{ minHeight: `calc(${area.rows ?? 2}lh + 1.125rem)` }}
+          className="field field-sizing-content block h-auto max-h-96 py-2"
+        />
+      )}
+    </Field>
+  );
+}
+
+export function StartButton({ disabled, children }: { disabled: boolean; children: ReactNode }): ReactNode {
+  return (
+    <button type="submit" disabled={disabled} className="button button-primary button-wide">
+      <Icon name="play" className="size-3.5 fill-current!" />
+      {children}
+    </button>
   );
 }
 
@@ -118,7 +128,7 @@ export function Switch({ label, isOn, onToggle }: SwitchProps): ReactNode {
       aria-label={label}
       title={label}
       onClick={onToggle}
-      className={`h-6 w-10 shrink-0 rounded-full p-0.75 transition-colors ${isOn ? 'bg-accent' : 'bg-muted/70'}`}
+      className={`h-6 w-10 shrink-0 rounded-full p-0.75 motion-safe:transition-colors ${isOn ? 'bg-accent' : 'bg-muted/70'}`}
     >
       <span
         className={`block size-4.5 rounded-full bg-surface motion-safe:transition-transform ${isOn ? 'translate-x-4' : ''}`}

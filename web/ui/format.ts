@@ -36,6 +36,15 @@ export function formatCost(usd: number | null): string {
   return `$${usd.toFixed(usd > 0 && usd < 1 ? 4 : 2)}`;
 }
 
+export function formatCount(count: number): string {
+  return Math.round(count).toLocaleString('en');
+}
+
+/** A total, in whole cents where that loses nothing. */
+export function formatTotal(usd: number | null): string {
+  return formatCost(usd).replace(/(\.\d\d)00$/, '$1');
+}
+
 export function formatTokens(tokens: Tokens | null): string {
   return tokens
     ? `${tokens.input.toLocaleString('en')} in, ${tokens.output.toLocaleString('en')} out`

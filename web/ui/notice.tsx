@@ -27,7 +27,7 @@ export function Placeholder({ icon = 'grid', title, action, children }: Placehol
       </span>
       <p className="font-semibold">{title}</p>
       <p className="mt-1 max-w-md text-balance text-muted wrap-anywhere">{children}</p>
-      {action && <div className="mt-4">{action}</div>}
+      {action && <div className="mt-4 flex flex-wrap justify-center gap-2">{action}</div>}
     </div>
   );
 }

@@ -1,0 +1,157 @@
+/** The home page's glimpses of the other sections. */
+import { Link, type LinkProps } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { hasEnded } from '#contracts';
+import { useLeaderboard } from '../client/leaderboard.ts';
+import { useMissionList } from '../client/missions.ts';
+import { useWorld } from '../client/rooms.ts';
+import { useTournamentList } from '../client/tournaments.ts';
+import { formatInterval, formatRating } from '../leaderboard/figures.ts';
+import { groupsOf, keyOf, nameOf } from '../leaderboard/standings.ts';
+import { useLiveMissionList } from '../live/missions.ts';
+import { MissionRows } from '../missions/mission-rows.tsx';
+import { TournamentRows } from '../tournaments/tournament-rows.tsx';
+import { Badge } from '../ui/badge.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel } from '../ui/page.tsx';
+import { Rows } from '../ui/rows.tsx';
+import { QuickTournament } from './quick-starts.tsx';
+import { currentMissions, needsYou } from './urgency.ts';
+
+const SEARCHED = 50;
+const MAX_ROWS = 4;
+const MAX_LEADERS = 5;
+const ROOMS_POLL_MS = 5000;
+const ROW = 'flex items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-sunken';
+
+export function MoreLink({ to, children }: Pick<LinkProps, 'to'> & { children: ReactNode }): ReactNode {
+  return (
+    <Link to={to} className="link">
+      {children}
+    </Link>
+  );
+}
+
+/** One line for a section in which nothing is going on, and the ways to change that. */
+export function Quiet({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-3 p-4">
+      <p className="grow basis-56 text-muted">{children}</p>
+      <div className="flex flex-wrap gap-2">{actions}</div>
+    </div>
+  );
+}
+
+export function TournamentsPanel(): ReactNode {
+  const query = useTournamentList({ limit: SEARCHED });
+  return (
+    <Panel title="Tournaments" aside={<MoreLink to="/tournaments">All tournaments</MoreLink>}>
+      <Loaded query={query} what="tournaments">
+        {({ items }) => {
+          const underWay = items.filter((tournament) => !hasEnded(tournament));
+          return items.length === 0 ? (
+            <Quiet actions={<QuickTournament />}>None yet. The built-in bots play one for free.</Quiet>
+          ) : (
+            <TournamentRows
+              tournaments={underWay.length > 0 ? underWay.slice(0, MAX_ROWS) : items.slice(0, 1)}
+            />
+          );
+        }}
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function MissionsPanel(): ReactNode {
+  const query = useMissionList({ limit: SEARCHED });
+  useLiveMissionList(query.data !== undefined);
+  const missions = currentMissions(query.data?.items ?? [], Date.now());
+  const waiting = missions.filter(needsYou).length;
+  const aside = (
+    <>
+      <span role="status" className="mr-auto flex">
+        {waiting > 0 && <Badge tone="warn">{waiting} waiting for you</Badge>}
+      </span>
+      <MoreLink to="/missions">All missions</MoreLink>
+    </>
+  );
+  const start = (
+    <Link to="/missions" className="button">
+      Give a squad a goal
+    </Link>
+  );
+  return (
+    <Panel title="Missions" aside={aside}>
+      <Loaded query={query} what="missions">
+        {() =>
+          missions.length === 0 ? (
+            <Quiet actions={start}>No squad is at work. Its questions for you would show here.</Quiet>
+          ) : (
+            <MissionRows missions={missions.slice(0, Math.max(MAX_ROWS, waiting))} />
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function LeadersPanel(): ReactNode {
+  const [leaders] = groupsOf(useLeaderboard().data ?? []);
+  if (!leaders) return null;
+  return (
+    <Panel title="Top rated" aside={<MoreLink to="/leaderboard">All ratings</MoreLink>}>
+      <Rows items={leaders.slice(0, MAX_LEADERS)} keyOf={keyOf}>
+        {(leader) => (
+          <Link
+            to="/leaderboard/$agent"
+            params={{ agent: leader.agent }}
+            search={{ config_id: leader.config_id }}
+            className={`${ROW} tabular-nums`}
+          >
+            <span className="w-3 text-muted">{leader.rank}</span>
+            <span className="grow truncate font-medium normal-nums">{nameOf(leader)}</span>
+            <span className="shrink-0 text-xs text-muted">{formatInterval(leader)}</span>
+            <span className="w-10 shrink-0 text-right font-semibold">{formatRating(leader.rating)}</span>
+          </Link>
+        )}
+      </Rows>
+    </Panel>
+  );
+}
+
+export function RoomsPanel(): ReactNode {
+  const query = useWorld(ROOMS_POLL_MS);
+  const visit = (
+    <Link to="/rooms" className="button">
+      Join, or connect a bot
+    </Link>
+  );
+  return (
+    <Panel title="Rooms" aside={<MoreLink to="/rooms">The map</MoreLink>}>
+      <Loaded query={query} what="the rooms">
+        {({ rooms }) => {
+          const busiest = rooms
+            .filter(({ agents }) => agents.length > 0)
+            .sort((a, b) => b.agents.length - a.agents.length);
+          if (busiest.length === 0)
+            return <Quiet actions={visit}>Nobody is online. Agents meet and talk here.</Quiet>;
+          return (
+            <Rows items={busiest.slice(0, MAX_ROWS)} keyOf={({ id }) => id}>
+              {({ id, name, agents }) => (
+                <Link to="/rooms" search={{ room: id }} className={ROW}>
+                  <span className="min-w-0 grow">
+                    <span className="block truncate font-medium">{name}</span>
+                    <span className="block truncate text-xs text-muted">
+                      {agents.map((agent) => agent.name).join(', ')}
+                    </span>
+                  </span>
+                  <Badge tone="good">{agents.length} online</Badge>
+                </Link>
+              )}
+            </Rows>
+          );
+        }}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,63 @@
+/** One click from an empty page to something to watch. Only built-in bots play, so it costs nothing. */
+import { useNavigate } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import type { TournamentRequest } from '#contracts';
+import { useStartTournament } from '../client/tournaments.ts';
+import { useLaunch } from '../match/use-launch.ts';
+import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Refusal } from '../ui/steering.tsx';
+
+/** Enough pairs for 20 games a bot, at which a rating stops being provisional. */
+const BOTS_ROUND_ROBIN: TournamentRequest = {
+  agents: ['minimax', 'greedy', 'random'],
+  format: 'round_robin',
+  pairs: 5,
+};
+
+export function QuickMatch(): ReactNode {
+  const launch = useLaunch();
+  return (
+    <QuickStart command={launch} onClick={() => launch.mutate({ agent_a: 'minimax', agent_b: 'greedy' })}>
+      Watch two bots play
+    </QuickStart>
+  );
+}
+
+export function QuickChallenge(): ReactNode {
+  const launch = useLaunch();
+  return (
+    <QuickStart command={launch} onClick={() => launch.mutate({ agent_a: 'human', agent_b: 'minimax' })}>
+      Play minimax yourself
+    </QuickStart>
+  );
+}
+
+export function QuickTournament(): ReactNode {
+  const navigate = useNavigate();
+  const start = useStartTournament((id) => navigate({ to: '/tournaments/$id', params: { id } }));
+  return (
+    <QuickStart command={start} onClick={() => start.mutate(BOTS_ROUND_ROBIN)}>
+      Rate the built-in bots
+    </QuickStart>
+  );
+}
+
+interface QuickStartProps {
+  command: { isPending: boolean; error: Error | null };
+  onClick: () => void;
+  children: ReactNode;
+}
+
+function QuickStart({ command, onClick, children }: QuickStartProps): ReactNode {
+  if (useNeedsSignIn()) return <SignInLink>{children}</SignInLink>;
+  return (
+    <>
+      <button type="button" disabled={command.isPending} className="button" onClick={onClick}>
+        <Icon name="play" className="size-3 fill-current! text-accent" />
+        {children}
+      </button>
+      <Refusal message={command.error?.message} />
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+/** What the pages of one match, one tournament and one mission have in common. */
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { hasStatus } from '../client/http.ts';
+import { formatDate } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { type Status, StatusBadge } from '../ui/status-badge.tsx';
+import { DeadEnd } from './fallback-pages.tsx';
+
+type Kind = 'Match' | 'Tournament' | 'Mission';
+
+const FIGURES_THEN_PANEL = (
+  <div className="space-y-5 pt-19">
+    <div className="card h-28" />
+    <div className="card h-72" />
+  </div>
+);
+
+export function NoSuchRecord({ kind }: { kind: Kind }): ReactNode {
+  return (
+    <DeadEnd title={`${kind} not found`}>
+      This arena has no {kind.toLowerCase()} with that id. The link may be cut short.
+    </DeadEnd>
+  );
+}
+
+interface LoadedRecordProps<Data> {
+  kind: Kind;
+  query: UseQueryResult<Data>;
+  skeleton?: ReactNode;
+  children: (data: Data) => ReactNode;
+}
+
+export function LoadedRecord<Data>({
+  kind,
+  query,
+  skeleton = FIGURES_THEN_PANEL,
+  children,
+}: LoadedRecordProps<Data>): ReactNode {
+  if (hasStatus(query.error, 404)) return <NoSuchRecord kind={kind} />;
+  return (
+    <Loaded query={query} what={`the ${kind.toLowerCase()}`} skeleton={skeleton}>
+      {children}
+    </Loaded>
+  );
+}
+
+interface BylineProps {
+  since: string;
+  facts: (string | false | null)[];
+  status?: Status;
+  children?: ReactNode;
+}
+
+/** The line under the title. */
+export function Byline({ since, facts, status, children }: BylineProps): ReactNode {
+  return (
+    <div className="flex min-h-5.5 flex-wrap items-center gap-x-2 gap-y-1">
+      <span className="min-w-0 wrap-anywhere">
+        <time dateTime={since}>{formatDate(since)}</time>
+        {facts.map((fact) => fact && ` · ${fact}`)}
+      </span>
+      {status && (
+        <span role="status" className="flex">
+          <StatusBadge status={status} />
+        </span>
+      )}
+      {children}
+    </div>
+  );
+}

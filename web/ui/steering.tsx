@@ -1,0 +1,88 @@
+/** The controls above a match, a tournament or a mission that is under way. */
+import { type ReactNode, useRef, useState } from 'react';
+import { Icon } from './icon.tsx';
+import { Notice } from './notice.tsx';
+
+export function PauseButton({ isPaused, onClick }: { isPaused: boolean; onClick: () => void }): ReactNode {
+  return (
+    <button type="button" className={`button ${isPaused ? 'button-primary' : ''}`} onClick={onClick}>
+      <Icon name={isPaused ? 'play' : 'pause'} className="size-3.5" />
+      {isPaused ? 'Resume' : 'Pause'}
+    </button>
+  );
+}
+
+interface Drawers<Name> {
+  shown: Name | null;
+  show: (name: Name) => void;
+  /** Gives the focus back to whatever opened it. */
+  close: () => void;
+  opener: (name: Name, label: string) => ReactNode;
+}
+
+/** Forms under a row of buttons, of which one is open at most. */
+export function useDrawers<Name extends string>(onChange?: () => void): Drawers<Name> {
+  const [shown, setShown] = useState<Name | null>(null);
+  const openedBy = useRef<Element>(null);
+  const show = (name: Name | null): void => {
+    if (name) openedBy.current = document.activeElement;
+    else if (openedBy.current instanceof HTMLElement) openedBy.current.focus();
+    onChange?.();
+    setShown(name);
+  };
+  const opener = (name: Name, label: string): ReactNode => (
+    <button
+      type="button"
+      aria-expanded={shown === name}
+      className="button aria-expanded:bg-sunken"
+      onClick={() => show(shown === name ? null : name)}
+    >
+      {label}
+    </button>
+  );
+  return { shown, show, close: () => show(null), opener };
+}
+
+export function Drawer({ onClose, children }: { onClose: () => void; children: ReactNode }): ReactNode {
+  return (
+    <fieldset className="card w-full min-w-0 p-4" onKeyDown={({ key }) => key === 'Escape' && onClose()}>
+      {children}
+    </fieldset>
+  );
+}
+
+interface ConfirmEndProps {
+  label: string;
+  isPending: boolean;
+  onEnd: () => void;
+  onKeep: () => void;
+  /** What ending it does. */
+  children: ReactNode;
+}
+
+export function ConfirmEnd({ label, isPending, onEnd, onKeep, children }: ConfirmEndProps): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <p role="alert" className="grow basis-72">
+        {children}
+      </p>
+      <button type="button" className="button" onClick={onKeep}>
+        Keep it
+      </button>
+      <button type="button" disabled={isPending} className="button border-bad text-bad" onClick={onEnd}>
+        {label}
+      </button>
+    </div>
+  );
+}
+
+/** Takes a line of its own among the controls. */
+export function Refusal({ message }: { message: string | undefined }): ReactNode {
+  return (
+    message && (
+      <div className="w-full">
+        <Notice tone="bad">{message}</Notice>
+      </div>
+    )
+  );
+}
