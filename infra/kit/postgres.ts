@@ -4,7 +4,9 @@ import pg from 'pg';
 import { lazily } from './async.ts';
 import { type Logger, messageOf } from './logger.ts';
 
-const MAX_CONNECTIONS = 8;
+export const MAX_CONNECTIONS = 8;
+/** This is also how long a query waits for its turn at the pool. */
+const CONNECT_TIMEOUT_MS = 5000;
 /** Frees a connection whose server has stalled. */
 const QUERY_TIMEOUT_MS = 30_000;
 
@@ -15,8 +17,6 @@ export type Migrations = Record<string, Migration>;
 export interface PostgresOptions {
   url: string;
   migrations: Migrations;
-  /** This is also how long a query waits for its turn at the pool. */
-  connectTimeoutMs: number;
   /** SQL with which each connection begins. */
   onConnect?: string;
 }
@@ -60,11 +60,11 @@ export class Postgres<Tables> {
   }
 
   protected connect(config: pg.PoolConfig): Kysely<Tables> {
-    const { url, connectTimeoutMs, onConnect } = this.#options;
+    const { url, onConnect } = this.#options;
     // Without a listener on the pool and on each client, a server that goes away takes the process with it.
     const pool = new pg.Pool({
       connectionString: url,
-      connectionTimeoutMillis: connectTimeoutMs,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       async onConnect(client): Promise<void> {
         client.on('error', () => {});
         if (onConnect) await client.query(onConnect);
@@ -82,6 +82,11 @@ export async function applyMigrations<Tables>(db: Kysely<Tables>, migrations: Mi
   const { error, results = [] } = await migrator.migrateToLatest();
   if (error) throw error;
   return results.map(({ migrationName }) => migrationName);
+}
+
+/** The driver gives its timeouts no code. */
+export function isTimeout(error: unknown): boolean {
+  return error instanceof Error && /^timeout exceeded|(connection|read) timeout$/.test(error.message);
 }
 
 /** Null for an error that the server did not send. */

@@ -6,7 +6,6 @@ import type { A2aConfig } from '../config.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
 
-const CONNECT_TIMEOUT_MS = 5000;
 /** Frees the rows that a frozen replica has locked. */
 const IDLE_TRANSACTION_MS = 5000;
 /** The second is what the loser of a close race gets. */
@@ -22,7 +21,7 @@ export class Store extends Postgres<Tables> {
 
   constructor(urls: Urls, log: Logger) {
     const url = urls.AGORA_A2A_DATABASE_URL ?? urlBeside(urls.DATABASE_URL);
-    super({ url, migrations: MIGRATIONS, connectTimeoutMs: CONNECT_TIMEOUT_MS }, log);
+    super({ url, migrations: MIGRATIONS }, log);
     this.#url = url;
     this.#neighbourUrl = urls.AGORA_A2A_DATABASE_URL ? null : urls.DATABASE_URL;
   }

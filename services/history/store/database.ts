@@ -1,10 +1,9 @@
 import { type Result, refuse } from '#contracts';
 import type { Logger } from '#kit';
-import { Postgres, sqlStateOf } from '#kit/postgres';
+import { isTimeout, Postgres, sqlStateOf } from '#kit/postgres';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
 
-const CONNECT_TIMEOUT_MS = 2000;
 /** Until a growing table is analysed its queries look dear, and compiling each takes far longer than running it. */
 const NO_JIT = 'set jit = off';
 /** The classes of SQLSTATE that blame the values: cardinality, data, integrity and size. */
@@ -12,14 +11,15 @@ const BAD_VALUE = /^(21|22|23|54)/;
 
 export class Store extends Postgres<Tables> {
   constructor(url: string, log: Logger) {
-    super({ url, migrations: MIGRATIONS, connectTimeoutMs: CONNECT_TIMEOUT_MS, onConnect: NO_JIT }, log);
+    super({ url, migrations: MIGRATIONS, onConnect: NO_JIT }, log);
   }
 
-  /** Runs a request's queries. When they fail because Postgres is away, the caller is told so. */
+  /** Runs a request's queries. When they fail because Postgres is busy or away, the caller is told so. */
   async answer<Value>(work: (db: Database) => Promise<Result<Value>>): Promise<Result<Value>> {
     try {
       return await work(await this.open());
     } catch (error) {
+      if (isTimeout(error)) return refuse(503, 'Postgres is too busy to answer the history service in time.');
       if (await this.check())
         return refuse(503, 'The history service cannot use Postgres. Matches go on, and are stored later.');
       throw error;
