@@ -27,7 +27,11 @@ export const ratingSchema = z.object({
   provisional: z.boolean().describe('Too few distinct games to say much.'),
   games: z.int().describe('Rated games against others.'),
   distinct_games: z.int().describe('The same, with identical games counted once. The rating rests on these.'),
-  graded_games: z.int().describe('How many of `games` are graded so far. Accuracy rests on these.'),
+  // An earlier release's history, or its stack behind `--url`, does not send this.
+  graded_games: z
+    .int()
+    .default(0)
+    .describe('How many of `games` are graded so far. Accuracy rests on these.'),
   wins: z.int(),
   draws: z.int(),
   losses: z.int(),

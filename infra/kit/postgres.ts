@@ -5,10 +5,16 @@ import { lazily } from './async.ts';
 import { type Logger, messageOf } from './logger.ts';
 
 export const MAX_CONNECTIONS = 8;
-/** This is also how long a query waits for its turn at the pool. */
-const CONNECT_TIMEOUT_MS = 5000;
+/** Also how long a query waits for its turn at the pool. Less than a caller waits, so that it hears the cause. */
+const CONNECT_TIMEOUT_MS = 4000;
 /** Frees a connection whose server has stalled. */
 const QUERY_TIMEOUT_MS = 30_000;
+
+/** SQLSTATEs of a broken connection, too many of them and a server that stops or starts, and a socket's own codes. */
+const NO_CONNECTION_CODE = /^(08|53300|57P0[1-3]|ECONNRESET|ECONNREFUSED|EPIPE)/;
+/** The driver gives these no code. */
+const NO_CONNECTION_TEXT =
+  /^(timeout ex|Query read timeout|Connection terminated|Client has encountered a conn)/;
 
 export const NO_SUCH_DATABASE = '3D000';
 
@@ -48,6 +54,13 @@ export class Postgres<Tables> {
     }
   }
 
+  /** Whether work failed because the server was busy or away, even if it is back by now. */
+  async wasUnavailable(error: unknown): Promise<boolean> {
+    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+    if (NO_CONNECTION_CODE.test(code) || NO_CONNECTION_TEXT.test(messageOf(error))) return true;
+    return (await this.check()) !== null;
+  }
+
   close(): Promise<void> {
     return this.#db.destroy();
   }
@@ -82,11 +95,6 @@ export async function applyMigrations<Tables>(db: Kysely<Tables>, migrations: Mi
   const { error, results = [] } = await migrator.migrateToLatest();
   if (error) throw error;
   return results.map(({ migrationName }) => migrationName);
-}
-
-/** The driver gives its timeouts no code. */
-export function isTimeout(error: unknown): boolean {
-  return error instanceof Error && /^timeout exceeded|(connection|read) timeout$/.test(error.message);
 }
 
 /** Null for an error that the server did not send. */

@@ -9,6 +9,7 @@ import {
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
 import type { Problem, Result } from '#contracts';
+import { isOutage } from '#kit';
 import type { Core } from '../core.ts';
 
 /** A2A has no codes for these, and leaves them to HTTP. Their code is -31000 less the status, such as -31401. */
@@ -40,7 +41,10 @@ export function orThrow<Value>(result: Result<Value>): Value {
 
 export async function fitForCaller({ store, log }: Core, error: unknown): Promise<A2AError> {
   if (error instanceof A2AError) return error;
-  if (await store.check()) {
+  if (isOutage(error)) {
+    return refusalError({ status: 503, detail: 'NATS, or a service behind it, is away. Try again shortly.' });
+  }
+  if (await store.wasUnavailable(error)) {
     return refusalError({
       status: 503,
       detail: 'The a2a-gateway service cannot use Postgres. Try again shortly.',

@@ -1,6 +1,6 @@
 import { type Result, refuse } from '#contracts';
 import type { Logger } from '#kit';
-import { isTimeout, Postgres, sqlStateOf } from '#kit/postgres';
+import { Postgres, sqlStateOf } from '#kit/postgres';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -19,8 +19,7 @@ export class Store extends Postgres<Tables> {
     try {
       return await work(await this.open());
     } catch (error) {
-      if (isTimeout(error)) return refuse(503, 'Postgres is too busy to answer the history service in time.');
-      if (await this.check())
+      if (await this.wasUnavailable(error))
         return refuse(503, 'The history service cannot use Postgres. Matches go on, and are stored later.');
       throw error;
     }
