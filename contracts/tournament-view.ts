@@ -55,7 +55,7 @@ export const tournamentViewSchema = tournamentSummarySchema.extend({
   time_left_ms: z
     .int()
     .nullable()
-    .describe('At the pace so far. Null before the first result, and at the end.'),
+    .describe('At the pace so far. Null until every agent has a result, and at the end.'),
   pairings: z.array(
     z.object({
       agent_a: agentIdSchema,
@@ -150,9 +150,11 @@ export function tournamentViewOf(
   const summary = tournamentSummaryOf(state, running);
   const done = summary.played + state.given_up;
   const isOver = hasEnded(state);
+  // The bots' games end first, and say nothing of a model's.
+  const hasPace = !isOver && summary.standings.every(({ games }) => games > 0);
   return {
     ...summary,
-    time_left_ms: isOver || done === 0 ? null : Math.round((state.active_ms / done) * (summary.total - done)),
+    time_left_ms: hasPace ? Math.round((state.active_ms / done) * (summary.total - done)) : null,
     pairings: state.pairings.map(({ a, b, wins_a, wins_b, draws }) => ({
       agent_a: entrantAt(state, a).id,
       agent_b: entrantAt(state, b).id,

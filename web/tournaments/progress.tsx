@@ -52,7 +52,7 @@ function Time({ tournament }: { tournament: TournamentView }): ReactNode {
     <Figure
       name="Time left"
       value={formatRoughly(time_left_ms)}
-      note={time_left_ms === null ? 'Until the first result' : pace}
+      note={time_left_ms === null ? 'Until each agent has a result' : pace}
     />
   );
 }

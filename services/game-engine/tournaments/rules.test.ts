@@ -160,6 +160,16 @@ test('standings count a draw as half, and the time left follows the pace', () =>
   expect(course.view.time_left_ms).toBe(2000);
 });
 
+test('the time left is unknown while an agent has yet to end a game', () => {
+  const course = new Course({ agents: ['ada', 'bob', 'cy'] });
+  const timesLeft = [1, 2, 3].map(() => {
+    course.now += 1000;
+    course.end(X_WINS);
+    return course.view.time_left_ms;
+  });
+  expect(timesLeft).toEqual([null, null, 3000]);
+});
+
 describe("a provider's failure", () => {
   test('that strikes one game again and again is replayed twice, and then given up', () => {
     const course = new Course({ pairs: 3, concurrency: 2 });
