@@ -7,7 +7,7 @@ export type Json = any;
 /** What really exists, by the name of the field that refers to it. */
 export type Known = Record<string, Json[]>;
 
-/** For a search: FUZZ_TIMES=20 FUZZ_SEED=2 npm test -- infra/e2e/malformed */
+/** For a search: FUZZ_TIMES=20 FUZZ_SEED=2 npm run test:slow -- infra/e2e/malformed */
 export const TIMES = Number(process.env.FUZZ_TIMES ?? 1);
 const SEED = process.env.FUZZ_SEED ?? '1';
 
