@@ -1,8 +1,9 @@
-import { MongoClient, MongoError } from 'mongodb';
+import { MongoClient } from 'mongodb';
 import { DEFAULT_MISSION_ID, type Result, refuse } from '#contracts';
 import { lazily, messageOf } from '#kit';
 import { newMission } from '../rules/missions.ts';
 import { type Collections, collectionsOf, databaseOf, INDEXES } from './collections.ts';
+import { isPassing } from './failures.ts';
 
 const SCHEMA_VERSION = 1;
 const FIND_SERVER_WITHIN_MS = 1500;
@@ -85,11 +86,4 @@ export class Store {
       { upsert: true },
     );
   }
-}
-
-function isPassing(error: unknown): boolean {
-  return (
-    error instanceof MongoError &&
-    (error.errorLabels.length > 0 || /Network|Timeout|ServerSelection|PoolCleared/.test(error.name))
-  );
 }

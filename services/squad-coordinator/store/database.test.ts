@@ -1,0 +1,56 @@
+import { MongoServerError } from 'mongodb';
+import { expect, onTestFinished, test } from 'vitest';
+import { accept } from '#contracts';
+import { createMongoDatabase } from '#testing/servers';
+import { wireTo } from '#testing/wire';
+import { Store } from './database.ts';
+
+const AT_ONCE = 4;
+
+/** With as many open connections as there will be writes. */
+async function openStore() {
+  const { url, proxy } = await wireTo(await createMongoDatabase());
+  const store = new Store(`${url}&minPoolSize=${AT_ONCE}`);
+  onTestFinished(() => store.close());
+  const connections = { open: 0, inUse: 0 };
+  store.client.on('connectionReady', () => connections.open++);
+  store.client.on('connectionCheckedOut', () => connections.inUse++);
+  store.client.on('connectionCheckedIn', () => connections.inUse--);
+  await expect.poll(() => store.check()).toBeNull();
+  await expect.poll(() => connections.open).toBeGreaterThanOrEqual(AT_ONCE);
+  return { proxy, store, connections, notes: store.client.db().collection<{ _id: string }>('notes') };
+}
+
+test.each(['in a transaction', 'alone'])(
+  'bulk writes that one cut breaks %s are an outage, though MongoDB is back at once',
+  async (how) => {
+    const { proxy, store, connections, notes } = await openStore();
+    await notes.insertOne({ _id: 'first' });
+    const write = (_id: string) =>
+      store.client.withSession(async (session) => {
+        const insert = () => notes.insertMany([{ _id }], { session });
+        return accept(await (how === 'alone' ? insert() : session.withTransaction(insert)));
+      });
+
+    const endStall = proxy.impair({ kind: 'stall', latencyMs: 0 });
+    const answers = Array.from({ length: AT_ONCE }, (_, number) => store.answer(() => write(`${number}`)));
+    await expect.poll(() => connections.inUse).toBe(AT_ONCE);
+    const endCut = proxy.impair({ kind: 'cut', latencyMs: 0 });
+    endCut();
+    endStall();
+
+    // The driver repeats some of them by itself.
+    for (const answer of await Promise.all(answers))
+      expect(answer.ok || answer.problem.status).toBeOneOf([true, 503]);
+  },
+);
+
+test('a server that was stopping is an outage too, and a write that it will always refuse is none', async () => {
+  const { store, notes } = await openStore();
+  const stopping = new MongoServerError({ message: 'interrupted at shutdown', code: 11_600 });
+  expect(await store.answer(() => Promise.reject(stopping))).toMatchObject({
+    problem: { status: 503, detail: expect.stringContaining('cannot use MongoDB') },
+  });
+  const twice = async () => accept(await notes.insertMany([{ _id: 'same' }, { _id: 'same' }]));
+  await expect(store.answer(twice)).rejects.toThrow('duplicate key');
+});

@@ -1,0 +1,18 @@
+import { MongoBulkWriteError, MongoError } from 'mongodb';
+
+/** The driver's own: a wire that broke, a wait in vain, a pool that was emptied. */
+const PASSING_NAME = /Network|Timeout|ServerSelection|PoolCleared|PoolClosed|StalePrimary/;
+/** A server that stops, starts, holds an election or runs out of time, or has forgotten a cursor since. */
+const PASSING_CODES = new Set([
+  6, 7, 43, 50, 64, 89, 91, 134, 189, 262, 9001, 10_107, 11_600, 11_602, 13_435, 13_436,
+]);
+
+/** Whether the same work may succeed later. Asking the server would not tell, since it may be back already. */
+export function isPassing(error: unknown): boolean {
+  if (!(error instanceof MongoError)) return false;
+  // Labels alone will not do: of the connections that one cut breaks, the driver labels only the first's error.
+  if (error.errorLabels.length > 0 || PASSING_NAME.test(error.name)) return true;
+  if (PASSING_CODES.has(Number(error.code))) return true;
+  // A bulk write, such as `insertMany`, wraps whatever went wrong as if the server had said it.
+  return error instanceof MongoBulkWriteError && isPassing(error.errorResponse);
+}
