@@ -157,7 +157,7 @@ export class Drive {
       try {
         return await query();
       } catch (error) {
-        if (!(await this.#core.store.check()) && ++attempts === MAX_QUERY_ATTEMPTS) throw error;
+        if (!(await this.#core.store.wasUnavailable(error)) && ++attempts === MAX_QUERY_ATTEMPTS) throw error;
       }
     }
   }

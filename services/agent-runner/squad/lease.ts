@@ -1,12 +1,10 @@
 import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
-import { ask, type Bus, childController, holdLease, onAbort, pause, type TraceContext } from '#kit';
+import { ask, type Bus, childController, holdLease, onAbort, type TraceContext } from '#kit';
+import { persist } from './persist.ts';
 
 const RENEWALS_PER_LEASE = 4;
-const REPEAT_EVERY_MS = 250;
 /** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
 const FIRST_TIMEOUT_MS = 4000;
-/** How long a runner waits for a coordinator before it drops what it has to say. */
-const MAX_REQUEST_AGE_MS = 24 * 3_600_000;
 
 type WithoutLease<Input> = Omit<Input, 'lease'>;
 
@@ -90,21 +88,19 @@ export class HeldLease {
     return tracer ? tracer.resume(tracer.current() ?? this.#trace, work) : work();
   }
 
-  async #repeat<Input extends { lease: Lease }, Output>(
+  #repeat<Input extends { lease: Lease }, Output>(
     spec: RequestSpec<Input, Output>,
     input: WithoutLease<Input>,
     giveUp: AbortSignal,
   ): Promise<Result<Output>> {
-    const deadline = Date.now() + MAX_REQUEST_AGE_MS;
     const leased = { ...input, lease: this.lease } as Input;
-    for (let waitMs = FIRST_TIMEOUT_MS; ; ) {
+    let waitMs = FIRST_TIMEOUT_MS;
+    return persist(async () => {
       const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
       const askedAt = Date.now();
       const reply = await this.#inTurn(() => ask(this.bus, { ...spec, timeoutMs }, leased));
-      if (reply.ok || reply.problem.status !== 503 || Date.now() > deadline) return reply;
       if (Date.now() - askedAt > timeoutMs / 2) waitMs = timeoutMs * 2;
-      await pause(REPEAT_EVERY_MS, giveUp);
-      if (giveUp.aborted) return reply;
-    }
+      return reply;
+    }, giveUp);
   }
 }

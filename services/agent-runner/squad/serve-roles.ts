@@ -27,9 +27,9 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
       runnerId,
       roles: catalog.readyRoles.map(({ role }) => role),
     });
-    // An unanswered claim may have been granted, so it is repeated under the same id.
+    // A claim that failed or went unanswered may have been granted, so it is repeated under the same id.
+    if (reply.ok || reply.problem.status < 500) claimId = randomUUID();
     if (!reply.ok && reply.problem.status === 503) return;
-    claimId = randomUUID();
     if (!reply.ok) throw new Error(reply.problem.detail);
     if (!reply.value) return;
     turnCount++;

@@ -1,8 +1,7 @@
 import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result } from '#contracts';
-import { ask, fetchFile, pause, stageFile } from '#kit';
+import { ask, fetchFile, stageFile } from '#kit';
 import { type HeldLease, LeaseEndedError } from '../lease.ts';
-
-const REPEAT_EVERY_MS = 250;
+import { persist } from '../persist.ts';
 
 /** A turn's copy of the mission's files. Only what has changed since the last command is fetched again. */
 export class MissionCopy {
@@ -56,12 +55,10 @@ export class MissionCopy {
 
   /** These requests carry no lease, but wait out the coordinator's absence as those that do. */
   async #insist<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
-    while (!this.#held.signal.aborted) {
-      const reply = await request();
-      if (reply.ok) return reply.value;
-      if (reply.problem.status !== 503) throw new Error(reply.problem.detail);
-      await pause(REPEAT_EVERY_MS, this.#held.signal);
-    }
-    throw new LeaseEndedError();
+    const { signal } = this.#held;
+    if (signal.aborted) throw new LeaseEndedError();
+    const reply = await persist(request, signal);
+    if (reply.ok) return reply.value;
+    throw signal.aborted ? new LeaseEndedError() : new Error(reply.problem.detail);
   }
 }

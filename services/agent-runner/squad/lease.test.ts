@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { accept, type Result, refuse, SAVE_PROGRESS } from '#contracts';
+import { ask, respond } from '#kit';
+import { setUpNats } from '#testing/bus';
+import { HeldLease, LeaseEndedError } from './lease.ts';
+import { MAX_FAILURES } from './persist.ts';
+
+const [AWAY, FAILED] = [refuse(503, 'Away.'), refuse(500, 'Failed.')];
+const nats = setUpNats();
+
+/** A lease whose requests get these replies in turn, and then succeed. */
+async function leaseThatHears(...replies: Result<null>[]) {
+  const { bus } = nats;
+  const running = new AbortController();
+  const lease = { missionId: randomUUID(), agentId: randomUUID(), epoch: 1 };
+  let script: Result<null>[] = [];
+  const answering = respond(bus, SAVE_PROGRESS, running.signal, async () => script.shift() ?? accept(null));
+  onTestFinished(() => {
+    running.abort();
+    return answering;
+  });
+  await vi.waitUntil(async () => (await ask(bus, SAVE_PROGRESS, { lease })).ok, { timeout: 30_000 });
+  script = replies;
+  return { held: new HeldLease(bus, { lease, leaseMs: 600_000 }, running.signal), unheard: replies };
+}
+
+test('a request outlasts an outage, and a failure that passes', async () => {
+  const { held, unheard } = await leaseThatHears(FAILED, AWAY, FAILED);
+  expect(await held.demand(SAVE_PROGRESS, {})).toBeNull();
+  expect(unheard).toEqual([]);
+});
+
+test('a failure that stays is given up, and an outage does not count towards that', async () => {
+  const failures = Array.from({ length: MAX_FAILURES + 1 }, () => FAILED);
+  const { held, unheard } = await leaseThatHears(AWAY, ...failures);
+  await expect(held.deliver(SAVE_PROGRESS, {})).rejects.toThrow('was lost: Failed.');
+  expect(unheard).toHaveLength(1);
+});
+
+test('a refusal is not repeated, and one of the lease ends it', async () => {
+  const { held } = await leaseThatHears(refuse(400, 'Bad.'), refuse(409, 'Ended.'));
+  expect(await held.request(SAVE_PROGRESS, {})).toMatchObject({ problem: { status: 400 } });
+  await expect(held.request(SAVE_PROGRESS, {})).rejects.toThrow(LeaseEndedError);
+  expect(held.signal.aborted).toBe(true);
+});
