@@ -6,6 +6,7 @@ import { isApiError } from './nats-errors.ts';
 
 /** JetStream's "bad request" and "message too large". Any other answer may pass, as in a cluster's election. */
 const BAD_REQUESTS = [10003, 10054];
+const BROKEN_SOCKET = /^E(CONN(RESET|REFUSED|ABORTED)|PIPE|TIMEDOUT|(HOST|NET)UNREACH|RR_STREAM_DESTROYED)$/;
 
 /** Something that the work needs is away or full. The same work may succeed later. */
 export class OutageError extends Error {
@@ -23,6 +24,11 @@ export function isOutage(error: unknown): boolean {
       error.code !== ErrorCode.MaxPayloadExceeded && !BAD_REQUESTS.some((code) => isApiError(error, code))
     );
   return error instanceof OutageError || error instanceof BusDownError;
+}
+
+/** Node's own error, which the drivers of Postgres and MongoDB at times pass on as it is. */
+export function isBrokenSocket(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && BROKEN_SOCKET.test(String(error.code));
 }
 
 /** For work that cannot go on after a refusal. */

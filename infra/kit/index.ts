@@ -28,7 +28,7 @@ export {
 } from './config.ts';
 export { Entrance } from './entrance.ts';
 export { EventLog, type Stored } from './event-log.ts';
-export { errorOf, isOutage } from './failures.ts';
+export { errorOf, isBrokenSocket, isOutage } from './failures.ts';
 export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 export { readUpTo, trackAnswers } from './http.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';

@@ -2,6 +2,7 @@
 import { Kysely, type Migration, Migrator, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { lazily } from './async.ts';
+import { isBrokenSocket } from './failures.ts';
 import { type Logger, messageOf } from './logger.ts';
 
 export const MAX_CONNECTIONS = 8;
@@ -10,8 +11,8 @@ const CONNECT_TIMEOUT_MS = 4000;
 /** Frees a connection whose server has stalled. */
 const QUERY_TIMEOUT_MS = 30_000;
 
-/** SQLSTATEs of a broken connection, too many of them and a server that stops or starts, and a socket's own codes. */
-const NO_CONNECTION_CODE = /^(08|53300|57P0[1-3]|ECONNRESET|ECONNREFUSED|EPIPE)/;
+/** SQLSTATEs of a broken connection, too many of them and a server that stops or starts. */
+const NO_CONNECTION_CODE = /^(08|53300|57P0[1-3])/;
 /** The driver gives these no code. */
 const NO_CONNECTION_TEXT =
   /^(timeout ex|Query read timeout|Connection terminated|Client has encountered a conn)/;
@@ -56,9 +57,8 @@ export class Postgres<Tables> {
 
   /** Whether work failed because the server was busy or away, even if it is back by now. */
   async wasUnavailable(error: unknown): Promise<boolean> {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-    if (NO_CONNECTION_CODE.test(code) || NO_CONNECTION_TEXT.test(messageOf(error))) return true;
-    return (await this.check()) !== null;
+    if (isBrokenSocket(error) || NO_CONNECTION_CODE.test(sqlStateOf(error) ?? '')) return true;
+    return NO_CONNECTION_TEXT.test(messageOf(error)) || (await this.check()) !== null;
   }
 
   close(): Promise<void> {

@@ -45,12 +45,19 @@ test.each(['in a transaction', 'alone'])(
   },
 );
 
-test('a server that was stopping is an outage too, and a write that it will always refuse is none', async () => {
-  const { store, notes } = await openStore();
-  const stopping = new MongoServerError({ message: 'interrupted at shutdown', code: 11_600 });
-  expect(await store.answer(() => Promise.reject(stopping))).toMatchObject({
+test.each([
+  new MongoServerError({ message: 'interrupted at shutdown', code: 11_600 }),
+  Object.assign(new Error('write ECONNRESET'), { code: 'ECONNRESET' }),
+  Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' }),
+])('so is "$message"', async (error) => {
+  const { store } = await openStore();
+  expect(await store.answer(() => Promise.reject(error))).toMatchObject({
     problem: { status: 503, detail: expect.stringContaining('cannot use MongoDB') },
   });
+});
+
+test('a write that MongoDB will always refuse is no outage', async () => {
+  const { store, notes } = await openStore();
   const twice = async () => accept(await notes.insertMany([{ _id: 'same' }, { _id: 'same' }]));
   await expect(store.answer(twice)).rejects.toThrow('duplicate key');
 });

@@ -1,4 +1,5 @@
 import { MongoBulkWriteError, MongoError } from 'mongodb';
+import { isBrokenSocket } from '#kit';
 
 /** The driver's own: a wire that broke, a wait in vain, a pool that was emptied. */
 const PASSING_NAME = /Network|Timeout|ServerSelection|PoolCleared|PoolClosed|StalePrimary/;
@@ -9,7 +10,7 @@ const PASSING_CODES = new Set([
 
 /** Whether the same work may succeed later. Asking the server would not tell, since it may be back already. */
 export function isPassing(error: unknown): boolean {
-  if (!(error instanceof MongoError)) return false;
+  if (!(error instanceof MongoError)) return isBrokenSocket(error);
   // Labels alone will not do: of the connections that one cut breaks, the driver labels only the first's error.
   if (error.errorLabels.length > 0 || PASSING_NAME.test(error.name)) return true;
   if (PASSING_CODES.has(Number(error.code))) return true;
