@@ -8,7 +8,7 @@ import { chaosCommand, type Options } from './options.ts';
 import { describeFindings, describeWork, type Tally, tallyOf } from './report.ts';
 import { runChaos } from './run.ts';
 import { SABOTAGES } from './sabotage.ts';
-import { scheduleOf } from './schedule.ts';
+import { flapsOf, scheduleOf } from './schedule.ts';
 
 const options = chaosCommand().parse().opts<Options>();
 const seeds = options.seeds ?? [options.seed];
@@ -24,7 +24,8 @@ process.exit(passed.length === seeds.length ? 0 : 1);
 
 async function runSeed(seed: number): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), `agora-chaos-${seed}-`));
-  const faults = sabotage?.faults ?? scheduleOf(seed, options.faults);
+  const { flap, faults: count } = options;
+  const faults = sabotage?.faults ?? (flap ? flapsOf(seed, count, flap) : scheduleOf(seed, count));
   const say = (line: string): void => console.log(`  ${line}`);
   console.log(`Seed ${seed}`);
   try {

@@ -1,5 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { ServerName } from '../local/servers/server.ts';
 import { SABOTAGES } from './sabotage.ts';
+import { SERVER_NAMES } from './schedule.ts';
 
 const DEFAULT_FAULTS = 25;
 /** Beyond this, the run's matches would run out of distinct openings. */
@@ -14,6 +16,7 @@ export interface Options {
   seeds?: number[];
   faults: number;
   within: number;
+  flap?: ServerName;
   sabotage?: string;
   keep: boolean;
 }
@@ -33,9 +36,14 @@ export function chaosCommand(): Command {
       DEFAULT_WITHIN_SECONDS,
     )
     .addOption(
+      new Option('--flap <server>', 'only brief cuts of the connections to this server').choices(
+        SERVER_NAMES,
+      ),
+    )
+    .addOption(
       new Option('--sabotage <name>', 'run a build with this bug in it, under faults of its own')
         .choices(Object.keys(SABOTAGES))
-        .conflicts('faults'),
+        .conflicts(['faults', 'flap']),
     )
     .option('--keep', 'keep the data and logs of a run that passes too', false);
 }

@@ -11,6 +11,7 @@ const RELAUNCH_AFTER_MS = 300;
 
 export interface Onlooker {
   onLaunch(): void;
+  onLine(line: string): void;
   /** It ended although nobody ended it. It is started again. */
   onCrash(exit: Exit): void;
 }
@@ -94,7 +95,10 @@ export class Part {
 
   #launch(): Child | null {
     if (this.#isStopped) return null;
-    const child = launch(this.program, (line) => this.#log.append(line));
+    const child = launch(this.program, (line) => {
+      this.#log.append(line);
+      this.#onlooker.onLine(line);
+    });
     this.#child = child;
     this.#onlooker.onLaunch();
     void child.exited.then(async (exit) => {

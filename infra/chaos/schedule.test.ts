@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { SERVICE_NAMES } from '#contracts';
 import { SERVICES } from '../local/services.ts';
 import { chaosCommand } from './options.ts';
-import { type Fault, LONG_MS, REPLICAS, SERVER_NAMES, scheduleOf } from './schedule.ts';
+import { type Fault, flapsOf, LONG_MS, REPLICAS, SERVER_NAMES, scheduleOf } from './schedule.ts';
 
 const SEEDED = { seed: 4, numRuns: 50 };
 const seeds = fc.nat(1e9);
@@ -60,6 +60,22 @@ test('in each of the first twenty seeds faults overlap, and some outlast every l
   }
 });
 
+test("flaps are brief, and hit everyone's wire to the one server", () => {
+  fc.assert(
+    fc.property(seeds, fc.integer({ min: 2, max: 60 }), (seed, count) => {
+      const faults = flapsOf(seed, count, 'mongodb');
+      expect(faults).toHaveLength(count);
+      expect(flapsOf(seed, count, 'mongodb')).toEqual(faults);
+      expect(faults.map(({ kind }) => kind)).toContain('cut');
+      for (const fault of faults) {
+        expect(fault).toMatchObject({ server: 'mongodb', client: null });
+        expect(fault.forMs).toBeLessThan(1000);
+      }
+    }),
+    SEEDED,
+  );
+});
+
 const parse = (...args: string[]) =>
   chaosCommand()
     .exitOverride()
@@ -72,5 +88,6 @@ test('the command takes a range of seeds, and names what is wrong with a flag', 
   expect(() => parse('--seeds', '5-3')).toThrow('such as 1-20');
   expect(() => parse('--seed', '1.5')).toThrow('whole number');
   expect(() => parse('--faults', '0')).toThrow('from 1 to 500');
+  expect(() => parse('--flap', 'redis')).toThrow('nats, postgres, mongodb');
   expect(() => parse('--sabotage', 'nothing')).toThrow('unfenced-lease');
 });

@@ -19,6 +19,10 @@ const SHORT_MS = [500, 4000] as const;
 const GAP_MS = [800, 2600] as const;
 const LATENCY_MS = [20, 150] as const;
 const LONG_ONE_IN = 3;
+const FLAP_MS = [10, 700] as const;
+const FLAP_GAP_MS = [100, 1200] as const;
+/** Long enough for requests to pile up on the wire, all of which the cut then breaks at once. */
+const FLAP_STALL_MS = 150;
 /** They hold leases and paid answers, and so get the faults that are left over. */
 const MOST_AT_STAKE = ['agent-runner', 'agent-runner', 'game-engine', 'squad-coordinator'] as const;
 
@@ -49,6 +53,22 @@ export function scheduleOf(seed: number, count: number): Fault[] {
     const isLong = fault.kind !== 'restart' && random.oneIn(LONG_ONE_IN);
     return { ...fault, atMs, forMs: isLong ? random.between(...LONG_MS) : random.between(...SHORT_MS) };
   });
+}
+
+/** Brief cuts of everyone's wire to one server, which is back before anybody can find out what went wrong. */
+export function flapsOf(seed: number, count: number, server: ServerName): Fault[] {
+  const random = new Random(seed, 'flaps');
+  const wire = { server, client: null, latencyMs: 0 };
+  const faults: Fault[] = [];
+  for (let atMs = 0; faults.length < count; ) {
+    atMs += random.between(...FLAP_GAP_MS);
+    if (random.oneIn(2)) faults.push({ ...wire, kind: 'stall', atMs, forMs: FLAP_STALL_MS });
+    atMs += FLAP_STALL_MS - 1;
+    const forMs = random.between(...FLAP_MS);
+    faults.push({ ...wire, kind: 'cut', atMs, forMs });
+    atMs += forMs;
+  }
+  return faults.slice(0, count);
 }
 
 export function describeFault(fault: Fault): string {

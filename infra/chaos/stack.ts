@@ -21,6 +21,8 @@ import { TcpProxy } from './proxy.ts';
 import { type Fault, REPLICAS } from './schedule.ts';
 
 const DRAIN_MS = 3000;
+/** How a service logs a 500. One to another service is repeated, so that no client would hear of it. */
+const FAILED_ANSWER = /"msg":"(Could not answer .*|A request failed|A command failed)"/;
 
 export class ChaosStack {
   readonly gatewayUrls: string[] = [];
@@ -149,6 +151,10 @@ export class ChaosStack {
     const { label, stop } = program;
     const part = new Part(program, join(logsFolder(this.#home), `${label}.log`), {
       onLaunch: () => this.#recordState(),
+      onLine: (line) => {
+        const [, failure] = FAILED_ANSWER.exec(line) ?? [];
+        if (failure) this.#journal.remarks.push(`${label} logged: ${failure.replaceAll('\\"', '"')}`);
+      },
       onCrash: (exit) => stop.stage === 'server' || this.#journal.surprises.push(describeExit(label, exit)),
     });
     this.#parts.set(label, part);
