@@ -1,3 +1,4 @@
+export { Allowances } from './allowances.ts';
 export { aborted, childController, lazily, onAbort, pause, recently, Tasks, Turns, within } from './async.ts';
 export {
   backendConfigSchema,

@@ -2,12 +2,11 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { overLimit, type Refusal } from '#contracts';
-import { networkOf } from '#kit';
+import { Allowances, networkOf } from '#kit';
 import { keySecretOf } from '../access/key.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { hashOf } from '../keys/store.ts';
 import { ProblemError } from '../problems.ts';
-import { Allowances } from './allowances.ts';
 import { Connections } from './connections.ts';
 import { refuseOnSocket } from './receiving.ts';
 
@@ -61,7 +60,7 @@ export class Admission {
       const detail = `${who} has ${open} requests, streams and sockets open, which is the limit.`;
       throw turnedAway(reply, overLimit('client_open', detail, RETRY_AFTER_MS));
     }
-    const waitMs = this.#allowances.take(id, perMinute, performance.now());
+    const waitMs = this.#allowances.take(id, { burst: perMinute, everyMs: 60_000 / perMinute });
     if (waitMs > 0) {
       const detail = `${who} may make ${perMinute} requests a minute.`;
       throw new ProblemError(overLimit('client_rate', detail, waitMs).problem);

@@ -1,15 +1,12 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import fc from 'fast-check';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { type KeyCreated, keyRequestSchema } from '#contracts';
-import { type Bus, networkOf } from '#kit';
+import { networkOf } from '#kit';
 import { Arena } from '#testing/arena';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { setUpNats } from '#testing/bus';
 import { runForTest } from '#testing/services';
-import { SEEDED } from '../../../contracts/testing/fixtures.ts';
 import { pickPort } from '../../../infra/local/ports.ts';
 import { playground } from '../../playground/app.ts';
 import { MAX_WRONG_TOKENS } from '../access/guesses.ts';
@@ -18,7 +15,6 @@ import { MAX_BODY_BYTES } from '../json-body.ts';
 import { KeyStore } from '../keys/store.ts';
 import { valueOrThrow } from '../problems.ts';
 import { bearer } from '../testing/squad-services.ts';
-import { Allowances } from './allowances.ts';
 import { MAX_HEADER_BYTES } from './receiving.ts';
 
 const TOKEN = 'a-long-secret';
@@ -26,16 +22,7 @@ const OPERATOR = bearer(TOKEN);
 const STREAM = '/api/events?topics=matches';
 const from = (address: string) => ({ 'x-forwarded-for': address });
 
-let nats: TestNats;
-let bus: Bus;
-beforeAll(async () => {
-  nats = await startNats();
-  bus = await connectBus(nats.serviceUrl);
-});
-afterAll(async () => {
-  await bus?.close();
-  await nats?.stop();
-});
+const nats = setUpNats();
 
 /** Behind a trusted proxy, so that a header chooses the client's address. */
 async function startGateway(env: Record<string, string> = {}) {
@@ -196,26 +183,14 @@ test("wrong tokens count in a bot's auth frame, and however a header spaces them
 });
 
 test('there are only so many keys, and fewer for strangers, of which revoking one frees its place', async () => {
-  const before = (await new KeyStore(bus).all()).length;
-  const keys = new KeyStore(bus, { all: before + 3, selfRegistered: 1 });
+  const before = (await new KeyStore(nats.bus).all()).length;
+  const keys = new KeyStore(nats.bus, { all: before + 3, selfRegistered: 1 });
   const mint = (by: 'operator' | 'stranger') => keys.mint(keyRequestSchema.parse({}), by);
   const [{ id }] = valueOrThrow(await mint('stranger'));
   expect(await mint('stranger')).toMatchObject({ problem: { status: 403, limit: 'registered_keys' } });
   await keys.change(id, (key) => ({ ok: true, value: { ...key, revoked_at: key.created_at } }));
   expect([(await mint('stranger')).ok, (await mint('operator')).ok]).toEqual([true, true]);
   expect(await mint('operator')).toMatchObject({ problem: { status: 409, limit: 'keys' } });
-});
-
-test('an allowance gives a minute at once, and the next request when it says', () => {
-  fc.assert(
-    fc.property(fc.integer({ min: 1, max: 2000 }), fc.nat(1e7), (perMinute, nowMs) => {
-      const allowances = new Allowances();
-      const waits = Array.from({ length: perMinute + 1 }, () => allowances.take('a', perMinute, nowMs));
-      expect(waits.findIndex(Boolean)).toBe(perMinute);
-      expect(allowances.take('a', perMinute, nowMs + Math.ceil(waits[perMinute]!))).toBe(0);
-    }),
-    { ...SEEDED, numRuns: 30 },
-  );
 });
 
 test.each([

@@ -43,7 +43,7 @@ export function visitRoutes(server: FastifyInstance, playground: Playground): vo
     memberRoute(playground, async (member, request) => {
       const visitor = visitorOf(playground, member);
       if (!visitor) return NOT_IN;
-      const isTooFast = request.method === 'POST' && !playground.rates.take(member.id, Date.now());
+      const isTooFast = request.method === 'POST' && !playground.rates.take(member.id);
       return isTooFast ? TOO_FAST : handle(visitor, request);
     });
 
@@ -111,7 +111,7 @@ async function comeIn(playground: Playground, member: Member, caller: Caller): P
   const visitor = visitorOf(playground, member);
   const room = visitor?.room ?? world.room(member.profile?.roomId ?? '') ?? world.start;
   if (!visitor) {
-    if (!rates.take(member.id, Date.now())) return TOO_FAST;
+    if (!rates.take(member.id)) return TOO_FAST;
     const connectedAt = new Date().toISOString();
     const visit = {
       id: randomUUID(),

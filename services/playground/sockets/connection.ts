@@ -58,7 +58,7 @@ export class Connection {
       this.#isHeard = true;
     });
     socket.on('message', (data) => {
-      const receivedAtMs = Date.now();
+      const receivedAtMs = performance.now();
       this.#isHeard = true;
       if (++this.#waiting === MAX_WAITING_COMMANDS) socket.pause();
       this.#queue = this.#queue.then(async () => {
