@@ -47,5 +47,7 @@ export function addCardRoutes(server: FastifyInstance, { bus, skills }: Core): v
 
 export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {
   if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 429 || problem.status === 503)
+    reply.header('retry-after', problem.retry_after_s ?? 1);
   return reply.code(problem.status).type('application/problem+json').send(problem);
 }

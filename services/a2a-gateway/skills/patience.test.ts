@@ -1,25 +1,13 @@
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { accept, overLimit, refuse } from '#contracts';
-import type { Bus } from '#kit';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { setUpNats } from '#testing/bus';
 import { runForTest } from '#testing/services';
 import { gameEngine } from '../../game-engine/app.ts';
 import type { Report } from '../skill.ts';
 import { BRIEFLY_MS, begin } from './patience.ts';
 import type { Run } from './run.ts';
 
-let nats: TestNats;
-let bus: Bus;
-
-beforeAll(async () => {
-  nats = await startNats();
-  bus = await connectBus(nats.serviceUrl);
-});
-afterAll(async () => {
-  await bus.close();
-  await nats.stop();
-});
+const nats = setUpNats();
 
 function newRun() {
   const { signal } = new AbortController();
@@ -28,7 +16,7 @@ function newRun() {
     lost: signal,
     report: async ({ memory }: Report) => void Object.assign(task, { memory }),
   };
-  return { bus, task, stop: signal } as Run;
+  return { bus: nats.bus, task, stop: signal } as Run;
 }
 
 /** Each call makes it seem that the brief wait is over. */

@@ -393,6 +393,8 @@ test('a replica without Postgres says so, and names no address', async () => {
 test('a match goes on after NATS was killed and Postgres dropped every connection', async () => {
   const task = await a.send(PLAY);
   await rig.nats.kill();
+  const refused = await a.post(requestOf('GetTask', { id: task.id }));
+  expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1']);
   await sql`select pg_terminate_backend(pid) from pg_stat_activity
     where datname = current_database() and pid <> pg_backend_pid()`.execute(await store.open());
   await rig.nats.restart();
