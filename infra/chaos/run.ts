@@ -1,6 +1,7 @@
 /** One run: start the stack and its clients, inflict the faults, wait for the work to end, and judge. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Bus, childController, createLogger, messageOf, pause } from '#kit';
 import { startScriptedModel } from '../demo/scripted-model.ts';
 import { CLI_ENTRY } from '../local/services.ts';
@@ -13,7 +14,7 @@ import { Random } from './random.ts';
 import { type Sabotage, sabotagedBuild } from './sabotage.ts';
 import { describeFault, type Fault } from './schedule.ts';
 import { ChaosStack } from './stack.ts';
-import { StoreReader } from './stores.ts';
+import { StoreReader, type Stores } from './stores.ts';
 import { agentsFile } from './workload/agents.ts';
 import { Gateways } from './workload/gateways.ts';
 import { Workload } from './workload/index.ts';
@@ -94,12 +95,16 @@ interface Aftermath {
   reader: StoreReader;
 }
 
-/** Waits until the clients have finished, every part is ready, and the stores owe nothing. */
+/**
+ * Waits until the clients have finished, every part is ready, and the stores owe nothing. They are read one after
+ * another, so a reading can hold half of a last change. It counts only when the next one is the same.
+ */
 async function settle(
   { withinMs, signal }: Plan,
   { stack, workload, journal, reader }: Aftermath,
 ): Promise<Pick<Verdict, 'stores' | 'settledInMs'>> {
   const calmAt = Date.now();
+  let last: Stores | undefined;
   for (; ; await pause(LOOK_EVERY_MS, signal)) {
     signal.throwIfAborted();
     const settledInMs = Date.now() - calmAt;
@@ -117,7 +122,9 @@ async function settle(
       ...poisonUnreported({ journal: told, stores }),
       ...(await stack.complaints()),
     );
-    if (open.length > 0 && !isLate) continue;
+    const isStill = isDeepStrictEqual(stores, last);
+    last = stores;
+    if ((open.length > 0 || !isStill) && !isLate) continue;
     Object.assign(journal, told, { overdue: open });
     return { stores, settledInMs };
   }
