@@ -1,6 +1,7 @@
 /**
  * How a runner carries an agent through one turn. Every request but CLAIM_TURN is safe to repeat, and a
- * runner repeats it for as long as the answer is 503. A 409 means that the lease has ended: stop at once.
+ * runner repeats it for as long as the answer is 503, and a few times after a 500. A 409 means that the lease
+ * has ended: stop at once.
  */
 import { z } from 'zod';
 import type { ChannelSpec } from '../channels.ts';
@@ -17,9 +18,13 @@ export const MAX_TRANSCRIPT_PAGE_CHARS = 128 * 1024;
 /** Says that an agent of this role is due. It may be missed, so runners also ask every so often. */
 export const TURN_DUE: ChannelSpec<null> = { name: 'turn-due', schema: z.null() };
 
-const leased = z.object({ lease: leaseSchema });
+const leased = z.object({
+  lease: leaseSchema,
+  isRepeat: z.boolean().optional().describe('An earlier copy of this request may still be on its way.'),
+});
 
-export const turnGrantSchema = leased.extend({
+export const turnGrantSchema = z.object({
+  lease: leaseSchema,
   leaseMs: z.int().describe('Renew it several times within this.'),
   agent: squadAgentSchema,
   mayUseShell: z.boolean().describe('False in a mission that an outside caller commissioned.'),
@@ -48,7 +53,11 @@ export const RENEW_LEASE = squadRequest('renew-lease', leased, z.null());
  * The context packet, as the user message that opens a turn. For a `fresh` conversation it is whole; for one
  * that goes on it holds what is new. It counts as the announcement of the mail that it lists.
  */
-export const READ_CONTEXT = squadRequest('context', leased.extend({ fresh: z.boolean() }), z.string());
+export const READ_CONTEXT = squadRequest(
+  'context',
+  leased.extend({ fresh: z.boolean(), stepId: z.uuid().optional() }),
+  z.string(),
+);
 
 /** `[MAIL]` lines for what came since the last ones, or ''. Repeating a `stepId` gives the same lines. */
 export const TAKE_NOTICES = squadRequest('notices', leased.extend({ stepId: z.uuid() }), z.string());

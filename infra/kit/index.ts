@@ -42,6 +42,7 @@ export { followMission } from './mission-feed.ts';
 export { fetchFile, stageFile } from './mission-files.ts';
 export { networkOf } from './network.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
+export { BRIEFLY_MS, FOR_GOOD, patiently } from './patiently.ts';
 export {
   checkPublicUrl,
   type PublicNetwork,

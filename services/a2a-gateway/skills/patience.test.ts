@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { accept, overLimit, refuse } from '#contracts';
+import { BRIEFLY_MS } from '#kit';
 import { setUpNats } from '#testing/bus';
 import { runForTest } from '#testing/services';
 import { gameEngine } from '../../game-engine/app.ts';
 import type { Report } from '../skill.ts';
-import { BRIEFLY_MS, begin } from './patience.ts';
+import { begin } from './patience.ts';
 import type { Run } from './run.ts';
 
 const nats = setUpNats();

@@ -1,29 +1,7 @@
 import { healthRequest, type Refusal, type Result, refuse, type ServiceName } from '#contracts';
-import { ask, pause } from '#kit';
+import { ask, BRIEFLY_MS, FOR_GOOD, patiently } from '#kit';
 import { told } from './parts.ts';
 import type { Run } from './run.ts';
-
-const RETRY_AFTER_MS = 400;
-/** Long enough for a service to restart, where a caller is waiting for the outcome. */
-export const BRIEFLY_MS = 3000;
-export const FOR_GOOD = Number.POSITIVE_INFINITY;
-
-/** Tries again while a service is away, for at most this long or until the signal aborts. */
-export async function patiently<Value>(
-  forMs: number,
-  signal: AbortSignal,
-  attempt: () => Promise<Result<Value>>,
-): Promise<Result<Value>> {
-  let giveUpAt: number | undefined;
-  for (;;) {
-    const result = await attempt();
-    giveUpAt ??= Date.now() + forMs;
-    const isAway = !result.ok && result.problem.status === 503 && !result.problem.limit;
-    if (!isAway || Date.now() >= giveUpAt) return result;
-    await pause(RETRY_AFTER_MS, signal);
-    if (signal.aborted) return result;
-  }
-}
 
 /**
  * Starts a task's match or mission. A request that got no answer may still be carried out, long after, and the

@@ -11,7 +11,8 @@ import { isFinal } from './events.ts';
 import { writeReport } from './report.ts';
 
 const MAX_FAILED_RUNS = 3;
-const MAX_QUERY_ATTEMPTS = 3;
+/** With Postgres up when it is asked, as it may be again after a brief cut. */
+const MAX_QUERY_ATTEMPTS = 8;
 const RETRY_AFTER_MS = 250;
 /** Hints and renewals ring for mail, so this is only a last resort. */
 const INBOX_POLL_MS = 60_000;
@@ -157,7 +158,7 @@ export class Drive {
       try {
         return await query();
       } catch (error) {
-        if (!(await this.#core.store.wasUnavailable(error)) && ++attempts === MAX_QUERY_ATTEMPTS) throw error;
+        if (!(await this.#core.store.check()) && ++attempts === MAX_QUERY_ATTEMPTS) throw error;
       }
     }
   }

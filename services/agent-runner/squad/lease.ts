@@ -1,10 +1,11 @@
 import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
-import { ask, type Bus, childController, holdLease, onAbort, type TraceContext } from '#kit';
-import { persist } from './persist.ts';
+import { ask, type Bus, childController, holdLease, onAbort, patiently, type TraceContext } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
 /** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
 const FIRST_TIMEOUT_MS = 4000;
+/** How long a runner waits for a coordinator before it drops what it has to say. */
+const MAX_REQUEST_AGE_MS = 24 * 3_600_000;
 
 type WithoutLease<Input> = Omit<Input, 'lease'>;
 
@@ -93,14 +94,14 @@ export class HeldLease {
     input: WithoutLease<Input>,
     giveUp: AbortSignal,
   ): Promise<Result<Output>> {
-    const leased = { ...input, lease: this.lease } as Input;
     let waitMs = FIRST_TIMEOUT_MS;
-    return persist(async () => {
+    return patiently(MAX_REQUEST_AGE_MS, giveUp, async (isRepeat) => {
+      const leased = { ...input, lease: this.lease, ...(isRepeat && { isRepeat }) } as Input;
       const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
       const askedAt = Date.now();
       const reply = await this.#inTurn(() => ask(this.bus, { ...spec, timeoutMs }, leased));
       if (Date.now() - askedAt > timeoutMs / 2) waitMs = timeoutMs * 2;
       return reply;
-    }, giveUp);
+    });
   }
 }

@@ -80,7 +80,8 @@ export class LeasedTurn implements Turn {
   }
 
   async openingMessage({ entries }: Conversation): Promise<string> {
-    return this.#withWarning(await this.#held.demand(READ_CONTEXT, { fresh: entries.length === 0 }));
+    const request = { fresh: entries.length === 0, stepId: randomUUID() };
+    return this.#withWarning(await this.#held.demand(READ_CONTEXT, request));
   }
 
   async notices(): Promise<string> {

@@ -1,5 +1,7 @@
 /** A chat task's hold on its context's member. */
+
 import { excerpt, MAX_MEMBER_NAME_CHARS, type Result } from '#contracts';
+import { BRIEFLY_MS, patiently } from '#kit';
 import {
   type Act,
   type Heard,
@@ -10,7 +12,6 @@ import {
 } from '../../rooms/protocol.ts';
 import { type Profile, visitorOf } from '../../rooms/visitor.ts';
 import { told } from '../parts.ts';
-import { BRIEFLY_MS, patiently } from '../patience.ts';
 import { profileSchema } from '../requests.ts';
 import type { Run } from '../run.ts';
 

@@ -1,10 +1,10 @@
 /** A mission as one task. It has the task's id; its events say when to look, and its record what to report. */
 import { z } from 'zod';
 import { hasMissionEnded, LIST_SQUAD_AGENTS, type Mission, READ_MISSION, type Result } from '#contracts';
-import { aborted, ask, childController, followMission, pause } from '#kit';
+import { aborted, ask, childController, FOR_GOOD, followMission, patiently, pause } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { told } from '../parts.ts';
-import { begin, FOR_GOOD, giveUp, isStoppedUnbegun, patiently } from '../patience.ts';
+import { begin, giveUp, isStoppedUnbegun } from '../patience.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
 import { endOf } from './deliverables.ts';

@@ -1,7 +1,6 @@
 /** A match's latest event. The log is the truth; what is heard live only says when to read it. */
 import { accept, MATCH_LOG, type MatchEvent, type Result, unknownMatch } from '#contracts';
-import { type Bus, childController, EventLog, pause, refusalWhenBusDown } from '#kit';
-import { FOR_GOOD, patiently } from '../patience.ts';
+import { type Bus, childController, EventLog, FOR_GOOD, patiently, pause, refusalWhenBusDown } from '#kit';
 
 const READ_WHEN_QUIET_FOR_MS = 5000;
 

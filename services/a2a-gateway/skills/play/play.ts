@@ -19,9 +19,9 @@ import {
   START_MATCH_FOR,
   type StartResponse,
 } from '#contracts';
-import { aborted, ask, pause } from '#kit';
+import { aborted, ask, BRIEFLY_MS, FOR_GOOD, patiently, pause } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
-import { BRIEFLY_MS, begin, FOR_GOOD, giveUp, isStoppedUnbegun, patiently } from '../patience.ts';
+import { begin, giveUp, isStoppedUnbegun } from '../patience.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
 import { MatchWatch } from './match-watch.ts';

@@ -1,7 +1,6 @@
 import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result } from '#contracts';
-import { ask, fetchFile, stageFile } from '#kit';
+import { ask, FOR_GOOD, fetchFile, patiently, stageFile } from '#kit';
 import { type HeldLease, LeaseEndedError } from '../lease.ts';
-import { persist } from '../persist.ts';
 
 /** A turn's copy of the mission's files. Only what has changed since the last command is fetched again. */
 export class MissionCopy {
@@ -57,7 +56,7 @@ export class MissionCopy {
   async #insist<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
     const { signal } = this.#held;
     if (signal.aborted) throw new LeaseEndedError();
-    const reply = await persist(request, signal);
+    const reply = await patiently(FOR_GOOD, signal, request);
     if (reply.ok) return reply.value;
     throw signal.aborted ? new LeaseEndedError() : new Error(reply.problem.detail);
   }
