@@ -10,19 +10,25 @@ import { mayCallModel } from '../rules/turns.ts';
 import { openTurn } from '../store/context.ts';
 import { announce } from '../store/inbox.ts';
 import type { Transaction } from '../store/missions.ts';
+import { tellOnce } from '../tools/effects.ts';
 
 const MAX_REMEMBERED_WORDS_CHARS = 1000;
 
 export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
   serve(BEGIN_CALL, ({ lease, callId }) =>
-    missions.act(lease, [], async (tx, agent) => accept(await allowCall(tx, agent, callId))),
+    missions.act(lease, [], async (tx, agent) => accept((await allowCall(tx, agent, callId)) !== 'refused')),
   );
 
-  serve(BEGIN_STEP, ({ lease, callId, opening }) =>
+  serve(BEGIN_STEP, ({ lease, callId, opening, isRepeat }) =>
     missions.act(lease, [], async (tx, agent) => {
-      if (!(await allowCall(tx, agent, callId))) return accept(null);
-      if (opening) return accept(await openTurn(tx, agent, opening.fresh));
-      return accept(noticeLines(tx.squad, await announce(tx, agent, callId, 'new')));
+      const verdict = await allowCall(tx, agent, callId);
+      if (verdict === 'refused') return accept(null);
+      const tell = async (): Promise<string> =>
+        opening
+          ? openTurn(tx, agent, opening.fresh)
+          : noticeLines(tx.squad, await announce(tx, agent, callId, 'new'));
+      const isOnlyCopy = verdict === 'new' && !isRepeat;
+      return accept(await (isOnlyCopy ? tell() : tellOnce(tx, agent, { stepId: callId, isRepeat }, tell)));
     }),
   );
 
@@ -57,13 +63,14 @@ async function allowCall(
   { db, session, squad }: Transaction,
   agent: AgentRecord,
   callId: string,
-): Promise<boolean> {
+): Promise<'new' | 'again' | 'refused'> {
   const { missionId, agentId, epoch, turn } = agent;
   if (!turn || !mayCallModel(squad, agent))
-    return (await db.calls.findOne({ agentId, callId }, { session })) !== null;
+    return (await db.calls.findOne({ agentId, callId }, { session })) ? 'again' : 'refused';
   const begun = { $setOnInsert: { missionId, epoch, begunAt: squad.now } };
   const { upsertedCount } = await db.calls.updateOne({ agentId, callId }, begun, { session, upsert: true });
-  turn.openCalls += upsertedCount;
+  if (upsertedCount === 0) return 'again';
+  turn.openCalls++;
   turn.hasUnseenMail = false;
-  return true;
+  return 'new';
 }

@@ -19,6 +19,7 @@ import { beginTurn, holderOf, mayCallModel } from '../rules/turns.ts';
 import { latestCheckpoint, openTurn, saveProgress } from '../store/context.ts';
 import { announce } from '../store/inbox.ts';
 import { viewOf } from '../store/views.ts';
+import { tellOnce } from '../tools/effects.ts';
 
 /** Other runners may take the first few, and a mission at its limit gives none. */
 const MAX_CANDIDATES = 16;
@@ -65,20 +66,22 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
     return renewed.ok ? accept(null) : renewed;
   });
 
-  serve(READ_CONTEXT, ({ lease, fresh }) =>
-    missions.act(lease, [], async (tx, agent) => accept(await openTurn(tx, agent, fresh))),
+  serve(READ_CONTEXT, ({ lease, fresh, ...copy }) =>
+    missions.act(lease, [], async (tx, agent) =>
+      accept(await tellOnce(tx, agent, copy, () => openTurn(tx, agent, fresh))),
+    ),
   );
 
-  serve(TAKE_NOTICES, async ({ lease, stepId }) => {
+  serve(TAKE_NOTICES, async ({ lease, stepId, isRepeat }) => {
     // Asked after every tool call, and as a rule there is nothing, which takes no transaction to see.
     const step = { toAgent: lease.agentId, readAt: null, announcedIn: { $in: [null, stepId] } };
-    if (!(await db.messages.findOne(step, { projection: { _id: 1 } }))) return accept('');
-    return missions.act(lease, [], async (tx, agent) =>
+    if (!isRepeat && !(await db.messages.findOne(step, { projection: { _id: 1 } }))) return accept('');
+    return missions.act(lease, [], async (tx, agent) => {
       // What no model will hear now must wake the agent later.
-      accept(
-        mayCallModel(tx.squad, agent) ? noticeLines(tx.squad, await announce(tx, agent, stepId, 'new')) : '',
-      ),
-    );
+      const tell = async (): Promise<string> =>
+        mayCallModel(tx.squad, agent) ? noticeLines(tx.squad, await announce(tx, agent, stepId, 'new')) : '';
+      return accept(await tellOnce(tx, agent, { stepId, isRepeat }, tell));
+    });
   });
 
   serve(SAVE_PROGRESS, ({ lease }) =>

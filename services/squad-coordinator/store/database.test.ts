@@ -4,6 +4,7 @@ import { accept } from '#contracts';
 import { createMongoDatabase } from '#testing/servers';
 import { wireTo } from '#testing/wire';
 import { Store } from './database.ts';
+import { isPassing } from './failures.ts';
 
 const AT_ONCE = 4;
 
@@ -12,12 +13,13 @@ async function openStore() {
   const { url, proxy } = await wireTo(await createMongoDatabase());
   const store = new Store(`${url}&minPoolSize=${AT_ONCE}`);
   onTestFinished(() => store.close());
-  const connections = { open: 0, inUse: 0 };
-  store.client.on('connectionReady', () => connections.open++);
+  const connections = { open: new Set<unknown>(), inUse: 0 };
+  store.client.on('connectionReady', ({ connectionId }) => connections.open.add(connectionId));
+  store.client.on('connectionClosed', ({ connectionId }) => connections.open.delete(connectionId));
   store.client.on('connectionCheckedOut', () => connections.inUse++);
   store.client.on('connectionCheckedIn', () => connections.inUse--);
   await expect.poll(() => store.check()).toBeNull();
-  await expect.poll(() => connections.open).toBeGreaterThanOrEqual(AT_ONCE);
+  await expect.poll(() => connections.open.size).toBeGreaterThanOrEqual(AT_ONCE);
   return { proxy, store, connections, notes: store.client.db().collection<{ _id: string }>('notes') };
 }
 
@@ -57,7 +59,7 @@ test.each([
 });
 
 test('a write that MongoDB will always refuse is no outage', async () => {
-  const { store, notes } = await openStore();
-  const twice = async () => accept(await notes.insertMany([{ _id: 'same' }, { _id: 'same' }]));
-  await expect(store.answer(twice)).rejects.toThrow('duplicate key');
+  const { notes } = await openStore();
+  const error = await notes.insertMany([{ _id: 'same' }, { _id: 'same' }]).catch((error) => error);
+  expect([error.message, isPassing(error)]).toEqual([expect.stringContaining('duplicate key'), false]);
 });

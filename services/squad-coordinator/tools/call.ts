@@ -6,6 +6,7 @@ import {
   type Lease,
   MAX_MAIL_WAIT_SECONDS,
   MAX_TITLE_CHARS,
+  type Problem,
   type Result,
   refuse,
   SQUAD_TOOLS,
@@ -14,7 +15,7 @@ import {
   type ToolOutcome,
   toolNamesFor,
 } from '#contracts';
-import { childController, pause } from '#kit';
+import { BRIEFLY_MS, childController, FOR_GOOD, patiently, pause } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { noteDeed } from '../rules/checkpoints.ts';
 import type { AgentRecord } from '../rules/records.ts';
@@ -46,6 +47,8 @@ interface ToolCall {
   callId: string;
   name: string;
   input: unknown;
+  /** Its outcome is then recorded even if it has no effect, so that a copy which comes late does nothing. */
+  isRepeat?: boolean;
 }
 
 /** The part of a call that runs inside the mission's transaction. */
@@ -58,29 +61,28 @@ export async function callTool(
   abandoned: AbortSignal,
 ): Promise<Result<ToolOutcome>> {
   const { db, missions } = coordinator;
-  const { lease, callId, name } = call;
+  const { lease, callId } = call;
   const caller = await db.agents.findOne({ ...lease, leaseUntil: { $ne: null } });
   if (!caller) return LEASE_ENDED;
   const input = inputOf(caller, call);
   const step = input.ok
-    ? await prepare(coordinator, caller, name as SquadToolName, input.value, abandoned)
+    ? await prepare(coordinator, caller, call.name as SquadToolName, input.value, abandoned)
     : () => input;
 
-  let refusal: string | null = null;
+  let refusal: Problem | null = null;
   const outcome = await missions.act(lease, input.ok ? idsIn(input.value) : [], async (tx, agent) => {
     const recorded = await recordedOutcome(tx, agent, callId);
     if (recorded) return accept(recorded);
     const done = await step(tx, agent);
-    refusal = done.ok ? null : done.problem.detail;
-    return done.ok ? accept(await conclude(tx, agent, callId, done.value)) : done;
+    refusal = done.ok ? null : done.problem;
+    return done.ok ? accept(await conclude(tx, agent, call, done.value)) : done;
   });
   if (outcome.ok || refusal === null) return outcome;
   // The refusal undid its transaction, so telling of it takes another.
-  const text: string = refusal;
-  return missions.act(lease, [], ({ squad }, agent) => {
-    narrate(squad, agent, 'tool_failed', `${excerpt(name, MAX_TITLE_CHARS)}: ${text}`);
-    return accept({ text, isError: true, endsTurn: false });
-  });
+  const problem: Problem = refusal;
+  return missions.act(lease, [], async (tx, agent) =>
+    accept((await recordedOutcome(tx, agent, callId)) ?? (await concludeRefused(tx, agent, call, problem))),
+  );
 }
 
 function inputOf(agent: AgentRecord, { name, input }: ToolCall): Result<object> {
@@ -101,7 +103,10 @@ async function prepare(
 ): Promise<Step> {
   const { bus, db } = coordinator;
   if (isIn(ARENA_TOOLS, name)) {
-    const found = await ARENA_TOOLS[name](bus, input as never);
+    // A model that hears of a passing outage pays for a call to try again. A slow answer uses up the wait.
+    const found = await patiently(FOR_GOOD, AbortSignal.timeout(BRIEFLY_MS), () =>
+      ARENA_TOOLS[name](bus, input as never),
+    );
     const summary = `${name} ${Object.values(input).join(' ')}`.trim();
     return () => (found.ok ? accept({ answer: found.value, summary }) : found);
   }
@@ -118,16 +123,28 @@ async function prepare(
 async function conclude(
   tx: Transaction,
   agent: AgentRecord,
-  callId: string,
+  { callId, isRepeat }: ToolCall,
   done: Done,
 ): Promise<ToolOutcome> {
   const { answer, summary, hasEffect = false, isError = false } = done;
   const endsTurn = done.endsTurn === true && agent.turn !== null;
   const outcome = { text: typeof answer === 'string' ? answer : JSON.stringify(answer), isError, endsTurn };
   if (agent.turn && endsTurn) agent.turn.isOver = true;
-  if (hasEffect || endsTurn) await recordOutcome(tx, agent, callId, outcome);
+  if (hasEffect || endsTurn || isRepeat) await recordOutcome(tx, agent, callId, outcome);
   if (summary && hasEffect) noteDeed(agent, summary);
   if (summary) narrate(tx.squad, agent, isError ? 'tool_failed' : 'tool', summary);
+  return outcome;
+}
+
+async function concludeRefused(
+  tx: Transaction,
+  agent: AgentRecord,
+  { callId, name, isRepeat }: ToolCall,
+  { status, detail }: Problem,
+): Promise<ToolOutcome> {
+  const outcome = { text: detail, isError: true, endsTurn: false };
+  if (isRepeat && status < 500) await recordOutcome(tx, agent, callId, outcome);
+  narrate(tx.squad, agent, 'tool_failed', `${excerpt(name, MAX_TITLE_CHARS)}: ${detail}`);
   return outcome;
 }
 
