@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { unzipSync } from 'fflate';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   CHUNK_BYTES,
   DEFAULT_MISSION_ID,
@@ -8,11 +8,13 @@ import {
   MAX_BRIEF_CHARS,
   MAX_FILE_BYTES,
   missionViewSchema,
+  refuse,
   toolNamesFor,
 } from '#contracts';
 import { Arena, type SeenEvent } from '#testing/arena';
 import { runForTest } from '#testing/services';
 import { pickPort } from '../../infra/local/ports.ts';
+import { Missions } from '../squad-coordinator/store/missions.ts';
 import { gateway } from './app.ts';
 import { decodeUploads } from './squad/uploads.ts';
 import { bearer, type SquadServices, startSquadServices, useTool } from './testing/squad-services.ts';
@@ -328,6 +330,23 @@ describe('MCP', () => {
     await useTool(client, 'completeTask', { taskId, result: 'Seven.' });
     expect(await squads.ok(`GET /tasks/${taskId}`)).toMatchObject({ status: 'completed', result: 'Seven.' });
     await expect(useTool(client, 'spawnSpecialist')).rejects.toThrow(/-32602.*Yours are checkInbox/);
+  });
+
+  test('a call whose answer is lost is repeated for the worker, and takes effect once', async () => {
+    const { at, missionId } = await newMission();
+    const client = await squads.connectMcp((await newWorker(missionId)).headers);
+    const { act } = Missions.prototype;
+    const acts = vi.spyOn(Missions.prototype, 'act');
+    onTestFinished(() => acts.mockRestore());
+    acts.mockImplementationOnce(async function (this: Missions, ...request) {
+      await act.apply(this, request);
+      return refuse(503, 'The wire broke behind the commit.');
+    });
+
+    const mail = { to: 'director', content: 'Hello', threadId: 'once' };
+    expect(await useTool(client, 'sendMessage', mail)).toMatchObject({ isError: false });
+    expect(acts).toHaveBeenCalledTimes(2);
+    expect(await squads.ok(`GET ${at}/messages?threadId=once`)).toHaveLength(1);
   });
 
   test('without a token it says how to get one, and the operator can only list', async () => {

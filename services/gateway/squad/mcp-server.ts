@@ -15,13 +15,14 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { CALL_TOOL, excerpt, MAX_NOTE_CHARS, MAX_TITLE_CHARS, SQUAD_TOOLS, toolNamesFor } from '#contracts';
-import { ask, type Bus, childController, packageVersion } from '#kit';
+import { ask, BRIEFLY_MS, type Bus, childController, packageVersion, patiently } from '#kit';
 import { HOW_TO_JOIN, type Worker } from '../access/worker.ts';
 import type { Gateway } from '../gateway.ts';
 import { MAX_TEXT_BODY_BYTES } from '../json-body.ts';
 import { instructionsFor } from './mcp-instructions.ts';
 
 const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
+const MAY_BE_DONE = 'The call may have been carried out all the same, so look before you repeat it.';
 
 const REQUESTS = new Map<string, z.ZodType>(
   ClientRequestSchema.options.map((schema) => [schema.shape.method.value, schema]),
@@ -90,15 +91,14 @@ function serverFor(bus: Bus, worker: Worker | null, wanted: AbortSignal): Server
       throw new McpError(ErrorCode.InvalidParams, `${unknown} Yours are ${[...offered].join(', ')}.`);
     }
     if (!worker) return resultOf(ONLY_WORKERS, true);
-    const outcome = await ask(
-      bus,
-      CALL_TOOL,
-      { lease: worker.lease, callId: randomUUID(), name, input },
-      wanted,
+    // The worker's own second try would be a new call, and take effect again.
+    const call = { lease: worker.lease, callId: randomUUID(), name, input };
+    const outcome = await patiently(BRIEFLY_MS, wanted, (isRepeat) =>
+      ask(bus, CALL_TOOL, { ...call, isRepeat }, wanted),
     );
-    return outcome.ok
-      ? resultOf(outcome.value.text, outcome.value.isError)
-      : resultOf(outcome.problem.detail, true);
+    if (outcome.ok) return resultOf(outcome.value.text, outcome.value.isError);
+    const { status, detail } = outcome.problem;
+    return resultOf(status < 500 ? detail : `${detail} ${MAY_BE_DONE}`, true);
   });
   return server;
 }
