@@ -60,6 +60,13 @@ test('a late copy of a tool call that was refused stays refused', async () => {
   expect(await director.call('sendMessage', input)).toMatchObject({ isError: false });
 });
 
+test("a worker's repeated wait for mail does not begin again", async () => {
+  const { lease } = await registerWorker((await startMission()).missionId);
+  const call = { lease, callId: randomUUID(), name: 'waitForMail', input: { timeoutSeconds: 50 } };
+  const { text } = await must({ ...CALL_TOOL, timeoutMs: 30_000 }, { ...call, isRepeat: true });
+  expect(JSON.parse(text)).toEqual({ count: 0, notifications: [] });
+});
+
 test("a model hears of history's outage only if it lasts", async () => {
   const worker = await registerWorker((await startMission()).missionId);
   expect(await worker.call('getLeaderboard')).toMatchObject({

@@ -24,6 +24,9 @@ import { instructionsFor } from './mcp-instructions.ts';
 const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
 const MAY_BE_DONE = 'The call may have been carried out all the same, so look before you repeat it.';
 
+/** A repeat does not wait for mail. */
+const REPEAT_CALL = { ...CALL_TOOL, timeoutMs: BRIEFLY_MS };
+
 const REQUESTS = new Map<string, z.ZodType>(
   ClientRequestSchema.options.map((schema) => [schema.shape.method.value, schema]),
 );
@@ -94,7 +97,7 @@ function serverFor(bus: Bus, worker: Worker | null, wanted: AbortSignal): Server
     // The worker's own second try would be a new call, and take effect again.
     const call = { lease: worker.lease, callId: randomUUID(), name, input };
     const outcome = await patiently(BRIEFLY_MS, wanted, (isRepeat) =>
-      ask(bus, CALL_TOOL, { ...call, isRepeat }, wanted),
+      ask(bus, isRepeat ? REPEAT_CALL : CALL_TOOL, { ...call, isRepeat }, wanted),
     );
     if (outcome.ok) return resultOf(outcome.value.text, outcome.value.isError);
     const { status, detail } = outcome.problem;

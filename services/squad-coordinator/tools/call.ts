@@ -65,9 +65,7 @@ export async function callTool(
   const caller = await db.agents.findOne({ ...lease, leaseUntil: { $ne: null } });
   if (!caller) return LEASE_ENDED;
   const input = inputOf(caller, call);
-  const step = input.ok
-    ? await prepare(coordinator, caller, call.name as SquadToolName, input.value, abandoned)
-    : () => input;
+  const step = input.ok ? await prepare(coordinator, caller, call, input.value, abandoned) : () => input;
 
   let refusal: Problem | null = null;
   const outcome = await missions.act(lease, input.ok ? idsIn(input.value) : [], async (tx, agent) => {
@@ -97,10 +95,11 @@ function inputOf(agent: AgentRecord, { name, input }: ToolCall): Result<object> 
 async function prepare(
   coordinator: Coordinator,
   caller: AgentRecord,
-  name: SquadToolName,
+  call: ToolCall,
   input: object,
   abandoned: AbortSignal,
 ): Promise<Step> {
+  const name = call.name as SquadToolName;
   const { bus, db } = coordinator;
   if (isIn(ARENA_TOOLS, name)) {
     // A model that hears of a passing outage pays for a call to try again. A slow answer uses up the wait.
@@ -116,7 +115,9 @@ async function prepare(
   }
   const unfilled = name === 'spawnSpecialist' && (await refusalOfRole(bus, input as never));
   if (unfilled) return () => unfilled;
-  if (name === 'waitForMail' && caller.outside) await untilMail(coordinator, caller, input, abandoned);
+  // Its first copy may have used up all the time that the worker's client allows.
+  if (name === 'waitForMail' && caller.outside && !call.isRepeat)
+    await untilMail(coordinator, caller, input, abandoned);
   return (tx, agent) => ACTIONS[name](tx, agent, input as never);
 }
 
