@@ -35,6 +35,8 @@ export const priceSchema = z.object({
   input: z.number().describe('Dollars for a million tokens in.'),
   output: z.number().describe('Dollars for a million tokens out, reasoning included.'),
   call: z.number().describe('Dollars for each call, on top.'),
+  cached_input: z.number().optional().describe('Dollars for a million tokens read from the cache.'),
+  cache_write: z.number().optional().describe('Dollars for a million tokens written to the cache.'),
 });
 export type Price = z.infer<typeof priceSchema>;
 
@@ -49,7 +51,12 @@ export const agentOfferSchema = agentRefSchema.extend({
   description: z.string(),
   timeout_ms: moveTimeoutMsSchema,
   concurrency: z.int().nullable().describe('The most calls at once, across all runners; null for no limit.'),
-  price: priceSchema.nullable().describe('From the agents file.'),
+  price: priceSchema.nullable().describe('From the agents file, or else from the price table.'),
+  reasoning: z
+    .object({ effort: z.string().nullable() })
+    .optional()
+    .describe('Present for a model that reasons before it answers.'),
+  max_tokens: z.int().optional().describe('Its limit on output, if it has one.'),
   has_price: z
     .boolean()
     .describe('Whether its calls have a known cost: it is free, has a price, or reports one.'),

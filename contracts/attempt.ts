@@ -9,6 +9,9 @@ export const MAX_STDERR_BYTES = 16 * 1024;
 export const tokensSchema = z.object({
   input: z.int().describe('Cached input included.'),
   output: z.int().describe('Reasoning included.'),
+  cached_input: z.int().optional().describe("The part of `input` that was read from the provider's cache."),
+  cache_write: z.int().optional().describe("The part of `input` that was written to the provider's cache."),
+  reasoning: z.int().optional().describe('The part of `output` that was reasoning.'),
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
@@ -42,6 +45,10 @@ export const faultSchema = z.object({
     'provider_unavailable (429, 5xx, no connection) may pass; provider_refused (login, quota, unknown model) will not.',
   ),
   message: z.string().describe('Shown to every spectator, so it never quotes what the agent wrote.'),
+  cause: z
+    .literal('token_limit')
+    .optional()
+    .describe('Set on an invalid_reply that was cut off at the token limit.'),
   retry_after_ms: z.number().optional().describe('How long the provider asked us to wait.'),
 });
 export type Fault = z.infer<typeof faultSchema>;

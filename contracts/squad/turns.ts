@@ -83,7 +83,10 @@ export const BEGIN_STEP = squadRequest(
 export const usageSchema = z.object({
   model: z.string().max(MAX_TITLE_CHARS),
   inputTokens: z.int().min(0).describe('Cached input included.'),
-  outputTokens: z.int().min(0),
+  outputTokens: z.int().min(0).describe('Reasoning included.'),
+  cachedInputTokens: z.int().min(0).optional(),
+  cacheWriteTokens: z.int().min(0).optional(),
+  reasoningTokens: z.int().min(0).optional(),
   costUsd: z.number().min(0).nullable().describe('Null for a model with no price.'),
   isAside: z
     .boolean()

@@ -12,6 +12,8 @@ export interface Question {
 export interface Response {
   /** Exactly what the agent said: at most MAX_REPLY_BYTES. */
   reply: string;
+  /** What the model thought first, where its server keeps that apart from the reply. */
+  reasoning?: string;
   /** Diagnostics for the operator: the last MAX_STDERR_BYTES. */
   stderr?: string;
   model?: string;

@@ -20,7 +20,11 @@ export const BROKEN_OFF = unavailable('The model provider broke off its response
 export const MALFORMED = unavailable(
   'The model provider sent a malformed response. If that lasts, check "provider" and "base_url" in the agents file.',
 );
-export const CUT_OFF: Fault = { kind: 'invalid_reply', message: 'The reply was cut off at the token limit.' };
+export const CUT_OFF: Fault = {
+  kind: 'invalid_reply',
+  cause: 'token_limit',
+  message: 'The reply was cut off at the token limit.',
+};
 export const FILTERED: Fault = {
   kind: 'invalid_reply',
   message: "The model declined to answer, or its provider's filter stopped the reply.",
