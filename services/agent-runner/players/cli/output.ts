@@ -33,6 +33,6 @@ export function usageOf(byModel: Record<string, Tokens>): Usage {
     .sort(([, a], [, b]) => b.output - a.output);
   const [main] = used;
   if (!main) return {};
-  const total = (kind: keyof Tokens): number => used.reduce((sum, [, tokens]) => sum + tokens[kind], 0);
+  const total = (kind: 'input' | 'output'): number => used.reduce((sum, [, tokens]) => sum + tokens[kind], 0);
   return { model: main[0], tokens: { input: total('input'), output: total('output') } };
 }
