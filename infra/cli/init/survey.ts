@@ -5,11 +5,7 @@ import { extname, join, parse } from 'node:path';
 import { parseEnv } from '#kit';
 import { RESERVED_IDS } from '../../../services/agent-runner/agents/built-in.ts';
 import { catalogConfigSchema } from '../../../services/agent-runner/config.ts';
-import {
-  PROVIDER_NAMES,
-  type ProviderName,
-  USUAL,
-} from '../../../services/agent-runner/players/api/settings.ts';
+import { PROVIDER_NAMES, type ProviderName, USUAL } from '../../../services/agent-runner/models/settings.ts';
 import { CLI_NAMES } from '../../../services/agent-runner/players/cli/index.ts';
 import { findProgram } from '../../../services/agent-runner/process/index.ts';
 

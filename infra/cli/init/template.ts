@@ -1,10 +1,6 @@
 /** The text of a new agora.yaml. What was found is live, and the rest is there to uncomment. */
 import { stringify } from 'yaml';
-import {
-  PROVIDER_NAMES,
-  type ProviderName,
-  USUAL,
-} from '../../../services/agent-runner/players/api/settings.ts';
+import { PROVIDER_NAMES, type ProviderName, USUAL } from '../../../services/agent-runner/models/settings.ts';
 import { MODEL_IDS, type Survey } from './survey.ts';
 
 export const SCHEMA_FILE = 'agora.schema.json';

@@ -1,9 +1,9 @@
 /** The shape of agora.yaml. Every scalar arrives as the text that was typed, so `5` and `"5"` are the same. */
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema, type Price } from '#contracts';
+import { isVariableName, wouldLeakUsualKey } from '../models/key.ts';
+import { EFFORTS, PROVIDER_NAMES } from '../models/settings.ts';
 import { isPlainUrl } from '../players/a2a/address.ts';
-import { isVariableName, wouldLeakUsualKey } from '../players/api/key.ts';
-import { EFFORTS, PROVIDER_NAMES } from '../players/api/settings.ts';
 import { CLI_NAMES } from '../players/cli/index.ts';
 import { DEFAULT_TEMPLATE, templateProblem } from '../prompt.ts';
 import { RESERVED_IDS } from './built-in.ts';

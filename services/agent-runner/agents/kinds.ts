@@ -1,11 +1,11 @@
 /** What differs between the kinds of agent in the agents file. */
 import { resolve } from 'node:path';
+import { endpointOf } from '../models/endpoint.ts';
+import { type Key, keyOf } from '../models/key.ts';
+import { isKnownToReason } from '../models/settings.ts';
 import { baseUrlOf } from '../players/a2a/address.ts';
 import { a2aPlayer } from '../players/a2a/index.ts';
-import { endpointOf } from '../players/api/endpoint.ts';
 import { apiPlayer } from '../players/api/index.ts';
-import { type Key, keyOf } from '../players/api/key.ts';
-import { isKnownToReason } from '../players/api/settings.ts';
 import { cliFingerprint, cliPlayer, DEFAULT_MODELS } from '../players/cli/index.ts';
 import { commandPlayer } from '../players/command.ts';
 import { wordingOf } from '../prompt.ts';

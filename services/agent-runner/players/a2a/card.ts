@@ -7,7 +7,7 @@ import {
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
 import { z } from 'zod';
-import { HttpError } from '../api/transport.ts';
+import { HttpError } from '../../models/transport.ts';
 import { cardUrlsOf } from './address.ts';
 import { NO_BINDING, NO_CARD, RemoteError } from './fault.ts';
 

@@ -1,7 +1,7 @@
 /** A remote A2A agent as a player: one message for each move, and one conversation for each seat. */
 import type { PublicNetwork } from '#kit';
+import { type Key, keyProblem } from '../../models/key.ts';
 import { bounded } from '../api/index.ts';
-import { type Key, keyProblem } from '../api/key.ts';
 import type { Player } from '../player.ts';
 import type { RemoteAgent } from './remote-agent.ts';
 

@@ -2,7 +2,7 @@
 import type { Client } from '@a2a-js/sdk/client';
 import { LRUCache } from 'lru-cache';
 import { childController, messageOf } from '#kit';
-import { keyRemedy } from '../api/key.ts';
+import { keyRemedy } from '../../models/key.ts';
 import type { Question, Response } from '../player.ts';
 import { clientFor } from './card.ts';
 import { Exchange } from './exchange.ts';

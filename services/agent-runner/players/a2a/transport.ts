@@ -4,8 +4,8 @@
  */
 import { request } from 'undici';
 import { type PublicResponse, publicFetch, readUpTo } from '#kit';
-import { endpointOf } from '../api/endpoint.ts';
-import { ConnectionError, dispatcherFor, HttpError, whenRead } from '../api/transport.ts';
+import { endpointOf } from '../../models/endpoint.ts';
+import { ConnectionError, dispatcherFor, HttpError, whenRead } from '../../models/transport.ts';
 import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD, TOO_LARGE } from './fault.ts';
 import type { A2aSettings } from './index.ts';
 

@@ -1,7 +1,7 @@
 /** What a failed call means. Messages are public, so they name the status and the remedy, and quote nothing. */
 import type { Fault } from '#contracts';
+import type { HttpError } from '../../models/transport.ts';
 import { unavailable } from '../faults.ts';
-import type { HttpError } from './transport.ts';
 
 /** Narrow on purpose: a passing rate limit also speaks of "quota" and "billing". */
 const NO_CREDIT =

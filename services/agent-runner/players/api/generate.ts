@@ -3,12 +3,12 @@ import { type CallWarning, generateText } from 'ai';
 import { z } from 'zod';
 import type { Fault } from '#contracts';
 import { messageOf } from '#kit';
+import { keyRemedy } from '../../models/key.ts';
+import { PROVIDERS } from '../../models/providers.ts';
+import { ConnectionError, fetchFor, HttpError } from '../../models/transport.ts';
 import type { Question, Response } from '../player.ts';
 import { BROKEN_OFF, CUT_OFF, FILTERED, httpFaultOf, MALFORMED, UNREACHABLE } from './fault.ts';
 import type { ApiSettings } from './index.ts';
-import { keyRemedy } from './key.ts';
-import { PROVIDERS } from './providers.ts';
-import { ConnectionError, fetchFor, HttpError } from './transport.ts';
 
 // The SDK would print its warnings between our log lines. They go into the attempt instead.
 globalThis.AI_SDK_LOG_WARNINGS = false;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { type Answer, MOCK_TOKENS } from '#testing/model-api';
+import { PROVIDER_NAMES } from '../../models/settings.ts';
+import { MAX_RESPONSE_BYTES } from '../../models/transport.ts';
 import { agentOf, ask, KEY, mockApi } from '../../testing/agents.ts';
-import { PROVIDER_NAMES } from './settings.ts';
-import { MAX_RESPONSE_BYTES } from './transport.ts';
 
 const COST_USD = (MOCK_TOKENS.input * 3 + MOCK_TOKENS.output * 15) / 1e6;
 

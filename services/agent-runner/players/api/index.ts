@@ -1,11 +1,11 @@
 /** A model behind an HTTP API as a player: one prompt, no tools, no history. */
 import { MAX_REPLY_BYTES, MAX_STDERR_BYTES } from '#contracts';
+import type { Endpoint } from '../../models/endpoint.ts';
+import { type Key, keyProblem } from '../../models/key.ts';
+import type { ModelSettings } from '../../models/settings.ts';
 import { firstBytes, lastBytes } from '../../process/index.ts';
 import type { Player, Response } from '../player.ts';
-import type { Endpoint } from './endpoint.ts';
 import { TOO_LONG } from './fault.ts';
-import { type Key, keyProblem } from './key.ts';
-import type { ModelSettings } from './settings.ts';
 
 const MAX_MODEL_NAME_BYTES = 200;
 

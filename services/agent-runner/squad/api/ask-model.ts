@@ -10,9 +10,9 @@ import {
 import type { TurnEnd, Usage } from '#contracts';
 import { childController } from '#kit';
 import { costOfCall } from '../../jobs/cost.ts';
+import { PROVIDERS } from '../../models/providers.ts';
+import { fetchFor } from '../../models/transport.ts';
 import { responseOf } from '../../players/api/generate.ts';
-import { PROVIDERS } from '../../players/api/providers.ts';
-import { fetchFor } from '../../players/api/transport.ts';
 import { estimatedTokens } from '../estimate.ts';
 import type { Turn } from '../turn.ts';
 import { type Failure, failureOfCall } from './failure.ts';

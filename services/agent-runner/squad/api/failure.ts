@@ -1,10 +1,10 @@
 /** What a failed model call means for the turn. */
 import { InvalidPromptError, MissingToolResultsError } from 'ai';
 import { excerpt, type TurnEnd } from '#contracts';
+import { keyRemedy } from '../../models/key.ts';
+import { HttpError } from '../../models/transport.ts';
 import { isOutOfCredit } from '../../players/api/fault.ts';
 import { causesOf, failureOf } from '../../players/api/generate.ts';
-import { keyRemedy } from '../../players/api/key.ts';
-import { HttpError } from '../../players/api/transport.ts';
 import type { ApiModel } from './index.ts';
 
 const MAX_QUOTED_CHARS = 400;

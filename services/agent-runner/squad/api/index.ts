@@ -1,7 +1,7 @@
 /** A model behind an HTTP API as a squad's engine. */
 import type { Price } from '#contracts';
+import { keyProblem } from '../../models/key.ts';
 import type { ApiSettings } from '../../players/api/index.ts';
-import { keyProblem } from '../../players/api/key.ts';
 import type { Engine } from '../turn.ts';
 
 export interface ApiModel extends ApiSettings {

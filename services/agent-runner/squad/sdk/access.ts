@@ -1,6 +1,6 @@
 /** Where model calls go, and with what credential. Only the proxy is given this, never the SDK's process. */
-import { type Endpoint, endpointOf } from '../../players/api/endpoint.ts';
-import { keyProblem, wouldLeakUsualKey } from '../../players/api/key.ts';
+import { type Endpoint, endpointOf } from '../../models/endpoint.ts';
+import { keyProblem, wouldLeakUsualKey } from '../../models/key.ts';
 import { type Environment, pickVariables } from '../../process/index.ts';
 
 /** In the order in which `claude` prefers them. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HttpError } from '../../players/api/transport.ts';
+import { HttpError } from '../../models/transport.ts';
 import { stopFor } from './failure.ts';
 
 const RESET = { date: new Date(1_000_000).toUTCString(), 'anthropic-ratelimit-unified-reset': '1060' };

@@ -1,7 +1,7 @@
 /** What a provider's error means for a turn. Reasons are public, so they quote nothing of the provider's. */
 import type { TurnEnd } from '#contracts';
+import type { HttpError } from '../../models/transport.ts';
 import { httpFaultOf } from '../../players/api/fault.ts';
-import type { HttpError } from '../../players/api/transport.ts';
 
 /** The conversation cannot go on, but a fresh one may. */
 export interface Restart {

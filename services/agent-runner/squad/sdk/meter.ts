@@ -4,7 +4,7 @@
  */
 import { z } from 'zod';
 import { MAX_TITLE_CHARS, type Price, type Usage } from '#contracts';
-import { HttpError } from '../../players/api/transport.ts';
+import { HttpError } from '../../models/transport.ts';
 import type { Turn } from '../turn.ts';
 import { BROKEN_OFF, HUNG_UP, type Stop, stopFor, UNREACHABLE } from './failure.ts';
 import { type Consumption, costOf, listPriceOf, promptTokensOf } from './prices.ts';

@@ -1,7 +1,7 @@
 /** Passes one request of the SDK's on to the provider, with the real credential, and reads the whole answer. */
 import type { IncomingHttpHeaders } from 'node:http';
 import { request } from 'undici';
-import { dispatcherFor, headersOf, whenRead } from '../../players/api/transport.ts';
+import { dispatcherFor, headersOf, whenRead } from '../../models/transport.ts';
 import type { Access } from './access.ts';
 
 /** The API sends pings while its model thinks, so a silence this long is a stall. */
