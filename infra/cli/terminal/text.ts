@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { usdText } from '#contracts';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -48,7 +49,7 @@ export function jsonLine(value: unknown): string {
 }
 
 export function dollars(usd: number | null): string {
-  return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  return usd === null ? 'unknown' : usdText(usd);
 }
 
 export function truncate(text: string, maxLength: number): string {
