@@ -20,14 +20,13 @@ agents:
   #   cli: claude
   #   model: opus
 
-  # A model behind an API, with its key in .env. The price is in dollars for a million tokens.
+  # A model behind an API, with its key in .env. Its price comes from the price table.
   # sonnet:
   #   kind: api
   #   provider: anthropic
-  #   model: claude-sonnet-4-5
+  #   model: claude-sonnet-5-5
   #   reasoning_effort: low
   #   concurrency: 4
-  #   price: { input: 3, output: 15 }
 
   # Ollama on the host. Without Docker, its address is 127.0.0.1.
   # qwen:

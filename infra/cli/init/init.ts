@@ -6,7 +6,8 @@ import { CommandError } from '../../local/errors.ts';
 import { agentsFileOf, type Settings } from '../../local/settings.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { inert, jsonText } from '../terminal/text.ts';
-import { MODEL_IDS, type Survey, survey } from './survey.ts';
+import { HOSTED_MODELS } from './models.ts';
+import { type Survey, survey } from './survey.ts';
 import { agentsFileText, SCHEMA_FILE, SCHEMA_LINE } from './template.ts';
 
 export interface InitOptions {
@@ -65,13 +66,13 @@ function foundLines({ bots, keys, clis }: Survey): string[] {
   const list = (items: string[]): string => inert(items.join(', ')) || 'none found';
   return [
     `Bots: ${list(bots.map(({ id, file }) => `${id} (${file})`))}`,
-    `Models with a key: ${list(keys.map(({ provider, variable }) => `${MODEL_IDS[provider]} (${variable})`))}`,
+    `Models with a key: ${list(keys.map(({ provider, variable }) => `${HOSTED_MODELS[provider].id} (${variable})`))}`,
     `Agent CLIs: ${clis ? list(clis) : 'not looked for, as AGORA_DETECT_CLIS is false'}`,
   ];
 }
 
 function nextLines({ bots, keys, clis }: Survey, env: NodeJS.ProcessEnv): string[] {
-  const id = bots[0]?.id ?? (keys[0] && MODEL_IDS[keys[0].provider]) ?? clis?.[0];
+  const id = bots[0]?.id ?? (keys[0] && HOSTED_MODELS[keys[0].provider].id) ?? clis?.[0];
   const steps = [id && `doctor --try ${id}`, 'up --detach', `play ${id ?? 'greedy'} minimax`];
   return [
     'Next, in this folder:',

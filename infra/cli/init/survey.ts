@@ -8,6 +8,7 @@ import { catalogConfigSchema } from '../../../services/agent-runner/config.ts';
 import { PROVIDER_NAMES, type ProviderName, USUAL } from '../../../services/agent-runner/models/settings.ts';
 import { CLI_NAMES } from '../../../services/agent-runner/players/cli/index.ts';
 import { findProgram } from '../../../services/agent-runner/process/index.ts';
+import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
 
 const MAX_BOTS = 20;
 const MAX_CANDIDATES = 500;
@@ -25,23 +26,18 @@ const INTERPRETERS: Record<string, string> = {
 const BOT_NAME = /(^|[\W_]|my)bot(\d|[\W_]|$)/i;
 const TEST_NAME = /(^|[\W_])(test|spec)s?([\W_]|$)/i;
 
-/** The ids that the file gives to models. */
-export const MODEL_IDS = {
-  anthropic: 'sonnet',
-  openai: 'gpt',
-  google: 'flash',
-  'openai-compatible': 'qwen',
-} as const;
+/** The ids of the file's examples, which must load once they are uncommented. */
+const EXAMPLE_IDS = [...Object.values(HOSTED_MODELS).map(({ id }) => id), 'qwen', 'opus', 'rival'];
 
 export interface Survey {
   bots: { id: string; file: string; command: string[] }[];
-  keys: { provider: ProviderName; variable: string }[];
+  keys: { provider: ProviderName & HostedProvider; variable: string }[];
   /** Null when AGORA_DETECT_CLIS forbids looking. */
   clis: string[] | null;
 }
 
 export async function survey(folder: string, env: NodeJS.ProcessEnv): Promise<Survey> {
-  const keys = PROVIDER_NAMES.flatMap((provider) => {
+  const keys = PROVIDER_NAMES.filter(isHosted).flatMap((provider) => {
     const variable = USUAL[provider].keyVariables.find((name) => env[name]?.trim());
     return variable ? [{ provider, variable }] : [];
   });
@@ -55,7 +51,7 @@ async function findClis(folder: string, { PATH }: NodeJS.ProcessEnv): Promise<st
 }
 
 async function findBots(folder: string): Promise<Survey['bots']> {
-  const taken = new Set<string>([...RESERVED_IDS, ...CLI_NAMES, ...Object.values(MODEL_IDS)]);
+  const taken = new Set<string>([...RESERVED_IDS, ...CLI_NAMES, ...EXAMPLE_IDS]);
   const files = (await readdir(folder)).filter(
     (file) => extname(file) in INTERPRETERS || extname(file) === '',
   );

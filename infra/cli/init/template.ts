@@ -1,17 +1,11 @@
 /** The text of a new agora.yaml. What was found is live, and the rest is there to uncomment. */
 import { stringify } from 'yaml';
 import { PROVIDER_NAMES, type ProviderName, USUAL } from '../../../services/agent-runner/models/settings.ts';
-import { MODEL_IDS, type Survey } from './survey.ts';
+import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
+import type { Survey } from './survey.ts';
 
 export const SCHEMA_FILE = 'agora.schema.json';
 export const SCHEMA_LINE = `# yaml-language-server: $schema=./${SCHEMA_FILE}`;
-
-const MODELS: Record<ProviderName, string> = {
-  anthropic: 'claude-sonnet-4-5',
-  openai: 'gpt-5-mini',
-  google: 'gemini-2.5-flash',
-  'openai-compatible': 'qwen3',
-};
 
 const HEAD = `${SCHEMA_LINE}
 # Who plays besides random, greedy, minimax and perfect. Edits apply without a restart.
@@ -22,6 +16,14 @@ const BOT_HELP = `# A bot is started for each move, in this folder. It gets the 
 #   import os
 #   moves = os.environ["AGORA_MOVES"].split(",")
 #   print(next(column for column in "3241506" if moves.count(column) < 6))`;
+
+const COMPATIBLE = `# Ollama, llama.cpp, vLLM and the like. If it wants a key, name the variable in api_key_env.
+# qwen:
+#   kind: api
+#   provider: openai-compatible
+#   model: qwen3
+#   base_url: http://127.0.0.1:11434/v1
+#   price: { call: 0 }`;
 
 const REMOTE = `# A remote agent that speaks A2A.
 # rival:
@@ -34,7 +36,8 @@ export function agentsFileText({ bots, keys, clis }: Survey): string {
     [BOT_HELP, ...(entries.length > 0 ? entries : [commented(botEntry('mine', ['python3', 'bot.py']))])].join(
       '\n',
     ),
-    ...PROVIDER_NAMES.map((provider) => modelBlock(provider, keys)),
+    ...PROVIDER_NAMES.filter(isHosted).map((provider) => modelBlock(provider, keys)),
+    COMPATIBLE,
     cliBlock(clis),
     REMOTE,
   ];
@@ -52,18 +55,13 @@ function botEntry(id: string, command: string[]): string {
   return `${flow(id)}:\n  kind: command\n  command: ${flow(command)}\n  price: { call: 0 } # it is free to run`;
 }
 
-function modelBlock(provider: ProviderName, keys: Survey['keys']): string {
-  const entry = `${MODEL_IDS[provider]}:\n  kind: api\n  provider: ${provider}\n  model: ${MODELS[provider]}`;
-  if (provider === 'openai-compatible') {
-    const local = `${entry}\n  base_url: http://127.0.0.1:11434/v1\n  price: { call: 0 }`;
-    return `# Ollama, vLLM, OpenRouter and the like. If it wants a key, name the variable in api_key_env.\n${commented(local)}`;
-  }
+function modelBlock(provider: ProviderName & HostedProvider, keys: Survey['keys']): string {
+  const { id, model } = HOSTED_MODELS[provider];
+  const entry = `${id}:\n  kind: api\n  provider: ${provider}\n  model: ${model}`;
   const found = keys.find((key) => key.provider === provider);
-  if (!found)
-    return `# Needs ${USUAL[provider].keyVariables[0]} to be set where Agora starts.\n${commented(entry)}`;
-  const price =
-    "# price: { input: 1, output: 5 } # fill in today's dollars for a million tokens, so that costs are known";
-  return `# ${found.variable} is set. Any model of this provider will do.\n${entry}\n  ${price}`;
+  return found
+    ? `# ${found.variable} is set. Any model of this provider will do.\n${entry}`
+    : `# Needs ${USUAL[provider].keyVariables[0]} to be set where Agora starts.\n${commented(entry)}`;
 }
 
 function cliBlock(clis: Survey['clis']): string {
@@ -81,7 +79,7 @@ function squadBlock(keys: Survey['keys']): string {
   const help =
     '# What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.';
   const other = keys.some(({ provider }) => provider === 'anthropic') ? undefined : keys[0];
-  if (other) return `${help}\nsquad:\n  default: { agent: ${MODEL_IDS[other.provider]} }`;
+  if (other) return `${help}\nsquad:\n  default: { agent: ${HOSTED_MODELS[other.provider].id} }`;
   return `${help}\n${commented('squad:\n  director: { model: opus }\n  writer: { prompt: Write in British English. }')}`;
 }
 
