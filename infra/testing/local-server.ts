@@ -1,5 +1,6 @@
 import { serverFolder } from '../local/home.ts';
 import { type Child, describeExit, launch } from '../local/process/child.ts';
+import type { Program } from '../local/process/program.ts';
 import { provideBinary } from '../local/servers/locate.ts';
 import type { Binary, Server } from '../local/servers/server.ts';
 import { readSettings } from '../local/settings.ts';
@@ -19,21 +20,26 @@ export function provideForTests(server: Server, home: string): Promise<Binary> {
   return provideBinary(server, serverFolder(home, server.name), options);
 }
 
+/** Resolves once the program is ready. It is recorded in `home`, so that the end of the run stops it. */
+export async function startProgram(
+  program: Program,
+  home: string,
+  onLine?: (line: string) => void,
+): Promise<Child> {
+  const child = launch(program, onLine);
+  const { name, label, stop } = program;
+  writeState(home, { ...EMPTY_STATE, parts: [{ name, label, stop, identity: child.identity }] });
+  if (!(await child.becomesReady())) throw new Error(describeExit(label, await child.exited));
+  return child;
+}
+
 /** Runs a server as `agora up` would, except that nothing restarts it. */
 export async function startLocalServer(server: Server, home: string): Promise<TestServer> {
   const binary = await provideForTests(server, home);
   const folder = serverFolder(home, server.name);
   const { program, url, publicUrl } = await server.prepare(binary, folder, readSettings(process.env));
 
-  async function start(): Promise<Child> {
-    const started = launch(program);
-    const { name, label, stop } = program;
-    writeState(home, { ...EMPTY_STATE, parts: [{ name, label, stop, identity: started.identity }] });
-    if (!(await started.becomesReady())) throw new Error(describeExit(label, await started.exited));
-    return started;
-  }
-
-  let child = await start();
+  let child = await startProgram(program, home);
   return {
     url,
     publicUrl,
@@ -41,7 +47,7 @@ export async function startLocalServer(server: Server, home: string): Promise<Te
     stop: () => child.stop(),
     async restart(): Promise<void> {
       await child.stop();
-      child = await start();
+      child = await startProgram(program, home);
     },
   };
 }

@@ -20,11 +20,11 @@ export function findNamespace() {
   return NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
 }
 
-/** Builds, installs the servers but those in `without`, and only then cuts off the network. */
-export async function testOffline({ config, without, otherwise }) {
+/** Builds, installs the servers but those in `without`, runs `installMore`, and only then cuts off the network. */
+export async function testOffline({ config, without, installMore, otherwise }) {
   // Another suite may be running from a build that is up to date, so that one is left alone.
   if (!isBuilt()) await build();
-  await installServers(without);
+  await installServers(without, installMore);
 
   const namespace = findNamespace();
   console.error(
@@ -36,7 +36,7 @@ export async function testOffline({ config, without, otherwise }) {
   process.exitCode = run([...(namespace ?? []), ...vitest, ...process.argv.slice(2)], 'inherit');
 }
 
-async function installServers(without) {
+async function installServers(without, installMore) {
   const { planStack } = await import('../../../dist/infra/local/plan.js');
   const { provideBinary } = await import('../../../dist/infra/local/servers/locate.js');
   const { readSettings } = await import('../../../dist/infra/local/settings.js');
@@ -45,6 +45,7 @@ async function installServers(without) {
     // A folder with no data in it, since data would tie the server to the version that wrote it.
     await provideBinary(server, import.meta.dirname, options);
   }
+  await installMore?.(options);
 }
 
 function run([program, ...args], stdio) {

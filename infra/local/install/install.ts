@@ -29,20 +29,20 @@ export interface InstallOptions {
 }
 
 export interface Order {
-  server: Server;
-  requirement: Requirement;
+  server: Pick<Server, 'title' | 'user'>;
+  requirement: Pick<Requirement, 'installName' | 'condaSpec' | 'debianPackage'>;
   /** Throws unless the folder holds executables that will do. */
   verify(binFolder: string): Promise<Binary>;
 }
 
-export function installedBinFolder(tools: string, { installName }: Requirement): string {
+export function installedBinFolder(tools: string, { installName }: Order['requirement']): string {
   return join(tools, installName, 'bin');
 }
 
 /** The ways to install it, best first. Throws if there is none. */
 export function installersFor(
-  server: Server,
-  { condaSpec, debianPackage }: Requirement,
+  server: Order['server'],
+  { condaSpec, debianPackage }: Order['requirement'],
   { tools, env }: Settings,
 ): Installer[] {
   const installers = [

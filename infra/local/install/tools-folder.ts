@@ -6,7 +6,7 @@ import type { Server } from '../servers/server.ts';
 const OTHERS_MAY_ENTER = 0o001;
 
 /** Throws, with the remedy, unless the server could be installed there and then run. Changes nothing. */
-export function checkToolsFolder(tools: string, { user, title }: Server): void {
+export function checkToolsFolder(tools: string, { user, title }: Pick<Server, 'title' | 'user'>): void {
   if (!canWriteIn(tools)) throw new Error(`Cannot write to ${tools}. Set AGORA_TOOLS to another folder.`);
   const closed = user && closedAncestor(tools);
   if (closed) {
@@ -18,7 +18,7 @@ export function checkToolsFolder(tools: string, { user, title }: Server): void {
 }
 
 /** A server that runs as another user must reach its programs. Of the way there, only this folder is ours to open. */
-export function openToolsFolder(tools: string, { user }: Server): void {
+export function openToolsFolder(tools: string, { user }: Pick<Server, 'user'>): void {
   mkdirSync(tools, { recursive: true });
   if (user) chmodSync(tools, statSync(tools).mode | OTHERS_MAY_ENTER);
 }

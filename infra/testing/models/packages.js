@@ -1,0 +1,14 @@
+/** The model servers that the tests run. */
+export const LLAMA_CPP = pinned('llama.cpp', '9222', { title: 'llama.cpp', executable: 'llama-server' });
+export const OLLAMA = pinned('ollama', '0.24.0', { title: 'Ollama', executable: 'ollama' });
+
+/** Unless the build is named, conda may choose one for a graphics card, which is far larger. */
+function pinned(name, version, { title, executable }) {
+  return {
+    title,
+    executable,
+    version,
+    installName: `${name}-${version}`,
+    condaSpec: `${name}=${version}=cpu*`,
+  };
+}
