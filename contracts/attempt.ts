@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { configIdSchema } from './agents.ts';
 
-// JSON can write one byte as six, and a whole attempt must fit in one NATS message of 1 MB.
-export const MAX_REPLY_BYTES = 128 * 1024;
+/** For a reply and its reasoning together. */
+export const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 export const MAX_STDERR_BYTES = 16 * 1024;
 
 export const tokensSchema = z.object({
@@ -19,7 +19,13 @@ export const attemptSchema = z.object({
   id: z.uuid(),
   config_id: configIdSchema.describe('The configuration that really answered.'),
   prompt: z.string().nullable().describe('Null for built-in bots and people.'),
-  reply: z.string(),
+  reply: z.string().describe('What the agent said, without its reasoning.'),
+  reasoning: z.string().optional().describe('What the model thought first. It is never read as the move.'),
+  abridged: z
+    .literal(true)
+    .optional()
+    .describe('`reply` and `reasoning` hold only their starts. GET /api/history/:id gives them whole.'),
+  reader_version: z.int().optional().describe('The version of the rules by which the reply was read.'),
   stderr: z.string().nullable(),
   started_at: z.iso.datetime(),
   latency_ms: z.number(),

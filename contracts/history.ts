@@ -96,6 +96,15 @@ export const matchDetailSchema = matchSummarySchema.extend({
 });
 export type MatchDetail = z.infer<typeof matchDetailSchema>;
 
+export const matchDetailQuerySchema = z.object({
+  long_texts: z
+    .union([z.enum(['all', 'none']), z.uuid()], "long_texts is all, none or an attempt's id")
+    .default('all')
+    .describe(
+      "Whose long reply and reasoning are given whole: `all`, `none` or one attempt's id. The others are `abridged`.",
+    ),
+});
+
 const UNGRADED_MOVE = { grade: null, mattered: null, missed_win: null, missed_block: null };
 const UNGRADED_MATCH = { grades: [], values: null, losing_ply: null, accuracy_a: null, accuracy_b: null };
 

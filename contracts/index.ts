@@ -14,6 +14,7 @@ export * from './keys.ts';
 export * from './leaderboard.ts';
 export * from './limits.ts';
 export * from './logs.ts';
+export * from './long-text.ts';
 export * from './match.ts';
 export * from './match-events.ts';
 export * from './match-rules.ts';

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { resultEventSchema } from './history.ts';
+import { textChunkEventSchema } from './long-text.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
 import { ROOM_LOG } from './rooms.ts';
 import { squadEventSchema } from './squad/events.ts';
@@ -56,6 +57,13 @@ export const UNUSED_CALL_LOG = {
   description: 'Calls that played no move, kept for their cost.',
 };
 
+export const LONG_TEXT_LOG = {
+  stream: 'LONG_TEXTS',
+  prefix: 'agora.private.v1.long-text',
+  schema: textChunkEventSchema,
+  description: 'Replies and reasoning that are too long for their events, in chunks.',
+};
+
 export const SQUAD_LOG = {
   stream: 'SQUADS',
   prefix: 'agora.v1.squad',
@@ -69,4 +77,4 @@ export const SQUAD_LOG = {
 /** The logs that the outside login can read. */
 export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, ROOM_LOG];
 
-export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG, SQUAD_LOG];
+export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG, LONG_TEXT_LOG, SQUAD_LOG];

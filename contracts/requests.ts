@@ -7,6 +7,7 @@ import { columnSchema } from './board.ts';
 import { historyQuerySchema, matchSummarySchema, pagingSchema } from './history.ts';
 import { moveRequestSchema, startRequestSchema, startResponseSchema } from './http.ts';
 import { moveAnswerSchema } from './jobs.ts';
+import { textChunkEventSchema } from './long-text.ts';
 import { matchIdSchema, tournamentIdSchema } from './match.ts';
 import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
 import type { ServiceName } from './services.ts';
@@ -144,6 +145,17 @@ export const READ_UNUSED_CALLS = request(
   'unused-calls',
   pageRequestSchema,
   pageSchema(unusedCallEventSchema),
+);
+
+const chunkRequestSchema = textChunkEventSchema.shape.data.pick({ attempt_id: true, index: true });
+export type ChunkRequest = z.infer<typeof chunkRequestSchema>;
+
+/** Null until history has stored it. */
+export const READ_TEXT_CHUNK = request(
+  'history',
+  'text-chunk',
+  chunkRequestSchema,
+  textChunkEventSchema.nullable(),
 );
 
 /** Null until the match is graded. */

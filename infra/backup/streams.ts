@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { BUCKETS, LOGS, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, UNUSED_CALL_LOG } from '#contracts';
+import {
+  BUCKETS,
+  LOGS,
+  LONG_TEXT_LOG,
+  MATCH_LOG,
+  RESULT_LOG,
+  TOURNAMENT_LOG,
+  UNUSED_CALL_LOG,
+} from '#contracts';
 import { type ConsumerPlace, consumerPlaceSchema } from '../kit/consumer-places.ts';
 import { type StreamCopier, snapshotHeadSchema } from '../kit/stream-copier.ts';
 import { JOB_STREAM, SETTINGS_BUCKET } from '../kit/streams.ts';
@@ -9,8 +17,11 @@ import type { Section } from './archive.ts';
 const MIN_KEPT_TTL_MS = 60_000;
 const MAX_CUT_TRIES = 10_000;
 
-/** The busiest comes first, so that the least is captured behind the cut. */
-export const ARENA_LOGS = [MATCH_LOG, TOURNAMENT_LOG, RESULT_LOG, UNUSED_CALL_LOG].map(
+/**
+ * The busiest comes first, so that the least is captured behind the cut. Long texts are not cut: each is stored
+ * before its move, so a snapshot taken after the cut has all that are needed.
+ */
+export const ARENA_LOGS = [MATCH_LOG, TOURNAMENT_LOG, RESULT_LOG, UNUSED_CALL_LOG, LONG_TEXT_LOG].map(
   ({ stream }) => stream,
 );
 export const OTHER_LOGS = LOGS.map(({ stream }) => stream).filter((stream) => !ARENA_LOGS.includes(stream));

@@ -13,6 +13,7 @@ const CONSUMERS: readonly (readonly [ServiceName, string])[] = [
   ['history', 'RESULTS'],
   ['history', 'TOURNAMENTS'],
   ['history', 'UNUSED_CALLS'],
+  ['history', 'LONG_TEXTS'],
   ['analyst', 'RESULTS'],
   ['playground', 'MATCHES'],
 ];

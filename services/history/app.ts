@@ -3,12 +3,14 @@ import {
   EXPORT_MATCHES,
   LIST_MATCHES,
   LIST_TOURNAMENTS,
+  LONG_TEXT_LOG,
   MATCH_LOG,
   READ_EVENTS,
   READ_GRADING,
   READ_HABITS,
   READ_LEADERBOARD,
   READ_PROFILE,
+  READ_TEXT_CHUNK,
   READ_TOURNAMENT,
   READ_UNUSED_CALLS,
   RESULT_LOG,
@@ -22,9 +24,10 @@ import { type HistoryConfig, historyConfigSchema } from './config.ts';
 import { exportMatches } from './requests/export-matches.ts';
 import { listMatches } from './requests/list-matches.ts';
 import { readHabits, readLeaderboard, readProfile } from './requests/ratings.ts';
-import { readEvents, readUnusedCalls } from './requests/read-events.ts';
+import { readEvents, readTextChunk, readUnusedCalls } from './requests/read-events.ts';
 import { Store } from './store/database.ts';
 import { readGrading, recordGradings } from './store/gradings.ts';
+import { recordTextChunks } from './store/long-texts.ts';
 import { recordEvents, recordUnusedCalls } from './store/record-events.ts';
 import { keepPurging } from './store/retention.ts';
 import type { Database } from './store/tables.ts';
@@ -36,6 +39,9 @@ const MAX_CATCH_UP_MS = 1000;
 
 /** A transaction for each move would cost more than the move, and its fsync would hold up the log's. */
 const WRITE_EVERY_MS = 50;
+
+/** Each may be most of a megabyte. */
+const MAX_CHUNKS_AT_ONCE = 8;
 
 export const history: Service<HistoryConfig> = {
   name: 'history',
@@ -51,13 +57,14 @@ export const history: Service<HistoryConfig> = {
     function record<Event>(
       consumer: LogConsumer<Event>,
       write: (db: Database, batch: Delivery<Event>[]) => Promise<void>,
+      maxBatch?: number,
     ): void {
       const options = { everyMs: WRITE_EVERY_MS, isOutage: (error: unknown) => store.isOutage(error) };
       run(
         consumer.run(
           signal,
           (batch) => traceStoring(bus, batch, async () => write(await store.open(), batch)),
-          undefined,
+          maxBatch,
           options,
         ),
       );
@@ -65,6 +72,7 @@ export const history: Service<HistoryConfig> = {
 
     record(matches, (db, batch) => recordEvents(db, results, batch, log));
     record(unusedCalls, recordUnusedCalls);
+    record(new LogConsumer(bus, LONG_TEXT_LOG, 'history'), recordTextChunks, MAX_CHUNKS_AT_ONCE);
     record(gradings, recordGradings);
     record(tournaments, recordTournaments);
     run(keepPurging({ bus, store, log }, config.AGORA_RETENTION_DAYS, signal));
@@ -87,6 +95,7 @@ export const history: Service<HistoryConfig> = {
     answer(EXPORT_MATCHES, exportMatches, ({ cursor }) => (cursor ? [] : [matches, gradings]));
     answer(READ_EVENTS, readEvents);
     answer(READ_UNUSED_CALLS, readUnusedCalls);
+    answer(READ_TEXT_CHUNK, readTextChunk);
     answer(READ_GRADING, (db, { match_id }) => readGrading(db, results, match_id));
     answer(LIST_TOURNAMENTS, listTournaments, ({ cursor }) => (cursor ? [] : [tournaments]));
     answer(READ_TOURNAMENT, async (db, { tournament_id }) => accept(await readTournament(db, tournament_id)));

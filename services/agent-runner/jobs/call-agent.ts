@@ -15,9 +15,10 @@ import type { Agent } from '../agents/agent.ts';
 import type { Question, Response } from '../players/player.ts';
 import { DEFAULT_TEMPLATE, promptFor } from '../prompt.ts';
 import { dropQuotations } from '../reply/quotations.ts';
-import { readReply } from '../reply/read-reply.ts';
+import { READER_VERSION, readAnswer } from '../reply/read-reply.ts';
 import { type Clock, startClock } from './clock.ts';
 import { costOfCall } from './cost.ts';
+import { outputOf } from './output.ts';
 
 /** A socket seldom outlives a sleep, and nothing says that it died. An answer that did arrive needs only this long. */
 const API_GRACE_AFTER_SLEEP_MS = 5000;
@@ -53,24 +54,25 @@ export async function askForMove(
     agent.kind === 'builtin'
       ? { response: await agent.player.ask(question), clock: NO_CLOCK }
       : await askOnClock(agent, question, timeoutMs);
+  const latencyMs = Math.round(performance.now() - began);
+  const { texts, ending, fault } = outputOf(response, agent.redact);
   const attempt: Attempt = {
     id: randomUUID(),
     config_id,
     prompt: prompt && agent.redact(prompt),
-    reply: agent.redact(response.reply),
-    stderr: response.stderr ? agent.redact(response.stderr) : null,
+    ...texts,
+    reader_version: READER_VERSION,
     started_at: startedAt.toISOString(),
-    latency_ms: Math.round(performance.now() - began),
-    model: response.model ?? null,
+    latency_ms: latencyMs,
     tokens: response.tokens ?? null,
     cost_usd: costOfCall(agent, response),
   };
   if (signal.aborted) return { attempt, reading: null };
-  if (response.fault || clock.hasExpired)
-    return { attempt, reading: failureOf(response.fault, clock, timeoutMs) };
+  if (fault || clock.hasExpired) return { attempt, reading: failureOf(fault, clock, timeoutMs) };
   // The reader knows our own wording by heart.
   const isCustom = prompt !== null && agent.template !== DEFAULT_TEMPLATE;
-  return { attempt, reading: readReply(isCustom ? dropQuotations(response.reply, prompt) : response.reply) };
+  const answer = isCustom ? dropQuotations(attempt.reply, prompt) : attempt.reply;
+  return { attempt, reading: readAnswer({ answer, ending }) };
 }
 
 async function askOnClock(

@@ -1,4 +1,4 @@
-import { type AgentRef, ANSWER_MOVE, MAY_CALL, type MoveAnswer, type MoveJob } from '#contracts';
+import { type AgentRef, MAY_CALL, type MoveAnswer, type MoveJob } from '#contracts';
 import {
   ask,
   childController,
@@ -14,15 +14,12 @@ import {
 import type { Agent, CallLimit } from '../agents/agent.ts';
 import { observeCall, traceMove } from '../telemetry.ts';
 import { callAgent } from './call-agent.ts';
+import { deliver } from './deliver.ts';
 import type { Runner } from './runner.ts';
 import { waitForTurn } from './wait-for-turn.ts';
 
 const RETRY_JOB_AFTER_MS = 2000;
-const REPEAT_ANSWER_EVERY_MS = 250;
-const REPEAT_REFUSED_ANSWER_EVERY_MS = 10_000;
 const OWN_SIGNAL_WITHIN_MS = 250;
-/** How long a runner keeps an answer for which it finds no engine. */
-const MAX_ANSWER_AGE_MS = 24 * 3_600_000;
 
 /** Waits for the right to call, and keeps it until the signal aborts. False when the wait was given up. */
 type Turn = (done: AbortSignal) => Promise<boolean>;
@@ -50,7 +47,10 @@ async function work(runner: Runner, ref: AgentRef, taken: TakenJob, limit: CallL
     // A built-in bot's move is free, so a stopping runner does not wait with it for an analyst or an engine.
     if (agent?.kind === 'builtin') {
       const answer = await callAgent(agent, job, runner.stopping);
-      isDone = !runner.stopping.aborted && (await deliver(runner, answer, runner.stopping));
+      if (!runner.stopping.aborted) {
+        await deliver(runner, answer, runner.stopping);
+        isDone = true;
+      }
     } else if (agent) isDone = await callOnce({ ...runner, log }, agent, taken, turn);
   } catch (error) {
     log.warn(`The move will be tried again: ${messageOf(error)}`);
@@ -85,7 +85,8 @@ async function callOnce(
     const called = await observeCall(runner.bus, agent, () => callAgent(agent, job, wanted.signal));
     const answer = await excuseShutdown(called, runner.stopping);
     runner.log.info({ latency_ms: answer.attempt.latency_ms, reading: answer.reading }, 'Called an agent');
-    return (await deliver(runner, answer, runner.drained)) && answer.reading !== null;
+    await deliver(runner, answer, runner.drained);
+    return answer.reading !== null;
   } finally {
     holding.abort();
   }
@@ -118,19 +119,4 @@ function abortWhenMatchMovesOn(runner: Runner, job: MoveJob, call: AbortControll
       if (!(await isStillOwed(runner, job))) call.abort();
     },
   });
-}
-
-/** Repeats an answer, off the clock, until an engine has made it durable. Giving up would mean paying again. */
-async function deliver({ bus, log }: Runner, answer: MoveAnswer, giveUp: AbortSignal): Promise<boolean> {
-  const deadline = Date.now() + MAX_ANSWER_AGE_MS;
-  for (;;) {
-    const reply = await ask(bus, ANSWER_MOVE, answer);
-    if (reply.ok) return true;
-    const { status, detail } = reply.problem;
-    const isFreeToRepeat = status === 500 && answer.attempt.prompt === null;
-    if (giveUp.aborted || isFreeToRepeat || Date.now() > deadline) throw errorOf(reply.problem);
-    if (status !== 503)
-      log.error(`The engine refused an answer. Is it of the same release as this runner? ${detail}`);
-    await pause(status === 503 ? REPEAT_ANSWER_EVERY_MS : REPEAT_REFUSED_ANSWER_EVERY_MS, giveUp);
-  }
 }

@@ -5,6 +5,7 @@ import { MAX_REPLY_BYTES } from '#contracts';
 import { scratchFolder } from '#testing/run';
 import { pidsIn } from '../process/testing/processes.ts';
 import { type CommandSettings, commandPlayer } from './command.ts';
+import { TOO_LONG } from './faults.ts';
 
 function ask(script: string, settings: Partial<CommandSettings> = {}, signal = new AbortController().signal) {
   const player = commandPlayer({ command: ['sh', '-c', script], cwd: '/', env: {}, ...settings });
@@ -41,12 +42,15 @@ test('whatever it prints is a reply', async () => {
 test.each([
   ['echo "HTTP 429"; echo "HTTP 503" >&2; exit 1', 'The program exited with code 1.'],
   ['echo 3; kill -KILL $$', 'The program was killed by SIGKILL.'],
-  ['yes 3', 'The program wrote more output than is allowed.'],
 ])('"%s" is its own failure', async (script, message) => {
   const { reply, fault } = await ask(script);
   expect(fault).toEqual({ kind: 'agent_error', message });
   expect(reply).not.toBe('');
-  expect(Buffer.byteLength(reply)).toBeLessThanOrEqual(MAX_REPLY_BYTES);
+});
+
+test('endless output is stopped at the limit, which is not held against it', async () => {
+  const { reply, fault } = await ask('yes 3');
+  expect([reply.length, fault]).toEqual([MAX_REPLY_BYTES, TOO_LONG]);
 });
 
 test('a program that has gone is its own failure, whose path only the operator sees', async () => {

@@ -11,6 +11,7 @@ import {
   pickVariables,
   runProcess,
 } from '../process/index.ts';
+import { TOO_LONG } from './faults.ts';
 import type { Player, Question, Response } from './player.ts';
 
 /** What makes a bot find the same interpreter and libraries as in its author's shell. */
@@ -42,6 +43,7 @@ export function commandPlayer({ command, cwd, env: ownEnv }: CommandSettings): P
         signal,
         maxStdoutBytes: MAX_REPLY_BYTES,
       });
+      if (ending.kind === 'overflowed') return { reply: stdout, stderr, fault: TOO_LONG };
       const failure = failureOf(ending);
       if (failure === null) return { reply: stdout, stderr };
       return { reply: stdout, stderr, fault: { kind: 'agent_error', message: `The program ${failure}.` } };

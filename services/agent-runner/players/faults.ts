@@ -1,5 +1,5 @@
-/** The faults that are a provider's, and so are never held against its agent. */
-import type { Fault } from '#contracts';
+/** The faults that are never held against an agent, since they come from its provider or from a limit of ours. */
+import { type Fault, MAX_REPLY_BYTES } from '#contracts';
 
 export function unavailable(message: string, waitMs?: number): Fault {
   return { kind: 'provider_unavailable', message, ...(waitMs !== undefined && { retry_after_ms: waitMs }) };
@@ -8,3 +8,11 @@ export function unavailable(message: string, waitMs?: number): Fault {
 export function refused(message: string): Fault {
   return { kind: 'provider_refused', message };
 }
+
+export const TOO_LONG = refused(
+  `The reply, with its reasoning, is longer than the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB. Make the agent write less.`,
+);
+
+export const ONLY_REASONING = refused(
+  'The server sent reasoning but no separate answer. Check that its reasoning parser and chat template suit the model.',
+);

@@ -10,11 +10,11 @@ export interface Question {
 }
 
 export interface Response {
-  /** Exactly what the agent said: at most MAX_REPLY_BYTES. */
+  /** Exactly what the agent said. */
   reply: string;
   /** What the model thought first, where its server keeps that apart from the reply. */
   reasoning?: string;
-  /** Diagnostics for the operator: the last MAX_STDERR_BYTES. */
+  /** Diagnostics for the operator. */
   stderr?: string;
   model?: string;
   tokens?: Tokens;

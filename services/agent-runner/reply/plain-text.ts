@@ -10,6 +10,9 @@ const TERMINAL: readonly Rewrite[] = [
   [new RegExp(`${ESCAPE}\\[(?:2K|[01]?G)`, 'g'), '\n'],
   [new RegExp(`${ESCAPE}\\][^${BELL}${ESCAPE}]{0,2048}(?:${BELL}|${ESCAPE}\\\\)`, 'g'), ''],
   [new RegExp(`${ESCAPE}(?:\\[[0-?]{0,64}[ -/]{0,4}[@-~]|[()][A-Z0]|[78=>])`, 'g'), ''],
+];
+
+const INVISIBLE: readonly Rewrite[] = [
   // NFKC would turn a footnote mark into a digit, and is quadratic in a run of combining marks.
   [/[²³¹⁰-₉]|\p{Cf}|\ufe0f|\u20e3/gu, ''],
   [/([\p{M}\uff9e\uff9f]{4})[\p{M}\uff9e\uff9f]+/gu, '$1'],
@@ -29,8 +32,12 @@ const TYPOGRAPHY: readonly Rewrite[] = [
 
 /** The reply in lower case, with ASCII digits, single spaces, and no blank lines or terminal codes. */
 export function plainText(reply: string): string {
-  const visible = applyRewrites(reply, TERMINAL).normalize('NFKC').toLowerCase();
+  const visible = applyRewrites(dropTerminalCodes(reply), INVISIBLE).normalize('NFKC').toLowerCase();
   return applyRewrites(visible.replace(/[^\P{Nd}0-9]/gu, asciiDigit), TYPOGRAPHY).trim();
+}
+
+export function dropTerminalCodes(text: string): string {
+  return text.includes(ESCAPE) ? applyRewrites(text, TERMINAL) : text;
 }
 
 function asciiDigit(digit: string): string {

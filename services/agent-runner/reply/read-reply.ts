@@ -16,18 +16,29 @@ import { plainText } from './plain-text.ts';
 import { refuse } from './refusals.ts';
 import { resolveChoice } from './resolve.ts';
 import { speakAsOwnSide } from './sides.ts';
-import { dropThinking } from './thinking.ts';
+import { type SplitReply, splitReasoning } from './split-reasoning.ts';
+
+/** Stored with each attempt. Raise it whenever some reply comes to be read differently. */
+export const READER_VERSION = 2;
 
 /** What the prompt asks for, and all that a bot says. */
 const BARE_COLUMN = /^[0-6]\n?$/;
+/** The end tokens and wrappers that servers leave around an answer. */
+const SPECIAL_TOKENS =
+  /<\|close\|> ?\w{1,20} ?<\|sep\|>|<\|start\|> ?assistant|<\|channel\|> ?\w{1,20}|<\|[^<>\n]{1,30}\|>|<\/s>|<end_of_turn>|<turn\|>|<(?:seed:)?eos>|\[end final response\]|responsemessage$/g;
 const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
 
 /** The column that a reply states as its choice, or why none can be taken from it. */
 export function readReply(reply: string): Reading {
-  if (BARE_COLUMN.test(reply)) return { column: Number(reply) };
-  const spoken = dropThinking(plainText(reply));
-  if (spoken === null) return refuse('cut_off');
-  if (spoken.trim() === '') return refuse('empty');
+  return readAnswer(splitReasoning(reply));
+}
+
+/** As `readReply`, for a reply whose reasoning has been split off. */
+export function readAnswer({ answer, ending }: Omit<SplitReply, 'reasoning'>): Reading {
+  if (ending === 'cut_off') return refuse('cut_off');
+  if (BARE_COLUMN.test(answer)) return { column: Number(answer) };
+  const spoken = plainText(answer).replace(SPECIAL_TOKENS, '\n').trim();
+  if (spoken === '') return refuse('empty');
   const flat = flattenJson(spoken);
   if (flat === null) return refuse('cut_off');
   const prose = REWRITES.reduce((text, rewrite) => rewrite(text), flat);

@@ -1,4 +1,4 @@
-/** Reads an export from history as it is consumed, holding one page of matches and one match's replies. */
+/** Reads an export from history as it is consumed, holding one page of matches, one match's events and one turn's long texts. */
 
 import {
   detailOf,
@@ -12,6 +12,7 @@ import {
   type Turn,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
+import { withLongTexts } from '../long-texts.ts';
 import { valueOrThrow } from '../problems.ts';
 import { readPages } from '../read-pages.ts';
 
@@ -47,6 +48,7 @@ export async function* turnsIn(
     const events = await readPages(bus, READ_EVENTS, match.id);
     const unused = has_unused_calls ? await readPages(bus, READ_UNUSED_CALLS, match.id) : [];
     const { turns, moves } = detailOf(events, unused, grading);
-    for (const turn of turns) yield { ...exported, turn, position: moves.slice(0, turn.ply) };
+    for (const turn of turns)
+      yield { ...exported, turn: await withLongTexts(bus, turn), position: moves.slice(0, turn.ply) };
   }
 }

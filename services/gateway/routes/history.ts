@@ -3,16 +3,22 @@ import {
   detailOf,
   historyQuerySchema,
   LIST_MATCHES,
+  matchDetailQuerySchema,
   matchDetailSchema,
   matchSummarySchema,
   READ_GRADING,
+  type Turn,
 } from '#contracts';
-import { ask } from '#kit';
+import { ask, type Bus } from '#kit';
 import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
+import { withLongTexts } from '../long-texts.ts';
 import { linkNextPage } from '../paging.ts';
 import { problemResponse, valueOrThrow } from '../problems.ts';
 import { matchParamsSchema } from './params.ts';
+
+/** Room for a reply of the largest size at every ply. Past it, attempts stay abridged and are fetched by id. */
+const MAX_DETAIL_CHARS = 192 * 1024 * 1024;
 
 export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
   server.get(
@@ -36,18 +42,35 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
     '/api/history/:id',
     {
       schema: {
-        summary: 'A match with every prompt and reply',
+        summary: 'A match with every prompt, reply and reasoning',
         params: matchParamsSchema,
+        querystring: matchDetailQuerySchema,
         response: { 200: matchDetailSchema, ...problemResponse },
       },
     },
-    async ({ params: { id } }) => {
+    async ({ params: { id }, query: { long_texts } }) => {
       const [events, unused, grading] = await Promise.all([
         matches.stored(id),
         matches.unusedCalls(id),
         ask(bus, READ_GRADING, { match_id: id }),
       ]);
-      return detailOf(events, unused, valueOrThrow(grading));
+      const detail = detailOf(events, unused, valueOrThrow(grading));
+      return { ...detail, turns: await expand(bus, detail.turns, long_texts) };
     },
   );
+}
+
+async function expand(bus: Bus, turns: readonly Turn[], wanted: string): Promise<Turn[]> {
+  const expanded: Turn[] = [];
+  let chars = 0;
+  for (const turn of turns) {
+    const whole = await withLongTexts(
+      bus,
+      turn,
+      ({ id }) => wanted === id || (wanted === 'all' && chars < MAX_DETAIL_CHARS),
+    );
+    if (turn.attempts.some(({ abridged }) => abridged)) chars += JSON.stringify(whole).length;
+    expanded.push(whole);
+  }
+  return expanded;
 }

@@ -1,14 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test, vi } from 'vitest';
-import {
-  accept,
-  EXPORT_MATCHES,
-  MATCH_LOG,
-  MAX_REPLY_BYTES,
-  RESULT_LOG,
-  refuse,
-  UNUSED_CALL_LOG,
-} from '#contracts';
+import { accept, EXPORT_MATCHES, MATCH_LOG, RESULT_LOG, refuse, UNUSED_CALL_LOG } from '#contracts';
 import { EventLog, respond } from '#kit';
 import { Arena } from '#testing/arena';
 import { X_WINS } from '../../../contracts/testing/fixtures.ts';
@@ -114,7 +106,7 @@ test('a reply stays text in a spreadsheet, and exact in JSON Lines', async () =>
 
 test('many matches, and a turn far larger than a NATS message, arrive whole', async () => {
   const { db, bus, append, csv, jsonl } = await startArena();
-  const reply = '\x01'.repeat(MAX_REPLY_BYTES);
+  const reply = '\x01'.repeat(128 * 1024);
   await append(MATCH_LOG, game('ada', 'bob', [BUSY, BUSY, 3], { attempt: { reply } }));
   const many = Array.from({ length: 250 }, () => lastOf(game('cy', 'di', [])));
   for (const { data } of many.slice(0, 120))

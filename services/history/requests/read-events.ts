@@ -2,11 +2,14 @@ import { type RawBuilder, sql } from 'kysely';
 import type { z } from 'zod';
 import {
   accept,
+  type ChunkRequest,
   type MatchEvent,
   matchEventSchema,
   type Page,
   type PageRequest,
   type Result,
+  type TextChunkEvent,
+  textChunkEventSchema,
   type UnusedCallEvent,
   unusedCallEventSchema,
 } from '#contracts';
@@ -27,6 +30,19 @@ export function readUnusedCalls(
 ): Promise<Result<Page<UnusedCallEvent>>> {
   const rest = sql`select event, position from unused_calls where match_id = ${match_id} order by position offset ${offset}`;
   return readPage(db, unusedCallEventSchema, rest);
+}
+
+export async function readTextChunk(
+  db: Database,
+  { attempt_id, index }: ChunkRequest,
+): Promise<Result<TextChunkEvent | null>> {
+  const row = await db
+    .selectFrom('text_chunks')
+    .select('event')
+    .where('attempt_id', '=', attempt_id)
+    .where('index', '=', index)
+    .executeTakeFirst();
+  return accept(row ? textChunkEventSchema.parse(JSON.parse(row.event)) : null);
 }
 
 async function readPage<Item>(

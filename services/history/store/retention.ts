@@ -1,5 +1,12 @@
 import { sql } from 'kysely';
-import { MATCH_LOG, type MatchEvent, RESULT_LOG, TOURNAMENT_LOG, UNUSED_CALL_LOG } from '#contracts';
+import {
+  LONG_TEXT_LOG,
+  MATCH_LOG,
+  type MatchEvent,
+  RESULT_LOG,
+  TOURNAMENT_LOG,
+  UNUSED_CALL_LOG,
+} from '#contracts';
 import { type Bus, EventLog, LogConsumer, type Logger, messageOf, pause } from '#kit';
 import type { Store } from './database.ts';
 import type { Database } from './tables.ts';
@@ -31,6 +38,7 @@ export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<n
   const storedSeq = await new LogConsumer(bus, MATCH_LOG, 'history').acknowledgedSeq();
   const storedTournamentsSeq = await new LogConsumer(bus, TOURNAMENT_LOG, 'history').acknowledgedSeq();
   const storedCallsSeq = await new LogConsumer(bus, UNUSED_CALL_LOG, 'history').acknowledgedSeq();
+  const storedTextsSeq = await new LogConsumer(bus, LONG_TEXT_LOG, 'history').acknowledgedSeq();
   const gradedSeq = await new LogConsumer(bus, RESULT_LOG, 'analyst').acknowledgedSeq();
   const storedGradesSeq = await new LogConsumer(bus, RESULT_LOG, 'history').acknowledgedSeq();
 
@@ -51,6 +59,7 @@ export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<n
   const counts = await Promise.all([
     new EventLog(bus, MATCH_LOG).purgeBefore(matchCutoff, Math.min(storedSeq + 1, neededSeq)),
     new EventLog(bus, UNUSED_CALL_LOG).purgeBefore(cutoff, storedCallsSeq + 1),
+    new EventLog(bus, LONG_TEXT_LOG).purgeBefore(cutoff, storedTextsSeq + 1),
     new EventLog(bus, RESULT_LOG).purgeBefore(cutoff, Math.min(gradedSeq, storedGradesSeq) + 1),
     tournaments.purgeBefore(cutoff, Math.min(storedTournamentsSeq + 1, ...unsettledSeqs)),
   ]);

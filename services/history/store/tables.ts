@@ -44,6 +44,13 @@ interface UnusedCalls {
   counted: Generated<boolean>;
 }
 
+/** The replies and reasoning that were too long for their events. */
+interface TextChunks {
+  attempt_id: string;
+  index: number;
+  event: string;
+}
+
 interface Gradings {
   match_id: string;
   grading: Json<Grading>;
@@ -98,6 +105,7 @@ export interface Tables {
   meetings: Meetings;
   seen_games: SeenGames;
   tallies: Tallies;
+  text_chunks: TextChunks;
   tournaments: Tournaments;
   unused_calls: UnusedCalls;
   versions: Versions;

@@ -24,10 +24,6 @@ export const TOKEN_WITHHELD = refused(
   'The remote agent wants a token at another origin than that of "url", where none is sent. Correct its card, or set "url" to the origin that it names.',
 );
 export const WANTS_LOGIN = refused('The remote agent asks for a further login before it will play.');
-export const TOO_LARGE: Fault = {
-  kind: 'agent_error',
-  message: 'The remote agent gave a longer answer than is allowed.',
-};
 
 /** A failure whose fault is known where it happens. Its message is for the operator only. */
 export class RemoteError extends Error {

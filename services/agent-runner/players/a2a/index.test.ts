@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { MAX_REPLY_BYTES } from '#contracts';
 import type { Agent } from '../../agents/agent.ts';
 import { askForMove } from '../../jobs/call-agent.ts';
 import { agentOf, ask, KEY } from '../../testing/agents.ts';
@@ -122,8 +123,13 @@ describe('its reply', () => {
     ['a failed task', inTask('FAILED', [{ text: '4' }]), 'agent_error'],
     ['a rejected task', inTask('REJECTED'), 'agent_error'],
     ['an internal error', { error: { code: -32603, message: 'It broke.' } }, 'agent_error'],
-    ['too long a text', said({ text: '4'.padEnd(200_000) }), 'agent_error'],
-    ['too large a response', said({ text: '4' }, { raw: 'A'.repeat(MAX_RESPONSE_BYTES) }), 'agent_error'],
+    ['too long a text', said({ text: '4'.padEnd(MAX_REPLY_BYTES + 1) }), 'provider_refused'],
+    [
+      'too large a response',
+      said({ text: '4' }, { raw: 'A'.repeat(MAX_RESPONSE_BYTES) }),
+      'provider_refused',
+    ],
+    ['only a thought', said({ text: '4', metadata: { adk_thought: true } }), 'provider_refused'],
     ['a task that wants a login', inTask('AUTH_REQUIRED'), 'provider_refused'],
     ['an unknown method', { error: { code: -32601, message: 'What?' } }, 'provider_refused'],
     ['no A2A', { json: 'Welcome' }, 'provider_unavailable'],

@@ -1,7 +1,6 @@
 /** A remote A2A agent as a player: one message for each move, and one conversation for each seat. */
 import type { PublicNetwork } from '#kit';
 import { type Key, keyProblem } from '../../models/key.ts';
-import { bounded } from '../api/index.ts';
 import type { Player } from '../player.ts';
 import type { RemoteAgent } from './remote-agent.ts';
 
@@ -24,7 +23,7 @@ export function a2aPlayer(settings: A2aSettings): Player {
   };
   return {
     prepare: async () => void (await load()),
-    ask: async (question) => bounded(await (await load()).ask(question), settings.redact),
+    ask: async (question) => (await load()).ask(question),
     // The agent is not dialled: an outage belongs in the match's record, where it is waited out.
     diagnose: async () => keyProblem(settings.key),
   };

@@ -5,6 +5,7 @@ import { boardOf, type Fault, openColumns, playerAt } from '#contracts';
 import type { Question, Response } from '../player.ts';
 import { MALFORMED, WANTS_LOGIN } from './fault.ts';
 import type { A2aSettings } from './index.ts';
+import { type PartList, separateThoughts } from './thoughts.ts';
 
 const ended = (how: string): Fault => ({ kind: 'agent_error', message: `The remote agent ${how}.` });
 
@@ -56,13 +57,18 @@ export function isPaused({ status }: Task): boolean {
 
 /** For a message, or a task that has stopped running. */
 export function responseOf(result: Message | Task): Response {
-  if (!isTask(result)) return { reply: textOf(result.parts) };
+  if (!isTask(result)) return textsOf([result]);
   const { status, artifacts } = result;
-  const reply = textOf([...(status?.message?.parts ?? []), ...artifacts.flatMap(({ parts }) => parts)]);
+  const texts = textsOf([...(status?.message ? [status.message] : []), ...artifacts]);
   const state = status?.state ?? TaskState.TASK_STATE_UNSPECIFIED;
   const hasAnswered =
     state === TaskState.TASK_STATE_COMPLETED || state === TaskState.TASK_STATE_INPUT_REQUIRED;
-  return hasAnswered ? { reply } : { reply, fault: FAULTS[state] ?? MALFORMED };
+  return hasAnswered ? texts : { ...texts, fault: FAULTS[state] ?? MALFORMED };
+}
+
+function textsOf(lists: readonly PartList[]): Pick<Response, 'reply' | 'reasoning'> {
+  const { answer, thoughts } = separateThoughts(lists);
+  return { reply: textOf(answer), reasoning: textOf(thoughts) };
 }
 
 /** Data becomes JSON, which the reply reader knows. Files are neither read nor fetched. */

@@ -3,10 +3,11 @@ import type { Client } from '@a2a-js/sdk/client';
 import { LRUCache } from 'lru-cache';
 import { childController, messageOf } from '#kit';
 import { keyRemedy } from '../../models/key.ts';
+import { TOO_LONG } from '../faults.ts';
 import type { Question, Response } from '../player.ts';
 import { clientFor } from './card.ts';
 import { Exchange } from './exchange.ts';
-import { faultOf, NO_CARD, TOO_LARGE, wasTurnedAway } from './fault.ts';
+import { faultOf, NO_CARD, wasTurnedAway } from './fault.ts';
 import type { A2aSettings } from './index.ts';
 import { contextIdOf, moveRequest, responseOf } from './messages.ts';
 import { fetchFor } from './transport.ts';
@@ -33,7 +34,7 @@ export class RemoteAgent {
     } catch (error) {
       // The agent has not been asked, so this is never its own fault, even if its clock ran out meanwhile.
       const failure = this.#failureOf(error);
-      return { ...failure, ...(failure.fault === TOO_LARGE && { fault: NO_CARD }), isUnbilled: true };
+      return { ...failure, ...(failure.fault === TOO_LONG && { fault: NO_CARD }), isUnbilled: true };
     }
     const { name, version } = await client.getAgentCard();
     return { ...(await this.#askThrough(client, question)), model: `${name} ${version}`.trim() || undefined };

@@ -3,13 +3,16 @@
  * the remote's choice, and has to be public. The token goes to the origin of `url` alone.
  */
 import { request } from 'undici';
+import { MAX_REPLY_BYTES } from '#contracts';
 import { type PublicResponse, publicFetch, readUpTo } from '#kit';
 import { endpointOf } from '../../models/endpoint.ts';
 import { ConnectionError, dispatcherFor, HttpError, whenRead } from '../../models/transport.ts';
-import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD, TOO_LARGE } from './fault.ts';
+import { TOO_LONG } from '../faults.ts';
+import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD } from './fault.ts';
 import type { A2aSettings } from './index.ts';
 
-export const MAX_RESPONSE_BYTES = 1024 * 1024;
+/** JSON's escapes lengthen a reply, and a task may repeat it in its status, its artifacts and its history. */
+export const MAX_RESPONSE_BYTES = 8 * MAX_REPLY_BYTES;
 const MAX_REDIRECTS = 5;
 /** Longer than any move's clock, which is what ends a call. */
 const MAX_CALL_MS = 2 * 3_600_000;
@@ -52,7 +55,7 @@ function responseOf({ url, status, headers, body, isCut }: PublicResponse): Resp
   const text = body.toString();
   const isRpcError = status === 400 && text.includes('"jsonrpc"');
   if (status >= 400 && !isRpcError) throw new HttpError(status, new Headers(headers), text);
-  if (isCut) throw new RemoteError(TOO_LARGE, `${url} sent more than ${MAX_RESPONSE_BYTES} bytes`);
+  if (isCut) throw new RemoteError(TOO_LONG, `${url} sent more than ${MAX_RESPONSE_BYTES} bytes`);
   return new Response(text, { status: isRpcError ? status : 200 });
 }
 

@@ -29,10 +29,6 @@ export const FILTERED: Fault = {
   kind: 'invalid_reply',
   message: "The model declined to answer, or its provider's filter stopped the reply.",
 };
-export const TOO_LONG: Fault = {
-  kind: 'agent_error',
-  message: 'The model gave a longer answer than is allowed.',
-};
 
 export function isOutOfCredit({ status, headers, message: text }: HttpError): boolean {
   const isLasting = OVER_QUOTA.test(text) && retryAfterMs(headers, text) === undefined;

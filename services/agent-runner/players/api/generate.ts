@@ -65,12 +65,12 @@ export function responseOf(result: Result): Response {
   const { inputTokens: input, outputTokens = 0 } = result.usage;
   // Some compatible servers count reasoning only in the total.
   const output = Math.max(outputTokens, (usage?.total_tokens ?? 0) - (input ?? 0));
-  const reasoning = result.reasoningText ? [`Reasoning:\n${result.reasoningText}`] : [];
   const fault = faultOf(result);
   const evidence = fault?.kind === 'provider_unavailable' ? [JSON.stringify(result.response.body)] : [];
   return {
     reply: result.text,
-    stderr: [...reasoning, ...evidence, ...(result.warnings ?? []).map(warningText)].join('\n'),
+    reasoning: result.reasoningText,
+    stderr: [...evidence, ...(result.warnings ?? []).map(warningText)].join('\n'),
     model: model ?? modelVersion,
     // The SDK turns a missing count into 0, and no prompt is that short.
     tokens: input ? { input, output } : undefined,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { MAX_REPLY_BYTES } from '#contracts';
 import { type Answer, MOCK_TOKENS } from '#testing/model-api';
 import { PROVIDER_NAMES } from '../../models/settings.ts';
 import { MAX_RESPONSE_BYTES } from '../../models/transport.ts';
@@ -24,7 +25,8 @@ describe.each(PROVIDER_NAMES)('%s', (provider) => {
     const { attempt, reading, calls } = await call(provider, answer);
     expect(reading).toEqual({ column: 4 });
     expect(attempt).toMatchObject({ reply: '4', model: 'm-0613', tokens: MOCK_TOKENS, cost_usd: COST_USD });
-    expect(attempt.stderr).toContain('I choose column 2.');
+    expect(attempt.reasoning).toBe('I choose column 2.');
+    expect(attempt.stderr ?? '').not.toContain('I choose');
     expect(calls).toMatchObject([{ model: 'm', tools: [] }]);
     expect(JSON.stringify(calls[0]?.headers)).toContain(KEY);
   });
@@ -143,9 +145,9 @@ test('a server that is down has nothing to bill', async () => {
 test('a response and a reply are bounded', async () => {
   const flood = await call('openai', { raw: ' '.repeat(MAX_RESPONSE_BYTES + 1) });
   expect(flood.attempt.stderr).toContain('larger than');
-  const { reading, attempt } = await call('openai', { text: '4'.repeat(200_000) });
-  expect(reading).toMatchObject({ fault: { kind: 'agent_error' } });
-  expect(attempt.reply).toHaveLength(128 * 1024);
+  const { reading, attempt } = await call('openai', { text: '4'.repeat(MAX_REPLY_BYTES + 1) });
+  expect(reading).toMatchObject({ fault: { kind: 'provider_refused' } });
+  expect(attempt.reply).toHaveLength(MAX_REPLY_BYTES);
 });
 
 test.each([

@@ -54,5 +54,6 @@ export interface Usage {
 /** What a CLI's output says. With neither a reply nor an error, the CLI never got to the end. */
 export interface Report extends Usage {
   reply?: string;
+  reasoning?: string;
   error?: CliError;
 }

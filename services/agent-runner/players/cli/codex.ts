@@ -58,7 +58,7 @@ const catalogueSchema = z.object({ models: z.array(z.looseObject({ slug: z.strin
 const eventSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('item.completed'),
-    item: z.object({ type: z.literal('agent_message'), text: z.string() }),
+    item: z.object({ type: z.enum(['agent_message', 'reasoning']), text: z.string() }),
   }),
   z.object({
     type: z.literal('turn.completed'),
@@ -133,14 +133,17 @@ function tomlOf(config: Record<string, string | number | boolean | undefined>): 
 
 function read({ stdout }: ProcessResult): Report {
   let reply = '';
+  const thoughts: string[] = [];
   for (const event of parseJsonLines(stdout, eventSchema)) {
     if (event.type === 'item.completed') {
-      reply = event.item.text;
+      if (event.item.type === 'reasoning') thoughts.push(event.item.text);
+      else reply = event.item.text;
     } else if (event.type === 'turn.failed') {
       return { error: errorOf(event.error.message) };
     } else {
       const { input_tokens: input, output_tokens: output } = event.usage;
-      return { reply, tokens: input + output > 0 ? { input, output } : undefined };
+      const reasoning = thoughts.join('\n\n') || undefined;
+      return { reply, reasoning, tokens: input + output > 0 ? { input, output } : undefined };
     }
   }
   return {};

@@ -32,7 +32,11 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('assistant.message'),
-    data: z.object({ content: z.string(), model: z.string().optional() }),
+    data: z.object({
+      content: z.string(),
+      reasoningText: z.string().optional().catch(undefined),
+      model: z.string().optional(),
+    }),
   }),
 ]);
 
@@ -90,7 +94,12 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
   const last = parseJsonLines(stdout, eventSchema).at(-1);
   switch (last?.type) {
     case 'assistant.message':
-      return { ...usage, model: last.data.model ?? usage.model, reply: last.data.content };
+      return {
+        ...usage,
+        model: last.data.model ?? usage.model,
+        reply: last.data.content,
+        reasoning: last.data.reasoningText,
+      };
     case 'model.call_failure':
       return { ...usage, error: errorOf(last) };
     case 'session.error':

@@ -76,12 +76,9 @@ test('a model cannot claim an outage', async () => {
   expect(await fake('claude', claudeResult({ result })).ask()).toEqual({ reply: result, stderr: '' });
 });
 
-test('an answer past the cap is cut, and fails', async () => {
-  const { reply, fault } = await fake(
-    'claude',
-    claudeResult({ result: '3'.repeat(MAX_REPLY_BYTES + 1) }),
-  ).ask();
-  expect([reply.length, fault?.kind]).toEqual([MAX_REPLY_BYTES, 'agent_error']);
+test('an answer of the largest size arrives whole', async () => {
+  const { reply, fault } = await fake('claude', claudeResult({ result: '3'.repeat(MAX_REPLY_BYTES) })).ask();
+  expect([reply.length, fault]).toEqual([MAX_REPLY_BYTES, undefined]);
 });
 
 test('a failed call keeps what it cost, and its error goes to stderr', async () => {
@@ -119,7 +116,7 @@ test("codex's warnings are not errors, and its last message is the reply", async
     ...[item('agent_message', 'Let me see'), item('agent_message', '3'), item('reasoning', '4')],
     { type: 'turn.completed', usage: {} },
   );
-  expect(await fake('codex', events).ask()).toEqual({ reply: '3', stderr: '' });
+  expect(await fake('codex', events).ask()).toEqual({ reply: '3', reasoning: '4', stderr: '' });
 });
 
 test('codex is not run if its tools cannot be turned off', async () => {

@@ -1,5 +1,6 @@
-import { type Fault, MAX_REPLY_BYTES, MAX_STDERR_BYTES } from '#contracts';
-import { type Ending, failureOf, firstBytes, lastBytes, type ProcessResult } from '../../process/index.ts';
+import type { Fault } from '#contracts';
+import { type Ending, failureOf, type ProcessResult } from '../../process/index.ts';
+import { TOO_LONG } from '../faults.ts';
 import type { Response } from '../player.ts';
 import type { Report } from './adapter.ts';
 import { providerFaultOf } from './fault.ts';
@@ -13,17 +14,17 @@ export function responseOf(report: Report, result: ProcessResult, loginRemedy: s
   return {
     ...usage,
     ...(isUnbilled && { isUnbilled }),
-    reply: firstBytes(reply, MAX_REPLY_BYTES),
-    stderr: lastBytes(`${result.stderr}${unseen}`.trim(), MAX_STDERR_BYTES),
+    reply,
+    stderr: `${result.stderr}${unseen}`.trim(),
     ...(fault && { fault }),
   };
 }
 
 function ownFaultOf({ reply, error }: Report, ending: Ending): Fault | null {
   const fault = (failure: string): Fault => ({ kind: 'agent_error', message: `The CLI ${failure}.` });
+  if (ending.kind === 'overflowed') return TOO_LONG;
   const failure = failureOf(ending);
   if (failure) return fault(failure);
   if (error) return fault('reported an error');
-  if (reply === undefined) return ending.kind === 'stopped' ? null : fault('ended without an answer');
-  return Buffer.byteLength(reply) > MAX_REPLY_BYTES ? fault('gave a longer answer than is allowed') : null;
+  return reply === undefined && ending.kind !== 'stopped' ? fault('ended without an answer') : null;
 }

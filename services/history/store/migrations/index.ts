@@ -5,6 +5,7 @@ import { up as tournaments } from './003-tournaments.ts';
 import { up as tallies } from './004-tallies.ts';
 import { up as listIndexes } from './005-list-indexes.ts';
 import { up as gradedGames } from './006-graded-games.ts';
+import { up as textChunks } from './007-text-chunks.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -14,4 +15,5 @@ export const MIGRATIONS: Migrations = {
   '004-tallies': { up: tallies },
   '005-list-indexes': { up: listIndexes },
   '006-graded-games': { up: gradedGames },
+  '007-text-chunks': { up: textChunks },
 };

@@ -1,0 +1,96 @@
+/**
+ * How each model family marks its reasoning, after the reasoning parsers of vLLM and llama.cpp. A server that drops
+ * special tokens leaves the plain words between them, so those forms are listed too. Every repeat is bounded.
+ */
+
+export interface Family {
+  start: RegExp;
+  /** Ends reasoning even without a start, because many chat templates put the start in the prompt. */
+  end: RegExp;
+  /** Ends this family's open reasoning, and means nothing elsewhere. */
+  weakEnd?: RegExp;
+  /**
+   * What a start without an end means, if not that the reply was cut off: `prose` for words that any model may
+   * write, and `merged` where the server has dropped the token between the reasoning and the answer.
+   */
+  withoutEnd?: 'prose' | 'merged';
+}
+
+/** XML-like tags. The name may have a vendor's prefix or suffix, as `<seed:think>` and `<think:opensource>` do. */
+function tags(names: string): Family {
+  const rest = `(?:\\w{1,12}[:|_])?(?:${names})(?:[:_]\\w{1,20})?(?: [^<>\\n]{0,80})?>`;
+  return { start: new RegExp(`<${rest}`, 'gi'), end: new RegExp(`</${rest}`, 'gi') };
+}
+
+export const FAMILIES: readonly Family[] = [
+  // DeepSeek, Qwen, GLM, Kimi K2, MiniMax, Seed, Hunyuan, ERNIE, Nemotron, OLMo, Step, EXAONE, LongCat and others.
+  { ...tags('think|thinking|thoughts?'), weakEnd: /\[BEGIN FINAL RESPONSE\]/g },
+  // Tags that prompts ask for.
+  tags('reasoning|reflection|analysis|scratchpad'),
+  // Magistral and Ministral, Kimi VL, and Pangu.
+  { start: /\[think\]|◁think▷|\[unused16\]/gi, end: /\[\/think\]|◁\/think▷|\[unused17\]/gi },
+  // gpt-oss, and LLM-jp, which puts a space after each token.
+  {
+    start: /(?:<\|start\|> ?assistant ?)?<\|channel\|> ?analysis[^<\n]{0,80}<\|message\|>/g,
+    end: /(?:<\|end\|> ?)?(?:<\|start\|> ?assistant ?)?<\|channel\|> ?final ?(?:<\|constrain\|>)?[ \w]{0,20}<\|message\|>/g,
+    weakEnd: /<\|end\|>/g,
+  },
+  {
+    start: /^\s{0,9}(?:assistant)?analysis(?![\s:,.])|assistantanalysis/g,
+    end: /assistantfinal|(?<=[.!?] ?)assistant final |^\s{0,9}final(?=[\dA-Z{*])/g,
+  },
+  // Muse.
+  {
+    start: /(?:^ ?|(?:<\|start\|>)?assistant )to=self(?:<\|message\|>)?/g,
+    end: /(?:^ ?|(?:<\|eom\|>)?(?:<\|start\|>)?assistant )to=user(?:<\|message\|>)?/g,
+    weakEnd: /<\|eom\|>(?:<\|start\|>assistant<\|message\|>)?/g,
+  },
+  // Cohere's Command and North.
+  {
+    start: /<\|START_THINKING\|>/g,
+    end: /<\|END_THINKING\|>|<\|START_(?:RESPONSE|TEXT)\|>/g,
+  },
+  // Gemma 4.
+  { start: /<\|channel>(?:thought)?/g, end: /<channel\|>/g },
+  { start: /^thought\n/g, end: /<channel\|>|(?<=^thought\n)(?=\s{0,9}\d\W{0,9}$)/g, withoutEnd: 'merged' },
+  // Kimi K3.
+  {
+    start: /<\|open\|> ?think ?<\|sep\|>/g,
+    end: /<\|close\|> ?think ?<\|sep\|>|<\|open\|> ?response ?<\|sep\|>/g,
+  },
+  // Inkling.
+  {
+    start: /(?:<\|message_model\|>)?<\|content_thinking\|>/g,
+    end: /<\|end_message\|>(?:<\|message_model\|>)?<\|content_text\|>/g,
+    weakEnd: /<\|end_message\|>|<\|content_text\|>/g,
+  },
+  // Solar Open.
+  {
+    start: /<\|think(?::start)?\|>/g,
+    end: /<\|(?:think:end|\/think)\|>|(?:<\|end\|>)?(?:<\|begin\|>assistant)?<\|content\|>|(?<=[.!?])assistant(?=[\dA-Z{*])/g,
+  },
+  // PLaMo, and what is left of its markers and of Kimi K3's without their tokens.
+  {
+    start: /<\|plamo:begin_think:plamo\|>|^think(?=[A-Z])/g,
+    end: /<\|plamo:end_think:plamo\|>|thinkresponse|(?<=[.!?。\n])think(?=\n{0,2}[\dA-Z{*]|$)/g,
+  },
+  // Apertus.
+  { start: /<\|inner_prefix\|>/g, end: /<\|inner_suffix\|>/g },
+  // HyperCLOVA X.
+  {
+    start: /^\/think\n/g,
+    end: /<\|im_end\|>\n<\|im_start\|>assistant\n/g,
+    weakEnd: /\nassistant\n/g,
+  },
+  // Apriel.
+  { start: /^\s{0,9}Here are my reasoning steps:/g, end: /\[BEGIN FINAL RESPONSE\]/g, withoutEnd: 'prose' },
+  // Granite 3.2.
+  {
+    start: /Here(?: is|['’]s) my thought process:/g,
+    end: /Here(?: is|['’]s) my response:/g,
+    withoutEnd: 'prose',
+  },
+  // `ollama run`, and `llama-cli`.
+  { start: /^\s{0,9}Thinking\.\.\.\r?\n/g, end: /^\.\.\.done thinking\.$/gm, withoutEnd: 'prose' },
+  { start: /\[Start thinking\]/g, end: /\[End thinking\]/g },
+];
