@@ -22,7 +22,7 @@ const TOKEN_TYPES = { normal: 1, unknown: 2, control: 3, userDefined: 4, byte: 6
  */
 const FALLBACKS = [END_OF_MESSAGE, '"ok"', '"', '}', ']', '</tool_call>'];
 
-export interface ToolCall {
+interface ToolCall {
   name: string;
   arguments: Record<string, unknown>;
 }
