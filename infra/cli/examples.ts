@@ -5,7 +5,7 @@ const EXAMPLES: Record<string, string[]> = {
   '': ['init', 'up --detach', 'play minimax random', 'leaderboard --url https://agora.example --json'],
   init: ['init', 'init --print', 'init --schema-only'],
   up: ['up', 'up --detach', 'up --runners 4 --without mongodb'],
-  down: ['down'],
+  down: ['down', 'down --force'],
   status: ['status', 'status --json'],
   doctor: ['doctor', 'doctor --try mine'],
   backup: ['backup', 'backup /backups/nightly.tar.gz --overwrite --json'],

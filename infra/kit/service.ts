@@ -12,6 +12,7 @@ import { openTracer } from './tracing.ts';
 
 /** Under npm, one Ctrl+C arrives twice. */
 const SAME_SIGNAL_MS = 500;
+const TELL_SUPERVISOR_EVERY_MS = 200;
 
 /** Answers a request, for as long as the service runs. */
 export type Serve = <Input, Output>(
@@ -35,6 +36,8 @@ export interface ServiceContext<Config> {
 
 export interface App extends Reportable {
   check?: HealthCheck;
+  /** The paid work that it will finish before it stops, in words for the operator. */
+  waitingFor?(): string[];
   /** Called last, to let go of what the service's tasks used. */
   close?(): Promise<void>;
 }
@@ -50,6 +53,7 @@ export interface RunningService {
   check: HealthCheck;
   stop(): Promise<void>;
   hurry(): void;
+  waitingFor(): string[];
 }
 
 export async function startService<Config extends ServiceConfig>(
@@ -101,7 +105,12 @@ export async function startService<Config extends ServiceConfig>(
     const port = config.AGORA_HEALTH_PORT;
     const health = port ? await serveHealth(port, check, () => reporter.metrics()) : null;
     log.info('Started');
-    return { check, hurry: () => hurry.abort(), stop: () => stop().finally(() => health?.close()) };
+    return {
+      check,
+      hurry: () => hurry.abort(),
+      stop: () => stop().finally(() => health?.close()),
+      waitingFor: () => app.waitingFor?.() ?? [],
+    };
   } catch (error) {
     await stop();
     throw error;
@@ -115,12 +124,17 @@ export async function runService<Config extends ServiceConfig>(service: Service<
   const stop = (): void => {
     if (Date.now() >= stoppedAt) return;
     stoppedAt = Date.now();
-    void starting.then((running) => running.stop()).then(() => process.exit(0));
+    void starting.then(async (running) => {
+      // A supervisor shows this, and does not kill a service that still waits for something.
+      setInterval(() => process.send?.(running.waitingFor(), () => {}), TELL_SUPERVISOR_EVERY_MS);
+      await running.stop();
+      process.exit(0);
+    });
   };
   for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => (Date.now() > stoppedAt + SAME_SIGNAL_MS ? process.exit(1) : stop()));
   }
-  // A supervisor closes the channel when it has waited long enough. If it has died, the whole stack is stopping.
+  // A supervisor closes the channel to force the stop. If it has died, the whole stack is stopping.
   process.once('disconnect', () => {
     stop();
     void starting.then((running) => running.hurry());

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { FORCE_SIGNAL } from '../cli/terminal/stop-request.ts';
 import { logsFolder } from './home.ts';
 import { LogFile } from './logs/log-file.ts';
 import { printable, type Terminal } from './logs/terminal.ts';
@@ -13,7 +14,7 @@ export const supervisorLogOf = (home: string): string => join(logsFolder(home), 
 export async function startDetached(
   args: string[],
   progress: NodeJS.WritableStream,
-  stop: AbortSignal,
+  { stop, hurry }: { stop: AbortSignal; hurry: AbortSignal },
 ): Promise<number | null> {
   // Pipes and not our own streams: it must not hold open the terminal, or a `$(…)` that waits for us.
   const child = spawn(process.execPath, [CLI_ENTRY, ...args], {
@@ -23,6 +24,7 @@ export async function startDetached(
   child.stdout?.pipe(progress, { end: false });
   child.stderr?.pipe(process.stderr, { end: false });
   stop.addEventListener('abort', () => child.kill('SIGTERM'));
+  hurry.addEventListener('abort', () => child.kill(FORCE_SIGNAL));
   const closed = once(child, 'close').then(([code]: (number | null)[]) => code ?? 1);
   const ready = once(child, 'message').then(() => (stop.aborted ? closed : null));
   const code = await Promise.race([ready, closed]);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { FORCE_SIGNAL } from '../cli/terminal/stop-request.ts';
 import { lockFolder } from './home.ts';
 import { isRunning, terminate } from './process/identity.ts';
 import { lockHolder, tryLock } from './process/lock.ts';
@@ -7,17 +8,31 @@ import { clearState, readState } from './state.ts';
 
 const SUPERVISOR_EXIT_MS = 5_000;
 
-/** Ends the `agora up` on this data and whatever a killed one left. False if there was nothing to end. */
-export async function down(home: string): Promise<boolean> {
+/**
+ * Ends the `agora up` on this data and whatever a killed one left. It waits for the calls under way, unless
+ * `force` cuts them short. False if there was nothing to end.
+ */
+export async function down(home: string, { force = false } = {}): Promise<boolean> {
   if (!existsSync(lockFolder(home))) return false;
 
   const supervisor = lockHolder(lockFolder(home));
-  if (supervisor) await terminate(supervisor, 'SIGTERM', longestStopMs(home) + SUPERVISOR_EXIT_MS);
+  if (supervisor) {
+    const graceMs = longestStopMs(home) + SUPERVISOR_EXIT_MS;
+    if (force) await terminate(supervisor, FORCE_SIGNAL, graceMs);
+    else await terminate(supervisor, 'SIGTERM', graceMs, () => readWaitingFor(home).length > 0);
+  }
 
   // If a new `up` took the lock meanwhile, the state is its own, and it has cleared the leftovers itself.
   const lock = tryLock(lockFolder(home));
   const leftovers = lock ? await clearLeftovers(home).finally(lock.release) : 0;
   return supervisor !== null || leftovers > 0;
+}
+
+/** The calls that keep the stopping stack on this data up. */
+export function readWaitingFor(home: string): string[] {
+  return readState(home).parts.flatMap(({ identity, waitingFor = [] }) =>
+    waitingFor.length > 0 && identity && isRunning(identity) ? waitingFor : [],
+  );
 }
 
 /** Ends the processes that the state file names, and counts them. The caller must hold the lock. */

@@ -12,10 +12,8 @@ import type { Settings } from './settings.ts';
 
 export const CLI_ENTRY = join(packageRoot, 'dist/infra/cli/main.js');
 
-/** Someone at a terminal waits for the whole stack to stop. A runner that is stopped by itself has far longer. */
-const DEFAULT_PATIENCE_MS = 3_000;
 const SERVICE_READY_MS = 60_000;
-const SERVICE_EXIT_MS = 7_000;
+const SERVICE_EXIT_MS = 10_000;
 
 interface ServiceTraits {
   /** It starts after these servers, and is given their URLs. */
@@ -34,7 +32,7 @@ export const SERVICES: Record<ServiceName, ServiceTraits> = {
     stopStage: 'intake',
     inherit: (env) => serviceEnv(env, ['AGORA_TOKEN']),
   },
-  'agent-runner': { needs: ['nats'], stopStage: 'intake', inherit: runnerEnv },
+  'agent-runner': { needs: ['nats'], stopStage: 'runner', inherit: runnerEnv },
   'game-engine': { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
   history: { needs: ['nats', 'postgres'], stopStage: 'core', inherit: serviceEnv },
   analyst: { needs: ['nats'], stopStage: 'core', inherit: serviceEnv },
@@ -52,11 +50,6 @@ export interface Replica {
   label: string;
 }
 
-/** How long a stopping stack waits for the calls under way. */
-export function patienceMsOf({ env }: Settings): number {
-  return Number(env.AGORA_DRAIN_MS || DEFAULT_PATIENCE_MS) || 0;
-}
-
 export async function serviceProgram(
   { name, label }: Replica,
   settings: Settings,
@@ -64,7 +57,6 @@ export async function serviceProgram(
 ): Promise<Program> {
   const { inherit, stopStage } = SERVICES[name];
   const healthPort = await pickPort({ reserved: settings.port });
-  const patienceMs = patienceMsOf(settings);
   return {
     name,
     label,
@@ -77,7 +69,7 @@ export async function serviceProgram(
       AGORA_HEALTH_PORT: String(healthPort),
     },
     fd3: 'ipc',
-    stop: { stage: stopStage, signal: 'SIGTERM', patienceMs, graceMs: patienceMs + SERVICE_EXIT_MS },
+    stop: { stage: stopStage, signal: 'SIGTERM', graceMs: SERVICE_EXIT_MS },
     probe: () => checkReady(name === 'gateway' ? settings.url : `http://${LOOPBACK}:${healthPort}`),
     readyWithinMs: SERVICE_READY_MS,
     parseLine: parseServiceLine,

@@ -23,6 +23,8 @@ const stateSchema = z.object({
         signal: z.enum(['SIGTERM', 'SIGINT']),
         graceMs: z.number(),
       }),
+      /** The calls that it must finish before it stops. */
+      waitingFor: z.array(z.string()).optional(),
     }),
   ),
 });

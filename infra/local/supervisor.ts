@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from './errors.ts';
 import { logsFolder } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';
 import { type Program, STOP_STAGES } from './process/program.ts';
 import { Supervised } from './process/supervised.ts';
 import { EMPTY_STATE, type State, writeState } from './state.ts';
+
+const RECORD_STOP_EVERY_MS = 200;
 
 type Addresses = Omit<State, 'parts'>;
 
@@ -14,6 +17,7 @@ export class Supervisor {
   readonly #parts = new Set<Supervised>();
   #addresses: Addresses = EMPTY_STATE;
   #stopped: Promise<void> | null = null;
+  #isHurried = false;
 
   constructor(home: string, terminal: Terminal) {
     this.#home = home;
@@ -22,6 +26,11 @@ export class Supervisor {
 
   get stopping(): boolean {
     return this.#stopped !== null;
+  }
+
+  /** The calls that keep a stopping stack up. */
+  get waitingFor(): string[] {
+    return [...this.#parts].flatMap((part) => part.waitingFor);
   }
 
   publish(addresses: Partial<Addresses>): void {
@@ -53,23 +62,35 @@ export class Supervisor {
     return this.#stopped;
   }
 
+  /** Cuts the calls under way short, now or as soon as the stop begins. */
   hurry(): void {
+    this.#isHurried = true;
     for (const part of this.#parts) part.hurry();
   }
 
   async #stopInStages(): Promise<void> {
+    let recorded: string[] = [];
+    const recording = setInterval(() => {
+      if (isDeepStrictEqual(recorded, this.waitingFor)) return;
+      recorded = this.waitingFor;
+      this.#record();
+    }, RECORD_STOP_EVERY_MS);
     for (const stage of STOP_STAGES) {
       const due = [...this.#parts].filter(({ program }) => program.stop.stage === stage);
-      await Promise.all(due.map((part) => part.stop()));
+      const stops = due.map((part) => part.stop());
+      if (this.#isHurried) this.hurry();
+      await Promise.all(stops);
     }
+    clearInterval(recording);
   }
 
   #record(): void {
-    const parts = [...this.#parts].map(({ program: { name, label, stop }, identity }) => ({
+    const parts = [...this.#parts].map(({ program: { name, label, stop }, identity, waitingFor }) => ({
       name,
       label,
       identity,
       stop,
+      waitingFor,
     }));
     try {
       writeState(this.#home, { ...this.#addresses, parts });

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { commandText } from '../cli/terminal/command-text.ts';
+import { onAbort } from '../kit/async.ts';
 import { clearLeftovers } from './down.ts';
 import { lockFolder, logsFolder, openHome } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';
@@ -8,12 +9,12 @@ import { hasGateway, type Plan, planStack, type Wishes } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
 import { tryLock } from './process/lock.ts';
 import { finishRestore } from './restored.ts';
-import { patienceMsOf } from './services.ts';
 import { agentsFileOf, type Settings } from './settings.ts';
 import { startStack } from './start.ts';
 import { clearState } from './state.ts';
 import { readStatus } from './status.ts';
 import { Supervisor } from './supervisor.ts';
+import { reportWaiting } from './waiting.ts';
 
 interface Controls {
   stop: AbortSignal;
@@ -53,7 +54,9 @@ async function supervise(
   { stop, hurry, onReady }: Controls,
 ): Promise<void> {
   const supervisor = new Supervisor(settings.home, terminal);
-  hurry.addEventListener('abort', () => supervisor.hurry());
+  onAbort(hurry, () => supervisor.hurry());
+  const forceHint = `A second Ctrl-C, or \`${commandText('down --force', settings.env)}\`, cuts the calls short.`;
+  const endReports = reportWaiting(() => supervisor.waitingFor, terminal.say, forceHint);
   const stopped = once(stop, 'abort');
   const starting = startStack({ plan, settings, supervisor, terminal, signal: stop });
   try {
@@ -64,11 +67,9 @@ async function supervise(
     }
     await stopped;
     terminal.say('Stopping...');
-    terminal.say(
-      `Calls under way get ${patienceMsOf(settings) / 1000} s (AGORA_DRAIN_MS). Press Ctrl-C again to cut them short.`,
-    );
   } finally {
     await Promise.allSettled([supervisor.stop(), starting]);
+    endReports();
     clearState(settings.home);
   }
 }

@@ -50,6 +50,6 @@ async function startShared(name: 'postgres' | 'mongodb', home: string): Promise<
 
 /** For whatever a failed test did not stop. */
 async function endProcessesOf(home: string): Promise<void> {
-  await down(home);
+  await down(home, { force: true });
   await clearLeftovers(home);
 }

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { FORCE_SIGNAL } from '../cli/terminal/stop-request.ts';
 import { down } from '../local/down.ts';
 import { serverEnv } from '../local/environment.ts';
 import { lockFolder } from '../local/home.ts';
@@ -98,10 +99,10 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
       return started;
     },
     async dispose(): Promise<void> {
-      for (const each of ups) each.process.kill('SIGTERM');
+      for (const each of ups) each.process.kill(FORCE_SIGNAL);
       await Promise.all(ups.map(({ exited }) => exited));
       // A home that was lent to us may be in use by another stack.
-      if (!options.home || !lockHolder(lockFolder(home))) await down(home);
+      if (!options.home || !lockHolder(lockFolder(home))) await down(home, { force: true });
       const folders = options.home ? [dir, userHome] : [dir, userHome, home];
       await Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
     },

@@ -44,6 +44,10 @@ export const agentRunner: Service<RunnerConfig> = {
       roles: catalog.readyRoles.map(({ role }) => role),
     });
     watchSlots(bus.metrics, load);
-    return { load, check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.') };
+    return {
+      load,
+      waitingFor: () => (drain.over.aborted ? [] : drain.underWay),
+      check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.'),
+    };
   },
 };

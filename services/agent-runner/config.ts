@@ -20,8 +20,6 @@ export const runnerConfigSchema = serviceConfigSchema.extend({
   AGORA_RUNNER_SLOTS: wholeNumber(1, 1024).default(8).describe('Agent calls that one runner makes at once.'),
   AGORA_DRAIN_MS: wholeNumber(0, 24 * 3_600_000)
     .default(DEFAULT_DRAIN_MS)
-    .describe(
-      'How long a stopping runner may finish its calls. When all of `agora up` stops, the default is 3000.',
-    ),
+    .describe('How long a stopping runner may take to finish its calls.'),
 });
 export type RunnerConfig = z.infer<typeof runnerConfigSchema>;

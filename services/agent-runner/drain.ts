@@ -19,8 +19,12 @@ export class Drain {
     onAbort(stopping, () => {
       setTimeout(() => over.abort(), limitMs).unref();
       setTimeout(() => this.#keepReporting(), FIRST_REPORT_AFTER_MS).unref();
-      onAbort(this.over, () => this.#report('Cutting short, to be called again'));
+      onAbort(this.over, () => this.#report('warn', 'Cutting short, to be called again'));
     });
+  }
+
+  get underWay(): string[] {
+    return [...this.#underWay].map(({ what }) => what);
   }
 
   /** Counts this work as under way, until the returned function is called. */
@@ -32,14 +36,14 @@ export class Drain {
 
   #keepReporting(): void {
     if (this.#underWay.size === 0 || this.over.aborted) return;
-    this.#report('Stopping, but waiting for');
+    this.#report('info', 'Stopping, but waiting for');
     setTimeout(() => this.#keepReporting(), REPORT_EVERY_MS).unref();
   }
 
-  #report(lead: string): void {
-    const named = [...this.#underWay].slice(0, MAX_NAMED).map(({ what }) => what);
+  #report(level: 'info' | 'warn', lead: string): void {
+    const named = this.underWay.slice(0, MAX_NAMED);
     const more = this.#underWay.size - named.length;
     if (named.length > 0)
-      this.#log.warn(`${lead}: ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`);
+      this.#log[level](`${lead}: ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`);
   }
 }

@@ -7,7 +7,7 @@ import { readStatus } from '../../local/status.ts';
 import { up } from '../../local/up.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
-import { hurryRequest, stopRequest } from '../terminal/stop-request.ts';
+import { forceRequest, stopRequest } from '../terminal/stop-request.ts';
 import { jsonText } from '../terminal/text.ts';
 
 const MAX_RUNNERS = 64;
@@ -42,14 +42,17 @@ function supervise(settings: Settings, { runners, without = [], verbose, detache
   const terminal = openTerminal({ verbose: verbose ?? false });
   return up(settings, { runners, without }, detached ? keptInLog(terminal, settings.home) : terminal, {
     stop: stopRequest({ outlivesParent: detached }),
-    hurry: hurryRequest(),
+    hurry: forceRequest(),
     onReady: detached ? tellStarter : (): void => terminal.say('Press Ctrl-C to stop.\n'),
   });
 }
 
 async function detach({ home }: Settings, { json }: Options): Promise<void> {
   const args = [...process.argv.slice(2), '--detached'];
-  const exitCode = await startDetached(args, json ? process.stderr : process.stdout, stopRequest());
+  const exitCode = await startDetached(args, json ? process.stderr : process.stdout, {
+    stop: stopRequest(),
+    hurry: forceRequest(),
+  });
   // It has said why. A start that ends well was called off.
   if (exitCode !== null) process.exitCode = exitCode || EXIT_INTERRUPTED;
   else if (json) console.log(jsonText(readStatus(home)));

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
 import { indent, messageOf } from '../errors.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { forEachLine } from '../logs/split-lines.ts';
@@ -10,6 +11,10 @@ const READY_POLL_MS = 50;
 const SLOW_REPORT_EVERY_MS = 15_000;
 const OUTPUT_FLUSH_MS = 250;
 const MAX_LAST_WORDS = 20;
+const GRACE_TICK_MS = 100;
+
+/** What a stopping service sends on its channel. */
+const waitingForSchema = z.array(z.string()).catch([]);
 
 export interface Exit {
   code: number | null;
@@ -28,6 +33,8 @@ export interface Child {
   /** False if it exited first. Throws if it stays unready for too long. */
   becomesReady(onSlow?: SlowListener): Promise<boolean>;
   stop(): Promise<void>;
+  /** The work that it last said it must finish before it stops. */
+  waitingFor(): string[];
   /** Closes its channel, so that it waits no longer for the work that it has under way. */
   hurry(): void;
   kill(): Promise<void>;
@@ -70,12 +77,22 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
     if (child.connected) child.disconnect();
   }
 
+  let waitingFor: string[] = [];
+  let idleMs = 0;
+  child.on('message', (message) => {
+    waitingFor = waitingForSchema.parse(message);
+    if (waitingFor.length > 0) idleMs = 0;
+  });
+
   async function end(signal: NodeJS.Signals): Promise<void> {
     child.kill(signal);
-    const { graceMs, patienceMs = graceMs } = program.stop;
-    const timers = [setTimeout(hurry, patienceMs), setTimeout(() => child.kill('SIGKILL'), graceMs)];
+    // Counted in ticks, so that the time for which we were suspended ourselves is not held against it.
+    const watchdog = setInterval(() => {
+      idleMs += GRACE_TICK_MS;
+      if (idleMs >= program.stop.graceMs) child.kill('SIGKILL');
+    }, GRACE_TICK_MS);
     await exited;
-    for (const timer of timers) clearTimeout(timer);
+    clearInterval(watchdog);
   }
 
   return {
@@ -84,6 +101,7 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
     becomesReady: (onSlow) =>
       Promise.race([probeWhile(() => running, program, onSlow), exited.then(() => false)]),
     stop: () => end(program.stop.signal),
+    waitingFor: () => (running ? waitingFor : []),
     hurry,
     kill: () => end('SIGKILL'),
   };

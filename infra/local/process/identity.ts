@@ -21,20 +21,40 @@ export function isRunning({ pid, started }: Identity): boolean {
   return identify(pid)?.started === started;
 }
 
-/** Asks with `signal`, insists after `graceMs`, and resolves once the process is gone. */
-export async function terminate(target: Identity, signal: NodeJS.Signals, graceMs: number): Promise<void> {
-  if (!(await signalAndWait(target, signal, graceMs))) await signalAndWait(target, 'SIGKILL', KILL_WAIT_MS);
+/**
+ * Asks with `signal`, insists after `graceMs`, and resolves once the process is gone. The grace starts again
+ * whenever `isBusy` says so.
+ */
+export async function terminate(
+  target: Identity,
+  signal: NodeJS.Signals,
+  graceMs: number,
+  isBusy = (): boolean => false,
+): Promise<void> {
+  send(target, signal);
+  // One that was suspended, as by Ctrl-Z, would not act on the signal.
+  send(target, 'SIGCONT');
+  if (await endsWithin(target, graceMs, isBusy)) return;
+  send(target, 'SIGKILL');
+  await endsWithin(target, KILL_WAIT_MS, () => false);
 }
 
-async function signalAndWait(target: Identity, signal: NodeJS.Signals, waitMs: number): Promise<boolean> {
+function send(target: Identity, signal: NodeJS.Signals): void {
   try {
     if (isRunning(target)) process.kill(target.pid, signal);
   } catch (error) {
     if (codeOf(error) !== 'ESRCH') throw error;
   }
-  const deadline = performance.now() + waitMs;
-  while (isRunning(target) && performance.now() < deadline) await delay(EXIT_POLL_MS);
-  return !isRunning(target);
+}
+
+async function endsWithin(target: Identity, waitMs: number, isBusy: () => boolean): Promise<boolean> {
+  let since = performance.now();
+  while (isRunning(target)) {
+    if (isBusy()) since = performance.now();
+    if (performance.now() - since >= waitMs) return false;
+    await delay(EXIT_POLL_MS);
+  }
+  return true;
 }
 
 interface Sighting {

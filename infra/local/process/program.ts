@@ -23,12 +23,13 @@ export interface Program {
 interface StopRule {
   stage: StopStage;
   signal: 'SIGTERM' | 'SIGINT';
-  /** After this long it is hurried, by closing its channel. */
-  patienceMs?: number;
-  /** After this long it is killed. */
+  /** After this long it is killed. The time starts again whenever it reports work that it waits for. */
   graceMs: number;
 }
 
-/** Whatever takes on work stops first, then what records that work, then the servers beneath them. */
-export const STOP_STAGES = ['intake', 'core', 'server'] as const;
+/**
+ * Runners stop first, while everything that their calls need is still up. The gateways follow, then the
+ * services that record the work, and then the servers beneath them.
+ */
+export const STOP_STAGES = ['runner', 'intake', 'core', 'server'] as const;
 export type StopStage = (typeof STOP_STAGES)[number];

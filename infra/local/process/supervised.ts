@@ -32,6 +32,7 @@ export class Supervised {
   readonly #stopping = new AbortController();
   #child: Child | null = null;
   #wasReady = false;
+  #stopped: Promise<void> | undefined;
 
   constructor(program: Program, surroundings: Surroundings) {
     this.program = program;
@@ -41,6 +42,10 @@ export class Supervised {
 
   get identity(): Identity | null {
     return this.#child?.identity ?? null;
+  }
+
+  get waitingFor(): string[] {
+    return this.#child?.waitingFor() ?? [];
   }
 
   /** Resolves once the program is ready, and restarts it from then on. Rejects if it never gets there. */
@@ -62,7 +67,9 @@ export class Supervised {
 
   async stop(): Promise<void> {
     this.#stopping.abort();
-    await this.#child?.stop();
+    // Only one signal, since a second would end a service in mid-call.
+    this.#stopped ??= this.#child?.stop();
+    await this.#stopped;
     this.#logFile.close();
   }
 

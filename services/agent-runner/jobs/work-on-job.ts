@@ -83,7 +83,7 @@ async function callOnce(
     const wanted = childController(holding.signal, runner.drained);
     abortWhenMatchMovesOn(runner, job, wanted);
     const called = await observeCall(runner.bus, agent, () => callAgent(agent, job, wanted.signal));
-    const answer = await excuseShutdown(called, runner.stopping);
+    const answer = agent.kind === 'api' ? called : await excuseShutdown(called, runner.stopping);
     runner.log.info({ latency_ms: answer.attempt.latency_ms, reading: answer.reading }, 'Called an agent');
     await deliver(runner, answer, runner.drained);
     return answer.reading !== null;
@@ -92,7 +92,7 @@ async function callOnce(
   }
 }
 
-/** A host that shuts down signals every process at once. An agent that dies of that has not failed. */
+/** A host that shuts down signals every process at once. An agent whose process dies of that has not failed. */
 async function excuseShutdown(answer: MoveAnswer, stopping: AbortSignal): Promise<MoveAnswer> {
   const { reading } = answer;
   if (!reading || !('fault' in reading) || reading.fault.kind !== 'agent_error') return answer;

@@ -1,0 +1,42 @@
+/** Tells the operator why a stack has not stopped yet. */
+import { SAME_SIGNAL_MS } from '../cli/terminal/stop-request.ts';
+import { printable } from './logs/terminal.ts';
+
+const LOOK_EVERY_MS = 200;
+const REMIND_EVERY_MS = 30_000;
+const MAX_NAMED = 8;
+
+/** Names the calls, and then counts them down, until the returned function is called. */
+export function reportWaiting(
+  waitingFor: () => string[],
+  say: (message: string) => void,
+  forceHint: string,
+): () => void {
+  let since: number | undefined;
+  let last = { count: 0, at: 0 };
+  const timer = setInterval(() => {
+    const calls = waitingFor();
+    if (calls.length === 0) return;
+    const now = performance.now();
+    since ??= now;
+    // Any earlier, and a Ctrl-C in answer to the hint would be taken for npm's copy of the first.
+    if (now - since < SAME_SIGNAL_MS) return;
+    if (last.count === 0 || now - last.at >= REMIND_EVERY_MS) say(`${listOf(calls)}\n${forceHint}`);
+    else if (calls.length !== last.count) say(`Still waiting for ${countOf(calls)}.`);
+    else return;
+    last = { count: calls.length, at: now };
+  }, LOOK_EVERY_MS);
+  return () => clearInterval(timer);
+}
+
+function listOf(calls: string[]): string {
+  const lines = calls.slice(0, MAX_NAMED).map(printable);
+  if (calls.length > MAX_NAMED) lines.push(`and ${calls.length - MAX_NAMED} more`);
+  return [`Waiting for ${countOf(calls)} under way, so that nothing is paid for twice:`, ...lines].join(
+    '\n  ',
+  );
+}
+
+function countOf({ length }: string[]): string {
+  return length === 1 ? '1 call' : `${length} calls`;
+}
