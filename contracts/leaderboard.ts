@@ -11,6 +11,16 @@ export const leaderboardQuerySchema = z.object({
 });
 export type LeaderboardQuery = z.infer<typeof leaderboardQuerySchema>;
 
+const tokenTotalsSchema = z.object({
+  input: z.int().describe('Cached input and cache writes included.'),
+  output: z.int().describe('Reasoning included.'),
+  cached_input: z.int().nullable().describe('Null when no call reported it, like the next two.'),
+  cache_write: z.int().nullable(),
+  reasoning: z.int().nullable(),
+  unreported_calls: z.int().describe('While any call reported no tokens, these sums are lower bounds.'),
+});
+export type TokenTotals = z.infer<typeof tokenTotalsSchema>;
+
 export const ratingSchema = z.object({
   agent: agentIdSchema.describe('The id under which this configuration played last.'),
   aliases: z.array(agentIdSchema).describe('The other ids under which it has played.'),
@@ -27,7 +37,7 @@ export const ratingSchema = z.object({
   provisional: z.boolean().describe('Too few distinct games to say much.'),
   games: z.int().describe('Rated games against others.'),
   distinct_games: z.int().describe('The same, with identical games counted once. The rating rests on these.'),
-  // An earlier release's history, or its stack behind `--url`, does not send this.
+  // An earlier release's history, or its stack behind `--url`, does not send the fields that have a default.
   graded_games: z
     .int()
     .default(0)
@@ -39,12 +49,28 @@ export const ratingSchema = z.object({
   accuracy_low: z.number().nullable(),
   accuracy_high: z.number().nullable(),
   blunder_rate: z.number().nullable().describe('The share of blunders among the moves that mattered.'),
-  unreadable_rate: z.number().nullable().describe('The share of replies that stated no column.'),
+  unreadable_rate: z
+    .number()
+    .nullable()
+    .describe('The share of replies that were whole and stated no column.'),
+  token_limit_rate: z
+    .number()
+    .nullable()
+    .default(null)
+    .describe('The share that were cut off at the token limit.'),
+  column_full_rate: z.number().nullable().default(null).describe('The share that chose a full column.'),
   forfeits: z.int(),
   median_latency_ms: z.number().nullable(),
   tokens_per_game: z.number().nullable().describe('Null when unknown, like the cost.'),
-  cost_per_game_usd: z.number().nullable(),
-  spend: spendSchema.describe('Over all its games. Where the cost is unknown, this gives a floor.'),
+  tokens: tokenTotalsSchema.nullable().default(null).describe('Over all its games.'),
+  cost_per_game_usd: z.number().nullable().describe('Exact, so null when the cost of any call is unknown.'),
+  known_cost_per_game_usd: z
+    .number()
+    .nullable()
+    .default(null)
+    .describe('From the calls whose cost is known. Null when nothing is known of the cost.'),
+  cost_is_lower_bound: z.boolean().default(false).describe('Whether the cost of any call is unknown.'),
+  spend: spendSchema.describe('Over all its games.'),
 });
 export type Rating = z.infer<typeof ratingSchema>;
 

@@ -31,6 +31,11 @@ export const endReasonSchema = z.enum([
 ]);
 export type EndReason = z.infer<typeof endReasonSchema>;
 
+/** Whether the game ended on the board, and so ran its full length. */
+export function isPlayedOut(reason: EndReason | null): boolean {
+  return reason === 'connect_four' || reason === 'draw';
+}
+
 /** What is fixed when a match starts. A is X and moves first. */
 export const matchSetupSchema = z.object({
   match_id: matchIdSchema,

@@ -4,7 +4,15 @@ import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import type { Rating } from './leaderboard.ts';
 import { methodOf, paperTable } from './paper-table.ts';
-import { NO_SPEND } from './spend.ts';
+
+const TOKENS = {
+  input: 1000,
+  output: 3000,
+  cached_input: 800,
+  cache_write: null,
+  reasoning: 2000,
+  unreported_calls: 0,
+};
 
 const rating = (more: Partial<Rating> = {}): Rating => ({
   agent: 'big_one',
@@ -29,22 +37,69 @@ const rating = (more: Partial<Rating> = {}): Rating => ({
   accuracy_high: 0.9,
   blunder_rate: 0.1,
   unreadable_rate: 0,
+  token_limit_rate: 0.125,
+  column_full_rate: 0.02,
   forfeits: 2,
   median_latency_ms: 900,
   tokens_per_game: 100,
+  tokens: TOKENS,
   cost_per_game_usd: 0.012345,
-  spend: NO_SPEND,
+  known_cost_per_game_usd: 0.012345,
+  cost_is_lower_bound: false,
+  spend: { calls: 400, known_cost_usd: 0.4938, unpriced_calls: 0 },
   ...more,
 });
 
 test('a row has the interval, the games and the cost', () => {
   expect(paperTable('markdown', [rating()]).split('\n')[2]).toBe(
-    '| 1 | big\\_one | m | 1620 | 1541 to 1700 | 40 (38) | 30–1–9 | 2 | 81.2% | 0.0123 |',
+    '| 1 | big\\_one | m | 1620 | 1541 to 1700 | 40 (38) | 30–1–9 | 2 | 0% | 12.5% | 2.0% | 81.2% | 0.0123 |',
   );
-  const unknown = rating({ provisional: true, accuracy: null, cost_per_game_usd: null });
+  const unknown = rating({
+    provisional: true,
+    accuracy: null,
+    spend: { calls: 9, known_cost_usd: 0, unpriced_calls: 9 },
+  });
   expect(paperTable('latex', [unknown])).toContain(
-    String.raw`1 & big\_one & m & 1620\textsuperscript{\dag} & 1541 to 1700 & 40 (38) & 30--1--9 & 2 & n/a & n/a \\`,
+    String.raw`1 & big\_one & m & 1620\textsuperscript{\dag} & 1541 to 1700 & 40 (38) & 30--1--9 & 2 & 0\% & 12.5\% & 2.0\% & n/a & n/a \\`,
   );
+});
+
+test('one call of unknown cost makes the cost a lower bound in every format', () => {
+  const spend = { calls: 400, known_cost_usd: 48, unpriced_calls: 1 };
+  const rows = [rating({ spend, tokens: { ...TOKENS, unreported_calls: 1 } })];
+  expect(paperTable('markdown', rows)).toMatch(/\| ≥ 1\.2 \|.*≥ is a lower bound/s);
+  expect(paperTable('latex', rows)).toMatch(/\$\\geq\$ is a lower bound.*& \$\\geq\$ 1\.2 /s);
+  expect(parse(paperTable('csv', rows), { columns: true })).toMatchObject([
+    {
+      cost_per_game_usd: '1.2',
+      cost_is_lower_bound: 'true',
+      tokens_per_game: '100',
+      tokens_is_lower_bound: 'true',
+    },
+  ]);
+  expect(methodOf([rating()])).not.toContain('lower bound');
+});
+
+test('CSV has each kind of token and of bad reply, and leaves what is unknown empty', () => {
+  const unknown = rating({
+    spend: { calls: 9, known_cost_usd: 0, unpriced_calls: 9 },
+    tokens: { ...TOKENS, input: 0, output: 0, unreported_calls: 9 },
+  });
+  expect(parse(paperTable('csv', [rating(), unknown]), { columns: true })).toMatchObject([
+    {
+      cost_is_lower_bound: 'false',
+      tokens_is_lower_bound: 'false',
+      input_tokens_per_game: '25',
+      output_tokens_per_game: '75',
+      cached_input_tokens_per_game: '20',
+      cache_write_tokens_per_game: '',
+      reasoning_tokens_per_game: '50',
+      unreadable_rate: '0',
+      token_limit_rate: '0.125',
+      column_full_rate: '0.02',
+    },
+    { cost_per_game_usd: '', tokens_per_game: '', input_tokens_per_game: '' },
+  ]);
 });
 
 test('LaTeX gets every special character as text', () => {

@@ -1,5 +1,14 @@
 /** The leaderboard as a table to publish, alike from the command and from the dashboard. */
 import type { Rating } from './leaderboard.ts';
+import {
+  areTokensLowerBound,
+  gameCostOf,
+  gameTokensOf,
+  REPLY_FAULTS,
+  shareText,
+  type TokenKind,
+} from './rating-figures.ts';
+import { costText, isLowerBound, knownCostOf } from './spend.ts';
 import type { TournamentSummary } from './tournament-view.ts';
 
 export const PAPER_FORMATS = ['markdown', 'latex', 'csv'] as const;
@@ -14,6 +23,10 @@ interface Column {
 }
 
 const UNKNOWN = 'n/a';
+export const REPLY_FAULTS_NOTE =
+  'Unreadable, cut off (at the token limit) and full column are shares of all replies.';
+export const LOWER_BOUND_NOTE =
+  'A cost marked ≥ is a lower bound: it leaves out calls whose cost is unknown.';
 
 /** `ratings` is as the API gives it. `tournament` is the one that they are limited to, if any. */
 export function paperTable(format: PaperFormat, ratings: readonly Rating[], tournament?: Source): string {
@@ -32,9 +45,11 @@ export function methodOf(ratings: readonly Rating[], tournament?: Source): strin
     'Bradley–Terry ratings on the Elo scale, centred on 1500, with a term for moving first and weak normal priors.',
     'The 95% intervals (Laplace approximation) are for the distance from the mean. A forfeit counts as a loss.',
     'Accuracy is the share of best moves, by an exact solver, where the choice mattered.',
+    REPLY_FAULTS_NOTE,
     ratings.some(({ games, graded_games }) => graded_games < games) && 'Some games are not graded yet.',
     ratings.some(hasRepeats) && 'Identical games count once in a rating; the distinct ones are in brackets.',
     ratings.some(({ provisional }) => provisional) && '† Provisional: too few distinct games.',
+    ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
     hasGroups(ratings) && 'The groups have never met, so ratings compare only within one.',
   ]
     .filter(Boolean)
@@ -54,6 +69,11 @@ export function rowNameOf(row: Rating, ratings: readonly Rating[]): string {
 
 export function gamesTextOf(row: Rating): string {
   return hasRepeats(row) ? `${row.games} (${row.distinct_games})` : String(row.games);
+}
+
+/** Whether its cost is shown with a ≥. */
+export function hasCostBound({ spend }: Rating): boolean {
+  return isLowerBound(spend) && knownCostOf(spend) !== null;
 }
 
 function hasRepeats({ games, distinct_games }: Rating): boolean {
@@ -88,6 +108,10 @@ function columnsFor(ratings: readonly Rating[]): Column[] {
     { heading: 'Games', cell: gamesTextOf },
     { heading: 'W–D–L', cell: ({ wins, draws, losses }) => `${wins}–${draws}–${losses}` },
     { heading: 'Forfeits', cell: ({ forfeits }) => forfeits },
+    ...REPLY_FAULTS.map(({ field, name }) => ({
+      heading: name,
+      cell: ({ [field]: share }: Rating) => (share === null ? UNKNOWN : shareText(share)),
+    })),
     {
       heading: 'Accuracy',
       cell: ({ accuracy }) => (accuracy === null ? UNKNOWN : `${(100 * accuracy).toFixed(1)}%`),
@@ -97,10 +121,9 @@ function columnsFor(ratings: readonly Rating[]): Column[] {
   return columns.filter((column) => column !== false);
 }
 
-function costOfGame({ cost_per_game_usd, spend, games }: Rating): string {
-  const figure = (usd: number): string => usd.toLocaleString('en', { maximumSignificantDigits: 3 });
-  if (cost_per_game_usd !== null) return figure(cost_per_game_usd);
-  return spend.known_cost_usd > 0 ? `at least ${figure(spend.known_cost_usd / games)}` : UNKNOWN;
+function costOfGame(row: Rating): string {
+  if (knownCostOf(row.spend) === null) return UNKNOWN;
+  return costText(gameCostOf(row), (usd) => usd.toLocaleString('en', { maximumSignificantDigits: 3 }));
 }
 
 /** A model's name is its provider's text, and must not break a row or steer a terminal. */
@@ -125,10 +148,11 @@ const LATEX_WORDS: Record<string, string> = {
   '|': '\\textbar{}',
   '†': '\\textsuperscript{\\dag}',
   '–': '--',
+  '≥': '$\\geq$',
 };
 
 function latexText(text: string): string {
-  return oneLine(text).replace(/[\\~^<>|†–&%$#_{}]|-(?=-)/g, (found) =>
+  return oneLine(text).replace(/[\\~^<>|†–≥&%$#_{}]|-(?=-)/g, (found) =>
     found === '-' ? '-{}' : (LATEX_WORDS[found] ?? `\\${found}`),
   );
 }
@@ -138,7 +162,7 @@ function latexTable(columns: Column[], rows: string[][], method: string): string
   return [
     '% Needs \\usepackage{booktabs}',
     '\\begin{table*}',
-    '  \\centering\\footnotesize',
+    '  \\centering\\scriptsize\\setlength{\\tabcolsep}{3pt}',
     `  \\caption{${latexText(method)}}`,
     `  \\begin{tabular}{${columns.map(({ isText }) => (isText ? 'l' : 'r')).join('')}}`,
     '    \\toprule',
@@ -171,13 +195,28 @@ const CSV_FIELDS: (keyof Rating)[] = [
   'accuracy_low',
   'accuracy_high',
   'median_latency_ms',
-  'tokens_per_game',
-  'cost_per_game_usd',
 ];
 
+const TOKEN_KINDS: TokenKind[] = ['input', 'output', 'cached_input', 'cache_write', 'reasoning'];
+
+/** New columns go last, for programs that read by position. */
 function csvTable(ratings: readonly Rating[]): string {
-  const rows = ratings.map((row) => [rankOf(row, ratings), ...CSV_FIELDS.map((field) => row[field])]);
-  return [['rank', ...CSV_FIELDS], ...rows].map((cells) => cells.map(csvCell).join(',')).join('\n');
+  type CsvColumn = [heading: string, valueOf: (row: Rating) => unknown];
+  const plain = (field: keyof Rating): CsvColumn => [field, (row) => row[field]];
+  const columns: CsvColumn[] = [
+    ['rank', (row) => rankOf(row, ratings)],
+    ...CSV_FIELDS.map(plain),
+    ['tokens_per_game', (row) => gameTokensOf(row)],
+    ['cost_per_game_usd', (row) => knownCostOf(gameCostOf(row))],
+    ['cost_is_lower_bound', ({ spend }) => isLowerBound(spend)],
+    ['tokens_is_lower_bound', areTokensLowerBound],
+    ...TOKEN_KINDS.map((kind): CsvColumn => [`${kind}_tokens_per_game`, (row) => gameTokensOf(row, kind)]),
+    ...REPLY_FAULTS.map(({ field }) => plain(field)),
+  ];
+  const rows = ratings.map((row) => columns.map(([, cell]) => cell(row)));
+  return [columns.map(([heading]) => heading), ...rows]
+    .map((cells) => cells.map(csvCell).join(','))
+    .join('\n');
 }
 
 function csvCell(value: unknown): string {

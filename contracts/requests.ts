@@ -109,9 +109,12 @@ export const LIST_TOURNAMENTS = request(
 const habitsSchema = z.object({
   config_id: configIdSchema,
   games: z.int(),
-  calls_per_game: z.number(),
+  played_out: z.object({ games: z.int(), moves: z.int() }).describe('The games that nobody forfeited.'),
+  calls_per_move: z.number().describe('Above 1 for an agent that has to be asked again.'),
   mean_latency_ms: z.number(),
-  tokens_per_call: z.object({ input: z.number(), output: z.number() }).nullable(),
+  tokens_per_call: z
+    .object({ input: z.number(), output: z.number(), cached_input: z.number(), cache_write: z.number() })
+    .nullable(),
   cost_per_call_usd: z.number().nullable(),
 });
 export type Habits = z.infer<typeof habitsSchema>;

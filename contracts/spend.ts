@@ -8,15 +8,19 @@ export const spendSchema = z.object({
   unpriced_calls: z
     .int()
     .describe('The calls whose cost is not. While there are any, `known_cost_usd` is a lower bound.'),
+  free_calls: z
+    .int()
+    .optional()
+    .describe('The calls known to have cost nothing, such as those that a provider turned away, if any.'),
 });
 export type Spend = z.infer<typeof spendSchema>;
 
 export const NO_SPEND: Spend = { calls: 0, known_cost_usd: 0, unpriced_calls: 0 };
 
 export function spendOf({ prompt, cost_usd }: Attempt): Spend {
-  return prompt === null
-    ? NO_SPEND
-    : { calls: 1, known_cost_usd: cost_usd ?? 0, unpriced_calls: Number(cost_usd === null) };
+  if (prompt === null) return NO_SPEND;
+  const spend = { calls: 1, known_cost_usd: cost_usd ?? 0, unpriced_calls: Number(cost_usd === null) };
+  return cost_usd === 0 ? { ...spend, free_calls: 1 } : spend;
 }
 
 /** To a billionth, so that ten times 0.1 reaches a budget of 1. */
@@ -25,14 +29,25 @@ export function roundedUsd(usd: number): number {
 }
 
 export function totalSpend(...spends: readonly Spend[]): Spend {
-  return spends.reduce(
-    (total, spend) => ({
-      calls: total.calls + spend.calls,
-      known_cost_usd: roundedUsd(total.known_cost_usd + spend.known_cost_usd),
-      unpriced_calls: total.unpriced_calls + spend.unpriced_calls,
-    }),
-    NO_SPEND,
-  );
+  const sumOf = (figure: keyof Spend): number => spends.reduce((sum, spend) => sum + (spend[figure] ?? 0), 0);
+  const free_calls = sumOf('free_calls');
+  return {
+    calls: sumOf('calls'),
+    known_cost_usd: roundedUsd(sumOf('known_cost_usd')),
+    unpriced_calls: sumOf('unpriced_calls'),
+    ...(free_calls > 0 && { free_calls }),
+  };
+}
+
+/** The calls that cost money, or may have. */
+export function paidCallsOf({ calls, free_calls = 0 }: Spend): number {
+  return calls - free_calls;
+}
+
+/** The mean cost of a paid call. Free ones are left out, or a burst of 429s would make a model look cheap. */
+export function meanCallUsd(spend: Spend): number | null {
+  const priced = paidCallsOf(spend) - spend.unpriced_calls;
+  return priced > 0 ? spend.known_cost_usd / priced : null;
 }
 
 /** Null when it is not known in full. */

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { type Announcement, agentIdSchema, agentKindSchema, configIdSchema, isSameAgent } from './agents.ts';
 import { movesSchema } from './board.ts';
 import { type MatchState, matchIdSchema, tournamentIdSchema } from './match.ts';
-import { costOf, type Spend, spendSchema, totalSpend } from './spend.ts';
+import { type Cost, costOf, type Spend, spendSchema, totalSpend } from './spend.ts';
 import { type Entrant, hasEnded, type TournamentState, tournamentStateSchema } from './tournament.ts';
+import { countedCostOf, estimatedTotalCostOf, spendBy } from './tournament-cost.ts';
 
 const standingSchema = z.object({
   agent: agentIdSchema,
@@ -41,7 +42,24 @@ export const tournamentSummarySchema = tournamentStateSchema
     played: z.int().describe('Games with a result.'),
     total: z.int(),
     spend: spendSchema,
-    cost_usd: z.number().nullable().describe('Null when the cost of some call is unknown; see `spend`.'),
+    cost_usd: z
+      .number()
+      .nullable()
+      .describe('Exact, so null when the cost of any call is unknown. `spend` then has a lower bound.'),
+    // An earlier release's stack behind `--url` does not send these two.
+    counted_cost_usd: z
+      .number()
+      .default(0)
+      .describe(
+        "What `max_cost_usd` is compared with: the known cost, and each other call at its agent's average.",
+      ),
+    estimated_total_cost_usd: z
+      .number()
+      .nullable()
+      .default(null)
+      .describe(
+        'An estimate of the cost at the end, from its own calls. Null until every agent has a call of known cost, and once it has ended.',
+      ),
     is_even: z
       .boolean()
       .describe(
@@ -100,13 +118,14 @@ export function entrantAt({ entrants }: Pick<TournamentState, 'entrants'>, place
   return entrant;
 }
 
-/** What an entrant has spent, its running matches included. */
-export function spendBy({ id, spend }: Entrant, running: readonly MatchState[]): Spend {
+/** An agent whose cost is unknown makes the sum of the others a lower bound. */
+export function estimatedCostOf({ agents }: Estimate): Cost {
   return totalSpend(
-    spend,
-    ...running.flatMap((match) =>
-      match.agent_a === id ? match.spend_a : match.agent_b === id ? match.spend_b : [],
-    ),
+    ...agents.map(({ calls, cost_usd }) => ({
+      calls,
+      known_cost_usd: cost_usd ?? 0,
+      unpriced_calls: cost_usd === null ? calls : 0,
+    })),
   );
 }
 
@@ -136,6 +155,8 @@ export function tournamentSummaryOf(
     total: totalGames(state),
     spend,
     cost_usd: costOf(spend),
+    counted_cost_usd: countedCostOf(state, running),
+    estimated_total_cost_usd: hasEnded(state) ? null : estimatedTotalCostOf(state, running),
     is_even: Math.max(...games) - Math.min(...games) <= Math.max(2, state.running.length),
     standings,
   });

@@ -83,6 +83,14 @@ const entrantSchema = agentRefSchema.extend({
   has_price: z.boolean(),
   spend: spendSchema.describe('In matches that have ended, and on calls that played no move.'),
   excused_calls: z.int().describe('Those of its calls of unknown cost that do not halt a capped tournament.'),
+  assumed_call_usd: z
+    .number()
+    .optional()
+    .describe('What a call of unknown cost counts for, until one of its calls has a known cost.'),
+  played_out: z
+    .object({ games: z.int(), paid_calls: z.int() })
+    .optional()
+    .describe('Its games that nobody forfeited, from which the cost of the rest is estimated.'),
   trouble: troubleSchema.nullable(),
 });
 export type Entrant = z.infer<typeof entrantSchema>;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Habits, HUMAN, type RosterEntry } from '#contracts';
+import { estimatedCostOf, type Habits, HUMAN, type RosterEntry } from '#contracts';
 import { estimateOf } from './estimate.ts';
 
 const agent = (id: string, rest: Partial<RosterEntry>): RosterEntry => ({
@@ -13,9 +13,10 @@ const MODEL = agent('model', { kind: 'api', price: { input: 2, output: 10, call:
 const HABITS: Habits = {
   config_id: 'model',
   games: 3,
-  calls_per_game: 8,
+  played_out: { games: 2, moves: 12 },
+  calls_per_move: 1,
   mean_latency_ms: 1000,
-  tokens_per_call: { input: 500, output: 100 },
+  tokens_per_call: { input: 500, output: 100, cached_input: 0, cache_write: 0 },
   cost_per_call_usd: 9,
 };
 
@@ -49,5 +50,47 @@ test('an unknown cost is not zero', () => {
   expect(estimate(agent('cli', { kind: 'cli', has_price: false }))).toMatchObject({
     calls: 100,
     cost_usd: null,
+  });
+});
+
+test('forfeited games do not shrink it, and calls that had to be repeated add to it', () => {
+  const forfeited = { ...HABITS, games: 50, played_out: { games: 0, moves: 0 } };
+  expect(estimate(MODEL, [forfeited])).toMatchObject({ calls: 100, cost_usd: expect.closeTo(0.2) });
+  expect(estimate(MODEL, [{ ...forfeited, calls_per_move: 1.5 }]).calls).toBe(150);
+});
+
+test('cached input and cache writes are priced at their own rates', () => {
+  const tokens_per_call = { input: 10_000, output: 100, cached_input: 8000, cache_write: 1000 };
+  const price = { input: 2, output: 10, call: 0, cached_input: 0.2, cache_write: 2.5 };
+  const callUsd = (1000 * 2 + 8000 * 0.2 + 1000 * 2.5 + 100 * 10) / 1e6;
+  expect(estimate({ ...MODEL, price }, [{ ...HABITS, tokens_per_call }]).cost_usd).toBeCloseTo(
+    80 * callUsd,
+    9,
+  );
+  expect(estimate(MODEL, [{ ...HABITS, tokens_per_call }]).cost_usd).toBeCloseTo(80 * 0.021, 9);
+});
+
+test.each<[Partial<RosterEntry>, number]>([
+  [{ reasoning: { effort: null } }, 20_000],
+  [{ reasoning: { effort: 'high' } }, 20_000],
+  [{ reasoning: { effort: 'low' } }, 5000],
+  [{ reasoning: { effort: 'none' } }, 1000],
+  [{ reasoning: { effort: 'high' }, max_tokens: 4096 }, 4096],
+  [{ kind: 'cli' }, 20_000],
+  [{ max_tokens: 16 }, 16],
+])('%j is assumed to write %d tokens a move', (settings, tokens) => {
+  const { cost_usd, agents } = estimate({ ...MODEL, ...settings, price: { input: 0, output: 10, call: 0 } });
+  expect(cost_usd).toBeCloseTo((100 * tokens * 10) / 1e6, 9);
+  expect(agents[0]?.basis).toContain(`${tokens} out`);
+});
+
+test('an agent of unknown cost makes the total a lower bound', () => {
+  const agents = [
+    { agent: 'model', calls: 10, cost_usd: 1.5, basis: '' },
+    { agent: 'cli', calls: 10, cost_usd: null, basis: '' },
+  ];
+  expect(estimatedCostOf({ ...estimate(MODEL), agents })).toMatchObject({
+    known_cost_usd: 1.5,
+    unpriced_calls: 10,
   });
 });

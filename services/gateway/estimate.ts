@@ -1,4 +1,7 @@
 import {
+  ASSUMED_MOVES_PER_GAME,
+  assumedTokensOf,
+  callUsdAt,
   DEFAULT_TOURNAMENT_CONCURRENCY,
   type Estimate,
   type Habits,
@@ -8,12 +11,11 @@ import {
   totalGames,
 } from '#contracts';
 
-// For an agent that has never played. Reasoning makes the output anything from one token to thousands.
-const ASSUMED_CALLS_PER_GAME = 10;
-const ASSUMED_TOKENS = { api: { input: 150, output: 1000 }, other: { input: 1500, output: 1000 } };
+/** The assumed length weighs as much as this many games, since one or two may have been against a far stronger bot. */
+const ASSUMED_LENGTH_WEIGHT = 2;
 const ASSUMED_BUILT_IN_MOVE_MS = 10;
 
-/** What a tournament would take, from what its agents have used before, or else from their prices. */
+/** What a tournament would take if no game is forfeited, from what its agents have used before, or else from their prices. */
 export function estimateOf(
   request: TournamentRequest,
   { agents, pairings }: TournamentPlan,
@@ -25,15 +27,15 @@ export function estimateOf(
       pairings: pairings.filter(({ a, b }) => a === place || b === place),
     });
     const habits = known.find(({ config_id }) => config_id === agent.config_id);
-    const moves = Math.round(games * (habits?.calls_per_game || ASSUMED_CALLS_PER_GAME));
+    const calls = Math.round(games * movesPerGameOf(habits) * (habits?.calls_per_move ?? 1));
     const isBuiltIn = agent.kind === 'builtin';
-    const moveMs = habits?.mean_latency_ms ?? (isBuiltIn ? ASSUMED_BUILT_IN_MOVE_MS : null);
+    const callMs = habits?.mean_latency_ms ?? (isBuiltIn ? ASSUMED_BUILT_IN_MOVE_MS : null);
     const { callUsd, basis } = callCostOf(agent, habits);
-    const busyMs = moveMs === null ? null : moves * moveMs;
+    const busyMs = callMs === null ? null : calls * callMs;
     return {
       agent: agent.id,
-      calls: isBuiltIn ? 0 : moves,
-      cost_usd: callUsd === null ? null : moves * callUsd,
+      calls: isBuiltIn ? 0 : calls,
+      cost_usd: callUsd === null ? null : calls * callUsd,
       basis,
       busyMs,
       limit: agent.concurrency,
@@ -52,25 +54,31 @@ export function estimateOf(
   };
 }
 
-export function callCostOf(
-  { kind, price, has_price }: RosterEntry,
+/** A forfeit says nothing of how long a game takes, so only games that were played out count. */
+function movesPerGameOf(habits: Habits | undefined): number {
+  const { games = 0, moves = 0 } = habits?.played_out ?? {};
+  return (moves + ASSUMED_LENGTH_WEIGHT * ASSUMED_MOVES_PER_GAME) / (games + ASSUMED_LENGTH_WEIGHT);
+}
+
+function callCostOf(
+  agent: RosterEntry,
   habits: Habits | undefined,
 ): { callUsd: number | null; basis: string } {
+  const { kind, price, has_price } = agent;
   if (kind === 'builtin') return { callUsd: 0, basis: 'built in, and free' };
-  const past = `its ${habits?.games} earlier ${habits?.games === 1 ? 'game' : 'games'}`;
-  if (price) {
-    const { input, output } = habits?.tokens_per_call ?? ASSUMED_TOKENS[kind === 'api' ? 'api' : 'other'];
-    const callUsd = price.call + (input * price.input + output * price.output) / 1e6;
-    const isByToken = price.input + price.output > 0;
-    const assumed = isByToken
-      ? `${input} tokens in and ${output} out for each call`
-      : `${ASSUMED_CALLS_PER_GAME} calls a game`;
-    const isMeasured = isByToken ? habits?.tokens_per_call : habits;
-    return { callUsd, basis: `its price, and ${isMeasured ? past : `a guess of ${assumed}`}` };
+  const past = `the calls in its ${habits?.games} earlier ${habits?.games === 1 ? 'game' : 'games'}`;
+  if (price && price.input + price.output === 0) {
+    const guess = `a guess of ${ASSUMED_MOVES_PER_GAME} moves a game`;
+    return { callUsd: price.call, basis: `its price, and ${habits ? past : guess}` };
   }
-  const callUsd = habits?.cost_per_call_usd ?? null;
-  if (callUsd !== null) return { callUsd, basis: past };
-  return { callUsd, basis: has_price ? 'unknown until it has played' : 'unknown: it has no price' };
+  if (price && habits?.tokens_per_call)
+    return { callUsd: callUsdAt(price, habits.tokens_per_call), basis: `its price, and ${past}` };
+  if (habits && habits.cost_per_call_usd !== null) return { callUsd: habits.cost_per_call_usd, basis: past };
+  if (!price)
+    return { callUsd: null, basis: has_price ? 'unknown until it has played' : 'unknown: it has no price' };
+  const tokens = assumedTokensOf(agent);
+  const guess = `a guess of ${tokens.input} tokens in and ${tokens.output} out for each move`;
+  return { callUsd: callUsdAt(price, tokens), basis: `its price, and ${guess}` };
 }
 
 function sumOf(figures: readonly (number | null)[]): number | null {

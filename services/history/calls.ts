@@ -1,6 +1,7 @@
 /** Calls without their words. They are stored beside the events, so that counting never reads a reply. */
 import {
   type CallEvent,
+  type Fault,
   type FaultKind,
   FORFEITS,
   type Player,
@@ -11,6 +12,8 @@ import {
 } from '#contracts';
 
 const MAX_MODEL_CHARACTERS = 200;
+/** Events from before faults had a `cause` may still wait in the log. Only this message marks their cut replies. */
+const CUT_OFF_MESSAGE = 'The reply was cut off at the token limit.';
 
 export interface Call {
   player: Player;
@@ -19,18 +22,21 @@ export interface Call {
   model: string | null;
   tokens: Tokens | null;
   spend: Spend;
+  cause?: Fault['cause'];
 }
 
 export function callOf(event: CallEvent | UnusedCallEvent): Call {
   const { player, attempt } = event.data;
   const played = event.type === 'agora.match.moved' ? 'moved' : 'unused';
+  const fault = event.type === 'agora.match.rejected' ? event.data.fault : null;
   return {
     player,
-    outcome: event.type === 'agora.match.rejected' ? event.data.fault.kind : played,
+    outcome: fault?.kind ?? played,
     latency_ms: attempt.latency_ms,
     model: attempt.model?.slice(0, MAX_MODEL_CHARACTERS) ?? null,
     tokens: attempt.tokens,
     spend: spendOf(attempt),
+    cause: fault?.message === CUT_OFF_MESSAGE ? 'token_limit' : fault?.cause,
   };
 }
 

@@ -8,22 +8,30 @@ import { keyOf, nameOf, type Standing } from './standings.ts';
 /** One group's strength against its cost, as a plot and in words. */
 export function CostPanel({ standings, title }: { standings: Standing[]; title: string }): ReactNode {
   const priced = standings.filter(isPriced);
+  const bounded = priced.filter((standing) => standing.cost_is_lower_bound);
   const unpriced = standings.filter((standing) => !isPriced(standing));
   const unknown = unpriced.length > 0 && (
     <Listing title="Cost unknown" standings={unpriced}>
-      Not plotted: some calls timed out, or had no <code>price</code> in <code>agora.yaml</code>.
+      Not plotted: no call has a known cost. They timed out, or the agent needs a <code>price</code> in{' '}
+      <code>agora.yaml</code>.
     </Listing>
   );
   return (
     <Panel title={title}>
-      {priced.some((standing) => standing.cost_per_game_usd > 0) ? (
+      {priced.some((standing) => standing.known_cost_per_game_usd > 0) ? (
         <div className="grid lg:grid-cols-[minmax(0,1fr)_18rem]">
           <CostPlot standings={priced} />
           <div className="space-y-5 border-line p-4 max-lg:border-t lg:border-l">
             <Listing title="The frontier" standings={frontierOf(priced)}>
-              The dashed line: built-in bots aside, no agent of known cost is rated higher for the same money
-              or less.
+              The dashed line: built-in bots aside, no agent whose cost is known in full is rated higher for
+              the same money or less.
             </Listing>
+            {bounded.length > 0 && (
+              <Listing title="Lower bounds" standings={bounded}>
+                The triangles: some calls have an unknown cost, so the true place may be further right. They
+                push no other agent off the frontier.
+              </Listing>
+            )}
             {unknown}
           </div>
         </div>

@@ -80,8 +80,8 @@ function Axes({ layout }: { layout: PlotLayout }): ReactNode {
 
 function Mark({ dot }: { dot: Dot }): ReactNode {
   const { standing, x, y, top, bottom, label, text, isOnFrontier } = dot;
-  const { agent, config_id, rating, provisional, cost_per_game_usd } = standing;
-  const cost = describeCost(cost_per_game_usd);
+  const { agent, config_id, rating, provisional, known_cost_per_game_usd, cost_is_lower_bound } = standing;
+  const cost = describeCost(standing);
   const middle = label ? label.y + label.height / 2 : y;
   return (
     <Link
@@ -103,13 +103,13 @@ function Mark({ dot }: { dot: Dot }): ReactNode {
         />
       )}
       <circle cx={x} cy={y} r={12} fill="transparent" />
-      <circle
-        cx={x}
-        cy={y}
-        r={4.5}
-        strokeWidth={2}
-        className={`stroke-current ${provisional ? 'fill-surface' : 'fill-current'}`}
-      />
+      <g strokeWidth={2} className={`stroke-current ${provisional ? 'fill-surface' : 'fill-current'}`}>
+        {cost_is_lower_bound ? (
+          <path d={`M${x - 3} ${y - 5}l9 5l-9 5z`} strokeLinejoin="round" />
+        ) : (
+          <circle cx={x} cy={y} r={4.5} />
+        )}
+      </g>
       {label && (
         <text
           x={label.x}
@@ -117,7 +117,7 @@ function Mark({ dot }: { dot: Dot }): ReactNode {
           strokeWidth={4}
           strokeLinejoin="round"
           paintOrder="stroke"
-          className={`fill-ink font-medium group-hover:underline ${cost_per_game_usd > 0 ? 'stroke-surface' : ''}`}
+          className={`fill-ink font-medium group-hover:underline ${known_cost_per_game_usd > 0 ? 'stroke-surface' : ''}`}
         >
           {text}
         </text>

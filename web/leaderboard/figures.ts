@@ -1,5 +1,14 @@
 /** What stands beside a rating, in words. */
-import type { Rating } from '#contracts';
+import {
+  areTokensLowerBound,
+  costText,
+  gameCostOf,
+  gameTokensOf,
+  knownCostOf,
+  type Rating,
+  REPLY_FAULTS,
+  shareText,
+} from '#contracts';
 import { counted, formatCost, formatCount, formatDuration } from '../ui/format.ts';
 
 export const UNKNOWN = 'unknown';
@@ -38,11 +47,11 @@ const BLUNDERS: Figure = {
   meaning: 'Moves into a lost position, among the moves that mattered',
   value: ({ blunder_rate }) => formatShare(blunder_rate),
 };
-const UNREADABLE: Figure = {
-  name: 'Unreadable',
-  meaning: 'Replies that stated no column',
-  value: ({ unreadable_rate }) => formatShare(unreadable_rate),
-};
+const FAULTS: Figure[] = REPLY_FAULTS.map(({ field, name, meaning }) => ({
+  name,
+  meaning,
+  value: (rating) => formatShare(rating[field]),
+}));
 const FORFEITS: Figure = {
   name: 'Forfeits',
   meaning: 'Games lost by forfeit',
@@ -56,7 +65,8 @@ const LATENCY: Figure = {
 const TOKENS: Figure = {
   name: 'Tokens / game',
   meaning: 'Tokens per game, in and out',
-  value: ({ tokens_per_game: tokens }) => (tokens === null ? UNKNOWN : formatCount(tokens)),
+  value: formatGameTokens,
+  note: formatTokenParts,
 };
 const COST: Figure = {
   name: 'Cost / game',
@@ -70,7 +80,7 @@ export const ALL_FIGURES = [
   GRADED,
   ACCURACY,
   BLUNDERS,
-  UNREADABLE,
+  ...FAULTS,
   FORFEITS,
   LATENCY,
   TOKENS,
@@ -81,15 +91,15 @@ export const MAIN_FIGURES = [RECORD, GRADED, ACCURACY, COST];
 /** Graded games, forfeits and tokens share a column with a neighbour, to leave room for a model's name. */
 export const TABLE_FIGURES: Figure[] = [
   GAMES,
-  RECORD,
+  { ...RECORD, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
   ACCURACY,
   { ...BLUNDERS, note: (rating) => `${GRADED.value(rating)} graded` },
-  { ...UNREADABLE, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
+  ...FAULTS,
   LATENCY,
   {
     ...COST,
-    note: ({ tokens_per_game: tokens }) =>
-      tokens === null ? `tokens ${UNKNOWN}` : `${formatCount(tokens)} tokens`,
+    note: (rating) =>
+      gameTokensOf(rating) === null ? `tokens ${UNKNOWN}` : `${formatGameTokens(rating)} tokens`,
   },
 ];
 
@@ -97,28 +107,33 @@ export function formatRecord({ wins, draws, losses }: Pick<Rating, 'wins' | 'dra
   return `${wins} / ${draws} / ${losses}`;
 }
 
-/** Rounding never makes "nearly always" read as always, or "seldom" as never. */
 export function formatShare(share: number | null): string {
-  if (share === null) return NONE;
-  if (share === 0 || share === 1) return `${share * 100}%`;
-  if (share < 0.001) return '<0.1%';
-  return share > 0.999 ? '>99.9%' : `${(share * 100).toFixed(1)}%`;
+  return share === null ? NONE : shareText(share);
 }
 
-export function formatPrice(usd: number | null): string {
-  return usd === 0 ? 'free' : formatCost(usd);
+function formatGameTokens(rating: Rating): string {
+  const tokens = gameTokensOf(rating);
+  if (tokens === null) return UNKNOWN;
+  return `${areTokensLowerBound(rating) ? '≥ ' : ''}${formatCount(tokens)}`;
 }
 
-/** One call of unknown cost, such as a timeout, leaves a floor worth showing. */
-export function formatGameCost({ cost_per_game_usd, spend, games }: Rating): string {
-  const isFloor = cost_per_game_usd === null && spend.known_cost_usd > 0;
-  return isFloor ? `≥ ${formatCost(spend.known_cost_usd / games)}` : formatPrice(cost_per_game_usd);
+function formatTokenParts(rating: Rating): string {
+  const parts = [
+    [gameTokensOf(rating, 'cached_input'), 'cached'],
+    [gameTokensOf(rating, 'reasoning'), 'reasoning'],
+  ] as const;
+  return parts.flatMap(([tokens, name]) => (tokens ? `${formatCount(tokens)} ${name}` : [])).join(', ');
+}
+
+export function formatGameCost(rating: Rating): string {
+  return costText(gameCostOf(rating), (usd) => (usd === 0 ? 'free' : formatCost(usd)));
 }
 
 /** For where no heading says that it is a cost per game. */
-export function describeCost(usd: number | null): string {
+export function describeCost(rating: Rating): string {
+  const usd = knownCostOf(rating.spend);
   if (usd === null) return 'cost unknown';
-  return usd === 0 ? 'free' : `${formatCost(usd)} a game`;
+  return usd === 0 ? 'free' : `${formatGameCost(rating)} a game`;
 }
 
 export function formatRating(rating: number): string {

@@ -1,9 +1,10 @@
 /** Where things are in the plot of strength against cost, in pixels. */
+import { formatGameCost } from './figures.ts';
 import { type Box, placeLabels } from './labels.ts';
 import { costScale, ratingScale } from './scales.ts';
 import { nameOf, type Standing } from './standings.ts';
 
-export type Priced = Standing & { cost_per_game_usd: number };
+export type Priced = Standing & { known_cost_per_game_usd: number };
 
 export interface Dot {
   standing: Priced;
@@ -38,22 +39,24 @@ const MIN_TICK_PITCH = 56;
 const MAX_LABEL_LENGTH = 26;
 
 export function isPriced(standing: Standing): standing is Priced {
-  return standing.cost_per_game_usd !== null;
+  return standing.known_cost_per_game_usd !== null;
 }
 
 /**
  * The agents that no other beats on one count while matching on the other, cheapest first. Built-in bots
- * take no part: `perfect` is free, and would be the whole frontier.
+ * take no part: `perfect` is free, and would be the whole frontier. A lower bound beats nobody, since
+ * the true cost may be higher.
  */
 export function frontierOf(standings: readonly Priced[]): Priced[] {
   const beats = (a: Priced, b: Priced): boolean =>
-    a.cost_per_game_usd <= b.cost_per_game_usd &&
+    !a.cost_is_lower_bound &&
+    a.known_cost_per_game_usd <= b.known_cost_per_game_usd &&
     a.rating >= b.rating &&
-    (a.cost_per_game_usd < b.cost_per_game_usd || a.rating > b.rating);
+    (a.known_cost_per_game_usd < b.known_cost_per_game_usd || a.rating > b.rating);
   const entrants = standings.filter(({ kind }) => kind !== 'builtin');
   return entrants
     .filter((standing) => !entrants.some((other) => beats(other, standing)))
-    .sort((a, b) => a.cost_per_game_usd - b.cost_per_game_usd);
+    .sort((a, b) => a.known_cost_per_game_usd - b.known_cost_per_game_usd);
 }
 
 /** `standings` is best first, and has an agent that costs something. */
@@ -68,8 +71,8 @@ export function layOutPlot(
     width: width - MARGIN.left - MARGIN.right,
     height: PLOT_HEIGHT - MARGIN.top - MARGIN.bottom,
   };
-  const free = standings.filter((standing) => standing.cost_per_game_usd === 0);
-  const costs = standings.map((standing) => standing.cost_per_game_usd).filter((cost) => cost > 0);
+  const free = standings.filter((standing) => standing.known_cost_per_game_usd === 0);
+  const costs = standings.map((standing) => standing.known_cost_per_game_usd).filter((cost) => cost > 0);
   const freeLane = free.length > 0 ? { ...area, width: Math.min(MAX_LANE_WIDTH, area.width / 3) } : null;
   const { costTicks, xOf } = costAxis(costs, area.x + (freeLane?.width ?? 0) + LANE_GAP, area.x + area.width);
   const scale = ratingScale(standings, RATING_STEPS);
@@ -82,16 +85,20 @@ export function layOutPlot(
       standing,
       x:
         track === undefined
-          ? xOf(standing.cost_per_game_usd)
+          ? xOf(standing.known_cost_per_game_usd)
           : area.x + LANE_INSET + track * LANE_TRACK_PITCH,
       y: yOf(standing.rating),
       top: yOf(standing.high),
       bottom: yOf(standing.low),
       isOnFrontier: frontier.includes(standing),
-      text: shorten(nameOf(standing)),
+      text: `${shorten(nameOf(standing))}${standing.cost_is_lower_bound ? ` (${formatGameCost(standing)})` : ''}`,
     };
   });
-  const corners = marks.filter((mark) => mark.isOnFrontier).sort((a, b) => a.x - b.x);
+  // The line only climbs, so it passes over an agent that only a lower bound beats.
+  const corners = marks
+    .filter((mark) => mark.isOnFrontier)
+    .sort((a, b) => a.x - b.x)
+    .filter(({ y }, place, all) => all.slice(0, place).every((cheaper) => y <= cheaper.y));
   const right = area.x + area.width;
   const labels = placeLabels(
     marks.map(({ x, y, text }) => ({ x, y, labelWidth: widthOf(text) })),

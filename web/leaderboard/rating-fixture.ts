@@ -1,4 +1,4 @@
-import { NO_SPEND, type Rating } from '#contracts';
+import { costOf, isLowerBound, knownCostOf, NO_SPEND, type Rating } from '#contracts';
 
 /** A free bot's rating, for tests to vary. */
 export function ratingOf(agent: string, rating: number, rest: Partial<Rating> = {}): Rating {
@@ -25,11 +25,28 @@ export function ratingOf(agent: string, rating: number, rest: Partial<Rating> = 
     accuracy_high: null,
     blunder_rate: null,
     unreadable_rate: null,
+    token_limit_rate: null,
+    column_full_rate: null,
     forfeits: 0,
     median_latency_ms: null,
     tokens_per_game: 0,
+    tokens: null,
     cost_per_game_usd: 0,
+    known_cost_per_game_usd: 0,
+    cost_is_lower_bound: false,
     spend: NO_SPEND,
     ...rest,
+  };
+}
+
+/** The fields of a rating whose two games each cost this much, beside some calls of unknown cost. */
+export function costing(usd: number, unpriced_calls = 0): Partial<Rating> {
+  const spend = { calls: 20, known_cost_usd: 2 * usd, unpriced_calls };
+  const cost = { known_cost_usd: usd, unpriced_calls };
+  return {
+    spend,
+    cost_per_game_usd: costOf({ ...spend, ...cost }),
+    known_cost_per_game_usd: knownCostOf(cost),
+    cost_is_lower_bound: isLowerBound(cost),
   };
 }

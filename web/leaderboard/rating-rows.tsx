@@ -34,9 +34,9 @@ export function RatingRows({ standings }: { standings: Standing[] }): ReactNode 
             </div>
             <div className="pr-4 pl-11">
               <Disclosure
-                label={`${counted(standing.games, 'game')} · ${formatRecord(standing)} · ${describeCost(standing.cost_per_game_usd)}`}
+                label={`${counted(standing.games, 'game')} · ${formatRecord(standing)} · ${describeCost(standing)}`}
               >
-                <FigureList rating={standing} className="gap-y-2.5 pb-2 @xl:grid-cols-5" />
+                <FigureList rating={standing} className="gap-y-2.5 pb-2 @xl:grid-cols-6" />
               </Disclosure>
             </div>
           </li>

@@ -1,9 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Estimate, Result, TournamentRequest } from '#contracts';
+import { type Estimate, estimatedCostOf, type Result, type TournamentRequest } from '#contracts';
 import { formatCount, formatTotal } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
-import { formatRoughly } from './wording.ts';
+import { formatRoughly, formatSpend } from './wording.ts';
 
 interface EstimateViewProps {
   request: Result<TournamentRequest>;
@@ -27,15 +27,16 @@ export function EstimateView({ request, query, isCurrent }: EstimateViewProps): 
 }
 
 function Figures({ estimate, request }: { estimate: Estimate; request: TournamentRequest }): ReactNode {
-  const { matches, calls, cost_usd, duration_ms, agents } = estimate;
+  const { matches, calls, duration_ms, agents } = estimate;
+  const cost = estimatedCostOf(estimate);
   const figures = {
     Matches: formatCount(matches),
     Calls: formatCount(calls),
-    Cost: formatTotal(cost_usd),
+    Cost: formatSpend(cost),
     Time: formatRoughly(duration_ms),
   };
   const passesCap =
-    (cost_usd ?? 0) > (request.max_cost_usd ?? Infinity) || calls > (request.max_calls ?? Infinity);
+    cost.known_cost_usd > (request.max_cost_usd ?? Infinity) || calls > (request.max_calls ?? Infinity);
   return (
     <>
       <dl className="flex flex-wrap justify-between gap-x-4 gap-y-2">

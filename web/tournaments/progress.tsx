@@ -1,14 +1,16 @@
 import type { ReactNode } from 'react';
-import type { TournamentView } from '#contracts';
+import { type TournamentView, usdText } from '#contracts';
 import { CapMeter, Figure, Meter } from '../ui/figure.tsx';
 import { counted, formatCount, formatDate, formatDuration, formatTotal } from '../ui/format.ts';
 import { formatRoughly, formatSpend } from './wording.ts';
 
 export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {
-  const { played, total, given_up, spend, max_cost_usd, max_calls } = tournament;
+  const { played, total, given_up, spend, counted_cost_usd, max_cost_usd, max_calls } = tournament;
+  const estimatedUsd = tournament.estimated_total_cost_usd;
   const costNotes = [
     max_cost_usd === null ? 'No cap' : `Cap of ${formatTotal(max_cost_usd)}`,
-    spend.unpriced_calls > 0 && `${counted(spend.unpriced_calls, 'call')} without a price`,
+    estimatedUsd && `Estimated total ${usdText(estimatedUsd)}`,
+    spend.unpriced_calls > 0 && `${counted(spend.unpriced_calls, 'call')} of unknown cost`,
   ];
   return (
     <section
@@ -28,7 +30,7 @@ export function Progress({ tournament }: { tournament: TournamentView }): ReactN
       </Figure>
       <Time tournament={tournament} />
       <Figure name="Cost" value={formatSpend(spend)} note={costNotes.filter(Boolean).join(' · ')}>
-        <CapMeter label="Cost against its cap" value={spend.known_cost_usd} cap={max_cost_usd} />
+        <CapMeter label="Cost against its cap" value={counted_cost_usd} cap={max_cost_usd} />
       </Figure>
       <Figure
         name="Calls"

@@ -7,8 +7,8 @@ import { ConfirmEnd, Drawer, PauseButton, Refusal, useDrawers } from '../ui/stee
 import { Fields } from './fields.tsx';
 import { readLimits } from './terms.ts';
 
-function isAtCap({ spend, max_cost_usd, max_calls }: TournamentView): boolean {
-  return spend.known_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
+function isAtCap({ spend, counted_cost_usd, max_cost_usd, max_calls }: TournamentView): boolean {
+  return counted_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
 }
 
 /** `children` are the actions that stay when the tournament has ended. */

@@ -7,9 +7,9 @@ test.each([
   [0.21, 0, '$0.21'],
   [0.0042, 0, '$0.0042'],
   [0, 3, 'unknown'],
-  [1.5, 3, 'at least $1.50'],
+  [1.5, 3, '≥ $1.50'],
 ])('%d dollars and %d unpriced calls read %s', (known_cost_usd, unpriced_calls, text) => {
-  expect(formatSpend({ calls: 5, known_cost_usd, unpriced_calls })).toBe(text);
+  expect(formatSpend({ known_cost_usd, unpriced_calls })).toBe(text);
 });
 
 test('half points', () => {

@@ -1,5 +1,5 @@
 /** A tournament, in words. */
-import type { Spend, TournamentFormat, TournamentSummary } from '#contracts';
+import { type Cost, costText, type TournamentFormat, type TournamentSummary } from '#contracts';
 import { formatDuration, formatTotal } from '../ui/format.ts';
 
 export const FORMAT_NAMES: Record<TournamentFormat, string> = {
@@ -11,9 +11,8 @@ export function titleOf({ format, agents }: Pick<TournamentSummary, 'format' | '
   return format === 'gauntlet' ? `Gauntlet for ${agents[0]}` : `Round robin of ${agents.length}`;
 }
 
-export function formatSpend({ known_cost_usd, unpriced_calls }: Spend): string {
-  if (unpriced_calls === 0) return formatTotal(known_cost_usd);
-  return known_cost_usd > 0 ? `at least ${formatTotal(known_cost_usd)}` : formatTotal(null);
+export function formatSpend(cost: Cost): string {
+  return costText(cost, formatTotal);
 }
 
 export function formatPoints(points: number): string {

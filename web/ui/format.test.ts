@@ -21,7 +21,7 @@ test('neither an unknown nor a tiny amount is shown as zero', () => {
   expect([null, 0, 0.00002, 0.0123, 2].map(formatCost)).toEqual([
     'unknown',
     '$0.00',
-    '<$0.0001',
+    '$0.00002',
     '$0.0123',
     '$2.00',
   ]);

@@ -1,4 +1,4 @@
-import type { AgentKind, Tokens } from '#contracts';
+import { type AgentKind, type Tokens, usdText } from '#contracts';
 
 const UNKNOWN = 'unknown';
 
@@ -32,7 +32,7 @@ export function formatClock(ms: number): string {
 
 export function formatCost(usd: number | null): string {
   if (usd === null) return UNKNOWN;
-  if (usd > 0 && usd < 0.0001) return '<$0.0001';
+  if (usd > 0 && usd < 0.0001) return usdText(usd);
   return `$${usd.toFixed(usd > 0 && usd < 1 ? 4 : 2)}`;
 }
 

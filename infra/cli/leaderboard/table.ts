@@ -1,4 +1,16 @@
-import { gamesTextOf, type Rating, rankOf, rowNameOf } from '#contracts';
+import {
+  costText,
+  gameCostOf,
+  gamesTextOf,
+  hasCostBound,
+  LOWER_BOUND_NOTE,
+  type Rating,
+  REPLY_FAULTS,
+  REPLY_FAULTS_NOTE,
+  rankOf,
+  rowNameOf,
+  shareText,
+} from '#contracts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { durationText, paint } from '../terminal/text.ts';
 
@@ -16,6 +28,8 @@ export function renderLeaderboard(ratings: Rating[]): string {
   const hasGroups = ratings.some(({ group }) => group > 1);
   const notes = [
     INTERVAL_NOTE,
+    REPLY_FAULTS_NOTE,
+    ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
     hasGroups && GROUPS_NOTE,
     ratings.some(({ provisional }) => provisional) && PROVISIONAL_NOTE,
     ratings.some(({ games, distinct_games }) => distinct_games < games) && REPEATS_NOTE,
@@ -41,8 +55,14 @@ function columnsFor(ratings: Rating[]): Columns<Rating> {
     'W-D-L': ({ wins, draws, losses }) => `${wins}-${draws}-${losses}`,
     ACCURACY: accuracyText,
     FORFEITS: ({ forfeits }) => forfeits,
+    ...Object.fromEntries(
+      REPLY_FAULTS.map(({ field, name }) => [
+        name,
+        ({ [field]: share }: Rating) => (share === null ? UNKNOWN : shareText(share)),
+      ]),
+    ),
     LATENCY: ({ median_latency_ms: ms }) => (ms === null ? UNKNOWN : durationText(ms)),
-    'COST/GAME': costText,
+    'COST/GAME': (row) => costText(gameCostOf(row), dollarText),
   };
 }
 
@@ -50,11 +70,6 @@ function accuracyText({ accuracy, accuracy_low, accuracy_high }: Rating): string
   if (accuracy === null || accuracy_low === null || accuracy_high === null) return UNKNOWN;
   const [share, low, high] = [accuracy, accuracy_low, accuracy_high].map((each) => Math.round(each * 100));
   return `${share}% (${low}-${high})`;
-}
-
-function costText({ cost_per_game_usd, spend, games }: Rating): string {
-  if (cost_per_game_usd !== null) return dollarText(cost_per_game_usd);
-  return spend.known_cost_usd > 0 ? `at least ${dollarText(spend.known_cost_usd / games)}` : 'unknown';
 }
 
 function dollarText(usd: number): string {

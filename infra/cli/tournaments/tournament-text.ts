@@ -1,22 +1,23 @@
-import type { Estimate, Spend, TournamentRequest, TournamentSummary, TournamentView } from '#contracts';
+import {
+  costText,
+  type Estimate,
+  estimatedCostOf,
+  type TournamentRequest,
+  type TournamentSummary,
+  type TournamentView,
+} from '#contracts';
 import { tableText } from '../terminal/table.ts';
 import { dollars, durationText, inert } from '../terminal/text.ts';
 
 const BAR_WIDTH = 24;
 
-function costText({ known_cost_usd, unpriced_calls }: Spend): string {
-  if (unpriced_calls === 0) return dollars(known_cost_usd);
-  return known_cost_usd === 0 ? 'unknown' : `at least ${dollars(known_cost_usd)}`;
-}
-
-export function estimateText(
-  { matches, calls, cost_usd, duration_ms, agents }: Estimate,
-  { max_cost_usd, max_calls }: TournamentRequest,
-): string {
+export function estimateText(estimate: Estimate, { max_cost_usd, max_calls }: TournamentRequest): string {
+  const { matches, calls, duration_ms, agents } = estimate;
+  const cost = estimatedCostOf(estimate);
   const time = duration_ms === null ? 'unknown' : `about ${durationText(duration_ms)}`;
-  const isOverCap = (max_cost_usd && cost_usd && cost_usd > max_cost_usd) || (max_calls && calls > max_calls);
+  const isOverCap = (max_cost_usd && cost.known_cost_usd > max_cost_usd) || (max_calls && calls > max_calls);
   return [
-    `Estimate: ${matches} matches, about ${calls} calls, cost ${dollars(cost_usd)}, time ${time}`,
+    `Estimate: ${matches} matches, about ${calls} calls, cost ${costText(cost)}, time ${time}`,
     tableText(agents, {
       Agent: (row) => row.agent,
       Calls: (row) => row.calls,
@@ -38,6 +39,7 @@ export function progressText(view: TournamentView): string {
         ? 'time left unknown'
         : `about ${durationText(time_left_ms)} left`,
     `cost ${costText(spend)}${max_cost_usd ? ` of ${dollars(max_cost_usd)}` : ''}`,
+    ...(view.estimated_total_cost_usd ? [`estimated total ${dollars(view.estimated_total_cost_usd)}`] : []),
     `${spend.calls}${max_calls ? ` of ${max_calls}` : ''} calls`,
   ];
   const waits = view.waiting.map(({ agent, reason, retry_at }) => {
@@ -75,6 +77,7 @@ export function listText(tournaments: readonly TournamentSummary[]): string {
     Status: (row) => row.status,
     Played: (row) => `${row.played}/${row.total}`,
     Cost: (row) => costText(row.spend),
+    'Estimated total': ({ estimated_total_cost_usd: usd }) => (usd === null ? '-' : dollars(usd)),
     Agents: (row) => row.agents.join(', '),
   });
 }

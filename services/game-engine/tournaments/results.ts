@@ -3,11 +3,14 @@ import {
   type Entrant,
   type Fixture,
   FORFEITS,
+  isPlayedOut,
   type MatchState,
   type Outcome,
+  paidCallsOf,
   playerAt,
   seatOf,
   spendBy,
+  spendIn,
   type TournamentState,
 } from '#contracts';
 import { pairingOf } from './schedule.ts';
@@ -37,10 +40,17 @@ export function withResult(
     pairings: state.pairings.map((pairing) =>
       pairing === scored ? { ...pairing, [tally]: pairing[tally] + 1 } : pairing,
     ),
-    entrants: closed.entrants.map((entrant) =>
-      hasRecovered(entrant) ? { ...entrant, trouble: null } : entrant,
-    ),
+    entrants: closed.entrants
+      .map((entrant) => withPlayedOut(entrant, match))
+      .map((entrant) => (hasRecovered(entrant) ? { ...entrant, trouble: null } : entrant)),
   };
+}
+
+function withPlayedOut(entrant: Entrant, match: EndedMatch): Entrant {
+  const spend = spendIn(match, entrant.id);
+  if (!spend || !isPlayedOut(match.reason)) return entrant;
+  const { games = 0, paid_calls = 0 } = entrant.played_out ?? {};
+  return { ...entrant, played_out: { games: games + 1, paid_calls: paid_calls + paidCallsOf(spend) } };
 }
 
 /**

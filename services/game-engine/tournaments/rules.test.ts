@@ -26,11 +26,19 @@ import { type EndedMatch, MAX_FAILURES_IN_A_ROW } from './results.ts';
 import { decide, open, type TournamentCommand } from './rules.ts';
 import { roundOf, sidesOf } from './schedule.ts';
 
-const AGENTS = ['ada', 'bob', 'cy', 'di'];
+const AGENTS = ['ada', 'bob', 'cy', 'di', 'dear'];
 const ROSTER = [
   {
     changed_at: TIME,
-    agents: AGENTS.map((id) => ({ ...HUMAN, id, kind: 'api', config_id: CONFIG_ID, has_price: id !== 'di' })),
+    agents: AGENTS.map((id) => ({
+      ...HUMAN,
+      id,
+      kind: 'api',
+      config_id: CONFIG_ID,
+      has_price: id !== 'di',
+      price: id === 'dear' ? { input: 0, output: 75, call: 0 } : null,
+      reasoning: { effort: null },
+    })),
   },
 ] as unknown as Announcement[];
 
@@ -313,8 +321,61 @@ describe('a cap', () => {
     breakOff(1);
     expect(course.view).toMatchObject({
       status: 'paused',
-      reason: expect.stringContaining('at the average'),
+      reason: expect.stringContaining(
+        '$0.70 is known to be spent, and an estimated $1.30 on 13 calls of unknown cost',
+      ),
+      counted_cost_usd: 2,
     });
+  });
+
+  test('on cost does not let calls that the provider turned away lower the average', () => {
+    const course = new Course({ max_cost_usd: 0.8, pairs: 20 });
+    course.end(X_WINS);
+    course.end(faults('provider_unavailable', 7), 0, { cost_usd: 0 });
+    course.end(faults('timeout'), 0, { cost_usd: null });
+    expect(course.view).toMatchObject({ status: 'paused', counted_cost_usd: 0.8, spend: { calls: 15 } });
+  });
+
+  test("on cost counts a timeout by its agent's price while no call has a known cost", () => {
+    const course = new Course({ agents: ['dear', 'ada'], max_cost_usd: 1, pairs: 20 });
+    course.end(faults('timeout'), 0, { cost_usd: null });
+    expect(course.view).toMatchObject({
+      status: 'paused',
+      reason: expect.stringContaining(
+        'may have reached its max_cost_usd of 1: $0.00 is known to be spent, and an estimated $1.50 on 1 call',
+      ),
+    });
+  });
+});
+
+describe('the estimated total', () => {
+  test('is unknown at first, then follows its own calls, and is gone at the end', () => {
+    const course = new Course({ pairs: 2 });
+    expect(course.view.estimated_total_cost_usd).toBeNull();
+    course.end(X_WINS);
+    expect(course.view.estimated_total_cost_usd).toBeCloseTo(2.8, 9);
+    course.end(X_WINS, 0, { cost_usd: 0.3 });
+    expect(course.view.estimated_total_cost_usd).toBeCloseTo(5.6, 9);
+    course.playOn();
+    expect(course.view.estimated_total_cost_usd).toBeNull();
+  });
+
+  test('is not shrunk by forfeits, or by calls of unknown cost', () => {
+    const course = new Course({ pairs: 2 });
+    course.end([3, ...faults('agent_error')]);
+    expect(course.view.estimated_total_cost_usd).toBeCloseTo(0.2 + 3 * 2, 9);
+    course.end(X_WINS, 0, { cost_usd: null });
+    expect(course.view.estimated_total_cost_usd).toBeCloseTo(0.2 + 3 * 0.7, 9);
+  });
+
+  test('counts the calls of a running match once', () => {
+    const course = new Course({ pairs: 1 });
+    const setup = setupOf({ match_id: course.state.running[0]!.match_id });
+    const running = playOut([3, 3, 3], { setup, attempt: { cost_usd: 0.1 } }).at(-1)!.data;
+    expect(tournamentViewOf(course.state, [running], ROSTER, TIME).estimated_total_cost_usd).toBeCloseTo(
+      4,
+      9,
+    );
   });
 });
 

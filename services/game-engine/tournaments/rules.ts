@@ -1,6 +1,8 @@
 /** The course of a tournament, as a pure function from its state and a command to the events that follow. */
 import {
+  ASSUMED_CALL_USD,
   accept,
+  assumedCallUsd,
   DEFAULT_TOURNAMENT_CONCURRENCY,
   type Entrant,
   envelope,
@@ -66,12 +68,13 @@ export function open(
     started_at: time,
     updated_at: time,
     active_ms: 0,
-    entrants: plan.agents.map(({ id, config_id, kind, timeout_ms, has_price }) => ({
-      id,
-      config_id,
-      kind,
-      has_price,
-      timeout_ms: request.move_timeout_ms ?? timeout_ms,
+    entrants: plan.agents.map((agent) => ({
+      id: agent.id,
+      config_id: agent.config_id,
+      kind: agent.kind,
+      has_price: agent.has_price,
+      timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
+      assumed_call_usd: assumedCallUsd(agent) ?? ASSUMED_CALL_USD,
       spend: NO_SPEND,
       excused_calls: 0,
       trouble: null,

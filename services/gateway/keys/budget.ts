@@ -2,6 +2,7 @@
 import {
   ASSUMED_CALL_USD,
   accept,
+  assumedCallUsd,
   DEFAULT_LIMITS,
   type Hold,
   type Key,
@@ -15,7 +16,6 @@ import {
   roundedUsd,
   type StoredKey,
 } from '#contracts';
-import { callCostOf } from '../estimate.ts';
 
 export const MAX_RUNNING = { match: 10, mission: 10 };
 /** What a match with a paid agent sets aside at a time. */
@@ -101,7 +101,7 @@ export function matchShare(key: StoredKey, a: RosterEntry, b: RosterEntry): Resu
   }
   if (leftUsd(key) === 0) return tooLittleLeft(key, 'a match with a paid agent');
   const callUsd = (agent: RosterEntry): number =>
-    isFree(agent) ? 0 : (callCostOf(agent, undefined).callUsd ?? ASSUMED_CALL_USD);
+    isFree(agent) ? 0 : (assumedCallUsd(agent) ?? ASSUMED_CALL_USD);
   return accept({ usd: Math.min(MATCH_SHARE_USD, leftUsd(key)), call_usd: { X: callUsd(a), O: callUsd(b) } });
 }
 

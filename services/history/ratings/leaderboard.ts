@@ -1,5 +1,5 @@
 /** From tallies to the rows of a leaderboard. */
-import { costOf, type Rating } from '#contracts';
+import { costOf, isLowerBound, knownCostOf, type Rating } from '#contracts';
 import { accuracyOf } from './accuracy.ts';
 import { type Encounter, rate } from './bradley-terry.ts';
 import { medianOf } from './latency.ts';
@@ -72,11 +72,14 @@ type Figures = Pick<
   | 'graded_games'
   | 'forfeits'
   | 'spend'
+  | 'tokens'
+  | 'cost_is_lower_bound'
   | 'median_latency_ms'
   | Extract<keyof Rating, `accuracy${string}` | `${string}_rate` | `${string}_per_game${string}`>
 >;
 
-function figuresOf({ games, graded, forfeits, usage, spend, latencies, choices }: Tally): Figures {
+function figuresOf(tally: Tally): Figures {
+  const { games, graded, forfeits, usage, tokenParts, spend, latencies, choices } = tally;
   const accuracy = accuracyOf(choices);
   const tokens = usage.unmetered === 0 ? usage.inputTokens + usage.outputTokens : null;
   return {
@@ -87,15 +90,27 @@ function figuresOf({ games, graded, forfeits, usage, spend, latencies, choices }
     accuracy_high: accuracy?.high ?? null,
     blunder_rate: ratio(choices.blunders, choices.mattered),
     unreadable_rate: ratio(usage.unreadable, usage.replies),
+    token_limit_rate: ratio(usage.cutOff, usage.replies),
+    column_full_rate: ratio(usage.columnFull, usage.replies),
     forfeits,
     median_latency_ms: medianOf(latencies),
     tokens_per_game: ratio(tokens, games),
+    tokens: {
+      input: usage.inputTokens,
+      output: usage.outputTokens,
+      cached_input: tokenParts.cached_input ?? null,
+      cache_write: tokenParts.cache_write ?? null,
+      reasoning: tokenParts.reasoning ?? null,
+      unreported_calls: usage.unmetered,
+    },
     cost_per_game_usd: ratio(costOf(spend), games),
+    known_cost_per_game_usd: ratio(knownCostOf(spend), games),
+    cost_is_lower_bound: isLowerBound(spend),
     spend,
   };
 }
 
-export function ratio(total: number | null, count: number): number | null {
+function ratio(total: number | null, count: number): number | null {
   return total === null || count === 0 ? null : total / count;
 }
 

@@ -6,9 +6,22 @@ import { worstOf } from './blunders.ts';
 import { type Histogram, histogramOf } from './latency.ts';
 
 type Usage = Record<
-  'calls' | 'latencyMs' | 'replies' | 'unreadable' | 'metered' | 'unmetered' | 'inputTokens' | 'outputTokens',
+  | 'calls'
+  | 'latencyMs'
+  | 'replies'
+  | 'unreadable'
+  | 'cutOff'
+  | 'columnFull'
+  | 'metered'
+  | 'unmetered'
+  | 'inputTokens'
+  | 'outputTokens',
   number
 >;
+
+const TOKEN_PARTS = ['cached_input', 'cache_write', 'reasoning'] as const;
+/** A part that no call has reported is absent, which is not the same as none. */
+type TokenParts = Partial<Record<(typeof TOKEN_PARTS)[number], number>>;
 
 /** A configuration as it sat down to one match. */
 interface Appearance {
@@ -28,7 +41,10 @@ export interface Tally {
   games: number;
   graded: number;
   forfeits: number;
+  /** The games that nobody forfeited, and its moves in them. */
+  playedOut: Record<'games' | 'moves', number>;
   usage: Usage;
+  tokenParts: TokenParts;
   spend: Spend;
   latencies: Histogram;
   choices: Choices;
@@ -41,12 +57,15 @@ export const EMPTY_TALLY: Tally = {
   games: 0,
   graded: 0,
   forfeits: 0,
+  playedOut: { games: 0, moves: 0 },
   ...tallyOfCalls([]),
   choices: choicesOf([]),
   blunders: [],
 };
 
-export function tallyOfCalls(calls: readonly Call[]): Pick<Tally, 'usage' | 'spend' | 'latencies'> {
+export function tallyOfCalls(
+  calls: readonly Call[],
+): Pick<Tally, 'usage' | 'tokenParts' | 'spend' | 'latencies'> {
   const sum = (figure: (call: Call) => number | boolean): number =>
     calls.reduce((total, call) => total + Number(figure(call)), 0);
   return {
@@ -54,12 +73,20 @@ export function tallyOfCalls(calls: readonly Call[]): Pick<Tally, 'usage' | 'spe
       calls: calls.length,
       latencyMs: Math.round(sum((call) => call.latency_ms)),
       replies: sum(isReply),
-      unreadable: sum((call) => call.outcome === 'invalid_reply'),
+      unreadable: sum((call) => call.outcome === 'invalid_reply' && call.cause !== 'token_limit'),
+      cutOff: sum((call) => call.outcome === 'invalid_reply' && call.cause === 'token_limit'),
+      columnFull: sum((call) => call.outcome === 'column_full'),
       metered: sum((call) => call.tokens !== null),
       unmetered: sum(isUnmetered),
       inputTokens: sum((call) => call.tokens?.input ?? 0),
       outputTokens: sum((call) => call.tokens?.output ?? 0),
     },
+    tokenParts: Object.fromEntries(
+      TOKEN_PARTS.filter((part) => calls.some(({ tokens }) => tokens?.[part] !== undefined)).map((part) => [
+        part,
+        sum(({ tokens }) => tokens?.[part] ?? 0),
+      ]),
+    ),
     spend: totalSpend(...calls.map((call) => call.spend)),
     latencies: histogramOf(calls.filter(isReply).map((call) => call.latency_ms)),
   };
@@ -74,7 +101,9 @@ export function addTallies(a: Tally, b: Tally): Tally {
     games: a.games + b.games,
     graded: a.graded + b.graded,
     forfeits: a.forfeits + b.forfeits,
+    playedOut: addCounts(a.playedOut, b.playedOut),
     usage: addCounts(a.usage, b.usage),
+    tokenParts: addCounts<string>(a.tokenParts, b.tokenParts),
     spend: totalSpend(a.spend, b.spend),
     latencies: addCounts(a.latencies, b.latencies),
     choices: addCounts(a.choices, b.choices),

@@ -10,7 +10,8 @@ import {
   refuse,
   unknownTournament,
 } from '#contracts';
-import { leaderboardOf, type Meeting, ratio, scoresOf } from '../ratings/leaderboard.ts';
+import { habitsOf } from '../ratings/habits.ts';
+import { leaderboardOf, type Meeting, scoresOf } from '../ratings/leaderboard.ts';
 import type { Tally } from '../ratings/tally.ts';
 import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
@@ -67,18 +68,7 @@ export async function readHabits(db: Database, configIds: string[]): Promise<Hab
     .execute();
   return rows
     .filter(({ tally }) => tally.usage.replies > 0)
-    .map(({ config_id, tally: { games, usage, spend } }) => ({
-      config_id,
-      games,
-      calls_per_game: usage.calls / games,
-      mean_latency_ms: usage.latencyMs / usage.calls,
-      tokens_per_call:
-        usage.metered > 0
-          ? { input: usage.inputTokens / usage.metered, output: usage.outputTokens / usage.metered }
-          : null,
-      cost_per_call_usd:
-        spend.calls === 0 ? 0 : ratio(spend.known_cost_usd, spend.calls - spend.unpriced_calls),
-    }));
+    .map(({ config_id, tally }) => ({ config_id, ...habitsOf(tally) }));
 }
 
 async function readVersions(db: Database, agent: string): Promise<AgentProfile['versions']> {

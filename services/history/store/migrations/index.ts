@@ -6,6 +6,7 @@ import { up as tallies } from './004-tallies.ts';
 import { up as listIndexes } from './005-list-indexes.ts';
 import { up as gradedGames } from './006-graded-games.ts';
 import { up as textChunks } from './007-text-chunks.ts';
+import { up as replyFaults } from './008-reply-faults.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -16,4 +17,5 @@ export const MIGRATIONS: Migrations = {
   '005-list-indexes': { up: listIndexes },
   '006-graded-games': { up: gradedGames },
   '007-text-chunks': { up: textChunks },
+  '008-reply-faults': { up: replyFaults },
 };

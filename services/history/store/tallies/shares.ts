@@ -1,5 +1,5 @@
 /** What a match adds to the tallies, and in which of them it counts. */
-import { type EndReason, type MatchSummary, type Player, playerAt } from '#contracts';
+import { type EndReason, isPlayedOut, type MatchSummary, type Player, playerAt } from '#contracts';
 import { choicesOf } from '../../ratings/accuracy.ts';
 import { blundersOf, worstOf } from '../../ratings/blunders.ts';
 import { type Meeting, NO_RESULTS } from '../../ratings/leaderboard.ts';
@@ -71,6 +71,10 @@ export function talliesOf({ scope, news }: Share, isDistinctGrading: boolean): S
         games: 1,
         forfeits: Number(hasForfeited(match, player)),
       }),
+      ...(isNewResult &&
+        isPlayedOut(match.reason) && {
+          playedOut: { games: 1, moves: ownCalls.filter(({ outcome }) => outcome === 'moved').length },
+        }),
       ...(isDistinctGrading && { choices: choicesOf(ownGrades) }),
       ...(grading && scope === OVERALL && { blunders: worstOf(blundersOf(match, grading, player)) }),
     };

@@ -17,6 +17,8 @@ type AnyEvent = MatchEvent | ResultEvent | UnusedCallEvent;
 
 const OTHER_WIN = [2, 3, 2, 3, 2, 3, 2];
 const UNREADABLE = { fault: { kind: 'invalid_reply', message: 'No column.' } } as const;
+const CUT_OFF = { fault: { kind: 'invalid_reply', cause: 'token_limit', message: 'Cut.' } } as const;
+const BUSY = { fault: { kind: 'provider_unavailable', message: 'Later.' } } as const;
 const REFUSED = { fault: { kind: 'provider_refused', message: 'No credit.' } } as const;
 const PRICED = { cost_usd: 0.01, tokens: { input: 90, output: 10 }, latency_ms: 200, model: 'm-1' };
 const LATER = '2026-02-01T00:00:00.000Z';
@@ -146,6 +148,9 @@ test('an unknown cost is null, a built-in bot is free, and habits go by what is 
   const ratings = await ratingsIn(rig);
   expect(ratings.find(({ agent }) => agent === 'ada')).toMatchObject({
     cost_per_game_usd: null,
+    known_cost_per_game_usd: 0.02,
+    cost_is_lower_bound: true,
+    tokens: { input: 360, output: 40, cached_input: null, unreported_calls: 4 },
     tokens_per_game: null,
     accuracy: null,
   });
@@ -158,15 +163,107 @@ test('an unknown cost is null, a built-in bot is free, and habits go by what is 
     {
       config_id: configOf('ada'),
       games: 2,
-      calls_per_game: 4,
+      played_out: { games: 2, moves: 8 },
+      calls_per_move: 1,
       mean_latency_ms: 150,
-      tokens_per_call: PRICED.tokens,
+      tokens_per_call: { ...PRICED.tokens, cached_input: 0, cache_write: 0 },
       cost_per_call_usd: 0.01,
     },
   ]);
   expect(await readHabits(rig.db, [configOf('di')])).toMatchObject([
-    { calls_per_game: 3, cost_per_call_usd: 0 },
+    { played_out: { games: 1, moves: 3 }, cost_per_call_usd: 0 },
   ]);
+});
+
+test('a cut reply, a full column and an unreadable reply are counted apart, as are the kinds of token', async () => {
+  const rig = await startRig();
+  const tokens = { input: 90, output: 10, cached_input: 60, cache_write: 0, reasoning: 7 };
+  const answers = [0, 0, 0, 0, 0, 0, 0, 0, CUT_OFF, 1, 2, UNREADABLE, CUT_OFF];
+  await record(rig, game('ada', 'bob', answers, { attempt: { ...PRICED, tokens } }));
+  expect(await ratingsIn(rig)).toMatchObject([
+    { agent: 'bob', unreadable_rate: 0, token_limit_rate: 0, column_full_rate: 0 },
+    {
+      unreadable_rate: 1 / 9,
+      token_limit_rate: 2 / 9,
+      column_full_rate: 2 / 9,
+      tokens: {
+        input: 810,
+        output: 90,
+        cached_input: 540,
+        cache_write: 0,
+        reasoning: 63,
+        unreported_calls: 0,
+      },
+    },
+  ]);
+  expect(await readHabits(rig.db, [configOf('ada')])).toMatchObject([
+    { calls_per_move: 9 / 5, tokens_per_call: { input: 90, cached_input: 60 } },
+  ]);
+});
+
+test('habits take the length of a game from those played out, and the cost of a call from those paid for', async () => {
+  const rig = await startRig();
+  await record(rig, [
+    ...game('ada', 'bob', X_WINS, { attempt: PRICED }),
+    ...game('ada', 'bob', [3, UNREADABLE, UNREADABLE], { attempt: PRICED }),
+    ...game('ada', 'bob', [BUSY, BUSY, 3, UNREADABLE, UNREADABLE], { attempt: { cost_usd: 0 } }),
+  ]);
+  expect(await readHabits(rig.db, [configOf('ada')])).toMatchObject([
+    { games: 3, played_out: { games: 1, moves: 4 }, calls_per_move: 1, cost_per_call_usd: 0.01 },
+  ]);
+});
+
+test('history that was stored before cut replies were told apart is counted again', async () => {
+  const rig = await startRig();
+  const cut = {
+    fault: { kind: 'invalid_reply', message: 'The reply was cut off at the token limit.' },
+  } as const;
+  const options = {
+    setup: { tournament_id: randomUUID() },
+    attempt: { ...PRICED, model: 'm\0"cause":"token_limit"', reply: JSON.stringify(cut) },
+  };
+  const won = game('ada', 'bob', [cut, 0, UNREADABLE, ...X_WINS.slice(1)], options);
+  const unfinished = game('bob', 'ada', [cut, cut], options);
+  await record(rig, [
+    ...won,
+    unusedCall(won, { cost_usd: 0 }),
+    ...game('ada', 'bob', [0, 0, 0, 0, 0, 0, 0, 0, 0], { attempt: { cost_usd: 0 } }),
+    ...game('bob', 'ada', DRAWN_GAME, { attempt: { prompt: null } }),
+    ...game('ada', 'ada', [cut, ...X_WINS], options),
+    ...game('ada', 'bob', [cut, REFUSED], options),
+    ...unfinished.slice(0, 2),
+  ]);
+  const readTallies = () =>
+    rig.db.selectFrom('tallies').selectAll().orderBy('scope').orderBy('config_id').execute();
+  const expected = await readTallies();
+
+  await sql`update match_events set call = replace(call::text, ',"cause":"token_limit"', '')::json`.execute(
+    rig.db,
+  );
+  for (const { scope, config_id, tally } of expected) {
+    const {
+      playedOut,
+      tokenParts,
+      usage: { cutOff, columnFull, ...usage },
+      spend: { free_calls, ...spend },
+      ...rest
+    } = tally;
+    const old = { ...rest, spend, usage: { ...usage, unreadable: usage.unreadable + cutOff } };
+    await rig.db
+      .updateTable('tallies')
+      .set({ tally: JSON.stringify(old) })
+      .where('scope', '=', scope)
+      .where('config_id', '=', config_id)
+      .execute();
+  }
+  await MIGRATIONS['008-reply-faults']!.up(rig.db);
+  expect(await readTallies()).toEqual(expected);
+
+  await record(rig, unfinished.slice(2));
+  expect((await ratingsIn(rig)).find(({ agent }) => agent === 'bob')).toMatchObject({
+    token_limit_rate: 2 / 30,
+    unreadable_rate: 1 / 30,
+  });
 });
 
 test("a tournament's leaderboard has its own matches, also those that repeat one played elsewhere", async () => {

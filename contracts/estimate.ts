@@ -1,0 +1,49 @@
+/** What an agent's calls are expected to cost, before any has been measured. */
+import type { Price, RosterEntry } from './agents.ts';
+import type { Tokens } from './attempt.ts';
+
+/** One agent's moves in a game that nobody forfeits. */
+export const ASSUMED_MOVES_PER_GAME = 10;
+
+const ASSUMED_INPUT_TOKENS = { api: 150, other: 1500 };
+const ASSUMED_ANSWER_TOKENS = 1000;
+/** A recorded game of Gemini 3 Flash averaged 20,778 tokens out a move. */
+const ASSUMED_REASONING_TOKENS = 20_000;
+/** Guesses, for the efforts that ask for less. */
+const ASSUMED_TOKENS_BY_EFFORT = new Map([
+  ['none', ASSUMED_ANSWER_TOKENS],
+  ['minimal', ASSUMED_ANSWER_TOKENS],
+  ['low', 5000],
+  ['medium', 10_000],
+]);
+
+export function assumedTokensOf({ kind, reasoning, max_tokens = Infinity }: RosterEntry): Tokens {
+  // Every agent CLI's default model reasons.
+  const output =
+    reasoning || kind === 'cli'
+      ? (ASSUMED_TOKENS_BY_EFFORT.get(reasoning?.effort ?? '') ?? ASSUMED_REASONING_TOKENS)
+      : ASSUMED_ANSWER_TOKENS;
+  return {
+    input: ASSUMED_INPUT_TOKENS[kind === 'api' ? 'api' : 'other'],
+    output: Math.min(output, max_tokens),
+  };
+}
+
+/** Null for an agent without a price. */
+export function assumedCallUsd(agent: RosterEntry): number | null {
+  if (agent.kind === 'builtin') return 0;
+  return agent.price && callUsdAt(agent.price, assumedTokensOf(agent));
+}
+
+/** What a call with these tokens costs. Cached input and cache writes without a rate cost as other input does. */
+export function callUsdAt(
+  price: Price,
+  { input, output, cached_input = 0, cache_write = 0 }: Tokens,
+): number {
+  const perMillion =
+    (input - cached_input - cache_write) * price.input +
+    cached_input * (price.cached_input ?? price.input) +
+    cache_write * (price.cache_write ?? price.input) +
+    output * price.output;
+  return price.call + perMillion / 1e6;
+}
