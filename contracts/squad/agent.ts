@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { spendingSchema } from './spending.ts';
 
 const SPECIALIZATIONS = ['researcher', 'writer', 'analyst', 'general'] as const;
 
@@ -31,8 +32,7 @@ export const squadAgentSchema = z.object({
     .object({ until: z.iso.datetime(), reason: z.string() })
     .nullable()
     .describe("Set while it waits out its provider's outage or usage limit."),
-  tokensUsed: z.int(),
-  spentUsd: z.number(),
+  ...spendingSchema.shape,
   createdAt: z.iso.datetime(),
   lastHeartbeat: z.iso.datetime(),
 });
@@ -52,6 +52,10 @@ export const roleOfferSchema = z.object({
   engine: z.enum(['sdk', 'api']),
   model: z.string(),
   hasPrice: z.boolean(),
+  usesSubscription: z
+    .boolean()
+    .optional()
+    .describe("It runs on a subscription token, so it takes no outside caller's mission."),
   problem: z.string().nullable().describe('Why it cannot run, with the remedy; null when it can.'),
 });
 export type RoleOffer = z.infer<typeof roleOfferSchema>;

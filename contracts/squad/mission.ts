@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { spendingSchema } from './spending.ts';
 import { filledTextSchema, MAX_BRIEF_CHARS } from './text.ts';
 
 /** Where tasks and agents go that name no mission. It has no Director, and never ends. */
@@ -62,8 +63,7 @@ export const missionSummarySchema = z.object({
   directorId: z.uuid().nullable(),
   owner: z.string().nullable().describe('The key that commissioned it; null for the operator.'),
   limits: limitsSchema,
-  spentUsd: z.number(),
-  tokensUsed: z.int(),
+  ...spendingSchema.shape,
   turnsUsed: z.int(),
   agentCount: z.int().describe('What counts against maxAgents.'),
   modelCalls: z.int(),

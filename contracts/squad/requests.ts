@@ -39,6 +39,10 @@ export const CREATE_MISSION = squadRequest(
   missionRef.extend({
     goal: goalSchema,
     limits: raisedLimitsSchema,
+    defaultBudgetUsd: z
+      .number()
+      .optional()
+      .describe('Holds where the user set none: what was set aside from a key.'),
     files: z.array(fileContentSchema),
     owner: z.string().nullable(),
   }),

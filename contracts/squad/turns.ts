@@ -8,6 +8,7 @@ import type { ChannelSpec } from '../channels.ts';
 import { leaseSchema, roleSchema, squadAgentSchema } from './agent.ts';
 import { fileContentSchema } from './files.ts';
 import { squadRequest } from './requests.ts';
+import { missionTermsSchema } from './terms.ts';
 import { MAX_NOTE_CHARS, MAX_TITLE_CHARS } from './text.ts';
 import { MAX_MAIL_WAIT_SECONDS, toolOutcomeSchema } from './tools.ts';
 
@@ -27,7 +28,7 @@ export const turnGrantSchema = z.object({
   lease: leaseSchema,
   leaseMs: z.int().describe('Renew it several times within this.'),
   agent: squadAgentSchema,
-  mayUseShell: z.boolean().describe('False in a mission that an outside caller commissioned.'),
+  terms: missionTermsSchema,
   session: z
     .object({
       sessionId: z.string(),

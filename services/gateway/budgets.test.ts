@@ -169,7 +169,7 @@ describe('missions', () => {
   test("a commissioned one gets no shell, not even the operator's", async () => {
     const mission = missionOf('operator', { maxBudgetUsd: 50 });
     valueOrThrow(await ask(bus, START_MISSION_FOR, mission));
-    expect((await beginCall(mission.missionId)).grant.mayUseShell).toBe(false);
+    expect((await beginCall(mission.missionId)).grant.terms.isOutside).toBe(true);
   });
 
   test('requests at once on two gateways cannot overspend, and one id is charged once', async () => {

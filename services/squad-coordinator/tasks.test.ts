@@ -113,18 +113,24 @@ test('a task that was rewritten while it was failed must be read again by the ag
   await expect(writer.use('completeTask', { taskId, result: 'Long.' })).rejects.toThrow('for version 1');
 });
 
-test('a role that no runner can fill is refused, with those that can', async () => {
-  const { delegate } = await startMission();
+test.each([
+  [{ problem: 'It has no key.' }, /It has no key\./],
+  [{ usesSubscription: true }, /may not run on the operator's subscription token.*/],
+  [{ hasPrice: false }, /needs a price for "m" \(researcher\).*/],
+])('a role that is offered with %j is refused, with those that can run', async (flaw, cause) => {
+  const { delegate } = await startMission({ maxBudgetUsd: 1 }, {}, 'a-caller');
   const roster = new Bucket(bus(), ROSTER_BUCKET);
   const offer = { engine: 'api', model: 'm', hasPrice: true } as const;
   const listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
   const roles = [
     { ...offer, role: 'writer' as const, problem: null },
-    { ...offer, role: 'researcher' as const, problem: 'It has no key.' },
+    { ...offer, role: 'researcher' as const, problem: null, ...flaw },
   ];
   await roster.put('r', { version: 1, runner_id: 'r', ...listing, roles });
   onTestFinished(() => roster.delete('r'));
-  await expect(delegate('researcher', 'find')).rejects.toThrow('It has no key. The types that can: writer.');
+  await expect(delegate('researcher', 'find')).rejects.toThrow(
+    new RegExp(`${cause.source} The types that can: writer\\.`),
+  );
 });
 
 test('a cycle, a forbidden change or too long a text gets a clear error and changes nothing', async () => {

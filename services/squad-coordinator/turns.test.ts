@@ -4,6 +4,8 @@ import {
   APPEND_TRANSCRIPT,
   accept,
   BEGIN_CALL,
+  costOfSpending,
+  costText,
   END_CALL,
   healthRequest,
   IDENTIFY_WORKER,
@@ -69,7 +71,7 @@ test('a lease that runs out is fenced, and its agent resumes from a checkpoint w
   }
   await director.end();
   await must(END_CALL, { lease, callId: 'cut-off', usage: usage(0.5), said: '' });
-  expect(await read()).toMatchObject({ spentUsd: 0.5, caveats: [] });
+  expect(await read()).toMatchObject({ spentUsd: 0.5, unpricedCalls: 0, caveats: [] });
   expect(await tasks()).toHaveLength(1);
   expect(await pay(resumed, 0)).toBe(true);
   const { items } = await must(LIST_ACTIVITY, { missionId, limit: 100 });
@@ -113,6 +115,40 @@ test("what one replica remembers of a mission never hides another's change", asy
   const { director, agents } = await startMission();
   for (let calls = 0; calls < 20; calls++) await pay(director, 0.01);
   expect(await agents()).toMatchObject([{ spentUsd: 0.2, tokensUsed: 2000 }]);
+});
+
+test('a mission and its agent count cached and reasoning tokens, and the calls of unknown cost', async () => {
+  await startCoordinator();
+  const { director, read, agents } = await startMission();
+  const { lease } = director;
+  const parts = { cachedInputTokens: 60, cacheWriteTokens: 20, reasoningTokens: 5 };
+  for (const callId of ['a', 'b']) {
+    await must(BEGIN_CALL, { lease, callId });
+    await must(END_CALL, { lease, callId, usage: { ...usage(0.25), ...parts }, said: '' });
+  }
+  await pay(director, null);
+  await must(BEGIN_CALL, { lease, callId: 'lost' });
+  await director.end({ kind: 'interrupted' });
+  const used = { cachedInputTokens: 120, cacheWriteTokens: 40, reasoningTokens: 10, tokensUsed: 300 };
+  const account = { ...used, spentUsd: 0.5, unpricedCalls: 2 };
+  expect([await read(), ...(await agents())]).toMatchObject([account, account]);
+  expect(await (await turnOf('director')).context(true)).toContain('Used: ≥ $0.50 of $5');
+});
+
+test('a mission that was stored without those counts goes on, and its spend is still a lower bound', async () => {
+  const first = await startCoordinator();
+  const { missionId, director, read, agents } = await startMission();
+  await pay(director, null);
+  await first.stop();
+  const added = { unpricedCalls: 1, cachedInputTokens: 1, cacheWriteTokens: 1, reasoningTokens: 1 } as const;
+  await db().missions.updateOne({ missionId }, { $unset: { ...added, hasOwnBudget: 1 } });
+  await db().agents.updateMany({ missionId }, { $unset: added });
+  await startCoordinator();
+  expect(await read()).toMatchObject({ tokensUsed: 100, spentUsd: 0 });
+  await pay(director, 0.5);
+  const mission = await read();
+  const shown = [mission, ...(await agents())].map((account) => costText(costOfSpending(account, mission)));
+  expect(shown).toEqual(['≥ $0.50', '≥ $0.50']);
 });
 
 test('a repeated claim gives the same turn, and a repeated end of a call counts once', async () => {

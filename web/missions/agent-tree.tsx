@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { MissionView, SquadAgent, Task } from '#contracts';
-import { formatTotal } from '../ui/format.ts';
 import { StatusBadge } from '../ui/status-badge.tsx';
 import { PlaceLink } from './place.tsx';
+import { formatMissionSpend } from './usage.tsx';
 import { formatCompact, formatMoment } from './wording.ts';
 
 const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-page aria-[current]:bg-accent/12';
@@ -48,7 +48,7 @@ function AgentRow({ mission, selected, agent }: TreeProps & { agent: SquadAgent 
   const task = taskOf(mission, agent);
   const spend = [
     tokensUsed > 0 && `${formatCompact(tokensUsed)} tokens`,
-    spentUsd > 0 && formatTotal(spentUsd),
+    spentUsd > 0 && formatMissionSpend(mission, agent),
   ];
   return (
     <PlaceLink to={{ agent: agentId }} isCurrent={agentId === selected} className={ROW}>

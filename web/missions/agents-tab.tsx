@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { hasMissionEnded, type MissionView, roleOf, type SquadAgent } from '#contracts';
+import { hasMissionEnded, type MissionView, roleOf, type SquadAgent, tokenParts } from '#contracts';
 import { usePark } from '../client/mission-commands.ts';
-import { formatCount, formatTotal } from '../ui/format.ts';
+import { formatCount } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Activity } from './activity.tsx';
@@ -10,6 +10,7 @@ import { Checkpoints } from './checkpoints.tsx';
 import { Facts } from './labels.tsx';
 import { PlaceLink, usePlace } from './place.tsx';
 import { Split } from './split.tsx';
+import { formatMissionSpend } from './usage.tsx';
 import { formatMoment, ROLE_NAMES } from './wording.ts';
 
 const SEGMENT =
@@ -42,7 +43,7 @@ export function AgentsTab({ mission }: { mission: MissionView }): ReactNode {
 }
 
 function AgentDetails({ mission, agent }: { mission: MissionView; agent: SquadAgent }): ReactNode {
-  const { agentId, name, parked, outside, delay, spentUsd, tokensUsed } = agent;
+  const { agentId, name, parked, outside, delay, tokensUsed } = agent;
   const park = usePark(mission.missionId, agentId);
   const task = taskOf(mission, agent);
   const canPark = !hasMissionEnded(mission.status) && !outside && (parked || !isDone(agent));
@@ -78,7 +79,8 @@ function AgentDetails({ mission, agent }: { mission: MissionView; agent: SquadAg
           Role: ROLE_NAMES[roleOf(agent)],
           Model: agent.model,
           Tokens: !outside && formatCount(tokensUsed),
-          Spend: spentUsd > 0 && formatTotal(spentUsd),
+          'Of those': tokenParts(agent).join(', ') || false,
+          Spend: !outside && formatMissionSpend(mission, agent),
           Runner: agent.runnerId,
           Task: task && (
             <PlaceLink to={{ tab: 'tasks', task: task.taskId }} className="link">

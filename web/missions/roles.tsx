@@ -41,8 +41,9 @@ export function Roles({ offers }: { offers: RoleOffer[] }): ReactNode {
       ))}
       {unpriced.size > 0 && (
         <Notice tone="warn">
-          With no price for {[...unpriced].join(' or ')}, the budget cannot count its calls, and the token
-          limit holds them. Give its agent a <code>price</code> in <code>agora.yaml</code>.
+          With no price for {[...unpriced].join(' or ')}, a budget in dollars is refused. Leave the budget
+          empty, and the token limit holds the mission. Or give its agent a <code>price</code> in{' '}
+          <code>agora.yaml</code>.
         </Notice>
       )}
     </section>

@@ -1,18 +1,19 @@
 import type { ReactNode } from 'react';
-import type { MissionSummary } from '#contracts';
+import { costOfSpending, costText, type MissionSummary, type Spending, tokenParts } from '#contracts';
 import { CapMeter, Figure } from '../ui/figure.tsx';
 import { counted, formatCount, formatTotal } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Remedy } from './roles.tsx';
 import { formatCompact } from './wording.ts';
 
-export function formatMissionSpend({ spentUsd, caveats }: MissionSummary): string {
-  if (caveats.length === 0) return formatTotal(spentUsd);
-  return spentUsd > 0 ? `at least ${formatTotal(spentUsd)}` : formatTotal(null);
+/** The spend of a mission, or of one of its agents. */
+export function formatMissionSpend(mission: MissionSummary, account: Spending = mission): string {
+  return costText(costOfSpending(account, mission), formatTotal);
 }
 
 export function Usage({ mission }: { mission: MissionSummary }): ReactNode {
   const { limits, spentUsd, tokensUsed, agentCount, turnsUsed, modelCalls, caveats } = mission;
+  const parts = tokenParts(mission);
   return (
     <section
       aria-label="Usage"
@@ -46,6 +47,11 @@ export function Usage({ mission }: { mission: MissionSummary }): ReactNode {
       >
         <CapMeter label="Turns against their limit" value={turnsUsed} cap={limits.maxTurns} />
       </Figure>
+      {parts.length > 0 && (
+        <p className="col-span-full bg-surface px-4 py-2.5 text-xs text-muted tabular-nums">
+          The tokens include {parts.join(', ')}.
+        </p>
+      )}
       {caveats.map((caveat) => (
         <p key={caveat} className="col-span-full flex gap-2 bg-surface px-4 py-2.5 text-xs text-muted">
           <Icon name="alert" className="size-4 text-warn" />

@@ -11,6 +11,7 @@ function waitsOf(director: object, mission: object = {}) {
     status: 'running',
     limits: DEFAULT_LIMITS,
     spentUsd: 5,
+    tokensUsed: 0,
     questions: [],
     tasks: [{ taskId: 't', title: 'Plan' }],
     agents: [{ agentId: 'd', name: 'director', type: 'director', ...director }],

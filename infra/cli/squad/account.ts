@@ -4,8 +4,10 @@ import {
   type MissionView,
   type RoleOffer,
   roleOf,
+  type Spending,
   type SquadAgent,
   type SquadEvent,
+  spendingSchema,
   taskStatusSchema,
 } from '#contracts';
 import { durationText, inert, paint, truncate } from '../terminal/text.ts';
@@ -23,7 +25,9 @@ interface Wait {
   remedy?: string;
 }
 
-interface Account extends Pick<MissionView, 'missionId' | 'title' | 'status' | 'spentUsd' | 'result'> {
+interface Account
+  extends Pick<MissionView, 'missionId' | 'title' | 'status' | 'caveats' | 'result'>,
+    Spending {
   /** How many have each status. */
   tasks: Record<string, number>;
   waitsFor: Wait[];
@@ -38,7 +42,7 @@ export function accountOf(
   activity: readonly SquadEvent[],
   hints: Hints,
 ): Account {
-  const { missionId, title, status, spentUsd, result } = view;
+  const { missionId, title, status, caveats, result } = view;
   const counts = taskStatusSchema.options.map(
     (each) => [each, view.tasks.filter((task) => task.status === each).length] as const,
   );
@@ -51,7 +55,8 @@ export function accountOf(
     missionId,
     title,
     status,
-    spentUsd,
+    ...spendingSchema.parse(view),
+    caveats,
     result,
     tasks: Object.fromEntries(counts),
     waitsFor: hasMissionEnded(status) ? [] : waitsOf(view, roles, hints),

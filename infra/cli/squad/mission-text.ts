@@ -1,12 +1,27 @@
-import type { MissionSummary, MissionView, SquadAgent } from '#contracts';
+import {
+  costOfSpending,
+  costText,
+  type MissionSummary,
+  type MissionView,
+  type Spending,
+  type SquadAgent,
+  tokenParts,
+} from '#contracts';
 import { tableText } from '../terminal/table.ts';
 import { dollars, inert, inertLines, paint, truncate } from '../terminal/text.ts';
 import type { Hints } from './hints.ts';
 
 const MAX_TITLE_WIDTH = 60;
 
-export function spendText({ spentUsd, tokensUsed, limits }: MissionSummary): string {
-  return `${dollars(spentUsd)} of ${dollars(limits.maxBudgetUsd)}, and ${tokensUsed.toLocaleString('en')} tokens`;
+export function spendText(mission: MissionSummary): string {
+  const spent = spentText(mission, mission).replace('unknown', 'an unknown amount');
+  const parts = tokenParts(mission).join(', ');
+  const tokens = `${mission.tokensUsed.toLocaleString('en')} tokens${parts && ` (${parts})`}`;
+  return `${spent} of ${dollars(mission.limits.maxBudgetUsd)}, and ${tokens}`;
+}
+
+function spentText(account: Spending, mission: MissionSummary): string {
+  return costText(costOfSpending(account, mission));
 }
 
 export function statusText(mission: MissionSummary): string {
@@ -18,7 +33,7 @@ export function missionsText(missions: MissionSummary[]): string {
   return tableText(missions, {
     Id: ({ missionId }) => missionId,
     Status: ({ status, questions }) => (questions.length > 0 ? `${status}, asks you` : status),
-    Spent: ({ spentUsd }) => dollars(spentUsd),
+    Spent: (mission) => spentText(mission, mission),
     Started: ({ createdAt }) => createdAt,
     Goal: ({ title }) => truncate(title, MAX_TITLE_WIDTH),
   });
@@ -29,7 +44,7 @@ export function missionText(view: MissionView, hints: Hints): string {
   const agents = tableText(view.agents, {
     Agent: ({ name }) => name,
     Status: agentStatusText,
-    Spent: ({ spentUsd }) => dollars(spentUsd),
+    Spent: (agent) => spentText(agent, view),
     Id: ({ agentId }) => agentId,
   });
   const tasks = tableText(view.tasks, {

@@ -77,7 +77,8 @@ export async function offerOfRole({ role, engine, missing: [missing] }: FilledRo
   const problem = missing
     ? `The role refers to ${missing}, which is not set. Set it where the runner starts.`
     : await engine.diagnose().catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
-  return { role, engine: engine.kind, model: engine.model, hasPrice: engine.hasPrice, problem };
+  const { kind, model, hasPrice, usesSubscription } = engine;
+  return { role, engine: kind, model, hasPrice, usesSubscription, problem };
 }
 
 type Powered = Pick<FilledRole, 'engine' | 'limit' | 'contextTokens'>;

@@ -1,4 +1,4 @@
-import { END_TURN, roleOf, type TurnEnd, type TurnGrant } from '#contracts';
+import { END_TURN, refusalOfOffers, roleOf, type TurnEnd, type TurnGrant } from '#contracts';
 import { messageOf } from '#kit';
 import type { Runner } from '../jobs/runner.ts';
 import { CallPermits } from './call-permits.ts';
@@ -37,6 +37,9 @@ async function outcomeOf(
   grant: TurnGrant,
   held: HeldLease,
 ): Promise<TurnEnd> {
+  // The coordinator goes by what runners last announced. What counts is how this one fills the role now.
+  const unfit = refusalOfOffers(grant.terms, [{ ...role.engine, role: role.role }]);
+  if (unfit) return { kind: 'refused', reason: unfit.problem.detail };
   const end = await runEngine(runner, role, grant, held).catch(
     (error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }),
   );
@@ -54,7 +57,7 @@ async function runEngine(
   // Loaded late, since most runners never serve a squad.
   const { openLocalTools } = await import('./tools/index.ts');
   const { web, mcp, folder, hostEnv, redact } = role;
-  const shell = role.shell && grant.mayUseShell;
+  const shell = role.shell && !grant.terms.isOutside;
   const local = await openLocalTools({ shell, web, mcp, folder, hostEnv, redact }, held);
   const permits = new CallPermits(runner, role.limit, held.signal);
   try {

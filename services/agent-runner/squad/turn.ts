@@ -57,6 +57,8 @@ export interface Engine {
   kind: 'sdk' | 'api';
   model: string;
   hasPrice: boolean;
+  /** Its credential is a subscription's token, which may serve only the operator. */
+  usesSubscription?: boolean;
   /** Why it cannot run now, with the remedy, or null. Makes no model call. */
   diagnose(): Promise<string | null>;
   /** Resolves for every failure of the model or its provider. A rejection counts as a crash. */

@@ -36,11 +36,7 @@ export async function startMission(
       return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
     },
     shareOf: (current) => missionShare(current, limits.maxBudgetUsd),
-    start: (hold) =>
-      ask(bus, CREATE_MISSION, {
-        ...mission,
-        limits: { ...limits, maxBudgetUsd: limits.maxBudgetUsd ?? hold?.usd },
-      }),
+    start: (hold) => ask(bus, CREATE_MISSION, { ...mission, defaultBudgetUsd: hold?.usd }),
   });
 }
 

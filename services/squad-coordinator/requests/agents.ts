@@ -14,8 +14,9 @@ import {
 import { type Bus, isSameSecret, type Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { renewLease } from '../leases.ts';
+import { announcedOffers } from '../offers.ts';
 import { addAgent, setParked } from '../rules/agents.ts';
-
+import { refusalOfRoles } from '../rules/roles.ts';
 import { agentById, findAgent } from '../rules/squad.ts';
 import { saveProgress } from '../store/context.ts';
 import { viewOf } from '../store/views.ts';
@@ -30,8 +31,11 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
       return refuse(400, 'Agora runs a Director only for a goal. POST /api/missions starts one.');
     }
     const created = accept({ agentId, missionId, agentToken: hosted ? undefined : tokenOf(bus, agentId) });
+    const offers = hosted ? await announcedOffers(bus) : [];
     return missions.change(missionId, [agentId], ({ squad }) => {
       if (agentById(squad, agentId)) return created;
+      const unfit = refusalOfRoles(squad.mission, [roleOf(kind)], offers);
+      if (unfit) return unfit;
 
       const leaseMs = hosted ? undefined : config.AGORA_WORKER_LEASE_MS;
       const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, leaseMs });

@@ -2,7 +2,7 @@
 import { accept, BEGIN_CALL, BEGIN_STEP, END_CALL } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
-import { charge } from '../rules/limits.ts';
+import { charge, countLost } from '../rules/limits.ts';
 import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord } from '../rules/records.ts';
 import { agentById, narrate } from '../rules/squad.ts';
@@ -38,12 +38,10 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
       const { modifiedCount } = await db.calls.updateOne(open, { $set: { usage } }, { session });
       const agent = agentById(squad, agentId);
       if (modifiedCount === 0 || !agent) return accept(null);
-      if (usage) charge(squad.mission, agent, usage);
       const turn = agent.epoch === epoch ? agent.turn : null;
-      if (!turn) {
-        squad.mission.lostCalls--;
-        return accept(null);
-      }
+      if (!turn) countLost(squad.mission, agent, -1);
+      if (usage) charge(squad.mission, agent, usage);
+      if (!turn) return accept(null);
       turn.openCalls--;
       if (!usage) return accept(null);
       turn.paidCalls++;

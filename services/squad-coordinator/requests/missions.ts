@@ -9,14 +9,18 @@ import {
   overLimit,
   READ_MISSION,
   type Result,
+  type RoleOffer,
+  roleSchema,
   STEER_MISSION,
   USER,
 } from '#contracts';
 import { Backlog, type Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
+import { announcedOffers } from '../offers.ts';
 import { addAgent } from '../rules/agents.ts';
 import { amend, cancel, newMission, pause, resume } from '../rules/missions.ts';
 import { answer } from '../rules/questions.ts';
+import { refusalOfRoles } from '../rules/roles.ts';
 import { refusalIfEnded } from '../rules/squad.ts';
 import { changeFiles } from '../store/files.ts';
 import { type Missions, type Transaction, unknownMission } from '../store/missions.ts';
@@ -24,7 +28,7 @@ import { missionSummary, missionView } from '../store/views.ts';
 
 const RETRY_AFTER_MS = 5000;
 
-export function serveMissions(serve: Serve, { config, db, missions }: Coordinator): void {
+export function serveMissions(serve: Serve, { bus, config, db, missions }: Coordinator): void {
   const backlog = new Backlog(() =>
     db.missions.countDocuments({
       status: { $in: ['running', 'paused'] },
@@ -36,11 +40,13 @@ export function serveMissions(serve: Serve, { config, db, missions }: Coordinato
     const { missionId } = request;
     const isForKey = isKeyId(request.owner);
     const max = backlogFor(config.AGORA_MAX_MISSIONS, isForKey);
-    const admitted = await backlog.admit(max, () => create(missions, request));
-    if (admitted?.begun) return admitted.begun;
-    // A repeated request gets its first answer, even past the limit.
+    const offers = await announcedOffers(bus);
+    const admitted = await backlog.admit(max, () => create(missions, request, offers));
+    if (admitted?.begun?.ok) return admitted.begun;
+    // A repeated request gets its first answer, even if a new one would be refused.
     const directorId = (await db.missions.findOne({ missionId }))?.directorId;
     if (directorId) return accept({ missionId, directorId });
+    if (admitted?.begun) return admitted.begun;
     const detail = `${max} missions are running or paused, which is the limit${isForKey ? ' for keys' : ''}.`;
     return admitted ? unknownMission(missionId) : overLimit('missions', detail, RETRY_AFTER_MS);
   });
@@ -51,6 +57,7 @@ export function serveMissions(serve: Serve, { config, db, missions }: Coordinato
   });
 
   serve(STEER_MISSION, async ({ missionId, commandId, command }) => {
+    const offers = command.action === 'resume' ? await announcedOffers(bus) : [];
     const steered = await missions.change(missionId, [], async (tx) => {
       const { session, squad } = tx;
       const effect = { actor: missionId, callId: commandId };
@@ -58,7 +65,7 @@ export function serveMissions(serve: Serve, { config, db, missions }: Coordinato
         (command.action === 'cancel' && squad.mission.status === 'cancelled') ||
         (await db.effects.findOne(effect, { session })) !== null;
       if (isRepeat) return accept(squad.mission);
-      const done = refusalIfEnded(squad) ?? (await carryOut(tx, command));
+      const done = refusalIfEnded(squad) ?? (await carryOut(tx, command, offers));
       if (!done.ok) return done;
       await db.effects.insertOne({ ...effect, epoch: 0, outcome: null }, { session });
       return accept(squad.mission);
@@ -71,10 +78,13 @@ export function serveMissions(serve: Serve, { config, db, missions }: Coordinato
 function create(
   missions: Missions,
   { files, ...given }: z.infer<typeof CREATE_MISSION.input>,
+  offers: RoleOffer[],
 ): Promise<Result<z.infer<typeof CREATE_MISSION.output>> | null> {
   // Missions share no counter. The random part keeps two of one millisecond apart.
   const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
   return missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
+    const unfit = refusalOfRoles(tx.squad.mission, roleSchema.options, offers);
+    if (unfit) return unfit;
     const director = { agentId: tx.squad.newId(), role: 'director', parentId: null } as const;
     addAgent(tx.squad, director);
     const stored = await changeFiles(tx, USER, files);
@@ -82,7 +92,11 @@ function create(
   });
 }
 
-function carryOut(tx: Transaction, command: MissionCommand): Result<null> | Promise<Result<null>> {
+function carryOut(
+  tx: Transaction,
+  command: MissionCommand,
+  offers: RoleOffer[],
+): Result<null> | Promise<Result<null>> {
   switch (command.action) {
     case 'amend':
       return amend(tx.squad, command.goal);
@@ -91,7 +105,7 @@ function carryOut(tx: Transaction, command: MissionCommand): Result<null> | Prom
     case 'pause':
       return pause(tx.squad);
     case 'resume':
-      return resume(tx.squad, command.limits);
+      return resume(tx.squad, command.limits, offers);
     case 'cancel':
       return cancel(tx.squad);
     case 'upload':

@@ -14,6 +14,7 @@ import type { Coordinator } from '../coordinator.ts';
 import { closeTurn, renewLease } from '../leases.ts';
 import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
+import { termsOf } from '../rules/roles.ts';
 import { agentById, narrate } from '../rules/squad.ts';
 import { beginTurn, holderOf, mayCallModel } from '../rules/turns.ts';
 import { latestCheckpoint, openTurn, saveProgress } from '../store/context.ts';
@@ -114,7 +115,7 @@ function grantOf(mission: MissionRecord, agent: AgentRecord, leaseMs: number): T
     lease: { missionId, agentId, epoch },
     leaseMs,
     agent: viewOf(squadAgentSchema, agent),
-    mayUseShell: mission.owner === null,
+    terms: termsOf(mission),
     session: sessionId && format !== null ? { sessionId, format, pages, contextTokens } : null,
   };
 }

@@ -1,4 +1,4 @@
-import { accept, COORDINATOR, type Refusal, type Result, type Role, refuse } from '#contracts';
+import { accept, COORDINATOR, NO_SPENDING, type Refusal, type Result, type Role, refuse } from '#contracts';
 import { post } from './mail.ts';
 import type { AgentRecord } from './records.ts';
 import {
@@ -52,8 +52,7 @@ export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: Rec
     runnerId: null,
     model: null,
     delay: null,
-    tokensUsed: 0,
-    spentUsd: 0,
+    ...NO_SPENDING,
     createdAt: now,
     lastHeartbeat: now,
     ordinal: nextOrdinal(squad),

@@ -2,6 +2,8 @@
 import { ASSUMED_CALL_USD, isKeyId, type Pause, roundedUsd, type Usage } from '#contracts';
 import type { AgentRecord, MissionRecord } from './records.ts';
 
+const TOKEN_PARTS = ['cachedInputTokens', 'cacheWriteTokens', 'reasoningTokens'] as const;
+
 /** Pauses a running mission. One that is already paused keeps its reason. */
 export function pauseFor(mission: MissionRecord, pause: Pause): void {
   if (mission.status !== 'running') return;
@@ -20,7 +22,7 @@ export function unstall(mission: MissionRecord): void {
 export function spendingLimitReached(mission: MissionRecord): Pause | null {
   const { limits, spentUsd, tokensUsed, modelCalls } = mission;
   if (spentUsd >= limits.maxBudgetUsd) {
-    return reached('maxBudgetUsd', `It has spent $${spentUsd.toFixed(4)} of its $${limits.maxBudgetUsd}`);
+    return reached('maxBudgetUsd', `It has spent ${spentText(mission, 4)} of its $${limits.maxBudgetUsd}`);
   }
   if (isPricedByGuess(mission) && roundedUsd(modelCalls * ASSUMED_CALL_USD) >= limits.maxBudgetUsd) {
     return reached(
@@ -34,7 +36,7 @@ export function spendingLimitReached(mission: MissionRecord): Pause | null {
 }
 
 /** A key is charged a guess for a model with no price, so that guess must also stop its mission. */
-function isPricedByGuess({ owner, unpricedModels }: MissionRecord): boolean {
+export function isPricedByGuess({ owner, unpricedModels }: MissionRecord): boolean {
   return isKeyId(owner) && unpricedModels.length > 0;
 }
 
@@ -56,14 +58,34 @@ export function charge(mission: MissionRecord, agent: AgentRecord, usage: Usage)
   const tokens = usage.inputTokens + usage.outputTokens;
   for (const account of [mission, agent]) {
     account.tokensUsed += tokens;
+    for (const part of TOKEN_PARTS) account[part] = (account[part] ?? 0) + (usage[part] ?? 0);
     account.spentUsd = roundedUsd(account.spentUsd + (usage.costUsd ?? 0));
   }
   mission.modelCalls++;
+  if (usage.costUsd === null) countUnpriced(mission, agent, 1);
   if (usage.costUsd === null && !mission.unpricedModels.includes(usage.model)) {
     mission.unpricedModels.push(usage.model);
   }
   const pause = spendingLimitReached(mission);
   if (pause) pauseFor(mission, pause);
+}
+
+/** A lost call that reports its cost after all is taken back with a count of -1. */
+export function countLost(mission: MissionRecord, agent: AgentRecord, calls: number): void {
+  if (calls === 0) return;
+  mission.lostCalls += calls;
+  countUnpriced(mission, agent, calls);
+}
+
+function countUnpriced(mission: MissionRecord, agent: AgentRecord, calls: number): void {
+  // An account that was opened without this count cannot make it up; its mission's caveats stand in for it.
+  for (const account of [mission, agent])
+    if (account.unpricedCalls !== undefined) account.unpricedCalls += calls;
+}
+
+/** Such as "$0.25", or "≥ $0.25" while the cost of any call is unknown. */
+export function spentText(mission: MissionRecord, digits: number): string {
+  return `${caveatsOf(mission).length > 0 ? '≥ ' : ''}$${mission.spentUsd.toFixed(digits)}`;
 }
 
 export function caveatsOf(mission: MissionRecord): string[] {

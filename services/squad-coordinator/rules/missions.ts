@@ -5,13 +5,18 @@ import {
   type Limits,
   MAX_BRIEF_CHARS,
   type MissionStatus,
+  NO_SPENDING,
   type Result,
+  type RoleOffer,
   refuse,
+  roleSchema,
+  specializationSchema,
   USER,
 } from '#contracts';
-import { pauseFor, spendingLimitReached, turnLimitReached, unstall } from './limits.ts';
+import { isPricedByGuess, pauseFor, spendingLimitReached, turnLimitReached, unstall } from './limits.ts';
 import { post } from './mail.ts';
 import type { AgentRecord, MissionRecord } from './records.ts';
+import { refusalOfRoles } from './roles.ts';
 import { isDefault, isOpen, labelOf, listed, refusalIfEnded, type Squad } from './squad.ts';
 import { releaseLease } from './turns.ts';
 
@@ -24,8 +29,13 @@ const NEVER_ENDS = refuse(
   'The default mission has no goal, and never ends. Start a mission of your own.',
 );
 
+interface NewMission extends Pick<MissionRecord, 'missionId' | 'goal' | 'owner' | 'ordinal'> {
+  limits: Partial<Limits>;
+  defaultBudgetUsd?: number;
+}
+
 export function newMission(
-  given: Pick<MissionRecord, 'missionId' | 'goal' | 'owner' | 'ordinal'> & { limits: Partial<Limits> },
+  { defaultBudgetUsd = DEFAULT_LIMITS.maxBudgetUsd, ...given }: NewMission,
   now: Date,
 ): MissionRecord {
   return {
@@ -36,9 +46,9 @@ export function newMission(
     pause: null,
     result: null,
     directorId: null,
-    limits: { ...DEFAULT_LIMITS, ...given.limits },
-    spentUsd: 0,
-    tokensUsed: 0,
+    limits: { ...DEFAULT_LIMITS, maxBudgetUsd: defaultBudgetUsd, ...given.limits },
+    hasOwnBudget: given.limits.maxBudgetUsd !== undefined,
+    ...NO_SPENDING,
     turnsUsed: 0,
     agentCount: 0,
     modelCalls: 0,
@@ -85,7 +95,15 @@ export function pause({ mission }: Squad): Result<null> {
 }
 
 /** Also sets the limits of a running mission. */
-export function resume({ mission, agents }: Squad, limits: Partial<Limits>): Result<null> {
+export function resume(squad: Squad, limits: Partial<Limits>, offers: readonly RoleOffer[]): Result<null> {
+  const { mission, agents } = squad;
+  // A key cannot add a price, so it may raise the budget that its guessed costs have used up.
+  if (limits.maxBudgetUsd !== undefined && !isPricedByGuess(mission)) {
+    mission.hasOwnBudget = true;
+    const roles = isDefault(squad) ? specializationSchema.options : roleSchema.options;
+    const unfit = refusalOfRoles(mission, roles, offers);
+    if (unfit) return unfit;
+  }
   Object.assign(mission.limits, limits);
   const isPaused = mission.status === 'paused';
   const inTheWay = spendingLimitReached(mission) ?? (isPaused ? turnLimitReached(mission) : null);

@@ -1,5 +1,6 @@
 /** The context packet: what an agent is told when a turn opens. Each part is bounded. */
 import { excerpt, PREVIEW_CHARS, TOOL_PAGE_CHARS } from '#contracts';
+import { spentText } from './limits.ts';
 import type { AgentRecord, CheckpointRecord, MessageRecord, TaskRecord } from './records.ts';
 import { isDefault, isOpen, listed, nameOf, type Squad } from './squad.ts';
 import { dependenciesOf } from './task-graph.ts';
@@ -84,7 +85,7 @@ function taskText(squad: Squad, task: TaskRecord, inputs: Packet['inputs']): str
 }
 
 function boardText(squad: Squad): string {
-  const { limits, spentUsd, tokensUsed, turnsUsed, agentCount, goalVersion } = squad.mission;
+  const { limits, tokensUsed, turnsUsed, agentCount, goalVersion } = squad.mission;
   const tasks = openFirst(squad.tasks);
   const rows = tasks.slice(0, MAX_BOARD_ROWS).map((task) => {
     const owner = task.assignedTo ? `, ${nameOf(squad, task.assignedTo)}` : '';
@@ -95,7 +96,7 @@ function boardText(squad: Squad): string {
     ({ name, status, outside }) => `${name} (${outside ? 'outside, ' : ''}${status})`,
   );
   return [
-    `Used: $${spentUsd.toFixed(2)} of $${limits.maxBudgetUsd}, ${tokensUsed} of ${limits.maxTokens} tokens, ${agentCount} of ${limits.maxAgents} agents, ${turnsUsed} of ${limits.maxTurns} turns.`,
+    `Used: ${spentText(squad.mission, 2)} of $${limits.maxBudgetUsd}, ${tokensUsed} of ${limits.maxTokens} tokens, ${agentCount} of ${limits.maxAgents} agents, ${turnsUsed} of ${limits.maxTurns} turns.`,
     `Agents: ${listed(agents)}.`,
     tasks.length > 0 ? 'Tasks:' : 'There are no tasks yet.',
     ...rows,

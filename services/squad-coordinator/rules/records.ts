@@ -13,6 +13,8 @@ export interface MissionRecord
     Dated<Omit<Mission, 'title' | 'caveats' | 'questions' | 'amendments'>, 'createdAt' | 'updatedAt'> {
   amendments: { text: string; createdAt: Date }[];
   questions: Dated<Question, 'askedAt'>[];
+  /** Its user set maxBudgetUsd, so every model must have a price. */
+  hasOwnBudget?: boolean;
   unpricedModels: string[];
   /** Model calls whose runner was lost before it could say what they cost. */
   lostCalls: number;

@@ -1,7 +1,7 @@
 /** The turns of an agent that a runner runs. */
 import { accept, COORDINATOR, type Lease, type Result, refuse, type TurnEnd, USER } from '#contracts';
 import { isDone } from './agents.ts';
-import { pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
+import { countLost, pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
 import { post } from './mail.ts';
 import { ask } from './questions.ts';
 import type { AgentRecord, TurnState } from './records.ts';
@@ -84,7 +84,7 @@ export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
 /** From here on, every write under the agent's epoch is refused. */
 export function releaseLease({ mission }: Squad, agent: AgentRecord): TurnState | null {
   const { turn } = agent;
-  mission.lostCalls += turn?.openCalls ?? 0;
+  countLost(mission, agent, turn?.openCalls ?? 0);
   agent.turn = null;
   agent.leaseUntil = null;
   agent.runnerId = null;

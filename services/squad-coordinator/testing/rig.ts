@@ -108,6 +108,7 @@ export async function registerWorker(missionId?: string) {
 export async function startMission(
   limits: Partial<Limits> = {},
   given: Record<string, string | Buffer> = {},
+  owner: string | null = null,
 ) {
   const missionId = randomUUID();
   const files = [];
@@ -115,7 +116,7 @@ export async function startMission(
     const staged = await stageFile(bus, missionId, path, Buffer.from(content));
     if (staged.ok) files.push(staged.value);
   }
-  await must(CREATE_MISSION, { missionId, goal: 'Write a report.', limits, files, owner: null });
+  await must(CREATE_MISSION, { missionId, goal: 'Write a report.', limits, files, owner });
   onTestFinished(async () => {
     await collectionsOf(client.db()).agents.updateMany(
       { missionId },

@@ -17,14 +17,16 @@ import {
 } from '#contracts';
 import { BRIEFLY_MS, childController, FOR_GOOD, patiently, pause } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
+import { announcedOffers } from '../offers.ts';
 import { noteDeed } from '../rules/checkpoints.ts';
 import type { AgentRecord } from '../rules/records.ts';
+import { refusalToSpawn } from '../rules/roles.ts';
 import { narrate } from '../rules/squad.ts';
 import { LEASE_ENDED } from '../rules/turns.ts';
 import type { Transaction } from '../store/missions.ts';
 import { ARENA_TOOLS } from './arena.ts';
 import { CONTEXT_ACTIONS } from './context.ts';
-import { DIRECTOR_ACTIONS, refusalOfRole } from './direction.ts';
+import { DIRECTOR_ACTIONS } from './direction.ts';
 import { recordedOutcome, recordOutcome } from './effects.ts';
 import { FILE_ACTIONS, FILE_LOOKUPS } from './files.ts';
 import { MAIL_ACTIONS } from './mail.ts';
@@ -113,8 +115,12 @@ async function prepare(
     const found = await FILE_LOOKUPS[name]({ db }, caller.missionId, input as never);
     return () => found;
   }
-  const unfilled = name === 'spawnSpecialist' && (await refusalOfRole(bus, input as never));
-  if (unfilled) return () => unfilled;
+  if (name === 'spawnSpecialist') {
+    const offers = await announcedOffers(bus);
+    const order = input as SquadToolInput<typeof name>;
+    return (tx, agent) =>
+      refusalToSpawn(tx.squad.mission, order.type, offers) ?? ACTIONS[name](tx, agent, order);
+  }
   // Its first copy may have used up all the time that the worker's client allows.
   if (name === 'waitForMail' && caller.outside && !call.isRepeat)
     await untilMail(coordinator, caller, input, abandoned);

@@ -1,19 +1,10 @@
 /** The Director's tools. */
-import {
-  accept,
-  type Refusal,
-  type Result,
-  ROSTER_BUCKET,
-  refuse,
-  rolesOf,
-  type SquadToolInput,
-} from '#contracts';
-import { Bucket, type Bus } from '#kit';
+import { accept, type Result } from '#contracts';
 import { addAgent } from '../rules/agents.ts';
 import { agentLimitReached, pauseFor } from '../rules/limits.ts';
 import { finish } from '../rules/missions.ts';
 import type { TaskRecord } from '../rules/records.ts';
-import { findAgent, findTask, labelOf, listed, type Squad } from '../rules/squad.ts';
+import { findAgent, findTask, labelOf, type Squad } from '../rules/squad.ts';
 import { assignTask, changeStatus, createTask, rewriteTask } from '../rules/tasks.ts';
 import type { Actions, Done } from './tool.ts';
 
@@ -85,19 +76,6 @@ export const DIRECTOR_ACTIONS: Actions<Names> = {
   failMission: ({ squad }, director, { reason }) =>
     effect(finish(squad, director, 'failed', reason), SUCCESS, 'Gave up the mission', true),
 };
-
-/** A Specialist that no runner can run would be due for ever. With no runner listed, nobody can tell. */
-export async function refusalOfRole(
-  bus: Bus,
-  { type }: SquadToolInput<'spawnSpecialist'>,
-): Promise<Refusal | null> {
-  const announcements = await new Bucket(bus, ROSTER_BUCKET).values();
-  const offers = rolesOf(announcements).filter(({ role }) => role !== 'director');
-  const problem = offers.find(({ role }) => role === type)?.problem;
-  if (!problem || announcements.length === 0) return null;
-  const usable = listed(offers.filter((offer) => offer.problem === null).map(({ role }) => role));
-  return refuse(409, `No ${type} can run. ${problem} The types that can: ${usable}.`);
-}
 
 function withTask(squad: Squad, taskId: string, work: (task: TaskRecord) => Result<Done>): Result<Done> {
   const task = findTask(squad, taskId);

@@ -1,7 +1,15 @@
 /** How a mission's task ends: its result, and the files that the squad wrote. */
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
-import { accept, LIST_FILES, type Mission, type MissionFile, type Result, USER } from '#contracts';
+import {
+  accept,
+  LIST_FILES,
+  type Mission,
+  type MissionFile,
+  type Result,
+  spendingSchema,
+  USER,
+} from '#contracts';
 import { ask, type Bus, fetchFile } from '#kit';
 import type { Artifact, Report } from '../../skill.ts';
 import { told } from '../parts.ts';
@@ -18,7 +26,7 @@ const MEDIA_TYPES: Record<string, string> = {
 };
 
 export async function endOf(bus: Bus, mission: Mission): Promise<Result<Report>> {
-  const { missionId, status, result, spentUsd, tokensUsed } = mission;
+  const { missionId, status, result } = mission;
   const written = await writtenFiles(bus, missionId);
   if (!written.ok) return written;
   const artifacts: Artifact[] = [];
@@ -47,7 +55,7 @@ export async function endOf(bus: Bus, mission: Mission): Promise<Result<Report>>
   }
   return accept({
     state: status === 'completed' || status === 'failed' ? status : 'canceled',
-    parts: told(lines.join('\n'), { missionId, status, spentUsd, tokensUsed, files, leftOut }),
+    parts: told(lines.join('\n'), { missionId, status, ...spendingSchema.parse(mission), files, leftOut }),
     artifacts,
   });
 }

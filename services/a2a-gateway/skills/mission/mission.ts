@@ -150,8 +150,15 @@ class Follower {
     if (tellsProgress) Object.assign(memory, { seq: this.#heardSeq, updates: memory.updates + 1 });
     memory.shown = standstill && { key: standstill.key, questionId: standstill.questionId };
     const text = [answered?.notice ?? [], steps, standstill?.text ?? []].flat().join('\n');
-    const { missionId, status, spentUsd, pause, questions } = current;
-    const data = { missionId, status, spentUsd, pause, question: questions[0]?.question ?? null };
+    const { missionId, status, spentUsd, unpricedCalls, pause, questions } = current;
+    const data = {
+      missionId,
+      status,
+      spentUsd,
+      unpricedCalls,
+      pause,
+      question: questions[0]?.question ?? null,
+    };
     await this.#run.task.report({
       state: standstill ? 'input-required' : 'working',
       parts: told(text || 'The mission goes on.', data),

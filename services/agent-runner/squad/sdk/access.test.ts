@@ -42,6 +42,20 @@ test.each([
   expect(await sdkEngine({ ...SETTINGS, env }, hostEnv).diagnose()).toMatch(problem);
 });
 
+test.each([
+  [{}, { CLAUDE_CODE_OAUTH_TOKEN: 'dummy' }, true],
+  [{}, { ANTHROPIC_AUTH_TOKEN: 'sk-ant-oat01-dummy' }, true],
+  [{}, { ANTHROPIC_API_KEY: ' sk-ant-oat01-dummy\n' }, true],
+  [{}, { ...KEY, ANTHROPIC_CUSTOM_HEADERS: 'Authorization: Bearer sk-ant-oat01-dummy' }, true],
+  [{ ANTHROPIC_AUTH_TOKEN: 'copied' }, { CLAUDE_CODE_OAUTH_TOKEN: 'copied' }, true],
+  [{ CLAUDE_CODE_OAUTH_TOKEN: 'own' }, KEY, true],
+  [{}, { ...KEY, CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-unused' }, false],
+  [{ ANTHROPIC_API_KEY: 'sk-ant-api03-dummy' }, { CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-unused' }, false],
+  [{}, { ANTHROPIC_AUTH_TOKEN: 'a-gateways-token' }, false],
+])('a role with %j on a host with %j uses a subscription: %s', (env, hostEnv, usesSubscription) => {
+  expect(sdkEngine({ ...SETTINGS, env }, hostEnv).usesSubscription).toBe(usesSubscription);
+});
+
 test('with a key, the engine is ready', async () => {
   expect(await sdkEngine(SETTINGS, KEY).diagnose()).toBeNull();
 });

@@ -39,6 +39,7 @@ export function sdkEngine(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): En
     kind: 'sdk',
     model: settings.model,
     hasPrice: settings.price !== null || listPriceOf(settings.model) !== undefined,
+    usesSubscription: !('problem' in access) && access.usesSubscription,
     diagnose: async () => ('problem' in access ? access.problem : programProblem()),
     run,
   };

@@ -18,7 +18,7 @@ import { squadCoordinator } from '../../../squad-coordinator/app.ts';
 import { agentRunner } from '../../app.ts';
 import { demand, WatchedMission } from './watched-mission.ts';
 
-/** The price of every role but the writer, which has none. */
+/** The price of every role but the writer, which has one only while a mission has a budget. */
 export const PRICE = { input: 10, output: 10 };
 export const CONTEXT_TOKENS = 60_000;
 
@@ -40,10 +40,12 @@ export class Stage {
   #coordinator: RunningService | null = null;
   #runner: RunningService | null = null;
   #env: NodeJS.ProcessEnv = {};
+  readonly #rig: Rig;
   readonly #scripts = new Map<string, Script>();
 
   /** Call it where `beforeAll` may be called. */
   constructor(rig: Rig) {
+    this.#rig = rig;
     let stopNats = async (): Promise<void> => {};
     beforeAll(async () => {
       const [nats, MONGODB_URL] = await Promise.all([startNats(), createMongoDatabase()]);
@@ -75,6 +77,7 @@ export class Stage {
 
   /** Starts a mission whose agents all follow the script. It is cancelled when the test ends. */
   async start(script: Script, limits: Partial<Limits> = {}): Promise<WatchedMission> {
+    if (limits.maxBudgetUsd !== undefined) await this.#priceEveryRole();
     const missionId = randomUUID();
     const calls: WatchedMission['calls'] = [];
     this.#scripts.set(missionId, (view) => {
@@ -126,6 +129,18 @@ export class Stage {
     return this.#damage((pages) => pages.updateMany({ agentId }, { $set: { text } }));
   }
 
+  /** A budget is refused while any role has no price. */
+  async #priceEveryRole(): Promise<void> {
+    const restartWith = async (AGORA_CONFIG: string | undefined): Promise<void> => {
+      await this.stopRunner();
+      this.#env = { ...this.#env, AGORA_CONFIG };
+      await this.startRunner();
+    };
+    const usual = this.#env.AGORA_CONFIG;
+    onTestFinished(() => restartWith(usual));
+    await restartWith(writeAgentsFile(this.#rig, this.#model.url, { price: PRICE }));
+  }
+
   async #damage(harm: (pages: Collection) => Promise<unknown>): Promise<void> {
     const client = new MongoClient(this.#env.MONGODB_URL ?? '');
     await harm(client.db().collection('transcripts')).finally(() => client.close());
@@ -138,10 +153,10 @@ export class Stage {
   }
 }
 
-function writeAgentsFile(rig: Rig, modelUrl: string): string {
+function writeAgentsFile(rig: Rig, modelUrl: string, writer: object = {}): string {
   const { agents, role, squad } = rig.configure(modelUrl);
   const priced = { price: PRICE };
-  const roles = { director: priced, researcher: priced, analyst: priced, general: priced };
+  const roles = { director: priced, researcher: priced, analyst: priced, general: priced, writer };
   const path = join(scratchFolder('squad'), 'agora.yaml');
   const common = { ...role, context_tokens: CONTEXT_TOKENS };
   writeFileSync(path, JSON.stringify({ agents, squad: { default: common, ...roles, ...squad } }));

@@ -1,0 +1,43 @@
+/** What a mission requires of the models that work on it. The coordinator checks it first, and the runner before each turn. */
+import { z } from 'zod';
+import { type Refusal, refuse } from '../problem.ts';
+import type { RoleOffer } from './agent.ts';
+
+export const missionTermsSchema = z.object({
+  isOutside: z
+    .boolean()
+    .describe('An outside caller commissioned it, so it gets no shell and no subscription.'),
+  needsPrice: z.boolean().describe('Its user set a budget in dollars.'),
+});
+export type MissionTerms = z.infer<typeof missionTermsSchema>;
+
+type Offer = Pick<RoleOffer, 'role' | 'model' | 'hasPrice' | 'usesSubscription'>;
+
+/** Why one of these offers may not work on such a mission; null when all may. */
+export function refusalOfOffers(
+  { isOutside, needsPrice }: MissionTerms,
+  offers: readonly Offer[],
+): Refusal | null {
+  const subscribed = isOutside ? offers.filter(({ usesSubscription }) => usesSubscription) : [];
+  if (subscribed.length > 0) {
+    return refuse(
+      403,
+      `An outside caller's mission may not run on the operator's subscription token, which is used for ${named(subscribed)}. The operator can set an API key, such as ANTHROPIC_API_KEY, in its place.`,
+    );
+  }
+  const unpriced = needsPrice ? offers.filter(({ hasPrice }) => !hasPrice) : [];
+  if (unpriced.length === 0) return null;
+  return refuse(
+    400,
+    `A budget in dollars (maxBudgetUsd) needs a price for ${named(unpriced)}. In agora.yaml, add "price: { input: 3, output: 15 }" (dollars for a million tokens), or "price: { call: 0 }" if it is free. A mission with no budget needs no price: maxTokens limits it.`,
+  );
+}
+
+/** Such as `"qwen3" (writer, analyst)`. */
+function named(offers: readonly Offer[]): string {
+  const rolesOn = (model: string): string =>
+    [...new Set(offers.filter((offer) => offer.model === model).map(({ role }) => role))].join(', ');
+  return [...new Set(offers.map(({ model }) => model))]
+    .map((model) => `"${model}" (${rolesOn(model)})`)
+    .join(' and ');
+}
