@@ -87,10 +87,6 @@ const entrantSchema = agentRefSchema.extend({
     .number()
     .optional()
     .describe('What a call of unknown cost counts for, until one of its calls has a known cost.'),
-  played_out: z
-    .object({ games: z.int(), paid_calls: z.int() })
-    .optional()
-    .describe('Its games that nobody forfeited, from which the cost of the rest is estimated.'),
   trouble: troubleSchema.nullable(),
 });
 export type Entrant = z.infer<typeof entrantSchema>;
@@ -102,6 +98,12 @@ const pairingSchema = z.object({
   wins_a: z.int(),
   wins_b: z.int(),
   draws: z.int(),
+  played_out: z
+    .object({ games: z.int(), calls_a: z.int(), calls_b: z.int() })
+    .optional()
+    .describe(
+      'Its games that nobody forfeited, and the paid calls in them. The estimated total rests on these.',
+    ),
 });
 export type Pairing = z.infer<typeof pairingSchema>;
 

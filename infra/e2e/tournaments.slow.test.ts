@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Estimate, TournamentSummary, TournamentView } from '#contracts';
@@ -19,6 +20,7 @@ let isOverItsLimit = true;
 /** The first column whose top cell is empty. */
 function answer({ model, body }: ModelCall): Answer {
   if (model === 'keyed') return { text: `My key is ${KEY}` };
+  if (model === 'stalling' && callsTo(model) === 3) return 'hang';
   if (model === 'limited' && isOverItsLimit) return { status: 401, message: 'No.' };
   return { text: String(/[.XO]( [.XO]){6}/.exec(body)![0].split(' ').indexOf('.')) };
 }
@@ -34,6 +36,7 @@ beforeAll(async () => {
     model('serial', 1),
     model('parallel', 4),
     model('limited', 4),
+    model('stalling', 1),
     `  keyed: { kind: api, provider: openai-compatible, base_url: "${api.url}/v1", model: keyed, api_key_env: MINE }`,
   ].join('\n');
   stack = await startLightStack({
@@ -218,6 +221,19 @@ describe('agora tournament', () => {
       /Estimate: 6 matches.*6 of 6 played · finished · cost \$0\.00.*1 +minimax.*Rating/s,
     );
     expect(exitCode).toBe(0);
+  });
+
+  test('shows a cost with a timeout in it as a lower bound, and counts the timeout towards the cap', async () => {
+    const terms = ['--pairs', '2', '--concurrency', '1', '--timeout', '3', '--max-cost', '0.05'];
+    const { stdout } = await stack.agora('tournament', 'stalling', 'random', ...terms);
+    expect(stdout).toMatch(/paused · cost ≥ \$0\.0400 of \$0\.0500 · estimated total \$0\.\d+ · 5 calls/);
+    expect(stdout).toContain('an estimated $0.0100 on 1 call of unknown cost');
+    expect(callsTo('stalling')).toBe(5);
+    const csv = await stack.agora('leaderboard', '--tournament', 'latest', '--format', 'csv');
+    expect(parse(csv.stdout, { columns: true })).toContainEqual(
+      expect.objectContaining({ agent: 'stalling', cost_per_game_usd: '0.02', cost_is_lower_bound: 'true' }),
+    );
+    await stack.agora('tournament', 'cancel', 'latest');
   });
 
   test('says how to go on from a cap, and exits with 2', async () => {

@@ -64,7 +64,7 @@ test('a tournament shows its boards, stops at its cap, resumes with a higher one
   await arena.release('3');
   await expect.poll(discsOn(wall)).toBeGreaterThan(discs);
   await page.getByText('It has reached its max_calls').waitFor();
-  await page.getByRole('figure', { name: 'Cost' }).getByText('unknown').waitFor();
+  await page.getByRole('figure', { name: 'Cost' }).getByText('unknown', { exact: true }).waitFor();
   expect(await spectator.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(375);
 
   await page.getByRole('button', { name: 'Resume' }).click();

@@ -4,6 +4,13 @@ import { ALL_FIGURES, type Figure, NONE, UNKNOWN } from './figures.ts';
 
 export function FigureValue({ figure, rating }: { figure: Figure; rating: Rating }): ReactNode {
   const value = figure.value(rating);
+  if (Array.isArray(value)) {
+    return value.map((line) => (
+      <span key={line} className="block text-xs">
+        {line}
+      </span>
+    ));
+  }
   const note = figure.note?.(rating);
   return (
     <>

@@ -18,7 +18,8 @@ export const NONE = '–';
 export interface Figure {
   name: string;
   meaning: string;
-  value: (rating: Rating) => string;
+  /** Several values are shown as small lines. */
+  value: (rating: Rating) => string | string[];
   note?: (rating: Rating) => string | null;
 }
 
@@ -88,13 +89,17 @@ export const ALL_FIGURES = [
 ];
 export const MAIN_FIGURES = [RECORD, GRADED, ACCURACY, COST];
 
-/** Graded games, forfeits and tokens share a column with a neighbour, to leave room for a model's name. */
+/** Graded games, forfeits, bad replies and tokens share columns, to leave room for a model's name. */
 export const TABLE_FIGURES: Figure[] = [
   GAMES,
   { ...RECORD, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
   ACCURACY,
   { ...BLUNDERS, note: (rating) => `${GRADED.value(rating)} graded` },
-  ...FAULTS,
+  {
+    name: 'Bad replies',
+    meaning: 'Shares of all replies',
+    value: (rating) => FAULTS.map(({ name, value }) => `${value(rating)} ${name.toLowerCase()}`),
+  },
   LATENCY,
   {
     ...COST,

@@ -24,7 +24,7 @@ export function RatingsTable({ standings, figures }: RatingsTableProps): ReactNo
           </th>
           <th className="w-48">Agent</th>
           <th className="w-px text-right">Rating</th>
-          <th className="relative min-w-56">
+          <th className="relative min-w-48">
             <span className="sr-only">95% interval</span>
             <IntervalAxis scale={scale} />
           </th>

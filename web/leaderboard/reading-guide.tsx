@@ -10,7 +10,7 @@ const NOTES = {
     'Identical games count once in a rating. Self-play and unrated matches do not count. A new model, prompt or bot starts a new record.',
   'Accuracy and blunders':
     'Measured against perfect play, in the games graded so far, on the moves where some column was worse. A blunder turns a win or a draw into a loss.',
-  'Replies and latency':
+  'Bad replies and latency':
     'The shares of replies that stated no column, were cut off at the token limit or chose a full column, and the median time to reply. A dash means that there was nothing to measure.',
   'Tokens and cost':
     'The mean for one game. “≥” marks a lower bound: the amount is missing for some call. “Unknown” means that it is missing for all.',

@@ -1,11 +1,13 @@
 /** What an ended match does to its tournament. */
 import {
   type Entrant,
+  entrantAt,
   type Fixture,
   FORFEITS,
   isPlayedOut,
   type MatchState,
   type Outcome,
+  type Pairing,
   paidCallsOf,
   playerAt,
   seatOf,
@@ -38,19 +40,27 @@ export function withResult(
   return {
     ...closed,
     pairings: state.pairings.map((pairing) =>
-      pairing === scored ? { ...pairing, [tally]: pairing[tally] + 1 } : pairing,
+      pairing === scored ? { ...withPlayedOut(state, pairing, match), [tally]: pairing[tally] + 1 } : pairing,
     ),
-    entrants: closed.entrants
-      .map((entrant) => withPlayedOut(entrant, match))
-      .map((entrant) => (hasRecovered(entrant) ? { ...entrant, trouble: null } : entrant)),
+    entrants: closed.entrants.map((entrant) =>
+      hasRecovered(entrant) ? { ...entrant, trouble: null } : entrant,
+    ),
   };
 }
 
-function withPlayedOut(entrant: Entrant, match: EndedMatch): Entrant {
-  const spend = spendIn(match, entrant.id);
-  if (!spend || !isPlayedOut(match.reason)) return entrant;
-  const { games = 0, paid_calls = 0 } = entrant.played_out ?? {};
-  return { ...entrant, played_out: { games: games + 1, paid_calls: paid_calls + paidCallsOf(spend) } };
+/** Built-in bots make no calls, so their games add nothing to the state that every event carries. */
+function withPlayedOut(state: TournamentState, pairing: Pairing, match: EndedMatch): Pairing {
+  if (!isPlayedOut(match.reason) || match.spend_a.calls + match.spend_b.calls === 0) return pairing;
+  const { games = 0, calls_a = 0, calls_b = 0 } = pairing.played_out ?? {};
+  const callsOf = (place: number): number => paidCallsOf(spendIn(match, entrantAt(state, place).id));
+  return {
+    ...pairing,
+    played_out: {
+      games: games + 1,
+      calls_a: calls_a + callsOf(pairing.a),
+      calls_b: calls_b + callsOf(pairing.b),
+    },
+  };
 }
 
 /**

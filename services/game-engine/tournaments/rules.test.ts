@@ -368,6 +368,22 @@ describe('the estimated total', () => {
     expect(course.view.estimated_total_cost_usd).toBeCloseTo(0.2 + 3 * 0.7, 9);
   });
 
+  test("does not take one pairing's short games for another's", () => {
+    const course = new Course({ agents: ['ada', 'bob', 'cy'], pairs: 1 });
+    for (let game = 0; game < 4; game++) course.end(X_WINS);
+    expect(course.view.estimated_total_cost_usd).toBeCloseTo(4 * 0.7 + 2 * 2, 9);
+  });
+
+  test('grows when a running match outlasts those that have ended', () => {
+    const course = new Course({ pairs: 2 });
+    course.end(X_WINS);
+    const setup = setupOf({ match_id: course.state.running[0]!.match_id });
+    const running = playOut(DRAWN_GAME.slice(0, 20), { setup, attempt: { cost_usd: 0.1 } }).at(-1)!.data;
+    const { estimated_total_cost_usd } = tournamentViewOf(course.state, [running], ROSTER, TIME);
+    // Games of 7 and of at least 22 calls, and two more like them.
+    expect(estimated_total_cost_usd).toBeCloseTo(2 * (0.7 + 2.2), 9);
+  });
+
   test('counts the calls of a running match once', () => {
     const course = new Course({ pairs: 1 });
     const setup = setupOf({ match_id: course.state.running[0]!.match_id });
