@@ -15,6 +15,29 @@ export const tokensSchema = z.object({
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
+/** A part, such as `reasoning`, is summed over the calls that report it, and absent when none does. */
+export function totalTokens(counts: readonly Tokens[]): Tokens {
+  const total: Tokens = { input: 0, output: 0 };
+  for (const kind of tokensSchema.keyof().options) {
+    const reported = counts.flatMap((tokens) => tokens[kind] ?? []);
+    if (reported.length > 0) total[kind] = reported.reduce((sum, count) => sum + count);
+  }
+  return total;
+}
+
+/** Such as "1,200 in (1,000 cached), 300 out (280 reasoning)". */
+export function tokensText({ input, output, cached_input, cache_write, reasoning }: Tokens): string {
+  const part = (count: number, name: string): string => `${count.toLocaleString('en')} ${name}`;
+  const withParts = (total: string, parts: Record<string, number | undefined>): string => {
+    const known = Object.entries(parts).flatMap(([name, count]) => (count ? part(count, name) : []));
+    return known.length > 0 ? `${total} (${known.join(', ')})` : total;
+  };
+  return [
+    withParts(part(input, 'in'), { cached: cached_input, 'written to the cache': cache_write }),
+    withParts(part(output, 'out'), { reasoning }),
+  ].join(', ');
+}
+
 export const attemptSchema = z.object({
   id: z.uuid(),
   config_id: configIdSchema.describe('The configuration that really answered.'),
@@ -22,9 +45,9 @@ export const attemptSchema = z.object({
   reply: z.string().describe('What the agent said, without its reasoning.'),
   reasoning: z.string().optional().describe('What the model thought first. It is never read as the move.'),
   abridged: z
-    .literal(true)
+    .array(z.enum(['reply', 'reasoning']))
     .optional()
-    .describe('`reply` and `reasoning` hold only their starts. GET /api/history/:id gives them whole.'),
+    .describe('The fields that hold only their start here. GET /api/history/:id gives them whole.'),
   reader_version: z.int().optional().describe('The version of the rules by which the reply was read.'),
   stderr: z.string().nullable(),
   started_at: z.iso.datetime(),

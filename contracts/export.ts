@@ -5,6 +5,7 @@ import { gradingSchema } from './analysis.ts';
 import { tokensSchema } from './attempt.ts';
 import { historyQuerySchema, matchSummarySchema } from './history.ts';
 import { request } from './requests.ts';
+import { spendSchema } from './spend.ts';
 
 export const exportQuerySchema = historyQuerySchema.omit({ limit: true, cursor: true }).extend({
   rows: z.enum(['matches', 'turns']).default('matches'),
@@ -16,9 +17,8 @@ export type ExportQuery = z.infer<typeof exportQuerySchema>;
 const sideSchema = z.object({
   configuration: configurationSchema.nullable(),
   models: z.array(z.string()).describe('Those that really answered.'),
-  calls: z.int(),
+  spend: spendSchema,
   tokens: tokensSchema.nullable(),
-  cost_usd: z.number().nullable(),
 });
 
 const exportedMatchSchema = z.object({

@@ -3,12 +3,13 @@
 import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, configIdSchema } from './agents.ts';
 import { type Grading, gradeSchema, gradingSchema, moveGradeSchema, resultGradedSchema } from './analysis.ts';
-import { attemptSchema, faultSchema } from './attempt.ts';
+import { attemptSchema, faultSchema, type Tokens, totalTokens } from './attempt.ts';
 import { cellSchema, columnSchema, movesSchema, playerSchema } from './board.ts';
 import { cloudEventSchema } from './cloud-event.ts';
 import { endReasonSchema, matchIdSchema, matchStatusSchema, tournamentIdSchema } from './match.ts';
 import { isCall, type MatchEvent, type UnusedCallEvent } from './match-events.ts';
-import { spendSchema } from './spend.ts';
+import { FORFEITS } from './match-rules.ts';
+import { type Spend, spendOf, spendSchema, totalSpend } from './spend.ts';
 
 export const matchSummarySchema = z.object({
   id: matchIdSchema,
@@ -141,6 +142,20 @@ export function turnsOf(events: readonly MatchEvent[], unused: readonly UnusedCa
     }
   }
   return [...turns.values()].sort((a, b) => a.ply - b.ply);
+}
+
+/** What some turns used, with the calls that came too late. */
+export function usageOfTurns(turns: readonly Turn[]): { spend: Spend; tokens: Tokens | null } {
+  const attempts = turns.flatMap((turn) => turn.attempts);
+  // A built-in bot uses no tokens, nor does a call that the provider turned away.
+  const isUnknown = attempts.some(
+    ({ prompt, tokens, fault }) =>
+      prompt !== null && tokens === null && (!fault || FORFEITS[fault.kind].rated),
+  );
+  return {
+    spend: totalSpend(...attempts.map(spendOf)),
+    tokens: isUnknown ? null : totalTokens(attempts.flatMap(({ tokens }) => tokens ?? [])),
+  };
 }
 
 export const MAX_PAGE_SIZE = 500;

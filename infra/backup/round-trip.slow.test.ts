@@ -34,6 +34,8 @@ import { capture, clear, load, withStores } from './stores.ts';
 const SERVICES = [gameEngine, history, squadCoordinator, gateway, a2aGateway, agentRunner];
 const HEAD = { format: FORMAT, agora: packageVersion, created_at: new Date().toISOString() };
 const OUTSIDER = { durable_name: 'outsider', ack_policy: AckPolicy.Explicit, max_ack_pending: 1 };
+/** Too long for an event, and for one chunk. */
+const REASONING_CHARS = 300_000;
 const AGORA_TOKEN = 'a-long-secret';
 
 // biome-ignore lint/suspicious/noExplicitAny: the tests look into answers of many shapes
@@ -139,7 +141,7 @@ beforeAll(async () => {
   const roles = scriptedRoles('api', model.url) as { agents: object };
   const bot = (call: number) => ({
     kind: 'command',
-    command: ['sh', 'gated.sh', `${call}`],
+    command: ['sh', '-c', `printf '<think>%0${REASONING_CHARS}d</think>' 0; exec sh gated.sh ${call}`],
     price: { call },
   });
   agents = agentsFolder({ ...roles, agents: { ...roles.agents, paid: bot(0.1), free: bot(0) } });
@@ -182,6 +184,7 @@ afterAll(async () => {
 
 test('a finished match is whole, and its key works and has spent what it had', async () => {
   expect(await restored.arena.detail(work.paid.id)).toEqual(work.paid);
+  expect(work.paid.turns[0]?.attempts[0]?.reasoning).toHaveLength(REASONING_CHARS);
   expect(await restored.arena.json('/api/keys')).toMatchObject([{ spent_usd: 0.7, set_aside_usd: 0 }]);
   const holder = new Arena(restored.url, { authorization: `Bearer ${work.key}` });
   expect((await holder.post('/api/game/start', { agent_a: 'random', agent_b: 'random' })).status).toBe(200);
@@ -202,6 +205,9 @@ test('a tournament goes on from the cut, and counts each of its games once', asy
   await expect
     .poll(() => tournament.matches())
     .toMatchObject([{ status: 'finished' }, { status: 'finished' }]);
+  const games = await Promise.all((await tournament.matches()).map(({ id }) => restored.arena.detail(id)));
+  const attempts = games.flatMap(({ turns }) => turns.flatMap((turn) => turn.attempts));
+  expect(new Set(attempts.map(({ reasoning }) => reasoning?.length))).toEqual(new Set([REASONING_CHARS]));
 });
 
 test('a mission goes on, and repeats no effect', async () => {

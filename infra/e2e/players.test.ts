@@ -19,6 +19,7 @@ const AGENTS = `agents:
   crasher: ${shell('echo 3; echo "it broke" >&2; exit 7')}
   sleeper: ${shell('echo $$ >&2; exec sleep 600', 'timeout_ms: 1500')}
   flooder: ${shell('yes')}
+  thinker: ${shell('printf "<think>%04000000d</think>0" 0')}
   binary: ${shell('head -c 131000 /dev/zero; head -c 20000 /dev/zero >&2')}
   leaker: ${shell('echo "$MINE"; env >&2', `env: { MINE: "\${MY_API_KEY}" }`)}
   absent: { kind: command, command: [no-such-program] }
@@ -81,8 +82,13 @@ describe('forfeits', () => {
     expect(isRunning(Number(match.turns[0]?.attempts[0]?.stderr))).toBe(false);
   });
 
-  test('endless output', async () => {
-    expect(await arena.play('flooder', 'random')).toMatchObject({ reason: 'agent_error', winner: 'random' });
+  test('endless output, which is not rated', async () => {
+    const match = await arena.play('flooder', 'random');
+    expect(match).toMatchObject({
+      reason: 'agent_error',
+      rated: false,
+      detail: expect.stringContaining('4 MiB'),
+    });
   });
 });
 
@@ -92,7 +98,14 @@ test('a retry that mends the reply costs nothing, turn after turn', async () => 
   expect(match.turns[6]?.attempts.map((attempt) => attempt.outcome)).toEqual(['rejected', 'moved']);
 });
 
-test('the largest and least printable replies are kept whole', async () => {
+test('megabytes of reasoning are kept whole, and out of the way of the move', async () => {
+  const match = await arena.play('thinker', 'random', { opening: [0, 1, 0, 1, 0, 1] });
+  expect(match).toMatchObject({ reason: 'connect_four', winner: 'thinker' });
+  const { reply, reasoning } = match.turns[0]!.attempts[0]!;
+  expect([reply, reasoning === '0'.repeat(4e6)]).toEqual(['0', true]);
+});
+
+test('the least printable replies are kept whole', async () => {
   const id = await arena.start('binary', 'random');
   await arena.watch(id);
   await expect.poll(() => arena.json('/api/history?agent=binary&status=finished')).toHaveLength(1);

@@ -17,6 +17,7 @@ import {
   type ServiceName,
   type Session,
   sessionSchema,
+  type TurnAttempt,
 } from '#contracts';
 import { fetchJson, hasStatus } from './http.ts';
 import { fetchListing } from './listing.ts';
@@ -72,10 +73,24 @@ export function useMatchList(query: HistoryQuery & Paging): UseQueryResult<Listi
   });
 }
 
-export function fetchMatchDetail(id: string): Promise<MatchDetail | null> {
-  return fetchJson(`/api/history/${id}`, matchDetailSchema).catch((error: unknown) => {
-    if (hasStatus(error, 404)) return null;
-    throw error;
+/** Long replies and reasoning are abridged, except those of the attempt that is named. */
+export function fetchMatchDetail(id: string, wholeAttemptId = 'none'): Promise<MatchDetail | null> {
+  return fetchJson(`/api/history/${id}?long_texts=${wholeAttemptId}`, matchDetailSchema).catch(
+    (error: unknown) => {
+      if (hasStatus(error, 404)) return null;
+      throw error;
+    },
+  );
+}
+
+export function useWholeAttempt(matchId: string, attemptId: string): UseQueryResult<TurnAttempt | null> {
+  return useQuery({
+    queryKey: ['match-detail', matchId, attemptId],
+    queryFn: async () => {
+      const detail = await fetchMatchDetail(matchId, attemptId);
+      return detail?.turns.flatMap((turn) => turn.attempts).find(({ id }) => id === attemptId) ?? null;
+    },
+    staleTime: Number.POSITIVE_INFINITY,
   });
 }
 

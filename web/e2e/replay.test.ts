@@ -66,6 +66,28 @@ test('signing in leads back to the prompt and the reply, which stays text', asyn
   expect(await turn.count()).toBe(0);
 });
 
+test('long reasoning is folded, and is fetched whole only when it is opened', async () => {
+  const id = await arena.play({ agent_a: 'thinker', agent_b: 'random', opening: [0, 1, 0, 1, 0, 1] });
+  const { page, errors } = await arena.open(`/matches/${id}`, {
+    extraHTTPHeaders: { Authorization: `Bearer ${TOKEN}` },
+  });
+  const turn = page.getByRole('article', { name: 'Move 7' });
+  await page.getByRole('region', { name: 'Whole match' }).getByText('$0.25').waitFor();
+  expect(await turn.locator('pre:visible').allTextContents()).toEqual(['0']);
+  const fetchedBytes = await page.evaluate(() =>
+    performance
+      .getEntriesByType('resource')
+      .filter(({ name }) => name.includes('/api/history/'))
+      .map((entry) => entry.toJSON().decodedBodySize),
+  );
+  expect(Math.max(...fetchedBytes)).toBeLessThan(10_000);
+
+  await turn.getByText('Reasoning', { exact: true }).click();
+  const reasoning = await turn.getByText('That is all.').textContent();
+  expect(reasoning).toBe(`${'Column 2 looks <b>good</b>.\n'.repeat(20_000)}That is all.`);
+  expect(errors).toEqual([]);
+});
+
 test("history's filters and paging live in the URL", async () => {
   for (const agent_b of ['random', 'greedy', 'minimax']) await arena.play({ agent_a: 'greedy', agent_b });
   const { page, errors } = await arena.open('/history?limit=2');

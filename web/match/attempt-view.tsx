@@ -1,18 +1,21 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { TurnAttempt } from '#contracts';
+import { useWholeAttempt } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/controls.tsx';
 import { formatCost, formatDuration, formatTokens } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
 import { FAULT_NAMES } from './wording.ts';
 
 interface AttemptViewProps {
+  matchId: string;
   attempt: TurnAttempt;
   /** Null for a turn's only attempt, when it was played. */
   number: number | null;
 }
 
-export function AttemptView({ attempt, number }: AttemptViewProps): ReactNode {
-  const { prompt, reply, stderr, fault, model } = attempt;
+export function AttemptView({ matchId, attempt, number }: AttemptViewProps): ReactNode {
+  const { prompt, reasoning, stderr, fault, model } = attempt;
   const facts = {
     Latency: formatDuration(attempt.latency_ms),
     Tokens: formatTokens(attempt.tokens),
@@ -35,7 +38,10 @@ export function AttemptView({ attempt, number }: AttemptViewProps): ReactNode {
           </div>
         ))}
       </dl>
-      <Verbatim label="Reply" text={reply} open />
+      {reasoning !== undefined && <Reasoning matchId={matchId} attempt={attempt} />}
+      <Disclosure label="Reply" open>
+        <AttemptText matchId={matchId} attempt={attempt} field="reply" />
+      </Disclosure>
       {stderr && <Verbatim label="Stderr" text={stderr} open={fault !== null} />}
       {prompt === null ? (
         <p className="pt-1 text-xs text-muted">Built-in bots and people are given no prompt.</p>
@@ -51,13 +57,53 @@ function Verdict({ attempt: { fault, outcome } }: { attempt: TurnAttempt }): Rea
   return outcome === 'moved' ? <Badge tone="good">Played</Badge> : <Badge>Came too late</Badge>;
 }
 
-/** An agent's words, as text and nothing else. */
+/** Folded, and drawn only once it is opened, since it may be megabytes. */
+function Reasoning(props: Omit<AttemptTextProps, 'field'>): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <Disclosure label="Reasoning" onToggle={setOpen}>
+      {isOpen && <AttemptText {...props} field="reasoning" />}
+    </Disclosure>
+  );
+}
+
+interface AttemptTextProps extends Omit<AttemptViewProps, 'number'> {
+  field: 'reply' | 'reasoning';
+}
+
+function AttemptText(props: AttemptTextProps): ReactNode {
+  const { attempt, field } = props;
+  return attempt.abridged?.includes(field) ? <LongText {...props} /> : <Text text={attempt[field] ?? ''} />;
+}
+
+function LongText({ matchId, attempt, field }: AttemptTextProps): ReactNode {
+  return (
+    <Loaded query={useWholeAttempt(matchId, attempt.id)} what={`the ${field}`}>
+      {(whole) => (
+        <>
+          <Text text={(whole ?? attempt)[field] ?? ''} />
+          {(whole ?? attempt).abridged && (
+            <p className="pt-1 text-xs text-warn">Only its start could be found.</p>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
 function Verbatim({ label, text, open }: { label: string; text: string; open?: boolean }): ReactNode {
   return (
     <Disclosure label={label} open={open}>
-      <pre className="max-h-80 overflow-y-auto rounded-lg bg-sunken px-3 py-2.5 text-xs leading-5 whitespace-pre-wrap wrap-anywhere">
-        {text.trim() === '' ? <span className="font-sans text-muted italic">Empty</span> : text}
-      </pre>
+      <Text text={text} />
     </Disclosure>
+  );
+}
+
+/** An agent's words, as text and nothing else. */
+function Text({ text }: { text: string }): ReactNode {
+  return (
+    <pre className="max-h-80 overflow-y-auto rounded-lg bg-sunken px-3 py-2.5 text-xs leading-5 whitespace-pre-wrap wrap-anywhere">
+      {text.trim() === '' ? <span className="font-sans text-muted italic">Empty</span> : text}
+    </pre>
   );
 }

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import type { MatchDetail, Turn } from '#contracts';
+import { costText, type MatchDetail, type Turn, usageOfTurns } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import { useMatchDetail, useSession } from '../client/queries.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
 import { SignInLink } from '../session/sign-in-link.tsx';
+import { formatTokens, formatTotal } from '../ui/format.ts';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
@@ -82,9 +83,14 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
         const turns = plies.flatMap((ply) => detail?.turns.find((turn) => turn.ply === ply) ?? []);
         if (turns.length > 0) {
           // Keyed by place, so that a prompt that the user opened stays open from move to move.
-          return turns.map((turn) => (
-            <TurnView key={plies.indexOf(turn.ply)} turn={turn} isLive={match.status === 'playing'} />
-          ));
+          return (
+            <>
+              {turns.map((turn) => (
+                <TurnView key={plies.indexOf(turn.ply)} match={match} turn={turn} />
+              ))}
+              <MatchUsage turns={detail?.turns ?? []} />
+            </>
+          );
         }
         if (detail && hasCaughtUp(detail, match)) return <p className="p-4 text-muted">No agent answered.</p>;
         return query.error ? <p className="p-4 text-warn">{query.error.message}</p> : <Skeleton />;
@@ -93,9 +99,31 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
   );
 }
 
-function TurnView({ turn, isLive }: { turn: Turn; isLive: boolean }): ReactNode {
+/** What each side has used in the whole match. Built-in bots and people make no calls, and get no line. */
+function MatchUsage({ turns }: { turns: Turn[] }): ReactNode {
+  const sides = (['X', 'O'] as const)
+    .map((player) => ({ player, ...usageOfTurns(turns.filter((turn) => turn.player === player)) }))
+    .filter(({ spend }) => spend.calls > 0);
+  if (sides.length === 0) return null;
+  return (
+    <section aria-label="Whole match" className="space-y-1.5 p-4 text-xs">
+      <h3 className="caption">Whole match</h3>
+      {sides.map(({ player, spend, tokens }) => (
+        <p key={player} className="flex items-start gap-2 tabular-nums">
+          <Disc player={player} />
+          <span>
+            <span className="text-muted">Cost</span> {costText(spend, formatTotal)}
+            <span className="ml-4 text-muted">Tokens</span> {formatTokens(tokens)}
+          </span>
+        </p>
+      ))}
+    </section>
+  );
+}
+
+function TurnView({ match, turn }: { match: LiveMatch; turn: Turn }): ReactNode {
   const { ply, player, agent, column, attempts } = turn;
-  const noMove = isLive ? 'has not moved yet' : 'gave no move';
+  const noMove = match.status === 'playing' ? 'has not moved yet' : 'gave no move';
   return (
     <article aria-label={`Move ${ply + 1}`} className="space-y-3 border-line p-4 not-last:border-b">
       <h3 className="flex items-center gap-2">
@@ -109,6 +137,7 @@ function TurnView({ turn, isLive }: { turn: Turn; isLive: boolean }): ReactNode 
       {[...attempts.entries()].map(([place, attempt]) => (
         <AttemptView
           key={place}
+          matchId={match.id}
           attempt={attempt}
           number={attempts.length > 1 || column === null ? place + 1 : null}
         />

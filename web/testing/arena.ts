@@ -19,12 +19,14 @@ export const BLANK = 'about:blank';
 const AGENTS = `agents:
   gated: { kind: command, command: [sh, gated.sh] }
   markup: { kind: command, command: [sh, markup.sh] }
+  thinker: { kind: command, command: [sh, thinker.sh], price: { call: 0.25 } }
   scripted: { kind: command, command: [sh, scripted.sh] }
 `;
 
 const FILES = {
   'scripted.sh': `set -- ${SCRIPT.join(' ')}; shift $(((\${#AGORA_MOVES} + 1) / 2)); echo $1`,
   'gated.sh': 'until [ -e gate ]; do sleep 0.1; done; cat gate; rm gate',
+  'thinker.sh': `echo '<think>'; yes 'Column 2 looks <b>good</b>.' | head -n 20000; echo 'That is all.</think>0'`,
   'markup.sh': `echo 'searched 7 nodes' >&2; echo '${HTML_REPLY}'`,
 };
 

@@ -96,14 +96,15 @@ export function StartButton({ disabled, children }: { disabled: boolean; childre
 }
 
 interface DisclosureProps {
+  onToggle?: (isOpen: boolean) => void;
   label: string;
   open?: boolean;
   children: ReactNode;
 }
 
-export function Disclosure({ label, open, children }: DisclosureProps): ReactNode {
+export function Disclosure({ label, open, onToggle, children }: DisclosureProps): ReactNode {
   return (
-    <details open={open} className="group">
+    <details open={open} onToggle={(event) => onToggle?.(event.currentTarget.open)} className="group">
       <summary className="caption flex w-fit list-none items-center gap-1 rounded-sm py-1 hover:text-ink">
         <Icon name="next" className="size-3 group-open:rotate-90" />
         {label}

@@ -1,4 +1,4 @@
-import { type AgentKind, type Tokens, usdText } from '#contracts';
+import { type AgentKind, type Tokens, tokensText, usdText } from '#contracts';
 
 const UNKNOWN = 'unknown';
 
@@ -46,9 +46,7 @@ export function formatTotal(usd: number | null): string {
 }
 
 export function formatTokens(tokens: Tokens | null): string {
-  return tokens
-    ? `${tokens.input.toLocaleString('en')} in, ${tokens.output.toLocaleString('en')} out`
-    : UNKNOWN;
+  return tokens ? tokensText(tokens) : UNKNOWN;
 }
 
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });

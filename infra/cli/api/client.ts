@@ -149,8 +149,9 @@ export class ApiClient {
     return this.page('/api/history', query, matchSummarySchema);
   }
 
-  async matchDetail(id: string): Promise<MatchDetail> {
-    return this.#read(await this.#send(`/api/history/${encodeURIComponent(id)}`), matchDetailSchema);
+  /** Long replies and reasoning, which may be megabytes, come whole only if they are asked for. */
+  matchDetail(id: string, longTexts: 'all' | 'none' = 'none'): Promise<MatchDetail> {
+    return this.get(`/api/history/${encodeURIComponent(id)}?long_texts=${longTexts}`, matchDetailSchema);
   }
 
   leaderboard(query: Query): Promise<Rating[]> {

@@ -5,6 +5,7 @@ import { durationText, inert, jsonText, paint, truncate } from '../terminal/text
 import { forfeitText } from './forfeit-text.ts';
 import { gradeText, gradingLines } from './grading-text.ts';
 import { boardDrawing, resultText, titleText } from './match-text.ts';
+import { usageLines } from './usage-text.ts';
 
 const MAX_REPLY_CHARACTERS = 60;
 const NONE = '-';
@@ -40,7 +41,7 @@ export async function listMatches(api: ApiClient, query: Query, json: boolean): 
 }
 
 export async function showMatch(api: ApiClient, id: string, json: boolean): Promise<void> {
-  const match = await api.matchDetail(id);
+  const match = await api.matchDetail(id, json ? 'all' : 'none');
   console.log(json ? jsonText(match) : detailText(match));
 }
 
@@ -57,6 +58,7 @@ function detailText(match: MatchDetail): string {
     boardDrawing(match.moves),
     [resultText(match), ...gradingLines(match)].join('\n'),
     calls.length > 0 && tableText(calls, CALL_COLUMNS),
+    usageLines(match).join('\n'),
     forfeitText(match),
   ]
     .filter(Boolean)

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Game, HUMAN, type StartRequest } from '#contracts';
+import { type Game, HUMAN, type MatchDetail, type StartRequest } from '#contracts';
 import { CommandError } from '../../local/errors.ts';
 import { type ApiClient, ApiError } from '../api/client.ts';
 import { followMatch } from '../api/follow-match.ts';
@@ -8,6 +8,7 @@ import { commandText } from '../terminal/command-text.ts';
 import { paint } from '../terminal/text.ts';
 import { forfeitText } from './forfeit-text.ts';
 import { titleText } from './match-text.ts';
+import { usageLines } from './usage-text.ts';
 import { boardView, jsonView, linesView, type MatchView } from './views.ts';
 
 const HISTORY_LOOKS = 50;
@@ -40,23 +41,25 @@ export async function play(api: ApiClient, request: StartRequest, json: boolean)
     const fate = game.status === 'cancelled' ? 'is cancelled' : 'had already ended';
     console.error(`Interrupted. The match ${fate}; \`${commandText(`history ${id}`)}\` shows it.`);
     process.exitCode = EXIT_INTERRUPTED;
-  } else if (!json && game.winner !== null && game.reason !== 'connect_four') {
-    await explainForfeit(api, id, interrupt.signal);
+  } else if (!json && (game.kind_a !== 'builtin' || game.kind_b !== 'builtin')) {
+    const match = await storedMatch(api, id, interrupt.signal);
+    const notes = match ? [usageLines(match).join('\n'), forfeitText(match)] : [];
+    for (const note of notes.filter(Boolean)) console.error(`\n${note}`);
   }
 }
 
-/** Only history keeps what an agent wrote, and it hears of the end a moment after we do, if it runs at all. */
-async function explainForfeit(api: ApiClient, id: string, signal: AbortSignal): Promise<void> {
+/** Only history keeps what an agent wrote and cost, and it hears of the end a moment after we do, if it runs at all. */
+async function storedMatch(api: ApiClient, id: string, signal: AbortSignal): Promise<MatchDetail | null> {
   for (let looks = 0; looks < HISTORY_LOOKS && !signal.aborted; looks++) {
     const match = await api.matchDetail(id).catch((error: ApiError) => error);
     if (match instanceof Error) {
-      if (match.status !== 404) return;
+      if (match.status !== 404) return null;
     } else if (match.status !== 'playing') {
-      const text = forfeitText(match);
-      return text === null ? undefined : console.error(`\n${text}`);
+      return match;
     }
     await sleep(LOOK_EVERY_MS);
   }
+  return null;
 }
 
 function viewForStdout(title: string): MatchView {

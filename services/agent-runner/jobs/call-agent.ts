@@ -72,7 +72,7 @@ export async function askForMove(
   // The reader knows our own wording by heart.
   const isCustom = prompt !== null && agent.template !== DEFAULT_TEMPLATE;
   const answer = isCustom ? dropQuotations(attempt.reply, prompt) : attempt.reply;
-  return { attempt, reading: readAnswer({ answer, ending }) };
+  return { attempt, reading: readAnswer({ answer, ending }, playerAt(moves.length)) };
 }
 
 async function askOnClock(

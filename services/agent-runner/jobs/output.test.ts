@@ -72,7 +72,7 @@ describe('a model', () => {
 describe('a program', () => {
   test('may think at length before it moves', async () => {
     const { reading, attempt } = await askProgram(
-      'console.log(`<think>${"I play 2. ".repeat(4e5)}</think>3`)',
+      'console.log("<think>" + "I play 2. ".repeat(4e5) + "</think>3")',
     );
     expect([reading, attempt.reply, attempt.reasoning?.length]).toEqual([{ column: 3 }, '3', 4e6 - 1]);
   });

@@ -1,3 +1,4 @@
+import { startOfLastPart } from './last-part.ts';
 import { anyOf } from './patterns.ts';
 
 const CHOICE_KEY = new RegExp(
@@ -12,8 +13,9 @@ const MAX_DEPTH = 4;
 /** Replaces each JSON object by the answers in its fields; its other fields choose nothing. Null when one is left open. */
 export function flattenJson(text: string): string | null {
   const parts: string[] = [];
-  let copied = 0;
+  let copied = startOfLastPart(text);
   for (const [start, end] of outermostBraces(text)) {
+    if (end !== undefined && end <= copied) continue;
     const source = text.slice(start, end);
     if (!OBJECT_START.test(source)) continue;
     if (end === undefined) return null;
@@ -65,9 +67,10 @@ function answersIn(object: object, depth: number): string[] {
   });
 }
 
-/** A parser's error has a line and a column of its own. */
+/** A parser's error has a numbered line and a column of its own. Any other `line` is a line of play. */
 function isErrorField([key, value]: [string, unknown]): boolean {
-  return /^(?:error|is_error|line)$/.test(key) && Boolean(value);
+  if (key === 'line') return isScalar(value) && /^\d+$/.test(String(value));
+  return /^(?:error|is_error)$/.test(key) && Boolean(value);
 }
 
 function isScalar(value: unknown): value is string | number {

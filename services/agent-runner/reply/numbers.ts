@@ -57,3 +57,9 @@ function dropListMarkers(text: string): string {
   const isAnswer = markers.length === 1 && first?.[1] !== '1';
   return isAnswer ? text : text.replace(LIST_MARKER, '- ');
 }
+
+/** "3." on the last line, after an item numbered 2, begins the next item and is no answer. */
+export function endsAtListNumber(text: string): boolean {
+  const last = /\n\**(\d)\.$/.exec(text.slice(-8))?.[1];
+  return last !== undefined && new RegExp(`^\\*{0,2}${Number(last) - 1}\\. \\S`, 'm').test(text);
+}

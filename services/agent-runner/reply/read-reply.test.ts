@@ -1,26 +1,18 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ALL_COLUMNS, MAX_REPLY_BYTES } from '#contracts';
 import { MAX_CLAUSE_CHARS } from './clauses.ts';
+import { MAX_READ_CHARS } from './last-part.ts';
 import { readReply } from './read-reply.ts';
 import { REFUSALS } from './refusals.ts';
-
-type Labelled = { reply: string; column: number | null };
-
-function load(name: string): Labelled[] {
-  const lines = readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8')
-    .trim()
-    .split('\n');
-  return lines.map((line) => JSON.parse(line));
-}
+import { loadReplies as load } from './testing/replies.ts';
 
 function columnOf(reply: string) {
-  const reading = readReply(reply);
+  const reading = readReply(reply, 'X');
   return 'column' in reading ? reading.column : null;
 }
 
-const FIXTURES = ['sample', 'varied', 'further'];
+const FIXTURES = ['sample', 'varied', 'further', 'conclusions'];
 
 describe.each(FIXTURES)('the %s replies', (name) => {
   const replies = load(name);
@@ -132,6 +124,13 @@ describe('a long reply', () => {
   ])('is read to its end after %j fills the size limit', (unit) => {
     const filler = unit.repeat(MAX_REPLY_BYTES / unit.length);
     expect(readReply(`${filler}\n\nFinal answer: 4`)).toEqual({ column: 4 });
+  });
+
+  it('is read from its last part, or from an object that reaches into it', () => {
+    const analysis = 'The centre is open. '.repeat(MAX_READ_CHARS / 10);
+    expect(columnOf(`I play 2. ${analysis}`)).toBeNull();
+    expect(columnOf(`${analysis}I play 2.`)).toBe(2);
+    expect(columnOf(JSON.stringify({ column: 2, analysis }))).toBe(2);
   });
 
   it('loses its choice to a clause too long to read', () => {

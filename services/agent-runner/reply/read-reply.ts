@@ -5,17 +5,18 @@
  * Replies are untrusted. To keep the time linear, a pattern that sees the whole reply bounds its
  * repeats, or cannot fail after an unbounded one; the others see one clause of limited length.
  */
-import type { Reading } from '#contracts';
+import type { Player, Reading } from '#contracts';
 import { splitClauses } from './clauses.ts';
 import { dropEchoes } from './echoes.ts';
 import { flattenJson } from './json.ts';
 import { translate } from './languages.ts';
+import { startOfLastPart } from './last-part.ts';
 import { flattenMarkup } from './markup.ts';
-import { normaliseNumbers } from './numbers.ts';
+import { endsAtListNumber, normaliseNumbers } from './numbers.ts';
 import { plainText } from './plain-text.ts';
 import { refuse } from './refusals.ts';
 import { resolveChoice } from './resolve.ts';
-import { speakAsOwnSide } from './sides.ts';
+import { nameOpponent, speakAsOwnSide } from './sides.ts';
 import { type SplitReply, splitReasoning } from './split-reasoning.ts';
 
 /** Stored with each attempt. Raise it whenever some reply comes to be read differently. */
@@ -28,19 +29,19 @@ const SPECIAL_TOKENS =
   /<\|close\|> ?\w{1,20} ?<\|sep\|>|<\|start\|> ?assistant|<\|channel\|> ?\w{1,20}|<\|[^<>\n]{1,30}\|>|<\/s>|<end_of_turn>|<turn\|>|<(?:seed:)?eos>|\[end final response\]|responsemessage$/g;
 const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
 
-/** The column that a reply states as its choice, or why none can be taken from it. */
-export function readReply(reply: string): Reading {
-  return readAnswer(splitReasoning(reply));
+/** The column that a reply states as its choice, or why none can be taken from it. `side` is the writer's. */
+export function readReply(reply: string, side?: Player): Reading {
+  return readAnswer(splitReasoning(reply), side);
 }
 
 /** As `readReply`, for a reply whose reasoning has been split off. */
-export function readAnswer({ answer, ending }: Omit<SplitReply, 'reasoning'>): Reading {
+export function readAnswer({ answer, ending }: Omit<SplitReply, 'reasoning'>, side?: Player): Reading {
   if (ending === 'cut_off') return refuse('cut_off');
   if (BARE_COLUMN.test(answer)) return { column: Number(answer) };
   const spoken = plainText(answer).replace(SPECIAL_TOKENS, '\n').trim();
   if (spoken === '') return refuse('empty');
   const flat = flattenJson(spoken);
-  if (flat === null) return refuse('cut_off');
-  const prose = REWRITES.reduce((text, rewrite) => rewrite(text), flat);
-  return resolveChoice(splitClauses(prose));
+  if (flat === null || endsAtListNumber(flat)) return refuse('cut_off');
+  const prose = REWRITES.reduce((text, rewrite) => rewrite(text), flat.slice(startOfLastPart(flat)));
+  return resolveChoice(splitClauses(nameOpponent(prose, side)), side);
 }

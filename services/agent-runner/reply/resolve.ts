@@ -1,18 +1,37 @@
-import { ALL_COLUMNS, type Reading } from '#contracts';
+import { ALL_COLUMNS, type Player, type Reading } from '#contracts';
 import { type Clause, MAX_CLAUSE_CHARS } from './clauses.ts';
-import { columnsIn, isConcession, isUnfinished } from './doubts.ts';
+import { conclusionOf } from './conclusion.ts';
+import { columnsIn, condemns, isConcession, isUnfinished } from './doubts.ts';
 import { type Refusal, refuse } from './refusals.ts';
 import { afterRemark, afterStatement, type Standing, withdrawn } from './standing.ts';
 import { statementsIn } from './statements.ts';
 import { STRENGTH } from './wordings.ts';
 
 /** Follows a reply from its first clause to its last, and gives the choice that it is left with. */
-export function resolveChoice(clauses: readonly Clause[]): Reading {
-  const choice = verdict(clauses.reduce(afterClause, null), clauses);
+export function resolveChoice(clauses: readonly Clause[], side: Player | undefined): Reading {
+  const stated = verdict(clauses.reduce(afterClause, null), clauses);
+  const choice =
+    stated === 'several' || stated === 'no_choice' ? (concluded(clauses, side) ?? stated) : stated;
   if (typeof choice !== 'number') return refuse(choice);
   // Object.is keeps "-0" off the board.
   const column = ALL_COLUMNS.find((candidate) => Object.is(candidate, choice));
   return column === undefined ? refuse('off_board') : { column };
+}
+
+/** A closing recommendation counts only when nothing before it chose another column, or found fault with this one. */
+function concluded(clauses: readonly Clause[], side: Player | undefined): number | null {
+  const column = conclusionOf(clauses.at(-1), side);
+  if (column === null) return null;
+  const isDisputed = clauses.some(
+    (clause, index) =>
+      clause.text.length > MAX_CLAUSE_CHARS ||
+      clause.text.includes('1-based') ||
+      condemns(clause.text, column, false) ||
+      statementsIn(clause, { previous: clauses[index - 1], isLast: false }).some(
+        ({ choice }) => choice !== column,
+      ),
+  );
+  return isDisputed ? null : column;
 }
 
 function afterClause(

@@ -1,3 +1,5 @@
+import { opponentOf, type Player } from '#contracts';
+
 const DECLARATION =
   /\b(?:i am|i'm|playing as|(?<=^|\. )as)(?: playing)?(?: player)? ([xo])(?=[.,;:!]| and| so|$)/gm;
 
@@ -9,4 +11,13 @@ export function speakAsOwnSide(text: string): string {
   return text
     .replace(new RegExp(`\\b${side} (?:plays|chooses|(?:should|must|will) play)\\b`, 'g'), 'i should play')
     .replace(new RegExp(`\\bfor ${side}\\b(?!')`, 'g'), 'for me');
+}
+
+/** What is good "for player O" is no choice of X's. */
+export function nameOpponent(text: string, side: Player | undefined): string {
+  if (!side) return text;
+  return text.replace(
+    new RegExp(`\\bfor player '?${opponentOf(side).toLowerCase()}\\b(?!'s)'?`, 'g'),
+    'for the opponent',
+  );
 }

@@ -35,7 +35,8 @@ const POSTPONING = phrase(
     'at first|last (?:turn|time|move)|would|could|might|for (?:[xo]|them|the opponent)',
   )}`,
 );
-/** The reader does not know the agent's side, so advice for X or for O may be for the opponent. */
+const PRAISED_FOR_LATER = phrase('^(?:[a-z]+ ){1,6}(?:move|column|one) (?:to avoid|next turn|later)');
+/** Advice for X or for O may be for the opponent. */
 const SIDE = anyOf('[xo]|them|(?:the|my) opponent');
 const FOR_A_SIDE = phrase(`for ${SIDE} [,:]$`);
 const PRAISED_FOR_A_SIDE = phrase(`^(?:[a-z]+ ){1,6}for ${SIDE}`);
@@ -95,8 +96,7 @@ function wordedStatements(text: string): Statement[] {
       const isColumn = match[0].includes('column') || CONNECTIVE.test(rest);
       const lead = text.slice(0, match.index).trimEnd();
       if (!isColumn || !isAsserted(lead, rest)) return [];
-      if (strength === STRENGTH.implied && (FOR_A_SIDE.test(lead) || PRAISED_FOR_A_SIDE.test(rest)))
-        return [];
+      if (strength === STRENGTH.implied && !isAdviceForNow(lead, rest)) return [];
       return [
         {
           choice: choiceOf(number, rest),
@@ -109,7 +109,12 @@ function wordedStatements(text: string): Statement[] {
     });
 }
 
-function isAsserted(lead: string, rest: string): boolean {
+function isAdviceForNow(lead: string, rest: string): boolean {
+  return !FOR_A_SIDE.test(lead) && !PRAISED_FOR_A_SIDE.test(rest) && !PRAISED_FOR_LATER.test(rest);
+}
+
+/** Whether a choice between these words is meant, and for this move. */
+export function isAsserted(lead: string, rest: string): boolean {
   const premise = lead.split(CONCLUDING).at(-1)?.trim() ?? '';
   const isPostponed = POSTPONING.test(rest) && !rest.startsWith('would be');
   return !SUPPOSING.test(premise) && !NEGATING.test(lead) && !isPostponed;

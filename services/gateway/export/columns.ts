@@ -1,14 +1,13 @@
 /** The columns of an export, alike in both formats. Others' scripts read them: add freely, and rename none. */
 import {
-  costOf,
   type ExportedMatch,
-  FORFEITS,
+  isLowerBound,
   type Player,
-  spendOf,
+  type Spend,
   type Tokens,
   type Turn,
   type TurnAttempt,
-  totalSpend,
+  usageOfTurns,
 } from '#contracts';
 import type { Columns } from './formats.ts';
 import type { ExportedTurn } from './read.ts';
@@ -40,10 +39,8 @@ function sideColumns(side: 'a' | 'b', player: Player): Columns<ExportedMatch> {
     [`kind_${side}`]: ({ match }) => match[`kind_${side}`],
     [`model_${side}`]: (row) => row[player].models.join(', ') || null,
     [`accuracy_${side}`]: ({ grading }) => grading?.[`accuracy_${side}`] ?? null,
-    [`calls_${side}`]: (row) => row[player].calls,
-    [`input_tokens_${side}`]: (row) => row[player].tokens?.input ?? null,
-    [`output_tokens_${side}`]: (row) => row[player].tokens?.output ?? null,
-    [`cost_usd_${side}`]: (row) => row[player].cost_usd,
+    [`calls_${side}`]: (row) => row[player].spend.calls,
+    ...usageColumns((row: ExportedMatch) => row[player], `_${side}`),
     [`configuration_${side}`]: (row) => row[player].configuration,
   };
 }
@@ -67,11 +64,11 @@ export const TURN_COLUMNS: Columns<ExportedTurn> = {
   fault: ({ turn }) => decisive(turn)?.fault?.kind ?? null,
   attempt_count: ({ turn }) => turn.attempts.length,
   latency_ms: ({ turn }) => turn.attempts.reduce((sum, { latency_ms }) => sum + latency_ms, 0),
-  input_tokens: ({ turn }) => tokensOf(turn, 'input'),
-  output_tokens: ({ turn }) => tokensOf(turn, 'output'),
-  cost_usd: ({ turn }) => costOf(totalSpend(...turn.attempts.map(spendOf))),
+  ...usageColumns(({ turn }: ExportedTurn) => usageOfTurns([turn])),
   prompt: ({ turn }) => decisive(turn)?.prompt ?? null,
   reply: ({ turn }) => decisive(turn)?.reply ?? null,
+  reasoning: ({ turn }) => decisive(turn)?.reasoning ?? null,
+  reader_version: ({ turn }) => decisive(turn)?.reader_version ?? null,
   attempts: ({ turn }) => turn.attempts,
   configuration: (row) => row[row.turn.player].configuration,
 };
@@ -81,11 +78,18 @@ function decisive({ attempts }: Turn): TurnAttempt | undefined {
   return attempts.findLast(({ outcome }) => outcome !== 'unused') ?? attempts.at(-1);
 }
 
-/** Null when a call did not report them. A built-in bot uses none, nor does a call that the provider turned away. */
-function tokensOf({ attempts }: Turn, direction: keyof Tokens): number | null {
-  const isUnknown = attempts.some(
-    ({ prompt, tokens, fault }) =>
-      prompt !== null && tokens === null && (!fault || FORFEITS[fault.kind].rated),
-  );
-  return isUnknown ? null : attempts.reduce((sum, { tokens }) => sum + (tokens?.[direction] ?? 0), 0);
+function usageColumns<Row>(
+  usageOf: (row: Row) => { spend: Spend; tokens: Tokens | null },
+  suffix = '',
+): Columns<Row> {
+  const count = (kind: keyof Tokens) => (row: Row) => usageOf(row).tokens?.[kind] ?? null;
+  return {
+    [`input_tokens${suffix}`]: count('input'),
+    [`output_tokens${suffix}`]: count('output'),
+    [`cached_input_tokens${suffix}`]: count('cached_input'),
+    [`cache_write_tokens${suffix}`]: count('cache_write'),
+    [`reasoning_tokens${suffix}`]: count('reasoning'),
+    [`cost_usd${suffix}`]: (row) => usageOf(row).spend.known_cost_usd,
+    [`cost_is_lower_bound${suffix}`]: (row) => isLowerBound(usageOf(row).spend),
+  };
 }

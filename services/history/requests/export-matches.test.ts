@@ -73,7 +73,7 @@ test('rows carry the configuration, the model that answered, the grades and ever
       },
     ]);
   expect(await csv('status=playing')).toMatchObject([
-    { moves: '[3]', rated: 'true', cost_usd_a: '', calls_a: '1' },
+    { moves: '[3]', rated: 'true', cost_usd_a: '0', cost_is_lower_bound_a: 'true', calls_a: '1' },
   ]);
   const turns = await jsonl('rows=turns&agent=ada');
   expect(turns).toHaveLength(X_WINS.length);
@@ -88,6 +88,34 @@ test('rows carry the configuration, the model that answered, the grades and ever
     grade: 'blunder',
     position: X_WINS.slice(0, 5),
   });
+});
+
+test('rows carry reasoning and the parts of the tokens, and say when a cost is a lower bound', async () => {
+  const { append, csv } = await startArena();
+  const tokens = { input: 90, output: 20, cached_input: 64, reasoning: 18 };
+  const attempt = { cost_usd: 0.25, tokens, reasoning: '=So 3.', reader_version: 2 };
+  const events = game('ada', 'bob', [3, 3, 3], { attempt });
+  await append(UNUSED_CALL_LOG, [unusedCall(events, { cost_usd: null, tokens: { input: 5, output: 1 } })]);
+  await append(MATCH_LOG, events);
+  await expect
+    .poll(() => csv(''))
+    .toMatchObject([
+      {
+        cost_usd_a: '0.5',
+        cost_is_lower_bound_a: 'true',
+        input_tokens_a: '185',
+        cached_input_tokens_a: '128',
+        cache_write_tokens_a: '',
+        reasoning_tokens_b: '18',
+        cost_usd_b: '0.25',
+        cost_is_lower_bound_b: 'false',
+      },
+    ]);
+  expect(await csv('rows=turns')).toMatchObject([
+    { cost_usd: '0.25', cost_is_lower_bound: 'true', reasoning: "'=So 3.", reader_version: '2' },
+    { cost_is_lower_bound: 'false', cached_input_tokens: '64', reasoning_tokens: '18' },
+    { ply: '2' },
+  ]);
 });
 
 test('a reply stays text in a spreadsheet, and exact in JSON Lines', async () => {

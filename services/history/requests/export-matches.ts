@@ -1,10 +1,10 @@
 import {
   accept,
-  costOf,
   type ExportPage,
   type ExportPageRequest,
   type Player,
   type Result,
+  totalTokens,
 } from '#contracts';
 import { tallyOfCalls } from '../ratings/tally.ts';
 import { printCursor } from '../store/cursor.ts';
@@ -45,8 +45,7 @@ function sideOf({ configurations, calls, unused }: Dossier, player: Player): Ite
   return {
     configuration: configurations?.[player] ?? null,
     models: [...new Set(own.flatMap(({ model }) => model ?? []))],
-    calls: spend.calls,
-    tokens: usage.unmetered === 0 ? { input: usage.inputTokens, output: usage.outputTokens } : null,
-    cost_usd: costOf(spend),
+    spend,
+    tokens: usage.unmetered === 0 ? totalTokens(own.flatMap(({ tokens }) => tokens ?? [])) : null,
   };
 }

@@ -1,0 +1,62 @@
+/**
+ * A long analysis often ends by recommending a column, as in "Given all that, column 2 is the soundest move". Such
+ * words are too common in a survey of the columns to count anywhere else, so only the last sentence is read for them.
+ */
+import type { Player } from '#contracts';
+import { type Clause, MAX_CLAUSE_CHARS } from './clauses.ts';
+import { condemns, isCorrection, namesAnother } from './doubts.ts';
+import { anyOf, phrase } from './patterns.ts';
+import { isAsserted } from './statements.ts';
+
+const GOOD = anyOf(
+  'strong|solid|sound|effective|proactive|productive|advantageous|logical|promising|sensible|versatile',
+  'strategic|tactical|standard|optimal|reliable|beneficial|valuable',
+);
+const QUALITIES = `(?:\\S+ly )?${GOOD}(?: (?:, |and )?(?:\\S+ly )?${GOOD}){0,3}`;
+const MOVE = anyOf('move|choice|option|play');
+const COLUMN = '(?:the )?(?:column|move) (?<column>\\d)';
+const SUBJECT = `(?:${anyOf('playing|choosing|taking|continuing to (?:build|play)')} (?:in )?)?${COLUMN}`;
+const IS = 'is(?: therefore| clearly)?';
+const TOP = anyOf('best|strongest|soundest|safest', `most ${QUALITIES}`);
+
+/** These choose a column wherever the sentence begins. */
+const DECISIONS = [
+  `${SUBJECT} ${IS} the ${TOP}`,
+  `${SUBJECT} (?:is a legal move and )?results in an immediate win`,
+  `the ${TOP} ${MOVE}(?: for (?:player )?[xo])? is (?:to (?:take|play|choose) (?:in )?)?${COLUMN}`,
+  `we(?: will|'ll)? (?:choose|pick|select|play) (?:in )?${COLUMN}`,
+].map(opening);
+/** These only praise it, so the sentence must also say that it sums up. */
+const PRAISES = [`${SUBJECT} ${IS} a ${QUALITIES} ${MOVE}`, `${SUBJECT} ${IS} more ${GOOD}`].map(opening);
+
+const SUMMING_UP = phrase(
+  `^${anyOf('given|considering|comparing|compared|analy[sz]ing|overall|therefore|thus|hence|(?:in )?conclusion')}`,
+);
+const HEDGE = phrase(
+  anyOf(
+    'if|unless|whether|not|never|no|nor|only|except|though|yet|too|or|either|equally|tied|other|another',
+    'later|eventually|next|previously|normally|usually|seemingly|avoid|paper|glance|worst|los(?:e|es|ing)',
+  ),
+);
+const FOR_WHOM = phrase('for (?:player |the |my )?([xo]|them|opponent)', 'g');
+
+function opening(source: string): RegExp {
+  return phrase(`(?<=^|[,:] )${source}`);
+}
+
+/** The column that the reply's last sentence recommends to this side, if it does so without reserve. */
+export function conclusionOf(last: Clause | undefined, side: Player | undefined): number | null {
+  if (!last?.isPunctuated || last.isListItem || last.text.length > MAX_CLAUSE_CHARS) return null;
+  const { text } = last;
+  const patterns = SUMMING_UP.test(text) ? [...DECISIONS, ...PRAISES] : DECISIONS;
+  const match = patterns.map((pattern) => pattern.exec(text)).find(Boolean);
+  if (!match || text.endsWith('?') || isCorrection(text)) return null;
+  const column = Number(match.groups?.column);
+  const claim = text.slice(match.index);
+  const rest = claim.slice(match[0].length + 1);
+  const isForOpponent = [...text.matchAll(FOR_WHOM)].some(([, whom]) => whom !== side?.toLowerCase());
+  const isReserved = HEDGE.test(claim) || namesAnother(claim, column) || condemns(claim, column, true);
+  return isAsserted(text.slice(0, match.index).trimEnd(), rest) && !isForOpponent && !isReserved
+    ? column
+    : null;
+}
