@@ -58,7 +58,7 @@ test.each([
 test('a public endpoint is called, without the token', async () => {
   const { home, abroad, dialled, ask } = await setUp();
   home.routes[CARD_PATH] = () => cardFor('http://public.example/rpc');
-  expect(await ask()).toMatchObject({ reply: '3', fault: undefined });
+  expect(await ask()).toEqual({ reply: '3', reasoning: '', model: 'Rival' });
   expect([dialled, tokensAt(home), tokensAt(abroad)]).toEqual([[PUBLIC], ['Bearer sesame'], [undefined]]);
 
   abroad.routes['/rpc'] = () => redirect(307, 'http://inner.example/rpc');
@@ -71,7 +71,7 @@ test('the configured host may be private on any port, but the token stays at its
   const { home, abroad, dialled, ask } = await setUp();
   home.routes[CARD_PATH] = () => cardFor(`${home.url}/rpc`);
   home.routes['/rpc'] = () => redirect(308, `${abroad.url}/rpc`);
-  expect(await ask()).toMatchObject({ reply: '3', fault: undefined });
+  expect(await ask()).toEqual({ reply: '3', reasoning: '', model: 'Rival' });
   expect([dialled, tokensAt(home), tokensAt(abroad)]).toEqual([
     [],
     ['Bearer sesame', 'Bearer sesame'],
