@@ -24,6 +24,8 @@ export type Answer =
   | Completion
   /** A success with exactly this body. */
   | { raw: string }
+  /** A stream of exactly these events. */
+  | { events: object[] }
   | { status: number; message: string; code?: string; headers?: Record<string, string> }
   | 'hang'
   | 'disconnect';
@@ -94,7 +96,7 @@ function send(response: ServerResponse, format: Format, answer: Answer, model: s
     );
   } else {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of format.events(answer, model)) {
+    for (const event of 'events' in answer ? answer.events : format.events(answer, model)) {
       if ('type' in event) response.write(`event: ${event.type}\n`);
       response.write(`data: ${JSON.stringify(event)}\n\n`);
     }

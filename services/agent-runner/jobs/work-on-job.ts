@@ -95,7 +95,9 @@ async function callOnce(
 /** A host that shuts down signals every process at once. An agent whose process dies of that has not failed. */
 async function excuseShutdown(answer: MoveAnswer, stopping: AbortSignal): Promise<MoveAnswer> {
   const { reading } = answer;
-  if (!reading || !('fault' in reading) || reading.fault.kind !== 'agent_error') return answer;
+  // A CLI's crash counts as a refusal.
+  const kind = reading && 'fault' in reading ? reading.fault.kind : null;
+  if (kind !== 'agent_error' && kind !== 'provider_refused') return answer;
   await pause(OWN_SIGNAL_WITHIN_MS, stopping);
   return stopping.aborted ? { ...answer, reading: null } : answer;
 }

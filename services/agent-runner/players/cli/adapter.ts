@@ -18,6 +18,8 @@ export interface Adapter {
   /** Arguments with which a working installation exits with 0, calling no model. */
   selfTest: string[];
   hasCredentials(cli: Cli): Promise<boolean>;
+  /** Why the credentials that it has will be refused, where that can be known without a call. */
+  loginProblem?(cli: Cli): Promise<string | null>;
   /** Fills the CLI's home for one call, and says how to start it. */
   prepare(call: Call): Promise<Launch>;
   /** Copes with any output, since the CLI may have crashed or been stopped at any point. */
@@ -51,9 +53,13 @@ export interface Usage {
   costUsd?: number;
 }
 
+/** How a reply ended short of an answer: at the token limit, at the provider's filter, or after its reasoning. */
+export type Finish = 'length' | 'content_filter' | 'only_reasoning';
+
 /** What a CLI's output says. With neither a reply nor an error, the CLI never got to the end. */
 export interface Report extends Usage {
   reply?: string;
   reasoning?: string;
+  finish?: Finish;
   error?: CliError;
 }

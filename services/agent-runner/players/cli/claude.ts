@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import type { Environment, ProcessResult } from '../../process/index.ts';
-import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
+import {
+  type Adapter,
+  type Call,
+  type Cli,
+  type Finish,
+  type Launch,
+  type Report,
+  SYSTEM_PROMPT,
+} from './adapter.ts';
 import { countSchema, parseJsonLines, usageOf } from './output.ts';
 import { succeeded } from './query.ts';
 
@@ -20,17 +28,24 @@ const recipe = {
   },
 };
 
+/** These only make claude print the model's reasoning, so they are no part of the recipe. */
+const SHOW_REASONING = ['--verbose', '--thinking-display', 'summarized'];
+
 const modelUsageSchema = z
   .object({
     inputTokens: countSchema,
     cacheReadInputTokens: countSchema,
     cacheCreationInputTokens: countSchema,
     outputTokens: countSchema,
+    thinkingTokens: countSchema,
     costBasis: z.string().optional(),
   })
   .transform((usage) => ({
     input: usage.inputTokens + usage.cacheReadInputTokens + usage.cacheCreationInputTokens,
     output: usage.outputTokens,
+    cached_input: usage.cacheReadInputTokens,
+    cache_write: usage.cacheCreationInputTokens,
+    reasoning: usage.thinkingTokens,
     isPriced: usage.costBasis !== 'unknown',
   }));
 
@@ -39,9 +54,16 @@ const resultSchema = z.object({
   is_error: z.boolean(),
   result: z.string().default(''),
   errors: z.array(z.string()).catch([]),
+  stop_reason: z.string().nullish(),
+  api_error: z.string().nullish(),
   api_error_status: z.int().nullish(),
   modelUsage: z.record(z.string(), modelUsageSchema).catch({}),
   total_cost_usd: z.number().catch(0),
+});
+
+const assistantSchema = z.object({
+  type: z.literal('assistant'),
+  message: z.object({ content: z.array(z.object({ thinking: z.string().optional() })) }),
 });
 
 export const claude: Adapter = {
@@ -66,20 +88,35 @@ async function hasCredentials({ env, query }: Cli): Promise<boolean> {
 
 async function prepare({ model, env, home }: Call): Promise<Launch> {
   return {
-    args: [...recipe.args, `--model=${model}`],
+    args: [...recipe.args, ...SHOW_REASONING, `--model=${model}`],
     // A stored login works only in its own folder: the keychain entry and the lock on refreshing go by that path.
     env: hasKey(env) ? { ...recipe.env, CLAUDE_CONFIG_DIR: home } : recipe.env,
   };
 }
 
 function read({ stdout }: ProcessResult): Report {
-  const result = parseJsonLines(stdout, resultSchema).at(-1);
+  // With --verbose, the one line of output is a list of all the messages.
+  const messages = parseJsonLines(stdout, z.unknown());
+  const result = messages.flatMap((message) => resultSchema.safeParse(message).data ?? []).at(-1);
   if (!result) return {};
+  const blocks = messages.flatMap(
+    (message) => assistantSchema.safeParse(message).data?.message.content ?? [],
+  );
   // For a model that it does not know, claude makes up a price.
   const isPriced =
     result.total_cost_usd > 0 && Object.values(result.modelUsage).every((used) => used.isPriced);
-  const usage = { ...usageOf(result.modelUsage), costUsd: isPriced ? result.total_cost_usd : undefined };
-  if (!result.is_error) return { ...usage, reply: result.result };
+  const report = {
+    ...usageOf(result.modelUsage),
+    costUsd: isPriced ? result.total_cost_usd : undefined,
+    reasoning: blocks.flatMap(({ thinking }) => thinking || []).join('\n\n') || undefined,
+    finish: finishOf(result),
+  };
+  if (!result.is_error) return { ...report, reply: result.result };
   const text = [result.result, ...result.errors].join('\n').trim();
-  return { ...usage, error: { text, status: result.api_error_status ?? undefined } };
+  return { ...report, error: { text, status: result.api_error_status ?? undefined } };
+}
+
+function finishOf({ stop_reason, api_error }: z.infer<typeof resultSchema>): Finish | undefined {
+  if (stop_reason === 'max_tokens' || api_error === 'max_output_tokens') return 'length';
+  return stop_reason === 'refusal' ? 'content_filter' : undefined;
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { ProcessResult } from '../../process/index.ts';
 import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { countSchema, parseJson, parseJsonLines, statusIn } from './output.ts';
+import { countSchema, parseJson, parseJsonLines, statusIn, totalOf } from './output.ts';
 
 const KEYS = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
 const LIST_MODELS = ['debug', 'models', '--bundled'];
@@ -55,6 +55,22 @@ const recipe = {
 
 const catalogueSchema = z.object({ models: z.array(z.looseObject({ slug: z.string() })).min(1) });
 
+const tokensSchema = z
+  .object({
+    input_tokens: countSchema,
+    cached_input_tokens: countSchema,
+    cache_write_input_tokens: countSchema,
+    output_tokens: countSchema,
+    reasoning_output_tokens: countSchema,
+  })
+  .transform((usage) => ({
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cached_input: usage.cached_input_tokens,
+    cache_write: usage.cache_write_input_tokens,
+    reasoning: usage.reasoning_output_tokens,
+  }));
+
 const eventSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('item.completed'),
@@ -62,7 +78,7 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: countSchema, output_tokens: countSchema }),
+    usage: tokensSchema,
   }),
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
 ]);
@@ -132,21 +148,23 @@ function tomlOf(config: Record<string, string | number | boolean | undefined>): 
 }
 
 function read({ stdout }: ProcessResult): Report {
-  let reply = '';
-  const thoughts: string[] = [];
-  for (const event of parseJsonLines(stdout, eventSchema)) {
-    if (event.type === 'item.completed') {
-      if (event.item.type === 'reasoning') thoughts.push(event.item.text);
-      else reply = event.item.text;
-    } else if (event.type === 'turn.failed') {
-      return { error: errorOf(event.error.message) };
-    } else {
-      const { input_tokens: input, output_tokens: output } = event.usage;
-      const reasoning = thoughts.join('\n\n') || undefined;
-      return { reply, reasoning, tokens: input + output > 0 ? { input, output } : undefined };
-    }
+  const events = parseJsonLines(stdout, eventSchema);
+  const textsOf = (type: string): string[] =>
+    events.flatMap((event) => ('item' in event && event.item.type === type ? event.item.text : []));
+  const said = {
+    reply: textsOf('agent_message').at(-1) ?? '',
+    reasoning: textsOf('reasoning').join('\n\n') || undefined,
+  };
+  const end = events.find((event) => event.type !== 'item.completed');
+  if (!end) return { reasoning: said.reasoning };
+  if (end.type === 'turn.completed') {
+    const tokens = totalOf([end.usage]);
+    return { ...said, tokens: tokens.input + tokens.output > 0 ? tokens : undefined };
   }
-  return {};
+  // Codex gives no usage for a turn that failed.
+  const { message } = end.error;
+  const finish = message.includes('reason: max_output_tokens') ? 'length' : undefined;
+  return { ...said, finish, error: errorOf(message) };
 }
 
 function errorOf(text: string): CliError {

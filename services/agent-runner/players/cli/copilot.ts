@@ -1,10 +1,11 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { ProcessResult } from '../../process/index.ts';
 import type { Adapter, Call, Cli, Launch, Report } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { countSchema, parseJson, parseJsonLines, statusIn, usageOf } from './output.ts';
+import { countSchema, parseJson, parseJsonLines, readIfPresent, statusIn, usageOf } from './output.ts';
+import { finishIn, telemetryFile } from './telemetry-file.ts';
 
 const TOKENS = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];
 const USAGE_FILE = 'usage.json';
@@ -41,8 +42,22 @@ const eventSchema = z.discriminatedUnion('type', [
 ]);
 
 const modelMetricsSchema = z
-  .object({ usage: z.object({ inputTokens: countSchema, outputTokens: countSchema }) })
-  .transform(({ usage }) => ({ input: usage.inputTokens, output: usage.outputTokens }));
+  .object({
+    usage: z.object({
+      inputTokens: countSchema,
+      cacheReadTokens: countSchema,
+      cacheWriteTokens: countSchema,
+      outputTokens: countSchema,
+      reasoningTokens: countSchema,
+    }),
+  })
+  .transform(({ usage }) => ({
+    input: usage.inputTokens,
+    output: usage.outputTokens,
+    cached_input: usage.cacheReadTokens,
+    cache_write: usage.cacheWriteTokens,
+    reasoning: usage.reasoningTokens,
+  }));
 const usageSchema = z.object({ modelMetrics: z.record(z.string(), modelMetricsSchema) });
 
 export const copilot: Adapter = {
@@ -82,7 +97,7 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
   if (!hasKey(env)) await writeFile(join(home, 'config.json'), JSON.stringify(await storedLogin(env)));
   return {
     args: [...recipe.args, `--model=${model}`, '--usage-output-file', join(home, USAGE_FILE)],
-    env: { COPILOT_HOME: home },
+    env: { COPILOT_HOME: home, COPILOT_OTEL_FILE_EXPORTER_PATH: telemetryFile(home) },
   };
 }
 
@@ -99,22 +114,23 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
         model: last.data.model ?? usage.model,
         reply: last.data.content,
         reasoning: last.data.reasoningText,
+        finish: await finishIn(home),
       };
     case 'model.call_failure':
       return { ...usage, error: errorOf(last) };
     case 'session.error':
       return { ...usage, error: { text: last.data.message, status: last.data.statusCode } };
     default:
-      return { error: startUpError(stderr) };
+      return { ...usage, error: startUpError(stdout, stderr) };
   }
 }
 
 /** Before a session starts, copilot checks the login and the model with GitHub. */
-function startUpError(stderr: string): CliError | undefined {
+function startUpError(stdout: string, stderr: string): CliError | undefined {
   if (!/^Error\b/m.test(stderr)) return undefined;
   const status = statusIn(stderr, /^Error: (\d{3})\b/m);
   const isOutage = status === undefined && /token may still be valid|failed to load models/i.test(stderr);
-  return { text: stderr, status, isOutage };
+  return { text: stderr, status, isOutage, isBeforeCall: stdout === '' };
 }
 
 function errorOf({
@@ -127,8 +143,4 @@ function errorOf({
 function reportsOutage(line: string): boolean {
   const failure = parseJson(line, failureSchema);
   return failure !== undefined && errorOf(failure).isOutage === true;
-}
-
-function readIfPresent(file: string): Promise<string> {
-  return readFile(file, 'utf8').catch(() => '');
 }

@@ -35,7 +35,35 @@ test.each<[string, RegExp, number?]>([
   ['Payment Required', /used up/, 402],
   ['Error: Model "gpt-1" from --model flag is not available.', /this model/],
   ["The 'gpt-1' model is not supported when using Codex with a ChatGPT account.", /this model/, 400],
-  ['Forbidden in your region', /refused the request \(HTTP 403\)/, 403],
+  ['Forbidden in your region', /denies this account access \(HTTP 403\)/, 403],
+  ['This model models/m is no longer available to new users.', /does not offer this model/, 400],
+  ['User location is not supported for the API use.', /region/, 400],
+  ['Country, region, or territory not supported', /region/, 403],
+  [
+    'Access blocked by Cloudflare. This usually happens when connecting from a restricted region',
+    /region/,
+    403,
+  ],
+  ['IneligibleTierError: not eligible because it is not currently available in your location.', /region/],
+  ['IneligibleTierError: This client is no longer supported', /personal accounts\. Set GEMINI_API_KEY/],
+  ['This account requires setting the GOOGLE_CLOUD_PROJECT env var.', /needs a project/, 401],
+  ['Account validation required: Verify your account.', /wants it verified/],
+  ['This organization has been disabled.', /suspended/, 400],
+  ["Your account is on hold and can't use Claude Code.", /suspended/, 403],
+  [
+    'Claude Opus is not available with the Claude Pro plan. Run /logout and /login.',
+    /plan does not include/,
+    400,
+  ],
+  ['To use Codex with your ChatGPT plan, upgrade to Plus', /plan does not include/],
+  ['You are not authorized to use this Copilot feature', /administrator/, 403],
+  ['OAuth authentication is currently not allowed for this organization', /administrator/, 401],
+  ['Personal Access Token does not have Copilot Requests permission', /fine-grained/, 401],
+  ['OAuth token revoked.', /login/, 403],
+  ["The 'm' model requires a newer version of Codex.", /newer version/, 400],
+  ['This request has been flagged for possible cybersecurity risk.', /safety filter/],
+  ["Codex ran out of room in the model's context window.", /does not fit/],
+  ['Unable to connect to API: Self-signed certificate detected.', /NODE_EXTRA_CA_CERTS/],
 ])('will not pass: %s', (text, message, status) => {
   expect(faultOf(text, status)).toEqual({
     kind: 'provider_refused',
@@ -51,7 +79,6 @@ test.each([
   expect(faultOf(text, 429)).toMatchObject({ kind: 'provider_unavailable', retry_after_ms });
 });
 
-test.each(['TypeError: undefined is not a function', 'The response exceeded the output token maximum.', ''])(
-  "is not the provider's: %s",
-  (text) => expect(faultOf(text)).toBeNull(),
+test.each(['TypeError: undefined is not a function', ''])("is not the provider's: %s", (text) =>
+  expect(faultOf(text)).toBeNull(),
 );

@@ -1,5 +1,5 @@
 /** Each CLI is played here by a shell script. The real ones are tested by `npm run test:clis`. */
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_REPLY_BYTES } from '#contracts';
@@ -43,13 +43,14 @@ describe.each(CLI_NAMES)('%s', (cli) => {
   });
 
   test.each([
-    ['echo 3; echo oops >&2; exit 7', 'The CLI exited with code 7.'],
-    ['echo 3; echo oops >&2', 'The CLI ended without an answer.'],
-  ])('gives no reply after "%s"', async (script, message) => {
+    ['echo 3; echo oops >&2; exit 7', /^The CLI exited with code 7\. /, 'provider_refused'],
+    ['echo 3; echo oops >&2', /^The CLI ended without an answer\. /, 'provider_refused'],
+    ['echo 3; echo oops >&2; kill -KILL $$', /^The CLI was killed by SIGKILL\. /, 'provider_unavailable'],
+  ])('gives no reply, and no rated fault, after "%s"', async (script, message, kind) => {
     expect(await fake(cli, script).ask()).toEqual({
       reply: '',
       stderr: 'oops',
-      fault: { kind: 'agent_error', message },
+      fault: { kind, message: expect.stringMatching(message) },
     });
   });
 
@@ -97,7 +98,7 @@ test('a failed call keeps what it cost, and its error goes to stderr', async () 
     reply: '',
     stderr: 'API Error: 529',
     model: 'main',
-    tokens: { input: 1115, output: 21 },
+    tokens: { input: 1115, output: 21, cached_input: 100, cache_write: 1000 },
     costUsd: 0.25,
     fault: { kind: 'provider_unavailable', message: 'The model provider failed (HTTP 529).' },
   });
@@ -107,6 +108,14 @@ test("gemini's thoughts count as output", async () => {
   const stats = { models: { flash: { tokens: { prompt: 10, candidates: 2, thoughts: 30 } } } };
   const { ask } = fake('gemini', print('A notice', JSON.stringify({ response: '3', stats }, null, 2)));
   expect(await ask()).toMatchObject({ reply: '3', model: 'flash', tokens: { input: 10, output: 32 } });
+});
+
+test("gemini's answer is found when a late log message follows it on the same line", async () => {
+  const { ask } = fake(
+    'gemini',
+    print(`${JSON.stringify({ response: '3' }, null, 2)}Failed: {`, '  code: 404', '}'),
+  );
+  expect(await ask()).toEqual({ reply: '3', stderr: '' });
 });
 
 test("codex's warnings are not errors, and its last message is the reply", async () => {
@@ -128,7 +137,8 @@ test('codex is not run if its tools cannot be turned off', async () => {
 
 test.each([
   ['gemini', 'An unexpected critical error occurred: Try later (Status: 503)', 'provider_unavailable'],
-  ['gemini', 'An unexpected critical error occurred: x is not a function', 'agent_error'],
+  ['gemini', 'An unexpected critical error occurred: x is not a function', 'provider_refused'],
+  ['copilot', 'Error: Failed to load models: access denied by Copilot policy.', 'provider_refused'],
   ['copilot', 'Error: Failed to load models\n\nError: 503 Try later\n\nRun /login', 'provider_unavailable'],
   ['copilot', 'Error: Failed to load models\n\nError: 403 No seat', 'provider_refused'],
 ] as const)('%s failing to start with %j is %s', async (cli, stderr, kind) => {
@@ -182,6 +192,24 @@ test('diagnosis seldom starts the CLI, yet soon notices a login', async () => {
   vi.advanceTimersByTime(20_000);
   expect(await player.diagnose()).toBeNull();
   expect(read('runs')).toBe('--version\n--setting-sources\n--setting-sources\n');
+});
+
+describe('a stored Google login', () => {
+  const idToken = (claims: object) => `x.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.x`;
+  const PERSONAL = { refresh_token: 'dummy', id_token: idToken({ email: 'me@gmail.com' }) };
+
+  test.each([
+    [PERSONAL, {}, expect.stringMatching(/personal accounts\. Set GEMINI_API_KEY/)],
+    [{ refresh_token: 'dummy' }, {}, expect.stringMatching(/personal accounts/)],
+    [PERSONAL, { GEMINI_API_KEY: 'dummy' }, null],
+    [PERSONAL, { GOOGLE_CLOUD_PROJECT: 'licensed' }, null],
+    [{ id_token: idToken({ hd: 'firm.example' }) }, {}, null],
+  ])('%j with %j is listed rightly', async (login, host, problem) => {
+    const { player, home } = fake('gemini', 'true', { host });
+    mkdirSync(join(home, '.gemini'));
+    writeFileSync(join(home, '.gemini/oauth_creds.json'), JSON.stringify(login));
+    expect(await player.diagnose()).toEqual(problem);
+  });
 });
 
 test('a fingerprint holds the system prompt', () => {

@@ -83,5 +83,6 @@ async function diagnose(name: CliName, cli: Cli): Promise<string | null> {
   if (!succeeded(await cli.query(adapter.selfTest))) {
     return `"${name} ${adapter.selfTest.join(' ')}" fails. Reinstall or update ${name} with ${install}.`;
   }
-  return (await adapter.hasCredentials(cli)) ? null : `${name} is not logged in. ${adapter.loginRemedy}`;
+  if (!(await adapter.hasCredentials(cli))) return `${name} is not logged in. ${adapter.loginRemedy}`;
+  return adapter.loginProblem?.(cli) ?? null;
 }

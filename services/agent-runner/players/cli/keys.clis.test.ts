@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type Answer, MOCK_TOKENS, startModelApi } from '#testing/model-api';
 import { CLI_NAMES, cliPlayer, DEFAULT_MODELS } from './index.ts';
 import { createUser, DUMMY_KEY, KEY_VARIABLES, PLANTED } from './testing/real-clis.ts';
+import { STREAMS, type Stream, THOUGHT, USED } from './testing/streams.ts';
 
 const REPORTED = {
   claude: { model: expect.stringMatching(/^claude-opus-/), costUsd: expect.any(Number) },
@@ -76,13 +77,48 @@ describe.each(CLI_NAMES)('%s with a key', (cli) => {
     [{ status: 401, message: 'Who are you?' }, /no valid key or login/],
     [{ status: 404, message: 'No such thing.' }, /does not offer this model/],
     [{ status: 429, code: 'insufficient_quota', message: 'You exceeded your current quota.' }, /is used up/],
+    [{ status: 403, message: 'Country, region, or territory not supported' }, /this region/],
   ])('is refused for good by %j', async (answer, message) => {
     const { ask } = await setUp([answer]);
     expect(await ask()).toMatchObject({
       reply: '',
-      stderr: expect.stringMatching(/who are you|no such thing|quota|model|HTTP 40\d/i),
+      stderr: expect.stringMatching(/who are you|region|no such thing|quota|model|HTTP 40\d/i),
       fault: { kind: 'provider_refused', message: expect.stringMatching(message) },
     });
+  });
+
+  const streamOf = (stream: Stream): Answer => ({ events: STREAMS[cli](stream, DEFAULT_MODELS[cli]) });
+
+  test('gives the reasoning apart from the reply, and counts cached and reasoning tokens', async () => {
+    const { ask } = await setUp([streamOf({ text: '3', ending: 'done' })]);
+    const { reply, reasoning, tokens, fault } = await ask();
+    expect({ reply, reasoning, fault }).toEqual({ reply: '3', reasoning: THOUGHT });
+    // Google charges nothing for writing to its implicit cache, and reports no such count.
+    expect(tokens).toEqual({ ...USED, cache_write: cli === 'gemini' ? undefined : USED.cache_write });
+  });
+
+  const CUT = { kind: 'invalid_reply', cause: 'token_limit' };
+  const BLOCKED = { kind: 'provider_refused', message: expect.stringContaining('safety filter') };
+
+  test.each<[Stream, object]>([
+    [{ text: '3', ending: 'cut' }, CUT],
+    [{ text: '', ending: 'cut' }, CUT],
+    [{ text: '3', ending: 'filtered' }, BLOCKED],
+    [{ text: '', ending: 'filtered' }, BLOCKED],
+  ])('plays no move from %j, and counts what it used', async (stream, fault) => {
+    const { api, ask } = await setUp([streamOf(stream)]);
+    const response = await ask();
+    expect(response.fault).toMatchObject(fault);
+    // Codex prints no usage for a turn that failed.
+    expect(response.tokens?.output).toBe(cli === 'codex' ? undefined : api.calls.length * USED.output);
+  });
+
+  test.each<[string, Answer]>([
+    ['a stream that breaks off', streamOf({ text: '3', ending: 'broken' })],
+    ["a proxy's page", { raw: '<html>Sign in to the Wi-Fi</html>' }],
+  ])('takes %s for an outage', async (_, answer) => {
+    const { ask } = await setUp([answer]);
+    expect((await ask()).fault?.kind).toBe('provider_unavailable');
   });
 
   test('stops when aborted, and blames nobody for a slow model', async () => {

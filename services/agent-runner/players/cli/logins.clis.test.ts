@@ -125,6 +125,7 @@ async function setUp(cli: CliName, extra: Environment = {}) {
     api,
     user,
     player,
+    documents,
     logIn: () => writeFiles(user.env.HOME, login.files),
     ask: () => player.ask({ prompt: 'Your move.', moves: [], signal: new AbortController().signal }),
   };
@@ -181,4 +182,31 @@ test("codex saves a refreshed login in the user's own file, under the user's own
   const stored = JSON.parse(readFileSync(join(user.env.HOME, '.codex/auth.json'), 'utf8'));
   expect(stored.tokens).toMatchObject({ access_token: TOKEN, refresh_token: 'new' });
   expect(existsSync(join(user.env.HOME, '.codex/auth.lock'))).toBe(true);
+});
+
+const ineligible = (reasonCode: string, reasonMessage: string) => ({
+  currentTier: { id: 'free-tier' },
+  ineligibleTiers: [{ tierId: 'free-tier', reasonCode, reasonMessage }],
+});
+
+test.each([
+  [ineligible('UNSUPPORTED_CLIENT', 'This client is no longer supported.'), /personal accounts/],
+  [ineligible('UNSUPPORTED_LOCATION', 'It is not currently available in your location.'), /region/],
+  [{ currentTier: { id: 'standard-tier' } }, /needs a project/],
+  [
+    {
+      ineligibleTiers: [{ reasonCode: 'VALIDATION_REQUIRED', reasonMessage: 'Verify.', validationUrl: 'x' }],
+    },
+    /wants it verified/,
+  ],
+])('gemini is refused, at no cost, when Google says %j', async (account, message) => {
+  const { api, documents, logIn, ask } = await setUp('gemini');
+  Object.assign(documents, { '/v1internal:loadCodeAssist': account });
+  logIn();
+  const { fault, isUnbilled, stderr } = await ask();
+  expect({ fault, isUnbilled }, stderr).toEqual({
+    fault: { kind: 'provider_refused', message: expect.stringMatching(message) },
+    isUnbilled: true,
+  });
+  expect(api.calls).toEqual([]);
 });

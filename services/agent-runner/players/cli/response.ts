@@ -1,18 +1,29 @@
 import type { Fault } from '#contracts';
 import { type Ending, failureOf, type ProcessResult } from '../../process/index.ts';
-import { TOO_LONG } from '../faults.ts';
+import { CUT_OFF } from '../api/fault.ts';
+import { ONLY_REASONING, refused, TOO_LONG, unavailable } from '../faults.ts';
 import type { Response } from '../player.ts';
-import type { Report } from './adapter.ts';
-import { providerFaultOf } from './fault.ts';
+import type { Finish, Report } from './adapter.ts';
+import { BLOCKED, providerFaultOf } from './fault.ts';
+
+const FINISH_FAULTS: Record<Finish, Fault> = {
+  length: CUT_OFF,
+  content_filter: BLOCKED,
+  only_reasoning: ONLY_REASONING,
+};
 
 /** Joins what a CLI reported with how its process ended. */
 export function responseOf(report: Report, result: ProcessResult, loginRemedy: string): Response {
-  const { reply = '', error, ...usage } = report;
+  const { reply = '', finish, error, ...rest } = report;
   const unseen = error && !result.stderr.includes(error.text) ? `\n${error.text}` : '';
-  const fault = (error && providerFaultOf(error, loginRemedy)) ?? ownFaultOf(report, result.ending);
-  const isUnbilled = (error?.status ?? 0) >= 400 && !usage.tokens && !usage.costUsd;
+  const fault =
+    (finish && FINISH_FAULTS[finish]) ??
+    (error && providerFaultOf(error, loginRemedy)) ??
+    ownFaultOf(report, result.ending);
+  const wasTurnedAway = error?.isBeforeCall || (error?.status ?? 0) >= 400;
+  const isUnbilled = wasTurnedAway && !rest.tokens && !rest.costUsd;
   return {
-    ...usage,
+    ...rest,
     ...(isUnbilled && { isUnbilled }),
     reply,
     stderr: `${result.stderr}${unseen}`.trim(),
@@ -20,11 +31,13 @@ export function responseOf(report: Report, result: ProcessResult, loginRemedy: s
   };
 }
 
+/** The model has no tools, so it cannot make its CLI fail. Whatever the cause, the game is not rated. */
 function ownFaultOf({ reply, error }: Report, ending: Ending): Fault | null {
-  const fault = (failure: string): Fault => ({ kind: 'agent_error', message: `The CLI ${failure}.` });
   if (ending.kind === 'overflowed') return TOO_LONG;
-  const failure = failureOf(ending);
-  if (failure) return fault(failure);
-  if (error) return fault('reported an error');
-  return reply === undefined && ending.kind !== 'stopped' ? fault('ended without an answer') : null;
+  if (ending.kind === 'killed')
+    return unavailable(`The CLI ${failureOf(ending)}. Its host may be out of memory.`);
+  const hasNoAnswer = reply === undefined && ending.kind !== 'stopped';
+  const failure =
+    failureOf(ending) ?? (error ? 'reported an error' : hasNoAnswer && 'ended without an answer');
+  return failure ? refused(`The CLI ${failure}. To see what it printed, run "agora doctor --try".`) : null;
 }

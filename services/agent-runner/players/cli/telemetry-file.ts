@@ -1,0 +1,21 @@
+/**
+ * Gemini and copilot print a reply that was cut off or filtered as if it were whole. Only their OpenTelemetry
+ * output says how it ended, so they are told to write that to a file in the call's own folder.
+ */
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Finish } from './adapter.ts';
+import { parseJson, readIfPresent } from './output.ts';
+
+const FINISH_REASONS = /"gen_ai\.response\.finish_reasons": ?(\[[^\]]*\])/g;
+
+export function telemetryFile(home: string): string {
+  return join(home, 'telemetry.json');
+}
+
+/** How the last model call ended, if it did not end well. */
+export async function finishIn(home: string): Promise<Finish | undefined> {
+  const [, list = ''] = [...(await readIfPresent(telemetryFile(home))).matchAll(FINISH_REASONS)].at(-1) ?? [];
+  const reason = parseJson(list, z.array(z.string()))?.at(-1);
+  return reason === 'length' || reason === 'content_filter' ? reason : undefined;
+}
