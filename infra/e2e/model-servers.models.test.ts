@@ -1,8 +1,9 @@
 /** The whole stack on real model servers. The wire format, the templates and the token counts are theirs. */
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { type MissionView, missionCreatedSchema, type Rating } from '#contracts';
+import type { Rating } from '#contracts';
 import { Arena } from '#testing/arena';
+import { Mission } from '#testing/missions';
 import { type ModelServer, startLlamaCpp, startOllama } from '#testing/models/servers';
 import { MISSION_CALLS } from '#testing/models/tiny-model';
 import { type Stack, startStack } from '#testing/stack';
@@ -74,16 +75,13 @@ describe.each([
   }, 240_000);
 
   test('a Director calls a tool, is sent its result, and completes the mission', async () => {
-    const created = await arena.post('/api/missions', { goal: 'Say how to open a game.' });
-    const route = `/api/missions/${missionCreatedSchema.parse(await created.json()).missionId}`;
-    const read = () => arena.json<MissionView>(route);
-    await expect.poll(async () => (await read()).status).not.toBe('running');
+    const started = await Mission.start(arena);
+    const mission = await started.atRest();
 
     // The model makes its last call only when the prompt holds a tool's result.
     const { first, last } = MISSION_CALLS;
-    const mission = await read();
     expect(mission).toMatchObject({ status: 'completed', result: last.arguments.result });
-    const file = await arena.get(`${route}/files/${first.arguments.file_path}`);
+    const file = await arena.get(`${started.route}/files/${first.arguments.file_path}`);
     expect(await file.text()).toBe(first.arguments.content);
     expect(mission).toMatchObject({ modelCalls: 2, lostCalls: 0, caveats: [] });
     // The estimate for a server that reports nothing, four characters to a token, would be under 7,000.

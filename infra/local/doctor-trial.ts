@@ -1,4 +1,6 @@
-import type { Trial } from '../../services/agent-runner/trial.ts';
+import { sumBy } from 'es-toolkit';
+import type { Tokens } from '#contracts';
+import type { RoleTrial, Trial } from '../../services/agent-runner/trial.ts';
 import { diagnosticsText, durationText, inert, truncate } from '../cli/terminal/text.ts';
 import type { Finding } from './doctor.ts';
 import { runnerEnv } from './environment.ts';
@@ -6,18 +8,22 @@ import type { Settings } from './settings.ts';
 
 const MAX_QUOTED_LENGTH = 400;
 
-export type TrialFinding = Finding & Trial;
+export type TrialFinding = Finding & (Trial | RoleTrial);
 
-/** Asks each agent for one move, one after another, so that a local server never has two to answer. */
+/** Tries one agent or role after another, so that a local server never has two to answer. */
 export async function* tryAgents(
   { env }: Settings,
   ids: readonly string[],
   warn: (notice: string) => void,
 ): AsyncGenerator<TrialFinding> {
   // Loaded late, since `agora --help` has no use for the runner's code.
-  const { agentsToTry, tryAgent } = await import('../../services/agent-runner/trial.ts');
-  const agents = await agentsToTry(runnerEnv(env), ids);
-  warn(`Asking for one real move from ${agents.map(({ id }) => id).join(', ')}. This may cost money.`);
+  const { tryAgent, tryRole, whatToTry } = await import('../../services/agent-runner/trial.ts');
+  const { agents, roles } = await whatToTry(runnerEnv(env), ids);
+  const asked = [
+    agents.length > 0 && `one real move from ${agents.map(({ id }) => id).join(', ')}`,
+    roles.length > 0 && `a tool call from the squad's ${roles.map(({ role }) => role).join(', ')}`,
+  ];
+  warn(`Asking for ${asked.filter(Boolean).join(', and ')}. This may cost money.`);
   for (const agent of agents) {
     const trial = await tryAgent(agent);
     yield {
@@ -27,6 +33,29 @@ export async function* tryAgents(
       ...trial,
     };
   }
+  for (const role of roles) {
+    const trial = await tryRole(role);
+    const subject = `Role ${role.role}`;
+    yield { subject, verdict: trial.problem === null ? 'ok' : 'fail', detail: roleDetailOf(trial), ...trial };
+  }
+}
+
+function roleDetailOf({ model, tool, problem, calls }: RoleTrial): string {
+  const outcome = problem === null ? `${model} called ${tool} and took its result` : inert(problem);
+  if (calls.length === 0) return outcome;
+  const tokens = {
+    input: sumBy(calls, (call) => call.inputTokens),
+    output: sumBy(calls, (call) => call.outputTokens),
+  };
+  const costUsd = calls.some((call) => call.costUsd === null)
+    ? null
+    : sumBy(calls, (call) => call.costUsd ?? 0);
+  return `${outcome}${problem === null ? '; ' : '\n'}${usageText(tokens, costUsd)}`;
+}
+
+function usageText(tokens: Tokens | null, costUsd: number | null): string {
+  const counts = tokens ? `${tokens.input} tokens in, ${tokens.output} out` : 'tokens unknown';
+  return `${counts}; ${costUsd === null ? 'cost unknown' : `$${Number(costUsd.toFixed(6))}`}`;
 }
 
 function detailOf({ column, problem, attempt }: Trial): string {
@@ -34,8 +63,7 @@ function detailOf({ column, problem, attempt }: Trial): string {
   const { latency_ms, tokens, cost_usd, model, reply, stderr } = attempt;
   const figures = [
     durationText(latency_ms),
-    tokens ? `${tokens.input} tokens in, ${tokens.output} out` : 'tokens unknown',
-    cost_usd === null ? 'cost unknown' : `$${Number(cost_usd.toFixed(6))}`,
+    usageText(tokens, cost_usd),
     ...(model ? [`answered by ${inert(model)}`] : []),
   ].join('; ');
   if (problem === null) {

@@ -53,6 +53,7 @@ export const WHOLE_FORMATS: WholeFormat[] = [
     path: /\/chat\/completions$/,
     body: ({ text, reasoning, isCutOff, model }, asked) => ({
       id: 'chatcmpl-1',
+      object: 'chat.completion',
       model: model ?? asked,
       choices: [
         {

@@ -26,6 +26,8 @@ export type Answer =
   | { raw: string }
   /** A stream of exactly these events. */
   | { events: object[] }
+  /** Exactly this response. */
+  | { body: object; status?: number; headers?: Record<string, string> }
   | { status: number; message: string; code?: string; headers?: Record<string, string> }
   | 'hang'
   | 'disconnect';
@@ -87,6 +89,8 @@ function send(response: ServerResponse, format: Format, answer: Answer, model: s
     response.destroy();
   } else if ('raw' in answer) {
     response.writeHead(200, { 'content-type': 'application/json' }).end(answer.raw);
+  } else if ('body' in answer) {
+    sendJson(response, answer.status ?? 200, answer.body, answer.headers);
   } else if ('status' in answer) {
     sendJson(
       response,

@@ -1,4 +1,5 @@
-/** One real move from an agent, with no stack: what `agora doctor --try` does. */
+/** One real move from an agent, or one tool call from a squad's role, with no stack: what `agora doctor --try` does. */
+import { union, uniqBy } from 'es-toolkit';
 import type { Attempt, Fault } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
 import type { Agent } from './agents/agent.ts';
@@ -6,7 +7,9 @@ import { BOTS } from './agents/built-in.ts';
 import { Catalog } from './agents/catalog.ts';
 import { catalogConfigSchema } from './config.ts';
 import { askForMove } from './jobs/call-agent.ts';
-import { CUT_OFF } from './players/api/fault.ts';
+import type { FilledRole } from './squad/roles.ts';
+
+export { type RoleTrial, tryRole } from './squad/trial.ts';
 
 const POSITION = [3, 3];
 
@@ -19,18 +22,34 @@ export interface Trial {
   attempt: Attempt | null;
 }
 
-/** Those named, or else those in the agents file. Throws a `ConfigError` for a wrong file or id. */
-export async function agentsToTry(env: NodeJS.ProcessEnv, ids: readonly string[]): Promise<Agent[]> {
+/**
+ * The agents and roles that are named, or else those in the agents file. An agent brings the roles that it fills.
+ * Throws a `ConfigError` for a wrong file or id.
+ */
+export async function whatToTry(
+  env: NodeJS.ProcessEnv,
+  ids: readonly string[],
+): Promise<{ agents: Agent[]; roles: FilledRole[] }> {
   const catalog = await Catalog.load(parseEnv(catalogConfigSchema, env), env, BOTS);
-  const choices = `These can be tried: ${catalog.agents.map(({ id }) => id).join(', ')}.`;
+  const known = [...catalog.agents.map(({ id }) => id), ...catalog.roles.map(({ role }) => role)];
+  const choices = `These can be tried: ${known.join(', ')}.`;
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown !== undefined) throw new ConfigError(`There is no agent "${unknown}" to try. ${choices}`);
+
   const wanted = ids.length > 0 ? [...new Set(ids)] : catalog.definedIds;
-  if (wanted.length === 0)
+  const agents = wanted.flatMap((id) => catalog.agents.filter((agent) => agent.id === id));
+  const implied = catalog.roles.filter(
+    ({ engine, filledBy }) =>
+      filledBy !== null && (ids.length === 0 || (engine.kind === 'api' && ids.includes(filledBy))),
+  );
+  // Each call costs money, so one role stands for all that have its model. The Director, whose prompt is longest, is first.
+  const roles = union(
+    catalog.roles.filter(({ role }) => ids.includes(role)),
+    uniqBy(implied, ({ filledBy }) => filledBy),
+  );
+  if (agents.length + roles.length === 0)
     throw new ConfigError(`No agent is configured. Add one to agora.yaml, or name one. ${choices}`);
-  return wanted.map((id) => {
-    const agent = catalog.agents.find((known) => known.id === id);
-    if (!agent) throw new ConfigError(`There is no agent "${id}" to try. ${choices}`);
-    return agent;
-  });
+  return { agents, roles };
 }
 
 export async function tryAgent(agent: Agent): Promise<Trial> {
@@ -44,8 +63,8 @@ export async function tryAgent(agent: Agent): Promise<Trial> {
   return { ...trial, attempt, problem: `${reading.fault.message} ${remedyFor(reading.fault)}`.trim() };
 }
 
-function remedyFor({ kind, message }: Fault): string {
-  if (message === CUT_OFF.message) return 'Raise "max_tokens", or lower "reasoning_effort".';
+function remedyFor({ kind, cause }: Fault): string {
+  if (cause === 'token_limit') return 'Raise "max_tokens", or lower "reasoning_effort".';
   switch (kind) {
     case 'invalid_reply':
       return 'It should answer with one digit from 0 to 6; a "prompt" of its own may help.';

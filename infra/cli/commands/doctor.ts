@@ -10,7 +10,10 @@ export function registerDoctor(program: Command): void {
   program
     .command('doctor')
     .description('say what is missing, and the remedy')
-    .option('--try [agents...]', 'ask these agents, or all in agora.yaml, for one real move; may cost money')
+    .option(
+      '--try [agents...]',
+      'ask these agents for a move and these roles for a tool call, or all in agora.yaml; may cost money',
+    )
     .option('--json', 'print JSON')
     .action(async ({ json, try: tried }: { json?: true; try?: true | string[] }) => {
       const settings = readSettings(process.env);

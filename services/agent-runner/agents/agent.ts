@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { AgentOffer } from '#contracts';
+import type { Pricing } from '../models/prices.ts';
 import type { Player } from '../players/player.ts';
 
 export type Identity = Pick<AgentOffer, 'config_id' | 'configuration'>;
@@ -16,6 +17,8 @@ export interface Agent extends Omit<AgentOffer, keyof Identity | 'problem' | 'co
   /** Null for a built-in bot, which needs no prompt. */
   template: string | null;
   limit: CallLimit | null;
+  /** Absent when its player prices its own calls. */
+  pricing?: Pricing;
   /** What it is as of now. A bot's files can change at any time. */
   identify(): Promise<Identity>;
   /** Takes this runner's keys out of what the agent wrote. */

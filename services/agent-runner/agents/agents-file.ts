@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { isPlainObject } from 'es-toolkit';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { ConfigError, messageOf } from '#kit';
@@ -51,11 +52,29 @@ export function parseAgentsFile(source: string, path: string): AgentsFile {
   let content: unknown;
   try {
     content = document.toJS();
+    if (source.includes('extra_body'))
+      keepTypesInExtraBody(
+        content,
+        parseDocument(withPlainSpacing(source), {
+          schema: 'core',
+          merge: true,
+          stringKeys: true,
+          logLevel: 'error',
+        }).toJS(),
+      );
   } catch (error) {
     return fail([{ offset: Math.max(0, source.indexOf('*')), message: withoutQuotation(messageOf(error)) }]);
   }
   const parsed = agentsFileSchema.safeParse(content);
   return parsed.success ? parsed.data : fail(parsed.error.issues.map((issue) => locate(document, issue)));
+}
+
+/** A provider tells 20 from "20", so `extra_body` is taken from a second reading that has YAML's types. */
+function keepTypesInExtraBody(content: unknown, typed: unknown): void {
+  if (!isPlainObject(content) || !isPlainObject(typed) || !isPlainObject(content.agents)) return;
+  for (const [id, agent] of Object.entries(content.agents)) {
+    if (isPlainObject(agent) && 'extra_body' in agent) agent.extra_body = typed.agents?.[id]?.extra_body;
+  }
 }
 
 /** Mends old line ends, and the no-break spaces that text copied from a web page has in its layout. */

@@ -71,6 +71,10 @@ export class Catalog {
     return this.#definedIds;
   }
 
+  get roles(): readonly FilledRole[] {
+    return this.#roles;
+  }
+
   /** The squad's roles that can run now. */
   get readyRoles(): readonly FilledRole[] {
     return this.#readyRoles;
@@ -171,7 +175,15 @@ export class Catalog {
 }
 
 async function offerOf(agent: Agent, agentCount: number): Promise<AgentOffer> {
-  const { player, identify, limit, template: _template, redact: _redact, ...offer } = agent;
+  const {
+    player,
+    identify,
+    limit,
+    template: _template,
+    redact: _redact,
+    pricing: _pricing,
+    ...offer
+  } = agent;
   const problem = await player
     .diagnose()
     .catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);

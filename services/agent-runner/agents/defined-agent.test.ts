@@ -105,14 +105,15 @@ test('a command is priced by the call, and a built-in bot is free', async () => 
   expect(() => agentOf({ ...COMMAND, price: { input: 1, output: 1 } })).toThrow('reports no tokens');
 });
 
-test('only claude has a price without being given one', () => {
+test('an agent has a price if it is given one, is in the price table, or reports its cost', () => {
   const entries = [
     { kind: 'cli', cli: 'claude' },
     { kind: 'cli', cli: 'codex' },
     API,
-    { ...API, price: { call: 0 } },
+    { ...API, model: 'unlisted' },
+    { ...API, model: 'unlisted', price: { call: 0 } },
   ];
-  expect(entries.map((entry) => agentOf(entry).has_price)).toEqual([true, false, false, true]);
+  expect(entries.map((entry) => agentOf(entry).has_price)).toEqual([true, false, true, false, true]);
 });
 
 test("a command's configuration holds no key", async () => {

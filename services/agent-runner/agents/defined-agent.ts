@@ -43,7 +43,7 @@ function definedAgent(
   hostEnv: NodeJS.ProcessEnv,
   secrets: readonly string[],
 ): Agent {
-  const { kind, prompt, price = null } = definition;
+  const { kind, prompt } = definition;
   const variables = resolveVariables('env' in definition ? definition.env : {}, hostEnv);
   const redact = redactor([...secrets, ...variables.secrets]);
   const parts = partsOf(definition, { folder, hostEnv, variables, redact });
@@ -53,8 +53,11 @@ function definedAgent(
     model: parts.model,
     description: definition.description ?? parts.description,
     timeout_ms: definition.timeout_ms ?? (parts.isSlow ? SLOW_MODEL_TIMEOUT_MS : DEFAULT_MOVE_TIMEOUT_MS),
-    price,
-    has_price: price !== null || parts.reportsCost === true,
+    price: parts.price,
+    pricing: parts.pricing,
+    reasoning: parts.reasoning,
+    max_tokens: parts.max_tokens,
+    has_price: parts.price !== null || parts.reportsCost === true,
     player: parts.player,
     template: prompt,
     limit: limitOf(id, definition, parts),

@@ -1,4 +1,4 @@
-/** The shape of agora.yaml. Every scalar arrives as the text that was typed, so `5` and `"5"` are the same. */
+/** The shape of agora.yaml. Every scalar arrives as the text that was typed, so `5` and `"5"` are the same, except in `extra_body`. */
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema, type Price } from '#contracts';
 import { isVariableName, wouldLeakUsualKey } from '../models/key.ts';
@@ -11,9 +11,11 @@ import {
   between,
   blankAs,
   command,
+  contextTokens,
   count,
   env,
   filled,
+  headers,
   modelName,
   numeric,
   optional,
@@ -28,6 +30,7 @@ import { checkSquadAgents, squadSchema } from './squad-definition.ts';
 const MAX_AGENTS = 200;
 const MAX_CONCURRENCY = 1000;
 const MAX_TOKENS = 1_000_000;
+const MAX_SEED = 2 ** 32 - 1;
 
 const templateSchema = promptText.regex(/\S/, 'must not be empty').superRefine((template, context) => {
   const problem = templateProblem(template);
@@ -48,7 +51,9 @@ const common = {
       `must be a whole number from 1 to ${MAX_CONCURRENCY}, or unlimited`,
     ),
   ).describe('The most calls at once, across all runners: unlimited unless set, or 1 for a local endpoint.'),
-  price: optional(priceSchema).describe('What a call costs. A command or a2a agent takes only `call`.'),
+  price: optional(priceSchema).describe(
+    'What a call costs, in place of the list price. A command or a2a agent takes only `call`.',
+  ),
 };
 
 function isPricedByCall({ price }: { price?: Price }): boolean {
@@ -88,11 +93,22 @@ const KEY_RULE =
   'must be the name of a variable, such as MY_API_KEY, with no $; the key itself belongs in that variable';
 const keyVariable = optional(z.string(KEY_RULE).refine(isVariableName, KEY_RULE));
 
+/** The conversation and its tools are Agora's to send, and it reads no streams. */
+const RESERVED_FIELDS = ['model', 'messages', 'input', 'contents', 'tools', 'stream'];
+const extraBodySchema = z.record(
+  z.string().refine((name) => !RESERVED_FIELDS.includes(name), 'is set by Agora, and cannot be replaced'),
+  shownAs(
+    z.unknown().refine((value) => z.json().safeParse(value).success, 'must be a value that JSON can hold'),
+    {},
+  ),
+  'must be a mapping of fields, such as { top_k: 20 }',
+);
+
 const apiSchema = section({
   kind: z.literal('api').describe('A model behind an API.'),
   provider: z
     .enum(PROVIDER_NAMES, `must be one of ${PROVIDER_NAMES.join(', ')}`)
-    .describe('Which API it speaks. Ollama, vLLM and OpenRouter are openai-compatible.'),
+    .describe('Which API it speaks. llama.cpp, vLLM, LM Studio and most other hosts are openai-compatible.'),
   model: modelName.describe('The model, as its provider names it.'),
   base_url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })).describe(
     'Another endpoint. Needed for openai-compatible.',
@@ -105,6 +121,16 @@ const apiSchema = section({
     'How hard it thinks. Not every model takes each.',
   ),
   max_tokens: optional(count(MAX_TOKENS)).describe('The limit on output, reasoning included.'),
+  system: optional(promptText).describe('A system prompt for its moves.'),
+  seed: optional(count(MAX_SEED, 0)).describe('The seed for sampling. Not every provider takes one.'),
+  top_p: optional(between(0, 1, 'a number')).describe('The share of probability that is sampled from.'),
+  context_tokens: optional(contextTokens).describe(
+    "The model's context size. Ollama is asked for it. Set it for any other server that does not say its own.",
+  ),
+  headers: optional(headers).describe(`More HTTP headers. \${NAME} is filled from the runner's environment.`),
+  extra_body: optional(extraBodySchema).describe(
+    'More fields for the JSON of each request, such as { top_k: 20 }. They are merged over ours.',
+  ),
   ...common,
 })
   .refine(({ provider, base_url }) => provider !== 'openai-compatible' || base_url !== undefined, {

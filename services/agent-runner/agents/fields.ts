@@ -4,6 +4,8 @@ import { z } from 'zod';
 
 const MAX_PROMPT_LENGTH = 8000;
 const MAX_PRICE_USD = 100_000;
+const MIN_CONTEXT_TOKENS = 256;
+const MAX_CONTEXT_TOKENS = 10_000_000;
 
 /** The file is parsed as text throughout, while an editor sees numbers and nulls. This is what it is told instead. */
 export const forEditors = z.registry<z.core.JSONSchema.JSONSchema>();
@@ -77,6 +79,12 @@ const dollars = optional(between(0, MAX_PRICE_USD, 'a plain number of dollars, s
 export const priceSchema = section({
   input: dollars.describe('Dollars for a million tokens in. It goes with `output`.'),
   output: dollars.describe('Dollars for a million tokens out, reasoning included.'),
+  cached_input: dollars.describe(
+    "Dollars for a million tokens read from the cache. Unless set, `input` at the model's listed discount, if any.",
+  ),
+  cache_write: dollars.describe(
+    "Dollars for a million tokens written to the cache. Unless set, `input` at the model's listed surcharge, if any.",
+  ),
   call: dollars.describe('Dollars for each call, on top. `call: 0` alone says that it is free.'),
 })
   .refine(
@@ -84,10 +92,15 @@ export const priceSchema = section({
     'needs both input and output',
   )
   .refine(
+    ({ input, cached_input, cache_write }) =>
+      input !== undefined || (cached_input ?? cache_write) === undefined,
+    'needs input and output beside the rates for the cache',
+  )
+  .refine(
     ({ input, output, call }) => (input ?? output ?? call) !== undefined,
     'needs input and output, or call',
   )
-  .transform(({ input = 0, output = 0, call = 0 }) => ({ input, output, call }));
+  .transform(({ input = 0, output = 0, call = 0, ...cache }) => ({ input, output, call, ...cache }));
 
 export const env = blankAs(
   {},
@@ -97,6 +110,14 @@ export const env = blankAs(
     'must be a mapping of variables',
   ),
 );
+
+export const headers = z.record(
+  z.string().regex(/^[\w-]+$/, "is not a header's name"),
+  text.regex(/^[^\r\n]*$/, 'must be one line'),
+  'must be a mapping of headers',
+);
+
+export const contextTokens = count(MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS);
 
 export const promptText = text.max(MAX_PROMPT_LENGTH, `must be at most ${MAX_PROMPT_LENGTH} characters`);
 

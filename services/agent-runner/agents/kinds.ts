@@ -1,11 +1,14 @@
 /** What differs between the kinds of agent in the agents file. */
 import { resolve } from 'node:path';
+import type { Price } from '#contracts';
 import { endpointOf } from '../models/endpoint.ts';
 import { type Key, keyOf } from '../models/key.ts';
+import { Model } from '../models/model.ts';
+import { Pricing } from '../models/prices.ts';
 import { isKnownToReason } from '../models/settings.ts';
 import { baseUrlOf } from '../players/a2a/address.ts';
 import { a2aPlayer } from '../players/a2a/index.ts';
-import { apiPlayer } from '../players/api/index.ts';
+import { apiPlayer } from '../players/api.ts';
 import { cliFingerprint, cliPlayer, DEFAULT_MODELS } from '../players/cli/index.ts';
 import { commandPlayer } from '../players/command.ts';
 import { wordingOf } from '../prompt.ts';
@@ -13,7 +16,7 @@ import { type Agent, configIdOf, type Identity } from './agent.ts';
 import { BotFiles } from './bot-files.ts';
 import { commandWithoutKeys, withoutKeys } from './configuration.ts';
 import type { Definition } from './definitions.ts';
-import type { Variables } from './variables.ts';
+import { resolveHeaders, type Variables } from './variables.ts';
 
 type Defined<Kind> = Extract<Definition, { kind: Kind }>;
 
@@ -25,7 +28,11 @@ export interface Surroundings {
   redact(text: string): string;
 }
 
-export interface KindParts extends Pick<Agent, 'model' | 'description' | 'player' | 'identify'> {
+export interface KindParts
+  extends Pick<
+    Agent,
+    'model' | 'description' | 'player' | 'identify' | 'price' | 'pricing' | 'reasoning' | 'max_tokens'
+  > {
   /** It may think, or have to load, for minutes. */
   isSlow?: boolean;
   localServer?: string | null;
@@ -49,8 +56,12 @@ export function partsOf(definition: Definition, surroundings: Surroundings): Kin
 export function secretsOf(definition: Definition, hostEnv: NodeJS.ProcessEnv): string[] {
   if (definition.kind === 'a2a') return [tokenOf(definition, hostEnv).value];
   if (definition.kind !== 'api') return [];
-  const { provider, api_key_env, base_url } = definition;
-  return [keyOf(provider, api_key_env, hostEnv).value, ...endpointOf(provider, base_url).secrets];
+  const { provider, api_key_env, base_url, headers = {} } = definition;
+  return [
+    keyOf(provider, api_key_env, hostEnv).value,
+    ...endpointOf(provider, base_url).secrets,
+    ...resolveHeaders(headers, hostEnv).secrets,
+  ];
 }
 
 function commandParts(definition: Defined<'command'>, { folder, variables }: Surroundings): KindParts {
@@ -60,6 +71,7 @@ function commandParts(definition: Defined<'command'>, { folder, variables }: Sur
   return {
     model: null,
     description: 'A program from the agents file.',
+    ...pricedBy(definition),
     player: commandPlayer({ command, cwd: workFolder, env: variables.values }),
     async identify(): Promise<Identity> {
       const hashes = await files.hashes();
@@ -87,28 +99,56 @@ function cliParts(definition: Defined<'cli'>, { hostEnv, variables }: Surroundin
     description: `The ${cli} CLI, with no tools.`,
     player: cliPlayer({ cli, model, env: variables.values }, hostEnv),
     identify: async () => identity,
+    ...pricedBy(definition, model, cli === 'copilot' ? 'github-copilot' : undefined),
+    reasoning: isKnownToReason(model) ? { effort: null } : undefined,
     isSlow: isKnownToReason(model),
     reportsCost: cli === 'claude',
   };
 }
 
-function apiParts(definition: Defined<'api'>, { hostEnv, redact }: Surroundings): KindParts {
-  const { provider, model, temperature, reasoning_effort, max_tokens, prompt } = definition;
-  const settings = { provider, model, temperature, reasoning_effort, max_tokens };
-  const endpoint = endpointOf(provider, definition.base_url);
-  const key = keyOf(provider, definition.api_key_env, hostEnv);
+function apiParts(definition: Defined<'api'>, { hostEnv }: Surroundings): KindParts {
+  const { system, prompt } = definition;
+  const model = modelOf(definition, hostEnv);
+  const { settings, endpoint } = model.config;
+  // A setting that is not given leaves no trace in the JSON, and so none in the id.
+  const playing = { ...settings, system };
   const identity = {
-    config_id: configIdOf('api', settings, endpoint.url, wordingOf(prompt)),
-    configuration: { ...settings, base_url: endpoint.url },
+    config_id: configIdOf('api', playing, endpoint.url, wordingOf(prompt)),
+    configuration: { ...playing, base_url: endpoint.url },
   };
+  const effort = settings.reasoning_effort;
+  const reasons = effort ? effort !== 'none' : isKnownToReason(settings.model);
   return {
-    model,
-    description: `A model behind the ${provider} API.`,
-    player: apiPlayer({ settings, endpoint, key, redact }, hostEnv),
+    model: settings.model,
+    description: `A model behind the ${settings.provider} API.`,
+    player: apiPlayer(model, system),
     identify: async () => identity,
-    isSlow: reasoning_effort !== undefined || isKnownToReason(model) || endpoint.localServer !== null,
+    price: model.pricing.price,
+    reasoning: reasons ? { effort: effort ?? null } : undefined,
+    max_tokens: settings.max_tokens,
+    isSlow: effort !== undefined || reasons || endpoint.localServer !== null,
     localServer: endpoint.localServer,
   };
+}
+
+/** The model of an `api` agent. A squad's role may give it another price, and need a larger context. */
+export function modelOf(
+  definition: Defined<'api'>,
+  hostEnv: NodeJS.ProcessEnv,
+  { price = definition.price, minContextTokens }: { price?: Price; minContextTokens?: number } = {},
+): Model {
+  const { provider, model, temperature, reasoning_effort, max_tokens, top_p, seed, extra_body } = definition;
+  return new Model({
+    // In this order, which is part of the `config_id`.
+    settings: { provider, model, temperature, reasoning_effort, max_tokens, top_p, seed, extra_body },
+    endpoint: endpointOf(provider, definition.base_url),
+    key: keyOf(provider, definition.api_key_env, hostEnv),
+    headers: resolveHeaders(definition.headers ?? {}, hostEnv),
+    price: price ?? null,
+    contextTokens: definition.context_tokens,
+    minContextTokens,
+    hostEnv,
+  });
 }
 
 function a2aParts(definition: Defined<'a2a'>, { hostEnv, redact }: Surroundings): KindParts {
@@ -120,9 +160,19 @@ function a2aParts(definition: Defined<'a2a'>, { hostEnv, redact }: Surroundings)
   return {
     model: null,
     description: 'A remote agent, called over A2A.',
+    ...pricedBy(definition),
     player: a2aPlayer({ url, key: tokenOf(definition, hostEnv), hostEnv, redact }),
     identify: async () => identity,
   };
+}
+
+function pricedBy(
+  { price }: Definition,
+  model: string | null = null,
+  vendor?: string,
+): Pick<KindParts, 'price' | 'pricing'> {
+  const pricing = new Pricing({ model, vendor, price: price ?? null });
+  return { price: pricing.price, pricing };
 }
 
 function tokenOf({ api_key_env }: Defined<'a2a'>, hostEnv: NodeJS.ProcessEnv): Key {

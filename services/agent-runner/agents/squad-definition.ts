@@ -4,20 +4,18 @@ import { agentIdSchema, type Role, roleSchema } from '#contracts';
 import {
   blankAs,
   command,
-  count,
+  contextTokens,
   env,
   flag,
+  headers,
   modelName,
   optional,
   priceSchema,
   promptText,
   section,
   shownAs,
-  text,
 } from './fields.ts';
 
-const MIN_CONTEXT_TOKENS = 1000;
-const MAX_CONTEXT_TOKENS = 10_000_000;
 const MAX_MCP_SERVERS = 16;
 
 const URL_RULE = 'must be an http or https address, such as "https://example.com/mcp"';
@@ -28,13 +26,7 @@ const mcpServerSchema = section({
   url: optional(z.url({ protocol: /^https?$/, error: URL_RULE })).describe(
     'The address of a Streamable HTTP server, in place of `command`.',
   ),
-  headers: optional(
-    z.record(
-      z.string().regex(/^[\w-]+$/, "is not a header's name"),
-      text.regex(/^[^\r\n]*$/, 'must be one line'),
-      'must be a mapping of headers',
-    ),
-  ).describe('Sent with each request to `url`.'),
+  headers: optional(headers).describe('Sent with each request to `url`.'),
 }).transform(({ command, env, url, headers }, context) => {
   if (command && !url && !headers) return { command, env: env ?? {} };
   if (url && !command && !env) return { url, headers: headers ?? {} };
@@ -64,11 +56,11 @@ const roleDefinitionSchema = section({
   agent: optional(agentIdSchema).describe(
     'The id of an agent of kind api in this file, in place of `model`.',
   ),
-  price: optional(priceSchema).describe('What its calls cost.'),
+  price: optional(priceSchema).describe('What its calls cost, in place of the list price.'),
   env: optional(env).describe('More variables for the Claude Agent SDK.'),
   prompt: optional(promptText).describe('Added to its instructions.'),
-  context_tokens: optional(count(MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS)).describe(
-    'How large a conversation may grow: 150000 on the SDK, 100000 for an api agent, 30000 for a local one.',
+  context_tokens: optional(contextTokens).describe(
+    "How large a conversation may grow: 150000 on the SDK, 100000 for an api agent, 30000 for a local server of unknown size; never more than three quarters of the model's context.",
   ),
   web: optional(flag).describe('Whether it may read the web. Unless set, only researchers may.'),
   mcp: optional(mcpSchema).describe('MCP servers whose tools it gets, by name.'),

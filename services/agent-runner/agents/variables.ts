@@ -24,3 +24,17 @@ export function resolveVariables(written: Record<string, string>, hostEnv: NodeJ
   }
   return variables;
 }
+
+/** As `resolveVariables`. A header's name does not tell whether it holds a key, and a server may quote a key without its scheme. */
+export function resolveHeaders(written: Record<string, string>, hostEnv: NodeJS.ProcessEnv): Variables {
+  const variables = resolveVariables(written, hostEnv);
+  const values = Object.entries(variables.values).map(([name, value]) => [name, value.trim()] as const);
+  const credentials = values
+    .filter(([name, value]) => /auth|key|token|secret|cookie/i.test(name) || value !== written[name])
+    .map(([, value]) => value.replace(/^\w+ /, ''));
+  return {
+    ...variables,
+    values: Object.fromEntries(values),
+    secrets: [...variables.secrets, ...credentials],
+  };
+}

@@ -45,7 +45,7 @@ export async function askForMove(
 ): Promise<Omit<MoveAnswer, 'job'>> {
   const prompt = agent.template === null ? null : promptFor(agent.template, moves, faults);
   const { config_id } = await agent.identify();
-  await agent.player.prepare?.();
+  await agent.player.prepare?.(signal);
   const startedAt = new Date();
   const began = performance.now();
   const question = { prompt: prompt ?? '', moves, matchId, signal };

@@ -25,8 +25,11 @@ export function endpointOf(provider: ProviderName, baseUrl: string | undefined):
   const usual = USUAL[provider].baseUrl;
   const url = new URL(baseUrl ?? usual ?? '');
   // People paste the address of the call itself, or a bare host as the vendors' own clients take it.
+  const given = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '');
   const path =
-    url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '') || (usual ? new URL(usual).pathname : '');
+    provider === 'ollama'
+      ? serverRootOf(given)
+      : given || (usual ? new URL(usual).pathname.replace(/\/$/, '') : '');
   const [user, password] = [decoded(url.username), decoded(url.password)];
   const basicAuth = user || password ? Buffer.from(`${user}:${password}`).toString('base64') : null;
   return {
@@ -36,6 +39,11 @@ export function endpointOf(provider: ProviderName, baseUrl: string | undefined):
     localServer: localServerOf(url),
     secrets: [password || user, basicAuth ?? '', ...url.searchParams.values()],
   };
+}
+
+/** Local servers keep routes of their own beside `/v1`. */
+export function serverRootOf(url: string): string {
+  return url.replace(/\/(?:v1|api)$/, '');
 }
 
 function localServerOf({ hostname, port }: URL): string | null {

@@ -16,8 +16,8 @@ export function keyOf(provider: ProviderName, named: string | undefined, hostEnv
 
 /** Whether the address is neither the vendor's own nor a local one, such as a proxy. */
 export function wouldLeakUsualKey(provider: ProviderName, baseUrl: string | undefined): boolean {
-  const usual = USUAL[provider].baseUrl;
-  if (!usual || !baseUrl || !URL.canParse(baseUrl)) return false;
+  const { baseUrl: usual, keyVariables } = USUAL[provider];
+  if (keyVariables.length === 0 || !usual || !baseUrl || !URL.canParse(baseUrl)) return false;
   return (
     new URL(baseUrl).origin !== new URL(usual).origin && endpointOf(provider, baseUrl).localServer === null
   );

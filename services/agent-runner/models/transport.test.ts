@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { endpointOf } from './endpoint.ts';
 import { REUSE_WITHIN_MS } from './spare-connections.ts';
-import { fetchFor } from './transport.ts';
+import { Transport } from './transport.ts';
 
 test('a call reuses the connection of the one just before it, but none from before a sleep', async () => {
   const server = createServer((request, response) => response.end(String(request.socket.remotePort)));
@@ -17,11 +17,11 @@ test('a call reuses the connection of the one just before it, but none from befo
     server.close().closeAllConnections();
   });
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const endpoint = endpointOf('openai-compatible', url);
+  const transport = new Transport(endpointOf('openai-compatible', url), {}, {});
   const portOfCall = async () => {
-    const response = await fetchFor(endpoint, {})(url, { body: '{}' });
+    const response = await transport.send({ url, body: '{}' });
     await setImmediate();
-    return response.text();
+    return response.body;
   };
 
   const first = await portOfCall();

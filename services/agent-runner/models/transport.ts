@@ -1,5 +1,5 @@
 /**
- * HTTP for one model call. Node's own fetch would give up after five minutes of thinking, read a body of any
+ * HTTP for calls to a model. Node's own fetch would give up after five minutes of thinking, read a body of any
  * size, and take an `x-api-key` header along a redirect. This waits until it is aborted, and follows none.
  */
 import { Readable } from 'node:stream';
@@ -8,9 +8,24 @@ import { readUpTo } from '#kit';
 import type { Endpoint } from './endpoint.ts';
 import { SpareConnections } from './spare-connections.ts';
 
-export const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
+/** Room for the longest reply that is allowed, even if JSON writes each of its bytes as six. */
+export const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 /** Probes keep a router from forgetting a connection that is silent while the model thinks. */
 const PROBE_SILENT_SOCKET_AFTER_MS = 30_000;
+
+export interface HttpRequest {
+  url: string;
+  headers?: RequestInit['headers'];
+  /** JSON. A request without a body is a GET. */
+  body?: string;
+  signal?: AbortSignal | null;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: Headers;
+  body: string;
+}
 
 /** An answer whose status is not a success. */
 export class HttpError extends Error {
@@ -36,44 +51,70 @@ export class ConnectionError extends Error {
   }
 }
 
-const sparesByEndpoint = new WeakMap<Endpoint, SpareConnections>();
+export class ResponseTooLargeError extends Error {
+  override name = 'ResponseTooLargeError';
+  override message = `The response is larger than ${MAX_RESPONSE_BYTES} bytes`;
+}
 
-export function fetchFor(endpoint: Endpoint, hostEnv: NodeJS.ProcessEnv): typeof fetch {
-  const spares = sparesByEndpoint.get(endpoint) ?? new SpareConnections();
-  sparesByEndpoint.set(endpoint, spares);
-  return async (address, init = {}) => {
-    const url = new URL(String(address));
-    for (const [name, value] of endpoint.query) url.searchParams.append(name, value);
-    const sent = new Headers(init.headers);
-    if (endpoint.basicAuth && !sent.has('authorization'))
-      sent.set('authorization', `Basic ${endpoint.basicAuth}`);
+/** Sends requests to one endpoint, with its query, its login and the agent's own headers. */
+export class Transport {
+  readonly #endpoint: Endpoint;
+  readonly #headers: Record<string, string>;
+  readonly #hostEnv: NodeJS.ProcessEnv;
+  readonly #spares = new SpareConnections();
 
+  constructor(endpoint: Endpoint, headers: Record<string, string>, hostEnv: NodeJS.ProcessEnv) {
+    this.#endpoint = endpoint;
+    this.#headers = headers;
+    this.#hostEnv = hostEnv;
+  }
+
+  /** Resolves for any status. */
+  async send({ url: address, headers: given, body, signal }: HttpRequest): Promise<HttpResponse> {
+    const url = new URL(address);
+    for (const [name, value] of this.#endpoint.query) url.searchParams.append(name, value);
+    const dispatcher = this.#spares.take() ?? dispatcherFor(this.#endpoint, this.#hostEnv);
     let isConnected = false;
-    const dispatcher = spares.take() ?? dispatcherFor(endpoint, hostEnv);
-    const { status, headers, body } = await request(url, {
-      dispatcher,
-      method: 'POST',
-      headers: {
-        ...Object.fromEntries(sent),
-        'content-length': String(Buffer.byteLength(String(init.body))),
-      },
-      // Read only once there is a connection to write it to.
-      body: whenRead(String(init.body), () => {
-        isConnected = true;
-      }),
-      signal: init.signal,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    })
-      .then(readWhole)
-      .catch(async (error: unknown) => {
-        await dispatcher.destroy();
-        throw new ConnectionError(isConnected, error);
+    try {
+      const response = await request(url, {
+        dispatcher,
+        method: body === undefined ? 'GET' : 'POST',
+        headers: this.#headersFor(given, body),
+        // Read only once there is a connection to write it to.
+        body:
+          body &&
+          whenRead(body, () => {
+            isConnected = true;
+          }),
+        signal,
+        headersTimeout: 0,
+        bodyTimeout: 0,
       });
-    spares.keep(dispatcher);
-    if (status >= 300) throw new HttpError(status, headers, body);
-    return new Response(body, { headers });
-  };
+      const read = await readUpTo(response.body, MAX_RESPONSE_BYTES);
+      if (read.isCut) throw new ResponseTooLargeError();
+      this.#spares.keep(dispatcher);
+      return { status: response.statusCode, headers: headersOf(response), body: read.body.toString() };
+    } catch (error) {
+      await dispatcher.destroy();
+      throw error instanceof ResponseTooLargeError ? error : new ConnectionError(isConnected, error);
+    }
+  }
+
+  #headersFor(given: HttpRequest['headers'], body: string | undefined): Record<string, string> {
+    const headers = new Headers(given);
+    for (const [name, value] of Object.entries(this.#headers)) {
+      // An adapter lists its own betas here, and needs them.
+      if (name.toLowerCase() === 'anthropic-beta') headers.append(name, value);
+      else headers.set(name, value);
+    }
+    const { basicAuth } = this.#endpoint;
+    if (basicAuth && !headers.has('authorization')) headers.set('authorization', `Basic ${basicAuth}`);
+    if (body !== undefined) {
+      headers.set('content-type', 'application/json');
+      headers.set('content-length', String(Buffer.byteLength(body)));
+    }
+    return Object.fromEntries(headers);
+  }
 }
 
 export function whenRead(text: string, onRead: () => void): Readable {
@@ -93,14 +134,15 @@ export function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv)
   return new EnvHttpProxyAgent({ connect, httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY });
 }
 
-async function readWhole(
-  response: Dispatcher.ResponseData,
-): Promise<{ status: number; headers: Headers; body: string }> {
-  const { body, isCut } = await readUpTo(response.body, MAX_RESPONSE_BYTES);
-  if (isCut) throw new Error(`the response is larger than ${MAX_RESPONSE_BYTES} bytes`);
-  return { status: response.statusCode, headers: headersOf(response), body: body.toString() };
-}
-
 export function headersOf({ headers }: Dispatcher.ResponseData): Headers {
   return new Headers(Object.entries(headers).map(([name, value]) => [name, String(value)]));
+}
+
+/** Undefined for a body that is not JSON. */
+export function jsonOf(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return undefined;
+  }
 }

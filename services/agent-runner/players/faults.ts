@@ -1,4 +1,4 @@
-/** The faults that are never held against an agent, since they come from its provider or from a limit of ours. */
+/** The faults that several kinds of player share. All but CUT_OFF come from a provider or from a limit of ours. */
 import { type Fault, MAX_REPLY_BYTES } from '#contracts';
 
 export function unavailable(message: string, waitMs?: number): Fault {
@@ -16,3 +16,9 @@ export const TOO_LONG = refused(
 export const ONLY_REASONING = refused(
   'The server sent reasoning but no separate answer. Check that its reasoning parser and chat template suit the model.',
 );
+
+export const CUT_OFF: Fault = {
+  kind: 'invalid_reply',
+  cause: 'token_limit',
+  message: 'The reply was cut off at the token limit.',
+};

@@ -30,7 +30,7 @@ export interface Player {
   /** It answers within microseconds, so a runner may take its jobs by the dozen and still hear its other calls. */
   isInstant?: boolean;
   /** Work of ours that must come before a call, and not on the agent's clock. */
-  prepare?(): Promise<void>;
+  prepare?(signal: AbortSignal): Promise<void>;
   /** Resolves for every failure of the agent or its provider, and after an abort. It rejects only for our own. */
   ask(question: Question): Promise<Response>;
   /** Why it cannot play now, with the remedy, or null. Makes no model call. */

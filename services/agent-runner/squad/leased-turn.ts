@@ -16,8 +16,10 @@ import {
 } from '#contracts';
 import type { CallPermits } from './call-permits.ts';
 import { CHECKPOINT_WARNING, ContextGauge } from './context-gauge.ts';
+import { type ContextLimit, whyOversized } from './context-limit.ts';
 import type { HeldLease } from './lease.ts';
 import type { FilledRole } from './roles.ts';
+import type { Restart } from './stop.ts';
 import { Transcript } from './transcript.ts';
 import type { Conversation, Tool, Turn } from './turn.ts';
 import { TurnTelemetry } from './turn-telemetry.ts';
@@ -31,6 +33,7 @@ export class LeasedTurn implements Turn {
   readonly tools: readonly Tool[];
   readonly #held: HeldLease;
   readonly #role: FilledRole;
+  readonly #limit: ContextLimit;
   readonly #permits: CallPermits;
   readonly #telemetry: TurnTelemetry;
   #gauge: ContextGauge;
@@ -39,6 +42,7 @@ export class LeasedTurn implements Turn {
 
   constructor(
     role: FilledRole,
+    limit: ContextLimit,
     grant: TurnGrant,
     held: HeldLease,
     permits: CallPermits,
@@ -50,32 +54,34 @@ export class LeasedTurn implements Turn {
     this.tools = tools.map((tool) => this.#counted(tool));
     this.#held = held;
     this.#role = role;
+    this.#limit = limit;
     this.#permits = permits;
     this.#telemetry = new TurnTelemetry(held.bus, role);
-    this.#gauge = new ContextGauge(role.contextTokens);
+    this.#gauge = new ContextGauge(limit.tokens);
   }
 
   async openConversation(format: string): Promise<Conversation> {
     const { session } = this.grant;
     if (!session) return Transcript.start(this.#held, format, null);
     const { sessionId, contextTokens: tokens } = session;
-    const limit = this.#role.contextTokens;
-    if (session.format !== format) return this.restartConversation(format, 'The role has another model now.');
+    const limit = this.#limit.tokens;
+    if (session.format !== format) return this.#restart(format, 'The role has another model now.');
     if (tokens > limit)
-      return this.restartConversation(
-        format,
-        `The conversation grew to ${tokens} tokens, past its ${limit}.`,
-      );
+      return this.#restart(format, `The conversation grew to ${tokens} tokens, past its ${limit}.`);
     const stored = await Transcript.read(this.#held, sessionId, session.pages);
     if (!stored || (stored.entries.length === 0 && tokens > 0))
-      return this.restartConversation(format, 'The transcript is lost.');
+      return this.#restart(format, 'The transcript is lost.');
     this.#gauge = new ContextGauge(limit, { tokens, hasWarned: stored.mentions(CHECKPOINT_WARNING) });
     return stored;
   }
 
-  async restartConversation(format: string, because: string): Promise<Conversation> {
+  restartConversation(format: string, { reason }: Restart): Promise<Conversation> {
+    return this.#restart(format, reason);
+  }
+
+  async #restart(format: string, because: string): Promise<Conversation> {
     await this.#saveProgress();
-    this.#gauge = new ContextGauge(this.#role.contextTokens);
+    this.#gauge = new ContextGauge(this.#limit.tokens);
     return Transcript.start(this.#held, format, this.#note(because));
   }
 
@@ -125,9 +131,7 @@ export class LeasedTurn implements Turn {
   judge(end: TurnEnd): TurnEnd {
     const tokens = this.#gauge.oversizedOpeningTokens;
     if (end.kind !== 'interrupted' || tokens === null) return end;
-    const { role, contextTokens } = this.#role;
-    const reason = `A fresh conversation of the ${role} takes ${tokens} tokens, and its "context_tokens" is ${contextTokens}. Raise that in the agents file.`;
-    return { kind: 'refused', reason };
+    return { kind: 'refused', reason: whyOversized(this.#role.role, tokens, this.#limit) };
   }
 
   /** The wait for a permit comes first, so that the budget and the mail are as of the moment of the call. */

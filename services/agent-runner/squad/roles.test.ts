@@ -38,11 +38,11 @@ test.each(['', 'squad:\n', 'squad:\n  writer:\n'])(
   },
 );
 
-test("a role overrides the default key by key, but never takes another model's price", () => {
+test("a role overrides the default key by key, but never takes another model's price", async () => {
+  expect(await rolesIn(FILE).director?.contextLimit()).toMatchObject({ tokens: 50_000 });
   expect(rolesIn(FILE)).toMatchObject({
     director: {
       engine: { kind: 'sdk', model: 'claude-unlisted', hasPrice: false },
-      contextTokens: 50_000,
       systemPrompt: expect.stringMatching(/^You are the Director.*Be brief\.$/s),
     },
     writer: {
@@ -91,7 +91,7 @@ test.each([
     'line 6: squad.default.agent: must be the id of an agent of kind api in this file, one of qwen',
   ],
   ['{ model: claude', '{ agent: qwen, model: claude', 'line 7: squad.director.agent: cannot go with "model"'],
-  ['50_000', '50k', 'line 7: squad.director.context_tokens: must be a whole number from 1000'],
+  ['50_000', '50k', 'line 7: squad.director.context_tokens: must be a whole number from 256'],
   ['writer:', 'writers:', 'line 8: squad.writers: unknown key; did you mean "writer"?'],
   ['https://', '', 'line 11: squad.researcher.mcp.search.url: must be an http or https address'],
   ['[node, notes.mjs]', 'node notes.mjs', 'line 12: squad.researcher.mcp.notes.command: must be a list'],

@@ -4,19 +4,20 @@ import { messageOf } from '#kit';
 import type { CallLimit } from '../agents/agent.ts';
 import { limitOf, runnerSecrets } from '../agents/defined-agent.ts';
 import type { AgentsFile } from '../agents/definitions.ts';
+import { modelOf } from '../agents/kinds.ts';
 import { redactor } from '../agents/secrets.ts';
 import { definitionOfRole, type McpDefinition, type RoleDefinition } from '../agents/squad-definition.ts';
-import { resolveVariables, type Variables } from '../agents/variables.ts';
+import { resolveHeaders, resolveVariables, type Variables } from '../agents/variables.ts';
 import { endpointOf } from '../models/endpoint.ts';
-import { keyOf } from '../models/key.ts';
+import type { Model } from '../models/model.ts';
 import { apiEngine } from './api/index.ts';
+import { type ContextLimit, contextLimitOf, defaultContextTokens, windowFor } from './context-limit.ts';
 import { promptFor } from './prompts.ts';
 import { sdkEngine } from './sdk/index.ts';
 import type { McpServer } from './tools/index.ts';
 import type { Engine } from './turn.ts';
 
 const DEFAULT_MODEL = 'sonnet';
-const DEFAULT_CONTEXT_TOKENS = { sdk: 150_000, remote: 100_000, local: 30_000 };
 const MIN_CALL_TIMEOUT_MS = 600_000;
 
 interface Host {
@@ -29,9 +30,12 @@ interface Host {
 export interface FilledRole extends Omit<Host, 'detectLogin'> {
   role: Role;
   engine: Engine;
+  /** The agent or the model that the agents file names for it, if any. */
+  filledBy: string | null;
   limit: CallLimit | null;
   systemPrompt: string;
-  contextTokens: number;
+  /** Asked at each turn, since a server can be restarted with another context. */
+  contextLimit(): Promise<ContextLimit>;
   shell: boolean;
   web: boolean;
   mcp: Record<string, McpServer>;
@@ -54,14 +58,18 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
     const variables = [env, ...servers.map((server) => server.variables)];
     const redact = redactor([...secrets, ...variables.flatMap((each) => each.secrets)]);
     const web = definition.web ?? role === 'researcher';
-    const { engine, limit, contextTokens } =
+    const { engine, limit, model } =
       apiEngineOf(definition, file, hostEnv, redact) ?? sdkEngineOf(definition, web, env.values, host);
     return {
       role,
       engine,
       limit,
       systemPrompt: promptFor(role, definition.prompt),
-      contextTokens: definition.context_tokens ?? contextTokens,
+      async contextLimit(): Promise<ContextLimit> {
+        const window = await engine.contextWindow();
+        return contextLimitOf(definition.context_tokens ?? defaultContextTokens(model, window), window);
+      },
+      filledBy: definition.agent ?? definition.model ?? null,
       shell: file.squad.shell,
       web,
       mcp: Object.fromEntries(servers.map(({ name, server }) => [name, server])),
@@ -81,7 +89,7 @@ export async function offerOfRole({ role, engine, missing: [missing] }: FilledRo
   return { role, engine: kind, model, hasPrice, usesSubscription, problem };
 }
 
-type Powered = Pick<FilledRole, 'engine' | 'limit' | 'contextTokens'>;
+type Powered = Pick<FilledRole, 'engine' | 'limit'> & { model: Model | null };
 
 function sdkEngineOf(
   { model = DEFAULT_MODEL, price }: RoleDefinition,
@@ -90,32 +98,29 @@ function sdkEngineOf(
   { hostEnv, detectLogin }: Host,
 ): Powered {
   const settings = { model, price: price ?? null, env, webSearch, detectLogin };
-  return { engine: sdkEngine(settings, hostEnv), limit: null, contextTokens: DEFAULT_CONTEXT_TOKENS.sdk };
+  return { engine: sdkEngine(settings, hostEnv), limit: null, model: null };
 }
 
 /** Null for a role that names no `api` agent. */
 function apiEngineOf(
-  { agent: id, price }: RoleDefinition,
+  { agent: id, price, context_tokens }: RoleDefinition,
   { agents }: AgentsFile,
   hostEnv: NodeJS.ProcessEnv,
   redact: FilledRole['redact'],
 ): Powered | null {
   const agent = id === undefined ? undefined : agents[id];
   if (id === undefined || agent?.kind !== 'api') return null;
-  const { provider, model, temperature, reasoning_effort, max_tokens, timeout_ms = 0 } = agent;
-  const endpoint = endpointOf(provider, agent.base_url);
-  const engine = apiEngine({
-    settings: { provider, model, temperature, reasoning_effort, max_tokens },
-    endpoint,
-    key: keyOf(provider, agent.api_key_env, hostEnv),
-    price: price ?? agent.price ?? null,
-    // A clock that suits one move is too short for writing a report.
-    callTimeoutMs: Math.max(MIN_CALL_TIMEOUT_MS, timeout_ms),
-    hostEnv,
-    redact,
+  const model = modelOf(agent, hostEnv, {
+    price,
+    minContextTokens: context_tokens && windowFor(context_tokens),
   });
-  const contextTokens = DEFAULT_CONTEXT_TOKENS[endpoint.localServer ? 'local' : 'remote'];
-  return { engine, limit: limitOf(id, agent, endpoint), contextTokens };
+  // A clock that suits one move is too short for writing a report.
+  const callTimeoutMs = Math.max(MIN_CALL_TIMEOUT_MS, agent.timeout_ms ?? 0);
+  return {
+    engine: apiEngine({ model, callTimeoutMs, redact }),
+    limit: limitOf(id, agent, model.config.endpoint),
+    model,
+  };
 }
 
 function resolveServer(
@@ -126,14 +131,10 @@ function resolveServer(
     const variables = resolveVariables(written.env, hostEnv);
     return { server: { command: written.command, env: variables.values }, variables };
   }
-  const variables = resolveVariables(written.headers, hostEnv);
-  // A header's name does not tell whether it holds a key, and a server may quote the key without its scheme.
-  const credentials = Object.entries(variables.values)
-    .filter(([name, value]) => /auth|key|token/i.test(name) || value !== written.headers[name])
-    .map(([, value]) => value.replace(/^\w+ /, ''));
+  const variables = resolveHeaders(written.headers, hostEnv);
   const inAddress = endpointOf('openai-compatible', written.url).secrets;
   return {
     server: { url: written.url, headers: variables.values },
-    variables: { ...variables, secrets: [...variables.secrets, ...credentials, ...inAddress] },
+    variables: { ...variables, secrets: [...variables.secrets, ...inAddress] },
   };
 }

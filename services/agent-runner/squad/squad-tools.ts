@@ -19,11 +19,20 @@ const MAX_INPUT_BYTES = 768 * 1024;
 
 const inputSchemas = new Map<SquadToolName, Tool['inputSchema']>();
 
-export function squadTools(agent: Pick<SquadAgent, 'type' | 'specialization'>, held: HeldLease): Tool[] {
+type Caller = Pick<SquadAgent, 'type' | 'specialization'>;
+
+export function squadToolDefinitions(agent: Caller): (Omit<Tool, 'call'> & { name: SquadToolName })[] {
   return toolNamesFor(agent).map((name) => ({
     name,
     description: SQUAD_TOOLS[name].description,
     inputSchema: inputSchemaOf(name),
+  }));
+}
+
+export function squadTools(agent: Caller, held: HeldLease): Tool[] {
+  return squadToolDefinitions(agent).map(({ name, ...definition }) => ({
+    name,
+    ...definition,
     async call(callId: string, input: unknown = {}): Promise<ToolOutcome> {
       if (Buffer.byteLength(JSON.stringify(input)) > MAX_INPUT_BYTES)
         return toolError(`The input is too large. No text may be longer than ${MAX_BODY_CHARS} characters.`);

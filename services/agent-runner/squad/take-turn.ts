@@ -61,7 +61,7 @@ async function runEngine(
   const local = await openLocalTools({ shell, web, mcp, folder, hostEnv, redact }, held);
   const permits = new CallPermits(runner, role.limit, held.signal);
   try {
-    const turn = new LeasedTurn(role, grant, held, permits, [
+    const turn = new LeasedTurn(role, await role.contextLimit(), grant, held, permits, [
       ...squadTools(grant.agent, held),
       ...local.tools,
     ]);

@@ -1,5 +1,7 @@
 /** What lies between a turn, which talks to the coordinator, and an engine, which talks to a model. */
-import type { ToolOutcome, TurnEnd, TurnGrant, Usage } from '#contracts';
+import type { ToolOutcome, TurnEnd, Usage } from '#contracts';
+import type { ContextWindow } from '../models/server.ts';
+import type { Restart } from './stop.ts';
 
 export interface Tool {
   name: string;
@@ -27,7 +29,6 @@ export interface Conversation {
  * they abort `signal` and reject.
  */
 export interface Turn {
-  grant: TurnGrant;
   /** Aborts when the lease has ended, or a stopping runner can wait no longer. Stop at once. */
   signal: AbortSignal;
   systemPrompt: string;
@@ -35,7 +36,7 @@ export interface Turn {
   /** The stored conversation; or a fresh one, when that is lost, too long or in another format. */
   openConversation(format: string): Promise<Conversation>;
   /** Drops the stored conversation, which overflowed or cannot be read, and starts from the checkpoint. */
-  restartConversation(format: string, because: string): Promise<Conversation>;
+  restartConversation(format: string, restart: Restart): Promise<Conversation>;
   /** The user message that opens this turn in that conversation. Ask once its open tool calls are settled. */
   openingMessage(conversation: Conversation): Promise<string>;
   /** What the model must hear before its next call, or '': new mail, or that it should save a checkpoint. */
@@ -59,6 +60,8 @@ export interface Engine {
   hasPrice: boolean;
   /** Its credential is a subscription's token, which may serve only the operator. */
   usesSubscription?: boolean;
+  /** The model's real context, where that is known. */
+  contextWindow(): Promise<ContextWindow | undefined>;
   /** Why it cannot run now, with the remedy, or null. Makes no model call. */
   diagnose(): Promise<string | null>;
   /** Resolves for every failure of the model or its provider. A rejection counts as a crash. */

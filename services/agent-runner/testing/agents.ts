@@ -4,10 +4,25 @@ import { type ModelApi, startModelApi } from '#testing/model-api';
 import type { Agent } from '../agents/agent.ts';
 import { parseAgentsFile } from '../agents/agents-file.ts';
 import { definedAgents } from '../agents/defined-agent.ts';
+import { modelOf } from '../agents/kinds.ts';
 import { askForMove } from '../jobs/call-agent.ts';
+import type { Model } from '../models/model.ts';
 
 /** Neither its variable's name nor its shape says that it is a key. */
 export const KEY = 'open-sesame-0123';
+
+/** The model of an `api` entry, by default an openai-compatible one. */
+export function modelFor(entry: object): Model {
+  const definition = {
+    kind: 'api',
+    provider: 'openai-compatible',
+    model: 'm',
+    api_key_env: 'SESAME',
+    ...entry,
+  };
+  const { mine } = parseAgentsFile(JSON.stringify({ agents: { mine: definition } }), 'agora.yaml').agents;
+  return modelOf(mine as Parameters<typeof modelOf>[0], { SESAME: KEY });
+}
 
 export function agentOf(entry: object, env: NodeJS.ProcessEnv = { SESAME: KEY }): Agent {
   const { agents } = parseAgentsFile(JSON.stringify({ agents: { mine: entry } }), 'agora.yaml');
@@ -18,8 +33,8 @@ export function ask(agent: Agent, faults: Fault[] = []): ReturnType<typeof askFo
   return askForMove(agent, { moves: [3], faults, timeoutMs: agent.timeout_ms }, new AbortController().signal);
 }
 
-export async function mockApi(answer: Parameters<typeof startModelApi>[0]): Promise<ModelApi> {
-  const api = await startModelApi(answer);
+export async function mockApi(...given: Parameters<typeof startModelApi>): Promise<ModelApi> {
+  const api = await startModelApi(...given);
   onTestFinished(() => api.stop());
   return api;
 }

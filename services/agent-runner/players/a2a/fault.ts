@@ -1,8 +1,8 @@
 /** What a failed call means. Messages are public, so they name the remedy and quote nothing of the remote's. */
 import { z } from 'zod';
 import type { Fault } from '#contracts';
+import { retryAfterMs } from '../../models/http-failure.ts';
 import { ConnectionError, HttpError } from '../../models/transport.ts';
-import { retryAfterMs } from '../api/fault.ts';
 import { refused, unavailable } from '../faults.ts';
 
 const INTERNAL_ERROR = -32603;

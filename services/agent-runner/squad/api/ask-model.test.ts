@@ -3,11 +3,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { type Answer, MOCK_TOKENS } from '#testing/model-api';
 import { startScriptedModel } from '../../../../infra/demo/scripted-model.ts';
 import { redactor } from '../../agents/secrets.ts';
-import { endpointOf } from '../../models/endpoint.ts';
-import { PROVIDER_NAMES, type ProviderName } from '../../models/settings.ts';
-import { KEY, mockApi } from '../../testing/agents.ts';
+import type { ProviderName } from '../../models/settings.ts';
+import { KEY, mockApi, modelFor } from '../../testing/agents.ts';
 import type { HeldLease } from '../lease.ts';
 import { squadTools } from '../squad-tools.ts';
+import { stopFor } from '../stop.ts';
 import { askModel } from './ask-model.ts';
 
 const tools = squadTools({ type: 'director' }, {} as HeldLease);
@@ -31,20 +31,24 @@ const HISTORY: ModelMessage[] = [
   },
 ];
 
-function ask(provider: ProviderName, url: string, callTimeoutMs = 30_000) {
-  const model = {
-    settings: { provider, model: 'some-model' },
-    endpoint: endpointOf(provider, provider === 'google' ? url : `${url}/v1`),
-    key: { variable: 'SESAME', value: KEY },
-    price: { input: 10, output: 100, call: 0 },
-    callTimeoutMs,
-    hostEnv: {},
-    redact: redactor([KEY]),
-  };
-  return askModel(model, { systemPrompt: 'Lead.', tools, signal: new AbortController().signal }, HISTORY);
+async function ask(provider: ProviderName, url: string, callTimeoutMs = 30_000) {
+  const base_url = provider === 'google' ? url : `${url}/v1`;
+  const model = modelFor({ provider, base_url, price: { input: 10, output: 100 } });
+  const turn = { systemPrompt: 'Lead.', tools, signal: new AbortController().signal };
+  const step = await askModel({ model, callTimeoutMs, redact: redactor([KEY]) }, turn, HISTORY);
+  return { ...step, end: step.failure ? stopFor(step.failure, step.evidence) : null };
 }
 
-test.each(PROVIDER_NAMES)('%s is sent the tools, and no malformed call', async (provider) => {
+test.each([
+  'anthropic',
+  'openai',
+  'google',
+  'openrouter',
+  'deepseek',
+  'groq',
+  'mistral',
+  'openai-compatible',
+] as const)('%s is sent the tools, and no malformed call', async (provider) => {
   const api = await mockApi(() => ({ text: 'Hello' }));
   expect(await ask(provider, api.url)).toMatchObject({
     said: 'Hello',
@@ -77,7 +81,10 @@ test.each<[Answer, object]>([
     { kind: 'outage', retryAfterMs: 7000 },
   ],
   [{ status: 429, message: 'You exceeded your current quota' }, { kind: 'outage' }],
-  [{ status: 400, message: 'Your credit balance is too low' }, { kind: 'outage' }],
+  [
+    { status: 400, message: 'Your credit balance is too low' },
+    { kind: 'refused', reason: expect.stringContaining('Add credit') },
+  ],
   [{ status: 503, message: 'Loading model' }, { kind: 'outage' }],
   [
     { status: 401, message: `Bad key ${KEY}` },
@@ -87,14 +94,14 @@ test.each<[Answer, object]>([
 ])('%j ends the turn, unbilled', async (answer, end) => {
   const api = await mockApi(() => answer);
   const failure = await ask('openai-compatible', api.url);
-  expect(failure).toEqual({ end: expect.objectContaining(end), isUnbilled: true });
+  expect(failure).toMatchObject({ end, usage: null });
 });
 
 test.each(['hang', 'disconnect'] as const)('a %s is an outage that may have been billed', async (answer) => {
   const api = await mockApi(() => answer);
-  expect(await ask('openai-compatible', api.url, 200)).toMatchObject({
+  expect(await ask('openai-compatible', api.url, 500)).toMatchObject({
     end: { kind: 'outage' },
-    isUnbilled: false,
+    usage: 'unknown',
   });
 });
 
@@ -108,7 +115,20 @@ test.each([
 ])('%i "%s" calls for a fresh conversation', async (status, message) => {
   const api = await mockApi(() => ({ status, message }));
   expect(await ask('openai-compatible', api.url)).toMatchObject({
-    end: { kind: 'refused' },
-    restartBecause: expect.any(String),
+    end: { kind: 'restart', refusal: expect.stringContaining('larger context') },
+  });
+});
+
+test('reported output counts when the input is reported as 0, which is then estimated', async () => {
+  const choices = [{ message: { role: 'assistant', content: 'Hello' }, finish_reason: 'stop' }];
+  const api = await mockApi(() => ({
+    body: { choices, usage: { prompt_tokens: 0, completion_tokens: 10_000 } },
+  }));
+  const { usage } = await ask('openai-compatible', api.url);
+  const inputTokens = Math.ceil(api.calls[0]!.body.length / 4);
+  expect(usage).toMatchObject({
+    inputTokens,
+    outputTokens: 10_000,
+    costUsd: 1,
   });
 });

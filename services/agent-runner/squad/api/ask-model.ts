@@ -1,123 +1,69 @@
-/** One model call. The AI SDK is given the tools' schemas, and never runs them. */
-import {
-  type AssistantModelMessage,
-  generateText,
-  jsonSchema,
-  type ModelMessage,
-  type ToolSet,
-  wrapLanguageModel,
-} from 'ai';
-import type { TurnEnd, Usage } from '#contracts';
+/** One step of a conversation: a call to the model, and what the mission is charged for it. */
+import type { AssistantModelMessage, ModelMessage } from 'ai';
+import { excerpt, type Usage } from '#contracts';
 import { childController } from '#kit';
-import { costOfCall } from '../../jobs/cost.ts';
-import { PROVIDERS } from '../../models/providers.ts';
-import { fetchFor } from '../../models/transport.ts';
-import { responseOf } from '../../players/api/generate.ts';
-import { estimatedTokens } from '../estimate.ts';
+import type { Failure } from '../../models/failure.ts';
+import type { Model, ModelResult } from '../../models/model.ts';
+import { withEstimates } from '../../models/usage.ts';
+import { splitReasoning } from '../../reply/split-reasoning.ts';
 import type { Turn } from '../turn.ts';
-import { type Failure, failureOfCall } from './failure.ts';
-import type { ApiModel } from './index.ts';
-import { distinctCallIds, mapToolCalls, sendable } from './messages.ts';
+import { usageOf } from '../usage.ts';
+import type { ApiRole } from './index.ts';
 
-/** What Anthropic charges for its five-minute cache, as shares of the price of input. */
-const CACHE_WRITE_SHARE = 1.25;
-const CACHE_READ_SHARE = 0.1;
-const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+const MAX_QUOTED_CHARS = 400;
 
-type Generated = Awaited<ReturnType<typeof generateText>>;
-
-export interface Answer {
+export interface Step {
   /** Null when the model said nothing. */
   reply: AssistantModelMessage | null;
   said: string;
-  usage: Usage;
-  /** Set when the provider broke off, although it billed the call. */
-  end: TurnEnd | null;
+  /** Null for a call that was not billed. `unknown` for one that may have been, with no word of how much. */
+  usage: Usage | null | 'unknown';
+  /** Why the reply must not be used. */
+  failure?: Failure;
+  /** What the provider or the model said of the failure. */
+  evidence: string;
 }
 
-type Asker = Pick<Turn, 'systemPrompt' | 'tools' | 'signal'>;
-
 export async function askModel(
-  model: ApiModel,
-  turn: Asker,
-  history: readonly ModelMessage[],
-): Promise<Answer | Failure> {
-  const { settings, endpoint, key, hostEnv, callTimeoutMs } = model;
-  const connection = { baseURL: endpoint.url, apiKey: key.value, fetch: fetchFor(endpoint, hostEnv) };
-  const provided = PROVIDERS[settings.provider](settings, connection);
-  const messages = history.map(sendable);
-  const last = messages.at(-1);
-  if (last && settings.provider === 'anthropic')
-    messages.splice(-1, 1, { ...last, providerOptions: CACHE_UP_TO_HERE });
-  const call = childController(turn.signal);
+  { model, callTimeoutMs, redact }: ApiRole,
+  { systemPrompt: system, tools, signal }: Pick<Turn, 'systemPrompt' | 'tools' | 'signal'>,
+  messages: readonly ModelMessage[],
+): Promise<Step> {
+  const call = childController(signal);
   const timer = setTimeout(() => call.abort(), callTimeoutMs);
   try {
-    const generated = await generateText({
-      ...provided,
-      model: wrapLanguageModel({ model: provided.model, middleware: distinctCallIds(history) }),
-      system: turn.systemPrompt,
-      messages,
-      tools: toolSetOf(turn, model),
-      temperature: settings.temperature,
-      abortSignal: call.signal,
-      // The coordinator waits out an outage, with no runner held up.
-      maxRetries: 0,
-    });
-    return answerOf(generated, model);
-  } catch (error) {
-    if (!call.signal.aborted) return failureOfCall(error, model);
-    const reason = `The model did not answer within ${callTimeoutMs / 1000} s.`;
-    const end: TurnEnd = turn.signal.aborted ? { kind: 'interrupted' } : { kind: 'outage', reason };
-    return { end, isUnbilled: false };
+    const result = await model.call({ system, messages, tools, signal: call.signal });
+    const wasCutShort = call.signal.aborted && !result.message;
+    const timeout: Failure = {
+      kind: 'outage',
+      message: `The model did not answer within ${callTimeoutMs / 1000} s.`,
+    };
+    const failure = result.failure ?? (wasCutShort ? timeout : undefined);
+    return {
+      reply: result.message,
+      said: splitReasoning(result.text).answer,
+      usage: chargeFor(model, { ...result, failure }),
+      failure,
+      evidence: excerpt(redact(result.diagnostics || result.text), MAX_QUOTED_CHARS),
+    };
   } finally {
     clearTimeout(timer);
     call.abort();
   }
 }
 
-/** OpenAI is strict unless told otherwise, and then makes the model fill in every optional field. */
-function toolSetOf({ tools }: Asker, { settings }: ApiModel): ToolSet {
-  return Object.fromEntries(
-    tools.map(({ name, description, inputSchema }) => [
-      name,
-      {
-        description,
-        inputSchema: jsonSchema(inputSchema),
-        ...(settings.provider === 'openai' && { strict: false }),
-      },
-    ]),
-  );
-}
-
-function answerOf(generated: Generated, model: ApiModel): Answer {
-  const response = responseOf(generated);
-  const message = generated.response.messages.find((each) => each.role === 'assistant');
-  // The AI SDK blanks an input that is not JSON, and a tool must not be run on that.
-  const reply =
-    message &&
-    mapToolCalls(message, (call, index) => ({ ...call, input: generated.toolCalls[index]?.input }));
-  // A server that counts nothing must still be held by the limits.
-  const tokens = response.tokens ?? {
-    input: estimatedTokens(generated.request.body),
-    output: estimatedTokens(message?.content),
-  };
-  const { cacheReadTokens = 0, cacheWriteTokens = 0 } =
-    model.settings.provider === 'anthropic' ? generated.usage.inputTokenDetails : {};
-  const charged =
-    tokens.input + cacheWriteTokens * (CACHE_WRITE_SHARE - 1) + cacheReadTokens * (CACHE_READ_SHARE - 1);
-  const { fault } = response;
-  return {
-    reply: reply ?? null,
-    said: generated.text,
-    usage: {
-      model: model.settings.model,
-      inputTokens: Math.round(tokens.input),
-      outputTokens: Math.round(tokens.output),
-      costUsd: costOfCall(
-        { kind: 'api', price: model.price },
-        { ...response, tokens: { ...tokens, input: charged } },
-      ),
-    },
-    end: fault?.kind === 'provider_unavailable' ? { kind: 'outage', reason: fault.message } : null,
-  };
+function chargeFor(
+  { config, pricing }: Model,
+  { usage, isUnbilled, failure, message, sent }: ModelResult,
+): Step['usage'] {
+  if (isUnbilled) return null;
+  const { model } = config.settings;
+  // A failed call is no step of the conversation, so its size says nothing of how full that is.
+  const aside = failure && { isAside: true };
+  if (failure && !message && !usage.tokens)
+    return usage.costUsd === undefined
+      ? 'unknown'
+      : { ...usageOf(model, { input: 0, output: 0 }, usage.costUsd), ...aside };
+  const tokens = withEstimates(usage.tokens, sent, JSON.stringify(message?.content ?? ''));
+  return { ...usageOf(model, tokens, usage.costUsd ?? pricing.costOf({ ...usage, tokens })), ...aside };
 }

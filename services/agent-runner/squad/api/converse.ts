@@ -1,52 +1,64 @@
 /** The loop of one turn: settle the last reply's tool calls, tell the model what is new, and call it. */
 import type { ModelMessage } from 'ai';
 import type { TurnEnd } from '#contracts';
+import { pause } from '#kit';
+import type { FailureKind } from '../../models/failure.ts';
+import { toolCallsOf } from '../../models/tool-calls.ts';
+import { endAfterRestart, type Stop, stopFor, UNREADABLE } from '../stop.ts';
 import type { Conversation, Turn } from '../turn.ts';
 import { askModel } from './ask-model.ts';
-import type { Failure } from './failure.ts';
-import type { ApiModel } from './index.ts';
-import { messagesOf, toolCallsOf } from './messages.ts';
+import type { ApiRole } from './index.ts';
+import { messagesOf } from './messages.ts';
 import { settleTools } from './settle-tools.ts';
 
 const FINISHED: TurnEnd = { kind: 'finished' };
 const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
 
-export async function converse(model: ApiModel, turn: Turn): Promise<TurnEnd> {
+/** Failures that another call may not have: how many in a row pause the mission, and what the model is told meanwhile. */
+const RETRIES: Partial<Record<FailureKind, { tries: number; hint?: string; waitMs?: number }>> = {
+  token_limit: {
+    tries: 2,
+    hint: 'Your last reply was cut off at the token limit, and none of it was carried out. Write less at a time.',
+  },
+  tool_call_as_text: {
+    tries: 2,
+    hint: 'Your last reply held a tool call as text, which was not carried out. Call the tool itself.',
+  },
+  bad_generation: { tries: 4 },
+  bad_request: { tries: 3, waitMs: 1000 },
+};
+
+export async function converse(role: ApiRole, turn: Turn): Promise<TurnEnd> {
+  const { provider, model } = role.model.config.settings;
   // With the model in it, since one model's signed reasoning is refused by another.
-  const format = `ai-sdk-6/${model.settings.provider}/${model.settings.model}`;
+  const format = `ai-sdk-6/${provider}/${model}`;
   const conversation = await turn.openConversation(format);
-  const messages = messagesOf(conversation.entries);
-  let restartBecause = 'The transcript cannot be read.';
-  if (messages) {
-    const stop = await new Dialogue(model, turn, conversation, messages).run();
-    const wasFresh = !messages.some(({ role }) => role === 'assistant');
-    if (!stop.restartBecause || wasFresh) return stop.end;
-    restartBecause = stop.restartBecause;
-  }
+  const stored = messagesOf(conversation.entries);
+  const stop = stored ? await new Dialogue(role, turn, conversation, stored).run() : UNREADABLE;
+  if (stop.kind !== 'restart' || (stored && !hasReply(stored))) return endAfterRestart(stop, false);
+
   const fresh: ModelMessage[] = [];
-  const stop = await new Dialogue(
-    model,
-    turn,
-    await turn.restartConversation(format, restartBecause),
-    fresh,
-  ).run();
-  // One that did fit at first has outgrown the model in its turn, and the next turn starts afresh again.
-  return stop.restartBecause && fresh.some(({ role }) => role === 'assistant') ? INTERRUPTED : stop.end;
+  const restarted = await turn.restartConversation(format, stop);
+  return endAfterRestart(await new Dialogue(role, turn, restarted, fresh).run(), hasReply(fresh));
 }
 
-type Stop = Pick<Failure, 'end' | 'restartBecause'>;
+function hasReply(messages: readonly ModelMessage[]): boolean {
+  return messages.some(({ role }) => role === 'assistant');
+}
 
 class Dialogue {
-  readonly #model: ApiModel;
+  readonly #role: ApiRole;
   readonly #turn: Turn;
   readonly #conversation: Conversation;
   readonly #messages: ModelMessage[];
   #storedCount: number;
   #isOpened = false;
+  #failuresInARow = 0;
+  #hint = '';
 
   /** Adds to `messages` as it goes. */
-  constructor(model: ApiModel, turn: Turn, conversation: Conversation, messages: ModelMessage[]) {
-    this.#model = model;
+  constructor(role: ApiRole, turn: Turn, conversation: Conversation, messages: ModelMessage[]) {
+    this.#role = role;
     this.#turn = turn;
     this.#conversation = conversation;
     this.#messages = messages;
@@ -70,27 +82,31 @@ class Dialogue {
     const replyId = `${this.#conversation.sessionId}.${this.#messages.length - 1}`;
     const { results, endsTurn } = await settleTools(this.#turn.tools, calls, replyId);
     this.#messages.push(results);
-    if (endsTurn) return { end: FINISHED };
+    if (endsTurn) return FINISHED;
     await this.#turn.checkpointIfDue();
     return null;
   }
 
   async #step(): Promise<Stop | null> {
     const step = await this.#turn.beginStep(this.#isOpened ? null : this.#conversation);
-    if (step === null) return { end: INTERRUPTED };
+    if (step === null) return INTERRUPTED;
     const { callId, news } = step;
-    this.#tell(news);
-    const outcome = await askModel(this.#model, this.#turn, this.#messages);
-    if (!('usage' in outcome)) {
-      // A call that may have been billed is left open, and the mission reports its cost as unknown.
-      if (outcome.isUnbilled) await this.#turn.endCall(callId, null, '');
-      return outcome;
+    this.#tell([this.#hint, news].filter(Boolean).join('\n\n'));
+    const { reply, said, usage, failure, evidence } = await askModel(this.#role, this.#turn, this.#messages);
+    // A call that is left open is reported by the mission as one of unknown cost.
+    if (usage !== 'unknown') await this.#turn.endCall(callId, usage, said);
+    if (!failure) {
+      this.#failuresInARow = 0;
+      this.#hint = '';
+      if (reply) this.#messages.push(reply);
+      return toolCallsOf(reply).length > 0 ? null : FINISHED;
     }
-    const { reply, usage, said, end } = outcome;
-    await this.#turn.endCall(callId, usage, said);
-    if (end) return { end };
-    if (reply) this.#messages.push(reply);
-    return toolCallsOf(reply ?? undefined).length > 0 ? null : { end: FINISHED };
+    if (this.#turn.signal.aborted) return INTERRUPTED;
+    const { tries = 1, hint = '', waitMs = 0 } = RETRIES[failure.kind] ?? {};
+    if (++this.#failuresInARow >= tries) return stopFor(failure, evidence);
+    this.#hint = hint;
+    await pause(waitMs, this.#turn.signal);
+    return null;
   }
 
   #tell(news: string): void {

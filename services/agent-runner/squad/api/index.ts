@@ -1,23 +1,23 @@
 /** A model behind an HTTP API as a squad's engine. */
-import type { Price } from '#contracts';
-import { keyProblem } from '../../models/key.ts';
-import type { ApiSettings } from '../../players/api/index.ts';
+import type { Model } from '../../models/model.ts';
 import type { Engine } from '../turn.ts';
 
-export interface ApiModel extends ApiSettings {
-  price: Price | null;
+export interface ApiRole {
+  model: Model;
   /** A call that takes longer is taken for an outage. */
   callTimeoutMs: number;
-  hostEnv: NodeJS.ProcessEnv;
+  redact(text: string): string;
 }
 
-export function apiEngine(model: ApiModel): Engine {
+export function apiEngine(role: ApiRole): Engine {
+  const { model } = role;
   return {
     kind: 'api',
-    model: model.settings.model,
-    hasPrice: model.price !== null,
-    diagnose: async () => keyProblem(model.key),
-    // Loaded late, since the AI SDK is slow to load and most runners have no use for it.
-    run: async (turn) => (await import('./converse.ts')).converse(model, turn),
+    model: model.config.settings.model,
+    hasPrice: model.pricing.price !== null,
+    contextWindow: () => model.contextWindow(),
+    diagnose: async () => model.problem,
+    // Loaded late, since most runners never serve a squad.
+    run: async (turn) => (await import('./converse.ts')).converse(role, turn),
   };
 }

@@ -1,8 +1,8 @@
 import type { ToolCallPart, ToolModelMessage } from 'ai';
 import type { ToolOutcome } from '#contracts';
+import { isObject, sendableName } from '../../models/tool-calls.ts';
 import { toolError } from '../squad-tools.ts';
 import type { Tool } from '../turn.ts';
-import { isObject, sendableName } from './messages.ts';
 
 /**
  * Carries out one reply's tool calls, in order. `replyId` names the reply's place in its conversation, so a turn

@@ -2,12 +2,20 @@
 import type { SDKMessage, SDKResultMessage } from '@anthropic-ai/claude-agent-sdk';
 import { MAX_NOTE_CHARS } from '#contracts';
 import { messageOf } from '#kit';
+import { BLOCKED } from '../../models/failure.ts';
+import { type Stop, stopFor, UNREADABLE } from '../stop.ts';
 import type { SdkChild } from './child.ts';
-import { OVERFLOW, type Restart, type Stop, TOO_LONG } from './failure.ts';
+import { OVERFLOW } from './failure.ts';
 import type { Meter } from './meter.ts';
 import { SERVER_NAME } from './tool-server.ts';
 
-export const UNREADABLE: Restart = { kind: 'restart', reason: 'The stored conversation cannot be resumed.' };
+const TOO_LONG = /prompt is too long|exceeds? (?:the )?context (?:limit|window)|maximum context length/i;
+const CUT_OFF = /output token maximum/i;
+const TOKEN_LIMIT: Stop = {
+  kind: 'refused',
+  reason:
+    'Its replies are cut off at the token limit. Raise CLAUDE_CODE_MAX_OUTPUT_TOKENS in the role\'s "env".',
+};
 
 interface Run {
   meter: Meter;
@@ -45,11 +53,8 @@ function stopAfter(result: SDKResultMessage, { meter, isResumed }: Run): Stop {
   const text = result.subtype === 'success' ? result.result : result.errors.join(' ');
   // The SDK says so itself, with no call, when the last reply showed a full context.
   if (TOO_LONG.test(text) || result.stop_reason === 'model_context_window_exceeded') return OVERFLOW;
-  if (result.stop_reason === 'refusal')
-    return {
-      kind: 'refused',
-      reason: 'The model declined to go on. Reword the goal, or choose another model.',
-    };
+  if (result.stop_reason === 'refusal') return stopFor(BLOCKED);
+  if (CUT_OFF.test(text)) return TOKEN_LIMIT;
   return isResumed && meter.counts.asked === 0 ? UNREADABLE : crashed(`failed: ${text}`);
 }
 

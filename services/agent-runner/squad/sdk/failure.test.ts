@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { HttpError } from '../../models/transport.ts';
-import { stopFor } from './failure.ts';
+import { stopForHttp } from './failure.ts';
 
 const RESET = { date: new Date(1_000_000).toUTCString(), 'anthropic-ratelimit-unified-reset': '1060' };
 const saying = (words: string): unknown => expect.stringContaining(words);
@@ -22,9 +22,11 @@ test.each([
   [413, 'Request exceeds the maximum size', {}, { kind: 'restart' }],
   [400, 'messages.3: `tool_use` ids were found without `tool_result` blocks', {}, { kind: 'restart' }],
 ])('HTTP %i "%s"', (status, body, headers, stop) => {
-  expect(stopFor(new HttpError(status, new Headers(headers), body), 'ANTHROPIC_API_KEY')).toMatchObject(stop);
+  expect(stopForHttp(new HttpError(status, new Headers(headers), body), 'ANTHROPIC_API_KEY')).toMatchObject(
+    stop,
+  );
 });
 
 test("a server's failure does not wait for the allowance, which every answer mentions", () => {
-  expect(stopFor(new HttpError(500, new Headers(RESET), ''), '')).not.toHaveProperty('retryAfterMs');
+  expect(stopForHttp(new HttpError(500, new Headers(RESET), ''), '')).not.toHaveProperty('retryAfterMs');
 });

@@ -1,8 +1,10 @@
 /** The engine on the Claude Agent SDK. The SDK is large, so a runner loads it only when a turn needs it. */
 import type { Price, TurnEnd } from '#contracts';
+import { Server } from '../../models/server.ts';
+import { Transport } from '../../models/transport.ts';
 import type { Engine, Turn } from '../turn.ts';
-import { accessOf } from './access.ts';
-import { listPriceOf } from './prices.ts';
+import { type Access, accessOf } from './access.ts';
+import { sdkPricing } from './prices.ts';
 import { programProblem } from './program.ts';
 import { MAX_SILENCE_MS } from './upstream.ts';
 
@@ -18,6 +20,8 @@ export interface SdkSettings {
 
 export function sdkEngine(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): Engine {
   const access = accessOf(settings, hostEnv);
+  const server = 'problem' in access ? null : localServerOf(access, settings.model, hostEnv);
+  const contextWindow: Engine['contextWindow'] = async () => (await server?.describe())?.window;
 
   async function run(turn: Turn): Promise<TurnEnd> {
     if ('problem' in access) return { kind: 'refused', reason: access.problem };
@@ -26,7 +30,7 @@ export function sdkEngine(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): En
       const end = await runTurn({
         turn,
         settings,
-        upstream: { access, hostEnv, maxSilenceMs: MAX_SILENCE_MS },
+        upstream: { access, hostEnv, maxSilenceMs: MAX_SILENCE_MS, window: await contextWindow() },
       });
       return turn.signal.aborted && end.kind === 'crashed' ? { kind: 'interrupted' } : end;
     } catch (error) {
@@ -38,9 +42,25 @@ export function sdkEngine(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): En
   return {
     kind: 'sdk',
     model: settings.model,
-    hasPrice: settings.price !== null || listPriceOf(settings.model) !== undefined,
     usesSubscription: !('problem' in access) && access.usesSubscription,
+    hasPrice: sdkPricing(settings.model, settings.price).price !== null,
+    contextWindow,
     diagnose: async () => ('problem' in access ? access.problem : programProblem()),
     run,
   };
+}
+
+/** Ollama and llama.cpp also speak Anthropic's API, with a context far smaller than Claude's. */
+function localServerOf(
+  { endpoint, headers }: Access,
+  model: string,
+  hostEnv: NodeJS.ProcessEnv,
+): Server | null {
+  if (!endpoint.localServer) return null;
+  return new Server(new Transport(endpoint, headers, hostEnv), {
+    url: endpoint.url,
+    model,
+    key: '',
+    isOllama: false,
+  });
 }

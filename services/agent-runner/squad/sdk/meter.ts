@@ -3,12 +3,16 @@
  * the reply. So no tool runs on half a reply, and no failure of the provider's is the SDK's to deal with.
  */
 import { z } from 'zod';
-import { MAX_TITLE_CHARS, type Price, type Usage } from '#contracts';
+import type { Price } from '#contracts';
+import { fillsContext } from '../../models/cut-prompt.ts';
+import { BROKEN_OFF, contextFilled } from '../../models/failure.ts';
 import { HttpError } from '../../models/transport.ts';
+import { type Stop, stopFor } from '../stop.ts';
 import type { Turn } from '../turn.ts';
-import { BROKEN_OFF, HUNG_UP, type Stop, stopFor, UNREACHABLE } from './failure.ts';
-import { type Consumption, costOf, listPriceOf, promptTokensOf } from './prices.ts';
-import { consumptionOf, readReply } from './reply.ts';
+import { usageOf } from '../usage.ts';
+import { HUNG_UP, stopForHttp, UNREACHABLE } from './failure.ts';
+import { sdkPricing } from './prices.ts';
+import { chargeableUsage, readReply } from './reply.ts';
 import { TOOL_PREFIX } from './tool-server.ts';
 import { forward, type SdkRequest, type Upstream } from './upstream.ts';
 
@@ -78,13 +82,13 @@ export class Meter {
     if ('wasSent' in answer) {
       // One that was sent may be billed, so it is left open: a call of unknown cost.
       if (!answer.wasSent) await this.#turn.endCall(callId, null, '');
-      return this.#stopWith(signal.aborted ? HUNG_UP : answer.wasSent ? BROKEN_OFF : UNREACHABLE);
+      return this.#stopWith(signal.aborted ? HUNG_UP : answer.wasSent ? stopFor(BROKEN_OFF) : UNREACHABLE);
     }
     const { status, headers, body } = answer;
     const relayed = { status, contentType: headers.get('content-type') ?? 'application/json', body };
     if (status >= 300) {
       await this.#turn.endCall(callId, null, '');
-      const stop = stopFor(new HttpError(status, headers, body), this.#upstream.access.variable);
+      const stop = stopForHttp(new HttpError(status, headers, body), this.#upstream.access.variable);
       const mayMend =
         status === 400 && stop.kind !== 'outage' && ++this.#rejections < MAX_REJECTIONS_IN_A_ROW;
       if (!mayMend) return this.#stopWith(stop);
@@ -93,26 +97,20 @@ export class Meter {
     }
 
     const reply = readReply(body);
-    const used = consumptionOf(reply, request.body);
+    const used = chargeableUsage(reply, request.body);
     if (used) {
-      const usage = this.#usageOf(used, reply.model ?? model, model);
+      const usage = usageOf(used.model ?? model, used.tokens, sdkPricing(model, this.#price).costOf(used));
       const said = isAside || !reply.isComplete ? '' : reply.said;
       await this.#turn.endCall(callId, { ...usage, ...(isAside && { isAside }) }, said);
     }
-    if (!reply.isComplete) return this.#stopWith(signal.aborted ? HUNG_UP : BROKEN_OFF);
+    if (!reply.isComplete) return this.#stopWith(signal.aborted ? HUNG_UP : stopFor(BROKEN_OFF));
+    const { window } = this.#upstream;
+    if (window && fillsContext(used?.tokens, request.body, window))
+      return this.#stopWith(stopFor(contextFilled(window.remedy)));
     this.rejection = null;
     this.#rejections = 0;
     if (!isAside) this.counts.answered++;
     return relayed;
-  }
-
-  #usageOf(used: Consumption, answeredBy: string, askedFor: string): Usage {
-    return {
-      model: answeredBy.slice(0, MAX_TITLE_CHARS),
-      inputTokens: promptTokensOf(used),
-      outputTokens: used.output,
-      costUsd: costOf(used, listPriceOf(answeredBy) ? answeredBy : askedFor, this.#price),
-    };
   }
 
   #stopWith(stop: Stop): null {

@@ -3,7 +3,13 @@ import { query, type SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '#testing/run';
 import { type ScriptedModel, startScriptedModel } from '../../../../infra/demo/scripted-model.ts';
-import { ALIASES, type Consumption, costOf, LIST_PRICES } from './prices.ts';
+import { NEWER_THAN_TABLE } from '../../models/prices.ts';
+import { ALIASES, sdkPricing } from './prices.ts';
+
+const IN_TABLE = [
+  ...['fable-5-1', 'fable-5', 'opus-5-5', 'opus-5', 'opus-4-8', 'opus-4-7', 'opus-4-6', 'opus-4-5'],
+  ...['sonnet-5-5', 'sonnet-5', 'sonnet-4-6', 'sonnet-4-5', 'haiku-5-5', 'haiku-4-5'],
+].map((name) => `claude-${name}`);
 
 const SHORT = {
   input: 1009,
@@ -15,6 +21,8 @@ const SHORT = {
 };
 /** One token past the size at which Haiku's price changes. */
 const LONG = { ...SHORT, input: SHORT.input + 1 };
+
+type Consumption = typeof SHORT;
 
 let usage: Consumption;
 let model: ScriptedModel;
@@ -63,8 +71,20 @@ async function sdkCostOf(used: Consumption): Promise<number> {
   }
 }
 
-test.each([...ALIASES.keys(), ...LIST_PRICES.keys()])('%s costs what the SDK says', async (name) => {
-  await sdk.setModel(name);
-  for (const used of [SHORT, LONG]) expect(costOf(used, name, null)).toBeCloseTo(await sdkCostOf(used), 9);
-  expect(model.calls.at(-1)?.model).toBe(ALIASES.get(name) ?? name);
-});
+function costOf(
+  { input, output, cacheRead, cacheWrite5m, cacheWrite1h, webSearches }: Consumption,
+  name: string,
+) {
+  const cache_write = cacheWrite5m + cacheWrite1h;
+  const tokens = { input: input + cacheRead + cache_write, output, cached_input: cacheRead, cache_write };
+  return sdkPricing(name, null).costOf({ tokens, cacheWrite1h, webSearches });
+}
+
+test.each([...ALIASES.keys(), ...Object.keys(NEWER_THAN_TABLE), ...IN_TABLE])(
+  '%s costs what the SDK says',
+  async (name) => {
+    await sdk.setModel(name);
+    for (const used of [SHORT, LONG]) expect(costOf(used, name)).toBeCloseTo(await sdkCostOf(used), 9);
+    expect(model.calls.at(-1)?.model).toBe(ALIASES.get(name) ?? name);
+  },
+);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { consumptionOf, readReply } from './reply.ts';
+import { chargeableUsage, readReply } from './reply.ts';
 
 const REQUEST = 'x'.repeat(400);
 const WRITING = { type: 'content_block_delta', delta: { partial_json: 'y'.repeat(80) } };
@@ -23,9 +23,9 @@ test.each([
   ],
 ])('%s', (_, events, expected) => {
   const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
-  expect(consumptionOf(readReply(body), REQUEST)).toMatchObject(expected);
+  expect(chargeableUsage(readReply(body), REQUEST)?.tokens).toMatchObject(expected);
 });
 
 test('a reply that never began has no known cost', () => {
-  expect(consumptionOf(readReply(''), REQUEST)).toBeNull();
+  expect(chargeableUsage(readReply(''), REQUEST)).toBeNull();
 });

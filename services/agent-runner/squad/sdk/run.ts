@@ -1,6 +1,6 @@
 import type { TurnEnd } from '#contracts';
+import { endAfterRestart, UNREADABLE } from '../stop.ts';
 import type { Conversation } from '../turn.ts';
-import { UNREADABLE } from './ending.ts';
 import { entrySchema, resultEntry, unansweredIn } from './entries.ts';
 import { runSession, type SessionEnd, type Setup } from './session.ts';
 import { toolCalled } from './tool-server.ts';
@@ -19,13 +19,8 @@ export async function runTurn(setup: Setup): Promise<TurnEnd> {
   const first = await carryOn(setup, await turn.openConversation(FORMAT));
   if (first.stop.kind !== 'restart') return first.stop;
 
-  const { stop, hasAdvanced } = await carryOn(
-    setup,
-    await turn.restartConversation(FORMAT, first.stop.reason),
-  );
-  if (stop.kind !== 'restart') return stop;
-  if (hasAdvanced) return { kind: 'interrupted' };
-  return { kind: 'refused', reason: `${stop.reason} A fresh one fared no better, so choose another model.` };
+  const { stop, hasAdvanced } = await carryOn(setup, await turn.restartConversation(FORMAT, first.stop));
+  return endAfterRestart(stop, hasAdvanced);
 }
 
 /** Answers the calls that the last turn left open, and then lets the model go on. */

@@ -2,11 +2,16 @@ import { expect, onTestFinished, test } from 'vitest';
 import { aborted } from '#kit';
 import { type Script, startScriptedModel } from '../../../../infra/demo/scripted-model.ts';
 import { type Access, accessOf } from './access.ts';
-import { costOf } from './prices.ts';
-import { readReply } from './reply.ts';
+import { sdkPricing } from './prices.ts';
+import { chargeableUsage, readReply } from './reply.ts';
 import { forward } from './upstream.ts';
 
 const USAGE = { input: 11, output: 13, cacheRead: 17, cacheWrite5m: 19, cacheWrite1h: 23, webSearches: 2 };
+const REPORT = {
+  tokens: { input: 70, output: 13, cached_input: 17, cache_write: 42 },
+  cacheWrite1h: 23,
+  webSearches: 2,
+};
 
 async function ask(script: Script, { stream = true, maxSilenceMs = 30_000, isDown = false } = {}) {
   const model = await startScriptedModel(script);
@@ -23,7 +28,8 @@ async function ask(script: Script, { stream = true, maxSilenceMs = 30_000, isDow
 
 test.each([true, false])('reads the usage and the text of a reply (streamed: %s)', async (stream) => {
   const { reply } = await ask(() => ({ text: 'Hello', calls: [{ name: 'Read' }], usage: USAGE }), { stream });
-  expect(reply).toMatchObject({ model: 'claude-x', used: USAGE, said: 'Hello', isComplete: true });
+  expect(reply).toMatchObject({ model: 'claude-x', said: 'Hello', isComplete: true });
+  expect(chargeableUsage(reply!, '')).toMatchObject(REPORT);
 });
 
 test("swaps the credential, and keeps the SDK's other headers", async () => {
@@ -36,7 +42,8 @@ test.each(['error', 'disconnect', 'stall'] as const)(
   'a reply cut by %s still counts its input',
   async (breaksOff) => {
     const { reply } = await ask(() => ({ text: 'Hel', usage: USAGE, breaksOff }), { maxSilenceMs: 1500 });
-    expect(reply).toMatchObject({ isComplete: false, used: { input: 11, cacheRead: 17 } });
+    expect(reply?.isComplete).toBe(false);
+    expect(chargeableUsage(reply!, '')?.tokens).toMatchObject({ input: 70, cached_input: 17 });
   },
 );
 
@@ -47,6 +54,13 @@ test('tells a provider that never answers from one that cannot be reached', asyn
 });
 
 test("a role's own price goes before the list, and an unknown model has none", () => {
-  expect(costOf(USAGE, 'sonnet', { input: 1e6, output: 2e6, call: 0.5 })).toBe(70 + 26 + 0.5);
-  expect(costOf(USAGE, 'claude-x', null)).toBeNull();
+  const own = { input: 1e6, output: 2e6, call: 0.5 };
+  expect(sdkPricing('claude-x', own).costOf(REPORT)).toBeCloseTo(
+    11 + 17 * 0.1 + 19 * 1.25 + 23 * 2 + 26 + 0.5,
+    9,
+  );
+  expect(sdkPricing('sonnet', { ...own, cached_input: 1e6, cache_write: 1e6 }).costOf(REPORT)).toBe(
+    70 + 26 + 0.5,
+  );
+  expect(sdkPricing('claude-x', null).costOf(REPORT)).toBeNull();
 });

@@ -1,6 +1,7 @@
 /** Passes one request of the SDK's on to the provider, with the real credential, and reads the whole answer. */
 import type { IncomingHttpHeaders } from 'node:http';
 import { request } from 'undici';
+import type { ContextWindow } from '../../models/server.ts';
 import { dispatcherFor, headersOf, whenRead } from '../../models/transport.ts';
 import type { Access } from './access.ts';
 
@@ -21,6 +22,8 @@ export interface Upstream {
   access: Access;
   hostEnv: NodeJS.ProcessEnv;
   maxSilenceMs: number;
+  /** A local server's context. */
+  window?: ContextWindow;
 }
 
 export interface SdkRequest {

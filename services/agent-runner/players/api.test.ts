@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_REPLY_BYTES } from '#contracts';
 import { type Answer, MOCK_TOKENS } from '#testing/model-api';
-import { PROVIDER_NAMES } from '../../models/settings.ts';
-import { MAX_RESPONSE_BYTES } from '../../models/transport.ts';
-import { agentOf, ask, KEY, mockApi } from '../../testing/agents.ts';
+import { parseAgentsFile } from '../agents/agents-file.ts';
+import { definedAgents } from '../agents/defined-agent.ts';
+import { MAX_RESPONSE_BYTES } from '../models/transport.ts';
+import { agentOf, ask, KEY, mockApi } from '../testing/agents.ts';
 
 const COST_USD = (MOCK_TOKENS.input * 3 + MOCK_TOKENS.output * 15) / 1e6;
 
@@ -19,7 +20,7 @@ async function call(provider: string, answer: Answer, more = {}) {
 
 const failure = (status: number, message = 'No.', headers = {}) => ({ status, message, headers });
 
-describe.each(PROVIDER_NAMES)('%s', (provider) => {
+describe.each(['anthropic', 'openai', 'google', 'openai-compatible', 'deepseek'])('%s', (provider) => {
   test('a move, with its cost, the model that answered, and its reasoning apart', async () => {
     const answer = { text: '4', reasoning: 'I choose column 2.', model: 'm-0613' };
     const { attempt, reading, calls } = await call(provider, answer);
@@ -47,7 +48,7 @@ describe.each(PROVIDER_NAMES)('%s', (provider) => {
     [
       { raw: '{"error": {"message": "Busy", "type": "a", "code": "b"}}' },
       'provider_unavailable',
-      'malformed',
+      'failed',
       null,
     ],
     [failure(401, `Incorrect key ${KEY}`), 'provider_refused', 'Check the key in SESAME', 0],
@@ -70,7 +71,7 @@ describe.each(PROVIDER_NAMES)('%s', (provider) => {
   });
 
   test('silence is a timeout, of unknown cost', async () => {
-    expect(await call(provider, 'hang', { timeout_ms: 100 })).toMatchObject({
+    expect(await call(provider, 'hang', { timeout_ms: 500 })).toMatchObject({
       reading: { fault: { kind: 'timeout' } },
       attempt: { cost_usd: null },
     });
@@ -145,6 +146,7 @@ test('a server that is down has nothing to bill', async () => {
 test('a response and a reply are bounded', async () => {
   const flood = await call('openai', { raw: ' '.repeat(MAX_RESPONSE_BYTES + 1) });
   expect(flood.attempt.stderr).toContain('larger than');
+  expect(flood.reading).toMatchObject({ fault: { kind: 'provider_refused' } });
   const { reading, attempt } = await call('openai', { text: '4'.repeat(MAX_REPLY_BYTES + 1) });
   expect(reading).toMatchObject({ fault: { kind: 'provider_refused' } });
   expect(attempt.reply).toHaveLength(MAX_REPLY_BYTES);
@@ -175,4 +177,62 @@ test("a URL's credentials and query are sent, and never published", async () => 
     },
   ]);
   expect((await agent.identify()).configuration.base_url).toBe(`${api.url}/v1`);
+});
+
+test('system, seed, top_p, headers and extra_body are sent, and only a secret header stays unpublished', async () => {
+  const api = await mockApi(() => ({ text: `4 ${KEY}` }));
+  const source = `agents:
+  mine:
+    kind: api
+    provider: openai-compatible
+    base_url: ${api.url}
+    model: m
+    system: Play well.
+    seed: 7
+    top_p: 0.5
+    headers: { X-Team: arena, api-key: "\${SESAME}" }
+    extra_body: { top_k: 20, user: "20", chat_template_kwargs: { enable_thinking: false }, stop: [END] }`;
+  const [agent] = definedAgents(parseAgentsFile(source, 'agora.yaml').agents, '.', { SESAME: KEY });
+  const { attempt } = await ask(agent!);
+  expect(api.calls[0]?.headers).toMatchObject({ 'x-team': 'arena', 'api-key': KEY });
+  expect(JSON.parse(api.calls[0]!.body)).toMatchObject({
+    messages: [{ role: 'system', content: 'Play well.' }, { role: 'user' }],
+    seed: 7,
+    top_p: 0.5,
+    top_k: 20,
+    user: '20',
+    chat_template_kwargs: { enable_thinking: false },
+    stop: ['END'],
+  });
+  expect(JSON.stringify([attempt, await agent!.identify()])).not.toContain(KEY);
+});
+
+test('extra_body is merged into what the adapter wrote, and cannot give a player tools', async () => {
+  const extra_body = { generationConfig: { topK: 5 } };
+  const { calls } = await call('google', { text: '4' }, { temperature: 0.5, extra_body });
+  expect(JSON.parse(calls[0]!.body).generationConfig).toMatchObject({ topK: 5, temperature: 0.5 });
+  expect(() => agentAt('http://127.0.0.1', 'openai', { extra_body: { tools: [] } })).toThrow(
+    'extra_body.tools: is set by Agora',
+  );
+});
+
+test('a header that refers to an unset variable keeps the agent from playing', async () => {
+  const agent = agentAt('http://127.0.0.1', 'openai', { headers: { 'x-key': `\${NOWHERE}` } });
+  expect(await agent.player.diagnose()).toContain('NOWHERE, which is not set');
+});
+
+test('an entry keeps its config_id, and only a setting that decides play changes it', async () => {
+  const entry = {
+    kind: 'api',
+    provider: 'openai-compatible',
+    base_url: 'https://openrouter.ai/api/v1',
+    model: 'm',
+    max_tokens: 9,
+  };
+  const idWith = async (more: object) => (await agentOf({ ...entry, ...more }).identify()).config_id;
+  const released = '8d8d142644af';
+  for (const more of [{}, { headers: { a: 'b' } }, { context_tokens: 4096 }])
+    expect(await idWith(more)).toBe(released);
+  for (const more of [{ system: 'a' }, { seed: 0 }, { top_p: 1 }, { extra_body: { a: 1 } }])
+    expect(await idWith(more)).not.toBe(released);
 });

@@ -1,0 +1,165 @@
+/** One call to a model, from the request to a verdict on its answer. Only this file and those behind it load the AI SDK. */
+import { messageOf } from '#kit';
+import { fillsContext, mayBeCut, withPaddedStart } from './cut-prompt.ts';
+import {
+  BLOCKED,
+  BROKEN_OFF,
+  contextFilled,
+  EMPTY,
+  type Failure,
+  MALFORMED,
+  NOT_A_RESPONSE,
+  RESPONSE_TOO_LARGE,
+  TOKEN_LIMIT,
+  TOOL_CALL_AS_TEXT,
+  TOOLS_DROPPED,
+  UNPARSABLE_OUTPUT,
+  UNREACHABLE,
+} from './failure.ts';
+import { type Answer, type Generation, generate } from './generate.ts';
+import { failureOfHttp } from './http-failure.ts';
+import type { Model, ModelRequest, ModelResult, Route } from './model.ts';
+import { hasToolCallAsText, toolCallsOf } from './tool-calls.ts';
+import { ConnectionError, HttpError, ResponseTooLargeError } from './transport.ts';
+import { totalTokens, type UsageReport } from './usage.ts';
+import { type WorkaroundName, workaroundFor } from './workarounds.ts';
+
+/** The least that OpenAI's API allows. */
+const CHECK_MAX_TOKENS = 16;
+/** How servers say that they, and not the model, stopped. */
+const SERVER_STOP = /error|abort|cancel|timeout|insufficient_system_resource/i;
+const FILTER_STOP = /sensitive|guardrail|content_filter|^language$/i;
+
+export async function callModel(model: Model, route: Route, request: ModelRequest): Promise<ModelResult> {
+  const generation = await generateWithWorkarounds(model, route, request);
+  const { answer, error, reports, sent } = generation;
+  const check = answer && (await checkPrompt(model, route, request, generation));
+  const failure = answer
+    ? (check?.failure ?? failureOfAnswer(answer, generation, route, request))
+    : failureOfError(generation, route, request.signal);
+  const billed = [...reports, ...(check?.reports ?? [])].filter(isBilled);
+  const isUnbilled = billed.length === 0 && wasTurnedAway(generation);
+  const evidence = error
+    ? causesOf(error).map(messageOf).join(': ')
+    : failure?.kind === 'outage' && generation.received;
+  return {
+    text: answer?.text ?? '',
+    reasoning: answer?.reasoning ?? '',
+    message: answer?.message ?? null,
+    failure,
+    usage: {
+      ...reports.at(-1),
+      tokens: totalTokens(billed.map(({ tokens }) => tokens)),
+      costUsd: isUnbilled ? 0 : costOf(model, billed),
+    },
+    isUnbilled,
+    diagnostics: [evidence, ...(answer?.warnings ?? [])].filter(Boolean).join('\n'),
+    sent,
+  };
+}
+
+async function generateWithWorkarounds(
+  model: Model,
+  route: Route,
+  request: ModelRequest,
+): Promise<Generation> {
+  const used = new Set<WorkaroundName>(model.workarounds);
+  for (;;) {
+    const generation = await generate(model, route, request, used);
+    if (generation.answer) for (const name of used) model.workarounds.add(name);
+    const rejection = causeOf(generation.error, HttpError);
+    const isFree = rejection && [400, 422, 500].includes(rejection.status) && wasTurnedAway(generation);
+    const next = isFree && workaroundFor(rejection, generation.sent, used, route.adapter);
+    if (!next) return generation;
+    used.add(next);
+  }
+}
+
+/** Finds out whether the model saw the whole prompt. Where only another call can tell, that one is counted too. */
+async function checkPrompt(
+  model: Model,
+  route: Route,
+  request: ModelRequest,
+  { reports, sent, answer }: Generation,
+): Promise<{ failure?: Failure; reports?: UsageReport[] }> {
+  const { window, remedies } = route;
+  const tokens = reports[0]?.tokens;
+  if (answer?.finishReason.raw === 'model_context_window_exceeded' || fillsContext(tokens, sent, window))
+    return { failure: contextFilled(remedies.context) };
+  if (!tokens || model.isHosted || route.adapter === 'ollama' || !mayBeCut(tokens.input, sent, window))
+    return {};
+
+  const padded = { ...request, messages: withPaddedStart(request.messages) };
+  const check = await generate(model, route, padded, model.workarounds, {
+    max_tokens: CHECK_MAX_TOKENS,
+    reasoning_effort: undefined,
+  });
+  const counted = check.reports[0]?.tokens?.input;
+  const wasCut = counted !== undefined && counted <= tokens.input;
+  const message = `The server cut the prompt to ${tokens.input} tokens. ${remedies.context}`;
+  return { failure: wasCut ? { kind: 'too_large', message } : undefined, reports: check.reports };
+}
+
+function failureOfAnswer(
+  answer: Answer,
+  { reports }: Generation,
+  { dropsTools }: Route,
+  { tools = [], messages }: ModelRequest,
+): Failure | undefined {
+  const { unified, raw = '' } = answer.finishReason;
+  if (unified === 'length' || /^(?:model_length|max_tokens)$/i.test(raw)) return TOKEN_LIMIT;
+  if (unified === 'content-filter' || FILTER_STOP.test(raw)) return BLOCKED;
+  if (/^(?:MALFORMED|UNEXPECTED)_/.test(raw)) return UNPARSABLE_OUTPUT;
+  if (SERVER_STOP.test(raw)) return BROKEN_OFF;
+  if (toolCallsOf(answer.message).length > 0) return undefined;
+  if (hasToolCallAsText(answer.text || answer.reasoning, tools)) return TOOL_CALL_AS_TEXT;
+  // Older builds of llama.cpp make up for such a template, which shows once the model has called a tool.
+  if (dropsTools && tools.length > 0 && !messages.some(({ role }) => role === 'tool')) return TOOLS_DROPPED;
+  if (answer.text !== '' || answer.reasoning !== '') return undefined;
+  // A model that ends at once still writes a token, and its server says why it ended.
+  if (unified === 'other') return reports.some(isBilled) ? MALFORMED : NOT_A_RESPONSE;
+  return reports[0]?.tokens?.output ? undefined : EMPTY;
+}
+
+function failureOfError(
+  { error, reports, sent }: Generation,
+  { remedies }: Route,
+  signal: AbortSignal,
+): Failure | undefined {
+  const http = causeOf(error, HttpError);
+  if (http) return failureOfHttp(http, remedies);
+  if (causeOf(error, ResponseTooLargeError)) return RESPONSE_TOO_LARGE;
+  const connection = causeOf(error, ConnectionError);
+  // Also after an abort: a model that never got the prompt has not been slow.
+  if (connection?.wasSent === false || (signal.aborted && sent === '')) return UNREACHABLE;
+  if (signal.aborted) return undefined;
+  if (connection) return BROKEN_OFF;
+  if (sent === '') return { kind: 'bad_history', message: 'The conversation cannot be sent to the model.' };
+  return reports.some(isBilled) ? MALFORMED : NOT_A_RESPONSE;
+}
+
+function wasTurnedAway({ error, reports, sent, status }: Generation): boolean {
+  if (reports.some(isBilled)) return false;
+  if (sent === '' || causeOf(error, ConnectionError)?.wasSent === false) return true;
+  const http = causeOf(error, HttpError);
+  // A failure behind a 200 came after the model had begun.
+  return http !== undefined && !(status === 200 && http.status >= 500);
+}
+
+function isBilled({ tokens, costUsd }: UsageReport): boolean {
+  return tokens !== undefined || Boolean(costUsd);
+}
+
+/** Each request by itself, since a long prompt may have a higher price. */
+function costOf({ pricing }: Model, billed: readonly UsageReport[]): number | undefined {
+  const costs = (billed.length > 0 ? billed : [{}]).flatMap((report) => pricing.costOf(report) ?? []);
+  return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined;
+}
+
+function causesOf(error: unknown): unknown[] {
+  return error instanceof Error && error.cause ? [error, ...causesOf(error.cause)] : [error];
+}
+
+function causeOf<Kind>(error: unknown, kind: new (...parts: never[]) => Kind): Kind | undefined {
+  return causesOf(error).find((cause): cause is Kind => cause instanceof kind);
+}

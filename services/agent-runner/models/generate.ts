@@ -1,0 +1,143 @@
+/** One pass through the AI SDK, with a record of what went over the wire. */
+import {
+  type AssistantModelMessage,
+  type CallWarning,
+  type FinishReason,
+  generateText,
+  jsonSchema,
+  type ModelMessage,
+  type ToolSet,
+  wrapLanguageModel,
+} from 'ai';
+import { merge } from 'es-toolkit';
+import { ADAPTERS } from './adapters.ts';
+import { normalized, withReasoningAsSent } from './chat-format.ts';
+import { errorInSuccess } from './http-failure.ts';
+import type { Model, ModelRequest, Route } from './model.ts';
+import type { ModelSettings } from './settings.ts';
+import { distinctCallIds, mapToolCalls, sendable } from './tool-calls.ts';
+import { HttpError, jsonOf } from './transport.ts';
+import { type UsageReport, usageIn } from './usage.ts';
+import { type RequestBody, type WorkaroundName, withWorkarounds } from './workarounds.ts';
+
+// The SDK would print its warnings between our log lines. They go into the diagnostics instead.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+
+export interface Answer {
+  text: string;
+  reasoning: string;
+  message: AssistantModelMessage | null;
+  finishReason: { unified: FinishReason; raw?: string };
+  warnings: string[];
+}
+
+export interface Generation {
+  /** Either this or `error` is set. */
+  answer?: Answer;
+  error?: unknown;
+  /** One for each response. Gemini's adapter makes several requests for one long reply. */
+  reports: UsageReport[];
+  /** The last request's body, or '' if none was made. */
+  sent: string;
+  /** The last response's body. */
+  received?: string;
+  status?: number;
+}
+
+export async function generate(
+  model: Model,
+  route: Route,
+  { system, messages, tools = [], signal }: ModelRequest,
+  workarounds: ReadonlySet<WorkaroundName>,
+  overrides: Partial<ModelSettings> = {},
+): Promise<Generation> {
+  const { endpoint, key } = model.config;
+  const settings = { ...model.config.settings, ...overrides };
+  const isGeneric = route.adapter === 'openai-compatible';
+  const generation: Generation = { reports: [], sent: '' };
+  let parsed: unknown;
+
+  const send: typeof fetch = async (url, { headers, body } = {}) => {
+    const written: RequestBody = JSON.parse(String(body));
+    const amended = merge(amend?.(written) ?? written, settings.extra_body ?? {});
+    generation.sent = JSON.stringify(withWorkarounds(amended, workarounds));
+    const response = await model.transport.send({ url: String(url), headers, body: generation.sent, signal });
+    parsed = jsonOf(response.body);
+    generation.received = response.body;
+    generation.status = response.status;
+    generation.reports.push(usageIn(parsed));
+    if (response.status >= 300) throw new HttpError(response.status, response.headers, response.body);
+    const error = errorInSuccess(parsed, response.headers);
+    if (error) throw error;
+    return new Response(isGeneric && parsed ? JSON.stringify(normalized(parsed)) : response.body, {
+      headers: response.headers,
+    });
+  };
+  const { amend, ...adapter } = ADAPTERS[route.adapter](settings, {
+    connection: { baseURL: endpoint.url, apiKey: key.value, fetch: send },
+    isConversation: tools.length > 0,
+    contextTokens: route.window?.tokens,
+    workarounds,
+  });
+
+  try {
+    const result = await generateText({
+      maxOutputTokens: settings.max_tokens,
+      temperature: settings.temperature,
+      topP: settings.top_p,
+      seed: settings.seed,
+      ...adapter,
+      model: wrapLanguageModel({ model: adapter.model, middleware: distinctCallIds(messages) }),
+      system,
+      messages:
+        route.adapter === 'anthropic' && tools.length > 0
+          ? cached(messages.map(sendable))
+          : messages.map(sendable),
+      tools: tools.length > 0 ? toolSetOf(tools, route) : undefined,
+      abortSignal: signal,
+      // The engine and the coordinator repeat a call, off the clock and on the record.
+      maxRetries: 0,
+    });
+    const answer = answerOf(result);
+    if (isGeneric && answer.message) answer.message = withReasoningAsSent(answer.message, parsed);
+    return { ...generation, answer };
+  } catch (error) {
+    return { ...generation, error };
+  }
+}
+
+function cached(messages: ModelMessage[]): ModelMessage[] {
+  const last = messages.at(-1);
+  return last ? messages.with(-1, { ...last, providerOptions: CACHE_UP_TO_HERE }) : messages;
+}
+
+/** OpenAI is strict unless told otherwise, and then makes the model fill in every optional field. */
+function toolSetOf(tools: NonNullable<ModelRequest['tools']>, { adapter }: Route): ToolSet {
+  return Object.fromEntries(
+    tools.map(({ name, description, inputSchema }) => [
+      name,
+      { description, inputSchema: jsonSchema(inputSchema), ...(adapter === 'openai' && { strict: false }) },
+    ]),
+  );
+}
+
+function answerOf(result: Awaited<ReturnType<typeof generateText>>): Answer {
+  const message = result.response.messages.find((each) => each.role === 'assistant');
+  return {
+    text: result.text,
+    reasoning: result.reasoningText ?? '',
+    // The AI SDK blanks an input that is not JSON, and a tool must not be run on that.
+    message: message
+      ? mapToolCalls(message, (call, index) => ({ ...call, input: result.toolCalls[index]?.input }))
+      : null,
+    finishReason: { unified: result.finishReason, raw: result.rawFinishReason },
+    warnings: (result.warnings ?? []).map(warningText),
+  };
+}
+
+function warningText(warning: CallWarning): string {
+  if (warning.type === 'other') return `Warning: ${warning.message}`;
+  return `Warning about ${warning.feature}: ${warning.details ?? 'this model does not take it'}`;
+}

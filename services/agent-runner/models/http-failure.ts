@@ -1,0 +1,164 @@
+/**
+ * What a provider's error means. Providers agree on few statuses, so the rules also read the body's words, and the
+ * first that fits decides.
+ */
+import { z } from 'zod';
+import { BLOCKED, type Failure, type FailureKind, UNPARSABLE_OUTPUT } from './failure.ts';
+import { HttpError } from './transport.ts';
+
+/** What to change, in the words of whichever setting applies to this model. */
+export interface Remedies {
+  key: string;
+  model: string;
+  address: string;
+  context: string;
+  /** In place of the names of an `api` agent's settings. */
+  settings?: string;
+}
+
+const UNPARSABLE =
+  /tool_use_failed|output_parse_failed|failed_generation|tool.call validation failed|(?:error parsing|failed to parse) (?:tool call|input at pos)|invalid tool call|model produced invalid/i;
+const TOKEN_RATE = /tokens per min|\bTPM\b|rate.limit/i;
+const OVERFLOW =
+  /context.{0,24}(?:length|window|size|limit|overflow)|(?:prompt|input|conversation) (?:is )?too (?:long|large)|maximum (?:prompt|input|model) length|input token count.{0,40}exceeds|reduce the length of the messages/i;
+const NO_TOOLS =
+  /not support (?:tool|function)|support tool use|requires --jinja|--enable-auto-tool-choice|tool (?:use|calling).{0,12} not supported/i;
+const NO_MEMORY = /requires more system memory/i;
+const NO_CREDIT = /insufficient.(?:credit|balance|funds)|credit balance|out of credits|credits are depleted/i;
+/** Narrow on purpose: a passing rate limit also speaks of "quota" and "billing". */
+const NO_QUOTA =
+  /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|limit: 0(?!\.?\d)/i;
+/** OpenAI's words for an empty account, and Google's for any limit; only a passing one comes with a wait. */
+const OVER_QUOTA = /exceeded your current quota/i;
+const POLICY =
+  /content.(?:filter|policy|management)|moderation|flagged|guardrail|usage polic|data_inspection_failed|content exists risk/i;
+const REGION = /unsupported.country|location is not supported|not available in your (?:region|country)/i;
+const BAD_KEY = /API.key.(?:not valid|invalid|expired)|(?:invalid|incorrect).api.key/i;
+const NO_MODEL =
+  /model.not.found|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
+/** A conflict, a failed upstream, too early, Groq's capacity, and a cancellation by the provider. */
+const PASSING_STATUSES = [409, 424, 425, 498, 499];
+const PASSING =
+  /overloaded|at capacity|temporar(?:y|ily)|try again (?:later|shortly|in)|model (?:is (?:unloaded|loading)|has crashed)/i;
+const BAD_HISTORY =
+  /\b(?:messages|contents|input)[.[]\d|message.order|roles? must alternate|unexpected role|thought.signature|\bthinking\b.{0,2} block|different conversation|reasoning_(?:content|details)|encrypted.content|tool.call.id/i;
+const SETTINGS: Record<string, RegExp> = {
+  temperature: /temperature/i,
+  top_p: /top_?p\b/i,
+  seed: /\bseed\b/i,
+  max_tokens: /max_?(?:completion_|output_?)?tokens/i,
+  reasoning_effort: /effort|thinking|reasoning/i,
+};
+const GOOGLE_WAIT = /"retryDelay":\s*"(\d+(?:\.\d+)?)s"/;
+
+export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
+  const { status, headers, message: text } = error;
+  const waitMs = retryAfterMs(headers, text);
+  const failure = (kind: FailureKind, what: string, remedy = ''): Failure => ({
+    kind,
+    message: `The model provider ${what} (HTTP ${status}). ${remedy}`.trim(),
+    ...((kind === 'outage' || kind === 'quota') && { retryAfterMs: waitMs }),
+  });
+
+  if (status < 400) return failure('refused', 'redirects the call', remedies.address);
+  // First, because such an error quotes the generation, which may hold any words.
+  if (UNPARSABLE.test(text)) return UNPARSABLE_OUTPUT;
+  if ((status === 413 && TOKEN_RATE.test(text)) || (status === 429 && /request too large/i.test(text)))
+    return failure(
+      'too_large',
+      "says that this one request is over the plan's token rate limit",
+      'Move to a plan with more tokens per minute, or lower "max_tokens" in the agents file.',
+    );
+  // Local servers give some lasting errors as a 500.
+  if (NO_MEMORY.test(text))
+    return failure(
+      'refused',
+      'has too little memory for this model',
+      'Lower "context_tokens", or choose a smaller model.',
+    );
+  if (NO_TOOLS.test(text))
+    return failure(
+      'refused',
+      'offers no tool calls for this model',
+      "Turn on the server's tool calling, or choose a model that supports tools.",
+    );
+  if (status === 413 || (status !== 429 && OVERFLOW.test(text)))
+    return failure('too_large', "says that the prompt does not fit the model's context", remedies.context);
+  if (status === 500 && /roles? must alternate|jinja exception/i.test(text))
+    return failure('bad_history', "says that the conversation does not suit the model's chat template");
+  if (status === 408 || status >= 500) return failure('outage', 'failed');
+
+  // OpenRouter holds credit back for the calls under way, and frees it when they end.
+  if (status === 402 && waitMs !== undefined)
+    return failure('outage', 'is limiting the spend of calls under way');
+  if (status === 402 || NO_CREDIT.test(text))
+    return failure('refused', "says that the account's credit is used up", 'Add credit.');
+  if (NO_QUOTA.test(text) || (OVER_QUOTA.test(text) && waitMs === undefined))
+    return failure(
+      'quota',
+      "says that the account's quota or usage limit is reached",
+      'Add credit, or raise the limit.',
+    );
+  if (status === 429) return failure('outage', 'is limiting requests');
+  if (status === 401 || BAD_KEY.test(text))
+    return failure('refused', 'has no valid key for this agent', remedies.key);
+  if (POLICY.test(text)) return BLOCKED;
+  if (status === 451 || REGION.test(text))
+    return failure('refused', 'does not serve this region', 'Choose another provider.');
+  if (status === 403) return failure('refused', 'denies access to this model', remedies.key);
+  if (status === 404 && /data policy/i.test(text))
+    return failure(
+      'refused',
+      "has no endpoint that the account's data policy allows",
+      "Change the account's privacy settings.",
+    );
+  if (status === 404 || status === 410 || NO_MODEL.test(text))
+    return failure('refused', 'does not offer this model', remedies.model);
+
+  const isPassing = PASSING_STATUSES.includes(status) || headers.get('x-should-retry') === 'true';
+  if (isPassing || waitMs !== undefined || PASSING.test(text))
+    return failure('outage', 'cannot take the call now');
+  if (BAD_HISTORY.test(text)) return failure('bad_history', 'does not accept the conversation');
+  const named = Object.keys(SETTINGS).filter((setting) => SETTINGS[setting]?.test(text));
+  return named.length > 0
+    ? failure(
+        'refused',
+        'refused a setting',
+        remedies.settings ?? `Check "${named.join('" and "')}" in the agents file.`,
+      )
+    : failure(
+        'bad_request',
+        'refused the request',
+        remedies.settings ?? '`agora doctor --try` shows its own words.',
+      );
+}
+
+export function retryAfterMs(headers: Headers, body: string): number | undefined {
+  const amount = (text: string | null | undefined): number => (text ? Number(text) : Number.NaN);
+  const after = headers.get('retry-after');
+  // A date is measured against the provider's own clock, since ours may be off.
+  const now = Date.parse(headers.get('date') ?? '') || Date.now();
+  const waitMs = [
+    amount(headers.get('retry-after-ms')),
+    amount(after) * 1000,
+    Date.parse(after ?? '') - now,
+    amount(GOOGLE_WAIT.exec(body)?.[1]) * 1000,
+  ].find(Number.isFinite);
+  return waitMs === undefined ? undefined : Math.max(0, Math.ceil(waitMs));
+}
+
+const errorSchema = z.union([z.string().min(1), z.looseObject({ message: z.string() })]);
+const errorInSuccessSchema = z.union([
+  z.object({ error: errorSchema }).transform(({ error }) => error),
+  z
+    .object({ choices: z.tuple([z.object({ error: errorSchema })]) })
+    .transform(({ choices }) => choices[0].error),
+]);
+
+/** A gateway that has already sent its 200 puts the error in the body, with the status that it would have had. */
+export function errorInSuccess(body: unknown, headers: Headers): HttpError | null {
+  const { data: error } = errorInSuccessSchema.safeParse(body);
+  if (!error) return null;
+  const code = typeof error === 'string' ? Number.NaN : Number(error.code);
+  return new HttpError(code >= 400 && code < 600 ? code : 502, headers, JSON.stringify(error));
+}

@@ -1,0 +1,177 @@
+/** What a call costs: by the agent's own `price`, else by what the provider says it charged, else by the price table. */
+import {
+  calcPrice,
+  findProvider,
+  type ModelInfo,
+  type ModelPrice,
+  type PriceCalculation,
+  type Provider,
+} from '@pydantic/genai-prices';
+import { type Price, roundedUsd } from '#contracts';
+import type { UsageReport } from './usage.ts';
+
+export const FREE: Price = { input: 0, output: 0, call: 0 };
+
+/** Times the price of input. */
+const CLAUDE_CACHE_WRITE_5M = 1.25;
+const CLAUDE_CACHE_WRITE_1H = 2;
+
+/** Nobody else can serve these models, so their names mean the same price behind any proxy. */
+const CLOSED_MODELS: [vendor: string, name: RegExp][] = [
+  ['anthropic', /^claude-/],
+  ['openai', /^(?:gpt-\d|o\d|chatgpt-)/],
+  ['google', /^gemini-/],
+  ['x-ai', /^grok-/],
+];
+
+/** Models that the pinned Claude Agent SDK prices and the table does not. prices.sdk.test.ts checks them. */
+export const NEWER_THAN_TABLE: Record<string, ModelPrice> = {
+  'claude-fable-5-2': claudeRates(8, 40, 0.2),
+  'claude-opus-5-6': claudeRates(4, 20, 0.2),
+  'claude-sonnet-5-6': claudeRates(2, 10, 0.1),
+};
+
+/** The table's name for whoever runs this address, if it is a hosted service that the table knows. */
+export function vendorAt(url: string): string | undefined {
+  return findProvider({ providerApiUrl: url })?.id;
+}
+
+export interface PricedModel {
+  model: string | null;
+  /** The table's name for whoever bills it. Unset, only a closed model has a list price. */
+  vendor?: string;
+  /** From the agents file. */
+  price: Price | null;
+}
+
+export class Pricing {
+  /** The rates for a short prompt; null when they are not known. */
+  readonly price: Price | null;
+  /** The model's context size in tokens, as the table has it. */
+  readonly contextTokens: number | undefined;
+  readonly #own: Price | null;
+  readonly #model: string | null;
+  readonly #vendor: string | undefined;
+
+  constructor({ model, vendor, price }: PricedModel) {
+    this.#own = price;
+    this.#model = model;
+    this.#vendor = vendor;
+    const listed = this.#listing({});
+    const usual = listed?.model_price ?? (vendor === 'anthropic' ? claudeRates(1, 1, 0.1) : undefined);
+    this.price = price ? withCacheRates(price, usual) : listed && priceOf(listed.model_price);
+    this.contextTokens = listed?.model.context_window;
+  }
+
+  /** In dollars; null when that is not known. */
+  costOf(report: UsageReport): number | null {
+    const own = this.#own && this.price;
+    if (own && own.input === 0 && own.output === 0) return own.call;
+    if (!own && report.costUsd !== undefined) return roundedUsd(report.costUsd);
+    if (!report.tokens) return null;
+    const calculated = own
+      ? calculate(report, 'own', providerOf('own', ratesOf(own, this.#own?.cache_write)))
+      : this.#listing(report);
+    return calculated && roundedUsd(calculated.total_price + (own?.call ?? 0));
+  }
+
+  /** The model that answered comes first, since the one that was asked for may be an alias. */
+  #listing(report: UsageReport): PriceCalculation | null {
+    for (const model of [report.model, this.#model]) {
+      const listing = model && listingOf(report, model.toLowerCase(), this.#vendor);
+      if (listing) return listing;
+    }
+    return null;
+  }
+}
+
+function listingOf(report: UsageReport, model: string, vendor: string | undefined): PriceCalculation | null {
+  const bare = model.replace(/^.*\//, '');
+  const maker = CLOSED_MODELS.find(([, name]) => name.test(bare))?.[0];
+  const newer = NEWER_THAN_TABLE[bare.replace(/-\d{8}$/, '')];
+  return (
+    calculate(report, model, vendor ? findProvider({ providerId: vendor }) : undefined) ??
+    calculate(report, bare, maker ? findProvider({ providerId: maker }) : undefined) ??
+    calculate(report, bare, newer && providerOf(bare, newer))
+  );
+}
+
+function calculate(
+  report: UsageReport,
+  model: string,
+  provider: Provider | undefined,
+): PriceCalculation | null {
+  if (!provider) return null;
+  const { input = 0, output = 0, cached_input = 0, cache_write = 0 } = report.tokens ?? {};
+  const usage = {
+    // The library throws if the parts exceed the whole, as they do where a server leaves the cache out of its input.
+    input_tokens: cached_input + cache_write > input ? input + cached_input + cache_write : input,
+    output_tokens: output,
+    cache_read_tokens: cached_input,
+    cache_write_tokens: cache_write,
+    cache_write_1h_tokens: Math.min(report.cacheWrite1h ?? 0, cache_write),
+    web_searches: report.webSearches ?? 0,
+  };
+  return calcPrice(usage, model, {
+    // The library copies a provider that it is given, which is slow for one of its own.
+    ...(provider.api_pattern ? { providerId: provider.id } : { provider }),
+    priceContext: report.serviceTier ? { service_tier: report.serviceTier } : undefined,
+  });
+}
+
+function providerOf(model: string, prices: ModelPrice): Provider {
+  const only: ModelInfo = { id: model, match: { equals: model }, prices };
+  return { id: 'agora', name: 'Agora', api_pattern: '', models: [only] };
+}
+
+function priceOf(rates: ModelPrice): Price {
+  const base = (key: string): number | undefined => {
+    const rate = rates[key];
+    return typeof rate === 'object' ? rate.base : rate;
+  };
+  return {
+    input: base('input_mtok') ?? 0,
+    output: base('output_mtok') ?? 0,
+    call: (base('requests_kcount') ?? 0) / 1000,
+    cached_input: base('cache_read_mtok'),
+    cache_write: base('cache_write_mtok'),
+  };
+}
+
+/** Only Anthropic has a cache that lasts an hour. Unless the user named a rate for writes, it costs what it does there. */
+function ratesOf(
+  { input, output, cached_input = input, cache_write = input }: Price,
+  ownWriteRate?: number,
+): ModelPrice {
+  return {
+    input_mtok: input,
+    output_mtok: output,
+    cache_read_mtok: cached_input,
+    cache_write_mtok: cache_write,
+    cache_write_1h_mtok: ownWriteRate ?? input * CLAUDE_CACHE_WRITE_1H,
+  };
+}
+
+/** A `price` that names no rate for the cache gets the same discount as the model's list price has. */
+function withCacheRates(own: Price, listedRates: ModelPrice | undefined): Price {
+  const listed = listedRates && priceOf(listedRates);
+  if (!listed?.input) return own;
+  const scaled = (rate: number | undefined): number | undefined =>
+    rate && roundedUsd((rate / listed.input) * own.input);
+  return {
+    ...own,
+    cached_input: own.cached_input ?? scaled(listed.cached_input),
+    cache_write: own.cache_write ?? scaled(listed.cache_write),
+  };
+}
+
+function claudeRates(input: number, output: number, cacheRead: number): ModelPrice {
+  return {
+    input_mtok: input,
+    output_mtok: output,
+    cache_read_mtok: cacheRead,
+    cache_write_mtok: input * CLAUDE_CACHE_WRITE_5M,
+    cache_write_1h_mtok: input * CLAUDE_CACHE_WRITE_1H,
+    web_searches_kcount: 10,
+  };
+}

@@ -1,0 +1,184 @@
+/** Asks a self-hosted server what it is, and how large its context really is. */
+import { z } from 'zod';
+import { recently } from '#kit';
+import { serverRootOf } from './endpoint.ts';
+import { jsonOf, type Transport } from './transport.ts';
+
+/** A server may be restarted with another context, so its size is soon read again. */
+const KEEP_SIZE_MS = 2000;
+const KEEP_UNKNOWN_MS = 60_000;
+const PROBE_TIMEOUT_MS = 3000;
+const SHOW_TIMEOUT_MS = 30_000;
+const LOAD_TIMEOUT_MS = 300_000;
+/** Ollama's own default can be as small as 4,096 tokens, which holds neither reasoning nor a squad's conversation. */
+const OLLAMA_CONTEXT_TOKENS = 32_768;
+
+/** How many tokens a prompt and its reply may have together. */
+export interface ContextWindow {
+  tokens: number;
+  /** How to make it larger. */
+  remedy: string;
+}
+
+export interface ServerInfo {
+  isOllama: boolean;
+  window?: ContextWindow;
+  /** Its chat template has no place for tools, and it drops them without a word. */
+  dropsTools?: boolean;
+}
+
+export interface ServerOptions {
+  url: string;
+  model: string;
+  /** A bearer token, or ''. */
+  key: string;
+  /** True if the agents file says so. */
+  isOllama: boolean;
+  /** For a caller that can name a size with each call, as Ollama's own API allows: exactly this, or else at least that. */
+  choice?: { contextTokens?: number; minContextTokens?: number };
+}
+
+const size = z.int().positive();
+const ollamaVersionSchema = z.object({ version: z.string().regex(/^\d+\.\d+\.\d+/) });
+const ollamaModelSchema = z.object({
+  remote_host: z.string().optional(),
+  parameters: z.string().default(''),
+  model_info: z.record(z.string(), z.unknown()).nullish(),
+});
+const ollamaLoadedSchema = z.object({
+  models: z.array(z.object({ name: z.string(), context_length: size })),
+});
+const llamaCppSchema = z.object({
+  default_generation_settings: z.object({ n_ctx: size }),
+  chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
+});
+const vllmSchema = z.object({ data: z.array(z.object({ id: z.string(), max_model_len: size.nullish() })) });
+const lmStudioSchema = z.object({ loaded_context_length: size });
+
+export class Server {
+  readonly #transport: Transport;
+  readonly #options: ServerOptions;
+  readonly #root: string;
+  #isOllama: boolean;
+  #unknownUntil = 0;
+  #isAnswering = false;
+  #ollamaDefaultTokens: number | undefined;
+
+  constructor(transport: Transport, options: ServerOptions) {
+    this.#transport = transport;
+    this.#options = options;
+    this.#root = serverRootOf(options.url);
+    this.#isOllama = options.isOllama;
+  }
+
+  /** Never rejects: what is wrong with a server is for the call itself to find. */
+  readonly describe: () => Promise<ServerInfo> = recently(KEEP_SIZE_MS, async () => {
+    if (Date.now() < this.#unknownUntil) return { isOllama: false };
+    this.#isAnswering = true;
+    const [version, other] = this.#isOllama
+      ? []
+      : await Promise.all([this.#ask('/api/version', ollamaVersionSchema), this.#describeOther()]);
+    this.#isOllama ||= version !== undefined && !other?.window;
+    if (this.#isOllama) return { isOllama: true, window: await this.#ollamaWindow() };
+    // One that is down, or still loading its model, has not yet said what it is.
+    if (!other?.window && this.#isAnswering) this.#unknownUntil = Date.now() + KEEP_UNKNOWN_MS;
+    return { isOllama: false, ...other };
+  });
+
+  /** Ollama loads a model at its first call, and again when another has displaced it. That is no thinking time. */
+  async load(signal: AbortSignal): Promise<void> {
+    const { isOllama, window } = await this.describe();
+    if (isOllama && window) await this.#loadInOllama({ num_ctx: window.tokens }, signal);
+  }
+
+  async #describeOther(): Promise<Omit<ServerInfo, 'isOllama'>> {
+    const { model } = this.#options;
+    const name = encodeURIComponent(model);
+    const [llamaCpp, vllm, lmStudio] = await Promise.all([
+      this.#ask(`/props?model=${name}`, llamaCppSchema),
+      this.#ask('/v1/models', vllmSchema),
+      this.#ask(`/api/v0/models/${name}`, lmStudioSchema),
+    ]);
+    const window =
+      windowOf(
+        llamaCpp?.default_generation_settings.n_ctx,
+        'Start llama-server with a larger --ctx-size (-c).',
+      ) ??
+      windowOf(
+        vllm?.data.find(({ id }) => id === model)?.max_model_len,
+        'Start it with a larger --max-model-len.',
+      ) ??
+      windowOf(lmStudio?.loaded_context_length, 'Load the model with a larger context length.');
+    return { window, dropsTools: llamaCpp?.chat_template_caps?.supports_tools === false };
+  }
+
+  /** Ollama takes the size with each call, and silently lowers it to what the model was trained for. */
+  async #ollamaWindow(): Promise<ContextWindow | undefined> {
+    const { model, choice } = this.#options;
+    const shown = await this.#ask(
+      '/api/show',
+      ollamaModelSchema,
+      { model },
+      AbortSignal.timeout(SHOW_TIMEOUT_MS),
+    );
+    if (!shown || shown.remote_host) return undefined;
+    if (!choice)
+      return windowOf(await this.#ollamaOwnTokens(), 'Start Ollama with a larger OLLAMA_CONTEXT_LENGTH.');
+    const { contextTokens, minContextTokens = 0 } = choice;
+    const info = shown.model_info ?? {};
+    const trained = size
+      .catch(Number.POSITIVE_INFINITY)
+      .parse(info[`${info['general.architecture']}.context_length`]);
+    const inModelfile = Number(/^num_ctx\s+(\d+)/m.exec(shown.parameters)?.[1]);
+    const wanted =
+      contextTokens ?? Math.max(inModelfile || (await this.#ollamaDefault(trained)), minContextTokens);
+    return wanted < trained
+      ? {
+          tokens: wanted,
+          remedy: `Ollama is asked for a context (num_ctx) of ${wanted} tokens. Raise the agent's "context_tokens" in the agents file.`,
+        }
+      : {
+          tokens: trained,
+          remedy: `The model was trained for a context of ${trained} tokens, and "context_tokens" cannot raise that. Choose a model with a larger one.`,
+        };
+  }
+
+  /** The server's own default counts if it is larger than ours. It is read once, since that may reload the model. */
+  async #ollamaDefault(trained: number): Promise<number> {
+    if (trained > OLLAMA_CONTEXT_TOKENS) this.#ollamaDefaultTokens ??= (await this.#ollamaOwnTokens()) ?? 0;
+    return Math.max(OLLAMA_CONTEXT_TOKENS, this.#ollamaDefaultTokens ?? 0);
+  }
+
+  /** The context that Ollama gives the model unasked. Only a loaded model shows it. */
+  async #ollamaOwnTokens(): Promise<number | undefined> {
+    await this.#loadInOllama({});
+    const loaded = await this.#ask('/api/ps', ollamaLoadedSchema);
+    const model = this.#options.model.toLowerCase();
+    return loaded?.models.find(({ name }) => [model, `${model}:latest`].includes(name.toLowerCase()))
+      ?.context_length;
+  }
+
+  async #loadInOllama(options: object, signal?: AbortSignal): Promise<void> {
+    const limited = AbortSignal.any([AbortSignal.timeout(LOAD_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+    await this.#ask('/api/generate', z.unknown(), { model: this.#options.model, options }, limited);
+  }
+
+  async #ask<Value>(
+    path: string,
+    schema: z.ZodType<Value>,
+    body?: object,
+    signal = AbortSignal.timeout(PROBE_TIMEOUT_MS),
+  ): Promise<Value | undefined> {
+    const { key } = this.#options;
+    const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
+    const response = await this.#transport
+      .send({ url: this.#root + path, headers, body: body && JSON.stringify(body), signal })
+      .catch(() => null);
+    if (response ? response.status === 503 : !signal.aborted) this.#isAnswering = false;
+    return response?.status === 200 ? schema.safeParse(jsonOf(response.body)).data : undefined;
+  }
+}
+
+function windowOf(tokens: number | null | undefined, change: string): ContextWindow | undefined {
+  return tokens ? { tokens, remedy: `The server's context is ${tokens} tokens. ${change}` } : undefined;
+}

@@ -1,0 +1,172 @@
+/**
+ * What a provider says that a call used. It is read from the raw response, and not taken from the AI SDK, because
+ * the SDK drops the usage of a response that it cannot parse, and the provider bills that call all the same.
+ */
+import { z } from 'zod';
+import type { Tokens } from '#contracts';
+
+const CHARS_PER_TOKEN = 4;
+const XAI_TICKS_PER_USD = 1e10;
+
+export interface UsageReport {
+  /** The model that answered. */
+  model?: string;
+  /** A count that was not reported is 0. */
+  tokens?: Tokens;
+  /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
+  cacheWrite1h?: number;
+  webSearches?: number;
+  serviceTier?: string;
+  /** What the provider says that it charged. */
+  costUsd?: number;
+}
+
+// One garbled figure must not take the others with it.
+const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
+  schema.optional().catch(undefined);
+const count = optional(z.int().nonnegative());
+const dollars = optional(z.number().nonnegative());
+const name = optional(z.string());
+const inputDetails = optional(z.object({ cached_tokens: count, cache_write_tokens: count }));
+const outputDetails = optional(z.object({ reasoning_tokens: count, thinking_tokens: count }));
+
+/** Chat Completions, OpenAI's Responses and Anthropic's Messages all call it `usage`. */
+const usageSchema = z.object({
+  prompt_tokens: count,
+  input_tokens: count,
+  completion_tokens: count,
+  output_tokens: count,
+  total_tokens: count,
+  prompt_tokens_details: inputDetails,
+  input_tokens_details: inputDetails,
+  completion_tokens_details: outputDetails,
+  output_tokens_details: outputDetails,
+  // The cached input of DeepSeek, Mistral and Moonshot.
+  prompt_cache_hit_tokens: count,
+  num_cached_tokens: count,
+  cached_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+  cache_creation: optional(z.object({ ephemeral_1h_input_tokens: count })),
+  server_tool_use: optional(z.object({ web_search_requests: count })),
+  service_tier: name,
+  cost: dollars,
+  is_byok: optional(z.boolean()),
+  cost_details: optional(z.object({ upstream_inference_cost: dollars })),
+  cost_in_usd_ticks: dollars,
+});
+type Usage = z.infer<typeof usageSchema>;
+
+const geminiUsageSchema = z.object({
+  promptTokenCount: count,
+  cachedContentTokenCount: count,
+  candidatesTokenCount: count,
+  thoughtsTokenCount: count,
+});
+
+const responseSchema = z
+  .object({
+    model: name,
+    modelVersion: name,
+    service_tier: name,
+    usage: optional(usageSchema),
+    usageMetadata: optional(geminiUsageSchema),
+    // Ollama's own API.
+    prompt_eval_count: count,
+    eval_count: count,
+  })
+  .catch({});
+
+export function usageIn(body: unknown): UsageReport {
+  const {
+    usage,
+    usageMetadata,
+    prompt_eval_count = 0,
+    eval_count = 0,
+    ...response
+  } = responseSchema.parse(body);
+  const tokens = usageMetadata
+    ? geminiTokens(usageMetadata)
+    : usage
+      ? tokensOf(usage)
+      : { input: prompt_eval_count, output: eval_count };
+  return {
+    model: response.model ?? response.modelVersion,
+    tokens: tokens.input + tokens.output > 0 ? withoutUnreported(tokens) : undefined,
+    cacheWrite1h: usage?.cache_creation?.ephemeral_1h_input_tokens,
+    webSearches: usage?.server_tool_use?.web_search_requests,
+    serviceTier: response.service_tier ?? usage?.service_tier,
+    costUsd: usage && chargeOf(usage),
+  };
+}
+
+export function totalTokens(all: readonly (Tokens | undefined)[]): Tokens | undefined {
+  const reported = all.filter((tokens) => tokens !== undefined);
+  if (reported.length === 0) return undefined;
+  const total: Tokens = { input: 0, output: 0 };
+  for (const [kind, figure] of reported.flatMap((tokens) => Object.entries(tokens)))
+    total[kind as keyof Tokens] = (total[kind as keyof Tokens] ?? 0) + figure;
+  return total;
+}
+
+/** Fills in a count that the server left out. Without a figure, no limit of a mission would hold its calls. */
+export function withEstimates(tokens: Tokens | undefined, sent: string, written: string): Tokens {
+  return {
+    ...tokens,
+    input: tokens?.input || estimatedTokens(sent),
+    output: tokens?.input ? tokens.output : tokens?.output || estimatedTokens(written),
+  };
+}
+
+export function estimatedTokens(text: string): number {
+  return Math.ceil(text.length / CHARS_PER_TOKEN);
+}
+
+function tokensOf(usage: Usage): Tokens {
+  const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
+  // Only Anthropic leaves the cache out of its input.
+  const input = usage.prompt_tokens ?? (usage.input_tokens ?? 0) + (read ?? 0) + (written ?? 0);
+  const stated = usage.completion_tokens ?? usage.output_tokens ?? 0;
+  // Gemini's and xAI's Chat Completions count reasoning only in the total.
+  const unstated = input > 0 ? Math.max(0, (usage.total_tokens ?? 0) - input - stated) : 0;
+  const ofInput = usage.prompt_tokens_details ?? usage.input_tokens_details;
+  const ofOutput = usage.completion_tokens_details ?? usage.output_tokens_details;
+  return {
+    input,
+    output: stated + unstated,
+    cached_input:
+      ofInput?.cached_tokens ??
+      usage.prompt_cache_hit_tokens ??
+      usage.num_cached_tokens ??
+      usage.cached_tokens ??
+      read,
+    cache_write: ofInput?.cache_write_tokens ?? written,
+    reasoning: ofOutput?.reasoning_tokens || ofOutput?.thinking_tokens || unstated || undefined,
+  };
+}
+
+function geminiTokens(usage: z.infer<typeof geminiUsageSchema>): Tokens {
+  return {
+    input: usage.promptTokenCount ?? 0,
+    output: (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0),
+    cached_input: usage.cachedContentTokenCount,
+    reasoning: usage.thoughtsTokenCount,
+  };
+}
+
+function withoutUnreported({ input, output, ...parts }: Tokens): Tokens {
+  return {
+    input,
+    output,
+    ...Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined)),
+  };
+}
+
+function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: Usage): number | undefined {
+  if (ticks !== undefined) return ticks / XAI_TICKS_PER_USD;
+  const upstream = cost_details?.upstream_inference_cost;
+  // With the user's own key at OpenRouter, `cost` is only its fee. Otherwise it includes the upstream cost.
+  const isBilledUpstream = is_byok ?? (upstream ?? 0) > (cost ?? 0);
+  if (!isBilledUpstream) return cost;
+  return upstream === undefined ? undefined : (cost ?? 0) + upstream;
+}

@@ -1,0 +1,88 @@
+/**
+ * Changes to a request that some servers demand and others refuse. A rejected request is free, so each is tried
+ * when an error calls for it, and kept for the model's later calls if it helped. None changes how a model samples.
+ */
+import { omit } from 'es-toolkit';
+import { REASONING_FIELDS } from './chat-format.ts';
+import type { ProviderName } from './settings.ts';
+import type { HttpError } from './transport.ts';
+
+type Message = { role: string; content?: unknown } & Record<string, unknown>;
+/** A request, as an adapter wrote it. */
+export type RequestBody = { messages?: Message[] } & Record<string, unknown>;
+
+interface Workaround {
+  /** The words of the error that calls for it. */
+  error: RegExp;
+  /** Only for Chat Completions. */
+  change?(body: RequestBody): RequestBody;
+}
+
+/** In the order in which they are applied. */
+const WORKAROUNDS = {
+  max_completion_tokens: {
+    error:
+      /max_completion_tokens|max_tokens.{0,40}(?:unsupported|not supported)|(?:unsupported|unknown|unrecognized).{0,40}max_tokens/i,
+    change: ({ max_tokens, ...body }) => (max_tokens ? { ...body, max_completion_tokens: max_tokens } : body),
+  },
+  alternate_roles: {
+    error: /\b(?:roles?|user|alternate)\b|message.order/i,
+    change: (body) => ({ ...body, messages: alternating(body.messages ?? []) }),
+  },
+  omit_reasoning: {
+    error:
+      /(?:reasoning|extra_content|thinking_blocks).{0,200}(?:unsupported|not (?:supported|permitted|allowed))|(?:unsupported|unknown|unrecognized|not permitted).{0,200}reasoning/is,
+    change: (body) => withAssistantMessages(body, (message) => omit(message, REASONING_FIELDS) as Message),
+  },
+  require_reasoning_content: {
+    error: /reasoning_content.{0,80}(?:passed back|missing|required)|missing.{0,20}reasoning_content/i,
+    change: (body) => withAssistantMessages(body, (message) => ({ reasoning_content: '', ...message })),
+  },
+  /** Claude's thinking is bound to the system prompt and the tools, which an edit or an absent MCP server changes. */
+  drop_unbound_thinking: { error: /bound to a different conversation/i },
+} satisfies Record<string, Workaround>;
+
+export type WorkaroundName = keyof typeof WORKAROUNDS;
+const ALL = Object.entries(WORKAROUNDS) as [WorkaroundName, Workaround][];
+
+export function withWorkarounds(body: RequestBody, used: ReadonlySet<WorkaroundName>): RequestBody {
+  return ALL.reduce(
+    (changed, [name, { change }]) => (used.has(name) && change ? change(changed) : changed),
+    body,
+  );
+}
+
+/** One that the error calls for, and that would change the request that was `sent`. */
+export function workaroundFor(
+  { message }: HttpError,
+  sent: string,
+  used: ReadonlySet<WorkaroundName>,
+  adapter: ProviderName,
+): WorkaroundName | undefined {
+  const isChat = !['anthropic', 'openai', 'google'].includes(adapter);
+  return ALL.find(
+    ([name, { error, change }]) =>
+      !used.has(name) &&
+      error.test(message) &&
+      (!change || (isChat && JSON.stringify(change(JSON.parse(sent))) !== sent)),
+  )?.[0];
+}
+
+/** Mistral's API, and many chat templates, take a user's message only after the assistant's. */
+function alternating(messages: readonly Message[]): Message[] {
+  const fixed: Message[] = [];
+  for (const message of messages) {
+    const before = fixed.at(-1)?.role;
+    if (message.role === 'user' && (before === 'tool' || before === 'user'))
+      fixed.push({ role: 'assistant', content: 'Understood.' });
+    fixed.push(message);
+  }
+  return fixed;
+}
+
+function withAssistantMessages(body: RequestBody, change: (message: Message) => Message): RequestBody {
+  return {
+    ...body,
+    messages: body.messages?.map((message) => (message.role === 'assistant' ? change(message) : message)),
+  };
+}
