@@ -46,7 +46,7 @@ function definedAgent(
   const { kind, prompt } = definition;
   const variables = resolveVariables('env' in definition ? definition.env : {}, hostEnv);
   const redact = redactor([...secrets, ...variables.secrets]);
-  const parts = partsOf(definition, { folder, hostEnv, variables, redact });
+  const parts = partsOf(definition, { folder, hostEnv, variables });
   const agent = {
     id,
     kind,

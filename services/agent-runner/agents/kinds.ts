@@ -25,7 +25,6 @@ export interface Surroundings {
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
   variables: Variables;
-  redact(text: string): string;
 }
 
 export interface KindParts
@@ -151,7 +150,7 @@ export function modelOf(
   });
 }
 
-function a2aParts(definition: Defined<'a2a'>, { hostEnv, redact }: Surroundings): KindParts {
+function a2aParts(definition: Defined<'a2a'>, { hostEnv }: Surroundings): KindParts {
   const url = baseUrlOf(definition.url);
   const identity = {
     config_id: configIdOf('a2a', url, wordingOf(definition.prompt)),
@@ -161,7 +160,7 @@ function a2aParts(definition: Defined<'a2a'>, { hostEnv, redact }: Surroundings)
     model: null,
     description: 'A remote agent, called over A2A.',
     ...pricedBy(definition),
-    player: a2aPlayer({ url, key: tokenOf(definition, hostEnv), hostEnv, redact }),
+    player: a2aPlayer({ url, key: tokenOf(definition, hostEnv), hostEnv }),
     identify: async () => identity,
   };
 }

@@ -9,7 +9,6 @@ export interface A2aSettings {
   url: string;
   key: Key;
   hostEnv: NodeJS.ProcessEnv;
-  redact(text: string): string;
   /** How hosts other than that of `url` are resolved and dialled. */
   network?: Partial<PublicNetwork>;
 }

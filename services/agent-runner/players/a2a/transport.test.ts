@@ -24,7 +24,6 @@ async function setUp() {
     url: `${home.url}/`,
     key: { variable: 'RIVAL_TOKEN', value: 'sesame' },
     hostEnv: {},
-    redact: (text) => text,
     network: {
       resolve: async (name) => NAMES[name] ?? [],
       async connect(addresses) {
