@@ -18,6 +18,7 @@ export interface Output {
   text: string;
   calls: { id: string; name: string; input: unknown }[];
   usage: ScriptedUsage;
+  stopReason?: string;
 }
 
 export interface Format {
@@ -82,7 +83,7 @@ interface AnthropicMessage extends Record<string, unknown> {
   usage: Record<string, unknown>;
 }
 
-function anthropicMessage({ model, text, calls, usage }: Output): AnthropicMessage {
+function anthropicMessage({ stopReason, model, text, calls, usage }: Output): AnthropicMessage {
   const { input, output, cacheRead = 0, cacheWrite5m = 0, cacheWrite1h = 0, webSearches = 0 } = usage;
   return {
     id: `msg_${randomUUID().replaceAll('-', '')}`,
@@ -93,7 +94,7 @@ function anthropicMessage({ model, text, calls, usage }: Output): AnthropicMessa
       ...(text || calls.length === 0 ? [{ type: 'text' as const, text }] : []),
       ...calls.map((call) => ({ type: 'tool_use' as const, ...call })),
     ],
-    stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn',
+    stop_reason: stopReason ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
     usage: {
       input_tokens: input,
       output_tokens: output,

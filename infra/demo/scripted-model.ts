@@ -25,6 +25,8 @@ export interface Speech {
   calls?: ScriptedCall[];
   /** If left out, a token for every four bytes. */
   usage?: ScriptedUsage;
+  /** Why Anthropic's API says that it stopped, if not in the ordinary way. */
+  stopReason?: string;
   /** Spoils a streamed reply just before its end: with an error event, a hang-up, or silence. */
   breaksOff?: 'error' | 'disconnect' | 'stall';
 }
@@ -100,9 +102,10 @@ function send(response: ServerResponse, format: Format, view: View, reply: Reply
   }
 }
 
-function outputOf(view: View, { text = '', calls = [], usage }: Speech): Output {
+function outputOf(view: View, { text = '', calls = [], usage, stopReason }: Speech): Output {
   return {
     model: view.model,
+    stopReason,
     text,
     calls: calls.map(({ name, input = {} }) => ({
       id: `toolu_${randomUUID().replaceAll('-', '')}`,

@@ -1,7 +1,6 @@
 import type { Fault } from '#contracts';
 import { type Ending, failureOf, type ProcessResult } from '../../process/index.ts';
-import { CUT_OFF } from '../api/fault.ts';
-import { ONLY_REASONING, refused, TOO_LONG, unavailable } from '../faults.ts';
+import { CUT_OFF, ONLY_REASONING, refused, TOO_LONG, unavailable } from '../faults.ts';
 import type { Response } from '../player.ts';
 import type { Finish, Report } from './adapter.ts';
 import { BLOCKED, providerFaultOf } from './fault.ts';

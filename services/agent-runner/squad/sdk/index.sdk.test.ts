@@ -165,3 +165,14 @@ test('a transcript that the SDK cannot resume falls back to the checkpoint', asy
   expect(mission.calls[2]?.results).toEqual([]);
   expect(mission.calls[2]?.userText).toContain('Paint the fence');
 });
+
+test.each([
+  ['refusal', 'refused to answer'],
+  ['max_tokens', 'Raise CLAUDE_CODE_MAX_OUTPUT_TOKENS'],
+])('replies that stop for %s pause the mission with their cause', async (stopReason, cause) => {
+  const mission = await stage.start(() => ({ text: 'Let me', stopReason }));
+  expect(await mission.atRest()).toMatchObject({
+    pause: { reason: 'provider', detail: expect.stringContaining(cause) },
+    turnsUsed: 1,
+  });
+});
