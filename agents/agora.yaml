@@ -31,10 +31,9 @@ agents:
   # Ollama on the host. Without Docker, its address is 127.0.0.1.
   # qwen:
   #   kind: api
-  #   provider: openai-compatible
-  #   base_url: http://host.docker.internal:11434/v1
+  #   provider: ollama
+  #   base_url: http://host.docker.internal:11434
   #   model: qwen3
-  #   price: { call: 0 }
 
   # A remote agent that speaks A2A, with its bearer token, if it wants one, in .env.
   # rival:

@@ -6,6 +6,10 @@ export const OTHER_VARIABLES: Record<string, Record<string, string>> = {
     NO_COLOR: 'Turns colour off.',
     AGORA_AGENT_TOKEN: 'Has `agora mcp` act as this worker, and register none.',
   },
+  '`agora init`': {
+    OLLAMA_HOST:
+      'The Ollama whose models it offers, written as for Ollama itself. By default `127.0.0.1:11434`.',
+  },
   'Set for your bots': {
     AGORA_MOVES: 'The columns played so far, such as `3,3,4`.',
     AGORA_PROCESS_TREE: 'Marks the processes of one call, so that the runner can end them all.',

@@ -73,6 +73,8 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     AGORA_TOOLS: readSettings(process.env).tools,
     AGORA_PORT: String(await pickPort()),
     AGORA_DETECT_CLIS: 'false',
+    // Nothing listens there, so `agora init` never finds the developer's own Ollama.
+    OLLAMA_HOST: `${LOOPBACK}:${await pickPort()}`,
     ...options.env,
   };
   const ups: UpProcess[] = [];

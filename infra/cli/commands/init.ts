@@ -3,8 +3,9 @@ import { readSettings } from '../../local/settings.ts';
 import type { InitOptions } from '../init/init.ts';
 
 const HELP = `
-It looks for bots in the folder, for which providers' key variables are set, and for agent CLIs on
-PATH, unless AGORA_DETECT_CLIS is false. It runs none of them, and writes no key.`;
+It looks for bots in the folder, for which providers' key variables are set, for the models of the
+Ollama at OLLAMA_HOST, and for agent CLIs on PATH, unless AGORA_DETECT_CLIS is false. It runs none of
+them, and writes no key.`;
 
 export function registerInit(program: Command): void {
   program

@@ -1,12 +1,19 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { scratchFolder } from '#testing/run';
 import { parseAgentsFile } from '../../../services/agent-runner/agents/agents-file.ts';
+import { pickPort } from '../../local/ports.ts';
 import { readSettings } from '../../local/settings.ts';
 import { type InitOptions, init } from './init.ts';
+
+const NO_OLLAMA = `127.0.0.1:${await pickPort()}`;
 
 function folderWith(files: Record<string, string>) {
   const folder = scratchFolder('init');
@@ -20,7 +27,7 @@ function folderWith(files: Record<string, string>) {
 function setUp(files: Record<string, string> = {}, env = {}) {
   const folder = folderWith(files);
   const file = join(folder, 'agora.yaml');
-  const settings = readSettings({ PATH: folderWith({}), AGORA_CONFIG: file, ...env });
+  const settings = readSettings({ PATH: folderWith({}), AGORA_CONFIG: file, OLLAMA_HOST: NO_OLLAMA, ...env });
   const text = () => readFileSync(file, 'utf8');
   return {
     folder,
@@ -32,11 +39,14 @@ function setUp(files: Record<string, string> = {}, env = {}) {
 
 test('in an empty folder it writes a file that loads, and so does every example in it', async () => {
   const { run, text, loaded } = setUp();
-  await run();
+  expect(await run()).toContain(`no Ollama answers at http://${NO_OLLAMA}`);
   expect(loaded().agents).toEqual({});
-  const uncommented = text().replace(/^( *)# (?=\w+:$| +\w+: )/gm, '$1');
+  const uncommented = text().replace(/^( *)# (?=[\w-]+:$| +\w+: )/gm, '$1');
   const { agents, squad } = parseAgentsFile(uncommented, 'agora.yaml');
-  expect(Object.keys(agents)).toEqual(['mine', 'sonnet', 'gpt', 'flash', 'qwen', 'opus', 'rival']);
+  expect(Object.keys(agents)).toEqual([
+    ...['mine', 'sonnet', 'gpt', 'flash', 'kimi', 'deepseek', 'gpt-oss', 'mistral'],
+    ...['qwen', 'served', 'opus', 'rival'],
+  ]);
   expect(squad.director.model).toBe('opus');
 });
 
@@ -84,6 +94,47 @@ test('bots are found by their name or by AGORA_MOVES, and get ids that load', as
     'minimax-2': ['python3', 'minimax.py'],
     'my-bot-1': ['python3', 'my bot, #1: "é".py'],
   });
+});
+
+/** `/api/tags` and `/api/show`, for models by name. Gives its OLLAMA_HOST. */
+async function startOllamaList(models: Record<string, { capabilities?: string[]; remote_host?: string }>) {
+  const server = createServer(async (request, response) => {
+    const listed = Object.entries(models).map(([name, { remote_host }]) => ({ name, remote_host }));
+    const isList = request.url === '/api/tags';
+    response.end(
+      JSON.stringify(
+        isList ? { models: listed } : models[((await json(request)) as { model: string }).model],
+      ),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+test("Ollama's chat models get entries that load, and a local one with tools fills the squad", async () => {
+  const [chat, tools] = [{ capabilities: ['completion'] }, { capabilities: ['completion', 'tools'] }];
+  const OLLAMA_HOST = await startOllamaList({
+    'big:120b-cloud': { ...tools, remote_host: 'https://ollama.com:443' },
+    'mistral:latest': chat,
+    'all-minilm:latest': { capabilities: ['embedding'] },
+    'hf.co/someone/Qwen3-8B-GGUF:Q4_K_M': tools,
+    '007:latest': chat,
+    'old-chat:7b': {},
+    'old-embed:latest': {},
+  });
+  const { run, loaded } = setUp({}, { OLLAMA_HOST });
+  expect(await run()).toContain("Ollama's models: big-120b-cloud, mistral-ollama, ");
+  const entry = (model: string) =>
+    expect.objectContaining({ provider: 'ollama', model, base_url: `http://${OLLAMA_HOST}` });
+  expect(loaded().agents).toEqual({
+    'big-120b-cloud': entry('big:120b-cloud'),
+    'mistral-ollama': entry('mistral:latest'),
+    'Qwen3-8B-GGUF-Q4_K_M': entry('hf.co/someone/Qwen3-8B-GGUF:Q4_K_M'),
+    '007': entry('007:latest'),
+    'old-chat-7b': entry('old-chat:7b'),
+  });
+  expect(loaded().squad.default.agent).toBe('Qwen3-8B-GGUF-Q4_K_M');
 });
 
 test('CLIs are looked for only if that is allowed, and never run', async () => {

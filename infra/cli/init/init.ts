@@ -62,17 +62,25 @@ async function writeSchema(path: string): Promise<string> {
   return `${verb} ${path}, for editors.`;
 }
 
-function foundLines({ bots, keys, clis }: Survey): string[] {
+function foundLines({ bots, keys, ollama, clis }: Survey): string[] {
   const list = (items: string[]): string => inert(items.join(', ')) || 'none found';
   return [
     `Bots: ${list(bots.map(({ id, file }) => `${id} (${file})`))}`,
     `Models with a key: ${list(keys.map(({ provider, variable }) => `${HOSTED_MODELS[provider].id} (${variable})`))}`,
+    `Ollama's models: ${ollama.models ? list(ollama.models.map(({ id }) => id)) : whyNoOllama(ollama.url)}`,
     `Agent CLIs: ${clis ? list(clis) : 'not looked for, as AGORA_DETECT_CLIS is false'}`,
   ];
 }
 
-function nextLines({ bots, keys, clis }: Survey, env: NodeJS.ProcessEnv): string[] {
-  const id = bots[0]?.id ?? (keys[0] && HOSTED_MODELS[keys[0].provider].id) ?? clis?.[0];
+function whyNoOllama(url: string | null): string {
+  return url === null
+    ? 'not looked for, as OLLAMA_HOST is not a plain HTTP address'
+    : `no Ollama answers at ${url}`;
+}
+
+function nextLines({ bots, keys, ollama, clis }: Survey, env: NodeJS.ProcessEnv): string[] {
+  const id =
+    bots[0]?.id ?? (keys[0] && HOSTED_MODELS[keys[0].provider].id) ?? ollama.models?.[0]?.id ?? clis?.[0];
   const steps = [id && `doctor --try ${id}`, 'up --detach', `play ${id ?? 'greedy'} minimax`];
   return [
     'Next, in this folder:',

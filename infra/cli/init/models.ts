@@ -14,6 +14,6 @@ export const HOSTED_MODELS = {
 
 export type HostedProvider = keyof typeof HOSTED_MODELS;
 
-export function isHosted<Name extends string>(provider: Name): provider is Name & HostedProvider {
+export function isHosted(provider: string): provider is HostedProvider {
   return provider in HOSTED_MODELS;
 }

@@ -5,10 +5,11 @@ import { extname, join, parse } from 'node:path';
 import { parseEnv } from '#kit';
 import { RESERVED_IDS } from '../../../services/agent-runner/agents/built-in.ts';
 import { catalogConfigSchema } from '../../../services/agent-runner/config.ts';
-import { PROVIDER_NAMES, type ProviderName, USUAL } from '../../../services/agent-runner/models/settings.ts';
+import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/models/settings.ts';
 import { CLI_NAMES } from '../../../services/agent-runner/players/cli/index.ts';
 import { findProgram } from '../../../services/agent-runner/process/index.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
+import { type OllamaModel, ollamaModels, ollamaUrl } from './ollama.ts';
 
 const MAX_BOTS = 20;
 const MAX_CANDIDATES = 500;
@@ -27,11 +28,13 @@ const BOT_NAME = /(^|[\W_]|my)bot(\d|[\W_]|$)/i;
 const TEST_NAME = /(^|[\W_])(test|spec)s?([\W_]|$)/i;
 
 /** The ids of the file's examples, which must load once they are uncommented. */
-const EXAMPLE_IDS = [...Object.values(HOSTED_MODELS).map(({ id }) => id), 'qwen', 'opus', 'rival'];
+const EXAMPLE_IDS = [...Object.values(HOSTED_MODELS).map(({ id }) => id), 'qwen', 'served', 'opus', 'rival'];
 
 export interface Survey {
   bots: { id: string; file: string; command: string[] }[];
-  keys: { provider: ProviderName & HostedProvider; variable: string }[];
+  keys: { provider: HostedProvider; variable: string }[];
+  /** `url` is null when OLLAMA_HOST is no address, and `models` when nothing answers there. */
+  ollama: { url: string | null; models: (OllamaModel & { id: string })[] | null };
   /** Null when AGORA_DETECT_CLIS forbids looking. */
   clis: string[] | null;
 }
@@ -42,7 +45,23 @@ export async function survey(folder: string, env: NodeJS.ProcessEnv): Promise<Su
     return variable ? [{ provider, variable }] : [];
   });
   const mayLook = parseEnv(catalogConfigSchema, env).AGORA_DETECT_CLIS;
-  return { bots: await findBots(folder), keys, clis: mayLook ? await findClis(folder, env) : null };
+  const taken = new Set<string>([...RESERVED_IDS, ...CLI_NAMES, ...EXAMPLE_IDS]);
+  return {
+    bots: await findBots(folder, taken),
+    keys,
+    ollama: await findOllama(env, taken),
+    clis: mayLook ? await findClis(folder, env) : null,
+  };
+}
+
+async function findOllama(env: NodeJS.ProcessEnv, taken: Set<string>): Promise<Survey['ollama']> {
+  const url = ollamaUrl(env);
+  const found = url === null ? null : await ollamaModels(url);
+  const models = found?.map((each) => {
+    const name = each.model.replace(/^.*\/|:latest$/g, '');
+    return { id: freeId(taken.has(name) ? `${name}-ollama` : name, taken), ...each };
+  });
+  return { url, models: models ?? null };
 }
 
 async function findClis(folder: string, { PATH }: NodeJS.ProcessEnv): Promise<string[]> {
@@ -50,8 +69,7 @@ async function findClis(folder: string, { PATH }: NodeJS.ProcessEnv): Promise<st
   return CLI_NAMES.filter((_, index) => paths[index]);
 }
 
-async function findBots(folder: string): Promise<Survey['bots']> {
-  const taken = new Set<string>([...RESERVED_IDS, ...CLI_NAMES, ...EXAMPLE_IDS]);
+async function findBots(folder: string, taken: Set<string>): Promise<Survey['bots']> {
   const files = (await readdir(folder)).filter(
     (file) => extname(file) in INTERPRETERS || extname(file) === '',
   );

@@ -1,6 +1,6 @@
 /** The text of a new agora.yaml. What was found is live, and the rest is there to uncomment. */
 import { stringify } from 'yaml';
-import { PROVIDER_NAMES, type ProviderName, USUAL } from '../../../services/agent-runner/models/settings.ts';
+import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/models/settings.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
 import type { Survey } from './survey.ts';
 
@@ -17,12 +17,12 @@ const BOT_HELP = `# A bot is started for each move, in this folder. It gets the 
 #   moves = os.environ["AGORA_MOVES"].split(",")
 #   print(next(column for column in "3241506" if moves.count(column) < 6))`;
 
-const COMPATIBLE = `# Ollama, llama.cpp, vLLM and the like. If it wants a key, name the variable in api_key_env.
-# qwen:
+const COMPATIBLE = `# llama.cpp, vLLM, LM Studio and the like. If it wants a key, name the variable in api_key_env.
+# served:
 #   kind: api
 #   provider: openai-compatible
 #   model: qwen3
-#   base_url: http://127.0.0.1:11434/v1
+#   base_url: http://127.0.0.1:8000/v1
 #   price: { call: 0 }`;
 
 const REMOTE = `# A remote agent that speaks A2A.
@@ -30,32 +30,52 @@ const REMOTE = `# A remote agent that speaks A2A.
 #   kind: a2a
 #   url: https://agent.example/`;
 
-export function agentsFileText({ bots, keys, clis }: Survey): string {
+export function agentsFileText(found: Survey): string {
+  const { bots, keys, ollama, clis } = found;
   const entries = bots.map(({ id, command }) => botEntry(id, command));
   const blocks = [
     [BOT_HELP, ...(entries.length > 0 ? entries : [commented(botEntry('mine', ['python3', 'bot.py']))])].join(
       '\n',
     ),
     ...PROVIDER_NAMES.filter(isHosted).map((provider) => modelBlock(provider, keys)),
+    ollamaBlock(ollama),
     COMPATIBLE,
     cliBlock(clis),
     REMOTE,
   ];
-  return `${HEAD}\n\nagents:\n${blocks.join('\n\n').replace(/^(?=.)/gm, '  ')}\n\n${squadBlock(keys)}\n`;
+  return `${HEAD}\n\nagents:\n${blocks.join('\n\n').replace(/^(?=.)/gm, '  ')}\n\n${squadBlock(found)}\n`;
+}
+
+/** A value on one line, quoted if it must be. */
+function flow(value: unknown): string {
+  return stringify(value, {
+    collectionStyle: 'flow',
+    flowCollectionPadding: false,
+    blockQuote: false,
+    lineWidth: 0,
+    doubleQuotedAsJSON: true,
+  }).trim();
 }
 
 function botEntry(id: string, command: string[]): string {
-  const flow = (value: unknown): string =>
-    stringify(value, {
-      collectionStyle: 'flow',
-      flowCollectionPadding: false,
-      lineWidth: 0,
-      doubleQuotedAsJSON: true,
-    }).trim();
   return `${flow(id)}:\n  kind: command\n  command: ${flow(command)}\n  price: { call: 0 } # it is free to run`;
 }
 
-function modelBlock(provider: ProviderName & HostedProvider, keys: Survey['keys']): string {
+function ollamaBlock({ url, models }: Survey['ollama']): string {
+  const address = url === null || url === USUAL.ollama.baseUrl ? '' : `\n  base_url: ${flow(url)}`;
+  const entry = (id: string, model: string): string =>
+    `${flow(id)}:\n  kind: api\n  provider: ollama\n  model: ${flow(model)}${address}`;
+  if (!models?.length)
+    return `# A model of Ollama's, once it is running and has pulled it.\n${commented(entry('qwen', 'qwen3'))}`;
+  const entries = models.map(({ id, model, isCloud }) =>
+    isCloud
+      ? `${entry(id, model)}\n  # It runs in Ollama's cloud, so its cost is unknown until you give it a price.`
+      : entry(id, model),
+  );
+  return ["# Ollama's models. Those that run on your own machine are free.", ...entries].join('\n');
+}
+
+function modelBlock(provider: HostedProvider, keys: Survey['keys']): string {
   const { id, model } = HOSTED_MODELS[provider];
   const entry = `${id}:\n  kind: api\n  provider: ${provider}\n  model: ${model}`;
   const found = keys.find((key) => key.provider === provider);
@@ -74,12 +94,14 @@ function cliBlock(clis: Survey['clis']): string {
   return `${help}\n${commented(entry)}`;
 }
 
-/** The Claude Agent SDK needs Anthropic's key. With only another's, that model fills the roles. */
-function squadBlock(keys: Survey['keys']): string {
+/** The Claude Agent SDK needs Anthropic's key. Without it, another hosted model fills the roles, or else a local one. */
+function squadBlock({ keys, ollama }: Survey): string {
   const help =
     '# What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.';
-  const other = keys.some(({ provider }) => provider === 'anthropic') ? undefined : keys[0];
-  if (other) return `${help}\nsquad:\n  default: { agent: ${HOSTED_MODELS[other.provider].id} }`;
+  const local = ollama.models?.find(({ callsTools, isCloud }) => callsTools && !isCloud);
+  const other = keys[0] ? HOSTED_MODELS[keys[0].provider] : local;
+  if (other && !keys.some(({ provider }) => provider === 'anthropic'))
+    return `${help}\nsquad:\n  default: { agent: ${flow(other.id)} }`;
   return `${help}\n${commented('squad:\n  director: { model: opus }\n  writer: { prompt: Write in British English. }')}`;
 }
 

@@ -70,18 +70,22 @@ export async function startOllama(options: OllamaOptions = {}): Promise<ModelSer
       OLLAMA_NO_CLOUD: '1',
     },
   });
+  await createInOllama(server.url, MODEL, options);
+  return server;
+}
+
+export async function createInOllama(url: string, model: string, options: OllamaOptions): Promise<void> {
   const { gguf, ollamaTemplate } = tinyModel(options);
   const digest = `sha256:${createHash('sha256').update(gguf).digest('hex')}`;
   const recipe = {
-    model: MODEL,
-    files: { [`${MODEL}.gguf`]: digest },
+    model,
+    files: { [`${model}.gguf`]: digest },
     template: ollamaTemplate,
     parameters: { num_thread: 1, ...options.parameters },
     stream: false,
   };
-  await request(`${server.url}/api/blobs/${digest}`, { method: 'POST', body: gguf });
-  await request(`${server.url}/api/create`, { method: 'POST', body: JSON.stringify(recipe) });
-  return server;
+  await request(`${url}/api/blobs/${digest}`, { method: 'POST', body: gguf });
+  await request(`${url}/api/create`, { method: 'POST', body: JSON.stringify(recipe) });
 }
 
 interface Launch {

@@ -30,6 +30,8 @@ interface ToolCall {
 export interface TinyModelOptions {
   /** The context length that the file declares. 32,768 by default. */
   trainedContextTokens?: number;
+  /** Declares a pooling type, by which servers tell an embedding model. */
+  isEmbedding?: boolean;
   /** What it says inside `<think>` before each column. */
   thought?: string;
   /**
@@ -56,6 +58,7 @@ export function tinyModel(options: TinyModelOptions = {}): { gguf: Buffer; ollam
   const chain = chainOf(options);
   const vocabulary = vocabularyOf(chain);
   const metadata = metadataOf(vocabulary, trainedContextTokens, jinjaTemplate(features));
+  if (options.isEmbedding) metadata['llama.pooling_type'] = { type: GGUFValueType.UINT32, value: 1 };
   return {
     gguf: encodeGguf(metadata, tensorsOf(chain, [...vocabulary.keys()])),
     ollamaTemplate: goTemplate(features),
