@@ -26,9 +26,15 @@ beforeEach(async () => {
 afterEach(() => Promise.all([services.stop(), model.stop()]));
 
 /** Roles use the unpriced model unless `squad` says otherwise. */
-function startRunner(squad: object, env = {}) {
+function startRunner(squad: object, env = {}, settings = {}) {
   const agents = {
-    local: { kind: 'api', provider: 'openai-compatible', base_url: `${model.url}/v1`, model: 'home-made' },
+    local: {
+      kind: 'api',
+      provider: 'openai-compatible',
+      base_url: `${model.url}/v1`,
+      model: 'home-made',
+      ...settings,
+    },
   };
   const AGORA_CONFIG = join(scratchFolder('terms'), 'agora.yaml');
   writeFileSync(AGORA_CONFIG, JSON.stringify({ agents, squad: { default: { agent: 'local' }, ...squad } }));
@@ -68,6 +74,14 @@ describe("an outside caller's mission", () => {
     const mission = { ...GOAL, callerId: id, missionId: randomUUID(), limits: {}, files: [] };
     expect(await ask(bus, START_MISSION_FOR, mission)).toMatchObject({ problem: { status: 403 } });
     expect(await services.ok('GET /api/keys')).toMatchObject([{ spent_usd: 0, set_aside_usd: 0 }]);
+  });
+
+  test.each([
+    { api_key_env: 'CLAUDE_CODE_OAUTH_TOKEN' },
+    { headers: { authorization: 'Bearer sk-ant-oat01-dummy' } },
+  ])('is refused when an api agent with %j fills the roles', async (settings) => {
+    await startRunner({}, { CLAUDE_CODE_OAUTH_TOKEN: 'dummy' }, settings);
+    expect(await answerTo('POST /api/missions', GOAL, bearer((await newKey()).key))).toContain(CAUSE);
   });
 
   test('that began before the runner did is paused by it, with no call', async () => {

@@ -117,6 +117,7 @@ test('an edit is announced without a restart', async () => {
     role: 'writer',
     engine: 'api',
     model: 'qwen3',
+    usesSubscription: false,
     hasPrice: true,
     problem: null,
   });

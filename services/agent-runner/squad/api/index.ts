@@ -1,5 +1,6 @@
 /** A model behind an HTTP API as a squad's engine. */
 import type { Model } from '../../models/model.ts';
+import { sendsSubscriptionToken } from '../subscription.ts';
 import type { Engine } from '../turn.ts';
 
 export interface ApiRole {
@@ -11,10 +12,16 @@ export interface ApiRole {
 
 export function apiEngine(role: ApiRole): Engine {
   const { model } = role;
+  const { endpoint, key, headers, hostEnv } = model.config;
   return {
     kind: 'api',
     model: model.config.settings.model,
     hasPrice: model.pricing.price !== null,
+    usesSubscription: sendsSubscriptionToken(
+      endpoint,
+      [key.value, ...Object.values(headers.values)],
+      hostEnv,
+    ),
     contextWindow: () => model.contextWindow(),
     diagnose: async () => model.problem,
     // Loaded late, since most runners never serve a squad.

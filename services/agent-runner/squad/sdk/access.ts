@@ -2,10 +2,8 @@
 import { type Endpoint, endpointOf } from '../../models/endpoint.ts';
 import { keyProblem, wouldLeakUsualKey } from '../../models/key.ts';
 import { type Environment, pickVariables } from '../../process/index.ts';
+import { SUBSCRIPTION_VARIABLE, sendsSubscriptionToken } from '../subscription.ts';
 
-const SUBSCRIPTION_VARIABLE = 'CLAUDE_CODE_OAUTH_TOKEN';
-/** How the tokens of `claude setup-token` and of a login begin. API keys begin with sk-ant-api. */
-const SUBSCRIPTION_PREFIX = 'sk-ant-oat';
 /** In the order in which `claude` prefers them. */
 const CREDENTIALS = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', SUBSCRIPTION_VARIABLE];
 const ROUTING = ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS'];
@@ -62,19 +60,8 @@ export function accessOf(
     ...(variable === 'ANTHROPIC_API_KEY' ? { 'x-api-key': value } : { authorization: `Bearer ${value}` }),
   };
   const usesSubscription =
-    variable === SUBSCRIPTION_VARIABLE ||
-    holdsSubscriptionToken([baseUrl, ...Object.values(headers)], hostEnv);
+    variable === SUBSCRIPTION_VARIABLE || sendsSubscriptionToken(endpoint, Object.values(headers), hostEnv);
   return { endpoint, variable, headers, tuning: pickVariables(own, TUNING), usesSubscription };
-}
-
-/** Whether a subscription's token is among these keys or headers, whichever variable it came from. */
-export function holdsSubscriptionToken(
-  values: readonly (string | undefined)[],
-  hostEnv: NodeJS.ProcessEnv,
-): boolean {
-  const known = hostEnv[SUBSCRIPTION_VARIABLE]?.trim();
-  const words = values.flatMap((value) => value?.split(/\s+/) ?? []);
-  return words.some((word) => word.includes(SUBSCRIPTION_PREFIX) || (word !== '' && word === known));
 }
 
 /** One `Name: value` on each line. */
