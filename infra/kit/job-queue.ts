@@ -1,5 +1,6 @@
 import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
 import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
+import { parseAckSubject } from './ack-subject.ts';
 import { childController, onAbort } from './async.ts';
 import { type Bus, INBOX_PREFIX, type Link } from './bus.ts';
 import { causeOf, compiled } from './decode.ts';
@@ -159,8 +160,7 @@ function leased(
   return {
     job,
     trace,
-    // $JS.ACK.<stream>.<consumer>.<deliveries>.…
-    redelivered: message.reply?.split('.')[4] !== '1',
+    redelivered: parseAckSubject(message.reply).deliveries !== 1,
     finish: () => release('+ACK'),
     handBack,
     fail: async (error, delayMs) =>

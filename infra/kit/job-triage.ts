@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Msg } from 'nats';
 import type { SetAsideReason } from '#contracts';
+import { parseAckSubject } from './ack-subject.ts';
 import type { Bus } from './bus.ts';
 import { causeOf } from './decode.ts';
 import { isOutage, LaterReleaseError } from './failures.ts';
@@ -30,18 +31,13 @@ export class JobTriage {
     return failures >= MAX_TRIES && this.setAside(job, 'failed', causeOf(error));
   }
 
-  async setAside(
-    { subject, reply = '', data }: Msg,
-    reason: SetAsideReason,
-    error: string,
-  ): Promise<boolean> {
+  async setAside({ subject, reply, data }: Msg, reason: SetAsideReason, error: string): Promise<boolean> {
     // Each issue of one job has a sequence and a receipt of its own.
     const content = Buffer.from(data)
       .toString('latin1')
       .replace(/"\$JS\.ACK\.[\w.-]+"/, '');
     const key = createHash('sha256').update(`${subject} ${content}`).digest('hex').slice(0, 16);
-    // $JS.ACK.<stream>.<consumer>.<deliveries>.<sequence>.…
-    const message = { subject, data, seq: Number(reply.split('.')[5]) || 0 };
+    const message = { subject, data, seq: parseAckSubject(reply).seq };
     try {
       await new SetAside(this.#bus).keep({
         stream: JOB_STREAM,

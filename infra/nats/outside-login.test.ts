@@ -80,6 +80,40 @@ describe('the outside login can', () => {
   });
 });
 
+describe('acks and flow control, in their first form and in v2', () => {
+  const FORMS = [
+    '$JS.ACK.STREAM.mine.1.2.3.4.5',
+    '$JS.ACK._.hash.STREAM.mine.1.2.3.4.5',
+    '$JS.ACK.hub.hash.STREAM.mine.1.2.3.4.5.later',
+    '$JS.FC.STREAM.mine.abcd',
+    '$JS.FC._.hash.STREAM.mine.abcd',
+  ];
+  const subjectsOf = (stream: string) => FORMS.map((form) => form.replace('STREAM', stream));
+
+  test.each(PUBLIC_LOGS)("of $stream reach the services' account", async ({ stream }) => {
+    const heard: string[] = [];
+    const { link } = nats.bus;
+    const listeners = subjectsOf(stream).map((to) =>
+      link.nats.subscribe(to, { max: 1, callback: () => void heard.push(to) }),
+    );
+    await link.nats.flush();
+    for (const listener of listeners) outside.publish(listener.getSubject());
+    await expect.poll(() => heard).toEqual(subjectsOf(stream));
+  });
+
+  test.each([
+    ...subjectsOf('MOVE_JOBS'),
+    ...subjectsOf('SQUADS'),
+    // A public stream's name, where the other form has its stream.
+    '$JS.ACK.SQUADS.mine.MATCHES.2.3.4.5',
+    '$JS.ACK.MATCHES.hash.SQUADS.mine.1.2.3.4.5',
+    '$JS.FC.SQUADS.mine.MATCHES',
+    '$JS.FC.MATCHES.hash.SQUADS.mine.abcd',
+  ])('are refused on %s', async (to) => {
+    await expect(request(to)).rejects.toThrow(DENIED);
+  });
+});
+
 describe('the outside login cannot', () => {
   test.each([subject, `stored.${subject}`, 'agora.private.v1.request.game-engine.start', '$KV.ROSTER.mine'])(
     'publish to %s',
