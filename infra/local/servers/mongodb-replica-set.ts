@@ -11,19 +11,21 @@ const GIVEN_SERVER_TIMEOUT_MS = 5_000;
 interface Login {
   username: string;
   password: string;
+  /** The database that knows the user. */
+  source: string;
 }
 
 /**
  * Takes a lone mongod one step towards being a replica set with a login, which change streams and transactions
  * need. Rejects until it is one, so call it again; it picks up wherever an earlier start was interrupted.
  */
-export async function formReplicaSet(name: string, host: string, login: Login): Promise<void> {
+export async function formReplicaSet(name: string, host: string, login: Login, key: string): Promise<void> {
   try {
     await withAdmin(host, login, (admin) => becomePrimary(admin, name, host));
   } catch (error) {
     if (codeOf(error) !== AUTHENTICATION_FAILED) throw error;
-    // Until it has its first user, MongoDB lets a client on loopback set it up.
-    await withAdmin(host, undefined, async (admin) => {
+    // It has no user yet. Whoever holds the key file may log in as a member of the replica set.
+    await withAdmin(host, { username: '__system', password: key, source: 'local' }, async (admin) => {
       await becomePrimary(admin, name, host);
       await admin.command({ createUser: login.username, pwd: login.password, roles: ['root'] });
     });
@@ -55,11 +57,12 @@ async function becomePrimary(admin: Db, name: string, host: string): Promise<voi
 
 async function withAdmin(
   host: string,
-  auth: Login | undefined,
+  { source, ...auth }: Login,
   use: (admin: Db) => Promise<void>,
 ): Promise<void> {
   const client = new MongoClient(`mongodb://${host}`, {
-    ...(auth && { auth }),
+    auth,
+    authSource: source,
     directConnection: true,
     serverSelectionTimeoutMS: PROBE_TIMEOUT_MS,
   });

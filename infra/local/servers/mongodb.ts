@@ -55,7 +55,7 @@ export const mongodb: Server = {
     writeFileSync(keyFile, passwords.replicaSet, { mode: OWNER_ONLY_FILE });
 
     const host = `${LOOPBACK}:${port}`;
-    const login = { username: 'agora', password: passwords.agora };
+    const login = { username: 'agora', password: passwords.agora, source: 'admin' };
     return {
       url: mongodb.urlOf({ port, passwords }),
       program: {
@@ -69,6 +69,8 @@ export const mongodb: Server = {
           '--nounixsocket',
           `--replSet=${REPLICA_SET}`,
           `--keyFile=${keyFile}`,
+          // Or until the first user exists, anyone on this machine could create it.
+          '--setParameter=enableLocalhostAuthBypass=false',
           `--wiredTigerCacheSizeGB=${CACHE_GB}`,
           `--oplogSize=${OPLOG_MB}`,
           // There is no other member to hand over to.
@@ -82,7 +84,7 @@ export const mongodb: Server = {
         async probe(): Promise<void> {
           // The driver is slow to load, and mongod can start meanwhile.
           const { formReplicaSet } = await import('./mongodb-replica-set.ts');
-          await formReplicaSet(REPLICA_SET, host, login);
+          await formReplicaSet(REPLICA_SET, host, login, passwords.replicaSet);
           writeFileSync(seriesFile(folder), binary.version.split('.', 2).join('.'));
         },
         readyWithinMs: READY_WITHIN_MS,
