@@ -17,25 +17,41 @@ x-build: &build
   context: .
   dockerfile: infra/docker/Dockerfile
 
+# With AGORA_TOKEN set, each store generates a password, and its clients read that from a volume. Without a token
+# these paths are empty, and the public passwords hold. The scripts in infra/docker/start/ complete the URLs.
+x-passwords:
+  - &nats-password-path
+    NATS_PASSWORD_PATH: ${AGORA_TOKEN:+/passwords/nats/agora}
+  - &postgres-password-path
+    POSTGRES_PASSWORD_PATH: ${AGORA_TOKEN:+/passwords/postgres/agora}
+  - &mongodb-password-path
+    MONGODB_PASSWORD_PATH: ${AGORA_TOKEN:+/passwords/mongodb/agora}
+  - &nats-password nats-password:/passwords/nats:ro
+  - &postgres-password postgres-password:/passwords/postgres:ro
+  - &mongodb-password mongodb-password:/passwords/mongodb:ro
+
 x-service: &service
   <<: *container
   build: { <<: *build, target: service }
   depends_on:
     nats: { condition: service_healthy }
+  volumes: [*nats-password]
   healthcheck:
     <<: *checks
     test:
       - CMD
       - node
       - --eval
+      # Not fetch, which NODE_USE_ENV_PROXY in .env would send through a proxy.
       - |
-        fetch('http://127.0.0.1:9090/readyz').then(async (answer) => {
-          console.log(await answer.text());
-          process.exit(answer.ok ? 0 : 1);
+        http.get('http://127.0.0.1:9090/readyz', { agent: false }, (answer) => {
+          process.exitCode = answer.statusCode === 200 ? 0 : 1;
+          answer.pipe(process.stdout);
         });
 
 x-environment: &environment
-  NATS_URL: nats://agora:${AGORA_NATS_SERVICE_PASSWORD:-agora-service}@nats:4222
+  <<: *nats-password-path
+  NATS_URL: nats://agora:${AGORA_NATS_SERVICE_PASSWORD:-}@nats:4222
   AGORA_HEALTH_PORT: 9090
   AGORA_LOG_LEVEL: ${AGORA_LOG_LEVEL:-}
   OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
@@ -103,6 +119,7 @@ services:
     volumes:
       # The folder and not the file: editors save by replacing a file, which a file's mount would miss.
       - { type: bind, source: "${AGORA_AGENTS_DIR:-./agents}", target: /agents, read_only: true }
+      - *nats-password
     extra_hosts: [host.docker.internal:host-gateway]
     # Longer than AGORA_DRAIN_MS. A runner stops as soon as its calls have ended, so this is seldom waited out.
     stop_grace_period: 62m
@@ -116,14 +133,15 @@ services:
     <<: *service
     command: [serve, history]
     environment:
-      <<: *environment
-      DATABASE_URL: &database postgres://agora:${AGORA_POSTGRES_PASSWORD:-agora-history}@postgres:5432/history
+      <<: [*environment, *postgres-password-path]
+      DATABASE_URL: &database postgres://agora:${AGORA_POSTGRES_PASSWORD:-}@postgres:5432/history
       AGORA_RETENTION_DAYS: ${AGORA_RETENTION_DAYS:-}
     depends_on:
       nats: { condition: service_healthy }
       # Only started: history waits by itself, and a sick Postgres must not stop `up`.
       postgres: { condition: service_started }
     networks: [default, postgres]
+    volumes: [*nats-password, *postgres-password]
 
   analyst:
     <<: *service
@@ -136,9 +154,9 @@ services:
     <<: *service
     command: [serve, squad-coordinator]
     environment:
-      <<: *environment
+      <<: [*environment, *mongodb-password-path]
       # Direct, since the replica set knows its member as 127.0.0.1.
-      MONGODB_URL: &mongodb mongodb://mongodb:27017/agora?directConnection=true
+      MONGODB_URL: &mongodb mongodb://${AGORA_TOKEN:+agora:@}mongodb:27017/agora?directConnection=true&authSource=admin
       AGORA_MAX_MISSIONS: ${AGORA_MAX_MISSIONS:-}
       AGORA_SQUAD_LEASE_MS: ${AGORA_SQUAD_LEASE_MS:-}
       AGORA_WORKER_LEASE_MS: ${AGORA_WORKER_LEASE_MS:-}
@@ -146,6 +164,7 @@ services:
       nats: { condition: service_healthy }
       mongodb: { condition: service_started }
     networks: [default, mongodb]
+    volumes: [*nats-password, *mongodb-password]
 
   # This and the next publish no port. The gateway finds each replica over NATS, and passes requests on.
   playground:
@@ -157,12 +176,13 @@ services:
       AGORA_WORLD: ${AGORA_WORLD:+/world.yaml}
     volumes:
       - { type: bind, source: "${AGORA_WORLD:-/dev/null}", target: /world.yaml, read_only: true }
+      - *nats-password
 
   a2a-gateway:
     <<: *service
     command: [serve, a2a-gateway]
     environment:
-      <<: *environment
+      <<: [*environment, *postgres-password-path]
       AGORA_BACKEND_HOST: 0.0.0.0
       # It creates a database of its own beside this one.
       DATABASE_URL: *database
@@ -178,6 +198,7 @@ services:
       nats: { condition: service_healthy }
       postgres: { condition: service_started }
     networks: [default, postgres]
+    volumes: [*nats-password, *postgres-password]
     extra_hosts: [host.docker.internal:host-gateway]
 
   # Not started by `up`. It runs `agora backup` and `agora restore` on the three stores; see docs/backup.md.
@@ -188,7 +209,7 @@ services:
     restart: "no"
     working_dir: /backups
     environment:
-      <<: *environment
+      <<: [*environment, *postgres-password-path, *mongodb-password-path]
       DATABASE_URL: *database
       MONGODB_URL: *mongodb
     depends_on:
@@ -196,30 +217,35 @@ services:
       postgres: { condition: service_healthy }
       mongodb: { condition: service_healthy }
     networks: [default, postgres, mongodb]
+    volumes: [*nats-password, *postgres-password, *mongodb-password]
 
   nats:
     <<: *container
     build: { <<: *build, target: nats }
-    command: [nats-server, -c, /etc/nats/agora.conf, -a, 0.0.0.0, -p, "4222", -m, "8222", -sd, /data]
+    command: [nats-server, -c, /etc/nats/compose.conf, -a, 0.0.0.0, -p, "4222", -sd, /data]
     environment:
-      # NATS reads these as configuration, where 1234 is a number; the inner quotes keep them text.
-      AGORA_NATS_SERVICE_PASSWORD: '"${AGORA_NATS_SERVICE_PASSWORD:-agora-service}"'
-      AGORA_NATS_OUTSIDE_PASSWORD: '"${AGORA_NATS_OUTSIDE_PASSWORD:-agora-outside}"'
+      <<: *nats-password-path
+      OUTSIDE_PASSWORD_PATH: ${AGORA_TOKEN:+/data/outside-password}
+      AGORA_NATS_SERVICE_PASSWORD: ${AGORA_NATS_SERVICE_PASSWORD:-}
+      AGORA_NATS_OUTSIDE_PASSWORD: ${AGORA_NATS_OUTSIDE_PASSWORD:-}
+      NATS_MONITOR_ADDRESS: 127.0.0.1:8222
     ports: ["127.0.0.1:${AGORA_NATS_PORT:-4222}:4222"]
-    volumes: [nats:/data]
+    volumes: [nats:/data, nats-password:/passwords/nats]
     healthcheck:
       <<: *checks
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      # Docker passes its client's proxy variables in, and BusyBox's wget ignores no_proxy.
+      test: [CMD, wget, -Y, "off", -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
 
   postgres:
     <<: *container
-    image: postgres:18.6-bookworm
-    user: postgres
+    build: { <<: *build, target: postgres }
+    command: [postgres]
     environment:
+      <<: *postgres-password-path
       POSTGRES_USER: agora
-      POSTGRES_PASSWORD: ${AGORA_POSTGRES_PASSWORD:-agora-history}
+      POSTGRES_PASSWORD: ${AGORA_POSTGRES_PASSWORD:-}
       POSTGRES_DB: history
-    volumes: [postgres:/var/lib/postgresql]
+    volumes: [postgres:/var/lib/postgresql, postgres-password:/passwords/postgres]
     networks: [postgres]
     healthcheck:
       <<: *checks
@@ -228,32 +254,31 @@ services:
 
   mongodb:
     <<: *container
-    # Not 8.0, which will not start on Linux 6.19 to 7.0.13 (MongoDB's SERVER-121912).
-    image: mongo:7.0.41
-    user: mongodb
+    build: { <<: *build, target: mongodb }
     command:
       - mongod
       - --replSet=agora
       - --bind_ip_all
+      - --port=27017
+      - --dbpath=/data/db
       - --quiet
       # A coordinator that freezes inside a transaction holds its mission for this long.
       - --setParameter=transactionLifetimeLimitSeconds=10
+      # There is no other member to hand over to.
+      - --setParameter=shutdownTimeoutMillisForSignaledShutdown=0
+    environment:
+      <<: *mongodb-password-path
+      # Docker passes its client's proxy variables in, and mongosh would reach MongoDB through them.
+      NO_PROXY: "*"
+      no_proxy: "*"
     ports: ["127.0.0.1:${AGORA_MONGODB_PORT:-27017}:27017"]
-    volumes: [mongodb:/data/db, mongodb-config:/data/configdb]
+    volumes: [mongodb:/data/db, mongodb-config:/data/configdb, mongodb-password:/passwords/mongodb]
     networks: [mongodb]
     healthcheck:
       <<: *checks
       interval: 15s
       timeout: 10s
-      # The first check also founds the replica set, under an address that is right on the host too.
-      test:
-        - CMD
-        - mongosh
-        - --quiet
-        - --eval
-        - |
-          if (!db.hello().setName) rs.initiate({ _id: 'agora', members: [{ _id: 0, host: '127.0.0.1:27017' }] });
-          quit(db.hello().isWritablePrimary ? 0 : 1);
+      test: [CMD, mongosh, --quiet, --port=27017, --file=/opt/agora/mongodb-health.js]
 
 # Each store has a network of its own, so only the services that keep data there can open it.
 networks:
@@ -265,3 +290,6 @@ volumes:
   postgres:
   mongodb:
   mongodb-config:
+  nats-password:
+  postgres-password:
+  mongodb-password:

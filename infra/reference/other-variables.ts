@@ -19,7 +19,8 @@ export const OTHER_VARIABLES: Record<string, Record<string, string>> = {
     AGORA_DASHBOARD_PORT: "The gateway's second port on the host, in place of 3000.",
     AGORA_NATS_PORT: "NATS's port on the host, in place of 4222.",
     AGORA_MONGODB_PORT: "MongoDB's port on the host, in place of 27017.",
-    AGORA_POSTGRES_PASSWORD: 'Postgres takes it when its volume is first made, and not again.',
+    AGORA_POSTGRES_PASSWORD:
+      "Postgres's password, in place of the [public or generated one](../docker.md#the-stores-logins).",
   },
   "NATS's configuration, under compose or on a server of your own": {
     AGORA_NATS_SERVICE_PASSWORD: "The password of the services' login, `agora`.",

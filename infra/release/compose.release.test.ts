@@ -92,7 +92,10 @@ describe('docker-compose.yml with no .env', () => {
   test('lets runners mount the agents folder, reach the host and no store, and finish their calls', () => {
     const runner = compose['agent-runner']!;
     expect(runner).toMatchObject({
-      volumes: [{ type: 'bind', target: dirname(runner.environment.AGORA_CONFIG!), read_only: true }],
+      volumes: [
+        { type: 'bind', target: dirname(runner.environment.AGORA_CONFIG!), read_only: true },
+        { source: 'nats-password', read_only: true },
+      ],
       extra_hosts: ['host.docker.internal=host-gateway'],
       stop_grace_period: '1h2m0s',
     });
@@ -125,11 +128,30 @@ describe('.env', () => {
     expect(holders).toEqual(readers);
   });
 
+  test.each([
+    ['nats', SERVICE_NAMES],
+    ['postgres', ['history', 'a2a-gateway']],
+    ['mongodb', ['squad-coordinator']],
+  ])("with a token, %s's password is read by its clients alone", async (store, clients) => {
+    const compose = await readCompose(shared, { AGORA_TOKEN: 'the-secret' });
+    const variable = `${store.toUpperCase()}_PASSWORD_PATH`;
+    const mount = { source: `${store}-password`, target: dirname(compose[store]!.environment[variable]!) };
+    for (const name of SERVICE_NAMES) {
+      const { volumes, environment } = compose[name]!;
+      const isClient = clients.includes(name);
+      expect(volumes.filter(({ source }) => source === mount.source)).toMatchObject(
+        isClient ? [{ ...mount, read_only: true }] : [],
+      );
+      expect(environment[variable]).toBe(isClient ? `${mount.target}/agora` : undefined);
+    }
+  });
+
   test('gives the playground the world file that it names, or none', async () => {
     expect((await readCompose(shared, {})).playground!.environment.AGORA_WORLD).toBe('');
     const { environment, volumes } = (await readCompose(shared, { AGORA_WORLD: './mine.yaml' })).playground!;
     expect(volumes).toMatchObject([
       { source: join(shared, 'mine.yaml'), target: environment.AGORA_WORLD, read_only: true },
+      { source: 'nats-password' },
     ]);
   });
 

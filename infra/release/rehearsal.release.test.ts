@@ -11,6 +11,7 @@ import { adoptClis } from '../docker/agent-clis/install.js';
 import { CLI_ENTRY } from '../local/services.ts';
 import { freshCheckout, shellEnv } from './testing/checkout.ts';
 import { readCompose } from './testing/compose.ts';
+import { type Build, buildImages } from './testing/image-builder.ts';
 import { Network } from './testing/network.ts';
 import { Rehearsal } from './testing/rehearsal.ts';
 import { type Agora, expectDashboard, expectMatch, statusOf } from './testing/visit.ts';
@@ -18,6 +19,7 @@ import { type Agora, expectDashboard, expectMatch, statusOf } from './testing/vi
 // The outside password starts with digits, which NATS would refuse to read if it were not quoted.
 const DOT_ENV = { AGORA_DETECT_CLIS: 'false', AGORA_NATS_OUTSIDE_PASSWORD: '1234' };
 
+let build: Build;
 let rehearsal: Rehearsal;
 let url: string;
 
@@ -30,27 +32,30 @@ const agents = async () => (await fetch(`${url}/api/agents`)).json();
 
 beforeAll(async () => {
   const compose = await readCompose(await freshCheckout(), DOT_ENV);
-  rehearsal = new Rehearsal(compose, await Network.of(Object.keys(compose)));
-  await rehearsal.up();
+  build = await buildImages(Object.values(compose).flatMap((service) => service.build ?? []));
+  rehearsal = new Rehearsal(build.images, await Network.of(Object.keys(compose)));
+  await rehearsal.up(compose);
   url = `http://${rehearsal.addressOf('gateway', 8080)}`;
 });
 
 afterAll(async () => {
   await rehearsal?.down();
-  const runner = rehearsal?.images.get('runner');
+  const runner = build?.images.get('runner');
   if (runner && process.env.CI === 'true') adoptClis(join(runner.root, 'opt/agent-clis/node_modules'));
 });
 
 test('only the steps that would change the system were left out', () => {
-  expect(rehearsal.notRun.toSorted()).toEqual([
+  expect(build.notRun.toSorted()).toEqual([
     expect.stringMatching(/^apt-get update .* python3 /),
-    'mkdir -p /data && chown nobody /data',
+    'mkdir -p /data /passwords/nats && chown nobody /data /passwords/nats',
+    'mkdir -p /passwords/mongodb && chown mongodb /passwords/mongodb',
+    'mkdir -p /passwords/postgres && chown postgres /passwords/postgres',
   ]);
 });
 
 test('the images hold no sources or build tools, and only the runner has the agent CLIs', async () => {
-  const [service, runner] = ['service', 'runner'].map((target) => rehearsal.images.get(target)!.root);
-  expect(await readdir(service!)).toEqual(['app']);
+  const [service, runner] = ['service', 'runner'].map((target) => build.images.get(target)!.root);
+  expect(await readdir(service!)).toEqual(['app', 'opt']);
   expect(await readdir(join(service!, 'app'))).toEqual(['dist', 'node_modules', 'package.json', 'services']);
   expect(await readdir(join(service!, 'app/services'), { recursive: true })).toEqual([
     'analyst',
@@ -69,8 +74,8 @@ test('the images hold no sources or build tools, and only the runner has the age
 
 test("only the runner's image has the Agent SDK's binary", async () => {
   const binaries = async (target: string) =>
-    (await readdir(join(rehearsal.images.get(target)!.root, 'app/node_modules/@anthropic-ai'))).filter(
-      (name) => name.startsWith('claude-agent-sdk-'),
+    (await readdir(join(build.images.get(target)!.root, 'app/node_modules/@anthropic-ai'))).filter((name) =>
+      name.startsWith('claude-agent-sdk-'),
     );
   expect(await binaries('service')).toEqual([]);
   expect(await binaries('runner')).toContain(`claude-agent-sdk-${process.platform}-${process.arch}`);

@@ -4,7 +4,7 @@ import { newPassword } from '../local/servers/access.ts';
 import { NATS_CONFIG } from '../local/servers/nats.ts';
 import type { TestServer } from './local-server.ts';
 
-const NATS_IMAGE = 'nats:2.12.8-alpine';
+const NATS_IMAGE = 'nats:2.12.15-alpine';
 const POSTGRES_IMAGE = 'postgres:18.6-bookworm';
 const MONGO_IMAGE = 'mongo:7.0.41';
 const DOCKER_ANSWER_MS = 5_000;

@@ -19,6 +19,10 @@ export interface ContainerSetup {
   network: Network;
   /** Folders that stand in for the programs of the base image, beside Node. */
   programs: string[];
+  /** The folder that stands for a named volume. */
+  volume(name: string): Promise<string>;
+  /** What the base image and the engine set, beneath the service's own. */
+  baseEnv: Record<string, string>;
 }
 
 export interface Container {
@@ -27,23 +31,27 @@ export interface Container {
   /** Runs the health check. If that fails, throws with all that the container has printed. */
   checkHealth(): Promise<void>;
   start(): void;
+  /** As `docker compose run`. */
+  run(command: string[]): ResultPromise;
   /** As `docker compose stop`. Gives the main process's result, or undefined if it was never started. */
   stop(): Promise<Result | undefined>;
 }
 
 export async function createContainer(setup: ContainerSetup): Promise<Container> {
-  const { name, service, image, network, programs } = setup;
-  const mounts = await mountsOf(service);
+  const { name, service, image, network, programs, baseEnv } = setup;
+  const mounts = await mountsOf(setup);
   const translatePath = (path: string): string => {
     const mount = mounts.find(({ target }) => `${path}/`.startsWith(`${target}/`));
     if (mount) return join(mount.source, path.slice(mount.target.length));
     return existsSync(join(image.root, path)) ? join(image.root, path) : path;
   };
-  const translate = (text: string): string =>
-    text.startsWith('/') ? translatePath(text) : network.translate(name, text);
+  const translate = (text: string): string => {
+    const [, flag = '', value = ''] = /^(--\w+=)?(.*)$/s.exec(text) ?? [];
+    return flag + (value.startsWith('/') ? translatePath(value) : network.translate(name, value));
+  };
 
-  const { PATH = '$PATH', ...variables } = { ...image.env, ...service.environment };
-  const basePath = [inject('toolsBin'), ...programs, ...SYSTEM_PATH];
+  const { PATH = '$PATH', ...variables } = { ...baseEnv, ...image.env, ...service.environment };
+  const basePath = [...programs, inject('toolsBin'), ...SYSTEM_PATH];
   const path = PATH.split(':').flatMap((folder) => (folder === '$PATH' ? basePath : translatePath(folder)));
   const options: Options = {
     cwd: join(image.root, image.workdir),
@@ -53,23 +61,25 @@ export async function createContainer(setup: ContainerSetup): Promise<Container>
       HOME: await writableFolder('home'),
     },
     extendEnv: false,
-    ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }),
+    ...(process.getuid?.() === 0 && !image.isCheckout && { uid: NOBODY, gid: NOBODY }),
     all: true,
     reject: false,
   };
 
   const exec = ([program = '', ...args]: string[]): ResultPromise =>
     execa(translate(program), args.map(translate), options);
+  const run = (command: string[]): ResultPromise => exec([...image.entrypoint, ...command]);
   let main: ResultPromise | undefined;
   let log = '';
   return {
     exec,
+    run,
     async checkHealth(): Promise<void> {
-      const { failed, message } = await exec(service.healthcheck.test.slice(1));
+      const { failed, message } = await exec(service.healthcheck?.test.slice(1) ?? []);
       if (failed) throw new Error(`${name} is not healthy. ${message}\n${log}`);
     },
     start(): void {
-      main = exec([...image.entrypoint, ...(service.command ?? [])]);
+      main = run(service.command ?? []);
       main.all?.on('data', (chunk) => {
         log += chunk;
       });
@@ -81,16 +91,16 @@ export async function createContainer(setup: ContainerSetup): Promise<Container>
   };
 }
 
-function mountsOf({ volumes }: ComposeService): Promise<{ source: string; target: string }[]> {
+function mountsOf({ service, volume }: ContainerSetup): Promise<{ source: string; target: string }[]> {
   return Promise.all(
-    volumes.map(async ({ type, source, target }) => ({
-      source: type === 'bind' ? source : await writableFolder(`volume-${source}`),
+    service.volumes.map(async ({ type, source, target }) => ({
+      source: type === 'bind' ? source : await volume(source),
       target,
     })),
   );
 }
 
-async function writableFolder(name: string): Promise<string> {
+export async function writableFolder(name: string): Promise<string> {
   const folder = await openFolder(name);
   await chmod(folder, 0o777);
   return folder;

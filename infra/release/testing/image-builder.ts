@@ -1,9 +1,10 @@
 /** Follows the Dockerfile without an engine. A stage's file system is a folder, and only npm is ever run. */
-import { cp, mkdir, readFile, stat } from 'node:fs/promises';
+import { cp, mkdir, readFile, stat, symlink } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import dockerignore from '@balena/dockerignore';
 import { execa } from 'execa';
 import { inject } from 'vitest';
+import { packageRoot } from '#kit';
 import { openFolder, shellEnv } from './checkout.ts';
 import type { ComposeBuild } from './compose.ts';
 import { readStages, type Stage, type Step } from './dockerfile.ts';
@@ -14,6 +15,8 @@ export interface Image {
   workdir: string;
   env: Record<string, string>;
   entrypoint: string[];
+  /** It runs this checkout's build, which only we may be able to read. */
+  isCheckout?: true;
 }
 
 export interface Build {
@@ -49,7 +52,20 @@ export async function contextOf(checkout: string): Promise<string> {
   return context;
 }
 
-export async function emptyImage(name: string): Promise<Image> {
+/** In place of a service's image, which takes minutes to build: its entry point, on this checkout's build. */
+export async function checkoutImage({ context, dockerfile, target }: ComposeBuild): Promise<Image> {
+  const image = await emptyImage(target);
+  await symlink(packageRoot, join(image.root, 'app'));
+  for (const step of readStages(join(context, dockerfile)).get(target)?.steps ?? []) {
+    if (step.kind === 'ENTRYPOINT') image.entrypoint = step.command;
+    if (step.kind === 'COPY' && !step.from && step.destination.startsWith('/'))
+      for (const source of step.sources)
+        await copy(join(context, source), join(image.root, step.destination));
+  }
+  return { ...image, isCheckout: true };
+}
+
+async function emptyImage(name: string): Promise<Image> {
   return { root: await openFolder(`image-${name}`), workdir: '/', env: {}, entrypoint: [] };
 }
 

@@ -7,12 +7,14 @@ import which from 'which';
 
 declare module 'vitest' {
   interface ProvidedContext {
-    /** Holds docker-compose, the linters, and the node and npm of the images' major version. Every user can run them. */
+    /** Holds docker-compose, the linters, and the images' series of node, npm, mongod and mongosh. Every user can run them. */
     toolsBin: string;
   }
 }
 
-const TOOLS = ['docker-compose', 'nodejs=24', 'actionlint', 'ruff'];
+const TOOLS = ['docker-compose', 'nodejs=24', 'actionlint', 'ruff', 'mongodb=7.0'];
+/** MongoDB's health check runs in it. */
+const MONGOSH = 'mongosh@2.12.0';
 
 export default async function installTools(project: TestProject): Promise<() => Promise<void>> {
   if (!(await which('micromamba', { nothrow: true }))) {
@@ -22,6 +24,7 @@ export default async function installTools(project: TestProject): Promise<() => 
   await chmod(folder, 0o755);
   const prefix = join(folder, 'tools');
   await execa`micromamba create --yes --prefix ${prefix} --channel conda-forge ${TOOLS}`;
+  await execa`npm install --global --prefix ${prefix} --ignore-scripts --omit=optional --no-audit --no-fund ${MONGOSH}`;
   project.provide('toolsBin', join(prefix, 'bin'));
   return () => rm(folder, { recursive: true, force: true });
 }

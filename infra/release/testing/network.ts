@@ -2,6 +2,11 @@ import { LOOPBACK, pickPort } from '../../local/ports.ts';
 
 const SPARE_PORTS = 64;
 
+/** The address at which others reach a container. NATS has one apart from its loopback, to show what listens where. */
+export function hostOf(container: string): string {
+  return container === 'nats' ? '127.0.0.2' : LOOPBACK;
+}
+
 /** Containers each have all ports to themselves. Here they share loopback, so each port gets a stand-in. */
 export class Network {
   readonly #containers: string[];
@@ -17,26 +22,22 @@ export class Network {
     return new Network(containers, await Promise.all(Array.from({ length: SPARE_PORTS }, () => pickPort())));
   }
 
-  /** Says that a container's port is already served, at `actual`. */
-  assign(container: string, port: number, actual: number): void {
-    this.#ports.set(`${container}:${port}`, actual);
-  }
-
   portOf(container: string, port: number | string): number {
     const actual = this.#ports.get(`${container}:${port}`) ?? this.#spare.pop();
     if (actual === undefined) throw new Error(`The rehearsal needs more than ${SPARE_PORTS} ports.`);
-    this.assign(container, Number(port), actual);
+    this.#ports.set(`${container}:${port}`, actual);
     return actual;
   }
 
   /** Rewrites the addresses in one of a container's arguments or variables. A bare number here is a port. */
   translate(container: string, text: string): string {
-    if (text === '0.0.0.0') return LOOPBACK;
+    if (text === '0.0.0.0') return hostOf(container);
+    if (text === '--bind_ip_all') return `--bind_ip=${LOOPBACK}`;
     if (/^\d{4,5}$/.test(text)) return String(this.portOf(container, text));
-    return text.replace(/(?<=\/\/|@)([\w.-]+):(\d+)(?![^/]*@)/g, (address, host: string, port: string) => {
+    return text.replace(/(?<=^|\/\/|@)([\w.-]+):(\d+)(?![^/]*@)/g, (address, host: string, port: string) => {
       const owner = host === LOOPBACK ? container : host;
       if (!this.#containers.includes(owner)) throw new Error(`${address} is in no container.`);
-      return `${LOOPBACK}:${this.portOf(owner, port)}`;
+      return `${host === LOOPBACK ? host : hostOf(owner)}:${this.portOf(owner, port)}`;
     });
   }
 }
