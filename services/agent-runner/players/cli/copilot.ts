@@ -63,7 +63,8 @@ const usageSchema = z.object({ modelMetrics: z.record(z.string(), modelMetricsSc
 export const copilot: Adapter = {
   defaultModel: 'claude-sonnet-5.5',
   packageName: '@github/copilot',
-  loginRemedy: 'Run "copilot login", or set COPILOT_GITHUB_TOKEN.',
+  loginRemedy:
+    'Run "copilot login", or set COPILOT_GITHUB_TOKEN. With a provider of your own, check COPILOT_PROVIDER_API_KEY.',
   variables: [
     ...[...TOKENS, 'COPILOT_PROVIDER_*', 'COPILOT_OFFLINE', 'COPILOT_API_URL', 'COPILOT_GH_HOST', 'GH_HOST'],
     ...['COPILOT_HOME', 'GH_CONFIG_DIR', 'DBUS_SESSION_BUS_ADDRESS'],
@@ -106,7 +107,8 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
     parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema)?.modelMetrics ?? {},
   );
   // The last word counts: copilot may have recovered from a failure, or failed after a first message.
-  const last = parseJsonLines(stdout, eventSchema).at(-1);
+  const events = parseJsonLines(stdout, eventSchema);
+  const last = events.at(-1);
   switch (last?.type) {
     case 'assistant.message':
       return {
@@ -118,8 +120,12 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
       };
     case 'model.call_failure':
       return { ...usage, error: errorOf(last) };
-    case 'session.error':
-      return { ...usage, error: { text: last.data.message, status: last.data.statusCode } };
+    case 'session.error': {
+      // Copilot calls every 403 a failed login, so the provider's own words are kept beside its own.
+      const failure = events.findLast((event) => event.type === 'model.call_failure');
+      const text = `${last.data.message}\n${failure?.data.errorMessage ?? ''}`.trim();
+      return { ...usage, error: { text, status: last.data.statusCode } };
+    }
     default:
       return { ...usage, error: startUpError(stdout, stderr) };
   }
