@@ -7,9 +7,9 @@ import { agentOf, ask, KEY, mockApi } from '../testing/agents.ts';
 
 const THOUGHT = "I'll play column 2. The middle has more lines though.";
 
-async function askModel(message: object, finish_reason = 'stop') {
+async function askModel(message: object, finish_reason = 'stop', moreUsage = {}) {
   const choices = [{ index: 0, finish_reason, message: { role: 'assistant', ...message } }];
-  const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
+  const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120, ...moreUsage };
   const api = await mockApi(() => ({ raw: JSON.stringify({ id: 'c1', model: 'm', choices, usage }) }));
   const entry = {
     provider: 'openai-compatible',
@@ -45,6 +45,11 @@ describe('a model', () => {
       expect(FORFEITS[ONLY_REASONING.kind].rated).toBe(false);
     },
   );
+
+  test('whose server hides that reasoning, and only counts it, is not blamed either', async () => {
+    const counted = { completion_tokens_details: { reasoning_tokens: 20 } };
+    expect((await askModel({ content: '' }, 'stop', counted)).reading).toEqual({ fault: ONLY_REASONING });
+  });
 
   test('that thinks up to its token limit is blamed', async () => {
     const { reading } = await askModel({ content: null, reasoning_content: THOUGHT }, 'length');

@@ -34,10 +34,12 @@ export function outputOf(response: Response, redact: (text: string) => string): 
 }
 
 function faultOf(
-  { reply, reasoning = '', fault }: Response,
+  { reply, reasoning = '', tokens, fault }: Response,
   { answer, ending }: SplitReply,
 ): Fault | undefined {
   if (Buffer.byteLength(reply) + Buffer.byteLength(reasoning) > MAX_REPLY_BYTES) return TOO_LONG;
-  const isAllReasoning = ending === 'merged' || (answer.trim() === '' && reasoning.trim() !== '');
+  // A server that hides the reasoning still counts it.
+  const hasReasonedApart = reasoning.trim() !== '' || (reply.trim() === '' && Boolean(tokens?.reasoning));
+  const isAllReasoning = ending === 'merged' || (answer.trim() === '' && hasReasonedApart);
   return fault ?? (isAllReasoning ? ONLY_REASONING : undefined);
 }

@@ -164,6 +164,24 @@ test.each<[string, Answer, string, number | undefined]>([
     0.0012,
   ],
   ['the same, with no usage', { body: { error: { code: 502, message: 'Lost' } } }, 'failed', undefined],
+  [
+    'a bad key behind a 200 that names no status',
+    { body: { error: { code: 'invalid_api_key', message: 'No.' } } },
+    'no valid key',
+    0,
+  ],
+  [
+    "a wrong path behind LM Studio's 200",
+    { body: { error: 'Unexpected endpoint or method. (POST /chat/completions)' } },
+    '"base_url"',
+    0,
+  ],
+  [
+    "no credit behind MiniMax's 200",
+    { body: { choices: null, base_resp: { status_code: 1008, status_msg: 'insufficient balance' } } },
+    'Add credit',
+    0,
+  ],
   ['an error that reports usage', { status: 500, body: { usage: USAGE } }, 'failed', 0.0012],
   ['a response that fits no schema', { body: { choices: 'none', usage: USAGE } }, 'malformed', 0.0012],
   [
@@ -194,7 +212,64 @@ test.each<[string, Answer, string, number | undefined]>([
 });
 
 test.each([
+  ['recitation', undefined, 'refused'],
+  ['SAFETY', undefined, 'refused'],
+  ['refusal', undefined, 'refused'],
+  ['malformed_function_call', undefined, 'bad_generation'],
+  ['function_call_filter: MALFORMED_FUNCTION_CALL', undefined, 'bad_generation'],
+  ['OTHER', undefined, 'outage'],
+  ['stop', 'MALFORMED_FUNCTION_CALL', 'bad_generation'],
+  ['stop', 'PROHIBITED_CONTENT', 'refused'],
+  ['length', 'model_context_window_exceeded', 'too_large'],
+  ['stop', 'end_turn', undefined],
+])('a finish reason of %s, which was %s before the gateway, is %s', async (finish_reason, native, kind) => {
+  const message = { role: 'assistant', content: '3' };
+  const choices = [{ index: 0, finish_reason, native_finish_reason: native, message }];
+  for (const provider of ['openai-compatible', 'openrouter'])
+    expect((await callOnce({ body: { choices, usage: USAGE } }, { provider })).failure?.kind).toBe(kind);
+});
+
+test.each([
+  { reasoning_content: '', reasoning: 'Hm.' },
+  {
+    reasoning_details: [
+      { type: 'reasoning.text', text: 'Hm.' },
+      { type: 'reasoning.encrypted', data: 'x' },
+    ],
+  },
+  { reasoning_details: [{ type: 'reasoning.summary', summary: 'Hm.' }] },
+  { reasoning: 'Hm.', reasoning_details: [{ type: 'reasoning.text', text: 'Hm.' }] },
+  { thinking_blocks: [{ type: 'thinking', thinking: 'Hm.' }] },
+  {
+    content: [
+      { type: 'reasoning', summary: [{ type: 'summary_text', text: 'Hm.' }] },
+      { type: 'text', text: '3' },
+    ],
+  },
+  {
+    content: [
+      { type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] },
+      { type: 'text', text: '3' },
+    ],
+  },
+])('the reasoning in %j is kept, once', async (fields) => {
+  expect(await callOnce(completion({ content: '3', ...fields }))).toMatchObject({
+    text: '3',
+    reasoning: 'Hm.',
+  });
+});
+
+test('a paid answer is not lost to fields that nobody reads', async () => {
+  const choices = [{ finish_reason: 'stop', message: { role: 'model', content: '3' } }];
+  const body = { id: 5, created: '2027-01-02', choices, usage: USAGE };
+  expect(await callOnce({ body })).toMatchObject({ text: '3', failure: undefined });
+});
+
+test.each([
   '{"name": "look", "arguments": {}}',
+  '{"type": "function", "name": "look", "parameters": {}}',
+  '<function name="look"></function>',
+  ' to=look<|channel|>analysis <|constrain|>xml<|message|>',
   'Sure.\n<tool_call>\n{"name": "look", "arguments": {}}\n</tool_call>',
   '<tool_call>look<arg_key>a</arg_key></tool_call>',
   '<function=look></function>',
@@ -251,6 +326,11 @@ describe('a prompt that was cut never counts', () => {
       expect(usage.tokens).toEqual({ input: 2 * tokens, output: 2 });
     },
   );
+
+  test('by a server whose context is smaller than the agents file says', async () => {
+    const { failure } = await callOnce(counting(4096), { context_tokens: 32_768 }, LONG);
+    expect(failure?.message).toMatch(/cut the prompt to 4096 tokens.*server/);
+  });
 
   test('a prompt that happens to have 4,096 tokens does', async () => {
     const api = await mockApi((_, index) => counting(4096 + index * 11));

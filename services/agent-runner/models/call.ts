@@ -27,8 +27,12 @@ import { type WorkaroundName, workaroundFor } from './workarounds.ts';
 /** The least that OpenAI's API allows. */
 const CHECK_MAX_TOKENS = 16;
 /** How servers say that they, and not the model, stopped. */
-const SERVER_STOP = /error|abort|cancel|timeout|insufficient_system_resource/i;
-const FILTER_STOP = /sensitive|guardrail|content_filter|^language$/i;
+const SERVER_STOP = /error|abort|cancel|timeout|insufficient_system_resource|^other$/i;
+const FILTER_STOP =
+  /sensitive|guardrail|content_filter|safety|recitation|prohibited|blocklist|refusal|^(?:spii|language)$/i;
+const LENGTH_STOP = /^(?:model_length|max_tokens)$/i;
+const UNPARSABLE_STOP = /(?:malformed|unexpected)_/i;
+const CONTEXT_STOP = /model_context_window_exceeded/;
 
 export async function callModel(model: Model, route: Route, request: ModelRequest): Promise<ModelResult> {
   const generation = await generateWithWorkarounds(model, route, request);
@@ -84,7 +88,7 @@ async function checkPrompt(
 ): Promise<{ failure?: Failure; reports?: UsageReport[] }> {
   const { window, remedies } = route;
   const tokens = reports[0]?.tokens;
-  if (answer?.finishReason.raw === 'model_context_window_exceeded' || fillsContext(tokens, sent, window))
+  if (endedWith(answer, CONTEXT_STOP) || fillsContext(tokens, sent, window))
     return { failure: contextFilled(remedies.context) };
   if (!tokens || model.isHosted || route.adapter === 'ollama' || !mayBeCut(tokens.input, sent, window))
     return {};
@@ -106,11 +110,11 @@ function failureOfAnswer(
   { dropsTools }: Route,
   { tools = [], messages }: ModelRequest,
 ): Failure | undefined {
-  const { unified, raw = '' } = answer.finishReason;
-  if (unified === 'length' || /^(?:model_length|max_tokens)$/i.test(raw)) return TOKEN_LIMIT;
-  if (unified === 'content-filter' || FILTER_STOP.test(raw)) return BLOCKED;
-  if (/^(?:MALFORMED|UNEXPECTED)_/.test(raw)) return UNPARSABLE_OUTPUT;
-  if (SERVER_STOP.test(raw)) return BROKEN_OFF;
+  const { unified } = answer.finishReason;
+  if (unified === 'length' || endedWith(answer, LENGTH_STOP)) return TOKEN_LIMIT;
+  if (unified === 'content-filter' || endedWith(answer, FILTER_STOP)) return BLOCKED;
+  if (endedWith(answer, UNPARSABLE_STOP)) return UNPARSABLE_OUTPUT;
+  if (endedWith(answer, SERVER_STOP)) return BROKEN_OFF;
   if (toolCallsOf(answer.message).length > 0) return undefined;
   if (hasToolCallAsText(answer.text || answer.reasoning, tools)) return TOOL_CALL_AS_TEXT;
   // Older builds of llama.cpp make up for such a template, which shows once the model has called a tool.
@@ -119,6 +123,11 @@ function failureOfAnswer(
   // A model that ends at once still writes a token, and its server says why it ended.
   if (unified === 'other') return reports.some(isBilled) ? MALFORMED : NOT_A_RESPONSE;
   return reports[0]?.tokens?.output ? undefined : EMPTY;
+}
+
+function endedWith(answer: Answer | undefined, words: RegExp): boolean {
+  const { raw = '', native = '' } = answer?.finishReason ?? {};
+  return words.test(raw) || words.test(native);
 }
 
 function failureOfError(

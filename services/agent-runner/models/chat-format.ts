@@ -1,6 +1,6 @@
 /** Chat Completions as servers really speak it, for a server that has no adapter of its own. */
 import type { AssistantModelMessage, JSONValue } from 'ai';
-import { pickBy } from 'es-toolkit';
+import { isPlainObject, partition, pickBy } from 'es-toolkit';
 import { z } from 'zod';
 
 /** Servers differ in which of these they demand back in a tool loop and which they refuse, but each takes what it sent. */
@@ -25,19 +25,43 @@ const toolCallSchema = z.looseObject({
 
 const completionSchema = z.looseObject({
   choices: z.array(
-    z.looseObject({ message: z.looseObject({ tool_calls: z.array(toolCallSchema).nullish() }) }),
+    z.looseObject({
+      message: z.looseObject({ tool_calls: z.array(toolCallSchema).nullish() }),
+      native_finish_reason: z.string().optional().catch(undefined),
+    }),
   ),
 });
 
-/** The response as the adapter can parse it. Its usage has been read, and a garbled one must not cost the answer. */
+/** The response as the adapter can parse it. All but the reply is left out, so that a garbled field cannot cost that. */
 export function normalized(body: unknown): unknown {
-  const { data } = completionSchema.safeParse(body);
-  return data ? { ...data, usage: undefined } : body;
+  const choice = firstChoice(body);
+  if (!choice) return body;
+  const { role: _role, content, ...message } = choice.message;
+  const parts = Array.isArray(content) ? partition(content, (part) => part?.type === 'text') : undefined;
+  // A server that fills several of these says the same in each.
+  const reasoning = [...REASONING_FIELDS.map((name) => message[name]), parts?.[1]].map(wordsIn).find(Boolean);
+  const reply = { ...message, content: parts?.[0] ?? content, reasoning, reasoning_content: undefined };
+  return { choices: [{ finish_reason: choice.finish_reason, message: reply }] };
+}
+
+export function nativeFinishReason(body: unknown): string | undefined {
+  return firstChoice(body)?.native_finish_reason;
+}
+
+function firstChoice(body: unknown): z.infer<typeof completionSchema>['choices'][number] | undefined {
+  return completionSchema.safeParse(body).data?.choices[0];
+}
+
+/** Reasoning comes as text, or as a list of parts. An encrypted part has no words. */
+function wordsIn(value: unknown): string {
+  if (typeof value === 'string') return value;
+  if (Array.isArray(value)) return value.map(wordsIn).filter(Boolean).join('\n');
+  return isPlainObject(value) ? wordsIn(value.text ?? value.thinking ?? value.summary) : '';
 }
 
 /** Makes the adapter send the reasoning back in the fields in which it came, and in no other. */
 export function withReasoningAsSent(reply: AssistantModelMessage, body: unknown): AssistantModelMessage {
-  const sent = completionSchema.safeParse(body).data?.choices[0]?.message;
+  const sent = firstChoice(body)?.message;
   if (!sent || typeof reply.content === 'string') return reply;
   const calls = [...(sent.tool_calls ?? [])];
   const content = reply.content

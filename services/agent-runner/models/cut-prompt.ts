@@ -23,7 +23,8 @@ export function fillsContext(
  * known is nearly always a power of two, and servers cut to all or half of it.
  */
 export function mayBeCut(counted: number, sent: string, window: ContextWindow | undefined): boolean {
-  if (window) return estimatedTokens(sent) > window.tokens;
+  if (window && estimatedTokens(sent) > window.tokens) return true;
+  if (window && !window.isUnconfirmed) return false;
   const size = 2 ** Math.round(Math.log2(counted));
   // No prompt has more tokens than bytes.
   return (

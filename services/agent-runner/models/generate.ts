@@ -11,7 +11,7 @@ import {
 } from 'ai';
 import { merge } from 'es-toolkit';
 import { ADAPTERS } from './adapters.ts';
-import { normalized, withReasoningAsSent } from './chat-format.ts';
+import { nativeFinishReason, normalized, withReasoningAsSent } from './chat-format.ts';
 import { errorInSuccess } from './http-failure.ts';
 import type { Model, ModelRequest, Route } from './model.ts';
 import type { ModelSettings } from './settings.ts';
@@ -29,7 +29,8 @@ export interface Answer {
   text: string;
   reasoning: string;
   message: AssistantModelMessage | null;
-  finishReason: { unified: FinishReason; raw?: string };
+  /** `native` is the reason that a gateway was given, which it may have passed on as `stop`. */
+  finishReason: { unified: FinishReason; raw?: string; native?: string };
   warnings: string[];
 }
 
@@ -100,7 +101,7 @@ export async function generate(
       // The engine and the coordinator repeat a call, off the clock and on the record.
       maxRetries: 0,
     });
-    const answer = answerOf(result);
+    const answer = answerOf(result, parsed);
     if (isGeneric && answer.message) answer.message = withReasoningAsSent(answer.message, parsed);
     return { ...generation, answer };
   } catch (error) {
@@ -123,7 +124,7 @@ function toolSetOf(tools: NonNullable<ModelRequest['tools']>, { adapter }: Route
   );
 }
 
-function answerOf(result: Awaited<ReturnType<typeof generateText>>): Answer {
+function answerOf(result: Awaited<ReturnType<typeof generateText>>, body: unknown): Answer {
   const message = result.response.messages.find((each) => each.role === 'assistant');
   return {
     text: result.text,
@@ -132,7 +133,11 @@ function answerOf(result: Awaited<ReturnType<typeof generateText>>): Answer {
     message: message
       ? mapToolCalls(message, (call, index) => ({ ...call, input: result.toolCalls[index]?.input }))
       : null,
-    finishReason: { unified: result.finishReason, raw: result.rawFinishReason },
+    finishReason: {
+      unified: result.finishReason,
+      raw: result.rawFinishReason,
+      native: nativeFinishReason(body),
+    },
     warnings: (result.warnings ?? []).map(warningText),
   };
 }

@@ -19,15 +19,21 @@ export interface Remedies {
 const UNPARSABLE =
   /tool_use_failed|output_parse_failed|failed_generation|tool.call validation failed|(?:error parsing|failed to parse) (?:tool call|input at pos)|invalid tool call|model produced invalid/i;
 const TOKEN_RATE = /tokens per min|\bTPM\b|rate.limit/i;
-const OVERFLOW =
-  /context.{0,24}(?:length|window|size|limit|overflow)|(?:prompt|input|conversation) (?:is )?too (?:long|large)|maximum (?:prompt|input|model) length|input token count.{0,40}exceeds|reduce the length of the messages/i;
+const OVERFLOW = anyOf(
+  /context.{0,24}(?:length|window|size|limit|overflow)/,
+  /(?:prompt|input|conversation) (?:is )?too (?:long|large)/,
+  /maximum (?:prompt|input|model) length|model token limit|range of input length/,
+  /(?:prompt|input) (?:(?:token count|length).{0,40})?exceeds/,
+  /reduce the length of the messages|tokens \+ .max_new_tokens/,
+);
 const NO_TOOLS =
   /not support (?:tool|function)|support tool use|requires --jinja|--enable-auto-tool-choice|tool (?:use|calling).{0,12} not supported/i;
 const NO_MEMORY = /requires more system memory/i;
-const NO_CREDIT = /insufficient.(?:credit|balance|funds)|credit balance|out of credits|credits are depleted/i;
+const NO_CREDIT =
+  /insufficient.(?:credit|balance|funds)|credit balance|out of credits|credits are depleted|have any credits|arrearage/i;
 /** Narrow on purpose: a passing rate limit also speaks of "quota" and "billing". */
 const NO_QUOTA =
-  /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|limit: 0(?!\.?\d)/i;
+  /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|models-per-day|limit: 0(?!\.?\d)/i;
 /** OpenAI's words for an empty account, and Google's for any limit; only a passing one comes with a wait. */
 const OVER_QUOTA = /exceeded your current quota/i;
 const POLICY =
@@ -35,7 +41,7 @@ const POLICY =
 const REGION = /unsupported.country|location is not supported|not available in your (?:region|country)/i;
 const BAD_KEY = /API.key.(?:not valid|invalid|expired)|(?:invalid|incorrect).api.key/i;
 const NO_MODEL =
-  /model.not.found|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
+  /model.not.found|unexpected endpoint|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
 /** A conflict, a failed upstream, too early, Groq's capacity, and a cancellation by the provider. */
 const PASSING_STATUSES = [409, 424, 425, 498, 499];
 const PASSING =
@@ -102,16 +108,16 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
   if (status === 429) return failure('outage', 'is limiting requests');
   if (status === 401 || BAD_KEY.test(text))
     return failure('refused', 'has no valid key for this agent', remedies.key);
-  if (POLICY.test(text)) return BLOCKED;
-  if (status === 451 || REGION.test(text))
-    return failure('refused', 'does not serve this region', 'Choose another provider.');
-  if (status === 403) return failure('refused', 'denies access to this model', remedies.key);
   if (status === 404 && /data policy/i.test(text))
     return failure(
       'refused',
       "has no endpoint that the account's data policy allows",
       "Change the account's privacy settings.",
     );
+  if (POLICY.test(text)) return BLOCKED;
+  if (status === 451 || REGION.test(text))
+    return failure('refused', 'does not serve this region', 'Choose another provider.');
+  if (status === 403) return failure('refused', 'denies access to this model', remedies.key);
   if (status === 404 || status === 410 || NO_MODEL.test(text))
     return failure('refused', 'does not offer this model', remedies.model);
 
@@ -153,6 +159,10 @@ const errorInSuccessSchema = z.union([
   z
     .object({ choices: z.tuple([z.object({ error: errorSchema })]) })
     .transform(({ choices }) => choices[0].error),
+  // MiniMax, whose code for success is 0.
+  z
+    .object({ base_resp: z.object({ status_code: z.int().positive(), status_msg: z.string().min(1) }) })
+    .transform(({ base_resp }) => base_resp.status_msg),
 ]);
 
 /** A gateway that has already sent its 200 puts the error in the body, with the status that it would have had. */
@@ -160,5 +170,13 @@ export function errorInSuccess(body: unknown, headers: Headers): HttpError | nul
   const { data: error } = errorInSuccessSchema.safeParse(body);
   if (!error) return null;
   const code = typeof error === 'string' ? Number.NaN : Number(error.code);
-  return new HttpError(code >= 400 && code < 600 ? code : 502, headers, JSON.stringify(error));
+  const text = JSON.stringify(error);
+  // An error that names no status is taken to pass, unless its words say otherwise.
+  const isLasting = [NO_CREDIT, NO_QUOTA, BAD_KEY, POLICY, NO_MODEL].some((words) => words.test(text));
+  const assumed = isLasting ? 400 : 502;
+  return new HttpError(code >= 400 && code < 600 ? code : assumed, headers, text);
+}
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }

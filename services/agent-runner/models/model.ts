@@ -140,6 +140,7 @@ export class Model {
       contextTokens && contextTokens < (server.window?.tokens ?? Number.POSITIVE_INFINITY)
         ? {
             tokens: contextTokens,
+            isUnconfirmed: !server.window,
             remedy: `The agent's "context_tokens" is ${contextTokens}. Raise that in the agents file, and the server's context with it.`,
           }
         : server.window;

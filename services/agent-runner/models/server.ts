@@ -18,6 +18,8 @@ export interface ContextWindow {
   tokens: number;
   /** How to make it larger. */
   remedy: string;
+  /** Only the agents file says so, and the server's may be smaller. */
+  isUnconfirmed?: boolean;
 }
 
 export interface ServerInfo {

@@ -7,7 +7,7 @@ const CALL_ID_CHARS = 9;
 const MAX_TOOL_NAME_CHARS = 64;
 /** How model families begin a call, up to the tool's name: as JSON, in tags, in Harmony, and as Python. */
 const WRITTEN_CALL =
-  /(?:\{\s{0,20}"(?:name|tool|tool_name|function)"\s{0,4}:\s{0,4}"|<tool_call>\s{0,20}|<function=|invoke name="|\[TOOL_CALLS\]|tool▁(?:sep|call▁begin)｜>|functions\.|call:|^\s{0,20}\[(?=[\w-]{1,64}\())([\w-]{1,64})/g;
+  /(?:[{,]\s{0,20}"(?:name|tool|tool_name|function)"\s{0,4}:\s{0,4}"|<tool_call>\s{0,20}|<function=|(?:invoke|<function) name="|\[TOOL_CALLS\]|tool▁(?:sep|call▁begin)｜>|\bto=(?!functions\.)|functions\.|call:|^\s{0,20}\[(?=[\w-]{1,64}\())([\w-]{1,64})/g;
 
 export function toolCallsOf(message: ModelMessage | null | undefined): ToolCallPart[] {
   if (message?.role !== 'assistant' || typeof message.content === 'string') return [];

@@ -27,6 +27,7 @@ test.each([
     { usage: { ...CHAT, prompt_cache_hit_tokens: 64 } },
     { input: 100, output: 20, cached_input: 64 },
   ],
+  ['SGLang', { usage: { ...CHAT, reasoning_tokens: 15 } }, { input: 100, output: 20, reasoning: 15 }],
   ['Mistral', { usage: { ...CHAT, num_cached_tokens: 64 } }, { input: 100, output: 20, cached_input: 64 }],
   [
     'Claude behind LiteLLM, whose prompt_tokens include the cache',

@@ -41,6 +41,8 @@ const usageSchema = z.object({
   input_tokens_details: inputDetails,
   completion_tokens_details: outputDetails,
   output_tokens_details: outputDetails,
+  // SGLang.
+  reasoning_tokens: count,
   // The cached input of DeepSeek, Mistral and Moonshot.
   prompt_cache_hit_tokens: count,
   num_cached_tokens: count,
@@ -141,7 +143,12 @@ function tokensOf(usage: Usage): Tokens {
       usage.cached_tokens ??
       read,
     cache_write: ofInput?.cache_write_tokens ?? written,
-    reasoning: ofOutput?.reasoning_tokens || ofOutput?.thinking_tokens || unstated || undefined,
+    reasoning:
+      ofOutput?.reasoning_tokens ||
+      ofOutput?.thinking_tokens ||
+      usage.reasoning_tokens ||
+      unstated ||
+      undefined,
   };
 }
 
