@@ -93,8 +93,20 @@ export const usageSchema = z.object({
     .boolean()
     .optional()
     .describe("Not a step of the conversation, such as a web search's own call."),
+  checkInputTokens: z
+    .int()
+    .min(0)
+    .optional()
+    .describe(
+      'The part of `inputTokens` that went to a second call, which checked that the prompt was not cut.',
+    ),
 });
 export type Usage = z.infer<typeof usageSchema>;
+
+/** The size of the conversation that a call sent. */
+export function promptTokensOf({ inputTokens, checkInputTokens = 0 }: Usage): number {
+  return inputTokens - checkInputTokens;
+}
 
 /**
  * Counts a call once, also after the lease has ended, since the money is spent either way. `usage` is null

@@ -56,6 +56,7 @@ export async function callModel(model: Model, route: Route, request: ModelReques
       tokens: totalTokens(billed.map(({ tokens }) => tokens)),
       costUsd: isUnbilled ? 0 : costOf(model, billed),
     },
+    checkInputTokens: check?.reports?.[0]?.tokens?.input,
     isUnbilled,
     diagnostics: [evidence, ...(answer?.warnings ?? [])].filter(Boolean).join('\n'),
     sent,

@@ -48,6 +48,8 @@ export interface ModelResult {
   failure?: Failure;
   /** `costUsd` is final here, and absent when the cost is not known. */
   usage: UsageReport;
+  /** The part of the input in `usage` that went to checking that the prompt was not cut. */
+  checkInputTokens?: number;
   /** The provider turned the call away, or never got it. */
   isUnbilled: boolean;
   /** The provider's own words about a failure, and the adapter's warnings. They may hold a key. */

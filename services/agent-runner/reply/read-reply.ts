@@ -20,13 +20,13 @@ import { nameOpponent, speakAsOwnSide } from './sides.ts';
 import { type SplitReply, splitReasoning } from './split-reasoning.ts';
 
 /** Stored with each attempt. Raise it whenever some reply comes to be read differently. */
-export const READER_VERSION = 2;
+export const READER_VERSION = 3;
 
 /** What the prompt asks for, and all that a bot says. */
 const BARE_COLUMN = /^[0-6]\n?$/;
 /** The end tokens and wrappers that servers leave around an answer. */
 const SPECIAL_TOKENS =
-  /<\|close\|> ?\w{1,20} ?<\|sep\|>|<\|start\|> ?assistant|<\|channel\|> ?\w{1,20}|<\|[^<>\n]{1,30}\|>|<\/s>|<end_of_turn>|<turn\|>|<(?:seed:)?eos>|\[end final response\]|responsemessage$/g;
+  /<\|close\|> ?\w{1,20} ?<\|sep\|>|<\|start\|> ?assistant|<\|channel\|> ?\w{1,20}|<\|[^<>\n]{1,30}\|>|<\/s>|<end_of_turn>|<reserved_\d{1,3}>|<turn\|>|<(?:seed:)?eos>|\[end final response\]|responsemessage$/g;
 const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
 
 /** The column that a reply states as its choice, or why none can be taken from it. `side` is the writer's. */

@@ -74,6 +74,8 @@ export const FAMILIES: readonly Family[] = [
     start: /<\|plamo:begin_think:plamo\|>|^think(?=[A-Z])/g,
     end: /<\|plamo:end_think:plamo\|>|thinkresponse|(?<=[.!?。\n])think(?=\n{0,2}[\dA-Z{*]|$)/g,
   },
+  // OpenThinker and Sky-T1, and MedGemma.
+  { start: /<\|begin_of_thought\|>|<unused94>(?:thought)?/g, end: /<\|end_of_thought\|>|<unused95>/g },
   // Apertus.
   { start: /<\|inner_prefix\|>/g, end: /<\|inner_suffix\|>/g },
   // HyperCLOVA X.

@@ -1,4 +1,4 @@
-import type { Usage } from '#contracts';
+import { promptTokensOf, type Usage } from '#contracts';
 
 const WARN_AT_SHARE = 0.8;
 
@@ -28,10 +28,10 @@ export class ContextGauge {
     return (this.#openingTokens ?? 0) > this.#limitTokens ? this.#openingTokens : null;
   }
 
-  count({ inputTokens, outputTokens, isAside }: Usage): void {
-    if (isAside) return;
-    if (this.#tokens === 0) this.#openingTokens = inputTokens;
-    this.#tokens = inputTokens + outputTokens;
+  count(usage: Usage): void {
+    if (usage.isAside) return;
+    if (this.#tokens === 0) this.#openingTokens = promptTokensOf(usage);
+    this.#tokens = promptTokensOf(usage) + usage.outputTokens;
   }
 
   /** The warning, once in a conversation, or ''. */

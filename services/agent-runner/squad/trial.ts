@@ -1,6 +1,6 @@
 /** A role's real engine, prompt and tool schemas, taken through one tool call and its result with no mission. */
 import { randomUUID } from 'node:crypto';
-import type { Role, ToolOutcome, TurnEnd, Usage } from '#contracts';
+import { promptTokensOf, type Role, type ToolOutcome, type TurnEnd, type Usage } from '#contracts';
 import { messageOf } from '#kit';
 import { whyOversized } from './context-limit.ts';
 import { type FilledRole, offerOfRole } from './roles.ts';
@@ -40,7 +40,7 @@ export async function tryRole(role: FilledRole): Promise<RoleTrial> {
 async function problemAfter(end: TurnEnd, turn: TrialTurn, role: FilledRole): Promise<string | null> {
   if ('reason' in end) return end.reason;
   const limit = await role.contextLimit();
-  const opening = turn.calls[0]?.inputTokens ?? 0;
+  const opening = turn.calls[0] ? promptTokensOf(turn.calls[0]) : 0;
   if (opening > limit.tokens) return whyOversized(role.role, opening, limit);
   if (turn.calledTool === null) return NO_TOOL_CALL;
   return turn.hasTakenResult ? null : "It called a tool, but gave no usable answer to the tool's result.";

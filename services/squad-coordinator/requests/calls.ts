@@ -1,5 +1,5 @@
 /** Every model call is allowed before it is made, and counted once after. So a limit is passed by one call an agent. */
-import { accept, BEGIN_CALL, BEGIN_STEP, END_CALL } from '#contracts';
+import { accept, BEGIN_CALL, BEGIN_STEP, END_CALL, promptTokensOf } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { charge, countLost } from '../rules/limits.ts';
@@ -48,7 +48,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
       if (usage.isAside) return accept(null);
       agent.steps++;
       agent.model = usage.model;
-      agent.contextTokens = usage.inputTokens + usage.outputTokens;
+      agent.contextTokens = promptTokensOf(usage) + usage.outputTokens;
       turn.lastSaid = said.slice(0, MAX_REMEMBERED_WORDS_CHARS);
       if (said.trim()) narrate(squad, agent, 'said', said.trim());
       return accept(null);

@@ -54,7 +54,7 @@ export async function askModel(
 
 function chargeFor(
   { config, pricing }: Model,
-  { usage, isUnbilled, failure, message, sent }: ModelResult,
+  { usage, checkInputTokens, isUnbilled, failure, message, sent }: ModelResult,
 ): Step['usage'] {
   if (isUnbilled) return null;
   const { model } = config.settings;
@@ -65,5 +65,6 @@ function chargeFor(
       ? 'unknown'
       : { ...usageOf(model, { input: 0, output: 0 }, usage.costUsd), ...aside };
   const tokens = withEstimates(usage.tokens, sent, JSON.stringify(message?.content ?? ''));
-  return { ...usageOf(model, tokens, usage.costUsd ?? pricing.costOf({ ...usage, tokens })), ...aside };
+  const costUsd = usage.costUsd ?? pricing.costOf({ ...usage, tokens });
+  return { ...usageOf(model, tokens, costUsd), ...aside, checkInputTokens };
 }

@@ -3,6 +3,7 @@ import { callTool } from '../../../../infra/demo/scripted-model.ts';
 import { KEY } from '../../testing/agents.ts';
 import { describeSquadBehaviour } from '../testing/index.ts';
 import { complete, delegate, handIn, inOrder } from '../testing/scripts.ts';
+import { CONTEXT_TOKENS } from '../testing/stage.ts';
 import { BROKEN_JSON, startApiRig } from './testing/rig.ts';
 
 const ASK = { name: 'askUser', input: { question: 'And now?' } };
@@ -55,6 +56,21 @@ test('a fresh conversation that the provider finds too long pauses the mission',
     detail: expect.stringContaining('4096'),
   });
   expect(mission.calls).toHaveLength(3);
+});
+
+test('the call that checks a prompt is charged, and does not count as part of the conversation', async () => {
+  // A count that looks like a cut, in a conversation that the check's tokens would fill.
+  const usages = [
+    { input: 8192, output: CONTEXT_TOKENS - 9000 },
+    { input: 8203, output: 0 },
+    { input: 100, output: 1 },
+  ];
+  const mission = await stage.start(() => ({ calls: [ASK], usage: usages.shift() }));
+  await mission.atRest();
+  expect(await mission.agents()).toMatchObject([{ tokensUsed: CONTEXT_TOKENS - 9000 + 8192 + 8203 }]);
+  await mission.steer({ action: 'answer', answer: 'Go on.' });
+  await mission.atRest();
+  expect(mission.calls[2]?.results.map(({ name }) => name)).toEqual(['askUser']);
 });
 
 test('a local server gets one call at a time', async () => {
