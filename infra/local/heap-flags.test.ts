@@ -4,8 +4,11 @@ import { HEAP_FLAGS } from './heap-flags.ts';
 
 test('both images size their heaps as `agora up` does', () => {
   const dockerfile = readFileSync(new URL('../docker/Dockerfile', import.meta.url), 'utf8');
-  const entrypoints = [...dockerfile.matchAll(/^ENTRYPOINT (.*)$/gm)].map(([, words = '']) =>
+  const entrypoints = [...dockerfile.matchAll(/^ENTRYPOINT (.*"node".*)$/gm)].map(([, words = '']) =>
     JSON.parse(words),
   );
-  expect(entrypoints.map((words) => words.slice(1, -1))).toEqual([HEAP_FLAGS, HEAP_FLAGS]);
+  expect(entrypoints.map((words) => words.slice(words.indexOf('node') + 1, -1))).toEqual([
+    HEAP_FLAGS,
+    HEAP_FLAGS,
+  ]);
 });
