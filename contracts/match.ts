@@ -50,6 +50,12 @@ export const matchSetupSchema = z.object({
   opening: movesSchema,
   tournament_id: tournamentIdSchema.nullable(),
   over_a2a: z.boolean().optional().describe('Its `human` seat is held by a caller over A2A.'),
+  own_table_only: z
+    .boolean()
+    .optional()
+    .describe(
+      "Its tournament gives an agent less time than its own, so it counts only in that tournament's table.",
+    ),
 });
 export type MatchSetup = z.infer<typeof matchSetupSchema>;
 

@@ -37,6 +37,11 @@ export function planTournament(
   return uncappable ? refuse(400, uncappable) : accept({ agents, pairings });
 }
 
+/** A loss on a shortened clock says nothing about an agent as it is configured, so it stays off the leaderboard. */
+export function isOwnTableOnly({ move_timeout_ms }: TournamentRequest, { agents }: TournamentPlan): boolean {
+  return move_timeout_ms !== undefined && agents.some(({ timeout_ms }) => move_timeout_ms < timeout_ms);
+}
+
 /** The circle method: no agent plays twice in a round, so the matches at once are spread over all providers. */
 function circleRoundOf({ a, b }: Pairing, agents: number): number {
   const seats = agents % 2 === 1 ? agents : agents - 1;

@@ -29,6 +29,7 @@ export const tournamentSummarySchema = tournamentStateSchema
     pairs: true,
     seed: true,
     openings_version: true,
+    own_table_only: true,
     concurrency: true,
     max_cost_usd: true,
     max_calls: true,

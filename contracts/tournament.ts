@@ -125,6 +125,10 @@ export const tournamentStateSchema = z.object({
   pairs: z.int(),
   seed: z.int(),
   openings_version: z.literal(1),
+  own_table_only: z
+    .boolean()
+    .optional()
+    .describe('It gives an agent less time than its own, so its games count only in its own table.'),
   ...limitsShape,
   started_at: z.iso.datetime(),
   updated_at: z.iso.datetime(),

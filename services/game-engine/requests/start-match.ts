@@ -14,7 +14,7 @@ import { seatTokensOf } from './human-seat.ts';
 
 export type Contender = Seat & { configuration: Configuration };
 
-type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id' | 'over_a2a'> & {
+type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id' | 'over_a2a' | 'own_table_only'> & {
   mayBeRated?: boolean;
 };
 

@@ -115,6 +115,7 @@ function begin(
   const terms = {
     match_id: fixture.match_id,
     tournament_id: state.tournament_id,
+    own_table_only: state.own_table_only,
     opening: openingAt(state.seed, roundOf(fixture)),
   };
   return beginMatch(engine, terms, contenderOf(x), contenderOf(o));
