@@ -7,9 +7,11 @@ import { join } from 'node:path';
 import { WriteStream } from 'node:tty';
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { execa } from 'execa';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { problem } from '#contracts';
 import { scratchFolder } from '#testing/run';
+import { CLI_ENTRY } from '../local/services.ts';
 import { buildProgram, run } from './program.ts';
 import { paint } from './terminal/text.ts';
 
@@ -161,4 +163,10 @@ test('only a terminal that has colours gets them, which NO_COLOR denies', () => 
     'X',
     'X',
   ]);
+});
+
+test('a reader that closes the pipe early causes no error', async () => {
+  const help = execa(process.execPath, [CLI_ENTRY, '--help']);
+  help.stdout.destroy();
+  expect(await help).toMatchObject({ exitCode: 0, stderr: '' });
 });
