@@ -1,4 +1,5 @@
 /** Makes a configuration fit to publish: it goes into announcements, events and exports. */
+import { snakeCase } from 'es-toolkit';
 import type { Configuration } from '#contracts';
 import { configIdOf } from './agent.ts';
 import { isSecretName } from './secrets.ts';
@@ -12,16 +13,27 @@ const URL_PARTS = /(:\/\/)(?:[^\s/]*@)?([^\s?"']*)(?:\?[^\s"']*)?/g;
 /** The usual prefixes of keys, and what follows a name such as `--api-key`, `TOKEN=` or `Bearer`. */
 const WRITTEN_KEY =
   /\b(?:sk-|gsk_|xai-|hf_|ghp_|github_pat_|AIza)[\w-]{16,}|(?<=(?:key|token|secret|password)=|--[\w-]{0,24}(?:key|token|secret|password) |Bearer )[^\s"']+/gi;
+/** With digits scattered through it, such a word is a key or a hash, and a reader needs neither. */
+const LONG_WORD = /[A-Za-z\d]{20,}/g;
 
 /** Text from the agents file, without what looks like a key or the credentials and query of a URL. */
 export function withoutKeys(text: string): string {
-  return text.replace(URL_PARTS, '$1$2').replace(WRITTEN_KEY, '[secret]');
+  return text
+    .replace(URL_PARTS, '$1$2')
+    .replace(WRITTEN_KEY, '[secret]')
+    .replace(LONG_WORD, (word) => (/\d\D+\d\D+\d/.test(word) ? '[secret]' : word));
 }
 
 export function commandWithoutKeys(command: readonly string[]): string[] {
   const isKeyFlag = (word = ''): boolean =>
     /^--[\w-]+$/.test(word) && isSecretName(word.replaceAll('-', '_'));
   return command.map((word, index) => (isKeyFlag(command[index - 1]) ? '[secret]' : withoutKeys(word)));
+}
+
+export function fieldsWithoutKeys(fields: Record<string, unknown>): Record<string, unknown> {
+  const cleaned = (name: string, value: unknown): unknown =>
+    typeof value !== 'string' ? value : isSecretName(snakeCase(name)) ? '[secret]' : withoutKeys(value);
+  return JSON.parse(JSON.stringify(fields, cleaned));
 }
 
 export function redacted(configuration: Configuration, redact: (text: string) => string): Configuration {

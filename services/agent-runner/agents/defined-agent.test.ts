@@ -131,6 +131,18 @@ test("a command's configuration holds no key", async () => {
   });
 });
 
+test('a key with no telling flag or prefix, or one in extra_body, is not published', async () => {
+  const key = '9f2c47e1b08a4d6c93e5a1b7c0d2f846';
+  const bot = await agentOf({
+    kind: 'command',
+    command: ['bot', '-k', key, 'alphabetanetwork2024model.bin'],
+  }).identify();
+  expect(bot.configuration.command).toEqual(['bot', '-k', '[secret]', 'alphabetanetwork2024model.bin']);
+  const extra_body = { top_k: 20, upstream: { apiKey: 'short', id: key } };
+  const { configuration } = await agentOf({ ...API, extra_body }).identify();
+  expect(configuration.extra_body).toEqual({ top_k: 20, upstream: { apiKey: '[secret]', id: '[secret]' } });
+});
+
 test('200 agents with long prompts fit in an announcement', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'agora-agents-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));

@@ -14,7 +14,7 @@ import { commandPlayer } from '../players/command.ts';
 import { wordingOf } from '../prompt.ts';
 import { type Agent, configIdOf, type Identity } from './agent.ts';
 import { BotFiles } from './bot-files.ts';
-import { commandWithoutKeys, withoutKeys } from './configuration.ts';
+import { commandWithoutKeys, fieldsWithoutKeys, withoutKeys } from './configuration.ts';
 import type { Definition } from './definitions.ts';
 import { resolveHeaders, type Variables } from './variables.ts';
 
@@ -113,7 +113,11 @@ function apiParts(definition: Defined<'api'>, { hostEnv }: Surroundings): KindPa
   const playing = { ...settings, system };
   const identity = {
     config_id: configIdOf('api', playing, endpoint.url, wordingOf(prompt)),
-    configuration: { ...playing, base_url: endpoint.url },
+    configuration: {
+      ...playing,
+      extra_body: settings.extra_body && fieldsWithoutKeys(settings.extra_body),
+      base_url: endpoint.url,
+    },
   };
   const effort = settings.reasoning_effort;
   const reasons = effort ? effort !== 'none' : isKnownToReason(settings.model);
