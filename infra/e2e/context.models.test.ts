@@ -12,6 +12,7 @@ import { Mission } from '#testing/missions';
 import { type ModelServer, startLlamaCpp, startOllama } from '#testing/models/servers';
 import { MISSION_CALLS } from '#testing/models/tiny-model';
 import { createSandbox } from '#testing/sandbox';
+import { modelFor } from '../../services/agent-runner/testing/agents.ts';
 
 /** Longer than the 4,096 tokens that Ollama gives a model by default. */
 const LONG_PROMPT = `${'Think it over. '.repeat(350)}\n{board}\nYour column:`;
@@ -133,6 +134,18 @@ test('a cut by Ollama is noticed behind a proxy that passes on only Chat Complet
   expect(await tryWith(JSON.stringify({ agents: { tiny } }))).toMatch(
     /^fail +tiny +The server cut the prompt to 4096 tokens/,
   );
+
+  // Only the last message fits, so Ollama drops the others whole, and counts a few dozen tokens.
+  const messages = [
+    { role: 'user', content: LONG_PROMPT },
+    { role: 'assistant', content: '3' },
+    { role: 'user', content: 'Again.' },
+  ] as const;
+  const { failure } = await modelFor({ base_url, model: 'tiny' }).call({
+    messages,
+    signal: new AbortController().signal,
+  });
+  expect(failure).toMatchObject({ kind: 'too_large', message: expect.stringContaining('cut the prompt') });
 });
 
 test.each([

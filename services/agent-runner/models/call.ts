@@ -1,6 +1,6 @@
 /** One call to a model, from the request to a verdict on its answer. Only this file and those behind it load the AI SDK. */
 import { messageOf } from '#kit';
-import { fillsContext, mayBeCut, withPaddedStart } from './cut-prompt.ts';
+import { fillsContext, mayBeCut, mayLackMessages, withPaddedStart } from './cut-prompt.ts';
 import {
   BLOCKED,
   BROKEN_OFF,
@@ -85,13 +85,17 @@ async function checkPrompt(
   model: Model,
   route: Route,
   request: ModelRequest,
-  { reports, sent, answer }: Generation,
+  { reports, sent, received = '', answer }: Generation,
 ): Promise<{ failure?: Failure; reports?: UsageReport[] }> {
   const { window, remedies } = route;
   const tokens = reports[0]?.tokens;
   if (endedWith(answer, CONTEXT_STOP) || fillsContext(tokens, sent, window))
     return { failure: contextFilled(remedies.context) };
-  if (!tokens || model.isHosted || route.adapter === 'ollama' || !mayBeCut(tokens.input, sent, window))
+  if (!tokens || model.isHosted || route.adapter === 'ollama') return {};
+  if (
+    !mayBeCut(tokens.input, sent, window) &&
+    !mayLackMessages(tokens.input, sent, received, request.messages)
+  )
     return {};
 
   const padded = { ...request, messages: withPaddedStart(request.messages) };

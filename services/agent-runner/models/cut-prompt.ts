@@ -34,6 +34,16 @@ export function mayBeCut(counted: number, sent: string, window: ContextWindow | 
   );
 }
 
+/** Ollama behind a proxy drops whole old messages, which leaves a count of no telling size. Its responses give it away. */
+export function mayLackMessages(
+  counted: number,
+  sent: string,
+  received: string,
+  messages: readonly ModelMessage[],
+): boolean {
+  return messages.length > 1 && counted < estimatedTokens(sent) && received.includes('"fp_ollama"');
+}
+
 /** A server that reads all of a prompt counts more tokens for this one. A server that cuts it does not. */
 export function withPaddedStart([first, ...rest]: readonly ModelMessage[]): ModelMessage[] {
   return first ? [{ role: 'user', content: PADDING + String(first.content) }, ...rest] : [];
