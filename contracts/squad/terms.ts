@@ -6,7 +6,9 @@ import type { RoleOffer } from './agent.ts';
 export const missionTermsSchema = z.object({
   isOutside: z
     .boolean()
-    .describe('An outside caller commissioned it, so it gets no shell and no subscription.'),
+    .describe(
+      'An outside caller commissioned it, so it gets no shell, no subscription, and only the MCP servers that allow it.',
+    ),
   needsPrice: z.boolean().describe('Its user set a budget in dollars.'),
 });
 export type MissionTerms = z.infer<typeof missionTermsSchema>;

@@ -130,6 +130,16 @@ export const CALL_TOOL = {
 /** For a tool that the runner carries out itself: what was recorded for this call, or null. */
 export const READ_EFFECT = squadRequest('effect', callRef, toolOutcomeSchema.nullable());
 
+/**
+ * Sent before a call that is not safe to repeat. Until RECORD_EFFECT replaces it, `outcome` stands as the call's
+ * own, and the agent's checkpoints say that the call may have run.
+ */
+export const RECORD_INTENT = squadRequest(
+  'record-intent',
+  callRef.extend({ summary: z.string().max(MAX_NOTE_CHARS), outcome: toolOutcomeSchema }),
+  z.null(),
+);
+
 /** Records such a tool's outcome, and with it the files that it changed. Answers with what now stands. */
 export const RECORD_EFFECT = squadRequest(
   'record-effect',
@@ -138,6 +148,10 @@ export const RECORD_EFFECT = squadRequest(
     outcome: toolOutcomeSchema,
     written: z.array(fileContentSchema),
     deleted: z.array(z.string()),
+    mayHaveRun: z
+      .boolean()
+      .optional()
+      .describe('The call was cut off, so nobody knows whether it had an effect.'),
   }),
   toolOutcomeSchema,
 );

@@ -27,9 +27,12 @@ const mcpServerSchema = section({
     'The address of a Streamable HTTP server, in place of `command`.',
   ),
   headers: optional(headers).describe('Sent with each request to `url`.'),
-}).transform(({ command, env, url, headers }, context) => {
-  if (command && !url && !headers) return { command, env: env ?? {} };
-  if (url && !command && !env) return { url, headers: headers ?? {} };
+  allow_outside_callers: shownAs(blankAs('false', flag), { default: false }).describe(
+    'Also gives its tools to the missions of keys and A2A callers.',
+  ),
+}).transform(({ command, env, url, headers, ...common }, context) => {
+  if (command && !url && !headers) return { ...common, command, env: env ?? {} };
+  if (url && !command && !env) return { ...common, url, headers: headers ?? {} };
   context.addIssue('needs either a command, which may have env, or a url, which may have headers');
   return z.NEVER;
 });

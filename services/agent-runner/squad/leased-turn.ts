@@ -8,8 +8,10 @@ import {
   MAX_NOTE_CHARS,
   MAX_TITLE_CHARS,
   READ_CONTEXT,
+  READ_EFFECT,
   SAVE_PROGRESS,
   TAKE_NOTICES,
+  type ToolOutcome,
   type TurnEnd,
   type TurnGrant,
   type Usage,
@@ -117,6 +119,10 @@ export class LeasedTurn implements Turn {
       usage: usage && { ...usage, model: excerpt(this.#role.redact(usage.model), MAX_TITLE_CHARS) },
       said: this.#note(said),
     });
+  }
+
+  recordedOutcome(callId: string): Promise<ToolOutcome | null> {
+    return this.#held.demand(READ_EFFECT, { callId });
   }
 
   heartbeat(): Promise<void> {

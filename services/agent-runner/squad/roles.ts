@@ -39,6 +39,8 @@ export interface FilledRole extends Omit<Host, 'detectLogin'> {
   shell: boolean;
   web: boolean;
   mcp: Record<string, McpServer>;
+  /** Those of `mcp` that the operator allows in an outside caller's mission. */
+  mcpForOutside: Record<string, McpServer>;
   /** The variables that it refers to, and that are not set. */
   missing: string[];
   /** Takes this runner's keys out of a text. */
@@ -53,6 +55,7 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
     const env = resolveVariables(definition.agent ? {} : (definition.env ?? {}), hostEnv);
     const servers = Object.entries(definition.mcp ?? {}).map(([name, written]) => ({
       name,
+      isForOutside: written.allow_outside_callers,
       ...resolveServer(written, hostEnv),
     }));
     const variables = [env, ...servers.map((server) => server.variables)];
@@ -72,7 +75,8 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
       filledBy: definition.agent ?? definition.model ?? null,
       shell: file.squad.shell,
       web,
-      mcp: Object.fromEntries(servers.map(({ name, server }) => [name, server])),
+      mcp: byName(servers),
+      mcpForOutside: byName(servers.filter(({ isForOutside }) => isForOutside)),
       missing: variables.flatMap((each) => each.missing),
       folder,
       hostEnv,
@@ -123,11 +127,15 @@ function apiEngineOf(
   };
 }
 
+function byName(servers: { name: string; server: McpServer }[]): Record<string, McpServer> {
+  return Object.fromEntries(servers.map(({ name, server }) => [name, server]));
+}
+
 function resolveServer(
   written: McpDefinition,
   hostEnv: NodeJS.ProcessEnv,
 ): { server: McpServer; variables: Variables } {
-  if (written.command) {
+  if ('command' in written) {
     const variables = resolveVariables(written.env, hostEnv);
     return { server: { command: written.command, env: variables.values }, variables };
   }

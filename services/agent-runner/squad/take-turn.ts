@@ -56,12 +56,14 @@ async function runEngine(
 ): Promise<TurnEnd> {
   // Loaded late, since most runners never serve a squad.
   const { openLocalTools } = await import('./tools/index.ts');
-  const { web, mcp, folder, hostEnv, redact } = role;
+  const { web, folder, hostEnv, redact } = role;
+  const mcp = grant.terms.isOutside ? role.mcpForOutside : role.mcp;
   const shell = role.shell && !grant.terms.isOutside;
   const local = await openLocalTools({ shell, web, mcp, folder, hostEnv, redact }, held);
   const permits = new CallPermits(runner, role.limit, held.signal);
   try {
-    const turn = new LeasedTurn(role, await role.contextLimit(), grant, held, permits, [
+    const systemPrompt = [role.systemPrompt, ...local.instructions].join('\n\n');
+    const turn = new LeasedTurn({ ...role, systemPrompt }, await role.contextLimit(), grant, held, permits, [
       ...squadTools(grant.agent, held),
       ...local.tools,
     ]);

@@ -100,6 +100,10 @@ class TrialTurn implements Turn {
     if (usage && !usage.isAside && this.calledTool) this.hasTakenResult = true;
   }
 
+  async recordedOutcome(): Promise<null> {
+    return null;
+  }
+
   async heartbeat(): Promise<void> {}
 
   async checkpointIfDue(): Promise<void> {}

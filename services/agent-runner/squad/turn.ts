@@ -47,6 +47,8 @@ export interface Turn {
   beginStep(opening: Conversation | null): Promise<{ callId: string; news: string } | null>;
   /** `usage` is null when the provider turned the call away. `said` is the text of the reply, of any length. */
   endCall(callId: string, usage: Usage | null, said: string): Promise<void>;
+  /** What an earlier turn recorded for a call, if anything. Its tool may be missing now, as its server is down. */
+  recordedOutcome(callId: string): Promise<ToolOutcome | null>;
   /** Renews the lease ahead of its timer. */
   heartbeat(): Promise<void>;
   /** Saves an automatic checkpoint, if enough tools have been called since the last. */

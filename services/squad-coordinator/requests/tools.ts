@@ -1,12 +1,12 @@
-import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, type ToolOutcome } from '#contracts';
+import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, RECORD_INTENT, type ToolOutcome } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { refusalToWrite } from '../rules/agents.ts';
-import { noteDeed } from '../rules/checkpoints.ts';
+import { forgetIntent, noteDeed, noteIntent } from '../rules/checkpoints.ts';
 import { narrate } from '../rules/squad.ts';
 import { changeFiles } from '../store/files.ts';
 import { callTool } from '../tools/call.ts';
-import { recordedOutcome, recordOutcome } from '../tools/effects.ts';
+import { dropIntent, recordedOutcome, recordIntent, recordOutcome } from '../tools/effects.ts';
 
 export function serveTools(serve: Serve, coordinator: Coordinator): void {
   const { missions } = coordinator;
@@ -17,8 +17,16 @@ export function serveTools(serve: Serve, coordinator: Coordinator): void {
     missions.act(lease, [], async (tx, agent) => accept(await recordedOutcome(tx, agent, callId))),
   );
 
-  serve(RECORD_EFFECT, ({ lease, callId, summary, outcome: given, written, deleted }) =>
+  serve(RECORD_INTENT, ({ lease, callId, summary, outcome }) =>
     missions.act(lease, [], async (tx, agent) => {
+      if (await recordIntent(tx, agent, callId, outcome)) noteIntent(agent, summary);
+      return accept(null);
+    }),
+  );
+
+  serve(RECORD_EFFECT, ({ lease, callId, summary, mayHaveRun, outcome: given, written, deleted }) =>
+    missions.act(lease, [], async (tx, agent) => {
+      if ((await dropIntent(tx, agent, callId)) && !mayHaveRun) forgetIntent(agent, summary);
       const recorded = await recordedOutcome(tx, agent, callId);
       if (recorded) return accept(recorded);
       const saved =

@@ -38,6 +38,23 @@ export function noteDeed(agent: AgentRecord, deed: string): void {
   agent.hasUnsavedDeeds = true;
 }
 
+/** Notes a call that has begun. If it never ends, an agent that starts afresh still hears of it. */
+export function noteIntent(agent: AgentRecord, summary: string): void {
+  noteDeed(agent, intentDeed(summary));
+}
+
+export function forgetIntent(agent: AgentRecord, summary: string): void {
+  const place = agent.deeds.lastIndexOf(intentDeed(summary));
+  agent.deeds = agent.deeds.filter((_, index) => index !== place);
+}
+
+function intentDeed(summary: string): string {
+  return excerpt(
+    `Cut off, and may have run (check before you repeat it): ${summary}`,
+    MAX_CHECKPOINT_ITEM_CHARS,
+  );
+}
+
 /** What the agent last saved itself, if it ever did, and what it has done since. */
 export function progressOf(
   squad: Squad,

@@ -28,8 +28,8 @@ interface Records {
   files: FileRecord;
   chunks: { missionId: string; hash: string; size: number; data: Binary; expiresAt?: Date };
   transcripts: { agentId: string; sessionId: string; page: number; text: string };
-  /** What each tool call, and each of the user's commands, has done. */
-  effects: { actor: string; callId: string; epoch: number; outcome: ToolOutcome | null };
+  /** What each tool call, and each of the user's commands, has done. An intent's outcome is provisional. */
+  effects: { actor: string; callId: string; epoch: number; outcome: ToolOutcome | null; isIntent?: true };
   /** Every model call that was allowed. `usage` is missing until it has ended. */
   calls: {
     missionId: string;

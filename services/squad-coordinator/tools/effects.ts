@@ -22,6 +22,34 @@ export async function recordOutcome(
   await db.effects.insertOne({ actor: agentId, callId, epoch, outcome }, { session });
 }
 
+/** False if the call has an intent or an outcome already. */
+export async function recordIntent(
+  { db, session }: Transaction,
+  { agentId, epoch }: AgentRecord,
+  callId: string,
+  outcome: ToolOutcome,
+): Promise<boolean> {
+  const intent = { $setOnInsert: { epoch, outcome, isIntent: true as const } };
+  const { upsertedCount } = await db.effects.updateOne({ actor: agentId, callId }, intent, {
+    session,
+    upsert: true,
+  });
+  return upsertedCount > 0;
+}
+
+/** Makes room for the call's real outcome. False if it has no intent. */
+export async function dropIntent(
+  { db, session }: Transaction,
+  { agentId }: AgentRecord,
+  callId: string,
+): Promise<boolean> {
+  const { deletedCount } = await db.effects.deleteOne(
+    { actor: agentId, callId, isIntent: true },
+    { session },
+  );
+  return deletedCount > 0;
+}
+
 /**
  * For a request that tells an agent of its mail. A copy that was held up, in a frozen replica say, would tell of
  * newer mail in an answer that nobody hears, and the agent would sleep on it. So a repeat's answer is final.

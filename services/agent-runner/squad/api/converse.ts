@@ -80,7 +80,7 @@ class Dialogue {
     // The reply is durable before any of its effects, or a resumed agent would not know of them.
     await this.#store();
     const replyId = `${this.#conversation.sessionId}.${this.#messages.length - 1}`;
-    const { results, endsTurn } = await settleTools(this.#turn.tools, calls, replyId);
+    const { results, endsTurn } = await settleTools(this.#turn, calls, replyId);
     this.#messages.push(results);
     if (endsTurn) return FINISHED;
     await this.#turn.checkpointIfDue();

@@ -30,7 +30,8 @@ async function carryOn(setup: Setup, conversation: Conversation): Promise<Sessio
 
   let isOver = false;
   for (const use of unansweredIn(entries)) {
-    const outcome = (await toolCalled(setup.turn.tools, use.name)?.call(use.id, use.input)) ?? CUT_OFF;
+    const tool = toolCalled(setup.turn.tools, use.name);
+    const outcome = (await (tool?.call(use.id, use.input) ?? setup.turn.recordedOutcome(use.id))) ?? CUT_OFF;
     const result = resultEntry(use, outcome);
     await conversation.append([result]);
     entries.push(result);

@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { describeLimits } from './limits.ts';
+import { describeMcp } from './mcp.ts';
 import { describeMemory } from './memory.ts';
 import { type Rig, Stage } from './stage.ts';
 import { describeTroubles } from './troubles.ts';
@@ -14,5 +15,6 @@ export function describeSquadBehaviour(rig: Rig, includes = (_part: string): boo
   if (includes('limits')) describe('limits', () => describeLimits(stage));
   if (includes('memory')) describe('memory', () => describeMemory(stage, rig.callsPerLongTurn));
   if (includes('troubles')) describe('troubles', () => describeTroubles(stage));
+  if (includes('mcp')) describe('mcp', () => describeMcp(stage));
   return stage;
 }

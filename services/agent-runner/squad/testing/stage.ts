@@ -76,8 +76,13 @@ export class Stage {
   }
 
   /** Starts a mission whose agents all follow the script. It is cancelled when the test ends. */
-  async start(script: Script, limits: Partial<Limits> = {}): Promise<WatchedMission> {
-    if (limits.maxBudgetUsd !== undefined) await this.#priceEveryRole();
+  async start(
+    script: Script,
+    limits: Partial<Limits> = {},
+    owner: string | null = null,
+  ): Promise<WatchedMission> {
+    // A budget is refused while any role has no price.
+    if (limits.maxBudgetUsd !== undefined) await this.configureRoles({ writer: { price: PRICE } });
     const missionId = randomUUID();
     const calls: WatchedMission['calls'] = [];
     this.#scripts.set(missionId, (view) => {
@@ -90,7 +95,7 @@ export class Stage {
       goal,
       limits,
       files: [],
-      owner: null,
+      owner,
     });
     const mission = new WatchedMission(this.bus, missionId, directorId, calls);
     onTestFinished(() => mission.cancel());
@@ -115,6 +120,14 @@ export class Stage {
     this.#runner = null;
   }
 
+  /** Ends an agent's lease behind its runner's back, and makes it due, as after a crash. */
+  takeLease(agentId: string): Promise<void> {
+    return this.#damage(
+      (agents) => agents.updateOne({ agentId }, { $inc: { epoch: 1 }, $set: { leaseUntil: new Date(0) } }),
+      'agents',
+    );
+  }
+
   loseTranscript(agentId: string): Promise<void> {
     return this.#damage((pages) => pages.deleteMany({ agentId }));
   }
@@ -129,8 +142,8 @@ export class Stage {
     return this.#damage((pages) => pages.updateMany({ agentId }, { $set: { text } }));
   }
 
-  /** A budget is refused while any role has no price. */
-  async #priceEveryRole(): Promise<void> {
+  /** Restarts the runner with more keys for some roles, until the test ends. */
+  async configureRoles(extra: Record<string, object>): Promise<void> {
     const restartWith = async (AGORA_CONFIG: string | undefined): Promise<void> => {
       await this.stopRunner();
       this.#env = { ...this.#env, AGORA_CONFIG };
@@ -138,12 +151,12 @@ export class Stage {
     };
     const usual = this.#env.AGORA_CONFIG;
     onTestFinished(() => restartWith(usual));
-    await restartWith(writeAgentsFile(this.#rig, this.#model.url, { price: PRICE }));
+    await restartWith(writeAgentsFile(this.#rig, this.#model.url, extra));
   }
 
-  async #damage(harm: (pages: Collection) => Promise<unknown>): Promise<void> {
+  async #damage(harm: (pages: Collection) => Promise<unknown>, name = 'transcripts'): Promise<void> {
     const client = new MongoClient(this.#env.MONGODB_URL ?? '');
-    await harm(client.db().collection('transcripts')).finally(() => client.close());
+    await harm(client.db().collection(name)).finally(() => client.close());
   }
 
   async #start<Config extends ServiceConfig>(service: Service<Config>): Promise<RunningService> {
@@ -153,10 +166,10 @@ export class Stage {
   }
 }
 
-function writeAgentsFile(rig: Rig, modelUrl: string, writer: object = {}): string {
+function writeAgentsFile(rig: Rig, modelUrl: string, extra: Record<string, object> = {}): string {
   const { agents, role, squad } = rig.configure(modelUrl);
   const priced = { price: PRICE };
-  const roles = { director: priced, researcher: priced, analyst: priced, general: priced, writer };
+  const roles = { director: priced, researcher: priced, analyst: priced, general: priced, ...extra };
   const path = join(scratchFolder('squad'), 'agora.yaml');
   const common = { ...role, context_tokens: CONTEXT_TOKENS };
   writeFileSync(path, JSON.stringify({ agents, squad: { default: common, ...roles, ...squad } }));

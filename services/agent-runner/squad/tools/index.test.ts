@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { TOOL_PAGE_CHARS } from '#contracts';
 import { scratchFolder } from '#testing/run';
@@ -109,11 +110,35 @@ test('a server that does not start, or dies, is something that the agent is told
   expect(warnings().toSorted()).toEqual(
     [/"broken".*No licence/, /"closed"/, /"missing".*ENOENT/].map((it) => expect.stringMatching(it)),
   );
-  for (const name of ['kit_die', 'kit_count'])
-    expect(await call(name, {})).toMatchObject({
-      isError: true,
-      text: expect.stringContaining('"kit" failed'),
+  expect([await call('kit_die', {}), await call('kit_count', {})]).toMatchObject([
+    { isError: true, text: expect.stringMatching(/"kit" failed.*may have run/s) },
+    { isError: true, text: expect.stringMatching(/"kit" failed.*was not sent\.$/) },
+  ]);
+});
+
+test('a paged list of tools is read whole, and the agent hears of those that it cannot call', async () => {
+  const url = await serve(async (request, response) => {
+    const { server } = new McpServer({ name: 'test', version: '1' }, { capabilities: { tools: {} } });
+    server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
+      const page = Number(params?.cursor ?? 0);
+      const tools = [0, 1, 2].map((n) => ({
+        name: `t${3 * page + n}`,
+        inputSchema: { type: 'object' as const },
+      }));
+      return { tools, ...(page < 33 && { nextCursor: String(page + 1) }) };
     });
+    const transport = new StreamableHTTPServerTransport({});
+    await server.connect(transport as Transport);
+    await transport.handleRequest(request, response);
+  });
+  const { setup, held } = await open({});
+  const { tools, instructions, close } = await openLocalTools(
+    { ...setup, mcp: { many: { url, headers: {} } } },
+    held,
+  );
+  await close();
+  expect(tools).toHaveLength(100);
+  expect(instructions).toEqual([expect.stringContaining('you cannot call these: t100, t101.')]);
 });
 
 test('an HTTP server gets its headers, and is not called once the lease has ended', async () => {

@@ -12,7 +12,7 @@ export type { LocalToolsSetup, McpServer } from './local-tool.ts';
 export async function openLocalTools(
   setup: LocalToolsSetup,
   held: HeldLease,
-): Promise<{ tools: Tool[]; close(): Promise<void> }> {
+): Promise<{ tools: Tool[]; instructions: string[]; close(): Promise<void> }> {
   const opening: Promise<LocalTools>[] = [
     ...(setup.shell ? [import('./bash.ts').then(({ openShell }) => openShell(setup, held))] : []),
     ...Object.entries(setup.mcp).map(([name, server]) =>
@@ -27,6 +27,7 @@ export async function openLocalTools(
   ];
   return {
     tools: withDistinctNames(tools).map((tool) => recorded(tool, held, setup.redact)),
+    instructions: sources.flatMap((source) => source.instructions || []),
     async close(): Promise<void> {
       await Promise.all(sources.map((source) => source.close?.()));
     },

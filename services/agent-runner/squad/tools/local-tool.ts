@@ -20,6 +20,8 @@ export interface Effect {
   isError: boolean;
   /** For people: what the tool was asked. */
   subject?: string;
+  /** The call was cut off, so nobody knows whether it had an effect. */
+  mayHaveRun?: boolean;
   written?: FileContent[];
   deleted?: string[];
 }
@@ -27,11 +29,18 @@ export interface Effect {
 export interface LocalTool extends Omit<Tool, 'call'> {
   /** Its calls read and change the mission's files, so each waits until the one before is recorded. */
   takesTurns?: boolean;
+  /**
+   * For a tool whose effects lie outside the mission and must not be repeated: the call's `subject`, which is
+   * recorded before it runs.
+   */
+  intentOf?(input: unknown): string;
   run(input: unknown): Promise<Effect>;
 }
 
 export interface LocalTools {
   tools: LocalTool[];
+  /** Added to the system prompt. */
+  instructions?: string;
   close?(): Promise<void>;
 }
 

@@ -9,13 +9,14 @@ import { BASIC_VARIABLES, pickVariables } from '../../process/environment.ts';
 import type { HeldLease } from '../lease.ts';
 import type { LocalTools, LocalToolsSetup, McpServer } from './local-tool.ts';
 import { MAX_MESSAGE_BYTES, StdioTransport } from './mcp-stdio.ts';
-import { isOfferable, mcpTool, unavailableTool } from './mcp-tools.ts';
+import { isOfferable, mcpTool, shortened, unavailableTool } from './mcp-tools.ts';
 
 /** Long enough for `npx` to fetch a server the first time. */
 const START_TIMEOUT_MS = 30_000;
 const GOODBYE_TIMEOUT_MS = 1000;
-const MAX_TOOLS_PER_SERVER = 64;
-const MAX_LIST_PAGES = 20;
+/** With the squad's own tools, this stays within the 128 that OpenAI takes. */
+const MAX_TOOLS_PER_SERVER = 100;
+const MAX_LIST_PAGES = 1000;
 
 /** Never rejects. A server that does not start is stood in for by one tool, which says so. */
 export async function openMcpServer(
@@ -43,7 +44,11 @@ export async function openMcpServer(
     const leftOut = listed.filter((tool) => !offered.includes(tool)).map((tool) => tool.name);
     if (leftOut.length > 0)
       bus.log.warn({ leftOut }, `The MCP server "${name}" has too many or too large tools`);
-    return { tools: offered.map((tool) => mcpTool(name, tool, { client, redact, signal })), close };
+    return {
+      tools: offered.map((tool) => mcpTool(name, tool, { client, redact, signal })),
+      instructions: instructionsOf(name, client.getInstructions()?.trim(), leftOut, redact),
+      close,
+    };
   } catch (error) {
     await close();
     const stderr = transport instanceof StdioTransport ? transport.stderr : '';
@@ -54,6 +59,20 @@ export async function openMcpServer(
     clearTimeout(timer);
     starting.abort();
   }
+}
+
+function instructionsOf(
+  name: string,
+  own: string | undefined,
+  leftOut: string[],
+  redact: (text: string) => string,
+): string {
+  const parts = [
+    own && `The MCP server "${name}" gives these instructions for its tools (${name}_*):\n${own}`,
+    leftOut.length > 0 &&
+      `The MCP server "${name}" has too many or too large tools, so you cannot call these: ${leftOut.join(', ')}.`,
+  ];
+  return parts.flatMap((part) => (part ? shortened(redact(part)) : [])).join('\n\n');
 }
 
 function transportTo(
@@ -86,12 +105,13 @@ async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Resp
 async function listTools(client: Client): Promise<McpTool[]> {
   const tools: McpTool[] = [];
   let cursor: string | undefined;
-  for (let page = 0; page === 0 || (cursor && page < MAX_LIST_PAGES); page++) {
+  for (let page = 0; page < MAX_LIST_PAGES; page++) {
     const listing = await client.listTools(cursor ? { cursor } : {});
     tools.push(...listing.tools);
     cursor = listing.nextCursor;
+    if (!cursor) return tools;
   }
-  return tools;
+  throw new Error(`Its list of tools has more than ${MAX_LIST_PAGES} pages.`);
 }
 
 async function endSession(transport: StreamableHTTPClientTransport): Promise<void> {

@@ -3,6 +3,7 @@ import {
   MAX_TITLE_CHARS,
   READ_EFFECT,
   RECORD_EFFECT,
+  RECORD_INTENT,
   TOOL_PAGE_CHARS,
   type ToolOutcome,
 } from '#contracts';
@@ -14,7 +15,13 @@ import { failure, type LocalTool } from './local-tool.ts';
 /** Room for the line that says how much was left out. */
 const GAP_CHARS = 80;
 
-/** Makes a tool safe to ask twice: a call whose outcome is recorded does not run again. */
+const MAY_HAVE_RUN =
+  'The call may have run, and it was not repeated. Check whether it took effect before you make it again. If you cannot check, ask or say so.';
+
+/**
+ * Makes a tool safe to ask twice: a call whose outcome is recorded does not run again. Nor does one that was cut
+ * off after its intent was recorded.
+ */
 export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string) => string): Tool {
   const underWay = new Map<string, Promise<ToolOutcome>>();
   let latest: Promise<unknown> = Promise.resolve();
@@ -28,13 +35,22 @@ export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string
   async function carryOut(callId: string, input: unknown): Promise<ToolOutcome> {
     const earlier = await held.demand(READ_EFFECT, { callId });
     if (earlier) return earlier;
+    const summaryOf = (subject: string): string =>
+      excerpt(redact(`${tool.name} ${subject}`), MAX_TITLE_CHARS);
+    if (tool.intentOf) {
+      const outcome = outcomeOf(
+        `This call was cut off before its result was recorded. ${MAY_HAVE_RUN}`,
+        true,
+      );
+      await held.demand(RECORD_INTENT, { callId, summary: summaryOf(tool.intentOf(input)), outcome });
+    }
     const effect = await tool.run(input).catch((error: unknown) => {
       if (!held.signal.aborted) held.bus.log.warn(redact(`${tool.name} failed: ${messageOf(error)}`));
       return failure(`${tool.name} failed: ${messageOf(error)}`);
     });
     const { text, isError, subject = '', written = [], deleted = [] } = effect;
-    const call = { callId, summary: excerpt(redact(`${tool.name} ${subject}`), MAX_TITLE_CHARS) };
-    const outcome = outcomeOf(text, isError);
+    const call = { callId, summary: summaryOf(subject), mayHaveRun: effect.mayHaveRun };
+    const outcome = outcomeOf(effect.mayHaveRun ? `${text}\n${MAY_HAVE_RUN}` : text, isError);
     const stored = await held.request(RECORD_EFFECT, { ...call, outcome, written, deleted });
     if (stored.ok) return stored.value;
     const unsaved = outcomeOf(`${text}\nNone of these changes was saved. ${stored.problem.detail}`, true);

@@ -1,0 +1,44 @@
+/** The result of an MCP call as text. What cannot be text is named. */
+import { isDeepStrictEqual } from 'node:util';
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
+
+export function resultText({ content, structuredContent }: CallToolResult): string {
+  const texts = content.map(blockText);
+  // The protocol asks servers to repeat structured content in a text block, and many do.
+  if (structuredContent && !texts.some((text) => isJsonOf(text, structuredContent))) {
+    texts.push(JSON.stringify(structuredContent));
+  }
+  return texts.join('\n') || '{}';
+}
+
+function blockText(block: ContentBlock): string {
+  switch (block.type) {
+    case 'text':
+      return block.text;
+    case 'resource_link':
+      return `[Link: ${listed(block.title, block.name, block.uri, block.mimeType, block.description)}]`;
+    case 'resource': {
+      const { resource } = block;
+      const name = listed(resource.uri, resource.mimeType);
+      return 'text' in resource ? `[Resource: ${name}]\n${resource.text}` : leftOut(name, resource.blob);
+    }
+    default:
+      return leftOut(listed(block.type, block.mimeType), block.data);
+  }
+}
+
+function leftOut(name: string, base64: string): string {
+  return `[Left out, since it is not text: ${name}, ${Buffer.byteLength(base64, 'base64')} bytes]`;
+}
+
+function listed(...facts: (string | undefined)[]): string {
+  return facts.filter(Boolean).join(', ');
+}
+
+function isJsonOf(text: string, value: unknown): boolean {
+  try {
+    return isDeepStrictEqual(JSON.parse(text), value);
+  } catch {
+    return false;
+  }
+}
