@@ -14,7 +14,7 @@ export default defineConfig({
   ssr: { resolve: { conditions } },
   test: {
     include: ['{contracts,infra,services,web}/**/*.test.ts'],
-    exclude: ['**/node_modules/**', '**/*.{slow,clis,sdk,models,recorded,release}.test.ts'],
+    exclude: ['**/node_modules/**', '**/*.{slow,clis,sdk,models,recorded,release,upgrade}.test.ts'],
     globalSetup: ['infra/testing/global-setup.ts'],
     // One more than the cores, since some file is usually waiting for a lease or a restart.
     maxWorkers: Math.min(availableParallelism() + 1, MAX_WORKERS),

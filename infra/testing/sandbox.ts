@@ -24,6 +24,8 @@ export interface SandboxOptions {
   env?: NodeJS.ProcessEnv;
   /** An AGORA_HOME to use, and to leave in place. */
   home?: string;
+  /** The built `agora` command of another release, to run in place of this one's. */
+  cliEntry?: string;
 }
 
 interface CommandResult {
@@ -58,6 +60,7 @@ export interface Sandbox {
 }
 
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const { cliEntry = CLI_ENTRY } = options;
   const dir = scratchFolder('work');
   const userHome = scratchFolder('user');
   const home = options.home ?? scratchFolder('home');
@@ -85,7 +88,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     home,
     env,
     async agora(...args): Promise<CommandResult> {
-      const { exitCode, stdout, stderr } = await execa(process.execPath, [CLI_ENTRY, ...args], {
+      const { exitCode, stdout, stderr } = await execa(process.execPath, [cliEntry, ...args], {
         cwd: dir,
         env,
         extendEnv: false,
@@ -96,7 +99,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
       return { exitCode, stdout, stderr };
     },
     up(...args): UpProcess {
-      const started = spawnUp(args, dir, env);
+      const started = spawnUp(cliEntry, args, dir, env);
       ups.push(started);
       return started;
     },
@@ -111,9 +114,9 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   };
 }
 
-function spawnUp(args: string[], cwd: string, env: NodeJS.ProcessEnv): UpProcess {
+function spawnUp(cliEntry: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): UpProcess {
   // Thanks to the IPC channel, the stack stops even if this test's process is killed.
-  const child = spawn(process.execPath, [CLI_ENTRY, 'up', ...args], {
+  const child = spawn(process.execPath, [cliEntry, 'up', ...args], {
     cwd,
     env,
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
