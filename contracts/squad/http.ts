@@ -29,6 +29,14 @@ export type MissionRequest = z.infer<typeof missionRequestSchema>;
 
 export const missionCreatedSchema = z.object({ missionId: z.uuid(), directorId: z.uuid() });
 
+export const missionDeletedSchema = z.object({
+  missionId: z.uuid(),
+  isComplete: z
+    .boolean()
+    .describe('False while a part of Agora is away. Its copy is deleted once it is back.'),
+});
+export type MissionDeleted = z.infer<typeof missionDeletedSchema>;
+
 export const missionViewSchema = missionSchema.extend({
   agents: z.array(squadAgentSchema).describe('Oldest first; the latest 1,000.'),
   tasks: z.array(taskSchema).describe('Oldest first; the latest 1,000.'),

@@ -83,3 +83,15 @@ export const missionSchema = missionSummarySchema.extend({
   lastSeq: z.int().describe('The number of its latest event.'),
 });
 export type Mission = z.infer<typeof missionSchema>;
+
+/** What a key is charged by. It holds none of the mission's content, and outlasts its deletion. */
+export const missionAccountSchema = missionSchema.pick({
+  owner: true,
+  status: true,
+  spentUsd: true,
+  modelCalls: true,
+  lostCalls: true,
+  unpricedModels: true,
+  updatedAt: true,
+});
+export type MissionAccount = z.infer<typeof missionAccountSchema>;

@@ -12,12 +12,19 @@ import {
   answerSchema,
   assignmentSchema,
   missionCreatedSchema,
+  missionDeletedSchema,
   newAgentSchema,
   raisedLimitsSchema,
   taskRequestSchema,
 } from './http.ts';
 import { messageSchema } from './mail.ts';
-import { goalSchema, missionIdSchema, missionSchema, missionSummarySchema } from './mission.ts';
+import {
+  goalSchema,
+  missionAccountSchema,
+  missionIdSchema,
+  missionSchema,
+  missionSummarySchema,
+} from './mission.ts';
 import { statusChangeSchema, taskIdSchema, taskSchema } from './task.ts';
 
 /** Longer than a write may wait for its mission. */
@@ -50,6 +57,19 @@ export const CREATE_MISSION = squadRequest(
 );
 
 export const READ_MISSION = squadRequest('mission', missionRef, missionSchema);
+
+/** Also answers for a mission that was deleted. */
+export const READ_MISSION_ACCOUNT = squadRequest(
+  'mission-account',
+  missionRef,
+  missionAccountSchema.extend({ isDeleted: z.boolean() }),
+);
+
+/** Cancels the mission if it has not ended, and deletes all that it holds. */
+export const DELETE_MISSION = squadRequest('delete-mission', missionRef, missionDeletedSchema);
+
+/** The coordinator asks this for a deleted mission until it is answered. Most missions have no A2A task. */
+export const ERASE_MISSION_TASK = request('a2a-gateway', 'erase-mission-task', missionRef, z.null());
 
 const missionCommandSchema = z.discriminatedUnion('action', [
   amendmentSchema.extend({ action: z.literal('amend') }),

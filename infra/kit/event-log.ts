@@ -110,6 +110,11 @@ export class EventLog<Event> {
     });
   }
 
+  /** Deletes all of an id's events. */
+  async purge(id: string): Promise<void> {
+    await this.#bus.link.manager.streams.purge(this.#spec.stream, { filter: this.#subject(id) });
+  }
+
   /** Deletes the events that were stored before `time` and also lie before `seq`. Gives their number. */
   async purgeBefore(time: Date, seq: number): Promise<number> {
     const { streams } = this.#bus.link.manager;

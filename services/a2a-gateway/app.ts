@@ -1,3 +1,4 @@
+import { ERASE_MISSION_TASK } from '#contracts';
 import type { App, PublicNetwork, Service, ServiceContext } from '#kit';
 import { type A2aConfig, a2aConfigSchema } from './config.ts';
 import type { Core } from './core.ts';
@@ -8,6 +9,7 @@ import type { Skills } from './skill.ts';
 import { createSkills } from './skills/index.ts';
 import { Store } from './store/database.ts';
 import { Drivers } from './tasks/drivers.ts';
+import { eraseMissionTask } from './tasks/erase.ts';
 import { keepPurging } from './tasks/retention.ts';
 import { watchTasks } from './telemetry.ts';
 
@@ -18,7 +20,7 @@ export const a2aGateway: Service<A2aConfig> = {
 };
 
 export async function assembleGateway(
-  { config, bus, log, signal, run }: ServiceContext<A2aConfig>,
+  { config, bus, log, signal, run, serve }: ServiceContext<A2aConfig>,
   skills: Skills,
   network: Partial<PublicNetwork> = {},
 ): Promise<App> {
@@ -27,6 +29,7 @@ export async function assembleGateway(
   const drivers = new Drivers(core, signal);
   const { served } = await serveHttp(core, (task) => drivers.drive(task), signal);
   run(served);
+  serve(ERASE_MISSION_TASK, ({ missionId }) => eraseMissionTask(core, missionId));
   run(core.hints.run(signal));
   run(drivers.run());
   run(keepDelivering(core, signal));

@@ -1,11 +1,13 @@
 import type { App, Serve, Service } from '#kit';
 import { type CoordinatorConfig, coordinatorConfigSchema } from './config.ts';
 import type { Coordinator } from './coordinator.ts';
+import { keepErasing } from './deletion.ts';
 import { Hints } from './hints.ts';
 import { keepExpiringLeases } from './leases.ts';
 import { keepRelaying } from './relay.ts';
 import { serveAgents } from './requests/agents.ts';
 import { serveCalls } from './requests/calls.ts';
+import { serveDeletions } from './requests/deletions.ts';
 import { serveMissions } from './requests/missions.ts';
 import { serveRecords } from './requests/records.ts';
 import { serveTasks } from './requests/tasks.ts';
@@ -41,6 +43,8 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
     ]) {
       requests(serveFromStore, coordinator);
     }
+    serveDeletions(serveFromStore, coordinator, store);
+    run(keepErasing(store, coordinator));
     run(hints.listen(signal));
     run(keepExpiringLeases(store, coordinator));
     run(keepRelaying(store, bus, signal));

@@ -63,6 +63,8 @@ interface Place {
   logSeq: number;
 }
 
+const NOTHING_TO_RELAY: Place = { seq: Number.POSITIVE_INFINITY, logSeq: 0 };
+
 class Relay {
   readonly #db: Collections;
   readonly #log: EventLog<SquadEvent>;
@@ -80,13 +82,21 @@ class Relay {
       const next = latest && place.seq + 1 === seq ? latest : await this.#eventAfter(missionId, place.seq);
       if (!next) break;
       const logSeq = await this.#log.append(missionId, next, place.logSeq);
-      place = logSeq === null ? await this.#placeOf(missionId) : { seq: next.data.seq, logSeq };
+      // A first event follows nothing, so it can be stored even after a deletion has purged the log.
+      place =
+        logSeq === null || place.logSeq === 0
+          ? await this.#placeOf(missionId)
+          : { seq: next.data.seq, logSeq };
     }
     this.#places.set(missionId, place);
   }
 
   async #placeOf(missionId: string): Promise<Place> {
     const last = await this.#log.last(missionId);
+    if (await this.#db.deletions.findOne({ _id: missionId })) {
+      await this.#log.purge(missionId);
+      return NOTHING_TO_RELAY;
+    }
     return { seq: last?.event.data.seq ?? 0, logSeq: last?.seq ?? 0 };
   }
 

@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { type Limits, missionCreatedSchema, type Upload } from '#contracts';
 import { postOf, request } from './http.ts';
 import { useCreateOnce } from './idempotency.ts';
-import { partKey, refetchAnew } from './missions.ts';
+import { MISSIONS_KEY, partKey, refetchAnew } from './missions.ts';
+import { queryClient } from './query-client.ts';
 
 const UPLOAD_TIMEOUT_MS = 300_000;
 
@@ -57,6 +58,17 @@ export function useSteerMission<Body = void>(
   action: 'pause' | 'resume' | 'cancel' | 'answer',
 ): Command<Body> {
   return useCommand(id, (body) => request(`/api/missions/${id}/${action}`, postOf(body ?? {})));
+}
+
+export function useDeleteMission(id: string, leave: () => Promise<void>): Command<void> {
+  return useMutation({
+    mutationFn: () => request(`/api/missions/${id}`, { method: 'DELETE' }),
+    async onSuccess(): Promise<void> {
+      queryClient.removeQueries({ queryKey: MISSIONS_KEY });
+      await leave();
+      queryClient.removeQueries({ queryKey: partKey(id, 'view').slice(0, -1) });
+    },
+  });
 }
 
 export function useAmend(id: string): Command<{ goal: string }> {

@@ -1,12 +1,13 @@
+import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { DEFAULT_MISSION_ID, type MissionSummary } from '#contracts';
-import { useAmend, useSteerMission } from '../client/mission-commands.ts';
+import { DEFAULT_MISSION_ID, hasMissionEnded, type MissionSummary } from '#contracts';
+import { useAmend, useDeleteMission, useSteerMission } from '../client/mission-commands.ts';
 import { ConfirmEnd, Drawer, PauseButton, Refusal, useDrawers } from '../ui/steering.tsx';
 import { BriefForm } from './brief-form.tsx';
 import { LimitsForm, limitReached } from './limits-form.tsx';
 import { plainly } from './wording.ts';
 
-type Form = 'amend' | 'limits' | 'cancel';
+type Form = 'amend' | 'limits' | 'cancel' | 'delete';
 
 export function MissionActions({ mission }: { mission: MissionSummary }): ReactNode {
   const id = mission.missionId;
@@ -15,22 +16,26 @@ export function MissionActions({ mission }: { mission: MissionSummary }): ReactN
   const { shown, close, opener } = useDrawers<Form>();
   // At a limit, the form under the reason is the only way on.
   const isAtLimit = limitReached(mission.pause) !== undefined;
-  const form = shown === 'limits' && isAtLimit ? null : shown;
+  const isOpen = !hasMissionEnded(mission.status);
+  const isOutdated = isOpen ? shown === 'limits' && isAtLimit : shown !== 'delete';
+  const form = isOutdated ? null : shown;
   return (
     <>
       <div className="flex flex-wrap gap-2">
-        {!isAtLimit && (
+        {isOpen && !isAtLimit && (
           <PauseButton isPaused={isPaused} onClick={() => toggle.isPending || toggle.mutate()} />
         )}
-        {id !== DEFAULT_MISSION_ID && opener('amend', 'Amend')}
-        {!isAtLimit && opener('limits', 'Limits')}
-        {id !== DEFAULT_MISSION_ID && opener('cancel', 'Cancel')}
+        {isOpen && id !== DEFAULT_MISSION_ID && opener('amend', 'Amend')}
+        {isOpen && !isAtLimit && opener('limits', 'Limits')}
+        {isOpen && id !== DEFAULT_MISSION_ID && opener('cancel', 'Cancel')}
+        {id !== DEFAULT_MISSION_ID && opener('delete', 'Delete')}
       </div>
       {form && (
         <Drawer onClose={close}>
           {form === 'amend' && <AmendForm id={id} onDone={close} />}
           {form === 'limits' && <LimitsForm mission={mission} onDone={close} />}
           {form === 'cancel' && <ConfirmCancel id={id} onDone={close} />}
+          {form === 'delete' && <ConfirmDelete id={id} onDone={close} />}
         </Drawer>
       )}
       <Refusal message={toggle.error ? plainly(toggle.error.message) : undefined} />
@@ -70,6 +75,24 @@ function ConfirmCancel({ id, onDone }: FormProps): ReactNode {
         Its agents stop, and it cannot be resumed. Its files, mail and finished tasks are kept.
       </ConfirmEnd>
       <Refusal message={cancel.error?.message} />
+    </div>
+  );
+}
+
+function ConfirmDelete({ id, onDone }: FormProps): ReactNode {
+  const navigate = useNavigate();
+  const deletion = useDeleteMission(id, () => navigate({ to: '/missions', replace: true }));
+  return (
+    <div className="space-y-2">
+      <ConfirmEnd
+        label="Delete the mission"
+        isPending={deletion.isPending}
+        onEnd={() => deletion.mutate()}
+        onKeep={onDone}
+      >
+        Its result, files, transcripts, mail and events are deleted for good, and any agent at work stops.
+      </ConfirmEnd>
+      <Refusal message={deletion.error?.message} />
     </div>
   );
 }

@@ -46,7 +46,7 @@ function LiveMission({ mission, children }: { mission: MissionView; children: Re
     <Page
       title={headingOf(mission)}
       summary={<Byline since={createdAt} facts={[took, owner && `for ${owner}`]} status={status} />}
-      actions={isOpen && <MissionActions mission={mission} />}
+      actions={<MissionActions mission={mission} />}
     >
       {children}
       {result !== null && <Result text={result} hasFailed={status === 'failed'} />}

@@ -72,6 +72,11 @@ function addSteering(mission: Command): void {
   subcommand(mission, 'cancel <id>', 'end one').action((typed: string, options: CommonOptions) =>
     run(typed, options, ({ steer }, terminal, id) => steer(terminal, id, 'cancel')),
   );
+  subcommand(mission, 'delete <id>', 'delete one for good, with its files, transcripts, mail and events')
+    .option('--yes', 'do not ask first, as it does at a terminal')
+    .action((typed: string, options: CommonOptions & { yes?: true }) =>
+      run(typed, options, ({ remove }, terminal, id) => remove(terminal, id, options.yes)),
+    );
 }
 
 function subcommand(mission: Command, name: string, description: string): Command {

@@ -1,6 +1,5 @@
 /** What `agora director` and `agora specialist` do. */
 
-import { createInterface } from 'node:readline/promises';
 import { z } from 'zod';
 import {
   agentCreatedSchema,
@@ -22,7 +21,7 @@ import { agentRoute, readMission } from '../api/missions.ts';
 import { inert, paint } from '../terminal/text.ts';
 import { readFolder } from './folder.ts';
 import { attend, catchInterrupts } from './parking.ts';
-import { print, type Terminal } from './terminal.ts';
+import { askLine, print, type Terminal } from './terminal.ts';
 
 const TASK_TITLE_CHARS = 80;
 
@@ -150,7 +149,5 @@ async function askForGoal(): Promise<string> {
       'Give the Director a goal, in quotes, such as "Write a scouting report on minimax".',
     );
   }
-  const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
-  return Promise.race([prompt.question('What should the squad do? '), ended]).finally(() => prompt.close());
+  return askLine('What should the squad do? ');
 }

@@ -3,6 +3,7 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
+  missionDeletedSchema,
   missionFileSchema,
   missionPath,
   missionSummarySchema,
@@ -21,7 +22,7 @@ import { accountOf, accountText } from './account.ts';
 import { checkedText, giveTask } from './agents.ts';
 import { missionsText, missionText, statusText } from './mission-text.ts';
 import { catchInterrupts } from './parking.ts';
-import { print, type Terminal } from './terminal.ts';
+import { askLine, print, type Terminal } from './terminal.ts';
 import { watch } from './watch.ts';
 
 const listedFileSchema = missionFileSchema.omit({ chunks: true });
@@ -85,6 +86,20 @@ export async function steer(
   if (action === 'answer') lines.unshift('The answer is sent.');
   if (mission.pause) lines.push(`To go on: ${terminal.hints.resumeMission(mission)}`);
   print(terminal, mission, lines.join('\n'));
+}
+
+export async function remove(terminal: Terminal, id: string, isConfirmed = false): Promise<void> {
+  const { api } = terminal;
+  if (!isConfirmed && process.stdin.isTTY) {
+    const { title, status } = await readMission(api, id);
+    const answer = await askLine(
+      `Delete the ${status} mission "${inert(title)}" and its files for good? [y/N] `,
+    );
+    if (!/^y(es)?$/i.test(answer.trim())) throw new CommandError('usage', 'Nothing was deleted.');
+  }
+  const deleted = await api.delete(missionRoute(id), missionDeletedSchema);
+  const rest = deleted.isComplete ? '' : ' The a2a-gateway is away, and deletes its copy once it is back.';
+  print(terminal, deleted, `The mission ${deleted.missionId} is deleted.${rest}`);
 }
 
 export async function task(terminal: Terminal, id: string, text: string, agentId?: string): Promise<void> {

@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline/promises';
 import type { ApiClient } from '../api/client.ts';
 import { connect } from '../api/connect.ts';
 import type { CommonOptions } from '../api/stack-options.ts';
@@ -17,4 +18,11 @@ export async function openTerminal(options: CommonOptions): Promise<Terminal> {
 
 export function print({ json }: Terminal, value: unknown, text: string): void {
   console.log(json ? jsonText(value) : text);
+}
+
+/** The line that the user types, or '' if the input ends. */
+export function askLine(question: string): Promise<string> {
+  const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
+  return Promise.race([prompt.question(question), ended]).finally(() => prompt.close());
 }

@@ -68,7 +68,9 @@ export class HeldLease {
   ): Promise<void> {
     const reply = await this.#repeat(spec, input, this.#drained);
     if (reply.ok) return;
-    if (reply.problem.status !== 409) throw new Error(`"${spec.name}" was lost: ${reply.problem.detail}`);
+    // A 404 means that the mission was deleted.
+    if (![404, 409].includes(reply.problem.status))
+      throw new Error(`"${spec.name}" was lost: ${reply.problem.detail}`);
     this.release();
   }
 

@@ -8,7 +8,7 @@ import {
   type Key,
   type Limits,
   type MatchState,
-  type Mission,
+  type MissionAccount,
   playerAt,
   type Result,
   type RosterEntry,
@@ -117,12 +117,12 @@ export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, mov
 }
 
 /** Calls that were cut off, and never reported, are charged at the mission's mean. */
-export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: Mission): number {
+export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: MissionAccount): number {
   return roundedUsd(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
 }
 
 /** What cannot be priced keeps its whole share. The guess stops a key from taking tiny shares without end. */
-export function unpricedCostUsd({ usd }: Hold, { modelCalls }: Mission): number {
+export function unpricedCostUsd({ usd }: Hold, { modelCalls }: MissionAccount): number {
   return Math.max(usd, roundedUsd(modelCalls * ASSUMED_CALL_USD));
 }
 

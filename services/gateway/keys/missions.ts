@@ -5,6 +5,7 @@ import {
   CREATE_MISSION,
   type Limits,
   READ_MISSION,
+  READ_MISSION_ACCOUNT,
   type Result,
   refuse,
   type StoredKey,
@@ -31,7 +32,7 @@ export async function startMission(
     kind: 'mission',
     id: missionId,
     async hasBegun(): Promise<Result<boolean>> {
-      const found = await ask(bus, READ_MISSION, { missionId });
+      const found = await ask(bus, READ_MISSION_ACCOUNT, { missionId });
       if (!found.ok) return found.problem.status === 404 ? accept(false) : found;
       return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
     },

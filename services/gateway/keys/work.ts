@@ -5,7 +5,7 @@ import {
   CANCEL_MATCH,
   type Hold,
   hasMissionEnded,
-  READ_MISSION,
+  READ_MISSION_ACCOUNT,
   type Result,
   STEER_MISSION,
 } from '#contracts';
@@ -31,10 +31,11 @@ export async function progressOf(
   hold: Hold,
 ): Promise<Result<Progress | null>> {
   if (hold.kind === 'mission') {
-    const mission = await ask(bus, READ_MISSION, { missionId: hold.id });
+    const mission = await ask(bus, READ_MISSION_ACCOUNT, { missionId: hold.id });
     if (!mission.ok) return mission.problem.status === 404 ? accept(null) : mission;
-    const { status, lostCalls, unpricedModels, updatedAt } = mission.value;
-    const awaitsCosts = Boolean(lostCalls) && Date.now() < Date.parse(updatedAt) + LATE_COSTS_WITHIN_MS;
+    const { status, lostCalls, unpricedModels, updatedAt, isDeleted } = mission.value;
+    const awaitsCosts =
+      !isDeleted && Boolean(lostCalls) && Date.now() < Date.parse(updatedAt) + LATE_COSTS_WITHIN_MS;
     const hasEnded = hasMissionEnded(status) && !awaitsCosts;
     const leastUsd = hasEnded && unpricedModels?.length ? unpricedCostUsd(hold, mission.value) : 0;
     return accept({ hasEnded, costUsd: Math.max(leastUsd, missionCostUsd(mission.value)) });

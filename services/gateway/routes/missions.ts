@@ -4,6 +4,7 @@ import {
   amendmentSchema,
   answerSchema,
   checkpointSchema,
+  DELETE_MISSION,
   LIST_ACTIVITY,
   LIST_CHECKPOINTS,
   LIST_MESSAGES,
@@ -12,6 +13,7 @@ import {
   type MissionSummary,
   messageSchema,
   missionCreatedSchema,
+  missionDeletedSchema,
   missionRequestSchema,
   missionSummarySchema,
   missionViewSchema,
@@ -38,6 +40,7 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
   const { bus } = gateway;
   steeringRoutes(server, gateway);
   recordRoutes(server, gateway);
+  deletionRoute(server, gateway);
 
   server.post(
     '/api/missions',
@@ -84,6 +87,20 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
       },
     },
     (request) => readMissionView(bus, request.params.id),
+  );
+}
+
+function deletionRoute(server: Server, { bus }: Gateway): void {
+  server.delete(
+    '/api/missions/:id',
+    {
+      schema: {
+        summary: 'Delete a mission for good, with its files, transcripts, mail and events',
+        params,
+        response: { 200: missionDeletedSchema, ...problemResponse },
+      },
+    },
+    async ({ params: { id } }) => valueOrThrow(await ask(bus, DELETE_MISSION, { missionId: id })),
   );
 }
 

@@ -23,7 +23,7 @@ import { answer } from '../rules/questions.ts';
 import { refusalOfRoles } from '../rules/roles.ts';
 import { refusalIfEnded } from '../rules/squad.ts';
 import { changeFiles } from '../store/files.ts';
-import { type Missions, type Transaction, unknownMission } from '../store/missions.ts';
+import { type Missions, refusalIfDeleted, type Transaction, unknownMission } from '../store/missions.ts';
 import { missionSummary, missionView } from '../store/views.ts';
 
 const RETRY_AFTER_MS = 5000;
@@ -83,7 +83,9 @@ function create(
   // Missions share no counter. The random part keeps two of one millisecond apart.
   const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
   return missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
-    const unfit = refusalOfRoles(tx.squad.mission, roleSchema.options, offers);
+    const unfit =
+      (await refusalIfDeleted(tx.db, given.missionId, tx.session)) ??
+      refusalOfRoles(tx.squad.mission, roleSchema.options, offers);
     if (unfit) return unfit;
     const director = { agentId: tx.squad.newId(), role: 'director', parentId: null } as const;
     addAgent(tx.squad, director);

@@ -25,7 +25,7 @@ import {
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { findFile, putChunk, readChunk } from '../store/files.ts';
-import { unknownMission } from '../store/missions.ts';
+import { refusalIfDeleted, unknownMission } from '../store/missions.ts';
 import { FETCH_BATCH, fillPage, newestFirst } from '../store/pages.ts';
 import { missionSummary, viewOf } from '../store/views.ts';
 
@@ -85,9 +85,13 @@ export function serveRecords(serve: Serve, { db }: Coordinator): void {
     const file = await findFile({ db }, missionId, path);
     return file.ok ? accept(viewOf(missionFileSchema, file.value)) : file;
   });
-  serve(PUT_CHUNK, async ({ missionId, data }) =>
-    accept(await putChunk({ db }, missionId, Buffer.from(data, 'base64'))),
-  );
+  serve(PUT_CHUNK, async ({ missionId, data }) => {
+    const hash = await putChunk({ db }, missionId, Buffer.from(data, 'base64'));
+    // Checked afterwards, since a deletion may pass between a check and the write.
+    const refusal = await refusalIfDeleted(db, missionId);
+    if (refusal) await db.chunks.deleteOne({ missionId, hash });
+    return refusal ?? accept(hash);
+  });
   serve(READ_CHUNK, async ({ missionId, hash }) => {
     const bytes = await readChunk({ db }, missionId, hash);
     return bytes.ok ? accept(bytes.value.toString('base64')) : bytes;

@@ -2,6 +2,7 @@
 import {
   accept,
   DEFAULT_LIMITS,
+  hasMissionEnded,
   type Limits,
   MAX_BRIEF_CHARS,
   type MissionStatus,
@@ -123,6 +124,13 @@ export function cancel(squad: Squad): Result<null> {
   for (const task of squad.tasks.filter(isOpen)) task.status = 'cancelled';
   for (const agent of squad.agents) if (agent.turn) releaseLease(squad, agent);
   return end(squad, 'cancelled', null);
+}
+
+/** Stops every agent, also one that is still in its last turn, so that what the mission has spent is final. */
+export function stopForDeletion(squad: Squad): Result<null> {
+  if (isDefault(squad)) return refuse(409, 'The default mission cannot be deleted.');
+  for (const agent of squad.agents) if (agent.leaseUntil) releaseLease(squad, agent);
+  return hasMissionEnded(squad.mission.status) ? accept(null) : cancel(squad);
 }
 
 export function finish(

@@ -1,5 +1,5 @@
 import type { Binary, Collection, Db, IndexDescription, MongoClient } from 'mongodb';
-import type { SquadEvent, ToolOutcome, Usage } from '#contracts';
+import type { MissionAccount, SquadEvent, ToolOutcome, Usage } from '#contracts';
 import type {
   AgentRecord,
   CheckpointRecord,
@@ -39,6 +39,8 @@ interface Records {
     begunAt: Date;
     usage?: Usage | null;
   };
+  /** What is left of a deleted mission. `isComplete` is false until every store has been cleared of it. */
+  deletions: { _id: string; account: MissionAccount; isComplete: boolean };
   meta: { _id: 'schema' | 'relay'; version?: number; resumeToken?: unknown };
 }
 
@@ -75,6 +77,7 @@ export const INDEXES: Record<Exclude<keyof Records, 'meta'>, IndexDescription[]>
   transcripts: [unique('agentId', 'sessionId', 'page')],
   effects: [unique('actor', 'callId')],
   calls: [unique('agentId', 'callId')],
+  deletions: [{ key: { isComplete: 1 } }],
 };
 
 export function collectionsOf(db: Db): Collections {

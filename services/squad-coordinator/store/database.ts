@@ -68,7 +68,9 @@ export class Store {
     }
     const schema = await db.meta.findOne({ _id: 'schema' });
     if (schema) {
-      if (schema.version === SCHEMA_VERSION) return;
+      // The first release of this layout had no deletions.
+      if (schema.version === SCHEMA_VERSION)
+        return void (await db.deletions.createIndexes(INDEXES.deletions));
       throw new Error(`its data has version ${schema.version}, which a later release of Agora wrote.`);
     }
     await Promise.all(

@@ -34,6 +34,16 @@ export function unknownMission(missionId: string): Refusal {
   return refuse(404, `There is no mission ${missionId}. GET /api/missions lists them.`);
 }
 
+/** Keeps a request that is repeated from bringing a deleted mission back. */
+export async function refusalIfDeleted(
+  db: Collections,
+  missionId: string,
+  session?: ClientSession,
+): Promise<Refusal | null> {
+  const deletion = await db.deletions.findOne({ _id: missionId }, { session });
+  return deletion && refuse(404, `The mission ${missionId} was deleted.`);
+}
+
 export class Missions {
   readonly #store: Store;
   readonly #workerLeaseMs: number;

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { MissionView } from '#contracts';
 import { scratchFolder } from '#testing/run';
@@ -12,6 +13,7 @@ import {
 } from '../../../../infra/demo/scripted-model.ts';
 import { KEY_VARIABLE, scriptedRoles } from '../../../../infra/demo/scripted-roles.ts';
 import { squadCoordinator } from '../../../squad-coordinator/app.ts';
+import { urlBeside } from '../../store/database.ts';
 import { all, type Json, messageOf, type Rig, startRig } from '../../testing/rig.ts';
 import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
 
@@ -125,4 +127,44 @@ test('a pause at the budget is said plainly, and cancelling gives the files so f
   const cancelled = await door.result('CancelTask', { id: paused.id });
   expect([stateOf(cancelled), cancelled.artifacts]).toMatchObject(['canceled', [{ name: 'draft.txt' }]]);
   expect((await read(paused)).status).toBe('cancelled');
+});
+
+const remove = ({ id }: Json, key: string) =>
+  fetch(`${rig.url}/api/missions/${id}`, { method: 'DELETE', headers: { authorization: `Bearer ${key}` } });
+
+async function storedTasks(): Promise<string> {
+  const client = new pg.Client(urlBeside(rig.env.DATABASE_URL));
+  await client.connect();
+  const { rows } = await client
+    .query('select * from tasks join task_events on id = task_id')
+    .finally(() => client.end());
+  return JSON.stringify(rows);
+}
+
+test('only its own key deletes a waiting mission, which empties its task and gives no spend back', async () => {
+  await replicaForTest(rig);
+  const [owner, stranger] = [await mintKey(), await mintKey()];
+  const door = rig.door.as(owner.key);
+  const task = await door.send('/mission Goal to-ask secret-text');
+  const { spentUsd } = await read(task);
+  expect((await remove(task, stranger.key)).status).toBe(404);
+  expect(await storedTasks()).toContain('secret-text');
+
+  expect(await (await remove(task, owner.key)).json()).toEqual({ missionId: task.id, isComplete: true });
+  expect(await storedTasks()).not.toContain('secret-text');
+  const left = await door.result('GetTask', { id: task.id });
+  expect([stateOf(left), textOf(left)]).toEqual(['canceled', 'The mission was deleted.']);
+  expect(spentUsd).toBeGreaterThan(0);
+  const keys = await rig.arena.json<Json[]>('/api/keys');
+  expect(keys.find(({ id }) => id === owner.id).spent_usd).toBe(spentUsd);
+});
+
+test('an a2a-gateway that was away during a deletion deletes its copy once it is back', async () => {
+  const first = await replicaForTest(rig);
+  const { key } = await mintKey();
+  const task = await rig.door.as(key).send('/mission Goal to-write hidden-text');
+  await first.stop();
+  expect(await (await remove(task, key)).json()).toMatchObject({ isComplete: false });
+  await replicaForTest(rig);
+  await expect.poll(storedTasks, { timeout: 30_000 }).not.toContain('hidden-text');
 });

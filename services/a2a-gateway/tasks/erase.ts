@@ -1,0 +1,39 @@
+/**
+ * Empties the task of a deleted mission. Its row stays, so that whoever waits for it hears the end, and so that its
+ * context is still known as a mission's.
+ */
+import { accept, type Result, refuse } from '#contracts';
+import type { Core } from '../core.ts';
+import type { Database } from '../store/tables.ts';
+import { appendEvents, isFinal, statusEvent } from './events.ts';
+
+export async function eraseMissionTask({ store, hints }: Core, missionId: string): Promise<Result<null>> {
+  const problem = await store.check();
+  if (problem) return refuse(503, problem);
+  await store.transact((db) => erase(db, missionId));
+  hints.say(missionId, 'report');
+  return accept(null);
+}
+
+async function erase(db: Database, id: string): Promise<void> {
+  const task = await db
+    .selectFrom('tasks')
+    .selectAll()
+    .where('id', '=', id)
+    .where('skill', '=', 'mission')
+    .forUpdate()
+    .executeTakeFirst();
+  if (!task) return;
+  const opening = { ...task.opening, request: { skill: 'mission' } };
+  await db.deleteFrom('task_events').where('task_id', '=', id).execute();
+  // The new epoch keeps a replica that still drives the task from writing to it.
+  await db
+    .updateTable('tasks')
+    .set({ opening: JSON.stringify(opening), memory: 'null', epoch: task.epoch + 1 })
+    .where('id', '=', id)
+    .execute();
+  const state = isFinal(task.state) ? task.state : 'canceled';
+  await appendEvents(db, task, [
+    statusEvent(task, state, [{ kind: 'text', text: 'The mission was deleted.' }]),
+  ]);
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import {
+  APPEND_TRANSCRIPT,
+  BEGIN_CALL,
+  CALL_TOOL,
+  CREATE_MISSION,
+  DEFAULT_MISSION_ID,
+  DELETE_MISSION,
+  missionAccountSchema,
+  READ_MISSION_ACCOUNT,
+  SAVE_PROGRESS,
+  SQUAD_LOG,
+  START_SESSION,
+} from '#contracts';
+import { ask, EventLog, stageFile } from '#kit';
+import { must, startCoordinator, startMission, useServers } from './testing/rig.ts';
+
+const servers = useServers();
+const WAITING = { timeout: 30_000 };
+
+/** A mission with something in every collection, whose Director holds its lease and is in a model call. */
+async function filledMission(marker: string) {
+  const mission = await startMission({}, { 'notes.md': marker });
+  const { lease } = mission.director;
+  await mission.steer({ action: 'amend', goal: marker });
+  await mission.director.use('createTask', { title: marker, description: marker });
+  await must(START_SESSION, { lease, sessionId: 's', format: 'test', because: null });
+  await must(APPEND_TRANSCRIPT, { lease, sessionId: 's', page: 0, text: marker });
+  await must(SAVE_PROGRESS, { lease });
+  await must(BEGIN_CALL, { lease, callId: marker });
+  await expect.poll(() => storesWith(marker, mission.missionId), WAITING).toContain('SQUADS');
+  return mission;
+}
+
+/** The stores that hold the marker, or anything under the mission's id. */
+async function storesWith(marker: string, missionId: string): Promise<string[]> {
+  const found = (await new EventLog(servers.bus(), SQUAD_LOG).last(missionId)) ? ['SQUADS'] : [];
+  for (const [name, collection] of Object.entries(servers.db())) {
+    const text = JSON.stringify(await collection.find().toArray());
+    if (text.includes(marker) || text.includes(missionId)) found.push(name);
+  }
+  return found.toSorted();
+}
+
+test('a deletion leaves only the account, whatever a runner or a repeated request then sends', async () => {
+  await startCoordinator();
+  const other = await filledMission('kept-text');
+  const { missionId, director } = await filledMission('secret-text');
+  const everywhere = ['SQUADS', ...Object.keys(servers.db())]
+    .filter((name) => !['meta', 'deletions'].includes(name))
+    .toSorted();
+  expect(await storesWith('secret-text', missionId)).toEqual(everywhere);
+
+  expect(await must(DELETE_MISSION, { missionId })).toEqual({ missionId, isComplete: true });
+  const bus = servers.bus();
+  const input = { file_path: 'late.md', content: 'secret-text' };
+  const late = [
+    await ask(bus, CALL_TOOL, { lease: director.lease, callId: randomUUID(), name: 'Write', input }),
+    await stageFile(bus, missionId, 'late.md', Buffer.from('secret-text')),
+    await ask(bus, CREATE_MISSION, { missionId, goal: 'secret-text', limits: {}, files: [], owner: null }),
+    await ask(bus, DELETE_MISSION, { missionId }),
+    await ask(bus, DELETE_MISSION, { missionId: DEFAULT_MISSION_ID }),
+  ];
+  expect(late.map((reply) => !reply.ok && reply.problem.status)).toEqual([409, 404, 404, 404, 409]);
+  expect(await storesWith('secret-text', missionId)).toEqual(['deletions']);
+  expect(JSON.stringify(await servers.db().deletions.find().toArray())).not.toContain('secret-text');
+  expect(await must(READ_MISSION_ACCOUNT, { missionId })).toMatchObject({
+    status: 'cancelled',
+    lostCalls: 1,
+  });
+  expect(await storesWith('kept-text', other.missionId)).toEqual(everywhere);
+});
+
+test('the next coordinator finishes a deletion that a crash cut short, and relays none of its events again', async () => {
+  const first = await startCoordinator();
+  const { missionId, read } = await filledMission('crash-text');
+  const account = missionAccountSchema.parse(await read());
+  await first.stop();
+  const db = servers.db();
+  await db.missions.deleteOne({ missionId });
+  await db.deletions.insertOne({ _id: missionId, account, isComplete: false });
+  await new EventLog(servers.bus(), SQUAD_LOG).purge(missionId);
+
+  await startCoordinator();
+  await expect
+    .poll(() => db.deletions.findOne({ _id: missionId }), WAITING)
+    .toMatchObject({ isComplete: true });
+  // The relay works in order, so it has passed the deleted mission's events once this one's have arrived.
+  await filledMission('later-text');
+  expect(await storesWith('crash-text', missionId)).toEqual(['deletions']);
+});
