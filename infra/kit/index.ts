@@ -64,5 +64,6 @@ export {
   startService,
 } from './service.ts';
 export { SetAside } from './set-aside.ts';
+export { decodeText } from './text.ts';
 export type { Span, TraceContext } from './tracing.ts';
 export { idsIn, storeUse, unacknowledgedIn } from './usage.ts';

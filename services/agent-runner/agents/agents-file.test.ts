@@ -45,6 +45,7 @@ test.each([
   ['CR', CLEAN.replaceAll('\n', '\r')],
   ['no-break spaces', CLEAN.replaceAll(/(?<!\{) (?!\})/g, '\u00a0')],
   ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
+  ['a comment in Windows-1252', Buffer.from(`# caf\xe9 \x80\n${CLEAN}`, 'latin1')],
   ['quoted numbers', CLEAN.replace('5000', '"5000"').replace('1.10', "'1.10'")],
   ['a header, comments and a blank key', `---\n# mine\nversion: 1\n${CLEAN}    cwd:\n\n`],
   ['a merge key', `${CLEAN.replace('mine:', 'base: &base')}  mine: { <<: *base }`],

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { isPlainObject } from 'es-toolkit';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
-import { ConfigError, messageOf } from '#kit';
+import { ConfigError, decodeText, messageOf } from '#kit';
 import { type AgentsFile, agentsFileSchema } from './definitions.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
@@ -14,11 +14,7 @@ export async function readAgentsFile(path: string, required: boolean): Promise<s
   try {
     if ((await stat(path)).size > MAX_FILE_BYTES)
       throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024} KiB`);
-    const bytes = await readFile(path);
-    // Windows tools save UTF-16. The decoder drops the byte order mark.
-    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(
-      bytes,
-    );
+    return decodeText(await readFile(path));
   } catch (error) {
     const missing = error instanceof Error && 'code' in error && error.code === 'ENOENT';
     if (missing && !required) return '';

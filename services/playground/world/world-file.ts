@@ -1,11 +1,10 @@
 /** An operator's world, from YAML or JSON. */
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { closest, distance } from 'fastest-levenshtein';
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { START_ROOM } from '#contracts';
-import { ConfigError, messageOf } from '#kit';
+import { ConfigError, decodeText, messageOf } from '#kit';
 import { GAME_ROOM } from './built-in.ts';
 import { plain, type Room, World } from './world.ts';
 
@@ -90,6 +89,8 @@ export function readWorld(file: string): World {
   try {
     if (statSync(file).size > MAX_FILE_BYTES) throw new Error(`it is over ${MAX_FILE_BYTES} bytes`);
     source = decodeText(readFileSync(file));
+    const garbled = source.split('\n').findIndex((line) => line.includes('\ufffd'));
+    if (garbled >= 0) throw new Error(`line ${garbled + 1} is not UTF-8. Save the file as UTF-8`);
   } catch (error) {
     throw new ConfigError(`AGORA_WORLD: cannot read ${file}: ${messageOf(error)}`);
   }
@@ -181,13 +182,4 @@ function subjectOf(given: unknown, path: Path): string {
   const [, nth, field = ''] = within;
   if (typeof nth === 'number') return `${room}: exit ${nth + 1} ${String(field)}`.trim();
   return within.length > 0 ? `${room}: ${within.join('.')}` : room;
-}
-
-/** Windows marks its UTF-16. Which code page any other file is in cannot be told. */
-function decodeText(bytes: Buffer): string {
-  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  if (marked) return new TextDecoder(marked).decode(bytes);
-  if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
-  const line = bytes.toString().split('\ufffd')[0]?.split('\n').length;
-  throw new Error(`line ${line} is not UTF-8. Save the file as UTF-8`);
 }

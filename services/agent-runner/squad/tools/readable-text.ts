@@ -1,6 +1,8 @@
 import { runInNewContext } from 'node:vm';
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { convert } from 'html-to-text';
 import { accept, excerpt, MAX_TITLE_CHARS, type Result, refuse } from '#contracts';
+import { decodeText } from '#kit';
 
 const HTML = /^(text\/html|application\/xhtml\+xml)/i;
 const TEXT = /^text\/|^application\/([\w.-]+\+)?(json|x-ndjson|xml|yaml|javascript)\b/i;
@@ -20,7 +22,8 @@ export function readableText(body: Buffer, contentType: string, url: string): Re
     const kind = excerpt(contentType, MAX_TITLE_CHARS) || 'binary';
     return refuse(415, `The page is ${kind}. Only text, JSON and HTML can be read.`);
   }
-  const text = decode(body, (CHARSET.exec(contentType) ?? (isHtml ? CHARSET.exec(start) : null))?.[1]);
+  const declared = (CHARSET.exec(contentType) ?? (isHtml ? CHARSET.exec(start) : null))?.[1];
+  const text = decodeText(body, normalizeEncoding(declared ?? '') ?? undefined);
   if (!isHtml) return accept(text);
   try {
     // The context is only there for its timeout. Nothing of the page is run.
@@ -29,14 +32,6 @@ export function readableText(body: Buffer, contentType: string, url: string): Re
     );
   } catch {
     return refuse(422, "The page's HTML is too tangled to turn into text.");
-  }
-}
-
-function decode(body: Buffer, charset = 'utf-8'): string {
-  try {
-    return new TextDecoder(charset).decode(body);
-  } catch {
-    return body.toString();
   }
 }
 

@@ -45,6 +45,8 @@ test.each([
   ],
   ['text/html', '<table><tr><th>a<th>b<tr><td>1<td>2</table>', 'a | b | \n1 | 2 | '],
   ['text/html', '<meta charset="iso-8859-1">caf\xe9', 'café'],
+  ['text/csv; charset=windows-1252', '\x80 5', '€ 5'],
+  ['text/plain', '\xff\xfe\xe9\0', 'é'],
   ['', '<!DOCTYPE html><p>1 &lt; 2', '1 < 2'],
   ['application/ld+json; charset=unknown', '{"a":"<b>"}', '{"a":"<b>"}'],
 ])('a page of type "%s" reads as text: %s', (type, body, value) => {
