@@ -53,3 +53,16 @@ export const missionFileSchema = fileContentSchema.extend({
   updatedAt: z.iso.datetime(),
 });
 export type MissionFile = z.infer<typeof missionFileSchema>;
+
+/** A file that a command wrote. `base` is the version that the command was given, or null if it created the file. */
+export const writtenFileSchema = fileContentSchema.extend({ base: z.array(chunkHashSchema).nullable() });
+export type WrittenFile = z.infer<typeof writtenFileSchema>;
+
+/** The refusal of an upload that would replace files begins and ends with these, so that a client can ask its user. */
+export const REPLACES_FILES = 'This would replace';
+export const HOW_TO_REPLACE = 'Nothing was added. To go ahead, send it again with "replace": true.';
+
+/** What to ask the user, if this is the refusal of an upload that would replace files. */
+export function replacementQuestion(detail: string): string | null {
+  return detail.startsWith(REPLACES_FILES) ? detail.replace(HOW_TO_REPLACE, '').trim() : null;
+}

@@ -75,7 +75,11 @@ const missionCommandSchema = z.discriminatedUnion('action', [
   amendmentSchema.extend({ action: z.literal('amend') }),
   answerSchema.extend({ action: z.literal('answer') }),
   z.object({ action: z.literal('resume'), limits: raisedLimitsSchema }),
-  z.object({ action: z.literal('upload'), files: z.array(fileContentSchema) }),
+  z.object({
+    action: z.literal('upload'),
+    files: z.array(fileContentSchema),
+    replace: z.boolean().optional(),
+  }),
   z.object({ action: z.enum(['pause', 'cancel']) }),
 ]);
 export type MissionCommand = z.infer<typeof missionCommandSchema>;

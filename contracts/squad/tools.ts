@@ -33,12 +33,15 @@ const DIRECTOR = ['director'] as const;
 const SPECIALISTS = specializationSchema.options;
 
 const offset = z.int().min(0).optional().describe('Where to go on, in characters, if the text was cut.');
+const listOffset = z.int().min(0).optional().describe('The nextOffset of the page before.');
+const encoding = textSchema(MAX_TITLE_CHARS).optional().describe('If it is not UTF-8, such as windows-1252.');
+const contextLines = z.int().min(0).optional();
 const recipient = textSchema(MAX_TITLE_CHARS);
 const path = textSchema(MAX_NOTE_CHARS).describe("Relative to the mission's files.");
 const version = z.int().optional().describe('The version of the task that you worked on.');
 
 const MAIL_TOOLS = {
-  checkInbox: tool(EVERYONE, 'Lists your unread mail, the most urgent first.', {}),
+  checkInbox: tool(EVERYONE, 'Lists your unread mail, the most urgent first.', { offset: listOffset }),
   readMessage: tool(EVERYONE, 'Gives one mail in full, and marks it as read.', {
     messageId: z.uuid(),
     offset,
@@ -50,9 +53,14 @@ const MAIL_TOOLS = {
     priority: prioritySchema.optional().describe('normal, if left out.'),
     threadId: textSchema(MAX_TITLE_CHARS).optional().describe('To answer within a thread.'),
   }),
-  getThread: tool(EVERYONE, 'Lists the mail of one thread, oldest first.', {
-    threadId: textSchema(MAX_TITLE_CHARS),
-  }),
+  getThread: tool(
+    EVERYONE,
+    'Lists the latest mail of one thread, oldest first. Further pages go back in time.',
+    {
+      threadId: textSchema(MAX_TITLE_CHARS),
+      offset: listOffset,
+    },
+  ),
   waitForMail: tool(EVERYONE, 'Waits until mail comes, at no cost. Use it whenever you wait for others.', {
     timeoutSeconds: z
       .number()
@@ -73,11 +81,11 @@ const CONTEXT_TOOLS = {
     checkpointContentSchema.shape,
   ),
   getContext: tool(EVERYONE, 'Gives the goal, your tasks, your latest checkpoint and your unread mail.', {}),
-  listAgents: tool(EVERYONE, "Lists the squad's agents, and what each is doing.", {}),
+  listAgents: tool(EVERYONE, "Lists the squad's agents, and what each is doing.", { offset: listOffset }),
 };
 
 const TASK_TOOLS = {
-  listTasks: tool(EVERYONE, "Lists the mission's tasks, open ones first.", {}),
+  listTasks: tool(EVERYONE, "Lists the mission's tasks, open ones first.", { offset: listOffset }),
   getTask: tool(EVERYONE, "Gives a task's description and result.", { taskId: taskIdSchema, offset }),
   createTask: tool(DIRECTOR, 'Creates a task. Its description must hold all that its worker needs.', {
     ...newTaskSchema.shape,
@@ -128,31 +136,51 @@ const FILE_TOOLS = {
     offset: z.int().min(0).optional().describe('The first line to read, from 1.'),
     limit: z.int().min(1).optional().describe('How many lines to read.'),
     column: z.int().min(0).optional().describe('Where to go on within the first line, if it was cut.'),
+    encoding,
   }),
-  Write: tool(EVERYONE, 'Creates or replaces a file. The whole squad and the user see it.', {
-    file_path: path,
-    content: textSchema(MAX_BODY_CHARS),
-  }),
+  Write: tool(
+    EVERYONE,
+    'Creates a file, or replaces one that you have read. The whole squad and the user see it.',
+    {
+      file_path: path,
+      content: textSchema(MAX_BODY_CHARS),
+    },
+  ),
   Edit: tool(EVERYONE, 'Replaces exact text in a file. It must occur once, unless replace_all is set.', {
     file_path: path,
     old_string: textSchema(MAX_BODY_CHARS / 2).min(1, 'must not be empty'),
     new_string: textSchema(MAX_BODY_CHARS / 2),
     replace_all: z.boolean().optional(),
+    encoding,
   }),
   Glob: tool(EVERYONE, 'Lists the files that match a pattern such as **/*.md.', {
     pattern: filledTextSchema(MAX_TITLE_CHARS),
     path: path.optional(),
+    offset: listOffset,
   }),
-  Grep: tool(EVERYONE, 'Finds the lines that match a regular expression.', {
-    pattern: textSchema(MAX_NOTE_CHARS).min(1, 'must not be empty'),
-    path: path.optional(),
-    glob: textSchema(MAX_TITLE_CHARS).optional().describe('Only files that match this, such as *.csv.'),
-    '-i': z.boolean().optional().describe('Ignores case.'),
-  }),
+  Grep: tool(
+    EVERYONE,
+    "Finds the lines that match a regular expression, in ripgrep's syntax. No match spans lines.",
+    {
+      pattern: textSchema(MAX_NOTE_CHARS).min(1, 'must not be empty'),
+      path: path.optional(),
+      glob: textSchema(MAX_TITLE_CHARS).optional().describe('Only files that match this, such as *.csv.'),
+      '-i': z.boolean().optional().describe('Ignores case.'),
+      '-A': contextLines.describe('Lines to show after a match.'),
+      '-B': contextLines.describe('Lines to show before it.'),
+      '-C': contextLines.describe('Lines to show on both sides.'),
+      output_mode: z.enum(['content', 'files_with_matches', 'count']).optional(),
+      head_limit: z.int().min(0).optional().describe('The most results to give.'),
+      offset: z.int().min(0).optional().describe('How many results to skip.'),
+      encoding,
+    },
+  ),
 };
 
 const ARENA_TOOLS = {
-  getLeaderboard: tool(SPECIALISTS, "Gives the Connect Four arena's agents, with ratings and accuracy.", {}),
+  getLeaderboard: tool(SPECIALISTS, "Gives the Connect Four arena's agents, with ratings and accuracy.", {
+    offset: listOffset,
+  }),
   listMatches: tool(SPECIALISTS, "Lists the arena's matches, newest first.", {
     agent: agentIdSchema.optional().describe('Only those that this agent played.'),
     limit: z.int().min(1).max(50).optional(),

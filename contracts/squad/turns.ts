@@ -6,7 +6,7 @@
 import { z } from 'zod';
 import type { ChannelSpec } from '../channels.ts';
 import { leaseSchema, roleSchema, squadAgentSchema } from './agent.ts';
-import { fileContentSchema } from './files.ts';
+import { fileContentSchema, writtenFileSchema } from './files.ts';
 import { squadRequest } from './requests.ts';
 import { missionTermsSchema } from './terms.ts';
 import { MAX_NOTE_CHARS, MAX_TITLE_CHARS } from './text.ts';
@@ -146,8 +146,8 @@ export const RECORD_EFFECT = squadRequest(
   callRef.extend({
     summary: z.string().max(MAX_NOTE_CHARS).describe('For people: "Bash wc -l games.csv".'),
     outcome: toolOutcomeSchema,
-    written: z.array(fileContentSchema),
-    deleted: z.array(z.string()),
+    written: z.array(writtenFileSchema),
+    deleted: z.array(fileContentSchema).describe('As the tool was given them.'),
     mayHaveRun: z
       .boolean()
       .optional()

@@ -196,6 +196,15 @@ describe('files', () => {
     expect(bytes.equals(zipped['data.bin']!)).toBe(true);
   });
 
+  test('an upload replaces a file only when it says so', async () => {
+    const { at } = await newMission({ files: { 'a.md': 'old' } });
+    const files = { 'a.md': 'new', 'b.md': 'added' };
+    await expect(squads.ok(`POST ${at}/files`, { files })).rejects.toThrow(/409.*would replace.*a\.md/s);
+    expect(await squads.ok(`GET ${at}/files`)).toHaveLength(1);
+    await squads.ok(`POST ${at}/files`, { files, replace: true });
+    expect(await (await squads.arena.get(`${at}/files/a.md`)).text()).toBe('new');
+  });
+
   const full = 'x'.repeat(MAX_FILE_BYTES);
   test.each([
     ['needs a name', { '.': '' }],

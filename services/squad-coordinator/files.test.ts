@@ -63,6 +63,7 @@ test('a large binary file comes back as it went in, and only unused chunks expir
     {},
     { 'a.bin': bytes, 'b.txt': 'same', 'c.txt': 'same' },
   );
+  for (const file_path of ['b.txt', 'c.txt']) await director.use('Read', { file_path });
   await director.use('Write', { file_path: 'b.txt', content: 'other' });
   const file = await must(READ_FILE, { missionId, path: 'a.bin' });
   const fetched = await fetchFile(bus(), missionId, file);
@@ -76,25 +77,42 @@ test('a large binary file comes back as it went in, and only unused chunks expir
 });
 
 test('what cannot be done to files is said, and changes none', async () => {
-  const { director } = await startMission({}, { 'a/b.txt': `${'a'.repeat(40)}!\nx x` });
+  const { missionId, director } = await startMission({}, { 'a/b.txt': `${'a'.repeat(40)}!\nx x` });
   await expect(director.use('Write', { file_path: 'a', content: '' })).rejects.toThrow(
     'both a file and a folder',
   );
   const edit = { file_path: 'a/b.txt', old_string: 'x', new_string: 'y' };
   await expect(director.use('Edit', edit)).rejects.toThrow('occurs 2 times');
-  await expect(director.use('Grep', { pattern: '^(a+)+$' })).rejects.toThrow('takes too long');
-  await expect(director.use('Grep', { pattern: '(' })).rejects.toThrow('Invalid regular expression');
+  expect(await director.use('Grep', { pattern: '^(a+)+$' })).toBe('No line matches.');
+  await expect(director.use('Grep', { pattern: '(' })).rejects.toThrow('unclosed group');
   const outcome = await must(RECORD_EFFECT, {
     lease: director.lease,
     callId: 'shell',
     summary: 'Bash',
     outcome: { text: 'ran', isError: false, endsTurn: false },
-    written: [{ path: '../out', chunks: [] }],
-    deleted: ['a/b.txt'],
+    written: [{ path: '../out', chunks: [], base: null }],
+    deleted: [await must(READ_FILE, { missionId, path: 'a/b.txt' })],
   });
   expect(outcome).toMatchObject({
     isError: true,
     text: expect.stringContaining('No change to any file was saved'),
   });
   expect(await director.use('Read', { file_path: 'a/b.txt', offset: 2 })).toBe('2\tx x\n');
+});
+
+test('a file that is not UTF-8 is shown with a choice of encodings, and an edit keeps its other bytes', async () => {
+  const latin = (text: string) => Buffer.from(text, 'latin1');
+  const { missionId, director } = await startMission({}, { 'a.csv': latin('n=1\r\ncaf\xe9 \x80 5\r\n') });
+  const [file_path, encoding] = ['a.csv', 'cp1252'];
+  expect(await director.use('Read', { file_path })).toContain('Line 2 reads "café € 5" in windows-1252');
+  expect(await director.use('Read', { file_path, encoding })).toBe('1\tn=1\n2\tcafé € 5\n');
+  await expect(director.use('Read', { file_path, encoding: 'ansi' })).rejects.toThrow('not supported');
+  await director.use('Edit', { file_path, old_string: 'n=1', new_string: 'n=2' });
+  const edit = { file_path, old_string: '€ 5', new_string: '€ 6\n£ 7' };
+  await expect(director.use('Edit', edit)).rejects.toThrow('Give the right one as encoding');
+  await director.use('Edit', { ...edit, encoding });
+  expect(await fetchFile(bus(), missionId, await must(READ_FILE, { missionId, path: file_path }))).toEqual({
+    ok: true,
+    value: latin('n=2\r\ncaf\xe9 \x80 6\r\n\xa3 7\r\n'),
+  });
 });

@@ -79,11 +79,11 @@ export function usePark(id: string, agentId: string): Command<'park' | 'resume'>
   return useCommand(id, (action) => request(`/api/squad/agents/${agentId}/${action}`, postOf({})));
 }
 
-export function useUpload(id: string): Command<PickedFile[]> {
+export function useUpload(id: string): Command<{ picked: PickedFile[]; replace?: true }> {
   return useMutation({
-    mutationFn: async (picked) => {
+    mutationFn: async ({ picked, replace }) => {
       const files = await Promise.all(picked.map(uploadOf));
-      return request(`/api/missions/${id}/files`, { ...postOf({ files }), ...patiently() });
+      return request(`/api/missions/${id}/files`, { ...postOf({ files, replace }), ...patiently() });
     },
     onSuccess: () => refetchAnew(partKey(id, 'files')),
   });

@@ -117,12 +117,18 @@ test('an agent is parked, a file added, and the mission paused and cancelled, wh
   await director.getByText('Waiting').waitFor();
 
   await openPart(page, 'Files');
-  const upload = (name: string) =>
-    page.getByLabel('Add files').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.alloc(0) });
+  const upload = (name: string, content = '') =>
+    page
+      .getByLabel('Add files')
+      .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
   await upload('a\\b.txt');
   await page.getByText(/^Nothing was added/).waitFor();
   await upload('empty #1.txt');
   await page.getByRole('row', { name: /empty #1.txt 0 B you/ }).waitFor();
+  await upload('empty #1.txt', 'new');
+  await page.getByText(/^This would replace "empty #1.txt"/).waitFor();
+  await press(page, 'Replace');
+  await page.getByRole('row', { name: /empty #1.txt 3 B you/ }).waitFor();
 
   await press(page, 'Pause');
   await row.getByText('Paused', { exact: true }).waitFor();

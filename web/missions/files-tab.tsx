@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import { hasMissionEnded, type MissionView } from '#contracts';
+import { hasMissionEnded, type MissionView, replacementQuestion } from '#contracts';
 import { useUpload } from '../client/mission-commands.ts';
 import { fileUrl, type ListedFile, useFiles } from '../client/missions.ts';
 import { counted } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
+import { ConfirmEnd } from '../ui/steering.tsx';
 import { FILE_LIMITS, PickButtons, type SizedFile } from './file-picker.tsx';
 import { Moment } from './labels.tsx';
 import { filesProblem } from './terms.ts';
@@ -42,12 +43,13 @@ function Toolbar({ mission, files }: FilesProps): ReactNode {
   const add = (picked: SizedFile[]): void => {
     const found = filesProblem(picked, files);
     setProblem(found && `Nothing was added. ${found}`);
-    if (!found && picked.length > 0) upload.mutate(picked);
+    if (!found && picked.length > 0) upload.mutate({ picked });
   };
   if (!isOpen && files.length === 0) return null;
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
   const holds = files.length > 0 ? `${counted(files.length, 'file')}, ${formatBytes(bytes)}` : FILE_LIMITS;
   const refusal = problem ?? upload.error?.message;
+  const question = refusal && replacementQuestion(refusal);
   return (
     <div className="space-y-3 border-b border-line px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">
@@ -62,7 +64,18 @@ function Toolbar({ mission, files }: FilesProps): ReactNode {
           </a>
         )}
       </div>
-      {refusal && <Notice tone="bad">{refusal}</Notice>}
+      {question && upload.variables ? (
+        <ConfirmEnd
+          label="Replace"
+          isPending={upload.isPending}
+          onEnd={() => upload.mutate({ ...upload.variables, replace: true })}
+          onKeep={upload.reset}
+        >
+          {question}
+        </ConfirmEnd>
+      ) : (
+        refusal && <Notice tone="bad">{refusal}</Notice>
+      )}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import type { Limits } from '#contracts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { limitsOf, withLimits } from '../squad/options.ts';
 import type { Terminal } from '../squad/terminal.ts';
+import type { UploadOptions } from '../squad/upload.ts';
 
 type Actions = typeof import('../squad/mission-actions.ts');
 
@@ -60,6 +61,14 @@ function addSteering(mission: Command): void {
     .option('--agent <id>', 'the agent that gets the task (default: leave it pending)')
     .action((typed: string, text: string, options: CommonOptions & { agent?: string }) =>
       run(typed, options, ({ task }, terminal, id) => task(terminal, id, text, options.agent)),
+    );
+  subcommand(mission, 'upload <id> <files...>', 'add files to it; asks before it replaces one')
+    .option('--to <folder>', "the folder among the mission's files (default: the top)")
+    .option('--replace', 'replace files without asking')
+    .action((typed: string, files: string[], options: CommonOptions & UploadOptions) =>
+      run(typed, options, async (_actions, terminal, id) =>
+        (await import('../squad/upload.ts')).upload(terminal, id, files, options),
+      ),
     );
   subcommand(mission, 'pause <id>', 'make no more model calls').action(
     (typed: string, options: CommonOptions) =>

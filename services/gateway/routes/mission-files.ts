@@ -50,10 +50,16 @@ export function missionFileRoutes(server: Server, gateway: Gateway): void {
     {
       bodyLimit: MAX_UPLOAD_BODY_BYTES,
       schema: {
-        summary: 'Add or replace files',
+        summary: 'Add files',
         params,
         headers: idempotencyHeadersSchema,
-        body: z.strictObject({ files: missionRequestSchema.shape.files.unwrap() }),
+        body: z.strictObject({
+          files: missionRequestSchema.shape.files.unwrap(),
+          replace: z
+            .boolean()
+            .optional()
+            .describe('Without it, an upload that would replace a file with other content gets 409.'),
+        }),
         response: { 200: missionSummarySchema, ...problemResponse },
       },
     },
@@ -65,7 +71,8 @@ export function missionFileRoutes(server: Server, gateway: Gateway): void {
         throw new ProblemError(problem(409, `The mission is ${status}, and takes no more files.`));
       }
       const upload = async (commandId: string): Promise<MissionSummary> => {
-        const command = { action: 'upload' as const, files: await stageFiles(bus, missionId, decoded) };
+        const files = await stageFiles(bus, missionId, decoded);
+        const command = { action: 'upload' as const, files, replace: request.body.replace };
         return valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
       };
       return createOnce(bus, request, upload, missionId);

@@ -22,7 +22,7 @@ import { amend, cancel, newMission, pause, resume } from '../rules/missions.ts';
 import { answer } from '../rules/questions.ts';
 import { refusalOfRoles } from '../rules/roles.ts';
 import { refusalIfEnded } from '../rules/squad.ts';
-import { changeFiles } from '../store/files.ts';
+import { changeFiles, uploadFiles } from '../store/files.ts';
 import { type Missions, refusalIfDeleted, type Transaction, unknownMission } from '../store/missions.ts';
 import { missionSummary, missionView } from '../store/views.ts';
 
@@ -111,6 +111,6 @@ function carryOut(
     case 'cancel':
       return cancel(tx.squad);
     case 'upload':
-      return changeFiles(tx, USER, command.files);
+      return uploadFiles(tx, command.files, command.replace);
   }
 }

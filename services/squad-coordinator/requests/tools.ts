@@ -1,10 +1,9 @@
 import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, RECORD_INTENT, type ToolOutcome } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
-import { refusalToWrite } from '../rules/agents.ts';
 import { forgetIntent, noteDeed, noteIntent } from '../rules/checkpoints.ts';
 import { narrate } from '../rules/squad.ts';
-import { changeFiles } from '../store/files.ts';
+import { saveChanges } from '../store/save-changes.ts';
 import { callTool } from '../tools/call.ts';
 import { dropIntent, recordedOutcome, recordIntent, recordOutcome } from '../tools/effects.ts';
 
@@ -29,10 +28,10 @@ export function serveTools(serve: Serve, coordinator: Coordinator): void {
       if ((await dropIntent(tx, agent, callId)) && !mayHaveRun) forgetIntent(agent, summary);
       const recorded = await recordedOutcome(tx, agent, callId);
       if (recorded) return accept(recorded);
-      const saved =
-        refusalToWrite(tx.squad, agent) ?? (await changeFiles(tx, agent.agentId, written, deleted));
+      const deletions = deleted.map(({ path, chunks }) => ({ path, base: chunks, chunks: null }));
+      const saved = await saveChanges(tx, agent, [...written, ...deletions]);
       const outcome: ToolOutcome = saved.ok
-        ? given
+        ? { ...given, text: saved.value ? `${given.text}\n${saved.value}` : given.text }
         : {
             ...given,
             isError: true,

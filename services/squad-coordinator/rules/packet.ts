@@ -100,7 +100,7 @@ function boardText(squad: Squad): string {
     `Agents: ${listed(agents)}.`,
     tasks.length > 0 ? 'Tasks:' : 'There are no tasks yet.',
     ...rows,
-    ...(tasks.length > rows.length ? [`And ${tasks.length - rows.length} more.`] : []),
+    ...(tasks.length > rows.length ? [`And ${tasks.length - rows.length} more. listTasks lists them.`] : []),
   ].join('\n');
 }
 

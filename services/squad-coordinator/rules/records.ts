@@ -101,3 +101,6 @@ export interface MessageRecord extends Ordered, Dated<Omit<Message, 'readAt'>, '
 
 export type CheckpointRecord = Ordered & Dated<Checkpoint, 'createdAt'>;
 export type FileRecord = Ordered & Dated<MissionFile, 'updatedAt'> & { missionId: string };
+
+/** A file's content, as the hashes of its chunks. Null where there is no file. */
+export type Version = string[] | null;

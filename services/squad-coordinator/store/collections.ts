@@ -8,6 +8,7 @@ import type {
   MissionRecord,
   Ordered,
   TaskRecord,
+  Version,
 } from '../rules/records.ts';
 
 /** The outbox. `ordinal` is the event's `seq`. */
@@ -27,6 +28,16 @@ interface Records {
   events: EventRecord;
   files: FileRecord;
   chunks: { missionId: string; hash: string; size: number; data: Binary; expiresAt?: Date };
+  /** The version of a file that an agent knows, and how many lines it has read of the one that it is reading. */
+  baselines: {
+    missionId: string;
+    agentId: string;
+    path: string;
+    chunks: Version;
+    reading?: { chunks: string[]; lines: number };
+  };
+  /** The latest changes to each path, oldest first. */
+  fileLogs: { missionId: string; path: string; changes: { by: string; chunks: Version }[] };
   transcripts: { agentId: string; sessionId: string; page: number; text: string };
   /** What each tool call, and each of the user's commands, has done. An intent's outcome is provisional. */
   effects: { actor: string; callId: string; epoch: number; outcome: ToolOutcome | null; isIntent?: true };
@@ -74,6 +85,8 @@ export const INDEXES: Record<Exclude<keyof Records, 'meta'>, IndexDescription[]>
   events: [unique('missionId', 'ordinal'), { key: { 'event.data.agentId': 1, ordinal: -1 }, sparse: true }],
   files: [unique('missionId', 'path'), BY_AGE],
   chunks: [unique('missionId', 'hash'), { key: { expiresAt: 1 }, expireAfterSeconds: 0 }],
+  baselines: [unique('missionId', 'agentId', 'path')],
+  fileLogs: [unique('missionId', 'path')],
   transcripts: [unique('agentId', 'sessionId', 'page')],
   effects: [unique('actor', 'callId')],
   calls: [unique('agentId', 'callId')],

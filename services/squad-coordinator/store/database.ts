@@ -67,15 +67,14 @@ export class Store {
       throw new Error('squads need transactions, and so a replica set. One member will do.');
     }
     const schema = await db.meta.findOne({ _id: 'schema' });
-    if (schema) {
-      // The first release of this layout had no deletions.
-      if (schema.version === SCHEMA_VERSION)
-        return void (await db.deletions.createIndexes(INDEXES.deletions));
+    if (schema && schema.version !== SCHEMA_VERSION) {
       throw new Error(`its data has version ${schema.version}, which a later release of Agora wrote.`);
     }
+    // Also for data that exists, which may lack a collection that was added since.
     await Promise.all(
       Object.entries(INDEXES).map(([name, indexes]) => db[name as keyof Collections].createIndexes(indexes)),
     );
+    if (schema) return;
     const missionId = DEFAULT_MISSION_ID;
     const mission = newMission(
       { missionId, goal: DEFAULT_GOAL, owner: null, ordinal: 0, limits: {} },

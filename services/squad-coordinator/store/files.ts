@@ -1,11 +1,23 @@
 /** A mission's files: a record for each path, and its bytes in chunks that are named by their hash. */
 import { createHash } from 'node:crypto';
+import { isEqual } from 'es-toolkit';
 import { Binary, type ClientSession } from 'mongodb';
-import { accept, CHUNK_BYTES, type FileContent, missionPath, type Result, refuse } from '#contracts';
+import {
+  accept,
+  CHUNK_BYTES,
+  type FileContent,
+  HOW_TO_REPLACE,
+  missionPath,
+  REPLACES_FILES,
+  type Result,
+  refuse,
+  USER,
+} from '#contracts';
 import { filePath, refusalOfFiles } from '../rules/files.ts';
 import type { FileRecord } from '../rules/records.ts';
-import { later, listed, nextOrdinal } from '../rules/squad.ts';
+import { later, listed, nameOf, nextOrdinal } from '../rules/squad.ts';
 import type { Collections } from './collections.ts';
+import { logChanges } from './file-versions.ts';
 import type { Transaction } from './missions.ts';
 
 /** Long enough for an upload to be used, and for whoever is reading a replaced file to finish. */
@@ -59,7 +71,10 @@ export async function findFile(
   );
 }
 
-export async function readBytes(access: Access, { missionId, chunks }: FileRecord): Promise<Result<Buffer>> {
+export async function readBytes(
+  access: Access,
+  { missionId, chunks }: Pick<FileRecord, 'missionId' | 'chunks'>,
+): Promise<Result<Buffer>> {
   const parts: Buffer[] = [];
   for (const hash of chunks) {
     const part = await readChunk(access, missionId, hash);
@@ -69,17 +84,28 @@ export async function readBytes(access: Access, { missionId, chunks }: FileRecor
   return accept(Buffer.concat(parts));
 }
 
-export async function writeBytes(
-  tx: Transaction,
-  by: string,
-  path: string,
-  bytes: Buffer,
-): Promise<Result<null>> {
+/** Stores bytes as chunks, which expire unless a file comes to use them. */
+export async function putBytes(tx: Transaction, bytes: Buffer): Promise<string[]> {
   const chunks: string[] = [];
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
     chunks.push(await putChunk(tx, tx.squad.mission.missionId, bytes.subarray(at, at + CHUNK_BYTES)));
   }
-  return changeFiles(tx, by, [{ path, chunks }]);
+  return chunks;
+}
+
+/** The user's files. One that would replace other content is refused, unless the user has agreed to that. */
+export async function uploadFiles(
+  tx: Transaction,
+  files: readonly FileContent[],
+  mayReplace = false,
+): Promise<Result<null>> {
+  const given = new Map(files.map(({ path, chunks }) => [path, chunks]));
+  const replaced = (await listFiles(tx, tx.squad.mission.missionId))
+    .filter(({ path, chunks }) => given.has(path) && !isEqual(given.get(path), chunks))
+    .map(({ path, updatedBy }) => `${JSON.stringify(path)} (last written by ${nameOf(tx.squad, updatedBy)})`);
+  return replaced.length > 0 && !mayReplace
+    ? refuse(409, `${REPLACES_FILES} ${listed(replaced)}. ${HOW_TO_REPLACE}`)
+    : changeFiles(tx, USER, files);
 }
 
 /** All of it, or nothing: it writes only after it has checked everything. */
@@ -108,6 +134,7 @@ export async function changeFiles(
   if (written.value.length > 0) await db.files.insertMany(written.value, { session });
   await db.chunks.updateMany({ missionId, hash: { $in: chunks } }, { $unset: { expiresAt: 1 } }, { session });
   await db.chunks.updateMany({ missionId, hash: { $in: unused } }, { $set: { expiresAt } }, { session });
+  await logChanges(tx, updatedBy, [...deleted.map((path) => ({ path, chunks: null })), ...written.value]);
   for (const { path, size } of [...deleted.map((path) => ({ path, size: null })), ...written.value]) {
     squad.news.push({ type: 'agora.squad.file_changed', data: { path, size } });
   }

@@ -16,6 +16,7 @@ export async function announce(
   agent: AgentRecord,
   step: string,
   which: 'new' | 'all',
+  offset = 0,
 ): Promise<Inbox> {
   const { db, session } = tx;
   const unread = { toAgent: agent.agentId, readAt: null };
@@ -29,10 +30,12 @@ export async function announce(
   agent.hasNews = false;
   const filter = which === 'all' ? unread : { ...unread, announcedIn: step };
   const messages = await db.messages
-    .find(filter, { session, sort: { rank: 1, ordinal: 1 }, limit: MAX_NOTICES })
+    .find(filter, { session, sort: { rank: 1, ordinal: 1 }, skip: offset, limit: MAX_NOTICES })
     .toArray();
   const count =
-    messages.length < MAX_NOTICES ? messages.length : await db.messages.countDocuments(filter, { session });
+    offset === 0 && messages.length < MAX_NOTICES
+      ? messages.length
+      : await db.messages.countDocuments(filter, { session });
   // A reminder fits its notice, so nobody should pay a model call to open it.
   const reminders = messages.filter(
     ({ fromAgent, content }) => fromAgent === COORDINATOR && content.length <= PREVIEW_CHARS,

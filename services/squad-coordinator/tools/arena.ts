@@ -14,38 +14,37 @@ import {
   refuse,
   type SquadToolInput,
   summaryOf,
-  TOOL_PAGE_CHARS,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
 import { matchLine, matchReport, ratingLine } from './arena-views.ts';
+import { listPage } from './tool.ts';
 
 const DEFAULT_MATCHES = 20;
-/** Leaves room for what is said around a list. */
-const MAX_LIST_CHARS = TOOL_PAGE_CHARS - 1000;
 
 type ArenaToolName = 'getLeaderboard' | 'listMatches' | 'getMatch' | 'analyzePosition';
 
 export const ARENA_TOOLS: {
   [Name in ArenaToolName]: (bus: Bus, input: SquadToolInput<Name>) => Promise<Result<unknown>>;
 } = {
-  async getLeaderboard(bus): Promise<Result<unknown>> {
+  async getLeaderboard(bus, { offset }): Promise<Result<unknown>> {
     const ratings = await ask(bus, READ_LEADERBOARD, {});
     if (!ratings.ok) return ratings;
-    const agents = asManyAsFit(ratings.value.map(ratingLine));
+    const { items: agents, nextOffset } = listPage(ratings.value.map(ratingLine), offset);
     return accept({
       note:
-        agents.length === 0
+        ratings.value.length === 0
           ? 'No rated match between two agents has been played yet.'
           : 'Elo, best first, comparable only within a group. Accuracy is the share of best moves among those that mattered.',
       agents,
       leftOut: ratings.value.length - agents.length,
+      nextOffset,
     });
   },
 
   async listMatches(bus, { agent, cursor, limit = DEFAULT_MATCHES }): Promise<Result<unknown>> {
     const page = await ask(bus, LIST_MATCHES, { agent, cursor, limit });
     if (!page.ok) return page;
-    const matches = asManyAsFit(page.value.matches.map(matchLine));
+    const matches = listPage(page.value.matches.map(matchLine)).items;
     // Only history makes cursors, so a page that is too long is asked for again.
     return matches.length < page.value.matches.length
       ? ARENA_TOOLS.listMatches(bus, { agent, cursor, limit: matches.length })
@@ -86,12 +85,4 @@ async function readSummary(bus: Bus, matchId: string): Promise<Result<MatchSumma
   return last
     ? accept(summaryOf(last))
     : refuse(404, `There is no match ${matchId}. listMatches gives the ids.`);
-}
-
-function asManyAsFit<Item>(items: readonly Item[]): Item[] {
-  let chars = 0;
-  return items.filter((item) => {
-    chars += JSON.stringify(item).length + 1;
-    return chars <= MAX_LIST_CHARS;
-  });
 }

@@ -30,8 +30,9 @@ import { DIRECTOR_ACTIONS } from './direction.ts';
 import { recordedOutcome, recordOutcome } from './effects.ts';
 import { FILE_ACTIONS, FILE_LOOKUPS } from './files.ts';
 import { MAIL_ACTIONS } from './mail.ts';
+import { SEARCH_LOOKUPS } from './search.ts';
 import { TASK_ACTIONS } from './tasks.ts';
-import type { Done } from './tool.ts';
+import type { Done, Step } from './tool.ts';
 
 const LOOK_FOR_MAIL_EVERY_MS = 2000;
 const DEFAULT_MAIL_WAIT_SECONDS = 30;
@@ -43,6 +44,7 @@ const ACTIONS = {
   ...DIRECTOR_ACTIONS,
   ...FILE_ACTIONS,
 };
+const LOOKUPS = { ...FILE_LOOKUPS, ...SEARCH_LOOKUPS };
 
 interface ToolCall {
   lease: Lease;
@@ -52,9 +54,6 @@ interface ToolCall {
   /** Its outcome is then recorded even if it has no effect, so that a copy which comes late does nothing. */
   isRepeat?: boolean;
 }
-
-/** The part of a call that runs inside the mission's transaction. */
-type Step = (tx: Transaction, agent: AgentRecord) => Result<Done> | Promise<Result<Done>>;
 
 /** Refuses only when the lease has ended or MongoDB is away. Whatever else goes wrong is the tool's outcome. */
 export async function callTool(
@@ -111,10 +110,7 @@ async function prepare(
     const summary = `${name} ${Object.values(input).join(' ')}`.trim();
     return () => (found.ok ? accept({ answer: found.value, summary }) : found);
   }
-  if (isIn(FILE_LOOKUPS, name)) {
-    const found = await FILE_LOOKUPS[name]({ db }, caller.missionId, input as never);
-    return () => found;
-  }
+  if (isIn(LOOKUPS, name)) return LOOKUPS[name]({ db }, caller.missionId, input as never);
   if (name === 'spawnSpecialist') {
     const offers = await announcedOffers(bus);
     const order = input as SquadToolInput<typeof name>;

@@ -1,8 +1,8 @@
 import { accept, type Result } from '#contracts';
 import { saveCheckpoint } from '../rules/checkpoints.ts';
-import { isLive } from '../rules/squad.ts';
+import { isDefault, isLive } from '../rules/squad.ts';
 import { showContext } from '../store/context.ts';
-import { type Actions, type Done, fitting } from './tool.ts';
+import { type Actions, type Done, listPage } from './tool.ts';
 
 export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'> = {
   checkpoint({ squad }, agent, content): Result<Done> {
@@ -16,7 +16,7 @@ export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'
     return accept({ answer: await showContext(tx, agent, 'getContext', true), summary: 'Read its context' });
   },
 
-  listAgents({ squad }): Result<Done> {
+  listAgents({ squad }, _agent, { offset }): Result<Done> {
     const agents = [...squad.agents.filter(isLive), ...squad.agents.filter((agent) => !isLive(agent))].map(
       ({ agentId, name, role, status, taskId, outside, parked }) => ({
         agentId,
@@ -28,8 +28,10 @@ export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'
         parked,
       }),
     );
+    const { items, nextOffset } = listPage(agents, offset);
+    const note = isDefault(squad) ? 'In this mission, agents that have ended may be left out.' : undefined;
     return accept({
-      answer: { count: agents.length, agents: fitting(agents) },
+      answer: { count: agents.length, agents: items, nextOffset, note },
       summary: 'Listed the agents',
     });
   },

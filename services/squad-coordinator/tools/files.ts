@@ -1,122 +1,116 @@
-/** The file tools. They work on the store, never on a disk, so no path or link can lead anywhere else. */
-import { isUtf8 } from 'node:buffer';
-import {
-  accept,
-  MAX_FILE_BYTES,
-  missionPath,
-  type Result,
-  refuse,
-  type SquadToolInput,
-  TOOL_PAGE_CHARS,
-} from '#contracts';
-import { refusalToWrite } from '../rules/agents.ts';
+/** `Read`, `Write` and `Edit`. They work on the store, never on a disk, so no path or link can lead anywhere else. */
+import { accept, type Result, refuse, type SquadToolInput, TOOL_PAGE_CHARS } from '#contracts';
+import { filePath } from '../rules/files.ts';
 import type { AgentRecord, FileRecord } from '../rules/records.ts';
-import { type Access, findFile, listFiles, readBytes, writeBytes } from '../store/files.ts';
+import { baselineOf, forgetFile, noteRead } from '../store/file-versions.ts';
+import { type Access, findFile, putBytes, readBytes } from '../store/files.ts';
 import type { Transaction } from '../store/missions.ts';
-import { edited, matchingLines, matchingPaths, numberedLines } from './file-text.ts';
-import { type Actions, type Done, fitting } from './tool.ts';
+import { type FileChange, saveChanges } from '../store/save-changes.ts';
+import { edited } from '../text/edit.ts';
+import { ambiguityOf, encodingNamed, linesOf, type TextFile, textFileOf } from '../text/text-file.ts';
+import { type Actions, type Done, type Lookups, pageOf, type Step } from './tool.ts';
 
 export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
   async Write(tx, agent, { file_path, content }): Promise<Result<Done>> {
-    const written = await writeText(tx, agent, file_path, content);
-    return written.ok
-      ? accept({ answer: { success: true }, summary: `Write ${file_path}`, hasEffect: true })
-      : written;
+    const path = filePath(file_path);
+    if (!path.ok) return path;
+    const base = await baselineOf(tx, agent, path.value);
+    const chunks = await putBytes(tx, Buffer.from(content));
+    return save(tx, agent, { path: path.value, base, chunks }, `Write ${file_path}`);
   },
 
   async Edit(tx, agent, input): Promise<Result<Done>> {
-    const text = await readText(tx, agent.missionId, input.file_path);
-    const changed = text.ok ? edited(text.value, input, MAX_FILE_BYTES) : text;
-    const written = changed.ok ? await writeText(tx, agent, input.file_path, changed.value) : changed;
-    const summary = `Edit ${input.file_path}`;
-    return written.ok ? accept({ answer: { success: true }, summary, hasEffect: true }) : written;
+    const file = await findFile(tx, agent.missionId, input.file_path);
+    if (!file.ok) return file;
+    const text = await readText(tx, file.value, input.encoding);
+    const bytes = text.ok ? edited(text.value, input) : text;
+    if (!bytes.ok) return bytes;
+    const { path, chunks: base } = file.value;
+    return save(
+      tx,
+      agent,
+      { path, base, chunks: await putBytes(tx, bytes.value) },
+      `Edit ${input.file_path}`,
+    );
   },
 };
 
-type Lookups = {
-  [Name in 'Read' | 'Glob' | 'Grep']: (
-    access: Access,
-    missionId: string,
-    input: SquadToolInput<Name>,
-  ) => Promise<Result<Done>>;
-};
-
-export const FILE_LOOKUPS: Lookups = {
-  async Read(access, missionId, { file_path, ...part }): Promise<Result<Done>> {
-    const text = await readText(access, missionId, file_path);
-    return text.ok ? accept({ answer: numberedLines(text.value, part), summary: `Read ${file_path}` }) : text;
-  },
-
-  async Glob(access, missionId, { pattern, path }): Promise<Result<Done>> {
-    const found = await select(access, missionId, path, pattern, false);
-    if (!found.ok) return found;
-    const files = found.value.map(({ path, size }) => ({ path, size }));
-    return accept({ answer: { count: files.length, files: fitting(files) }, summary: `Glob ${pattern}` });
-  },
-
-  async Grep(
-    access,
-    missionId,
-    { pattern, path, glob = '**', '-i': ignoreCase = false },
-  ): Promise<Result<Done>> {
-    const files = await select(access, missionId, path, glob, true);
-    if (!files.ok) return files;
-    let answer = '';
-    for (const file of files.value) {
-      const text = await textOf(access, file);
-      const lines = matchingLines(text.ok ? text.value : '', pattern, ignoreCase);
-      if (!lines.ok) return lines;
-      answer += lines.value.map((line) => `${file.path}:${line}\n`).join('');
-      if (answer.length <= TOOL_PAGE_CHARS) continue;
-      answer = `${answer.slice(0, answer.lastIndexOf('\n', TOOL_PAGE_CHARS))}\nThere are more. Narrow the search.`;
-      break;
+export const FILE_LOOKUPS: Lookups<'Read'> = {
+  async Read(access, missionId, { file_path, encoding, ...part }): Promise<Step> {
+    const path = filePath(file_path);
+    if (!path.ok) return () => path;
+    const file = await findFile(access, missionId, path.value);
+    if (!file.ok) {
+      // The agent now knows that there is none, and may create it.
+      return async (tx, agent) => {
+        await forgetFile(tx, agent, path.value);
+        return failed(file.problem.detail);
+      };
     }
-    return accept({ answer: answer || 'No line matches.', summary: `Grep ${pattern}` });
+    const text = await readText(access, file.value, encoding);
+    const lines = text.ok ? linesOf(text.value.text) : [];
+    const { shown, first, last } = numberedLines(lines, part);
+    return async (tx, agent) => {
+      // A binary file counts as read too, or it could never be replaced.
+      if (text.ok || text.problem.status === 415)
+        await noteRead(tx, agent, file.value, { first, last, total: lines.length });
+      if (!text.ok) return failed(text.problem.detail);
+      const answer = text.value.isAmbiguous ? `${shown}\n${ambiguityOf(text.value)}` : shown;
+      return accept({ answer, summary: `Read ${file_path}` });
+    };
   },
 };
 
-async function select(
-  access: Access,
-  missionId: string,
-  under: string | undefined,
-  pattern: string,
-  atAnyDepth: boolean,
-): Promise<Result<FileRecord[]>> {
-  const folder = missionPath(under ?? '');
-  if (!folder.ok) return folder;
-  const files = await listFiles(access, missionId);
-  const named = files.filter(({ path }) => path === folder.value);
-  if (named.length > 0) return accept(named);
-  const paths = matchingPaths(
-    files.map(({ path }) => path),
-    folder.value,
-    pattern,
-    atAnyDepth,
-  );
-  return paths.ok ? accept(files.filter(({ path }) => paths.value.includes(path))) : paths;
+/** Unlike a refusal, this keeps what the step noted. */
+function failed(detail: string): Result<Done> {
+  return accept({ answer: detail, summary: `Read: ${detail}`, isError: true });
 }
 
-async function writeText(
+async function save(
   tx: Transaction,
   agent: AgentRecord,
-  path: string,
-  text: string,
-): Promise<Result<null>> {
-  return refusalToWrite(tx.squad, agent) ?? writeBytes(tx, agent.agentId, path, Buffer.from(text));
+  change: FileChange,
+  summary: string,
+): Promise<Result<Done>> {
+  const saved = await saveChanges(tx, agent, [change]);
+  return saved.ok
+    ? accept({ answer: { success: true, note: saved.value || undefined }, summary, hasEffect: true })
+    : saved;
 }
 
-async function readText(access: Access, missionId: string, path: string): Promise<Result<string>> {
-  const file = await findFile(access, missionId, path);
-  return file.ok ? textOf(access, file.value) : file;
+export async function readText(access: Access, file: FileRecord, label?: string): Promise<Result<TextFile>> {
+  const encoding = encodingNamed(label);
+  if (!encoding.ok) return encoding;
+  const bytes = await readBytes(access, file);
+  if (!bytes.ok) return bytes;
+  const text = textFileOf(bytes.value, encoding.value);
+  return text
+    ? accept(text)
+    : refuse(
+        415,
+        `${JSON.stringify(file.path)} is not text (${file.size} bytes). If it is UTF-16 with no byte order mark, give utf-16le as encoding.`,
+      );
 }
 
-async function textOf(access: Access, file: FileRecord): Promise<Result<string>> {
-  const read = await readBytes(access, file);
-  if (!read.ok) return read;
-  const bytes = read.value;
-  // Windows tools save UTF-16, and old ones their own code page.
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return accept(new TextDecoder('utf-16le').decode(bytes));
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return accept(new TextDecoder('utf-16be').decode(bytes));
-  if (bytes.includes(0)) return refuse(415, `${JSON.stringify(file.path)} is not text (${file.size} bytes).`);
-  return accept(isUtf8(bytes) ? bytes.toString() : new TextDecoder('windows-1252').decode(bytes));
+/** One page of lines. `last` is the last line that is shown to its end. */
+function numberedLines(
+  lines: readonly string[],
+  { offset = 1, limit = Number.POSITIVE_INFINITY, column = 0 }: Omit<SquadToolInput<'Read'>, 'file_path'>,
+): { shown: string; first: number; last: number } {
+  const first = Math.max(1, offset);
+  const size = `The file has ${lines.length} lines.`;
+  if (first > lines.length) return { shown: size, first, last: 0 };
+  const start = pageOf(lines[first - 1] ?? '', column);
+  let shown = `${first}\t${start.text}\n`;
+  if (start.nextOffset) {
+    shown += `The line is cut. Go on with offset ${first} and column ${start.nextOffset}.`;
+    return { shown, first, last: first - 1 };
+  }
+  for (let number = first + 1; number <= lines.length; number++) {
+    const row = `${number}\t${lines[number - 1]}\n`;
+    if (number - first >= limit || shown.length + row.length > TOOL_PAGE_CHARS)
+      return { shown: `${shown}${size} Go on with offset ${number}.`, first, last: number - 1 };
+    shown += row;
+  }
+  return { shown, first, last: lines.length };
 }

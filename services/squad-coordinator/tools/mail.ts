@@ -6,7 +6,7 @@ import { ask } from '../rules/questions.ts';
 import type { MessageRecord } from '../rules/records.ts';
 import { later, nameOf, type Squad } from '../rules/squad.ts';
 import { announce, markRead, settleReads } from '../store/inbox.ts';
-import { type Actions, type Done, pageOf } from './tool.ts';
+import { type Actions, type Done, offsetAfter, pageOf } from './tool.ts';
 
 const MAX_UNREAD = 500;
 const MAX_LISTED_IN_THREAD = 30;
@@ -14,11 +14,11 @@ const MAX_LISTED_IN_THREAD = 30;
 type Names = 'checkInbox' | 'readMessage' | 'sendMessage' | 'getThread' | 'waitForMail' | 'askUser';
 
 export const MAIL_ACTIONS: Actions<Names> = {
-  async checkInbox(tx, agent): Promise<Result<Done>> {
+  async checkInbox(tx, agent, { offset }): Promise<Result<Done>> {
     if (agent.turn && agent.hasNews) agent.turn.hasUnseenMail = true;
-    const inbox = await announce(tx, agent, 'checkInbox', 'all');
+    const inbox = await announce(tx, agent, 'checkInbox', 'all', offset);
     return accept({
-      answer: inboxAnswer(tx.squad, inbox),
+      answer: inboxAnswer(tx.squad, inbox, offset),
       summary: `Checked its inbox: ${inbox.count} unread`,
     });
   },
@@ -55,12 +55,19 @@ export const MAIL_ACTIONS: Actions<Names> = {
     return accept({ answer: { messageId, threadId }, summary, hasEffect: true });
   },
 
-  async getThread({ db, session, squad }, { agentId, missionId }, { threadId }): Promise<Result<Done>> {
-    const options = { session, sort: { ordinal: -1 }, limit: MAX_LISTED_IN_THREAD } as const;
-    const latest = await db.messages.find({ missionId, threadId, ...seenBy(agentId) }, options).toArray();
-    if (latest.length === 0) return refuse(404, `You have no mail in a thread ${JSON.stringify(threadId)}.`);
+  async getThread(
+    { db, session, squad },
+    { agentId, missionId },
+    { threadId, offset = 0 },
+  ): Promise<Result<Done>> {
+    const filter = { missionId, threadId, ...seenBy(agentId) };
+    const count = await db.messages.countDocuments(filter, { session });
+    if (count === 0) return refuse(404, `You have no mail in a thread ${JSON.stringify(threadId)}.`);
+    const options = { session, sort: { ordinal: -1 }, skip: offset, limit: MAX_LISTED_IN_THREAD } as const;
+    const latest = await db.messages.find(filter, options).toArray();
     const messages = latest.reverse().map((message) => notificationOf(squad, message));
-    return accept({ answer: { threadId, messages }, summary: 'Read a thread' });
+    const nextOffset = offsetAfter(offset, messages.length, count);
+    return accept({ answer: { threadId, count, messages, nextOffset }, summary: 'Read a thread' });
   },
 
   async waitForMail(tx, agent, { timeoutSeconds }): Promise<Result<Done>> {
@@ -89,8 +96,9 @@ function seenBy(agentId: string): object {
   return { $or: [{ toAgent: agentId }, { fromAgent: agentId }] };
 }
 
-function inboxAnswer(squad: Squad, { count, messages }: Inbox): object {
-  return { count, notifications: messages.map((message) => notificationOf(squad, message)) };
+function inboxAnswer(squad: Squad, { count, messages }: Inbox, offset = 0): object {
+  const notifications = messages.map((message) => notificationOf(squad, message));
+  return { count, notifications, nextOffset: offsetAfter(offset, messages.length, count) };
 }
 
 function notificationOf(squad: Squad, message: MessageRecord): object {

@@ -3,16 +3,21 @@ import { accept, type Result, type StatusChange } from '#contracts';
 
 import { openFirst } from '../rules/packet.ts';
 import type { AgentRecord, TaskRecord } from '../rules/records.ts';
-import { findTask, nameOf, openTasksOf, type Squad } from '../rules/squad.ts';
+import { findTask, isDefault, nameOf, openTasksOf, type Squad } from '../rules/squad.ts';
 import { assignTask, changeStatus } from '../rules/tasks.ts';
 import { settleReads } from '../store/inbox.ts';
 import type { Transaction } from '../store/missions.ts';
-import { type Actions, type Done, fitting, pageOf } from './tool.ts';
+import { type Actions, type Done, listPage, pageOf } from './tool.ts';
 
 export const TASK_ACTIONS: Actions<'listTasks' | 'getTask' | 'claimTask' | 'completeTask' | 'failTask'> = {
-  listTasks({ squad }): Result<Done> {
-    const tasks = openFirst(squad.tasks).map((task) => outlineOf(squad, task));
-    return accept({ answer: { count: tasks.length, tasks: fitting(tasks) }, summary: 'Listed the tasks' });
+  listTasks({ squad }, _agent, { offset }): Result<Done> {
+    const outlines = openFirst(squad.tasks).map((task) => outlineOf(squad, task));
+    const { items: tasks, nextOffset } = listPage(outlines, offset);
+    const note = isDefault(squad) ? 'In this mission, tasks that have ended may be left out.' : undefined;
+    return accept({
+      answer: { count: outlines.length, tasks, nextOffset, note },
+      summary: 'Listed the tasks',
+    });
   },
 
   async getTask({ db, session, squad }, agent, { taskId, offset = 0 }): Promise<Result<Done>> {

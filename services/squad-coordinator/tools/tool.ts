@@ -1,6 +1,10 @@
 import { type Result, type SquadToolInput, type SquadToolName, TOOL_PAGE_CHARS } from '#contracts';
 import type { AgentRecord } from '../rules/records.ts';
+import type { Access } from '../store/files.ts';
 import type { Transaction } from '../store/missions.ts';
+
+/** Leaves room for what is said around a list. */
+const MAX_LIST_CHARS = TOOL_PAGE_CHARS - 1000;
 
 /** What a tool did. */
 export interface Done {
@@ -24,6 +28,14 @@ export type Actions<Names extends SquadToolName> = {
   ) => Result<Done> | Promise<Result<Done>>;
 };
 
+/** The part of a call that runs inside the mission's transaction. */
+export type Step = (tx: Transaction, agent: AgentRecord) => Result<Done> | Promise<Result<Done>>;
+
+/** Tools that do their slow reading before the mission is held. */
+export type Lookups<Names extends SquadToolName> = {
+  [Name in Names]: (access: Access, missionId: string, input: SquadToolInput<Name>) => Promise<Step>;
+};
+
 /** One page of a long text, and where the next begins. */
 export function pageOf(text: string, offset = 0): { text: string; nextOffset?: number; totalChars?: number } {
   const end = offset + TOOL_PAGE_CHARS;
@@ -32,11 +44,16 @@ export function pageOf(text: string, offset = 0): { text: string; nextOffset?: n
   return { text: text.slice(offset, nextOffset), nextOffset, totalChars: text.length };
 }
 
-/** As many of the first items as fit one answer. */
-export function fitting<Item>(items: readonly Item[]): Item[] {
+/** As many items from `offset` on as fit one answer, and where the next page begins. */
+export function listPage<Item>(items: readonly Item[], offset = 0): { items: Item[]; nextOffset?: number } {
   let chars = 0;
-  return items.filter((item, place) => {
-    chars += JSON.stringify(item).length;
-    return place === 0 || chars <= TOOL_PAGE_CHARS;
+  const page = items.slice(offset).filter((item, place) => {
+    chars += JSON.stringify(item).length + 1;
+    return place === 0 || chars <= MAX_LIST_CHARS;
   });
+  return { items: page, nextOffset: offsetAfter(offset, page.length, items.length) };
+}
+
+export function offsetAfter(offset: number, shown: number, count: number): number | undefined {
+  return offset + shown < count ? offset + shown : undefined;
 }

@@ -43,7 +43,7 @@ export async function passOn(
 ): Promise<Result<string>> {
   const uploads = uploadsOf(parts);
   if (!uploads.ok) return uploads;
-  const { answer, goal } = fieldsOf(parts);
+  const { answer, goal, replace } = fieldsOf(parts);
   const given = goal ?? answer ?? textOf(parts, '\n');
   const words = given === '' && uploads.value.length > 0 ? null : goalSchema.safeParse(given);
   if (words?.error) {
@@ -53,7 +53,7 @@ export async function passOn(
   if (uploads.value.length > 0) {
     const files = await stageAll(run, uploads.value);
     const added = files.ok
-      ? await steer(run, `${seq} files`, { action: 'upload', files: files.value })
+      ? await steer(run, `${seq} files`, { action: 'upload', files: files.value, replace: replace === true })
       : files;
     if (!added.ok) return added;
   }

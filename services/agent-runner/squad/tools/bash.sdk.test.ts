@@ -43,6 +43,22 @@ test("others' edits during a command survive, and commands at once do not lose e
   expect(await files()).toEqual({ mine: '1\n2\n', theirs: 'after', new: 'too' });
 });
 
+test.each([
+  ['is merged with an edit elsewhere in the file', 'sed -i s/a/A/ f', 'f', false, 'A\nb\nC\n'],
+  ['is refused where it overlaps an edit', 'sed -i s/c/x/ f', 'f', true, 'a\nb\nC\n'],
+  ['does not delete a file that was edited', 'mv f g', 'f', true, 'a\nb\nC\n'],
+  ['does not replace a file that was created', 'echo mine > new', 'new', true, 'a\nb\nC\n'],
+])("a command's change %s meanwhile", async (_, command, path, isError, content) => {
+  const { call, files, write } = await open({ shell: true }, { f: 'a\nb\nc\n' });
+  const sleep = sleeper();
+  const pending = call('Bash', { command: `${command}; ${sleep.command}; true` });
+  await expect.poll(sleep.isRunning).toBe(true);
+  await write(path, 'a\nb\nC\n');
+  sleep.end();
+  expect(await pending).toMatchObject({ isError, text: expect.stringContaining(`"${path}"`) });
+  expect(await files()).toEqual({ f: 'a\nb\nc\n', [path]: content });
+});
+
 test('links, pipes and bad names are not saved, and the outcome names them', async () => {
   const { call, files } = await open({ shell: true }, { notes: 'mine' });
   const command = `ln -sf /etc/ld.so.cache notes; ln -s /usr/bin folder; mkfifo pipe; touch 'a\\b' $'\\xff' fine`;

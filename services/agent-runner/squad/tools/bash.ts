@@ -102,7 +102,8 @@ async function save(
     return unsaved(`a mission's files may hold at most ${MAX_MISSION_BYTES} bytes`);
   }
   const staged = await copy.stage(written);
-  if (Buffer.byteLength(JSON.stringify([staged, deleted])) > MAX_CHANGE_LIST_BYTES) {
+  const removed = copy.versionsOf(deleted);
+  if (Buffer.byteLength(JSON.stringify([staged, removed])) > MAX_CHANGE_LIST_BYTES) {
     return unsaved('it changed too many files at once');
   }
   // The remarks are tar's, on what it cannot carry: sockets.
@@ -116,5 +117,5 @@ async function save(
       ? [`And ${notes.length - MAX_REFUSALS_SHOWN} more like these.`]
       : []),
   ];
-  return { text: lines.join('\n'), isError: exitCode !== 0, written: staged, deleted };
+  return { text: lines.join('\n'), isError: exitCode !== 0, written: staged, deleted: removed };
 }

@@ -8,7 +8,7 @@ export interface Changes {
   refusals: string[];
 }
 
-/** What a command did to its copy of the files. Only that is stored, so others' edits meanwhile survive. */
+/** What a command did to its copy of the files. The coordinator merges that with others' edits meanwhile. */
 export function changesBetween(before: ReadonlyMap<string, Buffer>, after: readonly Entry[]): Changes {
   const written = new Map<string, Buffer>();
   const refusals: string[] = [];

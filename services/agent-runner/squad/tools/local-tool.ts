@@ -1,4 +1,4 @@
-import type { FileContent } from '#contracts';
+import type { FileContent, WrittenFile } from '#contracts';
 import type { Tool } from '../turn.ts';
 
 export type McpServer =
@@ -22,8 +22,8 @@ export interface Effect {
   subject?: string;
   /** The call was cut off, so nobody knows whether it had an effect. */
   mayHaveRun?: boolean;
-  written?: FileContent[];
-  deleted?: string[];
+  written?: WrittenFile[];
+  deleted?: FileContent[];
 }
 
 export interface LocalTool extends Omit<Tool, 'call'> {

@@ -1,4 +1,4 @@
-import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result } from '#contracts';
+import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result, type WrittenFile } from '#contracts';
 import { ask, FOR_GOOD, fetchFile, patiently, stageFile } from '#kit';
 import { type HeldLease, LeaseEndedError } from '../lease.ts';
 
@@ -7,6 +7,8 @@ export class MissionCopy {
   readonly #held: HeldLease;
   /** By the hashes of their chunks. */
   #contents = new Map<string, Buffer>();
+  /** The version of each file that the last command was given. */
+  #versions = new Map<string, string[]>();
 
   constructor(held: HeldLease) {
     this.#held = held;
@@ -16,7 +18,8 @@ export class MissionCopy {
     const { bus, lease } = this.#held;
     const files = new Map<string, Buffer>();
     const contents = new Map<string, Buffer>();
-    for (const file of await this.#list()) {
+    const listed = await this.#list();
+    for (const file of listed) {
       const key = file.chunks.join();
       const bytes =
         this.#contents.get(key) ?? (await this.#insist(() => fetchFile(bus, lease.missionId, file)));
@@ -24,19 +27,25 @@ export class MissionCopy {
       files.set(file.path, bytes);
     }
     this.#contents = contents;
+    this.#versions = new Map(listed.map(({ path, chunks }) => [path, chunks]));
     return files;
   }
 
   /** They become the mission's once the call's effect is recorded. */
-  async stage(files: ReadonlyMap<string, Buffer>): Promise<FileContent[]> {
+  async stage(files: ReadonlyMap<string, Buffer>): Promise<WrittenFile[]> {
     const { bus, lease } = this.#held;
-    const staged: FileContent[] = [];
+    const staged: WrittenFile[] = [];
     for (const [path, bytes] of files) {
       const file = await this.#insist(() => stageFile(bus, lease.missionId, path, bytes));
       this.#contents.set(file.chunks.join(), bytes);
-      staged.push(file);
+      staged.push({ ...file, base: this.#versions.get(path) ?? null });
     }
     return staged;
+  }
+
+  /** These files as the last command was given them. */
+  versionsOf(paths: readonly string[]): FileContent[] {
+    return paths.map((path) => ({ path, chunks: this.#versions.get(path) ?? [] }));
   }
 
   async #list(): Promise<FileContent[]> {

@@ -107,8 +107,10 @@ async function openWorkbench(bus: Bus, given: Partial<LocalToolsSetup>, texts: T
       if (!tool) throw new Error(`${name} is not offered. ${warn.mock.calls.join(' ')}`);
       return tool.call(callId, input);
     },
-    write: (file_path: string, content: string) =>
-      held.demand(CALL_TOOL, { callId: randomUUID(), name: 'Write', input: { file_path, content } }),
+    async write(file_path: string, content: string): Promise<ToolOutcome> {
+      await held.demand(CALL_TOOL, { callId: randomUUID(), name: 'Read', input: { file_path } });
+      return held.demand(CALL_TOOL, { callId: randomUUID(), name: 'Write', input: { file_path, content } });
+    },
     async files(): Promise<Texts> {
       const { items } = accepted(await ask(bus, LIST_FILES, { missionId, limit: 1000 }));
       const read = async (file: FileContent): Promise<string[]> => [

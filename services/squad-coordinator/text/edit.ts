@@ -1,0 +1,145 @@
+/** `Edit`: finds the places in the text, and replaces only their bytes. The rest of the file is never encoded again. */
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { accept, MAX_FILE_BYTES, type Result, refuse, type SquadToolInput } from '#contracts';
+import { decodeText } from '#kit';
+import { ambiguityOf, encodeText, type TextFile } from './text-file.ts';
+import { withinTime } from './within-time.ts';
+
+type Edit = Pick<SquadToolInput<'Edit'>, 'old_string' | 'new_string' | 'replace_all'>;
+
+/** Puts `text` in place of the characters from `start` up to `end`. */
+interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const LINE_END = /\r\n?|\n/g;
+const NOT_ASCII = /\P{ASCII}/u;
+const MAX_BYTES_PER_CHAR = 4;
+
+export function edited(file: TextFile, edit: Edit): Result<Buffer> {
+  const result = withinTime(() => {
+    const splices = splicesOf(file, edit);
+    return splices.ok ? spliced(file, splices.value) : splices;
+  });
+  return result ?? refuse(413, 'That is too much to replace at once. Replace less at a time.');
+}
+
+function splicesOf(file: TextFile, { old_string: old, new_string, replace_all }: Edit): Result<Splice[]> {
+  const { text, isAmbiguous } = file;
+  const needsEncoding = (): Result<never> => refuse(409, `Nothing was changed. ${ambiguityOf(file)}`);
+  if (isAmbiguous && NOT_ASCII.test(old + new_string)) return needsEncoding();
+  // Read shows no line ends, so \n stands for any. An edit that spells out \r is taken as it is.
+  const isLiteral = old.includes('\r');
+  // For the same reason, a line end that both sides share is one and the same.
+  const given = isLiteral || !old.includes('\n') ? new_string : new_string.replace(LINE_END, '\n');
+  const parts = (isLiteral ? text : text.replace(LINE_END, '\n')).split(old);
+  const count = parts.length - 1;
+  if (count === 0) return refuse(409, 'old_string is not in the file. Read it again: it may have changed.');
+  if (count > 1 && !replace_all) {
+    return refuse(
+      409,
+      `old_string occurs ${count} times. Give more of the text around it, or set replace_all.`,
+    );
+  }
+  if (text.length + count * (new_string.length - old.length) > MAX_FILE_BYTES)
+    return refuse(413, 'That would make the file larger than a mission takes.');
+
+  const { before, removed, added, after } = differenceOf(old, given);
+  let at = 0;
+  const pass = (part: string): number => {
+    for (let left = part.length; left > 0; left--) at += !isLiteral && text.startsWith('\r\n', at) ? 2 : 1;
+    return at;
+  };
+  const splices = parts.slice(0, -1).map((part) => {
+    const start = pass(part + before);
+    const end = pass(removed);
+    pass(after);
+    return { start, end, text: isLiteral ? added : withLineEnds(added, text, start, end) };
+  });
+  // In Shift JIS and its like, what looks like ASCII may be the second half of a character.
+  const mayHalveCharacter = ({ start }: Splice): boolean => NOT_ASCII.test(text.charAt(start - 1));
+  if (isAmbiguous && splices.some(mayHalveCharacter)) return needsEncoding();
+  if (removed.includes('\ufffd') && added.includes('\ufffd')) {
+    return refuse(
+      409,
+      'Nothing was changed: \ufffd stands for bytes that cannot be written back. Edit each side of it apart.',
+    );
+  }
+  return accept(splices);
+}
+
+/** What the two share at their ends only says where the edit is, and so keeps its bytes. */
+function differenceOf(old: string, given: string): Record<'before' | 'removed' | 'added' | 'after', string> {
+  const [from, to] = [[...old], [...given]];
+  const shorter = Math.min(from.length, to.length);
+  let head = 0;
+  while (head < shorter && from[head] === to[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+  return {
+    before: from.slice(0, head).join(''),
+    removed: from.slice(head, from.length - tail).join(''),
+    added: to.slice(head, to.length - tail).join(''),
+    after: from.slice(from.length - tail).join(''),
+  };
+}
+
+/** New lines end as those that they replace did, and any more as the line that they follow or are put in. */
+function withLineEnds(added: string, text: string, start: number, end: number): string {
+  if (!added.includes('\n')) return added;
+  const replaced = text.slice(start, end).match(LINE_END) ?? [];
+  const nearby = Math.max(0, start - (text.endsWith('\r\n', start) ? 2 : 1));
+  const usual = firstLineEnd(text.slice(nearby)) ?? firstLineEnd(text) ?? '\n';
+  let place = 0;
+  return added.replace(/(?<!\r)\n/g, () => replaced[place++] ?? usual);
+}
+
+function firstLineEnd(text: string): string | undefined {
+  return /\r\n?|\n/.exec(text)?.[0];
+}
+
+function spliced({ bytes, text, encoding }: TextFile, splices: readonly Splice[]): Result<Buffer> {
+  const markBytes = getBOMEncoding(bytes) ? (encodeText('\ufeff', encoding)?.length ?? 0) : 0;
+  const parts: Uint8Array[] = [bytes.subarray(0, markBytes)];
+  let rest = bytes.subarray(markBytes);
+  const take = (part: string): Buffer => {
+    const taken = rest.subarray(0, byteLengthOf(part, rest, encoding));
+    rest = rest.subarray(taken.length);
+    return taken;
+  };
+  let expected = '';
+  let at = 0;
+  for (const { start, end, text: added } of splices) {
+    const encoded = encodeText(added, encoding);
+    if (!encoded) return refuse(400, `new_string has a character that ${encoding} lacks.`);
+    parts.push(take(text.slice(at, start)), encoded);
+    take(text.slice(start, end));
+    expected += text.slice(at, start) + added;
+    at = end;
+  }
+  const result = Buffer.concat([...parts, rest]);
+  // Stray bytes can join their new neighbours into another character, and some encoders put in a lookalike.
+  return decodeText(result, encoding) === expected + text.slice(at)
+    ? accept(result)
+    : refuse(409, `Nothing was changed: in ${encoding}, the file would not read as the edit says.`);
+}
+
+/** How many of the first bytes were decoded to `part`. */
+function byteLengthOf(part: string, bytes: Buffer, encoding: string): number {
+  const encoded = encodeText(part, encoding);
+  if (encoded && bytes.subarray(0, encoded.length).equals(encoded)) return encoded.length;
+  if (encoding.startsWith('utf-16')) return 2 * part.length;
+  // It holds stray bytes, so search for the most bytes that give no more characters. The space hides a false mark.
+  const charsIn = (length: number): number =>
+    decodeText(Buffer.concat([Buffer.from(' '), bytes.subarray(0, length)]), encoding).length - 1;
+  let low = part.length;
+  let high = Math.min(bytes.length, part.length * MAX_BYTES_PER_CHAR);
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (charsIn(middle) <= part.length) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
