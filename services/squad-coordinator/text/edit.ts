@@ -16,6 +16,7 @@ interface Splice {
 
 const LINE_END = /\r\n?|\n/g;
 const NOT_ASCII = /\P{ASCII}/u;
+const LINE_FEED = 0x0a;
 const MAX_BYTES_PER_CHAR = 4;
 
 export function edited(file: TextFile, edit: Edit): Result<Buffer> {
@@ -131,14 +132,23 @@ function byteLengthOf(part: string, bytes: Buffer, encoding: string): number {
   const encoded = encodeText(part, encoding);
   if (encoded && bytes.subarray(0, encoded.length).equals(encoded)) return encoded.length;
   if (encoding.startsWith('utf-16')) return 2 * part.length;
-  // It holds stray bytes, so search for the most bytes that give no more characters. The space hides a false mark.
+  // It holds stray bytes. A line feed is one byte in all these encodings, so only its last line is in doubt.
+  const lines = part.split('\n');
+  let lastLine = 0;
+  for (let passed = 1; passed < lines.length; passed++) lastLine = bytes.indexOf(LINE_FEED, lastLine) + 1;
+  return lastLine + mostBytesFor(lines.at(-1)?.length ?? 0, bytes.subarray(lastLine), encoding);
+}
+
+/** The most of the first bytes that decode to no more than so many characters. */
+function mostBytesFor(chars: number, bytes: Buffer, encoding: string): number {
+  // The space keeps the first bytes from passing for a byte order mark.
   const charsIn = (length: number): number =>
     decodeText(Buffer.concat([Buffer.from(' '), bytes.subarray(0, length)]), encoding).length - 1;
-  let low = part.length;
-  let high = Math.min(bytes.length, part.length * MAX_BYTES_PER_CHAR);
+  let low = chars;
+  let high = Math.min(bytes.length, chars * MAX_BYTES_PER_CHAR);
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if (charsIn(middle) <= part.length) low = middle;
+    if (charsIn(middle) <= chars) low = middle;
     else high = middle - 1;
   }
   return low;
