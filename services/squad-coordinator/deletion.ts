@@ -72,8 +72,8 @@ async function eraseRecords(db: Collections, missionId: string): Promise<void> {
     db.transcripts.deleteMany({ agentId: { $in: agentIds } }),
     db.calls.deleteMany({ agentId: { $in: agentIds } }),
     db.effects.deleteMany({ actor: { $in: [missionId, ...agentIds] } }),
-    ...[db.tasks, db.messages, db.checkpoints, db.events, db.files, db.chunks].map((collection) =>
-      collection.deleteMany({ missionId }),
+    ...[db.tasks, db.messages, db.checkpoints, db.events, db.files, db.chunks, db.baselines, db.fileLogs].map(
+      (collection) => collection.deleteMany({ missionId }),
     ),
   ]);
   // Last, since a second try finds the transcripts, calls and effects through them.
