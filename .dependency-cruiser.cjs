@@ -10,9 +10,9 @@ module.exports = {
       to: { path: '^(services|infra|web)/', pathNot: '^services/$1/|^infra/kit/(index|postgres)\\.ts$' },
     },
     {
-      name: 'contracts-import-only-zod',
+      name: 'contracts-import-only-pure-packages',
       from: { path: '^contracts/', pathNot: TESTS },
-      to: { pathNot: '^contracts/|node_modules/zod/' },
+      to: { pathNot: '^contracts/|node_modules/(zod|ignore)/' },
     },
     {
       name: 'contracts-through-its-index',

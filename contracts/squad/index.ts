@@ -1,6 +1,7 @@
 export * from './agent.ts';
 export * from './checkpoint.ts';
 export * from './events.ts';
+export * from './file-filter.ts';
 export * from './files.ts';
 export * from './http.ts';
 export * from './mail.ts';

@@ -1,53 +1,103 @@
 import { type ReactNode, useState } from 'react';
-import { MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES } from '#contracts';
-import type { PickedFile } from '../client/mission-commands.ts';
+import { LEFT_OUT_LABELS, MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES } from '#contracts';
 import { counted } from '../ui/format.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { type LeftOut, pickedOf, type SizedFile, sortPicked } from './picked-files.ts';
 import { filesProblem } from './terms.ts';
 import { formatBytes } from './wording.ts';
 
 export const FILE_LIMITS = `Up to ${MAX_MISSION_FILES} files of ${formatBytes(MAX_FILE_BYTES)} each, and ${formatBytes(MAX_MISSION_BYTES)} in all.`;
 
-export interface SizedFile extends PickedFile {
-  size: number;
-}
-
-/** A folder's hidden entries, such as .env and .git, are not sent to a model unasked. */
-function pickedOf(files: FileList | null): SizedFile[] {
-  return [...(files ?? [])]
-    .filter(({ webkitRelativePath }) => !webkitRelativePath.includes('/.'))
-    .map((file) => ({ path: file.webkitRelativePath || file.name, size: file.size, file }));
-}
+export type { SizedFile };
 
 interface PickButtonsProps {
   disabled?: boolean;
   onPick: (files: SizedFile[]) => void;
 }
 
+/** For a row that wraps. Secret and git-ignored files are listed on a line of their own, and picked only on request. */
 export function PickButtons({ disabled, onPick }: PickButtonsProps): ReactNode {
-  return (['file', 'folder'] as const).map((kind) => (
-    <label
-      key={kind}
-      title={kind === 'folder' ? 'Its hidden files, such as .env, are left out' : undefined}
-      className="button relative cursor-pointer outline-offset-2 outline-accent has-focus-visible:outline-2 has-disabled:opacity-50"
-    >
-      <Icon name={kind} className="size-3.5" />
-      {kind === 'file' ? 'Add files' : 'Add a folder'}
-      <input
-        type="file"
-        multiple
-        {...(kind === 'folder' && { webkitdirectory: '' })}
-        disabled={disabled}
-        className="sr-only"
-        onChange={({ target }) => {
-          onPick(pickedOf(target.files));
-          // Or picking the same file again would go unheard.
-          target.value = '';
-        }}
-      />
-    </label>
-  ));
+  const [leftOut, setLeftOut] = useState<LeftOut[]>([]);
+  const [problem, setProblem] = useState<string>();
+  const pick = (files: SizedFile[], asked?: LeftOut): Promise<void> =>
+    sortPicked(files, asked && [asked.path]).then(
+      (sorted) => {
+        setProblem(undefined);
+        setLeftOut((earlier) => [
+          ...(asked ? earlier.filter((each) => each !== asked) : []),
+          ...sorted.leftOut,
+        ]);
+        onPick(sorted.kept);
+      },
+      (error: Error) => setProblem(`Nothing was added. ${error.message}`),
+    );
+  return (
+    <>
+      {(['file', 'folder'] as const).map((kind) => (
+        <label
+          key={kind}
+          className="button relative cursor-pointer outline-offset-2 outline-accent has-focus-visible:outline-2 has-disabled:opacity-50"
+        >
+          <Icon name={kind} className="size-3.5" />
+          {kind === 'file' ? 'Add files' : 'Add a folder'}
+          <input
+            type="file"
+            multiple
+            {...(kind === 'folder' && { webkitdirectory: '' })}
+            disabled={disabled}
+            className="sr-only"
+            onChange={({ target }) => {
+              void pick(pickedOf(target.files));
+              // Or picking the same file again would go unheard.
+              target.value = '';
+            }}
+          />
+        </label>
+      ))}
+      {(problem || leftOut.length > 0) && (
+        <div className="order-last w-full">
+          {problem ? (
+            <Notice tone="bad">{problem}</Notice>
+          ) : (
+            <LeftOutList entries={leftOut} disabled={disabled} onAsk={(entry) => pick(entry.files, entry)} />
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+interface LeftOutListProps {
+  entries: LeftOut[];
+  disabled?: boolean;
+  onAsk: (entry: LeftOut) => void;
+}
+
+function LeftOutList({ entries, disabled, onAsk }: LeftOutListProps): ReactNode {
+  return (
+    <Notice tone="warn">
+      These were left out, so that they do not reach a model's provider:
+      <ul className="mt-1 max-h-40 space-y-1 overflow-y-auto">
+        {entries.map((entry) => (
+          <li key={entry.path} className="flex items-baseline gap-2">
+            <span className="grow">
+              {entry.path} <span className="text-xs">({LEFT_OUT_LABELS[entry.reason]})</span>
+            </span>
+            <button
+              type="button"
+              aria-label={`Add anyway: ${entry.path}`}
+              disabled={disabled}
+              className="link shrink-0"
+              onClick={() => onAsk(entry)}
+            >
+              Add anyway
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
 }
 
 interface FilePickerProps {

@@ -6,6 +6,7 @@ import { limitsOf, resumeOption, withLimits } from '../squad/options.ts';
 
 interface DirectorOptions extends CommonOptions, Partial<Limits> {
   files?: string;
+  include?: string[];
   detach?: boolean;
   resume?: string;
 }
@@ -15,14 +16,19 @@ export function registerDirector(program: Command): void {
     .command('director')
     .description('start a mission and narrate its squad; Ctrl+C parks the Director')
     .argument('[goal...]', 'what the squad should do')
-    .option('--files <folder>', 'copy this folder into the mission')
+    .option('--files <folder>', 'copy this folder into the mission, without secret and git-ignored files')
+    .option(
+      '--include <path>',
+      'also copy this path in the folder, which would be left out (repeatable)',
+      (path: string, earlier: string[] = []) => [...earlier, path],
+    )
     .option('--detach', 'leave it running, and do not follow it')
     .addOption(resumeOption(['files', ...limitsSchema.keyof().options]));
   withCommonOptions(withLimits(director), 'print only the outcome, as JSON').action(
     async (words: string[], options: DirectorOptions) => {
       const { openTerminal } = await import('../squad/terminal.ts');
       const { resumeAgent, startDirector } = await import('../squad/agents.ts');
-      const { files, detach, resume } = options;
+      const { files, include, detach, resume } = options;
       const goal = words.length > 0 ? words.join(' ') : undefined;
       if (resume !== undefined && goal !== undefined) {
         throw new CommandError(
@@ -30,9 +36,11 @@ export function registerDirector(program: Command): void {
           '--resume takes no goal. To change the goal, use `agora mission amend`.',
         );
       }
+      if (include && files === undefined)
+        throw new CommandError('usage', '--include needs --files <folder>.');
       const terminal = await openTerminal(options);
       if (resume !== undefined) await resumeAgent(terminal, resume, detach);
-      else await startDirector(terminal, { goal, files, detach, limits: limitsOf(options) });
+      else await startDirector(terminal, { goal, files, include, detach, limits: limitsOf(options) });
     },
   );
 }

@@ -28,6 +28,7 @@ const TASK_TITLE_CHARS = 80;
 export interface DirectorOrder {
   goal?: string;
   files?: string;
+  include?: string[];
   limits: Partial<Limits>;
   detach?: boolean;
 }
@@ -35,7 +36,7 @@ export interface DirectorOrder {
 export async function startDirector(terminal: Terminal, order: DirectorOrder): Promise<void> {
   const { api, hints, json } = terminal;
   await requireRole(api, 'director');
-  const files = order.files === undefined ? undefined : await readFolder(order.files);
+  const files = order.files === undefined ? undefined : await readFolder(order.files, order.include);
   const goal = checkedText('goal', order.goal ?? (await askForGoal()));
   const interrupts = catchInterrupts();
   const created = await api.create('/api/missions', { goal, files, ...order.limits }, missionCreatedSchema);

@@ -169,9 +169,9 @@ export class Stage {
 function writeAgentsFile(rig: Rig, modelUrl: string, extra: Record<string, object> = {}): string {
   const { agents, role, squad } = rig.configure(modelUrl);
   const priced = { price: PRICE };
-  const roles = { director: priced, researcher: priced, analyst: priced, general: priced, ...extra };
+  const roles = { director: priced, researcher: priced, analyst: priced, general: priced, writer: {} };
   const path = join(scratchFolder('squad'), 'agora.yaml');
   const common = { ...role, context_tokens: CONTEXT_TOKENS };
-  writeFileSync(path, JSON.stringify({ agents, squad: { default: common, ...roles, ...squad } }));
+  writeFileSync(path, JSON.stringify({ agents, squad: { default: common, ...roles, ...squad, ...extra } }));
   return path;
 }

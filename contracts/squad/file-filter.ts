@@ -1,0 +1,73 @@
+/**
+ * Which of a user's files are copied into a mission, and so may reach a model's provider. The command and the
+ * dashboard both ask here. Paths are relative to one top folder, with forward slashes, and a folder's ends in one.
+ */
+import ignore, { type Ignore } from 'ignore';
+
+/** How much of a file's start to give to `whyLeftOut`. */
+export const KEY_SEARCH_BYTES = 16 * 1024;
+
+export const LEFT_OUT_LABELS = {
+  secret: 'may hold secrets',
+  ignored: 'ignored by git',
+  tooling: 'version control or packages',
+};
+export type LeftOutReason = keyof typeof LEFT_OUT_LABELS;
+
+/** In the syntax of .gitignore, and in any case. */
+const SECRET_PATTERNS = `
+  .env* *.env .dev.vars .secret .secrets secrets/ secret.json secret.y*ml secrets.json secrets.y*ml secrets.toml
+  *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx id_rsa* id_dsa* id_ecdsa* id_ed25519*
+  .ssh/ .gnupg/ .aws/ .azure/ .kube/ **/.docker/config.json **/.config/gcloud/ **/.config/gh/ kubeconfig *.kubeconfig
+  .npmrc .yarnrc.yml .pypirc .netrc _netrc .pgpass .my.cnf .htpasswd .git-credentials .dockercfg .s3cfg .boto .vault-token
+  credentials .credentials *credentials.json credentials.y*ml credentials.toml credentials.csv credentials.xml
+  credentials.ini credentials.txt client_secret*.json service*account*.json auth.json token.json
+  *.tfstate *.tfstate.* *.tfvars *.tfvars.json .terraformrc .*_history
+  !*.example !*.sample !*.template !*.dist !*.pub`;
+
+const SECRETS = ignore({ allowRelativePaths: true }).add(SECRET_PATTERNS.trim().split(/\s+/));
+const TOOLING = ignore({ allowRelativePaths: true }).add(['.git', '.hg', '.svn', 'node_modules']);
+/** A header with a key behind it, also inside a JSON string. Code that only names the header does not match. */
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----[\s\S]{1,200}?[A-Za-z0-9+/]{40}/;
+
+export class FileFilter {
+  readonly #ignored: Ignore = ignore({ ignorecase: false, allowRelativePaths: true });
+  readonly #asked: readonly string[];
+
+  /** An `asked` file is always copied. In an `asked` folder git's rules do not hold, but the others still do. */
+  constructor(asked: readonly string[] = []) {
+    this.#asked = asked.toSorted((a, b) => b.length - a.length);
+  }
+
+  /** Adds a .gitignore that lies in `folder`. Later rules win, so add a folder's before those of its subfolders. */
+  addIgnoreFile(folder: string, text: string): void {
+    const lines = text.replace(/^\uFEFF/, '').split(/\r?\n/);
+    const patterns = lines.filter((line) => line.trim() !== '' && !line.startsWith('#'));
+    this.#ignored.add(patterns.map((pattern) => fromTop(folder, pattern)));
+  }
+
+  /** Null for what is copied. `start` is the beginning of a file's text. */
+  whyLeftOut(path: string, start = ''): LeftOutReason | null {
+    const asked = this.#asked.find((each) => each === path || (each.endsWith('/') && path.startsWith(each)));
+    const rest = path.slice(asked?.length ?? 0);
+    if (rest === '') return null;
+    if (TOOLING.ignores(rest)) return 'tooling';
+    if (SECRETS.ignores(rest) || PRIVATE_KEY.test(start)) return 'secret';
+    return asked === undefined && this.#ignored.ignores(path) ? 'ignored' : null;
+  }
+
+  /** Whether something in a folder was asked for, so that the folder must be entered even if it is left out. */
+  leadsToAsked(folder: string): boolean {
+    return this.#asked.some((path) => path.startsWith(folder));
+  }
+}
+
+/** Rewrites a pattern of a nested .gitignore as one of the top folder, so that one list holds all the rules. */
+function fromTop(folder: string, line: string): string {
+  const negation = line.startsWith('!') ? '!' : '';
+  // The library lets `a/**/` match `a` itself, and git does not.
+  const pattern = line.slice(negation.length).replace(/(^|\/)\*\*\/$/, '$1**/*/');
+  const isAnchored = pattern.trimEnd().slice(0, -1).includes('/');
+  const base = folder.replace(/[\\*[\]]/g, '\\$&');
+  return `${negation}/${base}${isAnchored ? pattern.replace(/^\//, '') : `**/${pattern}`}`;
+}
