@@ -99,10 +99,24 @@ export interface Member {
   description?: string;
 }
 
+/** Skills whose follow-ups must not be taken for chat, the strictest first. */
+export const PRIVATE_SKILLS = ['mission', 'play'] as const;
+export type PrivateSkill = (typeof PRIVATE_SKILLS)[number];
+
+/** Where a task's first message was sent. */
+export interface Destination {
+  member?: string;
+  metadata?: Record<string, unknown>;
+  /** What its context, or a task that it refers to, was used for. */
+  follows?: PrivateSkill;
+}
+
 export interface Skills {
   cards: SkillCard[];
   /** Reads a task's first message, sent to Agora or to a room's `member`. A 415 refuses a kind of part. */
-  route(parts: Part[], to: { member?: string; metadata?: Record<string, unknown> }): Result<Routed>;
+  route(parts: Part[], to: Destination): Result<Routed>;
+  /** The private skill that a message asks for, even if `route` refuses it. */
+  privateSkillOf(parts: Part[]): PrivateSkill | undefined;
   /**
    * Goes on, through pauses too, until the task is final, cancelled or lost. One that throws is run again a
    * few times, and then its task fails with a message of the core's.

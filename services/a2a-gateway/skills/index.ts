@@ -14,7 +14,7 @@ import { mission } from './mission/mission.ts';
 import { told } from './parts.ts';
 import { play } from './play/play.ts';
 import { isSkillName, REQUEST_SCHEMAS, type RequestOf, type SkillName } from './requests.ts';
-import { route } from './route.ts';
+import { privateSkillOf, route } from './route.ts';
 import type { Run } from './run.ts';
 
 const SKILLS: { [Name in SkillName]: (run: Run, request: RequestOf<Name>) => Promise<void> } = {
@@ -36,6 +36,7 @@ export function createSkills(context: ServiceContext<A2aConfig>): Skills {
   return {
     cards: CARDS,
     route,
+    privateSkillOf,
     async run(skill: string, task: SkillTask): Promise<void> {
       if (!isSkillName(skill)) throw new Error(`There is no skill "${skill}"`);
       const running = childController(task.cancelled, task.lost);

@@ -1,6 +1,6 @@
 /** Which skill a task's first message asks for. A data part's `skill` decides, then a slash command; the rest is said. */
 import { accept, excerpt, type Result, refuse, type Scope } from '#contracts';
-import type { Part, Routed } from '../skill.ts';
+import { type Destination, type Part, PRIVATE_SKILLS, type PrivateSkill, type Routed } from '../skill.ts';
 import { USAGE } from './cards.ts';
 import { type Fields, fieldsOf, textOf, uploadsOf } from './parts.ts';
 import { isSkillName, profileSchema, REQUEST_SCHEMAS, type SkillName } from './requests.ts';
@@ -30,9 +30,26 @@ const COMMANDS: Record<SkillName, (rest: string) => Fields> = {
 interface Wish {
   skill: SkillName;
   fields: Fields;
+  /** The message named no skill, and is taken for chat. */
+  isImplied?: boolean;
 }
 
-export function route(parts: Part[], to: { member?: string; metadata?: Fields }): Result<Routed> {
+const SPEECH: readonly SkillName[] = ['say', 'emote', 'whisper'];
+
+const NOT_SAID: Record<PrivateSkill, string> = {
+  mission: `This was not passed on: text that belongs to a mission never goes to the rooms. To steer a running mission, send its taskId. To start another, send ${USAGE.mission}. To chat, use a new context.`,
+  play: `This was not said, since it follows a match. A move needs the taskId of a running match. To start another, send ${USAGE.play}. To chat, send ${USAGE.say}.`,
+};
+
+export function privateSkillOf(parts: Part[]): PrivateSkill | undefined {
+  const wish = wishOf(parts, undefined);
+  if (wish.ok && !wish.value.isImplied) return PRIVATE_SKILLS.find((skill) => skill === wish.value.skill);
+  // A near miss, such as "/mission: …" or a goal with no skill.
+  const isMeant = /^\/mission/i.test(textOf(parts, ' ').trim()) || 'goal' in fieldsOf(parts);
+  return isMeant ? 'mission' : undefined;
+}
+
+export function route(parts: Part[], to: Destination): Result<Routed> {
   const files = uploadsOf(parts);
   if (!files.ok) return files;
   const wish = wishOf(parts, to.member);
@@ -40,7 +57,10 @@ export function route(parts: Part[], to: { member?: string; metadata?: Fields })
     return refuse(415, `Only a mission takes files: ${USAGE.mission}.`);
   }
   if (!wish.ok) return wish;
-  const { skill, fields } = wish.value;
+  const { skill, fields, isImplied } = wish.value;
+  const isForMission = to.follows === 'mission' || privateSkillOf(parts) === 'mission';
+  if (isForMission && SPEECH.includes(skill)) return refuse(400, NOT_SAID.mission);
+  if (to.follows === 'play' && isImplied && to.member === undefined) return refuse(400, NOT_SAID.play);
   // Metadata has other uses too, so a name there that will not do is no error.
   const name = profileSchema.shape.name.safeParse(to.metadata?.name).data;
   const request = REQUEST_SCHEMAS[skill].safeParse({ name, ...fields, files: files.value });
@@ -77,7 +97,7 @@ function wishOf(parts: Part[], member: string | undefined): Result<Wish> {
   if (text.trim() !== '') {
     const { name, description, seconds } = data;
     const fields = { ...(name !== undefined && { name }), description, seconds, text, ...addressed };
-    return accept({ skill: member === undefined ? 'say' : 'whisper', fields });
+    return accept({ skill: member === undefined ? 'say' : 'whisper', fields, isImplied: true });
   }
   return 'column' in data
     ? refuse(400, `A move needs the taskId of its match. To start one, send ${USAGE.play}.`)

@@ -1,5 +1,5 @@
 import { type ColumnType, type Generated, type Kysely, type RawBuilder, type Selectable, sql } from 'kysely';
-import type { SkillTask, TaskState } from '../skill.ts';
+import type { PrivateSkill, SkillTask, TaskState } from '../skill.ts';
 
 type Json<Value> = ColumnType<Value, string, string>;
 
@@ -56,7 +56,16 @@ interface WebhooksTable {
   due_at: Generated<Date | null>;
 }
 
+/** The ids of the contexts and tasks of missions and matches. They outlast the tasks, since a follow-up may come at any time. */
+interface PrivateIdsTable {
+  caller_id: string;
+  id: string;
+  skill: PrivateSkill;
+  noted_at: Generated<Date>;
+}
+
 export interface Tables {
+  private_ids: PrivateIdsTable;
   tasks: TasksTable;
   task_events: TaskEventsTable;
   webhooks: WebhooksTable;

@@ -6,9 +6,10 @@ import { accept, type Result, refuse } from '#contracts';
 import type { Call } from '../core.ts';
 import { toPlainPart } from '../protocol/shapes.ts';
 import { checkWebhook, saveWebhook } from '../push/webhooks.ts';
-import type { SkillTask } from '../skill.ts';
+import { PRIVATE_SKILLS, type PrivateSkill, type SkillTask } from '../skill.ts';
 import { type Database, fromNow, type TaskRow } from '../store/tables.ts';
 import { appendEvents, bytesOf, findTask, isFinal, measureEvents, statusEvent } from './events.ts';
+import { followedSkill, markPrivate } from './private-ids.ts';
 
 export const MAX_MESSAGES_PER_TASK = 500;
 const MAX_MESSAGE_BYTES_PER_TASK = 4 * 1024 * 1024;
@@ -34,6 +35,8 @@ export interface Receipt {
 export async function receiveMessage(call: Call, sending: Sending): Promise<Result<Receipt>> {
   const { core, caller } = call;
   const { message, webhook } = sending;
+  const taskId = sending.continues ?? message.taskId;
+  const privacy = taskId ? undefined : await settlePrivacy(call, message);
   const unreadable = message.parts.find(
     ({ content, mediaType }) =>
       (content?.$case === 'text' || content?.$case === 'data') && !READABLE_MEDIA_TYPE.test(mediaType),
@@ -48,8 +51,9 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
   const receipt = await core.store.transactInTurn(caller.id, async (db): Promise<Result<Receipt>> => {
     const earlier = await findReceipt(db, digest);
     if (earlier) return webhook ? addWebhook(db, call, earlier, webhook) : accept(earlier);
-    const taskId = sending.continues ?? message.taskId;
-    const found = await (taskId ? lockOpenTask(db, call, taskId, message) : insertTask(db, call, sending));
+    const found = await (taskId
+      ? lockOpenTask(db, call, taskId, message)
+      : insertTask(db, call, sending, privacy));
     if (!found.ok) return found;
     const saved = webhook ? await saveWebhook(db, call, found.value, webhook) : null;
     if (saved && !saved.ok) return saved;
@@ -61,6 +65,19 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
   else core.hints.say(task.id, 'message');
   if (webhook || task.has_webhooks) core.outbox.ring();
   return receipt;
+}
+
+/**
+ * What a task's first message asks for or follows, if that is private. Its context is marked before anything can
+ * refuse the message, since the follow-up to a refused mission is as private as the mission.
+ */
+async function settlePrivacy({ core, caller }: Call, message: Message): Promise<PrivateSkill | undefined> {
+  const db = await core.store.open();
+  const asked = core.skills.privateSkillOf(message.parts.map(toPlainPart));
+  const followed = await followedSkill(db, caller.id, message);
+  const skill = PRIVATE_SKILLS.find((each) => each === asked || each === followed);
+  if (skill && message.contextId) await markPrivate(db, caller.id, skill, [message.contextId]);
+  return skill;
 }
 
 /** The same for the same JSON, in whatever order its keys come. */
@@ -100,11 +117,12 @@ async function insertTask(
   db: Database,
   call: Call,
   { message, agent, implied }: Sending,
+  privacy: PrivateSkill | undefined,
 ): Promise<Result<TaskRow>> {
   const { core, caller, origin, member } = call;
   const parts = message.parts.map(toPlainPart);
   if (implied) parts.push({ kind: 'data', data: implied });
-  const routed = core.skills.route(parts, { member, metadata: message.metadata });
+  const routed = core.skills.route(parts, { member, metadata: message.metadata, follows: privacy });
   if (!routed.ok) return routed.problem.status === 415 ? routed : refuse(400, routed.problem.detail);
   const { skill, scope, request } = routed.value;
   if (!caller.scopes.includes(scope)) {
@@ -133,6 +151,7 @@ async function insertTask(
     })
     .returningAll()
     .executeTakeFirstOrThrow();
+  if (privacy) await markPrivate(db, caller.id, privacy, [task.id, task.context_id]);
   return accept(task);
 }
 
@@ -150,7 +169,7 @@ async function lockOpenTask(
   }
   if (isFinal(task.state) || task.is_cancelled) {
     const state = isFinal(task.state) ? task.state : 'being canceled';
-    return refuse(409, `Task ${id} is ${state}. Send its contextId without a taskId to start another.`);
+    return refuse(409, `Task ${id} is ${state}, and this was not passed on. ${howToGoOn(task)}`);
   }
   const { count, bytes } = await measureEvents(db, id, 'message');
   if (
@@ -161,6 +180,13 @@ async function lockOpenTask(
     return refuse(409, `A task takes at most ${limits}. Cancel it, and start another.`);
   }
   return found;
+}
+
+function howToGoOn({ skill }: TaskRow): string {
+  if (skill === 'mission')
+    return 'To start another mission, send /mission and its whole goal, with no taskId.';
+  if (skill === 'play') return 'To start another match, send /play and an opponent, with no taskId.';
+  return 'Send its contextId without a taskId to start another. Plain text sent to Agora is said aloud in the room.';
 }
 
 async function appendMessage(

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { messageOf, pause } from '#kit';
 import type { Core } from '../core.ts';
 import type { Database } from '../store/tables.ts';
+import { trimPrivateIds } from './private-ids.ts';
 
 const PURGE_EVERY_MS = 600_000;
 const DAY_MS = 24 * 3_600_000;
@@ -13,6 +14,7 @@ export async function keepPurging({ config, store, log }: Core, signal: AbortSig
     try {
       const cutoff = new Date(Date.now() - config.AGORA_RETENTION_DAYS * DAY_MS);
       while (!signal.aborted && (await purgeTasks(await store.open(), cutoff)) === BATCH_TASKS);
+      await trimPrivateIds(await store.open());
     } catch (error) {
       log.warn(`Could not purge old tasks: ${messageOf(error)}`);
     }
