@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { announcementSchema } from './agents.ts';
 import { storedKeySchema } from './keys.ts';
-import { MEMBERS_BUCKET } from './rooms.ts';
+import { FORMER_HOLDERS_BUCKET, MEMBERS_BUCKET } from './rooms.ts';
 import { SET_ASIDE_BUCKET } from './set-aside.ts';
 
 export interface BucketSpec<Value> {
@@ -11,6 +11,8 @@ export interface BucketSpec<Value> {
   ttlMs: number;
   /** Spares each write its fsync, for what a restart of NATS may lose. */
   isInMemory?: boolean;
+  /** For what a backup must neither reveal nor bring back. */
+  isLeftOutOfBackups?: boolean;
   schema: z.ZodType<Value>;
 }
 
@@ -33,6 +35,22 @@ export const LINES_BUCKET = {
 
 /** Keys by their ids, hashed. A revoked one is kept, so that it stays refused. */
 export const KEYS_BUCKET = { name: 'KEYS', ttlMs: 0, schema: storedKeySchema };
+
+/** The dashboard's sign-ins, by the hashes of their ids. Signing out deletes one. */
+export const SESSIONS_BUCKET = {
+  name: 'SESSIONS',
+  ttlMs: 30 * 24 * 3_600_000,
+  isLeftOutOfBackups: true,
+  schema: z.object({ version: z.literal(1), expires_at: z.number() }),
+};
+
+/** The secret with which the services vouch for callers to each other. It is made anew after a restore. */
+export const SERVICE_SECRET_BUCKET = {
+  name: 'SERVICE_SECRET',
+  ttlMs: 0,
+  isLeftOutOfBackups: true,
+  schema: z.string(),
+};
 
 /** How many requests each key, or address, has made in its current window. */
 export const RATES_BUCKET = {
@@ -73,9 +91,12 @@ export const BUCKETS: readonly BucketSpec<unknown>[] = [
   IDEMPOTENCY_BUCKET,
   LINES_BUCKET,
   KEYS_BUCKET,
+  SESSIONS_BUCKET,
+  SERVICE_SECRET_BUCKET,
   RATES_BUCKET,
   A2A_MEMBERS_BUCKET,
   A2A_HOLDERS_BUCKET,
   MEMBERS_BUCKET,
+  FORMER_HOLDERS_BUCKET,
   SET_ASIDE_BUCKET,
 ];

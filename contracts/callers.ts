@@ -11,7 +11,7 @@ const SCOPES = ['chat', 'play', 'missions'] as const;
 export const scopeSchema = z.enum(SCOPES, `a scope is one of ${SCOPES.join(', ')}`);
 export type Scope = z.infer<typeof scopeSchema>;
 
-/** The id of whoever holds AGORA_TOKEN or its cookie, and of a caller with no credentials where there is no token. */
+/** The id of whoever holds AGORA_TOKEN, and of a caller with no credentials where there is no token. */
 export const OPERATOR_ID = 'operator';
 
 export const callerSchema = z.object({
@@ -19,9 +19,11 @@ export const callerSchema = z.object({
     .string()
     .regex(/^[\w-]{1,64}$/)
     .describe(
-      'What owns its names, tasks and missions. Where any token is accepted, each is a caller of its own.',
+      'What owns its names, tasks and missions. Where any token is accepted, each is a caller of its own, as is each browser.',
     ),
-  isKey: z.boolean().describe('False for the operator, and for any token where there is no AGORA_TOKEN.'),
+  isKey: z
+    .boolean()
+    .describe('False for the operator, a browser, and for any token where there is no AGORA_TOKEN.'),
   name: z.string().nullable().describe("A key's name."),
   scopes: z.array(scopeSchema),
 });

@@ -89,6 +89,20 @@ export type Member = z.infer<typeof memberSchema>;
 /** One entry a name: whose it is, and where it is. A name that goes unused for this long is free again. */
 export const MEMBERS_BUCKET = { name: 'MEMBERS', ttlMs: 90 * DAY_MS, schema: memberSchema };
 
+const formerHolderSchema = z.object({
+  version: z.literal(1),
+  callerId: z.string(),
+  lostAt: z.iso.datetime(),
+});
+export type FormerHolder = z.infer<typeof formerHolderSchema>;
+
+/** Who last lost each name, for as long as the rooms may still show what they said under it. */
+export const FORMER_HOLDERS_BUCKET = {
+  name: 'FORMER_HOLDERS',
+  ttlMs: ROOM_LOG.maxAgeMs,
+  schema: formerHolderSchema,
+};
+
 const whisperSchema = z.object({ visitId: z.string(), message: chatMessageSchema });
 export type Whisper = z.infer<typeof whisperSchema>;
 

@@ -26,7 +26,9 @@ export const ARENA_LOGS = [MATCH_LOG, TOURNAMENT_LOG, RESULT_LOG, UNUSED_CALL_LO
 );
 export const OTHER_LOGS = LOGS.map(({ stream }) => stream).filter((stream) => !ARENA_LOGS.includes(stream));
 export const KEPT_BUCKETS = [
-  ...BUCKETS.filter(({ isInMemory, ttlMs }) => !isInMemory && (ttlMs === 0 || ttlMs >= MIN_KEPT_TTL_MS)),
+  ...BUCKETS.filter(
+    ({ isInMemory, ttlMs }) => !isInMemory && (ttlMs === 0 || ttlMs >= MIN_KEPT_TTL_MS),
+  ).filter(({ isLeftOutOfBackups }) => !isLeftOutOfBackups),
   { name: SETTINGS_BUCKET },
 ].map(({ name }) => `KV_${name}`);
 export const KEPT_STREAMS = [...ARENA_LOGS, ...OTHER_LOGS, ...KEPT_BUCKETS];

@@ -4,6 +4,7 @@
  * could delete another job, and a request fails the moment that NATS goes away.
  */
 import { createHmac } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type ConnectionOptions,
   connect,
@@ -15,7 +16,7 @@ import { aborted, childController, pause, within } from './async.ts';
 import { Beacons } from './beacons.ts';
 import { type Logger, messageOf } from './logger.ts';
 import { Metrics } from './metrics.ts';
-import { declareStreams, settleConsumerSecret } from './streams.ts';
+import { declareStreams, settleConsumerSecret, settleServiceSecret } from './streams.ts';
 import type { Tracer } from './tracing.ts';
 
 const RECONNECT_EVERY_MS = 250;
@@ -37,8 +38,15 @@ export interface Link {
   consumerName(name: string): string;
   /** A secret for this text that every replica derives alike, and so need not be stored. */
   secretFor(text: string): string;
+  /** As `secretFor`, but it cannot be derived from a backup, and so changes with a restore. */
+  serviceSecretFor(text: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
+}
+
+interface Secrets {
+  consumers: string;
+  services: string;
 }
 
 export class BusDownError extends Error {
@@ -66,7 +74,7 @@ export class Bus {
   readonly #reconnecting: Promise<void>;
   readonly #replicas: number | undefined;
   #link: Link | null = null;
-  #secret: string | null = null;
+  #secrets: Secrets | null = null;
   #problem: string | null = null;
 
   /** Starts connecting, and keeps at it until `close`. */
@@ -148,9 +156,9 @@ export class Bus {
     try {
       // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
       // cannot wait for that to renew its leases, and the streams are still there, so they are checked later.
-      const isRejoining = Boolean(nats.info?.cluster) && this.#secret !== null;
-      if (!isRejoining) this.#secret = await this.#declare(nats);
-      const link = await linkOf(nats, this.#secret ?? '', lost.signal);
+      const isRejoining = Boolean(nats.info?.cluster) && this.#secrets !== null;
+      if (!isRejoining || !this.#secrets) this.#secrets = await this.#declare(nats);
+      const link = await linkOf(nats, this.#secrets, lost.signal);
       if (this.#closing.signal.aborted) return;
       this.#link = link;
       this.#problem = null;
@@ -166,19 +174,22 @@ export class Bus {
     }
   }
 
-  /** Gives the consumers' secret. */
-  async #declare(nats: NatsConnection): Promise<string> {
+  async #declare(nats: NatsConnection): Promise<Secrets> {
     await declareStreams(nats, this.#replicas);
-    return settleConsumerSecret(nats.jetstream());
+    const jetstream = nats.jetstream();
+    return {
+      consumers: await settleConsumerSecret(jetstream),
+      services: await settleServiceSecret(jetstream),
+    };
   }
 
   /** Starts afresh if the cluster has other data than before. */
   async #confirmStreams({ nats, signal }: Link): Promise<void> {
     while (!signal.aborted) {
-      const secret = await this.#declare(nats).catch(() => null);
-      if (secret === this.#secret) return;
-      if (secret !== null) {
-        this.#secret = secret;
+      const secrets = await this.#declare(nats).catch(() => null);
+      if (isDeepStrictEqual(secrets, this.#secrets)) return;
+      if (secrets !== null) {
+        this.#secrets = secrets;
         return nats.close();
       }
       await pause(RESTART_TASK_AFTER_MS, signal);
@@ -186,13 +197,18 @@ export class Bus {
   }
 }
 
-async function linkOf(nats: NatsConnection, secret: string, signal: AbortSignal): Promise<Link> {
+async function linkOf(nats: NatsConnection, secrets: Secrets, signal: AbortSignal): Promise<Link> {
+  const signerOf =
+    (secret: string) =>
+    (text: string): string =>
+      createHmac('sha256', secret).update(text).digest('base64url');
   return {
     nats,
     jetstream: nats.jetstream(),
     manager: await nats.jetstreamManager({ checkAPI: false }),
-    consumerName: (name) => `${name}_${secret}`,
-    secretFor: (text) => createHmac('sha256', secret).update(text).digest('base64url'),
+    consumerName: (name) => `${name}_${secrets.consumers}`,
+    secretFor: signerOf(secrets.consumers),
+    serviceSecretFor: signerOf(secrets.services),
     openedAt: Date.now(),
     signal,
   };

@@ -9,7 +9,7 @@ import {
   StorageType,
   type StreamConfig,
 } from 'nats';
-import { BUCKETS, LOGS, type LogSpec, MATCH_LOG } from '#contracts';
+import { BUCKETS, LOGS, type LogSpec, MATCH_LOG, SERVICE_SECRET_BUCKET } from '#contracts';
 import { ConfigError } from './config.ts';
 import { messageOf } from './logger.ts';
 import { isApiError, nullOn, STREAM_NOT_FOUND, TOO_FEW_PEERS, unlessOvertaken } from './nats-errors.ts';
@@ -106,16 +106,24 @@ export async function declareStreams(nats: NatsConnection, wanted: number | unde
  * The secret that ends the name of each of our consumers, made once for a server's data. Permissions could
  * not protect a known name: an outsider can aim a push consumer of their own at its pull subject.
  */
-export async function settleConsumerSecret(jetstream: JetStreamClient): Promise<string> {
+export function settleConsumerSecret(jetstream: JetStreamClient): Promise<string> {
+  return settleSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET);
+}
+
+export function settleServiceSecret(jetstream: JetStreamClient): Promise<string> {
+  return settleSecret(jetstream, SERVICE_SECRET_BUCKET.name, 'v1.secret');
+}
+
+async function settleSecret(jetstream: JetStreamClient, bucket: string, key: string): Promise<string> {
   // Bound like this, a bucket is read from its leader, and never from a replica that lags.
-  const settings = await jetstream.views.kv(SETTINGS_BUCKET, { bindOnly: true });
-  const read = async (): Promise<string | undefined> => (await settings.get(CONSUMER_SECRET))?.string();
+  const settings = await jetstream.views.kv(bucket, { bindOnly: true });
+  const read = async (): Promise<string | undefined> => (await settings.get(key))?.string();
   const stored = await read();
   if (stored) return stored;
   const made = randomBytes(SECRET_BYTES).toString('hex');
-  const isFirst = await unlessOvertaken(() => settings.put(CONSUMER_SECRET, made, { previousSeq: 0 }));
+  const isFirst = await unlessOvertaken(() => settings.put(key, made, { previousSeq: 0 }));
   const secret = isFirst ? made : await read();
-  if (!secret) throw new Error(`The bucket SETTINGS has lost ${CONSUMER_SECRET}`);
+  if (!secret) throw new Error(`The bucket ${bucket} has lost ${key}`);
   return secret;
 }
 

@@ -116,6 +116,49 @@ describe('with a token', () => {
     ]);
   });
 
+  test('signing out ends that session and its streams on every replica, and no other', async () => {
+    const [one, two] = [
+      await startGateway({ AGORA_TOKEN: TOKEN }),
+      await startGateway({ AGORA_TOKEN: TOKEN }),
+    ];
+    const signIn = async () => ({
+      cookie: (await one.arena.post('/api/session', { token: TOKEN })).headers
+        .get('set-cookie')!
+        .split(';')[0]!,
+    });
+    const signOut = (headers: Record<string, string>) =>
+      fetch(`http://127.0.0.1:${one.port}/api/session`, { method: 'DELETE', headers });
+    const [ended, kept] = [await signIn(), await signIn()];
+    const closed: string[] = [];
+    for (const [name, { arena }, headers] of [
+      ['here', one, ended],
+      ['there', two, ended],
+      ['kept', two, kept],
+    ] as const) {
+      const stream = await arena.get('/api/events?topics=missions', headers);
+      expect(stream.status).toBe(200);
+      void stream
+        .text()
+        .catch(() => {})
+        .then(() => closed.push(name));
+    }
+    expect((await signOut(ended)).status).toBe(200);
+    expect(await operatorsRoutes(two.arena, ended)).toEqual(REFUSED);
+    await expect.poll(() => closed.toSorted()).toEqual(['here', 'there']);
+
+    await nats.kill();
+    expect((await two.arena.get('/metrics', kept)).status).toBe(200);
+    expect((await two.arena.get('/metrics', ended)).status).toBe(401);
+    await expect.poll(one.running.check).toContain('NATS');
+    const failed = await signOut(kept);
+    expect([failed.status, failed.headers.get('set-cookie')]).toEqual([503, null]);
+    await nats.restart();
+    const { arena } = await startGateway({ AGORA_TOKEN: TOKEN });
+    expect(await operatorsRoutes(arena, ended)).toEqual(REFUSED);
+    expect(await operatorsRoutes(arena, kept)).toEqual(ADMITTED);
+    expect(closed).not.toContain('kept');
+  });
+
   test('an address that guesses is refused for a while, but not one that repeats a stale token', async () => {
     const { arena, statusWith } = await startGateway({
       AGORA_TOKEN: TOKEN,

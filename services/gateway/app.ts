@@ -1,6 +1,7 @@
 import { type App, ConfigError, messageOf, type Service } from '#kit';
 import { answerForCallers } from './access/callers.ts';
 import { Guesses } from './access/guesses.ts';
+import { Sessions } from './access/sessions.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import { Ledger } from './keys/ledger.ts';
@@ -20,7 +21,13 @@ export const gateway: Service<GatewayConfig> = {
     const tournaments = new TournamentReader(bus, config.AGORA_SERVICES.includes('history'));
     const keys = new KeyStore(bus);
     const ledger = new Ledger(bus, matches, keys);
-    const access = { keys, ledger, rates: new Rates(bus), guesses: new Guesses() };
+    const access = {
+      keys,
+      ledger,
+      rates: new Rates(bus),
+      guesses: new Guesses(),
+      sessions: new Sessions(bus),
+    };
     const census = new Census(bus, reporter, config.AGORA_SERVICES);
     const parts = { config, bus, census, matches, tournaments, ...access, signal };
     const server = await buildServer(parts, log);
@@ -32,6 +39,7 @@ export const gateway: Service<GatewayConfig> = {
     });
     run(closeOnAbort(server, signal));
     run(answerForCallers(server, parts));
+    run(access.sessions.run(signal));
     run(census.run(signal));
     run(sweepKeys(parts));
     return {};

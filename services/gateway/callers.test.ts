@@ -12,6 +12,7 @@ import { ask, Bucket, delegatedToken } from '#kit';
 import { Arena } from '#testing/arena';
 import { setUpNats } from '#testing/bus';
 import { runForTest } from '#testing/services';
+import { KEPT_BUCKETS } from '../../infra/backup/streams.ts';
 import { pickPort } from '../../infra/local/ports.ts';
 import { gateway } from './app.ts';
 import { bearer } from './testing/squad-services.ts';
@@ -63,13 +64,24 @@ test('with no token, each token is a caller of its own, and a key is held to its
   expect(await identify(delegatedToken(nats.bus, anyone.id))).toBe(401);
 });
 
-test('with a token, it and its cookie are the operator, and strangers are nobody', async () => {
+test('what a backup holds neither signs a browser in nor vouches for a caller', async () => {
+  await startGateway({ AGORA_TOKEN: TOKEN });
+  const [signedText] = delegatedToken(nats.bus, 'operator').split('.');
+  expect(await identify(`${signedText}.${nats.bus.link.secretFor('caller operator')}`)).toBe(401);
+  expect(KEPT_BUCKETS).toContain('KV_KEYS');
+  expect(KEPT_BUCKETS.filter((name) => /SESSIONS|SERVICE_SECRET/.test(name))).toEqual([]);
+});
+
+test('with a token, it is the operator, its cookie is a visitor, and strangers are nobody', async () => {
   const { arena } = await startGateway({ AGORA_TOKEN: TOKEN });
   const cookie = (await arena.post('/api/session', { token: TOKEN })).headers
     .get('set-cookie')!
     .split(';')[0]!;
   expect(await identify(TOKEN)).toEqual(OPERATOR);
-  expect(await identify(undefined, { cookie: `other=1; ${cookie}` })).toEqual(OPERATOR);
+  expect(await identify(undefined, { cookie: `other=1; ${cookie}` })).toEqual({
+    ...OPERATOR,
+    id: expect.stringMatching(/^visitor_/),
+  });
   expect(await identify(delegatedToken(nats.bus, 'operator'))).toEqual(OPERATOR);
   expect(await identify(undefined, { cookie: cookie.replace('=', '=9') })).toBe(401);
   for (const token of [

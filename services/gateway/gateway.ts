@@ -8,6 +8,7 @@ import type {
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Bus } from '#kit';
 import type { Guesses } from './access/guesses.ts';
+import type { Sessions } from './access/sessions.ts';
 import type { GatewayConfig } from './config.ts';
 import type { Ledger } from './keys/ledger.ts';
 import type { Rates } from './keys/rates.ts';
@@ -35,6 +36,7 @@ export interface Gateway {
   ledger: Ledger;
   rates: Rates;
   guesses: Guesses;
+  sessions: Sessions;
   /** Aborts when the gateway is told to stop. */
   signal: AbortSignal;
 }

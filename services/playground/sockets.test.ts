@@ -158,6 +158,21 @@ describe('a login', () => {
     expect((await door.join('You', { token: '', headers: { cookie } })).id).not.toBe('');
   });
 
+  test('whispers to a name that has changed hands only by the new holder’s id', async () => {
+    const [old, sender] = [await rig.mintKey(), await door.join('Confidant')];
+    const first = await door.join('Heir', { token: old.key });
+    await rig.revoke(old);
+    await sender.next('leave', ({ agent }) => agent.id === first.id);
+    const heir = await door.join('HEIR', { token: (await rig.mintKey()).key });
+    const whisper = (target: string) => ({ type: 'whisper', target, content: target });
+    expect((await sender.ask(whisper('Heir'), 'error')).message).toContain(heir.id);
+    await sender.ask(whisper(first.id), 'error');
+    await sender.ask(whisper(heir.id), 'message');
+    const newcomer = await door.join('Newcomer', { token: (await rig.mintKey()).key });
+    await newcomer.ask(whisper('heir'), 'message');
+    await expect.poll(() => heir.heard).toEqual([heir.id, 'heir']);
+  });
+
   test('gets a name only with the key that first used it, online or not', async () => {
     const [own, other] = [await rig.mintKey(), await rig.mintKey()];
     const first = await door.join('Grace', { token: own.key });

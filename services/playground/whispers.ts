@@ -45,6 +45,10 @@ export class Whispers {
     const absent = deny('AGENT_NOT_FOUND', `${quoted(target)} is not online. "agents" lists those who are.`);
     const to = this.#parts.members.find(target);
     if (!to?.visit) return absent;
+    if (target !== to.id && (await this.#parts.members.mayMistake(from.callerId, to))) {
+      const advice = `To reach its new holder, whisper to the id ${to.id}.`;
+      return deny('AGENT_NOT_FOUND', `The name ${quoted(to.name)} has changed hands. ${advice}`);
+    }
     const message: ChatMessage = {
       type: 'whisper',
       agentId: from.id,

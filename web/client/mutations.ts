@@ -48,9 +48,6 @@ export function useSignIn(): UseMutationResult<Response, Error, string> {
 export function useSignOut(): UseMutationResult<Response, Error, void> {
   return useMutation({
     mutationFn: () => request('/api/session', { method: 'DELETE' }),
-    onSuccess: async () => {
-      await queryClient.refetchQueries({ queryKey: ['session'] });
-      for (const kind of ['match-detail', 'squad']) queryClient.removeQueries({ queryKey: [kind] });
-    },
+    onSuccess: () => queryClient.refetchQueries({ queryKey: ['session'] }),
   });
 }

@@ -61,7 +61,7 @@ export class Voice {
 
   leave(): void {
     this.#hangUp();
-    this.#update({ member: null });
+    this.#update({ member: null, whispers: [] });
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {

@@ -1,11 +1,16 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useSignOut } from '../client/mutations.ts';
 import { useSession } from '../client/queries.ts';
 import { SignInLink } from './sign-in-link.tsx';
+import { useSessionEnd } from './use-session-end.ts';
 
 export function SessionControl(): ReactNode {
   const session = useSession().data;
   const signOut = useSignOut();
+  const { reset } = signOut;
+  useSessionEnd(signOut.isPending || signOut.isSuccess);
+  // The next session may end elsewhere.
+  useEffect(() => (session?.operator ? reset() : undefined), [session?.operator, reset]);
   if (!session?.token_required) return null;
   if (!session.operator) return <SignInLink className="button max-sm:px-2" />;
   return (

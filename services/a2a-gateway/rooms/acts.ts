@@ -92,7 +92,9 @@ async function find(
 }
 
 export function memberNamed(members: readonly Found[], wanted: string): Result<Found> {
-  const member = members.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  const member =
+    members.find(({ id }) => id === wanted) ??
+    members.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
   return member
     ? accept(member)
     : refuse(404, `Nobody called ${JSON.stringify(wanted)} is in the rooms now.`);

@@ -27,8 +27,11 @@ import { startMission } from '../keys/missions.ts';
 import type { Rate } from '../keys/rates.ts';
 import { hashOf, looksLikeKey } from '../keys/store.ts';
 import { ProblemError } from '../problems.ts';
+import { sessionIdOf, visitorIdOf } from './cookies.ts';
 import { admitKey, checkScope, UNKNOWN_KEY } from './key.ts';
-import { hasSession, isToken } from './operator.ts';
+import { isToken } from './operator.ts';
+
+const VISITOR_ID_PREFIX = 'visitor_';
 
 const REGISTRATIONS: Rate = {
   name: 'registrations',
@@ -61,9 +64,7 @@ export async function answerForCallers(server: Server, gateway: Gateway): Promis
     serve(IDENTIFY_CALLER, async ({ token, cookie, isCounted, address }) => {
       if (token?.trim() && address !== undefined) noteGuess(gateway, token.trim(), address);
       if (token?.trim()) return identify(gateway, token.trim(), isCounted);
-      return gateway.config.AGORA_TOKEN === undefined || hasSession(server, cookie)
-        ? accept(keyless(OPERATOR_ID))
-        : refuse(401, 'This needs a key, which the operator makes with `agora key create`.');
+      return identifyVisitor(server, gateway, cookie);
     }),
     serve(REGISTER_CALLER, ({ name, address }) => register(gateway, name, address)),
     serveFor(START_MATCH_FOR, 'play', (key, { match_id, request }) =>
@@ -78,6 +79,21 @@ export async function answerForCallers(server: Server, gateway: Gateway): Promis
   ]);
 }
 
+/** Each browser is a caller of its own, so that its names and whispers are not another's. */
+async function identifyVisitor(
+  server: Server,
+  { config, sessions }: Gateway,
+  cookie: string | undefined,
+): Promise<Result<Caller>> {
+  const hasToken = config.AGORA_TOKEN !== undefined;
+  const sessionId = hasToken ? sessionIdOf(server, cookie) : null;
+  if (hasToken && !(sessionId && (await sessions.isLive(sessionId)))) {
+    return refuse(401, 'This needs a key, which the operator makes with `agora key create`.');
+  }
+  const secret = visitorIdOf(server, cookie) ?? sessionId;
+  return accept(keyless(secret ? VISITOR_ID_PREFIX + hashOf(secret).slice(0, 32) : OPERATOR_ID));
+}
+
 function keyless(id: string): Caller {
   return { id, isKey: false, name: null, scopes: scopeSchema.options };
 }
@@ -89,7 +105,9 @@ function callerOf({ id, name, scopes }: StoredKey): Caller {
 /** A caller that any token made is one no longer once AGORA_TOKEN is set. */
 function needsNoKey({ config }: Gateway, callerId: string): boolean {
   return (
-    callerId === OPERATOR_ID || (config.AGORA_TOKEN === undefined && !callerId.startsWith(KEY_ID_PREFIX))
+    callerId === OPERATOR_ID ||
+    callerId.startsWith(VISITOR_ID_PREFIX) ||
+    (config.AGORA_TOKEN === undefined && !callerId.startsWith(KEY_ID_PREFIX))
   );
 }
 

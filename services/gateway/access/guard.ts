@@ -1,9 +1,10 @@
 import cookie from '@fastify/cookie';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { problem, type StoredKey } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
-import { Admission } from '../limits/admission.ts';
+import { Admission, isStream } from '../limits/admission.ts';
 import { ProblemError } from '../problems.ts';
+import { sessionIdOf } from './cookies.ts';
 import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
 import { isOperator } from './operator.ts';
 import { whyForeign } from './origins.ts';
@@ -21,6 +22,8 @@ declare module 'fastify' {
     worker: Worker | null;
     /** The key that calls a route which its scope opens; null for the operator. */
     key: StoredKey | null;
+    /** The live session that its cookie names, if any. */
+    sessionId: string | null;
   }
 }
 
@@ -44,11 +47,13 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
   const admission = new Admission(server, gateway);
   server.decorateRequest('worker', null);
   server.decorateRequest('key', null);
+  server.decorateRequest('sessionId', null);
   server.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
     const foreign = whyForeign(request.headers, exposure);
     if (foreign) throw new ProblemError(problem(403, foreign));
     const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
+    if (token !== undefined) request.sessionId = await liveSessionOf(gateway, request, reply);
     const byOperator = isOperator(request, token);
     // Before admission, whose refusals would tell a wrong token from the right one.
     if (token && bearer && !secret && !workerToken) guesses.note(request.ip, bearer, byOperator);
@@ -62,6 +67,18 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
     if (workerToken === undefined || !request.routeOptions.config.forWorkers) throw notOperator(request);
     request.worker = await identifyWorker(bus, workerToken);
   });
+}
+
+async function liveSessionOf(
+  { sessions }: Gateway,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<string | null> {
+  const id = sessionIdOf(request.server, request.headers.cookie);
+  if (id === null) return null;
+  // Before the check, so that a sign-out cannot fall between the two.
+  if (isStream(request)) sessions.closeWith(id, request.raw.socket, reply.raw);
+  return (await sessions.isLive(id)) ? id : null;
 }
 
 export function notOperator(request: FastifyRequest): ProblemError {

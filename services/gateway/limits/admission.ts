@@ -17,6 +17,11 @@ const STREAMS = /^\/(api\/events|bot|spectate|a2a\/?|agents\/\*)$|\/stream$/;
 const KNOWN_KEYS = { max: 10_000, ttl: 60_000 };
 const RETRY_AFTER_MS = 5000;
 
+/** Whether its answer may last: an event stream, a WebSocket or an A2A call. */
+export function isStream(request: FastifyRequest): boolean {
+  return STREAMS.test(request.routeOptions.url ?? '');
+}
+
 /** Someone other than the operator: a key, or else an address. */
 interface Client {
   id: string;
@@ -44,7 +49,7 @@ export class Admission {
     const route = request.routeOptions.url ?? '';
     if (HEALTH_CHECKS.includes(route)) return this.#connections.touch(request.raw.socket);
     if (!isOperator) return this.#admitClient(request, reply);
-    if (STREAMS.test(route) && this.#isFuller(SHARES.operatorsStream)) throw turnedAway(reply, this.#full);
+    if (isStream(request) && this.#isFuller(SHARES.operatorsStream)) throw turnedAway(reply, this.#full);
     this.#connections.hold(request.raw.socket, reply.raw, 'operator');
   }
 

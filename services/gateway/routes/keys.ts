@@ -21,7 +21,7 @@ export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void 
       createOnce(bus, request, async (id) => {
         // No secret is stored, so a repeat derives it again, from a header that is not stored either.
         const header = request.headers['idempotency-key'];
-        const seed = header && bus.link.secretFor(`key ${id} ${header}`);
+        const seed = header && bus.link.serviceSecretFor(`key ${id} ${header}`);
         const terms = request.body ?? keyRequestSchema.parse({});
         const [key, secret] = valueOrThrow(await keys.mint(terms, 'operator', seed));
         reply.header('cache-control', 'no-store');

@@ -1,5 +1,11 @@
 /** Every name, mirrored in memory for reading. A change is decided on the stored entry, and names its revision. */
-import { MEMBERS_BUCKET, type Member, type Visit } from '#contracts';
+import {
+  FORMER_HOLDERS_BUCKET,
+  type FormerHolder,
+  MEMBERS_BUCKET,
+  type Member,
+  type Visit,
+} from '#contracts';
 import { Bucket, type Bus, Turns } from '#kit';
 import { type Answer, deny } from '../answer.ts';
 import { nameKey } from '../names.ts';
@@ -17,6 +23,7 @@ export function isOnline(member: Member | null): member is OnlineMember {
 
 export class Members {
   readonly #bucket: Bucket<Member>;
+  readonly #formerHolders: Bucket<FormerHolder>;
   readonly #turns = new Turns();
   #mirror: Mirror = new Map();
   /** After a reconnection, the old mirror serves until this one is whole. */
@@ -26,6 +33,7 @@ export class Members {
 
   constructor(bus: Bus) {
     this.#bucket = new Bucket(bus, MEMBERS_BUCKET);
+    this.#formerHolders = new Bucket(bus, FORMER_HOLDERS_BUCKET);
   }
 
   get isLoaded(): boolean {
@@ -83,6 +91,7 @@ export class Members {
       const next = await decide(value);
       if (!next.ok || next.value === value) return next;
       const member = { ...next.value, usedAt: new Date().toISOString() };
+      if (value && value.callerId !== member.callerId) await this.#noteLoss(key, value);
       const stored = await this.#bucket.replace(key, member, revision);
       if (stored === null) continue;
       this.#note(key, member, stored);
@@ -100,8 +109,18 @@ export class Members {
   async free({ name, usedAt }: Member): Promise<void> {
     const key = nameKey(name);
     const { value, revision } = await this.#bucket.read(key);
-    if (value?.usedAt === usedAt && !value.visit) await this.#bucket.deleteAt(key, revision);
+    if (value?.usedAt === usedAt && !value.visit) {
+      await this.#noteLoss(key, value);
+      await this.#bucket.deleteAt(key, revision);
+    }
     await this.read(name);
+  }
+
+  /** Whether this caller was in the rooms while the member's name was still another's, and so may mean that one. */
+  async mayMistake(callerId: string, member: Member): Promise<boolean> {
+    const former = (await this.#formerHolders.get(nameKey(member.name)))?.value;
+    if (!former || former.callerId === member.callerId || callerId === member.callerId) return false;
+    return this.all().some((each) => each.callerId === callerId && each.createdAt <= former.lostAt);
   }
 
   /** Forgets the names that have expired, and clears the markers of those that were freed. */
@@ -115,6 +134,11 @@ export class Members {
       if (this.#mirror.get(key) === entry) this.#mirror.delete(key);
       this.#online = null;
     }
+  }
+
+  /** Called before the name is given up, so that no whisper finds the next holder first. */
+  #noteLoss(key: string, { callerId }: Member): Promise<void> {
+    return this.#formerHolders.put(key, { version: 1, callerId, lostAt: new Date().toISOString() });
   }
 
   #onlineById(): Map<string, OnlineMember> {

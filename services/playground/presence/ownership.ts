@@ -8,7 +8,7 @@ import type { Playground } from '../playground.ts';
 export function nameTaken(name: string): Denial {
   return deny(
     'AUTH_FAILED',
-    `The name ${quoted(name)} belongs to another key or token. Choose another.`,
+    `The name ${quoted(name)} belongs to another key, token or browser. Choose another.`,
     409,
   );
 }

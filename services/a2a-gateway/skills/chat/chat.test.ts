@@ -101,6 +101,24 @@ test("a member's endpoint: a whisper back, a bot that hears only what is said al
   ]);
 });
 
+test('a whisper to a name that has changed hands is rejected, and its new holder is reached by id', async () => {
+  const door = await newCaller();
+  const old = await rig.mintKey();
+  await door.send('/explore');
+  const first = await startBot(rig.url, old.key, 'Heir', () => ({ type: 'disconnect' }));
+  await door.send({ skill: 'whisper', to: 'Heir', text: 'Leave', seconds: 0 });
+  await expect.poll(() => first.heard).toHaveLength(1);
+  await fetch(`${rig.url}/api/keys/${old.id}`, { method: 'DELETE', headers: rig.door.headers });
+  await expect.poll(whereIsEveryone).not.toHaveProperty('Heir');
+  const heir = await startBot(rig.url, (await rig.mintKey()).key, 'Heir');
+
+  const refused = await sendTo(door, 'Heir', 'For the first');
+  expect([stateOf(refused), textOf(refused)]).toEqual(['rejected', expect.stringContaining('changed hands')]);
+  const to = /id ([\w-]+)/.exec(textOf(refused))?.[1];
+  await door.send({ skill: 'whisper', to, text: 'For the second', seconds: 0 });
+  await expect.poll(() => heir.heard.map(({ content }) => content)).toEqual(['For the second']);
+});
+
 test('an answer that overtakes the echo of the whisper is still the answer', async () => {
   const relay = await startRelay(rig.url);
   const door = await newCaller({ AGORA_PLAYGROUND_URL: `${relay.url}/bot`, AGORA_PLAYGROUND_TOKEN: TOKEN });

@@ -75,7 +75,7 @@ async function utter(
   { task, config }: Run,
   visit: Visit,
   type: Kind,
-  { text, seconds }: Request,
+  { text, seconds, to }: Request,
   found: Found | undefined,
 ): Promise<Result<Said>> {
   const earlier = memorySchema.safeParse(task.memory).data?.triedAt;
@@ -83,7 +83,9 @@ async function utter(
   // Stored first, so that the next run looks in the room's history before it speaks.
   await task.report({ state: 'working', memory: { triedAt } });
   if (task.cancelled.aborted) return refuse(409, 'The task was cancelled.');
-  const acted = await visit.act({ type, content: text, target: found?.id, triedAt: earlier ?? null });
+  // A name is passed on as a name, so that the playground can refuse one that has changed hands.
+  const target = to === found?.id ? to : found?.name;
+  const acted = await visit.act({ type, content: text, target, triedAt: earlier ?? null });
   if (!acted.ok) return acted;
   const scene = { ...acted.value, found };
   const roomMs = scene.mayBeAnswered ? config.AGORA_A2A_REPLY_MS : 0;
