@@ -27,6 +27,16 @@ export const matchSummarySchema = z.object({
   winning_cells: z.array(cellSchema).nullable(),
   is_draw: z.boolean(),
   rated: z.boolean(),
+  own_table_only: z
+    .boolean()
+    .optional()
+    .describe(
+      "True if it counts only in its tournament's table, because an agent had less time than its own.",
+    ),
+  voided: z
+    .boolean()
+    .optional()
+    .describe('True if it, or its tournament, is void. Events and streams leave this out.'),
   tournament_id: tournamentIdSchema.nullable(),
   spend_a: spendSchema,
   spend_b: spendSchema,
@@ -58,6 +68,7 @@ export function summaryOf(event: MatchEvent): MatchSummary {
     winning_cells: outcome?.winning_cells ?? null,
     is_draw: outcome?.reason === 'draw',
     rated: data.rated,
+    own_table_only: data.own_table_only,
     tournament_id: data.tournament_id,
     spend_a: data.spend_a,
     spend_b: data.spend_b,
@@ -177,9 +188,20 @@ export const optionalPagingSchema = pagingSchema.extend({
   limit: pagingSchema.shape.limit.unwrap().optional().describe('All of it, if left out.'),
 });
 
+const MAX_POOLED_TOURNAMENTS = 100;
+
+/** A query gives one value as text, and a repeated one as a list. */
+export const tournamentIdsSchema = z.preprocess(
+  (ids) => (Array.isArray(ids) ? [...new Set(ids)] : [ids]),
+  z
+    .array(tournamentIdSchema)
+    .min(1)
+    .max(MAX_POOLED_TOURNAMENTS, `at most ${MAX_POOLED_TOURNAMENTS} tournaments can be pooled`),
+);
+
 export const historyQuerySchema = pagingSchema.extend({
   agent: agentIdSchema.optional().describe('Matches that this agent played, on either side.'),
-  tournament: tournamentIdSchema.optional(),
+  tournament: tournamentIdsSchema.optional().describe('Repeat it for the matches of several tournaments.'),
   status: matchStatusSchema.optional(),
 });
 export type HistoryQuery = z.infer<typeof historyQuerySchema>;

@@ -35,3 +35,4 @@ export * from './tournament.ts';
 export * from './tournament-cost.ts';
 export * from './tournament-plan.ts';
 export * from './tournament-view.ts';
+export * from './void.ts';

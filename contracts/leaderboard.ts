@@ -2,12 +2,15 @@
 import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, configIdSchema } from './agents.ts';
 import { columnSchema, movesSchema } from './board.ts';
-import { matchIdSchema, tournamentIdSchema } from './match.ts';
+import { tournamentIdsSchema } from './history.ts';
+import { matchIdSchema } from './match.ts';
 import { request } from './requests.ts';
 import { spendSchema } from './spend.ts';
 
 export const leaderboardQuerySchema = z.object({
-  tournament: tournamentIdSchema.optional().describe("Rate only this tournament's matches."),
+  tournament: tournamentIdsSchema
+    .optional()
+    .describe("Rate only this tournament's matches. Repeat it to pool several."),
 });
 export type LeaderboardQuery = z.infer<typeof leaderboardQuerySchema>;
 
@@ -26,7 +29,7 @@ export const ratingSchema = z.object({
   aliases: z.array(agentIdSchema).describe('The other ids under which it has played.'),
   config_id: configIdSchema,
   kind: agentKindSchema,
-  model: z.string().nullable(),
+  model: z.string().nullable().describe('The model that answered. A configuration has a row for each.'),
   rating: z.number().describe('On the Elo scale.'),
   low: z.number().describe('With `high`, the 95% interval.'),
   high: z.number(),
@@ -36,12 +39,18 @@ export const ratingSchema = z.object({
   first_move_advantage: z.number().describe('What moving first is worth in this group, in Elo.'),
   provisional: z.boolean().describe('Too few distinct games to say much.'),
   games: z.int().describe('Rated games against others.'),
-  distinct_games: z.int().describe('The same, with identical games counted once. The rating rests on these.'),
+  distinct_games: z
+    .int()
+    .describe('The same, with identical games counted once. Repeats widen the interval.'),
   // An earlier release's history, or its stack behind `--url`, does not send the fields that have a default.
   graded_games: z
     .int()
     .default(0)
     .describe('How many of `games` are graded so far. Accuracy rests on these.'),
+  own_table_only: z
+    .boolean()
+    .default(false)
+    .describe('Whether any of these games is from a tournament that gave an agent less time than its own.'),
   wins: z.int(),
   draws: z.int(),
   losses: z.int(),
@@ -86,17 +95,28 @@ const blunderSchema = z.object({
 });
 export type Blunder = z.infer<typeof blunderSchema>;
 
+const modelSchema = z.string().nullable().default(null);
+
 export const agentProfileSchema = z.object({
   agent: agentIdSchema,
   config_id: configIdSchema.describe('The version that this profile is about.'),
+  model: modelSchema,
   versions: z
-    .array(z.object({ config_id: configIdSchema, games: z.int(), last_played_at: z.iso.datetime() }))
-    .describe('Latest first.'),
+    .array(
+      z.object({
+        config_id: configIdSchema,
+        model: modelSchema,
+        games: z.int(),
+        last_played_at: z.iso.datetime(),
+      }),
+    )
+    .describe('One for each configuration and model that answered, latest first.'),
   rating: ratingSchema.nullable().describe('Null without a rated game against another agent.'),
   head_to_head: z.array(
     z.object({
       agent: agentIdSchema,
       config_id: configIdSchema,
+      model: modelSchema,
       wins: z.int(),
       draws: z.int(),
       losses: z.int(),
@@ -109,6 +129,7 @@ export type AgentProfile = z.infer<typeof agentProfileSchema>;
 export const profileRequestSchema = z.object({
   agent: agentIdSchema,
   config_id: configIdSchema.optional().describe('The version to show; by default the one that played last.'),
+  model: z.string().optional().describe('The model that answered, where several did; by default the latest.'),
 });
 export type ProfileRequest = z.infer<typeof profileRequestSchema>;
 

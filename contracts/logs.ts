@@ -7,6 +7,7 @@ import { matchEventSchema, unusedCallEventSchema } from './match-events.ts';
 import { ROOM_LOG } from './rooms.ts';
 import { squadEventSchema } from './squad/events.ts';
 import { tournamentEventSchema } from './tournament.ts';
+import { voidEventSchema } from './void.ts';
 
 export interface LogSpec<Event> {
   stream: string;
@@ -64,6 +65,13 @@ export const LONG_TEXT_LOG = {
   description: 'Replies and reasoning that are too long for their events, in chunks.',
 };
 
+export const VOID_LOG = {
+  stream: 'VOIDS',
+  prefix: 'agora.private.v1.void',
+  schema: voidEventSchema,
+  description: 'Which matches and tournaments the operator has voided. It is never purged.',
+};
+
 export const SQUAD_LOG = {
   stream: 'SQUADS',
   prefix: 'agora.v1.squad',
@@ -77,4 +85,10 @@ export const SQUAD_LOG = {
 /** The logs that the outside login can read. */
 export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, ROOM_LOG];
 
-export const LOGS: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, UNUSED_CALL_LOG, LONG_TEXT_LOG, SQUAD_LOG];
+export const LOGS: readonly LogSpec<unknown>[] = [
+  ...PUBLIC_LOGS,
+  UNUSED_CALL_LOG,
+  LONG_TEXT_LOG,
+  VOID_LOG,
+  SQUAD_LOG,
+];

@@ -29,6 +29,7 @@ const rating = (more: Partial<Rating> = {}): Rating => ({
   games: 40,
   distinct_games: 38,
   graded_games: 40,
+  own_table_only: false,
   wins: 30,
   draws: 1,
   losses: 9,
@@ -129,15 +130,40 @@ test('a spreadsheet gets no formula, and a negative rating stays a number', () =
   expect(parse(table, { columns: true })).toMatchObject([{ model: "'=1+1", low: '-5' }]);
 });
 
-test('the method owns up to an unfinished tournament, and to games that are not graded yet', () => {
-  const method = methodOf([rating({ graded_games: 3 })], {
-    format: 'gauntlet',
-    pairs: 10,
-    seed: 7,
-    played: 40,
-    total: 60,
-  });
-  expect(method).toMatch(
-    /gauntlet: 40 of 60 games played, 10 openings .*seed 7.*Bradley–Terry.*not graded yet/,
+const TOURNAMENT = {
+  format: 'gauntlet',
+  pairs: 10,
+  seed: 7,
+  played: 40,
+  total: 60,
+  status: 'paused',
+  voided: false,
+  spend: { calls: 80, known_cost_usd: 4.5, unpriced_calls: 1 },
+} as const;
+
+test.each(['paused', 'cancelled', 'running'] as const)(
+  'the caption of a %s tournament claims no openings, and gives its spend',
+  (status) => {
+    const method = methodOf([rating(), rating()], [{ ...TOURNAMENT, status }]);
+    expect(method).toMatch(
+      new RegExp(`gauntlet: 40 of 60 games played, .*${status}.*seed 7.*spend: ≥ \\$4.50 in 80`),
+    );
+    expect(method).not.toMatch(/opening|left out/);
+  },
+);
+
+test('a pooled caption gives each design and one total, and leaves out what is void', () => {
+  const whole = { ...TOURNAMENT, total: 40, status: 'finished' } as const;
+  expect(methodOf([rating(), rating()], [whole, whole, { ...whole, voided: true }])).toMatch(
+    /Pooled from 2 .*(40 games, 10 openings.*){2}1 void tournament left out. 40 games left out.*≥ \$9.00/,
   );
+});
+
+test('every format marks provisional accuracy and a time handicap', () => {
+  const rows = [rating({ graded_games: 3, own_table_only: true })];
+  expect(paperTable('markdown', rows)).toMatch(/81\.2%‡.*less time.*‡ Provisional accuracy/s);
+  expect(paperTable('latex', rows)).toMatch(/less time.*81\.2\\%\\textsuperscript\{\\ddag/s);
+  expect(parse(paperTable('csv', rows), { columns: true })).toMatchObject([
+    { accuracy_is_provisional: 'true', own_table_only: 'true' },
+  ]);
 });

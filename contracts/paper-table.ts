@@ -4,17 +4,21 @@ import {
   areTokensLowerBound,
   gameCostOf,
   gameTokensOf,
+  isAccuracyProvisional,
   REPLY_FAULTS,
   shareText,
   type TokenKind,
 } from './rating-figures.ts';
-import { costText, isLowerBound, knownCostOf } from './spend.ts';
+import { costText, isLowerBound, knownCostOf, totalSpend } from './spend.ts';
 import type { TournamentSummary } from './tournament-view.ts';
 
 export const PAPER_FORMATS = ['markdown', 'latex', 'csv'] as const;
 export type PaperFormat = (typeof PAPER_FORMATS)[number];
 
-type Source = Pick<TournamentSummary, 'format' | 'pairs' | 'seed' | 'played' | 'total'>;
+type Source = Pick<
+  TournamentSummary,
+  'format' | 'pairs' | 'seed' | 'played' | 'total' | 'status' | 'spend' | 'voided'
+>;
 
 interface Column {
   heading: string;
@@ -27,27 +31,35 @@ export const REPLY_FAULTS_NOTE =
   'Unreadable, cut off (at the token limit) and full column are shares of all replies.';
 export const LOWER_BOUND_NOTE =
   'A cost marked ≥ is a lower bound: it leaves out calls whose cost is unknown.';
+export const REPEATS_NOTE =
+  'Every game counts in a rating, and identical ones widen its interval. The distinct games are in brackets.';
+export const OWN_TABLE_NOTE =
+  'These games include a time handicap: an agent had less time for a move than its own timeout. Such games are left out of the overall leaderboard.';
 
-/** `ratings` is as the API gives it. `tournament` is the one that they are limited to, if any. */
-export function paperTable(format: PaperFormat, ratings: readonly Rating[], tournament?: Source): string {
+/** `ratings` is as the API gives it. `tournaments` are those that they are limited to, if any. */
+export function paperTable(
+  format: PaperFormat,
+  ratings: readonly Rating[],
+  tournaments: readonly Source[] = [],
+): string {
   if (format === 'csv') return csvTable(ratings);
   const columns = columnsFor(ratings);
   const rows = [
     columns.map(({ heading }) => heading),
     ...ratings.map((row) => columns.map(({ cell }) => String(cell(row)))),
   ];
-  return (format === 'latex' ? latexTable : markdownTable)(columns, rows, methodOf(ratings, tournament));
+  return (format === 'latex' ? latexTable : markdownTable)(columns, rows, methodOf(ratings, tournaments));
 }
 
-export function methodOf(ratings: readonly Rating[], tournament?: Source): string {
+export function methodOf(ratings: readonly Rating[], tournaments: readonly Source[] = []): string {
   return [
-    tournament && designOf(tournament),
+    ...sourceNotesOf(ratings, tournaments),
     'Bradley–Terry ratings on the Elo scale, centred on 1500, with a term for moving first and weak normal priors.',
     'The 95% intervals (Laplace approximation) are for the distance from the mean. A forfeit counts as a loss.',
     'Accuracy is the share of best moves, by an exact solver, where the choice mattered.',
     REPLY_FAULTS_NOTE,
-    ratings.some(({ games, graded_games }) => graded_games < games) && 'Some games are not graded yet.',
-    ratings.some(hasRepeats) && 'Identical games count once in a rating; the distinct ones are in brackets.',
+    ratings.some(isAccuracyProvisional) && '‡ Provisional accuracy: some games are not graded yet.',
+    ratings.some(hasRepeats) && REPEATS_NOTE,
     ratings.some(({ provisional }) => provisional) && '† Provisional: too few distinct games.',
     ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
     hasGroups(ratings) && 'The groups have never met, so ratings compare only within one.',
@@ -56,15 +68,42 @@ export function methodOf(ratings: readonly Rating[], tournament?: Source): strin
     .join(' ');
 }
 
+/** Where the games come from, and what they cost in all. */
+export function sourceNotesOf(ratings: readonly Rating[], tournaments: readonly Source[]): string[] {
+  const counted = tournaments.filter(({ voided }) => !voided);
+  const spend = totalSpend(...counted.map((tournament) => tournament.spend));
+  const voided = tournaments.length - counted.length;
+  // An agent's games are counted once for each side.
+  const unrated =
+    counted.reduce((sum, { played }) => sum + played, 0) -
+    ratings.reduce((sum, { games }) => sum + games, 0) / 2;
+  return [
+    counted.length > 1 && `Pooled from ${counted.length} tournaments.`,
+    ...counted.map(designOf),
+    voided > 0 && `${countText(voided, 'void tournament')} left out.`,
+    unrated > 0 && `${countText(unrated, 'game')} left out, as void or not rated yet.`,
+    counted.length > 0 && `Total spend: ${costText(spend)} in ${countText(spend.calls, 'call')}.`,
+    ratings.some(({ own_table_only }) => own_table_only) && OWN_TABLE_NOTE,
+  ].filter((note) => note !== false);
+}
+
 /** Players of the same rating share a rank, and each group has its own. */
 export function rankOf(row: Rating, ratings: readonly Rating[]): number {
   return 1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length;
 }
 
-/** The id, with its version where the table has several. */
+/** The id, with its version where the table has several. A table must also give the model, where that differs. */
 export function rowNameOf(row: Rating, ratings: readonly Rating[]): string {
-  const hasVersions = ratings.some((other) => other !== row && other.agent === row.agent);
+  const hasVersions = ratings.some((other) => other.agent === row.agent && other.config_id !== row.config_id);
   return hasVersions ? `${row.agent}@${row.config_id}` : row.agent;
+}
+
+/** Whether another model has answered for the same configuration. */
+export function hasOtherModels(
+  row: Pick<Rating, 'config_id' | 'model'>,
+  rows: readonly (typeof row)[],
+): boolean {
+  return rows.some(({ config_id, model }) => config_id === row.config_id && model !== row.model);
 }
 
 export function gamesTextOf(row: Rating): string {
@@ -84,10 +123,24 @@ function hasGroups(ratings: readonly Rating[]): boolean {
   return ratings.some(({ group }) => group > 1);
 }
 
-function designOf({ format, pairs, seed, played, total }: Source): string {
-  const games = played === total ? `${total} games` : `${played} of ${total} games played`;
-  const openings = `${pairs} opening${pairs === 1 ? '' : 's'} for each pairing, played from both sides`;
-  return `Connect Four ${format.replace(/[-_]/, ' ')}: ${games}, ${openings} (seed ${seed}).`;
+/** Only a tournament that played all its games can be said to have played all its openings. */
+function designOf({ format, pairs, seed, played, total, status }: Source): string {
+  const design =
+    played === total
+      ? `${total} games, ${countText(pairs, 'opening')} for each pairing, played from both sides`
+      : `${played} of ${total} games played, ${UNFINISHED[status]}, so pairings may differ in their games and sides`;
+  return `Connect Four ${format.replace(/[-_]/, ' ')}: ${design} (seed ${seed}).`;
+}
+
+const UNFINISHED: Record<Source['status'], string> = {
+  running: 'still running',
+  paused: 'paused before its end',
+  cancelled: 'cancelled before its end',
+  finished: 'the rest given up',
+};
+
+function countText(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function columnsFor(ratings: readonly Rating[]): Column[] {
@@ -114,7 +167,8 @@ function columnsFor(ratings: readonly Rating[]): Column[] {
     })),
     {
       heading: 'Accuracy',
-      cell: ({ accuracy }) => (accuracy === null ? UNKNOWN : `${(100 * accuracy).toFixed(1)}%`),
+      cell: (row) =>
+        `${row.accuracy === null ? UNKNOWN : `${(100 * row.accuracy).toFixed(1)}%`}${isAccuracyProvisional(row) ? '‡' : ''}`,
     },
     { heading: 'USD/game', cell: costOfGame },
   ];
@@ -147,12 +201,13 @@ const LATEX_WORDS: Record<string, string> = {
   '>': '\\textgreater{}',
   '|': '\\textbar{}',
   '†': '\\textsuperscript{\\dag}',
+  '‡': '\\textsuperscript{\\ddag}',
   '–': '--',
   '≥': '$\\geq$',
 };
 
 function latexText(text: string): string {
-  return oneLine(text).replace(/[\\~^<>|†–≥&%$#_{}]|-(?=-)/g, (found) =>
+  return oneLine(text).replace(/[\\~^<>|†‡–≥&%$#_{}]|-(?=-)/g, (found) =>
     found === '-' ? '-{}' : (LATEX_WORDS[found] ?? `\\${found}`),
   );
 }
@@ -212,6 +267,9 @@ function csvTable(ratings: readonly Rating[]): string {
     ['tokens_is_lower_bound', areTokensLowerBound],
     ...TOKEN_KINDS.map((kind): CsvColumn => [`${kind}_tokens_per_game`, (row) => gameTokensOf(row, kind)]),
     ...REPLY_FAULTS.map(({ field }) => plain(field)),
+    plain('graded_games'),
+    ['accuracy_is_provisional', isAccuracyProvisional],
+    plain('own_table_only'),
   ];
   const rows = ratings.map((row) => columns.map(([, cell]) => cell(row)));
   return [columns.map(([heading]) => heading), ...rows]

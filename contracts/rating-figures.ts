@@ -16,6 +16,11 @@ export function shareText(share: number): string {
   return share > 0.999 ? '>99.9%' : `${(share * 100).toFixed(1)}%`;
 }
 
+/** Accuracy and blunders can still move while a game waits for its grading. */
+export function isAccuracyProvisional({ games, graded_games }: Rating): boolean {
+  return graded_games < games;
+}
+
 export function gameCostOf({ spend, games }: Pick<Rating, 'spend' | 'games'>): Cost {
   return { known_cost_usd: spend.known_cost_usd / games, unpriced_calls: spend.unpriced_calls };
 }

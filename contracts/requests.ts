@@ -18,6 +18,7 @@ import {
   tournamentStateSchema,
 } from './tournament.ts';
 import { tournamentSummarySchema } from './tournament-view.ts';
+import { voidMarkSchema } from './void.ts';
 
 export interface RequestSpec<Input, Output> {
   service: ServiceName;
@@ -128,6 +129,17 @@ export const LIST_MATCHES = request(
   historyQuerySchema,
   z.object({ matches: z.array(matchSummarySchema), next_cursor: z.string().nullable() }),
 );
+
+/** Null until history has stored the match's start. */
+export const READ_STORED_MATCH = request(
+  'history',
+  'match',
+  z.object({ match_id: matchIdSchema }),
+  matchSummarySchema.nullable(),
+);
+
+/** Answers once the figures have changed, which takes seconds for the largest tournaments. Safe to repeat. */
+export const SET_VOID = { ...request('history', 'void', voidMarkSchema, voidMarkSchema), timeoutMs: 60_000 };
 
 const pageRequestSchema = z.object({ match_id: matchIdSchema, offset: z.int().min(0) });
 export type PageRequest = z.infer<typeof pageRequestSchema>;

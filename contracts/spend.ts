@@ -35,7 +35,7 @@ export function totalSpend(...spends: readonly Spend[]): Spend {
     calls: sumOf('calls'),
     known_cost_usd: roundedUsd(sumOf('known_cost_usd')),
     unpriced_calls: sumOf('unpriced_calls'),
-    ...(free_calls > 0 && { free_calls }),
+    ...(free_calls !== 0 && { free_calls }),
   };
 }
 

@@ -39,6 +39,10 @@ export const tournamentSummarySchema = tournamentStateSchema
   .extend({
     id: tournamentIdSchema,
     agents: z.array(agentIdSchema),
+    voided: z
+      .boolean()
+      .default(false)
+      .describe('Whether its matches are left out of every rating and figure.'),
     ended_at: z.iso.datetime().nullable(),
     played: z.int().describe('Games with a result.'),
     total: z.int(),

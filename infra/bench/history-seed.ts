@@ -1,10 +1,12 @@
 /** Fills history with copies of matches that were really played, and adds them to the totals as it would have. */
 import { sql } from 'kysely';
-import { addCounts, addTallies } from '../../services/history/ratings/tally.ts';
+import { addTallies } from '../../services/history/ratings/tally.ts';
+import { sumTotals } from '../../services/history/ratings/totals.ts';
 import { readDossiers } from '../../services/history/store/dossiers.ts';
 import type { Database } from '../../services/history/store/tables.ts';
-import { addToMeetings, addToTallies } from '../../services/history/store/tallies/add.ts';
-import { meetingOf, sharesOf, talliesOf } from '../../services/history/store/tallies/shares.ts';
+import { addCopies as addGameCopies, addToTotals } from '../../services/history/store/tallies/add.ts';
+import { withPlayers } from '../../services/history/store/tallies/seats.ts';
+import { gamesOf, talliesOf } from '../../services/history/store/tallies/shares.ts';
 
 export interface Copies {
   of: string[];
@@ -49,24 +51,20 @@ export async function addCopies(db: Database, { of: ids, count, withEvents = fal
 
 /** A copy is a repeat of its original, so it adds to the games but not to the distinct ones. */
 async function countCopies(db: Database, ids: string[], count: number): Promise<void> {
-  for (const [place, dossier] of (await readDossiers(db, ids)).entries()) {
+  for (const [place, dossier] of (await withPlayers(db, await readDossiers(db, ids))).entries()) {
     const times = Math.ceil((count - place) / ids.length);
     if (times < 1) return;
-    const shares = sharesOf({ ...dossier, isNewResult: true });
-    const meetings = shares.flatMap((share) => (share.resultKey ? meetingOf(share, false) : []));
-    const tallies = shares.flatMap((share) => talliesOf(share, false));
-    await addToMeetings(
-      db,
-      meetings.map((row) => ({ ...row, results: multiple(row.results, times, addCounts) })),
-    );
-    await addToTallies(
-      db,
-      tallies.map((row) => ({ ...row, tally: multiple(row.tally, times, addTallies) })),
-    );
+    const parts = { ...dossier, hasResult: true };
+    const tallies = talliesOf(parts).map((row) => ({
+      ...row,
+      tally: multiple(row.tally, times, addTallies),
+    }));
+    const ofGames = await addGameCopies(db, gamesOf(parts), times);
+    await addToTotals(db, sumTotals([{ meetings: [], tallies }, ...ofGames]));
     await db
       .updateTable('versions')
       .set((row) => ({ games: row('games', '+', times) }))
-      .where('config_id', 'in', [dossier.match.config_a, dossier.match.config_b])
+      .where('player', 'in', Object.values(dossier.players))
       .execute();
   }
 }

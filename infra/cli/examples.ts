@@ -30,6 +30,8 @@ const EXAMPLES: Record<string, string[]> = {
   leaderboard: ['leaderboard', 'leaderboard --tournament latest --format latex'],
   history: ['history --agent mine --limit 5', 'history latest', 'history latest --agent mine --json'],
   export: ['export --output matches.csv', 'export --tournament latest --rows turns --output turns.jsonl'],
+  void: ['void latest'],
+  unvoid: ['unvoid latest'],
   director: [
     'director "Write a scouting report on minimax"',
     'director "Review these notes" --files ./notes --max-budget-usd 20 --detach',

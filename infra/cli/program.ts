@@ -24,6 +24,8 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     leaderboard: async () => (await import('./commands/leaderboard.ts')).registerLeaderboard,
     history: async () => (await import('./commands/history.ts')).registerHistory,
     export: async () => (await import('./commands/export.ts')).registerExport,
+    void: async () => (await import('./commands/void.ts')).registerVoid,
+    unvoid: async () => (await import('./commands/void.ts')).registerUnvoid,
   },
   'Squads:': {
     director: async () => (await import('./commands/director.ts')).registerDirector,

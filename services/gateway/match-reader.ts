@@ -1,14 +1,17 @@
 import {
   MATCH_LOG,
   type MatchEvent,
+  type MatchSummary,
   READ_EVENTS,
+  READ_STORED_MATCH,
   READ_UNUSED_CALLS,
   type UnusedCallEvent,
   unknownMatch,
 } from '#contracts';
-import { type Bus, EventLog } from '#kit';
+import { ask, type Bus, EventLog } from '#kit';
 import { valueOrThrow } from './problems.ts';
 import { readPages } from './read-pages.ts';
+import { isVoided } from './void-marks.ts';
 
 /**
  * Reads a match wherever it is. The log may have lost its start to retention, and history may lack its end
@@ -43,6 +46,16 @@ export class MatchReader {
     return stored.at(-1)?.type === 'agora.match.ended'
       ? stored
       : merged(id, stored, (await this.#logged(id)).events);
+  }
+
+  /** Adds what a match's events do not tell: whether it is void, and how history rated one that states no handicap. */
+  async withMarks<Match extends MatchSummary>(match: Match): Promise<Match> {
+    const marks = await Promise.all([match.id, match.tournament_id].map((id) => isVoided(this.#bus, id)));
+    const marked = { ...match, voided: marks.includes(true) };
+    if (match.own_table_only !== undefined || !match.rated || !this.#hasHistory) return marked;
+    const stored = await ask(this.#bus, READ_STORED_MATCH, { match_id: match.id });
+    if (!stored.ok || !stored.value) return marked;
+    return { ...marked, rated: stored.value.rated, own_table_only: stored.value.own_table_only };
   }
 
   unusedCalls(id: string): Promise<UnusedCallEvent[]> {

@@ -1,6 +1,7 @@
 import {
   accept,
   EXPORT_MATCHES,
+  type HistoryQuery,
   LIST_MATCHES,
   LIST_TOURNAMENTS,
   LONG_TEXT_LOG,
@@ -10,21 +11,26 @@ import {
   READ_HABITS,
   READ_LEADERBOARD,
   READ_PROFILE,
+  READ_STORED_MATCH,
   READ_TEXT_CHUNK,
   READ_TOURNAMENT,
   READ_UNUSED_CALLS,
   RESULT_LOG,
   type RequestSpec,
   type Result,
+  SET_VOID,
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
+  VOID_LOG,
 } from '#contracts';
-import { type App, type Delivery, EventLog, LogConsumer, type Service } from '#kit';
+import { type App, aborted, type Delivery, EventLog, LogConsumer, type Service } from '#kit';
 import { type HistoryConfig, historyConfigSchema } from './config.ts';
 import { exportMatches } from './requests/export-matches.ts';
-import { listMatches } from './requests/list-matches.ts';
+import { checkFilters } from './requests/filters.ts';
+import { listMatches, readStoredMatch } from './requests/list-matches.ts';
 import { readHabits, readLeaderboard, readProfile } from './requests/ratings.ts';
 import { readEvents, readTextChunk, readUnusedCalls } from './requests/read-events.ts';
+import { setVoid } from './requests/set-void.ts';
 import { Store } from './store/database.ts';
 import { readGrading, recordGradings } from './store/gradings.ts';
 import { recordTextChunks } from './store/long-texts.ts';
@@ -32,6 +38,7 @@ import { recordEvents, recordUnusedCalls } from './store/record-events.ts';
 import { keepPurging } from './store/retention.ts';
 import type { Database } from './store/tables.ts';
 import { listTournaments, readTournament, recordTournaments } from './store/tournaments.ts';
+import { recordVoids, restoreVoidLog } from './store/voids.ts';
 import { traceStoring } from './telemetry.ts';
 
 /** How long a list waits for the events that were in the log when it was asked for. */
@@ -53,6 +60,8 @@ export const history: Service<HistoryConfig> = {
     const unusedCalls = new LogConsumer(bus, UNUSED_CALL_LOG, 'history');
     const gradings = new LogConsumer(bus, RESULT_LOG, 'history');
     const tournaments = new LogConsumer(bus, TOURNAMENT_LOG, 'history');
+    const voids = new LogConsumer(bus, VOID_LOG, 'history');
+    const voidLog = new EventLog(bus, VOID_LOG);
 
     function record<Event>(
       consumer: LogConsumer<Event>,
@@ -75,6 +84,13 @@ export const history: Service<HistoryConfig> = {
     record(new LogConsumer(bus, LONG_TEXT_LOG, 'history'), recordTextChunks, MAX_CHUNKS_AT_ONCE);
     record(gradings, recordGradings);
     record(tournaments, recordTournaments);
+    record(voids, recordVoids, 1);
+    run(
+      bus.keep('Restoring void marks', signal, async (_, linked) => {
+        await restoreVoidLog(await store.open(), voidLog);
+        await aborted(linked);
+      }),
+    );
     run(keepPurging({ bus, store, log }, config.AGORA_RETENTION_DAYS, signal));
 
     /** A client that has just seen something happen expects to find it so, which `waitsFor` sees to. */
@@ -91,15 +107,23 @@ export const history: Service<HistoryConfig> = {
       );
     }
 
-    answer(LIST_MATCHES, listMatches, ({ cursor }) => (cursor ? [] : [matches]));
-    answer(EXPORT_MATCHES, exportMatches, ({ cursor }) => (cursor ? [] : [matches, gradings]));
+    function filtered<Input extends Pick<HistoryQuery, 'agent' | 'tournament' | 'cursor'>, Output>(
+      read: (db: Database, input: Input) => Promise<Result<Output>>,
+    ): typeof read {
+      return async (db, input) => (await checkFilters(db, bus, input)) ?? read(db, input);
+    }
+
+    answer(LIST_MATCHES, filtered(listMatches), ({ cursor }) => (cursor ? [] : [matches]));
+    answer(EXPORT_MATCHES, filtered(exportMatches), ({ cursor }) => (cursor ? [] : [matches, gradings]));
+    answer(READ_STORED_MATCH, (db, { match_id }) => readStoredMatch(db, match_id));
+    answer(SET_VOID, (db, mark) => setVoid(db, voidLog, mark));
     answer(READ_EVENTS, readEvents);
     answer(READ_UNUSED_CALLS, readUnusedCalls);
     answer(READ_TEXT_CHUNK, readTextChunk);
     answer(READ_GRADING, (db, { match_id }) => readGrading(db, results, match_id));
     answer(LIST_TOURNAMENTS, listTournaments, ({ cursor }) => (cursor ? [] : [tournaments]));
     answer(READ_TOURNAMENT, async (db, { tournament_id }) => accept(await readTournament(db, tournament_id)));
-    answer(READ_LEADERBOARD, readLeaderboard, () => [matches, gradings, tournaments]);
+    answer(READ_LEADERBOARD, filtered(readLeaderboard), () => [matches, gradings, tournaments]);
     answer(READ_PROFILE, readProfile, () => [matches, gradings]);
     answer(
       READ_HABITS,

@@ -11,7 +11,7 @@ import {
   type UnusedCallEvent,
 } from '#contracts';
 
-const MAX_MODEL_CHARACTERS = 200;
+export const MAX_MODEL_CHARACTERS = 200;
 /** Events from before faults had a `cause` may still wait in the log. Only this message marks their cut replies. */
 const CUT_OFF_MESSAGE = 'The reply was cut off at the token limit.';
 

@@ -4,6 +4,7 @@ import {
   type AgentProfile,
   agentProfileSchema,
   matchSummarySchema,
+  type ProfileRequest,
   type Rating,
   ratingSchema,
 } from '#contracts';
@@ -42,13 +43,18 @@ async function hasEndedAMatch(agent: string): Promise<boolean> {
 }
 
 /** Null for an agent, or a version of one, that has never played. */
-export function useAgentProfile(agent: string, configId?: string): UseQueryResult<AgentProfile | null> {
-  const path = `/api/leaderboard/${encodeURIComponent(agent)}${stringifySearch({ config_id: configId })}`;
+export function useAgentProfile(
+  agent: string,
+  version: Omit<ProfileRequest, 'agent'>,
+): UseQueryResult<AgentProfile | null> {
+  const path = `/api/leaderboard/${encodeURIComponent(agent)}${stringifySearch(version)}`;
   return useQuery({
-    queryKey: ['agent-profile', agent, configId],
+    queryKey: ['agent-profile', agent, version],
     // The roster links to agents that have yet to play, and a browser logs each 404 as an error.
     queryFn: async () =>
-      (await hasEndedAMatch(agent)) ? fetchJson(path, agentProfileSchema).catch(orIfMissing(null)) : null,
+      (await hasEndedAMatch(agent).catch(orIfMissing(false)))
+        ? fetchJson(path, agentProfileSchema).catch(orIfMissing(null))
+        : null,
     // Keeps the version switch, and the focus on it, while another version loads.
     placeholderData: (previous) => (previous?.agent === agent ? previous : undefined),
     refetchInterval: pollEvery(PROFILE_POLL_MS),

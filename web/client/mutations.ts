@@ -7,6 +7,8 @@ import {
   type StartRequest,
   type StartResponse,
   startResponseSchema,
+  type VoidMark,
+  voidMarkSchema,
 } from '#contracts';
 import { fetchJson, postOf, request } from './http.ts';
 import { useCreateOnce } from './idempotency.ts';
@@ -34,6 +36,17 @@ export function useCancelMatch(id: string): UseMutationResult<Game, Error, void>
   return useMutation({
     mutationFn: () => fetchJson(`/api/game/${id}/cancel`, gameSchema, { method: 'POST' }),
     onSuccess: (game) => queryClient.setQueryData(['game', id], game),
+  });
+}
+
+export function useSetVoid(): UseMutationResult<VoidMark, Error, VoidMark> {
+  return useMutation({
+    mutationFn: ({ id, kind, voided }) =>
+      fetchJson(`/api/${kind === 'match' ? 'game' : 'tournaments'}/${id}/void`, voidMarkSchema, {
+        method: voided ? 'POST' : 'DELETE',
+      }),
+    // Any figure or list may have changed.
+    onSuccess: () => queryClient.invalidateQueries(),
   });
 }
 

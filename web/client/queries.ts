@@ -5,7 +5,6 @@ import {
   configProblemsSchema,
   type Game,
   gameSchema,
-  type HistoryQuery,
   type Listing,
   type MatchDetail,
   type MatchSummary,
@@ -19,6 +18,7 @@ import {
   sessionSchema,
   type TurnAttempt,
 } from '#contracts';
+import type { HistorySearch } from '../search.ts';
 import { fetchJson, hasStatus } from './http.ts';
 import { fetchListing } from './listing.ts';
 import { pollEvery } from './query-client.ts';
@@ -65,7 +65,7 @@ export function useGame(id: string): UseQueryResult<Game> {
   });
 }
 
-export function useMatchList(query: HistoryQuery & Paging): UseQueryResult<Listing<MatchSummary>> {
+export function useMatchList(query: HistorySearch & Paging): UseQueryResult<Listing<MatchSummary>> {
   return useQuery({
     queryKey: ['matches', query],
     queryFn: () => fetchListing('/api/history', matchSummarySchema, query),

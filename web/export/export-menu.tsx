@@ -17,7 +17,7 @@ const FORMATS = [
   { format: 'jsonl', name: 'JSON Lines' },
 ] as const;
 
-type ExportFilters = Omit<ExportQuery, 'rows' | 'format'>;
+type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string };
 
 /** A popover, so that no panel clips it and the browser sees to Escape, focus and clicks outside. */
 export function ExportMenu({

@@ -1,4 +1,5 @@
 /** The home page's glimpses of the other sections. */
+
 import { Link, type LinkProps } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { hasEnded } from '#contracts';
@@ -7,6 +8,7 @@ import { useMissionList } from '../client/missions.ts';
 import { useWorld } from '../client/rooms.ts';
 import { useTournamentList } from '../client/tournaments.ts';
 import { formatInterval, formatRating } from '../leaderboard/figures.ts';
+import { versionSearchOf } from '../leaderboard/search.ts';
 import { groupsOf, keyOf, nameOf } from '../leaderboard/standings.ts';
 import { useLiveMissionList } from '../live/missions.ts';
 import { MissionRows } from '../missions/mission-rows.tsx';
@@ -105,7 +107,7 @@ export function LeadersPanel(): ReactNode {
           <Link
             to="/leaderboard/$agent"
             params={{ agent: leader.agent }}
-            search={{ config_id: leader.config_id }}
+            search={versionSearchOf(leader)}
             className={`${ROW} tabular-nums`}
           >
             <span className="w-3 text-muted">{leader.rank}</span>

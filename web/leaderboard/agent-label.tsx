@@ -2,6 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { Badge } from '../ui/badge.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
+import { versionSearchOf } from './search.ts';
 import type { Standing } from './standings.ts';
 
 export function AgentLabel({ standing }: { standing: Standing }): ReactNode {
@@ -12,7 +13,7 @@ export function AgentLabel({ standing }: { standing: Standing }): ReactNode {
         <Link
           to="/leaderboard/$agent"
           params={{ agent }}
-          search={{ config_id }}
+          search={versionSearchOf(standing)}
           className="link font-semibold"
         >
           {agent}

@@ -11,18 +11,21 @@ import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { AgentFigures } from './agent-figures.tsx';
 import { HeadToHead } from './head-to-head.tsx';
+import { type AgentSearch, versionSearchOf } from './search.ts';
 import { WorstBlunders } from './worst-blunders.tsx';
 
 export function AgentPage(): ReactNode {
   const { agent } = useParams({ from: '/leaderboard/$agent' });
-  const { config_id } = useSearch({ from: '/leaderboard/$agent' });
-  const query = useAgentProfile(agent, config_id);
+  const search = useSearch({ from: '/leaderboard/$agent' });
+  const query = useAgentProfile(agent, search);
   const profile = query.data;
   return (
     <Page
       title={agent}
       summary={<Summary profile={profile} />}
-      actions={profile && <Actions profile={profile} configId={config_id ?? profile.config_id} />}
+      actions={
+        profile && <Actions profile={profile} chosen={search.config_id ? search : versionSearchOf(profile)} />
+      }
     >
       <StaleNotice query={query} />
       <div
@@ -38,7 +41,7 @@ export function AgentPage(): ReactNode {
                 <WorstBlunders blunders={found.worst_blunders} />
               </>
             ) : (
-              <NeverPlayed agent={agent} configId={config_id} />
+              <NeverPlayed agent={agent} configId={search.config_id} />
             )
           }
         </Loaded>
@@ -49,9 +52,9 @@ export function AgentPage(): ReactNode {
 
 function Summary({ profile }: { profile: AgentProfile | null | undefined }): ReactNode {
   if (!profile) return 'An agent’s record.';
-  const { rating, config_id } = profile;
+  const { rating, config_id, model } = profile;
   const aliases = rating ? [rating.agent, ...rating.aliases].filter((id) => id !== profile.agent) : [];
-  const facts = rating ? [KIND_NAMES[rating.kind], rating.model] : [];
+  const facts = [rating && KIND_NAMES[rating.kind], model];
   return (
     <span className="wrap-anywhere">
       {[...facts, 'Configuration'].filter(Boolean).join(' · ')} <code>{config_id}</code>
@@ -60,21 +63,25 @@ function Summary({ profile }: { profile: AgentProfile | null | undefined }): Rea
   );
 }
 
-function Actions({ profile, configId }: { profile: AgentProfile; configId: string }): ReactNode {
+function Actions({ profile, chosen }: { profile: AgentProfile; chosen: AgentSearch }): ReactNode {
   const navigate = useNavigate({ from: '/leaderboard/$agent' });
   const { agent, versions } = profile;
+  const keyOf = ({ config_id, model }: (typeof versions)[number]): string =>
+    [config_id, model].join(' ').trim();
+  const shown = versions.find(
+    ({ config_id, model }) => config_id === chosen.config_id && (!chosen.model || model === chosen.model),
+  );
+  const choose = (key: string): void => {
+    const version = versions.find((each) => keyOf(each) === key);
+    if (version) void navigate({ search: versionSearchOf(version) });
+  };
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-2">
       {versions.length > 1 && (
-        <Select
-          aria-label="Version"
-          value={configId}
-          onChange={(config_id) => void navigate({ search: { config_id } })}
-          className="h-9"
-        >
-          {versions.map(({ config_id, games, last_played_at }) => (
-            <option key={config_id} value={config_id}>
-              {config_id} · {counted(games, 'game')} · {formatDate(last_played_at)}
+        <Select aria-label="Version" value={shown ? keyOf(shown) : ''} onChange={choose} className="h-9">
+          {versions.map((version) => (
+            <option key={keyOf(version)} value={keyOf(version)}>
+              {keyOf(version)} · {counted(version.games, 'game')} · {formatDate(version.last_played_at)}
             </option>
           ))}
         </Select>

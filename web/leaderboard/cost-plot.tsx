@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { describeCost, formatInterval, formatRating } from './figures.ts';
 import { labelMeasurer, useWidth } from './measure.ts';
 import { type Dot, layOutPlot, PLOT_HEIGHT, type PlotLayout, type Priced } from './plot-layout.ts';
+import { versionSearchOf } from './search.ts';
 import { keyOf, nameOf } from './standings.ts';
 
 /** A label further than this from its dot's height is joined to it by a line. */
@@ -80,14 +81,14 @@ function Axes({ layout }: { layout: PlotLayout }): ReactNode {
 
 function Mark({ dot }: { dot: Dot }): ReactNode {
   const { standing, x, y, top, bottom, label, text, isOnFrontier } = dot;
-  const { agent, config_id, rating, provisional, known_cost_per_game_usd, cost_is_lower_bound } = standing;
+  const { agent, rating, provisional, known_cost_per_game_usd, cost_is_lower_bound } = standing;
   const cost = describeCost(standing);
   const middle = label ? label.y + label.height / 2 : y;
   return (
     <Link
       to="/leaderboard/$agent"
       params={{ agent }}
-      search={{ config_id }}
+      search={versionSearchOf(standing)}
       className={`group rounded-sm ${isOnFrontier ? 'text-accent' : 'text-muted'}`}
     >
       <title>{`${nameOf(standing)}: ${formatRating(rating)} (${formatInterval(standing)}), ${cost}`}</title>

@@ -4,6 +4,7 @@ import {
   costText,
   gameCostOf,
   gameTokensOf,
+  isAccuracyProvisional,
   knownCostOf,
   type Rating,
   REPLY_FAULTS,
@@ -35,8 +36,12 @@ const ACCURACY: Figure = {
   name: 'Accuracy',
   meaning: 'Best moves, among the moves that mattered, with its 95% interval',
   value: ({ accuracy }) => formatShare(accuracy),
-  note: ({ accuracy_low: low, accuracy_high: high }) =>
-    low === null || high === null ? null : `${Math.round(low * 100)}–${Math.round(high * 100)}%`,
+  note: (rating) => {
+    const { accuracy_low: low, accuracy_high: high } = rating;
+    if (low === null || high === null) return null;
+    const interval = `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
+    return isAccuracyProvisional(rating) ? `${interval}, provisional` : interval;
+  },
 };
 const GRADED: Figure = {
   name: 'Graded',

@@ -4,6 +4,7 @@ import type { AgentProfile } from '#contracts';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
 import { formatRecord, formatShare } from './figures.ts';
+import { versionSearchOf } from './search.ts';
 import { keyOf } from './standings.ts';
 
 type Meeting = AgentProfile['head_to_head'][number];
@@ -51,14 +52,19 @@ export function HeadToHead({ profile }: { profile: AgentProfile }): ReactNode {
 }
 
 function Row({ meeting, hasSiblings }: { meeting: Meeting; hasSiblings: boolean }): ReactNode {
-  const { agent, config_id, wins, draws, losses } = meeting;
+  const { agent, config_id, model, wins, draws, losses } = meeting;
   return (
     <tr className="max-sm:*:not-first:pl-0">
       <th scope="row" className="font-normal wrap-anywhere">
-        <Link to="/leaderboard/$agent" params={{ agent }} search={{ config_id }} className="link">
+        <Link to="/leaderboard/$agent" params={{ agent }} search={versionSearchOf(meeting)} className="link">
           {agent}
         </Link>
-        {hasSiblings && <span className="font-mono text-xs text-muted"> {config_id}</span>}
+        {hasSiblings && (
+          <span className="font-mono text-xs text-muted">
+            {' '}
+            {config_id} {model}
+          </span>
+        )}
         <div className="mt-1.5 sm:hidden">
           <ResultBar meeting={meeting} />
         </div>

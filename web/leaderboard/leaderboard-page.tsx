@@ -11,6 +11,7 @@ import { Page, Panel } from '../ui/page.tsx';
 import { CostPanel } from './cost-panel.tsx';
 import { formatRating, TABLE_FIGURES } from './figures.ts';
 import { GroupsNote } from './groups-note.tsx';
+import { OwnTableNote } from './own-table-note.tsx';
 import { PaperTables } from './paper-tables.tsx';
 import { RatingRows } from './rating-rows.tsx';
 import { RatingsTable } from './ratings-table.tsx';
@@ -62,6 +63,7 @@ function TournamentTables({ id }: { id: string }): ReactNode {
 function Groups({ groups }: { groups: Standing[][] }): ReactNode {
   return (
     <>
+      <OwnTableNote ratings={groups.flat()} className="card px-4 py-3" />
       <GroupsNote groups={groups.length} />
       {groups.map((standings) => (
         <Group
@@ -111,7 +113,7 @@ function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
         </Link>
       }
     >
-      They appear with its first rated result.
+      They appear with its first rated result, unless it is void.
     </Placeholder>
   ) : (
     <Placeholder

@@ -16,7 +16,7 @@ export function PaperTables({ tournament }: { tournament?: TournamentSummary }):
   if (!ratings?.length) return null;
   const files = FILES.map(({ format, mediaType, ...file }) => ({
     ...file,
-    href: textUrl(`${paperTable(format, ratings, tournament)}\n`, mediaType),
+    href: textUrl(`${paperTable(format, ratings, tournament && [tournament])}\n`, mediaType),
   }));
   return <DownloadGroup name="Ratings" note="A table for a paper, with intervals and costs." files={files} />;
 }

@@ -17,6 +17,7 @@ export function ratingOf(agent: string, rating: number, rest: Partial<Rating> = 
     games: 2,
     distinct_games: 2,
     graded_games: 2,
+    own_table_only: false,
     wins: 1,
     draws: 0,
     losses: 1,

@@ -1,11 +1,12 @@
 /** Ratings as they are shown: in groups, ranked, and told apart. */
-import type { Rating } from '#contracts';
+import { hasOtherModels, type Rating } from '#contracts';
 
 export interface Standing extends Rating {
   /** Within its group. Ratings that read the same share a rank. */
   rank: number;
-  /** Whether another version of this agent is rated too. */
+  /** Whether another configuration of this agent is rated too. */
   hasSiblings: boolean;
+  hasOtherModels: boolean;
 }
 
 /** Gives each group, the largest first and its best agent first. */
@@ -16,15 +17,19 @@ export function groupsOf(ratings: readonly Rating[]): Standing[][] {
     return members.map((member) => ({
       ...member,
       rank: 1 + members.filter(({ rating }) => Math.round(rating) > Math.round(member.rating)).length,
-      hasSiblings: ratings.filter(({ agent }) => agent === member.agent).length > 1,
+      hasSiblings: ratings.some(
+        ({ agent, config_id }) => agent === member.agent && config_id !== member.config_id,
+      ),
+      hasOtherModels: hasOtherModels(member, ratings),
     }));
   });
 }
 
-export function keyOf({ agent, config_id }: Pick<Rating, 'agent' | 'config_id'>): string {
-  return `${agent} ${config_id}`;
+export function keyOf({ agent, config_id, model }: Pick<Rating, 'agent' | 'config_id' | 'model'>): string {
+  return `${agent} ${config_id} ${model}`;
 }
 
-export function nameOf({ agent, config_id, hasSiblings }: Standing): string {
-  return hasSiblings ? `${agent} (${config_id.slice(0, 6)})` : agent;
+export function nameOf({ agent, config_id, model, hasSiblings, hasOtherModels }: Standing): string {
+  const marks = [hasSiblings && config_id.slice(0, 6), hasOtherModels && model].filter(Boolean);
+  return marks.length > 0 ? `${agent} (${marks.join(', ')})` : agent;
 }

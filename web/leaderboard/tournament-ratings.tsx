@@ -4,6 +4,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { MAIN_FIGURES } from './figures.ts';
 import { GroupsNote } from './groups-note.tsx';
+import { OwnTableNote } from './own-table-note.tsx';
 import { RatingRows } from './rating-rows.tsx';
 import { RatingsTable } from './ratings-table.tsx';
 import { groupsOf } from './standings.ts';
@@ -18,6 +19,7 @@ export function TournamentRatings({ tournamentId }: { tournamentId: string }): R
           return <Placeholder title="No ratings yet">They appear with the first rated result.</Placeholder>;
         return (
           <div className="@container divide-y divide-line">
+            <OwnTableNote ratings={ratings} className="px-4 py-3" />
             <GroupsNote groups={groups.length} className="px-4 py-3" />
             {groups.map((standings) => (
               <div key={standings[0]?.group}>

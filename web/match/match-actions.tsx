@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useCancelMatch } from '../client/mutations.ts';
+import { VoidButton } from '../history/void-button.tsx';
 import type { LiveMatch } from '../live/live-match.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -61,6 +62,7 @@ function Rematch({ match }: { match: LiveMatch }): ReactNode {
         <Icon name="swap" />
         Swap and rematch
       </button>
+      <VoidButton id={match.id} kind="match" voided={match.voided ?? false} />
     </Actions>
   );
 }

@@ -16,6 +16,14 @@ export function PlayerName({ match, player }: { match: MatchSummary; player: Pla
   );
 }
 
+export function VoidBadge(): ReactNode {
+  return (
+    <Badge tone="warn" title="It is left out of every figure.">
+      Void
+    </Badge>
+  );
+}
+
 export function MatchBadges({ match }: { match: MatchSummary }): ReactNode {
   return (
     <>
@@ -26,6 +34,7 @@ export function MatchBadges({ match }: { match: MatchSummary }): ReactNode {
         </Badge>
       )}
       {!match.rated && <Badge title="The result says nothing about the agents' strength.">Unrated</Badge>}
+      {match.voided && <VoidBadge />}
     </>
   );
 }

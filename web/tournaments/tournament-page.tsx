@@ -3,11 +3,13 @@ import type { ReactNode } from 'react';
 import { hasEnded, type TournamentView, tournamentIdSchema } from '#contracts';
 import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
+import { VoidButton } from '../history/void-button.tsx';
 import { PaperTables } from '../leaderboard/paper-tables.tsx';
 import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
 import { Byline, LoadedRecord, NoSuchRecord } from '../shell/record-page.tsx';
 import { counted } from '../ui/format.ts';
+import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { BoardWall } from './board-wall.tsx';
 import { CrossTable } from './cross-table.tsx';
@@ -30,8 +32,9 @@ function TournamentLoader({ id }: { id: string }): ReactNode {
 }
 
 function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
-  const tournament = useLiveTournament(fetched);
-  const { id, status, started_at, pairs, seed } = tournament;
+  // The stream ends with the tournament, and so may not hear that it was voided.
+  const tournament = { ...useLiveTournament(fetched), voided: fetched.voided };
+  const { id, status, started_at, pairs, seed, voided } = tournament;
   const summary = (
     <Byline since={started_at} facts={[counted(pairs, 'pair'), `seed ${seed}`]} status={status} />
   );
@@ -43,24 +46,32 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
       <ExportMenu filters={{ tournament: id }}>
         <PaperTables tournament={tournament} />
       </ExportMenu>
+      <VoidButton id={id} kind="tournament" voided={voided} />
     </TournamentActions>
   );
   return (
     <Page title={titleOf(tournament)} summary={summary} actions={actions}>
+      {voided && (
+        <Notice tone="warn">
+          This tournament is void. Its games stay in history, and are left out of every rating and figure.
+        </Notice>
+      )}
       <Holdups tournament={tournament} />
       <Progress tournament={tournament} />
       <CrossTable tournament={tournament} />
       {!hasEnded(tournament) && <BoardWall tournament={tournament} />}
-      <Panel
-        title="Ratings"
-        aside={
-          <Link to="/leaderboard" search={{ tournament: id }} className="link">
-            In detail
-          </Link>
-        }
-      >
-        <TournamentRatings tournamentId={id} />
-      </Panel>
+      {!voided && (
+        <Panel
+          title="Ratings"
+          aside={
+            <Link to="/leaderboard" search={{ tournament: id }} className="link">
+              In detail
+            </Link>
+          }
+        >
+          <TournamentRatings tournamentId={id} />
+        </Panel>
+      )}
     </Page>
   );
 }

@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { hasEnded, type TournamentSummary } from '#contracts';
+import { VoidBadge } from '../match/match-labels.tsx';
 import { Meter } from '../ui/figure.tsx';
 import { formatCount, formatDate } from '../ui/format.ts';
 import { Rows } from '../ui/rows.tsx';
@@ -19,7 +20,7 @@ function Row({ tournament }: { tournament: TournamentSummary }): ReactNode {
   const { id, status, agents, played, total, given_up, spend, started_at } = tournament;
   const facts = [
     `${formatCount(played)} of ${formatCount(total)} games`,
-    leadOf(tournament),
+    !tournament.voided && leadOf(tournament),
     spend.calls > 0 && `cost ${formatSpend(spend)}`,
   ];
   return (
@@ -30,7 +31,8 @@ function Row({ tournament }: { tournament: TournamentSummary }): ReactNode {
     >
       <div>
         <div className="flex items-center justify-between gap-3">
-          <span className="truncate font-semibold">{titleOf(tournament)}</span>
+          <span className="grow truncate font-semibold">{titleOf(tournament)}</span>
+          {tournament.voided && <VoidBadge />}
           <StatusBadge status={status} />
         </div>
         <p className="truncate text-muted">{agents.join(', ')}</p>

@@ -14,6 +14,8 @@ import {
   ratingSchema,
   type StartRequest,
   startResponseSchema,
+  type VoidMark,
+  voidMarkSchema,
 } from '#contracts';
 import { CommandError, type FailureKind } from '../../local/errors.ts';
 import { inertLines } from '../terminal/text.ts';
@@ -58,7 +60,7 @@ interface Page<Item> {
 }
 
 /** As the user typed it: the gateway checks it, and its refusal names the valid choices. */
-export type Query = Record<string, string | undefined>;
+export type Query = Record<string, string | string[] | undefined>;
 
 export class ApiClient {
   readonly url: string;
@@ -139,6 +141,13 @@ export class ApiClient {
     return this.#read(response, gameSchema);
   }
 
+  /** A large tournament takes a while to leave the figures. */
+  async setVoid({ id, kind, voided }: VoidMark): Promise<VoidMark> {
+    const path = `/api/${kind === 'match' ? 'game' : 'tournaments'}/${encodeURIComponent(id)}/void`;
+    const init = { method: voided ? 'POST' : 'DELETE', signal: AbortSignal.timeout(TRANSFER_TIMEOUT_MS) };
+    return this.#read(await this.#send(path, init), voidMarkSchema);
+  }
+
   /** A route's server-sent events, from their start or from behind `lastEventId`. */
   openStream(path: string, lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {
     const headers = { accept: 'text/event-stream', ...(lastEventId && { 'last-event-id': lastEventId }) };
@@ -212,7 +221,9 @@ export class ApiClient {
 
 function searchOf(query: Query): URLSearchParams {
   return new URLSearchParams(
-    Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined),
+    Object.entries(query).flatMap(([name, values = []]) =>
+      [values].flat().map((value): [string, string] => [name, value]),
+    ),
   );
 }
 

@@ -29,3 +29,9 @@ export async function resolveId<Typed extends string | undefined>(
   if (id === undefined) throw new CommandError('usage', `There is no ${what} yet that "latest" could mean.`);
   return id;
 }
+
+/** Each once, since `latest` may stand for one that is also named. */
+export async function resolveTournaments(api: ApiClient, typed: readonly string[] = []): Promise<string[]> {
+  const ids = await Promise.all(typed.map((each) => resolveId(api, 'tournament', each)));
+  return [...new Set(ids.map((id) => id.toLowerCase()))];
+}

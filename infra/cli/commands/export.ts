@@ -18,12 +18,12 @@ export function registerExport(program: Command): void {
     .addOption(new Option('--json', 'the same as --format jsonl').conflicts('format'));
   withStackOptions(command).action(async (options: ExportOptions) => {
     const { connect } = await import('../api/connect.ts');
-    const { resolveId } = await import('../api/latest.ts');
+    const { resolveTournaments } = await import('../api/latest.ts');
     const { printExport, saveExport } = await import('../export/write.ts');
     const { rows, agent, status, output, json } = options;
     const api = await connect(options);
     const format = options.format ?? (json || output?.endsWith('.jsonl') ? 'jsonl' : 'csv');
-    const tournament = await resolveId(api, 'tournament', options.tournament);
+    const tournament = await resolveTournaments(api, options.tournament);
     const chunks = api.export({ rows, format, agent, tournament, status });
     await (output === undefined ? printExport(chunks) : saveExport(chunks, typedPath(output)));
   });

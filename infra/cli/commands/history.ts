@@ -15,11 +15,11 @@ export function registerHistory(program: Command): void {
     .option('--cursor <cursor>', 'go on from where the page before ended');
   withCommonOptions(history).action(async (id: string | undefined, options: HistoryOptions) => {
     const { connect } = await import('../api/connect.ts');
-    const { resolveId } = await import('../api/latest.ts');
+    const { resolveId, resolveTournaments } = await import('../api/latest.ts');
     const { listMatches, showMatch } = await import('../matches/history.ts');
     const { agent, status, limit, cursor, json = false } = options;
     const api = await connect(options);
-    const filters = { agent, status, tournament: await resolveId(api, 'tournament', options.tournament) };
+    const filters = { agent, status, tournament: await resolveTournaments(api, options.tournament) };
     if (id === undefined) await listMatches(api, { ...filters, limit, cursor }, json);
     else await showMatch(api, await resolveId(api, 'match', id, filters), json);
   });

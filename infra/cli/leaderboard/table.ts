@@ -3,35 +3,44 @@ import {
   gameCostOf,
   gamesTextOf,
   hasCostBound,
+  hasOtherModels,
+  isAccuracyProvisional,
   LOWER_BOUND_NOTE,
   type Rating,
+  REPEATS_NOTE,
   REPLY_FAULTS,
   REPLY_FAULTS_NOTE,
   rankOf,
   rowNameOf,
   shareText,
+  sourceNotesOf,
+  type TournamentSummary,
 } from '#contracts';
 import { type Columns, tableText } from '../terminal/table.ts';
-import { durationText, paint } from '../terminal/text.ts';
+import { durationText, inert, paint } from '../terminal/text.ts';
 
 const UNKNOWN = '-';
 
 const INTERVAL_NOTE =
   "Ratings are on the Elo scale; each interval is for the distance from the group's mean.";
+export const VOID_NOTE = 'A void tournament has no ratings. `agora unvoid` counts it again.';
 const GROUPS_NOTE = 'The groups have never met, so ratings compare only within one.';
 const PROVISIONAL_NOTE = '? marks a provisional rating: too few distinct games to say much.';
-const REPEATS_NOTE = 'Identical games count once in a rating; the distinct ones are in brackets.';
+const UNGRADED_NOTE = '* marks provisional accuracy: some games are not graded yet.';
 
 /** `ratings` is as the API gives it: group by group, best first. */
-export function renderLeaderboard(ratings: Rating[]): string {
+export function renderLeaderboard(ratings: Rating[], tournaments: TournamentSummary[] = []): string {
+  if (tournaments.length > 0 && tournaments.every(({ voided }) => voided)) return VOID_NOTE;
   if (ratings.length === 0) return 'No rated matches yet. `agora play minimax random` plays one.';
   const hasGroups = ratings.some(({ group }) => group > 1);
   const notes = [
+    ...sourceNotesOf(ratings, tournaments),
     INTERVAL_NOTE,
     REPLY_FAULTS_NOTE,
     ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
     hasGroups && GROUPS_NOTE,
     ratings.some(({ provisional }) => provisional) && PROVISIONAL_NOTE,
+    ratings.some(isAccuracyProvisional) && UNGRADED_NOTE,
     ratings.some(({ games, distinct_games }) => distinct_games < games) && REPEATS_NOTE,
     ...ratings.map(
       ({ agent, aliases }) => aliases.length > 0 && `${agent} also played as ${aliases.join(', ')}.`,
@@ -48,12 +57,15 @@ function columnsFor(ratings: Rating[]): Columns<Rating> {
   return {
     '#': (row) => rankOf(row, ratings),
     AGENT: (row) => rowNameOf(row, ratings),
+    ...(ratings.some((row) => hasOtherModels(row, ratings)) && {
+      MODEL: ({ model }) => inert(model ?? UNKNOWN),
+    }),
     KIND: ({ kind }) => kind,
     RATING: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '?' : ''}`,
     '95%': ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}`,
     GAMES: gamesTextOf,
     'W-D-L': ({ wins, draws, losses }) => `${wins}-${draws}-${losses}`,
-    ACCURACY: accuracyText,
+    ACCURACY: (row) => `${accuracyText(row)}${isAccuracyProvisional(row) ? '*' : ''}`,
     FORFEITS: ({ forfeits }) => forfeits,
     ...Object.fromEntries(
       REPLY_FAULTS.map(({ field, name }) => [

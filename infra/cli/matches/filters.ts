@@ -1,14 +1,29 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 export interface MatchFilters {
   agent?: string;
-  tournament?: string;
+  tournament?: string[];
   status?: string;
 }
 
 export function withMatchFilters(command: Command): Command {
   return command
-    .option('--agent <id>', 'only matches that this agent played, on either side')
-    .option('--tournament <id>', "only this tournament's matches; `latest` is the newest")
-    .option('--status <status>', 'only playing, finished or cancelled matches');
+    .option('--agent <id>', 'only matches that this agent played, on either side', once)
+    .option(
+      '--tournament <id>',
+      "only this tournament's matches; `latest` is the newest; repeat it for several",
+      collect,
+    )
+    .option('--status <status>', 'only playing, finished or cancelled matches', once);
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Commander would silently keep the last. */
+function once(value: string, earlier?: string): string {
+  if (earlier !== undefined)
+    throw new InvalidArgumentError(`It can be given only once, and is "${earlier}" already.`);
+  return value;
 }

@@ -16,7 +16,7 @@ const MATCH_COLUMNS: Columns<MatchSummary> = {
   X: (match) => match.agent_a,
   O: (match) => match.agent_b,
   WINNER: (match) => (match.winner === null ? NONE : `${match.winner} (${match.winner_player})`),
-  RESULT: (match) => match.reason ?? match.status,
+  RESULT: (match) => `${match.reason ?? match.status}${match.voided ? ' (void)' : ''}`,
   MOVES: (match) => match.moves.length,
 };
 
@@ -52,6 +52,8 @@ function detailText(match: MatchDetail): string {
     match.duration_ms !== null && `took ${durationText(match.duration_ms)}`,
     match.opening.length > 0 && `opening ${match.opening.join(',')}`,
     !match.rated && 'unrated',
+    match.own_table_only && "rated only in its tournament's table",
+    match.voided && 'void',
   ];
   return [
     `${titleText(match)}\n${paint('dim', facts.filter(Boolean).join(', '))}`,

@@ -91,7 +91,7 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   if (view.status !== 'finished') process.exitCode = EXIT_UNFINISHED;
   if (output.json) return;
   const ratings = await api.leaderboard({ tournament: id }).catch(unlessPassing);
-  if (ratings?.length) console.log(`\n${renderLeaderboard(ratings)}\n\n${nextSteps(id, ratings)}`);
+  if (ratings?.length) console.log(`\n${renderLeaderboard(ratings, [view])}\n\n${nextSteps(id, ratings)}`);
   if (view.status === 'paused')
     console.log(`\n\`${commandText(`tournament resume ${id}`)}\` goes on with it.`);
 }

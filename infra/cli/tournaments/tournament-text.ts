@@ -49,6 +49,7 @@ export function progressText(view: TournamentView): string {
   return [
     `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${figures.join(' · ')}`,
     ...(reason ? [inert(reason)] : []),
+    ...(view.voided ? ['This tournament is void: its games are left out of every rating.'] : []),
     ...waits,
   ].join('\n');
 }
@@ -74,7 +75,7 @@ export function listText(tournaments: readonly TournamentSummary[]): string {
   return tableText(tournaments, {
     Id: (row) => row.id,
     Started: (row) => new Date(row.started_at).toLocaleString(),
-    Status: (row) => row.status,
+    Status: (row) => `${row.status}${row.voided ? ' (void)' : ''}`,
     Played: (row) => `${row.played}/${row.total}`,
     Cost: (row) => costText(row.spend),
     'Estimated total': ({ estimated_total_cost_usd: usd }) => (usd === null ? '-' : dollars(usd)),

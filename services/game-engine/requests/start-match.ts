@@ -49,6 +49,8 @@ async function beginIfAble(
     match_id,
     opening: request.opening ?? [],
     tournament_id: null,
+    // Always stated: history takes a match without it for one whose handicaps nobody has checked.
+    own_table_only: false,
     over_a2a,
     mayBeRated: !for_key,
   };

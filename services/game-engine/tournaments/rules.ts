@@ -63,7 +63,7 @@ export function open(
     pairs: request.pairs,
     seed: request.seed,
     openings_version: 1,
-    ...(isOwnTableOnly(request, plan) && { own_table_only: true }),
+    own_table_only: isOwnTableOnly(request, plan),
     concurrency: request.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY,
     max_cost_usd: request.max_cost_usd ?? null,
     max_calls: request.max_calls ?? null,

@@ -12,6 +12,11 @@ import {
 import type { Columns } from './formats.ts';
 import type { ExportedTurn } from './read.ts';
 
+const MARK_COLUMNS: Columns<ExportedMatch> = {
+  own_table_only: ({ match }) => match.own_table_only ?? false,
+  voided: ({ match }) => match.voided ?? false,
+};
+
 export const MATCH_COLUMNS: Columns<ExportedMatch> = {
   id: ({ match }) => match.id,
   tournament_id: ({ match }) => match.tournament_id,
@@ -30,6 +35,7 @@ export const MATCH_COLUMNS: Columns<ExportedMatch> = {
   losing_ply: ({ grading }) => grading?.losing_ply ?? null,
   ...sideColumns('a', 'X'),
   ...sideColumns('b', 'O'),
+  ...MARK_COLUMNS,
 };
 
 function sideColumns(side: 'a' | 'b', player: Player): Columns<ExportedMatch> {
@@ -71,6 +77,7 @@ export const TURN_COLUMNS: Columns<ExportedTurn> = {
   reader_version: ({ turn }) => decisive(turn)?.reader_version ?? null,
   attempts: ({ turn }) => turn.attempts,
   configuration: (row) => row[row.turn.player].configuration,
+  ...MARK_COLUMNS,
 };
 
 /** The attempt that ended the turn. */

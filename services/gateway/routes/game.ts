@@ -45,7 +45,7 @@ export function gameRoutes(server: Server, gateway: Gateway): void {
         response: { 200: gameSchema, ...problemResponse },
       },
     },
-    async ({ params }) => gameOf(await matches.latest(params.id)),
+    async ({ params }) => matches.withMarks(gameOf(await matches.latest(params.id))),
   );
 
   server.post(

@@ -54,7 +54,7 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
         matches.unusedCalls(id),
         ask(bus, READ_GRADING, { match_id: id }),
       ]);
-      const detail = detailOf(events, unused, valueOrThrow(grading));
+      const detail = await matches.withMarks(detailOf(events, unused, valueOrThrow(grading)));
       return { ...detail, turns: await expand(bus, detail.turns, long_texts) };
     },
   );

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import {
   agentProfileSchema,
@@ -27,7 +28,9 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
     },
     async ({ query }, reply) => {
       const ratings = valueOrThrow(await ask(bus, READ_LEADERBOARD, { tournament: query.tournament }));
-      return sliceOf(reply, query, ratings, ({ config_id }) => config_id);
+      return sliceOf(reply, query, ratings, ({ config_id, model }) =>
+        createHash('sha256').update(`${config_id} ${model}`).digest('base64url'),
+      );
     },
   );
 
@@ -39,7 +42,7 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
       schema: {
         summary: "An agent's versions, rating, head-to-head results and worst blunders",
         params: profileRequestSchema.pick({ agent: true }),
-        querystring: profileRequestSchema.pick({ config_id: true }),
+        querystring: profileRequestSchema.omit({ agent: true }),
         response: { 200: agentProfileSchema, ...problemResponse },
       },
     },

@@ -27,6 +27,7 @@ import { streamRoutes } from './streams.ts';
 import { systemRoutes } from './system.ts';
 import { taskRoutes } from './tasks.ts';
 import { tournamentRoutes } from './tournaments.ts';
+import { voidRoutes } from './void.ts';
 
 export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Server> {
   const server = Fastify({
@@ -57,6 +58,7 @@ export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Pro
     analysisRoutes,
     tournamentRoutes,
     leaderboardRoutes,
+    voidRoutes,
     exportRoutes,
     missionRoutes,
     missionFileRoutes,

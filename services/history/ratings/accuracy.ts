@@ -2,9 +2,16 @@
 import type { MoveGrade } from '#contracts';
 import { Z_95 } from './bradley-terry.ts';
 
-/** Sums over games, of each game's counts among the moves that mattered. The variance needs no more. */
+/** Sums over distinct games, of the counts among the moves that mattered in all of a game's copies. */
 export type Choices = Record<
-  'games' | 'mattered' | 'best' | 'blunders' | 'matteredSquared' | 'bestSquared' | 'bestByMattered',
+  | 'games'
+  | 'distinctMoves'
+  | 'mattered'
+  | 'best'
+  | 'blunders'
+  | 'matteredSquared'
+  | 'bestSquared'
+  | 'bestByMattered',
   number
 >;
 
@@ -15,12 +22,28 @@ export function choicesOf(grades: readonly Pick<MoveGrade, 'grade' | 'mattered'>
   const best = choices.filter(({ grade }) => grade === 'best').length;
   return {
     games: Number(mattered > 0),
+    distinctMoves: mattered,
     mattered,
     best,
     blunders: choices.filter(({ grade }) => grade === 'blunder').length,
     matteredSquared: mattered ** 2,
     bestSquared: best ** 2,
     bestByMattered: best * mattered,
+  };
+}
+
+/** Every copy of a game counts in the share, but together they are one observation. */
+export function repeatedChoices(once: Choices, copies: number): Choices {
+  const isPlayed = Number(copies > 0);
+  return {
+    games: once.games * isPlayed,
+    distinctMoves: once.distinctMoves * isPlayed,
+    mattered: once.mattered * copies,
+    best: once.best * copies,
+    blunders: once.blunders * copies,
+    matteredSquared: once.matteredSquared * copies ** 2,
+    bestSquared: once.bestSquared * copies ** 2,
+    bestByMattered: once.bestByMattered * copies ** 2,
   };
 }
 
@@ -41,13 +64,13 @@ export function accuracyOf(choices: Choices): { share: number; low: number; high
 
 /** How many independent moves would say as much as these games do. */
 function effectiveMoves(choices: Choices, share: number): number {
-  const { games, mattered, matteredSquared, bestSquared, bestByMattered } = choices;
+  const { games, distinctMoves, mattered, matteredSquared, bestSquared, bestByMattered } = choices;
   // The worst case, and all that can be assumed without a spread to measure: a game's moves all go one way.
   const fewest = mattered ** 2 / matteredSquared;
   if (games < 2 || share === 0 || share === 1) return fewest;
   const residuals = Math.max(0, bestSquared - 2 * share * bestByMattered + share ** 2 * matteredSquared);
   const variance = ((games / (games - 1)) * residuals) / mattered ** 2;
-  const measured = Math.min(mattered, (share * (1 - share)) / variance);
+  const measured = Math.min(distinctMoves, (share * (1 - share)) / variance);
   return Math.max(fewest, measured * (Z_95 / studentT95(games - 1)) ** 2);
 }
 

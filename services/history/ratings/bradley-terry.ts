@@ -22,6 +22,8 @@ export interface Encounter {
   o: string;
   games: number;
   pointsOfX: number;
+  /** The variance of the points, in units of one game's. It is `games` unless some of them are repeats. */
+  variance?: number;
 }
 
 interface Strength {
@@ -89,7 +91,9 @@ function fitGroup(players: string[], encounters: readonly Encounter[]): Group {
   const varianceOfMean = STRENGTH_PRIOR_SD_ELO ** 2 / players.length;
   const strengths = players.map((player, place) => {
     const rating = MEAN_RATING + logits.get(place, 0) * ELO_PER_LOGIT;
-    const margin = Z_95 * Math.sqrt(covariance.get(place, place) * ELO_PER_LOGIT ** 2 - varianceOfMean);
+    // However often a game is repeated, no less is known than before any was played.
+    const variance = Math.min(covariance.get(place, place) * ELO_PER_LOGIT ** 2, STRENGTH_PRIOR_SD_ELO ** 2);
+    const margin = Z_95 * Math.sqrt(variance - varianceOfMean);
     return { player, rating, low: rating - margin, high: rating + margin };
   });
   return {
@@ -98,7 +102,10 @@ function fitGroup(players: string[], encounters: readonly Encounter[]): Group {
   };
 }
 
-/** Newton's method. The log posterior is strictly concave, so it has one maximum. */
+/**
+ * Newton's method. The log posterior is strictly concave, so it has one maximum. The covariance is the sandwich
+ * estimate with identical games as clusters, which without repeats is the inverse of the information.
+ */
 function maximise(
   observations: Observation[],
   priorPrecision: Matrix,
@@ -107,20 +114,25 @@ function maximise(
   for (let steps = 0; steps < MAX_NEWTON_STEPS; steps++) {
     const gradient = priorPrecision.mmul(logits).neg();
     const information = priorPrecision.clone();
-    for (const { terms, games, pointsOfX } of observations) {
+    const gradientVariance = priorPrecision.clone();
+    for (const { terms, games, pointsOfX, variance = games } of observations) {
       const lead = terms.reduce((sum, [parameter, sign]) => sum + sign * logits.get(parameter, 0), 0);
       const expected = 1 / (1 + Math.exp(-lead));
-      const weight = games * expected * (1 - expected);
+      const varianceOfGame = expected * (1 - expected);
       for (const [row, sign] of terms) {
         gradient.set(row, 0, gradient.get(row, 0) + sign * (pointsOfX - games * expected));
-        for (const [column, otherSign] of terms)
-          information.set(row, column, information.get(row, column) + sign * otherSign * weight);
+        for (const [column, otherSign] of terms) {
+          const weight = sign * otherSign * varianceOfGame;
+          information.set(row, column, information.get(row, column) + games * weight);
+          gradientVariance.set(row, column, gradientVariance.get(row, column) + variance * weight);
+        }
       }
     }
     const factors = new CholeskyDecomposition(information);
     const step = factors.solve(gradient);
     const longest = Matrix.abs(step).max();
-    if (longest < SETTLED_LOGITS) return { logits, covariance: factors.solve(Matrix.eye(logits.rows)) };
+    if (longest < SETTLED_LOGITS)
+      return { logits, covariance: factors.solve(factors.solve(gradientVariance).transpose()) };
     logits.add(step.mul(Math.min(1, MAX_STEP_LOGITS / longest)));
   }
   throw new Error(`The ratings did not settle in ${MAX_NEWTON_STEPS} steps`);

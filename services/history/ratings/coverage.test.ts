@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { accuracyOf, choicesOf } from './accuracy.ts';
 import { type Encounter, MEAN_RATING, rate } from './bradley-terry.ts';
+import { encounterOf } from './leaderboard.ts';
+import { type GameResult, repeatedResults } from './repeats.ts';
 import { addCounts } from './tally.ts';
 
 const TRIALS = 500;
@@ -64,6 +66,56 @@ function ratingCoverage(design: (typeof DESIGNS)[number]) {
   return (100 * covered) / (TRIALS * players);
 }
 
+/**
+ * Half of the players are odd. With `forfeits` they lose that share of their games at their first move. With
+ * `repertoire` they are deterministic enough that two of them have only so many games, the first ones most often.
+ */
+const ODD_DESIGNS = [
+  { players: 2, pairs: 20, forfeits: 0.5, repertoire: 0 },
+  { players: 6, pairs: 20, forfeits: 0.3, repertoire: 0 },
+  { players: 6, pairs: 20, forfeits: 0, repertoire: 1 },
+  { players: 6, pairs: 100, forfeits: 0, repertoire: 4 },
+  { players: 8, pairs: 20, forfeits: 0.2, repertoire: 3 },
+];
+
+/** The truth is the rating that endless independent games would give, forfeits included. */
+function oddCoverage(design: (typeof ODD_DESIGNS)[number]) {
+  const { players, pairs, forfeits, repertoire } = design;
+  const random = randomFrom(JSON.stringify(design));
+  const places = [...Array(players).keys()];
+  const sides = places.flatMap((x) => places.filter((o) => o !== x).map((o) => [x, o] as const));
+  let covered = 0;
+  for (let trial = 0; trial < TRIALS; trial++) {
+    const elo = places.map(() => random() * 400);
+    const meetings = sides.map(([x, o]) => {
+      const onBoard = 1 / (1 + 10 ** (-(elo[x]! - elo[o]! + FIRST_MOVE_ELO) / 400));
+      const [byX, byO] = [forfeits * (x % 2), forfeits * (o % 2)];
+      const games = new Map<string, GameResult & { copies: number }>();
+      for (let played = 0; played < pairs; played++) {
+        const forfeitTo = random() < byX ? 'O' : random() < byO ? 'X' : null;
+        const key =
+          forfeitTo ?? String(repertoire && x % 2 && o % 2 ? Math.floor(random() ** 2 * repertoire) : played);
+        const game = games.get(key) ?? {
+          winner: forfeitTo ?? (random() < onBoard ? 'X' : 'O'),
+          isEarlyForfeit: forfeitTo !== null,
+          copies: 0,
+        };
+        games.set(key, { ...game, copies: game.copies + 1 });
+      }
+      const results = [...games.values()].map((game) => repeatedResults(game, game.copies)).reduce(addCounts);
+      const seen = encounterOf({ player_a: String(x), player_b: String(o), results });
+      const expected = (1 - byX) * (byO + (1 - byO) * onBoard);
+      return { seen, endless: { x: seen.x, o: seen.o, games: 1e6, pointsOfX: 1e6 * expected } };
+    });
+    const truth = rate(meetings.map(({ endless }) => endless))[0]!.strengths;
+    for (const { player, low, high } of rate(meetings.map(({ seen }) => seen))[0]!.strengths) {
+      const { rating } = truth.find((each) => each.player === player)!;
+      covered += Number(low <= rating && rating <= high);
+    }
+  }
+  return (100 * covered) / (TRIALS * players);
+}
+
 /** Each game has a form of its own, up to `swing` from the truth, which ties its moves together. */
 function accuracyCoverage(games: number, truth: number, swing: number) {
   const random = randomFrom(`${games} ${truth} ${swing}`);
@@ -88,6 +140,14 @@ test('95% intervals cover the true rating in 90 to 99% of cases, in every design
   const coverages = DESIGNS.map(ratingCoverage);
   expect(coverages.map((percent) => percent.toFixed(1)).join(' ')).toMatchInlineSnapshot(
     `"97.6 97.5 96.4 96.3 97.8 97.2 96.1 96.3 97.7 96.6"`,
+  );
+  expectHonest(coverages);
+});
+
+test('they do so too with players that forfeit early, and players that repeat their games', () => {
+  const coverages = ODD_DESIGNS.map(oddCoverage);
+  expect(coverages.map((percent) => percent.toFixed(1)).join(' ')).toMatchInlineSnapshot(
+    `"95.4 95.6 96.1 95.4 95.4"`,
   );
   expectHonest(coverages);
 });

@@ -20,7 +20,8 @@ export function medianOf(histogram: Histogram): number | null {
   // Keys that are whole numbers come in rising order.
   for (const [bucket, count] of Object.entries(histogram)) {
     remaining -= count;
-    if (remaining <= 0) return Number((SHORTEST_MS * BUCKET_RATIO ** Number(bucket)).toPrecision(3));
+    if (remaining <= 0 && count > 0)
+      return Number((SHORTEST_MS * BUCKET_RATIO ** Number(bucket)).toPrecision(3));
   }
   return null;
 }

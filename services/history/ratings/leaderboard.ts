@@ -3,20 +3,17 @@ import { costOf, isLowerBound, knownCostOf, type Rating } from '#contracts';
 import { accuracyOf } from './accuracy.ts';
 import { type Encounter, rate } from './bradley-terry.ts';
 import { medianOf } from './latency.ts';
+import { parsePlayerKey } from './players.ts';
+import type { Results } from './repeats.ts';
 import { addCounts, type Tally } from './tally.ts';
 
 const PROVISIONAL_BELOW_DISTINCT_GAMES = 20;
 
-/** Games, by who won them. */
-export type Results = Record<'X' | 'O' | 'draw', number>;
-export const NO_RESULTS: Results = { X: 0, O: 0, draw: 0 };
-
-/** The games of two configurations on given sides. */
+/** The games of two players, given by their keys, on given sides. */
 export interface Meeting {
-  config_a: string;
-  config_b: string;
+  player_a: string;
+  player_b: string;
   results: Results;
-  distinct_results: Results;
 }
 
 export type Score = Record<'wins' | 'draws' | 'losses' | 'distinct_games', number>;
@@ -25,23 +22,23 @@ const NO_SCORE: Score = { wins: 0, draws: 0, losses: 0, distinct_games: 0 };
 /** Group by group, best first. */
 export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap<string, Tally>): Rating[] {
   return rate(meetings.map(encounterOf)).flatMap(({ strengths, firstMoveElo }, place) =>
-    strengths.map(({ player: config_id, rating, low, high }) => {
-      const tally = tallies.get(config_id);
+    strengths.map(({ player, rating, low, high }) => {
+      const tally = tallies.get(player);
       const [latest, ...earlier] = tally?.appearances ?? [];
-      if (!tally || !latest) throw new Error(`The configuration ${config_id} has games but no tally`);
-      const score = [...scoresOf(config_id, meetings).values()].reduce(addCounts, NO_SCORE);
+      if (!tally || !latest) throw new Error(`The player ${player} has games but no tally`);
+      const score = [...scoresOf(player, meetings).values()].reduce(addCounts, NO_SCORE);
       return {
         agent: latest.agent,
         aliases: earlier.map(({ agent }) => agent),
-        config_id,
+        ...parsePlayerKey(player),
         kind: latest.kind,
-        model: tally.answeredBy?.model ?? latest.model,
         rating: toTenth(rating),
         low: toTenth(low),
         high: toTenth(high),
         group: place + 1,
         first_move_advantage: toTenth(firstMoveElo),
         provisional: score.distinct_games < PROVISIONAL_BELOW_DISTINCT_GAMES,
+        own_table_only: tally.ownTableGames > 0,
         ...score,
         ...figuresOf(tally),
       };
@@ -49,21 +46,21 @@ export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap
   );
 }
 
-/** A configuration's score against each other one that it has met, on either side. */
-export function scoresOf(configId: string, meetings: readonly Meeting[]): Map<string, Score> {
+/** A player's score against each other one that it has met, on either side. */
+export function scoresOf(player: string, meetings: readonly Meeting[]): Map<string, Score> {
   const scores = new Map<string, Score>();
-  for (const { config_a, config_b, results, distinct_results } of meetings) {
-    if (config_a !== configId && config_b !== configId) continue;
+  for (const { player_a, player_b, results } of meetings) {
+    if (player_a !== player && player_b !== player) continue;
     const [opponent, wins, losses] =
-      config_a === configId ? [config_b, results.X, results.O] : [config_a, results.O, results.X];
-    const score = { wins, draws: results.draw, losses, distinct_games: gamesIn(distinct_results) };
+      player_a === player ? [player_b, results.X, results.O] : [player_a, results.O, results.X];
+    const score = { wins, draws: results.draw, losses, distinct_games: results.distinct };
     scores.set(opponent, addCounts(scores.get(opponent) ?? NO_SCORE, score));
   }
   return scores;
 }
 
-function encounterOf({ config_a, config_b, distinct_results: results }: Meeting): Encounter {
-  return { x: config_a, o: config_b, games: gamesIn(results), pointsOfX: results.X + results.draw / 2 };
+export function encounterOf({ player_a, player_b, results: { X, O, draw, variance } }: Meeting): Encounter {
+  return { x: player_a, o: player_b, games: X + O + draw, pointsOfX: X + draw / 2, variance };
 }
 
 type Figures = Pick<
@@ -112,10 +109,6 @@ function figuresOf(tally: Tally): Figures {
 
 function ratio(total: number | null, count: number): number | null {
   return total === null || count === 0 ? null : total / count;
-}
-
-function gamesIn({ X, O, draw }: Results): number {
-  return X + O + draw;
 }
 
 function toTenth(elo: number): number {

@@ -1,4 +1,4 @@
-/** All that is counted about one configuration. Tallies add up alike in any order, which keeps them incremental. */
+/** All that is counted about one player. Tallies add up alike in any order, which keeps them incremental. */
 import { type AgentKind, type Blunder, type Spend, totalSpend } from '#contracts';
 import { type Call, isReply, isUnmetered } from '../calls.ts';
 import { type Choices, choicesOf } from './accuracy.ts';
@@ -23,22 +23,20 @@ const TOKEN_PARTS = ['cached_input', 'cache_write', 'reasoning'] as const;
 /** A part that no call has reported is absent, which is not the same as none. */
 type TokenParts = Partial<Record<(typeof TOKEN_PARTS)[number], number>>;
 
-/** A configuration as it sat down to one match. */
+/** A player's games under one agent id. */
 interface Appearance {
   agent: string;
   kind: AgentKind;
-  /** As configured. */
-  model: string | null;
-  /** Orders appearances: the match's start, then its id. */
+  games: number;
+  /** Orders appearances: the latest match's start, then its id. */
   when: string;
 }
 
 export interface Tally {
-  /** The latest under each agent id, latest first. */
+  /** Latest first. */
   appearances: Appearance[];
-  /** The last model to be reported. In some matches a player never answers. */
-  answeredBy: { model: string; when: string } | null;
   games: number;
+  ownTableGames: number;
   graded: number;
   forfeits: number;
   /** The games that nobody forfeited, and its moves in them. */
@@ -53,8 +51,8 @@ export interface Tally {
 
 export const EMPTY_TALLY: Tally = {
   appearances: [],
-  answeredBy: null,
   games: 0,
+  ownTableGames: 0,
   graded: 0,
   forfeits: 0,
   playedOut: { games: 0, moves: 0 },
@@ -94,11 +92,9 @@ export function tallyOfCalls(
 
 export function addTallies(a: Tally, b: Tally): Tally {
   return {
-    appearances: [...a.appearances, ...b.appearances]
-      .sort((one, other) => other.when.localeCompare(one.when))
-      .filter(({ agent }, place, all) => all.findIndex((other) => other.agent === agent) === place),
-    answeredBy: (a.answeredBy?.when ?? '') > (b.answeredBy?.when ?? '') ? a.answeredBy : b.answeredBy,
+    appearances: addAppearances([...a.appearances, ...b.appearances]),
     games: a.games + b.games,
+    ownTableGames: a.ownTableGames + b.ownTableGames,
     graded: a.graded + b.graded,
     forfeits: a.forfeits + b.forfeits,
     playedOut: addCounts(a.playedOut, b.playedOut),
@@ -109,6 +105,36 @@ export function addTallies(a: Tally, b: Tally): Tally {
     choices: addCounts(a.choices, b.choices),
     blunders: b.blunders.length > 0 ? worstOf([...a.blunders, ...b.blunders]) : a.blunders,
   };
+}
+
+/** What takes a tally back when it is added. Blunders cannot be: the caller must look for the worst again. */
+export function negatedTally({ appearances, blunders, ...counts }: Tally): Tally {
+  return {
+    ...negated(counts),
+    appearances: appearances.map((appearance) => ({ ...appearance, games: -appearance.games })),
+    blunders: [],
+  };
+}
+
+function addAppearances(appearances: Appearance[]): Appearance[] {
+  const byAgent = new Map<string, Appearance>();
+  for (const next of appearances.sort((one, other) => other.when.localeCompare(one.when))) {
+    const latest = byAgent.get(next.agent);
+    byAgent.set(next.agent, latest ? { ...latest, games: latest.games + next.games } : next);
+  }
+  return [...byAgent.values()].filter(({ games }) => games !== 0);
+}
+
+interface Counts {
+  [name: string]: number | undefined | Counts;
+}
+
+export function negated<Value extends Counts>(counts: Value): Value {
+  const entries = Object.entries(counts).map(([name, count = 0]) => [
+    name,
+    typeof count === 'number' ? 0 - count : negated(count),
+  ]);
+  return Object.fromEntries(entries);
 }
 
 export function addCounts<Key extends string>(

@@ -22,16 +22,18 @@ export async function exportMatches(db: Database, request: ExportPageRequest): P
   const listed = await listMatches(db, { ...request, limit: MAX_MATCHES_A_PAGE });
   if (!listed.ok) return listed;
   const ids = listed.value.matches.map(({ id }) => id);
-  const items = firstPageOf((await readDossiers(db, ids)).map(itemOf));
+  const voided = new Set(listed.value.matches.filter((match) => match.voided).map(({ id }) => id));
+  const dossiers = await readDossiers(db, ids);
+  const items = firstPageOf(dossiers.map((dossier) => itemOf(dossier, voided.has(dossier.match.id))));
   const last = items.at(-1);
   const isCutShort = last && items.length < ids.length;
   return accept({ items, next_cursor: isCutShort ? printCursor(last.match) : listed.value.next_cursor });
 }
 
-function itemOf(dossier: Dossier): Item {
+function itemOf(dossier: Dossier, voided: boolean): Item {
   const { match, grading, unused } = dossier;
   return {
-    match,
+    match: { ...match, voided },
     grading,
     has_unused_calls: unused.length > 0,
     X: sideOf(dossier, 'X'),

@@ -34,7 +34,7 @@ const ROWS = (
   }));
 
 const QUERIES = [undefined, 'rare', 'retired', 'loner', 'ada', 'nobody'].flatMap((agent) =>
-  [undefined, TOURNAMENT].flatMap((tournament) =>
+  [undefined, [TOURNAMENT]].flatMap((tournament) =>
     [undefined, ...matchStatusSchema.options].flatMap((status) =>
       [undefined, ROWS[1000]].map((from) => ({ agent, tournament, status, from })),
     ),
@@ -89,7 +89,12 @@ test('every mix of filters gives the right page, from a bounded number of rows',
       .filter((row) => (!tournament || row.tournament_id) && (!status || row.status === status));
     const { matches, rowsRead } = await list({ ...filters, limit: LIMIT, cursor: from && printCursor(from) });
     const about = JSON.stringify({ ...filters, from: from?.id });
-    expect(matches, about).toEqual(expected.reverse().slice(0, LIMIT));
+    expect(matches, about).toEqual(
+      expected
+        .reverse()
+        .slice(0, LIMIT)
+        .map((match) => ({ ...match, voided: false })),
+    );
     expect(rowsRead, about).toBeLessThan(agent && tournament ? 700 : 60);
   }
 });

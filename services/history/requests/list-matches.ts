@@ -6,6 +6,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { accept, type HistoryQuery, type MatchSummary, matchStatusSchema, type Result } from '#contracts';
 import { olderThan, printCursor } from '../store/cursor.ts';
 import type { Database } from '../store/tables.ts';
+import { withVoidMarks } from '../store/voids.ts';
 
 interface Scan {
   where: RawBuilder<unknown>;
@@ -36,16 +37,26 @@ export async function listMatches(
       lateral (${sql.join(heads, sql` union all `)}) as heads
     order by ${NEWEST_FIRST} limit ${limit + 1}
   `.execute(db);
-  const matches = rows.slice(0, limit).map((row) => row.summary);
+  const matches = await withVoidMarks(
+    db,
+    rows.slice(0, limit).map((row) => row.summary),
+  );
   const last = matches.at(-1);
   return accept({ matches, next_cursor: last && rows.length > limit ? printCursor(last) : null });
+}
+
+export async function readStoredMatch(db: Database, id: string): Promise<Result<MatchSummary | null>> {
+  const row = await db.selectFrom('matches').select('summary').where('id', '=', id).executeTakeFirst();
+  return accept(row?.summary ?? null);
 }
 
 function scansFor({ agent, tournament }: HistoryQuery): Scan[] {
   if (tournament) {
     // An agent's matches are sifted from the tournament's, whose number has a limit.
-    const { where, order } = scanBy('tournament_id', tournament);
-    return [{ where: agent ? sql`${where} and ${agent} = any(array[agent_a, agent_b])` : where, order }];
+    return tournament.map((id) => {
+      const { where, order } = scanBy('tournament_id', id);
+      return { where: agent ? sql`${where} and ${agent} = any(array[agent_a, agent_b])` : where, order };
+    });
   }
   if (agent) return [scanBy('agent_a', agent), scanBy('agent_b', agent)];
   return [{ where: sql`true`, order: NEWEST_FIRST }];

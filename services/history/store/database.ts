@@ -2,6 +2,7 @@ import { type Result, refuse } from '#contracts';
 import type { Logger } from '#kit';
 import { Postgres, sqlStateOf } from '#kit/postgres';
 import { MIGRATIONS } from './migrations/index.ts';
+import { recountQueuedMatches } from './recount.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** Until a growing table is analysed its queries look dear, and compiling each takes far longer than running it. */
@@ -10,8 +11,18 @@ const NO_JIT = 'set jit = off';
 const BAD_VALUE = /^(21|22|23|54)/;
 
 export class Store extends Postgres<Tables> {
+  readonly #log: Logger;
+
   constructor(url: string, log: Logger) {
     super({ url, migrations: MIGRATIONS, onConnect: NO_JIT }, log);
+    this.#log = log;
+  }
+
+  /** Nothing is read or stored before the recount is done, so no answer rests on a part of history. */
+  protected override async migrate(): Promise<void> {
+    await super.migrate();
+    const db = this.connect({ max: 1 });
+    await recountQueuedMatches(db, this.#log).finally(() => db.destroy());
   }
 
   /** Runs a request's queries. When they fail because Postgres is busy or away, the caller is told so. */

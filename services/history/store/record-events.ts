@@ -6,11 +6,11 @@ import {
   type MatchEvent,
   type MatchSummary,
   type ResultEvent,
-  summaryOf,
   type UnusedCallEvent,
 } from '#contracts';
 import type { Delivery, EventLog, Logger } from '#kit';
 import { callOf } from '../calls.ts';
+import { ratedSummariesOf } from './rerate.ts';
 import type { Database } from './tables.ts';
 import { countMatches, IS_WHOLE } from './tallies/count-matches.ts';
 
@@ -72,7 +72,7 @@ async function insertEvents(db: Database, batch: Delivery<MatchEvent>[]): Promis
 }
 
 async function upsertMatches(db: Database, events: MatchEvent[]): Promise<void> {
-  const matches = events.map(summaryOf);
+  const matches = await ratedSummariesOf(db, events);
   const field = (name: keyof MatchSummary): RawBuilder<unknown> => column(matches, (match) => match[name]);
   await sql`
     insert into matches (

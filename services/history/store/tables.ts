@@ -1,8 +1,18 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
-import type { EndReason, Grading, MatchStatus, MatchSummary, Player, TournamentState } from '#contracts';
+import type {
+  EndReason,
+  Grading,
+  MatchStatus,
+  MatchSummary,
+  Player,
+  TournamentState,
+  VoidEvent,
+} from '#contracts';
 import type { Call } from '../calls.ts';
-import type { Results } from '../ratings/leaderboard.ts';
+import type { SeenTimeout } from '../ratings/handicaps.ts';
+import type { Results } from '../ratings/repeats.ts';
 import type { Tally } from '../ratings/tally.ts';
+import type { RepeatableGame } from '../ratings/totals.ts';
 
 /** Postgres hands a bigint back as text. */
 type BigInteger = ColumnType<string, number, number>;
@@ -71,30 +81,52 @@ interface CountedMatches {
   graded: boolean;
 }
 
-/** The games that each scope has counted, so that it knows a repeat. */
-interface SeenGames {
-  digest: string;
+/** The model to which each side of an ended match is credited. */
+interface Seats {
+  match_id: string;
+  player: Player;
+  config_id: string;
+  started_at: ColumnType<Date, string, string>;
+  /** Whether a reply in this very match named the model. */
+  is_reported: boolean;
+  model: string | null;
 }
 
+/** How often each scope has counted each game. */
+interface SeenGames {
+  scope: string;
+  digest: string;
+  copies: number;
+  game: Json<RepeatableGame>;
+}
+
+/** Here and in the next two, a player is given by its key. */
 interface Tallies {
   scope: string;
-  config_id: string;
+  player: string;
   tally: Json<Tally>;
 }
 
 interface Meetings {
   scope: string;
-  config_a: string;
-  config_b: string;
+  player_a: string;
+  player_b: string;
   results: Json<Results>;
-  distinct_results: Json<Results>;
 }
 
 interface Versions {
   agent: string;
-  config_id: string;
+  player: string;
   games: number;
   last_played_at: Date;
+}
+
+/** The latest word on each match or tournament that has ever been voided. */
+interface Voids {
+  id: string;
+  voided: boolean;
+  time: ColumnType<Date, string, string>;
+  event: Json<VoidEvent>;
 }
 
 export interface Tables {
@@ -102,13 +134,17 @@ export interface Tables {
   gradings: Gradings;
   matches: Matches;
   match_events: MatchEvents;
+  matches_to_recount: { match_id: string };
   meetings: Meetings;
+  seats: Seats;
   seen_games: SeenGames;
+  seen_timeouts: SeenTimeout;
   tallies: Tallies;
   text_chunks: TextChunks;
   tournaments: Tournaments;
   unused_calls: UnusedCalls;
   versions: Versions;
+  voids: Voids;
 }
 
 export type Database = Kysely<Tables>;

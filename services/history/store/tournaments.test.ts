@@ -34,7 +34,7 @@ test("each tournament's latest state is kept, whatever the order, and they are l
   });
   expect(await ask(bus, READ_TOURNAMENT, { tournament_id: randomUUID() })).toEqual({ ok: true, value: null });
   await expect
-    .poll(() => ask(bus, LIST_MATCHES, { limit: 5, tournament: older }))
+    .poll(() => ask(bus, LIST_MATCHES, { limit: 5, tournament: [older] }))
     .toMatchObject({ value: { matches: [{ id: lastOf(own).subject }] } });
 });
 

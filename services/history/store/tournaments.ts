@@ -1,4 +1,5 @@
 /** Every event carries its tournament's whole state, so only the latest is kept. */
+import { sql } from 'kysely';
 import {
   accept,
   isSettled,
@@ -51,13 +52,18 @@ export async function listTournaments(
   if (!older.ok) return older;
   const rows = await db
     .selectFrom('tournaments')
-    .select('state')
+    .select([
+      'state',
+      sql<boolean>`exists (select from voids where voided and voids.id = tournaments.id)`.as('voided'),
+    ])
     .where(older.value)
     .orderBy('started_at', 'desc')
     .orderBy('id', 'desc')
     .limit(limit + 1)
     .execute();
-  const tournaments = firstPageOf(rows.slice(0, limit).map(({ state }) => tournamentSummaryOf(state)));
+  const tournaments = firstPageOf(
+    rows.slice(0, limit).map(({ state, voided }) => ({ ...tournamentSummaryOf(state), voided })),
+  );
   const last = tournaments.at(-1);
   const next_cursor = last && rows.length > tournaments.length ? printCursor(last) : null;
   return accept({ tournaments, next_cursor });

@@ -1,5 +1,13 @@
 /** The arena's records, cut down to what a model needs. A field that is undefined is left out of the JSON. */
-import { boardText, excerpt, type Grading, type MatchSummary, playerAt, type Rating } from '#contracts';
+import {
+  boardText,
+  excerpt,
+  type Grading,
+  isAccuracyProvisional,
+  type MatchSummary,
+  playerAt,
+  type Rating,
+} from '#contracts';
 
 const MAX_MODEL_CHARS = 80;
 
@@ -18,6 +26,7 @@ export function ratingLine(rating: Rating): object {
     losses: rating.losses,
     forfeits: rating.forfeits,
     accuracy: rounded(rating.accuracy),
+    accuracyIsProvisional: isAccuracyProvisional(rating) || undefined,
     blunderRate: rounded(rating.blunder_rate),
     medianMoveMs: rounded(rating.median_latency_ms),
   };

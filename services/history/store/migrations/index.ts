@@ -7,6 +7,7 @@ import { up as listIndexes } from './005-list-indexes.ts';
 import { up as gradedGames } from './006-graded-games.ts';
 import { up as textChunks } from './007-text-chunks.ts';
 import { up as replyFaults } from './008-reply-faults.ts';
+import { up as recount } from './009-recount.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -18,4 +19,5 @@ export const MIGRATIONS: Migrations = {
   '006-graded-games': { up: gradedGames },
   '007-text-chunks': { up: textChunks },
   '008-reply-faults': { up: replyFaults },
+  '009-recount': { up: recount },
 };

@@ -1,73 +1,110 @@
 /** Adds to the running totals. They are read, summed and written back, so the caller must hold the tallies' lock. */
+import { createHash } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
-import type { MatchSummary } from '#contracts';
-import { addCounts, addTallies } from '../../ratings/tally.ts';
+import { negatedTally } from '../../ratings/tally.ts';
+import {
+  changeInTotals,
+  type ScopedMeeting,
+  type ScopedTally,
+  sumTotals,
+  type Totals,
+} from '../../ratings/totals.ts';
 import type { Database } from '../tables.ts';
-import type { ScopedMeeting, ScopedTally } from './shares.ts';
+import { gamesOf, type MatchParts, type ScopedGame, talliesOf } from './shares.ts';
 
-export async function addToTallies(db: Database, additions: ScopedTally[]): Promise<void> {
-  if (additions.length === 0) return;
+/** 1 adds matches, and -1 takes back what they added. */
+export type Sign = 1 | -1;
+
+export async function addMatches(db: Database, matches: readonly MatchParts[], sign: Sign): Promise<void> {
+  const own = matches
+    .flatMap(talliesOf)
+    .map((row) => (sign > 0 ? row : { ...row, tally: negatedTally(row.tally) }));
+  const ofGames = await addCopies(db, matches.flatMap(gamesOf), sign);
+  await addToTotals(db, sumTotals([{ meetings: [], tallies: own }, ...ofGames]));
+  await addToVersions(
+    db,
+    matches.filter(({ hasResult }) => hasResult),
+    sign,
+  );
+}
+
+/** Adds `step` copies of each game, and gives what that changes in the totals. */
+export async function addCopies(db: Database, games: readonly ScopedGame[], step: number): Promise<Totals[]> {
+  if (games.length === 0) return [];
+  const additions = new Map<string, Omit<ScopedGame, 'key'> & { digest: string; copies: number }>();
+  for (const { scope, key, game } of games) {
+    const digest = createHash('sha256').update(key).digest('base64');
+    const copies = step + (additions.get(scope + digest)?.copies ?? 0);
+    additions.set(scope + digest, { scope, digest, game, copies });
+  }
   const stored = await db
-    .selectFrom('tallies')
-    .selectAll()
-    .where(isAmong(additions, ['scope', 'config_id']))
+    .insertInto('seen_games')
+    .values([...additions.values()].map((row) => ({ ...row, game: JSON.stringify(row.game) })))
+    .onConflict((conflict) =>
+      conflict.columns(['scope', 'digest']).doUpdateSet({ copies: sql`seen_games.copies + excluded.copies` }),
+    )
+    .returningAll()
     .execute();
-  const totals = sumBy([...stored, ...additions], ['scope', 'config_id'], (a, b) => ({
-    ...a,
-    tally: addTallies(a.tally, b.tally),
-  }));
+  return stored.map(({ scope, digest, game, copies }) =>
+    changeInTotals(scope, game, copies - (additions.get(scope + digest)?.copies ?? 0), copies),
+  );
+}
+
+/** `additions` has one row for each key. */
+export async function addToTotals(db: Database, additions: Totals): Promise<void> {
+  await addToTallies(db, additions.tallies);
+  await addToMeetings(db, additions.meetings);
+}
+
+async function addToTallies(db: Database, additions: ScopedTally[]): Promise<void> {
+  if (additions.length === 0) return;
+  const key = ['scope', 'player'] as const;
+  const stored = await db.selectFrom('tallies').selectAll().where(isAmong(additions, key)).execute();
+  const { tallies } = sumTotals([{ meetings: [], tallies: [...stored, ...additions] }]);
   await db
     .insertInto('tallies')
-    .values(totals.map((row) => ({ ...row, tally: JSON.stringify(row.tally) })))
+    .values(tallies.map((row) => ({ ...row, tally: JSON.stringify(row.tally) })))
     .onConflict((conflict) =>
-      conflict.columns(['scope', 'config_id']).doUpdateSet(({ ref }) => ({ tally: ref('excluded.tally') })),
+      conflict.columns(key).doUpdateSet(({ ref }) => ({ tally: ref('excluded.tally') })),
     )
     .execute();
+  const emptied = tallies.filter(({ tally }) => tally.games === 0);
+  if (emptied.length > 0) await db.deleteFrom('tallies').where(isAmong(emptied, key)).execute();
 }
 
-export async function addToMeetings(db: Database, additions: ScopedMeeting[]): Promise<void> {
+async function addToMeetings(db: Database, additions: ScopedMeeting[]): Promise<void> {
   if (additions.length === 0) return;
-  const key = ['scope', 'config_a', 'config_b'] as const;
+  const key = ['scope', 'player_a', 'player_b'] as const;
   const stored = await db.selectFrom('meetings').selectAll().where(isAmong(additions, key)).execute();
-  const totals = sumBy([...stored, ...additions], key, (a, b) => ({
-    ...a,
-    results: addCounts(a.results, b.results),
-    distinct_results: addCounts(a.distinct_results, b.distinct_results),
-  }));
+  const { meetings } = sumTotals([{ meetings: [...stored, ...additions], tallies: [] }]);
   await db
     .insertInto('meetings')
-    .values(
-      totals.map((row) => ({
-        ...row,
-        results: JSON.stringify(row.results),
-        distinct_results: JSON.stringify(row.distinct_results),
-      })),
-    )
+    .values(meetings.map((row) => ({ ...row, results: JSON.stringify(row.results) })))
     .onConflict((conflict) =>
-      conflict.columns(key).doUpdateSet(({ ref }) => ({
-        results: ref('excluded.results'),
-        distinct_results: ref('excluded.distinct_results'),
-      })),
+      conflict.columns(key).doUpdateSet(({ ref }) => ({ results: ref('excluded.results') })),
     )
     .execute();
+  const emptied = meetings.filter(({ results }) => results.distinct === 0);
+  if (emptied.length > 0) await db.deleteFrom('meetings').where(isAmong(emptied, key)).execute();
 }
 
-/** Every ended match counts here, rated or not, and once for a version that played itself. */
-export async function addToVersions(db: Database, matches: MatchSummary[]): Promise<void> {
+/** Every ended match that is not void counts here, rated or not, and once for a version that played itself. */
+async function addToVersions(db: Database, matches: readonly MatchParts[], sign: Sign): Promise<void> {
   if (matches.length === 0) return;
-  const seats = matches.flatMap(({ id, agent_a, agent_b, config_a, config_b, started_at }) => [
-    sql`(${id}, ${agent_a}, ${config_a}, ${started_at}::timestamptz)`,
-    sql`(${id}, ${agent_b}, ${config_b}, ${started_at}::timestamptz)`,
+  const seats = matches.flatMap(({ match: { id, agent_a, agent_b, started_at }, players }) => [
+    sql`(${id}, ${agent_a}, ${players.X}, ${started_at}::timestamptz)`,
+    sql`(${id}, ${agent_b}, ${players.O}, ${started_at}::timestamptz)`,
   ]);
   await sql`
-    insert into versions (agent, config_id, games, last_played_at)
-    select agent, config_id, count(distinct match_id), max(started_at)
-    from (values ${sql.join(seats)}) as seats (match_id, agent, config_id, started_at)
-    group by agent, config_id
-    on conflict (agent, config_id) do update set
+    insert into versions (agent, player, games, last_played_at)
+    select agent, player, ${sign}::integer * count(distinct match_id), max(started_at)
+    from (values ${sql.join(seats)}) as seats (match_id, agent, player, started_at)
+    group by agent, player
+    on conflict (agent, player) do update set
       games = versions.games + excluded.games,
       last_played_at = greatest(versions.last_played_at, excluded.last_played_at)
   `.execute(db);
+  if (sign < 0) await db.deleteFrom('versions').where('games', '=', 0).execute();
 }
 
 /** The condition that a row has the key of one of these. */
@@ -77,15 +114,4 @@ function isAmong<Column extends string>(
 ): RawBuilder<boolean> {
   const lists = key.map((column) => sql`${rows.map((row) => row[column])}::text[]`);
   return sql`(${sql.join(key.map((column) => sql.ref(column)))}) in (select * from unnest(${sql.join(lists)}))`;
-}
-
-/** One row for each key. */
-function sumBy<Row>(rows: readonly Row[], key: readonly (keyof Row)[], add: (a: Row, b: Row) => Row): Row[] {
-  const totals = new Map<string, Row>();
-  for (const row of rows) {
-    const id = key.map((column) => row[column]).join(' ');
-    const total = totals.get(id);
-    totals.set(id, total ? add(total, row) : row);
-  }
-  return [...totals.values()];
 }

@@ -1,101 +1,92 @@
 /** What a match adds to the tallies, and in which of them it counts. */
 import { type EndReason, isPlayedOut, type MatchSummary, type Player, playerAt } from '#contracts';
-import { choicesOf } from '../../ratings/accuracy.ts';
+import { type Choices, choicesOf } from '../../ratings/accuracy.ts';
 import { blundersOf, worstOf } from '../../ratings/blunders.ts';
-import { type Meeting, NO_RESULTS } from '../../ratings/leaderboard.ts';
+import { EARLY_FORFEIT_MOVES } from '../../ratings/repeats.ts';
 import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../../ratings/tally.ts';
+import type { RepeatableGame, ScopedTally } from '../../ratings/totals.ts';
 import type { Dossier } from '../dossiers.ts';
 
 /** A scope is one of these two, or a tournament's id. */
 export const OVERALL = 'overall';
-/** For estimates, to which self-play is as good as any other game. */
+/** For estimates, to which self-play is as good as any other game. Its players are bare `config_id`s. */
 export const HABITS = 'habits';
 
 const FORFEIT_REASONS = new Set<EndReason | null>(['timeout', 'invalid_reply', 'column_full', 'agent_error']);
 
-/** A match, with those of its parts that are not counted yet. They arrive apart, and in any order. */
-export interface News extends Dossier {
-  isNewResult: boolean;
+/** A match, with only those of its parts that are to be added or taken back. They arrive apart, in any order. */
+export interface MatchParts extends Dossier {
+  hasResult: boolean;
+  /** The key of the player to whom each side is credited. */
+  players: Record<Player, string>;
 }
 
-export interface ScopedTally {
+export interface ScopedGame {
   scope: string;
-  config_id: string;
-  tally: Tally;
-}
-export type ScopedMeeting = Meeting & { scope: string };
-
-/** A match's news for one scope. */
-export interface Share {
-  scope: string;
-  news: News;
-  /** What makes its result, and its grading, the same as another's. Null when there is none to count. */
-  resultKey: string | null;
-  gradingKey: string | null;
+  /** The same for identical games. */
+  key: string;
+  game: RepeatableGame;
 }
 
-export function sharesOf(news: News): Share[] {
-  const { rated, agent_a, agent_b, config_a, config_b, tournament_id, moves, opening } = news.match;
-  if (!rated) return [];
-  const isSelfPlay = agent_a === agent_b || config_a === config_b;
-  const leaderboards = isSelfPlay ? [] : tournament_id ? [OVERALL, tournament_id] : [OVERALL];
-  const game = `${config_a} ${config_b} ${moves.join('')}`;
-  return [
-    { scope: HABITS, news: { ...news, grading: null }, resultKey: null, gradingKey: null },
-    ...leaderboards.map((scope) => ({
-      scope,
-      news,
-      resultKey: news.isNewResult ? `${scope} ${game}` : null,
-      gradingKey: news.grading && `${scope} ${game} graded from ${opening.length}`,
-    })),
-  ];
+/** The leaderboards in which a match counts. */
+export function leaderboardsOf(match: MatchSummary): string[] {
+  const { rated, own_table_only, agent_a, agent_b, config_a, config_b, tournament_id } = match;
+  if (!rated || agent_a === agent_b || config_a === config_b) return [];
+  return [own_table_only ? null : OVERALL, tournament_id].filter((scope) => scope !== null);
 }
 
-export function meetingOf({ scope, news: { match } }: Share, isDistinct: boolean): ScopedMeeting {
-  const results = { ...NO_RESULTS, [match.winner_player ?? 'draw']: 1 };
-  const { config_a, config_b } = match;
-  return { scope, config_a, config_b, results, distinct_results: isDistinct ? results : NO_RESULTS };
+export function gamesOf({ match, players, hasResult, grading }: MatchParts): ScopedGame[] {
+  const { moves, opening, reason, winner_player } = match;
+  const keyOf = (...rest: unknown[]): string =>
+    JSON.stringify([players.X, players.O, moves.join(''), ...rest]);
+  const games: Omit<ScopedGame, 'scope'>[] = [];
+  if (hasResult) {
+    const isEarlyForfeit = FORFEIT_REASONS.has(reason) && moves.length - opening.length < EARLY_FORFEIT_MOVES;
+    const result = { winner: winner_player ?? 'draw', isEarlyForfeit } as const;
+    games.push({ key: keyOf('result', isEarlyForfeit), game: { players, result } });
+  }
+  if (grading) {
+    const by = (side: Player): Choices =>
+      choicesOf(grading.grades.filter(({ ply }) => playerAt(ply) === side));
+    games.push({
+      key: keyOf('grading', opening.length),
+      game: { players, choices: { X: by('X'), O: by('O') } },
+    });
+  }
+  return leaderboardsOf(match).flatMap((scope) => games.map((game) => ({ scope, ...game })));
 }
 
-export function talliesOf({ scope, news }: Share, isDistinctGrading: boolean): ScopedTally[] {
-  const { match, calls, unused, grading, isNewResult } = news;
-  return (['X', 'O'] as const).map((player) => {
-    const ownCalls = [...(isNewResult ? calls : []), ...unused].filter((call) => call.player === player);
-    const ownGrades = grading?.grades.filter(({ ply }) => playerAt(ply) === player) ?? [];
-    const tally = {
-      ...EMPTY_TALLY,
-      ...tallyOfCalls(ownCalls),
-      graded: Number(grading !== null),
-      ...(isNewResult && {
-        ...identityOf(news, player),
-        games: 1,
-        forfeits: Number(hasForfeited(match, player)),
-      }),
-      ...(isNewResult &&
-        isPlayedOut(match.reason) && {
-          playedOut: { games: 1, moves: ownCalls.filter(({ outcome }) => outcome === 'moved').length },
-        }),
-      ...(isDistinctGrading && { choices: choicesOf(ownGrades) }),
-      ...(grading && scope === OVERALL && { blunders: worstOf(blundersOf(match, grading, player)) }),
-    };
-    return { scope, config_id: player === 'X' ? match.config_a : match.config_b, tally };
+/** All but what `gamesOf` gives. */
+export function talliesOf(parts: MatchParts): ScopedTally[] {
+  const { match, players, grading } = parts;
+  if (!match.rated) return [];
+  return (['X', 'O'] as const).flatMap((side) => {
+    const tally = tallyOf(parts, side);
+    const rows = leaderboardsOf(match).map((scope) => {
+      const blunders = grading && scope === OVERALL ? worstOf(blundersOf(match, grading, side)) : [];
+      return {
+        scope,
+        player: players[side],
+        tally: { ...tally, graded: Number(grading !== null), blunders },
+      };
+    });
+    const habits = { scope: HABITS, player: side === 'X' ? match.config_a : match.config_b, tally };
+    return match.own_table_only ? rows : [habits, ...rows];
   });
 }
 
-function hasForfeited({ reason, winner_player }: MatchSummary, player: Player): boolean {
-  return FORFEIT_REASONS.has(reason) && winner_player !== player;
-}
-
-function identityOf(
-  { match, calls, configurations }: Dossier,
-  player: Player,
-): Pick<Tally, 'appearances' | 'answeredBy'> {
-  const [agent, kind] = player === 'X' ? [match.agent_a, match.kind_a] : [match.agent_b, match.kind_b];
-  const configured = configurations?.[player].model;
-  const reported = calls.findLast((call) => call.player === player && call.model !== null)?.model;
-  const when = `${match.started_at} ${match.id}`;
+function tallyOf({ match, calls, unused, hasResult }: MatchParts, side: Player): Tally {
+  const ownCalls = [...(hasResult ? calls : []), ...unused].filter(({ player }) => player === side);
+  const ofCalls = { ...EMPTY_TALLY, ...tallyOfCalls(ownCalls) };
+  if (!hasResult) return ofCalls;
+  const [agent, kind] = side === 'X' ? [match.agent_a, match.kind_a] : [match.agent_b, match.kind_b];
+  const moves = ownCalls.filter(({ outcome }) => outcome === 'moved').length;
   return {
-    appearances: [{ agent, kind, model: typeof configured === 'string' ? configured : null, when }],
-    answeredBy: reported ? { model: reported, when } : null,
+    ...ofCalls,
+    appearances: [{ agent, kind, games: 1, when: `${match.started_at} ${match.id}` }],
+    games: 1,
+    ownTableGames: Number(match.own_table_only === true),
+    forfeits: Number(FORFEIT_REASONS.has(match.reason) && match.winner_player !== side),
+    ...(isPlayedOut(match.reason) && { playedOut: { games: 1, moves } }),
   };
 }

@@ -1,19 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
-import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { type MatchEvent, RESULT_LOG, type ResultEvent, type UnusedCallEvent } from '#contracts';
-import { EventLog } from '#kit';
-import { DRAWN_GAME, X_WINS } from '../../../../contracts/testing/fixtures.ts';
-import { readHabits, readLeaderboard, readProfile } from '../../requests/ratings.ts';
-import { configOf, delivered, game, graded, tournamentEvent, unusedCall } from '../../testing/records.ts';
-import { type Rig, silent, startRig } from '../../testing/rig.ts';
-import { recordGradings } from '../gradings.ts';
-import { MIGRATIONS } from '../migrations/index.ts';
-import { recordEvents, recordUnusedCalls } from '../record-events.ts';
-import { recordTournaments } from '../tournaments.ts';
-
-type AnyEvent = MatchEvent | ResultEvent | UnusedCallEvent;
+import { DRAWN_GAME, SEEDED, wholeGames, X_WINS } from '../../../../contracts/testing/fixtures.ts';
+import { readHabits, readProfile } from '../../requests/ratings.ts';
+import { ratingsIn, record } from '../../testing/record.ts';
+import { configOf, game, graded, unusedCall } from '../../testing/records.ts';
+import { startRig } from '../../testing/rig.ts';
 
 const OTHER_WIN = [2, 3, 2, 3, 2, 3, 2];
 const UNREADABLE = { fault: { kind: 'invalid_reply', message: 'No column.' } } as const;
@@ -22,21 +14,6 @@ const BUSY = { fault: { kind: 'provider_unavailable', message: 'Later.' } } as c
 const REFUSED = { fault: { kind: 'provider_refused', message: 'No credit.' } } as const;
 const PRICED = { cost_usd: 0.01, tokens: { input: 90, output: 10 }, latency_ms: 200, model: 'm-1' };
 const LATER = '2026-02-01T00:00:00.000Z';
-
-async function record({ db, bus }: Rig, events: AnyEvent[]) {
-  const from = <Event>(prefix: string) =>
-    events.filter(({ type }) => type.startsWith(prefix)).map((event) => delivered(event as Event));
-  await Promise.all([
-    recordEvents(db, new EventLog(bus, RESULT_LOG), from<MatchEvent>('agora.match'), silent),
-    recordGradings(db, from<ResultEvent>('agora.result')),
-    recordUnusedCalls(db, from<UnusedCallEvent>('agora.call')),
-  ]);
-}
-
-async function ratingsIn({ db }: Rig, tournament?: string) {
-  const read = await readLeaderboard(db, { tournament });
-  return read.ok ? read.value : expect.fail(read.problem.detail);
-}
 
 test('every figure counts each match once, however its parts reach two replicas', async () => {
   const won = game('ada', 'bob', X_WINS, { attempt: PRICED });
@@ -83,8 +60,8 @@ test('every figure counts each match once, however its parts reach two replicas'
     tokens_per_game: 750,
   });
   expect(bob).toMatchObject({
-    accuracy: 23 / 24,
-    blunder_rate: 1 / 24,
+    accuracy: 25 / 27,
+    blunder_rate: 2 / 27,
     forfeits: 1,
     unreadable_rate: 2 / 29,
   });
@@ -101,11 +78,6 @@ test('every figure counts each match once, however its parts reach two replicas'
   });
   expect(await ratingsIn(chaotic)).toEqual([ada, bob]);
   expect(await readProfile(chaotic.db, { agent: 'bob' })).toEqual(profile);
-
-  // Tallies that were stored before they counted graded games.
-  await sql`update tallies set tally = (tally::jsonb - 'graded')::json`.execute(orderly.db);
-  await MIGRATIONS['006-graded-games']!.up(orderly.db);
-  expect(await ratingsIn(orderly)).toEqual([ada, bob]);
 });
 
 test('a rating belongs to a configuration, and self-play and unrated matches count for none', async () => {
@@ -213,69 +185,101 @@ test('habits take the length of a game from those played out, and the cost of a 
   ]);
 });
 
-test('history that was stored before cut replies were told apart is counted again', async () => {
-  const rig = await startRig();
-  const cut = {
-    fault: { kind: 'invalid_reply', message: 'The reply was cut off at the token limit.' },
-  } as const;
-  const options = {
-    setup: { tournament_id: randomUUID() },
-    attempt: { ...PRICED, model: 'm\0"cause":"token_limit"', reply: JSON.stringify(cut) },
-  };
-  const won = game('ada', 'bob', [cut, 0, UNREADABLE, ...X_WINS.slice(1)], options);
-  const unfinished = game('bob', 'ada', [cut, cut], options);
-  await record(rig, [
-    ...won,
-    unusedCall(won, { cost_usd: 0 }),
-    ...game('ada', 'bob', [0, 0, 0, 0, 0, 0, 0, 0, 0], { attempt: { cost_usd: 0 } }),
-    ...game('bob', 'ada', DRAWN_GAME, { attempt: { prompt: null } }),
-    ...game('ada', 'ada', [cut, ...X_WINS], options),
-    ...game('ada', 'bob', [cut, REFUSED], options),
-    ...unfinished.slice(0, 2),
-  ]);
-  const readTallies = () =>
-    rig.db.selectFrom('tallies').selectAll().orderBy('scope').orderBy('config_id').execute();
-  const expected = await readTallies();
-
-  await sql`update match_events set call = replace(call::text, ',"cause":"token_limit"', '')::json`.execute(
-    rig.db,
-  );
-  for (const { scope, config_id, tally } of expected) {
-    const {
-      playedOut,
-      tokenParts,
-      usage: { cutOff, columnFull, ...usage },
-      spend: { free_calls, ...spend },
-      ...rest
-    } = tally;
-    const old = { ...rest, spend, usage: { ...usage, unreadable: usage.unreadable + cutOff } };
-    await rig.db
-      .updateTable('tallies')
-      .set({ tally: JSON.stringify(old) })
-      .where('scope', '=', scope)
-      .where('config_id', '=', config_id)
-      .execute();
-  }
-  await MIGRATIONS['008-reply-faults']!.up(rig.db);
-  expect(await readTallies()).toEqual(expected);
-
-  await record(rig, unfinished.slice(2));
-  expect((await ratingsIn(rig)).find(({ agent }) => agent === 'bob')).toMatchObject({
-    token_limit_rate: 2 / 30,
-    unreadable_rate: 1 / 30,
-  });
-});
-
 test("a tournament's leaderboard has its own matches, also those that repeat one played elsewhere", async () => {
   const rig = await startRig();
   const tournament_id = randomUUID();
-  expect(await readLeaderboard(rig.db, { tournament: tournament_id })).toMatchObject({
-    problem: { status: 404 },
-  });
-  await recordTournaments(rig.db, [delivered(tournamentEvent(tournament_id, 0))]);
   expect(await ratingsIn(rig, tournament_id)).toEqual([]);
   await record(rig, game('ada', 'bob', X_WINS));
   await record(rig, game('ada', 'bob', X_WINS, { setup: { tournament_id } }));
   expect((await ratingsIn(rig))[0]).toMatchObject({ games: 2, distinct_games: 1 });
   expect((await ratingsIn(rig, tournament_id))[0]).toMatchObject({ games: 1, distinct_games: 1 });
+});
+
+const FORFEIT = [UNREADABLE, UNREADABLE];
+const times = <Item>(count: number, make: () => Item[]) => Array.from({ length: count }, make).flat();
+
+test('a record of 20 to 20 is rated level, though every loss is the same forfeit', async () => {
+  const rig = await startRig();
+  const played = fc.sample(wholeGames, SEEDED).filter(({ length }) => length < 42);
+  const wonBy = (side: number) => played.filter(({ length }) => length % 2 === side).slice(0, 10);
+  await record(rig, [
+    ...wonBy(1).flatMap((moves) => game('ada', 'bob', moves)),
+    ...wonBy(0).flatMap((moves) => game('bob', 'ada', moves)),
+    ...times(10, () => [...game('ada', 'bob', FORFEIT), ...game('bob', 'ada', [3, ...FORFEIT])]),
+  ]);
+  const level = { wins: 20, losses: 20, distinct_games: 22, rating: 1500 };
+  expect(await ratingsIn(rig)).toMatchObject([level, level]);
+});
+
+test('playing the same games again narrows no interval', async () => {
+  const rig = await startRig();
+  const round = () =>
+    [game('ada', 'bob', X_WINS), game('bob', 'ada', X_WINS), game('ada', 'bob', DRAWN_GAME)].flatMap(
+      (events) => [...events, graded(events, [4, 5])],
+    );
+  await record(rig, round());
+  const [once] = await ratingsIn(rig);
+  await record(rig, times(9, round));
+  const often = (await ratingsIn(rig)).find(({ agent }) => agent === once!.agent)!;
+  expect(often).toMatchObject({ games: 30, distinct_games: 3 });
+  expect(often.high - often.low).toBeGreaterThanOrEqual(once!.high - once!.low);
+  expect(often.accuracy_low).toBeCloseTo(once!.accuracy_low!);
+});
+
+test('games with less time count in their own table alone', async () => {
+  const rig = await startRig();
+  const tournament_id = randomUUID();
+  await record(rig, game('ada', 'bob', X_WINS, { setup: { tournament_id, own_table_only: true } }));
+  expect(await ratingsIn(rig)).toEqual([]);
+  expect(await readHabits(rig.db, [configOf('ada')])).toEqual([]);
+  expect((await ratingsIn(rig, tournament_id))[0]).toMatchObject({ wins: 1, own_table_only: true });
+});
+
+test('a pool of tournaments is rated as if they were one', async () => {
+  const rig = await startRig();
+  const ids = [randomUUID(), randomUUID()];
+  for (const [place, tournament_id] of ids.entries()) {
+    for (const moves of [X_WINS, X_WINS, place ? DRAWN_GAME : OTHER_WIN]) {
+      const events = game('ada', 'bob', moves, { setup: { tournament_id }, attempt: PRICED });
+      await record(rig, [...events, graded(events, [2])]);
+    }
+  }
+  const pooled = await ratingsIn(rig, ...ids);
+  expect(pooled[0]).toMatchObject({ games: 6, distinct_games: 3 });
+  expect(pooled).toEqual(await ratingsIn(rig));
+});
+
+test('each model behind an alias has its own row, in whatever order the games arrive', async () => {
+  const on = (day: number, model: string | null, answers: Parameters<typeof game>[2]) => {
+    const events = game('opus', 'bob', answers, { time: `2026-03-${10 + day}T00:00:00.000Z` });
+    for (const { data } of events) if ('attempt' in data && data.player === 'X') data.attempt.model = model;
+    return events;
+  };
+  const timeout = [{ fault: { kind: 'timeout', message: 'Late.' } }] as const;
+  const changing = on(15, 'new', X_WINS);
+  Object.assign((changing[1]!.data as { attempt: object }).attempt, { model: 'old' });
+  const games = [
+    on(0, null, timeout),
+    on(1, 'old', X_WINS),
+    on(8, null, timeout),
+    on(9, 'new', X_WINS),
+    on(10, 'new', OTHER_WIN),
+    changing,
+  ];
+  for (const order of [games, games.toReversed()]) {
+    const rig = await startRig();
+    for (const events of order) await record(rig, events);
+    const rows = (await ratingsIn(rig)).filter(({ agent }) => agent === 'opus');
+    expect(Object.fromEntries(rows.map(({ model, wins, losses }) => [model, [wins, losses]]))).toEqual({
+      old: [1, 1],
+      new: [2, 1],
+      'new, old': [1, 0],
+    });
+    expect(await readProfile(rig.db, { agent: 'opus', model: 'old' })).toMatchObject({
+      value: { rating: { games: 2 }, versions: [{ model: 'new, old' }, { model: 'new' }, { model: 'old' }] },
+    });
+    expect(await readProfile(rig.db, { agent: 'opus', model: 'odd' })).toMatchObject({
+      problem: { detail: expect.stringContaining('played as odd') },
+    });
+  }
 });

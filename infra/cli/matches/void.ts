@@ -1,0 +1,35 @@
+import { matchIdSchema } from '#contracts';
+import { CommandError } from '../../local/errors.ts';
+import { type ApiClient, ApiError } from '../api/client.ts';
+import { connect } from '../api/connect.ts';
+import { resolveId } from '../api/latest.ts';
+import type { CommonOptions } from '../api/stack-options.ts';
+import { commandText } from '../terminal/command-text.ts';
+import { inert, jsonText } from '../terminal/text.ts';
+
+export async function setVoid(typed: string, voided: boolean, options: CommonOptions): Promise<void> {
+  const api = await connect(options);
+  const id = typed === 'latest' ? await latestId(api) : typed;
+  const mark = matchIdSchema.safeParse(id).success
+    ? ((await api.setVoid({ id, kind: 'match', voided }).catch(unlessUnknown)) ??
+      (await api.setVoid({ id, kind: 'tournament', voided }).catch(unlessUnknown)))
+    : null;
+  if (!mark) {
+    const lists = '`agora history` and `agora tournament list` give their ids.';
+    throw new CommandError('usage', `There is no match or tournament "${inert(id)}". ${lists}`);
+  }
+  const outcome = voided
+    ? `is void: it is left out of every figure, and stays in history. \`${commandText(`unvoid ${id}`)}\` undoes this.`
+    : 'is no longer void.';
+  console.log(options.json ? jsonText(mark) : `The ${mark.kind} ${id} ${outcome}`);
+}
+
+async function latestId(api: ApiClient): Promise<string> {
+  const { id, tournament_id } = await api.game(await resolveId(api, 'match', 'latest'));
+  return tournament_id ?? id;
+}
+
+function unlessUnknown(error: unknown): null {
+  if (error instanceof ApiError && error.status === 404) return null;
+  throw error;
+}

@@ -1,0 +1,32 @@
+import { accept, envelope, type Result, refuse, type VoidEvent, type VoidMark } from '#contracts';
+import type { EventLog } from '#kit';
+import type { Database } from '../store/tables.ts';
+import { applyVoid } from '../store/voids.ts';
+
+const MAX_TRIES = 5;
+
+/** The log comes first: after a crash between the two writes, history's own consumer makes the second. */
+export async function setVoid(
+  db: Database,
+  log: EventLog<VoidEvent>,
+  mark: VoidMark,
+): Promise<Result<VoidMark>> {
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const last = await log.last(mark.id);
+    const event = last?.event.data.voided === mark.voided ? last.event : eventAfter(last?.event, mark);
+    if (event !== last?.event && !(await log.append(mark.id, event, last?.seq ?? 0))) continue;
+    await applyVoid(db, event);
+    return accept(mark);
+  }
+  return refuse(
+    409,
+    `Others are voiding and unvoiding the ${mark.kind} ${mark.id} at this moment. Try again.`,
+  );
+}
+
+/** Its time is later than the previous one's, whatever the replicas' clocks say. */
+function eventAfter(previous: VoidEvent | undefined, mark: VoidMark): VoidEvent {
+  const time = new Date(Math.max(Date.now(), previous ? Date.parse(previous.time) + 1 : 0)).toISOString();
+  const about = envelope('history', { id: `${mark.id}:void:${time}`, subject: mark.id, time });
+  return { ...about, type: 'agora.void.set', data: mark };
+}

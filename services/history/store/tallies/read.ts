@@ -1,0 +1,43 @@
+import { sql } from 'kysely';
+import type { Meeting } from '../../ratings/leaderboard.ts';
+import type { Tally } from '../../ratings/tally.ts';
+import { changeInTotals, type RepeatableGame, sumTotals, type Totals } from '../../ratings/totals.ts';
+import type { Database } from '../tables.ts';
+
+const POOL = 'pool';
+
+/** The totals of some scopes, pooled. They come from one snapshot, so that all hold the same matches. */
+export function readScopes(
+  db: Database,
+  scopes: readonly string[],
+): Promise<{ meetings: Meeting[]; tallies: Map<string, Tally> }> {
+  const pooled = <Row>(rows: Row[]): Row[] => rows.map((row) => ({ ...row, scope: POOL }));
+  return db
+    .transaction()
+    .setIsolationLevel('repeatable read')
+    .execute(async (snapshot) => {
+      const stored = {
+        meetings: pooled(
+          await snapshot.selectFrom('meetings').selectAll().where('scope', 'in', scopes).execute(),
+        ),
+        tallies: pooled(
+          await snapshot.selectFrom('tallies').selectAll().where('scope', 'in', scopes).execute(),
+        ),
+      };
+      const { meetings, tallies } = sumTotals([stored, ...(await repeatsAcross(snapshot, scopes))]);
+      return { meetings, tallies: new Map(tallies.map(({ player, tally }) => [player, tally])) };
+    });
+}
+
+/** A game that several scopes hold, as tournaments with one seed may, is one game of many copies in their pool. */
+async function repeatsAcross(db: Database, scopes: readonly string[]): Promise<Totals[]> {
+  if (scopes.length < 2) return [];
+  const { rows } = await sql<{ game: RepeatableGame; counts: number[]; total: number }>`
+    select min(game::text)::json as game, array_agg(copies) as counts, sum(copies)::integer as total
+    from seen_games where scope = any(${scopes}) group by digest having count(*) > 1
+  `.execute(db);
+  return rows.flatMap(({ game, counts, total }) => [
+    changeInTotals(POOL, game, 0, total),
+    ...counts.map((copies) => changeInTotals(POOL, game, copies, 0)),
+  ]);
+}
