@@ -120,3 +120,22 @@ test('on a phone, an export asks for the token and then follows the filters', as
   }
   expect(errors).toEqual([]);
 });
+
+test('only the operator can void, and the pages then say so', async () => {
+  const refused = await fetch(`${stack.url}/api/tournaments/${tournament}/void`, { method: 'POST' });
+  expect(refused.status).toBe(401);
+  const { page, errors } = await open(`/tournaments/${tournament}`, { extraHTTPHeaders: headers });
+  await page.getByRole('button', { name: 'Void', exact: true }).click();
+  await page.getByText('This tournament is void.').waitFor();
+  expect(await read('/api/leaderboard')).toEqual([]);
+  await page.getByRole('button', { name: 'Unvoid' }).click();
+  await page.getByRole('heading', { name: 'Ratings' }).waitFor();
+
+  const [match] = await read('/api/history');
+  await page.goto(`/matches/${match.id}`);
+  await page.getByRole('button', { name: 'Void', exact: true }).click();
+  await page.getByTitle('It is left out of every figure.').waitFor();
+  await page.getByRole('button', { name: 'Unvoid' }).click();
+  await page.getByRole('button', { name: 'Void', exact: true }).waitFor();
+  expect(errors).toEqual([]);
+});

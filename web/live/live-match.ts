@@ -55,6 +55,8 @@ export function liveMatchOf(
 ): LiveMatch {
   const moves = heardMoves.length > summary.moves.length ? [...heardMoves] : summary.moves;
   const match = { ...summary, ...heard, ...ending, moves };
+  // History may have found a handicap that the events do not state.
+  match.rated &&= summary.rated;
   const isOwed = match.status === 'playing' && heard.thinking?.ply === moves.length;
   return { ...match, is_draw: match.reason === 'draw', thinking: isOwed ? heard.thinking : null };
 }

@@ -27,7 +27,7 @@ test('the leaderboard shows intervals, and says what not to trust', async () => 
   expect(emptyLeaderboard).toContain('agora play');
   await expect
     .poll(async () => (await stack.agora('leaderboard')).stdout)
-    .toMatch(/^1 +left +command +\d+\? +\d+ to \d+ +2 \(1\) +2-0-0 .*provisional.*Identical games/ms);
+    .toMatch(/^1 +left +command +\d+\? +\d+ to \d+ +2 \(1\) +2-0-0 .*provisional.*identical ones widen/ms);
   expect(JSON.parse((await stack.agora('leaderboard', '--json')).stdout)).toMatchObject([
     { agent: 'left' },
     { agent: 'right' },
