@@ -283,7 +283,7 @@ describe('access', () => {
           (method) => `${method.toUpperCase()} ${path.replace(/{.+?}/g, UNKNOWN)}`,
         ),
       );
-    expect(routes).toHaveLength(26);
+    expect(routes).toHaveLength(27);
     for (const route of [
       ...routes,
       'GET /api/events?topics=missions',

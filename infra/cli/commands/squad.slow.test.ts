@@ -122,7 +122,7 @@ test('a Director narrates its squad, goes on after a limit, and its files can be
   expect((await sandbox.agora('mission', 'resume', id, '--max-turns', '50')).stdout).toContain('is running');
   const { exitCode, stdout, stderr } = await director.child;
   expect(exitCode).toBe(0);
-  expect(stderr).toContain('Copying 1 file from given. Skipped: .git.');
+  expect(stderr).toContain('Copying 1 file from given.\nLeft out (version control or packages): .git\n');
   for (const line of [
     /director +Spawned writer-1/,
     /writer-1 +Checkpoint saved: outlined/,
