@@ -18,7 +18,7 @@ import {
   tournamentStateSchema,
 } from './tournament.ts';
 import { tournamentSummarySchema } from './tournament-view.ts';
-import { voidMarkSchema } from './void.ts';
+import { voidMarkSchema, voidResultSchema } from './void.ts';
 
 export interface RequestSpec<Input, Output> {
   service: ServiceName;
@@ -140,6 +140,13 @@ export const READ_STORED_MATCH = request(
 
 /** Answers once the figures have changed, which takes seconds for the largest tournaments. Safe to repeat. */
 export const SET_VOID = { ...request('history', 'void', voidMarkSchema, voidMarkSchema), timeoutMs: 60_000 };
+
+export const READ_VOID_RESULTS = request(
+  'history',
+  'void-results',
+  tournamentRefSchema,
+  z.array(voidResultSchema),
+);
 
 const pageRequestSchema = z.object({ match_id: matchIdSchema, offset: z.int().min(0) });
 export type PageRequest = z.infer<typeof pageRequestSchema>;

@@ -1,6 +1,10 @@
 /** Voiding leaves a match or a tournament out of every figure, and keeps it in history. */
 import { z } from 'zod';
+import { agentIdSchema } from './agents.ts';
+import { playerSchema } from './board.ts';
 import { cloudEventSchema } from './cloud-event.ts';
+import type { TournamentState } from './tournament.ts';
+import { entrantAt } from './tournament-view.ts';
 
 export const voidMarkSchema = z.object({
   id: z.uuid(),
@@ -13,3 +17,31 @@ export const voidEventSchema = cloudEventSchema('agora.void.set', voidMarkSchema
   'The operator voided a match or a tournament, or undid that. The event with the latest time holds.',
 );
 export type VoidEvent = z.infer<typeof voidEventSchema>;
+
+export const voidResultSchema = z
+  .object({
+    agent_a: agentIdSchema,
+    agent_b: agentIdSchema,
+    winner_player: playerSchema.nullable(),
+    games: z.int(),
+  })
+  .describe('How many matches of a tournament with this result were voided one by one.');
+export type VoidResult = z.infer<typeof voidResultSchema>;
+
+/** A tournament as its standings should count it. Its progress and spend still go by all that was played. */
+export function withoutResults(state: TournamentState, results: readonly VoidResult[]): TournamentState {
+  const gamesOf = (x: string, o: string, winner: VoidResult['winner_player']): number =>
+    results.find((each) => each.agent_a === x && each.agent_b === o && each.winner_player === winner)
+      ?.games ?? 0;
+  const pairings = state.pairings.map((pairing) => {
+    const [a, b] = [entrantAt(state, pairing.a).id, entrantAt(state, pairing.b).id];
+    // History may know a result a moment before the tournament has scored it.
+    return {
+      ...pairing,
+      wins_a: Math.max(0, pairing.wins_a - gamesOf(a, b, 'X') - gamesOf(b, a, 'O')),
+      wins_b: Math.max(0, pairing.wins_b - gamesOf(a, b, 'O') - gamesOf(b, a, 'X')),
+      draws: Math.max(0, pairing.draws - gamesOf(a, b, null) - gamesOf(b, a, null)),
+    };
+  });
+  return { ...state, pairings };
+}

@@ -10,10 +10,11 @@ import {
   type TournamentView,
   tournamentViewOf,
   unknownTournament,
+  withoutResults,
 } from '#contracts';
 import { ask, Bucket, type Bus, EventLog } from '#kit';
 import { valueOrThrow } from './problems.ts';
-import { isVoided } from './void-marks.ts';
+import { isVoided, voidResultsOf } from './void-marks.ts';
 
 /** Reads a tournament from the log, or from history once retention has taken it. Throws a 404 for an unknown one. */
 export class TournamentReader {
@@ -33,13 +34,21 @@ export class TournamentReader {
 
   async view(id: string): Promise<TournamentView> {
     const state = (await this.#tournaments.last(id))?.event.data ?? (await this.#archived(id));
-    const [voided, announcements, latest] = await Promise.all([
+    const [voided, voidResults, announcements, latest] = await Promise.all([
       isVoided(this.#bus, id),
+      this.#hasHistory ? voidResultsOf(this.#bus, id) : [],
       this.#roster.values(),
       Promise.all(state.running.map(({ match_id }) => this.#matches.last(match_id))),
     ]);
     const running = latest.flatMap((stored) => stored?.event.data ?? []);
-    return { ...tournamentViewOf(state, running, announcements, new Date().toISOString()), voided };
+    const now = new Date().toISOString();
+    const { standings, pairings } = tournamentViewOf(
+      withoutResults(state, voidResults),
+      running,
+      announcements,
+      now,
+    );
+    return { ...tournamentViewOf(state, running, announcements, now), standings, pairings, voided };
   }
 
   async #archived(tournament_id: string): Promise<TournamentState> {

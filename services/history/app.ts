@@ -15,6 +15,7 @@ import {
   READ_TEXT_CHUNK,
   READ_TOURNAMENT,
   READ_UNUSED_CALLS,
+  READ_VOID_RESULTS,
   RESULT_LOG,
   type RequestSpec,
   type Result,
@@ -38,7 +39,7 @@ import { recordEvents, recordUnusedCalls } from './store/record-events.ts';
 import { keepPurging } from './store/retention.ts';
 import type { Database } from './store/tables.ts';
 import { listTournaments, readTournament, recordTournaments } from './store/tournaments.ts';
-import { recordVoids, restoreVoidLog } from './store/voids.ts';
+import { readVoidResults, recordVoids, restoreVoidLog } from './store/voids.ts';
 import { traceStoring } from './telemetry.ts';
 
 /** How long a list waits for the events that were in the log when it was asked for. */
@@ -116,6 +117,9 @@ export const history: Service<HistoryConfig> = {
     answer(LIST_MATCHES, filtered(listMatches), ({ cursor }) => (cursor ? [] : [matches]));
     answer(EXPORT_MATCHES, filtered(exportMatches), ({ cursor }) => (cursor ? [] : [matches, gradings]));
     answer(READ_STORED_MATCH, (db, { match_id }) => readStoredMatch(db, match_id));
+    answer(READ_VOID_RESULTS, async (db, { tournament_id }) =>
+      accept(await readVoidResults(db, [tournament_id])),
+    );
     answer(SET_VOID, (db, mark) => setVoid(db, voidLog, mark));
     answer(READ_EVENTS, readEvents);
     answer(READ_UNUSED_CALLS, readUnusedCalls);

@@ -40,6 +40,9 @@ test('what is void leaves the ratings, and stays in history and exports', async 
   const [{ id }] = await json('history', '--tournament', plain);
   expect(await json('void', id)).toEqual({ id, kind: 'match', voided: true });
   expect(await gamesIn()).toBe(3);
+  const standings = { played: 4, standings: [{ games: 3 }, { games: 3 }] };
+  expect(await json('tournament', 'follow', plain)).toMatchObject(standings);
+  expect((await json('tournament', 'list'))[1]).toMatchObject(standings);
   expect(await json('history', id)).toMatchObject({ voided: true });
   expect((await exported()).filter(({ voided }) => voided)).toMatchObject([{ id }]);
 

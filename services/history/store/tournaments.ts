@@ -10,11 +10,13 @@ import {
   type TournamentSummary,
   tournamentStateSchema,
   tournamentSummaryOf,
+  withoutResults,
 } from '#contracts';
 import type { Delivery } from '#kit';
 import { olderThan, printCursor } from './cursor.ts';
 import { firstPageOf } from './page-size.ts';
 import type { Database } from './tables.ts';
+import { readVoidResults } from './voids.ts';
 
 export async function recordTournaments(db: Database, batch: Delivery<TournamentEvent>[]): Promise<void> {
   const inOrder = batch.toSorted((a, b) => a.event.data.index - b.event.data.index);
@@ -61,9 +63,16 @@ export async function listTournaments(
     .orderBy('id', 'desc')
     .limit(limit + 1)
     .execute();
-  const tournaments = firstPageOf(
-    rows.slice(0, limit).map(({ state, voided }) => ({ ...tournamentSummaryOf(state), voided })),
+  const voidResults = await readVoidResults(
+    db,
+    rows.map(({ state }) => state.tournament_id),
   );
+  const summaries = rows.slice(0, limit).map(({ state, voided }) => {
+    const own = voidResults.filter(({ tournament_id }) => tournament_id === state.tournament_id);
+    const { standings } = tournamentSummaryOf(withoutResults(state, own));
+    return { ...tournamentSummaryOf(state), standings, voided };
+  });
+  const tournaments = firstPageOf(summaries);
   const last = tournaments.at(-1);
   const next_cursor = last && rows.length > tournaments.length ? printCursor(last) : null;
   return accept({ tournaments, next_cursor });

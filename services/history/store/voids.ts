@@ -1,6 +1,6 @@
 /** The log `VOIDS` and the table `voids` hold the same, so that either can be made again from the other. */
 import { sql } from 'kysely';
-import type { MatchSummary, VoidEvent } from '#contracts';
+import type { MatchSummary, VoidEvent, VoidResult } from '#contracts';
 import type { Delivery, EventLog } from '#kit';
 import type { Database } from './tables.ts';
 import { countNewParts, withdrawMatches, withTalliesLocked } from './tallies/count-matches.ts';
@@ -48,6 +48,19 @@ export async function withVoidMarks(db: Database, matches: readonly MatchSummary
     .execute();
   const voided = new Set(rows.map(({ id }) => id));
   return matches.map((match) => ({ ...match, voided: idsOf(match).some((id) => voided.has(id)) }));
+}
+
+export async function readVoidResults(
+  db: Database,
+  tournamentIds: readonly string[],
+): Promise<(VoidResult & { tournament_id: string })[]> {
+  const { rows } = await sql<VoidResult & { tournament_id: string }>`
+    select tournament_id, agent_a, agent_b, winner_player, count(*)::integer as games
+    from voids join matches using (id)
+    where voided and rated and status = 'finished' and tournament_id = any(${tournamentIds}::uuid[])
+    group by 1, 2, 3, 4
+  `.execute(db);
+  return rows;
 }
 
 /** Puts back the marks that the log has lost, since the gateway reads them there. */
