@@ -13,7 +13,7 @@ import { cliFingerprint, cliPlayer, DEFAULT_MODELS } from '../players/cli/index.
 import { commandPlayer } from '../players/command.ts';
 import { wordingOf } from '../prompt.ts';
 import { type Agent, configIdOf, type Identity } from './agent.ts';
-import { BotFiles } from './bot-files.ts';
+import { hashBotFiles } from './bot-files/index.ts';
 import { commandWithoutKeys, fieldsWithoutKeys, withoutKeys } from './configuration.ts';
 import type { Definition } from './definitions.ts';
 import { resolveHeaders, type Variables } from './variables.ts';
@@ -66,14 +66,14 @@ export function secretsOf(definition: Definition, hostEnv: NodeJS.ProcessEnv): s
 function commandParts(definition: Defined<'command'>, { folder, variables }: Surroundings): KindParts {
   const { command, cwd, prompt } = definition;
   const workFolder = resolve(folder, cwd);
-  const files = new BotFiles(command, workFolder, definition.files);
+  const launch = { command, folder: workFolder, env: Object.fromEntries(variables.settings) };
   return {
     model: null,
     description: 'A program from the agents file.',
     ...pricedBy(definition),
     player: commandPlayer({ command, cwd: workFolder, env: variables.values }),
     async identify(): Promise<Identity> {
-      const hashes = await files.hashes();
+      const hashes = await hashBotFiles(launch, definition.files);
       return {
         config_id: configIdOf('command', command, cwd, variables.settings, wordingOf(prompt), hashes),
         configuration: {

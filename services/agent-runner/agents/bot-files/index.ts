@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { relative, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { LRUCache } from 'lru-cache';
+import { glob } from 'tinyglobby';
+import { type Launch, MAX_FILES, SCRIPT, stampOf, traceBot } from './trace.ts';
+
+/** A traced file above this goes by its size and time, since hashing it would hold up the runner's start. */
+const MAX_HASHED_BYTES = 512 * 1024 * 1024;
+
+const known = new LRUCache<string, { stamp: string; hash: Promise<string> }>({ max: 20 * MAX_FILES });
+
+/**
+ * Hashes what a command bot is made of. First come the scripts that its command names, or else its program if that
+ * is given by a path, and whatever `patterns` match. Then come the other files that those lead to. The order is
+ * part of the `config_id`.
+ */
+export async function hashBotFiles(
+  launch: Launch,
+  patterns: string[],
+): Promise<[name: string, hash: string | null][]> {
+  const { command, folder } = launch;
+  const scripts = command.filter((word) => SCRIPT.test(word));
+  const named = scripts.length === 0 && command[0].includes('/') ? [command[0]] : scripts;
+  const matched = patterns.length > 0 ? await glob(patterns, { cwd: folder }) : [];
+  const listed = new Set([...named, ...matched.sort().slice(0, MAX_FILES)]);
+  const listedPaths = new Set([...listed].map((name) => resolve(folder, name)));
+  const traced = traceBot(launch).filter((path) => !listedPaths.has(path));
+  const hashes: [string, string | null][] = [];
+  for (const name of [...listed, ...traced.map((path) => relative(folder, path)).sort()]) {
+    const maxBytes = listed.has(name) ? Number.POSITIVE_INFINITY : MAX_HASHED_BYTES;
+    // A file that cannot be read counts as absent. The bot will say so when it runs.
+    hashes.push([name, await hashOf(resolve(folder, name), maxBytes).catch(() => null)]);
+  }
+  return hashes;
+}
+
+async function hashOf(path: string, maxBytes: number): Promise<string | null> {
+  const file = await stat(path);
+  if (!file.isFile()) return null;
+  if (file.size > maxBytes) return `${file.size} bytes, modified ${file.mtime.toISOString()}`;
+  const [stamp, last] = [stampOf(file), known.get(path)];
+  if (last?.stamp === stamp) return last.hash;
+  const sha = createHash('sha256');
+  const hash = pipeline(createReadStream(path), sha).then(() => sha.digest('hex'));
+  known.set(path, { stamp, hash });
+  hash.catch(() => known.delete(path));
+  return hash;
+}
