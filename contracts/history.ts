@@ -27,6 +27,7 @@ export const matchSummarySchema = z.object({
   winning_cells: z.array(cellSchema).nullable(),
   is_draw: z.boolean(),
   rated: z.boolean(),
+  unrated_reason: z.string().optional().describe('Why it is unrated, in words.'),
   own_table_only: z
     .boolean()
     .optional()
@@ -68,6 +69,7 @@ export function summaryOf(event: MatchEvent): MatchSummary {
     winning_cells: outcome?.winning_cells ?? null,
     is_draw: outcome?.reason === 'draw',
     rated: data.rated,
+    unrated_reason: data.unrated_reason,
     own_table_only: data.own_table_only,
     tournament_id: data.tournament_id,
     spend_a: data.spend_a,

@@ -12,8 +12,13 @@ import type { MatchEvent } from './match-events.ts';
 export const startRequestSchema = z.strictObject({
   agent_a: agentIdSchema.describe('Plays X, and starts.'),
   agent_b: agentIdSchema.describe('Plays O.'),
-  opening: positionSchema.optional().describe('Moves made before the agents take over.'),
-  move_timeout_ms: moveTimeoutMsSchema.optional().describe("Replaces both agents' own timeouts."),
+  opening: positionSchema
+    .optional()
+    .describe('Moves made before the agents take over. The match is then unrated.'),
+  move_timeout_ms: moveTimeoutMsSchema
+    .optional()
+    .describe("Replaces both agents' own timeouts. The match is then unrated."),
+  rated: z.boolean().optional().describe('False keeps the match out of the ratings. True overrides nothing.'),
 });
 export type StartRequest = z.infer<typeof startRequestSchema>;
 

@@ -34,5 +34,7 @@ export * from './system.ts';
 export * from './tournament.ts';
 export * from './tournament-cost.ts';
 export * from './tournament-plan.ts';
+export * from './tournament-standings.ts';
 export * from './tournament-view.ts';
+export * from './unrated.ts';
 export * from './void.ts';

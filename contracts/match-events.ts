@@ -3,7 +3,13 @@ import { agentIdSchema, configurationSchema } from './agents.ts';
 import { attemptSchema, faultSchema } from './attempt.ts';
 import { columnSchema, playerSchema } from './board.ts';
 import { cloudEventSchema } from './cloud-event.ts';
-import { type MatchState, matchIdSchema, matchStateSchema, outcomeSchema } from './match.ts';
+import {
+  type MatchState,
+  matchIdSchema,
+  matchStateSchema,
+  outcomeSchema,
+  tournamentIdSchema,
+} from './match.ts';
 
 const callShape = { player: playerSchema, agent: agentIdSchema, ply: z.int(), attempt: attemptSchema };
 
@@ -51,6 +57,13 @@ export function stateAfter({ data }: MatchEvent): MatchState {
 
 export const unusedCallEventSchema = cloudEventSchema(
   'agora.call.unused',
-  z.object({ match_id: matchIdSchema, ...callShape }),
+  z.object({
+    match_id: matchIdSchema,
+    ...callShape,
+    charge_to: z
+      .object({ tournament_id: tournamentIdSchema, after_seq: z.int() })
+      .optional()
+      .describe("The match's tournament, and the sequence in its log behind which the charge is found."),
+  }),
 ).describe('A call was made, and perhaps paid for, but the match had moved on or been cancelled.');
 export type UnusedCallEvent = z.infer<typeof unusedCallEventSchema>;

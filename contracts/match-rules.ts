@@ -10,6 +10,7 @@ import { envelope } from './cloud-event.ts';
 import { type EndReason, type MatchSetup, type MatchState, type Outcome, seatOf } from './match.ts';
 import type { MatchEvent } from './match-events.ts';
 import { NO_SPEND, spendOf, totalSpend } from './spend.ts';
+import { hasHuman, UNRATED_REASONS } from './unrated.ts';
 
 /** For each fault: how many in one turn end the match, with what reason, and whether the agent is to blame. */
 export const FORFEITS: Record<FaultKind, { after: number; reason: EndReason; rated: boolean }> = {
@@ -42,7 +43,7 @@ export function start(
   setup: MatchSetup,
   [configuration_a, configuration_b]: [Configuration, Configuration],
   time: string,
-  mayBeRated = true,
+  whyUnrated?: string,
 ): MatchEvent {
   const state: MatchState = {
     ...setup,
@@ -53,12 +54,16 @@ export function start(
     faults: [],
     spend_a: NO_SPEND,
     spend_b: NO_SPEND,
-    rated: mayBeRated && setup.kind_a !== 'human' && setup.kind_b !== 'human',
+    rated: true,
   };
   return {
     ...envelopeOf(state, time),
     type: 'agora.match.started',
-    data: { ...state, configuration_a, configuration_b },
+    data: {
+      ...unratedFor(hasHuman(setup) ? UNRATED_REASONS.human : whyUnrated, state),
+      configuration_a,
+      configuration_b,
+    },
   };
 }
 
@@ -112,16 +117,26 @@ function evolve(state: MatchState, fact: Fact): MatchState {
   const index = state.index + 1;
   if (fact.type === 'ended') {
     const status = fact.ending.reason === 'cancelled' ? 'cancelled' : 'finished';
-    return { ...state, index, status, rated: state.rated && fact.ending.rated };
+    const why = status === 'cancelled' ? UNRATED_REASONS.cancelled : UNRATED_REASONS.blameless;
+    return unratedFor(fact.ending.rated ? undefined : why, { ...state, index, status });
   }
   const player = playerAt(state.moves.length);
   // A bot whose files were edited in mid-match is no longer the configuration that the match pinned.
-  const rated = state.rated && fact.attempt.config_id === seatOf(state, player).config_id;
+  const isEdited = fact.attempt.config_id !== seatOf(state, player).config_id;
   const side = player === 'X' ? 'spend_a' : 'spend_b';
-  const called = { ...state, index, rated, [side]: totalSpend(state[side], spendOf(fact.attempt)) };
+  const called = unratedFor(isEdited ? UNRATED_REASONS.edited : undefined, {
+    ...state,
+    index,
+    [side]: totalSpend(state[side], spendOf(fact.attempt)),
+  });
   return fact.type === 'moved'
     ? { ...called, moves: [...state.moves, fact.column], faults: [] }
     : { ...called, faults: [...state.faults, fact.fault] };
+}
+
+/** The first reason stays. */
+function unratedFor(reason: string | undefined, state: MatchState): MatchState {
+  return reason && state.rated ? { ...state, rated: false, unrated_reason: reason } : state;
 }
 
 function endingOf({ moves, faults }: MatchState): Ending | null {

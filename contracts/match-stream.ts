@@ -36,7 +36,12 @@ export const streamDataSchemas = {
   }),
   agent_moved: z.object({ ...turnShape, column: columnSchema, latency_ms: z.number() }),
   error: z.object({ ...turnShape, kind: faultKindSchema, message: z.string() }),
-  game_over: outcomeSchema.extend({ ...gameShape, status: matchStatusSchema, rated: z.boolean() }),
+  game_over: outcomeSchema.extend({
+    ...gameShape,
+    status: matchStatusSchema,
+    rated: z.boolean(),
+    unrated_reason: z.string().optional(),
+  }),
 };
 export type StreamEventName = keyof typeof streamDataSchemas;
 export type StreamEvent = {

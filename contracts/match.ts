@@ -69,6 +69,7 @@ export const matchStateSchema = matchSetupSchema.extend({
   spend_a: spendSchema,
   spend_b: spendSchema,
   rated: z.boolean().describe('Whether the result says something about the two configurations.'),
+  unrated_reason: z.string().optional().describe('Why it is unrated, in words.'),
 });
 export type MatchState = z.infer<typeof matchStateSchema>;
 

@@ -19,6 +19,13 @@ export function planTournament(
     if (!found.ok) return found;
     if (found.value.kind === 'human')
       return refuse(400, '"human" cannot enter a tournament, because its matches are unrated.');
+    const twin = agents.find(({ config_id }) => config_id === found.value.config_id);
+    if (twin) {
+      return refuse(
+        400,
+        `"${twin.id}" and "${id}" have the same configuration (config_id ${twin.config_id}), so they are one player and their games could not be rated. Leave one out, or change its model, prompt or settings.`,
+      );
+    }
     agents.push(found.value);
   }
   const pairings = agents

@@ -1,25 +1,12 @@
 /** Tournaments as the API shows them. */
 import { z } from 'zod';
-import { type Announcement, agentIdSchema, agentKindSchema, configIdSchema, isSameAgent } from './agents.ts';
+import { type Announcement, agentIdSchema, isSameAgent } from './agents.ts';
 import { movesSchema } from './board.ts';
 import { type MatchState, matchIdSchema, tournamentIdSchema } from './match.ts';
-import { type Cost, costOf, type Spend, spendSchema, totalSpend } from './spend.ts';
+import { type Cost, costOf, spendSchema, totalSpend } from './spend.ts';
 import { type Entrant, hasEnded, type TournamentState, tournamentStateSchema } from './tournament.ts';
-import { countedCostOf, estimatedTotalCostOf, spendBy } from './tournament-cost.ts';
-
-const standingSchema = z.object({
-  agent: agentIdSchema,
-  config_id: configIdSchema,
-  kind: agentKindSchema,
-  games: z.int(),
-  wins: z.int(),
-  draws: z.int(),
-  losses: z.int(),
-  points: z.number().describe('1 for a win and a half for a draw.'),
-  score: z.number().nullable().describe('Points for each game, by which the standings are ordered.'),
-  spend: spendSchema,
-});
-export type Standing = z.infer<typeof standingSchema>;
+import { countedCostOf, estimatedTotalCostOf } from './tournament-cost.ts';
+import { headlineOf, standingSchema, standingsOf } from './tournament-standings.ts';
 
 export const tournamentSummarySchema = tournamentStateSchema
   .pick({
@@ -70,6 +57,11 @@ export const tournamentSummarySchema = tournamentStateSchema
       .describe(
         'False when some pairings have played far more games than others, which skews the standings.',
       ),
+    headline: z
+      .string()
+      .nullable()
+      .default(null)
+      .describe('How it stands or ended, in words. Null before the first result.'),
     standings: z.array(standingSchema).describe('Best first.'),
   });
 export type TournamentSummary = z.infer<typeof tournamentSummarySchema>;
@@ -99,6 +91,7 @@ export type TournamentView = z.infer<typeof tournamentViewSchema>;
 
 export const estimateSchema = z.object({
   matches: z.int(),
+  own_table_only: tournamentStateSchema.shape.own_table_only,
   calls: z.int(),
   cost_usd: z.number().nullable().describe("Null when an agent's is unknown."),
   duration_ms: z.int().nullable().describe('Null when an agent has never played.'),
@@ -112,6 +105,9 @@ export const estimateSchema = z.object({
   ),
 });
 export type Estimate = z.infer<typeof estimateSchema>;
+
+export const OWN_TABLE_NOTE =
+  "An agent has less time than its own, so the games count only in this tournament's table.";
 
 export function totalGames({ pairings, pairs }: Pick<TournamentState, 'pairings' | 'pairs'>): number {
   return pairings.length * pairs * 2;
@@ -146,9 +142,7 @@ export function tournamentSummaryOf(
   state: TournamentState,
   running: readonly MatchState[] = [],
 ): TournamentSummary {
-  const standings = state.entrants
-    .map((entrant, place) => standingOf(state, place, spendBy(entrant, running)))
-    .sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || b.wins - a.wins || a.agent.localeCompare(b.agent));
+  const standings = standingsOf(state, running);
   const spend = totalSpend(...standings.map((standing) => standing.spend));
   const games = state.pairings.map(({ wins_a, wins_b, draws }) => wins_a + wins_b + draws);
   return tournamentSummarySchema.parse({
@@ -163,6 +157,7 @@ export function tournamentSummaryOf(
     counted_cost_usd: countedCostOf(state, running),
     estimated_total_cost_usd: hasEnded(state) ? null : estimatedTotalCostOf(state, running),
     is_even: Math.max(...games) - Math.min(...games) <= Math.max(2, state.running.length),
+    headline: headlineOf(state, standings),
     standings,
   });
 }
@@ -210,29 +205,5 @@ function waitOf(
     reason:
       problem ?? 'No runner offers it as it was when the tournament began. Start one, or undo the edit.',
     retry_at: null,
-  };
-}
-
-function standingOf(state: TournamentState, place: number, spend: Spend): Standing {
-  const { id: agent, config_id, kind } = entrantAt(state, place);
-  let [wins, draws, losses] = [0, 0, 0];
-  for (const pairing of state.pairings.filter(({ a, b }) => a === place || b === place)) {
-    wins += pairing.a === place ? pairing.wins_a : pairing.wins_b;
-    losses += pairing.a === place ? pairing.wins_b : pairing.wins_a;
-    draws += pairing.draws;
-  }
-  const games = wins + draws + losses;
-  const points = wins + draws / 2;
-  return {
-    agent,
-    config_id,
-    kind,
-    games,
-    wins,
-    draws,
-    losses,
-    points,
-    score: games > 0 ? points / games : null,
-    spend,
   };
 }

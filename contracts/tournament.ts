@@ -152,9 +152,10 @@ export const tournamentEventSchema = z.discriminatedUnion('type', [
   cloudEventSchema('agora.tournament.voided', matchDataSchema).describe(
     'A match ended unrated, and gave none.',
   ),
-  cloudEventSchema('agora.tournament.charged', matchDataSchema).describe(
-    'A call was made that played no move.',
-  ),
+  cloudEventSchema(
+    'agora.tournament.charged',
+    matchDataSchema.extend({ attempt_id: z.string().optional().describe('The call.') }),
+  ).describe('A call was made that played no move.'),
   cloudEventSchema('agora.tournament.paused', tournamentStateSchema).describe('On request, or at a limit.'),
   cloudEventSchema('agora.tournament.resumed', tournamentStateSchema).describe('Perhaps with other limits.'),
   cloudEventSchema('agora.tournament.cancelled', tournamentStateSchema).describe(

@@ -68,16 +68,14 @@ test(`429 or 500 to a third of calls decides no match, and no key shows (seed ${
     return { text: body.includes('player X') ? '0' : '1', reasoning: KEY };
   };
   const matches = await Promise.all(
-    PROVIDERS.map((agent, index) =>
-      arena.play(agent, PROVIDERS.at(index - 1) ?? '', { opening: [0, 1, 0, 1] }),
-    ),
+    PROVIDERS.map((agent, index) => arena.play(agent, PROVIDERS.at(index - 1) ?? '')),
   );
   for (const match of matches) expect(match).toMatchObject({ reason: 'connect_four', rated: true });
   const costs = matches.flatMap(({ turns }) =>
     turns.flatMap(({ attempts }) => attempts.map((a) => a.cost_usd)),
   );
   expect(costs).toHaveLength(api.calls.length);
-  expect(costs.filter((cost) => cost === 0.01)).toHaveLength(3 * matches.length);
+  expect(costs.filter((cost) => cost === 0.01)).toHaveLength(7 * matches.length);
   expect(costs).toContain(0);
 
   const bus = await connectToStack(stack);
@@ -113,7 +111,9 @@ test('a limit holds across two runners and an edit', async () => {
   await arena.play('random', 'random');
   gate.abort();
 
-  for (const match of [...(await before), ...(await Promise.all(after.map((id) => arena.result(id))))])
-    expect(match).toMatchObject({ reason: 'connect_four', rated: true });
+  for (const match of [...(await before), ...(await Promise.all(after.map((id) => arena.result(id))))]) {
+    expect(match.reason).toBe('connect_four');
+    expect(match.turns.at(-1)?.attempts).toMatchObject([{ config_id: match.config_a }]);
+  }
   expect(calls).toMatchObject({ most: 2, total: 6 });
 });

@@ -24,7 +24,7 @@ test('a call whose socket died while the only runner slept is asked again, long 
   for (const pid of runners) process.kill(pid, 'SIGCONT');
 
   const match = await arena.result(id);
-  expect(match).toMatchObject({ reason: 'connect_four', rated: true });
+  expect(match).toMatchObject({ reason: 'connect_four', winner: 'qwen', detail: null });
   expect(
     match.turns
       .at(-1)

@@ -9,6 +9,7 @@ import { JOB_PREFIX, JOB_STREAM } from './streams.ts';
 const CONSUMERS: readonly (readonly [ServiceName, string])[] = [
   ['game-engine', 'MATCHES'],
   ['game-engine', 'TOURNAMENTS'],
+  ['game-engine', 'UNUSED_CALLS'],
   ['history', 'MATCHES'],
   ['history', 'RESULTS'],
   ['history', 'TOURNAMENTS'],

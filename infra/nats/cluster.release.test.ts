@@ -191,7 +191,7 @@ test.each([
   for (const each of [id, long]) {
     await expect
       .poll(() => stack.arena.detail(each))
-      .toMatchObject({ status: 'finished', moves: X_WINS, rated: true });
+      .toMatchObject({ status: 'finished', reason: 'connect_four', moves: X_WINS, rated: each === id });
   }
   expect(
     gates

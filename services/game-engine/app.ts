@@ -22,6 +22,7 @@ import { cancelMatch } from './requests/cancel-match.ts';
 import { playMove } from './requests/human-seat.ts';
 import { startMatch } from './requests/start-match.ts';
 import { mayCall, startTournament, steerTournament } from './requests/tournaments.ts';
+import { followUpUnusedCalls } from './tournaments/charges.ts';
 import { followUpTournaments } from './tournaments/follow-up.ts';
 
 export const gameEngine: Service<EngineConfig> = {
@@ -57,6 +58,11 @@ export const gameEngine: Service<EngineConfig> = {
     run(
       new LogConsumer(bus, TOURNAMENT_LOG, 'game-engine').run(signal, (batch) =>
         followUpTournaments(engine, batch),
+      ),
+    );
+    run(
+      new LogConsumer(bus, UNUSED_CALL_LOG, 'game-engine').run(signal, (batch) =>
+        followUpUnusedCalls(engine, batch),
       ),
     );
     return {};

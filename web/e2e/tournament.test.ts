@@ -1,5 +1,7 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { Arena } from '#testing/arena';
+import { Tournament } from '#testing/tournaments';
 import { discsOn, setUpLightArena } from '../testing/arena.ts';
 
 const TOKEN = 'a-token-for-the-tournament-tests';
@@ -77,4 +79,20 @@ test('a tournament shows its boards, stops at its cap, resumes with a higher one
   await page.getByRole('button', { name: 'End the tournament' }).click();
   await spectator.page.getByText('Cancelled on request.').waitFor();
   expect(spectator.errors).toEqual([]);
+}, 60_000);
+
+test('a Limits form that was opened earlier keeps a cap that was set elsewhere', async () => {
+  const { page } = await arena.open('/tournaments?agents=gated,random&pairs=1&concurrency=1');
+  await signIn(page);
+  await page.getByRole('button', { name: 'Start tournament' }).click();
+  await page.getByRole('button', { name: 'Limits' }).click();
+  await page.getByLabel('Matches at once').fill('2');
+
+  const api = new Arena(arena.stack().url, { authorization: `Bearer ${TOKEN}` });
+  const tournament = new Tournament(api, page.url().split('/').at(-1)!);
+  await tournament.steer('resume', { max_calls: 70 });
+  await expect.poll(() => page.getByLabel('Call cap').inputValue()).toBe('70');
+  await page.getByRole('button', { name: 'Apply these limits' }).click();
+  expect(await tournament.until({ concurrency: 2 })).toMatchObject({ max_calls: 70 });
+  await tournament.steer('cancel');
 }, 60_000);

@@ -1,6 +1,6 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useId, useState } from 'react';
-import type { Player, RosterEntry } from '#contracts';
+import { HUMAN, type Player, type RosterEntry, UNRATED_REASONS, whyTermsUnrate } from '#contracts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
 import { useLaunch } from '../match/use-launch.ts';
@@ -35,10 +35,20 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
   const needsSignIn = useNeedsSignIn();
   const [openingText, setOpeningText] = useState('');
   const [timeoutText, setTimeoutText] = useState('');
+  const [isUnrated, setUnrated] = useState(false);
   const opening = readOpening(openingText);
   const timeout = readTimeoutMs(timeoutText);
   const start = opening.ok &&
-    timeout.ok && { agent_a: a, agent_b: b, opening: opening.value, move_timeout_ms: timeout.value };
+    timeout.ok && {
+      agent_a: a,
+      agent_b: b,
+      opening: opening.value,
+      move_timeout_ms: timeout.value,
+      rated: isUnrated ? false : undefined,
+    };
+  const whyUnrated = [a, b].includes(HUMAN.id)
+    ? UNRATED_REASONS.human
+    : start && whyTermsUnrate({ ...start, rated: undefined });
   const pick = (search: { a: string; b: string }): void =>
     void navigate({ search, replace: true, resetScroll: false });
   return (
@@ -101,6 +111,7 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
           />
         </div>
       </Disclosure>
+      <UnratedBox isTicked={isUnrated} forcedBy={whyUnrated || undefined} onChange={setUnrated} />
       {roster.every((agent) => agent.kind === 'human' || !agent.available) && (
         <Notice tone="warn">
           No agent can play until a runner is up. <code>agora status</code> shows whether one is.
@@ -113,6 +124,31 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
         <StartButton disabled={!start || launch.isPending}>Start match</StartButton>
       )}
     </form>
+  );
+}
+
+interface UnratedBoxProps {
+  isTicked: boolean;
+  /** Why the match is unrated whatever the user ticks. */
+  forcedBy?: string;
+  onChange: (isTicked: boolean) => void;
+}
+
+function UnratedBox({ isTicked, forcedBy, onChange }: UnratedBoxProps): ReactNode {
+  return (
+    <label className="flex items-start gap-2.5">
+      <input
+        type="checkbox"
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+        checked={isTicked || forcedBy !== undefined}
+        disabled={forcedBy !== undefined}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <span>
+        Unrated
+        <span className="block text-xs text-muted">{forcedBy ?? 'Keeps this match out of the ratings.'}</span>
+      </span>
+    </label>
   );
 }
 

@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { useCancelMatch } from '../client/mutations.ts';
+import { useRoster } from '../client/queries.ts';
 import { VoidButton } from '../history/void-button.tsx';
 import type { LiveMatch } from '../live/live-match.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Refusal } from '../ui/steering.tsx';
+import { rematchTermsOf } from './rematch.ts';
 import { useLaunch } from './use-launch.ts';
 
 export function MatchActions({ match }: { match: LiveMatch }): ReactNode {
@@ -38,9 +40,7 @@ function Cancel({ id }: { id: string }): ReactNode {
 
 function Rematch({ match }: { match: LiveMatch }): ReactNode {
   const launch = useLaunch();
-  const { X, O } = match.timeoutMsByPlayer;
-  // A request can only name one timeout for both; where they differed, each agent keeps its own.
-  const terms = { opening: match.opening, move_timeout_ms: X === O ? X : undefined };
+  const terms = rematchTermsOf(match, useRoster().data ?? []);
   const start = (agent_a: string, agent_b: string): void => launch.mutate({ agent_a, agent_b, ...terms });
   return (
     <Actions error={launch.error}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { MatchSummary, Player } from '#contracts';
+import { type MatchSummary, type Player, whyUnrated } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import { agentOf } from '../live/live-match.ts';
 import { Badge, Pulse } from '../ui/badge.tsx';
@@ -25,6 +25,7 @@ export function VoidBadge(): ReactNode {
 }
 
 export function MatchBadges({ match }: { match: MatchSummary }): ReactNode {
+  const why = whyUnrated(match);
   return (
     <>
       {match.status === 'playing' && (
@@ -33,7 +34,7 @@ export function MatchBadges({ match }: { match: MatchSummary }): ReactNode {
           Live
         </Badge>
       )}
-      {!match.rated && <Badge title="The result says nothing about the agents' strength.">Unrated</Badge>}
+      {why && <Badge title={why}>Unrated</Badge>}
       {match.voided && <VoidBadge />}
     </>
   );

@@ -1,6 +1,6 @@
 import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { type Game, matchIdSchema } from '#contracts';
+import { type Game, matchIdSchema, whyUnrated } from '#contracts';
 import { AnalysisPanel } from '../analysis/analysis-panel.tsx';
 import { ColumnValues } from '../analysis/column-values.tsx';
 import { slipAt } from '../analysis/grades.ts';
@@ -61,6 +61,7 @@ function MatchView({ game }: { game: Game }): ReactNode {
       facts={[match.duration_ms !== null && `played in ${formatDuration(match.duration_ms)}`]}
     >
       <MatchBadges match={match} />
+      {!match.rated && <span>{whyUnrated(match)}</span>}
       {match.tournament_id && (
         <Link to="/tournaments/$id" params={{ id: match.tournament_id }} className="link">
           Part of a tournament

@@ -2,8 +2,8 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Standing, TournamentView } from '#contracts';
 import { Panel } from '../ui/page.tsx';
-import { rankOf, type Tally, tallyBetween } from './layout.ts';
-import { formatPoints, formatSpend, leadOf } from './wording.ts';
+import { type Tally, tallyBetween } from './layout.ts';
+import { formatPoints, formatSpend } from './wording.ts';
 
 const PINNED = 'sticky left-0 bg-surface';
 
@@ -15,7 +15,9 @@ export function CrossTable({ tournament }: { tournament: TournamentView }): Reac
   return (
     <Panel
       title="Standings"
-      aside={<span className="caption truncate">{leadOf(tournament) ?? 'No results yet'}</span>}
+      aside={
+        <span className="caption text-right wrap-anywhere">{tournament.headline ?? 'No results yet'}</span>
+      }
     >
       <div className="relative overflow-x-auto">
         <table className="data-table whitespace-nowrap tabular-nums">
@@ -52,13 +54,13 @@ interface RowProps {
   opponents: string[];
 }
 
-function Row({ standing, tournament: { standings, pairings }, opponents }: RowProps): ReactNode {
-  const { agent, config_id, score, points, games, wins, draws, losses, spend } = standing;
+function Row({ standing, tournament: { pairings }, opponents }: RowProps): ReactNode {
+  const { rank, agent, config_id, score, points, games, wins, draws, losses, spend } = standing;
   return (
     <tr>
       <th scope="row" className={PINNED}>
         <span className="flex items-center gap-2">
-          <span className="w-4 shrink-0 font-normal text-muted">{rankOf(standings, score) ?? '–'}</span>
+          <span className="w-4 shrink-0 font-normal text-muted">{rank ?? '–'}</span>
           <Link
             to="/leaderboard/$agent"
             params={{ agent }}

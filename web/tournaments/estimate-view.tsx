@@ -1,6 +1,12 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { type Estimate, estimatedCostOf, type Result, type TournamentRequest } from '#contracts';
+import {
+  type Estimate,
+  estimatedCostOf,
+  OWN_TABLE_NOTE,
+  type Result,
+  type TournamentRequest,
+} from '#contracts';
 import { formatCount, formatTotal } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { formatRoughly, formatSpend } from './wording.ts';
@@ -60,6 +66,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
           </li>
         ))}
       </ul>
+      {estimate.own_table_only && <p className="text-xs text-muted">{OWN_TABLE_NOTE}</p>}
       {passesCap && (
         <p className="text-xs font-medium text-warn">
           It would probably reach its cap and pause before the end.

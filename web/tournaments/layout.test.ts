@@ -1,16 +1,11 @@
 import { expect, test } from 'vitest';
-import { rankOf, rehang, tallyBetween } from './layout.ts';
+import { rehang, tallyBetween } from './layout.ts';
 
 test('a pairing reads from either side', () => {
   const pairings = [{ agent_a: 'ada', agent_b: 'bob', wins_a: 3, wins_b: 1, draws: 2 }];
   expect(tallyBetween(pairings, 'ada', 'bob')).toEqual({ wins: 3, draws: 2, losses: 1 });
   expect(tallyBetween(pairings, 'bob', 'ada')).toEqual({ wins: 1, draws: 2, losses: 3 });
   expect(tallyBetween(pairings, 'bob', 'cy')).toBeNull();
-});
-
-test('equal scores share a rank, and no games give none', () => {
-  const standings = [0.7, 0.7, 0.1, null].map((score) => ({ score }));
-  expect(standings.map(({ score }) => rankOf(standings, score))).toEqual([1, 1, 3, null]);
 });
 
 test('boards keep their places', () => {

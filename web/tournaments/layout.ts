@@ -1,5 +1,5 @@
 /** Where results and boards go on a tournament's page. */
-import type { Standing, TournamentView } from '#contracts';
+import type { TournamentView } from '#contracts';
 
 export interface Tally {
   wins: number;
@@ -18,11 +18,6 @@ export function tallyBetween(
     if (agent_b === agent && agent_a === opponent) return { wins: wins_b, draws, losses: wins_a };
   }
   return null;
-}
-
-/** Equal scores share a rank. */
-export function rankOf(standings: readonly Pick<Standing, 'score'>[], score: number | null): number | null {
-  return score === null ? null : standings.findIndex((other) => other.score === score) + 1;
 }
 
 /** A match keeps its place on the wall, and a new one takes the first that is free, so that no board jumps. */

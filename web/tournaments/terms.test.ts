@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { entrantsOf, readField, readLimits, readRequest } from './terms.ts';
+import { changedLimits, entrantsOf, readField, readRequest } from './terms.ts';
 
 const OFFERED = ['ada', 'bob', 'cy'];
 
@@ -39,10 +39,17 @@ test.each([
 });
 
 test('an emptied cap is lifted, and a mistyped one is not', () => {
-  expect(readLimits({ concurrency: '2', cost: '', calls: '90' })).toEqual({
-    concurrency: 2,
-    max_cost_usd: null,
-    max_calls: 90,
-  });
-  expect(readLimits({ cost: '1O' })).toBeNull();
+  expect(changedLimits({ concurrency: '8', cost: '5' }, { concurrency: '2', cost: '', calls: '90' })).toEqual(
+    {
+      concurrency: 2,
+      max_cost_usd: null,
+      max_calls: 90,
+    },
+  );
+  expect(changedLimits({}, { cost: '1O' })).toBeNull();
+});
+
+test('a limit that was not touched, or was put back, is not sent', () => {
+  expect(changedLimits({ concurrency: '8' }, { concurrency: '2' })).toStrictEqual({ concurrency: 2 });
+  expect(changedLimits({ calls: '90' }, { cost: undefined, calls: '90' })).toStrictEqual({});
 });

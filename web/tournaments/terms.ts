@@ -74,14 +74,18 @@ export function readRequest(draft: Draft, offered: readonly string[]): Result<To
   });
 }
 
-/** Here an empty cap lifts the one in force. Null while a field is wrong. */
-export function readLimits(draft: Draft): ResumeRequest | null {
-  const values = readFields(draft, ['concurrency', 'cost', 'calls']);
-  return (
-    values && {
-      concurrency: values.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY,
-      max_cost_usd: values.cost ?? null,
-      max_calls: values.calls ?? null,
-    }
-  );
+/**
+ * The limits that the user changed from what the form showed. The others are left out, so that they undo nothing
+ * that was set elsewhere meanwhile. An emptied cap lifts the one in force. Null while a field is wrong.
+ */
+export function changedLimits(shown: Draft, typed: Draft): ResumeRequest | null {
+  const fields = ['concurrency', 'cost', 'calls'] as const;
+  const [before, after] = [readFields(shown, fields), readFields(typed, fields)];
+  if (!after) return null;
+  const isChanged = (field: Field): boolean => field in typed && after[field] !== before?.[field];
+  return {
+    ...(isChanged('concurrency') && { concurrency: after.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY }),
+    ...(isChanged('cost') && { max_cost_usd: after.cost ?? null }),
+    ...(isChanged('calls') && { max_calls: after.calls ?? null }),
+  };
 }

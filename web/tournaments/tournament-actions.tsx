@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import { hasEnded, type TournamentView } from '#contracts';
 import { type Steer, useSteer } from '../client/tournaments.ts';
@@ -5,7 +6,7 @@ import type { Draft } from '../search.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { ConfirmEnd, Drawer, PauseButton, Refusal, useDrawers } from '../ui/steering.tsx';
 import { Fields } from './fields.tsx';
-import { readLimits } from './terms.ts';
+import { changedLimits } from './terms.ts';
 
 function isAtCap({ spend, counted_cost_usd, max_cost_usd, max_calls }: TournamentView): boolean {
   return counted_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
@@ -70,12 +71,18 @@ interface LimitsFormProps {
 }
 
 function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
-  const [draft, setDraft] = useState<Draft>({
+  const inForce: Draft = {
     concurrency: String(tournament.concurrency),
     cost: tournament.max_cost_usd?.toString(),
     calls: tournament.max_calls?.toString(),
-  });
-  const limits = readLimits(draft);
+  };
+  // A field follows the tournament until it is edited. `shown` keeps what it held at that moment.
+  const [{ shown, typed }, setEdits] = useState<{ shown: Draft; typed: Draft }>({ shown: {}, typed: {} });
+  const edit = (change: Draft): void => {
+    const held = pick(inForce, Object.keys(change) as (keyof Draft)[]);
+    setEdits({ shown: { ...held, ...shown }, typed: { ...typed, ...change } });
+  };
+  const limits = changedLimits(shown, typed);
   return (
     <form
       aria-label="Limits"
@@ -85,11 +92,7 @@ function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
         if (limits) steer.mutate({ action: 'resume', limits }, { onSuccess: onDone });
       }}
     >
-      <Fields
-        names={['cost', 'calls', 'concurrency']}
-        draft={draft}
-        onChange={(change) => setDraft({ ...draft, ...change })}
-      />
+      <Fields names={['cost', 'calls', 'concurrency']} draft={{ ...inForce, ...typed }} onChange={edit} />
       <button
         type="submit"
         disabled={!limits || steer.isPending}

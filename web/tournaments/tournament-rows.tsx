@@ -6,7 +6,7 @@ import { Meter } from '../ui/figure.tsx';
 import { formatCount, formatDate } from '../ui/format.ts';
 import { Rows } from '../ui/rows.tsx';
 import { StatusBadge } from '../ui/status-badge.tsx';
-import { formatSpend, leadOf, titleOf } from './wording.ts';
+import { formatSpend, titleOf } from './wording.ts';
 
 export function TournamentRows({ tournaments }: { tournaments: TournamentSummary[] }): ReactNode {
   return (
@@ -20,7 +20,7 @@ function Row({ tournament }: { tournament: TournamentSummary }): ReactNode {
   const { id, status, agents, played, total, given_up, spend, started_at } = tournament;
   const facts = [
     `${formatCount(played)} of ${formatCount(total)} games`,
-    !tournament.voided && leadOf(tournament),
+    !tournament.voided && tournament.headline,
     spend.calls > 0 && `cost ${formatSpend(spend)}`,
   ];
   return (

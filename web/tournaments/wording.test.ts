@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Standing } from '#contracts';
-import { formatPoints, formatRoughly, formatSpend, leadOf } from './wording.ts';
+import { formatPoints, formatRoughly, formatSpend } from './wording.ts';
 
 test.each([
   [0, 0, '$0.00'],
@@ -23,13 +22,4 @@ test('forecasts are rounded', () => {
     'about 7 s',
     'about 7 min',
   ]);
-});
-
-test.each([
-  [[null, null], null],
-  [[0.75, 0.25], 'ada won'],
-  [[0.5, 0.5], 'ada and bob share first place'],
-])('scores of %j read %j', (scores, text) => {
-  const standings = ['ada', 'bob'].map((agent, place) => ({ agent, score: scores[place] }) as Standing);
-  expect(leadOf({ standings, status: 'finished' })).toBe(text);
 });

@@ -25,16 +25,3 @@ export function formatRoughly(ms: number | null): string {
   const stepMs = ms < 120_000 ? 1000 : 60_000;
   return `about ${formatDuration(Math.max(1, Math.round(ms / stepMs)) * stepMs)}`;
 }
-
-/** Who heads the standings. Null before the first result. */
-export function leadOf({
-  standings,
-  status,
-}: Pick<TournamentSummary, 'standings' | 'status'>): string | null {
-  const best = standings[0]?.score ?? null;
-  if (best === null) return null;
-  const leaders = standings.filter(({ score }) => score === best).map(({ agent }) => agent);
-  if (leaders.length > 1)
-    return `${leaders.length === 2 ? leaders.join(' and ') : `${leaders.length} agents`} share first place`;
-  return `${leaders[0]} ${{ running: 'leads', paused: 'leads', finished: 'won', cancelled: 'led' }[status]}`;
-}

@@ -40,7 +40,7 @@ export async function poison(scene: Scene): Promise<void> {
     () => junkIn(TOURNAMENT_LOG, latest('tournament'), ['game-engine', 'history']),
     () => junkIn(MATCH_LOG, latest('match'), ['game-engine', 'history']),
     () => junkIn(RESULT_LOG, latest('match'), ['analyst', 'history']),
-    () => junkIn(UNUSED_CALL_LOG, randomUUID(), ['history']),
+    () => junkIn(UNUSED_CALL_LOG, randomUUID(), ['game-engine', 'history']),
     // A listener reports what it happens to hear, so a fault may keep it from this.
     () => junkIn(SQUAD_LOG, latest('mission'), []),
     () => junkIn(ROOM_LOG, CHAT_ROOM, []),

@@ -19,10 +19,11 @@ export function registerExport(program: Command): void {
   withStackOptions(command).action(async (options: ExportOptions) => {
     const { connect } = await import('../api/connect.ts');
     const { resolveTournaments } = await import('../api/latest.ts');
+    const { formatOfFile } = await import('../export/file-format.ts');
     const { printExport, saveExport } = await import('../export/write.ts');
     const { rows, agent, status, output, json } = options;
+    const format = formatOfFile(output, json ? 'jsonl' : options.format, ['csv', 'jsonl']);
     const api = await connect(options);
-    const format = options.format ?? (json || output?.endsWith('.jsonl') ? 'jsonl' : 'csv');
     const tournament = await resolveTournaments(api, options.tournament);
     const chunks = api.export({ rows, format, agent, tournament, status });
     await (output === undefined ? printExport(chunks) : saveExport(chunks, typedPath(output)));

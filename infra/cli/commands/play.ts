@@ -4,6 +4,7 @@ import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 interface PlayOptions extends CommonOptions {
   opening?: number[];
   timeout?: number;
+  unrated?: boolean;
 }
 
 export function registerPlay(program: Command): void {
@@ -12,15 +13,21 @@ export function registerPlay(program: Command): void {
     .description('play a match and watch it live; Ctrl+C cancels it')
     .argument('<agent-a>', 'plays X, and starts')
     .argument('<agent-b>', 'plays O')
-    .option('--opening <columns>', 'moves made before the agents take over, such as 3,3,4', parseColumns)
-    .option('--timeout <seconds>', "time for each move (default: each agent's own)", parseSeconds);
+    .option(
+      '--opening <columns>',
+      'moves made before the agents take over, such as 3,3,4; unrated',
+      parseColumns,
+    )
+    .option('--timeout <seconds>', "time for each move, in place of each agent's own; unrated", parseSeconds)
+    .option('--unrated', 'keep the match out of the ratings');
   withCommonOptions(command, 'print only the ended match, as JSON').action(
     async (agent_a: string, agent_b: string, options: PlayOptions) => {
       const { connect } = await import('../api/connect.ts');
       const { play } = await import('../matches/play.ts');
-      const { opening, timeout, json = false } = options;
+      const { opening, timeout, unrated, json = false } = options;
       const move_timeout_ms = timeout && Math.round(timeout * 1000);
-      await play(await connect(options), { agent_a, agent_b, opening, move_timeout_ms }, json);
+      const rated = unrated ? false : undefined;
+      await play(await connect(options), { agent_a, agent_b, opening, move_timeout_ms, rated }, json);
     },
   );
 }

@@ -4,7 +4,7 @@ import { type Columns, tableText } from '../terminal/table.ts';
 import { durationText, inert, jsonText, paint, truncate } from '../terminal/text.ts';
 import { forfeitText } from './forfeit-text.ts';
 import { gradeText, gradingLines } from './grading-text.ts';
-import { boardDrawing, resultText, titleText } from './match-text.ts';
+import { boardDrawing, resultText, titleText, unratedLines } from './match-text.ts';
 import { usageLines } from './usage-text.ts';
 
 const MAX_REPLY_CHARACTERS = 60;
@@ -51,14 +51,13 @@ function detailText(match: MatchDetail): string {
     `started ${match.started_at}`,
     match.duration_ms !== null && `took ${durationText(match.duration_ms)}`,
     match.opening.length > 0 && `opening ${match.opening.join(',')}`,
-    !match.rated && 'unrated',
     match.own_table_only && "rated only in its tournament's table",
     match.voided && 'void',
   ];
   return [
     `${titleText(match)}\n${paint('dim', facts.filter(Boolean).join(', '))}`,
     boardDrawing(match.moves),
-    [resultText(match), ...gradingLines(match)].join('\n'),
+    [resultText(match), ...unratedLines(match), ...gradingLines(match)].join('\n'),
     calls.length > 0 && tableText(calls, CALL_COLUMNS),
     usageLines(match).join('\n'),
     forfeitText(match),

@@ -8,6 +8,7 @@ import {
   type Moves,
   type Outcome,
   type Player,
+  whyUnrated,
   winningCells,
 } from '#contracts';
 import { inert, paint } from '../terminal/text.ts';
@@ -46,4 +47,10 @@ export function resultText({ reason, winner, winner_player, detail }: Ending): s
   if (winner === null || winner_player === null) return `Ended with no winner (${reason}).${why}`;
   const how = reason === 'connect_four' ? 'with four in a row' : `by forfeit (${reason})`;
   return `${seatText(winner, winner_player)} wins ${how}.${why}`;
+}
+
+/** No line for a rated match. */
+export function unratedLines(match: MatchSummary): string[] {
+  const why = whyUnrated(match);
+  return why === null ? [] : [`Unrated. ${inert(why)}`];
 }

@@ -7,7 +7,7 @@ import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { paint } from '../terminal/text.ts';
 import { forfeitText } from './forfeit-text.ts';
-import { titleText } from './match-text.ts';
+import { titleText, unratedLines } from './match-text.ts';
 import { usageLines } from './usage-text.ts';
 import { boardView, jsonView, linesView, type MatchView } from './views.ts';
 
@@ -37,6 +37,7 @@ export async function play(api: ApiClient, request: StartRequest, json: boolean)
   } finally {
     view.close(game);
   }
+  if (!json && !interrupt.signal.aborted) for (const line of unratedLines(game)) console.log(line);
   if (interrupt.signal.aborted) {
     const fate = game.status === 'cancelled' ? 'is cancelled' : 'had already ended';
     console.error(`Interrupted. The match ${fate}; \`${commandText(`history ${id}`)}\` shows it.`);

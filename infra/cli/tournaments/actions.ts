@@ -16,6 +16,7 @@ import { EXIT_INTERRUPTED, EXIT_UNFINISHED } from '../failure.ts';
 import { renderLeaderboard } from '../leaderboard/table.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { jsonText, paint } from '../terminal/text.ts';
+import { awaitRatings, missingGamesNote } from './final-ratings.ts';
 import { estimateText, listText, progressText, standingsText } from './tournament-text.ts';
 
 const LOOK_EVERY_MS = 500;
@@ -90,8 +91,11 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   show(view, output);
   if (view.status !== 'finished') process.exitCode = EXIT_UNFINISHED;
   if (output.json) return;
-  const ratings = await api.leaderboard({ tournament: id }).catch(unlessPassing);
-  if (ratings?.length) console.log(`\n${renderLeaderboard(ratings, [view])}\n\n${nextSteps(id, ratings)}`);
+  const ratings = await awaitRatings(api, view);
+  if (ratings.length > 0) {
+    const parts = [renderLeaderboard(ratings, [view]), missingGamesNote(view, ratings), nextSteps(id, ratings)];
+    console.log(`\n${parts.filter(Boolean).join('\n\n')}`);
+  }
   if (view.status === 'paused')
     console.log(`\n\`${commandText(`tournament resume ${id}`)}\` goes on with it.`);
 }

@@ -2,6 +2,7 @@ import {
   costText,
   type Estimate,
   estimatedCostOf,
+  OWN_TABLE_NOTE,
   type TournamentRequest,
   type TournamentSummary,
   type TournamentView,
@@ -25,6 +26,7 @@ export function estimateText(estimate: Estimate, { max_cost_usd, max_calls }: To
       Basis: (row) => row.basis,
     }),
     ...(isOverCap ? ['That is past the cap, so it will probably pause before its end.'] : []),
+    ...(estimate.own_table_only ? [OWN_TABLE_NOTE] : []),
   ].join('\n');
 }
 
@@ -54,9 +56,9 @@ export function progressText(view: TournamentView): string {
   ].join('\n');
 }
 
-export function standingsText({ standings, is_even }: TournamentSummary): string {
+export function standingsText({ standings, is_even, headline, own_table_only }: TournamentSummary): string {
   const table = tableText(standings, {
-    '#': (row) => standings.findIndex(({ score }) => score === row.score) + 1,
+    '#': (row) => row.rank ?? '-',
     Agent: (row) => row.agent,
     Points: (row) => row.points,
     Games: (row) => row.games,
@@ -65,9 +67,14 @@ export function standingsText({ standings, is_even }: TournamentSummary): string
     Lost: (row) => row.losses,
     Cost: (row) => costText(row.spend),
   });
-  return is_even
-    ? table
-    : `${table}\nSome pairings have played far more games than others, so go by the ratings.`;
+  return [
+    table,
+    headline && `${headline}.`,
+    !is_even && 'Some pairings have played far more games than others, so go by the ratings.',
+    own_table_only && OWN_TABLE_NOTE,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 export function listText(tournaments: readonly TournamentSummary[]): string {

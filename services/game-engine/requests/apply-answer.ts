@@ -1,16 +1,7 @@
-import {
-  accept,
-  envelope,
-  isCall,
-  type MoveAnswer,
-  playerAt,
-  type Result,
-  seatOf,
-  spendOf,
-} from '#contracts';
+import { accept, envelope, isCall, type MoveAnswer, playerAt, type Result, seatOf } from '#contracts';
 import { type Engine, execute } from '../engine.ts';
 import { timeMove } from '../telemetry.ts';
-import { commit } from '../tournaments/commit.ts';
+import { chargeOnce } from '../tournaments/charges.ts';
 
 /** Puts an agent's answer in the log. A runner repeats it until it hears back, so it may be there already. */
 export async function applyAnswer(engine: Engine, answer: MoveAnswer): Promise<Result<'appended' | 'stale'>> {
@@ -42,14 +33,16 @@ async function recordUnused(engine: Engine, { job: { state }, attempt }: MoveAns
     subject: match_id,
     time: new Date().toISOString(),
   });
-  const data = { match_id, ply, player, agent, attempt };
-  const isFirst = await engine.unusedCalls.append(
-    attempt.id,
-    { ...about, type: 'agora.call.unused', data },
-    0,
-  );
-  if (!isFirst) return;
-  engine.log.info({ match_id, agent, ply }, 'Recorded a call that played no move');
-  if (state.tournament_id)
-    await commit(engine, state.tournament_id, { type: 'charge', match_id, agent, spend: spendOf(attempt) });
+  const { tournament_id } = state;
+  const tournament = tournament_id ? await engine.tournaments.last(tournament_id) : null;
+  const charge_to = tournament
+    ? { tournament_id: tournament.event.subject, after_seq: tournament.seq }
+    : undefined;
+  const data = { match_id, ply, player, agent, attempt, charge_to };
+  const event = { ...about, type: 'agora.call.unused', data } as const;
+  const isFirst = await engine.unusedCalls.append(attempt.id, event, 0);
+  if (isFirst) engine.log.info({ match_id, agent, ply }, 'Recorded a call that played no move');
+  // A repeat goes by the stored event, since only that says where an earlier charge would be.
+  const stored = isFirst ? event : (await engine.unusedCalls.last(attempt.id))?.event;
+  if (stored) await chargeOnce(engine, stored);
 }

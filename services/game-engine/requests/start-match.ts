@@ -8,6 +8,8 @@ import {
   type StartRequest,
   type StartResponse,
   start,
+  UNRATED_REASONS,
+  whyTermsUnrate,
 } from '#contracts';
 import type { Engine } from '../engine.ts';
 import { seatTokensOf } from './human-seat.ts';
@@ -15,7 +17,7 @@ import { seatTokensOf } from './human-seat.ts';
 export type Contender = Seat & { configuration: Configuration };
 
 type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id' | 'over_a2a' | 'own_table_only'> & {
-  mayBeRated?: boolean;
+  whyUnrated?: string;
 };
 
 interface Start {
@@ -52,7 +54,7 @@ async function beginIfAble(
     // Always stated: history takes a match without it for one whose handicaps nobody has checked.
     own_table_only: false,
     over_a2a,
-    mayBeRated: !for_key,
+    whyUnrated: whyTermsUnrate(request) ?? (for_key ? UNRATED_REASONS.key : undefined),
   };
   return engine.capacity.admitMatch(for_key, () => beginMatch(engine, terms, timed(a.value), timed(b.value)));
 }
@@ -60,7 +62,7 @@ async function beginIfAble(
 /** Appends `started`, unless the match has begun already. */
 export async function beginMatch(
   { matches, log }: Engine,
-  { mayBeRated, ...terms }: Terms,
+  { whyUnrated, ...terms }: Terms,
   a: Contender,
   b: Contender,
 ): Promise<void> {
@@ -75,7 +77,7 @@ export async function beginMatch(
     timeout_a_ms: a.timeout_ms,
     timeout_b_ms: b.timeout_ms,
   };
-  const started = start(setup, [a.configuration, b.configuration], new Date().toISOString(), mayBeRated);
+  const started = start(setup, [a.configuration, b.configuration], new Date().toISOString(), whyUnrated);
   if (await matches.append(terms.match_id, started, 0)) {
     log.info({ match_id: terms.match_id, agent_a: a.id, agent_b: b.id }, 'Match started');
   }

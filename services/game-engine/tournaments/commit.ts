@@ -15,15 +15,20 @@ import { decide, type TournamentCommand } from './rules.ts';
 /** Every lost race means that another engine has made progress, so this is reached only under a fault. */
 const MAX_TRIES = 200;
 
-/** Decides on the tournament as it stands and appends the result, again if another engine was quicker. Gives its last event. */
+/**
+ * Decides on the tournament as it stands and appends the result, again if another engine was quicker. Gives its last
+ * event. `isDone` is for a command whose effect the state does not show: it is asked between the read and the append.
+ */
 export async function commit(
   { tournaments, log }: Engine,
   id: string,
   command: TournamentCommand,
+  isDone?: () => Promise<boolean>,
 ): Promise<Result<Stored<TournamentEvent>>> {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const read = await tournaments.last(id);
     if (!read) return unknownTournament(id);
+    if (await isDone?.()) return accept(read);
     const events = decide(tournamentStateSchema.parse(read.event.data), command, new Date().toISOString());
     if (!events.ok) return events;
     let last: Stored<TournamentEvent> | null = read;

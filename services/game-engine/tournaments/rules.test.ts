@@ -13,20 +13,13 @@ import {
   tournamentStateSchema,
   tournamentViewOf,
 } from '#contracts';
-import {
-  CONFIG_ID,
-  DRAWN_GAME,
-  playOut,
-  SEEDED,
-  setupOf,
-  TIME,
-  X_WINS,
-} from '../../../contracts/testing/fixtures.ts';
+import { DRAWN_GAME, playOut, SEEDED, setupOf, TIME, X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { type EndedMatch, MAX_FAILURES_IN_A_ROW } from './results.ts';
 import { decide, open, type TournamentCommand } from './rules.ts';
 import { roundOf, sidesOf } from './schedule.ts';
 
 const AGENTS = ['ada', 'bob', 'cy', 'di', 'dear'];
+const configIdOf = (id: string) => String(AGENTS.indexOf(id)).repeat(12);
 const ROSTER = [
   {
     changed_at: TIME,
@@ -34,7 +27,7 @@ const ROSTER = [
       ...HUMAN,
       id,
       kind: 'api',
-      config_id: CONFIG_ID,
+      config_id: configIdOf(id),
       has_price: id !== 'di',
       price: id === 'dear' ? { input: 0, output: 75, call: 0 } : null,
       reasoning: { effort: null },
@@ -124,7 +117,7 @@ describe('the schedule', () => {
   test.each([4, 5, 6])('of %i agents has each play once before any plays twice', (count) => {
     const agents = Array.from({ length: count }, (_, place) => `a${place}`);
     const roster = [
-      { changed_at: TIME, agents: agents.map((id) => ({ ...HUMAN, id, kind: 'api' })) },
+      { changed_at: TIME, agents: agents.map((id) => ({ ...HUMAN, id, kind: 'api', config_id: id })) },
     ] as unknown as Announcement[];
     const plan = planTournament({ agents, pairs: 1 }, roster);
     const seats = plan.ok ? plan.value.pairings.flatMap(({ a, b }) => [a, b]) : [];
@@ -310,6 +303,7 @@ describe('a cap', () => {
       course.send({
         type: 'charge',
         match_id: crypto.randomUUID(),
+        attempt_id: crypto.randomUUID(),
         agent: 'ada',
         spend: { calls, known_cost_usd: 0, unpriced_calls: calls },
       });

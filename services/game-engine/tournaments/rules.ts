@@ -33,7 +33,7 @@ export type TournamentCommand =
   | { type: 'proceed'; offered: ReadonlySet<string>; match_id: string }
   | { type: 'report'; match: EndedMatch }
   /** A call that played no move, and so is in no match's spend. */
-  | { type: 'charge'; match_id: string; agent: string; spend: Spend }
+  | { type: 'charge'; match_id: string; attempt_id: string; agent: string; spend: Spend }
   | { type: 'pause' }
   | { type: 'halt-at-cap'; running: readonly MatchState[] }
   | {
@@ -46,7 +46,8 @@ export type TournamentCommand =
 
 type Step =
   | { name: 'started' | 'paused' | 'resumed' | 'cancelled' | 'finished'; state: TournamentState }
-  | { name: 'scheduled' | 'scored' | 'voided' | 'charged'; state: TournamentState; match_id: string };
+  | { name: 'scheduled' | 'scored' | 'voided'; state: TournamentState; match_id: string }
+  | { name: 'charged'; state: TournamentState; match_id: string; attempt_id: string };
 
 export function open(
   tournament_id: string,
@@ -89,7 +90,7 @@ export function open(
   return eventOf({ name: 'started', state });
 }
 
-/** No events means that there was nothing to do, which makes every command but `charge` safe to repeat. */
+/** No events means that there was nothing to do, which makes every command safe to repeat. For `charge`, `chargeOnce` sees to that. */
 export function decide(
   state: TournamentState,
   command: TournamentCommand,
@@ -183,7 +184,7 @@ function report(state: TournamentState, match: EndedMatch, time: string): Step[]
 
 function charge(
   state: TournamentState,
-  { match_id, agent, spend }: TournamentCommand & { type: 'charge' },
+  { match_id, attempt_id, agent, spend }: TournamentCommand & { type: 'charge' },
 ): Step {
   // We broke such a call off ourselves, so a restart in the night must not halt the tournament.
   const charged = (entrant: Entrant): Entrant => ({
@@ -192,7 +193,7 @@ function charge(
     excused_calls: entrant.excused_calls + spend.unpriced_calls,
   });
   const entrants = state.entrants.map((entrant) => (entrant.id === agent ? charged(entrant) : entrant));
-  return { name: 'charged', state: { ...state, entrants }, match_id };
+  return { name: 'charged', state: { ...state, entrants }, match_id, attempt_id };
 }
 
 function pauseFor(reason: string | null, state: TournamentState): Step[] {
@@ -226,6 +227,10 @@ function eventOf(step: Step): TournamentEvent {
     subject: tournament_id,
     time: updated_at,
   });
+  if (step.name === 'charged') {
+    const { state, match_id, attempt_id } = step;
+    return { ...about, type: 'agora.tournament.charged', data: { ...state, match_id, attempt_id } };
+  }
   return 'match_id' in step
     ? { ...about, type: `agora.tournament.${step.name}`, data: { ...step.state, match_id: step.match_id } }
     : { ...about, type: `agora.tournament.${step.name}`, data: step.state };

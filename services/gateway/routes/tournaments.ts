@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   estimateSchema,
+  isOwnTableOnly,
   LIST_TOURNAMENTS,
   pagingSchema,
   planTournament,
@@ -119,7 +120,8 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
         READ_HABITS,
         plan.agents.map(({ config_id }) => config_id),
       );
-      return estimateOf(body, plan, habits.ok ? habits.value : []);
+      const estimate = estimateOf(body, plan, habits.ok ? habits.value : []);
+      return isOwnTableOnly(body, plan) ? { ...estimate, own_table_only: true } : estimate;
     },
   );
 }

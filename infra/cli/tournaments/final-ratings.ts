@@ -1,0 +1,35 @@
+/** History and the analyst hear of a tournament's last games a moment after it ends. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Rating, sessionSchema, type TournamentView } from '#contracts';
+import { type ApiClient, unlessPassing } from '../api/client.ts';
+import { commandText } from '../terminal/command-text.ts';
+
+const MAX_WAIT_MS = 15_000;
+const LOOK_EVERY_MS = 250;
+
+type Played = Pick<TournamentView, 'id' | 'played' | 'voided'>;
+
+/** The ratings once every game is stored and graded, or as they stand after `MAX_WAIT_MS`. */
+export async function awaitRatings(api: ApiClient, { id, played, voided }: Played): Promise<Rating[]> {
+  const deadline = Date.now() + (voided ? 0 : MAX_WAIT_MS);
+  const session = await api.get('/api/session', sessionSchema).catch(unlessPassing);
+  const awaited = session?.services.includes('analyst') ? 'graded_games' : 'games';
+  for (;;) {
+    const ratings = await api.leaderboard({ tournament: id }).catch(unlessPassing);
+    if (!ratings || countOf(awaited, ratings) >= played || Date.now() >= deadline) return ratings ?? [];
+    await sleep(LOOK_EVERY_MS);
+  }
+}
+
+/** Null when the table has every game. The table itself marks accuracy that is provisional. */
+export function missingGamesNote({ id, played }: Played, ratings: readonly Rating[]): string | null {
+  const games = countOf('games', ratings);
+  if (games >= played) return null;
+  const command = commandText(`leaderboard --tournament ${id}`);
+  return `This table rests on ${games} of the ${played} games. The others are void, or not stored yet: see \`${command}\`.`;
+}
+
+/** Each game is in two rows. */
+function countOf(field: 'games' | 'graded_games', ratings: readonly Rating[]): number {
+  return Math.floor(ratings.reduce((sum, rating) => sum + rating[field], 0) / 2);
+}

@@ -1,0 +1,38 @@
+/**
+ * A call that played no move is stored first, and then charged to its tournament. The engine that stored it charges
+ * it at once, so that a cap holds. The log of such calls is followed too, in case that engine dies in between.
+ */
+import { spendOf, type UnusedCallEvent } from '#contracts';
+import { type Delivery, errorOf } from '#kit';
+import type { Engine } from '../engine.ts';
+import { commit } from './commit.ts';
+
+export async function followUpUnusedCalls(engine: Engine, batch: Delivery<UnusedCallEvent>[]): Promise<void> {
+  for (const { event, ack } of batch) {
+    await chargeOnce(engine, event);
+    ack();
+  }
+}
+
+export async function chargeOnce(engine: Engine, { data }: UnusedCallEvent): Promise<void> {
+  const { match_id, agent, attempt, charge_to } = data;
+  if (!charge_to) return;
+  const { tournament_id } = charge_to;
+  let searchedTo = charge_to.after_seq;
+  const isCharged = async (): Promise<boolean> => {
+    for await (const { event, seq } of engine.tournaments.read(tournament_id, searchedTo)) {
+      if (event.type === 'agora.tournament.charged' && event.data.attempt_id === attempt.id) return true;
+      searchedTo = seq;
+    }
+    return false;
+  };
+  const charge = {
+    type: 'charge',
+    match_id,
+    attempt_id: attempt.id,
+    agent,
+    spend: spendOf(attempt),
+  } as const;
+  const committed = await commit(engine, tournament_id, charge, isCharged);
+  if (!committed.ok && committed.problem.status !== 404) throw errorOf(committed.problem);
+}
