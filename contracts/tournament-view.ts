@@ -106,7 +106,7 @@ export const estimateSchema = z.object({
 });
 export type Estimate = z.infer<typeof estimateSchema>;
 
-export const OWN_TABLE_NOTE =
+export const SHORT_CLOCK_NOTE =
   "An agent has less time than its own, so the games count only in this tournament's table.";
 
 export function totalGames({ pairings, pairs }: Pick<TournamentState, 'pairings' | 'pairs'>): number {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { OWN_TABLE_NOTE, UNRATED_REASONS } from '#contracts';
+import { SHORT_CLOCK_NOTE, UNRATED_REASONS } from '#contracts';
 import { Arena } from '#testing/arena';
 import { type LightStack, startLightStack } from '#testing/light-stack';
 import { Tournament } from '#testing/tournaments';
@@ -55,7 +55,7 @@ test.each([
   const tournament = await Tournament.start(arena, { agents: ['twin', 'random'], pairs: 1, move_timeout_ms });
   expect((await tournament.until({ status: 'finished' })).own_table_only).toBe(expected);
   const { stdout } = await stack.agora('tournament', 'follow', tournament.id);
-  expect(stdout.includes(OWN_TABLE_NOTE)).toBe(expected === true);
+  expect(stdout.includes(SHORT_CLOCK_NOTE)).toBe(expected === true);
 });
 
 test('the table at the end says that accuracy is provisional while games are ungraded', async () => {

@@ -93,7 +93,11 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   if (output.json) return;
   const ratings = await awaitRatings(api, view);
   if (ratings.length > 0) {
-    const parts = [renderLeaderboard(ratings, [view]), missingGamesNote(view, ratings), nextSteps(id, ratings)];
+    const parts = [
+      renderLeaderboard(ratings, [view]),
+      missingGamesNote(view, ratings),
+      nextSteps(id, ratings),
+    ];
     console.log(`\n${parts.filter(Boolean).join('\n\n')}`);
   }
   if (view.status === 'paused')
