@@ -4,6 +4,7 @@ import { announcementSchema } from './agents.ts';
 import { storedKeySchema } from './keys.ts';
 import { FORMER_HOLDERS_BUCKET, MEMBERS_BUCKET } from './rooms.ts';
 import { SET_ASIDE_BUCKET } from './set-aside.ts';
+import { STORE_LOSSES_BUCKET } from './store-loss.ts';
 
 export interface BucketSpec<Value> {
   name: string;
@@ -99,4 +100,5 @@ export const BUCKETS: readonly BucketSpec<unknown>[] = [
   MEMBERS_BUCKET,
   FORMER_HOLDERS_BUCKET,
   SET_ASIDE_BUCKET,
+  STORE_LOSSES_BUCKET,
 ];

@@ -30,6 +30,7 @@ export * from './services.ts';
 export * from './set-aside.ts';
 export * from './spend.ts';
 export * from './squad/index.ts';
+export * from './store-loss.ts';
 export * from './system.ts';
 export * from './tournament.ts';
 export * from './tournament-cost.ts';

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { serviceNameSchema } from './services.ts';
 import { setAsideSchema } from './set-aside.ts';
+import { storeLossSchema } from './store-loss.ts';
 
 export const runnerLoadSchema = z.object({
   slots: z.int(),
@@ -48,6 +49,7 @@ export const systemSchema = z.object({
   consumers: z.array(consumerLagSchema),
   logs: z.array(z.object({ stream: z.string(), events: z.int(), bytes: z.number() })),
   set_aside: z.array(setAsideSchema),
+  store_losses: z.array(storeLossSchema).describe('The latest loss of each store that each service found.'),
 });
 export type System = z.infer<typeof systemSchema>;
 

@@ -228,6 +228,10 @@ test('an A2A task still waits for its move', async () => {
   });
 });
 
+test('no service takes the order of the capture for a loss', async () => {
+  expect(await restored.arena.json('/api/system')).toMatchObject({ problem: null, store_losses: [] });
+});
+
 test('an outside consumer is declared as before, and goes on where it was', async () => {
   expect(await consumeTwo(target.NATS_URL ?? '')).toEqual([3, 4]);
 });

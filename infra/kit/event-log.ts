@@ -56,10 +56,10 @@ export class EventLog<Event> {
     return (await jetstream.publish(this.#subject(id), JSON.stringify(event), { msgID: onceAs })).seq;
   }
 
-  /** The sequences of the log's oldest and newest events. */
-  async range(): Promise<{ firstSeq: number; lastSeq: number }> {
+  /** The sequences of the log's oldest and newest events, and when the newest was stored. */
+  async range(): Promise<{ firstSeq: number; lastSeq: number; lastAt: number }> {
     const { state } = await this.#bus.link.manager.streams.info(this.#spec.stream);
-    return { firstSeq: state.first_seq, lastSeq: state.last_seq };
+    return { firstSeq: state.first_seq, lastSeq: state.last_seq, lastAt: Date.parse(state.last_ts) };
   }
 
   async last(id: string): Promise<Stored<Event> | null> {

@@ -29,7 +29,7 @@ export {
 } from './config.ts';
 export { Entrance } from './entrance.ts';
 export { EventLog, type Stored } from './event-log.ts';
-export { errorOf, isBrokenSocket, isOutage } from './failures.ts';
+export { errorOf, isBrokenSocket, isOutage, LaterReleaseError } from './failures.ts';
 export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 export { readUpTo, trackAnswers } from './http.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
@@ -51,6 +51,7 @@ export {
   publicFetch,
 } from './public-fetch.ts';
 export { allowListSchema } from './public-fetch-guard.ts';
+export { checkStore, Recovery, type StoreCheck } from './recovery.ts';
 export type { Reporter } from './reporter.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
 export { isSameSecret } from './secrets.ts';

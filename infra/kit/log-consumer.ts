@@ -31,6 +31,8 @@ export interface Delivery<Event> extends Stored<Event> {
 interface RunOptions extends TriageOptions {
   /** For a handler that costs much the same for one event as for many: the least time between batches that are not full. */
   everyMs?: number;
+  /** Awaited on each connection, before the first event is asked for. */
+  waitUntil?(signal: AbortSignal): Promise<void>;
 }
 
 /** A service's durable place in a log, shared by its replicas. Each event arrives at least once. */
@@ -63,17 +65,26 @@ export class LogConsumer<Event> {
     });
   }
 
+  /** Has every event in the log delivered again. The replicas that are running take the new place by themselves. */
+  async rewind(): Promise<void> {
+    const { manager, consumerName } = this.#bus.link;
+    await nullOn(CONSUMER_NOT_FOUND, manager.consumers.delete(this.#spec.stream, consumerName(this.#name)));
+    await this.declare();
+  }
+
   /** Hands over what has arrived, a batch at a time. `Triage` says what happens when the handler throws. */
   async run(
     signal: AbortSignal,
     handler: Handler<Event>,
     maxBatch: number = MAX_BATCH,
-    { everyMs = 0, ...options }: RunOptions = {},
+    { everyMs = 0, waitUntil, ...options }: RunOptions = {},
   ): Promise<void> {
     const { stream } = this.#spec;
     const triage = new Triage(this.#bus, this.#spec, this.#name, handler, options);
     const retrying = triage.keepRetrying(signal);
     await this.#bus.keep(`Consuming ${stream}`, signal, async ({ nats, jetstream, consumerName }, linked) => {
+      await waitUntil?.(linked);
+      if (linked.aborted) return;
       await this.declare();
       const name = consumerName(this.#name);
       const term = untilElection(nats, { stream, consumer: name }, linked);

@@ -8,10 +8,14 @@ import { lockHolder } from './process/lock.ts';
 import { STOP_STAGES } from './process/program.ts';
 import { readSettings } from './settings.ts';
 
+/** What the services have reported since this `agora up` began. */
+export const lossesSchema = z.array(z.object({ store: z.string(), message: z.string() }));
+
 const stateSchema = z.object({
   url: z.string().nullable(),
   natsUrl: z.string().nullable(),
   mongodbUrl: z.string().nullable(),
+  losses: lossesSchema.default([]),
   parts: z.array(
     z.object({
       name: z.string(),
@@ -30,7 +34,7 @@ const stateSchema = z.object({
 });
 export type State = z.infer<typeof stateSchema>;
 
-export const EMPTY_STATE: State = { url: null, natsUrl: null, mongodbUrl: null, parts: [] };
+export const EMPTY_STATE: State = { url: null, natsUrl: null, mongodbUrl: null, losses: [], parts: [] };
 
 /** A damaged file counts as none, so that it never stands in the way of a start. */
 export function readState(home: string): State {

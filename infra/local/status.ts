@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { lockFolder } from './home.ts';
 import { isRunning } from './process/identity.ts';
 import { lockHolder } from './process/lock.ts';
-import { EMPTY_STATE, readState } from './state.ts';
+import { EMPTY_STATE, lossesSchema, readState } from './state.ts';
 
 /** What `agora status --json` prints. */
 export const statusSchema = z.object({
@@ -12,6 +12,7 @@ export const statusSchema = z.object({
   processes: z.array(z.object({ name: z.string(), pid: z.int() })),
   /** The parts that wait to be restarted. */
   down: z.array(z.string()),
+  store_losses: lossesSchema,
   /** Null when no `agora up` runs. Any `processes` are then the leftovers of a killed one. */
   supervisor_pid: z.int().nullable(),
 });
@@ -20,7 +21,7 @@ export type Status = z.infer<typeof statusSchema>;
 export function readStatus(home: string): Status {
   const supervisor = lockHolder(lockFolder(home));
   const state = readState(home);
-  const { url, natsUrl, mongodbUrl } = supervisor ? state : EMPTY_STATE;
+  const { url, natsUrl, mongodbUrl, losses } = supervisor ? state : EMPTY_STATE;
   const processes: Status['processes'] = [];
   const down: string[] = [];
   for (const { name, identity } of state.parts) {
@@ -33,6 +34,7 @@ export function readStatus(home: string): Status {
     mongodb_url: mongodbUrl,
     processes,
     down,
+    store_losses: losses,
     supervisor_pid: supervisor?.pid ?? null,
   };
 }

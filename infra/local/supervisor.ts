@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from './errors.ts';
 import { logsFolder } from './home.ts';
+import type { LogLine } from './logs/log-line.ts';
 import type { Terminal } from './logs/terminal.ts';
 import { type Program, STOP_STAGES } from './process/program.ts';
 import { Supervised } from './process/supervised.ts';
@@ -8,13 +9,14 @@ import { EMPTY_STATE, type State, writeState } from './state.ts';
 
 const RECORD_STOP_EVERY_MS = 200;
 
-type Addresses = Omit<State, 'parts'>;
+type Addresses = Omit<State, 'parts' | 'losses'>;
 
 /** The running parts of one stack, mirrored in the state file. */
 export class Supervisor {
   readonly #home: string;
   readonly #terminal: Terminal;
   readonly #parts = new Set<Supervised>();
+  readonly #losses = new Map<string, State['losses'][number]>();
   #addresses: Addresses = EMPTY_STATE;
   #stopped: Promise<void> | null = null;
   #isHurried = false;
@@ -43,7 +45,7 @@ export class Supervisor {
     if (this.stopping) throw new Error('The stack is stopping.');
     const part = new Supervised(program, {
       logs: logsFolder(this.#home),
-      terminal: this.#terminal,
+      terminal: { ...this.#terminal, log: (label, line) => this.#log(label, line) },
       onLaunch: () => this.#record(),
     });
     this.#parts.add(part);
@@ -84,6 +86,13 @@ export class Supervisor {
     clearInterval(recording);
   }
 
+  #log(label: string, line: LogLine): void {
+    this.#terminal.log(label, line);
+    if (!line.lostStore) return;
+    this.#losses.set(`${label} ${line.lostStore}`, { store: line.lostStore, message: line.text });
+    this.#record();
+  }
+
   #record(): void {
     const parts = [...this.#parts].map(({ program: { name, label, stop }, identity, waitingFor }) => ({
       name,
@@ -93,7 +102,7 @@ export class Supervisor {
       waitingFor,
     }));
     try {
-      writeState(this.#home, { ...this.#addresses, parts });
+      writeState(this.#home, { ...this.#addresses, losses: [...this.#losses.values()], parts });
     } catch (error) {
       this.#terminal.warn(`agora status will be out of date: ${messageOf(error)}`);
     }

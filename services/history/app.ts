@@ -19,6 +19,7 @@ import {
   RESULT_LOG,
   type RequestSpec,
   type Result,
+  refuse,
   SET_VOID,
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
@@ -26,6 +27,7 @@ import {
 } from '#contracts';
 import { type App, aborted, type Delivery, EventLog, LogConsumer, type Service } from '#kit';
 import { type HistoryConfig, historyConfigSchema } from './config.ts';
+import { createChecks } from './recovery/checks.ts';
 import { exportMatches } from './requests/export-matches.ts';
 import { checkFilters } from './requests/filters.ts';
 import { listMatches, readStoredMatch } from './requests/list-matches.ts';
@@ -51,6 +53,8 @@ const WRITE_EVERY_MS = 50;
 /** Each may be most of a megabyte. */
 const MAX_CHUNKS_AT_ONCE = 8;
 
+const COMPARING = refuse(503, 'The history service is comparing Postgres with NATS. Try again shortly.');
+
 export const history: Service<HistoryConfig> = {
   name: 'history',
   configSchema: historyConfigSchema,
@@ -63,13 +67,18 @@ export const history: Service<HistoryConfig> = {
     const tournaments = new LogConsumer(bus, TOURNAMENT_LOG, 'history');
     const voids = new LogConsumer(bus, VOID_LOG, 'history');
     const voidLog = new EventLog(bus, VOID_LOG);
+    const { recovery, check } = createChecks(bus, store);
 
     function record<Event>(
       consumer: LogConsumer<Event>,
       write: (db: Database, batch: Delivery<Event>[]) => Promise<void>,
       maxBatch?: number,
     ): void {
-      const options = { everyMs: WRITE_EVERY_MS, isOutage: (error: unknown) => store.isOutage(error) };
+      const options = {
+        everyMs: WRITE_EVERY_MS,
+        isOutage: (error: unknown) => store.isOutage(error),
+        waitUntil: (linked: AbortSignal) => recovery.passed(linked),
+      };
       run(
         consumer.run(
           signal,
@@ -92,7 +101,7 @@ export const history: Service<HistoryConfig> = {
         await aborted(linked);
       }),
     );
-    run(keepPurging({ bus, store, log }, config.AGORA_RETENTION_DAYS, signal));
+    run(keepPurging({ bus, store, recovery, log }, config.AGORA_RETENTION_DAYS, signal));
 
     /** A client that has just seen something happen expects to find it so, which `waitsFor` sees to. */
     function answer<Input, Output>(
@@ -102,6 +111,7 @@ export const history: Service<HistoryConfig> = {
     ): void {
       serve(spec, (input) =>
         store.answer(async (db) => {
+          if (await recovery.check()) return COMPARING;
           await Promise.all(waitsFor(input).map((consumer) => consumer.catchUp(MAX_CATCH_UP_MS)));
           return read(db, input);
         }),
@@ -134,6 +144,6 @@ export const history: Service<HistoryConfig> = {
       async (db, ids) => accept(await readHabits(db, ids)),
       () => [matches],
     );
-    return { check: () => store.check(), close: () => store.close() };
+    return { check, close: () => store.close() };
   },
 };

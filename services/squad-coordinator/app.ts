@@ -1,9 +1,11 @@
-import type { App, Serve, Service } from '#kit';
+import { refuse } from '#contracts';
+import { type App, Recovery, type Serve, type Service } from '#kit';
 import { type CoordinatorConfig, coordinatorConfigSchema } from './config.ts';
 import type { Coordinator } from './coordinator.ts';
 import { keepErasing } from './deletion.ts';
 import { Hints } from './hints.ts';
 import { keepExpiringLeases } from './leases.ts';
+import { checkStores } from './recovery.ts';
 import { keepRelaying } from './relay.ts';
 import { serveAgents } from './requests/agents.ts';
 import { serveCalls } from './requests/calls.ts';
@@ -18,6 +20,11 @@ import { Store } from './store/database.ts';
 import { dueTurns } from './store/due-turns.ts';
 import { Missions } from './store/missions.ts';
 
+const COMPARING = refuse(
+  503,
+  'The squad-coordinator service is comparing MongoDB with NATS. Try again shortly.',
+);
+
 export const squadCoordinator: Service<CoordinatorConfig> = {
   name: 'squad-coordinator',
   configSchema: coordinatorConfigSchema,
@@ -28,8 +35,11 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
       hints.give(before, after),
     );
     const coordinator: Coordinator = { config, bus, log, db: store.db, missions, hints, signal };
+    const recovery = new Recovery(bus, () => store.open().then(() => checkStores(coordinator)));
     const serveFromStore: Serve = (spec, handler) =>
-      serve(spec, (input, abandoned) => store.answer(() => handler(input, abandoned)));
+      serve(spec, (input, abandoned) =>
+        store.answer(async () => ((await recovery.check()) ? COMPARING : handler(input, abandoned))),
+      );
 
     for (const requests of [
       serveMissions,
@@ -47,7 +57,11 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
     run(keepErasing(store, coordinator));
     run(hints.listen(signal));
     run(keepExpiringLeases(store, coordinator));
-    run(keepRelaying(store, bus, signal));
-    return { check: () => store.check(), queues: () => dueTurns(store), close: () => store.close() };
+    run(keepRelaying(store, bus, recovery, signal));
+    return {
+      check: async () => (await store.check()) ?? recovery.check(),
+      queues: () => dueTurns(store),
+      close: () => store.close(),
+    };
   },
 };

@@ -5,7 +5,7 @@
 import { LRUCache } from 'lru-cache';
 import { type ChangeStreamInsertDocument, type ChangeStreamOptions, MongoServerError } from 'mongodb';
 import { SQUAD_LOG, type SquadEvent } from '#contracts';
-import { type Bus, EventLog, onAbort } from '#kit';
+import { type Bus, EventLog, onAbort, type Recovery } from '#kit';
 import type { Collections, EventRecord } from './store/collections.ts';
 import type { Store } from './store/database.ts';
 
@@ -14,9 +14,11 @@ const REMEMBERED_MISSIONS = 10_000;
 /** The oplog has moved past the token, or the token is another server's. */
 const TOKEN_IS_USELESS = [260, 280, 286];
 
-export function keepRelaying(store: Store, bus: Bus, signal: AbortSignal): Promise<void> {
+export function keepRelaying(store: Store, bus: Bus, recovery: Recovery, signal: AbortSignal): Promise<void> {
   return bus.keep('Relaying events', signal, async (_link, linked) => {
     await store.open();
+    await recovery.passed(linked);
+    if (linked.aborted) return;
     try {
       await follow(store, new Relay(store.db, bus), linked);
     } catch (error) {
@@ -36,9 +38,9 @@ async function follow(store: Store, relay: Relay, signal: AbortSignal): Promise<
   onAbort(signal, () => void changes.close().catch(() => {}));
   let savedAt = 0;
   for await (const { _id: resumeToken, fullDocument } of changes) {
-    await relay.upTo(fullDocument.missionId, fullDocument.ordinal, fullDocument.event);
+    const logSeq = await relay.upTo(fullDocument.missionId, fullDocument.ordinal, fullDocument.event);
     if (Date.now() - savedAt < SAVE_TOKEN_EVERY_MS) continue;
-    await db.meta.updateOne({ _id: 'relay' }, { $set: { resumeToken } }, { upsert: true });
+    await db.meta.updateOne({ _id: 'relay' }, { $set: { resumeToken }, $max: { logSeq } }, { upsert: true });
     savedAt = Date.now();
   }
 }
@@ -75,8 +77,11 @@ class Relay {
     this.#log = new EventLog(bus, SQUAD_LOG);
   }
 
-  /** Appends whatever the log lacks of a mission's events up to `seq`, which is `latest` if that is at hand. */
-  async upTo(missionId: string, seq: number, latest?: SquadEvent): Promise<void> {
+  /**
+   * Appends whatever the log lacks of a mission's events up to `seq`, which is `latest` if that is at hand.
+   * Gives the place in the log of the mission's last event.
+   */
+  async upTo(missionId: string, seq: number, latest?: SquadEvent): Promise<number> {
     let place = this.#places.get(missionId) ?? (await this.#placeOf(missionId));
     while (place.seq < seq) {
       const next = latest && place.seq + 1 === seq ? latest : await this.#eventAfter(missionId, place.seq);
@@ -89,6 +94,7 @@ class Relay {
           : { seq: next.data.seq, logSeq };
     }
     this.#places.set(missionId, place);
+    return place.logSeq;
   }
 
   async #placeOf(missionId: string): Promise<Place> {

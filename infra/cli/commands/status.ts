@@ -19,13 +19,14 @@ export function registerStatus(program: Command): void {
     });
 }
 
-function describe({ url, nats_url, mongodb_url, processes, down }: Status): string {
+function describe({ url, nats_url, mongodb_url, processes, down, store_losses }: Status): string {
   const addresses = Object.entries({ Dashboard: url, NATS: nats_url, MongoDB: mongodb_url });
   return [
     ...addresses.flatMap(([title, address]) => (address ? [row(title, address)] : [])),
     '',
     ...processes.map(({ name, pid }) => row(name, `running, pid ${pid}`)),
     ...down.map((name) => row(name, 'down, about to be restarted')),
+    ...store_losses.map(({ message }) => `\nWarning: ${message}`),
   ].join('\n');
 }
 

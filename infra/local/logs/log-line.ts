@@ -7,6 +7,8 @@ export type OutputStream = 'stdout' | 'stderr';
 export interface LogLine {
   level: 'info' | 'warn' | 'error';
   text: string;
+  /** Set when a service reports that a store has lost data. */
+  lostStore?: string;
 }
 
 const PINO_LEVELS: Record<string, LogLine['level']> = {
@@ -24,6 +26,7 @@ const ROUTINE_FIELDS = new Set(['time', 'pid', 'hostname', 'name', 'service', 'v
 const pinoSchema = z.looseObject({
   level: z.union([z.number(), z.string()]),
   msg: z.string().default(''),
+  lost_store: z.string().optional(),
   err: z.object({ message: z.string() }).optional().catch(undefined),
 });
 
@@ -32,10 +35,11 @@ export function parseServiceLine(line: string, stream: OutputStream): LogLine {
   const record = stream === 'stdout' ? parseJson(line, pinoSchema) : null;
   if (!record) return { level: stream === 'stderr' ? 'error' : 'info', text: line };
 
-  const { level, msg, err, ...fields } = record;
+  const { level, msg, err, lost_store, ...fields } = record;
   const headline = [...new Set([msg, err?.message])].filter(Boolean).join(': ');
   const details = Object.entries(fields)
     .filter(([key]) => !ROUTINE_FIELDS.has(key))
     .map(([key, value]) => `${key}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
-  return { level: PINO_LEVELS[level] ?? 'info', text: [headline, ...details].join('  ') };
+  const text = [headline, ...details].join('  ');
+  return { level: PINO_LEVELS[level] ?? 'info', text, ...(lost_store && { lostStore: lost_store }) };
 }

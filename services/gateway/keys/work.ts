@@ -13,6 +13,7 @@ import { ask, type Bus } from '#kit';
 import type { MatchReader } from '../match-reader.ts';
 import { ProblemError } from '../problems.ts';
 import { matchCostUsd, missionCostUsd, unpricedCostUsd } from './budget.ts';
+import { progressOfLostMission } from './lost-missions.ts';
 
 /** A model call that was under way when its mission ended reports its cost afterwards. */
 const LATE_COSTS_WITHIN_MS = 5 * 60_000;
@@ -32,7 +33,7 @@ export async function progressOf(
 ): Promise<Result<Progress | null>> {
   if (hold.kind === 'mission') {
     const mission = await ask(bus, READ_MISSION_ACCOUNT, { missionId: hold.id });
-    if (!mission.ok) return mission.problem.status === 404 ? accept(null) : mission;
+    if (!mission.ok) return mission.problem.status === 404 ? progressOfLostMission(bus, hold.id) : mission;
     const { status, lostCalls, unpricedModels, updatedAt, isDeleted } = mission.value;
     const awaitsCosts =
       !isDeleted && Boolean(lostCalls) && Date.now() < Date.parse(updatedAt) + LATE_COSTS_WITHIN_MS;

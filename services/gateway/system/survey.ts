@@ -1,5 +1,12 @@
-import { type Queue, type Report, SERVICE_NAMES, type ServiceName, type System } from '#contracts';
-import { type Bus, consumerLags, logSizes, messageOf, moveQueues, SetAside, within } from '#kit';
+import {
+  type Queue,
+  type Report,
+  SERVICE_NAMES,
+  type ServiceName,
+  STORE_LOSSES_BUCKET,
+  type System,
+} from '#contracts';
+import { Bucket, type Bus, consumerLags, logSizes, messageOf, moveQueues, SetAside, within } from '#kit';
 import type { Census } from './census.ts';
 
 const NATS_ANSWERS_WITHIN_MS = 4000;
@@ -39,17 +46,25 @@ export async function survey(
 
 async function readBroker(bus: Bus, expected: readonly ServiceName[]): Promise<BrokerState> {
   if (!bus.connected) return unread('It is not reachable');
-  const [queues, consumers, logs, set_aside] = await Promise.all([
+  const [queues, consumers, logs, set_aside, store_losses] = await Promise.all([
     moveQueues(bus),
     consumerLags(bus, expected),
     logSizes(bus),
     new SetAside(bus).list(),
+    new Bucket(bus, STORE_LOSSES_BUCKET).values(),
   ]);
-  return { problem: null, queues, consumers, logs, set_aside };
+  return { problem: null, queues, consumers, logs, set_aside, store_losses };
 }
 
 function unread(cause: string): BrokerState {
-  return { problem: `NATS could not be read. ${cause}.`, queues: [], consumers: [], logs: [], set_aside: [] };
+  return {
+    problem: `NATS could not be read. ${cause}.`,
+    queues: [],
+    consumers: [],
+    logs: [],
+    set_aside: [],
+    store_losses: [],
+  };
 }
 
 function keyOf({ kind, name }: Queue): string {

@@ -66,7 +66,9 @@ async function insertEvents(db: Database, batch: Delivery<MatchEvent>[]): Promis
       ${column(batch, ({ seq }) => seq)}::bigint[],
       ${column(batch, ({ event }) => JSON.stringify(event))},
       ${column(batch, ({ event }) => (isCall(event) ? JSON.stringify(callOf(event)) : null))}::json[]
-    )
+    ) as news (match_id, index, seq, event, call)
+    -- A log that was put back from an older copy may play on in a match that has ended here.
+    where not exists (select from matches where id = news.match_id and status <> 'playing' and last_index < news.index)
     on conflict do nothing
   `.execute(db);
 }
@@ -88,7 +90,7 @@ async function upsertMatches(db: Database, events: MatchEvent[]): Promise<void> 
     on conflict (id) do update set
       status = excluded.status, reason = excluded.reason, winner_player = excluded.winner_player,
       rated = excluded.rated, last_index = excluded.last_index, summary = excluded.summary
-    where matches.last_index < excluded.last_index
+    where matches.last_index < excluded.last_index and matches.status = 'playing'
   `.execute(db);
 }
 
@@ -110,7 +112,11 @@ async function wholeMatches(db: Database, ids: string[]): Promise<MatchSummary[]
   return rows.map((row) => row.summary);
 }
 
-async function announce(results: EventLog<ResultEvent>, match: MatchSummary, log: Logger): Promise<void> {
+export async function announce(
+  results: EventLog<ResultEvent>,
+  match: MatchSummary,
+  log: Logger,
+): Promise<void> {
   const about = envelope('history', {
     id: `${match.id}:recorded`,
     subject: match.id,

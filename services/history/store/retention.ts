@@ -7,7 +7,7 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import { type Bus, EventLog, LogConsumer, type Logger, messageOf, pause } from '#kit';
+import { type Bus, EventLog, LogConsumer, type Logger, messageOf, pause, type Recovery } from '#kit';
 import type { Store } from './database.ts';
 import type { Database } from './tables.ts';
 
@@ -16,13 +16,16 @@ const PURGE_EVERY_MS = 3_600_000;
 const DAY_MS = 24 * 3_600_000;
 
 export async function keepPurging(
-  { bus, store, log }: { bus: Bus; store: Store; log: Logger },
+  { bus, store, recovery, log }: { bus: Bus; store: Store; recovery: Recovery; log: Logger },
   retentionDays: number,
   signal: AbortSignal,
 ): Promise<void> {
   await pause(FIRST_PURGE_AFTER_MS, signal);
   while (!signal.aborted) {
     try {
+      // Until then, what history has acknowledged may not be in Postgres.
+      await recovery.passed(signal);
+      if (signal.aborted) return;
       const purged = await purgeLogs(bus, await store.open(), new Date(Date.now() - retentionDays * DAY_MS));
       if (purged > 0) log.info({ purged }, 'Purged old events from the logs');
     } catch (error) {

@@ -52,7 +52,7 @@ interface Records {
   };
   /** What is left of a deleted mission. `isComplete` is false until every store has been cleared of it. */
   deletions: { _id: string; account: MissionAccount; isComplete: boolean };
-  meta: { _id: 'schema' | 'relay'; version?: number; resumeToken?: unknown };
+  meta: { _id: 'schema' | 'relay'; version?: number; resumeToken?: unknown; logSeq?: number };
 }
 
 export type Collections = { [Name in keyof Records]: Collection<Records[Name]> };

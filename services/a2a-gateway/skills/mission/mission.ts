@@ -1,6 +1,13 @@
 /** A mission as one task. It has the task's id; its events say when to look, and its record what to report. */
 import { z } from 'zod';
-import { hasMissionEnded, LIST_SQUAD_AGENTS, type Mission, READ_MISSION, type Result } from '#contracts';
+import {
+  hasMissionEnded,
+  LIST_SQUAD_AGENTS,
+  type Mission,
+  READ_MISSION,
+  type Result,
+  refuse,
+} from '#contracts';
 import { aborted, ask, childController, FOR_GOOD, followMission, patiently, pause } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { told } from '../parts.ts';
@@ -17,6 +24,8 @@ const GATHER_FOR_MS = 250;
 const MAX_PROGRESS_UPDATES = 300;
 const MAX_NAMED_AGENTS = 1000;
 
+const GONE = refuse(404, 'Agora no longer has this mission, so it cannot go on.');
+
 const memorySchema = z.object({
   seq: z.int().describe('The last event that was told of.'),
   updates: z.int(),
@@ -27,6 +36,12 @@ type Memory = z.infer<typeof memorySchema>;
 export async function mission(run: Run, request: RequestOf<'mission'>): Promise<void> {
   const { task, stop } = run;
   let memory = memorySchema.safeParse(task.memory).data;
+  if (memory) {
+    const found = await read(run, stop);
+    if (!found.ok && found.problem.status === 404 && !stop.aborted) return giveUp(run, GONE, true);
+    // A MongoDB that was put back from an older copy numbers its next events from there.
+    if (found.ok) memory.seq = Math.min(memory.seq, found.value.lastSeq);
+  }
   if (!memory && !isStoppedUnbegun(run)) {
     const started = await begin(run, 'squad-coordinator', () => commission(run, request));
     if (started.ok) {

@@ -1,0 +1,98 @@
+/**
+ * Ends work that the engine cannot go on with, since its log lacks what Postgres has. An older log may still show it
+ * as running, and is then given the end too, so that no move is paid for again. Each step is safe to repeat.
+ */
+import { sql } from 'kysely';
+import {
+  decide,
+  envelope,
+  hasEnded,
+  isSettled,
+  MATCH_LOG,
+  type MatchEvent,
+  matchEventSchema,
+  RESULT_LOG,
+  spendBy,
+  stateAfter,
+  TOURNAMENT_LOG,
+  type TournamentEvent,
+  type TournamentState,
+} from '#contracts';
+import { type Delivery, EventLog, type Stored } from '#kit';
+import { recordEvents } from '../store/record-events.ts';
+import type { Database } from '../store/tables.ts';
+import { readTournament, recordTournaments } from '../store/tournaments.ts';
+import { NOT_IN_LOG, type Stores } from './stored-work.ts';
+
+export async function endMatches({ bus, db }: Stores, ids: string[], detail: string): Promise<void> {
+  const log = new EventLog(bus, MATCH_LOG);
+  for (const id of ids) {
+    const [last] = await lastEvents(db, [id]);
+    if (!last) continue;
+    // At the time of its last event, so that every replica makes the same end.
+    const added = decide(stateAfter(last), { type: 'cancel', detail }, last.time);
+    await appendWhile(log, id, ({ data }) => (data.status === 'playing' ? (added.at(-1) ?? last) : null));
+    await recordEvents(db, new EventLog(bus, RESULT_LOG), added.map(asDelivery), bus.log);
+  }
+}
+
+/** Their matches must have been ended first. */
+export async function endTournaments({ bus, db }: Stores, ids: string[], reason: string): Promise<void> {
+  const log = new EventLog(bus, TOURNAMENT_LOG);
+  for (const id of ids) {
+    const stored = await readTournament(db, id);
+    if (!stored) continue;
+    const unscored = await lastEvents(
+      db,
+      stored.running.map(({ match_id }) => match_id),
+    );
+    const ended: TournamentState = {
+      ...stored,
+      ...(!hasEnded(stored) && { status: 'cancelled', reason }),
+      running: [],
+      entrants: stored.entrants.map((entrant) => ({
+        ...entrant,
+        spend: spendBy(entrant, unscored.map(stateAfter)),
+      })),
+    };
+    await appendWhile(log, id, ({ data }) =>
+      isSettled(data) ? null : endOf(ended, Math.max(data.index, stored.index) + 1),
+    );
+    if (!isSettled(stored)) await recordTournaments(db, [asDelivery(endOf(ended, stored.index + 1))]);
+    await sql`update tournaments set last_seq = ${NOT_IN_LOG} where id = ${id}`.execute(db);
+  }
+}
+
+/** Appends what `nextOf` makes of the last event, again if the engine was quicker, until it gives null. */
+async function appendWhile<Event>(
+  log: EventLog<Event>,
+  id: string,
+  nextOf: (last: Event) => Event | null,
+): Promise<void> {
+  for (let last: Stored<Event> | null = await log.last(id); last; last = await log.last(id)) {
+    const next = nextOf(last.event);
+    if (!next) return;
+    await log.append(id, next, last.seq);
+  }
+}
+
+async function lastEvents(db: Database, ids: string[]): Promise<MatchEvent[]> {
+  const { rows } = await sql<{ event: string }>`
+    select event from matches join match_events on match_id = id and index = last_index
+    where id = any(${ids}::uuid[])
+  `.execute(db);
+  return rows.map(({ event }) => matchEventSchema.parse(JSON.parse(event)));
+}
+
+function endOf(state: TournamentState, index: number): TournamentEvent {
+  const { tournament_id, status, updated_at } = state;
+  return {
+    ...envelope('history', { id: `${tournament_id}:${index}`, subject: tournament_id, time: updated_at }),
+    type: status === 'finished' ? 'agora.tournament.finished' : 'agora.tournament.cancelled',
+    data: { ...state, index },
+  };
+}
+
+function asDelivery<Event>(event: Event): Delivery<Event> {
+  return { event, seq: NOT_IN_LOG, redelivered: false, receipt: '', ack(): void {}, redeliverIn(): void {} };
+}

@@ -1,0 +1,117 @@
+/** Postgres holds events that the logs lack. What had ended stands, and what was running is cancelled. */
+import { sql } from 'kysely';
+import { type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
+import { type Bus, EventLog, idsIn, LaterReleaseError, LogConsumer, type StoreCheck } from '#kit';
+import { announce } from '../store/record-events.ts';
+import { IS_WHOLE } from '../store/tallies/count-matches.ts';
+import { endMatches, endTournaments } from './end-work.ts';
+import {
+  isAmongNewest,
+  NOT_IN_LOG,
+  type StoredWork,
+  type Stores,
+  storedMatches,
+  storedTournaments,
+  unfinishedMatches,
+  unsettledTournaments,
+} from './stored-work.ts';
+
+const REASON = 'NATS lost its events.';
+
+type LoggedEvent = { time: string; data: { index: number } };
+
+export function lostNats(stores: Stores): StoreCheck {
+  return {
+    service: 'history',
+    store: 'nats',
+    async detect(): Promise<string | null> {
+      const { matches, tournaments } = await findMissing(stores);
+      return matches.length + tournaments.length > 0 ? describe(matches, tournaments) : null;
+    },
+    async recover(): Promise<void> {
+      const { bus, db } = stores;
+      const { matches, tournaments } = await findMissing(stores);
+      const tournamentIds = idsOf(tournaments);
+      const theirMatches = await storedMatches(
+        db,
+        sql`status = 'playing' and tournament_id = any(${tournamentIds}::uuid[])`,
+      );
+      const outdated = await missingFrom(bus, MATCH_LOG, await aheadOfLog(stores));
+      const matchIds = [...new Set(idsOf([...matches, ...theirMatches, ...outdated]))];
+      await endMatches(stores, matchIds, REASON);
+      await endTournaments(stores, tournamentIds, REASON);
+      await announceUngraded(stores);
+      // The log will give their sequences to other events.
+      await sql`update match_events set seq = ${NOT_IN_LOG} where match_id = any(${matchIds}::uuid[])`.execute(
+        db,
+      );
+    },
+  };
+}
+
+async function findMissing({ bus, db }: Stores): Promise<Record<'matches' | 'tournaments', StoredWork[]>> {
+  const matches = [...(await unfinishedMatches(db)), ...(await storedMatches(db, isAmongNewest('matches')))];
+  const tournaments = [
+    ...(await unsettledTournaments(db)),
+    ...(await storedTournaments(db, isAmongNewest('tournaments'))),
+  ];
+  return {
+    matches: await missingFrom(bus, MATCH_LOG, matches),
+    tournaments: await missingFrom(bus, TOURNAMENT_LOG, tournaments),
+  };
+}
+
+/** The matches that an older log holds, and that went on after it was copied. */
+async function aheadOfLog({ bus, db }: Stores): Promise<StoredWork[]> {
+  const storedSeq = await new LogConsumer(bus, MATCH_LOG, 'history').acknowledgedSeq();
+  const ids = await idsIn(bus, MATCH_LOG);
+  return storedMatches(db, sql`id::text = any(${ids}::text[]) and seq > ${storedSeq}`);
+}
+
+/** The work whose latest stored event is not where it was in the log, although retention has not reached it. */
+async function missingFrom(bus: Bus, spec: LogSpec<LoggedEvent>, work: StoredWork[]): Promise<StoredWork[]> {
+  const log = new EventLog(bus, spec);
+  const missing: StoredWork[] = [];
+  for (const each of new Map(work.map((each) => [each.id, each])).values()) {
+    if (each.seq !== NOT_IN_LOG && !(await isLogged(log, each))) missing.push(each);
+  }
+  // Read last, since another replica may be purging.
+  const { firstSeq } = await log.range();
+  return missing.filter(({ seq }) => seq >= firstSeq);
+}
+
+async function isLogged(log: EventLog<LoggedEvent>, { id, index, time, seq }: StoredWork): Promise<boolean> {
+  try {
+    const found = await log.next(id, seq - 1);
+    return found?.event.data.index === index && found.event.time === time;
+  } catch (error) {
+    if (error instanceof LaterReleaseError) return true;
+    throw error;
+  }
+}
+
+/** The analyst's backlog was in NATS too. */
+async function announceUngraded({ bus, db }: Stores): Promise<void> {
+  const ungraded = await db
+    .selectFrom('matches')
+    .select('summary')
+    .where(sql<boolean>`not exists (select from gradings where match_id = matches.id)`)
+    .where(IS_WHOLE)
+    .execute();
+  const results = new EventLog(bus, RESULT_LOG);
+  for (const { summary } of ungraded) await announce(results, summary, bus.log);
+}
+
+function idsOf(work: StoredWork[]): string[] {
+  return work.map(({ id }) => id);
+}
+
+function describe(matches: StoredWork[], tournaments: StoredWork[]): string {
+  const running = (work: StoredWork[]): number => work.filter(({ isUnfinished }) => isUnfinished).length;
+  return [
+    'NATS has lost data: it is empty, or older than Postgres.',
+    'History keeps every match that it had stored.',
+    `Work that cannot go on is cancelled (matches: ${running(matches)}, tournaments: ${running(tournaments)}).`,
+    'The chat and the changes to keys that NATS lacks are lost, so check `agora key list`. A backup restores them.',
+  ].join(' ');
+}

@@ -1,0 +1,62 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { DELETE_MISSION, SQUAD_LOG, STORE_LOSSES_BUCKET } from '#contracts';
+import { Bucket, type Bus, EventLog } from '#kit';
+import { connectBus } from '#testing/bus';
+import { createMongoDatabase, startNats } from '#testing/servers';
+import { must, startCoordinator, startMission, useServers } from './testing/rig.ts';
+
+const { bus, db } = useServers();
+
+const lossesIn = (nats: Bus) => new Bucket(nats, STORE_LOSSES_BUCKET).values();
+
+/** A mission whose events are all in the log, and no coordinator running. */
+async function relayedMission(): Promise<{ missionId: string; lastSeq: number }> {
+  const coordinator = await startCoordinator();
+  const { missionId, read } = await startMission();
+  const { lastSeq } = await read();
+  await expect.poll(() => lastRelayed(bus(), missionId)).toBe(lastSeq);
+  await expect.poll(() => db().meta.findOne({ _id: 'relay' })).not.toBeNull();
+  await coordinator.stop();
+  return { missionId, lastSeq };
+}
+
+async function lastRelayed(nats: Bus, missionId: string): Promise<number | undefined> {
+  return (await new EventLog(nats, SQUAD_LOG).last(missionId))?.event.data.seq;
+}
+
+test('a deleted mission whose events are still in the log, as after a restore, is no loss', async () => {
+  const { missionId } = await relayedMission();
+  const log = new EventLog(bus(), SQUAD_LOG);
+  const last = await log.last(missionId);
+  const coordinator = await startCoordinator();
+  await must(DELETE_MISSION, { missionId });
+  await coordinator.stop();
+  if (last) await log.publish(missionId, last.event);
+  await startCoordinator();
+  expect(await lossesIn(bus())).toEqual([]);
+});
+
+test('an empty NATS is reported, and gets the events again', async () => {
+  const { missionId, lastSeq } = await relayedMission();
+  const empty = await startNats();
+  const other = await connectBus(empty.serviceUrl);
+  onTestFinished(() => other.close().then(empty.stop));
+  await startCoordinator({ NATS_URL: empty.serviceUrl });
+  expect(await lossesIn(other)).toMatchObject([{ store: 'nats', is_recovered: true }]);
+  await expect.poll(() => lastRelayed(other, missionId)).toBe(lastSeq);
+});
+
+test('an empty MongoDB is reported once, also when the log has no event left', async () => {
+  await relayedMission();
+  await bus().link.manager.streams.purge(SQUAD_LOG.stream);
+  await (await startCoordinator()).stop();
+  expect(await lossesIn(bus())).toEqual([]);
+
+  await bus().link.manager.streams.purge(SQUAD_LOG.stream);
+  const MONGODB_URL = await createMongoDatabase();
+  await (await startCoordinator({ MONGODB_URL })).stop();
+  const losses = await lossesIn(bus());
+  expect(losses).toMatchObject([{ store: 'mongodb', is_recovered: true }]);
+  await startCoordinator({ MONGODB_URL });
+  expect(await lossesIn(bus())).toEqual(losses);
+});
