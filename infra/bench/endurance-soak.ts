@@ -5,6 +5,7 @@ import { newJournal } from '../chaos/journal.ts';
 import { Random } from '../chaos/random.ts';
 import { playOverA2a } from '../chaos/workload/a2a.ts';
 import { agentsFile, PAID, SHELL_BOT } from '../chaos/workload/agents.ts';
+import { startBank } from '../chaos/workload/bank.ts';
 import { chat } from '../chaos/workload/chat.ts';
 import { Gateways } from '../chaos/workload/gateways.ts';
 import { Matches } from '../chaos/workload/matches.ts';
@@ -44,17 +45,19 @@ export function soak(options: SoakOptions): Promise<boolean> {
     const random = new Random(SEED, 'soak');
     const onSecondTurn = (goal: string): void => missions.onSecondTurn(goal);
     const model = await startScriptedModel(scriptFor({ journal, random, calm: CALM, onSecondTurn }));
+    const bank = await startBank(journal, CALM);
     const bus = new Bus([stack.natsUrl], 'bench', createLogger('bench', 'error'));
     const { signal } = running;
     const gateways = new Gateways([stack.url], journal, random, signal);
     try {
-      const runner = await stack.startRunner(agentsFile(model.url, 'true'));
+      const runner = await stack.startRunner(agentsFile(model.url, bank.url, 'true'));
       const clients = clientsOf({ gateways, bus, journal, random, calm: CALM, signal }, missions);
       const isMet = await endure(clients, new MemoryWatch(stack, runner, probes), running, options);
       for (const remark of journal.remarks) console.error(remark);
       return isMet && journal.remarks.length === 0;
     } finally {
       running.abort();
+      bank.stop();
       await Promise.all([model.stop(), bus.close()]);
     }
   });

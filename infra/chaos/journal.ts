@@ -88,6 +88,10 @@ export interface Journal {
   cancels: string[];
   /** Mail sent under a lease that had passed to a later turn. */
   staleWrites: { content: string; isRefused: boolean }[];
+  /** The lines that an agent was told it had added to its mission's shared file. */
+  edits: { goal: string; line: string }[];
+  /** The invoice of each payment that reached the bank. The model names each invoice in one tool call only. */
+  payments: string[];
   poison: Poison[];
   /** Answers that no client could expect, and services that crashed by themselves. */
   surprises: string[];
@@ -109,6 +113,8 @@ export function newJournal(): Journal {
     budgets: [],
     cancels: [],
     staleWrites: [],
+    edits: [],
+    payments: [],
     poison: [],
     surprises: [],
     remarks: [],

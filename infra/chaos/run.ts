@@ -16,6 +16,7 @@ import { describeFault, type Fault } from './schedule.ts';
 import { ChaosStack } from './stack.ts';
 import { StoreReader, type Stores } from './stores.ts';
 import { agentsFile } from './workload/agents.ts';
+import { startBank } from './workload/bank.ts';
 import { Gateways } from './workload/gateways.ts';
 import { Workload } from './workload/index.ts';
 import { scriptFor } from './workload/model.ts';
@@ -66,9 +67,10 @@ async function endure(
   const model = await startScriptedModel(
     scriptFor({ journal, random: new Random(seed, 'model'), calm: calm.signal, onSecondTurn }),
   );
+  const bank = await startBank(journal, calm.signal);
   let bus: Bus | undefined;
   try {
-    await stack.start(entry, agentsFile(model.url, stack.strayCommand), say);
+    await stack.start(entry, agentsFile(model.url, bank.url, stack.strayCommand), say);
     bus = new Bus([stack.urlOf('nats')], 'agora-chaos', createLogger('chaos', 'silent'));
     const gateways = new Gateways(stack.gatewayUrls, journal, new Random(seed, 'gateways'), signal);
     await workload.start({ gateways, bus, journal, calm: calm.signal, signal }, seed, faults.length);
@@ -84,6 +86,7 @@ async function endure(
     return await settle(plan, { stack, workload, journal, reader: new StoreReader(stack, bus) });
   } finally {
     running.abort();
+    bank.stop();
     await Promise.all([model.stop(), bus?.close()]);
   }
 }

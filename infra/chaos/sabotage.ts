@@ -48,6 +48,16 @@ export const SABOTAGES: Record<string, Sabotage> = {
     patches: [atStartOf('createOnce', 'return create(crypto.randomUUID());')],
     faults: HARMLESS,
   },
+  'blind-write': {
+    caughtBy: 'edits',
+    patches: [atStartOf('reconcile', "return { ok: true, value: { chunks, note: '' } };")],
+    faults: HARMLESS,
+  },
+  'forgotten-intent': {
+    caughtBy: 'tools',
+    patches: [atStartOf('recordIntent', 'return false;')],
+    faults: toBoth('kill', 'agent-runner', 1000),
+  },
   'unchecked-append': {
     caughtBy: 'logs',
     patches: [{ find: /if \(typeof opts\.expect\.lastSubjectSequence === "number"\)/, put: 'if (false)' }],

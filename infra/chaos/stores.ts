@@ -29,6 +29,7 @@ import { ask, type Bus, EventLog, SetAside } from '#kit';
 import { urlBeside } from '../../services/a2a-gateway/store/database.ts';
 import type { EventRow } from '../../services/a2a-gateway/store/tables.ts';
 import { collectionsOf } from '../../services/squad-coordinator/store/collections.ts';
+import { listFiles, readBytes } from '../../services/squad-coordinator/store/files.ts';
 import type { ChaosStack } from './stack.ts';
 import { POISON_INDEX } from './workload/poison.ts';
 
@@ -61,6 +62,8 @@ export interface StoredMission {
   mail: { messageId: string; content: string }[];
   checkpoints: { checkpointId: string; phase: string }[];
   transcripts: string;
+  /** The lines of all its files. */
+  lines: string[];
 }
 
 export interface StoredTask {
@@ -150,6 +153,9 @@ export class StoreReader {
         const events = await db.events.find({ missionId }, { sort: { ordinal: 1 } }).toArray();
         const checkpoints = await db.checkpoints.find({ missionId, automatic: false }).toArray();
         const pages = await db.transcripts.find({ agentId: { $in: agentIds } }).toArray();
+        const files = await Promise.all(
+          (await listFiles({ db }, missionId)).map((file) => readBytes({ db }, file)),
+        );
         stored.push({
           id: missionId,
           goal,
@@ -165,6 +171,7 @@ export class StoreReader {
             phase,
           })),
           transcripts: pages.map(({ text }) => text).join(''),
+          lines: files.flatMap((bytes) => (bytes.ok ? bytes.value.toString().split('\n') : [])),
         });
       }
       return stored;

@@ -22,6 +22,13 @@ const DOCTORED: Record<CheckName, Record<string, Doctor>> = {
     'a doubled line': ({ rooms }) => rooms.push(rooms[1]!),
     'a lost A2A message': ({ a2aTasks }) => a2aTasks[0]!.events.shift(),
   },
+  edits: {
+    'an edit that another erased': ({ missions }) => missions[0]!.lines.pop(),
+    'an edit made twice': ({ missions }) => missions[0]!.lines.push('Mine'),
+  },
+  tools: {
+    'an invoice paid twice': ({ payments }) => payments.push('Invoice 1'),
+  },
   logs: {
     'a gap': ({ matches }) => Object.assign(matches[0]!.log.at(-1)!.data, { index: 9 }),
     'a move out of turn': ({ matches }) => Object.assign(matches[0]!.log[2]!.data, { player: 'X' }),

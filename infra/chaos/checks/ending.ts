@@ -4,7 +4,7 @@ import { ENDING_KINDS, FACT_KINDS } from '../journal.ts';
 import type { Stores } from '../stores.ts';
 import { TOURNAMENT_ACCOUNT } from '../workload/agents.ts';
 import { coursesOf } from './authority.ts';
-import { type Check, unless } from './check.ts';
+import { type Check, groupBy, unless } from './check.ts';
 
 /** What the stack still owes: work that has not ended, and copies that have not caught up. */
 export function openWork(stores: Stores): string[] {
@@ -69,6 +69,13 @@ export const everyKindOfWorkHappened: Check = ({ journal, stores }) => {
     ],
     ['mission at its budget', stores.missions.some(({ events }) => events.some(isAtBudget))],
     ['write under a lease that had ended', staleWrites.length > 0],
+    [
+      'file that two agents changed',
+      [...groupBy(journal.edits, ({ goal }) => goal).values()].some(
+        (edits) => new Set(edits.map(({ line }) => line)).size > 1,
+      ),
+    ],
+    ['payment', journal.payments.length > 0],
     ['poison', journal.poison.some(({ seq }) => seq !== null)],
     ['fault', faults.length > 0],
   ];

@@ -2,13 +2,15 @@
 import { finalStatesStayFinal, noForfeitByUs, noSupersededOwnerWrote } from './authority.ts';
 import type { Check, Evidence } from './check.ts';
 import { allWorkEnds, everyKindOfWorkHappened, noProcessIsLeft, nothingSurprised } from './ending.ts';
-import { acknowledgedIsKeptOnce } from './kept.ts';
+import { acknowledgedIsKeptOnce, noEditIsLost, noUnsafeToolRanTwice } from './kept.ts';
 import { copiesEqualTheLog, logsAreGaplessAndLegal, viewersSawTheLog } from './logs.ts';
 import { budgetsHeld, callsRepeatOnlyWithTheirRunner } from './money.ts';
 import { poisonAloneIsSetAside } from './poison.ts';
 
 export const CHECKS = {
   acknowledged: acknowledgedIsKeptOnce,
+  edits: noEditIsLost,
+  tools: noUnsafeToolRanTwice,
   logs: logsAreGaplessAndLegal,
   copies: copiesEqualTheLog,
   viewers: viewersSawTheLog,

@@ -18,6 +18,18 @@ export const acknowledgedIsKeptOnce: Check = ({ journal, stores }) => {
   });
 };
 
+export const noEditIsLost: Check = ({ journal, stores }) =>
+  journal.edits.flatMap(({ goal, line }) => {
+    const lines = stores.missions.find((mission) => mission.goal === goal)?.lines ?? [];
+    const count = lines.filter((each) => each === line).length;
+    return unless(count === 1, `"${line}" was acknowledged in ${goal}, and its files hold it ${count} times`);
+  });
+
+export const noUnsafeToolRanTwice: Check = ({ journal }) =>
+  [...groupBy(journal.payments, (invoice) => invoice)].flatMap(([invoice, { length }]) =>
+    unless(length === 1, `${invoice} was paid ${length} times`),
+  );
+
 function factsOf({ matches, tournaments, missions, rooms, a2aTasks }: Stores): Fact[] {
   return [
     ...matches.flatMap(factsOfMatch),

@@ -65,6 +65,7 @@ function soundStores(): Stores {
         mail: [{ messageId: 'mail', content: 'News' }],
         checkpoints: [{ checkpointId: 'checkpoint', phase: 'Middle' }],
         transcripts: '[call 1] [call 3]',
+        lines: ['Mine', 'Yours'],
       },
     ],
     a2aTasks: [
@@ -145,6 +146,8 @@ function journalOf({ matches, missions }: Stores): Journal {
     budgets: [{ account: 'Errand 1', at: NOW, calls: 1, underWay: 1 }],
     cancels: [ended.id],
     staleWrites: [{ content: 'Stale', isRefused: true }],
+    edits: ['Mine', 'Yours'].map((line) => ({ goal: 'Errand 1', line })),
+    payments: ['Invoice 1', 'Invoice 2'],
     poison: [{ stream: 'MATCHES', subject: 'x', seq: 5, reason: 'unreadable', reporters: ['history'] }],
   };
 }

@@ -17,7 +17,7 @@ export function usdFor(calls: number): number {
   return calls / CALLS_PER_USD;
 }
 
-export function agentsFile(modelUrl: string, strayCommand: string): object {
+export function agentsFile(modelUrl: string, bankUrl: string, strayCommand: string): object {
   const price = { call: usdFor(1) };
   const paid = (model: string): object => ({
     kind: 'api',
@@ -41,6 +41,6 @@ export function agentsFile(modelUrl: string, strayCommand: string): object {
         timeout_ms: TIMEOUT_MS,
       },
     },
-    squad: { default: { agent: SQUAD_MODEL, price } },
+    squad: { default: { agent: SQUAD_MODEL, price }, director: { mcp: { bank: { url: bankUrl } } } },
   };
 }

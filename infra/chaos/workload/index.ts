@@ -42,8 +42,9 @@ export class Workload {
     }
     // A runner takes a while over its first paid call, and faults before that would hit little.
     const deadline = Date.now() + MAX_WARM_UP_MS;
-    while (stage.journal.calls.length < WARM_CALLS && Date.now() < deadline && !stage.signal.aborted)
-      await pause(BREATHER_MS);
+    const isWarm = (): boolean =>
+      stage.journal.calls.length >= WARM_CALLS && stage.journal.payments.length > 0;
+    while (!isWarm() && Date.now() < deadline && !stage.signal.aborted) await pause(BREATHER_MS);
   }
 
   #clients(faultCount: number): Record<string, Client> {

@@ -5,12 +5,12 @@ import { CALL_TOOL, hasMissionEnded, missionCreatedSchema, missionSummarySchema,
 import { ask, pause } from '#kit';
 import { missionRoute } from '../../cli/api/missions.ts';
 import { usdFor } from './agents.ts';
-import { goalOf } from './model.ts';
+import { goalOf, SHARED_FILES } from './model.ts';
 import type { Scene } from './scene.ts';
 import { watch } from './viewers.ts';
 
 const AGENTS = 2;
-/** A mission takes eight calls or more. */
+/** A mission takes twelve calls or more. */
 const FIRST_BUDGET_CALLS = [2, 4] as const;
 const RAISED_BUDGET_CALLS = 30;
 /** Long enough for a call that the budget should have stopped. */
@@ -36,7 +36,7 @@ export class Missions {
       journal.budgets.push({ account: goal, at: Date.now(), calls, underWay: AGENTS });
       return { maxBudgetUsd: usdFor(calls) };
     };
-    const request = { goal, ...allow(random.between(...FIRST_BUDGET_CALLS)) };
+    const request = { goal, files: SHARED_FILES, ...allow(random.between(...FIRST_BUDGET_CALLS)) };
     const answers = await gateways.createTwice('/api/missions', request, missionCreatedSchema);
     for (const { missionId } of answers)
       journal.acknowledged.push({ kind: 'mission', intent: goal, value: missionId });
