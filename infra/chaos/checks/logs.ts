@@ -48,7 +48,11 @@ export const logsAreGaplessAndLegal: Check = ({ stores: { matches, tournaments, 
 export const copiesEqualTheLog: Check = ({ stores: { matches, tournaments, missions } }) => [
   ...matches.flatMap(({ id, log, history, results }) => [
     ...sameList(`history's log of match ${id}`, history.events, log),
-    ...sameList(`history's row for match ${id}`, history.rows, log.slice(-1).map(summaryOf)),
+    ...sameList(
+      `history's row for match ${id}`,
+      history.rows,
+      log.slice(-1).map((last) => ({ ...summaryOf(last), voided: false })),
+    ),
     ...sameList(
       `the results of match ${id}`,
       results,

@@ -14,7 +14,11 @@ export function storedMatch(log: MatchEvent[]): StoredMatch {
     id: log[0]!.subject,
     log,
     results: ['agora.result.recorded', 'agora.result.graded'],
-    history: { events: structuredClone(log), rows: [summaryOf(log.at(-1)!)], isGraded: true },
+    history: {
+      events: structuredClone(log),
+      rows: [{ ...summaryOf(log.at(-1)!), voided: false }],
+      isGraded: true,
+    },
   };
 }
 
