@@ -106,9 +106,6 @@ export const estimateSchema = z.object({
 });
 export type Estimate = z.infer<typeof estimateSchema>;
 
-export const SHORT_CLOCK_NOTE =
-  "An agent has less time than its own, so the games count only in this tournament's table.";
-
 export function totalGames({ pairings, pairs }: Pick<TournamentState, 'pairings' | 'pairs'>): number {
   return pairings.length * pairs * 2;
 }

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { SHORT_CLOCK_NOTE, UNRATED_REASONS } from '#contracts';
+import { OWN_TABLE_NOTE, UNRATED_REASONS } from '#contracts';
 import { Arena } from '#testing/arena';
 import { type LightStack, startLightStack } from '#testing/light-stack';
 import { Tournament } from '#testing/tournaments';
@@ -50,12 +50,12 @@ test.each(['/api/tournaments', '/api/tournaments/estimate'])(
 
 test.each([
   [4999, true],
-  [60_000, undefined],
+  [60_000, false],
 ])('a tournament with %i ms a move has own_table_only %s', async (move_timeout_ms, expected) => {
   const tournament = await Tournament.start(arena, { agents: ['twin', 'random'], pairs: 1, move_timeout_ms });
   expect((await tournament.until({ status: 'finished' })).own_table_only).toBe(expected);
   const { stdout } = await stack.agora('tournament', 'follow', tournament.id);
-  expect(stdout.includes(SHORT_CLOCK_NOTE)).toBe(expected === true);
+  expect(stdout.includes(OWN_TABLE_NOTE)).toBe(expected);
 });
 
 test('the table at the end says that accuracy is provisional while games are ungraded', async () => {

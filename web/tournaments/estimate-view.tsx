@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import {
   type Estimate,
   estimatedCostOf,
+  OWN_TABLE_NOTE,
   type Result,
-  SHORT_CLOCK_NOTE,
   type TournamentRequest,
 } from '#contracts';
 import { formatCount, formatTotal } from '../ui/format.ts';
@@ -66,7 +66,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
           </li>
         ))}
       </ul>
-      {estimate.own_table_only && <p className="text-xs text-muted">{SHORT_CLOCK_NOTE}</p>}
+      {estimate.own_table_only && <p className="text-xs text-muted">{OWN_TABLE_NOTE}</p>}
       {passesCap && (
         <p className="text-xs font-medium text-warn">
           It would probably reach its cap and pause before the end.

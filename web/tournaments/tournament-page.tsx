@@ -1,6 +1,6 @@
 import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { hasEnded, SHORT_CLOCK_NOTE, type TournamentView, tournamentIdSchema } from '#contracts';
+import { hasEnded, type TournamentView, tournamentIdSchema } from '#contracts';
 import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
 import { VoidButton } from '../history/void-button.tsx';
@@ -57,7 +57,6 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
         </Notice>
       )}
       <Holdups tournament={tournament} />
-      {tournament.own_table_only && <p className="text-muted">{SHORT_CLOCK_NOTE}</p>}
       <Progress tournament={tournament} />
       <CrossTable tournament={tournament} />
       {!hasEnded(tournament) && <BoardWall tournament={tournament} />}

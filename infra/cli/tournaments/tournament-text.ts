@@ -2,7 +2,7 @@ import {
   costText,
   type Estimate,
   estimatedCostOf,
-  SHORT_CLOCK_NOTE,
+  OWN_TABLE_NOTE,
   type TournamentRequest,
   type TournamentSummary,
   type TournamentView,
@@ -26,7 +26,7 @@ export function estimateText(estimate: Estimate, { max_cost_usd, max_calls }: To
       Basis: (row) => row.basis,
     }),
     ...(isOverCap ? ['That is past the cap, so it will probably pause before its end.'] : []),
-    ...(estimate.own_table_only ? [SHORT_CLOCK_NOTE] : []),
+    ...(estimate.own_table_only ? [OWN_TABLE_NOTE] : []),
   ].join('\n');
 }
 
@@ -56,7 +56,7 @@ export function progressText(view: TournamentView): string {
   ].join('\n');
 }
 
-export function standingsText({ standings, is_even, headline, own_table_only }: TournamentSummary): string {
+export function standingsText({ standings, is_even, headline }: TournamentSummary): string {
   const table = tableText(standings, {
     '#': (row) => row.rank ?? '-',
     Agent: (row) => row.agent,
@@ -71,7 +71,6 @@ export function standingsText({ standings, is_even, headline, own_table_only }: 
     table,
     headline && `${headline}.`,
     !is_even && 'Some pairings have played far more games than others, so go by the ratings.',
-    own_table_only && SHORT_CLOCK_NOTE,
   ]
     .filter(Boolean)
     .join('\n');
