@@ -42,13 +42,19 @@ export class TournamentReader {
     ]);
     const running = latest.flatMap((stored) => stored?.event.data ?? []);
     const now = new Date().toISOString();
-    const { standings, pairings } = tournamentViewOf(
+    const { standings, pairings, headline } = tournamentViewOf(
       withoutResults(state, voidResults),
       running,
       announcements,
       now,
     );
-    return { ...tournamentViewOf(state, running, announcements, now), standings, pairings, voided };
+    return {
+      ...tournamentViewOf(state, running, announcements, now),
+      standings,
+      pairings,
+      headline: voided ? null : headline,
+      voided,
+    };
   }
 
   async #archived(tournament_id: string): Promise<TournamentState> {

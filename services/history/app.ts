@@ -144,6 +144,6 @@ export const history: Service<HistoryConfig> = {
       async (db, ids) => accept(await readHabits(db, ids)),
       () => [matches],
     );
-    return { check, close: () => store.close() };
+    return { check: async () => (store.isInLongRecount ? null : check()), close: () => store.close() };
   },
 };

@@ -16,7 +16,9 @@ export function CrossTable({ tournament }: { tournament: TournamentView }): Reac
     <Panel
       title="Standings"
       aside={
-        <span className="caption text-right wrap-anywhere">{tournament.headline ?? 'No results yet'}</span>
+        <span className="caption text-right wrap-anywhere">
+          {tournament.voided ? 'Void' : (tournament.headline ?? 'No results yet')}
+        </span>
       }
     >
       <div className="relative overflow-x-auto">

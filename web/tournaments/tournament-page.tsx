@@ -32,8 +32,9 @@ function TournamentLoader({ id }: { id: string }): ReactNode {
 }
 
 function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
-  // The stream ends with the tournament, and so may not hear that it was voided.
-  const tournament = { ...useLiveTournament(fetched), voided: fetched.voided };
+  const live = useLiveTournament(fetched);
+  // The stream ends with the tournament, and so does not hear of a later voiding.
+  const tournament = hasEnded(fetched) && fetched.running.length === 0 ? fetched : live;
   const { id, status, started_at, pairs, seed, voided } = tournament;
   const summary = (
     <Byline since={started_at} facts={[counted(pairs, 'pair'), `seed ${seed}`]} status={status} />

@@ -20,7 +20,7 @@ function Row({ tournament }: { tournament: TournamentSummary }): ReactNode {
   const { id, status, agents, played, total, given_up, spend, started_at } = tournament;
   const facts = [
     `${formatCount(played)} of ${formatCount(total)} games`,
-    !tournament.voided && tournament.headline,
+    tournament.headline,
     spend.calls > 0 && `cost ${formatSpend(spend)}`,
   ];
   return (

@@ -48,7 +48,10 @@ test('what is void leaves the ratings, and stays in history and exports', async 
 
   expect((await stack.agora('void', plain)).stdout).toContain(`The tournament ${plain} is void`);
   expect(await gamesIn()).toBe(0);
-  expect(await json('tournament', 'list')).toMatchObject([{ voided: false }, { voided: true }]);
+  expect(await json('tournament', 'list')).toMatchObject([
+    { voided: false },
+    { voided: true, headline: null },
+  ]);
   expect(await errorOf('unvoid', id)).toContain('void with its tournament');
   await stack.agora('unvoid', plain);
   expect(await gamesIn()).toBe(3);

@@ -14,6 +14,7 @@ import { silent, startRig } from '../testing/rig.ts';
 import { Store } from './database.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
+import { withTalliesLocked } from './tallies/count-matches.ts';
 
 const CUT_OFF = {
   fault: { kind: 'invalid_reply', message: 'The reply was cut off at the token limit.' },
@@ -117,4 +118,19 @@ test('a match that states its handicap is taken at its word', async () => {
   await record(rig, game('ada', 'bob', X_WINS));
   await record(rig, game('ada', 'bob', X_WINS, { setup: { ...clocks(500), own_table_only: false } }));
   expect((await ratingsIn(rig))[0]).toMatchObject({ games: 2 });
+});
+
+test('a long recount is owned up to, and holds back only history', async () => {
+  const { db, databaseUrl } = await startRig();
+  const store = new Store(databaseUrl, silent, 1);
+  onTestFinished(() => store.close());
+  const ask = () => store.answer((open) => listMatches(open, { limit: 1 }));
+  await withTalliesLocked(db, async () => {
+    void store.open();
+    await expect.poll(() => store.isInLongRecount).toBe(true);
+    expect(await ask()).toMatchObject({
+      problem: { status: 503, detail: expect.stringContaining('rating') },
+    });
+  });
+  await expect.poll(ask).toMatchObject({ ok: true });
 });

@@ -69,8 +69,8 @@ export async function listTournaments(
   );
   const summaries = rows.slice(0, limit).map(({ state, voided }) => {
     const own = voidResults.filter(({ tournament_id }) => tournament_id === state.tournament_id);
-    const { standings } = tournamentSummaryOf(withoutResults(state, own));
-    return { ...tournamentSummaryOf(state), standings, voided };
+    const { standings, headline } = tournamentSummaryOf(withoutResults(state, own));
+    return { ...tournamentSummaryOf(state), standings, headline: voided ? null : headline, voided };
   });
   const tournaments = firstPageOf(summaries);
   const last = tournaments.at(-1);
