@@ -24,6 +24,7 @@ async function filledMission(marker: string) {
   const mission = await startMission({}, { 'notes.md': marker });
   const { lease } = mission.director;
   await mission.steer({ action: 'amend', goal: marker });
+  await mission.director.use('Read', { file_path: 'notes.md' });
   await mission.director.use('createTask', { title: marker, description: marker });
   await must(START_SESSION, { lease, sessionId: 's', format: 'test', because: null });
   await must(APPEND_TRANSCRIPT, { lease, sessionId: 's', page: 0, text: marker });
