@@ -56,6 +56,14 @@ export class Recovery {
     while (!signal.aborted && (await this.check()) !== null) await pause(RETRY_AFTER_MS, signal);
   }
 
+  /**
+   * Whether requests may be answered. Only the first pass is waited for: after a reconnection to a cluster the
+   * checks wait for its elections, and a runner's lease cannot.
+   */
+  async mayAnswer(): Promise<boolean> {
+    return this.#passedOn !== null || (await this.check()) === null;
+  }
+
   /** Says why the checks have not passed yet, or gives null. It starts them if need be, and waits for them briefly. */
   async check(): Promise<string | null> {
     if (!this.#bus.connected) return 'It cannot reach NATS.';

@@ -111,7 +111,7 @@ export const history: Service<HistoryConfig> = {
     ): void {
       serve(spec, (input) =>
         store.answer(async (db) => {
-          if (await recovery.check()) return COMPARING;
+          if (!(await recovery.mayAnswer())) return COMPARING;
           await Promise.all(waitsFor(input).map((consumer) => consumer.catchUp(MAX_CATCH_UP_MS)));
           return read(db, input);
         }),

@@ -38,7 +38,7 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
     const recovery = new Recovery(bus, () => store.open().then(() => checkStores(coordinator)));
     const serveFromStore: Serve = (spec, handler) =>
       serve(spec, (input, abandoned) =>
-        store.answer(async () => ((await recovery.check()) ? COMPARING : handler(input, abandoned))),
+        store.answer(async () => ((await recovery.mayAnswer()) ? handler(input, abandoned) : COMPARING)),
       );
 
     for (const requests of [
