@@ -47,7 +47,10 @@ test('events that come twice and backwards give one match, announced once it is 
   expect(await db.selectFrom('matches').select('summary').execute()).toEqual([
     { summary: { ...summaryOf(events.at(-1)!), own_table_only: false } },
   ]);
-  expect((await results.last(events[0]!.subject))?.event.data).toEqual(summaryOf(events.at(-1)!));
+  expect((await results.last(events[0]!.subject))?.event.data).toEqual({
+    ...summaryOf(events.at(-1)!),
+    own_table_only: false,
+  });
   expect(await countIn('RESULTS')).toBe(1);
 });
 
