@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { ConfigError } from '#kit';
+import { ConfigError, decodeText } from '#kit';
 import { SEEDED } from '../../../contracts/testing/fixtures.ts';
 import { checkAgents } from '../check.ts';
 import { parseAgentsFile } from './agents-file.ts';
@@ -137,4 +137,13 @@ describe('config_id', () => {
     writeFileSync(join(folder, 'calls.log'), '1');
     expect(await idOf(CLEAN.replace('5000', '9000'), { MY_KEY: 'two' })).toBe(before);
   });
+});
+
+test('a prompt saved in Windows-1252 is refused with its line, and a comment is not', () => {
+  const read = (entry: string) =>
+    parseAgentsFile(decodeText(Buffer.from(`agents:\n  a: ${entry}`, 'latin1')), 'agora.yaml');
+  expect(() => read('{ kind: cli, cli: claude, prompt: "À toi {board}" }')).toThrow(
+    'line 2: agents.a.prompt: holds bytes that are not UTF-8',
+  );
+  expect(read('{ kind: cli, cli: claude } # À toi').agents).toHaveProperty('a');
 });

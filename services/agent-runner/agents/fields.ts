@@ -119,7 +119,9 @@ export const headers = z.record(
 
 export const contextTokens = count(MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS);
 
-export const promptText = text.max(MAX_PROMPT_LENGTH, `must be at most ${MAX_PROMPT_LENGTH} characters`);
+export const promptText = text
+  .max(MAX_PROMPT_LENGTH, `must be at most ${MAX_PROMPT_LENGTH} characters`)
+  .refine((prompt) => !prompt.includes('\ufffd'), 'holds bytes that are not UTF-8; save the file as UTF-8');
 
 export const command = z
   .tuple([filled], text, 'must be a list of a program and its arguments, such as [python3, bot.py]')
