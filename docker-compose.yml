@@ -15,10 +15,10 @@ x-checks: &checks
 
 x-build: &build
   context: .
-  dockerfile: infra/docker/Dockerfile
+  dockerfile: infra/deploy/Dockerfile
 
 # With AGORA_TOKEN set, each store generates a password, and its clients read that from a volume. Without a token
-# these paths are empty, and the public passwords hold. The scripts in infra/docker/start/ complete the URLs.
+# these paths are empty, and the public passwords hold. The scripts in infra/deploy/start/ complete the URLs.
 x-passwords:
   - &nats-password-path
     NATS_PASSWORD_PATH: ${AGORA_TOKEN:+/passwords/nats/agora}

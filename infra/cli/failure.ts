@@ -1,6 +1,6 @@
 /** How a command ends when it does not succeed. */
 import { CommanderError } from 'commander';
-import { CommandError, type FailureKind, messageOf } from '../local/errors.ts';
+import { CommandError, type FailureKind, messageOf } from '../stack/errors.ts';
 import { inertLines, jsonLine } from './terminal/text.ts';
 
 export const EXIT_FAILED = 1;

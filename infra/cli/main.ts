@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { codeOf } from '../local/errors.ts';
+import { codeOf } from '../stack/errors.ts';
 import { run } from './program.ts';
 
 // A reader such as `head` has had enough.

@@ -10,8 +10,8 @@ import type { Command } from 'commander';
 import { execa } from 'execa';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { problem } from '#contracts';
-import { scratchFolder } from '#testing/run';
-import { CLI_ENTRY } from '../local/services.ts';
+import { scratchFolder } from '#harness/run';
+import { CLI_ENTRY } from '../stack/services.ts';
 import { buildProgram, run } from './program.ts';
 import { paint } from './terminal/text.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED } from '../../contracts/testing/fixtures.ts';
-import { Allowances } from './allowances.ts';
+import { RateLimiter } from './allowances.ts';
 
 test('an allowance gives its burst at once, and the next request when it says', () => {
   const paces = fc
@@ -9,7 +9,7 @@ test('an allowance gives its burst at once, and the next request when it says', 
     .map(([burst, perMinute]) => ({ burst, everyMs: 60_000 / perMinute }));
   fc.assert(
     fc.property(paces, fc.nat(1e7), (pace, nowMs) => {
-      const allowances = new Allowances();
+      const allowances = new RateLimiter();
       const waits = Array.from({ length: pace.burst + 1 }, () => allowances.take('a', pace, nowMs));
       expect(waits.findIndex(Boolean)).toBe(pace.burst);
       expect(allowances.take('b', pace, nowMs)).toBe(0);

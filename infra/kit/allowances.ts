@@ -9,7 +9,7 @@ interface Pace {
 }
 
 /** A token bucket for each client. Kept in memory, so a refusal is cheap. */
-export class Allowances {
+export class RateLimiter {
   /** When each client's allowance will be whole again. */
   readonly #wholeAt = new LRUCache<string, number>({ maxSize: MAX_CLIENTS, sizeCalculation: () => 1 });
 

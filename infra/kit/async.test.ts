@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { lazily, Turns } from './async.ts';
+import { KeyedQueue, lazily } from './async.ts';
 
 test('work under one name waits its turn, also behind a failure, and holds up no other name', async () => {
-  const turns = new Turns();
+  const turns = new KeyedQueue();
   const done: string[] = [];
   let fail = (_error: Error) => {};
   const gate = new Promise((_, reject) => {

@@ -66,7 +66,7 @@ export function childController(...parents: AbortSignal[]): AbortController {
 }
 
 /** Work in progress that a shutdown waits for. */
-export class Tasks {
+export class TaskGroup {
   readonly #running = new Set<Promise<void>>();
   readonly #onError: (error: unknown) => void;
 
@@ -89,7 +89,7 @@ export class Tasks {
 }
 
 /** Runs the work under one name in the order in which it came, whether or not the last piece failed. */
-export class Turns {
+export class KeyedQueue {
   readonly #lines = new Map<string, { last: Promise<unknown>; length: number }>();
 
   /** How much work under this name is running or waiting. */
@@ -111,7 +111,7 @@ export class Turns {
 }
 
 /** Shares one call of `read`, and then its answer for `keepMs`. A failure is not kept. */
-export function recently<Value>(keepMs: number, read: () => Promise<Value>): () => Promise<Value> {
+export function memoizeFor<Value>(keepMs: number, read: () => Promise<Value>): () => Promise<Value> {
   let answer: Promise<Value> | null = null;
   let expiresAt = 0;
   return () => {
@@ -128,5 +128,5 @@ export function recently<Value>(keepMs: number, read: () => Promise<Value>): () 
 
 /** Does the work at first use, and again only if it failed. */
 export function lazily<Value>(work: () => Promise<Value>): () => Promise<Value> {
-  return recently(Number.POSITIVE_INFINITY, work);
+  return memoizeFor(Number.POSITIVE_INFINITY, work);
 }

@@ -10,7 +10,7 @@ import { messageOf } from './logger.ts';
 import { ask, respond } from './requests.ts';
 import { isSameSecret } from './secrets.ts';
 
-export const PASS_HEADER = 'agora-pass';
+export const PROXY_HEADER = 'agora-pass';
 const DELEGATED_PREFIX = 'agd_';
 
 export const backendConfigSchema = z.object({
@@ -26,7 +26,7 @@ const passSchema = z.object({
   /** Where the client reaches Agora, with no slash at the end. */
   origin: z.string(),
 });
-export type Pass = z.infer<typeof passSchema>;
+export type SignedProxyHeader = z.infer<typeof passSchema>;
 
 function addressRequest(service: ServiceName): RequestSpec<null, string> {
   return { ...request(service, 'address', z.null(), z.url()), timeoutMs: 1000 };
@@ -57,13 +57,13 @@ export function findBackend(bus: Bus, service: ServiceName): Promise<Result<stri
   return ask(bus, addressRequest(service), null);
 }
 
-export function passHeaders(bus: Bus, pass: Pass): Record<string, string> {
-  return { [PASS_HEADER]: signed(bus, 'pass', JSON.stringify(pass)) };
+export function signProxyHeader(bus: Bus, pass: SignedProxyHeader): Record<string, string> {
+  return { [PROXY_HEADER]: signed(bus, 'pass', JSON.stringify(pass)) };
 }
 
 /** Null for a request that none of our services sent. */
-export function passOf(bus: Bus, headers: IncomingHttpHeaders): Pass | null {
-  const text = verified(bus, 'pass', String(headers[PASS_HEADER]));
+export function readProxyHeader(bus: Bus, headers: IncomingHttpHeaders): SignedProxyHeader | null {
+  const text = verified(bus, 'pass', String(headers[PROXY_HEADER]));
   return text === null ? null : passSchema.parse(JSON.parse(text));
 }
 

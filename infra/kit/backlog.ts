@@ -1,5 +1,5 @@
 /** Holds unfinished work under a limit, without counting it for every start. */
-import { recently } from './async.ts';
+import { memoizeFor } from './async.ts';
 
 const COUNT_EVERY_MS = 250;
 
@@ -13,7 +13,7 @@ export class Backlog {
   #beginning = 0;
 
   constructor(countUnfinished: () => Promise<number>) {
-    this.#count = recently(COUNT_EVERY_MS, async () => {
+    this.#count = memoizeFor(COUNT_EVERY_MS, async () => {
       const begunBefore = this.#begun;
       return { unfinished: await countUnfinished(), begunBefore };
     });

@@ -13,7 +13,7 @@ import {
   type NatsConnection,
 } from 'nats';
 import { aborted, childController, pause, within } from './async.ts';
-import { Beacons } from './beacons.ts';
+import { LivenessResponder } from './liveness.ts';
 import { type Logger, messageOf } from './logger.ts';
 import { Metrics } from './metrics.ts';
 import { declareStreams, settleConsumerSecret, settleServiceSecret } from './streams.ts';
@@ -68,7 +68,7 @@ export class Bus {
   readonly metrics = new Metrics();
   /** Null unless traces are sent. */
   tracer: Tracer | null = null;
-  readonly beacons = new Beacons();
+  readonly beacons = new LivenessResponder();
   readonly #closing = childController();
   readonly #waiting = new Set<() => void>();
   readonly #reconnecting: Promise<void>;

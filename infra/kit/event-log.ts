@@ -2,12 +2,12 @@ import { type Msg, type MsgRequest, RepublishHeaders } from 'nats';
 import { LISTENERS, type LogSpec } from '#contracts';
 import { aborted } from './async.ts';
 import type { Bus } from './bus.ts';
+import { DeadLetterQueue, type Poison } from './dead-letter-queue.ts';
 import { causeOf, readEvent, type Unread } from './decode.ts';
 import { untilElection } from './elections.ts';
 import { LaterReleaseError } from './failures.ts';
 import { messageOf } from './logger.ts';
 import { MESSAGE_NOT_FOUND, nullOn, unlessOvertaken } from './nats-errors.ts';
-import { type Poison, SetAside } from './set-aside.ts';
 import { storedPrefix } from './streams.ts';
 
 export interface Stored<Event> {
@@ -192,7 +192,7 @@ export class EventLog<Event> {
   }
 
   #setAside(message: Poison['message'], why: Pick<Poison, 'reason' | 'error'>): void {
-    new SetAside(this.#bus)
+    new DeadLetterQueue(this.#bus)
       .keep({ stream: this.#spec.stream, consumer: LISTENERS, message, ...why })
       .catch((error: unknown) =>
         this.#bus.log.error(

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { setUpNats } from '#testing/bus';
-import { wireTo } from '#testing/wire';
-import type { TcpProxy } from '../chaos/proxy.ts';
+import { setUpNats } from '#harness/bus';
+import { wireTo } from '#harness/wire';
+import type { TcpProxy } from '../dev/chaos/proxy.ts';
 import { Bus, BusDownError, createLogger, holdLease, isLeaseHeld } from './index.ts';
 
 const nats = setUpNats();

@@ -1,5 +1,15 @@
-export { Allowances } from './allowances.ts';
-export { aborted, childController, lazily, onAbort, pause, recently, Tasks, Turns, within } from './async.ts';
+export { RateLimiter } from './allowances.ts';
+export {
+  aborted,
+  childController,
+  KeyedQueue,
+  lazily,
+  memoizeFor,
+  onAbort,
+  pause,
+  TaskGroup,
+  within,
+} from './async.ts';
 export {
   backendConfigSchema,
   delegatedToken,
@@ -7,9 +17,9 @@ export {
   findBackend,
   listenAsBackend,
   offerAddress,
-  PASS_HEADER,
-  passHeaders,
-  passOf,
+  PROXY_HEADER,
+  readProxyHeader,
+  signProxyHeader,
 } from './backend.ts';
 export { Backlog } from './backlog.ts';
 export { consumerLags, logSizes, moveQueues } from './broker-state.ts';
@@ -27,13 +37,13 @@ export {
   serviceConfigSchema,
   wholeNumber,
 } from './config.ts';
-export { Entrance } from './entrance.ts';
+export { DeadLetterQueue } from './dead-letter-queue.ts';
 export { EventLog, type Stored } from './event-log.ts';
 export { errorOf, isBrokenSocket, isOutage, LaterReleaseError } from './failures.ts';
+export { GatewayUptime } from './gateway-uptime.ts';
 export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 export { readUpTo, trackAnswers } from './http.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
-export { waitInLine } from './line.ts';
 export { type Delivery, LogConsumer } from './log-consumer.ts';
 export { LogFollower, readLast } from './log-follower.ts';
 export { createLogger, type Logger, messageOf } from './logger.ts';
@@ -42,7 +52,6 @@ export { followMission } from './mission-feed.ts';
 export { fetchFile, stageFile } from './mission-files.ts';
 export { networkOf } from './network.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
-export { BRIEFLY_MS, FOR_GOOD, patiently } from './patiently.ts';
 export {
   checkPublicUrl,
   type PublicNetwork,
@@ -52,9 +61,11 @@ export {
 } from './public-fetch.ts';
 export { allowListSchema } from './public-fetch-guard.ts';
 export { checkStore, Recovery, type StoreCheck } from './recovery.ts';
-export type { Reporter } from './reporter.ts';
+export type { StatusReporter } from './reporter.ts';
 export { ask, refusalWhenBusDown, respond } from './requests.ts';
+export { BRIEF_RETRY_MS, RETRY_FOREVER, retry } from './retry.ts';
 export { isSameSecret } from './secrets.ts';
+export { acquirePermit } from './semaphore.ts';
 export {
   type App,
   type RunningService,
@@ -64,7 +75,6 @@ export {
   type ServiceContext,
   startService,
 } from './service.ts';
-export { SetAside } from './set-aside.ts';
 export { decodeText } from './text.ts';
 export type { Span, TraceContext } from './tracing.ts';
 export { idsIn, storeUse, unacknowledgedIn } from './usage.ts';

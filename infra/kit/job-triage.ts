@@ -5,10 +5,10 @@ import type { Msg } from 'nats';
 import type { SetAsideReason } from '#contracts';
 import { parseAckSubject } from './ack-subject.ts';
 import type { Bus } from './bus.ts';
+import { DeadLetterQueue } from './dead-letter-queue.ts';
 import { causeOf } from './decode.ts';
 import { isOutage, LaterReleaseError } from './failures.ts';
 import { messageOf } from './logger.ts';
-import { SetAside } from './set-aside.ts';
 import { JOB_STREAM } from './streams.ts';
 import { MAX_TRIES } from './triage.ts';
 
@@ -39,7 +39,7 @@ export class JobTriage {
     const key = createHash('sha256').update(`${subject} ${content}`).digest('hex').slice(0, 16);
     const message = { subject, data, seq: parseAckSubject(reply).seq };
     try {
-      await new SetAside(this.#bus).keep({
+      await new DeadLetterQueue(this.#bus).keep({
         stream: JOB_STREAM,
         consumer: 'agent-runner',
         key,

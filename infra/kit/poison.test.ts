@@ -4,11 +4,12 @@ import { DiscardPolicy } from 'nats';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { accept, agentToken, MATCH_LOG, type MatchEvent, ROOM_LOG, request, stateAfter } from '#contracts';
-import { connectBus } from '#testing/bus';
-import { startNats, type TestNats } from '#testing/servers';
+import { connectBus } from '#harness/bus';
+import { startNats, type TestNats } from '#harness/servers';
 import { CONFIG_ID, playOut, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { childController } from './async.ts';
 import { type Bus, BusDownError } from './bus.ts';
+import { DeadLetterQueue } from './dead-letter-queue.ts';
 import { readEvent } from './decode.ts';
 import { EventLog } from './event-log.ts';
 import { LaterReleaseError } from './failures.ts';
@@ -16,20 +17,19 @@ import { issueJob, openJobQueue } from './job-queue.ts';
 import { LogConsumer } from './log-consumer.ts';
 import { LogFollower } from './log-follower.ts';
 import { ask, respond } from './requests.ts';
-import { SetAside } from './set-aside.ts';
 import { JOB_PREFIX } from './streams.ts';
 import { MAX_TRIES, type TriageOptions } from './triage.ts';
 
 let nats: TestNats;
 let bus: Bus;
 let log: EventLog<MatchEvent>;
-let store: SetAside;
+let store: DeadLetterQueue;
 
 beforeAll(async () => {
   nats = await startNats();
   bus = await connectBus(nats.serviceUrl);
   log = new EventLog(bus, MATCH_LOG);
-  store = new SetAside(bus);
+  store = new DeadLetterQueue(bus);
 });
 
 afterEach(async () => {
@@ -191,7 +191,7 @@ test('a full store refuses, so that the message stays where it is', async () => 
       reason: 'failed',
       error: '',
     }) as const;
-  const small = new SetAside(bus, 1);
+  const small = new DeadLetterQueue(bus, 1);
   await small.keep(poison(1));
   await small.keep(poison(1));
   await expect(small.keep(poison(2))).rejects.toThrow('the limit');

@@ -28,7 +28,7 @@ export interface Reportable {
 
 let replicasInProcess = 0;
 
-export class Reporter {
+export class StatusReporter {
   readonly instance = `${hostname()}:${process.pid}${replicasInProcess++ ? `.${replicasInProcess}` : ''}`;
   readonly #startedAt = new Date().toISOString();
   readonly #service: ServiceName;

@@ -1,7 +1,7 @@
 import { ErrorCode, headers, type Msg, NatsError, nuid } from 'nats';
 import { z } from 'zod';
 import { overLimit, problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
-import { aborted, childController, onAbort, Tasks } from './async.ts';
+import { aborted, childController, onAbort, TaskGroup } from './async.ts';
 import { type Bus, BusDownError, confirmed } from './bus.ts';
 import { compiled } from './decode.ts';
 import { isOutage } from './failures.ts';
@@ -108,7 +108,7 @@ export async function respond<Input, Output>(
       if (id) underWay.delete(id);
     }
   };
-  const answers = new Tasks((error) => bus.log.debug({ err: error }, 'An answer was not delivered'));
+  const answers = new TaskGroup((error) => bus.log.debug({ err: error }, 'An answer was not delivered'));
   await bus.keep(`Answering "${spec.name}"`, signal, async ({ nats, signal: lost }, linked) => {
     const abandonments = nats.subscribe(abandonSubjectOf(spec), {
       callback: (error, message) => error || underWay.get(message.string())?.abort(),

@@ -1,12 +1,12 @@
 /** The one shape of a service: `app.ts` defines it, tests start it, and `main.ts` runs it as a process. */
 import type { z } from 'zod';
 import { accept, healthRequest, type RequestSpec, type Result, type ServiceName } from '#contracts';
-import { childController, Tasks } from './async.ts';
+import { childController, TaskGroup } from './async.ts';
 import { Bus, confirmed } from './bus.ts';
 import { ConfigError, EXIT_BAD_CONFIG, parseEnv, type ServiceConfig } from './config.ts';
 import { type HealthCheck, serveHealth } from './health.ts';
 import { createLogger, type Logger, messageOf } from './logger.ts';
-import { type Reportable, Reporter } from './reporter.ts';
+import { type Reportable, StatusReporter } from './reporter.ts';
 import { respond } from './requests.ts';
 import { openTracer } from './tracing.ts';
 
@@ -25,7 +25,7 @@ export interface ServiceContext<Config> {
   env: NodeJS.ProcessEnv;
   bus: Bus;
   log: Logger;
-  reporter: Reporter;
+  reporter: StatusReporter;
   /** Aborts when the service is told to stop. The bus stays open until all that was given to `run` has ended. */
   signal: AbortSignal;
   /** Aborts when a stopping service is to wait no longer for the work that it has under way. */
@@ -65,7 +65,7 @@ export async function startService<Config extends ServiceConfig>(
   const bus = new Bus(config.NATS_URL, `agora-${service.name}`, log, config.AGORA_STREAM_REPLICAS);
   const stopping = childController();
   const hurry = childController();
-  const tasks = new Tasks((error) => log.error({ err: error }, 'A background task failed'));
+  const tasks = new TaskGroup((error) => log.error({ err: error }, 'A background task failed'));
   let app: App = {};
   const check = async (): Promise<string | null> => {
     if (stopping.signal.aborted) return 'It is shutting down.';
@@ -74,7 +74,7 @@ export async function startService<Config extends ServiceConfig>(
     await confirmed(bus.link.nats.flush());
     return (await app.check?.().catch(messageOf)) ?? null;
   };
-  const reporter = new Reporter(service.name, bus, stopping.signal, check, () => app);
+  const reporter = new StatusReporter(service.name, bus, stopping.signal, check, () => app);
   // A service reports for as long as it drains.
   const drained = childController();
   let reporting: Promise<void> | undefined;

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { scratchFolder } from '#harness/run';
+import { startNats } from '#harness/servers';
 import { Bus, createLogger } from '#kit';
-import { scratchFolder } from '#testing/run';
-import { startNats } from '#testing/servers';
-import { nats } from '../local/servers/nats.ts';
-import { readSettings } from '../local/settings.ts';
+import { nats } from '../stack/servers/nats.ts';
+import { readSettings } from '../stack/settings.ts';
 
 test('a service that asks a single server for replicas says why it does not connect', async () => {
   const server = await startNats();

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { startReceiver } from '#testing/otlp-receiver';
+import { startReceiver } from '#harness/otlp-receiver';
 import { createLogger } from './logger.ts';
 import { openTracer } from './tracing.ts';
 

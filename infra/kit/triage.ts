@@ -9,11 +9,11 @@ import { childController, pause } from './async.ts';
 import type { Entry } from './bucket.ts';
 import type { Bus } from './bus.ts';
 import { Channel } from './channel.ts';
+import { DeadLetterQueue } from './dead-letter-queue.ts';
 import { causeOf, readEvent, type Unread } from './decode.ts';
 import { isOutage, LaterReleaseError } from './failures.ts';
 import type { Delivery } from './log-consumer.ts';
 import { messageOf } from './logger.ts';
-import { SetAside } from './set-aside.ts';
 
 export const MAX_TRIES = 3;
 const MAX_SUSPECTS = 10_000;
@@ -39,7 +39,7 @@ export class Triage<Event> {
   readonly #consumer: string;
   readonly #handler: Handler<Event>;
   readonly #options: Required<TriageOptions>;
-  readonly #store: SetAside;
+  readonly #store: DeadLetterQueue;
   /** How often in a row each event has failed alone on this replica. */
   #failures: LRUCache<number, number> | null = null;
   /** What was set aside before this process began gets one try, since a new release may have mended it. */
@@ -57,7 +57,7 @@ export class Triage<Event> {
     this.#consumer = consumer;
     this.#handler = handler;
     this.#options = { isOutage: () => false, tryAgainAfterMs: 1000, upgradeWithinMs: 600_000, ...options };
-    this.#store = new SetAside(bus);
+    this.#store = new DeadLetterQueue(bus);
   }
 
   /** Throws only for an outage, or once the signal has aborted. */

@@ -1,7 +1,7 @@
 import { Server } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ConfigError, startService } from '#kit';
-import { pickPort } from '../../infra/local/ports.ts';
+import { pickPort } from '../../infra/stack/ports.ts';
 import { playground } from '../playground/app.ts';
 import { a2aGateway } from './app.ts';
 

@@ -1,7 +1,7 @@
 import type { AgentOffer, RoleOffer } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
-import { BOTS } from './agents/built-in.ts';
-import { Catalog } from './agents/catalog.ts';
+import { BOTS } from './catalog/built-in.ts';
+import { Catalog } from './catalog/catalog.ts';
 import { catalogConfigSchema } from './config.ts';
 
 /** What a runner started with these variables would offer without a stack, or why it would not start. */

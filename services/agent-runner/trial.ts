@@ -2,11 +2,11 @@
 import { union, uniqBy } from 'es-toolkit';
 import type { Attempt, Fault } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
-import type { Agent } from './agents/agent.ts';
-import { BOTS } from './agents/built-in.ts';
-import { Catalog } from './agents/catalog.ts';
+import type { Agent } from './catalog/agent.ts';
+import { BOTS } from './catalog/built-in.ts';
+import { Catalog } from './catalog/catalog.ts';
 import { catalogConfigSchema } from './config.ts';
-import { askForMove } from './jobs/call-agent.ts';
+import { askForMove } from './moves/call-agent.ts';
 import type { FilledRole } from './squad/roles.ts';
 
 export { type RoleTrial, tryRole } from './squad/trial.ts';

@@ -8,8 +8,8 @@ import {
   ROSTER_BUCKET,
   UNUSED_CALL_LOG,
 } from '#contracts';
+import { setUpNats } from '#harness/bus';
 import { ask, Bucket, EventLog, openJobQueue, type RunningService, startService } from '#kit';
-import { setUpNats } from '#testing/bus';
 import { attemptOf, CONFIG_ID, playOut, setupOf, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gameEngine } from './app.ts';
 

@@ -11,7 +11,7 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import { type App, Bucket, Entrance, EventLog, LogConsumer, type Service } from '#kit';
+import { type App, Bucket, EventLog, GatewayUptime, LogConsumer, type Service } from '#kit';
 import { Absences } from './absences.ts';
 import { Capacity } from './capacity.ts';
 import { type EngineConfig, engineConfigSchema } from './config.ts';
@@ -41,7 +41,10 @@ export const gameEngine: Service<EngineConfig> = {
       capacity: new Capacity(bus, config),
       absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
       abandonAfterMs: config.AGORA_ABANDON_AFTER_MS,
-      entrances: { http: new Entrance(bus, ['gateway']), a2a: new Entrance(bus, ['gateway', 'a2a-gateway']) },
+      entrances: {
+        http: new GatewayUptime(bus, ['gateway']),
+        a2a: new GatewayUptime(bus, ['gateway', 'a2a-gateway']),
+      },
     };
     for (const entrance of Object.values(engine.entrances)) run(entrance.watch(signal));
     serve(START_MATCH, (wanted) => startMatch(engine, wanted));

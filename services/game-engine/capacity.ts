@@ -8,7 +8,7 @@ import {
   type Result,
   TOURNAMENT_LOG,
 } from '#contracts';
-import { Backlog, type Bus, EventLog, idsIn, recently, storeUse, unacknowledgedIn } from '#kit';
+import { Backlog, type Bus, EventLog, idsIn, memoizeFor, storeUse, unacknowledgedIn } from '#kit';
 import type { EngineConfig } from './config.ts';
 
 const MIB = 1024 * 1024;
@@ -30,7 +30,7 @@ export class Capacity {
     // The log is the to-do list: each unfinished match has one event that is not acknowledged.
     this.#matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
     this.#tournaments = new Backlog(tournamentCounter(bus));
-    this.storeRefusal = recently(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
+    this.storeRefusal = memoizeFor(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
   }
 
   admitMatch(isForKey: boolean, begin: () => Promise<unknown>): Promise<Result<null>> {

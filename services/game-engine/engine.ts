@@ -7,7 +7,7 @@ import {
   type TournamentEvent,
   type UnusedCallEvent,
 } from '#contracts';
-import type { Bucket, Bus, Entrance, EventLog, LogConsumer, Logger } from '#kit';
+import type { Bucket, Bus, EventLog, GatewayUptime, LogConsumer, Logger } from '#kit';
 import type { Absences } from './absences.ts';
 import type { Capacity } from './capacity.ts';
 import { countEvent } from './telemetry.ts';
@@ -22,7 +22,7 @@ export interface Engine {
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;
   capacity: Capacity;
-  entrances: { http: Entrance; a2a: Entrance };
+  entrances: { http: GatewayUptime; a2a: GatewayUptime };
   /** How long a match waits for a part that is away. */
   abandonAfterMs: number;
 }

@@ -14,13 +14,13 @@ import {
   START_MISSION_FOR,
   type StoredKey,
 } from '#contracts';
+import { Arena } from '#harness/arena';
+import { connectBus } from '#harness/bus';
+import { GATED_BOT_FILES, Gates } from '#harness/gated-bot';
+import { scratchFolder } from '#harness/run';
+import { runForTest } from '#harness/services';
 import { ask, Bucket, type Bus } from '#kit';
-import { Arena } from '#testing/arena';
-import { connectBus } from '#testing/bus';
-import { GATED_BOT_FILES, Gates } from '#testing/gated-bot';
-import { scratchFolder } from '#testing/run';
-import { runForTest } from '#testing/services';
-import { pickPort } from '../../infra/local/ports.ts';
+import { pickPort } from '../../infra/stack/ports.ts';
 import { agentRunner } from '../agent-runner/app.ts';
 import { gameEngine } from '../game-engine/app.ts';
 import { gateway } from './app.ts';

@@ -8,12 +8,12 @@ import {
   REGISTER_CALLER,
   type Result,
 } from '#contracts';
+import { Arena } from '#harness/arena';
+import { setUpNats } from '#harness/bus';
+import { runForTest } from '#harness/services';
 import { ask, Bucket, delegatedToken } from '#kit';
-import { Arena } from '#testing/arena';
-import { setUpNats } from '#testing/bus';
-import { runForTest } from '#testing/services';
-import { KEPT_BUCKETS } from '../../infra/backup/streams.ts';
-import { pickPort } from '../../infra/local/ports.ts';
+import { KEPT_BUCKETS } from '../../infra/stack/backup/streams.ts';
+import { pickPort } from '../../infra/stack/ports.ts';
 import { gateway } from './app.ts';
 import { bearer } from './testing/squad-services.ts';
 

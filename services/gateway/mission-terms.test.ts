@@ -4,10 +4,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { START_MISSION_FOR } from '#contracts';
+import { connectBus } from '#harness/bus';
+import { type ModelApi, startModelApi } from '#harness/model-api';
+import { scratchFolder } from '#harness/run';
 import { ask } from '#kit';
-import { connectBus } from '#testing/bus';
-import { type ModelApi, startModelApi } from '#testing/model-api';
-import { scratchFolder } from '#testing/run';
 import { agentRunner } from '../agent-runner/app.ts';
 import { bearer, type SquadServices, startSquadServices } from './testing/squad-services.ts';
 

@@ -5,11 +5,11 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import type { ServiceName } from '#contracts';
-import { findBackend, offerAddress, PASS_HEADER, passHeaders, passOf } from '#kit';
-import { setUpNats } from '#testing/bus';
-import { createDatabase } from '#testing/servers';
-import { runForTest } from '#testing/services';
-import { pickPort } from '../../infra/local/ports.ts';
+import { setUpNats } from '#harness/bus';
+import { createDatabase } from '#harness/servers';
+import { runForTest } from '#harness/services';
+import { findBackend, offerAddress, PROXY_HEADER, readProxyHeader, signProxyHeader } from '#kit';
+import { pickPort } from '../../infra/stack/ports.ts';
 import { a2aGateway } from '../a2a-gateway/app.ts';
 import { playground } from '../playground/app.ts';
 import { gateway } from './app.ts';
@@ -42,7 +42,7 @@ async function offer(service: ServiceName, port: number) {
 /** A server that shows what the proxy sends it, under a service's name. */
 async function serveAs(service: ServiceName, listener?: RequestListener) {
   const echo: RequestListener = async (received, response) => {
-    const seen = { service, url: received.url, pass: passOf(nats.bus, received.headers) };
+    const seen = { service, url: received.url, pass: readProxyHeader(nats.bus, received.headers) };
     response.end(JSON.stringify({ ...seen, body: await text(received) }));
   };
   const server = createServer(listener ?? echo).listen(0, '127.0.0.1');
@@ -80,11 +80,11 @@ test('each path reaches its service with its body unparsed, for strangers too', 
 
 test("a client's own pass is dropped, and a proxy is believed only where it is trusted", async () => {
   await serveAs('a2a-gateway');
-  const forged = passHeaders(nats.bus, { address: '192.0.2.9', origin: 'https://forged.example' })[
-    PASS_HEADER
+  const forged = signProxyHeader(nats.bus, { address: '192.0.2.9', origin: 'https://forged.example' })[
+    PROXY_HEADER
   ];
   const headers = {
-    [PASS_HEADER]: forged,
+    [PROXY_HEADER]: forged,
     'x-forwarded-for': '192.0.2.1',
     'x-forwarded-host': 'other.example',
   };
@@ -128,7 +128,7 @@ test('behind a proxy the card has the public URL, strangers only look, and nobod
     ['playground', '/api/rooms'],
   ] as const) {
     const direct = valueOrThrow(await findBackend(nats.bus, service));
-    expect((await fetch(direct + path, { headers: { [PASS_HEADER]: forged } })).status).toBe(403);
+    expect((await fetch(direct + path, { headers: { [PROXY_HEADER]: forged } })).status).toBe(403);
   }
 });
 
@@ -177,7 +177,7 @@ test('WebSockets are checked like any request, piped, and closed from either sid
   expect(await refusalOf('/bot')).toContain('503');
   const sockets = new WebSocketServer({ server: await serveAs('playground') });
   sockets.on('connection', (socket, { headers }) => {
-    socket.send(JSON.stringify(passOf(nats.bus, headers)));
+    socket.send(JSON.stringify(readProxyHeader(nats.bus, headers)));
     socket.on('message', (data) => (String(data) === 'drop' ? socket.terminate() : socket.send(data)));
   });
   expect(await refusalOf('/bot', { origin: 'https://other.example' })).toContain('403');

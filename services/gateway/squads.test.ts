@@ -11,9 +11,9 @@ import {
   refuse,
   toolNamesFor,
 } from '#contracts';
-import { Arena, type SeenEvent } from '#testing/arena';
-import { runForTest } from '#testing/services';
-import { pickPort } from '../../infra/local/ports.ts';
+import { Arena, type SeenEvent } from '#harness/arena';
+import { runForTest } from '#harness/services';
+import { pickPort } from '../../infra/stack/ports.ts';
 import { Missions } from '../squad-coordinator/store/missions.ts';
 import { gateway } from './app.ts';
 import { decodeUploads } from './squad/uploads.ts';

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { LIST_MATCHES, MATCH_LOG, type MatchEvent, RESULT_LOG, summaryOf } from '#contracts';
+import { Arena } from '#harness/arena';
 import { ask, type Bus, EventLog, LogConsumer } from '#kit';
-import { Arena } from '#testing/arena';
 import { playOut, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gateway } from '../gateway/app.ts';
 import { history } from './app.ts';

@@ -1,5 +1,5 @@
 import { CHAT_RATE } from '#contracts';
-import { Allowances } from '#kit';
+import { RateLimiter } from '#kit';
 import { deny } from './answer.ts';
 
 const PACE = { burst: CHAT_RATE.burst, everyMs: 1000 / CHAT_RATE.perSecond };
@@ -11,7 +11,7 @@ export const TOO_FAST = deny(
 
 /** Each member's allowance of commands, which outlasts its connection. */
 export class Rates {
-  readonly #allowances = new Allowances();
+  readonly #allowances = new RateLimiter();
 
   take(id: string, nowMs = performance.now()): boolean {
     return this.#allowances.take(id, PACE, nowMs) === 0;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHAT_RATE, MAX_CHAT_CHARS } from '#contracts';
-import { Arena } from '#testing/arena';
+import { Arena } from '#harness/arena';
 import { SEEDED } from '../../contracts/testing/fixtures.ts';
 import { LIMITS } from './config.ts';
 import { Rates } from './rate.ts';

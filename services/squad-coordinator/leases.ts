@@ -1,6 +1,6 @@
 /** Renews leases, and ends those of the dead, so that another runner resumes their agents. */
 import { accept, type Lease, type Result, type TurnEnd } from '#contracts';
-import { Entrance, isLeaseHeld, pause } from '#kit';
+import { GatewayUptime, isLeaseHeld, pause } from '#kit';
 import type { Coordinator } from './coordinator.ts';
 import { expireWorker } from './rules/agents.ts';
 import type { AgentRecord } from './rules/records.ts';
@@ -45,7 +45,7 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
 export async function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
   const { bus, db, config, signal } = coordinator;
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
-  const entrance = new Entrance(bus, ['gateway']);
+  const entrance = new GatewayUptime(bus, ['gateway']);
   const watching = entrance.watch(signal);
   await bus.keep('Watching leases', signal, async (_link, linked) => {
     await store.open();

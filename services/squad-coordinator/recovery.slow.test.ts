@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { DELETE_MISSION, SQUAD_LOG, STORE_LOSSES_BUCKET } from '#contracts';
+import { connectBus } from '#harness/bus';
+import { createMongoDatabase, startNats } from '#harness/servers';
 import { Bucket, type Bus, EventLog } from '#kit';
-import { connectBus } from '#testing/bus';
-import { createMongoDatabase, startNats } from '#testing/servers';
 import { must, startCoordinator, startMission, useServers } from './testing/rig.ts';
 
 const { bus, db } = useServers();

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { agentProfileSchema, ratingSchema, tournamentCreatedSchema } from '#contracts';
-import { launchBrowser, openTab } from '#testing/browser';
-import { type Stack, startStack } from '#testing/stack';
+import { launchBrowser, openTab } from '#harness/browser';
+import { type Stack, startStack } from '#harness/stack';
 import { discsOn } from '../testing/arena.ts';
 
 const TOKEN = 'a-token-that-only-this-test-knows';

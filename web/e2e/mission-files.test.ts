@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser, openTab } from '#testing/browser';
-import { scratchFolder } from '#testing/run';
-import { startStack } from '#testing/stack';
-import { callTool, startScriptedModel } from '../../infra/demo/scripted-model.ts';
+import { launchBrowser, openTab } from '#harness/browser';
+import { scratchFolder } from '#harness/run';
+import { startStack } from '#harness/stack';
+import { callTool, startScriptedModel } from '../../infra/cli/demo/scripted-model.ts';
 
 const FILES = {
   '.git/info/exclude': 'mine.txt',

@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchBrowser, openTab } from '#testing/browser';
-import { type Stack, startStack } from '#testing/stack';
-import { type ScriptedModel, startScriptedModel } from '../../infra/demo/scripted-model.ts';
+import { launchBrowser, openTab } from '#harness/browser';
+import { type Stack, startStack } from '#harness/stack';
+import { type ScriptedModel, startScriptedModel } from '../../infra/cli/demo/scripted-model.ts';
 import { AMENDMENT, agentsFileFor, scoutingScript } from '../testing/squad.ts';
 
 const TOKEN = 'a-token-for-the-mission-tests';

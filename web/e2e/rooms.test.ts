@@ -1,8 +1,8 @@
 import type { Browser, WebSocketRoute } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Arena } from '#testing/arena';
-import { launchBrowser, openTab } from '#testing/browser';
-import { type LightStack, startLightStack } from '#testing/light-stack';
+import { Arena } from '#harness/arena';
+import { launchBrowser, openTab } from '#harness/browser';
+import { type LightStack, startLightStack } from '#harness/light-stack';
 import { connectBot } from '../testing/bot.ts';
 
 const TOKEN = 'a-long-enough-secret';

@@ -1,12 +1,12 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { MATCH_LOG } from '#contracts';
-import { Arena } from '#testing/arena';
-import { launchBrowser, openTab } from '#testing/browser';
-import { connectToStack } from '#testing/bus';
-import { GATED_BOT, GATED_BOT_FILES, Gates } from '#testing/gated-bot';
-import { type Receiver, startReceiver } from '#testing/otlp-receiver';
-import { type Stack, startStack } from '#testing/stack';
+import { Arena } from '#harness/arena';
+import { launchBrowser, openTab } from '#harness/browser';
+import { connectToStack } from '#harness/bus';
+import { GATED_BOT, GATED_BOT_FILES, Gates } from '#harness/gated-bot';
+import { type Receiver, startReceiver } from '#harness/otlp-receiver';
+import { type Stack, startStack } from '#harness/stack';
 
 const TOKEN = 'a-long-enough-secret';
 

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { Arena } from '#testing/arena';
-import { Tournament } from '#testing/tournaments';
+import { Arena } from '#harness/arena';
+import { Tournament } from '#harness/tournaments';
 import { discsOn, setUpLightArena } from '../testing/arena.ts';
 
 const TOKEN = 'a-token-for-the-tournament-tests';

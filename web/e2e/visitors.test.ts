@@ -1,7 +1,7 @@
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '#testing/browser';
-import { startLightStack } from '#testing/light-stack';
+import { launchBrowser } from '#harness/browser';
+import { startLightStack } from '#harness/light-stack';
 
 const TOKEN = 'a-long-enough-secret';
 

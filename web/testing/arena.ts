@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { matchDetailSchema, type StartRequest, startResponseSchema } from '#contracts';
-import { launchBrowser, openTab, type Tab } from '#testing/browser';
-import { type LightStack, startLightStack } from '#testing/light-stack';
-import { type Stack, type StackOptions, startStack } from '#testing/stack';
+import { launchBrowser, openTab, type Tab } from '#harness/browser';
+import { type LightStack, startLightStack } from '#harness/light-stack';
+import { type Stack, type StackOptions, startStack } from '#harness/stack';
 
 export const HTML_REPLY = '<img src="/injected" onerror="alert(1)"><b>Bold</b> play.\nI choose column 0.';
 

@@ -1,9 +1,9 @@
 /** A stack with something of every kind in it, for looking at every page. */
 import { expect, vi } from 'vitest';
 import { type MissionView, missionCreatedSchema, type Rating, tournamentCreatedSchema } from '#contracts';
-import type { Arena } from '#testing/arena';
-import type { StackOptions } from '#testing/stack';
-import { KEY_VARIABLE, scriptedRoles } from '../../infra/demo/scripted-roles.ts';
+import type { Arena } from '#harness/arena';
+import type { StackOptions } from '#harness/stack';
+import { KEY_VARIABLE, scriptedRoles } from '../../infra/cli/demo/scripted-roles.ts';
 
 /** Long enough for the opening book to have nothing to say, and so for the solver to be quick. */
 const LATE_OPENING = [3, 3, 3, 3, 3, 2, 2, 4, 4, 2, 0, 4, 2, 5, 6, 4];

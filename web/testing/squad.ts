@@ -1,5 +1,5 @@
 /** A squad's script: research, a question from the writer, a costly answer to an amendment, and a report. */
-import { callTool, type Reply, type Script, type View } from '../../infra/demo/scripted-model.ts';
+import { callTool, type Reply, type Script, type View } from '../../infra/cli/demo/scripted-model.ts';
 
 export const AMENDMENT = 'Also say how a human can beat it.';
 /** 30 cents at the price below, which is several times all the other calls together. */

@@ -17,7 +17,7 @@ import {
   type VoidMark,
   voidMarkSchema,
 } from '#contracts';
-import { CommandError, type FailureKind } from '../../local/errors.ts';
+import { CommandError, type FailureKind } from '../../stack/errors.ts';
 import { inertLines } from '../terminal/text.ts';
 
 const REQUEST_TIMEOUT_MS = 15_000;

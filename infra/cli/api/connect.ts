@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
-import { CommandError, messageOf } from '../../local/errors.ts';
-import { runningStackUrl } from '../../local/state.ts';
+import { CommandError, messageOf } from '../../stack/errors.ts';
+import { runningStackUrl } from '../../stack/state.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 import { ApiClient } from './client.ts';
 import type { StackOptions } from './stack-options.ts';

@@ -1,7 +1,7 @@
 /** `latest` stands for an id wherever one is typed. */
 import { z } from 'zod';
 import { DEFAULT_MISSION_ID } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import type { ApiClient, Query } from './client.ts';
 
 const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);

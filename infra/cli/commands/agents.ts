@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { type RosterEntry, rosterEntrySchema } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { tableText } from '../terminal/table.ts';
 import { inert, jsonText } from '../terminal/text.ts';

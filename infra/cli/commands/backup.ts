@@ -27,7 +27,7 @@ export function registerBackup(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', HELP)
     .action(async (name: string | undefined, { without = [], overwrite, json }: Options) => {
-      const { backup } = await import('../../backup/backup.ts');
+      const { backup } = await import('../../stack/backup/backup.ts');
       const file = typedPath(name ?? `agora-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.tar.gz`);
       const report = await backup({ file, without, overwrite: overwrite ?? false }, surroundings());
       const megabytes = (report.bytes / 1e6).toFixed(2);

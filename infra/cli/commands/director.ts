@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type Limits, limitsSchema } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { limitsOf, resumeOption, withLimits } from '../squad/options.ts';
 

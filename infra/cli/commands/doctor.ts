@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { diagnose, type Finding } from '../../local/doctor.ts';
-import { tryAgents } from '../../local/doctor-trial.ts';
-import { printable } from '../../local/logs/terminal.ts';
-import { readSettings } from '../../local/settings.ts';
+import { printable } from '../../stack/logs/terminal.ts';
+import { readSettings } from '../../stack/settings.ts';
+import { diagnose, type Finding } from '../doctor/diagnose.ts';
+import { tryAgents } from '../doctor/trial.ts';
 import { EXIT_FAILED } from '../failure.ts';
 import { jsonText } from '../terminal/text.ts';
 

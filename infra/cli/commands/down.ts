@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { down, readWaitingFor } from '../../local/down.ts';
-import { readSettings } from '../../local/settings.ts';
-import { reportWaiting } from '../../local/waiting.ts';
+import { down, readWaitingFor } from '../../stack/down.ts';
+import { readSettings } from '../../stack/settings.ts';
+import { reportWaiting } from '../../stack/waiting.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { jsonText } from '../terminal/text.ts';

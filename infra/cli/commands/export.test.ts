@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { type LightStack, startLightStack } from '#testing/light-stack';
+import { type LightStack, startLightStack } from '#harness/light-stack';
 
 const AGENTS = `
 agents:

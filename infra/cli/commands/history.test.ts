@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { type MatchSummary, matchDetailSchema } from '#contracts';
-import { type LightStack, startLightStack } from '#testing/light-stack';
+import { type LightStack, startLightStack } from '#harness/light-stack';
 
 const RETITLING_REPLY = '\x1b]0;mine\x07 \x9b2J';
 const AGENTS = `

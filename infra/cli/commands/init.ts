@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { readSettings } from '../../local/settings.ts';
+import { readSettings } from '../../stack/settings.ts';
 import type { InitOptions } from '../init/init.ts';
 
 const HELP = `

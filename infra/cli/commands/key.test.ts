@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { SERVICE_NAMES } from '#contracts';
-import { startStack } from '#testing/stack';
+import { startStack } from '#harness/stack';
 
 test('a key is made, outlives a restart, is revoked by name, and is in no file or log', async () => {
   const stack = await startStack({

@@ -5,10 +5,10 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { gameSchema } from '#contracts';
-import { scratchFolder } from '#testing/run';
-import { createSandbox } from '#testing/sandbox';
-import { type Stack, startStack } from '#testing/stack';
-import { CLI_ENTRY } from '../../local/services.ts';
+import { scratchFolder } from '#harness/run';
+import { createSandbox } from '#harness/sandbox';
+import { type Stack, startStack } from '#harness/stack';
+import { CLI_ENTRY } from '../../stack/services.ts';
 
 const AGENTS = `
 agents:

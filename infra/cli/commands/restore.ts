@@ -23,7 +23,7 @@ export function registerRestore(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', HELP)
     .action(async (name: string, { replace, check, json }: Options) => {
-      const { restore, verify } = await import('../../backup/restore.ts');
+      const { restore, verify } = await import('../../stack/backup/restore.ts');
       const file = typedPath(name);
       const report = check
         ? { ...(await verify(file)), replaced: [] }

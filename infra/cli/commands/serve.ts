@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { SERVICE_NAMES, type ServiceName } from '#contracts';
-import { findWorkDir } from '../../local/settings.ts';
+import { findWorkDir } from '../../stack/settings.ts';
 
 const SERVICES: Record<ServiceName, () => Promise<unknown>> = {
   gateway: () => import('../../../services/gateway/main.ts'),

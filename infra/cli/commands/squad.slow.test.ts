@@ -5,21 +5,21 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { MissionSummary } from '#contracts';
-import { createSandbox, type Sandbox } from '#testing/sandbox';
+import { createSandbox, type Sandbox } from '#harness/sandbox';
 import { agentRunner } from '../../../services/agent-runner/app.ts';
 import {
   type SquadServices,
   startSquadServices,
   useTool,
 } from '../../../services/gateway/testing/squad-services.ts';
+import { CLI_ENTRY } from '../../stack/services.ts';
 import {
   callTool,
   type Reply,
   type ScriptedModel,
   startScriptedModel,
   type View,
-} from '../../demo/scripted-model.ts';
-import { CLI_ENTRY } from '../../local/services.ts';
+} from '../demo/scripted-model.ts';
 
 const TOKEN = 'a-token-for-the-squad-tests';
 const CHECKPOINT = {

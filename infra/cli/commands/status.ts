@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { CommandError } from '../../local/errors.ts';
-import { readSettings } from '../../local/settings.ts';
-import { readStatus, type Status } from '../../local/status.ts';
+import { CommandError } from '../../stack/errors.ts';
+import { readSettings } from '../../stack/settings.ts';
+import { readStatus, type Status } from '../../stack/status.ts';
 import { jsonText } from '../terminal/text.ts';
 
 export function registerStatus(program: Command): void {

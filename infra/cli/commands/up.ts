@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { keptInLog, startDetached, supervisorLogOf, tellStarter } from '../../local/detach.ts';
-import { CommandError } from '../../local/errors.ts';
-import { openTerminal } from '../../local/logs/terminal.ts';
-import { readSettings, type Settings } from '../../local/settings.ts';
-import { readStatus } from '../../local/status.ts';
-import { up } from '../../local/up.ts';
+import { keptInLog, startDetached, supervisorLogOf, tellStarter } from '../../stack/detach.ts';
+import { CommandError } from '../../stack/errors.ts';
+import { openTerminal } from '../../stack/logs/terminal.ts';
+import { readSettings, type Settings } from '../../stack/settings.ts';
+import { readStatus } from '../../stack/status.ts';
+import { up } from '../../stack/up.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { forceRequest, stopRequest } from '../terminal/stop-request.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type LightStack, startLightStack } from '#testing/light-stack';
+import { type LightStack, startLightStack } from '#harness/light-stack';
 
 let stack: LightStack;
 let [plain, hurried] = ['', ''];

@@ -2,16 +2,16 @@
 import { MongoClient } from 'mongodb';
 import { missionCreatedSchema } from '#contracts';
 import { aborted, pause } from '#kit';
-import type { PrivateRunner, PrivateStack } from '../../demo/private-stack.ts';
-import { GOAL, MATCHES_CSV } from '../../demo/scouting.ts';
-import { type Reply, type ScriptedModel, startScriptedModel, type View } from '../../demo/scripted-model.ts';
-import { isHalfWay, squadScript } from '../../demo/squad-script.ts';
 import { ApiClient } from '../api/client.ts';
 import { followMission, readMission } from '../api/missions.ts';
 import { Hints } from '../squad/hints.ts';
 import { statusText } from '../squad/mission-text.ts';
 import { lineText, Narrator } from '../squad/narration.ts';
 import { inert, inertLines, jsonText, paint } from '../terminal/text.ts';
+import type { PrivateRunner, PrivateStack } from './private-stack.ts';
+import { GOAL, MATCHES_CSV } from './scouting.ts';
+import { type Reply, type ScriptedModel, startScriptedModel, type View } from './scripted-model.ts';
+import { isHalfWay, squadScript } from './squad-script.ts';
 
 const LOOK_EVERY_MS = 50;
 /** Time to open the dashboard, as a multiple of the time to think. */

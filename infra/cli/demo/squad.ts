@@ -1,11 +1,11 @@
 /** `agora demo squad`: a stack of its own, one scripted mission on it, and nothing left behind. */
 
 import { aborted, childController, pause } from '#kit';
-import { PrivateStack } from '../../demo/private-stack.ts';
-import { scriptedRoles } from '../../demo/scripted-roles.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { paint } from '../terminal/text.ts';
 import { Performance } from './performance.ts';
+import { PrivateStack } from './private-stack.ts';
+import { scriptedRoles } from './scripted-roles.ts';
 
 const GIVE_UP_AFTER_MS = 150_000;
 const THINK_MS = 2000;

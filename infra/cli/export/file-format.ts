@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 
 /**
  * The format in which to write a file: the one that was asked for, or else the one that its name ends in. A name

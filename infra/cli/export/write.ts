@@ -1,7 +1,7 @@
 import { createWriteStream, rmSync } from 'node:fs';
 import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { codeOf } from '../../local/errors.ts';
+import { codeOf } from '../../stack/errors.ts';
 import { ApiError } from '../api/client.ts';
 import { inert } from '../terminal/text.ts';
 

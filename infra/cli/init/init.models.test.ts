@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { createInOllama, startOllama } from '#testing/models/servers';
-import { MISSION_CALLS } from '#testing/models/tiny-model';
-import { createSandbox } from '#testing/sandbox';
+import { createInOllama, startOllama } from '#harness/models/servers';
+import { MISSION_CALLS } from '#harness/models/tiny-model';
+import { createSandbox } from '#harness/sandbox';
 
 test("init offers a real Ollama's chat model, which then plays, and leaves out its embedding model", async () => {
   const ollama = await startOllama({ toolCalls: MISSION_CALLS });

@@ -7,10 +7,10 @@ import { json } from 'node:stream/consumers';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { scratchFolder } from '#testing/run';
-import { parseAgentsFile } from '../../../services/agent-runner/agents/agents-file.ts';
-import { pickPort } from '../../local/ports.ts';
-import { readSettings } from '../../local/settings.ts';
+import { scratchFolder } from '#harness/run';
+import { parseAgentsFile } from '../../../services/agent-runner/catalog/agents-file.ts';
+import { pickPort } from '../../stack/ports.ts';
+import { readSettings } from '../../stack/settings.ts';
 import { type InitOptions, init } from './init.ts';
 
 const NO_OLLAMA = `127.0.0.1:${await pickPort()}`;

@@ -1,9 +1,9 @@
 import { constants, existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { agentsFileJsonSchema } from '../../../services/agent-runner/agents/json-schema.ts';
-import { CommandError } from '../../local/errors.ts';
-import { agentsFileOf, type Settings } from '../../local/settings.ts';
+import { agentsFileJsonSchema } from '../../../services/agent-runner/catalog/json-schema.ts';
+import { CommandError } from '../../stack/errors.ts';
+import { agentsFileOf, type Settings } from '../../stack/settings.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { inert, jsonText } from '../terminal/text.ts';
 import { HOSTED_MODELS } from './models.ts';

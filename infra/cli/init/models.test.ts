@@ -5,7 +5,7 @@ import { calcPrice, findProvider } from '@pydantic/genai-prices';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { packageRoot } from '#kit';
-import { DEFAULT_MODELS } from '../../../services/agent-runner/players/cli/index.ts';
+import { DEFAULT_MODELS } from '../../../services/agent-runner/moves/players/cli/index.ts';
 import { HOSTED_MODELS, type HostedProvider } from './models.ts';
 
 const read = (file: string) => readFileSync(join(packageRoot, file), 'utf8');

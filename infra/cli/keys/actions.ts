@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Key, type KeyRequest, keyCreatedSchema, keyIdSchema, keySchema } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import type { ApiClient } from '../api/client.ts';
 import { tableText } from '../terminal/table.ts';
 import { dollars, inert, jsonText } from '../terminal/text.ts';

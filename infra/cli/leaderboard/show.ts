@@ -1,5 +1,5 @@
 import { methodOf, type PaperFormat, paperTable, tournamentViewSchema } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import { connect } from '../api/connect.ts';
 import { resolveTournaments } from '../api/latest.ts';
 import type { CommonOptions } from '../api/stack-options.ts';

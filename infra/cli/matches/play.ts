@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Game, HUMAN, type MatchDetail, type StartRequest } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import { type ApiClient, ApiError } from '../api/client.ts';
 import { followMatch } from '../api/follow-match.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';

@@ -14,7 +14,7 @@ import {
   type Specialization,
   squadAgentSchema,
 } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import type { ApiClient } from '../api/client.ts';
 import { resolveId } from '../api/latest.ts';
 import { agentRoute, readMission } from '../api/missions.ts';

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_FILE_BYTES, MAX_MISSION_FILES } from '#contracts';
-import { scratchFolder } from '#testing/run';
+import { scratchFolder } from '#harness/run';
 import { readFolder } from './folder.ts';
 
 function folderWith(paths: string[], size = 0) {

@@ -11,7 +11,7 @@ import {
   missionPath,
   type Upload,
 } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 import { FolderFilter } from './folder-filter.ts';

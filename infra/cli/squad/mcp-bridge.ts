@@ -11,7 +11,7 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { agentCreatedSchema, type NewAgent } from '#contracts';
-import { messageOf } from '../../local/errors.ts';
+import { messageOf } from '../../stack/errors.ts';
 import { ApiClient } from '../api/client.ts';
 import { inert } from '../terminal/text.ts';
 

@@ -11,7 +11,7 @@ import {
   squadAgentSchema,
   squadEventSchema,
 } from '#contracts';
-import { CommandError } from '../../local/errors.ts';
+import { CommandError } from '../../stack/errors.ts';
 import type { Query } from '../api/client.ts';
 import { agentRoute, missionRoute, readMission } from '../api/missions.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';

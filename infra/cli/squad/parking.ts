@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasMissionEnded, type MissionView, type SquadAgent, squadAgentSchema } from '#contracts';
-import { messageOf } from '../../local/errors.ts';
+import { messageOf } from '../../stack/errors.ts';
 import { agentRoute, readMission } from '../api/missions.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { hurryRequest } from '../terminal/stop-request.ts';

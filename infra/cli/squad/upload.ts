@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, posix } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { MAX_FILE_BYTES, missionSummarySchema, replacementQuestion, type Upload } from '#contracts';
-import { CommandError, messageOf } from '../../local/errors.ts';
+import { CommandError, messageOf } from '../../stack/errors.ts';
 import { missionRoute } from '../api/missions.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { findWorkDir } from '../../local/settings.ts';
+import { findWorkDir } from '../../stack/settings.ts';
 
 /** A path as the user meant it, also under `npm run`. */
 export function typedPath(path: string): string {

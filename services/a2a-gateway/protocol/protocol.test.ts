@@ -4,7 +4,7 @@ import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { pickPort } from '../../../infra/local/ports.ts';
+import { pickPort } from '../../../infra/stack/ports.ts';
 import { gateway } from '../../gateway/app.ts';
 import { MAX_BODY_BYTES } from '../routes/server.ts';
 import { urlBeside } from '../store/database.ts';

@@ -1,7 +1,7 @@
 /** Sends webhooks what they are owed. One replica at a time holds a webhook, which keeps its updates in order. */
 import { sql } from 'kysely';
 import type { Queue } from '#contracts';
-import { messageOf, Tasks } from '#kit';
+import { messageOf, TaskGroup } from '#kit';
 import type { Core } from '../core.ts';
 import { type Database, fromNow, type WebhookRow } from '../store/tables.ts';
 import { DELIVERY_TIMEOUT_MS, deliverNext } from './deliver.ts';
@@ -16,7 +16,9 @@ type Held = WebhookRow & { caller_id: string };
 
 export async function keepDelivering(core: Core, signal: AbortSignal): Promise<void> {
   const { config, store, outbox, log } = core;
-  const deliveries = new Tasks((error) => log.warn(`Could not deliver to a webhook: ${messageOf(error)}`));
+  const deliveries = new TaskGroup((error) =>
+    log.warn(`Could not deliver to a webhook: ${messageOf(error)}`),
+  );
   const underWay = new Set<Held>();
   while (!signal.aborted) {
     const callers = [...underWay].map(({ caller_id }) => caller_id);

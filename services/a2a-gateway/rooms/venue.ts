@@ -1,7 +1,7 @@
 /** Where the Playground is, and what to show at its door. */
 import { createHash } from 'node:crypto';
 import { accept, type Result } from '#contracts';
-import { type Bus, delegatedToken, findBackend, passHeaders } from '#kit';
+import { type Bus, delegatedToken, findBackend, signProxyHeader } from '#kit';
 import type { A2aConfig } from '../config.ts';
 
 export interface Door {
@@ -26,7 +26,7 @@ function ownVenue(bus: Bus): Venue {
     async door(path): Promise<Result<Door>> {
       const found = await findBackend(bus, 'playground');
       if (!found.ok) return found;
-      const headers = passHeaders(bus, { address: 'a2a-gateway', origin: found.value });
+      const headers = signProxyHeader(bus, { address: 'a2a-gateway', origin: found.value });
       return accept({ url: found.value + path, headers });
     },
     loginOf: (callerId) => ({ token: delegatedToken(bus, callerId), ownerId: ownerIdOf(callerId) }),

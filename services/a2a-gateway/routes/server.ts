@@ -1,7 +1,7 @@
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { problem } from '#contracts';
-import { listenAsBackend, offerAddress, passOf, refusalWhenBusDown, trackAnswers } from '#kit';
+import { listenAsBackend, offerAddress, readProxyHeader, refusalWhenBusDown, trackAnswers } from '#kit';
 import type { Call, Core } from '../core.ts';
 import { INTERNAL_MESSAGE, refusalError, rpcError } from '../protocol/errors.ts';
 import { addCardRoutes, sendProblem } from './cards.ts';
@@ -51,7 +51,7 @@ function createServer({ bus, log }: Core): FastifyInstance {
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
   server.decorateRequest('origin', '');
   server.addHook('onRequest', async (request, reply) => {
-    const pass = passOf(bus, request.headers);
+    const pass = readProxyHeader(bus, request.headers);
     if (!pass) return sendProblem(reply, problem(403, "Call Agora's own address, not this service's."));
     request.origin = pass.origin;
     return undefined;

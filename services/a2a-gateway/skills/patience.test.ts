@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { accept, overLimit, refuse } from '#contracts';
-import { BRIEFLY_MS } from '#kit';
-import { setUpNats } from '#testing/bus';
-import { runForTest } from '#testing/services';
+import { setUpNats } from '#harness/bus';
+import { runForTest } from '#harness/services';
+import { BRIEF_RETRY_MS } from '#kit';
 import { gameEngine } from '../../game-engine/app.ts';
 import type { Report } from '../skill.ts';
 import { begin } from './patience.ts';
@@ -24,7 +24,7 @@ function newRun() {
 function hurry() {
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
-  return () => vi.setSystemTime(Date.now() + BRIEFLY_MS);
+  return () => vi.setSystemTime(Date.now() + BRIEF_RETRY_MS);
 }
 
 test('work is not asked of a service that is away, so a task that fails leaves nothing running', async () => {

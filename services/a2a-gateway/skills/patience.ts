@@ -1,5 +1,5 @@
 import { healthRequest, type Refusal, type Result, refuse, type ServiceName } from '#contracts';
-import { ask, BRIEFLY_MS, FOR_GOOD, patiently } from '#kit';
+import { ask, BRIEF_RETRY_MS, RETRY_FOREVER, retry } from '#kit';
 import { told } from './parts.ts';
 import type { Run } from './run.ts';
 
@@ -14,7 +14,7 @@ export async function begin<Value>(
   start: () => Promise<Result<Value>>,
 ): Promise<Result<Value>> {
   if (task.memory === null) {
-    const present = await patiently(BRIEFLY_MS, stop, async () => {
+    const present = await retry(BRIEF_RETRY_MS, stop, async () => {
       const health = await ask(bus, healthRequest(service), null);
       return health.ok && health.value
         ? refuse(503, `The ${service} service is not ready. ${health.value}`)
@@ -23,7 +23,7 @@ export async function begin<Value>(
     if (!present.ok) return present;
     await task.report({ memory: { hasAsked: true } });
   }
-  return patiently(FOR_GOOD, task.lost, start);
+  return retry(RETRY_FOREVER, task.lost, start);
 }
 
 /** It was stopped before it had asked for anything, and so has nothing to see through. */

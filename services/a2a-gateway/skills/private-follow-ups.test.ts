@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { createMongoDatabase } from '#testing/servers';
+import { createMongoDatabase } from '#harness/servers';
 import { squadCoordinator } from '../../squad-coordinator/app.ts';
 import { Store } from '../store/database.ts';
 import { up as addPrivateIds } from '../store/migrations/002-private-ids.ts';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import pg from 'pg';
-import { type Logger, messageOf, Turns } from '#kit';
+import { KeyedQueue, type Logger, messageOf } from '#kit';
 import { NO_SUCH_DATABASE, Postgres, sqlStateOf } from '#kit/postgres';
 import type { A2aConfig } from '../config.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -17,7 +17,7 @@ type Urls = Pick<A2aConfig, 'DATABASE_URL' | 'AGORA_A2A_DATABASE_URL'>;
 export class Store extends Postgres<Tables> {
   readonly #url: string;
   readonly #neighbourUrl: string | null;
-  readonly #turns = new Turns();
+  readonly #turns = new KeyedQueue();
 
   constructor(urls: Urls, log: Logger) {
     const url = urls.AGORA_A2A_DATABASE_URL ?? urlBeside(urls.DATABASE_URL);

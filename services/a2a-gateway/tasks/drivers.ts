@@ -1,5 +1,5 @@
 /** The tasks that this replica drives. It renews their leases, and takes over those that others have left. */
-import { messageOf, pause, Tasks } from '#kit';
+import { messageOf, pause, TaskGroup } from '#kit';
 import type { Core } from '../core.ts';
 import type { TaskRow } from '../store/tables.ts';
 import { Drive } from './drive.ts';
@@ -11,7 +11,7 @@ const ROUNDS_PER_LEASE = 6;
 export class Drivers {
   readonly #core: Core;
   readonly #signal: AbortSignal;
-  readonly #running: Tasks;
+  readonly #running: TaskGroup;
   /** Each with the timer that stops it when its lease has gone unrenewed. */
   readonly #drives = new Map<Drive, NodeJS.Timeout>();
   readonly #leftAtStop: Lease[] = [];
@@ -19,7 +19,7 @@ export class Drivers {
   constructor(core: Core, signal: AbortSignal) {
     this.#core = core;
     this.#signal = signal;
-    this.#running = new Tasks((error) => core.log.error({ err: error }, 'Could not drive a task'));
+    this.#running = new TaskGroup((error) => core.log.error({ err: error }, 'Could not drive a task'));
   }
 
   get size(): number {

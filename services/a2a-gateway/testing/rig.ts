@@ -10,20 +10,20 @@ import * as old from 'a2a-sdk-03/client';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { vi } from 'vitest';
 import type { KeyCreated } from '#contracts';
+import { Arena } from '#harness/arena';
+import { connectBus } from '#harness/bus';
+import { scratchFolder } from '#harness/run';
+import { createDatabase, startNats } from '#harness/servers';
 import {
   type Bus,
   findBackend,
-  passHeaders,
   type RunningService,
   type Service,
   type ServiceConfig,
+  signProxyHeader,
   startService,
 } from '#kit';
-import { Arena } from '#testing/arena';
-import { connectBus } from '#testing/bus';
-import { scratchFolder } from '#testing/run';
-import { createDatabase, startNats } from '#testing/servers';
-import { pickPort } from '../../../infra/local/ports.ts';
+import { pickPort } from '../../../infra/stack/ports.ts';
 import { agentRunner } from '../../agent-runner/app.ts';
 import { gameEngine } from '../../game-engine/app.ts';
 import { gateway } from '../../gateway/app.ts';
@@ -164,7 +164,10 @@ export async function startRig(env: Headers = {}) {
       return found.ok && !addresses.has(found.value) && found.value;
     }, WAITING);
     addresses.add(address);
-    return new Door(address, { ...door.headers, ...passHeaders(bus, { address: '127.0.0.1', origin: url }) });
+    return new Door(address, {
+      ...door.headers,
+      ...signProxyHeader(bus, { address: '127.0.0.1', origin: url }),
+    });
   }
 
   const fetchAs =

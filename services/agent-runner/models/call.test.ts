@@ -1,7 +1,7 @@
-/** Servers' habits, as their documents and bug reports describe them. infra/e2e runs the real local servers. */
+/** Servers' habits, as their documents and bug reports describe them. infra/dev/e2e runs the real local servers. */
 import type { ModelMessage } from 'ai';
 import { describe, expect, test, vi } from 'vitest';
-import type { Answer, ModelCall } from '#testing/model-api';
+import type { Answer, ModelCall } from '#harness/model-api';
 import { mockApi, modelFor } from '../testing/agents.ts';
 import type { Model } from './model.ts';
 import { toolCallsOf } from './tool-calls.ts';

@@ -1,6 +1,6 @@
 /** Asks a self-hosted server what it is, and how large its context really is. */
 import { z } from 'zod';
-import { recently } from '#kit';
+import { memoizeFor } from '#kit';
 import { serverRootOf } from './endpoint.ts';
 import { jsonOf, type Transport } from './transport.ts';
 
@@ -74,7 +74,7 @@ export class Server {
   }
 
   /** Never rejects: what is wrong with a server is for the call itself to find. */
-  readonly describe: () => Promise<ServerInfo> = recently(KEEP_SIZE_MS, async () => {
+  readonly describe: () => Promise<ServerInfo> = memoizeFor(KEEP_SIZE_MS, async () => {
     if (Date.now() < this.#unknownUntil) return { isOllama: false };
     this.#isAnswering = true;
     const [version, other] = this.#isOllama

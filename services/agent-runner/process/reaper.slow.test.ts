@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '#harness/run';
 import { packageRoot } from '#kit';
-import { scratchFolder } from '#testing/run';
 import { removeAbandonedFolders } from './scratch.ts';
 import { isRunning, pidsIn, STRAGGLERS } from './testing/processes.ts';
 

@@ -2,7 +2,7 @@ import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MAX_STDERR_BYTES } from '#contracts';
-import { scratchFolder } from '#testing/run';
+import { scratchFolder } from '#harness/run';
 import { type ProcessRequest, runProcess } from './run.ts';
 import { isRunning, pidsIn, STRAGGLERS } from './testing/processes.ts';
 

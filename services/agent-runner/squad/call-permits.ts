@@ -1,6 +1,6 @@
-import { childController, onAbort, refusalWhenBusDown, waitInLine } from '#kit';
-import { type CallLimit, configIdOf } from '../agents/agent.ts';
-import type { Runner } from '../jobs/runner.ts';
+import { acquirePermit, childController, onAbort, refusalWhenBusDown } from '#kit';
+import { type CallLimit, configIdOf } from '../catalog/agent.ts';
+import type { Runner } from '../moves/runner.ts';
 
 type Host = Pick<Runner, 'bus' | 'slots' | 'stopping'>;
 
@@ -46,7 +46,7 @@ export class CallPermits {
     if (!this.#limit) return true;
     const { scope, name, calls } = this.#limit;
     const line = { name: configIdOf(scope, name), capacity: (): number => calls };
-    return waitInLine(this.#host.bus, line, { giveUp: this.#waiting.signal, leave }).catch(
+    return acquirePermit(this.#host.bus, line, { giveUp: this.#waiting.signal, leave }).catch(
       (error: unknown) => (refusalWhenBusDown(error) ? false : Promise.reject(error)),
     );
   }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { accept, overLimit, type Result, refuse, SAVE_PROGRESS } from '#contracts';
+import { setUpNats } from '#harness/bus';
 import { ask, respond } from '#kit';
-import { setUpNats } from '#testing/bus';
-import { MAX_FAILURES } from '../../../infra/kit/patiently.ts';
+import { MAX_FAILURES } from '../../../infra/kit/retry.ts';
 import { HeldLease, LeaseEndedError } from './lease.ts';
 
 const [AWAY, FAILED] = [refuse(503, 'Away.'), refuse(500, 'Failed.')];

@@ -1,5 +1,5 @@
 import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
-import { ask, type Bus, childController, holdLease, onAbort, patiently, type TraceContext } from '#kit';
+import { ask, type Bus, childController, holdLease, onAbort, retry, type TraceContext } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
 /** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
@@ -97,7 +97,7 @@ export class HeldLease {
     giveUp: AbortSignal,
   ): Promise<Result<Output>> {
     let waitMs = FIRST_TIMEOUT_MS;
-    return patiently(MAX_REQUEST_AGE_MS, giveUp, async (isRepeat) => {
+    return retry(MAX_REQUEST_AGE_MS, giveUp, async (isRepeat) => {
       const leased = { ...input, lease: this.lease, ...(isRepeat && { isRepeat }) } as Input;
       const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
       const askedAt = Date.now();

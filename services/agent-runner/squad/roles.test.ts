@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '#harness/run';
 import { childController, createLogger } from '#kit';
-import { scratchFolder } from '#testing/run';
-import { parseAgentsFile } from '../agents/agents-file.ts';
-import { Catalog } from '../agents/catalog.ts';
+import { parseAgentsFile } from '../catalog/agents-file.ts';
+import { Catalog } from '../catalog/catalog.ts';
 import { fillRoles, offerOfRole } from './roles.ts';
 
 const FILE = `agents:

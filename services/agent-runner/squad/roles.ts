@@ -1,13 +1,13 @@
 /** Gives each role of a squad its engine, prompt and tools, from the agents file. */
 import { type Role, type RoleOffer, roleSchema } from '#contracts';
 import { messageOf } from '#kit';
-import type { CallLimit } from '../agents/agent.ts';
-import { limitOf, runnerSecrets } from '../agents/defined-agent.ts';
-import type { AgentsFile } from '../agents/definitions.ts';
-import { modelOf } from '../agents/kinds.ts';
-import { redactor } from '../agents/secrets.ts';
-import { definitionOfRole, type McpDefinition, type RoleDefinition } from '../agents/squad-definition.ts';
-import { resolveHeaders, resolveVariables, type Variables } from '../agents/variables.ts';
+import type { CallLimit } from '../catalog/agent.ts';
+import { limitOf, runnerSecrets } from '../catalog/defined-agent.ts';
+import type { AgentsFile } from '../catalog/definitions.ts';
+import { modelOf } from '../catalog/kinds.ts';
+import { redactor } from '../catalog/secrets.ts';
+import { definitionOfRole, type McpDefinition, type RoleDefinition } from '../catalog/squad-definition.ts';
+import { resolveHeaders, resolveVariables, type Variables } from '../catalog/variables.ts';
 import { endpointOf } from '../models/endpoint.ts';
 import type { Model } from '../models/model.ts';
 import { apiEngine } from './api/index.ts';

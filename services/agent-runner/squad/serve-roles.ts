@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { CLAIM_TURN, TURN_DUE } from '#contracts';
-import { ask, Channel, childController, messageOf, pause, Tasks } from '#kit';
-import type { Runner } from '../jobs/runner.ts';
+import { ask, Channel, childController, messageOf, pause, TaskGroup } from '#kit';
+import type { Runner } from '../moves/runner.ts';
 import { takeTurn } from './take-turn.ts';
 
 const CLAIM_EVERY_MS = 1000;
@@ -12,7 +12,7 @@ const CLAIM = { ...CLAIM_TURN, timeoutMs: 3000 };
 export async function serveRoles(host: Runner, runnerId: string): Promise<void> {
   const runner = { ...host, log: host.log.child({ runnerId }) };
   const { bus, log, catalog, slots, stopping } = runner;
-  const tasks = new Tasks((error) => log.warn(`A turn was left to its lease: ${messageOf(error)}`));
+  const tasks = new TaskGroup((error) => log.warn(`A turn was left to its lease: ${messageOf(error)}`));
   let turnCount = 0;
   let claimId = randomUUID();
   let news = childController(stopping);

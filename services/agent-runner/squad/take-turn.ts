@@ -1,6 +1,6 @@
 import { END_TURN, refusalOfOffers, roleOf, type TurnEnd, type TurnGrant } from '#contracts';
 import { messageOf } from '#kit';
-import type { Runner } from '../jobs/runner.ts';
+import type { Runner } from '../moves/runner.ts';
 import { CallPermits } from './call-permits.ts';
 import { HeldLease } from './lease.ts';
 import { LeasedTurn, noteOf } from './leased-turn.ts';

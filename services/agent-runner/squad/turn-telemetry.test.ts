@@ -1,8 +1,8 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { CENSUS_CHANNEL, type MetricFamily, type Queue, REPORT_CHANNEL } from '#contracts';
+import { startReceiver } from '#harness/otlp-receiver';
 import { Channel, childController } from '#kit';
-import { startReceiver } from '#testing/otlp-receiver';
-import { callTool } from '../../../infra/demo/scripted-model.ts';
+import { callTool } from '../../../infra/cli/demo/scripted-model.ts';
 import { KEY } from '../testing/agents.ts';
 import { inOrder } from './testing/scripts.ts';
 import { Stage } from './testing/stage.ts';

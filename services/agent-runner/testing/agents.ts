@@ -1,12 +1,12 @@
 import { onTestFinished } from 'vitest';
 import type { Fault } from '#contracts';
-import { type ModelApi, startModelApi } from '#testing/model-api';
-import type { Agent } from '../agents/agent.ts';
-import { parseAgentsFile } from '../agents/agents-file.ts';
-import { definedAgents } from '../agents/defined-agent.ts';
-import { modelOf } from '../agents/kinds.ts';
-import { askForMove } from '../jobs/call-agent.ts';
+import { type ModelApi, startModelApi } from '#harness/model-api';
+import type { Agent } from '../catalog/agent.ts';
+import { parseAgentsFile } from '../catalog/agents-file.ts';
+import { definedAgents } from '../catalog/defined-agent.ts';
+import { modelOf } from '../catalog/kinds.ts';
 import type { Model } from '../models/model.ts';
+import { askForMove } from '../moves/call-agent.ts';
 
 /** Neither its variable's name nor its shape says that it is a key. */
 export const KEY = 'open-sesame-0123';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { accept, healthRequest, MATCH_LOG, START_MATCH, START_MATCH_FOR } from '#contracts';
+import { setUpNats } from '#harness/bus';
+import { runForTest } from '#harness/services';
 import { ask, childController, EventLog, respond } from '#kit';
-import { setUpNats } from '#testing/bus';
-import { runForTest } from '#testing/services';
-import { pickPort } from '../../../infra/local/ports.ts';
+import { pickPort } from '../../../infra/stack/ports.ts';
 import { gateway } from '../../gateway/app.ts';
 import { gameEngine } from '../app.ts';
 

@@ -8,8 +8,8 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
+import { setUpNats } from '#harness/bus';
 import { ask, EventLog, LogConsumer, startService } from '#kit';
-import { setUpNats } from '#testing/bus';
 import { attemptOf, playOut, setupOf } from '../../../contracts/testing/fixtures.ts';
 import { gameEngine } from '../app.ts';
 import { open } from './rules.ts';

@@ -1,5 +1,5 @@
 import { accept, type LimitName, overLimit, RATES_BUCKET, type Result } from '#contracts';
-import { Bucket, type Bus, Turns } from '#kit';
+import { Bucket, type Bus, KeyedQueue } from '#kit';
 import { update } from './update.ts';
 
 export interface Rate {
@@ -14,7 +14,7 @@ export interface Rate {
 export class Rates {
   readonly #bucket;
   /** So that a burst races only with other replicas, and not with itself. */
-  readonly #turns = new Turns();
+  readonly #turns = new KeyedQueue();
 
   constructor(bus: Bus) {
     this.#bucket = new Bucket(bus, RATES_BUCKET);

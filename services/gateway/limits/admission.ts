@@ -2,7 +2,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { overLimit, type Refusal } from '#contracts';
-import { Allowances, networkOf } from '#kit';
+import { networkOf, RateLimiter } from '#kit';
 import { keySecretOf } from '../access/key.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { hashOf } from '../keys/store.ts';
@@ -31,7 +31,7 @@ interface Client {
 export class Admission {
   readonly #gateway: Gateway;
   readonly #connections: Connections;
-  readonly #allowances = new Allowances();
+  readonly #allowances = new RateLimiter();
   readonly #knownKeys = new LRUCache<string, Client>(KNOWN_KEYS);
   readonly #full = overLimit('connections', 'This gateway has too many connections open.', RETRY_AFTER_MS);
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { connectBus } from '#harness/bus';
+import { scratchFolder } from '#harness/run';
+import { runForTest } from '#harness/services';
 import { type Bus, storeUse } from '#kit';
-import { connectBus } from '#testing/bus';
-import { scratchFolder } from '#testing/run';
-import { runForTest } from '#testing/services';
 import { agentRunner } from '../../agent-runner/app.ts';
 import { gameEngine } from '../../game-engine/app.ts';
 import { bearer, type SquadServices, startSquadServices } from '../testing/squad-services.ts';

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { problem, type ServiceName } from '#contracts';
-import { onAbort, passHeaders } from '#kit';
+import { onAbort, signProxyHeader } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { ProblemError, valueOrThrow } from '../problems.ts';
 import { connectToBackend } from './connect.ts';
@@ -26,7 +26,7 @@ export async function forward(
     ...endToEnd(raw.headers),
     ...(isUpgrade(raw) && { connection: 'upgrade', upgrade: 'websocket' }),
     // Last, so that it replaces a pass that the client sent.
-    ...passHeaders(bus, { address: request.ip ?? '', origin }),
+    ...signProxyHeader(bus, { address: request.ip ?? '', origin }),
   };
   const backend = valueOrThrow(await connectToBackend(bus, service));
   if (raw.socket.destroyed) {

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { setAsideIdSchema, setAsideSchema } from '#contracts';
-import { SetAside } from '#kit';
+import { DeadLetterQueue } from '#kit';
 import type { Gateway, Server } from '../gateway.ts';
 import { problemResponse, valueOrThrow } from '../problems.ts';
 
 const params = z.object({ id: setAsideIdSchema });
 
 export function setAsideRoutes(server: Server, { bus }: Gateway): void {
-  const store = new SetAside(bus);
+  const store = new DeadLetterQueue(bus);
 
   server.get(
     '/api/system/set-aside',

@@ -15,7 +15,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { CALL_TOOL, excerpt, MAX_NOTE_CHARS, MAX_TITLE_CHARS, SQUAD_TOOLS, toolNamesFor } from '#contracts';
-import { ask, BRIEFLY_MS, type Bus, childController, packageVersion, patiently } from '#kit';
+import { ask, BRIEF_RETRY_MS, type Bus, childController, packageVersion, retry } from '#kit';
 import { HOW_TO_JOIN, type Worker } from '../access/worker.ts';
 import type { Gateway } from '../gateway.ts';
 import { MAX_TEXT_BODY_BYTES } from '../json-body.ts';
@@ -25,7 +25,7 @@ const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
 const MAY_BE_DONE = 'The call may have been carried out all the same, so look before you repeat it.';
 
 /** A repeat does not wait for mail. */
-const REPEAT_CALL = { ...CALL_TOOL, timeoutMs: BRIEFLY_MS };
+const REPEAT_CALL = { ...CALL_TOOL, timeoutMs: BRIEF_RETRY_MS };
 
 const REQUESTS = new Map<string, z.ZodType>(
   ClientRequestSchema.options.map((schema) => [schema.shape.method.value, schema]),
@@ -96,7 +96,7 @@ function serverFor(bus: Bus, worker: Worker | null, wanted: AbortSignal): Server
     if (!worker) return resultOf(ONLY_WORKERS, true);
     // The worker's own second try would be a new call, and take effect again.
     const call = { lease: worker.lease, callId: randomUUID(), name, input };
-    const outcome = await patiently(BRIEFLY_MS, wanted, (isRepeat) =>
+    const outcome = await retry(BRIEF_RETRY_MS, wanted, (isRepeat) =>
       ask(bus, isRepeat ? REPEAT_CALL : CALL_TOOL, { ...call, isRepeat }, wanted),
     );
     if (outcome.ok) return resultOf(outcome.value.text, outcome.value.isError);

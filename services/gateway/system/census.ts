@@ -11,7 +11,7 @@ import {
   type Report,
   type ServiceName,
 } from '#contracts';
-import { type Bus, Channel, pause, type Reporter } from '#kit';
+import { type Bus, Channel, pause, type StatusReporter } from '#kit';
 
 const SHORTEST_ROUND_MS = 200;
 const LONGEST_ROUND_MS = 2000;
@@ -21,13 +21,13 @@ const FORGET_SILENT_AFTER_MS = 60_000;
 export class Census {
   readonly #id = randomUUID();
   readonly #bus: Bus;
-  readonly #self: Reporter;
+  readonly #self: StatusReporter;
   readonly #services: readonly ServiceName[];
   readonly #known = new Map<string, { replica: Replica; heardAt: number }>();
   readonly #rounds = new Map<number, Map<string, Report>>();
   #lastRound = 0;
 
-  constructor(bus: Bus, self: Reporter, services: readonly ServiceName[]) {
+  constructor(bus: Bus, self: StatusReporter, services: readonly ServiceName[]) {
     this.#bus = bus;
     this.#self = self;
     this.#services = services;

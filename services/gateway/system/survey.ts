@@ -6,7 +6,16 @@ import {
   STORE_LOSSES_BUCKET,
   type System,
 } from '#contracts';
-import { Bucket, type Bus, consumerLags, logSizes, messageOf, moveQueues, SetAside, within } from '#kit';
+import {
+  Bucket,
+  type Bus,
+  consumerLags,
+  DeadLetterQueue,
+  logSizes,
+  messageOf,
+  moveQueues,
+  within,
+} from '#kit';
 import type { Census } from './census.ts';
 
 const NATS_ANSWERS_WITHIN_MS = 4000;
@@ -50,7 +59,7 @@ async function readBroker(bus: Bus, expected: readonly ServiceName[]): Promise<B
     moveQueues(bus),
     consumerLags(bus, expected),
     logSizes(bus),
-    new SetAside(bus).list(),
+    new DeadLetterQueue(bus).list(),
     new Bucket(bus, STORE_LOSSES_BUCKET).values(),
   ]);
   return { problem: null, queues, consumers, logs, set_aside, store_losses };

@@ -2,10 +2,10 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { onTestFinished, vi } from 'vitest';
+import { Arena } from '#harness/arena';
+import { createMongoDatabase, startNats, type TestNats } from '#harness/servers';
 import { type RunningService, type Service, type ServiceConfig, startService } from '#kit';
-import { Arena } from '#testing/arena';
-import { createMongoDatabase, startNats, type TestNats } from '#testing/servers';
-import { pickPort } from '../../../infra/local/ports.ts';
+import { pickPort } from '../../../infra/stack/ports.ts';
 import { squadCoordinator } from '../../squad-coordinator/app.ts';
 import { gateway } from '../app.ts';
 

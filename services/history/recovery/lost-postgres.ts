@@ -10,7 +10,7 @@ import {
   UNUSED_CALL_LOG,
   VOID_LOG,
 } from '#contracts';
-import { type Bus, EventLog, LogConsumer, SetAside, type StoreCheck } from '#kit';
+import { type Bus, DeadLetterQueue, EventLog, LogConsumer, type StoreCheck } from '#kit';
 import type { Database } from '../store/tables.ts';
 import { endMatches, endTournaments } from './end-work.ts';
 import {
@@ -109,7 +109,7 @@ async function lacksLastPurged({ bus, db }: Stores, previous: StoreLoss | null):
 }
 
 async function setAsideSeqs(bus: Bus, { stream }: LogSpec<unknown>): Promise<number[]> {
-  return (await new SetAside(bus).of(stream, 'history')).map(({ value }) => value.seq);
+  return (await new DeadLetterQueue(bus).of(stream, 'history')).map(({ value }) => value.seq);
 }
 
 async function createdAt(db: Database): Promise<string> {

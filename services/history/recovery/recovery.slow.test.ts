@@ -13,8 +13,8 @@ import {
   UNUSED_CALL_LOG,
   VOID_LOG,
 } from '#contracts';
+import { createDatabase } from '#harness/servers';
 import { ask, Bucket, checkStore, EventLog, LogConsumer } from '#kit';
-import { createDatabase } from '#testing/servers';
 import { attemptOf, X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { history } from '../app.ts';
 import { Store } from '../store/database.ts';

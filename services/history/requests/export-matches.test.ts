@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test, vi } from 'vitest';
 import { accept, EXPORT_MATCHES, MATCH_LOG, RESULT_LOG, refuse, UNUSED_CALL_LOG } from '#contracts';
+import { Arena } from '#harness/arena';
 import { EventLog, respond } from '#kit';
-import { Arena } from '#testing/arena';
 import { X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { gateway } from '../../gateway/app.ts';
 import { history } from '../app.ts';

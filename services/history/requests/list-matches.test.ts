@@ -2,7 +2,7 @@ import { Kysely, Migrator, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type HistoryQuery, matchStatusSchema } from '#contracts';
-import { createDatabase } from '#testing/servers';
+import { createDatabase } from '#harness/servers';
 import { printCursor } from '../store/cursor.ts';
 import { Store } from '../store/database.ts';
 import { MIGRATIONS } from '../store/migrations/index.ts';

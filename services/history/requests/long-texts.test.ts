@@ -9,7 +9,7 @@ import {
   MAX_REPLY_BYTES,
   type MatchDetail,
 } from '#contracts';
-import { Arena } from '#testing/arena';
+import { Arena } from '#harness/arena';
 import { attemptOf } from '../../../contracts/testing/fixtures.ts';
 import { gateway } from '../../gateway/app.ts';
 import { history } from '../app.ts';

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { accept } from '#contracts';
+import { createDatabase } from '#harness/servers';
 import { aborted, createLogger } from '#kit';
 import { MAX_CONNECTIONS } from '#kit/postgres';
-import { createDatabase } from '#testing/servers';
 import { Store } from './database.ts';
 
 const UNAVAILABLE = { problem: { status: 503, detail: expect.stringContaining('cannot use Postgres') } };

@@ -2,6 +2,9 @@
 
 import { onTestFinished } from 'vitest';
 import type { LogSpec } from '#contracts';
+import { connectBus } from '#harness/bus';
+import { createDatabase, startNats } from '#harness/servers';
+import { runForTest } from '#harness/services';
 import {
   type Bus,
   createLogger,
@@ -10,10 +13,7 @@ import {
   type Service,
   type ServiceConfig,
 } from '#kit';
-import { connectBus } from '#testing/bus';
-import { createDatabase, startNats } from '#testing/servers';
-import { runForTest } from '#testing/services';
-import { pickPort } from '../../../infra/local/ports.ts';
+import { pickPort } from '../../../infra/stack/ports.ts';
 import { Store } from '../store/database.ts';
 import type { Database } from '../store/tables.ts';
 

@@ -6,7 +6,7 @@ import {
   type Member,
   type Visit,
 } from '#contracts';
-import { Bucket, type Bus, Turns } from '#kit';
+import { Bucket, type Bus, KeyedQueue } from '#kit';
 import { type Answer, deny } from '../answer.ts';
 import { nameKey } from '../names.ts';
 
@@ -24,7 +24,7 @@ export function isOnline(member: Member | null): member is OnlineMember {
 export class Members {
   readonly #bucket: Bucket<Member>;
   readonly #formerHolders: Bucket<FormerHolder>;
-  readonly #turns = new Turns();
+  readonly #turns = new KeyedQueue();
   #mirror: Mirror = new Map();
   /** After a reconnection, the old mirror serves until this one is whole. */
   #loading: Mirror | null = null;

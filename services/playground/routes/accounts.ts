@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { type Member, memberDescriptionSchema, REGISTER_CALLER } from '#contracts';
-import { ask, passOf } from '#kit';
+import { ask, readProxyHeader } from '#kit';
 import { type Answer, denialOfProblem, deny, grant } from '../answer.ts';
 import { NO_PASS } from '../callers.ts';
 import { digest, freeNameSchema, nameKey } from '../names.ts';
@@ -64,7 +64,7 @@ export function accountRoutes(server: FastifyInstance, playground: Playground): 
 
 async function register(playground: Playground, request: FastifyRequest): Promise<Answer<object>> {
   const { bus, members } = playground;
-  const [body, pass] = [bodyOf(request, registerSchema), passOf(bus, request.headers)];
+  const [body, pass] = [bodyOf(request, registerSchema), readProxyHeader(bus, request.headers)];
   if (!body.ok) return body;
   if (!pass) return NO_PASS;
   const { name, description = null } = body.value;

@@ -1,5 +1,5 @@
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
-import { passOf } from '#kit';
+import { readProxyHeader } from '#kit';
 import { denialOfError, deny } from '../answer.ts';
 import { NO_PASS } from '../callers.ts';
 import type { Playground } from '../playground.ts';
@@ -33,7 +33,7 @@ export function buildServer(playground: Playground): FastifyInstance {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
   server.addHook('onRequest', async (request, reply) => {
-    if (!passOf(bus, request.headers)) return sendDenial(reply, NO_PASS);
+    if (!readProxyHeader(bus, request.headers)) return sendDenial(reply, NO_PASS);
     await playground.ready();
   });
   for (const routes of [worldRoutes, accountRoutes, visitRoutes]) routes(server, playground);

@@ -1,7 +1,7 @@
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type ServerOptions, WebSocketServer } from 'ws';
-import { aborted, networkOf, passOf, Tasks } from '#kit';
+import { aborted, networkOf, readProxyHeader, TaskGroup } from '#kit';
 import { type Answer, type Denial, denialOfError, deny, grant } from '../answer.ts';
 import { NO_PASS } from '../callers.ts';
 import type { Playground } from '../playground.ts';
@@ -28,7 +28,9 @@ export async function serveSockets(
   };
   const sockets = new WebSocketServer(options);
   const addresses = new Map<Connection, string>();
-  const serving = new Tasks((error) => bus.log.error({ err: error }, 'A socket was not served to its end'));
+  const serving = new TaskGroup((error) =>
+    bus.log.error({ err: error }, 'A socket was not served to its end'),
+  );
 
   server.on('upgrade', (request, stream, head) => {
     const path = request.url?.split('?')[0];
@@ -62,7 +64,7 @@ export async function serveSockets(
 
 function addressOf({ bus }: Playground, request: IncomingMessage): Answer<string> {
   try {
-    const pass = passOf(bus, request.headers);
+    const pass = readProxyHeader(bus, request.headers);
     return pass ? grant(pass.address) : NO_PASS;
   } catch (error) {
     return denialOfError(error, bus.log);

@@ -4,10 +4,10 @@ import { execaNode } from 'execa';
 import { onTestFinished, vi } from 'vitest';
 import type { ClientOptions } from 'ws';
 import type { KeyCreated } from '#contracts';
-import { findBackend, packageRoot, passHeaders, type RunningService, startService } from '#kit';
-import { connectBus } from '#testing/bus';
-import { startNats } from '#testing/servers';
-import { pickPort } from '../../../infra/local/ports.ts';
+import { connectBus } from '#harness/bus';
+import { startNats } from '#harness/servers';
+import { findBackend, packageRoot, type RunningService, signProxyHeader, startService } from '#kit';
+import { pickPort } from '../../../infra/stack/ports.ts';
 import { gateway } from '../../gateway/app.ts';
 import { playgroundWithin } from '../app.ts';
 import { LIMITS, type Limits } from '../config.ts';
@@ -107,7 +107,7 @@ export async function startRig(gatewayEnv: NodeJS.ProcessEnv = {}) {
       return found.ok && !taken.has(found.value) && found.value;
     }, WAITING);
     taken.add(address);
-    return new Door(address, passHeaders(bus, { address: '127.0.0.1', origin: door.url }));
+    return new Door(address, signProxyHeader(bus, { address: '127.0.0.1', origin: door.url }));
   }
 
   async function addReplica(limits: Partial<Limits> = {}, env: NodeJS.ProcessEnv = {}): Promise<Replica> {

@@ -1,8 +1,8 @@
 import { MongoServerError } from 'mongodb';
 import { expect, onTestFinished, test } from 'vitest';
 import { accept } from '#contracts';
-import { createMongoDatabase } from '#testing/servers';
-import { wireTo } from '#testing/wire';
+import { createMongoDatabase } from '#harness/servers';
+import { wireTo } from '#harness/wire';
 import { Store } from './database.ts';
 import { isPassing } from './failures.ts';
 

@@ -4,7 +4,7 @@
  */
 import { type ClientSession, MongoServerError } from 'mongodb';
 import { type Lease, type Refusal, type Result, refuse } from '#contracts';
-import { Turns } from '#kit';
+import { KeyedQueue } from '#kit';
 import { unstall } from '../rules/limits.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
 import { settle } from '../rules/settle.ts';
@@ -49,7 +49,7 @@ export class Missions {
   readonly #workerLeaseMs: number;
   readonly #onCommit: (before: Snapshot | null, after: Squad) => void;
   readonly #recent = new RecentSquads();
-  readonly #turns = new Turns();
+  readonly #turns = new KeyedQueue();
 
   constructor(
     store: Store,

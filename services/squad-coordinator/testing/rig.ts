@@ -22,10 +22,10 @@ import {
   STEER_MISSION,
   type TurnEnd,
 } from '#contracts';
+import { connectBus } from '#harness/bus';
+import { createMongoDatabase, startNats, type TestNats } from '#harness/servers';
+import { runForTest } from '#harness/services';
 import { ask, type Bus, stageFile } from '#kit';
-import { connectBus } from '#testing/bus';
-import { createMongoDatabase, startNats, type TestNats } from '#testing/servers';
-import { runForTest } from '#testing/services';
 import { squadCoordinator } from '../app.ts';
 import { collectionsOf } from '../store/collections.ts';
 

@@ -15,7 +15,7 @@ import {
   type ToolOutcome,
   toolNamesFor,
 } from '#contracts';
-import { BRIEFLY_MS, childController, FOR_GOOD, patiently, pause } from '#kit';
+import { BRIEF_RETRY_MS, childController, pause, RETRY_FOREVER, retry } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { announcedOffers } from '../offers.ts';
 import { noteDeed } from '../rules/checkpoints.ts';
@@ -104,7 +104,7 @@ async function prepare(
   const { bus, db } = coordinator;
   if (isIn(ARENA_TOOLS, name)) {
     // A model that hears of a passing outage pays for a call to try again. A slow answer uses up the wait.
-    const found = await patiently(FOR_GOOD, AbortSignal.timeout(BRIEFLY_MS), () =>
+    const found = await retry(RETRY_FOREVER, AbortSignal.timeout(BRIEF_RETRY_MS), () =>
       ARENA_TOOLS[name](bus, input as never),
     );
     const summary = `${name} ${Object.values(input).join(' ')}`.trim();

@@ -1,7 +1,7 @@
 /** A chat task's hold on its context's member. */
 
 import { excerpt, MAX_MEMBER_NAME_CHARS, type Result } from '#contracts';
-import { BRIEFLY_MS, patiently } from '#kit';
+import { BRIEF_RETRY_MS, retry } from '#kit';
 import {
   type Act,
   type Heard,
@@ -38,7 +38,7 @@ export class Visit {
     const { rooms, task, stop } = this.#run;
     const firstTriedAt = Date.now();
     let next = act;
-    return patiently(BRIEFLY_MS, stop, () => {
+    return retry(BRIEF_RETRY_MS, stop, () => {
       const acting = rooms.act(this.#visitor, `${task.id} ${act.type}`, next);
       if ('triedAt' in act) next = { ...act, triedAt: act.triedAt ?? firstTriedAt };
       return acting;
@@ -54,7 +54,7 @@ export class Visit {
     const { callerId, digest } = this.#visitor;
     do {
       const waitMs = Math.max(0, Math.min(MAX_POLL_MS, endsAt - Date.now()));
-      const page = await patiently(waitMs, signal, () =>
+      const page = await retry(waitMs, signal, () =>
         this.#run.rooms.hear({ callerId, digest, ...from, waitMs }, signal),
       );
       if (page.ok && page.value.heard.length > 0) return page.value;

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { MissionView } from '#contracts';
-import { scratchFolder } from '#testing/run';
-import { createMongoDatabase } from '#testing/servers';
+import { scratchFolder } from '#harness/run';
+import { createMongoDatabase } from '#harness/servers';
 import {
   callTool,
   type Script,
   type ScriptedModel,
   startScriptedModel,
-} from '../../../../infra/demo/scripted-model.ts';
-import { KEY_VARIABLE, scriptedRoles } from '../../../../infra/demo/scripted-roles.ts';
+} from '../../../../infra/cli/demo/scripted-model.ts';
+import { KEY_VARIABLE, scriptedRoles } from '../../../../infra/cli/demo/scripted-roles.ts';
 import { squadCoordinator } from '../../../squad-coordinator/app.ts';
 import { urlBeside } from '../../store/database.ts';
 import { all, type Json, messageOf, type Rig, startRig } from '../../testing/rig.ts';

@@ -8,7 +8,7 @@ import {
   type Result,
   refuse,
 } from '#contracts';
-import { aborted, ask, childController, FOR_GOOD, followMission, patiently, pause } from '#kit';
+import { aborted, ask, childController, followMission, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { told } from '../parts.ts';
 import { begin, giveUp, isStoppedUnbegun } from '../patience.ts';
@@ -56,7 +56,7 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
   }
   if (memory && !stop.aborted) await new Follower(run, memory, await progressOf(run, memory)).follow();
   if (task.cancelled.aborted && !task.lost.aborted) {
-    const cancelled = await patiently(memory ? FOR_GOOD : 0, task.lost, () => cancel(run));
+    const cancelled = await retry(memory ? RETRY_FOREVER : 0, task.lost, () => cancel(run));
     if (!cancelled.ok && cancelled.problem.status !== 409) return;
   }
   if (!task.lost.aborted) await deliver(run);
@@ -64,7 +64,7 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
 
 async function progressOf({ bus, task, stop }: Run, { seq }: Memory): Promise<Progress> {
   if (seq === 0) return new Progress([]);
-  const listed = await patiently(FOR_GOOD, stop, () =>
+  const listed = await retry(RETRY_FOREVER, stop, () =>
     ask(bus, LIST_SQUAD_AGENTS, { missionId: task.id, limit: MAX_NAMED_AGENTS }),
   );
   return new Progress(
@@ -73,13 +73,13 @@ async function progressOf({ bus, task, stop }: Run, { seq }: Memory): Promise<Pr
 }
 
 function read({ bus, task }: Run, signal: AbortSignal): Promise<Result<Mission>> {
-  return patiently(FOR_GOOD, signal, () => ask(bus, READ_MISSION, { missionId: task.id }));
+  return retry(RETRY_FOREVER, signal, () => ask(bus, READ_MISSION, { missionId: task.id }));
 }
 
 async function deliver(run: Run): Promise<void> {
   const { bus, task } = run;
   const ended = await read(run, task.lost);
-  const report = ended.ok ? await patiently(FOR_GOOD, task.lost, () => endOf(bus, ended.value)) : ended;
+  const report = ended.ok ? await retry(RETRY_FOREVER, task.lost, () => endOf(bus, ended.value)) : ended;
   if (report.ok) await task.report(report.value);
   else await giveUp(run, report);
 }
@@ -150,7 +150,7 @@ class Follower {
 
   async #passOn(message: InboxMessage): Promise<string> {
     const questionId = this.#memory.shown?.questionId ?? null;
-    const done = await patiently(FOR_GOOD, this.#run.stop, () => passOn(this.#run, message, questionId));
+    const done = await retry(RETRY_FOREVER, this.#run.stop, () => passOn(this.#run, message, questionId));
     return done.ok ? done.value : `Your message was not passed on. ${done.problem.detail}`;
   }
 

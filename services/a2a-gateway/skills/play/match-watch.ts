@@ -1,6 +1,6 @@
 /** A match's latest event. The log is the truth; what is heard live only says when to read it. */
 import { accept, MATCH_LOG, type MatchEvent, type Result, unknownMatch } from '#contracts';
-import { type Bus, childController, EventLog, FOR_GOOD, patiently, pause, refusalWhenBusDown } from '#kit';
+import { type Bus, childController, EventLog, pause, RETRY_FOREVER, refusalWhenBusDown, retry } from '#kit';
 
 const READ_WHEN_QUIET_FOR_MS = 5000;
 
@@ -28,7 +28,7 @@ export class MatchWatch {
     const current = childController(this.#signal);
     this.#current = current;
     void pause(READ_WHEN_QUIET_FOR_MS, current.signal).then(() => current.abort());
-    return patiently(FOR_GOOD, this.#signal, async () => {
+    return retry(RETRY_FOREVER, this.#signal, async () => {
       try {
         const last = await this.#log.last(this.#id);
         return last ? accept(last.event) : unknownMatch(this.#id);

@@ -19,7 +19,7 @@ import {
   START_MATCH_FOR,
   type StartResponse,
 } from '#contracts';
-import { aborted, ask, BRIEFLY_MS, FOR_GOOD, patiently, pause } from '#kit';
+import { aborted, ask, BRIEF_RETRY_MS, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { begin, giveUp, isStoppedUnbegun } from '../patience.ts';
 import type { RequestOf } from '../requests.ts';
@@ -66,7 +66,7 @@ class Seat {
     const refusal = isStoppedUnbegun(this.#run) ? null : await this.#follow();
     if (task.lost.aborted || !(refusal || task.cancelled.aborted)) return;
     // Also after a start that seemed to fail, since the engine may have stored it first.
-    const ended = await patiently(this.#hasStarted ? FOR_GOOD : 0, task.lost, () =>
+    const ended = await retry(this.#hasStarted ? RETRY_FOREVER : 0, task.lost, () =>
       ask(this.#run.bus, CANCEL_MATCH, { match_id: task.id }),
     );
     if (!task.cancelled.aborted && refusal) await giveUp(this.#run, refusal, this.#hasStarted);
@@ -157,13 +157,13 @@ class Seat {
     const now = state.moves.length;
     const { column, ply = now } = move.value;
     if (ply !== now) return refuse(409, `That move is for ply ${ply}, but the match is at ply ${now}.`);
-    const allowed = await patiently(BRIEFLY_MS, stop, () =>
+    const allowed = await retry(BRIEF_RETRY_MS, stop, () =>
       ask(bus, MAY_PLAY_ON, { callerId: task.caller.id, match_id }),
     );
     if (!allowed.ok) return allowed;
-    const started = this.#token === undefined ? await patiently(BRIEFLY_MS, stop, () => this.#start()) : null;
+    const started = this.#token === undefined ? await retry(BRIEF_RETRY_MS, stop, () => this.#start()) : null;
     if (started && !started.ok) return started;
-    const played = await patiently(BRIEFLY_MS, stop, () =>
+    const played = await retry(BRIEF_RETRY_MS, stop, () =>
       ask(bus, PLAY_MOVE, { match_id, seat_token: this.#token ?? '', column, ply }),
     );
     this.#nextTurnAt = move.value.ply === undefined ? Date.now() + DOUBLE_WITHIN_MS : 0;

@@ -1,8 +1,8 @@
 import type { ModelMessage } from 'ai';
 import { expect, onTestFinished, test } from 'vitest';
-import { type Answer, MOCK_TOKENS } from '#testing/model-api';
-import { startScriptedModel } from '../../../../infra/demo/scripted-model.ts';
-import { redactor } from '../../agents/secrets.ts';
+import { type Answer, MOCK_TOKENS } from '#harness/model-api';
+import { startScriptedModel } from '../../../../infra/cli/demo/scripted-model.ts';
+import { redactor } from '../../catalog/secrets.ts';
 import type { ProviderName } from '../../models/settings.ts';
 import { KEY, mockApi, modelFor } from '../../testing/agents.ts';
 import type { HeldLease } from '../lease.ts';

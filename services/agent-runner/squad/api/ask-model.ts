@@ -5,7 +5,7 @@ import { childController } from '#kit';
 import type { Failure } from '../../models/failure.ts';
 import type { Model, ModelResult } from '../../models/model.ts';
 import { withEstimates } from '../../models/usage.ts';
-import { splitReasoning } from '../../reply/split-reasoning.ts';
+import { splitReasoning } from '../../moves/reply/split-reasoning.ts';
 import type { Turn } from '../turn.ts';
 import { usageOf } from '../usage.ts';
 import type { ApiRole } from './index.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callTool } from '../../../../infra/demo/scripted-model.ts';
+import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
 import { KEY } from '../../testing/agents.ts';
 import { describeSquadBehaviour } from '../testing/index.ts';
 import { complete, delegate, handIn, inOrder } from '../testing/scripts.ts';

@@ -1,8 +1,8 @@
 import { PassThrough } from 'node:stream';
 import { query, type SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { scratchFolder } from '#testing/run';
-import { type ScriptedModel, startScriptedModel } from '../../../../infra/demo/scripted-model.ts';
+import { scratchFolder } from '#harness/run';
+import { type ScriptedModel, startScriptedModel } from '../../../../infra/cli/demo/scripted-model.ts';
 import { NEWER_THAN_TABLE } from '../../models/prices.ts';
 import { ALIASES, sdkPricing } from './prices.ts';
 

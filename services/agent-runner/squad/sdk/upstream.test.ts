@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { aborted } from '#kit';
-import { type Script, startScriptedModel } from '../../../../infra/demo/scripted-model.ts';
+import { type Script, startScriptedModel } from '../../../../infra/cli/demo/scripted-model.ts';
 import { type Access, accessOf } from './access.ts';
 import { sdkPricing } from './prices.ts';
 import { chargeableUsage, readReply } from './reply.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callTool, type Script } from '../../../../infra/demo/scripted-model.ts';
+import { callTool, type Script } from '../../../../infra/cli/demo/scripted-model.ts';
 import { delegate, handIn } from './scripts.ts';
 import { PRICE, type Stage } from './stage.ts';
 

@@ -5,7 +5,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { callTool } from '../../../../infra/demo/scripted-model.ts';
+import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
 import { complete, inOrder } from './scripts.ts';
 import { PRICE, type Stage } from './stage.ts';
 

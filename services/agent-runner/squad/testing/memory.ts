@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callTool } from '../../../../infra/demo/scripted-model.ts';
+import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
 import { CHECKPOINT_WARNING } from '../context-gauge.ts';
 import { complete, delegate, handIn, inOrder, saveCheckpoint } from './scripts.ts';
 import { CONTEXT_TOKENS, type Stage } from './stage.ts';

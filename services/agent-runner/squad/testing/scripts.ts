@@ -5,7 +5,7 @@ import {
   type Script,
   type Speech,
   type View,
-} from '../../../../infra/demo/scripted-model.ts';
+} from '../../../../infra/cli/demo/scripted-model.ts';
 
 /** A Director that gives one task to each of these Specialists, and joins their results once all have come. */
 export function delegate(view: View, specialists: readonly string[]): Speech {

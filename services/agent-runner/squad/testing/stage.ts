@@ -5,15 +5,15 @@ import { join } from 'node:path';
 import { type Collection, MongoClient } from 'mongodb';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { CREATE_MISSION, type Limits } from '#contracts';
+import { connectBus } from '#harness/bus';
+import { scratchFolder } from '#harness/run';
+import { createMongoDatabase, startNats } from '#harness/servers';
 import { type Bus, type RunningService, type Service, type ServiceConfig, startService } from '#kit';
-import { connectBus } from '#testing/bus';
-import { scratchFolder } from '#testing/run';
-import { createMongoDatabase, startNats } from '#testing/servers';
 import {
   type Script,
   type ScriptedModel,
   startScriptedModel,
-} from '../../../../infra/demo/scripted-model.ts';
+} from '../../../../infra/cli/demo/scripted-model.ts';
 import { squadCoordinator } from '../../../squad-coordinator/app.ts';
 import { agentRunner } from '../../app.ts';
 import { demand, WatchedMission } from './watched-mission.ts';

@@ -15,7 +15,7 @@ import {
   type Task,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import type { View } from '../../../../infra/demo/scripted-model.ts';
+import type { View } from '../../../../infra/cli/demo/scripted-model.ts';
 
 /** The test's own timeout comes first. */
 const WAITING = { timeout: 3_600_000, interval: 100 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callTool } from '../../../../infra/demo/scripted-model.ts';
+import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
 import { complete, delegate, handIn, heldReply, inOrder } from './scripts.ts';
 import type { Stage } from './stage.ts';
 

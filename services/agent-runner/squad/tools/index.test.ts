@@ -9,7 +9,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { TOOL_PAGE_CHARS } from '#contracts';
-import { scratchFolder } from '#testing/run';
+import { scratchFolder } from '#harness/run';
 import { isRunning } from '../../process/testing/processes.ts';
 import { openLocalTools } from './index.ts';
 import { RUNNER_KEY, useWorkbench } from './testing/workbench.ts';

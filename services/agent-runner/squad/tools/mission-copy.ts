@@ -1,5 +1,5 @@
 import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result, type WrittenFile } from '#contracts';
-import { ask, FOR_GOOD, fetchFile, patiently, stageFile } from '#kit';
+import { ask, fetchFile, RETRY_FOREVER, retry, stageFile } from '#kit';
 import { type HeldLease, LeaseEndedError } from '../lease.ts';
 
 /** A turn's copy of the mission's files. Only what has changed since the last command is fetched again. */
@@ -65,7 +65,7 @@ export class MissionCopy {
   async #insist<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
     const { signal } = this.#held;
     if (signal.aborted) throw new LeaseEndedError();
-    const reply = await patiently(FOR_GOOD, signal, request);
+    const reply = await retry(RETRY_FOREVER, signal, request);
     if (reply.ok) return reply.value;
     throw signal.aborted ? new LeaseEndedError() : new Error(reply.problem.detail);
   }

@@ -11,12 +11,12 @@ import {
   STEER_MISSION,
   type ToolOutcome,
 } from '#contracts';
+import { connectBus } from '#harness/bus';
+import { scratchFolder } from '#harness/run';
+import { createMongoDatabase, startNats, type TestNats } from '#harness/servers';
 import { ask, type Bus, fetchFile, type RunningService, stageFile, startService } from '#kit';
-import { connectBus } from '#testing/bus';
-import { scratchFolder } from '#testing/run';
-import { createMongoDatabase, startNats, type TestNats } from '#testing/servers';
 import { squadCoordinator } from '../../../../squad-coordinator/app.ts';
-import { redactor } from '../../../agents/secrets.ts';
+import { redactor } from '../../../catalog/secrets.ts';
 import { HeldLease } from '../../lease.ts';
 import type { Tool } from '../../turn.ts';
 import { type LocalToolsSetup, openLocalTools } from '../index.ts';

@@ -1,0 +1,12 @@
+/** Behind `npm run test:clis`: fetches all that the tests need, then runs them with no network but loopback. */
+import { install, isInstalled } from '../../stack/bootstrap/install.js';
+import { testOffline } from '../../stack/bootstrap/offline.js';
+import { installClis } from './install.js';
+
+if (!isInstalled()) await install();
+await installClis();
+await testOffline({
+  project: 'clis',
+  without: ['mongodb'],
+  otherwise: 'The CLIs get dummy keys and a proxy that refuses everything.',
+});

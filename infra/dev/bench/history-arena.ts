@@ -1,0 +1,81 @@
+/** The matches that the history suite reads: as lopsided as a real arena's, which is what leads Postgres astray. */
+import { sql } from 'kysely';
+import { tournamentCreatedSchema } from '#contracts';
+import type { Database } from '../../../services/history/store/tables.ts';
+import type { ApiClient } from '../../cli/api/client.ts';
+import { addCopies } from './history-seed.ts';
+import { until } from './rig.ts';
+
+const PLAYED_OF_EACH = 12;
+/** Of the smaller store. They stay as many in the larger, and sink to its far end. */
+const SHARES = { withEvents: 0.01, tournament: 0.1, retired: 0.3 };
+const CANCELLED_SHARE = 0.01;
+const SELF_PLAY_SHARE = 0.5;
+
+export interface Originals {
+  /** Two of `greedy` and `random`, of which only the first keeps its events in every copy. */
+  tournaments: { whole: string; large: string };
+  ids: Record<'whole' | 'large' | 'retired' | 'common' | 'selfPlay' | 'cancelled', string[]>;
+}
+
+/** Has the stack play a few matches of each kind. Those of `rare` are never copied. */
+export async function playOriginals(api: ApiClient, db: Database): Promise<Originals> {
+  const play = (agent_a: string, agent_b: string): Promise<string[]> =>
+    Promise.all(Array.from({ length: PLAYED_OF_EACH }, () => api.startMatch({ agent_a, agent_b })));
+  const playTournament = async (): Promise<string> => {
+    const request = { agents: ['greedy', 'random'], pairs: PLAYED_OF_EACH / 2 };
+    return (await api.create('/api/tournaments', request, tournamentCreatedSchema)).tournament_id;
+  };
+  const [rare, cancelled] = [await play('rare', 'random'), await play('human', 'greedy')];
+  await Promise.all(cancelled.map((id) => api.cancelMatch(id)));
+  const loose = {
+    retired: await play('minimax', 'greedy'),
+    common: await play('random', 'greedy'),
+    selfPlay: await play('random', 'random'),
+    cancelled,
+  };
+  const tournaments = { whole: await playTournament(), large: await playTournament() };
+  const total = rare.length + PLAYED_OF_EACH * Object.keys({ ...loose, ...tournaments }).length;
+  await until(
+    'the first matches to be counted',
+    async () => (await db.selectFrom('counted_matches').select('match_id').execute()).length === total,
+  );
+  const idsIn = async (tournament: string): Promise<string[]> =>
+    (await api.history({ tournament })).items.map(({ id }) => id);
+  return {
+    tournaments,
+    ids: { ...loose, whole: await idsIn(tournaments.whole), large: await idsIn(tournaments.large) },
+  };
+}
+
+export async function addOldMatches(db: Database, { ids }: Originals, smallerSize: number): Promise<void> {
+  const count = (share: number): number => Math.round(share * smallerSize);
+  // It would run while reads are timed. `growTo` gathers the statistics in its place.
+  await sql`alter table matches set (autovacuum_enabled = false)`.execute(db);
+  await addCopies(db, { of: ids.whole, count: count(SHARES.withEvents), withEvents: true });
+  await addCopies(db, { of: ids.large, count: count(SHARES.tournament) });
+  await addCopies(db, { of: ids.retired, count: count(SHARES.retired) });
+}
+
+export async function growTo(db: Database, { ids }: Originals, size: number): Promise<void> {
+  const { rows } = await sql<{ count: string }>`select count(*) from matches`.execute(db);
+  const missing = size - Number(rows[0]?.count);
+  const [cancelled, selfPlay] = [
+    Math.round(missing * CANCELLED_SHARE),
+    Math.round(missing * SELF_PLAY_SHARE),
+  ];
+  await addCopies(db, { of: ids.cancelled, count: cancelled });
+  await addCopies(db, { of: ids.common, count: missing - cancelled - selfPlay });
+  await addCopies(db, { of: ids.selfPlay, count: selfPlay });
+  await sql`analyze`.execute(db);
+  // Or Postgres would still be writing all this out while reads are timed.
+  await sql`checkpoint`.execute(db);
+}
+
+/** How many games the leaderboard must show for an agent. */
+export async function ratedGamesOf(db: Database, agent: string): Promise<number> {
+  const { rows } = await sql<{ count: string }>`
+    select count(*) from matches where rated and agent_a <> agent_b and ${agent} in (agent_a, agent_b)
+  `.execute(db);
+  return Number(rows[0]?.count);
+}

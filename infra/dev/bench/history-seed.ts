@@ -1,0 +1,76 @@
+/** Fills history with copies of matches that were really played, and adds them to the totals as it would have. */
+import { sql } from 'kysely';
+import { addTallies } from '../../../services/history/ratings/tally.ts';
+import { sumTotals } from '../../../services/history/ratings/totals.ts';
+import { readDossiers } from '../../../services/history/store/dossiers.ts';
+import type { Database } from '../../../services/history/store/tables.ts';
+import { addCopies as addGameCopies, addToTotals } from '../../../services/history/store/tallies/add.ts';
+import { withPlayers } from '../../../services/history/store/tallies/seats.ts';
+import { gamesOf, talliesOf } from '../../../services/history/store/tallies/shares.ts';
+
+export interface Copies {
+  of: string[];
+  /** How many in all. Each original is copied as often, give or take one. */
+  count: number;
+  /** Some 20 kB for each match, which only the export of turns needs. */
+  withEvents?: boolean;
+}
+
+const ISO_FORMAT = 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';
+
+/** The copies start a millisecond apart, behind all that is stored. */
+export async function addCopies(db: Database, { of: ids, count, withEvents = false }: Copies): Promise<void> {
+  await sql`
+    with originals as materialized (
+      select matches.*, place - 1 as place, summary::text as text,
+        summary->>'started_at' as started_text, summary->>'ended_at' as ended_text
+      from unnest(${ids}::uuid[]) with ordinality as wanted (id, place) join matches using (id)
+    ), copies as not materialized (
+      select n % ${ids.length} as place, md5(newest::text || n)::uuid::text as hash,
+        newest + (n + 1) * interval '1 ms' as time
+      from (select max(started_at) as newest from matches) as stored, generate_series(0, ${count - 1}::integer) as n
+    ), named as materialized (
+      select place, time, overlay(overlay(hash placing '4' from 15) placing '8' from 20) as new_id from copies
+    ), events as (
+      insert into match_events (match_id, index, seq, event, call)
+      select new_id::uuid, index, seq, replace(event, id::text, new_id), call
+      from named join originals using (place) join match_events on match_id = id
+      where ${withEvents}
+    )
+    insert into matches (id, started_at, summary, last_index, agent_a, agent_b, config_a, config_b,
+      status, reason, winner_player, rated, tournament_id)
+    select new_id::uuid, time,
+      replace(replace(replace(text, id::text, new_id),
+        ended_text, to_char((time + (ended_text::timestamptz - started_at)) at time zone 'utc', ${ISO_FORMAT})),
+        started_text, to_char(time at time zone 'utc', ${ISO_FORMAT}))::json,
+      last_index, agent_a, agent_b, config_a, config_b, status, reason, winner_player, rated, tournament_id
+    from named join originals using (place)
+  `.execute(db);
+  await countCopies(db, ids, count);
+}
+
+/** A copy is a repeat of its original, so it adds to the games but not to the distinct ones. */
+async function countCopies(db: Database, ids: string[], count: number): Promise<void> {
+  for (const [place, dossier] of (await withPlayers(db, await readDossiers(db, ids))).entries()) {
+    const times = Math.ceil((count - place) / ids.length);
+    if (times < 1) return;
+    const parts = { ...dossier, hasResult: true };
+    const tallies = talliesOf(parts).map((row) => ({
+      ...row,
+      tally: multiple(row.tally, times, addTallies),
+    }));
+    const ofGames = await addGameCopies(db, gamesOf(parts), times);
+    await addToTotals(db, sumTotals([{ meetings: [], tallies }, ...ofGames]));
+    await db
+      .updateTable('versions')
+      .set((row) => ({ games: row('games', '+', times) }))
+      .where('player', 'in', Object.values(dossier.players))
+      .execute();
+  }
+}
+
+function multiple<Value>(value: Value, times: number, add: (a: Value, b: Value) => Value): Value {
+  if (times === 1) return value;
+  const evenPart = multiple(add(value, value), Math.floor(times / 2), add);
+  return times % 2 === 0 ? evenPart : add(evenPart, value);
+}

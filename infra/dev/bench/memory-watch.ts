@@ -1,0 +1,85 @@
+import { mkdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { SERVICE_NAMES } from '#contracts';
+import type { PrivateRunner, PrivateStack } from '../../cli/demo/private-stack.ts';
+import { floorsOf, keepsGrowing } from './growth.ts';
+import type { Probes, Reading } from './probes.ts';
+
+/** From one window to the next. Compiled code moves the heap, and the allocator's moods move the RSS. */
+const NOISE_MB = { heapMb: 0.5, rssMb: 5 };
+
+/** Follows the memory of every Node process of a stack. One that dies fails the next look. */
+export class MemoryWatch {
+  readonly #probes: Probes;
+  readonly #watched: { name: string; pid: number; readings: Reading[] }[];
+
+  constructor(stack: PrivateStack, runner: PrivateRunner, probes: Probes) {
+    const { processes, supervisor_pid } = stack.status();
+    this.#probes = probes;
+    this.#watched = [
+      ...processes.filter(({ name }) => SERVICE_NAMES.some((service) => service === name)),
+      { name: 'agent-runner', pid: runner.pid },
+      { name: 'agora up', pid: supervisor_pid ?? Number.NaN },
+    ].map((part) => ({ ...part, readings: [] }));
+  }
+
+  /** Has each process collect its garbage, and notes what is left. */
+  async look(): Promise<void> {
+    for (const { name, pid, readings } of this.#watched) {
+      const reading = await this.#probes.read(pid, { collect: 'all' }).catch((cause: unknown) => {
+        throw new Error(`${name} has died.`, { cause });
+      });
+      readings.push(reading);
+    }
+  }
+
+  /** For Chrome's developer tools. It swells the RSS, and so comes after the last look. */
+  async snapshot(folder: string): Promise<void> {
+    mkdirSync(folder, { recursive: true });
+    for (const { name, pid } of this.#watched)
+      await this.#probes.read(pid, { snapshot: resolve(folder, `${name}.heapsnapshot`) });
+  }
+
+  /** False if any keeps growing. */
+  report(): boolean {
+    const rows = this.#watched.map(({ name, readings }) => {
+      const heap = floorsOf(readings.map(({ heapMb }) => heapMb));
+      const rss = floorsOf(readings.map(({ rssMb }) => rssMb));
+      const row = {
+        'floors of the live heap, MB': print(heap, 1),
+        'floors of the RSS': print(rss, 0),
+        'peak RSS': peakOf(readings),
+        'keeps growing': keepsGrowing(heap, NOISE_MB.heapMb) || keepsGrowing(rss, NOISE_MB.rssMb),
+      };
+      return [name, row] as const;
+    });
+    return tabulate(rows);
+  }
+
+  /** False if a live heap rose by more than this from the first look to the last. */
+  reportChange(maxRiseMb: number): boolean {
+    const rows = this.#watched.map(({ name, readings }) => {
+      const heap = readings.map(({ heapMb }) => heapMb);
+      const row = {
+        'live heap after each, MB': print(heap, 1),
+        'peak RSS': peakOf(readings),
+        'keeps growing': (heap.at(-1) ?? 0) > (heap[0] ?? 0) + maxRiseMb,
+      };
+      return [name, row] as const;
+    });
+    return tabulate(rows);
+  }
+}
+
+function tabulate(rows: (readonly [string, { 'keeps growing': boolean }])[]): boolean {
+  console.table(Object.fromEntries(rows));
+  return rows.every(([, row]) => !row['keeps growing']);
+}
+
+function print(figuresMb: number[], digits: number): string {
+  return figuresMb.map((mb) => mb.toFixed(digits)).join(' ');
+}
+
+function peakOf(readings: Reading[]): number {
+  return Math.round(Math.max(...readings.map(({ peakRssMb }) => peakRssMb)));
+}

@@ -1,0 +1,46 @@
+import { statfsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { pause } from '#kit';
+import { PrivateStack, type Purpose } from '../../cli/demo/private-stack.ts';
+
+const LOOK_EVERY_MS = 25;
+const MAX_WAIT_MS = 60_000;
+const TMPFS = 0x01021994;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
+
+/** Runs a throwaway stack, with default settings but for `variables`, and removes it even after Ctrl+C. */
+export async function withStack<Value>(
+  purpose: Purpose,
+  use: (stack: PrivateStack) => Promise<Value>,
+  variables: NodeJS.ProcessEnv = {},
+): Promise<Value> {
+  const stack = await PrivateStack.create(variables, folderOnDisk());
+  stack.purpose = purpose;
+  const onInterrupt = (): void => void stack.remove().then(() => process.exit(1));
+  for (const signal of STOP_SIGNALS) process.on(signal, onInterrupt);
+  try {
+    await stack.install(console.log);
+    await stack.start();
+    return await use(stack);
+  } finally {
+    await stack.remove();
+    for (const signal of STOP_SIGNALS) process.off(signal, onInterrupt);
+  }
+}
+
+/** Many systems keep /tmp in memory, where an fsync is free. */
+function folderOnDisk(): string {
+  return statfsSync(tmpdir()).type === TMPFS ? '/var/tmp' : tmpdir();
+}
+
+export async function until<Value>(
+  what: string,
+  look: () => Value | false | undefined | Promise<Value | false | undefined>,
+  maxWaitMs: number = MAX_WAIT_MS,
+): Promise<Value> {
+  for (const deadline = Date.now() + maxWaitMs; Date.now() < deadline; await pause(LOOK_EVERY_MS)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`Waited ${maxWaitMs / 1000} s in vain for ${what}.`);
+}

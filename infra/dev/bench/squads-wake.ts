@@ -1,0 +1,78 @@
+import { MongoClient } from 'mongodb';
+import { agentCreatedSchema, squadAgentSchema } from '#contracts';
+import { ApiClient } from '../../cli/api/client.ts';
+import { agentRoute } from '../../cli/api/missions.ts';
+import { callTool } from '../../cli/demo/scripted-model.ts';
+import { quantile, rounded } from './figures.ts';
+import { until } from './rig.ts';
+import { type Rig, startMission } from './squads-rig.ts';
+
+const MISSIONS = 10;
+/** Each adds to the transcript that the next has to load. */
+const WAKES_PER_MISSION = 20;
+const TARGET_MEDIAN_MS = 50;
+const SEND_TIMEOUT_MS = 15_000;
+
+/** From the answer to an outside worker's sendMessage until the recipient's call arrives at the model. */
+export async function benchWake(rig: Rig): Promise<boolean> {
+  const arrivals: number[] = [];
+  rig.script = (view) => {
+    // A squad in which everyone waits would be nudged, unless it waits for the user.
+    if (!view.hasCalled('askUser')) return callTool('askUser', { question: 'Shall I go on?' });
+    arrivals.push(performance.now());
+    const reads = view.unreadMail.map(({ messageId }) => ({ name: 'readMessage', input: { messageId } }));
+    return reads.length > 0 ? { calls: reads } : callTool('waitForMail');
+  };
+  await rig.startRunner();
+  const client = await MongoClient.connect(rig.stack.status().mongodb_url ?? '');
+  const baseline = client.db().collection('bench', { writeConcern: { w: 'majority', journal: true } });
+  const wakes: number[] = [];
+  const writes: number[] = [];
+  try {
+    for (let mission = 0; mission < MISSIONS; mission++) {
+      const { missionId, directorId } = await startMission(rig);
+      const send = await joinAsSender(rig, missionId);
+      for (let wake = 0; wake < WAKES_PER_MISSION; wake++) {
+        await untilWaiting(rig, directorId);
+        const writtenFrom = performance.now();
+        await baseline.insertOne({ mission, wake });
+        writes.push(performance.now() - writtenFrom);
+        arrivals.length = 0;
+        await send();
+        const sentAt = performance.now();
+        wakes.push((await until('the model call', () => arrivals[0])) - sentAt);
+      }
+      await untilWaiting(rig, directorId);
+    }
+  } finally {
+    await client.close();
+  }
+  const median = quantile(wakes, 0.5);
+  console.table([
+    {
+      'wakes by mail': wakes.length,
+      'median ms': rounded(median),
+      'p99 ms': rounded(quantile(wakes, 0.99)),
+      'one majority write, ms': rounded(quantile(writes, 0.5)),
+      ratio: rounded(median / quantile(writes, 0.5)),
+      'target ms': TARGET_MEDIAN_MS,
+    },
+  ]);
+  return median < TARGET_MEDIAN_MS;
+}
+
+function untilWaiting({ api }: Rig, agentId: string): Promise<boolean> {
+  return until(
+    'the Director to wait',
+    async () => (await api.get(agentRoute(agentId), squadAgentSchema)).status === 'waiting',
+  );
+}
+
+async function joinAsSender({ api }: Rig, missionId: string): Promise<() => Promise<unknown>> {
+  const worker = { type: 'specialist', missionId };
+  const { agentToken } = await api.create('/api/squad/agents', worker, agentCreatedSchema);
+  const sender = new ApiClient(api.url, agentToken);
+  const params = { name: 'sendMessage', arguments: { to: 'director', content: 'Wake up.' } };
+  return () =>
+    sender.mcp({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }, AbortSignal.timeout(SEND_TIMEOUT_MS));
+}

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { aborted, pause } from '#kit';
+import { missionRoute, readMission } from '../../cli/api/missions.ts';
+import { callTool, type Speech, type View } from '../../cli/demo/scripted-model.ts';
+import { familyOf } from '../../stack/process/family.ts';
+import { rounded } from './figures.ts';
+import { until } from './rig.ts';
+import { type Rig, startMission, withRig } from './squads-rig.ts';
+import { benchWake } from './squads-wake.ts';
+
+const KILLS = 3;
+const TARGET_RECOVERY_SECONDS = 15;
+const MISSIONS = 100;
+const SPECIALISTS_PER_MISSION = 9;
+const WATCH_MS = 10_000;
+const MB = 1e6;
+
+/** False if a target is missed. */
+export function benchSquads(): Promise<boolean> {
+  return withRig(async (rig) => {
+    const verdicts: boolean[] = [];
+    for (const measure of [benchWake, benchRecovery, benchWaiting]) {
+      verdicts.push(await measure(rig));
+      await rig.stack.killRunners();
+    }
+    return verdicts.every(Boolean);
+  });
+}
+
+/** The kill comes at the start of a turn, when the lease has the longest to run. */
+async function benchRecovery(rig: Rig): Promise<boolean> {
+  const calls: { view: View; at: number }[] = [];
+  rig.script = async (view) => {
+    calls.push({ view, at: performance.now() });
+    await aborted(view.signal);
+    return {};
+  };
+  await rig.startRunner();
+  const seconds: number[] = [];
+  for (let kill = 0; kill < KILLS; kill++) {
+    await rig.startRunner();
+    calls.length = 0;
+    const { missionId } = await startMission(rig);
+    const { view } = await until('the first model call', () => calls[0]);
+    const killedAt = performance.now();
+    await rig.stack.callerOf(view).kill();
+    seconds.push(((await until('the next model call', () => calls[1])).at - killedAt) / 1000);
+    await rig.api.post(`${missionRoute(missionId)}/cancel`, {}, z.unknown());
+  }
+  console.table([
+    {
+      'killed runners': KILLS,
+      'fastest s to the next call': rounded(Math.min(...seconds)),
+      'slowest s': rounded(Math.max(...seconds)),
+      'target s': TARGET_RECOVERY_SECONDS,
+    },
+  ]);
+  return Math.max(...seconds) <= TARGET_RECOVERY_SECONDS;
+}
+
+/** Every agent has had a turn, and waits: the Directors for the user, their Specialists for mail. */
+async function benchWaiting(rig: Rig): Promise<boolean> {
+  rig.script = (view) => (view.role === 'director' ? spawnAndAsk(view) : callTool('waitForMail'));
+  const runner = await rig.startRunner();
+  const coordinator = rig.stack.status().processes.find(({ name }) => name === 'squad-coordinator');
+  const megabytesOf = (pid = Number.NaN): number => Math.round((familyOf(pid)[0]?.residentBytes ?? 0) / MB);
+  const watch = async (agents: number): Promise<Record<string, number>> => {
+    const callsBefore = rig.model.calls.length;
+    await pause(WATCH_MS);
+    return {
+      'waiting agents': agents,
+      "runner's child processes": familyOf(runner.pid).length - 1,
+      [`model calls in ${WATCH_MS / 1000} s`]: rig.model.calls.length - callsBefore,
+      'runner MB': megabytesOf(runner.pid),
+      'coordinator MB': megabytesOf(coordinator?.pid),
+    };
+  };
+
+  // The baseline has one mission, so that the runner has loaded all that it will.
+  let agents = await addWaitingSquad(rig);
+  const before = await watch(agents);
+  for (let mission = 1; mission < MISSIONS; mission++) agents += await addWaitingSquad(rig);
+  const callsBefore = rig.model.calls.length;
+  console.table([before, await watch(agents)]);
+  return familyOf(runner.pid).length === 1 && rig.model.calls.length === callsBefore;
+}
+
+/** Gives the number of its agents. */
+async function addWaitingSquad(rig: Rig): Promise<number> {
+  const { missionId } = await startMission(rig);
+  return until('a squad to wait', async () => {
+    const { agents } = await readMission(rig.api, missionId);
+    const isWhole = agents.length > SPECIALISTS_PER_MISSION;
+    return isWhole && agents.every(({ status }) => status === 'waiting') && agents.length;
+  });
+}
+
+function spawnAndAsk(view: View): Speech {
+  const tasks = view.resultsOf('createTask');
+  if (tasks.length === 0) {
+    const creation = { name: 'createTask', input: { title: 'Stand by', description: 'Wait for mail.' } };
+    return { calls: Array.from({ length: SPECIALISTS_PER_MISSION }, () => creation) };
+  }
+  const spawns = tasks.map(({ json }) => ({
+    name: 'spawnSpecialist',
+    input: { type: 'general', taskId: json.taskId },
+  }));
+  return { calls: [...spawns, { name: 'askUser', input: { question: 'Shall they begin?' } }] };
+}

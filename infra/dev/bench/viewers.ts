@@ -1,0 +1,171 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { Option } from 'commander';
+import { z } from 'zod';
+import { ApiClient } from '../../cli/api/client.ts';
+import { quantile, rounded } from './figures.ts';
+import { DRAWN_GAME, startHumanMatch } from './human-match.ts';
+import { type Probes, pidOf, withProbedStack } from './probes.ts';
+import { readOptions } from './suite.ts';
+import { Crowd, eventsIn } from './viewers-crowd.ts';
+
+const TIMED_MOVES = 20;
+const STALLED_VIEWERS = 100;
+/** A kernel swallows one match whole, so a stalled viewer also asks for the replays of as many more as it may. */
+const REPLAYS_FOR_STALLED = 49;
+const TARGET_SHARE = 0.8;
+const TARGET_PEAK_MB = 300;
+
+export const VIEWERS_OPTIONS = [
+  new Option('--viewers <number>', 'how many watch the match').default(5000),
+  new Option('--rounds <number>', 'how many matches they watch on each server').default(5),
+];
+
+const optionsSchema = z.object({
+  viewers: z.coerce.number().int().min(1).max(15_000),
+  rounds: z.coerce.number().int().min(1).max(100),
+});
+
+/** One match on one server. */
+interface Show {
+  url: string;
+  /** Called once the viewers have joined. */
+  begin?(): Promise<unknown>;
+  move(ply: number): Promise<unknown>;
+  end?(): void;
+}
+
+interface Round {
+  perSecond: number;
+  /** For each move, as is the next. */
+  cpuMs: number;
+  msToFirst: number;
+}
+
+interface Contender {
+  name: string;
+  pid: number;
+  /** Whose deliveries it must keep up with. */
+  baseline?: Contender;
+  show(): Promise<Show>;
+  rounds: Round[];
+}
+
+export async function benchViewers(options: object): Promise<boolean> {
+  const { viewers, rounds } = readOptions(optionsSchema, options);
+  console.log(`${viewers} viewers watch ${TIMED_MOVES} moves; medians of ${rounds} rounds`);
+  return withProbedStack('matches', async (stack, probes) => {
+    const api = new ApiClient(stack.url);
+    const replays = await Promise.all(Array.from({ length: REPLAYS_FOR_STALLED }, () => playDraw(api)));
+    const script = await scriptOf(`${api.url}/api/game/${replays[0]}/stream`);
+    const server = fork(new URL('viewers-baseline.js', import.meta.url), { env: probes.variables });
+    try {
+      const [{ port }] = await once(server, 'message');
+      const bare = bareContender(`http://127.0.0.1:${port}`, server.pid ?? Number.NaN, script);
+      const contenders = [bare, ...gatewayContenders(api, pidOf(stack, 'gateway'), bare, replays)];
+      for (let round = 0; round < rounds; round++) {
+        for (const contender of contenders) await watch(contender, viewers, script, probes);
+      }
+      return await report(contenders, probes);
+    } finally {
+      server.kill();
+    }
+  });
+}
+
+async function playDraw(api: ApiClient): Promise<string> {
+  const { id, move } = await startHumanMatch(api);
+  for (const ply of DRAWN_GAME.keys()) await move(ply);
+  return id;
+}
+
+/** What the gateway sent for the match's start, and then for each move. */
+async function scriptOf(streamUrl: string): Promise<string[]> {
+  const text = await (await fetch(streamUrl)).text();
+  return text.slice(text.indexOf('id: ')).split(/(?=^id: \d+\nevent: agent_moved)/m);
+}
+
+function bareContender(url: string, pid: number, script: string[]): Contender {
+  const post = async (body?: string): Promise<string> => (await fetch(url, { method: 'POST', body })).text();
+  const show = { url, begin: () => post(script[0]), move: (ply: number) => post(script[ply + 1]) };
+  return { name: 'bare node:http', pid, show: async () => show, rounds: [] };
+}
+
+function gatewayContenders(api: ApiClient, pid: number, bare: Contender, replays: string[]): Contender[] {
+  const streamOf = (id: string): string => `${api.url}/api/game/${id}/stream`;
+  const eventsOf = (...ids: string[]): string =>
+    `${api.url}/api/events?topics=${ids.map((id) => `match:${id}`).join(',')}`;
+  const contender = (name: string, baseline: Contender, urlOf: typeof streamOf, stalling = 0): Contender => ({
+    name,
+    pid,
+    baseline,
+    rounds: [],
+    async show(): Promise<Show> {
+      const { id, move } = await startHumanMatch(api);
+      const stalled = new Crowd();
+      await stalled.join(eventsOf(id, ...replays), stalling, { stall: true });
+      return { url: urlOf(id), move, end: () => stalled.leave() };
+    },
+  });
+  const plain = contender("the match's stream", bare, streamOf);
+  return [
+    plain,
+    contender(`the same, and ${STALLED_VIEWERS} stalled`, plain, streamOf, STALLED_VIEWERS),
+    contender('/api/events', bare, eventsOf),
+  ];
+}
+
+/** Each move is made when all have heard the last, so neither server can save writes by joining moves. */
+async function watch(contender: Contender, viewers: number, script: string[], probes: Probes): Promise<void> {
+  const eventsAfter = (moves: number): number => eventsIn(script.slice(0, moves + 1).join(''));
+  const show = await contender.show();
+  const crowd = new Crowd();
+  try {
+    await crowd.join(show.url, viewers);
+    await show.begin?.();
+    await crowd.hear(eventsAfter(0));
+    const before = await probes.read(contender.pid);
+    const began = performance.now();
+    let msToFirsts = 0;
+    for (let ply = 0; ply < TIMED_MOVES; ply++) {
+      const movedAt = performance.now();
+      await Promise.all([show.move(ply), crowd.hear(eventsAfter(ply + 1))]);
+      msToFirsts += (crowd.firstHeardAt ?? Number.NaN) - movedAt;
+    }
+    const seconds = (performance.now() - began) / 1000;
+    contender.rounds.push({
+      perSecond: (viewers * (eventsAfter(TIMED_MOVES) - eventsAfter(0))) / seconds,
+      cpuMs: ((await probes.read(contender.pid)).cpuMs - before.cpuMs) / TIMED_MOVES,
+      msToFirst: msToFirsts / TIMED_MOVES,
+    });
+  } finally {
+    crowd.leave();
+    show.end?.();
+  }
+}
+
+async function report(contenders: Contender[], probes: Probes): Promise<boolean> {
+  const median = ({ rounds }: Contender, figure: keyof Round): number =>
+    quantile(
+      rounds.map((round) => round[figure]),
+      0.5,
+    );
+  const rows: Record<string, object> = {};
+  let isMet = true;
+  for (const contender of contenders) {
+    const { name, pid, baseline } = contender;
+    const share = median(contender, 'perSecond') / median(baseline ?? contender, 'perSecond');
+    const { peakRssMb } = await probes.read(pid);
+    if (baseline) isMet &&= share >= TARGET_SHARE && peakRssMb < TARGET_PEAK_MB;
+    rows[name] = {
+      'events a second': rounded(median(contender, 'perSecond')),
+      ...(baseline && { '%': rounded(share * 100), of: baseline.name }),
+      'ms to the first viewer': rounded(median(contender, 'msToFirst')),
+      'CPU ms a move': rounded(median(contender, 'cpuMs')),
+      "the process's peak MB": rounded(peakRssMb),
+    };
+  }
+  console.table(rows);
+  console.log(`The target is at least ${TARGET_SHARE * 100}%, and the gateway under ${TARGET_PEAK_MB} MB.`);
+  return isMet;
+}

@@ -1,0 +1,116 @@
+/** What goes wrong, and when: a pure function of the seed. */
+import { SERVICE_NAMES, type ServiceName } from '#contracts';
+import type { ServerName } from '../../stack/servers/server.ts';
+import { type Replica, SERVICES } from '../../stack/services.ts';
+import { Random } from './random.ts';
+
+export const SERVER_NAMES = ['nats', 'postgres', 'mongodb'] as const satisfies ServerName[];
+const PROCESS_FAULTS = ['kill', 'freeze', 'restart'] as const;
+const NETWORK_FAULTS = ['cut', 'delay', 'stall'] as const;
+
+export const REPLICAS: readonly Replica[] = SERVICE_NAMES.flatMap((name) =>
+  [1, 2].map((number) => ({ name, label: `${name}-${number}` })),
+);
+
+/** Past every lease and ping in the stack, the longest of which ends after 10 s. */
+export const LONG_MS = [11_000, 13_000] as const;
+const SHORT_MS = [500, 4000] as const;
+/** Shorter on average than a fault lasts, so that faults overlap. */
+const GAP_MS = [800, 2600] as const;
+const LATENCY_MS = [20, 150] as const;
+const LONG_ONE_IN = 3;
+const FLAP_MS = [10, 700] as const;
+const FLAP_GAP_MS = [100, 1200] as const;
+/** Long enough for requests to pile up on the wire, all of which the cut then breaks at once. */
+const FLAP_STALL_MS = 150;
+/** They hold leases and paid answers, and so get the faults that are left over. */
+const MOST_AT_STAKE = ['agent-runner', 'agent-runner', 'game-engine', 'squad-coordinator'] as const;
+
+export interface ProcessFault {
+  kind: (typeof PROCESS_FAULTS)[number];
+  /** A replica's label, or a server's name. */
+  part: string;
+}
+
+export interface NetworkFault {
+  kind: (typeof NETWORK_FAULTS)[number];
+  server: ServerName;
+  /** The replica whose connections suffer. Null for all of them. */
+  client: string | null;
+  /** For a delay, in each direction. */
+  latencyMs: number;
+}
+
+export type Fault = (ProcessFault | NetworkFault) & { atMs: number; forMs: number };
+
+export function scheduleOf(seed: number, count: number): Fault[] {
+  const random = new Random(seed, 'faults');
+  const dealt = everyKindFirst(random.shuffled(deckOf(seed, random))).slice(0, count);
+  while (dealt.length < count) dealt.push(extraFault(random));
+  let atMs = 0;
+  return random.shuffled(dealt).map((fault) => {
+    atMs += random.between(...GAP_MS);
+    const isLong = fault.kind !== 'restart' && random.oneIn(LONG_ONE_IN);
+    return { ...fault, atMs, forMs: isLong ? random.between(...LONG_MS) : random.between(...SHORT_MS) };
+  });
+}
+
+/** Brief cuts of everyone's wire to one server, which is back before anybody can find out what went wrong. */
+export function flapsOf(seed: number, count: number, server: ServerName): Fault[] {
+  const random = new Random(seed, 'flaps');
+  const wire = { server, client: null, latencyMs: 0 };
+  const faults: Fault[] = [];
+  for (let atMs = 0; faults.length < count; ) {
+    atMs += random.between(...FLAP_GAP_MS);
+    if (random.oneIn(2)) faults.push({ ...wire, kind: 'stall', atMs, forMs: FLAP_STALL_MS });
+    atMs += FLAP_STALL_MS - 1;
+    const forMs = random.between(...FLAP_MS);
+    faults.push({ ...wire, kind: 'cut', atMs, forMs });
+    atMs += forMs;
+  }
+  return faults.slice(0, count);
+}
+
+export function describeFault(fault: Fault): string {
+  const span = `for ${(fault.forMs / 1000).toFixed(1)} s`;
+  if ('part' in fault) return `${fault.kind} ${fault.part} ${span}`;
+  const by = fault.kind === 'delay' ? ` by ${fault.latencyMs} ms` : '';
+  return `${fault.kind} ${fault.client ?? 'all'} → ${fault.server}${by} ${span}`;
+}
+
+/** Every part once, and every network fault on every server. Three seeds in a row give each part each kind. */
+function deckOf(seed: number, random: Random): (ProcessFault | NetworkFault)[] {
+  const parts = [...SERVICE_NAMES.map((name) => replicaOf([name], random)), ...SERVER_NAMES];
+  return [
+    ...PROCESS_FAULTS.flatMap((kind, turn) =>
+      parts
+        .filter((_, place) => (seed + place) % PROCESS_FAULTS.length === turn)
+        .map((part) => ({ kind, part })),
+    ),
+    ...NETWORK_FAULTS.flatMap((kind) =>
+      SERVER_NAMES.map((server) => {
+        const clients = SERVICE_NAMES.filter((name) => SERVICES[name].needs.includes(server));
+        const client = random.oneIn(2) ? null : replicaOf(clients, random);
+        return { kind, server, client, latencyMs: random.between(...LATENCY_MS) };
+      }),
+    ),
+  ];
+}
+
+/** So that a short run still has every kind. */
+function everyKindFirst<Card extends { kind: string }>(deck: Card[]): Card[] {
+  const firsts = deck.filter((card) => deck.find(({ kind }) => kind === card.kind) === card);
+  return [...firsts, ...deck.filter((card) => !firsts.includes(card))];
+}
+
+function extraFault(random: Random): ProcessFault | NetworkFault {
+  const label = replicaOf(MOST_AT_STAKE, random);
+  if (!random.oneIn(3)) return { kind: random.pick(PROCESS_FAULTS), part: label };
+  const latencyMs = random.between(...LATENCY_MS);
+  return { kind: random.pick(NETWORK_FAULTS), server: 'nats', client: label, latencyMs };
+}
+
+function replicaOf(services: readonly ServiceName[], random: Random): string {
+  const service = random.pick(services);
+  return random.pick(REPLICAS.filter(({ name }) => name === service)).label;
+}

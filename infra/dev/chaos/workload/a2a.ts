@@ -1,0 +1,84 @@
+/** An outside agent that plays matches over A2A, and now and then walks away from one. */
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { pause } from '#kit';
+import { stateNamed } from '../../../../services/a2a-gateway/protocol/shapes.ts';
+import { isFinal } from '../../../../services/a2a-gateway/tasks/events.ts';
+import { ApiError } from '../../../cli/api/client.ts';
+import type { Scene } from './scene.ts';
+
+const THINKS_MS = 500;
+const LOOK_EVERY_MS = 400;
+const INTERNAL_ERROR = -32_603;
+/** It cannot be cancelled, or take a message, any more. */
+const TOO_LATE = [-32_002, -32_004];
+
+const turnSchema = z.object({ ply: z.int(), legal_columns: z.array(z.int()) });
+const statusSchema = z.object({
+  state: z.string(),
+  message: z.object({ parts: z.array(z.object({ data: z.unknown().optional() })) }).optional(),
+});
+const taskSchema = z.object({ id: z.string(), status: statusSchema });
+type Task = z.infer<typeof taskSchema>;
+
+const answerSchema = z.union([
+  z.object({ error: z.object({ code: z.int(), message: z.string() }) }),
+  z.object({ result: z.union([taskSchema, z.object({ task: taskSchema }).transform(({ task }) => task)]) }),
+]);
+
+/** The turn that a task's status offers, if it does. */
+export function turnIn(status: unknown): z.infer<typeof turnSchema> | undefined {
+  const parts = statusSchema.parse(status).message?.parts ?? [];
+  return parts.flatMap(({ data }) => turnSchema.safeParse(data).data ?? []).at(0);
+}
+
+/** A task may fail at its start, while a service is away. Its caller then opens another. */
+export async function playOverA2a(scene: Scene, cancelAtPly = Number.POSITIVE_INFINITY): Promise<void> {
+  while ((await playTask(scene, cancelAtPly)) === 'failed') await pause(LOOK_EVERY_MS, scene.signal);
+}
+
+async function playTask(scene: Scene, cancelAtPly: number): Promise<string> {
+  const { journal, random, calm, signal } = scene;
+  let task = await send(scene, { skill: 'play', opponent: 'random' });
+  if (!task) throw new Error('A message that names no task was refused as too late.');
+  const { id } = task;
+  while (!task || !isFinal(stateOf(task))) {
+    const turn: ReturnType<typeof turnIn> = task ? turnIn(task.status) : undefined;
+    await (turn ? pause(THINKS_MS, calm) : pause(LOOK_EVERY_MS, signal));
+    if (!turn) task = await call(scene, 'GetTask', { id });
+    else if (turn.ply < cancelAtPly)
+      task = await send(scene, { column: random.pick(turn.legal_columns), ply: turn.ply }, id);
+    else {
+      journal.cancels.push(id);
+      task = await call(scene, 'CancelTask', { id });
+    }
+  }
+  journal.endings.push({ kind: 'a2a-task', id, state: stateOf(task) });
+  // Too late, so it must change nothing.
+  await call(scene, 'CancelTask', { id });
+  return stateOf(task);
+}
+
+function stateOf({ status }: Task): string {
+  return stateNamed(status.state) ?? status.state;
+}
+
+async function send(scene: Scene, data: object, taskId?: string): Promise<Task | null> {
+  const message = { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ data }], taskId };
+  const task = await call(scene, 'SendMessage', { message });
+  if (task)
+    scene.journal.acknowledged.push({ kind: 'a2a-message', intent: message.messageId, value: task.id });
+  return task;
+}
+
+/** Null when it comes too late. */
+function call({ gateways }: Scene, method: string, params: object): Promise<Task | null> {
+  return gateways.persist(method, async (api) => {
+    const request = { jsonrpc: '2.0', id: 1, method, params };
+    const answer = await api.post('/a2a', request, answerSchema, { 'a2a-version': '1.0' });
+    if ('result' in answer) return answer.result;
+    const { code, message } = answer.error;
+    if (TOO_LATE.includes(code)) return null;
+    throw new ApiError(code === INTERNAL_ERROR ? 500 : 400, `${message} (${code})`);
+  });
+}

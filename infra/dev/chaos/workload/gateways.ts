@@ -1,0 +1,71 @@
+/** The stack as a careful client uses it: either gateway, and again until there is an answer. */
+import { randomUUID } from 'node:crypto';
+import type { z } from 'zod';
+import { pause } from '#kit';
+import { ApiClient, ApiError } from '../../../cli/api/client.ts';
+import type { Journal } from '../journal.ts';
+import type { Random } from '../random.ts';
+
+const RETRY_AFTER_MS = 400;
+const CONFLICT = 409;
+
+export class Gateways extends ApiClient {
+  readonly #clients: ApiClient[];
+  readonly #journal: Journal;
+  readonly #random: Random;
+  readonly #signal: AbortSignal;
+
+  constructor(urls: readonly string[], journal: Journal, random: Random, signal: AbortSignal) {
+    super(urls.join(' or '));
+    this.#clients = urls.map((url) => new ApiClient(url));
+    this.#journal = journal;
+    this.#random = random;
+    this.#signal = signal;
+  }
+
+  any(): ApiClient {
+    return this.#random.pick(this.#clients);
+  }
+
+  /** Rejects with a refusal that will not pass, or when the run is given up. */
+  async persist<Answer>(what: string, request: (api: ApiClient) => Promise<Answer>): Promise<Answer> {
+    for (; ; await pause(RETRY_AFTER_MS, this.#signal)) {
+      this.#signal.throwIfAborted();
+      try {
+        return await request(this.any());
+      } catch (error) {
+        this.#remarkOn(what, error);
+        // A gateway that dies in mid-answer has said 200.
+        if (!(error instanceof ApiError && (error.mayPass || error.status === 200))) throw error;
+      }
+    }
+  }
+
+  /** Creates it, and then asks again under the same key, as a client that lost the answer would. */
+  async createTwice<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<[Body, Body]> {
+    const key = { 'idempotency-key': randomUUID() };
+    const send = (): Promise<Body> => this.persist(path, (api) => api.post(path, body, schema, key));
+    return [await send(), await send()];
+  }
+
+  /** Null when it comes too late, perhaps behind an earlier try of its own. */
+  async command<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<Body | null> {
+    try {
+      return await this.persist(path, (api) => api.post(path, body, schema));
+    } catch (error) {
+      if (error instanceof ApiError && error.status === CONFLICT) return null;
+      throw error;
+    }
+  }
+
+  override openStream(path: string, lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {
+    const opening = this.any().openStream(path, lastEventId, signal);
+    opening.catch((error: unknown) => this.#remarkOn(path, error));
+    return opening;
+  }
+
+  #remarkOn(what: string, error: unknown): void {
+    if (error instanceof ApiError && error.status === 500)
+      this.#journal.remarks.push(`${what} answered 500: ${error.message}`);
+  }
+}

@@ -1,0 +1,60 @@
+/** Where each store is: at its URL variable, or else in AGORA_HOME. */
+import { clearLeftovers } from '../down.ts';
+import { lockFolder, openHome, serverFolder } from '../home.ts';
+import type { Terminal } from '../logs/terminal.ts';
+import { type Lock, tryLock } from '../process/lock.ts';
+import { finishRestore } from '../restored.ts';
+import { SERVERS } from '../servers/index.ts';
+import { provideBinary } from '../servers/locate.ts';
+import type { Server } from '../servers/server.ts';
+import type { Settings } from '../settings.ts';
+import { clearState } from '../state.ts';
+import { Supervisor } from '../supervisor.ts';
+import type { Urls } from './stores.ts';
+
+export interface Surroundings {
+  settings: Settings;
+  terminal: Terminal;
+  signal: AbortSignal;
+}
+
+export function givenUrls({ env }: Settings): Urls {
+  return Object.fromEntries(
+    SERVERS.flatMap(({ name, urlVariable }) => (env[urlVariable] ? [[name, env[urlVariable]]] : [])),
+  );
+}
+
+/** Keeps `agora up` out until it is released. Null when one is running. */
+export async function takeHome(home: string): Promise<Lock | null> {
+  openHome(home);
+  const lock = tryLock(lockFolder(home));
+  if (!lock) return null;
+  await clearLeftovers(home);
+  finishRestore(home);
+  return lock;
+}
+
+/** Runs servers, and no service, on the folders in `root`. The caller has taken the home. */
+export async function withServers<Value>(
+  servers: readonly Server[],
+  root: string,
+  { settings, terminal, signal }: Surroundings,
+  use: (urls: Urls) => Promise<Value>,
+): Promise<Value> {
+  if (servers.length === 0) return use({});
+  const supervisor = new Supervisor(settings.home, terminal);
+  const start = async (server: Server): Promise<[string, string]> => {
+    const folder = serverFolder(root, server.name);
+    const binary = await provideBinary(server, folder, { settings, signal, onProgress: terminal.say });
+    const { program, url } = await server.prepare(binary, folder, settings);
+    await supervisor.run(program);
+    return [server.name, url];
+  };
+  const starts = servers.map(start);
+  try {
+    return await use(Object.fromEntries(await Promise.all(starts)));
+  } finally {
+    await Promise.allSettled([supervisor.stop(), ...starts]);
+    clearState(settings.home);
+  }
+}

@@ -1,0 +1,125 @@
+/** The three stores as a whole: capturing, loading and clearing them. */
+import type { Db } from 'mongodb';
+import { z } from 'zod';
+import { MATCH_LOG } from '#contracts';
+import { urlBeside } from '../../../services/a2a-gateway/store/database.ts';
+import { commaListSchema } from '../../kit/config.ts';
+import { StreamCopier } from '../../kit/stream-copier.ts';
+import { messageOf } from '../errors.ts';
+import type { ServerName } from '../servers/server.ts';
+import type { Section } from './archive.ts';
+import * as mongodb from './mongodb.ts';
+import * as postgres from './postgres.ts';
+import * as streams from './streams.ts';
+
+export const aboutSchema = z.discriminatedUnion('kind', [
+  streams.streamAboutSchema,
+  postgres.databaseAboutSchema,
+  postgres.tableAboutSchema,
+  mongodb.collectionAboutSchema,
+]);
+export type About = z.infer<typeof aboutSchema>;
+
+export const SERVER_OF: Record<About['kind'], ServerName> = {
+  stream: 'nats',
+  database: 'postgres',
+  table: 'postgres',
+  collection: 'mongodb',
+};
+
+export type Urls = Partial<Record<ServerName, string>>;
+
+/** A store that is null is left alone. */
+export interface Stores {
+  nats: StreamCopier | null;
+  postgres: postgres.DatabaseUrls | null;
+  mongodb: Db | null;
+}
+
+export async function withStores<Value>(
+  urls: Urls,
+  env: NodeJS.ProcessEnv,
+  use: (stores: Stores) => Promise<Value>,
+): Promise<Value> {
+  const stores: Stores = { nats: null, postgres: null, mongodb: null };
+  try {
+    if (urls.nats) stores.nats = await reach('NATS', StreamCopier.connect(commaListSchema.parse(urls.nats)));
+    if (urls.postgres) {
+      await reach('PostgreSQL', postgres.hasDatabase(urls.postgres));
+      const a2a = env.AGORA_A2A_DATABASE_URL || urlBeside(urls.postgres);
+      stores.postgres = { history: urls.postgres, a2a };
+    }
+    if (urls.mongodb) stores.mongodb = await reach('MongoDB', mongodb.connectMongo(urls.mongodb));
+    return await use(stores);
+  } finally {
+    await Promise.allSettled([stores.nats?.close(), stores.mongodb?.client.close()]);
+  }
+}
+
+function reach<Value>(title: string, connecting: Promise<Value>): Promise<Value> {
+  return connecting.catch((error: unknown) => {
+    throw new Error(`Cannot reach ${title}: ${messageOf(error)}`);
+  });
+}
+
+/**
+ * The stack may be running, so the order is what makes the whole consistent: each store comes before those that
+ * it follows, and after a restore it catches up with them. docs/backup.md gives the reason for each step.
+ */
+export async function* capture(stores: Stores): AsyncGenerator<Section<About>> {
+  const { nats } = stores;
+  const marks = nats ? await streams.markStreams(nats) : new Map();
+  for (const database of postgres.DATABASES) {
+    if (stores.postgres) yield* postgres.captureDatabase(database, stores.postgres[database]);
+  }
+  if (nats) yield* streams.captureStreams(nats, streams.OTHER_LOGS, marks);
+  if (stores.mongodb) yield* mongodb.captureMongo(stores.mongodb);
+  if (nats) yield* streams.captureStreams(nats, streams.ARENA_LOGS, marks, await streams.findCut(nats));
+  if (nats) yield* streams.captureStreams(nats, streams.KEPT_BUCKETS, marks);
+}
+
+/** What this release does not know of a section, if anything. */
+export function unknownIn(about: About): string | undefined {
+  if (about.kind === 'database') return postgres.unknownMigration(about.database, about.migrations);
+  if (about.kind === 'table') return undefined;
+  const [name, known] =
+    about.kind === 'stream'
+      ? [about.config.name, streams.KEPT_STREAMS]
+      : [about.collection, mongodb.COLLECTIONS];
+  return known.includes(name) ? undefined : name;
+}
+
+export async function load(stores: Stores, section: Section, replicas: number): Promise<void> {
+  const about = aboutSchema.parse(section.about);
+  if (about.kind === 'stream' && stores.nats)
+    await streams.loadStream(stores.nats, { ...section, about }, replicas);
+  if (about.kind === 'database' && stores.postgres) await postgres.loadDatabase(stores.postgres, about);
+  if (about.kind === 'table' && stores.postgres)
+    await postgres.loadTable(stores.postgres, { ...section, about });
+  if (about.kind === 'collection' && stores.mongodb)
+    await mongodb.loadCollection(stores.mongodb, { ...section, about });
+}
+
+/** Removes what is Agora's. A server of the user's own may hold more, which stays. */
+export async function clear(stores: Stores): Promise<void> {
+  for (const stream of streams.ALL_STREAMS) await stores.nats?.delete(stream);
+  for (const database of postgres.DATABASES) {
+    if (stores.postgres) await postgres.clearDatabase(database, stores.postgres[database]);
+  }
+  if (stores.mongodb) await mongodb.clearMongo(stores.mongodb);
+}
+
+/** The stores that Agora has run on. */
+export async function usedOf({ nats, postgres: databases, mongodb: db }: Stores): Promise<ServerName[]> {
+  const some = async (checks: Promise<unknown>[]): Promise<boolean> =>
+    (await Promise.all(checks)).some(Boolean);
+  const used: ServerName[] = [];
+  if (nats && (await some(streams.ALL_STREAMS.map((stream) => nats.describe(stream))))) used.push('nats');
+  if (databases && (await some(Object.values(databases).map(postgres.hasDatabase)))) used.push('postgres');
+  if (db && (await mongodb.presentCollections(db)).length > 0) used.push('mongodb');
+  return used;
+}
+
+export async function presentReplicas({ nats }: Stores): Promise<number> {
+  return (await nats?.describe(MATCH_LOG.stream))?.replicas ?? 1;
+}

@@ -1,0 +1,88 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { packageRoot } from '../../kit/package-root.ts';
+import { serverEnv } from '../environment.ts';
+import type { LogLine } from '../logs/log-line.ts';
+import { LOOPBACK } from '../ports.ts';
+import { settleAccess } from './access.ts';
+import {
+  isAtLeast,
+  PROBE_TIMEOUT_MS,
+  type PreparedServer,
+  SERVER_EXIT_MS,
+  SERVER_READY_MS,
+  type Server,
+} from './server.ts';
+
+const OLDEST_VERSION = '2.10.23';
+
+export const NATS_CONFIG = join(packageRoot, 'infra/deploy/nats/nats.conf');
+
+export const nats: Server = {
+  name: 'nats',
+  title: 'NATS',
+  urlVariable: 'NATS_URL',
+  optional: false,
+  executable: 'nats-server',
+  companions: [],
+
+  requirement: () => ({
+    description: `${OLDEST_VERSION} or newer`,
+    accepts: (version) => isAtLeast(version, OLDEST_VERSION),
+    installName: 'nats',
+    condaSpec: `nats-server>=${OLDEST_VERSION}`,
+    debianPackage: 'nats-server',
+  }),
+
+  async prepare(binary, folder, settings): Promise<PreparedServer> {
+    if (Number(settings.env.AGORA_STREAM_REPLICAS) > 1) {
+      throw new Error(
+        "AGORA_STREAM_REPLICAS is above 1, but Agora's own NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/cluster.md).",
+      );
+    }
+    const { port, passwords } = await settleAccess(folder, ['agora', 'outside'], settings.port);
+    return {
+      url: nats.urlOf({ port, passwords }),
+      publicUrl: `nats://outside:${passwords.outside}@${LOOPBACK}:${port}`,
+      program: {
+        name: 'nats',
+        label: 'nats',
+        command: binary.path,
+        args: ['-c', NATS_CONFIG, '-a', LOOPBACK, '-p', String(port), '-sd', join(folder, 'data')],
+        cwd: folder,
+        env: {
+          ...serverEnv(settings.env),
+          AGORA_NATS_SERVICE_PASSWORD: passwords.agora,
+          AGORA_NATS_OUTSIDE_PASSWORD: passwords.outside,
+        },
+        stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
+        probe: () => awaitGreeting(port),
+        readyWithinMs: SERVER_READY_MS,
+        parseLine,
+      },
+    };
+  },
+
+  urlOf: ({ port, passwords }) => `nats://agora:${passwords.agora}@${LOOPBACK}:${port}`,
+
+  // Of someone else's NATS we know only the services' login, which is not for outsiders.
+  addresses: (url, publicUrl) => ({ natsUrl: publicUrl ?? url?.replace(/[^/,]*@/g, '') ?? null }),
+};
+
+/** NATS greets clients only after JetStream has recovered its streams. */
+async function awaitGreeting(port: number): Promise<void> {
+  const socket = connect(port, LOOPBACK);
+  try {
+    await once(socket, 'data', { signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) });
+  } finally {
+    socket.destroy();
+  }
+}
+
+function parseLine(line: string): LogLine {
+  const [, tag, text = line] = /^\[\d+\] \S+ \S+ \[(\w{3})\] (.*)$/.exec(line) ?? [];
+  // The passwords are random and come from the environment, so that warning does not apply.
+  if (tag === 'INF' || text.startsWith('Plaintext passwords')) return { level: 'info', text };
+  return { level: tag === 'WRN' ? 'warn' : 'error', text };
+}

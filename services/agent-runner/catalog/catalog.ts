@@ -1,0 +1,198 @@
+import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { type AgentOffer, type AgentRef, type Announcement, agentToken } from '#contracts';
+import { childController, type Logger, messageOf, pause } from '#kit';
+import type { CatalogConfig } from '../config.ts';
+import { CLI_NAMES } from '../moves/players/cli/index.ts';
+import { type FilledRole, fillRoles, offerOfRole } from '../squad/roles.ts';
+import type { Agent, CallLimit } from './agent.ts';
+import { parseAgentsFile, readAgentsFile } from './agents-file.ts';
+import { abridged } from './configuration.ts';
+import { definedAgents, detectedCli } from './defined-agent.ts';
+
+// Polled, because file watching misses the mounted folders of containers and editors that replace a file.
+const REFRESH_EVERY_MS = 1000;
+const KEEP_RETIRED_FOR_MS = 24 * 3_600_000;
+const MAX_RETIRED = 64;
+
+type Listing = Omit<Announcement, 'version' | 'runner_id'>;
+
+interface Served {
+  ref: AgentRef;
+  agent: Agent;
+  neededAt: number;
+}
+
+/**
+ * The agents that this runner can play and the roles that it can fill, kept in step with the agents file. An
+ * agent that is edited or removed is retired: no new match gets it, but it finishes those that pinned it.
+ */
+export class Catalog {
+  readonly #config: CatalogConfig;
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #builtIn: readonly Agent[];
+  #source: string | null = null;
+  #agents: readonly Agent[] = [];
+  #definedIds: readonly string[] = [];
+  #roles: readonly FilledRole[] = [];
+  #readyRoles: readonly FilledRole[] = [];
+  #served = new Map<string, Served>();
+  #change = childController();
+  #listing: Listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
+
+  private constructor(config: CatalogConfig, env: NodeJS.ProcessEnv, builtIn: readonly Agent[]) {
+    this.#builtIn = builtIn;
+    this.#config = config;
+    this.#env = env;
+  }
+
+  /** Throws a `ConfigError` when the agents file is wrong. */
+  static async load(
+    config: CatalogConfig,
+    env: NodeJS.ProcessEnv,
+    builtIn: readonly Agent[],
+  ): Promise<Catalog> {
+    const catalog = new Catalog(config, env, builtIn);
+    await catalog.#readFile();
+    await catalog.#examine(null);
+    return catalog;
+  }
+
+  get listing(): Listing {
+    return this.#listing;
+  }
+
+  get agents(): readonly Agent[] {
+    return this.#agents;
+  }
+
+  /** The ids in the agents file. */
+  get definedIds(): readonly string[] {
+    return this.#definedIds;
+  }
+
+  get roles(): readonly FilledRole[] {
+    return this.#roles;
+  }
+
+  /** The squad's roles that can run now. */
+  get readyRoles(): readonly FilledRole[] {
+    return this.#readyRoles;
+  }
+
+  /** Aborts when the listing next changes. */
+  get nextChange(): AbortSignal {
+    return this.#change.signal;
+  }
+
+  /** Every version whose jobs this runner takes, the retired ones included. */
+  get served(): AgentRef[] {
+    return [...this.#served.values()].map(({ ref }) => ref);
+  }
+
+  /** The agent for a job. Being asked for keeps a retired one from being dropped. */
+  use(ref: AgentRef): Agent | null {
+    const served = this.#served.get(agentToken(ref));
+    if (served) served.neededAt = Date.now();
+    return served?.agent ?? null;
+  }
+
+  /** An agent's own limit, as last edited, counts the calls of its retired versions too. */
+  limitOf(ref: AgentRef): CallLimit | null {
+    const latest = this.#agents.find(({ id }) => id === ref.id)?.limit;
+    return latest?.scope === 'agent' ? latest : (this.#served.get(agentToken(ref))?.agent.limit ?? null);
+  }
+
+  async watch(log: Logger, signal: AbortSignal): Promise<void> {
+    await pause(REFRESH_EVERY_MS, signal);
+    while (!signal.aborted) {
+      const problem = await this.#readFile().then(() => null, messageOf);
+      if (problem && problem !== this.#listing.config_problem)
+        log.warn(`Keeping the agents as they were.\n${problem}`);
+      await this.#examine(problem);
+      await pause(REFRESH_EVERY_MS, signal);
+    }
+  }
+
+  async #readFile(): Promise<void> {
+    const { AGORA_CONFIG, AGORA_DETECT_CLIS } = this.#config;
+    const path = resolve(AGORA_CONFIG ?? 'agora.yaml');
+    const source = await readAgentsFile(path, AGORA_CONFIG !== undefined);
+    if (source === this.#source) return;
+    const file = parseAgentsFile(source, path);
+    const definitions = file.agents;
+    this.#agents = [
+      ...this.#builtIn,
+      ...definedAgents(definitions, dirname(path), this.#env),
+      ...CLI_NAMES.filter((cli) => !(cli in definitions)).map((cli) =>
+        detectedCli(cli, AGORA_DETECT_CLIS, this.#env),
+      ),
+    ];
+    this.#roles = fillRoles(file, {
+      folder: dirname(path),
+      hostEnv: this.#env,
+      detectLogin: AGORA_DETECT_CLIS,
+    });
+    this.#definedIds = Object.keys(definitions);
+    this.#source = source;
+  }
+
+  async #examine(config_problem: string | null): Promise<void> {
+    const examined = await Promise.all(
+      this.#agents.map(async (agent) => ({ agent, offer: await offerOf(agent, this.#agents.length) })),
+    );
+    const roles = await Promise.all(this.#roles.map(offerOfRole));
+    this.#readyRoles = this.#roles.filter((_, index) => roles[index]?.problem === null);
+    const now = Date.now();
+    const offered = new Set(examined.map(({ offer }) => agentToken(offer)));
+    const current = examined
+      .filter(({ offer }) => offer.problem === null)
+      .map(({ agent, offer: { id, config_id } }) => ({ ref: { id, config_id }, agent, neededAt: now }));
+    const retired = [...this.#served.values()]
+      .filter(({ ref, neededAt }) => !offered.has(agentToken(ref)) && now - neededAt < KEEP_RETIRED_FOR_MS)
+      .sort((a, b) => b.neededAt - a.neededAt)
+      .slice(0, MAX_RETIRED);
+    this.#served = new Map([...current, ...retired].map((served) => [agentToken(served.ref), served]));
+    this.#list({
+      agents: examined.map(({ offer }) => offer),
+      retired: retired.map(({ ref }) => ref),
+      config_problem,
+      roles,
+    });
+  }
+
+  #list(next: Omit<Listing, 'changed_at'>): void {
+    const { changed_at, ...last } = this.#listing;
+    if (isDeepStrictEqual(next, last)) return;
+    this.#listing = {
+      ...next,
+      changed_at: isDeepStrictEqual(next.agents, last.agents) ? changed_at : new Date().toISOString(),
+    };
+    const change = this.#change;
+    this.#change = childController();
+    change.abort();
+  }
+}
+
+async function offerOf(agent: Agent, agentCount: number): Promise<AgentOffer> {
+  const {
+    player,
+    identify,
+    limit,
+    template: _template,
+    redact: _redact,
+    pricing: _pricing,
+    ...offer
+  } = agent;
+  const problem = await player
+    .diagnose()
+    .catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
+  const { config_id, configuration } = await identify();
+  return {
+    ...offer,
+    config_id,
+    configuration: abridged(configuration, agentCount),
+    concurrency: limit?.calls ?? null,
+    problem,
+  };
+}

@@ -1,0 +1,89 @@
+import { DEFAULT_MOVE_TIMEOUT_MS } from '#contracts';
+import type { CliName } from '../moves/players/cli/index.ts';
+import type { Agent, CallLimit, Identity } from './agent.ts';
+import { redacted } from './configuration.ts';
+import { type Definition, definitionSchema } from './definitions.ts';
+import { type KindParts, partsOf, secretsOf } from './kinds.ts';
+import { redactor, secretsIn } from './secrets.ts';
+import { resolveVariables } from './variables.ts';
+
+const SLOW_MODEL_TIMEOUT_MS = 600_000;
+
+/** The agents that the agents file describes. `folder` is where that file lies. */
+export function definedAgents(
+  definitions: Record<string, Definition>,
+  folder: string,
+  hostEnv: NodeJS.ProcessEnv,
+): Agent[] {
+  const secrets = runnerSecrets(definitions, hostEnv);
+  return Object.entries(definitions).map(([id, definition]) =>
+    definedAgent(id, definition, folder, hostEnv, secrets),
+  );
+}
+
+/** The keys in the runner's environment, and those that the agents file points to. */
+export function runnerSecrets(definitions: Record<string, Definition>, hostEnv: NodeJS.ProcessEnv): string[] {
+  const named = Object.values(definitions).flatMap((definition) => secretsOf(definition, hostEnv));
+  return [...new Set([...secretsIn(hostEnv), ...named])];
+}
+
+/** A CLI under its own name and default model. With detection off it is listed, but never run. */
+export function detectedCli(cli: CliName, detect: boolean, hostEnv: NodeJS.ProcessEnv): Agent {
+  const definition = definitionSchema.parse({ kind: 'cli', cli });
+  const agent = definedAgent(cli, definition, '.', hostEnv, secretsIn(hostEnv));
+  return detect
+    ? agent
+    : withProblem(agent, 'AGORA_DETECT_CLIS is false. Set it to true, or define this agent in agora.yaml.');
+}
+
+function definedAgent(
+  id: string,
+  definition: Definition,
+  folder: string,
+  hostEnv: NodeJS.ProcessEnv,
+  secrets: readonly string[],
+): Agent {
+  const { kind, prompt } = definition;
+  const variables = resolveVariables('env' in definition ? definition.env : {}, hostEnv);
+  const redact = redactor([...secrets, ...variables.secrets]);
+  const parts = partsOf(definition, { folder, hostEnv, variables });
+  const agent = {
+    id,
+    kind,
+    model: parts.model,
+    description: definition.description ?? parts.description,
+    timeout_ms: definition.timeout_ms ?? (parts.isSlow ? SLOW_MODEL_TIMEOUT_MS : DEFAULT_MOVE_TIMEOUT_MS),
+    price: parts.price,
+    pricing: parts.pricing,
+    reasoning: parts.reasoning,
+    max_tokens: parts.max_tokens,
+    has_price: parts.price !== null || parts.reportsCost === true,
+    player: parts.player,
+    template: prompt,
+    limit: limitOf(id, definition, parts),
+    async identify(): Promise<Identity> {
+      const { config_id, configuration } = await parts.identify();
+      return { config_id, configuration: redacted({ kind, ...configuration, prompt }, redact) };
+    },
+    redact,
+  };
+  const [missing] = variables.missing;
+  return missing
+    ? withProblem(agent, `Its env refers to ${missing}, which is not set. Set it where the runner starts.`)
+    : agent;
+}
+
+/** A local server queues the calls that it cannot run, and that wait would be on the agent's clock. */
+export function limitOf(
+  id: string,
+  { concurrency }: Definition,
+  { localServer }: Pick<KindParts, 'localServer'>,
+): CallLimit | null {
+  if (concurrency === 'unlimited') return null;
+  if (concurrency) return { scope: 'agent', name: id, calls: concurrency };
+  return localServer ? { scope: 'server', name: localServer, calls: 1 } : null;
+}
+
+function withProblem(agent: Agent, problem: string): Agent {
+  return { ...agent, player: { ...agent.player, diagnose: async () => problem } };
+}

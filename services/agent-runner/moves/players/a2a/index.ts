@@ -1,0 +1,29 @@
+/** A remote A2A agent as a player: one message for each move, and one conversation for each seat. */
+import type { PublicNetwork } from '#kit';
+import { type Key, keyProblem } from '../../../models/key.ts';
+import type { Player } from '../player.ts';
+import type { RemoteAgent } from './remote-agent.ts';
+
+export interface A2aSettings {
+  /** As `baseUrlOf` spells it. */
+  url: string;
+  key: Key;
+  hostEnv: NodeJS.ProcessEnv;
+  /** How hosts other than that of `url` are resolved and dialled. */
+  network?: Partial<PublicNetwork>;
+}
+
+export function a2aPlayer(settings: A2aSettings): Player {
+  let remote: Promise<RemoteAgent> | undefined;
+  // Loaded late, since most runners have no use for the SDK.
+  const load = (): Promise<RemoteAgent> => {
+    remote ??= import('./remote-agent.ts').then(({ RemoteAgent }) => new RemoteAgent(settings));
+    return remote;
+  };
+  return {
+    prepare: async () => void (await load()),
+    ask: async (question) => (await load()).ask(question),
+    // The agent is not dialled: an outage belongs in the match's record, where it is waited out.
+    diagnose: async () => keyProblem(settings.key),
+  };
+}

@@ -1,0 +1,83 @@
+/** Asks one remote agent for moves. Only this file and those behind it load the SDK. */
+import type { Client } from '@a2a-js/sdk/client';
+import { LRUCache } from 'lru-cache';
+import { childController, messageOf } from '#kit';
+import { keyRemedy } from '../../../models/key.ts';
+import { TOO_LONG } from '../faults.ts';
+import type { Question, Response } from '../player.ts';
+import { clientFor } from './card.ts';
+import { Exchange } from './exchange.ts';
+import { faultOf, NO_CARD, wasTurnedAway } from './fault.ts';
+import type { A2aSettings } from './index.ts';
+import { contextIdOf, moveRequest, responseOf } from './messages.ts';
+import { fetchFor } from './transport.ts';
+
+const CARD_WITHIN_MS = 10_000;
+const KEEP_CARD_FOR_MS = 60_000;
+const MAX_CONTEXTS = 2000;
+const MAX_CONTEXT_ID_LENGTH = 1000;
+
+export class RemoteAgent {
+  readonly #settings: A2aSettings;
+  #known: { client: Client; until: number } | null = null;
+  /** For an agent that insists on context ids of its own: the one that it chose in place of each of ours. */
+  readonly #contexts = new LRUCache<string, string>({ max: MAX_CONTEXTS });
+
+  constructor(settings: A2aSettings) {
+    this.#settings = settings;
+  }
+
+  async ask(question: Question): Promise<Response> {
+    let client: Client;
+    try {
+      client = await this.#client(question.signal);
+    } catch (error) {
+      // The agent has not been asked, so this is never its own fault, even if its clock ran out meanwhile.
+      const failure = this.#failureOf(error);
+      return { ...failure, ...(failure.fault === TOO_LONG && { fault: NO_CARD }), isUnbilled: true };
+    }
+    const { name, version } = await client.getAgentCard();
+    return { ...(await this.#askThrough(client, question)), model: `${name} ${version}`.trim() || undefined };
+  }
+
+  async #askThrough(client: Client, question: Question): Promise<Response> {
+    const { signal } = question;
+    const ours = contextIdOf(this.#settings, question);
+    const exchange = new Exchange(client, moveRequest(question, this.#contexts.get(ours) ?? ours));
+    try {
+      const result = await exchange.run(signal);
+      const theirs = result.contextId;
+      if (theirs && theirs !== ours && theirs.length <= MAX_CONTEXT_ID_LENGTH)
+        this.#contexts.set(ours, theirs);
+      return responseOf(result);
+    } catch (error) {
+      // No fault after an abort: whoever stopped the call knows why.
+      if (signal.aborted) return { reply: '' };
+      // It may have moved, or changed its version.
+      this.#known = null;
+      return { ...this.#failureOf(error), isUnbilled: !exchange.wasAccepted && wasTurnedAway(error) };
+    } finally {
+      void exchange.abandon(signal.aborted);
+    }
+  }
+
+  async #client(signal: AbortSignal): Promise<Client> {
+    if (this.#known && Date.now() < this.#known.until) return this.#known.client;
+    const fetching = childController(signal);
+    const timer = setTimeout(() => fetching.abort(), CARD_WITHIN_MS);
+    try {
+      const client = await clientFor(this.#settings.url, fetchFor(this.#settings), fetching.signal);
+      this.#known = { client, until: Date.now() + KEEP_CARD_FOR_MS };
+      return client;
+    } finally {
+      clearTimeout(timer);
+      fetching.abort();
+    }
+  }
+
+  #failureOf(error: unknown): Response {
+    const causes = [error, ...(error instanceof Error && error.cause ? [error.cause] : [])];
+    const fault = faultOf(error, keyRemedy(this.#settings.key));
+    return { reply: '', stderr: causes.map(messageOf).join(': '), fault };
+  }
+}

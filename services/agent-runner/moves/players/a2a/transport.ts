@@ -1,0 +1,99 @@
+/**
+ * HTTP for a remote agent. The operator chose the host of `url`, so it may be private. Every other address is
+ * the remote's choice, and has to be public. The token goes to the origin of `url` alone.
+ */
+import { request } from 'undici';
+import { MAX_REPLY_BYTES } from '#contracts';
+import { type PublicResponse, publicFetch, readUpTo } from '#kit';
+import { endpointOf } from '../../../models/endpoint.ts';
+import { ConnectionError, dispatcherFor, HttpError, whenRead } from '../../../models/transport.ts';
+import { TOO_LONG } from '../faults.ts';
+import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD } from './fault.ts';
+import type { A2aSettings } from './index.ts';
+
+/** JSON's escapes lengthen a reply, and a task may repeat it in its status, its artifacts and its history. */
+export const MAX_RESPONSE_BYTES = 8 * MAX_REPLY_BYTES;
+const MAX_REDIRECTS = 5;
+/** Longer than any move's clock, which is what ends a call. */
+const MAX_CALL_MS = 2 * 3_600_000;
+/** The other redirects would turn a POST into a GET. */
+const REDIRECTS = { GET: [301, 302, 303, 307, 308], POST: [307, 308] };
+
+interface Hop {
+  url: URL;
+  method: 'GET' | 'POST';
+  headers: Record<string, string>;
+  body: string | undefined;
+  signal: AbortSignal | undefined;
+}
+
+/** A fetch for the SDK, which throws for any answer that is neither a success nor a JSON-RPC error. */
+export function fetchFor(settings: A2aSettings): typeof fetch {
+  const home = new URL(settings.url);
+  const token = settings.key.value;
+  return async (address, init = {}) => {
+    const method = init.method === 'POST' ? 'POST' : 'GET';
+    const body = init.body ? String(init.body) : undefined;
+    let url = URL.parse(String(address));
+    for (let redirects = 0; url && redirects <= MAX_REDIRECTS; redirects++) {
+      const headers = Object.fromEntries(new Headers(init.headers));
+      if (token && url.origin === home.origin) headers.authorization = `Bearer ${token}`;
+      const send = url.hostname === home.hostname ? sendHome : sendAbroad;
+      const answer = await send({ url, method, headers, body, signal: init.signal ?? undefined }, settings);
+      const { status } = answer;
+      if (status === 401 && token && new URL(answer.url).origin !== home.origin)
+        throw new RemoteError(TOKEN_WITHHELD, `HTTP 401 from ${answer.url}`);
+      if (status < 300 || status >= 400) return responseOf(answer);
+      const { location } = answer.headers;
+      url = location && REDIRECTS[method].includes(status) ? URL.parse(location, answer.url) : null;
+    }
+    throw new RemoteError(BAD_REDIRECT, `${address} redirects too often, or without keeping the request`);
+  };
+}
+
+function responseOf({ url, status, headers, body, isCut }: PublicResponse): Response {
+  const text = body.toString();
+  const isRpcError = status === 400 && text.includes('"jsonrpc"');
+  if (status >= 400 && !isRpcError) throw new HttpError(status, new Headers(headers), text);
+  if (isCut) throw new RemoteError(TOO_LONG, `${url} sent more than ${MAX_RESPONSE_BYTES} bytes`);
+  return new Response(text, { status: isRpcError ? status : 200 });
+}
+
+async function sendHome({ url, body, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
+  let isConnected = false;
+  const dispatcher = dispatcherFor(endpointOf('openai-compatible', settings.url), settings.hostEnv);
+  const onRead = (): void => {
+    isConnected = true;
+  };
+  try {
+    const response = await request(url, {
+      ...hop,
+      ...(body && {
+        body: whenRead(body, onRead),
+        headers: { ...hop.headers, 'content-length': String(Buffer.byteLength(body)) },
+      }),
+      dispatcher,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
+    const head = { url: url.href, status: response.statusCode, headers: Object.fromEntries(headers) };
+    return { ...head, ...(await readUpTo(response.body, MAX_RESPONSE_BYTES)) };
+  } catch (error) {
+    throw new ConnectionError(isConnected, error);
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+async function sendAbroad({ url, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
+  const answer = await publicFetch(
+    { ...hop, url: url.href, timeoutMs: MAX_CALL_MS, maxBytes: MAX_RESPONSE_BYTES },
+    settings.network,
+  );
+  if (answer.ok) return answer.value;
+  const { status, detail } = answer.problem;
+  // The guarded fetch does not say how far a failed request got, so it may have arrived.
+  if (status === 503) throw new ConnectionError(hop.method === 'POST', new Error(detail));
+  throw new RemoteError(status === 422 ? BAD_REDIRECT : NOT_PUBLIC, detail);
+}

@@ -1,0 +1,173 @@
+import { existsSync } from 'node:fs';
+import { symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { ProcessResult } from '../../../process/index.ts';
+import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
+import type { CliError } from './fault.ts';
+import { countSchema, parseJson, parseJsonLines, statusIn, totalOf } from './output.ts';
+
+const KEYS = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
+const LIST_MODELS = ['debug', 'models', '--bundled'];
+const DISABLED_FEATURES = [
+  ...[
+    'shell_tool',
+    'view_image',
+    'multi_agent',
+    'goals',
+    'apps',
+    'plugins',
+    'sleep_tool',
+    'image_generation',
+  ],
+  ...['hooks', 'shell_snapshot', 'unbounded_connection_retries', 'enable_request_compression'],
+];
+
+const recipe = {
+  args: [
+    'exec',
+    '--json',
+    '--skip-git-repo-check',
+    '--ephemeral',
+    '--ignore-rules',
+    '--sandbox',
+    'read-only',
+  ],
+  systemPrompt: SYSTEM_PROMPT,
+  config: {
+    ...Object.fromEntries(DISABLED_FEATURES.map((feature) => [`features.${feature}`, false])),
+    web_search: 'disabled',
+    approval_policy: 'never',
+    project_doc_max_bytes: 0,
+    'analytics.enabled': false,
+    'skills.include_instructions': false,
+    'tools.experimental_request_user_input.enabled': false,
+  },
+  /** A model's entry in the catalogue brings tools that no setting removes. */
+  catalogueOverrides: {
+    apply_patch_tool_type: undefined,
+    tool_mode: undefined,
+    multi_agent_version: undefined,
+    experimental_supported_tools: [],
+    supports_search_tool: false,
+  },
+};
+
+const catalogueSchema = z.object({ models: z.array(z.looseObject({ slug: z.string() })).min(1) });
+
+const tokensSchema = z
+  .object({
+    input_tokens: countSchema,
+    cached_input_tokens: countSchema,
+    cache_write_input_tokens: countSchema,
+    output_tokens: countSchema,
+    reasoning_output_tokens: countSchema,
+  })
+  .transform((usage) => ({
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cached_input: usage.cached_input_tokens,
+    cache_write: usage.cache_write_input_tokens,
+    reasoning: usage.reasoning_output_tokens,
+  }));
+
+const eventSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('item.completed'),
+    item: z.object({ type: z.enum(['agent_message', 'reasoning']), text: z.string() }),
+  }),
+  z.object({
+    type: z.literal('turn.completed'),
+    usage: tokensSchema,
+  }),
+  z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
+]);
+
+export const codex: Adapter = {
+  defaultModel: 'gpt-6.2-sol',
+  packageName: '@openai/codex',
+  loginRemedy: 'Run "codex login -c cli_auth_credentials_store=file", or set OPENAI_API_KEY.',
+  variables: [...KEYS, 'CODEX_ACCESS_TOKEN', 'OPENAI_BASE_URL', 'CODEX_HOME', 'CODEX_CA_CERTIFICATE'],
+  recipe,
+  selfTest: LIST_MODELS,
+  hasCredentials,
+  prepare,
+  read,
+};
+
+function usersFile(env: Cli['env'], name: string): string {
+  return join(env.CODEX_HOME ?? join(env.HOME, '.codex'), name);
+}
+
+async function hasCredentials({ env }: Cli): Promise<boolean> {
+  return (
+    [...KEYS, 'CODEX_ACCESS_TOKEN'].some((name) => name in env) || existsSync(usersFile(env, 'auth.json'))
+  );
+}
+
+async function prepare(call: Call): Promise<Launch> {
+  const { model, env, home } = call;
+  const key = KEYS.find((name) => name in env);
+  const config = {
+    ...recipe.config,
+    model_instructions_file: join(home, 'instructions.md'),
+    model_catalog_json: join(home, 'catalogue.json'),
+    // Only a provider of our own can have its retries turned off. With no base URL it is OpenAI.
+    model_provider: 'agora',
+    'model_providers.agora.name': 'OpenAI',
+    'model_providers.agora.base_url': env.OPENAI_BASE_URL,
+    'model_providers.agora.env_key': key,
+    'model_providers.agora.requires_openai_auth': key === undefined,
+    'model_providers.agora.request_max_retries': 0,
+    'model_providers.agora.stream_max_retries': 0,
+  };
+  await writeFile(join(home, 'config.toml'), tomlOf(config));
+  await writeFile(config.model_instructions_file, recipe.systemPrompt);
+  await writeFile(config.model_catalog_json, JSON.stringify(await catalogueWithoutTools(call)));
+  if (key === undefined && existsSync(usersFile(env, 'auth.json'))) {
+    // Links, never copies: a refresh token works once, so the new one must reach the user's file, under its lock.
+    for (const name of ['auth.json', 'auth.lock']) await symlink(usersFile(env, name), join(home, name));
+  }
+  return { args: [...recipe.args, `--model=${model}`], env: { CODEX_HOME: home } };
+}
+
+async function catalogueWithoutTools({ model, query }: Cli): Promise<object> {
+  const catalogue = parseJson((await query(LIST_MODELS)).stdout, catalogueSchema);
+  if (!catalogue) throw new Error('codex did not list its models, so its tools cannot be turned off.');
+  // Codex matches a model by prefix, and refuses an empty catalogue.
+  const entries = catalogue.models.filter(({ slug }, index) => index === 0 || model.startsWith(slug));
+  return { models: entries.map((entry) => ({ ...entry, ...recipe.catalogueOverrides })) };
+}
+
+/** JSON's strings, numbers and booleans are TOML's too. */
+function tomlOf(config: Record<string, string | number | boolean | undefined>): string {
+  return Object.entries(config)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`)
+    .join('');
+}
+
+function read({ stdout }: ProcessResult): Report {
+  const events = parseJsonLines(stdout, eventSchema);
+  const textsOf = (type: string): string[] =>
+    events.flatMap((event) => ('item' in event && event.item.type === type ? event.item.text : []));
+  const said = {
+    reply: textsOf('agent_message').at(-1) ?? '',
+    reasoning: textsOf('reasoning').join('\n\n') || undefined,
+  };
+  const end = events.find((event) => event.type !== 'item.completed');
+  if (!end) return { reasoning: said.reasoning };
+  if (end.type === 'turn.completed') {
+    const tokens = totalOf([end.usage]);
+    return { ...said, tokens: tokens.input + tokens.output > 0 ? tokens : undefined };
+  }
+  // Codex gives no usage for a turn that failed.
+  const { message } = end.error;
+  const finish = message.includes('reason: max_output_tokens') ? 'length' : undefined;
+  return { ...said, finish, error: errorOf(message) };
+}
+
+function errorOf(text: string): CliError {
+  // Of a 400, codex gives the body and nothing else.
+  return { text, status: text.startsWith('{') ? 400 : statusIn(text, /\bstatus:? (\d{3})\b/) };
+}

@@ -1,0 +1,98 @@
+import { type AgentRef, agentToken } from '#contracts';
+import { aborted, childController, type JobQueue, openJobQueue, pause, type TakenJob, TaskGroup } from '#kit';
+import type { Runner } from './runner.ts';
+import { Slots } from './slots.ts';
+import { workOn } from './work-on-job.ts';
+
+/** Built-in bots cost only CPU, so each has slots of its own. */
+const BUILT_IN_SLOTS = 64;
+/** An instant bot's job spends its time on the wire and the disk, where many travel as cheaply as one. */
+const JOBS_PER_BATCH = 64;
+const BATCHES_AT_ONCE = 4;
+const NOTICE_RAISED_LIMIT_WITHIN_MS = 1000;
+
+/** Takes jobs for every agent in the catalog until the signal aborts, then waits for the calls under way. */
+export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<void> {
+  const tasks = jobTasks(runner);
+  const serving = new Map<string, AbortController>();
+  while (!signal.aborted) {
+    const changed = childController(signal, runner.catalog.nextChange);
+    const wanted = new Map(runner.catalog.served.map((ref) => [agentToken(ref), ref]));
+    for (const [token, controller] of serving) {
+      if (wanted.has(token)) continue;
+      controller.abort();
+      serving.delete(token);
+    }
+    for (const [token, ref] of wanted) {
+      if (serving.has(token)) continue;
+      const controller = childController(signal);
+      serving.set(token, controller);
+      const serve = runner.catalog.use(ref)?.player.isInstant ? serveInBatches : serveAgent;
+      tasks.add(serve(runner, ref, tasks, controller.signal));
+    }
+    await aborted(changed.signal);
+  }
+  await tasks.settled();
+}
+
+function jobTasks({ log }: Runner): TaskGroup {
+  return new TaskGroup((error) => log.error({ err: error }, 'A job failed'));
+}
+
+function serveInBatches(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
+  const batches = new Slots(BATCHES_AT_ONCE);
+  return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
+    const queue = await openJobQueue(runner.bus, link, ref, linked);
+    while (!linked.aborted && (await batches.take(linked))) {
+      const batch = jobTasks(runner);
+      await queue
+        .waitForMany(JOBS_PER_BATCH, (taken) => batch.add(workOn(runner, ref, taken, null)))
+        .finally(() => tasks.add(batch.settled().then(() => batches.release())));
+    }
+  });
+}
+
+function serveAgent(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
+  const slots = runner.catalog.use(ref)?.kind === 'builtin' ? new Slots(BUILT_IN_SLOTS) : runner.slots;
+  const limited = new Set<Promise<void>>();
+  return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
+    const queue = await openJobQueue(runner.bus, link, ref, linked);
+    while (!linked.aborted) {
+      // Jobs that could not be called anyway stay in the queue, which keeps the line short.
+      if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.count, slots.count)) {
+        await Promise.race([...limited, pause(NOTICE_RAISED_LIMIT_WITHIN_MS, linked)]);
+        continue;
+      }
+      const offered = await queue.wait();
+      if (!offered) continue;
+      const limit = runner.catalog.limitOf(ref);
+      if (limit) {
+        const work: Promise<void> = workOn(runner, ref, offered, limit).finally(() => limited.delete(work));
+        limited.add(work);
+        tasks.add(work);
+      } else {
+        const taken = await withSlot(offered, queue, slots, linked);
+        if (taken) tasks.add(workOn(runner, ref, taken, null).finally(() => slots.release()));
+      }
+    }
+  });
+}
+
+/** A runner never sits on a job that it has no slot for, nor on a slot that it has no job for. */
+async function withSlot(
+  offered: TakenJob,
+  queue: JobQueue,
+  slots: Slots,
+  signal: AbortSignal,
+): Promise<TakenJob | null> {
+  if (slots.tryTake()) return offered;
+  offered.handBack();
+  if (!(await slots.take(signal))) return null;
+  let taken: TakenJob | null = null;
+  try {
+    taken = await queue.poll();
+    return taken;
+  } finally {
+    if (!taken) slots.release();
+  }
+}
