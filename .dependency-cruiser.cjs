@@ -1,6 +1,6 @@
 const TESTS = '\\.test\\.tsx?$|/testing/|^infra/dev/harness/';
 
-/** The boundaries in docs/architecture.md, as rules. */
+/** The boundaries in docs/internals/architecture.md, as rules. */
 module.exports = {
   forbidden: [
     {

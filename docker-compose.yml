@@ -201,7 +201,7 @@ services:
     volumes: [*nats-password, *postgres-password]
     extra_hosts: [host.docker.internal:host-gateway]
 
-  # Not started by `up`. It runs `agora backup` and `agora restore` on the three stores; see docs/backup.md.
+  # Not started by `up`. It runs `agora backup` and `agora restore` on the three stores; see docs/guides/back-up-and-restore.md.
   tools:
     <<: *container
     build: { <<: *build, target: service }

@@ -1,4 +1,4 @@
-/** The limits that a caller can run into. docs/limits.md gives their values. */
+/** The limits that a caller can run into. docs/reference/limits.md gives their values. */
 import { problem, type Refusal } from './problem.ts';
 
 interface Limit {

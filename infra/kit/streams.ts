@@ -66,7 +66,7 @@ const jobStream = {
 export function checkReplicas(nats: NatsConnection, replicas: number): void {
   if (replicas === 1 || nats.info?.cluster) return;
   throw new ConfigError(
-    `AGORA_STREAM_REPLICAS is ${replicas}, but this NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/cluster.md).`,
+    `AGORA_STREAM_REPLICAS is ${replicas}, but this NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/guides/run-a-nats-cluster.md).`,
   );
 }
 

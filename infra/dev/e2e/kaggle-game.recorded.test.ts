@@ -17,7 +17,7 @@ const turnSchema = z.object({
   usage: z.object({ prompt_tokens: z.int(), completion_tokens: z.int(), total_tokens: z.int() }),
 });
 const file = process.env.AGORA_KAGGLE_GAME;
-if (!file) throw new Error('Set AGORA_KAGGLE_GAME to the recorded game: see docs/replies.md.');
+if (!file) throw new Error('Set AGORA_KAGGLE_GAME to the recorded game: see docs/reference/replies.md.');
 const TURNS = readFileSync(file, 'utf8')
   .trim()
   .split('\n')

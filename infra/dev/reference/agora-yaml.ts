@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { agentsFileJsonSchema } from '../../../services/agent-runner/catalog/json-schema.ts';
 import { choicesOf, code, type Field, fieldsOf, inputTable, page, type Schema } from './markdown.ts';
 
-const INTRODUCTION = `Every key of the file that names your [agents](../agents.md) and fills a [squad's roles](../squad-models.md). \`agora init\`
+const INTRODUCTION = `Every key of the file that names your [agents](agents.md) and fills a [squad's roles](squad-models.md). \`agora init\`
 writes one, with this schema beside it for editors. A key with nothing behind it reads as if it were not there.`;
 
 export function agoraYamlPage(): string {

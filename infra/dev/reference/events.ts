@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type LogSpec, PUBLIC_LOGS, SQUAD_LOG, streamDataSchemas } from '#contracts';
 import { choicesOf, code, type Field, fieldsOf, outputTable, page, type Schema } from './markdown.ts';
 
-const INTRODUCTION = `What is in the \`data\` of each [event on NATS](../events.md), and of each [server-sent event](../api.md#server-sent-events) of
+const INTRODUCTION = `What is in the \`data\` of each [event on NATS](../guides/consume-events.md), and of each [server-sent event](api.md#server-sent-events) of
 a match. A running gateway gives the former's whole schemas at \`/api/asyncapi.json\`. Tolerate new fields, event types and enum values.`;
 
 export function eventsPage(): string {

@@ -20,12 +20,12 @@ export const OTHER_VARIABLES: Record<string, Record<string, string>> = {
     AGORA_NATS_PORT: "NATS's port on the host, in place of 4222.",
     AGORA_MONGODB_PORT: "MongoDB's port on the host, in place of 27017.",
     AGORA_POSTGRES_PASSWORD:
-      "Postgres's password, in place of the [public or generated one](../docker.md#the-stores-logins).",
+      "Postgres's password, in place of the [public or generated one](../guides/run-with-docker.md#the-stores-logins).",
   },
   "NATS's configuration, under compose or on a server of your own": {
     AGORA_NATS_SERVICE_PASSWORD: "The password of the services' login, `agora`.",
     AGORA_NATS_OUTSIDE_PASSWORD: "The password of the consumers' login, `outside`.",
-    AGORA_NATS_NODE: "This node's name in a [cluster](../cluster.md).",
+    AGORA_NATS_NODE: "This node's name in a [cluster](../guides/run-a-nats-cluster.md).",
     AGORA_NATS_CLUSTER_LISTEN: 'Where it listens for the other nodes.',
     AGORA_NATS_ROUTES: 'The URLs of all nodes.',
     AGORA_NATS_ROUTE_PASSWORD: 'The password between nodes.',

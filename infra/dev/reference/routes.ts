@@ -25,8 +25,8 @@ interface OpenApi {
 const MAX_REPEATED_FIELDS = 5;
 
 const INTRODUCTION = `A running gateway gives the same, with every field of each answer, at \`/api/docs\` and \`/api/openapi.json\`. "For" says who
-may call a route once there is a [token](../access.md). See also the [conventions and streams](../api.md), and the routes of the
-[rooms](../playground.md) and [A2A](../a2a.md), which the gateway only passes on.`;
+may call a route once there is a [token](access.md). See also the [conventions and streams](api.md), and the routes of the
+[rooms](rooms.md) and [A2A](a2a.md), which the gateway only passes on.`;
 
 export async function routesPage(): Promise<string> {
   const groups = new Map<string, string[]>();

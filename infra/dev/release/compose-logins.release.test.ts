@@ -89,7 +89,7 @@ async function tryLogins(passwords: Passwords): Promise<Passwords> {
   };
 }
 
-/** From the files that docs/docker.md names. */
+/** From the files that docs/guides/run-with-docker.md names. */
 async function generatedPasswords(): Promise<Passwords> {
   const read = async (name: string, path: string) =>
     String((await rehearsal.containers.get(name)!.exec(['cat', path])).stdout);

@@ -110,7 +110,7 @@ test("the workflow's step plays a match", async () => {
 });
 
 test('a runner on the host joins with the command in the docs', async () => {
-  const docs = await readFile(join(packageRoot, 'docs/docker.md'), 'utf8');
+  const docs = await readFile(join(packageRoot, 'docs/guides/run-with-docker.md'), 'utf8');
   const command = /^NATS_URL=.* serve agent-runner$/m.exec(docs)![0];
   const config = join(scratchFolder('host'), 'agora.yaml');
   await writeFile(

@@ -64,7 +64,7 @@ function reach<Value>(title: string, connecting: Promise<Value>): Promise<Value>
 
 /**
  * The stack may be running, so the order is what makes the whole consistent: each store comes before those that
- * it follows, and after a restore it catches up with them. docs/backup.md gives the reason for each step.
+ * it follows, and after a restore it catches up with them. docs/guides/back-up-and-restore.md gives the reason for each step.
  */
 export async function* capture(stores: Stores): AsyncGenerator<Section<About>> {
   const { nats } = stores;

@@ -38,7 +38,7 @@ export const nats: Server = {
   async prepare(binary, folder, settings): Promise<PreparedServer> {
     if (Number(settings.env.AGORA_STREAM_REPLICAS) > 1) {
       throw new Error(
-        "AGORA_STREAM_REPLICAS is above 1, but Agora's own NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/cluster.md).",
+        "AGORA_STREAM_REPLICAS is above 1, but Agora's own NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/guides/run-a-nats-cluster.md).",
       );
     }
     const { port, passwords } = await settleAccess(folder, ['agora', 'outside'], settings.port);

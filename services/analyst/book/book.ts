@@ -1,4 +1,4 @@
-/** The opening book: win, draw or loss for every position through ply 8. docs/solver.md gives its format. */
+/** The opening book: win, draw or loss for every position through ply 8. docs/internals/solver.md gives its format. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ALL_COLUMNS, type Moves } from '#contracts';

@@ -1,4 +1,4 @@
-/** Seeded simulations with a known truth. docs/ratings.md quotes the figures, which the snapshots hold. */
+/** Seeded simulations with a known truth. docs/reference/ratings.md quotes the figures, which the snapshots hold. */
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { accuracyOf, choicesOf } from './accuracy.ts';

@@ -1,7 +1,7 @@
 /**
  * Finds the handicaps in matches whose events do not state them, which are those without `own_table_only`.
  * Such events give each side's time, but not who chose it. A caller's timeout applies to every side alike, so
- * times that differ are the agents' own. docs/ratings.md has the whole rule.
+ * times that differ are the agents' own. docs/reference/ratings.md has the whole rule.
  */
 import { type AgentKind, DEFAULT_MOVE_TIMEOUT_MS, type MatchSummary } from '#contracts';
 

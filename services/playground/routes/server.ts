@@ -27,7 +27,7 @@ export function buildServer(playground: Playground): FastifyInstance {
   });
   server.setErrorHandler(sendError);
   server.setNotFoundHandler((_request, reply) =>
-    sendDenial(reply, deny('INVALID_MESSAGE', 'There is no such route. docs/playground.md lists them.', 404)),
+    sendDenial(reply, deny('INVALID_MESSAGE', 'There is no such route. docs/reference/rooms.md lists them.', 404)),
   );
   // Bots send `enter` with no body, and JSON under any content type.
   server.removeAllContentTypeParsers();
