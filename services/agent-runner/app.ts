@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { MATCH_LOG, type RunnerLoad } from '#contracts';
 import { type App, EventLog, type Service } from '#kit';
-import { Announcer } from './announcer.ts';
+import { Announcer } from './catalog/announcer.ts';
 import { builtInAgents } from './catalog/built-in.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { type RunnerConfig, runnerConfigSchema } from './config.ts';
 import { Drain } from './drain.ts';
-import { serveAgents } from './moves/serve-agents.ts';
-import { Slots } from './moves/slots.ts';
+import { serveAgents } from './moves/jobs/take-jobs.ts';
+import { Slots } from './slots.ts';
 import { serveRoles } from './squad/serve-roles.ts';
 import { watchSlots } from './telemetry.ts';
 

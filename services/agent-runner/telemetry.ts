@@ -1,7 +1,7 @@
 /** A runner's metrics and spans. Spend is counted here, where it is paid, so calls that played no move are in it. */
 import type { MoveAnswer, MoveJob, RunnerLoad, Tokens } from '#contracts';
 import { type Bus, type Metrics, metric, type Span, type TakenJob } from '#kit';
-import type { Agent } from './catalog/agent.ts';
+import type { Agent } from './moves/agent.ts';
 
 const CALLS = metric('call_seconds', 'Calls to agents and models.', 'work', 'agent');
 const SPEND = metric('spend_usd_total', 'What the calls cost, as far as it is known.', 'work', 'agent');

@@ -12,13 +12,13 @@ import {
   UNUSED_CALL_LOG,
 } from '#contracts';
 import { type App, Bucket, EventLog, GatewayUptime, LogConsumer, type Service } from '#kit';
-import { Absences } from './absences.ts';
 import { Capacity } from './capacity.ts';
 import { type EngineConfig, engineConfigSchema } from './config.ts';
 import type { Engine } from './engine.ts';
-import { followUp } from './follow-up.ts';
+import { Absences } from './matches/absences.ts';
+import { cancelMatch } from './matches/cancel.ts';
+import { followUp } from './matches/follow-up.ts';
 import { applyAnswer } from './requests/apply-answer.ts';
-import { cancelMatch } from './requests/cancel-match.ts';
 import { playMove } from './requests/human-seat.ts';
 import { startMatch } from './requests/start-match.ts';
 import { mayCall, startTournament, steerTournament } from './requests/tournaments.ts';

@@ -8,8 +8,8 @@ import {
   type UnusedCallEvent,
 } from '#contracts';
 import type { Bucket, Bus, EventLog, GatewayUptime, LogConsumer, Logger } from '#kit';
-import type { Absences } from './absences.ts';
 import type { Capacity } from './capacity.ts';
+import type { Absences } from './matches/absences.ts';
 import { countEvent } from './telemetry.ts';
 
 export interface Engine {

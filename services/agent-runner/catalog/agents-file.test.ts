@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { ConfigError, decodeText } from '#kit';
 import { SEEDED } from '../../../contracts/testing/fixtures.ts';
-import { checkAgents } from '../check.ts';
 import { parseAgentsFile } from './agents-file.ts';
+import { checkAgents } from './check.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'agora-agents-'));
 afterAll(() => rmSync(folder, { recursive: true }));

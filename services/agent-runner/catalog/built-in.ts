@@ -1,11 +1,11 @@
 import { DEFAULT_MOVE_TIMEOUT_MS } from '#contracts';
 import type { Bus } from '#kit';
+import { type Agent, configIdOf } from '../moves/agent.ts';
 import type { Bot } from '../moves/bots/bot.ts';
 import { MINIMAX_DEPTH, minimaxBot } from '../moves/bots/minimax.ts';
 import { greedyBot, randomBot } from '../moves/bots/simple.ts';
 import { perfectPlayer } from '../moves/players/perfect.ts';
 import type { Player } from '../moves/players/player.ts';
-import { type Agent, configIdOf } from './agent.ts';
 
 /** Raise a bot's version when its play changes, so that its record starts anew. */
 function builtIn(id: string, version: number, player: Player, description: string): Agent {

@@ -3,12 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { type AgentOffer, type AgentRef, type Announcement, agentToken } from '#contracts';
 import { childController, type Logger, messageOf, pause } from '#kit';
 import type { CatalogConfig } from '../config.ts';
+import type { Agent, CallLimit } from '../moves/agent.ts';
 import { CLI_NAMES } from '../moves/players/cli/index.ts';
-import { type FilledRole, fillRoles, offerOfRole } from '../squad/roles.ts';
-import type { Agent, CallLimit } from './agent.ts';
+import { type FilledRole, offerOfRole } from '../squad/filled-role.ts';
 import { parseAgentsFile, readAgentsFile } from './agents-file.ts';
 import { abridged } from './configuration.ts';
 import { definedAgents, detectedCli } from './defined-agent.ts';
+import { fillRoles } from './roles.ts';
 
 // Polled, because file watching misses the mounted folders of containers and editors that replace a file.
 const REFRESH_EVERY_MS = 1000;

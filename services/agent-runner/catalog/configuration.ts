@@ -1,8 +1,8 @@
 /** Makes a configuration fit to publish: it goes into announcements, events and exports. */
 import { snakeCase } from 'es-toolkit';
 import type { Configuration } from '#contracts';
-import { configIdOf } from './agent.ts';
-import { isSecretName } from './secrets.ts';
+import { configIdOf } from '../moves/agent.ts';
+import { isSecretName } from '../process/secrets.ts';
 
 /** For all of a runner's agents together, since its announcement is one NATS message of at most 1 MB. */
 const MAX_TOTAL_BYTES = 400 * 1024;

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { checkAgents } from '../check.ts';
 import { CLI_NAMES } from '../moves/players/cli/index.ts';
 import { agentOf, ask, KEY } from '../testing/agents.ts';
 import { parseAgentsFile } from './agents-file.ts';
 import { BOTS } from './built-in.ts';
+import { checkAgents } from './check.ts';
 
 const API = { kind: 'api', provider: 'openai', model: 'gpt-4o', api_key_env: 'OPENAI_API_KEY' };
 const COMMAND = { kind: 'command', command: ['echo', '3'] };

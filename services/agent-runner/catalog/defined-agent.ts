@@ -1,10 +1,10 @@
 import { DEFAULT_MOVE_TIMEOUT_MS } from '#contracts';
+import type { Agent, CallLimit, Identity } from '../moves/agent.ts';
 import type { CliName } from '../moves/players/cli/index.ts';
-import type { Agent, CallLimit, Identity } from './agent.ts';
+import { redactor, secretsIn } from '../process/secrets.ts';
 import { redacted } from './configuration.ts';
 import { type Definition, definitionSchema } from './definitions.ts';
 import { type KindParts, partsOf, secretsOf } from './kinds.ts';
-import { redactor, secretsIn } from './secrets.ts';
 import { resolveVariables } from './variables.ts';
 
 const SLOW_MODEL_TIMEOUT_MS = 600_000;

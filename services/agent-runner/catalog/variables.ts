@@ -1,4 +1,4 @@
-import { isSecretName } from './secrets.ts';
+import { isSecretName } from '../process/secrets.ts';
 
 const REFERENCE = /\$\{(\w+)\}/g;
 

@@ -11,7 +11,7 @@ import {
   seatOf,
 } from '#contracts';
 import { childController } from '#kit';
-import type { Agent } from '../catalog/agent.ts';
+import type { Agent } from './agent.ts';
 import { type Clock, startClock } from './clock.ts';
 import { costOfCall } from './cost.ts';
 import { outputOf } from './output.ts';

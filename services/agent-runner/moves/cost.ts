@@ -1,4 +1,4 @@
-import type { Agent } from '../catalog/agent.ts';
+import type { Agent } from './agent.ts';
 import type { Response } from './players/player.ts';
 
 /** What a call cost in dollars; null when that is not known. */

@@ -1,6 +1,6 @@
 import { acquirePermit, childController, onAbort, refusalWhenBusDown } from '#kit';
-import { type CallLimit, configIdOf } from '../catalog/agent.ts';
-import type { Runner } from '../moves/runner.ts';
+import { type CallLimit, configIdOf } from '../moves/agent.ts';
+import type { Runner } from '../runner.ts';
 
 type Host = Pick<Runner, 'bus' | 'slots' | 'stopping'>;
 

@@ -19,8 +19,8 @@ import {
 import type { CallPermits } from './call-permits.ts';
 import { CHECKPOINT_WARNING, ContextGauge } from './context-gauge.ts';
 import { type ContextLimit, whyOversized } from './context-limit.ts';
+import type { FilledRole } from './filled-role.ts';
 import type { HeldLease } from './lease.ts';
-import type { FilledRole } from './roles.ts';
 import type { Restart } from './stop.ts';
 import { Transcript } from './transcript.ts';
 import type { Conversation, Tool, Turn } from './turn.ts';

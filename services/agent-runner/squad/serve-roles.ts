@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { CLAIM_TURN, TURN_DUE } from '#contracts';
 import { ask, Channel, childController, messageOf, pause, TaskGroup } from '#kit';
-import type { Runner } from '../moves/runner.ts';
+import type { Runner } from '../runner.ts';
 import { takeTurn } from './take-turn.ts';
 
 const CLAIM_EVERY_MS = 1000;

@@ -1,10 +1,10 @@
 import { END_TURN, refusalOfOffers, roleOf, type TurnEnd, type TurnGrant } from '#contracts';
 import { messageOf } from '#kit';
-import type { Runner } from '../moves/runner.ts';
+import type { Runner } from '../runner.ts';
 import { CallPermits } from './call-permits.ts';
+import type { FilledRole } from './filled-role.ts';
 import { HeldLease } from './lease.ts';
 import { LeasedTurn, noteOf } from './leased-turn.ts';
-import type { FilledRole } from './roles.ts';
 import { squadTools } from './squad-tools.ts';
 
 const INTERRUPTED: TurnEnd = { kind: 'interrupted' };

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { promptTokensOf, type Role, type ToolOutcome, type TurnEnd, type Usage } from '#contracts';
 import { messageOf } from '#kit';
 import { whyOversized } from './context-limit.ts';
-import { type FilledRole, offerOfRole } from './roles.ts';
+import { type FilledRole, offerOfRole } from './filled-role.ts';
 import { squadToolDefinitions } from './squad-tools.ts';
 import type { Restart } from './stop.ts';
 import type { Conversation, Tool, Turn } from './turn.ts';

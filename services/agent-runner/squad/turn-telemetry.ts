@@ -1,7 +1,7 @@
 import type { ToolOutcome, Usage } from '#contracts';
 import type { Bus, Span, TraceContext } from '#kit';
 import { recordCall } from '../telemetry.ts';
-import type { FilledRole } from './roles.ts';
+import type { FilledRole } from './filled-role.ts';
 
 /** The calls of one turn. The Agent SDK's come through sockets and pipes, so each names the turn as its parent. */
 export class TurnTelemetry {

@@ -1,11 +1,11 @@
 import { onTestFinished } from 'vitest';
 import type { Fault } from '#contracts';
 import { type ModelApi, startModelApi } from '#harness/model-api';
-import type { Agent } from '../catalog/agent.ts';
 import { parseAgentsFile } from '../catalog/agents-file.ts';
 import { definedAgents } from '../catalog/defined-agent.ts';
 import { modelOf } from '../catalog/kinds.ts';
 import type { Model } from '../models/model.ts';
+import type { Agent } from '../moves/agent.ts';
 import { askForMove } from '../moves/call-agent.ts';
 
 /** Neither its variable's name nor its shape says that it is a key. */

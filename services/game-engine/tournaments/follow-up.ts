@@ -14,7 +14,7 @@ import {
 } from '#contracts';
 import { type Delivery, errorOf, type Stored } from '#kit';
 import type { Engine } from '../engine.ts';
-import { cancelMatch } from '../requests/cancel-match.ts';
+import { cancelMatch } from '../matches/cancel.ts';
 import { beginMatch, type Contender } from '../requests/start-match.ts';
 import { commit } from './commit.ts';
 import { openingAt } from './openings.ts';

@@ -4,8 +4,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import { aborted, childController, messageOf, packageVersion, within } from '#kit';
-import { isSecretName, redactor, secretsIn } from '../../catalog/secrets.ts';
 import { BASIC_VARIABLES, pickVariables } from '../../process/environment.ts';
+import { isSecretName, redactor, secretsIn } from '../../process/secrets.ts';
 import type { HeldLease } from '../lease.ts';
 import type { LocalTools, LocalToolsSetup, McpServer } from './local-tool.ts';
 import { MAX_MESSAGE_BYTES, StdioTransport } from './mcp-stdio.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_REPLY_BYTES } from '#contracts';
-import type { Agent } from '../../../catalog/agent.ts';
 import { agentOf, ask, KEY } from '../../../testing/agents.ts';
+import type { Agent } from '../../agent.ts';
 import { askForMove } from '../../call-agent.ts';
 import {
   CARD_PATH,

@@ -16,7 +16,7 @@ import { scratchFolder } from '#harness/run';
 import { createMongoDatabase, startNats, type TestNats } from '#harness/servers';
 import { ask, type Bus, fetchFile, type RunningService, stageFile, startService } from '#kit';
 import { squadCoordinator } from '../../../../squad-coordinator/app.ts';
-import { redactor } from '../../../catalog/secrets.ts';
+import { redactor } from '../../../process/secrets.ts';
 import { HeldLease } from '../../lease.ts';
 import type { Tool } from '../../turn.ts';
 import { type LocalToolsSetup, openLocalTools } from '../index.ts';

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { childController, createLogger } from '#kit';
-import { parseAgentsFile } from '../catalog/agents-file.ts';
-import { Catalog } from '../catalog/catalog.ts';
-import { fillRoles, offerOfRole } from './roles.ts';
+import { offerOfRole } from '../squad/filled-role.ts';
+import { parseAgentsFile } from './agents-file.ts';
+import { Catalog } from './catalog.ts';
+import { fillRoles } from './roles.ts';
 
 const FILE = `agents:
   qwen: { kind: api, provider: openai-compatible, base_url: "http://127.0.0.1:9/v1", model: qwen3 }

@@ -1,7 +1,7 @@
 import type { MatchEvent } from '#contracts';
 import type { Bus, EventLog, Logger } from '#kit';
-import type { Catalog } from '../catalog/catalog.ts';
-import type { Drain } from '../drain.ts';
+import type { Catalog } from './catalog/catalog.ts';
+import type { Drain } from './drain.ts';
 import type { Slots } from './slots.ts';
 
 export interface Runner {

@@ -1,7 +1,7 @@
 import type { AgentRef } from '#contracts';
 import { acquirePermit, childController, onAbort } from '#kit';
-import { type CallLimit, configIdOf } from '../catalog/agent.ts';
-import type { Runner } from './runner.ts';
+import type { Runner } from '../../runner.ts';
+import { type CallLimit, configIdOf } from '../agent.ts';
 
 /**
  * Waits until a limited agent may be called, and keeps its turn and a slot until `done` aborts. False when

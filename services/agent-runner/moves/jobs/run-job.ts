@@ -11,12 +11,12 @@ import {
   QUIET_AFTER_CONNECTING_MS,
   type TakenJob,
 } from '#kit';
-import type { Agent, CallLimit } from '../catalog/agent.ts';
-import { observeCall, traceMove } from '../telemetry.ts';
-import { callAgent } from './call-agent.ts';
+import type { Runner } from '../../runner.ts';
+import { observeCall, traceMove } from '../../telemetry.ts';
+import type { Agent, CallLimit } from '../agent.ts';
+import { callAgent } from '../call-agent.ts';
 import { deliver } from './deliver.ts';
-import type { Runner } from './runner.ts';
-import { waitForTurn } from './wait-for-turn.ts';
+import { waitForTurn } from './wait-for-permit.ts';
 
 const RETRY_JOB_AFTER_MS = 2000;
 const OWN_SIGNAL_WITHIN_MS = 250;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { AgentOffer } from '#contracts';
 import type { Pricing } from '../models/prices.ts';
-import type { Player } from '../moves/players/player.ts';
+import type { Player } from './players/player.ts';
 
 export type Identity = Pick<AgentOffer, 'config_id' | 'configuration'>;
 

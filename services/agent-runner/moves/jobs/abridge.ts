@@ -1,5 +1,5 @@
 import { type Attempt, chunksOf, type TextChunkEvent } from '#contracts';
-import { firstBytes } from '../process/index.ts';
+import { firstBytes } from '../../process/index.ts';
 
 // JSON can write one byte as six, and a whole event must fit in one NATS message of 1 MB.
 const MAX_INLINE_BYTES = { reply: 128 * 1024, reasoning: 8 * 1024 };

@@ -1,8 +1,8 @@
 /** Makes an answer durable, off the clock. Each step is repeated until it works: giving up would mean paying again. */
 import { ANSWER_MOVE, LONG_TEXT_LOG, type MoveAnswer, type TextChunkEvent } from '#contracts';
 import { ask, EventLog, errorOf, messageOf, pause } from '#kit';
+import type { Runner } from '../../runner.ts';
 import { abridge } from './abridge.ts';
-import type { Runner } from './runner.ts';
 
 const REPEAT_ANSWER_EVERY_MS = 250;
 const REPEAT_REFUSED_ANSWER_EVERY_MS = 10_000;

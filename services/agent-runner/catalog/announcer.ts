@@ -1,6 +1,6 @@
 import { type Announcement, ROSTER_BUCKET } from '#contracts';
 import { Bucket, type Bus, childController, pause } from '#kit';
-import type { Catalog } from './catalog/catalog.ts';
+import type { Catalog } from './catalog.ts';
 
 const RENEW_EVERY_MS = ROSTER_BUCKET.ttlMs / 3;
 

@@ -13,10 +13,10 @@ import {
   stateAfter,
 } from '#contracts';
 import { type Delivery, QUIET_AFTER_CONNECTING_MS } from '#kit';
-import { type Engine, execute } from './engine.ts';
-import { keepClock } from './requests/human-seat.ts';
-import { issueTraced } from './telemetry.ts';
-import { reportMatches } from './tournaments/follow-up.ts';
+import { type Engine, execute } from '../engine.ts';
+import { keepClock } from '../requests/human-seat.ts';
+import { issueTraced } from '../telemetry.ts';
+import { reportMatches } from '../tournaments/follow-up.ts';
 
 export async function followUp(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
   if (batch.some((delivery) => delivery.redelivered))

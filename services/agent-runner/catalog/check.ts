@@ -1,8 +1,8 @@
 import type { AgentOffer, RoleOffer } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
-import { BOTS } from './catalog/built-in.ts';
-import { Catalog } from './catalog/catalog.ts';
-import { catalogConfigSchema } from './config.ts';
+import { catalogConfigSchema } from '../config.ts';
+import { BOTS } from './built-in.ts';
+import { Catalog } from './catalog.ts';
 
 /** What a runner started with these variables would offer without a stack, or why it would not start. */
 export async function checkAgents(

@@ -1,8 +1,8 @@
 import { type AgentRef, agentToken } from '#contracts';
 import { aborted, childController, type JobQueue, openJobQueue, pause, type TakenJob, TaskGroup } from '#kit';
-import type { Runner } from './runner.ts';
-import { Slots } from './slots.ts';
-import { workOn } from './work-on-job.ts';
+import type { Runner } from '../../runner.ts';
+import { Slots } from '../../slots.ts';
+import { workOn } from './run-job.ts';
 
 /** Built-in bots cost only CPU, so each has slots of its own. */
 const BUILT_IN_SLOTS = 64;

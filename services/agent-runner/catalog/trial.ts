@@ -2,14 +2,14 @@
 import { union, uniqBy } from 'es-toolkit';
 import type { Attempt, Fault } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
-import type { Agent } from './catalog/agent.ts';
-import { BOTS } from './catalog/built-in.ts';
-import { Catalog } from './catalog/catalog.ts';
-import { catalogConfigSchema } from './config.ts';
-import { askForMove } from './moves/call-agent.ts';
-import type { FilledRole } from './squad/roles.ts';
+import { catalogConfigSchema } from '../config.ts';
+import type { Agent } from '../moves/agent.ts';
+import { askForMove } from '../moves/call-agent.ts';
+import type { FilledRole } from '../squad/filled-role.ts';
+import { BOTS } from './built-in.ts';
+import { Catalog } from './catalog.ts';
 
-export { type RoleTrial, tryRole } from './squad/trial.ts';
+export { type RoleTrial, tryRole } from '../squad/trial.ts';
 
 const POSITION = [3, 3];
 

@@ -1,21 +1,24 @@
 /** Gives each role of a squad its engine, prompt and tools, from the agents file. */
-import { type Role, type RoleOffer, roleSchema } from '#contracts';
-import { messageOf } from '#kit';
-import type { CallLimit } from '../catalog/agent.ts';
-import { limitOf, runnerSecrets } from '../catalog/defined-agent.ts';
-import type { AgentsFile } from '../catalog/definitions.ts';
-import { modelOf } from '../catalog/kinds.ts';
-import { redactor } from '../catalog/secrets.ts';
-import { definitionOfRole, type McpDefinition, type RoleDefinition } from '../catalog/squad-definition.ts';
-import { resolveHeaders, resolveVariables, type Variables } from '../catalog/variables.ts';
+import { roleSchema } from '#contracts';
 import { endpointOf } from '../models/endpoint.ts';
 import type { Model } from '../models/model.ts';
-import { apiEngine } from './api/index.ts';
-import { type ContextLimit, contextLimitOf, defaultContextTokens, windowFor } from './context-limit.ts';
-import { promptFor } from './prompts.ts';
-import { sdkEngine } from './sdk/index.ts';
-import type { McpServer } from './tools/index.ts';
-import type { Engine } from './turn.ts';
+import { redactor } from '../process/secrets.ts';
+import { apiEngine } from '../squad/api/index.ts';
+import {
+  type ContextLimit,
+  contextLimitOf,
+  defaultContextTokens,
+  windowFor,
+} from '../squad/context-limit.ts';
+import type { FilledRole } from '../squad/filled-role.ts';
+import { promptFor } from '../squad/prompts.ts';
+import { sdkEngine } from '../squad/sdk/index.ts';
+import type { McpServer } from '../squad/tools/index.ts';
+import { limitOf, runnerSecrets } from './defined-agent.ts';
+import type { AgentsFile } from './definitions.ts';
+import { modelOf } from './kinds.ts';
+import { definitionOfRole, type McpDefinition, type RoleDefinition } from './squad-definition.ts';
+import { resolveHeaders, resolveVariables, type Variables } from './variables.ts';
 
 const DEFAULT_MODEL = 'sonnet';
 const MIN_CALL_TIMEOUT_MS = 600_000;
@@ -25,26 +28,6 @@ interface Host {
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
   detectLogin: boolean;
-}
-
-export interface FilledRole extends Omit<Host, 'detectLogin'> {
-  role: Role;
-  engine: Engine;
-  /** The agent or the model that the agents file names for it, if any. */
-  filledBy: string | null;
-  limit: CallLimit | null;
-  systemPrompt: string;
-  /** Asked at each turn, since a server can be restarted with another context. */
-  contextLimit(): Promise<ContextLimit>;
-  shell: boolean;
-  web: boolean;
-  mcp: Record<string, McpServer>;
-  /** Those of `mcp` that the operator allows in an outside caller's mission. */
-  mcpForOutside: Record<string, McpServer>;
-  /** The variables that it refers to, and that are not set. */
-  missing: string[];
-  /** Takes this runner's keys out of a text. */
-  redact(text: string): string;
 }
 
 export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
@@ -83,14 +66,6 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
       redact,
     };
   });
-}
-
-export async function offerOfRole({ role, engine, missing: [missing] }: FilledRole): Promise<RoleOffer> {
-  const problem = missing
-    ? `The role refers to ${missing}, which is not set. Set it where the runner starts.`
-    : await engine.diagnose().catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
-  const { kind, model, hasPrice, usesSubscription } = engine;
-  return { role, engine: kind, model, hasPrice, usesSubscription, problem };
 }
 
 type Powered = Pick<FilledRole, 'engine' | 'limit'> & { model: Model | null };
