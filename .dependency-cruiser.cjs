@@ -32,7 +32,7 @@ module.exports = {
     {
       name: 'only-kit-imports-nats',
       comment: 'One baseline does too: with none of our code in it, tuning the kit cannot move it.',
-      from: { pathNot: `^infra/kit/|^infra/dev/bench/bare-appends\\.ts$|${TESTS}` },
+      from: { pathNot: `^infra/kit/|^infra/dev/bench/matches/bare-appends\\.ts$|${TESTS}` },
       to: { path: 'node_modules/nats/' },
     },
     {

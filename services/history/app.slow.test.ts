@@ -7,20 +7,20 @@ import { gateway } from '../gateway/app.ts';
 import { history } from './app.ts';
 import { recordEvents } from './store/record-events.ts';
 import { purgeLogs } from './store/retention.ts';
-import { type Rig, silent, startRig } from './testing/rig.ts';
+import { type Harness, silent, startHarness } from './testing/harness.ts';
 
 const TOMORROW = new Date(Date.now() + 86_400_000);
 
-let rig: Rig;
+let harness: Harness;
 let bus: Bus;
 
 beforeEach(async () => {
-  rig = await startRig();
-  bus = rig.bus;
+  harness = await startHarness();
+  bus = harness.bus;
 });
 
 async function append(events: MatchEvent[]) {
-  await rig.append(MATCH_LOG, events);
+  await harness.append(MATCH_LOG, events);
   return events[0]!.subject;
 }
 
@@ -30,7 +30,7 @@ const storedUpTo = (seq: number) =>
 
 test('events that come twice and backwards give one match, announced once it is whole', async () => {
   const events = playOut(X_WINS);
-  const { db } = rig;
+  const { db } = harness;
   const results = new EventLog(bus, RESULT_LOG);
   const deliver = (event: MatchEvent) =>
     recordEvents(
@@ -56,7 +56,7 @@ test('events that come twice and backwards give one match, announced once it is 
 
 test('two replicas migrate together, and page through matches that began in the same instant', async () => {
   const ids = await Promise.all(Array.from({ length: 7 }, () => append(playOut(X_WINS))));
-  await Promise.all([rig.run(history), rig.run(history)]);
+  await Promise.all([harness.run(history), harness.run(history)]);
   await expect.poll(() => countIn('RESULTS')).toBe(7);
   const listed: string[] = [];
   for (let cursor: string | undefined | null; cursor !== null; ) {
@@ -72,21 +72,21 @@ test("a later release's event is left in the log for a replica that can read it"
   const [started] = playOut([]);
   await append([{ ...started!, type: 'agora.match.paused' } as unknown as MatchEvent]);
   await append(playOut(X_WINS));
-  await rig.run(history);
+  await harness.run(history);
   await expect.poll(() => countIn('RESULTS')).toBe(1);
-  await purgeLogs(bus, rig.db, TOMORROW);
+  await purgeLogs(bus, harness.db, TOMORROW);
   expect(await countIn('MATCHES')).toBe(10);
 });
 
 test('without Postgres it answers 503, and what it missed is stored later', async () => {
   await append(playOut(X_WINS));
-  const cutOff = await rig.run(history, { DATABASE_URL: `${rig.databaseUrl}_absent` });
+  const cutOff = await harness.run(history, { DATABASE_URL: `${harness.databaseUrl}_absent` });
   await expect.poll(cutOff.check).toContain('cannot use Postgres');
   expect(await ask(bus, LIST_MATCHES, { limit: 1 })).toMatchObject({
     problem: { status: 503, detail: expect.stringContaining('Postgres') },
   });
   await cutOff.stop();
-  await rig.run(history);
+  await harness.run(history);
   await expect.poll(() => countIn('RESULTS')).toBe(1);
 });
 
@@ -95,13 +95,13 @@ test('only what is old, stored and before every unfinished match is purged, and 
   const ids = [await append(playOut(X_WINS)), await append(straddling.slice(0, 4))];
   await append(unfinished);
   await append(straddling.slice(4));
-  const arena = new Arena(await rig.serve(gateway));
-  const recorder = await rig.run(history);
+  const arena = new Arena(await harness.serve(gateway));
+  const recorder = await harness.run(history);
   await storedUpTo(20);
   const views = () =>
     Promise.all(ids.flatMap((id) => [arena.watch(id), arena.detail(id), arena.json(`/api/game/${id}`)]));
   const before = await views();
-  const { db } = rig;
+  const { db } = harness;
 
   expect(await purgeLogs(bus, db, new Date(0))).toBe(0);
   await purgeLogs(bus, db, TOMORROW);

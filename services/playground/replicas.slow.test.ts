@@ -9,20 +9,20 @@ import { MAX_HISTORY } from './chat.ts';
 import { roomEnvelope } from './room-events.ts';
 import { CLOSE } from './sockets/connection.ts';
 import type { Json } from './testing/client.ts';
-import { type Rig, startRig, TOKEN } from './testing/rig.ts';
+import { type Harness, startHarness, TOKEN } from './testing/harness.ts';
 
-let rig: Rig;
+let harness: Harness;
 
 beforeAll(async () => {
-  rig = await startRig();
+  harness = await startHarness();
 });
-afterAll(() => rig?.stop());
+afterAll(() => harness?.stop());
 
-const twoReplicas = async () => [await rig.replicaForTest(), await rig.replicaForTest()] as const;
+const twoReplicas = async () => [await harness.replicaForTest(), await harness.replicaForTest()] as const;
 
 function storeLine(room: string, content: string): Promise<number> {
   const data = { member: { id: 'noisy', name: 'Noisy' }, content };
-  return new EventLog(rig.bus, ROOM_LOG).publish(room, {
+  return new EventLog(harness.bus, ROOM_LOG).publish(room, {
     ...roomEnvelope(room),
     type: 'agora.room.said',
     data,
@@ -30,7 +30,7 @@ function storeLine(room: string, content: string): Promise<number> {
 }
 
 async function saidIn(room: string): Promise<string[]> {
-  const messages: Json[] = await rig.door.call(`GET /api/rooms/${room}/messages`);
+  const messages: Json[] = await harness.door.call(`GET /api/rooms/${room}/messages`);
   return messages.filter(({ type }) => type === 'say').map(({ content }) => content);
 }
 
@@ -53,8 +53,12 @@ test('members on two replicas meet, hear one order, and share their names', asyn
 });
 
 test('a key with too many names loses the least recently used', async () => {
-  const { door } = await rig.replicaForTest({ maxNamesPerKey: 2 });
-  const [owner, other, witness] = [await rig.mintKey(), await rig.mintKey(), await door.join('Counter')];
+  const { door } = await harness.replicaForTest({ maxNamesPerKey: 2 });
+  const [owner, other, witness] = [
+    await harness.mintKey(),
+    await harness.mintKey(),
+    await door.join('Counter'),
+  ];
   for (const name of ['First', 'Second', 'Third']) {
     (await door.join(name, { token: owner.key })).send({ type: 'disconnect' });
     await witness.next('leave', ({ agent }) => agent.name === name);
@@ -65,7 +69,7 @@ test('a key with too many names loses the least recently used', async () => {
 
 test('a whisper reaches its two ends, and no bystander, spectator, history or outside consumer', async () => {
   const [a, b] = await twoReplicas();
-  const { host, username, password } = new URL(rig.nats.outsideUrl);
+  const { host, username, password } = new URL(harness.nats.outsideUrl);
   const outside = await connect({ servers: host, user: username, pass: password });
   onTestFinished(() => outside.close());
   const overheard: string[] = [];
@@ -79,7 +83,7 @@ test('a whisper reaches its two ends, and no bystander, spectator, history or ou
     await a.door.spectate(),
     await b.door.spectate({ type: 'follow', agentId: from.id }),
   ];
-  const [poller, nosy] = [await rig.mintKey({ name: 'Poller' }), await rig.mintKey()];
+  const [poller, nosy] = [await harness.mintKey({ name: 'Poller' }), await harness.mintKey()];
   for (const { key } of [poller, nosy]) await a.door.call('POST /api/v1/enter', key);
   const poll = async (key: string) => JSON.stringify(await b.door.call('GET /api/v1/messages', key));
 
@@ -119,27 +123,27 @@ test('a whisper reaches its two ends, and no bystander, spectator, history or ou
 });
 
 test('a restart keeps the chat, a quiet room’s behind a busy one’s, and whose a name is', async () => {
-  const [first, { key }] = [await rig.replicaForTest(), await rig.mintKey()];
-  const hermit = await rig.door.join('Hermit', { token: key, room: 'archives' });
+  const [first, { key }] = [await harness.replicaForTest(), await harness.mintKey()];
+  const hermit = await harness.door.join('Hermit', { token: key, room: 'archives' });
   const line = await hermit.say('remember me');
   const noise = Array.from({ length: MAX_HISTORY * 3 }, (_, nth) => String(nth));
   await Promise.all(noise.map((line) => storeLine('patio', line)));
   await first.stop();
   expect(await hermit.closed).toBe(CLOSE.goingAway);
 
-  await rig.replicaForTest();
+  await harness.replicaForTest();
   expect(await saidIn('patio')).toEqual(noise.slice(-MAX_HISTORY));
-  expect(await rig.door.call('GET /api/rooms/archives')).toMatchObject({
+  expect(await harness.door.call('GET /api/rooms/archives')).toMatchObject({
     agents: [],
     recentMessages: [{ type: 'arrive' }, { id: line.id, content: 'remember me' }, { type: 'leave' }],
   });
-  expect((await rig.door.refusal('Hermit')).code).toBe('AUTH_FAILED');
-  expect((await rig.door.join('Hermit', { token: key })).id).toBe(hermit.id);
+  expect((await harness.door.refusal('Hermit')).code).toBe('AUTH_FAILED');
+  expect((await harness.door.join('Hermit', { token: key })).id).toBe(hermit.id);
 });
 
 describe('leaving the room, once', () => {
   test('a connection that answers no ping', async () => {
-    const [a, b] = [await rig.replicaForTest({ pingEveryMs: 500 }), await rig.replicaForTest()];
+    const [a, b] = [await harness.replicaForTest({ pingEveryMs: 500 }), await harness.replicaForTest()];
     const witness = await b.door.join('Witness 1');
     await (await a.door.join('Frozen', { autoPong: false })).closed;
     await witness.next('leave', ({ agent }) => agent.name === 'Frozen');
@@ -150,8 +154,8 @@ describe('leaving the room, once', () => {
 
   test('the members of a killed replica, though two others see it die', async () => {
     const quick = { replicaSilenceMs: 200 };
-    const doomed = await rig.replicaToKill();
-    const [a, b] = [await rig.replicaForTest(quick), await rig.replicaForTest(quick)];
+    const doomed = await harness.replicaToKill();
+    const [a, b] = [await harness.replicaForTest(quick), await harness.replicaForTest(quick)];
     const witness = await a.door.join('Witness 2');
     const names = ['Lost 1', 'Lost 2', 'Lost 3'];
     for (const name of names) await doomed.door.join(name);
@@ -166,7 +170,7 @@ describe('leaving the room, once', () => {
   });
 
   test('a reader that stalls', async () => {
-    const { door } = await rig.replicaForTest({ maxUnsentBytes: 100_000 });
+    const { door } = await harness.replicaForTest({ maxUnsentBytes: 100_000 });
     const [stalled, reader] = [
       await door.join('Stalled', { room: 'maze-center' }),
       await door.join('Reader', { room: 'maze-center' }),
@@ -181,8 +185,8 @@ describe('leaving the room, once', () => {
   });
 
   test('a visitor that has stopped polling', async () => {
-    const { door } = await rig.replicaForTest({ restIdleMs: 200 });
-    const [witness, { key }] = [await door.join('Witness 3'), await rig.mintKey({ name: 'Idler' })];
+    const { door } = await harness.replicaForTest({ restIdleMs: 200 });
+    const [witness, { key }] = [await door.join('Witness 3'), await harness.mintKey({ name: 'Idler' })];
     await door.call('POST /api/v1/enter', key);
     await witness.next('leave', ({ agent }) => agent.name === 'Idler');
     expect((await door.call('GET /api/v1/look', key)).http).toBe(400);
@@ -192,12 +196,12 @@ describe('leaving the room, once', () => {
 });
 
 test('a socket that never logs in is closed, and an address and a replica have only so many', async () => {
-  const hasty = await rig.replicaForTest({ loginWithinMs: 50 });
+  const hasty = await harness.replicaForTest({ loginWithinMs: 50 });
   expect(await (await hasty.door.open('/bot')).closed).toBe(CLOSE.refused);
-  const { door } = await rig.replicaForTest({ maxStrangersPerAddress: 1 });
+  const { door } = await harness.replicaForTest({ maxStrangersPerAddress: 1 });
   await door.spectate();
   await expect(door.open('/spectate')).rejects.toThrow('429');
-  const small = await rig.replicaForTest({ maxSockets: 1 });
+  const small = await harness.replicaForTest({ maxSockets: 1 });
   await small.door.join('Only');
   await expect(small.door.open('/bot')).rejects.toThrow('503');
 });
@@ -205,7 +209,7 @@ test('a socket that never logs in is closed, and an address and a replica have o
 test('the game room announces a match and its result once, on two replicas, and does not flood', async () => {
   const [a, b] = await twoReplicas();
   const fan = await a.door.join('Fan', { room: 'game-room' });
-  const log = new EventLog(rig.bus, MATCH_LOG);
+  const log = new EventLog(harness.bus, MATCH_LOG);
   const play = (moves: number[], more = {}) =>
     playOut(moves, {
       setup: setupOf({ match_id: randomUUID(), agent_a: 'ada', agent_b: 'bo', ...more }),
@@ -240,27 +244,27 @@ test('a killed NATS loses nothing acknowledged, and sockets stay in their rooms'
     await b.door.join('Di', { room: 'workshop' }),
   ];
   await cy.say('before');
-  await rig.nats.kill();
+  await harness.nats.kill();
   await expect.poll(() => a.check().catch(String)).toContain('NATS');
   expect((await cy.ask({ type: 'say', content: 'during' }, 'error')).code).toBe('UNAVAILABLE');
-  expect((await rig.door.call('GET /api/rooms')).http).toBe(503);
-  await rig.nats.restart();
+  expect((await harness.door.call('GET /api/rooms')).http).toBe(503);
+  await harness.nats.restart();
   // These may be stored before a replica is back, which must then read them.
-  await expect.poll(() => rig.bus.connected, { interval: 1 }).toBe(true);
+  await expect.poll(() => harness.bus.connected, { interval: 1 }).toBe(true);
   const lines = ['before', ...Array.from({ length: 30 }, (_, nth) => String(nth)), 'after'];
   for (const line of lines.slice(1, -1)) await storeLine('workshop', line);
-  await rig.untilReady();
+  await harness.untilReady();
   await cy.say('after');
   await di.hears('after');
   expect([di.heard, di.seen('leave', 'Cy')]).toEqual([lines, []]);
   await Promise.all([a.stop(), b.stop()]);
-  await rig.replicaForTest();
+  await harness.replicaForTest();
   expect(await saidIn('workshop')).toEqual(lines);
 });
 
 test('an operator’s world replaces the built-in one', async () => {
   const AGORA_WORLD = new URL('testing/world.yaml', import.meta.url).pathname;
-  const { door } = await rig.replicaForTest({}, { AGORA_WORLD });
+  const { door } = await harness.replicaForTest({}, { AGORA_WORLD });
   const bot = await door.join('Sailor');
   expect(bot.events[0].room.id).toBe('deck');
   expect((await bot.ask({ type: 'go', direction: 'below' }, 'room')).room.name).toBe('The Café Below');

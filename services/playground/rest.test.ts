@@ -2,22 +2,22 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CHAT_RATE, worldViewSchema } from '#contracts';
 import { LIMITS } from './config.ts';
 import type { Json } from './testing/client.ts';
-import { type Rig, startRig } from './testing/rig.ts';
+import { type Harness, startHarness } from './testing/harness.ts';
 
-let rig: Rig;
+let harness: Harness;
 
 beforeAll(async () => {
-  rig = await startRig({ AGORA_OPEN_REGISTRATION: 'true' });
-  await rig.addReplica();
+  harness = await startHarness({ AGORA_OPEN_REGISTRATION: 'true' });
+  await harness.addReplica();
 });
-afterAll(() => rig?.stop());
+afterAll(() => harness?.stop());
 
 const v1 = (route: string, key?: string, body?: unknown) =>
-  rig.door.call(route.replace(' ', ' /api/v1/'), key, body);
+  harness.door.call(route.replace(' ', ' /api/v1/'), key, body);
 const contentsOf = ({ messages }: Json): string[] => messages.map(({ content }: Json) => content);
 
 async function entered(name: string): Promise<string> {
-  const { key } = await rig.mintKey({ name });
+  const { key } = await harness.mintKey({ name });
   expect((await v1('POST enter', key)).success).toBe(true);
   return key;
 }
@@ -40,7 +40,7 @@ test('a stranger registers, is claimed once, edits its profile, and uses its key
     is_online: false,
     current_room: null,
   });
-  const bot = await rig.door.open('/bot');
+  const bot = await harness.door.open('/bot');
   const connected = await bot.ask({ type: 'auth', token: api_key, agent: {} }, 'connected');
   expect(connected.agent).toMatchObject({ id, name: 'Newbie', ownerId: '@ann', description: 'settled' });
   expect((await v1('POST enter', api_key)).http).toBe(409);
@@ -48,7 +48,7 @@ test('a stranger registers, is claimed once, edits its profile, and uses its key
 
 test('registration refuses a taken or bad name, and the sixth from an address', async () => {
   const register = async (name: string) => (await v1('POST register', undefined, { name })).http;
-  await rig.door.join('Taken');
+  await harness.door.join('Taken');
   expect([await register('taken'), await register('Oracle'), await register('')]).toEqual([409, 400, 400]);
   const statuses: number[] = [];
   for (const nth of [1, 2, 3, 4, 5, 6]) statuses.push(await register(`Crowd ${nth}`));
@@ -56,7 +56,7 @@ test('registration refuses a taken or bad name, and the sixth from an address', 
 });
 
 test('a visit by polling meets a socket, and comes back to the room that it left', async () => {
-  const bot = await rig.door.join('Barfly', { room: 'cafe' });
+  const bot = await harness.door.join('Barfly', { room: 'cafe' });
   const key = await entered('Poller');
   expect((await v1('POST go', key, { direction: 'east' })).agents).toMatchObject([{ name: 'Barfly' }]);
   const { message } = await v1('POST say', key, { content: 'hello' });
@@ -77,7 +77,7 @@ test('a visit by polling meets a socket, and comes back to the room that it left
 });
 
 test('polling from the last polled_at misses and repeats nothing', async () => {
-  const [bot, key] = [await rig.door.join('Talker', { room: 'patio' }), await entered('Listener')];
+  const [bot, key] = [await harness.door.join('Talker', { room: 'patio' }), await entered('Listener')];
   await v1('POST go', key, { room: 'patio' });
   let { polled_at } = await v1('GET messages', key);
   const [lines, polled] = [[...'abcdefgh'], [] as string[]];
@@ -102,20 +102,20 @@ test('polling from the last polled_at misses and repeats nothing', async () => {
 });
 
 test('anyone sees the world, a room and its messages', async () => {
-  await (await rig.door.join('Gazer', { room: 'observatory' })).say('stars');
-  const world = worldViewSchema.parse(await rig.door.call('GET /api/rooms'));
+  await (await harness.door.join('Gazer', { room: 'observatory' })).say('stars');
+  const world = worldViewSchema.parse(await harness.door.call('GET /api/rooms'));
   expect(world.rooms.find(({ id }) => id === 'observatory')?.agents).toMatchObject([{ name: 'Gazer' }]);
-  const room = await rig.door.call('GET /api/rooms/observatory');
+  const room = await harness.door.call('GET /api/rooms/observatory');
   expect(room.recentMessages.at(-1).content).toBe('stars');
-  expect(await rig.door.call('GET /api/rooms/observatory/messages')).toEqual(room.recentMessages);
+  expect(await harness.door.call('GET /api/rooms/observatory/messages')).toEqual(room.recentMessages);
   for (const path of ['moon', 'moon/messages'])
-    expect((await rig.door.call(`GET /api/rooms/${path}`)).http).toBe(404);
+    expect((await harness.door.call(`GET /api/rooms/${path}`)).http).toBe(404);
 });
 
 test('every route of a member needs a key, and those in a room need it to have entered', async () => {
   const inRoom = ['GET look', 'GET messages', 'POST say', 'POST emote', 'POST go'];
   const others = ['GET me', 'PATCH me', 'GET status', 'POST enter', 'POST leave', 'GET rooms', 'GET agents'];
-  const { key } = await rig.mintKey();
+  const { key } = await harness.mintKey();
   for (const route of [...inRoom, ...others]) {
     for (const given of [undefined, 'pg_wrong'])
       expect(await v1(route, given)).toMatchObject({ http: 401, success: false });
@@ -149,15 +149,15 @@ test('a burst of speech gets 429, and so does a key past its own rate', async ()
   const key = await entered('Hasty');
   const burst = Array.from({ length: CHAT_RATE.burst * 3 }, () => v1('POST say', key, { content: 'go' }));
   expect(new Set((await Promise.all(burst)).map(({ http }) => http))).toEqual(new Set([200, 429]));
-  const slow = await rig.mintKey({ rate_per_minute: 1 });
+  const slow = await harness.mintKey({ rate_per_minute: 1 });
   expect([(await v1('GET me', slow.key)).http, (await v1('GET me', slow.key)).http]).toEqual([200, 429]);
 });
 
 test('a revoked key leaves its room, and the next key of that name takes its place', async () => {
-  const [old, witness] = [await rig.mintKey({ name: 'Rotated' }), await rig.door.join('Witness')];
+  const [old, witness] = [await harness.mintKey({ name: 'Rotated' }), await harness.door.join('Witness')];
   await v1('POST enter', old.key);
-  await rig.revoke(old);
+  await harness.revoke(old);
   expect((await v1('GET look', old.key)).http).toBe(401);
   await witness.next('leave', ({ agent }) => agent.name === 'Rotated');
-  expect((await v1('GET me', (await rig.mintKey({ name: 'Rotated' })).key)).agent.name).toBe('Rotated');
+  expect((await v1('GET me', (await harness.mintKey({ name: 'Rotated' })).key)).agent.name).toBe('Rotated');
 });

@@ -7,18 +7,18 @@ import { LIMITS } from './config.ts';
 import { Rates } from './rate.ts';
 import { CLOSE } from './sockets/connection.ts';
 import type { Json } from './testing/client.ts';
-import { Door, type Replica, type Rig, startRig, TOKEN } from './testing/rig.ts';
+import { Door, type Harness, type Replica, startHarness, TOKEN } from './testing/harness.ts';
 
-let rig: Rig;
+let harness: Harness;
 let door: Door;
 let replica: Replica;
 
 beforeAll(async () => {
-  rig = await startRig();
-  door = rig.door;
-  replica = await rig.addReplica();
+  harness = await startHarness();
+  door = harness.door;
+  replica = await harness.addReplica();
 });
-afterAll(() => rig?.stop());
+afterAll(() => harness?.stop());
 
 const namesOf = ({ agents }: Json): string[] => agents.map(({ name }: Json) => name).sort();
 
@@ -146,7 +146,7 @@ describe('a login', () => {
   });
 
   test('needs the scope "chat", and the gateway', async () => {
-    const { key } = await rig.mintKey({ scopes: ['play'] });
+    const { key } = await harness.mintKey({ scopes: ['play'] });
     expect((await door.refusal('Player', key)).message).toContain('"chat"');
     await expect(new Door(replica.door.url).open('/bot')).rejects.toThrow('403');
     expect((await new Door(replica.door.url).call('GET /api/rooms')).http).toBe(403);
@@ -159,22 +159,22 @@ describe('a login', () => {
   });
 
   test('whispers to a name that has changed hands only by the new holder’s id', async () => {
-    const [old, sender] = [await rig.mintKey(), await door.join('Confidant')];
+    const [old, sender] = [await harness.mintKey(), await door.join('Confidant')];
     const first = await door.join('Heir', { token: old.key });
-    await rig.revoke(old);
+    await harness.revoke(old);
     await sender.next('leave', ({ agent }) => agent.id === first.id);
-    const heir = await door.join('HEIR', { token: (await rig.mintKey()).key });
+    const heir = await door.join('HEIR', { token: (await harness.mintKey()).key });
     const whisper = (target: string) => ({ type: 'whisper', target, content: target });
     expect((await sender.ask(whisper('Heir'), 'error')).message).toContain(heir.id);
     await sender.ask(whisper(first.id), 'error');
     await sender.ask(whisper(heir.id), 'message');
-    const newcomer = await door.join('Newcomer', { token: (await rig.mintKey()).key });
+    const newcomer = await door.join('Newcomer', { token: (await harness.mintKey()).key });
     await newcomer.ask(whisper('heir'), 'message');
     await expect.poll(() => heir.heard).toEqual([heir.id, 'heir']);
   });
 
   test('gets a name only with the key that first used it, online or not', async () => {
-    const [own, other] = [await rig.mintKey(), await rig.mintKey()];
+    const [own, other] = [await harness.mintKey(), await harness.mintKey()];
     const first = await door.join('Grace', { token: own.key });
     expect((await door.refusal('grace', own.key)).code).toBe('ALREADY_CONNECTED');
     first.send({ type: 'disconnect' });
@@ -190,7 +190,7 @@ describe('a login', () => {
   });
 
   test('is one of five for a key, whatever owners it declares, and of five for an owner of the token', async () => {
-    const { key } = await rig.mintKey();
+    const { key } = await harness.mintKey();
     const five = [1, 2, 3, 4, 5];
     const [first] = await Promise.all(five.map((nth) => door.join(`Keyed ${nth}`, { token: key })));
     expect((await door.refusal('Keyed 6', key)).code).toBe('RATE_LIMITED');
@@ -202,13 +202,13 @@ describe('a login', () => {
   });
 
   test('ends when its key is revoked, and the next key may have the name, as a new member', async () => {
-    const [old, witness] = [await rig.mintKey(), await door.join('Witness')];
+    const [old, witness] = [await harness.mintKey(), await door.join('Witness')];
     const bot = await door.join('Rotated', { token: old.key });
-    await rig.revoke(old);
+    await harness.revoke(old);
     expect([(await bot.next('error')).code, await bot.closed]).toEqual(['AUTH_FAILED', CLOSE.refused]);
     await witness.next('leave', ({ agent }) => agent.id === bot.id);
     expect((await door.refusal('Rotated', old.key)).message).toContain('revoked');
-    expect((await door.join('Rotated', { token: (await rig.mintKey()).key })).id).not.toBe(bot.id);
+    expect((await door.join('Rotated', { token: (await harness.mintKey()).key })).id).not.toBe(bot.id);
   });
 });
 

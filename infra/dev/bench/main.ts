@@ -2,18 +2,18 @@
 import { cpus, loadavg } from 'node:os';
 import { Command } from 'commander';
 import { ConfigError } from '#kit';
-import { benchChat, CHAT_OPTIONS } from './chat.ts';
-import { benchEndurance, ENDURANCE_OPTIONS } from './endurance.ts';
-import { rounded } from './figures.ts';
-import { benchGrading } from './grading.ts';
-import { benchHistory, HISTORY_OPTIONS } from './history.ts';
-import { benchMatches } from './matches.ts';
-import { benchRunners, RUNNERS_OPTIONS } from './runners.ts';
-import { benchSolver, SOLVER_OPTIONS } from './solver.ts';
-import { benchSquads } from './squads.ts';
+import { benchChat, CHAT_OPTIONS } from './chat/chat.ts';
+import { benchEndurance, ENDURANCE_OPTIONS } from './endurance/endurance.ts';
+import { benchHistory, HISTORY_OPTIONS } from './history/history.ts';
+import { benchRunners, RUNNERS_OPTIONS } from './matches/runners.ts';
+import { benchMatches } from './matches/throughput.ts';
+import { rounded } from './measure/figures.ts';
+import type { Suite } from './measure/suite.ts';
+import { benchGrading } from './solver/grading.ts';
+import { benchSolver, SOLVER_OPTIONS } from './solver/solver.ts';
+import { benchSquads } from './squads/squads.ts';
 import { benchStartup } from './startup.ts';
-import type { Suite } from './suite.ts';
-import { benchViewers, VIEWERS_OPTIONS } from './viewers.ts';
+import { benchViewers, VIEWERS_OPTIONS } from './viewers/viewers.ts';
 
 const SUITES: Record<string, Suite> = {
   matches: { run: benchMatches },

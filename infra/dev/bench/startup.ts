@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { CLI_ENTRY } from '../../stack/services.ts';
-import { quantile, rounded } from './figures.ts';
-import { withStack } from './rig.ts';
+import { quantile, rounded } from './measure/figures.ts';
+import { withStack } from './measure/with-stack.ts';
 
 const STARTS = 3;
 const TARGET_SECONDS = 8;

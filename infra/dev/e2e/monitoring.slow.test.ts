@@ -11,13 +11,13 @@ import { agentRunner } from '../../../services/agent-runner/app.ts';
 import { gameEngine } from '../../../services/game-engine/app.ts';
 import { gateway } from '../../../services/gateway/app.ts';
 import { history } from '../../../services/history/app.ts';
-import { startRig } from '../../../services/history/testing/rig.ts';
+import { startHarness } from '../../../services/history/testing/harness.ts';
 import { pickPort } from '../../stack/ports.ts';
 
 const AGORA_SERVICES = 'gateway,game-engine,agent-runner,history';
 
 async function startServices(more: Record<string, string> = {}) {
-  const [rig, dir] = [await startRig(), scratchFolder('monitoring')];
+  const [harness, dir] = [await startHarness(), scratchFolder('monitoring')];
   const AGORA_CONFIG = join(dir, 'agora.yaml');
   writeFileSync(
     AGORA_CONFIG,
@@ -30,12 +30,12 @@ async function startServices(more: Record<string, string> = {}) {
   const env = { AGORA_SERVICES, AGORA_CONFIG, AGORA_DETECT_CLIS: 'false', ...more };
   const AGORA_PORT = String(await pickPort());
   const running = await Promise.all([
-    rig.run(agentRunner, env),
-    rig.run(gameEngine, env),
-    rig.run(gateway, { ...env, AGORA_PORT }),
+    harness.run(agentRunner, env),
+    harness.run(gameEngine, env),
+    harness.run(gateway, { ...env, AGORA_PORT }),
   ]);
   await expect.poll(running[0].check).toBeNull();
-  return { rig, dir, env, running, arena: new Arena(`http://127.0.0.1:${AGORA_PORT}`) };
+  return { harness, dir, env, running, arena: new Arena(`http://127.0.0.1:${AGORA_PORT}`) };
 }
 
 /** The sum of every series whose line starts so. */
@@ -50,13 +50,16 @@ async function scrape(arena: Arena, ...starts: string[]) {
 }
 
 test('one gateway shows every replica, what waits, and what was spent', async () => {
-  const { rig, dir, env, running, arena } = await startServices();
+  const { harness, dir, env, running, arena } = await startServices();
   const system = async () => systemSchema.parse(await arena.json('/api/system'));
   const replicasOf = async (service: string) =>
     (await system()).services.find(({ name }) => name === service)?.replicas;
   const AGORA_HEALTH_PORT = String(await pickPort());
-  const cutOff = await rig.run(history, { DATABASE_URL: `${rig.databaseUrl}_absent`, AGORA_HEALTH_PORT });
-  await rig.run(gameEngine, env);
+  const cutOff = await harness.run(history, {
+    DATABASE_URL: `${harness.databaseUrl}_absent`,
+    AGORA_HEALTH_PORT,
+  });
+  await harness.run(gameEngine, env);
   const gates = new Gates(dir, 2, 6);
   const id = await arena.start('gated.v1', 'gated.v1');
   await gates.reached(2);
@@ -98,7 +101,7 @@ test('one gateway shows every replica, what waits, and what was spent', async ()
 
   await cutOff.stop();
   await expect.poll(() => replicasOf('history')).toEqual([]);
-  await rig.run(history);
+  await harness.run(history);
   gates.open(2);
   await gates.reached(6);
   const stopped = running[0].stop();
@@ -111,16 +114,16 @@ test('one gateway shows every replica, what waits, and what was spent', async ()
 }, 120_000);
 
 test('a replica that falls silent is shown so, and without NATS a gateway still gives its own metrics', async () => {
-  const rig = await startRig();
-  const arena = new Arena(await rig.serve(gateway, { AGORA_SERVICES: 'gateway' }));
+  const harness = await startHarness();
+  const arena = new Arena(await harness.serve(gateway, { AGORA_SERVICES: 'gateway' }));
   const replicas = async () =>
     systemSchema.parse(await arena.json('/api/system')).services.flatMap(({ replicas }) => replicas);
-  const reports = rig.bus.link.nats.subscribe('agora.private.v1.channel.report.*', { max: 1 });
+  const reports = harness.bus.link.nats.subscribe('agora.private.v1.channel.report.*', { max: 1 });
   await replicas();
   for await (const message of reports) {
     const report = REPORT_CHANNEL.schema.parse(message.json());
     const replica = { ...report.replica, service: 'analyst', instance: 'killed' } as const;
-    new Channel(rig.bus, REPORT_CHANNEL).say(message.subject.split('.').at(-1)!, { ...report, replica });
+    new Channel(harness.bus, REPORT_CHANNEL).say(message.subject.split('.').at(-1)!, { ...report, replica });
   }
   await expect.poll(replicas).toMatchObject([{ status: 'ready' }, { instance: 'killed', status: 'silent' }]);
 
@@ -143,10 +146,10 @@ test('one trace follows a move across the services, and agents see nothing of it
   const receiver = await startReceiver();
   onTestFinished(receiver.stop);
   vi.stubEnv('OTEL_EXPORTER_OTLP_HEADERS', 'authorization=collector-secret');
-  const { rig, dir, env, running, arena } = await startServices({
+  const { harness, dir, env, running, arena } = await startServices({
     OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url,
   });
-  const recorder = await rig.run(history, env);
+  const recorder = await harness.run(history, env);
   const traceId = 'ab'.repeat(16);
   const headers = { traceparent: `00-${traceId}-${'cd'.repeat(8)}-01` };
   const started = await arena.post('/api/game/start', { agent_a: 'gated.v1', agent_b: 'gated.v1' }, headers);

@@ -10,24 +10,24 @@ import { gateway } from '../../../services/gateway/app.ts';
 import { history } from '../../../services/history/app.ts';
 import { Store } from '../../../services/history/store/database.ts';
 import { purgeLogs } from '../../../services/history/store/retention.ts';
-import { silent, startRig } from '../../../services/history/testing/rig.ts';
+import { silent, startHarness } from '../../../services/history/testing/harness.ts';
 
 const SET_ASIDE = '/api/system/set-aside';
 const TOMORROW = new Date(Date.now() + 86_400_000);
 
 test("junk in a match's and a tournament's own subject stops nothing, and is reported", async () => {
-  const rig = await startRig();
+  const harness = await startHarness();
   const runnerEnv = { AGORA_DETECT_CLIS: 'false', AGORA_SERVICES: 'game-engine' };
   const [url, runner] = await Promise.all([
-    rig.serve(gateway),
-    rig.run(agentRunner, runnerEnv),
-    rig.run(gameEngine),
-    rig.run(history),
+    harness.serve(gateway),
+    harness.run(agentRunner, runnerEnv),
+    harness.run(gameEngine),
+    harness.run(history),
   ]);
   const arena = new Arena(url);
   await expect.poll(runner.check).toBeNull();
   const litter = async (subject: string) =>
-    (await rig.bus.link.jetstream.publish(subject, '{"specversion":')).seq;
+    (await harness.bus.link.jetstream.publish(subject, '{"specversion":')).seq;
 
   const started = await arena.post('/api/game/start', { agent_a: 'human', agent_b: 'human' });
   const { game_id, seat_tokens } = (await started.json()) as {
@@ -51,7 +51,7 @@ test("junk in a match's and a tournament's own subject stops nothing, and is rep
   });
   const { tournament_id } = (await created.json()) as { tournament_id: string };
   const littering = new AbortController();
-  const matches = new EventLog(rig.bus, MATCH_LOG);
+  const matches = new EventLog(harness.bus, MATCH_LOG);
   void matches.listen('*', littering.signal, {
     onEvent: ({ event }) => event.data.index === 2 && void litter(`${MATCH_LOG.prefix}.${event.subject}`),
   });
@@ -65,8 +65,8 @@ test("junk in a match's and a tournament's own subject stops nothing, and is rep
   const expected = seqs.flatMap((seq) => [`MATCHES.game-engine.${seq}`, `MATCHES.history.${seq}`]);
   await expect.poll(ids).toEqual(expect.arrayContaining(expected));
   const isPurged = async () => {
-    await purgeLogs(rig.bus, rig.db, TOMORROW);
-    return (await rig.bus.link.manager.streams.info('MATCHES')).state.messages === 0;
+    await purgeLogs(harness.bus, harness.db, TOMORROW);
+    return (await harness.bus.link.manager.streams.info('MATCHES')).state.messages === 0;
   };
   await expect.poll(isPurged).toBe(true);
 
@@ -78,29 +78,29 @@ test("junk in a match's and a tournament's own subject stops nothing, and is rep
 });
 
 test('an event that Postgres refuses holds up no other, nor retention, and is stored once it is retried', async () => {
-  const rig = await startRig();
+  const harness = await startHarness();
   const [refused, fine] = [playOut(X_WINS), playOut(X_WINS)];
   const id = refused[0]!.subject;
   await sql
     .raw(`alter table matches add constraint picky check (id <> '${id}' or status = 'playing')`)
-    .execute(rig.db);
-  await rig.append(MATCH_LOG, [...refused, ...fine]);
-  const [url] = await Promise.all([rig.serve(gateway), rig.run(history)]);
+    .execute(harness.db);
+  await harness.append(MATCH_LOG, [...refused, ...fine]);
+  const [url] = await Promise.all([harness.serve(gateway), harness.run(history)]);
   const arena = new Arena(url);
-  await expect.poll(() => new LogConsumer(rig.bus, MATCH_LOG, 'history').acknowledgedSeq()).toBe(18);
+  await expect.poll(() => new LogConsumer(harness.bus, MATCH_LOG, 'history').acknowledgedSeq()).toBe(18);
   expect(await arena.json(SET_ASIDE)).toMatchObject([
     { id: 'MATCHES.history.9', reason: 'failed', error: expect.stringContaining('picky') },
   ]);
   expect(await arena.json('/api/history?status=finished')).toMatchObject([{ id: fine[0]!.subject }]);
-  expect(await purgeLogs(rig.bus, rig.db, TOMORROW)).toBe(18);
+  expect(await purgeLogs(harness.bus, harness.db, TOMORROW)).toBe(18);
 
-  await sql`alter table matches drop constraint picky`.execute(rig.db);
+  await sql`alter table matches drop constraint picky`.execute(harness.db);
   expect((await arena.post(`${SET_ASIDE}/MATCHES.history.9/retry`, {})).status).toBe(202);
   await expect.poll(() => arena.json(SET_ASIDE)).toEqual([]);
   expect(await arena.detail(id)).toMatchObject({ status: 'finished', moves: X_WINS });
 
   // Each of these passes, though Postgres answers again by the time that it is judged.
-  const store = new Store(rig.databaseUrl, silent);
+  const store = new Store(harness.databaseUrl, silent);
   for (const statement of [
     'select pg_terminate_backend(pg_backend_pid())',
     'select pg_cancel_backend(pg_backend_pid()), pg_sleep(10)',
@@ -110,7 +110,7 @@ test('an event that Postgres refuses holds up no other, nor retention, and is st
   ]) {
     const error = await sql
       .raw(statement)
-      .execute(rig.db)
+      .execute(harness.db)
       .catch((thrown: unknown) => thrown);
     expect(await store.isOutage(error), statement).toBe(true);
   }

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { createSandbox } from '#harness/sandbox';
-import { until } from '#harness/squad-rig';
+import { until } from '#harness/squads';
 import { familyOf } from '../../stack/process/family.ts';
 import { identify, isRunning } from '../../stack/process/identity.ts';
 import { CLI_ENTRY } from '../../stack/services.ts';

@@ -1,6 +1,6 @@
 import { MongoClient } from 'mongodb';
 import { expect, test } from 'vitest';
-import { GATE, LEASE_MS, SquadRig, until } from '#harness/squad-rig';
+import { GATE, LEASE_MS, SquadRig, until } from '#harness/squads';
 import { aborted, pause } from '#kit';
 import { callTool } from '../../cli/demo/scripted-model.ts';
 import { familyOf } from '../../stack/process/family.ts';

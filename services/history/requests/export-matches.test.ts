@@ -7,22 +7,22 @@ import { X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { gateway } from '../../gateway/app.ts';
 import { history } from '../app.ts';
 import { recordEvents } from '../store/record-events.ts';
+import { silent, startHarness } from '../testing/harness.ts';
 import { configOf, delivered, game, graded, lastOf, unusedCall } from '../testing/records.ts';
-import { silent, startRig } from '../testing/rig.ts';
 
 const TOKEN = 'a-token-that-is-long-enough-for-the-gateway';
 const BUSY = { fault: { kind: 'provider_unavailable', message: 'Busy.' } } as const;
 
 async function startArena() {
-  const rig = await startRig();
-  const recorder = await rig.run(history);
-  const url = await rig.serve(gateway, { AGORA_TOKEN: TOKEN });
+  const harness = await startHarness();
+  const recorder = await harness.run(history);
+  const url = await harness.serve(gateway, { AGORA_TOKEN: TOKEN });
   const arena = new Arena(url, { authorization: `Bearer ${TOKEN}` });
   await vi.waitUntil(async () => (await arena.get('/api/history')).ok, 30_000);
   const bytes = async (query: string) =>
     Buffer.from(await (await arena.get(`/api/export?${query}`)).arrayBuffer());
   return {
-    ...rig,
+    ...harness,
     recorder,
     url,
     arena,

@@ -8,7 +8,7 @@ import {
 } from '#contracts';
 import { tallyOfCalls } from '../ratings/tally.ts';
 import { printCursor } from '../store/cursor.ts';
-import { type Dossier, readDossiers } from '../store/dossiers.ts';
+import { type Dossier, readDossiers } from '../store/match-records.ts';
 import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
 import { listMatches } from './list-matches.ts';

@@ -7,7 +7,7 @@ import { printCursor } from '../store/cursor.ts';
 import { Store } from '../store/database.ts';
 import { MIGRATIONS } from '../store/migrations/index.ts';
 import type { Database, Tables } from '../store/tables.ts';
-import { silent } from '../testing/rig.ts';
+import { silent } from '../testing/harness.ts';
 import { listMatches } from './list-matches.ts';
 
 const TOURNAMENT = '00000000-0000-4000-8000-00000000000a';

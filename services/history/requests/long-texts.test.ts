@@ -14,8 +14,8 @@ import { attemptOf } from '../../../contracts/testing/fixtures.ts';
 import { gateway } from '../../gateway/app.ts';
 import { history } from '../app.ts';
 import { purgeLogs } from '../store/retention.ts';
+import { startHarness } from '../testing/harness.ts';
 import { game, lastOf } from '../testing/records.ts';
-import { startRig } from '../testing/rig.ts';
 
 /** Quotes, a NUL and characters of every width, so that some are parted at the end of a chunk. */
 const UNIT = '"\0é四😀\\';
@@ -41,7 +41,7 @@ test('chunks fit a message and join in any order, but not with one missing', () 
 });
 
 test('a long text is served whole from the log, and from history once the log is purged', async () => {
-  const { bus, db, append, run, serve } = await startRig();
+  const { bus, db, append, run, serve } = await startHarness();
   const id = randomUUID();
   const events = game('ada', 'bob', [3], {
     attempt: { id, reasoning: 'Its start', abridged: ['reasoning'] },

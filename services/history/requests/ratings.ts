@@ -9,13 +9,13 @@ import {
   type Result,
   refuse,
 } from '#contracts';
-import { habitsOf } from '../ratings/habits.ts';
 import { leaderboardOf, scoresOf } from '../ratings/leaderboard.ts';
 import { parsePlayerKey, playerKeyOf } from '../ratings/players.ts';
+import { habitsOf } from '../ratings/typical-usage.ts';
 import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
+import { HABITS, OVERALL } from '../store/tallies/contributions.ts';
 import { readScopes } from '../store/tallies/read.ts';
-import { HABITS, OVERALL } from '../store/tallies/shares.ts';
 
 const MAX_LISTED_VERSIONS = 1000;
 

@@ -8,9 +8,9 @@ import { applyMigrations } from '#kit/postgres';
 import { X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { callOf } from '../calls.ts';
 import { listMatches } from '../requests/list-matches.ts';
+import { silent, startHarness } from '../testing/harness.ts';
 import { ratingsIn, record } from '../testing/record.ts';
 import { game, graded, lastOf } from '../testing/records.ts';
-import { silent, startRig } from '../testing/rig.ts';
 import { Store } from './database.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
@@ -107,21 +107,21 @@ test('stored matches are rated again, and those that are still in the log get th
   ]);
   expect((await ratingsIn({ db }, HURRIED))[0]).toMatchObject({ own_table_only: true });
 
-  const late = { ...(await startRig()), db: await upgradedFrom(GAMES.slice(0, 2)) };
+  const late = { ...(await startHarness()), db: await upgradedFrom(GAMES.slice(0, 2)) };
   for (const events of GAMES) await record(late, [...events, graded(events, [2])]);
   expect(await verdictsIn(late.db)).toEqual(expected);
   expect(await ratingsIn(late)).toEqual(ratings);
 });
 
 test('a match that states its handicap is taken at its word', async () => {
-  const rig = await startRig();
-  await record(rig, game('ada', 'bob', X_WINS));
-  await record(rig, game('ada', 'bob', X_WINS, { setup: { ...clocks(500), own_table_only: false } }));
-  expect((await ratingsIn(rig))[0]).toMatchObject({ games: 2 });
+  const harness = await startHarness();
+  await record(harness, game('ada', 'bob', X_WINS));
+  await record(harness, game('ada', 'bob', X_WINS, { setup: { ...clocks(500), own_table_only: false } }));
+  expect((await ratingsIn(harness))[0]).toMatchObject({ games: 2 });
 });
 
 test('a long recount is owned up to, and holds back only history', async () => {
-  const { db, databaseUrl } = await startRig();
+  const { db, databaseUrl } = await startHarness();
   const store = new Store(databaseUrl, silent, 1);
   onTestFinished(() => store.close());
   const ask = () => store.answer((open) => listMatches(open, { limit: 1 }));

@@ -4,14 +4,14 @@ import { LIST_MATCHES, LIST_TOURNAMENTS, MATCH_LOG, READ_TOURNAMENT, TOURNAMENT_
 import { ask, LogConsumer } from '#kit';
 import { X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { history } from '../app.ts';
+import { startHarness } from '../testing/harness.ts';
 import { game, lastOf, tournamentEvent } from '../testing/records.ts';
-import { startRig } from '../testing/rig.ts';
 import { purgeLogs } from './retention.ts';
 
 const TOMORROW = new Date(Date.now() + 86_400_000);
 
 test("each tournament's latest state is kept, whatever the order, and they are listed in pages", async () => {
-  const { bus, run, append } = await startRig();
+  const { bus, run, append } = await startHarness();
   const [older, newer] = [randomUUID(), randomUUID()];
   const latest = tournamentEvent(older, 2, { status: 'paused' });
   await append(TOURNAMENT_LOG, [latest]);
@@ -39,7 +39,7 @@ test("each tournament's latest state is kept, whatever the order, and they are l
 });
 
 test("retention spares an unsettled tournament's latest event, and the matches that it has yet to score", async () => {
-  const { bus, db, run, append } = await startRig();
+  const { bus, db, run, append } = await startHarness();
   const id = randomUUID();
   const [scored, unscored] = [game('ada', 'bob', X_WINS), game('bob', 'ada', X_WINS)];
   const running = [{ match_id: lastOf(unscored).subject, pairing: 0, game: 1, replays: 0 }];

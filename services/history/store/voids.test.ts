@@ -8,20 +8,20 @@ import { history } from '../app.ts';
 import { listMatches } from '../requests/list-matches.ts';
 import { readHabits, readProfile } from '../requests/ratings.ts';
 import { setVoid } from '../requests/set-void.ts';
+import { type Harness, startHarness } from '../testing/harness.ts';
 import { ratingsIn, record } from '../testing/record.ts';
 import { configOf, game, graded, unusedCall } from '../testing/records.ts';
-import { type Rig, startRig } from '../testing/rig.ts';
 import { applyVoid } from './voids.ts';
 
 const attempt = { cost_usd: 0.25, tokens: { input: 9, output: 1 }, model: 'm' };
 
-const mark = (rig: Rig, id: string, kind: 'match' | 'tournament', voided: boolean) =>
-  setVoid(rig.db, new EventLog(rig.bus, VOID_LOG), { id, kind, voided });
+const mark = (harness: Harness, id: string, kind: 'match' | 'tournament', voided: boolean) =>
+  setVoid(harness.db, new EventLog(harness.bus, VOID_LOG), { id, kind, voided });
 
-const figuresIn = async (rig: Rig) => [
-  await ratingsIn(rig),
-  await readProfile(rig.db, { agent: 'ada' }),
-  await readHabits(rig.db, [configOf('ada')]),
+const figuresIn = async (harness: Harness) => [
+  await ratingsIn(harness),
+  await readProfile(harness.db, { agent: 'ada' }),
+  await readHabits(harness.db, [configOf('ada')]),
 ];
 
 test('void games leave every figure as if they had not been played, whatever arrives later', async () => {
@@ -34,45 +34,45 @@ test('void games leave every figure as if they had not been played, whatever arr
   const kept = played.slice(0, 8).flatMap((moves) => partsOf([...moves], 'bob'));
   const single = partsOf(X_WINS, 'cy');
   const inTournament = played.slice(6).flatMap((moves) => partsOf([...moves], 'bob', { tournament_id }, 1));
-  const [without, whole, rig] = [await startRig(), await startRig(), await startRig()];
+  const [without, whole, harness] = [await startHarness(), await startHarness(), await startHarness()];
   await record(without, kept);
   await record(whole, [...kept, ...single, ...inTournament]);
 
-  await record(rig, [...kept, ...single.slice(0, -2), ...inTournament.slice(0, inTournament.length / 2)]);
+  await record(harness, [...kept, ...single.slice(0, -2), ...inTournament.slice(0, inTournament.length / 2)]);
   for (let time = 0; time < 2; time++) {
-    await mark(rig, single[0]!.subject, 'match', true);
-    await mark(rig, tournament_id, 'tournament', true);
-    expect(await figuresIn(rig)).toEqual(await figuresIn(without));
-    await record(rig, [...single, ...inTournament]);
+    await mark(harness, single[0]!.subject, 'match', true);
+    await mark(harness, tournament_id, 'tournament', true);
+    expect(await figuresIn(harness)).toEqual(await figuresIn(without));
+    await record(harness, [...single, ...inTournament]);
   }
-  expect(await figuresIn(rig)).toEqual(await figuresIn(without));
-  expect(await ratingsIn(rig, tournament_id)).toEqual([]);
-  const listed = await listMatches(rig.db, { limit: 50 });
+  expect(await figuresIn(harness)).toEqual(await figuresIn(without));
+  expect(await ratingsIn(harness, tournament_id)).toEqual([]);
+  const listed = await listMatches(harness.db, { limit: 50 });
   expect(listed.ok && listed.value.matches.filter(({ voided }) => voided)).toHaveLength(7);
 
-  const stale = await new EventLog(rig.bus, VOID_LOG).last(tournament_id);
-  await mark(rig, single[0]!.subject, 'match', false);
-  await mark(rig, tournament_id, 'tournament', false);
-  await applyVoid(rig.db, stale!.event);
-  expect(await figuresIn(rig)).toEqual(await figuresIn(whole));
+  const stale = await new EventLog(harness.bus, VOID_LOG).last(tournament_id);
+  await mark(harness, single[0]!.subject, 'match', false);
+  await mark(harness, tournament_id, 'tournament', false);
+  await applyVoid(harness.db, stale!.event);
+  expect(await figuresIn(harness)).toEqual(await figuresIn(whole));
 });
 
 test('a mark that one store has lost comes back from the other', async () => {
-  const [rig, other] = [await startRig(), await startRig()];
+  const [harness, other] = [await startHarness(), await startHarness()];
   const [onlyInLog, onlyInPostgres, kept] = [1, 2, 3].map(() => game('ada', 'bob', X_WINS));
-  await mark({ ...rig, db: other.db }, onlyInLog![0]!.subject, 'match', true);
-  await mark({ ...rig, bus: other.bus }, onlyInPostgres![0]!.subject, 'match', true);
-  await rig.append(MATCH_LOG, [...onlyInLog!, ...onlyInPostgres!, ...kept!]);
-  await rig.run(history);
+  await mark({ ...harness, db: other.db }, onlyInLog![0]!.subject, 'match', true);
+  await mark({ ...harness, bus: other.bus }, onlyInPostgres![0]!.subject, 'match', true);
+  await harness.append(MATCH_LOG, [...onlyInLog!, ...onlyInPostgres!, ...kept!]);
+  await harness.run(history);
   const voided = { voided: true, status: 'finished' };
   await expect
     .poll(async () => {
-      const listed = await listMatches(rig.db, { limit: 5 });
+      const listed = await listMatches(harness.db, { limit: 5 });
       return listed.ok && listed.value.matches.toSorted((a, b) => Number(a.voided) - Number(b.voided));
     })
     .toMatchObject([{ ...voided, voided: false }, voided, voided]);
-  await expect.poll(() => ratingsIn(rig)).toMatchObject([{ games: 1 }, { games: 1 }]);
+  await expect.poll(() => ratingsIn(harness)).toMatchObject([{ games: 1 }, { games: 1 }]);
   await expect
-    .poll(() => new EventLog(rig.bus, VOID_LOG).last(onlyInPostgres![0]!.subject))
+    .poll(() => new EventLog(harness.bus, VOID_LOG).last(onlyInPostgres![0]!.subject))
     .toMatchObject({ event: { data: { voided: true } } });
 });

@@ -5,12 +5,12 @@ import { type Delivery, EventLog } from '#kit';
 import { readLeaderboard } from '../requests/ratings.ts';
 import { recordGradings } from '../store/gradings.ts';
 import { recordEvents, recordUnusedCalls } from '../store/record-events.ts';
+import { type Harness, silent } from './harness.ts';
 import { delivered } from './records.ts';
-import { type Rig, silent } from './rig.ts';
 
 type AnyEvent = MatchEvent | ResultEvent | UnusedCallEvent;
 
-export async function record({ db, bus }: Pick<Rig, 'db' | 'bus'>, events: AnyEvent[]): Promise<void> {
+export async function record({ db, bus }: Pick<Harness, 'db' | 'bus'>, events: AnyEvent[]): Promise<void> {
   const from = <Event>(prefix: string): Delivery<Event>[] =>
     events.filter(({ type }) => type.startsWith(prefix)).map((event) => delivered(event as Event));
   await Promise.all([
@@ -20,7 +20,7 @@ export async function record({ db, bus }: Pick<Rig, 'db' | 'bus'>, events: AnyEv
   ]);
 }
 
-export async function ratingsIn({ db }: Pick<Rig, 'db'>, ...tournaments: string[]): Promise<Rating[]> {
+export async function ratingsIn({ db }: Pick<Harness, 'db'>, ...tournaments: string[]): Promise<Rating[]> {
   const read = await readLeaderboard(db, { tournament: tournaments.length > 0 ? tournaments : undefined });
   return read.ok ? read.value : expect.fail(read.problem.detail);
 }

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { MATCH_LOG, type Result, TOOL_PAGE_CHARS } from '#contracts';
 import { analyst } from '../../analyst/app.ts';
 import { history } from '../../history/app.ts';
+import { startHarness } from '../../history/testing/harness.ts';
 import { game, lastOf } from '../../history/testing/records.ts';
-import { startRig } from '../../history/testing/rig.ts';
 import { ARENA_TOOLS } from './arena.ts';
 
 /** As a model gets it. */
@@ -18,7 +18,7 @@ async function told(answer: Promise<Result<unknown>>) {
 }
 
 test('a Specialist can scout an agent, and page through a long history', async () => {
-  const { bus, run, append } = await startRig();
+  const { bus, run, append } = await startHarness();
   expect(await told(ARENA_TOOLS.getLeaderboard(bus, {}))).toMatchObject({ status: 503 });
   await Promise.all([run(history), run(analyst, { AGORA_ANALYST_THREADS: '1' })]);
 

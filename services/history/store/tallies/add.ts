@@ -10,7 +10,7 @@ import {
   type Totals,
 } from '../../ratings/totals.ts';
 import type { Database } from '../tables.ts';
-import { gamesOf, type MatchParts, type ScopedGame, talliesOf } from './shares.ts';
+import { gamesOf, type MatchParts, type ScopedGame, talliesOf } from './contributions.ts';
 
 /** 1 adds matches, and -1 takes back what they added. */
 export type Sign = 1 | -1;

@@ -2,7 +2,7 @@ import type { Blunder } from '#contracts';
 import { blundersOf, worstOf } from '../../ratings/blunders.ts';
 import { parsePlayerKey } from '../../ratings/players.ts';
 import type { Database } from '../tables.ts';
-import { leaderboardsOf, OVERALL } from './shares.ts';
+import { leaderboardsOf, OVERALL } from './contributions.ts';
 
 const PAGE_SIZE = 5000;
 

@@ -5,7 +5,7 @@
  */
 import { sql } from 'kysely';
 import type { Call } from '../../calls.ts';
-import { readDossiers } from '../dossiers.ts';
+import { readDossiers } from '../match-records.ts';
 import type { Database } from '../tables.ts';
 import { addMatches } from './add.ts';
 import { replaceBlunders } from './blunders.ts';

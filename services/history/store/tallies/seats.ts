@@ -6,7 +6,7 @@
 import { sql } from 'kysely';
 import type { Player } from '#contracts';
 import { answeringModelOf, modelNameOf, playerKeyOf } from '../../ratings/players.ts';
-import type { Dossier } from '../dossiers.ts';
+import type { Dossier } from '../match-records.ts';
 import type { Database } from '../tables.ts';
 
 export interface Credit {

@@ -8,12 +8,12 @@ import { Tournament } from '#harness/tournaments';
 import { gameEngine } from '../../../../game-engine/app.ts';
 import { gateway } from '../../../../gateway/app.ts';
 import { history } from '../../../../history/app.ts';
-import { startRig } from '../../../../history/testing/rig.ts';
+import { startHarness } from '../../../../history/testing/harness.ts';
 import { agentRunner } from '../../../app.ts';
 import { startCurrentAgent, startOldAgent } from './testing/sdk-agents.ts';
 
 test('remote agents of both versions play a tournament, and are rated and exported like any other', async () => {
-  const [rig, modern, older] = await Promise.all([startRig(), startCurrentAgent(), startOldAgent()]);
+  const [harness, modern, older] = await Promise.all([startHarness(), startCurrentAgent(), startOldAgent()]);
   const AGORA_CONFIG = join(scratchFolder('a2a'), 'agora.yaml');
   const agents = {
     modern: { kind: 'a2a', url: modern.url },
@@ -22,10 +22,10 @@ test('remote agents of both versions play a tournament, and are rated and export
   await writeFile(AGORA_CONFIG, JSON.stringify({ agents }));
   const env = { AGORA_SERVICES: 'gateway,game-engine,agent-runner,history', AGORA_DETECT_CLIS: 'false' };
   const [url] = await Promise.all([
-    rig.serve(gateway, env),
-    rig.run(gameEngine, env),
-    rig.run(history, env),
-    rig.run(agentRunner, { ...env, AGORA_CONFIG }),
+    harness.serve(gateway, env),
+    harness.run(gameEngine, env),
+    harness.run(history, env),
+    harness.run(agentRunner, { ...env, AGORA_CONFIG }),
   ]);
   const arena = new Arena(url);
   await expect.poll(async () => (await arena.get('/readyz')).status).toBe(200);

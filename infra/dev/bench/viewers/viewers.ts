@@ -2,12 +2,12 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Option } from 'commander';
 import { z } from 'zod';
-import { ApiClient } from '../../cli/api/client.ts';
-import { quantile, rounded } from './figures.ts';
+import { ApiClient } from '../../../cli/api/client.ts';
+import { quantile, rounded } from '../measure/figures.ts';
+import { type Probes, pidOf, withProbedStack } from '../measure/probes.ts';
+import { readOptions } from '../measure/suite.ts';
+import { Crowd, eventsIn } from './crowd.ts';
 import { DRAWN_GAME, startHumanMatch } from './human-match.ts';
-import { type Probes, pidOf, withProbedStack } from './probes.ts';
-import { readOptions } from './suite.ts';
-import { Crowd, eventsIn } from './viewers-crowd.ts';
 
 const TIMED_MOVES = 20;
 const STALLED_VIEWERS = 100;
@@ -58,7 +58,7 @@ export async function benchViewers(options: object): Promise<boolean> {
     const api = new ApiClient(stack.url);
     const replays = await Promise.all(Array.from({ length: REPLAYS_FOR_STALLED }, () => playDraw(api)));
     const script = await scriptOf(`${api.url}/api/game/${replays[0]}/stream`);
-    const server = fork(new URL('viewers-baseline.js', import.meta.url), { env: probes.variables });
+    const server = fork(new URL('baseline.js', import.meta.url), { env: probes.variables });
     try {
       const [{ port }] = await once(server, 'message');
       const bare = bareContender(`http://127.0.0.1:${port}`, server.pid ?? Number.NaN, script);

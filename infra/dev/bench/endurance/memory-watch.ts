@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { SERVICE_NAMES } from '#contracts';
-import type { PrivateRunner, PrivateStack } from '../../cli/demo/private-stack.ts';
+import type { PrivateRunner, PrivateStack } from '../../../cli/demo/private-stack.ts';
+import type { Probes, Reading } from '../measure/probes.ts';
 import { floorsOf, keepsGrowing } from './growth.ts';
-import type { Probes, Reading } from './probes.ts';
 
 /** From one window to the next. Compiled code moves the heap, and the allocator's moods move the RSS. */
 const NOISE_MB = { heapMb: 0.5, rssMb: 5 };

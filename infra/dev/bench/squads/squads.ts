@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { aborted, pause } from '#kit';
-import { missionRoute, readMission } from '../../cli/api/missions.ts';
-import { callTool, type Speech, type View } from '../../cli/demo/scripted-model.ts';
-import { familyOf } from '../../stack/process/family.ts';
-import { rounded } from './figures.ts';
-import { until } from './rig.ts';
-import { type Rig, startMission, withRig } from './squads-rig.ts';
-import { benchWake } from './squads-wake.ts';
+import { missionRoute, readMission } from '../../../cli/api/missions.ts';
+import { callTool, type Speech, type View } from '../../../cli/demo/scripted-model.ts';
+import { familyOf } from '../../../stack/process/family.ts';
+import { rounded } from '../measure/figures.ts';
+import { until } from '../measure/with-stack.ts';
+import { type Rig, startMission, withRig } from './harness.ts';
+import { benchWake } from './wake.ts';
 
 const KILLS = 3;
 const TARGET_RECOVERY_SECONDS = 15;

@@ -1,10 +1,10 @@
 /** Many matches of built-in bots, through to history. There is no analyst, whose grading would take most of the time. */
 import { startResponseSchema, tournamentCreatedSchema, tournamentViewSchema } from '#contracts';
 import { messageOf, pause } from '#kit';
-import { ApiClient } from '../../cli/api/client.ts';
-import { rounded } from './figures.ts';
+import { ApiClient } from '../../../cli/api/client.ts';
+import { rounded } from '../measure/figures.ts';
+import { withProbedStack } from '../measure/probes.ts';
 import { MemoryWatch } from './memory-watch.ts';
-import { withProbedStack } from './probes.ts';
 
 const LOOK_EVERY_MS = 500;
 /** Work that makes no headway for this long has not finished. */

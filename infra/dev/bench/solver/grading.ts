@@ -1,6 +1,6 @@
 import { CELLS, type Moves, openColumns, playerAt, winningCells } from '#contracts';
-import { SolverPool } from '../../../services/analyst/pool/pool.ts';
-import { rounded } from './figures.ts';
+import { SolverPool } from '../../../../services/analyst/pool/pool.ts';
+import { rounded } from '../measure/figures.ts';
 
 const GAMES = 200;
 const MB = 1e6;

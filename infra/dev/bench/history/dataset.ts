@@ -1,10 +1,10 @@
 /** The matches that the history suite reads: as lopsided as a real arena's, which is what leads Postgres astray. */
 import { sql } from 'kysely';
 import { tournamentCreatedSchema } from '#contracts';
-import type { Database } from '../../../services/history/store/tables.ts';
-import type { ApiClient } from '../../cli/api/client.ts';
-import { addCopies } from './history-seed.ts';
-import { until } from './rig.ts';
+import type { Database } from '../../../../services/history/store/tables.ts';
+import type { ApiClient } from '../../../cli/api/client.ts';
+import { until } from '../measure/with-stack.ts';
+import { addCopies } from './copies.ts';
 
 const PLAYED_OF_EACH = 12;
 /** Of the smaller store. They stay as many in the larger, and sink to its far end. */

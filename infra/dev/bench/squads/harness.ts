@@ -1,9 +1,9 @@
 import { missionCreatedSchema } from '#contracts';
-import { ApiClient } from '../../cli/api/client.ts';
-import type { PrivateRunner, PrivateStack } from '../../cli/demo/private-stack.ts';
-import { type Script, type ScriptedModel, startScriptedModel } from '../../cli/demo/scripted-model.ts';
-import { scriptedRoles } from '../../cli/demo/scripted-roles.ts';
-import { withStack } from './rig.ts';
+import { ApiClient } from '../../../cli/api/client.ts';
+import type { PrivateRunner, PrivateStack } from '../../../cli/demo/private-stack.ts';
+import { type Script, type ScriptedModel, startScriptedModel } from '../../../cli/demo/scripted-model.ts';
+import { scriptedRoles } from '../../../cli/demo/scripted-roles.ts';
+import { withStack } from '../measure/with-stack.ts';
 
 /** A stack with default settings, and a scripted `api` model in every role. */
 export interface Rig {

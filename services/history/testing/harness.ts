@@ -17,7 +17,7 @@ import { pickPort } from '../../../infra/stack/ports.ts';
 import { Store } from '../store/database.ts';
 import type { Database } from '../store/tables.ts';
 
-export interface Rig {
+export interface Harness {
   bus: Bus;
   db: Database;
   databaseUrl: string;
@@ -36,7 +36,7 @@ export interface Rig {
 export const silent = createLogger('test', 'silent');
 
 /** It is taken down when the test ends. */
-export async function startRig(): Promise<Rig> {
+export async function startHarness(): Promise<Harness> {
   const [nats, database] = await Promise.all([startNats(), createDatabase()]);
   const bus = await connectBus(nats.serviceUrl);
   const store = new Store(database.url, silent);
@@ -44,7 +44,7 @@ export async function startRig(): Promise<Rig> {
     await Promise.all([bus.close(), store.close()]);
     await Promise.all([nats.stop(), database.drop()]);
   });
-  const run: Rig['run'] = (service, env) =>
+  const run: Harness['run'] = (service, env) =>
     runForTest(service, { NATS_URL: nats.serviceUrl, DATABASE_URL: database.url, ...env });
   return {
     bus,

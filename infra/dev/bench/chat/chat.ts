@@ -1,11 +1,11 @@
 import { Option } from 'commander';
 import { z } from 'zod';
 import { CHAT_RATE, worldViewSchema } from '#contracts';
-import { withBareFanOut } from './chat-baseline.ts';
-import { chatAt, TALK_SECONDS, type Tally } from './chat-crowd.ts';
-import { quantile, rounded } from './figures.ts';
-import { withStack } from './rig.ts';
-import { readOptions } from './suite.ts';
+import { quantile, rounded } from '../measure/figures.ts';
+import { readOptions } from '../measure/suite.ts';
+import { withStack } from '../measure/with-stack.ts';
+import { withBareFanOut } from './baseline.ts';
+import { chatAt, TALK_SECONDS, type Tally } from './bots.ts';
 
 const DEFAULT_BOTS = 500;
 /** About as often as a bot can speak that asks a model for each line. */

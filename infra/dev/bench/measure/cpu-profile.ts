@@ -1,6 +1,6 @@
 /** Where the CPU goes. Unlike a rate, this says much the same on a busy machine. It needs Linux's /proc. */
 import { existsSync, readFileSync } from 'node:fs';
-import { familyOf } from '../../stack/process/family.ts';
+import { familyOf } from '../../../stack/process/family.ts';
 import { rounded } from './figures.ts';
 
 const MS_PER_TICK = 10;

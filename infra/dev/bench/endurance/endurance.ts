@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { z } from 'zod';
 import { MAX_PAIRS } from '#contracts';
-import { burst, tournament } from './endurance-matches.ts';
-import { soak } from './endurance-soak.ts';
-import { readOptions } from './suite.ts';
+import { readOptions } from '../measure/suite.ts';
+import { burst, tournament } from './matches.ts';
+import { soak } from './soak.ts';
 
 const PARTS = ['burst', 'tournament', 'soak'] as const;
 

@@ -1,8 +1,8 @@
 import type { MatchEvent } from '#contracts';
-import { Arena } from './arena-rig.ts';
+import type { CpuProfile } from '../measure/cpu-profile.ts';
+import { quantile, rounded } from '../measure/figures.ts';
+import { Arena } from './arena.ts';
 import { timeBareAppends } from './bare-appends.ts';
-import type { CpuProfile } from './cpu-profile.ts';
-import { quantile, rounded } from './figures.ts';
 
 const AT_ONCE = 200;
 /** The matches and their baseline take turns, since a disk's speed drifts. */

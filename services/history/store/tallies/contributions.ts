@@ -5,7 +5,7 @@ import { blundersOf, worstOf } from '../../ratings/blunders.ts';
 import { EARLY_FORFEIT_MOVES } from '../../ratings/repeats.ts';
 import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../../ratings/tally.ts';
 import type { RepeatableGame, ScopedTally } from '../../ratings/totals.ts';
-import type { Dossier } from '../dossiers.ts';
+import type { Dossier } from '../match-records.ts';
 
 /** A scope is one of these two, or a tournament's id. */
 export const OVERALL = 'overall';

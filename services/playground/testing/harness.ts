@@ -81,10 +81,10 @@ export interface Replica extends RunningService {
   door: Door;
 }
 
-export type Rig = Awaited<ReturnType<typeof startRig>>;
+export type Harness = Awaited<ReturnType<typeof startHarness>>;
 
 /** It starts no playground. */
-export async function startRig(gatewayEnv: NodeJS.ProcessEnv = {}) {
+export async function startHarness(gatewayEnv: NodeJS.ProcessEnv = {}) {
   const [nats, port] = await Promise.all([startNats(), pickPort()]);
   const bus = await connectBus(nats.serviceUrl);
   const shared = { NATS_URL: nats.serviceUrl, AGORA_LOG_LEVEL: 'silent' };

@@ -1,9 +1,9 @@
 import { Pool } from 'undici';
 import { MATCH_LOG, type MatchEvent, type MatchSummary, RESULT_LOG, startResponseSchema } from '#contracts';
 import { Bus, childController, createLogger, EventLog } from '#kit';
-import type { PrivateRunner, PrivateStack } from '../../cli/demo/private-stack.ts';
-import { CpuProfile } from './cpu-profile.ts';
-import { withStack } from './rig.ts';
+import type { PrivateRunner, PrivateStack } from '../../../cli/demo/private-stack.ts';
+import { CpuProfile } from '../measure/cpu-profile.ts';
+import { withStack } from '../measure/with-stack.ts';
 
 const CONNECTIONS = 16;
 const MAX_WAIT_FOR_RESULT_MS = 120_000;

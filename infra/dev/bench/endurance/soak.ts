@@ -1,21 +1,21 @@
 /** A steady mix of all that the stack does, by the clients of `npm run chaos`, with no faults and at a fixed pace. */
 import { HUMAN } from '#contracts';
 import { Bus, childController, createLogger, messageOf, pause } from '#kit';
-import { startScriptedModel } from '../../cli/demo/scripted-model.ts';
-import { newJournal } from '../chaos/journal.ts';
-import { Random } from '../chaos/random.ts';
-import { playOverA2a } from '../chaos/workload/a2a.ts';
-import { agentsFile, PAID, SHELL_BOT } from '../chaos/workload/agents.ts';
-import { startBank } from '../chaos/workload/bank.ts';
-import { chat } from '../chaos/workload/chat.ts';
-import { Gateways } from '../chaos/workload/gateways.ts';
-import { Matches } from '../chaos/workload/matches.ts';
-import { Missions } from '../chaos/workload/missions.ts';
-import { scriptFor } from '../chaos/workload/model.ts';
-import type { Scene } from '../chaos/workload/scene.ts';
+import { startScriptedModel } from '../../../cli/demo/scripted-model.ts';
+import { newJournal } from '../../chaos/journal.ts';
+import { Random } from '../../chaos/random.ts';
+import { playOverA2a } from '../../chaos/workload/a2a.ts';
+import { agentsFile, PAID, SHELL_BOT } from '../../chaos/workload/agents.ts';
+import { startBank } from '../../chaos/workload/bank.ts';
+import { chat } from '../../chaos/workload/chat.ts';
+import { Gateways } from '../../chaos/workload/gateways.ts';
+import { Matches } from '../../chaos/workload/matches.ts';
+import { Missions } from '../../chaos/workload/missions.ts';
+import { scriptFor } from '../../chaos/workload/model.ts';
+import type { Scene } from '../../chaos/workload/scene.ts';
+import { withProbedStack } from '../measure/probes.ts';
+import { Crowd } from '../viewers/crowd.ts';
 import { MemoryWatch } from './memory-watch.ts';
-import { withProbedStack } from './probes.ts';
-import { Crowd } from './viewers-crowd.ts';
 
 const SEED = 1;
 const LOOKS = 40;

@@ -5,8 +5,8 @@ import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import type { PrivateStack, Purpose } from '../../cli/demo/private-stack.ts';
-import { withStack } from './rig.ts';
+import type { PrivateStack, Purpose } from '../../../cli/demo/private-stack.ts';
+import { withStack } from './with-stack.ts';
 
 export interface Reading {
   rssMb: number;

@@ -6,11 +6,11 @@ import { Option } from 'commander';
 import { z } from 'zod';
 import { type MatchEvent, openColumns, winningColumns } from '#contracts';
 import { pause } from '#kit';
-import { runnerConfigSchema } from '../../../services/agent-runner/config.ts';
-import type { PrivateRunner } from '../../cli/demo/private-stack.ts';
-import { Arena } from './arena-rig.ts';
-import { rounded } from './figures.ts';
-import { readOptions } from './suite.ts';
+import { runnerConfigSchema } from '../../../../services/agent-runner/config.ts';
+import type { PrivateRunner } from '../../../cli/demo/private-stack.ts';
+import { rounded } from '../measure/figures.ts';
+import { readOptions } from '../measure/suite.ts';
+import { Arena } from './arena.ts';
 
 const THINK_MS = 200;
 const DEFAULT_SLOTS = runnerConfigSchema.shape.AGORA_RUNNER_SLOTS.parse(undefined);

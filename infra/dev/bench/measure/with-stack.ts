@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { pause } from '#kit';
-import { PrivateStack, type Purpose } from '../../cli/demo/private-stack.ts';
+import { PrivateStack, type Purpose } from '../../../cli/demo/private-stack.ts';
 
 const LOOK_EVERY_MS = 25;
 const MAX_WAIT_MS = 60_000;

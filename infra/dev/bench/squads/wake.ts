@@ -1,11 +1,11 @@
 import { MongoClient } from 'mongodb';
 import { agentCreatedSchema, squadAgentSchema } from '#contracts';
-import { ApiClient } from '../../cli/api/client.ts';
-import { agentRoute } from '../../cli/api/missions.ts';
-import { callTool } from '../../cli/demo/scripted-model.ts';
-import { quantile, rounded } from './figures.ts';
-import { until } from './rig.ts';
-import { type Rig, startMission } from './squads-rig.ts';
+import { ApiClient } from '../../../cli/api/client.ts';
+import { agentRoute } from '../../../cli/api/missions.ts';
+import { callTool } from '../../../cli/demo/scripted-model.ts';
+import { quantile, rounded } from '../measure/figures.ts';
+import { until } from '../measure/with-stack.ts';
+import { type Rig, startMission } from './harness.ts';
 
 const MISSIONS = 10;
 /** Each adds to the transcript that the next has to load. */
