@@ -1,14 +1,6 @@
 import { z } from 'zod';
+import { type Role, specializationSchema } from '../agents/roles.ts';
 import { spendingSchema } from './spending.ts';
-
-const SPECIALIZATIONS = ['researcher', 'writer', 'analyst', 'general'] as const;
-
-export const specializationSchema = z.enum(SPECIALIZATIONS, `must be one of ${SPECIALIZATIONS.join(', ')}`);
-export type Specialization = z.infer<typeof specializationSchema>;
-
-/** What a runner gives a model, a prompt and tools for. */
-export const roleSchema = z.enum(['director', ...SPECIALIZATIONS]);
-export type Role = z.infer<typeof roleSchema>;
 
 export const squadAgentIdSchema = z.uuid('an agent id is a UUID').toLowerCase();
 
@@ -45,34 +37,3 @@ export function roleOf({ type, specialization }: Pick<SquadAgent, 'type' | 'spec
 /** The right to act as an agent. Every write checks it, and it ends when the agent's epoch moves on. */
 export const leaseSchema = z.object({ missionId: z.uuid(), agentId: z.uuid(), epoch: z.int() });
 export type Lease = z.infer<typeof leaseSchema>;
-
-/** How one runner would fill one role. */
-export const roleOfferSchema = z.object({
-  role: roleSchema,
-  engine: z.enum(['sdk', 'api']),
-  model: z.string(),
-  hasPrice: z.boolean(),
-  usesSubscription: z
-    .boolean()
-    .optional()
-    .describe("It runs on a subscription token, so it takes no outside caller's mission."),
-  problem: z.string().nullable().describe('Why it cannot run, with the remedy; null when it can.'),
-});
-export type RoleOffer = z.infer<typeof roleOfferSchema>;
-
-/** One offer a role, from what all runners announce. One that can run beats one that cannot. */
-export function rolesOf(announcements: readonly { roles?: RoleOffer[] }[]): RoleOffer[] {
-  const offers = announcements.flatMap(({ roles = [] }) => roles);
-  const ranked = [...offers.filter(({ problem }) => problem === null), ...offers];
-  const problem = 'No agent-runner is running. Start the stack with `agora up`.';
-  return roleSchema.options.map(
-    (role) =>
-      ranked.find((offer) => offer.role === role) ?? {
-        role,
-        engine: 'sdk',
-        model: '',
-        hasPrice: false,
-        problem,
-      },
-  );
-}

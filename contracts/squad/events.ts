@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cloudEventSchema } from '../cloud-event.ts';
+import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { squadAgentSchema } from './agent.ts';
 import { messageSummarySchema } from './mail.ts';
 import { missionSummarySchema } from './mission.ts';
@@ -40,3 +40,13 @@ export const squadEventSchema = z.discriminatedUnion('type', [
   ),
 ]);
 export type SquadEvent = z.infer<typeof squadEventSchema>;
+
+export const SQUAD_LOG = {
+  stream: 'SQUADS',
+  prefix: 'agora.v1.squad',
+  schema: squadEventSchema,
+  description: "Every mission's events, in order, relayed from MongoDB.",
+  isClosed: true,
+  hasNoConsumer: true,
+  maxAgeMs: 7 * 24 * 3_600_000,
+};

@@ -1,6 +1,6 @@
 /** A mission's files. They exist only in the coordinator's store, as chunks named by their hash. */
 import { z } from 'zod';
-import { accept, type Result, refuse } from '../problem.ts';
+import { accept, type Result, refuse } from '../bus/problem.ts';
 
 export const CHUNK_BYTES = 256 * 1024;
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;

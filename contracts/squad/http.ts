@@ -1,6 +1,7 @@
 /** Bodies of the squads' HTTP routes. */
 import { z } from 'zod';
-import { specializationSchema, squadAgentIdSchema, squadAgentSchema } from './agent.ts';
+import { specializationSchema } from '../agents/roles.ts';
+import { squadAgentIdSchema, squadAgentSchema } from './agent.ts';
 import { MAX_MISSION_FILES } from './files.ts';
 import { goalSchema, limitsSchema, missionIdSchema, missionSchema } from './mission.ts';
 import { newTaskSchema, taskSchema } from './task.ts';

@@ -1,6 +1,6 @@
 /** What the gateways ask of the coordinator. Whatever creates something is given its id, and so is safe to repeat. */
 import { z } from 'zod';
-import { type RequestSpec, request } from '../requests.ts';
+import { type RequestSpec, request } from '../bus/specs.ts';
 import { leaseSchema, squadAgentIdSchema, squadAgentSchema } from './agent.ts';
 import { checkpointSchema } from './checkpoint.ts';
 import { squadEventSchema } from './events.ts';

@@ -1,6 +1,6 @@
 /** What a mission, or one of its agents, has used. */
 import { z } from 'zod';
-import type { Cost } from '../spend.ts';
+import type { Cost } from '../agents/spend.ts';
 
 /** The optional counts are absent where an earlier version of Agora kept the account. */
 export const spendingSchema = z.object({

@@ -1,7 +1,7 @@
 /** What a mission requires of the models that work on it. The coordinator checks it first, and the runner before each turn. */
 import { z } from 'zod';
-import { type Refusal, refuse } from '../problem.ts';
-import type { RoleOffer } from './agent.ts';
+import type { RoleOffer } from '../agents/roles.ts';
+import { type Refusal, refuse } from '../bus/problem.ts';
 
 export const missionTermsSchema = z.object({
   isOutside: z

@@ -1,9 +1,10 @@
 /** The squad's tools. The coordinator carries them out; runners offer them to models, and the gateway over MCP. */
 import { z } from 'zod';
-import { agentIdSchema } from '../agents.ts';
-import { positionSchema } from '../analysis.ts';
-import { matchIdSchema } from '../match.ts';
-import { type Role, roleOf, roleSchema, type SquadAgent, specializationSchema } from './agent.ts';
+import { agentIdSchema } from '../agents/agents.ts';
+import { type Role, roleSchema, specializationSchema } from '../agents/roles.ts';
+import { positionSchema } from '../game/analysis.ts';
+import { matchIdSchema } from '../match/match.ts';
+import { roleOf, type SquadAgent } from './agent.ts';
 import { checkpointContentSchema } from './checkpoint.ts';
 import { messageTypeSchema, prioritySchema } from './mail.ts';
 import { newTaskSchema, taskIdSchema, taskResultSchema } from './task.ts';

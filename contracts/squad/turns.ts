@@ -4,8 +4,9 @@
  * has ended: stop at once.
  */
 import { z } from 'zod';
-import type { ChannelSpec } from '../channels.ts';
-import { leaseSchema, roleSchema, squadAgentSchema } from './agent.ts';
+import { roleSchema } from '../agents/roles.ts';
+import type { ChannelSpec } from '../bus/specs.ts';
+import { leaseSchema, squadAgentSchema } from './agent.ts';
 import { fileContentSchema, writtenFileSchema } from './files.ts';
 import { squadRequest } from './requests.ts';
 import { missionTermsSchema } from './terms.ts';

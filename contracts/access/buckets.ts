@@ -1,0 +1,37 @@
+/** Key-value buckets in NATS. As a rule their entries expire. */
+import { z } from 'zod';
+import { storedKeySchema } from './keys.ts';
+
+/** What each Idempotency-Key created. It must expire before the log's retention, which frees a match's id. */
+export const IDEMPOTENCY_BUCKET = {
+  name: 'IDEMPOTENCY',
+  ttlMs: 24 * 3_600_000,
+  schema: z.object({ version: z.literal(1), id: z.uuid(), request_hash: z.string() }),
+};
+
+/** Keys by their ids, hashed. A revoked one is kept, so that it stays refused. */
+export const KEYS_BUCKET = { name: 'KEYS', ttlMs: 0, schema: storedKeySchema };
+
+/** The dashboard's sign-ins, by the hashes of their ids. Signing out deletes one. */
+export const SESSIONS_BUCKET = {
+  name: 'SESSIONS',
+  ttlMs: 30 * 24 * 3_600_000,
+  isLeftOutOfBackups: true,
+  schema: z.object({ version: z.literal(1), expires_at: z.number() }),
+};
+
+/** The secret with which the services vouch for callers to each other. It is made anew after a restore. */
+export const SERVICE_SECRET_BUCKET = {
+  name: 'SERVICE_SECRET',
+  ttlMs: 0,
+  isLeftOutOfBackups: true,
+  schema: z.string(),
+};
+
+/** How many requests each key, or address, has made in its current window. */
+export const RATES_BUCKET = {
+  name: 'RATES',
+  ttlMs: 3_600_000,
+  isInMemory: true,
+  schema: z.object({ version: z.literal(1), count: z.int(), ends_at: z.number() }),
+};

@@ -1,0 +1,98 @@
+/** What the operator sees of the running stack. */
+import { z } from 'zod';
+import { setAsideSchema } from './dead-letters.ts';
+import { type ServiceName, serviceNameSchema } from './services.ts';
+import { type RequestSpec, request } from './specs.ts';
+import { storeLossSchema } from './store-loss.ts';
+
+export const runnerLoadSchema = z.object({
+  slots: z.int(),
+  busy: z.int().describe('The slots in use. Built-in bots take none.'),
+  agents: z.array(z.string()).describe('The agents that it can play now.'),
+  roles: z.array(z.string()).describe("The squad's roles that it can fill now."),
+});
+export type RunnerLoad = z.infer<typeof runnerLoadSchema>;
+
+export const replicaSchema = z.object({
+  service: serviceNameSchema,
+  instance: z.string().describe('Its host and process id.'),
+  version: z.string(),
+  started_at: z.iso.datetime(),
+  status: z
+    .enum(['ready', 'unready', 'draining', 'silent'])
+    .describe('A silent one answered within the last minute, and did not say that it stops.'),
+  problem: z.string().nullable(),
+  rss_bytes: z.number(),
+  runner: runnerLoadSchema.nullable(),
+});
+export type Replica = z.infer<typeof replicaSchema>;
+
+export const queueSchema = z.object({
+  kind: z.enum(['moves', 'turns', 'webhooks']),
+  name: z.string().describe("The agent for moves, the role for a squad's turns."),
+  depth: z.int().describe('Moves count until they are made; turns and webhooks until they are taken.'),
+  oldest_age_ms: z.number(),
+});
+export type Queue = z.infer<typeof queueSchema>;
+
+export const consumerLagSchema = z.object({
+  stream: z.string(),
+  consumer: serviceNameSchema,
+  lag: z.int().describe('The events that it has yet to handle.'),
+  oldest_age_ms: z.number(),
+});
+export type ConsumerLag = z.infer<typeof consumerLagSchema>;
+
+export const systemSchema = z.object({
+  problem: z.string().nullable().describe('Why NATS could not be read. The lists are then incomplete.'),
+  services: z.array(z.object({ name: serviceNameSchema, replicas: z.array(replicaSchema) })),
+  queues: z.array(queueSchema).describe('Those that are not empty.'),
+  consumers: z.array(consumerLagSchema),
+  logs: z.array(z.object({ stream: z.string(), events: z.int(), bytes: z.number() })),
+  set_aside: z.array(setAsideSchema),
+  store_losses: z.array(storeLossSchema).describe('The latest loss of each store that each service found.'),
+});
+export type System = z.infer<typeof systemSchema>;
+
+/** One metric with all its series, in the JSON of Prometheus's client for Node. */
+export const metricFamilySchema = z.object({
+  name: z.string(),
+  help: z.string(),
+  type: z.string(),
+  values: z.array(
+    z.object({
+      metricName: z.string().optional(),
+      labels: z.record(z.string(), z.union([z.string(), z.number()])),
+      // JSON has no NaN.
+      value: z.number().catch(Number.NaN),
+    }),
+  ),
+});
+export type MetricFamily = z.infer<typeof metricFamilySchema>;
+
+const reportSchema = z.object({
+  replica: replicaSchema,
+  queues: z.array(queueSchema),
+  metrics: z.array(metricFamilySchema),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+/** A gateway asks every replica at once. The topic names the gateway, on the question and on its answers. */
+export const CENSUS_CHANNEL = {
+  name: 'census',
+  schema: z.object({ round: z.int(), withMetrics: z.boolean() }),
+};
+export const REPORT_CHANNEL = { name: 'report', schema: reportSchema.extend({ round: z.int() }) };
+/** A replica's last word: its instance. */
+export const FAREWELL_CHANNEL = { name: 'farewell', schema: z.string() };
+
+/** Every service answers this one, with what is wrong with it or null. */
+export function healthRequest(service: ServiceName): RequestSpec<null, string | null> {
+  return { ...request(service, 'health', z.null(), z.string().nullable()), timeoutMs: 3000 };
+}
+
+export const readinessSchema = z.object({
+  ready: z.boolean(),
+  services: z.record(z.string(), z.string()).describe('"ok", or what is wrong, for each started service.'),
+});
+export type Readiness = z.infer<typeof readinessSchema>;

@@ -1,0 +1,77 @@
+/** The exact values of positions, and the grades that follow from them. */
+import { z } from 'zod';
+import { request } from '../bus/specs.ts';
+import { CELLS, columnSchema, movesSchema, whyUnplayable } from './board.ts';
+
+export const valueSchema = z.enum(['win', 'draw', 'loss']);
+export type Value = z.infer<typeof valueSchema>;
+
+/** A legal, unfinished game. */
+export const positionSchema = z
+  .array(z.number('a column is a whole number from 0 to 6'))
+  .superRefine((moves, context) => {
+    const message = whyUnplayable(moves.slice(0, CELLS));
+    if (message) context.addIssue({ code: 'custom', message });
+  })
+  .pipe(movesSchema);
+
+export const analysisSchema = z.object({
+  value: valueSchema.describe('For the player to move, under perfect play.'),
+  columns: z
+    .array(valueSchema.nullable())
+    .describe('For the same player, after each column; null if it is full.'),
+  distance: z
+    .int()
+    .optional()
+    .describe('On request: the plies left, if the winner hurries and the loser holds out.'),
+  distances: z
+    .array(z.int().nullable())
+    .optional()
+    .describe('The same for each column, counting its own ply.'),
+});
+export type Analysis = z.infer<typeof analysisSchema>;
+
+export const gradeSchema = z
+  .enum(['best', 'mistake', 'blunder'])
+  .describe(
+    "best keeps the position's value, mistake turns a win into a draw, and blunder turns either into a loss.",
+  );
+export type Grade = z.infer<typeof gradeSchema>;
+
+export const moveGradeSchema = z.object({
+  ply: z.int(),
+  grade: gradeSchema,
+  mattered: z.boolean().describe("Whether any open column would have lowered the position's value."),
+  missed_win: z.boolean().describe('There was a win in one, and this was not it.'),
+  missed_block: z
+    .boolean()
+    .describe('The opponent threatened a win in one, and this neither won nor blocked one.'),
+});
+export type MoveGrade = z.infer<typeof moveGradeSchema>;
+
+const accuracySchema = z.number().nullable();
+
+export const gradingSchema = z.object({
+  grades: z.array(moveGradeSchema).describe('One for each move after the opening.'),
+  values: z.array(valueSchema).describe("The game's value for X after 0, 1, 2 … moves."),
+  losing_ply: z.int().nullable().describe("The loser's last move from a position that was not yet lost."),
+  accuracy_a: accuracySchema.describe("The share of X's moves that were best, among those that mattered."),
+  accuracy_b: accuracySchema.describe('The same for O. Null when no choice mattered.'),
+});
+export type Grading = z.infer<typeof gradingSchema>;
+
+export const ANALYSE = {
+  ...request(
+    'analyst',
+    'analyse',
+    z.object({ moves: positionSchema, distance: z.boolean() }),
+    analysisSchema,
+  ),
+  timeoutMs: 30_000,
+};
+
+/** The columns among which `perfect` may choose. It goes ahead of all the analyst's other work. */
+export const BEST_COLUMNS = {
+  ...request('analyst', 'best-columns', z.object({ moves: positionSchema }), z.array(columnSchema)),
+  timeoutMs: 10_000,
+};

@@ -1,0 +1,43 @@
+/** Exports. History lists the matches in pages, and the gateway makes rows of them. */
+import { z } from 'zod';
+import { configurationSchema } from '../agents/agents.ts';
+import { tokensSchema } from '../agents/attempt.ts';
+import { spendSchema } from '../agents/spend.ts';
+import { request } from '../bus/specs.ts';
+import { gradingSchema } from '../game/analysis.ts';
+import { historyQuerySchema, matchSummarySchema } from './history.ts';
+
+export const exportQuerySchema = historyQuerySchema.omit({ limit: true, cursor: true }).extend({
+  rows: z.enum(['matches', 'turns']).default('matches'),
+  format: z.enum(['csv', 'jsonl']).default('csv'),
+});
+export type ExportQuery = z.infer<typeof exportQuerySchema>;
+
+/** One player's part in a match, unused calls included. What is unknown is null. */
+const sideSchema = z.object({
+  configuration: configurationSchema.nullable(),
+  models: z.array(z.string()).describe('Those that really answered.'),
+  spend: spendSchema,
+  tokens: tokensSchema.nullable(),
+});
+
+const exportedMatchSchema = z.object({
+  match: matchSummarySchema,
+  grading: gradingSchema.nullable(),
+  has_unused_calls: z.boolean(),
+  X: sideSchema,
+  O: sideSchema,
+});
+export type ExportedMatch = z.infer<typeof exportedMatchSchema>;
+
+const exportPageRequestSchema = historyQuerySchema.omit({ limit: true });
+export type ExportPageRequest = z.infer<typeof exportPageRequestSchema>;
+
+const exportPageSchema = z.object({
+  items: z.array(exportedMatchSchema),
+  next_cursor: z.string().nullable(),
+});
+export type ExportPage = z.infer<typeof exportPageSchema>;
+
+/** Newest first, as many as fit one message. Prompts and replies come through READ_EVENTS. */
+export const EXPORT_MATCHES = request('history', 'export', exportPageRequestSchema, exportPageSchema);

@@ -1,0 +1,98 @@
+/** What one service may ask of another. Any replica answers. */
+
+import { z } from 'zod';
+import { request } from '../bus/specs.ts';
+import { gradingSchema } from '../game/analysis.ts';
+import { matchEventSchema, unusedCallEventSchema } from './events.ts';
+import { historyQuerySchema, matchSummarySchema } from './history.ts';
+import { moveRequestSchema, startRequestSchema, startResponseSchema } from './http.ts';
+import { moveAnswerSchema } from './jobs.ts';
+import { textChunkEventSchema } from './long-text.ts';
+import { matchIdSchema } from './match.ts';
+
+/** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
+export const START_MATCH = request(
+  'game-engine',
+  'start',
+  z.object({
+    match_id: matchIdSchema,
+    request: startRequestSchema,
+    for_key: z.boolean().optional().describe('A key could cancel what it dislikes, so its match is unrated.'),
+    over_a2a: z.boolean().optional(),
+  }),
+  startResponseSchema,
+);
+
+/** Answers with the `ended` event, also when the match was already cancelled. */
+export const CANCEL_MATCH = request(
+  'game-engine',
+  'cancel',
+  z.object({ match_id: matchIdSchema }),
+  matchEventSchema,
+);
+
+/** Answers once the attempt is durable, in the match's log or as an unused call. Safe to repeat. */
+export const ANSWER_MOVE = request('game-engine', 'answer', moveAnswerSchema, z.enum(['appended', 'stale']));
+
+/** Answers with the `moved` event. A refused move changes nothing. */
+export const PLAY_MOVE = request(
+  'game-engine',
+  'move',
+  moveRequestSchema.extend({ match_id: matchIdSchema }),
+  matchEventSchema,
+);
+
+export const LIST_MATCHES = request(
+  'history',
+  'matches',
+  historyQuerySchema,
+  z.object({ matches: z.array(matchSummarySchema), next_cursor: z.string().nullable() }),
+);
+
+/** Null until history has stored the match's start. */
+export const READ_STORED_MATCH = request(
+  'history',
+  'match',
+  z.object({ match_id: matchIdSchema }),
+  matchSummarySchema.nullable(),
+);
+
+const pageRequestSchema = z.object({ match_id: matchIdSchema, offset: z.int().min(0) });
+export type PageRequest = z.infer<typeof pageRequestSchema>;
+export interface Page<Item> {
+  items: Item[];
+  more: boolean;
+}
+
+function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({ items: z.array(item), more: z.boolean() });
+}
+
+/** A match's stored events in order, as many as fit one message. Empty for an unknown match. */
+export const READ_EVENTS = request('history', 'events', pageRequestSchema, pageSchema(matchEventSchema));
+
+export const READ_UNUSED_CALLS = request(
+  'history',
+  'unused-calls',
+  pageRequestSchema,
+  pageSchema(unusedCallEventSchema),
+);
+
+const chunkRequestSchema = textChunkEventSchema.shape.data.pick({ attempt_id: true, index: true });
+export type ChunkRequest = z.infer<typeof chunkRequestSchema>;
+
+/** Null until history has stored it. */
+export const READ_TEXT_CHUNK = request(
+  'history',
+  'text-chunk',
+  chunkRequestSchema,
+  textChunkEventSchema.nullable(),
+);
+
+/** Null until the match is graded. */
+export const READ_GRADING = request(
+  'history',
+  'grading',
+  z.object({ match_id: matchIdSchema }),
+  gradingSchema.nullable(),
+);

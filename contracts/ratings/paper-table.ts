@@ -1,0 +1,286 @@
+/** The leaderboard as a table to publish, alike from the command and from the dashboard. */
+
+import { costText, isLowerBound, knownCostOf, totalSpend } from '../agents/spend.ts';
+import type { TournamentSummary } from '../tournament/view.ts';
+import {
+  areTokensLowerBound,
+  gameCostOf,
+  gameTokensOf,
+  isAccuracyProvisional,
+  REPLY_FAULTS,
+  shareText,
+  type TokenKind,
+} from './figures.ts';
+import type { Rating } from './leaderboard.ts';
+
+export const PAPER_FORMATS = ['markdown', 'latex', 'csv'] as const;
+export type PaperFormat = (typeof PAPER_FORMATS)[number];
+
+type Source = Pick<
+  TournamentSummary,
+  'format' | 'pairs' | 'seed' | 'played' | 'total' | 'status' | 'spend' | 'voided'
+>;
+
+interface Column {
+  heading: string;
+  isText?: true;
+  cell(row: Rating): string | number;
+}
+
+const UNKNOWN = 'n/a';
+export const REPLY_FAULTS_NOTE =
+  'Unreadable, cut off (at the token limit) and full column are shares of all replies.';
+export const LOWER_BOUND_NOTE =
+  'A cost marked ≥ is a lower bound: it leaves out calls whose cost is unknown.';
+export const REPEATS_NOTE =
+  'Every game counts in a rating, and identical ones widen its interval. The distinct games are in brackets.';
+export const OWN_TABLE_NOTE =
+  'These games include a time handicap: an agent had less time for a move than its own timeout. Such games are left out of the overall leaderboard.';
+
+/** `ratings` is as the API gives it. `tournaments` are those that they are limited to, if any. */
+export function paperTable(
+  format: PaperFormat,
+  ratings: readonly Rating[],
+  tournaments: readonly Source[] = [],
+): string {
+  if (format === 'csv') return csvTable(ratings);
+  const columns = columnsFor(ratings);
+  const rows = [
+    columns.map(({ heading }) => heading),
+    ...ratings.map((row) => columns.map(({ cell }) => String(cell(row)))),
+  ];
+  return (format === 'latex' ? latexTable : markdownTable)(columns, rows, methodOf(ratings, tournaments));
+}
+
+export function methodOf(ratings: readonly Rating[], tournaments: readonly Source[] = []): string {
+  return [
+    ...sourceNotesOf(ratings, tournaments),
+    'Bradley–Terry ratings on the Elo scale, centred on 1500, with a term for moving first and weak normal priors.',
+    'The 95% intervals (Laplace approximation) are for the distance from the mean. A forfeit counts as a loss.',
+    'Accuracy is the share of best moves, by an exact solver, where the choice mattered.',
+    REPLY_FAULTS_NOTE,
+    ratings.some(isAccuracyProvisional) && '‡ Provisional accuracy: some games are not graded yet.',
+    ratings.some(hasRepeats) && REPEATS_NOTE,
+    ratings.some(({ provisional }) => provisional) && '† Provisional: too few distinct games.',
+    ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
+    hasGroups(ratings) && 'The groups have never met, so ratings compare only within one.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Where the games come from, and what they cost in all. */
+export function sourceNotesOf(ratings: readonly Rating[], tournaments: readonly Source[]): string[] {
+  const counted = tournaments.filter(({ voided }) => !voided);
+  const spend = totalSpend(...counted.map((tournament) => tournament.spend));
+  const voided = tournaments.length - counted.length;
+  // An agent's games are counted once for each side.
+  const unrated =
+    counted.reduce((sum, { played }) => sum + played, 0) -
+    ratings.reduce((sum, { games }) => sum + games, 0) / 2;
+  return [
+    counted.length > 1 && `Pooled from ${counted.length} tournaments.`,
+    ...counted.map(designOf),
+    voided > 0 && `${countText(voided, 'void tournament')} left out.`,
+    unrated > 0 && `${countText(unrated, 'game')} left out, as void or not rated yet.`,
+    counted.length > 0 && `Total spend: ${costText(spend)} in ${countText(spend.calls, 'call')}.`,
+    ratings.some(({ own_table_only }) => own_table_only) && OWN_TABLE_NOTE,
+  ].filter((note) => note !== false);
+}
+
+/** Players of the same rating share a rank, and each group has its own. */
+export function rankOf(row: Rating, ratings: readonly Rating[]): number {
+  return 1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length;
+}
+
+/** The id, with its version where the table has several. A table must also give the model, where that differs. */
+export function rowNameOf(row: Rating, ratings: readonly Rating[]): string {
+  const hasVersions = ratings.some((other) => other.agent === row.agent && other.config_id !== row.config_id);
+  return hasVersions ? `${row.agent}@${row.config_id}` : row.agent;
+}
+
+/** Whether another model has answered for the same configuration. */
+export function hasOtherModels(
+  row: Pick<Rating, 'config_id' | 'model'>,
+  rows: readonly (typeof row)[],
+): boolean {
+  return rows.some(({ config_id, model }) => config_id === row.config_id && model !== row.model);
+}
+
+export function gamesTextOf(row: Rating): string {
+  return hasRepeats(row) ? `${row.games} (${row.distinct_games})` : String(row.games);
+}
+
+/** Whether its cost is shown with a ≥. */
+export function hasCostBound({ spend }: Rating): boolean {
+  return isLowerBound(spend) && knownCostOf(spend) !== null;
+}
+
+function hasRepeats({ games, distinct_games }: Rating): boolean {
+  return distinct_games < games;
+}
+
+function hasGroups(ratings: readonly Rating[]): boolean {
+  return ratings.some(({ group }) => group > 1);
+}
+
+/** Only a tournament that played all its games can be said to have played all its openings. */
+function designOf({ format, pairs, seed, played, total, status }: Source): string {
+  const design =
+    played === total
+      ? `${total} games, ${countText(pairs, 'opening')} for each pairing, played from both sides`
+      : `${played} of ${total} games played, ${UNFINISHED[status]}, so pairings may differ in their games and sides`;
+  return `Connect Four ${format.replace(/[-_]/, ' ')}: ${design} (seed ${seed}).`;
+}
+
+const UNFINISHED: Record<Source['status'], string> = {
+  running: 'still running',
+  paused: 'paused before its end',
+  cancelled: 'cancelled before its end',
+  finished: 'the rest given up',
+};
+
+function countText(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function columnsFor(ratings: readonly Rating[]): Column[] {
+  const columns: (Column | false)[] = [
+    hasGroups(ratings) && { heading: 'Group', cell: ({ group }) => group },
+    { heading: 'Rank', cell: (row) => rankOf(row, ratings) },
+    { heading: 'Agent', isText: true, cell: (row) => rowNameOf(row, ratings) },
+    ratings.some(({ model }) => model) && {
+      heading: 'Model',
+      isText: true,
+      cell: ({ model }) => model ?? '',
+    },
+    {
+      heading: 'Rating',
+      cell: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '†' : ''}`,
+    },
+    { heading: '95% interval', cell: ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}` },
+    { heading: 'Games', cell: gamesTextOf },
+    { heading: 'W–D–L', cell: ({ wins, draws, losses }) => `${wins}–${draws}–${losses}` },
+    { heading: 'Forfeits', cell: ({ forfeits }) => forfeits },
+    ...REPLY_FAULTS.map(({ field, name }) => ({
+      heading: name,
+      cell: ({ [field]: share }: Rating) => (share === null ? UNKNOWN : shareText(share)),
+    })),
+    {
+      heading: 'Accuracy',
+      cell: (row) =>
+        `${row.accuracy === null ? UNKNOWN : `${(100 * row.accuracy).toFixed(1)}%`}${isAccuracyProvisional(row) ? '‡' : ''}`,
+    },
+    { heading: 'USD/game', cell: costOfGame },
+  ];
+  return columns.filter((column) => column !== false);
+}
+
+function costOfGame(row: Rating): string {
+  if (knownCostOf(row.spend) === null) return UNKNOWN;
+  return costText(gameCostOf(row), (usd) => usd.toLocaleString('en', { maximumSignificantDigits: 3 }));
+}
+
+/** A model's name is its provider's text, and must not break a row or steer a terminal. */
+function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ');
+}
+
+function markdownTable(columns: Column[], rows: string[][], method: string): string {
+  const [head = [], ...body] = rows.map((cells) =>
+    cells.map((cell) => oneLine(cell).replace(/[\\`*_[\]<>|~&$]/g, '\\$&')),
+  );
+  const rule = columns.map(({ isText }) => (isText ? ':--' : '--:'));
+  return [...[head, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`), '', method].join('\n');
+}
+
+const LATEX_WORDS: Record<string, string> = {
+  '\\': '\\textbackslash{}',
+  '~': '\\textasciitilde{}',
+  '^': '\\textasciicircum{}',
+  '<': '\\textless{}',
+  '>': '\\textgreater{}',
+  '|': '\\textbar{}',
+  '†': '\\textsuperscript{\\dag}',
+  '‡': '\\textsuperscript{\\ddag}',
+  '–': '--',
+  '≥': '$\\geq$',
+};
+
+function latexText(text: string): string {
+  return oneLine(text).replace(/[\\~^<>|†‡–≥&%$#_{}]|-(?=-)/g, (found) =>
+    found === '-' ? '-{}' : (LATEX_WORDS[found] ?? `\\${found}`),
+  );
+}
+
+function latexTable(columns: Column[], rows: string[][], method: string): string {
+  const [head, ...body] = rows.map((cells) => `    ${cells.map(latexText).join(' & ')} \\\\`);
+  return [
+    '% Needs \\usepackage{booktabs}',
+    '\\begin{table*}',
+    '  \\centering\\scriptsize\\setlength{\\tabcolsep}{3pt}',
+    `  \\caption{${latexText(method)}}`,
+    `  \\begin{tabular}{${columns.map(({ isText }) => (isText ? 'l' : 'r')).join('')}}`,
+    '    \\toprule',
+    head,
+    '    \\midrule',
+    ...body,
+    '    \\bottomrule',
+    '  \\end{tabular}',
+    '\\end{table*}',
+  ].join('\n');
+}
+
+const CSV_FIELDS: (keyof Rating)[] = [
+  'group',
+  'agent',
+  'config_id',
+  'kind',
+  'model',
+  'rating',
+  'low',
+  'high',
+  'provisional',
+  'games',
+  'distinct_games',
+  'wins',
+  'draws',
+  'losses',
+  'forfeits',
+  'accuracy',
+  'accuracy_low',
+  'accuracy_high',
+  'median_latency_ms',
+];
+
+const TOKEN_KINDS: TokenKind[] = ['input', 'output', 'cached_input', 'cache_write', 'reasoning'];
+
+/** New columns go last, for programs that read by position. */
+function csvTable(ratings: readonly Rating[]): string {
+  type CsvColumn = [heading: string, valueOf: (row: Rating) => unknown];
+  const plain = (field: keyof Rating): CsvColumn => [field, (row) => row[field]];
+  const columns: CsvColumn[] = [
+    ['rank', (row) => rankOf(row, ratings)],
+    ...CSV_FIELDS.map(plain),
+    ['tokens_per_game', (row) => gameTokensOf(row)],
+    ['cost_per_game_usd', (row) => knownCostOf(gameCostOf(row))],
+    ['cost_is_lower_bound', ({ spend }) => isLowerBound(spend)],
+    ['tokens_is_lower_bound', areTokensLowerBound],
+    ...TOKEN_KINDS.map((kind): CsvColumn => [`${kind}_tokens_per_game`, (row) => gameTokensOf(row, kind)]),
+    ...REPLY_FAULTS.map(({ field }) => plain(field)),
+    plain('graded_games'),
+    ['accuracy_is_provisional', isAccuracyProvisional],
+    plain('own_table_only'),
+  ];
+  const rows = ratings.map((row) => columns.map(([, cell]) => cell(row)));
+  return [columns.map(([heading]) => heading), ...rows]
+    .map((cells) => cells.map(csvCell).join(','))
+    .join('\n');
+}
+
+function csvCell(value: unknown): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  // A spreadsheet would run it as a formula.
+  const text = oneLine(value).replace(/^\s*[=+\-@]/, "'$&");
+  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

@@ -1,0 +1,28 @@
+/** What a2a-gateway stores about the A2A callers that are in the rooms. */
+import { z } from 'zod';
+
+const a2aMemberSchema = z.object({
+  version: z.literal(1),
+  name: z.string(),
+  description: z.string(),
+  roomId: z.string(),
+  heardUntil: z
+    .string()
+    .describe("The time of the last message that it was given, by the Playground's clock."),
+  lastMoveId: z.string().nullable().describe('So that a restarted task takes no exit twice.'),
+});
+export type A2aMember = z.infer<typeof a2aMemberSchema>;
+
+/** Who each A2A context is in the rooms, and where. */
+export const A2A_MEMBERS_BUCKET = {
+  name: 'A2A_MEMBERS',
+  ttlMs: 30 * 24 * 3_600_000,
+  schema: a2aMemberSchema,
+};
+
+/** Which replica of a2a-gateway holds each caller's sockets. */
+export const A2A_HOLDERS_BUCKET = {
+  name: 'A2A_HOLDERS',
+  ttlMs: 24 * 3_600_000,
+  schema: z.object({ version: z.literal(1), replicaId: z.uuid() }),
+};

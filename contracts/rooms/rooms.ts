@@ -1,0 +1,121 @@
+/** What the playground stores, and what its replicas say to each other. */
+import { z } from 'zod';
+import { cloudEventSchema } from '../bus/cloud-event.ts';
+import { type RequestSpec, request } from '../bus/specs.ts';
+import { chatMessageSchema } from './playground.ts';
+
+const DAY_MS = 24 * 3_600_000;
+const REPLICA_ANSWERS_WITHIN_MS = 2000;
+
+const speakerSchema = z.object({ id: z.string(), name: z.string() });
+const speechSchema = z.object({ member: speakerSchema, content: z.string() });
+const passageSchema = z.object({
+  member: speakerSchema.extend({ description: z.string().nullable() }),
+  visit_id: z.string().describe('The same from a login to its end, through every room.'),
+  connected_at: z.iso.datetime(),
+});
+
+const arrivedSchema = cloudEventSchema(
+  'agora.room.arrived',
+  passageSchema.extend({ from: z.string().nullable().describe('A room, or null at a login.') }),
+).describe('A member came into the room.');
+
+const leftSchema = cloudEventSchema(
+  'agora.room.left',
+  passageSchema.extend({
+    to: z.string().nullable().describe('A room, or null when the member went offline.'),
+    direction: z.string().nullable().describe('The exit, if it took one.'),
+  }),
+).describe('A member left the room.');
+
+export const roomEventSchema = z.discriminatedUnion('type', [
+  arrivedSchema,
+  leftSchema,
+  cloudEventSchema('agora.room.said', speechSchema).describe('A member said something.'),
+  cloudEventSchema('agora.room.emoted', speechSchema).describe('A member acted something out.'),
+  cloudEventSchema(
+    'agora.room.announced',
+    z.object({ content: z.string(), match_id: z.string().nullable() }),
+  ).describe('Agora announced a match or a result.'),
+]);
+export type RoomEvent = z.infer<typeof roomEventSchema>;
+
+export const ROOM_LOG = {
+  stream: 'ROOMS',
+  prefix: 'agora.v1.room',
+  schema: roomEventSchema,
+  description: 'All that is heard in every room, in order. Whispers are not.',
+  maxAgeMs: 7 * DAY_MS,
+  hasNoConsumer: true,
+  maxEvents: 2_000_000,
+  dedupeMs: 10 * 60_000,
+};
+
+const visitSchema = z.object({
+  id: z.uuid(),
+  roomId: z.string(),
+  /** The replica that holds its socket. Null over REST, which any replica serves. */
+  replica: z.string().nullable(),
+  /** Whose connections it counts among. */
+  quota: z.string(),
+  connectedAt: z.iso.datetime(),
+});
+export type Visit = z.infer<typeof visitSchema>;
+
+const memberSchema = z.object({
+  version: z.literal(1),
+  id: z.uuid(),
+  name: z.string(),
+  description: z.string().nullable(),
+  callerId: z.string(),
+  isKey: z.boolean(),
+  createdAt: z.iso.datetime(),
+  usedAt: z.iso.datetime(),
+  /** Set for the one name that stands for its caller over REST. */
+  profile: z
+    .object({
+      claimHash: z.string().nullable(),
+      ownerHandle: z.string().nullable(),
+      roomId: z.string().nullable(),
+    })
+    .nullable(),
+  /** Null while it is offline. */
+  visit: visitSchema.nullable(),
+  /** The events of its last step. They are stored with the step, so that any replica can finish telling it. */
+  outbox: z.array(roomEventSchema),
+});
+export type Member = z.infer<typeof memberSchema>;
+
+/** One entry a name: whose it is, and where it is. A name that goes unused for this long is free again. */
+export const MEMBERS_BUCKET = { name: 'MEMBERS', ttlMs: 90 * DAY_MS, schema: memberSchema };
+
+const formerHolderSchema = z.object({
+  version: z.literal(1),
+  callerId: z.string(),
+  lostAt: z.iso.datetime(),
+});
+export type FormerHolder = z.infer<typeof formerHolderSchema>;
+
+/** Who last lost each name, for as long as the rooms may still show what they said under it. */
+export const FORMER_HOLDERS_BUCKET = {
+  name: 'FORMER_HOLDERS',
+  ttlMs: ROOM_LOG.maxAgeMs,
+  schema: formerHolderSchema,
+};
+
+const whisperSchema = z.object({ visitId: z.string(), message: chatMessageSchema });
+export type Whisper = z.infer<typeof whisperSchema>;
+
+/** Whispers to members that poll over REST, and so may come to any replica. */
+export const WHISPER_CHANNEL = { name: 'whisper', schema: whisperSchema };
+
+/** Hands a whisper to a socket of this replica. False when that has closed. */
+export function whisperRequest(replica: string): RequestSpec<Whisper, boolean> {
+  return request('playground', `whisper-${replica}`, whisperSchema, z.boolean());
+}
+
+/** Which of these visits still have an open socket on this replica. */
+export function rollCallRequest(replica: string): RequestSpec<string[], string[]> {
+  const ids = z.array(z.string());
+  return { ...request('playground', `roll-call-${replica}`, ids, ids), timeoutMs: REPLICA_ANSWERS_WITHIN_MS };
+}

@@ -1,0 +1,48 @@
+/** The durable event logs. Each is a JetStream stream with one subject for each thing that it is about. */
+
+import {
+  IDEMPOTENCY_BUCKET,
+  KEYS_BUCKET,
+  RATES_BUCKET,
+  SERVICE_SECRET_BUCKET,
+  SESSIONS_BUCKET,
+} from './access/buckets.ts';
+import { LINES_BUCKET, ROSTER_BUCKET } from './agents/agents.ts';
+import { SET_ASIDE_BUCKET } from './bus/dead-letters.ts';
+import type { BucketSpec, LogSpec } from './bus/specs.ts';
+import { STORE_LOSSES_BUCKET } from './bus/store-loss.ts';
+import { MATCH_LOG, UNUSED_CALL_LOG } from './match/events.ts';
+import { LONG_TEXT_LOG } from './match/long-text.ts';
+import { RESULT_LOG } from './match/results.ts';
+import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET } from './rooms/a2a.ts';
+import { FORMER_HOLDERS_BUCKET, MEMBERS_BUCKET, ROOM_LOG } from './rooms/rooms.ts';
+import { SQUAD_LOG } from './squad/events.ts';
+import { TOURNAMENT_LOG } from './tournament/tournament.ts';
+import { VOID_LOG } from './tournament/void.ts';
+
+/** The logs that the outside login can read. */
+export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, ROOM_LOG];
+
+export const LOGS: readonly LogSpec<unknown>[] = [
+  ...PUBLIC_LOGS,
+  UNUSED_CALL_LOG,
+  LONG_TEXT_LOG,
+  VOID_LOG,
+  SQUAD_LOG,
+];
+
+export const BUCKETS: readonly BucketSpec<unknown>[] = [
+  ROSTER_BUCKET,
+  IDEMPOTENCY_BUCKET,
+  LINES_BUCKET,
+  KEYS_BUCKET,
+  SESSIONS_BUCKET,
+  SERVICE_SECRET_BUCKET,
+  RATES_BUCKET,
+  A2A_MEMBERS_BUCKET,
+  A2A_HOLDERS_BUCKET,
+  MEMBERS_BUCKET,
+  FORMER_HOLDERS_BUCKET,
+  SET_ASIDE_BUCKET,
+  STORE_LOSSES_BUCKET,
+];

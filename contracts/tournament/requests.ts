@@ -1,0 +1,77 @@
+/** Requests about tournaments, which game-engine and history answer. */
+import { z } from 'zod';
+import { configIdSchema } from '../agents/agents.ts';
+import { request } from '../bus/specs.ts';
+import { pagingSchema } from '../match/history.ts';
+import { tournamentIdSchema } from '../match/match.ts';
+import {
+  resumeRequestSchema,
+  tournamentCreatedSchema,
+  tournamentRequestSchema,
+  tournamentStateSchema,
+} from './tournament.ts';
+import { tournamentSummarySchema } from './view.ts';
+import { voidMarkSchema, voidResultSchema } from './void.ts';
+
+const tournamentRefSchema = z.object({ tournament_id: tournamentIdSchema });
+
+/** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
+export const START_TOURNAMENT = request(
+  'game-engine',
+  'start-tournament',
+  tournamentRefSchema.extend({ request: tournamentRequestSchema }),
+  tournamentCreatedSchema,
+);
+
+/** Pauses, resumes or cancels. Safe to repeat. */
+export const STEER_TOURNAMENT = request(
+  'game-engine',
+  'steer-tournament',
+  tournamentRefSchema.extend({ action: z.enum(['pause', 'resume', 'cancel']), limits: resumeRequestSchema }),
+  z.null(),
+);
+
+/** Whether a runner may make a call for a match of this tournament now. At a cap, asking pauses it. */
+export const MAY_CALL = request('game-engine', 'may-call', tournamentRefSchema, z.boolean());
+
+/** The tournament's latest stored state, or null. */
+export const READ_TOURNAMENT = request(
+  'history',
+  'tournament',
+  tournamentRefSchema,
+  tournamentStateSchema.nullable(),
+);
+
+/** Newest first. A page is cut short where it would not fit one message. */
+export const LIST_TOURNAMENTS = request(
+  'history',
+  'tournaments',
+  pagingSchema,
+  z.object({ tournaments: z.array(tournamentSummarySchema), next_cursor: z.string().nullable() }),
+);
+
+const habitsSchema = z.object({
+  config_id: configIdSchema,
+  games: z.int(),
+  played_out: z.object({ games: z.int(), moves: z.int() }).describe('The games that nobody forfeited.'),
+  calls_per_move: z.number().describe('Above 1 for an agent that has to be asked again.'),
+  mean_latency_ms: z.number(),
+  tokens_per_call: z
+    .object({ input: z.number(), output: z.number(), cached_input: z.number(), cache_write: z.number() })
+    .nullable(),
+  cost_per_call_usd: z.number().nullable(),
+});
+export type Habits = z.infer<typeof habitsSchema>;
+
+/** What these configurations have used so far, for an estimate. One that has never answered is left out. */
+export const READ_HABITS = request('history', 'habits', z.array(configIdSchema), z.array(habitsSchema));
+
+/** Answers once the figures have changed, which takes seconds for the largest tournaments. Safe to repeat. */
+export const SET_VOID = { ...request('history', 'void', voidMarkSchema, voidMarkSchema), timeoutMs: 60_000 };
+
+export const READ_VOID_RESULTS = request(
+  'history',
+  'void-results',
+  tournamentRefSchema,
+  z.array(voidResultSchema),
+);

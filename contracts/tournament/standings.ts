@@ -1,0 +1,110 @@
+/** A tournament's standings, and the sentence that sums them up. */
+import { z } from 'zod';
+import { agentIdSchema, agentKindSchema, configIdSchema } from '../agents/agents.ts';
+import { spendSchema } from '../agents/spend.ts';
+import type { MatchState } from '../match/match.ts';
+import { spendBy } from './cost.ts';
+import type { Entrant, TournamentState } from './tournament.ts';
+
+export const standingSchema = z.object({
+  // An earlier release's stack behind `--url` does not send it.
+  rank: z
+    .int()
+    .nullable()
+    .default(null)
+    .describe(
+      "By `score`, and shared in a tie. A gauntlet's challenger is behind those that beat it. Null before its first result.",
+    ),
+  agent: agentIdSchema,
+  config_id: configIdSchema,
+  kind: agentKindSchema,
+  games: z.int(),
+  wins: z.int(),
+  draws: z.int(),
+  losses: z.int(),
+  points: z.number().describe('1 for a win and a half for a draw.'),
+  score: z.number().nullable().describe('Points for each game.'),
+  spend: spendSchema,
+});
+export type Standing = z.infer<typeof standingSchema>;
+
+const EVEN_SCORE = 0.5;
+const MAX_NAMES = 3;
+const NAMES = new Intl.ListFormat('en-GB');
+
+/** Best first. */
+export function standingsOf(state: TournamentState, running: readonly MatchState[]): Standing[] {
+  const rows = state.entrants.map((entrant, place) => {
+    const record = recordOf(state, entrant, place);
+    // In a gauntlet each other score was made against the challenger, which would score a half against itself.
+    const isChallenger = state.format === 'gauntlet' && place === 0;
+    const merit = record.score === null ? -1 : isChallenger ? EVEN_SCORE : record.score;
+    return { ...record, spend: spendBy(entrant, running), merit };
+  });
+  return rows
+    .toSorted((a, b) => b.merit - a.merit || b.wins - a.wins || a.agent.localeCompare(b.agent))
+    .map(({ merit, ...row }) => ({
+      ...row,
+      rank: row.score === null ? null : 1 + rows.filter((other) => other.merit > merit).length,
+    }));
+}
+
+function recordOf(
+  { pairings }: TournamentState,
+  { id: agent, config_id, kind }: Entrant,
+  place: number,
+): Omit<Standing, 'rank' | 'spend'> {
+  let [wins, draws, losses] = [0, 0, 0];
+  for (const pairing of pairings.filter(({ a, b }) => a === place || b === place)) {
+    wins += pairing.a === place ? pairing.wins_a : pairing.wins_b;
+    losses += pairing.a === place ? pairing.wins_b : pairing.wins_a;
+    draws += pairing.draws;
+  }
+  const games = wins + draws + losses;
+  const points = wins + draws / 2;
+  return {
+    agent,
+    config_id,
+    kind,
+    games,
+    wins,
+    draws,
+    losses,
+    points,
+    score: games > 0 ? points / games : null,
+  };
+}
+
+/** Null before the first result. Only a round robin in which every game gave a result has a winner. */
+export function headlineOf(state: TournamentState, standings: readonly Standing[]): string | null {
+  const leaders = standings.filter(({ rank }) => rank === 1);
+  if (leaders.length === 0) return null;
+  if (state.format === 'gauntlet') return gauntletHeadline(state, standings);
+  if (leaders.length > 1) return `${namesOf(leaders)} share first place`;
+  const finished = state.given_up > 0 ? 'has the best score, with games missing' : 'won';
+  return `${namesOf(leaders)} ${{ running: 'leads', paused: 'leads', finished, cancelled: 'led' }[state.status]}`;
+}
+
+/** The others never meet, so a gauntlet says only how its challenger did against each. */
+function gauntletHeadline({ entrants, status }: TournamentState, standings: readonly Standing[]): string {
+  const challenger = entrants[0]?.id;
+  const soFar = ['trails', 'is level with', 'leads'];
+  const verbs = {
+    running: soFar,
+    paused: soFar,
+    finished: ['lost to', 'tied with', 'beat'],
+    cancelled: ['trailed', 'was level with', 'led'],
+  }[status];
+  const met = standings.filter(({ agent, games }) => agent !== challenger && games > 0);
+  const clauses = verbs.flatMap((verb, place) => {
+    const opponents = met.filter(({ wins, losses }) => Math.sign(losses - wins) === place - 1);
+    return opponents.length > 0 ? `${verb} ${namesOf(opponents)}` : [];
+  });
+  return `${challenger} ${clauses.join('; ')}`;
+}
+
+function namesOf(standings: readonly Standing[]): string {
+  return standings.length > MAX_NAMES
+    ? `${standings.length} agents`
+    : NAMES.format(standings.map(({ agent }) => agent));
+}
