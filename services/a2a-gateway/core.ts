@@ -1,7 +1,7 @@
 import type { Caller } from '#contracts';
 import type { Bus, Logger, PublicNetwork } from '#kit';
 import type { A2aConfig } from './config.ts';
-import type { Bell, Hints } from './hints.ts';
+import type { Bell, Hints } from './notifications.ts';
 import type { Skills } from './skill.ts';
 import type { Store } from './store/database.ts';
 import type { TaskRow, Version } from './store/tables.ts';

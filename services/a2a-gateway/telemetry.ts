@@ -1,5 +1,5 @@
 import { type Metrics, metric } from '#kit';
-import type { Drivers } from './tasks/drivers.ts';
+import type { Drivers } from './tasks/executor-pool.ts';
 
 const TASKS = metric('a2a_tasks', 'Tasks that are being driven.');
 

@@ -7,7 +7,7 @@ import { setUpNats } from '#harness/bus';
 import { runForTest } from '#harness/services';
 import { parseEnv } from '#kit';
 import { pickPort } from '../../infra/stack/ports.ts';
-import { MAX_WRONG_TOKENS } from './access/guesses.ts';
+import { MAX_WRONG_TOKENS } from './access/guess-limiter.ts';
 import { gateway } from './app.ts';
 import { gatewayConfigSchema } from './config.ts';
 

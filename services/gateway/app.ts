@@ -1,17 +1,17 @@
 import { type App, ConfigError, messageOf, type Service } from '#kit';
 import { answerForCallers } from './access/callers.ts';
-import { Guesses } from './access/guesses.ts';
+import { Guesses } from './access/guess-limiter.ts';
 import { Sessions } from './access/sessions.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import { Ledger } from './keys/ledger.ts';
-import { Rates } from './keys/rates.ts';
+import { Rates } from './keys/shared-rate-limiter.ts';
 import { KeyStore } from './keys/store.ts';
 import { sweepKeys } from './keys/sweep.ts';
-import { MatchReader } from './match-reader.ts';
+import { MatchReader } from './readers/match-reader.ts';
 import { buildServer } from './routes/server.ts';
-import { Census } from './system/census.ts';
-import { TournamentReader } from './tournament-reader.ts';
+import { Census } from './system/replica-poller.ts';
+import { TournamentReader } from './readers/tournament-reader.ts';
 
 export const gateway: Service<GatewayConfig> = {
   name: 'gateway',

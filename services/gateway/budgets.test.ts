@@ -26,7 +26,7 @@ import { gameEngine } from '../game-engine/app.ts';
 import { gateway } from './app.ts';
 import { MAX_RUNNING } from './keys/budget.ts';
 import { START_WITHIN_MS } from './keys/ledger.ts';
-import { valueOrThrow } from './problems.ts';
+import { valueOrThrow } from './http/problems.ts';
 import { bearer, type SquadServices, startSquadServices } from './testing/squad-services.ts';
 
 const TOKEN = 'a-long-secret';

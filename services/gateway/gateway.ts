@@ -7,15 +7,15 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Bus } from '#kit';
-import type { Guesses } from './access/guesses.ts';
+import type { Guesses } from './access/guess-limiter.ts';
 import type { Sessions } from './access/sessions.ts';
 import type { GatewayConfig } from './config.ts';
 import type { Ledger } from './keys/ledger.ts';
-import type { Rates } from './keys/rates.ts';
+import type { Rates } from './keys/shared-rate-limiter.ts';
 import type { KeyStore } from './keys/store.ts';
-import type { MatchReader } from './match-reader.ts';
-import type { Census } from './system/census.ts';
-import type { TournamentReader } from './tournament-reader.ts';
+import type { MatchReader } from './readers/match-reader.ts';
+import type { Census } from './system/replica-poller.ts';
+import type { TournamentReader } from './readers/tournament-reader.ts';
 
 export type Server = FastifyInstance<
   RawServerDefault,

@@ -13,7 +13,7 @@ import { pickPort } from '../../infra/stack/ports.ts';
 import { a2aGateway } from '../a2a-gateway/app.ts';
 import { playground } from '../playground/app.ts';
 import { gateway } from './app.ts';
-import { valueOrThrow } from './problems.ts';
+import { valueOrThrow } from './http/problems.ts';
 
 const nats = setUpNats();
 

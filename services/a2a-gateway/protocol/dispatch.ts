@@ -3,7 +3,7 @@ import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import { JsonRpcTransportHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Call } from '../core.ts';
 import type { Envelope } from './envelope.ts';
-import { INTERNAL_MESSAGE } from './errors.ts';
+import { INTERNAL_MESSAGE } from '../errors.ts';
 import { Handler } from './handler.ts';
 import { checkedParams } from './methods.ts';
 import { answerSketch, isSketch } from './sketch.ts';

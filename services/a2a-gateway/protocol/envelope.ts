@@ -2,7 +2,7 @@
 import { A2A_ERROR_CODE, VersionNotSupportedError } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
 import type { Version } from '../store/tables.ts';
-import { rpcError } from './errors.ts';
+import { rpcError } from '../errors.ts';
 
 /** Far deeper JSON would overflow the stack of whatever copies it. */
 const MAX_DEPTH = 64;

@@ -19,7 +19,7 @@ import {
 import { TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import type { Call } from '../core.ts';
-import { checkWebhook, deleteWebhook, readWebhooks, saveWebhook } from '../push/webhooks.ts';
+import { checkWebhook, deleteWebhook, readWebhooks, saveWebhook } from '../tasks/webhooks.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import { cancelTask } from '../tasks/cancel.ts';
 import { findTask, isFinal } from '../tasks/events.ts';
@@ -28,7 +28,7 @@ import { listTasks } from '../tasks/list.ts';
 import { type Receipt, receiveMessage } from '../tasks/receive.ts';
 import { readSnapshot, toStreamItem, type View } from '../tasks/snapshot.ts';
 import { CAPABILITIES } from './cards.ts';
-import { fitForCaller, orThrow } from './errors.ts';
+import { fitForCaller, orThrow } from '../errors.ts';
 
 export class Handler implements A2ARequestHandler {
   readonly #call: Call;

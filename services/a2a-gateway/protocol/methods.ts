@@ -3,7 +3,7 @@ import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
 import type { Version } from '../store/tables.ts';
 import type { Envelope } from './envelope.ts';
-import { rpcError } from './errors.ts';
+import { rpcError } from '../errors.ts';
 import {
   authScheme,
   base64,
@@ -19,7 +19,7 @@ import {
   secret,
   url,
 } from './fields.ts';
-import { STATE_NAMES } from './shapes.ts';
+import { STATE_NAMES } from '../tasks/wire-format.ts';
 
 const MAX_PAGE_SIZE = 100;
 const STATES = ['TASK_STATE_UNSPECIFIED', ...Object.values(STATE_NAMES), 'TASK_STATE_AUTH_REQUIRED'];

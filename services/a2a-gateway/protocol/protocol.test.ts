@@ -18,7 +18,7 @@ import {
   requestOf,
   startRig,
   TOKEN,
-} from '../testing/rig.ts';
+} from '../testing/harness.ts';
 
 const PLAY = { skill: 'play', opponent: 'random' };
 const CARD = '/.well-known/agent-card.json';

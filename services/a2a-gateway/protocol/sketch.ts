@@ -15,7 +15,7 @@ import { type Receipt, receiveMessage } from '../tasks/receive.ts';
 import { readSnapshot } from '../tasks/snapshot.ts';
 import { profileOf, sketchCard } from './cards.ts';
 import type { Envelope } from './envelope.ts';
-import { orThrow, refusalError } from './errors.ts';
+import { orThrow, refusalError } from '../errors.ts';
 import { fields, id, jsonObject, label, parseParams, partsOf } from './fields.ts';
 
 const METHODS = ['tasks/send', 'tasks/stream', 'agent/card'];

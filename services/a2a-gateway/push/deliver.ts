@@ -7,7 +7,7 @@ import type { Core } from '../core.ts';
 import { type Database, type EventRow, fromNow, type TaskRow, type WebhookRow } from '../store/tables.ts';
 import { isFinal, readUpdates } from '../tasks/events.ts';
 import { readSnapshot, toStreamItem } from '../tasks/snapshot.ts';
-import { webhookNetwork } from './webhooks.ts';
+import { webhookNetwork } from '../tasks/webhooks.ts';
 
 export const DELIVERY_TIMEOUT_MS = 10_000;
 export const MAX_ATTEMPTS = 12;

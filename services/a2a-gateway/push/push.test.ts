@@ -7,10 +7,10 @@ import { createLogger, type PublicNetwork } from '#kit';
 import { a2aGateway, assembleGateway } from '../app.ts';
 import { createSkills } from '../skills/index.ts';
 import { Store } from '../store/database.ts';
-import { all, type Json, messageOf, type Replica, type Rig, startRig } from '../testing/rig.ts';
+import { all, type Json, messageOf, type Replica, type Rig, startRig } from '../testing/harness.ts';
 import { MAX_ATTEMPTS } from './deliver.ts';
 import { dueWebhooks } from './outbox.ts';
-import { MAX_WEBHOOKS_PER_TASK } from './webhooks.ts';
+import { MAX_WEBHOOKS_PER_TASK } from '../tasks/webhooks.ts';
 
 const PLAY = { skill: 'play', opponent: 'random' };
 const PUBLIC = '93.184.216.34';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CHAT_RATE, refuse } from '#contracts';
-import { Hearing } from './hearing.ts';
-import { Spectators } from './overhear.ts';
-import { Pacer } from './pacer.ts';
+import { Hearing } from './message-buffer.ts';
+import { Spectators } from './client/spectators.ts';
+import { Pacer } from './client/pacer.ts';
 
 test('paced commands never outrun the rate', () => {
   fc.assert(

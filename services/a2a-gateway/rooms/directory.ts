@@ -1,10 +1,10 @@
 /** Who is in the rooms, for members' cards. */
 import { randomUUID } from 'node:crypto';
 import { type Result, refuse, worldViewSchema } from '#contracts';
-import { memberNamed } from './acts.ts';
-import type { Found } from './protocol.ts';
+import { memberNamed } from './actions.ts';
+import type { Found } from './requests.ts';
 import type { Rooms } from './rooms.ts';
-import type { Venue } from './venue.ts';
+import type { Venue } from './client/playground.ts';
 import { visitorOf } from './visitor.ts';
 
 const READ_WITHIN_MS = 5000;

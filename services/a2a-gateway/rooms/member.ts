@@ -1,13 +1,13 @@
 /** One A2A context as a member of the rooms: one socket, opened again when it drops, and one act at a time. */
 import { type A2aMember, accept, type Result, refuse } from '#contracts';
 import { aborted, type Bucket, childController, type Logger, pause } from '#kit';
-import { type Outcome, perform } from './acts.ts';
-import { refusalOf } from './connection.ts';
-import { friendlyName } from './names.ts';
-import type { Act, Visitor } from './protocol.ts';
-import { signIn, type Visit } from './sign-in.ts';
-import { Surroundings } from './surroundings.ts';
-import type { Venue } from './venue.ts';
+import { type Outcome, perform } from './actions.ts';
+import { refusalOf } from './client/connection.ts';
+import { friendlyName } from './client/names.ts';
+import type { Act, Visitor } from './requests.ts';
+import { signIn, type Visit } from './client/sign-in.ts';
+import { Surroundings } from './room-state.ts';
+import type { Venue } from './client/playground.ts';
 
 const DEFAULT_DESCRIPTION = 'A visitor over A2A.';
 const MAX_WAITING_ACTS = 20;

@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto';
 import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET, accept, type Result, refuse } from '#contracts';
 import { ask, Bucket, type Bus, pause, refusalWhenBusDown, respond, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
-import { Holder } from './holder.ts';
+import { Holder } from './socket-pool.ts';
 import {
   type Act,
   type ContextRef,
@@ -16,8 +16,8 @@ import {
   requestsOf,
   type Scene,
   type Visitor,
-} from './protocol.ts';
-import { type Venue, venueOf } from './venue.ts';
+} from './requests.ts';
+import { type Venue, venueOf } from './client/playground.ts';
 
 const SWEEP_EVERY_MS = 2000;
 const MAX_CLAIMS = 3;

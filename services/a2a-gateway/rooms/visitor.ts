@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Caller, memberNameSchema } from '#contracts';
-import type { Visitor } from './protocol.ts';
+import type { Visitor } from './requests.ts';
 
 export interface Profile {
   name?: string | undefined;

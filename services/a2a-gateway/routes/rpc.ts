@@ -13,7 +13,7 @@ import {
   type RequestId,
   versionNamed,
 } from '../protocol/envelope.ts';
-import { fitForCaller, httpStatusOf, orThrow, refusalError } from '../protocol/errors.ts';
+import { fitForCaller, httpStatusOf, orThrow, refusalError } from '../errors.ts';
 import { identify, memberOf, requestedVersion } from './callers.ts';
 import { EventStream } from './sse.ts';
 

@@ -3,7 +3,7 @@ import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { problem } from '#contracts';
 import { listenAsBackend, offerAddress, readProxyHeader, refusalWhenBusDown, trackAnswers } from '#kit';
 import type { Call, Core } from '../core.ts';
-import { INTERNAL_MESSAGE, refusalError, rpcError } from '../protocol/errors.ts';
+import { INTERNAL_MESSAGE, refusalError, rpcError } from '../errors.ts';
 import { addCardRoutes, sendProblem } from './cards.ts';
 import { addRpcRoutes, errorBody } from './rpc.ts';
 

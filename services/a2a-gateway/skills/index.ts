@@ -3,7 +3,7 @@ import { accept, type Result } from '#contracts';
 import { childController, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
 import { findMember } from '../rooms/directory.ts';
-import { Spectators } from '../rooms/overhear.ts';
+import { Spectators } from '../rooms/client/spectators.ts';
 import { Rooms } from '../rooms/rooms.ts';
 import type { Member, Skills, SkillTask } from '../skill.ts';
 import { CARDS, HELP, USAGE } from './cards.ts';

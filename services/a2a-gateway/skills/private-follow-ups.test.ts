@@ -9,7 +9,7 @@ import { up as addPrivateIds } from '../store/migrations/002-private-ids.ts';
 import type { Database } from '../store/tables.ts';
 import { trimPrivateIds } from '../tasks/private-ids.ts';
 import { purgeTasks } from '../tasks/retention.ts';
-import { type Door, type Json, type Rig, startRig, TOKEN } from '../testing/rig.ts';
+import { type Door, type Json, type Rig, startRig, TOKEN } from '../testing/harness.ts';
 import { startBot } from './testing/bot.ts';
 import { officialClient, stateOf, VERSIONS } from './testing/callers.ts';
 

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Part } from '../skill.ts';
 import { CARDS } from './cards.ts';
-import { lineOf } from './chat/words.ts';
-import { moveOf } from './play/words.ts';
+import { lineOf } from './chat/format.ts';
+import { moveOf } from './play/format.ts';
 import { isSkillName, REQUEST_SCHEMAS } from './requests.ts';
 import { route } from './route.ts';
 

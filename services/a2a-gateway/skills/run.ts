@@ -1,6 +1,6 @@
 import type { Bus } from '#kit';
 import type { A2aConfig } from '../config.ts';
-import type { Spectators } from '../rooms/overhear.ts';
+import type { Spectators } from '../rooms/client/spectators.ts';
 import type { Rooms } from '../rooms/rooms.ts';
 import type { SkillTask } from '../skill.ts';
 

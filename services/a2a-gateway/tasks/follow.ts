@@ -1,8 +1,8 @@
 /** Waiting for a task is only reading its events, so any replica can, and leaving changes nothing. */
 import { childController } from '#kit';
 import type { Call } from '../core.ts';
-import { Bell } from '../hints.ts';
-import { refusalError } from '../protocol/errors.ts';
+import { Bell } from '../notifications.ts';
+import { refusalError } from '../errors.ts';
 import type { EventRow, TaskRow } from '../store/tables.ts';
 import { isFinal, readUpdates } from './events.ts';
 import type { Receipt } from './receive.ts';

@@ -2,7 +2,7 @@ import { type ListTasksRequest, type ListTasksResponse, Task, taskStateToJSON } 
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
-import { stateNamed } from '../protocol/shapes.ts';
+import { stateNamed } from './wire-format.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import { bytesOf } from './events.ts';
 import { readSnapshot } from './snapshot.ts';

@@ -1,5 +1,5 @@
 /** The one way in which a driver changes its task. */
-import { toWirePart } from '../protocol/shapes.ts';
+import { toWirePart } from './wire-format.ts';
 import type { Artifact, Part, Report } from '../skill.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import { appendEvents, bytesOf, isFinal, measureEvents, type NewEvent, statusEvent } from './events.ts';

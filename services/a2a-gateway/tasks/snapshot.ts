@@ -1,7 +1,7 @@
 /** Stored events, as the protocol's objects. */
 import { Artifact, Message, type StreamResponse, type Task, TaskStatus } from '@a2a-js/sdk';
 import { sql } from 'kysely';
-import { STATE_NAMES } from '../protocol/shapes.ts';
+import { STATE_NAMES } from './wire-format.ts';
 import type { Database, EventRow, TaskRow } from '../store/tables.ts';
 
 const MAX_HISTORY_MESSAGES = 200;

@@ -10,7 +10,7 @@ import { a2aGateway, assembleGateway } from '../app.ts';
 import type { SkillTask } from '../skill.ts';
 import { createSkills } from '../skills/index.ts';
 import { Store } from '../store/database.ts';
-import { all, type Door, type Json, messageOf, type Rig, requestOf, startRig } from '../testing/rig.ts';
+import { all, type Door, type Json, messageOf, type Rig, requestOf, startRig } from '../testing/harness.ts';
 import { MAX_KEPT_STATUSES } from './events.ts';
 import { renewLeases } from './leases.ts';
 import { MAX_MESSAGES_PER_TASK } from './receive.ts';

@@ -24,12 +24,12 @@ import type { Gateway, Server } from '../gateway.ts';
 import { REVOKED } from '../keys/ledger.ts';
 import { mayPlayOn, startMatch } from '../keys/matches.ts';
 import { startMission } from '../keys/missions.ts';
-import type { Rate } from '../keys/rates.ts';
+import type { Rate } from '../keys/shared-rate-limiter.ts';
 import { hashOf, looksLikeKey } from '../keys/store.ts';
-import { ProblemError } from '../problems.ts';
+import { ProblemError } from '../http/problems.ts';
 import { sessionIdOf, visitorIdOf } from './cookies.ts';
 import { admitKey, checkScope, UNKNOWN_KEY } from './key.ts';
-import { isToken } from './operator.ts';
+import { isToken } from './credentials.ts';
 
 const VISITOR_ID_PREFIX = 'visitor_';
 

@@ -3,10 +3,10 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { problem, type StoredKey } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
 import { Admission, isStream } from '../limits/admission.ts';
-import { ProblemError } from '../problems.ts';
+import { ProblemError } from '../http/problems.ts';
 import { sessionIdOf } from './cookies.ts';
 import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
-import { isOperator } from './operator.ts';
+import { isOperator } from './credentials.ts';
 import { whyForeign } from './origins.ts';
 import { bearerOf, HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
 

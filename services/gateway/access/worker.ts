@@ -8,7 +8,7 @@ import {
   type SquadAgent,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import { ProblemError, valueOrThrow } from '../problems.ts';
+import { ProblemError, valueOrThrow } from '../http/problems.ts';
 
 /** An outside worker of a squad. */
 export interface Worker {

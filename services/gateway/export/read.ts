@@ -12,9 +12,9 @@ import {
   type Turn,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import { withLongTexts } from '../long-texts.ts';
-import { valueOrThrow } from '../problems.ts';
-import { readPages } from '../read-pages.ts';
+import { withLongTexts } from '../readers/long-texts.ts';
+import { valueOrThrow } from '../http/problems.ts';
+import { readPages } from '../readers/read-pages.ts';
 
 export interface ExportedTurn extends ExportedMatch {
   turn: Turn;

@@ -1,7 +1,7 @@
 /** A key's account. Money is set aside before work starts, and settled by looking the work up later. */
 import { accept, type Hold, overLimit, type Result, refuse, type StoredKey } from '#contracts';
 import type { Bus } from '#kit';
-import type { MatchReader } from '../match-reader.ts';
+import type { MatchReader } from '../readers/match-reader.ts';
 import { charged, holdOf, MAX_RUNNING, type Share, withHold } from './budget.ts';
 import type { KeyStore } from './store.ts';
 import { cancelWork, progressOf, type Work } from './work.ts';

@@ -6,9 +6,9 @@ import { networkOf, RateLimiter } from '#kit';
 import { keySecretOf } from '../access/key.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { hashOf } from '../keys/store.ts';
-import { ProblemError } from '../problems.ts';
+import { ProblemError } from '../http/problems.ts';
 import { Connections } from './connections.ts';
-import { refuseOnSocket } from './receiving.ts';
+import { refuseOnSocket } from './request-parsing.ts';
 
 /** How much of AGORA_MAX_CONNECTIONS may be in use for one more to be let in. The rest is the operator's way in. */
 const SHARES = { client: 0.8, operatorsStream: 0.9 };

@@ -9,13 +9,13 @@ import { runForTest } from '#harness/services';
 import { networkOf } from '#kit';
 import { pickPort } from '../../../infra/stack/ports.ts';
 import { playground } from '../../playground/app.ts';
-import { MAX_WRONG_TOKENS } from '../access/guesses.ts';
+import { MAX_WRONG_TOKENS } from '../access/guess-limiter.ts';
 import { gateway } from '../app.ts';
-import { MAX_BODY_BYTES } from '../json-body.ts';
+import { MAX_BODY_BYTES } from '../http/json-body.ts';
 import { KeyStore } from '../keys/store.ts';
-import { valueOrThrow } from '../problems.ts';
+import { valueOrThrow } from '../http/problems.ts';
 import { bearer } from '../testing/squad-services.ts';
-import { MAX_HEADER_BYTES } from './receiving.ts';
+import { MAX_HEADER_BYTES } from './request-parsing.ts';
 
 const TOKEN = 'a-long-secret';
 const OPERATOR = bearer(TOKEN);

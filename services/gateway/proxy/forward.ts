@@ -5,7 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { problem, type ServiceName } from '#contracts';
 import { onAbort, signProxyHeader } from '#kit';
 import type { Gateway } from '../gateway.ts';
-import { ProblemError, valueOrThrow } from '../problems.ts';
+import { ProblemError, valueOrThrow } from '../http/problems.ts';
 import { connectToBackend } from './connect.ts';
 import { isUpgrade, tunnel } from './upgrades.ts';
 

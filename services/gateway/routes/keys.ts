@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { keyCreatedSchema, keyIdSchema, keyRequestSchema, keySchema, optionalPagingSchema } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
-import { createOnce, idempotencyHeadersSchema } from '../idempotency.ts';
+import { createOnce, idempotencyHeadersSchema } from '../http/idempotency.ts';
 import { viewOf } from '../keys/budget.ts';
-import { sliceOf } from '../paging.ts';
-import { problemResponse, valueOrThrow } from '../problems.ts';
+import { sliceOf } from '../http/paging.ts';
+import { problemResponse, valueOrThrow } from '../http/problems.ts';
 
 export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void {
   server.post(

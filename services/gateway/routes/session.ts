@@ -1,9 +1,9 @@
 import { problem, sessionSchema, signInRequestSchema } from '#contracts';
 import { clearSessionCookie, renewVisitorCookie, sessionIdOf, setSessionCookie } from '../access/cookies.ts';
 import { OPEN } from '../access/guard.ts';
-import { isOperator, isToken } from '../access/operator.ts';
+import { isOperator, isToken } from '../access/credentials.ts';
 import type { Gateway, Server } from '../gateway.ts';
-import { ProblemError, problemResponse } from '../problems.ts';
+import { ProblemError, problemResponse } from '../http/problems.ts';
 
 export function sessionRoutes(server: Server, { config, guesses, sessions }: Gateway): void {
   const token = config.AGORA_TOKEN;

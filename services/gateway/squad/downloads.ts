@@ -1,7 +1,7 @@
 import { Zip, ZipPassThrough } from 'fflate';
 import type { MissionFile } from '#contracts';
 import { type Bus, fetchFile } from '#kit';
-import { valueOrThrow } from '../problems.ts';
+import { valueOrThrow } from '../http/problems.ts';
 
 /** Agents write these files, so a browser must save them and never show them. */
 export function downloadHeaders(path: string): Record<string, string> {

@@ -18,7 +18,7 @@ import { CALL_TOOL, excerpt, MAX_NOTE_CHARS, MAX_TITLE_CHARS, SQUAD_TOOLS, toolN
 import { ask, BRIEF_RETRY_MS, type Bus, childController, packageVersion, retry } from '#kit';
 import { HOW_TO_JOIN, type Worker } from '../access/worker.ts';
 import type { Gateway } from '../gateway.ts';
-import { MAX_TEXT_BODY_BYTES } from '../json-body.ts';
+import { MAX_TEXT_BODY_BYTES } from '../http/json-body.ts';
 import { instructionsFor } from './mcp-instructions.ts';
 
 const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;

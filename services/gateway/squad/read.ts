@@ -8,7 +8,7 @@ import {
   type RequestSpec,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import { valueOrThrow } from '../problems.ts';
+import { valueOrThrow } from '../http/problems.ts';
 
 const MAX_LISTED = 1000;
 

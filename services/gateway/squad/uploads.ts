@@ -12,7 +12,7 @@ import {
   type Upload,
 } from '#contracts';
 import { type Bus, stageFile } from '#kit';
-import { valueOrThrow } from '../problems.ts';
+import { valueOrThrow } from '../http/problems.ts';
 
 const MIB = 1024 * 1024;
 /** All of a mission's files as base64, with room for their paths and the goal. */

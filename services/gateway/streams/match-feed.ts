@@ -1,6 +1,6 @@
 import type { MatchEvent } from '#contracts';
 import { childController, onAbort, type Stored } from '#kit';
-import type { MatchReader } from '../match-reader.ts';
+import type { MatchReader } from '../readers/match-reader.ts';
 import { Batch, framesOf } from './frames.ts';
 
 /** Listening is at most once. A later event shows a gap at once; this finds a lost last one. */

@@ -1,5 +1,5 @@
 import { childController, onAbort, pause } from '#kit';
-import type { TournamentReader } from '../tournament-reader.ts';
+import type { TournamentReader } from '../readers/tournament-reader.ts';
 import { frameText } from './frames.ts';
 
 /** Bots end hundreds of matches a second, so viewers get the whole picture at this pace instead of each event. */

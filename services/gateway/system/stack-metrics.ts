@@ -1,7 +1,7 @@
 /** Every replica's metrics, and those of the stack as a whole. Any gateway gives the same. */
 import { type MetricFamily, type Queue, type Report, setAsideReasonSchema } from '#contracts';
 import { gaugeOf, MAX_SERIES, metric } from '#kit';
-import type { Survey } from './survey.ts';
+import type { Survey } from './stack-status.ts';
 
 const NATS_UP = metric('nats_up', 'Whether the gateway could read NATS.');
 const READY = metric('ready_replicas', 'Replicas that can work.', 'service');

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { pause } from '#kit';
-import { stateNamed } from '../../../../services/a2a-gateway/protocol/shapes.ts';
+import { stateNamed } from '../../../../services/a2a-gateway/tasks/wire-format.ts';
 import { isFinal } from '../../../../services/a2a-gateway/tasks/events.ts';
 import { ApiError } from '../../../cli/api/client.ts';
 import type { Scene } from './scene.ts';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { WorldView } from '#contracts';
-import { type Door, type Json, messageOf, type Rig, startRig, TOKEN } from '../../testing/rig.ts';
+import { type Door, type Json, messageOf, type Rig, startRig, TOKEN } from '../../testing/harness.ts';
 import { startBot } from '../testing/bot.ts';
 import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
 import { startRelay } from '../testing/relay.ts';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { isSameMessage } from '../../rooms/hearing.ts';
-import { heardSchema } from '../../rooms/protocol.ts';
+import { isSameMessage } from '../../rooms/message-buffer.ts';
+import { heardSchema } from '../../rooms/requests.ts';
 import { told } from '../parts.ts';
-import { giveUp } from '../patience.ts';
+import { giveUp } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
-import { Visit } from './visit.ts';
-import { dataOf, lineOf, whereabouts } from './words.ts';
+import { Visit } from './session.ts';
+import { dataOf, lineOf, whereabouts } from './format.ts';
 
 const DEFAULT_WAIT_MS = 10_000;
 /** Without `seconds`, listening ends once the room has been quiet for this long after a message. */

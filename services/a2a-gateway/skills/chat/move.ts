@@ -1,9 +1,9 @@
-import type { Act } from '../../rooms/protocol.ts';
-import { giveUp } from '../patience.ts';
+import type { Act } from '../../rooms/requests.ts';
+import { giveUp } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
-import { Visit } from './visit.ts';
-import { sceneData, sceneText } from './words.ts';
+import { Visit } from './session.ts';
+import { sceneData, sceneText } from './format.ts';
 
 export function join(run: Run, request: RequestOf<'join'>): Promise<void> {
   return describeAfter(run, new Visit(run, request), { type: 'go', room: request.room });

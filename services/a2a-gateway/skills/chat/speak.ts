@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import { accept, type ChatMessage, type Result, refuse } from '#contracts';
 import { childController } from '#kit';
-import { type Found, type Heard, type Scene, type Speech, sceneSchema } from '../../rooms/protocol.ts';
+import { type Found, type Heard, type Scene, type Speech, sceneSchema } from '../../rooms/requests.ts';
 import { told } from '../parts.ts';
-import { giveUp } from '../patience.ts';
+import { giveUp } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
-import { Visit } from './visit.ts';
-import { dataOf, lineOf, whereabouts } from './words.ts';
+import { Visit } from './session.ts';
+import { dataOf, lineOf, whereabouts } from './format.ts';
 
 const MAX_OVERHEARD = 10;
 

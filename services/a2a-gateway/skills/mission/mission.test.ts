@@ -14,7 +14,7 @@ import {
 import { KEY_VARIABLE, scriptedRoles } from '../../../../infra/cli/demo/scripted-roles.ts';
 import { squadCoordinator } from '../../../squad-coordinator/app.ts';
 import { urlBeside } from '../../store/database.ts';
-import { all, type Json, messageOf, type Rig, startRig } from '../../testing/rig.ts';
+import { all, type Json, messageOf, type Rig, startRig } from '../../testing/harness.ts';
 import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
 
 const WAIT = callTool('waitForMail');

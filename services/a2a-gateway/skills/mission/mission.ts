@@ -11,12 +11,12 @@ import {
 import { aborted, ask, childController, followMission, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { told } from '../parts.ts';
-import { begin, giveUp, isStoppedUnbegun } from '../patience.ts';
+import { begin, giveUp, isStoppedUnbegun } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
 import { endOf } from './deliverables.ts';
 import { Progress } from './progress.ts';
-import { standstillOf } from './standing.ts';
+import { standstillOf } from './blocker.ts';
 import { cancel, commission, passOn } from './steer.ts';
 
 /** Progress is gathered for this long, and for longer with each update, so that a long mission sends few. */

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { HUMAN } from '#contracts';
 import { history } from '../../../history/app.ts';
-import { all, type Door, type Json, type Rig, startRig } from '../../testing/rig.ts';
+import { all, type Door, type Json, type Rig, startRig } from '../../testing/harness.ts';
 import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
 
 let rig: Rig;

@@ -21,11 +21,11 @@ import {
 } from '#contracts';
 import { aborted, ask, BRIEF_RETRY_MS, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
-import { begin, giveUp, isStoppedUnbegun } from '../patience.ts';
+import { begin, giveUp, isStoppedUnbegun } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
 import { MatchWatch } from './match-watch.ts';
-import { endOf, moveOf, theirTurn, yourTurn } from './words.ts';
+import { endOf, moveOf, theirTurn, yourTurn } from './format.ts';
 
 /**
  * Two messages sent at once may arrive this far apart. After a move that names no ply, the next turn is not

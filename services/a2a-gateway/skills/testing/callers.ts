@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageRequest, Task } from '@a2a-js/sdk';
 import { onTestFinished } from 'vitest';
-import { type Json, messageOf, type Replica, type Rig } from '../../testing/rig.ts';
+import { type Json, messageOf, type Replica, type Rig } from '../../testing/harness.ts';
 
 export const VERSIONS = ['1.0', '0.3'] as const;
 

@@ -1,0 +1,55 @@
+/** Refusals as JSON-RPC errors. Nothing else that is thrown reaches a caller. */
+import {
+  A2A_ERROR_CODE,
+  A2AError,
+  ContentTypeNotSupportedError,
+  JsonRpcTransportError,
+  RequestMalformedError,
+  TaskNotFoundError,
+  UnsupportedOperationError,
+} from '@a2a-js/sdk/errors';
+import type { Problem, Result } from '#contracts';
+import { isOutage } from '#kit';
+import type { Core } from './core.ts';
+
+/** A2A has no codes for these, and leaves them to HTTP. Their code is -31000 less the status, such as -31401. */
+const HTTP_STATUSES = [401, 403, 429, 503];
+const HTTP_CODE_BASE = -31_000;
+export const INTERNAL_MESSAGE = "Agora could not answer. The operator's log has the cause.";
+
+export function rpcError(code: number, message: string): A2AError {
+  return new JsonRpcTransportError({ jsonrpc: '2.0', id: null, error: { code, message } });
+}
+
+export function refusalError({ status, detail }: Pick<Problem, 'status' | 'detail'>): A2AError {
+  if (HTTP_STATUSES.includes(status)) return rpcError(HTTP_CODE_BASE - status, detail);
+  if (status === 404) return new TaskNotFoundError(detail);
+  if (status === 409) return new UnsupportedOperationError(detail);
+  if (status === 415) return new ContentTypeNotSupportedError(detail);
+  return status < 500 ? new RequestMalformedError(detail) : rpcError(A2A_ERROR_CODE.INTERNAL_ERROR, detail);
+}
+
+export function httpStatusOf(code: number): number {
+  return HTTP_STATUSES.find((status) => HTTP_CODE_BASE - status === code) ?? 200;
+}
+
+/** The SDK's handlers know a refusal only as a throw. */
+export function orThrow<Value>(result: Result<Value>): Value {
+  if (!result.ok) throw refusalError(result.problem);
+  return result.value;
+}
+
+export async function fitForCaller({ store, log }: Core, error: unknown): Promise<A2AError> {
+  if (error instanceof A2AError) return error;
+  if (isOutage(error)) {
+    return refusalError({ status: 503, detail: 'NATS, or a service behind it, is away. Try again shortly.' });
+  }
+  if (await store.wasUnavailable(error)) {
+    return refusalError({
+      status: 503,
+      detail: 'The a2a-gateway service cannot use Postgres. Try again shortly.',
+    });
+  }
+  log.error({ err: error }, 'Could not answer a request');
+  return rpcError(A2A_ERROR_CODE.INTERNAL_ERROR, INTERNAL_MESSAGE);
+}

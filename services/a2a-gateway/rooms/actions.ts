@@ -1,0 +1,105 @@
+/** What a member does on an open connection. */
+import { accept, type Result, refuse } from '#contracts';
+import { type Connection, refusalOf } from './client/connection.ts';
+import type { Act, Found, Scene, Speech } from './requests.ts';
+import type { Surroundings } from './room-state.ts';
+
+/** The Playground's clock and ours. */
+const MAX_CLOCK_GAP_MS = 1000;
+const MAX_LISTED_CHOICES = 50;
+
+export type Outcome = Pick<Scene, 'spoken' | 'found'>;
+
+export async function perform(
+  connection: Connection,
+  around: Surroundings,
+  act: Act,
+  askedAt: number,
+): Promise<Result<Outcome>> {
+  switch (act.type) {
+    case 'look': {
+      const answer = await connection.send(act);
+      return answer.type === 'room' ? accept({}) : refusalOf(answer);
+    }
+    case 'go':
+      return go(connection, around, act);
+    case 'find':
+      return find(connection, around, act.name, askedAt);
+    default:
+      return speak(connection, around, act);
+  }
+}
+
+async function speak(connection: Connection, around: Surroundings, speech: Speech): Promise<Result<Outcome>> {
+  const { type, content, target = '', triedAt } = speech;
+  // Whispers are in no history, so one whose fate is unknown is sent again.
+  if (triedAt !== null && type !== 'whisper') {
+    const looked = await connection.send({ type: 'look' });
+    if (looked.type !== 'room') return refusalOf(looked);
+    const said = looked.recent.findLast(
+      (message) =>
+        message.agentId === around.selfId &&
+        message.type === type &&
+        message.content === content &&
+        Date.parse(message.timestamp) >= triedAt - MAX_CLOCK_GAP_MS,
+    );
+    if (said) {
+      around.catchUp(said.timestamp);
+      return accept({ spoken: { seq: 0, timestamp: said.timestamp } });
+    }
+  }
+  const answer = await connection.send(type === 'whisper' ? { type, target, content } : { type, content });
+  return answer.type === 'message' ? accept({ spoken: around.spoken }) : refusalOf(answer);
+}
+
+async function go(
+  connection: Connection,
+  around: Surroundings,
+  act: Extract<Act, { type: 'go' }>,
+): Promise<Result<Outcome>> {
+  const isThere = act.direction === undefined && act.room === around.room.id;
+  const answer = await connection.send(isThere ? { type: 'look' } : act);
+  if (answer.type === 'room') return accept({});
+  if (answer.type === 'error' && answer.code === 'EXIT_NOT_FOUND') {
+    const exits = listed(around.exits.map(({ direction }) => direction));
+    return refuse(
+      404,
+      `${around.room.name} has no exit ${JSON.stringify(act.direction)}. Its exits: ${exits}.`,
+    );
+  }
+  if (answer.type !== 'error' || answer.code !== 'ROOM_NOT_FOUND') return refusalOf(answer);
+  const all = await connection.send({ type: 'rooms' });
+  if (all.type !== 'rooms') return refusalOf(answer);
+  const rooms = listed(all.rooms.map(({ id }) => id));
+  return refuse(404, `There is no room ${JSON.stringify(act.room)}. The rooms: ${rooms}.`);
+}
+
+/** One listing serves all who asked before it, so that many at once cost few commands. */
+async function find(
+  connection: Connection,
+  around: Surroundings,
+  name: string,
+  askedAt: number,
+): Promise<Result<Outcome>> {
+  if (around.everyone.listedAt <= askedAt) {
+    const listedAt = Date.now();
+    const answer = await connection.send({ type: 'agents' });
+    if (answer.type !== 'agents') return refusalOf(answer);
+    around.everyone = { listedAt, members: answer.agents };
+  }
+  const found = memberNamed(around.everyone.members, name);
+  return found.ok ? accept({ found: found.value }) : found;
+}
+
+export function memberNamed(members: readonly Found[], wanted: string): Result<Found> {
+  const member =
+    members.find(({ id }) => id === wanted) ??
+    members.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  return member
+    ? accept(member)
+    : refuse(404, `Nobody called ${JSON.stringify(wanted)} is in the rooms now.`);
+}
+
+function listed(choices: readonly string[]): string {
+  return choices.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none';
+}

@@ -1,0 +1,57 @@
+/** A WebSocket to a Playground, which ends itself when the other side falls silent. */
+import { once } from 'node:events';
+import { WebSocket } from 'ws';
+import { accept, type PlaygroundEvent, playgroundEventSchema, type Result, refuse } from '#contracts';
+import type { Door } from './playground.ts';
+
+const OPEN_WITHIN_MS = 5000;
+const PING_EVERY_MS = 15_000;
+const MAX_FRAME_BYTES = 1024 * 1024;
+
+export async function openSocket(
+  { url, headers }: Door,
+  onEvent: (event: PlaygroundEvent) => void,
+): Promise<Result<WebSocket>> {
+  const socket = new WebSocket(url, {
+    headers,
+    handshakeTimeout: OPEN_WITHIN_MS,
+    maxPayload: MAX_FRAME_BYTES,
+    followRedirects: false,
+  });
+  // Every error is followed by `close`.
+  socket.on('error', () => {});
+  socket.on('message', (frame) => {
+    const event = eventOf(String(frame));
+    if (event) onEvent(event);
+  });
+  try {
+    await once(socket, 'open');
+  } catch {
+    // The cause would name an address, which is not for callers.
+    return refuse(503, 'The Playground cannot be reached. Try again shortly.');
+  }
+  keepAlive(socket);
+  return accept(socket);
+}
+
+function keepAlive(socket: WebSocket): void {
+  let hasAnswered = true;
+  const pinging = setInterval(() => {
+    if (hasAnswered) socket.ping();
+    else socket.terminate();
+    hasAnswered = false;
+  }, PING_EVERY_MS);
+  socket.on('pong', () => {
+    hasAnswered = true;
+  });
+  socket.once('close', () => clearInterval(pinging));
+}
+
+/** Null for what we do not know, since another Playground may send more than ours. */
+function eventOf(frame: string): PlaygroundEvent | null {
+  try {
+    return playgroundEventSchema.parse(JSON.parse(frame));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,48 @@
+/** Hears what a member says in its room, as a spectator, so that the context need not leave its own. */
+import type { ChatMessage } from '#contracts';
+import { childController, onAbort, pause } from '#kit';
+import { openSocket } from './socket.ts';
+import type { Venue } from './playground.ts';
+
+const MAX_SPECTATORS = 200;
+/** So that one caller's waiting whispers leave room for those of others. */
+const MAX_SPECTATORS_PER_CALLER = 20;
+const FOLLOW_WITHIN_MS = 2000;
+
+export class Spectators {
+  readonly #venue: Venue;
+  readonly #open = new Set<{ callerId: string }>();
+
+  constructor(venue: Venue) {
+    this.#venue = venue;
+  }
+
+  /** Resolves once it is following, and goes on until the signal aborts. False if it cannot. */
+  async follow(
+    callerId: string,
+    agentId: string,
+    signal: AbortSignal,
+    hear: (message: ChatMessage) => void,
+  ): Promise<boolean> {
+    const own = [...this.#open].filter((each) => each.callerId === callerId);
+    if (this.#open.size >= MAX_SPECTATORS || own.length >= MAX_SPECTATORS_PER_CALLER) return false;
+    const place = { callerId };
+    this.#open.add(place);
+    onAbort(signal, () => this.#open.delete(place));
+    const door = await this.#venue.door('/spectate');
+    if (!door.ok) return false;
+    const opened = await openSocket(door.value, (event) => {
+      if (event.type === 'message' && event.message.agentId === agentId) hear(event.message);
+    });
+    if (!opened.ok) return false;
+    const socket = opened.value;
+    onAbort(signal, () => socket.terminate());
+    socket.send(JSON.stringify({ type: 'follow', agentId }), () => {});
+    // `follow` has no answer, but frames are read in order.
+    const following = childController(signal);
+    socket.once('pong', () => following.abort()).ping(undefined, undefined, () => {});
+    await pause(FOLLOW_WITHIN_MS, following.signal);
+    following.abort();
+    return true;
+  }
+}

@@ -1,0 +1,42 @@
+/** Rooms and messages, as a caller is told of them. */
+import type { ChatMessage } from '#contracts';
+import type { Scene } from '../../rooms/requests.ts';
+
+/** Further lines are indented, so that no member can write one that seems to be another's. */
+export function lineOf({ type, agentName, content }: ChatMessage): string {
+  const text = content.replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\n    ');
+  if (type === 'emote') return `* ${agentName} ${text}`;
+  if (type === 'whisper') return `${agentName} (whispering): ${text}`;
+  return type === 'say' ? `${agentName}: ${text}` : `[${text}]`;
+}
+
+export function dataOf({ type, agentName, content, timestamp }: ChatMessage): object {
+  return { type, from: agentName ?? null, text: content, timestamp };
+}
+
+export function whereabouts({ name, room }: Scene): object {
+  return { name, room: room.id };
+}
+
+export function sceneText({ name, room, others, exits }: Scene): string {
+  const ways = exits.map(({ direction, targetRoomId }) => `${direction} (${targetRoomId})`);
+  return [
+    `You are ${name}, in ${room.name} (${room.id}).`,
+    room.description,
+    others.length > 0
+      ? `Also here: ${others.map((other) => other.name).join(', ')}.`
+      : 'Nobody else is here.',
+    `Exits: ${ways.join(', ') || 'none'}.`,
+  ].join('\n');
+}
+
+export function sceneData(scene: Scene): object {
+  const { room, exits, others } = scene;
+  return {
+    ...whereabouts(scene),
+    title: room.name,
+    description: room.description,
+    exits,
+    members: others.map(({ name, description }) => ({ name, description: description ?? null })),
+  };
+}

@@ -1,0 +1,81 @@
+/** The tasks that this replica drives. It renews their leases, and takes over those that others have left. */
+import { messageOf, pause, TaskGroup } from '#kit';
+import type { Core } from '../core.ts';
+import type { TaskRow } from '../store/tables.ts';
+import { Drive } from './executor.ts';
+import { isFinal } from './events.ts';
+import { type Lease, renewLeases, takeExpired } from './leases.ts';
+
+const ROUNDS_PER_LEASE = 6;
+
+export class Drivers {
+  readonly #core: Core;
+  readonly #signal: AbortSignal;
+  readonly #running: TaskGroup;
+  /** Each with the timer that stops it when its lease has gone unrenewed. */
+  readonly #drives = new Map<Drive, NodeJS.Timeout>();
+  readonly #leftAtStop: Lease[] = [];
+
+  constructor(core: Core, signal: AbortSignal) {
+    this.#core = core;
+    this.#signal = signal;
+    this.#running = new TaskGroup((error) => core.log.error({ err: error }, 'Could not drive a task'));
+  }
+
+  get size(): number {
+    return this.#drives.size;
+  }
+
+  drive(task: TaskRow): void {
+    const drive = new Drive(this.#core, task, this.#signal);
+    const expiry = setTimeout(() => drive.lost.abort(), this.#core.config.AGORA_A2A_LEASE_MS);
+    this.#drives.set(drive, expiry);
+    this.#running.add(
+      drive.run().finally(() => {
+        clearTimeout(expiry);
+        this.#drives.delete(drive);
+        if (this.#signal.aborted && !isFinal(drive.task.state)) this.#leftAtStop.push(task);
+      }),
+    );
+  }
+
+  /** Until the service stops. It then lets go of its tasks, so that no other replica has to wait for them. */
+  async run(): Promise<void> {
+    const { config, bus, store, log } = this.#core;
+    while (!this.#signal.aborted) {
+      // No skill can work without NATS, so a replica that lacks it leaves its tasks to one that has it.
+      if (bus.connected) {
+        await this.#keepLeases().catch((error) => log.debug(`Could not keep leases: ${messageOf(error)}`));
+      }
+      await pause(config.AGORA_A2A_LEASE_MS / ROUNDS_PER_LEASE, this.#signal);
+    }
+    await this.#running.settled();
+    if (this.#leftAtStop.length === 0) return;
+    await renewLeases(await store.open(), this.#leftAtStop, 0).catch(() => {});
+  }
+
+  async #keepLeases(): Promise<void> {
+    const { config, store } = this.#core;
+    await this.#renew();
+    for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.drive(task);
+  }
+
+  /** This also finds the cancels and messages whose hints were lost. */
+  async #renew(): Promise<void> {
+    const { config, store } = this.#core;
+    const drives = [...this.#drives.keys()].filter(({ lost }) => !lost.signal.aborted);
+    const leases = drives.map(({ task }) => task);
+    const renewed = await renewLeases(await store.open(), leases, config.AGORA_A2A_LEASE_MS);
+    const rows = new Map(renewed.map((row) => [row.id, row]));
+    for (const drive of drives) {
+      const row = rows.get(drive.task.id);
+      if (row?.epoch !== drive.task.epoch) {
+        drive.lost.abort();
+        continue;
+      }
+      this.#drives.get(drive)?.refresh();
+      if (row.is_cancelled) drive.cancelled.abort();
+      if (row.message_seq > row.handled_seq) drive.mail.ring();
+    }
+  }
+}

@@ -1,0 +1,165 @@
+/** Runs one task's skill for as long as this replica holds the task. */
+import { randomUUID } from 'node:crypto';
+import { Message } from '@a2a-js/sdk';
+import { childController, pause } from '#kit';
+import type { Core } from '../core.ts';
+import { Bell } from '../notifications.ts';
+import { toPlainPart } from './wire-format.ts';
+import type { InboxMessage, Report, SkillTask } from '../skill.ts';
+import type { TaskRow } from '../store/tables.ts';
+import { isFinal } from './events.ts';
+import { writeReport } from './report.ts';
+
+const MAX_FAILED_RUNS = 3;
+/** With Postgres up when it is asked, as it may be again after a brief cut. */
+const MAX_QUERY_ATTEMPTS = 8;
+const RETRY_AFTER_MS = 250;
+/** Hints and renewals ring for mail, so this is only a last resort. */
+const INBOX_POLL_MS = 60_000;
+const FAILED: Report = {
+  state: 'failed',
+  parts: [{ kind: 'text', text: "Agora could not finish this task. The operator's log has the cause." }],
+};
+
+export class Drive {
+  readonly lost: AbortController;
+  readonly cancelled = childController();
+  readonly mail = new Bell();
+  readonly #core: Core;
+  #task: TaskRow;
+  #writes: Promise<unknown> = Promise.resolve();
+
+  constructor(core: Core, task: TaskRow, stopping: AbortSignal) {
+    this.#core = core;
+    this.#task = task;
+    this.lost = childController(stopping);
+    if (task.is_cancelled) this.cancelled.abort();
+    core.hints.listen(task.id, this.lost.signal, (hint) => {
+      if (hint === 'cancel') this.cancelled.abort();
+      if (hint === 'message') this.mail.ring();
+    });
+  }
+
+  get task(): TaskRow {
+    return this.#task;
+  }
+
+  async run(): Promise<void> {
+    try {
+      for (let failures = 0; !this.#isOver(); ) {
+        const hasReturned = await this.#runSkill();
+        if (this.#isOver()) break;
+        if (hasReturned && this.cancelled.signal.aborted) await this.#report({ state: 'canceled' });
+        // A run that had no NATS does not count.
+        else if (this.#core.bus.connected && ++failures === MAX_FAILED_RUNS) await this.#report(FAILED);
+        else await pause(RETRY_AFTER_MS * Math.max(1, failures), this.lost.signal);
+      }
+    } catch (error) {
+      if (!this.lost.signal.aborted) throw error;
+    } finally {
+      this.lost.abort();
+    }
+  }
+
+  #isOver(): boolean {
+    return this.lost.signal.aborted || isFinal(this.#task.state);
+  }
+
+  async #runSkill(): Promise<boolean> {
+    const { id, context_id, skill, opening, memory, state } = this.#task;
+    const run = childController(this.lost.signal);
+    const task: SkillTask = {
+      id,
+      contextId: context_id,
+      ...opening,
+      memory,
+      state,
+      nextMessage: (until) => this.#nextMessage([run.signal, ...(until ? [until] : [])]),
+      waitingMessage: () => this.#waitingMessage(),
+      report: async (report) => {
+        run.signal.throwIfAborted();
+        await this.#report(report);
+      },
+      cancelled: this.cancelled.signal,
+      lost: run.signal,
+    };
+    try {
+      await this.#core.skills.run(skill, task);
+      return true;
+    } catch (error) {
+      if (!this.#isOver()) this.#core.log.error({ err: error, task: id }, `The skill "${skill}" failed`);
+      return false;
+    } finally {
+      run.abort();
+      await this.#writes;
+    }
+  }
+
+  #report(report: Report): Promise<void> {
+    const { store, hints, outbox } = this.#core;
+    const reportId = randomUUID();
+    const written = this.#writes.then(async () => {
+      const before = this.#task;
+      const task = await this.#patiently(() =>
+        store.transact((db) => writeReport(db, before, reportId, report)),
+      );
+      if (!task) {
+        this.lost.abort();
+        throw new Error('This replica no longer drives the task.');
+      }
+      this.#task = task;
+      if (task.is_cancelled) this.cancelled.abort();
+      if (task.last_seq === before.last_seq) return;
+      hints.say(task.id, 'report');
+      if (task.has_webhooks) outbox.ring();
+    });
+    this.#writes = written.catch(() => {});
+    return written;
+  }
+
+  async #nextMessage(signals: AbortSignal[]): Promise<InboxMessage | null> {
+    const waiting = childController(this.cancelled.signal, ...signals);
+    try {
+      while (!waiting.signal.aborted) {
+        const message = await this.#waitingMessage();
+        if (message && !waiting.signal.aborted) return message;
+        await this.mail.wait(INBOX_POLL_MS, waiting.signal);
+      }
+    } catch (error) {
+      if (!waiting.signal.aborted) throw error;
+    } finally {
+      waiting.abort();
+    }
+    return null;
+  }
+
+  async #waitingMessage(): Promise<InboxMessage | null> {
+    await this.#writes;
+    return (await this.#patiently(() => this.#readInbox())) ?? null;
+  }
+
+  async #readInbox(): Promise<InboxMessage | undefined> {
+    const found = await (await this.#core.store.open())
+      .selectFrom('task_events')
+      .select(['seq', 'body'])
+      .where('task_id', '=', this.#task.id)
+      .where('kind', '=', 'message')
+      .where('seq', '>', this.#task.handled_seq)
+      .orderBy('seq')
+      .limit(1)
+      .executeTakeFirst();
+    return found && { seq: found.seq, parts: Message.fromJSON(found.body).parts.map(toPlainPart) };
+  }
+
+  /** Attempts made while Postgres is away do not count. The lease runs out then, which ends them. */
+  async #patiently<Value>(query: () => Promise<Value>): Promise<Value> {
+    for (let attempts = 0; ; await pause(RETRY_AFTER_MS, this.lost.signal)) {
+      this.lost.signal.throwIfAborted();
+      try {
+        return await query();
+      } catch (error) {
+        if (!(await this.#core.store.check()) && ++attempts === MAX_QUERY_ATTEMPTS) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { MAX_BODY_CHARS, problem } from '#contracts';
+import { messageOf } from '#kit';
+import type { Server } from '../gateway.ts';
+import { ProblemError } from './problems.ts';
+
+export const MAX_BODY_BYTES = 64 * 1024;
+/** Fits a squad's longest text with every character escaped, and still fits one NATS message. */
+export const MAX_TEXT_BODY_BYTES = 6 * MAX_BODY_CHARS + MAX_BODY_BYTES;
+
+/** Bodies are JSON. An empty one is no body, whatever type the client gave it. */
+export function acceptOnlyJson(server: Server): void {
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser(
+    'application/json',
+    { parseAs: 'string' },
+    async (_request: unknown, body: string) => {
+      try {
+        return body.trim() === '' ? undefined : JSON.parse(body.trim());
+      } catch (error) {
+        throw new ProblemError(problem(400, `The body is not valid JSON: ${messageOf(error)}`));
+      }
+    },
+  );
+  server.addContentTypeParser('*', { parseAs: 'string' }, async (_request: unknown, body: string) => {
+    if (body !== '')
+      throw new ProblemError(problem(415, 'Send JSON, with the header Content-Type: application/json.'));
+  });
+}

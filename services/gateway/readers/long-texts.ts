@@ -1,0 +1,40 @@
+import {
+  joinChunks,
+  LONG_TEXT_LOG,
+  type LongText,
+  READ_TEXT_CHUNK,
+  type TextChunkEvent,
+  type Turn,
+  type TurnAttempt,
+} from '#contracts';
+import { ask, type Bus, EventLog } from '#kit';
+import { valueOrThrow } from '../http/problems.ts';
+
+/** Gives the wanted attempts of a turn their whole reply and reasoning, where their events hold only the starts. */
+export async function withLongTexts(
+  bus: Bus,
+  turn: Turn,
+  isWanted: (attempt: TurnAttempt) => boolean = () => true,
+): Promise<Turn> {
+  const attempts: TurnAttempt[] = [];
+  for (const attempt of turn.attempts) {
+    const { abridged, ...rest } = attempt;
+    const text = abridged && isWanted(attempt) ? await readLongText(bus, attempt.id) : null;
+    attempts.push(text ? { ...rest, ...text } : attempt);
+  }
+  return { ...turn, attempts };
+}
+
+/** From history, or from the log while history is behind. */
+async function readLongText(bus: Bus, attempt_id: string): Promise<LongText | null> {
+  const chunks: TextChunkEvent[] = [];
+  while (chunks.length < (chunks[0]?.data.count ?? 1)) {
+    const chunk = valueOrThrow(await ask(bus, READ_TEXT_CHUNK, { attempt_id, index: chunks.length }));
+    if (!chunk) {
+      for await (const { event } of new EventLog(bus, LONG_TEXT_LOG).read(attempt_id)) chunks.push(event);
+      break;
+    }
+    chunks.push(chunk);
+  }
+  return joinChunks(chunks);
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { ANALYSE, analysisSchema, positionSchema } from '#contracts';
+import { ask, childController, flagSchema } from '#kit';
+import type { Gateway, Server } from '../../gateway.ts';
+import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+
+const movesTextSchema = z
+  .string()
+  .default('')
+  .transform((text, context) => {
+    const words = text.trim() === '' ? [] : text.split(',').map((word) => word.trim());
+    const ply = words.findIndex((word) => !/^-?\d{1,9}$/.test(word));
+    if (ply >= 0)
+      context.addIssue(
+        `the move at ply ${ply} is not a column; give whole numbers from 0 to 6, apart by commas`,
+      );
+    return words.map(Number);
+  })
+  .pipe(positionSchema)
+  .describe('The columns played so far, such as 3,3. Empty for the empty board.');
+
+const querySchema = z.object({
+  moves: movesTextSchema,
+  distance: flagSchema.default(false).describe('Also give the distance to the end, which takes longer.'),
+});
+
+export function analysisRoutes(server: Server, { bus, signal }: Gateway): void {
+  server.get(
+    '/api/analysis',
+    {
+      schema: {
+        summary: "A position's exact value, and each column's",
+        querystring: querySchema,
+        response: { 200: analysisSchema, ...problemResponse },
+      },
+    },
+    async ({ query }, reply) => {
+      const wanted = childController(signal);
+      reply.raw.once('close', () => wanted.abort());
+      return valueOrThrow(await ask(bus, ANALYSE, query, wanted.signal));
+    },
+  );
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import {
+  detailOf,
+  historyQuerySchema,
+  LIST_MATCHES,
+  matchDetailQuerySchema,
+  matchDetailSchema,
+  matchSummarySchema,
+  READ_GRADING,
+  type Turn,
+} from '#contracts';
+import { ask, type Bus } from '#kit';
+import { OPEN } from '../../access/guard.ts';
+import type { Gateway, Server } from '../../gateway.ts';
+import { withLongTexts } from '../../readers/long-texts.ts';
+import { linkNextPage } from '../../http/paging.ts';
+import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { matchParamsSchema } from '../../http/params.ts';
+
+/** Room for a reply of the largest size at every ply. Past it, attempts stay abridged and are fetched by id. */
+const MAX_DETAIL_CHARS = 192 * 1024 * 1024;
+
+export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
+  server.get(
+    '/api/history',
+    {
+      config: OPEN,
+      schema: {
+        summary: 'Matches, newest first; the Link header gives the next page',
+        querystring: historyQuerySchema,
+        response: { 200: z.array(matchSummarySchema), ...problemResponse },
+      },
+    },
+    async ({ query }, reply) => {
+      const page = valueOrThrow(await ask(bus, LIST_MATCHES, query));
+      linkNextPage(reply, page.next_cursor);
+      return page.matches;
+    },
+  );
+
+  server.get(
+    '/api/history/:id',
+    {
+      schema: {
+        summary: 'A match with every prompt, reply and reasoning',
+        params: matchParamsSchema,
+        querystring: matchDetailQuerySchema,
+        response: { 200: matchDetailSchema, ...problemResponse },
+      },
+    },
+    async ({ params: { id }, query: { long_texts } }) => {
+      const [events, unused, grading] = await Promise.all([
+        matches.stored(id),
+        matches.unusedCalls(id),
+        ask(bus, READ_GRADING, { match_id: id }),
+      ]);
+      const detail = await matches.withMarks(detailOf(events, unused, valueOrThrow(grading)));
+      return { ...detail, turns: await expand(bus, detail.turns, long_texts) };
+    },
+  );
+}
+
+async function expand(bus: Bus, turns: readonly Turn[], wanted: string): Promise<Turn[]> {
+  const expanded: Turn[] = [];
+  let chars = 0;
+  for (const turn of turns) {
+    const whole = await withLongTexts(
+      bus,
+      turn,
+      ({ id }) => wanted === id || (wanted === 'all' && chars < MAX_DETAIL_CHARS),
+    );
+    if (turn.attempts.some(({ abridged }) => abridged)) chars += JSON.stringify(whole).length;
+    expanded.push(whole);
+  }
+  return expanded;
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { matchIdSchema, problem, SET_VOID, tournamentIdSchema, voidMarkSchema } from '#contracts';
+import { ask } from '#kit';
+import type { Gateway, Server } from '../../gateway.ts';
+import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { isVoided } from '../../readers/void-marks.ts';
+
+const TARGETS = [
+  { kind: 'match', url: '/api/game/:id/void', idSchema: matchIdSchema },
+  { kind: 'tournament', url: '/api/tournaments/:id/void', idSchema: tournamentIdSchema },
+] as const;
+
+export function voidRoutes(server: Server, gateway: Gateway): void {
+  for (const { kind, url, idSchema } of TARGETS) {
+    for (const voided of [true, false]) {
+      server.route({
+        method: voided ? 'POST' : 'DELETE',
+        url,
+        schema: {
+          summary: voided
+            ? `Leave a ${kind} out of every figure; history keeps it`
+            : `Count a void ${kind} again`,
+          params: z.object({ id: idSchema }),
+          response: { 200: voidMarkSchema, ...problemResponse },
+        },
+        async handler({ params: { id } }) {
+          await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.tournaments.view(id));
+          return valueOrThrow(await ask(gateway.bus, SET_VOID, { id, kind, voided }));
+        },
+      });
+    }
+  }
+}
+
+async function checkMatch({ bus, matches }: Gateway, id: string, voided: boolean): Promise<void> {
+  const { tournament_id } = (await matches.latest(id)).data;
+  if (!voided && (await isVoided(bus, tournament_id)))
+    throw new ProblemError(
+      problem(409, `The match ${id} is void with its tournament. Unvoid ${tournament_id}.`),
+    );
+}

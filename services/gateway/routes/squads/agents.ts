@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import {
+  agentCreatedSchema,
+  CREATE_SQUAD_AGENT,
+  newAgentSchema,
+  PARK_AGENT,
+  READ_SQUAD_AGENT,
+  ROSTER_BUCKET,
+  roleOfferSchema,
+  rolesOf,
+  squadAgentIdSchema,
+  squadAgentSchema,
+} from '#contracts';
+import { ask, Bucket } from '#kit';
+import type { Gateway, Server } from '../../gateway.ts';
+import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
+import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+
+const params = z.object({ id: squadAgentIdSchema });
+const response = { 200: squadAgentSchema, ...problemResponse };
+
+const ACTIONS = [
+  ['park', 'Stop an agent at a checkpoint'],
+  ['resume', 'Let a parked agent go on'],
+] as const;
+
+export function squadAgentRoutes(server: Server, { bus }: Gateway): void {
+  server.get(
+    '/api/squad/roles',
+    {
+      schema: {
+        summary: 'The model for each role, and why it cannot run',
+        response: { 200: z.array(roleOfferSchema), ...problemResponse },
+      },
+    },
+    async () => rolesOf(await new Bucket(bus, ROSTER_BUCKET).values()),
+  );
+
+  server.post(
+    '/api/squad/agents',
+    {
+      schema: {
+        summary: 'Register an outside worker, or add an agent for the runners',
+        headers: idempotencyHeadersSchema,
+        body: newAgentSchema,
+        response: { 200: agentCreatedSchema, ...problemResponse },
+      },
+    },
+    (request) =>
+      createOnce(bus, request, async (agentId) =>
+        valueOrThrow(await ask(bus, CREATE_SQUAD_AGENT, { ...request.body, agentId })),
+      ),
+  );
+
+  server.get(
+    '/api/squad/agents/:id',
+    { schema: { summary: 'An agent of a squad', params, response } },
+    async (request) => valueOrThrow(await ask(bus, READ_SQUAD_AGENT, { agentId: request.params.id })),
+  );
+
+  for (const [action, summary] of ACTIONS) {
+    server.post(
+      `/api/squad/agents/:id/${action}`,
+      { schema: { summary, params, body: z.strictObject({}).nullish(), response } },
+      async (request) =>
+        valueOrThrow(await ask(bus, PARK_AGENT, { agentId: request.params.id, parked: action === 'park' })),
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { problem } from '#contracts';
+import { FOR_WORKERS } from '../../access/guard.ts';
+import type { Gateway, Server } from '../../gateway.ts';
+import { ProblemError } from '../../http/problems.ts';
+
+export async function mcpRoutes(server: Server, gateway: Gateway): Promise<void> {
+  await server.register(async (scope: Server) => {
+    // The SDK reads the body, so that malformed input gets the protocol's errors.
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser('*', (_request, _body, done) => done(null));
+
+    scope.post(
+      '/mcp',
+      { config: FOR_WORKERS, schema: { summary: "The squad's tools, over MCP (Streamable HTTP)" } },
+      async (request, reply) => {
+        const { serveMcp } = await import('../../squad/mcp-server.ts');
+        reply.hijack();
+        await serveMcp(gateway, request.worker, request.raw, reply.raw);
+      },
+    );
+
+    scope.route({
+      method: ['GET', 'DELETE'],
+      url: '/mcp',
+      config: FOR_WORKERS,
+      schema: { hide: true },
+      handler: (_request, reply) => {
+        reply.header('allow', 'POST');
+        throw new ProblemError({
+          ...problem(405, 'This MCP server keeps no session and opens no stream. POST each message.'),
+          title: 'Method Not Allowed',
+        });
+      },
+    });
+  });
+}

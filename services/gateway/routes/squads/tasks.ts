@@ -1,0 +1,83 @@
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import {
+  ASSIGN_TASK,
+  assignmentSchema,
+  CREATE_TASK,
+  type Lease,
+  READ_TASK,
+  SET_TASK_STATUS,
+  statusChangeSchema,
+  taskIdSchema,
+  taskRequestSchema,
+  taskSchema,
+} from '#contracts';
+import { ask } from '#kit';
+import { FOR_WORKERS } from '../../access/guard.ts';
+import type { Gateway, Server } from '../../gateway.ts';
+import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
+import { MAX_TEXT_BODY_BYTES } from '../../http/json-body.ts';
+import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+
+const options = { config: FOR_WORKERS, bodyLimit: MAX_TEXT_BODY_BYTES };
+const params = z.object({ taskId: taskIdSchema });
+const response = { 200: z.object({ success: z.boolean() }), ...problemResponse };
+
+export function taskRoutes(server: Server, { bus }: Gateway): void {
+  server.post(
+    '/tasks',
+    {
+      ...options,
+      schema: {
+        summary: 'Create a task',
+        headers: idempotencyHeadersSchema,
+        body: taskRequestSchema,
+        response: { 200: z.object({ taskId: z.uuid() }), ...problemResponse },
+      },
+    },
+    (request) => {
+      const create = async (taskId: string): Promise<{ taskId: string }> => {
+        valueOrThrow(await ask(bus, CREATE_TASK, { ...request.body, taskId, lease: leaseOf(request) }));
+        return { taskId };
+      };
+      return createOnce(bus, request, create, request.worker?.agent.agentId);
+    },
+  );
+
+  server.get(
+    '/tasks/:taskId',
+    {
+      config: FOR_WORKERS,
+      schema: { summary: 'A task', params, response: { 200: taskSchema, ...problemResponse } },
+    },
+    async (request) =>
+      valueOrThrow(await ask(bus, READ_TASK, { ...request.params, lease: leaseOf(request) })),
+  );
+
+  server.patch(
+    '/tasks/:taskId/assign',
+    { ...options, schema: { summary: 'Give a task to an agent', params, body: assignmentSchema, response } },
+    async (request) => {
+      valueOrThrow(
+        await ask(bus, ASSIGN_TASK, { ...request.body, ...request.params, lease: leaseOf(request) }),
+      );
+      return { success: true };
+    },
+  );
+
+  const body = z.strictObject(statusChangeSchema.shape);
+  server.patch(
+    '/tasks/:taskId/status',
+    { ...options, schema: { summary: "Change a task's status", params, body, response } },
+    async (request) => {
+      const change = { ...request.body, ...request.params, lease: leaseOf(request) };
+      valueOrThrow(await ask(bus, SET_TASK_STATUS, change));
+      return { success: true };
+    },
+  );
+}
+
+/** Null for the operator. */
+function leaseOf(request: FastifyRequest): Lease | null {
+  return request.worker?.lease ?? null;
+}

@@ -1,0 +1,30 @@
+import { systemSchema } from '#contracts';
+import { exposition } from '#kit';
+import type { Gateway, Server } from '../../gateway.ts';
+import { problemResponse } from '../../http/problems.ts';
+import { stackMetrics } from '../../system/stack-metrics.ts';
+import { survey } from '../../system/stack-status.ts';
+
+export function systemRoutes(server: Server, { bus, census, config }: Gateway): void {
+  server.get(
+    '/api/system',
+    {
+      schema: {
+        summary: 'Services and their replicas, queues, consumer lag, and what was set aside',
+        response: { 200: systemSchema, ...problemResponse },
+      },
+    },
+    async () => (await survey(bus, census, config.AGORA_SERVICES, false)).system,
+  );
+
+  server.get(
+    '/metrics',
+    { schema: { summary: 'The metrics of every replica of every service, for Prometheus' } },
+    async (_request, reply) => {
+      const { type, text } = await exposition(
+        stackMetrics(await survey(bus, census, config.AGORA_SERVICES, true)),
+      );
+      return reply.type(type).send(text);
+    },
+  );
+}

@@ -1,0 +1,81 @@
+import {
+  type Queue,
+  type Report,
+  SERVICE_NAMES,
+  type ServiceName,
+  STORE_LOSSES_BUCKET,
+  type System,
+} from '#contracts';
+import {
+  Bucket,
+  type Bus,
+  consumerLags,
+  DeadLetterQueue,
+  logSizes,
+  messageOf,
+  moveQueues,
+  within,
+} from '#kit';
+import type { Census } from './replica-poller.ts';
+
+const NATS_ANSWERS_WITHIN_MS = 4000;
+
+type BrokerState = Omit<System, 'services'>;
+
+export interface Survey {
+  system: System;
+  reports: Report[];
+}
+
+/** The whole stack, as far as it answers. It never fails for a part that is down. */
+export async function survey(
+  bus: Bus,
+  census: Census,
+  expected: readonly ServiceName[],
+  withMetrics: boolean,
+): Promise<Survey> {
+  const reading = readBroker(bus, expected).catch((error: unknown) => unread(messageOf(error)));
+  const [reports, broker] = await Promise.all([
+    census.take(withMetrics),
+    within(NATS_ANSWERS_WITHIN_MS, reading, unread('It did not answer in time')),
+  ]);
+  const replicas = reports.map(({ replica }) => replica).sort((a, b) => a.instance.localeCompare(b.instance));
+  const services = SERVICE_NAMES.map((name) => ({
+    name,
+    replicas: replicas.filter(({ service }) => service === name),
+  })).filter(({ name, replicas }) => expected.includes(name) || replicas.length > 0);
+  // The replicas of a service share a store, and so report the same queues.
+  const all = [...broker.queues, ...reports.flatMap(({ queues }) => queues)];
+  const queues = [...new Map(all.map((queue) => [keyOf(queue), queue])).values()];
+  return {
+    system: { ...broker, services, queues: queues.sort((a, b) => keyOf(a).localeCompare(keyOf(b))) },
+    reports,
+  };
+}
+
+async function readBroker(bus: Bus, expected: readonly ServiceName[]): Promise<BrokerState> {
+  if (!bus.connected) return unread('It is not reachable');
+  const [queues, consumers, logs, set_aside, store_losses] = await Promise.all([
+    moveQueues(bus),
+    consumerLags(bus, expected),
+    logSizes(bus),
+    new DeadLetterQueue(bus).list(),
+    new Bucket(bus, STORE_LOSSES_BUCKET).values(),
+  ]);
+  return { problem: null, queues, consumers, logs, set_aside, store_losses };
+}
+
+function unread(cause: string): BrokerState {
+  return {
+    problem: `NATS could not be read. ${cause}.`,
+    queues: [],
+    consumers: [],
+    logs: [],
+    set_aside: [],
+    store_losses: [],
+  };
+}
+
+function keyOf({ kind, name }: Queue): string {
+  return `${kind} ${name}`;
+}
