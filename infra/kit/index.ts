@@ -1,4 +1,3 @@
-export { RateLimiter } from './allowances.ts';
 export {
   aborted,
   childController,
@@ -9,23 +8,10 @@ export {
   pause,
   TaskGroup,
   within,
-} from './async.ts';
-export {
-  backendConfigSchema,
-  delegatedToken,
-  delegatorOf,
-  findBackend,
-  listenAsBackend,
-  offerAddress,
-  PROXY_HEADER,
-  readProxyHeader,
-  signProxyHeader,
-} from './backend.ts';
-export { Backlog } from './backlog.ts';
-export { consumerLags, logSizes, moveQueues } from './broker-state.ts';
-export { Bucket } from './bucket.ts';
-export { Bus, BusDownError } from './bus.ts';
-export { Channel } from './channel.ts';
+} from './async/async.ts';
+export { Backlog } from './async/backlog.ts';
+export { RateLimiter } from './async/rate-limiter.ts';
+export { BRIEF_RETRY_MS, RETRY_FOREVER, retry } from './async/retry.ts';
 export {
   ConfigError,
   commaListSchema,
@@ -37,35 +23,48 @@ export {
   serviceConfigSchema,
   wholeNumber,
 } from './config.ts';
-export { DeadLetterQueue } from './dead-letter-queue.ts';
-export { EventLog, type Stored } from './event-log.ts';
-export { errorOf, isBrokenSocket, isOutage, LaterReleaseError } from './failures.ts';
-export { GatewayUptime } from './gateway-uptime.ts';
-export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './holds.ts';
-export { readUpTo, trackAnswers } from './http.ts';
-export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './job-queue.ts';
-export { type Delivery, LogConsumer } from './log-consumer.ts';
-export { LogFollower, readLast } from './log-follower.ts';
-export { createLogger, type Logger, messageOf } from './logger.ts';
-export { exposition, gaugeOf, MAX_SERIES, type Metrics, metric } from './metrics.ts';
-export { followMission } from './mission-feed.ts';
-export { fetchFile, stageFile } from './mission-files.ts';
-export { networkOf } from './network.ts';
-export { packageRoot, packageVersion } from './package-root.ts';
+export { consumerLags, logSizes, moveQueues } from './nats/broker-state.ts';
+export { Bucket } from './nats/bucket.ts';
+export { Bus, BusDownError } from './nats/bus.ts';
+export { Channel } from './nats/channel.ts';
+export { fetchFile, stageFile } from './nats/chunked-files.ts';
+export { DeadLetterQueue } from './nats/dead-letter-queue.ts';
+export { errorOf, isBrokenSocket, isOutage, LaterReleaseError } from './nats/failures.ts';
+export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './nats/holds.ts';
+export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './nats/jobs/job-queue.ts';
+export { EventLog, type Stored } from './nats/logs/event-log.ts';
+export { followMission } from './nats/logs/feed.ts';
+export { type Delivery, LogConsumer } from './nats/logs/log-consumer.ts';
+export { LogFollower, readLast } from './nats/logs/log-follower.ts';
+export { ask, refusalWhenBusDown, respond } from './nats/requests.ts';
+export { acquirePermit } from './nats/semaphore.ts';
+export { idsIn, storeUse, unacknowledgedIn } from './nats/usage.ts';
+export { readUpTo, trackAnswers } from './net/http.ts';
+export { networkOf } from './net/network.ts';
 export {
   checkPublicUrl,
   type PublicNetwork,
   type PublicRequest,
   type PublicResponse,
   publicFetch,
-} from './public-fetch.ts';
-export { allowListSchema } from './public-fetch-guard.ts';
-export { checkStore, Recovery, type StoreCheck } from './recovery.ts';
-export type { StatusReporter } from './reporter.ts';
-export { ask, refusalWhenBusDown, respond } from './requests.ts';
-export { BRIEF_RETRY_MS, RETRY_FOREVER, retry } from './retry.ts';
-export { isSameSecret } from './secrets.ts';
-export { acquirePermit } from './semaphore.ts';
+} from './net/public-fetch.ts';
+export { allowListSchema } from './net/public-fetch-guard.ts';
+export { isSameSecret } from './net/secrets.ts';
+export { decodeText } from './net/text.ts';
+export { packageRoot, packageVersion } from './package-root.ts';
+export {
+  backendConfigSchema,
+  delegatedToken,
+  delegatorOf,
+  findBackend,
+  listenAsBackend,
+  offerAddress,
+  PROXY_HEADER,
+  readProxyHeader,
+  signProxyHeader,
+} from './service/backend.ts';
+export { checkStore, Recovery, type StoreCheck } from './service/recovery.ts';
+export type { StatusReporter } from './service/reporter.ts';
 export {
   type App,
   type RunningService,
@@ -74,7 +73,8 @@ export {
   type Service,
   type ServiceContext,
   startService,
-} from './service.ts';
-export { decodeText } from './text.ts';
-export type { Span, TraceContext } from './tracing.ts';
-export { idsIn, storeUse, unacknowledgedIn } from './usage.ts';
+} from './service/service.ts';
+export { GatewayUptime } from './service/uptime.ts';
+export { createLogger, type Logger, messageOf } from './telemetry/logger.ts';
+export { exposition, gaugeOf, MAX_SERIES, type Metrics, metric } from './telemetry/metrics.ts';
+export type { Span, TraceContext } from './telemetry/tracing.ts';

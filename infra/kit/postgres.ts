@@ -1,9 +1,9 @@
 /** `#kit/postgres`. It has an entry of its own, so that the services without Postgres start without its driver. */
 import { Kysely, type Migration, Migrator, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
-import { lazily } from './async.ts';
-import { isBrokenSocket } from './failures.ts';
-import { type Logger, messageOf } from './logger.ts';
+import { lazily } from './async/async.ts';
+import { isBrokenSocket } from './nats/failures.ts';
+import { type Logger, messageOf } from './telemetry/logger.ts';
 
 export const MAX_CONNECTIONS = 8;
 /** Also how long a query waits for its turn at the pool. Less than a caller waits, so that it hears the cause. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { commandText } from '../cli/terminal/command-text.ts';
-import { onAbort } from '../kit/async.ts';
+import { onAbort } from '../kit/async/async.ts';
 import { clearLeftovers } from './down.ts';
 import { lockFolder, logsFolder, openHome } from './home.ts';
 import type { Terminal } from './logs/terminal.ts';

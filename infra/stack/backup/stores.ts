@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { MATCH_LOG } from '#contracts';
 import { urlBeside } from '../../../services/a2a-gateway/store/database.ts';
 import { commaListSchema } from '../../kit/config.ts';
-import { StreamCopier } from '../../kit/stream-copier.ts';
+import { StreamCopier } from '../../kit/nats/backup/stream-copier.ts';
 import { messageOf } from '../errors.ts';
 import type { ServerName } from '../servers/server.ts';
 import type { Section } from './archive.ts';

@@ -8,9 +8,9 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import { type ConsumerPlace, consumerPlaceSchema } from '../../kit/consumer-places.ts';
-import { type StreamCopier, snapshotHeadSchema } from '../../kit/stream-copier.ts';
-import { JOB_STREAM, SETTINGS_BUCKET } from '../../kit/streams.ts';
+import { type ConsumerPlace, consumerPlaceSchema } from '../../kit/nats/backup/consumer-positions.ts';
+import { type StreamCopier, snapshotHeadSchema } from '../../kit/nats/backup/stream-copier.ts';
+import { JOB_STREAM, SETTINGS_BUCKET } from '../../kit/nats/streams.ts';
 import type { Section } from './archive.ts';
 
 /** Entries that expire sooner only say who is alive. */

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { accept, overLimit, type Result, refuse, SAVE_PROGRESS } from '#contracts';
 import { setUpNats } from '#harness/bus';
 import { ask, respond } from '#kit';
-import { MAX_FAILURES } from '../../../infra/kit/retry.ts';
+import { MAX_FAILURES } from '../../../infra/kit/async/retry.ts';
 import { HeldLease, LeaseEndedError } from './lease.ts';
 
 const [AWAY, FAILED] = [refuse(503, 'Away.'), refuse(500, 'Failed.')];

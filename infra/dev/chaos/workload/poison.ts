@@ -15,7 +15,7 @@ import {
   UNUSED_CALL_LOG,
 } from '#contracts';
 import { Bucket, EventLog, pause } from '#kit';
-import { JOB_PREFIX, JOB_STREAM } from '../../../kit/streams.ts';
+import { JOB_PREFIX, JOB_STREAM } from '../../../kit/nats/streams.ts';
 import type { Fact, Poison } from '../journal.ts';
 import { CHAT_ROOM } from './chat.ts';
 import type { Scene } from './scene.ts';

@@ -1,0 +1,233 @@
+/**
+ * The connection to NATS. The client's own reconnection is off: each connection is a new `Link`, and all
+ * that was begun on a link ends with it. So nothing is ever acknowledged across a disconnect, where it
+ * could delete another job, and a request fails the moment that NATS goes away.
+ */
+import { createHmac } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type ConnectionOptions,
+  connect,
+  type JetStreamClient,
+  type JetStreamManager,
+  type NatsConnection,
+} from 'nats';
+import { aborted, childController, pause, within } from '../async/async.ts';
+import { type Logger, messageOf } from '../telemetry/logger.ts';
+import { Metrics } from '../telemetry/metrics.ts';
+import type { Tracer } from '../telemetry/tracing.ts';
+import { LivenessResponder } from './liveness.ts';
+import { declareStreams, settleConsumerSecret, settleServiceSecret } from './streams.ts';
+
+const RECONNECT_EVERY_MS = 250;
+const CONNECT_TIMEOUT_MS = 3000;
+const PING_EVERY_MS = 2000;
+const MAX_UNANSWERED_PINGS = 4;
+const RESTART_TASK_AFTER_MS = 500;
+const CONFIRM_WITHIN_MS = 1000;
+
+/** Not the usual `_INBOX`, which the outside login can hear. */
+export const INBOX_PREFIX = '_AGORA_INBOX';
+
+export interface Link {
+  nats: NatsConnection;
+  jetstream: JetStreamClient;
+  manager: JetStreamManager;
+  openedAt: number;
+  /** The name on the server of one of our consumers, which outsiders cannot guess. */
+  consumerName(name: string): string;
+  /** A secret for this text that every replica derives alike, and so need not be stored. */
+  secretFor(text: string): string;
+  /** As `secretFor`, but it cannot be derived from a backup, and so changes with a restore. */
+  serviceSecretFor(text: string): string;
+  /** Aborts when this connection is lost. */
+  signal: AbortSignal;
+}
+
+interface Secrets {
+  consumers: string;
+  services: string;
+}
+
+export class BusDownError extends Error {
+  override name = 'BusDownError';
+  override message = 'NATS is not reachable';
+}
+
+/** Waits briefly for the server's word. The client never settles such a wait if the connection closes first. */
+export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
+  await within(
+    CONFIRM_WITHIN_MS,
+    confirmation.catch(() => {}),
+    undefined,
+  );
+}
+
+export class Bus {
+  readonly log: Logger;
+  readonly metrics = new Metrics();
+  /** Null unless traces are sent. */
+  tracer: Tracer | null = null;
+  readonly beacons = new LivenessResponder();
+  readonly #closing = childController();
+  readonly #waiting = new Set<() => void>();
+  readonly #reconnecting: Promise<void>;
+  readonly #replicas: number | undefined;
+  #link: Link | null = null;
+  #secrets: Secrets | null = null;
+  #problem: string | null = null;
+
+  /** Starts connecting, and keeps at it until `close`. */
+  constructor(urls: readonly string[], name: string, log: Logger, replicas?: number) {
+    this.log = log;
+    this.#replicas = replicas;
+    this.#reconnecting = this.#stayConnected(connectionOptions(urls, name));
+  }
+
+  get connected(): boolean {
+    return this.#link !== null;
+  }
+
+  /** The current connection. Throws `BusDownError` when there is none. */
+  get link(): Link {
+    if (!this.#link) throw new BusDownError();
+    return this.#link;
+  }
+
+  /** Runs a task on every link, again whenever it ends or fails, until the signal aborts. */
+  async keep(
+    label: string,
+    signal: AbortSignal,
+    task: (link: Link, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const kept = childController(signal, this.#closing.signal);
+    while (!kept.signal.aborted) {
+      const link = this.#link;
+      if (!link) {
+        await this.nextLink(kept.signal);
+        continue;
+      }
+      const run = childController(kept.signal, link.signal);
+      try {
+        await task(link, run.signal);
+      } catch (error) {
+        if (!link.nats.isClosed() && !run.signal.aborted)
+          this.log.warn(`${label} failed: ${messageOf(error)}`);
+      }
+      await pause(RESTART_TASK_AFTER_MS, run.signal);
+      run.abort();
+    }
+  }
+
+  /** Resolves once there is a connection, or the signal aborts. */
+  async nextLink(signal: AbortSignal): Promise<void> {
+    if (this.#link) return;
+    const waiting = childController(signal);
+    const wake = (): void => waiting.abort();
+    this.#waiting.add(wake);
+    await aborted(waiting.signal);
+    this.#waiting.delete(wake);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    const nats = this.#link?.nats;
+    if (nats) await confirmed(nats.flush());
+    await nats?.close();
+    await this.#reconnecting;
+  }
+
+  async #stayConnected(options: ConnectionOptions): Promise<void> {
+    while (!this.#closing.signal.aborted) {
+      try {
+        await this.#hold(await connect(options));
+      } catch (error) {
+        const cause = messageOf(error);
+        if (cause !== this.#problem) this.log.warn(`Waiting for NATS at ${options.servers}: ${cause}`);
+        this.#problem = cause;
+      }
+      await pause(RECONNECT_EVERY_MS, this.#closing.signal);
+    }
+  }
+
+  async #hold(nats: NatsConnection): Promise<void> {
+    const lost = childController();
+    this.beacons.moveTo(nats);
+    try {
+      // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
+      // cannot wait for that to renew its leases, and the streams are still there, so they are checked later.
+      const isRejoining = Boolean(nats.info?.cluster) && this.#secrets !== null;
+      if (!isRejoining || !this.#secrets) this.#secrets = await this.#declare(nats);
+      const link = await linkOf(nats, this.#secrets, lost.signal);
+      if (this.#closing.signal.aborted) return;
+      this.#link = link;
+      this.#problem = null;
+      this.log.info('Connected to NATS');
+      for (const wake of this.#waiting) wake();
+      if (isRejoining) void this.#confirmStreams(link);
+      await nats.closed();
+      if (!this.#closing.signal.aborted) this.log.warn('Lost the connection to NATS');
+    } finally {
+      this.#link = null;
+      lost.abort();
+      await nats.close();
+    }
+  }
+
+  async #declare(nats: NatsConnection): Promise<Secrets> {
+    await declareStreams(nats, this.#replicas);
+    const jetstream = nats.jetstream();
+    return {
+      consumers: await settleConsumerSecret(jetstream),
+      services: await settleServiceSecret(jetstream),
+    };
+  }
+
+  /** Starts afresh if the cluster has other data than before. */
+  async #confirmStreams({ nats, signal }: Link): Promise<void> {
+    while (!signal.aborted) {
+      const secrets = await this.#declare(nats).catch(() => null);
+      if (isDeepStrictEqual(secrets, this.#secrets)) return;
+      if (secrets !== null) {
+        this.#secrets = secrets;
+        return nats.close();
+      }
+      await pause(RESTART_TASK_AFTER_MS, signal);
+    }
+  }
+}
+
+async function linkOf(nats: NatsConnection, secrets: Secrets, signal: AbortSignal): Promise<Link> {
+  const signerOf =
+    (secret: string) =>
+    (text: string): string =>
+      createHmac('sha256', secret).update(text).digest('base64url');
+  return {
+    nats,
+    jetstream: nats.jetstream(),
+    manager: await nats.jetstreamManager({ checkAPI: false }),
+    consumerName: (name) => `${name}_${secrets.consumers}`,
+    secretFor: signerOf(secrets.consumers),
+    serviceSecretFor: signerOf(secrets.services),
+    openedAt: Date.now(),
+    signal,
+  };
+}
+
+export function connectionOptions(urls: readonly string[], name: string): ConnectionOptions {
+  const parsed = urls.map((url) => new URL(url));
+  const { username = '', password = '', protocol } = parsed[0] ?? {};
+  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
+  return {
+    name,
+    servers: parsed.map((url) => url.host),
+    ...(pass ? { user, pass } : user && { token: user }),
+    ...(protocol === 'tls:' && { tls: {} }),
+    reconnect: false,
+    timeout: CONNECT_TIMEOUT_MS,
+    pingInterval: PING_EVERY_MS,
+    maxPingOut: MAX_UNANSWERED_PINGS,
+    inboxPrefix: INBOX_PREFIX,
+    noAsyncTraces: true,
+  };
+}

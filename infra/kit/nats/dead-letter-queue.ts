@@ -1,0 +1,144 @@
+import {
+  accept,
+  LISTENERS,
+  MAX_SET_ASIDE,
+  RETRY_CHANNEL,
+  type Result,
+  refuse,
+  SET_ASIDE_BUCKET,
+  SET_ASIDE_BYTES,
+  type SetAsideMessage,
+  type SetAsideReason,
+} from '#contracts';
+import { Bucket, type Entry } from './bucket.ts';
+import type { Bus } from './bus.ts';
+import { Channel } from './channel.ts';
+import { nullOn, STORE_REFUSED } from './errors.ts';
+import { OutageError } from './failures.ts';
+import { JOB_STREAM } from './streams.ts';
+
+const PIECE_BYTES = 512 * 1024;
+const MAX_ERROR_CHARACTERS = 1000;
+
+export interface Poison {
+  stream: string;
+  consumer: string;
+  /** Tells it from the consumer's other messages, where its sequence does not. */
+  key?: string;
+  message: { subject: string; seq: number; data: Uint8Array };
+  reason: SetAsideReason;
+  error: string;
+}
+
+/** The store of poison messages. */
+export class DeadLetterQueue {
+  readonly #bus: Bus;
+  readonly #about: Bucket<SetAsideMessage>;
+  readonly #bytes: Bucket<{ version: 1; base64: string }>;
+  readonly #capacity: number;
+
+  constructor(bus: Bus, capacity: number = MAX_SET_ASIDE) {
+    this.#bus = bus;
+    this.#about = new Bucket(bus, SET_ASIDE_BUCKET);
+    this.#bytes = new Bucket(bus, SET_ASIDE_BYTES);
+    this.#capacity = capacity;
+  }
+
+  /** Keeps and reports a message, once. If this throws, the message must stay where it is. */
+  async keep({ stream, consumer, key, message, reason, error }: Poison): Promise<void> {
+    const { subject, seq, data } = message;
+    const id = `${stream}.${consumer}.${key ?? seq}`;
+    const kept = await this.#about.keys('about.');
+    if (kept.includes(`about.${id}`)) return;
+    if (kept.length >= this.#capacity)
+      throw new OutageError(`${kept.length} messages are set aside, which is the limit. Retry or drop some.`);
+    for (const [piece, name] of piecesOf(id, data.length).entries()) {
+      const bytes = Buffer.from(data.subarray(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES));
+      await this.#bytes.put(name, { version: 1, base64: bytes.toString('base64') });
+    }
+    const where = { id, stream, consumer, subject, seq };
+    const about: SetAsideMessage = {
+      version: 1,
+      ...where,
+      reason,
+      error: error.slice(0, MAX_ERROR_CHARACTERS),
+      size_bytes: data.length,
+      set_aside_at: new Date().toISOString(),
+      status: 'waiting',
+      retries: 0,
+    };
+    if (await this.#about.replace(`about.${id}`, about, 0))
+      this.#bus.log.error({ ...where, reason }, `Set aside a message: ${about.error}`);
+  }
+
+  /** Newest first. */
+  async list(): Promise<SetAsideMessage[]> {
+    const all = (await this.#about.entries('about.')).map(({ value }) => value);
+    return all.sort((a, b) => b.set_aside_at.localeCompare(a.set_aside_at) || a.id.localeCompare(b.id));
+  }
+
+  of(stream: string, consumer: string): Promise<Entry<SetAsideMessage>[]> {
+    return this.#about.entries(`about.${stream}.${consumer}.`);
+  }
+
+  async bytesOf(id: string): Promise<Result<Buffer>> {
+    const about = await this.#about.get(`about.${id}`);
+    if (!about) return unknown(id);
+    const pieces = await Promise.all(
+      piecesOf(id, about.value.size_bytes).map((name) => this.#bytes.get(name)),
+    );
+    const bytes = Buffer.concat(pieces.map((piece) => Buffer.from(piece?.value.base64 ?? '', 'base64')));
+    return bytes.length === about.value.size_bytes ? accept(bytes) : unknown(id);
+  }
+
+  /** Has its consumer take it again: now, or when that next runs. */
+  async retry(id: string): Promise<Result<SetAsideMessage>> {
+    const about = await this.#about.get(`about.${id}`);
+    if (!about) return unknown(id);
+    const { stream, consumer, status } = about.value;
+    if (consumer === LISTENERS)
+      return refuse(409, `${stream} is only listened to, so no service would take ${id} again. Drop it.`);
+    const retrying: SetAsideMessage = { ...about.value, status: 'retrying' };
+    if (stream === JOB_STREAM) return this.#queueAgain(retrying);
+    if (status === 'waiting') await this.#about.replace(`about.${id}`, retrying, about.revision);
+    new Channel(this.#bus, RETRY_CHANNEL).say(stream, null);
+    return accept(retrying);
+  }
+
+  async failedAgain({ value, revision }: Entry<SetAsideMessage>, error: string): Promise<void> {
+    const about: SetAsideMessage = {
+      ...value,
+      error: error.slice(0, MAX_ERROR_CHARACTERS),
+      status: 'waiting',
+      retries: value.retries + 1,
+    };
+    if (await this.#about.replace(`about.${value.id}`, about, revision))
+      this.#bus.log.error({ id: value.id }, `A message that was set aside failed again: ${about.error}`);
+  }
+
+  async drop(id: string): Promise<Result<SetAsideMessage>> {
+    const about = await this.#about.get(`about.${id}`);
+    if (!about) return unknown(id);
+    // The description last, so that bytes are never left with nothing that lists them.
+    for (const name of piecesOf(id, about.value.size_bytes)) await this.#bytes.purge(name);
+    await this.#about.purge(`about.${id}`);
+    return accept(about.value);
+  }
+
+  /** A runner that fails on the job again sets it aside again, so it leaves this store first. */
+  async #queueAgain(about: SetAsideMessage): Promise<Result<SetAsideMessage>> {
+    const bytes = await this.bytesOf(about.id);
+    if (!bytes.ok) return bytes;
+    await this.drop(about.id);
+    await nullOn(STORE_REFUSED, this.#bus.link.jetstream.publish(about.subject, bytes.value));
+    return accept(about);
+  }
+}
+
+function piecesOf(id: string, sizeBytes: number): string[] {
+  return Array.from({ length: Math.ceil(sizeBytes / PIECE_BYTES) }, (_, piece) => `bytes.${id}.${piece}`);
+}
+
+function unknown(id: string): Result<never> {
+  return refuse(404, `No message ${id} is set aside. GET /api/system/set-aside lists them.`);
+}

@@ -1,0 +1,169 @@
+import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
+import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
+import { childController, onAbort } from '../../async/async.ts';
+import type { TraceContext } from '../../telemetry/tracing.ts';
+import { type Bus, INBOX_PREFIX, type Link } from '../bus.ts';
+import { causeOf, compiled } from '../decode.ts';
+import { onElection } from '../elections.ts';
+import { nullOn, STORE_REFUSED } from '../errors.ts';
+import { JOB_PREFIX, JOB_STREAM } from '../streams.ts';
+import { parseAckSubject } from './ack-subject.ts';
+import { JobTriage } from './job-triage.ts';
+
+/** How long a job stays with a runner that has gone silent. */
+const JOB_LEASE_MS = 5000;
+const LONG_POLL_MS = 10_000;
+const POLL_GRACE_MS = 2000;
+const MAX_RUNNING_JOBS = 10_000;
+const FORGET_IDLE_QUEUE_AFTER_MS = 3_600_000;
+
+/** Queues a move for one version of one agent. False, with nothing done, when that job is already queued or running. */
+export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise<boolean> {
+  const subject = `${JOB_PREFIX}.${agentToken(agent)}.${jobKey(job)}`;
+  const published = bus.link.jetstream.publish(subject, JSON.stringify(job), {
+    headers: bus.tracer?.headers(),
+  });
+  return (await nullOn(STORE_REFUSED, published)) !== null;
+}
+
+/** A job that this runner has taken. Its lease is renewed until one of the methods is called. */
+export interface TakenJob {
+  job: MoveJob;
+  redelivered: boolean;
+  /** The span that issued it, while traces are sent. */
+  trace?: TraceContext;
+  finish(): void;
+  handBack(delayMs?: number): void;
+  /** Hands it back, or sets it aside if it keeps failing and no outage is the cause. */
+  fail(error: unknown, delayMs: number): Promise<void>;
+}
+
+export interface JobQueue {
+  /** The next job, or null after a long poll without one. */
+  wait(): Promise<TakenJob | null>;
+  /** The next job, or null at once. */
+  poll(): Promise<TakenJob | null>;
+  /** Hands over jobs as they come, until there were `count` of them or a long poll is over. */
+  waitForMany(count: number, onJob: (taken: TakenJob) => void): Promise<void>;
+}
+
+/** Opens an agent's queue. It lives in the server's memory, so it is opened again on every link. */
+export async function openJobQueue(
+  bus: Bus,
+  link: Link,
+  agent: AgentRef,
+  signal: AbortSignal,
+): Promise<JobQueue> {
+  const name = link.consumerName(agentToken(agent));
+  await link.manager.consumers.add(JOB_STREAM, {
+    durable_name: name,
+    filter_subject: `${JOB_PREFIX}.${agentToken(agent)}.>`,
+    ack_policy: AckPolicy.Explicit,
+    ack_wait: nanos(JOB_LEASE_MS),
+    max_ack_pending: MAX_RUNNING_JOBS,
+    inactive_threshold: nanos(FORGET_IDLE_QUEUE_AFTER_MS),
+  });
+  let term = childController(signal);
+  onElection(link.nats, { stream: JOB_STREAM, consumer: name }, signal, () => {
+    term.abort();
+    term = childController(signal);
+  });
+  const triage = new JobTriage(bus);
+  const take = async (request: PullRequest, onJob: (taken: TakenJob) => void): Promise<void> => {
+    const settingAside: Promise<unknown>[] = [];
+    await pull(link, name, request, term.signal, (message) => {
+      let job: MoveJob;
+      try {
+        job = compiled(moveJobSchema).parse(message.json());
+      } catch (error) {
+        // One that could not be kept comes again when its lease is over.
+        const kept = triage.setAside(message, 'unreadable', causeOf(error));
+        return void settingAside.push(
+          kept.then((isKept) => isKept && message.respond('+ACK')).catch(() => {}),
+        );
+      }
+      onJob(leased(job, message, link, triage, bus.tracer?.contextIn(message.headers)));
+    });
+    await Promise.all(settingAside);
+  };
+  const takeOne = async (request: PullRequest): Promise<TakenJob | null> => {
+    const taken: TakenJob[] = [];
+    await take(request, (job) => taken.push(job));
+    return taken[0] ?? null;
+  };
+  const expires = nanos(LONG_POLL_MS);
+  return {
+    wait: () => takeOne({ batch: 1, expires }),
+    poll: () => takeOne({ batch: 1, no_wait: true }),
+    waitForMany: (batch, onJob) => take({ batch, expires }, onJob),
+  };
+}
+
+type PullRequest = { batch: number } & ({ expires: number } | { no_wait: true });
+
+// The client's own `next()` and `fetch()` can be neither withdrawn nor told not to wait.
+function pull(
+  { nats }: Link,
+  queue: string,
+  request: PullRequest,
+  signal: AbortSignal,
+  onMessage: (message: Msg) => void,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) return resolve();
+    const reply = createInbox(INBOX_PREFIX);
+    let wanted = request.batch;
+    const subscription = nats.subscribe(reply, {
+      callback: (error, message) => {
+        if (error) return end(error);
+        const status = message.headers?.code ?? 0;
+        if (status === 404 || status === 408) return end();
+        if (status !== 0)
+          return end(new Error(`the queue answered ${status} ${message.headers?.description}`));
+        onMessage(message);
+        if (--wanted === 0) end();
+      },
+    });
+    nats.publish(`$JS.API.CONSUMER.MSG.NEXT.${JOB_STREAM}.${queue}`, JSON.stringify(request), { reply });
+    const overdue = setTimeout(
+      () => end(new Error('the queue did not answer')),
+      LONG_POLL_MS + POLL_GRACE_MS,
+    );
+    const withdraw = onAbort(signal, () => end());
+    function end(error?: Error): void {
+      clearTimeout(overdue);
+      withdraw();
+      subscription.unsubscribe();
+      if (error) reject(error);
+      else resolve();
+    }
+  });
+}
+
+function leased(
+  job: MoveJob,
+  message: Msg,
+  { nats }: Link,
+  triage: JobTriage,
+  trace?: TraceContext,
+): TakenJob {
+  const tell = (word: string): void => {
+    if (!nats.isClosed()) message.respond(word);
+  };
+  const renewal = setInterval(() => tell('+WPI'), JOB_LEASE_MS / 3);
+  const release = (word: string): void => {
+    clearInterval(renewal);
+    tell(word);
+  };
+  const handBack = (delayMs?: number): void =>
+    release(delayMs ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : '-NAK');
+  return {
+    job,
+    trace,
+    redelivered: parseAckSubject(message.reply).deliveries !== 1,
+    finish: () => release('+ACK'),
+    handBack,
+    fail: async (error, delayMs) =>
+      (await triage.failed(message, error)) ? release('+ACK') : handBack(delayMs),
+  };
+}

@@ -1,0 +1,219 @@
+import { type Msg, type MsgRequest, RepublishHeaders } from 'nats';
+import { LISTENERS, type LogSpec } from '#contracts';
+import { aborted } from '../../async/async.ts';
+import { messageOf } from '../../telemetry/logger.ts';
+import type { Bus } from '../bus.ts';
+import { DeadLetterQueue, type Poison } from '../dead-letter-queue.ts';
+import { causeOf, readEvent, type Unread } from '../decode.ts';
+import { untilElection } from '../elections.ts';
+import { MESSAGE_NOT_FOUND, nullOn, unlessOvertaken } from '../errors.ts';
+import { LaterReleaseError } from '../failures.ts';
+import { storedPrefix } from '../streams.ts';
+
+export interface Stored<Event> {
+  event: Event;
+  /** The event's place in the whole log. */
+  seq: number;
+}
+
+export interface Listener<Event> {
+  onEvent(stored: Stored<Event>): void;
+  /** Called each time listening starts or resumes. What came before must be read from the log. */
+  onListening?(): Promise<void>;
+}
+
+/**
+ * One of the durable logs, read and written by the id of what its events are about. Junk in it is passed over
+ * as if it were not there. A later release's event is not, since acting behind it would undo it.
+ */
+export class EventLog<Event> {
+  readonly #bus: Bus;
+  readonly #spec: LogSpec<Event>;
+
+  constructor(bus: Bus, spec: LogSpec<Event>) {
+    this.#bus = bus;
+    this.#spec = spec;
+  }
+
+  /**
+   * Stores an event if the id's last one is at `behindSeq` (0 for none), and gives its sequence. Null means
+   * that another event got there first, which may be this very one from an earlier try.
+   */
+  async append(id: string, event: Event, behindSeq: number): Promise<number | null> {
+    const options = { expect: { lastSubjectSequence: behindSeq }, headers: this.#bus.tracer?.headers() };
+    const { jetstream } = this.#bus.link;
+    const stored = await unlessOvertaken(() =>
+      jetstream.publish(this.#subject(id), JSON.stringify(event), options),
+    );
+    if (stored) return stored.seq;
+    const junkSeq = await this.#endOfJunkBehind(id, behindSeq);
+    return junkSeq === null ? null : this.append(id, event, junkSeq);
+  }
+
+  /** Stores an event behind whatever is there, and gives its sequence. Within `dedupeMs`, a `onceAs` is stored once. */
+  async publish(id: string, event: Event, onceAs?: string): Promise<number> {
+    const { jetstream } = this.#bus.link;
+    return (await jetstream.publish(this.#subject(id), JSON.stringify(event), { msgID: onceAs })).seq;
+  }
+
+  /** The sequences of the log's oldest and newest events, and when the newest was stored. */
+  async range(): Promise<{ firstSeq: number; lastSeq: number; lastAt: number }> {
+    const { state } = await this.#bus.link.manager.streams.info(this.#spec.stream);
+    return { firstSeq: state.first_seq, lastSeq: state.last_seq, lastAt: Date.parse(state.last_ts) };
+  }
+
+  async last(id: string): Promise<Stored<Event> | null> {
+    const last = await this.#get({ last_by_subj: this.#subject(id) });
+    return storedOf(isJunk(last) ? await this.#lastBefore(id, last.seq) : last);
+  }
+
+  /** The id's first event behind `seq`. */
+  async next(id: string, seq: number): Promise<Stored<Event> | null> {
+    return storedOf(await this.#firstBetween(id, seq, Number.POSITIVE_INFINITY));
+  }
+
+  /** As `next`, but passes over events that this release cannot read. */
+  async nextReadable(id: string, seq: number): Promise<Stored<Event> | null> {
+    let at = await this.#behind(id, seq);
+    while (at && !('event' in at)) at = await this.#behind(id, at.seq);
+    return at;
+  }
+
+  async *read(id: string, behindSeq = 0): AsyncGenerator<Stored<Event>> {
+    for (let at = await this.next(id, behindSeq); at; at = await this.next(id, at.seq)) yield at;
+  }
+
+  /** Hears events as they are stored, for one id or `*`, with no consumer and so at most once. */
+  listen(id: string, signal: AbortSignal, listener: Listener<Event>): Promise<void> {
+    return this.#bus.keep(`Listening to ${this.#spec.stream}`, signal, async ({ nats }, linked) => {
+      const term = untilElection(nats, this.#spec, linked);
+      const subscription = nats.subscribe(`${storedPrefix(this.#spec)}.${id}`, {
+        callback: (error, message) => {
+          // Only the log's own repeats bear a sequence. An outside push consumer can be aimed at this subject too.
+          const seq = error ? 0 : Number(message.headers?.get(RepublishHeaders.Sequence));
+          if (!seq) return;
+          const read = readEvent(this.#spec, message.string());
+          try {
+            if ('event' in read) return listener.onEvent({ event: read.event, seq });
+            if (read.reason === 'unreadable') this.#report(asStored(message, seq), read);
+          } catch (error) {
+            this.#setAside(asStored(message, seq), { reason: 'failed', error: causeOf(error) });
+          }
+        },
+      });
+      try {
+        await listener.onListening?.();
+        await aborted(term);
+      } finally {
+        subscription.unsubscribe();
+      }
+    });
+  }
+
+  /** Deletes all of an id's events. */
+  async purge(id: string): Promise<void> {
+    await this.#bus.link.manager.streams.purge(this.#spec.stream, { filter: this.#subject(id) });
+  }
+
+  /** Deletes the events that were stored before `time` and also lie before `seq`. Gives their number. */
+  async purgeBefore(time: Date, seq: number): Promise<number> {
+    const { streams } = this.#bus.link.manager;
+    const { state } = await streams.info(this.#spec.stream);
+    let [low, high] = [state.first_seq, Math.min(seq, state.last_seq + 1)];
+    while (low < high && state.messages > 0) {
+      const middle = Math.floor((low + high) / 2);
+      const message = await nullOn(MESSAGE_NOT_FOUND, streams.getMessage(this.#spec.stream, { seq: middle }));
+      if (message && message.time < time) low = middle + 1;
+      else high = middle;
+    }
+    // To the server, a purge up to sequence 0 means all of it.
+    return low > state.first_seq ? (await streams.purge(this.#spec.stream, { seq: low })).purged : 0;
+  }
+
+  /** Reports an event on which a listener failed. */
+  reportFailure(seq: number, error: unknown): void {
+    this.#bus.link.manager.streams.getMessage(this.#spec.stream, { seq }).then(
+      (message) => this.#setAside(message, { reason: 'failed', error: causeOf(error) }),
+      () => this.#bus.log.error({ err: error, seq }, `A listener failed on an event of ${this.#spec.stream}`),
+    );
+  }
+
+  #subject(id: string): string {
+    return `${this.#spec.prefix}.${id}`;
+  }
+
+  /** The last sequence of the junk that follows `seq`, if nothing else does. */
+  async #endOfJunkBehind(id: string, seq: number): Promise<number | null> {
+    let end: number | null = null;
+    for (let at = await this.#behind(id, seq); at; at = await this.#behind(id, at.seq)) {
+      if (!isJunk(at)) return null;
+      end = at.seq;
+    }
+    // If the event at `seq` has been purged, so may have been the ones that followed it.
+    const isWhole = end !== null && (seq === 0 || (await this.#behind(id, seq - 1))?.seq === seq);
+    return isWhole ? end : null;
+  }
+
+  /** A log can only be read forwards, so this halves the stretch in which the event can lie. */
+  async #lastBefore(id: string, seq: number): Promise<Found<Event> | null> {
+    let [found, low, high]: [Found<Event> | null, number, number] = [null, 0, seq];
+    while (low + 1 < high) {
+      const middle = Math.floor((low + high) / 2);
+      const at = await this.#firstBetween(id, middle - 1, high);
+      if (at) [found, low] = [at, at.seq];
+      else high = middle;
+    }
+    return found;
+  }
+
+  async #firstBetween(id: string, afterSeq: number, beforeSeq: number): Promise<Found<Event> | null> {
+    let at = await this.#behind(id, afterSeq);
+    while (isJunk(at) && at.seq < beforeSeq) at = await this.#behind(id, at.seq);
+    return at && at.seq < beforeSeq ? at : null;
+  }
+
+  #behind(id: string, seq: number): Promise<Found<Event> | null> {
+    // The server has had `next_by_subj` since 2.9; this client's types lack it.
+    return this.#get({ seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest);
+  }
+
+  async #get(query: MsgRequest): Promise<Found<Event> | null> {
+    const asked = this.#bus.link.manager.streams.getMessage(this.#spec.stream, query);
+    const message = await nullOn(MESSAGE_NOT_FOUND, asked);
+    if (!message) return null;
+    const read = readEvent(this.#spec, message.string());
+    if ('reason' in read && read.reason === 'unreadable') this.#report(message, read);
+    return { ...read, seq: message.seq };
+  }
+
+  /** As a rule, a log's consumers set its junk aside. */
+  #report(message: Poison['message'], why: Unread): void {
+    if (this.#spec.hasNoConsumer) this.#setAside(message, why);
+  }
+
+  #setAside(message: Poison['message'], why: Pick<Poison, 'reason' | 'error'>): void {
+    new DeadLetterQueue(this.#bus)
+      .keep({ stream: this.#spec.stream, consumer: LISTENERS, message, ...why })
+      .catch((error: unknown) =>
+        this.#bus.log.error(
+          { subject: message.subject },
+          `Could not set a message aside: ${messageOf(error)}`,
+        ),
+      );
+  }
+}
+
+type Found<Event> = Stored<Event> | (Unread & { seq: number });
+
+function isJunk<Event>(found: Found<Event> | null): found is Unread & { reason: 'unreadable'; seq: number } {
+  return found !== null && 'reason' in found && found.reason === 'unreadable';
+}
+
+function storedOf<Event>(found: Found<Event> | null): Stored<Event> | null {
+  if (found === null || 'event' in found) return found;
+  throw new LaterReleaseError(`Only a later release can read the event at ${found.seq}: ${found.error}`);
+}
+
+function asStored({ headers, data }: Msg, seq: number): Poison['message'] {
+  return { subject: headers?.get(RepublishHeaders.Subject) ?? '', seq, data };
+}

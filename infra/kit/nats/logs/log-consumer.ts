@@ -1,0 +1,189 @@
+import { AckPolicy, type ConsumerInfo, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
+import type { LogSpec, ServiceName } from '#contracts';
+import { onAbort, pause } from '../../async/async.ts';
+import { messageOf } from '../../telemetry/logger.ts';
+import type { TraceContext } from '../../telemetry/tracing.ts';
+import type { Bus } from '../bus.ts';
+import { readEvent } from '../decode.ts';
+import { untilElection } from '../elections.ts';
+import { CONSUMER_NOT_FOUND, nullOn } from '../errors.ts';
+import type { Stored } from './event-log.ts';
+import { type Handler, Triage, type TriageOptions } from './triage.ts';
+
+/** How soon an event that nobody acknowledged comes again, to any replica. */
+const REDELIVER_AFTER_MS = 5000;
+/** The default of 1,000 would stall a new match behind the ones that wait for their agents. */
+const MAX_UNACKNOWLEDGED = 100_000;
+const MAX_BATCH = 256;
+const RETRY_BATCH_AFTER_MS = 1000;
+const CATCH_UP_POLL_MS = 10;
+
+export interface Delivery<Event> extends Stored<Event> {
+  redelivered: boolean;
+  /** Lets another replica acknowledge this event, through `acknowledge`. */
+  receipt: string;
+  /** The span that stored the event, while traces are sent. */
+  trace?: TraceContext;
+  ack(): void;
+  redeliverIn(ms: number): void;
+}
+
+interface RunOptions extends TriageOptions {
+  /** For a handler that costs much the same for one event as for many: the least time between batches that are not full. */
+  everyMs?: number;
+  /** Awaited on each connection, before the first event is asked for. */
+  waitUntil?(signal: AbortSignal): Promise<void>;
+}
+
+/** A service's durable place in a log, shared by its replicas. Each event arrives at least once. */
+export class LogConsumer<Event> {
+  readonly #bus: Bus;
+  readonly #spec: LogSpec<Event>;
+  readonly #name: ServiceName;
+  readonly #startsAt: DeliverPolicy;
+
+  /** `startsAt` says where the service's very first run begins. */
+  constructor(bus: Bus, spec: LogSpec<Event>, name: ServiceName, startsAt: 'start' | 'end' = 'start') {
+    this.#startsAt = startsAt === 'start' ? DeliverPolicy.All : DeliverPolicy.New;
+    this.#bus = bus;
+    this.#spec = spec;
+    this.#name = name;
+  }
+
+  /** Takes the service's place in the log, unless it has one. `run` does so too. */
+  async declare(): Promise<void> {
+    const { manager, consumerName } = this.#bus.link;
+    // A restore starts it at a sequence, and the server refuses a change of the start.
+    const start = (await this.#info())?.config;
+    await manager.consumers.add(this.#spec.stream, {
+      durable_name: consumerName(this.#name),
+      deliver_policy: start?.deliver_policy ?? this.#startsAt,
+      opt_start_seq: start?.opt_start_seq,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(REDELIVER_AFTER_MS),
+      max_ack_pending: MAX_UNACKNOWLEDGED,
+    });
+  }
+
+  /** Has every event in the log delivered again. The replicas that are running take the new place by themselves. */
+  async rewind(): Promise<void> {
+    const { manager, consumerName } = this.#bus.link;
+    await nullOn(CONSUMER_NOT_FOUND, manager.consumers.delete(this.#spec.stream, consumerName(this.#name)));
+    await this.declare();
+  }
+
+  /** Hands over what has arrived, a batch at a time. `Triage` says what happens when the handler throws. */
+  async run(
+    signal: AbortSignal,
+    handler: Handler<Event>,
+    maxBatch: number = MAX_BATCH,
+    { everyMs = 0, waitUntil, ...options }: RunOptions = {},
+  ): Promise<void> {
+    const { stream } = this.#spec;
+    const triage = new Triage(this.#bus, this.#spec, this.#name, handler, options);
+    const retrying = triage.keepRetrying(signal);
+    await this.#bus.keep(`Consuming ${stream}`, signal, async ({ nats, jetstream, consumerName }, linked) => {
+      await waitUntil?.(linked);
+      if (linked.aborted) return;
+      await this.declare();
+      const name = consumerName(this.#name);
+      const term = untilElection(nats, { stream, consumer: name }, linked);
+      const consumer = await jetstream.consumers.get(stream, name);
+      const messages = await consumer.consume({ max_messages: maxBatch, abort_on_missing_resource: true });
+      onAbort(term, () => messages.stop());
+      await inBatches(messages, { maxBatch, everyMs }, (batch) => this.#handle(batch, triage, linked));
+    });
+    await retrying;
+  }
+
+  /** Safe across restarts of NATS, unlike a job's acknowledgement: a file stream keeps its sequences. */
+  acknowledge(receipt: string): void {
+    if (/^\$JS\.ACK\.[\w.-]+$/.test(receipt)) this.#bus.link.nats.publish(receipt);
+  }
+
+  /** The sequence up to which every event has been acknowledged. 0 when the service has never run. */
+  async acknowledgedSeq(): Promise<number> {
+    const info = await this.#info();
+    return Math.max(info?.ack_floor.stream_seq ?? 0, (info?.config.opt_start_seq ?? 1) - 1);
+  }
+
+  /** Waits, for a limited time, until all that is in the log now has been acknowledged. */
+  async catchUp(maxWaitMs: number): Promise<void> {
+    const deadline = Date.now() + maxWaitMs;
+    const { state } = await this.#bus.link.manager.streams.info(this.#spec.stream);
+    while (state.messages > 0 && Date.now() < deadline && (await this.acknowledgedSeq()) < state.last_seq) {
+      await pause(CATCH_UP_POLL_MS);
+    }
+  }
+
+  #info(): Promise<ConsumerInfo | null> {
+    const { manager, consumerName } = this.#bus.link;
+    return nullOn(CONSUMER_NOT_FOUND, manager.consumers.info(this.#spec.stream, consumerName(this.#name)));
+  }
+
+  async #handle(messages: JsMsg[], triage: Triage<Event>, linked: AbortSignal): Promise<void> {
+    if (linked.aborted) return;
+    // A slow batch stays with this replica. Word about an event that is already settled is never sent.
+    const renewal = setInterval(() => {
+      if (!linked.aborted) for (const message of messages) message.working();
+    }, REDELIVER_AFTER_MS / 3);
+    try {
+      const batch: Delivery<Event>[] = [];
+      for (const message of messages) {
+        const read = readEvent(this.#spec, message.string());
+        if ('event' in read) batch.push(deliveryOf(message, read.event, this.#bus));
+        else await triage.unread(message, read);
+      }
+      if (batch.length > 0) await triage.handle(batch, messages, linked);
+    } catch (error) {
+      if (linked.aborted) return;
+      this.#bus.log.warn(
+        `Will try ${messages.length} events of ${this.#spec.stream} again: ${messageOf(error)}`,
+      );
+      await pause(RETRY_BATCH_AFTER_MS, linked);
+      if (!linked.aborted) for (const message of messages) message.nak();
+    } finally {
+      clearInterval(renewal);
+    }
+  }
+}
+
+function deliveryOf<Event>(message: JsMsg, event: Event, { tracer }: Bus): Delivery<Event> {
+  return {
+    event,
+    seq: message.seq,
+    redelivered: message.redelivered,
+    receipt: (message as JsMsg & Pick<Msg, 'reply'>).reply ?? '',
+    trace: tracer?.contextIn(message.headers),
+    ack: () => message.ack(),
+    redeliverIn: (ms) => message.nak(Math.ceil(ms)),
+  };
+}
+
+/** Gathers items while the last batch is handled, so a lone event waits for nothing and a flood is cheap. */
+async function inBatches<Item>(
+  items: AsyncIterable<Item>,
+  { maxBatch, everyMs }: { maxBatch: number; everyMs: number },
+  handle: (batch: Item[]) => Promise<void>,
+): Promise<void> {
+  const waiting: Item[] = [];
+  let draining: Promise<void> | null = null;
+  const drain = async (): Promise<void> => {
+    await new Promise(setImmediate);
+    while (waiting.length > 0) {
+      const rest = everyMs > 0 && waiting.length < maxBatch ? pause(everyMs) : null;
+      await handle(waiting.splice(0));
+      await rest;
+    }
+    draining = null;
+  };
+  try {
+    for await (const item of items) {
+      waiting.push(item);
+      draining ??= drain();
+      if (waiting.length >= maxBatch) await draining;
+    }
+  } finally {
+    await draining;
+  }
+}

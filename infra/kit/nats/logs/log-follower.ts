@@ -1,0 +1,133 @@
+/** A whole log in every replica, with no consumer: events are heard live, and whatever was missed is read. */
+import { aborted, childController } from '../../async/async.ts';
+import { type Bus, BusDownError } from '../bus.ts';
+import type { EventLog, Stored } from './event-log.ts';
+
+const REACH_WITHIN_MS = 5000;
+
+export interface Follower<Event> {
+  /** Loads what is needed of the log up to this sequence. It is called until it has succeeded once. */
+  load(lastSeq: number): Promise<void>;
+  /** Called once for each later event, in the log's order. */
+  onEvent(event: Event): void;
+}
+
+export class LogFollower<Event> {
+  readonly #bus: Bus;
+  readonly #log: EventLog<Event>;
+  readonly #follower: Follower<Event>;
+  readonly #waiting = new Set<{ seq: number; wake(): void }>();
+  #seq: number | null = null;
+  #heardSeq = 0;
+  #reading: Promise<void> | null = null;
+
+  constructor(bus: Bus, log: EventLog<Event>, follower: Follower<Event>) {
+    this.#bus = bus;
+    this.#log = log;
+    this.#follower = follower;
+  }
+
+  get isLoaded(): boolean {
+    return this.#seq !== null;
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    return this.#log.listen('*', signal, {
+      onEvent: (stored) => {
+        if (this.#seq === stored.seq - 1) this.#apply(stored);
+        else this.#readUpTo(stored.seq);
+      },
+      onListening: async () => {
+        const { lastSeq } = await this.#log.range();
+        if (this.#seq === null) await this.#follower.load(lastSeq);
+        // A log that is shorter than what was seen of it has been replaced.
+        if (this.#seq === null || this.#seq > (await this.#log.range()).lastSeq) {
+          [this.#seq, this.#heardSeq] = [lastSeq, lastSeq];
+        }
+        await this.#reading?.catch(() => {});
+        await this.#read();
+      },
+    });
+  }
+
+  /** Resolves once the follower has been given the event at this sequence. */
+  async reach(seq: number): Promise<void> {
+    if ((this.#seq ?? 0) >= seq) return;
+    const wait = childController(this.#bus.link.signal);
+    const waiter = { seq, wake: (): void => wait.abort() };
+    const deadline = setTimeout(waiter.wake, REACH_WITHIN_MS);
+    this.#waiting.add(waiter);
+    this.#readUpTo(seq);
+    await aborted(wait.signal);
+    clearTimeout(deadline);
+    this.#waiting.delete(waiter);
+    if ((this.#seq ?? 0) < seq) throw new BusDownError();
+  }
+
+  #apply({ event, seq }: Stored<Event>): void {
+    if (seq <= (this.#seq ?? 0)) return;
+    try {
+      this.#follower.onEvent(event);
+    } catch (error) {
+      this.#log.reportFailure(seq, error);
+    }
+    this.#advance(seq);
+  }
+
+  #advance(seq: number): void {
+    this.#seq = Math.max(this.#seq ?? 0, seq);
+    for (const waiter of this.#waiting) if (waiter.seq <= seq) waiter.wake();
+  }
+
+  #readUpTo(seq: number): void {
+    this.#heardSeq = Math.max(this.#heardSeq, seq);
+    // A read that fails is made again at the next event or connection.
+    if (this.#seq !== null && this.#seq < seq) this.#read().catch(() => {});
+  }
+
+  #read(): Promise<void> {
+    this.#reading ??= this.#readToEnd();
+    return this.#reading;
+  }
+
+  async #readToEnd(): Promise<void> {
+    try {
+      let heardSeq: number;
+      do {
+        heardSeq = this.#heardSeq;
+        const next = await this.#log.nextReadable('*', this.#seq ?? 0);
+        if (next) {
+          this.#apply(next);
+          heardSeq = -1;
+        } else this.#advance(heardSeq);
+      } while (heardSeq < this.#heardSeq);
+    } finally {
+      this.#reading = null;
+    }
+  }
+}
+
+/**
+ * The id's last events up to `lastSeq`, oldest first. A log can only be read forwards, so this reads stretches
+ * of it from the end: longer ones while they hold little, and shorter ones when they hold too much.
+ */
+export async function readLast<Event>(
+  log: EventLog<Event>,
+  id: string,
+  count: number,
+  lastSeq: number,
+): Promise<Event[]> {
+  const { firstSeq } = await log.range();
+  let [events, end, length]: [Event[], number, number] = [[], lastSeq, count];
+  while (events.length < count && end >= Math.max(firstSeq, 1)) {
+    const start = Math.max(0, end - length);
+    const stretch: Event[] = [];
+    let at = await log.nextReadable(id, start);
+    for (; at && at.seq <= end && stretch.length <= count; at = await log.nextReadable(id, at.seq)) {
+      stretch.push(at.event);
+    }
+    if (stretch.length > count) length = Math.ceil((end - start) / 2);
+    else [events, end, length] = [[...stretch, ...events], start, length * 2];
+  }
+  return events.slice(-count);
+}

@@ -1,0 +1,167 @@
+/**
+ * What a consumer does when things go wrong. An outage holds up the whole batch, for as long as it lasts. Any
+ * other failure is narrowed down to its event, which is set aside once it has failed alone a few times.
+ */
+import { LRUCache } from 'lru-cache';
+import type { JsMsg } from 'nats';
+import { type LogSpec, RETRY_CHANNEL, type SetAsideMessage, type SetAsideReason } from '#contracts';
+import { childController, pause } from '../../async/async.ts';
+import { messageOf } from '../../telemetry/logger.ts';
+import type { Entry } from '../bucket.ts';
+import type { Bus } from '../bus.ts';
+import { Channel } from '../channel.ts';
+import { DeadLetterQueue } from '../dead-letter-queue.ts';
+import { causeOf, readEvent, type Unread } from '../decode.ts';
+import { isOutage, LaterReleaseError } from '../failures.ts';
+import type { Delivery } from './log-consumer.ts';
+
+export const MAX_TRIES = 3;
+const MAX_SUSPECTS = 10_000;
+const OFFER_AGAIN_MS = 10_000;
+const REPEAT_RETRY_EVERY_MS = 5000;
+/** Finds a retry whose hint was lost. */
+const LOOK_FOR_RETRIES_EVERY_MS = 60_000;
+
+export interface TriageOptions {
+  /** Knows the outages of what the handler uses besides NATS, such as a database. */
+  isOutage?(error: unknown): boolean | Promise<boolean>;
+  /** The wait after an event's first failure. The next is twice that. */
+  tryAgainAfterMs?: number;
+  /** For how long a later release's event is offered to the replicas before it is set aside. */
+  upgradeWithinMs?: number;
+}
+
+export type Handler<Event> = (batch: Delivery<Event>[]) => Promise<void>;
+
+export class Triage<Event> {
+  readonly #bus: Bus;
+  readonly #spec: LogSpec<Event>;
+  readonly #consumer: string;
+  readonly #handler: Handler<Event>;
+  readonly #options: Required<TriageOptions>;
+  readonly #store: DeadLetterQueue;
+  /** How often in a row each event has failed alone on this replica. */
+  #failures: LRUCache<number, number> | null = null;
+  /** What was set aside before this process began gets one try, since a new release may have mended it. */
+  #inherited: Set<string> | null = null;
+
+  constructor(
+    bus: Bus,
+    spec: LogSpec<Event>,
+    consumer: string,
+    handler: Handler<Event>,
+    options: TriageOptions,
+  ) {
+    this.#bus = bus;
+    this.#spec = spec;
+    this.#consumer = consumer;
+    this.#handler = handler;
+    this.#options = { isOutage: () => false, tryAgainAfterMs: 1000, upgradeWithinMs: 600_000, ...options };
+    this.#store = new DeadLetterQueue(bus);
+  }
+
+  /** Throws only for an outage, or once the signal has aborted. */
+  async handle(batch: Delivery<Event>[], messages: JsMsg[], signal: AbortSignal): Promise<void> {
+    try {
+      await this.#handler(batch);
+      if (this.#failures?.size) for (const { seq } of batch) this.#failures.delete(seq);
+    } catch (error) {
+      if (signal.aborted || (await this.#isOutage(error))) throw error;
+      const message = messages.find(({ seq }) => seq === batch[0]?.seq);
+      if (batch.length <= 1) return message && this.#failedAlone(message, error);
+      const again = batch.map((delivery) => ({ ...delivery, redelivered: true }));
+      await this.handle(again.splice(0, again.length >> 1), messages, signal);
+      await this.handle(again, messages, signal);
+    }
+  }
+
+  async unread(message: JsMsg, { reason, error }: Unread): Promise<void> {
+    const ageMs = Date.now() - message.info.timestampNanos / 1e6;
+    if (reason === 'later_release' && ageMs < this.#options.upgradeWithinMs) message.nak(OFFER_AGAIN_MS);
+    else await this.#setAside(message, reason, error);
+  }
+
+  /** Tries what was set aside again, when the operator asks for it. */
+  async keepRetrying(signal: AbortSignal): Promise<void> {
+    let waiting: AbortController | undefined;
+    const { stream } = this.#spec;
+    await Promise.all([
+      new Channel(this.#bus, RETRY_CHANNEL).listen(stream, signal, () => waiting?.abort()),
+      this.#bus.keep(`Retrying what was set aside from ${stream}`, signal, async (_link, linked) => {
+        while (!linked.aborted) {
+          waiting = childController(linked);
+          const isAnyLeft = await this.#retryAll(linked);
+          await pause(isAnyLeft ? REPEAT_RETRY_EVERY_MS : LOOK_FOR_RETRIES_EVERY_MS, waiting.signal);
+          waiting.abort();
+        }
+      }),
+    ]);
+  }
+
+  async #isOutage(error: unknown): Promise<boolean> {
+    return isOutage(error) || this.#options.isOutage(error);
+  }
+
+  async #failedAlone(message: JsMsg, error: unknown): Promise<void> {
+    if (error instanceof LaterReleaseError) return message.nak(OFFER_AGAIN_MS);
+    this.#failures ??= new LRUCache({ max: MAX_SUSPECTS });
+    const failures = (this.#failures.get(message.seq) ?? 0) + 1;
+    this.#failures.set(message.seq, failures);
+    if (failures >= MAX_TRIES) return this.#setAside(message, 'failed', causeOf(error));
+    this.#bus.log.warn({ err: error, subject: message.subject }, 'An event failed, and will be tried again');
+    message.nak(failures * this.#options.tryAgainAfterMs);
+  }
+
+  async #setAside(message: JsMsg, reason: SetAsideReason, error: string): Promise<void> {
+    try {
+      await this.#store.keep({ stream: this.#spec.stream, consumer: this.#consumer, message, reason, error });
+      message.ack();
+    } catch (cause) {
+      this.#bus.log.error({ subject: message.subject }, `Could not set a message aside: ${messageOf(cause)}`);
+      message.nak(OFFER_AGAIN_MS);
+    }
+  }
+
+  async #retryAll(signal: AbortSignal): Promise<boolean> {
+    const kept = await this.#store.of(this.#spec.stream, this.#consumer);
+    this.#inherited ??= new Set(kept.flatMap(({ value }) => (value.reason === 'unreadable' ? [] : value.id)));
+    let isAnyLeft = false;
+    for (const entry of kept.toSorted((a, b) => a.value.seq - b.value.seq)) {
+      const { id, status, reason } = entry.value;
+      const isDue = status === 'retrying' || this.#inherited.has(id);
+      if (signal.aborted || !(isDue || reason === 'later_release')) continue;
+      if (await this.#retry(entry, isDue, signal)) this.#inherited.delete(id);
+      else isAnyLeft = true;
+    }
+    return isAnyLeft;
+  }
+
+  /** False while its handler has not acknowledged it. It then comes again, as it would from its log. */
+  async #retry(entry: Entry<SetAsideMessage>, isDue: boolean, signal: AbortSignal): Promise<boolean> {
+    const { id, seq } = entry.value;
+    const bytes = await this.#store.bytesOf(id);
+    if (!bytes.ok) return true;
+    const read = readEvent(this.#spec, bytes.value.toString());
+    if (!('event' in read)) {
+      if (isDue) await this.#store.failedAgain(entry, read.error);
+      return true;
+    }
+    let isAcknowledged = false;
+    const ack = (): void => {
+      isAcknowledged = true;
+    };
+    try {
+      await this.#handler([
+        { event: read.event, seq, redelivered: true, receipt: '', ack, redeliverIn: () => {} },
+      ]);
+    } catch (error) {
+      if (signal.aborted || error instanceof LaterReleaseError || (await this.#isOutage(error))) return false;
+      if (isDue) await this.#store.failedAgain(entry, causeOf(error));
+      return true;
+    }
+    if (!isAcknowledged) return false;
+    await this.#store.drop(id);
+    this.#bus.log.info({ id }, 'Handled a message that was set aside');
+    return true;
+  }
+}

@@ -1,0 +1,56 @@
+/** How much NATS holds, for the limits on new work. */
+import { z } from 'zod';
+import type { LogSpec, ServiceName } from '#contracts';
+import type { Bus } from './bus.ts';
+import { CONSUMER_NOT_FOUND, nullOn } from './errors.ts';
+
+/** nats.conf lends the services this one request of the system's account. */
+const SERVER_REPORT = '$SYS.REQ.SERVER.PING.JSZ';
+const REPORT_WITHIN_MS = 1000;
+
+const reportSchema = z.object({
+  data: z.object({ storage: z.number(), config: z.object({ max_storage: z.number() }) }),
+});
+
+export interface StoreUse {
+  usedBytes: number;
+  /** NATS refuses every write past it. Infinity when it does not say. */
+  sizeBytes: number;
+}
+
+/** The server's store or the account's quota, whichever is fuller. */
+export async function storeUse({ link }: Bus): Promise<StoreUse> {
+  const [account, server] = await Promise.all([
+    link.manager.getAccountInfo(),
+    link.nats
+      .request(SERVER_REPORT, '', { timeout: REPORT_WITHIN_MS })
+      .then((reply) => reportSchema.parse(reply.json()).data)
+      .catch(() => null),
+  ]);
+  const quota = useOf(account.storage, account.limits.max_storage);
+  const disk = server ? useOf(server.storage, server.config.max_storage) : quota;
+  return quota.usedBytes / quota.sizeBytes > disk.usedBytes / disk.sizeBytes ? quota : disk;
+}
+
+function useOf(usedBytes: number, maxBytes: number): StoreUse {
+  return { usedBytes, sizeBytes: maxBytes > 0 ? maxBytes : Number.POSITIVE_INFINITY };
+}
+
+/** How many of a log's events the service has yet to acknowledge. */
+export async function unacknowledgedIn(
+  { link }: Bus,
+  { stream }: LogSpec<unknown>,
+  service: ServiceName,
+): Promise<number> {
+  const info = await nullOn(
+    CONSUMER_NOT_FOUND,
+    link.manager.consumers.info(stream, link.consumerName(service)),
+  );
+  return info ? info.num_ack_pending + info.num_pending : 0;
+}
+
+/** The ids of all that a log has events about. */
+export async function idsIn({ link }: Bus, { stream, prefix }: LogSpec<unknown>): Promise<string[]> {
+  const { state } = await link.manager.streams.info(stream, { subjects_filter: `${prefix}.*` });
+  return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length + 1));
+}

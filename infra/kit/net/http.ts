@@ -1,0 +1,39 @@
+import type { Server } from 'node:http';
+import { childController, pause } from '../async/async.ts';
+
+/** As much of Fastify as the kit needs. It is not imported, so that the other services start without it. */
+export interface HttpServer {
+  server: Server;
+  listen(where: { host: string; port: number }): Promise<unknown>;
+}
+
+/** Once `stopping` has aborted, the returned function waits for the requests under way, for a limited time. */
+export function trackAnswers(
+  { server }: HttpServer,
+  stopping: AbortSignal,
+): (maxWaitMs: number) => Promise<void> {
+  const answered = childController();
+  let underWay = 0;
+  server.on('request', (_request, response) => {
+    underWay++;
+    response.once('close', () => --underWay === 0 && stopping.aborted && answered.abort());
+  });
+  return async (maxWaitMs) => {
+    if (underWay > 0) await pause(maxWaitMs, answered.signal);
+  };
+}
+
+/** Stops reading a body once it is past the limit. */
+export async function readUpTo(
+  parts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  maxBytes: number,
+): Promise<{ body: Buffer; isCut: boolean }> {
+  const read: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const part of parts) {
+    read.push(part);
+    bytes += part.length;
+    if (bytes > maxBytes) break;
+  }
+  return { body: Buffer.concat(read, Math.min(bytes, maxBytes)), isCut: bytes > maxBytes };
+}
