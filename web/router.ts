@@ -1,4 +1,5 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from '@tanstack/react-router';
+import { queryString } from '#contracts';
 import { HistoryPage } from './history/history-page.tsx';
 import { HomePage } from './home/home-page.tsx';
 import { agentSearchSchema, leaderboardSearchSchema } from './leaderboard/search.ts';
@@ -12,7 +13,6 @@ import {
   matchSearchSchema,
   parseSearch,
   signInSearchSchema,
-  stringifySearch,
   tournamentsSearchSchema,
 } from './search.ts';
 import { SignInPage } from './session/sign-in-page.tsx';
@@ -96,7 +96,7 @@ const routes = [
 export const router = createRouter({
   routeTree: root.addChildren(routes),
   parseSearch,
-  stringifySearch,
+  stringifySearch: queryString,
   defaultErrorComponent: CrashPage,
   defaultPendingComponent: Skeleton,
 });

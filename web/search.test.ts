@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { historySearchSchema, parseSearch, signInSearchSchema, stringifySearch } from './search.ts';
+import { queryString } from '#contracts';
+import { historySearchSchema, parseSearch, signInSearchSchema } from './search.ts';
 
 test('values come back as they were written', () => {
   const search = { agent: '1e3', cursor: 'a+b/c=', limit: 5 };
-  expect(historySearchSchema.parse(parseSearch(stringifySearch({ ...search, status: undefined })))).toEqual(
+  expect(historySearchSchema.parse(parseSearch(queryString({ ...search, status: undefined })))).toEqual(
     search,
   );
 });

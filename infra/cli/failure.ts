@@ -1,6 +1,9 @@
 /** How a command ends when it does not succeed. */
+
 import { CommanderError } from 'commander';
+import { ApiError } from '#contracts';
 import { CommandError, type FailureKind, messageOf } from '../stack/errors.ts';
+import { failureKindOf } from './api/command-client.ts';
 import { inertLines, jsonLine } from './terminal/text.ts';
 
 export const EXIT_FAILED = 1;
@@ -45,5 +48,6 @@ export function reportFailure(error: unknown, args: string[], env: NodeJS.Proces
 
 function kindOf(error: unknown): FailureKind {
   if (error instanceof CommanderError) return 'usage';
+  if (error instanceof ApiError) return failureKindOf(error);
   return error instanceof CommandError ? error.kind : 'failed';
 }

@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import {
   ALL_COLUMNS,
   CELLS,
+  hasStatus,
   type MatchSummary,
   type Moves,
   playerAt,
   type Value,
   winningCells,
 } from '#contracts';
-import { hasStatus } from '../client/http.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';
 import type { Overlay } from './use-overlay.ts';

@@ -1,7 +1,7 @@
 /** What the analyst says. An answer never changes, so none is asked for twice. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { ANALYSE, type Analysis, analysisSchema, type MatchDetail, type Moves, type Value } from '#contracts';
-import { fetchJson } from './http.ts';
+import { api } from './api.ts';
 import { fetchMatchDetail } from './queries.ts';
 import { backOffMs, pollEvery } from './query-client.ts';
 
@@ -15,9 +15,11 @@ export function useAnalysis(moves: Moves | null, mayAsk: boolean): UseQueryResul
   return useQuery({
     queryKey: ['analysis', position],
     queryFn: ({ signal }) =>
-      fetchJson(`/api/analysis?moves=${position}`, analysisSchema, {
-        signal: AbortSignal.any([signal, AbortSignal.timeout(ANALYSIS_TIMEOUT_MS)]),
-      }),
+      api.get(
+        `/api/analysis?moves=${position}`,
+        analysisSchema,
+        AbortSignal.any([signal, AbortSignal.timeout(ANALYSIS_TIMEOUT_MS)]),
+      ),
     enabled: moves !== null && mayAsk,
     staleTime: 'static',
     gcTime: KEEP_ANALYSIS_MS,

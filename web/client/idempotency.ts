@@ -1,6 +1,6 @@
 import { useRef } from 'react';
 import type { z } from 'zod';
-import { fetchJson, postOf } from './http.ts';
+import { api } from './api.ts';
 
 /** `crypto.randomUUID` is missing on plain-http origins. */
 function randomKey(): string {
@@ -12,16 +12,12 @@ function randomKey(): string {
 export function useCreateOnce<Request, Created>(
   path: string,
   schema: z.ZodType<Created>,
-  init: () => RequestInit = () => ({}),
 ): (request: Request) => Promise<Created> {
   const unanswered = useRef<{ body: string; key: string }>(null);
   return async (request) => {
     const body = JSON.stringify(request);
     if (unanswered.current?.body !== body) unanswered.current = { body, key: randomKey() };
-    const created = await fetchJson(path, schema, {
-      ...postOf(request, { 'Idempotency-Key': unanswered.current.key }),
-      ...init(),
-    });
+    const created = await api.post(path, request, schema, { 'idempotency-key': unanswered.current.key });
     unanswered.current = null;
     return created;
   };

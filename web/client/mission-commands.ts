@@ -2,22 +2,16 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { z } from 'zod';
 import { type Limits, missionCreatedSchema, type Upload } from '#contracts';
-import { postOf, request } from './http.ts';
+import { api } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
 import { MISSIONS_KEY, partKey, refetchAnew } from './missions.ts';
 import { queryClient } from './query-client.ts';
-
-const UPLOAD_TIMEOUT_MS = 300_000;
 
 export type Command<Input> = UseMutationResult<unknown, Error, Input>;
 
 export interface PickedFile {
   path: string;
   file: Blob;
-}
-
-function patiently(): RequestInit {
-  return { signal: AbortSignal.timeout(UPLOAD_TIMEOUT_MS) };
 }
 
 function uploadOf({ path, file }: PickedFile): Promise<Upload> {
@@ -39,7 +33,7 @@ interface NewMission {
 }
 
 export function useStartMission(onStarted: (id: string) => Promise<void>): Command<NewMission> {
-  const create = useCreateOnce('/api/missions', missionCreatedSchema, patiently);
+  const create = useCreateOnce('/api/missions', missionCreatedSchema);
   return useMutation({
     mutationFn: async ({ goal, limits, files }) => {
       const created = await create({ goal, ...limits, files: await Promise.all(files.map(uploadOf)) });
@@ -57,12 +51,14 @@ export function useSteerMission<Body = void>(
   id: string,
   action: 'pause' | 'resume' | 'cancel' | 'answer',
 ): Command<Body> {
-  return useCommand(id, (body) => request(`/api/missions/${id}/${action}`, postOf(body ?? {})));
+  return useCommand(id, (body) =>
+    api.request(`/api/missions/${id}/${action}`, { method: 'POST', body: body ?? {} }),
+  );
 }
 
 export function useDeleteMission(id: string, leave: () => Promise<void>): Command<void> {
   return useMutation({
-    mutationFn: () => request(`/api/missions/${id}`, { method: 'DELETE' }),
+    mutationFn: () => api.request(`/api/missions/${id}`, { method: 'DELETE' }),
     async onSuccess(): Promise<void> {
       queryClient.removeQueries({ queryKey: MISSIONS_KEY });
       await leave();
@@ -76,14 +72,16 @@ export function useAmend(id: string): Command<{ goal: string }> {
 }
 
 export function usePark(id: string, agentId: string): Command<'park' | 'resume'> {
-  return useCommand(id, (action) => request(`/api/squad/agents/${agentId}/${action}`, postOf({})));
+  return useCommand(id, (action) =>
+    api.request(`/api/squad/agents/${agentId}/${action}`, { method: 'POST', body: {} }),
+  );
 }
 
 export function useUpload(id: string): Command<{ picked: PickedFile[]; replace?: true }> {
   return useMutation({
     mutationFn: async ({ picked, replace }) => {
       const files = await Promise.all(picked.map(uploadOf));
-      return request(`/api/missions/${id}/files`, { ...postOf({ files, replace }), ...patiently() });
+      return api.request(`/api/missions/${id}/files`, { method: 'POST', body: { files, replace } });
     },
     onSuccess: () => refetchAnew(partKey(id, 'files')),
   });

@@ -21,8 +21,7 @@ import {
   type SquadEvent,
   squadEventSchema,
 } from '#contracts';
-import { fetchJson } from './http.ts';
-import { fetchListing } from './listing.ts';
+import { api, fetchListing } from './api.ts';
 import { pollEvery, queryClient } from './query-client.ts';
 
 const ROLES_POLL_MS = 5000;
@@ -53,7 +52,7 @@ export function useMissionList(paging: Paging): UseQueryResult<Listing<MissionSu
 export function useRoles(): UseQueryResult<RoleOffer[]> {
   return useQuery({
     queryKey: ['squad', 'roles'],
-    queryFn: () => fetchJson('/api/squad/roles', roleOfferSchema.array()),
+    queryFn: () => api.get('/api/squad/roles', roleOfferSchema.array()),
     refetchInterval: pollEvery(ROLES_POLL_MS),
   });
 }
@@ -61,7 +60,7 @@ export function useRoles(): UseQueryResult<RoleOffer[]> {
 export function useMission(id: string): UseQueryResult<MissionView> {
   return useQuery({
     queryKey: partKey(id, 'view'),
-    queryFn: () => fetchJson(`/api/missions/${id}`, missionViewSchema),
+    queryFn: () => api.get(`/api/missions/${id}`, missionViewSchema),
     // A page that opens must not offer the controls of an earlier visit.
     gcTime: 0,
   });

@@ -8,9 +8,8 @@ import {
   type StartResponse,
   startResponseSchema,
   type VoidMark,
-  voidMarkSchema,
 } from '#contracts';
-import { fetchJson, postOf, request } from './http.ts';
+import { api } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
 import { queryClient } from './query-client.ts';
 
@@ -25,7 +24,7 @@ export function useStartMatch(
 
 export function useMove(id: string): UseMutationResult<Game, Error, MoveRequest> {
   return useMutation({
-    mutationFn: (move) => fetchJson(`/api/game/${id}/move`, gameSchema, postOf(move)),
+    mutationFn: (move) => api.post(`/api/game/${id}/move`, move, gameSchema),
     onSuccess: (game) => queryClient.setQueryData(['game', id], game),
     // A refusal may mean that this page is behind the match.
     onError: () => void queryClient.invalidateQueries({ queryKey: ['game', id] }),
@@ -34,17 +33,14 @@ export function useMove(id: string): UseMutationResult<Game, Error, MoveRequest>
 
 export function useCancelMatch(id: string): UseMutationResult<Game, Error, void> {
   return useMutation({
-    mutationFn: () => fetchJson(`/api/game/${id}/cancel`, gameSchema, { method: 'POST' }),
+    mutationFn: () => api.cancelMatch(id),
     onSuccess: (game) => queryClient.setQueryData(['game', id], game),
   });
 }
 
 export function useSetVoid(): UseMutationResult<VoidMark, Error, VoidMark> {
   return useMutation({
-    mutationFn: ({ id, kind, voided }) =>
-      fetchJson(`/api/${kind === 'match' ? 'game' : 'tournaments'}/${id}/void`, voidMarkSchema, {
-        method: voided ? 'POST' : 'DELETE',
-      }),
+    mutationFn: (mark) => api.setVoid(mark),
     // Any figure or list may have changed.
     onSuccess: () => queryClient.invalidateQueries(),
   });
@@ -52,7 +48,7 @@ export function useSetVoid(): UseMutationResult<VoidMark, Error, VoidMark> {
 
 export function useSignIn(): UseMutationResult<Response, Error, string> {
   return useMutation({
-    mutationFn: (token) => request('/api/session', postOf({ token })),
+    mutationFn: (token) => api.request('/api/session', { method: 'POST', body: { token } }),
     onSuccess: () => queryClient.refetchQueries({ queryKey: ['session'] }),
     gcTime: 0,
   });
@@ -60,7 +56,7 @@ export function useSignIn(): UseMutationResult<Response, Error, string> {
 
 export function useSignOut(): UseMutationResult<Response, Error, void> {
   return useMutation({
-    mutationFn: () => request('/api/session', { method: 'DELETE' }),
+    mutationFn: () => api.request('/api/session', { method: 'DELETE' }),
     onSuccess: () => queryClient.refetchQueries({ queryKey: ['session'] }),
   });
 }

@@ -4,12 +4,11 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import {
   configProblemsSchema,
   type Game,
-  gameSchema,
   type Listing,
   type MatchDetail,
   type MatchSummary,
-  matchDetailSchema,
   matchSummarySchema,
+  nullIfNotFound,
   type Paging,
   type RosterEntry,
   rosterEntrySchema,
@@ -19,8 +18,7 @@ import {
   type TurnAttempt,
 } from '#contracts';
 import type { HistorySearch } from '../search.ts';
-import { fetchJson, hasStatus } from './http.ts';
-import { fetchListing } from './listing.ts';
+import { api, fetchListing } from './api.ts';
 import { pollEvery } from './query-client.ts';
 
 const ROSTER_POLL_MS = 5000;
@@ -30,7 +28,7 @@ const CATCH_UP_POLL_MS = 700;
 export function useSession(): UseQueryResult<Session> {
   return useQuery({
     queryKey: ['session'],
-    queryFn: () => fetchJson('/api/session', sessionSchema),
+    queryFn: () => api.get('/api/session', sessionSchema),
     staleTime: Number.POSITIVE_INFINITY,
   });
 }
@@ -43,7 +41,7 @@ export function useHasService(name: ServiceName): boolean {
 export function useRoster(): UseQueryResult<RosterEntry[]> {
   return useQuery({
     queryKey: ['roster'],
-    queryFn: () => fetchJson('/api/roster', rosterEntrySchema.array()),
+    queryFn: () => api.get('/api/roster', rosterEntrySchema.array()),
     refetchInterval: pollEvery(ROSTER_POLL_MS),
   });
 }
@@ -51,7 +49,7 @@ export function useRoster(): UseQueryResult<RosterEntry[]> {
 export function useConfigProblems(): UseQueryResult<string[]> {
   return useQuery({
     queryKey: ['roster', 'problems'],
-    queryFn: () => fetchJson('/api/roster/problems', configProblemsSchema),
+    queryFn: () => api.get('/api/roster/problems', configProblemsSchema),
     refetchInterval: pollEvery(ROSTER_POLL_MS),
   });
 }
@@ -59,7 +57,7 @@ export function useConfigProblems(): UseQueryResult<string[]> {
 export function useGame(id: string): UseQueryResult<Game> {
   return useQuery({
     queryKey: ['game', id],
-    queryFn: () => fetchJson(`/api/game/${id}`, gameSchema),
+    queryFn: () => api.game(id),
     // A page that opens must start from the present position, not from one seen on an earlier visit.
     gcTime: 0,
   });
@@ -75,12 +73,7 @@ export function useMatchList(query: HistorySearch & Paging): UseQueryResult<List
 
 /** Long replies and reasoning are abridged, except those of the attempt that is named. */
 export function fetchMatchDetail(id: string, wholeAttemptId = 'none'): Promise<MatchDetail | null> {
-  return fetchJson(`/api/history/${id}?long_texts=${wholeAttemptId}`, matchDetailSchema).catch(
-    (error: unknown) => {
-      if (hasStatus(error, 404)) return null;
-      throw error;
-    },
-  );
+  return api.matchDetail(id, wholeAttemptId).catch(nullIfNotFound);
 }
 
 export function useWholeAttempt(matchId: string, attemptId: string): UseQueryResult<TurnAttempt | null> {

@@ -1,5 +1,5 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
-import { hasStatus, isTransient } from './http.ts';
+import { hasStatus, isTransientApiError } from '#contracts';
 
 const RECOVERY_INTERVAL_MS = 3000;
 const FIRST_BACK_OFF_MS = 400;
@@ -14,7 +14,7 @@ export function backOffMs(answers: number): number {
 export function pollEvery(
   intervalMs: number | false,
 ): (query: { state: { error: Error | null } }) => number | false {
-  return ({ state }) => (isTransient(state.error) ? RECOVERY_INTERVAL_MS : intervalMs);
+  return ({ state }) => (isTransientApiError(state.error) ? RECOVERY_INTERVAL_MS : intervalMs);
 }
 
 function noticeSignOut(error: Error): void {

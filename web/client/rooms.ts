@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type ChatMessage, chatMessageSchema, type WorldView, worldViewSchema } from '#contracts';
-import { fetchJson } from './http.ts';
+import { api } from './api.ts';
 import { pollEvery } from './query-client.ts';
 
 /** A socket can die in silence, and a page that trusted it alone would then stand still. */
@@ -12,7 +12,7 @@ export const WORLD_KEY = [...ROOMS_KEY, 'world'];
 export function useWorld(pollMs = SAFETY_POLL_MS): UseQueryResult<WorldView> {
   return useQuery({
     queryKey: WORLD_KEY,
-    queryFn: () => fetchJson('/api/rooms', worldViewSchema),
+    queryFn: () => api.get('/api/rooms', worldViewSchema),
     refetchInterval: pollEvery(pollMs),
   });
 }
@@ -20,7 +20,7 @@ export function useWorld(pollMs = SAFETY_POLL_MS): UseQueryResult<WorldView> {
 export function useRoomHistory(roomId: string): UseQueryResult<ChatMessage[]> {
   return useQuery({
     queryKey: [...ROOMS_KEY, 'messages', roomId],
-    queryFn: () => fetchJson(`/api/rooms/${encodeURIComponent(roomId)}/messages`, chatMessageSchema.array()),
+    queryFn: () => api.get(`/api/rooms/${encodeURIComponent(roomId)}/messages`, chatMessageSchema.array()),
     refetchInterval: pollEvery(SAFETY_POLL_MS),
     gcTime: 0,
   });

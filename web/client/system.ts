@@ -1,6 +1,6 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
-import { type System, systemSchema } from '#contracts';
-import { fetchJson, hasStatus, request } from './http.ts';
+import { nullIfNotFound, type System, systemSchema } from '#contracts';
+import { api } from './api.ts';
 import { pollEvery, queryClient } from './query-client.ts';
 
 const REFRESH_EVERY_MS = 2000;
@@ -9,7 +9,7 @@ const SYSTEM_KEY = ['system'];
 export function useSystem(): UseQueryResult<System> {
   return useQuery({
     queryKey: SYSTEM_KEY,
-    queryFn: () => fetchJson('/api/system', systemSchema),
+    queryFn: () => api.get('/api/system', systemSchema),
     refetchInterval: pollEvery(REFRESH_EVERY_MS),
     gcTime: 0,
   });
@@ -29,10 +29,8 @@ export function useVerdict(): UseMutationResult<void, Error, Verdict> {
     async mutationFn({ action, ids }: Verdict): Promise<void> {
       const [suffix, method] = action === 'retry' ? ['/retry', 'POST'] : ['', 'DELETE'];
       for (const id of ids) {
-        await request(setAsidePath(id) + suffix, { method }).catch((error: unknown) => {
-          // It has been handled or dropped since the page last looked.
-          if (!hasStatus(error, 404)) throw error;
-        });
+        // A 404 means that the message was handled or dropped after the page was last refreshed.
+        await api.request(setAsidePath(id) + suffix, { method }).catch(nullIfNotFound);
       }
     },
     onSettled: () => queryClient.invalidateQueries({ queryKey: SYSTEM_KEY }),

@@ -21,9 +21,8 @@ import {
   tournamentSummarySchema,
   tournamentViewSchema,
 } from '#contracts';
-import { fetchJson, postOf } from './http.ts';
+import { api, fetchListing } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
-import { fetchListing } from './listing.ts';
 import { pollEvery } from './query-client.ts';
 
 const RUNNING_POLL_MS = 2000;
@@ -43,7 +42,7 @@ export function useTournamentList(paging: Paging): UseQueryResult<Listing<Tourna
 export function useTournament(id: string, pollMs: number | false = false): UseQueryResult<TournamentView> {
   return useQuery({
     queryKey: ['tournament', id],
-    queryFn: () => fetchJson(`/api/tournaments/${id}`, tournamentViewSchema),
+    queryFn: () => api.get(`/api/tournaments/${id}`, tournamentViewSchema),
     refetchInterval: pollEvery(pollMs),
     // The stream keeps the page current, and not this copy.
     gcTime: 0,
@@ -53,9 +52,7 @@ export function useTournament(id: string, pollMs: number | false = false): UseQu
 export function useEstimate(tournament: TournamentRequest | null): UseQueryResult<Estimate> {
   return useQuery({
     queryKey: ['estimate', tournament],
-    queryFn: tournament
-      ? () => fetchJson('/api/tournaments/estimate', estimateSchema, postOf(tournament))
-      : skipToken,
+    queryFn: tournament ? () => api.post('/api/tournaments/estimate', tournament, estimateSchema) : skipToken,
     placeholderData: (previous) => previous,
     gcTime: 0,
   });
@@ -79,6 +76,6 @@ export type Steer = UseMutationResult<TournamentView, Error, Steering>;
 export function useSteer(id: string): Steer {
   return useMutation({
     mutationFn: ({ action, limits = {} }) =>
-      fetchJson(`/api/tournaments/${id}/${action}`, tournamentViewSchema, postOf(limits)),
+      api.post(`/api/tournaments/${id}/${action}`, limits, tournamentViewSchema),
   });
 }

@@ -1,6 +1,5 @@
 import { type ReactNode, useId, useRef } from 'react';
-import type { ExportQuery } from '#contracts';
-import { stringifySearch } from '../search.ts';
+import { type ExportQuery, queryString } from '#contracts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';
 
@@ -83,7 +82,7 @@ function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
           note={note}
           files={FORMATS.map(({ format, name }) => ({
             name,
-            href: `/api/export${stringifySearch({ rows, format, agent, tournament, status })}`,
+            href: `/api/export${queryString({ rows, format, agent, tournament, status })}`,
           }))}
         />
       ))}

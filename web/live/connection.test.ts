@@ -1,6 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { type StreamEvent, streamEventsOf } from '#contracts';
-import { ApiError } from '../client/http.ts';
+import { ApiError, type StreamEvent, streamEventsOf } from '#contracts';
 import { logOf, MATCH_ID } from '../testing/matches.ts';
 import { Connection } from './connection.ts';
 import type { StreamHandlers } from './event-stream.ts';

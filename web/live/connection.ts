@@ -7,13 +7,13 @@
  */
 import { z } from 'zod';
 import {
+  hasStatus,
   matchSummarySchema,
   parseStreamEvent,
   type StreamEvent,
   type TournamentView,
   tournamentViewSchema,
 } from '#contracts';
-import { hasStatus } from '../client/http.ts';
 import type { StreamHandlers } from './event-stream.ts';
 
 const FIRST_RETRY_MS = 250;

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { request } from '../client/http.ts';
+import { api } from '../client/api.ts';
 
 /** The gateway sends heartbeats, so this much silence means that the connection died without closing. */
 const MAX_SILENCE_MS = 45_000;
@@ -21,8 +21,7 @@ export async function readEventStream(
   let watchdog = setTimeout(stop, MAX_SILENCE_MS);
   signal.addEventListener('abort', stop, { signal: reading.signal });
   try {
-    // Without `no-store`, a browser holds a request back while another tab is reading the same URL.
-    const { body } = await request(url, { signal: reading.signal, cache: 'no-store' });
+    const { body } = await api.openStream(url, undefined, reading.signal);
     if (!body) return;
     onOpen();
     const reader = body.pipeThrough(new TextDecoderStream()).getReader();

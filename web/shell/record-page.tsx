@@ -1,7 +1,8 @@
 /** What the pages of one match, one tournament and one mission have in common. */
+
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { hasStatus } from '../client/http.ts';
+import { hasStatus } from '#contracts';
 import { formatDate } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { type Status, StatusBadge } from '../ui/status-badge.tsx';

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { hasStatus, isTransient } from '../client/http.ts';
+import { hasStatus, isTransientApiError } from '#contracts';
 import { SignInLink } from '../session/sign-in-link.tsx';
 import { Notice, Placeholder } from './notice.tsx';
 
@@ -40,7 +40,7 @@ export function Loaded<Data>({
         title={`Could not load ${what}`}
         action={hasStatus(error, 401) ? <SignInLink /> : retry}
       >
-        {error.message} {isTransient(error) && 'This page keeps trying.'}
+        {error.message} {isTransientApiError(error) && 'This page keeps trying.'}
       </Placeholder>
     </div>
   );

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
+import type { ApiClient } from '#contracts';
 import { CommandError, messageOf } from '../../stack/errors.ts';
 import { runningStackUrl } from '../../stack/state.ts';
 import { typedPath } from '../terminal/typed-path.ts';
-import { ApiClient } from './client.ts';
+import { commandClient } from './command-client.ts';
 import type { StackOptions } from './stack-options.ts';
 
 const DEFAULT_PORT = 8080;
@@ -19,7 +20,7 @@ export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClie
     throw new CommandError('usage', `${tokenFile ?? 'AGORA_TOKEN'} must hold only the token, on one line.`);
   }
   const found = url || (await runningStackUrl(env)) || `http://127.0.0.1:${env.AGORA_PORT || DEFAULT_PORT}`;
-  return new ApiClient(found, token);
+  return commandClient(found, token);
 }
 
 function readToken(file: string): Promise<string> {

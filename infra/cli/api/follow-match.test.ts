@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { problem } from '#contracts';
-import { ApiClient } from './client.ts';
+import { ApiClient, problem } from '#contracts';
 import { followMatch } from './follow-match.ts';
 
 const game_id = randomUUID();

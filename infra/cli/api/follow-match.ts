@@ -1,5 +1,4 @@
-import { parseStreamEvent, type StreamEvent } from '#contracts';
-import type { ApiClient } from './client.ts';
+import { type ApiClient, parseStreamEvent, type StreamEvent } from '#contracts';
 import { type FollowOptions, followStream } from './follow-stream.ts';
 
 /** Every event of a match, once and in order, however often the connection drops. */

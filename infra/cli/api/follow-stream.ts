@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { type ApiClient, ApiError, unlessPassing } from './client.ts';
+import { type ApiClient, ApiError, nullIfTransient } from '#contracts';
 
 const RECONNECT_DELAY_MS = 500;
 const MAX_OUTAGE_MS = 120_000;
@@ -22,7 +22,7 @@ export async function* followStream(
   let lastEventId: string | undefined;
   let lostAt: number | null = null;
   while (lostAt === null || Date.now() - lostAt < maxOutageMs) {
-    const response = await api.openStream(path, lastEventId, signal).catch(unlessPassing);
+    const response = await api.openStream(path, lastEventId, signal).catch(nullIfTransient);
     if (response) {
       // 204: it has ended and nothing of it is left to send.
       if (!response.body) return;

@@ -1,8 +1,7 @@
 /** `latest` stands for an id wherever one is typed. */
 import { z } from 'zod';
-import { DEFAULT_MISSION_ID } from '#contracts';
+import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
 import { CommandError } from '../../stack/errors.ts';
-import type { ApiClient, Query } from './client.ts';
 
 const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
 

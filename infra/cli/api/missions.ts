@@ -1,5 +1,10 @@
-import { type MissionView, missionViewSchema, type SquadEvent, squadEventSchema } from '#contracts';
-import type { ApiClient } from './client.ts';
+import {
+  type ApiClient,
+  type MissionView,
+  missionViewSchema,
+  type SquadEvent,
+  squadEventSchema,
+} from '#contracts';
 import { type FollowOptions, followStream } from './follow-stream.ts';
 
 type Told<Event> = Event extends SquadEvent ? Pick<Event, 'type' | 'data'> : never;

@@ -1,7 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import { DEFAULT_RATE_PER_MINUTE, type KeyRequest, keyRequestSchema, type Scope } from '#contracts';
-import type { ApiClient } from '../api/client.ts';
+import {
+  type ApiClient,
+  DEFAULT_RATE_PER_MINUTE,
+  type KeyRequest,
+  keyRequestSchema,
+  type Scope,
+} from '#contracts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 
 type Actions = typeof import('../keys/actions.ts');

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ApiClient } from '../api/client.ts';
+import type { ApiClient } from '#contracts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 
 interface LimitOptions extends CommonOptions {

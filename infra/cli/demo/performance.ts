@@ -1,8 +1,8 @@
 /** The demo's mission: it is narrated as any other, and half way its researcher's runner is killed. */
 import { MongoClient } from 'mongodb';
-import { missionCreatedSchema } from '#contracts';
+import { type ApiClient, missionCreatedSchema } from '#contracts';
 import { aborted, pause } from '#kit';
-import { ApiClient } from '../api/client.ts';
+import { commandClient } from '../api/command-client.ts';
 import { followMission, readMission } from '../api/missions.ts';
 import { Hints } from '../squad/hints.ts';
 import { statusText } from '../squad/mission-text.ts';
@@ -30,7 +30,7 @@ export class Performance {
 
   constructor(stack: PrivateStack, thinkMs: number, over: AbortSignal) {
     this.#stack = stack;
-    this.#api = new ApiClient(stack.url);
+    this.#api = commandClient(stack.url);
     this.#thinkMs = thinkMs;
     this.#over = over;
   }

@@ -1,8 +1,8 @@
 import { createWriteStream, rmSync } from 'node:fs';
 import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import { ApiError } from '#contracts';
 import { codeOf } from '../../stack/errors.ts';
-import { ApiError } from '../api/client.ts';
 import { inert } from '../terminal/text.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;

@@ -1,7 +1,13 @@
 import { z } from 'zod';
-import { type Key, type KeyRequest, keyCreatedSchema, keyIdSchema, keySchema } from '#contracts';
+import {
+  type ApiClient,
+  type Key,
+  type KeyRequest,
+  keyCreatedSchema,
+  keyIdSchema,
+  keySchema,
+} from '#contracts';
 import { CommandError } from '../../stack/errors.ts';
-import type { ApiClient } from '../api/client.ts';
 import { tableText } from '../terminal/table.ts';
 import { dollars, inert, jsonText } from '../terminal/text.ts';
 

@@ -1,5 +1,4 @@
-import type { MatchDetail, MatchSummary, Turn, TurnAttempt } from '#contracts';
-import type { ApiClient, Query } from '../api/client.ts';
+import type { ApiClient, MatchDetail, MatchSummary, Query, Turn, TurnAttempt } from '#contracts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { durationText, inert, jsonText, paint, truncate } from '../terminal/text.ts';
 import { forfeitText } from './forfeit-text.ts';

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Game, HUMAN, type MatchDetail, type StartRequest } from '#contracts';
+import { type ApiClient, ApiError, type Game, HUMAN, type MatchDetail, type StartRequest } from '#contracts';
 import { CommandError } from '../../stack/errors.ts';
-import { type ApiClient, ApiError } from '../api/client.ts';
 import { followMatch } from '../api/follow-match.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';

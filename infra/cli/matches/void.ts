@@ -1,6 +1,5 @@
-import { matchIdSchema } from '#contracts';
+import { type ApiClient, ApiError, matchIdSchema } from '#contracts';
 import { CommandError } from '../../stack/errors.ts';
-import { type ApiClient, ApiError } from '../api/client.ts';
 import { connect } from '../api/connect.ts';
 import { resolveId } from '../api/latest.ts';
 import type { CommonOptions } from '../api/stack-options.ts';

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import {
+  type ApiClient,
   agentCreatedSchema,
   excerpt,
   goalSchema,
@@ -15,7 +16,6 @@ import {
   squadAgentSchema,
 } from '#contracts';
 import { CommandError } from '../../stack/errors.ts';
-import type { ApiClient } from '../api/client.ts';
 import { resolveId } from '../api/latest.ts';
 import { agentRoute, readMission } from '../api/missions.ts';
 import { inert, paint } from '../terminal/text.ts';

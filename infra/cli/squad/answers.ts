@@ -1,7 +1,6 @@
 import { createInterface, type Interface } from 'node:readline';
-import { missionSummarySchema, type Question } from '#contracts';
+import { type ApiClient, missionSummarySchema, type Question } from '#contracts';
 import { messageOf } from '../../stack/errors.ts';
-import type { ApiClient } from '../api/client.ts';
 import { missionRoute } from '../api/missions.ts';
 import { inert } from '../terminal/text.ts';
 

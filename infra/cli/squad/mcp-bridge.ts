@@ -10,9 +10,9 @@ import {
   type JSONRPCRequest,
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
-import { agentCreatedSchema, type NewAgent } from '#contracts';
+import { type ApiClient, agentCreatedSchema, type NewAgent } from '#contracts';
 import { messageOf } from '../../stack/errors.ts';
-import { ApiClient } from '../api/client.ts';
+import { commandClient } from '../api/command-client.ts';
 import { inert } from '../terminal/text.ts';
 
 /** Well within the five minutes of silence that end a worker's lease. */
@@ -26,7 +26,7 @@ export async function bridgeMcp(
   wanted: NewAgent,
   givenToken: string | undefined,
 ): Promise<void> {
-  const worker = new ApiClient(api.url, givenToken || (await register(api, wanted)));
+  const worker = commandClient(api.url, givenToken || (await register(api, wanted)));
   const ping = (): Promise<unknown> => worker.mcp(PING, AbortSignal.timeout(PING_EVERY_MS));
   await ping();
   const pinging = setInterval(() => ping().catch(report), PING_EVERY_MS);

@@ -7,12 +7,12 @@ import {
   missionFileSchema,
   missionPath,
   missionSummarySchema,
+  type Query,
   roleOfferSchema,
   squadAgentSchema,
   squadEventSchema,
 } from '#contracts';
 import { CommandError } from '../../stack/errors.ts';
-import type { Query } from '../api/client.ts';
 import { agentRoute, missionRoute, readMission } from '../api/missions.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { tableText } from '../terminal/table.ts';

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import type { ApiClient } from '../api/client.ts';
+import type { ApiClient } from '#contracts';
 import { connect } from '../api/connect.ts';
 import type { CommonOptions } from '../api/stack-options.ts';
 import { jsonText } from '../terminal/text.ts';

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import logUpdate from 'log-update';
 import {
+  type ApiClient,
   estimateSchema,
+  nullIfTransient,
   type Rating,
   type ResumeRequest,
   type TournamentRequest,
@@ -10,7 +12,6 @@ import {
   tournamentSummarySchema,
   tournamentViewSchema,
 } from '#contracts';
-import { type ApiClient, unlessPassing } from '../api/client.ts';
 import { resolveId } from '../api/latest.ts';
 import { EXIT_INTERRUPTED, EXIT_UNFINISHED } from '../failure.ts';
 import { renderLeaderboard } from '../leaderboard/table.ts';
@@ -83,7 +84,7 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   const draw = progressDrawer(output);
   while (view.status === 'running') {
     await sleep(LOOK_EVERY_MS);
-    const latest = await api.get(pathOf(id), tournamentViewSchema).catch(unlessPassing);
+    const latest = await api.get(pathOf(id), tournamentViewSchema).catch(nullIfTransient);
     view = latest ?? view;
     draw(latest ? progressText(view) : 'Agora does not answer. Waiting for it to come back…');
   }

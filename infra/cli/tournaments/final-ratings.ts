@@ -1,7 +1,6 @@
 /** History and the analyst hear of a tournament's last games a moment after it ends. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Rating, sessionSchema, type TournamentView } from '#contracts';
-import { type ApiClient, unlessPassing } from '../api/client.ts';
+import { type ApiClient, nullIfTransient, type Rating, sessionSchema, type TournamentView } from '#contracts';
 import { commandText } from '../terminal/command-text.ts';
 
 const MAX_WAIT_MS = 15_000;
@@ -12,10 +11,10 @@ type Played = Pick<TournamentView, 'id' | 'played' | 'voided'>;
 /** The ratings once every game is stored and graded, or as they stand after `MAX_WAIT_MS`. */
 export async function awaitRatings(api: ApiClient, { id, played, voided }: Played): Promise<Rating[]> {
   const deadline = Date.now() + (voided ? 0 : MAX_WAIT_MS);
-  const session = await api.get('/api/session', sessionSchema).catch(unlessPassing);
+  const session = await api.get('/api/session', sessionSchema).catch(nullIfTransient);
   const awaited = session?.services.includes('analyst') ? 'graded_games' : 'games';
   for (;;) {
-    const ratings = await api.leaderboard({ tournament: id }).catch(unlessPassing);
+    const ratings = await api.leaderboard({ tournament: id }).catch(nullIfTransient);
     if (!ratings || countOf(awaited, ratings) >= played || Date.now() >= deadline) return ratings ?? [];
     await sleep(LOOK_EVERY_MS);
   }

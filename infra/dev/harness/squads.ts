@@ -6,8 +6,13 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
-import { type MissionView, messageSchema, missionCreatedSchema, squadEventSchema } from '#contracts';
-import { ApiClient } from '../../cli/api/client.ts';
+import {
+  ApiClient,
+  type MissionView,
+  messageSchema,
+  missionCreatedSchema,
+  squadEventSchema,
+} from '#contracts';
 import { missionRoute, readMission } from '../../cli/api/missions.ts';
 import { type PrivateRunner, PrivateStack } from '../../cli/demo/private-stack.ts';
 import { type Script, type ScriptedModel, startScriptedModel } from '../../cli/demo/scripted-model.ts';

@@ -1,7 +1,7 @@
 /** A stack that runs as in a terminal, and a mission that is stopped in the middle of a model call. */
 import { execa, type ResultPromise } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { type MissionView, missionCreatedSchema } from '#contracts';
+import { ApiClient, type MissionView, missionCreatedSchema } from '#contracts';
 import { provideForTests } from '#harness/local-server';
 import { createSandbox, type Sandbox } from '#harness/sandbox';
 import {
@@ -10,7 +10,6 @@ import {
   inOrder,
   saveCheckpoint,
 } from '../../../services/agent-runner/squad/testing/scripts.ts';
-import { ApiClient } from '../../cli/api/client.ts';
 import { readMission } from '../../cli/api/missions.ts';
 import { startScriptedModel } from '../../cli/demo/scripted-model.ts';
 import { type EngineKind, KEY_VARIABLE, scriptedRoles } from '../../cli/demo/scripted-roles.ts';

@@ -1,7 +1,6 @@
 /** Many matches of built-in bots, through to history. There is no analyst, whose grading would take most of the time. */
-import { startResponseSchema, tournamentCreatedSchema, tournamentViewSchema } from '#contracts';
+import { ApiClient, startResponseSchema, tournamentCreatedSchema, tournamentViewSchema } from '#contracts';
 import { messageOf, pause } from '#kit';
-import { ApiClient } from '../../../cli/api/client.ts';
 import { rounded } from '../measure/figures.ts';
 import { withProbedStack } from '../measure/probes.ts';
 import { MemoryWatch } from './memory-watch.ts';

@@ -1,8 +1,7 @@
 /** The matches that the history suite reads: as lopsided as a real arena's, which is what leads Postgres astray. */
 import { sql } from 'kysely';
-import { tournamentCreatedSchema } from '#contracts';
+import { type ApiClient, tournamentCreatedSchema } from '#contracts';
 import type { Database } from '../../../../services/history/store/tables.ts';
-import type { ApiClient } from '../../../cli/api/client.ts';
 import { until } from '../measure/with-stack.ts';
 import { addCopies } from './copies.ts';
 

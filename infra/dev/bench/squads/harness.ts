@@ -1,5 +1,4 @@
-import { missionCreatedSchema } from '#contracts';
-import { ApiClient } from '../../../cli/api/client.ts';
+import { ApiClient, missionCreatedSchema } from '#contracts';
 import type { PrivateRunner, PrivateStack } from '../../../cli/demo/private-stack.ts';
 import { type Script, type ScriptedModel, startScriptedModel } from '../../../cli/demo/scripted-model.ts';
 import { scriptedRoles } from '../../../cli/demo/scripted-roles.ts';

@@ -1,6 +1,5 @@
 import { MongoClient } from 'mongodb';
-import { agentCreatedSchema, squadAgentSchema } from '#contracts';
-import { ApiClient } from '../../../cli/api/client.ts';
+import { ApiClient, agentCreatedSchema, squadAgentSchema } from '#contracts';
 import { agentRoute } from '../../../cli/api/missions.ts';
 import { callTool } from '../../../cli/demo/scripted-model.ts';
 import { quantile, rounded } from '../measure/figures.ts';

@@ -1,5 +1,4 @@
-import { gameSchema, playerAt, startResponseSchema } from '#contracts';
-import type { ApiClient } from '../../../cli/api/client.ts';
+import { type ApiClient, gameSchema, playerAt, startResponseSchema } from '#contracts';
 
 /** It fills the board. */
 export const DRAWN_GAME = [...'010101101010232323323232454545545454666666'].map(Number);

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Option } from 'commander';
 import { z } from 'zod';
-import { ApiClient } from '../../../cli/api/client.ts';
+import { ApiClient } from '#contracts';
 import { quantile, rounded } from '../measure/figures.ts';
 import { type Probes, pidOf, withProbedStack } from '../measure/probes.ts';
 import { readOptions } from '../measure/suite.ts';

@@ -1,10 +1,11 @@
 /** An outside agent that plays matches over A2A, and now and then walks away from one. */
+
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { ApiError } from '#contracts';
 import { pause } from '#kit';
-import { stateNamed } from '../../../../services/a2a-gateway/tasks/wire-format.ts';
 import { isFinal } from '../../../../services/a2a-gateway/tasks/events.ts';
-import { ApiError } from '../../../cli/api/client.ts';
+import { stateNamed } from '../../../../services/a2a-gateway/tasks/wire-format.ts';
 import type { Scene } from './scene.ts';
 
 const THINKS_MS = 500;

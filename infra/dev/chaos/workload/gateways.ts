@@ -1,8 +1,9 @@
 /** The stack as a careful client uses it: either gateway, and again until there is an answer. */
+
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
+import { ApiClient, ApiError, isTransientApiError } from '#contracts';
 import { pause } from '#kit';
-import { ApiClient, ApiError } from '../../../cli/api/client.ts';
 import type { Journal } from '../journal.ts';
 import type { Random } from '../random.ts';
 
@@ -36,7 +37,7 @@ export class Gateways extends ApiClient {
       } catch (error) {
         this.#remarkOn(what, error);
         // A gateway that dies in mid-answer has said 200.
-        if (!(error instanceof ApiError && (error.mayPass || error.status === 200))) throw error;
+        if (!(error instanceof ApiError && (isTransientApiError(error) || error.status === 200))) throw error;
       }
     }
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextCursorOf } from './http.ts';
+import { nextCursorOf } from './urls.ts';
 
 test.each([
   ['</api/history?limit=2&cursor=a%2Bb>; rel="next"', 'a+b'],

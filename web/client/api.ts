@@ -1,0 +1,22 @@
+import type { z } from 'zod';
+import { ApiClient, type Listing, MAX_PAGE_SIZE, type Paging } from '#contracts';
+
+/** The session cookie authenticates these requests, so the client has no token. */
+export const api = new ApiClient('', undefined, { timeoutMs: 20_000, longTimeoutMs: 300_000 });
+
+/** Reads pages until it has `limit` items, because the gateway shortens a page that holds long texts. */
+export async function fetchListing<Item>(
+  path: string,
+  schema: z.ZodType<Item>,
+  { limit, cursor, ...filter }: Paging,
+): Promise<Listing<Item>> {
+  const items: Item[] = [];
+  let next = cursor;
+  do {
+    const paging = { limit: Math.min(limit - items.length, MAX_PAGE_SIZE), cursor: next };
+    const page = await api.page(path, { ...filter, ...paging }, schema);
+    items.push(...page.items);
+    next = page.nextCursor ?? undefined;
+  } while (next && items.length < limit);
+  return { items, nextCursor: next ?? null };
+}
