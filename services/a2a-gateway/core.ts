@@ -1,7 +1,7 @@
 import type { Caller } from '#contracts';
 import type { Bus, Logger, PublicNetwork } from '#kit';
 import type { A2aConfig } from './config.ts';
-import type { Bell, Hints } from './notifications.ts';
+import type { TaskNotifications, Wakeup } from './notifications.ts';
 import type { Skills } from './skill.ts';
 import type { Store } from './store/database.ts';
 import type { TaskRow, Version } from './store/tables.ts';
@@ -12,10 +12,10 @@ export interface Core {
   bus: Bus;
   log: Logger;
   store: Store;
-  hints: Hints;
+  notifications: TaskNotifications;
   skills: Skills;
   /** Rings when a webhook may have something to send. */
-  outbox: Bell;
+  outbox: Wakeup;
   /** How webhooks are resolved and reached. Empty but in tests. */
   network: Partial<PublicNetwork>;
 }
@@ -31,5 +31,5 @@ export interface Call {
   /** Aborts when the client goes away or the replica stops. */
   signal: AbortSignal;
   /** Runs a task whose lease this replica has just taken. */
-  drive(task: TaskRow): void;
+  execute(task: TaskRow): void;
 }

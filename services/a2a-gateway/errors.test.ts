@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { refuse } from '#contracts';
 import { BusDownError, errorOf } from '#kit';
 import type { Core } from './core.ts';
-import { fitForCaller, httpStatusOf } from './errors.ts';
+import { httpStatusOf, toClientError } from './errors.ts';
 
 test.each([new BusDownError(), errorOf(refuse(503, 'The game-engine service is not running.').problem)])(
   'an outage in mid-request is a 503: $message',
   async (error) => {
-    const { code } = toJsonRpcError(await fitForCaller({} as Core, error));
+    const { code } = toJsonRpcError(await toClientError({} as Core, error));
     expect([code, httpStatusOf(code)]).toEqual([-31_503, 503]);
   },
 );

@@ -39,7 +39,7 @@ export function orThrow<Value>(result: Result<Value>): Value {
   return result.value;
 }
 
-export async function fitForCaller({ store, log }: Core, error: unknown): Promise<A2AError> {
+export async function toClientError({ store, log }: Core, error: unknown): Promise<A2AError> {
   if (error instanceof A2AError) return error;
   if (isOutage(error)) {
     return refusalError({ status: 503, detail: 'NATS, or a service behind it, is away. Try again shortly.' });

@@ -4,18 +4,18 @@ import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { type Bus, Channel, childController, onAbort, pause } from '#kit';
 
-const hintSchema = z.enum(['report', 'message', 'cancel']);
-type Hint = z.infer<typeof hintSchema>;
+const changeSchema = z.enum(['report', 'message', 'cancel']);
+type Change = z.infer<typeof changeSchema>;
 
-const TASK_HINTS = { name: 'a2a-tasks', schema: z.object({ hint: hintSchema, replica: z.string() }) };
+const TASK_CHANGES = { name: 'a2a-tasks', schema: z.object({ hint: changeSchema, replica: z.string() }) };
 
-export class Hints {
+export class TaskNotifications {
   readonly #replica = randomUUID();
-  readonly #channel: Channel<z.infer<typeof TASK_HINTS.schema>>;
+  readonly #channel: Channel<z.infer<typeof TASK_CHANGES.schema>>;
   readonly #listeners = new EventEmitter().setMaxListeners(0);
 
   constructor(bus: Bus) {
-    this.#channel = new Channel(bus, TASK_HINTS);
+    this.#channel = new Channel(bus, TASK_CHANGES);
   }
 
   /** Hears the other replicas, until the signal aborts. */
@@ -25,30 +25,30 @@ export class Hints {
     });
   }
 
-  say(taskId: string, hint: Hint): void {
+  say(taskId: string, hint: Change): void {
     this.#listeners.emit(`task ${taskId}`, hint);
     this.#channel.say(taskId, { hint, replica: this.#replica });
   }
 
-  listen(taskId: string, signal: AbortSignal, hear: (hint: Hint) => void): void {
-    this.#listeners.on(`task ${taskId}`, hear);
-    onAbort(signal, () => this.#listeners.off(`task ${taskId}`, hear));
+  listen(taskId: string, signal: AbortSignal, listener: (hint: Change) => void): void {
+    this.#listeners.on(`task ${taskId}`, listener);
+    onAbort(signal, () => this.#listeners.off(`task ${taskId}`, listener));
   }
 }
 
 /** Wakes a loop that looks and then waits. A ring that comes while it looks is kept for its next wait. */
-export class Bell {
-  #rung = childController();
+export class Wakeup {
+  #woken = childController();
 
-  ring(): void {
-    this.#rung.abort();
+  wake(): void {
+    this.#woken.abort();
   }
 
   async wait(maxMs: number, signal: AbortSignal): Promise<void> {
-    const rung = this.#rung;
-    const over = childController(rung.signal, signal);
+    const woken = this.#woken;
+    const over = childController(woken.signal, signal);
     await pause(maxMs, over.signal);
     over.abort();
-    if (rung === this.#rung && rung.signal.aborted) this.#rung = childController();
+    if (woken === this.#woken && woken.signal.aborted) this.#woken = childController();
   }
 }

@@ -1,17 +1,17 @@
 import { type App, ConfigError, messageOf, type Service } from '#kit';
 import { answerForCallers } from './access/callers.ts';
-import { Guesses } from './access/guess-limiter.ts';
+import { GuessLimiter } from './access/guess-limiter.ts';
 import { Sessions } from './access/sessions.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import { Ledger } from './keys/ledger.ts';
-import { Rates } from './keys/shared-rate-limiter.ts';
+import { SharedRateLimiter } from './keys/shared-rate-limiter.ts';
 import { KeyStore } from './keys/store.ts';
 import { sweepKeys } from './keys/sweep.ts';
 import { MatchReader } from './readers/match-reader.ts';
-import { buildServer } from './routes/server.ts';
-import { Census } from './system/replica-poller.ts';
 import { TournamentReader } from './readers/tournament-reader.ts';
+import { buildServer } from './routes/server.ts';
+import { ReplicaPoller } from './system/replica-poller.ts';
 
 export const gateway: Service<GatewayConfig> = {
   name: 'gateway',
@@ -24,12 +24,12 @@ export const gateway: Service<GatewayConfig> = {
     const access = {
       keys,
       ledger,
-      rates: new Rates(bus),
-      guesses: new Guesses(),
+      rates: new SharedRateLimiter(bus),
+      guesses: new GuessLimiter(),
       sessions: new Sessions(bus),
     };
-    const census = new Census(bus, reporter, config.AGORA_SERVICES);
-    const parts = { config, bus, census, matches, tournaments, ...access, signal };
+    const poller = new ReplicaPoller(bus, reporter, config.AGORA_SERVICES);
+    const parts = { config, bus, poller, matches, tournaments, ...access, signal };
     const server = await buildServer(parts, log);
     const { AGORA_HOST: host, AGORA_PORT: port } = config;
     await server.listen({ host, port }).catch((error: unknown) => {
@@ -40,7 +40,7 @@ export const gateway: Service<GatewayConfig> = {
     run(closeOnAbort(server, signal));
     run(answerForCallers(server, parts));
     run(access.sessions.run(signal));
-    run(census.run(signal));
+    run(poller.run(signal));
     run(sweepKeys(parts));
     return {};
   },

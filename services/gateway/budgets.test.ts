@@ -24,9 +24,9 @@ import { pickPort } from '../../infra/stack/ports.ts';
 import { agentRunner } from '../agent-runner/app.ts';
 import { gameEngine } from '../game-engine/app.ts';
 import { gateway } from './app.ts';
+import { valueOrThrow } from './http/problems.ts';
 import { MAX_RUNNING } from './keys/budget.ts';
 import { START_WITHIN_MS } from './keys/ledger.ts';
-import { valueOrThrow } from './http/problems.ts';
 import { bearer, type SquadServices, startSquadServices } from './testing/squad-services.ts';
 
 const TOKEN = 'a-long-secret';
@@ -178,8 +178,8 @@ describe('missions', () => {
     const repeats = await Promise.all([1, 2, 3, 4].map(() => ask(bus, START_MISSION_FOR, repeated)));
     expect(repeats.map(({ ok }) => ok)).toEqual([true, true, true, true]);
     const statuses = await Promise.all(
-      Array.from({ length: 12 }, async (_, place) => {
-        const arena = place % 2 ? second : services.arena;
+      Array.from({ length: 12 }, async (_, index) => {
+        const arena = index % 2 ? second : services.arena;
         return (await arena.post('/api/missions', { goal: 'Race', maxBudgetUsd: 1 }, key.headers)).status;
       }),
     );

@@ -128,8 +128,8 @@ test('a rate holds across two gateways, and a re-check is free', async () => {
   const gateways = await Promise.all([1, 2].map(() => startGateway({ AGORA_TOKEN: TOKEN })));
   const { key } = await gateways[0]!.mint({ scopes: ['missions'], rate_per_minute: 25 });
   const statuses = await Promise.all(
-    Array.from({ length: 60 }, async (_, place) => {
-      return (await gateways[place % 2]!.arena.get('/api/missions', bearer(key))).status;
+    Array.from({ length: 60 }, async (_, index) => {
+      return (await gateways[index % 2]!.arena.get('/api/missions', bearer(key))).status;
     }),
   );
   // With no coordinator, a request that gets past the guard is answered 503.

@@ -7,15 +7,15 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Bus } from '#kit';
-import type { Guesses } from './access/guess-limiter.ts';
+import type { GuessLimiter } from './access/guess-limiter.ts';
 import type { Sessions } from './access/sessions.ts';
 import type { GatewayConfig } from './config.ts';
 import type { Ledger } from './keys/ledger.ts';
-import type { Rates } from './keys/shared-rate-limiter.ts';
+import type { SharedRateLimiter } from './keys/shared-rate-limiter.ts';
 import type { KeyStore } from './keys/store.ts';
 import type { MatchReader } from './readers/match-reader.ts';
-import type { Census } from './system/replica-poller.ts';
 import type { TournamentReader } from './readers/tournament-reader.ts';
+import type { ReplicaPoller } from './system/replica-poller.ts';
 
 export type Server = FastifyInstance<
   RawServerDefault,
@@ -29,13 +29,13 @@ export type Server = FastifyInstance<
 export interface Gateway {
   config: GatewayConfig;
   bus: Bus;
-  census: Census;
+  poller: ReplicaPoller;
   matches: MatchReader;
   tournaments: TournamentReader;
   keys: KeyStore;
   ledger: Ledger;
-  rates: Rates;
-  guesses: Guesses;
+  rates: SharedRateLimiter;
+  guesses: GuessLimiter;
   sessions: Sessions;
   /** Aborts when the gateway is told to stop. */
   signal: AbortSignal;

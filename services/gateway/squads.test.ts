@@ -52,7 +52,7 @@ async function all(events: AsyncIterable<SeenEvent>, seen: SeenEvent[] = []) {
   return seen;
 }
 
-const countTo = (last: number) => Array.from({ length: last }, (_, place) => String(place + 1));
+const countTo = (last: number) => Array.from({ length: last }, (_, index) => String(index + 1));
 
 describe('missions', () => {
   test('one is created once for a key, shown, and listed in pages', async () => {

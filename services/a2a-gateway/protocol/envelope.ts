@@ -1,8 +1,8 @@
 /** The outside of a JSON-RPC request, and the version that it is in. */
 import { A2A_ERROR_CODE, VersionNotSupportedError } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
-import type { Version } from '../store/tables.ts';
 import { rpcError } from '../errors.ts';
+import type { Version } from '../store/tables.ts';
 
 /** Far deeper JSON would overflow the stack of whatever copies it. */
 const MAX_DEPTH = 64;

@@ -19,7 +19,7 @@ import {
 import { TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import type { Call } from '../core.ts';
-import { checkWebhook, deleteWebhook, readWebhooks, saveWebhook } from '../tasks/webhooks.ts';
+import { orThrow, toClientError } from '../errors.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import { cancelTask } from '../tasks/cancel.ts';
 import { findTask, isFinal } from '../tasks/events.ts';
@@ -27,8 +27,8 @@ import { awaitAnswer, followReceipt, followTask } from '../tasks/follow.ts';
 import { listTasks } from '../tasks/list.ts';
 import { type Receipt, receiveMessage } from '../tasks/receive.ts';
 import { readSnapshot, toStreamItem, type View } from '../tasks/snapshot.ts';
+import { checkWebhook, deleteWebhook, readWebhooks, saveWebhook } from '../tasks/webhooks.ts';
 import { CAPABILITIES } from './cards.ts';
-import { fitForCaller, orThrow } from '../errors.ts';
 
 export class Handler implements A2ARequestHandler {
   readonly #call: Call;
@@ -98,7 +98,7 @@ export class Handler implements A2ARequestHandler {
         const task = orThrow(await findTask(db, caller.id, webhook.taskId, { isLocked: true }));
         return orThrow(await saveWebhook(db, this.#call, task, webhook));
       });
-      core.outbox.ring();
+      core.outbox.wake();
       return saved;
     });
   }
@@ -147,7 +147,7 @@ export class Handler implements A2ARequestHandler {
     try {
       return await work(await this.#call.core.store.open());
     } catch (error) {
-      throw await fitForCaller(this.#call.core, error);
+      throw await toClientError(this.#call.core, error);
     }
   }
 }

@@ -1,9 +1,10 @@
 /** Each version's methods and their params. The SDK coerces what it is given, so it is given only what passes. */
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
-import type { Version } from '../store/tables.ts';
-import type { Envelope } from './envelope.ts';
 import { rpcError } from '../errors.ts';
+import type { Version } from '../store/tables.ts';
+import { STATE_NAMES } from '../tasks/wire-format.ts';
+import type { Envelope } from './envelope.ts';
 import {
   authScheme,
   base64,
@@ -19,7 +20,6 @@ import {
   secret,
   url,
 } from './fields.ts';
-import { STATE_NAMES } from '../tasks/wire-format.ts';
 
 const MAX_PAGE_SIZE = 100;
 const STATES = ['TASK_STATE_UNSPECIFIED', ...Object.values(STATE_NAMES), 'TASK_STATE_AUTH_REQUIRED'];

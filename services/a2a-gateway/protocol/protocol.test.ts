@@ -10,28 +10,28 @@ import { MAX_BODY_BYTES } from '../routes/server.ts';
 import { urlBeside } from '../store/database.ts';
 import {
   all,
-  Door,
   framesOf,
+  type Harness,
   type Json,
   messageOf,
-  type Rig,
+  RpcClient,
   requestOf,
-  startRig,
+  startHarness,
   TOKEN,
 } from '../testing/harness.ts';
 
 const PLAY = { skill: 'play', opponent: 'random' };
 const CARD = '/.well-known/agent-card.json';
 
-let rig: Rig;
-let door: Door;
-let direct: Door;
+let harness: Harness;
+let rpc: RpcClient;
+let direct: RpcClient;
 beforeAll(async () => {
-  rig = await startRig({ AGORA_A2A_REPLY_MS: '0' });
-  direct = (await rig.addReplica()).door;
-  door = rig.door;
+  harness = await startHarness({ AGORA_A2A_REPLY_MS: '0' });
+  direct = (await harness.addReplica()).rpc;
+  rpc = harness.rpc;
 });
-afterAll(() => rig?.stop());
+afterAll(() => harness?.stop());
 
 const json = async (response: Promise<Response>): Promise<Json> => (await response).json();
 const oldMessage = (text: string, fields = {}): Json => ({
@@ -46,7 +46,7 @@ const sending = (fields: object, configuration?: object) =>
 
 /** A Playground bot in the town square, until the test ends. */
 async function enter(name: string) {
-  const socket = new WebSocket(`${rig.url.replace('http', 'ws')}/bot`);
+  const socket = new WebSocket(`${harness.url.replace('http', 'ws')}/bot`);
   onTestFinished(() => socket.close());
   const heard: Json[] = [];
   socket.on('message', (data) => heard.push(JSON.parse(String(data)).message));
@@ -94,7 +94,7 @@ describe('bad input', () => {
     ['a stream of an unknown task', requestOf('SubscribeToTask', { id: randomUUID() }), -32001, 'no task'],
     ['the extended card', requestOf('GetExtendedAgentCard', undefined), -32004, 'extended'],
   ])('%s gets its own error', async (_name, body, code, words) => {
-    const response = await door.post(body);
+    const response = await rpc.post(body);
     expect([response.status, await response.json()]).toMatchObject([
       200,
       { jsonrpc: '2.0', error: { code, message: expect.stringContaining(words) } },
@@ -102,7 +102,7 @@ describe('bad input', () => {
   });
 
   test('an oversized body and another content type are refused as JSON-RPC', async () => {
-    const large = await door.post(sending({ parts: [{ text: 'x'.repeat(MAX_BODY_BYTES) }] }));
+    const large = await rpc.post(sending({ parts: [{ text: 'x'.repeat(MAX_BODY_BYTES) }] }));
     expect([large.status, await large.json()]).toMatchObject([413, { error: { code: -32600 } }]);
     for (const type of ['text/plain', 'nonsense']) {
       expect((await json(direct.with({ 'content-type': type }).post(sending({})))).error.code).toBe(-32005);
@@ -110,14 +110,14 @@ describe('bad input', () => {
   });
 
   test('no mangled request gets a server error or a stack trace', async () => {
-    const { id } = await door.send('/help');
+    const { id } = await rpc.send('/help');
     const webhook = {
       url: 'ftp://nowhere',
       token: 't',
       authentication: { scheme: 'Bearer', schemes: ['Bearer'] },
     };
     const file = { kind: 'file', file: { bytes: 'AA==', name: 'a' } };
-    const requests: [Door, object][] = [
+    const requests: [RpcClient, object][] = [
       [
         direct,
         requestOf('SendMessage', { message: messageOf({ skill: 'help' }, { contextId: 'c', metadata: {} }) }),
@@ -182,21 +182,21 @@ describe('bad input', () => {
 
   test('text with a NUL or half a surrogate pair is kept as it came', async () => {
     const metadata = { note: 'a\0b\ud800' };
-    const { id } = await door.send('/help', { metadata });
-    expect((await door.result('GetTask', { id })).history[0].metadata).toEqual(metadata);
+    const { id } = await rpc.send('/help', { metadata });
+    expect((await rpc.result('GetTask', { id })).history[0].metadata).toEqual(metadata);
   });
 });
 
 describe('versions', () => {
   test('a patch number is ignored, the query may name the version, and the path may end in a slash', async () => {
-    expect((await door.with({ 'a2a-version': '1.0.0' }).send('/help')).status.state).toBe(
+    expect((await rpc.with({ 'a2a-version': '1.0.0' }).send('/help')).status.state).toBe(
       'TASK_STATE_COMPLETED',
     );
-    const old = await door
+    const old = await rpc
       .with({ 'a2a-version': '0.3.0' })
       .result('message/send', { message: oldMessage('/help') });
     expect(old).toMatchObject({ kind: 'task', status: { state: 'completed' } });
-    const bare = new Door(rig.url, {}).as(TOKEN);
+    const bare = new RpcClient(harness.url, {}).as(TOKEN);
     const { result } = await json(
       bare.post(requestOf('GetTask', { id: old.id }), { path: '/a2a/?A2A-Version=1.0' }),
     );
@@ -204,11 +204,11 @@ describe('versions', () => {
   });
 
   test('an unknown version is refused, and a method of 1.0 without the header is told what to send', async () => {
-    expect(await json(door.with({ 'a2a-version': '99.0' }).post(sending({})))).toMatchObject({
+    expect(await json(rpc.with({ 'a2a-version': '99.0' }).post(sending({})))).toMatchObject({
       id: 7,
       error: { code: -32009, data: [{ reason: 'VERSION_NOT_SUPPORTED', domain: 'a2a-protocol.org' }] },
     });
-    expect((await json(door.old.post(sending({})))).error).toEqual({
+    expect((await json(rpc.old.post(sending({})))).error).toEqual({
       code: -32601,
       message: expect.stringContaining('"A2A-Version: 1.0"'),
     });
@@ -216,30 +216,30 @@ describe('versions', () => {
 
   test('a send of 0.3 waits unless blocking is false', async () => {
     const send = (configuration?: object) =>
-      door.old.result('message/send', { message: oldMessage('/help'), configuration });
+      rpc.old.result('message/send', { message: oldMessage('/help'), configuration });
     const tasks = await Promise.all([send(), send({ historyLength: 1 }), send({ blocking: false })]);
     expect(tasks.map(({ status }) => status.state)).toEqual(['completed', 'completed', 'submitted']);
   });
 
   test('every frame is a whole envelope, and a task has no field that the protocol lacks', async () => {
-    const frames = await all(await door.stream('SendStreamingMessage', { message: messageOf('/explore') }));
+    const frames = await all(await rpc.stream('SendStreamingMessage', { message: messageOf('/explore') }));
     for (const frame of frames) expect(frame).toEqual({ jsonrpc: '2.0', id: 7, result: expect.any(Object) });
     expect(frames.slice(-2).map(({ result }) => Object.keys(result))).toEqual([
       ['artifactUpdate'],
       ['statusUpdate'],
     ]);
-    const task = await door.result('GetTask', { id: frames[0].result.task.id });
+    const task = await rpc.result('GetTask', { id: frames[0].result.task.id });
     expect(Object.keys(task).sort()).toEqual(['artifacts', 'contextId', 'history', 'id', 'status']);
   });
 
   test('a resubscription of 0.3 gets its error inside a stream', async () => {
-    expect(await all(await door.old.stream('tasks/resubscribe', { id: 'none' }))).toMatchObject([
+    expect(await all(await rpc.old.stream('tasks/resubscribe', { id: 'none' }))).toMatchObject([
       { id: 7, error: { code: -32001 } },
     ]);
   });
 
   test('the official client of each version finds the endpoint by the card, and sees the same task', async () => {
-    const [client, oldClient] = await Promise.all([rig.client(), rig.oldClient()]);
+    const [client, oldClient] = await Promise.all([harness.client(), harness.oldClient()]);
     const task: Json = await client.sendMessage(SendMessageRequest.fromJSON({ message: messageOf(PLAY) }));
     expect(task.status.state).toBe(TaskState.TASK_STATE_INPUT_REQUIRED);
     expect((await oldClient.cancelTask({ id: task.id })).status.state).toBe('canceled');
@@ -248,11 +248,11 @@ describe('versions', () => {
 
 describe('callers', () => {
   test('a stranger gets 401, a key past its rate 429, and one without the scope 403', async () => {
-    for (const stranger of [new Door(rig.url, {}), door.as('wrong'), direct.as('x'.repeat(2000))]) {
+    for (const stranger of [new RpcClient(harness.url, {}), rpc.as('wrong'), direct.as('x'.repeat(2000))]) {
       const { status, headers } = await stranger.post(sending({}));
       expect([status, headers.get('www-authenticate')]).toEqual([401, 'Bearer']);
     }
-    const limited = door.as((await rig.mintKey({ scopes: ['chat'], rate_per_minute: 1 })).key);
+    const limited = rpc.as((await harness.mintKey({ scopes: ['chat'], rate_per_minute: 1 })).key);
     const forbidden = await limited.post(sending({ parts: [{ data: PLAY }] }));
     expect([forbidden.status, await forbidden.text()]).toEqual([403, expect.stringContaining('scope')]);
     const { status, headers } = await limited.post(sending({}));
@@ -264,8 +264,8 @@ describe('callers', () => {
   });
 
   test("nobody sees or touches another's task, whatever tenant or context it names", async () => {
-    const [owner, other] = await Promise.all([rig.mintKey(), rig.mintKey()]);
-    const { id, contextId } = await door.as(owner.key).send(PLAY);
+    const [owner, other] = await Promise.all([harness.mintKey(), harness.mintKey()]);
+    const { id, contextId } = await rpc.as(owner.key).send(PLAY);
     const params = {
       id,
       taskId: id,
@@ -282,14 +282,14 @@ describe('callers', () => {
       'ListTaskPushNotificationConfigs',
       ...webhooks,
     ]) {
-      expect([method, (await door.as(other.key).call(method, params)).error.code]).toEqual([method, -32001]);
+      expect([method, (await rpc.as(other.key).call(method, params)).error.code]).toEqual([method, -32001]);
     }
-    expect((await door.as(other.key).result('ListTasks', { contextId, tenant: owner.id })).tasks).toEqual([]);
-    expect((await door.as(other.key).call('tasks/get', { taskId: contextId })).error.code).toBe(-32001);
+    expect((await rpc.as(other.key).result('ListTasks', { contextId, tenant: owner.id })).tasks).toEqual([]);
+    expect((await rpc.as(other.key).call('tasks/get', { taskId: contextId })).error.code).toBe(-32001);
   });
 
   test('tasks are listed newest first, in pages, by context, state and time', async () => {
-    const mine = door.as((await rig.mintKey()).key);
+    const mine = rpc.as((await harness.mintKey()).key);
     const [first, second, third] = [
       await mine.send('/explore', { contextId: 'a' }),
       await mine.send(PLAY),
@@ -312,7 +312,7 @@ describe('callers', () => {
 
 describe('cards', () => {
   test('each version gets its own shape, with the key that is needed, and may cache it', async () => {
-    const stranger = new Door(rig.url, {});
+    const stranger = new RpcClient(harness.url, {});
     const response = await stranger.with({ 'a2a-version': '1.0' }).get(CARD);
     const card: Json = await response.json();
     expect(card).toMatchObject({
@@ -321,7 +321,7 @@ describe('cards', () => {
     });
     expect(card).not.toHaveProperty('url');
     expect(await json(stranger.get(CARD))).toMatchObject({
-      url: `${rig.url}/a2a`,
+      url: `${harness.url}/a2a`,
       protocolVersion: '0.3.0',
       securitySchemes: { key: { type: 'http' } },
     });
@@ -337,10 +337,10 @@ describe('cards', () => {
   test('behind a proxy that ends TLS, the card names the public URL', async () => {
     const port = await pickPort();
     onTestFinished(
-      (await rig.start(gateway, { AGORA_PORT: String(port), AGORA_PUBLIC_URL: 'https://agora.example' }))
+      (await harness.start(gateway, { AGORA_PORT: String(port), AGORA_PUBLIC_URL: 'https://agora.example' }))
         .stop,
     );
-    const card = await json(new Door(`http://127.0.0.1:${port}`, {}).get(CARD));
+    const card = await json(new RpcClient(`http://127.0.0.1:${port}`, {}).get(CARD));
     expect([card, ...card.supportedInterfaces].map(({ url }) => url)).toEqual(
       Array(3).fill('https://agora.example/a2a'),
     );
@@ -349,13 +349,17 @@ describe('cards', () => {
   test('a member has a card, whose endpoint reaches it', async () => {
     const bot = await enter('Mr Frodo');
     await expect
-      .poll(() => json(door.old.get(`/agents/mr%20frodo${CARD}`)))
-      .toMatchObject({ name: 'Mr Frodo', description: 'A hobbit', url: `${rig.url}/agents/Mr%20Frodo/a2a` });
-    await door.post(sending({}, { returnImmediately: true }), { path: '/agents/Mr%20Frodo/a2a' });
+      .poll(() => json(rpc.old.get(`/agents/mr%20frodo${CARD}`)))
+      .toMatchObject({
+        name: 'Mr Frodo',
+        description: 'A hobbit',
+        url: `${harness.url}/agents/Mr%20Frodo/a2a`,
+      });
+    await rpc.post(sending({}, { returnImmediately: true }), { path: '/agents/Mr%20Frodo/a2a' });
     await expect
       .poll(() => bot.heard)
       .toContainEqual(expect.objectContaining({ type: 'whisper', content: 'Hello' }));
-    expect((await door.get(`/agents/Nobody${CARD}`)).status).toBe(404);
+    expect((await rpc.get(`/agents/Nobody${CARD}`)).status).toBe(404);
   });
 });
 
@@ -363,28 +367,28 @@ describe('the adapter sketch', () => {
   const message = (text: string) => ({ role: 'user', parts: [{ kind: 'text', text }] });
 
   test('its card is at agent.json and agent/card', async () => {
-    const card = await json(door.get('/.well-known/agent.json'));
+    const card = await json(rpc.get('/.well-known/agent.json'));
     expect(card).toMatchObject({
-      url: `${rig.url}/a2a`,
+      url: `${harness.url}/a2a`,
       version: '1.0',
       capabilities: expect.arrayContaining(['chat', 'streaming']),
     });
-    expect(await json(door.old.post({ method: 'agent/card' }))).toEqual(card);
+    expect(await json(rpc.old.post({ method: 'agent/card' }))).toEqual(card);
   });
 
   test('tasks/send says the text under the name of its agent, each time, and answers bare or in an envelope', async () => {
     const bot = await enter('Sam');
     const params = { taskId: 'task-1', message: message('Hello!'), agent: { name: 'Pippin' } };
     const done = { taskId: 'task-1', status: 'completed' };
-    expect(await json(door.old.post({ method: 'tasks/send', params }))).toEqual(done);
-    expect(await door.old.call('tasks/send', params)).toEqual({
+    expect(await json(rpc.old.post({ method: 'tasks/send', params }))).toEqual(done);
+    expect(await rpc.old.call('tasks/send', params)).toEqual({
       jsonrpc: '2.0',
       id: 7,
       result: done,
       ...done,
     });
     expect(
-      await door.old.result('tasks/send', {
+      await rpc.old.result('tasks/send', {
         id: 'task-1',
         message: { parts: [{ type: 'text', text: 'Old' }] },
       }),
@@ -396,13 +400,13 @@ describe('the adapter sketch', () => {
           .map(({ agentName, content }) => `${agentName}: ${content}`),
       )
       .toEqual(['Pippin: Hello!', 'Pippin: Hello!', 'Pippin: Old']);
-    expect(await door.old.result('tasks/get', { taskId: 'task-1' })).toMatchObject(done);
+    expect(await rpc.old.result('tasks/get', { taskId: 'task-1' })).toMatchObject(done);
   });
 
   test('tasks/stream says the text, and then gives what the room says', async () => {
     const bot = await enter('Merry');
     const frames = framesOf(
-      await door.old.post({
+      await rpc.old.post({
         method: 'tasks/stream',
         params: { taskId: 'task-2', message: message('Anyone?') },
       }),
@@ -415,13 +419,12 @@ describe('the adapter sketch', () => {
 
   test('a retry that names no conversation has one effect', async () => {
     const params = { message: { ...message('/play random'), messageId: randomUUID() } };
-    const first = await door.old.result('tasks/send', params);
-    expect(await door.old.result('tasks/send', params)).toEqual(first);
+    const first = await rpc.old.result('tasks/send', params);
+    expect(await rpc.old.result('tasks/send', params)).toEqual(first);
   });
 
   test('a conversation that waits for a move takes the next message as one', async () => {
-    const send = (text: string) =>
-      door.old.result('tasks/send', { taskId: 'task-3', message: message(text) });
+    const send = (text: string) => rpc.old.result('tasks/send', { taskId: 'task-3', message: message(text) });
     expect((await send('/play random')).status).toBe('input-required');
     expect((await send('3')).message.parts[1].data.ply).toBe(2);
   });

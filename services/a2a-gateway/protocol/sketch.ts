@@ -8,6 +8,7 @@ import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { RequestMalformedError, TaskNotFoundError } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
 import type { Call } from '../core.ts';
+import { orThrow, refusalError } from '../errors.ts';
 import type { TaskRow } from '../store/tables.ts';
 import { awaitAnswer, followReceipt } from '../tasks/follow.ts';
 import { latestTaskOf } from '../tasks/list.ts';
@@ -15,7 +16,6 @@ import { type Receipt, receiveMessage } from '../tasks/receive.ts';
 import { readSnapshot } from '../tasks/snapshot.ts';
 import { profileOf, sketchCard } from './cards.ts';
 import type { Envelope } from './envelope.ts';
-import { orThrow, refusalError } from '../errors.ts';
 import { fields, id, jsonObject, label, parseParams, partsOf } from './fields.ts';
 
 const METHODS = ['tasks/send', 'tasks/stream', 'agent/card'];
@@ -103,14 +103,14 @@ async function receive(call: Call, { message, agent, ...ids }: Send, isNewTask =
   const continues = !isNewTask && latest?.state === 'input-required' ? latest.id : undefined;
   const { parts, messageId = randomUUID() } = message;
   const isPlainText = parts.every((part) => 'text' in part && !part.text.trimStart().startsWith('/'));
-  const sending = {
+  const incoming = {
     message: Message.fromJSON({ messageId, contextId, role: 'ROLE_USER', parts }),
     agent: agent?.name ? agent : null,
     continues,
     // As in the sketch, saying something waits for no reply.
     implied: isPlainText && call.member === undefined ? { seconds: 0 } : undefined,
   };
-  return orThrow(await receiveMessage(call, sending));
+  return orThrow(await receiveMessage(call, incoming));
 }
 
 function isSaid({ skill }: TaskRow, { status, message }: View): boolean {

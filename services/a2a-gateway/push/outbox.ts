@@ -9,17 +9,17 @@ import { DELIVERY_TIMEOUT_MS, deliverNext } from './deliver.ts';
 const MAX_DELIVERIES = 64;
 /** So that one caller's slow receivers hold up nobody else's. */
 const MAX_DELIVERIES_PER_CALLER = 8;
-const HOLD_MS = DELIVERY_TIMEOUT_MS + 5000;
+const LEASE_MS = DELIVERY_TIMEOUT_MS + 5000;
 const POLL_EVERY_MS = 1000;
 
-type Held = WebhookRow & { caller_id: string };
+type LeasedWebhook = WebhookRow & { caller_id: string };
 
 export async function keepDelivering(core: Core, signal: AbortSignal): Promise<void> {
   const { config, store, outbox, log } = core;
   const deliveries = new TaskGroup((error) =>
     log.warn(`Could not deliver to a webhook: ${messageOf(error)}`),
   );
-  const underWay = new Set<Held>();
+  const underWay = new Set<LeasedWebhook>();
   while (!signal.aborted) {
     const callers = [...underWay].map(({ caller_id }) => caller_id);
     const busy = callers.filter(
@@ -29,7 +29,7 @@ export async function keepDelivering(core: Core, signal: AbortSignal): Promise<v
       underWay.size < MAX_DELIVERIES &&
       (await store
         .open()
-        .then((db) => holdDueWebhook(db, busy))
+        .then((db) => leaseDueWebhook(db, busy))
         .catch((error) => log.debug(`Could not read the outbox: ${messageOf(error)}`)));
     if (!webhook) {
       await outbox.wait(Math.min(POLL_EVERY_MS, config.AGORA_WEBHOOK_RETRY_MS), signal);
@@ -39,7 +39,7 @@ export async function keepDelivering(core: Core, signal: AbortSignal): Promise<v
     deliveries.add(
       deliverNext(core, webhook, signal).finally(() => {
         underWay.delete(webhook);
-        outbox.ring();
+        outbox.wake();
       }),
     );
   }
@@ -56,14 +56,14 @@ export async function dueWebhooks(db: Database): Promise<Queue[]> {
   return rows.map((row) => ({ kind: 'webhooks', name: 'a2a', ...row }));
 }
 
-async function holdDueWebhook(db: Database, exceptCallers: string[]): Promise<Held | undefined> {
-  const { rows } = await sql<Held>`
+async function leaseDueWebhook(db: Database, exceptCallers: string[]): Promise<LeasedWebhook | undefined> {
+  const { rows } = await sql<LeasedWebhook>`
     with due as (
       select task_id, webhooks.id, caller_id from webhooks join tasks on tasks.id = task_id
       where due_at <= now() and delivered_seq < last_seq and caller_id <> all(${exceptCallers}::text[])
       order by due_at limit 1 for update of webhooks skip locked
     )
-    update webhooks set due_at = ${fromNow(HOLD_MS)}, epoch = epoch + 1 from due
+    update webhooks set due_at = ${fromNow(LEASE_MS)}, epoch = epoch + 1 from due
     where (webhooks.task_id, webhooks.id) = (due.task_id, due.id) returning webhooks.*, caller_id`.execute(
     db,
   );

@@ -7,10 +7,10 @@ import { createLogger, type PublicNetwork } from '#kit';
 import { a2aGateway, assembleGateway } from '../app.ts';
 import { createSkills } from '../skills/index.ts';
 import { Store } from '../store/database.ts';
-import { all, type Json, messageOf, type Replica, type Rig, startRig } from '../testing/harness.ts';
+import { MAX_WEBHOOKS_PER_TASK } from '../tasks/webhooks.ts';
+import { all, type Harness, type Json, messageOf, type Replica, startHarness } from '../testing/harness.ts';
 import { MAX_ATTEMPTS } from './deliver.ts';
 import { dueWebhooks } from './outbox.ts';
-import { MAX_WEBHOOKS_PER_TASK } from '../tasks/webhooks.ts';
 
 const PLAY = { skill: 'play', opponent: 'random' };
 const PUBLIC = '93.184.216.34';
@@ -41,14 +41,14 @@ const service: typeof a2aGateway = {
   assemble: (context) => assembleGateway(context, createSkills(context), network),
 };
 
-let rig: Rig;
+let harness: Harness;
 let store: Store;
 let replica: Replica;
 beforeAll(async () => {
   await once(receiver.listen(0, '127.0.0.1'), 'listening');
-  rig = await startRig({ AGORA_WEBHOOK_RETRY_MS: '50', AGORA_WEBHOOK_ALLOW: '10.9.0.0/16' });
-  store = new Store(rig.env, createLogger('test', 'silent'));
-  replica = await rig.addReplica({}, service);
+  harness = await startHarness({ AGORA_WEBHOOK_RETRY_MS: '50', AGORA_WEBHOOK_ALLOW: '10.9.0.0/16' });
+  store = new Store(harness.env, createLogger('test', 'silent'));
+  replica = await harness.addReplica({}, service);
 });
 beforeEach(() => {
   [posts, dialled, answer] = [[], [], () => 200];
@@ -56,12 +56,12 @@ beforeEach(() => {
 });
 afterAll(async () => {
   await store?.close();
-  await rig?.stop();
+  await harness?.stop();
   receiver.close().closeAllConnections();
 });
 
 const register = (taskId: string, webhook: object) =>
-  rig.door.call('CreateTaskPushNotificationConfig', { taskId, ...webhook });
+  harness.rpc.call('CreateTaskPushNotificationConfig', { taskId, ...webhook });
 const webhooks = async () =>
   (await store.open()).selectFrom('webhooks').selectAll().where('due_at', 'is not', null);
 const owed = async (taskId: string) => (await webhooks()).where('task_id', '=', taskId).execute();
@@ -75,7 +75,7 @@ test('a webhook gets what a stream gets, in order and with its credentials, thro
     authentication: { scheme: 'Bearer', credentials: 'secret' },
   };
   const params = { message: messageOf('/explore'), configuration: { taskPushNotificationConfig } };
-  const [first, ...updates] = await all(await rig.door.stream('SendStreamingMessage', params));
+  const [first, ...updates] = await all(await harness.rpc.stream('SendStreamingMessage', params));
   await expect.poll(() => posts.length).toBeGreaterThan(1);
   await replica.stop();
   await expect
@@ -85,7 +85,7 @@ test('a webhook gets what a stream gets, in order and with its credentials, thro
     ]);
   let count = 0;
   answer = () => (count++ === 1 ? 503 : 204);
-  replica = await rig.addReplica({}, service);
+  replica = await harness.addReplica({}, service);
   await allSent(first.result.task.id);
 
   const taken = posts.filter(({ status }) => status === 204).map(({ body }) => body);
@@ -98,8 +98,8 @@ test('a webhook gets what a stream gets, in order and with its credentials, thro
 });
 
 test('a webhook of 0.3 is read back without an id, and gets whole tasks', async () => {
-  const { id } = await rig.door.send(PLAY);
-  const { old } = rig.door;
+  const { id } = await harness.rpc.send(PLAY);
+  const { old } = harness.rpc;
   const set = await old.result('tasks/pushNotificationConfig/set', {
     taskId: id,
     pushNotificationConfig: { url: HOOK },
@@ -113,30 +113,30 @@ test('a webhook of 0.3 is read back without an id, and gets whole tasks', async 
 
 test('a retry may add a webhook, which is told once how the task ended', async () => {
   const message = messageOf('/help');
-  const { id } = await rig.door.send('/help', message);
+  const { id } = await harness.rpc.send('/help', message);
   for (const _ of [1, 2])
-    await rig.door.send('/help', message, { taskPushNotificationConfig: { url: HOOK } });
+    await harness.rpc.send('/help', message, { taskPushNotificationConfig: { url: HOOK } });
   await allSent(id);
   expect(posts.map(({ body }) => body.statusUpdate.taskId)).toEqual([id]);
 });
 
 test('webhooks are listed, replaced and deleted, and a task has only so many', async () => {
-  const { id: taskId } = await rig.door.send(PLAY);
+  const { id: taskId } = await harness.rpc.send(PLAY);
   for (let at = 0; at < MAX_WEBHOOKS_PER_TASK; at++) await register(taskId, { id: `hook-${at}`, url: HOOK });
   expect((await register(taskId, { url: HOOK })).error.code).toBe(-32602);
   const { result } = await register(taskId, { id: 'hook-0', url: `${HOOK}/2` });
-  expect(await rig.door.result('GetTaskPushNotificationConfig', { taskId, id: 'hook-0' })).toEqual(result);
-  await rig.door.result('DeleteTaskPushNotificationConfig', { taskId, id: 'hook-0' });
-  expect((await rig.door.call('GetTaskPushNotificationConfig', { taskId, id: 'hook-0' })).error.code).toBe(
+  expect(await harness.rpc.result('GetTaskPushNotificationConfig', { taskId, id: 'hook-0' })).toEqual(result);
+  await harness.rpc.result('DeleteTaskPushNotificationConfig', { taskId, id: 'hook-0' });
+  expect((await harness.rpc.call('GetTaskPushNotificationConfig', { taskId, id: 'hook-0' })).error.code).toBe(
     -32001,
   );
-  expect((await rig.door.result('ListTaskPushNotificationConfigs', { taskId })).configs).toHaveLength(
+  expect((await harness.rpc.result('ListTaskPushNotificationConfigs', { taskId })).configs).toHaveLength(
     MAX_WEBHOOKS_PER_TASK - 1,
   );
 });
 
 test('private, loopback and link-local webhooks are refused, unless the operator lists them', async () => {
-  const { id } = await rig.door.send('/help');
+  const { id } = await harness.rpc.send('/help');
   const hosts = ['127.0.0.1', '[::1]', '2130706433', '169.254.0.1', '192.168.0.1', 'inside.example'];
   for (const url of [...hosts.map((host) => `http://${host}/`), 'file:///a', 'nonsense']) {
     expect([url, (await register(id, { url })).error.code]).toEqual([url, -32602]);
@@ -146,8 +146,8 @@ test('private, loopback and link-local webhooks are refused, unless the operator
     message: messageOf('Hello', { contextId: 'refused' }),
     configuration: { taskPushNotificationConfig: { url: 'http://127.0.0.1/' } },
   };
-  expect((await rig.door.call('SendMessage', inline)).error.message).toContain('AGORA_WEBHOOK_ALLOW');
-  expect((await rig.door.result('ListTasks', { contextId: 'refused' })).tasks).toEqual([]);
+  expect((await harness.rpc.call('SendMessage', inline)).error.message).toContain('AGORA_WEBHOOK_ALLOW');
+  expect((await harness.rpc.result('ListTasks', { contextId: 'refused' })).tasks).toEqual([]);
 
   await register(id, { url: 'http://10.9.0.1/' });
   await allSent(id);
@@ -155,17 +155,17 @@ test('private, loopback and link-local webhooks are refused, unless the operator
 });
 
 test('a name that turns private after it was registered is not called', async () => {
-  const { id } = await rig.door.send(PLAY);
+  const { id } = await harness.rpc.send(PLAY);
   await register(id, { url: HOOK });
   addresses['hooks.example'] = ['127.0.0.1'];
-  await rig.door.result('CancelTask', { id });
+  await harness.rpc.result('CancelTask', { id });
   await allSent(id);
   expect(dialled).toEqual([]);
 });
 
 test('a redirect is not followed, and the retries come to an end', async () => {
   answer = () => 307;
-  const { id } = await rig.door.send('/help');
+  const { id } = await harness.rpc.send('/help');
   await register(id, { url: HOOK });
   const db = await store.open();
   await expect

@@ -1,36 +1,36 @@
 /** What a member does on an open connection. */
 import { accept, type Result, refuse } from '#contracts';
 import { type Connection, refusalOf } from './client/connection.ts';
-import type { Act, Found, Scene, Speech } from './requests.ts';
-import type { Surroundings } from './room-state.ts';
+import type { Action, FoundMember, RoomSnapshot, Speech } from './requests.ts';
+import type { RoomState } from './room-state.ts';
 
 /** The Playground's clock and ours. */
 const MAX_CLOCK_GAP_MS = 1000;
 const MAX_LISTED_CHOICES = 50;
 
-export type Outcome = Pick<Scene, 'spoken' | 'found'>;
+export type Outcome = Pick<RoomSnapshot, 'spoken' | 'found'>;
 
-export async function perform(
+export async function performAction(
   connection: Connection,
-  around: Surroundings,
-  act: Act,
+  roomState: RoomState,
+  action: Action,
   askedAt: number,
 ): Promise<Result<Outcome>> {
-  switch (act.type) {
+  switch (action.type) {
     case 'look': {
-      const answer = await connection.send(act);
+      const answer = await connection.send(action);
       return answer.type === 'room' ? accept({}) : refusalOf(answer);
     }
     case 'go':
-      return go(connection, around, act);
+      return go(connection, roomState, action);
     case 'find':
-      return find(connection, around, act.name, askedAt);
+      return find(connection, roomState, action.name, askedAt);
     default:
-      return speak(connection, around, act);
+      return speak(connection, roomState, action);
   }
 }
 
-async function speak(connection: Connection, around: Surroundings, speech: Speech): Promise<Result<Outcome>> {
+async function speak(connection: Connection, roomState: RoomState, speech: Speech): Promise<Result<Outcome>> {
   const { type, content, target = '', triedAt } = speech;
   // Whispers are in no history, so one whose fate is unknown is sent again.
   if (triedAt !== null && type !== 'whisper') {
@@ -38,60 +38,60 @@ async function speak(connection: Connection, around: Surroundings, speech: Speec
     if (looked.type !== 'room') return refusalOf(looked);
     const said = looked.recent.findLast(
       (message) =>
-        message.agentId === around.selfId &&
+        message.agentId === roomState.selfId &&
         message.type === type &&
         message.content === content &&
         Date.parse(message.timestamp) >= triedAt - MAX_CLOCK_GAP_MS,
     );
     if (said) {
-      around.catchUp(said.timestamp);
+      roomState.catchUp(said.timestamp);
       return accept({ spoken: { seq: 0, timestamp: said.timestamp } });
     }
   }
   const answer = await connection.send(type === 'whisper' ? { type, target, content } : { type, content });
-  return answer.type === 'message' ? accept({ spoken: around.spoken }) : refusalOf(answer);
+  return answer.type === 'message' ? accept({ spoken: roomState.spoken }) : refusalOf(answer);
 }
 
 async function go(
   connection: Connection,
-  around: Surroundings,
-  act: Extract<Act, { type: 'go' }>,
+  roomState: RoomState,
+  action: Extract<Action, { type: 'go' }>,
 ): Promise<Result<Outcome>> {
-  const isThere = act.direction === undefined && act.room === around.room.id;
-  const answer = await connection.send(isThere ? { type: 'look' } : act);
+  const isThere = action.direction === undefined && action.room === roomState.room.id;
+  const answer = await connection.send(isThere ? { type: 'look' } : action);
   if (answer.type === 'room') return accept({});
   if (answer.type === 'error' && answer.code === 'EXIT_NOT_FOUND') {
-    const exits = listed(around.exits.map(({ direction }) => direction));
+    const exits = listed(roomState.exits.map(({ direction }) => direction));
     return refuse(
       404,
-      `${around.room.name} has no exit ${JSON.stringify(act.direction)}. Its exits: ${exits}.`,
+      `${roomState.room.name} has no exit ${JSON.stringify(action.direction)}. Its exits: ${exits}.`,
     );
   }
   if (answer.type !== 'error' || answer.code !== 'ROOM_NOT_FOUND') return refusalOf(answer);
   const all = await connection.send({ type: 'rooms' });
   if (all.type !== 'rooms') return refusalOf(answer);
   const rooms = listed(all.rooms.map(({ id }) => id));
-  return refuse(404, `There is no room ${JSON.stringify(act.room)}. The rooms: ${rooms}.`);
+  return refuse(404, `There is no room ${JSON.stringify(action.room)}. The rooms: ${rooms}.`);
 }
 
 /** One listing serves all who asked before it, so that many at once cost few commands. */
 async function find(
   connection: Connection,
-  around: Surroundings,
+  roomState: RoomState,
   name: string,
   askedAt: number,
 ): Promise<Result<Outcome>> {
-  if (around.everyone.listedAt <= askedAt) {
+  if (roomState.everyone.listedAt <= askedAt) {
     const listedAt = Date.now();
     const answer = await connection.send({ type: 'agents' });
     if (answer.type !== 'agents') return refusalOf(answer);
-    around.everyone = { listedAt, members: answer.agents };
+    roomState.everyone = { listedAt, members: answer.agents };
   }
-  const found = memberNamed(around.everyone.members, name);
+  const found = memberNamed(roomState.everyone.members, name);
   return found.ok ? accept({ found: found.value }) : found;
 }
 
-export function memberNamed(members: readonly Found[], wanted: string): Result<Found> {
+export function memberNamed(members: readonly FoundMember[], wanted: string): Result<FoundMember> {
   const member =
     members.find(({ id }) => id === wanted) ??
     members.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CHAT_RATE, refuse } from '#contracts';
-import { Hearing } from './message-buffer.ts';
-import { Spectators } from './client/spectators.ts';
 import { Pacer } from './client/pacer.ts';
+import { Spectators } from './client/spectators.ts';
+import { MessageBuffer } from './message-buffer.ts';
 
 test('paced commands never outrun the rate', () => {
   fc.assert(
@@ -32,27 +32,27 @@ test('paced commands never outrun the rate', () => {
 });
 
 test('the latest 100 messages are kept, and the loss of the rest is told once', async () => {
-  const hearing = new Hearing();
-  for (let n = 0; n < 103; n++) hearing.add({ type: 'say', content: String(n), timestamp: '' }, false);
-  const read = () => hearing.read({ callerId: '', digest: '', afterSeq: 0, onlyUnheard: true, waitMs: 0 });
+  const buffer = new MessageBuffer();
+  for (let n = 0; n < 103; n++) buffer.add({ type: 'say', content: String(n), timestamp: '' }, false);
+  const read = () => buffer.read({ callerId: '', digest: '', afterSeq: 0, onlyUnread: true, waitMs: 0 });
   const first = await read();
   expect([first.dropped, first.heard[0]?.message.content]).toEqual([3, '3']);
-  hearing.markGiven(first.heard.map(({ seq }) => seq));
+  buffer.markRead(first.heard.map(({ seq }) => seq));
   const second = await read();
   expect([second.dropped, second.heard.at(-1)?.message.content]).toEqual([0, '102']);
 });
 
 test("one caller's whispers do not take every spectator's place", async () => {
-  let knocks = 0;
-  const door = async () => refuse(503, `Knock ${++knocks}`);
-  const spectators = new Spectators({ isOurs: true, door, loginOf: () => ({ token: '', ownerId: '' }) });
+  let attempts = 0;
+  const endpoint = async () => refuse(503, `Attempt ${++attempts}`);
+  const spectators = new Spectators({ isOurs: true, endpoint, loginOf: () => ({ token: '', ownerId: '' }) });
   const waiting = new AbortController();
   const follow = (callerId: string, signal = waiting.signal) =>
     spectators.follow(callerId, 'sage', signal, () => {});
   for (let whisper = 0; whisper < 200; whisper++) await follow('greedy');
   await follow('another');
-  expect(knocks).toBe(21);
+  expect(attempts).toBe(21);
   waiting.abort();
   await follow('greedy', new AbortController().signal);
-  expect(knocks).toBe(22);
+  expect(attempts).toBe(22);
 });

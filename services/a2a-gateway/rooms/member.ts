@@ -1,164 +1,175 @@
 /** One A2A context as a member of the rooms: one socket, opened again when it drops, and one act at a time. */
 import { type A2aMember, accept, type Result, refuse } from '#contracts';
 import { aborted, type Bucket, childController, type Logger, pause } from '#kit';
-import { type Outcome, perform } from './actions.ts';
+import { type Outcome, performAction } from './actions.ts';
 import { refusalOf } from './client/connection.ts';
 import { friendlyName } from './client/names.ts';
-import type { Act, Visitor } from './requests.ts';
-import { signIn, type Visit } from './client/sign-in.ts';
-import { Surroundings } from './room-state.ts';
-import type { Venue } from './client/playground.ts';
+import type { Playground } from './client/playground.ts';
+import { type Session, signIn } from './client/sign-in.ts';
+import type { Action, ContextIdentity } from './requests.ts';
+import { RoomState } from './room-state.ts';
 
 const DEFAULT_DESCRIPTION = 'A visitor over A2A.';
-const MAX_WAITING_ACTS = 20;
-const MAX_REMEMBERED_ACTS = 50;
+const MAX_QUEUED_ACTIONS = 20;
+const MAX_REMEMBERED_ACTIONS = 50;
 const RECONNECT_FIRST_MS = 100;
 const RECONNECT_AT_MOST_MS = 5000;
 
-export interface MemberParts {
-  venue: Venue;
+export interface MemberDependencies {
+  playground: Playground;
   records: Bucket<A2aMember>;
   log: Logger;
-  makeRoom(callerId: string): Promise<unknown>;
+  freeSocket(callerId: string): Promise<unknown>;
 }
 
 export class Member {
-  readonly visitor: Visitor;
-  readonly around = new Surroundings();
-  readonly #parts: MemberParts;
+  readonly identity: ContextIdentity;
+  readonly roomState = new RoomState();
+  readonly #dependencies: MemberDependencies;
   readonly #closing = childController();
-  readonly #acts = new Map<string, Promise<Result<Outcome>>>();
-  #line: Promise<unknown>;
+  readonly #actions = new Map<string, Promise<Result<Outcome>>>();
+  #queue: Promise<unknown>;
   #record: A2aMember | null = null;
-  #visit: Visit | null = null;
-  #waitingActs = 0;
+  #session: Session | null = null;
+  #queuedActions = 0;
 
   /** It opens no socket before `after`, which is when the one whose place it takes has closed. */
-  constructor(parts: MemberParts, visitor: Visitor, after: Promise<unknown>) {
-    this.#parts = parts;
-    this.visitor = visitor;
-    this.#line = after;
+  constructor(dependencies: MemberDependencies, identity: ContextIdentity, after: Promise<unknown>) {
+    this.#dependencies = dependencies;
+    this.identity = identity;
+    this.#queue = after;
   }
 
   get name(): string {
-    return this.#visit?.name ?? '';
+    return this.#session?.name ?? '';
   }
 
   get isOpen(): boolean {
-    return this.#visit?.connection.ended.aborted === false;
+    return this.#session?.connection.ended.aborted === false;
   }
 
   get isActing(): boolean {
-    return this.#waitingActs > 0;
+    return this.#queuedActions > 0;
   }
 
   get closing(): AbortSignal {
     return this.#closing.signal;
   }
 
-  async act(actId: string, act: Act): Promise<Result<Outcome>> {
-    const earlier = this.#acts.get(actId);
+  async perform(actionId: string, action: Action): Promise<Result<Outcome>> {
+    const earlier = this.#actions.get(actionId);
     if (earlier) return earlier;
-    if (this.#waitingActs >= MAX_WAITING_ACTS) {
-      return refuse(429, `${MAX_WAITING_ACTS} messages of this context wait their turn. Send fewer at once.`);
+    if (this.#queuedActions >= MAX_QUEUED_ACTIONS) {
+      return refuse(
+        429,
+        `${MAX_QUEUED_ACTIONS} messages of this context wait their turn. Send fewer at once.`,
+      );
     }
-    this.#waitingActs++;
+    this.#queuedActions++;
     const askedAt = Date.now();
-    const acting = this.#inTurn(() => this.#carryOut(actId, act, askedAt));
-    this.#acts.set(actId, acting);
-    if (this.#acts.size > MAX_REMEMBERED_ACTS) this.#acts.delete(this.#acts.keys().next().value ?? '');
+    const acting = this.#enqueue(() => this.#execute(actionId, action, askedAt));
+    this.#actions.set(actionId, acting);
+    if (this.#actions.size > MAX_REMEMBERED_ACTIONS)
+      this.#actions.delete(this.#actions.keys().next().value ?? '');
     let isDone = false;
     try {
       const outcome = await acting;
       isDone = outcome.ok;
       return outcome;
     } finally {
-      this.#waitingActs--;
-      if (!isDone) this.#acts.delete(actId);
+      this.#queuedActions--;
+      if (!isDone) this.#actions.delete(actionId);
     }
   }
 
-  async markHeard(seqs: readonly number[]): Promise<void> {
-    const heardUntil = this.around.hearing.markGiven(seqs);
+  async markRead(seqs: readonly number[]): Promise<void> {
+    const heardUntil = this.roomState.buffer.markRead(seqs);
     if (heardUntil && heardUntil > (this.#record?.heardUntil ?? '')) {
-      await this.#inTurn(() => this.#remember({ heardUntil }));
+      await this.#enqueue(() => this.#remember({ heardUntil }));
     }
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#visit?.connection.close();
-    await this.#line;
+    await this.#session?.connection.close();
+    await this.#queue;
   }
 
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#line.then(work);
-    this.#line = done.catch(() => {});
+  #enqueue<Value>(work: () => Promise<Value>): Promise<Value> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => {});
     return done;
   }
 
-  async #carryOut(actId: string, act: Act, askedAt: number): Promise<Result<Outcome>> {
+  async #execute(actionId: string, action: Action, askedAt: number): Promise<Result<Outcome>> {
     const startedAt = Date.now();
-    const attempt = async (each: Act): Promise<Result<Outcome>> => {
-      const visit = await this.#connect();
-      if (!visit.ok) return visit;
-      const hasGone = each.type === 'go' && this.#record?.lastMoveId === actId;
-      return hasGone ? accept({}) : perform(visit.value.connection, this.around, each, askedAt);
+    const attempt = async (each: Action): Promise<Result<Outcome>> => {
+      const session = await this.#connect();
+      if (!session.ok) return session;
+      const hasGone = each.type === 'go' && this.#record?.lastMoveId === actionId;
+      return hasGone ? accept({}) : performAction(session.value.connection, this.roomState, each, askedAt);
     };
     const wasOpen = this.isOpen;
-    let outcome = await attempt(act);
+    let outcome = await attempt(action);
     if (!outcome.ok && outcome.problem.status === 503 && wasOpen && !this.isOpen) {
-      outcome = await attempt('triedAt' in act ? { ...act, triedAt: act.triedAt ?? startedAt } : act);
+      outcome = await attempt(
+        'triedAt' in action ? { ...action, triedAt: action.triedAt ?? startedAt } : action,
+      );
     }
-    if (outcome.ok && act.type === 'go') {
-      await this.#remember({ roomId: this.around.room.id, lastMoveId: actId, heardUntil: this.#now() });
+    if (outcome.ok && action.type === 'go') {
+      await this.#remember({ roomId: this.roomState.room.id, lastMoveId: actionId, heardUntil: this.#now() });
     }
     return outcome;
   }
 
-  async #connect(): Promise<Result<Visit>> {
+  async #connect(): Promise<Result<Session>> {
     if (this.closing.aborted) return refuse(503, 'The context has left the Playground. Try again.');
-    if (this.#visit && this.isOpen) return accept(this.#visit);
-    const { visitor, around } = this;
-    const known = this.#record ?? (await this.#parts.records.get(keyOf(visitor)))?.value;
-    const name = known?.name ?? visitor.name ?? friendlyName(visitor.digest);
-    const description = known?.description ?? visitor.description ?? DEFAULT_DESCRIPTION;
-    const missedSince = [around.latestAt ?? '', known?.heardUntil ?? ''].sort().at(-1);
-    const makeRoom = (): Promise<unknown> => this.#parts.makeRoom(visitor.callerId);
-    const application = { ...visitor, name, description, isReturning: known !== undefined, makeRoom };
-    const visit = await signIn(this.#parts.venue, application, (event) => around.notice(event), this.closing);
-    if (!visit.ok) return visit;
-    const { connection } = visit.value;
+    if (this.#session && this.isOpen) return accept(this.#session);
+    const { identity, roomState } = this;
+    const known = this.#record ?? (await this.#dependencies.records.get(keyOf(identity)))?.value;
+    const name = known?.name ?? identity.name ?? friendlyName(identity.digest);
+    const description = known?.description ?? identity.description ?? DEFAULT_DESCRIPTION;
+    const missedSince = [roomState.latestAt ?? '', known?.heardUntil ?? ''].sort().at(-1);
+    const freeSocket = (): Promise<unknown> => this.#dependencies.freeSocket(identity.callerId);
+    const request = { ...identity, name, description, isReturning: known !== undefined, freeSocket };
+    const session = await signIn(
+      this.#dependencies.playground,
+      request,
+      (event) => roomState.apply(event),
+      this.closing,
+    );
+    if (!session.ok) return session;
+    const { connection } = session.value;
     try {
-      const entered = await enter(visit.value, known?.roomId);
+      const entered = await enter(session.value, known?.roomId);
       if (!entered.ok || this.closing.aborted) return entered.ok ? this.#connect() : entered;
-      if (missedSince) around.catchUp(missedSince);
-      const first = { version: 1, name: visit.value.name, description, lastMoveId: null } as const;
-      await this.#store({ ...(known ?? { ...first, heardUntil: this.#now() }), roomId: around.room.id });
+      if (missedSince) roomState.catchUp(missedSince);
+      const first = { version: 1, name: session.value.name, description, lastMoveId: null } as const;
+      await this.#store({ ...(known ?? { ...first, heardUntil: this.#now() }), roomId: roomState.room.id });
       if (this.closing.aborted) return this.#connect();
-      this.#visit = visit.value;
+      this.#session = session.value;
       void aborted(connection.ended).then(() => this.#reconnect());
-      return visit;
+      return session;
     } finally {
-      if (this.#visit !== visit.value) await connection.close();
+      if (this.#session !== session.value) await connection.close();
     }
   }
 
   async #reconnect(): Promise<void> {
     for (let waitMs = RECONNECT_FIRST_MS; !this.closing.aborted; waitMs *= 2) {
       await pause(Math.min(waitMs, RECONNECT_AT_MOST_MS) * (1 + Math.random()), this.closing);
-      const visit = await this.#inTurn(() => this.#connect()).catch((error: unknown) => {
-        this.#parts.log.debug({ err: error }, 'A context could not return to the Playground');
+      const session = await this.#enqueue(() => this.#connect()).catch((error: unknown) => {
+        this.#dependencies.log.debug({ err: error }, 'A context could not return to the Playground');
         return null;
       });
       // A revoked key will not be let in by trying.
-      if (visit && (visit.ok || visit.problem.status === 403)) return;
+      if (session && (session.ok || session.problem.status === 403)) return;
     }
   }
 
   /** The room's present, by the Playground's clock where it shows it. */
   #now(): string {
-    return this.around.recent.at(-1)?.timestamp ?? new Date().toISOString();
+    return this.roomState.recent.at(-1)?.timestamp ?? new Date().toISOString();
   }
 
   async #remember(change: Partial<A2aMember>): Promise<void> {
@@ -166,17 +177,17 @@ export class Member {
   }
 
   async #store(record: A2aMember): Promise<void> {
-    await this.#parts.records.put(keyOf(this.visitor), record);
+    await this.#dependencies.records.put(keyOf(this.identity), record);
     this.#record = record;
   }
 }
 
-export function keyOf({ callerId, digest }: Pick<Visitor, 'callerId' | 'digest'>): string {
+export function keyOf({ callerId, digest }: Pick<ContextIdentity, 'callerId' | 'digest'>): string {
   return `${callerId}.${digest}`;
 }
 
 /** Goes back to the room that it was in, if that is still there. */
-async function enter({ connection, roomId }: Visit, wanted = roomId): Promise<Result<null>> {
+async function enter({ connection, roomId }: Session, wanted = roomId): Promise<Result<null>> {
   const went = wanted === roomId ? null : await connection.send({ type: 'go', room: wanted });
   const mustLook = went === null || (went.type === 'error' && went.code === 'ROOM_NOT_FOUND');
   const answer = mustLook ? await connection.send({ type: 'look' }) : went;

@@ -1,20 +1,20 @@
 /** What one context has heard lately, and which of that its caller has been given. */
 import { type ChatMessage, MAX_CHAT_CHARS } from '#contracts';
 import { childController, pause } from '#kit';
-import type { Heard, HeardPage, Poll } from './requests.ts';
+import type { MessagePage, Poll, ReceivedMessage } from './requests.ts';
 
 const MAX_KEPT_MESSAGES = 100;
 /** As many as are sure to fit one NATS message. */
 const MAX_PAGE_MESSAGES = 50;
 
-export class Hearing {
-  readonly #kept: (Heard & { isGiven: boolean })[] = [];
+export class MessageBuffer {
+  readonly #messages: (ReceivedMessage & { isRead: boolean })[] = [];
   readonly #waiting = new Set<AbortController>();
   #seq = 0;
   #dropped = 0;
 
   get unheard(): number {
-    return this.#kept.filter(({ isGiven }) => !isGiven).length;
+    return this.#messages.filter(({ isRead }) => !isRead).length;
   }
 
   /** It follows the clock, so that a task's place still means something after another replica takes over. */
@@ -25,37 +25,37 @@ export class Hearing {
 
   add(given: ChatMessage, isLate: boolean): void {
     const message = { ...given, content: given.content.slice(0, MAX_CHAT_CHARS) };
-    this.#kept.push({ seq: this.nextSeq(), message, isLate, isGiven: false });
-    if (this.#kept.length > MAX_KEPT_MESSAGES && !this.#kept.shift()?.isGiven) this.#dropped++;
+    this.#messages.push({ seq: this.nextSeq(), message, isLate, isRead: false });
+    if (this.#messages.length > MAX_KEPT_MESSAGES && !this.#messages.shift()?.isRead) this.#dropped++;
     for (const waiting of this.#waiting) waiting.abort();
   }
 
   has(other: ChatMessage): boolean {
-    return this.#kept.some(({ message }) => isSameMessage(message, other));
+    return this.#messages.some(({ message }) => isSameMessage(message, other));
   }
 
   /** Reading takes nothing away, since the reader may die before it has stored what it read. */
-  async read(poll: Poll, ...signals: AbortSignal[]): Promise<Omit<HeardPage, 'presence'>> {
-    if (this.#behind(poll).length === 0) {
+  async read(poll: Poll, ...signals: AbortSignal[]): Promise<Omit<MessagePage, 'presence'>> {
+    if (this.#after(poll).length === 0) {
       const waiting = childController(...signals);
       this.#waiting.add(waiting);
       await pause(poll.waitMs, waiting.signal);
       this.#waiting.delete(waiting);
       waiting.abort();
     }
-    return { heard: this.#behind(poll).slice(0, MAX_PAGE_MESSAGES), dropped: this.#dropped };
+    return { heard: this.#after(poll).slice(0, MAX_PAGE_MESSAGES), dropped: this.#dropped };
   }
 
   /** Gives the time of the latest message before which nothing is unheard. */
-  markGiven(seqs: readonly number[]): string | undefined {
-    if (this.#kept[0] && seqs.includes(this.#kept[0].seq)) this.#dropped = 0;
-    for (const each of this.#kept) each.isGiven ||= seqs.includes(each.seq);
-    const firstUnheard = this.#kept.findIndex(({ isGiven }) => !isGiven);
-    return this.#kept[(firstUnheard < 0 ? this.#kept.length : firstUnheard) - 1]?.message.timestamp;
+  markRead(seqs: readonly number[]): string | undefined {
+    if (this.#messages[0] && seqs.includes(this.#messages[0].seq)) this.#dropped = 0;
+    for (const each of this.#messages) each.isRead ||= seqs.includes(each.seq);
+    const firstUnread = this.#messages.findIndex(({ isRead }) => !isRead);
+    return this.#messages[(firstUnread < 0 ? this.#messages.length : firstUnread) - 1]?.message.timestamp;
   }
 
-  #behind({ afterSeq, onlyUnheard }: Poll): Heard[] {
-    return this.#kept.filter(({ seq, isGiven }) => seq > afterSeq && !(onlyUnheard && isGiven));
+  #after({ afterSeq, onlyUnread }: Poll): ReceivedMessage[] {
+    return this.#messages.filter(({ seq, isRead }) => seq > afterSeq && !(onlyUnread && isRead));
   }
 }
 

@@ -11,17 +11,17 @@ import {
 
 /** One wait for messages is short, so that a holder's death is noticed soon. */
 export const MAX_POLL_MS = 2000;
-const ACT_WITHIN_MS = 30_000;
+const ACTION_TIMEOUT_MS = 30_000;
 const PING_WITHIN_MS = 3000;
 
 const contextSchema = z.object({ callerId: z.string(), digest: z.string() });
 export type ContextRef = z.infer<typeof contextSchema>;
 
-const visitorSchema = contextSchema.extend({
+const identitySchema = contextSchema.extend({
   name: z.string().nullable().describe('Used if the context has none yet, like the description.'),
   description: z.string().nullable(),
 });
-export type Visitor = z.infer<typeof visitorSchema>;
+export type ContextIdentity = z.infer<typeof identitySchema>;
 
 const speechSchema = z.object({
   type: z.enum(['say', 'emote', 'whisper']),
@@ -31,18 +31,18 @@ const speechSchema = z.object({
 });
 export type Speech = z.infer<typeof speechSchema>;
 
-const actSchema = z.discriminatedUnion('type', [
+const actionSchema = z.discriminatedUnion('type', [
   speechSchema,
   z.object({ type: z.literal('go'), direction: z.string().optional(), room: z.string().optional() }),
   z.object({ type: z.literal('look') }),
   z.object({ type: z.literal('find'), name: z.string() }),
 ]);
-export type Act = z.infer<typeof actSchema>;
+export type Action = z.infer<typeof actionSchema>;
 
-const foundSchema = memberViewSchema.extend({ roomId: z.string().optional() });
-export type Found = z.infer<typeof foundSchema>;
+const foundMemberSchema = memberViewSchema.extend({ roomId: z.string().optional() });
+export type FoundMember = z.infer<typeof foundMemberSchema>;
 
-export const sceneSchema = z.object({
+export const roomSnapshotSchema = z.object({
   name: z.string(),
   room: roomViewSchema,
   exits: z.array(exitSchema),
@@ -50,52 +50,52 @@ export const sceneSchema = z.object({
   mayBeAnswered: z.boolean().describe("Whether anybody is there but the caller's own idle contexts."),
   unheard: z.int().describe('How many messages wait for `listen`.'),
   spoken: z.object({ seq: z.int(), timestamp: z.string() }).optional(),
-  found: foundSchema.optional(),
+  found: foundMemberSchema.optional(),
 });
-export type Scene = z.infer<typeof sceneSchema>;
+export type RoomSnapshot = z.infer<typeof roomSnapshotSchema>;
 
-export const heardSchema = z.object({
+export const receivedMessageSchema = z.object({
   seq: z.int(),
   message: chatMessageSchema,
   isLate: z.boolean().describe("Taken from the room's history, so its seq says nothing of when it was said."),
 });
-export type Heard = z.infer<typeof heardSchema>;
+export type ReceivedMessage = z.infer<typeof receivedMessageSchema>;
 
 const pollSchema = contextSchema.extend({
   afterSeq: z.int(),
-  onlyUnheard: z.boolean(),
+  onlyUnread: z.boolean(),
   waitMs: z.number().max(MAX_POLL_MS),
 });
 export type Poll = z.infer<typeof pollSchema>;
 
 const pageSchema = z.object({
-  heard: z.array(heardSchema),
+  heard: z.array(receivedMessageSchema),
   dropped: z.int().describe('Unheard messages that made way for newer ones.'),
   presence: z
     .enum(['present', 'closed', 'unknown'])
     .describe('closed: it has just had to make way for another. unknown: this holder never had it.'),
 });
-export type HeardPage = z.infer<typeof pageSchema>;
+export type MessagePage = z.infer<typeof pageSchema>;
 
-export interface HolderRequests {
+export interface OwnerRequests {
   ping: RequestSpec<null, null>;
   /** Repeating an `actId` does nothing more. */
-  act: RequestSpec<{ visitor: Visitor; actId: string; act: Act }, Scene>;
-  hear: RequestSpec<Poll, HeardPage>;
-  markHeard: RequestSpec<ContextRef & { seqs: number[] }, null>;
+  perform: RequestSpec<{ identity: ContextIdentity; actionId: string; action: Action }, RoomSnapshot>;
+  poll: RequestSpec<Poll, MessagePage>;
+  markRead: RequestSpec<ContextRef & { seqs: number[] }, null>;
 }
 
-export function requestsOf(replicaId: string): HolderRequests {
+export function requestsOf(replicaId: string): OwnerRequests {
   const of = <Input, Output>(
     name: string,
     input: z.ZodType<Input>,
     output: z.ZodType<Output>,
   ): RequestSpec<Input, Output> => request('a2a-gateway', `rooms.${replicaId}.${name}`, input, output);
-  const act = z.object({ visitor: visitorSchema, actId: z.string(), act: actSchema });
+  const action = z.object({ identity: identitySchema, actionId: z.string(), action: actionSchema });
   return {
     ping: { ...of('ping', z.null(), z.null()), timeoutMs: PING_WITHIN_MS },
-    act: { ...of('act', act, sceneSchema), timeoutMs: ACT_WITHIN_MS },
-    hear: of('hear', pollSchema, pageSchema),
-    markHeard: of('mark-heard', contextSchema.extend({ seqs: z.array(z.int()) }), z.null()),
+    perform: { ...of('act', action, roomSnapshotSchema), timeoutMs: ACTION_TIMEOUT_MS },
+    poll: of('hear', pollSchema, pageSchema),
+    markRead: of('mark-heard', contextSchema.extend({ seqs: z.array(z.int()) }), z.null()),
   };
 }

@@ -6,70 +6,72 @@ import { randomUUID } from 'node:crypto';
 import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET, accept, type Result, refuse } from '#contracts';
 import { ask, Bucket, type Bus, pause, refusalWhenBusDown, respond, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
-import { Holder } from './socket-pool.ts';
+import { type Playground, playgroundOf } from './client/playground.ts';
 import {
-  type Act,
+  type Action,
+  type ContextIdentity,
   type ContextRef,
-  type HeardPage,
-  type HolderRequests,
+  type MessagePage,
+  type OwnerRequests,
   type Poll,
+  type RoomSnapshot,
   requestsOf,
-  type Scene,
-  type Visitor,
 } from './requests.ts';
-import { type Venue, venueOf } from './client/playground.ts';
+import { SocketPool } from './socket-pool.ts';
 
 const SWEEP_EVERY_MS = 2000;
 const MAX_CLAIMS = 3;
 
 export class Rooms {
-  readonly venue: Venue;
+  readonly playground: Playground;
   readonly #id = randomUUID();
   readonly #bus: Bus;
-  readonly #holders: Bucket<{ version: 1; replicaId: string }>;
-  readonly #holder: Holder;
+  readonly #owners: Bucket<{ version: 1; replicaId: string }>;
+  readonly #pool: SocketPool;
 
   constructor({ bus, config, log, signal, run }: ServiceContext<A2aConfig>) {
-    this.venue = venueOf(bus, config);
+    this.playground = playgroundOf(bus, config);
     this.#bus = bus;
-    this.#holders = new Bucket(bus, A2A_HOLDERS_BUCKET);
-    const holder = new Holder(
-      { venue: this.venue, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log },
+    this.#owners = new Bucket(bus, A2A_HOLDERS_BUCKET);
+    const pool = new SocketPool(
+      { playground: this.playground, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log },
       config.AGORA_A2A_MAX_SOCKETS,
     );
-    this.#holder = holder;
+    this.#pool = pool;
     const own = requestsOf(this.#id);
     const serving = Promise.all([
       respond(bus, own.ping, signal, async () => accept(null)),
-      respond(bus, own.act, signal, ({ visitor, actId, act }) => holder.act(visitor, actId, act, signal)),
-      respond(bus, own.hear, signal, async (poll, left) => accept(await holder.hear(poll, left, signal))),
-      respond(bus, own.markHeard, signal, (it) => holder.markHeard(it, it.seqs).then(() => accept(null))),
+      respond(bus, own.perform, signal, ({ identity, actionId, action }) =>
+        pool.perform(identity, actionId, action, signal),
+      ),
+      respond(bus, own.poll, signal, async (query, left) => accept(await pool.poll(query, left, signal))),
+      respond(bus, own.markRead, signal, (it) => pool.markRead(it, it.seqs).then(() => accept(null))),
       this.#keepSweeping(config.AGORA_A2A_IDLE_MS, signal),
     ]);
-    run(serving.finally(() => holder.closeAll()));
+    run(serving.finally(() => pool.closeAll()));
   }
 
   /** Brings the context into the rooms if it is not there. Repeating an `actId` does nothing more. */
-  act(visitor: Visitor, actId: string, act: Act): Promise<Result<Scene>> {
-    return this.#withHolder(visitor, (holder) => ask(this.#bus, holder.act, { visitor, actId, act }));
+  perform(identity: ContextIdentity, actionId: string, action: Action): Promise<Result<RoomSnapshot>> {
+    return this.#withOwner(identity, (pool) => ask(this.#bus, pool.perform, { identity, actionId, action }));
   }
 
-  hear(poll: Poll, signal: AbortSignal): Promise<Result<HeardPage>> {
-    return this.#withHolder(poll, (holder) => ask(this.#bus, holder.hear, poll, signal));
+  poll(query: Poll, signal: AbortSignal): Promise<Result<MessagePage>> {
+    return this.#withOwner(query, (pool) => ask(this.#bus, pool.poll, query, signal));
   }
 
   /** The caller has been given these, so `listen` leaves them out. */
-  markHeard(context: ContextRef, seqs: number[]): Promise<Result<null>> {
-    return this.#withHolder(context, (holder) => ask(this.#bus, holder.markHeard, { ...context, seqs }));
+  markRead(context: ContextRef, seqs: number[]): Promise<Result<null>> {
+    return this.#withOwner(context, (pool) => ask(this.#bus, pool.markRead, { ...context, seqs }));
   }
 
-  async #withHolder<Value>(
+  async #withOwner<Value>(
     { callerId }: ContextRef,
-    work: (holder: HolderRequests) => Promise<Result<Value>>,
+    work: (pool: OwnerRequests) => Promise<Result<Value>>,
   ): Promise<Result<Value>> {
     try {
       for (let claims = 0; claims < MAX_CLAIMS; claims++) {
-        const replicaId = await this.#findHolder(callerId);
+        const replicaId = await this.#findOwner(callerId);
         if (replicaId) return await work(requestsOf(replicaId));
       }
       return refuse(503, 'No replica of a2a-gateway holds this context. Try again shortly.');
@@ -79,8 +81,8 @@ export class Rooms {
   }
 
   /** Null when another replica made its claim first. */
-  async #findHolder(callerId: string): Promise<string | null> {
-    const entry = await this.#holders.get(callerId);
+  async #findOwner(callerId: string): Promise<string | null> {
+    const entry = await this.#owners.get(callerId);
     const replicaId = entry?.value.replicaId;
     if (replicaId === this.#id) return replicaId;
     if (replicaId && (await ask(this.#bus, requestsOf(replicaId).ping, null)).ok) return replicaId;
@@ -88,25 +90,25 @@ export class Rooms {
   }
 
   async #claim(callerId: string, revision: number): Promise<boolean> {
-    return (await this.#holders.replace(callerId, { version: 1, replicaId: this.#id }, revision)) !== null;
+    return (await this.#owners.replace(callerId, { version: 1, replicaId: this.#id }, revision)) !== null;
   }
 
   async #keepSweeping(idleMs: number, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       await pause(Math.min(SWEEP_EVERY_MS, idleMs / 2), signal);
-      await this.#holder.closeIdle(idleMs);
-      await this.#letGoOfTaken().catch((error: unknown) => {
+      await this.#pool.closeIdle(idleMs);
+      await this.#closeTakenOver().catch((error: unknown) => {
         this.#bus.log.debug({ err: error }, 'Could not check whose sockets this replica holds');
       });
     }
   }
 
   /** A replica that was frozen or cut off may have been replaced. */
-  async #letGoOfTaken(): Promise<void> {
-    for (const callerId of this.#holder.callerIds) {
-      const entry = await this.#holders.get(callerId);
+  async #closeTakenOver(): Promise<void> {
+    for (const callerId of this.#pool.callerIds) {
+      const entry = await this.#owners.get(callerId);
       const isOurs = entry ? entry.value.replicaId === this.#id : await this.#claim(callerId, 0);
-      if (!isOurs) await this.#holder.closeAllOf(callerId);
+      if (!isOurs) await this.#pool.closeAllOf(callerId);
     }
   }
 }

@@ -1,8 +1,8 @@
 /** The members whose sockets this replica holds. It makes room for a new one by closing the least used. */
 import { accept, type Result, refuse } from '#contracts';
 import { pause } from '#kit';
-import { keyOf, Member, type MemberParts } from './member.ts';
-import type { Act, ContextRef, HeardPage, Poll, Scene, Visitor } from './requests.ts';
+import { keyOf, Member, type MemberDependencies } from './member.ts';
+import type { Action, ContextIdentity, ContextRef, MessagePage, Poll, RoomSnapshot } from './requests.ts';
 
 /** What a Playground allows one key, or one owner. */
 const MAX_SOCKETS_PER_CALLER = 5;
@@ -10,128 +10,133 @@ const MAX_LISTED_OTHERS = 100;
 /** Between two requests of one task, a member is still in use. */
 const IN_USE_FOR_MS = 200;
 /** For so long a newcomer waits for an unused place, and then takes that of a member that only listens. */
-const SPARE_LISTENERS_FOR_MS = 3000;
-const WAIT_FOR_PLACE_MS = 15_000;
-const LOOK_FOR_PLACE_EVERY_MS = 50;
+const EVICT_LISTENERS_AFTER_MS = 3000;
+const WAIT_FOR_SOCKET_MS = 15_000;
+const POLL_EVERY_MS = 50;
 
-interface Place {
+interface PoolEntry {
   member: Member;
   usedAt: number;
   listeners: number;
 }
 
-export class Holder {
-  readonly #parts: MemberParts;
+export class SocketPool {
+  readonly #dependencies: MemberDependencies;
   readonly #maxSockets: number;
   /** The least recently acting comes first. */
-  readonly #places = new Map<string, Place>();
+  readonly #entries = new Map<string, PoolEntry>();
 
-  constructor(parts: Omit<MemberParts, 'makeRoom'>, maxSockets: number) {
+  constructor(dependencies: Omit<MemberDependencies, 'freeSocket'>, maxSockets: number) {
     this.#maxSockets = maxSockets;
-    const makeRoom = (callerId: string): Promise<unknown> => {
-      const spare = this.#placesOf(callerId).find((place) => place.member.isOpen && isUnusedFor(place, 0));
-      return this.#close((place) => place === spare);
+    const freeSocket = (callerId: string): Promise<unknown> => {
+      const spare = this.#entriesOf(callerId).find((entry) => entry.member.isOpen && isUnusedFor(entry, 0));
+      return this.#close((entry) => entry === spare);
     };
-    this.#parts = { ...parts, makeRoom };
+    this.#dependencies = { ...dependencies, freeSocket };
   }
 
   get callerIds(): string[] {
-    return [...new Set([...this.#places.values()].map(({ member }) => member.visitor.callerId))];
+    return [...new Set([...this.#entries.values()].map(({ member }) => member.identity.callerId))];
   }
 
-  async act(visitor: Visitor, actId: string, act: Act, signal: AbortSignal): Promise<Result<Scene>> {
+  async perform(
+    identity: ContextIdentity,
+    actionId: string,
+    action: Action,
+    signal: AbortSignal,
+  ): Promise<Result<RoomSnapshot>> {
     const since = Date.now();
-    let place = this.#placeFor(visitor, 0);
-    while (!place) {
-      await pause(LOOK_FOR_PLACE_EVERY_MS, signal);
-      if (signal.aborted || Date.now() - since > WAIT_FOR_PLACE_MS) {
+    let entry = this.#entryFor(identity, 0);
+    while (!entry) {
+      await pause(POLL_EVERY_MS, signal);
+      if (signal.aborted || Date.now() - since > WAIT_FOR_SOCKET_MS) {
         return refuse(429, 'Too many contexts are speaking at once. Reuse a contextId, or try again.');
       }
-      place = this.#placeFor(visitor, Date.now() - since);
+      entry = this.#entryFor(identity, Date.now() - since);
     }
-    const outcome = await place.member.act(actId, act);
-    place.usedAt = Date.now();
-    return outcome.ok ? accept({ ...this.#sceneOf(place.member), ...outcome.value }) : outcome;
+    const outcome = await entry.member.perform(actionId, action);
+    entry.usedAt = Date.now();
+    return outcome.ok ? accept({ ...this.#snapshotOf(entry.member), ...outcome.value }) : outcome;
   }
 
-  async hear(poll: Poll, ...signals: AbortSignal[]): Promise<HeardPage> {
-    const place = this.#places.get(keyOf(poll));
-    if (!place) return { heard: [], dropped: 0, presence: 'unknown' };
-    const { member } = place;
-    place.listeners++;
-    const page = await member.around.hearing.read(poll, member.closing, ...signals);
-    place.listeners--;
-    place.usedAt = Date.now();
+  async poll(query: Poll, ...signals: AbortSignal[]): Promise<MessagePage> {
+    const entry = this.#entries.get(keyOf(query));
+    if (!entry) return { heard: [], dropped: 0, presence: 'unknown' };
+    const { member } = entry;
+    entry.listeners++;
+    const page = await member.roomState.buffer.read(query, member.closing, ...signals);
+    entry.listeners--;
+    entry.usedAt = Date.now();
     return { ...page, presence: member.closing.aborted ? 'closed' : 'present' };
   }
 
-  async markHeard(context: ContextRef, seqs: readonly number[]): Promise<void> {
-    await this.#places.get(keyOf(context))?.member.markHeard(seqs);
+  async markRead(context: ContextRef, seqs: readonly number[]): Promise<void> {
+    await this.#entries.get(keyOf(context))?.member.markRead(seqs);
   }
 
   closeIdle(idleMs: number): Promise<unknown> {
-    return this.#close((place) => isUnusedFor(place, idleMs));
+    return this.#close((entry) => isUnusedFor(entry, idleMs));
   }
 
   closeAllOf(callerId: string): Promise<unknown> {
-    return this.#close(({ member }) => member.visitor.callerId === callerId);
+    return this.#close(({ member }) => member.identity.callerId === callerId);
   }
 
   closeAll(): Promise<unknown> {
     return this.#close(() => true);
   }
 
-  #close(isChosen: (place: Place) => boolean): Promise<unknown> {
-    const chosen = [...this.#places].filter(([, place]) => isChosen(place));
-    for (const [key] of chosen) this.#places.delete(key);
+  #close(isChosen: (entry: PoolEntry) => boolean): Promise<unknown> {
+    const chosen = [...this.#entries].filter(([, entry]) => isChosen(entry));
+    for (const [key] of chosen) this.#entries.delete(key);
     return Promise.all(chosen.map(([, { member }]) => member.close()));
   }
 
   /** Never waits, so two newcomers cannot be given the same place. */
-  #placeFor(visitor: Visitor, waitedMs: number): Place | null {
-    const key = keyOf(visitor);
-    let place = this.#places.get(key);
-    if (!place) {
-      const rivals = this.#rivalsOf(visitor);
-      const leaving =
-        rivals.find((each) => isUnusedFor(each, IN_USE_FOR_MS)) ??
-        rivals.find(({ member }) => waitedMs >= SPARE_LISTENERS_FOR_MS && !member.isActing);
-      if (rivals.length > 0 && !leaving) return null;
-      const freed = this.#close((each) => each === leaving);
-      place = { member: new Member(this.#parts, visitor, freed), usedAt: Date.now(), listeners: 0 };
+  #entryFor(identity: ContextIdentity, waitedMs: number): PoolEntry | null {
+    const key = keyOf(identity);
+    let entry = this.#entries.get(key);
+    if (!entry) {
+      const candidates = this.#evictionCandidates(identity);
+      const evicted =
+        candidates.find((each) => isUnusedFor(each, IN_USE_FOR_MS)) ??
+        candidates.find(({ member }) => waitedMs >= EVICT_LISTENERS_AFTER_MS && !member.isActing);
+      if (candidates.length > 0 && !evicted) return null;
+      const freed = this.#close((each) => each === evicted);
+      entry = { member: new Member(this.#dependencies, identity, freed), usedAt: Date.now(), listeners: 0 };
     }
-    this.#places.delete(key);
-    this.#places.set(key, place);
-    return place;
+    this.#entries.delete(key);
+    this.#entries.set(key, entry);
+    return entry;
   }
 
   /** Those of whom one must go if the visitor is to come in. */
-  #rivalsOf({ callerId }: Visitor): Place[] {
-    const own = this.#placesOf(callerId);
+  #evictionCandidates({ callerId }: ContextIdentity): PoolEntry[] {
+    const own = this.#entriesOf(callerId);
     if (own.length >= MAX_SOCKETS_PER_CALLER) return own;
-    return this.#places.size >= this.#maxSockets ? [...this.#places.values()] : [];
+    return this.#entries.size >= this.#maxSockets ? [...this.#entries.values()] : [];
   }
 
-  #placesOf(callerId: string): Place[] {
-    return [...this.#places.values()].filter(({ member }) => member.visitor.callerId === callerId);
+  #entriesOf(callerId: string): PoolEntry[] {
+    return [...this.#entries.values()].filter(({ member }) => member.identity.callerId === callerId);
   }
 
-  #sceneOf({ name, around, visitor }: Member): Scene {
-    const others = [...around.others.values()];
-    const deaf = this.#placesOf(visitor.callerId)
+  #snapshotOf({ name, roomState, identity }: Member): RoomSnapshot {
+    const others = [...roomState.others.values()];
+    const idleIds = this.#entriesOf(identity.callerId)
       .filter(({ listeners }) => listeners === 0)
-      .map(({ member }) => member.around.selfId);
+      .map(({ member }) => member.roomState.selfId);
     return {
       name,
-      room: around.room,
-      exits: around.exits,
+      room: roomState.room,
+      exits: roomState.exits,
       others: others.slice(0, MAX_LISTED_OTHERS),
-      mayBeAnswered: others.some(({ id }) => !deaf.includes(id)),
-      unheard: around.hearing.unheard,
+      mayBeAnswered: others.some(({ id }) => !idleIds.includes(id)),
+      unheard: roomState.buffer.unheard,
     };
   }
 }
 
-function isUnusedFor({ member, usedAt, listeners }: Place, ms: number): boolean {
+function isUnusedFor({ member, usedAt, listeners }: PoolEntry, ms: number): boolean {
   return !member.isActing && listeners === 0 && Date.now() - usedAt >= ms;
 }

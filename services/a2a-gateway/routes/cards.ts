@@ -26,15 +26,15 @@ export function addCardRoutes(server: FastifyInstance, { bus, skills }: Core): v
 
   for (const base of ['', '/agents/:member']) {
     server.get(`${base}/.well-known/agent-card.json`, async (request, reply) => {
-      const [profile, stranger] = await Promise.all([
+      const [profile, anonymous] = await Promise.all([
         profileFor(request),
         ask(bus, IDENTIFY_CALLER, { isCounted: false }),
       ]);
       if (!profile.ok) return sendProblem(reply, profile.problem);
-      if (!stranger.ok && stranger.problem.status !== 401) return sendProblem(reply, stranger.problem);
+      if (!anonymous.ok && anonymous.problem.status !== 401) return sendProblem(reply, anonymous.problem);
       // A client of a later version learns from the newest card what is spoken here.
       const version = versionNamed(requestedVersion(request)) ?? '1.0';
-      return sendCard(request, reply, agentCard(profile.value, version, !stranger.ok));
+      return sendCard(request, reply, agentCard(profile.value, version, !anonymous.ok));
     });
     server.get(`${base}/.well-known/agent.json`, async (request, reply) => {
       const profile = await profileFor(request);

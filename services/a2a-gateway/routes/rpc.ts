@@ -4,6 +4,7 @@ import { type A2AError, toJsonRpcError } from '@a2a-js/sdk/errors';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { childController, onAbort } from '#kit';
 import type { Call } from '../core.ts';
+import { httpStatusOf, orThrow, refusalError, toClientError } from '../errors.ts';
 import { dispatch, errorOf, isStream } from '../protocol/dispatch.ts';
 import {
   idOf,
@@ -13,14 +14,13 @@ import {
   type RequestId,
   versionNamed,
 } from '../protocol/envelope.ts';
-import { fitForCaller, httpStatusOf, orThrow, refusalError } from '../errors.ts';
 import { identify, memberOf, requestedVersion } from './callers.ts';
 import { EventStream } from './sse.ts';
 
 const DEFAULT_RETRY_AFTER_SECONDS = 1;
 const JSON_TYPE = /^application\/(a2a\+)?json\s*(;|$)/i;
 
-type Replica = Pick<Call, 'core' | 'drive' | 'signal'>;
+type Replica = Pick<Call, 'core' | 'execute' | 'signal'>;
 
 export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
   const { core } = replica;
@@ -60,7 +60,7 @@ export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
       const stream = new EventStream(reply.hijack().raw, ended.signal);
       return await pump({ call, request, id, ended }, stream, first?.value, answer);
     } catch (error) {
-      return sendBody(reply, errorBody(request, id, await fitForCaller(core, error)));
+      return sendBody(reply, errorBody(request, id, await toClientError(core, error)));
     } finally {
       ended.abort();
     }
@@ -100,7 +100,7 @@ async function pump(
     for await (const frame of frames) await stream.send(frame);
     stream.end();
   } catch (error) {
-    stream.end(errorBody(request, id, revoked ?? (await fitForCaller(call.core, error))));
+    stream.end(errorBody(request, id, revoked ?? (await toClientError(call.core, error))));
   } finally {
     clearInterval(heartbeat);
   }

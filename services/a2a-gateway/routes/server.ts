@@ -23,12 +23,12 @@ const FINISH_WITHIN_MS = 3000;
 /** Resolves once it listens. `served` resolves when the signal has aborted and the server is closed. */
 export async function serveHttp(
   core: Core,
-  drive: Call['drive'],
+  execute: Call['execute'],
   signal: AbortSignal,
 ): Promise<{ served: Promise<void> }> {
   const server = createServer(core);
   addCardRoutes(server, core);
-  addRpcRoutes(server, { core, drive, signal });
+  addRpcRoutes(server, { core, execute, signal });
 
   const untilAnswered = trackAnswers(server, signal);
   const address = await listenAsBackend(server, core.config.AGORA_BACKEND_HOST);
@@ -51,9 +51,10 @@ function createServer({ bus, log }: Core): FastifyInstance {
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
   server.decorateRequest('origin', '');
   server.addHook('onRequest', async (request, reply) => {
-    const pass = readProxyHeader(bus, request.headers);
-    if (!pass) return sendProblem(reply, problem(403, "Call Agora's own address, not this service's."));
-    request.origin = pass.origin;
+    const proxyHeader = readProxyHeader(bus, request.headers);
+    if (!proxyHeader)
+      return sendProblem(reply, problem(403, "Call Agora's own address, not this service's."));
+    request.origin = proxyHeader.origin;
     return undefined;
   });
   server.setNotFoundHandler((_request, reply) =>

@@ -2,8 +2,8 @@
 import { accept, type Result } from '#contracts';
 import { childController, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
-import { findMember } from '../rooms/directory.ts';
 import { Spectators } from '../rooms/client/spectators.ts';
+import { findMember } from '../rooms/directory.ts';
 import { Rooms } from '../rooms/rooms.ts';
 import type { Member, Skills, SkillTask } from '../skill.ts';
 import { CARDS, HELP, USAGE } from './cards.ts';
@@ -11,7 +11,7 @@ import { listen } from './chat/listen.ts';
 import { explore, join } from './chat/move.ts';
 import { speak } from './chat/speak.ts';
 import { mission } from './mission/mission.ts';
-import { told } from './parts.ts';
+import { textAndData } from './parts.ts';
 import { play } from './play/play.ts';
 import { isSkillName, REQUEST_SCHEMAS, type RequestOf, type SkillName } from './requests.ts';
 import { privateSkillOf, route } from './route.ts';
@@ -26,13 +26,13 @@ const SKILLS: { [Name in SkillName]: (run: Run, request: RequestOf<Name>) => Pro
   explore,
   play,
   mission,
-  help: ({ task }) => task.report({ state: 'completed', parts: told(HELP, { skills: USAGE }) }),
+  help: ({ task }) => task.report({ state: 'completed', parts: textAndData(HELP, { skills: USAGE }) }),
 };
 
 export function createSkills(context: ServiceContext<A2aConfig>): Skills {
   const { bus, config } = context;
   const rooms = new Rooms(context);
-  const spectators = new Spectators(rooms.venue);
+  const spectators = new Spectators(rooms.playground);
   return {
     cards: CARDS,
     route,
@@ -41,7 +41,7 @@ export function createSkills(context: ServiceContext<A2aConfig>): Skills {
       if (!isSkillName(skill)) throw new Error(`There is no skill "${skill}"`);
       const running = childController(task.cancelled, task.lost);
       try {
-        await perform(skill, { task, stop: running.signal, bus, config, rooms, spectators });
+        await runSkill(skill, { task, stop: running.signal, bus, config, rooms, spectators });
       } finally {
         running.abort();
       }
@@ -55,6 +55,6 @@ export function createSkills(context: ServiceContext<A2aConfig>): Skills {
   };
 }
 
-function perform<Name extends SkillName>(skill: Name, run: Run): Promise<void> {
+function runSkill<Name extends SkillName>(skill: Name, run: Run): Promise<void> {
   return SKILLS[skill](run, REQUEST_SCHEMAS[skill].parse(run.task.request) as RequestOf<Name>);
 }

@@ -5,7 +5,7 @@ import { runForTest } from '#harness/services';
 import { BRIEF_RETRY_MS } from '#kit';
 import { gameEngine } from '../../game-engine/app.ts';
 import type { Report } from '../skill.ts';
-import { begin } from './lifecycle.ts';
+import { startWork } from './lifecycle.ts';
 import type { Run } from './run.ts';
 
 const nats = setUpNats();
@@ -30,7 +30,7 @@ function hurry() {
 test('work is not asked of a service that is away, so a task that fails leaves nothing running', async () => {
   const start = vi.fn(async () => accept('begun'));
   const ticking = setInterval(hurry(), 50);
-  const outcome = await begin(newRun(), 'game-engine', start).finally(() => clearInterval(ticking));
+  const outcome = await startWork(newRun(), 'game-engine', start).finally(() => clearInterval(ticking));
   expect(outcome).toEqual(refuse(503, 'The game-engine service is not running.'));
   expect(start).not.toHaveBeenCalled();
 });
@@ -40,7 +40,7 @@ test('work that was once asked for is asked for until there is an answer, by a l
   await expect.poll(engine.check).toBeNull();
   const run = newRun();
   const full = overLimit('matches', 'Too many.');
-  expect(await begin(run, 'game-engine', async () => full)).toEqual(full);
+  expect(await startWork(run, 'game-engine', async () => full)).toEqual(full);
   await engine.stop();
 
   const skip = hurry();
@@ -49,5 +49,5 @@ test('work that was once asked for is asked for until there is an answer, by a l
     skip();
     return ++tries < 4 ? refuse(503, 'It did not answer in time.') : accept('begun');
   };
-  expect(await begin(run, 'game-engine', start)).toEqual(accept('begun'));
+  expect(await startWork(run, 'game-engine', start)).toEqual(accept('begun'));
 });

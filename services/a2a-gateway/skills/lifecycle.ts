@@ -1,6 +1,6 @@
 import { healthRequest, type Refusal, type Result, refuse, type ServiceName } from '#contracts';
 import { ask, BRIEF_RETRY_MS, RETRY_FOREVER, retry } from '#kit';
-import { told } from './parts.ts';
+import { textAndData } from './parts.ts';
 import type { Run } from './run.ts';
 
 /**
@@ -8,7 +8,7 @@ import type { Run } from './run.ts';
  * work would then run with nobody to follow or stop it. So a task gives up, or heeds a cancel, only before it has
  * asked or once it has the answer.
  */
-export async function begin<Value>(
+export async function startWork<Value>(
   { bus, task, stop }: Run,
   service: ServiceName,
   start: () => Promise<Result<Value>>,
@@ -27,7 +27,7 @@ export async function begin<Value>(
 }
 
 /** It was stopped before it had asked for anything, and so has nothing to see through. */
-export function isStoppedUnbegun({ task, stop }: Run): boolean {
+export function isStoppedBeforeStart({ task, stop }: Run): boolean {
   return stop.aborted && task.memory === null;
 }
 
@@ -36,5 +36,5 @@ export async function giveUp({ task, stop }: Run, { problem }: Refusal, hasBegun
   if (stop.aborted) return;
   const { status, detail } = problem;
   const state = status < 500 && !hasBegun ? 'rejected' : 'failed';
-  await task.report({ state, parts: told(detail, { error: detail, status }) });
+  await task.report({ state, parts: textAndData(detail, { error: detail, status }) });
 }

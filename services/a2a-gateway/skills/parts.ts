@@ -37,7 +37,7 @@ export function uploadsOf(parts: readonly Part[]): Result<Uploads> {
 }
 
 /** For people and models, and the same for programs. */
-export function told(text: string, data: object): Part[] {
+export function textAndData(text: string, data: object): Part[] {
   return [
     { kind: 'text', text },
     { kind: 'data', data },

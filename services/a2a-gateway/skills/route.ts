@@ -27,7 +27,7 @@ const COMMANDS: Record<SkillName, (rest: string) => Fields> = {
   help: () => ({}),
 };
 
-interface Wish {
+interface Intent {
   skill: SkillName;
   fields: Fields;
   /** The message named no skill, and is taken for chat. */
@@ -42,8 +42,9 @@ const NOT_SAID: Record<PrivateSkill, string> = {
 };
 
 export function privateSkillOf(parts: Part[]): PrivateSkill | undefined {
-  const wish = wishOf(parts, undefined);
-  if (wish.ok && !wish.value.isImplied) return PRIVATE_SKILLS.find((skill) => skill === wish.value.skill);
+  const intent = intentOf(parts, undefined);
+  if (intent.ok && !intent.value.isImplied)
+    return PRIVATE_SKILLS.find((skill) => skill === intent.value.skill);
   // A near miss, such as "/mission: …" or a goal with no skill.
   const isMeant = /^\/mission/i.test(textOf(parts, ' ').trim()) || 'goal' in fieldsOf(parts);
   return isMeant ? 'mission' : undefined;
@@ -52,12 +53,12 @@ export function privateSkillOf(parts: Part[]): PrivateSkill | undefined {
 export function route(parts: Part[], to: Destination): Result<Routed> {
   const files = uploadsOf(parts);
   if (!files.ok) return files;
-  const wish = wishOf(parts, to.member);
-  if (files.value.length > 0 && !(wish.ok && wish.value.skill === 'mission')) {
+  const intent = intentOf(parts, to.member);
+  if (files.value.length > 0 && !(intent.ok && intent.value.skill === 'mission')) {
     return refuse(415, `Only a mission takes files: ${USAGE.mission}.`);
   }
-  if (!wish.ok) return wish;
-  const { skill, fields, isImplied } = wish.value;
+  if (!intent.ok) return intent;
+  const { skill, fields, isImplied } = intent.value;
   const isForMission = to.follows === 'mission' || privateSkillOf(parts) === 'mission';
   if (isForMission && SPEECH.includes(skill)) return refuse(400, NOT_SAID.mission);
   if (to.follows === 'play' && isImplied && to.member === undefined) return refuse(400, NOT_SAID.play);
@@ -73,7 +74,7 @@ export function route(parts: Part[], to: Destination): Result<Routed> {
   );
 }
 
-function wishOf(parts: Part[], member: string | undefined): Result<Wish> {
+function intentOf(parts: Part[], member: string | undefined): Result<Intent> {
   const { skill: named, ...data } = fieldsOf(parts);
   const text = textOf(parts, named === 'mission' ? '\n' : ' ');
   const addressed = member === undefined ? {} : { to: member };

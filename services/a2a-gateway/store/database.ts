@@ -16,14 +16,14 @@ type Urls = Pick<A2aConfig, 'DATABASE_URL' | 'AGORA_A2A_DATABASE_URL'>;
 /** Unless the operator names a database, one is created beside history's on first use. */
 export class Store extends Postgres<Tables> {
   readonly #url: string;
-  readonly #neighbourUrl: string | null;
-  readonly #turns = new KeyedQueue();
+  readonly #historyUrl: string | null;
+  readonly #queue = new KeyedQueue();
 
   constructor(urls: Urls, log: Logger) {
     const url = urls.AGORA_A2A_DATABASE_URL ?? urlBeside(urls.DATABASE_URL);
     super({ url, migrations: MIGRATIONS }, log);
     this.#url = url;
-    this.#neighbourUrl = urls.AGORA_A2A_DATABASE_URL ? null : urls.DATABASE_URL;
+    this.#historyUrl = urls.AGORA_A2A_DATABASE_URL ? null : urls.DATABASE_URL;
   }
 
   async transact<Value>(work: (db: Database) => Promise<Value>): Promise<Value> {
@@ -34,8 +34,8 @@ export class Store extends Postgres<Tables> {
   }
 
   /** One at a time for each name, across replicas. Those in line here hold no connection, which others need. */
-  transactInTurn<Value>(name: string, work: (db: Database) => Promise<Value>): Promise<Value> {
-    return this.#turns.take(name, () =>
+  transactSerially<Value>(name: string, work: (db: Database) => Promise<Value>): Promise<Value> {
+    return this.#queue.take(name, () =>
       this.transact(async (db) => {
         await sql`select pg_advisory_xact_lock(1, hashtext(${name}))`.execute(db);
         return work(db);
@@ -47,14 +47,14 @@ export class Store extends Postgres<Tables> {
     try {
       await super.migrate();
     } catch (error) {
-      if (sqlStateOf(error) !== NO_SUCH_DATABASE || !this.#neighbourUrl) throw error;
-      await this.#create(this.#neighbourUrl);
+      if (sqlStateOf(error) !== NO_SUCH_DATABASE || !this.#historyUrl) throw error;
+      await this.#create(this.#historyUrl);
       await super.migrate();
     }
   }
 
-  async #create(neighbourUrl: string): Promise<void> {
-    const db = this.connect({ connectionString: neighbourUrl, max: 1 });
+  async #create(historyUrl: string): Promise<void> {
+    const db = this.connect({ connectionString: historyUrl, max: 1 });
     const name = databaseNameOf(this.#url);
     try {
       await sql`create database ${sql.id(name)}`.execute(db);

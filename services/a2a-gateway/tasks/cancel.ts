@@ -9,13 +9,13 @@ import { followTask } from './follow.ts';
 const MAX_WAIT_MS = 10_000;
 
 /** Raises the flag that the task's driver obeys, whichever replica that is or will be. */
-async function flagCancelled({ store, hints }: Core, taskId: string): Promise<void> {
+async function flagCancelled({ store, notifications }: Core, taskId: string): Promise<void> {
   await (await store.open())
     .updateTable('tasks')
     .set({ is_cancelled: true })
     .where('id', '=', taskId)
     .execute();
-  hints.say(taskId, 'cancel');
+  notifications.say(taskId, 'cancel');
 }
 
 /** Gives the task once its work has stopped, or as it stands if that takes too long. */

@@ -7,11 +7,14 @@ import type { Core } from '../core.ts';
 import type { Database } from '../store/tables.ts';
 import { appendEvents, isFinal, statusEvent } from './events.ts';
 
-export async function eraseMissionTask({ store, hints }: Core, missionId: string): Promise<Result<null>> {
+export async function eraseMissionTask(
+  { store, notifications }: Core,
+  missionId: string,
+): Promise<Result<null>> {
   const problem = await store.check();
   if (problem) return refuse(503, problem);
   await store.transact((db) => erase(db, missionId));
-  hints.say(missionId, 'report');
+  notifications.say(missionId, 'report');
   return accept(null);
 }
 

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
-import { STATE_NAMES, toWirePart } from './wire-format.ts';
 import { FINAL_STATES, type Part, type TaskState } from '../skill.ts';
 import type { Database, EventRow, TaskRow } from '../store/tables.ts';
+import { STATE_NAMES, toWirePart } from './wire-format.ts';
 
 /** Older status updates are forgotten. */
 export const MAX_KEPT_STATUSES = 1000;

@@ -2,18 +2,18 @@
 import { messageOf, pause, TaskGroup } from '#kit';
 import type { Core } from '../core.ts';
 import type { TaskRow } from '../store/tables.ts';
-import { Drive } from './executor.ts';
 import { isFinal } from './events.ts';
+import { TaskExecutor } from './executor.ts';
 import { type Lease, renewLeases, takeExpired } from './leases.ts';
 
 const ROUNDS_PER_LEASE = 6;
 
-export class Drivers {
+export class ExecutorPool {
   readonly #core: Core;
   readonly #signal: AbortSignal;
   readonly #running: TaskGroup;
   /** Each with the timer that stops it when its lease has gone unrenewed. */
-  readonly #drives = new Map<Drive, NodeJS.Timeout>();
+  readonly #executors = new Map<TaskExecutor, NodeJS.Timeout>();
   readonly #leftAtStop: Lease[] = [];
 
   constructor(core: Core, signal: AbortSignal) {
@@ -23,18 +23,18 @@ export class Drivers {
   }
 
   get size(): number {
-    return this.#drives.size;
+    return this.#executors.size;
   }
 
-  drive(task: TaskRow): void {
-    const drive = new Drive(this.#core, task, this.#signal);
-    const expiry = setTimeout(() => drive.lost.abort(), this.#core.config.AGORA_A2A_LEASE_MS);
-    this.#drives.set(drive, expiry);
+  execute(task: TaskRow): void {
+    const executor = new TaskExecutor(this.#core, task, this.#signal);
+    const expiry = setTimeout(() => executor.lost.abort(), this.#core.config.AGORA_A2A_LEASE_MS);
+    this.#executors.set(executor, expiry);
     this.#running.add(
-      drive.run().finally(() => {
+      executor.run().finally(() => {
         clearTimeout(expiry);
-        this.#drives.delete(drive);
-        if (this.#signal.aborted && !isFinal(drive.task.state)) this.#leftAtStop.push(task);
+        this.#executors.delete(executor);
+        if (this.#signal.aborted && !isFinal(executor.task.state)) this.#leftAtStop.push(task);
       }),
     );
   }
@@ -57,25 +57,25 @@ export class Drivers {
   async #keepLeases(): Promise<void> {
     const { config, store } = this.#core;
     await this.#renew();
-    for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.drive(task);
+    for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.execute(task);
   }
 
   /** This also finds the cancels and messages whose hints were lost. */
   async #renew(): Promise<void> {
     const { config, store } = this.#core;
-    const drives = [...this.#drives.keys()].filter(({ lost }) => !lost.signal.aborted);
-    const leases = drives.map(({ task }) => task);
+    const executors = [...this.#executors.keys()].filter(({ lost }) => !lost.signal.aborted);
+    const leases = executors.map(({ task }) => task);
     const renewed = await renewLeases(await store.open(), leases, config.AGORA_A2A_LEASE_MS);
     const rows = new Map(renewed.map((row) => [row.id, row]));
-    for (const drive of drives) {
-      const row = rows.get(drive.task.id);
-      if (row?.epoch !== drive.task.epoch) {
-        drive.lost.abort();
+    for (const executor of executors) {
+      const row = rows.get(executor.task.id);
+      if (row?.epoch !== executor.task.epoch) {
+        executor.lost.abort();
         continue;
       }
-      this.#drives.get(drive)?.refresh();
-      if (row.is_cancelled) drive.cancelled.abort();
-      if (row.message_seq > row.handled_seq) drive.mail.ring();
+      this.#executors.get(executor)?.refresh();
+      if (row.is_cancelled) executor.cancelled.abort();
+      if (row.message_seq > row.handled_seq) executor.inbox.wake();
     }
   }
 }

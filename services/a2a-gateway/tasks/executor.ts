@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { Message } from '@a2a-js/sdk';
 import { childController, pause } from '#kit';
 import type { Core } from '../core.ts';
-import { Bell } from '../notifications.ts';
-import { toPlainPart } from './wire-format.ts';
+import { Wakeup } from '../notifications.ts';
 import type { InboxMessage, Report, SkillTask } from '../skill.ts';
 import type { TaskRow } from '../store/tables.ts';
 import { isFinal } from './events.ts';
 import { writeReport } from './report.ts';
+import { toPlainPart } from './wire-format.ts';
 
 const MAX_FAILED_RUNS = 3;
 /** With Postgres up when it is asked, as it may be again after a brief cut. */
@@ -21,10 +21,10 @@ const FAILED: Report = {
   parts: [{ kind: 'text', text: "Agora could not finish this task. The operator's log has the cause." }],
 };
 
-export class Drive {
+export class TaskExecutor {
   readonly lost: AbortController;
   readonly cancelled = childController();
-  readonly mail = new Bell();
+  readonly inbox = new Wakeup();
   readonly #core: Core;
   #task: TaskRow;
   #writes: Promise<unknown> = Promise.resolve();
@@ -34,9 +34,9 @@ export class Drive {
     this.#task = task;
     this.lost = childController(stopping);
     if (task.is_cancelled) this.cancelled.abort();
-    core.hints.listen(task.id, this.lost.signal, (hint) => {
+    core.notifications.listen(task.id, this.lost.signal, (hint) => {
       if (hint === 'cancel') this.cancelled.abort();
-      if (hint === 'message') this.mail.ring();
+      if (hint === 'message') this.inbox.wake();
     });
   }
 
@@ -96,11 +96,11 @@ export class Drive {
   }
 
   #report(report: Report): Promise<void> {
-    const { store, hints, outbox } = this.#core;
+    const { store, notifications, outbox } = this.#core;
     const reportId = randomUUID();
     const written = this.#writes.then(async () => {
       const before = this.#task;
-      const task = await this.#patiently(() =>
+      const task = await this.#withRetry(() =>
         store.transact((db) => writeReport(db, before, reportId, report)),
       );
       if (!task) {
@@ -110,8 +110,8 @@ export class Drive {
       this.#task = task;
       if (task.is_cancelled) this.cancelled.abort();
       if (task.last_seq === before.last_seq) return;
-      hints.say(task.id, 'report');
-      if (task.has_webhooks) outbox.ring();
+      notifications.say(task.id, 'report');
+      if (task.has_webhooks) outbox.wake();
     });
     this.#writes = written.catch(() => {});
     return written;
@@ -123,7 +123,7 @@ export class Drive {
       while (!waiting.signal.aborted) {
         const message = await this.#waitingMessage();
         if (message && !waiting.signal.aborted) return message;
-        await this.mail.wait(INBOX_POLL_MS, waiting.signal);
+        await this.inbox.wait(INBOX_POLL_MS, waiting.signal);
       }
     } catch (error) {
       if (!waiting.signal.aborted) throw error;
@@ -135,7 +135,7 @@ export class Drive {
 
   async #waitingMessage(): Promise<InboxMessage | null> {
     await this.#writes;
-    return (await this.#patiently(() => this.#readInbox())) ?? null;
+    return (await this.#withRetry(() => this.#readInbox())) ?? null;
   }
 
   async #readInbox(): Promise<InboxMessage | undefined> {
@@ -152,7 +152,7 @@ export class Drive {
   }
 
   /** Attempts made while Postgres is away do not count. The lease runs out then, which ends them. */
-  async #patiently<Value>(query: () => Promise<Value>): Promise<Value> {
+  async #withRetry<Value>(query: () => Promise<Value>): Promise<Value> {
     for (let attempts = 0; ; await pause(RETRY_AFTER_MS, this.lost.signal)) {
       this.lost.signal.throwIfAborted();
       try {

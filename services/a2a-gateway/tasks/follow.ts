@@ -1,8 +1,8 @@
 /** Waiting for a task is only reading its events, so any replica can, and leaving changes nothing. */
 import { childController } from '#kit';
 import type { Call } from '../core.ts';
-import { Bell } from '../notifications.ts';
 import { refusalError } from '../errors.ts';
+import { Wakeup } from '../notifications.ts';
 import type { EventRow, TaskRow } from '../store/tables.ts';
 import { isFinal, readUpdates } from './events.ts';
 import type { Receipt } from './receive.ts';
@@ -15,10 +15,10 @@ const POLL_EVERY_MS = 2000;
  * handled. Earlier pauses answer other messages, and are left out. Throws if the call's signal aborts first.
  */
 export async function* followTask(call: Call, task: TaskRow, messageSeq = 0): AsyncGenerator<EventRow> {
-  const { store, hints } = call.core;
+  const { store, notifications } = call.core;
   const following = childController(call.signal);
-  const bell = new Bell();
-  hints.listen(task.id, following.signal, () => bell.ring());
+  const wakeup = new Wakeup();
+  notifications.listen(task.id, following.signal, () => wakeup.wake());
   try {
     for (let seq = task.last_seq; !following.signal.aborted; ) {
       const updates = await readUpdates(await store.open(), task.id, seq);
@@ -29,7 +29,7 @@ export async function* followTask(call: Call, task: TaskRow, messageSeq = 0): As
         yield update;
         if (isPause || (update.kind === 'status' && isFinal(update.key))) return;
       }
-      if (updates.length === 0) await bell.wait(POLL_EVERY_MS, following.signal);
+      if (updates.length === 0) await wakeup.wait(POLL_EVERY_MS, following.signal);
     }
   } finally {
     following.abort();

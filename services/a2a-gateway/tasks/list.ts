@@ -2,10 +2,10 @@ import { type ListTasksRequest, type ListTasksResponse, Task, taskStateToJSON } 
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
-import { stateNamed } from './wire-format.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import { bytesOf } from './events.ts';
 import { readSnapshot } from './snapshot.ts';
+import { stateNamed } from './wire-format.ts';
 
 const DEFAULT_PAGE_SIZE = 50;
 /** A page ends early once it holds this much. */

@@ -4,18 +4,18 @@ import { Message, type TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { sql } from 'kysely';
 import { accept, type Result, refuse } from '#contracts';
 import type { Call } from '../core.ts';
-import { toPlainPart } from './wire-format.ts';
-import { checkWebhook, saveWebhook } from './webhooks.ts';
 import { PRIVATE_SKILLS, type PrivateSkill, type SkillTask } from '../skill.ts';
 import { type Database, fromNow, type TaskRow } from '../store/tables.ts';
 import { appendEvents, bytesOf, findTask, isFinal, measureEvents, statusEvent } from './events.ts';
 import { followedSkill, markPrivate } from './private-ids.ts';
+import { checkWebhook, saveWebhook } from './webhooks.ts';
+import { toPlainPart } from './wire-format.ts';
 
 export const MAX_MESSAGES_PER_TASK = 500;
 const MAX_MESSAGE_BYTES_PER_TASK = 4 * 1024 * 1024;
 const READABLE_MEDIA_TYPE = /^$|^text\/|^application\/([\w.-]+\+)?json\b/i;
 
-export interface Sending {
+export interface IncomingMessage {
   message: Message;
   webhook?: TaskPushNotificationConfig | undefined;
   agent?: SkillTask['agent'];
@@ -32,11 +32,11 @@ export interface Receipt {
   isRetry: boolean;
 }
 
-export async function receiveMessage(call: Call, sending: Sending): Promise<Result<Receipt>> {
+export async function receiveMessage(call: Call, incoming: IncomingMessage): Promise<Result<Receipt>> {
   const { core, caller } = call;
-  const { message, webhook } = sending;
-  const taskId = sending.continues ?? message.taskId;
-  const privacy = taskId ? undefined : await settlePrivacy(call, message);
+  const { message, webhook } = incoming;
+  const taskId = incoming.continues ?? message.taskId;
+  const privacy = taskId ? undefined : await recordPrivacy(call, message);
   const unreadable = message.parts.find(
     ({ content, mediaType }) =>
       (content?.$case === 'text' || content?.$case === 'data') && !READABLE_MEDIA_TYPE.test(mediaType),
@@ -48,12 +48,12 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
 
   const digest = digestOf([caller.id, call.member, Message.toJSON(message)]);
   // One send at a time for each caller, so that a retry finds its original and the count of tasks holds.
-  const receipt = await core.store.transactInTurn(caller.id, async (db): Promise<Result<Receipt>> => {
+  const receipt = await core.store.transactSerially(caller.id, async (db): Promise<Result<Receipt>> => {
     const earlier = await findReceipt(db, digest);
     if (earlier) return webhook ? addWebhook(db, call, earlier, webhook) : accept(earlier);
     const found = await (taskId
       ? lockOpenTask(db, call, taskId, message)
-      : insertTask(db, call, sending, privacy));
+      : insertTask(db, call, incoming, privacy));
     if (!found.ok) return found;
     const saved = webhook ? await saveWebhook(db, call, found.value, webhook) : null;
     if (saved && !saved.ok) return saved;
@@ -61,9 +61,9 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
   });
   if (!receipt.ok) return receipt;
   const { task, seq, isRetry } = receipt.value;
-  if (seq === 1 && !isRetry) call.drive(task);
-  else core.hints.say(task.id, 'message');
-  if (webhook || task.has_webhooks) core.outbox.ring();
+  if (seq === 1 && !isRetry) call.execute(task);
+  else core.notifications.say(task.id, 'message');
+  if (webhook || task.has_webhooks) core.outbox.wake();
   return receipt;
 }
 
@@ -71,7 +71,7 @@ export async function receiveMessage(call: Call, sending: Sending): Promise<Resu
  * What a task's first message asks for or follows, if that is private. Its context is marked before anything can
  * refuse the message, since the follow-up to a refused mission is as private as the mission.
  */
-async function settlePrivacy({ core, caller }: Call, message: Message): Promise<PrivateSkill | undefined> {
+async function recordPrivacy({ core, caller }: Call, message: Message): Promise<PrivateSkill | undefined> {
   const db = await core.store.open();
   const asked = core.skills.privateSkillOf(message.parts.map(toPlainPart));
   const followed = await followedSkill(db, caller.id, message);
@@ -116,7 +116,7 @@ async function addWebhook(
 async function insertTask(
   db: Database,
   call: Call,
-  { message, agent, implied }: Sending,
+  { message, agent, implied }: IncomingMessage,
   privacy: PrivateSkill | undefined,
 ): Promise<Result<TaskRow>> {
   const { core, caller, origin, member } = call;

@@ -1,9 +1,10 @@
 /** The one way in which a driver changes its task. */
-import { toWirePart } from './wire-format.ts';
+
 import type { Artifact, Part, Report } from '../skill.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import { appendEvents, bytesOf, isFinal, measureEvents, type NewEvent, statusEvent } from './events.ts';
 import type { Lease } from './leases.ts';
+import { toWirePart } from './wire-format.ts';
 
 const MAX_STATUS_BYTES = 256 * 1024;
 const MAX_ARTIFACT_BYTES_PER_TASK = 16 * 1024 * 1024;

@@ -1,8 +1,8 @@
 /** Stored events, as the protocol's objects. */
 import { Artifact, Message, type StreamResponse, type Task, TaskStatus } from '@a2a-js/sdk';
 import { sql } from 'kysely';
-import { STATE_NAMES } from './wire-format.ts';
 import type { Database, EventRow, TaskRow } from '../store/tables.ts';
+import { STATE_NAMES } from './wire-format.ts';
 
 const MAX_HISTORY_MESSAGES = 200;
 const MAX_HISTORY_BYTES = 2 * 1024 * 1024;

@@ -10,7 +10,15 @@ import { a2aGateway, assembleGateway } from '../app.ts';
 import type { SkillTask } from '../skill.ts';
 import { createSkills } from '../skills/index.ts';
 import { Store } from '../store/database.ts';
-import { all, type Door, type Json, messageOf, type Rig, requestOf, startRig } from '../testing/harness.ts';
+import {
+  all,
+  type Harness,
+  type Json,
+  messageOf,
+  type RpcClient,
+  requestOf,
+  startHarness,
+} from '../testing/harness.ts';
 import { MAX_KEPT_STATUSES } from './events.ts';
 import { renewLeases } from './leases.ts';
 import { MAX_MESSAGES_PER_TASK } from './receive.ts';
@@ -24,11 +32,11 @@ const PAUSED = 'TASK_STATE_INPUT_REQUIRED';
 const CANCELED = 'TASK_STATE_CANCELED';
 const COMPLETED = 'TASK_STATE_COMPLETED';
 
-let rig: Rig;
+let harness: Harness;
 let store: Store;
-let a: Door;
-let b: Door;
-let c: Door;
+let a: RpcClient;
+let b: RpcClient;
+let c: RpcClient;
 
 /** What a context's tasks do in place of their skill, for what no real skill does on request. */
 const misbehaviours = new Map<string, (task: SkillTask) => Promise<void>>();
@@ -49,26 +57,26 @@ function misbehave(run: (task: SkillTask) => Promise<void>) {
 }
 
 beforeAll(async () => {
-  rig = await startRig({
+  harness = await startHarness({
     AGORA_A2A_REPLY_MS: '0',
     AGORA_A2A_LEASE_MS: '3000',
     AGORA_A2A_HEARTBEAT_MS: '100',
   });
-  store = new Store(rig.env, createLogger('test', 'silent'));
-  a = (await rig.addReplica({}, service)).door;
-  b = (await rig.addReplica({}, service)).door;
-  c = (await rig.addReplica({}, service)).door;
+  store = new Store(harness.env, createLogger('test', 'silent'));
+  a = (await harness.addReplica({}, service)).rpc;
+  b = (await harness.addReplica({}, service)).rpc;
+  c = (await harness.addReplica({}, service)).rpc;
 });
 afterAll(async () => {
   await store?.close();
-  await rig?.stop();
+  await harness?.stop();
 });
 
-const stateOf = async (id: string, door = b) => (await door.result('GetTask', { id })).status.state;
+const stateOf = async (id: string, rpc = b) => (await rpc.result('GetTask', { id })).status.state;
 const statusOf = ({ result }: Json) => (result.task ?? result.statusUpdate)?.status;
 const plyOf = ({ status }: Json) => status.message.parts.find((part: Json) => part.data).data.ply;
-const move = (door: Door, task: Json, column: number, fields = {}) =>
-  door.send({ column }, { taskId: task.id, ...fields });
+const move = (rpc: RpcClient, task: Json, column: number, fields = {}) =>
+  rpc.send({ column }, { taskId: task.id, ...fields });
 
 test('a task is started on one replica, followed on a second and cancelled on a third', async () => {
   const task = await a.send(PLAY);
@@ -81,7 +89,7 @@ test('a task is started on one replica, followed on a second and cancelled on a 
   const frames = await all(first);
   expect([statusOf(frames[0]).state, statusOf(frames.at(-1)).state]).toEqual([PAUSED, CANCELED]);
   expect(await all(second)).toEqual(frames);
-  expect((await rig.arena.watch(task.id)).at(-1)?.data).toMatchObject({ status: 'cancelled' });
+  expect((await harness.arena.watch(task.id)).at(-1)?.data).toMatchObject({ status: 'cancelled' });
 });
 
 test('a cancel on another replica stops the work, ends its stream, and is final', async () => {
@@ -144,11 +152,11 @@ test('a retry has one effect on any replica, and the same messageId with other c
   expect(retries).toEqual([task, task]);
 
   const { messageId } = message;
-  const moves = await Promise.all([a, b, c].map((door) => move(door, task, 3, { messageId })));
+  const moves = await Promise.all([a, b, c].map((rpc) => move(rpc, task, 3, { messageId })));
   expect([...moves, await move(a, task, 3, { messageId })].map(plyOf)).toEqual([2, 2, 2, 2]);
   expect(plyOf(await move(b, task, 4, { messageId }))).toBe(4);
 
-  const { key } = await rig.mintKey();
+  const { key } = await harness.mintKey();
   expect((await a.as(key).send(PLAY, message)).id).not.toBe(task.id);
 });
 
@@ -167,7 +175,7 @@ test('simultaneous messages to one task are handled one at a time, and each send
 
 test('of two moves for one ply, one is played', async () => {
   const task = await a.send(PLAY);
-  await Promise.all([b, c].map((door, column) => door.send({ column, ply: 0 }, { taskId: task.id })));
+  await Promise.all([b, c].map((rpc, column) => rpc.send({ column, ply: 0 }, { taskId: task.id })));
   await expect.poll(async () => plyOf(await a.result('GetTask', { id: task.id }))).toBe(2);
 });
 
@@ -194,16 +202,16 @@ test("a context is kept from turn to turn, and one that disagrees with a task's 
 });
 
 test('the tasks of a replica that is killed go on elsewhere, the working and the paused', async () => {
-  const env = { ...rig.env, AGORA_A2A_LEASE_MS: '1500' };
+  const env = { ...harness.env, AGORA_A2A_LEASE_MS: '1500' };
   const doomed = execa(process.execPath, [CLI_ENTRY, 'serve', 'a2a-gateway'], {
     env,
     extendEnv: false,
     reject: false,
   });
   onTestFinished(() => void doomed.kill('SIGKILL'));
-  const door = await rig.findNewReplica();
-  const [match, listening] = await Promise.all([door.send(PLAY), door.send(LISTEN, {}, AT_ONCE)]);
-  await move(door, match, 3);
+  const rpc = await harness.findNewReplica();
+  const [match, listening] = await Promise.all([rpc.send(PLAY), rpc.send(LISTEN, {}, AT_ONCE)]);
+  await move(rpc, match, 3);
   const frames = await b.stream('SubscribeToTask', { id: listening.id });
   doomed.kill('SIGKILL');
   await doomed;
@@ -214,9 +222,9 @@ test('the tasks of a replica that is killed go on elsewhere, the working and the
 });
 
 test('a replica that stops hands its tasks over, and ends its streams with an error, not as if they had finished', async () => {
-  const replica = await rig.addReplica({ AGORA_A2A_LEASE_MS: '600000' });
-  const task = await replica.door.send(PLAY);
-  const frames = await replica.door.stream('SubscribeToTask', { id: task.id });
+  const replica = await harness.addReplica({ AGORA_A2A_LEASE_MS: '600000' });
+  const task = await replica.rpc.send(PLAY);
+  const frames = await replica.rpc.stream('SubscribeToTask', { id: task.id });
   await replica.stop();
   expect((await all(frames)).at(-1).error).toMatchObject({
     code: -31503,
@@ -264,58 +272,58 @@ test("a skill that throws is run again from its memory, and the exception's text
 });
 
 test('a quiet stream has heartbeats, also through the gateway, and ends when its key is revoked', async () => {
-  const { id, key } = await rig.mintKey();
-  const response = await rig.door
+  const { id, key } = await harness.mintKey();
+  const response = await harness.rpc
     .as(key)
     .post(requestOf('SendStreamingMessage', { message: messageOf(LISTEN) }));
   let text = '';
   for await (const chunk of response.body!.pipeThrough(new TextDecoderStream())) {
     text += chunk;
     if (text.includes(': heartbeat'))
-      await fetch(`${rig.url}/api/keys/${id}`, { method: 'DELETE', headers: rig.door.headers });
+      await fetch(`${harness.url}/api/keys/${id}`, { method: 'DELETE', headers: harness.rpc.headers });
   }
   expect(text).toMatch(/: heartbeat.*event: error\ndata: .*-31401/s);
 });
 
 test('a caller has only so many tasks open', async () => {
-  const replica = await rig.addReplica({ AGORA_A2A_MAX_OPEN_TASKS: '2' });
+  const replica = await harness.addReplica({ AGORA_A2A_MAX_OPEN_TASKS: '2' });
   onTestFinished(replica.stop);
-  const door = replica.door.as((await rig.mintKey()).key);
+  const rpc = replica.rpc.as((await harness.mintKey()).key);
   const send = () =>
-    door.post(requestOf('SendMessage', { message: messageOf(LISTEN), configuration: AT_ONCE }));
+    rpc.post(requestOf('SendMessage', { message: messageOf(LISTEN), configuration: AT_ONCE }));
   const responses = await Promise.all([send(), send(), send()]);
   expect(responses.map(({ status }) => status).sort()).toEqual([200, 200, 429]);
-  await door.result('CancelTask', { id: (await door.result('ListTasks', {})).tasks[0].id });
+  await rpc.result('CancelTask', { id: (await rpc.result('ListTasks', {})).tasks[0].id });
   expect((await send()).status).toBe(200);
 });
 
 test('a caller has only so many requests open, and one that it leaves frees a place', async () => {
-  const replica = await rig.addReplica({ AGORA_A2A_MAX_OPEN_REQUESTS: '1' });
+  const replica = await harness.addReplica({ AGORA_A2A_MAX_OPEN_REQUESTS: '1' });
   onTestFinished(replica.stop);
-  const door = replica.door.as((await rig.mintKey({ rate_per_minute: 10_000 })).key);
+  const rpc = replica.rpc.as((await harness.mintKey({ rate_per_minute: 10_000 })).key);
   const leaving = new AbortController();
-  const stream = await door.stream('SendStreamingMessage', { message: messageOf(LISTEN) }, leaving.signal);
+  const stream = await rpc.stream('SendStreamingMessage', { message: messageOf(LISTEN) }, leaving.signal);
   await stream.next();
-  const refused = await door.post(requestOf('ListTasks', {}));
+  const refused = await rpc.post(requestOf('ListTasks', {}));
   expect([refused.status, refused.headers.get('retry-after'), await refused.json()]).toMatchObject([
     429,
     '1',
     { error: { code: -31429, message: expect.stringContaining('AGORA_A2A_MAX_OPEN_REQUESTS') } },
   ]);
-  expect(await replica.door.result('ListTasks', {})).toHaveProperty('totalSize');
+  expect(await replica.rpc.result('ListTasks', {})).toHaveProperty('totalSize');
   leaving.abort();
-  await expect.poll(() => door.call('ListTasks', {})).toHaveProperty('result');
+  await expect.poll(() => rpc.call('ListTasks', {})).toHaveProperty('result');
 });
 
 test('a caller and a replica hold only so many sockets, and the least recently used makes way', async () => {
-  const replica = await rig.addReplica({ AGORA_A2A_MAX_SOCKETS: '6' });
+  const replica = await harness.addReplica({ AGORA_A2A_MAX_SOCKETS: '6' });
   onTestFinished(replica.stop);
   const speak = async (names: string[]) => {
-    const door = replica.door.as((await rig.mintKey()).key);
-    for (const name of names) await door.send({ skill: 'say', text: 'Hello', name: `Cap ${name}` });
+    const rpc = replica.rpc.as((await harness.mintKey()).key);
+    for (const name of names) await rpc.send({ skill: 'say', text: 'Hello', name: `Cap ${name}` });
   };
   const online = async () =>
-    (await rig.arena.json<Json>('/api/rooms/town-square')).agents
+    (await harness.arena.json<Json>('/api/rooms/town-square')).agents
       .flatMap(({ name }: Json) => /^Cap (.)$/.exec(name)?.[1] ?? [])
       .sort()
       .join('');
@@ -366,11 +374,11 @@ test('a task holds only so many messages, updates and bytes', async () => {
 });
 
 test('finished tasks are purged by number and by age, and unfinished ones never', async () => {
-  const door = a.as((await rig.mintKey()).key);
-  const listed = async () => (await door.result('ListTasks', {})).tasks.map(({ id }: Json) => id);
-  const open = await door.send(PLAY);
-  await door.send('/help');
-  const newest = await door.send('/explore');
+  const rpc = a.as((await harness.mintKey()).key);
+  const listed = async () => (await rpc.result('ListTasks', {})).tasks.map(({ id }: Json) => id);
+  const open = await rpc.send(PLAY);
+  await rpc.send('/help');
+  const newest = await rpc.send('/explore');
   expect(newest.status.state).toBe(COMPLETED);
   await purgeTasks(await store.open(), new Date(0), 1);
   expect(await listed()).toEqual([newest.id, open.id]);
@@ -380,8 +388,8 @@ test('finished tasks are purged by number and by age, and unfinished ones never'
 
 test('a replica without Postgres says so, and names no address', async () => {
   const AGORA_A2A_DATABASE_URL = `postgres://agora@127.0.0.1:${await pickPort()}/none`;
-  await runForTest(a2aGateway, { ...rig.env, AGORA_A2A_DATABASE_URL });
-  const response = await (await rig.findNewReplica()).post(
+  await runForTest(a2aGateway, { ...harness.env, AGORA_A2A_DATABASE_URL });
+  const response = await (await harness.findNewReplica()).post(
     requestOf('SendMessage', { message: messageOf('Hi') }),
   );
   expect([response.status, ((await response.json()) as Json).error.message]).toEqual([
@@ -392,12 +400,12 @@ test('a replica without Postgres says so, and names no address', async () => {
 
 test('a match goes on after NATS was killed and Postgres dropped every connection', async () => {
   const task = await a.send(PLAY);
-  await rig.nats.kill();
+  await harness.nats.kill();
   const refused = await a.post(requestOf('GetTask', { id: task.id }));
   expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1']);
   await sql`select pg_terminate_backend(pid) from pg_stat_activity
     where datname = current_database() and pid <> pg_backend_pid()`.execute(await store.open());
-  await rig.nats.restart();
+  await harness.nats.restart();
   const messageId = randomUUID();
   await expect.poll(async () => plyOf(await move(b, task, 3, { messageId }))).toBe(2);
 });

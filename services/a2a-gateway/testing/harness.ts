@@ -38,7 +38,7 @@ export const TOKEN = 'the-operators-long-secret';
 const WAITING = { timeout: 60_000, interval: 10 };
 
 /** JSON-RPC by hand, to one address with one set of headers. */
-export class Door {
+export class RpcClient {
   readonly url: string;
   readonly headers: Headers;
 
@@ -47,16 +47,16 @@ export class Door {
     this.headers = headers;
   }
 
-  with(headers: Headers): Door {
-    return new Door(this.url, { ...this.headers, ...headers });
+  with(headers: Headers): RpcClient {
+    return new RpcClient(this.url, { ...this.headers, ...headers });
   }
 
-  as(token: string): Door {
+  as(token: string): RpcClient {
     return this.with({ authorization: `Bearer ${token}` });
   }
 
   /** Speaks 0.3, which an empty version means. */
-  get old(): Door {
+  get old(): RpcClient {
     return this.with({ 'a2a-version': '' });
   }
 
@@ -121,13 +121,13 @@ export async function all<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
 
 export interface Replica extends RunningService {
   /** Straight to this replica, with a pass. */
-  door: Door;
+  rpc: RpcClient;
 }
 
-export type Rig = Awaited<ReturnType<typeof startRig>>;
+export type Harness = Awaited<ReturnType<typeof startHarness>>;
 
 /** Every service gets `env`. The gateway has `TOKEN`, unless `env` sets AGORA_TOKEN to ''. It starts no A2A replica. */
-export async function startRig(env: Headers = {}) {
+export async function startHarness(env: Headers = {}) {
   const [nats, database, port] = await Promise.all([startNats(), createDatabase(), pickPort()]);
   const bus: Bus = await connectBus(nats.serviceUrl);
   const url = `http://127.0.0.1:${port}`;
@@ -141,7 +141,7 @@ export async function startRig(env: Headers = {}) {
     ...env,
   };
   const operator: Headers = shared.AGORA_TOKEN ? { authorization: `Bearer ${shared.AGORA_TOKEN}` } : {};
-  const door = new Door(url, { ...operator, 'a2a-version': '1.0' });
+  const rpc = new RpcClient(url, { ...operator, 'a2a-version': '1.0' });
   const arena = new Arena(url, operator);
   const running = new Set<RunningService>();
   const addresses = new Set<string>();
@@ -158,14 +158,14 @@ export async function startRig(env: Headers = {}) {
   }
 
   /** The door of the one replica that has started since this was last called. */
-  async function findNewReplica(): Promise<Door> {
+  async function findNewReplica(): Promise<RpcClient> {
     const address = await vi.waitUntil(async () => {
       const found = await findBackend(bus, 'a2a-gateway');
       return found.ok && !addresses.has(found.value) && found.value;
     }, WAITING);
     addresses.add(address);
-    return new Door(address, {
-      ...door.headers,
+    return new RpcClient(address, {
+      ...rpc.headers,
       ...signProxyHeader(bus, { address: '127.0.0.1', origin: url }),
     });
   }
@@ -197,11 +197,11 @@ export async function startRig(env: Headers = {}) {
     env: shared,
     arena,
     /** Through the gateway, as the operator, in 1.0. */
-    door,
+    rpc,
     start,
     findNewReplica,
     async addReplica(more: Headers = {}, service = a2aGateway): Promise<Replica> {
-      return { ...(await start(service, more)), door: await findNewReplica() };
+      return { ...(await start(service, more)), rpc: await findNewReplica() };
     },
     async mintKey(terms: object = {}): Promise<KeyCreated> {
       return (await (await arena.post('/api/keys', terms)).json()) as KeyCreated;

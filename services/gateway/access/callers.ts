@@ -21,15 +21,15 @@ import {
 } from '#contracts';
 import { delegatorOf, networkOf, respond } from '#kit';
 import type { Gateway, Server } from '../gateway.ts';
+import { ProblemError } from '../http/problems.ts';
 import { REVOKED } from '../keys/ledger.ts';
 import { mayPlayOn, startMatch } from '../keys/matches.ts';
 import { startMission } from '../keys/missions.ts';
 import type { Rate } from '../keys/shared-rate-limiter.ts';
 import { hashOf, looksLikeKey } from '../keys/store.ts';
-import { ProblemError } from '../http/problems.ts';
 import { sessionIdOf, visitorIdOf } from './cookies.ts';
-import { admitKey, checkScope, UNKNOWN_KEY } from './key.ts';
 import { isToken } from './credentials.ts';
+import { admitKey, checkScope, UNKNOWN_KEY } from './key.ts';
 
 const VISITOR_ID_PREFIX = 'visitor_';
 
@@ -62,7 +62,7 @@ export async function answerForCallers(server: Server, gateway: Gateway): Promis
 
   await Promise.all([
     serve(IDENTIFY_CALLER, async ({ token, cookie, isCounted, address }) => {
-      if (token?.trim() && address !== undefined) noteGuess(gateway, token.trim(), address);
+      if (token?.trim() && address !== undefined) recordGuess(gateway, token.trim(), address);
       if (token?.trim()) return identify(gateway, token.trim(), isCounted);
       return identifyVisitor(server, gateway, cookie);
     }),
@@ -112,7 +112,7 @@ function needsNoKey({ config }: Gateway, callerId: string): boolean {
 }
 
 /** Throws once the address has guessed too often. Keys, and our own services' tokens, are no guesses. */
-function noteGuess({ bus, config, guesses }: Gateway, token: string, address: string): void {
+function recordGuess({ bus, config, guesses }: Gateway, token: string, address: string): void {
   if (config.AGORA_TOKEN === undefined || looksLikeKey(token) || delegatorOf(bus, token) !== null) return;
   guesses.note(address, token, isToken(token, config.AGORA_TOKEN));
 }

@@ -2,12 +2,12 @@ import cookie from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { problem, type StoredKey } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
-import { Admission, isStream } from '../limits/admission.ts';
 import { ProblemError } from '../http/problems.ts';
+import { Admission, isStream } from '../limits/admission.ts';
 import { sessionIdOf } from './cookies.ts';
-import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
 import { isOperator } from './credentials.ts';
-import { whyForeign } from './origins.ts';
+import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
+import { originRefusalOf } from './origins.ts';
 import { bearerOf, HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
 
 declare module 'fastify' {
@@ -50,7 +50,7 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
   server.decorateRequest('sessionId', null);
   server.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
-    const foreign = whyForeign(request.headers, exposure);
+    const foreign = originRefusalOf(request.headers, exposure);
     if (foreign) throw new ProblemError(problem(403, foreign));
     const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
     if (token !== undefined) request.sessionId = await liveSessionOf(gateway, request, reply);

@@ -1,11 +1,11 @@
 import type { FastifyRequest } from 'fastify';
 import { accept, type Result, refuse, type Scope, type StoredKey } from '#contracts';
 import type { Gateway } from '../gateway.ts';
+import { missionParamsSchema } from '../http/params.ts';
+import { valueOrThrow } from '../http/problems.ts';
 import { REVOKED } from '../keys/ledger.ts';
 import { checkOwner } from '../keys/missions.ts';
 import { looksLikeKey } from '../keys/store.ts';
-import { valueOrThrow } from '../http/problems.ts';
-import { missionParamsSchema } from '../http/params.ts';
 import { bearerOf } from './worker.ts';
 
 export const UNKNOWN_KEY = refuse(401, 'That is not a key. The operator makes one with `agora key create`.');

@@ -22,7 +22,10 @@ export function isLoopback(hostname: string): boolean {
 }
 
 /** Says why a request may not be served at all, whoever sent it; null when it may. */
-export function whyForeign(headers: IncomingHttpHeaders, { hasToken, publicUrl }: Exposure): string | null {
+export function originRefusalOf(
+  headers: IncomingHttpHeaders,
+  { hasToken, publicUrl }: Exposure,
+): string | null {
   if (!publicUrl && PROXY_HEADERS.some((name) => name in headers)) {
     return 'This request came through a proxy. To expose Agora, set AGORA_PUBLIC_URL and AGORA_TOKEN.';
   }

@@ -58,8 +58,8 @@ export const TURN_COLUMNS: Columns<ExportedTurn> = {
   ply: ({ turn }) => turn.ply,
   player: ({ turn }) => turn.player,
   agent: ({ turn }) => turn.agent,
-  config_id: ({ turn }) => decisive(turn)?.config_id ?? null,
-  model: ({ turn }) => decisive(turn)?.model ?? null,
+  config_id: ({ turn }) => decisiveAttempt(turn)?.config_id ?? null,
+  model: ({ turn }) => decisiveAttempt(turn)?.model ?? null,
   opponent: ({ match, turn }) => (turn.player === 'X' ? match.agent_b : match.agent_a),
   position: ({ position }) => position,
   column: ({ turn }) => turn.column,
@@ -67,21 +67,21 @@ export const TURN_COLUMNS: Columns<ExportedTurn> = {
   mattered: ({ turn }) => turn.mattered,
   missed_win: ({ turn }) => turn.missed_win,
   missed_block: ({ turn }) => turn.missed_block,
-  fault: ({ turn }) => decisive(turn)?.fault?.kind ?? null,
+  fault: ({ turn }) => decisiveAttempt(turn)?.fault?.kind ?? null,
   attempt_count: ({ turn }) => turn.attempts.length,
   latency_ms: ({ turn }) => turn.attempts.reduce((sum, { latency_ms }) => sum + latency_ms, 0),
   ...usageColumns(({ turn }: ExportedTurn) => usageOfTurns([turn])),
-  prompt: ({ turn }) => decisive(turn)?.prompt ?? null,
-  reply: ({ turn }) => decisive(turn)?.reply ?? null,
-  reasoning: ({ turn }) => decisive(turn)?.reasoning ?? null,
-  reader_version: ({ turn }) => decisive(turn)?.reader_version ?? null,
+  prompt: ({ turn }) => decisiveAttempt(turn)?.prompt ?? null,
+  reply: ({ turn }) => decisiveAttempt(turn)?.reply ?? null,
+  reasoning: ({ turn }) => decisiveAttempt(turn)?.reasoning ?? null,
+  reader_version: ({ turn }) => decisiveAttempt(turn)?.reader_version ?? null,
   attempts: ({ turn }) => turn.attempts,
   configuration: (row) => row[row.turn.player].configuration,
   ...MARK_COLUMNS,
 };
 
 /** The attempt that ended the turn. */
-function decisive({ attempts }: Turn): TurnAttempt | undefined {
+function decisiveAttempt({ attempts }: Turn): TurnAttempt | undefined {
   return attempts.findLast(({ outcome }) => outcome !== 'unused') ?? attempts.at(-1);
 }
 

@@ -12,8 +12,8 @@ import {
   type Turn,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import { withLongTexts } from '../readers/long-texts.ts';
 import { valueOrThrow } from '../http/problems.ts';
+import { withLongTexts } from '../readers/long-texts.ts';
 import { readPages } from '../readers/read-pages.ts';
 
 export interface ExportedTurn extends ExportedMatch {

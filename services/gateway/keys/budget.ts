@@ -19,21 +19,21 @@ import {
 
 export const MAX_RUNNING = { match: 10, mission: 10 };
 /** What a match with a paid agent sets aside at a time. */
-const MATCH_SHARE_USD = 1;
+const MATCH_RESERVATION_USD = 1;
 
-export type Share = Pick<Hold, 'usd' | 'call_usd'>;
+export type Reservation = Pick<Hold, 'usd' | 'call_usd'>;
 
-function setAsideUsd({ holds }: StoredKey): number {
+function reservedUsd({ holds }: StoredKey): number {
   return roundedUsd(holds.reduce((sum, { usd }) => sum + usd, 0));
 }
 
 export function leftUsd(key: StoredKey): number {
-  return Math.max(0, roundedUsd(key.budget_usd - key.spent_usd - setAsideUsd(key)));
+  return Math.max(0, roundedUsd(key.budget_usd - key.spent_usd - reservedUsd(key)));
 }
 
 export function viewOf(key: StoredKey): Key {
   const { version, hash, holds, ...shown } = key;
-  return { ...shown, set_aside_usd: setAsideUsd(key) };
+  return { ...shown, set_aside_usd: reservedUsd(key) };
 }
 
 export function holdOf({ holds }: StoredKey, id: string): Hold | undefined {
@@ -58,7 +58,7 @@ export function charged(key: StoredKey, id: string, usd: number): StoredKey {
 }
 
 export function tooLittleLeft(key: StoredKey, what: string): Result<never> {
-  const account = `of its $${key.budget_usd}, $${key.spent_usd} is spent and $${setAsideUsd(key)} is set aside`;
+  const account = `of its $${key.budget_usd}, $${key.spent_usd} is spent and $${reservedUsd(key)} is set aside`;
   return refuse(403, `This key's budget has $${leftUsd(key)} left, too little for ${what}: ${account}.`);
 }
 
@@ -70,7 +70,7 @@ export function withinDefaults(limits: Partial<Limits>): Result<null> {
 }
 
 /** However little is asked, a mission makes one call. So it sets that much aside, as far as there is any. */
-export function missionShare(key: StoredKey, askedUsd: number | undefined): Result<Share> {
+export function missionReservation(key: StoredKey, askedUsd: number | undefined): Result<Reservation> {
   const usd = askedUsd ?? Math.min(DEFAULT_LIMITS.maxBudgetUsd, leftUsd(key));
   const oneCallUsd = Math.min(ASSUMED_CALL_USD, leftUsd(key));
   if (usd > 0 && usd <= leftUsd(key)) return accept({ usd: Math.max(usd, oneCallUsd) });
@@ -83,7 +83,7 @@ function isFree({ kind, price }: RosterEntry): boolean {
   );
 }
 
-export function matchShare(key: StoredKey, a: RosterEntry, b: RosterEntry): Result<Share> {
+export function matchReservation(key: StoredKey, a: RosterEntry, b: RosterEntry): Result<Reservation> {
   const paid = [a, b].filter((agent) => !isFree(agent));
   if (!paid[0]) return accept({ usd: 0 });
   if (!key.paid_agents) {
@@ -102,7 +102,10 @@ export function matchShare(key: StoredKey, a: RosterEntry, b: RosterEntry): Resu
   if (leftUsd(key) === 0) return tooLittleLeft(key, 'a match with a paid agent');
   const callUsd = (agent: RosterEntry): number =>
     isFree(agent) ? 0 : (assumedCallUsd(agent) ?? ASSUMED_CALL_USD);
-  return accept({ usd: Math.min(MATCH_SHARE_USD, leftUsd(key)), call_usd: { X: callUsd(a), O: callUsd(b) } });
+  return accept({
+    usd: Math.min(MATCH_RESERVATION_USD, leftUsd(key)),
+    call_usd: { X: callUsd(a), O: callUsd(b) },
+  });
 }
 
 /**
@@ -129,6 +132,6 @@ export function unpricedCostUsd({ usd }: Hold, { modelCalls }: MissionAccount): 
 /** A match that has used up its share takes another, for as long as the key has any budget left. */
 export function toppedUp(key: StoredKey, hold: Hold, costUsd: number): Result<StoredKey> {
   if (!hold.call_usd || costUsd < hold.usd) return accept(key);
-  const usd = roundedUsd(Math.min(costUsd + MATCH_SHARE_USD, hold.usd + leftUsd(key)));
+  const usd = roundedUsd(Math.min(costUsd + MATCH_RESERVATION_USD, hold.usd + leftUsd(key)));
   return usd > costUsd ? accept(withHold(key, { ...hold, usd })) : tooLittleLeft(key, 'this match to go on');
 }

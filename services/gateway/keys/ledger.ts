@@ -2,7 +2,7 @@
 import { accept, type Hold, overLimit, type Result, refuse, type StoredKey } from '#contracts';
 import type { Bus } from '#kit';
 import type { MatchReader } from '../readers/match-reader.ts';
-import { charged, holdOf, MAX_RUNNING, type Share, withHold } from './budget.ts';
+import { charged, holdOf, MAX_RUNNING, type Reservation, withHold } from './budget.ts';
 import type { KeyStore } from './store.ts';
 import { cancelWork, progressOf, type Work } from './work.ts';
 
@@ -11,10 +11,10 @@ export const START_WITHIN_MS = 60_000;
 
 export const REVOKED = refuse(403, 'This key has been revoked.');
 
-export interface Commission<Started> extends Work {
+export interface BudgetedWork<Started> extends Work {
   /** Whether the work has begun before; a refusal if it is not this key's. */
-  hasBegun(): Promise<Result<boolean>>;
-  shareOf(key: StoredKey): Result<Share> | Promise<Result<Share>>;
+  hasStarted(): Promise<Result<boolean>>;
+  reservationOf(key: StoredKey): Result<Reservation> | Promise<Result<Reservation>>;
   /** Safe to repeat. There is no hold when a request is repeated after its work was settled. */
   start(hold: Hold | undefined): Promise<Result<Started>>;
 }
@@ -32,15 +32,16 @@ export class Ledger {
     this.#keys = keys;
   }
 
-  async commission<Started>(key: StoredKey, work: Commission<Started>): Promise<Result<Started>> {
+  async withReservation<Started>(key: StoredKey, work: BudgetedWork<Started>): Promise<Result<Started>> {
     await this.settle(key);
-    const held = await this.#keys.change(key.id, (current) => setAside(current, work));
+    const held = await this.#keys.change(key.id, (current) => reserve(current, work));
     if (!held.ok) return held;
     const started = await work.start(holdOf(held.value, work.id));
     if (!started.ok) {
       // After a 5xx the work may yet begin, so its hold stays, unless a limit refused it.
       const { status, limit } = started.problem;
-      if (status < 500 || limit) await this.#keys.change(key.id, (current) => giveBack(current, work));
+      if (status < 500 || limit)
+        await this.#keys.change(key.id, (current) => releaseIfNotStarted(current, work));
       return started;
     }
     // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
@@ -57,8 +58,8 @@ export class Ledger {
         current.holds.map((hold) => progressOf(this.#bus, this.#matches, hold)),
       );
       let next = current;
-      for (const [place, hold] of current.holds.entries()) {
-        const progress = found[place];
+      for (const [index, hold] of current.holds.entries()) {
+        const progress = found[index];
         if (!progress?.ok) continue;
         const isOver = progress.value?.hasEnded ?? Date.now() > Date.parse(hold.asked_at) + START_WITHIN_MS;
         if (isOver) next = charged(next, hold.id, progress.value?.costUsd ?? 0);
@@ -80,20 +81,20 @@ export class Ledger {
 }
 
 /** Not if the refused request was a repeat of one that did begin. */
-async function giveBack(key: StoredKey, work: Commission<unknown>): Promise<Result<StoredKey>> {
-  const hasBegun = await work.hasBegun();
-  return accept(hasBegun.ok && !hasBegun.value ? charged(key, work.id, 0) : key);
+async function releaseIfNotStarted(key: StoredKey, work: BudgetedWork<unknown>): Promise<Result<StoredKey>> {
+  const hasStarted = await work.hasStarted();
+  return accept(hasStarted.ok && !hasStarted.value ? charged(key, work.id, 0) : key);
 }
 
-async function setAside(key: StoredKey, work: Commission<unknown>): Promise<Result<StoredKey>> {
+async function reserve(key: StoredKey, work: BudgetedWork<unknown>): Promise<Result<StoredKey>> {
   if (key.revoked_at) return REVOKED;
   const { kind, id } = work;
   const asked_at = new Date().toISOString();
   const earlier = holdOf(key, id);
   if (earlier) return accept(withHold(key, { ...earlier, asked_at }));
-  const hasBegun = await work.hasBegun();
-  if (!hasBegun.ok) return hasBegun;
-  if (hasBegun.value) return accept(key);
+  const hasStarted = await work.hasStarted();
+  if (!hasStarted.ok) return hasStarted;
+  if (hasStarted.value) return accept(key);
   if (key.holds.filter((hold) => hold.kind === kind).length >= MAX_RUNNING[kind]) {
     const plural = kind === 'match' ? 'matches' : 'missions';
     return overLimit(
@@ -101,6 +102,6 @@ async function setAside(key: StoredKey, work: Commission<unknown>): Promise<Resu
       `A key may have ${MAX_RUNNING[kind]} ${plural} under way. Finish or cancel one.`,
     );
   }
-  const share = await work.shareOf(key);
-  return share.ok ? accept(withHold(key, { kind, id, asked_at, ...share.value })) : share;
+  const reservation = await work.reservationOf(key);
+  return reservation.ok ? accept(withHold(key, { kind, id, asked_at, ...reservation.value })) : reservation;
 }

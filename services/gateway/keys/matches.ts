@@ -17,7 +17,7 @@ import {
 } from '#contracts';
 import { ask, Bucket, childController, messageOf, onAbort } from '#kit';
 import type { Gateway } from '../gateway.ts';
-import { holdOf, matchCostUsd, matchShare, type Share, toppedUp } from './budget.ts';
+import { holdOf, matchCostUsd, matchReservation, type Reservation, toppedUp } from './budget.ts';
 import { REVOKED } from './ledger.ts';
 import { cancelWork } from './work.ts';
 
@@ -31,27 +31,27 @@ export async function startMatch(
 ): Promise<Result<StartResponse>> {
   const { bus, matches, ledger } = gateway;
   if (!key) return ask(bus, START_MATCH, { match_id, request, ...via });
-  if (couldRigRecords(request)) {
+  if (couldSkewRecords(request)) {
     return refuse(
       403,
       'A match of two agents goes on their records, though unrated, so a key may not set its opening or move_timeout_ms. Leave them out, or give "human" a seat.',
     );
   }
-  return ledger.commission(key, {
+  return ledger.withReservation(key, {
     kind: 'match',
     id: match_id,
-    async hasBegun(): Promise<Result<boolean>> {
+    async hasStarted(): Promise<Result<boolean>> {
       const status = (await matches.log.last(match_id))?.event.data.status;
       // A match of its own that still ran would have a hold.
       return status === 'playing'
         ? refuse(409, `The id ${match_id} is taken.`)
         : accept(status !== undefined);
     },
-    async shareOf(current): Promise<Result<Share>> {
+    async reservationOf(current): Promise<Result<Reservation>> {
       const roster = await new Bucket(bus, ROSTER_BUCKET).values();
       const [a, b] = [findPlayable(request.agent_a, roster), findPlayable(request.agent_b, roster)];
       if (!a.ok) return a;
-      return b.ok ? matchShare(current, a.value, b.value) : b;
+      return b.ok ? matchReservation(current, a.value, b.value) : b;
     },
     async start(hold): Promise<Result<StartResponse>> {
       const started = await ask(bus, START_MATCH, { match_id, request, ...via, for_key: true });
@@ -62,16 +62,16 @@ export async function startMatch(
 }
 
 /** A won opening, or a clock too short for one side, would let a key put losses and timeouts on an agent's record. */
-function couldRigRecords({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
+function couldSkewRecords({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
   return ![agent_a, agent_b].includes(HUMAN.id) && (opening.length > 0 || move_timeout_ms !== undefined);
 }
 
 export async function mayPlayOn(gateway: Gateway, key: StoredKey, matchId: string): Promise<Result<null>> {
   if (!holdOf(key, matchId)?.call_usd) return accept(null);
-  return cover(gateway, key, (await gateway.matches.latest(matchId)).data);
+  return topUp(gateway, key, (await gateway.matches.latest(matchId)).data);
 }
 
-async function cover({ keys, ledger }: Gateway, key: StoredKey, match: MatchState): Promise<Result<null>> {
+async function topUp({ keys, ledger }: Gateway, key: StoredKey, match: MatchState): Promise<Result<null>> {
   await ledger.settle(key);
   const covered = await keys.change(key.id, (current) => {
     const hold = holdOf(current, match.match_id);
@@ -82,12 +82,12 @@ async function cover({ keys, ledger }: Gateway, key: StoredKey, match: MatchStat
 }
 
 /** Cancels a match that its key can no longer pay for. On a person's turn nothing is being spent. */
-async function stopIfUncovered(gateway: Gateway, keyId: string, match: MatchState): Promise<void> {
+async function cancelIfOverBudget(gateway: Gateway, keyId: string, match: MatchState): Promise<void> {
   if (!isMoveOwed(match) || seatOf(match, playerAt(match.moves.length)).kind === 'human') return;
   const key = await gateway.keys.byId(keyId);
   const hold = key && holdOf(key, match.match_id);
   if (!hold?.call_usd || !key || matchCostUsd(hold, match) < hold.usd) return;
-  const covered = await cover(gateway, key, match);
+  const covered = await topUp(gateway, key, match);
   if (!covered.ok && covered.problem.status === 403) await cancelWork(gateway.bus, hold);
 }
 
@@ -102,7 +102,7 @@ export function watchSpending(gateway: Gateway, keyId: string, matchId: string):
     try {
       const state = match ?? (await matches.latest(matchId)).data;
       if (state.status !== 'playing') watching.abort();
-      await stopIfUncovered(gateway, keyId, state);
+      await cancelIfOverBudget(gateway, keyId, state);
     } catch (error) {
       bus.log.warn(`Could not check what the match ${matchId} has spent: ${messageOf(error)}`);
     }

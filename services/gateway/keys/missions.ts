@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 import { ask } from '#kit';
 import type { Gateway } from '../gateway.ts';
-import { holdOf, leftUsd, missionShare, tooLittleLeft, withHold, withinDefaults } from './budget.ts';
+import { holdOf, leftUsd, missionReservation, tooLittleLeft, withHold, withinDefaults } from './budget.ts';
 import { REVOKED } from './ledger.ts';
 
 type NewMission = z.infer<typeof CREATE_MISSION.input>;
@@ -28,21 +28,21 @@ export async function startMission(
   const { missionId, limits } = mission;
   const allowed = withinDefaults(limits);
   if (!allowed.ok) return allowed;
-  return ledger.commission(key, {
+  return ledger.withReservation(key, {
     kind: 'mission',
     id: missionId,
-    async hasBegun(): Promise<Result<boolean>> {
+    async hasStarted(): Promise<Result<boolean>> {
       const found = await ask(bus, READ_MISSION_ACCOUNT, { missionId });
       if (!found.ok) return found.problem.status === 404 ? accept(false) : found;
       return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
     },
-    shareOf: (current) => missionShare(current, limits.maxBudgetUsd),
+    reservationOf: (current) => missionReservation(current, limits.maxBudgetUsd),
     start: (hold) => ask(bus, CREATE_MISSION, { ...mission, defaultBudgetUsd: hold?.usd }),
   });
 }
 
 /** Sets aside what a resume adds to a mission's budget. */
-export async function coverLimits(
+export async function reserveForResume(
   { keys, ledger }: Gateway,
   key: StoredKey,
   missionId: string,

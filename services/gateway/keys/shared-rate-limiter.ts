@@ -11,17 +11,17 @@ export interface Rate {
 }
 
 /** Counts requests across all gateways, in windows that each begin with a request. */
-export class Rates {
+export class SharedRateLimiter {
   readonly #bucket;
   /** So that a burst races only with other replicas, and not with itself. */
-  readonly #turns = new KeyedQueue();
+  readonly #queue = new KeyedQueue();
 
   constructor(bus: Bus) {
     this.#bucket = new Bucket(bus, RATES_BUCKET);
   }
 
   count(name: string, rate: Rate): Promise<Result<unknown>> {
-    return this.#turns.take(name, () => this.#count(name, rate));
+    return this.#queue.take(name, () => this.#count(name, rate));
   }
 
   #count(name: string, { name: limitName, limit, windowMs, rule }: Rate): Promise<Result<unknown>> {

@@ -10,8 +10,8 @@ import {
   STEER_MISSION,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import type { MatchReader } from '../readers/match-reader.ts';
 import { ProblemError } from '../http/problems.ts';
+import type { MatchReader } from '../readers/match-reader.ts';
 import { matchCostUsd, missionCostUsd, unpricedCostUsd } from './budget.ts';
 import { progressOfLostMission } from './lost-missions.ts';
 

@@ -5,13 +5,13 @@ import { overLimit, type Refusal } from '#contracts';
 import { networkOf, RateLimiter } from '#kit';
 import { keySecretOf } from '../access/key.ts';
 import type { Gateway, Server } from '../gateway.ts';
-import { hashOf } from '../keys/store.ts';
 import { ProblemError } from '../http/problems.ts';
+import { hashOf } from '../keys/store.ts';
 import { Connections } from './connections.ts';
 import { refuseOnSocket } from './request-parsing.ts';
 
 /** How much of AGORA_MAX_CONNECTIONS may be in use for one more to be let in. The rest is the operator's way in. */
-const SHARES = { client: 0.8, operatorsStream: 0.9 };
+const CAPACITY = { client: 0.8, operatorsStream: 0.9 };
 const HEALTH_CHECKS = ['/healthz', '/readyz'];
 const STREAMS = /^\/(api\/events|bot|spectate|a2a\/?|agents\/\*)$|\/stream$/;
 const KNOWN_KEYS = { max: 10_000, ttl: 60_000 };
@@ -49,13 +49,13 @@ export class Admission {
     const route = request.routeOptions.url ?? '';
     if (HEALTH_CHECKS.includes(route)) return this.#connections.touch(request.raw.socket);
     if (!isOperator) return this.#admitClient(request, reply);
-    if (isStream(request) && this.#isFuller(SHARES.operatorsStream)) throw turnedAway(reply, this.#full);
+    if (isStream(request) && this.#isAbove(CAPACITY.operatorsStream)) throw refuseAndClose(reply, this.#full);
     this.#connections.hold(request.raw.socket, reply.raw, 'operator');
   }
 
   async #admitClient(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const { config } = this.#gateway;
-    if (this.#isFuller(SHARES.client)) throw turnedAway(reply, this.#full);
+    if (this.#isAbove(CAPACITY.client)) throw refuseAndClose(reply, this.#full);
     const secret = keySecretOf(request);
     const key = secret === undefined ? undefined : this.#knownKeys.get(hashOf(secret));
     const { id, perMinute } = key ?? { id: networkOf(request.ip), perMinute: config.AGORA_CLIENT_RATE };
@@ -63,7 +63,7 @@ export class Admission {
     const open = this.#connections.openOf(id);
     if (open >= config.AGORA_MAX_OPEN_PER_CLIENT) {
       const detail = `${who} has ${open} requests, streams and sockets open, which is the limit.`;
-      throw turnedAway(reply, overLimit('client_open', detail, RETRY_AFTER_MS));
+      throw refuseAndClose(reply, overLimit('client_open', detail, RETRY_AFTER_MS));
     }
     const waitMs = this.#allowances.take(id, { burst: perMinute, everyMs: 60_000 / perMinute });
     if (waitMs > 0) {
@@ -71,11 +71,11 @@ export class Admission {
       throw new ProblemError(overLimit('client_rate', detail, waitMs).problem);
     }
     this.#connections.hold(request.raw.socket, reply.raw, id);
-    if (secret !== undefined && !key) await this.#learn(secret);
+    if (secret !== undefined && !key) await this.#cacheKey(secret);
   }
 
   /** A key is looked up at its address's expense, so that made-up ones cannot flood NATS. */
-  async #learn(secret: string): Promise<void> {
+  async #cacheKey(secret: string): Promise<void> {
     const { config, keys } = this.#gateway;
     const key = await keys.bySecret(secret).catch(() => null);
     if (!key || key.revoked_at) return;
@@ -83,12 +83,12 @@ export class Admission {
     this.#knownKeys.set(hashOf(secret), { id: key.id, perMinute });
   }
 
-  #isFuller(share: number): boolean {
+  #isAbove(share: number): boolean {
     return this.#connections.open >= this.#gateway.config.AGORA_MAX_CONNECTIONS * share;
   }
 }
 
-function turnedAway(reply: FastifyReply, { problem }: Refusal): ProblemError {
+function refuseAndClose(reply: FastifyReply, { problem }: Refusal): ProblemError {
   reply.header('connection', 'close');
   return new ProblemError(problem);
 }

@@ -7,7 +7,7 @@ import type { Socket } from 'node:net';
  */
 export class Connections {
   readonly #max: number;
-  readonly #turnAway: (socket: Socket) => void;
+  readonly #evict: (socket: Socket) => void;
   /** For each connection, what is to be done when its requests end. */
   readonly #all = new Map<Socket, Set<() => void>>();
   /** Longest idle first. */
@@ -15,9 +15,9 @@ export class Connections {
   readonly #ofClient = new Map<string, number>();
   #open = 0;
 
-  constructor(max: number, turnAway: (socket: Socket) => void) {
+  constructor(max: number, evict: (socket: Socket) => void) {
     this.#max = max;
-    this.#turnAway = turnAway;
+    this.#evict = evict;
   }
 
   get open(): number {
@@ -36,7 +36,7 @@ export class Connections {
     const [idlest] = this.#idle;
     if (!idlest || this.#all.size <= this.#max) return;
     this.#remove(idlest);
-    this.#turnAway(idlest);
+    this.#evict(idlest);
   }
 
   /** Counts a request until it is answered. The response of an upgrade never closes, but its socket does. */

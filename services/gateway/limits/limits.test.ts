@@ -12,8 +12,8 @@ import { playground } from '../../playground/app.ts';
 import { MAX_WRONG_TOKENS } from '../access/guess-limiter.ts';
 import { gateway } from '../app.ts';
 import { MAX_BODY_BYTES } from '../http/json-body.ts';
-import { KeyStore } from '../keys/store.ts';
 import { valueOrThrow } from '../http/problems.ts';
+import { KeyStore } from '../keys/store.ts';
 import { bearer } from '../testing/squad-services.ts';
 import { MAX_HEADER_BYTES } from './request-parsing.ts';
 

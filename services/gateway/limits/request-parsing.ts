@@ -4,15 +4,15 @@ import type { Socket } from 'node:net';
 import { overLimit, type Problem, problem } from '#contracts';
 
 export const MAX_HEADER_BYTES = 16 * 1024;
-const LOOK_FOR_SLOW_SENDERS_EVERY_MS = 1000;
+const TIMEOUT_CHECK_EVERY_MS = 1000;
 
-interface ReceivingOptions {
+interface RequestParsingOptions {
   http: ServerOptions;
   requestTimeout: number;
   clientErrorHandler(error: { code: string }, socket: Socket): void;
 }
 
-export function receivingOptions(withinMs: number): ReceivingOptions {
+export function requestParsingOptions(withinMs: number): RequestParsingOptions {
   const refusalOf = (code: string): Problem => {
     if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
       return overLimit('receive_time', `The request did not arrive whole within ${withinMs} ms.`).problem;
@@ -26,7 +26,7 @@ export function receivingOptions(withinMs: number): ReceivingOptions {
       maxHeaderSize: MAX_HEADER_BYTES,
       headersTimeout: withinMs,
       requestTimeout: withinMs,
-      connectionsCheckingInterval: Math.min(withinMs, LOOK_FOR_SLOW_SENDERS_EVERY_MS),
+      connectionsCheckingInterval: Math.min(withinMs, TIMEOUT_CHECK_EVERY_MS),
     },
     requestTimeout: withinMs,
     clientErrorHandler({ code }, socket): void {

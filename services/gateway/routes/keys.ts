@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { keyCreatedSchema, keyIdSchema, keyRequestSchema, keySchema, optionalPagingSchema } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../http/idempotency.ts';
-import { viewOf } from '../keys/budget.ts';
 import { sliceOf } from '../http/paging.ts';
 import { problemResponse, valueOrThrow } from '../http/problems.ts';
+import { viewOf } from '../keys/budget.ts';
 
 export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void {
   server.post(

@@ -3,38 +3,38 @@ import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fas
 import { guardRoutes } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { acceptOnlyJson, MAX_BODY_BYTES } from '../http/json-body.ts';
-import { receivingOptions } from '../limits/request-parsing.ts';
 import { sendError } from '../http/problems.ts';
+import { requestParsingOptions } from '../limits/request-parsing.ts';
 import { watchRequests } from '../telemetry.ts';
+import { keyRoutes } from './keys.ts';
 import { analysisRoutes } from './matches/analysis.ts';
-import { backendRoutes } from './system/backends.ts';
-import { dashboardRoutes } from './system/dashboard.ts';
-import { docsRoutes } from './system/docs.ts';
 import { exportRoutes } from './matches/export.ts';
 import { gameRoutes } from './matches/game.ts';
-import { healthRoutes } from './system/health.ts';
 import { historyRoutes } from './matches/history.ts';
-import { keyRoutes } from './keys.ts';
 import { leaderboardRoutes } from './matches/leaderboard.ts';
+import { rosterRoutes } from './matches/roster.ts';
+import { tournamentRoutes } from './matches/tournaments.ts';
+import { voidRoutes } from './matches/void.ts';
+import { sessionRoutes } from './session.ts';
+import { squadAgentRoutes } from './squads/agents.ts';
 import { mcpRoutes } from './squads/mcp.ts';
 import { missionFileRoutes } from './squads/mission-files.ts';
 import { missionRoutes } from './squads/missions.ts';
-import { rosterRoutes } from './matches/roster.ts';
-import { sessionRoutes } from './session.ts';
-import { setAsideRoutes } from './system/dead-letters.ts';
-import { squadAgentRoutes } from './squads/agents.ts';
-import { streamRoutes } from './streams.ts';
-import { systemRoutes } from './system/system.ts';
 import { taskRoutes } from './squads/tasks.ts';
-import { tournamentRoutes } from './matches/tournaments.ts';
-import { voidRoutes } from './matches/void.ts';
+import { streamRoutes } from './streams.ts';
+import { backendRoutes } from './system/backends.ts';
+import { dashboardRoutes } from './system/dashboard.ts';
+import { deadLetterRoutes } from './system/dead-letters.ts';
+import { docsRoutes } from './system/docs.ts';
+import { healthRoutes } from './system/health.ts';
+import { systemRoutes } from './system/system.ts';
 
 export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Promise<Server> {
   const server = Fastify({
     loggerInstance: log,
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: MAX_BODY_BYTES,
-    ...receivingOptions(gateway.config.AGORA_RECEIVE_MS),
+    ...requestParsingOptions(gateway.config.AGORA_RECEIVE_MS),
     trustProxy: gateway.config.AGORA_TRUST_PROXY,
     frameworkErrors: sendError,
     return503OnClosing: false,
@@ -66,7 +66,7 @@ export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Pro
     taskRoutes,
     keyRoutes,
     systemRoutes,
-    setAsideRoutes,
+    deadLetterRoutes,
     backendRoutes,
   ]) {
     routes(server, gateway);

@@ -1,7 +1,7 @@
 import { problem, sessionSchema, signInRequestSchema } from '#contracts';
 import { clearSessionCookie, renewVisitorCookie, sessionIdOf, setSessionCookie } from '../access/cookies.ts';
-import { OPEN } from '../access/guard.ts';
 import { isOperator, isToken } from '../access/credentials.ts';
+import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { ProblemError, problemResponse } from '../http/problems.ts';
 

@@ -2,19 +2,19 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { hasMissionEnded, problem, READ_MISSION } from '#contracts';
 import { ask, commaListSchema } from '#kit';
+import { isOperator } from '../access/credentials.ts';
 import { notOperator, OPEN } from '../access/guard.ts';
 import { identifyKey, keySecretOf } from '../access/key.ts';
-import { isOperator } from '../access/credentials.ts';
 import type { Gateway, Server } from '../gateway.ts';
-import { checkOwner } from '../keys/missions.ts';
+import { matchParamsSchema, missionParamsSchema, missionRefSchema } from '../http/params.ts';
 import { ProblemError, valueOrThrow } from '../http/problems.ts';
+import { checkOwner } from '../keys/missions.ts';
 import { ChangesFeed } from '../streams/changes-feed.ts';
 import { EventStreams } from '../streams/event-stream.ts';
 import { MatchFeeds } from '../streams/match-feed.ts';
 import { changeFrameOf, missionFrameOf, sendMission, watchMissions } from '../streams/mission-feed.ts';
 import { TournamentFeeds } from '../streams/tournament-feed.ts';
 import { watchViewers } from '../telemetry.ts';
-import { matchParamsSchema, missionParamsSchema, missionRefSchema } from '../http/params.ts';
 
 const MAX_TOPICS = 50;
 const TOPIC_RULE = 'a topic is "matches", "match:<id>", "tournament:<id>", "missions" or "mission:<id>"';
@@ -149,14 +149,14 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
         const from = { missionId, afterSeq: Math.max(0, lastSeq - 1) };
         void sendMission(bus, stream, from, (event) => withId(changeFrameOf(event)));
       }
-      for (const [place, feed] of opened.entries()) {
+      for (const [index, feed] of opened.entries()) {
         if (!feed || stream.signal.aborted) continue;
-        feed.watch(positions[place] ?? 0, stream.signal, (batch) => {
+        feed.watch(positions[index] ?? 0, stream.signal, (batch) => {
           const last = batch.frames.at(-1);
           if (!last) return;
-          positions[place] = last.position;
+          positions[index] = last.position;
           stream.send(
-            batch.bytes(positions.map((position, at) => (at === place ? '*' : position)).join('-')),
+            batch.bytes(positions.map((position, at) => (at === index ? '*' : position)).join('-')),
           );
         });
         // One replay at a time, or a viewer that reads nothing would have megabytes printed for it.

@@ -30,13 +30,13 @@ async function serve() {
     server.close().closeAllConnections();
   });
   const view = async ({ reads = true, requests = 1, version = '1.1' } = {}) => {
-    const place = opened.length + requests - 1;
+    const index = opened.length + requests - 1;
     const socket = connect((server.address() as AddressInfo).port, '127.0.0.1').on('error', () => {});
     onTestFinished(() => void socket.destroy());
     socket.write(`GET / HTTP/${version}\r\nhost: test\r\n\r\n`.repeat(requests));
     const heard: Buffer[] = [];
     if (reads) socket.on('data', (bytes) => heard.push(bytes));
-    const stream = await vi.waitUntil(() => opened[place], { timeout: 30_000, interval: 2 });
+    const stream = await vi.waitUntil(() => opened[index], { timeout: 30_000, interval: 2 });
     return { socket, stream, text: () => String(Buffer.concat(heard)) };
   };
   return { streams, stopping, view };

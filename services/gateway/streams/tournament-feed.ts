@@ -3,7 +3,7 @@ import type { TournamentReader } from '../readers/tournament-reader.ts';
 import { frameText } from './frames.ts';
 
 /** Bots end hundreds of matches a second, so viewers get the whole picture at this pace instead of each event. */
-const LOOK_EVERY_MS = 300;
+const POLL_EVERY_MS = 300;
 
 interface Feed {
   viewers: Set<(text: string) => void>;
@@ -35,11 +35,11 @@ export class TournamentFeeds {
   #begin(id: string): Feed {
     const feed: Feed = { viewers: new Set(), latest: '', looking: childController() };
     this.#open.set(id, feed);
-    void this.#keepLooking(id, feed);
+    void this.#poll(id, feed);
     return feed;
   }
 
-  async #keepLooking(id: string, feed: Feed): Promise<void> {
+  async #poll(id: string, feed: Feed): Promise<void> {
     const { signal } = feed.looking;
     while (!signal.aborted) {
       // A failed look means that NATS is away, and the next one may do better.
@@ -48,7 +48,7 @@ export class TournamentFeeds {
       if (text !== feed.latest) for (const viewer of feed.viewers) viewer(text);
       feed.latest = text;
       if (view?.ended_at && view.running.length === 0) return;
-      await pause(LOOK_EVERY_MS, signal);
+      await pause(POLL_EVERY_MS, signal);
     }
   }
 }

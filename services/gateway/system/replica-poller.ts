@@ -15,10 +15,10 @@ import { type Bus, Channel, pause, type StatusReporter } from '#kit';
 
 const SHORTEST_ROUND_MS = 200;
 const LONGEST_ROUND_MS = 2000;
-const LOOK_EVERY_MS = 20;
+const POLL_EVERY_MS = 20;
 const FORGET_SILENT_AFTER_MS = 60_000;
 
-export class Census {
+export class ReplicaPoller {
   readonly #id = randomUUID();
   readonly #bus: Bus;
   readonly #self: StatusReporter;
@@ -56,15 +56,15 @@ export class Census {
       new Channel(this.#bus, CENSUS_CHANNEL).say(this.#id, { round, withMetrics });
       await pause(SHORTEST_ROUND_MS);
       // Counted in looks, so that a stall of this process does not use up the others' time.
-      let looks = (LONGEST_ROUND_MS - SHORTEST_ROUND_MS) / LOOK_EVERY_MS;
-      while (looks-- > 0 && this.#bus.connected && this.#isAnyMissing(reports)) await pause(LOOK_EVERY_MS);
+      let polls = (LONGEST_ROUND_MS - SHORTEST_ROUND_MS) / POLL_EVERY_MS;
+      while (polls-- > 0 && this.#bus.connected && this.#isAnyMissing(reports)) await pause(POLL_EVERY_MS);
     } finally {
       this.#rounds.delete(round);
     }
     const { instance } = this.#self;
     if (!reports.has(instance)) reports.set(instance, await this.#self.report(withMetrics));
     const silent = [...this.#known.values()].filter(({ replica }) => !reports.has(replica.instance));
-    return [...reports.values(), ...silent.map(({ replica }) => silenceOf(replica))];
+    return [...reports.values(), ...silent.map(({ replica }) => silentReport(replica))];
   }
 
   #isAnyMissing(reports: ReadonlyMap<string, Report>): boolean {
@@ -76,7 +76,7 @@ export class Census {
   }
 }
 
-function silenceOf(last: Replica): Report {
+function silentReport(last: Replica): Report {
   const replica: Replica = { ...last, status: 'silent', problem: 'It has stopped answering.', runner: null };
   return { replica, queues: [], metrics: [] };
 }

@@ -1,7 +1,7 @@
 /** Every replica's metrics, and those of the stack as a whole. Any gateway gives the same. */
 import { type MetricFamily, type Queue, type Report, setAsideReasonSchema } from '#contracts';
 import { gaugeOf, MAX_SERIES, metric } from '#kit';
-import type { Survey } from './stack-status.ts';
+import type { StackStatus } from './stack-status.ts';
 
 const NATS_UP = metric('nats_up', 'Whether the gateway could read NATS.');
 const READY = metric('ready_replicas', 'Replicas that can work.', 'service');
@@ -14,7 +14,7 @@ const LOG_EVENTS = metric('log_events', 'Events in a log.', 'stream');
 const LOG_BYTES = metric('log_bytes', 'The size of a log.', 'stream');
 const SET_ASIDE = metric('set_aside_messages', 'Poison messages that wait for the operator.', 'reason');
 
-export function stackMetrics({ system, reports }: Survey): MetricFamily[] {
+export function stackMetrics({ system, reports }: StackStatus): MetricFamily[] {
   const { problem, services, consumers, logs, set_aside } = system;
   const queues = withIdle(system.queues, reports).slice(0, MAX_SERIES);
   const reasons = problem ? [] : setAsideReasonSchema.options;

@@ -16,28 +16,28 @@ import {
   moveQueues,
   within,
 } from '#kit';
-import type { Census } from './replica-poller.ts';
+import type { ReplicaPoller } from './replica-poller.ts';
 
 const NATS_ANSWERS_WITHIN_MS = 4000;
 
 type BrokerState = Omit<System, 'services'>;
 
-export interface Survey {
+export interface StackStatus {
   system: System;
   reports: Report[];
 }
 
 /** The whole stack, as far as it answers. It never fails for a part that is down. */
-export async function survey(
+export async function readStackStatus(
   bus: Bus,
-  census: Census,
+  poller: ReplicaPoller,
   expected: readonly ServiceName[],
   withMetrics: boolean,
-): Promise<Survey> {
-  const reading = readBroker(bus, expected).catch((error: unknown) => unread(messageOf(error)));
+): Promise<StackStatus> {
+  const reading = readBroker(bus, expected).catch((error: unknown) => unreadable(messageOf(error)));
   const [reports, broker] = await Promise.all([
-    census.take(withMetrics),
-    within(NATS_ANSWERS_WITHIN_MS, reading, unread('It did not answer in time')),
+    poller.take(withMetrics),
+    within(NATS_ANSWERS_WITHIN_MS, reading, unreadable('It did not answer in time')),
   ]);
   const replicas = reports.map(({ replica }) => replica).sort((a, b) => a.instance.localeCompare(b.instance));
   const services = SERVICE_NAMES.map((name) => ({
@@ -54,7 +54,7 @@ export async function survey(
 }
 
 async function readBroker(bus: Bus, expected: readonly ServiceName[]): Promise<BrokerState> {
-  if (!bus.connected) return unread('It is not reachable');
+  if (!bus.connected) return unreadable('It is not reachable');
   const [queues, consumers, logs, set_aside, store_losses] = await Promise.all([
     moveQueues(bus),
     consumerLags(bus, expected),
@@ -65,7 +65,7 @@ async function readBroker(bus: Bus, expected: readonly ServiceName[]): Promise<B
   return { problem: null, queues, consumers, logs, set_aside, store_losses };
 }
 
-function unread(cause: string): BrokerState {
+function unreadable(cause: string): BrokerState {
   return {
     problem: `NATS could not be read. ${cause}.`,
     queues: [],

@@ -6,8 +6,8 @@ import type { WebSocket } from 'ws';
 import { accept, type BotCommand, type PlaygroundEvent, type Result, refuse } from '#contracts';
 import { aborted, childController, pause } from '#kit';
 import { Pacer } from './pacer.ts';
+import type { Endpoint } from './playground.ts';
 import { openSocket } from './socket.ts';
-import type { Door } from './playground.ts';
 
 const ANSWER_WITHIN_MS = 8000;
 const CLOSE_WITHIN_MS = 1000;
@@ -23,9 +23,12 @@ export class Connection {
   #selfId: string | null = null;
   #awaiting: ((event: PlaygroundEvent) => void) | null = null;
 
-  static async open(door: Door, onEvent: (event: PlaygroundEvent) => void): Promise<Result<Connection>> {
+  static async open(
+    endpoint: Endpoint,
+    onEvent: (event: PlaygroundEvent) => void,
+  ): Promise<Result<Connection>> {
     const connection = new Connection();
-    const socket = await openSocket(door, (event) => {
+    const socket = await openSocket(endpoint, (event) => {
       if (event.type === 'connected') connection.#selfId = event.agent.id;
       onEvent(event);
       connection.#awaiting?.(event);

@@ -4,26 +4,26 @@ import { accept, type Result } from '#contracts';
 import { type Bus, delegatedToken, findBackend, signProxyHeader } from '#kit';
 import type { A2aConfig } from '../../config.ts';
 
-export interface Door {
+export interface Endpoint {
   url: string;
   headers: Record<string, string>;
 }
 
-export interface Venue {
+export interface Playground {
   isOurs: boolean;
-  door(path: '/bot' | '/spectate' | '/api/rooms'): Promise<Result<Door>>;
+  endpoint(path: '/bot' | '/spectate' | '/api/rooms'): Promise<Result<Endpoint>>;
   loginOf(callerId: string): { token: string; ownerId: string };
 }
 
-export function venueOf(bus: Bus, config: A2aConfig): Venue {
+export function playgroundOf(bus: Bus, config: A2aConfig): Playground {
   const { AGORA_PLAYGROUND_URL: url, AGORA_PLAYGROUND_TOKEN: token = '' } = config;
-  return url ? otherVenue(url, token) : ownVenue(bus);
+  return url ? externalPlayground(url, token) : ownPlayground(bus);
 }
 
-function ownVenue(bus: Bus): Venue {
+function ownPlayground(bus: Bus): Playground {
   return {
     isOurs: true,
-    async door(path): Promise<Result<Door>> {
+    async endpoint(path): Promise<Result<Endpoint>> {
       const found = await findBackend(bus, 'playground');
       if (!found.ok) return found;
       const headers = signProxyHeader(bus, { address: 'a2a-gateway', origin: found.value });
@@ -34,10 +34,10 @@ function ownVenue(bus: Bus): Venue {
 }
 
 /** It is given no bus, so nothing that it sends can be a pass or stand for a caller. */
-function otherVenue(given: string, token: string): Venue {
+function externalPlayground(given: string, token: string): Playground {
   return {
     isOurs: false,
-    async door(path): Promise<Result<Door>> {
+    async endpoint(path): Promise<Result<Endpoint>> {
       const url = new URL(given);
       url.pathname = url.pathname.replace(/(\/bot)?\/*$/, path);
       url.hash = '';

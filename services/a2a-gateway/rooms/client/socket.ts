@@ -2,14 +2,14 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { accept, type PlaygroundEvent, playgroundEventSchema, type Result, refuse } from '#contracts';
-import type { Door } from './playground.ts';
+import type { Endpoint } from './playground.ts';
 
 const OPEN_WITHIN_MS = 5000;
 const PING_EVERY_MS = 15_000;
 const MAX_FRAME_BYTES = 1024 * 1024;
 
 export async function openSocket(
-  { url, headers }: Door,
+  { url, headers }: Endpoint,
   onEvent: (event: PlaygroundEvent) => void,
 ): Promise<Result<WebSocket>> {
   const socket = new WebSocket(url, {

@@ -1,8 +1,8 @@
 /** Hears what a member says in its room, as a spectator, so that the context need not leave its own. */
 import type { ChatMessage } from '#contracts';
 import { childController, onAbort, pause } from '#kit';
+import type { Playground } from './playground.ts';
 import { openSocket } from './socket.ts';
-import type { Venue } from './playground.ts';
 
 const MAX_SPECTATORS = 200;
 /** So that one caller's waiting whispers leave room for those of others. */
@@ -10,11 +10,11 @@ const MAX_SPECTATORS_PER_CALLER = 20;
 const FOLLOW_WITHIN_MS = 2000;
 
 export class Spectators {
-  readonly #venue: Venue;
+  readonly #playground: Playground;
   readonly #open = new Set<{ callerId: string }>();
 
-  constructor(venue: Venue) {
-    this.#venue = venue;
+  constructor(playground: Playground) {
+    this.#playground = playground;
   }
 
   /** Resolves once it is following, and goes on until the signal aborts. False if it cannot. */
@@ -22,17 +22,17 @@ export class Spectators {
     callerId: string,
     agentId: string,
     signal: AbortSignal,
-    hear: (message: ChatMessage) => void,
+    onMessage: (message: ChatMessage) => void,
   ): Promise<boolean> {
     const own = [...this.#open].filter((each) => each.callerId === callerId);
     if (this.#open.size >= MAX_SPECTATORS || own.length >= MAX_SPECTATORS_PER_CALLER) return false;
-    const place = { callerId };
-    this.#open.add(place);
-    onAbort(signal, () => this.#open.delete(place));
-    const door = await this.#venue.door('/spectate');
-    if (!door.ok) return false;
-    const opened = await openSocket(door.value, (event) => {
-      if (event.type === 'message' && event.message.agentId === agentId) hear(event.message);
+    const entry = { callerId };
+    this.#open.add(entry);
+    onAbort(signal, () => this.#open.delete(entry));
+    const endpoint = await this.#playground.endpoint('/spectate');
+    if (!endpoint.ok) return false;
+    const opened = await openSocket(endpoint.value, (event) => {
+      if (event.type === 'message' && event.message.agentId === agentId) onMessage(event.message);
     });
     if (!opened.ok) return false;
     const socket = opened.value;

@@ -1,6 +1,6 @@
 /** Rooms and messages, as a caller is told of them. */
 import type { ChatMessage } from '#contracts';
-import type { Scene } from '../../rooms/requests.ts';
+import type { RoomSnapshot } from '../../rooms/requests.ts';
 
 /** Further lines are indented, so that no member can write one that seems to be another's. */
 export function lineOf({ type, agentName, content }: ChatMessage): string {
@@ -14,11 +14,11 @@ export function dataOf({ type, agentName, content, timestamp }: ChatMessage): ob
   return { type, from: agentName ?? null, text: content, timestamp };
 }
 
-export function whereabouts({ name, room }: Scene): object {
+export function locationOf({ name, room }: RoomSnapshot): object {
   return { name, room: room.id };
 }
 
-export function sceneText({ name, room, others, exits }: Scene): string {
+export function roomText({ name, room, others, exits }: RoomSnapshot): string {
   const ways = exits.map(({ direction, targetRoomId }) => `${direction} (${targetRoomId})`);
   return [
     `You are ${name}, in ${room.name} (${room.id}).`,
@@ -30,10 +30,10 @@ export function sceneText({ name, room, others, exits }: Scene): string {
   ].join('\n');
 }
 
-export function sceneData(scene: Scene): object {
+export function roomData(scene: RoomSnapshot): object {
   const { room, exits, others } = scene;
   return {
-    ...whereabouts(scene),
+    ...locationOf(scene),
     title: room.name,
     description: room.description,
     exits,

@@ -1,25 +1,29 @@
 import { z } from 'zod';
 import { isSameMessage } from '../../rooms/message-buffer.ts';
-import { heardSchema } from '../../rooms/requests.ts';
-import { told } from '../parts.ts';
+import { receivedMessageSchema } from '../../rooms/requests.ts';
 import { giveUp } from '../lifecycle.ts';
+import { textAndData } from '../parts.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
-import { Visit } from './session.ts';
-import { dataOf, lineOf, whereabouts } from './format.ts';
+import { dataOf, lineOf, locationOf } from './format.ts';
+import { ChatSession } from './session.ts';
 
 const DEFAULT_WAIT_MS = 10_000;
 /** Without `seconds`, listening ends once the room has been quiet for this long after a message. */
-const LULL_MS = 1000;
+const QUIET_PERIOD_MS = 1000;
 /** The rest stay for the next `listen`. */
 const MAX_MESSAGES = 50;
 
-const memorySchema = z.object({ endsAt: z.number(), heard: z.array(heardSchema), dropped: z.int() });
+const memorySchema = z.object({
+  endsAt: z.number(),
+  heard: z.array(receivedMessageSchema),
+  dropped: z.int(),
+});
 
 export async function listen(run: Run, { seconds, ...profile }: RequestOf<'listen'>): Promise<void> {
   const { task, stop } = run;
-  const visit = new Visit(run, profile);
-  const scene = await visit.act({ type: 'look' });
+  const session = new ChatSession(run, profile);
+  const scene = await session.perform({ type: 'look' });
   if (!scene.ok) return giveUp(run, scene);
   const { name, room } = scene.value;
   const waitMs = seconds === undefined ? DEFAULT_WAIT_MS : seconds * 1000;
@@ -29,13 +33,14 @@ export async function listen(run: Run, { seconds, ...profile }: RequestOf<'liste
     dropped: 0,
   };
   const { heard, endsAt } = memory;
-  const listening = told(`You are ${name}, listening in ${room.name}.`, whereabouts(scene.value));
+  const listening = textAndData(`You are ${name}, listening in ${room.name}.`, locationOf(scene.value));
   await task.report({ state: 'working', parts: listening, memory });
 
   while (heard.length < MAX_MESSAGES && !stop.aborted) {
-    const until = seconds === undefined && heard.length > 0 ? Math.min(endsAt, Date.now() + LULL_MS) : endsAt;
-    const page = await visit.hear(
-      { afterSeq: Math.max(0, ...heard.map(({ seq }) => seq)), onlyUnheard: true },
+    const until =
+      seconds === undefined && heard.length > 0 ? Math.min(endsAt, Date.now() + QUIET_PERIOD_MS) : endsAt;
+    const page = await session.poll(
+      { afterSeq: Math.max(0, ...heard.map(({ seq }) => seq)), onlyUnread: true },
       until,
       stop,
     );
@@ -43,19 +48,21 @@ export async function listen(run: Run, { seconds, ...profile }: RequestOf<'liste
     memory.dropped = page.dropped;
     for (const each of page.heard.slice(0, MAX_MESSAGES - heard.length)) {
       // A new holder catches up from the room's history, and may find what this task has told already.
-      const twin = each.isLate ? heard.findIndex(({ message }) => isSameMessage(message, each.message)) : -1;
-      if (twin >= 0) {
-        heard[twin] = each;
+      const duplicate = each.isLate
+        ? heard.findIndex(({ message }) => isSameMessage(message, each.message))
+        : -1;
+      if (duplicate >= 0) {
+        heard[duplicate] = each;
         continue;
       }
       heard.push(each);
-      await task.report({ parts: told(lineOf(each.message), dataOf(each.message)), memory });
+      await task.report({ parts: textAndData(lineOf(each.message), dataOf(each.message)), memory });
     }
   }
 
   const messages = heard.map(({ message }) => message);
   const lines = messages.length > 0 ? messages.map(lineOf) : [`Nothing new was said in ${room.name}.`];
   if (memory.dropped > 0) lines.unshift(`(${memory.dropped} older messages were not kept.)`);
-  const data = { ...whereabouts(scene.value), messages: messages.map(dataOf), dropped: memory.dropped };
-  await visit.finish(lines.join('\n'), data, heard);
+  const data = { ...locationOf(scene.value), messages: messages.map(dataOf), dropped: memory.dropped };
+  await session.finish(lines.join('\n'), data, heard);
 }

@@ -2,61 +2,71 @@
 import { z } from 'zod';
 import { accept, type ChatMessage, type Result, refuse } from '#contracts';
 import { childController } from '#kit';
-import { type Found, type Heard, type Scene, type Speech, sceneSchema } from '../../rooms/requests.ts';
-import { told } from '../parts.ts';
+import {
+  type FoundMember,
+  type ReceivedMessage,
+  type RoomSnapshot,
+  roomSnapshotSchema,
+  type Speech,
+} from '../../rooms/requests.ts';
 import { giveUp } from '../lifecycle.ts';
+import { textAndData } from '../parts.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
-import { Visit } from './session.ts';
-import { dataOf, lineOf, whereabouts } from './format.ts';
+import { dataOf, lineOf, locationOf } from './format.ts';
+import { ChatSession } from './session.ts';
 
-const MAX_OVERHEARD = 10;
+const MAX_SPECTATED_MESSAGES = 10;
 
 type Kind = Speech['type'];
 type Request = RequestOf<'say'>;
 
 const memorySchema = z.object({
   triedAt: z.number(),
-  said: z.object({ scene: sceneSchema, endsAt: z.number() }).optional(),
+  said: z.object({ scene: roomSnapshotSchema, endsAt: z.number() }).optional(),
 });
 type Said = NonNullable<z.infer<typeof memorySchema>['said']>;
 
 export async function speak(run: Run, type: Kind, request: Request): Promise<void> {
-  const visit = new Visit(run, request);
+  const session = new ChatSession(run, request);
   const memory = memorySchema.safeParse(run.task.memory).data;
-  const before = memory?.said ? accept(memory.said.scene) : await approach(visit, type, request.to);
+  const before = memory?.said ? accept(memory.said.scene) : await findAddressee(session, type, request.to);
   if (!before.ok) return giveUp(run, before);
   const { found, others = [] } = before.value ?? {};
 
   const waiting = childController(run.stop);
-  const overheard: ChatMessage[] = [];
+  const spectated: ChatMessage[] = [];
   let spokenAt: string | undefined;
   // Most bots answer a whisper aloud, wherever they are.
   if (found && type === 'whisper' && !others.some(({ id }) => id === found.id)) {
     await run.spectators.follow(run.task.caller.id, found.id, run.stop, (message) => {
-      if (overheard.push(message) > MAX_OVERHEARD) overheard.shift();
+      if (spectated.push(message) > MAX_SPECTATED_MESSAGES) spectated.shift();
       if (spokenAt !== undefined && message.timestamp >= spokenAt) waiting.abort();
     });
   }
-  const said = memory?.said ? accept(memory.said) : await utter(run, visit, type, request, found);
+  const said = memory?.said ? accept(memory.said) : await sendSpeech(run, session, type, request, found);
   if (!said.ok) return giveUp(run, said);
   const { scene } = said.value;
   const since = scene.spoken?.timestamp ?? '';
   spokenAt = since;
-  const aloud = (): ChatMessage[] => overheard.filter(({ timestamp }) => timestamp >= since);
+  const aloud = (): ChatMessage[] => spectated.filter(({ timestamp }) => timestamp >= since);
   if (aloud().length > 0) waiting.abort();
 
-  const heard = await repliesTo(visit, said.value, waiting.signal);
+  const heard = await repliesTo(session, said.value, waiting.signal);
   const replies = heard.length > 0 ? heard.map(({ message }) => message) : aloud();
-  const text = replies.length > 0 ? replies.map(lineOf).join('\n') : silenceOf(type, scene);
-  const data = { ...whereabouts(scene), to: scene.found?.name, replies: replies.map(dataOf) };
-  await visit.finish(text, data, heard);
+  const text = replies.length > 0 ? replies.map(lineOf).join('\n') : noReplyText(type, scene);
+  const data = { ...locationOf(scene), to: scene.found?.name, replies: replies.map(dataOf) };
+  await session.finish(text, data, heard);
 }
 
 /** Finds the member, if one is meant. To be heard aloud, the context goes to its room. */
-async function approach(visit: Visit, type: Kind, to: string | undefined): Promise<Result<Scene | null>> {
+async function findAddressee(
+  session: ChatSession,
+  type: Kind,
+  to: string | undefined,
+): Promise<Result<RoomSnapshot | null>> {
   if (to === undefined) return accept(null);
-  const scene = await visit.act({ type: 'find', name: to });
+  const scene = await session.perform({ type: 'find', name: to });
   if (!scene.ok) return scene;
   const { found, others, name } = scene.value;
   if (found?.name === name) return refuse(400, `${name} is this context itself. Send from another one.`);
@@ -67,16 +77,16 @@ async function approach(visit: Visit, type: Kind, to: string | undefined): Promi
       `${found.name} is in another room, and this Playground does not say which. /join it first.`,
     );
   }
-  const went = await visit.act({ type: 'go', room: found.roomId });
+  const went = await session.perform({ type: 'go', room: found.roomId });
   return went.ok ? accept({ ...went.value, found }) : went;
 }
 
-async function utter(
+async function sendSpeech(
   { task, config }: Run,
-  visit: Visit,
+  session: ChatSession,
   type: Kind,
   { text, seconds, to }: Request,
-  found: Found | undefined,
+  found: FoundMember | undefined,
 ): Promise<Result<Said>> {
   const earlier = memorySchema.safeParse(task.memory).data?.triedAt;
   const triedAt = earlier ?? Date.now();
@@ -85,7 +95,7 @@ async function utter(
   if (task.cancelled.aborted) return refuse(409, 'The task was cancelled.');
   // A name is passed on as a name, so that the playground can refuse one that has changed hands.
   const target = to === found?.id ? to : found?.name;
-  const acted = await visit.act({ type, content: text, target, triedAt: earlier ?? null });
+  const acted = await session.perform({ type, content: text, target, triedAt: earlier ?? null });
   if (!acted.ok) return acted;
   const scene = { ...acted.value, found };
   const roomMs = scene.mayBeAnswered ? config.AGORA_A2A_REPLY_MS : 0;
@@ -93,32 +103,39 @@ async function utter(
   const waitMs = seconds === undefined ? usualMs : seconds * 1000;
   const said = { scene, endsAt: Date.now() + waitMs };
   if (waitMs > 0) {
-    await task.report({ parts: told('Waiting for a reply.', whereabouts(scene)), memory: { triedAt, said } });
+    await task.report({
+      parts: textAndData('Waiting for a reply.', locationOf(scene)),
+      memory: { triedAt, said },
+    });
   }
   return accept(said);
 }
 
 /** The first that come. Where a member was meant, only its words count. */
-async function repliesTo(visit: Visit, { scene, endsAt }: Said, signal: AbortSignal): Promise<Heard[]> {
+async function repliesTo(
+  session: ChatSession,
+  { scene, endsAt }: Said,
+  signal: AbortSignal,
+): Promise<ReceivedMessage[]> {
   const { spoken, found } = scene;
   const echoSeq = spoken?.seq ?? 0;
   // Ahead of the echo, or where it or they were found in the room's history, only the times say which came first.
-  const isLater = ({ seq, isLate, message }: Heard): boolean =>
+  const isLater = ({ seq, isLate, message }: ReceivedMessage): boolean =>
     !(isLate || spoken?.seq === 0 || seq <= echoSeq) || message.timestamp >= (spoken?.timestamp ?? '');
-  const isReply = (heard: Heard): boolean =>
+  const isReply = (heard: ReceivedMessage): boolean =>
     isLater(heard) && heard.message.type !== 'system' && (!found || heard.message.agentId === found.id);
   // From the start, since whispers take a way of their own, and a quick answer can overtake the echo.
   let afterSeq = 0;
   for (;;) {
     const until = signal.aborted ? 0 : endsAt;
-    const page = await visit.hear({ afterSeq, onlyUnheard: false }, until, signal);
+    const page = await session.poll({ afterSeq, onlyUnread: false }, until, signal);
     const replies = page?.heard.filter(isReply) ?? [];
     if (!page || replies.length > 0 || Date.now() >= until) return replies;
     afterSeq = page.heard.at(-1)?.seq ?? afterSeq;
   }
 }
 
-function silenceOf(type: Kind, { name, room, others, found }: Scene): string {
+function noReplyText(type: Kind, { name, room, others, found }: RoomSnapshot): string {
   const later = 'Send /listen in this context to hear what comes later.';
   if (found && type === 'whisper') {
     const hint =

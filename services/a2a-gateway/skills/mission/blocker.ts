@@ -1,7 +1,7 @@
 import type { MissionSummary, Pause } from '#contracts';
 
 /** Why a mission waits for its caller. */
-export interface Standstill {
+export interface Blocker {
   /** Changes when there is something new to say. */
   key: string;
   text: string;
@@ -9,10 +9,10 @@ export interface Standstill {
 }
 
 /** Null while it simply works. Of several questions, the oldest is put first. */
-export function standstillOf(
+export function blockerOf(
   { pause, questions: [question] }: MissionSummary,
   nameOf: (agentId: string) => string,
-): Standstill | null {
+): Blocker | null {
   if (!pause && !question) return null;
   const lines = [
     ...(question ? [`${nameOf(question.agentId)} asks: ${question.question}`] : []),

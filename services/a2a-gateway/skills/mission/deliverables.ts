@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 import { ask, type Bus, fetchFile } from '#kit';
 import type { Artifact, Report } from '../../skill.ts';
-import { told } from '../parts.ts';
+import { textAndData } from '../parts.ts';
 
 const MAX_FILES = 50;
 const MAX_FILES_BYTES = 4 * 1024 * 1024;
@@ -55,7 +55,13 @@ export async function endOf(bus: Bus, mission: Mission): Promise<Result<Report>>
   }
   return accept({
     state: status === 'completed' || status === 'failed' ? status : 'canceled',
-    parts: told(lines.join('\n'), { missionId, status, ...spendingSchema.parse(mission), files, leftOut }),
+    parts: textAndData(lines.join('\n'), {
+      missionId,
+      status,
+      ...spendingSchema.parse(mission),
+      files,
+      leftOut,
+    }),
     artifacts,
   });
 }

@@ -14,7 +14,7 @@ import {
 import { KEY_VARIABLE, scriptedRoles } from '../../../../infra/cli/demo/scripted-roles.ts';
 import { squadCoordinator } from '../../../squad-coordinator/app.ts';
 import { urlBeside } from '../../store/database.ts';
-import { all, type Json, messageOf, type Rig, startRig } from '../../testing/harness.ts';
+import { all, type Harness, type Json, messageOf, startHarness } from '../../testing/harness.ts';
 import { dataOf, officialClient, replicaForTest, stateOf, textOf, VERSIONS } from '../testing/callers.ts';
 
 const WAIT = callTool('waitForMail');
@@ -37,7 +37,7 @@ const SCRIPTS: Record<string, Script> = {
   'to-fail': () => callTool('failMission', { reason: 'It cannot be done.' }),
 };
 
-let rig: Rig;
+let harness: Harness;
 let model: ScriptedModel;
 
 beforeAll(async () => {
@@ -48,23 +48,30 @@ beforeAll(async () => {
   const { agents, squad }: Json = scriptedRoles('api', model.url, { price: { input: 10, output: 10 } });
   const AGORA_CONFIG = join(scratchFolder('a2a-missions'), 'agora.yaml');
   writeFileSync(AGORA_CONFIG, JSON.stringify({ agents, squad: { ...squad, shell: true } }));
-  rig = await startRig({ AGORA_CONFIG, MONGODB_URL: await createMongoDatabase(), [KEY_VARIABLE]: 'dummy' });
-  await rig.start(squadCoordinator);
+  harness = await startHarness({
+    AGORA_CONFIG,
+    MONGODB_URL: await createMongoDatabase(),
+    [KEY_VARIABLE]: 'dummy',
+  });
+  await harness.start(squadCoordinator);
 });
 afterAll(async () => {
-  await rig?.stop();
+  await harness?.stop();
   await model?.stop();
 });
 
-const read = ({ id }: Json) => rig.arena.json<MissionView>(`/api/missions/${id}`);
-const mintKey = () => rig.mintKey({ scopes: ['missions'], budget_usd: 10 });
+const read = ({ id }: Json) => harness.arena.json<MissionView>(`/api/missions/${id}`);
+const mintKey = () => harness.mintKey({ scopes: ['missions'], budget_usd: 10 });
 
 test.each(VERSIONS)(
   "the official client of %s gets a mission's result, made with no shell",
   async (version) => {
-    await replicaForTest(rig);
+    await replicaForTest(harness);
     const { key, id } = await mintKey();
-    const task = await (await officialClient(rig, version, key))({ skill: 'mission', goal: 'Goal to-write' });
+    const task = await (await officialClient(harness, version, key))({
+      skill: 'mission',
+      goal: 'Goal to-write',
+    });
     const [result, report] = task.artifacts.map(({ parts }: Json) => parts[0]);
     expect([stateOf(task), result.text, dataOf(task).files]).toEqual([
       'completed',
@@ -80,15 +87,15 @@ test.each(VERSIONS)(
 );
 
 test('progress is streamed, and a failed mission fails its task', async () => {
-  const { door } = await replicaForTest(rig);
+  const { rpc } = await replicaForTest(harness);
   const frames = await all(
-    await door.stream('SendStreamingMessage', { message: messageOf('/mission Goal to-write') }),
+    await rpc.stream('SendStreamingMessage', { message: messageOf('/mission Goal to-write') }),
   );
   const updates = frames.flatMap(({ result }) => result.statusUpdate ?? []);
   expect(updates.map(textOf).join('\n')).toMatch(
     /has begun[\s\S]*director: Write out\/report.md[\s\S]*has completed/,
   );
-  const failed = await door.send('/mission Goal to-fail');
+  const failed = await rpc.send('/mission Goal to-fail');
   expect([stateOf(failed), textOf(failed)]).toEqual([
     'failed',
     'The mission has failed.\nIt cannot be done.',
@@ -96,21 +103,21 @@ test('progress is streamed, and a failed mission fails its task', async () => {
 });
 
 test('a question waits for its answer through a restart, and another message amends the goal', async () => {
-  const first = await replicaForTest(rig);
+  const first = await replicaForTest(harness);
   const brief = { raw: Buffer.from('Paint the shed.').toString('base64'), filename: 'brief.txt' };
-  const asked = await first.door.send('', { parts: [{ text: '/mission Goal to-ask' }, brief] });
+  const asked = await first.rpc.send('', { parts: [{ text: '/mission Goal to-ask' }, brief] });
   expect([stateOf(asked), textOf(asked)]).toEqual(['input-required', 'director asks: Which colour?']);
   await first.stop();
 
-  const { door } = await replicaForTest(rig);
+  const { rpc } = await replicaForTest(harness);
   const taskId = asked.id;
-  const refused = await door.send({ colour: 'teal' }, { taskId });
+  const refused = await rpc.send({ colour: 'teal' }, { taskId });
   expect([stateOf(refused), textOf(refused)]).toEqual([
     'input-required',
     expect.stringContaining('not passed on'),
   ]);
-  await door.send('Teal', { taskId }, { returnImmediately: true });
-  const done = await door.send('Two coats', { taskId });
+  await rpc.send('Teal', { taskId }, { returnImmediately: true });
+  const done = await rpc.send('Two coats', { taskId });
   expect(done.artifacts).toHaveLength(1);
   for (const text of ['Paint the shed', 'Teal', 'Two coats'])
     expect(done.artifacts[0].parts[0].text).toContain(text);
@@ -118,22 +125,25 @@ test('a question waits for its answer through a restart, and another message ame
 });
 
 test('a pause at the budget is said plainly, and cancelling gives the files so far', async () => {
-  const door = (await replicaForTest(rig)).door.as((await mintKey()).key);
-  const tooDear = await door.send({ skill: 'mission', goal: 'Goal to-spend', maxBudgetUsd: 11 });
+  const rpc = (await replicaForTest(harness)).rpc.as((await mintKey()).key);
+  const tooDear = await rpc.send({ skill: 'mission', goal: 'Goal to-spend', maxBudgetUsd: 11 });
   expect(stateOf(tooDear)).toBe('rejected');
-  const paused = await door.send({ skill: 'mission', goal: 'Goal to-spend', maxBudgetUsd: 0.02 });
+  const paused = await rpc.send({ skill: 'mission', goal: 'Goal to-spend', maxBudgetUsd: 0.02 });
   expect(stateOf(paused)).toBe('input-required');
   expect(textOf(paused)).toMatch(/paused \(maxBudgetUsd\).*Only Agora's operator/);
-  const cancelled = await door.result('CancelTask', { id: paused.id });
+  const cancelled = await rpc.result('CancelTask', { id: paused.id });
   expect([stateOf(cancelled), cancelled.artifacts]).toMatchObject(['canceled', [{ name: 'draft.txt' }]]);
   expect((await read(paused)).status).toBe('cancelled');
 });
 
 const remove = ({ id }: Json, key: string) =>
-  fetch(`${rig.url}/api/missions/${id}`, { method: 'DELETE', headers: { authorization: `Bearer ${key}` } });
+  fetch(`${harness.url}/api/missions/${id}`, {
+    method: 'DELETE',
+    headers: { authorization: `Bearer ${key}` },
+  });
 
 async function storedTasks(): Promise<string> {
-  const client = new pg.Client(urlBeside(rig.env.DATABASE_URL));
+  const client = new pg.Client(urlBeside(harness.env.DATABASE_URL));
   await client.connect();
   const { rows } = await client
     .query('select * from tasks join task_events on id = task_id')
@@ -142,29 +152,29 @@ async function storedTasks(): Promise<string> {
 }
 
 test('only its own key deletes a waiting mission, which empties its task and gives no spend back', async () => {
-  await replicaForTest(rig);
+  await replicaForTest(harness);
   const [owner, stranger] = [await mintKey(), await mintKey()];
-  const door = rig.door.as(owner.key);
-  const task = await door.send('/mission Goal to-ask secret-text');
+  const rpc = harness.rpc.as(owner.key);
+  const task = await rpc.send('/mission Goal to-ask secret-text');
   const { spentUsd } = await read(task);
   expect((await remove(task, stranger.key)).status).toBe(404);
   expect(await storedTasks()).toContain('secret-text');
 
   expect(await (await remove(task, owner.key)).json()).toEqual({ missionId: task.id, isComplete: true });
   expect(await storedTasks()).not.toContain('secret-text');
-  const left = await door.result('GetTask', { id: task.id });
+  const left = await rpc.result('GetTask', { id: task.id });
   expect([stateOf(left), textOf(left)]).toEqual(['canceled', 'The mission was deleted.']);
   expect(spentUsd).toBeGreaterThan(0);
-  const keys = await rig.arena.json<Json[]>('/api/keys');
+  const keys = await harness.arena.json<Json[]>('/api/keys');
   expect(keys.find(({ id }) => id === owner.id).spent_usd).toBe(spentUsd);
 });
 
 test('an a2a-gateway that was away during a deletion deletes its copy once it is back', async () => {
-  const first = await replicaForTest(rig);
+  const first = await replicaForTest(harness);
   const { key } = await mintKey();
-  const task = await rig.door.as(key).send('/mission Goal to-write hidden-text');
+  const task = await harness.rpc.as(key).send('/mission Goal to-write hidden-text');
   await first.stop();
   expect(await (await remove(task, key)).json()).toMatchObject({ isComplete: false });
-  await replicaForTest(rig);
+  await replicaForTest(harness);
   await expect.poll(storedTasks, { timeout: 30_000 }).not.toContain('hidden-text');
 });

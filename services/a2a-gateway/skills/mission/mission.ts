@@ -10,17 +10,17 @@ import {
 } from '#contracts';
 import { aborted, ask, childController, followMission, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
-import { told } from '../parts.ts';
-import { begin, giveUp, isStoppedUnbegun } from '../lifecycle.ts';
+import { giveUp, isStoppedBeforeStart, startWork } from '../lifecycle.ts';
+import { textAndData } from '../parts.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
+import { blockerOf } from './blocker.ts';
 import { endOf } from './deliverables.ts';
 import { Progress } from './progress.ts';
-import { standstillOf } from './blocker.ts';
-import { cancel, commission, passOn } from './steer.ts';
+import { cancel, passOn, startMission } from './steer.ts';
 
 /** Progress is gathered for this long, and for longer with each update, so that a long mission sends few. */
-const GATHER_FOR_MS = 250;
+const BATCH_FOR_MS = 250;
 const MAX_PROGRESS_UPDATES = 300;
 const MAX_NAMED_AGENTS = 1000;
 
@@ -42,11 +42,11 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
     // A MongoDB that was put back from an older copy numbers its next events from there.
     if (found.ok) memory.seq = Math.min(memory.seq, found.value.lastSeq);
   }
-  if (!memory && !isStoppedUnbegun(run)) {
-    const started = await begin(run, 'squad-coordinator', () => commission(run, request));
+  if (!memory && !isStoppedBeforeStart(run)) {
+    const started = await startWork(run, 'squad-coordinator', () => startMission(run, request));
     if (started.ok) {
       memory = { seq: 0, updates: 0, shown: null };
-      const parts = told(`Mission ${task.id} has begun.`, { missionId: task.id, status: 'running' });
+      const parts = textAndData(`Mission ${task.id} has begun.`, { missionId: task.id, status: 'running' });
       await task.report({ state: 'working', parts, memory });
     } else if (!stop.aborted) {
       // A service that failed may have stored it first, and nobody would then stop the spending.
@@ -54,7 +54,7 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
       return giveUp(run, started);
     }
   }
-  if (memory && !stop.aborted) await new Follower(run, memory, await progressOf(run, memory)).follow();
+  if (memory && !stop.aborted) await new MissionFollower(run, memory, await progressOf(run, memory)).follow();
   if (task.cancelled.aborted && !task.lost.aborted) {
     const cancelled = await retry(memory ? RETRY_FOREVER : 0, task.lost, () => cancel(run));
     if (!cancelled.ok && cancelled.problem.status !== 409) return;
@@ -84,27 +84,27 @@ async function deliver(run: Run): Promise<void> {
   else await giveUp(run, report);
 }
 
-class Follower {
+class MissionFollower {
   readonly #run: Run;
   readonly #memory: Memory;
   readonly #progress: Progress;
-  #heardSeq: number;
+  #lastSeq: number;
   /** Aborts when it is time to look at the mission again. */
   #due = childController();
-  #isGathering = false;
+  #isBatching = false;
 
   constructor(run: Run, memory: Memory, progress: Progress) {
     this.#run = run;
     this.#memory = memory;
     this.#progress = progress;
-    this.#heardSeq = memory.seq;
+    this.#lastSeq = memory.seq;
   }
 
   /** Until the mission has ended, or the run stops. */
   async follow(): Promise<void> {
     const { task, stop } = this.#run;
     let hasFeedEnded = false;
-    const feed = this.#hearEvents().finally(() => {
+    const feed = this.#readEvents().finally(() => {
       hasFeedEnded = true;
       this.#due.abort();
     });
@@ -113,37 +113,37 @@ class Follower {
     while (!stop.aborted && !hasFeedEnded) {
       this.#due.abort();
       this.#due = childController(stop);
-      this.#isGathering = false;
+      this.#isBatching = false;
       const current = await read(this.#run, stop);
       // The feed ends once it has given the last events, whose lines are still to be told.
       if (!current.ok || hasMissionEnded(current.value.status)) break;
-      await this.#tell(current.value, answered);
+      await this.#reportStatus(current.value, answered);
       const message = await task.nextMessage(this.#due.signal);
       answered = message ? { message, notice: await this.#passOn(message) } : undefined;
     }
     await Promise.race([feed, aborted(stop)]);
     const lines = this.#progress.take();
     if (lines.length === 0 || stop.aborted) return;
-    const parts = told(lines.join('\n'), { missionId: task.id });
+    const parts = textAndData(lines.join('\n'), { missionId: task.id });
     await task.report({
       state: 'working',
       parts,
-      memory: { ...this.#memory, seq: this.#heardSeq, shown: null },
+      memory: { ...this.#memory, seq: this.#lastSeq, shown: null },
     });
   }
 
-  async #hearEvents(): Promise<void> {
+  async #readEvents(): Promise<void> {
     const { bus, task, stop } = this.#run;
-    for await (const event of followMission(bus, task.id, this.#heardSeq, stop)) {
+    for await (const event of followMission(bus, task.id, this.#lastSeq, stop)) {
       this.#progress.add(event);
-      this.#heardSeq = event.data.seq;
+      this.#lastSeq = event.data.seq;
       const due = this.#due;
       const changed = event.type === 'agora.squad.mission_changed' ? event.data.mission : null;
-      const key = changed && (standstillOf(changed, () => '')?.key ?? null);
+      const key = changed && (blockerOf(changed, () => '')?.key ?? null);
       if (changed && key !== (this.#memory.shown?.key ?? null)) due.abort();
-      else if (!this.#isGathering) {
-        this.#isGathering = true;
-        void pause(GATHER_FOR_MS * (1 + this.#memory.updates), due.signal).then(() => due.abort());
+      else if (!this.#isBatching) {
+        this.#isBatching = true;
+        void pause(BATCH_FOR_MS * (1 + this.#memory.updates), due.signal).then(() => due.abort());
       }
     }
   }
@@ -155,16 +155,16 @@ class Follower {
   }
 
   /** Progress waits while the caller is asked for something, since it would replace the question. */
-  async #tell(current: Mission, answered?: { message: InboxMessage; notice: string }): Promise<void> {
+  async #reportStatus(current: Mission, answered?: { message: InboxMessage; notice: string }): Promise<void> {
     const memory = this.#memory;
-    const standstill = standstillOf(current, (agentId) => this.#progress.nameOf(agentId));
-    const hasChanged = standstill?.key !== memory.shown?.key;
-    const tellsProgress = !standstill && memory.updates < MAX_PROGRESS_UPDATES;
-    const steps = tellsProgress ? this.#progress.take() : [];
+    const blocker = blockerOf(current, (agentId) => this.#progress.nameOf(agentId));
+    const hasChanged = blocker?.key !== memory.shown?.key;
+    const reportsProgress = !blocker && memory.updates < MAX_PROGRESS_UPDATES;
+    const steps = reportsProgress ? this.#progress.take() : [];
     if (!hasChanged && !answered && steps.length === 0) return;
-    if (tellsProgress) Object.assign(memory, { seq: this.#heardSeq, updates: memory.updates + 1 });
-    memory.shown = standstill && { key: standstill.key, questionId: standstill.questionId };
-    const text = [answered?.notice ?? [], steps, standstill?.text ?? []].flat().join('\n');
+    if (reportsProgress) Object.assign(memory, { seq: this.#lastSeq, updates: memory.updates + 1 });
+    memory.shown = blocker && { key: blocker.key, questionId: blocker.questionId };
+    const text = [answered?.notice ?? [], steps, blocker?.text ?? []].flat().join('\n');
     const { missionId, status, spentUsd, unpricedCalls, pause, questions } = current;
     const data = {
       missionId,
@@ -175,8 +175,8 @@ class Follower {
       question: questions[0]?.question ?? null,
     };
     await this.#run.task.report({
-      state: standstill ? 'input-required' : 'working',
-      parts: told(text || 'The mission goes on.', data),
+      state: blocker ? 'input-required' : 'working',
+      parts: textAndData(text || 'The mission goes on.', data),
       memory,
       ...(answered && { handled: answered.message }),
     });

@@ -3,7 +3,7 @@ import { excerpt, type SquadEvent } from '#contracts';
 
 const MAX_LINE_CHARS = 200;
 const MAX_LINES = 10;
-const TOLD_ACTIVITY = ['said', 'tool', 'resumed', 'lost', 'delayed'];
+const REPORTED_ACTIVITY = ['said', 'tool', 'resumed', 'lost', 'delayed'];
 
 export class Progress {
   readonly #names: Map<string, string>;
@@ -50,7 +50,7 @@ export class Progress {
         return `Task ${status.replace('_', ' ')}: ${title}`;
       }
       case 'agora.squad.activity':
-        return TOLD_ACTIVITY.includes(data.kind) ? `${this.nameOf(data.agentId)}: ${data.text}` : null;
+        return REPORTED_ACTIVITY.includes(data.kind) ? `${this.nameOf(data.agentId)}: ${data.text}` : null;
       default:
         return null;
     }

@@ -16,7 +16,7 @@ import { fieldsOf, textOf, uploadsOf } from '../parts.ts';
 import type { RequestOf, Uploads } from '../requests.ts';
 import type { Run } from '../run.ts';
 
-export async function commission(run: Run, request: RequestOf<'mission'>): Promise<Result<unknown>> {
+export async function startMission(run: Run, request: RequestOf<'mission'>): Promise<Result<unknown>> {
   const { goal, maxBudgetUsd } = request;
   const files = await stageAll(run, request.files);
   if (!files.ok) return files;

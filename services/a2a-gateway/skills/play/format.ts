@@ -16,7 +16,7 @@ import {
   summaryOf,
 } from '#contracts';
 import type { Part, Report } from '../../skill.ts';
-import { fieldsOf, textOf, told } from '../parts.ts';
+import { fieldsOf, textAndData, textOf } from '../parts.ts';
 
 const NUMBER = /^\s*-?\d+(\.\d+)?\s*$/;
 const MOVE_RULE = 'Send {"column": 0 to 6}, or the bare number as text.';
@@ -71,11 +71,11 @@ export function yourTurn(state: MatchState, side: Player, refused: string | null
     picture(state),
     `Legal columns: ${legal_columns.join(', ')}. ${MOVE_RULE} A turn lasts ${timeout_ms / 1000} s.`,
   ];
-  return told(lines.join('\n'), { ...positionOf(state, side), legal_columns, timeout_ms, refused });
+  return textAndData(lines.join('\n'), { ...positionOf(state, side), legal_columns, timeout_ms, refused });
 }
 
 export function theirTurn(state: MatchState, side: Player): Part[] {
-  return told(
+  return textAndData(
     `Waiting for ${seatOf(state, opponentOf(side)).id}.\n${picture(state)}`,
     positionOf(state, side),
   );
@@ -94,7 +94,7 @@ export function endOf(event: MatchEvent, side: Player, origin: string): Report {
   }[result];
   const url = `${origin}/api/game/${id}`;
   const outcome = { result, reason, detail, winner, winner_player, winning_cells, url };
-  const parts = told(`${[headline, detail ?? []].flat().join(' ')}\n${picture(event.data)}`, {
+  const parts = textAndData(`${[headline, detail ?? []].flat().join(' ')}\n${picture(event.data)}`, {
     ...positionOf(event.data, side),
     ...outcome,
   });

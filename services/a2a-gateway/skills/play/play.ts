@@ -21,11 +21,11 @@ import {
 } from '#contracts';
 import { aborted, ask, BRIEF_RETRY_MS, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
-import { begin, giveUp, isStoppedUnbegun } from '../lifecycle.ts';
+import { giveUp, isStoppedBeforeStart, startWork } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
 import type { Run } from '../run.ts';
-import { MatchWatch } from './match-watch.ts';
 import { endOf, moveOf, theirTurn, yourTurn } from './format.ts';
+import { MatchWatch } from './match-watch.ts';
 
 /**
  * Two messages sent at once may arrive this far apart. After a move that names no ply, the next turn is not
@@ -63,7 +63,7 @@ class Seat {
 
   async play(): Promise<void> {
     const { task } = this.#run;
-    const refusal = isStoppedUnbegun(this.#run) ? null : await this.#follow();
+    const refusal = isStoppedBeforeStart(this.#run) ? null : await this.#follow();
     if (task.lost.aborted || !(refusal || task.cancelled.aborted)) return;
     // Also after a start that seemed to fail, since the engine may have stored it first.
     const ended = await retry(this.#hasStarted ? RETRY_FOREVER : 0, task.lost, () =>
@@ -76,7 +76,7 @@ class Seat {
   /** Until the match ends or the run stops. A refusal is why the caller cannot play on. */
   async #follow(): Promise<Refusal | null> {
     const { task, stop } = this.#run;
-    const started = this.#hasStarted ? null : await begin(this.#run, 'game-engine', () => this.#start());
+    const started = this.#hasStarted ? null : await startWork(this.#run, 'game-engine', () => this.#start());
     if (started && !started.ok) return started;
     this.#hasStarted = true;
     let isWorking = task.state === 'working';

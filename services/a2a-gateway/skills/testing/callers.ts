@@ -2,21 +2,26 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageRequest, Task } from '@a2a-js/sdk';
 import { onTestFinished } from 'vitest';
-import { type Json, messageOf, type Replica, type Rig } from '../../testing/harness.ts';
+import { type Harness, type Json, messageOf, type Replica } from '../../testing/harness.ts';
 
 export const VERSIONS = ['1.0', '0.3'] as const;
 
 export type Send = (content: string | object, fields?: object) => Promise<Json>;
 
-export async function officialClient(rig: Rig, version: string, key: string, path = '/'): Promise<Send> {
+export async function officialClient(
+  harness: Harness,
+  version: string,
+  key: string,
+  path = '/',
+): Promise<Send> {
   if (version === '1.0') {
-    const client = await rig.client(key, path);
+    const client = await harness.client(key, path);
     return async (content, fields) => {
       const request = SendMessageRequest.fromJSON({ message: messageOf(content, fields) });
       return Task.toJSON((await client.sendMessage(request)) as Task);
     };
   }
-  const client = await rig.oldClient(key, path);
+  const client = await harness.oldClient(key, path);
   return (content, fields) => {
     const part: Json =
       typeof content === 'string' ? { kind: 'text', text: content } : { kind: 'data', data: content };
@@ -26,8 +31,8 @@ export async function officialClient(rig: Rig, version: string, key: string, pat
   };
 }
 
-export async function replicaForTest(rig: Rig, env: Record<string, string> = {}): Promise<Replica> {
-  const replica = await rig.addReplica(env);
+export async function replicaForTest(harness: Harness, env: Record<string, string> = {}): Promise<Replica> {
+  const replica = await harness.addReplica(env);
   onTestFinished(() => replica.stop());
   return replica;
 }

@@ -21,16 +21,16 @@ export function estimateOf(
   { agents, pairings }: TournamentPlan,
   known: readonly Habits[],
 ): Estimate {
-  const rows = agents.map((agent, place) => {
+  const rows = agents.map((agent, index) => {
     const games = totalGames({
       pairs: request.pairs,
-      pairings: pairings.filter(({ a, b }) => a === place || b === place),
+      pairings: pairings.filter(({ a, b }) => a === index || b === index),
     });
-    const habits = known.find(({ config_id }) => config_id === agent.config_id);
-    const calls = Math.round(games * movesPerGameOf(habits) * (habits?.calls_per_move ?? 1));
+    const usage = known.find(({ config_id }) => config_id === agent.config_id);
+    const calls = Math.round(games * movesPerGameOf(usage) * (usage?.calls_per_move ?? 1));
     const isBuiltIn = agent.kind === 'builtin';
-    const callMs = habits?.mean_latency_ms ?? (isBuiltIn ? ASSUMED_BUILT_IN_MOVE_MS : null);
-    const { callUsd, basis } = callCostOf(agent, habits);
+    const callMs = usage?.mean_latency_ms ?? (isBuiltIn ? ASSUMED_BUILT_IN_MOVE_MS : null);
+    const { callUsd, basis } = callCostOf(agent, usage);
     const busyMs = callMs === null ? null : calls * callMs;
     return {
       agent: agent.id,
@@ -55,25 +55,25 @@ export function estimateOf(
 }
 
 /** A forfeit says nothing of how long a game takes, so only games that were played out count. */
-function movesPerGameOf(habits: Habits | undefined): number {
-  const { games = 0, moves = 0 } = habits?.played_out ?? {};
+function movesPerGameOf(usage: Habits | undefined): number {
+  const { games = 0, moves = 0 } = usage?.played_out ?? {};
   return (moves + ASSUMED_LENGTH_WEIGHT * ASSUMED_MOVES_PER_GAME) / (games + ASSUMED_LENGTH_WEIGHT);
 }
 
 function callCostOf(
   agent: RosterEntry,
-  habits: Habits | undefined,
+  usage: Habits | undefined,
 ): { callUsd: number | null; basis: string } {
   const { kind, price, has_price } = agent;
   if (kind === 'builtin') return { callUsd: 0, basis: 'built in, and free' };
-  const past = `the calls in its ${habits?.games} earlier ${habits?.games === 1 ? 'game' : 'games'}`;
+  const past = `the calls in its ${usage?.games} earlier ${usage?.games === 1 ? 'game' : 'games'}`;
   if (price && price.input + price.output === 0) {
     const guess = `a guess of ${ASSUMED_MOVES_PER_GAME} moves a game`;
-    return { callUsd: price.call, basis: `its price, and ${habits ? past : guess}` };
+    return { callUsd: price.call, basis: `its price, and ${usage ? past : guess}` };
   }
-  if (price && habits?.tokens_per_call)
-    return { callUsd: callUsdAt(price, habits.tokens_per_call), basis: `its price, and ${past}` };
-  if (habits && habits.cost_per_call_usd !== null) return { callUsd: habits.cost_per_call_usd, basis: past };
+  if (price && usage?.tokens_per_call)
+    return { callUsd: callUsdAt(price, usage.tokens_per_call), basis: `its price, and ${past}` };
+  if (usage && usage.cost_per_call_usd !== null) return { callUsd: usage.cost_per_call_usd, basis: past };
   if (!price)
     return { callUsd: null, basis: has_price ? 'unknown until it has played' : 'unknown: it has no price' };
   const tokens = assumedTokensOf(agent);

@@ -12,9 +12,9 @@ import { ask } from '#kit';
 import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
-import { mayCancel, startMatch } from '../../keys/matches.ts';
-import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
 import { matchParamsSchema } from '../../http/params.ts';
+import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { mayCancel, startMatch } from '../../keys/matches.ts';
 
 export function gameRoutes(server: Server, gateway: Gateway): void {
   const { bus, matches } = gateway;

@@ -12,10 +12,10 @@ import {
 import { ask, type Bus } from '#kit';
 import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
-import { withLongTexts } from '../../readers/long-texts.ts';
 import { linkNextPage } from '../../http/paging.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
 import { matchParamsSchema } from '../../http/params.ts';
+import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { withLongTexts } from '../../readers/long-texts.ts';
 
 /** Room for a reply of the largest size at every ply. Past it, attempts stay abridged and are fetched by id. */
 const MAX_DETAIL_CHARS = 192 * 1024 * 1024;

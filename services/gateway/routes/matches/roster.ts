@@ -9,8 +9,8 @@ import {
   rosterOf,
 } from '#contracts';
 import { Bucket } from '#kit';
-import { OPEN } from '../../access/guard.ts';
 import { isOperator } from '../../access/credentials.ts';
+import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { sliceOf } from '../../http/paging.ts';
 import { problemResponse } from '../../http/problems.ts';

@@ -19,11 +19,11 @@ import {
 } from '#contracts';
 import { ask, Bucket } from '#kit';
 import { OPEN } from '../../access/guard.ts';
-import { estimateOf } from './estimate.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { linkNextPage } from '../../http/paging.ts';
 import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { estimateOf } from './estimate.ts';
 
 const params = z.object({ id: tournamentIdSchema });
 const viewResponse = { 200: tournamentViewSchema, ...problemResponse };
@@ -115,12 +115,12 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
     async ({ body }) => {
       const plan = valueOrThrow(planTournament(body, await new Bucket(bus, ROSTER_BUCKET).values()));
       // Without history the estimate is rougher, and its basis says so.
-      const habits = await ask(
+      const usage = await ask(
         bus,
         READ_HABITS,
         plan.agents.map(({ config_id }) => config_id),
       );
-      const estimate = estimateOf(body, plan, habits.ok ? habits.value : []);
+      const estimate = estimateOf(body, plan, usage.ok ? usage.value : []);
       return isOwnTableOnly(body, plan) ? { ...estimate, own_table_only: true } : estimate;
     },
   );

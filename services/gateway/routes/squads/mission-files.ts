@@ -18,11 +18,11 @@ import { ask, fetchFile } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { pageOf } from '../../http/paging.ts';
+import { missionParamsSchema as params } from '../../http/params.ts';
 import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
 import { downloadHeaders, zipOf } from '../../squad/downloads.ts';
 import { readLatest } from '../../squad/read.ts';
 import { decodeUploads, MAX_UPLOAD_BODY_BYTES, stageFiles } from '../../squad/uploads.ts';
-import { missionParamsSchema as params } from '../../http/params.ts';
 
 /** A reader that takes nothing for this long is dropped. */
 const MAX_STALL_MS = 300_000;

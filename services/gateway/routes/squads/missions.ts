@@ -27,12 +27,12 @@ import { ask } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { MAX_TEXT_BODY_BYTES } from '../../http/json-body.ts';
-import { coverLimits, startMission } from '../../keys/missions.ts';
 import { pageOf } from '../../http/paging.ts';
+import { missionParamsSchema as params } from '../../http/params.ts';
 import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { reserveForResume, startMission } from '../../keys/missions.ts';
 import { readMissionView } from '../../squad/read.ts';
 import { decodeUploads, MAX_UPLOAD_BODY_BYTES, stageFiles } from '../../squad/uploads.ts';
-import { missionParamsSchema as params } from '../../http/params.ts';
 
 type Command = z.infer<typeof STEER_MISSION.input>['command'];
 
@@ -118,7 +118,7 @@ function steeringRoutes(server: Server, gateway: Gateway): void {
       const command = commandOf(request.body as Body);
       const send = async (commandId: string): Promise<MissionSummary> => {
         if (request.key && command.action === 'resume') {
-          valueOrThrow(await coverLimits(gateway, request.key, missionId, command.limits));
+          valueOrThrow(await reserveForResume(gateway, request.key, missionId, command.limits));
         }
         return valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
       };

@@ -6,7 +6,7 @@ import { problemResponse, valueOrThrow } from '../../http/problems.ts';
 
 const params = z.object({ id: setAsideIdSchema });
 
-export function setAsideRoutes(server: Server, { bus }: Gateway): void {
+export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
   const store = new DeadLetterQueue(bus);
 
   server.get(

@@ -4,8 +4,8 @@ import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { packageVersion } from '#kit';
 import { OPEN, registerOpen } from '../../access/guard.ts';
 import { scopeOfRoute } from '../../access/key.ts';
-import { asyncApiDocument } from './asyncapi.ts';
 import type { Server } from '../../gateway.ts';
+import { asyncApiDocument } from './asyncapi.ts';
 
 export async function docsRoutes(server: Server): Promise<void> {
   await server.register(swagger, {

@@ -3,9 +3,9 @@ import { exposition } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { problemResponse } from '../../http/problems.ts';
 import { stackMetrics } from '../../system/stack-metrics.ts';
-import { survey } from '../../system/stack-status.ts';
+import { readStackStatus } from '../../system/stack-status.ts';
 
-export function systemRoutes(server: Server, { bus, census, config }: Gateway): void {
+export function systemRoutes(server: Server, { bus, poller, config }: Gateway): void {
   server.get(
     '/api/system',
     {
@@ -14,7 +14,7 @@ export function systemRoutes(server: Server, { bus, census, config }: Gateway): 
         response: { 200: systemSchema, ...problemResponse },
       },
     },
-    async () => (await survey(bus, census, config.AGORA_SERVICES, false)).system,
+    async () => (await readStackStatus(bus, poller, config.AGORA_SERVICES, false)).system,
   );
 
   server.get(
@@ -22,7 +22,7 @@ export function systemRoutes(server: Server, { bus, census, config }: Gateway): 
     { schema: { summary: 'The metrics of every replica of every service, for Prometheus' } },
     async (_request, reply) => {
       const { type, text } = await exposition(
-        stackMetrics(await survey(bus, census, config.AGORA_SERVICES, true)),
+        stackMetrics(await readStackStatus(bus, poller, config.AGORA_SERVICES, true)),
       );
       return reply.type(type).send(text);
     },

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Caller, memberNameSchema } from '#contracts';
-import type { Visitor } from './requests.ts';
+import type { ContextIdentity } from './requests.ts';
 
 export interface Profile {
   name?: string | undefined;
@@ -8,7 +8,11 @@ export interface Profile {
 }
 
 /** A context as the rooms know it. Its id is the caller's own text, so only a digest goes into keys and names. */
-export function visitorOf(caller: Pick<Caller, 'id' | 'name'>, contextId: string, profile: Profile): Visitor {
+export function identityOf(
+  caller: Pick<Caller, 'id' | 'name'>,
+  contextId: string,
+  profile: Profile,
+): ContextIdentity {
   return {
     callerId: caller.id,
     digest: createHash('sha256').update(`${caller.id} ${contextId}`).digest('hex').slice(0, 32),
