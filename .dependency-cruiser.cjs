@@ -30,6 +30,22 @@ module.exports = {
       to: { path: '^(services|web|infra)/', pathNot: '^infra/kit/' },
     },
     {
+      name: 'tools-reach-a-service-through-its-admin',
+      from: { path: '^infra/', pathNot: TESTS },
+      to: { path: '^services/', pathNot: '^services/[^/]+/admin\\.ts$' },
+    },
+    // Imports run one way: dev, cli, stack, services, kit, contracts. The rules above cover the last three.
+    {
+      name: 'cli-imports-no-dev',
+      from: { path: '^infra/cli/', pathNot: TESTS },
+      to: { path: '^infra/dev/' },
+    },
+    {
+      name: 'stack-imports-no-cli-or-dev',
+      from: { path: '^infra/stack/', pathNot: TESTS },
+      to: { path: '^infra/(cli|dev)/' },
+    },
+    {
       name: 'only-kit-imports-nats',
       comment: 'One baseline does too: with none of our code in it, tuning the kit cannot move it.',
       from: { pathNot: `^infra/kit/|^infra/dev/bench/matches/bare-appends\\.ts$|${TESTS}` },

@@ -2,11 +2,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { FORCE_SIGNAL } from '../cli/terminal/stop-request.ts';
 import { logsFolder } from './home.ts';
 import { LogFile } from './logs/log-file.ts';
 import { printable, type Terminal } from './logs/terminal.ts';
 import { CLI_ENTRY } from './services.ts';
+import { FORCE_SIGNAL } from './signals.ts';
 
 export const supervisorLogOf = (home: string): string => join(logsFolder(home), 'up.log');
 

@@ -6,7 +6,7 @@ import { provideForTests } from '#harness/local-server';
 import { scratchFolder } from '#harness/run';
 import { createSandbox } from '#harness/sandbox';
 import { lockFolder } from './home.ts';
-import { identify } from './process/identity.ts';
+import { identify } from './process/identity.js';
 import { nats } from './servers/nats.ts';
 import { EMPTY_STATE, writeState } from './state.ts';
 import { readStatus } from './status.ts';

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { FORCE_SIGNAL } from '../cli/terminal/stop-request.ts';
 import { lockFolder } from './home.ts';
-import { isRunning, terminate } from './process/identity.ts';
-import { lockHolder, tryLock } from './process/lock.ts';
+import { isRunning } from './process/identity.js';
+import { lockHolder, tryLock } from './process/lock.js';
 import { STOP_STAGES } from './process/program.ts';
+import { terminate } from './process/terminate.ts';
+import { FORCE_SIGNAL } from './signals.ts';
 import { clearState, readState } from './state.ts';
 
 const SUPERVISOR_EXIT_MS = 5_000;

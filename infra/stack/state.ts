@@ -3,8 +3,7 @@ import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { parseJson, readIfPresent, writeJsonFile } from './files.ts';
 import { lockFolder, stateFile } from './home.ts';
-import { identitySchema } from './process/identity.ts';
-import { lockHolder } from './process/lock.ts';
+import { lockHolder } from './process/lock.js';
 import { STOP_STAGES } from './process/program.ts';
 import { readSettings } from './settings.ts';
 
@@ -21,7 +20,7 @@ const stateSchema = z.object({
       name: z.string(),
       label: z.string(),
       /** Its latest process, which may have died since. */
-      identity: identitySchema.nullable(),
+      identity: z.object({ pid: z.int().positive(), started: z.string() }).nullable(),
       stop: z.object({
         stage: z.enum(STOP_STAGES),
         signal: z.enum(['SIGTERM', 'SIGINT']),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { lockFolder } from './home.ts';
-import { isRunning } from './process/identity.ts';
-import { lockHolder } from './process/lock.ts';
+import { isRunning } from './process/identity.js';
+import { lockHolder } from './process/lock.js';
 import { EMPTY_STATE, lossesSchema, readState } from './state.ts';
 
 /** What `agora status --json` prints. */

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { SERVICE_NAMES } from '#contracts';
 import { scratchFolder } from '#harness/run';
 import { type Stack, startStack } from '#harness/stack';
-import { identify } from './process/identity.ts';
+import { identify } from './process/identity.js';
 import { runningStackUrl } from './state.ts';
 import { statusSchema } from './status.ts';
 

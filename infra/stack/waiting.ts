@@ -1,6 +1,7 @@
 /** Tells the operator why a stack has not stopped yet. */
-import { SAME_SIGNAL_MS } from '../cli/terminal/stop-request.ts';
+
 import { printable } from './logs/terminal.ts';
+import { SAME_SIGNAL_MS } from './signals.ts';
 
 const LOOK_EVERY_MS = 200;
 const REMIND_EVERY_MS = 30_000;

@@ -1,6 +1,6 @@
 import type { Surroundings } from '../../stack/backup/servers.ts';
-import { openTerminal } from '../../stack/logs/terminal.ts';
 import { readSettings } from '../../stack/settings.ts';
+import { openTerminal } from '../terminal/stack-terminal.ts';
 import { stopRequest } from '../terminal/stop-request.ts';
 
 const TITLES = { nats: 'NATS', postgres: 'PostgreSQL', mongodb: 'MongoDB' };

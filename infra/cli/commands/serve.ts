@@ -1,16 +1,19 @@
 import { Argument, type Command } from 'commander';
 import { SERVICE_NAMES, type ServiceName } from '#contracts';
+import type { Service, ServiceConfig } from '#kit';
 import { findWorkDir } from '../../stack/settings.ts';
 
-const SERVICES: Record<ServiceName, () => Promise<unknown>> = {
-  gateway: () => import('../../../services/gateway/main.ts'),
-  'game-engine': () => import('../../../services/game-engine/main.ts'),
-  'agent-runner': () => import('../../../services/agent-runner/main.ts'),
-  history: () => import('../../../services/history/main.ts'),
-  analyst: () => import('../../../services/analyst/main.ts'),
-  'squad-coordinator': () => import('../../../services/squad-coordinator/main.ts'),
-  playground: () => import('../../../services/playground/main.ts'),
-  'a2a-gateway': () => import('../../../services/a2a-gateway/main.ts'),
+/** Each service is imported on demand, so that a process loads only the one that it runs. */
+const SERVICES: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
+  gateway: async () => (await import('../../../services/gateway/admin.ts')).gateway,
+  'game-engine': async () => (await import('../../../services/game-engine/admin.ts')).gameEngine,
+  'agent-runner': async () => (await import('../../../services/agent-runner/admin.ts')).agentRunner,
+  history: async () => (await import('../../../services/history/admin.ts')).history,
+  analyst: async () => (await import('../../../services/analyst/admin.ts')).analyst,
+  'squad-coordinator': async () =>
+    (await import('../../../services/squad-coordinator/admin.ts')).squadCoordinator,
+  playground: async () => (await import('../../../services/playground/admin.ts')).playground,
+  'a2a-gateway': async () => (await import('../../../services/a2a-gateway/admin.ts')).a2aGateway,
 };
 
 export function registerServe(program: Command): void {
@@ -20,6 +23,7 @@ export function registerServe(program: Command): void {
     .addArgument(new Argument('<service>', 'the service to run').choices(SERVICE_NAMES))
     .action(async (service: ServiceName) => {
       process.chdir(findWorkDir(process.env));
-      await SERVICES[service]();
+      const { runService } = await import('#kit');
+      await runService(await SERVICES[service]());
     });
 }

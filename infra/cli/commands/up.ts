@@ -1,13 +1,17 @@
+import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { keptInLog, startDetached, supervisorLogOf, tellStarter } from '../../stack/detach.ts';
 import { CommandError } from '../../stack/errors.ts';
-import { openTerminal } from '../../stack/logs/terminal.ts';
-import { readSettings, type Settings } from '../../stack/settings.ts';
+import { logsFolder } from '../../stack/home.ts';
+import { hasGateway, type Plan } from '../../stack/plan.ts';
+import { agentsFileOf, readSettings, type Settings } from '../../stack/settings.ts';
+import { FORCE_SIGNAL } from '../../stack/signals.ts';
 import { readStatus } from '../../stack/status.ts';
 import { up } from '../../stack/up.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
-import { forceRequest, stopRequest } from '../terminal/stop-request.ts';
+import { openTerminal } from '../terminal/stack-terminal.ts';
+import { hurryRequest, stopRequest } from '../terminal/stop-request.ts';
 import { jsonText } from '../terminal/text.ts';
 
 const MAX_RUNNERS = 64;
@@ -39,19 +43,41 @@ export function registerUp(program: Command): void {
 }
 
 function supervise(settings: Settings, { runners, without = [], verbose, detached }: Options): Promise<void> {
-  const terminal = openTerminal({ verbose: verbose ?? false });
-  return up(settings, { runners, without }, detached ? keptInLog(terminal, settings.home) : terminal, {
+  const screen = openTerminal({ verbose: verbose ?? false });
+  const terminal = detached ? keptInLog(screen, settings.home) : screen;
+  return up(settings, { runners, without }, terminal, {
     stop: stopRequest({ outlivesParent: detached }),
-    hurry: forceRequest(),
-    onReady: detached ? tellStarter : (): void => terminal.say('Press Ctrl-C to stop.\n'),
+    hurry: hurryRequest(FORCE_SIGNAL),
+    forceHint: `A second Ctrl-C, or \`${commandText('down --force')}\`, cuts the calls short.`,
+    onReady(plan): void {
+      terminal.say(readyText(plan, settings));
+      if (detached) tellStarter();
+      else terminal.say('Press Ctrl-C to stop.\n');
+    },
   });
+}
+
+function readyText(plan: Plan, settings: Settings): string {
+  const { home, url, env } = settings;
+  const file = agentsFileOf(settings);
+  return [
+    `Data is in ${home}, logs in ${logsFolder(home)}`,
+    existsSync(file)
+      ? `Agents are in ${file}`
+      : `Your own agents go in ${file}, which \`${commandText('init', env)}\` writes`,
+    env.AGORA_PUBLIC_URL && `Outsiders are told the address ${env.AGORA_PUBLIC_URL}`,
+    env.AGORA_TOKEN && 'The operator signs in with AGORA_TOKEN, and others need a key',
+    `\nAgora is ready${hasGateway(plan) ? ` at ${url}` : ''}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 async function detach({ home }: Settings, { json }: Options): Promise<void> {
   const args = [...process.argv.slice(2), '--detached'];
   const exitCode = await startDetached(args, json ? process.stderr : process.stdout, {
     stop: stopRequest(),
-    hurry: forceRequest(),
+    hurry: hurryRequest(FORCE_SIGNAL),
   });
   // It has said why. A start that ends well was called off.
   if (exitCode !== null) process.exitCode = exitCode || EXIT_INTERRUPTED;

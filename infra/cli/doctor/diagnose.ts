@@ -100,7 +100,7 @@ async function checkStack({ home, host, port }: Settings): Promise<string> {
 
 async function examineAgents({ env }: Settings): Promise<Finding[]> {
   // Loaded late, since `agora --help` has no use for the runner's code.
-  const { checkAgents } = await import('../../../services/agent-runner/catalog/check.ts');
+  const { checkAgents } = await import('../../../services/agent-runner/admin.ts');
   const { problem, agents, roles } = await checkAgents(runnerEnv(env));
   if (problem !== null) return [{ subject: 'Agents', verdict: 'fail', detail: problem }];
 

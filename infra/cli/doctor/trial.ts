@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import type { Tokens } from '#contracts';
-import type { RoleTrial, Trial } from '../../../services/agent-runner/catalog/trial.ts';
+import type { RoleTrial, Trial } from '../../../services/agent-runner/admin.ts';
 import { runnerEnv } from '../../stack/environment.ts';
 import type { Settings } from '../../stack/settings.ts';
 import { diagnosticsText, durationText, inert, truncate } from '../terminal/text.ts';
@@ -17,7 +17,7 @@ export async function* tryAgents(
   warn: (notice: string) => void,
 ): AsyncGenerator<TrialFinding> {
   // Loaded late, since `agora --help` has no use for the runner's code.
-  const { tryAgent, tryRole, whatToTry } = await import('../../../services/agent-runner/catalog/trial.ts');
+  const { tryAgent, tryRole, whatToTry } = await import('../../../services/agent-runner/admin.ts');
   const { agents, roles } = await whatToTry(runnerEnv(env), ids);
   const asked = [
     agents.length > 0 && `one real move from ${agents.map(({ id }) => id).join(', ')}`,

@@ -1,7 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { agentsFileJsonSchema } from '../../../services/agent-runner/catalog/json-schema.ts';
+import { agentsFileJsonSchema } from '../../../services/agent-runner/admin.ts';
 import { CommandError } from '../../stack/errors.ts';
 import { agentsFileOf, type Settings } from '../../stack/settings.ts';
 import { commandText } from '../terminal/command-text.ts';

@@ -3,11 +3,14 @@ import { constants } from 'node:fs';
 import { access, readdir, readFile, stat } from 'node:fs/promises';
 import { extname, join, parse } from 'node:path';
 import { parseEnv } from '#kit';
-import { RESERVED_IDS } from '../../../services/agent-runner/catalog/built-in.ts';
-import { catalogConfigSchema } from '../../../services/agent-runner/config.ts';
-import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/models/settings.ts';
-import { CLI_NAMES } from '../../../services/agent-runner/moves/players/cli/index.ts';
-import { findProgram } from '../../../services/agent-runner/process/index.ts';
+import {
+  CLI_NAMES,
+  catalogConfigSchema,
+  findProgram,
+  PROVIDER_NAMES,
+  RESERVED_IDS,
+  USUAL,
+} from '../../../services/agent-runner/admin.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
 import { type OllamaModel, ollamaModels, ollamaUrl } from './ollama.ts';
 

@@ -1,6 +1,6 @@
 /** The text of a new agora.yaml. What was found is live, and the rest is there to uncomment. */
 import { stringify } from 'yaml';
-import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/models/settings.ts';
+import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/admin.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
 import type { Survey } from './survey.ts';
 

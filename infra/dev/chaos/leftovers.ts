@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { pause } from '#kit';
-import { type Identity, identify, isRunning, terminate } from '../../stack/process/identity.ts';
+import { type Identity, identify, isRunning } from '../../stack/process/identity.js';
+import { terminate } from '../../stack/process/terminate.ts';
 
 /** A runner's reaper, and Postgres's backends, end a moment after their parent. */
 const END_WITHIN_MS = 10_000;

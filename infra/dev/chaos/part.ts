@@ -2,7 +2,7 @@ import { pause } from '#kit';
 import { LogFile } from '../../stack/logs/log-file.ts';
 import { type Child, describeExit, type Exit, launch } from '../../stack/process/child.ts';
 import { familyOf } from '../../stack/process/family.ts';
-import { type Identity, identify, isRunning } from '../../stack/process/identity.ts';
+import { type Identity, identify, isRunning } from '../../stack/process/identity.js';
 import type { Program } from '../../stack/process/program.ts';
 import type { ProcessFault } from './schedule.ts';
 

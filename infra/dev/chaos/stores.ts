@@ -26,10 +26,8 @@ import {
   type TournamentState,
 } from '#contracts';
 import { ask, type Bus, DeadLetterQueue, EventLog } from '#kit';
-import { urlBeside } from '../../../services/a2a-gateway/store/database.ts';
-import type { EventRow } from '../../../services/a2a-gateway/store/tables.ts';
-import { collectionsOf } from '../../../services/squad-coordinator/store/collections.ts';
-import { listFiles, readBytes } from '../../../services/squad-coordinator/store/files.ts';
+import { type EventRow, urlBeside } from '../../../services/a2a-gateway/admin.ts';
+import { collectionsOf, listFiles, readBytes } from '../../../services/squad-coordinator/admin.ts';
 import type { ChaosStack } from './stack.ts';
 import { POISON_INDEX } from './workload/poison.ts';
 

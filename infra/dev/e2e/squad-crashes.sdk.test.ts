@@ -3,7 +3,7 @@ import type { MissionView } from '#contracts';
 import { GATE, SquadRig, type Staged, USD_PER_CALL, until } from '#harness/squads';
 import { callTool, type ScriptedCall, type Speech, type View } from '../../cli/demo/scripted-model.ts';
 import { familyOf } from '../../stack/process/family.ts';
-import { identify, isRunning } from '../../stack/process/identity.ts';
+import { identify, isRunning } from '../../stack/process/identity.js';
 
 const rig = new SquadRig();
 

@@ -5,7 +5,7 @@ import { scratchFolder } from '#harness/run';
 import { createSandbox } from '#harness/sandbox';
 import { until } from '#harness/squads';
 import { familyOf } from '../../stack/process/family.ts';
-import { identify, isRunning } from '../../stack/process/identity.ts';
+import { identify, isRunning } from '../../stack/process/identity.js';
 import { CLI_ENTRY } from '../../stack/services.ts';
 
 const SLOW = { timeout: 180_000 };

@@ -3,14 +3,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { FORCE_SIGNAL } from '../../cli/terminal/stop-request.ts';
 import { down } from '../../stack/down.ts';
 import { serverEnv } from '../../stack/environment.ts';
 import { lockFolder } from '../../stack/home.ts';
 import { LOOPBACK, pickPort } from '../../stack/ports.ts';
-import { lockHolder } from '../../stack/process/lock.ts';
+import { lockHolder } from '../../stack/process/lock.js';
 import { CLI_ENTRY } from '../../stack/services.ts';
 import { readSettings } from '../../stack/settings.ts';
+import { FORCE_SIGNAL } from '../../stack/signals.ts';
 import { scratchFolder } from './run.ts';
 
 const COMMAND_TIMEOUT_MS = 120_000;

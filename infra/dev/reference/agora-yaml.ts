@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { agentsFileJsonSchema } from '../../../services/agent-runner/catalog/json-schema.ts';
+import { agentsFileJsonSchema } from '../../../services/agent-runner/admin.ts';
 import { choicesOf, code, type Field, fieldsOf, inputTable, page, type Schema } from './markdown.ts';
 
 const INTRODUCTION = `Every key of the file that names your [agents](agents.md) and fills a [squad's roles](squad-models.md). \`agora init\`

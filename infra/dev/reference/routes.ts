@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { startService } from '#kit';
-import { gateway } from '../../../services/gateway/app.ts';
+import { gateway } from '../../../services/gateway/admin.ts';
 import { LOOPBACK, pickPort } from '../../stack/ports.ts';
 import { code, type Field, fieldsOf, inputTable, page, type Schema } from './markdown.ts';
 

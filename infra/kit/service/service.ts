@@ -1,4 +1,4 @@
-/** The one shape of a service: `app.ts` defines it, tests start it, and `main.ts` runs it as a process. */
+/** The one shape of a service: `app.ts` defines it, tests start it, and `agora serve` runs it as a process. */
 import type { z } from 'zod';
 import { accept, healthRequest, type RequestSpec, type Result, type ServiceName } from '#contracts';
 import { childController, TaskGroup } from '../async/async.ts';

@@ -1,7 +1,7 @@
 /** Documents travel as BSON, one after another, as in the files of `mongodump`. */
 import { BSON, type Db, type Document, type IndexDescription, MongoClient } from 'mongodb';
 import { z } from 'zod';
-import { databaseOf, INDEXES } from '../../../services/squad-coordinator/store/collections.ts';
+import { databaseOf, INDEXES } from '../../../services/squad-coordinator/admin.ts';
 import { codeOf } from '../errors.ts';
 import type { Section } from './archive.ts';
 

@@ -12,8 +12,8 @@ import pg from 'pg';
 import copyStreams from 'pg-copy-streams';
 import { z } from 'zod';
 import { applyMigrations, type Migrations, NO_SUCH_DATABASE } from '#kit/postgres';
-import { MIGRATIONS as A2A_MIGRATIONS } from '../../../services/a2a-gateway/store/migrations/index.ts';
-import { MIGRATIONS as HISTORY_MIGRATIONS } from '../../../services/history/store/migrations/index.ts';
+import { MIGRATIONS as A2A_MIGRATIONS } from '../../../services/a2a-gateway/admin.ts';
+import { MIGRATIONS as HISTORY_MIGRATIONS } from '../../../services/history/admin.ts';
 import { codeOf } from '../errors.ts';
 import type { Section } from './archive.ts';
 

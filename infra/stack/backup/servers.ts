@@ -2,7 +2,7 @@
 import { clearLeftovers } from '../down.ts';
 import { lockFolder, openHome, serverFolder } from '../home.ts';
 import type { Terminal } from '../logs/terminal.ts';
-import { type Lock, tryLock } from '../process/lock.ts';
+import { type Lock, tryLock } from '../process/lock.js';
 import { finishRestore } from '../restored.ts';
 import { SERVERS } from '../servers/index.ts';
 import { provideBinary } from '../servers/locate.ts';

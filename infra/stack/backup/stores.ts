@@ -2,7 +2,7 @@
 import type { Db } from 'mongodb';
 import { z } from 'zod';
 import { MATCH_LOG } from '#contracts';
-import { urlBeside } from '../../../services/a2a-gateway/store/database.ts';
+import { urlBeside } from '../../../services/a2a-gateway/admin.ts';
 import { commaListSchema } from '../../kit/config.ts';
 import { StreamCopier } from '../../kit/nats/backup/stream-copier.ts';
 import { messageOf } from '../errors.ts';

@@ -1,7 +1,6 @@
 /** The real bootstrap and npm scripts, in a project so small that installing and building it takes a second. */
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readFile, readlink, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
@@ -40,7 +39,9 @@ async function builds() {
 beforeEach(async () => {
   project = await mkdtemp(join(tmpdir(), 'agora-bootstrap-'));
   const { scripts, engines, files } = JSON.parse(await readFile(join(packageRoot, 'package.json'), 'utf8'));
-  await cp(import.meta.dirname, join(project, 'infra/stack/bootstrap'), { recursive: true });
+  for (const path of ['bootstrap', 'process/lock.js', 'process/identity.js']) {
+    await cp(join(import.meta.dirname, '..', path), join(project, 'infra/stack', path), { recursive: true });
+  }
   await write({
     'package.json': JSON.stringify({
       ...{ name: 'small', version: '1.0.0', type: 'module', engines, files },
@@ -100,7 +101,8 @@ test('a failed build runs nothing, and is tried again', async () => {
 test('the lock of a killed command is no obstacle', async () => {
   const killed = execa('true');
   await killed;
-  await write({ '.bootstrap.lock': String(killed.pid) });
+  await mkdir(join(project, '.bootstrap-lock'));
+  await symlink(JSON.stringify({ pid: killed.pid, started: 'earlier' }), join(project, '.bootstrap-lock/1'));
   expect((await npm(['start'])).stdout).toBe('["up"]');
 });
 
@@ -132,7 +134,7 @@ test('a signal during the build ends the build too', async () => {
   running.kill('SIGTERM');
   // The build shares our stderr, so this settles only once the build is gone.
   expect((await running).stderr).toContain('Building was interrupted');
-  expect(existsSync(join(project, '.bootstrap.lock'))).toBe(false);
+  expect(await readlink(join(project, '.bootstrap-lock/2'))).toBe('released');
 });
 
 test('npm install builds, unless it was told to leave the build tools out', async () => {

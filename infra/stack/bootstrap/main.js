@@ -1,66 +1,55 @@
-/** Behind `npm start`, `npm test` and the like: brings a checkout up to date, then runs the command. */
+/** The entry point of `npm start`, `npm test` and the like. It installs and builds if needed, then runs the command. */
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { lockHolder, waitForLock } from '../process/lock.js';
 import { build, discardBuild, isBuilt } from './build.js';
 import { BootstrapError, readIfPresent, root } from './checkout.js';
 import { install, isInstalled } from './install.js';
-import { withLock } from './lock.js';
 
-const COMMANDS = {
-  async agora(args) {
-    await bringUpToDate();
-    await become('dist/infra/cli/main.js', args);
-  },
+const LOCK = join(root, '.bootstrap-lock');
 
-  async vitest(args) {
-    await bringUpToDate();
-    process.env.NODE_ENV = 'test';
-    await become('node_modules/vitest/vitest.mjs', args);
-  },
-
-  async bench(args) {
-    await bringUpToDate();
-    await become('dist/infra/dev/bench/main.js', args);
-  },
-
-  async chaos(args) {
-    await bringUpToDate();
-    await become('dist/infra/dev/chaos/main.js', args);
-  },
-
-  async reference(args) {
-    await bringUpToDate();
-    await become('dist/infra/dev/reference/main.js', args);
-  },
-
-  async book(args) {
-    await bringUpToDate();
-    await become('dist/services/analyst/book/main.js', args);
-  },
-
-  /** npm runs this after a plain install, before packing, and when it installs Agora from git. */
-  async prepare() {
-    const isPacking = ['pack', 'publish'].includes(process.env.npm_command);
-    // npm sets this for `--omit=dev`, which asks for no build tools.
-    if (!isPacking && process.env.NODE_ENV === 'production' && !isInstalled()) return;
-    if (isPacking) discardBuild();
-    await bringUpToDate();
-  },
+const SCRIPTS = {
+  agora: 'dist/infra/cli/main.js',
+  vitest: 'node_modules/vitest/vitest.mjs',
+  bench: 'dist/infra/dev/bench/main.js',
+  chaos: 'dist/infra/dev/chaos/main.js',
+  reference: 'dist/infra/dev/reference/main.js',
+  book: 'dist/services/analyst/book/main.js',
 };
 
-async function bringUpToDate() {
-  if (isInstalled() && isBuilt()) return;
-  await withLock(async () => {
-    if (!isInstalled()) await install();
-    if (!isBuilt()) await build();
-  });
-}
-
-/** Runs a program in this very process, so that signals, the terminal and the exit code are its own. */
-async function become(script, args) {
-  const path = join(root, script);
+/** Runs the script in this process, so that it gets the signals and the terminal, and sets the exit code. */
+async function run(name, args) {
+  await bringUpToDate();
+  if (name === 'vitest') process.env.NODE_ENV = 'test';
+  const path = join(root, SCRIPTS[name]);
   process.argv = [process.execPath, path, ...args];
   await import(pathToFileURL(path));
+}
+
+/** npm runs this after a plain install, before packing, and when it installs Agora from git. */
+async function prepare() {
+  const isPacking = ['pack', 'publish'].includes(process.env.npm_command);
+  // npm sets NODE_ENV=production for `--omit=dev`, which means that the user wants no build tools.
+  if (!isPacking && process.env.NODE_ENV === 'production' && !isInstalled()) return;
+  if (isPacking) discardBuild();
+  await bringUpToDate();
+}
+
+/** The lock keeps two commands from installing or building into the same folders at once. */
+async function bringUpToDate() {
+  if (isInstalled() && isBuilt()) return;
+  const onWait = () =>
+    console.error(`Waiting for process ${lockHolder(LOCK)?.pid}, which is installing or building…`);
+  const lock = await waitForLock(LOCK, onWait).catch((error) => {
+    throw new BootstrapError(`Cannot write to ${root} (${error.code}). Use a checkout that you own.`);
+  });
+  if (!lock) throw new BootstrapError('Another install or build has not finished. Stop it, and try again.');
+  try {
+    if (!isInstalled()) await install();
+    if (!isBuilt()) await build();
+  } finally {
+    lock.release();
+  }
 }
 
 function checkNodeVersion() {
@@ -74,7 +63,7 @@ function checkNodeVersion() {
 const [command, ...args] = process.argv.slice(2);
 try {
   checkNodeVersion();
-  await COMMANDS[command](args);
+  await (command === 'prepare' ? prepare() : run(command, args));
 } catch (error) {
   if (!(error instanceof BootstrapError)) throw error;
   console.error(error.message);

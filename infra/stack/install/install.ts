@@ -8,18 +8,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../errors.ts';
-import { type Lock, tryLock } from '../process/lock.ts';
-import type { Binary, Requirement, Server } from '../servers/server.ts';
+import { waitForLock } from '../process/lock.js';
 import type { Settings } from '../settings.ts';
 import { condaInstallers } from './conda.ts';
 import { debianInstallers } from './debian.ts';
 import { type Installer, stepRunner } from './installer.ts';
-import { checkToolsFolder, openToolsFolder } from './tools-folder.ts';
+import { checkToolsFolder, openToolsFolder, type ServerInfo } from './tools-folder.ts';
 
-const LOCK_POLL_MS = 200;
-const LOCK_WAIT_MS = 30 * 60_000;
 const PROGRESS_EVERY_MS = 10_000;
 
 export interface InstallOptions {
@@ -28,21 +24,33 @@ export interface InstallOptions {
   onProgress(message: string): void;
 }
 
+export interface PackageSpec {
+  /** The name of the install's folder in AGORA_TOOLS. */
+  installName: string;
+  condaSpec: string;
+  debianPackage?: string;
+}
+
+export interface Binary {
+  path: string;
+  version: string;
+}
+
 export interface Order {
-  server: Pick<Server, 'title' | 'user'>;
-  requirement: Pick<Requirement, 'installName' | 'condaSpec' | 'debianPackage'>;
+  server: ServerInfo;
+  requirement: PackageSpec;
   /** Throws unless the folder holds executables that will do. */
   verify(binFolder: string): Promise<Binary>;
 }
 
-export function installedBinFolder(tools: string, { installName }: Order['requirement']): string {
+export function installedBinFolder(tools: string, { installName }: PackageSpec): string {
   return join(tools, installName, 'bin');
 }
 
 /** The ways to install it, best first. Throws if there is none. */
 export function installersFor(
-  server: Order['server'],
-  { condaSpec, debianPackage }: Order['requirement'],
+  server: ServerInfo,
+  { condaSpec, debianPackage }: PackageSpec,
   { tools, env }: Settings,
 ): Installer[] {
   const installers = [
@@ -63,7 +71,9 @@ export async function install(order: Order, options: InstallOptions): Promise<Bi
   const installers = installersFor(order.server, order.requirement, options.settings);
   openToolsFolder(tools, order.server);
 
-  const lock = await awaitLock(options);
+  const onWait = (): void => options.onProgress(`Waiting for another install into ${tools}...`);
+  const lock = await waitForLock(join(tools, 'lock'), onWait, options.signal);
+  if (!lock) throw new Error(`Another install into ${tools} has not finished. Stop it, and try again.`);
   try {
     // Whoever held the lock may have installed the very same.
     const present = await order.verify(installedBinFolder(tools, order.requirement)).catch(() => null);
@@ -100,16 +110,6 @@ async function tryEach(installers: Installer[], order: Order, options: InstallOp
     }
   }
   throw new Error(failures.join('\n'));
-}
-
-async function awaitLock({ settings, signal, onProgress }: InstallOptions): Promise<Lock> {
-  for (let waitedMs = 0; waitedMs < LOCK_WAIT_MS; waitedMs += LOCK_POLL_MS) {
-    const lock = tryLock(join(settings.tools, 'lock'));
-    if (lock) return lock;
-    if (waitedMs === 0) onProgress(`Waiting for another install into ${settings.tools}...`);
-    await delay(LOCK_POLL_MS, undefined, { signal });
-  }
-  throw new Error(`Another install into ${settings.tools} has not finished. Stop it, and try again.`);
 }
 
 function reportElapsed(onProgress: InstallOptions['onProgress']): NodeJS.Timeout {

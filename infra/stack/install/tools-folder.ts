@@ -1,12 +1,16 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { canWriteIn } from '../home.ts';
-import type { Server } from '../servers/server.ts';
 
 const OTHERS_MAY_ENTER = 0o001;
 
+export interface ServerInfo {
+  title: string;
+  user?: { uid: number; gid: number };
+}
+
 /** Throws, with the remedy, unless the server could be installed there and then run. Changes nothing. */
-export function checkToolsFolder(tools: string, { user, title }: Pick<Server, 'title' | 'user'>): void {
+export function checkToolsFolder(tools: string, { user, title }: ServerInfo): void {
   if (!canWriteIn(tools)) throw new Error(`Cannot write to ${tools}. Set AGORA_TOOLS to another folder.`);
   const closed = user && closedAncestor(tools);
   if (closed) {
@@ -18,7 +22,7 @@ export function checkToolsFolder(tools: string, { user, title }: Pick<Server, 't
 }
 
 /** A server that runs as another user must reach its programs. Of the way there, only this folder is ours to open. */
-export function openToolsFolder(tools: string, { user }: Pick<Server, 'user'>): void {
+export function openToolsFolder(tools: string, { user }: ServerInfo): void {
   mkdirSync(tools, { recursive: true });
   if (user) chmodSync(tools, statSync(tools).mode | OTHERS_MAY_ENTER);
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { indent, messageOf } from '../errors.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { forEachLine } from '../logs/split-lines.ts';
-import { type Identity, identify } from './identity.ts';
+import { type Identity, identify } from './identity.js';
 import type { Program } from './program.ts';
 
 const READY_POLL_MS = 50;

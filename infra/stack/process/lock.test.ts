@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { packageRoot } from '../../kit/package-root.ts';
-import { lockHolder, tryLock } from './lock.ts';
+import { lockHolder, tryLock } from './lock.js';
 
 const CONTENDER = `
   const { tryLock } = await import(process.argv[1]);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { parseServiceLine } from '../logs/log-line.ts';
-import { isRunning } from './identity.ts';
+import { isRunning } from './identity.js';
 import type { Program } from './program.ts';
 import { restartDelayMs, Supervised } from './supervised.ts';
 

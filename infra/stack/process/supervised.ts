@@ -4,7 +4,7 @@ import { EXIT_BAD_CONFIG } from '../../kit/config.ts';
 import { LogFile } from '../logs/log-file.ts';
 import type { Terminal } from '../logs/terminal.ts';
 import { type Child, describeExit, launch } from './child.ts';
-import type { Identity } from './identity.ts';
+import type { Identity } from './identity.js';
 import type { Program } from './program.ts';
 
 const MAX_START_ATTEMPTS = 4;

@@ -1,8 +1,10 @@
+import type { Binary, PackageSpec } from '../install/install.ts';
 import type { Program } from '../process/program.ts';
 import type { Settings } from '../settings.ts';
 import type { State } from '../state.ts';
 import type { Access } from './access.ts';
 
+export type { Binary };
 export type ServerName = 'nats' | 'postgres' | 'mongodb';
 
 export const SERVER_EXIT_MS = 10_000;
@@ -35,19 +37,10 @@ export interface Server {
   addresses(url: string | null, publicUrl?: string): Partial<State>;
 }
 
-export interface Requirement {
+export interface Requirement extends PackageSpec {
   /** Follows the title: "2.10.23 or newer". */
   description: string;
   accepts(version: string): boolean;
-  /** Names Agora's own install, inside AGORA_TOOLS. */
-  installName: string;
-  condaSpec: string;
-  debianPackage?: string;
-}
-
-export interface Binary {
-  path: string;
-  version: string;
 }
 
 export interface PreparedServer {

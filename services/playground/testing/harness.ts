@@ -136,7 +136,7 @@ export async function startHarness(gatewayEnv: NodeJS.ProcessEnv = {}) {
     /** The built service, as a process of its own. */
     async replicaToKill(): Promise<{ door: Door; kill(): Promise<void> }> {
       const options = { env: shared, extendEnv: false, nodeOptions: [], reject: false };
-      const child = execaNode(join(packageRoot, 'dist/services/playground/main.js'), options);
+      const child = execaNode(join(packageRoot, 'dist/infra/cli/main.js'), ['serve', 'playground'], options);
       const kill = async (): Promise<void> => void (child.kill('SIGKILL') && (await child));
       onTestFinished(kill);
       return { door: await findNewDoor(), kill };

@@ -1,12 +1,16 @@
 /** Fills history with copies of matches that were really played, and adds them to the totals as it would have. */
 import { sql } from 'kysely';
-import { addTallies } from '../../../../services/history/ratings/tally.ts';
-import { sumTotals } from '../../../../services/history/ratings/totals.ts';
-import { readDossiers } from '../../../../services/history/store/match-records.ts';
-import type { Database } from '../../../../services/history/store/tables.ts';
-import { addCopies as addGameCopies, addToTotals } from '../../../../services/history/store/tallies/add.ts';
-import { gamesOf, talliesOf } from '../../../../services/history/store/tallies/contributions.ts';
-import { withPlayers } from '../../../../services/history/store/tallies/seats.ts';
+import {
+  addCopies as addGameCopies,
+  addTallies,
+  addToTotals,
+  type Database,
+  gamesOf,
+  readDossiers,
+  sumTotals,
+  talliesOf,
+  withPlayers,
+} from '../../../../services/history/admin.ts';
 
 export interface Copies {
   of: string[];

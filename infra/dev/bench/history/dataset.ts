@@ -1,7 +1,7 @@
 /** The matches that the history suite reads: as lopsided as a real arena's, which is what leads Postgres astray. */
 import { sql } from 'kysely';
 import { type ApiClient, tournamentCreatedSchema } from '#contracts';
-import type { Database } from '../../../../services/history/store/tables.ts';
+import type { Database } from '../../../../services/history/admin.ts';
 import { until } from '../measure/with-stack.ts';
 import { addCopies } from './copies.ts';
 

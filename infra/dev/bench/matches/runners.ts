@@ -6,7 +6,7 @@ import { Option } from 'commander';
 import { z } from 'zod';
 import { type MatchEvent, openColumns, winningColumns } from '#contracts';
 import { pause } from '#kit';
-import { runnerConfigSchema } from '../../../../services/agent-runner/config.ts';
+import { runnerConfigSchema } from '../../../../services/agent-runner/admin.ts';
 import type { PrivateRunner } from '../../../cli/demo/private-stack.ts';
 import { rounded } from '../measure/figures.ts';
 import { readOptions } from '../measure/suite.ts';

@@ -1,5 +1,5 @@
 import { CELLS, type Moves, openColumns, playerAt, winningCells } from '#contracts';
-import { SolverPool } from '../../../../services/analyst/pool/pool.ts';
+import { SolverPool } from '../../../../services/analyst/admin.ts';
 import { rounded } from '../measure/figures.ts';
 
 const GAMES = 200;

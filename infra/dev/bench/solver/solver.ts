@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Option } from 'commander';
 import { execa, parseCommandString } from 'execa';
-import { Solver } from '../../../../services/analyst/solver/solver.ts';
+import { Solver } from '../../../../services/analyst/admin.ts';
 import { rounded } from '../measure/figures.ts';
 
 const DEFAULT_SETS = 'L3_R1,L2_R1,L2_R2,L1_R1,L1_R2';

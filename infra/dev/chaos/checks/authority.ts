@@ -1,6 +1,6 @@
 /** Nobody loses by our failure, nobody writes out of turn, and what has ended stays so. */
 import { FORFEITS, hasEnded, hasMissionEnded, isCall } from '#contracts';
-import { isFinal } from '../../../../services/a2a-gateway/tasks/events.ts';
+import { isFinal } from '../../../../services/a2a-gateway/admin.ts';
 import { type Ending, markOf, outcomeOf } from '../journal.ts';
 import type { StoredTask, Stores } from '../stores.ts';
 import { turnIn } from '../workload/a2a.ts';

@@ -4,8 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ApiError } from '#contracts';
 import { pause } from '#kit';
-import { isFinal } from '../../../../services/a2a-gateway/tasks/events.ts';
-import { stateNamed } from '../../../../services/a2a-gateway/tasks/wire-format.ts';
+import { isFinal, stateNamed } from '../../../../services/a2a-gateway/admin.ts';
 import type { Scene } from './scene.ts';
 
 const THINKS_MS = 500;

@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { agentRunner } from './app.ts';
-
-await runService(agentRunner);

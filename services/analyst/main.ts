@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { analyst } from './app.ts';
-
-await runService(analyst);

@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { gameEngine } from './app.ts';
-
-await runService(gameEngine);

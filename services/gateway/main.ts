@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { gateway } from './app.ts';
-
-await runService(gateway);

@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { history } from './app.ts';
-
-await runService(history);

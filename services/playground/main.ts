@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { playground } from './app.ts';
-
-await runService(playground);

@@ -1,4 +1,0 @@
-import { runService } from '#kit';
-import { squadCoordinator } from './app.ts';
-
-await runService(squadCoordinator);
