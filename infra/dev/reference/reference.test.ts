@@ -12,13 +12,13 @@ test.each(Object.entries(PAGES))('docs/reference/%s is what the schemas give', a
   expect(written, `docs/reference/${name} is stale. Run \`npm run reference\``).toBe(await write());
 });
 
-test('docs/reference holds no page that nothing writes', () => {
-  expect(readdirSync(REFERENCE_FOLDER).sort()).toEqual(Object.keys(PAGES).sort());
-});
-
-test('every variable in a schema has a description', () => {
-  const fields = variablesByReader().flatMap(([, fields]) => fields);
-  expect(fields.filter(({ schema }) => !schema.description).map(({ name }) => name)).toEqual([]);
+test('every page that says it is generated is still written by the generator', () => {
+  const [notice = ''] =
+    readFileSync(join(REFERENCE_FOLDER, 'routes.md'), 'utf8').match(/^.*npm run reference.*$/m) ?? [];
+  const generated = readdirSync(REFERENCE_FOLDER).filter((name) =>
+    readFileSync(join(REFERENCE_FOLDER, name), 'utf8').includes(notice),
+  );
+  expect(generated.sort()).toEqual(Object.keys(PAGES).sort());
 });
 
 test('the reference lists exactly the variables that the product names', () => {

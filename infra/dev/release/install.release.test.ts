@@ -1,5 +1,5 @@
 /** Every way of getting Agora without Docker ends in a stack that plays, grades and chats; an install also runs the demo. */
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -60,6 +60,15 @@ async function expectSquadDemo(cwd: string, agora: string) {
   expect(stdout).toContain('The crash and the recovery were real.');
 }
 
+async function deadLinksIn(folder: string, files: string[]) {
+  const dead: string[] = [];
+  for (const page of files.filter((file) => file.endsWith('.md'))) {
+    const links = (await readFile(join(folder, page), 'utf8')).matchAll(/\]\((?![a-z]+:)([^)#]+)/g);
+    for (const [, link] of links) if (!files.includes(join(page, '..', link!))) dead.push(`${page}: ${link}`);
+  }
+  return dead;
+}
+
 /** Installs into the project, deletes the source, and tries what is left. */
 async function expectWorkingInstall(project: string, spec: string, source: string) {
   await inFolder(project)`npm install --no-audit ${spec}`;
@@ -71,6 +80,8 @@ async function expectWorkingInstall(project: string, spec: string, source: strin
     expect.arrayContaining(['LICENSE', 'dist/web/index.html', 'infra/deploy/nats/nats.conf']),
   );
   expect(own.filter((file) => NOT_SHIPPED.test(file))).toEqual([]);
+  expect(own).toEqual(expect.arrayContaining(['docs/guides/write-a-bot.md', 'examples/bot.py']));
+  expect(await deadLinksIn(join(project, 'node_modules/agora'), own)).toEqual([]);
 
   const agora = join(project, 'node_modules/.bin/agora');
   await expectWorkingStack(project, { up: [agora, 'up'], agora: [agora] });
