@@ -86,3 +86,10 @@ test('the end of a large file with a stray byte can be edited', () => {
   const after = edit(Buffer.concat([start, latin('n=1')]), 'n=1', 'n=2', 'utf-8');
   expect(Buffer.concat([start, latin('n=2')]).equals(Buffer.from(after))).toBe(true);
 });
+
+test('lines that an edit only repeats keep their own line ends when others are added or removed', () => {
+  const file = latin('a\nb\r\nc\nd\r\ne\n');
+  const old = 'a\nb\nc\nd\ne';
+  expect(edit(file, old, 'A\nnew\nb\nc\nd\nE')).toEqual(latin('A\nnew\nb\r\nc\nd\r\nE\n'));
+  expect(edit(file, old, 'A\nc\nd\nE')).toEqual(latin('A\nc\nd\r\nE\n'));
+});

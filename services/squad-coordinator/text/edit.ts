@@ -1,5 +1,6 @@
 /** `Edit`: finds the places in the text, and replaces only their bytes. The rest of the file is never encoded again. */
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { diffIndices } from 'node-diff3';
 import { accept, MAX_FILE_BYTES, type Result, refuse, type SquadToolInput } from '#contracts';
 import { decodeText } from '#kit';
 import { ambiguityOf, encodeText, type TextFile } from './text-file.ts';
@@ -90,11 +91,24 @@ function differenceOf(old: string, given: string): Record<'before' | 'removed' |
 /** New lines end as those that they replace did, and any more as the line that they follow or are put in. */
 function withLineEnds(added: string, text: string, start: number, end: number): string {
   if (!added.includes('\n')) return added;
-  const replaced = text.slice(start, end).match(LINE_END) ?? [];
+  const replaced = lineEndsFor(added, text.slice(start, end));
   const nearby = Math.max(0, start - (text.endsWith('\r\n', start) ? 2 : 1));
   const usual = firstLineEnd(text.slice(nearby)) ?? firstLineEnd(text) ?? '\n';
   let place = 0;
   return added.replace(/(?<!\r)\n/g, () => replaced[place++] ?? usual);
+}
+
+/** For each line of `added`, the end of the line of `removed` that it repeats or replaces, if there is one. */
+function lineEndsFor(added: string, removed: string): (string | undefined)[] {
+  let ends: (string | undefined)[] = removed.match(LINE_END) ?? [];
+  if (new Set(ends).size < 2) return ends;
+  for (const hunk of diffIndices(removed.split(LINE_END), added.split('\n')).reverse()) {
+    const [at, count] = hunk.buffer1;
+    const replaced = ends.slice(at, at + count);
+    const kept = hunk.buffer2Content.map((_, place) => replaced[place]);
+    ends = [...ends.slice(0, at), ...kept, ...ends.slice(at + count)];
+  }
+  return ends;
 }
 
 function firstLineEnd(text: string): string | undefined {
