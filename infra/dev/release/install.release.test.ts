@@ -1,5 +1,5 @@
 /** Every way of getting Agora without Docker ends in a stack that plays, grades and chats; an install also runs the demo. */
-import { readdir, readFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
