@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { serviceConfigSchema, wholeNumber } from '#kit';
 
 export const engineConfigSchema = serviceConfigSchema.extend({
-  /** At most half of what the engine's consumer may leave unacknowledged. */
+  /** The maximum is half the number of events that the engine's consumer may leave unacknowledged. */
   AGORA_MAX_MATCHES: wholeNumber(1, 50_000).default(10_000).describe('Unfinished matches.'),
   AGORA_MAX_TOURNAMENTS: wholeNumber(1, 500).default(100).describe('Running and paused tournaments.'),
   AGORA_STORE_MB: wholeNumber(1, 1e9)

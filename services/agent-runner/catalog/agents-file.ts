@@ -9,7 +9,7 @@ import { type AgentsFile, agentsFileSchema } from './definitions.ts';
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_REPORTED_PROBLEMS = 10;
 
-/** The file's text. When it is missing, that is an empty file, unless the operator named it. */
+/** Reads the agents file. A missing file counts as empty, unless it is `required` because AGORA_CONFIG names it. */
 export async function readAgentsFile(path: string, required: boolean): Promise<string> {
   try {
     if ((await stat(path)).size > MAX_FILE_BYTES)
@@ -24,7 +24,7 @@ export async function readAgentsFile(path: string, required: boolean): Promise<s
   }
 }
 
-/** Throws a `ConfigError` with a line for each problem. It quotes no value, since one may be a key. */
+/** Throws a `ConfigError` with one line for each problem. The error quotes no value, because a value may be a key. */
 export function parseAgentsFile(source: string, path: string): AgentsFile {
   const lineCounter = new LineCounter();
   const fail = (problems: { offset: number; message: string }[]): never => {
@@ -65,7 +65,7 @@ export function parseAgentsFile(source: string, path: string): AgentsFile {
   return parsed.success ? parsed.data : fail(parsed.error.issues.map((issue) => locate(document, issue)));
 }
 
-/** A provider tells 20 from "20", so `extra_body` is taken from a second reading that has YAML's types. */
+/** Takes `extra_body` from a second, typed parse of the YAML, because providers distinguish 20 from "20". */
 function keepTypesInExtraBody(content: unknown, typed: unknown): void {
   if (!isPlainObject(content) || !isPlainObject(typed) || !isPlainObject(content.agents)) return;
   for (const [id, agent] of Object.entries(content.agents)) {
@@ -73,7 +73,7 @@ function keepTypesInExtraBody(content: unknown, typed: unknown): void {
   }
 }
 
-/** Mends old line ends, and the no-break spaces that text copied from a web page has in its layout. */
+/** Normalises line endings, and replaces the no-break spaces in YAML that was copied from a web page. */
 function withPlainSpacing(source: string): string {
   return source
     .replace(/\r\n?/g, '\n')
@@ -84,7 +84,7 @@ function withoutQuotation(message: string): string {
   return message.split(': ')[0] ?? message;
 }
 
-/** A missing space makes a value part of its key, as in `API_KEY:sk-123`. */
+/** Shortens a YAML key for an error message. Without a space, as in `API_KEY:sk-123`, the key contains the secret. */
 function startOfKey(key: PropertyKey): string {
   return String(key).replace(/^([\w.-]{0,64})(?:[^\w.-].*|(?<=.{64}).+)$/s, '$1…');
 }
@@ -98,7 +98,7 @@ function locate(document: Document, issue: z.core.$ZodIssue): { offset: number; 
   };
 }
 
-/** Where the field stands, or else the nearest one around it that exists. */
+/** The offset of a field in the file, or of its nearest ancestor if the field is missing. */
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);

@@ -1,10 +1,10 @@
-/** Makes a configuration fit to publish: it goes into announcements, events and exports. */
+/** Removes secrets from an agent's configuration and limits its size, because events and exports publish it. */
 import { snakeCase } from 'es-toolkit';
 import type { Configuration } from '#contracts';
 import { configIdOf } from '../moves/agent.ts';
 import { isSecretName } from '../process/secrets.ts';
 
-/** For all of a runner's agents together, since its announcement is one NATS message of at most 1 MB. */
+/** The limit for all of a runner's configurations together. They are announced in one NATS message of at most 1 MB. */
 const MAX_TOTAL_BYTES = 400 * 1024;
 const MAX_BYTES = 24 * 1024;
 const PREVIEW_LENGTH = 60;
@@ -13,7 +13,7 @@ const URL_PARTS = /(:\/\/)(?:[^\s/]*@)?([^\s?"']*)(?:\?[^\s"']*)?/g;
 /** The usual prefixes of keys, and what follows a name such as `--api-key`, `TOKEN=` or `Bearer`. */
 const WRITTEN_KEY =
   /\b(?:sk-|gsk_|xai-|hf_|ghp_|github_pat_|AIza)[\w-]{16,}|(?<=(?:key|token|secret|password)=|--[\w-]{0,24}(?:key|token|secret|password) |Bearer )[^\s"']+/gi;
-/** With digits scattered through it, such a word is a key or a hash, and a reader needs neither. */
+/** A long word with digits scattered through it is probably a key or a hash, and is redacted. */
 const LONG_WORD = /[A-Za-z\d]{20,}/g;
 
 /** Text from the agents file, without what looks like a key or the credentials and query of a URL. */
@@ -42,7 +42,7 @@ export function redacted(configuration: Configuration, redact: (text: string) =>
   );
 }
 
-/** Cuts the largest fields down to their start and a hash, until the whole fits this agent's share. */
+/** Replaces the largest fields with a preview and a hash, until the configuration fits its part of MAX_TOTAL_BYTES. */
 export function abridged(configuration: Configuration, agentCount: number): Configuration {
   const maxBytes = Math.min(MAX_BYTES, MAX_TOTAL_BYTES / agentCount);
   const fitted = { ...configuration };

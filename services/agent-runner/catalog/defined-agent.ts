@@ -9,7 +9,7 @@ import { resolveVariables } from './variables.ts';
 
 const SLOW_MODEL_TIMEOUT_MS = 600_000;
 
-/** The agents that the agents file describes. `folder` is where that file lies. */
+/** Builds the agents that the agents file defines. `folder` is the folder of that file. */
 export function definedAgents(
   definitions: Record<string, Definition>,
   folder: string,
@@ -21,13 +21,13 @@ export function definedAgents(
   );
 }
 
-/** The keys in the runner's environment, and those that the agents file points to. */
+/** The secrets in the runner's environment, and those that the agents file refers to. */
 export function runnerSecrets(definitions: Record<string, Definition>, hostEnv: NodeJS.ProcessEnv): string[] {
   const named = Object.values(definitions).flatMap((definition) => secretsOf(definition, hostEnv));
   return [...new Set([...secretsIn(hostEnv), ...named])];
 }
 
-/** A CLI under its own name and default model. With detection off it is listed, but never run. */
+/** The agent for a CLI that the agents file does not define. With `detect` off, it is listed as unavailable. */
 export function detectedCli(cli: CliName, detect: boolean, hostEnv: NodeJS.ProcessEnv): Agent {
   const definition = definitionSchema.parse({ kind: 'cli', cli });
   const agent = definedAgent(cli, definition, '.', hostEnv, secretsIn(hostEnv));
@@ -73,7 +73,9 @@ function definedAgent(
     : agent;
 }
 
-/** A local server queues the calls that it cannot run, and that wait would be on the agent's clock. */
+/**
+ * An agent's concurrency limit. A local server defaults to 1, because time in its queue would count as thinking time.
+ */
 export function limitOf(
   id: string,
   { concurrency }: Definition,

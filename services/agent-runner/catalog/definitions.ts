@@ -1,4 +1,4 @@
-/** The shape of agora.yaml. Every scalar arrives as the text that was typed, so `5` and `"5"` are the same, except in `extra_body`. */
+/** The schema of agora.yaml. Scalars are parsed as strings, so `5` and `"5"` are the same, except in `extra_body`. */
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema, type Price } from '#contracts';
 import { isVariableName, wouldLeakUsualKey } from '../models/key.ts';
@@ -93,7 +93,7 @@ const KEY_RULE =
   'must be the name of a variable, such as MY_API_KEY, with no $; the key itself belongs in that variable';
 const keyVariable = optional(z.string(KEY_RULE).refine(isVariableName, KEY_RULE));
 
-/** The conversation and its tools are Agora's to send, and it reads no streams. */
+/** Fields that `extra_body` may not set: Agora sends the model, the messages and the tools, and does not stream. */
 const RESERVED_FIELDS = ['model', 'messages', 'input', 'contents', 'tools', 'stream'];
 const extraBodySchema = z.record(
   z.string().refine((name) => !RESERVED_FIELDS.includes(name), 'is set by Agora, and cannot be replaced'),

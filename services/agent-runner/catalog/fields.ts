@@ -1,4 +1,4 @@
-/** The kinds of value in agora.yaml, each with the rule that its error states. */
+/** Schemas for the values in agora.yaml. Each error message states the rule that the value broke. */
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 
@@ -7,7 +7,7 @@ const MAX_PRICE_USD = 100_000;
 const MIN_CONTEXT_TOKENS = 256;
 const MAX_CONTEXT_TOKENS = 10_000_000;
 
-/** The file is parsed as text throughout, while an editor sees numbers and nulls. This is what it is told instead. */
+/** Overrides for the JSON Schema that editors use. We parse every scalar as a string, but editors see YAML's types. */
 export const forEditors = z.registry<z.core.JSONSchema.JSONSchema>();
 
 export function shownAs<Schema extends z.ZodType>(
@@ -18,7 +18,7 @@ export function shownAs<Schema extends z.ZodType>(
   return schema;
 }
 
-/** A mapping that refuses unknown keys, and offers the nearest known one. */
+/** A mapping that rejects an unknown key, and suggests the most similar known key. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const keys = Object.keys(shape);
   return z.strictObject(shape, {
@@ -29,7 +29,7 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
   });
 }
 
-/** A key with nothing behind it reads as if it were not there. */
+/** Uses `blank` as the value of a key that is missing, empty or null. */
 export function blankAs<Schema extends z.ZodType>(
   blank: unknown,
   schema: Schema,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { agentsFileSchema } from './definitions.ts';
 import { forEditors } from './fields.ts';
 
-/** agora.yaml as editors check it. Rules that span several keys are left to the runner. */
+/** The JSON Schema of agora.yaml, for editors. Rules that span several keys are checked only by the runner. */
 export function agentsFileJsonSchema(): z.core.JSONSchema.JSONSchema {
   const schema = z.toJSONSchema(agentsFileSchema, {
     // The newest draft that every editor knows.

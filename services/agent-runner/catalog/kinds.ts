@@ -1,4 +1,4 @@
-/** What differs between the kinds of agent in the agents file. */
+/** Builds the parts of an agent that depend on its kind: command, cli, api or a2a. */
 import { resolve } from 'node:path';
 import type { Price } from '#contracts';
 import { endpointOf } from '../models/endpoint.ts';
@@ -21,7 +21,7 @@ import { resolveHeaders, type Variables } from './variables.ts';
 type Defined<Kind> = Extract<Definition, { kind: Kind }>;
 
 export interface Surroundings {
-  /** Where the agents file lies. */
+  /** The folder of the agents file. */
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
   variables: Variables;
@@ -32,7 +32,7 @@ export interface KindParts
     Agent,
     'model' | 'description' | 'player' | 'identify' | 'price' | 'pricing' | 'reasoning' | 'max_tokens'
   > {
-  /** It may think, or have to load, for minutes. */
+  /** The model may reason or load for minutes, so the agent gets a longer default timeout. */
   isSlow?: boolean;
   localServer?: string | null;
   reportsCost?: boolean;
@@ -51,7 +51,7 @@ export function partsOf(definition: Definition, surroundings: Surroundings): Kin
   }
 }
 
-/** The secrets that an entry points to, whatever their variables are called. */
+/** The secrets that an agent's definition refers to, even if their variables' names do not look secret. */
 export function secretsOf(definition: Definition, hostEnv: NodeJS.ProcessEnv): string[] {
   if (definition.kind === 'a2a') return [tokenOf(definition, hostEnv).value];
   if (definition.kind !== 'api') return [];
@@ -109,7 +109,7 @@ function apiParts(definition: Defined<'api'>, { hostEnv }: Surroundings): KindPa
   const { system, prompt } = definition;
   const model = modelOf(definition, hostEnv);
   const { settings, endpoint } = model.config;
-  // A setting that is not given leaves no trace in the JSON, and so none in the id.
+  // JSON omits undefined settings, so adding an optional setting does not change existing ids.
   const playing = { ...settings, system };
   const identity = {
     config_id: configIdOf('api', playing, endpoint.url, wordingOf(prompt)),
@@ -134,7 +134,7 @@ function apiParts(definition: Defined<'api'>, { hostEnv }: Surroundings): KindPa
   };
 }
 
-/** The model of an `api` agent. A squad's role may give it another price, and need a larger context. */
+/** The model of an `api` agent. A squad role may override the price and require a larger context. */
 export function modelOf(
   definition: Defined<'api'>,
   hostEnv: NodeJS.ProcessEnv,
@@ -142,7 +142,7 @@ export function modelOf(
 ): Model {
   const { provider, model, temperature, reasoning_effort, max_tokens, top_p, seed, extra_body } = definition;
   return new Model({
-    // In this order, which is part of the `config_id`.
+    // Do not reorder these keys: their order affects the `config_id`.
     settings: { provider, model, temperature, reasoning_effort, max_tokens, top_p, seed, extra_body },
     endpoint: endpointOf(provider, definition.base_url),
     key: keyOf(provider, definition.api_key_env, hostEnv),
@@ -182,7 +182,7 @@ function tokenOf({ api_key_env }: Defined<'a2a'>, hostEnv: NodeJS.ProcessEnv): K
   return { variable: api_key_env ?? null, value: (api_key_env && hostEnv[api_key_env]?.trim()) || '' };
 }
 
-/** As they were typed: what a `${NAME}` stands for is the runner's secret, whatever its name. */
+/** The variables as written in the file. `${NAME}` is left unexpanded, because its value may be a secret. */
 function writtenSettings(written: Record<string, string>, { settings }: Variables): Record<string, string> {
   return Object.fromEntries(settings.map(([name]) => [name, withoutKeys(written[name] ?? '')]));
 }

@@ -104,7 +104,7 @@ export function checkSquadAgents(
   }
 }
 
-/** A role overrides `default` key by key. One that picks its own model does not take another model's price. */
+/** Merges a role's settings over `default`. A role that picks another model does not inherit the default's price. */
 export function definitionOfRole(squad: SquadDefinition, name: Role): RoleDefinition {
   const own = squad[name];
   const { model, agent, price, ...common } = squad.default;

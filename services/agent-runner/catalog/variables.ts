@@ -4,10 +4,10 @@ const REFERENCE = /\$\{(\w+)\}/g;
 
 export interface Variables {
   values: Record<string, string>;
-  /** Those that may go into a `config_id`, in the order of their names. */
+  /** The variables that are not secret, sorted by name. They are hashed into the `config_id`. */
   settings: [name: string, value: string][];
   secrets: string[];
-  /** Referred to, but not set. */
+  /** The runner's variables that a `${NAME}` refers to but that are not set. */
   missing: string[];
 }
 
@@ -25,7 +25,10 @@ export function resolveVariables(written: Record<string, string>, hostEnv: NodeJ
   return variables;
 }
 
-/** As `resolveVariables`. A header's name does not tell whether it holds a key, and a server may quote a key without its scheme. */
+/**
+ * Like `resolveVariables`, for HTTP headers. A header is also secret if its name suggests that or its value uses a
+ * `${NAME}`. A scheme such as "Bearer" is left off the secret, because a server's error may quote the key alone.
+ */
 export function resolveHeaders(written: Record<string, string>, hostEnv: NodeJS.ProcessEnv): Variables {
   const variables = resolveVariables(written, hostEnv);
   const values = Object.entries(variables.values).map(([name, value]) => [name, value.trim()] as const);

@@ -1,4 +1,4 @@
-/** Each provider's adapter for the AI SDK, and our settings in its words. */
+/** Creates each provider's AI SDK adapter, and translates an agent's settings into that adapter's options. */
 import { type AnthropicLanguageModelOptions, createAnthropic } from '@ai-sdk/anthropic';
 import { createDeepSeek, type DeepSeekLanguageModelOptions } from '@ai-sdk/deepseek';
 import { createGoogleGenerativeAI, type GoogleLanguageModelOptions } from '@ai-sdk/google';
@@ -14,9 +14,9 @@ import type { Effort, ModelSettings, ProviderName } from './settings.ts';
 import type { RequestBody, WorkaroundName } from './workarounds.ts';
 
 export interface AdapterOptions {
-  /** Always given in full, or an adapter would take what is missing from the environment. */
+  /** Always set every field. An adapter would fill a missing one from the process's environment. */
   connection: { baseURL: string; apiKey: string; fetch: typeof fetch };
-  /** The conversation will go on, so it is worth paying to cache it. */
+  /** More calls will follow with the same prefix, so it is worth paying for prompt caching. */
   isConversation: boolean;
   contextTokens: number | undefined;
   workarounds: ReadonlySet<WorkaroundName>;
@@ -27,11 +27,11 @@ type CallOptions = Parameters<typeof generateText>[0];
 export interface Adapter
   extends Pick<Parameters<typeof wrapLanguageModel>[0], 'model'>,
     Pick<CallOptions, 'maxOutputTokens' | 'providerOptions' | 'seed'> {
-  /** Adds to the request what the adapter has no option for. */
+  /** Edits the request's body, for settings that the adapter has no option for. */
   amend?(body: RequestBody): RequestBody;
 }
 
-/** For models that take a number of thinking tokens instead of a level. */
+/** The thinking budget for each effort, for models that take a number of tokens instead of an effort level. */
 const THINKING_TOKENS: Record<Effort, number> = {
   none: 0,
   minimal: 1024,
@@ -68,7 +68,7 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
     const blockBinding = { prefixMismatchBehavior: 'drop_block' };
     return {
       model: createAnthropic(connection)(settings.model),
-      // The SDK adds the budget to the limit, while ours includes it.
+      // The SDK adds the thinking budget to this limit, but our `max_tokens` already includes the budget.
       maxOutputTokens: settings.max_tokens && Math.max(1, settings.max_tokens - budget),
       providerOptions: {
         anthropic: {
@@ -84,7 +84,7 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
     providerOptions: {
       openai: {
         store: false,
-        // Unforced, the SDK drops the effort of a model that it does not know.
+        // Without `forceReasoning`, the SDK drops the effort for a model that it does not know.
         ...(reasoning_effort && { reasoningEffort: reasoning_effort, forceReasoning: true }),
       } satisfies OpenAILanguageModelResponsesOptions,
     },
@@ -100,7 +100,7 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
     providerOptions: {
       openrouter: {
         reasoning: effort && { effort },
-        // Other makers' models cache by themselves.
+        // Only Anthropic's models must be asked to cache. Other vendors cache automatically.
         cacheControl: isConversation && model.includes('anthropic/') ? { type: 'ephemeral' } : undefined,
       },
     },
@@ -116,7 +116,7 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
     },
   }),
 
-  // These two adapters know fewer efforts than their APIs take, so the API is left to judge.
+  // The Groq and Mistral adapters accept fewer effort levels than their APIs, so put the effort in the body directly.
   groq: ({ model, reasoning_effort }, { connection }) => ({
     model: createGroq(connection)(model),
     amend: (body) => ({ ...body, reasoning_effort }),
@@ -133,7 +133,7 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
       headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {},
       fetch,
     })(settings.model),
-    // It goes into the options below. The adapter would warn that it is not supported.
+    // `ollamaRequest` sets the seed. Passing it here would make the adapter warn that seeds are not supported.
     seed: undefined,
     amend: (body) => ollamaRequest(body, settings, contextTokens),
   }),
@@ -144,10 +144,10 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
   }),
 };
 
-/** The adapter turns thinking off, and puts the sampling settings where Ollama does not read them. */
+/** Rewrites the adapter's request, which turns thinking off and puts sampling settings where Ollama ignores them. */
 function ollamaRequest(body: RequestBody, settings: ModelSettings, num_ctx: number | undefined): RequestBody {
   const { reasoning_effort: effort, max_tokens: num_predict, seed } = settings;
-  // Ollama's /v1 route, which an openai-compatible entry names, puts 1 in place of the model's own defaults.
+  // An openai-compatible agent expects the defaults of Ollama's /v1 route, where temperature and top_p are both 1.
   const unset = settings.provider === 'ollama' ? undefined : 1;
   const { temperature = unset, top_p = unset } = settings;
   return {
@@ -157,13 +157,13 @@ function ollamaRequest(body: RequestBody, settings: ModelSettings, num_ctx: numb
     stream: false,
     think: effort && OLLAMA_THINKING[effort],
     options: { num_ctx, num_predict, seed, temperature, top_p },
-    // With these, Ollama refuses a prompt that does not fit, and stops a reply that fills the context.
+    // Make Ollama reject a prompt that does not fit and stop a reply that fills the context, instead of dropping text.
     truncate: false,
     shift: false,
   };
 }
 
-/** Ollama's templates match a result to its call by the tool's name. */
+/** Adds the tool's name to each tool result, because Ollama's templates match results to calls by name. */
 function withToolNames(messages: NonNullable<RequestBody['messages']>): RequestBody['messages'] {
   const calls = messages.flatMap(
     ({ tool_calls = [] }) => tool_calls as { id: string; function: { name: string } }[],

@@ -1,4 +1,4 @@
-/** One call to a model, from the request to a verdict on its answer. Only this file and those behind it load the AI SDK. */
+/** Makes one model call and classifies the result. This module imports the AI SDK, so model.ts loads it lazily. */
 import { messageOf } from '#kit';
 import { fillsContext, mayBeCut, mayLackMessages, withPaddedStart } from './cut-prompt.ts';
 import {
@@ -24,9 +24,9 @@ import { ConnectionError, HttpError, ResponseTooLargeError } from './transport.t
 import { totalTokens, type UsageReport } from './usage.ts';
 import { type WorkaroundName, workaroundFor } from './workarounds.ts';
 
-/** The least that OpenAI's API allows. */
+/** The output limit of the extra call in `checkPrompt`. It is the lowest that OpenAI's API allows. */
 const CHECK_MAX_TOKENS = 16;
-/** How servers say that they, and not the model, stopped. */
+/** Finish reasons which mean that the server, not the model, ended the reply. */
 const SERVER_STOP = /error|abort|cancel|timeout|insufficient_system_resource|^other$/i;
 const FILTER_STOP =
   /sensitive|guardrail|content_filter|safety|recitation|prohibited|blocklist|refusal|^(?:spii|language)$/i;
@@ -80,7 +80,7 @@ async function generateWithWorkarounds(
   }
 }
 
-/** Finds out whether the model saw the whole prompt. Where only another call can tell, that one is counted too. */
+/** Checks that the server did not truncate the prompt. That may take a second call, whose usage is returned too. */
 async function checkPrompt(
   model: Model,
   route: Route,
@@ -122,10 +122,10 @@ function failureOfAnswer(
   if (endedWith(answer, SERVER_STOP)) return BROKEN_OFF;
   if (toolCallsOf(answer.message).length > 0) return undefined;
   if (hasToolCallAsText(answer.text || answer.reasoning, tools)) return TOOL_CALL_AS_TEXT;
-  // Older builds of llama.cpp make up for such a template, which shows once the model has called a tool.
+  // Older llama.cpp builds support tools even if the template does not. An earlier tool result proves that they work.
   if (dropsTools && tools.length > 0 && !messages.some(({ role }) => role === 'tool')) return TOOLS_DROPPED;
   if (answer.text !== '' || answer.reasoning !== '') return undefined;
-  // A model that ends at once still writes a token, and its server says why it ended.
+  // The reply is empty. That is the model's own answer only if it has a finish reason and at least one output token.
   if (unified === 'other') return reports.some(isBilled) ? MALFORMED : NOT_A_RESPONSE;
   return reports[0]?.tokens?.output ? undefined : EMPTY;
 }
@@ -144,7 +144,7 @@ function failureOfError(
   if (http) return failureOfHttp(http, remedies);
   if (causeOf(error, ResponseTooLargeError)) return RESPONSE_TOO_LARGE;
   const connection = causeOf(error, ConnectionError);
-  // Also after an abort: a model that never got the prompt has not been slow.
+  // Report an outage even after a timeout: a model that never received the prompt was not slow.
   if (connection?.wasSent === false || (signal.aborted && sent === '')) return UNREACHABLE;
   if (signal.aborted) return undefined;
   if (connection) return BROKEN_OFF;
@@ -156,7 +156,7 @@ function wasTurnedAway({ error, reports, sent, status }: Generation): boolean {
   if (reports.some(isBilled)) return false;
   if (sent === '' || causeOf(error, ConnectionError)?.wasSent === false) return true;
   const http = causeOf(error, HttpError);
-  // A failure behind a 200 came after the model had begun.
+  // A server error inside an HTTP 200 happened after the model had started, so the call may be billed.
   return http !== undefined && !(status === 200 && http.status >= 500);
 }
 
@@ -164,7 +164,7 @@ function isBilled({ tokens, costUsd }: UsageReport): boolean {
   return tokens !== undefined || Boolean(costUsd);
 }
 
-/** Each request by itself, since a long prompt may have a higher price. */
+/** Prices each request separately, because some providers charge a higher rate for a long prompt. */
 function costOf({ pricing }: Model, billed: readonly UsageReport[]): number | undefined {
   const costs = (billed.length > 0 ? billed : [{}]).flatMap((report) => pricing.costOf(report) ?? []);
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined;

@@ -1,9 +1,9 @@
-/** Chat Completions as servers really speak it, for a server that has no adapter of its own. */
+/** Handles the ways in which openai-compatible servers deviate from the Chat Completions format. */
 import type { AssistantModelMessage, JSONValue } from 'ai';
 import { isPlainObject, partition, pickBy } from 'es-toolkit';
 import { z } from 'zod';
 
-/** Servers differ in which of these they demand back in a tool loop and which they refuse, but each takes what it sent. */
+/** The fields in which servers return reasoning. In a tool loop, a server is sent back only the fields that it sent. */
 export const REASONING_FIELDS = [
   'reasoning',
   'reasoning_content',
@@ -32,13 +32,15 @@ const completionSchema = z.looseObject({
   ),
 });
 
-/** The response as the adapter can parse it. All but the reply is left out, so that a garbled field cannot cost that. */
+/**
+ * Rewrites a response for the adapter. Only the reply is kept, so that a malformed extra field cannot break parsing.
+ */
 export function normalized(body: unknown): unknown {
   const choice = firstChoice(body);
   if (!choice) return body;
   const { role: _role, content, ...message } = choice.message;
   const parts = Array.isArray(content) ? partition(content, (part) => part?.type === 'text') : undefined;
-  // A server that fills several of these says the same in each.
+  // A server that fills several reasoning fields puts the same text in each, so take the first.
   const reasoning = [...REASONING_FIELDS.map((name) => message[name]), parts?.[1]].map(wordsIn).find(Boolean);
   const reply = { ...message, content: parts?.[0] ?? content, reasoning, reasoning_content: undefined };
   return { choices: [{ finish_reason: choice.finish_reason, message: reply }] };
@@ -52,14 +54,14 @@ function firstChoice(body: unknown): z.infer<typeof completionSchema>['choices']
   return completionSchema.safeParse(body).data?.choices[0];
 }
 
-/** Reasoning comes as text, or as a list of parts. An encrypted part has no words. */
+/** The text of a reasoning field, which is a string or a list of parts. Encrypted parts have no text. */
 function wordsIn(value: unknown): string {
   if (typeof value === 'string') return value;
   if (Array.isArray(value)) return value.map(wordsIn).filter(Boolean).join('\n');
   return isPlainObject(value) ? wordsIn(value.text ?? value.thinking ?? value.summary) : '';
 }
 
-/** Makes the adapter send the reasoning back in the fields in which it came, and in no other. */
+/** Stores the reasoning so that the adapter sends it back in exactly the fields in which the server sent it. */
 export function withReasoningAsSent(reply: AssistantModelMessage, body: unknown): AssistantModelMessage {
   const sent = firstChoice(body)?.message;
   if (!sent || typeof reply.content === 'string') return reply;

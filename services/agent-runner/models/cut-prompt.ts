@@ -1,4 +1,4 @@
-/** Signs that a server dropped part of a prompt, and answered all the same. */
+/** Heuristics that detect when a server silently truncated the prompt and answered anyway. */
 import type { ModelMessage } from 'ai';
 import type { Tokens } from '#contracts';
 import type { ContextWindow } from './server.ts';
@@ -19,8 +19,8 @@ export function fillsContext(
 }
 
 /**
- * Whether the server's count of a prompt may be its context's size and not the prompt's. A context that is not
- * known is nearly always a power of two, and servers cut to all or half of it.
+ * Whether the server's count of prompt tokens suggests truncation. When the context size is unknown, a count near a
+ * power of two is suspect: context sizes are nearly always powers of two, and servers truncate to all or half of one.
  */
 export function mayBeCut(counted: number, sent: string, window: ContextWindow | undefined): boolean {
   if (window && estimatedTokens(sent) > window.tokens) return true;
@@ -34,7 +34,7 @@ export function mayBeCut(counted: number, sent: string, window: ContextWindow | 
   );
 }
 
-/** Ollama behind a proxy drops whole old messages, which leaves a count of no telling size. Its responses give it away. */
+/** Whether Ollama behind a proxy may have dropped old messages. Ollama is recognised by its response's fingerprint. */
 export function mayLackMessages(
   counted: number,
   sent: string,
@@ -44,7 +44,7 @@ export function mayLackMessages(
   return messages.length > 1 && counted < estimatedTokens(sent) && received.includes('"fp_ollama"');
 }
 
-/** A server that reads all of a prompt counts more tokens for this one. A server that cuts it does not. */
+/** Prepends filler to the prompt. If the server then counts no more tokens than before, it is truncating the prompt. */
 export function withPaddedStart([first, ...rest]: readonly ModelMessage[]): ModelMessage[] {
   return first ? [{ role: 'user', content: PADDING + String(first.content) }, ...rest] : [];
 }

@@ -7,16 +7,16 @@ const PRIVATE = subnets(
   ...['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16', '100.64.0.0/10'],
   ...['fc00::/7', 'fe80::/10'],
 );
-/** A name without a dot is a neighbour on the network, such as a compose service. */
+/** Host names on a private network. A name without a dot, such as a Compose service's, counts too. */
 const PRIVATE_NAME = /\.(?:local|internal|lan|home\.arpa)$|^[^.:]+$/;
 
 export interface Endpoint {
-  /** With no credentials or query, and so fit to publish. */
+  /** The base URL without credentials or query, which is safe to publish. */
   url: string;
   query: URLSearchParams;
   /** The `user:password` of `base_url`, in Base64. */
   basicAuth: string | null;
-  /** One name for every spelling of a nearby server; null for a remote one. Judged without dialling. */
+  /** A normalised `host:port` for a server on this machine or a private network, otherwise null. Uses no DNS lookup. */
   localServer: string | null;
   secrets: string[];
 }
@@ -24,7 +24,7 @@ export interface Endpoint {
 export function endpointOf(provider: ProviderName, baseUrl: string | undefined): Endpoint {
   const usual = USUAL[provider].baseUrl;
   const url = new URL(baseUrl ?? usual ?? '');
-  // People paste the address of the call itself, or a bare host as the vendors' own clients take it.
+  // Accept the full /chat/completions URL, and also a bare host, which gets the provider's default path.
   const given = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '');
   const path =
     provider === 'ollama'
@@ -41,7 +41,7 @@ export function endpointOf(provider: ProviderName, baseUrl: string | undefined):
   };
 }
 
-/** Local servers keep routes of their own beside `/v1`. */
+/** The URL without a final `/v1` or `/api`. Local servers have other routes, such as `/props`, under that root. */
 export function serverRootOf(url: string): string {
   return url.replace(/\/(?:v1|api)$/, '');
 }

@@ -1,11 +1,11 @@
-/** Why a call to a model gave no answer. A failure's message is public, so it names the cause and quotes nothing. */
+/** Why a model call gave no answer. A failure's message is public, so it never quotes the provider's response. */
 
 export type FailureKind =
-  /** It passes by itself. */
+  /** A temporary failure, which a retry may fix. */
   | 'outage'
-  /** An allowance is used up, and comes back with time. */
+  /** A quota is used up, and will reset later. */
   | 'quota'
-  /** It lasts until the operator changes something. */
+  /** A permanent failure, until the operator changes something. */
   | 'refused'
   /** The provider rejected the request, and we cannot tell why. */
   | 'bad_request'
@@ -13,14 +13,14 @@ export type FailureKind =
   | 'bad_history'
   /** The conversation is too large for the server or the plan. */
   | 'too_large'
-  /** This one generation is unusable, and another may not be. */
+  /** This reply is unusable, but another try may work. */
   | 'bad_generation'
   | 'tool_call_as_text'
   | 'token_limit';
 
 export interface Failure {
   kind: FailureKind;
-  /** The cause, and then the remedy. */
+  /** Says what went wrong, then how to fix it. */
   message: string;
   retryAfterMs?: number;
 }
@@ -43,7 +43,7 @@ export const NOT_A_RESPONSE: Failure = {
   message:
     'The model provider sent a malformed response. If that lasts, check "provider" and "base_url" in the agents file.',
 };
-/** Unlike the one above, it reported its usage: the model did run. */
+/** A malformed response that reported token usage, which shows that the model did run. */
 export const MALFORMED: Failure = { ...NOT_A_RESPONSE, kind: 'bad_generation' };
 export const EMPTY: Failure = { kind: 'outage', message: 'The model provider sent an empty response.' };
 export const RESPONSE_TOO_LARGE: Failure = {

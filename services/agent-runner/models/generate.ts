@@ -1,4 +1,4 @@
-/** One pass through the AI SDK, with a record of what went over the wire. */
+/** Calls the AI SDK once, and records the HTTP requests and responses of that call. */
 import {
   type AssistantModelMessage,
   type CallWarning,
@@ -29,16 +29,16 @@ export interface Answer {
   text: string;
   reasoning: string;
   message: AssistantModelMessage | null;
-  /** `native` is the reason that a gateway was given, which it may have passed on as `stop`. */
+  /** `native` is the upstream provider's finish reason, which a router such as OpenRouter may have mapped to `stop`. */
   finishReason: { unified: FinishReason; raw?: string; native?: string };
   warnings: string[];
 }
 
 export interface Generation {
-  /** Either this or `error` is set. */
+  /** Exactly one of `answer` and `error` is set. */
   answer?: Answer;
   error?: unknown;
-  /** One for each response. Gemini's adapter makes several requests for one long reply. */
+  /** The usage of each HTTP response. Gemini's adapter makes several requests for one long reply. */
   reports: UsageReport[];
   /** The last request's body, or '' if none was made. */
   sent: string;
@@ -98,7 +98,8 @@ export async function generate(
           : messages.map(sendable),
       tools: tools.length > 0 ? toolSetOf(tools, route) : undefined,
       abortSignal: signal,
-      // The engine and the coordinator repeat a call, off the clock and on the record.
+      // The game-engine and the squad-coordinator retry instead, so that retries are recorded and cost the agent no
+      // time.
       maxRetries: 0,
     });
     const answer = answerOf(result, parsed);
@@ -114,7 +115,7 @@ function cached(messages: ModelMessage[]): ModelMessage[] {
   return last ? messages.with(-1, { ...last, providerOptions: CACHE_UP_TO_HERE }) : messages;
 }
 
-/** OpenAI is strict unless told otherwise, and then makes the model fill in every optional field. */
+/** Turns off OpenAI's default strict mode, which would make the model fill in every optional field of a tool. */
 function toolSetOf(tools: NonNullable<ModelRequest['tools']>, { adapter }: Route): ToolSet {
   return Object.fromEntries(
     tools.map(({ name, description, inputSchema }) => [
@@ -129,7 +130,7 @@ function answerOf(result: Awaited<ReturnType<typeof generateText>>, body: unknow
   return {
     text: result.text,
     reasoning: result.reasoningText ?? '',
-    // The AI SDK blanks an input that is not JSON, and a tool must not be run on that.
+    // Restore each call's raw input. The AI SDK blanks input that is not JSON, and a tool must not run on the blank.
     message: message
       ? mapToolCalls(message, (call, index) => ({ ...call, input: result.toolCalls[index]?.input }))
       : null,

@@ -1,18 +1,18 @@
 /**
- * What a provider's error means. Providers agree on few statuses, so the rules also read the body's words, and the
- * first that fits decides.
+ * Classifies a provider's HTTP error. Providers use statuses differently, so the rules also match the text of the body.
+ * The first rule that matches wins.
  */
 import { z } from 'zod';
 import { BLOCKED, type Failure, type FailureKind, UNPARSABLE_OUTPUT } from './failure.ts';
 import { HttpError } from './transport.ts';
 
-/** What to change, in the words of whichever setting applies to this model. */
+/** Advice for each kind of failure, worded for the settings that this model has. */
 export interface Remedies {
   key: string;
   model: string;
   address: string;
   context: string;
-  /** In place of the names of an `api` agent's settings. */
+  /** Replaces the default advice for a rejected setting, which names the settings of an `api` agent. */
   settings?: string;
 }
 
@@ -31,10 +31,10 @@ const NO_TOOLS =
 const NO_MEMORY = /requires more system memory/i;
 const NO_CREDIT =
   /insufficient.(?:credit|balance|funds)|credit balance|out of credits|credits are depleted|have any credits|arrearage/i;
-/** Narrow on purpose: a passing rate limit also speaks of "quota" and "billing". */
+/** Deliberately narrow, because messages about temporary rate limits also mention "quota" and "billing". */
 const NO_QUOTA =
   /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|models-per-day|limit: 0(?!\.?\d)/i;
-/** OpenAI's words for an empty account, and Google's for any limit; only a passing one comes with a wait. */
+/** OpenAI says this when credit runs out, and Google for any limit. Only a temporary limit comes with a retry delay. */
 const OVER_QUOTA = /exceeded your current quota/i;
 const POLICY =
   /content.(?:filter|policy|management)|moderation|flagged|guardrail|usage polic|data_inspection_failed|content exists risk/i;
@@ -42,7 +42,7 @@ const REGION = /unsupported.country|location is not supported|not available in y
 const BAD_KEY = /API.key.(?:not valid|invalid|expired)|(?:invalid|incorrect).api.key/i;
 const NO_MODEL =
   /model.not.found|unexpected endpoint|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
-/** A conflict, a failed upstream, too early, Groq's capacity, and a cancellation by the provider. */
+/** Temporary statuses: conflict, failed dependency, too early, Groq at capacity, and cancelled by the provider. */
 const PASSING_STATUSES = [409, 424, 425, 498, 499];
 const PASSING =
   /overloaded|at capacity|temporar(?:y|ily)|try again (?:later|shortly|in)|model (?:is (?:unloaded|loading)|has crashed)/i;
@@ -67,7 +67,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
   });
 
   if (status < 400) return failure('refused', 'redirects the call', remedies.address);
-  // First, because such an error quotes the generation, which may hold any words.
+  // Check this before the other patterns: the error quotes the model's output, which could match any of them.
   if (UNPARSABLE.test(text)) return UNPARSABLE_OUTPUT;
   if ((status === 413 && TOKEN_RATE.test(text)) || (status === 429 && /request too large/i.test(text)))
     return failure(
@@ -75,7 +75,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
       "says that this one request is over the plan's token rate limit",
       'Move to a plan with more tokens per minute, or lower "max_tokens" in the agents file.',
     );
-  // Local servers give some lasting errors as a 500.
+  // Local servers report some permanent errors as a 500, so check for those before treating a 500 as an outage.
   if (NO_MEMORY.test(text))
     return failure(
       'refused',
@@ -94,7 +94,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
     return failure('bad_history', "says that the conversation does not suit the model's chat template");
   if (status === 408 || status >= 500) return failure('outage', 'failed');
 
-  // OpenRouter holds credit back for the calls under way, and frees it when they end.
+  // OpenRouter reserves credit for calls in flight and releases it when they end, so this 402 is temporary.
   if (status === 402 && waitMs !== undefined)
     return failure('outage', 'is limiting the spend of calls under way');
   if (status === 402 || NO_CREDIT.test(text))
@@ -142,7 +142,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
 export function retryAfterMs(headers: Headers, body: string): number | undefined {
   const amount = (text: string | null | undefined): number => (text ? Number(text) : Number.NaN);
   const after = headers.get('retry-after');
-  // A date is measured against the provider's own clock, since ours may be off.
+  // Compare a Retry-After date with the provider's Date header, because our own clock may be wrong.
   const now = Date.parse(headers.get('date') ?? '') || Date.now();
   const waitMs = [
     amount(headers.get('retry-after-ms')),
@@ -165,13 +165,13 @@ const errorInSuccessSchema = z.union([
     .transform(({ base_resp }) => base_resp.status_msg),
 ]);
 
-/** A gateway that has already sent its 200 puts the error in the body, with the status that it would have had. */
+/** Finds an error in the body of an HTTP 200. Routers such as OpenRouter send one after the headers have gone out. */
 export function errorInSuccess(body: unknown, headers: Headers): HttpError | null {
   const { data: error } = errorInSuccessSchema.safeParse(body);
   if (!error) return null;
   const code = typeof error === 'string' ? Number.NaN : Number(error.code);
   const text = JSON.stringify(error);
-  // An error that names no status is taken to pass, unless its words say otherwise.
+  // Treat an error that has no status as temporary (502), unless its text shows that it is permanent (400).
   const isLasting = [NO_CREDIT, NO_QUOTA, BAD_KEY, POLICY, NO_MODEL].some((words) => words.test(text));
   const assumed = isLasting ? 400 : 502;
   return new HttpError(code >= 400 && code < 600 ? code : assumed, headers, text);

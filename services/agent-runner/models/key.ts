@@ -2,7 +2,7 @@ import { endpointOf } from './endpoint.ts';
 import { type ProviderName, USUAL } from './settings.ts';
 
 export interface Key {
-  /** Where it is, or should be; null when the endpoint needs none. */
+  /** The environment variable that should hold the key, or null when the endpoint needs no key. */
   variable: string | null;
   value: string;
 }
@@ -14,7 +14,7 @@ export function keyOf(provider: ProviderName, named: string | undefined, hostEnv
   return { variable, value: variable ? read(variable) : '' };
 }
 
-/** Whether the address is neither the vendor's own nor a local one, such as a proxy. */
+/** Whether the provider's default key would go to a third party: a host that is neither the provider's nor local. */
 export function wouldLeakUsualKey(provider: ProviderName, baseUrl: string | undefined): boolean {
   const { baseUrl: usual, keyVariables } = USUAL[provider];
   if (keyVariables.length === 0 || !usual || !baseUrl || !URL.canParse(baseUrl)) return false;
@@ -38,7 +38,7 @@ export function keyRemedy({ variable }: Key): string {
     : 'Name the variable that holds its key in "api_key_env".';
 }
 
-/** Some keys would pass for a variable's name, and the name of a missing variable goes on the public roster. */
+/** Rejects a key that was pasted in place of a variable's name, because the public roster shows missing variables. */
 export function isVariableName(text: string): boolean {
   const hasDigit = /\d/.test(text);
   const hasMixedCase = /[a-z]/.test(text) && /[A-Z]/.test(text);

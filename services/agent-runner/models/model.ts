@@ -20,13 +20,13 @@ export interface ModelConfig {
   settings: ModelSettings;
   endpoint: Endpoint;
   key: Key;
-  /** The agent's own. `missing` names the variables that they refer to, and that are not set. */
+  /** The agent's extra HTTP headers. `missing` lists the variables that the headers refer to but that are not set. */
   headers: { values: Record<string, string>; missing: readonly string[] };
-  /** From the agents file. */
+  /** The `price` in the agents file, if any. */
   price: Price | null;
   /** The agent's `context_tokens`. */
   contextTokens?: number;
-  /** What a server that lets its caller choose is asked for at least. */
+  /** The smallest context to request from a server, such as Ollama, that lets the caller choose the size. */
   minContextTokens?: number;
   hostEnv: NodeJS.ProcessEnv;
 }
@@ -34,7 +34,7 @@ export interface ModelConfig {
 export interface ModelRequest {
   system?: string;
   messages: readonly ModelMessage[];
-  /** The model is told of them. Its calls come back in `message`, and are never run here. */
+  /** Tools to offer the model. The model's tool calls are returned in `message`; this class never runs them. */
   tools?: readonly { name: string; description: string; inputSchema: Record<string, unknown> }[];
   signal: AbortSignal;
 }
@@ -42,23 +42,23 @@ export interface ModelRequest {
 export interface ModelResult {
   text: string;
   reasoning: string;
-  /** The reply as a conversation must send it back. Null when the model said nothing. */
+  /** The reply in the form that the next request must include. Null when the model said nothing. */
   message: AssistantModelMessage | null;
-  /** Why the reply must not be used. It is not set for a call that was aborted under way: the caller knows why. */
+  /** Why the reply must not be used. Not set when the caller aborted a call that was in flight. */
   failure?: Failure;
-  /** `costUsd` is final here, and absent when the cost is not known. */
+  /** The call's usage. Its `costUsd` is the final cost after pricing, and is absent when the cost is unknown. */
   usage: UsageReport;
-  /** The part of the input in `usage` that went to checking that the prompt was not cut. */
+  /** How many of the input tokens in `usage` were spent on the extra call that checks for a truncated prompt. */
   checkInputTokens?: number;
-  /** The provider turned the call away, or never got it. */
+  /** The provider rejected the call or never received it, so the call cost nothing. */
   isUnbilled: boolean;
-  /** The provider's own words about a failure, and the adapter's warnings. They may hold a key. */
+  /** The provider's error text and the adapter's warnings. They may contain a key, so redact them before use. */
   diagnostics: string;
   /** The body of the request. */
   sent: string;
 }
 
-/** How one call reaches the model. */
+/** The adapter to use for a call, and what is known about the server at that moment. */
 export interface Route {
   adapter: ProviderName;
   window: ContextWindow | undefined;
@@ -66,18 +66,18 @@ export interface Route {
   remedies: Remedies;
 }
 
-// Loaded late, since the AI SDK is slow to load and most runners have no use for it.
+// Import the AI SDK on first use, because it is slow to load and most runners never need it.
 const loadCall = (): Promise<typeof import('./call.ts')> => import('./call.ts');
 
 export class Model {
   readonly config: ModelConfig;
   readonly pricing: Pricing;
   readonly transport: Transport;
-  /** A hosted service that the price table knows. Those refuse a prompt that is too long, and never cut it. */
+  /** Whether the price table knows the host. Such services reject an over-long prompt instead of truncating it. */
   readonly isHosted: boolean;
-  /** Those that this model's server has turned out to need. */
+  /** The workarounds that earlier calls showed this model's server to need. */
   readonly workarounds = new Set<WorkaroundName>();
-  /** Its adapter, unless its server turns out to be Ollama. */
+  /** The adapter to use, unless probing shows that the server is Ollama. */
   readonly adapter: ProviderName;
   readonly #server: Server | null;
 
@@ -89,7 +89,7 @@ export class Model {
     const isOllama = provider === 'ollama';
     const isFree =
       isOllama && !OLLAMA_CLOUD_MODEL.test(model) && new URL(endpoint.url).hostname !== 'ollama.com';
-    // Behind a proxy, these providers' models still cost their list prices. The others' APIs also serve local models.
+    // Use list prices for these providers even behind a proxy. Not for the others, whose APIs local servers imitate.
     const vendor = host ?? [...CHAT_VENDORS, 'anthropic'].find((name) => name === provider);
     this.config = config;
     this.pricing = new Pricing({ model, vendor, price: config.price ?? (isFree ? FREE : null) });
@@ -110,7 +110,7 @@ export class Model {
         : null;
   }
 
-  /** Why it cannot be called, with the remedy, or null. */
+  /** Why the model cannot be called and how to fix that, or null if it can. */
   get problem(): string | null {
     const { headers, key } = this.config;
     if (headers.missing[0])
@@ -119,17 +119,17 @@ export class Model {
     return garbled ? `Its header ${garbled} holds characters other than plain ASCII.` : keyProblem(key);
   }
 
-  /** Does the slow work that a call would otherwise begin with, so that a caller can keep it off a clock. */
+  /** Loads the AI SDK, and the model if it runs in Ollama, so that a caller can do that before it starts a clock. */
   async prepare(signal: AbortSignal): Promise<void> {
     await Promise.all([loadCall(), this.#server?.load(signal)]);
   }
 
-  /** The real context, as the server or the agents file gives it. */
+  /** The model's context window, as reported by the server or set in the agents file. */
   async contextWindow(): Promise<ContextWindow | undefined> {
     return (await this.#route()).window;
   }
 
-  /** Resolves for every failure of the model or its provider, and after an abort. It never repeats a billed call. */
+  /** Returns the model's and the provider's failures in the result instead of throwing. Never retries a billed call. */
   async call(request: ModelRequest): Promise<ModelResult> {
     const [{ callModel }, route] = await Promise.all([loadCall(), this.#route()]);
     return callModel(this, route, request);
@@ -147,7 +147,7 @@ export class Model {
           }
         : server.window;
     return {
-      // Only Ollama's own API can be told the context size, and not to cut a prompt.
+      // Use Ollama's native API, because only that API lets us set the context size and forbid truncation.
       adapter: server.isOllama ? 'ollama' : this.adapter,
       window,
       dropsTools: server.dropsTools === true,

@@ -1,4 +1,4 @@
-/** What a call costs: by the agent's own `price`, else by what the provider says it charged, else by the price table. */
+/** Prices a call. In order of preference: the agent's `price`, the cost that the provider reports, the price table. */
 import {
   calcPrice,
   findProvider,
@@ -12,11 +12,11 @@ import type { UsageReport } from './usage.ts';
 
 export const FREE: Price = { input: 0, output: 0, call: 0 };
 
-/** Times the price of input. */
+/** What Claude charges for a cache write, as a multiple of the input price. */
 const CLAUDE_CACHE_WRITE_5M = 1.25;
 const CLAUDE_CACHE_WRITE_1H = 2;
 
-/** Nobody else can serve these models, so their names mean the same price behind any proxy. */
+/** Only their vendors can serve these models, so the model's name gives its price even behind a proxy. */
 const CLOSED_MODELS: [vendor: string, name: RegExp][] = [
   ['anthropic', /^claude-/],
   ['openai', /^(?:gpt-\d|o\d|chatgpt-)/],
@@ -31,21 +31,21 @@ export const NEWER_THAN_TABLE: Record<string, ModelPrice> = {
   'claude-sonnet-5-6': claudeRates(2, 10, 0.1),
 };
 
-/** The table's name for whoever runs this address, if it is a hosted service that the table knows. */
+/** The price table's id for the provider at this URL, if the table knows that provider. */
 export function vendorAt(url: string): string | undefined {
   return findProvider({ providerApiUrl: url })?.id;
 }
 
 export interface PricedModel {
   model: string | null;
-  /** The table's name for whoever bills it. Unset, only a closed model has a list price. */
+  /** The price table's id for the provider. Without one, only the CLOSED_MODELS have a list price. */
   vendor?: string;
-  /** From the agents file. */
+  /** The `price` in the agents file, if any. */
   price: Price | null;
 }
 
 export class Pricing {
-  /** The rates for a short prompt; null when they are not known. */
+  /** The base rates, without any surcharge for long prompts. Null when they are not known. */
   readonly price: Price | null;
   /** The model's context size in tokens, as the table has it. */
   readonly contextTokens: number | undefined;
@@ -63,7 +63,7 @@ export class Pricing {
     this.contextTokens = listed?.model.context_window;
   }
 
-  /** In dollars; null when that is not known. */
+  /** The cost of a call in dollars, or null when it is not known. */
   costOf(report: UsageReport): number | null {
     const own = this.#own && this.price;
     if (own && own.input === 0 && own.output === 0) return own.call;
@@ -75,7 +75,7 @@ export class Pricing {
     return calculated && roundedUsd(calculated.total_price + (own?.call ?? 0));
   }
 
-  /** The model that answered comes first, since the one that was asked for may be an alias. */
+  /** Looks up the list price, first for the model that answered, because the requested name may be an alias. */
   #listing(report: UsageReport): PriceCalculation | null {
     for (const model of [report.model, this.#model]) {
       const listing = model && listingOf(report, model.toLowerCase(), this.#vendor);
@@ -104,7 +104,7 @@ function calculate(
   if (!provider) return null;
   const { input = 0, output = 0, cached_input = 0, cache_write = 0 } = report.tokens ?? {};
   const usage = {
-    // The library throws if the parts exceed the whole, as they do where a server leaves the cache out of its input.
+    // Some servers leave cached tokens out of the input count. Add them, or the library throws.
     input_tokens: cached_input + cache_write > input ? input + cached_input + cache_write : input,
     output_tokens: output,
     cache_read_tokens: cached_input,
@@ -113,7 +113,7 @@ function calculate(
     web_searches: report.webSearches ?? 0,
   };
   return calcPrice(usage, model, {
-    // The library copies a provider that it is given, which is slow for one of its own.
+    // Pass a provider from the library's own table by its id, because the library slowly copies a provider object.
     ...(provider.api_pattern ? { providerId: provider.id } : { provider }),
     priceContext: report.serviceTier ? { service_tier: report.serviceTier } : undefined,
   });
@@ -138,7 +138,7 @@ function priceOf(rates: ModelPrice): Price {
   };
 }
 
-/** Only Anthropic has a cache that lasts an hour. Unless the user named a rate for writes, it costs what it does there. */
+/** Converts a `price` to the library's rates. One-hour cache writes use Anthropic's multiple, unless a rate is set. */
 function ratesOf(
   { input, output, cached_input = input, cache_write = input }: Price,
   ownWriteRate?: number,
@@ -152,7 +152,7 @@ function ratesOf(
   };
 }
 
-/** A `price` that names no rate for the cache gets the same discount as the model's list price has. */
+/** Fills in missing cache rates, with the same ratio to the input rate as in the model's list price. */
 function withCacheRates(own: Price, listedRates: ModelPrice | undefined): Price {
   const listed = listedRates && priceOf(listedRates);
   if (!listed?.input) return own;

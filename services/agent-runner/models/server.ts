@@ -1,31 +1,31 @@
-/** Asks a self-hosted server what it is, and how large its context really is. */
+/** Probes a self-hosted model server for its type and its real context size. */
 import { z } from 'zod';
 import { memoizeFor } from '#kit';
 import { serverRootOf } from './endpoint.ts';
 import { jsonOf, type Transport } from './transport.ts';
 
-/** A server may be restarted with another context, so its size is soon read again. */
+/** How long the context size is cached. Short, because a server may be restarted with another size. */
 const KEEP_SIZE_MS = 2000;
 const KEEP_UNKNOWN_MS = 60_000;
 const PROBE_TIMEOUT_MS = 3000;
 const SHOW_TIMEOUT_MS = 30_000;
 const LOAD_TIMEOUT_MS = 300_000;
-/** Ollama's own default can be as small as 4,096 tokens, which holds neither reasoning nor a squad's conversation. */
+/** The context to request from Ollama, whose default of as few as 4,096 tokens is too small for reasoning or squads. */
 const OLLAMA_CONTEXT_TOKENS = 32_768;
 
 /** How many tokens a prompt and its reply may have together. */
 export interface ContextWindow {
   tokens: number;
-  /** How to make it larger. */
+  /** Advice on how to enlarge the context window. */
   remedy: string;
-  /** Only the agents file says so, and the server's may be smaller. */
+  /** The size comes only from the agents file, so the server's real context may be smaller. */
   isUnconfirmed?: boolean;
 }
 
 export interface ServerInfo {
   isOllama: boolean;
   window?: ContextWindow;
-  /** Its chat template has no place for tools, and it drops them without a word. */
+  /** The server's chat template does not support tools, and the server silently ignores them. */
   dropsTools?: boolean;
 }
 
@@ -34,9 +34,11 @@ export interface ServerOptions {
   model: string;
   /** A bearer token, or ''. */
   key: string;
-  /** True if the agents file says so. */
+  /** Whether the agents file names Ollama as the provider. */
   isOllama: boolean;
-  /** For a caller that can name a size with each call, as Ollama's own API allows: exactly this, or else at least that. */
+  /**
+   * Set if the caller can choose Ollama's context size: exactly `contextTokens`, or else at least `minContextTokens`.
+   */
   choice?: { contextTokens?: number; minContextTokens?: number };
 }
 
@@ -73,7 +75,7 @@ export class Server {
     this.#isOllama = options.isOllama;
   }
 
-  /** Never rejects: what is wrong with a server is for the call itself to find. */
+  /** Probes the server. Never rejects: the model call that follows will report any problem with the server. */
   readonly describe: () => Promise<ServerInfo> = memoizeFor(KEEP_SIZE_MS, async () => {
     if (Date.now() < this.#unknownUntil) return { isOllama: false };
     this.#isAnswering = true;
@@ -82,12 +84,12 @@ export class Server {
       : await Promise.all([this.#ask('/api/version', ollamaVersionSchema), this.#describeOther()]);
     this.#isOllama ||= version !== undefined && !other?.window;
     if (this.#isOllama) return { isOllama: true, window: await this.#ollamaWindow() };
-    // One that is down, or still loading its model, has not yet said what it is.
+    // Pause probing if the server is of no known type, but not if it is down or still loading its model.
     if (!other?.window && this.#isAnswering) this.#unknownUntil = Date.now() + KEEP_UNKNOWN_MS;
     return { isOllama: false, ...other };
   });
 
-  /** Ollama loads a model at its first call, and again when another has displaced it. That is no thinking time. */
+  /** Makes Ollama load the model now, so that the loading time does not count as the agent's thinking time. */
   async load(signal: AbortSignal): Promise<void> {
     const { isOllama, window } = await this.describe();
     if (isOllama && window) await this.#loadInOllama({ num_ctx: window.tokens }, signal);
@@ -114,7 +116,7 @@ export class Server {
     return { window, dropsTools: llamaCpp?.chat_template_caps?.supports_tools === false };
   }
 
-  /** Ollama takes the size with each call, and silently lowers it to what the model was trained for. */
+  /** The context size to request from Ollama, capped at the model's trained size, as Ollama would silently cap it. */
   async #ollamaWindow(): Promise<ContextWindow | undefined> {
     const { model, choice } = this.#options;
     const shown = await this.#ask(
@@ -145,13 +147,15 @@ export class Server {
         };
   }
 
-  /** The server's own default counts if it is larger than ours. It is read once, since that may reload the model. */
+  /**
+   * The larger of our default context and Ollama's. Ollama's is read only once, because reading may reload the model.
+   */
   async #ollamaDefault(trained: number): Promise<number> {
     if (trained > OLLAMA_CONTEXT_TOKENS) this.#ollamaDefaultTokens ??= (await this.#ollamaOwnTokens()) ?? 0;
     return Math.max(OLLAMA_CONTEXT_TOKENS, this.#ollamaDefaultTokens ?? 0);
   }
 
-  /** The context that Ollama gives the model unasked. Only a loaded model shows it. */
+  /** The context size that Ollama uses by default. Ollama reports it only for a loaded model. */
   async #ollamaOwnTokens(): Promise<number | undefined> {
     await this.#loadInOllama({});
     const loaded = await this.#ask('/api/ps', ollamaLoadedSchema);

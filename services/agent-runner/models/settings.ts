@@ -14,7 +14,7 @@ export type ProviderName = (typeof PROVIDER_NAMES)[number];
 export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
-/** All that decides how a model answers, apart from its endpoint and prompt. It goes into the `config_id`. */
+/** The settings that decide how a model answers, apart from endpoint and prompt. They are hashed into `config_id`. */
 export interface ModelSettings {
   provider: ProviderName;
   model: string;
@@ -26,7 +26,7 @@ export interface ModelSettings {
   extra_body?: Record<string, unknown>;
 }
 
-/** Where each provider is, and the variables in which people keep its key. */
+/** Each provider's default base URL, and the environment variables that conventionally hold its key. */
 export const USUAL: Record<ProviderName, { baseUrl?: string; keyVariables: string[] }> = {
   anthropic: { baseUrl: 'https://api.anthropic.com/v1', keyVariables: ['ANTHROPIC_API_KEY'] },
   openai: { baseUrl: 'https://api.openai.com/v1', keyVariables: ['OPENAI_API_KEY'] },

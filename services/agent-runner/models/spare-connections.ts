@@ -1,19 +1,19 @@
 import type { Dispatcher } from 'undici';
 
 /**
- * Enough for a call that follows another, and shorter than servers keep an idle connection. An older one may
- * be dead without a sign, and a call on it would run out the agent's clock.
+ * How long an idle connection may be reused: long enough for back-to-back calls, and shorter than servers' idle
+ * timeouts. An older connection may have died silently, and a call on it would make the agent time out.
  */
 export const REUSE_WITHIN_MS = 1000;
 
 interface Spare {
   dispatcher: Dispatcher;
-  /** Wall time, because timers stop with a sleeping machine. */
+  /** When the connection became idle, in wall-clock time, because timers stop while the machine sleeps. */
   since: number;
   expiry: NodeJS.Timeout;
 }
 
-/** Connections that have just served a call, each for one call at a time. They spare the next its handshakes. */
+/** A pool of idle connections. Reusing one saves the next call its TCP and TLS handshakes. */
 export class SpareConnections {
   readonly #spares = new Set<Spare>();
 

@@ -1,11 +1,11 @@
-/** Tool calls as models and servers really write them. */
+/** Repairs and detects the malformed tool calls that models and servers produce. */
 import { createHash } from 'node:crypto';
 import type { AssistantModelMessage, LanguageModelMiddleware, ModelMessage, ToolCallPart } from 'ai';
 
-/** Some servers take only ids of exactly this length. */
+/** The length of a generated call id. Some servers accept only ids of exactly this length. */
 const CALL_ID_CHARS = 9;
 const MAX_TOOL_NAME_CHARS = 64;
-/** How model families begin a call, up to the tool's name: as JSON, in tags, in Harmony, and as Python. */
+/** Matches the start of a tool call written as text (JSON, tags, Harmony or Python), and captures the tool's name. */
 const WRITTEN_CALL =
   /(?:[{,]\s{0,20}"(?:name|tool|tool_name|function)"\s{0,4}:\s{0,4}"|<tool_call>\s{0,20}|<function=|(?:invoke|<function) name="|\[TOOL_CALLS\]|tool▁(?:sep|call▁begin)｜>|\bto=(?!functions\.)|functions\.|call:|^\s{0,20}\[(?=[\w-]{1,64}\())([\w-]{1,64})/g;
 
@@ -19,8 +19,8 @@ export function isObject(input: unknown): boolean {
 }
 
 /**
- * Local servers repeat or omit the ids of tool calls. The AI SDK takes two calls with one id for the same call,
- * so they are told apart before it sees them.
+ * Middleware that gives each tool call a unique id. Local servers repeat or omit ids, and the AI SDK treats two calls
+ * with the same id as one.
  */
 export function distinctCallIds(history: readonly ModelMessage[]): LanguageModelMiddleware {
   const taken = new Set(history.flatMap(toolCallsOf).map(({ toolCallId }) => toolCallId));
@@ -42,7 +42,7 @@ export function distinctCallIds(history: readonly ModelMessage[]): LanguageModel
   };
 }
 
-/** A provider would refuse the whole conversation for one malformed call in it. */
+/** Repairs a message's tool calls before it is sent, because providers reject a conversation with a malformed one. */
 export function sendable(message: ModelMessage): ModelMessage {
   if (message.role !== 'assistant') return message;
   return mapToolCalls(message, (call) => ({
@@ -68,7 +68,7 @@ export function mapToolCalls(
   };
 }
 
-/** A server without a parser for its model's calls passes them on as the reply's text. */
+/** Whether the text contains a call of one of the tools. That happens when the server has no tool-call parser. */
 export function hasToolCallAsText(text: string, tools: readonly { name: string }[]): boolean {
   if (tools.length === 0) return false;
   return [...text.matchAll(WRITTEN_CALL)].some(([, called]) => tools.some(({ name }) => name === called));

@@ -1,6 +1,6 @@
 /**
- * HTTP for calls to a model. Node's own fetch would give up after five minutes of thinking, read a body of any
- * size, and take an `x-api-key` header along a redirect. This waits until it is aborted, and follows none.
+ * The HTTP client for model calls. Node's fetch is unsuitable: it times out after five minutes, reads a body of any
+ * size, and forwards `x-api-key` on a redirect. This client waits until aborted, limits the body and never redirects.
  */
 import { Readable } from 'node:stream';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
@@ -10,13 +10,13 @@ import { SpareConnections } from './spare-connections.ts';
 
 /** Room for the longest reply that is allowed, even if JSON writes each of its bytes as six. */
 export const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
-/** Probes keep a router from forgetting a connection that is silent while the model thinks. */
+/** TCP keep-alive probes stop routers from dropping a connection that is idle while the model thinks. */
 const PROBE_SILENT_SOCKET_AFTER_MS = 30_000;
 
 export interface HttpRequest {
   url: string;
   headers?: RequestInit['headers'];
-  /** JSON. A request without a body is a GET. */
+  /** The JSON body of a POST. A request without a body is a GET. */
   body?: string;
   signal?: AbortSignal | null;
 }
@@ -27,7 +27,7 @@ export interface HttpResponse {
   body: string;
 }
 
-/** An answer whose status is not a success. */
+/** An HTTP response with an error status. */
 export class HttpError extends Error {
   override name = 'HttpError';
   readonly status: number;
@@ -56,7 +56,7 @@ export class ResponseTooLargeError extends Error {
   override message = `The response is larger than ${MAX_RESPONSE_BYTES} bytes`;
 }
 
-/** Sends requests to one endpoint, with its query, its login and the agent's own headers. */
+/** Sends requests to one endpoint, adding the endpoint's query and credentials and the agent's extra headers. */
 export class Transport {
   readonly #endpoint: Endpoint;
   readonly #headers: Record<string, string>;
@@ -69,7 +69,7 @@ export class Transport {
     this.#hostEnv = hostEnv;
   }
 
-  /** Resolves for any status. */
+  /** Returns the response whatever its HTTP status. Throws only if the connection fails or the body is too large. */
   async send({ url: address, headers: given, body, signal }: HttpRequest): Promise<HttpResponse> {
     const url = new URL(address);
     for (const [name, value] of this.#endpoint.query) url.searchParams.append(name, value);
@@ -80,7 +80,7 @@ export class Transport {
         dispatcher,
         method: body === undefined ? 'GET' : 'POST',
         headers: this.#headersFor(given, body),
-        // Read only once there is a connection to write it to.
+        // undici reads the body only after it has connected, which tells us that the request may have been sent.
         body:
           body &&
           whenRead(body, () => {
@@ -103,7 +103,7 @@ export class Transport {
   #headersFor(given: HttpRequest['headers'], body: string | undefined): Record<string, string> {
     const headers = new Headers(given);
     for (const [name, value] of Object.entries(this.#headers)) {
-      // An adapter lists its own betas here, and needs them.
+      // Append to this header instead of replacing it, because the adapter needs the betas that it listed there.
       if (name.toLowerCase() === 'anthropic-beta') headers.append(name, value);
       else headers.set(name, value);
     }

@@ -1,6 +1,6 @@
 /**
- * What a provider says that a call used. It is read from the raw response, and not taken from the AI SDK, because
- * the SDK drops the usage of a response that it cannot parse, and the provider bills that call all the same.
+ * Reads token usage and cost from a provider's raw response. The AI SDK's figures are not used, because the SDK drops
+ * the usage of a response that it cannot parse, although the provider still bills that call.
  */
 import { z } from 'zod';
 import type { Tokens } from '#contracts';
@@ -21,7 +21,7 @@ export interface UsageReport {
   costUsd?: number;
 }
 
-// One garbled figure must not take the others with it.
+// A malformed field becomes undefined, so that the other fields can still be read.
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined);
 const count = optional(z.int().nonnegative());
@@ -30,7 +30,7 @@ const name = optional(z.string());
 const inputDetails = optional(z.object({ cached_tokens: count, cache_write_tokens: count }));
 const outputDetails = optional(z.object({ reasoning_tokens: count, thinking_tokens: count }));
 
-/** Chat Completions, OpenAI's Responses and Anthropic's Messages all call it `usage`. */
+/** The `usage` object of Chat Completions, OpenAI's Responses API and Anthropic's Messages API. */
 const usageSchema = z.object({
   prompt_tokens: count,
   input_tokens: count,
@@ -41,9 +41,9 @@ const usageSchema = z.object({
   input_tokens_details: inputDetails,
   completion_tokens_details: outputDetails,
   output_tokens_details: outputDetails,
-  // SGLang.
+  // SGLang reports reasoning tokens here.
   reasoning_tokens: count,
-  // The cached input of DeepSeek, Mistral and Moonshot.
+  // DeepSeek, Mistral and Moonshot each report cached input under a name of their own.
   prompt_cache_hit_tokens: count,
   num_cached_tokens: count,
   cached_tokens: count,
@@ -73,7 +73,7 @@ const responseSchema = z
     service_tier: name,
     usage: optional(usageSchema),
     usageMetadata: optional(geminiUsageSchema),
-    // Ollama's own API.
+    // Ollama's native API reports input and output tokens here.
     prompt_eval_count: count,
     eval_count: count,
   })
@@ -111,7 +111,7 @@ export function totalTokens(all: readonly (Tokens | undefined)[]): Tokens | unde
   return total;
 }
 
-/** Fills in a count that the server left out. Without a figure, no limit of a mission would hold its calls. */
+/** Estimates the token counts that the server left out, so that a mission's limits still apply to such calls. */
 export function withEstimates(tokens: Tokens | undefined, sent: string, written: string): Tokens {
   return {
     ...tokens,
@@ -126,7 +126,7 @@ export function estimatedTokens(text: string): number {
 
 function tokensOf(usage: Usage): Tokens {
   const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
-  // Only Anthropic leaves the cache out of its input.
+  // Anthropic's `input_tokens` excludes cached tokens, so add them. Other providers include them.
   const input = usage.prompt_tokens ?? (usage.input_tokens ?? 0) + (read ?? 0) + (written ?? 0);
   const stated = usage.completion_tokens ?? usage.output_tokens ?? 0;
   // Gemini's and xAI's Chat Completions count reasoning only in the total.
@@ -172,7 +172,7 @@ function withoutUnreported({ input, output, ...parts }: Tokens): Tokens {
 function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: Usage): number | undefined {
   if (ticks !== undefined) return ticks / XAI_TICKS_PER_USD;
   const upstream = cost_details?.upstream_inference_cost;
-  // With the user's own key at OpenRouter, `cost` is only its fee. Otherwise it includes the upstream cost.
+  // With the user's own provider key (BYOK), OpenRouter's `cost` is only its fee, so add the upstream cost.
   const isBilledUpstream = is_byok ?? (upstream ?? 0) > (cost ?? 0);
   if (!isBilledUpstream) return cost;
   return upstream === undefined ? undefined : (cost ?? 0) + upstream;

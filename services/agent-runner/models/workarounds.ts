@@ -1,6 +1,6 @@
 /**
- * Changes to a request that some servers demand and others refuse. A rejected request is free, so each is tried
- * when an error calls for it, and kept for the model's later calls if it helped. None changes how a model samples.
+ * Changes to a request that some servers require and others reject. A rejected request is free, so a workaround is
+ * tried when its error appears, and kept for later calls if it helped. No workaround affects sampling.
  */
 import { omit } from 'es-toolkit';
 import { REASONING_FIELDS } from './chat-format.ts';
@@ -12,13 +12,13 @@ type Message = { role: string; content?: unknown } & Record<string, unknown>;
 export type RequestBody = { messages?: Message[] } & Record<string, unknown>;
 
 interface Workaround {
-  /** The words of the error that calls for it. */
+  /** Matches the error message that this workaround fixes. */
   error: RegExp;
-  /** Only for Chat Completions. */
+  /** Rewrites a Chat Completions request. A workaround without `change` is applied by the adapter instead. */
   change?(body: RequestBody): RequestBody;
 }
 
-/** In the order in which they are applied. */
+/** The workarounds, in the order in which they are applied. */
 const WORKAROUNDS = {
   max_completion_tokens: {
     error:
@@ -38,7 +38,9 @@ const WORKAROUNDS = {
     error: /reasoning_content.{0,80}(?:passed back|missing|required)|missing.{0,20}reasoning_content/i,
     change: (body) => withAssistantMessages(body, (message) => ({ reasoning_content: '', ...message })),
   },
-  /** Claude's thinking is bound to the system prompt and the tools, which an edit or an absent MCP server changes. */
+  /**
+   * Claude rejects its earlier thinking blocks once the system prompt or the tools have changed, so drop the blocks.
+   */
   drop_unbound_thinking: { error: /bound to a different conversation/i },
 } satisfies Record<string, Workaround>;
 
@@ -52,7 +54,7 @@ export function withWorkarounds(body: RequestBody, used: ReadonlySet<WorkaroundN
   );
 }
 
-/** One that the error calls for, and that would change the request that was `sent`. */
+/** Finds an untried workaround that matches the error and would change the request that was sent. */
 export function workaroundFor(
   { message }: HttpError,
   sent: string,
@@ -68,7 +70,7 @@ export function workaroundFor(
   )?.[0];
 }
 
-/** Mistral's API, and many chat templates, take a user's message only after the assistant's. */
+/** Inserts a filler reply before a user message that follows no assistant message, as Mistral and others require. */
 function alternating(messages: readonly Message[]): Message[] {
   const fixed: Message[] = [];
   for (const message of messages) {

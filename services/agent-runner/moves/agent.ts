@@ -5,7 +5,7 @@ import type { Player } from './players/player.ts';
 
 export type Identity = Pick<AgentOffer, 'config_id' | 'configuration'>;
 
-/** How many calls may run at once, across all runners, and among whom they are counted. */
+/** How many calls may run at once across all runners, counted either for one agent or for one model server. */
 export interface CallLimit {
   scope: 'agent' | 'server';
   name: string;
@@ -17,15 +17,15 @@ export interface Agent extends Omit<AgentOffer, keyof Identity | 'problem' | 'co
   /** Null for a built-in bot, which needs no prompt. */
   template: string | null;
   limit: CallLimit | null;
-  /** Absent when its player prices its own calls. */
+  /** Absent when the player itself reports what each call cost. */
   pricing?: Pricing;
-  /** What it is as of now. A bot's files can change at any time. */
+  /** The agent's current configuration. Computed on each call, because a command bot's files can change at any time. */
   identify(): Promise<Identity>;
-  /** Takes this runner's keys out of what the agent wrote. */
+  /** Replaces the runner's secrets in a text with `[secret]`. */
   redact(text: string): string;
 }
 
-/** Hashes all that decides how an agent plays. Ratings hang on it, so what goes in must stay as it is. */
+/** Hashes the settings that decide how an agent plays. Ratings are stored by this hash, so never change its inputs. */
 export function configIdOf(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
 }

@@ -1,4 +1,4 @@
-/** What is kept of an agent's response, alike for every kind of agent. */
+/** Turns any agent's response into the texts that are stored: reasoning split off, secrets redacted, sizes limited. */
 import { type Attempt, type Fault, MAX_REPLY_BYTES, MAX_STDERR_BYTES } from '#contracts';
 import { firstBytes, lastBytes } from '../process/index.ts';
 import { ONLY_REASONING, TOO_LONG } from './players/faults.ts';
@@ -14,7 +14,7 @@ interface Output {
   fault: Fault | undefined;
 }
 
-/** Redacts before it cuts, since half a key would no longer be recognised. */
+/** Secrets are redacted before a text is truncated, because half of a key would no longer be recognised. */
 export function outputOf(response: Response, redact: (text: string) => string): Output {
   const { stderr, model, reasoning: separate = '' } = response;
   const split = splitReasoning(response.reply);
@@ -38,7 +38,7 @@ function faultOf(
   { answer, ending }: SplitReply,
 ): Fault | undefined {
   if (Buffer.byteLength(reply) + Buffer.byteLength(reasoning) > MAX_REPLY_BYTES) return TOO_LONG;
-  // A server that hides the reasoning still counts it.
+  // A server that hides the reasoning still reports its tokens, which shows that the model did reason.
   const hasReasonedApart = reasoning.trim() !== '' || (reply.trim() === '' && Boolean(tokens?.reasoning));
   const isAllReasoning = ending === 'merged' || (answer.trim() === '' && hasReasonedApart);
   return fault ?? (isAllReasoning ? ONLY_REASONING : undefined);

@@ -13,16 +13,16 @@ Respond with ONLY a single digit (0-6) representing your chosen column.`;
 const FEEDBACK = 'Your last reply was not accepted: {problem} The open columns are {open_columns}.\n\n';
 
 const PLACEHOLDERS = ['player', 'opponent', 'board', 'moves', 'open_columns', 'feedback'] as const;
-/** A word in braces, or in double braces to stand for itself. Other braces, such as JSON's, are plain text. */
+/** Matches a `{placeholder}`, or `{{word}}`, which is the escape for a literal `{word}`. JSON's braces do not match. */
 const BRACED = /\{(\{[A-Za-z_]\w{0,31}\})\}|\{([A-Za-z_]\w{0,31})\}/g;
 
-/** All the wording that an agent is shown, which is part of its `config_id`. */
+/** Every template that the agent may be shown. These texts are hashed into the agent's `config_id`. */
 export function wordingOf(template: string): string[] {
   return [template, FEEDBACK];
 }
 
 export function promptFor(template: string, moves: Moves, faults: readonly Fault[]): string {
-  // A provider's outage is nothing that the agent could mend.
+  // Tell the agent only about its own mistakes. It can do nothing about a provider's outage.
   const problem = faults.findLast(({ kind }) => kind === 'invalid_reply' || kind === 'column_full')?.message;
   const open_columns = openColumns(moves).join(', ');
   const feedback = problem ? fill(FEEDBACK, { problem, open_columns }) : '';

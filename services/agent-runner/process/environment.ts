@@ -1,9 +1,9 @@
 export type Environment = Record<string, string>;
 
-/** Names of variables. A name that ends in `*` stands for all that start so. */
+/** Names of environment variables. A name that ends in `*` matches every variable with that prefix. */
 export type AllowList = readonly string[];
 
-/** What any program needs to find its files, its language and the network. */
+/** The variables that any program needs to find its files, its locale and the network. */
 export const BASIC_VARIABLES: AllowList = [
   ...['PATH', 'HOME', 'USER', 'LOGNAME', 'TMPDIR', 'TMP', 'TEMP', 'TZ', 'LANG', 'LANGUAGE', 'LC_*'],
   ...['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
@@ -12,7 +12,7 @@ export const BASIC_VARIABLES: AllowList = [
   ...['LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH'],
 ];
 
-/** The allowed variables. Empty ones count as unset, since that is how compose passes those it has no value for. */
+/** Picks the allowed variables. An empty one counts as unset, because Compose passes unset variables as empty. */
 export function pickVariables(env: NodeJS.ProcessEnv, allowed: AllowList): Environment {
   const picked: Environment = {};
   for (const [name, value] of Object.entries(env)) {

@@ -1,8 +1,8 @@
 /**
- * Kills the process groups of `leaders` and, where there is a /proc, whatever left them: members of their
- * sessions, processes whose environment holds `marker`, and the descendants of any of these.
+ * Kills the process groups of `leaders`. Where /proc exists, also kills processes that left those groups: members of
+ * the leaders' sessions, processes whose environment contains `marker`, and all their descendants.
  *
- * The reaper runs this function's source text, so it must refer to nothing outside its own body.
+ * The reaper runs this function's source text, so the function must not refer to anything outside its own body.
  */
 export function killTrees(leaders: readonly number[], marker: string): void {
   const MAX_SWEEPS = 20;
@@ -18,7 +18,7 @@ export function killTrees(leaders: readonly number[], marker: string): void {
 
   function describe(pid: number): { pid: number; parent: number; session: number; startedAt: number } {
     const stat = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
-    // Fields are counted from the end of the program's name, which may hold anything.
+    // Count fields from the closing bracket, because the program's name may contain spaces and brackets.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     return { pid, parent: Number(fields[1]), session: Number(fields[3]), startedAt: Number(fields[19]) };
   }
@@ -35,7 +35,7 @@ export function killTrees(leaders: readonly number[], marker: string): void {
       .map(describe)
       .filter(({ startedAt }) => startedAt >= since);
     const members = new Set(younger.filter(({ pid, session }) => leaders.includes(session) || isMarked(pid)));
-    // A Set's iterator also visits what is added on the way, so this reaches every generation.
+    // A Set's iterator also visits entries that are added during the loop, so this finds all descendants.
     for (const member of members) {
       for (const other of younger) if (other.parent === member.pid) members.add(other);
     }
@@ -43,7 +43,7 @@ export function killTrees(leaders: readonly number[], marker: string): void {
   }
 
   const killed = new Set<number>();
-  // Look before killing, while parents still vouch for their children; look again for any forked meanwhile.
+  // Scan before killing, because orphans lose their parent's pid. Then scan again for processes forked in between.
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
     const found = findMembers().filter((pid) => !killed.has(pid));
     const groups = sweep === 0 ? leaders.map((leader) => -leader) : [];

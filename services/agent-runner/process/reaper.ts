@@ -1,8 +1,8 @@
 /**
- * A runner that gets SIGKILL cannot tidy up, so a second process does. The reaper lives in a session of its
- * own and reads the runner's live process groups from a pipe, which closes however the runner ends.
+ * A runner that gets SIGKILL cannot clean up its child processes, so a separate process, the reaper, does. The reaper
+ * runs in its own session and reads the runner's process groups from a pipe, which closes when the runner ends.
  *
- * Its program is source text, because no file would run both from TypeScript and from dist/ on Node 20.
+ * The reaper's program is passed as source text, because no one file runs from both TypeScript and dist/ on Node 20.
  */
 import { spawn } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
@@ -13,14 +13,14 @@ import { killTrees } from './kill-trees.ts';
 
 const MARKER_VARIABLE = 'AGORA_PROCESS_TREE';
 
-/** Starts the marker of each of this runner's process trees, and the name of each of its scratch folders. */
+/** The prefix of this runner's process-tree markers and scratch folders, by which the reaper finds them. */
 export const RUNNER_TAG = `agora-call-${randomBytes(6).toString('hex')}-`;
 
 const leaders = new Set<number>();
 let reaper: Promise<void> | undefined;
 let pipe: Socket | undefined;
 
-/** Resolves once a reaper runs. A tree started after that is found by its marker even before `watch`. */
+/** Starts the reaper if none is running. From then on, the reaper finds new process trees by their marker. */
 export async function ensureReaper(): Promise<void> {
   reaper ??= startReaper().catch((error: unknown) => {
     reaper = undefined;
@@ -29,7 +29,7 @@ export async function ensureReaper(): Promise<void> {
   await reaper;
 }
 
-/** For a new process tree: the variable that it must be started with, and the way to end all that bears it. */
+/** Returns a unique variable to start a process tree with, and a function that kills every process that has it. */
 export function markTree(): { marker: Record<string, string>; killTree(leader: number): void } {
   const value = `${RUNNER_TAG}${randomUUID()}`;
   return {
@@ -38,7 +38,7 @@ export function markTree(): { marker: Record<string, string>; killTree(leader: n
   };
 }
 
-/** Has the reaper kill this process group if the runner dies before the returned function is called. */
+/** Tells the reaper to kill this process group if the runner dies. Call the returned function to undo that. */
 export function watch(leader: number): () => void {
   leaders.add(leader);
   report();

@@ -4,14 +4,14 @@ import { firstBytes, lastBytes } from './clip.ts';
 import { ensureReaper, markTree, watch } from './reaper.ts';
 import { type Child, type Invocation, spawnLeader } from './spawn.ts';
 
-/** How long to go on reading after the exit, should a descendant that cannot be found hold the pipes open. */
+/** How long to keep reading output after the program exits, in case an escaped descendant keeps the pipes open. */
 const DRAIN_TIMEOUT_MS = 500;
 
 /** `env` is the whole environment: only the marker of the process tree is added. */
 export interface ProcessRequest extends Invocation {
   signal: AbortSignal;
   maxStdoutBytes: number;
-  /** Given each line of stdout as it comes. True ends the process as an abort does. */
+  /** Called with each line of stdout. Returning true stops the process, as an abort would. */
   stopAtLine?: (line: string) => boolean;
 }
 
@@ -25,11 +25,11 @@ export type Ending =
 export interface ProcessResult {
   ending: Ending;
   stdout: string;
-  /** The last MAX_STDERR_BYTES. */
+  /** The end of stderr, at most MAX_STDERR_BYTES long. */
   stderr: string;
 }
 
-/** Runs a program and leaves nothing of its process tree behind. Rejects only when this host cannot start it. */
+/** Runs a program, then kills what is left of its process tree. Rejects only if the host cannot start a process. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   await ensureReaper();
   if (request.signal.aborted) return { ending: { kind: 'stopped' }, stdout: '', stderr: '' };
@@ -59,7 +59,7 @@ async function supervise(
   let drainTimer: NodeJS.Timeout | undefined;
 
   const cut = (ending: Ending): void => {
-    // Once the leader has exited its tree is dead already, and its id may be another process's.
+    // Do not kill after the leader has exited: its tree is already dead, and another process may have reused its pid.
     if (!cutShort && !drainTimer) killTree();
     cutShort ??= ending;
   };
@@ -95,7 +95,7 @@ async function supervise(
   };
 }
 
-/** How a process failed, as the end of a sentence that anyone may see; null if it did not, or if we stopped it. */
+/** Describes a failure for a public message, such as "exited with code 1". Null on success, or if we stopped it. */
 export function failureOf(ending: Ending): string | null {
   switch (ending.kind) {
     case 'exited':

@@ -9,7 +9,7 @@ const ABANDONED_AFTER_MS = 24 * 3_600_000;
 
 let swept: Promise<void> | undefined;
 
-/** Lends out a new private folder. If the runner is killed meanwhile, the reaper removes it. */
+/** Runs `use` with a new temporary folder, then removes the folder. If the runner is killed first, the reaper does. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
   swept ??= removeAbandonedFolders(tmpdir());
   await Promise.all([swept, ensureReaper()]);
@@ -21,7 +21,7 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   }
 }
 
-/** Removes what is left when a reaper dies with its runner, as in a power cut or a killed container. */
+/** Removes old scratch folders, which remain when the reaper dies with the runner, as in a power cut. */
 export async function removeAbandonedFolders(root: string): Promise<void> {
   const names = await readdir(root).catch(() => []);
   for (const folder of names.filter((name) => SCRATCH_NAME.test(name)).map((name) => join(root, name))) {
@@ -30,7 +30,7 @@ export async function removeAbandonedFolders(root: string): Promise<void> {
   }
 }
 
-/** A folder that will not go must not cost an answer that was paid for. */
+/** Ignores errors, because failing to remove a folder must not discard an answer that was paid for. */
 async function remove(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
 }

@@ -1,5 +1,5 @@
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASS|CREDENTIALS?)($|_)/i;
-/** Anything shorter would be found in ordinary replies by chance. */
+/** Shorter secrets are not redacted, because they would match ordinary text by chance. */
 const MIN_SECRET_LENGTH = 8;
 const URL_PASSWORD = /:\/\/[^/:@\s]*:([^/@\s]+)@/;
 

@@ -3,7 +3,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { execa, type ResultPromise } from 'execa';
 import type { Environment } from './environment.ts';
 
-/** Failures to start that lie with the command. Any other (EAGAIN, ENOMEM, EMFILE) lies with this host. */
+/** Spawn errors that are the command's fault. Any other error (EAGAIN, ENOMEM, EMFILE) is the host's. */
 const BAD_COMMAND = /^(?:ENOENT|EACCES|ENOEXEC|ENOTDIR|EISDIR|ELOOP|ENAMETOOLONG|E2BIG)$/;
 
 const OPTIONS = { extendEnv: false, detached: true, buffer: false, reject: false } as const;
@@ -22,7 +22,7 @@ export type Spawned = { child: Child; pid: number } | { failure: Promise<{ code:
 
 /** Starts a program as the leader of a new session and process group. */
 export function spawnLeader({ command: [program, ...args], cwd, env, input }: Invocation): Spawned {
-  // Out of file descriptors, execa throws before it listens to the child, whose error would then end the runner.
+  // When file descriptors run out, execa throws before it handles the child's `error` event, which would crash us.
   subscribe('child_process', ignoreErrors);
   try {
     const child = execa(program, args, { ...OPTIONS, cwd, env, input });

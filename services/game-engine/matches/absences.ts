@@ -1,12 +1,12 @@
 import { type AgentRef, type Announcement, agentToken, rosterOf } from '#contracts';
 
-/** A longer gap between two looks at the roster means that we were away ourselves, which counts against no one. */
+/** After a longer gap between two reads of the roster, the engine itself was down, so absences are timed afresh. */
 const MAX_GAP_MS = 60_000;
 
-/** Longer than a runner needs to restart, so that only a version that is really gone is replaced. */
+/** How long to wait before using an agent's newer version. Longer than a runner takes to restart. */
 const REPLACE_AFTER_MS = 30_000;
 
-/** Decides about an agent that owes a move but has no runner, so that no match waits for ever. */
+/** Tracks how long each agent has had no runner, so that a match does not wait for its move for ever. */
 export class Absences {
   readonly #limitMs: number;
   readonly #missingSince = new Map<string, number>();
@@ -30,7 +30,7 @@ export class Absences {
     this.#observedAt = now;
   }
 
-  /** The pinned version while there is hope of it, then the agent's current one, and in the end nobody. */
+  /** Who gets the job: the match's version of the agent, later the agent's current version, or null to cancel. */
   whoPlaysFor(pinned: AgentRef, now: number): AgentRef | null {
     const token = agentToken(pinned);
     if (this.#served.has(token)) return pinned;

@@ -25,7 +25,7 @@ import { type Engine, execute } from '../engine.ts';
 const LOOK_AT_CLOCK_EVERY_MS = 5000;
 const PLAYERS: readonly Player[] = ['X', 'O'];
 
-/** Derived and not stored, so that it is in no event, and a repeated start gives the same one. */
+/** The token is derived, not stored, so no event contains it and a repeated start request returns the same token. */
 function seatTokenOf({ bus }: Engine, matchId: string, player: Player): string {
   return bus.link.secretFor(`seat ${matchId} ${player}`);
 }
@@ -78,7 +78,7 @@ function whyNotNow(state: MatchState, seat: Player, ply: number, column: number)
   return open.includes(column) ? null : `Column ${column} is full. The open columns are ${open.join(', ')}.`;
 }
 
-/** Has the event come back until the move is made or the time is up. */
+/** Times a human's turn. Has NATS redeliver the event until the move is made, or ends the match when time is up. */
 export async function keepClock(
   engine: Engine,
   state: MatchState,
@@ -88,11 +88,11 @@ export async function keepClock(
   const entrance = state.over_a2a ? engine.entrances.a2a : engine.entrances.http;
   const leftMs = (): number => {
     const { isOpen, since } = entrance.spell;
-    // While any part was away no move could be made, so the clock starts again.
+    // No move could be made while NATS or the gateway was down, so the clock restarts when they come back.
     const startedAt = Math.max(Date.parse(event.time), engine.bus.link.openedAt, since);
     return startedAt + (isOpen ? timeout_ms : engine.abandonAfterMs) - Date.now();
   };
-  // The last look may be from just before an outage, or before a night's sleep.
+  // Check the gateway again before ending the match: the last check may predate an outage or the machine's sleep.
   if (leftMs() <= 0) await entrance.look();
   const waitMs = Math.min(leftMs(), timeout_ms, LOOK_AT_CLOCK_EVERY_MS);
   if (waitMs > 0) return redeliverIn(waitMs);

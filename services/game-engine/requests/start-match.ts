@@ -30,7 +30,7 @@ interface Start {
 export async function startMatch(engine: Engine, wanted: Start): Promise<Result<StartResponse>> {
   const { match_id, request } = wanted;
   const begun = await beginIfAble(engine, wanted);
-  // A repeated request gets its first answer, even though an agent has left or a limit has been reached since.
+  // If the match already exists, this is a repeated request. It succeeds even if a new start would now be refused.
   if (!begun.ok && !(await engine.matches.last(match_id))) return begun;
   return accept({ game_id: match_id, seat_tokens: seatTokensOf(engine, match_id, request) });
 }
@@ -51,7 +51,7 @@ async function beginIfAble(
     match_id,
     opening: request.opening ?? [],
     tournament_id: null,
-    // Always stated: history takes a match without it for one whose handicaps nobody has checked.
+    // Always set this field. History treats a match without it as not yet checked for a time handicap.
     own_table_only: false,
     over_a2a,
     whyUnrated: whyTermsUnrate(request) ?? (for_key ? UNRATED_REASONS.key : undefined),
@@ -59,7 +59,7 @@ async function beginIfAble(
   return engine.capacity.admitMatch(for_key, () => beginMatch(engine, terms, timed(a.value), timed(b.value)));
 }
 
-/** Appends `started`, unless the match has begun already. */
+/** Appends the match's `started` event, unless the match already exists. */
 export async function beginMatch(
   { matches, log }: Engine,
   { whyUnrated, ...terms }: Terms,

@@ -64,7 +64,7 @@ async function resumption(
   };
 }
 
-/** The spend is read from the logs each time, so it holds every answer that any engine has acknowledged. */
+/** Whether a paid call is allowed now. Pauses the tournament at a cap. Reads the spend from the logs, never a cache. */
 export async function mayCall(engine: Engine, id: string): Promise<Result<boolean>> {
   const state = (await engine.tournaments.last(id))?.event.data;
   if (state?.status !== 'running') return accept(false);

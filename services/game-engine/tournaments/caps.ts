@@ -10,11 +10,11 @@ import {
   usdText,
 } from '#contracts';
 
-/** Under a cap on cost, an agent may make this many calls of unknown cost, and this share of its paid calls more. */
+/** With max_cost_usd set, an agent may make this many calls of unknown cost, plus this fraction of its paid calls. */
 const UNPRICED_CALLS_ALLOWED = 3;
 const UNPRICED_SHARE_ALLOWED = 0.05;
 
-/** Says why the caps allow no further call, with what the running matches have spent; null when they do. */
+/** Why the tournament's caps allow no further call, or null if they do. Counts the running matches' spend too. */
 export function capReached(state: TournamentState, running: readonly MatchState[]): string | null {
   const { max_cost_usd, max_calls } = state;
   const spenders = spendersOf(state, running);
@@ -51,7 +51,7 @@ export function spendersOf(
   return state.entrants.map((entrant) => ({ entrant, spend: spendBy(entrant, unreported) }));
 }
 
-/** A match that was reported since it was read is in the entrants' spend already. */
+/** Drops the matches that the tournament has counted since they were read, so that no spend is counted twice. */
 function unreportedOf(state: TournamentState, running: readonly MatchState[]): MatchState[] {
   return running.filter((match) => state.running.some(({ match_id }) => match_id === match.match_id));
 }

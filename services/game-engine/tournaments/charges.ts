@@ -1,6 +1,6 @@
 /**
- * A call that played no move is stored first, and then charged to its tournament. The engine that stored it charges
- * it at once, so that a cap holds. The log of such calls is followed too, in case that engine dies in between.
+ * Charges a call that played no move to its tournament. The engine that stores the call charges it at once, so that
+ * caps hold. Engines also consume UNUSED_CALLS, in case that engine dies between storing and charging.
  */
 import { spendOf, type UnusedCallEvent } from '#contracts';
 import { type Delivery, errorOf } from '#kit';

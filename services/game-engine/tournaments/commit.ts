@@ -12,12 +12,12 @@ import type { Stored } from '#kit';
 import type { Engine } from '../engine.ts';
 import { decide, type TournamentCommand } from './rules.ts';
 
-/** Every lost race means that another engine has made progress, so this is reached only under a fault. */
+/** A retry happens only when another engine appended first, so only a fault can reach this limit. */
 const MAX_TRIES = 200;
 
 /**
- * Decides on the tournament as it stands and appends the result, again if another engine was quicker. Gives its last
- * event. `isDone` is for a command whose effect the state does not show: it is asked between the read and the append.
+ * Applies a command to the tournament's latest state and appends the events, retrying if another engine appends first.
+ * Returns the last event. `isDone` runs after each read, and skips a command that was already applied.
  */
 export async function commit(
   { tournaments, log }: Engine,
@@ -43,7 +43,7 @@ export async function commit(
   return refuse(503, 'The game-engine service is too busy with this tournament. Try again.');
 }
 
-/** The states of a tournament's running matches, which hold what those have spent. */
+/** The latest states of a tournament's running matches, which include what each match has spent. */
 export async function runningMatchesOf(
   { matches }: Engine,
   { running }: TournamentState,

@@ -1,6 +1,6 @@
 /**
- * A tournament's log is its to-do list, like a match's. A `scheduled` event is acknowledged once its match has
- * begun, and the latest event not at all: it comes back every few seconds, which is how a wait comes to an end.
+ * Starts a tournament's matches in response to its events. A `scheduled` event is acknowledged once its match has
+ * started. The latest event stays unacknowledged, so NATS redelivers it every few seconds, which serves as a timer.
  */
 import { randomUUID } from 'node:crypto';
 import {
@@ -55,7 +55,7 @@ function scheduledIn(event: TournamentEvent): string | null {
   return event.type === 'agora.tournament.scheduled' ? event.data.match_id : null;
 }
 
-/** Gives the matches that must wait for a runner, since only a runner knows the configuration that they record. */
+/** Starts the scheduled matches. Returns those that must wait for a runner to announce their agents' configurations. */
 async function beginDue(
   engine: Engine,
   state: TournamentState,
@@ -63,7 +63,8 @@ async function beginDue(
   announcements: Announcement[],
 ): Promise<(string | null)[]> {
   if (state.status === 'cancelled') {
-    // Begun even to be cancelled: otherwise a slower engine could still begin it, with nobody left to end it.
+    // Start each match before cancelling it. Otherwise a slower engine could start it later, and nobody would cancel
+    // it.
     await Promise.all(state.running.map((fixture) => begin(engine, state, fixture, announcements)));
     await Promise.all(
       state.running.map(({ match_id }) => cancelMatch(engine, match_id, 'Its tournament was cancelled.')),
@@ -85,7 +86,7 @@ async function fillFreePlaces(
 ): Promise<Stored<TournamentEvent> | null> {
   let last = await engine.tournaments.last(id);
   if (!last) return null;
-  // With nobody on offer, it waits, and can still finish.
+  // While the store is nearly full, treat all agents as unavailable: nothing is scheduled, but results still count.
   const entrants = (await engine.capacity.storeRefusal()) ? [] : last.event.data.entrants;
   const offered = new Set(
     entrants.filter((entrant) => isOffered(entrant, announcements)).map((entrant) => entrant.id),

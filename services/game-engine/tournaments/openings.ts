@@ -5,7 +5,7 @@ import { OPENINGS_V1 } from './openings-v1.ts';
 
 const orders = new LRUCache<string, number[][]>({ max: 32 });
 
-/** A seed's k-th opening. The shortest are used up first, since they leave the most to the players. */
+/** The k-th opening for a seed. Shorter openings come first, because they leave more of the game to the players. */
 export function openingAt(seed: number, k: number): number[] {
   let place = k;
   for (const [tier, lines] of OPENINGS_V1.entries()) {
@@ -22,7 +22,7 @@ export function openingAt(seed: number, k: number): number[] {
   throw new RangeError(`There is no opening ${k}`);
 }
 
-/** Ordered by a hash, which anyone can repeat in any language. An odd hash mirrors the line, so no side is favoured. */
+/** Shuffles openings by SHA-256, which any language can reproduce. An odd hash mirrors the opening left to right. */
 function orderOf(seed: number, lines: readonly string[]): number[][] {
   return lines
     .map((line) => ({ line, hash: createHash('sha256').update(`${seed}:${line}`).digest() }))

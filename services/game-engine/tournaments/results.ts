@@ -1,4 +1,4 @@
-/** What an ended match does to its tournament. */
+/** Updates a tournament's state with the result of one match. */
 import {
   type Entrant,
   entrantAt,
@@ -20,7 +20,7 @@ import { pairingOf } from './schedule.ts';
 export type EndedMatch = MatchState & Outcome;
 
 const MAX_REPLAYS = 2;
-/** With the waits below, about 17 hours: enough to sit out a subscription's usage limit several times. */
+/** With the backoff below, this takes about 17 hours, which outlasts several resets of a subscription's usage limit. */
 export const MAX_FAILURES_IN_A_ROW = 24;
 const FIRST_WAIT_MS = 30_000;
 const MAX_WAIT_MS = 3_600_000;
@@ -48,7 +48,7 @@ export function withResult(
   };
 }
 
-/** Built-in bots make no calls, so their games add nothing to the state that every event carries. */
+/** Counts a game that ended on the board, for cost estimates. Games with no calls are skipped, to keep events small. */
 function withPlayedOut(state: TournamentState, pairing: Pairing, match: EndedMatch): Pairing {
   if (!isPlayedOut(match.reason) || match.spend_a.calls + match.spend_b.calls === 0) return pairing;
   const { games = 0, calls_a = 0, calls_b = 0 } = pairing.played_out ?? {};
@@ -64,8 +64,8 @@ function withPlayedOut(state: TournamentState, pairing: Pairing, match: EndedMat
 }
 
 /**
- * An unrated match is played again. A game that fails by itself uses up its replays; an agent that fails game
- * after game waits instead, so that an outage or a usage limit costs the tournament no game.
+ * Queues an unrated game for a retry, at most MAX_RETRIES times. If an agent that was already failing fails before it
+ * makes a move, the game does not use up a retry. The agent backs off instead, so that an outage costs no games.
  */
 export function withVoid(
   state: TournamentState,
@@ -84,7 +84,7 @@ export function withVoid(
       ? afterFailure(entrant, fault.message, fault.kind === 'provider_refused', time)
       : entrant,
   );
-  // An agent that got some way into this game was not simply down.
+  // After two plies both agents have moved, so the failing agent was not down for the whole game.
   const hadMoved = match.moves.length - match.opening.length >= 2;
   const used = failed?.trouble && !hadMoved ? replays : replays + 1;
   return used > MAX_REPLAYS
@@ -93,7 +93,7 @@ export function withVoid(
 }
 
 function afterFailure(entrant: Entrant, reason: string, isRefused: boolean, time: string): Entrant {
-  // Its other matches fail of the same cause, and are no news.
+  // The agent is already backing off. Its other running matches fail for the same reason, so do not count them.
   if (isWaiting(entrant, time)) return entrant;
   const failures = (entrant.trouble?.failures ?? 0) + 1;
   const waitMs = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), MAX_WAIT_MS);

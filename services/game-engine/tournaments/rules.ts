@@ -1,4 +1,4 @@
-/** The course of a tournament, as a pure function from its state and a command to the events that follow. */
+/** The rules of a tournament: a pure function from a state and a command to the resulting events. */
 import {
   ASSUMED_CALL_USD,
   accept,
@@ -25,14 +25,14 @@ import { capReached, spendersOf } from './caps.ts';
 import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withVoid } from './results.ts';
 import { nextFixture, openFixtures } from './schedule.ts';
 
-/** A tournament that stands still keeps its matches in the log, so it may not do so for ever. */
+/** An idle tournament is cancelled after this many days, because its matches cannot be purged while it is open. */
 const MAX_IDLE_DAYS = 30;
 
 export type TournamentCommand =
-  /** Does the next thing, if there is one. `match_id` is for the match that it may schedule. */
+  /** Schedules the next match, as `match_id`, or ends the tournament. `offered` holds the agents that have a runner. */
   | { type: 'proceed'; offered: ReadonlySet<string>; match_id: string }
   | { type: 'report'; match: EndedMatch }
-  /** A call that played no move, and so is in no match's spend. */
+  /** Adds the cost of a call that played no move, and that is therefore in no match's spend. */
   | { type: 'charge'; match_id: string; attempt_id: string; agent: string; spend: Spend }
   | { type: 'pause' }
   | { type: 'halt-at-cap'; running: readonly MatchState[] }
@@ -90,7 +90,7 @@ export function open(
   return eventOf({ name: 'started', state });
 }
 
-/** No events means that there was nothing to do, which makes every command safe to repeat. For `charge`, `chargeOnce` sees to that. */
+/** Returns no events if there is nothing to do, so commands are idempotent. `chargeOnce` ensures that for `charge`. */
 export function decide(
   state: TournamentState,
   command: TournamentCommand,
@@ -186,7 +186,7 @@ function charge(
   state: TournamentState,
   { match_id, attempt_id, agent, spend }: TournamentCommand & { type: 'charge' },
 ): Step {
-  // We broke such a call off ourselves, so a restart in the night must not halt the tournament.
+  // We aborted this call ourselves, for example at a restart, so its unknown cost must not pause the tournament.
   const charged = (entrant: Entrant): Entrant => ({
     ...entrant,
     spend: totalSpend(entrant.spend, spend),
@@ -202,7 +202,7 @@ function pauseFor(reason: string | null, state: TournamentState): Step[] {
     : [];
 }
 
-/** Also on a running tournament: that changes its limits, and tries its waiting agents at once. */
+/** Resuming a tournament that is already running updates its limits and ends every agent's backoff. */
 function resume(
   state: TournamentState,
   { limits, running, newlyPriced }: TournamentCommand & { type: 'resume' },

@@ -1,4 +1,4 @@
-/** Which game comes next. */
+/** Chooses a tournament's next game. */
 import { type Entrant, entrantAt, type Fixture, type Pairing, type TournamentState } from '#contracts';
 
 export function pairingOf({ pairings }: TournamentState, { pairing }: Fixture): Pairing {
@@ -7,7 +7,7 @@ export function pairingOf({ pairings }: TournamentState, { pairing }: Fixture): 
   return found;
 }
 
-/** X, then O. */
+/** The entrants who play X and O in this game, in that order. */
 export function sidesOf(state: TournamentState, fixture: Fixture): [Entrant, Entrant] {
   const { a, b } = pairingOf(state, fixture);
   return fixture.game % 2 === 0
@@ -19,15 +19,15 @@ export function roundOf({ game }: Fixture): number {
   return Math.floor(game / 2);
 }
 
-/** The games that could be begun if every agent were ready: the replays, and each pairing's next. */
+/** The games that could start if every agent were ready: the retries, and the next game of each pairing. */
 export function openFixtures({ pairings, pairs, to_replay }: TournamentState): Fixture[] {
   const next = pairings.map(({ begun }, pairing) => ({ pairing, game: begun, replays: 0 }));
   return [...to_replay, ...next.filter(({ game }) => game < 2 * pairs)];
 }
 
 /**
- * Opening by opening, and each opening from both sides in a row, so that a tournament cut short is still
- * balanced. A pairing that had to wait is behind, and so catches up first.
+ * The next game to start. Each opening is played from both sides before the next opening, so that a tournament that
+ * stops early is still balanced. A pairing that has fallen behind catches up first.
  */
 export function nextFixture(
   state: TournamentState,
@@ -37,13 +37,13 @@ export function nextFixture(
   const isReady = ({ id, trouble }: Entrant): boolean => {
     if (!offered.has(id)) return false;
     if (!trouble?.retry_at) return true;
-    // After its wait it gets one match, and more only once that has gone well.
+    // After its backoff, a failing agent plays one match at a time until one succeeds.
     return (
       trouble.retry_at <= time &&
       !state.running.some((fixture) => sidesOf(state, fixture).some((side) => side.id === id))
     );
   };
-  // An agent in trouble is tried on a new game, or else on the one that failed longest ago: the game may be the trouble.
+  // For a failing agent, prefer a new game, then the oldest retry, because the game itself may cause the failure.
   const doubtOf = (fixture: Fixture): number =>
     sidesOf(state, fixture).some(({ trouble }) => trouble?.retry_at)
       ? state.to_replay.indexOf(fixture) + 1

@@ -7,15 +7,14 @@ import { LRUCache } from 'lru-cache';
 import { glob } from 'tinyglobby';
 import { type Launch, MAX_FILES, SCRIPT, stampOf, traceBot } from './trace.ts';
 
-/** A traced file above this goes by its size and time, since hashing it would hold up the runner's start. */
+/** A larger traced file is identified by its size and modification time, because hashing it would delay start-up. */
 const MAX_HASHED_BYTES = 512 * 1024 * 1024;
 
 const known = new LRUCache<string, { stamp: string; hash: Promise<string> }>({ max: 20 * MAX_FILES });
 
 /**
- * Hashes what a command bot is made of. First come the scripts that its command names, or else its program if that
- * is given by a path, and whatever `patterns` match. Then come the other files that those lead to. The order is
- * part of the `config_id`.
+ * Hashes the files of a command bot, in an order that is part of the `config_id`. First come the scripts in the command
+ * (or the program, if it is given as a path) and the files that `patterns` match, then the files that those refer to.
  */
 export async function hashBotFiles(
   launch: Launch,
@@ -31,7 +30,7 @@ export async function hashBotFiles(
   const hashes: [string, string | null][] = [];
   for (const name of [...listed, ...traced.map((path) => relative(folder, path)).sort()]) {
     const maxBytes = listed.has(name) ? Number.POSITIVE_INFINITY : MAX_HASHED_BYTES;
-    // A file that cannot be read counts as absent. The bot will say so when it runs.
+    // Treat an unreadable file as missing. The bot itself will report the problem when it runs.
     hashes.push([name, await hashOf(resolve(folder, name), maxBytes).catch(() => null)]);
   }
   return hashes;

@@ -1,6 +1,6 @@
 /**
- * Reads from a bot's source which modules and files it names. These are patterns, not parsers: they must do for any
- * language, and a name that is no file is dropped later.
+ * Finds the modules and files that a bot's source code refers to. It uses regexes instead of parsers so that it works
+ * for any language. False matches are harmless, because trace.ts drops names that are not files.
  */
 import { extname } from 'node:path';
 
@@ -9,7 +9,7 @@ export type Language = 'python' | 'shell' | 'other';
 /** A string, or a word of a command, that may be a file's name. */
 export interface Mention {
   path: string;
-  /** `unknown` when the source does not show what it does with it. */
+  /** How the source uses the file, or `unknown` if that cannot be told. */
   use: 'import' | 'read' | 'write' | 'unknown';
 }
 
@@ -65,7 +65,7 @@ export function referencesIn(text: string, language: Language): References {
   };
 }
 
-/** Nothing shows what a program does with its arguments, so their use is unknown. */
+/** The files and Python modules that a command line names. How the program uses each file is unknown. */
 export function referencesInCommand(words: readonly string[]): References {
   return {
     modules: [],
@@ -105,12 +105,14 @@ function reads(line: string): boolean {
   return READ_CALL.test(line);
 }
 
-/** The variable that a line may give a path. What is read from a file is not its path. */
+/**
+ * The variable that this line may assign a path to. A line that reads a file assigns its content, so does not count.
+ */
 function pathNamedIn(line: string): string | undefined {
   return reads(line) ? undefined : ASSIGNED.exec(line)?.[1];
 }
 
-/** The variables that reach a line that `uses` accepts. */
+/** The variables that appear in the lines that `uses` accepts, and the variables that those were assigned from. */
 function namesUsedBy(uses: (line: string) => boolean, lines: readonly string[]): Set<string> {
   const namesIn = (line: string): string[] =>
     line.replace(ASSIGNED, '').replace(STRING, '').match(VARIABLE) ?? [];
@@ -128,7 +130,7 @@ function mentionsIn(line: string, use: Mention['use']): Mention[] {
   for (const { 0: quoted, index } of line.matchAll(STRING)) {
     const [path, between] = [pathIn(quoted.slice(1, -1)), line.slice(end, index)];
     mentions.push(IMPORTS.test(between) ? { path: quoted.slice(1, -1), use: 'import' } : { path, use });
-    // As in `join(HERE, "data", "book.json")` or `HERE / "data" / "book.json"`.
+    // Join adjacent strings into one path, as in `join(HERE, "data", "book.json")` or `HERE / "data" / "book.json"`.
     previous = previous && /^\s*[,/]\s*$/.test(between) ? `${previous}/${path}` : path;
     if (previous !== path && previous.split('/').length <= 4) mentions.push({ path: previous, use });
     end = index + quoted.length;
@@ -139,7 +141,7 @@ function mentionsIn(line: string, use: Mention['use']): Mention[] {
 function modulesIn(line: string): string[] {
   const [, from, imported] = /(?:^|:)\s*(?:from\s+([\w.]+)\s+)?import\b(.+)/.exec(line) ?? [];
   const names = imported?.replace(/\s+as\s+\w+/g, '').match(/[\w.]+/g) ?? [];
-  // What is imported from a package may be a module of it.
+  // In `from a import b`, `b` may be a submodule, so list `a.b` too.
   if (from) return [from, ...names.map((name) => (from.endsWith('.') ? from + name : `${from}.${name}`))];
   return [...names, ...(/(?<=(?:import_module|__import__)\(\s*["'])[\w.]+/.exec(line) ?? [])];
 }
@@ -152,7 +154,7 @@ function pathIn(text: string): string {
 function bounded(mentions: readonly Mention[]): Mention[] {
   const paths = mentions.filter(({ path }) => /^[^\0\n]{1,255}$/.test(path) && !/^[\d\s]+$/.test(path));
   const distinct = new Map(paths.map((mention) => [`${mention.use} ${mention.path}`, mention]));
-  // Names with an extension first, so that a table of other strings cannot crowd them out.
+  // Put imports and names with an extension first, so that other strings cannot push them past the limit.
   const isLikely = ({ path, use }: Mention): number => Number(use === 'import' || /\.\w+$/.test(path));
   return [...distinct.values()].sort((a, b) => isLikely(b) - isLikely(a)).slice(0, MAX_MENTIONS);
 }

@@ -1,7 +1,7 @@
 /**
- * Finds the files that a bot is made of, by following the names in its command and its sources. No folder is listed,
- * so its size does not matter and other bots in it are never seen. A file that the bot may write is left out, since
- * it would give the bot a new `config_id` on every move.
+ * Finds a bot's files by following the references in its command and source code. No folder is listed, so a large
+ * folder costs nothing and other bots' files are never included. Files that the bot may write are left out, because
+ * they would change the `config_id` on every move.
  */
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, delimiter, dirname, extname, join, relative, resolve } from 'node:path';
@@ -21,7 +21,7 @@ const INPUT_NAME = /weight|book|opening|model|param|config|setting|policy|networ
 const OUTPUT_NAME =
   /cache|(?<![a-z])(logs?|logfile|te?mp|memo|out|output|debug|trace|stats|history|lock|pid)(?![a-z])/i;
 const OUTPUT_FOLDER = /(^|\/)\.?(logs?|cache|te?mp)$/i;
-/** Installed packages and the system's files, and those that hold keys or define agents. */
+/** Paths that never belong to a bot: installed packages, system files, .env files and agora.yaml. */
 const FOREIGN =
   /\/(node_modules|site-packages|\.?venv)\/|^\/(dev|proc|sys|etc|bin|usr\/(local\/)?(bin|lib))\/|\/(\.env[^/]*|agora\.yaml)$/;
 const MODULE_ENDINGS = ['', '.js', '.ts', '.json', '/index.js', '/index.ts'];
@@ -31,15 +31,15 @@ const parsed = new LRUCache<string, { stamp: string; references: References }>({
 export interface Launch {
   command: readonly [string, ...string[]];
   folder: string;
-  /** The variables of its own that are no secrets. */
+  /** The bot's own environment variables, without the secret ones. */
   env: Readonly<Record<string, string>>;
 }
 
-/** Where the names in one source are looked up. */
+/** The folders in which the references of one source file are looked up. */
 interface Scope {
-  /** The source's own folder. */
+  /** The folder that contains the source file. */
   home: string;
-  /** Folders that its program may run in. */
+  /** The folders that may be the bot's working directory. */
   folders: string[];
   importPath: string[];
 }
@@ -48,7 +48,9 @@ export function stampOf({ ino, size, ctimeMs }: Stats): string {
   return `${ino} ${size} ${ctimeMs}`;
 }
 
-/** Absolute paths. It is synchronous because nearly all of it is `stat`, which is many times faster so. */
+/**
+ * The absolute paths of a bot's files. Synchronous, because the work is mostly `stat`, which is much faster that way.
+ */
 export function traceBot(launch: Launch): string[] {
   return new Trace(launch).run();
 }
@@ -91,7 +93,7 @@ class Trace {
       const language = isPython ? 'python' : program.endsWith('sh') ? 'shell' : 'other';
       this.#follow(referencesIn(inline, language), { ...scope, importPath: [folder, ...scope.importPath] });
     }
-    // As in `python mybot` and `node mybot`.
+    // Handle a target that has no extension, as in `python mybot` and `node mybot`.
     const [target = ''] = args;
     if (/^(python|node)/.test(basename(program)) && /^[^-]/.test(target) && !SCRIPT.test(target)) {
       const endings = isPython ? ['', '/__main__.py'] : MODULE_ENDINGS;
@@ -122,7 +124,7 @@ class Trace {
     }
   }
 
-  /** Adds the module and the packages above it, from the first folder that has any of them. */
+  /** Adds a Python module and its parent packages, from the first folder on the import path that has any of them. */
   #importPython(name: string, scope: Scope): void {
     const dots = /^\.*/.exec(name)?.[0].length ?? 0;
     const parts = name.split('.').filter(Boolean);
@@ -147,7 +149,7 @@ class Trace {
   }
 
   #addMention({ path: name, use }: Mention, scope: Scope): void {
-    // A bare word is a file only by chance.
+    // Skip a word with no dot or slash, because it would match a file only by chance.
     if (!/[./]/.test(name)) return;
     const path = this.#firstFile(placesOf(name, scope.folders));
     if (!path) return;
@@ -200,7 +202,7 @@ class Trace {
   }
 }
 
-/** A name that starts with a slash may be absolute, or the end of `__dirname + '/book.json'`. */
+/** The paths that a name may mean. A leading slash may be absolute, or come from `__dirname + '/book.json'`. */
 function placesOf(name: string, folders: readonly string[]): string[] {
   const below = folders.map((folder) => resolve(join(folder, name)));
   return name.startsWith('/') ? [...below, resolve(name)] : below;

@@ -1,10 +1,10 @@
-/** Alpha-beta to a fixed depth, valuing each line of four that only one side has discs in. */
+/** Fixed-depth alpha-beta search. A position's score sums the lines of four that hold only one side's discs. */
 import { CELLS, COLUMNS, type Moves, openColumns, ROWS } from '#contracts';
 import { type Bot, pick } from './bot.ts';
 
 export const MINIMAX_DEPTH = 6;
 const WIN = 1_000_000;
-/** The worth of an unblocked line, by the discs in it. */
+/** The score of a line that the other side has not blocked, indexed by the number of discs in the line. */
 const LINE_WORTH = [0, 1, 6, 30, 0];
 const CENTRE_FIRST = [3, 2, 4, 1, 5, 0, 6];
 
@@ -28,14 +28,14 @@ const LINES_THROUGH = Array.from({ length: CELLS }, (_, cell) =>
   LINES.flatMap((line, index) => (line.includes(cell) ? index : [])),
 );
 
-/** A position that is changed in place and keeps its own value up to date. */
+/** A mutable position. `play` and `undo` update its score incrementally. */
 class Position {
   readonly #heights = new Int8Array(COLUMNS);
-  /** The discs in each line: those of the player to move, and the other's. */
+  /** How many discs each line holds, for the player to move (`#own`) and for the opponent (`#other`). */
   #own = new Int8Array(LINES.length);
   #other = new Int8Array(LINES.length);
   discs = 0;
-  /** For the player to move. */
+  /** The position's score, from the view of the player to move. */
   value = 0;
 
   constructor(moves: Moves) {
@@ -94,7 +94,7 @@ function worth(own: number, other: number): number {
   return (LINE_WORTH[own] ?? 0) - (LINE_WORTH[other] ?? 0);
 }
 
-/** The value of a move to the player who makes it. It is exact between `alpha` and `beta`. */
+/** The score of a move for the player who makes it. Outside `alpha` to `beta`, the result is only a bound. */
 function valueOfMove(position: Position, column: number, depth: number, alpha: number, beta: number): number {
   if (position.wins(column)) return WIN - position.discs;
   if (position.discs === CELLS - 1) return 0;
@@ -114,7 +114,7 @@ export const minimaxBot: Bot = (moves, random) => {
   const open = openColumns(moves);
   let best = { value: -WIN, columns: [] as number[] };
   for (const column of CENTRE_FIRST.filter((candidate) => open.includes(candidate))) {
-    // One below the best so far, so that a tie is seen as a tie.
+    // Alpha is one below the best score so far, so that an equally good move gets its exact score and counts as a tie.
     const value = valueOfMove(position, column, MINIMAX_DEPTH, best.value - 1, WIN);
     if (value > best.value) best = { value, columns: [column] };
     else if (value === best.value) best.columns.push(column);

@@ -5,7 +5,7 @@ import { firstBytes } from '../../process/index.ts';
 const MAX_INLINE_BYTES = { reply: 128 * 1024, reasoning: 8 * 1024 };
 const START_BYTES = 1024;
 
-/** The attempt as its event holds it, and the chunks that hold the rest. An ordinary attempt has none. */
+/** Shortens an over-long reply or reasoning to fit in an event, and returns the full texts as separate chunks. */
 export function abridge(attempt: Attempt): { attempt: Attempt; chunks: TextChunkEvent[] } {
   const abridged = (['reply', 'reasoning'] as const).filter(
     (field) => Buffer.byteLength(attempt[field] ?? '') > MAX_INLINE_BYTES[field],

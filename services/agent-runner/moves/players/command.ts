@@ -14,7 +14,7 @@ import {
 import { TOO_LONG } from './faults.ts';
 import type { Player, Question, Response } from './player.ts';
 
-/** What makes a bot find the same interpreter and libraries as in its author's shell. */
+/** Variables that a bot inherits, so that it finds the same interpreter and libraries as in its author's shell. */
 const TOOLCHAIN_VARIABLES: AllowList = [
   ...['VIRTUAL_ENV', 'CONDA_PREFIX', 'CONDA_DEFAULT_ENV', 'PYTHONPATH', 'PYTHONHOME', 'PYTHONUTF8'],
   ...['PYENV_ROOT', 'PYENV_VERSION', 'ASDF_DIR', 'ASDF_DATA_DIR', 'MISE_DATA_DIR', 'VOLTA_HOME', 'NODE_PATH'],
@@ -49,7 +49,7 @@ export function commandPlayer({ command, cwd, env: ownEnv }: CommandSettings): P
       return { reply: stdout, stderr, fault: { kind: 'agent_error', message: `The program ${failure}.` } };
     },
 
-    // The roster is public, so these name a file but never where it is.
+    // These messages appear on the public roster, so they give a file's name but never its path.
     async diagnose(): Promise<string | null> {
       const folder = await stat(cwd).catch(() => null);
       if (!folder?.isDirectory()) {

@@ -1,4 +1,4 @@
-/** The faults that several kinds of player share. All but CUT_OFF come from a provider or from a limit of ours. */
+/** Faults that several kinds of player report. Only CUT_OFF counts against the agent's rating. */
 import { type Fault, MAX_REPLY_BYTES } from '#contracts';
 
 export function unavailable(message: string, waitMs?: number): Fault {

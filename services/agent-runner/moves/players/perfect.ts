@@ -3,7 +3,7 @@ import { ask, type Bus, errorOf } from '#kit';
 import { pick } from '../bots/bot.ts';
 import type { Player, Response } from './player.ts';
 
-/** Plays one of the analyst's best columns. While the analyst is away the move waits, since that failure is ours. */
+/** Plays one of the analyst's best columns. If the analyst is down, `ask` throws and the job is retried. */
 export function perfectPlayer(bus: Bus, hasAnalyst: boolean): Player {
   return {
     async ask({ moves, signal }): Promise<Response> {

@@ -3,23 +3,23 @@ import type { Fault, Moves, Tokens } from '#contracts';
 export interface Question {
   prompt: string;
   moves: Moves;
-  /** Absent when the move is only a trial. */
+  /** The match that the move belongs to. Absent for `agora doctor --try`. */
   matchId?: string;
-  /** Aborts when the clock runs out or the match ends. The player then stops at once and says what it has. */
+  /** Aborts when time runs out or the answer is no longer wanted. The player must then return what it has at once. */
   signal: AbortSignal;
 }
 
 export interface Response {
   /** Exactly what the agent said. */
   reply: string;
-  /** What the model thought first, where its server keeps that apart from the reply. */
+  /** The model's reasoning, if the server returns it separately from the reply. */
   reasoning?: string;
   /** Diagnostics for the operator. */
   stderr?: string;
   model?: string;
   tokens?: Tokens;
   costUsd?: number;
-  /** The provider turned the call away, or never got it. */
+  /** The provider rejected the call or never received it, so the call cost nothing. */
   isUnbilled?: boolean;
   /** Set when the call failed. The reply is then kept, but never read as a move. */
   fault?: Fault;
@@ -27,12 +27,12 @@ export interface Response {
 
 /** Something that can be asked for a move. */
 export interface Player {
-  /** It answers within microseconds, so a runner may take its jobs by the dozen and still hear its other calls. */
+  /** The player answers within microseconds, so the runner takes its jobs in batches. */
   isInstant?: boolean;
-  /** Work of ours that must come before a call, and not on the agent's clock. */
+  /** Set-up that runs before the agent's clock starts, such as loading an SDK or a model. */
   prepare?(signal: AbortSignal): Promise<void>;
-  /** Resolves for every failure of the agent or its provider, and after an abort. It rejects only for our own. */
+  /** Returns the agent's and the provider's failures as a `fault`. Rejects only if the runner itself fails. */
   ask(question: Question): Promise<Response>;
-  /** Why it cannot play now, with the remedy, or null. Makes no model call. */
+  /** Why the player cannot play now and how to fix that, or null if it can. Makes no model call. */
   diagnose(): Promise<string | null>;
 }

@@ -1,14 +1,14 @@
-/** A sentence, or a part of one that turns against the part before it. */
+/** A sentence of the reply. A sentence is split again before words such as "but", "wait" and "actually". */
 export type Clause = {
-  /** Words, numbers and punctuation, with one space between them and no closing full stop. */
+  /** The clause's words, numbers and punctuation marks, separated by single spaces, without the final full stop. */
   text: string;
   startsLine: boolean;
   isListItem: boolean;
-  /** Its line ends as a finished sentence does. */
+  /** Whether the clause's line ends in closing punctuation or an emoji, and so was probably not cut off. */
   isPunctuated: boolean;
 };
 
-/** Bounds the work of the patterns that read a clause. */
+/** Longer clauses are not parsed, which bounds the time that the regular expressions can take. */
 export const MAX_CLAUSE_CHARS = 1000;
 
 const SENTENCE_END = /(?<=[.!?;])(?<!\be\.g\.|\bi\.e\.|\bvs\.) |\.{3}/;
@@ -33,6 +33,6 @@ function tokenise(sentence: string): string {
   const tokens = sentence.match(TOKEN) ?? [];
   const firstWord = tokens.findIndex((token) => /[\p{L}\p{N}]/u.test(token));
   if (firstWord === -1) return '';
-  // An arrow or a colon that opens a line only points at what follows.
+  // Drop a leading colon (arrows have become colons by now), so that "-> 3" is read as "3".
   return tokens.slice(tokens[0] === ':' ? 1 : 0).join(' ');
 }

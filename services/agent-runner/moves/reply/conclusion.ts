@@ -1,6 +1,6 @@
 /**
- * A long analysis often ends by recommending a column, as in "Given all that, column 2 is the soundest move". Such
- * words are too common in a survey of the columns to count anywhere else, so only the last sentence is read for them.
+ * Recognises a closing recommendation, such as "Given all that, column 2 is the soundest move". Models use the same
+ * words while they compare columns, so only the reply's last sentence is checked.
  */
 import type { Player } from '#contracts';
 import { type Clause, MAX_CLAUSE_CHARS } from './clauses.ts';
@@ -19,14 +19,14 @@ const SUBJECT = `(?:${anyOf('playing|choosing|taking|continuing to (?:build|play
 const IS = 'is(?: therefore| clearly)?';
 const TOP = anyOf('best|strongest|soundest|safest', `most ${QUALITIES}`);
 
-/** These choose a column wherever the sentence begins. */
+/** Wordings that choose a column, such as "column 2 is the best". They need no lead-in. */
 const DECISIONS = [
   `${SUBJECT} ${IS} the ${TOP}`,
   `${SUBJECT} (?:is a legal move and )?results in an immediate win`,
   `the ${TOP} ${MOVE}(?: for (?:player )?[xo])? is (?:to (?:take|play|choose) (?:in )?)?${COLUMN}`,
   `we(?: will|'ll)? (?:choose|pick|select|play) (?:in )?${COLUMN}`,
 ].map(opening);
-/** These only praise it, so the sentence must also say that it sums up. */
+/** Mere praise, such as "column 2 is a solid move". It counts only after a lead-in such as "Overall". */
 const PRAISES = [`${SUBJECT} ${IS} a ${QUALITIES} ${MOVE}`, `${SUBJECT} ${IS} more ${GOOD}`].map(opening);
 
 const SUMMING_UP = phrase(
@@ -44,7 +44,7 @@ function opening(source: string): RegExp {
   return phrase(`(?<=^|[,:] )${source}`);
 }
 
-/** The column that the reply's last sentence recommends to this side, if it does so without reserve. */
+/** The column that the reply's last sentence recommends to `side`. Null if there is none, or the sentence hedges. */
 export function conclusionOf(last: Clause | undefined, side: Player | undefined): number | null {
   if (!last?.isPunctuated || last.isListItem || last.text.length > MAX_CLAUSE_CHARS) return null;
   const { text } = last;

@@ -1,4 +1,4 @@
-/** Signs that a reply does not stand by a choice which it has stated. */
+/** Detects when a reply takes back, or casts doubt on, a column that it chose earlier. */
 import type { Clause } from './clauses.ts';
 import { anyOf, matchesOf, phrase } from './patterns.ts';
 import { NUMBER } from './wordings.ts';
@@ -42,12 +42,12 @@ export function columnsIn(text: string): number[] {
   return (text.match(MENTION) ?? []).map(Number);
 }
 
-/** Says that what came before no longer holds. */
+/** Whether the clause takes back what came before, as "wait" and "scratch that" do. */
 export function isCorrection(text: string): boolean {
   return CORRECTION.test(text);
 }
 
-/** Calls the column full, losing or wrong; "that" is taken to mean it until another is named. */
+/** Whether the text calls `column` full, losing or wrong. With `isTopic`, "that loses" refers to `column` too. */
 export function condemns(text: string, column: number, isTopic: boolean): boolean {
   const isNamed = matchesOf(COLUMN_HARM, text).some((match) => Number(match[1] ?? match[2]) === column);
   const pronoun = isTopic ? PRONOUN_HARM.exec(text) : null;
@@ -58,12 +58,12 @@ export function namesAnother(text: string, column: number): boolean {
   return columnsIn(text).some((other) => other !== column);
 }
 
-/** Sets another column against the chosen one, without finding fault with it. */
+/** Whether the text offers another column as an alternative to `column`, as in "but column 4 is as good". */
 export function raisesRival(text: string, column: number): boolean {
   return CONTRAST.test(text) && keepsLooking(text, column);
 }
 
-/** Turns to another column, other than to explain the choice or to rule that column out. */
+/** Whether the text goes on to consider another column. Explaining the choice or ruling a column out does not count. */
 export function keepsLooking(text: string, column: number): boolean {
   return !EXPLANATION.test(text) && namesAnother(text.replace(COLUMN_HARM, ''), column);
 }
@@ -72,7 +72,7 @@ export function isObjection(text: string): boolean {
   return /^(?:but|however|although) /.test(text);
 }
 
-/** "Column 3 would be better, but…" grants a point and chooses nothing. */
+/** Whether the clause only concedes a point, as in "Column 3 would be better, but…". Such a clause chooses nothing. */
 export function isConcession({ text }: Clause, next: Clause | undefined): boolean {
   return next !== undefined && !next.startsLine && isObjection(next.text) && COUNTERFACTUAL.test(text);
 }

@@ -11,12 +11,12 @@ const ECHOES: readonly Rewrite[] = [
   [/(?:the )?open columns are (?:\d(?:,? and|,) ){0,6}\d/g, ''],
   [/ ?[([](?:from )?0 ?(?:-|to|\.\.) ?6[)\]]/g, ''],
   [/\b1(?:[ |,]{1,3}[2-6]){5}[ |,]{1,3}7\b(?<!0[ |,]{1,3}1[ |,2-7]{1,30})/g, '1-based'],
-  // A board leaves a full stop, so that a heading above it does not attach to an answer below.
+  // Replace each board row with a full stop, so that a heading above the board is not joined to an answer below it.
   [/^(?:row )?\d?:?[ |[\]]{0,3}(?:[.xo·](?:[ |[\]]{1,3}|$)){7}\d?$/gm, '.'],
   [/^[ |]{0,2}0(?:[ |]{1,3}[1-6]){6}[ |]{0,2}$/gm, '.'],
 ];
 
-/** Drops what the agent repeats or its CLI adds: the prompt, the retry notice, boards, a transcript. */
+/** Removes text that is not the agent's own: repeats of the prompt, the retry notice or the board, and CLI output. */
 export function dropEchoes(text: string): string {
   return applyRewrites(text.split(SPEAKER_LINE).at(-1) ?? '', ECHOES);
 }

@@ -10,7 +10,10 @@ const WRAPPER_KEY = /^(?:result|response|text|content|output|arguments|parameter
 const OBJECT_START = /^\{\s?["']?[\w -]{1,40}["']? ?:/;
 const MAX_DEPTH = 4;
 
-/** Replaces each JSON object by the answers in its fields; its other fields choose nothing. Null when one is left open. */
+/**
+ * Replaces each JSON object in the text with the answers in its fields, such as `column` or `move`, and drops the other
+ * fields. Returns null if an object is never closed, which means that the reply was cut off.
+ */
 export function flattenJson(text: string): string | null {
   const parts: string[] = [];
   let copied = startOfLastPart(text);
@@ -37,7 +40,7 @@ function* outermostBraces(text: string): Generator<[start: number, end: number |
   if (depth > 0) yield [start, undefined];
 }
 
-/** Also takes single quotes, bare keys, line breaks in strings and a trailing comma. */
+/** Parses JSON, and also accepts single quotes, unquoted keys, line breaks in strings and a trailing comma. */
 function parseLeniently(source: string): object | null {
   const repaired = source
     .replaceAll("'", '"')
@@ -67,7 +70,9 @@ function answersIn(object: object, depth: number): string[] {
   });
 }
 
-/** A parser's error has a numbered line and a column of its own. Any other `line` is a line of play. */
+/**
+ * Whether the field marks its object as an error. `{"line": 1, "column": 5}` is a parse error's position, not a move.
+ */
 function isErrorField([key, value]: [string, unknown]): boolean {
   if (key === 'line') return isScalar(value) && /^\d+$/.test(String(value));
   return /^(?:error|is_error)$/.test(key) && Boolean(value);

@@ -1,6 +1,6 @@
 import { applyRewrites, type Rewrite } from './patterns.ts';
 
-/** Spanish, Portuguese, French, Italian, German, Dutch and Russian. */
+/** Maps an English phrase to its equivalents in Spanish, Portuguese, French, Italian, German, Dutch and Russian. */
 const GLOSSARY: Record<string, string> = {
   column:
     '(?:(?:la|a|na|nella|die|der|de) )?(?:columna|coluna|colonne|colonna|spalte|kolom|столб[а-я]{2}|колонк[а-я])',
@@ -31,7 +31,7 @@ const WORDS: readonly Rewrite[] = Object.entries(GLOSSARY).map(([english, foreig
   english,
 ]);
 
-/** Chinese, Japanese and Korean, where spaces do not mark words and the verb may come last. */
+/** Rules for Chinese, Japanese and Korean, where words need not be separated by spaces and the verb may come last. */
 const EAST_ASIAN: readonly Rewrite[] = [
   [/第? ?(?<![\d.-])(\d{1,3}) ?(?:列目?|번 ?열|열)/g, ' column $1 '],
   [/列 ?(?=\d)/g, ' column '],
@@ -49,7 +49,7 @@ const EAST_ASIAN: readonly Rewrite[] = [
   [/です|입니다/g, ''],
 ];
 
-/** Puts the few words that state, negate or suppose a choice into English, so one grammar serves all. */
+/** Translates the few words that state, negate or suppose a choice, so that the English patterns can read the reply. */
 export function translate(text: string): string {
   return applyRewrites(applyRewrites(text, WORDS), EAST_ASIAN).replace(/ +/g, ' ');
 }

@@ -1,7 +1,7 @@
-/** Reading takes up to a few seconds a megabyte, during which a runner hears none of its other calls. */
+/** Only the end of a long reply is parsed. Parsing blocks the runner's event loop for a few seconds per megabyte. */
 export const MAX_READ_CHARS = 128 * 1024;
 
-/** Where reading starts: at 0, or in a longer text at the first sentence of its last MAX_READ_CHARS. */
+/** The index where parsing starts: 0, or for a long text the first sentence boundary in its last MAX_READ_CHARS. */
 export function startOfLastPart(text: string): number {
   const from = text.length - MAX_READ_CHARS;
   if (from <= 0) return 0;

@@ -17,11 +17,11 @@ const MARKUP: readonly Rewrite[] = [
   [/[-=]>|[→⇒➡]/g, ' : '],
   [/ +/g, ' '],
   [/ ?\n[ \n]*/g, '\n'],
-  // A heading labels the column that stands alone under it.
+  // Join a heading such as "My move" to a column that stands alone on the next line, giving "my move: 3".
   [/^((?:my |final )?(?:move|answer|choice|decision)):?\n(?=(?:column )?\d[.!]?$)/gm, '$1: '],
 ];
 
-/** Turns markdown, LaTeX and XML into prose; a box or an answer tag becomes a final answer. */
+/** Strips Markdown, LaTeX and XML markup. `\boxed{3}` and `<answer>3</answer>` become "(final answer: 3)". */
 export function flattenMarkup(text: string): string {
   return applyRewrites(text, MARKUP).trim();
 }

@@ -4,7 +4,7 @@ import { anyOf, applyRewrites, type Rewrite } from './patterns.ts';
 const CARDINALS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh'];
 
-/** "One" is mostly a pronoun, so it is a number only after "column", a colon or "or", or on its own. */
+/** Number words. "One" is usually a pronoun, so it counts only after "column", a colon or "or", or alone on a line. */
 const CARDINAL = new RegExp(
   `\\b(?!one)${anyOf(...CARDINALS)}\\b|(?<=column |column number )one\\b|(?<=^|: |or )one(?=[.!]?$)`,
   'gm',
@@ -16,7 +16,7 @@ const COUNTED = anyOf(
   "stacked|consecutive|of (?:my|their|the|them)|[xo]'?s|times|seconds?|minutes?|hours?",
 );
 
-/** Stands for a number that is not a column. */
+/** The placeholder for a number that is not a column: "row 2" becomes "row n". */
 const OTHER = 'n';
 
 const NOT_COLUMNS: readonly Rewrite[] = [
@@ -31,7 +31,7 @@ const NOT_COLUMNS: readonly Rewrite[] = [
   [new RegExp(`(?<!column |[\\d.])\\d{1,6}[ -](${COUNTED})\\b`, 'g'), `${OTHER} $1`],
 ];
 
-/** Names that mean one column however columns are counted. */
+/** Names such as "the centre column", which mean the same column whether the writer counts from 0 or from 1. */
 const NAMED_COLUMNS: readonly Rewrite[] = [
   [
     /(?<=\b(?:the|play|take|choose) |^)(?:center|centre|central|middle) column\b/gm,
@@ -41,7 +41,7 @@ const NAMED_COLUMNS: readonly Rewrite[] = [
   [/(?<=\bthe )(?:right-?most|far[ -]right) column\b/g, `column ${COLUMNS - 1}`],
 ];
 
-/** Writes every column as digits, and hides the numbers that count or name something else. */
+/** Rewrites every mention of a column with digits, and replaces all other numbers with a placeholder. */
 export function normaliseNumbers(text: string): string {
   const inDigits = dropListMarkers(text)
     .replace(CARDINAL, (word) => String(CARDINALS.indexOf(word)))
@@ -50,7 +50,7 @@ export function normaliseNumbers(text: string): string {
   return applyRewrites(inDigits, [...NOT_COLUMNS, ...NAMED_COLUMNS]);
 }
 
-/** "4. This blocks O" is an answer, unless it is one of several such lines or could start a list. */
+/** Removes list numbers. A single numbered line such as "4. This blocks O" is kept as an answer, unless it is "1.". */
 function dropListMarkers(text: string): string {
   const markers = [...text.matchAll(LIST_MARKER)];
   const [first] = markers;
@@ -58,7 +58,7 @@ function dropListMarkers(text: string): string {
   return isAnswer ? text : text.replace(LIST_MARKER, '- ');
 }
 
-/** "3." on the last line, after an item numbered 2, begins the next item and is no answer. */
+/** Whether the text was cut off in a numbered list: a last line "3." after an item "2." is not an answer. */
 export function endsAtListNumber(text: string): boolean {
   const last = /\n\**(\d)\.$/.exec(text.slice(-8))?.[1];
   return last !== undefined && new RegExp(`^\\*{0,2}${Number(last) - 1}\\. \\S`, 'm').test(text);

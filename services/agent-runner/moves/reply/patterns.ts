@@ -1,14 +1,14 @@
-/** A group that matches any of the alternatives; each argument may itself hold several, apart by `|`. */
+/** The source of a regex group that matches any of the alternatives. An argument may hold several, separated by `|`. */
 export function anyOf(...alternatives: string[]): string {
   return `(?:${alternatives.join('|')})`;
 }
 
-/** Matches whole tokens of a clause, which one space keeps apart. */
+/** A regex that matches only whole tokens of a clause. Tokens are separated by single spaces. */
 export function phrase(source: string, flags = ''): RegExp {
   return new RegExp(`(?<![^ ])(?:${source})(?![^ ])`, flags);
 }
 
-/** For a global pattern. `matchAll` copies its pattern, which is slow when called for every clause. */
+/** All matches of a global regex. It searches first because `matchAll` copies the regex, which is slow. */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   return text.search(pattern) === -1 ? [] : [...text.matchAll(pattern)];
 }

@@ -1,19 +1,21 @@
 import { applyRewrites, type Rewrite } from './patterns.ts';
 
-/** The zero of each script whose digits NFKC leaves alone: Arabic, Persian, Devanagari, Bengali, Thai. */
+/**
+ * The code point of zero in the scripts whose digits NFKC does not convert: Arabic, Persian, Devanagari, Bengali, Thai.
+ */
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 const ESCAPE = '\u001b';
 const BELL = '\u0007';
 
 const TERMINAL: readonly Rewrite[] = [
-  // A spinner is wiped by erasing its line or returning to its start.
+  // CLIs clear a spinner by erasing the line or moving to its start. Treat both codes as a line break.
   [new RegExp(`${ESCAPE}\\[(?:2K|[01]?G)`, 'g'), '\n'],
   [new RegExp(`${ESCAPE}\\][^${BELL}${ESCAPE}]{0,2048}(?:${BELL}|${ESCAPE}\\\\)`, 'g'), ''],
   [new RegExp(`${ESCAPE}(?:\\[[0-?]{0,64}[ -/]{0,4}[@-~]|[()][A-Z0]|[78=>])`, 'g'), ''],
 ];
 
 const INVISIBLE: readonly Rewrite[] = [
-  // NFKC would turn a footnote mark into a digit, and is quadratic in a run of combining marks.
+  // Prepare for NFKC, which would turn a footnote mark into a digit, and takes quadratic time on many combining marks.
   [/[²³¹⁰-₉]|\p{Cf}|\ufe0f|\u20e3/gu, ''],
   [/([\p{M}\uff9e\uff9f]{4})[\p{M}\uff9e\uff9f]+/gu, '$1'],
 ];

@@ -1,6 +1,6 @@
 /**
- * A custom prompt may show an example, such as `{"column": 3}`. Repeated alone, that is an answer in the
- * form that was asked for. Repeated with the wording around it, it is an echo.
+ * A passage copied from the prompt is dropped only if it has this many words. A shorter one may be a real answer that
+ * equals the prompt's example, such as `{"column": 3}`.
  */
 import { plainText } from './plain-text.ts';
 
@@ -22,7 +22,7 @@ export function dropQuotations(reply: string, prompt: string): string {
   return kept.join('\n');
 }
 
-/** How many lines from `at` on follow each other in the source too. */
+/** The length of the longest run of lines, starting at `at`, that also appears as consecutive lines in `source`. */
 function quotedLines(lines: readonly string[], at: number, source: readonly string[]): number {
   let longest = 0;
   for (let from = 0; from < source.length; from++) {

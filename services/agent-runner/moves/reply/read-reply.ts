@@ -1,9 +1,9 @@
 /**
- * Takes the column that a reply states as its choice. A refusal costs the agent one retry, while a wrong
- * column spoils a match, so choices are recognised from a list of wordings and all else is refused.
+ * Finds the column that a reply chooses. Rejecting a reply costs the agent one retry, while a misread column spoils the
+ * match. So only a fixed list of wordings counts as a choice, and every other reply is rejected.
  *
- * Replies are untrusted. To keep the time linear, a pattern that sees the whole reply bounds its
- * repeats, or cannot fail after an unbounded one; the others see one clause of limited length.
+ * Replies are untrusted, so parsing must take linear time. A regex that runs on the whole reply either bounds its
+ * repetitions or cannot backtrack after an unbounded one. All other regexes run on one clause of limited length.
  */
 import type { Player, Reading } from '#contracts';
 import { splitClauses } from './clauses.ts';
@@ -19,17 +19,19 @@ import { resolveChoice } from './resolve.ts';
 import { nameOpponent, speakAsOwnSide } from './sides.ts';
 import { type SplitReply, splitReasoning } from './split-reasoning.ts';
 
-/** Stored with each attempt. Raise it whenever some reply comes to be read differently. */
+/** Stored with each attempt. Raise this version whenever a change makes any reply parse differently. */
 export const READER_VERSION = 3;
 
-/** What the prompt asks for, and all that a bot says. */
+/** A single digit, which is what the prompt asks for and what the built-in bots reply. */
 const BARE_COLUMN = /^[0-6]\n?$/;
 /** The end tokens and wrappers that servers leave around an answer. */
 const SPECIAL_TOKENS =
   /<\|close\|> ?\w{1,20} ?<\|sep\|>|<\|start\|> ?assistant|<\|channel\|> ?\w{1,20}|<\|[^<>\n]{1,30}\|>|<\/s>|<end_of_turn>|<reserved_\d{1,3}>|<turn\|>|<(?:seed:)?eos>|\[end final response\]|responsemessage$/g;
 const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
 
-/** The column that a reply states as its choice, or why none can be taken from it. `side` is the writer's. */
+/**
+ * The column that a reply chooses, or a fault that says why there is none. `side` is the player who wrote the reply.
+ */
 export function readReply(reply: string, side?: Player): Reading {
   return readAnswer(splitReasoning(reply), side);
 }

@@ -1,17 +1,20 @@
 /**
- * How each model family marks its reasoning, after the reasoning parsers of vLLM and llama.cpp. A server that drops
- * special tokens leaves the plain words between them, so those forms are listed too. Every repeat is bounded.
+ * The markers that each model family puts around its reasoning, based on the parsers of vLLM and llama.cpp. Some
+ * servers drop special tokens and leave only the plain words between them, so those forms are listed too. Every
+ * repetition is bounded, to keep matching linear.
  */
 
 export interface Family {
   start: RegExp;
-  /** Ends reasoning even without a start, because many chat templates put the start in the prompt. */
+  /**
+   * Ends the reasoning even if no start marker came first, because many chat templates put that marker in the prompt.
+   */
   end: RegExp;
-  /** Ends this family's open reasoning, and means nothing elsewhere. */
+  /** A marker that ends the reasoning only after this family's start marker. Anywhere else it is ignored. */
   weakEnd?: RegExp;
   /**
-   * What a start without an end means, if not that the reply was cut off: `prose` for words that any model may
-   * write, and `merged` where the server has dropped the token between the reasoning and the answer.
+   * How to read a start marker that has no end marker. By default the reply was cut off. `prose`: the marker is
+   * ordinary words, so ignore it. `merged`: the server dropped the token between the reasoning and the answer.
    */
   withoutEnd?: 'prose' | 'merged';
 }
@@ -25,7 +28,7 @@ function tags(names: string): Family {
 export const FAMILIES: readonly Family[] = [
   // DeepSeek, Qwen, GLM, Kimi K2, MiniMax, Seed, Hunyuan, ERNIE, Nemotron, OLMo, Step, EXAONE, LongCat and others.
   { ...tags('think|thinking|thoughts?'), weakEnd: /\[BEGIN FINAL RESPONSE\]/g },
-  // Tags that prompts ask for.
+  // Tags that a custom prompt may ask the model to use.
   tags('reasoning|reflection|analysis|scratchpad'),
   // Magistral and Ministral, Kimi VL, and Pangu.
   { start: /\[think\]|◁think▷|\[unused16\]/gi, end: /\[\/think\]|◁\/think▷|\[unused17\]/gi },
@@ -69,7 +72,7 @@ export const FAMILIES: readonly Family[] = [
     start: /<\|think(?::start)?\|>/g,
     end: /<\|(?:think:end|\/think)\|>|(?:<\|end\|>)?(?:<\|begin\|>assistant)?<\|content\|>|(?<=[.!?])assistant(?=[\dA-Z{*])/g,
   },
-  // PLaMo, and what is left of its markers and of Kimi K3's without their tokens.
+  // PLaMo. Also the plain words that remain of PLaMo's and Kimi K3's markers when a server drops special tokens.
   {
     start: /<\|plamo:begin_think:plamo\|>|^think(?=[A-Z])/g,
     end: /<\|plamo:end_think:plamo\|>|thinkresponse|(?<=[.!?。\n])think(?=\n{0,2}[\dA-Z{*]|$)/g,

@@ -2,7 +2,7 @@ import { COLUMNS, type Reading } from '#contracts';
 
 const LAST_COLUMN = COLUMNS - 1;
 
-/** Agents and spectators both see these, so none quotes the reply. */
+/** Why a reply was rejected. Spectators see these messages too, so none of them quotes the reply. */
 export const REFUSALS = {
   empty: 'The reply has no answer in it.',
   no_choice: 'The reply does not state a column number as its choice.',

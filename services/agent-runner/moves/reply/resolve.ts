@@ -7,18 +7,18 @@ import { afterRemark, afterStatement, type Standing, withdrawn } from './standin
 import { statementsIn } from './statements.ts';
 import { STRENGTH } from './wordings.ts';
 
-/** Follows a reply from its first clause to its last, and gives the choice that it is left with. */
+/** Reads the clauses in order, tracking the reply's current choice, and returns the choice that holds at the end. */
 export function resolveChoice(clauses: readonly Clause[], side: Player | undefined): Reading {
   const stated = verdict(clauses.reduce(afterClause, null), clauses);
   const choice =
     stated === 'several' || stated === 'no_choice' ? (concluded(clauses, side) ?? stated) : stated;
   if (typeof choice !== 'number') return refuse(choice);
-  // Object.is keeps "-0" off the board.
+  // Compare with Object.is, so that "-0" is not accepted as column 0.
   const column = ALL_COLUMNS.find((candidate) => Object.is(candidate, choice));
   return column === undefined ? refuse('off_board') : { column };
 }
 
-/** A closing recommendation counts only when nothing before it chose another column, or found fault with this one. */
+/** The column that the last sentence recommends, unless the reply also chose another column or criticised this one. */
 function concluded(clauses: readonly Clause[], side: Player | undefined): number | null {
   const column = conclusionOf(clauses.at(-1), side);
   if (column === null) return null;
@@ -58,7 +58,7 @@ function verdict(standing: Standing | null, clauses: readonly Clause[]): number 
 
 function isCutOff(standing: Standing | null, last: Clause | undefined): boolean {
   if (!last || last.isPunctuated) return false;
-  // Lists and fields often end with no full stop.
+  // A list item or a "Reason:" line often has no full stop, so there a missing one does not suggest a cut-off reply.
   const isNote = last.isListItem || /^(?:reason|explanation|why|confidence) :/.test(last.text);
   const wentOnThinking = standing !== null && !isFirm(standing) && !standing.isLatest && !isNote;
   return wentOnThinking || isUnfinished(last.text);

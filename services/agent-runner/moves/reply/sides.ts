@@ -3,7 +3,7 @@ import { opponentOf, type Player } from '#contracts';
 const DECLARATION =
   /\b(?:i am|i'm|playing as|(?<=^|\. )as)(?: playing)?(?: player)? ([xo])(?=[.,;:!]| and| so|$)/gm;
 
-/** Once a reply says which side it is, what that side should play is its own advice to itself. */
+/** If the reply says "I am X", rewrites "X should play" as "I should play" and "for X" as "for me". */
 export function speakAsOwnSide(text: string): string {
   const sides = new Set([...text.matchAll(DECLARATION)].map((match) => match[1]));
   if (sides.size !== 1) return text;
@@ -13,7 +13,7 @@ export function speakAsOwnSide(text: string): string {
     .replace(new RegExp(`\\bfor ${side}\\b(?!')`, 'g'), 'for me');
 }
 
-/** What is good "for player O" is no choice of X's. */
+/** Rewrites "for player O" in X's reply as "for the opponent", so that advice for O is not read as X's choice. */
 export function nameOpponent(text: string, side: Player | undefined): string {
   if (!side) return text;
   return text.replace(

@@ -3,13 +3,13 @@ import { dropTerminalCodes } from './plain-text.ts';
 import { FAMILIES, type Family } from './reasoning-markers.ts';
 
 export interface SplitReply {
-  /** What is left outside the reasoning. A text with no markers is given back unchanged. */
+  /** The text outside the reasoning. If there are no reasoning markers, this is the whole text, unchanged. */
   answer: string;
-  /** Empty when there is none. */
+  /** The text inside the reasoning markers, or '' if there is none. */
   reasoning: string;
   /**
-   * `cut_off`: the text ends inside its reasoning. `merged`: the server dropped the marker that ends the
-   * reasoning, so any answer is lost in it.
+   * `cut_off`: the text ends in the middle of the reasoning. `merged`: the server dropped the marker that ends the
+   * reasoning, so the answer cannot be separated from the reasoning.
    */
   ending: 'complete' | 'cut_off' | 'merged';
 }
@@ -21,16 +21,16 @@ interface Marker {
   to: number;
 }
 
-/** Separates the reasoning that a server left in a model's text from its answer, in linear time. */
+/** Splits a model's text into reasoning and answer, for servers that return both in one field. Takes linear time. */
 export function splitReasoning(written: string): SplitReply {
   const text = dropTerminalCodes(written);
   const pieces: { text: string; isReasoning: boolean }[] = [];
-  /** The pieces before this one are reasoning, because an end that had no start followed them. */
+  /** All pieces before this index are reasoning, because an end marker with no start marker followed them. */
   let answerFrom = 0;
   let open: Family | null = null;
   let position = 0;
   for (const { family, role, from, to } of markersIn(text)) {
-    // Inside reasoning, another family's markers are only words that the model thought.
+    // Inside reasoning, only an end marker of the same family counts. Other markers are part of the reasoning's text.
     const applies: boolean = open ? family === open && role !== 'start' : role !== 'weakEnd';
     if (from < position || !applies) continue;
     pieces.push({ text: text.slice(position, from), isReasoning: open !== null });
@@ -48,7 +48,7 @@ export function splitReasoning(written: string): SplitReply {
   return { answer: textsOf(false).join('\n'), reasoning: textsOf(true).join('\n\n'), ending: endingOf(open) };
 }
 
-/** In the order of the text, and the longest first where several begin at one place. */
+/** All markers, sorted by position. Of those that start at the same position, the longest comes first. */
 function markersIn(text: string): Marker[] {
   return FAMILIES.flatMap((family) => markersOf(family, text)).sort((a, b) => a.from - b.from || b.to - a.to);
 }

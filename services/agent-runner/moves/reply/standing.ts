@@ -1,17 +1,18 @@
-/** The choice that stands so far, and how each later remark or statement changes it. */
+/** Tracks the column that a reply has chosen so far, as later clauses confirm, replace or withdraw that choice. */
 import { condemns, isCorrection, isObjection, keepsLooking, namesAnother, raisesRival } from './doubts.ts';
 import type { Statement } from './statements.ts';
 import { STRENGTH } from './wordings.ts';
 
 export type Standing = Pick<Statement, 'choice' | 'strength' | 'isBare'> & {
-  /** No other column has been named since, so "that" still means this one. */
+  /** No other column has been mentioned since the choice, so "that" or "it" still refers to the chosen column. */
   isTopic: boolean;
-  /** Nothing but a correction has been said since, so "make that 4" is about this. */
+  /** At most a correction such as "wait" has followed the choice, so "make that 4" would amend this choice. */
   isLatest: boolean;
-  /** Two statements disagree, which a lone number cannot settle. */
+  /** Two statements chose different columns. A bare number later in the reply does not resolve the conflict. */
   isContested: boolean;
 };
 
+/** Applies the doubts in a clause: a correction, a criticism of the chosen column, or an alternative to it. */
 export function afterRemark(before: Standing, text: string, mayRaiseRival: boolean): Standing {
   if (isCorrection(text)) return withdrawn(before);
   const standing = { ...before, isLatest: false };
@@ -24,6 +25,7 @@ export function afterRemark(before: Standing, text: string, mayRaiseRival: boole
   return { ...standing, isTopic: isTopic && !namesAnother(text, choice) };
 }
 
+/** Applies a stated choice. A stronger statement replaces a weaker one; otherwise two different columns conflict. */
 export function afterStatement(standing: Standing | null, statement: Statement): Standing | null {
   const { choice, strength, isBare, isAmendment, rest } = statement;
   if (isAmendment && !standing?.isLatest) return standing;

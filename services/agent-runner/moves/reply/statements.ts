@@ -4,12 +4,12 @@ import type { Refusal } from './refusals.ts';
 import { NUMBER, STRENGTH, type Strength, WORDINGS } from './wordings.ts';
 
 export type Statement = {
-  /** The number chosen, which may be off the board, or why the statement has no single number. */
+  /** The chosen number, which may be off the board, or the reason why the statement gives no single number. */
   choice: number | Refusal;
   strength: Strength;
-  /** The number stands by itself, which is the form that the prompt asks for. */
+  /** The clause is only a number, which is the form that the prompt asks for. */
   isBare: boolean;
-  /** It has the form "make that 4". */
+  /** The statement amends the previous one, as in "make that 4". */
   isAmendment: boolean;
   /** What follows the number in its clause. */
   rest: string;
@@ -27,7 +27,7 @@ const SUPPOSING = phrase(
   ),
 );
 const NEGATING = phrase("(?:no|not|never|should|shall|do|can|could|would|why|don't)$");
-/** A conclusion is outside the "if" that led to it. */
+/** These words end the reach of an earlier "if": in "if I wait I lose, so I play 3", the choice is unconditional. */
 const CONCLUDING = phrase('so|therefore|thus|hence');
 const POSTPONING = phrase(
   `^(?:[,(] )?(?:only |on my |on the )?${anyOf(
@@ -36,11 +36,13 @@ const POSTPONING = phrase(
   )}`,
 );
 const PRAISED_FOR_LATER = phrase('^(?:[a-z]+ ){1,6}(?:move|column|one) (?:to avoid|next turn|later)');
-/** Advice for X or for O may be for the opponent. */
+/** Advice that names a side, as in "for O, column 3 is best", may be meant for the opponent and is not a choice. */
 const SIDE = anyOf('[xo]|them|(?:the|my) opponent');
 const FOR_A_SIDE = phrase(`for ${SIDE} [,:]$`);
 const PRAISED_FOR_A_SIDE = phrase(`^(?:[a-z]+ ){1,6}for ${SIDE}`);
-/** After a number with no "column" before it, any other word may be a thing that it counts. */
+/**
+ * Words that may follow a choice written without "column". Before any other word a number may be a count: "3 discs".
+ */
 const CONNECTIVE = phrase(
   `^${anyOf(
     '$|[,:()/&-]|to|because|since|as|which|and|or|for|so|instead|here|now|this|then|again|in|with',
@@ -64,7 +66,7 @@ const ANSWER_THEN_REASON = phrase(
 const FAULT_FOUND = phrase(
   anyOf("full|bad|loses|losing|blunder|illegal|invalid|unavailable|risky|dangerous|no|not|can't|empty|error"),
 );
-/** A heading whose number is a fact about the game or the process, and no move. */
+/** A heading such as "Open columns:" or "Error code:". The number that follows such a heading is not a move. */
 const OTHER_HEADING = phrase(
   `${anyOf(
     "full|open|available|legal|valid|avoid|not|don't|never|last|previous|played|plays|opponent(?:'s)?|[xo]'s",
@@ -113,14 +115,14 @@ function isAdviceForNow(lead: string, rest: string): boolean {
   return !FOR_A_SIDE.test(lead) && !PRAISED_FOR_A_SIDE.test(rest) && !PRAISED_FOR_LATER.test(rest);
 }
 
-/** Whether a choice between these words is meant, and for this move. */
+/** Whether the choice between `lead` and `rest` is meant for this move: not hypothetical, negated or postponed. */
 export function isAsserted(lead: string, rest: string): boolean {
   const premise = lead.split(CONCLUDING).at(-1)?.trim() ?? '';
   const isPostponed = POSTPONING.test(rest) && !rest.startsWith('would be');
   return !SUPPOSING.test(premise) && !NEGATING.test(lead) && !isPostponed;
 }
 
-/** A number with no verb: on its own, or opening the reply with its reason after it. */
+/** Reads a choice that has no verb: "3", "column 3", or "3, because…" in the reply's first or last clause. */
 function loneNumber(clause: Clause, { previous, isLast }: Surroundings): Statement[] {
   const { text } = clause;
   if (previous && (clause.isListItem || belongsToPrevious(clause, previous))) return [];
@@ -145,7 +147,7 @@ function belongsToPrevious({ startsLine }: Clause, { text }: Clause): boolean {
 
 function choiceOf(number: string, rest: string): number | Refusal {
   const column = Number(number);
-  // "The third column" is column 2 to one writer and column 3 to another.
+  // An ordinal is ambiguous: "the third column" is column 2 to some writers and column 3 to others.
   if (Number.isNaN(column) || rest.startsWith('from the right')) return 'numbering';
   const position = POSITION.exec(rest)?.[1];
   if (position && Number(position) !== column + 1) return 'numbering';

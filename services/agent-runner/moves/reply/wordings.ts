@@ -1,7 +1,7 @@
-/** The ways of stating a choice. Every word up to the number is listed, so no "not" can slip between. */
+/** The wordings that count as choosing a column. Each lists every word before the number, so "not" never matches. */
 import { anyOf, phrase } from './patterns.ts';
 
-/** From the weakest: advice or need, a plain statement, and an answer marked as final. */
+/** How firmly a choice is worded: implied ("I should play 3"), stated ("I play 3") or final ("Final answer: 3"). */
 export const STRENGTH = { implied: 1, stated: 2, final: 3 } as const;
 export type Strength = (typeof STRENGTH)[keyof typeof STRENGTH];
 
@@ -29,7 +29,7 @@ const THREAT = anyOf(
   "it|that|this|them|you|[xo]|(?:the|your|their|that|this|[xo]'s|the opponent's)(?: \\S+){1,4}?",
 );
 const ADVERB = `(?: ${anyOf('now|just|instead|therefore|simply|definitely|still|immediately|actually|also')})?`;
-/** "Play", "block the threat at" or "win by playing". */
+/** The verb phrase of a choice, such as "play", "block the threat at" or "win by playing". */
 const ACTION = anyOf(
   `${VERB}(?: ${THREAT})?${ADVERB} by ${GERUND}`,
   `(?:block|stop) ${THREAT} (?:at|in|with)`,
@@ -38,7 +38,7 @@ const ACTION = anyOf(
 );
 const ACT = `${ADVERB} ${ACTION}${ADVERB}${TARGET}`;
 
-/** Where a new thought can begin; it keeps "O's move is 4" apart from "so the move is 4". */
+/** Matches where a new phrase can start, so that "so the move is 4" counts as a choice and "O's move is 4" does not. */
 const OPENING = `(?<=^|[,:(-] |\\b${anyOf('so|and|but|therefore|thus|hence|think|believe|means|actually|ok|okay')} )`;
 const IS = anyOf('is|will be|would be|should be|must be|has to be|remains|[:=-]');
 const WHEN = `(?: ${anyOf('here|now|for me|this turn|therefore|clearly|available|in this position', '\\( [^()]{1,30} \\)')}){0,2}`;
@@ -62,7 +62,7 @@ function wordings(strength: Strength, ...sources: string[]): Wording[] {
   return sources.map((source) => ({ strength, pattern: phrase(source, 'g') }));
 }
 
-/** These replace the number just given, which need not have been a column. */
+/** Wordings such as "make that 4". They correct the previous number, so they count only right after a choice. */
 const AMENDMENT = `(?<amendment>make that|make it|i meant?|or rather|(?:it|that) should (?:be|have been))${TARGET}`;
 
 export const WORDINGS: readonly Wording[] = [

@@ -1,4 +1,4 @@
-/** From an agent's address to a client for the version of A2A that its card names. */
+/** Fetches a remote agent's card, and builds a client for the A2A version that the card names. */
 import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AgentCard } from '@a2a-js/sdk';
 import {
   type Client,
@@ -13,12 +13,12 @@ import { NO_BINDING, NO_CARD, RemoteError } from './fault.ts';
 
 const BINDINGS = ['JSONRPC', 'HTTP+JSON'];
 const OLD_VERSION = '0.3';
-/** What a server may answer for a path that it does not have. */
+/** The HTTP statuses with which servers say that a path does not exist. */
 const ABSENT = [404, 405, 410];
 
 const words = z.string().optional().catch(undefined);
 
-/** Only what a call needs. The SDK's own reader refuses an old card that lacks a field, such as `skills`. */
+/** The card's fields that a call needs. The SDK's own parser rejects old cards that lack a field such as `skills`. */
 const cardSchema = z.object({
   name: words,
   version: words,
@@ -41,7 +41,7 @@ export async function clientFor(
   const card = await fetchCard(baseUrl, fetchImpl, signal);
   const supportedInterfaces = interfacesOf(card).flatMap((offered) => {
     const url = URL.parse(offered.url, baseUrl)?.href;
-    // The SDK would speak 1.0 to an agent of 0.2, whose methods are those of 0.3.
+    // Treat every 0.x agent as 0.3, which has the same methods as 0.2. The SDK would otherwise use 1.0 for a 0.2 agent.
     const protocolVersion = /^[1-9]/.test(offered.protocolVersion ?? '') ? A2A_PROTOCOL_VERSION : OLD_VERSION;
     const isUsable = url && BINDINGS.includes(offered.protocolBinding.toUpperCase());
     return isUsable ? [{ ...offered, url, protocolVersion }] : [];

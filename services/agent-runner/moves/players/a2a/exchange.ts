@@ -1,4 +1,4 @@
-/** The calls that one move takes. */
+/** The A2A requests for one move: send the message, poll the task, and cancel the task if it is left unfinished. */
 import { GetTaskRequest, ListTasksRequest, type Message, SendMessageRequest, type Task } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import { pause } from '#kit';
@@ -12,7 +12,7 @@ const MAX_LISTED_TASKS = 5;
 const MAX_LISTED_HISTORY = 100;
 
 const UNSUPPORTED_CONTENT = -32005;
-/** Invalid parameters, not found, unsupported: how an agent that makes its own context ids refuses ours. */
+/** The errors with which an agent may reject our context id: invalid parameters, not found, and unsupported. */
 const REFUSED_CONTEXT = [-32602, -32001, -32004];
 
 export class Exchange {
@@ -25,12 +25,12 @@ export class Exchange {
     this.#message = message;
   }
 
-  /** Whether the agent is known to have taken the message. */
+  /** Whether the remote agent is known to have accepted the message. */
   get wasAccepted(): boolean {
     return this.#result !== null;
   }
 
-  /** Gives the agent's message, or its task once that has stopped running. */
+  /** Returns the agent's reply message, or its task once the task has stopped running. */
   async run(signal: AbortSignal): Promise<Message | Task> {
     this.#result = await this.#send(signal);
     for (let waitMs = FIRST_POLL_MS; isTask(this.#result) && isRunning(this.#result); waitMs *= 1.5) {
@@ -42,7 +42,7 @@ export class Exchange {
     return this.#result;
   }
 
-  /** Cancels what nobody will come back for. The agent may refuse, and that changes nothing here. */
+  /** Cancels this move's task if the task is still running or waiting for input. A failure to cancel is ignored. */
   async abandon(wasInterrupted: boolean): Promise<void> {
     const signal = AbortSignal.timeout(CANCEL_WITHIN_MS);
     const known = this.#result && isTask(this.#result) ? [this.#result] : [];
@@ -54,7 +54,7 @@ export class Exchange {
     );
   }
 
-  /** Sends again without the data part, or without the context, to an agent that refuses it. */
+  /** Sends the message. If the agent rejects the data part or the context id, sends the message again without that. */
   async #send(signal: AbortSignal): Promise<Message | Task> {
     const message = this.#message;
     try {
@@ -71,13 +71,13 @@ export class Exchange {
     }
   }
 
-  /** A send that was cut short never told us its task. From 1.0 on, an agent can be asked for it. */
+  /** Finds the task of a send that was aborted before the task's id came back. Listing tasks needs A2A 1.0. */
   async #findTasks(signal: AbortSignal): Promise<Task[]> {
     const { contextId, messageId } = this.#message;
     if (!contextId) return [];
     const query = { contextId, pageSize: MAX_LISTED_TASKS, historyLength: MAX_LISTED_HISTORY };
     const { tasks } = await this.#client.listTasks(ListTasksRequest.fromJSON(query), { signal });
-    // Another runner may already be asking for the same move, in the same context.
+    // Match on our message id: another runner may already be asking for the same move in the same context.
     return tasks
       .slice(0, MAX_LISTED_TASKS)
       .filter(({ history }) => history.some((message) => message.messageId === messageId));

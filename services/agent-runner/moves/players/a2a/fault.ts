@@ -1,4 +1,4 @@
-/** What a failed call means. Messages are public, so they name the remedy and quote nothing of the remote's. */
+/** Maps a failed A2A call to a fault. Faults are public, so they never quote the remote agent. */
 import { z } from 'zod';
 import type { Fault } from '#contracts';
 import { retryAfterMs } from '../../../models/http-failure.ts';
@@ -25,7 +25,7 @@ export const TOKEN_WITHHELD = refused(
 );
 export const WANTS_LOGIN = refused('The remote agent asks for a further login before it will play.');
 
-/** A failure whose fault is known where it happens. Its message is for the operator only. */
+/** An error that already carries its fault. The error's own message is shown only to the operator. */
 export class RemoteError extends Error {
   override name = 'RemoteError';
   readonly fault: Fault;
@@ -42,7 +42,7 @@ export function faultOf(error: unknown, keyRemedy: string): Fault {
   if (error instanceof ConnectionError) return error.wasSent ? BROKEN_OFF : UNREACHABLE;
   const code = rpcCodeOf(error);
   if (code === null) return MALFORMED;
-  // Some servers report an agent that crashed this way, where others fail its task.
+  // Some servers report a crashed agent as an internal error instead of a failed task, so it is the agent's fault.
   return code === INTERNAL_ERROR
     ? { kind: 'agent_error', message: 'The remote agent failed with an internal error.' }
     : refused(`The remote agent refused the request (error ${code}).`);

@@ -5,7 +5,7 @@ import type { Player } from '../player.ts';
 import type { RemoteAgent } from './remote-agent.ts';
 
 export interface A2aSettings {
-  /** As `baseUrlOf` spells it. */
+  /** The agent's address, normalised by `baseUrlOf`. */
   url: string;
   key: Key;
   hostEnv: NodeJS.ProcessEnv;
@@ -15,7 +15,7 @@ export interface A2aSettings {
 
 export function a2aPlayer(settings: A2aSettings): Player {
   let remote: Promise<RemoteAgent> | undefined;
-  // Loaded late, since most runners have no use for the SDK.
+  // Import the A2A SDK on first use, because most runners never need it.
   const load = (): Promise<RemoteAgent> => {
     remote ??= import('./remote-agent.ts').then(({ RemoteAgent }) => new RemoteAgent(settings));
     return remote;
@@ -23,7 +23,7 @@ export function a2aPlayer(settings: A2aSettings): Player {
   return {
     prepare: async () => void (await load()),
     ask: async (question) => (await load()).ask(question),
-    // The agent is not dialled: an outage belongs in the match's record, where it is waited out.
+    // Check only the key. If the remote agent is down, the match records that fault and retries with backoff.
     diagnose: async () => keyProblem(settings.key),
   };
 }

@@ -1,4 +1,4 @@
-/** What a remote agent is sent for a move, and what its answer comes to. */
+/** Builds the A2A message that asks for a move, and converts the remote agent's result to a response. */
 import { createHash, randomUUID } from 'node:crypto';
 import { Message, type Part, type Task, TaskState } from '@a2a-js/sdk';
 import { boardOf, type Fault, openColumns, playerAt } from '#contracts';
@@ -17,8 +17,8 @@ const FAULTS: Partial<Record<TaskState, Fault>> = {
 };
 
 /**
- * A UUID that every runner derives alike, so that a seat's conversation needs no store. The token is part of
- * it, since an opponent knows the match's id and should not be able to speak into this conversation.
+ * The context id of one side in one match. It is a hash, so every runner derives the same id without storing it. The
+ * hash includes the token, so that an opponent who knows the match's id cannot post into this conversation.
  */
 export function contextIdOf({ url, key }: A2aSettings, { matchId = randomUUID(), moves }: Question): string {
   return createHash('sha256')
@@ -55,7 +55,7 @@ export function isPaused({ status }: Task): boolean {
   );
 }
 
-/** For a message, or a task that has stopped running. */
+/** Converts a reply message, or a task that has stopped running, to a response. */
 export function responseOf(result: Message | Task): Response {
   if (!isTask(result)) return textsOf([result]);
   const { status, artifacts } = result;
@@ -71,7 +71,7 @@ function textsOf(lists: readonly PartList[]): Pick<Response, 'reply' | 'reasonin
   return { reply: textOf(answer), reasoning: textOf(thoughts) };
 }
 
-/** Data becomes JSON, which the reply reader knows. Files are neither read nor fetched. */
+/** Joins the text parts and the data parts, the latter as JSON. File parts are ignored and never fetched. */
 function textOf(parts: readonly Part[]): string {
   return parts
     .flatMap(({ content }) => {

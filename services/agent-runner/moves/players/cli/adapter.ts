@@ -18,26 +18,26 @@ export interface Adapter {
   /** Arguments with which a working installation exits with 0, calling no model. */
   selfTest: string[];
   hasCredentials(cli: Cli): Promise<boolean>;
-  /** Why the credentials that it has will be refused, where that can be known without a call. */
+  /** Why the provider will reject the CLI's credentials, if that is known without a call. */
   loginProblem?(cli: Cli): Promise<string | null>;
-  /** Fills the CLI's home for one call, and says how to start it. */
+  /** Writes the CLI's settings into the call's temporary home folder, and returns its arguments and variables. */
   prepare(call: Call): Promise<Launch>;
-  /** Copes with any output, since the CLI may have crashed or been stopped at any point. */
+  /** Parses the CLI's output. The output may be partial, because the CLI can crash or be stopped at any point. */
   read(result: ProcessResult, call: Pick<Call, 'home'>): Report | Promise<Report>;
   /** For a CLI whose retries cannot be turned off: whether this line of stdout reports an outage. */
   reportsOutage?(line: string): boolean;
 }
 
-/** A CLI as one agent uses it. */
+/** A CLI with one agent's model and environment. */
 export interface Cli {
   model: string;
   env: Environment & { HOME: string };
-  /** Runs the CLI for something other than a move. The result is remembered for a while. */
+  /** Runs a command that calls no model, such as `--version`. The result is cached. */
   query(args: string[]): Promise<ProcessResult>;
 }
 
 export interface Call extends Cli {
-  /** A new folder that stands in for the one with the user's settings. The CLI runs in an empty one inside it. */
+  /** A temporary folder that replaces the user's settings folder. The CLI runs in an empty subfolder of it. */
   home: string;
 }
 
@@ -53,10 +53,10 @@ export interface Usage {
   costUsd?: number;
 }
 
-/** How a reply ended short of an answer: at the token limit, at the provider's filter, or after its reasoning. */
+/** Why a reply ended without an answer: the token limit, the provider's filter, or the model wrote only reasoning. */
 export type Finish = 'length' | 'content_filter' | 'only_reasoning';
 
-/** What a CLI's output says. With neither a reply nor an error, the CLI never got to the end. */
+/** The parsed output of a CLI. If it has neither a reply nor an error, the CLI did not finish. */
 export interface Report extends Usage {
   reply?: string;
   reasoning?: string;

@@ -18,7 +18,7 @@ const recipe = {
   args: [
     ...['--print', '--output-format', 'json', '--no-session-persistence', '--system-prompt', SYSTEM_PROMPT],
     ...['--tools', '', '--strict-mcp-config', '--disable-slash-commands'],
-    // Unlike --bare, these shut out the user's files and keep the user's login.
+    // These flags ignore the user's settings files but keep the user's login, which --bare would not.
     ...['--safe-mode', '--restricted', '--setting-sources', ''],
   ],
   env: {
@@ -28,7 +28,7 @@ const recipe = {
   },
 };
 
-/** These only make claude print the model's reasoning, so they are no part of the recipe. */
+/** Flags that make claude print the reasoning. They do not affect play, so they are kept out of the `config_id`. */
 const SHOW_REASONING = ['--verbose', '--thinking-display', 'summarized'];
 
 const modelUsageSchema = z
@@ -89,7 +89,8 @@ async function hasCredentials({ env, query }: Cli): Promise<boolean> {
 async function prepare({ model, env, home }: Call): Promise<Launch> {
   return {
     args: [...recipe.args, ...SHOW_REASONING, `--model=${model}`],
-    // A stored login works only in its own folder: the keychain entry and the lock on refreshing go by that path.
+    // Use a temporary config folder only with a key. A stored login's keychain entry and lock are tied to its own
+    // folder.
     env: hasKey(env) ? { ...recipe.env, CLAUDE_CONFIG_DIR: home } : recipe.env,
   };
 }
@@ -102,7 +103,7 @@ function read({ stdout }: ProcessResult): Report {
   const blocks = messages.flatMap(
     (message) => assistantSchema.safeParse(message).data?.message.content ?? [],
   );
-  // For a model that it does not know, claude makes up a price.
+  // Ignore the reported cost if claude does not know the model, because claude then guesses a price.
   const isPriced =
     result.total_cost_usd > 0 && Object.values(result.modelUsage).every((used) => used.isPriced);
   const report = {

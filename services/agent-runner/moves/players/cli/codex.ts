@@ -43,7 +43,7 @@ const recipe = {
     'skills.include_instructions': false,
     'tools.experimental_request_user_input.enabled': false,
   },
-  /** A model's entry in the catalogue brings tools that no setting removes. */
+  /** Codex's model catalogue enables some tools that no setting can turn off. These overrides remove them. */
   catalogueOverrides: {
     apply_patch_tool_type: undefined,
     tool_mode: undefined,
@@ -112,7 +112,7 @@ async function prepare(call: Call): Promise<Launch> {
     ...recipe.config,
     model_instructions_file: join(home, 'instructions.md'),
     model_catalog_json: join(home, 'catalogue.json'),
-    // Only a provider of our own can have its retries turned off. With no base URL it is OpenAI.
+    // Define a custom provider, because codex's retries can be turned off only there. Its default base URL is OpenAI's.
     model_provider: 'agora',
     'model_providers.agora.name': 'OpenAI',
     'model_providers.agora.base_url': env.OPENAI_BASE_URL,
@@ -125,7 +125,8 @@ async function prepare(call: Call): Promise<Launch> {
   await writeFile(config.model_instructions_file, recipe.systemPrompt);
   await writeFile(config.model_catalog_json, JSON.stringify(await catalogueWithoutTools(call)));
   if (key === undefined && existsSync(usersFile(env, 'auth.json'))) {
-    // Links, never copies: a refresh token works once, so the new one must reach the user's file, under its lock.
+    // Link the login files instead of copying them. A refresh token works only once, so codex must write the new token
+    // to the user's own file, under the user's lock.
     for (const name of ['auth.json', 'auth.lock']) await symlink(usersFile(env, name), join(home, name));
   }
   return { args: [...recipe.args, `--model=${model}`], env: { CODEX_HOME: home } };
@@ -134,12 +135,12 @@ async function prepare(call: Call): Promise<Launch> {
 async function catalogueWithoutTools({ model, query }: Cli): Promise<object> {
   const catalogue = parseJson((await query(LIST_MODELS)).stdout, catalogueSchema);
   if (!catalogue) throw new Error('codex did not list its models, so its tools cannot be turned off.');
-  // Codex matches a model by prefix, and refuses an empty catalogue.
+  // Keep the entries whose name is a prefix of the model's, and always the first: codex rejects an empty catalogue.
   const entries = catalogue.models.filter(({ slug }, index) => index === 0 || model.startsWith(slug));
   return { models: entries.map((entry) => ({ ...entry, ...recipe.catalogueOverrides })) };
 }
 
-/** JSON's strings, numbers and booleans are TOML's too. */
+/** Writes flat TOML. JSON's syntax for strings, numbers and booleans is valid TOML. */
 function tomlOf(config: Record<string, string | number | boolean | undefined>): string {
   return Object.entries(config)
     .filter(([, value]) => value !== undefined)
@@ -168,6 +169,6 @@ function read({ stdout }: ProcessResult): Report {
 }
 
 function errorOf(text: string): CliError {
-  // Of a 400, codex gives the body and nothing else.
+  // For an HTTP 400, codex prints only the JSON body, without the status.
   return { text, status: text.startsWith('{') ? 400 : statusIn(text, /\bstatus:? (\d{3})\b/) };
 }

@@ -14,7 +14,7 @@ const LOGIN_KEY = /logged_?in_?user|^(?:copilot|auth)_?tokens$/i;
 
 const recipe = {
   args: [
-    // An empty list would leave every tool on. No tool is called "none".
+    // An empty list would enable every tool, so the list names one tool that does not exist.
     ...['--available-tools=none', '--disable-builtin-mcps', '--no-custom-instructions', '--no-ask-user'],
     ...['--no-auto-update', '--output-format', 'json'],
   ],
@@ -106,7 +106,7 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
   const usage = usageOf(
     parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema)?.modelMetrics ?? {},
   );
-  // The last word counts: copilot may have recovered from a failure, or failed after a first message.
+  // Only the last event counts: copilot may have recovered from a failure, or failed after a first message.
   const events = parseJsonLines(stdout, eventSchema);
   const last = events.at(-1);
   switch (last?.type) {
@@ -121,7 +121,7 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
     case 'model.call_failure':
       return { ...usage, error: errorOf(last) };
     case 'session.error': {
-      // Copilot calls every 403 a failed login, so the provider's own words are kept beside its own.
+      // Copilot reports every 403 as a failed login, so add the provider's own error message.
       const failure = events.findLast((event) => event.type === 'model.call_failure');
       const text = `${last.data.message}\n${failure?.data.errorMessage ?? ''}`.trim();
       return { ...usage, error: { text, status: last.data.statusCode } };
@@ -131,7 +131,7 @@ async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'hom
   }
 }
 
-/** Before a session starts, copilot checks the login and the model with GitHub. */
+/** The error from copilot's start-up, when it checks the login and the model with GitHub. */
 function startUpError(stdout: string, stderr: string): CliError | undefined {
   if (!/^Error\b/m.test(stderr)) return undefined;
   const status = statusIn(stderr, /^Error: (\d{3})\b/m);
@@ -145,7 +145,7 @@ function errorOf({
   return { text, status, isOutage: status === undefined || status === 429 || status >= 500 };
 }
 
-/** Other failures are left to run their short course, in which copilot may renew its token. */
+/** An outage stops copilot at once. After any other failure copilot keeps running, because it may renew its token. */
 function reportsOutage(line: string): boolean {
   const failure = parseJson(line, failureSchema);
   return failure !== undefined && errorOf(failure).isOutage === true;

@@ -1,6 +1,6 @@
 /**
- * Whose failure a CLI's error is. The CLIs reword their providers' errors and often drop the status, so
- * this goes by both. It is only ever given errors: nothing that a model says can make a match unrated.
+ * Maps a CLI's error to a provider fault. The CLIs reword their providers' errors and often drop the HTTP status, so
+ * both the text and the status are checked. A model's reply never gets here, so a model cannot unrate its match.
  */
 import type { Fault } from '#contracts';
 import { refused, unavailable } from '../faults.ts';
@@ -9,7 +9,7 @@ export interface CliError {
   text: string;
   /** The provider's HTTP status, where the CLI passes it on. */
   status?: number;
-  /** Set when the CLI itself took it for a passing failure of the provider. */
+  /** Set when the CLI itself treated the error as a temporary failure of the provider. */
   isOutage?: boolean;
   /** Set when the CLI stopped before it called the model, so that nothing was billed. */
   isBeforeCall?: boolean;
@@ -49,7 +49,7 @@ export const PERSONAL_GOOGLE_LOGIN =
 
 export const BLOCKED = refused("The model provider's safety filter blocked the prompt or the reply.");
 
-/** Refusals that a new login would not mend, although many come as a 401 or a 403. The first match counts. */
+/** Refusals that logging in again would not fix, although many come as a 401 or a 403. The first match is used. */
 const REFUSALS: [RegExp, Fault][] = [
   [
     /location is not supported|available in your (?:location|country|region)|(?:restricted|unsupported).(?:region|country)|territory not supported/i,
@@ -100,7 +100,7 @@ const REFUSALS: [RegExp, Fault][] = [
   ],
 ];
 
-/** Null when the error does not point to the provider. */
+/** The provider's fault that the error shows, or null if the error does not seem to come from the provider. */
 export function providerFaultOf({ text, status = 0, isOutage }: CliError, loginRemedy: string): Fault | null {
   const waitMs = waitMsIn(text);
   const liftsSoon = waitMs !== undefined && waitMs <= MAX_RATE_LIMIT_WAIT_MS;

@@ -1,4 +1,4 @@
-/** Which Google logins the Gemini CLI can play on. Google no longer serves it to personal accounts. */
+/** Checks whether the Gemini CLI's Google login can be used. Google no longer serves the CLI to personal accounts. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -23,14 +23,16 @@ export async function hasCredentials({ env }: Cli): Promise<boolean> {
   return hasKey(env) || existsSync(storedLogin(env));
 }
 
-/** With a project, even a personal account may hold a licence, and only Google can say whether it does. */
+/**
+ * Reports a personal login, unless a Cloud project is set: then the account may hold a licence that we cannot check.
+ */
 export async function loginProblem({ env }: Cli): Promise<string | null> {
   if (hasKey(env) || PROJECT_VARIABLES.some((name) => name in env)) return null;
   const login = parseJson(await readIfPresent(storedLogin(env)), loginSchema);
   return login && isOrganisations(login) ? null : PERSONAL_GOOGLE_LOGIN;
 }
 
-/** A federated login has a type, and the ID token of a Workspace account names its hosted domain, `hd`. */
+/** Whether the login is an organisation's: a federated or service account, or a Workspace account (claim `hd`). */
 function isOrganisations({ type, id_token }: z.infer<typeof loginSchema>): boolean {
   const claims = Buffer.from(id_token.split('.')[1] ?? '', 'base64url').toString();
   return (

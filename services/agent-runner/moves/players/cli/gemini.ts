@@ -42,13 +42,13 @@ const modelStatsSchema = z
     errors: Object.keys(api.errorsByType),
   }));
 
-/** A line of the chat that gemini saves in its home: the only place where it gives the model's thoughts. */
+/** A line of the chat log that gemini saves in its home folder. Only that log contains the model's reasoning. */
 const savedReplySchema = z.object({
   type: z.literal('gemini'),
   thoughts: z.array(z.object({ subject: z.string(), description: z.string() })).catch([]),
 });
 
-/** Gemini's names for a response with no usable text. Any other, such as a bad tool call, is the model's own doing. */
+/** Gemini's codes for a response with no usable text. Other codes, such as a bad tool call, count as an empty reply. */
 const EMPTY_BECAUSE: Record<string, Finish> = {
   MAX_TOKENS_EXCEEDED: 'length',
   SAFETY_BLOCKED: 'content_filter',
@@ -88,9 +88,9 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
   await mkdir(folder);
   await writeFile(join(folder, 'settings.json'), JSON.stringify(settings));
   await writeFile(systemPrompt, recipe.systemPrompt);
-  // Gemini loads the first .env above its folder, and anyone may write one to /tmp.
+  // Gemini loads the nearest .env above its working folder. This empty one hides any that another user put in /tmp.
   await writeFile(join(home, '.env'), '');
-  // A refresh replaces the link and not the user's file. That does no harm: Google's refresh tokens are reusable.
+  // A token refresh replaces this link, not the user's file. That is harmless: Google's refresh tokens are reusable.
   if (selectedType === 'oauth-personal') await symlink(storedLogin(env), join(folder, LOGIN_FILE));
   return {
     args: [...recipe.args, `--model=${model}`],
@@ -102,7 +102,7 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
       GEMINI_TELEMETRY_TARGET: 'local',
       GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
       GEMINI_TELEMETRY_OUTFILE: telemetryFile(home),
-      // Without this, a lapsed login waits for someone to sign in.
+      // Without NO_BROWSER, gemini waits for someone to sign in when the login has expired.
       NO_BROWSER: 'true',
       ...(selectedType === 'oauth-personal' && { GOOGLE_GENAI_USE_GCA: 'true' }),
     },
@@ -138,12 +138,14 @@ async function thoughtsIn(home: string): Promise<string | undefined> {
   );
 }
 
-/** A result is indented JSON, among log messages. One of those may start right after its last brace. */
+/**
+ * The last result in gemini's output. A result is indented JSON, and a log message may directly follow its last brace.
+ */
 function lastResultIn(text: string): z.infer<typeof resultSchema> | undefined {
   return (text.match(/^\{$.*?^\}/gms) ?? []).flatMap((json) => parseJson(json, resultSchema) ?? []).at(-1);
 }
 
-/** Under a login, gemini asks Google about the account before it calls the model. */
+/** The error from gemini's start-up, when it checks a stored login with Google before calling the model. */
 function startUpError(stderr: string): CliError | undefined {
   const text = stderr
     .match(/^(?:Error authenticating|An unexpected critical error occurred).*/gm)
@@ -152,7 +154,7 @@ function startUpError(stderr: string): CliError | undefined {
   return { text, status: statusIn(text, /\(Status: (\d{3})\)/), isBeforeCall: true };
 }
 
-/** Some models' policies retry whatever the settings say, so gemini may be stopped in the middle of an outage. */
+/** The last error that gemini retried. It retries some models despite our settings, and may time out while doing so. */
 function retriedError(stderr: string): CliError | undefined {
   const text = stderr.match(/^Attempt \d+ failed.*/gm)?.at(-1);
   return text === undefined ? undefined : { text, isOutage: true };

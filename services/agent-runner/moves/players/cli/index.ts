@@ -19,7 +19,7 @@ import { gemini } from './gemini.ts';
 import { cachedQuery, succeeded } from './query.ts';
 import { responseOf } from './response.ts';
 
-/** Far above the cap on a reply, because copilot wraps every streamed token in an event. */
+/** Much larger than the limit on a reply, because copilot wraps every streamed token in a JSON event. */
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 export const CLI_NAMES = ['claude', 'gemini', 'copilot', 'codex'] as const;
@@ -37,11 +37,11 @@ export const DEFAULT_MODELS: Record<CliName, string> = {
 export interface CliSettings {
   cli: CliName;
   model: string;
-  /** The agent's own variables. They override the runner's, and an empty one removes it. */
+  /** The agent's own variables. They override the runner's, and an empty value unsets the variable. */
   env: Environment;
 }
 
-/** What of ours decides how this CLI plays. */
+/** The arguments and settings that Agora gives this CLI. They are hashed into the agent's `config_id`. */
 export function cliFingerprint(cli: CliName): string {
   return JSON.stringify(ADAPTERS[cli].recipe);
 }

@@ -1,4 +1,4 @@
-/** What the adapters share in reading a CLI's output. */
+/** Helpers that the adapters use to parse a CLI's output. */
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Tokens } from '#contracts';
@@ -20,7 +20,7 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined 
   }
 }
 
-/** The lines that are JSON of this shape. Notices, unknown events and a torn last line are passed over. */
+/** Parses the lines that are JSON of this shape, and skips the rest: notices, unknown events and a truncated line. */
 export function parseJsonLines<T>(text: string, schema: z.ZodType<T>): T[] {
   return text.split('\n').flatMap((line) => parseJson(line, schema) ?? []);
 }
@@ -31,7 +31,7 @@ export function statusIn(text: string, pattern: RegExp): number | undefined {
   return status === undefined ? undefined : Number(status);
 }
 
-/** Adds up what each model used, and names the one that wrote most. No tokens at all means none were counted. */
+/** Sums the tokens of all models, and names the model that wrote the most. Empty if no tokens were reported. */
 export function usageOf(byModel: Record<string, Tokens>): Usage {
   const used = Object.entries(byModel)
     .filter(([, { input, output }]) => input + output > 0)
@@ -41,7 +41,7 @@ export function usageOf(byModel: Record<string, Tokens>): Usage {
   return { model: main[0], tokens: totalOf(used.map(([, tokens]) => tokens)) };
 }
 
-/** A part that is zero is left out, since a CLI also prints zero for what its provider did not report. */
+/** Sums token counts. Optional counts of zero are omitted, because a CLI also prints zero for an unreported count. */
 export function totalOf(all: Tokens[]): Tokens {
   const sum = (kind: keyof Tokens): number => all.reduce((total, tokens) => total + (tokens[kind] ?? 0), 0);
   const total: Tokens = { input: sum('input'), output: sum('output') };

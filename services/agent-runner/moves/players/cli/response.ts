@@ -11,7 +11,7 @@ const FINISH_FAULTS: Record<Finish, Fault> = {
   only_reasoning: ONLY_REASONING,
 };
 
-/** Joins what a CLI reported with how its process ended. */
+/** Builds the response from the CLI's parsed output and from how its process ended. */
 export function responseOf(report: Report, result: ProcessResult, loginRemedy: string): Response {
   const { reply = '', finish, error, ...rest } = report;
   const unseen = error && !result.stderr.includes(error.text) ? `\n${error.text}` : '';
@@ -30,7 +30,7 @@ export function responseOf(report: Report, result: ProcessResult, loginRemedy: s
   };
 }
 
-/** The model has no tools, so it cannot make its CLI fail. Whatever the cause, the game is not rated. */
+/** The fault when the CLI itself failed. The model has no tools and cannot cause that, so the game is not rated. */
 function ownFaultOf({ reply, error }: Report, ending: Ending): Fault | null {
   if (ending.kind === 'overflowed') return TOO_LONG;
   if (ending.kind === 'killed')

@@ -13,7 +13,7 @@ export function telemetryFile(home: string): string {
   return join(home, 'telemetry.json');
 }
 
-/** How the last model call ended, if it did not end well. */
+/** Why the last model call ended, if it was cut off or filtered. */
 export async function finishIn(home: string): Promise<Finish | undefined> {
   const [, list = ''] = [...(await readIfPresent(telemetryFile(home))).matchAll(FINISH_REASONS)].at(-1) ?? [];
   const reason = parseJson(list, z.array(z.string()))?.at(-1);
