@@ -45,13 +45,13 @@ async function kill(name: string, pid?: number) {
   };
 }
 
-async function expectRightMatch(id: string) {
+async function expectRightMatch(id: string, rating: object = { rated: true }) {
   const match = await arena.result(id);
   expect(match).toMatchObject({
     status: 'finished',
     reason: 'connect_four',
     winner_player: 'X',
-    rated: true,
+    ...rating,
     moves: X_WINS,
   });
   expect(
@@ -169,7 +169,7 @@ test('a runner frozen past the clock costs the agent nothing, and its call is st
   } finally {
     process.kill(runnerPid, 'SIGCONT');
   }
-  await expectRightMatch(id);
+  await expectRightMatch(id, { rated: false, unrated_reason: expect.stringContaining('its own timeout') });
   await expect
     .poll(async () => (await arena.detail(id)).turns[2]?.attempts.map((attempt) => attempt.outcome))
     .toEqual(['moved', 'unused']);

@@ -83,9 +83,10 @@ export class LogConsumer<Event> {
     const triage = new Triage(this.#bus, this.#spec, this.#name, handler, options);
     const retrying = triage.keepRetrying(signal);
     await this.#bus.keep(`Consuming ${stream}`, signal, async ({ nats, jetstream, consumerName }, linked) => {
+      // Declared first, so that monitoring shows the consumer's lag while the service waits.
+      await this.declare();
       await waitUntil?.(linked);
       if (linked.aborted) return;
-      await this.declare();
       const name = consumerName(this.#name);
       const term = untilElection(nats, { stream, consumer: name }, linked);
       const consumer = await jetstream.consumers.get(stream, name);

@@ -23,7 +23,7 @@ const OUTPUT_NAME =
 const OUTPUT_FOLDER = /(^|\/)\.?(logs?|cache|te?mp)$/i;
 /** Paths that never belong to a bot: installed packages, system files, .env files and agora.yaml. */
 const FOREIGN =
-  /\/(node_modules|site-packages|\.?venv)\/|^\/(dev|proc|sys|etc|bin|usr\/(local\/)?(bin|lib))\/|\/(\.env[^/]*|agora\.yaml)$/;
+  /\/(node_modules|site-packages|\.?venv)\/|^\/(dev(?!\/shm\/)|proc|sys|etc|bin|usr\/(local\/)?(bin|lib))\/|\/(\.env[^/]*|agora\.yaml)$/;
 const MODULE_ENDINGS = ['', '.js', '.ts', '.json', '/index.js', '/index.ts'];
 
 const parsed = new LRUCache<string, { stamp: string; references: References }>({ max: 4 * MAX_FILES });

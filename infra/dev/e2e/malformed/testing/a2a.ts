@@ -28,7 +28,8 @@ export function a2aCalls(task: { id: string; contextId: string }): A2aCall[] {
     typeof content === 'string' ? { kind: 'text', text: content } : { kind: 'data', data: content };
   const messagesOf = (role: string, file: Json): Json[] =>
     [
-      ...CONTENTS.map((content) => ({ parts: [partOf(content)], contextId: 'talk' })),
+      // Each in a context of its own, since one that has held a mission takes no chat.
+      ...CONTENTS.map((content) => ({ parts: [partOf(content)], contextId: randomUUID() })),
       {
         parts: [partOf({ column: 7 })],
         taskId: id,
