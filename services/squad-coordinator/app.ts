@@ -3,8 +3,8 @@ import { type App, Recovery, type Serve, type Service } from '#kit';
 import { type CoordinatorConfig, coordinatorConfigSchema } from './config.ts';
 import type { Coordinator } from './coordinator.ts';
 import { keepErasing } from './deletion.ts';
-import { Hints } from './hints.ts';
 import { keepExpiringLeases } from './leases.ts';
+import { Notifier } from './notifier.ts';
 import { checkStores } from './recovery.ts';
 import { keepRelaying } from './relay.ts';
 import { serveAgents } from './requests/agents.ts';
@@ -30,11 +30,11 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
   configSchema: coordinatorConfigSchema,
   async assemble({ config, bus, log, signal, run, serve }): Promise<App> {
     const store = new Store(config.MONGODB_URL);
-    const hints = new Hints(bus);
+    const notifier = new Notifier(bus);
     const missions = new Missions(store, config.AGORA_WORKER_LEASE_MS, (before, after) =>
-      hints.give(before, after),
+      notifier.notify(before, after),
     );
-    const coordinator: Coordinator = { config, bus, log, db: store.db, missions, hints, signal };
+    const coordinator: Coordinator = { config, bus, log, db: store.db, missions, notifier, signal };
     const recovery = new Recovery(bus, () => store.open().then(() => checkStores(coordinator)));
     const serveFromStore: Serve = (spec, handler) =>
       serve(spec, (input, abandoned) =>
@@ -55,7 +55,7 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
     }
     serveDeletions(serveFromStore, coordinator, store);
     run(keepErasing(store, coordinator));
-    run(hints.listen(signal));
+    run(notifier.listen(signal));
     run(keepExpiringLeases(store, coordinator));
     run(keepRelaying(store, bus, recovery, signal));
     return {

@@ -1,6 +1,6 @@
 import type { Bus, Logger } from '#kit';
 import type { CoordinatorConfig } from './config.ts';
-import type { Hints } from './hints.ts';
+import type { Notifier } from './notifier.ts';
 import type { Collections } from './store/collections.ts';
 import type { Missions } from './store/missions.ts';
 
@@ -11,7 +11,7 @@ export interface Coordinator {
   log: Logger;
   db: Collections;
   missions: Missions;
-  hints: Hints;
+  notifier: Notifier;
   /** Aborts when the service is told to stop. */
   signal: AbortSignal;
 }

@@ -14,7 +14,7 @@ import {
   START_SESSION,
 } from '#contracts';
 import { ask, EventLog, stageFile } from '#kit';
-import { must, startCoordinator, startMission, useServers } from './testing/rig.ts';
+import { must, startCoordinator, startMission, useServers } from './testing/harness.ts';
 
 const servers = useServers();
 const WAITING = { timeout: 30_000 };

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
 import { READ_FILE, RECORD_EFFECT } from '#contracts';
 import { fetchFile } from '#kit';
-import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/rig.ts';
+import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/harness.ts';
 
 const { bus, db } = useServers();
 beforeEach(async () => void (await startCoordinator()));

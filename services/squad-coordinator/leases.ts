@@ -8,7 +8,7 @@ import { agentById } from './rules/squad.ts';
 import { endTurn, LEASE_ENDED } from './rules/turns.ts';
 import { saveProgress } from './store/context.ts';
 import type { Store } from './store/database.ts';
-import { forgetReads, settleReads } from './store/inbox.ts';
+import { confirmReads, rollBackReads } from './store/inbox.ts';
 import type { Transaction } from './store/missions.ts';
 
 const LOOK_EVERY_MS = 250;
@@ -31,8 +31,8 @@ export async function renewLease(
 
 export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEnd): Promise<void> {
   const isCutShort = end.kind === 'crashed' || (end.kind !== 'finished' && !agent.turn?.isOver);
-  if (end.kind !== 'crashed') await settleReads(tx, agent);
-  if (isCutShort) await forgetReads(tx, agent);
+  if (end.kind !== 'crashed') await confirmReads(tx, agent);
+  if (isCutShort) await rollBackReads(tx, agent);
   await saveProgress(tx, agent);
   endTurn(tx.squad, agent, end);
 }
@@ -45,15 +45,15 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
 export async function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
   const { bus, db, config, signal } = coordinator;
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
-  const entrance = new GatewayUptime(bus, ['gateway']);
-  const watching = entrance.watch(signal);
+  const gateways = new GatewayUptime(bus, ['gateway']);
+  const watching = gateways.watch(signal);
   await bus.keep('Watching leases', signal, async (_link, linked) => {
     await store.open();
     let awakeSince = Date.now();
     while (!linked.aborted) {
       const lookedAt = Date.now();
       await pause(LOOK_EVERY_MS, linked);
-      const { isOpen, since } = entrance.spell;
+      const { isOpen, since } = gateways.spell;
       const couldWorkersRenew =
         isOpen && Date.now() - Math.max(awakeSince, since) >= config.AGORA_WORKER_LEASE_MS;
       const due = { leaseUntil: { $lt: new Date() }, ...(!couldWorkersRenew && { outside: false }) };
@@ -84,7 +84,7 @@ async function expire(coordinator: Coordinator, record: AgentRecord): Promise<un
       });
       return accept(null);
     }
-    await forgetReads(tx, agent);
+    await rollBackReads(tx, agent);
     expireWorker(tx.squad, agent);
     return accept(null);
   });

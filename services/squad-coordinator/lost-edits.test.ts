@@ -8,7 +8,7 @@ import {
   startCoordinator,
   startMission,
   useServers,
-} from './testing/rig.ts';
+} from './testing/harness.ts';
 
 const { bus, db } = useServers();
 let coordinator: Awaited<ReturnType<typeof startCoordinator>>;

@@ -9,7 +9,7 @@ import {
   startMission,
   turnOf,
   useServers,
-} from './testing/rig.ts';
+} from './testing/harness.ts';
 
 const { db } = useServers();
 beforeEach(async () => void (await startCoordinator()));

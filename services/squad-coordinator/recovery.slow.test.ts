@@ -3,7 +3,7 @@ import { DELETE_MISSION, SQUAD_LOG, STORE_LOSSES_BUCKET } from '#contracts';
 import { connectBus } from '#harness/bus';
 import { createMongoDatabase, startNats } from '#harness/servers';
 import { Bucket, type Bus, EventLog } from '#kit';
-import { must, startCoordinator, startMission, useServers } from './testing/rig.ts';
+import { must, startCoordinator, startMission, useServers } from './testing/harness.ts';
 
 const { bus, db } = useServers();
 

@@ -5,7 +5,7 @@ import type { Coordinator } from './coordinator.ts';
 import { pauseFor, unstall } from './rules/limits.ts';
 
 const MAX_NAMED_MISSIONS = 10;
-const SET_BACK =
+const ROLLED_BACK =
   'MongoDB lost its latest steps, so it may have ended or spent more than it shows. Resume it to do them again, or cancel it.';
 
 /** A mission whose last event in the log is not in MongoDB. */
@@ -58,7 +58,7 @@ function lostMongodb(coordinator: Coordinator): StoreCheck {
       await db.meta.deleteOne({ _id: 'relay' });
       for (const { missionId, isGone } of await findGaps(coordinator)) {
         if (isGone) continue;
-        await pauseSetBack(coordinator, missionId);
+        await pauseRolledBack(coordinator, missionId);
         // Its next events reuse the numbers of the lost ones, and the relay would skip them.
         await new EventLog(bus, SQUAD_LOG).purge(missionId);
       }
@@ -93,12 +93,12 @@ async function isNewerThanLog({ bus, db }: Coordinator, previous: StoreLoss | nu
 }
 
 /** It may have been cancelled or completed since, so only its user can say whether to pay for those steps again. */
-async function pauseSetBack({ missions }: Coordinator, missionId: string): Promise<void> {
+async function pauseRolledBack({ missions }: Coordinator, missionId: string): Promise<void> {
   if (missionId === DEFAULT_MISSION_ID) return;
   const paused = await missions.change(missionId, [], ({ squad: { mission } }) => {
     if (hasMissionEnded(mission.status)) return accept(null);
     unstall(mission);
-    pauseFor(mission, { reason: 'user', detail: SET_BACK });
+    pauseFor(mission, { reason: 'user', detail: ROLLED_BACK });
     return accept(null);
   });
   if (!paused.ok) throw errorOf(paused.problem);

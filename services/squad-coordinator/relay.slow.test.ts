@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { SQUAD_LOG } from '#contracts';
 import { EventLog } from '#kit';
-import { startCoordinator, startMission, useServers } from './testing/rig.ts';
+import { startCoordinator, startMission, useServers } from './testing/harness.ts';
 
 const { bus, db } = useServers();
 

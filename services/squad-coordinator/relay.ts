@@ -12,7 +12,7 @@ import type { Store } from './store/database.ts';
 const SAVE_TOKEN_EVERY_MS = 1000;
 const REMEMBERED_MISSIONS = 10_000;
 /** The oplog has moved past the token, or the token is another server's. */
-const TOKEN_IS_USELESS = [260, 280, 286];
+const INVALID_TOKEN_CODES = [260, 280, 286];
 
 export function keepRelaying(store: Store, bus: Bus, recovery: Recovery, signal: AbortSignal): Promise<void> {
   return bus.keep('Relaying events', signal, async (_link, linked) => {
@@ -22,7 +22,8 @@ export function keepRelaying(store: Store, bus: Bus, recovery: Recovery, signal:
     try {
       await follow(store, new Relay(store.db, bus), linked);
     } catch (error) {
-      if (!(error instanceof MongoServerError && TOKEN_IS_USELESS.includes(Number(error.code)))) throw error;
+      if (!(error instanceof MongoServerError && INVALID_TOKEN_CODES.includes(Number(error.code))))
+        throw error;
       await store.db.meta.deleteOne({ _id: 'relay' });
     }
   });
@@ -59,18 +60,18 @@ async function startOf({ client, db }: Store, relay: Relay): Promise<ChangeStrea
   return { startAtOperationTime: operationTime };
 }
 
-interface Place {
-  /** Of the mission's last event on NATS: its own number, and its place in the log. */
+interface Position {
+  /** Of the mission's last event on NATS: its own number, and its position in the log. */
   seq: number;
   logSeq: number;
 }
 
-const NOTHING_TO_RELAY: Place = { seq: Number.POSITIVE_INFINITY, logSeq: 0 };
+const NOTHING_TO_RELAY: Position = { seq: Number.POSITIVE_INFINITY, logSeq: 0 };
 
 class Relay {
   readonly #db: Collections;
   readonly #log: EventLog<SquadEvent>;
-  readonly #places = new LRUCache<string, Place>({ max: REMEMBERED_MISSIONS });
+  readonly #positions = new LRUCache<string, Position>({ max: REMEMBERED_MISSIONS });
 
   constructor(db: Collections, bus: Bus) {
     this.#db = db;
@@ -79,25 +80,26 @@ class Relay {
 
   /**
    * Appends whatever the log lacks of a mission's events up to `seq`, which is `latest` if that is at hand.
-   * Gives the place in the log of the mission's last event.
+   * Gives the position in the log of the mission's last event.
    */
   async upTo(missionId: string, seq: number, latest?: SquadEvent): Promise<number> {
-    let place = this.#places.get(missionId) ?? (await this.#placeOf(missionId));
-    while (place.seq < seq) {
-      const next = latest && place.seq + 1 === seq ? latest : await this.#eventAfter(missionId, place.seq);
+    let position = this.#positions.get(missionId) ?? (await this.#positionOf(missionId));
+    while (position.seq < seq) {
+      const next =
+        latest && position.seq + 1 === seq ? latest : await this.#eventAfter(missionId, position.seq);
       if (!next) break;
-      const logSeq = await this.#log.append(missionId, next, place.logSeq);
+      const logSeq = await this.#log.append(missionId, next, position.logSeq);
       // A first event follows nothing, so it can be stored even after a deletion has purged the log.
-      place =
-        logSeq === null || place.logSeq === 0
-          ? await this.#placeOf(missionId)
+      position =
+        logSeq === null || position.logSeq === 0
+          ? await this.#positionOf(missionId)
           : { seq: next.data.seq, logSeq };
     }
-    this.#places.set(missionId, place);
-    return place.logSeq;
+    this.#positions.set(missionId, position);
+    return position.logSeq;
   }
 
-  async #placeOf(missionId: string): Promise<Place> {
+  async #positionOf(missionId: string): Promise<Position> {
     const last = await this.#log.last(missionId);
     if (await this.#db.deletions.findOne({ _id: missionId })) {
       await this.#log.purge(missionId);

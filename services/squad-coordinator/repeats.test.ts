@@ -10,7 +10,7 @@ import {
   type RequestSpec,
   TAKE_NOTICES,
 } from '#contracts';
-import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/rig.ts';
+import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/harness.ts';
 import { ARENA_TOOLS } from './tools/arena.ts';
 
 useServers();

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { type Actor, registerWorker, startCoordinator, startMission, useServers } from './testing/rig.ts';
+import { type Actor, registerWorker, startCoordinator, startMission, useServers } from './testing/harness.ts';
 
 useServers();
 beforeEach(async () => void (await startCoordinator()));

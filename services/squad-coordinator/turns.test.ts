@@ -26,7 +26,7 @@ import {
   startMission,
   turnOf,
   useServers,
-} from './testing/rig.ts';
+} from './testing/harness.ts';
 
 const { bus, db } = useServers();
 

@@ -5,7 +5,7 @@ import { childController, type Logger, messageOf, pause } from '#kit';
 import type { CatalogConfig } from '../config.ts';
 import type { Agent, CallLimit } from '../moves/agent.ts';
 import { CLI_NAMES } from '../moves/players/cli/index.ts';
-import { type FilledRole, offerOfRole } from '../squad/filled-role.ts';
+import { type FilledRole, offerOfRole } from '../squad/roles/filled-role.ts';
 import { parseAgentsFile, readAgentsFile } from './agents-file.ts';
 import { abridged } from './configuration.ts';
 import { definedAgents, detectedCli } from './defined-agent.ts';

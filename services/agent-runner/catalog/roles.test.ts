@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { childController, createLogger } from '#kit';
-import { offerOfRole } from '../squad/filled-role.ts';
+import { offerOfRole } from '../squad/roles/filled-role.ts';
 import { parseAgentsFile } from './agents-file.ts';
 import { Catalog } from './catalog.ts';
 import { fillRoles } from './roles.ts';
@@ -34,7 +34,7 @@ function rolesIn(source: string, hostEnv: NodeJS.ProcessEnv = { SESAME: 'open-se
 test.each(['', 'squad:\n', 'squad:\n  writer:\n'])(
   'with %j, every role is on the SDK, with no shell',
   (source) => {
-    const sdk = { engine: { kind: 'sdk', model: 'sonnet' }, shell: false };
+    const sdk = { driver: { kind: 'sdk', model: 'sonnet' }, shell: false };
     expect(Object.values(rolesIn(source))).toMatchObject(Array(5).fill(sdk));
   },
 );
@@ -43,11 +43,11 @@ test("a role overrides the default key by key, but never takes another model's p
   expect(await rolesIn(FILE).director?.contextLimit()).toMatchObject({ tokens: 50_000 });
   expect(rolesIn(FILE)).toMatchObject({
     director: {
-      engine: { kind: 'sdk', model: 'claude-unlisted', hasPrice: false },
+      driver: { kind: 'sdk', model: 'claude-unlisted', hasPrice: false },
       systemPrompt: expect.stringMatching(/^You are the Director.*Be brief\.$/s),
     },
     writer: {
-      engine: { kind: 'api', model: 'qwen3', hasPrice: true },
+      driver: { kind: 'api', model: 'qwen3', hasPrice: true },
       limit: { scope: 'server', calls: 1 },
       shell: true,
       systemPrompt: expect.stringMatching(/^You are a writer Specialist(?!.*Be brief).*Rhyme\.$/s),

@@ -1,18 +1,18 @@
-/** Gives each role of a squad its engine, prompt and tools, from the agents file. */
+/** Gives each role of a squad its driver, prompt and tools, from the agents file. */
 import { roleSchema } from '#contracts';
 import { endpointOf } from '../models/endpoint.ts';
 import type { Model } from '../models/model.ts';
 import { redactor } from '../process/secrets.ts';
-import { apiEngine } from '../squad/api/index.ts';
+import { apiDriver } from '../squad/api/index.ts';
 import {
   type ContextLimit,
   contextLimitOf,
   defaultContextTokens,
   windowFor,
-} from '../squad/context-limit.ts';
-import type { FilledRole } from '../squad/filled-role.ts';
-import { promptFor } from '../squad/prompts.ts';
-import { sdkEngine } from '../squad/sdk/index.ts';
+} from '../squad/roles/context-limit.ts';
+import type { FilledRole } from '../squad/roles/filled-role.ts';
+import { promptFor } from '../squad/roles/prompts.ts';
+import { sdkDriver } from '../squad/sdk/index.ts';
 import type { McpServer } from '../squad/tools/index.ts';
 import { limitOf, runnerSecrets } from './defined-agent.ts';
 import type { AgentsFile } from './definitions.ts';
@@ -44,15 +44,15 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
     const variables = [env, ...servers.map((server) => server.variables)];
     const redact = redactor([...secrets, ...variables.flatMap((each) => each.secrets)]);
     const web = definition.web ?? role === 'researcher';
-    const { engine, limit, model } =
-      apiEngineOf(definition, file, hostEnv, redact) ?? sdkEngineOf(definition, web, env.values, host);
+    const { driver, limit, model } =
+      apiDriverOf(definition, file, hostEnv, redact) ?? sdkDriverOf(definition, web, env.values, host);
     return {
       role,
-      engine,
+      driver,
       limit,
       systemPrompt: promptFor(role, definition.prompt),
       async contextLimit(): Promise<ContextLimit> {
-        const window = await engine.contextWindow();
+        const window = await driver.contextWindow();
         return contextLimitOf(definition.context_tokens ?? defaultContextTokens(model, window), window);
       },
       filledBy: definition.agent ?? definition.model ?? null,
@@ -68,20 +68,20 @@ export function fillRoles(file: AgentsFile, host: Host): FilledRole[] {
   });
 }
 
-type Powered = Pick<FilledRole, 'engine' | 'limit'> & { model: Model | null };
+type Powered = Pick<FilledRole, 'driver' | 'limit'> & { model: Model | null };
 
-function sdkEngineOf(
+function sdkDriverOf(
   { model = DEFAULT_MODEL, price }: RoleDefinition,
   webSearch: boolean,
   env: Record<string, string>,
   { hostEnv, detectLogin }: Host,
 ): Powered {
   const settings = { model, price: price ?? null, env, webSearch, detectLogin };
-  return { engine: sdkEngine(settings, hostEnv), limit: null, model: null };
+  return { driver: sdkDriver(settings, hostEnv), limit: null, model: null };
 }
 
 /** Null for a role that names no `api` agent. */
-function apiEngineOf(
+function apiDriverOf(
   { agent: id, price, context_tokens }: RoleDefinition,
   { agents }: AgentsFile,
   hostEnv: NodeJS.ProcessEnv,
@@ -96,7 +96,7 @@ function apiEngineOf(
   // A clock that suits one move is too short for writing a report.
   const callTimeoutMs = Math.max(MIN_CALL_TIMEOUT_MS, agent.timeout_ms ?? 0);
   return {
-    engine: apiEngine({ model, callTimeoutMs, redact }),
+    driver: apiDriver({ model, callTimeoutMs, redact }),
     limit: limitOf(id, agent, model.config.endpoint),
     model,
   };

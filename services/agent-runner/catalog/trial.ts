@@ -5,7 +5,7 @@ import { ConfigError, parseEnv } from '#kit';
 import { catalogConfigSchema } from '../config.ts';
 import type { Agent } from '../moves/agent.ts';
 import { askForMove } from '../moves/call-agent.ts';
-import type { FilledRole } from '../squad/filled-role.ts';
+import type { FilledRole } from '../squad/roles/filled-role.ts';
 import { BOTS } from './built-in.ts';
 import { Catalog } from './catalog.ts';
 
@@ -39,8 +39,8 @@ export async function whatToTry(
   const wanted = ids.length > 0 ? [...new Set(ids)] : catalog.definedIds;
   const agents = wanted.flatMap((id) => catalog.agents.filter((agent) => agent.id === id));
   const implied = catalog.roles.filter(
-    ({ engine, filledBy }) =>
-      filledBy !== null && (ids.length === 0 || (engine.kind === 'api' && ids.includes(filledBy))),
+    ({ driver, filledBy }) =>
+      filledBy !== null && (ids.length === 0 || (driver.kind === 'api' && ids.includes(filledBy))),
   );
   // Each call costs money, so one role stands for all that have its model. The Director, whose prompt is longest, is first.
   const roles = union(

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { CLAIM_TURN, TURN_DUE } from '#contracts';
 import { ask, Channel, childController, messageOf, pause, TaskGroup } from '#kit';
 import type { Runner } from '../runner.ts';
-import { takeTurn } from './take-turn.ts';
+import { takeTurn } from './turn/take-turn.ts';
 
 const CLAIM_EVERY_MS = 1000;
 /** A claim that a dying coordinator took is never answered, and until it is given up no other is made. */

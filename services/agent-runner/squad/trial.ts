@@ -1,12 +1,12 @@
-/** A role's real engine, prompt and tool schemas, taken through one tool call and its result with no mission. */
+/** A role's real driver, prompt and tool schemas, taken through one tool call and its result with no mission. */
 import { randomUUID } from 'node:crypto';
 import { promptTokensOf, type Role, type ToolOutcome, type TurnEnd, type Usage } from '#contracts';
 import { messageOf } from '#kit';
-import { whyOversized } from './context-limit.ts';
-import { type FilledRole, offerOfRole } from './filled-role.ts';
-import { squadToolDefinitions } from './squad-tools.ts';
-import type { Restart } from './stop.ts';
-import type { Conversation, Tool, Turn } from './turn.ts';
+import { squadToolDefinitions } from './coordinator/squad-tools.ts';
+import type { AgentTurn, Conversation, Tool } from './driver/driver.ts';
+import type { Restart } from './driver/stop.ts';
+import { whyOversized } from './roles/context-limit.ts';
+import { type FilledRole, offerOfRole } from './roles/filled-role.ts';
 
 const MAX_CALLS = 4;
 const REQUEST = 'This is a test of your tools, and there is no mission. Call listTasks now.';
@@ -26,11 +26,11 @@ export interface RoleTrial {
 }
 
 export async function tryRole(role: FilledRole): Promise<RoleTrial> {
-  const trial = { role: role.role, model: role.engine.model };
+  const trial = { role: role.role, model: role.driver.model };
   const { problem } = await offerOfRole(role);
   if (problem !== null) return { ...trial, tool: null, problem, calls: [] };
   const turn = new TrialTurn(role);
-  const end = await role.engine
+  const end = await role.driver
     .run(turn)
     .catch((error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }));
   const found = await problemAfter(end, turn, role);
@@ -47,7 +47,7 @@ async function problemAfter(end: TurnEnd, turn: TrialTurn, role: FilledRole): Pr
 }
 
 /** A turn that keeps nothing, and whose tools do nothing. */
-class TrialTurn implements Turn {
+class TrialTurn implements AgentTurn {
   readonly signal = new AbortController().signal;
   readonly systemPrompt: string;
   readonly tools: readonly Tool[];
@@ -90,7 +90,7 @@ class TrialTurn implements Turn {
     return this.hasTakenResult || this.#callCount++ >= MAX_CALLS ? null : randomUUID();
   }
 
-  async beginStep(opening: Conversation | null): ReturnType<Turn['beginStep']> {
+  async beginStep(opening: Conversation | null): ReturnType<AgentTurn['beginStep']> {
     const callId = await this.beginCall();
     return callId === null ? null : { callId, news: opening ? REQUEST : await this.notices() };
   }

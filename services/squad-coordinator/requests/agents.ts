@@ -34,8 +34,8 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
     const offers = hosted ? await announcedOffers(bus) : [];
     return missions.change(missionId, [agentId], ({ squad }) => {
       if (agentById(squad, agentId)) return created;
-      const unfit = refusalOfRoles(squad.mission, [roleOf(kind)], offers);
-      if (unfit) return unfit;
+      const refusal = refusalOfRoles(squad.mission, [roleOf(kind)], offers);
+      if (refusal) return refusal;
 
       const leaseMs = hosted ? undefined : config.AGORA_WORKER_LEASE_MS;
       const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, leaseMs });

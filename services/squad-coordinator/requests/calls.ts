@@ -5,12 +5,12 @@ import type { Coordinator } from '../coordinator.ts';
 import { charge, countLost } from '../rules/limits.ts';
 import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord } from '../rules/records.ts';
-import { agentById, narrate } from '../rules/squad.ts';
+import { agentById, logActivity } from '../rules/squad.ts';
 import { mayCallModel } from '../rules/turns.ts';
 import { openTurn } from '../store/context.ts';
 import { announce } from '../store/inbox.ts';
 import type { Transaction } from '../store/missions.ts';
-import { tellOnce } from '../tools/effects.ts';
+import { answerOnce } from '../tools/effects.ts';
 
 const MAX_REMEMBERED_WORDS_CHARS = 1000;
 
@@ -28,7 +28,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
           ? openTurn(tx, agent, opening.fresh)
           : noticeLines(tx.squad, await announce(tx, agent, callId, 'new'));
       const isOnlyCopy = verdict === 'new' && !isRepeat;
-      return accept(await (isOnlyCopy ? tell() : tellOnce(tx, agent, { stepId: callId, isRepeat }, tell)));
+      return accept(await (isOnlyCopy ? tell() : answerOnce(tx, agent, { stepId: callId, isRepeat }, tell)));
     }),
   );
 
@@ -50,7 +50,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
       agent.model = usage.model;
       agent.contextTokens = promptTokensOf(usage) + usage.outputTokens;
       turn.lastSaid = said.slice(0, MAX_REMEMBERED_WORDS_CHARS);
-      if (said.trim()) narrate(squad, agent, 'said', said.trim());
+      if (said.trim()) logActivity(squad, agent, 'said', said.trim());
       return accept(null);
     }),
   );

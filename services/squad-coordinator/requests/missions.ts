@@ -83,10 +83,10 @@ function create(
   // Missions share no counter. The random part keeps two of one millisecond apart.
   const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
   return missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
-    const unfit =
+    const refusal =
       (await refusalIfDeleted(tx.db, given.missionId, tx.session)) ??
       refusalOfRoles(tx.squad.mission, roleSchema.options, offers);
-    if (unfit) return unfit;
+    if (refusal) return refusal;
     const director = { agentId: tx.squad.newId(), role: 'director', parentId: null } as const;
     addAgent(tx.squad, director);
     const stored = await changeFiles(tx, USER, files);

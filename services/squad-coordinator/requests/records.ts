@@ -1,4 +1,4 @@
-/** Reading what a mission holds. */
+/** CacheStamp what a mission holds. */
 import {
   accept,
   checkpointSchema,

@@ -25,12 +25,12 @@ export function serveTasks(serve: Serve, { db, missions }: Coordinator): void {
   function change(
     missionId: string,
     lease: Lease | null,
-    mentioned: string[],
+    relatedIds: string[],
     work: Change,
   ): Promise<Result<null>> {
     return lease
-      ? missions.act(lease, mentioned, ({ squad }, agent) => work(squad, agent))
-      : missions.change(missionId, mentioned, ({ squad }) => work(squad, null));
+      ? missions.act(lease, relatedIds, ({ squad }, agent) => work(squad, agent))
+      : missions.change(missionId, relatedIds, ({ squad }) => work(squad, null));
   }
 
   /** A worker sees only its own mission's tasks. */
@@ -40,12 +40,12 @@ export function serveTasks(serve: Serve, { db, missions }: Coordinator): void {
 
   async function changeTask(
     { taskId, lease }: { taskId: string; lease: Lease | null },
-    mentioned: string[],
+    relatedIds: string[],
     work: (squad: Squad, actor: AgentRecord | null, task: TaskRecord) => Result<null>,
   ): Promise<Result<null>> {
     const stored = await storedTask(taskId, lease);
     if (!stored) return unknownTask(taskId);
-    return change(stored.missionId, lease, [taskId, ...mentioned], (squad, actor) => {
+    return change(stored.missionId, lease, [taskId, ...relatedIds], (squad, actor) => {
       const task = findTask(squad, taskId);
       return task.ok ? work(squad, actor, task.value) : task;
     });
@@ -57,8 +57,8 @@ export function serveTasks(serve: Serve, { db, missions }: Coordinator): void {
     }
     const parent = given.parentTaskId ? await storedTask(given.parentTaskId, lease) : null;
     const missionId = named ?? parent?.missionId ?? DEFAULT_MISSION_ID;
-    const mentioned = [taskId, ...(parent ? [parent.taskId] : []), ...(given.dependsOn ?? [])];
-    return change(missionId, lease, mentioned, (squad, actor) => {
+    const relatedIds = [taskId, ...(parent ? [parent.taskId] : []), ...(given.dependsOn ?? [])];
+    return change(missionId, lease, relatedIds, (squad, actor) => {
       const task = findTask(squad, taskId).ok ? null : createTask(squad, actor, taskId, given);
       return task?.ok === false ? task : accept(null);
     });

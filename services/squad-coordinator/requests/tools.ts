@@ -1,8 +1,8 @@
 import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, RECORD_INTENT, type ToolOutcome } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
-import { forgetIntent, noteDeed, noteIntent } from '../rules/checkpoints.ts';
-import { narrate } from '../rules/squad.ts';
+import { forgetIntent, noteEffect, noteIntent } from '../rules/checkpoints.ts';
+import { logActivity } from '../rules/squad.ts';
 import { saveChanges } from '../store/save-changes.ts';
 import { callTool } from '../tools/call.ts';
 import { dropIntent, recordedOutcome, recordIntent, recordOutcome } from '../tools/effects.ts';
@@ -38,8 +38,8 @@ export function serveTools(serve: Serve, coordinator: Coordinator): void {
             text: `${given.text}\nNo change to any file was saved: ${saved.problem.detail}`,
           };
       await recordOutcome(tx, agent, callId, outcome);
-      if (!outcome.isError) noteDeed(agent, summary);
-      narrate(tx.squad, agent, outcome.isError ? 'tool_failed' : 'tool', summary);
+      if (!outcome.isError) noteEffect(agent, summary);
+      logActivity(tx.squad, agent, outcome.isError ? 'tool_failed' : 'tool', summary);
       return accept(outcome);
     }),
   );

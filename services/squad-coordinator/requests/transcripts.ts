@@ -2,10 +2,10 @@
 import { APPEND_TRANSCRIPT, accept, READ_TRANSCRIPT, START_SESSION } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
-import { narrate } from '../rules/squad.ts';
+import { logActivity } from '../rules/squad.ts';
 import { LEASE_ENDED } from '../rules/turns.ts';
 import { saveProgress } from '../store/context.ts';
-import { forgetUnseenReads } from '../store/inbox.ts';
+import { rollBackUnseenReads } from '../store/inbox.ts';
 import { FETCH_BATCH, fillPage } from '../store/pages.ts';
 
 export function serveTranscripts(serve: Serve, { db, missions }: Coordinator): void {
@@ -14,8 +14,8 @@ export function serveTranscripts(serve: Serve, { db, missions }: Coordinator): v
       if (agent.sessionId === sessionId) return accept(null);
       if (because !== null) {
         await saveProgress(tx, agent);
-        await forgetUnseenReads(tx, agent);
-        narrate(
+        await rollBackUnseenReads(tx, agent);
+        logActivity(
           tx.squad,
           agent,
           'fresh_context',

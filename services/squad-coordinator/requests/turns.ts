@@ -15,12 +15,12 @@ import { closeTurn, renewLease } from '../leases.ts';
 import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
 import { termsOf } from '../rules/roles.ts';
-import { agentById, narrate } from '../rules/squad.ts';
+import { agentById, logActivity } from '../rules/squad.ts';
 import { beginTurn, holderOf, mayCallModel } from '../rules/turns.ts';
 import { latestCheckpoint, openTurn, saveProgress } from '../store/context.ts';
 import { announce } from '../store/inbox.ts';
 import { viewOf } from '../store/views.ts';
-import { tellOnce } from '../tools/effects.ts';
+import { answerOnce } from '../tools/effects.ts';
 
 /** Other runners may take the first few, and a mission at its limit gives none. */
 const MAX_CANDIDATES = 16;
@@ -47,7 +47,7 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
           return accept(null);
         if (!isOurs && agent.turn?.isResumed) {
           const { phase, nextAction } = (await latestCheckpoint(tx, agent))?.resumePointer ?? {};
-          narrate(squad, agent, 'resumed', `Resuming from checkpoint (${phase}). Next: ${nextAction}`);
+          logActivity(squad, agent, 'resumed', `Resuming from checkpoint (${phase}). Next: ${nextAction}`);
         }
         return accept({ agent, mission: squad.mission });
       });
@@ -69,7 +69,7 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
 
   serve(READ_CONTEXT, ({ lease, fresh, ...copy }) =>
     missions.act(lease, [], async (tx, agent) =>
-      accept(await tellOnce(tx, agent, copy, () => openTurn(tx, agent, fresh))),
+      accept(await answerOnce(tx, agent, copy, () => openTurn(tx, agent, fresh))),
     ),
   );
 
@@ -81,7 +81,7 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
       // What no model will hear now must wake the agent later.
       const tell = async (): Promise<string> =>
         mayCallModel(tx.squad, agent) ? noticeLines(tx.squad, await announce(tx, agent, stepId, 'new')) : '';
-      return accept(await tellOnce(tx, agent, { stepId, isRepeat }, tell));
+      return accept(await answerOnce(tx, agent, { stepId, isRepeat }, tell));
     });
   });
 

@@ -5,7 +5,7 @@ import {
   isDefault,
   isLive,
   later,
-  narrate,
+  logActivity,
   nextOrdinal,
   openTasksOf,
   refusalIfEnded,
@@ -18,7 +18,7 @@ const MAX_AGENTS = 2000;
 /** A worker that holds no task keeps its token for this long without a word. */
 const WORKER_RETIRES_AFTER_MS = 7 * 24 * 3_600_000;
 
-export interface Recruit {
+export interface NewAgent {
   agentId: string;
   role: Role;
   parentId: string | null;
@@ -27,7 +27,7 @@ export interface Recruit {
 }
 
 /** `maxAgents` is there to stop a model that spawns, so those that the operator adds do not count. */
-export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: Recruit): Result<AgentRecord> {
+export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: NewAgent): Result<AgentRecord> {
   const { mission, now } = squad;
   const ended = refusalIfEnded(squad);
   if (ended) return ended;
@@ -99,7 +99,12 @@ export function setParked(squad: Squad, agent: AgentRecord, parked: boolean): Re
   if (agent.parked === parked || (parked && !isLive(agent))) return accept(null);
   agent.parked = parked;
   if (parked) agent.mustResume = agent.epoch > 0;
-  narrate(squad, agent, parked ? 'stopped' : 'started', parked ? 'Parked by the user' : 'No longer parked');
+  logActivity(
+    squad,
+    agent,
+    parked ? 'stopped' : 'started',
+    parked ? 'Parked by the user' : 'No longer parked',
+  );
   return accept(null);
 }
 
@@ -113,7 +118,7 @@ export function expireWorker(squad: Squad, worker: AgentRecord): void {
   }
   worker.leaseUntil = null;
   worker.status = tasks.length > 0 ? 'error' : 'completed';
-  narrate(squad, worker, 'lost', 'Its lease ran out');
+  logActivity(squad, worker, 'lost', 'Its lease ran out');
   for (const task of tasks) {
     task.status = 'pending';
     task.assignedTo = null;

@@ -33,22 +33,22 @@ export function saveCheckpoint(
 }
 
 /** Notes an effect, so that an agent that starts afresh does not bring it about again. */
-export function noteDeed(agent: AgentRecord, deed: string): void {
-  agent.deeds = [...agent.deeds, excerpt(deed, MAX_CHECKPOINT_ITEM_CHARS)].slice(-MAX_CHECKPOINT_ITEMS);
+export function noteEffect(agent: AgentRecord, summary: string): void {
+  agent.deeds = [...agent.deeds, excerpt(summary, MAX_CHECKPOINT_ITEM_CHARS)].slice(-MAX_CHECKPOINT_ITEMS);
   agent.hasUnsavedDeeds = true;
 }
 
 /** Notes a call that has begun. If it never ends, an agent that starts afresh still hears of it. */
 export function noteIntent(agent: AgentRecord, summary: string): void {
-  noteDeed(agent, intentDeed(summary));
+  noteEffect(agent, intentNote(summary));
 }
 
 export function forgetIntent(agent: AgentRecord, summary: string): void {
-  const place = agent.deeds.lastIndexOf(intentDeed(summary));
+  const place = agent.deeds.lastIndexOf(intentNote(summary));
   agent.deeds = agent.deeds.filter((_, index) => index !== place);
 }
 
-function intentDeed(summary: string): string {
+function intentNote(summary: string): string {
   return excerpt(
     `Cut off, and may have run (check before you repeat it): ${summary}`,
     MAX_CHECKPOINT_ITEM_CHARS,

@@ -24,7 +24,7 @@ export function spendingLimitReached(mission: MissionRecord): Pause | null {
   if (spentUsd >= limits.maxBudgetUsd) {
     return reached('maxBudgetUsd', `It has spent ${spentText(mission, 4)} of its $${limits.maxBudgetUsd}`);
   }
-  if (isPricedByGuess(mission) && roundedUsd(modelCalls * ASSUMED_CALL_USD) >= limits.maxBudgetUsd) {
+  if (usesAssumedPrice(mission) && roundedUsd(modelCalls * ASSUMED_CALL_USD) >= limits.maxBudgetUsd) {
     return reached(
       'maxBudgetUsd',
       `At $${ASSUMED_CALL_USD} for each call, it has used up its $${limits.maxBudgetUsd}`,
@@ -36,7 +36,7 @@ export function spendingLimitReached(mission: MissionRecord): Pause | null {
 }
 
 /** A key is charged a guess for a model with no price, so that guess must also stop its mission. */
-export function isPricedByGuess({ owner, unpricedModels }: MissionRecord): boolean {
+export function usesAssumedPrice({ owner, unpricedModels }: MissionRecord): boolean {
   return isKeyId(owner) && unpricedModels.length > 0;
 }
 
@@ -90,7 +90,7 @@ export function spentText(mission: MissionRecord, digits: number): string {
 
 export function caveatsOf(mission: MissionRecord): string[] {
   const { unpricedModels, lostCalls } = mission;
-  const held = isPricedByGuess(mission)
+  const held = usesAssumedPrice(mission)
     ? `the budget counts $${ASSUMED_CALL_USD} for each`
     : 'the token limit holds them and the budget does not';
   const calls = lostCalls === 1 ? '1 model call was' : `${lostCalls} model calls were`;

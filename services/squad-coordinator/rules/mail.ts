@@ -2,15 +2,15 @@ import { accept, prioritySchema, type Result, refuse, type SquadToolInput, USER 
 import type { AgentRecord, MessageRecord } from './records.ts';
 import { agentById, findAgent, isLive, nextOrdinal, type Squad } from './squad.ts';
 
-export type Letter = Pick<MessageRecord, 'fromAgent' | 'toAgent' | 'type' | 'content'> &
+export type NewMessage = Pick<MessageRecord, 'fromAgent' | 'toAgent' | 'type' | 'content'> &
   Partial<Pick<MessageRecord, 'priority' | 'threadId' | 'shows'>>;
 
 /** Sends mail, which wakes its recipient. */
-export function post(squad: Squad, letter: Letter): MessageRecord {
-  const { priority = 'normal', threadId } = letter;
+export function post(squad: Squad, mail: NewMessage): MessageRecord {
+  const { priority = 'normal', threadId } = mail;
   const messageId = squad.newId();
   const message = {
-    ...letter,
+    ...mail,
     messageId,
     missionId: squad.mission.missionId,
     threadId: threadId || messageId,
@@ -23,7 +23,7 @@ export function post(squad: Squad, letter: Letter): MessageRecord {
     isReadUnsettled: false,
   };
   squad.sent.push(message);
-  const recipient = agentById(squad, letter.toAgent);
+  const recipient = agentById(squad, mail.toAgent);
   if (recipient) recipient.hasNews = true;
   return message;
 }
@@ -31,12 +31,12 @@ export function post(squad: Squad, letter: Letter): MessageRecord {
 export function sendMail(
   squad: Squad,
   sender: AgentRecord,
-  { to, type = 'status', ...letter }: SquadToolInput<'sendMessage'>,
+  { to, type = 'status', ...mail }: SquadToolInput<'sendMessage'>,
 ): Result<MessageRecord> {
   const address = addressOf(squad, to);
   if (!address.ok) return address;
   if (sender.turn && address.value !== USER) sender.turn.hasSentMail = true;
-  return accept(post(squad, { ...letter, type, fromAgent: sender.agentId, toAgent: address.value }));
+  return accept(post(squad, { ...mail, type, fromAgent: sender.agentId, toAgent: address.value }));
 }
 
 function addressOf(squad: Squad, to: string): Result<string> {
@@ -49,8 +49,8 @@ function addressOf(squad: Squad, to: string): Result<string> {
   return refuse(409, `${name} has finished, and reads no mail.${remedy}`);
 }
 
-/** Reading mail that carries a task or an amendment makes that version known to its reader. */
-export function takeIn(squad: Squad, reader: AgentRecord, { shows }: MessageRecord): void {
+/** CacheStamp mail that carries a task or an amendment makes that version known to its reader. */
+export function markVersionSeen(squad: Squad, reader: AgentRecord, { shows }: MessageRecord): void {
   if (!shows) return;
   if ('goalVersion' in shows) {
     // An amendment adds to those before it, so none may be skipped.

@@ -14,7 +14,7 @@ import {
   specializationSchema,
   USER,
 } from '#contracts';
-import { isPricedByGuess, pauseFor, spendingLimitReached, turnLimitReached, unstall } from './limits.ts';
+import { pauseFor, spendingLimitReached, turnLimitReached, unstall, usesAssumedPrice } from './limits.ts';
 import { post } from './mail.ts';
 import type { AgentRecord, MissionRecord } from './records.ts';
 import { refusalOfRoles } from './roles.ts';
@@ -99,16 +99,16 @@ export function pause({ mission }: Squad): Result<null> {
 export function resume(squad: Squad, limits: Partial<Limits>, offers: readonly RoleOffer[]): Result<null> {
   const { mission, agents } = squad;
   // A key cannot add a price, so it may raise the budget that its guessed costs have used up.
-  if (limits.maxBudgetUsd !== undefined && !isPricedByGuess(mission)) {
+  if (limits.maxBudgetUsd !== undefined && !usesAssumedPrice(mission)) {
     mission.hasOwnBudget = true;
     const roles = isDefault(squad) ? specializationSchema.options : roleSchema.options;
-    const unfit = refusalOfRoles(mission, roles, offers);
-    if (unfit) return unfit;
+    const refusal = refusalOfRoles(mission, roles, offers);
+    if (refusal) return refusal;
   }
   Object.assign(mission.limits, limits);
   const isPaused = mission.status === 'paused';
-  const inTheWay = spendingLimitReached(mission) ?? (isPaused ? turnLimitReached(mission) : null);
-  if (inTheWay) return refuse(409, inTheWay.detail);
+  const limit = spendingLimitReached(mission) ?? (isPaused ? turnLimitReached(mission) : null);
+  if (limit) return refuse(409, limit.detail);
   mission.status = 'running';
   mission.pause = null;
   mission.nudges = 0;

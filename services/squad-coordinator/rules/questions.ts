@@ -12,8 +12,8 @@ export function ask(squad: Squad, { agentId }: AgentRecord, question: string): R
   if (questions.length >= MAX_OPEN_QUESTIONS) {
     return refuse(409, `The user has ${MAX_OPEN_QUESTIONS} questions to answer. Wait for mail.`);
   }
-  const letter = { fromAgent: agentId, toAgent: USER, content: question };
-  const { threadId } = post(squad, { ...letter, type: 'status', priority: 'high' });
+  const mail = { fromAgent: agentId, toAgent: USER, content: question };
+  const { threadId } = post(squad, { ...mail, type: 'status', priority: 'high' });
   questions.push({ questionId: threadId, agentId, question, askedAt: squad.now });
   return accept(threadId);
 }
@@ -30,7 +30,7 @@ export function answer(squad: Squad, content: string, questionId?: string): Resu
   }
   mission.questions = mission.questions.filter((each) => each !== question);
   unstall(mission);
-  const letter = { fromAgent: USER, toAgent: question.agentId, threadId: question.questionId, content };
-  post(squad, { ...letter, type: 'result', priority: 'high' });
+  const mail = { fromAgent: USER, toAgent: question.agentId, threadId: question.questionId, content };
+  post(squad, { ...mail, type: 'result', priority: 'high' });
   return accept(null);
 }

@@ -95,7 +95,7 @@ export interface MessageRecord extends Ordered, Dated<Omit<Message, 'readAt'>, '
   isReadUnsettled: boolean;
   /** Its reader's `steps` when it was read. The model sees the text only in the step after. */
   readAtStep?: number;
-  /** Reading it shows this version of a task, or of the goal. */
+  /** CacheStamp it shows this version of a task, or of the goal. */
   shows?: { taskId: string; version: number } | { goalVersion: number };
 }
 

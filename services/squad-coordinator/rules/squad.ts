@@ -20,7 +20,7 @@ import type { AgentRecord, CheckpointRecord, MessageRecord, MissionRecord, TaskR
 type Unnumbered<Event> = Event extends SquadEvent
   ? { type: Event['type']; data: Omit<Event['data'], 'seq'> }
   : never;
-export type News = Unnumbered<SquadEvent>;
+export type PendingEvent = Unnumbered<SquadEvent>;
 
 const MAX_NAMED_CHOICES = 30;
 
@@ -34,7 +34,7 @@ export interface Squad {
   sent: MessageRecord[];
   checkpoints: CheckpointRecord[];
   /** Events that no changed record implies. */
-  news: News[];
+  events: PendingEvent[];
 }
 
 export function nextOrdinal({ mission }: Squad): number {
@@ -45,9 +45,9 @@ export function later({ now }: Squad, ms: number): Date {
   return new Date(now.getTime() + ms);
 }
 
-export function narrate(squad: Squad, { agentId }: AgentRecord, kind: ActivityKind, text: string): void {
+export function logActivity(squad: Squad, { agentId }: AgentRecord, kind: ActivityKind, text: string): void {
   const data = { agentId, kind, text: text.length > MAX_NOTE_CHARS ? excerpt(text, MAX_NOTE_CHARS) : text };
-  squad.news.push({ type: 'agora.squad.activity', data });
+  squad.events.push({ type: 'agora.squad.activity', data });
 }
 
 export function isDefault({ mission }: Squad): boolean {

@@ -66,7 +66,7 @@ export function report(squad: Squad, task: TaskRecord, from: string, result: str
 }
 
 /** Tells an assignee who has heard of the task that it is no longer to work on it. */
-export function callOff(squad: Squad, task: TaskRecord, why: string): void {
+export function sendStopNotice(squad: Squad, task: TaskRecord, why: string): void {
   const assignee = agentById(squad, task.assignedTo);
   // One that waits would be woken only to be told that there is nothing to do.
   if (!assignee || !task.isBriefed || assignee.leaseUntil === null) return;

@@ -4,7 +4,7 @@ import { type Result, type TaskStatus, taskStatusSchema } from '#contracts';
 import { emptySquad } from '../store/load.ts';
 import { addAgent } from './agents.ts';
 import { newMission } from './missions.ts';
-import { settle } from './settle.ts';
+import { schedule } from './schedule.ts';
 import type { Squad } from './squad.ts';
 import { blockersOf, dependentsOf } from './task-graph.ts';
 import { assignTask, changeStatus, createTask, rewriteTask } from './tasks.ts';
@@ -79,7 +79,7 @@ test('whatever is done, there is no cycle, nothing runs ahead of its inputs, and
         else result = rewriteTask(squad, director, task, { taskId: task.taskId, dependsOn });
 
         if (!result.ok) expect(JSON.stringify(squad.tasks)).toBe(before);
-        settle(squad, 1000);
+        schedule(squad, 1000);
         const faulty = squad.tasks.filter(
           (each) =>
             dependentsOf(squad, each).has(each) ||

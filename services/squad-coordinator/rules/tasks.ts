@@ -24,7 +24,7 @@ import {
   type Squad,
 } from './squad.ts';
 import { blockersOf, dependentsOf, refusalOfDependencies } from './task-graph.ts';
-import { callOff, report } from './task-mail.ts';
+import { report, sendStopNotice } from './task-mail.ts';
 
 /** In the default mission, only the open ones count. */
 const MAX_TASKS = 500;
@@ -94,7 +94,7 @@ export function assignTask(
     const remedy = actor?.type === 'specialist' ? '' : ' To take it away, set reassign to true.';
     if (!reassign) return refuse(409, `The task belongs to ${owner}.${remedy}`);
     if (task.assignedTo === assignee.agentId) return accept(null);
-    callOff(squad, task, 'it was given to another agent');
+    sendStopNotice(squad, task, 'it was given to another agent');
   }
   task.status = 'assigned';
   task.assignedTo = assignee.agentId;
@@ -116,10 +116,11 @@ export function changeStatus(
     refusalIfEnded(squad) ??
     refusalOfActor(squad, actor, task, status) ??
     refusalOfVersion(actor, task, change) ??
-    refusalOfMove(squad, task, status);
+    refusalOfTransition(squad, task, status);
   if (refusal) return refusal;
   const isByAssignee = actor !== null && actor.agentId === task.assignedTo;
-  if (status !== 'in_progress' && isOpen(task) && !isByAssignee) callOff(squad, task, `it is ${status}`);
+  if (status !== 'in_progress' && isOpen(task) && !isByAssignee)
+    sendStopNotice(squad, task, `it is ${status}`);
   task.status = status;
   if (status === 'in_progress') return accept(null);
   if (status !== 'cancelled' || result !== null) task.result = result;
@@ -148,7 +149,7 @@ export function rewriteTask(
   );
   for (const each of [task, ...builtOnIt]) supersede(squad, each);
   for (const each of [task, ...builtOnIt]) {
-    if (blockersOf(squad, each).length > 0) callOff(squad, each, 'it must wait for its inputs');
+    if (blockersOf(squad, each).length > 0) sendStopNotice(squad, each, 'it must wait for its inputs');
     each.isBriefed = false;
   }
   return accept(builtOnIt);
@@ -186,7 +187,7 @@ function refusalOfVersion(actor: Actor, task: TaskRecord, { status, version }: S
   );
 }
 
-function refusalOfMove(squad: Squad, task: TaskRecord, status: TaskStatus): Refusal | null {
+function refusalOfTransition(squad: Squad, task: TaskRecord, status: TaskStatus): Refusal | null {
   const allowed = NEXT_STATUSES[task.status];
   if (!allowed.includes(status)) {
     const choices = [

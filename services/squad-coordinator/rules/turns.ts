@@ -5,7 +5,7 @@ import { countLost, pauseFor, spendingLimitReached, turnLimitReached } from './l
 import { post } from './mail.ts';
 import { ask } from './questions.ts';
 import type { AgentRecord, TurnState } from './records.ts';
-import { agentById, later, narrate, openTasksOf, type Squad } from './squad.ts';
+import { agentById, later, logActivity, openTasksOf, type Squad } from './squad.ts';
 import { supervisorOf } from './task-mail.ts';
 
 const MAX_CRASHES = 5;
@@ -53,7 +53,7 @@ export function beginTurn(
   agent.hasMoreToDo = false;
   agent.wakeAt = null;
   agent.delay = null;
-  if (agent.epoch === 1) narrate(squad, agent, 'started', 'Started');
+  if (agent.epoch === 1) logActivity(squad, agent, 'started', 'Started');
   return true;
 }
 
@@ -76,7 +76,7 @@ export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
   if (end.kind === 'crashed') countCrash(squad, agent, end.reason);
   if (end.kind === 'refused') {
     const detail = `${agent.name} cannot call its model. ${end.reason} Then resume the mission.`;
-    narrate(squad, agent, 'stopped', end.reason);
+    logActivity(squad, agent, 'stopped', end.reason);
     pauseFor(squad.mission, { reason: 'provider', detail });
   }
 }
@@ -95,12 +95,12 @@ function delay(squad: Squad, agent: AgentRecord, reason: string, retryAfterMs = 
   const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (agent.outages - 1), MAX_BACKOFF_MS);
   const waitMs = Math.max(backoffMs, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
   agent.delay = { until: later(squad, waitMs), reason };
-  narrate(squad, agent, 'delayed', `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
+  logActivity(squad, agent, 'delayed', `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
 }
 
 function countCrash(squad: Squad, agent: AgentRecord, reason: string): void {
   agent.mustResume ||= agent.hasMoreToDo;
-  narrate(squad, agent, 'lost', reason);
+  logActivity(squad, agent, 'lost', reason);
   if (agent.crashes < MAX_CRASHES) return;
   const detail = `${agent.name} has crashed ${agent.crashes} times in a row. The last time: ${reason} Resume the mission to try again.`;
   pauseFor(squad.mission, { reason: 'maxCrashes', detail });
@@ -110,10 +110,10 @@ function countCrash(squad: Squad, agent: AgentRecord, reason: string): void {
 function remind(squad: Squad, agent: AgentRecord, turn: TurnState): void {
   const task = openTasksOf(squad, agent).find(({ isBriefed }) => isBriefed);
   if (!task || agent.type === 'director' || agent.hasNews || turn.hasSentMail) return;
-  const letter = { fromAgent: COORDINATOR, threadId: task.taskId };
+  const mail = { fromAgent: COORDINATOR, threadId: task.taskId };
   if (agent.reminders++ < MAX_REMINDERS) {
     const content = 'Your task is still open. Go on, or call completeTask, failTask or waitForMail.';
-    post(squad, { ...letter, toAgent: agent.agentId, type: 'status', content });
+    post(squad, { ...mail, toAgent: agent.agentId, type: 'status', content });
     return;
   }
   const toAgent = supervisorOf(squad, task);
@@ -121,7 +121,7 @@ function remind(squad: Squad, agent: AgentRecord, turn: TurnState): void {
   const question = `I have stopped without completing the task. How shall I go on? I last said: ${turn.lastSaid}`;
   if (toAgent === USER && ask(squad, agent, question).ok) return;
   post(squad, {
-    ...letter,
+    ...mail,
     toAgent,
     type: 'error',
     priority: 'high',

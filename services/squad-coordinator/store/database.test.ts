@@ -4,7 +4,7 @@ import { accept } from '#contracts';
 import { createMongoDatabase } from '#harness/servers';
 import { wireTo } from '#harness/wire';
 import { Store } from './database.ts';
-import { isPassing } from './failures.ts';
+import { isTransient } from './transient-errors.ts';
 
 const AT_ONCE = 4;
 
@@ -61,5 +61,5 @@ test.each([
 test('a write that MongoDB will always refuse is no outage', async () => {
   const { notes } = await openStore();
   const error = await notes.insertMany([{ _id: 'same' }, { _id: 'same' }]).catch((error) => error);
-  expect([error.message, isPassing(error)]).toEqual([expect.stringContaining('duplicate key'), false]);
+  expect([error.message, isTransient(error)]).toEqual([expect.stringContaining('duplicate key'), false]);
 });

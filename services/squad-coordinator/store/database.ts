@@ -3,7 +3,7 @@ import { DEFAULT_MISSION_ID, type Result, refuse } from '#contracts';
 import { lazily, messageOf } from '#kit';
 import { newMission } from '../rules/missions.ts';
 import { type Collections, collectionsOf, databaseOf, INDEXES } from './collections.ts';
-import { isPassing } from './failures.ts';
+import { isTransient } from './transient-errors.ts';
 
 const SCHEMA_VERSION = 1;
 const FIND_SERVER_WITHIN_MS = 1500;
@@ -11,7 +11,7 @@ const FIND_SERVER_WITHIN_MS = 1500;
 const SOCKET_TIMEOUT_MS = 20_000;
 const DEFAULT_GOAL = 'The tasks and agents that name no mission.';
 
-const AWAY = refuse(503, 'The squad-coordinator service cannot use MongoDB. Try again shortly.');
+const UNAVAILABLE = refuse(503, 'The squad-coordinator service cannot use MongoDB. Try again shortly.');
 
 /** The coordinator's MongoDB. It is set up on first use, so the service can start before the server does. */
 export class Store {
@@ -39,7 +39,7 @@ export class Store {
       await this.open();
       return await work();
     } catch (error) {
-      if (isPassing(error) || (await this.check())) return AWAY;
+      if (isTransient(error) || (await this.check())) return UNAVAILABLE;
       throw error;
     }
   }

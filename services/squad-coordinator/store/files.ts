@@ -24,12 +24,16 @@ import type { Transaction } from './missions.ts';
 const KEEP_UNUSED_CHUNKS_MS = 3_600_000;
 
 /** Reads and writes inside a transaction, or outside any. */
-export interface Access {
+export interface DbSession {
   db: Collections;
   session?: ClientSession;
 }
 
-export async function putChunk({ db, session }: Access, missionId: string, bytes: Buffer): Promise<string> {
+export async function putChunk(
+  { db, session }: DbSession,
+  missionId: string,
+  bytes: Buffer,
+): Promise<string> {
   const hash = createHash('sha256').update(bytes).digest('hex');
   const expiresAt = new Date(Date.now() + KEEP_UNUSED_CHUNKS_MS);
   const chunk = { size: bytes.length, data: new Binary(bytes), expiresAt };
@@ -43,7 +47,7 @@ export async function putChunk({ db, session }: Access, missionId: string, bytes
 }
 
 export async function readChunk(
-  { db, session }: Access,
+  { db, session }: DbSession,
   missionId: string,
   hash: string,
 ): Promise<Result<Buffer>> {
@@ -51,12 +55,12 @@ export async function readChunk(
   return chunk ? accept(Buffer.from(chunk.data.value())) : refuse(404, 'That version of the file is gone.');
 }
 
-export function listFiles({ db, session }: Access, missionId: string): Promise<FileRecord[]> {
+export function listFiles({ db, session }: DbSession, missionId: string): Promise<FileRecord[]> {
   return db.files.find({ missionId }, { session, sort: { path: 1 } }).toArray();
 }
 
 export async function findFile(
-  access: Access,
+  access: DbSession,
   missionId: string,
   given: string,
 ): Promise<Result<FileRecord>> {
@@ -72,7 +76,7 @@ export async function findFile(
 }
 
 export async function readBytes(
-  access: Access,
+  access: DbSession,
   { missionId, chunks }: Pick<FileRecord, 'missionId' | 'chunks'>,
 ): Promise<Result<Buffer>> {
   const parts: Buffer[] = [];
@@ -136,7 +140,7 @@ export async function changeFiles(
   await db.chunks.updateMany({ missionId, hash: { $in: unused } }, { $set: { expiresAt } }, { session });
   await logChanges(tx, updatedBy, [...deleted.map((path) => ({ path, chunks: null })), ...written.value]);
   for (const { path, size } of [...deleted.map((path) => ({ path, size: null })), ...written.value]) {
-    squad.news.push({ type: 'agora.squad.file_changed', data: { path, size } });
+    squad.events.push({ type: 'agora.squad.file_changed', data: { path, size } });
   }
   return accept(null);
 }

@@ -56,7 +56,7 @@ export async function markRead(
   await db.messages.updateMany({ ...filter, toAgent: agentId, readAt: null }, read, { session });
 }
 
-export async function settleReads(
+export async function confirmReads(
   { db, session, squad }: Transaction,
   { agentId }: AgentRecord,
 ): Promise<void> {
@@ -65,7 +65,7 @@ export async function settleReads(
 }
 
 /** Mail that was opened after the last model call is in the transcript alone, and would go with it. */
-export async function forgetUnseenReads(
+export async function rollBackUnseenReads(
   { db, session }: Transaction,
   { agentId, steps }: AgentRecord,
 ): Promise<void> {
@@ -77,7 +77,7 @@ export async function forgetUnseenReads(
 }
 
 /** When a turn is cut short, nobody knows what reached the model. So all that is not settled is new again. */
-export async function forgetReads({ db, session }: Transaction, agent: AgentRecord): Promise<void> {
+export async function rollBackReads({ db, session }: Transaction, agent: AgentRecord): Promise<void> {
   const { matchedCount } = await db.messages.updateMany(
     { toAgent: agent.agentId, $or: [{ isReadUnsettled: true }, { readAt: null }] },
     { $set: { readAt: null, announcedIn: null, isReadUnsettled: false } },

@@ -14,16 +14,16 @@ export function emptySquad(mission: MissionRecord): Squad {
     tasks: [],
     sent: [],
     checkpoints: [],
-    news: [],
+    events: [],
   };
 }
 
-/** `mentioned` are the ids of agents and tasks that the change may be about. */
+/** `relatedIds` are the ids of agents and tasks that the change may be about. */
 export async function loadSquad(
   db: Collections,
   session: ClientSession,
   mission: MissionRecord,
-  mentioned: readonly string[],
+  relatedIds: readonly string[],
 ): Promise<Squad> {
   const { missionId } = mission;
   const options = { session, sort: { ordinal: 1 }, projection: { _id: 0, result: 0 } } as const;
@@ -35,14 +35,14 @@ export async function loadSquad(
   }
 
   const tasks = await findTasks({
-    $or: [{ status: { $in: OPEN_TASK_STATUSES } }, { taskId: { $in: mentioned } }],
+    $or: [{ status: { $in: OPEN_TASK_STATUSES } }, { taskId: { $in: relatedIds } }],
   });
   for (let added = tasks; added.length > 0; tasks.push(...added)) {
     const known = new Set(tasks.map(({ taskId }) => taskId));
     const missing = added.flatMap(({ dependsOn }) => dependsOn).filter((taskId) => !known.has(taskId));
     added = missing.length > 0 ? await findTasks({ taskId: { $in: missing } }) : [];
   }
-  const referred = [...mentioned, ...tasks.flatMap(({ assignedTo }) => assignedTo ?? [])];
+  const referred = [...relatedIds, ...tasks.flatMap(({ assignedTo }) => assignedTo ?? [])];
   const agents = await db.agents
     .find(
       {

@@ -7,14 +7,14 @@ import { type Lease, type Refusal, type Result, refuse } from '#contracts';
 import { KeyedQueue } from '#kit';
 import { unstall } from '../rules/limits.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
-import { settle } from '../rules/settle.ts';
+import { schedule } from '../rules/schedule.ts';
 import type { Squad } from '../rules/squad.ts';
 import { holderOf, LEASE_ENDED } from '../rules/turns.ts';
 import type { Collections } from './collections.ts';
 import type { Store } from './database.ts';
 import { emptySquad, loadSquad } from './load.ts';
-import { type Reading, RecentSquads } from './recent.ts';
 import { type Snapshot, saveSquad, snapshotOf } from './save.ts';
+import { type CacheStamp, SquadCache } from './squad-cache.ts';
 
 /** Longer than the server keeps the transaction of a frozen replica, and shorter than a caller waits. */
 const TRANSACT_WITHIN_MS = 13_000;
@@ -48,8 +48,8 @@ export class Missions {
   readonly #store: Store;
   readonly #workerLeaseMs: number;
   readonly #onCommit: (before: Snapshot | null, after: Squad) => void;
-  readonly #recent = new RecentSquads();
-  readonly #turns = new KeyedQueue();
+  readonly #cache = new SquadCache();
+  readonly #queue = new KeyedQueue();
 
   constructor(
     store: Store,
@@ -71,11 +71,11 @@ export class Missions {
     );
   }
 
-  /** `mentioned` are the ids of agents and tasks that the work may need, though they have ended. */
-  change<Value>(missionId: string, mentioned: readonly string[], work: Work<Value>): Promise<Result<Value>> {
+  /** `relatedIds` are the ids of agents and tasks that the work may need, though they have ended. */
+  change<Value>(missionId: string, relatedIds: readonly string[], work: Work<Value>): Promise<Result<Value>> {
     const load = (session: ClientSession): Promise<Loaded | null> =>
-      this.#load(session, missionId, mentioned);
-    return this.#inTurn(
+      this.#load(session, missionId, relatedIds);
+    return this.#enqueue(
       missionId,
       async () => (await this.#transact(load, work)) ?? unknownMission(missionId),
     );
@@ -84,11 +84,11 @@ export class Missions {
   /** A change by the holder of a lease, which is refused once that has ended. */
   async act<Value>(
     lease: Lease,
-    mentioned: readonly string[],
+    relatedIds: readonly string[],
     work: (tx: Transaction, agent: AgentRecord) => ReturnType<Work<Value>>,
   ): Promise<Result<Value>> {
     let isKnown = false;
-    const result = await this.change(lease.missionId, [lease.agentId, ...mentioned], (tx) => {
+    const result = await this.change(lease.missionId, [lease.agentId, ...relatedIds], (tx) => {
       isKnown = true;
       const holder = holderOf(tx.squad, lease);
       return holder.ok ? work(tx, holder.value) : holder;
@@ -99,18 +99,18 @@ export class Missions {
   async #load(
     session: ClientSession,
     missionId: string,
-    mentioned: readonly string[],
+    relatedIds: readonly string[],
   ): Promise<Loaded | null> {
     const { db } = this.#store;
     const options = { session, projection: { _id: 0 } };
     const found = await db.missions.findOneAndUpdate({ missionId }, { $inc: { revision: 1 } }, options);
     if (!found) return null;
     const { revision = 0, ...mission } = found;
-    const recent = this.#recent.find(missionId, revision);
-    const reading = { revision, readAt: recent?.readAt ?? Date.now() };
-    const squad = recent
-      ? { ...emptySquad(mission), agents: recent.agents, tasks: recent.tasks }
-      : await loadSquad(db, session, mission, mentioned);
+    const cached = this.#cache.find(missionId, revision);
+    const reading = { revision, readAt: cached?.readAt ?? Date.now() };
+    const squad = cached
+      ? { ...emptySquad(mission), agents: cached.agents, tasks: cached.tasks }
+      : await loadSquad(db, session, mission, relatedIds);
     return { before: snapshotOf(squad), squad, reading };
   }
 
@@ -127,7 +127,7 @@ export class Missions {
       if (!result.ok) await session.abortTransaction();
       if (!result.ok) return { ...loaded, result };
       if (before && haveTasksMoved(before, squad)) unstall(squad.mission);
-      settle(squad, this.#workerLeaseMs);
+      schedule(squad, this.#workerLeaseMs);
       await saveSquad(db, session, before, squad);
       return { ...loaded, result };
     };
@@ -135,24 +135,24 @@ export class Missions {
       session.withTransaction(attempt, { readConcern: 'snapshot', timeoutMS: TRANSACT_WITHIN_MS }),
     );
     if (!done?.result.ok) return done?.result ?? null;
-    if (done.reading) this.#recent.keep(done.squad, done.reading);
+    if (done.reading) this.#cache.keep(done.squad, done.reading);
     this.#onCommit(done.before, done.squad);
     return done.result;
   }
 
   /** MongoDB aborts the later of two transactions on one document. Queueing here spares most of those retries. */
-  async #inTurn<Value>(missionId: string, run: () => Promise<Result<Value>>): Promise<Result<Value>> {
+  async #enqueue<Value>(missionId: string, run: () => Promise<Result<Value>>): Promise<Result<Value>> {
     const busy = refuse(503, 'The mission is too busy. Try again shortly.');
-    if (this.#turns.lengthOf(missionId) >= MAX_QUEUED_CHANGES) return busy;
+    if (this.#queue.lengthOf(missionId) >= MAX_QUEUED_CHANGES) return busy;
     const deadline = Date.now() + TRANSACT_WITHIN_MS;
-    return this.#turns.take(missionId, () => (Date.now() < deadline ? run() : busy));
+    return this.#queue.take(missionId, () => (Date.now() < deadline ? run() : busy));
   }
 }
 
 interface Loaded {
   before: Snapshot | null;
   squad: Squad;
-  reading?: Reading;
+  reading?: CacheStamp;
 }
 
 function haveTasksMoved(before: Snapshot, { tasks }: Squad): boolean {

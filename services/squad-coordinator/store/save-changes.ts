@@ -25,8 +25,8 @@ export async function saveChanges(
   agent: AgentRecord,
   changes: readonly FileChange[],
 ): Promise<Result<string>> {
-  const barred = refusalToWrite(tx.squad, agent);
-  if (barred) return barred;
+  const refusal = refusalToWrite(tx.squad, agent);
+  if (refusal) return refusal;
   if (changes.length === 0) return accept('');
   const filter = { missionId: agent.missionId, path: { $in: changes.map(({ path }) => path) } };
   const files = await tx.db.files.find(filter, { session: tx.session }).toArray();

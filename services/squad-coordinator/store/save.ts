@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ClientSession, Collection, Document } from 'mongodb';
 import { envelope, type SquadEvent, squadAgentSchema, taskSummarySchema } from '#contracts';
-import type { News, Squad } from '../rules/squad.ts';
+import type { PendingEvent, Squad } from '../rules/squad.ts';
 import type { Collections } from './collections.ts';
 import { messageSummary, missionSummary, viewOf } from './views.ts';
 
@@ -48,27 +48,30 @@ export async function saveSquad(
   if (hasChanged) mission.updatedAt = now;
 
   // Agents come first, so that whoever follows knows their names; the mission last, since it may end the stream.
-  const news: News[] = [
+  const news: PendingEvent[] = [
     ...agents
       .filter((agent) => isVisible(agent, squadAgentSchema.shape))
       .map(
-        ({ record }): News => ({
+        ({ record }): PendingEvent => ({
           type: 'agora.squad.agent_changed',
           data: { agent: viewOf(squadAgentSchema, record) },
         }),
       ),
-    ...squad.news,
+    ...squad.events,
     ...changedTasks.map(
-      ({ record }): News => ({
+      ({ record }): PendingEvent => ({
         type: 'agora.squad.task_changed',
         data: { task: viewOf(taskSummarySchema, record) },
       }),
     ),
     ...sent.map(
-      (message): News => ({ type: 'agora.squad.message_sent', data: { message: messageSummary(message) } }),
+      (message): PendingEvent => ({
+        type: 'agora.squad.message_sent',
+        data: { message: messageSummary(message) },
+      }),
     ),
     ...checkpoints.map(
-      ({ agentId, checkpointId, automatic, resumePointer: { phase } }): News => ({
+      ({ agentId, checkpointId, automatic, resumePointer: { phase } }): PendingEvent => ({
         type: 'agora.squad.checkpoint_saved',
         data: { agentId, checkpointId, phase, automatic },
       }),
@@ -94,7 +97,7 @@ function isVisible({ fields }: Difference<object>, publicShape: object): boolean
   return fields === null || Object.keys(fields).some((key) => key in publicShape);
 }
 
-function eventOf(missionId: string, seq: number, now: Date, { type, data }: News): SquadEvent {
+function eventOf(missionId: string, seq: number, now: Date, { type, data }: PendingEvent): SquadEvent {
   const about = { id: `${missionId}.${seq}`, subject: missionId, time: now.toISOString() };
   return { ...envelope('squad-coordinator', about), type, data: { seq, ...data } } as SquadEvent;
 }

@@ -1,6 +1,6 @@
 /** Searching lines with Rust's regex crate, which is ripgrep's engine, so a pattern means here what it means there. */
 import { createRequire } from 'node:module';
-import type * as Engine from 'rregex';
+import type * as Rust from 'rregex';
 import { accept, type Result, refuse } from '#contracts';
 import { messageOf } from '#kit';
 import { linesOf } from './text-file.ts';
@@ -54,7 +54,7 @@ export function searchText(text: string, search: Search): Result<FoundLine[]> {
 }
 
 /** The part of a long line around its first match. */
-function shortened(line: string, regex: Engine.RRegex): string {
+function shortened(line: string, regex: Rust.RRegex): string {
   if (line.length <= MAX_SHOWN_LINE_CHARS) return line;
   // The engine counts in bytes of UTF-8.
   const at = Buffer.from(line).toString('utf8', 0, regex.find(line)?.start ?? 0).length;
@@ -64,17 +64,17 @@ function shortened(line: string, regex: Engine.RRegex): string {
 }
 
 /** Compiling can take longer than searching a file, so the latest pattern is kept. */
-let latest: { source: string; regex: Engine.RRegex } | undefined;
+let latest: { source: string; regex: Rust.RRegex } | undefined;
 
 function withRegex<Value>(
   { pattern, ignoresCase }: Search,
-  work: (regex: Engine.RRegex) => Value,
+  work: (regex: Rust.RRegex) => Value,
 ): Result<Value> {
   const require = createRequire(import.meta.url);
   const source = `${ignoresCase ? '(?i)' : ''}${pattern}`;
   try {
     if (latest?.source !== source) {
-      const { RRegex }: typeof Engine = require('rregex');
+      const { RRegex }: typeof Rust = require('rregex');
       const regex = new RRegex(source);
       latest?.regex.free();
       latest = { source, regex };

@@ -18,21 +18,21 @@ import {
 import { BRIEF_RETRY_MS, childController, pause, RETRY_FOREVER, retry } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { announcedOffers } from '../offers.ts';
-import { noteDeed } from '../rules/checkpoints.ts';
+import { noteEffect } from '../rules/checkpoints.ts';
 import type { AgentRecord } from '../rules/records.ts';
 import { refusalToSpawn } from '../rules/roles.ts';
-import { narrate } from '../rules/squad.ts';
+import { logActivity } from '../rules/squad.ts';
 import { LEASE_ENDED } from '../rules/turns.ts';
 import type { Transaction } from '../store/missions.ts';
 import { ARENA_TOOLS } from './arena.ts';
 import { CONTEXT_ACTIONS } from './context.ts';
-import { DIRECTOR_ACTIONS } from './direction.ts';
+import { DIRECTOR_ACTIONS } from './director.ts';
 import { recordedOutcome, recordOutcome } from './effects.ts';
 import { FILE_ACTIONS, FILE_LOOKUPS } from './files.ts';
 import { MAIL_ACTIONS } from './mail.ts';
 import { SEARCH_LOOKUPS } from './search.ts';
 import { TASK_ACTIONS } from './tasks.ts';
-import type { Done, Step } from './tool.ts';
+import type { PreparedCall, ToolResult } from './tool.ts';
 
 const LOOK_FOR_MAIL_EVERY_MS = 2000;
 const DEFAULT_MAIL_WAIT_SECONDS = 30;
@@ -99,7 +99,7 @@ async function prepare(
   call: ToolCall,
   input: object,
   abandoned: AbortSignal,
-): Promise<Step> {
+): Promise<PreparedCall> {
   const name = call.name as SquadToolName;
   const { bus, db } = coordinator;
   if (isIn(ARENA_TOOLS, name)) {
@@ -127,15 +127,15 @@ async function conclude(
   tx: Transaction,
   agent: AgentRecord,
   { callId, isRepeat }: ToolCall,
-  done: Done,
+  done: ToolResult,
 ): Promise<ToolOutcome> {
   const { answer, summary, hasEffect = false, isError = false } = done;
   const endsTurn = done.endsTurn === true && agent.turn !== null;
   const outcome = { text: typeof answer === 'string' ? answer : JSON.stringify(answer), isError, endsTurn };
   if (agent.turn && endsTurn) agent.turn.isOver = true;
   if (hasEffect || endsTurn || isRepeat) await recordOutcome(tx, agent, callId, outcome);
-  if (summary && hasEffect) noteDeed(agent, summary);
-  if (summary) narrate(tx.squad, agent, isError ? 'tool_failed' : 'tool', summary);
+  if (summary && hasEffect) noteEffect(agent, summary);
+  if (summary) logActivity(tx.squad, agent, isError ? 'tool_failed' : 'tool', summary);
   return outcome;
 }
 
@@ -147,20 +147,20 @@ async function concludeRefused(
 ): Promise<ToolOutcome> {
   const outcome = { text: detail, isError: true, endsTurn: false };
   if (isRepeat && status < 500) await recordOutcome(tx, agent, callId, outcome);
-  narrate(tx.squad, agent, 'tool_failed', `${excerpt(name, MAX_TITLE_CHARS)}: ${detail}`);
+  logActivity(tx.squad, agent, 'tool_failed', `${excerpt(name, MAX_TITLE_CHARS)}: ${detail}`);
   return outcome;
 }
 
 /** An outside worker has no turn to end, so its call stays open instead. */
 async function untilMail(
-  { db, hints, signal }: Coordinator,
+  { db, notifier, signal }: Coordinator,
   { agentId }: AgentRecord,
   { timeoutSeconds = DEFAULT_MAIL_WAIT_SECONDS }: SquadToolInput<'waitForMail'>,
   abandoned: AbortSignal,
 ): Promise<void> {
   const deadline = Date.now() + Math.min(timeoutSeconds, MAX_MAIL_WAIT_SECONDS) * 1000;
   const waiting = childController(signal, abandoned);
-  hints.onMail(agentId, waiting.signal, () => waiting.abort());
+  notifier.onMail(agentId, waiting.signal, () => waiting.abort());
   const unread = { toAgent: agentId, readAt: null, isReadUnsettled: false };
   try {
     while (!waiting.signal.aborted && Date.now() < deadline && !(await db.messages.findOne(unread))) {

@@ -2,21 +2,21 @@ import { accept, type Result } from '#contracts';
 import { saveCheckpoint } from '../rules/checkpoints.ts';
 import { isDefault, isLive } from '../rules/squad.ts';
 import { showContext } from '../store/context.ts';
-import { type Actions, type Done, listPage } from './tool.ts';
+import { type Actions, listPage, type ToolResult } from './tool.ts';
 
 export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'> = {
-  checkpoint({ squad }, agent, content): Result<Done> {
+  checkpoint({ squad }, agent, content): Result<ToolResult> {
     const { checkpointId } = saveCheckpoint(squad, agent, content, false);
     // The checkpoint's own event tells of it.
     return accept({ answer: { checkpointId }, summary: '', hasEffect: true });
   },
 
-  async getContext(tx, agent): Promise<Result<Done>> {
+  async getContext(tx, agent): Promise<Result<ToolResult>> {
     if (agent.turn && agent.hasNews) agent.turn.hasUnseenMail = true;
     return accept({ answer: await showContext(tx, agent, 'getContext', true), summary: 'Read its context' });
   },
 
-  listAgents({ squad }, _agent, { offset }): Result<Done> {
+  listAgents({ squad }, _agent, { offset }): Result<ToolResult> {
     const agents = [...squad.agents.filter(isLive), ...squad.agents.filter((agent) => !isLive(agent))].map(
       ({ agentId, name, role, status, taskId, outside, parked }) => ({
         agentId,

@@ -54,7 +54,7 @@ export async function dropIntent(
  * For a request that tells an agent of its mail. A copy that was held up, in a frozen replica say, would tell of
  * newer mail in an answer that nobody hears, and the agent would sleep on it. So a repeat's answer is final.
  */
-export async function tellOnce(
+export async function answerOnce(
   tx: Transaction,
   agent: AgentRecord,
   { stepId, isRepeat }: { stepId?: string; isRepeat?: boolean },

@@ -3,15 +3,15 @@ import { accept, type Result, refuse, type SquadToolInput, TOOL_PAGE_CHARS } fro
 import { filePath } from '../rules/files.ts';
 import type { AgentRecord, FileRecord } from '../rules/records.ts';
 import { baselineOf, forgetFile, noteRead } from '../store/file-versions.ts';
-import { type Access, findFile, putBytes, readBytes } from '../store/files.ts';
+import { type DbSession, findFile, putBytes, readBytes } from '../store/files.ts';
 import type { Transaction } from '../store/missions.ts';
 import { type FileChange, saveChanges } from '../store/save-changes.ts';
 import { edited } from '../text/edit.ts';
 import { ambiguityOf, encodingNamed, linesOf, type TextFile, textFileOf } from '../text/text-file.ts';
-import { type Actions, type Done, type Lookups, pageOf, type Step } from './tool.ts';
+import { type Actions, type Lookups, type PreparedCall, pageOf, type ToolResult } from './tool.ts';
 
 export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
-  async Write(tx, agent, { file_path, content }): Promise<Result<Done>> {
+  async Write(tx, agent, { file_path, content }): Promise<Result<ToolResult>> {
     const path = filePath(file_path);
     if (!path.ok) return path;
     const base = await baselineOf(tx, agent, path.value);
@@ -19,7 +19,7 @@ export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
     return save(tx, agent, { path: path.value, base, chunks }, `Write ${file_path}`);
   },
 
-  async Edit(tx, agent, input): Promise<Result<Done>> {
+  async Edit(tx, agent, input): Promise<Result<ToolResult>> {
     const file = await findFile(tx, agent.missionId, input.file_path);
     if (!file.ok) return file;
     const text = await readText(tx, file.value, input.encoding);
@@ -36,7 +36,7 @@ export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
 };
 
 export const FILE_LOOKUPS: Lookups<'Read'> = {
-  async Read(access, missionId, { file_path, encoding, ...part }): Promise<Step> {
+  async Read(access, missionId, { file_path, encoding, ...part }): Promise<PreparedCall> {
     const path = filePath(file_path);
     if (!path.ok) return () => path;
     const file = await findFile(access, missionId, path.value);
@@ -62,7 +62,7 @@ export const FILE_LOOKUPS: Lookups<'Read'> = {
 };
 
 /** Unlike a refusal, this keeps what the step noted. */
-function failed(detail: string): Result<Done> {
+function failed(detail: string): Result<ToolResult> {
   return accept({ answer: detail, summary: `Read: ${detail}`, isError: true });
 }
 
@@ -71,14 +71,18 @@ async function save(
   agent: AgentRecord,
   change: FileChange,
   summary: string,
-): Promise<Result<Done>> {
+): Promise<Result<ToolResult>> {
   const saved = await saveChanges(tx, agent, [change]);
   return saved.ok
     ? accept({ answer: { success: true, note: saved.value || undefined }, summary, hasEffect: true })
     : saved;
 }
 
-export async function readText(access: Access, file: FileRecord, label?: string): Promise<Result<TextFile>> {
+export async function readText(
+  access: DbSession,
+  file: FileRecord,
+  label?: string,
+): Promise<Result<TextFile>> {
   const encoding = encodingNamed(label);
   if (!encoding.ok) return encoding;
   const bytes = await readBytes(access, file);

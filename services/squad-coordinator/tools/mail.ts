@@ -1,12 +1,12 @@
 import { accept, excerpt, PREVIEW_CHARS, type Result, refuse, USER } from '#contracts';
-import { noteDeed } from '../rules/checkpoints.ts';
-import { sendMail, takeIn } from '../rules/mail.ts';
+import { noteEffect } from '../rules/checkpoints.ts';
+import { markVersionSeen, sendMail } from '../rules/mail.ts';
 import type { Inbox } from '../rules/packet.ts';
 import { ask } from '../rules/questions.ts';
 import type { MessageRecord } from '../rules/records.ts';
 import { later, nameOf, type Squad } from '../rules/squad.ts';
-import { announce, markRead, settleReads } from '../store/inbox.ts';
-import { type Actions, type Done, offsetAfter, pageOf } from './tool.ts';
+import { announce, confirmReads, markRead } from '../store/inbox.ts';
+import { type Actions, offsetAfter, pageOf, type ToolResult } from './tool.ts';
 
 const MAX_UNREAD = 500;
 const MAX_LISTED_IN_THREAD = 30;
@@ -14,7 +14,7 @@ const MAX_LISTED_IN_THREAD = 30;
 type Names = 'checkInbox' | 'readMessage' | 'sendMessage' | 'getThread' | 'waitForMail' | 'askUser';
 
 export const MAIL_ACTIONS: Actions<Names> = {
-  async checkInbox(tx, agent, { offset }): Promise<Result<Done>> {
+  async checkInbox(tx, agent, { offset }): Promise<Result<ToolResult>> {
     if (agent.turn && agent.hasNews) agent.turn.hasUnseenMail = true;
     const inbox = await announce(tx, agent, 'checkInbox', 'all', offset);
     return accept({
@@ -23,16 +23,16 @@ export const MAIL_ACTIONS: Actions<Names> = {
     });
   },
 
-  async readMessage(tx, agent, { messageId, offset }): Promise<Result<Done>> {
+  async readMessage(tx, agent, { messageId, offset }): Promise<Result<ToolResult>> {
     const { db, session, squad } = tx;
     const message = await db.messages.findOne({ messageId, ...seenBy(agent.agentId) }, { session });
     if (!message) return refuse(404, `You have no mail ${messageId}. checkInbox lists what is unread.`);
     await markRead(tx, agent, { messageId });
-    takeIn(squad, agent, message);
+    markVersionSeen(squad, agent, message);
     if (agent.turn) agent.turn.hasUnseenMail = true;
     // The user's words must outlast the conversation, whatever the agent puts in its checkpoints.
     if (message.fromAgent === USER && !message.readAt)
-      noteDeed(agent, `Read the user's mail ${messageId}: ${message.content}`);
+      noteEffect(agent, `Read the user's mail ${messageId}: ${message.content}`);
     const { fromAgent: from, toAgent: to, type, threadId, priority, createdAt } = message;
     const { text: content, ...rest } = pageOf(message.content, offset);
     const fromName = nameOf(squad, from);
@@ -42,7 +42,7 @@ export const MAIL_ACTIONS: Actions<Names> = {
     });
   },
 
-  async sendMessage({ db, session, squad }, agent, input): Promise<Result<Done>> {
+  async sendMessage({ db, session, squad }, agent, input): Promise<Result<ToolResult>> {
     const sent = sendMail(squad, agent, input);
     if (!sent.ok) return sent;
     const { messageId, threadId, toAgent, content } = sent.value;
@@ -59,7 +59,7 @@ export const MAIL_ACTIONS: Actions<Names> = {
     { db, session, squad },
     { agentId, missionId },
     { threadId, offset = 0 },
-  ): Promise<Result<Done>> {
+  ): Promise<Result<ToolResult>> {
     const filter = { missionId, threadId, ...seenBy(agentId) };
     const count = await db.messages.countDocuments(filter, { session });
     if (count === 0) return refuse(404, `You have no mail in a thread ${JSON.stringify(threadId)}.`);
@@ -70,10 +70,10 @@ export const MAIL_ACTIONS: Actions<Names> = {
     return accept({ answer: { threadId, count, messages, nextOffset }, summary: 'Read a thread' });
   },
 
-  async waitForMail(tx, agent, { timeoutSeconds }): Promise<Result<Done>> {
+  async waitForMail(tx, agent, { timeoutSeconds }): Promise<Result<ToolResult>> {
     const { squad } = tx;
     // A worker has no turns. That it waits again shows that it has dealt with what it read.
-    if (agent.outside) await settleReads(tx, agent);
+    if (agent.outside) await confirmReads(tx, agent);
     const inbox = await announce(tx, agent, squad.newId(), agent.outside ? 'all' : 'new');
     if (!agent.turn) return accept({ answer: inboxAnswer(squad, inbox), summary: '' });
     agent.turn.hasUnseenMail ||= inbox.count > 0;
@@ -84,7 +84,7 @@ export const MAIL_ACTIONS: Actions<Names> = {
     return accept({ answer: { waiting: true }, summary: 'Waiting for mail', endsTurn: true });
   },
 
-  askUser({ squad }, agent, { question }): Result<Done> {
+  askUser({ squad }, agent, { question }): Result<ToolResult> {
     const asked = ask(squad, agent, question);
     if (!asked.ok) return asked;
     const answer = { questionId: asked.value, note: 'The answer will come as mail.' };

@@ -2,29 +2,29 @@
 import { accept, missionPath, type Result, refuse, type SquadToolInput } from '#contracts';
 import type { FileRecord } from '../rules/records.ts';
 import { listed } from '../rules/squad.ts';
-import { type Access, listFiles } from '../store/files.ts';
+import { type DbSession, listFiles } from '../store/files.ts';
 import { matchingPaths } from '../text/glob.ts';
 import { checkPattern, type FoundLine, searchText } from '../text/grep.ts';
 import { encodingNamed } from '../text/text-file.ts';
 import { readText } from './files.ts';
-import { type Done, type Lookups, listPage, type Step } from './tool.ts';
+import { type Lookups, listPage, type PreparedCall, type ToolResult } from './tool.ts';
 
 /** More rows than fit one answer. */
 const MAX_ROWS_PER_PAGE = 2000;
 
 export const SEARCH_LOOKUPS: Lookups<'Glob' | 'Grep'> = {
-  async Glob(access, missionId, input): Promise<Step> {
+  async Glob(access, missionId, input): Promise<PreparedCall> {
     const found = glob(await listFiles(access, missionId), input);
     return () => found;
   },
 
-  async Grep(access, missionId, input): Promise<Step> {
+  async Grep(access, missionId, input): Promise<PreparedCall> {
     const found = await grep(access, await listFiles(access, missionId), input);
     return () => found;
   },
 };
 
-function glob(all: FileRecord[], { pattern, path, offset }: SquadToolInput<'Glob'>): Result<Done> {
+function glob(all: FileRecord[], { pattern, path, offset }: SquadToolInput<'Glob'>): Result<ToolResult> {
   const found = select(all, path, pattern, false);
   if (!found.ok) return found;
   const files = found.value.map(({ path, size }) => ({ path, size }));
@@ -41,7 +41,11 @@ function glob(all: FileRecord[], { pattern, path, offset }: SquadToolInput<'Glob
   });
 }
 
-async function grep(access: Access, all: FileRecord[], input: SquadToolInput<'Grep'>): Promise<Result<Done>> {
+async function grep(
+  access: DbSession,
+  all: FileRecord[],
+  input: SquadToolInput<'Grep'>,
+): Promise<Result<ToolResult>> {
   const { pattern, encoding, offset = 0, '-C': around = 0 } = input;
   const limit = Math.min(input.head_limit || MAX_ROWS_PER_PAGE, MAX_ROWS_PER_PAGE);
   const search = {

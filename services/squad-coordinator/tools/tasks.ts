@@ -5,12 +5,12 @@ import { openFirst } from '../rules/packet.ts';
 import type { AgentRecord, TaskRecord } from '../rules/records.ts';
 import { findTask, isDefault, nameOf, openTasksOf, type Squad } from '../rules/squad.ts';
 import { assignTask, changeStatus } from '../rules/tasks.ts';
-import { settleReads } from '../store/inbox.ts';
+import { confirmReads } from '../store/inbox.ts';
 import type { Transaction } from '../store/missions.ts';
-import { type Actions, type Done, listPage, pageOf } from './tool.ts';
+import { type Actions, listPage, pageOf, type ToolResult } from './tool.ts';
 
 export const TASK_ACTIONS: Actions<'listTasks' | 'getTask' | 'claimTask' | 'completeTask' | 'failTask'> = {
-  listTasks({ squad }, _agent, { offset }): Result<Done> {
+  listTasks({ squad }, _agent, { offset }): Result<ToolResult> {
     const outlines = openFirst(squad.tasks).map((task) => outlineOf(squad, task));
     const { items: tasks, nextOffset } = listPage(outlines, offset);
     const note = isDefault(squad) ? 'In this mission, tasks that have ended may be left out.' : undefined;
@@ -20,7 +20,7 @@ export const TASK_ACTIONS: Actions<'listTasks' | 'getTask' | 'claimTask' | 'comp
     });
   },
 
-  async getTask({ db, session, squad }, agent, { taskId, offset = 0 }): Promise<Result<Done>> {
+  async getTask({ db, session, squad }, agent, { taskId, offset = 0 }): Promise<Result<ToolResult>> {
     const found = findTask(squad, taskId);
     if (!found.ok) return found;
     const task = found.value;
@@ -34,7 +34,7 @@ export const TASK_ACTIONS: Actions<'listTasks' | 'getTask' | 'claimTask' | 'comp
     });
   },
 
-  claimTask({ squad }, agent, { taskId }): Result<Done> {
+  claimTask({ squad }, agent, { taskId }): Result<ToolResult> {
     const found = findTask(squad, taskId);
     if (!found.ok) return found;
     const task = found.value;
@@ -67,7 +67,7 @@ async function close(
   agent: AgentRecord,
   taskId: string,
   change: StatusChange,
-): Promise<Result<Done>> {
+): Promise<Result<ToolResult>> {
   const { squad } = tx;
   const found = findTask(squad, taskId);
   if (!found.ok) return found;
@@ -75,7 +75,7 @@ async function close(
   const begun = change.status === 'completed' ? begin(squad, agent, task) : accept(null);
   const changed = begun.ok ? changeStatus(squad, agent, task, change) : begun;
   if (!changed.ok) return changed;
-  if (agent.outside) await settleReads(tx, agent);
+  if (agent.outside) await confirmReads(tx, agent);
   const endsTurn = agent.type === 'specialist';
   // Its next task is shown in full when its next turn opens.
   if (endsTurn && openTasksOf(squad, agent).some(({ isBriefed }) => isBriefed)) agent.hasMoreToDo = true;

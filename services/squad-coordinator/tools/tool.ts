@@ -1,13 +1,13 @@
 import { type Result, type SquadToolInput, type SquadToolName, TOOL_PAGE_CHARS } from '#contracts';
 import type { AgentRecord } from '../rules/records.ts';
-import type { Access } from '../store/files.ts';
+import type { DbSession } from '../store/files.ts';
 import type { Transaction } from '../store/missions.ts';
 
 /** Leaves room for what is said around a list. */
 const MAX_LIST_CHARS = TOOL_PAGE_CHARS - 1000;
 
 /** What a tool did. */
-export interface Done {
+export interface ToolResult {
   /** For the model: text as it is, anything else as JSON. */
   answer: unknown;
   /** For people, and for the agent's checkpoints. */
@@ -25,15 +25,22 @@ export type Actions<Names extends SquadToolName> = {
     tx: Transaction,
     agent: AgentRecord,
     input: SquadToolInput<Name>,
-  ) => Result<Done> | Promise<Result<Done>>;
+  ) => Result<ToolResult> | Promise<Result<ToolResult>>;
 };
 
 /** The part of a call that runs inside the mission's transaction. */
-export type Step = (tx: Transaction, agent: AgentRecord) => Result<Done> | Promise<Result<Done>>;
+export type PreparedCall = (
+  tx: Transaction,
+  agent: AgentRecord,
+) => Result<ToolResult> | Promise<Result<ToolResult>>;
 
 /** Tools that do their slow reading before the mission is held. */
 export type Lookups<Names extends SquadToolName> = {
-  [Name in Names]: (access: Access, missionId: string, input: SquadToolInput<Name>) => Promise<Step>;
+  [Name in Names]: (
+    access: DbSession,
+    missionId: string,
+    input: SquadToolInput<Name>,
+  ) => Promise<PreparedCall>;
 };
 
 /** One page of a long text, and where the next begins. */

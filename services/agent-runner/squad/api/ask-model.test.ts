@@ -5,9 +5,9 @@ import { startScriptedModel } from '../../../../infra/cli/demo/scripted-model.ts
 import type { ProviderName } from '../../models/settings.ts';
 import { redactor } from '../../process/secrets.ts';
 import { KEY, mockApi, modelFor } from '../../testing/agents.ts';
-import type { HeldLease } from '../lease.ts';
-import { squadTools } from '../squad-tools.ts';
-import { stopFor } from '../stop.ts';
+import type { HeldLease } from '../coordinator/lease.ts';
+import { squadTools } from '../coordinator/squad-tools.ts';
+import { stopFor } from '../driver/stop.ts';
 import { askModel } from './ask-model.ts';
 
 const tools = squadTools({ type: 'director' }, {} as HeldLease);

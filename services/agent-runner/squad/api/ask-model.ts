@@ -6,8 +6,8 @@ import type { Failure } from '../../models/failure.ts';
 import type { Model, ModelResult } from '../../models/model.ts';
 import { withEstimates } from '../../models/usage.ts';
 import { splitReasoning } from '../../moves/reply/split-reasoning.ts';
-import type { Turn } from '../turn.ts';
-import { usageOf } from '../usage.ts';
+import type { AgentTurn } from '../driver/driver.ts';
+import { usageOf } from '../driver/usage.ts';
 import type { ApiRole } from './index.ts';
 
 const MAX_QUOTED_CHARS = 400;
@@ -26,7 +26,7 @@ export interface Step {
 
 export async function askModel(
   { model, callTimeoutMs, redact }: ApiRole,
-  { systemPrompt: system, tools, signal }: Pick<Turn, 'systemPrompt' | 'tools' | 'signal'>,
+  { systemPrompt: system, tools, signal }: Pick<AgentTurn, 'systemPrompt' | 'tools' | 'signal'>,
   messages: readonly ModelMessage[],
 ): Promise<Step> {
   const call = childController(signal);

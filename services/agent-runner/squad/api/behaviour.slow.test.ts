@@ -1,4 +1,4 @@
 import { describeSquadBehaviour } from '../testing/index.ts';
-import { startApiRig } from './testing/rig.ts';
+import { startApiSetup } from './testing/setup.ts';
 
-describeSquadBehaviour(await startApiRig(), (part) => part !== 'work');
+describeSquadBehaviour(await startApiSetup(), (part) => part !== 'work');

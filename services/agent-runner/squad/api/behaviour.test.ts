@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
 import { KEY } from '../../testing/agents.ts';
+import { CONTEXT_TOKENS } from '../testing/harness.ts';
 import { describeSquadBehaviour } from '../testing/index.ts';
 import { complete, delegate, handIn, inOrder } from '../testing/scripts.ts';
-import { CONTEXT_TOKENS } from '../testing/stage.ts';
-import { BROKEN_JSON, startApiRig } from './testing/rig.ts';
+import { BROKEN_JSON, startApiSetup } from './testing/setup.ts';
 
 const ASK = { name: 'askUser', input: { question: 'And now?' } };
 
-const stage = describeSquadBehaviour(await startApiRig(), (part) => part === 'work');
+const harness = describeSquadBehaviour(await startApiSetup(), (part) => part === 'work');
 
 test('bad tool calls are answered as errors, and the others are carried out', async () => {
   const calls = [
@@ -19,7 +19,7 @@ test('bad tool calls are answered as errors, and the others are carried out', as
     { name: 'Write', input: { file_path: 'fine.txt', content: '😀' } },
   ];
   const usage = { input: 1, output: 1 };
-  const mission = await stage.start(
+  const mission = await harness.start(
     inOrder({ calls, usage }, { calls: [ASK], usage }, { ...complete('Done.'), usage }),
   );
   await mission.atRest();
@@ -33,9 +33,9 @@ test('bad tool calls are answered as errors, and the others are carried out', as
 
 test('tool calls whose results were torn off the transcript are settled with no second effect', async () => {
   const create = { name: 'createTask', input: { title: 'Only once', description: '' } };
-  const mission = await stage.start(inOrder({ calls: [create, ASK] }, { calls: [ASK] }, { calls: [ASK] }));
+  const mission = await harness.start(inOrder({ calls: [create, ASK] }, { calls: [ASK] }, { calls: [ASK] }));
   await mission.atRest();
-  await stage.tearTranscript(mission.directorId);
+  await harness.tearTranscript(mission.directorId);
   for (const answer of ['Go on.', 'Once more.']) {
     await mission.steer({ action: 'answer', answer });
     await mission.atRest();
@@ -50,7 +50,7 @@ test('tool calls whose results were torn off the transcript are settled with no 
 
 test('a fresh conversation that the provider finds too long pauses the mission', async () => {
   const tooLong = { status: 400, message: 'The maximum context length is 4096 tokens' };
-  const mission = await stage.start(inOrder(callTool('listTasks'), tooLong, tooLong));
+  const mission = await harness.start(inOrder(callTool('listTasks'), tooLong, tooLong));
   expect((await mission.atRest()).pause).toMatchObject({
     reason: 'provider',
     detail: expect.stringContaining('4096'),
@@ -65,7 +65,7 @@ test('the call that checks a prompt is charged, and does not count as part of th
     { input: 8203, output: 0 },
     { input: 100, output: 1 },
   ];
-  const mission = await stage.start(() => ({ calls: [ASK], usage: usages.shift() }));
+  const mission = await harness.start(() => ({ calls: [ASK], usage: usages.shift() }));
   await mission.atRest();
   expect(await mission.agents()).toMatchObject([{ tokensUsed: CONTEXT_TOKENS - 9000 + 8192 + 8203 }]);
   await mission.steer({ action: 'answer', answer: 'Go on.' });
@@ -76,7 +76,7 @@ test('the call that checks a prompt is charged, and does not count as part of th
 test('a local server gets one call at a time', async () => {
   let running = 0;
   let most = 0;
-  const mission = await stage.start(async (view) => {
+  const mission = await harness.start(async (view) => {
     if (view.role === 'director') return delegate(view, ['researcher', 'researcher']);
     most = Math.max(most, ++running);
     // Stays in the call until the other has its turn too, or is done.
@@ -91,7 +91,7 @@ test('a local server gets one call at a time', async () => {
 });
 
 test("the runner's key is kept out of what a model said", async () => {
-  const mission = await stage.start(inOrder({ text: `The key is ${KEY}`, calls: [ASK] }));
+  const mission = await harness.start(inOrder({ text: `The key is ${KEY}`, calls: [ASK] }));
   await mission.atRest();
   expect(await mission.activity()).toContain('said: The key is [secret]');
 });

@@ -4,12 +4,12 @@ import type { TurnEnd } from '#contracts';
 import { pause } from '#kit';
 import type { FailureKind } from '../../models/failure.ts';
 import { toolCallsOf } from '../../models/tool-calls.ts';
-import { endAfterRestart, type Stop, stopFor, UNREADABLE } from '../stop.ts';
-import type { Conversation, Turn } from '../turn.ts';
+import type { AgentTurn, Conversation } from '../driver/driver.ts';
+import { endAfterRestart, type Stop, stopFor, UNREADABLE } from '../driver/stop.ts';
 import { askModel } from './ask-model.ts';
 import type { ApiRole } from './index.ts';
 import { messagesOf } from './messages.ts';
-import { settleTools } from './settle-tools.ts';
+import { runTools } from './run-tools.ts';
 
 const FINISHED: TurnEnd = { kind: 'finished' };
 const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
@@ -28,7 +28,7 @@ const RETRIES: Partial<Record<FailureKind, { tries: number; hint?: string; waitM
   bad_request: { tries: 3, waitMs: 1000 },
 };
 
-export async function converse(role: ApiRole, turn: Turn): Promise<TurnEnd> {
+export async function converse(role: ApiRole, turn: AgentTurn): Promise<TurnEnd> {
   const { provider, model } = role.model.config.settings;
   // With the model in it, since one model's signed reasoning is refused by another.
   const format = `ai-sdk-6/${provider}/${model}`;
@@ -48,7 +48,7 @@ function hasReply(messages: readonly ModelMessage[]): boolean {
 
 class Dialogue {
   readonly #role: ApiRole;
-  readonly #turn: Turn;
+  readonly #turn: AgentTurn;
   readonly #conversation: Conversation;
   readonly #messages: ModelMessage[];
   #storedCount: number;
@@ -57,7 +57,7 @@ class Dialogue {
   #hint = '';
 
   /** Adds to `messages` as it goes. */
-  constructor(role: ApiRole, turn: Turn, conversation: Conversation, messages: ModelMessage[]) {
+  constructor(role: ApiRole, turn: AgentTurn, conversation: Conversation, messages: ModelMessage[]) {
     this.#role = role;
     this.#turn = turn;
     this.#conversation = conversation;
@@ -80,7 +80,7 @@ class Dialogue {
     // The reply is durable before any of its effects, or a resumed agent would not know of them.
     await this.#store();
     const replyId = `${this.#conversation.sessionId}.${this.#messages.length - 1}`;
-    const { results, endsTurn } = await settleTools(this.#turn, calls, replyId);
+    const { results, endsTurn } = await runTools(this.#turn, calls, replyId);
     this.#messages.push(results);
     if (endsTurn) return FINISHED;
     await this.#turn.checkpointIfDue();

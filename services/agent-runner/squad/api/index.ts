@@ -1,7 +1,7 @@
-/** A model behind an HTTP API as a squad's engine. */
+/** A model behind an HTTP API as a squad's driver. */
 import type { Model } from '../../models/model.ts';
-import { sendsSubscriptionToken } from '../subscription.ts';
-import type { Engine } from '../turn.ts';
+import type { Driver } from '../driver/driver.ts';
+import { sendsSubscriptionToken } from '../driver/subscription.ts';
 
 export interface ApiRole {
   model: Model;
@@ -10,7 +10,7 @@ export interface ApiRole {
   redact(text: string): string;
 }
 
-export function apiEngine(role: ApiRole): Engine {
+export function apiDriver(role: ApiRole): Driver {
   const { model } = role;
   const { endpoint, key, headers, hostEnv } = model.config;
   return {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { accessOf } from './access.ts';
-import { sdkEngine } from './index.ts';
+import { sdkDriver } from './index.ts';
 
 const SETTINGS = { model: 'sonnet', price: null, env: {}, webSearch: false, detectLogin: false };
 
@@ -39,7 +39,7 @@ test.each([
     /cannot set CLAUDE_CODE_USE_BEDROCK. It takes: ANTHROPIC_AUTH_TOKEN/,
   ],
 ])('a role with %j on a host with %j is told what to do', async (env, hostEnv, problem) => {
-  expect(await sdkEngine({ ...SETTINGS, env }, hostEnv).diagnose()).toMatch(problem);
+  expect(await sdkDriver({ ...SETTINGS, env }, hostEnv).diagnose()).toMatch(problem);
 });
 
 test.each([
@@ -53,11 +53,11 @@ test.each([
   [{ ANTHROPIC_API_KEY: 'sk-ant-api03-dummy' }, { CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-unused' }, false],
   [{}, { ANTHROPIC_AUTH_TOKEN: 'a-gateways-token' }, false],
 ])('a role with %j on a host with %j uses a subscription: %s', (env, hostEnv, usesSubscription) => {
-  expect(sdkEngine({ ...SETTINGS, env }, hostEnv).usesSubscription).toBe(usesSubscription);
+  expect(sdkDriver({ ...SETTINGS, env }, hostEnv).usesSubscription).toBe(usesSubscription);
 });
 
-test('with a key, the engine is ready', async () => {
-  expect(await sdkEngine(SETTINGS, KEY).diagnose()).toBeNull();
+test('with a key, the driver is ready', async () => {
+  expect(await sdkDriver(SETTINGS, KEY).diagnose()).toBeNull();
 });
 
 test.each([
@@ -66,5 +66,5 @@ test.each([
   ['claude-unheard-of', null, false],
   ['claude-unheard-of', { input: 1, output: 2, call: 0 }, true],
 ])('%s with the price %j has a price: %s', (model, price, hasPrice) => {
-  expect(sdkEngine({ ...SETTINGS, model, price }, KEY).hasPrice).toBe(hasPrice);
+  expect(sdkDriver({ ...SETTINGS, model, price }, KEY).hasPrice).toBe(hasPrice);
 });

@@ -2,7 +2,7 @@
 import { type Endpoint, endpointOf } from '../../models/endpoint.ts';
 import { keyProblem, wouldLeakUsualKey } from '../../models/key.ts';
 import { type Environment, pickVariables } from '../../process/index.ts';
-import { SUBSCRIPTION_VARIABLE, sendsSubscriptionToken } from '../subscription.ts';
+import { SUBSCRIPTION_VARIABLE, sendsSubscriptionToken } from '../driver/subscription.ts';
 
 /** In the order in which `claude` prefers them. */
 const CREDENTIALS = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', SUBSCRIPTION_VARIABLE];

@@ -1,4 +1,4 @@
 import { describeSquadBehaviour } from '../testing/index.ts';
-import { SDK_RIG } from './testing/rig.ts';
+import { SDK_SETUP } from './testing/setup.ts';
 
-describeSquadBehaviour(SDK_RIG, (part) => part !== 'memory');
+describeSquadBehaviour(SDK_SETUP, (part) => part !== 'memory');

@@ -30,10 +30,10 @@ export class SdkChild {
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = lastBytes(this.stderr + text, MAX_STDERR_BYTES);
     });
-    const withdraw = onAbort(this.#signal, kill);
+    const unlisten = onAbort(this.#signal, kill);
     this.exited = new Promise((resolve) => {
       child.once('exit', () => {
-        withdraw();
+        unlisten();
         kill();
         unwatch();
         resolve();

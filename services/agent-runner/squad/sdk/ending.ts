@@ -3,7 +3,7 @@ import type { SDKMessage, SDKResultMessage } from '@anthropic-ai/claude-agent-sd
 import { MAX_NOTE_CHARS } from '#contracts';
 import { messageOf } from '#kit';
 import { BLOCKED } from '../../models/failure.ts';
-import { type Stop, stopFor, UNREADABLE } from '../stop.ts';
+import { type Stop, stopFor, UNREADABLE } from '../driver/stop.ts';
 import type { SdkChild } from './child.ts';
 import { OVERFLOW } from './failure.ts';
 import type { Meter } from './meter.ts';

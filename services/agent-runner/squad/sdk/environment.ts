@@ -10,7 +10,7 @@ export const NEVER_MS = 2 ** 31 - 1;
 const PROJECT = 'squad';
 const INHERITED = ['PATH', 'TZ', 'LANG', 'LC_*', 'LD_LIBRARY_PATH'];
 
-const OWN_IDEAS_OFF = {
+const EXTRAS_OFF = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
@@ -54,7 +54,7 @@ export function childEnvironment(
   return {
     ...pickVariables(hostEnv, INHERITED),
     ...access.tuning,
-    ...OWN_IDEAS_OFF,
+    ...EXTRAS_OFF,
     ...RECOVERY_OFF,
     ...TIMEOUTS_OFF,
     HOME: home,

@@ -3,7 +3,7 @@ import type { TurnEnd } from '#contracts';
 import { contextFilled } from '../../models/failure.ts';
 import { failureOfHttp } from '../../models/http-failure.ts';
 import type { HttpError } from '../../models/transport.ts';
-import { type Stop, stopFor } from '../stop.ts';
+import { type Stop, stopFor } from '../driver/stop.ts';
 
 const CHECK_ROLE = 'Check the role\'s "model" and "env" in agora.yaml, and ANTHROPIC_BASE_URL.';
 const CONTEXT_REMEDY = 'Shorten the goal, or give the role a model with a larger context.';

@@ -8,7 +8,7 @@ import { toolNamesFor } from '#contracts';
 import { scratchFolder } from '#harness/run';
 import { callTool, type View } from '../../../../infra/cli/demo/scripted-model.ts';
 import { isRunning } from '../../process/testing/processes.ts';
-import { Stage } from '../testing/index.ts';
+import { SquadHarness } from '../testing/index.ts';
 import { complete, delegate, handIn, heldReply, inOrder, saveCheckpoint } from '../testing/scripts.ts';
 
 const KEY = 'dummy-key-of-the-runner';
@@ -23,7 +23,7 @@ const hostHome = scratchFolder('host-home');
 mkdirSync(join(hostHome, '.claude'));
 for (const file of ['CLAUDE.md', '.claude/CLAUDE.md']) writeFileSync(join(hostHome, file), PLANTED);
 
-const stage = new Stage({
+const harness = new SquadHarness({
   configure: (ANTHROPIC_BASE_URL) => ({
     role: { model: 'sonnet', env: { ANTHROPIC_BASE_URL } },
     squad: { director: {}, researcher: { env: { ANTHROPIC_BASE_URL, CLAUDE_CODE_OAUTH_TOKEN: TOKEN } } },
@@ -50,7 +50,7 @@ test("the model is offered exactly our tools, and sees none of the host's files"
   // Short, since a notice shows only the start of a mail.
   const mention = `@${join(hostHome, 'CLAUDE.md')}`;
   const held = heldReply(callTool('listTasks'));
-  const mission = await stage.start(inOrder(held.script, ASK, complete('Done.')));
+  const mission = await harness.start(inOrder(held.script, ASK, complete('Done.')));
   await held.arrived;
   await mission.steer({ action: 'amend', goal: `${mention} 1` });
   held.release();
@@ -69,7 +69,7 @@ test("the model is offered exactly our tools, and sees none of the host's files"
 test("the SDK's process holds no key, and it and its home are gone after the turn", async () => {
   const sdkPid = watchSdkProcess();
   const held = heldReply(ASK);
-  const mission = await stage.start(held.script);
+  const mission = await harness.start(held.script);
   await held.arrived;
   const pid = sdkPid();
   const { stdout: described } = await execa('ps', ['eww', '-p', String(pid)]);
@@ -92,10 +92,10 @@ test('a researcher searches the web on a subscription token, and every call cost
   const usage = { input: 1000, output: 100, cacheRead: 10_000 };
   const usdPerCall = (1000 * 2 + 100 * 10 + 10_000 * 0.1) / 1e6;
   const isSearch = ({ tools }: View): boolean => tools.includes('web_search');
-  const mission = await stage.start((view) => {
+  const mission = await harness.start((view) => {
     if (isSearch(view)) return { text: 'Minimax is old.', usage: { ...usage, webSearches: 3 } };
     if (view.role === 'director') return { ...delegate(view, ['researcher']), usage };
-    // The search is a conversation of its own, which the stage finds by the goal.
+    // The search is a conversation of its own, which the harness finds by the goal.
     const query = /mission-mark-\S{36}/.exec(view.userText)?.[0];
     const found = view.lastResult('WebSearch');
     return { ...(found ? handIn(view, found.text) : callTool('WebSearch', { query })), usage };
@@ -114,9 +114,9 @@ test('a researcher searches the web on a subscription token, and every call cost
 });
 
 test('a call whose result was never stored gets its recorded one, and has no second effect', async () => {
-  const mission = await stage.start(inOrder(CREATE_TASK, BAD_KEY, ASK));
+  const mission = await harness.start(inOrder(CREATE_TASK, BAD_KEY, ASK));
   await mission.atRest();
-  await stage.tearTranscript(mission.directorId);
+  await harness.tearTranscript(mission.directorId);
   await mission.steer(RESUME);
   await mission.atRest();
 
@@ -126,7 +126,7 @@ test('a call whose result was never stored gets its recorded one, and has no sec
 });
 
 test('a reply that breaks off runs no tool, and the model hears nothing of it', async () => {
-  const mission = await stage.start(
+  const mission = await harness.start(
     inOrder(callTool('listTasks'), { ...CREATE_TASK, breaksOff: 'error' }, ASK),
   );
   await mission.atRest();
@@ -138,7 +138,7 @@ test('a reply that breaks off runs no tool, and the model hears nothing of it', 
 });
 
 test('a request that is refused in every form pauses the mission, with no other model tried', async () => {
-  const mission = await stage.start(() => ({ status: 400, message: 'Not like this.' }));
+  const mission = await harness.start(() => ({ status: 400, message: 'Not like this.' }));
   expect(await mission.atRest()).toMatchObject({ pause: { reason: 'provider' }, spentUsd: 0 });
   expect(new Set(mission.calls.map(({ model }) => model)).size).toBe(1);
 });
@@ -146,7 +146,7 @@ test('a request that is refused in every form pauses the mission, with no other 
 test("the death of the SDK's process ends its model call, and the agent goes on", async () => {
   const sdkPid = watchSdkProcess();
   const held = heldReply(CREATE_TASK);
-  const mission = await stage.start(inOrder(held.script, complete('Done.')));
+  const mission = await harness.start(inOrder(held.script, complete('Done.')));
   await held.arrived;
   process.kill(sdkPid(), 'SIGKILL');
 
@@ -156,9 +156,9 @@ test("the death of the SDK's process ends its model call, and the agent goes on"
 });
 
 test('a transcript that the SDK cannot resume falls back to the checkpoint', async () => {
-  const mission = await stage.start(inOrder(saveCheckpoint('Paint the fence'), BAD_KEY, complete('Done.')));
+  const mission = await harness.start(inOrder(saveCheckpoint('Paint the fence'), BAD_KEY, complete('Done.')));
   await mission.atRest();
-  await stage.replaceTranscript(mission.directorId, '{"type":"unheard-of","uuid":"1"}\n');
+  await harness.replaceTranscript(mission.directorId, '{"type":"unheard-of","uuid":"1"}\n');
   await mission.steer(RESUME);
 
   expect(await mission.atRest()).toMatchObject({ status: 'completed' });
@@ -170,7 +170,7 @@ test.each([
   ['refusal', 'refused to answer'],
   ['max_tokens', 'Raise CLAUDE_CODE_MAX_OUTPUT_TOKENS'],
 ])('replies that stop for %s pause the mission with their cause', async (stopReason, cause) => {
-  const mission = await stage.start(() => ({ text: 'Let me', stopReason }));
+  const mission = await harness.start(() => ({ text: 'Let me', stopReason }));
   expect(await mission.atRest()).toMatchObject({
     pause: { reason: 'provider', detail: expect.stringContaining(cause) },
     turnsUsed: 1,

@@ -1,8 +1,8 @@
-/** The engine on the Claude Agent SDK. The SDK is large, so a runner loads it only when a turn needs it. */
+/** The driver on the Claude Agent SDK. The SDK is large, so a runner loads it only when a turn needs it. */
 import type { Price, TurnEnd } from '#contracts';
 import { Server } from '../../models/server.ts';
 import { Transport } from '../../models/transport.ts';
-import type { Engine, Turn } from '../turn.ts';
+import type { AgentTurn, Driver } from '../driver/driver.ts';
 import { type Access, accessOf } from './access.ts';
 import { sdkPricing } from './prices.ts';
 import { programProblem } from './program.ts';
@@ -18,12 +18,12 @@ export interface SdkSettings {
   detectLogin: boolean;
 }
 
-export function sdkEngine(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): Engine {
+export function sdkDriver(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): Driver {
   const access = accessOf(settings, hostEnv);
   const server = 'problem' in access ? null : localServerOf(access, settings.model, hostEnv);
-  const contextWindow: Engine['contextWindow'] = async () => (await server?.describe())?.window;
+  const contextWindow: Driver['contextWindow'] = async () => (await server?.describe())?.window;
 
-  async function run(turn: Turn): Promise<TurnEnd> {
+  async function run(turn: AgentTurn): Promise<TurnEnd> {
     if ('problem' in access) return { kind: 'refused', reason: access.problem };
     const { runTurn } = await import('./run.ts');
     try {

@@ -7,9 +7,9 @@ import type { Price } from '#contracts';
 import { fillsContext } from '../../models/cut-prompt.ts';
 import { BROKEN_OFF, contextFilled } from '../../models/failure.ts';
 import { HttpError } from '../../models/transport.ts';
-import { type Stop, stopFor } from '../stop.ts';
-import type { Turn } from '../turn.ts';
-import { usageOf } from '../usage.ts';
+import type { AgentTurn } from '../driver/driver.ts';
+import { type Stop, stopFor } from '../driver/stop.ts';
+import { usageOf } from '../driver/usage.ts';
 import { HUNG_UP, stopForHttp, UNREACHABLE } from './failure.ts';
 import { sdkPricing } from './prices.ts';
 import { chargeableUsage, readReply } from './reply.ts';
@@ -37,14 +37,14 @@ export class Meter {
   rejection: Stop | null = null;
   /** Calls that were asked for, and steps of the conversation that were answered. */
   readonly counts = { asked: 0, answered: 0 };
-  readonly #turn: Turn;
+  readonly #turn: AgentTurn;
   readonly #upstream: Upstream;
   readonly #price: Price | null;
   #last: Promise<unknown> = Promise.resolve();
   #reservedId: string | null = null;
   #rejections = 0;
 
-  constructor(turn: Turn, upstream: Upstream, price: Price | null) {
+  constructor(turn: AgentTurn, upstream: Upstream, price: Price | null) {
     this.#turn = turn;
     this.#upstream = upstream;
     this.#price = price;
@@ -89,9 +89,9 @@ export class Meter {
     if (status >= 300) {
       await this.#turn.endCall(callId, null, '');
       const stop = stopForHttp(new HttpError(status, headers, body), this.#upstream.access.variable);
-      const mayMend =
+      const mayRetry =
         status === 400 && stop.kind !== 'outage' && ++this.#rejections < MAX_REJECTIONS_IN_A_ROW;
-      if (!mayMend) return this.#stopWith(stop);
+      if (!mayRetry) return this.#stopWith(stop);
       if (!isAside) this.rejection = stop;
       return relayed;
     }

@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Halt } from './halt.ts';
 import { Mirror } from './mirror.ts';
+import { Watchdog } from './watchdog.ts';
 
 test('a tool may run only once the call to it is durable', async () => {
   let finishStoring = (): void => {};
   const append = () => new Promise<void>((resolve) => (finishStoring = resolve));
-  const halt = new Halt(new AbortController().signal);
-  const mirror = new Mirror({ sessionId: 's', entries: [], append }, halt, 'stop');
+  const watchdog = new Watchdog(new AbortController().signal);
+  const mirror = new Mirror({ sessionId: 's', entries: [], append }, watchdog, 'stop');
   let mayRun = false;
   const held = mirror.holds('toolu_1').then(() => (mayRun = true));
 

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import type { SessionStore } from '@anthropic-ai/claude-agent-sdk';
-import type { Conversation } from '../turn.ts';
+import type { Conversation } from '../driver/driver.ts';
 import { type Entry, entrySchema, toolUsesOf } from './entries.ts';
-import type { Halt } from './halt.ts';
+import type { Watchdog } from './watchdog.ts';
 
 /** The SDK hands over its new entries about every 100 ms. */
 const MAX_MIRROR_LAG_MS = 30_000;
@@ -10,7 +10,7 @@ const MAX_MIRROR_LAG_MS = 30_000;
 /** Stores the transcript as the SDK's process writes it. */
 export class Mirror implements SessionStore {
   readonly #conversation: Conversation;
-  readonly #halt: Halt;
+  readonly #watchdog: Watchdog;
   readonly #stopMessage: string;
   readonly #arrivals = new EventEmitter();
   readonly #toolUseIds = new Set<string>();
@@ -18,9 +18,9 @@ export class Mirror implements SessionStore {
   readonly #leftOut = new Map<string, Entry['parentUuid']>();
   #stored: Promise<void> = Promise.resolve();
 
-  constructor(conversation: Conversation, halt: Halt, stopMessage: string) {
+  constructor(conversation: Conversation, watchdog: Watchdog, stopMessage: string) {
     this.#conversation = conversation;
-    this.#halt = halt;
+    this.#watchdog = watchdog;
     this.#stopMessage = stopMessage;
   }
 
@@ -31,11 +31,11 @@ export class Mirror implements SessionStore {
 
   /** Does not wait: the SDK gives a store a minute, and the coordinator may be away for longer. */
   async append({ subpath }: { subpath?: string }, batch: unknown[]): Promise<void> {
-    if (subpath !== undefined || this.#halt.signal.aborted) return;
+    if (subpath !== undefined || this.#watchdog.signal.aborted) return;
     // What has no uuid is the SDK's bookkeeping, such as its running cost.
     const entries = batch.flatMap((each) => entrySchema.safeParse(each).data ?? []).flatMap(this.#kept, this);
     if (entries.length === 0) return;
-    this.#stored = this.#halt.guard(this.#conversation.append(entries));
+    this.#stored = this.#watchdog.guard(this.#conversation.append(entries));
     this.#stored.catch(() => {});
     for (const { id } of entries.flatMap(toolUsesOf)) {
       this.#toolUseIds.add(id);

@@ -5,8 +5,8 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { childController, isSameSecret } from '#kit';
-import type { Halt } from './halt.ts';
 import type { Meter, Relayed } from './meter.ts';
+import type { Watchdog } from './watchdog.ts';
 
 export interface MeteringProxy {
   url: string;
@@ -17,7 +17,7 @@ export interface MeteringProxy {
   close(): Promise<void>;
 }
 
-export async function startProxy(meter: Meter, halt: Halt): Promise<MeteringProxy> {
+export async function startProxy(meter: Meter, watchdog: Watchdog): Promise<MeteringProxy> {
   const secret = `agora-${randomBytes(24).toString('hex')}`;
   const stopMessage = `Agora ends the turn here (${randomBytes(6).toString('hex')})`;
 
@@ -27,13 +27,13 @@ export async function startProxy(meter: Meter, halt: Halt): Promise<MeteringProx
     if (request.method !== 'POST' || pathname !== '/v1/messages')
       return errorOf(404, 'Only model calls are passed on.');
     const body = await text(request);
-    const relayed = await halt.guard(meter.call({ query, headers: request.headers, body }, signal));
+    const relayed = await watchdog.guard(meter.call({ query, headers: request.headers, body }, signal));
     // Not 400, which the SDK would take for a fault in its request, and try to mend.
     return relayed ?? errorOf(422, stopMessage);
   }
 
   const server = createServer((request, response) => {
-    const caller = childController(halt.signal);
+    const caller = childController(watchdog.signal);
     response.once('close', () => caller.abort());
     answer(request, caller.signal).then(
       ({ status, contentType, body }) =>

@@ -1,6 +1,6 @@
 import type { TurnEnd } from '#contracts';
-import { endAfterRestart, UNREADABLE } from '../stop.ts';
-import type { Conversation } from '../turn.ts';
+import type { Conversation } from '../driver/driver.ts';
+import { endAfterRestart, UNREADABLE } from '../driver/stop.ts';
 import { entrySchema, resultEntry, unansweredIn } from './entries.ts';
 import { runSession, type SessionEnd, type Setup } from './session.ts';
 import { toolCalled } from './tool-server.ts';

@@ -3,22 +3,22 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { type HookJSONOutput, type Options, query } from '@anthropic-ai/claude-agent-sdk/core';
 import { withScratchFolder } from '../../process/index.ts';
-import type { Stop } from '../stop.ts';
-import type { Conversation, Turn } from '../turn.ts';
+import type { AgentTurn, Conversation } from '../driver/driver.ts';
+import type { Stop } from '../driver/stop.ts';
 import { SdkChild } from './child.ts';
 import { endingOf } from './ending.ts';
 import type { Entry } from './entries.ts';
 import { childEnvironment, NEVER_MS, transcriptPath } from './environment.ts';
-import { Halt } from './halt.ts';
 import type { SdkSettings } from './index.ts';
 import { Meter } from './meter.ts';
 import { Mirror } from './mirror.ts';
 import { startProxy } from './proxy.ts';
 import { aliasesFor, SERVER_NAME, TOOL_PREFIX, toolServer } from './tool-server.ts';
 import type { Upstream } from './upstream.ts';
+import { Watchdog } from './watchdog.ts';
 
 export interface Setup {
-  turn: Turn;
+  turn: AgentTurn;
   settings: SdkSettings;
   upstream: Upstream;
 }
@@ -29,10 +29,10 @@ export interface SessionEnd {
 }
 
 interface Parts {
-  turn: Turn;
+  turn: AgentTurn;
   meter: Meter;
   mirror: Mirror;
-  halt: Halt;
+  watchdog: Watchdog;
 }
 
 /** `entries` are the conversation's, with every tool call answered. */
@@ -43,15 +43,15 @@ export function runSession(setup: Setup, conversation: Conversation, entries: En
   return withScratchFolder(async (home) => {
     if (isResumed) await writeTranscript(transcriptPath(home, sessionId), entries);
     const prompt = await turn.openingMessage(conversation);
-    const halt = new Halt(turn.signal);
+    const watchdog = new Watchdog(turn.signal);
     const meter = new Meter(turn, upstream, settings.price);
-    const proxy = await startProxy(meter, halt);
-    const mirror = new Mirror(conversation, halt, proxy.stopMessage);
-    const child = new SdkChild(halt.signal);
+    const proxy = await startProxy(meter, watchdog);
+    const mirror = new Mirror(conversation, watchdog, proxy.stopMessage);
+    const child = new SdkChild(watchdog.signal);
     try {
       const options: Options = {
         ...modelOptions(setup),
-        ...toolOptions({ turn, meter, mirror, halt }),
+        ...toolOptions({ turn, meter, mirror, watchdog }),
         ...(isResumed ? { resume: sessionId } : { sessionId }),
         sessionStore: mirror,
         sessionStoreFlush: 'eager',
@@ -61,10 +61,10 @@ export function runSession(setup: Setup, conversation: Conversation, entries: En
       };
       const stop = await endingOf(query({ prompt, options }), { meter, child, isResumed });
       await mirror.settled();
-      halt.throwIfFailed();
+      watchdog.throwIfFailed();
       return { stop, hasAdvanced: meter.counts.answered > 0 };
     } finally {
-      halt.release();
+      watchdog.release();
       await Promise.all([child.exited, proxy.close()]);
     }
   });
@@ -91,9 +91,9 @@ function modelOptions({ turn, settings }: Setup): Options {
   };
 }
 
-function toolOptions({ turn, meter, mirror, halt }: Parts): Options {
+function toolOptions({ turn, meter, mirror, watchdog }: Parts): Options {
   const instance = toolServer(turn.tools, async (tool, callId, input) => {
-    const outcome = await halt.guard(mirror.holds(callId).then(() => tool.call(callId, input)));
+    const outcome = await watchdog.guard(mirror.holds(callId).then(() => tool.call(callId, input)));
     if (outcome.endsTurn) meter.stop = { kind: 'finished' };
     return outcome;
   });
@@ -114,7 +114,7 @@ function toolOptions({ turn, meter, mirror, halt }: Parts): Options {
     toolAliases: aliasesFor(turn.tools),
     // Once after all the calls of a reply, failed ones too, and just before the next model call.
     hooks: {
-      PostToolBatch: [{ hooks: [() => halt.guard(afterTools())], timeout: Math.floor(NEVER_MS / 1000) }],
+      PostToolBatch: [{ hooks: [() => watchdog.guard(afterTools())], timeout: Math.floor(NEVER_MS / 1000) }],
     },
   };
 }

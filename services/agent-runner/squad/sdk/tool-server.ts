@@ -3,7 +3,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprot
 import { z } from 'zod';
 import type { ToolOutcome } from '#contracts';
 import { packageVersion } from '#kit';
-import type { Tool } from '../turn.ts';
+import type { Tool } from '../driver/driver.ts';
 
 export const SERVER_NAME = 'squad';
 export const TOOL_PREFIX = `mcp__${SERVER_NAME}__`;

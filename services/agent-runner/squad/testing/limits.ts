@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { callTool, type Script } from '../../../../infra/cli/demo/scripted-model.ts';
+import { PRICE, type SquadHarness } from './harness.ts';
 import { delegate, handIn } from './scripts.ts';
-import { PRICE, type Stage } from './stage.ts';
 
 const usage = { input: 900, output: 100 };
 const TOKENS_PER_CALL = usage.input + usage.output;
@@ -15,9 +15,9 @@ function busy(specialists: string[]): Script {
   });
 }
 
-export function describeLimits(stage: Stage): void {
+export function describeLimits(harness: SquadHarness): void {
   test('a model that always spawns stops at maxAgents, and goes on when that is raised', async () => {
-    const mission = await stage.start(
+    const mission = await harness.start(
       (view) => {
         if (view.role !== 'director') return handIn(view, 'Done.');
         const last = view.lastResult();
@@ -33,7 +33,7 @@ export function describeLimits(stage: Stage): void {
   });
 
   test('two agents that mail each other for ever stop at maxTurns, and go on when that is raised', async () => {
-    const mission = await stage.start(
+    const mission = await harness.start(
       (view) => {
         if (view.role === 'director' && !view.hasCalled('spawnSpecialist'))
           return delegate(view, ['general']);
@@ -57,7 +57,7 @@ export function describeLimits(stage: Stage): void {
     ['maxBudgetUsd', 'spentUsd', USD_PER_CALL],
     ['maxTokens', 'tokensUsed', TOKENS_PER_CALL],
   ] as const)('%s is passed by at most a call for each running agent', async (limit, used, perCall) => {
-    const mission = await stage.start(busy(['general', 'analyst']), { [limit]: 6.5 * perCall });
+    const mission = await harness.start(busy(['general', 'analyst']), { [limit]: 6.5 * perCall });
     for (const allowedCalls of [6.5, 10.5]) {
       const atRest = await mission.atRest();
       expect(atRest.pause?.reason).toBe(limit);
@@ -70,7 +70,7 @@ export function describeLimits(stage: Stage): void {
   });
 
   test('a model with no price is held by the token limit, and the mission says so', async () => {
-    const mission = await stage.start(busy(['writer']), { maxTokens: 6 * TOKENS_PER_CALL });
+    const mission = await harness.start(busy(['writer']), { maxTokens: 6 * TOKENS_PER_CALL });
     const { pause, caveats, spentUsd } = await mission.atRest();
     expect(pause?.reason).toBe('maxTokens');
     expect(caveats).toEqual([expect.stringContaining('no price')]);

@@ -6,8 +6,8 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
+import { PRICE, type SquadHarness } from './harness.ts';
 import { complete, inOrder } from './scripts.ts';
-import { PRICE, type Stage } from './stage.ts';
 
 const INSTRUCTIONS = 'Amounts are in cents.';
 const WAITING = { timeout: 60_000 };
@@ -39,9 +39,9 @@ async function startBank(): Promise<Bank> {
   return Object.assign(bank, { url: `http://127.0.0.1:${(http.address() as AddressInfo).port}` });
 }
 
-export function describeMcp(stage: Stage): void {
+export function describeMcp(harness: SquadHarness): void {
   const giveDirector = (mcp: object): Promise<void> =>
-    stage.configureRoles({ director: { price: PRICE, mcp } });
+    harness.configureRoles({ director: { price: PRICE, mcp } });
 
   test.each([
     { tool: 'pay', trouble: 'nothing else', calls: 1, told: 'may have run' },
@@ -58,11 +58,11 @@ export function describeMcp(stage: Stage): void {
     async ({ tool, trouble, calls, told }) => {
       const bank = await startBank();
       await giveDirector({ bank: { url: bank.url } });
-      const mission = await stage.start(inOrder(callTool(`bank_${tool}`), complete('Done.')));
+      const mission = await harness.start(inOrder(callTool(`bank_${tool}`), complete('Done.')));
       await vi.waitUntil(() => bank.calls === 1, WAITING);
       bank.isDown = trouble === 'a server that is down';
-      if (trouble === 'a lost transcript') await stage.loseTranscript(mission.directorId);
-      await stage.takeLease(mission.directorId);
+      if (trouble === 'a lost transcript') await harness.loseTranscript(mission.directorId);
+      await harness.takeLease(mission.directorId);
 
       expect(await mission.atRest()).toMatchObject({ status: 'completed' });
       expect(bank.calls).toBe(calls);
@@ -73,7 +73,7 @@ export function describeMcp(stage: Stage): void {
   test("an outside caller's mission reaches only the servers that allow it, and hears their instructions", async () => {
     const [open, own] = [await startBank(), await startBank()];
     await giveDirector({ open: { url: open.url, allow_outside_callers: true }, own: { url: own.url } });
-    const mission = await stage.start(inOrder(callTool('own_pay'), complete('Done.')), {}, 'a-caller');
+    const mission = await harness.start(inOrder(callTool('own_pay'), complete('Done.')), {}, 'a-caller');
 
     expect(await mission.atRest()).toMatchObject({ status: 'completed' });
     expect(own.requests).toBe(0);

@@ -1,18 +1,18 @@
 import { expect, test } from 'vitest';
 import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
-import { CHECKPOINT_WARNING } from '../context-gauge.ts';
+import { CHECKPOINT_WARNING } from '../turn/context-gauge.ts';
+import { CONTEXT_TOKENS, type SquadHarness } from './harness.ts';
 import { complete, delegate, handIn, inOrder, saveCheckpoint } from './scripts.ts';
-import { CONTEXT_TOKENS, type Stage } from './stage.ts';
 
 const RESULT_CHARS = 40_000;
 const LONG_MISSION_TURNS = 200;
 /** The SDK starts a process for every turn. */
 const LONG_MISSION_TIMEOUT_MS = 900_000;
 
-export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
+export function describeMemory(harness: SquadHarness, callsPerLongTurn = 1): void {
   test("ten results of 40 KB keep the Director's prompt bounded", async () => {
     const specialists = Array<string>(10).fill('general');
-    const mission = await stage.start((view) =>
+    const mission = await harness.start((view) =>
       view.role === 'director' ? delegate(view, specialists) : handIn(view, 'word '.repeat(RESULT_CHARS / 5)),
     );
 
@@ -25,7 +25,7 @@ export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
   });
 
   test('a lost transcript falls back to the checkpoint', async () => {
-    const mission = await stage.start(
+    const mission = await harness.start(
       inOrder(
         saveCheckpoint('Paint the fence'),
         callTool('askUser', { question: 'Which colour?' }),
@@ -33,7 +33,7 @@ export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
       ),
     );
     await mission.atRest();
-    await stage.loseTranscript(mission.directorId);
+    await harness.loseTranscript(mission.directorId);
     await mission.steer({ action: 'answer', answer: 'Yellow.' });
 
     expect(await mission.atRest()).toMatchObject({ status: 'completed' });
@@ -43,7 +43,9 @@ export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
 
   test('a conversation that the provider finds too long starts afresh', async () => {
     const tooLong = { status: 400, message: 'prompt is too long: 210000 tokens > 200000 maximum' };
-    const mission = await stage.start(inOrder(saveCheckpoint('Paint the fence'), tooLong, complete('Done.')));
+    const mission = await harness.start(
+      inOrder(saveCheckpoint('Paint the fence'), tooLong, complete('Done.')),
+    );
 
     expect(await mission.atRest()).toMatchObject({ status: 'completed', caveats: [] });
     expect(mission.calls[2]?.results).toEqual([]);
@@ -55,7 +57,7 @@ export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
   }, async () => {
     const tokensPerTurn = CONTEXT_TOKENS / 20;
     let turn = 0;
-    const mission = await stage.start(
+    const mission = await harness.start(
       (view) => {
         const steps = view.results.filter(({ name }) => name !== 'checkpoint').length;
         const usage = { input: (steps + 1) * tokensPerTurn, output: 10 };
@@ -84,7 +86,7 @@ export function describeMemory(stage: Stage, callsPerLongTurn = 1): void {
   });
 
   test('a context too small for the opening message pauses the mission, after one call', async () => {
-    const mission = await stage.start(() => ({
+    const mission = await harness.start(() => ({
       ...callTool('listTasks'),
       usage: { input: CONTEXT_TOKENS + 1, output: 1 },
     }));

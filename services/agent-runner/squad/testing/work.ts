@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
+import type { SquadHarness } from './harness.ts';
 import { complete, delegate, handIn, heldReply, inOrder } from './scripts.ts';
-import type { Stage } from './stage.ts';
 
-export function describeWork(stage: Stage): void {
+export function describeWork(harness: SquadHarness): void {
   test('a Director puts together what two Specialists did, and no finished agent is called', async () => {
-    const mission = await stage.start((view) => {
+    const mission = await harness.start((view) => {
       if (view.role === 'director') return delegate(view, ['researcher', 'analyst']);
       const file_path = `${view.role}.md`;
       if (!view.hasCalled('Write'))
@@ -27,7 +27,7 @@ export function describeWork(stage: Stage): void {
 
   test('high-priority mail reaches the next model call', async () => {
     const held = heldReply(callTool('listTasks'));
-    const mission = await stage.start(inOrder(held.script, callTool('askUser', { question: 'And now?' })));
+    const mission = await harness.start(inOrder(held.script, callTool('askUser', { question: 'And now?' })));
     await held.arrived;
     await mission.steer({ action: 'amend', goal: 'Make it rhyme.' });
     held.release();
@@ -38,7 +38,7 @@ export function describeWork(stage: Stage): void {
 
   test('a waiting agent makes no call, and goes on in its conversation when mail comes', async () => {
     const calls = [{ name: 'askUser', input: { question: 'Which colour?' } }, { name: 'listAgents' }];
-    const mission = await stage.start(inOrder({ calls }, complete('Done.')));
+    const mission = await harness.start(inOrder({ calls }, complete('Done.')));
     await mission.atRest();
     expect(await mission.agents()).toMatchObject([{ status: 'waiting', runnerId: null }]);
     expect(mission.calls).toHaveLength(1);
@@ -51,7 +51,7 @@ export function describeWork(stage: Stage): void {
 
   test('a parked agent finishes its call, stops at a checkpoint, and resumes from it', async () => {
     const held = heldReply(callTool('Write', { file_path: 'draft.md', content: 'Half' }));
-    const mission = await stage.start(inOrder(held.script, complete('Done.')));
+    const mission = await harness.start(inOrder(held.script, complete('Done.')));
     await held.arrived;
     await mission.park(mission.directorId, true);
     held.release();

@@ -1,7 +1,7 @@
 /** The tools that a runner carries out itself. Each kind is loaded only by a turn that has a use for it. */
 
-import type { HeldLease } from '../lease.ts';
-import type { Tool } from '../turn.ts';
+import type { HeldLease } from '../coordinator/lease.ts';
+import type { Tool } from '../driver/driver.ts';
 import type { LocalTools, LocalToolsSetup } from './local-tool.ts';
 import { recorded } from './recorded.ts';
 import { withDistinctNames } from './tool-names.ts';
@@ -14,9 +14,9 @@ export async function openLocalTools(
   held: HeldLease,
 ): Promise<{ tools: Tool[]; instructions: string[]; close(): Promise<void> }> {
   const opening: Promise<LocalTools>[] = [
-    ...(setup.shell ? [import('./bash.ts').then(({ openShell }) => openShell(setup, held))] : []),
+    ...(setup.shell ? [import('./shell/bash.ts').then(({ openShell }) => openShell(setup, held))] : []),
     ...Object.entries(setup.mcp).map(([name, server]) =>
-      import('./mcp.ts').then(({ openMcpServer }) => openMcpServer(name, server, setup, held)),
+      import('./mcp/client.ts').then(({ openMcpServer }) => openMcpServer(name, server, setup, held)),
     ),
   ];
   const sources = await Promise.all(opening);

@@ -1,5 +1,5 @@
 import type { FileContent, WrittenFile } from '#contracts';
-import type { Tool } from '../turn.ts';
+import type { Tool } from '../driver/driver.ts';
 
 export type McpServer =
   { command: string[]; env: Record<string, string> } | { url: string; headers: Record<string, string> };
@@ -15,7 +15,7 @@ export interface LocalToolsSetup {
 }
 
 /** What a call came to, before it is redacted, cut to size and recorded. */
-export interface Effect {
+export interface ToolResult {
   text: string;
   isError: boolean;
   /** For people: what the tool was asked. */
@@ -28,13 +28,13 @@ export interface Effect {
 
 export interface LocalTool extends Omit<Tool, 'call'> {
   /** Its calls read and change the mission's files, so each waits until the one before is recorded. */
-  takesTurns?: boolean;
+  isSequential?: boolean;
   /**
    * For a tool whose effects lie outside the mission and must not be repeated: the call's `subject`, which is
    * recorded before it runs.
    */
   intentOf?(input: unknown): string;
-  run(input: unknown): Promise<Effect>;
+  run(input: unknown): Promise<ToolResult>;
 }
 
 export interface LocalTools {
@@ -44,6 +44,6 @@ export interface LocalTools {
   close?(): Promise<void>;
 }
 
-export function failure(text: string): Effect {
+export function failure(text: string): ToolResult {
   return { text, isError: true };
 }

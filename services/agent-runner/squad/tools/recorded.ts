@@ -8,8 +8,8 @@ import {
   type ToolOutcome,
 } from '#contracts';
 import { messageOf } from '#kit';
-import type { HeldLease } from '../lease.ts';
-import type { Tool } from '../turn.ts';
+import type { HeldLease } from '../coordinator/lease.ts';
+import type { Tool } from '../driver/driver.ts';
 import { failure, type LocalTool } from './local-tool.ts';
 
 /** Room for the line that says how much was left out. */
@@ -23,7 +23,7 @@ const MAY_HAVE_RUN =
  * off after its intent was recorded.
  */
 export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string) => string): Tool {
-  const underWay = new Map<string, Promise<ToolOutcome>>();
+  const inFlight = new Map<string, Promise<ToolOutcome>>();
   let latest: Promise<unknown> = Promise.resolve();
   // Redacted first: a cut could leave half a secret, which would no longer be recognised.
   const outcomeOf = (text: string, isError: boolean): ToolOutcome => ({
@@ -62,11 +62,11 @@ export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string
     description: redact(tool.description),
     inputSchema: tool.inputSchema,
     call(callId, input): Promise<ToolOutcome> {
-      const same = underWay.get(callId);
+      const same = inFlight.get(callId);
       if (same) return same;
-      const outcome = latest.then(() => carryOut(callId, input)).finally(() => underWay.delete(callId));
-      underWay.set(callId, outcome);
-      if (tool.takesTurns) latest = outcome.catch(() => {});
+      const outcome = latest.then(() => carryOut(callId, input)).finally(() => inFlight.delete(callId));
+      inFlight.set(callId, outcome);
+      if (tool.isSequential) latest = outcome.catch(() => {});
       return outcome;
     },
   };

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_FILE_BYTES } from '#contracts';
-import { changesBetween } from './changes.ts';
 import { readableText } from './readable-text.ts';
+import { changesBetween } from './shell/changes.ts';
 import { withDistinctNames } from './tool-names.ts';
 
 const bytes = Buffer.from('text');

@@ -17,8 +17,8 @@ import { createMongoDatabase, startNats, type TestNats } from '#harness/servers'
 import { ask, type Bus, fetchFile, type RunningService, stageFile, startService } from '#kit';
 import { squadCoordinator } from '../../../../squad-coordinator/app.ts';
 import { redactor } from '../../../process/secrets.ts';
-import { HeldLease } from '../../lease.ts';
-import type { Tool } from '../../turn.ts';
+import { HeldLease } from '../../coordinator/lease.ts';
+import type { Tool } from '../../driver/driver.ts';
 import { type LocalToolsSetup, openLocalTools } from '../index.ts';
 
 export const RUNNER_KEY = 'the-runners-own-key';
@@ -67,9 +67,9 @@ export function useWorkbench(): (setup: Partial<LocalToolsSetup>, files?: Texts)
 
 async function openWorkbench(bus: Bus, given: Partial<LocalToolsSetup>, texts: Texts): Promise<Workbench> {
   const missionId = randomUUID();
-  const stage = async ([path, text]: [string, string]): Promise<FileContent> =>
+  const harness = async ([path, text]: [string, string]): Promise<FileContent> =>
     accepted(await stageFile(bus, missionId, path, Buffer.from(text)));
-  const files = await Promise.all(Object.entries(texts).map(stage));
+  const files = await Promise.all(Object.entries(texts).map(harness));
   accepted(await ask(bus, CREATE_MISSION, { missionId, goal: 'Work.', limits: {}, files, owner: null }));
   const grant = accepted(
     await ask(bus, CLAIM_TURN, { claimId: randomUUID(), runnerId: 'test', roles: ['director'] }),

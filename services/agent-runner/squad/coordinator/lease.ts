@@ -1,0 +1,109 @@
+import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
+import { ask, type Bus, childController, holdLease, onAbort, retry, type TraceContext } from '#kit';
+
+const RENEWALS_PER_LEASE = 4;
+/** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
+const FIRST_TIMEOUT_MS = 4000;
+/** How long a runner waits for a coordinator before it drops what it has to say. */
+const MAX_REQUEST_AGE_MS = 24 * 3_600_000;
+
+type WithoutLease<Input> = Omit<Input, 'lease'>;
+
+export class LeaseEndedError extends Error {
+  override name = 'LeaseEndedError';
+  override message = "The agent's lease has ended";
+}
+
+/** The right to act as one agent, renewed until `release`. */
+export class HeldLease {
+  readonly bus: Bus;
+  readonly lease: Lease;
+  /** Aborts when the lease has ended, or a stopping runner can wait no longer. */
+  readonly signal: AbortSignal;
+  readonly #ended: AbortController;
+  readonly #drained: AbortSignal;
+  readonly #trace: TraceContext | undefined;
+
+  constructor(bus: Bus, { lease, leaseMs }: Pick<TurnGrant, 'lease' | 'leaseMs'>, drained: AbortSignal) {
+    this.bus = bus;
+    this.lease = lease;
+    this.#drained = drained;
+    this.#trace = bus.tracer?.current();
+    this.#ended = childController(drained);
+    this.signal = this.#ended.signal;
+    holdLease(bus, lease, this.signal);
+    const timer = setInterval(() => void this.renew(), leaseMs / RENEWALS_PER_LEASE);
+    onAbort(this.signal, () => clearInterval(timer));
+  }
+
+  /** Waits out the absence of the coordinator, MongoDB or NATS. Rejects as soon as `signal` aborts. */
+  async request<Input extends { lease: Lease }, Output>(
+    spec: RequestSpec<Input, Output>,
+    input: WithoutLease<Input>,
+  ): Promise<Result<Output>> {
+    if (this.signal.aborted) throw new LeaseEndedError();
+    const reply = await new Promise<Result<Output>>((resolve, reject) => {
+      const unlisten = onAbort(this.signal, () => reject(new LeaseEndedError()));
+      this.#repeat(spec, input, this.signal).then(resolve, reject).finally(unlisten);
+    });
+    if (reply.ok || reply.problem.status !== 409) return reply;
+    this.release();
+    throw new LeaseEndedError();
+  }
+
+  /** As `request`, where a refusal can only be a bug. */
+  async demand<Input extends { lease: Lease }, Output>(
+    spec: RequestSpec<Input, Output>,
+    input: WithoutLease<Input>,
+  ): Promise<Output> {
+    const reply = await this.request(spec, input);
+    if (!reply.ok) throw new Error(`The coordinator refused "${spec.name}": ${reply.problem.detail}`);
+    return reply.value;
+  }
+
+  /** For what must arrive even after the lease has ended. A drained runner tries once. */
+  async deliver<Input extends { lease: Lease }>(
+    spec: RequestSpec<Input, null>,
+    input: WithoutLease<Input>,
+  ): Promise<void> {
+    const reply = await this.#repeat(spec, input, this.#drained);
+    if (reply.ok) return;
+    // A 404 means that the mission was deleted.
+    if (![404, 409].includes(reply.problem.status))
+      throw new Error(`"${spec.name}" was lost: ${reply.problem.detail}`);
+    this.release();
+  }
+
+  /** One attempt, which never rejects: the timer makes the next. */
+  async renew(): Promise<void> {
+    const reply = await ask(this.bus, RENEW_LEASE, { lease: this.lease }).catch(() => null);
+    if (reply?.ok === false && reply.problem.status === 409) this.release();
+  }
+
+  /** Stops renewing, and aborts `signal`. */
+  release(): void {
+    this.#ended.abort();
+  }
+
+  /** What the Agent SDK asks for comes through a socket or a pipe, with no span under way. */
+  #inTurn<Value>(work: () => Value): Value {
+    const { tracer } = this.bus;
+    return tracer ? tracer.resume(tracer.current() ?? this.#trace, work) : work();
+  }
+
+  #repeat<Input extends { lease: Lease }, Output>(
+    spec: RequestSpec<Input, Output>,
+    input: WithoutLease<Input>,
+    giveUp: AbortSignal,
+  ): Promise<Result<Output>> {
+    let waitMs = FIRST_TIMEOUT_MS;
+    return retry(MAX_REQUEST_AGE_MS, giveUp, async (isRepeat) => {
+      const leased = { ...input, lease: this.lease, ...(isRepeat && { isRepeat }) } as Input;
+      const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
+      const askedAt = Date.now();
+      const reply = await this.#inTurn(() => ask(this.bus, { ...spec, timeoutMs }, leased));
+      if (Date.now() - askedAt > timeoutMs / 2) waitMs = timeoutMs * 2;
+      return reply;
+    });
+  }
+}

@@ -1,0 +1,71 @@
+/** The tools that the coordinator carries out. */
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import {
+  CALL_TOOL,
+  MAX_BODY_CHARS,
+  MAX_TITLE_CHARS,
+  SQUAD_TOOLS,
+  type SquadAgent,
+  type SquadToolName,
+  type ToolOutcome,
+  toolNamesFor,
+} from '#contracts';
+import type { Tool } from '../driver/driver.ts';
+import type { HeldLease } from './lease.ts';
+
+/** Above any valid input, and below the 1 MB of a NATS message. */
+const MAX_INPUT_BYTES = 768 * 1024;
+
+const inputSchemas = new Map<SquadToolName, Tool['inputSchema']>();
+
+type Caller = Pick<SquadAgent, 'type' | 'specialization'>;
+
+export function squadToolDefinitions(agent: Caller): (Omit<Tool, 'call'> & { name: SquadToolName })[] {
+  return toolNamesFor(agent).map((name) => ({
+    name,
+    description: SQUAD_TOOLS[name].description,
+    inputSchema: inputSchemaOf(name),
+  }));
+}
+
+export function squadTools(agent: Caller, held: HeldLease): Tool[] {
+  return squadToolDefinitions(agent).map(({ name, ...definition }) => ({
+    name,
+    ...definition,
+    async call(callId: string, input: unknown = {}): Promise<ToolOutcome> {
+      if (Buffer.byteLength(JSON.stringify(input)) > MAX_INPUT_BYTES)
+        return toolError(`The input is too large. No text may be longer than ${MAX_BODY_CHARS} characters.`);
+      const reply = await held.request(CALL_TOOL, { callId: shortCallId(callId), name, input });
+      return reply.ok ? reply.value : toolError(reply.problem.detail);
+    },
+  }));
+}
+
+export function toolError(message: string): ToolOutcome {
+  return { text: message, isError: true, endsTurn: false };
+}
+
+function shortCallId(callId: string): string {
+  return callId.length <= MAX_TITLE_CHARS ? callId : createHash('sha256').update(callId).digest('hex');
+}
+
+/**
+ * Without patterns and the bounds of length. The coordinator checks those and names them in its errors, every
+ * model call would pay for them, and local servers that compile a schema into a grammar choke on them.
+ */
+function inputSchemaOf(name: SquadToolName): Tool['inputSchema'] {
+  const known = inputSchemas.get(name);
+  if (known) return known;
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(SQUAD_TOOLS[name].input, {
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.pattern;
+      delete jsonSchema.maxLength;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  inputSchemas.set(name, schema);
+  return schema;
+}

@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { APPEND_TRANSCRIPT, MAX_TRANSCRIPT_PAGE_CHARS, READ_TRANSCRIPT, START_SESSION } from '#contracts';
+import type { Conversation } from '../driver/driver.ts';
+import type { HeldLease } from './lease.ts';
+import { entriesOf, linesOf, pagesOf } from './pages.ts';
+
+/** A conversation that the coordinator stores. */
+export class Transcript implements Conversation {
+  readonly sessionId: string;
+  readonly entries: readonly unknown[];
+  readonly #held: HeldLease;
+  readonly #storedText: string;
+  #nextPage: number;
+  #appended: Promise<void> = Promise.resolve();
+
+  private constructor(held: HeldLease, sessionId: string, pages: readonly string[]) {
+    this.#held = held;
+    this.sessionId = sessionId;
+    this.#storedText = pages.join('');
+    this.entries = entriesOf(this.#storedText);
+    this.#nextPage = pages.length;
+  }
+
+  static async start(held: HeldLease, format: string, because: string | null): Promise<Transcript> {
+    const sessionId = randomUUID();
+    await held.demand(START_SESSION, { sessionId, format, because });
+    return new Transcript(held, sessionId, []);
+  }
+
+  /** Null when pages are missing. */
+  static async read(held: HeldLease, sessionId: string, pageCount: number): Promise<Transcript | null> {
+    const pages: string[] = [];
+    while (pages.length < pageCount) {
+      const more = await held.demand(READ_TRANSCRIPT, { sessionId, page: pages.length });
+      if (!more?.length) return null;
+      pages.push(...more);
+    }
+    return new Transcript(held, sessionId, pages);
+  }
+
+  /** Whether earlier turns stored these words, which must need no escaping as JSON. */
+  mentions(words: string): boolean {
+    return this.#storedText.includes(words);
+  }
+
+  /** After one append has failed, all later ones fail, so that the pages have no gap. */
+  append(entries: readonly unknown[]): Promise<void> {
+    const pages = pagesOf(linesOf(entries), MAX_TRANSCRIPT_PAGE_CHARS);
+    this.#appended = this.#appended.then(async () => {
+      for (const text of pages) {
+        await this.#held.demand(APPEND_TRANSCRIPT, {
+          sessionId: this.sessionId,
+          page: this.#nextPage++,
+          text,
+        });
+      }
+    });
+    // A caller may go on and hear of a failure from its next append.
+    this.#appended.catch(() => {});
+    return this.#appended;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Role, RoleOffer } from '#contracts';
+import { messageOf } from '#kit';
+import type { CallLimit } from '../../moves/agent.ts';
+import type { Driver } from '../driver/driver.ts';
+import type { McpServer } from '../tools/index.ts';
+import type { ContextLimit } from './context-limit.ts';
+
+export interface FilledRole {
+  /** The folder of the agents file. */
+  folder: string;
+  hostEnv: NodeJS.ProcessEnv;
+  role: Role;
+  driver: Driver;
+  /** The agent or the model that the agents file names for it, if any. */
+  filledBy: string | null;
+  limit: CallLimit | null;
+  systemPrompt: string;
+  /** Asked at each turn, since a server can be restarted with another context. */
+  contextLimit(): Promise<ContextLimit>;
+  shell: boolean;
+  web: boolean;
+  mcp: Record<string, McpServer>;
+  /** Those of `mcp` that the operator allows in an outside caller's mission. */
+  mcpForOutside: Record<string, McpServer>;
+  /** The variables that it refers to, and that are not set. */
+  missing: string[];
+  /** Takes this runner's keys out of a text. */
+  redact(text: string): string;
+}
+
+export async function offerOfRole({ role, driver, missing: [missing] }: FilledRole): Promise<RoleOffer> {
+  const problem = missing
+    ? `The role refers to ${missing}, which is not set. Set it where the runner starts.`
+    : await driver.diagnose().catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
+  const { kind, model, hasPrice, usesSubscription } = driver;
+  return { role, engine: kind, model, hasPrice, usesSubscription, problem };
+}
