@@ -10,8 +10,8 @@ export const EXIT_FAILED = 1;
 export const EXIT_UNFINISHED = 2;
 export const EXIT_INTERRUPTED = 130;
 
-/** As in sysexits.h. Only on request, since scripts rely on 1 for all of them. */
-const DETAILED_EXIT_CODES: Record<FailureKind, number> = {
+/** The codes above 1 are those of sysexits.h. */
+const EXIT_CODES: Record<FailureKind, number> = {
   failed: EXIT_FAILED,
   usage: 64,
   unreachable: 69,
@@ -23,19 +23,16 @@ Exit codes:
   0    done
   1    failed
   2    the job was cancelled, or a tournament paused
-  130  Ctrl+C
-With --detailed-exit-codes or AGORA_DETAILED_EXIT_CODES=true, these take the place of 1:
   64   bad usage: asking again in the same way will not help
   69   the stack cannot be reached, or cannot take it now
-  77   the token is missing or refused`;
+  77   the token is missing or refused
+  130  Ctrl+C`;
 
 /** Reads the flags from `args`, since the failure may be that they could not be parsed. */
 export function reportFailure(error: unknown, args: string[], env: NodeJS.ProcessEnv): void {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const isDetailed =
-    flags.includes('--detailed-exit-codes') || /^(true|1)$/i.test(env.AGORA_DETAILED_EXIT_CODES ?? '');
   const kind = kindOf(error);
-  process.exitCode = isDetailed ? DETAILED_EXIT_CODES[kind] : EXIT_FAILED;
+  process.exitCode = EXIT_CODES[kind];
 
   const isUnparsed = error instanceof CommanderError;
   // Commander has printed the help instead.

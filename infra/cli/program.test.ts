@@ -65,8 +65,7 @@ const leaves = all.filter(({ command }) => command.commands.length === 0);
 let signalListeners: NodeJS.SignalsListener[];
 beforeEach(() => {
   signalListeners = process.listeners('SIGINT');
-  for (const name of ['AGORA_TOKEN', 'AGORA_AGENT_TOKEN', 'AGORA_LOG_LEVEL', 'AGORA_DETAILED_EXIT_CODES'])
-    vi.stubEnv(name, '');
+  for (const name of ['AGORA_TOKEN', 'AGORA_AGENT_TOKEN', 'AGORA_LOG_LEVEL']) vi.stubEnv(name, '');
   vi.stubEnv('AGORA_URL', url);
 });
 
@@ -111,9 +110,9 @@ describe.each(leaves)('agora $name', ({ name, command }) => {
     expect(['--json', '--url', '--token-file'].map(has)).toEqual([hasResult, isRemote, isRemote]);
 
     const stderr = expect.stringMatching(/^error: unknown option '--xyzzy'\nAdd --help to see the usage\.$/);
-    expect(await agora(...example, '--xyzzy')).toEqual({ exitCode: 1, stdout: '', stderr });
-    const detailed = await agora(...example, '--xyzzy', '--json', '--detailed-exit-codes');
-    expect([detailed.exitCode, JSON.parse(detailed.stderr).error.kind]).toEqual([64, 'usage']);
+    expect(await agora(...example, '--xyzzy')).toEqual({ exitCode: 64, stdout: '', stderr });
+    const asJson = await agora(...example, '--xyzzy', '--json');
+    expect([asJson.exitCode, JSON.parse(asJson.stderr).error.kind]).toEqual([64, 'usage']);
   });
 
   if (LOCAL.includes(name)) return;
@@ -121,9 +120,8 @@ describe.each(leaves)('agora $name', ({ name, command }) => {
     const args = example.map((word) => (word.endsWith('.csv') ? join(scratchFolder('out'), word) : word));
     refusal = 0;
     const stderr = expect.stringMatching(/^Agora does not answer at .*$/);
-    expect(await agora(...args)).toEqual({ exitCode: 1, stdout: '', stderr });
+    expect(await agora(...args)).toEqual({ exitCode: 69, stdout: '', stderr });
 
-    vi.stubEnv('AGORA_DETAILED_EXIT_CODES', 'true');
     for (const [status, exitCode, kind] of [
       [0, 69, 'unreachable'],
       [400, 64, 'usage'],

@@ -46,10 +46,8 @@ export async function buildProgram(wanted = ''): Promise<Command> {
   const program = new Command('agora')
     .description('A self-hosted arena where AI agents play Connect Four.')
     .version(version)
-    .option('--detailed-exit-codes', 'tell failures apart by exit code; `agora --help` lists them')
     .exitOverride()
-    .configureOutput({ outputError: () => {} })
-    .configureHelp({ showGlobalOptions: true });
+    .configureOutput({ outputError: () => {} });
   const isKnown = Object.values(COMMANDS).some((group) => Object.hasOwn(group, wanted));
   for (const [heading, group] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);

@@ -24,7 +24,7 @@ async function sandbox(options?: SandboxOptions) {
   return created;
 }
 
-const failure = (message: RegExp) => ({ exitCode: 1, stderr: expect.stringMatching(message) });
+const failure = (message: RegExp, exitCode = 1) => ({ exitCode, stderr: expect.stringMatching(message) });
 
 test('a taken port is named, with the remedy, by up and by doctor', async () => {
   const box = await sandbox();
@@ -118,7 +118,7 @@ test('servers given by URL are used instead of our own', async () => {
 test('status of a stopped stack is still JSON, and fails', async () => {
   const box = await sandbox();
   const result = await box.agora('status', '--json');
-  expect(result).toMatchObject(failure(/not running.*agora up/));
+  expect(result).toMatchObject(failure(/not running.*agora up/, 69));
   expect(JSON.parse(result.stdout)).toMatchObject({ url: null, processes: [] });
 });
 
@@ -128,5 +128,5 @@ test.each([
   [['stauts'], /Did you mean status/],
 ])('agora %j is refused plainly', async (args, message) => {
   const box = await sandbox();
-  expect(await box.agora(...args)).toMatchObject(failure(message));
+  expect(await box.agora(...args)).toMatchObject(failure(message, 64));
 });

@@ -70,7 +70,7 @@ test('a broken stream fails, and leaves the earlier file as it was', async () =>
   await writeFile(file, 'earlier');
 
   expect(await stack.agora('export', '--url', url, '--output', file)).toMatchObject({
-    exitCode: 1,
+    exitCode: 69,
     stderr: expect.stringContaining('incomplete'),
   });
   expect(await readFile(file, 'utf8')).toBe('earlier');
@@ -78,12 +78,12 @@ test('a broken stream fails, and leaves the earlier file as it was', async () =>
 });
 
 test.each([
-  [['export', '--format', 'xlsx'], /jsonl/],
-  [['export', '--output', 'absent/folder.csv'], /Cannot write/],
-  [['leaderboard', '--tournament', '00000000-0000-4000-8000-000000000000'], /no tournament/],
-])('%s is refused', async (args, message) => {
+  [['export', '--format', 'xlsx'], /jsonl/, 64],
+  [['export', '--output', 'absent/folder.csv'], /Cannot write/, 1],
+  [['leaderboard', '--tournament', '00000000-0000-4000-8000-000000000000'], /no tournament/, 64],
+])('%s is refused', async (args, message, exitCode) => {
   expect(await stack.agora(...args)).toEqual({
-    exitCode: 1,
+    exitCode,
     stdout: '',
     stderr: expect.stringMatching(message),
   });

@@ -87,7 +87,7 @@ test.each([
   ['a bad limit', ['--limit', '0'], /from 1 to/],
 ])('%s is refused', async (_, args, message) => {
   const result = await stack.agora('history', ...args);
-  expect(result).toEqual({ exitCode: 1, stdout: '', stderr: expect.stringMatching(message) });
+  expect(result).toEqual({ exitCode: 64, stdout: '', stderr: expect.stringMatching(message) });
 });
 
 test("a bot's traceback is shown when it forfeits, and again for its latest match", async () => {

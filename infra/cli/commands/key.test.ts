@@ -14,7 +14,7 @@ test('a key is made, outlives a restart, is revoked by name, and is in no file o
     stack.agora('key', 'create', 'Ada', '--scopes=chat,missions', '--budget-usd=2.5', '--rate=30'),
     stack.agora('key', 'create', '--scopes=chat,admin'),
   ]);
-  expect(misspelt).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('chat, play, missions') });
+  expect(misspelt).toMatchObject({ exitCode: 64, stderr: expect.stringContaining('chat, play, missions') });
   expect(created.stderr).toMatch(/Ada +chat,missions +30\/min +no +\$2\.50/);
   const key = created.stdout;
   const statusOfUse = async () =>

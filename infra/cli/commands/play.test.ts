@@ -118,15 +118,15 @@ test('Ctrl+C cancels the match, and says so', async () => {
 });
 
 test.each([
-  [['left', 'nobody'], {}, /nobody.*random/s],
-  [['left', 'right', '--opening', '9'], {}, /from 0 to 6/],
-  [['left', 'right', '--opening', '3;3'], {}, /such as 3,3,4/],
-  [['left', 'right', '--timeout', 'soon'], {}, /number of seconds/],
-  [['left', 'right', '--url', 'localhost:8080'], {}, /looks like http/],
-  [['left', 'right'], { AGORA_TOKEN: '' }, /Set AGORA_TOKEN/],
-])('%j with %j is refused with the remedy', async (args, env, remedy) => {
+  [['left', 'nobody'], {}, /nobody.*random/s, 64],
+  [['left', 'right', '--opening', '9'], {}, /from 0 to 6/, 64],
+  [['left', 'right', '--opening', '3;3'], {}, /such as 3,3,4/, 64],
+  [['left', 'right', '--timeout', 'soon'], {}, /number of seconds/, 64],
+  [['left', 'right', '--url', 'localhost:8080'], {}, /looks like http/, 64],
+  [['left', 'right'], { AGORA_TOKEN: '' }, /Set AGORA_TOKEN/, 77],
+])('%j with %j is refused with the remedy', async (args, env, remedy, exitCode) => {
   expect(await play(args, env)).toMatchObject({
-    exitCode: 1,
+    exitCode,
     stdout: '',
     stderr: expect.stringMatching(remedy),
   });
@@ -141,7 +141,7 @@ test('a stack that `agora up` did not start is found by AGORA_PORT or --url', as
 
 test('with no stack, it says how to start one', async () => {
   const { exitCode, stderr } = await (await createSandbox()).agora('play', 'left', 'right');
-  expect(exitCode).toBe(1);
+  expect(exitCode).toBe(69);
   expect(stderr).toMatch(/does not answer at .*npm start/);
 });
 

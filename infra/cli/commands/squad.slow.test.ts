@@ -254,7 +254,11 @@ test('with no stack, key or goal, they say what to do and start nothing', async 
   ]);
   expect(results).toMatchObject(
     [/does not answer .* `npm start`/, /nothing was started.*ANALYST_KEY/, /Give the Director a goal/].map(
-      (message) => ({ exitCode: 1, stdout: '', stderr: expect.stringMatching(message) }),
+      (message, index) => ({
+        exitCode: [69, 1, 64][index],
+        stdout: '',
+        stderr: expect.stringMatching(message),
+      }),
     ),
   );
   expect(await agentCounts()).toEqual(before);

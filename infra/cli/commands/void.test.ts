@@ -8,7 +8,7 @@ let [plain, hurried] = ['', ''];
 const json = async (...args: string[]) => JSON.parse((await stack.agora(...args, '--json')).stdout);
 const errorOf = async (...args: string[]) => {
   const { exitCode, stderr } = await stack.agora(...args);
-  expect(exitCode).toBe(1);
+  expect(exitCode).toBe(64);
   return stderr;
 };
 const gamesIn = async (...filters: string[]) => (await json('leaderboard', ...filters))[0]?.games ?? 0;

@@ -2,7 +2,6 @@
 export const OTHER_VARIABLES: Record<string, Record<string, string>> = {
   'The commands that call a stack': {
     AGORA_URL: 'The stack to call, as with `--url`.',
-    AGORA_DETAILED_EXIT_CODES: 'As `--detailed-exit-codes`.',
     NO_COLOR: 'Turns colour off.',
     AGORA_AGENT_TOKEN: 'Has `agora mcp` act as this worker, and register none.',
   },
