@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { lockFolder } from './home.ts';
+import { lockFolder, openHome } from './home.ts';
 import { isRunning } from './process/identity.js';
-import { lockHolder, tryLock } from './process/lock.js';
+import { type Lock, lockHolder, tryLock } from './process/lock.js';
 import { STOP_STAGES } from './process/program.ts';
 import { terminate } from './process/terminate.ts';
+import { finishRestore } from './restored.ts';
 import { FORCE_SIGNAL } from './signals.ts';
 import { clearState, readState } from './state.ts';
 
@@ -27,6 +28,17 @@ export async function down(home: string, { force = false } = {}): Promise<boolea
   const lock = tryLock(lockFolder(home));
   const leftovers = lock ? await clearLeftovers(home).finally(lock.release) : 0;
   return supervisor !== null || leftovers > 0;
+}
+
+/** Locks the home, and cleans up after a killed run or restore. Returns null if another command has the lock. */
+export async function takeHome(home: string, onLeftovers?: (count: number) => void): Promise<Lock | null> {
+  openHome(home);
+  const lock = tryLock(lockFolder(home));
+  if (!lock) return null;
+  const leftovers = await clearLeftovers(home);
+  if (leftovers > 0) onLeftovers?.(leftovers);
+  finishRestore(home);
+  return lock;
 }
 
 /** The calls that keep the stopping stack on this data up. */

@@ -10,6 +10,13 @@ export class CommandError extends Error {
   }
 }
 
+/** The command was given wrongly, so running it again unchanged will not help. */
+export class UsageError extends CommandError {
+  constructor(message: string, options?: ErrorOptions) {
+    super('usage', message, options);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 import { SERVICE_NAMES } from '#contracts';
-import { CommandError } from './errors.ts';
+import { UsageError } from './errors.ts';
 import { SERVERS } from './servers/index.ts';
 import type { Server } from './servers/server.ts';
 import { type Replica, SERVICES } from './services.ts';
@@ -21,10 +21,7 @@ export function planStack({ runners, without }: Wishes): Plan {
   );
   const unknown = without.find((name) => !choices.includes(name));
   if (unknown !== undefined) {
-    throw new CommandError(
-      'usage',
-      `Cannot run without "${unknown}". --without takes: ${choices.join(', ')}.`,
-    );
+    throw new UsageError(`Cannot run without "${unknown}". --without takes: ${choices.join(', ')}.`);
   }
 
   // Whoever leaves out history has no Postgres, and is not made to install one for the a2a-gateway.

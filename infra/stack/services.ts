@@ -63,11 +63,7 @@ export async function serviceProgram(
     command: process.execPath,
     args: [...HEAP_FLAGS, CLI_ENTRY, 'serve', name],
     cwd: settings.workDir,
-    env: {
-      ...inherit(settings.env),
-      ...wiring,
-      AGORA_HEALTH_PORT: String(healthPort),
-    },
+    env: { ...inherit(settings.env), ...wiring, AGORA_HEALTH_PORT: String(healthPort) },
     fd3: 'ipc',
     stop: { stage: stopStage, signal: 'SIGTERM', graceMs: SERVICE_EXIT_MS },
     probe: () => checkReady(name === 'gateway' ? settings.url : `http://${LOOPBACK}:${healthPort}`),

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { packageRoot } from '../kit/package-root.ts';
-import { CommandError } from './errors.ts';
+import { UsageError } from './errors.ts';
 
 export interface Settings {
   /** Where the user typed the command: relative paths and agora.yaml are found from here. */
@@ -49,8 +49,7 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
   const env = Object.fromEntries(Object.entries(rawEnv).filter(([, value]) => value));
   const parsed = variablesSchema.safeParse(env);
   if (!parsed.success) {
-    throw new CommandError(
-      'usage',
+    throw new UsageError(
       parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`).join('\n'),
     );
   }

@@ -94,13 +94,9 @@ export class Supervisor {
   }
 
   #record(): void {
-    const parts = [...this.#parts].map(({ program: { name, label, stop }, identity, waitingFor }) => ({
-      name,
-      label,
-      identity,
-      stop,
-      waitingFor,
-    }));
+    const parts = [...this.#parts].map(({ program, identity, waitingFor }) => {
+      return { name: program.name, label: program.label, identity, stop: program.stop, waitingFor };
+    });
     try {
       writeState(this.#home, { ...this.#addresses, losses: [...this.#losses.values()], parts });
     } catch (error) {

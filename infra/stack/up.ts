@@ -1,12 +1,9 @@
 import { once } from 'node:events';
 import { onAbort } from '../kit/async/async.ts';
-import { clearLeftovers } from './down.ts';
-import { lockFolder, openHome } from './home.ts';
+import { takeHome } from './down.ts';
 import type { Terminal } from './logs/terminal.ts';
 import { hasGateway, type Plan, planStack, type Wishes } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
-import { tryLock } from './process/lock.js';
-import { finishRestore } from './restored.ts';
 import type { Settings } from './settings.ts';
 import { startStack } from './start.ts';
 import { clearState } from './state.ts';
@@ -32,14 +29,12 @@ export async function up(
 ): Promise<void> {
   const plan = planStack(wishes);
   const { home } = settings;
-  openHome(home);
-  const lock = tryLock(lockFolder(home));
+  const lock = await takeHome(home, (count) =>
+    terminal.say(`Stopped what an earlier run left behind (${count} running)`),
+  );
   if (!lock) throw new Error(alreadyRunning(home));
 
   try {
-    const leftovers = await clearLeftovers(home);
-    if (leftovers > 0) terminal.say(`Stopped what an earlier run left behind (${leftovers} running)`);
-    finishRestore(home);
     if (hasGateway(plan)) await checkPublicPort(settings.host, settings.port);
     if (!controls.stop.aborted) await supervise(plan, settings, terminal, controls);
   } finally {

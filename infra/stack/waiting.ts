@@ -1,5 +1,6 @@
 /** Tells the operator why a stack has not stopped yet. */
 
+import { indent } from './errors.ts';
 import { printable } from './logs/terminal.ts';
 import { SAME_SIGNAL_MS } from './signals.ts';
 
@@ -33,9 +34,7 @@ export function reportWaiting(
 function listOf(calls: string[]): string {
   const lines = calls.slice(0, MAX_NAMED).map(printable);
   if (calls.length > MAX_NAMED) lines.push(`and ${calls.length - MAX_NAMED} more`);
-  return [`Waiting for ${countOf(calls)} under way, so that nothing is paid for twice:`, ...lines].join(
-    '\n  ',
-  );
+  return `Waiting for ${countOf(calls)} under way, so that nothing is paid for twice:\n${indent(lines.join('\n'))}`;
 }
 
 function countOf({ length }: string[]): string {

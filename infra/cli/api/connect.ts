@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { ApiClient } from '#contracts';
-import { CommandError, messageOf } from '../../stack/errors.ts';
+import { messageOf, UsageError } from '../../stack/errors.ts';
 import { runningStackUrl } from '../../stack/state.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 import { commandClient } from './command-client.ts';
@@ -17,7 +17,7 @@ export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClie
   skipOptimisingFetch();
   const token = (tokenFile === undefined ? env.AGORA_TOKEN : await readToken(tokenFile))?.trim();
   if (UNFIT_FOR_HEADER.test(token ?? '')) {
-    throw new CommandError('usage', `${tokenFile ?? 'AGORA_TOKEN'} must hold only the token, on one line.`);
+    throw new UsageError(`${tokenFile ?? 'AGORA_TOKEN'} must hold only the token, on one line.`);
   }
   const found = url || (await runningStackUrl(env)) || `http://127.0.0.1:${env.AGORA_PORT || DEFAULT_PORT}`;
   return commandClient(found, token);
@@ -25,7 +25,7 @@ export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClie
 
 function readToken(file: string): Promise<string> {
   return readFile(typedPath(file), 'utf8').catch((cause: unknown) => {
-    throw new CommandError('usage', `Cannot read the token file: ${messageOf(cause)}`, { cause });
+    throw new UsageError(`Cannot read the token file: ${messageOf(cause)}`, { cause });
   });
 }
 

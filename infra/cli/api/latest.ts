@@ -1,7 +1,7 @@
 /** `latest` stands for an id wherever one is typed. */
 import { z } from 'zod';
 import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 
 const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
 
@@ -25,7 +25,7 @@ export async function resolveId<Typed extends string | undefined>(
   const { path, schema } = LISTS[what];
   const { items } = await api.page(path, { ...filters, limit: '2' }, schema);
   const id = items.find((each) => each !== DEFAULT_MISSION_ID);
-  if (id === undefined) throw new CommandError('usage', `There is no ${what} yet that "latest" could mean.`);
+  if (id === undefined) throw new UsageError(`There is no ${what} yet that "latest" could mean.`);
   return id;
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { type RosterEntry, rosterEntrySchema } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { connect } from '../api/connect.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { tableText } from '../terminal/table.ts';
 import { inert, jsonText } from '../terminal/text.ts';
@@ -17,7 +17,6 @@ export function registerAgents(program: Command): void {
     .description('list who can play on the running stack, and why the others cannot')
     .addHelpText('after', HELP);
   withCommonOptions(agents).action(async (options: CommonOptions) => {
-    const { connect } = await import('../api/connect.ts');
     const api = await connect(options);
     const [roster, problems] = await Promise.all([
       api.get('/api/roster', rosterEntrySchema.array()),
@@ -25,10 +24,7 @@ export function registerAgents(program: Command): void {
     ]);
     console.log(options.json ? jsonText(roster) : rosterText(roster));
     if (problems.length > 0) {
-      throw new CommandError(
-        'failed',
-        `The last edit of the agents file was not loaded.\n${problems.join('\n')}`,
-      );
+      throw new Error(`The last edit of the agents file was not loaded.\n${problems.join('\n')}`);
     }
   });
 }

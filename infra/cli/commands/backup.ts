@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { surroundings, titlesOf } from '../backup/surroundings.ts';
+import { collectNames } from '../terminal/list-options.ts';
 import { jsonText } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
@@ -36,7 +37,7 @@ export function registerBackup(program: Command): void {
 }
 
 function collectStores(text: string, earlier: OptionalStore[] = []): OptionalStore[] {
-  const names = text.split(/[\s,]+/).filter(Boolean);
+  const names = collectNames(text);
   const stores = OPTIONAL_STORES.filter((store) => names.includes(store));
   if (stores.length === new Set(names).size) return [...earlier, ...stores];
   throw new InvalidArgumentError(`Give ${OPTIONAL_STORES.join(' or ')}.`);

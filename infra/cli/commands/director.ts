@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
 import { type Limits, limitsSchema } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { resumeAgent, startDirector } from '../squad/agents.ts';
 import { limitsOf, resumeOption, withLimits } from '../squad/options.ts';
+import { openTerminal } from '../squad/terminal.ts';
+import { collect } from '../terminal/list-options.ts';
 
 interface DirectorOptions extends CommonOptions, Partial<Limits> {
   files?: string;
@@ -20,24 +23,18 @@ export function registerDirector(program: Command): void {
     .option(
       '--include <path>',
       'also copy this path in the folder, which would be left out (repeatable)',
-      (path: string, earlier: string[] = []) => [...earlier, path],
+      collect,
     )
     .option('--detach', 'leave it running, and do not follow it')
     .addOption(resumeOption(['files', ...limitsSchema.keyof().options]));
   withCommonOptions(withLimits(director), 'print only the outcome, as JSON').action(
     async (words: string[], options: DirectorOptions) => {
-      const { openTerminal } = await import('../squad/terminal.ts');
-      const { resumeAgent, startDirector } = await import('../squad/agents.ts');
       const { files, include, detach, resume } = options;
       const goal = words.length > 0 ? words.join(' ') : undefined;
       if (resume !== undefined && goal !== undefined) {
-        throw new CommandError(
-          'usage',
-          '--resume takes no goal. To change the goal, use `agora mission amend`.',
-        );
+        throw new UsageError('--resume takes no goal. To change the goal, use `agora mission amend`.');
       }
-      if (include && files === undefined)
-        throw new CommandError('usage', '--include needs --files <folder>.');
+      if (include && files === undefined) throw new UsageError('--include needs --files <folder>.');
       const terminal = await openTerminal(options);
       if (resume !== undefined) await resumeAgent(terminal, resume, detach);
       else await startDirector(terminal, { goal, files, include, detach, limits: limitsOf(options) });

@@ -1,5 +1,9 @@
 import { type Command, Option } from 'commander';
+import { connect } from '../api/connect.ts';
+import { resolveTournaments } from '../api/latest.ts';
 import { type CommonOptions, withStackOptions } from '../api/stack-options.ts';
+import { formatOfFile } from '../export/file-format.ts';
+import { printExport, saveExport } from '../export/write.ts';
 import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
@@ -17,10 +21,6 @@ export function registerExport(program: Command): void {
     .option('-o, --output <file>', 'write to this file, which appears only once it is whole')
     .addOption(new Option('--json', 'the same as --format jsonl').conflicts('format'));
   withStackOptions(command).action(async (options: ExportOptions) => {
-    const { connect } = await import('../api/connect.ts');
-    const { resolveTournaments } = await import('../api/latest.ts');
-    const { formatOfFile } = await import('../export/file-format.ts');
-    const { printExport, saveExport } = await import('../export/write.ts');
     const { rows, agent, status, output, json } = options;
     const format = formatOfFile(output, json ? 'jsonl' : options.format, ['csv', 'jsonl']);
     const api = await connect(options);

@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
+import { connect } from '../api/connect.ts';
+import { resolveId, resolveTournaments } from '../api/latest.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
+import { listMatches, showMatch } from '../matches/history.ts';
 
 interface HistoryOptions extends CommonOptions, MatchFilters {
   limit: string;
@@ -14,9 +17,6 @@ export function registerHistory(program: Command): void {
     .option('--limit <count>', 'matches on a page', '20')
     .option('--cursor <cursor>', 'go on from where the page before ended');
   withCommonOptions(history).action(async (id: string | undefined, options: HistoryOptions) => {
-    const { connect } = await import('../api/connect.ts');
-    const { resolveId, resolveTournaments } = await import('../api/latest.ts');
-    const { listMatches, showMatch } = await import('../matches/history.ts');
     const { agent, status, limit, cursor, json = false } = options;
     const api = await connect(options);
     const filters = { agent, status, tournament: await resolveTournaments(api, options.tournament) };

@@ -1,15 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import {
-  type ApiClient,
-  DEFAULT_RATE_PER_MINUTE,
-  type KeyRequest,
-  keyRequestSchema,
-  type Scope,
-} from '#contracts';
+import { DEFAULT_RATE_PER_MINUTE, type KeyRequest, keyRequestSchema, type Scope } from '#contracts';
+import { connect } from '../api/connect.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
-
-type Actions = typeof import('../keys/actions.ts');
+import { create, list, revoke } from '../keys/actions.ts';
 
 interface CreateOptions extends CommonOptions {
   scopes?: Scope[];
@@ -35,7 +29,7 @@ export function registerKey(program: Command): void {
       checked('--rate <count>', `requests a minute (default: ${DEFAULT_RATE_PER_MINUTE})`, rate_per_minute),
     )
     .option('--paid-agents', 'let it play agents that cost money, within its budget')
-    .action((name: string | undefined, options: CreateOptions) => {
+    .action(async (name: string | undefined, options: CreateOptions) => {
       const request: Partial<KeyRequest> = {
         name,
         scopes: options.scopes,
@@ -43,13 +37,13 @@ export function registerKey(program: Command): void {
         rate_per_minute: options.rate,
         paid_agents: options.paidAgents,
       };
-      return run(options, ({ create }, api, json) => create(api, request, json));
+      await create(await connect(options), request, options.json);
     });
   subcommand('list', 'list them, with what they have spent (the default)', true).action(
-    (options: CommonOptions) => run(options, ({ list }, api, json) => list(api, json)),
+    async (options: CommonOptions) => list(await connect(options), options.json),
   );
   subcommand('revoke <id>', 'end one, by its id or name, and cancel its missions and matches').action(
-    (id: string, options: CommonOptions) => run(options, ({ revoke }, api, json) => revoke(api, id, json)),
+    async (id: string, options: CommonOptions) => revoke(await connect(options), id, options.json),
   );
 }
 
@@ -64,12 +58,4 @@ function checked(
     if (error) throw new InvalidArgumentError(`(${error.issues[0]?.message})`);
     return data;
   });
-}
-
-async function run(
-  options: CommonOptions,
-  act: (actions: Actions, api: ApiClient, json: boolean) => Promise<void>,
-): Promise<void> {
-  const { connect } = await import('../api/connect.ts');
-  await act(await import('../keys/actions.ts'), await connect(options), options.json ?? false);
 }

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { PAPER_FORMATS } from '#contracts';
 import { withCommonOptions } from '../api/stack-options.ts';
-import type { LeaderboardOptions } from '../leaderboard/show.ts';
-import { collect } from '../matches/filters.ts';
+import { showLeaderboard } from '../leaderboard/show.ts';
+import { collect } from '../terminal/list-options.ts';
 
 export function registerLeaderboard(program: Command): void {
   const leaderboard = program
@@ -16,8 +16,5 @@ export function registerLeaderboard(program: Command): void {
     .addOption(
       new Option('--format <format>', 'a table to publish').choices(PAPER_FORMATS).conflicts('json'),
     );
-  withCommonOptions(leaderboard).action(async (options: LeaderboardOptions) => {
-    const { showLeaderboard } = await import('../leaderboard/show.ts');
-    await showLeaderboard(options);
-  });
+  withCommonOptions(leaderboard).action(showLeaderboard);
 }

@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import { type NewAgent, newAgentSchema, type Specialization } from '#contracts';
+import { connect } from '../api/connect.ts';
 import { type StackOptions, withStackOptions } from '../api/stack-options.ts';
+import { namedMission } from '../squad/agents.ts';
 import { specializationOption } from '../squad/options.ts';
 
 interface McpOptions extends StackOptions {
@@ -23,8 +25,6 @@ export function registerMcp(program: Command): void {
   withStackOptions(mcp)
     .addHelpText('after', '\nWith AGORA_AGENT_TOKEN set, it acts as that worker and registers none.')
     .action(async ({ type, specialization, mission, ...stack }: McpOptions) => {
-      const { connect } = await import('../api/connect.ts');
-      const { namedMission } = await import('../squad/agents.ts');
       const { bridgeMcp } = await import('../squad/mcp-bridge.ts');
       const api = await connect(stack);
       const wanted = {

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import type { SpecialistOrder } from '../squad/agents.ts';
+import { resumeAgent, startSpecialist } from '../squad/agents.ts';
 import { resumeOption, specializationOption } from '../squad/options.ts';
+import { openTerminal } from '../squad/terminal.ts';
 
 export function registerSpecialist(program: Command): void {
   const specialist = program
@@ -14,8 +16,6 @@ export function registerSpecialist(program: Command): void {
     .addOption(resumeOption(['task', 'mission']));
   withCommonOptions(specialist, 'print only the outcome, as JSON').action(
     async (options: CommonOptions & SpecialistOrder & { resume?: string }) => {
-      const { openTerminal } = await import('../squad/terminal.ts');
-      const { resumeAgent, startSpecialist } = await import('../squad/agents.ts');
       const terminal = await openTerminal(options);
       if (options.resume !== undefined) await resumeAgent(terminal, options.resume, options.detach);
       else await startSpecialist(terminal, options);

@@ -1,6 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ApiClient } from '#contracts';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { ResumeRequest } from '#contracts';
+import { connect } from '../api/connect.ts';
+import { resolveId } from '../api/latest.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import * as actions from '../tournaments/actions.ts';
 
 interface LimitOptions extends CommonOptions {
   concurrency?: number;
@@ -44,65 +47,47 @@ export function registerTournament(program: Command): void {
         move_timeout_ms: timeout && Math.round(timeout * 1000),
         ...limitsOf(options),
       };
-      const { api, actions } = await load(options);
-      await (options.estimate ? actions.estimate : actions.start)(api, request, options);
+      await (options.estimate ? actions.estimate : actions.start)(await connect(options), request, options);
     });
 
   withLimits(subcommand('resume <id>', 'go on, perhaps with other limits'))
     .option('--no-max-cost', 'lift the cap on cost')
     .option('--no-max-calls', 'lift the cap on calls')
     .action(async (id: string, options: LimitOptions) => {
-      const { api, actions } = await load(options);
-      await actions.resume(api, await actions.idOf(api, id), limitsOf(options), options);
+      const api = await connect(options);
+      await actions.resume(api, await resolveId(api, 'tournament', id), limitsOf(options), options);
     });
 
-  const plain = {
-    follow: 'follow one to its standings',
-    pause: 'start no more matches and make no more calls',
-    cancel: 'end one',
-  };
-  for (const name of ['follow', 'pause', 'cancel'] as const) {
-    subcommand(`${name} <id>`, plain[name]).action(async (id: string, options: CommonOptions) => {
-      const { api, actions } = await load(options);
-      await actions[name](api, await actions.idOf(api, id), options);
+  for (const [name, act, description] of [
+    ['follow', actions.follow, 'follow one to its standings'],
+    ['pause', actions.pause, 'start no more matches and make no more calls'],
+    ['cancel', actions.cancel, 'end one'],
+  ] as const) {
+    subcommand(`${name} <id>`, description).action(async (id: string, options: CommonOptions) => {
+      const api = await connect(options);
+      await act(api, await resolveId(api, 'tournament', id), options);
     });
   }
 
-  subcommand('list', 'list the latest').action(async (options: CommonOptions) => {
-    const { api, actions } = await load(options);
-    await actions.list(api, options);
-  });
+  subcommand('list', 'list the latest').action(async (options: CommonOptions) =>
+    actions.list(await connect(options), options),
+  );
 }
 
 function withLimits(command: Command): Command {
   return command
     .option('--concurrency <count>', 'matches at once (8 at first)', parseNumber)
-    .addOption(
-      new Option('--max-cost <dollars>', 'pause at this cost').argParser((text) =>
-        parseNumber(text.replace(/^\$/, '')),
-      ),
-    )
+    .option('--max-cost <dollars>', 'pause at this cost', (text) => parseNumber(text.replace(/^\$/, '')))
     .option('--max-calls <count>', 'pause at this many calls to agents, built-in bots aside', parseNumber)
     .option('--detach', 'do not follow it');
 }
 
-function limitsOf({ concurrency, maxCost, maxCalls }: LimitOptions): {
-  concurrency?: number;
-  max_cost_usd?: number | null;
-  max_calls?: number | null;
-} {
+function limitsOf({ concurrency, maxCost, maxCalls }: LimitOptions): ResumeRequest {
   return {
     concurrency,
     max_cost_usd: maxCost === false ? null : maxCost,
     max_calls: maxCalls === false ? null : maxCalls,
   };
-}
-
-async function load(
-  options: CommonOptions,
-): Promise<{ api: ApiClient; actions: typeof import('../tournaments/actions.ts') }> {
-  const { connect } = await import('../api/connect.ts');
-  return { api: await connect(options), actions: await import('../tournaments/actions.ts') };
 }
 
 function parseNumber(text: string): number {

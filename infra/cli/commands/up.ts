@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { keptInLog, startDetached, supervisorLogOf, tellStarter } from '../../stack/detach.ts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { logsFolder } from '../../stack/home.ts';
 import { hasGateway, type Plan } from '../../stack/plan.ts';
 import { agentsFileOf, readSettings, type Settings } from '../../stack/settings.ts';
@@ -10,6 +10,7 @@ import { readStatus } from '../../stack/status.ts';
 import { up } from '../../stack/up.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
+import { collectNames } from '../terminal/list-options.ts';
 import { openTerminal } from '../terminal/stack-terminal.ts';
 import { hurryRequest, stopRequest } from '../terminal/stop-request.ts';
 import { jsonText } from '../terminal/text.ts';
@@ -37,7 +38,7 @@ export function registerUp(program: Command): void {
     .addOption(new Option('--detached', 'this is the process that --detach started').hideHelp())
     .action(async (options: Options) => {
       const settings = readSettings(process.env);
-      if (options.json && !options.detach) throw new CommandError('usage', '--json needs --detach.');
+      if (options.json && !options.detach) throw new UsageError('--json needs --detach.');
       await (options.detach && !options.detached ? detach : supervise)(settings, options);
     });
 }
@@ -91,8 +92,4 @@ async function detach({ home }: Settings, { json }: Options): Promise<void> {
 function parseRunners(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= MAX_RUNNERS) return Number(text);
   throw new InvalidArgumentError(`Give a whole number from 0 to ${MAX_RUNNERS}.`);
-}
-
-function collectNames(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];
 }

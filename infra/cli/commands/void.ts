@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { setVoid } from '../matches/void.ts';
 
 export function registerVoid(program: Command): void {
   register(
@@ -19,8 +20,5 @@ function register(command: Command, voided: boolean): void {
     '<id>',
     'a match or a tournament; `latest` is the newest match, or its tournament if it has one',
   );
-  withCommonOptions(command).action(async (id: string, options: CommonOptions) => {
-    const { setVoid } = await import('../matches/void.ts');
-    await setVoid(id, voided, options);
-  });
+  withCommonOptions(command).action((id: string, options: CommonOptions) => setVoid(id, voided, options));
 }

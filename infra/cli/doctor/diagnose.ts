@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from 'es-toolkit';
 import type { RoleOffer } from '#contracts';
 import { packageRoot } from '../../kit/package-root.ts';
 import { runnerEnv } from '../../stack/environment.ts';
@@ -119,13 +120,9 @@ async function examineAgents({ env }: Settings): Promise<Finding[]> {
 function findingsOfRoles(roles: readonly RoleOffer[]): Finding[] {
   const stateOf = ({ problem, model, hasPrice }: RoleOffer): string =>
     problem ?? `${model}${hasPrice ? '' : ', with no price'}`;
-  return [...new Set(roles.map(stateOf))].map((state) => {
-    const alike = roles.filter((offer) => stateOf(offer) === state);
+  return Object.entries(groupBy(roles, stateOf)).map(([state, alike]) => {
     const names = alike.length === roles.length ? 'every role' : alike.map(({ role }) => role).join(', ');
-    return {
-      subject: 'Squads',
-      verdict: alike[0]?.problem === null ? 'ok' : 'warn',
-      detail: `For ${names}: ${state}`,
-    };
+    const verdict = alike[0]?.problem === null ? 'ok' : 'warn';
+    return { subject: 'Squads', verdict, detail: `For ${names}: ${state}` };
   });
 }

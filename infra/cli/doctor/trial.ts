@@ -10,6 +10,8 @@ const MAX_QUOTED_LENGTH = 400;
 
 export type TrialFinding = Finding & (Trial | RoleTrial);
 
+const verdictOf = ({ problem }: Trial | RoleTrial): Finding['verdict'] => (problem === null ? 'ok' : 'fail');
+
 /** Tries one agent or role after another, so that a local server never has two to answer. */
 export async function* tryAgents(
   { env }: Settings,
@@ -26,17 +28,11 @@ export async function* tryAgents(
   warn(`Asking for ${asked.filter(Boolean).join(', and ')}. This may cost money.`);
   for (const agent of agents) {
     const trial = await tryAgent(agent);
-    yield {
-      subject: agent.id,
-      verdict: trial.problem === null ? 'ok' : 'fail',
-      detail: detailOf(trial),
-      ...trial,
-    };
+    yield { subject: agent.id, verdict: verdictOf(trial), detail: detailOf(trial), ...trial };
   }
   for (const role of roles) {
     const trial = await tryRole(role);
-    const subject = `Role ${role.role}`;
-    yield { subject, verdict: trial.problem === null ? 'ok' : 'fail', detail: roleDetailOf(trial), ...trial };
+    yield { subject: `Role ${role.role}`, verdict: verdictOf(trial), detail: roleDetailOf(trial), ...trial };
   }
 }
 

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 
 /**
  * The format in which to write a file: the one that was asked for, or else the one that its name ends in. A name
@@ -18,11 +18,10 @@ export function formatOfFile(
     .replace(/^ndjson$/, 'jsonl');
   if (!formats.includes(named)) {
     const endings = formats.map((format) => `.${format}`).join(' or ');
-    throw new CommandError('usage', `Agora does not write ${extension} files. End the name in ${endings}.`);
+    throw new UsageError(`Agora does not write ${extension} files. End the name in ${endings}.`);
   }
   if (asked !== undefined && asked !== named)
-    throw new CommandError(
-      'usage',
+    throw new UsageError(
       `The name ends in ${extension}, but the format asked for is ${asked}. Change one of them.`,
     );
   return named;

@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { agentsFileJsonSchema } from '../../../services/agent-runner/admin.ts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { agentsFileOf, type Settings } from '../../stack/settings.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { inert, jsonText } from '../terminal/text.ts';
@@ -25,7 +25,7 @@ export async function init(
   const file = agentsFileOf(settings);
   const folder = dirname(file);
   if (!existsSync(folder))
-    throw new CommandError('usage', `AGORA_CONFIG names a file in ${folder}, which does not exist.`);
+    throw new UsageError(`AGORA_CONFIG names a file in ${folder}, which does not exist.`);
   const schema = join(folder, SCHEMA_FILE);
   if (schemaOnly) {
     const said = await writeSchema(schema);
@@ -46,7 +46,7 @@ export async function init(
 async function setAside(file: string, force = false): Promise<string> {
   if (!force) {
     const choices = '--print shows what would be written, and --force replaces it, keeping a copy.';
-    throw new CommandError('usage', `${file} exists, and was left as it is. ${choices}`);
+    throw new UsageError(`${file} exists, and was left as it is. ${choices}`);
   }
   let count = 1;
   while (existsSync(`${file}.${count}.bak`)) count++;

@@ -66,11 +66,8 @@ async function answerOf<Answer>(
 ): Promise<Answer | null> {
   const request = body && { method: 'POST', body: JSON.stringify(body) };
   try {
-    const response = await fetch(url, {
-      ...request,
-      redirect: 'error',
-      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
-    });
+    const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
+    const response = await fetch(url, { ...request, redirect: 'error', signal });
     return schema.parse(await response.json());
   } catch {
     return null;

@@ -7,12 +7,12 @@ import {
   keyIdSchema,
   keySchema,
 } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { tableText } from '../terminal/table.ts';
 import { dollars, inert, jsonText } from '../terminal/text.ts';
 
 /** Only the secret goes to stdout, so that a script can take it. */
-export async function create(api: ApiClient, request: Partial<KeyRequest>, json: boolean): Promise<void> {
+export async function create(api: ApiClient, request: Partial<KeyRequest>, json = false): Promise<void> {
   const created = await api.post('/api/keys', request, keyCreatedSchema);
   if (!json) {
     console.error(`${keysText([created])}\n\nCopy the key now. It is stored hashed, and not shown again.`);
@@ -27,13 +27,13 @@ export async function create(api: ApiClient, request: Partial<KeyRequest>, json:
   }
 }
 
-export async function list(api: ApiClient, json: boolean): Promise<void> {
+export async function list(api: ApiClient, json = false): Promise<void> {
   const keys = await api.get('/api/keys', keySchema.array());
   if (json) console.log(jsonText(keys));
   else console.log(keys.length > 0 ? keysText(keys) : 'There are no keys. `agora key create` makes one.');
 }
 
-export async function revoke(api: ApiClient, idOrName: string, json: boolean): Promise<void> {
+export async function revoke(api: ApiClient, idOrName: string, json = false): Promise<void> {
   const id = keyIdSchema.safeParse(idOrName).data ?? (await idNamed(api, idOrName));
   const key = await api.delete(`/api/keys/${id}`, keySchema);
   console.log(json ? jsonText(key) : `Revoked ${key.id} (${inert(key.name)}).`);
@@ -42,11 +42,9 @@ export async function revoke(api: ApiClient, idOrName: string, json: boolean): P
 async function idNamed(api: ApiClient, name: string): Promise<string> {
   const keys = await api.get('/api/keys', keySchema.array());
   const ids = keys.filter((key) => key.name === name && !key.revoked_at).map(({ id }) => id);
-  if (ids.length > 1)
-    throw new CommandError('usage', `Several keys have that name. Give one's id: ${ids.join(', ')}.`);
+  if (ids.length > 1) throw new UsageError(`Several keys have that name. Give one's id: ${ids.join(', ')}.`);
   // What was typed is not repeated, as it may be the secret itself.
-  if (!ids[0])
-    throw new CommandError('usage', 'No key in use has that id or name. `agora key list` shows them.');
+  if (!ids[0]) throw new UsageError('No key in use has that id or name. `agora key list` shows them.');
   return ids[0];
 }
 

@@ -1,12 +1,11 @@
 import { methodOf, type PaperFormat, paperTable, tournamentViewSchema } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
 import { connect } from '../api/connect.ts';
 import { resolveTournaments } from '../api/latest.ts';
 import type { CommonOptions } from '../api/stack-options.ts';
 import { jsonText } from '../terminal/text.ts';
 import { renderLeaderboard, VOID_NOTE } from './table.ts';
 
-export interface LeaderboardOptions extends CommonOptions {
+interface LeaderboardOptions extends CommonOptions {
   tournament?: string[];
   format?: PaperFormat;
 }
@@ -23,7 +22,7 @@ export async function showLeaderboard(options: LeaderboardOptions): Promise<void
   if (!format) return console.log(renderLeaderboard(ratings, tournaments));
   if (ratings.length === 0) {
     const isVoid = tournaments.some(({ voided }) => voided);
-    throw new CommandError('failed', isVoid ? VOID_NOTE : 'There are no rated matches to make a table of.');
+    throw new Error(isVoid ? VOID_NOTE : 'There are no rated matches to make a table of.');
   }
   console.log(paperTable(format, ratings, tournaments));
   // A CSV file has no place for it.

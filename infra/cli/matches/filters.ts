@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { collect } from '../terminal/list-options.ts';
 
 export interface MatchFilters {
   agent?: string;
@@ -15,10 +16,6 @@ export function withMatchFilters(command: Command): Command {
       collect,
     )
     .option('--status <status>', 'only playing, finished or cancelled matches', once);
-}
-
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 /** Commander would silently keep the last. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ApiClient, ApiError, type Game, HUMAN, type MatchDetail, type StartRequest } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { followMatch } from '../api/follow-match.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
@@ -16,8 +16,7 @@ const LOOK_EVERY_MS = 200;
 /** Starts a match and shows it to its end. Ctrl+C cancels it, so that no model is paid to play unwatched. */
 export async function play(api: ApiClient, request: StartRequest, json: boolean): Promise<void> {
   if ([request.agent_a, request.agent_b].includes(HUMAN.id)) {
-    throw new CommandError(
-      'usage',
+    throw new UsageError(
       `A human seat is played in the dashboard, at ${api.url}, or through POST /api/game/:id/move.`,
     );
   }

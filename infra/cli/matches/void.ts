@@ -1,5 +1,5 @@
 import { type ApiClient, ApiError, matchIdSchema } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { connect } from '../api/connect.ts';
 import { resolveId } from '../api/latest.ts';
 import type { CommonOptions } from '../api/stack-options.ts';
@@ -15,7 +15,7 @@ export async function setVoid(typed: string, voided: boolean, options: CommonOpt
     : null;
   if (!mark) {
     const lists = '`agora history` and `agora tournament list` give their ids.';
-    throw new CommandError('usage', `There is no match or tournament "${inert(id)}". ${lists}`);
+    throw new UsageError(`There is no match or tournament "${inert(id)}". ${lists}`);
   }
   const outcome = voided
     ? `is void: it is left out of every figure, and stays in history. \`${commandText(`unvoid ${id}`)}\` undoes this.`

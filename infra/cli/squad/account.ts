@@ -74,6 +74,8 @@ export function accountText(
     count > 0 ? `${count} ${status.replace('_', ' ')}` : [],
   );
   const failed = view.tasks.filter(({ status }) => status === 'failed').slice(-MAX_FAILED);
+  const failures = failed.map(({ title, result }) => line(`${title}: ${result ?? 'no reason given'}`));
+  const activity = recent.map(({ time, agent, text }) => line(`${ago(time)}, ${agent}: ${text}`));
   const waits = waitsFor.flatMap(({ what, remedy }) => [inert(what), ...(remedy ? [`  ${remedy}`] : [])]);
   const head = [
     paint('bold', inert(view.title)),
@@ -84,14 +86,8 @@ export function accountText(
   ];
   return [
     head.join('\n'),
-    ...section(
-      'Failed tasks',
-      failed.map(({ title, result }) => line(`${title}: ${result ?? 'no reason given'}`)),
-    ),
-    ...section(
-      'Lately',
-      recent.map(({ time, agent, text }) => line(`${ago(time)}, ${agent}: ${text}`)),
-    ),
+    ...section('Failed tasks', failures),
+    ...section('Lately', activity),
     ...section('It waits for', waits),
     ...section('Its result, which `mission show` prints whole', result ? [line(result)] : []),
   ].join('\n\n');

@@ -15,7 +15,7 @@ import {
   type Specialization,
   squadAgentSchema,
 } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { resolveId } from '../api/latest.ts';
 import { agentRoute, readMission } from '../api/missions.ts';
 import { inert, paint } from '../terminal/text.ts';
@@ -42,16 +42,11 @@ export async function startDirector(terminal: Terminal, order: DirectorOrder): P
   const created = await api.create('/api/missions', { goal, files, ...order.limits }, missionCreatedSchema);
   const { missionId, directorId } = created;
   const heading = `Mission ${missionId}\n${paint('dim', `${api.url}/missions/${missionId}`)}`;
-  if (order.detach)
-    return print(
-      terminal,
-      created,
-      [
-        heading,
-        `To follow it: ${hints.mission('follow', missionId)}`,
-        `To see where it stands: ${hints.mission('status', missionId)}`,
-      ].join('\n'),
-    );
+  if (order.detach) {
+    const follow = `To follow it: ${hints.mission('follow', missionId)}`;
+    const status = `To see where it stands: ${hints.mission('status', missionId)}`;
+    return print(terminal, created, [heading, follow, status].join('\n'));
+  }
   if (!json) console.log(heading);
   await attend(terminal, { type: 'director', agentId: directorId }, { missionId }, interrupts);
 }
@@ -139,14 +134,13 @@ async function requireRole(api: ApiClient, role: Role): Promise<void> {
 
 export function checkedText(name: string, text: string): string {
   const { error } = goalSchema.safeParse(text);
-  if (error) throw new CommandError('usage', `The ${name} ${error.issues[0]?.message}.`);
+  if (error) throw new UsageError(`The ${name} ${error.issues[0]?.message}.`);
   return text;
 }
 
 async function askForGoal(): Promise<string> {
   if (!process.stdin.isTTY) {
-    throw new CommandError(
-      'usage',
+    throw new UsageError(
       'Give the Director a goal, in quotes, such as "Write a scouting report on minimax".',
     );
   }

@@ -11,7 +11,7 @@ import {
   missionPath,
   type Upload,
 } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 import { FolderFilter } from './folder-filter.ts';
@@ -120,5 +120,5 @@ function add(survey: Survey, path: string, source: string, size: number): void {
 }
 
 function refusal(cause: string): Error {
-  return new CommandError('usage', inert(`--files: ${cause} Nothing was started.`));
+  return new UsageError(inert(`--files: ${cause} Nothing was started.`));
 }

@@ -39,11 +39,8 @@ export class Hints {
       maxAgents: mission.agentCount,
       maxTurns: mission.turnsUsed,
     };
-    return this.mission(
-      'resume',
-      missionId,
-      ` ${LIMIT_FLAGS[limit]} ${2 * Math.max(limits[limit], used[limit])}`,
-    );
+    const doubled = 2 * Math.max(limits[limit], used[limit]);
+    return this.mission('resume', missionId, ` ${LIMIT_FLAGS[limit]} ${doubled}`);
   }
 
   answer(missionId: string, questionId: string): string {

@@ -75,11 +75,8 @@ async function answerTo(
   try {
     return JSONRPCMessageSchema.parse(await worker.mcp(request, signal));
   } catch (error) {
-    return {
-      jsonrpc: '2.0',
-      id: request.id,
-      error: { code: ErrorCode.InternalError, message: messageOf(error) },
-    };
+    const message = messageOf(error);
+    return { jsonrpc: '2.0', id: request.id, error: { code: ErrorCode.InternalError, message } };
   }
 }
 

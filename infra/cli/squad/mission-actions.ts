@@ -12,7 +12,7 @@ import {
   squadAgentSchema,
   squadEventSchema,
 } from '#contracts';
-import { CommandError } from '../../stack/errors.ts';
+import { UsageError } from '../../stack/errors.ts';
 import { agentRoute, missionRoute, readMission } from '../api/missions.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { tableText } from '../terminal/table.ts';
@@ -22,7 +22,7 @@ import { accountOf, accountText } from './account.ts';
 import { checkedText, giveTask } from './agents.ts';
 import { missionsText, missionText, statusText } from './mission-text.ts';
 import { catchInterrupts } from './parking.ts';
-import { askLine, print, type Terminal } from './terminal.ts';
+import { confirm, print, type Terminal } from './terminal.ts';
 import { watch } from './watch.ts';
 
 const listedFileSchema = missionFileSchema.omit({ chunks: true });
@@ -31,11 +31,8 @@ const FILES_PER_PAGE = '500';
 
 export async function list(terminal: Terminal, query: Query): Promise<void> {
   const { items, nextCursor } = await terminal.api.page('/api/missions', query, missionSummarySchema);
-  print(
-    terminal,
-    items,
-    items.length > 0 ? missionsText(items) : 'No missions yet. `agora director` starts one.',
-  );
+  const text = items.length > 0 ? missionsText(items) : 'No missions yet. `agora director` starts one.';
+  print(terminal, items, text);
   if (nextCursor) console.error(`There are more: add --cursor ${inert(nextCursor)}`);
 }
 
@@ -55,20 +52,16 @@ export async function status(terminal: Terminal, id: string): Promise<void> {
       squadEventSchema.nullable().catch(null),
     ),
   ]);
-  const account = accountOf(
-    view,
-    roles,
-    activity.items.filter((event) => event !== null),
-    hints,
-  );
+  const events = activity.items.filter((event) => event !== null);
+  const account = accountOf(view, roles, events, hints);
   print(terminal, account, accountText(account, view, Date.now()));
 }
 
-export async function follow(terminal: Terminal, id: string, onlyNew = false): Promise<void> {
+export async function follow(terminal: Terminal, id: string, options: { new?: true }): Promise<void> {
   const view = await readMission(terminal.api, id);
   const { missionId } = view;
   const { first } = catchInterrupts();
-  await watch(terminal, { missionId, from: onlyNew ? view : undefined }, first);
+  await watch(terminal, { missionId, from: options.new ? view : undefined }, first);
   if (!first.aborted) return;
   console.error(`\nThe mission goes on. To pause it: ${terminal.hints.mission('pause', missionId)}`);
   process.exitCode = EXIT_INTERRUPTED;
@@ -88,37 +81,38 @@ export async function steer(
   print(terminal, mission, lines.join('\n'));
 }
 
-export async function remove(terminal: Terminal, id: string, isConfirmed = false): Promise<void> {
+export async function remove(terminal: Terminal, id: string, { yes }: { yes?: true }): Promise<void> {
   const { api } = terminal;
-  if (!isConfirmed && process.stdin.isTTY) {
+  if (!yes && process.stdin.isTTY) {
     const { title, status } = await readMission(api, id);
-    const answer = await askLine(
-      `Delete the ${status} mission "${inert(title)}" and its files for good? [y/N] `,
-    );
-    if (!/^y(es)?$/i.test(answer.trim())) throw new CommandError('usage', 'Nothing was deleted.');
+    const question = `Delete the ${status} mission "${inert(title)}" and its files for good?`;
+    if (!(await confirm(question))) throw new UsageError('Nothing was deleted.');
   }
   const deleted = await api.delete(missionRoute(id), missionDeletedSchema);
   const rest = deleted.isComplete ? '' : ' The a2a-gateway is away, and deletes its copy once it is back.';
   print(terminal, deleted, `The mission ${deleted.missionId} is deleted.${rest}`);
 }
 
-export async function task(terminal: Terminal, id: string, text: string, agentId?: string): Promise<void> {
+export async function task(
+  terminal: Terminal,
+  id: string,
+  text: string,
+  options: { agent?: string },
+): Promise<void> {
   const { api } = terminal;
+  const agentId = options.agent;
   const { missionId } = await readMission(api, id);
   // Looked up first, so that a wrong id leaves no task behind.
   const agent = agentId === undefined ? null : await api.get(agentRoute(agentId), squadAgentSchema);
   if (agent && agent.missionId !== missionId) {
-    throw new CommandError('usage', `${inert(agent.name)} belongs to another mission, ${agent.missionId}.`);
+    throw new UsageError(`${inert(agent.name)} belongs to another mission, ${agent.missionId}.`);
   }
   const taskId = await giveTask(api, missionId, checkedText('task', text), agentId);
-  print(
-    terminal,
-    { taskId },
-    `The task ${taskId} is ${agent ? `assigned to ${inert(agent.name)}` : 'pending'}.`,
-  );
+  const state = agent ? `assigned to ${inert(agent.name)}` : 'pending';
+  print(terminal, { taskId }, `The task ${taskId} is ${state}.`);
 }
 
-export async function files(terminal: Terminal, id: string, out?: string): Promise<void> {
+export async function files(terminal: Terminal, id: string, { out }: { out?: string }): Promise<void> {
   const route = `${missionRoute(id)}/files`;
   const listed = [];
   let cursor: string | undefined;
@@ -146,10 +140,10 @@ async function download(
   await mkdir(folder, { recursive: true });
   // Agents chose the paths, so they may neither replace a file nor pass through a link.
   if ((await readdir(folder)).length > 0)
-    throw new CommandError('usage', `--out: ${folder} is not empty. Name a new folder.`);
+    throw new UsageError(`--out: ${folder} is not empty. Name a new folder.`);
   for (const file of listed) {
     const path = missionPath(file.path);
-    if (!path.ok) throw new CommandError('usage', inert(path.problem.detail));
+    if (!path.ok) throw new UsageError(inert(path.problem.detail));
     const bytes = await api.download(`${route}/${path.value.split('/').map(encodeURIComponent).join('/')}`);
     const target = join(folder, path.value);
     await mkdir(dirname(target), { recursive: true });

@@ -26,3 +26,7 @@ export function askLine(question: string): Promise<string> {
   const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   return Promise.race([prompt.question(question), ended]).finally(() => prompt.close());
 }
+
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await askLine(`${question} [y/N] `)).trim());
+}

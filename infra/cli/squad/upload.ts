@@ -1,15 +1,14 @@
 /** `agora mission upload`: adds the files that the user names, and asks before it replaces any. */
 import { readFile, stat } from 'node:fs/promises';
 import { basename, posix } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import { MAX_FILE_BYTES, missionSummarySchema, replacementQuestion, type Upload } from '#contracts';
-import { CommandError, messageOf } from '../../stack/errors.ts';
+import { messageOf, UsageError } from '../../stack/errors.ts';
 import { missionRoute } from '../api/missions.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
-import { print, type Terminal } from './terminal.ts';
+import { confirm, print, type Terminal } from './terminal.ts';
 
-export interface UploadOptions {
+interface UploadOptions {
   to?: string;
   replace?: true;
 }
@@ -27,8 +26,8 @@ export async function upload(
   await send(replace).catch(async (error: unknown) => {
     const question = replacementQuestion(messageOf(error));
     if (!question) throw error;
-    if (!process.stdin.isTTY) throw new CommandError('usage', `${question} To do that, add --replace.`);
-    if (!(await agrees(`${question} Go ahead?`))) throw new CommandError('usage', 'Nothing was added.');
+    if (!process.stdin.isTTY) throw new UsageError(`${question} To do that, add --replace.`);
+    if (!(await confirm(`${question} Go ahead?`))) throw new UsageError('Nothing was added.');
     await send(true);
   });
   const paths = files.map(({ path }) => path);
@@ -36,18 +35,10 @@ export async function upload(
 }
 
 async function uploadOf(source: string, folder: string): Promise<Upload> {
-  const refusal = (cause: string): Error =>
-    new CommandError('usage', inert(`${source} ${cause}. Nothing was added.`));
+  const refusal = (cause: string): Error => new UsageError(inert(`${source} ${cause}. Nothing was added.`));
   const found = await stat(typedPath(source)).catch(() => null);
   if (!found?.isFile()) throw refusal('is not a file');
   if (found.size > MAX_FILE_BYTES) throw refusal(`is larger than ${MAX_FILE_BYTES / 1024 / 1024} MiB`);
   const content = await readFile(typedPath(source), 'base64');
   return { path: posix.join(folder, basename(source)), content, encoding: 'base64' };
-}
-
-async function agrees(question: string): Promise<boolean> {
-  const input = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await input.question(`${question} [y/N] `).catch(() => '');
-  input.close();
-  return /^y(es)?$/i.test(answer.trim());
 }

@@ -12,7 +12,6 @@ import {
   tournamentSummarySchema,
   tournamentViewSchema,
 } from '#contracts';
-import { resolveId } from '../api/latest.ts';
 import { EXIT_INTERRUPTED, EXIT_UNFINISHED } from '../failure.ts';
 import { renderLeaderboard } from '../leaderboard/table.ts';
 import { commandText } from '../terminal/command-text.ts';
@@ -30,10 +29,6 @@ interface Output {
 }
 
 const pathOf = (id: string): string => `/api/tournaments/${encodeURIComponent(id)}`;
-
-export function idOf(api: ApiClient, typed: string): Promise<string> {
-  return resolveId(api, 'tournament', typed);
-}
 
 export async function estimate(api: ApiClient, request: TournamentRequest, { json }: Output): Promise<void> {
   const estimated = await api.post('/api/tournaments/estimate', request, estimateSchema);

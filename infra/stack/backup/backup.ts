@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageVersion } from '../../kit/package-root.ts';
+import { takeHome } from '../down.ts';
 import { logsFolder, serverFolder } from '../home.ts';
 import { readAccess } from '../servers/access.ts';
 import { SERVERS } from '../servers/index.ts';
@@ -9,7 +10,7 @@ import { SERVICES } from '../services.ts';
 import type { Settings } from '../settings.ts';
 import { readState } from '../state.ts';
 import { FORMAT, type Head, type Section, writeArchive } from './archive.ts';
-import { givenUrls, type Surroundings, takeHome, withServers } from './servers.ts';
+import { givenUrls, type Surroundings, withServers } from './servers.ts';
 import { type About, capture, SERVER_OF, type Stores, type Urls, usedOf, withStores } from './stores.ts';
 
 export interface BackupWishes {

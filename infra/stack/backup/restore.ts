@@ -5,6 +5,7 @@
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { parseEnv, serviceConfigSchema } from '../../kit/config.ts';
 import { packageVersion } from '../../kit/package-root.ts';
+import { takeHome } from '../down.ts';
 import { messageOf } from '../errors.ts';
 import { OWNER_ONLY_FOLDER } from '../files.ts';
 import { serverFolder } from '../home.ts';
@@ -14,7 +15,7 @@ import { SERVERS } from '../servers/index.ts';
 import { isAtLeast, type Server, type ServerName } from '../servers/server.ts';
 import { type Head, readArchive } from './archive.ts';
 import { saveStores } from './backup.ts';
-import { givenUrls, type Surroundings, takeHome, withServers } from './servers.ts';
+import { givenUrls, type Surroundings, withServers } from './servers.ts';
 import {
   aboutSchema,
   clear,

@@ -1,9 +1,6 @@
 /** Where each store is: at its URL variable, or else in AGORA_HOME. */
-import { clearLeftovers } from '../down.ts';
-import { lockFolder, openHome, serverFolder } from '../home.ts';
+import { serverFolder } from '../home.ts';
 import type { Terminal } from '../logs/terminal.ts';
-import { type Lock, tryLock } from '../process/lock.js';
-import { finishRestore } from '../restored.ts';
 import { SERVERS } from '../servers/index.ts';
 import { provideBinary } from '../servers/locate.ts';
 import type { Server } from '../servers/server.ts';
@@ -22,16 +19,6 @@ export function givenUrls({ env }: Settings): Urls {
   return Object.fromEntries(
     SERVERS.flatMap(({ name, urlVariable }) => (env[urlVariable] ? [[name, env[urlVariable]]] : [])),
   );
-}
-
-/** Keeps `agora up` out until it is released. Null when one is running. */
-export async function takeHome(home: string): Promise<Lock | null> {
-  openHome(home);
-  const lock = tryLock(lockFolder(home));
-  if (!lock) return null;
-  await clearLeftovers(home);
-  finishRestore(home);
-  return lock;
 }
 
 /** Runs servers, and no service, on the folders in `root`. The caller has taken the home. */

@@ -24,16 +24,8 @@ export function condaInstallers(spec: string, env: NodeJS.ProcessEnv): Installer
 
 function condaLike(path: string, spec: string): Installer['installInto'] {
   return async (folder, run) => {
-    await run(path, [
-      'create',
-      '--yes',
-      '--prefix',
-      folder,
-      '--override-channels',
-      '--channel',
-      CHANNEL,
-      spec,
-    ]);
+    const channels = ['--override-channels', '--channel', CHANNEL];
+    await run(path, ['create', '--yes', '--prefix', folder, ...channels, spec]);
     return join(folder, 'bin');
   };
 }

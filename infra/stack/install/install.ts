@@ -93,7 +93,11 @@ async function tryEach(installers: Installer[], order: Order, options: InstallOp
   await sweep();
   for (const { name, installInto } of installers) {
     onProgress(`Installing ${order.server.title} into ${slot} with ${name}...`);
-    const ticker = reportElapsed(onProgress);
+    let seconds = 0;
+    const ticker = setInterval(() => {
+      seconds += PROGRESS_EVERY_MS / 1000;
+      onProgress(`  still installing (${seconds} s)`);
+    }, PROGRESS_EVERY_MS);
     try {
       await mkdir(slot);
       const bin = await installInto(join(slot, randomUUID().slice(0, 8)), stepRunner(settings.env, signal));
@@ -110,12 +114,4 @@ async function tryEach(installers: Installer[], order: Order, options: InstallOp
     }
   }
   throw new Error(failures.join('\n'));
-}
-
-function reportElapsed(onProgress: InstallOptions['onProgress']): NodeJS.Timeout {
-  let elapsedMs = 0;
-  return setInterval(() => {
-    elapsedMs += PROGRESS_EVERY_MS;
-    onProgress(`  still installing (${elapsedMs / 1000} s)`);
-  }, PROGRESS_EVERY_MS);
 }

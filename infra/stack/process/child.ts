@@ -73,10 +73,6 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
     return { ...exit, lastWords: lastWords.join('\n') };
   });
 
-  function hurry(): void {
-    if (child.connected) child.disconnect();
-  }
-
   let waitingFor: string[] = [];
   let idleMs = 0;
   child.on('message', (message) => {
@@ -102,7 +98,7 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
       Promise.race([probeWhile(() => running, program, onSlow), exited.then(() => false)]),
     stop: () => end(program.stop.signal),
     waitingFor: () => (running ? waitingFor : []),
-    hurry,
+    hurry: () => void (child.connected && child.disconnect()),
     kill: () => end('SIGKILL'),
   };
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
+import { pause } from '../../kit/async/async.ts';
 import { EXIT_BAD_CONFIG } from '../../kit/config.ts';
 import { LogFile } from '../logs/log-file.ts';
 import type { Terminal } from '../logs/terminal.ts';
@@ -61,7 +61,7 @@ export class Supervised {
       const exit = await child.exited;
       if (exit.code === EXIT_BAD_CONFIG && exit.lastWords) throw new Error(exit.lastWords);
       if (attempt === MAX_START_ATTEMPTS) throw new Error(describeExit(this.program.label, exit));
-      await this.#pause(restartDelayMs(attempt));
+      await pause(restartDelayMs(attempt), this.#stopping.signal);
     }
   }
 
@@ -88,7 +88,7 @@ export class Supervised {
       failures = performance.now() - launchedAt < STEADY_RUN_MS ? failures + 1 : 1;
       const delayMs = restartDelayMs(failures);
       this.#warn(`${summary}; restarting in ${delayMs / 1000} s`);
-      await this.#pause(delayMs);
+      await pause(delayMs, this.#stopping.signal);
       if (this.#stopping.signal.aborted) return;
     }
   }
@@ -105,9 +105,5 @@ export class Supervised {
 
   #warn(text: string): void {
     this.#surroundings.terminal.log(this.program.label, { level: 'warn', text });
-  }
-
-  #pause(delayMs: number): Promise<void> {
-    return delay(delayMs, undefined, { signal: this.#stopping.signal }).catch(() => {});
   }
 }

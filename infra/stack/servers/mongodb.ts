@@ -6,14 +6,7 @@ import { OWNER_ONLY_FILE, parseJson, readIfPresent } from '../files.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
 import { settleAccess } from './access.ts';
-import {
-  isAtLeast,
-  isInSeries,
-  type PreparedServer,
-  type Requirement,
-  SERVER_EXIT_MS,
-  type Server,
-} from './server.ts';
+import { type PreparedServer, type Requirement, SERVER_EXIT_MS, type Server, versionRule } from './server.ts';
 
 const OLDEST_SERIES = '7.0';
 const INSTALLED_SERIES = '8.0';
@@ -40,8 +33,7 @@ export const mongodb: Server = {
   requirement(folder): Requirement {
     const series = readIfPresent(seriesFile(folder))?.trim();
     return {
-      description: series ? `${series} (which made the data in ${folder})` : `${OLDEST_SERIES} or newer`,
-      accepts: (version) => (series ? isInSeries(version, series) : isAtLeast(version, OLDEST_SERIES)),
+      ...versionRule(series, OLDEST_SERIES, folder),
       installName: `mongodb-${series || INSTALLED_SERIES}`,
       condaSpec: `mongodb=${series || INSTALLED_SERIES}`,
     };

@@ -6,14 +6,13 @@ import { LOOPBACK } from '../ports.ts';
 import { settleAccess } from './access.ts';
 import { clusterMajor, openCluster, POSTGRES_USER } from './postgres-cluster.ts';
 import {
-  isAtLeast,
-  isInSeries,
   PROBE_TIMEOUT_MS,
   type PreparedServer,
   type Requirement,
   SERVER_EXIT_MS,
   SERVER_READY_MS,
   type Server,
+  versionRule,
 } from './server.ts';
 
 const OLDEST_MAJOR = '14';
@@ -32,8 +31,7 @@ export const postgres: Server = {
   requirement(folder): Requirement {
     const major = clusterMajor(folder);
     return {
-      description: major ? `${major} (which made the data in ${folder})` : `${OLDEST_MAJOR} or newer`,
-      accepts: (version) => (major ? isInSeries(version, major) : isAtLeast(version, OLDEST_MAJOR)),
+      ...versionRule(major, OLDEST_MAJOR, folder),
       installName: `postgres-${major ?? INSTALLED_MAJOR}`,
       condaSpec: `postgresql=${major ?? INSTALLED_MAJOR}`,
     };

@@ -55,7 +55,14 @@ export function isAtLeast(version: string, floor: string): boolean {
   return version.localeCompare(floor, 'en', { numeric: true }) >= 0;
 }
 
-/** 18.6 is in series 18, and 8.0.23 in series 8.0. */
-export function isInSeries(version: string, series: string): boolean {
-  return `${version}.`.startsWith(`${series}.`);
+/** Data can be opened only by the release series that wrote it, such as 18 or 8.0. An empty folder has no series. */
+export function versionRule(
+  series: string | null | undefined,
+  oldest: string,
+  folder: string,
+): Pick<Requirement, 'description' | 'accepts'> {
+  return {
+    description: series ? `${series} (which made the data in ${folder})` : `${oldest} or newer`,
+    accepts: (version) => (series ? `${version}.`.startsWith(`${series}.`) : isAtLeast(version, oldest)),
+  };
 }

@@ -1,0 +1,9 @@
+/** Collects the values of an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** The same, where each value may also be a list separated by commas. */
+export function collectNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];
+}
