@@ -1,4 +1,4 @@
-/** The durable event logs. Each is a JetStream stream with one subject for each thing that it is about. */
+/** Every log, queue and bucket that Agora keeps in NATS. */
 
 import {
   IDEMPOTENCY_BUCKET,
@@ -9,10 +9,11 @@ import {
 } from './access/buckets.ts';
 import { LINES_BUCKET, ROSTER_BUCKET } from './agents/agents.ts';
 import { SET_ASIDE_BUCKET } from './bus/dead-letters.ts';
-import type { BucketSpec, LogSpec } from './bus/specs.ts';
+import type { BucketSpec, LogSpec, QueueSpec } from './bus/specs.ts';
 import { STORE_LOSSES_BUCKET } from './bus/store-loss.ts';
 import { MATCH_LOG, UNUSED_CALL_LOG } from './match/events.ts';
 import { LONG_TEXT_LOG } from './match/long-text.ts';
+import { MOVE_QUEUE } from './match/move-queue.ts';
 import { RESULT_LOG } from './match/results.ts';
 import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET } from './rooms/a2a.ts';
 import { FORMER_HOLDERS_BUCKET, MEMBERS_BUCKET, ROOM_LOG } from './rooms/rooms.ts';
@@ -30,6 +31,8 @@ export const LOGS: readonly LogSpec<unknown>[] = [
   VOID_LOG,
   SQUAD_LOG,
 ];
+
+export const QUEUES: readonly QueueSpec<unknown, unknown>[] = [MOVE_QUEUE];
 
 export const BUCKETS: readonly BucketSpec<unknown>[] = [
   ROSTER_BUCKET,

@@ -10,12 +10,6 @@ const envelopeSchema = z.object({
 });
 export type Envelope = z.infer<typeof envelopeSchema>;
 
-/** An event of any type, in any release. */
-export const anyEventSchema = envelopeSchema.extend({
-  type: z.string().startsWith('agora.'),
-  data: z.looseObject({}),
-});
-
 type CloudEventSchema<Type extends string, Data extends z.ZodType> = z.ZodObject<
   typeof envelopeSchema.shape & { type: z.ZodLiteral<Type>; data: Data }
 >;

@@ -17,7 +17,7 @@ export const setAsideIdSchema = z
 export const setAsideReasonSchema = z
   .enum(['unreadable', 'failed', 'later_release'])
   .describe(
-    'It is no event at all; its handler failed on it every time; or only a later release can read it.',
+    '`unreadable`: the message is not a valid event. `failed`: its handler failed every time. `later_release`: an event of an unknown type, stored by Agora 0.1.0.',
   );
 export type SetAsideReason = z.infer<typeof setAsideReasonSchema>;
 

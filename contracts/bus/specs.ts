@@ -1,18 +1,14 @@
+/** How contracts declares what travels over NATS. The kit's classes are generic over these specs. */
 import type { z } from 'zod';
 import type { ServiceName } from './services.ts';
 
-/** Hints between services, on plain NATS subjects: heard at once by all who listen, and never stored. */
-export interface ChannelSpec<Value> {
-  name: string;
-  schema: z.ZodType<Value>;
-}
-
+/** A request that any replica of a service may answer. */
 export interface RequestSpec<Input, Output> {
   service: ServiceName;
   name: string;
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
-  /** How long a caller waits, where the usual 5 s will not do. */
+  /** How long a caller waits for the reply. The default is 5 s. */
   timeoutMs?: number;
 }
 
@@ -25,32 +21,70 @@ export function request<Input, Output>(
   return { service, name, input, output };
 }
 
+/** Best-effort notifications on plain NATS subjects. Every current listener gets them, and nothing is stored. */
+export interface ChannelSpec<Value> {
+  name: string;
+  schema: z.ZodType<Value>;
+}
+
+/** A durable event log: a JetStream stream with one subject for each entity, such as a match. */
 export interface LogSpec<Event> {
   stream: string;
-  /** An event's subject is this, a dot, and the id of what it is about. */
+  /** An event's subject is `<prefix>.<entity id>`. */
   prefix: string;
   schema: z.ZodType<Event>;
   description: string;
-  /** What the data of every event has, in any release. A message that lacks it is junk. */
-  lasting?: z.ZodType;
-  /** Only listened to, so its readers are the ones who set junk aside. */
+  /** No durable consumer reads the log, so its listeners send unreadable messages to the dead-letter queue. */
   hasNoConsumer?: boolean;
-  /** Kept from the outside login, although its subjects lie among the public ones. */
+  /** NATS's login for outside programs cannot read the log, although its subjects have the public prefix. */
   isClosed?: boolean;
-  /** For a log that nothing is appended behind, or that only repeats what another store holds. */
+  /** Old events expire. Not for a log with conditional appends, which need an entity's last event to stay. */
   maxAgeMs?: number;
   maxEvents?: number;
-  /** For how long `publish` knows an event's id again. */
+  /** For how long `EventLog.publish` drops an event whose id it has already stored. */
   dedupeMs?: number;
 }
 
+/** A key-value bucket. */
 export interface BucketSpec<Value> {
   name: string;
   /** 0 for entries that never expire. */
   ttlMs: number;
-  /** Spares each write its fsync, for what a restart of NATS may lose. */
+  /** Writes skip the disk, so a restart of NATS loses the entries. */
   isInMemory?: boolean;
-  /** For what a backup must neither reveal nor bring back. */
+  /** For secrets and sessions, which a backup must neither reveal nor restore. */
   isLeftOutOfBackups?: boolean;
   schema: z.ZodType<Value>;
+}
+
+/** In-memory work queues in one stream, one queue for each target. A job's subject is `<prefix>.<queue>.<key>`. */
+export interface QueueSpec<Job, Target> {
+  stream: string;
+  prefix: string;
+  schema: z.ZodType<Job>;
+  description: string;
+  /** The service that takes the jobs. */
+  worker: ServiceName;
+  /** Must give a single token of a subject. */
+  queueOf(target: Target): string;
+  /** A queue refuses a job while another with the same key is waiting or running. */
+  keyOf(job: Job): string;
+}
+
+/** An entity's events, numbered from 1, which a service keeps in its database and also publishes to a log. */
+export interface FeedSpec<Event, Query> {
+  log: LogSpec<Event>;
+  read: RequestSpec<Query, { events: Event[]; lastSeq: number; hasEnded: boolean }>;
+  queryOf(id: string, afterSeq: number): Query;
+  seqOf(event: Event): number;
+  /** Whether the event ends the entity. */
+  isEnding(event: Event): boolean;
+}
+
+/** Files that a service stores as base64 chunks, each named by its hash. `Scope` identifies their owner. */
+export interface FileStoreSpec<Scope> {
+  chunkBytes: number;
+  put: RequestSpec<Scope & { data: string }, string>;
+  read: RequestSpec<Scope & { hash: string }, string>;
+  scopeOf(ownerId: string): Scope;
 }

@@ -72,7 +72,6 @@ export const MATCH_LOG = {
   stream: 'MATCHES',
   prefix: 'agora.v1.match',
   schema: matchEventSchema,
-  lasting: z.object({ match_id: z.string(), index: z.number() }),
   description: 'Every event of every match, in order.',
 };
 

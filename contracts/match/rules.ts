@@ -3,9 +3,11 @@
  * fact into the state. The end of a match follows from its state alone, so when a crash parts a winning
  * move from its `ended` event, the `settle` command supplies the missing one.
  */
+
 import type { Configuration } from '../agents/agents.ts';
 import type { Attempt, Fault, FaultKind } from '../agents/attempt.ts';
 import { NO_SPEND, spendOf, totalSpend } from '../agents/spend.ts';
+import { exponentialBackoffMs } from '../bus/backoff.ts';
 import { envelope } from '../bus/cloud-event.ts';
 import { CELLS, heightOf, opponentOf, type Player, playerAt, ROWS, winningCells } from '../game/board.ts';
 import type { MatchEvent } from './events.ts';
@@ -83,7 +85,7 @@ export function isMoveOwed(state: MatchState): boolean {
 export function backoffMs({ faults }: MatchState): number {
   const last = faults.at(-1);
   if (last?.kind !== 'provider_unavailable') return 0;
-  const doubled = FIRST_BACKOFF_MS * 2 ** (countOf(last.kind, faults) - 1);
+  const doubled = exponentialBackoffMs(countOf(last.kind, faults), FIRST_BACKOFF_MS);
   return Math.min(Math.max(doubled, last.retry_after_ms ?? 0), MAX_BACKOFF_MS);
 }
 

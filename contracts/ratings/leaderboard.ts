@@ -42,14 +42,9 @@ export const ratingSchema = z.object({
   distinct_games: z
     .int()
     .describe('The same, with identical games counted once. Repeats widen the interval.'),
-  // An earlier release's history, or its stack behind `--url`, does not send the fields that have a default.
-  graded_games: z
-    .int()
-    .default(0)
-    .describe('How many of `games` are graded so far. Accuracy rests on these.'),
+  graded_games: z.int().describe('How many of `games` are graded so far. Accuracy rests on these.'),
   own_table_only: z
     .boolean()
-    .default(false)
     .describe('Whether any of these games is from a tournament that gave an agent less time than its own.'),
   wins: z.int(),
   draws: z.int(),
@@ -62,23 +57,18 @@ export const ratingSchema = z.object({
     .number()
     .nullable()
     .describe('The share of replies that were whole and stated no column.'),
-  token_limit_rate: z
-    .number()
-    .nullable()
-    .default(null)
-    .describe('The share that were cut off at the token limit.'),
-  column_full_rate: z.number().nullable().default(null).describe('The share that chose a full column.'),
+  token_limit_rate: z.number().nullable().describe('The share that were cut off at the token limit.'),
+  column_full_rate: z.number().nullable().describe('The share that chose a full column.'),
   forfeits: z.int(),
   median_latency_ms: z.number().nullable(),
   tokens_per_game: z.number().nullable().describe('Null when unknown, like the cost.'),
-  tokens: tokenTotalsSchema.nullable().default(null).describe('Over all its games.'),
+  tokens: tokenTotalsSchema.nullable().describe('Over all its games.'),
   cost_per_game_usd: z.number().nullable().describe('Exact, so null when the cost of any call is unknown.'),
   known_cost_per_game_usd: z
     .number()
     .nullable()
-    .default(null)
     .describe('From the calls whose cost is known. Null when nothing is known of the cost.'),
-  cost_is_lower_bound: z.boolean().default(false).describe('Whether the cost of any call is unknown.'),
+  cost_is_lower_bound: z.boolean().describe('Whether the cost of any call is unknown.'),
   spend: spendSchema.describe('Over all its games.'),
 });
 export type Rating = z.infer<typeof ratingSchema>;
@@ -95,7 +85,7 @@ const blunderSchema = z.object({
 });
 export type Blunder = z.infer<typeof blunderSchema>;
 
-const modelSchema = z.string().nullable().default(null);
+const modelSchema = z.string().nullable();
 
 export const agentProfileSchema = z.object({
   agent: agentIdSchema,

@@ -7,11 +7,9 @@ import { spendBy } from './cost.ts';
 import type { Entrant, TournamentState } from './tournament.ts';
 
 export const standingSchema = z.object({
-  // An earlier release's stack behind `--url` does not send it.
   rank: z
     .int()
     .nullable()
-    .default(null)
     .describe(
       "By `score`, and shared in a tie. A gauntlet's challenger is behind those that beat it. Null before its first result.",
     ),

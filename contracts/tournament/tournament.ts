@@ -179,7 +179,6 @@ export const TOURNAMENT_LOG = {
   stream: 'TOURNAMENTS',
   prefix: 'agora.v1.tournament',
   schema: tournamentEventSchema,
-  lasting: z.object({ tournament_id: z.string(), index: z.number() }),
   description: 'Every event of every tournament, in order.',
 };
 

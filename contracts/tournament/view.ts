@@ -38,17 +38,14 @@ export const tournamentSummarySchema = tournamentStateSchema
       .number()
       .nullable()
       .describe('Exact, so null when the cost of any call is unknown. `spend` then has a lower bound.'),
-    // An earlier release's stack behind `--url` does not send these two.
     counted_cost_usd: z
       .number()
-      .default(0)
       .describe(
         "What `max_cost_usd` is compared with: the known cost, and each other call at its agent's average.",
       ),
     estimated_total_cost_usd: z
       .number()
       .nullable()
-      .default(null)
       .describe(
         'An estimate of the cost at the end, from its own calls. Null until every agent has a call of known cost, and once it has ended.',
       ),
@@ -60,7 +57,6 @@ export const tournamentSummarySchema = tournamentStateSchema
     headline: z
       .string()
       .nullable()
-      .default(null)
       .describe('How it stands or ended, in words. Null before the first result.'),
     standings: z.array(standingSchema).describe('Best first.'),
   });

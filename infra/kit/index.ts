@@ -23,22 +23,21 @@ export {
   serviceConfigSchema,
   wholeNumber,
 } from './config.ts';
-export { consumerLags, logSizes, moveQueues } from './nats/broker-state.ts';
 export { Bucket } from './nats/bucket.ts';
 export { Bus, BusDownError } from './nats/bus.ts';
 export { Channel } from './nats/channel.ts';
 export { fetchFile, stageFile } from './nats/chunked-files.ts';
 export { DeadLetterQueue } from './nats/dead-letter-queue.ts';
-export { errorOf, isBrokenSocket, isOutage, LaterReleaseError } from './nats/failures.ts';
-export { holdJob, holdLease, isJobHeld, isLeaseHeld, QUIET_AFTER_CONNECTING_MS } from './nats/holds.ts';
+export { errorOf, isBrokenSocket, isOutage } from './nats/failures.ts';
+export { hold, isHeld, QUIET_AFTER_CONNECTING_MS } from './nats/holds.ts';
 export { issueJob, type JobQueue, openJobQueue, type TakenJob } from './nats/jobs/job-queue.ts';
 export { EventLog, type Stored } from './nats/logs/event-log.ts';
-export { followMission } from './nats/logs/feed.ts';
+export { followFeed } from './nats/logs/feed.ts';
 export { type Delivery, LogConsumer } from './nats/logs/log-consumer.ts';
 export { LogFollower, readLast } from './nats/logs/log-follower.ts';
 export { ask, refusalWhenBusDown, respond } from './nats/requests.ts';
 export { acquirePermit } from './nats/semaphore.ts';
-export { idsIn, storeUse, unacknowledgedIn } from './nats/usage.ts';
+export { ageOfFirstMs, consumerInfo, idsIn, storeUse, unacknowledgedIn } from './nats/usage.ts';
 export { readUpTo, trackAnswers } from './net/http.ts';
 export { networkOf } from './net/network.ts';
 export {
@@ -74,7 +73,7 @@ export {
   type ServiceContext,
   startService,
 } from './service/service.ts';
-export { GatewayUptime } from './service/uptime.ts';
+export { UptimeMonitor } from './service/uptime.ts';
 export { createLogger, type Logger, messageOf } from './telemetry/logger.ts';
 export { exposition, gaugeOf, MAX_SERIES, type Metrics, metric } from './telemetry/metrics.ts';
 export type { Span, TraceContext } from './telemetry/tracing.ts';

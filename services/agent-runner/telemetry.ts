@@ -68,7 +68,7 @@ export async function observeCall(
 
 export function traceMove(
   { tracer }: Bus,
-  { job, trace }: TakenJob,
+  { job, trace }: TakenJob<MoveJob>,
   work: () => Promise<void>,
 ): Promise<void> {
   return tracer

@@ -4,6 +4,7 @@ import {
   CANCEL_MATCH,
   MATCH_LOG,
   type MatchEvent,
+  MOVE_QUEUE,
   type Reading,
   ROSTER_BUCKET,
   UNUSED_CALL_LOG,
@@ -41,6 +42,7 @@ async function begin(agent: string, answers: number[] = [], cut = Number.POSITIV
   const queue = await openJobQueue(
     nats.bus,
     nats.bus.link,
+    MOVE_QUEUE,
     { id: agent, config_id: CONFIG_ID },
     nats.bus.link.signal,
   );

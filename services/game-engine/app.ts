@@ -11,7 +11,7 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import { type App, Bucket, EventLog, GatewayUptime, LogConsumer, type Service } from '#kit';
+import { type App, Bucket, EventLog, LogConsumer, type Service, UptimeMonitor } from '#kit';
 import { Capacity } from './capacity.ts';
 import { type EngineConfig, engineConfigSchema } from './config.ts';
 import type { Engine } from './engine.ts';
@@ -42,8 +42,8 @@ export const gameEngine: Service<EngineConfig> = {
       absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
       abandonAfterMs: config.AGORA_ABANDON_AFTER_MS,
       entrances: {
-        http: new GatewayUptime(bus, ['gateway']),
-        a2a: new GatewayUptime(bus, ['gateway', 'a2a-gateway']),
+        http: new UptimeMonitor(bus, ['gateway']),
+        a2a: new UptimeMonitor(bus, ['gateway', 'a2a-gateway']),
       },
     };
     for (const entrance of Object.values(engine.entrances)) run(entrance.watch(signal));

@@ -7,7 +7,7 @@ import {
   type TournamentEvent,
   type UnusedCallEvent,
 } from '#contracts';
-import type { Bucket, Bus, EventLog, GatewayUptime, LogConsumer, Logger } from '#kit';
+import type { Bucket, Bus, EventLog, LogConsumer, Logger, UptimeMonitor } from '#kit';
 import type { Capacity } from './capacity.ts';
 import type { Absences } from './matches/absences.ts';
 import { countEvent } from './telemetry.ts';
@@ -22,7 +22,7 @@ export interface Engine {
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;
   capacity: Capacity;
-  entrances: { http: GatewayUptime; a2a: GatewayUptime };
+  entrances: { http: UptimeMonitor; a2a: UptimeMonitor };
   /** How long a match waits for a part that is away. */
   abandonAfterMs: number;
 }

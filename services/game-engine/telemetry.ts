@@ -1,4 +1,12 @@
-import { type AgentRef, type MatchEvent, type MoveAnswer, type MoveJob, playerAt, seatOf } from '#contracts';
+import {
+  type AgentRef,
+  type MatchEvent,
+  MOVE_QUEUE,
+  type MoveAnswer,
+  type MoveJob,
+  playerAt,
+  seatOf,
+} from '#contracts';
 import { type Bus, issueJob, type Metrics, metric, type TraceContext } from '#kit';
 
 const MOVES = metric('moves_total', 'Moves that were logged.');
@@ -33,7 +41,7 @@ export async function issueTraced(
   cause?: TraceContext,
 ): Promise<void> {
   const { tracer } = bus;
-  if (!tracer) return void (await issueJob(bus, agent, job));
+  if (!tracer) return void (await issueJob(bus, MOVE_QUEUE, agent, job));
   const { match_id, index, moves } = job.state;
   const span = tracer.start('issue move', {
     ...(index === 0 ? { parent: cause ?? null } : { parent: null, link: cause }),
@@ -41,5 +49,5 @@ export async function issueTraced(
     attributes: { 'agora.match.id': match_id, 'agora.ply': moves.length, 'agora.agent': agent.id },
   });
   // A job is offered every few seconds while its agent thinks, and those that are refused leave no span.
-  if (await tracer.resume(span.context, () => issueJob(bus, agent, job))) span.end();
+  if (await tracer.resume(span.context, () => issueJob(bus, MOVE_QUEUE, agent, job))) span.end();
 }

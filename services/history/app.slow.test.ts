@@ -1,7 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { LIST_MATCHES, MATCH_LOG, type MatchEvent, RESULT_LOG, summaryOf } from '#contracts';
 import { Arena } from '#harness/arena';
-import { ask, type Bus, EventLog, LogConsumer } from '#kit';
+import { ask, type Bus, DeadLetterQueue, EventLog, LogConsumer } from '#kit';
 import { playOut, X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gateway } from '../gateway/app.ts';
 import { history } from './app.ts';
@@ -68,14 +68,14 @@ test('two replicas migrate together, and page through matches that began in the 
   expect(listed).toEqual(ids.sort().reverse());
 });
 
-test("a later release's event is left in the log for a replica that can read it", async () => {
+test('an event of an unknown type becomes a dead letter, and holds up nothing', async () => {
   const [started] = playOut([]);
   await append([{ ...started!, type: 'agora.match.paused' } as unknown as MatchEvent]);
   await append(playOut(X_WINS));
   await harness.run(history);
   await expect.poll(() => countIn('RESULTS')).toBe(1);
-  await purgeLogs(bus, harness.db, TOMORROW);
-  expect(await countIn('MATCHES')).toBe(10);
+  await storedUpTo(10);
+  expect(await new DeadLetterQueue(bus).list()).toMatchObject([{ seq: 1, reason: 'unreadable' }]);
 });
 
 test('without Postgres it answers 503, and what it missed is stored later', async () => {

@@ -1,6 +1,6 @@
 /** Renews leases, and ends those of the dead, so that another runner resumes their agents. */
-import { accept, type Lease, type Result, type TurnEnd } from '#contracts';
-import { GatewayUptime, isLeaseHeld, pause } from '#kit';
+import { accept, type Lease, leaseKey, type Result, type TurnEnd } from '#contracts';
+import { isHeld, pause, UptimeMonitor } from '#kit';
 import type { Coordinator } from './coordinator.ts';
 import { expireWorker } from './rules/agents.ts';
 import type { AgentRecord } from './rules/records.ts';
@@ -11,7 +11,7 @@ import type { Store } from './store/database.ts';
 import { confirmReads, rollBackReads } from './store/inbox.ts';
 import type { Transaction } from './store/missions.ts';
 
-const LOOK_EVERY_MS = 250;
+const CHECK_EVERY_MS = 250;
 const MAX_EXPIRIES_AT_ONCE = 100;
 
 /** Outside any transaction. One that is about to end this lease conflicts with it, and looks again. */
@@ -45,22 +45,22 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
 export async function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
   const { bus, db, config, signal } = coordinator;
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
-  const gateways = new GatewayUptime(bus, ['gateway']);
+  const gateways = new UptimeMonitor(bus, ['gateway']);
   const watching = gateways.watch(signal);
   await bus.keep('Watching leases', signal, async (_link, linked) => {
     await store.open();
     let awakeSince = Date.now();
     while (!linked.aborted) {
       const lookedAt = Date.now();
-      await pause(LOOK_EVERY_MS, linked);
-      const { isOpen, since } = gateways.spell;
+      await pause(CHECK_EVERY_MS, linked);
+      const { isUp, since } = gateways.interval;
       const couldWorkersRenew =
-        isOpen && Date.now() - Math.max(awakeSince, since) >= config.AGORA_WORKER_LEASE_MS;
+        isUp && Date.now() - Math.max(awakeSince, since) >= config.AGORA_WORKER_LEASE_MS;
       const due = { leaseUntil: { $lt: new Date() }, ...(!couldWorkersRenew && { outside: false }) };
       const expired = await db.agents
         .find(due, { limit: MAX_EXPIRIES_AT_ONCE, sort: { leaseUntil: 1 } })
         .toArray();
-      if (Date.now() - lookedAt > LOOK_EVERY_MS + leaseMs / 2) awakeSince = Date.now();
+      if (Date.now() - lookedAt > CHECK_EVERY_MS + leaseMs / 2) awakeSince = Date.now();
       if (Date.now() - awakeSince < leaseMs || linked.aborted) continue;
       await Promise.all(expired.map((agent) => expire(coordinator, agent)));
     }
@@ -72,7 +72,7 @@ export async function keepExpiringLeases(store: Store, coordinator: Coordinator)
 async function expire(coordinator: Coordinator, record: AgentRecord): Promise<unknown> {
   const { bus, config, missions } = coordinator;
   const { missionId, agentId, outside } = record;
-  if (!outside && (await isLeaseHeld(bus, record)))
+  if (!outside && (await isHeld(bus, leaseKey(record))))
     return renewLease(coordinator, record, config.AGORA_SQUAD_LEASE_MS);
   return missions.change(missionId, [agentId], async (tx) => {
     const agent = agentById(tx.squad, agentId);

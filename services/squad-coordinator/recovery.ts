@@ -1,6 +1,6 @@
 /** Compares MongoDB with the log SQUADS, which repeats its events and so should never be ahead of it. */
 import { accept, DEFAULT_MISSION_ID, hasMissionEnded, SQUAD_LOG, type StoreLoss } from '#contracts';
-import { checkStore, EventLog, errorOf, idsIn, LaterReleaseError, type StoreCheck } from '#kit';
+import { checkStore, EventLog, errorOf, idsIn, type StoreCheck } from '#kit';
 import type { Coordinator } from './coordinator.ts';
 import { pauseFor, unstall } from './rules/limits.ts';
 
@@ -70,9 +70,7 @@ async function findGaps({ bus, db }: Coordinator): Promise<Gap[]> {
   const log = new EventLog(bus, SQUAD_LOG);
   const gaps: Gap[] = [];
   for (const missionId of await idsIn(bus, SQUAD_LOG)) {
-    const logged = await log
-      .last(missionId)
-      .catch((error: unknown) => (error instanceof LaterReleaseError ? null : Promise.reject(error)));
+    const logged = await log.last(missionId);
     if (!logged) continue;
     const { time, data } = logged.event;
     const stored = await db.events.findOne({ missionId, ordinal: data.seq });

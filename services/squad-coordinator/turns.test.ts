@@ -11,12 +11,13 @@ import {
   IDENTIFY_WORKER,
   LIST_ACTIVITY,
   LIST_CHECKPOINTS,
+  leaseKey,
   PARK_AGENT,
   READ_TRANSCRIPT,
   RENEW_LEASE,
   START_SESSION,
 } from '#contracts';
-import { childController, holdLease, respond } from '#kit';
+import { childController, hold, respond } from '#kit';
 import {
   type Actor,
   claim,
@@ -99,7 +100,7 @@ test('a runner whose renewals are lost keeps its lease for as long as it answers
   const first = await startCoordinator();
   const { director } = await startMission();
   const held = new AbortController();
-  holdLease(bus(), director.lease, held.signal);
+  hold(bus(), leaseKey(director.lease), held.signal);
   await first.stop();
   await db().agents.updateOne({ agentId: director.agentId }, { $set: { leaseUntil: new Date(0) } });
   await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500' });

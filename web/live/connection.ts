@@ -7,6 +7,7 @@
  */
 import { z } from 'zod';
 import {
+  exponentialBackoffMs,
   hasStatus,
   matchSummarySchema,
   parseStreamEvent,
@@ -154,8 +155,8 @@ export class Connection {
   }
 
   #dropped(): void {
-    const ceilingMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, MAX_RETRY_MS);
     this.#failures += 1;
+    const ceilingMs = exponentialBackoffMs(this.#failures, FIRST_RETRY_MS, MAX_RETRY_MS);
     this.#missedEvents = true;
     this.#setStatus('reconnecting');
     this.#connectIn(ceilingMs * (0.5 + Math.random() / 2));

@@ -6,6 +6,7 @@ import {
   LIST_MATCHES,
   MATCH_LOG,
   type MatchEvent,
+  MOVE_QUEUE,
   PUBLIC_LOGS,
   SQUAD_LOG,
   type SquadEvent,
@@ -29,6 +30,7 @@ beforeAll(async () => {
   await log.append(started.subject, started, 0);
   await issueJob(
     nats.bus,
+    MOVE_QUEUE,
     { id: 'ada', config_id: 'a' },
     { state: stateAfter(started), seq: 1, receipt: '' },
   );

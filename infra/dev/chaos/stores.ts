@@ -196,7 +196,7 @@ export class StoreReader {
     const log = new EventLog(this.#bus, { ...spec, hasNoConsumer: false });
     const read = this.#logs.get(spec.stream) ?? { events: [], seq: 0 };
     this.#logs.set(spec.stream, read);
-    for (let at = await log.nextReadable('*', read.seq); at; at = await log.nextReadable('*', at.seq)) {
+    for (let at = await log.next('*', read.seq); at; at = await log.next('*', at.seq)) {
       read.events.push(at.event);
       read.seq = at.seq;
     }

@@ -68,7 +68,7 @@ export class Bus {
   readonly metrics = new Metrics();
   /** Null unless traces are sent. */
   tracer: Tracer | null = null;
-  readonly beacons = new LivenessResponder();
+  readonly liveness = new LivenessResponder();
   readonly #closing = childController();
   readonly #waiting = new Set<() => void>();
   readonly #reconnecting: Promise<void>;
@@ -152,7 +152,7 @@ export class Bus {
 
   async #hold(nats: NatsConnection): Promise<void> {
     const lost = childController();
-    this.beacons.moveTo(nats);
+    this.liveness.moveTo(nats);
     try {
       // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
       // cannot wait for that to renew its leases, and the streams are still there, so they are checked later.

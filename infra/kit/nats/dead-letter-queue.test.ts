@@ -3,22 +3,29 @@ import fc from 'fast-check';
 import { DiscardPolicy } from 'nats';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { accept, agentToken, MATCH_LOG, type MatchEvent, ROOM_LOG, request, stateAfter } from '#contracts';
+import {
+  accept,
+  agentToken,
+  MATCH_LOG,
+  type MatchEvent,
+  MOVE_QUEUE,
+  ROOM_LOG,
+  request,
+  stateAfter,
+} from '#contracts';
 import { connectBus } from '#harness/bus';
 import { startNats, type TestNats } from '#harness/servers';
 import { CONFIG_ID, playOut, X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { childController } from '../async/async.ts';
 import { type Bus, BusDownError } from './bus.ts';
-import { DeadLetterQueue } from './dead-letter-queue.ts';
+import { DeadLetterQueue, MAX_TRIES } from './dead-letter-queue.ts';
 import { readEvent } from './decode.ts';
-import { LaterReleaseError } from './failures.ts';
 import { issueJob, openJobQueue } from './jobs/job-queue.ts';
 import { EventLog } from './logs/event-log.ts';
 import { LogConsumer } from './logs/log-consumer.ts';
 import { LogFollower } from './logs/log-follower.ts';
-import { MAX_TRIES, type TriageOptions } from './logs/triage.ts';
+import type { TriageOptions } from './logs/triage.ts';
 import { ask, respond } from './requests.ts';
-import { JOB_PREFIX } from './streams.ts';
 
 let nats: TestNats;
 let bus: Bus;
@@ -44,7 +51,7 @@ afterAll(async () => {
 
 const write = async (id: string, bytes: string | Uint8Array, prefix = MATCH_LOG.prefix) =>
   (await bus.link.jetstream.publish(`${prefix}.${id}`, bytes)).seq;
-const later = (event: MatchEvent) => JSON.stringify({ ...event, type: 'agora.match.paused' });
+const ofUnknownType = (event: MatchEvent) => JSON.stringify({ ...event, type: 'agora.match.paused' });
 const kept = () => expect.poll(() => store.list());
 
 /** Acknowledges a whole batch or none of it, as history does. */
@@ -71,24 +78,24 @@ function consume(check: (event: MatchEvent) => void, options: TriageOptions = {}
   return { handled, stop, reaches: (seq: number) => expect.poll(() => consumer.acknowledgedSeq()).toBe(seq) };
 }
 
-test("junk is told from a later release's event", () => {
+test('an event with an added field is read, and whatever else does not fit its schema is not', () => {
   const ended = playOut(X_WINS).at(-1)!;
-  const reasonOf = (json: unknown) => readEvent(MATCH_LOG, JSON.stringify(json));
+  const read = (json: unknown) => readEvent(MATCH_LOG, JSON.stringify(json));
   const withData = (data: object) => ({ ...ended, data: { ...ended.data, ...data } });
-  expect(reasonOf(withData({ added: 1 }))).toEqual({ event: ended });
-  for (const event of [JSON.parse(later(ended)), withData({ reason: 'resigned' })])
-    expect(reasonOf(event)).toMatchObject({ reason: 'later_release' });
+  expect(read(withData({ added: 1 }))).toEqual({ event: ended });
   for (const event of [
+    JSON.parse(ofUnknownType(ended)),
+    withData({ reason: 'resigned' }),
     { specversion: '1.0' },
     { ...ended, type: 'agora.x', data: {} },
     withData({ moves: 3 }),
   ])
-    expect(reasonOf(event)).toMatchObject({ reason: 'unreadable' });
-  const whole = later(ended);
+    expect(read(event)).toEqual({ error: expect.any(String) });
+  const whole = JSON.stringify(ended);
   const cut = fc.nat(whole.length - 1).map((length) => whole.slice(0, length));
   fc.assert(
     fc.property(fc.oneof(fc.json(), fc.string(), cut), (text) => {
-      expect(readEvent(MATCH_LOG, text)).toMatchObject({ reason: 'unreadable' });
+      expect(readEvent(MATCH_LOG, text)).toEqual({ error: expect.any(String) });
     }),
     { seed: 7 },
   );
@@ -114,13 +121,10 @@ test('readers and writers pass over junk, wherever it lies', async () => {
   await fc.assert(property, { seed: 7, numRuns: 8 });
 });
 
-test("nothing is appended behind a later release's event, or behind junk whose match was purged", async () => {
+test('nothing is appended after junk whose match was purged', async () => {
   const [started, moved] = playOut([3]);
   const seq = (await log.append('a', started!, 0))!;
-  await write('a', later(moved!));
   const junkSeq = await write('a', 'junk');
-  expect(await log.append('a', moved!, seq)).toBeNull();
-  await expect(log.last('a')).rejects.toThrow(LaterReleaseError);
   await bus.link.manager.streams.purge('MATCHES', { seq: junkSeq });
   expect(await log.append('a', moved!, seq)).toBeNull();
 });
@@ -171,11 +175,20 @@ test('an outage is never taken for poison, however often an event meets it', asy
   expect([...handled, ...(await store.list())]).toEqual([seq]);
 });
 
-test("a later release's event that no replica took in time is handled after the upgrade", async () => {
-  const seq = await write('a', later(playOut([])[0]!));
-  const old = consume(() => {}, { upgradeWithinMs: Number.NEGATIVE_INFINITY });
-  await old.reaches(seq);
-  await old.stop();
+test('a dead letter that was stored as `later_release` is listed, and is tried at the next start', async () => {
+  const seq = 7;
+  const message = {
+    subject: `${MATCH_LOG.prefix}.a`,
+    seq,
+    data: Buffer.from(ofUnknownType(playOut([])[0]!)),
+  };
+  await store.keep({
+    stream: 'MATCHES',
+    consumer: 'history',
+    message,
+    reason: 'later_release',
+    error: 'unknown type',
+  });
   expect(await store.list()).toMatchObject([{ reason: 'later_release' }]);
   const { handled } = consume(() => {}, {}, { ...MATCH_LOG, schema: z.any() as never });
   await kept().toEqual([]);
@@ -221,17 +234,17 @@ test('a follower goes on behind junk, and behind an event that it fails on', asy
 
 test('a job that is junk, or always fails, is set aside once and can be queued again', async () => {
   const agent = { id: 'bot', config_id: CONFIG_ID };
-  const queue = await openJobQueue(bus, bus.link, agent, bus.link.signal);
-  await write(`${agentToken(agent)}.junk`, '{', JOB_PREFIX);
+  const queue = await openJobQueue(bus, bus.link, MOVE_QUEUE, agent, bus.link.signal);
+  await write(`${agentToken(agent)}.junk`, '{', MOVE_QUEUE.prefix);
   const job = { state: stateAfter(playOut([])[0]!), seq: 1, receipt: '$JS.ACK.first' };
-  await issueJob(bus, agent, job);
+  await issueJob(bus, MOVE_QUEUE, agent, job);
   expect(await queue.wait()).toBeNull();
   for (let tries = 0; tries < MAX_TRIES; tries++) await (await queue.wait())!.fail(new BusDownError(), 0);
   expect(await store.list()).toMatchObject([{ stream: 'MOVE_JOBS', reason: 'unreadable' }]);
   for (let tries = 0; tries < MAX_TRIES; tries++) await (await queue.wait())!.fail(new Error('a bug'), 0);
   const isEmpty = async () => (await bus.link.manager.streams.info('MOVE_JOBS')).state.messages === 0;
   await expect.poll(isEmpty).toBe(true);
-  await issueJob(bus, agent, { ...job, receipt: '$JS.ACK.second' });
+  await issueJob(bus, MOVE_QUEUE, agent, { ...job, receipt: '$JS.ACK.second' });
   await (await queue.wait())!.fail(new Error('a bug'), 0);
   await expect.poll(isEmpty).toBe(true);
 

@@ -2,6 +2,7 @@ import {
   accept,
   LISTENERS,
   MAX_SET_ASIDE,
+  QUEUES,
   RETRY_CHANNEL,
   type Result,
   refuse,
@@ -15,8 +16,8 @@ import type { Bus } from './bus.ts';
 import { Channel } from './channel.ts';
 import { nullOn, STORE_REFUSED } from './errors.ts';
 import { OutageError } from './failures.ts';
-import { JOB_STREAM } from './streams.ts';
-
+/** How many times a handler may fail on one message before the message becomes a dead letter. */
+export const MAX_TRIES = 3;
 const PIECE_BYTES = 512 * 1024;
 const MAX_ERROR_CHARACTERS = 1000;
 
@@ -99,7 +100,7 @@ export class DeadLetterQueue {
     if (consumer === LISTENERS)
       return refuse(409, `${stream} is only listened to, so no service would take ${id} again. Drop it.`);
     const retrying: SetAsideMessage = { ...about.value, status: 'retrying' };
-    if (stream === JOB_STREAM) return this.#queueAgain(retrying);
+    if (QUEUES.some((queue) => queue.stream === stream)) return this.#queueAgain(retrying);
     if (status === 'waiting') await this.#about.replace(`about.${id}`, retrying, about.revision);
     new Channel(this.#bus, RETRY_CHANNEL).say(stream, null);
     return accept(retrying);

@@ -1,11 +1,6 @@
 import { z } from 'zod';
-import { anyEventSchema, type LogSpec } from '#contracts';
+import type { LogSpec } from '#contracts';
 import { type Logger, messageOf } from '../telemetry/logger.ts';
-
-export interface Unread {
-  reason: 'unreadable' | 'later_release';
-  error: string;
-}
 
 const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
 
@@ -29,25 +24,13 @@ export function decode<Value>(
   }
 }
 
-/** Parses a log's event, or says whether it is junk or a later release's. Every reader must judge alike. */
-export function readEvent<Event>(spec: LogSpec<Event>, text: string): { event: Event } | Unread {
-  let json: unknown;
+/** Parses a log's event, or says why it is unreadable. */
+export function readEvent<Event>(spec: LogSpec<Event>, text: string): { event: Event } | { error: string } {
   try {
-    json = JSON.parse(text);
-    return { event: compiled(spec.schema).parse(json) };
+    return { event: compiled(spec.schema).parse(JSON.parse(text)) };
   } catch (error) {
-    return {
-      reason: isLaterRelease(spec, json, error) ? 'later_release' : 'unreadable',
-      error: causeOf(error),
-    };
+    return { error: causeOf(error) };
   }
-}
-
-/** A release may add types, fields and values. It never takes a field away, or changes its type. */
-function isLaterRelease({ lasting }: LogSpec<unknown>, json: unknown, error: unknown): boolean {
-  const whole = anyEventSchema.safeParse(json);
-  if (!whole.success || lasting?.safeParse(whole.data.data).success === false) return false;
-  return error instanceof z.ZodError && error.issues.every(({ code }) => code !== 'invalid_type');
 }
 
 export function causeOf(error: unknown): string {

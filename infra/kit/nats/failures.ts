@@ -13,11 +13,6 @@ export class OutageError extends Error {
   override name = 'OutageError';
 }
 
-/** The work met an event that only a later release can read, and is left to one of its replicas. */
-export class LaterReleaseError extends Error {
-  override name = 'LaterReleaseError';
-}
-
 export function isOutage(error: unknown): boolean {
   if (error instanceof NatsError)
     return (

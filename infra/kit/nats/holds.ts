@@ -4,7 +4,6 @@
  * is given to another.
  */
 import { ErrorCode, NatsError } from 'nats';
-import { jobKey, type Lease, type MoveJob } from '#contracts';
 import { type Bus, BusDownError } from './bus.ts';
 
 /** A holder that is silent for this long is frozen or cut off, and its call is given up. */
@@ -15,32 +14,17 @@ export const QUIET_AFTER_CONNECTING_MS = 3000;
 
 const PREFIX = 'agora.private.v1.held';
 
-const jobSubject = (job: MoveJob): string => `${PREFIX}.${jobKey(job)}`;
-const leaseSubject = ({ agentId, epoch }: Lease): string => `${PREFIX}.turn.${agentId}.${epoch}`;
-
-/** Answers for the job, also across reconnections, until the signal aborts. */
-export function holdJob(bus: Bus, job: MoveJob, signal: AbortSignal): void {
-  bus.beacons.keep(jobSubject(job), signal);
+/** Answers `isHeld` for this key until the signal aborts, also across reconnections. */
+export function hold(bus: Bus, key: string, signal: AbortSignal): void {
+  bus.liveness.keep(`${PREFIX}.${key}`, signal);
 }
 
-export function holdLease(bus: Bus, lease: Lease, signal: AbortSignal): void {
-  bus.beacons.keep(leaseSubject(lease), signal);
-}
-
-export function isJobHeld(bus: Bus, job: MoveJob): Promise<boolean> {
-  return isHeld(bus, jobSubject(job));
-}
-
-export function isLeaseHeld(bus: Bus, lease: Lease): Promise<boolean> {
-  return isHeld(bus, leaseSubject(lease));
-}
-
-/** Throws when the silence may be our own connection's, which says nothing about the holder. */
-async function isHeld(bus: Bus, subject: string): Promise<boolean> {
+/** Whether a worker holds this key. Throws if our own connection was too slow for silence to prove anything. */
+export async function isHeld(bus: Bus, key: string): Promise<boolean> {
   const { nats } = bus.link;
   const askedAt = Date.now();
   let arrivedAt = Number.POSITIVE_INFINITY;
-  const answer = nats.request(subject, '', { timeout: HOLDER_TIMEOUT_MS });
+  const answer = nats.request(`${PREFIX}.${key}`, '', { timeout: HOLDER_TIMEOUT_MS });
   nats.flush().then(
     () => {
       arrivedAt = Date.now();

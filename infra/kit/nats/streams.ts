@@ -9,7 +9,7 @@ import {
   StorageType,
   type StreamConfig,
 } from 'nats';
-import { BUCKETS, LOGS, type LogSpec, MATCH_LOG, SERVICE_SECRET_BUCKET } from '#contracts';
+import { BUCKETS, LOGS, type LogSpec, QUEUES, type QueueSpec, SERVICE_SECRET_BUCKET } from '#contracts';
 import { ConfigError } from '../config.ts';
 import { messageOf } from '../telemetry/logger.ts';
 import { isApiError, nullOn, STREAM_NOT_FOUND, TOO_FEW_PEERS, unlessOvertaken } from './errors.ts';
@@ -19,8 +19,6 @@ const SETTINGS = { name: SETTINGS_BUCKET, ttlMs: 0, isInMemory: false };
 const CONSUMER_SECRET = 'v1.consumer-secret';
 const SECRET_BYTES = 12;
 
-export const JOB_STREAM = 'MOVE_JOBS';
-export const JOB_PREFIX = 'agora.private.v1.job';
 const MAX_QUEUED_JOBS = 100_000;
 /** Clears the jobs of agents that no runner serves any more. One that is still owed is issued again. */
 const MAX_JOB_AGE_MS = 24 * 3_600_000;
@@ -48,19 +46,21 @@ function logStream(log: LogSpec<unknown>): Partial<StreamConfig> & { name: strin
   };
 }
 
-const jobStream = {
-  name: JOB_STREAM,
-  description: 'Moves that are owed. Disposable: the match log is the to-do list.',
-  subjects: [`${JOB_PREFIX}.>`],
-  storage: StorageType.Memory,
-  retention: RetentionPolicy.Workqueue,
-  max_msgs: MAX_QUEUED_JOBS,
-  max_age: nanos(MAX_JOB_AGE_MS),
-  // Together, these make a queued or running job refuse its double.
-  max_msgs_per_subject: 1,
-  discard: DiscardPolicy.New,
-  discard_new_per_subject: true,
-};
+function queueStream(queue: QueueSpec<unknown, unknown>): Partial<StreamConfig> & { name: string } {
+  return {
+    name: queue.stream,
+    description: queue.description,
+    subjects: [`${queue.prefix}.>`],
+    storage: StorageType.Memory,
+    retention: RetentionPolicy.Workqueue,
+    max_msgs: MAX_QUEUED_JOBS,
+    max_age: nanos(MAX_JOB_AGE_MS),
+    // Together, these make a queued or running job refuse its double.
+    max_msgs_per_subject: 1,
+    discard: DiscardPolicy.New,
+    discard_new_per_subject: true,
+  };
+}
 
 /** A lone server accepts a change of replicas, and ignores it. */
 export function checkReplicas(nats: NatsConnection, replicas: number): void {
@@ -71,7 +71,7 @@ export function checkReplicas(nats: NatsConnection, replicas: number): void {
 }
 
 /**
- * Without `wanted`, streams keep their replicas and a new one gets as many as MATCHES has. So a service that
+ * Without `wanted`, streams keep their replicas and a new one gets as many as the first log has. So a service that
  * lacks the setting, such as a runner on a laptop, takes no copy away. Consumers follow their stream.
  */
 export async function declareStreams(nats: NatsConnection, wanted: number | undefined): Promise<void> {
@@ -79,7 +79,7 @@ export async function declareStreams(nats: NatsConnection, wanted: number | unde
   const { streams } = await nats.jetstreamManager();
   const replicasOf = async (name: string): Promise<number | undefined> =>
     (await nullOn(STREAM_NOT_FOUND, streams.info(name)))?.config.num_replicas;
-  const replicas = wanted ?? (await replicasOf(MATCH_LOG.stream)) ?? 1;
+  const replicas = wanted ?? (await replicasOf(LOGS[0]?.stream ?? '')) ?? 1;
   const declare = async (name: string, create: () => Promise<unknown>): Promise<void> => {
     try {
       const present = await replicasOf(name);
@@ -92,7 +92,7 @@ export async function declareStreams(nats: NatsConnection, wanted: number | unde
       );
     }
   };
-  for (const config of [...LOGS.map(logStream), jobStream]) {
+  for (const config of [...LOGS.map(logStream), ...QUEUES.map(queueStream)]) {
     await declare(config.name, () => streams.add({ ...config, num_replicas: replicas }));
   }
   for (const { name, ttlMs, isInMemory } of [...BUCKETS, SETTINGS]) {

@@ -1,8 +1,9 @@
-/** How much NATS holds, for the limits on new work. */
+/** How much NATS holds: its store, logs, queues and consumers. Reading these needs no service to be up. */
+import type { ConsumerInfo, MsgRequest } from 'nats';
 import { z } from 'zod';
 import type { LogSpec, ServiceName } from '#contracts';
 import type { Bus } from './bus.ts';
-import { CONSUMER_NOT_FOUND, nullOn } from './errors.ts';
+import { CONSUMER_NOT_FOUND, MESSAGE_NOT_FOUND, nullOn } from './errors.ts';
 
 /** nats.conf lends the services this one request of the system's account. */
 const SERVER_REPORT = '$SYS.REQ.SERVER.PING.JSZ';
@@ -38,19 +39,40 @@ function useOf(usedBytes: number, maxBytes: number): StoreUse {
 
 /** How many of a log's events the service has yet to acknowledge. */
 export async function unacknowledgedIn(
-  { link }: Bus,
+  bus: Bus,
   { stream }: LogSpec<unknown>,
   service: ServiceName,
 ): Promise<number> {
-  const info = await nullOn(
-    CONSUMER_NOT_FOUND,
-    link.manager.consumers.info(stream, link.consumerName(service)),
-  );
+  const info = await consumerInfo(bus, stream, service);
   return info ? info.num_ack_pending + info.num_pending : 0;
 }
 
-/** The ids of all that a log has events about. */
-export async function idsIn({ link }: Bus, { stream, prefix }: LogSpec<unknown>): Promise<string[]> {
-  const { state } = await link.manager.streams.info(stream, { subjects_filter: `${prefix}.*` });
+/** Null if the service has never consumed the stream. */
+export function consumerInfo(
+  { link }: Bus,
+  stream: string,
+  service: ServiceName,
+): Promise<ConsumerInfo | null> {
+  return nullOn(CONSUMER_NOT_FOUND, link.manager.consumers.info(stream, link.consumerName(service)));
+}
+
+/** The subjects that hold a message, without the prefix: the ids in a log, or `<queue>.<key>` of each job. */
+export async function idsIn(
+  { link }: Bus,
+  { stream, prefix }: { stream: string; prefix: string },
+): Promise<string[]> {
+  const { state } = await link.manager.streams.info(stream, { subjects_filter: `${prefix}.>` });
   return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length + 1));
+}
+
+/** The age of the first message at or after `seq` that matches the subject, or 0 if there is none. */
+export async function ageOfFirstMs(
+  { link }: Bus,
+  stream: string,
+  seq: number,
+  subject = '>',
+): Promise<number> {
+  const asked = link.manager.streams.getMessage(stream, { seq, next_by_subj: subject } as MsgRequest);
+  const message = await nullOn(MESSAGE_NOT_FOUND, asked);
+  return message ? Math.max(0, Date.now() - message.time.getTime()) : 0;
 }

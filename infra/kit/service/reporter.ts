@@ -1,4 +1,5 @@
 /** What one replica says about itself: to a gateway's census, and on its own health port. */
+
 import { hostname } from 'node:os';
 import {
   CENSUS_CHANNEL,
@@ -15,6 +16,7 @@ import type { Bus } from '../nats/bus.ts';
 import { Channel } from '../nats/channel.ts';
 import { packageVersion } from '../package-root.ts';
 import { messageOf } from '../telemetry/logger.ts';
+import { processFamilies } from '../telemetry/metrics.ts';
 import type { HealthCheck } from './health.ts';
 
 /** A store that hangs must not make its service look dead. */
@@ -52,8 +54,7 @@ export class StatusReporter {
   }
 
   async metrics(): Promise<MetricFamily[]> {
-    const { processFamilies } = await import('../telemetry/prometheus.ts');
-    return [...(await processFamilies()), ...this.#bus.metrics.families()];
+    return [...(await processFamilies()), ...(await this.#bus.metrics.families())];
   }
 
   async report(withMetrics: boolean): Promise<Report> {

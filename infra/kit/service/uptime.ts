@@ -4,25 +4,25 @@ import { pause } from '../async/async.ts';
 import type { Bus } from '../nats/bus.ts';
 import { ask } from '../nats/requests.ts';
 
-const LOOK_EVERY_MS = 1000;
+const PROBE_EVERY_MS = 1000;
 /** A longer gap between two looks means that we were frozen or asleep, and cannot vouch for that time. */
 const MAX_GAP_MS = 10_000;
 
 export interface UptimeInterval {
-  isOpen: boolean;
+  isUp: boolean;
   since: number;
   seenAt: number;
 }
 
-export function intervalAfter(spell: UptimeInterval, isOpen: boolean, now: number): UptimeInterval {
-  const goesOn = isOpen === spell.isOpen && now - spell.seenAt <= MAX_GAP_MS;
-  return { isOpen, since: goesOn ? spell.since : now, seenAt: now };
+export function intervalAfter(interval: UptimeInterval, isUp: boolean, now: number): UptimeInterval {
+  const goesOn = isUp === interval.isUp && now - interval.seenAt <= MAX_GAP_MS;
+  return { isUp, since: goesOn ? interval.since : now, seenAt: now };
 }
 
-export class GatewayUptime {
+export class UptimeMonitor {
   readonly #bus: Bus;
   readonly #services: readonly ServiceName[];
-  #spell: UptimeInterval = { isOpen: false, since: Date.now(), seenAt: Date.now() };
+  #interval: UptimeInterval = { isUp: false, since: Date.now(), seenAt: Date.now() };
 
   constructor(bus: Bus, services: readonly ServiceName[]) {
     this.#bus = bus;
@@ -30,24 +30,24 @@ export class GatewayUptime {
   }
 
   /** As of the last look. */
-  get spell(): UptimeInterval {
-    return this.#spell;
+  get interval(): UptimeInterval {
+    return this.#interval;
   }
 
-  async look(): Promise<void> {
+  async probe(): Promise<void> {
     const answers = await Promise.all(
       this.#services.map((service) => ask(this.#bus, healthRequest(service), null)),
     );
-    const isOpen = answers.every((answer) => answer.ok && answer.value === null);
-    this.#spell = intervalAfter(this.#spell, isOpen, Date.now());
+    const isUp = answers.every((answer) => answer.ok && answer.value === null);
+    this.#interval = intervalAfter(this.#interval, isUp, Date.now());
   }
 
   /** Every replica watches all the time, since any of them may be the one to find a clock run out. */
   watch(signal: AbortSignal): Promise<void> {
     return this.#bus.keep(`Watching for ${this.#services.join(' and ')}`, signal, async (_link, linked) => {
       while (!linked.aborted) {
-        await this.look();
-        await pause(LOOK_EVERY_MS, linked);
+        await this.probe();
+        await pause(PROBE_EVERY_MS, linked);
       }
     });
   }

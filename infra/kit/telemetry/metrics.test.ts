@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { exposition, MAX_SERIES, Metrics, metric } from './metrics.ts';
 
-const linesOf = async (metrics: Metrics) => (await exposition(metrics.families())).text.split('\n');
+const linesOf = async (metrics: Metrics) => (await exposition(await metrics.families())).text.split('\n');
 
 test("a histogram's buckets hold all that is up to their bound", async () => {
   const metrics = new Metrics();
@@ -11,10 +11,10 @@ test("a histogram's buckets hold all that is up to their bound", async () => {
   expect(await linesOf(metrics)).toEqual(
     expect.arrayContaining([
       '# TYPE agora_took_seconds histogram',
-      `agora_took_seconds_bucket{${who},le="0.001"} 1`,
-      `agora_took_seconds_bucket{${who},le="1"} 2`,
-      `agora_took_seconds_bucket{${who},le="600"} 3`,
-      `agora_took_seconds_bucket{${who},le="+Inf"} 4`,
+      `agora_took_seconds_bucket{le="0.001",${who}} 1`,
+      `agora_took_seconds_bucket{le="1",${who}} 2`,
+      `agora_took_seconds_bucket{le="600",${who}} 3`,
+      `agora_took_seconds_bucket{le="+Inf",${who}} 4`,
       `agora_took_seconds_sum{${who}} 3602.001`,
       `agora_took_seconds_count{${who}} 4`,
     ]),
@@ -32,4 +32,11 @@ test('labels past the limit are counted as "other", and those before it go on', 
     'agora_calls_total{agent="0"} 3',
     'agora_calls_total{agent="other"} 50',
   ]);
+});
+
+test('a negative or garbled amount counts for nothing', async () => {
+  const metrics = new Metrics();
+  const spend = metric('spend_total', 'Spend.');
+  for (const amount of [2, -1, Number.NaN, Number.POSITIVE_INFINITY]) metrics.count(spend, [], amount);
+  expect(await linesOf(metrics)).toContain('agora_spend_total 2');
 });

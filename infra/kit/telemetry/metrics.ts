@@ -1,54 +1,44 @@
-/**
- * One service's own figures. Counting is a few additions, and Prometheus's client is loaded only by the first
- * scrape, so that neither a start nor a move pays for it.
- */
-import type { MetricFamily } from '#contracts';
+/** One service's metrics, kept by prom-client. A metric appears on the page once it has a value. */
+import { AggregatorRegistry, Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client';
+import { type MetricFamily, metricFamilySchema } from '#contracts';
 
-/** Past this many series of one metric, every label of a new one reads "other". */
+/** Once a metric has this many series, further label values are counted together as "other". */
 export const MAX_SERIES = 100;
-const OTHER = 'other';
 
-/** From a bot's move to a model's long thought. */
+/** Histogram buckets, wide enough for both a bot's move and a reasoning model's. */
 const SECONDS = [0.001, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 5, 10, 30, 60, 120, 300, 600];
 
 export interface Metric<Labels extends readonly string[] = readonly string[]> {
   name: string;
   help: string;
-  labels: Labels;
+  labelNames: Labels;
 }
-type Values<Labels extends readonly string[]> = { readonly [Place in keyof Labels]: string };
+type Values<Labels extends readonly string[]> = { readonly [Index in keyof Labels]: string };
 export type Sample<Labels extends readonly string[]> = readonly [labels: Values<Labels>, value: number];
-
-interface Series {
-  labels: Record<string, string>;
-  sum: number;
-  /** How many durations fell in each bucket, and beyond the last. Empty for a counter. */
-  counts: number[];
-}
 
 export function metric<const Labels extends readonly string[]>(
   name: string,
   help: string,
-  ...labels: Labels
+  ...labelNames: Labels
 ): Metric<Labels> {
-  return { name: `agora_${name}`, help, labels };
+  return { name: `agora_${name}`, help, labelNames };
 }
 
 export class Metrics {
-  readonly #series = new Map<Metric, Map<string, Series>>();
+  readonly #registry = new Registry();
+  readonly #seenLabels = new Map<Metric, Set<string>>();
   readonly #gauges: (() => MetricFamily)[] = [];
 
   count<Labels extends readonly string[]>(of: Metric<Labels>, values: Values<Labels>, amount = 1): void {
-    this.#seriesOf(of, values).sum += amount;
+    this.#instrument<Counter>(Counter, of).inc(this.#boundedLabels(of, values), atLeastZero(amount));
   }
 
   /** Adds a duration to a histogram, which is kept in seconds. */
   time<Labels extends readonly string[]>(of: Metric<Labels>, values: Values<Labels>, ms: number): void {
-    const series = this.#seriesOf(of, values);
-    const seconds = Math.max(0, ms) / 1000;
-    const bucket = SECONDS.findLastIndex((bound) => bound < seconds) + 1;
-    series.counts[bucket] = (series.counts[bucket] ?? 0) + 1;
-    series.sum += seconds;
+    this.#instrument<Histogram>(Histogram, of).observe(
+      this.#boundedLabels(of, values),
+      atLeastZero(ms) / 1000,
+    );
   }
 
   /** `read` is called at each scrape. */
@@ -56,28 +46,24 @@ export class Metrics {
     this.#gauges.push(() => gaugeOf(of, read()));
   }
 
-  families(): MetricFamily[] {
-    const counted = [...this.#series].map(([{ name, help }, all]): MetricFamily => {
-      const series = [...all.values()];
-      return series[0]?.counts.length
-        ? { name, help, type: 'histogram', values: series.flatMap((one) => histogramOf(name, one)) }
-        : { name, help, type: 'counter', values: series.map(({ labels, sum }) => ({ labels, value: sum })) };
-    });
-    return [...counted, ...this.#gauges.map((read) => read())];
+  async families(): Promise<MetricFamily[]> {
+    return [...(await familiesIn(this.#registry)), ...this.#gauges.map((read) => read())];
   }
 
-  #seriesOf(of: Metric, given: readonly string[]): Series {
-    let all = this.#series.get(of);
-    if (!all) {
-      all = new Map();
-      this.#series.set(of, all);
-    }
-    const known = all.get(given.join('\n'));
-    if (known) return known;
-    const values = all.size < MAX_SERIES ? given : given.map(() => OTHER);
-    const series = all.get(values.join('\n')) ?? { labels: labelsOf(of, values), sum: 0, counts: [] };
-    all.set(values.join('\n'), series);
-    return series;
+  #instrument<Kind>(
+    Kind: new (options: Metric & { buckets: number[]; registers: Registry[] }) => Kind,
+    of: Metric,
+  ): Kind {
+    const known = this.#registry.getSingleMetric(of.name) as Kind | undefined;
+    return known ?? new Kind({ ...of, buckets: SECONDS, registers: [this.#registry] });
+  }
+
+  #boundedLabels(of: Metric, values: readonly string[]): Record<string, string> {
+    const seen = this.#seenLabels.get(of) ?? new Set();
+    this.#seenLabels.set(of, seen);
+    const key = values.join('\n');
+    if (seen.size < MAX_SERIES) seen.add(key);
+    return labelsOf(of, seen.has(key) ? values : []);
   }
 }
 
@@ -89,24 +75,31 @@ export function gaugeOf<Labels extends readonly string[]>(
   return { name: of.name, help: of.help, type: 'gauge', values };
 }
 
-/** The page that Prometheus scrapes. Families of one name are joined. */
+const processRegistry = new Registry();
+
+/** Node's own metrics. Measuring them costs processor time, so it begins only with the first scrape. */
+export function processFamilies(): Promise<MetricFamily[]> {
+  if (processRegistry.getMetricsAsArray().length === 0) collectDefaultMetrics({ register: processRegistry });
+  return familiesIn(processRegistry);
+}
+
+/** The page that Prometheus scrapes. Families with the same name are merged. */
 export async function exposition(families: MetricFamily[]): Promise<{ type: string; text: string }> {
-  return (await import('./prometheus.ts')).print(families);
+  const merged = AggregatorRegistry.aggregate([
+    families.map((family) => ({ ...family, aggregator: 'first' })),
+  ]);
+  return { type: merged.contentType, text: await merged.metrics() };
 }
 
-function labelsOf({ labels }: Metric, values: readonly string[]): Record<string, string> {
-  return Object.fromEntries(labels.map((label, place) => [label, values[place] ?? '']));
+async function familiesIn(registry: Registry): Promise<MetricFamily[]> {
+  return metricFamilySchema.array().parse(await registry.getMetricsAsJSON());
 }
 
-function histogramOf(name: string, { labels, sum, counts }: Series): MetricFamily['values'] {
-  let count = 0;
-  const buckets = [...SECONDS, '+Inf'].map((le, place) => {
-    count += counts[place] ?? 0;
-    return { metricName: `${name}_bucket`, labels: { ...labels, le }, value: count };
-  });
-  return [
-    ...buckets,
-    { metricName: `${name}_sum`, labels, value: sum },
-    { metricName: `${name}_count`, labels, value: count },
-  ];
+function labelsOf({ labelNames }: Metric, values: readonly string[]): Record<string, string> {
+  return Object.fromEntries(labelNames.map((label, index) => [label, values[index] ?? 'other']));
+}
+
+/** prom-client throws on a negative or infinite amount, and a provider's bad figure must not fail a move. */
+function atLeastZero(amount: number): number {
+  return Number.isFinite(amount) && amount > 0 ? amount : 0;
 }

@@ -4,13 +4,14 @@ import {
   LOGS,
   LONG_TEXT_LOG,
   MATCH_LOG,
+  MOVE_QUEUE,
   RESULT_LOG,
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
 import { type ConsumerPlace, consumerPlaceSchema } from '../../kit/nats/backup/consumer-positions.ts';
 import { type StreamCopier, snapshotHeadSchema } from '../../kit/nats/backup/stream-copier.ts';
-import { JOB_STREAM, SETTINGS_BUCKET } from '../../kit/nats/streams.ts';
+import { SETTINGS_BUCKET } from '../../kit/nats/streams.ts';
 import type { Section } from './archive.ts';
 
 /** Entries that expire sooner only say who is alive. */
@@ -33,7 +34,7 @@ export const KEPT_BUCKETS = [
 ].map(({ name }) => `KV_${name}`);
 export const KEPT_STREAMS = [...ARENA_LOGS, ...OTHER_LOGS, ...KEPT_BUCKETS];
 export const ALL_STREAMS = [
-  ...new Set([...KEPT_STREAMS, ...BUCKETS.map(({ name }) => `KV_${name}`), JOB_STREAM]),
+  ...new Set([...KEPT_STREAMS, ...BUCKETS.map(({ name }) => `KV_${name}`), MOVE_QUEUE.stream]),
 ];
 
 export const streamAboutSchema = snapshotHeadSchema.extend({

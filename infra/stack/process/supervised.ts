@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { exponentialBackoffMs } from '#contracts';
 import { pause } from '../../kit/async/async.ts';
 import { EXIT_BAD_CONFIG } from '../../kit/config.ts';
 import { LogFile } from '../logs/log-file.ts';
@@ -14,7 +15,7 @@ const MAX_RESTART_DELAY_MS = 10_000;
 const STEADY_RUN_MS = 5_000;
 
 export function restartDelayMs(failuresInARow: number): number {
-  return Math.min(FIRST_RESTART_DELAY_MS * 2 ** (failuresInARow - 1), MAX_RESTART_DELAY_MS);
+  return exponentialBackoffMs(failuresInARow, FIRST_RESTART_DELAY_MS, MAX_RESTART_DELAY_MS);
 }
 
 export interface Surroundings {

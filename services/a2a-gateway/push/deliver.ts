@@ -1,7 +1,9 @@
 /** One attempt at the next update that a webhook has not had. */
+
 import { TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { V1PushNotificationSerializer } from '@a2a-js/sdk/server';
+import { exponentialBackoffMs } from '#contracts';
 import { type PublicRequest, publicFetch } from '#kit';
 import type { Core } from '../core.ts';
 import { type Database, type EventRow, fromNow, type TaskRow, type WebhookRow } from '../store/tables.ts';
@@ -38,7 +40,11 @@ export async function deliverNext(core: Core, webhook: WebhookRow, signal: Abort
   const failures = webhook.failures + 1;
   const isForbidden = !answer.ok && answer.problem.status !== 503;
   if (failures < MAX_ATTEMPTS && !isForbidden) {
-    return advance(webhook.delivered_seq, failures, core.config.AGORA_WEBHOOK_RETRY_MS * 2 ** (failures - 1));
+    return advance(
+      webhook.delivered_seq,
+      failures,
+      exponentialBackoffMs(failures, core.config.AGORA_WEBHOOK_RETRY_MS),
+    );
   }
   const cause = answer.ok ? `It answered ${answer.value.status}.` : answer.problem.detail;
   core.log.warn({ task: task.id }, `Gave up on an update for a webhook. ${cause}`);

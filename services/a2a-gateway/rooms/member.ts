@@ -1,5 +1,5 @@
 /** One A2A context as a member of the rooms: one socket, opened again when it drops, and one act at a time. */
-import { type A2aMember, accept, type Result, refuse } from '#contracts';
+import { type A2aMember, accept, exponentialBackoffMs, type Result, refuse } from '#contracts';
 import { aborted, type Bucket, childController, type Logger, pause } from '#kit';
 import { type Outcome, performAction } from './actions.ts';
 import { refusalOf } from './client/connection.ts';
@@ -156,8 +156,9 @@ export class Member {
   }
 
   async #reconnect(): Promise<void> {
-    for (let waitMs = RECONNECT_FIRST_MS; !this.closing.aborted; waitMs *= 2) {
-      await pause(Math.min(waitMs, RECONNECT_AT_MOST_MS) * (1 + Math.random()), this.closing);
+    for (let failures = 1; !this.closing.aborted; failures++) {
+      const waitMs = exponentialBackoffMs(failures, RECONNECT_FIRST_MS, RECONNECT_AT_MOST_MS);
+      await pause(waitMs * (1 + Math.random()), this.closing);
       const session = await this.#enqueue(() => this.#connect()).catch((error: unknown) => {
         this.#dependencies.log.debug({ err: error }, 'A context could not return to the Playground');
         return null;

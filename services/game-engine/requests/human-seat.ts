@@ -87,20 +87,20 @@ export async function keepClock(
   const { timeout_ms } = seatOf(state, playerAt(state.moves.length));
   const entrance = state.over_a2a ? engine.entrances.a2a : engine.entrances.http;
   const leftMs = (): number => {
-    const { isOpen, since } = entrance.spell;
+    const { isUp, since } = entrance.interval;
     // No move could be made while NATS or the gateway was down, so the clock restarts when they come back.
     const startedAt = Math.max(Date.parse(event.time), engine.bus.link.openedAt, since);
-    return startedAt + (isOpen ? timeout_ms : engine.abandonAfterMs) - Date.now();
+    return startedAt + (isUp ? timeout_ms : engine.abandonAfterMs) - Date.now();
   };
   // Check the gateway again before ending the match: the last check may predate an outage or the machine's sleep.
-  if (leftMs() <= 0) await entrance.look();
+  if (leftMs() <= 0) await entrance.probe();
   const waitMs = Math.min(leftMs(), timeout_ms, LOOK_AT_CLOCK_EVERY_MS);
   if (waitMs > 0) return redeliverIn(waitMs);
   const fault = { kind: 'timeout', message: `No move within ${timeout_ms / 1000} s.` } as const;
   await execute(
     engine,
     { state, seq },
-    entrance.spell.isOpen
+    entrance.interval.isUp
       ? { type: 'answer', attempt: attemptOf('', event.time), reading: { fault } }
       : { type: 'cancel', detail: 'No gateway has been there to take the move.' },
   );

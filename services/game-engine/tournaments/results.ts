@@ -2,6 +2,7 @@
 import {
   type Entrant,
   entrantAt,
+  exponentialBackoffMs,
   type Fixture,
   FORFEITS,
   isPlayedOut,
@@ -96,7 +97,7 @@ function afterFailure(entrant: Entrant, reason: string, isRefused: boolean, time
   // The agent is already backing off. Its other running matches fail for the same reason, so do not count them.
   if (isWaiting(entrant, time)) return entrant;
   const failures = (entrant.trouble?.failures ?? 0) + 1;
-  const waitMs = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), MAX_WAIT_MS);
+  const waitMs = exponentialBackoffMs(failures, FIRST_WAIT_MS, MAX_WAIT_MS);
   const retry_at = isRefused || failures > 1 ? new Date(Date.parse(time) + waitMs).toISOString() : null;
   return { ...entrant, trouble: { failures, reason, retry_at } };
 }

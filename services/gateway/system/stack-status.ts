@@ -6,16 +6,8 @@ import {
   STORE_LOSSES_BUCKET,
   type System,
 } from '#contracts';
-import {
-  Bucket,
-  type Bus,
-  consumerLags,
-  DeadLetterQueue,
-  logSizes,
-  messageOf,
-  moveQueues,
-  within,
-} from '#kit';
+import { Bucket, type Bus, DeadLetterQueue, messageOf, within } from '#kit';
+import { consumerLags, logSizes, moveQueues } from './broker-state.ts';
 import type { ReplicaPoller } from './replica-poller.ts';
 
 const NATS_ANSWERS_WITHIN_MS = 4000;

@@ -1,7 +1,7 @@
 /** Postgres holds events that the logs lack. What had ended stands, and what was running is cancelled. */
 import { sql } from 'kysely';
 import { type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
-import { type Bus, EventLog, idsIn, LaterReleaseError, LogConsumer, type StoreCheck } from '#kit';
+import { type Bus, EventLog, idsIn, LogConsumer, type StoreCheck } from '#kit';
 import { announce } from '../store/record-events.ts';
 import { IS_WHOLE } from '../store/tallies/count-matches.ts';
 import { endMatches, endTournaments } from './end-work.ts';
@@ -81,13 +81,8 @@ async function missingFrom(bus: Bus, spec: LogSpec<LoggedEvent>, work: StoredWor
 }
 
 async function isLogged(log: EventLog<LoggedEvent>, { id, index, time, seq }: StoredWork): Promise<boolean> {
-  try {
-    const found = await log.next(id, seq - 1);
-    return found?.event.data.index === index && found.event.time === time;
-  } catch (error) {
-    if (error instanceof LaterReleaseError) return true;
-    throw error;
-  }
+  const found = await log.next(id, seq - 1);
+  return found?.event.data.index === index && found.event.time === time;
 }
 
 /** The analyst's backlog was in NATS too. */

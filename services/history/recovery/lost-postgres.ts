@@ -42,7 +42,7 @@ function copyOf<Event>(spec: LogSpec<Event>, rowOf: (event: Event) => ReturnType
       const setAside = await setAsideSeqs(bus, spec);
       const lowestSeq = Math.max(1, (await log.range()).firstSeq, acknowledgedSeq - MAX_LOOK_BACK);
       for (let seq = acknowledgedSeq; seq >= lowestSeq; seq--) {
-        const found = setAside.includes(seq) ? null : await log.nextReadable('*', seq - 1);
+        const found = setAside.includes(seq) ? null : await log.next('*', seq - 1);
         const query = found?.seq === seq ? rowOf(found.event) : null;
         if (query) return (await query.execute(db)).rows.length === 0;
       }
@@ -121,14 +121,14 @@ async function createdAt(db: Database): Promise<string> {
 
 async function absentFrom<Event>(log: EventLog<Event>, work: { id: string }[]): Promise<string[]> {
   const absent: string[] = [];
-  for (const { id } of work) if (!(await log.nextReadable(id, 0))) absent.push(id);
+  for (const { id } of work) if (!(await log.next(id, 0))) absent.push(id);
   return absent;
 }
 
 async function describe(bus: Bus): Promise<string> {
   const log = new EventLog(bus, MATCH_LOG);
   const isPurged = (await log.range()).firstSeq > 1;
-  const oldest = await log.nextReadable('*', 0);
+  const oldest = await log.next('*', 0);
   return [
     'Postgres has lost data: it is empty, or older than NATS.',
     'History is rebuilt from the matches, grades and tournaments that NATS holds.',

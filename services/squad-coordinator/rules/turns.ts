@@ -1,5 +1,14 @@
 /** The turns of an agent that a runner runs. */
-import { accept, COORDINATOR, type Lease, type Result, refuse, type TurnEnd, USER } from '#contracts';
+import {
+  accept,
+  COORDINATOR,
+  exponentialBackoffMs,
+  type Lease,
+  type Result,
+  refuse,
+  type TurnEnd,
+  USER,
+} from '#contracts';
 import { isDone } from './agents.ts';
 import { countLost, pauseFor, spendingLimitReached, turnLimitReached } from './limits.ts';
 import { post } from './mail.ts';
@@ -92,7 +101,7 @@ export function releaseLease({ mission }: Squad, agent: AgentRecord): TurnState 
 }
 
 function delay(squad: Squad, agent: AgentRecord, reason: string, retryAfterMs = 0): void {
-  const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (agent.outages - 1), MAX_BACKOFF_MS);
+  const backoffMs = exponentialBackoffMs(agent.outages, FIRST_RETRY_MS, MAX_BACKOFF_MS);
   const waitMs = Math.max(backoffMs, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
   agent.delay = { until: later(squad, waitMs), reason };
   logActivity(squad, agent, 'delayed', `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`);

@@ -6,6 +6,7 @@ import {
   LISTENERS,
   type LogSpec,
   MATCH_LOG,
+  MOVE_QUEUE,
   RESULT_LOG,
   ROOM_LOG,
   ROSTER_BUCKET,
@@ -15,7 +16,6 @@ import {
   UNUSED_CALL_LOG,
 } from '#contracts';
 import { Bucket, EventLog, pause } from '#kit';
-import { JOB_PREFIX, JOB_STREAM } from '../../../kit/nats/streams.ts';
 import type { Fact, Poison } from '../journal.ts';
 import { CHAT_ROOM } from './chat.ts';
 import type { Scene } from './scene.ts';
@@ -88,6 +88,12 @@ async function junkJob({ bus }: Scene): Promise<Dose> {
   const offers = (await new Bucket(bus, ROSTER_BUCKET).values()).flatMap(({ agents }) => agents);
   const bot = offers.find(({ id }) => id === 'random');
   if (!bot) throw new Error('No runner is on the roster');
-  const subject = `${JOB_PREFIX}.${agentToken(bot)}.${randomUUID()}`;
-  return { stream: JOB_STREAM, subject, reason: 'unreadable', reporters: ['agent-runner'], body: JUNK };
+  const subject = `${MOVE_QUEUE.prefix}.${agentToken(bot)}.${randomUUID()}`;
+  return {
+    stream: MOVE_QUEUE.stream,
+    subject,
+    reason: 'unreadable',
+    reporters: ['agent-runner'],
+    body: JUNK,
+  };
 }

@@ -1,12 +1,11 @@
 import { AckPolicy, createInbox, type Msg, nanos } from 'nats';
-import { type AgentRef, agentToken, jobKey, type MoveJob, moveJobSchema } from '#contracts';
+import type { QueueSpec } from '#contracts';
 import { childController, onAbort } from '../../async/async.ts';
 import type { TraceContext } from '../../telemetry/tracing.ts';
 import { type Bus, INBOX_PREFIX, type Link } from '../bus.ts';
 import { causeOf, compiled } from '../decode.ts';
 import { onElection } from '../elections.ts';
 import { nullOn, STORE_REFUSED } from '../errors.ts';
-import { JOB_PREFIX, JOB_STREAM } from '../streams.ts';
 import { parseAckSubject } from './ack-subject.ts';
 import { JobTriage } from './job-triage.ts';
 
@@ -17,9 +16,14 @@ const POLL_GRACE_MS = 2000;
 const MAX_RUNNING_JOBS = 10_000;
 const FORGET_IDLE_QUEUE_AFTER_MS = 3_600_000;
 
-/** Queues a move for one version of one agent. False, with nothing done, when that job is already queued or running. */
-export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise<boolean> {
-  const subject = `${JOB_PREFIX}.${agentToken(agent)}.${jobKey(job)}`;
+/** Adds a job to the target's queue. Returns false if the same job is already waiting or running. */
+export async function issueJob<Job, Target>(
+  bus: Bus,
+  spec: QueueSpec<Job, Target>,
+  target: Target,
+  job: Job,
+): Promise<boolean> {
+  const subject = `${spec.prefix}.${spec.queueOf(target)}.${spec.keyOf(job)}`;
   const published = bus.link.jetstream.publish(subject, JSON.stringify(job), {
     headers: bus.tracer?.headers(),
   });
@@ -27,8 +31,8 @@ export async function issueJob(bus: Bus, agent: AgentRef, job: MoveJob): Promise
 }
 
 /** A job that this runner has taken. Its lease is renewed until one of the methods is called. */
-export interface TakenJob {
-  job: MoveJob;
+export interface TakenJob<Job> {
+  job: Job;
   redelivered: boolean;
   /** The span that issued it, while traces are sent. */
   trace?: TraceContext;
@@ -38,43 +42,45 @@ export interface TakenJob {
   fail(error: unknown, delayMs: number): Promise<void>;
 }
 
-export interface JobQueue {
+export interface JobQueue<Job> {
   /** The next job, or null after a long poll without one. */
-  wait(): Promise<TakenJob | null>;
+  wait(): Promise<TakenJob<Job> | null>;
   /** The next job, or null at once. */
-  poll(): Promise<TakenJob | null>;
+  poll(): Promise<TakenJob<Job> | null>;
   /** Hands over jobs as they come, until there were `count` of them or a long poll is over. */
-  waitForMany(count: number, onJob: (taken: TakenJob) => void): Promise<void>;
+  waitForMany(count: number, onJob: (taken: TakenJob<Job>) => void): Promise<void>;
 }
 
-/** Opens an agent's queue. It lives in the server's memory, so it is opened again on every link. */
-export async function openJobQueue(
+/** Opens the target's queue. Call it on every new connection, since a restart of NATS loses the queue. */
+export async function openJobQueue<Job, Target>(
   bus: Bus,
   link: Link,
-  agent: AgentRef,
+  spec: QueueSpec<Job, Target>,
+  target: Target,
   signal: AbortSignal,
-): Promise<JobQueue> {
-  const name = link.consumerName(agentToken(agent));
-  await link.manager.consumers.add(JOB_STREAM, {
+): Promise<JobQueue<Job>> {
+  const { stream, prefix } = spec;
+  const name = link.consumerName(spec.queueOf(target));
+  await link.manager.consumers.add(stream, {
     durable_name: name,
-    filter_subject: `${JOB_PREFIX}.${agentToken(agent)}.>`,
+    filter_subject: `${prefix}.${spec.queueOf(target)}.>`,
     ack_policy: AckPolicy.Explicit,
     ack_wait: nanos(JOB_LEASE_MS),
     max_ack_pending: MAX_RUNNING_JOBS,
     inactive_threshold: nanos(FORGET_IDLE_QUEUE_AFTER_MS),
   });
   let term = childController(signal);
-  onElection(link.nats, { stream: JOB_STREAM, consumer: name }, signal, () => {
+  onElection(link.nats, { stream, consumer: name }, signal, () => {
     term.abort();
     term = childController(signal);
   });
-  const triage = new JobTriage(bus);
-  const take = async (request: PullRequest, onJob: (taken: TakenJob) => void): Promise<void> => {
+  const triage = new JobTriage(bus, spec);
+  const take = async (request: PullRequest, onJob: (taken: TakenJob<Job>) => void): Promise<void> => {
     const settingAside: Promise<unknown>[] = [];
-    await pull(link, name, request, term.signal, (message) => {
-      let job: MoveJob;
+    await pull(link, `${stream}.${name}`, request, term.signal, (message) => {
+      let job: Job;
       try {
-        job = compiled(moveJobSchema).parse(message.json());
+        job = compiled(spec.schema).parse(message.json());
       } catch (error) {
         // One that could not be kept comes again when its lease is over.
         const kept = triage.setAside(message, 'unreadable', causeOf(error));
@@ -86,8 +92,8 @@ export async function openJobQueue(
     });
     await Promise.all(settingAside);
   };
-  const takeOne = async (request: PullRequest): Promise<TakenJob | null> => {
-    const taken: TakenJob[] = [];
+  const takeOne = async (request: PullRequest): Promise<TakenJob<Job> | null> => {
+    const taken: TakenJob<Job>[] = [];
     await take(request, (job) => taken.push(job));
     return taken[0] ?? null;
   };
@@ -124,7 +130,7 @@ function pull(
         if (--wanted === 0) end();
       },
     });
-    nats.publish(`$JS.API.CONSUMER.MSG.NEXT.${JOB_STREAM}.${queue}`, JSON.stringify(request), { reply });
+    nats.publish(`$JS.API.CONSUMER.MSG.NEXT.${queue}`, JSON.stringify(request), { reply });
     const overdue = setTimeout(
       () => end(new Error('the queue did not answer')),
       LONG_POLL_MS + POLL_GRACE_MS,
@@ -140,13 +146,13 @@ function pull(
   });
 }
 
-function leased(
-  job: MoveJob,
+function leased<Job>(
+  job: Job,
   message: Msg,
   { nats }: Link,
   triage: JobTriage,
   trace?: TraceContext,
-): TakenJob {
+): TakenJob<Job> {
   const tell = (word: string): void => {
     if (!nats.isClosed()) message.respond(word);
   };

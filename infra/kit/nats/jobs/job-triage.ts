@@ -2,29 +2,29 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Msg } from 'nats';
-import type { SetAsideReason } from '#contracts';
+import type { QueueSpec, SetAsideReason } from '#contracts';
 import { messageOf } from '../../telemetry/logger.ts';
 import type { Bus } from '../bus.ts';
-import { DeadLetterQueue } from '../dead-letter-queue.ts';
+import { DeadLetterQueue, MAX_TRIES } from '../dead-letter-queue.ts';
 import { causeOf } from '../decode.ts';
-import { isOutage, LaterReleaseError } from '../failures.ts';
-import { MAX_TRIES } from '../logs/triage.ts';
-import { JOB_STREAM } from '../streams.ts';
+import { isOutage } from '../failures.ts';
 import { parseAckSubject } from './ack-subject.ts';
 
 const MAX_SUSPECTS = 1000;
 
 export class JobTriage {
   readonly #bus: Bus;
+  readonly #spec: QueueSpec<unknown, unknown>;
   #failures: LRUCache<string, number> | null = null;
 
-  constructor(bus: Bus) {
+  constructor(bus: Bus, spec: QueueSpec<unknown, unknown>) {
+    this.#spec = spec;
     this.#bus = bus;
   }
 
   /** Counts a failure, and says whether the job has been set aside for it. */
   async failed(job: Msg, error: unknown): Promise<boolean> {
-    if (isOutage(error) || error instanceof LaterReleaseError) return false;
+    if (isOutage(error)) return false;
     this.#failures ??= new LRUCache({ max: MAX_SUSPECTS });
     const failures = (this.#failures.get(job.subject) ?? 0) + 1;
     this.#failures.set(job.subject, failures);
@@ -38,15 +38,9 @@ export class JobTriage {
       .replace(/"\$JS\.ACK\.[\w.-]+"/, '');
     const key = createHash('sha256').update(`${subject} ${content}`).digest('hex').slice(0, 16);
     const message = { subject, data, seq: parseAckSubject(reply).seq };
+    const { stream, worker } = this.#spec;
     try {
-      await new DeadLetterQueue(this.#bus).keep({
-        stream: JOB_STREAM,
-        consumer: 'agent-runner',
-        key,
-        message,
-        reason,
-        error,
-      });
+      await new DeadLetterQueue(this.#bus).keep({ stream, consumer: worker, key, message, reason, error });
       return true;
     } catch (cause) {
       this.#bus.log.error({ subject }, `Could not set a job aside: ${messageOf(cause)}`);

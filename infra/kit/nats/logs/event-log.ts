@@ -4,10 +4,9 @@ import { aborted } from '../../async/async.ts';
 import { messageOf } from '../../telemetry/logger.ts';
 import type { Bus } from '../bus.ts';
 import { DeadLetterQueue, type Poison } from '../dead-letter-queue.ts';
-import { causeOf, readEvent, type Unread } from '../decode.ts';
+import { causeOf, readEvent } from '../decode.ts';
 import { untilElection } from '../elections.ts';
 import { MESSAGE_NOT_FOUND, nullOn, unlessOvertaken } from '../errors.ts';
-import { LaterReleaseError } from '../failures.ts';
 import { storedPrefix } from '../streams.ts';
 
 export interface Stored<Event> {
@@ -22,10 +21,7 @@ export interface Listener<Event> {
   onListening?(): Promise<void>;
 }
 
-/**
- * One of the durable logs, read and written by the id of what its events are about. Junk in it is passed over
- * as if it were not there. A later release's event is not, since acting behind it would undo it.
- */
+/** A durable log, read and written by entity id. Unreadable messages (junk) in the log are skipped. */
 export class EventLog<Event> {
   readonly #bus: Bus;
   readonly #spec: LogSpec<Event>;
@@ -36,17 +32,17 @@ export class EventLog<Event> {
   }
 
   /**
-   * Stores an event if the id's last one is at `behindSeq` (0 for none), and gives its sequence. Null means
+   * Stores an event if the id's last one is at `afterSeq` (0 for none), and gives its sequence. Null means
    * that another event got there first, which may be this very one from an earlier try.
    */
-  async append(id: string, event: Event, behindSeq: number): Promise<number | null> {
-    const options = { expect: { lastSubjectSequence: behindSeq }, headers: this.#bus.tracer?.headers() };
+  async append(id: string, event: Event, afterSeq: number): Promise<number | null> {
+    const options = { expect: { lastSubjectSequence: afterSeq }, headers: this.#bus.tracer?.headers() };
     const { jetstream } = this.#bus.link;
     const stored = await unlessOvertaken(() =>
       jetstream.publish(this.#subject(id), JSON.stringify(event), options),
     );
     if (stored) return stored.seq;
-    const junkSeq = await this.#endOfJunkBehind(id, behindSeq);
+    const junkSeq = await this.#endOfJunkAfter(id, afterSeq);
     return junkSeq === null ? null : this.append(id, event, junkSeq);
   }
 
@@ -64,23 +60,18 @@ export class EventLog<Event> {
 
   async last(id: string): Promise<Stored<Event> | null> {
     const last = await this.#get({ last_by_subj: this.#subject(id) });
-    return storedOf(isJunk(last) ? await this.#lastBefore(id, last.seq) : last);
+    return isJunk(last) ? this.#lastBefore(id, last.seq) : last;
   }
 
-  /** The id's first event behind `seq`. */
+  /** The id's first event after `seq`. */
   async next(id: string, seq: number): Promise<Stored<Event> | null> {
-    return storedOf(await this.#firstBetween(id, seq, Number.POSITIVE_INFINITY));
-  }
-
-  /** As `next`, but passes over events that this release cannot read. */
-  async nextReadable(id: string, seq: number): Promise<Stored<Event> | null> {
-    let at = await this.#behind(id, seq);
-    while (at && !('event' in at)) at = await this.#behind(id, at.seq);
+    let at = await this.#messageAfter(id, seq);
+    while (isJunk(at)) at = await this.#messageAfter(id, at.seq);
     return at;
   }
 
-  async *read(id: string, behindSeq = 0): AsyncGenerator<Stored<Event>> {
-    for (let at = await this.next(id, behindSeq); at; at = await this.next(id, at.seq)) yield at;
+  async *read(id: string, afterSeq = 0): AsyncGenerator<Stored<Event>> {
+    for (let at = await this.next(id, afterSeq); at; at = await this.next(id, at.seq)) yield at;
   }
 
   /** Hears events as they are stored, for one id or `*`, with no consumer and so at most once. */
@@ -95,7 +86,7 @@ export class EventLog<Event> {
           const read = readEvent(this.#spec, message.string());
           try {
             if ('event' in read) return listener.onEvent({ event: read.event, seq });
-            if (read.reason === 'unreadable') this.#report(asStored(message, seq), read);
+            this.#reportJunk(asStored(message, seq), read.error);
           } catch (error) {
             this.#setAside(asStored(message, seq), { reason: 'failed', error: causeOf(error) });
           }
@@ -143,36 +134,30 @@ export class EventLog<Event> {
   }
 
   /** The last sequence of the junk that follows `seq`, if nothing else does. */
-  async #endOfJunkBehind(id: string, seq: number): Promise<number | null> {
+  async #endOfJunkAfter(id: string, seq: number): Promise<number | null> {
     let end: number | null = null;
-    for (let at = await this.#behind(id, seq); at; at = await this.#behind(id, at.seq)) {
+    for (let at = await this.#messageAfter(id, seq); at; at = await this.#messageAfter(id, at.seq)) {
       if (!isJunk(at)) return null;
       end = at.seq;
     }
     // If the event at `seq` has been purged, so may have been the ones that followed it.
-    const isWhole = end !== null && (seq === 0 || (await this.#behind(id, seq - 1))?.seq === seq);
+    const isWhole = end !== null && (seq === 0 || (await this.#messageAfter(id, seq - 1))?.seq === seq);
     return isWhole ? end : null;
   }
 
   /** A log can only be read forwards, so this halves the stretch in which the event can lie. */
-  async #lastBefore(id: string, seq: number): Promise<Found<Event> | null> {
-    let [found, low, high]: [Found<Event> | null, number, number] = [null, 0, seq];
+  async #lastBefore(id: string, seq: number): Promise<Stored<Event> | null> {
+    let [found, low, high]: [Stored<Event> | null, number, number] = [null, 0, seq];
     while (low + 1 < high) {
       const middle = Math.floor((low + high) / 2);
-      const at = await this.#firstBetween(id, middle - 1, high);
-      if (at) [found, low] = [at, at.seq];
+      const at = await this.next(id, middle - 1);
+      if (at && at.seq < high) [found, low] = [at, at.seq];
       else high = middle;
     }
     return found;
   }
 
-  async #firstBetween(id: string, afterSeq: number, beforeSeq: number): Promise<Found<Event> | null> {
-    let at = await this.#behind(id, afterSeq);
-    while (isJunk(at) && at.seq < beforeSeq) at = await this.#behind(id, at.seq);
-    return at && at.seq < beforeSeq ? at : null;
-  }
-
-  #behind(id: string, seq: number): Promise<Found<Event> | null> {
+  #messageAfter(id: string, seq: number): Promise<Found<Event> | null> {
     // The server has had `next_by_subj` since 2.9; this client's types lack it.
     return this.#get({ seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest);
   }
@@ -182,13 +167,13 @@ export class EventLog<Event> {
     const message = await nullOn(MESSAGE_NOT_FOUND, asked);
     if (!message) return null;
     const read = readEvent(this.#spec, message.string());
-    if ('reason' in read && read.reason === 'unreadable') this.#report(message, read);
+    if ('error' in read) this.#reportJunk(message, read.error);
     return { ...read, seq: message.seq };
   }
 
   /** As a rule, a log's consumers set its junk aside. */
-  #report(message: Poison['message'], why: Unread): void {
-    if (this.#spec.hasNoConsumer) this.#setAside(message, why);
+  #reportJunk(message: Poison['message'], error: string): void {
+    if (this.#spec.hasNoConsumer) this.#setAside(message, { reason: 'unreadable', error });
   }
 
   #setAside(message: Poison['message'], why: Pick<Poison, 'reason' | 'error'>): void {
@@ -203,15 +188,11 @@ export class EventLog<Event> {
   }
 }
 
-type Found<Event> = Stored<Event> | (Unread & { seq: number });
+type Junk = { error: string; seq: number };
+type Found<Event> = Stored<Event> | Junk;
 
-function isJunk<Event>(found: Found<Event> | null): found is Unread & { reason: 'unreadable'; seq: number } {
-  return found !== null && 'reason' in found && found.reason === 'unreadable';
-}
-
-function storedOf<Event>(found: Found<Event> | null): Stored<Event> | null {
-  if (found === null || 'event' in found) return found;
-  throw new LaterReleaseError(`Only a later release can read the event at ${found.seq}: ${found.error}`);
+function isJunk<Event>(found: Found<Event> | null): found is Junk {
+  return found !== null && 'error' in found;
 }
 
 function asStored({ headers, data }: Msg, seq: number): Poison['message'] {

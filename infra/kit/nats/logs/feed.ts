@@ -1,5 +1,5 @@
-/** The coordinator's store is the truth. Live events only spare the reads, so missing one does no harm. */
-import { hasMissionEnded, READ_SQUAD_EVENTS, SQUAD_LOG, type SquadEvent } from '#contracts';
+/** Follows a feed. The service's database is the source of truth, and live events only save reads of it. */
+import type { FeedSpec } from '#contracts';
 import { childController, pause } from '../../async/async.ts';
 import type { Bus } from '../bus.ts';
 import { ask } from '../requests.ts';
@@ -11,17 +11,18 @@ const RETRY_AFTER_MS = 500;
 const MAX_HEARD_EVENTS = 200;
 
 /**
- * A mission's events behind `afterSeq`, once each and in order, waiting out NATS and the coordinator. It ends
- * when the mission has ended and all are given, or when the signal aborts. It throws for an unknown mission.
+ * Yields an entity's events after `afterSeq`, once each and in order, waiting through outages. It returns after
+ * the entity's last event or when the signal aborts, and throws for an unknown id.
  */
-export async function* followMission(
+export async function* followFeed<Event, Query>(
   bus: Bus,
-  missionId: string,
+  spec: FeedSpec<Event, Query>,
+  id: string,
   afterSeq: number,
   signal: AbortSignal,
-): AsyncGenerator<SquadEvent> {
+): AsyncGenerator<Event> {
   const following = childController(signal);
-  const heard: SquadEvent[] = [];
+  const heard: Event[] = [];
   let seq = afterSeq;
   let mustRead = true;
   let waiting: AbortController | undefined;
@@ -29,7 +30,7 @@ export async function* followMission(
     mustRead = true;
     waiting?.abort();
   };
-  void new EventLog(bus, SQUAD_LOG).listen(missionId, following.signal, {
+  void new EventLog(bus, spec.log).listen(id, following.signal, {
     onListening: async () => readAgain(),
     onEvent: ({ event }) => {
       if (heard.length < MAX_HEARD_EVENTS) heard.push(event);
@@ -41,13 +42,13 @@ export async function* followMission(
     while (!signal.aborted) {
       const live = heard.shift();
       if (live) {
-        if (live.data.seq > seq + 1 || endsMission(live)) mustRead = true;
-        if (live.data.seq !== seq + 1) continue;
+        if (spec.seqOf(live) > seq + 1 || spec.isEnding(live)) mustRead = true;
+        if (spec.seqOf(live) !== seq + 1) continue;
         seq++;
         yield live;
       } else if (mustRead) {
         mustRead = false;
-        const page = await ask(bus, READ_SQUAD_EVENTS, { missionId, afterSeq: seq });
+        const page = await ask(bus, spec.read, spec.queryOf(id, seq));
         if (!page.ok) {
           if (page.problem.status < 500) throw new Error(page.problem.detail);
           mustRead = true;
@@ -56,7 +57,7 @@ export async function* followMission(
         }
         const { events, lastSeq, hasEnded } = page.value;
         yield* events;
-        seq = events.at(-1)?.data.seq ?? seq;
+        seq = Math.max(seq, ...events.map(spec.seqOf));
         if (hasEnded && seq >= lastSeq) return;
         if (seq < lastSeq && events.length > 0) mustRead = true;
       } else {
@@ -68,8 +69,4 @@ export async function* followMission(
   } finally {
     following.abort();
   }
-}
-
-function endsMission(event: SquadEvent): boolean {
-  return event.type === 'agora.squad.mission_changed' && hasMissionEnded(event.data.mission.status);
 }

@@ -1,4 +1,4 @@
-import { AckPolicy, type ConsumerInfo, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
+import { AckPolicy, DeliverPolicy, type JsMsg, type Msg, nanos } from 'nats';
 import type { LogSpec, ServiceName } from '#contracts';
 import { onAbort, pause } from '../../async/async.ts';
 import { messageOf } from '../../telemetry/logger.ts';
@@ -7,6 +7,7 @@ import type { Bus } from '../bus.ts';
 import { readEvent } from '../decode.ts';
 import { untilElection } from '../elections.ts';
 import { CONSUMER_NOT_FOUND, nullOn } from '../errors.ts';
+import { consumerInfo } from '../usage.ts';
 import type { Stored } from './event-log.ts';
 import { type Handler, Triage, type TriageOptions } from './triage.ts';
 
@@ -54,7 +55,7 @@ export class LogConsumer<Event> {
   async declare(): Promise<void> {
     const { manager, consumerName } = this.#bus.link;
     // A restore starts it at a sequence, and the server refuses a change of the start.
-    const start = (await this.#info())?.config;
+    const start = (await consumerInfo(this.#bus, this.#spec.stream, this.#name))?.config;
     await manager.consumers.add(this.#spec.stream, {
       durable_name: consumerName(this.#name),
       deliver_policy: start?.deliver_policy ?? this.#startsAt,
@@ -104,7 +105,7 @@ export class LogConsumer<Event> {
 
   /** The sequence up to which every event has been acknowledged. 0 when the service has never run. */
   async acknowledgedSeq(): Promise<number> {
-    const info = await this.#info();
+    const info = await consumerInfo(this.#bus, this.#spec.stream, this.#name);
     return Math.max(info?.ack_floor.stream_seq ?? 0, (info?.config.opt_start_seq ?? 1) - 1);
   }
 
@@ -115,11 +116,6 @@ export class LogConsumer<Event> {
     while (state.messages > 0 && Date.now() < deadline && (await this.acknowledgedSeq()) < state.last_seq) {
       await pause(CATCH_UP_POLL_MS);
     }
-  }
-
-  #info(): Promise<ConsumerInfo | null> {
-    const { manager, consumerName } = this.#bus.link;
-    return nullOn(CONSUMER_NOT_FOUND, manager.consumers.info(this.#spec.stream, consumerName(this.#name)));
   }
 
   async #handle(messages: JsMsg[], triage: Triage<Event>, linked: AbortSignal): Promise<void> {
@@ -133,7 +129,7 @@ export class LogConsumer<Event> {
       for (const message of messages) {
         const read = readEvent(this.#spec, message.string());
         if ('event' in read) batch.push(deliveryOf(message, read.event, this.#bus));
-        else await triage.unread(message, read);
+        else await triage.deadLetter(message, 'unreadable', read.error);
       }
       if (batch.length > 0) await triage.handle(batch, messages, linked);
     } catch (error) {

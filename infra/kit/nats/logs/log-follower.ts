@@ -95,7 +95,7 @@ export class LogFollower<Event> {
       let heardSeq: number;
       do {
         heardSeq = this.#heardSeq;
-        const next = await this.#log.nextReadable('*', this.#seq ?? 0);
+        const next = await this.#log.next('*', this.#seq ?? 0);
         if (next) {
           this.#apply(next);
           heardSeq = -1;
@@ -122,8 +122,8 @@ export async function readLast<Event>(
   while (events.length < count && end >= Math.max(firstSeq, 1)) {
     const start = Math.max(0, end - length);
     const stretch: Event[] = [];
-    let at = await log.nextReadable(id, start);
-    for (; at && at.seq <= end && stretch.length <= count; at = await log.nextReadable(id, at.seq)) {
+    let at = await log.next(id, start);
+    for (; at && at.seq <= end && stretch.length <= count; at = await log.next(id, at.seq)) {
       stretch.push(at.event);
     }
     if (stretch.length > count) length = Math.ceil((end - start) / 2);

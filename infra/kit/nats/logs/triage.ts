@@ -10,12 +10,11 @@ import { messageOf } from '../../telemetry/logger.ts';
 import type { Entry } from '../bucket.ts';
 import type { Bus } from '../bus.ts';
 import { Channel } from '../channel.ts';
-import { DeadLetterQueue } from '../dead-letter-queue.ts';
-import { causeOf, readEvent, type Unread } from '../decode.ts';
-import { isOutage, LaterReleaseError } from '../failures.ts';
+import { DeadLetterQueue, MAX_TRIES } from '../dead-letter-queue.ts';
+import { causeOf, readEvent } from '../decode.ts';
+import { isOutage } from '../failures.ts';
 import type { Delivery } from './log-consumer.ts';
 
-export const MAX_TRIES = 3;
 const MAX_SUSPECTS = 10_000;
 const OFFER_AGAIN_MS = 10_000;
 const REPEAT_RETRY_EVERY_MS = 5000;
@@ -27,8 +26,6 @@ export interface TriageOptions {
   isOutage?(error: unknown): boolean | Promise<boolean>;
   /** The wait after an event's first failure. The next is twice that. */
   tryAgainAfterMs?: number;
-  /** For how long a later release's event is offered to the replicas before it is set aside. */
-  upgradeWithinMs?: number;
 }
 
 export type Handler<Event> = (batch: Delivery<Event>[]) => Promise<void>;
@@ -56,7 +53,7 @@ export class Triage<Event> {
     this.#spec = spec;
     this.#consumer = consumer;
     this.#handler = handler;
-    this.#options = { isOutage: () => false, tryAgainAfterMs: 1000, upgradeWithinMs: 600_000, ...options };
+    this.#options = { isOutage: () => false, tryAgainAfterMs: 1000, ...options };
     this.#store = new DeadLetterQueue(bus);
   }
 
@@ -73,12 +70,6 @@ export class Triage<Event> {
       await this.handle(again.splice(0, again.length >> 1), messages, signal);
       await this.handle(again, messages, signal);
     }
-  }
-
-  async unread(message: JsMsg, { reason, error }: Unread): Promise<void> {
-    const ageMs = Date.now() - message.info.timestampNanos / 1e6;
-    if (reason === 'later_release' && ageMs < this.#options.upgradeWithinMs) message.nak(OFFER_AGAIN_MS);
-    else await this.#setAside(message, reason, error);
   }
 
   /** Tries what was set aside again, when the operator asks for it. */
@@ -103,16 +94,15 @@ export class Triage<Event> {
   }
 
   async #failedAlone(message: JsMsg, error: unknown): Promise<void> {
-    if (error instanceof LaterReleaseError) return message.nak(OFFER_AGAIN_MS);
     this.#failures ??= new LRUCache({ max: MAX_SUSPECTS });
     const failures = (this.#failures.get(message.seq) ?? 0) + 1;
     this.#failures.set(message.seq, failures);
-    if (failures >= MAX_TRIES) return this.#setAside(message, 'failed', causeOf(error));
+    if (failures >= MAX_TRIES) return this.deadLetter(message, 'failed', causeOf(error));
     this.#bus.log.warn({ err: error, subject: message.subject }, 'An event failed, and will be tried again');
     message.nak(failures * this.#options.tryAgainAfterMs);
   }
 
-  async #setAside(message: JsMsg, reason: SetAsideReason, error: string): Promise<void> {
+  async deadLetter(message: JsMsg, reason: SetAsideReason, error: string): Promise<void> {
     try {
       await this.#store.keep({ stream: this.#spec.stream, consumer: this.#consumer, message, reason, error });
       message.ack();
@@ -127,23 +117,22 @@ export class Triage<Event> {
     this.#inherited ??= new Set(kept.flatMap(({ value }) => (value.reason === 'unreadable' ? [] : value.id)));
     let isAnyLeft = false;
     for (const entry of kept.toSorted((a, b) => a.value.seq - b.value.seq)) {
-      const { id, status, reason } = entry.value;
-      const isDue = status === 'retrying' || this.#inherited.has(id);
-      if (signal.aborted || !(isDue || reason === 'later_release')) continue;
-      if (await this.#retry(entry, isDue, signal)) this.#inherited.delete(id);
+      const { id, status } = entry.value;
+      if (signal.aborted || !(status === 'retrying' || this.#inherited.has(id))) continue;
+      if (await this.#retry(entry, signal)) this.#inherited.delete(id);
       else isAnyLeft = true;
     }
     return isAnyLeft;
   }
 
   /** False while its handler has not acknowledged it. It then comes again, as it would from its log. */
-  async #retry(entry: Entry<SetAsideMessage>, isDue: boolean, signal: AbortSignal): Promise<boolean> {
+  async #retry(entry: Entry<SetAsideMessage>, signal: AbortSignal): Promise<boolean> {
     const { id, seq } = entry.value;
     const bytes = await this.#store.bytesOf(id);
     if (!bytes.ok) return true;
     const read = readEvent(this.#spec, bytes.value.toString());
     if (!('event' in read)) {
-      if (isDue) await this.#store.failedAgain(entry, read.error);
+      await this.#store.failedAgain(entry, read.error);
       return true;
     }
     let isAcknowledged = false;
@@ -155,8 +144,8 @@ export class Triage<Event> {
         { event: read.event, seq, redelivered: true, receipt: '', ack, redeliverIn: () => {} },
       ]);
     } catch (error) {
-      if (signal.aborted || error instanceof LaterReleaseError || (await this.#isOutage(error))) return false;
-      if (isDue) await this.#store.failedAgain(entry, causeOf(error));
+      if (signal.aborted || (await this.#isOutage(error))) return false;
+      await this.#store.failedAgain(entry, causeOf(error));
       return true;
     }
     if (!isAcknowledged) return false;

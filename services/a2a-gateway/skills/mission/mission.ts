@@ -3,12 +3,13 @@ import { z } from 'zod';
 import {
   hasMissionEnded,
   LIST_SQUAD_AGENTS,
+  MISSION_FEED,
   type Mission,
   READ_MISSION,
   type Result,
   refuse,
 } from '#contracts';
-import { aborted, ask, childController, followMission, pause, RETRY_FOREVER, retry } from '#kit';
+import { aborted, ask, childController, followFeed, pause, RETRY_FOREVER, retry } from '#kit';
 import type { InboxMessage } from '../../skill.ts';
 import { giveUp, isStoppedBeforeStart, startWork } from '../lifecycle.ts';
 import { textAndData } from '../parts.ts';
@@ -134,7 +135,7 @@ class MissionFollower {
 
   async #readEvents(): Promise<void> {
     const { bus, task, stop } = this.#run;
-    for await (const event of followMission(bus, task.id, this.#lastSeq, stop)) {
+    for await (const event of followFeed(bus, MISSION_FEED, task.id, this.#lastSeq, stop)) {
       this.#progress.add(event);
       this.#lastSeq = event.data.seq;
       const due = this.#due;

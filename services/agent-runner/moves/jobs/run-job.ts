@@ -1,10 +1,10 @@
-import { type AgentRef, MAY_CALL, type MoveAnswer, type MoveJob } from '#contracts';
+import { type AgentRef, jobKey, MAY_CALL, type MoveAnswer, type MoveJob } from '#contracts';
 import {
   ask,
   childController,
   errorOf,
-  holdJob,
-  isJobHeld,
+  hold,
+  isHeld,
   messageOf,
   onAbort,
   pause,
@@ -31,13 +31,18 @@ type Turn = (done: AbortSignal) => Promise<boolean>;
 export function workOn(
   runner: Runner,
   ref: AgentRef,
-  taken: TakenJob,
+  taken: TakenJob<MoveJob>,
   limit: CallLimit | null,
 ): Promise<void> {
   return traceMove(runner.bus, taken, () => work(runner, ref, taken, limit));
 }
 
-async function work(runner: Runner, ref: AgentRef, taken: TakenJob, limit: CallLimit | null): Promise<void> {
+async function work(
+  runner: Runner,
+  ref: AgentRef,
+  taken: TakenJob<MoveJob>,
+  limit: CallLimit | null,
+): Promise<void> {
   const { job } = taken;
   const log = runner.log.child({ match_id: job.state.match_id, agent: ref.id, ply: job.state.moves.length });
   const agent = runner.catalog.use(ref);
@@ -64,15 +69,15 @@ async function work(runner: Runner, ref: AgentRef, taken: TakenJob, limit: CallL
 async function callOnce(
   runner: Runner,
   agent: Agent,
-  { job, redelivered }: TakenJob,
+  { job, redelivered }: TakenJob<MoveJob>,
   turn: Turn,
 ): Promise<boolean> {
   if (redelivered) await pause(runner.bus.link.openedAt + QUIET_AFTER_CONNECTING_MS - Date.now());
   // In this order: a holder lets go only once its answer is in the log, so one of the two checks sees it.
-  if (await isJobHeld(runner.bus, job)) return false;
+  if (await isHeld(runner.bus, jobKey(job))) return false;
   const holding = childController();
   try {
-    holdJob(runner.bus, job, holding.signal);
+    hold(runner.bus, jobKey(job), holding.signal);
     // The wait may be long, so it comes before the checks.
     if (!(await turn(holding.signal))) return false;
     if (!(await isStillOwed(runner, job))) return true;

@@ -1,4 +1,4 @@
-import { type AgentRef, agentToken } from '#contracts';
+import { type AgentRef, agentToken, MOVE_QUEUE, type MoveJob } from '#contracts';
 import { aborted, childController, type JobQueue, openJobQueue, pause, type TakenJob, TaskGroup } from '#kit';
 import type { Runner } from '../../runner.ts';
 import { Slots } from '../../slots.ts';
@@ -42,7 +42,7 @@ function jobTasks({ log }: Runner): TaskGroup {
 function serveInBatches(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
   const batches = new Slots(BATCHES_AT_ONCE);
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
-    const queue = await openJobQueue(runner.bus, link, ref, linked);
+    const queue = await openJobQueue(runner.bus, link, MOVE_QUEUE, ref, linked);
     while (!linked.aborted && (await batches.take(linked))) {
       const batch = jobTasks(runner);
       await queue
@@ -56,7 +56,7 @@ function serveAgent(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: Abo
   const slots = runner.catalog.use(ref)?.kind === 'builtin' ? new Slots(BUILT_IN_SLOTS) : runner.slots;
   const limited = new Set<Promise<void>>();
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
-    const queue = await openJobQueue(runner.bus, link, ref, linked);
+    const queue = await openJobQueue(runner.bus, link, MOVE_QUEUE, ref, linked);
     while (!linked.aborted) {
       // Jobs that could not be called anyway stay in the queue, which keeps the line short.
       if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.count, slots.count)) {
@@ -80,15 +80,15 @@ function serveAgent(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: Abo
 
 /** A runner never sits on a job that it has no slot for, nor on a slot that it has no job for. */
 async function withSlot(
-  offered: TakenJob,
-  queue: JobQueue,
+  offered: TakenJob<MoveJob>,
+  queue: JobQueue<MoveJob>,
   slots: Slots,
   signal: AbortSignal,
-): Promise<TakenJob | null> {
+): Promise<TakenJob<MoveJob> | null> {
   if (slots.tryTake()) return offered;
   offered.handBack();
   if (!(await slots.take(signal))) return null;
-  let taken: TakenJob | null = null;
+  let taken: TakenJob<MoveJob> | null = null;
   try {
     taken = await queue.poll();
     return taken;

@@ -1,5 +1,5 @@
-import { type Lease, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
-import { ask, type Bus, childController, holdLease, onAbort, retry, type TraceContext } from '#kit';
+import { type Lease, leaseKey, RENEW_LEASE, type RequestSpec, type Result, type TurnGrant } from '#contracts';
+import { ask, type Bus, childController, hold, onAbort, retry, type TraceContext } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
 /** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
@@ -31,7 +31,7 @@ export class HeldLease {
     this.#trace = bus.tracer?.current();
     this.#ended = childController(drained);
     this.signal = this.#ended.signal;
-    holdLease(bus, lease, this.signal);
+    hold(bus, leaseKey(lease), this.signal);
     const timer = setInterval(() => void this.renew(), leaseMs / RENEWALS_PER_LEASE);
     onAbort(this.signal, () => clearInterval(timer));
   }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   hasMissionEnded,
   LIST_FILES,
+  MISSION_FILES,
   type MissionSummary,
   missionFileSchema,
   missionPath,
@@ -98,7 +99,7 @@ function downloadRoutes(server: Server, { bus }: Gateway): void {
     async ({ params: { id: missionId, '*': given } }, reply) => {
       const path = valueOrThrow(missionPath(given));
       const file = valueOrThrow(await ask(bus, READ_FILE, { missionId, path }));
-      const bytes = valueOrThrow(await fetchFile(bus, missionId, file));
+      const bytes = valueOrThrow(await fetchFile(bus, MISSION_FILES, missionId, file));
       return reply.headers(downloadHeaders(path)).send(bytes);
     },
   );
