@@ -7,16 +7,16 @@ import {
   SERVICE_SECRET_BUCKET,
   SESSIONS_BUCKET,
 } from './access/buckets.ts';
-import { LINES_BUCKET, ROSTER_BUCKET } from './agents/agents.ts';
-import { SET_ASIDE_BUCKET } from './bus/dead-letters.ts';
+import { ROSTER_BUCKET, SEMAPHORES_BUCKET } from './agents/agents.ts';
+import { DEAD_LETTERS_BUCKET } from './bus/dead-letters.ts';
 import type { BucketSpec, LogSpec, QueueSpec } from './bus/specs.ts';
 import { STORE_LOSSES_BUCKET } from './bus/store-loss.ts';
 import { MATCH_LOG, UNUSED_CALL_LOG } from './match/events.ts';
 import { LONG_TEXT_LOG } from './match/long-text.ts';
 import { MOVE_QUEUE } from './match/move-queue.ts';
 import { RESULT_LOG } from './match/results.ts';
-import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET } from './rooms/a2a.ts';
-import { FORMER_HOLDERS_BUCKET, MEMBERS_BUCKET, ROOM_LOG } from './rooms/rooms.ts';
+import { A2A_MEMBERS_BUCKET, A2A_SOCKET_OWNERS_BUCKET } from './rooms/a2a.ts';
+import { FORMER_OWNERS_BUCKET, MEMBERS_BUCKET, ROOM_LOG } from './rooms/rooms.ts';
 import { SQUAD_LOG } from './squad/events.ts';
 import { TOURNAMENT_LOG } from './tournament/tournament.ts';
 import { VOID_LOG } from './tournament/void.ts';
@@ -37,15 +37,15 @@ export const QUEUES: readonly QueueSpec<unknown, unknown>[] = [MOVE_QUEUE];
 export const BUCKETS: readonly BucketSpec<unknown>[] = [
   ROSTER_BUCKET,
   IDEMPOTENCY_BUCKET,
-  LINES_BUCKET,
+  SEMAPHORES_BUCKET,
   KEYS_BUCKET,
   SESSIONS_BUCKET,
   SERVICE_SECRET_BUCKET,
   RATES_BUCKET,
   A2A_MEMBERS_BUCKET,
-  A2A_HOLDERS_BUCKET,
+  A2A_SOCKET_OWNERS_BUCKET,
   MEMBERS_BUCKET,
-  FORMER_HOLDERS_BUCKET,
-  SET_ASIDE_BUCKET,
+  FORMER_OWNERS_BUCKET,
+  DEAD_LETTERS_BUCKET,
   STORE_LOSSES_BUCKET,
 ];

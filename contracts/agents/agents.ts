@@ -149,7 +149,7 @@ export function configProblemsOf(announcements: readonly Announcement[]): string
 export const ROSTER_BUCKET = { name: 'ROSTER', ttlMs: 15_000, schema: announcementSchema };
 
 /** Who is calling, or waiting to call, an agent with a concurrency limit. */
-export const LINES_BUCKET = {
+export const SEMAPHORES_BUCKET = {
   name: 'LINES',
   ttlMs: 8000,
   schema: z.object({ version: z.literal(1), ticket: z.int().nullable() }),

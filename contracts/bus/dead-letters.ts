@@ -1,12 +1,12 @@
 /** Messages that a service could not handle, kept until the operator has them tried again or dropped. */
 import { z } from 'zod';
 
-export const MAX_SET_ASIDE = 1000;
+export const MAX_DEAD_LETTERS = 1000;
 
 /** Stands for the consumer of a log that is only listened to. */
 export const LISTENERS = 'listeners';
 
-export const setAsideIdSchema = z
+export const deadLetterIdSchema = z
   .string()
   .max(200)
   .regex(
@@ -14,35 +14,35 @@ export const setAsideIdSchema = z
     'an id looks like MATCHES.history.17, as given by GET /api/system/set-aside',
   );
 
-export const setAsideReasonSchema = z
+export const deadLetterReasonSchema = z
   .enum(['unreadable', 'failed', 'later_release'])
   .describe(
     '`unreadable`: the message is not a valid event. `failed`: its handler failed every time. `later_release`: an event of an unknown type, stored by Agora 0.1.0.',
   );
-export type SetAsideReason = z.infer<typeof setAsideReasonSchema>;
+export type DeadLetterReason = z.infer<typeof deadLetterReasonSchema>;
 
-export const setAsideSchema = z.object({
+export const deadLetterSchema = z.object({
   version: z.literal(1),
-  id: setAsideIdSchema,
+  id: deadLetterIdSchema,
   stream: z.string(),
   consumer: z.string().describe('The service that gave up on it. Each sets aside a copy of its own.'),
   subject: z.string(),
   seq: z.int().describe('Its place in the stream.'),
-  reason: setAsideReasonSchema,
+  reason: deadLetterReasonSchema,
   error: z.string(),
   size_bytes: z.int(),
   set_aside_at: z.iso.datetime(),
   status: z.enum(['waiting', 'retrying']),
   retries: z.int().describe('How often it has been tried again in vain.'),
 });
-export type SetAsideMessage = z.infer<typeof setAsideSchema>;
+export type DeadLetter = z.infer<typeof deadLetterSchema>;
 
 /** A message's description is under `about.<id>`. */
-export const SET_ASIDE_BUCKET = { name: 'SET_ASIDE', ttlMs: 0, schema: setAsideSchema };
+export const DEAD_LETTERS_BUCKET = { name: 'SET_ASIDE', ttlMs: 0, schema: deadLetterSchema };
 
 /** Its bytes are under `bytes.<id>.<n>`, in pieces, since they may fill a whole NATS message by themselves. */
-export const SET_ASIDE_BYTES = {
-  ...SET_ASIDE_BUCKET,
+export const DEAD_LETTER_BYTES = {
+  ...DEAD_LETTERS_BUCKET,
   schema: z.object({ version: z.literal(1), base64: z.string() }),
 };
 

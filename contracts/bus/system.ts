@@ -1,6 +1,6 @@
 /** What the operator sees of the running stack. */
 import { z } from 'zod';
-import { setAsideSchema } from './dead-letters.ts';
+import { deadLetterSchema } from './dead-letters.ts';
 import { type ServiceName, serviceNameSchema } from './services.ts';
 import { type RequestSpec, request } from './specs.ts';
 import { storeLossSchema } from './store-loss.ts';
@@ -49,7 +49,7 @@ export const systemSchema = z.object({
   queues: z.array(queueSchema).describe('Those that are not empty.'),
   consumers: z.array(consumerLagSchema),
   logs: z.array(z.object({ stream: z.string(), events: z.int(), bytes: z.number() })),
-  set_aside: z.array(setAsideSchema),
+  set_aside: z.array(deadLetterSchema),
   store_losses: z.array(storeLossSchema).describe('The latest loss of each store that each service found.'),
 });
 export type System = z.infer<typeof systemSchema>;
@@ -78,13 +78,13 @@ const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 /** A gateway asks every replica at once. The topic names the gateway, on the question and on its answers. */
-export const CENSUS_CHANNEL = {
+export const STATUS_POLL_CHANNEL = {
   name: 'census',
   schema: z.object({ round: z.int(), withMetrics: z.boolean() }),
 };
 export const REPORT_CHANNEL = { name: 'report', schema: reportSchema.extend({ round: z.int() }) };
 /** A replica's last word: its instance. */
-export const FAREWELL_CHANNEL = { name: 'farewell', schema: z.string() };
+export const SHUTDOWN_CHANNEL = { name: 'farewell', schema: z.string() };
 
 /** Every service answers this one, with what is wrong with it or null. */
 export function healthRequest(service: ServiceName): RequestSpec<null, string | null> {

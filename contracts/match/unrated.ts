@@ -12,14 +12,18 @@ export const UNRATED_REASONS = {
   blameless: 'It ended with a failure that is not held against the agent.',
 } as const;
 
-interface Terms {
+interface MatchOptions {
   opening?: readonly number[];
   move_timeout_ms?: number;
   rated?: boolean;
 }
 
 /** Why a single match on these terms is unrated, if it is. A tournament plays each opening from both sides instead. */
-export function whyTermsUnrate({ opening = [], move_timeout_ms, rated }: Terms): string | undefined {
+export function whyOptionsAreUnrated({
+  opening = [],
+  move_timeout_ms,
+  rated,
+}: MatchOptions): string | undefined {
   if (rated === false) return UNRATED_REASONS.asked;
   if (opening.length > 0) return UNRATED_REASONS.opening;
   return move_timeout_ms === undefined ? undefined : UNRATED_REASONS.timeout;

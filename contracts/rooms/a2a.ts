@@ -21,7 +21,7 @@ export const A2A_MEMBERS_BUCKET = {
 };
 
 /** Which replica of a2a-gateway holds each caller's sockets. */
-export const A2A_HOLDERS_BUCKET = {
+export const A2A_SOCKET_OWNERS_BUCKET = {
   name: 'A2A_HOLDERS',
   ttlMs: 24 * 3_600_000,
   schema: z.object({ version: z.literal(1), replicaId: z.uuid() }),

@@ -9,7 +9,7 @@ const REPLICA_ANSWERS_WITHIN_MS = 2000;
 
 const speakerSchema = z.object({ id: z.string(), name: z.string() });
 const speechSchema = z.object({ member: speakerSchema, content: z.string() });
-const passageSchema = z.object({
+const movementSchema = z.object({
   member: speakerSchema.extend({ description: z.string().nullable() }),
   visit_id: z.string().describe('The same from a login to its end, through every room.'),
   connected_at: z.iso.datetime(),
@@ -17,12 +17,12 @@ const passageSchema = z.object({
 
 const arrivedSchema = cloudEventSchema(
   'agora.room.arrived',
-  passageSchema.extend({ from: z.string().nullable().describe('A room, or null at a login.') }),
+  movementSchema.extend({ from: z.string().nullable().describe('A room, or null at a login.') }),
 ).describe('A member came into the room.');
 
 const leftSchema = cloudEventSchema(
   'agora.room.left',
-  passageSchema.extend({
+  movementSchema.extend({
     to: z.string().nullable().describe('A room, or null when the member went offline.'),
     direction: z.string().nullable().describe('The exit, if it took one.'),
   }),
@@ -89,18 +89,18 @@ export type Member = z.infer<typeof memberSchema>;
 /** One entry a name: whose it is, and where it is. A name that goes unused for this long is free again. */
 export const MEMBERS_BUCKET = { name: 'MEMBERS', ttlMs: 90 * DAY_MS, schema: memberSchema };
 
-const formerHolderSchema = z.object({
+const formerOwnerSchema = z.object({
   version: z.literal(1),
   callerId: z.string(),
   lostAt: z.iso.datetime(),
 });
-export type FormerHolder = z.infer<typeof formerHolderSchema>;
+export type FormerOwner = z.infer<typeof formerOwnerSchema>;
 
 /** Who last lost each name, for as long as the rooms may still show what they said under it. */
-export const FORMER_HOLDERS_BUCKET = {
+export const FORMER_OWNERS_BUCKET = {
   name: 'FORMER_HOLDERS',
   ttlMs: ROOM_LOG.maxAgeMs,
-  schema: formerHolderSchema,
+  schema: formerOwnerSchema,
 };
 
 const whisperSchema = z.object({ visitId: z.string(), message: chatMessageSchema });
@@ -115,7 +115,7 @@ export function whisperRequest(replica: string): RequestSpec<Whisper, boolean> {
 }
 
 /** Which of these visits still have an open socket on this replica. */
-export function rollCallRequest(replica: string): RequestSpec<string[], string[]> {
+export function openVisitsRequest(replica: string): RequestSpec<string[], string[]> {
   const ids = z.array(z.string());
   return { ...request('playground', `roll-call-${replica}`, ids, ids), timeoutMs: REPLICA_ANSWERS_WITHIN_MS };
 }

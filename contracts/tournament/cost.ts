@@ -28,10 +28,10 @@ export function countedCostOf({ entrants }: TournamentState, running: readonly M
 export function estimatedTotalCostOf(state: TournamentState, running: readonly MatchState[]): number | null {
   const gamesLeft = gamesLeftOf(state, running);
   let total = countedCostOf(state, running);
-  for (const [place, entrant] of state.entrants.entries()) {
+  for (const [index, entrant] of state.entrants.entries()) {
     if (entrant.kind === 'builtin') continue;
     const spend = spendBy(entrant, running);
-    const callsLeft = sumOf(gamesLeft.map((games) => callsLeftIn(games, entrant, place)));
+    const callsLeft = sumOf(gamesLeft.map((games) => callsLeftIn(games, entrant, index)));
     const callUsd = meanCallUsd(spend) ?? (entrant.assumed_call_usd === 0 ? 0 : null);
     if (callUsd === null && callsLeft + spend.unpriced_calls > 0) return null;
     total += callsLeft * (callUsd ?? 0);
@@ -47,12 +47,12 @@ interface GamesLeft {
 }
 
 function gamesLeftOf(state: TournamentState, running: readonly MatchState[]): GamesLeft[] {
-  return state.pairings.map((pairing, place) => {
-    const fixtures = state.running.filter((fixture) => fixture.pairing === place);
+  return state.pairings.map((pairing, index) => {
+    const fixtures = state.running.filter((fixture) => fixture.pairing === index);
     const underWay = fixtures.flatMap(({ match_id }) =>
       running.filter((match) => match.match_id === match_id),
     );
-    const replays = state.to_replay.filter((fixture) => fixture.pairing === place).length;
+    const replays = state.to_replay.filter((fixture) => fixture.pairing === index).length;
     const left = 2 * state.pairs - pairing.begun + fixtures.length + replays;
     return { pairing, underWay, toStart: left - underWay.length };
   });
@@ -62,10 +62,10 @@ function gamesLeftOf(state: TournamentState, running: readonly MatchState[]): Ga
  * A game's length depends on both players, so each pairing goes by its own games. Short ones end first, so those under
  * way count towards the mean too, each as at least one call longer than it is.
  */
-function callsLeftIn({ pairing, underWay, toStart }: GamesLeft, { id }: Entrant, place: number): number {
-  if (pairing.a !== place && pairing.b !== place) return 0;
+function callsLeftIn({ pairing, underWay, toStart }: GamesLeft, { id }: Entrant, index: number): number {
+  if (pairing.a !== index && pairing.b !== index) return 0;
   const { games = 0, calls_a = 0, calls_b = 0 } = pairing.played_out ?? {};
-  const ended = pairing.a === place ? calls_a : calls_b;
+  const ended = pairing.a === index ? calls_a : calls_b;
   const endedMean = games > 0 ? ended / games : ASSUMED_MOVES_PER_GAME;
   const made = underWay.map((match) => paidCallsOf(spendIn(match, id)));
   const expected = sumOf(made.map((calls) => Math.max(endedMean, calls + 1)));

@@ -50,7 +50,7 @@ export const LIST_TOURNAMENTS = request(
   z.object({ tournaments: z.array(tournamentSummarySchema), next_cursor: z.string().nullable() }),
 );
 
-const habitsSchema = z.object({
+const usageAveragesSchema = z.object({
   config_id: configIdSchema,
   games: z.int(),
   played_out: z.object({ games: z.int(), moves: z.int() }).describe('The games that nobody forfeited.'),
@@ -61,10 +61,15 @@ const habitsSchema = z.object({
     .nullable(),
   cost_per_call_usd: z.number().nullable(),
 });
-export type Habits = z.infer<typeof habitsSchema>;
+export type UsageAverages = z.infer<typeof usageAveragesSchema>;
 
 /** What these configurations have used so far, for an estimate. One that has never answered is left out. */
-export const READ_HABITS = request('history', 'habits', z.array(configIdSchema), z.array(habitsSchema));
+export const READ_USAGE_AVERAGES = request(
+  'history',
+  'habits',
+  z.array(configIdSchema),
+  z.array(usageAveragesSchema),
+);
 
 /** Answers once the figures have changed, which takes seconds for the largest tournaments. Safe to repeat. */
 export const SET_VOID = { ...request('history', 'void', voidMarkSchema, voidMarkSchema), timeoutMs: 60_000 };

@@ -32,10 +32,10 @@ const NAMES = new Intl.ListFormat('en-GB');
 
 /** Best first. */
 export function standingsOf(state: TournamentState, running: readonly MatchState[]): Standing[] {
-  const rows = state.entrants.map((entrant, place) => {
-    const record = recordOf(state, entrant, place);
+  const rows = state.entrants.map((entrant, index) => {
+    const record = recordOf(state, entrant, index);
     // In a gauntlet each other score was made against the challenger, which would score a half against itself.
-    const isChallenger = state.format === 'gauntlet' && place === 0;
+    const isChallenger = state.format === 'gauntlet' && index === 0;
     const merit = record.score === null ? -1 : isChallenger ? EVEN_SCORE : record.score;
     return { ...record, spend: spendBy(entrant, running), merit };
   });
@@ -50,12 +50,12 @@ export function standingsOf(state: TournamentState, running: readonly MatchState
 function recordOf(
   { pairings }: TournamentState,
   { id: agent, config_id, kind }: Entrant,
-  place: number,
+  index: number,
 ): Omit<Standing, 'rank' | 'spend'> {
   let [wins, draws, losses] = [0, 0, 0];
-  for (const pairing of pairings.filter(({ a, b }) => a === place || b === place)) {
-    wins += pairing.a === place ? pairing.wins_a : pairing.wins_b;
-    losses += pairing.a === place ? pairing.wins_b : pairing.wins_a;
+  for (const pairing of pairings.filter(({ a, b }) => a === index || b === index)) {
+    wins += pairing.a === index ? pairing.wins_a : pairing.wins_b;
+    losses += pairing.a === index ? pairing.wins_b : pairing.wins_a;
     draws += pairing.draws;
   }
   const games = wins + draws + losses;
@@ -78,7 +78,7 @@ export function headlineOf(state: TournamentState, standings: readonly Standing[
   const leaders = standings.filter(({ rank }) => rank === 1);
   if (leaders.length === 0) return null;
   if (state.format === 'gauntlet') return gauntletHeadline(state, standings);
-  if (leaders.length > 1) return `${namesOf(leaders)} share first place`;
+  if (leaders.length > 1) return `${namesOf(leaders)} share first index`;
   const finished = state.given_up > 0 ? 'has the best score, with games missing' : 'won';
   return `${namesOf(leaders)} ${{ running: 'leads', paused: 'leads', finished, cancelled: 'led' }[state.status]}`;
 }
@@ -94,8 +94,8 @@ function gauntletHeadline({ entrants, status }: TournamentState, standings: read
     cancelled: ['trailed', 'was level with', 'led'],
   }[status];
   const met = standings.filter(({ agent, games }) => agent !== challenger && games > 0);
-  const clauses = verbs.flatMap((verb, place) => {
-    const opponents = met.filter(({ wins, losses }) => Math.sign(losses - wins) === place - 1);
+  const clauses = verbs.flatMap((verb, index) => {
+    const opponents = met.filter(({ wins, losses }) => Math.sign(losses - wins) === index - 1);
     return opponents.length > 0 ? `${verb} ${namesOf(opponents)}` : [];
   });
   return `${challenger} ${clauses.join('; ')}`;

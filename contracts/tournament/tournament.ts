@@ -48,7 +48,7 @@ export const tournamentRequestSchema = resumeRequestSchema.extend({
     .min(2, ENTRANTS_RULE)
     .max(MAX_ENTRANTS, { error: ENTRANTS_RULE, abort: true })
     .superRefine((ids, context) => {
-      const repeated = ids.find((id, place) => ids.indexOf(id) !== place);
+      const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
       if (repeated) context.addIssue(`"${repeated}" is named twice`);
     }),
   pairs: countSchema('pairs', MAX_PAIRS).describe(
@@ -93,7 +93,7 @@ const entrantSchema = agentRefSchema.extend({
 export type Entrant = z.infer<typeof entrantSchema>;
 
 const pairingSchema = z.object({
-  a: z.int().describe('A place in `entrants`, like `b`.'),
+  a: z.int().describe('An index in `entrants`, like `b`.'),
   b: z.int(),
   begun: z.int().describe('How many of its games have been begun.'),
   wins_a: z.int(),
@@ -109,7 +109,7 @@ const pairingSchema = z.object({
 export type Pairing = z.infer<typeof pairingSchema>;
 
 const fixtureSchema = z.object({
-  pairing: z.int().describe('A place in `pairings`.'),
+  pairing: z.int().describe('An index in `pairings`.'),
   game: z
     .int()
     .describe("Games 2k and 2k + 1 play the k-th opening, with the pairing's `a` and then its `b` as X."),
@@ -119,7 +119,7 @@ export type Fixture = z.infer<typeof fixtureSchema>;
 
 export const tournamentStateSchema = z.object({
   tournament_id: tournamentIdSchema,
-  index: z.int().describe("The event's place in its tournament, from 0."),
+  index: z.int().describe("The event's index in its tournament, from 0."),
   status: tournamentStatusSchema,
   reason: z.string().nullable().describe('Why it is paused or was cancelled.'),
   format: tournamentFormatSchema,

@@ -106,9 +106,9 @@ export function totalGames({ pairings, pairs }: Pick<TournamentState, 'pairings'
   return pairings.length * pairs * 2;
 }
 
-export function entrantAt({ entrants }: Pick<TournamentState, 'entrants'>, place: number): Entrant {
-  const entrant = entrants[place];
-  if (!entrant) throw new RangeError(`The tournament has no entrant ${place}`);
+export function entrantAt({ entrants }: Pick<TournamentState, 'entrants'>, index: number): Entrant {
+  const entrant = entrants[index];
+  if (!entrant) throw new RangeError(`The tournament has no entrant ${index}`);
   return entrant;
 }
 

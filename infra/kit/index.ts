@@ -38,7 +38,7 @@ export { LogFollower, readLast } from './nats/logs/log-follower.ts';
 export { ask, refusalWhenBusDown, respond } from './nats/requests.ts';
 export { acquirePermit } from './nats/semaphore.ts';
 export { ageOfFirstMs, consumerInfo, idsIn, storeUse, unacknowledgedIn } from './nats/usage.ts';
-export { readUpTo, trackAnswers } from './net/http.ts';
+export { readUpTo, trackRequests } from './net/http.ts';
 export { networkOf } from './net/network.ts';
 export {
   checkPublicUrl,
@@ -52,12 +52,12 @@ export { isSameSecret } from './net/secrets.ts';
 export { decodeText } from './net/text.ts';
 export { packageRoot, packageVersion } from './package-root.ts';
 export {
+  announceAddress,
   backendConfigSchema,
   delegatedToken,
   delegatorOf,
   findBackend,
   listenAsBackend,
-  offerAddress,
   PROXY_HEADER,
   readProxyHeader,
   signProxyHeader,

@@ -27,7 +27,7 @@ export class TaskNotifications {
 
   say(taskId: string, hint: Change): void {
     this.#listeners.emit(`task ${taskId}`, hint);
-    this.#channel.say(taskId, { hint, replica: this.#replica });
+    this.#channel.publish(taskId, { hint, replica: this.#replica });
   }
 
   listen(taskId: string, signal: AbortSignal, listener: (hint: Change) => void): void {

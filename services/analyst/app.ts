@@ -1,7 +1,7 @@
 import { ANALYSE, BEST_COLUMNS, RESULT_LOG } from '#contracts';
 import { type App, EventLog, LogConsumer, type Service } from '#kit';
+import { AnalysisCache } from './analysis-cache.ts';
 import { type AnalystConfig, analystConfigSchema } from './config.ts';
-import { Desk } from './desk.ts';
 import { gradeResults } from './grade-results.ts';
 import { SolverPool } from './pool/pool.ts';
 import { watchPool } from './telemetry.ts';
@@ -11,10 +11,10 @@ export const analyst: Service<AnalystConfig> = {
   configSchema: analystConfigSchema,
   async assemble({ config, bus, log, signal, run, serve }): Promise<App> {
     const pool = new SolverPool({ threads: config.AGORA_ANALYST_THREADS });
-    const desk = new Desk(pool, signal);
+    const analyses = new AnalysisCache(pool, signal);
     const grader = { pool, log, signal, results: new EventLog(bus, RESULT_LOG) };
-    serve(ANALYSE, (question, abandoned) => desk.analyse(question, abandoned));
-    serve(BEST_COLUMNS, ({ moves }, abandoned) => desk.bestColumns(moves, abandoned));
+    serve(ANALYSE, (question, abandoned) => analyses.analyse(question, abandoned));
+    serve(BEST_COLUMNS, ({ moves }, abandoned) => analyses.bestColumns(moves, abandoned));
     // A small batch, so that other replicas get their share of a backlog.
     run(
       new LogConsumer(bus, RESULT_LOG, 'analyst').run(

@@ -1,4 +1,4 @@
-import { aborted, trackAnswers } from '#kit';
+import { aborted, trackRequests } from '#kit';
 import type { Server } from './gateway.ts';
 
 /** How long a stopping gateway waits for the requests under way. */
@@ -10,7 +10,7 @@ const SWEEP_EVERY_MS = 10;
  * for connections that carry no request, such as those that a browser opens ahead of need.
  */
 export async function closeOnAbort(server: Server, signal: AbortSignal): Promise<void> {
-  const untilAnswered = trackAnswers(server, signal);
+  const untilAnswered = trackRequests(server, signal);
   await aborted(signal);
   const closed = server.close();
   await untilAnswered(FINISH_WITHIN_MS);

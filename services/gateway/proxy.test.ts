@@ -8,7 +8,7 @@ import type { ServiceName } from '#contracts';
 import { setUpNats } from '#harness/bus';
 import { createDatabase } from '#harness/servers';
 import { runForTest } from '#harness/services';
-import { findBackend, offerAddress, PROXY_HEADER, readProxyHeader, signProxyHeader } from '#kit';
+import { announceAddress, findBackend, PROXY_HEADER, readProxyHeader, signProxyHeader } from '#kit';
 import { pickPort } from '../../infra/stack/ports.ts';
 import { a2aGateway } from '../a2a-gateway/app.ts';
 import { playground } from '../playground/app.ts';
@@ -31,7 +31,7 @@ async function startGateway(env = {}) {
 
 async function offer(service: ServiceName, port: number) {
   const offered = new AbortController();
-  const offering = offerAddress(nats.bus, service, { address: '127.0.0.1', port }, offered.signal);
+  const offering = announceAddress(nats.bus, service, { address: '127.0.0.1', port }, offered.signal);
   onTestFinished(() => {
     offered.abort();
     return offering;

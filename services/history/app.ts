@@ -8,13 +8,13 @@ import {
   MATCH_LOG,
   READ_EVENTS,
   READ_GRADING,
-  READ_HABITS,
   READ_LEADERBOARD,
   READ_PROFILE,
   READ_STORED_MATCH,
   READ_TEXT_CHUNK,
   READ_TOURNAMENT,
   READ_UNUSED_CALLS,
+  READ_USAGE_AVERAGES,
   READ_VOID_RESULTS,
   RESULT_LOG,
   type RequestSpec,
@@ -140,7 +140,7 @@ export const history: Service<HistoryConfig> = {
     answer(READ_LEADERBOARD, filtered(readLeaderboard), () => [matches, gradings, tournaments]);
     answer(READ_PROFILE, readProfile, () => [matches, gradings]);
     answer(
-      READ_HABITS,
+      READ_USAGE_AVERAGES,
       async (db, ids) => accept(await readHabits(db, ids)),
       () => [matches],
     );

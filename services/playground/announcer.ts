@@ -53,7 +53,7 @@ export class Announcer {
   }
 
   /** Once this has resolved, no new match is missed. */
-  async takePlace(): Promise<void> {
+  async restorePosition(): Promise<void> {
     if (!this.#hasPlace) await this.#consumer.declare();
     this.#hasPlace = true;
   }

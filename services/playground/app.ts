@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import {
   type App,
+  announceAddress,
   type Bus,
   BusDownError,
   childController,
   listenAsBackend,
-  offerAddress,
   pause,
   type Service,
 } from '#kit';
@@ -52,11 +52,11 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       run(answerRollCalls(parts, serving.signal));
       run(keepSweeping(parts, signal));
       run(announcer.run(signal));
-      run(offerAddress(bus, 'playground', address, signal));
+      run(announceAddress(bus, 'playground', address, signal));
       watchSockets(bus.metrics, parts.audience);
       return {
         async check(): Promise<string | null> {
-          await announcer.takePlace();
+          await announcer.restorePosition();
           return parts.chat.isLoaded && parts.members.isLoaded ? null : 'It is reading the rooms from NATS.';
         },
       };

@@ -60,7 +60,7 @@ export class Whispers {
     if (to.id === from.id) return grant(message);
     const whisper = { visitId: to.visit.id, message };
     if (to.visit.replica === null) {
-      this.#channel.say(to.id, whisper);
+      this.#channel.publish(to.id, whisper);
       return grant(message);
     }
     const handed = await ask(this.#parts.bus, whisperRequest(to.visit.replica), whisper);

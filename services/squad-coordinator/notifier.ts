@@ -22,8 +22,8 @@ export class Notifier {
     for (const [place, agent] of agents.entries()) {
       const was = before?.agents[place];
       const isNewlyDue = agent.dueAt && agent.dueAt <= now && agent.dueAt.getTime() !== was?.dueAt?.getTime();
-      if (isNewlyDue) this.#turnDue.say(agent.role, null);
-      if (agent.outside && agent.hasNews && !was?.hasNews) this.#mailArrived.say(agent.agentId, null);
+      if (isNewlyDue) this.#turnDue.publish(agent.role, null);
+      if (agent.outside && agent.hasNews && !was?.hasNews) this.#mailArrived.publish(agent.agentId, null);
     }
   }
 

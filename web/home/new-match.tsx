@@ -1,6 +1,6 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useId, useState } from 'react';
-import { HUMAN, type Player, type RosterEntry, UNRATED_REASONS, whyTermsUnrate } from '#contracts';
+import { HUMAN, type Player, type RosterEntry, UNRATED_REASONS, whyOptionsAreUnrated } from '#contracts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
 import { useLaunch } from '../match/use-launch.ts';
@@ -48,7 +48,7 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
     };
   const whyUnrated = [a, b].includes(HUMAN.id)
     ? UNRATED_REASONS.human
-    : start && whyTermsUnrate({ ...start, rated: undefined });
+    : start && whyOptionsAreUnrated({ ...start, rated: undefined });
   const pick = (search: { a: string; b: string }): void =>
     void navigate({ search, replace: true, resetScroll: false });
   return (

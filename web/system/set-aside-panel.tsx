@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { LISTENERS, type SetAsideMessage, type SetAsideReason } from '#contracts';
+import { type DeadLetter, type DeadLetterReason, LISTENERS } from '#contracts';
 import { setAsidePath, useVerdict } from '../client/system.ts';
 import { Badge, Pulse, type Tone } from '../ui/badge.tsx';
 import { counted, formatDate } from '../ui/format.ts';
@@ -8,13 +8,13 @@ import { Panel } from '../ui/page.tsx';
 
 const PAGE_SIZE = 10;
 
-const REASONS: Record<SetAsideReason, [Tone, string]> = {
+const REASONS: Record<DeadLetterReason, [Tone, string]> = {
   unreadable: ['warn', 'Unreadable'],
   failed: ['bad', 'Failed'],
   later_release: ['neutral', 'Later release'],
 };
 
-export function SetAsidePanel({ messages }: { messages: SetAsideMessage[] }): ReactNode {
+export function SetAsidePanel({ messages }: { messages: DeadLetter[] }): ReactNode {
   const [shown, setShown] = useState(PAGE_SIZE);
   const verdict = useVerdict();
   const ids = messages.filter(({ consumer }) => consumer !== LISTENERS).map(({ id }) => id);
@@ -57,7 +57,7 @@ export function SetAsidePanel({ messages }: { messages: SetAsideMessage[] }): Re
   );
 }
 
-function Message({ message }: { message: SetAsideMessage }): ReactNode {
+function Message({ message }: { message: DeadLetter }): ReactNode {
   const { id, subject, reason, error, status, retries, size_bytes, set_aside_at } = message;
   const [tone, label] = REASONS[reason];
   return (
@@ -86,7 +86,7 @@ function Message({ message }: { message: SetAsideMessage }): ReactNode {
   );
 }
 
-function Actions({ message: { id, consumer, status } }: { message: SetAsideMessage }): ReactNode {
+function Actions({ message: { id, consumer, status } }: { message: DeadLetter }): ReactNode {
   const [isAsking, setAsking] = useState(false);
   const { mutate, isPending, error } = useVerdict();
   return (

@@ -1,5 +1,5 @@
 /** What was done to the stack, and what its clients were told. Times are in ms since the epoch. */
-import type { SetAsideReason } from '#contracts';
+import type { DeadLetterReason } from '#contracts';
 import type { Fault } from './schedule.ts';
 
 export type Inflicted = Fault & {
@@ -70,7 +70,7 @@ export interface Poison {
   subject: string;
   /** Null when NATS did not confirm it. It may be there all the same. */
   seq: number | null;
-  reason: SetAsideReason;
+  reason: DeadLetterReason;
   /** The consumers that must each set it aside. */
   reporters: string[];
 }

@@ -3,6 +3,7 @@ import { MongoClient } from 'mongodb';
 import pg from 'pg';
 import {
   DEFAULT_MISSION_ID,
+  type DeadLetter,
   LIST_MATCHES,
   type LogSpec,
   MATCH_LOG,
@@ -18,7 +19,6 @@ import {
   type ResultEvent,
   ROOM_LOG,
   type RoomEvent,
-  type SetAsideMessage,
   SQUAD_LOG,
   type SquadEvent,
   TOURNAMENT_LOG,
@@ -76,7 +76,7 @@ export interface Stores {
   missions: StoredMission[];
   a2aTasks: StoredTask[];
   rooms: RoomEvent[];
-  setAside: SetAsideMessage[];
+  setAside: DeadLetter[];
 }
 
 export class StoreReader {

@@ -6,7 +6,7 @@ import { GATED_BOT, GATED_BOT_FILES } from '#harness/gated-bot';
 import { type Stack, startStack } from '#harness/stack';
 import { EventLog } from '#kit';
 import { DRAWN_GAME, X_WINS } from '../../../contracts/testing/fixtures.ts';
-import { MAX_OPEN_ANALYSES } from '../../../services/analyst/desk.ts';
+import { MAX_OPEN_ANALYSES } from '../../../services/analyst/analysis-cache.ts';
 
 let stack: Stack;
 let arena: Arena;

@@ -123,7 +123,10 @@ test('a replica that falls silent is shown so, and without NATS a gateway still 
   for await (const message of reports) {
     const report = REPORT_CHANNEL.schema.parse(message.json());
     const replica = { ...report.replica, service: 'analyst', instance: 'killed' } as const;
-    new Channel(harness.bus, REPORT_CHANNEL).say(message.subject.split('.').at(-1)!, { ...report, replica });
+    new Channel(harness.bus, REPORT_CHANNEL).publish(message.subject.split('.').at(-1)!, {
+      ...report,
+      replica,
+    });
   }
   await expect.poll(replicas).toMatchObject([{ status: 'ready' }, { instance: 'killed', status: 'silent' }]);
 

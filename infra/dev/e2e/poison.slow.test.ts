@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { MATCH_LOG, type SetAsideMessage, TOURNAMENT_LOG } from '#contracts';
+import { type DeadLetter, MATCH_LOG, TOURNAMENT_LOG } from '#contracts';
 import { Arena } from '#harness/arena';
 import { EventLog, LogConsumer } from '#kit';
 import { playOut, X_WINS } from '../../../contracts/testing/fixtures.ts';
@@ -61,7 +61,7 @@ test("junk in a match's and a tournament's own subject stops nothing, and is rep
     .toMatchObject({ status: 'finished', played: 2 });
   littering.abort();
 
-  const ids = async () => (await arena.json<SetAsideMessage[]>(SET_ASIDE)).map(({ id }) => id);
+  const ids = async () => (await arena.json<DeadLetter[]>(SET_ASIDE)).map(({ id }) => id);
   const expected = seqs.flatMap((seq) => [`MATCHES.game-engine.${seq}`, `MATCHES.history.${seq}`]);
   await expect.poll(ids).toEqual(expect.arrayContaining(expected));
   const isPurged = async () => {

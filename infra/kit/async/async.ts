@@ -90,23 +90,23 @@ export class TaskGroup {
 
 /** Runs the work under one name in the order in which it came, whether or not the last piece failed. */
 export class KeyedQueue {
-  readonly #lines = new Map<string, { last: Promise<unknown>; length: number }>();
+  readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
 
   /** How much work under this name is running or waiting. */
   lengthOf(name: string): number {
-    return this.#lines.get(name)?.length ?? 0;
+    return this.#queues.get(name)?.length ?? 0;
   }
 
   take<Value>(name: string, work: () => Value | Promise<Value>): Promise<Value> {
-    const line = this.#lines.get(name) ?? { last: Promise.resolve(), length: 0 };
+    const queue = this.#queues.get(name) ?? { last: Promise.resolve(), length: 0 };
     const leave = (): void => {
-      if (--line.length === 0) this.#lines.delete(name);
+      if (--queue.length === 0) this.#queues.delete(name);
     };
-    const turn = line.last.then(work);
-    line.last = turn.then(leave, leave);
-    line.length++;
-    this.#lines.set(name, line);
-    return turn;
+    const result = queue.last.then(work);
+    queue.last = result.then(leave, leave);
+    queue.length++;
+    this.#queues.set(name, queue);
+    return result;
   }
 }
 

@@ -4,7 +4,7 @@ import { onAbort } from '../async/async.ts';
 import type { Bus } from './bus.ts';
 import { decode } from './decode.ts';
 import { untilElection } from './elections.ts';
-import { unlessOvertaken } from './errors.ts';
+import { nullOnConflict } from './errors.ts';
 
 export interface Entry<Value> {
   value: Value;
@@ -41,7 +41,7 @@ export class Bucket<Value> {
   /** Stores the value if the key is still at this revision (0 for none). Gives the new revision, or else null. */
   async replace(key: string, value: Value, revision: number): Promise<number | null> {
     const bucket = await this.#open();
-    return unlessOvertaken(() => bucket.put(key, JSON.stringify(value), { previousSeq: revision }));
+    return nullOnConflict(() => bucket.put(key, JSON.stringify(value), { previousSeq: revision }));
   }
 
   /** Stores the value unless the key has one, and gives whichever is there then. */
@@ -76,7 +76,7 @@ export class Bucket<Value> {
   /** Deletes the key if it is still at this revision. */
   async deleteAt(key: string, revision: number): Promise<void> {
     const bucket = await this.#open();
-    await unlessOvertaken(() => bucket.delete(key, { previousSeq: revision }));
+    await nullOnConflict(() => bucket.delete(key, { previousSeq: revision }));
   }
 
   /** As `purge`, but spares a value that was stored after this revision. */

@@ -17,7 +17,7 @@ import { type Logger, messageOf } from '../telemetry/logger.ts';
 import { Metrics } from '../telemetry/metrics.ts';
 import type { Tracer } from '../telemetry/tracing.ts';
 import { LivenessResponder } from './liveness.ts';
-import { declareStreams, settleConsumerSecret, settleServiceSecret } from './streams.ts';
+import { declareStreams, ensureConsumerSecret, ensureServiceSecret } from './streams.ts';
 
 const RECONNECT_EVERY_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
@@ -178,8 +178,8 @@ export class Bus {
     await declareStreams(nats, this.#replicas);
     const jetstream = nats.jetstream();
     return {
-      consumers: await settleConsumerSecret(jetstream),
-      services: await settleServiceSecret(jetstream),
+      consumers: await ensureConsumerSecret(jetstream),
+      services: await ensureServiceSecret(jetstream),
     };
   }
 

@@ -13,7 +13,7 @@ export class Channel<Value> {
     this.#spec = spec;
   }
 
-  say(topic: string, value: Value): void {
+  publish(topic: string, value: Value): void {
     const nats = this.#bus.connected ? this.#bus.link.nats : null;
     if (nats && !nats.isClosed()) nats.publish(this.#subject(topic), JSON.stringify(value));
   }

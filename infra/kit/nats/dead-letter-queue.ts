@@ -1,15 +1,15 @@
 import {
   accept,
+  DEAD_LETTER_BYTES,
+  DEAD_LETTERS_BUCKET,
+  type DeadLetter,
+  type DeadLetterReason,
   LISTENERS,
-  MAX_SET_ASIDE,
+  MAX_DEAD_LETTERS,
   QUEUES,
   RETRY_CHANNEL,
   type Result,
   refuse,
-  SET_ASIDE_BUCKET,
-  SET_ASIDE_BYTES,
-  type SetAsideMessage,
-  type SetAsideReason,
 } from '#contracts';
 import { Bucket, type Entry } from './bucket.ts';
 import type { Bus } from './bus.ts';
@@ -21,32 +21,32 @@ export const MAX_TRIES = 3;
 const PIECE_BYTES = 512 * 1024;
 const MAX_ERROR_CHARACTERS = 1000;
 
-export interface Poison {
+export interface NewDeadLetter {
   stream: string;
   consumer: string;
   /** Tells it from the consumer's other messages, where its sequence does not. */
   key?: string;
   message: { subject: string; seq: number; data: Uint8Array };
-  reason: SetAsideReason;
+  reason: DeadLetterReason;
   error: string;
 }
 
 /** The store of poison messages. */
 export class DeadLetterQueue {
   readonly #bus: Bus;
-  readonly #about: Bucket<SetAsideMessage>;
+  readonly #about: Bucket<DeadLetter>;
   readonly #bytes: Bucket<{ version: 1; base64: string }>;
   readonly #capacity: number;
 
-  constructor(bus: Bus, capacity: number = MAX_SET_ASIDE) {
+  constructor(bus: Bus, capacity: number = MAX_DEAD_LETTERS) {
     this.#bus = bus;
-    this.#about = new Bucket(bus, SET_ASIDE_BUCKET);
-    this.#bytes = new Bucket(bus, SET_ASIDE_BYTES);
+    this.#about = new Bucket(bus, DEAD_LETTERS_BUCKET);
+    this.#bytes = new Bucket(bus, DEAD_LETTER_BYTES);
     this.#capacity = capacity;
   }
 
   /** Keeps and reports a message, once. If this throws, the message must stay where it is. */
-  async keep({ stream, consumer, key, message, reason, error }: Poison): Promise<void> {
+  async keep({ stream, consumer, key, message, reason, error }: NewDeadLetter): Promise<void> {
     const { subject, seq, data } = message;
     const id = `${stream}.${consumer}.${key ?? seq}`;
     const kept = await this.#about.keys('about.');
@@ -58,7 +58,7 @@ export class DeadLetterQueue {
       await this.#bytes.put(name, { version: 1, base64: bytes.toString('base64') });
     }
     const where = { id, stream, consumer, subject, seq };
-    const about: SetAsideMessage = {
+    const about: DeadLetter = {
       version: 1,
       ...where,
       reason,
@@ -73,12 +73,12 @@ export class DeadLetterQueue {
   }
 
   /** Newest first. */
-  async list(): Promise<SetAsideMessage[]> {
+  async list(): Promise<DeadLetter[]> {
     const all = (await this.#about.entries('about.')).map(({ value }) => value);
     return all.sort((a, b) => b.set_aside_at.localeCompare(a.set_aside_at) || a.id.localeCompare(b.id));
   }
 
-  of(stream: string, consumer: string): Promise<Entry<SetAsideMessage>[]> {
+  of(stream: string, consumer: string): Promise<Entry<DeadLetter>[]> {
     return this.#about.entries(`about.${stream}.${consumer}.`);
   }
 
@@ -93,21 +93,21 @@ export class DeadLetterQueue {
   }
 
   /** Has its consumer take it again: now, or when that next runs. */
-  async retry(id: string): Promise<Result<SetAsideMessage>> {
+  async retry(id: string): Promise<Result<DeadLetter>> {
     const about = await this.#about.get(`about.${id}`);
     if (!about) return unknown(id);
     const { stream, consumer, status } = about.value;
     if (consumer === LISTENERS)
       return refuse(409, `${stream} is only listened to, so no service would take ${id} again. Drop it.`);
-    const retrying: SetAsideMessage = { ...about.value, status: 'retrying' };
+    const retrying: DeadLetter = { ...about.value, status: 'retrying' };
     if (QUEUES.some((queue) => queue.stream === stream)) return this.#queueAgain(retrying);
     if (status === 'waiting') await this.#about.replace(`about.${id}`, retrying, about.revision);
-    new Channel(this.#bus, RETRY_CHANNEL).say(stream, null);
+    new Channel(this.#bus, RETRY_CHANNEL).publish(stream, null);
     return accept(retrying);
   }
 
-  async failedAgain({ value, revision }: Entry<SetAsideMessage>, error: string): Promise<void> {
-    const about: SetAsideMessage = {
+  async failedAgain({ value, revision }: Entry<DeadLetter>, error: string): Promise<void> {
+    const about: DeadLetter = {
       ...value,
       error: error.slice(0, MAX_ERROR_CHARACTERS),
       status: 'waiting',
@@ -117,7 +117,7 @@ export class DeadLetterQueue {
       this.#bus.log.error({ id: value.id }, `A message that was set aside failed again: ${about.error}`);
   }
 
-  async drop(id: string): Promise<Result<SetAsideMessage>> {
+  async drop(id: string): Promise<Result<DeadLetter>> {
     const about = await this.#about.get(`about.${id}`);
     if (!about) return unknown(id);
     // The description last, so that bytes are never left with nothing that lists them.
@@ -127,7 +127,7 @@ export class DeadLetterQueue {
   }
 
   /** A runner that fails on the job again sets it aside again, so it leaves this store first. */
-  async #queueAgain(about: SetAsideMessage): Promise<Result<SetAsideMessage>> {
+  async #queueAgain(about: DeadLetter): Promise<Result<DeadLetter>> {
     const bytes = await this.bytesOf(about.id);
     if (!bytes.ok) return bytes;
     await this.drop(about.id);

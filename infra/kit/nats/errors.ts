@@ -11,7 +11,7 @@ export const TOO_FEW_PEERS = [10005, 10023];
 /** From NATS 2.11, a cluster's answer to a conditional write while another to that subject is being replicated. */
 const WRITE_IN_FLIGHT = 10164;
 /** The cluster is unavailable, the node is no leader, the stream or the consumer is offline. */
-const PASSING = [10008, 10009, 10118, 10119, WRITE_IN_FLIGHT];
+const TRANSIENT = [10008, 10009, 10118, 10119, WRITE_IN_FLIGHT];
 const WRITE_AGAIN_AFTER_MS = 10;
 const MAX_WRITE_TRIES = 100;
 
@@ -30,7 +30,7 @@ export async function nullOn<Value>(code: number, work: Promise<Value>): Promise
 }
 
 /** Makes a conditional write. Null means that another one got there first. */
-export async function unlessOvertaken<Value>(write: () => Promise<Value>): Promise<Value | null> {
+export async function nullOnConflict<Value>(write: () => Promise<Value>): Promise<Value | null> {
   for (let tries = 1; ; tries++) {
     try {
       return await nullOn(WRONG_LAST_SEQUENCE, write());
@@ -43,5 +43,7 @@ export async function unlessOvertaken<Value>(write: () => Promise<Value>): Promi
 
 /** NATS did not answer, or said that it cannot yet, as a cluster does during an election. */
 export function isUnavailable(error: unknown): boolean {
-  return error instanceof NatsError && (!error.api_error || PASSING.some((code) => isApiError(error, code)));
+  return (
+    error instanceof NatsError && (!error.api_error || TRANSIENT.some((code) => isApiError(error, code)))
+  );
 }

@@ -7,7 +7,7 @@ import { ErrorCode, NatsError } from 'nats';
 import { type Bus, BusDownError } from './bus.ts';
 
 /** A holder that is silent for this long is frozen or cut off, and its call is given up. */
-const HOLDER_TIMEOUT_MS = 3000;
+const ANSWER_TIMEOUT_MS = 3000;
 
 /** When NATS comes back, runners need this long to reconnect and say which jobs they still hold. */
 export const QUIET_AFTER_CONNECTING_MS = 3000;
@@ -24,7 +24,7 @@ export async function isHeld(bus: Bus, key: string): Promise<boolean> {
   const { nats } = bus.link;
   const askedAt = Date.now();
   let arrivedAt = Number.POSITIVE_INFINITY;
-  const answer = nats.request(`${PREFIX}.${key}`, '', { timeout: HOLDER_TIMEOUT_MS });
+  const answer = nats.request(`${PREFIX}.${key}`, '', { timeout: ANSWER_TIMEOUT_MS });
   nats.flush().then(
     () => {
       arrivedAt = Date.now();
@@ -39,7 +39,7 @@ export async function isHeld(bus: Bus, key: string): Promise<boolean> {
     if (!(error instanceof NatsError) || nats.isClosed()) throw error;
     if (error.code === ErrorCode.NoResponders) return false;
     if (error.code !== ErrorCode.Timeout) throw error;
-    if (arrivedAt - askedAt > HOLDER_TIMEOUT_MS / 2) throw new BusDownError();
+    if (arrivedAt - askedAt > ANSWER_TIMEOUT_MS / 2) throw new BusDownError();
     return false;
   }
 }

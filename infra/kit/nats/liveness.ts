@@ -1,7 +1,7 @@
 import type { NatsConnection, Subscription } from 'nats';
 import { onAbort } from '../async/async.ts';
 
-interface Beacon {
+interface Responder {
   subject: string;
   subscription?: Subscription;
 }
@@ -11,27 +11,27 @@ interface Beacon {
  * is dozens of round trips away, and on a slow wire whoever asks would have given up by then.
  */
 export class LivenessResponder {
-  readonly #beacons = new Set<Beacon>();
+  readonly #responders = new Set<Responder>();
   #nats: NatsConnection | null = null;
 
   keep(subject: string, signal: AbortSignal): void {
-    const beacon: Beacon = { subject };
-    this.#beacons.add(beacon);
-    this.#light(beacon);
+    const responder: Responder = { subject };
+    this.#responders.add(responder);
+    this.#subscribe(responder);
     onAbort(signal, () => {
-      this.#beacons.delete(beacon);
-      beacon.subscription?.unsubscribe();
+      this.#responders.delete(responder);
+      responder.subscription?.unsubscribe();
     });
   }
 
   moveTo(nats: NatsConnection): void {
     this.#nats = nats;
-    for (const beacon of this.#beacons) this.#light(beacon);
+    for (const responder of this.#responders) this.#subscribe(responder);
   }
 
-  #light(beacon: Beacon): void {
+  #subscribe(responder: Responder): void {
     if (!this.#nats || this.#nats.isClosed()) return;
-    beacon.subscription = this.#nats.subscribe(beacon.subject, {
+    responder.subscription = this.#nats.subscribe(responder.subject, {
       callback: (error, message) => void (error || message.respond('held')),
     });
   }

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { LINES_BUCKET } from '#contracts';
+import { SEMAPHORES_BUCKET } from '#contracts';
 import { setUpNats } from '#harness/bus';
 import { acquirePermit, Bucket } from '#kit';
 
 const nats = setUpNats();
 
 const lengthOf = async (name: string) =>
-  (await new Bucket(nats.bus, LINES_BUCKET).entries(`${name}.`)).length;
+  (await new Bucket(nats.bus, SEMAPHORES_BUCKET).entries(`${name}.`)).length;
 
 function join(name: string, capacity: number) {
   const done = new AbortController();
@@ -36,7 +36,7 @@ test.concurrent('turns come in order, and never more than the capacity', async (
 });
 
 test.concurrent('the turn of a process that died passes on', async ({ expect }) => {
-  await new Bucket(nats.bus, LINES_BUCKET).put('death.unrenewed', { version: 1, ticket: 0 });
+  await new Bucket(nats.bus, SEMAPHORES_BUCKET).put('death.unrenewed', { version: 1, ticket: 0 });
   const next = join('death', 1);
   expect(await next.turn).toBe(true);
   expect(await lengthOf('death')).toBe(1);
@@ -47,7 +47,7 @@ test('a turn outlasts a restart of NATS, even one that lost its entry', async ()
   const holder = join('restart', 1);
   await holder.turn;
   const { link } = nats.bus;
-  await link.manager.streams.purge(`KV_${LINES_BUCKET.name}`);
+  await link.manager.streams.purge(`KV_${SEMAPHORES_BUCKET.name}`);
   await nats.restart();
   await expect.poll(() => nats.bus.connected && nats.bus.link !== link).toBe(true);
   const order: string[] = [];

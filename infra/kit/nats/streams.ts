@@ -12,7 +12,7 @@ import {
 import { BUCKETS, LOGS, type LogSpec, QUEUES, type QueueSpec, SERVICE_SECRET_BUCKET } from '#contracts';
 import { ConfigError } from '../config.ts';
 import { messageOf } from '../telemetry/logger.ts';
-import { isApiError, nullOn, STREAM_NOT_FOUND, TOO_FEW_PEERS, unlessOvertaken } from './errors.ts';
+import { isApiError, nullOn, nullOnConflict, STREAM_NOT_FOUND, TOO_FEW_PEERS } from './errors.ts';
 
 export const SETTINGS_BUCKET = 'SETTINGS';
 const SETTINGS = { name: SETTINGS_BUCKET, ttlMs: 0, isInMemory: false };
@@ -106,22 +106,22 @@ export async function declareStreams(nats: NatsConnection, wanted: number | unde
  * The secret that ends the name of each of our consumers, made once for a server's data. Permissions could
  * not protect a known name: an outsider can aim a push consumer of their own at its pull subject.
  */
-export function settleConsumerSecret(jetstream: JetStreamClient): Promise<string> {
-  return settleSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET);
+export function ensureConsumerSecret(jetstream: JetStreamClient): Promise<string> {
+  return ensureSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET);
 }
 
-export function settleServiceSecret(jetstream: JetStreamClient): Promise<string> {
-  return settleSecret(jetstream, SERVICE_SECRET_BUCKET.name, 'v1.secret');
+export function ensureServiceSecret(jetstream: JetStreamClient): Promise<string> {
+  return ensureSecret(jetstream, SERVICE_SECRET_BUCKET.name, 'v1.secret');
 }
 
-async function settleSecret(jetstream: JetStreamClient, bucket: string, key: string): Promise<string> {
+async function ensureSecret(jetstream: JetStreamClient, bucket: string, key: string): Promise<string> {
   // Bound like this, a bucket is read from its leader, and never from a replica that lags.
   const settings = await jetstream.views.kv(bucket, { bindOnly: true });
   const read = async (): Promise<string | undefined> => (await settings.get(key))?.string();
   const stored = await read();
   if (stored) return stored;
   const made = randomBytes(SECRET_BYTES).toString('hex');
-  const isFirst = await unlessOvertaken(() => settings.put(key, made, { previousSeq: 0 }));
+  const isFirst = await nullOnConflict(() => settings.put(key, made, { previousSeq: 0 }));
   const secret = isFirst ? made : await read();
   if (!secret) throw new Error(`The bucket ${bucket} has lost ${key}`);
   return secret;

@@ -8,7 +8,7 @@ export interface HttpServer {
 }
 
 /** Once `stopping` has aborted, the returned function waits for the requests under way, for a limited time. */
-export function trackAnswers(
+export function trackRequests(
   { server }: HttpServer,
   stopping: AbortSignal,
 ): (maxWaitMs: number) => Promise<void> {

@@ -20,19 +20,19 @@ export const backendConfigSchema = z.object({
     .describe('Where it listens. 0.0.0.0 in a container, which the gateway then finds by its host name.'),
 });
 
-const passSchema = z.object({
+const proxyHeaderSchema = z.object({
   /** The client's, as far as the gateway can tell. */
   address: z.string(),
   /** Where the client reaches Agora, with no slash at the end. */
   origin: z.string(),
 });
-export type SignedProxyHeader = z.infer<typeof passSchema>;
+export type SignedProxyHeader = z.infer<typeof proxyHeaderSchema>;
 
 function addressRequest(service: ServiceName): RequestSpec<null, string> {
   return { ...request(service, 'address', z.null(), z.url()), timeoutMs: 1000 };
 }
 
-/** Listens on a port of the system's choosing, and gives the address for `offerAddress`. */
+/** Listens on a port of the system's choosing, and gives the address for `announceAddress`. */
 export async function listenAsBackend(server: HttpServer, host: string): Promise<AddressInfo> {
   await server.listen({ host, port: 0 }).catch((error: unknown) => {
     throw new ConfigError(`Cannot listen on ${host} (${messageOf(error)}). Change AGORA_BACKEND_HOST.`);
@@ -41,7 +41,7 @@ export async function listenAsBackend(server: HttpServer, host: string): Promise
 }
 
 /** Tells whoever asks that this replica listens there, until the signal aborts. */
-export function offerAddress(
+export function announceAddress(
   bus: Bus,
   service: ServiceName,
   { address, port }: { address: string; port: number },
@@ -57,14 +57,14 @@ export function findBackend(bus: Bus, service: ServiceName): Promise<Result<stri
   return ask(bus, addressRequest(service), null);
 }
 
-export function signProxyHeader(bus: Bus, pass: SignedProxyHeader): Record<string, string> {
-  return { [PROXY_HEADER]: signed(bus, 'pass', JSON.stringify(pass)) };
+export function signProxyHeader(bus: Bus, header: SignedProxyHeader): Record<string, string> {
+  return { [PROXY_HEADER]: signed(bus, 'pass', JSON.stringify(header)) };
 }
 
 /** Null for a request that none of our services sent. */
 export function readProxyHeader(bus: Bus, headers: IncomingHttpHeaders): SignedProxyHeader | null {
   const text = verified(bus, 'pass', String(headers[PROXY_HEADER]));
-  return text === null ? null : passSchema.parse(JSON.parse(text));
+  return text === null ? null : proxyHeaderSchema.parse(JSON.parse(text));
 }
 
 /** Stands for a caller among our own services, so that none of them keeps or passes on its key. */

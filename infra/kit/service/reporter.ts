@@ -2,14 +2,14 @@
 
 import { hostname } from 'node:os';
 import {
-  CENSUS_CHANNEL,
-  FAREWELL_CHANNEL,
   type MetricFamily,
   type Queue,
   REPORT_CHANNEL,
   type Report,
   type RunnerLoad,
   type ServiceName,
+  SHUTDOWN_CHANNEL,
+  STATUS_POLL_CHANNEL,
 } from '#contracts';
 import { within } from '../async/async.ts';
 import type { Bus } from '../nats/bus.ts';
@@ -86,11 +86,17 @@ export class StatusReporter {
   /** Answers every census until the signal aborts, then says that it has gone. */
   async run(signal: AbortSignal): Promise<void> {
     const reports = new Channel(this.#bus, REPORT_CHANNEL);
-    await new Channel(this.#bus, CENSUS_CHANNEL).listen('*', signal, ({ round, withMetrics }, gateway) => {
-      this.report(withMetrics)
-        .then((report) => signal.aborted || reports.say(gateway, { ...report, round }))
-        .catch((error: unknown) => this.#bus.log.warn(`Could not report to a gateway: ${messageOf(error)}`));
-    });
-    new Channel(this.#bus, FAREWELL_CHANNEL).say(this.#service, this.instance);
+    await new Channel(this.#bus, STATUS_POLL_CHANNEL).listen(
+      '*',
+      signal,
+      ({ round, withMetrics }, gateway) => {
+        this.report(withMetrics)
+          .then((report) => signal.aborted || reports.publish(gateway, { ...report, round }))
+          .catch((error: unknown) =>
+            this.#bus.log.warn(`Could not report to a gateway: ${messageOf(error)}`),
+          );
+      },
+    );
+    new Channel(this.#bus, SHUTDOWN_CHANNEL).publish(this.#service, this.instance);
   }
 }

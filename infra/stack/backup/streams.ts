@@ -9,7 +9,7 @@ import {
   TOURNAMENT_LOG,
   UNUSED_CALL_LOG,
 } from '#contracts';
-import { type ConsumerPlace, consumerPlaceSchema } from '../../kit/nats/backup/consumer-positions.ts';
+import { type ConsumerPosition, consumerPositionSchema } from '../../kit/nats/backup/consumer-positions.ts';
 import { type StreamCopier, snapshotHeadSchema } from '../../kit/nats/backup/stream-copier.ts';
 import { SETTINGS_BUCKET } from '../../kit/nats/streams.ts';
 import type { Section } from './archive.ts';
@@ -41,18 +41,18 @@ export const streamAboutSchema = snapshotHeadSchema.extend({
   kind: z.literal('stream'),
   /** What lies behind this sequence was stored after the cut, and is left out of a restore. */
   cut_seq: z.int().nullable(),
-  consumers: z.array(consumerPlaceSchema),
+  consumers: z.array(consumerPositionSchema),
 });
 type StreamAbout = z.infer<typeof streamAboutSchema>;
 
 /** Each stream that exists, as it was before anything was captured. */
-export type Marks = Map<string, { firstSeq: number; consumers: ConsumerPlace[] }>;
+export type Marks = Map<string, { firstSeq: number; consumers: ConsumerPosition[] }>;
 
 export async function markStreams(nats: StreamCopier): Promise<Marks> {
   const marks: Marks = new Map();
   for (const stream of KEPT_STREAMS) {
     const found = await nats.describe(stream);
-    if (found) marks.set(stream, { firstSeq: found.firstSeq, consumers: await nats.places(stream) });
+    if (found) marks.set(stream, { firstSeq: found.firstSeq, consumers: await nats.positions(stream) });
   }
   return marks;
 }
@@ -114,5 +114,5 @@ export async function loadStream(
   const stream = about.config.name;
   await nats.restore(about, chunks, replicas);
   if (about.cut_seq !== null) await nats.cutBehind(stream, about.cut_seq);
-  for (const place of about.consumers) await nats.takePlace(stream, place);
+  for (const place of about.consumers) await nats.restorePosition(stream, place);
 }

@@ -3,7 +3,7 @@
  * that its limit and its names need no agreement. Any replica takes a caller over from one that does not answer.
  */
 import { randomUUID } from 'node:crypto';
-import { A2A_HOLDERS_BUCKET, A2A_MEMBERS_BUCKET, accept, type Result, refuse } from '#contracts';
+import { A2A_MEMBERS_BUCKET, A2A_SOCKET_OWNERS_BUCKET, accept, type Result, refuse } from '#contracts';
 import { ask, Bucket, type Bus, pause, refusalWhenBusDown, respond, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
 import { type Playground, playgroundOf } from './client/playground.ts';
@@ -32,7 +32,7 @@ export class Rooms {
   constructor({ bus, config, log, signal, run }: ServiceContext<A2aConfig>) {
     this.playground = playgroundOf(bus, config);
     this.#bus = bus;
-    this.#owners = new Bucket(bus, A2A_HOLDERS_BUCKET);
+    this.#owners = new Bucket(bus, A2A_SOCKET_OWNERS_BUCKET);
     const pool = new SocketPool(
       { playground: this.playground, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log },
       config.AGORA_A2A_MAX_SOCKETS,

@@ -1,7 +1,7 @@
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { problem } from '#contracts';
-import { listenAsBackend, offerAddress, readProxyHeader, refusalWhenBusDown, trackAnswers } from '#kit';
+import { announceAddress, listenAsBackend, readProxyHeader, refusalWhenBusDown, trackRequests } from '#kit';
 import type { Call, Core } from '../core.ts';
 import { INTERNAL_MESSAGE, refusalError, rpcError } from '../errors.ts';
 import { addCardRoutes, sendProblem } from './cards.ts';
@@ -30,10 +30,10 @@ export async function serveHttp(
   addCardRoutes(server, core);
   addRpcRoutes(server, { core, execute, signal });
 
-  const untilAnswered = trackAnswers(server, signal);
+  const untilAnswered = trackRequests(server, signal);
   const address = await listenAsBackend(server, core.config.AGORA_BACKEND_HOST);
   const serve = async (): Promise<void> => {
-    await offerAddress(core.bus, 'a2a-gateway', address, signal);
+    await announceAddress(core.bus, 'a2a-gateway', address, signal);
     await untilAnswered(FINISH_WITHIN_MS);
     await server.close();
   };

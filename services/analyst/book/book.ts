@@ -63,14 +63,14 @@ export class Book {
   }
 
   entries(): Map<number, Sign> {
-    return new Map(Array.from({ length: this.size }, (_, place) => this.#entryAt(place)));
+    return new Map(Array.from({ length: this.size }, (_, index) => this.#entryAt(index)));
   }
 
-  #entryAt(place: number): [key: number, sign: Sign] {
-    const at = place * RECORD_BYTES;
+  #entryAt(index: number): [key: number, sign: Sign] {
+    const at = index * RECORD_BYTES;
     const record = this.#records.readUIntBE(at, 6) * 256 + this.#records.readUInt8(at + 6);
     const sign = SIGNS[record % 4];
-    if (sign === undefined) throw new Error(`The book's record ${place} is damaged.`);
+    if (sign === undefined) throw new Error(`The book's record ${index} is damaged.`);
     return [Math.floor(record / 4), sign];
   }
 }
@@ -82,8 +82,8 @@ export function printBook(signs: ReadonlyMap<number, Sign>): Buffer {
   bytes.writeUInt8(BOOK_PLIES, 5);
   bytes.writeUInt32BE(signs.size, 6);
   const records = Float64Array.from(signs, ([key, sign]) => key * 4 + sign + 1).sort();
-  records.forEach((record, place) => {
-    const at = HEADER_BYTES + place * RECORD_BYTES;
+  records.forEach((record, index) => {
+    const at = HEADER_BYTES + index * RECORD_BYTES;
     bytes.writeUIntBE(Math.floor(record / 256), at, 6);
     bytes.writeUInt8(record % 256, at + 6);
   });

@@ -37,7 +37,7 @@ export async function generateBook({ file, pool, lastPly, root, onProgress }: Ge
       batch = unsolved.splice(0, BATCH_SIZE)
     ) {
       const found = await pool.run('solve', batch, 'backlog');
-      for (const [place, moves] of batch.entries()) signs.set(keyOf(moves), required(found[place]));
+      for (const [index, moves] of batch.entries()) signs.set(keyOf(moves), required(found[index]));
       await save();
       solved += batch.length;
       onProgress(solved, leaves.length);

@@ -1,22 +1,22 @@
 /**
  * Shares the solver threads out. More urgent work stops less urgent work at once, and requests of equal urgency
- * take turns, so that a hard one holds up no easy one. Stopping is cheap: a thread's table keeps what it found.
+ * take slices, so that a hard one holds up no easy one. Stopping is cheap: a thread's table keeps what it found.
  */
 import { onAbort } from '#kit';
 import { DEFAULT_TABLE_BITS } from '../solver/solver.ts';
-import type { Order, TaskInput, TaskName, TaskOutput } from './tasks.ts';
+import type { TaskInput, TaskName, TaskOutput, TaskRequest } from './tasks.ts';
 import { SolverThread } from './thread.ts';
 
 /** Most urgent first. */
 export const URGENCIES = ['player', 'person', 'backlog'] as const;
 export type Urgency = (typeof URGENCIES)[number];
 
-/** A task's first turn. Each later one is twice as long, so that little of its time goes on starting again. */
-const FIRST_TURN_MS = 250;
+/** A task's first slice. Each later one is twice as long, so that little of its time goes on starting again. */
+const FIRST_SLICE_MS = 250;
 
-interface Task extends Order {
+interface Task extends TaskRequest {
   urgency: Urgency;
-  turns: number;
+  slices: number;
   signal: AbortSignal | undefined;
   resolve(output: unknown): void;
   reject(error: unknown): void;
@@ -47,7 +47,7 @@ export class SolverPool {
   ): Promise<TaskOutput<Name>> {
     let withdraw = (): void => {};
     return new Promise<TaskOutput<Name>>((resolve, reject) => {
-      const task: Task = { name, input, urgency, turns: 0, signal, resolve, reject };
+      const task: Task = { name, input, urgency, slices: 0, signal, resolve, reject };
       this.#waiting.push(task);
       if (signal) withdraw = onAbort(signal, () => this.#abandon(task));
       this.#schedule();
@@ -68,42 +68,42 @@ export class SolverPool {
     this.#waiting.sort(byPrecedence);
     for (const thread of this.#threads) {
       const task = this.#running.has(thread) ? undefined : this.#waiting.shift();
-      if (task) void this.#carryOut(thread, task);
+      if (task) void this.#execute(thread, task);
     }
     const leastUrgentFirst = [...this.#running].sort(([, a], [, b]) => byPrecedence(b, a));
-    for (const [place, [thread, running]] of leastUrgentFirst.entries()) {
-      const waiting = this.#waiting[place];
+    for (const [index, [thread, running]] of leastUrgentFirst.entries()) {
+      const waiting = this.#waiting[index];
       if (waiting && byPrecedence(waiting, running) < 0) thread.stop();
     }
   }
 
-  async #carryOut(thread: SolverThread, task: Task): Promise<void> {
+  async #execute(thread: SolverThread, task: Task): Promise<void> {
     this.#running.set(thread, task);
-    let turn: NodeJS.Timeout | undefined;
-    const startTurn = (): void => {
-      turn = setTimeout(
+    let slice: NodeJS.Timeout | undefined;
+    const startSlice = (): void => {
+      slice = setTimeout(
         () => {
-          task.turns++;
-          startTurn();
+          task.slices++;
+          startSlice();
           this.#schedule();
         },
-        FIRST_TURN_MS * 2 ** task.turns,
+        FIRST_SLICE_MS * 2 ** task.slices,
       );
     };
-    if (task.urgency !== 'backlog') startTurn();
+    if (task.urgency !== 'backlog') startSlice();
     try {
-      const report = await thread.carryOut({ name: task.name, input: task.input });
-      if ('output' in report) task.resolve(report.output);
+      const reply = await thread.execute({ name: task.name, input: task.input });
+      if ('output' in reply) task.resolve(reply.output);
       else if (!task.signal?.aborted) this.#waiting.unshift(task);
     } catch (error) {
       task.reject(error);
     }
-    clearTimeout(turn);
+    clearTimeout(slice);
     this.#running.delete(thread);
     this.#schedule();
   }
 }
 
 function byPrecedence(a: Task, b: Task): number {
-  return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) || a.turns - b.turns;
+  return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) || a.slices - b.slices;
 }

@@ -24,5 +24,5 @@ export interface ThreadSetup {
   stopFlag: Int32Array;
 }
 
-export type Order = { name: TaskName; input: unknown };
-export type Report = { output: unknown } | { stopped: true };
+export type TaskRequest = { name: TaskName; input: unknown };
+export type TaskReply = { output: unknown } | { stopped: true };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { packageRoot } from '#kit';
-import type { Order, Report, ThreadSetup } from './tasks.ts';
+import type { TaskReply, TaskRequest, ThreadSetup } from './tasks.ts';
 
 const WORKER_FILE = join(packageRoot, 'dist/services/analyst/pool/worker.js');
 /** The table is outside the heap, and its size is fixed. */
@@ -17,24 +17,24 @@ export class SolverThread {
     this.#setup = { tableBits, stopFlag: new Int32Array(new SharedArrayBuffer(4)) };
   }
 
-  async carryOut(order: Order): Promise<Report> {
+  async execute(request: TaskRequest): Promise<TaskReply> {
     this.#worker ??= new Worker(WORKER_FILE, {
       workerData: this.#setup,
       resourceLimits: HEAP_LIMITS,
       execArgv: [],
     });
     Atomics.store(this.#setup.stopFlag, 0, 0);
-    this.#worker.postMessage(order);
+    this.#worker.postMessage(request);
     try {
-      const [report] = await once(this.#worker, 'message');
-      return report;
+      const [reply] = await once(this.#worker, 'message');
+      return reply;
     } catch (error) {
       this.#worker = null;
       throw error;
     }
   }
 
-  /** Has the order under way reported as stopped, within about a millisecond. */
+  /** Has the request under way reported as stopped, within about a millisecond. */
   stop(): void {
     Atomics.store(this.#setup.stopFlag, 0, 1);
   }

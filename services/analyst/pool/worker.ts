@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Book } from '../book/book.ts';
 import { Oracle } from '../judge/oracle.ts';
 import { SearchStopped, Solver } from '../solver/solver.ts';
-import { type Order, type Report, TASKS, type ThreadSetup } from './tasks.ts';
+import { TASKS, type TaskReply, type TaskRequest, type ThreadSetup } from './tasks.ts';
 
 // On Linux this lowers only the calling thread, so the service's own stays quick to answer.
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
@@ -11,7 +11,7 @@ setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 const { tableBits, stopFlag } = workerData as ThreadSetup;
 const oracle = new Oracle(new Solver(tableBits, () => Atomics.load(stopFlag, 0) === 1), Book.read());
 
-function carryOut({ name, input }: Order): Report {
+function execute({ name, input }: TaskRequest): TaskReply {
   try {
     return { output: TASKS[name](oracle, input as never) };
   } catch (error) {
@@ -20,4 +20,4 @@ function carryOut({ name, input }: Order): Report {
   }
 }
 
-parentPort?.on('message', (order: Order) => parentPort?.postMessage(carryOut(order)));
+parentPort?.on('message', (request: TaskRequest) => parentPort?.postMessage(execute(request)));

@@ -13,7 +13,7 @@ interface Core {
   allocate(bits: number): number;
   clear(): void;
   play(column: number): void;
-  bound(bar: number): number;
+  bound(threshold: number): number;
 }
 
 // Node has it, but TypeScript describes it only together with the browser's globals.
@@ -62,8 +62,8 @@ export class Solver {
     return this.#nodes;
   }
 
-  isAbove(moves: Moves, bar: number): boolean {
-    return this.#boundsOf(moves)(bar) > bar;
+  isAbove(moves: Moves, threshold: number): boolean {
+    return this.#boundsOf(moves)(threshold) > threshold;
   }
 
   sign(moves: Moves): Sign {
@@ -78,9 +78,9 @@ export class Solver {
     const bound = this.#boundsOf(moves);
     let [lower, upper] = [-winAt(moves.length - 1), winAt(moves.length)];
     while (lower < upper) {
-      const bar = nextBar(lower, upper);
-      const found = bound(bar);
-      if (found > bar) lower = found;
+      const threshold = nextThreshold(lower, upper);
+      const found = bound(threshold);
+      if (found > threshold) lower = found;
       else upper = found;
     }
     return lower + 0;
@@ -99,12 +99,12 @@ export class Solver {
     }
   }
 
-  #boundsOf(moves: Moves): (bar: number) => number {
+  #boundsOf(moves: Moves): (threshold: number) => number {
     if (winningCells(moves)) return () => -winAt(moves.length - 1);
     if (moves.length === CELLS) return () => 0;
     this.#core.clear();
     for (const column of moves) this.#core.play(column);
-    return (bar) => this.#core.bound(bar);
+    return (threshold) => this.#core.bound(threshold);
   }
 
   #pulse(): void {
@@ -114,7 +114,7 @@ export class Solver {
 }
 
 /** Bars far from 0 ask about quick wins, which shallow searches settle. So lean away from 0 while that helps. */
-function nextBar(lower: number, upper: number): number {
+function nextThreshold(lower: number, upper: number): number {
   const middle = Math.floor((lower + upper) / 2);
   return middle <= 0 ? Math.min(middle, Math.trunc(lower / 2)) : Math.max(middle, Math.trunc(upper / 2));
 }

@@ -9,7 +9,7 @@ import {
   type StartResponse,
   start,
   UNRATED_REASONS,
-  whyTermsUnrate,
+  whyOptionsAreUnrated,
 } from '#contracts';
 import type { Engine } from '../engine.ts';
 import { seatTokensOf } from './human-seat.ts';
@@ -54,7 +54,7 @@ async function beginIfAble(
     // Always set this field. History treats a match without it as not yet checked for a time handicap.
     own_table_only: false,
     over_a2a,
-    whyUnrated: whyTermsUnrate(request) ?? (for_key ? UNRATED_REASONS.key : undefined),
+    whyUnrated: whyOptionsAreUnrated(request) ?? (for_key ? UNRATED_REASONS.key : undefined),
   };
   return engine.capacity.admitMatch(for_key, () => beginMatch(engine, terms, timed(a.value), timed(b.value)));
 }

@@ -4,12 +4,12 @@
  */
 import { randomUUID } from 'node:crypto';
 import {
-  CENSUS_CHANNEL,
-  FAREWELL_CHANNEL,
   REPORT_CHANNEL,
   type Replica,
   type Report,
   type ServiceName,
+  SHUTDOWN_CHANNEL,
+  STATUS_POLL_CHANNEL,
 } from '#contracts';
 import { type Bus, Channel, pause, type StatusReporter } from '#kit';
 
@@ -40,7 +40,7 @@ export class ReplicaPoller {
         this.#known.set(replica.instance, { replica, heardAt: Date.now() });
         this.#rounds.get(round)?.set(replica.instance, report);
       }),
-      new Channel(this.#bus, FAREWELL_CHANNEL).listen('*', signal, (instance) =>
+      new Channel(this.#bus, SHUTDOWN_CHANNEL).listen('*', signal, (instance) =>
         this.#known.delete(instance),
       ),
     ]);
@@ -53,7 +53,7 @@ export class ReplicaPoller {
       if (Date.now() - heardAt > FORGET_SILENT_AFTER_MS) this.#known.delete(instance);
     this.#rounds.set(round, reports);
     try {
-      new Channel(this.#bus, CENSUS_CHANNEL).say(this.#id, { round, withMetrics });
+      new Channel(this.#bus, STATUS_POLL_CHANNEL).publish(this.#id, { round, withMetrics });
       await pause(SHORTEST_ROUND_MS);
       // Counted in looks, so that a stall of this process does not use up the others' time.
       let polls = (LONGEST_ROUND_MS - SHORTEST_ROUND_MS) / POLL_EVERY_MS;

@@ -1,5 +1,5 @@
 /** Every replica's metrics, and those of the stack as a whole. Any gateway gives the same. */
-import { type MetricFamily, type Queue, type Report, setAsideReasonSchema } from '#contracts';
+import { deadLetterReasonSchema, type MetricFamily, type Queue, type Report } from '#contracts';
 import { gaugeOf, MAX_SERIES, metric } from '#kit';
 import type { StackStatus } from './stack-status.ts';
 
@@ -17,7 +17,7 @@ const SET_ASIDE = metric('set_aside_messages', 'Poison messages that wait for th
 export function stackMetrics({ system, reports }: StackStatus): MetricFamily[] {
   const { problem, services, consumers, logs, set_aside } = system;
   const queues = withIdle(system.queues, reports).slice(0, MAX_SERIES);
-  const reasons = problem ? [] : setAsideReasonSchema.options;
+  const reasons = problem ? [] : deadLetterReasonSchema.options;
   return [
     gaugeOf(NATS_UP, [[[], Number(problem === null)]]),
     gaugeOf(

@@ -1,9 +1,9 @@
 /** What a configuration usually takes for a move, from which a tournament is estimated. */
-import { type Habits, meanCallUsd, paidCallsOf } from '#contracts';
+import { meanCallUsd, paidCallsOf, type UsageAverages } from '#contracts';
 import type { Tally } from './tally.ts';
 
 /** The tally must have a reply. */
-export function habitsOf(tally: Tally): Omit<Habits, 'config_id'> {
+export function habitsOf(tally: Tally): Omit<UsageAverages, 'config_id'> {
   const { games, forfeits, playedOut, usage, tokenParts, spend } = tally;
   const moves = usage.replies - usage.unreadable - usage.cutOff - usage.columnFull;
   const perCall = (tokens = 0): number => tokens / usage.metered;

@@ -2,12 +2,12 @@
 import {
   type AgentProfile,
   accept,
-  type Habits,
   type LeaderboardQuery,
   type ProfileRequest,
   type Rating,
   type Result,
   refuse,
+  type UsageAverages,
 } from '#contracts';
 import { leaderboardOf, scoresOf } from '../ratings/leaderboard.ts';
 import { parsePlayerKey, playerKeyOf } from '../ratings/players.ts';
@@ -60,7 +60,7 @@ export async function readProfile(db: Database, request: ProfileRequest): Promis
   });
 }
 
-export async function readHabits(db: Database, configIds: string[]): Promise<Habits[]> {
+export async function readHabits(db: Database, configIds: string[]): Promise<UsageAverages[]> {
   if (configIds.length === 0) return [];
   const rows = await db
     .selectFrom('tallies')

@@ -1,11 +1,5 @@
 /** Every name, mirrored in memory for reading. A change is decided on the stored entry, and names its revision. */
-import {
-  FORMER_HOLDERS_BUCKET,
-  type FormerHolder,
-  MEMBERS_BUCKET,
-  type Member,
-  type Visit,
-} from '#contracts';
+import { FORMER_OWNERS_BUCKET, type FormerOwner, MEMBERS_BUCKET, type Member, type Visit } from '#contracts';
 import { Bucket, type Bus, KeyedQueue } from '#kit';
 import { type Answer, deny } from '../answer.ts';
 import { nameKey } from '../names.ts';
@@ -23,7 +17,7 @@ export function isOnline(member: Member | null): member is OnlineMember {
 
 export class Members {
   readonly #bucket: Bucket<Member>;
-  readonly #formerHolders: Bucket<FormerHolder>;
+  readonly #formerHolders: Bucket<FormerOwner>;
   readonly #turns = new KeyedQueue();
   #mirror: Mirror = new Map();
   /** After a reconnection, the old mirror serves until this one is whole. */
@@ -33,7 +27,7 @@ export class Members {
 
   constructor(bus: Bus) {
     this.#bucket = new Bucket(bus, MEMBERS_BUCKET);
-    this.#formerHolders = new Bucket(bus, FORMER_HOLDERS_BUCKET);
+    this.#formerHolders = new Bucket(bus, FORMER_OWNERS_BUCKET);
   }
 
   get isLoaded(): boolean {

@@ -1,5 +1,5 @@
 /** Whether a visit lives is asked of the replica that holds its socket. One that was killed fails to answer at once. */
-import { accept, rollCallRequest, type Visit } from '#contracts';
+import { accept, openVisitsRequest, type Visit } from '#contracts';
 import { ask, BusDownError, respond } from '#kit';
 import type { Playground } from '../playground.ts';
 
@@ -9,7 +9,7 @@ function openHere({ audience }: Playground, visitIds: string[]): string[] {
 
 export function answerRollCalls(playground: Playground, signal: AbortSignal): Promise<void> {
   const { bus, replica } = playground;
-  return respond(bus, rollCallRequest(replica), signal, async (ids) => accept(openHere(playground, ids)));
+  return respond(bus, openVisitsRequest(replica), signal, async (ids) => accept(openHere(playground, ids)));
 }
 
 /** Those of the visits whose sockets are open. Null when the replica is silent. */
@@ -20,7 +20,7 @@ export async function callRoll(
 ): Promise<string[] | null> {
   if (replica === playground.replica) return openHere(playground, ids);
   const { signal } = playground.bus.link;
-  const answer = await ask(playground.bus, rollCallRequest(replica), ids);
+  const answer = await ask(playground.bus, openVisitsRequest(replica), ids);
   if (signal.aborted) throw new BusDownError();
   return answer.ok ? answer.value : null;
 }

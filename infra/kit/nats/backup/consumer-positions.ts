@@ -6,44 +6,44 @@ import { isOurConsumer } from '../streams.ts';
 const SKIP_AT_ONCE = 5000;
 const SKIP_WAIT_MS = 1000;
 
-export const consumerPlaceSchema = z.object({
+export const consumerPositionSchema = z.object({
   config: z.looseObject({ durable_name: z.string() }),
   /** Every message up to this sequence is acknowledged. Later ones will come again. */
   seq: z.int(),
 });
-export type ConsumerPlace = z.infer<typeof consumerPlaceSchema>;
+export type ConsumerPosition = z.infer<typeof consumerPositionSchema>;
 
-export async function readPlaces(manager: JetStreamManager, stream: string): Promise<ConsumerPlace[]> {
-  const places: ConsumerPlace[] = [];
+export async function readPositions(manager: JetStreamManager, stream: string): Promise<ConsumerPosition[]> {
+  const positions: ConsumerPosition[] = [];
   for await (const { config, ack_floor, delivered, num_ack_pending } of manager.consumers.list(stream)) {
     const { durable_name, opt_start_seq = 1 } = config;
     // The floor of one that began at the end of the stream may stay at 0 until it acknowledges something.
     const floor = num_ack_pending === 0 ? delivered.stream_seq : ack_floor.stream_seq;
     if (durable_name)
-      places.push({ config: { ...config, durable_name }, seq: Math.max(floor, opt_start_seq - 1) });
+      positions.push({ config: { ...config, durable_name }, seq: Math.max(floor, opt_start_seq - 1) });
   }
-  return places;
+  return positions;
 }
 
 /**
  * A server starts a consumer at a sequence only if its configuration says so, and then refuses a program that
  * declares it as before. `LogConsumer` allows for that. Outsiders' programs do not, so where it can be done
- * their consumers keep their configuration, and are walked to their place.
+ * their consumers keep their configuration, and are walked to their position.
  */
-export async function takePlace(
+export async function restorePosition(
   manager: JetStreamManager,
   stream: string,
-  place: ConsumerPlace,
+  position: ConsumerPosition,
 ): Promise<void> {
-  const config: Partial<ConsumerConfig> = { ...place.config, num_replicas: 0 };
-  if (isOurConsumer(place.config.durable_name) || !canWalk(config)) {
-    const start = { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: place.seq + 1 };
+  const config: Partial<ConsumerConfig> = { ...position.config, num_replicas: 0 };
+  if (isOurConsumer(position.config.durable_name) || !canFastForward(config)) {
+    const start = { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: position.seq + 1 };
     await manager.consumers.add(stream, { ...config, ...start, opt_start_time: undefined });
     return;
   }
   const unhindered = { max_ack_pending: -1, max_batch: 0, max_expires: 0, max_bytes: 0, headers_only: true };
   const { name } = await manager.consumers.add(stream, { ...config, ...unhindered });
-  await walk(manager, stream, name, place.seq);
+  await fastForward(manager, stream, name, position.seq);
   const { max_ack_pending, max_batch = 0, max_expires = 0, max_bytes = 0, headers_only = false } = config;
   await manager.consumers.update(stream, name, {
     max_ack_pending,
@@ -54,7 +54,7 @@ export async function takePlace(
   });
 }
 
-function canWalk({
+function canFastForward({
   deliver_policy,
   deliver_subject,
   ack_policy,
@@ -64,14 +64,19 @@ function canWalk({
   return isPulled && deliver_policy === DeliverPolicy.All && replay_policy === ReplayPolicy.Instant;
 }
 
-async function walk(manager: JetStreamManager, stream: string, name: string, seq: number): Promise<void> {
+async function fastForward(
+  manager: JetStreamManager,
+  stream: string,
+  name: string,
+  seq: number,
+): Promise<void> {
   const consumer = await manager.jetstream().consumers.get(stream, name);
   for (;;) {
     const { delivered, num_pending } = await consumer.info();
     const at = Math.max(delivered.stream_seq, (await manager.streams.info(stream)).state.first_seq - 1);
     const count = Math.min(SKIP_AT_ONCE, num_pending, seq - at);
     if (count <= 0) return;
-    // With a filter it may pass its place. What it is given there comes again, since it is not acknowledged.
+    // With a filter it may pass its position. What it is given there comes again, since it is not acknowledged.
     for await (const message of await consumer.fetch({ max_messages: count, expires: SKIP_WAIT_MS })) {
       if (message.seq <= seq) message.ack();
     }

@@ -6,7 +6,7 @@ import { connectionOptions, INBOX_PREFIX } from '../bus.ts';
 import { nullOn, STREAM_NOT_FOUND } from '../errors.ts';
 import { subjectOf } from '../requests.ts';
 import { checkReplicas } from '../streams.ts';
-import { type ConsumerPlace, readPlaces, takePlace } from './consumer-positions.ts';
+import { type ConsumerPosition, readPositions, restorePosition } from './consumer-positions.ts';
 
 const API_TIMEOUT_MS = 30_000;
 /** The last request of a restore is answered once the server has unpacked the whole stream. */
@@ -76,12 +76,12 @@ export class StreamCopier {
     );
   }
 
-  places(stream: string): Promise<ConsumerPlace[]> {
-    return readPlaces(this.#manager, stream);
+  positions(stream: string): Promise<ConsumerPosition[]> {
+    return readPositions(this.#manager, stream);
   }
 
-  takePlace(stream: string, place: ConsumerPlace): Promise<void> {
-    return takePlace(this.#manager, stream, place);
+  restorePosition(stream: string, position: ConsumerPosition): Promise<void> {
+    return restorePosition(this.#manager, stream, position);
   }
 
   /** Read the chunks at once: the server sends a few megabytes ahead, and gives up on a reader that stalls. */

@@ -76,21 +76,21 @@ export async function openJobQueue<Job, Target>(
   });
   const triage = new JobTriage(bus, spec);
   const take = async (request: PullRequest, onJob: (taken: TakenJob<Job>) => void): Promise<void> => {
-    const settingAside: Promise<unknown>[] = [];
+    const deadLettering: Promise<unknown>[] = [];
     await pull(link, `${stream}.${name}`, request, term.signal, (message) => {
       let job: Job;
       try {
         job = compiled(spec.schema).parse(message.json());
       } catch (error) {
         // One that could not be kept comes again when its lease is over.
-        const kept = triage.setAside(message, 'unreadable', causeOf(error));
-        return void settingAside.push(
+        const kept = triage.deadLetter(message, 'unreadable', causeOf(error));
+        return void deadLettering.push(
           kept.then((isKept) => isKept && message.respond('+ACK')).catch(() => {}),
         );
       }
       onJob(leased(job, message, link, triage, bus.tracer?.contextIn(message.headers)));
     });
-    await Promise.all(settingAside);
+    await Promise.all(deadLettering);
   };
   const takeOne = async (request: PullRequest): Promise<TakenJob<Job> | null> => {
     const taken: TakenJob<Job>[] = [];

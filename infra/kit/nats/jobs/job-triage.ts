@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Msg } from 'nats';
-import type { QueueSpec, SetAsideReason } from '#contracts';
+import type { DeadLetterReason, QueueSpec } from '#contracts';
 import { messageOf } from '../../telemetry/logger.ts';
 import type { Bus } from '../bus.ts';
 import { DeadLetterQueue, MAX_TRIES } from '../dead-letter-queue.ts';
@@ -10,7 +10,7 @@ import { causeOf } from '../decode.ts';
 import { isOutage } from '../failures.ts';
 import { parseAckSubject } from './ack-subject.ts';
 
-const MAX_SUSPECTS = 1000;
+const MAX_TRACKED_FAILURES = 1000;
 
 export class JobTriage {
   readonly #bus: Bus;
@@ -25,13 +25,13 @@ export class JobTriage {
   /** Counts a failure, and says whether the job has been set aside for it. */
   async failed(job: Msg, error: unknown): Promise<boolean> {
     if (isOutage(error)) return false;
-    this.#failures ??= new LRUCache({ max: MAX_SUSPECTS });
+    this.#failures ??= new LRUCache({ max: MAX_TRACKED_FAILURES });
     const failures = (this.#failures.get(job.subject) ?? 0) + 1;
     this.#failures.set(job.subject, failures);
-    return failures >= MAX_TRIES && this.setAside(job, 'failed', causeOf(error));
+    return failures >= MAX_TRIES && this.deadLetter(job, 'failed', causeOf(error));
   }
 
-  async setAside({ subject, reply, data }: Msg, reason: SetAsideReason, error: string): Promise<boolean> {
+  async deadLetter({ subject, reply, data }: Msg, reason: DeadLetterReason, error: string): Promise<boolean> {
     // Each issue of one job has a sequence and a receipt of its own.
     const content = Buffer.from(data)
       .toString('latin1')

@@ -3,10 +3,10 @@ import { LISTENERS, type LogSpec } from '#contracts';
 import { aborted } from '../../async/async.ts';
 import { messageOf } from '../../telemetry/logger.ts';
 import type { Bus } from '../bus.ts';
-import { DeadLetterQueue, type Poison } from '../dead-letter-queue.ts';
+import { DeadLetterQueue, type NewDeadLetter } from '../dead-letter-queue.ts';
 import { causeOf, readEvent } from '../decode.ts';
 import { untilElection } from '../elections.ts';
-import { MESSAGE_NOT_FOUND, nullOn, unlessOvertaken } from '../errors.ts';
+import { MESSAGE_NOT_FOUND, nullOn, nullOnConflict } from '../errors.ts';
 import { storedPrefix } from '../streams.ts';
 
 export interface Stored<Event> {
@@ -38,7 +38,7 @@ export class EventLog<Event> {
   async append(id: string, event: Event, afterSeq: number): Promise<number | null> {
     const options = { expect: { lastSubjectSequence: afterSeq }, headers: this.#bus.tracer?.headers() };
     const { jetstream } = this.#bus.link;
-    const stored = await unlessOvertaken(() =>
+    const stored = await nullOnConflict(() =>
       jetstream.publish(this.#subject(id), JSON.stringify(event), options),
     );
     if (stored) return stored.seq;
@@ -88,7 +88,7 @@ export class EventLog<Event> {
             if ('event' in read) return listener.onEvent({ event: read.event, seq });
             this.#reportJunk(asStored(message, seq), read.error);
           } catch (error) {
-            this.#setAside(asStored(message, seq), { reason: 'failed', error: causeOf(error) });
+            this.#deadLetter(asStored(message, seq), { reason: 'failed', error: causeOf(error) });
           }
         },
       });
@@ -124,7 +124,7 @@ export class EventLog<Event> {
   /** Reports an event on which a listener failed. */
   reportFailure(seq: number, error: unknown): void {
     this.#bus.link.manager.streams.getMessage(this.#spec.stream, { seq }).then(
-      (message) => this.#setAside(message, { reason: 'failed', error: causeOf(error) }),
+      (message) => this.#deadLetter(message, { reason: 'failed', error: causeOf(error) }),
       () => this.#bus.log.error({ err: error, seq }, `A listener failed on an event of ${this.#spec.stream}`),
     );
   }
@@ -172,11 +172,11 @@ export class EventLog<Event> {
   }
 
   /** As a rule, a log's consumers set its junk aside. */
-  #reportJunk(message: Poison['message'], error: string): void {
-    if (this.#spec.hasNoConsumer) this.#setAside(message, { reason: 'unreadable', error });
+  #reportJunk(message: NewDeadLetter['message'], error: string): void {
+    if (this.#spec.hasNoConsumer) this.#deadLetter(message, { reason: 'unreadable', error });
   }
 
-  #setAside(message: Poison['message'], why: Pick<Poison, 'reason' | 'error'>): void {
+  #deadLetter(message: NewDeadLetter['message'], why: Pick<NewDeadLetter, 'reason' | 'error'>): void {
     new DeadLetterQueue(this.#bus)
       .keep({ stream: this.#spec.stream, consumer: LISTENERS, message, ...why })
       .catch((error: unknown) =>
@@ -195,6 +195,6 @@ function isJunk<Event>(found: Found<Event> | null): found is Junk {
   return found !== null && 'error' in found;
 }
 
-function asStored({ headers, data }: Msg, seq: number): Poison['message'] {
+function asStored({ headers, data }: Msg, seq: number): NewDeadLetter['message'] {
   return { subject: headers?.get(RepublishHeaders.Subject) ?? '', seq, data };
 }

@@ -4,7 +4,7 @@
  */
 import { LRUCache } from 'lru-cache';
 import type { JsMsg } from 'nats';
-import { type LogSpec, RETRY_CHANNEL, type SetAsideMessage, type SetAsideReason } from '#contracts';
+import { type DeadLetter, type DeadLetterReason, type LogSpec, RETRY_CHANNEL } from '#contracts';
 import { childController, pause } from '../../async/async.ts';
 import { messageOf } from '../../telemetry/logger.ts';
 import type { Entry } from '../bucket.ts';
@@ -15,7 +15,7 @@ import { causeOf, readEvent } from '../decode.ts';
 import { isOutage } from '../failures.ts';
 import type { Delivery } from './log-consumer.ts';
 
-const MAX_SUSPECTS = 10_000;
+const MAX_TRACKED_FAILURES = 10_000;
 const OFFER_AGAIN_MS = 10_000;
 const REPEAT_RETRY_EVERY_MS = 5000;
 /** Finds a retry whose hint was lost. */
@@ -40,7 +40,7 @@ export class Triage<Event> {
   /** How often in a row each event has failed alone on this replica. */
   #failures: LRUCache<number, number> | null = null;
   /** What was set aside before this process began gets one try, since a new release may have mended it. */
-  #inherited: Set<string> | null = null;
+  #fromEarlierRun: Set<string> | null = null;
 
   constructor(
     bus: Bus,
@@ -94,7 +94,7 @@ export class Triage<Event> {
   }
 
   async #failedAlone(message: JsMsg, error: unknown): Promise<void> {
-    this.#failures ??= new LRUCache({ max: MAX_SUSPECTS });
+    this.#failures ??= new LRUCache({ max: MAX_TRACKED_FAILURES });
     const failures = (this.#failures.get(message.seq) ?? 0) + 1;
     this.#failures.set(message.seq, failures);
     if (failures >= MAX_TRIES) return this.deadLetter(message, 'failed', causeOf(error));
@@ -102,7 +102,7 @@ export class Triage<Event> {
     message.nak(failures * this.#options.tryAgainAfterMs);
   }
 
-  async deadLetter(message: JsMsg, reason: SetAsideReason, error: string): Promise<void> {
+  async deadLetter(message: JsMsg, reason: DeadLetterReason, error: string): Promise<void> {
     try {
       await this.#store.keep({ stream: this.#spec.stream, consumer: this.#consumer, message, reason, error });
       message.ack();
@@ -114,19 +114,21 @@ export class Triage<Event> {
 
   async #retryAll(signal: AbortSignal): Promise<boolean> {
     const kept = await this.#store.of(this.#spec.stream, this.#consumer);
-    this.#inherited ??= new Set(kept.flatMap(({ value }) => (value.reason === 'unreadable' ? [] : value.id)));
+    this.#fromEarlierRun ??= new Set(
+      kept.flatMap(({ value }) => (value.reason === 'unreadable' ? [] : value.id)),
+    );
     let isAnyLeft = false;
     for (const entry of kept.toSorted((a, b) => a.value.seq - b.value.seq)) {
       const { id, status } = entry.value;
-      if (signal.aborted || !(status === 'retrying' || this.#inherited.has(id))) continue;
-      if (await this.#retry(entry, signal)) this.#inherited.delete(id);
+      if (signal.aborted || !(status === 'retrying' || this.#fromEarlierRun.has(id))) continue;
+      if (await this.#retry(entry, signal)) this.#fromEarlierRun.delete(id);
       else isAnyLeft = true;
     }
     return isAnyLeft;
   }
 
   /** False while its handler has not acknowledged it. It then comes again, as it would from its log. */
-  async #retry(entry: Entry<SetAsideMessage>, signal: AbortSignal): Promise<boolean> {
+  async #retry(entry: Entry<DeadLetter>, signal: AbortSignal): Promise<boolean> {
     const { id, seq } = entry.value;
     const bytes = await this.#store.bytesOf(id);
     if (!bytes.ok) return true;

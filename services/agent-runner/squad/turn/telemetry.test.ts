@@ -1,5 +1,5 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { CENSUS_CHANNEL, type MetricFamily, type Queue, REPORT_CHANNEL } from '#contracts';
+import { type MetricFamily, type Queue, REPORT_CHANNEL, STATUS_POLL_CHANNEL } from '#contracts';
 import { startReceiver } from '#harness/otlp-receiver';
 import { Channel, childController } from '#kit';
 import { callTool } from '../../../../infra/cli/demo/scripted-model.ts';
@@ -39,7 +39,7 @@ test("a squad's turn is one trace, and its wait and its spend are reported", asy
     },
   );
   const census = () => {
-    new Channel(harness.bus, CENSUS_CHANNEL).say('test', { round: 1, withMetrics: true });
+    new Channel(harness.bus, STATUS_POLL_CHANNEL).publish('test', { round: 1, withMetrics: true });
     return heard;
   };
 

@@ -48,7 +48,7 @@ export function foursAlong(cells: u64, step: u64): u64 {
   return pairs & (pairs >> (2 * step));
 }
 
-export function hasUnlevelFour(cells: u64): bool {
+export function hasVerticalOrDiagonalFour(cells: u64): bool {
   return (foursAlong(cells, UP) | foursAlong(cells, RISING) | foursAlong(cells, FALLING)) !== 0;
 }
 

@@ -20,7 +20,7 @@ const LINES_THROUGH = memory.data(64);
 for (let bit: usize = 0; bit < 49; bit++) store<u8>(LINES_THROUGH + bit, linesThrough(u64(1) << bit));
 
 /** `threats` and `next` are the mover's threats and the playable cells after the move. */
-export function promiseOf(
+export function priorityOf(
   move: u64,
   threats: u64,
   next: u64,
@@ -41,34 +41,34 @@ export function promiseOf(
   );
 }
 
-/** What the lines that each side has begun add to a move's promise. The arguments are as after the move. */
-export function prospectsOf(mover: u64, opponent: u64, empty: u64, ply: i32): i32 {
+/** What the lines that each side has begun add to a move's priority. The arguments are as after the move. */
+export function openLineBonusOf(mover: u64, opponent: u64, empty: u64, ply: i32): i32 {
   if (ply >= COUNT_LINES_UNTIL_PLY) return 0;
   return OWN_BEGUN_LINE * begunLines(mover, empty) + OPPONENTS_BEGUN_LINE * begunLines(opponent, empty);
 }
 
-function addressOf(ply: i32, place: i32): usize {
-  return CANDIDATES + usize(ply) * PLY_BYTES + usize(place) * CANDIDATE_BYTES;
+function addressOf(ply: i32, index: i32): usize {
+  return CANDIDATES + usize(ply) * PLY_BYTES + usize(index) * CANDIDATE_BYTES;
 }
 
 /** Sorts a move in among the `known` ones, behind its equals. */
-export function addCandidate(ply: i32, known: i32, move: u64, threats: u64, promise: i32): void {
+export function addCandidate(ply: i32, known: i32, move: u64, threats: u64, priority: i32): void {
   const first = addressOf(ply, 0);
   let at = addressOf(ply, known);
-  for (; at > first && load<i32>(at - CANDIDATE_BYTES, 16) < promise; at -= CANDIDATE_BYTES) {
+  for (; at > first && load<i32>(at - CANDIDATE_BYTES, 16) < priority; at -= CANDIDATE_BYTES) {
     store<u64>(at, load<u64>(at - CANDIDATE_BYTES));
     store<u64>(at, load<u64>(at - CANDIDATE_BYTES, 8), 8);
     store<i32>(at, load<i32>(at - CANDIDATE_BYTES, 16), 16);
   }
   store<u64>(at, move);
   store<u64>(at, threats, 8);
-  store<i32>(at, promise, 16);
+  store<i32>(at, priority, 16);
 }
 
-export function candidateMove(ply: i32, place: i32): u64 {
-  return load<u64>(addressOf(ply, place));
+export function candidateMove(ply: i32, index: i32): u64 {
+  return load<u64>(addressOf(ply, index));
 }
 
-export function candidateThreats(ply: i32, place: i32): u64 {
-  return load<u64>(addressOf(ply, place), 8);
+export function candidateThreats(ply: i32, index: i32): u64 {
+  return load<u64>(addressOf(ply, index), 8);
 }

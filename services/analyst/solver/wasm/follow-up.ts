@@ -11,7 +11,7 @@ import {
   EVEN_ROWS,
   foursAlong,
   fromLowestUp,
-  hasUnlevelFour,
+  hasVerticalOrDiagonalFour,
   ODD_ROWS,
   playable,
   RIGHT,
@@ -49,9 +49,11 @@ function boundGiven(mover: u64, follower: u64, followersThreats: u64, claimed: u
   const neverReached = fromLowestUp(followersThreats & claimed);
   const followers = follower | claimed;
   const movers = mover | (BOARD & ~followers & ~neverReached);
-  if (hasUnlevelFour(movers)) return NO_BOUND;
+  if (hasVerticalOrDiagonalFour(movers)) return NO_BOUND;
   // A level four comes too late if the follower has one beneath it.
-  const followersLevel = foursAlong(followers, RIGHT);
-  if (foursAlong(movers, RIGHT) & ~fromLowestUp(followersLevel)) return NO_BOUND;
-  return neverReached || followersLevel || hasUnlevelFour(followers) ? A_LOSS : AT_BEST_A_DRAW;
+  const followersHorizontal = foursAlong(followers, RIGHT);
+  if (foursAlong(movers, RIGHT) & ~fromLowestUp(followersHorizontal)) return NO_BOUND;
+  return neverReached || followersHorizontal || hasVerticalOrDiagonalFour(followers)
+    ? A_LOSS
+    : AT_BEST_A_DRAW;
 }

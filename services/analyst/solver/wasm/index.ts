@@ -22,10 +22,10 @@ export function play(column: i32): void {
   ply++;
 }
 
-/** A lower bound on the score of an unfinished position if that is above the bar, and otherwise an upper bound. */
-export function bound(bar: i32): i32 {
+/** A lower bound on the score of an unfinished position if that is above the threshold, and otherwise an upper bound. */
+export function bound(threshold: i32): i32 {
   const empty = BOARD & ~(mover | opponent);
   const threats = threatsOf(mover) & empty;
   if (threats & playable(mover | opponent)) return winAt(ply);
-  return search(mover, opponent, threats, threatsOf(opponent) & empty, ply, bar);
+  return search(mover, opponent, threats, threatsOf(opponent) & empty, ply, threshold);
 }

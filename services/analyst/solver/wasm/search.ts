@@ -1,9 +1,9 @@
 /**
- * Alpha-beta with a null window: each search answers only "is the score above this bar?". Scores are for the
+ * Alpha-beta with a null window: each search answers only "is the score above this threshold?". Scores are for the
  * player to move: 0 is a draw, and a win is worth 1 more than the discs that the winner has left.
  */
 import { BOARD, columnCells, hasSeveral, keyOf, playable, threatsOf } from './bitboard';
-import { addCandidate, candidateMove, candidateThreats, promiseOf, prospectsOf } from './candidates';
+import { addCandidate, candidateMove, candidateThreats, openLineBonusOf, priorityOf } from './candidates';
 import { followUpBound } from './follow-up';
 import { lookUp, lowerBound, remember, upperBound } from './table';
 
@@ -26,7 +26,7 @@ export function winAt(ply: i32): i32 {
 }
 
 /**
- * A bound on the score: a lower one if it is above the bar, and otherwise an upper one. The mover must have
+ * A bound on the score: a lower one if it is above the threshold, and otherwise an upper one. The mover must have
  * no win in one. Each side's threats are handed down, since the parent needed them to order its moves.
  */
 export function search(
@@ -35,7 +35,7 @@ export function search(
   moversThreats: u64,
   opponentsThreats: u64,
   ply: i32,
-  bar: i32,
+  threshold: i32,
 ): i32 {
   if ((++nodes & (NODES_PER_PULSE - 1)) === 0) pulse();
   const filled = mover | opponent;
@@ -45,11 +45,11 @@ export function search(
 
   let lower = -winAt(ply + 3);
   let upper = winAt(ply + 2);
-  if (lower > bar) return lower;
-  if (upper <= bar) return upper;
+  if (lower > threshold) return lower;
+  if (upper <= threshold) return upper;
   if (!hasSeveral(moves)) {
     const threats = threatsOf(mover | moves) & BOARD & ~(filled | moves);
-    return -search(opponent, mover | moves, opponentsThreats & ~moves, threats, ply + 1, -bar - 1);
+    return -search(opponent, mover | moves, opponentsThreats & ~moves, threats, ply + 1, -threshold - 1);
   }
 
   const key = keyOf(mover, filled);
@@ -57,17 +57,17 @@ export function search(
   if (entry) {
     lower = lowerBound(entry);
     upper = upperBound(entry);
-    if (lower > bar) return lower;
-    if (upper <= bar) return upper;
+    if (lower > threshold) return lower;
+    if (upper <= threshold) return upper;
   }
-  if (bar >= -1) {
+  if (threshold >= -1) {
     const bound = followUpBound(mover, opponent, opponentsThreats, ply);
-    if (bound <= bar) return bound;
+    if (bound <= threshold) return bound;
   }
 
   const before = nodes;
-  const score = searchMoves(mover, opponent, moversThreats, opponentsThreats, moves, ply, bar);
-  remember(key, score > bar ? score : lower, score > bar ? upper : score, nodes - before);
+  const score = searchMoves(mover, opponent, moversThreats, opponentsThreats, moves, ply, threshold);
+  remember(key, score > threshold ? score : lower, score > threshold ? upper : score, nodes - before);
   return score;
 }
 
@@ -85,36 +85,43 @@ function searchMoves(
   opponentsThreats: u64,
   moves: u64,
   ply: i32,
-  bar: i32,
+  threshold: i32,
 ): i32 {
   const filled = mover | opponent;
   let known = 0;
-  for (let place = 0; place < 7; place++) {
-    const move = moves & columnCells((COLUMN_ORDER >> (4 * place)) & 7);
+  for (let index = 0; index < 7; index++) {
+    const move = moves & columnCells((COLUMN_ORDER >> (4 * index)) & 7);
     if (!move) continue;
     const empty = BOARD & ~(filled | move);
     const next = playable(filled | move);
     const threats = threatsOf(mover | move) & empty;
     if (!safeMoves(next, threats)) return winAt(ply + 2);
-    if (bar <= 0) {
+    if (threshold <= 0) {
       const bound = -followUpBound(opponent, mover | move, threats, ply + 1);
-      if (bound > bar) return bound;
+      if (bound > threshold) return bound;
     }
-    const promise = promiseOf(move, threats, next, moversThreats, opponentsThreats, ply);
-    addCandidate(ply, known++, move, threats, promise + prospectsOf(mover | move, opponent, empty, ply));
+    const priority = priorityOf(move, threats, next, moversThreats, opponentsThreats, ply);
+    addCandidate(ply, known++, move, threats, priority + openLineBonusOf(mover | move, opponent, empty, ply));
   }
 
   if (ply < LOOK_AHEAD_UNTIL_PLY) {
     const bound = bestKnownChild(opponent, filled, known, ply);
-    if (bound > bar) return bound;
+    if (bound > threshold) return bound;
   }
 
   let best = UNDECIDED;
-  for (let place = 0; place < known && best <= bar; place++) {
-    const move = candidateMove(ply, place);
+  for (let index = 0; index < known && best <= threshold; index++) {
+    const move = candidateMove(ply, index);
     best = max(
       best,
-      -search(opponent, mover | move, opponentsThreats, candidateThreats(ply, place), ply + 1, -bar - 1),
+      -search(
+        opponent,
+        mover | move,
+        opponentsThreats,
+        candidateThreats(ply, index),
+        ply + 1,
+        -threshold - 1,
+      ),
     );
   }
   return best;
@@ -123,8 +130,8 @@ function searchMoves(
 /** The best score that the table already promises for one of the candidates. */
 function bestKnownChild(opponent: u64, filled: u64, known: i32, ply: i32): i32 {
   let best = UNDECIDED;
-  for (let place = 0; place < known; place++) {
-    const entry = lookUp(keyOf(opponent, filled | candidateMove(ply, place)));
+  for (let index = 0; index < known; index++) {
+    const entry = lookUp(keyOf(opponent, filled | candidateMove(ply, index)));
     best = max(best, select(-upperBound(entry), UNDECIDED, entry !== 0));
   }
   return best;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { estimatedCostOf, type Habits, HUMAN, type RosterEntry } from '#contracts';
+import { estimatedCostOf, HUMAN, type RosterEntry, type UsageAverages } from '#contracts';
 import { estimateOf } from './estimate.ts';
 
 const agent = (id: string, rest: Partial<RosterEntry>): RosterEntry => ({
@@ -10,7 +10,7 @@ const agent = (id: string, rest: Partial<RosterEntry>): RosterEntry => ({
 });
 const BOT = agent('bot', { kind: 'builtin' });
 const MODEL = agent('model', { kind: 'api', price: { input: 2, output: 10, call: 0 } });
-const HABITS: Habits = {
+const HABITS: UsageAverages = {
   config_id: 'model',
   games: 3,
   played_out: { games: 2, moves: 12 },
@@ -20,7 +20,7 @@ const HABITS: Habits = {
   cost_per_call_usd: 9,
 };
 
-function estimate(first: RosterEntry, habits: Habits[] = []) {
+function estimate(first: RosterEntry, habits: UsageAverages[] = []) {
   const pairings = [{ a: 0, b: 1, begun: 0, wins_a: 0, wins_b: 0, draws: 0 }];
   return estimateOf({ agents: [], pairs: 5, concurrency: 4 }, { agents: [first, BOT], pairings }, habits);
 }

@@ -4,11 +4,11 @@ import {
   callUsdAt,
   DEFAULT_TOURNAMENT_CONCURRENCY,
   type Estimate,
-  type Habits,
   type RosterEntry,
   type TournamentPlan,
   type TournamentRequest,
   totalGames,
+  type UsageAverages,
 } from '#contracts';
 
 /** The assumed length weighs as much as this many games, since one or two may have been against a far stronger bot. */
@@ -19,7 +19,7 @@ const ASSUMED_BUILT_IN_MOVE_MS = 10;
 export function estimateOf(
   request: TournamentRequest,
   { agents, pairings }: TournamentPlan,
-  known: readonly Habits[],
+  known: readonly UsageAverages[],
 ): Estimate {
   const rows = agents.map((agent, index) => {
     const games = totalGames({
@@ -55,14 +55,14 @@ export function estimateOf(
 }
 
 /** A forfeit says nothing of how long a game takes, so only games that were played out count. */
-function movesPerGameOf(usage: Habits | undefined): number {
+function movesPerGameOf(usage: UsageAverages | undefined): number {
   const { games = 0, moves = 0 } = usage?.played_out ?? {};
   return (moves + ASSUMED_LENGTH_WEIGHT * ASSUMED_MOVES_PER_GAME) / (games + ASSUMED_LENGTH_WEIGHT);
 }
 
 function callCostOf(
   agent: RosterEntry,
-  usage: Habits | undefined,
+  usage: UsageAverages | undefined,
 ): { callUsd: number | null; basis: string } {
   const { kind, price, has_price } = agent;
   if (kind === 'builtin') return { callUsd: 0, basis: 'built in, and free' };

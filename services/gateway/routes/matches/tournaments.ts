@@ -6,7 +6,7 @@ import {
   pagingSchema,
   planTournament,
   problem,
-  READ_HABITS,
+  READ_USAGE_AVERAGES,
   ROSTER_BUCKET,
   resumeRequestSchema,
   START_TOURNAMENT,
@@ -117,7 +117,7 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
       // Without history the estimate is rougher, and its basis says so.
       const usage = await ask(
         bus,
-        READ_HABITS,
+        READ_USAGE_AVERAGES,
         plan.agents.map(({ config_id }) => config_id),
       );
       const estimate = estimateOf(body, plan, usage.ok ? usage.value : []);

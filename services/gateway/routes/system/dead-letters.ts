@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { setAsideIdSchema, setAsideSchema } from '#contracts';
+import { deadLetterIdSchema, deadLetterSchema } from '#contracts';
 import { DeadLetterQueue } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { problemResponse, valueOrThrow } from '../../http/problems.ts';
 
-const params = z.object({ id: setAsideIdSchema });
+const params = z.object({ id: deadLetterIdSchema });
 
 export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
   const store = new DeadLetterQueue(bus);
@@ -14,7 +14,7 @@ export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
     {
       schema: {
         summary: 'Every message that was set aside, newest first',
-        response: { 200: z.array(setAsideSchema), ...problemResponse },
+        response: { 200: z.array(deadLetterSchema), ...problemResponse },
       },
     },
     () => store.list(),
@@ -38,7 +38,7 @@ export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
       schema: {
         summary: 'Have a message tried again. It leaves the list once it has been handled',
         params,
-        response: { 202: setAsideSchema, ...problemResponse },
+        response: { 202: deadLetterSchema, ...problemResponse },
       },
     },
     async ({ params: { id } }, reply) => {
@@ -53,7 +53,7 @@ export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
       schema: {
         summary: 'Drop a message that was set aside, for good',
         params,
-        response: { 200: setAsideSchema, ...problemResponse },
+        response: { 200: deadLetterSchema, ...problemResponse },
       },
     },
     async ({ params: { id } }) => valueOrThrow(await store.drop(id)),

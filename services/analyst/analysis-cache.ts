@@ -15,7 +15,7 @@ const LIMITS = {
 };
 
 /** Takes the questions that someone is waiting for: from its cache, or to the solvers, or refused at once. */
-export class Desk {
+export class AnalysisCache {
   readonly #pool: SolverPool;
   readonly #stopping: AbortSignal;
   readonly #answers = new LRUCache<string, object>({ max: MAX_CACHED_ANSWERS });
