@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { MATCH_LOG, moveTimeoutMsSchema, ROSTER_BUCKET, UNUSED_CALL_LOG } from '#contracts';
 import { connectBus } from '#harness/bus';
 import { Gates } from '#harness/gated-bot';
-import { agentsFolder, type InlineStack, startInline, startReady } from '#harness/inline-stack';
+import { agentsFolder, type InlineStack, startInline, startReady } from '#harness/light-stack';
 import { startNats, type TestNats } from '#harness/servers';
 import { Bucket, type Bus, EventLog, type RunningService } from '#kit';
 import { X_WINS } from '../../contracts/testing/fixtures.ts';

@@ -1,6 +1,6 @@
 /**
- * A throwaway stack, whose only model is on loopback. It shares nothing with the user's own but the installed
- * servers. Its runners are started apart from `agora up`, so that one that is killed stays dead.
+ * A throwaway stack for the demo, the tests, the benchmarks and the chaos runs. It shares only the installed servers
+ * with the user's own stack. `startRunner` starts runners outside `agora up`, so that a killed one stays dead.
  */
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -9,13 +9,14 @@ import { join } from 'node:path';
 import { down } from '../../stack/down.ts';
 import { serverEnv } from '../../stack/environment.ts';
 import { serverFolder } from '../../stack/home.ts';
-import { planStack } from '../../stack/plan.ts';
+import { planStack, type Wishes } from '../../stack/plan.ts';
 import { pickPort } from '../../stack/ports.ts';
 import { type Child, describeExit, launch } from '../../stack/process/child.ts';
 import type { Program } from '../../stack/process/program.ts';
 import { readAccess } from '../../stack/servers/access.ts';
 import { findBinary, provideBinary } from '../../stack/servers/locate.ts';
-import { CLI_ENTRY, serviceProgram } from '../../stack/services.ts';
+import type { Binary, Server } from '../../stack/servers/server.ts';
+import { CLI_ENTRY, type Replica, serviceProgram } from '../../stack/services.ts';
 import { readSettings, type Settings } from '../../stack/settings.ts';
 import { readStatus, type Status } from '../../stack/status.ts';
 import type { View } from './scripted-model.ts';
@@ -23,7 +24,8 @@ import { KEY_VARIABLE } from './scripted-roles.ts';
 
 const ARENA = ['history', 'postgres', 'analyst', 'game-engine'];
 const MEETING = ['playground', 'a2a-gateway'];
-const WISHES = {
+/** Which services and servers to run, by purpose. */
+export const PRESETS = {
   squads: { runners: 0, without: [...ARENA, ...MEETING] },
   rooms: { runners: 0, without: [...ARENA, 'a2a-gateway', 'mongodb'] },
   /** With no grading. */
@@ -32,77 +34,93 @@ const WISHES = {
   /** As a bare `agora up`. */
   default: { runners: 1, without: [] },
 };
-export type Purpose = keyof typeof WISHES;
+export type Purpose = keyof typeof PRESETS;
 const UP_WITHIN_MS = 120_000;
 const DOWN_WITHIN_MS = 40_000;
-const MAX_LOG_CHARS = 100_000;
+const MAX_LOG_LINES = 20_000;
 
-interface LoggedChild extends Child {
-  /** The end of what it has printed. */
+export interface LoggedChild extends Child {
+  /** The latest lines that the process has printed. */
   log(): string;
 }
 
 export interface PrivateRunner extends LoggedChild {
   label: string;
   pid: number;
-  /** Its HOME, and its TMPDIR. */
+  /** The runner's HOME and TMPDIR. */
   home: string;
+}
+
+/** A scrubbed environment with a free port, whose HOME and AGORA_HOME are `home`. */
+export async function privateSettings(home: string, variables: NodeJS.ProcessEnv = {}): Promise<Settings> {
+  const user = readSettings(process.env);
+  const env = {
+    ...serverEnv(process.env),
+    HOME: home,
+    AGORA_HOME: home,
+    AGORA_TOOLS: user.tools,
+    AGORA_PORT: String(await pickPort({ reserved: user.port })),
+    AGORA_DETECT_CLIS: 'false',
+    ...variables,
+  };
+  return { ...readSettings(env), workDir: home };
 }
 
 export class PrivateStack {
   readonly url: string;
-  /** Which services it runs. Set it before `install`. */
-  purpose: Purpose = 'squads';
   readonly #settings: Settings;
-  readonly #user: Settings;
+  readonly #wishes: Wishes;
+  readonly #cliEntry: string;
   readonly #runners: PrivateRunner[] = [];
   readonly #children: Child[] = [];
   #runnerCount = 0;
   #isRemoved = false;
 
-  private constructor(settings: Settings, user: Settings) {
+  /** `cliEntry` is the built `agora` command to run. */
+  constructor(settings: Settings, wishes: Wishes, cliEntry = CLI_ENTRY) {
     this.url = settings.url;
     this.#settings = settings;
-    this.#user = user;
+    this.#wishes = wishes;
+    this.#cliEntry = cliEntry;
   }
 
-  /** Starts nothing yet. `variables` are added to its scrubbed environment. */
-  static async create(variables: NodeJS.ProcessEnv = {}, parent = tmpdir()): Promise<PrivateStack> {
-    const user = readSettings(process.env);
-    const port = await pickPort({ reserved: user.port });
+  /** Makes a temporary home in `parent`, and starts nothing yet. `variables` are added to the environment. */
+  static async create(
+    variables: NodeJS.ProcessEnv = {},
+    parent = tmpdir(),
+    purpose: Purpose = 'squads',
+  ): Promise<PrivateStack> {
     const home = mkdtempSync(join(parent, 'agora-private-'));
-    const env = {
-      ...serverEnv(process.env),
-      HOME: home,
-      AGORA_HOME: home,
-      AGORA_TOOLS: user.tools,
-      AGORA_PORT: String(port),
-      AGORA_DETECT_CLIS: 'false',
-      ...variables,
-    };
-    return new PrivateStack({ ...readSettings(env), workDir: home }, user);
+    return new PrivateStack(await privateSettings(home, variables), PRESETS[purpose]);
   }
 
-  /** Installs the servers that are missing, in the user's environment, which knows their proxies and mirrors. */
-  async install(say: (message: string) => void, signal?: AbortSignal): Promise<void> {
-    for (const server of planStack(WISHES[this.purpose]).servers) {
-      const folder = serverFolder(this.#settings.home, server.name);
-      if ((await findBinary(server, server.requirement(folder), this.#user)).binary) continue;
-      say(`${server.title} is missing. Installing it needs the network, this once.`);
-      await provideBinary(server, folder, { settings: this.#user, signal, onProgress: say });
-    }
-  }
-
-  /** Starts the servers and the services. After they have died, it does so on the same data. */
-  async start(): Promise<void> {
+  /** Finds or installs each server that the stack runs. It uses the user's environment, for their proxies and mirrors. */
+  async install(say: (message: string) => void, signal?: AbortSignal): Promise<Map<Server, Binary>> {
     const { home, env } = this.#settings;
-    const { runners, without } = WISHES[this.purpose];
+    const settings = readSettings(process.env);
+    const binaries = new Map<Server, Binary>();
+    for (const server of planStack(this.#wishes).servers.filter(({ urlVariable }) => !env[urlVariable])) {
+      const folder = serverFolder(home, server.name);
+      const { binary } = await findBinary(server, server.requirement(folder), settings);
+      if (!binary) say(`${server.title} is missing. Installing it needs the network, this once.`);
+      binaries.set(
+        server,
+        binary ?? (await provideBinary(server, folder, { settings, signal, onProgress: say })),
+      );
+    }
+    return binaries;
+  }
+
+  /** Runs `agora up`, and returns that process once it is ready. A later call starts again on the same data. */
+  async start(): Promise<LoggedChild> {
+    const { workDir, env } = this.#settings;
+    const { runners, without } = this.#wishes;
     const program: Program = {
       name: 'up',
       label: 'agora up',
       command: process.execPath,
-      args: [CLI_ENTRY, 'up', `--runners=${runners}`, `--without=${without.join(',')}`],
-      cwd: home,
+      args: [this.#cliEntry, 'up', `--runners=${runners}`, `--without=${without.join(',')}`],
+      cwd: workDir,
       env,
       fd3: 'ipc',
       stop: { stage: 'server', signal: 'SIGTERM', graceMs: DOWN_WITHIN_MS },
@@ -114,8 +132,9 @@ export class PrivateStack {
     };
     const up = this.#launch(program);
     await untilReady(program.label, up);
-    if (this.purpose === 'squads' && !this.status().mongodb_url)
+    if (this.#wishes === PRESETS.squads && !this.status().mongodb_url)
       throw new Error(`Squads need MongoDB, which did not start.\n${up.log()}`);
+    return up;
   }
 
   /** Stops everything, and keeps the data. */
@@ -125,13 +144,13 @@ export class PrivateStack {
     await down(this.#settings.home);
   }
 
-  /** With the services' login. */
+  /** Includes the services' login. */
   get natsUrl(): string {
     const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'nats')) ?? {};
     return `nats://agora:${passwords?.agora}@${this.#settings.host}:${port}`;
   }
 
-  /** History's. */
+  /** The history service's database. */
   get databaseUrl(): string {
     const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'postgres')) ?? {};
     return `postgres://agora:${passwords?.agora}@${this.#settings.host}:${port}/history`;
@@ -141,25 +160,35 @@ export class PrivateStack {
     return readStatus(this.#settings.home);
   }
 
-  /** `config` is what its agora.yaml holds. */
+  /** How to run one replica of a service outside `agora up`. `variables` are added to its environment. */
+  async programOf(
+    replica: Replica,
+    variables: NodeJS.ProcessEnv,
+    settings = this.#settings,
+  ): Promise<Program> {
+    const program = await serviceProgram(replica, settings, variables);
+    return { ...program, args: program.args.map((word) => (word === CLI_ENTRY ? this.#cliEntry : word)) };
+  }
+
+  /** `config` is the content of the runner's agora.yaml. */
   async startRunner(config: object, variables: NodeJS.ProcessEnv = {}): Promise<PrivateRunner> {
     const label = `runner-${++this.#runnerCount}`;
     const home = join(this.#settings.home, label);
     mkdirSync(home);
     writeFileSync(join(home, 'agora.yaml'), JSON.stringify(config));
-    const services = planStack({ ...WISHES[this.purpose], runners: 1 }).replicas.map(({ name }) => name);
-    const program = await serviceProgram(
-      { name: 'agent-runner', label },
-      { ...this.#settings, workDir: home },
-      {
-        HOME: home,
-        TMPDIR: home,
-        NATS_URL: this.natsUrl,
-        AGORA_SERVICES: services.join(','),
-        [KEY_VARIABLE]: dummyKeyOf(label),
-        ...variables,
-      },
-    );
+    const services = planStack({ ...this.#wishes, runners: 1 }).replicas.map(({ name }) => name);
+    const env = {
+      HOME: home,
+      TMPDIR: home,
+      NATS_URL: this.natsUrl,
+      AGORA_SERVICES: services.join(','),
+      [KEY_VARIABLE]: dummyKeyOf(label),
+      ...variables,
+    };
+    const program = await this.programOf({ name: 'agent-runner', label }, env, {
+      ...this.#settings,
+      workDir: home,
+    });
     const child = this.#launch(program);
     const runner = { ...child, label, home, pid: child.identity?.pid ?? Number.NaN };
     this.#runners.push(runner);
@@ -167,7 +196,7 @@ export class PrivateStack {
     return runner;
   }
 
-  /** The runner that made this model call. Each has a dummy key of its own. */
+  /** The runner that made this model call. Each runner has a dummy key of its own. */
   callerOf({ headers }: View): PrivateRunner {
     const key = headers['x-api-key'] ?? headers.authorization?.replace('Bearer ', '');
     const runner = this.#runners.find(({ label }) => dummyKeyOf(label) === key);
@@ -188,16 +217,14 @@ export class PrivateStack {
 
   #launch(program: Program): LoggedChild {
     if (this.#isRemoved) throw new Error('The stack has been removed.');
-    let log = '';
-    const child = launch(program, (line) => {
-      log = `${log}${line}\n`.slice(-MAX_LOG_CHARS);
-    });
+    const lines: string[] = [];
+    const child = launch(program, (line) => lines.push(`${line}\n`) > MAX_LOG_LINES && lines.shift());
     this.#children.push(child);
-    return { ...child, log: () => log };
+    return { ...child, log: () => lines.join('') };
   }
 }
 
-async function untilReady(label: string, child: Child): Promise<void> {
+export async function untilReady(label: string, child: Child): Promise<void> {
   if (!(await child.becomesReady())) throw new Error(describeExit(label, await child.exited));
 }
 

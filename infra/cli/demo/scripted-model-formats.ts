@@ -1,7 +1,7 @@
-/** How Anthropic's Messages API and OpenAI's chat completions word a request, a reply and an error. */
+/** How Anthropic's Messages API and OpenAI's chat completions encode a request, a reply and an error. */
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { bareName, type HttpRequest, jsonIn, type ModelRequest, type Step } from './scripted-model-view.ts';
+import { bareName, jsonIn, type ModelRequest, type Step } from './scripted-model-view.ts';
 
 export interface ScriptedUsage {
   /** Apart from the cached input below, which only Anthropic's API reports. */
@@ -16,19 +16,26 @@ export interface ScriptedUsage {
 export interface Output {
   model: string;
   text: string;
+  reasoning?: string;
+  /** Whether the reply stopped at the token limit. */
+  isCutOff?: boolean;
   calls: { id: string; name: string; input: unknown }[];
   usage: ScriptedUsage;
   stopReason?: string;
 }
 
-export interface Format {
-  name: HttpRequest['format'];
+export interface ReplyFormat {
+  /** Matches the path of a model call. */
   path: RegExp;
-  read(json: unknown): ModelRequest;
+  /** The body of a reply that is not streamed. */
   whole(output: Output): object;
   /** The server-sent events of a streamed reply. */
-  events?(output: Output): { type: string }[];
-  error(status: number, message: string): object;
+  events?(output: Output): object[];
+  error(status: number, message: string, code?: string): object;
+}
+
+export interface Format extends ReplyFormat {
+  read(json: unknown): ModelRequest;
 }
 
 const textsSchema = z
@@ -63,7 +70,7 @@ const messagesRequestSchema = z.object({
   ),
 });
 
-/** The SDK may put what its hooks add inside the tool's result. */
+/** The Agent SDK may append its hooks' text to a tool's result. This finds where that text begins. */
 const ADDED_TO_RESULT = /\n+(?=<system-reminder>)/;
 
 function stepsOfBlock(role: string, block: z.infer<typeof blockSchema>): Step[] {
@@ -78,12 +85,25 @@ function stepsOfBlock(role: string, block: z.infer<typeof blockSchema>): Step[] 
   ];
 }
 
+type Block =
+  | { type: 'text'; text: string }
+  | { type: 'thinking'; thinking: string; signature: string }
+  | { type: 'tool_use'; input: unknown };
+
 interface AnthropicMessage extends Record<string, unknown> {
-  content: ({ type: 'text'; text: string } | { type: 'tool_use'; input: unknown })[];
+  content: Block[];
   usage: Record<string, unknown>;
 }
 
-function anthropicMessage({ stopReason, model, text, calls, usage }: Output): AnthropicMessage {
+function anthropicMessage({
+  stopReason,
+  isCutOff,
+  model,
+  text,
+  reasoning,
+  calls,
+  usage,
+}: Output): AnthropicMessage {
   const { input, output, cacheRead = 0, cacheWrite5m = 0, cacheWrite1h = 0, webSearches = 0 } = usage;
   return {
     id: `msg_${randomUUID().replaceAll('-', '')}`,
@@ -91,10 +111,11 @@ function anthropicMessage({ stopReason, model, text, calls, usage }: Output): An
     role: 'assistant',
     model,
     content: [
+      ...(reasoning ? [{ type: 'thinking' as const, thinking: reasoning, signature: 'signed' }] : []),
       ...(text || calls.length === 0 ? [{ type: 'text' as const, text }] : []),
       ...calls.map((call) => ({ type: 'tool_use' as const, ...call })),
     ],
-    stop_reason: stopReason ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
+    stop_reason: stopReason ?? (isCutOff ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn'),
     usage: {
       input_tokens: input,
       output_tokens: output,
@@ -104,6 +125,24 @@ function anthropicMessage({ stopReason, model, text, calls, usage }: Output): An
       server_tool_use: { web_search_requests: webSearches, web_fetch_requests: 0 },
     },
   };
+}
+
+/** Splits a block into the empty block that opens it in a stream, and the delta that fills it. */
+function streamed(block: Block): [start: object, delta: object] {
+  if (block.type === 'text')
+    return [
+      { ...block, text: '' },
+      { type: 'text_delta', text: block.text },
+    ];
+  if (block.type === 'thinking')
+    return [
+      { ...block, thinking: '' },
+      { type: 'thinking_delta', thinking: block.thinking },
+    ];
+  return [
+    { ...block, input: {} },
+    { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
+  ];
 }
 
 const ERROR_TYPES: Record<number, string> = {
@@ -116,8 +155,7 @@ const ERROR_TYPES: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-const anthropic: Format = {
-  name: 'anthropic',
+export const ANTHROPIC: Required<Format> = {
   path: /\/messages$/,
   read(json): ModelRequest {
     const { model, stream, system, tools, messages } = messagesRequestSchema.parse(json);
@@ -130,21 +168,12 @@ const anthropic: Format = {
     };
   },
   whole: anthropicMessage,
-  events(output): { type: string }[] {
+  events(output): object[] {
     const { content, stop_reason, usage, ...message } = anthropicMessage(output);
     const { output_tokens, server_tool_use, ...inputUsage } = usage;
     const opening = { ...message, content: [], usage: { ...inputUsage, output_tokens: 0 } };
     const blocks = content.flatMap((block, index) => {
-      const [content_block, delta] =
-        block.type === 'text'
-          ? [
-              { ...block, text: '' },
-              { type: 'text_delta', text: block.text },
-            ]
-          : [
-              { ...block, input: {} },
-              { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
-            ];
+      const [content_block, delta] = streamed(block);
       return [
         { type: 'content_block_start', index, content_block },
         { type: 'content_block_delta', index, delta },
@@ -155,9 +184,9 @@ const anthropic: Format = {
     const end = { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens, server_tool_use } };
     return [start, ...blocks, end, { type: 'message_stop' }];
   },
-  error: (status, message) => ({
+  error: (status, message, code) => ({
     type: 'error',
-    error: { type: ERROR_TYPES[status] ?? 'api_error', message },
+    error: { type: code ?? ERROR_TYPES[status] ?? 'api_error', message },
   }),
 };
 
@@ -188,8 +217,31 @@ function stepsOfChatMessage(message: z.infer<typeof chatMessageSchema>): Step[] 
   return text ? [{ kind: 'assistant', text }, ...calls] : calls;
 }
 
-const openai: Format = {
-  name: 'openai',
+interface ChatCompletion extends Record<string, unknown> {
+  choices: [
+    { index: 0; message: Record<string, unknown> & { tool_calls?: object[] }; finish_reason: string },
+  ];
+}
+
+export function chatCompletion({ model, text, reasoning, isCutOff, calls, usage }: Output): ChatCompletion {
+  const tool_calls = calls.map((call) => ({
+    id: call.id,
+    type: 'function',
+    function: { name: call.name, arguments: JSON.stringify(call.input) },
+  }));
+  const message = { role: 'assistant', content: text, reasoning_content: reasoning };
+  const finish_reason = isCutOff ? 'length' : calls.length > 0 ? 'tool_calls' : 'stop';
+  const { input, output } = usage;
+  return {
+    id: `chatcmpl-${randomUUID()}`,
+    object: 'chat.completion',
+    model,
+    choices: [{ index: 0, message: calls.length > 0 ? { ...message, tool_calls } : message, finish_reason }],
+    usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+  };
+}
+
+export const OPENAI: Format = {
   path: /\/chat\/completions$/,
   read(json): ModelRequest {
     const { model, stream, tools, messages } = chatRequestSchema.parse(json);
@@ -202,22 +254,8 @@ const openai: Format = {
       isStreamed: stream,
     };
   },
-  whole({ model, text, calls, usage: { input, output } }): object {
-    const tool_calls = calls.map((call) => ({
-      id: call.id,
-      type: 'function',
-      function: { name: call.name, arguments: JSON.stringify(call.input) },
-    }));
-    const message = { role: 'assistant', content: text, ...(calls.length > 0 && { tool_calls }) };
-    return {
-      id: `chatcmpl-${randomUUID()}`,
-      object: 'chat.completion',
-      model,
-      choices: [{ index: 0, message, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }],
-      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
-    };
-  },
-  error: (status, message) => ({ error: { message, type: ERROR_TYPES[status] ?? 'server_error' } }),
+  whole: chatCompletion,
+  error: (status, message, code) => ({
+    error: { message, type: code ?? ERROR_TYPES[status] ?? 'server_error', code },
+  }),
 };
-
-export const FORMATS = [anthropic, openai];

@@ -1,10 +1,10 @@
 /** What a script sees of a request, whichever API it came through. */
-import type { IncomingHttpHeaders } from 'node:http';
+import type { HttpRequest } from './scripted-model-server.ts';
 
 /** How the Claude Agent SDK names the squad's tools to a model. */
 const SDK_TOOL_PREFIX = 'mcp__squad__';
 
-/** A script knows the shape of what its tools answer, and a wrong guess fails its own run. */
+/** Untyped, since a script knows what its tools return, and a wrong guess fails only that script. */
 // biome-ignore lint/suspicious/noExplicitAny: see above
 export type Json = any;
 
@@ -34,14 +34,6 @@ export interface ModelRequest {
   isStreamed: boolean;
 }
 
-export interface HttpRequest {
-  format: 'anthropic' | 'openai';
-  headers: IncomingHttpHeaders;
-  body: string;
-  /** Aborts when the caller hangs up, or the model is stopped. */
-  signal: AbortSignal;
-}
-
 export interface View extends ModelRequest, HttpRequest {
   bodyBytes: number;
   /** The tools offered, by their bare names. */
@@ -50,7 +42,7 @@ export interface View extends ModelRequest, HttpRequest {
   role: string | null;
   /** All that was said to the model, apart from tool results. */
   userText: string;
-  /** The part of that which came since the model last spoke. */
+  /** The part of `userText` that came since the model last spoke. */
   newText: string;
   /** Every answered tool call, oldest first. */
   results: ToolResult[];

@@ -6,7 +6,7 @@ import { AckPolicy, connect, type StreamInfo } from 'nats';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { connectBus } from '#harness/bus';
 import { Gates } from '#harness/gated-bot';
-import { agentsFolder, type InlineStack, startInline, startReady } from '#harness/inline-stack';
+import { agentsFolder, type InlineStack, startInline, startReady } from '#harness/light-stack';
 import { provideForTests } from '#harness/local-server';
 import { scratchFolder } from '#harness/run';
 import { createDatabase } from '#harness/servers';

@@ -1,6 +1,7 @@
 import { pause } from '#kit';
+import { untilReady } from '../../cli/demo/private-stack.ts';
 import { LogFile } from '../../stack/logs/log-file.ts';
-import { type Child, describeExit, type Exit, launch } from '../../stack/process/child.ts';
+import { type Child, type Exit, launch } from '../../stack/process/child.ts';
 import { familyOf } from '../../stack/process/family.ts';
 import { type Identity, identify, isRunning } from '../../stack/process/identity.js';
 import type { Program } from '../../stack/process/program.ts';
@@ -39,8 +40,7 @@ export class Part {
 
   async start(): Promise<void> {
     const child = this.#launch();
-    if (child && !(await child.becomesReady()))
-      throw new Error(describeExit(this.program.label, await child.exited));
+    if (child) await untilReady(this.program.label, child);
   }
 
   /** Runs `work` once the faults before it are over, since a part suffers one at a time. */

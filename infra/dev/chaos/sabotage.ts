@@ -126,25 +126,27 @@ export const SABOTAGES: Record<string, Sabotage> = {
   },
 };
 
+/** The file of the build under `root` that the patch changes. Throws unless the build has exactly one match. */
+export function fileToPatch({ find }: Patch, root: string): string {
+  const chunks = join(root, 'dist/chunks');
+  const paths = readdirSync(chunks).flatMap((name) => {
+    const matches = readFileSync(join(chunks, name), 'utf8').matchAll(new RegExp(find, `${find.flags}g`));
+    return [...matches].map(() => join(chunks, name));
+  });
+  if (!paths[0] || paths.length > 1)
+    throw new Error(`The sabotage no longer applies: ${find} matches the build ${paths.length} times.`);
+  return paths[0];
+}
+
 /** Copies the build into `folder`, patches it, and gives its `agora` command. */
 export function sabotagedBuild({ patches }: Sabotage, folder: string): string {
   mkdirSync(folder);
   for (const name of ['dist', 'package.json'])
     cpSync(join(packageRoot, name), join(folder, name), { recursive: true });
   for (const name of ['node_modules', 'services']) symlinkSync(join(packageRoot, name), join(folder, name));
-  const chunks = join(folder, 'dist/chunks');
-  for (const { find, put } of patches) {
-    const places = readdirSync(chunks).flatMap((name) => {
-      const code = readFileSync(join(chunks, name), 'utf8');
-      return [...code.matchAll(new RegExp(find, `${find.flags}g`))].map(() => ({
-        path: join(chunks, name),
-        code,
-      }));
-    });
-    const [place] = places;
-    if (!place || places.length > 1)
-      throw new Error(`The sabotage no longer applies: ${find} matches the build ${places.length} times.`);
-    writeFileSync(place.path, place.code.replace(find, put));
+  for (const patch of patches) {
+    const path = fileToPatch(patch, folder);
+    writeFileSync(path, readFileSync(path, 'utf8').replace(patch.find, patch.put));
   }
   return join(folder, relative(packageRoot, CLI_ENTRY));
 }

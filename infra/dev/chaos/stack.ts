@@ -2,17 +2,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, pause } from '#kit';
+import { PRESETS, PrivateStack, privateSettings } from '../../cli/demo/private-stack.ts';
 import { KEY_VARIABLE } from '../../cli/demo/scripted-roles.ts';
-import { serverEnv } from '../../stack/environment.ts';
 import { logsFolder, openHome, serverFolder } from '../../stack/home.ts';
 import { pickPort } from '../../stack/ports.ts';
 import { describeExit } from '../../stack/process/child.ts';
 import { type Program, STOP_STAGES } from '../../stack/process/program.ts';
 import { SERVERS } from '../../stack/servers/index.ts';
-import { provideBinary } from '../../stack/servers/locate.ts';
 import type { Server, ServerName } from '../../stack/servers/server.ts';
-import { CLI_ENTRY, type Replica, SERVICES, serviceProgram } from '../../stack/services.ts';
-import { readSettings, type Settings } from '../../stack/settings.ts';
+import { type Replica, SERVICES } from '../../stack/services.ts';
+import { readSettings } from '../../stack/settings.ts';
 import { EMPTY_STATE, writeState } from '../../stack/state.ts';
 import type { Journal } from './journal.ts';
 import { endLeftovers, newStrayCommand } from './leftovers.ts';
@@ -42,19 +41,15 @@ export class ChaosStack {
   async start(entry: string, agents: object, say: (line: string) => void): Promise<void> {
     openHome(this.#home);
     writeFileSync(join(this.#home, 'agora.yaml'), JSON.stringify(agents));
-    const user = readSettings(process.env);
-    for (const server of SERVERS) {
+    const stack = new PrivateStack(await privateSettings(this.#home), PRESETS.everything, entry);
+    for (const [server, binary] of await stack.install(say)) {
       const folder = serverFolder(this.#home, server.name);
-      const binary = await provideBinary(server, folder, { settings: user, onProgress: say });
-      const { program, url } = await server.prepare(binary, folder, user);
+      const { program, url } = await server.prepare(binary, folder, readSettings(process.env));
       this.#urls.set(server.name, url);
       this.#add(program);
     }
     await this.#startParts(SERVERS.map(({ name }) => name));
-    for (const replica of REPLICAS) {
-      const program = await this.#programOf(replica, user);
-      this.#add({ ...program, args: program.args.map((word) => (word === CLI_ENTRY ? entry : word)) });
-    }
+    for (const replica of REPLICAS) this.#add(await this.#programOf(replica, stack));
     await this.#startParts(REPLICAS.map(({ label }) => label));
   }
 
@@ -116,25 +111,17 @@ export class ChaosStack {
     this.#journal.leftovers.push(...(await endLeftovers(known, this.strayCommand)));
   }
 
-  async #programOf(replica: Replica, user: Settings): Promise<Program> {
+  async #programOf(replica: Replica, stack: PrivateStack): Promise<Program> {
     const { name, label } = replica;
-    const env = {
-      ...serverEnv(process.env),
-      HOME: this.#home,
-      AGORA_HOME: this.#home,
-      AGORA_TOOLS: user.tools,
-      AGORA_DETECT_CLIS: 'false',
-      AGORA_DRAIN_MS: String(DRAIN_MS),
-      ...(name === 'gateway' && { AGORA_PORT: String(await pickPort({ reserved: user.port })) }),
-    };
-    const settings = { ...readSettings(env), workDir: this.#home };
+    // Settings for each replica, so that each gateway has a port of its own.
+    const settings = await privateSettings(this.#home, { AGORA_DRAIN_MS: String(DRAIN_MS) });
     if (name === 'gateway') this.gatewayUrls.push(settings.url);
     // A runner's dummy key is its label, by which the model knows who calls.
     const wiring: NodeJS.ProcessEnv = name === 'agent-runner' ? { [KEY_VARIABLE]: label } : {};
     for (const server of SERVERS.filter((each) => SERVICES[name].needs.includes(each.name))) {
       wiring[server.urlVariable] = await this.#wire(server, label);
     }
-    return serviceProgram(replica, settings, wiring);
+    return stack.programOf(replica, wiring, settings);
   }
 
   /** MongoDB's URL asks for a direct connection, so its driver does not go around the proxy to the member's address. */

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import type { MissionView } from '#contracts';
-import { GATE, SquadRig, type Staged, USD_PER_CALL, until } from '#harness/squads';
+import { GATE, type RunningMission, SquadHarness, USD_PER_CALL, until } from '#harness/squads';
 import { callTool, type ScriptedCall, type Speech, type View } from '../../cli/demo/scripted-model.ts';
 import { familyOf } from '../../stack/process/family.ts';
 import { identify, isRunning } from '../../stack/process/identity.js';
 
-const rig = new SquadRig();
+const harness = new SquadHarness();
 
 const SPECIALISTS = ['analyst', 'writer'];
 const BRIEFING = 'Mind the header.';
@@ -55,7 +55,7 @@ function work(view: View, isVictim: boolean): Speech {
 }
 
 async function killWholeStack(): Promise<void> {
-  const { supervisor_pid, processes } = rig.stack.status();
+  const { supervisor_pid, processes } = harness.stack.status();
   expect(processes.map(({ name }) => name).sort()).toEqual([
     'gateway',
     'mongodb',
@@ -66,13 +66,16 @@ async function killWholeStack(): Promise<void> {
   const identities = doomed.flatMap((pid) => identify(pid) ?? []);
   // Frozen first, so that none has the time to notice another's death and stop in good order.
   for (const pid of doomed) process.kill(pid, 'SIGSTOP');
-  await rig.stack.killRunners();
+  await harness.stack.killRunners();
   for (const pid of doomed) process.kill(pid, 'SIGKILL');
   await until(() => !identities.some(isRunning));
 }
 
 /** On a busy machine a lease can run out in the middle of a call. The mission then owns up to that call. */
-function expectEachCallCountedOnce({ modelCalls, spentUsd, caveats }: MissionView, { model }: Staged): void {
+function expectEachCallCountedOnce(
+  { modelCalls, spentUsd, caveats }: MissionView,
+  { model }: RunningMission,
+): void {
   const cutOff = Number(/(\d+) model calls? \w+ cut off/.exec(caveats.join())?.[1] ?? 0);
   expect(modelCalls).toBeLessThanOrEqual(model.calls.length);
   expect(modelCalls).toBeGreaterThanOrEqual(model.calls.length - cutOff);
@@ -90,7 +93,7 @@ test.each([
   async ({ killed, engine, victim }) => {
     let hasReachedGate = false;
     let isKilled = false;
-    const staged = await rig.stage({
+    const started = await harness.start({
       engine,
       files: { 'input.csv': 'name,score\nTHE END\n' },
       script: (view) => (view.role === 'director' ? direct : work)(view, view.role === victim),
@@ -99,15 +102,15 @@ test.each([
         if (!isKilled) await new Promise(() => {});
       },
     });
-    const { first, model } = staged;
+    const { first, model } = started;
 
     // No call is under way, so that what the model answered is exactly what must be paid for.
     await until(() => hasReachedGate);
     await until(async () => {
-      const others = (await staged.read()).agents.filter(({ name }) => !name.startsWith(victim));
+      const others = (await started.read()).agents.filter(({ name }) => !name.startsWith(victim));
       return others.every(({ status, runnerId }) => runnerId === null && status !== 'idle');
     });
-    expect(await staged.file('input.csv')).toBe(EDITED);
+    expect(await started.file('input.csv')).toBe(EDITED);
     const family = familyOf(first.pid).flatMap(({ pid }) => identify(pid) ?? []);
     await (killed === 'the whole stack' ? killWholeStack() : first.kill());
     isKilled = true;
@@ -116,16 +119,16 @@ test.each([
     if (engine === 'sdk') expect(family.length).toBeGreaterThan(2);
     await expect.poll(() => family.filter(isRunning)).toEqual([]);
 
-    if (killed === 'the whole stack') await rig.stack.start();
-    const second = await staged.startRunner();
-    const mission = await staged.settled();
+    if (killed === 'the whole stack') await harness.stack.start();
+    const second = await started.startRunner();
+    const mission = await started.settled();
     expect(mission).toMatchObject({
       status: 'completed',
       result: 'Output of the analyst\nOutput of the writer',
     });
 
     const callsAfter = model.calls.slice(callsBefore);
-    expect(new Set(callsAfter.map((call) => rig.stack.callerOf(call)))).toEqual(new Set([second]));
+    expect(new Set(callsAfter.map((call) => harness.stack.callerOf(call)))).toEqual(new Set([second]));
     expect(second.pid).not.toBe(first.pid);
     expect(second.home).not.toBe(first.home);
 
@@ -137,13 +140,13 @@ test.each([
       // Mail that it read in the lost turn is announced again or, if the answer was not stored yet, read again.
       expect(resumed[0]?.lastResult('readMessage')?.json.content).toBe(BRIEFING);
       const isAnnounced = /\[MAIL\] From: director .*Mind the header/.test(resumed[0]?.newText ?? '');
-      const reads = (await staged.activity()).filter((line) => line === 'tool: Read mail from director');
+      const reads = (await started.activity()).filter((line) => line === 'tool: Read mail from director');
       expect(reads.length + Number(isAnnounced)).toBeGreaterThanOrEqual(2);
     }
 
-    expect(await staged.file('input.csv')).toBe(EDITED);
-    expect((await staged.mail()).filter((content) => content === PROGRESS)).toHaveLength(1);
+    expect(await started.file('input.csv')).toBe(EDITED);
+    expect((await started.mail()).filter((content) => content === PROGRESS)).toHaveLength(1);
     expect(mission.agents.map(({ name }) => name)).toEqual(['director', 'analyst-1', 'writer-1']);
-    expectEachCallCountedOnce(mission, staged);
+    expectEachCallCountedOnce(mission, started);
   },
 );

@@ -1,11 +1,15 @@
-/** A stack without the processes, which cost more to start than most files' tests cost to run. */
+/** Services in the test's own process. Starting `agora up` would take longer than most files' tests do. */
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import type { ServiceName } from '#contracts';
-import type { RunningService, Service, ServiceConfig } from '#kit';
+import { type RunningService, type Service, type ServiceConfig, startService } from '#kit';
 import { planStack } from '../../stack/plan.ts';
+import { LOOPBACK, pickPort } from '../../stack/ports.ts';
 import { SERVICES } from '../../stack/services.ts';
-import { startReady } from './inline-stack.ts';
+import { Arena } from './arena.ts';
+import { GATED_BOT_FILES } from './gated-bot.ts';
+import { scratchFolder } from './run.ts';
 import { createSandbox, type Sandbox } from './sandbox.ts';
 import { createDatabase, createMongoDatabase, startNats, type TestNats } from './servers.ts';
 import { type StackOptions, wishesOf } from './stack.ts';
@@ -21,6 +25,58 @@ const APPS: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
   playground: async () => (await import('../../../services/playground/app.ts')).playground,
   'a2a-gateway': async () => (await import('../../../services/a2a-gateway/app.ts')).a2aGateway,
 };
+
+export interface InlineStack {
+  url: string;
+  arena: Arena;
+  /** Stops the services in the reverse of the order given. */
+  stop(): Promise<void>;
+}
+
+/** A folder with the gated bot and this agents file, and the variables that point a runner at it. */
+export function agentsFolder(config: object): { dir: string; env: NodeJS.ProcessEnv } {
+  const dir = scratchFolder('agents');
+  const files = { ...GATED_BOT_FILES, 'agora.yaml': JSON.stringify(config) };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(dir, name), text);
+  return {
+    dir,
+    env: { AGORA_CONFIG: join(dir, 'agora.yaml'), AGORA_DETECT_CLIS: 'false', PATH: '/usr/bin:/bin' },
+  };
+}
+
+export async function startReady(
+  service: Service<ServiceConfig>,
+  env: NodeJS.ProcessEnv,
+): Promise<RunningService> {
+  const running = await startService(service, {
+    AGORA_LOG_LEVEL: process.env.AGORA_LOG_LEVEL ?? 'silent',
+    ...env,
+  });
+  await vi.waitUntil(async () => (await running.check()) === null, { timeout: 90_000, interval: 50 });
+  return running;
+}
+
+/** Runs these services on the servers that `env` names. */
+export async function startInline(
+  services: readonly Service<ServiceConfig>[],
+  env: NodeJS.ProcessEnv,
+): Promise<InlineStack> {
+  const port = await pickPort();
+  const wiring = {
+    AGORA_PORT: String(port),
+    AGORA_SERVICES: services.map(({ name }) => name).join(),
+    ...env,
+  };
+  const running = await Promise.all(services.map((service) => startReady(service, wiring)));
+  const url = `http://${LOOPBACK}:${port}`;
+  return {
+    url,
+    arena: new Arena(url, env.AGORA_TOKEN ? { authorization: `Bearer ${env.AGORA_TOKEN}` } : {}),
+    async stop(): Promise<void> {
+      for (const service of running.splice(0).reverse()) await service.stop();
+    },
+  };
+}
 
 export interface LightStack extends Pick<Sandbox, 'url' | 'dir' | 'env' | 'agora'> {
   nats: TestNats;

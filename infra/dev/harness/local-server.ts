@@ -1,5 +1,6 @@
+import { untilReady } from '../../cli/demo/private-stack.ts';
 import { serverFolder } from '../../stack/home.ts';
-import { type Child, describeExit, launch } from '../../stack/process/child.ts';
+import { type Child, launch } from '../../stack/process/child.ts';
 import type { Program } from '../../stack/process/program.ts';
 import { provideBinary } from '../../stack/servers/locate.ts';
 import type { Binary, Server } from '../../stack/servers/server.ts';
@@ -29,7 +30,7 @@ export async function startProgram(
   const child = launch(program, onLine);
   const { name, label, stop } = program;
   writeState(home, { ...EMPTY_STATE, parts: [{ name, label, stop, identity: child.identity }] });
-  if (!(await child.becomesReady())) throw new Error(describeExit(label, await child.exited));
+  await untilReady(label, child);
   return child;
 }
 

@@ -3,13 +3,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { privateSettings } from '../../cli/demo/private-stack.ts';
 import { down } from '../../stack/down.ts';
-import { serverEnv } from '../../stack/environment.ts';
 import { lockFolder } from '../../stack/home.ts';
 import { LOOPBACK, pickPort } from '../../stack/ports.ts';
 import { lockHolder } from '../../stack/process/lock.js';
 import { CLI_ENTRY } from '../../stack/services.ts';
-import { readSettings } from '../../stack/settings.ts';
 import { FORCE_SIGNAL } from '../../stack/signals.ts';
 import { scratchFolder } from './run.ts';
 
@@ -69,13 +68,9 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     ...(options.agents !== undefined && { 'agora.yaml': options.agents }),
   });
 
-  const env = {
-    ...serverEnv(process.env),
+  const env: NodeJS.ProcessEnv = {
+    ...(await privateSettings(home)).env,
     HOME: userHome,
-    AGORA_HOME: home,
-    AGORA_TOOLS: readSettings(process.env).tools,
-    AGORA_PORT: String(await pickPort()),
-    AGORA_DETECT_CLIS: 'false',
     // Nothing listens there, so `agora init` never finds the developer's own Ollama.
     OLLAMA_HOST: `${LOOPBACK}:${await pickPort()}`,
     ...options.env,

@@ -21,21 +21,21 @@ import { scratchFolder } from './run.ts';
 
 export const LEASE_MS = 2000;
 export const USD_PER_CALL = 0.01;
-/** Every role has this tool, which answers once `Plot.atGate` has. */
+/** Every role has this tool, which answers once `Scenario.atGate` has. */
 export const GATE = 'gate_pass';
 
 const PRICE = { input: 10, output: 10 };
 const USAGE = { input: 900, output: 100 };
 const WAITING = { timeout: 100_000, interval: 50 };
 
-export interface Plot {
+export interface Scenario {
   engine: EngineKind;
   script: Script;
   atGate?(): Promise<void>;
   files?: Record<string, string>;
 }
 
-export interface Staged {
+export interface RunningMission {
   model: ScriptedModel;
   /** The only runner at first, so every agent starts on it. */
   first: PrivateRunner;
@@ -56,7 +56,7 @@ export function until<Value>(
 }
 
 /** The tests of a file share the stack, one after another. Each has a model and runners of its own. */
-export class SquadRig {
+export class SquadHarness {
   stack!: PrivateStack;
 
   constructor() {
@@ -71,7 +71,7 @@ export class SquadRig {
     afterAll(() => this.stack?.remove());
   }
 
-  async stage({ engine, script, atGate, files }: Plot): Promise<Staged> {
+  async start({ engine, script, atGate, files }: Scenario): Promise<RunningMission> {
     const model = await startScriptedModel(async (view) => ({ ...(await script(view)), usage: USAGE }));
     const gate = await startGate(atGate);
     onTestFinished(async () => {
@@ -108,7 +108,7 @@ export class SquadRig {
   }
 }
 
-async function startGate(atGate: Plot['atGate']): Promise<Server> {
+async function startGate(atGate: Scenario['atGate']): Promise<Server> {
   const http = createServer(async (request, response) => {
     const server = new McpServer({ name: 'gate', version: '1' });
     server.registerTool('pass', {}, async () => {

@@ -1,10 +1,13 @@
 import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { planStack, type Wishes } from '../../stack/plan.ts';
-import { readStatus, type Status } from '../../stack/status.ts';
-import { provideForTests } from './local-server.ts';
+import { type LoggedChild, PrivateStack } from '../../cli/demo/private-stack.ts';
+import { FORCE_SIGNAL } from '../../cli/terminal/stop-request.ts';
+import type { Wishes } from '../../stack/plan.ts';
+import { isRunning } from '../../stack/process/identity.js';
+import { readSettings } from '../../stack/settings.ts';
+import type { Status } from '../../stack/status.ts';
 import { scratchFolder } from './run.ts';
-import { createSandbox, type Sandbox, type SandboxOptions, type UpProcess } from './sandbox.ts';
+import { createSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';
 
 export interface StackOptions extends SandboxOptions {
   runners?: number;
@@ -30,30 +33,19 @@ export function wishesOf({ runners = 1, without = ['mongodb'], meeting = false }
   return { runners, without: meeting ? without : [...without, 'playground', 'a2a-gateway'] };
 }
 
-/** Runs the built `agora up`, and resolves once it is ready. If it exits instead, the error holds its output. */
+/** Runs the built `agora up`, and resolves once it is ready. If it exits instead, the error holds its error output. */
 export async function startStack(options: StackOptions = {}): Promise<Stack> {
-  const { runners, without } = wishesOf(options);
   const { dispose, up, ...sandbox } = await createSandbox(options);
-  const runs: UpProcess[] = [];
-
-  async function start(): Promise<void> {
-    const run = up(`--runners=${runners}`, `--without=${without.join(',')}`);
-    runs.push(run);
-    await run.ready();
-  }
-
+  const settings = { ...readSettings(sandbox.env), workDir: sandbox.dir };
+  const stack = new PrivateStack(settings, wishesOf(options), options.cliEntry);
+  const runs: LoggedChild[] = [];
   try {
-    // Installed from here, since the sandbox knows nothing of the developer's proxies and package caches.
-    const servers = planStack({ runners, without }).servers.filter(
-      (server) => !sandbox.env[server.urlVariable],
-    );
     const links = scratchFolder('servers');
-    for (const server of servers) {
-      symlinkSync((await provideForTests(server, sandbox.home)).path, join(links, server.executable));
-    }
+    for (const [{ executable }, { path }] of await stack.install(console.error))
+      symlinkSync(path, join(links, executable));
     // A PATH of the test's own may lack the servers that were found on the developer's.
     if (options.env?.PATH) sandbox.env.PATH = options.env.PATH + delimiter + links;
-    await start();
+    runs.push(await stack.start());
   } catch (error) {
     await dispose();
     throw error;
@@ -61,17 +53,18 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
 
   return {
     ...sandbox,
-    status: async () => readStatus(sandbox.home),
-    pids: async (name) =>
-      readStatus(sandbox.home)
-        .processes.filter((each) => each.name === name)
-        .map(({ pid }) => pid),
-    output: () => runs.map((run) => run.output()).join(''),
+    status: async () => stack.status(),
+    pids: async (name) => stack.status().processes.flatMap((each) => (each.name === name ? each.pid : [])),
+    output: () => runs.map((run) => run.log()).join(''),
     async restart(): Promise<void> {
-      runs.at(-1)?.process.kill('SIGTERM');
-      await runs.at(-1)?.exited;
-      await start();
+      await runs.at(-1)?.stop();
+      runs.push(await stack.start());
     },
-    stop: dispose,
+    async stop(): Promise<void> {
+      for (const { identity } of runs)
+        if (identity && isRunning(identity)) process.kill(identity.pid, FORCE_SIGNAL);
+      await Promise.all(runs.map(({ exited }) => exited));
+      await dispose();
+    },
   };
 }

@@ -8,7 +8,7 @@ import type { Key, MatchSummary } from '#contracts';
 import { Arena } from '#harness/arena';
 import { connectBus } from '#harness/bus';
 import { Gates } from '#harness/gated-bot';
-import { agentsFolder, type InlineStack, startInline } from '#harness/inline-stack';
+import { agentsFolder, type InlineStack, startInline } from '#harness/light-stack';
 import { scratchFolder } from '#harness/run';
 import { createDatabase, createMongoDatabase, startNats } from '#harness/servers';
 import { Tournament } from '#harness/tournaments';

@@ -1,13 +1,10 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
 import { Option } from 'commander';
 import { z } from 'zod';
 import { type MatchEvent, openColumns, winningColumns } from '#contracts';
 import { pause } from '#kit';
 import { runnerConfigSchema } from '../../../../services/agent-runner/admin.ts';
 import type { PrivateRunner } from '../../../cli/demo/private-stack.ts';
+import { type Speech, startScriptedModel, type View } from '../../../cli/demo/scripted-model.ts';
 import { rounded } from '../measure/figures.ts';
 import { readOptions } from '../measure/suite.ts';
 import { Arena } from './arena.ts';
@@ -22,8 +19,6 @@ const WARM_UP_MS = 20_000;
 const COUNT_MS = 7000;
 const TARGET_RATIO = 3.6;
 
-const callSchema = z.object({ messages: z.tuple([z.object({ content: z.string() })]) });
-
 export const RUNNERS_OPTIONS = [
   new Option('--slots <number>', 'how many calls each runner makes at once').default(DEFAULT_SLOTS),
 ];
@@ -33,18 +28,17 @@ const optionsSchema = z.object({ slots: z.coerce.number().int().min(1).max(16) }
 /** False if the target is missed. */
 export async function benchRunners(options: object): Promise<boolean> {
   const { slots } = readOptions(optionsSchema, options);
-  const model = await startModel();
-  const { port } = model.address() as AddressInfo;
+  const model = await startScriptedModel(think);
   const thinker = {
     kind: 'api',
     provider: 'openai-compatible',
-    base_url: `http://127.0.0.1:${port}/v1`,
+    base_url: `${model.url}/v1`,
     model: 'thinker',
     prompt: 'The moves so far: {moves}',
     // As a hosted model has it. One on this machine gets one call at a time unless told otherwise.
     concurrency: 'unlimited',
   };
-  return Arena.use((arena) => compare(arena, { agents: { thinker } }, slots)).finally(() => model.close());
+  return Arena.use((arena) => compare(arena, { agents: { thinker } }, slots)).finally(() => model.stop());
 }
 
 async function compare(arena: Arena, config: object, slots: number): Promise<boolean> {
@@ -83,17 +77,11 @@ async function measure(arena: Arena, runners: PrivateRunner[]): Promise<{ rate: 
   return { rate: (movedAt.length - 1) / seconds, cpuMs: profile.msPer(movedAt.length) };
 }
 
-/** The least that passes for a chat completions API. It wins only when it must, so that the matches last. */
-async function startModel(): Promise<Server> {
-  const server = createServer(async (request, response) => {
-    const [call] = await Promise.all([json(request).catch(() => null), pause(THINK_MS)]);
-    const prompt = callSchema.safeParse(call).data?.messages[0].content ?? '';
-    const moves = prompt.match(/\d/g)?.map(Number) ?? [];
-    const [open, winning] = [openColumns(moves), winningColumns(moves)];
-    const column = open.find((each) => !winning.includes(each)) ?? open[0];
-    const choices = [{ message: { role: 'assistant', content: String(column) }, finish_reason: 'stop' }];
-    response.setHeader('content-type', 'application/json').end(JSON.stringify({ choices }));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server;
+/** Avoids winning moves where it can, so that the matches last. */
+async function think({ userText }: View): Promise<Speech> {
+  await pause(THINK_MS);
+  const moves = userText.match(/\d/g)?.map(Number) ?? [];
+  const winning = winningColumns(moves);
+  const open = openColumns(moves);
+  return { text: String(open.find((column) => !winning.includes(column)) ?? open[0]) };
 }

@@ -14,8 +14,7 @@ export async function withStack<Value>(
   use: (stack: PrivateStack) => Promise<Value>,
   variables: NodeJS.ProcessEnv = {},
 ): Promise<Value> {
-  const stack = await PrivateStack.create(variables, folderOnDisk());
-  stack.purpose = purpose;
+  const stack = await PrivateStack.create(variables, folderOnDisk(), purpose);
   const onInterrupt = (): void => void stack.remove().then(() => process.exit(1));
   for (const signal of STOP_SIGNALS) process.on(signal, onInterrupt);
   try {
