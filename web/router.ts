@@ -2,16 +2,18 @@ import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from '
 import { queryString } from '#contracts';
 import { HistoryPage } from './history/history-page.tsx';
 import { HomePage } from './home/home-page.tsx';
-import { agentSearchSchema, leaderboardSearchSchema } from './leaderboard/search.ts';
 import { MatchPage } from './match/match-page.tsx';
-import { missionSearchSchema, missionsSearchSchema } from './missions/search.ts';
-import { roomsSearchSchema } from './rooms/search.ts';
 import { RosterPage } from './roster/roster-page.tsx';
 import {
+  agentSearchSchema,
   historySearchSchema,
   homeSearchSchema,
+  leaderboardSearchSchema,
   matchSearchSchema,
+  missionSearchSchema,
+  missionsSearchSchema,
   parseSearch,
+  roomsSearchSchema,
   signInSearchSchema,
   tournamentsSearchSchema,
 } from './search.ts';

@@ -3,14 +3,18 @@ import { z } from 'zod';
 import {
   agentIdSchema,
   CELLS,
+  configIdSchema,
   historyQuerySchema,
   MAX_PAGE_SIZE,
+  MAX_TITLE_CHARS,
   matchStatusSchema,
+  pagingSchema,
+  type Rating,
   tournamentFormatSchema,
   tournamentIdSchema,
 } from '#contracts';
 
-export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }
 
@@ -47,6 +51,32 @@ export const tournamentsSearchSchema = z.object({
   cursor: lenient(historyQuerySchema.shape.cursor),
 });
 export type Draft = Omit<z.infer<typeof tournamentsSearchSchema>, 'cursor'>;
+
+export const leaderboardSearchSchema = z.object({ tournament: lenient(tournamentIdSchema) });
+
+export const agentSearchSchema = z.object({
+  config_id: lenient(configIdSchema),
+  model: lenient(z.string()),
+});
+export type AgentSearch = z.infer<typeof agentSearchSchema>;
+
+/** What chooses one version on an agent's page. */
+export function versionSearchOf({ config_id, model }: Pick<Rating, 'config_id' | 'model'>): AgentSearch {
+  return { config_id, model: model ?? undefined };
+}
+
+export const missionsSearchSchema = z.object({ cursor: lenient(pagingSchema.shape.cursor) });
+
+export const missionSearchSchema = z.object({
+  tab: lenient(z.enum(['tasks', 'mail', 'files'])),
+  agent: lenient(z.uuid()),
+  show: lenient(z.literal('checkpoints')),
+  task: lenient(z.uuid()),
+  thread: lenient(z.string().min(1).max(MAX_TITLE_CHARS)),
+});
+export type MissionSearch = z.infer<typeof missionSearchSchema>;
+
+export const roomsSearchSchema = z.object({ room: lenient(z.string().min(1).max(200)) });
 
 // Only a path of ours: `//host` and `/\host` would lead elsewhere.
 export const signInSearchSchema = z.object({ next: lenient(z.string().regex(/^\/(?![/\\])\S*$/)) });

@@ -5,7 +5,7 @@ import type { GradedMatch } from '../client/analysis.ts';
 import { agentOf } from '../live/live-match.ts';
 import type { PlaybackHandle } from '../match/use-playback.ts';
 import { useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { Switch } from '../ui/controls.tsx';
+import { Button, Switch } from '../ui/controls.tsx';
 import { Panel } from '../ui/page.tsx';
 import { tallyOf } from './grades.ts';
 import { MoveVerdict } from './move-verdict.tsx';
@@ -39,13 +39,9 @@ export function AnalysisPanel(props: AnalysisPanelProps): ReactNode {
 function LosingMove({ ply, playback }: { ply: number | null; playback: PlaybackHandle }): ReactNode {
   if (ply === null) return <span className="caption">No losing move</span>;
   return (
-    <button
-      type="button"
-      className="button h-7 px-2.5 text-xs"
-      onClick={() => playback.dispatch({ type: 'seek', ply: ply + 1 })}
-    >
+    <Button className="h-7 px-2.5 text-xs" onClick={() => playback.dispatch({ type: 'seek', ply: ply + 1 })}>
       Go to the losing move
-    </button>
+    </Button>
   );
 }
 

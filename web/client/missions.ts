@@ -21,8 +21,8 @@ import {
   type SquadEvent,
   squadEventSchema,
 } from '#contracts';
-import { api, fetchListing } from './api.ts';
-import { pollEvery, queryClient } from './query-client.ts';
+import { fetchListing } from './api.ts';
+import { queryClient, useApiQuery } from './query-client.ts';
 
 const ROLES_POLL_MS = 5000;
 const FIRST_FEED_ITEMS = 50;
@@ -50,20 +50,14 @@ export function useMissionList(paging: Paging): UseQueryResult<Listing<MissionSu
 }
 
 export function useRoles(): UseQueryResult<RoleOffer[]> {
-  return useQuery({
-    queryKey: ['squad', 'roles'],
-    queryFn: () => api.get('/api/squad/roles', roleOfferSchema.array()),
-    refetchInterval: pollEvery(ROLES_POLL_MS),
+  return useApiQuery(['squad', 'roles'], '/api/squad/roles', roleOfferSchema.array(), {
+    pollMs: ROLES_POLL_MS,
   });
 }
 
 export function useMission(id: string): UseQueryResult<MissionView> {
-  return useQuery({
-    queryKey: partKey(id, 'view'),
-    queryFn: () => api.get(`/api/missions/${id}`, missionViewSchema),
-    // A page that opens must not offer the controls of an earlier visit.
-    gcTime: 0,
-  });
+  // A page that opens must not offer the controls of an earlier visit.
+  return useApiQuery(partKey(id, 'view'), `/api/missions/${id}`, missionViewSchema, { gcTime: 0 });
 }
 
 /** The newest items of one of a mission's lists. */

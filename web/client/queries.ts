@@ -19,18 +19,14 @@ import {
 } from '#contracts';
 import type { HistorySearch } from '../search.ts';
 import { api, fetchListing } from './api.ts';
-import { pollEvery } from './query-client.ts';
+import { pollEvery, useApiQuery } from './query-client.ts';
 
 const ROSTER_POLL_MS = 5000;
 const LIST_POLL_MS = 15_000;
 const CATCH_UP_POLL_MS = 700;
 
 export function useSession(): UseQueryResult<Session> {
-  return useQuery({
-    queryKey: ['session'],
-    queryFn: () => api.get('/api/session', sessionSchema),
-    staleTime: Number.POSITIVE_INFINITY,
-  });
+  return useApiQuery(['session'], '/api/session', sessionSchema, { staleTime: Number.POSITIVE_INFINITY });
 }
 
 /** False until the session has loaded, so that nothing is asked of a service that the stack leaves out. */
@@ -39,18 +35,12 @@ export function useHasService(name: ServiceName): boolean {
 }
 
 export function useRoster(): UseQueryResult<RosterEntry[]> {
-  return useQuery({
-    queryKey: ['roster'],
-    queryFn: () => api.get('/api/roster', rosterEntrySchema.array()),
-    refetchInterval: pollEvery(ROSTER_POLL_MS),
-  });
+  return useApiQuery(['roster'], '/api/roster', rosterEntrySchema.array(), { pollMs: ROSTER_POLL_MS });
 }
 
 export function useConfigProblems(): UseQueryResult<string[]> {
-  return useQuery({
-    queryKey: ['roster', 'problems'],
-    queryFn: () => api.get('/api/roster/problems', configProblemsSchema),
-    refetchInterval: pollEvery(ROSTER_POLL_MS),
+  return useApiQuery(['roster', 'problems'], '/api/roster/problems', configProblemsSchema, {
+    pollMs: ROSTER_POLL_MS,
   });
 }
 

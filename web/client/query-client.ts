@@ -1,5 +1,14 @@
-import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import {
+  MutationCache,
+  QueryCache,
+  QueryClient,
+  type QueryKey,
+  type UseQueryResult,
+  useQuery,
+} from '@tanstack/react-query';
+import type { z } from 'zod';
 import { hasStatus, isTransientApiError } from '#contracts';
+import { api } from './api.ts';
 
 const RECOVERY_INTERVAL_MS = 3000;
 const FIRST_BACK_OFF_MS = 400;
@@ -36,3 +45,24 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: 'always' },
   },
 });
+
+interface ApiQueryOptions {
+  pollMs?: number | false;
+  gcTime?: number;
+  staleTime?: number;
+}
+
+/** Reads one route into the query cache. */
+export function useApiQuery<Data>(
+  queryKey: QueryKey,
+  path: string,
+  schema: z.ZodType<Data>,
+  { pollMs = false, ...caching }: ApiQueryOptions,
+): UseQueryResult<Data> {
+  return useQuery({
+    queryKey,
+    queryFn: () => api.get(path, schema),
+    refetchInterval: pollEvery(pollMs),
+    ...caching,
+  });
+}

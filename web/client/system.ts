@@ -1,18 +1,13 @@
-import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import { type UseMutationResult, type UseQueryResult, useMutation } from '@tanstack/react-query';
 import { nullIfNotFound, type System, systemSchema } from '#contracts';
 import { api } from './api.ts';
-import { pollEvery, queryClient } from './query-client.ts';
+import { queryClient, useApiQuery } from './query-client.ts';
 
 const REFRESH_EVERY_MS = 2000;
 const SYSTEM_KEY = ['system'];
 
 export function useSystem(): UseQueryResult<System> {
-  return useQuery({
-    queryKey: SYSTEM_KEY,
-    queryFn: () => api.get('/api/system', systemSchema),
-    refetchInterval: pollEvery(REFRESH_EVERY_MS),
-    gcTime: 0,
-  });
+  return useApiQuery(SYSTEM_KEY, '/api/system', systemSchema, { pollMs: REFRESH_EVERY_MS, gcTime: 0 });
 }
 
 export function setAsidePath(id: string): string {

@@ -23,7 +23,7 @@ import {
 } from '#contracts';
 import { api, fetchListing } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
-import { pollEvery } from './query-client.ts';
+import { pollEvery, useApiQuery } from './query-client.ts';
 
 const RUNNING_POLL_MS = 2000;
 const IDLE_POLL_MS = 15_000;
@@ -40,11 +40,9 @@ export function useTournamentList(paging: Paging): UseQueryResult<Listing<Tourna
 }
 
 export function useTournament(id: string, pollMs: number | false = false): UseQueryResult<TournamentView> {
-  return useQuery({
-    queryKey: ['tournament', id],
-    queryFn: () => api.get(`/api/tournaments/${id}`, tournamentViewSchema),
-    refetchInterval: pollEvery(pollMs),
-    // The stream keeps the page current, and not this copy.
+  // The stream keeps the page current, and not this copy.
+  return useApiQuery(['tournament', id], `/api/tournaments/${id}`, tournamentViewSchema, {
+    pollMs,
     gcTime: 0,
   });
 }

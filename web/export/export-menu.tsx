@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useRef } from 'react';
 import { type ExportQuery, queryString } from '#contracts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 
 const MENU_WIDTH_PX = 304;
@@ -38,10 +39,10 @@ export function ExportMenu({
   };
   return (
     <>
-      <button ref={button} type="button" popoverTarget={id} onClick={place} className="button">
+      <Button ref={button} popoverTarget={id} onClick={place}>
         Export
         <Icon name="down" className="size-4 text-muted" />
-      </button>
+      </Button>
       <div
         ref={menu}
         id={id}

@@ -5,7 +5,7 @@ import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
 import { useLaunch } from '../match/use-launch.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { Disclosure, Select, StartButton, TextField } from '../ui/controls.tsx';
+import { Disclosure, Form, Select, StartButton, TextField } from '../ui/controls.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { pairingOf, readOpening, readTimeoutMs } from './match-terms.ts';
@@ -14,7 +14,7 @@ export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
   const wanted = useSearch({ from: '/' });
   const playable = roster.filter((agent) => agent.available).map((agent) => agent.id);
   const pairing = pairingOf(playable, wanted.a, wanted.b);
-  if (pairing) return <Form roster={roster} a={pairing[0]} b={pairing[1]} />;
+  if (pairing) return <MatchForm roster={roster} a={pairing[0]} b={pairing[1]} />;
   return (
     <Placeholder
       title="No agent can play"
@@ -29,7 +29,7 @@ export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
   );
 }
 
-function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string }): ReactNode {
+function MatchForm({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string }): ReactNode {
   const navigate = useNavigate({ from: '/' });
   const launch = useLaunch();
   const needsSignIn = useNeedsSignIn();
@@ -52,13 +52,7 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
   const pick = (search: { a: string; b: string }): void =>
     void navigate({ search, replace: true, resetScroll: false });
   return (
-    <form
-      className="space-y-4 p-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (start) launch.mutate(start);
-      }}
-    >
+    <Form className="space-y-4 p-4" onSubmit={() => start && launch.mutate(start)}>
       <div>
         <AgentPicker
           player="X"
@@ -123,7 +117,7 @@ function Form({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string })
       ) : (
         <StartButton disabled={!start || launch.isPending}>Start match</StartButton>
       )}
-    </form>
+    </Form>
   );
 }
 

@@ -5,8 +5,9 @@ import type { TournamentRequest } from '#contracts';
 import { useStartTournament } from '../client/tournaments.ts';
 import { useLaunch } from '../match/use-launch.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Refusal } from '../ui/steering.tsx';
+import { ErrorRow } from '../ui/notice.tsx';
 
 /** Enough pairs for 20 games a bot, at which a rating stops being provisional. */
 const BOTS_ROUND_ROBIN: TournamentRequest = {
@@ -53,11 +54,11 @@ function QuickStart({ command, onClick, children }: QuickStartProps): ReactNode 
   if (useNeedsSignIn()) return <SignInLink>{children}</SignInLink>;
   return (
     <>
-      <button type="button" disabled={command.isPending} className="button" onClick={onClick}>
+      <Button disabled={command.isPending} onClick={onClick}>
         <Icon name="play" className="size-3 fill-current! text-accent" />
         {children}
-      </button>
-      <Refusal message={command.error?.message} />
+      </Button>
+      <ErrorRow message={command.error?.message} />
     </>
   );
 }

@@ -1,8 +1,8 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { versionSearchOf } from '../search.ts';
 import { Badge } from '../ui/badge.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
-import { versionSearchOf } from './search.ts';
 import type { Standing } from './standings.ts';
 
 export function AgentLabel({ standing }: { standing: Standing }): ReactNode {

@@ -4,6 +4,7 @@ import type { AgentProfile } from '#contracts';
 import { useAgentProfile } from '../client/leaderboard.ts';
 import { useRoster } from '../client/queries.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
+import { type AgentSearch, versionSearchOf } from '../search.ts';
 import { Select } from '../ui/controls.tsx';
 import { counted, formatDate, KIND_NAMES } from '../ui/format.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
@@ -11,7 +12,6 @@ import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { AgentFigures } from './agent-figures.tsx';
 import { HeadToHead } from './head-to-head.tsx';
-import { type AgentSearch, versionSearchOf } from './search.ts';
 import { WorstBlunders } from './worst-blunders.tsx';
 
 export function AgentPage(): ReactNode {

@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
+import { versionSearchOf } from '../search.ts';
 import { describeCost, formatInterval, formatRating } from './figures.ts';
 import { labelMeasurer, useWidth } from './measure.ts';
 import { type Dot, layOutPlot, PLOT_HEIGHT, type PlotLayout, type Priced } from './plot-layout.ts';
-import { versionSearchOf } from './search.ts';
 import { keyOf, nameOf } from './standings.ts';
 
 /** A label further than this from its dot's height is joined to it by a line. */

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { OWN_TABLE_NOTE, type Rating } from '#contracts';
 
 export function GroupsNote({ groups, className = '' }: { groups: number; className?: string }): ReactNode {
   if (groups < 2) return null;
@@ -8,4 +9,9 @@ export function GroupsNote({ groups, className = '' }: { groups: number; classNa
       match between two groups joins them.
     </p>
   );
+}
+
+export function OwnTableNote({ ratings, className }: { ratings: Rating[]; className: string }): ReactNode {
+  if (!ratings.some(({ own_table_only }) => own_table_only)) return null;
+  return <p className={`text-muted ${className}`}>{OWN_TABLE_NOTE}</p>;
 }

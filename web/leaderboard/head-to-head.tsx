@@ -1,10 +1,10 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { AgentProfile } from '#contracts';
+import { versionSearchOf } from '../search.ts';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
 import { formatRecord, formatShare } from './figures.ts';
-import { versionSearchOf } from './search.ts';
 import { keyOf } from './standings.ts';
 
 type Meeting = AgentProfile['head_to_head'][number];

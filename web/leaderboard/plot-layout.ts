@@ -1,4 +1,5 @@
 /** Where things are in the plot of strength against cost, in pixels. */
+import { range } from 'es-toolkit';
 import { formatGameCost } from './figures.ts';
 import { type Box, placeLabels } from './labels.ts';
 import { costScale, ratingScale } from './scales.ts';
@@ -139,9 +140,7 @@ function tracksOf(free: readonly Priced[]): Map<Priced, number> {
     const used = [...tracks]
       .filter(([other]) => other.low <= standing.high && standing.low <= other.high)
       .map(([, track]) => track);
-    const open = Array.from({ length: LANE_TRACKS }, (_, track) => track).find(
-      (track) => !used.includes(track),
-    );
+    const open = range(LANE_TRACKS).find((track) => !used.includes(track));
     tracks.set(standing, open ?? tracks.size % LANE_TRACKS);
   }
   return tracks;

@@ -1,4 +1,5 @@
 /** Axes with round ticks. */
+import { range } from 'es-toolkit';
 
 export interface Scale {
   ticks: number[];
@@ -20,9 +21,7 @@ export function ratingScale(intervals: readonly { low: number; high: number }[],
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * (ROUND_STEPS.find((round) => round * unit >= rough) ?? 10);
   return {
-    ticks: wholeNumbers(Math.ceil(start / step), Math.floor((start + span) / step)).map(
-      (count) => count * step,
-    ),
+    ticks: range(Math.ceil(start / step), Math.floor((start + span) / step) + 1).map((n) => n * step),
     at: (rating) => (rating - start) / span,
   };
 }
@@ -32,11 +31,7 @@ export function costScale(costs: readonly number[]): Scale {
   const first = Math.floor(Math.log10(Math.min(...costs)));
   const last = Math.max(Math.ceil(Math.log10(Math.max(...costs))), first + 1);
   return {
-    ticks: wholeNumbers(first, last).map((power) => Number(`1e${power}`)),
+    ticks: range(first, last + 1).map((power) => Number(`1e${power}`)),
     at: (cost) => (Math.log10(cost) - first) / (last - first),
   };
-}
-
-function wholeNumbers(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, place) => first + place);
 }

@@ -4,8 +4,9 @@ import { useRoster } from '../client/queries.ts';
 import { VoidButton } from '../history/void-button.tsx';
 import type { LiveMatch } from '../live/live-match.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Refusal } from '../ui/steering.tsx';
+import { ErrorRow } from '../ui/notice.tsx';
 import { rematchTermsOf } from './rematch.ts';
 import { useLaunch } from './use-launch.ts';
 
@@ -22,18 +23,13 @@ function Cancel({ id }: { id: string }): ReactNode {
   return (
     <Actions error={cancel.error}>
       {isAsking && (
-        <button
-          type="button"
-          disabled={cancel.isPending}
-          className="button border-bad text-bad"
-          onClick={() => cancel.mutate()}
-        >
+        <Button disabled={cancel.isPending} className="border-bad text-bad" onClick={() => cancel.mutate()}>
           End it with no winner
-        </button>
+        </Button>
       )}
-      <button type="button" aria-expanded={isAsking} className="button" onClick={() => setAsking(!isAsking)}>
+      <Button aria-expanded={isAsking} onClick={() => setAsking(!isAsking)}>
         {isAsking ? 'Keep playing' : 'Cancel match'}
-      </button>
+      </Button>
     </Actions>
   );
 }
@@ -44,24 +40,14 @@ function Rematch({ match }: { match: LiveMatch }): ReactNode {
   const start = (agent_a: string, agent_b: string): void => launch.mutate({ agent_a, agent_b, ...terms });
   return (
     <Actions error={launch.error}>
-      <button
-        type="button"
-        disabled={launch.isPending}
-        className="button"
-        onClick={() => start(match.agent_a, match.agent_b)}
-      >
+      <Button disabled={launch.isPending} onClick={() => start(match.agent_a, match.agent_b)}>
         <Icon name="again" />
         Rematch
-      </button>
-      <button
-        type="button"
-        disabled={launch.isPending}
-        className="button"
-        onClick={() => start(match.agent_b, match.agent_a)}
-      >
+      </Button>
+      <Button disabled={launch.isPending} onClick={() => start(match.agent_b, match.agent_a)}>
         <Icon name="swap" />
         Swap and rematch
-      </button>
+      </Button>
       <VoidButton id={match.id} kind="match" voided={match.voided ?? false} />
     </Actions>
   );
@@ -71,7 +57,7 @@ function Actions({ error, children }: { error: Error | null; children: ReactNode
   return (
     <>
       <div className="flex flex-wrap gap-2">{children}</div>
-      <Refusal message={error?.message} />
+      <ErrorRow message={error?.message} />
     </>
   );
 }

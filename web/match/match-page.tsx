@@ -12,7 +12,7 @@ import { useLiveMatch } from '../live/live.ts';
 import { ColumnPicker } from '../play/column-picker.tsx';
 import { TurnStrip } from '../play/turn-strip.tsx';
 import { useSeat } from '../play/use-seat.ts';
-import { Byline, LoadedRecord, NoSuchRecord } from '../shell/record-page.tsx';
+import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
@@ -30,11 +30,6 @@ const LAYOUT = 'grid grid-cols-1 items-start gap-5 md:grid-cols-2';
 
 export function MatchPage(): ReactNode {
   const id = matchIdSchema.safeParse(useParams({ from: '/matches/$id' }).id).data;
-  return id ? <MatchLoader key={id} id={id} /> : <NoSuchRecord kind="Match" />;
-}
-
-function MatchLoader({ id }: { id: string }): ReactNode {
-  const query = useGame(id);
   const skeleton = (
     <div className={`${LAYOUT} pt-19`}>
       <div className="card aspect-square" />
@@ -42,9 +37,9 @@ function MatchLoader({ id }: { id: string }): ReactNode {
     </div>
   );
   return (
-    <LoadedRecord kind="Match" query={query} skeleton={skeleton}>
+    <RecordPage kind="Match" id={id} useRecord={useGame} skeleton={skeleton}>
       {(game) => <MatchView game={game} />}
-    </LoadedRecord>
+    </RecordPage>
   );
 }
 

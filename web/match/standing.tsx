@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { CELLS, type Player, playerAt } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import { agentOf, type LiveMatch, rejectionsAt } from '../live/live-match.ts';
+import { Button } from '../ui/controls.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -74,10 +75,10 @@ export function Standing({ match, playback, yours }: StandingProps): ReactNode {
           <p className="text-muted">{note}</p>
         </div>
         {canSkip && (
-          <button type="button" className="button" onClick={() => dispatch({ type: 'seek', ply: CELLS })}>
+          <Button onClick={() => dispatch({ type: 'seek', ply: CELLS })}>
             <span className="max-lg:sr-only">{isLive ? 'Skip to live' : 'Skip to the end'}</span>
             <Icon name="last" />
-          </button>
+          </Button>
         )}
       </div>
       {rejection && (

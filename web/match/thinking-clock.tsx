@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Thinking } from '../live/live-match.ts';
 import { formatClock } from '../ui/format.ts';
-import { useNow } from '../ui/use-now.ts';
+import { useNow } from '../ui/hooks.ts';
 
 const TICK_MS = 250;
 const LOW_TIME_MS = 20_000;

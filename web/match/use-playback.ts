@@ -1,7 +1,8 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { type Dispatch, useEffect, useEffectEvent, useLayoutEffect, useReducer, useRef } from 'react';
+import { type Dispatch, useEffect, useReducer, useRef } from 'react';
 import { CELLS, type MatchSummary } from '#contracts';
 import type { MatchSearch } from '../search.ts';
+import { useKeyDown } from '../ui/hooks.ts';
 import { control, isAdvancing, type Playback, type PlaybackAction } from './playback.ts';
 import { unwatched } from './use-launch.ts';
 
@@ -80,7 +81,7 @@ function usePlyInUrl(linkedPly: number | undefined, ply: number | undefined): vo
 }
 
 function useKeys(dispatch: Dispatch<PlaybackAction>): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  useKeyDown((event) => {
     const action = KEYS[event.key];
     if (!action || event.defaultPrevented) return;
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -90,9 +91,4 @@ function useKeys(dispatch: Dispatch<PlaybackAction>): void {
     event.preventDefault();
     dispatch(action);
   });
-  // Before the page is painted, so that no key is pressed on a board that does not listen yet.
-  useLayoutEffect(() => {
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
-  }, []);
 }

@@ -1,9 +1,9 @@
+import { groupBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { MissionView, SquadAgent, Task } from '#contracts';
 import { StatusBadge } from '../ui/status-badge.tsx';
 import { PlaceLink } from './place.tsx';
-import { formatMissionSpend } from './usage.tsx';
-import { formatCompact, formatMoment } from './wording.ts';
+import { formatCompact, formatMissionSpend, formatMoment } from './wording.ts';
 
 const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-page aria-[current]:bg-accent/12';
 // The elbow to each child, and the trunk that goes on past all but the last.
@@ -16,16 +16,14 @@ interface TreeProps {
 }
 
 export function AgentTree({ mission, selected }: TreeProps): ReactNode {
-  const known = new Set<string | null>(mission.agents.map(({ agentId }) => agentId));
-  const childrenOf = new Map<string | null, SquadAgent[]>();
-  for (const agent of mission.agents) {
-    const parent = known.has(agent.parentId) ? agent.parentId : null;
-    childrenOf.set(parent, [...(childrenOf.get(parent) ?? []), agent]);
-  }
-  const branch = (parent: string | null): ReactNode =>
-    childrenOf.has(parent) && (
+  const known = new Set(mission.agents.map(({ agentId }) => agentId));
+  const childrenOf = groupBy(mission.agents, ({ parentId }) =>
+    parentId && known.has(parentId) ? parentId : '',
+  );
+  const branch = (parent: string): ReactNode =>
+    childrenOf[parent] && (
       <ul className={parent ? 'ml-4' : ''}>
-        {childrenOf.get(parent)?.map((agent) => (
+        {childrenOf[parent].map((agent) => (
           <li key={agent.agentId} className={parent ? BRANCH : ''}>
             <AgentRow mission={mission} selected={selected} agent={agent} />
             {branch(agent.agentId)}
@@ -38,7 +36,7 @@ export function AgentTree({ mission, selected }: TreeProps): ReactNode {
       <PlaceLink to={{ agent: undefined }} isCurrent={!selected} className={`${ROW} font-semibold`}>
         The whole squad
       </PlaceLink>
-      {branch(null)}
+      {branch('')}
     </nav>
   );
 }

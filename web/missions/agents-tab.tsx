@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { hasMissionEnded, type MissionView, roleOf, type SquadAgent, tokenParts } from '#contracts';
 import { usePark } from '../client/mission-commands.ts';
+import { Button } from '../ui/controls.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
@@ -10,8 +11,7 @@ import { Checkpoints } from './checkpoints.tsx';
 import { Facts } from './labels.tsx';
 import { PlaceLink, usePlace } from './place.tsx';
 import { Split } from './split.tsx';
-import { formatMissionSpend } from './usage.tsx';
-import { formatMoment, ROLE_NAMES } from './wording.ts';
+import { formatMissionSpend, formatMoment, ROLE_NAMES } from './wording.ts';
 
 const SEGMENT =
   'rounded-md px-3 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:inset-ring aria-[current]:inset-ring-edge';
@@ -53,16 +53,15 @@ function AgentDetails({ mission, agent }: { mission: MissionView; agent: SquadAg
         <h2 className="truncate text-base font-semibold">{name}</h2>
         <AgentStatus mission={mission} agent={agent} />
         {canPark && (
-          <button
-            type="button"
+          <Button
             aria-label={`${parked ? 'Resume' : 'Park'} ${name}`}
             title={parked ? undefined : 'It stops at a checkpoint, and spends nothing until it is resumed'}
-            className="button -my-1 ml-auto h-8"
+            className="-my-1 ml-auto h-8"
             onClick={() => park.isPending || park.mutate(parked ? 'resume' : 'park')}
           >
             <Icon name={parked ? 'play' : 'pause'} className="size-3.5" />
             {parked ? 'Resume' : 'Park'}
-          </button>
+          </Button>
         )}
       </div>
       {park.error && <Notice tone="bad">{park.error.message}</Notice>}

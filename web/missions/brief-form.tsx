@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { TextArea } from '../ui/controls.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Form, TextArea } from '../ui/controls.tsx';
+import { ErrorRow } from '../ui/notice.tsx';
 import { briefProblem, isBrief } from './terms.ts';
 
 interface BriefFormProps {
@@ -17,22 +17,15 @@ export function BriefForm({ submit, command, onSend, ...area }: BriefFormProps):
   const [text, setText] = useState('');
   const canSend = isBrief(text) && !command.isPending;
   return (
-    <form
+    <Form
       className="grid grid-cols-1 items-start gap-x-3 gap-y-1.5 md:grid-cols-[minmax(0,1fr)_auto]"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (canSend) onSend(text);
-      }}
+      onSubmit={() => canSend && onSend(text)}
     >
       <TextArea {...area} rows={1} value={text} problem={briefProblem(text)} onChange={setText} />
       <button type="submit" disabled={!canSend} className="button button-primary h-9.5 md:mt-5.5">
         {submit}
       </button>
-      {command.error && (
-        <div className="col-span-full">
-          <Notice tone="bad">{command.error.message}</Notice>
-        </div>
-      )}
-    </form>
+      <ErrorRow message={command.error?.message} />
+    </Form>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Feed } from '../client/missions.ts';
+import { Button } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 
 interface FeedViewProps<Item> {
@@ -22,13 +23,9 @@ export function FeedView<Item>({
   const older = query.data?.nextCursor && (
     <p className="p-3 text-center text-xs text-muted">
       {showOlder ? (
-        <button
-          type="button"
-          className="button text-sm text-ink"
-          onClick={() => query.isPlaceholderData || showOlder()}
-        >
+        <Button className="text-sm text-ink" onClick={() => query.isPlaceholderData || showOlder()}>
           {query.isPlaceholderData ? 'Loading…' : 'Show older'}
-        </button>
+        </Button>
       ) : (
         'The API has the older ones.'
       )}

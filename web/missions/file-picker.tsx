@@ -9,8 +9,6 @@ import { formatBytes } from './wording.ts';
 
 export const FILE_LIMITS = `Up to ${MAX_MISSION_FILES} files of ${formatBytes(MAX_FILE_BYTES)} each, and ${formatBytes(MAX_MISSION_BYTES)} in all.`;
 
-export type { SizedFile };
-
 interface PickButtonsProps {
   disabled?: boolean;
   onPick: (files: SizedFile[]) => void;

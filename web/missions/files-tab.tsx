@@ -7,8 +7,9 @@ import { Icon } from '../ui/icon.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { ConfirmEnd } from '../ui/steering.tsx';
-import { FILE_LIMITS, PickButtons, type SizedFile } from './file-picker.tsx';
+import { FILE_LIMITS, PickButtons } from './file-picker.tsx';
 import { Moment } from './labels.tsx';
+import type { SizedFile } from './picked-files.ts';
 import { filesProblem } from './terms.ts';
 import { formatBytes, nameOf } from './wording.ts';
 

@@ -29,3 +29,10 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
     </dl>
   );
 }
+
+/** Agora's own messages put commands between backticks. */
+export function Remedy({ text }: { text: string }): ReactNode {
+  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map((part) =>
+    part[1] ? <code key={part.index}>{part[1]}</code> : part[0],
+  );
+}

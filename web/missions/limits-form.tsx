@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import type { Limits, MissionSummary, Pause } from '#contracts';
 import { useSteerMission } from '../client/mission-commands.ts';
+import { Form } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { ErrorRow } from '../ui/notice.tsx';
+import { Remedy } from './labels.tsx';
 import { LimitFields } from './limit-fields.tsx';
-import { Remedy } from './roles.tsx';
 import { LIMIT_NAMES, type LimitName, type LimitsDraft, raisedLimit, readLimits } from './terms.ts';
 import { plainly } from './wording.ts';
 
@@ -46,13 +47,10 @@ export function LimitsForm({ mission, reached, onDone }: LimitsFormProps): React
   );
   const limits = readLimits(draft);
   return (
-    <form
+    <Form
       aria-label="Limits"
       className="grid grid-cols-2 items-start gap-3 lg:grid-cols-[1fr_1fr_1fr_1fr_auto]"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (limits) resume.mutate(limits, { onSuccess: onDone });
-      }}
+      onSubmit={() => limits && resume.mutate(limits, { onSuccess: onDone })}
     >
       <LimitFields names={LIMIT_NAMES} inForce={mission.limits} draft={draft} onChange={setDraft} />
       <button
@@ -62,11 +60,7 @@ export function LimitsForm({ mission, reached, onDone }: LimitsFormProps): React
       >
         {mission.status === 'paused' ? 'Resume with these limits' : 'Apply these limits'}
       </button>
-      {resume.error && (
-        <div className="col-span-full">
-          <Notice tone="bad">{plainly(resume.error.message)}</Notice>
-        </div>
-      )}
-    </form>
+      <ErrorRow message={resume.error ? plainly(resume.error.message) : undefined} />
+    </Form>
   );
 }

@@ -2,18 +2,25 @@ import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { DEFAULT_MISSION_ID, hasMissionEnded, type MissionSummary } from '#contracts';
 import { useAmend, useDeleteMission, useSteerMission } from '../client/mission-commands.ts';
-import { ConfirmEnd, Drawer, PauseButton, Refusal, useDrawers } from '../ui/steering.tsx';
+import { ErrorRow } from '../ui/notice.tsx';
+import { ConfirmEnd, Drawer, PauseButton, useDrawers } from '../ui/steering.tsx';
 import { BriefForm } from './brief-form.tsx';
 import { LimitsForm, limitReached } from './limits-form.tsx';
 import { plainly } from './wording.ts';
 
-type Form = 'amend' | 'limits' | 'cancel' | 'delete';
+type DrawerName = 'amend' | 'limits' | 'cancel' | 'delete';
 
 export function MissionActions({ mission }: { mission: MissionSummary }): ReactNode {
   const id = mission.missionId;
   const isPaused = mission.status === 'paused';
   const toggle = useSteerMission(id, isPaused ? 'resume' : 'pause');
-  const { shown, close, opener } = useDrawers<Form>();
+  const cancel = useSteerMission(id, 'cancel');
+  const navigate = useNavigate();
+  const deletion = useDeleteMission(id, () => navigate({ to: '/missions', replace: true }));
+  const { shown, close, opener } = useDrawers<DrawerName>(() => {
+    cancel.reset();
+    deletion.reset();
+  });
   // At a limit, the form under the reason is the only way on.
   const isAtLimit = limitReached(mission.pause) !== undefined;
   const isOpen = !hasMissionEnded(mission.status);
@@ -34,21 +41,36 @@ export function MissionActions({ mission }: { mission: MissionSummary }): ReactN
         <Drawer onClose={close}>
           {form === 'amend' && <AmendForm id={id} onDone={close} />}
           {form === 'limits' && <LimitsForm mission={mission} onDone={close} />}
-          {form === 'cancel' && <ConfirmCancel id={id} onDone={close} />}
-          {form === 'delete' && <ConfirmDelete id={id} onDone={close} />}
+          {form === 'cancel' && (
+            <ConfirmEnd
+              label="End the mission"
+              isPending={cancel.isPending}
+              onEnd={() => cancel.mutate()}
+              onKeep={close}
+            >
+              Its agents stop, and it cannot be resumed. Its files, mail and finished tasks are kept.
+            </ConfirmEnd>
+          )}
+          {form === 'delete' && (
+            <ConfirmEnd
+              label="Delete the mission"
+              isPending={deletion.isPending}
+              onEnd={() => deletion.mutate()}
+              onKeep={close}
+            >
+              Its result, files, transcripts, mail and events are deleted for good, and any agent at work
+              stops.
+            </ConfirmEnd>
+          )}
         </Drawer>
       )}
-      <Refusal message={toggle.error ? plainly(toggle.error.message) : undefined} />
+      <ErrorRow message={(cancel.error ?? deletion.error)?.message} />
+      <ErrorRow message={toggle.error ? plainly(toggle.error.message) : undefined} />
     </>
   );
 }
 
-interface FormProps {
-  id: string;
-  onDone: () => void;
-}
-
-function AmendForm({ id, onDone }: FormProps): ReactNode {
+function AmendForm({ id, onDone }: { id: string; onDone: () => void }): ReactNode {
   const amend = useAmend(id);
   return (
     <BriefForm
@@ -59,40 +81,5 @@ function AmendForm({ id, onDone }: FormProps): ReactNode {
       command={amend}
       onSend={(goal) => amend.mutate({ goal }, { onSuccess: onDone })}
     />
-  );
-}
-
-function ConfirmCancel({ id, onDone }: FormProps): ReactNode {
-  const cancel = useSteerMission(id, 'cancel');
-  return (
-    <div className="space-y-2">
-      <ConfirmEnd
-        label="End the mission"
-        isPending={cancel.isPending}
-        onEnd={() => cancel.mutate()}
-        onKeep={onDone}
-      >
-        Its agents stop, and it cannot be resumed. Its files, mail and finished tasks are kept.
-      </ConfirmEnd>
-      <Refusal message={cancel.error?.message} />
-    </div>
-  );
-}
-
-function ConfirmDelete({ id, onDone }: FormProps): ReactNode {
-  const navigate = useNavigate();
-  const deletion = useDeleteMission(id, () => navigate({ to: '/missions', replace: true }));
-  return (
-    <div className="space-y-2">
-      <ConfirmEnd
-        label="Delete the mission"
-        isPending={deletion.isPending}
-        onEnd={() => deletion.mutate()}
-        onKeep={onDone}
-      >
-        Its result, files, transcripts, mail and events are deleted for good, and any agent at work stops.
-      </ConfirmEnd>
-      <Refusal message={deletion.error?.message} />
-    </div>
   );
 }

@@ -1,9 +1,11 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { DEFAULT_MISSION_ID, hasMissionEnded, type MissionView, missionIdSchema } from '#contracts';
 import { useMission } from '../client/missions.ts';
 import { useLiveMission } from '../live/missions.ts';
-import { Byline, LoadedRecord, NoSuchRecord } from '../shell/record-page.tsx';
+import { OperatorOnly } from '../session/operator-only.tsx';
+import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { StaleNotice } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
@@ -11,33 +13,24 @@ import { Goal, headingOf } from './goal.tsx';
 import { PauseForm } from './limits-form.tsx';
 import { MissionActions } from './mission-actions.tsx';
 import { MissionTabs } from './mission-tabs.tsx';
-import { OperatorOnly } from './operator-only.tsx';
 import { Questions } from './questions.tsx';
 import { Result } from './result.tsx';
 import { Usage } from './usage.tsx';
+import { MISSIONS_PAGE } from './wording.ts';
 
 export function MissionPage(): ReactNode {
   const given = useParams({ from: '/missions/$id' }).id;
   const id = given === 'default' ? DEFAULT_MISSION_ID : missionIdSchema.safeParse(given).data;
   return (
-    <OperatorOnly>{id ? <MissionLoader key={id} id={id} /> : <NoSuchRecord kind="Mission" />}</OperatorOnly>
+    <OperatorOnly page={MISSIONS_PAGE}>
+      <RecordPage kind="Mission" id={id} useRecord={useMission}>
+        {(mission, query) => <LiveMission mission={mission} query={query} />}
+      </RecordPage>
+    </OperatorOnly>
   );
 }
 
-function MissionLoader({ id }: { id: string }): ReactNode {
-  const query = useMission(id);
-  return (
-    <LoadedRecord kind="Mission" query={query}>
-      {(mission) => (
-        <LiveMission mission={mission}>
-          <StaleNotice query={query} />
-        </LiveMission>
-      )}
-    </LoadedRecord>
-  );
-}
-
-function LiveMission({ mission, children }: { mission: MissionView; children: ReactNode }): ReactNode {
+function LiveMission({ mission, query }: { mission: MissionView; query: UseQueryResult }): ReactNode {
   const { missionId, status, pause, result, createdAt, updatedAt, owner } = mission;
   useLiveMission(missionId);
   const isOpen = !hasMissionEnded(status);
@@ -48,7 +41,7 @@ function LiveMission({ mission, children }: { mission: MissionView; children: Re
       summary={<Byline since={createdAt} facts={[took, owner && `for ${owner}`]} status={status} />}
       actions={<MissionActions mission={mission} />}
     >
-      {children}
+      <StaleNotice query={query} />
       {result !== null && <Result text={result} hasFailed={status === 'failed'} />}
       {isOpen && pause && <PauseForm key={pause.detail} mission={mission} pause={pause} />}
       {isOpen && <Questions mission={mission} />}

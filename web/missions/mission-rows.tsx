@@ -6,8 +6,7 @@ import { CapMeter } from '../ui/figure.tsx';
 import { counted, formatDate, formatTotal } from '../ui/format.ts';
 import { Rows } from '../ui/rows.tsx';
 import { StatusBadge } from '../ui/status-badge.tsx';
-import { formatMissionSpend } from './usage.tsx';
-import { plainly } from './wording.ts';
+import { formatMissionSpend, plainly } from './wording.ts';
 
 export function MissionRows({ missions }: { missions: MissionSummary[] }): ReactNode {
   return (

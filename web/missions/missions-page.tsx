@@ -2,19 +2,20 @@ import { useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useMissionList } from '../client/missions.ts';
 import { useLiveMissionList } from '../live/missions.ts';
+import { OperatorOnly } from '../session/operator-only.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { Paging } from '../ui/rows.tsx';
 import { MissionRows } from './mission-rows.tsx';
 import { NewMission } from './new-mission.tsx';
-import { MISSIONS_SUMMARY, OperatorOnly } from './operator-only.tsx';
+import { MISSIONS_PAGE } from './wording.ts';
 
 const PAGE_SIZE = 10;
 
 export function MissionsPage(): ReactNode {
   return (
-    <OperatorOnly>
+    <OperatorOnly page={MISSIONS_PAGE}>
       <Missions />
     </OperatorOnly>
   );
@@ -25,7 +26,7 @@ function Missions(): ReactNode {
   const list = useMissionList({ cursor, limit: PAGE_SIZE });
   useLiveMissionList(list.data !== undefined);
   return (
-    <Page title="Missions" summary={MISSIONS_SUMMARY}>
+    <Page title="Missions" summary={MISSIONS_PAGE.summary}>
       <StaleNotice query={list} />
       <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[27rem_minmax(0,1fr)]">
         <Panel title="New mission">

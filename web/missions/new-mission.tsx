@@ -3,11 +3,12 @@ import { type ReactNode, useRef, useState } from 'react';
 import { DEFAULT_LIMITS } from '#contracts';
 import { useStartMission } from '../client/mission-commands.ts';
 import { useRoles } from '../client/missions.ts';
-import { Disclosure, StartButton, TextArea } from '../ui/controls.tsx';
+import { Disclosure, Form, StartButton, TextArea } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { FilePicker, type SizedFile } from './file-picker.tsx';
+import { FilePicker } from './file-picker.tsx';
 import { LimitFields } from './limit-fields.tsx';
+import type { SizedFile } from './picked-files.ts';
 import { Roles } from './roles.tsx';
 import { briefProblem, isBrief, type LimitsDraft, readLimits } from './terms.ts';
 
@@ -43,13 +44,7 @@ export function NewMission(): ReactNode {
     </>
   );
   return (
-    <form
-      className="space-y-4 p-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (canStart) start.mutate({ goal, limits, files });
-      }}
-    >
+    <Form className="space-y-4 p-4" onSubmit={() => canStart && start.mutate({ goal, limits, files })}>
       <TextArea
         ref={goalField}
         label="Goal"
@@ -74,6 +69,6 @@ export function NewMission(): ReactNode {
       </Loaded>
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
       <StartButton disabled={!canStart}>{start.isPending ? 'Starting…' : 'Start mission'}</StartButton>
-    </form>
+    </Form>
   );
 }

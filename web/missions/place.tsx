@@ -1,7 +1,7 @@
 /** The place on a mission's page, which its URL keeps. */
 import { useLinkProps, useParams, useSearch } from '@tanstack/react-router';
 import type { ComponentProps, ReactNode } from 'react';
-import type { MissionSearch } from './search.ts';
+import type { MissionSearch } from '../search.ts';
 
 export function usePlace(): MissionSearch {
   return useSearch({ from: '/missions/$id' });

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { RoleOffer } from '#contracts';
 import { Badge } from '../ui/badge.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Remedy } from './labels.tsx';
 import { ROLE_NAMES } from './wording.ts';
 
 const ENGINE_NAMES = { sdk: 'Agent SDK', api: 'API' };
@@ -47,12 +48,5 @@ export function Roles({ offers }: { offers: RoleOffer[] }): ReactNode {
         </Notice>
       )}
     </section>
-  );
-}
-
-/** Agora's own messages put commands between backticks. */
-export function Remedy({ text }: { text: string }): ReactNode {
-  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map((part) =>
-    part[1] ? <code key={part.index}>{part[1]}</code> : part[0],
   );
 }

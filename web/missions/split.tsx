@@ -1,4 +1,5 @@
-import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
+import { useReveal } from '../ui/hooks.ts';
 
 interface SplitProps {
   list: ReactNode;
@@ -20,15 +21,4 @@ export function Split({ list, selected, children }: SplitProps): ReactNode {
       </div>
     </div>
   );
-}
-
-/** Scrolls to a selection's details when it changes, unless they are on the screen. */
-export function useReveal(selected: string | undefined): RefObject<HTMLDivElement | null> {
-  const detail = useRef<HTMLDivElement>(null);
-  const last = useRef(selected);
-  useEffect(() => {
-    if (last.current !== selected) detail.current?.scrollIntoView({ block: 'nearest' });
-    last.current = selected;
-  }, [selected]);
-  return detail;
 }

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import type { MissionView, Task, TaskStatus } from '#contracts';
 import { Badge } from '../ui/badge.tsx';
+import { useReveal } from '../ui/hooks.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { StatusBadge } from '../ui/status-badge.tsx';
 import { PlaceLink, usePlace } from './place.tsx';
-import { useReveal } from './split.tsx';
 import { dependenciesOf, EarlierGoal, TaskDetails } from './task-details.tsx';
 import { nameOf } from './wording.ts';
 

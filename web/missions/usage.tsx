@@ -1,24 +1,21 @@
 import type { ReactNode } from 'react';
-import { costOfSpending, costText, type MissionSummary, type Spending, tokenParts } from '#contracts';
-import { CapMeter, Figure } from '../ui/figure.tsx';
+import { type MissionSummary, tokenParts } from '#contracts';
+import { CapMeter, Figure, FigureGrid } from '../ui/figure.tsx';
 import { counted, formatCount, formatTotal } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
-import { Remedy } from './roles.tsx';
-import { formatCompact } from './wording.ts';
-
-/** The spend of a mission, or of one of its agents. */
-export function formatMissionSpend(mission: MissionSummary, account: Spending = mission): string {
-  return costText(costOfSpending(account, mission), formatTotal);
-}
+import { Remedy } from './labels.tsx';
+import { formatCompact, formatMissionSpend } from './wording.ts';
 
 export function Usage({ mission }: { mission: MissionSummary }): ReactNode {
   const { limits, spentUsd, tokensUsed, agentCount, turnsUsed, modelCalls, caveats } = mission;
   const parts = tokenParts(mission);
+  const counts = [
+    ['Tokens', tokensUsed, limits.maxTokens, formatCompact(limits.maxTokens)],
+    ['Agents', agentCount, limits.maxAgents, formatCount(limits.maxAgents)],
+    ['Turns', turnsUsed, limits.maxTurns, `${formatCount(limits.maxTurns)} · ${counted(modelCalls, 'call')}`],
+  ] as const;
   return (
-    <section
-      aria-label="Usage"
-      className="card grid grid-cols-2 gap-px overflow-hidden bg-line lg:grid-cols-4"
-    >
+    <FigureGrid label="Usage">
       <Figure
         name="Spend"
         value={formatMissionSpend(mission)}
@@ -26,27 +23,11 @@ export function Usage({ mission }: { mission: MissionSummary }): ReactNode {
       >
         <CapMeter label="Spend against the budget" value={spentUsd} cap={limits.maxBudgetUsd} />
       </Figure>
-      <Figure
-        name="Tokens"
-        value={formatCount(tokensUsed)}
-        note={`Limit of ${formatCompact(limits.maxTokens)}`}
-      >
-        <CapMeter label="Tokens against their limit" value={tokensUsed} cap={limits.maxTokens} />
-      </Figure>
-      <Figure
-        name="Agents"
-        value={formatCount(agentCount)}
-        note={`Limit of ${formatCount(limits.maxAgents)}`}
-      >
-        <CapMeter label="Agents against their limit" value={agentCount} cap={limits.maxAgents} />
-      </Figure>
-      <Figure
-        name="Turns"
-        value={formatCount(turnsUsed)}
-        note={`Limit of ${formatCount(limits.maxTurns)} · ${counted(modelCalls, 'call')}`}
-      >
-        <CapMeter label="Turns against their limit" value={turnsUsed} cap={limits.maxTurns} />
-      </Figure>
+      {counts.map(([name, used, cap, limitText]) => (
+        <Figure key={name} name={name} value={formatCount(used)} note={`Limit of ${limitText}`}>
+          <CapMeter label={`${name} against their limit`} value={used} cap={cap} />
+        </Figure>
+      ))}
       {parts.length > 0 && (
         <p className="col-span-full bg-surface px-4 py-2.5 text-xs text-muted tabular-nums">
           The tokens include {parts.join(', ')}.
@@ -60,6 +41,6 @@ export function Usage({ mission }: { mission: MissionSummary }): ReactNode {
           </span>
         </p>
       ))}
-    </section>
+    </FigureGrid>
   );
 }

@@ -1,5 +1,23 @@
 /** A mission, in words. */
-import { COORDINATOR, type MissionView, type Role, USER } from '#contracts';
+import {
+  COORDINATOR,
+  costOfSpending,
+  costText,
+  type MissionSummary,
+  type MissionView,
+  type Role,
+  type Spending,
+  USER,
+} from '#contracts';
+import { formatTotal } from '../ui/format.ts';
+
+export const MISSIONS_PAGE = {
+  title: 'Missions',
+  summary: 'Give a goal to a Director, who hands its parts to a squad of Specialists.',
+  what: 'missions',
+  lockedTitle: 'Missions are private',
+  lockedText: "Only the operator can see missions' goals, mail and files.",
+};
 
 export const ROLE_NAMES: Record<Role, string> = {
   director: 'Director',
@@ -54,4 +72,9 @@ const dayFormat = new Intl.DateTimeFormat(undefined, {
 export function formatMoment(iso: string): string {
   const date = new Date(iso);
   return (date.toDateString() === new Date().toDateString() ? timeFormat : dayFormat).format(date);
+}
+
+/** The spend of a mission, or of one of its agents. */
+export function formatMissionSpend(mission: MissionSummary, account: Spending = mission): string {
+  return costText(costOfSpending(account, mission), formatTotal);
 }

@@ -1,7 +1,8 @@
-import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { ALL_COLUMNS, heightOf, type Moves, openColumns, type Player, playerAt } from '#contracts';
 import { DiscShape } from '../board/disc.tsx';
 import { centreOf, HEIGHT, WIDTH } from '../board/geometry.ts';
+import { useKeyDown } from '../ui/hooks.ts';
 import { aimAfter } from './aim.ts';
 import type { Seat } from './use-seat.ts';
 
@@ -69,7 +70,7 @@ function Preview({ moves, column, player }: { moves: Moves; column: number; play
 
 /** Listens in the capture phase, so that the replay's keys see which presses are taken. */
 function usePlayKeys(onDrop: (column: number) => void, onAim: (by: 1 | -1) => void): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  useKeyDown((event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const isOwned = event.target instanceof Element && event.target.closest('input, pre');
     const by = ARROWS[event.key];
@@ -80,10 +81,5 @@ function usePlayKeys(onDrop: (column: number) => void, onAim: (by: 1 | -1) => vo
     // A held key plays once.
     if (event.repeat && event.key === 'Enter') event.preventDefault();
     if (!event.repeat && /^[0-6]$/.test(event.key)) onDrop(Number(event.key));
-  });
-  // Before the page is painted, so that no key is pressed on a board that does not listen yet.
-  useLayoutEffect(() => {
-    window.addEventListener('keydown', onKeyDown, true);
-    return () => window.removeEventListener('keydown', onKeyDown, true);
-  }, []);
+  }, true);
 }

@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { memo, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { Button } from '../ui/controls.tsx';
 import { formatDate } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Placeholder } from '../ui/notice.tsx';
@@ -52,14 +53,13 @@ export function ChatLog({ lines, ownName }: { lines: readonly Line[]; ownName?: 
         ))}
       </div>
       {!isFollowing && (
-        <button
-          type="button"
+        <Button
           onClick={() => setFollowing(true)}
-          className="button absolute bottom-3 left-1/2 h-8 -translate-x-1/2 rounded-full text-xs shadow-md"
+          className="absolute bottom-3 left-1/2 h-8 -translate-x-1/2 rounded-full text-xs shadow-md"
         >
           <Icon name="down" className="size-3.5" />
           Latest
-        </button>
+        </Button>
       )}
     </div>
   );

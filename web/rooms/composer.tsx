@@ -1,6 +1,6 @@
-import { type FormEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { chatContentSchema } from '#contracts';
-import { Select } from '../ui/controls.tsx';
+import { Form, Select } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
 import type { Speech } from './voice.ts';
 
@@ -22,8 +22,7 @@ export function Composer({ roomName, manner, summons, onManner, onSpeak }: Compo
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => input.current?.focus(), [summons]);
 
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
+  const submit = (): void => {
     if (draft.trim() === '') return;
     const { data: content, error } = chatContentSchema.safeParse(draft);
     setProblem(error ? `That is too long: ${error.issues[0]?.message}.` : null);
@@ -36,7 +35,7 @@ export function Composer({ roomName, manner, summons, onManner, onSpeak }: Compo
   };
   const hints = { say: 'Your message', emote: 'waves to everyone', whisper: 'Only they will read it' };
   return (
-    <form onSubmit={submit} className="space-y-2">
+    <Form onSubmit={submit} className="space-y-2">
       {problem && <Notice tone="bad">{problem}</Notice>}
       <MannerPicker roomName={roomName} manner={manner} onManner={onManner} />
       <div className="flex gap-2">
@@ -54,7 +53,7 @@ export function Composer({ roomName, manner, summons, onManner, onSpeak }: Compo
           Send
         </button>
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -1,26 +1,27 @@
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { MAX_MEMBER_NAME_CHARS, memberNameSchema } from '#contracts';
+import { Form } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { readPreference, savePreference } from '../ui/preferences.ts';
 
 const NAME_KEY = 'agora.rooms.name';
 
 export function JoinForm({ onJoin }: { onJoin: (name: string) => Promise<void> }): ReactNode {
-  const [name, setName] = useState(rememberedName);
+  const [name, setName] = useState(() => readPreference(NAME_KEY) ?? '');
   const [problem, setProblem] = useState<string | null>(null);
   const [isJoining, setJoining] = useState(false);
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
+  const submit = (): void => {
     const { data, error } = memberNameSchema.safeParse(name);
     setProblem(error ? `Choose a name first: ${error.issues[0]?.message}.` : null);
     if (data === undefined) return;
     setJoining(true);
     onJoin(data)
-      .then(() => remember(data))
+      .then(() => savePreference(NAME_KEY, data))
       .catch(({ message }: Error) => setProblem(message))
       .finally(() => setJoining(false));
   };
   return (
-    <form onSubmit={submit} className="space-y-2">
+    <Form onSubmit={submit} className="space-y-2">
       {problem && <Notice tone="bad">{problem}</Notice>}
       <div className="flex gap-2">
         <input
@@ -36,21 +37,6 @@ export function JoinForm({ onJoin }: { onJoin: (name: string) => Promise<void> }
           Join to speak
         </button>
       </div>
-    </form>
+    </Form>
   );
-}
-
-// A browser may refuse storage, and the name then has to be typed each time.
-function rememberedName(): string {
-  try {
-    return localStorage.getItem(NAME_KEY) ?? '';
-  } catch {
-    return '';
-  }
-}
-
-function remember(name: string): void {
-  try {
-    localStorage.setItem(NAME_KEY, name);
-  } catch {}
 }

@@ -1,9 +1,10 @@
 import { useSearch } from '@tanstack/react-router';
-import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { WorldView } from '#contracts';
 import { useWorld } from '../client/rooms.ts';
 import { Badge, Pulse } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/controls.tsx';
+import { useReveal } from '../ui/hooks.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -50,7 +51,8 @@ function World({ world, room }: { world: WorldView; room: Room }): ReactNode {
   const [manner, setManner] = useState<Manner>({ type: 'say' });
   const [summons, setSummons] = useState(0);
   const unread = useUnread(heard, room.id);
-  const chat = useShownOnChange(room.id);
+  // On a narrow page the chat is below the map, so choosing a room scrolls to the chat.
+  const chat = useReveal(room.id);
   const online = world.rooms.reduce((sum, { agents }) => sum + agents.length, 0);
   const names = new Map(world.rooms.map(({ id, name }) => [id, name]));
   const whisperTo = (target: string): void => {
@@ -109,17 +111,6 @@ function Presence({ status, online }: { status: SpectatorStatus; online: number 
       </span>
     </div>
   );
-}
-
-/** On a narrow page the chat lies below the map, where the choice of a room would change nothing in sight. */
-function useShownOnChange(roomId: string): RefObject<HTMLDivElement | null> {
-  const chat = useRef<HTMLDivElement>(null);
-  const shownId = useRef(roomId);
-  useEffect(() => {
-    if (shownId.current !== roomId) chat.current?.scrollIntoView({ block: 'nearest' });
-    shownId.current = roomId;
-  }, [roomId]);
-  return chat;
 }
 
 function useUnread(heard: Heard, shownId: string): Set<string> {

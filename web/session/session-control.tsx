@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { useSignOut } from '../client/mutations.ts';
 import { useSession } from '../client/queries.ts';
+import { Button } from '../ui/controls.tsx';
 import { SignInLink } from './sign-in-link.tsx';
 import { useSessionEnd } from './use-session-end.ts';
 
@@ -14,13 +15,8 @@ export function SessionControl(): ReactNode {
   if (!session?.token_required) return null;
   if (!session.operator) return <SignInLink className="button max-sm:px-2" />;
   return (
-    <button
-      type="button"
-      title={signOut.error?.message}
-      className="button max-sm:px-2"
-      onClick={() => signOut.mutate()}
-    >
+    <Button title={signOut.error?.message} className="max-sm:px-2" onClick={() => signOut.mutate()}>
       {signOut.isError ? 'Retry sign-out' : 'Sign out'}
-    </button>
+    </Button>
   );
 }

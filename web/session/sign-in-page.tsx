@@ -2,7 +2,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useSignIn } from '../client/mutations.ts';
 import { useSession } from '../client/queries.ts';
-import { TextField } from '../ui/controls.tsx';
+import { Form, TextField } from '../ui/controls.tsx';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useTitle } from '../ui/page.tsx';
@@ -27,13 +27,7 @@ function TokenForm(): ReactNode {
   const [token, setToken] = useState('');
   const signIn = useSignIn();
   return (
-    <form
-      className="space-y-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        signIn.mutate(token.trim());
-      }}
-    >
+    <Form className="space-y-4" onSubmit={() => signIn.mutate(token.trim())}>
       <p className="text-muted">
         Anyone can watch. Sign in to start and cancel matches, and to read prompts and replies.
       </p>
@@ -58,7 +52,7 @@ function TokenForm(): ReactNode {
       <button type="submit" disabled={signIn.isPending} className="button button-primary h-10 w-full">
         Sign in
       </button>
-    </form>
+    </Form>
   );
 }
 

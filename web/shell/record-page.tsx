@@ -17,32 +17,36 @@ const FIGURES_THEN_PANEL = (
   </div>
 );
 
-export function NoSuchRecord({ kind }: { kind: Kind }): ReactNode {
+interface RecordPageProps<Data> {
+  kind: Kind;
+  /** Undefined if the id in the URL is malformed. */
+  id: string | undefined;
+  useRecord: (id: string) => UseQueryResult<Data>;
+  skeleton?: ReactNode;
+  children: (data: Data, query: UseQueryResult<Data>) => ReactNode;
+}
+
+/** Loads the record with this id, and shows its children or "not found". Another id resets the children's state. */
+export function RecordPage<Data>({ id, ...page }: RecordPageProps<Data>): ReactNode {
+  return id ? <LoadedRecord key={id} id={id} {...page} /> : <NoSuchRecord kind={page.kind} />;
+}
+
+function LoadedRecord<Data>(props: RecordPageProps<Data> & { id: string }): ReactNode {
+  const { kind, id, useRecord, skeleton = FIGURES_THEN_PANEL, children } = props;
+  const query = useRecord(id);
+  if (hasStatus(query.error, 404)) return <NoSuchRecord kind={kind} />;
+  return (
+    <Loaded query={query} what={`the ${kind.toLowerCase()}`} skeleton={skeleton}>
+      {(data) => children(data, query)}
+    </Loaded>
+  );
+}
+
+function NoSuchRecord({ kind }: { kind: Kind }): ReactNode {
   return (
     <DeadEnd title={`${kind} not found`}>
       This arena has no {kind.toLowerCase()} with that id. The link may be cut short.
     </DeadEnd>
-  );
-}
-
-interface LoadedRecordProps<Data> {
-  kind: Kind;
-  query: UseQueryResult<Data>;
-  skeleton?: ReactNode;
-  children: (data: Data) => ReactNode;
-}
-
-export function LoadedRecord<Data>({
-  kind,
-  query,
-  skeleton = FIGURES_THEN_PANEL,
-  children,
-}: LoadedRecordProps<Data>): ReactNode {
-  if (hasStatus(query.error, 404)) return <NoSuchRecord kind={kind} />;
-  return (
-    <Loaded query={query} what={`the ${kind.toLowerCase()}`} skeleton={skeleton}>
-      {children}
-    </Loaded>
   );
 }
 

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { useConnectionStatus } from '../live/live.ts';
 import { SessionControl } from '../session/session-control.tsx';
 import { Pulse } from '../ui/badge.tsx';
+import { Button } from '../ui/controls.tsx';
 import { ThemeSwitch } from './theme.tsx';
 
 const SECTIONS = [
@@ -28,13 +29,9 @@ export function Shell(): ReactNode {
   );
   return (
     <>
-      <button
-        type="button"
-        onClick={focusMain}
-        className="button absolute top-2 left-2 z-20 not-focus:-translate-y-16"
-      >
+      <Button onClick={focusMain} className="absolute top-2 left-2 z-20 not-focus:-translate-y-16">
         Skip to content
-      </button>
+      </Button>
       <header className="border-b border-line bg-surface">
         <div className="mx-auto flex max-w-6xl flex-wrap items-center justify-between gap-x-6 px-4 max-lg:pt-2 sm:px-6">
           <Link

@@ -1,20 +1,12 @@
 import type { ReactNode } from 'react';
 import { IconButton } from '../ui/icon.tsx';
+import { readPreference, savePreference } from '../ui/preferences.ts';
 
 const STORAGE_KEY = 'agora-theme';
 const { dataset } = document.documentElement;
 
-/** A browser that blocks storage throws on any use of it; the choice then lasts as long as the page. */
-function withStorage(use: (storage: Storage) => void): void {
-  try {
-    use(localStorage);
-  } catch {}
-}
-
 export function restoreTheme(): void {
-  withStorage((storage) => {
-    dataset.theme = storage.getItem(STORAGE_KEY) ?? 'system';
-  });
+  dataset.theme = readPreference(STORAGE_KEY) ?? 'system';
 }
 
 /** Switching back to what the system prefers follows the system again. */
@@ -22,7 +14,7 @@ function switchTheme(): void {
   const opposite = matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark';
   const theme = dataset.theme === opposite ? 'system' : opposite;
   dataset.theme = theme;
-  withStorage((storage) => storage.setItem(STORAGE_KEY, theme));
+  savePreference(STORAGE_KEY, theme);
 }
 
 export function ThemeSwitch(): ReactNode {

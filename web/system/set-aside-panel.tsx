@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { type DeadLetter, type DeadLetterReason, LISTENERS } from '#contracts';
 import { setAsidePath, useVerdict } from '../client/system.ts';
 import { Badge, Pulse, type Tone } from '../ui/badge.tsx';
+import { Button } from '../ui/controls.tsx';
 import { counted, formatDate } from '../ui/format.ts';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
@@ -93,34 +94,29 @@ function Actions({ message: { id, consumer, status } }: { message: DeadLetter })
     <>
       <div className="flex flex-wrap items-center gap-2">
         {isAsking ? (
-          <button
-            type="button"
-            className="button text-bad"
+          <Button
+            className="text-bad"
             disabled={isPending}
             onClick={() => mutate({ action: 'drop', ids: [id] })}
           >
             Drop it for good
-          </button>
+          </Button>
         ) : (
           <>
             {consumer !== LISTENERS && (
-              <button
-                type="button"
-                className="button"
+              <Button
                 disabled={isPending || status === 'retrying'}
                 onClick={() => mutate({ action: 'retry', ids: [id] })}
               >
                 Try again
-              </button>
+              </Button>
             )}
             <a href={`${setAsidePath(id)}/bytes`} download className="button">
               Download
             </a>
           </>
         )}
-        <button type="button" className="button" onClick={() => setAsking(!isAsking)}>
-          {isAsking ? 'Keep' : 'Drop'}
-        </button>
+        <Button onClick={() => setAsking(!isAsking)}>{isAsking ? 'Keep' : 'Drop'}</Button>
       </div>
       {error && <Notice tone="bad">{error.message}</Notice>}
     </>

@@ -1,50 +1,41 @@
 import type { ReactNode } from 'react';
 import type { System } from '#contracts';
-import { useSession } from '../client/queries.ts';
 import { useSystem } from '../client/system.ts';
-import { SignInLink } from '../session/sign-in-link.tsx';
+import { OperatorOnly } from '../session/operator-only.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
-import { Notice, Placeholder } from '../ui/notice.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { ConsumersPanel, QueuesPanel } from './backlog-panels.tsx';
 import { RunnersPanel, ServicesPanel } from './replica-panels.tsx';
 import { SetAsidePanel } from './set-aside-panel.tsx';
 
+const PAGE = {
+  title: 'System',
+  summary: 'The services, their runners and the work that waits for them.',
+  what: 'the system',
+  lockedTitle: "This page is the operator's",
+  lockedText: 'Only the operator can see hosts, queues and failed messages.',
+};
+
 export function SystemPage(): ReactNode {
   return (
-    <Page title="System" summary="The services, their runners and the work that waits for them.">
-      <Loaded query={useSession()} what="the system">
-        {({ operator }) =>
-          operator ? (
-            <Watched />
-          ) : (
-            <div className="card">
-              <Placeholder
-                icon="lock"
-                title="This page is the operator's"
-                action={<SignInLink className="button button-primary">Sign in to see the system</SignInLink>}
-              >
-                Hosts, queues and failed messages are for whoever holds this arena's token.
-              </Placeholder>
-            </div>
-          )
-        }
-      </Loaded>
-    </Page>
+    <OperatorOnly page={PAGE}>
+      <Watched />
+    </OperatorOnly>
   );
 }
 
 function Watched(): ReactNode {
   const query = useSystem();
   return (
-    <>
+    <Page title={PAGE.title} summary={PAGE.summary}>
       <StaleNotice query={query} />
       <div className={query.data ? undefined : 'card'}>
         <Loaded query={query} what="the system">
           {(system) => <Panels system={system} />}
         </Loaded>
       </div>
-    </>
+    </Page>
   );
 }
 

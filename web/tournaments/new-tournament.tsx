@@ -5,7 +5,7 @@ import { useSession } from '../client/queries.ts';
 import { useEstimate, useStartTournament } from '../client/tournaments.ts';
 import type { Draft } from '../search.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { Disclosure, Field, Select, StartButton } from '../ui/controls.tsx';
+import { Disclosure, Field, Form, Select, StartButton } from '../ui/controls.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { EstimateView } from './estimate-view.tsx';
@@ -18,7 +18,7 @@ const TWO_UP = 'grid grid-cols-2 gap-3';
 
 export function NewTournament({ roster }: { roster: RosterEntry[] }): ReactNode {
   const agents = roster.filter(({ kind }) => kind !== 'human');
-  if (agents.length > 0) return <Form agents={agents} />;
+  if (agents.length > 0) return <TournamentForm agents={agents} />;
   return (
     <Placeholder title="No agent can play">
       Agents appear here once a runner is up. <code>agora status</code> shows whether one is.
@@ -26,7 +26,7 @@ export function NewTournament({ roster }: { roster: RosterEntry[] }): ReactNode 
   );
 }
 
-function Form({ agents }: { agents: RosterEntry[] }): ReactNode {
+function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
   const navigate = useNavigate();
   const { draft, settled, change } = useDraft();
   const start = useStartTournament((id) => navigate({ to: '/tournaments/$id', params: { id } }));
@@ -38,13 +38,7 @@ function Form({ agents }: { agents: RosterEntry[] }): ReactNode {
   // Nothing starts but what the estimate on show is about.
   const isEstimated = request.ok && draft === settled && estimate.isSuccess && !estimate.isPlaceholderData;
   return (
-    <form
-      className="space-y-4 p-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (isEstimated) start.mutate(request.value);
-      }}
-    >
+    <Form className="space-y-4 p-4" onSubmit={() => isEstimated && start.mutate(request.value)}>
       <AgentChoices
         agents={agents}
         ticked={entrants}
@@ -84,7 +78,7 @@ function Form({ agents }: { agents: RosterEntry[] }): ReactNode {
       ) : (
         <StartButton disabled={!isEstimated || start.isPending}>Start tournament</StartButton>
       )}
-    </form>
+    </Form>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type TournamentView, usdText } from '#contracts';
-import { CapMeter, Figure, Meter } from '../ui/figure.tsx';
+import { CapMeter, Figure, FigureGrid, Meter } from '../ui/figure.tsx';
 import { counted, formatCount, formatDate, formatDuration, formatTotal } from '../ui/format.ts';
 import { formatRoughly, formatSpend } from './wording.ts';
 
@@ -13,16 +13,13 @@ export function Progress({ tournament }: { tournament: TournamentView }): ReactN
     spend.unpriced_calls > 0 && `${counted(spend.unpriced_calls, 'call')} of unknown cost`,
   ];
   return (
-    <section
-      aria-label="Progress"
-      className="card grid grid-cols-2 gap-px overflow-hidden bg-line lg:grid-cols-4"
-    >
+    <FigureGrid label="Progress">
       <Figure
         name="Games"
         value={`${formatCount(played)} of ${formatCount(total)}`}
         note={
           given_up > 0
-            ? `${formatCount(given_up)} given up after replays`
+            ? `${formatCount(given_up)} given up after retries`
             : `${Math.floor((100 * played) / total)}% played`
         }
       >
@@ -39,7 +36,7 @@ export function Progress({ tournament }: { tournament: TournamentView }): ReactN
       >
         <CapMeter label="Calls against their cap" value={spend.calls} cap={max_calls} />
       </Figure>
-    </section>
+    </FigureGrid>
   );
 }
 

@@ -4,7 +4,9 @@ import { hasEnded, type TournamentView } from '#contracts';
 import { type Steer, useSteer } from '../client/tournaments.ts';
 import type { Draft } from '../search.ts';
 import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
-import { ConfirmEnd, Drawer, PauseButton, Refusal, useDrawers } from '../ui/steering.tsx';
+import { Form } from '../ui/controls.tsx';
+import { ErrorRow } from '../ui/notice.tsx';
+import { ConfirmEnd, Drawer, PauseButton, useDrawers } from '../ui/steering.tsx';
 import { Fields } from './fields.tsx';
 import { changedLimits } from './terms.ts';
 
@@ -59,7 +61,7 @@ export function TournamentActions({
           )}
         </Drawer>
       )}
-      <Refusal message={steer.error?.message} />
+      <ErrorRow message={steer.error?.message} />
     </>
   );
 }
@@ -84,13 +86,10 @@ function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
   };
   const limits = changedLimits(shown, typed);
   return (
-    <form
+    <Form
       aria-label="Limits"
       className="grid items-start gap-3 md:grid-cols-[1fr_1fr_1fr_auto]"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (limits) steer.mutate({ action: 'resume', limits }, { onSuccess: onDone });
-      }}
+      onSubmit={() => limits && steer.mutate({ action: 'resume', limits }, { onSuccess: onDone })}
     >
       <Fields names={['cost', 'calls', 'concurrency']} draft={{ ...inForce, ...typed }} onChange={edit} />
       <button
@@ -100,6 +99,6 @@ function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
       >
         {tournament.status === 'paused' ? 'Resume with these limits' : 'Apply these limits'}
       </button>
-    </form>
+    </Form>
   );
 }

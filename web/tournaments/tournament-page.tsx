@@ -7,7 +7,7 @@ import { VoidButton } from '../history/void-button.tsx';
 import { PaperTables } from '../leaderboard/paper-tables.tsx';
 import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
-import { Byline, LoadedRecord, NoSuchRecord } from '../shell/record-page.tsx';
+import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -20,14 +20,10 @@ import { titleOf } from './wording.ts';
 
 export function TournamentPage(): ReactNode {
   const id = tournamentIdSchema.safeParse(useParams({ from: '/tournaments/$id' }).id).data;
-  return id ? <TournamentLoader key={id} id={id} /> : <NoSuchRecord kind="Tournament" />;
-}
-
-function TournamentLoader({ id }: { id: string }): ReactNode {
   return (
-    <LoadedRecord kind="Tournament" query={useTournament(id)}>
+    <RecordPage kind="Tournament" id={id} useRecord={useTournament}>
       {(fetched) => <LiveTournament fetched={fetched} />}
-    </LoadedRecord>
+    </RecordPage>
   );
 }
 

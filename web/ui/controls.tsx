@@ -1,5 +1,18 @@
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ComponentProps, type FormEvent, type ReactNode, useId } from 'react';
 import { Icon } from './icon.tsx';
+
+export function Button({ className = '', ...button }: ComponentProps<'button'>): ReactNode {
+  return <button type="button" {...button} className={`button ${className}`} />;
+}
+
+/** A form that calls `onSubmit` instead of loading a page. */
+export function Form({ onSubmit, ...form }: ComponentProps<'form'> & { onSubmit: () => void }): ReactNode {
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return <form {...form} onSubmit={submit} />;
+}
 
 interface SelectProps extends Omit<ComponentProps<'select'>, 'onChange'> {
   onChange: (value: string) => void;

@@ -24,19 +24,19 @@ export function Meter({ label, value, max, fill = 'bg-accent' }: MeterProps): Re
   );
 }
 
-export function CapMeter({
-  label,
-  value,
-  cap,
-}: {
-  label: string;
-  value: number;
-  cap: number | null;
-}): ReactNode {
+/** Usage against a limit. It takes the warning colour once the limit is reached, and shows nothing if there is none. */
+export function CapMeter({ cap, ...meter }: { label: string; value: number; cap: number | null }): ReactNode {
+  return cap !== null && <Meter {...meter} max={cap} fill={meter.value >= cap ? 'bg-warn' : undefined} />;
+}
+
+export function FigureGrid({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
-    cap !== null && (
-      <Meter label={label} value={value} max={cap} fill={value >= cap ? 'bg-warn' : undefined} />
-    )
+    <section
+      aria-label={label}
+      className="card grid grid-cols-2 gap-px overflow-hidden bg-line lg:grid-cols-4"
+    >
+      {children}
+    </section>
   );
 }
 

@@ -2,6 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { hasStatus, isTransientApiError } from '#contracts';
 import { SignInLink } from '../session/sign-in-link.tsx';
+import { Button } from './controls.tsx';
 import { Notice, Placeholder } from './notice.tsx';
 
 interface LoadedProps<Data> {
@@ -28,11 +29,7 @@ export function Loaded<Data>({
       </div>
     );
   }
-  const retry = (
-    <button type="button" className="button" onClick={() => void query.refetch()}>
-      Try again
-    </button>
-  );
+  const retry = <Button onClick={() => void query.refetch()}>Try again</Button>;
   return (
     <div role="alert">
       <Placeholder

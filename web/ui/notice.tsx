@@ -11,6 +11,17 @@ export function Notice({ tone, children }: { tone: 'warn' | 'bad'; children: Rea
   );
 }
 
+/** An error, if there is one, on a row of its own in a flex or grid layout. */
+export function ErrorRow({ message }: { message: string | undefined }): ReactNode {
+  return (
+    message && (
+      <div className="col-span-full w-full">
+        <Notice tone="bad">{message}</Notice>
+      </div>
+    )
+  );
+}
+
 interface PlaceholderProps {
   icon?: IconName;
   title: string;

@@ -1,14 +1,14 @@
 /** The controls above a match, a tournament or a mission that is under way. */
 import { type ReactNode, useRef, useState } from 'react';
+import { Button } from './controls.tsx';
 import { Icon } from './icon.tsx';
-import { Notice } from './notice.tsx';
 
 export function PauseButton({ isPaused, onClick }: { isPaused: boolean; onClick: () => void }): ReactNode {
   return (
-    <button type="button" className={`button ${isPaused ? 'button-primary' : ''}`} onClick={onClick}>
+    <Button className={isPaused ? 'button-primary' : ''} onClick={onClick}>
       <Icon name={isPaused ? 'play' : 'pause'} className="size-3.5" />
       {isPaused ? 'Resume' : 'Pause'}
-    </button>
+    </Button>
   );
 }
 
@@ -31,14 +31,13 @@ export function useDrawers<Name extends string>(onChange?: () => void): Drawers<
     setShown(name);
   };
   const opener = (name: Name, label: string): ReactNode => (
-    <button
-      type="button"
+    <Button
       aria-expanded={shown === name}
-      className="button aria-expanded:bg-sunken"
+      className="aria-expanded:bg-sunken"
       onClick={() => show(shown === name ? null : name)}
     >
       {label}
-    </button>
+    </Button>
   );
   return { shown, show, close: () => show(null), opener };
 }
@@ -66,23 +65,10 @@ export function ConfirmEnd({ label, isPending, onEnd, onKeep, children }: Confir
       <p role="alert" className="grow basis-72">
         {children}
       </p>
-      <button type="button" className="button" onClick={onKeep}>
-        Keep it
-      </button>
-      <button type="button" disabled={isPending} className="button border-bad text-bad" onClick={onEnd}>
+      <Button onClick={onKeep}>Keep it</Button>
+      <Button disabled={isPending} className="border-bad text-bad" onClick={onEnd}>
         {label}
-      </button>
+      </Button>
     </div>
-  );
-}
-
-/** Takes a line of its own among the controls. */
-export function Refusal({ message }: { message: string | undefined }): ReactNode {
-  return (
-    message && (
-      <div className="w-full">
-        <Notice tone="bad">{message}</Notice>
-      </div>
-    )
   );
 }
