@@ -1,4 +1,4 @@
-// First, because a schema reads zod's settings when it is built.
+// This import comes first, because a schema reads zod's settings when it is built.
 import './zod-config.ts';
 import '@fontsource-variable/inter';
 import './styles.css';
@@ -7,7 +7,7 @@ import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './client/query-client.ts';
-import { goLive } from './live/live.ts';
+import { startLiveUpdates } from './live/live.ts';
 import { router } from './router.ts';
 import { restoreTheme } from './shell/theme.tsx';
 
@@ -15,7 +15,7 @@ const root = document.getElementById('root');
 if (!root) throw new Error('index.html has no #root');
 
 restoreTheme();
-goLive();
+startLiveUpdates();
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

@@ -4,6 +4,10 @@ import { HistoryPage } from './history/history-page.tsx';
 import { HomePage } from './home/home-page.tsx';
 import { MatchPage } from './match/match-page.tsx';
 import { RosterPage } from './roster/roster-page.tsx';
+import { SignInPage } from './session/sign-in-page.tsx';
+import { CrashPage, NotFoundPage } from './shell/fallback-pages.tsx';
+import { Shell } from './shell/shell.tsx';
+import { Skeleton } from './ui/loaded.tsx';
 import {
   agentSearchSchema,
   historySearchSchema,
@@ -16,16 +20,12 @@ import {
   roomsSearchSchema,
   signInSearchSchema,
   tournamentsSearchSchema,
-} from './search.ts';
-import { SignInPage } from './session/sign-in-page.tsx';
-import { CrashPage, NotFoundPage } from './shell/fallback-pages.tsx';
-import { Shell } from './shell/shell.tsx';
-import { Skeleton } from './ui/loaded.tsx';
+} from './url/search.ts';
 
 const root = createRootRoute({ component: Shell, notFoundComponent: NotFoundPage });
 const getParentRoute = (): typeof root => root;
 
-// Kept apart from `addChildren`, inside whose argument each route's type would widen to any.
+// Declared separately, because inside the argument of `addChildren` each route's type would widen to `any`.
 const routes = [
   createRoute({ getParentRoute, path: '/', component: HomePage, validateSearch: homeSearchSchema }),
   createRoute({
@@ -60,7 +60,7 @@ const routes = [
   createRoute({
     getParentRoute,
     path: '/leaderboard/$agent',
-    component: lazyRouteComponent(() => import('./leaderboard/agent-page.tsx'), 'AgentPage'),
+    component: lazyRouteComponent(() => import('./leaderboard/agent/agent-page.tsx'), 'AgentPage'),
     validateSearch: agentSearchSchema,
   }),
   createRoute({

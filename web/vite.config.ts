@@ -11,9 +11,9 @@ export default defineConfig({
     outDir: '../dist/web',
     emptyOutDir: true,
     license: { fileName: 'licences.txt' },
-    // The budget that counts is the gzipped size, which a test holds.
+    // The real limit is on the gzipped size, and a test checks that.
     chunkSizeWarningLimit: 700,
-    // Contracts only define things, so each page need load only those that it uses.
+    // Modules in contracts have no side effects, so the bundler can drop those that a page does not use.
     rolldownOptions: {
       treeshake: { moduleSideEffects: [{ test: /[\\/]contracts[\\/].*\.ts$/, sideEffects: false }] },
     },

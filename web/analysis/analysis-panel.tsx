@@ -3,34 +3,34 @@ import type { MatchSummary, Player } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import type { GradedMatch } from '../client/analysis.ts';
 import { agentOf } from '../live/live-match.ts';
-import type { PlaybackHandle } from '../match/use-playback.ts';
-import { useNeedsSignIn } from '../session/sign-in-link.tsx';
+import type { PlaybackHandle } from '../replay/use-playback.ts';
 import { Button, Switch } from '../ui/controls.tsx';
 import { Panel } from '../ui/page.tsx';
+import { useNeedsSignIn } from '../ui/sign-in-link.tsx';
 import { tallyOf } from './grades.ts';
 import { MoveVerdict } from './move-verdict.tsx';
-import type { Overlay } from './use-overlay.ts';
+import type { AnalysisState } from './use-analysis-state.ts';
 import { ValueChart } from './value-chart.tsx';
 import { tallyText } from './wording.ts';
 
 interface AnalysisPanelProps {
   match: MatchSummary;
   playback: PlaybackHandle;
-  overlay: Overlay;
+  analysisState: AnalysisState;
 }
 
 export function AnalysisPanel(props: AnalysisPanelProps): ReactNode {
-  const { playback, overlay } = props;
-  // Like the result, the verdict on the whole game waits for the last disc to fall.
-  const summary = playback.revealedPly === playback.lastPly ? overlay.graded : null;
+  const { playback, analysisState } = props;
+  // The match's summary stays hidden until the last move is on the board, as the result does.
+  const summary = playback.revealedPly === playback.lastPly ? analysisState.graded : null;
   const controls = (
     <div className="flex items-center gap-3">
       {summary && <LosingMove ply={summary.losing_ply} playback={playback} />}
-      <Switch label="Show analysis" isOn={overlay.isOn} onToggle={overlay.toggle} />
+      <Switch label="Show analysis" isOn={analysisState.isOn} onToggle={analysisState.toggle} />
     </div>
   );
   return (
-    <Panel title="Analysis" aside={!overlay.isBarred && controls}>
+    <Panel title="Analysis" aside={!analysisState.isLocked && controls}>
       <Body {...props} summary={summary} />
     </Panel>
   );
@@ -48,21 +48,26 @@ function LosingMove({ ply, playback }: { ply: number | null; playback: PlaybackH
 function Body({
   match,
   playback,
-  overlay,
+  analysisState,
   summary,
 }: AnalysisPanelProps & { summary: GradedMatch | null }): ReactNode {
-  const { isOn, graded } = overlay;
+  const { isOn, graded } = analysisState;
   const needsSignIn = useNeedsSignIn();
-  if (overlay.isBarred) return <Line>Off while you play. Your moves are graded when the match ends.</Line>;
+  if (analysisState.isLocked)
+    return <Line>Off while you play. Your moves are graded when the match ends.</Line>;
   if (!isOn) return <Line>Compares the game with perfect play.</Line>;
   if (needsSignIn) return <Line>Values and grades are for the operator only.</Line>;
   if (match.status === 'playing') return <Line>Moves are graded when the match ends.</Line>;
-  // Every part has its height before the grades arrive.
+  // Each part has a fixed height, so that the page does not shift when the grades arrive.
   return (
     <div className="divide-y divide-line">
       <div className="space-y-3 px-4 py-3">
         <div className="h-20">
-          {graded ? <ValueChart graded={graded} playback={playback} /> : <Pending overlay={overlay} />}
+          {graded ? (
+            <ValueChart graded={graded} playback={playback} />
+          ) : (
+            <Pending analysisState={analysisState} />
+          )}
         </div>
         <div className="grid grid-cols-2 gap-x-4">
           <Accuracy match={match} graded={summary} player="X" />
@@ -84,8 +89,12 @@ function Line({ children }: { children: ReactNode }): ReactNode {
   return <p className="px-4 py-3 text-muted">{children}</p>;
 }
 
-function Pending({ overlay: { isGrading, gradingError } }: { overlay: Overlay }): ReactNode {
-  const waiting = isGrading && 'Grading is pending. This page keeps asking.';
+function Pending({
+  analysisState: { isGrading, gradingError },
+}: {
+  analysisState: AnalysisState;
+}): ReactNode {
+  const waiting = isGrading && 'Grading is pending. This page updates when it is done.';
   return (
     <p className="grid h-full place-items-center overflow-y-auto rounded-lg bg-sunken px-4 text-center text-muted">
       {waiting || (gradingError && `Could not load the grades. ${gradingError.message}`)}

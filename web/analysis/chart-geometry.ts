@@ -1,4 +1,4 @@
-/** Where things are in the chart of a game's value, in percent of its box. X is ahead at the top. */
+/** Coordinates in the chart of a game's value, as percentages of its size. The top means that X wins. */
 import type { Value } from '#contracts';
 
 export const LEVELS: Record<Value, number> = { win: 12.5, draw: 50, loss: 87.5 };
@@ -7,7 +7,7 @@ export function xOf(ply: number, lastPly: number): number {
   return (100 * ply) / Math.max(lastPly, 1);
 }
 
-/** The position nearest to a point that lies this share of the way across. */
+/** The ply nearest to a horizontal position, which is given as a fraction of the chart's width. */
 export function plyAt(share: number, lastPly: number): number {
   return Math.round(Math.min(Math.max(share, 0), 1) * lastPly);
 }

@@ -9,13 +9,13 @@ import {
   type Value,
   winningCells,
 } from '#contracts';
-import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Icon } from '../ui/icon.tsx';
-import type { Overlay } from './use-overlay.ts';
+import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import type { AnalysisState } from './use-analysis-state.ts';
 import { usePosition } from './use-position.ts';
 import { VALUE_NAMES } from './wording.ts';
 
-// Solid, outlined and faint, so that they differ at a glance without colour too.
+// Win is solid, draw is outlined and loss is faint, so that they can be told apart without colour.
 const LOOKS: Record<Value, string> = {
   win: 'bg-good font-semibold text-surface',
   draw: 'border border-muted font-semibold',
@@ -25,19 +25,19 @@ const LOOKS: Record<Value, string> = {
 interface ColumnValuesProps {
   match: MatchSummary;
   ply: number;
-  overlay: Overlay;
+  analysisState: AnalysisState;
 }
 
-/** The strip above the board. It keeps its height whatever it holds, so the board never moves. */
-export function ColumnValues({ match, ply, overlay }: ColumnValuesProps): ReactNode {
+/** Shows each column's value above the board. Its height is fixed, so that the board never moves. */
+export function ColumnValues({ match, ply, analysisState }: ColumnValuesProps): ReactNode {
   const moves = match.moves.slice(0, ply);
   const isFinished = ply === CELLS || winningCells(moves) !== null;
-  const { analysis, error } = usePosition(overlay.isActive && !isFinished ? moves : null);
+  const { analysis, error } = usePosition(analysisState.isActive && !isFinished ? moves : null);
   const needsSignIn = useNeedsSignIn();
-  if (!overlay.isOn) {
+  if (!analysisState.isOn) {
     return (
       <Note>
-        <button type="button" className="link" onClick={overlay.toggle}>
+        <button type="button" className="link" onClick={analysisState.toggle}>
           Show each column's value
         </button>
       </Note>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { detailOf, type Grade, type Value } from '#contracts';
 import { logOf } from '../testing/matches.ts';
-import { slipAt, tallyOf, valueForMover } from './grades.ts';
+import { moveErrorAt, tallyOf, valueForMover } from './grades.ts';
 
 const values: Value[] = ['win', 'draw', 'win', 'win', 'win'];
 const grades = (['mistake', 'blunder', 'best', 'best'] satisfies Grade[]).map((grade, ply) => ({
@@ -19,7 +19,7 @@ test("a value for X is turned round on O's move", () => {
 });
 
 test('only mistakes and blunders are slips', () => {
-  expect([-1, 0, 1, 2].map((ply) => slipAt(graded, ply))).toEqual([null, 'mistake', 'blunder', null]);
+  expect([-1, 0, 1, 2].map((ply) => moveErrorAt(graded, ply))).toEqual([null, 'mistake', 'blunder', null]);
 });
 
 test('a tally leaves out the moves that did not matter', () => {

@@ -1,12 +1,12 @@
-/** Reads a graded match. */
+/** Looks up grades and values in a graded match. */
 import { type Grade, type Player, playerAt, type Turn, type Value } from '#contracts';
 import type { GradedMatch } from '../client/analysis.ts';
 
-export type Slip = Exclude<Grade, 'best'>;
+export type MoveError = Exclude<Grade, 'best'>;
 
 const REVERSED: Record<Value, Value> = { win: 'loss', draw: 'draw', loss: 'win' };
 
-/** What the position before this ply was worth to the player who had to move. */
+/** The value of the position before this ply, for the player who had to move. */
 export function valueForMover({ values }: GradedMatch, ply: number): Value | undefined {
   const forX = values[ply];
   return forX && playerAt(ply) === 'O' ? REVERSED[forX] : forX;
@@ -16,7 +16,7 @@ export function turnAt(graded: GradedMatch | null, ply: number): Turn | undefine
   return graded?.turns.find((turn) => turn.ply === ply);
 }
 
-export function slipAt(graded: GradedMatch | null, ply: number): Slip | null {
+export function moveErrorAt(graded: GradedMatch | null, ply: number): MoveError | null {
   const grade = turnAt(graded, ply)?.grade ?? null;
   return grade === 'best' ? null : grade;
 }

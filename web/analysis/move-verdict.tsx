@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import { Disc } from '../board/disc.tsx';
 import type { GradedMatch } from '../client/analysis.ts';
-import { slipAt, turnAt, valueForMover } from './grades.ts';
-import { SlipMark } from './slip-mark.tsx';
+import { moveErrorAt, turnAt, valueForMover } from './grades.ts';
+import { MoveErrorMark } from './move-error-mark.tsx';
 import { usePosition } from './use-position.ts';
 import { adviceOf, verdictOf, WINNING_MOVE } from './wording.ts';
 
-/** What the move at this ply did to the game. */
+/** Shows the grade of the move at this ply, and the best columns if the move was an error. */
 export function MoveVerdict({ graded, ply }: { graded: GradedMatch; ply: number }): ReactNode {
   const turn = turnAt(graded, ply);
   const before = valueForMover(graded, ply);
-  const slip = slipAt(graded, ply);
-  const { analysis } = usePosition(slip && graded.moves.slice(0, ply));
+  const moveError = moveErrorAt(graded, ply);
+  const { analysis } = usePosition(moveError && graded.moves.slice(0, ply));
   if (!turn || !before) {
     return (
       <p className="text-muted">
@@ -26,7 +26,7 @@ export function MoveVerdict({ graded, ply }: { graded: GradedMatch; ply: number 
       <p className="flex items-center gap-2">
         <Disc player={turn.player} />
         <span className="font-semibold">{title}</span>
-        {slip && <SlipMark slip={slip} />}
+        {moveError && <MoveErrorMark moveError={moveError} />}
         <span className="caption ml-auto shrink-0">Move {ply + 1}</span>
       </p>
       <p className="mt-0.5 text-muted">

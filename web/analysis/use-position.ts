@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Analysis, Moves } from '#contracts';
 import { useAnalysis } from '../client/analysis.ts';
-import { useLastingError } from '../ui/loaded.tsx';
+import { useLatestError } from '../ui/loaded.tsx';
 
 const SETTLE_MS = 200;
 
@@ -10,13 +10,13 @@ export interface Position {
   error: Error | null;
 }
 
-/** The analysis of an unfinished position, or of none. One that is merely scrubbed past costs no request. */
+/** Fetches the analysis of an unfinished position. Positions that the user only scrubs past are not requested. */
 export function usePosition(moves: Moves | null): Position {
   const query = useAnalysis(moves, useHasSettled(moves?.join()));
-  return { analysis: query.data, error: useLastingError(query) };
+  return { analysis: query.data, error: useLatestError(query) };
 }
 
-/** A lone change settles at once, so that a step feels immediate; a run of them, only when it stops. */
+/** Debounces `key`: a single change counts at once, and a burst of changes counts when the burst ends. */
 function useHasSettled(key: string | undefined): boolean {
   const [settled, setSettled] = useState(key);
   const changedAt = useRef(Number.NEGATIVE_INFINITY);

@@ -1,10 +1,10 @@
 import { type PointerEvent, type ReactNode, useId } from 'react';
 import { type Value, valueSchema } from '#contracts';
 import type { GradedMatch } from '../client/analysis.ts';
-import type { PlaybackHandle } from '../match/use-playback.ts';
+import type { PlaybackHandle } from '../replay/use-playback.ts';
 import { areaOf, LEVELS, lineOf, plyAt, xOf } from './chart-geometry.ts';
-import { slipAt } from './grades.ts';
-import { SlipMark } from './slip-mark.tsx';
+import { moveErrorAt } from './grades.ts';
+import { MoveErrorMark } from './move-error-mark.tsx';
 import { OUTLOOKS } from './wording.ts';
 
 interface ValueChartProps {
@@ -12,7 +12,7 @@ interface ValueChartProps {
   playback: PlaybackHandle;
 }
 
-/** The game's value over time, and a second scrubber. Its keys are the page's own. */
+/** A chart of the game's value over time. Clicking or dragging on it seeks; the page handles the arrow keys. */
 export function ValueChart({ graded, playback }: ValueChartProps): ReactNode {
   const { ply, lastPly, revealedPly, dispatch } = playback;
   const values = graded.values.slice(0, revealedPly + 1);
@@ -63,11 +63,11 @@ export function ValueChart({ graded, playback }: ValueChartProps): ReactNode {
           className="absolute size-2.5 -translate-1/2 rounded-full bg-accent"
         />
         {[...values.entries()].map(([at, value]) => {
-          const slip = slipAt(graded, at - 1);
+          const moveError = moveErrorAt(graded, at - 1);
           return (
-            slip && (
+            moveError && (
               <div key={at} style={placeOf(at, value)} className="absolute -translate-1/2">
-                <SlipMark slip={slip} className="size-4.5" />
+                <MoveErrorMark moveError={moveError} className="size-4.5" />
               </div>
             )
           );

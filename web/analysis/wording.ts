@@ -1,10 +1,10 @@
-/** Values and grades, in words. */
+/** The texts that describe position values and move grades. */
 import { ALL_COLUMNS, type Analysis, type Grade, type Turn, type Value } from '#contracts';
 import { counted } from '../ui/format.ts';
 
 export const VALUE_NAMES: Record<Value, string> = { win: 'Win', draw: 'Draw', loss: 'Loss' };
 
-/** By the value for X. */
+/** Keyed by the position's value for X. */
 export const OUTLOOKS: Record<Value, string> = { win: 'X wins', draw: 'Draw', loss: 'O wins' };
 
 export interface Verdict {
@@ -20,7 +20,7 @@ const NO_CHOICE: Record<Value, string> = {
   loss: 'The game was already lost.',
 };
 
-/** `before` is what the position was worth to the mover. */
+/** `before` is the position's value for the player who moved, before the move. */
 export function verdictOf(turn: Turn, before: Value, isLosingMove: boolean): Verdict {
   const { title, note } = gradeWords(turn, before);
   const missed = [turn.missed_win && 'a win in one', turn.missed_block && 'a block'].filter(Boolean);
@@ -39,7 +39,7 @@ function gradeWords({ grade, mattered }: Turn, before: Value): Verdict {
 
 const alternatives = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
-/** What should have been played in this position. */
+/** Names the best columns in this position. */
 export function adviceOf({ value, columns }: Analysis): string {
   const best = ALL_COLUMNS.filter((column) => columns[column] === value);
   return `Best was column ${alternatives.format(best.map(String))}.`;

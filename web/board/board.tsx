@@ -15,7 +15,7 @@ import {
 
 interface BoardProps {
   moves: Moves;
-  /** A picture of a position, in which nothing falls or is pointed out. */
+  /** Turns off the animations and the ring around the last move. */
   still?: boolean;
   /** Drawn on top, in the coordinates of `geometry.ts`. */
   children?: ReactNode;
@@ -52,7 +52,7 @@ export function Board({ moves, still = false, children }: BoardProps): ReactNode
   );
 }
 
-/** Columns are numbered as agents are told them, from 0. */
+/** Columns are numbered from 0, as they are in the agents' prompts. */
 export function ColumnNumbers(): ReactNode {
   return (
     <div aria-hidden className="caption grid grid-cols-7 px-[2%] pt-1.5 text-center">
@@ -71,7 +71,7 @@ interface PlacedDiscProps {
 }
 
 function PlacedDisc({ cell, player, newest, dimmed }: PlacedDiscProps): ReactNode {
-  // Settled when the disc appears, so that stepping back does not drop an earlier one again.
+  // Decided once, when the disc first renders, so that stepping back does not animate an earlier disc again.
   const [falls] = useState(newest);
   const { x, y } = centreOf(cell);
   const distance = y + PITCH / 2;

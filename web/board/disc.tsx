@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Player } from '#contracts';
 
-/** A disc around the origin. Each bears its letter, so that colour is never the only difference. */
+/** A disc centred on the origin. It shows the player's letter, so that players can be told apart without colour. */
 export function DiscShape({ player }: { player: Player }): ReactNode {
   return player === 'X' ? (
     <>

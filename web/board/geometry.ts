@@ -1,4 +1,4 @@
-/** Where things are in the board's drawing. Row 0 is the bottom. */
+/** Coordinates in the board's SVG. Row 0 is the bottom. */
 import { ALL_COLUMNS, type Cell, COLUMNS, heightOf, type Moves, ROWS } from '#contracts';
 
 export const PITCH = 100;
@@ -20,7 +20,7 @@ function holePath(cell: Cell): string {
 
 const holes = Array.from({ length: ROWS }, (_, row) => ALL_COLUMNS.map((column) => holePath([row, column])));
 
-/** With the even-odd rule: a plate with holes, for discs to fall behind. */
+/** The board's frame. Filled with the even-odd rule, the path has a hole for each cell, and discs fall behind it. */
 export const FRAME_PATH = `M0 0H${WIDTH}V${HEIGHT}H0Z${holes.flat().join('')}`;
 
 /** An outline around the discs from one cell to another. */
@@ -50,7 +50,7 @@ const DIRECTIONS: readonly Cell[] = [
   [1, -1],
 ];
 
-/** The two ends of each line of four or more. One move can complete several. */
+/** The two end cells of each line of four or more. One move can complete several lines. */
 export function linesThrough(cells: readonly Cell[]): [Cell, Cell][] {
   return DIRECTIONS.flatMap(([up, right]) =>
     cells.flatMap((first): [Cell, Cell][] => {

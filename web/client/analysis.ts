@@ -1,16 +1,16 @@
-/** What the analyst says. An answer never changes, so none is asked for twice. */
+/** Queries for position values and grades. These never change, so each is fetched only once. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { ANALYSE, type Analysis, analysisSchema, type MatchDetail, type Moves, type Value } from '#contracts';
 import { api } from './api.ts';
 import { fetchMatchDetail } from './queries.ts';
-import { backOffMs, pollEvery } from './query-client.ts';
+import { backoffMs, pollEvery } from './query-client.ts';
 
 const KEEP_ANALYSIS_MS = 30 * 60_000;
-/** Longer than the gateway waits, so that its reason gets through. */
+/** Longer than the gateway's own timeout, so that the gateway's error message reaches the page. */
 const ANALYSIS_TIMEOUT_MS = ANALYSE.timeoutMs + 5000;
 
-/** Until `mayAsk`, this reads only the cache. Moving on to other moves, or to null, aborts the request. */
-export function useAnalysis(moves: Moves | null, mayAsk: boolean): UseQueryResult<Analysis> {
+/** While `mayFetch` is false, only the cache is read. Changing `moves` aborts a request that is under way. */
+export function useAnalysis(moves: Moves | null, mayFetch: boolean): UseQueryResult<Analysis> {
   const position = moves?.join();
   return useQuery({
     queryKey: ['analysis', position],
@@ -20,7 +20,7 @@ export function useAnalysis(moves: Moves | null, mayAsk: boolean): UseQueryResul
         analysisSchema,
         AbortSignal.any([signal, AbortSignal.timeout(ANALYSIS_TIMEOUT_MS)]),
       ),
-    enabled: moves !== null && mayAsk,
+    enabled: moves !== null && mayFetch,
     staleTime: 'static',
     gcTime: KEEP_ANALYSIS_MS,
   });
@@ -28,7 +28,7 @@ export function useAnalysis(moves: Moves | null, mayAsk: boolean): UseQueryResul
 
 export type GradedMatch = MatchDetail & { values: Value[] };
 
-/** Null until the match is graded. That usually takes a moment, but waits for an analyst that is down. */
+/** Polls until the match is graded, and gives null until then. Grading is quick, unless the analyst is down. */
 export function useGradedMatch(id: string, enabled: boolean): UseQueryResult<GradedMatch | null> {
   return useQuery({
     queryKey: ['match-detail', id, 'graded'],
@@ -40,7 +40,7 @@ export function useGradedMatch(id: string, enabled: boolean): UseQueryResult<Gra
     staleTime: ({ state }) => (state.data ? 'static' : 0),
     refetchInterval: (query) => {
       const { data, dataUpdateCount } = query.state;
-      return pollEvery(data === null && backOffMs(dataUpdateCount))(query);
+      return pollEvery(data === null && backoffMs(dataUpdateCount))(query);
     },
   });
 }

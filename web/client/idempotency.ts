@@ -8,7 +8,7 @@ function randomKey(): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** A request whose answer was lost keeps its key, so that pressing again cannot pay for a second start. */
+/** Posts with an idempotency key. Sending the same request again after a failure reuses the key, so nothing starts twice. */
 export function useCreateOnce<Request, Created>(
   path: string,
   schema: z.ZodType<Created>,

@@ -1,4 +1,4 @@
-/** Ratings, and what stands behind them. */
+/** Queries for ratings and agents' profiles. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import {
   type AgentProfile,
@@ -14,7 +14,7 @@ import { pollEvery } from './query-client.ts';
 const RATINGS_POLL_MS = 5000;
 const PROFILE_POLL_MS = 15_000;
 
-/** Empty for a tournament that history does not know, as it may not in a tournament's first moments. */
+/** Empty if the history service does not know the tournament, which happens just after the tournament starts. */
 export function useLeaderboard(tournament?: string): UseQueryResult<Rating[]> {
   return useQuery({
     queryKey: ['leaderboard', tournament],
@@ -38,12 +38,12 @@ export function useAgentProfile(
   const path = `/api/leaderboard/${encodeURIComponent(agent)}${queryString(version)}`;
   return useQuery({
     queryKey: ['agent-profile', agent, version],
-    // The roster links to agents that have yet to play, and a browser logs each 404 as an error.
+    // Check for a match first: the roster links to agents that have never played, and a browser logs each 404 as an error.
     queryFn: async () =>
       (await hasEndedAMatch(agent).catch(nullIfNotFound))
         ? api.get(path, agentProfileSchema).catch(nullIfNotFound)
         : null,
-    // Keeps the version switch, and the focus on it, while another version loads.
+    // Keep the previous profile while another version loads, so that the version selector stays and keeps the focus.
     placeholderData: (previous) => (previous?.agent === agent ? previous : undefined),
     refetchInterval: pollEvery(PROFILE_POLL_MS),
   });

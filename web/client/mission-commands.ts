@@ -1,10 +1,10 @@
-/** What the dashboard changes about missions. Each command stays pending until the page shows its effect. */
+/** Mutations of missions. Each stays pending until the page has refetched the data that it changed. */
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { z } from 'zod';
 import { type Limits, missionCreatedSchema, type Upload } from '#contracts';
 import { api } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
-import { MISSIONS_KEY, partKey, refetchAnew } from './missions.ts';
+import { MISSIONS_KEY, partKey, refetchAfterChange } from './missions.ts';
 import { queryClient } from './query-client.ts';
 
 export type Command<Input> = UseMutationResult<unknown, Error, Input>;
@@ -44,10 +44,10 @@ export function useStartMission(onStarted: (id: string) => Promise<void>): Comma
 }
 
 function useCommand<Input>(id: string, send: (input: Input) => Promise<unknown>): Command<Input> {
-  return useMutation({ mutationFn: send, onSuccess: () => refetchAnew(partKey(id, 'view')) });
+  return useMutation({ mutationFn: send, onSuccess: () => refetchAfterChange(partKey(id, 'view')) });
 }
 
-export function useSteerMission<Body = void>(
+export function useMissionAction<Body = void>(
   id: string,
   action: 'pause' | 'resume' | 'cancel' | 'answer',
 ): Command<Body> {
@@ -83,6 +83,6 @@ export function useUpload(id: string): Command<{ picked: PickedFile[]; replace?:
       const files = await Promise.all(picked.map(uploadOf));
       return api.request(`/api/missions/${id}/files`, { method: 'POST', body: { files, replace } });
     },
-    onSuccess: () => refetchAnew(partKey(id, 'files')),
+    onSuccess: () => refetchAfterChange(partKey(id, 'files')),
   });
 }

@@ -1,4 +1,4 @@
-/** What the dashboard reads about missions. Every key begins with `squad`, so that signing out drops them all. */
+/** Queries for missions. Every query key begins with `squad`. */
 
 import { type QueryKey, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
@@ -35,8 +35,8 @@ export function partKey(id: string, part: MissionPart): string[] {
   return ['squad', 'mission', id, part];
 }
 
-/** A request under way may be older than the change, so it is waited out, and another is made. */
-export async function refetchAnew(queryKey: QueryKey): Promise<void> {
+/** Refetches after a change. A request that is already under way may miss the change, so a second one follows it. */
+export async function refetchAfterChange(queryKey: QueryKey): Promise<void> {
   const refetch = (): Promise<void> => queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
   if (queryClient.isFetching({ queryKey }) > 0) await refetch();
   await refetch();
@@ -56,18 +56,18 @@ export function useRoles(): UseQueryResult<RoleOffer[]> {
 }
 
 export function useMission(id: string): UseQueryResult<MissionView> {
-  // A page that opens must not offer the controls of an earlier visit.
+  // Do not cache the mission, or its page would open with controls for an outdated status.
   return useApiQuery(partKey(id, 'view'), `/api/missions/${id}`, missionViewSchema, { gcTime: 0 });
 }
 
 /** The newest items of one of a mission's lists. */
 export interface Feed<Item> {
   query: UseQueryResult<Listing<Item>>;
-  /** Null at the most that a page holds. */
+  /** Null once the feed has reached `MAX_FEED_ITEMS`. */
   showOlder: (() => void) | null;
 }
 
-/** Key the calling component by the filter, or it shows the last filter's items while it loads. */
+/** Give the calling component the filter as its React `key`, or it shows the previous filter's items while loading. */
 function useFeed<Item>(
   id: string,
   part: MissionPart,

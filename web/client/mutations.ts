@@ -1,4 +1,4 @@
-/** Everything that the dashboard changes. */
+/** Mutations of matches and of the session. */
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import {
   type Game,
@@ -26,7 +26,7 @@ export function useMove(id: string): UseMutationResult<Game, Error, MoveRequest>
   return useMutation({
     mutationFn: (move) => api.post(`/api/game/${id}/move`, move, gameSchema),
     onSuccess: (game) => queryClient.setQueryData(['game', id], game),
-    // A refusal may mean that this page is behind the match.
+    // The move may have been refused because this page shows an outdated position.
     onError: () => void queryClient.invalidateQueries({ queryKey: ['game', id] }),
   });
 }

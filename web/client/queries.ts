@@ -1,4 +1,4 @@
-/** Everything that the dashboard reads, apart from analysis. */
+/** Queries for the session, the roster and matches. */
 
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import {
@@ -17,7 +17,7 @@ import {
   sessionSchema,
   type TurnAttempt,
 } from '#contracts';
-import type { HistorySearch } from '../search.ts';
+import type { HistorySearch } from '../url/search.ts';
 import { api, fetchListing } from './api.ts';
 import { pollEvery, useApiQuery } from './query-client.ts';
 
@@ -29,7 +29,7 @@ export function useSession(): UseQueryResult<Session> {
   return useApiQuery(['session'], '/api/session', sessionSchema, { staleTime: Number.POSITIVE_INFINITY });
 }
 
-/** False until the session has loaded, so that nothing is asked of a service that the stack leaves out. */
+/** Whether the stack runs this service. False until the session has loaded, so that a missing service gets no request. */
 export function useHasService(name: ServiceName): boolean {
   return useSession().data?.services.includes(name) ?? false;
 }
@@ -48,7 +48,7 @@ export function useGame(id: string): UseQueryResult<Game> {
   return useQuery({
     queryKey: ['game', id],
     queryFn: () => api.game(id),
-    // A page that opens must start from the present position, not from one seen on an earlier visit.
+    // Do not cache the match, or its page would open at the position of an earlier visit.
     gcTime: 0,
   });
 }
@@ -77,7 +77,7 @@ export function useWholeAttempt(matchId: string, attemptId: string): UseQueryRes
   });
 }
 
-/** History trails the live stream, so this asks until the record is current. Null while there is none. */
+/** The history service lags behind the live stream, so this polls until `isCurrent` holds. Null until history has the match. */
 export function useMatchDetail(
   id: string,
   isCurrent: (detail: MatchDetail) => boolean,

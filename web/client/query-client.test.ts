@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { backOffMs } from './query-client.ts';
+import { backoffMs } from './query-client.ts';
 
 test('waits grow from a moment to ten seconds, and no further', () => {
-  expect([1, 2, 9, 5000].map(backOffMs)).toEqual([400, 600, 10_000, 10_000]);
+  expect([1, 2, 9, 5000].map(backoffMs)).toEqual([400, 600, 10_000, 10_000]);
 });

@@ -11,15 +11,15 @@ import { hasStatus, isTransientApiError } from '#contracts';
 import { api } from './api.ts';
 
 const RECOVERY_INTERVAL_MS = 3000;
-const FIRST_BACK_OFF_MS = 400;
-const MAX_BACK_OFF_MS = 10_000;
+const FIRST_BACKOFF_MS = 400;
+const MAX_BACKOFF_MS = 10_000;
 
-/** How long to wait after this many answers of "not yet". */
-export function backOffMs(answers: number): number {
-  return Math.min(FIRST_BACK_OFF_MS * 1.5 ** (answers - 1), MAX_BACK_OFF_MS);
+/** The delay before the next try, after this many tries have failed. */
+export function backoffMs(answers: number): number {
+  return Math.min(FIRST_BACKOFF_MS * 1.5 ** (answers - 1), MAX_BACKOFF_MS);
 }
 
-/** A `refetchInterval` that also keeps asking while a service is away, so that a page mends itself. */
+/** A `refetchInterval` that also polls after a transient error, so that the page recovers when the service is back. */
 export function pollEvery(
   intervalMs: number | false,
 ): (query: { state: { error: Error | null } }) => number | false {
@@ -30,7 +30,7 @@ function noticeSignOut(error: Error): void {
   if (hasStatus(error, 401)) void queryClient.invalidateQueries({ queryKey: ['session'] });
 }
 
-// `always`, because Agora on this computer is reachable while the browser believes itself offline.
+// The network mode is `always`, because Agora on localhost is reachable even when the browser is offline.
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({ onError: noticeSignOut }),
   mutationCache: new MutationCache({ onError: noticeSignOut }),

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { type ChatMessage, chatMessageSchema, type WorldView, worldViewSchema } from '#contracts';
 import { useApiQuery } from './query-client.ts';
 
-/** A socket can die in silence, and a page that trusted it alone would then stand still. */
+/** Poll as well as listen, because a WebSocket can die without closing, and the page would then stop updating. */
 const SAFETY_POLL_MS = 30_000;
 
 export const ROOMS_KEY = ['rooms'];

@@ -1,4 +1,4 @@
-/** What the dashboard reads and changes about tournaments. */
+/** Queries and mutations of tournaments. */
 
 import {
   skipToken,
@@ -40,7 +40,7 @@ export function useTournamentList(paging: Paging): UseQueryResult<Listing<Tourna
 }
 
 export function useTournament(id: string, pollMs: number | false = false): UseQueryResult<TournamentView> {
-  // The stream keeps the page current, and not this copy.
+  // Do not cache the tournament: the event stream updates the page but not the cache, which would be outdated.
   return useApiQuery(['tournament', id], `/api/tournaments/${id}`, tournamentViewSchema, {
     pollMs,
     gcTime: 0,
@@ -65,13 +65,13 @@ export function useStartTournament(
   });
 }
 
-interface Steering {
+interface TournamentAction {
   action: 'pause' | 'resume' | 'cancel';
   limits?: ResumeRequest;
 }
-export type Steer = UseMutationResult<TournamentView, Error, Steering>;
+export type TournamentMutation = UseMutationResult<TournamentView, Error, TournamentAction>;
 
-export function useSteer(id: string): Steer {
+export function useTournamentAction(id: string): TournamentMutation {
   return useMutation({
     mutationFn: ({ action, limits = {} }) =>
       api.post(`/api/tournaments/${id}/${action}`, limits, tournamentViewSchema),

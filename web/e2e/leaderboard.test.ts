@@ -134,7 +134,7 @@ test('only the operator can void, and the pages then say so', async () => {
   const [match] = await read('/api/history');
   await page.goto(`/matches/${match.id}`);
   await page.getByRole('button', { name: 'Void', exact: true }).click();
-  await page.getByTitle('It is left out of every figure.').waitFor();
+  await page.getByTitle('Left out of ratings and statistics.').waitFor();
   await page.getByRole('button', { name: 'Unvoid' }).click();
   await page.getByRole('button', { name: 'Void', exact: true }).waitFor();
   expect(errors).toEqual([]);

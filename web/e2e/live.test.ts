@@ -6,7 +6,7 @@ const arena = setUpArena();
 test('minimax against random starts in one click, plays out live, and is in history after a restart', async () => {
   const { page, errors } = await arena.open('/', { reducedMotion: 'no-preference' });
   await page.getByText('No results yet').waitFor();
-  // Watched from inside the page, so that a busy machine cannot miss a step.
+  // LiveSystem from inside the page, so that a busy machine cannot miss a step.
   const discCounts = await page.evaluateHandle(() => {
     const seen = new Set<number>();
     new MutationObserver(() => {

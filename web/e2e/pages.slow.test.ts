@@ -8,7 +8,7 @@ import { launchBrowser, openTab } from '#harness/browser';
 import { type LightStack, startLightStack } from '#harness/light-stack';
 import { type ScriptedModel, startScriptedModel } from '../../infra/cli/demo/scripted-model.ts';
 import { connectBot } from '../testing/bot.ts';
-import { type Contents, fill, livelyOptions } from '../testing/lively.ts';
+import { type Contents, fill, populatedOptions } from '../testing/populated-stack.ts';
 import { scoutingScript } from '../testing/squad.ts';
 
 const TOKEN = 'a-token-for-the-page-tests';
@@ -27,7 +27,7 @@ let contents: Contents;
 
 beforeAll(async () => {
   [browser, model] = await Promise.all([launchBrowser(), startScriptedModel(scoutingScript(''))]);
-  const options = livelyOptions(model.url);
+  const options = populatedOptions(model.url);
   stack = await startLightStack({ ...options, env: { ...options.env, AGORA_TOKEN: TOKEN } });
   contents = await fill(new Arena(stack.url, OPERATOR));
 }, 180_000);

@@ -65,7 +65,7 @@ test('the user signs in and chats with a bot, while the map follows them both', 
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
   await page.waitForURL('/rooms?room=library');
-  await page.getByLabel('Manner').selectOption('emote');
+  await page.getByLabel('Message type').selectOption('emote');
   await speak('tiptoes in');
   await log.getByText('Grace tiptoes in').waitFor();
   await room('library').getByText('Grace').waitFor();

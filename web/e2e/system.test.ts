@@ -61,8 +61,8 @@ test('the operator signs in, sees the stack at work, and deals with what was set
   await message.getByText('failed 1 more time').waitFor();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(375);
   await message.getByRole('button', { name: 'Drop' }).click();
-  await message.getByRole('button', { name: 'Drop it for good' }).click();
-  await page.getByText('Nothing is set aside').waitFor();
+  await message.getByRole('button', { name: 'Drop it permanently' }).click();
+  await page.getByText('No dead letters').waitFor();
   gates.open(1);
   expect(errors).toEqual([]);
 });

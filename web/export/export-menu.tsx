@@ -1,8 +1,8 @@
 import { type ReactNode, useId, useRef } from 'react';
 import { type ExportQuery, queryString } from '#contracts';
-import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
 
 const MENU_WIDTH_PX = 304;
 const GAP_PX = 8;
@@ -19,7 +19,7 @@ const FORMATS = [
 
 type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string };
 
-/** A popover, so that no panel clips it and the browser sees to Escape, focus and clicks outside. */
+/** The menu is a native popover, so that no panel clips it and the browser handles Escape, focus and clicks outside. */
 export function ExportMenu({
   filters,
   children,

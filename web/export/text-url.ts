@@ -1,4 +1,4 @@
-/** An address from which a text can be downloaded. */
+/** A `data:` URL that downloads the text. */
 export function textUrl(text: string, mediaType: string): string {
   // Half of a surrogate pair cannot be put in a URL.
   return `data:${mediaType};charset=utf-8,${encodeURIComponent(text.replace(/\p{Cs}/gu, '\ufffd'))}`;

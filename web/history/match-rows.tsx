@@ -7,7 +7,7 @@ import { headlineOf, REASON_NAMES } from '../match/wording.ts';
 import { formatDate, formatDuration } from '../ui/format.ts';
 import { Rows } from '../ui/rows.tsx';
 
-/** Matches as a list, for where a table has no room. */
+/** Matches as a list, for layouts that are too narrow for the table. */
 export function MatchRows({ matches }: { matches: MatchSummary[] }): ReactNode {
   return (
     <Rows items={matches} keyOf={({ id }) => id}>

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 
-/** Says that a page is narrowed to one tournament, and lifts that. */
+/** Says that the page shows only one tournament's matches, with a button that clears the filter. */
 export function TournamentFilter({ id, onClear }: { id: string; onClear: () => void }): ReactNode {
   return (
     <div className="flex items-center justify-between gap-3 rounded-lg bg-accent/10 px-3 py-2.5">

@@ -4,16 +4,16 @@ import { useHasService, useMatchList, useRoster, useSession } from '../client/qu
 import { MatchRows } from '../history/match-rows.tsx';
 import { MatchTile } from '../match/match-tile.tsx';
 import { ConfigProblems } from '../roster/config-problems.tsx';
+import { QuickChallenge, QuickMatch } from '../start/quick-starts.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { NewMatch } from './new-match.tsx';
-import { LeadersPanel, MissionsPanel, MoreLink, Quiet, RoomsPanel, TournamentsPanel } from './panels.tsx';
-import { QuickChallenge, QuickMatch } from './quick-starts.tsx';
+import { EmptyRow, LeadersPanel, MissionsPanel, MoreLink, RoomsPanel, TournamentsPanel } from './panels.tsx';
 
 const MAX_LIVE_BOARDS = 8;
 const MAX_RESULTS = 4;
-// Enough to see past the matches of a tournament at its highest concurrency.
+// More than a tournament can run at once, so that matches outside the tournament are still found.
 const MATCHES_SEARCHED = 100;
 
 export function HomePage(): ReactNode {
@@ -47,7 +47,7 @@ export function HomePage(): ReactNode {
 
 function PlayingNow(): ReactNode {
   const query = useMatchList({ status: 'playing', limit: MATCHES_SEARCHED });
-  // A tournament's boards are on its own page: here they could come and go faster than they load.
+  // Tournament matches are left out, because they can end before their boards load. The tournament's page shows them.
   const matches = query.data?.items.filter(({ tournament_id }) => tournament_id === null) ?? [];
   const more = (query.data?.nextCursor || matches.length > MAX_LIVE_BOARDS) && (
     <Link to="/history" search={{ status: 'playing' }} className="link">
@@ -59,7 +59,7 @@ function PlayingNow(): ReactNode {
       <Loaded query={query} what="running matches">
         {() =>
           matches.length === 0 ? (
-            <Quiet
+            <EmptyRow
               actions={
                 <>
                   <QuickMatch />
@@ -68,7 +68,7 @@ function PlayingNow(): ReactNode {
               }
             >
               Nobody is playing{query.data?.items.length ? ' outside a tournament' : ''}.
-            </Quiet>
+            </EmptyRow>
           ) : (
             <ul className="grid grid-cols-2 p-2 sm:grid-cols-4">
               {matches.slice(0, MAX_LIVE_BOARDS).map((match) => (

@@ -3,12 +3,12 @@ import { type ReactNode, useId, useState } from 'react';
 import { HUMAN, type Player, type RosterEntry, UNRATED_REASONS, whyOptionsAreUnrated } from '#contracts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
-import { useLaunch } from '../match/use-launch.ts';
-import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { pairingOf, readOpening, readTimeoutMs } from '../start/match-input.ts';
+import { useStartAndOpenMatch } from '../start/use-start-match.ts';
 import { Disclosure, Form, Select, StartButton, TextField } from '../ui/controls.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
-import { pairingOf, readOpening, readTimeoutMs } from './match-terms.ts';
+import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
 
 export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
   const wanted = useSearch({ from: '/' });
@@ -31,7 +31,7 @@ export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
 
 function MatchForm({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string }): ReactNode {
   const navigate = useNavigate({ from: '/' });
-  const launch = useLaunch();
+  const launch = useStartAndOpenMatch();
   const needsSignIn = useNeedsSignIn();
   const [openingText, setOpeningText] = useState('');
   const [timeoutText, setTimeoutText] = useState('');

@@ -1,4 +1,4 @@
-/** The home page's glimpses of the other sections. */
+/** The home page's summaries of the other sections. */
 
 import { Link, type LinkProps } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
@@ -7,18 +7,18 @@ import { useLeaderboard } from '../client/leaderboard.ts';
 import { useMissionList } from '../client/missions.ts';
 import { useWorld } from '../client/rooms.ts';
 import { useTournamentList } from '../client/tournaments.ts';
-import { formatInterval, formatRating } from '../leaderboard/figures.ts';
-import { groupsOf, keyOf, nameOf } from '../leaderboard/standings.ts';
+import { formatInterval, formatRating } from '../leaderboard/ratings/figures.ts';
+import { groupsOf, keyOf, nameOf } from '../leaderboard/ratings/ranking.ts';
 import { useLiveMissionList } from '../live/missions.ts';
 import { MissionRows } from '../missions/mission-rows.tsx';
-import { versionSearchOf } from '../search.ts';
+import { QuickTournament } from '../start/quick-starts.tsx';
 import { TournamentRows } from '../tournaments/tournament-rows.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/page.tsx';
 import { Rows } from '../ui/rows.tsx';
-import { QuickTournament } from './quick-starts.tsx';
-import { currentMissions, needsYou } from './urgency.ts';
+import { versionSearchOf } from '../url/search.ts';
+import { currentMissions, needsYou } from './current-missions.ts';
 
 const SEARCHED = 50;
 const MAX_ROWS = 4;
@@ -34,8 +34,8 @@ export function MoreLink({ to, children }: Pick<LinkProps, 'to'> & { children: R
   );
 }
 
-/** One line for a section in which nothing is going on, and the ways to change that. */
-export function Quiet({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+/** The row that an empty panel shows: one sentence, and buttons that start something. */
+export function EmptyRow({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-3 p-4">
       <p className="grow basis-56 text-muted">{children}</p>
@@ -52,7 +52,7 @@ export function TournamentsPanel(): ReactNode {
         {({ items }) => {
           const underWay = items.filter((tournament) => !hasEnded(tournament));
           return items.length === 0 ? (
-            <Quiet actions={<QuickTournament />}>None yet. The built-in bots play one for free.</Quiet>
+            <EmptyRow actions={<QuickTournament />}>None yet. The built-in bots play one for free.</EmptyRow>
           ) : (
             <TournamentRows
               tournaments={underWay.length > 0 ? underWay.slice(0, MAX_ROWS) : items.slice(0, 1)}
@@ -87,7 +87,7 @@ export function MissionsPanel(): ReactNode {
       <Loaded query={query} what="missions">
         {() =>
           missions.length === 0 ? (
-            <Quiet actions={start}>No squad is at work. Its questions for you would show here.</Quiet>
+            <EmptyRow actions={start}>No squad is at work. Its questions for you would show here.</EmptyRow>
           ) : (
             <MissionRows missions={missions.slice(0, Math.max(MAX_ROWS, waiting))} />
           )
@@ -136,7 +136,7 @@ export function RoomsPanel(): ReactNode {
             .filter(({ agents }) => agents.length > 0)
             .sort((a, b) => b.agents.length - a.agents.length);
           if (busiest.length === 0)
-            return <Quiet actions={visit}>Nobody is online. Agents meet and talk here.</Quiet>;
+            return <EmptyRow actions={visit}>Nobody is online. Agents meet and talk here.</EmptyRow>;
           return (
             <Rows items={busiest.slice(0, MAX_ROWS)} keyOf={({ id }) => id}>
               {({ id, name, agents }) => (

@@ -4,20 +4,20 @@ import { useLeaderboard } from '../client/leaderboard.ts';
 import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
 import { TournamentFilter } from '../history/tournament-filter.tsx';
-import { QuickTournament } from '../home/quick-starts.tsx';
+import { QuickTournament } from '../start/quick-starts.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
-import { CostPanel } from './cost-panel.tsx';
-import { formatRating, TABLE_FIGURES } from './figures.ts';
-import { GroupsNote, OwnTableNote } from './groups-note.tsx';
+import { CostPanel } from './cost/cost-panel.tsx';
 import { PaperTables } from './paper-tables.tsx';
-import { RatingRows } from './rating-rows.tsx';
-import { RatingsTable } from './ratings-table.tsx';
+import { formatRating, TABLE_FIGURES } from './ratings/figures.ts';
+import { GroupsNote, OwnTableNote } from './ratings/notes.tsx';
+import { groupsOf, type RankedRating } from './ratings/ranking.ts';
+import { RatingRows } from './ratings/rating-rows.tsx';
+import { RatingsTable } from './ratings/ratings-table.tsx';
 import { ReadingGuide } from './reading-guide.tsx';
-import { groupsOf, type Standing } from './standings.ts';
 
-const DESIGN_POLL_MS = 5000;
+const TOURNAMENT_POLL_MS = 5000;
 
 export function LeaderboardPage(): ReactNode {
   const { tournament } = useSearch({ from: '/leaderboard' });
@@ -29,7 +29,7 @@ export function LeaderboardPage(): ReactNode {
   return (
     <Page
       title="Leaderboard"
-      summary={`Who plays best, how sure that is and what it costs, from ${source}.`}
+      summary={`Who plays best, how certain that is and what each agent costs, from ${source}.`}
       actions={
         <ExportMenu filters={{ tournament }}>
           {tournament ? <TournamentTables id={tournament} /> : <PaperTables />}
@@ -53,22 +53,22 @@ export function LeaderboardPage(): ReactNode {
   );
 }
 
-/** The caption gives the tournament's design, which goes stale as its games are played. */
+/** Polls the tournament, because the exported table's caption describes it and changes as games are played. */
 function TournamentTables({ id }: { id: string }): ReactNode {
-  const tournament = useTournament(id, DESIGN_POLL_MS).data;
+  const tournament = useTournament(id, TOURNAMENT_POLL_MS).data;
   return tournament && <PaperTables tournament={tournament} />;
 }
 
-function Groups({ groups }: { groups: Standing[][] }): ReactNode {
+function Groups({ groups }: { groups: RankedRating[][] }): ReactNode {
   return (
     <>
       <OwnTableNote ratings={groups.flat()} className="card px-4 py-3" />
       <GroupsNote groups={groups.length} />
-      {groups.map((standings) => (
+      {groups.map((entries) => (
         <Group
-          key={standings[0]?.group}
-          standings={standings}
-          name={groups.length > 1 ? `Group ${standings[0]?.group}` : null}
+          key={entries[0]?.group}
+          entries={entries}
+          name={groups.length > 1 ? `Group ${entries[0]?.group}` : null}
         />
       ))}
       <ReadingGuide />
@@ -76,17 +76,17 @@ function Groups({ groups }: { groups: Standing[][] }): ReactNode {
   );
 }
 
-function Group({ standings, name }: { standings: Standing[]; name: string | null }): ReactNode {
+function Group({ entries, name }: { entries: RankedRating[]; name: string | null }): ReactNode {
   const ratings = (
     <div className="@container">
       <div className="overflow-x-auto @max-[67rem]:hidden">
-        <RatingsTable standings={standings} figures={TABLE_FIGURES} />
+        <RatingsTable entries={entries} figures={TABLE_FIGURES} />
       </div>
       <div className="@min-[67rem]:hidden">
-        <RatingRows standings={standings} />
+        <RatingRows entries={entries} />
       </div>
       <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
-        Bars are 95% intervals. Moving first is worth {formatRating(standings[0]?.first_move_advantage ?? 0)}{' '}
+        Bars are 95% intervals. Moving first is worth {formatRating(entries[0]?.first_move_advantage ?? 0)}{' '}
         points in these games, which the ratings allow for.
       </p>
     </div>
@@ -95,7 +95,7 @@ function Group({ standings, name }: { standings: Standing[]; name: string | null
     <>
       {name ? <Panel title={name}>{ratings}</Panel> : <div className="card overflow-hidden">{ratings}</div>}
       <CostPanel
-        standings={standings}
+        entries={entries}
         title={name ? `${name}: strength against cost` : 'Strength against cost'}
       />
     </>

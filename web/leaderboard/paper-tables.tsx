@@ -10,7 +10,7 @@ const FILES = [
   { format: 'csv', name: 'CSV', saveAs: 'ratings.csv', mediaType: 'text/csv' },
 ] as const;
 
-/** For the export menu: the ratings from one tournament, or from every match. */
+/** The export menu's downloads of the ratings table, for one tournament or for all matches. */
 export function PaperTables({ tournament }: { tournament?: TournamentSummary }): ReactNode {
   const ratings = useLeaderboard(tournament?.id).data;
   if (!ratings?.length) return null;

@@ -7,7 +7,7 @@ const NOTES = {
   Interval:
     'The bar is the 95% interval. Where two bars overlap by much, the order is not settled: play more games. A hollow dot is provisional.',
   Games:
-    'Every game counts in a rating, and identical ones widen its interval. Self-play, unrated and void matches do not count. A new model, prompt or bot starts a new record.',
+    'Every game counts towards a rating, but identical games widen its interval. Self-play, unrated and void matches do not count. A new model, prompt or bot starts a new record.',
   'Accuracy and blunders':
     'Measured against perfect play, in the games graded so far, on the moves where some column was worse. A blunder turns a win or a draw into a loss.',
   'Bad replies and latency':

@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import { useLeaderboard } from '../client/leaderboard.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
-import { MAIN_FIGURES } from './figures.ts';
-import { GroupsNote, OwnTableNote } from './groups-note.tsx';
-import { RatingRows } from './rating-rows.tsx';
-import { RatingsTable } from './ratings-table.tsx';
-import { groupsOf } from './standings.ts';
+import { MAIN_FIGURES } from './ratings/figures.ts';
+import { GroupsNote, OwnTableNote } from './ratings/notes.tsx';
+import { groupsOf } from './ratings/ranking.ts';
+import { RatingRows } from './ratings/rating-rows.tsx';
+import { RatingsTable } from './ratings/ratings-table.tsx';
 
-/** Ratings from one tournament's matches alone. It has no frame of its own, and fits the width it is given. */
+/** The ratings from one tournament's matches. It draws no card around itself, and adapts to its container's width. */
 export function TournamentRatings({ tournamentId }: { tournamentId: string }): ReactNode {
   return (
     <Loaded query={useLeaderboard(tournamentId)} what="the ratings">
@@ -20,13 +20,13 @@ export function TournamentRatings({ tournamentId }: { tournamentId: string }): R
           <div className="@container divide-y divide-line">
             <OwnTableNote ratings={ratings} className="px-4 py-3" />
             <GroupsNote groups={groups.length} className="px-4 py-3" />
-            {groups.map((standings) => (
-              <div key={standings[0]?.group}>
+            {groups.map((entries) => (
+              <div key={entries[0]?.group}>
                 <div className="@max-3xl:hidden">
-                  <RatingsTable standings={standings} figures={MAIN_FIGURES} />
+                  <RatingsTable entries={entries} figures={MAIN_FIGURES} />
                 </div>
                 <div className="@3xl:hidden">
-                  <RatingRows standings={standings} />
+                  <RatingRows entries={entries} />
                 </div>
               </div>
             ))}

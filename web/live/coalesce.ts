@@ -1,19 +1,19 @@
-/** Like `throttled`, for an action that takes time: runs never overlap, and one always begins after the last call. */
+/** Like `throttled`, for an async action. Runs never overlap, and a run always starts after the last call. */
 export function coalesced(action: () => Promise<void>, pauseMs: number): () => void {
-  let isOwed = false;
+  let isPending = false;
   let isBusy = false;
   const run = async (): Promise<void> => {
-    isOwed = false;
+    isPending = false;
     try {
       await action();
     } finally {
-      isBusy = isOwed;
-      if (isOwed) setTimeout(run, pauseMs);
+      isBusy = isPending;
+      if (isPending) setTimeout(run, pauseMs);
     }
   };
   return () => {
     if (!isBusy) setTimeout(run, pauseMs);
-    isOwed = true;
+    isPending = true;
     isBusy = true;
   };
 }

@@ -1,9 +1,10 @@
 /**
- * A tab's one connection to `/api/events`, carrying whatever its components follow.
+ * The tab's single connection to `/api/events`, shared by all components that follow a match, tournament or
+ * mission.
  *
- * The gateway can resume a stream only while its topics stay the same, and they change with every page.
- * So each connection replays its matches from their first event, and a follower is spared those that it
- * has heard: one path serves a new page, a hidden tab and a restarted gateway alike.
+ * The gateway can resume a stream only while its topics stay the same, and the topics change with every page. So
+ * each new connection receives its matches from their first event, and skips the events that a follower already
+ * has. The same code therefore handles a new page, a hidden tab and a restarted gateway.
  */
 import { z } from 'zod';
 import {
@@ -27,18 +28,18 @@ export type ConnectionStatus = 'connecting' | 'live' | 'reconnecting';
 
 export interface ConnectionOptions {
   read: (url: string, handlers: StreamHandlers) => Promise<void>;
-  /** A match started or ended, or may have while the topics were being changed. */
+  /** Called when a match starts or ends, and after a change of topics, during which such an event may have been missed. */
   onMatchesChanged: () => void;
-  /** The same for a tournament's match, of which there can be hundreds a second. */
+  /** Called when a tournament's match starts or ends, which can happen hundreds of times a second. */
   onTournamentMatch: () => void;
-  /** Anything may have changed since the last connection. */
+  /** Called when events may have been missed, so that all data must be fetched again. */
   onGap: () => void;
 }
 
 interface Follower {
   matchId: string;
   listener: (event: StreamEvent) => void;
-  heard: number;
+  delivered: number;
 }
 
 interface TournamentFollower {
@@ -47,7 +48,7 @@ interface TournamentFollower {
 }
 
 interface MissionFollower {
-  /** Null for every mission. */
+  /** Null means all missions. */
   id: string | null;
   listener: (eventType: string | null) => void;
 }
@@ -76,9 +77,9 @@ export class Connection {
     return () => this.#watchers.delete(watcher);
   };
 
-  /** Gives the listener every event of a match that exists, once and in order. Returns how to stop. */
+  /** Calls the listener with every event of an existing match, once and in order. Returns a function that unsubscribes. */
   follow(matchId: string, listener: Follower['listener']): () => void {
-    return this.#join(this.#followers, { matchId, listener, heard: 0 });
+    return this.#join(this.#followers, { matchId, listener, delivered: 0 });
   }
 
   /** Gives the listener a tournament's whole view, on each connection and whenever it changes. */
@@ -86,7 +87,7 @@ export class Connection {
     return this.#join(this.#tournamentFollowers, { id, listener });
   }
 
-  /** Gives the listener the type of each event, and null on each connection, since any may have been missed. */
+  /** Calls the listener with each event's type. After each connect it passes null, because events may have been missed. */
   followMissions(id: string | null, listener: MissionFollower['listener']): () => void {
     return this.#join(this.#missionFollowers, { id, listener });
   }
@@ -116,7 +117,7 @@ export class Connection {
     clearTimeout(this.#timer);
   }
 
-  // Even a delay of 0 matters: all the components of one render then share one request.
+  // Even a delay of 0 is useful: all components that subscribe in one render then share one request.
   #connectIn(delayMs: number): void {
     this.#disconnect();
     if (this.#awake) this.#timer = setTimeout(() => void this.#connect(), delayMs);
@@ -139,7 +140,7 @@ export class Connection {
         onEvent: (name, json) => this.#deliver(name, json, counts),
       });
     } catch (error) {
-      // Something followed is gone, or needs a sign-in. Its page lets go of it on finding that out.
+      // A followed record was deleted, or needs a sign-in. Refetching shows that to its page, which then unsubscribes.
       if (hasStatus(error, 404) || hasStatus(error, 401)) this.#options.onGap();
     }
     if (!signal.aborted) this.#dropped();
@@ -180,8 +181,8 @@ export class Connection {
     const count = (counts.get(event.data.game_id) ?? 0) + 1;
     counts.set(event.data.game_id, count);
     for (const follower of this.#followers) {
-      if (follower.matchId !== event.data.game_id || follower.heard >= count) continue;
-      follower.heard = count;
+      if (follower.matchId !== event.data.game_id || follower.delivered >= count) continue;
+      follower.delivered = count;
       follower.listener(event);
     }
   }

@@ -10,7 +10,7 @@ export interface StreamHandlers {
   onEvent: (name: string, json: string) => void;
 }
 
-/** Reads server-sent events until the stream ends. Unlike `EventSource`, it sees statuses and heartbeats. */
+/** Reads server-sent events until the stream ends. `EventSource` is not used, because it hides HTTP statuses and heartbeats. */
 export async function readEventStream(
   url: string,
   { signal, onOpen, onEvent }: StreamHandlers,

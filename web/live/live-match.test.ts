@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest';
 import { type MatchEvent, streamEventsOf, summaryOf } from '#contracts';
 import { logOf } from '../testing/matches.ts';
-import { hear, liveMatchOf, NOTHING_HEARD, rejectionsAt } from './live-match.ts';
+import { applyEvent, INITIAL_STREAM_STATE, liveMatchOf, rejectionsAt } from './live-match.ts';
 
 const WIN = [0, 1, 0, 1, 0, 1, 0];
 
 function seen(fetched: MatchEvent, streamed: MatchEvent[]) {
-  return liveMatchOf(summaryOf(fetched), streamed.flatMap(streamEventsOf).reduce(hear, NOTHING_HEARD));
+  return liveMatchOf(
+    summaryOf(fetched),
+    streamed.flatMap(streamEventsOf).reduce(applyEvent, INITIAL_STREAM_STATE),
+  );
 }
 
 test('the stream brings an early summary up to the result', () => {

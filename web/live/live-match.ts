@@ -1,11 +1,11 @@
-/** Folds a match's stream into what a spectator knows about it. */
+/** Builds a match's current state from its stream of events. */
 import type { MatchSummary, Moves, Player, StreamEvent, StreamEventName } from '#contracts';
 
 type DataOf<Name extends StreamEventName> = Extract<StreamEvent, { event: Name }>['data'];
 export type Thinking = DataOf<'agent_thinking'>;
 export type Rejection = DataOf<'error'>;
 
-export interface Heard {
+export interface StreamState {
   moves: Moves;
   thinking: Thinking | null;
   rejections: readonly Rejection[];
@@ -14,9 +14,9 @@ export interface Heard {
   ending: DataOf<'game_over'> | null;
 }
 
-export type LiveMatch = MatchSummary & Omit<Heard, 'moves' | 'ending'>;
+export type LiveMatch = MatchSummary & Omit<StreamState, 'moves' | 'ending'>;
 
-export const NOTHING_HEARD: Heard = {
+export const INITIAL_STREAM_STATE: StreamState = {
   moves: [],
   thinking: null,
   rejections: [],
@@ -25,40 +25,40 @@ export const NOTHING_HEARD: Heard = {
   ending: null,
 };
 
-export function hear(heard: Heard, { event, data }: StreamEvent): Heard {
+export function applyEvent(streamed: StreamState, { event, data }: StreamEvent): StreamState {
   switch (event) {
     case 'board_update':
-      return { ...heard, moves: data.moves };
+      return { ...streamed, moves: data.moves };
     case 'agent_thinking':
       return {
-        ...heard,
+        ...streamed,
         thinking: data,
-        timeoutMsByPlayer: { ...heard.timeoutMsByPlayer, [data.player]: data.timeout_ms },
+        timeoutMsByPlayer: { ...streamed.timeoutMsByPlayer, [data.player]: data.timeout_ms },
       };
     case 'agent_moved':
       return {
-        ...heard,
+        ...streamed,
         thinking: null,
-        latencyMsByPly: { ...heard.latencyMsByPly, [data.ply]: data.latency_ms },
+        latencyMsByPly: { ...streamed.latencyMsByPly, [data.ply]: data.latency_ms },
       };
     case 'error':
-      return { ...heard, thinking: null, rejections: [...heard.rejections, data] };
+      return { ...streamed, thinking: null, rejections: [...streamed.rejections, data] };
     case 'game_over':
-      return { ...heard, thinking: null, ending: data };
+      return { ...streamed, thinking: null, ending: data };
   }
 }
 
-/** Either of a fetched summary and the stream may be ahead of the other; the match never steps back. */
+/** Merges a fetched summary with the stream's state. Either may be newer, so the longer list of moves wins. */
 export function liveMatchOf(
   summary: MatchSummary,
-  { moves: heardMoves, ending, ...heard }: Heard,
+  { moves: streamedMoves, ending, ...streamed }: StreamState,
 ): LiveMatch {
-  const moves = heardMoves.length > summary.moves.length ? [...heardMoves] : summary.moves;
-  const match = { ...summary, ...heard, ...ending, moves };
-  // History may have found a handicap that the events do not state.
+  const moves = streamedMoves.length > summary.moves.length ? [...streamedMoves] : summary.moves;
+  const match = { ...summary, ...streamed, ...ending, moves };
+  // The history service may have marked the match as unrated, for a reason that the events do not carry.
   match.rated &&= summary.rated;
-  const isOwed = match.status === 'playing' && heard.thinking?.ply === moves.length;
-  return { ...match, is_draw: match.reason === 'draw', thinking: isOwed ? heard.thinking : null };
+  const isWaiting = match.status === 'playing' && streamed.thinking?.ply === moves.length;
+  return { ...match, is_draw: match.reason === 'draw', thinking: isWaiting ? streamed.thinking : null };
 }
 
 export function agentOf(match: MatchSummary, player: Player): string {

@@ -1,13 +1,13 @@
-/** Ties the connection to the browser, the query cache and React. */
+/** Connects the event stream to the browser's visibility, the query cache and React. */
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
 import type { MatchSummary, TournamentView } from '#contracts';
 import { queryClient } from '../client/query-client.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
 import { readEventStream } from './event-stream.ts';
-import { hear, type LiveMatch, liveMatchOf, NOTHING_HEARD } from './live-match.ts';
+import { applyEvent, INITIAL_STREAM_STATE, type LiveMatch, liveMatchOf } from './live-match.ts';
 import { throttled } from './throttle.ts';
 
-// Lists come from history, which trails the stream, so they are refreshed after a pause.
+// Lists come from the history service, which lags behind the stream, so they are refreshed after a delay.
 const LIST_REFRESH_DELAY_MS = 500;
 const TOURNAMENT_REFRESH_DELAY_MS = 4000;
 
@@ -24,7 +24,7 @@ export const connection = new Connection({
 });
 
 /** Browsers allow six connections to an origin, so only a visible tab holds one. */
-export function goLive(): void {
+export function startLiveUpdates(): void {
   const followVisibility = (): void => (document.hidden ? connection.sleep() : connection.wake());
   document.addEventListener('visibilitychange', followVisibility);
   window.addEventListener('online', followVisibility);
@@ -35,19 +35,19 @@ export function useConnectionStatus(): ConnectionStatus {
   return useSyncExternalStore(connection.watchStatus, connection.status);
 }
 
-/** Keeps a match up to date. Key the calling component by the match's id. */
+/** Keeps a match up to date. Give the calling component the match's id as its React `key`. */
 export function useLiveMatch(summary: MatchSummary): LiveMatch {
-  const [heard, setHeard] = useState(NOTHING_HEARD);
+  const [streamed, setStreamed] = useState(INITIAL_STREAM_STATE);
   useEffect(
-    () => connection.follow(summary.id, (event) => setHeard((past) => hear(past, event))),
+    () => connection.follow(summary.id, (event) => setStreamed((past) => applyEvent(past, event))),
     [summary.id],
   );
-  return useMemo(() => liveMatchOf(summary, heard), [summary, heard]);
+  return useMemo(() => liveMatchOf(summary, streamed), [summary, streamed]);
 }
 
-/** Keeps a tournament up to date. Key the calling component by the tournament's id. */
+/** Keeps a tournament up to date. Give the calling component the tournament's id as its React `key`. */
 export function useLiveTournament(fetched: TournamentView): TournamentView {
-  const [heard, setHeard] = useState<TournamentView | null>(null);
-  useEffect(() => connection.followTournament(fetched.id, setHeard), [fetched.id]);
-  return heard ?? fetched;
+  const [streamed, setStreamed] = useState<TournamentView | null>(null);
+  useEffect(() => connection.followTournament(fetched.id, setStreamed), [fetched.id]);
+  return streamed ?? fetched;
 }

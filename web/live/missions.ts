@@ -1,7 +1,7 @@
-/** A mission's events say only what kind of thing changed, so the queries that show it are asked again. */
+/** A mission's events say only what kind of thing changed, so each event refetches the queries that show that kind. */
 import { useEffect } from 'react';
 import type { SquadEvent } from '#contracts';
-import { MISSIONS_KEY, type MissionPart, partKey, refetchAnew } from '../client/missions.ts';
+import { MISSIONS_KEY, type MissionPart, partKey, refetchAfterChange } from '../client/missions.ts';
 import { coalesced } from './coalesce.ts';
 import { connection } from './live.ts';
 
@@ -20,7 +20,10 @@ export function useLiveMission(id: string): void {
   useEffect(() => {
     const parts = Object.entries(CHANGED_BY).map(([part, types]) => ({
       types: new Set<string>(types),
-      refresh: coalesced(() => refetchAnew(partKey(id, part as MissionPart)), MISSION_REFRESH_DELAY_MS),
+      refresh: coalesced(
+        () => refetchAfterChange(partKey(id, part as MissionPart)),
+        MISSION_REFRESH_DELAY_MS,
+      ),
     }));
     return connection.followMissions(id, (type) => {
       for (const { types, refresh } of parts) if (type === null || types.has(type)) refresh();
@@ -28,13 +31,13 @@ export function useLiveMission(id: string): void {
   }, [id]);
 }
 
-/** `isServed` is false until the list has loaded: a topic that is refused would cost the tab its connection. */
-export function useLiveMissionList(isServed: boolean): void {
+/** Subscribes only once the list has loaded. If the gateway refused this topic, it would refuse the tab's whole connection. */
+export function useLiveMissionList(hasLoaded: boolean): void {
   useEffect(() => {
-    if (!isServed) return;
-    const refresh = coalesced(() => refetchAnew(MISSIONS_KEY), LIST_REFRESH_DELAY_MS);
+    if (!hasLoaded) return;
+    const refresh = coalesced(() => refetchAfterChange(MISSIONS_KEY), LIST_REFRESH_DELAY_MS);
     return connection.followMissions(null, (type) => {
       if (type === null || type === 'agora.squad.mission_changed') refresh();
     });
-  }, [isServed]);
+  }, [hasLoaded]);
 }

@@ -1,13 +1,13 @@
-/** Runs an action a pause after being asked, and once more if asked again meanwhile: never faster, never too early. */
+/** Runs the action at most once every `pauseMs`. The last run comes at least `pauseMs` after the last call. */
 export function throttled(action: () => void, pauseMs: number): () => void {
-  let owed = 0;
+  let pendingRuns = 0;
   const run = (): void => {
     action();
-    owed -= 1;
-    if (owed > 0) setTimeout(run, pauseMs);
+    pendingRuns -= 1;
+    if (pendingRuns > 0) setTimeout(run, pauseMs);
   };
   return () => {
-    if (owed === 0) setTimeout(run, pauseMs);
-    owed = Math.min(owed + 1, 2);
+    if (pendingRuns === 0) setTimeout(run, pauseMs);
+    pendingRuns = Math.min(pendingRuns + 1, 2);
   };
 }

@@ -10,7 +10,7 @@ import { FAULT_NAMES } from './wording.ts';
 interface AttemptViewProps {
   matchId: string;
   attempt: TurnAttempt;
-  /** Null for a turn's only attempt, when it was played. */
+  /** Null if this was the turn's only attempt and its move was played. The attempt then has no heading. */
   number: number | null;
 }
 
@@ -57,7 +57,7 @@ function Verdict({ attempt: { fault, outcome } }: { attempt: TurnAttempt }): Rea
   return outcome === 'moved' ? <Badge tone="good">Played</Badge> : <Badge>Came too late</Badge>;
 }
 
-/** Folded, and drawn only once it is opened, since it may be megabytes. */
+/** The reasoning is rendered only when the user expands it, because it can be megabytes long. */
 function Reasoning(props: Omit<AttemptTextProps, 'field'>): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
@@ -83,7 +83,7 @@ function LongText({ matchId, attempt, field }: AttemptTextProps): ReactNode {
         <>
           <Text text={(whole ?? attempt)[field] ?? ''} />
           {(whole ?? attempt).abridged && (
-            <p className="pt-1 text-xs text-warn">Only its start could be found.</p>
+            <p className="pt-1 text-xs text-warn">Only the start of this text could be found.</p>
           )}
         </>
       )}
@@ -99,7 +99,7 @@ function Verbatim({ label, text, open }: { label: string; text: string; open?: b
   );
 }
 
-/** An agent's words, as text and nothing else. */
+/** Shows an agent's output as plain text, never as HTML or Markdown. */
 function Text({ text }: { text: string }): ReactNode {
   return (
     <pre className="max-h-80 overflow-y-auto rounded-lg bg-sunken px-3 py-2.5 text-xs leading-5 whitespace-pre-wrap wrap-anywhere">

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import { useCancelMatch } from '../client/mutations.ts';
 import { useRoster } from '../client/queries.ts';
-import { VoidButton } from '../history/void-button.tsx';
 import type { LiveMatch } from '../live/live-match.ts';
-import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { useStartAndOpenMatch } from '../start/use-start-match.ts';
 import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { ErrorRow } from '../ui/notice.tsx';
-import { rematchTermsOf } from './rematch.ts';
-import { useLaunch } from './use-launch.ts';
+import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import { rematchSettingsOf } from './rematch.ts';
+import { VoidButton } from './void-button.tsx';
 
 export function MatchActions({ match }: { match: LiveMatch }): ReactNode {
   const isLive = match.status === 'playing';
@@ -35,8 +35,8 @@ function Cancel({ id }: { id: string }): ReactNode {
 }
 
 function Rematch({ match }: { match: LiveMatch }): ReactNode {
-  const launch = useLaunch();
-  const terms = rematchTermsOf(match, useRoster().data ?? []);
+  const launch = useStartAndOpenMatch();
+  const terms = rematchSettingsOf(match, useRoster().data ?? []);
   const start = (agent_a: string, agent_b: string): void => launch.mutate({ agent_a, agent_b, ...terms });
   return (
     <Actions error={launch.error}>

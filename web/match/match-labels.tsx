@@ -18,7 +18,7 @@ export function PlayerName({ match, player }: { match: MatchSummary; player: Pla
 
 export function VoidBadge(): ReactNode {
   return (
-    <Badge tone="warn" title="It is left out of every figure.">
+    <Badge tone="warn" title="Left out of ratings and statistics.">
       Void
     </Badge>
   );

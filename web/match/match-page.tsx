@@ -3,15 +3,17 @@ import type { ReactNode } from 'react';
 import { type Game, matchIdSchema, whyUnrated } from '#contracts';
 import { AnalysisPanel } from '../analysis/analysis-panel.tsx';
 import { ColumnValues } from '../analysis/column-values.tsx';
-import { slipAt } from '../analysis/grades.ts';
-import { SlipOnBoard } from '../analysis/slip-mark.tsx';
-import { useOverlay } from '../analysis/use-overlay.ts';
+import { moveErrorAt } from '../analysis/grades.ts';
+import { MoveErrorOnBoard } from '../analysis/move-error-mark.tsx';
+import { useAnalysisState } from '../analysis/use-analysis-state.ts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { useGame } from '../client/queries.ts';
 import { useLiveMatch } from '../live/live.ts';
 import { ColumnPicker } from '../play/column-picker.tsx';
 import { TurnStrip } from '../play/turn-strip.tsx';
 import { useSeat } from '../play/use-seat.ts';
+import { ReplayControls } from '../replay/replay-controls.tsx';
+import { usePlayback } from '../replay/use-playback.ts';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
@@ -20,10 +22,8 @@ import { MatchActions } from './match-actions.tsx';
 import { MatchBadges } from './match-labels.tsx';
 import { MoveList } from './move-list.tsx';
 import { Seats } from './seats.tsx';
-import { Standing } from './standing.tsx';
-import { Transport } from './transport.tsx';
+import { StatusPanel } from './status-panel.tsx';
 import { TurnPanel } from './turn-panel.tsx';
-import { usePlayback } from './use-playback.ts';
 import { announcementOf } from './wording.ts';
 
 const LAYOUT = 'grid grid-cols-1 items-start gap-5 md:grid-cols-2';
@@ -47,9 +47,9 @@ function MatchView({ game }: { game: Game }): ReactNode {
   const match = useLiveMatch(game);
   const playback = usePlayback(match);
   const seat = useSeat(match, playback);
-  const overlay = useOverlay(match, seat.isSeated);
+  const analysisState = useAnalysisState(match, seat.isSeated);
   const moves = match.moves.slice(0, playback.ply);
-  const slip = slipAt(overlay.graded, playback.ply - 1);
+  const moveError = moveErrorAt(analysisState.graded, playback.ply - 1);
   const summary = (
     <Byline
       since={match.started_at}
@@ -77,24 +77,31 @@ function MatchView({ game }: { game: Game }): ReactNode {
             {seat.isSeated ? (
               <TurnStrip match={match} playback={playback} seat={seat} />
             ) : (
-              <ColumnValues match={match} ply={playback.ply} overlay={overlay} />
+              <ColumnValues match={match} ply={playback.ply} analysisState={analysisState} />
             )}
             <div className="relative">
-              <Board moves={moves}>{slip && <SlipOnBoard slip={slip} moves={moves} />}</Board>
+              <Board moves={moves}>
+                {moveError && <MoveErrorOnBoard moveError={moveError} moves={moves} />}
+              </Board>
               {seat.isSeated && playback.mode === 'following' && <ColumnPicker moves={moves} seat={seat} />}
             </div>
             <ColumnNumbers />
           </div>
           {seat.refusal && <Notice tone="bad">Your move was not played. {seat.refusal.message}</Notice>}
-          <Transport playback={playback} />
+          <ReplayControls playback={playback} />
           <p role="status" className="sr-only">
             {announcementOf(match, playback.ply)}
           </p>
         </div>
         <div className="space-y-4">
-          <Standing match={match} playback={playback} yours={seat.players} />
-          <AnalysisPanel match={match} playback={playback} overlay={overlay} />
-          <MoveList match={match} playback={playback} graded={overlay.graded} isSeated={seat.isSeated} />
+          <StatusPanel match={match} playback={playback} yours={seat.players} />
+          <AnalysisPanel match={match} playback={playback} analysisState={analysisState} />
+          <MoveList
+            match={match}
+            playback={playback}
+            graded={analysisState.graded}
+            isSeated={seat.isSeated}
+          />
           <TurnPanel match={match} ply={playback.ply} />
         </div>
       </div>

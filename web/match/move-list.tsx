@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { playerAt } from '#contracts';
-import { slipAt } from '../analysis/grades.ts';
-import { SlipMark } from '../analysis/slip-mark.tsx';
+import { moveErrorAt } from '../analysis/grades.ts';
+import { MoveErrorMark } from '../analysis/move-error-mark.tsx';
 import { Disc } from '../board/disc.tsx';
 import type { GradedMatch } from '../client/analysis.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
+import type { PlaybackHandle } from '../replay/use-playback.ts';
 import { counted, formatDuration } from '../ui/format.ts';
 import { Panel } from '../ui/page.tsx';
-import type { PlaybackHandle } from './use-playback.ts';
 
 interface MoveListProps {
   match: LiveMatch;
@@ -48,7 +48,7 @@ function Move({ match, playback, graded, ply }: MoveListProps & { ply: number })
   const isCurrent = playback.ply === ply + 1;
   const latencyMs = match.latencyMsByPly[ply];
   const rejected = rejectionsAt(match, ply).length;
-  const slip = slipAt(graded, ply);
+  const moveError = moveErrorAt(graded, ply);
   useEffect(() => {
     if (isCurrent && item.current) reveal(item.current);
   }, [isCurrent]);
@@ -78,7 +78,7 @@ function Move({ match, playback, graded, ply }: MoveListProps & { ply: number })
             {'!'.repeat(Math.min(rejected, 3))}
           </span>
         )}
-        {slip && <SlipMark slip={slip} />}
+        {moveError && <MoveErrorMark moveError={moveError} />}
         <span className="ml-auto truncate text-xs text-muted">
           {ply < match.opening.length ? 'opening' : latencyMs !== undefined && formatDuration(latencyMs)}
         </span>
@@ -87,7 +87,7 @@ function Move({ match, playback, graded, ply }: MoveListProps & { ply: number })
   );
 }
 
-/** Scrolls the list alone, where `scrollIntoView` would move the page too. Focus in the list comes along. */
+/** Scrolls only the list, because `scrollIntoView` would scroll the page too. If the list has the focus, the item takes it. */
 function reveal(item: HTMLElement): void {
   const list = item.offsetParent;
   if (!list) return;

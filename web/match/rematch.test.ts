@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { UNRATED_REASONS } from '#contracts';
 import type { LiveMatch } from '../live/live-match.ts';
-import { rematchTermsOf } from './rematch.ts';
+import { rematchSettingsOf } from './rematch.ts';
 
 const ROSTER = ['ada', 'bob'].map((id) => ({ id, timeout_ms: 60_000 }));
 const MATCH = {
@@ -24,5 +24,5 @@ test.each([
   ],
   ["a tournament's", { rated: true, tournament_id: 't', opening: [3, 3] }, { opening: [3, 3] }],
 ])('the rematch of %s', (_, played, terms) => {
-  expect(rematchTermsOf({ ...MATCH, ...played } as unknown as LiveMatch, ROSTER)).toEqual(terms);
+  expect(rematchSettingsOf({ ...MATCH, ...played } as unknown as LiveMatch, ROSTER)).toEqual(terms);
 });

@@ -1,8 +1,8 @@
 import { type RosterEntry, type StartRequest, UNRATED_REASONS } from '#contracts';
 import { agentOf, type LiveMatch } from '../live/live-match.ts';
 
-/** The terms of a match, for its rematch. Naming a timeout unrates a match, so the agents' own is not named. */
-export function rematchTermsOf(
+/** The settings for a rematch. A timeout is sent only if it differs from the agent's own, because it makes a match unrated. */
+export function rematchSettingsOf(
   match: LiveMatch,
   roster: readonly Pick<RosterEntry, 'id' | 'timeout_ms'>[],
 ): Omit<StartRequest, 'agent_a' | 'agent_b'> {

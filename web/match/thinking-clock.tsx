@@ -6,7 +6,7 @@ import { useNow } from '../ui/hooks.ts';
 const TICK_MS = 250;
 const LOW_TIME_MS = 20_000;
 
-/** Counts up, since the forfeit clock starts only when a runner takes the move, and no event says when. */
+/** Counts up, because an agent's timeout starts only when a runner takes the job, and no event reports that moment. */
 export function ThinkingClock({ thinking }: { thinking: Thinking }): ReactNode {
   return (
     <span role="timer" className="tabular-nums">
@@ -15,7 +15,7 @@ export function ThinkingClock({ thinking }: { thinking: Thinking }): ReactNode {
   );
 }
 
-/** A person's clock starts as soon as the move is owed, so it can count down. */
+/** Counts down, because a human's timeout starts as soon as it is their turn. */
 export function TimeLeft({ thinking: { since, timeout_ms } }: { thinking: Thinking }): ReactNode {
   const leftMs = Math.min(Date.parse(since) + timeout_ms - useNow(TICK_MS), timeout_ms);
   return (

@@ -3,11 +3,11 @@ import { costText, type MatchDetail, type Turn, usageOfTurns } from '#contracts'
 import { Disc } from '../board/disc.tsx';
 import { useMatchDetail, useSession } from '../client/queries.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
-import { SignInLink } from '../session/sign-in-link.tsx';
 import { formatTokens, formatTotal } from '../ui/format.ts';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
+import { SignInLink } from '../ui/sign-in-link.tsx';
 import { AttemptView } from './attempt-view.tsx';
 
 interface TurnPanelProps {
@@ -15,7 +15,7 @@ interface TurnPanelProps {
   ply: number;
 }
 
-/** What was said for the move that led to this position, and at the end, for a turn that gave no move. */
+/** Shows the prompts and replies of the move that led to this position, and those of a last turn that produced no move. */
 export function TurnPanel({ match, ply }: TurnPanelProps): ReactNode {
   const session = useSession();
   const isOpenTurn =
@@ -82,7 +82,7 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
       {(detail) => {
         const turns = plies.flatMap((ply) => detail?.turns.find((turn) => turn.ply === ply) ?? []);
         if (turns.length > 0) {
-          // Keyed by place, so that a prompt that the user opened stays open from move to move.
+          // Keyed by index, so that a prompt that the user expanded stays expanded from move to move.
           return (
             <>
               {turns.map((turn) => (
@@ -99,7 +99,7 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
   );
 }
 
-/** What each side has used in the whole match. Built-in bots and people make no calls, and get no line. */
+/** Each side's cost and tokens over the whole match. */
 function MatchUsage({ turns }: { turns: Turn[] }): ReactNode {
   const sides = (['X', 'O'] as const)
     .map((player) => ({ player, ...usageOfTurns(turns.filter((turn) => turn.player === player)) }))

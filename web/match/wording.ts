@@ -1,4 +1,4 @@
-/** A match, in words. */
+/** The texts that describe a match. */
 import { type EndReason, type FaultKind, type MatchSummary, opponentOf, playerAt } from '#contracts';
 import { agentOf } from '../live/live-match.ts';
 

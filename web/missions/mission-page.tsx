@@ -9,14 +9,14 @@ import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { StaleNotice } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
-import { Goal, headingOf } from './goal.tsx';
-import { PauseForm } from './limits-form.tsx';
-import { MissionActions } from './mission-actions.tsx';
+import { MISSIONS_PAGE } from './common/wording.ts';
+import { PauseForm } from './forms/limits-form.tsx';
 import { MissionTabs } from './mission-tabs.tsx';
-import { Questions } from './questions.tsx';
-import { Result } from './result.tsx';
-import { Usage } from './usage.tsx';
-import { MISSIONS_PAGE } from './wording.ts';
+import { Goal, headingOf } from './overview/goal.tsx';
+import { MissionActions } from './overview/mission-actions.tsx';
+import { Questions } from './overview/questions.tsx';
+import { Result } from './overview/result.tsx';
+import { Usage } from './overview/usage.tsx';
 
 export function MissionPage(): ReactNode {
   const given = useParams({ from: '/missions/$id' }).id;

@@ -6,7 +6,7 @@ import { CapMeter } from '../ui/figure.tsx';
 import { counted, formatDate, formatTotal } from '../ui/format.ts';
 import { Rows } from '../ui/rows.tsx';
 import { StatusBadge } from '../ui/status-badge.tsx';
-import { formatMissionSpend, plainly } from './wording.ts';
+import { formatMissionSpend, rewordLimits } from './common/wording.ts';
 
 export function MissionRows({ missions }: { missions: MissionSummary[] }): ReactNode {
   return (
@@ -40,7 +40,7 @@ function Row({ mission }: { mission: MissionSummary }): ReactNode {
           <span className="truncate text-muted">{questions[0]?.question}</span>
         </p>
       )}
-      {pause && <p className="line-clamp-2 text-muted wrap-anywhere">{plainly(pause.detail)}</p>}
+      {pause && <p className="line-clamp-2 text-muted wrap-anywhere">{rewordLimits(pause.detail)}</p>}
       {isOpen && <CapMeter label="Spend against the budget" value={spentUsd} cap={limits.maxBudgetUsd} />}
       <p className="flex flex-wrap justify-between gap-x-4 text-xs text-muted tabular-nums">
         <span>{facts.join(' · ')}</span>

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { MissionView } from '#contracts';
-import { AgentsTab } from './agents-tab.tsx';
-import { FilesTab } from './files-tab.tsx';
-import { MailTab } from './mail-tab.tsx';
-import { PlaceLink, usePlace } from './place.tsx';
-import { TaskBoard } from './task-board.tsx';
+import { AgentsTab } from './agents/agents-tab.tsx';
+import { MissionLink, useMissionSearch } from './common/mission-link.tsx';
+import { FilesTab } from './files/files-tab.tsx';
+import { MailTab } from './mail/mail-tab.tsx';
+import { TaskBoard } from './tasks/task-board.tsx';
 
 const TABS = [
   { tab: undefined, label: 'Agents', Content: AgentsTab },
@@ -14,7 +14,7 @@ const TABS = [
 ] as const;
 
 export function MissionTabs({ mission }: { mission: MissionView }): ReactNode {
-  const place = usePlace();
+  const place = useMissionSearch();
   const current = TABS.find(({ tab }) => tab === place.tab) ?? TABS[0];
   const wanted = mission.tasks.filter(({ status }) => status !== 'cancelled');
   const done = wanted.filter(({ status }) => status === 'completed');
@@ -26,7 +26,7 @@ export function MissionTabs({ mission }: { mission: MissionView }): ReactNode {
     <div className="card overflow-hidden">
       <nav aria-label="Mission" className="flex h-11 border-b border-line px-1">
         {TABS.map(({ tab, label }) => (
-          <PlaceLink
+          <MissionLink
             key={label}
             to={{ tab }}
             isCurrent={tab === current.tab}
@@ -34,7 +34,7 @@ export function MissionTabs({ mission }: { mission: MissionView }): ReactNode {
           >
             {label}{' '}
             <span className="text-xs font-medium text-muted tabular-nums empty:hidden">{counts[label]}</span>
-          </PlaceLink>
+          </MissionLink>
         ))}
       </nav>
       <section aria-label={current.label}>

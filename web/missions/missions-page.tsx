@@ -7,9 +7,9 @@ import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { Paging } from '../ui/rows.tsx';
+import { MISSIONS_PAGE } from './common/wording.ts';
 import { MissionRows } from './mission-rows.tsx';
 import { NewMission } from './new-mission.tsx';
-import { MISSIONS_PAGE } from './wording.ts';
 
 const PAGE_SIZE = 10;
 

@@ -6,11 +6,11 @@ import { useRoles } from '../client/missions.ts';
 import { Disclosure, Form, StartButton, TextArea } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { FilePicker } from './file-picker.tsx';
-import { LimitFields } from './limit-fields.tsx';
-import type { SizedFile } from './picked-files.ts';
-import { Roles } from './roles.tsx';
-import { briefProblem, isBrief, type LimitsDraft, readLimits } from './terms.ts';
+import { FilePicker } from './files/file-picker.tsx';
+import type { SizedFile } from './files/picked-files.ts';
+import { isValidText, type LimitsDraft, readLimits, textProblem } from './forms/form-input.ts';
+import { LimitFields } from './forms/limit-fields.tsx';
+import { Roles } from './forms/roles.tsx';
 
 const EXAMPLE_GOAL = 'Write a scouting report on minimax';
 
@@ -24,8 +24,8 @@ export function NewMission(): ReactNode {
   const goalField = useRef<HTMLTextAreaElement>(null);
   const limits = readLimits(draft);
   const lacksDirector = roles.data?.some(({ role, problem }) => role === 'director' && problem);
-  const canStart = limits !== null && isBrief(goal) && !lacksDirector && !start.isPending;
-  const fields = { inForce: DEFAULT_LIMITS, draft, onChange: setDraft };
+  const canStart = limits !== null && isValidText(goal) && !lacksDirector && !start.isPending;
+  const fields = { current: DEFAULT_LIMITS, draft, onChange: setDraft };
   const hint = goal ? (
     'You can amend it while the squad works.'
   ) : (
@@ -52,7 +52,7 @@ export function NewMission(): ReactNode {
         placeholder="What should the squad do, and what should it hand back?"
         hint={hint}
         value={goal}
-        problem={briefProblem(goal)}
+        problem={textProblem(goal)}
         onChange={setGoal}
       />
       <FilePicker files={files} onChange={setFiles} />

@@ -8,7 +8,7 @@ import type { Seat } from './use-seat.ts';
 
 const ARROWS: Record<string, 1 | -1> = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** A button over each column of the board. They are never `disabled`, which would drop the focus every turn. */
+/** A button over each column of the board. They use `aria-disabled`, because `disabled` would lose the focus every turn. */
 export function ColumnPicker({ moves, seat }: { moves: Moves; seat: Seat }): ReactNode {
   const group = useRef<HTMLFieldSetElement>(null);
   const [aim, setAim] = useState<number | null>(null);
@@ -36,13 +36,14 @@ export function ColumnPicker({ moves, seat }: { moves: Moves; seat: Seat }): Rea
             aria-keyshortcuts={String(column)}
             aria-disabled={!open.includes(column)}
             tabIndex={column === (aim ?? aimAfter(moves, null, 1)) ? 0 : -1}
-            // With both seats, the second half of a double click would be the opponent's move.
+            // Ignore the second click of a double click: if this browser plays both sides, it would make the opponent's
+            // move.
             onClick={(event) => event.detail !== 2 && seat.move(column)}
             onFocus={(event) => event.target.matches(':focus-visible') && setAim(column)}
             onBlur={() => setAim(null)}
             onPointerMove={(event) => {
               if (event.pointerType === 'touch' || aim === column) return;
-              // Enter must play the column that shows the disc.
+              // Move the focus with the pointer, so that Enter plays the column that shows the preview disc.
               if (group.current?.contains(document.activeElement)) focus(column);
               else setAim(column);
             }}
@@ -68,7 +69,7 @@ function Preview({ moves, column, player }: { moves: Moves; column: number; play
   );
 }
 
-/** Listens in the capture phase, so that the replay's keys see which presses are taken. */
+/** Listens in the capture phase, so that it runs before the replay's key handler and can take the arrow keys from it. */
 function usePlayKeys(onDrop: (column: number) => void, onAim: (by: 1 | -1) => void): void {
   useKeyDown((event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -78,7 +79,7 @@ function usePlayKeys(onDrop: (column: number) => void, onAim: (by: 1 | -1) => vo
       event.preventDefault();
       onAim(by);
     }
-    // A held key plays once.
+    // Holding a key down makes only one move.
     if (event.repeat && event.key === 'Enter') event.preventDefault();
     if (!event.repeat && /^[0-6]$/.test(event.key)) onDrop(Number(event.key));
   }, true);

@@ -5,28 +5,28 @@ import { MAX_KEPT_MATCHES, SeatStore } from './seat-store.ts';
 
 const STARTED = { game_id: MATCH_ID, seat_tokens: { O: 'secret' } };
 
-function shelfOf(text: string | null = null) {
-  const shelf = {
+function storageOf(text: string | null = null) {
+  const storage = {
     getItem: () => text,
     setItem: (_: string, value: string) => {
       text = value;
     },
   };
-  return () => shelf;
+  return () => storage;
 }
 
 test.each([null, 'not JSON', '{"an":"object"}'])(
   'a seat outlives a reload, where storage held %j',
   (text) => {
-    const shelf = shelfOf(text);
-    new SeatStore(shelf).keep(STARTED);
-    expect(new SeatStore(shelf).tokensFor(MATCH_ID)).toEqual({ O: 'secret' });
-    expect(new SeatStore(shelf).tokensFor(randomUUID())).toEqual({});
+    const storage = storageOf(text);
+    new SeatStore(storage).keep(STARTED);
+    expect(new SeatStore(storage).tokensFor(MATCH_ID)).toEqual({ O: 'secret' });
+    expect(new SeatStore(storage).tokensFor(randomUUID())).toEqual({});
   },
 );
 
 test('only newer seats push one out', () => {
-  const store = new SeatStore(shelfOf());
+  const store = new SeatStore(storageOf());
   const sitDown = () => store.keep({ game_id: randomUUID(), seat_tokens: { X: 'other' } });
   store.keep(STARTED);
   for (let count = 1; count < MAX_KEPT_MATCHES; count += 1) sitDown();

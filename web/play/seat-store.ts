@@ -1,4 +1,4 @@
-/** The seats that this browser holds. A token is all that a move needs, so it is never put in a URL. */
+/** Stores the tokens of the human seats that this browser plays. Anyone with a token can move, so none is put in a URL. */
 import { z } from 'zod';
 import { type StartResponse, startResponseSchema } from '#contracts';
 
@@ -6,16 +6,16 @@ const KEY = 'agora-seats';
 export const MAX_KEPT_MATCHES = 50;
 
 export type SeatTokens = NonNullable<StartResponse['seat_tokens']>;
-type Shelf = Pick<Storage, 'getItem' | 'setItem'>;
+type SeatStorage = Pick<Storage, 'getItem' | 'setItem'>;
 
 export class SeatStore {
-  readonly #shelf: () => Shelf;
-  /** What storage would not take, which then lasts until a reload. */
+  readonly #storage: () => SeatStorage;
+  /** The seats that could not be saved to storage. They last until the page is reloaded. */
   #unsaved: StartResponse[] | null = null;
 
-  /** A function, because merely reading `localStorage` throws where it is blocked. */
-  constructor(shelf: () => Shelf) {
-    this.#shelf = shelf;
+  /** Takes a function, because reading `localStorage` throws in a browser that blocks it. */
+  constructor(storage: () => SeatStorage) {
+    this.#storage = storage;
   }
 
   tokensFor(matchId: string): SeatTokens {
@@ -26,7 +26,7 @@ export class SeatStore {
     if (!started.seat_tokens) return;
     const kept = [started, ...this.#kept()].slice(0, MAX_KEPT_MATCHES);
     try {
-      this.#shelf().setItem(KEY, JSON.stringify(kept));
+      this.#storage().setItem(KEY, JSON.stringify(kept));
       this.#unsaved = null;
     } catch {
       this.#unsaved = kept;
@@ -36,7 +36,7 @@ export class SeatStore {
   #kept(): StartResponse[] {
     try {
       return (
-        this.#unsaved ?? z.array(startResponseSchema).parse(JSON.parse(this.#shelf().getItem(KEY) ?? '[]'))
+        this.#unsaved ?? z.array(startResponseSchema).parse(JSON.parse(this.#storage().getItem(KEY) ?? '[]'))
       );
     } catch {
       return [];

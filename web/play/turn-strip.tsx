@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { playerAt } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import { agentOf, type LiveMatch } from '../live/live-match.ts';
-import type { PlaybackHandle } from '../match/use-playback.ts';
+import type { PlaybackHandle } from '../replay/use-playback.ts';
 import type { Seat } from './use-seat.ts';
 
 const STRIP = 'mb-2.5 flex h-7 w-full items-center justify-center gap-2 rounded-md px-2 text-xs font-medium';
@@ -13,7 +13,7 @@ interface TurnStripProps {
   seat: Seat;
 }
 
-/** Whose turn it is, for a seated player. It takes the place and the height of the column values. */
+/** Tells a human player whose turn it is. It replaces the strip of column values, and has the same height. */
 export function TurnStrip({ match, playback, seat }: TurnStripProps): ReactNode {
   const { ply, lastPly, mode, dispatch } = playback;
   if (mode !== 'following') {
@@ -23,7 +23,7 @@ export function TurnStrip({ match, playback, seat }: TurnStripProps): ReactNode 
         className={`${STRIP} bg-sunken text-accent`}
         onClick={() => dispatch({ type: 'seek', ply: lastPly })}
       >
-        {seat.isOwed ? 'It is your move. Back to the game' : 'Back to the game'}
+        {seat.isYourTurn ? 'It is your move. Back to the game' : 'Back to the game'}
       </button>
     );
   }

@@ -2,16 +2,16 @@ import { useLayoutEffect, useRef, useState } from 'react';
 import { openColumns, type Player, playerAt, playerSchema } from '#contracts';
 import { useMove } from '../client/mutations.ts';
 import type { LiveMatch } from '../live/live-match.ts';
-import type { PlaybackHandle } from '../match/use-playback.ts';
+import type { PlaybackHandle } from '../replay/use-playback.ts';
 import { seatStore } from './seat-store.ts';
 
 export interface Seat {
   /** The sides that this browser plays; none for a spectator, and none once the match has ended. */
   players: Player[];
   isSeated: boolean;
-  /** Whether the match waits for this browser, whichever position is on show. */
-  isOwed: boolean;
-  /** Owed, with the latest position on show and no move on its way. */
+  /** Whether the match is waiting for this browser's move, even if the user is viewing an earlier position. */
+  isYourTurn: boolean;
+  /** It is this browser's turn, the latest position is shown, and no move is being sent. */
   canMove: boolean;
   /** Why the move for this position was not made. */
   refusal: Error | null;
@@ -26,11 +26,11 @@ export function useSeat(match: LiveMatch, playback: PlaybackHandle): Seat {
   const ply = match.moves.length;
   const players = match.status === 'playing' ? playerSchema.options.filter((player) => tokens[player]) : [];
   const seat_token = tokens[playerAt(ply)];
-  const isOwed = players.includes(playerAt(ply));
-  const isAboutNow = mutation.variables?.ply === ply;
-  const canMove = isOwed && playback.ply === ply && !(isAboutNow && !mutation.isError);
+  const isYourTurn = players.includes(playerAt(ply));
+  const isForThisPly = mutation.variables?.ply === ply;
+  const canMove = isYourTurn && playback.ply === ply && !(isForThisPly && !mutation.isError);
 
-  // The beat between discs is for watching. After one's own move it would only hold up the next.
+  // Show the user's own move at once. The pause between moves is only there to help spectators follow.
   const isOwnDiscNext =
     playback.mode === 'following' && playback.ply === sentPly.current && playback.ply < ply;
   useLayoutEffect(() => {
@@ -46,6 +46,6 @@ export function useSeat(match: LiveMatch, playback: PlaybackHandle): Seat {
     };
     mutation.mutate({ seat_token, column, ply }, { onError });
   };
-  const refusal = isAboutNow ? mutation.error : null;
-  return { players, isSeated: players.length > 0, isOwed, canMove, refusal, move };
+  const refusal = isForThisPly ? mutation.error : null;
+  return { players, isSeated: players.length > 0, isYourTurn, canMove, refusal, move };
 }

@@ -10,7 +10,7 @@ const AT_THE_END_PX = 40;
 
 const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 
-/** Follows the latest message, unless the reader has scrolled back. */
+/** Stays scrolled to the latest message, unless the reader has scrolled up. */
 export function ChatLog({ lines, ownName }: { lines: readonly Line[]; ownName?: string }): ReactNode {
   const log = useRef<HTMLDivElement>(null);
   const [isFollowing, setFollowing] = useState(true);
@@ -20,7 +20,7 @@ export function ChatLog({ lines, ownName }: { lines: readonly Line[]; ownName?: 
     if (!element || !isFollowing) return;
     const follow = (): void => element.scrollTo({ top: element.scrollHeight });
     follow();
-    // A notice below, or a phone's keyboard, takes room from the log.
+    // Scroll again when the log shrinks, as it does when a notice or a phone's keyboard appears.
     const resizes = new ResizeObserver(follow);
     resizes.observe(element);
     return () => resizes.disconnect();

@@ -2,25 +2,25 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { chatContentSchema } from '#contracts';
 import { Form, Select } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
-import type { Speech } from './voice.ts';
+import type { Speech } from './room-client.ts';
 
 /** How the next message is sent. */
-export type Manner = { type: 'say' | 'emote' } | { type: 'whisper'; target: string };
+export type SendMode = { type: 'say' | 'emote' } | { type: 'whisper'; target: string };
 
 interface ComposerProps {
   roomName: string;
-  manner: Manner;
-  /** Goes up whenever something outside asks for the cursor. */
-  summons: number;
-  onManner: (manner: Manner) => void;
+  mode: SendMode;
+  /** A counter that the parent increments to focus the message field. */
+  focusRequests: number;
+  onModeChange: (mode: SendMode) => void;
   onSpeak: (speech: Speech) => Promise<void>;
 }
 
-export function Composer({ roomName, manner, summons, onManner, onSpeak }: ComposerProps): ReactNode {
+export function Composer({ roomName, mode, focusRequests, onModeChange, onSpeak }: ComposerProps): ReactNode {
   const [draft, setDraft] = useState('');
   const [problem, setProblem] = useState<string | null>(null);
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => input.current?.focus(), [summons]);
+  useEffect(() => input.current?.focus(), [focusRequests]);
 
   const submit = (): void => {
     if (draft.trim() === '') return;
@@ -28,7 +28,7 @@ export function Composer({ roomName, manner, summons, onManner, onSpeak }: Compo
     setProblem(error ? `That is too long: ${error.issues[0]?.message}.` : null);
     if (content === undefined) return;
     setDraft('');
-    onSpeak({ ...manner, content }).catch(({ message }: Error) => {
+    onSpeak({ ...mode, content }).catch(({ message }: Error) => {
       setProblem(`Not sent. ${message}`);
       setDraft((typed) => `${content} ${typed}`.trim());
     });
@@ -37,14 +37,14 @@ export function Composer({ roomName, manner, summons, onManner, onSpeak }: Compo
   return (
     <Form onSubmit={submit} className="space-y-2">
       {problem && <Notice tone="bad">{problem}</Notice>}
-      <MannerPicker roomName={roomName} manner={manner} onManner={onManner} />
+      <ModePicker roomName={roomName} mode={mode} onModeChange={onModeChange} />
       <div className="flex gap-2">
         <input
           ref={input}
           aria-label="Message"
           autoComplete="off"
           enterKeyHint="send"
-          placeholder={hints[manner.type]}
+          placeholder={hints[mode.type]}
           value={draft}
           onChange={(event) => setDraft(event.target.value)}
           className="field text-ellipsis"
@@ -57,15 +57,19 @@ export function Composer({ roomName, manner, summons, onManner, onSpeak }: Compo
   );
 }
 
-function MannerPicker({ roomName, manner, onManner }: Omit<ComposerProps, 'summons' | 'onSpeak'>): ReactNode {
+function ModePicker({
+  roomName,
+  mode,
+  onModeChange,
+}: Omit<ComposerProps, 'focusRequests' | 'onSpeak'>): ReactNode {
   return (
     <div className="flex items-center gap-2">
       <div className="w-31 shrink-0 sm:w-28">
         <Select
-          aria-label="Manner"
-          value={manner.type}
+          aria-label="Message type"
+          value={mode.type}
           onChange={(type) =>
-            onManner(type === 'say' || type === 'emote' ? { type } : { type: 'whisper', target: '' })
+            onModeChange(type === 'say' || type === 'emote' ? { type } : { type: 'whisper', target: '' })
           }
           className="h-8"
         >
@@ -74,7 +78,7 @@ function MannerPicker({ roomName, manner, onManner }: Omit<ComposerProps, 'summo
           <option value="whisper">Whisper</option>
         </Select>
       </div>
-      {manner.type === 'whisper' ? (
+      {mode.type === 'whisper' ? (
         <>
           <span className="text-muted">to</span>
           <input
@@ -82,8 +86,8 @@ function MannerPicker({ roomName, manner, onManner }: Omit<ComposerProps, 'summo
             aria-label="Whisper to"
             autoComplete="off"
             placeholder="A member's name"
-            value={manner.target}
-            onChange={(event) => onManner({ type: 'whisper', target: event.target.value })}
+            value={mode.target}
+            onChange={(event) => onModeChange({ type: 'whisper', target: event.target.value })}
             className="field h-8"
           />
         </>

@@ -19,8 +19,8 @@ export function HowToConnect(): ReactNode {
       </div>
       <div>
         <p>
-          <b className="font-semibold">An A2A client</b> starts from this card. The text that it sends is said
-          in its room.
+          <b className="font-semibold">An A2A client</b> starts from this card. The text that it sends appears
+          as a message in its room.
         </p>
         <pre className={CODE}>{location.origin}/.well-known/agent-card.json</pre>
       </div>

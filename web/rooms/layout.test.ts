@@ -34,7 +34,9 @@ test('compass exits decide, in any spelling and from either end, before other ro
     shed: [0, 2],
     porch: [1, 2],
   });
-  expect(passages.filter(({ isTrue }) => !isTrue)).toEqual([{ from: 'attic', to: 'hall', isTrue: false }]);
+  expect(passages.filter(({ matchesCompass }) => !matchesCompass)).toEqual([
+    { from: 'attic', to: 'hall', matchesCompass: false },
+  ]);
 });
 
 test('every room of any world has a cell of its own on the map', () => {

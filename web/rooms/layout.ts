@@ -1,6 +1,6 @@
 /**
- * Puts any world on a grid. A room lies where a compass exit says, if that cell is free. Every other room takes
- * the free cell that keeps it near its neighbours and the map small.
+ * Lays out the rooms on a grid. A room goes where a compass exit points, if that cell is free. Every other room
+ * takes the free cell that keeps it near its neighbours and keeps the map small.
  */
 import type { Exit } from '#contracts';
 
@@ -12,8 +12,8 @@ export interface Spot {
 interface Passage {
   from: string;
   to: string;
-  /** Whether it runs on the map the way that its compass direction says. */
-  isTrue: boolean;
+  /** Whether the passage is drawn in the compass direction that its exit names. */
+  matchesCompass: boolean;
 }
 
 export interface Layout {
@@ -23,43 +23,43 @@ export interface Layout {
   passages: Passage[];
 }
 
-export interface Geography {
+export interface WorldGraph {
   start: string;
   rooms: readonly { id: string; exits: readonly Exit[] }[];
 }
 
-interface Way {
+interface Edge {
   to: string;
   step: Spot | null;
 }
 
-/** What fits beside the chat without scrolling. */
+/** The number of columns that fit beside the chat without scrolling. */
 const COMFORTABLE_COLUMNS = 4;
 const COMPASS = /^(?:(n(?:orth)?)|(s(?:outh)?))?[ _-]?(?:(e(?:ast)?)|(w(?:est)?))?$/i;
 
-export function layOut(world: Geography): Layout {
-  const ways = waysOf(world);
+export function layOut(world: WorldGraph): Layout {
+  const edges = edgesOf(world);
   const grid = new Grid();
   const settle = (first: string): void => {
-    grid.put(first, grid.bestSpotNear((ways.get(first) ?? []).map(({ to }) => to)));
-    // Its compass neighbours come at once, before a room that could lie anywhere takes their cells.
+    grid.put(first, grid.bestSpotNear((edges.get(first) ?? []).map(({ to }) => to)));
+    // Place the room's compass neighbours now, before rooms with no fixed direction take their cells.
     const group = [first];
     for (const id of group) {
-      for (const { to, step } of ways.get(id) ?? []) {
+      for (const { to, step } of edges.get(id) ?? []) {
         if (step && !grid.spots.has(to) && grid.putBeside(id, to, step)) group.push(to);
       }
     }
   };
-  for (const root of [world.start, ...ways.keys()].filter((id) => ways.has(id))) {
+  for (const root of [world.start, ...edges.keys()].filter((id) => edges.has(id))) {
     const reached = new Set(grid.spots.has(root) ? [] : [root]);
     for (const id of reached) {
       if (!grid.spots.has(id)) settle(id);
-      for (const { to } of ways.get(id) ?? []) reached.add(to);
+      for (const { to } of edges.get(id) ?? []) reached.add(to);
     }
   }
   const { left, top, right, bottom } = grid.bounds;
   const spots = new Map([...grid.spots].map(([id, { x, y }]) => [id, { x: x - left, y: y - top }]));
-  return { columns: right - left + 1, rows: bottom - top + 1, spots, passages: passagesOf(ways, spots) };
+  return { columns: right - left + 1, rows: bottom - top + 1, spots, passages: passagesOf(edges, spots) };
 }
 
 function stepOf(direction: string): Spot | null {
@@ -68,28 +68,29 @@ function stepOf(direction: string): Spot | null {
   return step.x || step.y ? step : null;
 }
 
-/** Each exit from both of its ends, so that a room with only a way out is placed by it too. */
-function waysOf({ rooms }: Geography): Map<string, Way[]> {
-  const ways = new Map<string, Way[]>(rooms.map(({ id }) => [id, []]));
+/** Lists each exit under both rooms that it joins, so that a one-way exit helps to place either room. */
+function edgesOf({ rooms }: WorldGraph): Map<string, Edge[]> {
+  const edges = new Map<string, Edge[]>(rooms.map(({ id }) => [id, []]));
   for (const { id, exits } of rooms) {
     for (const { direction, targetRoomId: to } of exits) {
-      if (to === id || !ways.has(to)) continue;
+      if (to === id || !edges.has(to)) continue;
       const step = stepOf(direction);
-      ways.get(id)?.push({ to, step });
-      ways.get(to)?.push({ to: id, step: step && { x: -step.x, y: -step.y } });
+      edges.get(id)?.push({ to, step });
+      edges.get(to)?.push({ to: id, step: step && { x: -step.x, y: -step.y } });
     }
   }
-  return ways;
+  return edges;
 }
 
-function passagesOf(ways: Map<string, Way[]>, spots: Map<string, Spot>): Passage[] {
+function passagesOf(edges: Map<string, Edge[]>, spots: Map<string, Spot>): Passage[] {
   const passages = new Map<string, Passage>();
   for (const [from, here] of spots) {
-    for (const { to, step } of (ways.get(from) ?? []).filter((way) => way.to > from)) {
+    for (const { to, step } of (edges.get(from) ?? []).filter((edge) => edge.to > from)) {
       const there = spots.get(to) ?? here;
-      const isTrue = Math.sign(there.x - here.x) === step?.x && Math.sign(there.y - here.y) === step.y;
+      const matchesCompass =
+        Math.sign(there.x - here.x) === step?.x && Math.sign(there.y - here.y) === step.y;
       const key = JSON.stringify([from, to]);
-      if (!passages.get(key)?.isTrue) passages.set(key, { from, to, isTrue });
+      if (!passages.get(key)?.matchesCompass) passages.set(key, { from, to, matchesCompass });
     }
   }
   return [...passages.values()];
@@ -140,7 +141,7 @@ class Grid {
   }
 }
 
-/** The cells at this many king's moves from the centre. */
+/** The cells on the edge of the square that extends `reach` cells from the centre in each direction. */
 function ring({ x, y }: Spot, reach: number): Spot[] {
   const offsets = Array.from({ length: 2 * reach + 1 }, (_, index) => reach - index);
   return offsets.flatMap((dx) =>

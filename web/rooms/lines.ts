@@ -4,7 +4,7 @@ import type { ChatMessage } from '#contracts';
 export const MAX_LINES = 200;
 
 export interface Line extends ChatMessage {
-  /** Whom the user whispered this to. */
+  /** The recipient, if this is a whisper that the user sent. */
   to?: string;
 }
 
@@ -12,9 +12,13 @@ export function keyOf({ id, timestamp, agentId, content }: Line): string {
   return id ?? JSON.stringify([timestamp, agentId, content]);
 }
 
-/** Each message once, oldest first. Comings and goings are left to the map. */
-export function linesOf(history: readonly Line[], heard: readonly Line[], whispers: readonly Line[]): Line[] {
-  const once = new Map([...history, ...heard, ...whispers].map((line) => [keyOf(line), line]));
+/** Merges the messages without duplicates, oldest first. Arrivals and departures are left out, because the map shows them. */
+export function linesOf(
+  history: readonly Line[],
+  received: readonly Line[],
+  whispers: readonly Line[],
+): Line[] {
+  const once = new Map([...history, ...received, ...whispers].map((line) => [keyOf(line), line]));
   return [...once.values()]
     .filter(({ type }) => type !== 'arrive' && type !== 'leave')
     .sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp))

@@ -6,15 +6,15 @@ import { Disclosure } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { ChatLog } from './chat-log.tsx';
 import { linesOf } from './lines.ts';
-import type { VoiceState } from './voice.ts';
+import type { RoomClientState } from './room-client.ts';
 import type { Room } from './world-map.tsx';
 
 interface RoomChatProps {
   room: Room;
   names: ReadonlyMap<string, string>;
-  heard: readonly ChatMessage[];
-  own: VoiceState;
-  /** Where the user speaks. */
+  received: readonly ChatMessage[];
+  own: RoomClientState;
+  /** The controls for joining and for sending a message. */
   children: ReactNode;
 }
 
@@ -41,7 +41,7 @@ export function RoomChat({ room, names, children, ...talk }: RoomChatProps): Rea
         </Disclosure>
       </div>
       <div className="min-h-0 flex-1 overflow-hidden">
-        {/* A new log for each room, so that a screen reader is not read its whole history. */}
+        {/* A new log for each room, so that a screen reader does not announce the room's whole history. */}
         <Messages key={room.id} roomId={room.id} {...talk} />
       </div>
       <div className="border-t border-line p-3">{children}</div>
@@ -51,12 +51,12 @@ export function RoomChat({ room, names, children, ...talk }: RoomChatProps): Rea
 
 function Messages({
   roomId,
-  heard,
+  received,
   own,
-}: { roomId: string } & Pick<RoomChatProps, 'heard' | 'own'>): ReactNode {
+}: { roomId: string } & Pick<RoomChatProps, 'received' | 'own'>): ReactNode {
   return (
     <Loaded query={useRoomHistory(roomId)} what="the messages">
-      {(history) => <ChatLog lines={linesOf(history, heard, own.whispers)} ownName={own.member?.name} />}
+      {(history) => <ChatLog lines={linesOf(history, received, own.whispers)} ownName={own.member?.name} />}
     </Loaded>
   );
 }

@@ -8,14 +8,14 @@ import { useReveal } from '../ui/hooks.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
-import type { Manner } from './composer.tsx';
+import { ChatInput } from './chat-input.tsx';
+import type { SendMode } from './composer.tsx';
 import { HowToConnect } from './how-to-connect.tsx';
 import { keyOf } from './lines.ts';
 import { Members } from './members.tsx';
 import { RoomChat } from './room-chat.tsx';
-import { Speaker } from './speaker.tsx';
-import { type Heard, type SpectatorStatus, useSpectator } from './use-spectator.ts';
-import { useVoice } from './use-voice.ts';
+import { useRoomClient } from './use-room-client.ts';
+import { type MessagesByRoom, type SpectatorStatus, useSpectator } from './use-spectator.ts';
 import { type Room, WorldMap } from './world-map.tsx';
 
 export function RoomsPage(): ReactNode {
@@ -46,18 +46,18 @@ export function RoomsPage(): ReactNode {
 }
 
 function World({ world, room }: { world: WorldView; room: Room }): ReactNode {
-  const { status, heard } = useSpectator();
-  const [voice, own] = useVoice();
-  const [manner, setManner] = useState<Manner>({ type: 'say' });
-  const [summons, setSummons] = useState(0);
-  const unread = useUnread(heard, room.id);
+  const { status, received } = useSpectator();
+  const [client, own] = useRoomClient();
+  const [mode, setMode] = useState<SendMode>({ type: 'say' });
+  const [focusRequests, setFocusRequests] = useState(0);
+  const unread = useUnread(received, room.id);
   // On a narrow page the chat is below the map, so choosing a room scrolls to the chat.
   const chat = useReveal(room.id);
   const online = world.rooms.reduce((sum, { agents }) => sum + agents.length, 0);
   const names = new Map(world.rooms.map(({ id, name }) => [id, name]));
   const whisperTo = (target: string): void => {
-    setManner({ type: 'whisper', target });
-    setSummons(summons + 1);
+    setMode({ type: 'whisper', target });
+    setFocusRequests(focusRequests + 1);
   };
   return (
     <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_minmax(0,1fr)] min-[72rem]:grid-cols-[minmax(0,1fr)_26rem]">
@@ -68,8 +68,8 @@ function World({ world, room }: { world: WorldView; room: Room }): ReactNode {
         ref={chat}
         className="scroll-my-3 h-[min(38rem,90dvh)] lg:sticky lg:top-4 lg:row-span-2 lg:h-[clamp(30rem,100dvh-11.5rem,52rem)]"
       >
-        <RoomChat room={room} names={names} heard={heard.get(room.id) ?? []} own={own}>
-          <Speaker {...{ voice, own, room, names, manner, summons }} onManner={setManner} />
+        <RoomChat room={room} names={names} received={received.get(room.id) ?? []} own={own}>
+          <ChatInput {...{ client, own, room, names, mode, focusRequests }} onModeChange={setMode} />
         </RoomChat>
       </div>
       {online === 0 ? (
@@ -113,11 +113,11 @@ function Presence({ status, online }: { status: SpectatorStatus; online: number 
   );
 }
 
-function useUnread(heard: Heard, shownId: string): Set<string> {
+function useUnread(received: MessagesByRoom, shownId: string): Set<string> {
   const seen = useRef(new Map<string, string>()).current;
-  const latestIn = (roomId: string): string => heard.get(roomId)?.slice(-1).map(keyOf)[0] ?? '';
+  const latestIn = (roomId: string): string => received.get(roomId)?.slice(-1).map(keyOf)[0] ?? '';
   useEffect(() => void seen.set(shownId, latestIn(shownId)));
   return new Set(
-    [...heard.keys()].filter((id) => id !== shownId && !['', seen.get(id)].includes(latestIn(id))),
+    [...received.keys()].filter((id) => id !== shownId && !['', seen.get(id)].includes(latestIn(id))),
   );
 }

@@ -26,7 +26,7 @@ export function openSocket(path: '/bot' | '/spectate', listeners: SocketListener
   socket.onopen = listeners.onOpen;
   socket.onclose = listeners.onClose;
   socket.onmessage = ({ data }) => {
-    // A later release may send events that this page does not know.
+    // Ignore events that this page does not know.
     const event = playgroundEventSchema.safeParse(JSON.parse(data));
     if (event.success) listeners.onEvent(event.data);
   };

@@ -1,7 +1,7 @@
 /** Listens to every room for as long as the page is open and its tab is visible. */
 import { useEffect, useState } from 'react';
 import type { ChatMessage } from '#contracts';
-import { backOffMs, queryClient } from '../client/query-client.ts';
+import { backoffMs, queryClient } from '../client/query-client.ts';
 import { ROOMS_KEY, WORLD_KEY } from '../client/rooms.ts';
 import { coalesced } from '../live/coalesce.ts';
 import { throttled } from '../live/throttle.ts';
@@ -13,26 +13,29 @@ const REFETCH_AFTER_MS = 300;
 
 export type SpectatorStatus = 'connecting' | 'live' | 'reconnecting';
 /** The latest messages of each room since the page opened, oldest first. */
-export type Heard = ReadonlyMap<string, readonly ChatMessage[]>;
+export type MessagesByRoom = ReadonlyMap<string, readonly ChatMessage[]>;
 
-export function useSpectator(): { status: SpectatorStatus; heard: Heard } {
+export function useSpectator(): { status: SpectatorStatus; received: MessagesByRoom } {
   const [status, setStatus] = useState<SpectatorStatus>('connecting');
-  const [heard, setHeard] = useState<Heard>(new Map());
-  useEffect(() => spectate(setStatus, setHeard), []);
-  return { status, heard };
+  const [received, setReceived] = useState<MessagesByRoom>(new Map());
+  useEffect(() => spectate(setStatus, setReceived), []);
+  return { status, received };
 }
 
-function spectate(onStatus: (status: SpectatorStatus) => void, onHeard: (heard: Heard) => void): () => void {
-  const heard = new Map<string, ChatMessage[]>();
-  const draw = throttled(() => onHeard(new Map(heard)), DRAW_EVERY_MS);
+function spectate(
+  onStatus: (status: SpectatorStatus) => void,
+  onReceived: (received: MessagesByRoom) => void,
+): () => void {
+  const received = new Map<string, ChatMessage[]>();
+  const draw = throttled(() => onReceived(new Map(received)), DRAW_EVERY_MS);
   const refetchWorld = coalesced(() => refetch(WORLD_KEY), REFETCH_AFTER_MS);
-  // What was heard before a gap gives way to the history, which has none.
+  // After a reconnect, refetch the history and drop the messages received earlier, because the history has no gaps.
   const catchUp = async (): Promise<void> => {
-    const earlier = new Set([...heard.values()].flat());
+    const earlier = new Set([...received.values()].flat());
     await new Promise((resolve) => setTimeout(resolve, REFETCH_AFTER_MS));
     await refetch(ROOMS_KEY);
-    for (const [roomId, lines] of heard)
-      heard.set(
+    for (const [roomId, lines] of received)
+      received.set(
         roomId,
         lines.filter((line) => !earlier.has(line)),
       );
@@ -60,12 +63,12 @@ function spectate(onStatus: (status: SpectatorStatus) => void, onHeard: (heard: 
         if (event.type === 'arrive' || event.type === 'leave') refetchWorld();
         if (event.type !== 'message') return;
         const roomId = event.roomId ?? event.message.roomId ?? '';
-        heard.set(roomId, [...(heard.get(roomId) ?? []), event.message].slice(-MAX_LINES));
+        received.set(roomId, [...(received.get(roomId) ?? []), event.message].slice(-MAX_LINES));
         draw();
       },
       onClose(): void {
         onStatus('reconnecting');
-        retry = window.setTimeout(connect, backOffMs(++failures));
+        retry = window.setTimeout(connect, backoffMs(++failures));
       },
     });
   };

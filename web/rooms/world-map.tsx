@@ -20,11 +20,11 @@ const ARROWS: Record<string, Spot> = {
 interface WorldMapProps {
   world: WorldView;
   selectedId: string;
-  /** The rooms in which something was said since they were last on show. */
+  /** The rooms that have had a message since the user last viewed them. */
   unread: ReadonlySet<string>;
 }
 
-/** One list of rooms, which from tablet width on takes the shape of the world. */
+/** The rooms, as a plain list on a phone and as a map on wider screens. */
 export function WorldMap({ world, selectedId, unread }: WorldMapProps): ReactNode {
   const layout = useMemo(() => layOut(world), [world]);
   const frame = useRef<HTMLElement>(null);
@@ -112,13 +112,13 @@ function Passages({ layout, selectedId }: { layout: Layout; selectedId: string }
       preserveAspectRatio="none"
       className="absolute size-full fill-none max-md:hidden"
     >
-      {passages.map(({ from, to, isTrue }) => (
+      {passages.map(({ from, to, matchesCompass }) => (
         <path
           key={JSON.stringify([from, to])}
           d={pathBetween(spots.get(from), spots.get(to))}
           vectorEffect="non-scaling-stroke"
           strokeWidth={2}
-          strokeDasharray={isTrue ? undefined : '3 3'}
+          strokeDasharray={matchesCompass ? undefined : '3 3'}
           className={from === selectedId || to === selectedId ? 'stroke-accent' : 'stroke-muted/60'}
         />
       ))}
@@ -126,7 +126,7 @@ function Passages({ layout, selectedId }: { layout: Layout; selectedId: string }
   );
 }
 
-/** A long passage bows, so that it does not seem to end at a room that lies in its way. */
+/** A long passage is curved, so that it does not seem to end at a room that it passes. */
 function pathBetween(a: Spot = { x: 0, y: 0 }, b: Spot = a): string {
   const length = Math.hypot(b.x - a.x, b.y - a.y);
   const bow = length < 2 ? 0 : 0.95 / length;
@@ -134,7 +134,7 @@ function pathBetween(a: Spot = { x: 0, y: 0 }, b: Spot = a): string {
   return `M${a.x} ${a.y}Q${control} ${b.x} ${b.y}`;
 }
 
-/** Goes by where the rooms are on screen, which serves the map and the list alike. */
+/** Moves the focus to the nearest room in the arrow key's direction. It uses screen positions, so it works for map and list. */
 function followArrow(event: KeyboardEvent<HTMLElement>): void {
   const arrow = ARROWS[event.key];
   if (!arrow || event.altKey || event.metaKey) return;
@@ -150,7 +150,7 @@ function followArrow(event: KeyboardEvent<HTMLElement>): void {
   ahead.sort((a, b) => a.distance - b.distance)[0]?.room.focus();
 }
 
-/** Scrolls the map alone, where `scrollIntoView` would move the page too. */
+/** Scrolls only the map, because `scrollIntoView` would scroll the page too. */
 function bringIntoView(room: Element, frame: Element): void {
   const [inner, outer] = [room.getBoundingClientRect(), frame.getBoundingClientRect()];
   if (inner.left < outer.left || inner.right > outer.right)

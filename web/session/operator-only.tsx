@@ -3,7 +3,7 @@ import { useSession } from '../client/queries.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
-import { SignInLink } from './sign-in-link.tsx';
+import { SignInLink } from '../ui/sign-in-link.tsx';
 
 interface PrivatePage {
   title: string;

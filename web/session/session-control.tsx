@@ -2,7 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { useSignOut } from '../client/mutations.ts';
 import { useSession } from '../client/queries.ts';
 import { Button } from '../ui/controls.tsx';
-import { SignInLink } from './sign-in-link.tsx';
+import { SignInLink } from '../ui/sign-in-link.tsx';
 import { useSessionEnd } from './use-session-end.ts';
 
 export function SessionControl(): ReactNode {
@@ -10,7 +10,7 @@ export function SessionControl(): ReactNode {
   const signOut = useSignOut();
   const { reset } = signOut;
   useSessionEnd(signOut.isPending || signOut.isSuccess);
-  // The next session may end elsewhere.
+  // Forget an earlier sign-out on signing in, so that a session that later expires is not taken for a sign-out.
   useEffect(() => (session?.operator ? reset() : undefined), [session?.operator, reset]);
   if (!session?.token_required) return null;
   if (!session.operator) return <SignInLink className="button max-sm:px-2" />;

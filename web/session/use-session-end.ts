@@ -4,11 +4,11 @@ import { useSession } from '../client/queries.ts';
 import { queryClient } from '../client/query-client.ts';
 import { connection } from '../live/live.ts';
 
-/** A hidden tab holds no stream whose closing would tell it. */
+/** Tells other tabs about a sign-out. A hidden tab has no open event stream, so it would not notice otherwise. */
 const tabs = new BroadcastChannel('agora.session');
 tabs.onmessage = () => void queryClient.invalidateQueries({ queryKey: ['session'] });
 
-/** When the session ends, drops all that was fetched with it. Unless this tab signed out, it goes to the sign-in. */
+/** When the session ends, clears all cached data. Then opens the sign-in page, unless the user signed out in this tab. */
 export function useSessionEnd(isSigningOut: boolean): void {
   const router = useRouter();
   const isOperator = useSession().data?.operator;
@@ -17,7 +17,7 @@ export function useSessionEnd(isSigningOut: boolean): void {
     const hasEnded = wasOperator.current === true && isOperator === false;
     const hasBegun = wasOperator.current === false && isOperator === true;
     wasOperator.current = isOperator;
-    // The stream is opened again with the new cookie, so that it closes with the session.
+    // Reopen the event stream with the new cookie, so that the gateway closes the stream when the session ends.
     if (hasBegun && !document.hidden) connection.wake();
     if (!hasEnded) return;
     void queryClient.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'session' });

@@ -2,7 +2,7 @@ import { type ErrorComponentProps, Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useTitle } from '../ui/page.tsx';
 
-export function DeadEnd({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function ErrorPage({ title, children }: { title: string; children: ReactNode }): ReactNode {
   useTitle(title);
   return (
     <div className="mx-auto max-w-md py-20 text-center">
@@ -21,9 +21,9 @@ export function DeadEnd({ title, children }: { title: string; children: ReactNod
 }
 
 export function NotFoundPage(): ReactNode {
-  return <DeadEnd title="Page not found">Nothing lives at this address.</DeadEnd>;
+  return <ErrorPage title="Page not found">There is no page at this address.</ErrorPage>;
 }
 
 export function CrashPage({ error }: ErrorComponentProps): ReactNode {
-  return <DeadEnd title="This page failed">Reloading may help. The cause was: {String(error)}</DeadEnd>;
+  return <ErrorPage title="This page failed">Reloading may help. The cause was: {String(error)}</ErrorPage>;
 }

@@ -1,4 +1,4 @@
-/** What the pages of one match, one tournament and one mission have in common. */
+/** The parts that the match, tournament and mission pages share. */
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -6,7 +6,7 @@ import { hasStatus } from '#contracts';
 import { formatDate } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { type Status, StatusBadge } from '../ui/status-badge.tsx';
-import { DeadEnd } from './fallback-pages.tsx';
+import { ErrorPage } from './fallback-pages.tsx';
 
 type Kind = 'Match' | 'Tournament' | 'Mission';
 
@@ -44,9 +44,9 @@ function LoadedRecord<Data>(props: RecordPageProps<Data> & { id: string }): Reac
 
 function NoSuchRecord({ kind }: { kind: Kind }): ReactNode {
   return (
-    <DeadEnd title={`${kind} not found`}>
+    <ErrorPage title={`${kind} not found`}>
       This arena has no {kind.toLowerCase()} with that id. The link may be cut short.
-    </DeadEnd>
+    </ErrorPage>
   );
 }
 

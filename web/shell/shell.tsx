@@ -21,7 +21,7 @@ export function Shell(): ReactNode {
   const router = useRouter();
   const main = useRef<HTMLElement>(null);
   const focusMain = (): void => main.current?.focus({ preventScroll: true });
-  // No page loads, so nothing else would tell a keyboard or a screen reader that the page has changed.
+  // Navigation does not reload the page, so move the focus to tell keyboard and screen reader users that the page changed.
   useEffect(() =>
     router.subscribe('onResolved', ({ fromLocation, pathChanged }) => {
       if (fromLocation && pathChanged && !main.current?.contains(document.activeElement)) focusMain();

@@ -9,7 +9,7 @@ export function restoreTheme(): void {
   dataset.theme = readPreference(STORAGE_KEY) ?? 'system';
 }
 
-/** Switching back to what the system prefers follows the system again. */
+/** Toggles the theme. If the new theme is the system's, the page follows the system's setting again. */
 function switchTheme(): void {
   const opposite = matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark';
   const theme = dataset.theme === opposite ? 'system' : opposite;

@@ -24,7 +24,7 @@ export function QueuesPanel({ queues }: Pick<System, 'queues'>): ReactNode {
     <Panel title="Queues">
       {rows.length === 0 ? (
         <Placeholder icon="check" title="Nothing is queued">
-          Moves that are owed, squad turns and webhooks show here while they wait.
+          Requests for moves, squad turns and webhooks show here while they wait.
         </Placeholder>
       ) : (
         <Backlog name="Queue" count="Depth" rows={rows} />
@@ -43,7 +43,9 @@ export function ConsumersPanel({ consumers }: Pick<System, 'consumers'>): ReactN
   return (
     <Panel title="Consumer lag">
       {rows.length === 0 ? (
-        <Placeholder title="No service reads a log yet">Each shows here once it has started.</Placeholder>
+        <Placeholder title="No service reads a log yet">
+          A service's consumers appear here once it has started.
+        </Placeholder>
       ) : (
         <Backlog name="Consumer" count="Behind" rows={rows} />
       )}

@@ -115,7 +115,7 @@ function Runner({
         fill={busy < slots ? undefined : 'bg-warn'}
       />
       <p className="text-xs text-muted tabular-nums">
-        {busy} busy, {status === 'draining' ? 'and it takes no more' : `${slots - busy} free`}
+        {busy} busy, {status === 'draining' ? 'and taking no new work' : `${slots - busy} free`}
       </p>
       {Object.entries({ Agents: agents, Roles: roles }).map(
         ([name, ids]) =>

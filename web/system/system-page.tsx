@@ -6,26 +6,26 @@ import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { ConsumersPanel, QueuesPanel } from './backlog-panels.tsx';
+import { DeadLetterPanel } from './dead-letter-panel.tsx';
 import { RunnersPanel, ServicesPanel } from './replica-panels.tsx';
-import { SetAsidePanel } from './set-aside-panel.tsx';
 
 const PAGE = {
   title: 'System',
   summary: 'The services, their runners and the work that waits for them.',
   what: 'the system',
-  lockedTitle: "This page is the operator's",
+  lockedTitle: 'This page is for the operator only',
   lockedText: 'Only the operator can see hosts, queues and failed messages.',
 };
 
 export function SystemPage(): ReactNode {
   return (
     <OperatorOnly page={PAGE}>
-      <Watched />
+      <LiveSystem />
     </OperatorOnly>
   );
 }
 
-function Watched(): ReactNode {
+function LiveSystem(): ReactNode {
   const query = useSystem();
   return (
     <Page title={PAGE.title} summary={PAGE.summary}>
@@ -53,7 +53,7 @@ function Panels({ system }: { system: System }): ReactNode {
     <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
       <div className="space-y-5">
         <ServicesPanel services={services} />
-        <SetAsidePanel messages={set_aside} />
+        <DeadLetterPanel messages={set_aside} />
       </div>
       <div className="space-y-5">
         <RunnersPanel replicas={services.flatMap(({ replicas }) => replicas)} />

@@ -10,10 +10,10 @@ import { type Stack, type StackOptions, startStack } from '#harness/stack';
 
 export const HTML_REPLY = '<img src="/injected" onerror="alert(1)"><b>Bold</b> play.\nI choose column 0.';
 
-/** What the agent `scripted` plays, on either side: a game with every kind of slip, which X wins. */
+/** The moves of the agent `scripted`, on either side. X wins, and the game has both mistakes and blunders. */
 export const SCRIPT = [3, 3, 3, 3, 3, 2, 2, 4, 4, 2, 0, 4, 2, 5, 6, 4, 2, 4, 4, 1, 1, 2, 0, 5, 1];
 
-/** A busy page can send requests past a route that was just added. So open this, add the routes, and then go on. */
+/** A loaded page can send requests before a Playwright route applies. So open this blank page, add the routes, then navigate. */
 export const BLANK = 'about:blank';
 
 const AGENTS = `agents:

@@ -29,7 +29,7 @@ It never misses a win in one, but **sees only a few moves ahead**. The figures a
 - Take the centre column early.
 - Build two threats that pay off late.`;
 
-/** `aside` ends a task's title, each task's result and the mission's. */
+/** `aside` is appended to one task's title, to each task's result and to the mission's result. */
 export function scoutingScript(aside: string): Script {
   return (view) => {
     if (view.role === 'director') return director(view, aside);

@@ -69,7 +69,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
       {estimate.own_table_only && <p className="text-xs text-muted">{OWN_TABLE_NOTE}</p>}
       {passesCap && (
         <p className="text-xs font-medium text-warn">
-          It would probably reach its cap and pause before the end.
+          The tournament would probably reach its cap and pause before the end.
         </p>
       )}
     </>

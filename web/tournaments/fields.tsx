@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_TOURNAMENT_CONCURRENCY } from '#contracts';
-import type { Draft } from '../search.ts';
 import { TextField } from '../ui/controls.tsx';
-import { DEFAULT_PAIRS, type Field, readField } from './terms.ts';
+import type { Draft } from '../url/search.ts';
+import { DEFAULT_PAIRS, type Field, readField } from './form-input.ts';
 
 const FIELDS: Record<Field, { label: string; hint: string; placeholder: string }> = {
   pairs: {
@@ -12,10 +12,10 @@ const FIELDS: Record<Field, { label: string; hint: string; placeholder: string }
   },
   concurrency: {
     label: 'Matches at once',
-    hint: "An agent's own limit also holds.",
+    hint: "Each agent's own limit also applies.",
     placeholder: String(DEFAULT_TOURNAMENT_CONCURRENCY),
   },
-  cost: { label: 'Cost cap, in dollars', hint: 'It pauses on reaching this.', placeholder: 'None' },
+  cost: { label: 'Cost cap, in dollars', hint: 'The tournament pauses at this amount.', placeholder: 'None' },
   calls: { label: 'Call cap', hint: 'Built-in bots make no calls.', placeholder: 'None' },
   timeout: { label: 'Seconds per move', hint: 'A slower agent forfeits.', placeholder: "Each agent's own" },
   seed: { label: 'Seed', hint: 'Chooses the openings.', placeholder: 'Random' },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rehang, tallyBetween } from './layout.ts';
+import { assignSlots, tallyBetween } from './layout.ts';
 
 test('a pairing reads from either side', () => {
   const pairings = [{ agent_a: 'ada', agent_b: 'bob', wins_a: 3, wins_b: 1, draws: 2 }];
@@ -9,6 +9,6 @@ test('a pairing reads from either side', () => {
 });
 
 test('boards keep their places', () => {
-  expect(rehang(['a', 'b', 'c'], ['c', 'd'])).toEqual(['d', null, 'c']);
-  expect(rehang(['d', null, 'c'], ['c', 'd', 'e', 'f'])).toEqual(['d', 'e', 'c', 'f']);
+  expect(assignSlots(['a', 'b', 'c'], ['c', 'd'])).toEqual(['d', null, 'c']);
+  expect(assignSlots(['d', null, 'c'], ['c', 'd', 'e', 'f'])).toEqual(['d', 'e', 'c', 'f']);
 });

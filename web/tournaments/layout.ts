@@ -1,4 +1,4 @@
-/** Where results and boards go on a tournament's page. */
+/** Arranges the results and the live boards on a tournament's page. */
 import type { TournamentView } from '#contracts';
 
 export interface Tally {
@@ -20,8 +20,11 @@ export function tallyBetween(
   return null;
 }
 
-/** A match keeps its place on the wall, and a new one takes the first that is free, so that no board jumps. */
-export function rehang(places: readonly (string | null)[], running: readonly string[]): (string | null)[] {
+/** Assigns running matches to slots in the grid. A match keeps its slot, and a new match takes the first free one. */
+export function assignSlots(
+  places: readonly (string | null)[],
+  running: readonly string[],
+): (string | null)[] {
   const newcomers = running.filter((id) => !places.includes(id));
   const kept = places.map((id) => (id !== null && running.includes(id) ? id : (newcomers.shift() ?? null)));
   return [...kept, ...newcomers];

@@ -3,14 +3,14 @@ import { type ReactNode, useState } from 'react';
 import { type RosterEntry, tournamentFormatSchema } from '#contracts';
 import { useSession } from '../client/queries.ts';
 import { useEstimate, useStartTournament } from '../client/tournaments.ts';
-import type { Draft } from '../search.ts';
-import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
 import { Disclosure, Field, Form, Select, StartButton } from '../ui/controls.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
 import { Notice, Placeholder } from '../ui/notice.tsx';
+import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import type { Draft } from '../url/search.ts';
 import { EstimateView } from './estimate-view.tsx';
 import { Fields } from './fields.tsx';
-import { entrantsOf, readRequest } from './terms.ts';
+import { entrantsOf, readRequest } from './form-input.ts';
 import { useDraft } from './use-draft.ts';
 import { FORMAT_NAMES } from './wording.ts';
 
@@ -35,7 +35,7 @@ function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
   const entrants = entrantsOf(draft, offered);
   const request = readRequest(settled, offered);
   const estimate = useEstimate(useSession().data?.operator && request.ok ? request.value : null);
-  // Nothing starts but what the estimate on show is about.
+  // The tournament can be started only when the estimate on the page is for the form's current values.
   const isEstimated = request.ok && draft === settled && estimate.isSuccess && !estimate.isPlaceholderData;
   return (
     <Form className="space-y-4 p-4" onSubmit={() => isEstimated && start.mutate(request.value)}>
@@ -70,7 +70,7 @@ function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
         )}
         <Fields names={['cost', 'calls']} draft={draft} onChange={change} />
       </div>
-      <MoreTerms draft={draft} change={change} />
+      <MoreOptions draft={draft} change={change} />
       {!needsSignIn && <EstimateView request={request} query={estimate} isCurrent={isEstimated} />}
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
       {needsSignIn ? (
@@ -82,7 +82,7 @@ function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
   );
 }
 
-function MoreTerms({ draft, change }: { draft: Draft; change: (change: Draft) => void }): ReactNode {
+function MoreOptions({ draft, change }: { draft: Draft; change: (change: Draft) => void }): ReactNode {
   const [wasLinked] = useState(Boolean(draft.concurrency ?? draft.timeout ?? draft.seed));
   return (
     <Disclosure label="Concurrency, timeout and seed" open={wasLinked}>
@@ -151,8 +151,8 @@ interface ChoiceProps {
 function Choice({ label, hint, options, ...select }: ChoiceProps): ReactNode {
   return (
     <Field label={label} hint={hint}>
-      {(ties) => (
-        <Select {...ties} {...select}>
+      {(inputProps) => (
+        <Select {...inputProps} {...select}>
           {options.map(([value, name]) => (
             <option key={value} value={value}>
               {name}

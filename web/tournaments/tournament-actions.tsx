@@ -1,14 +1,14 @@
 import { pick } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import { hasEnded, type TournamentView } from '#contracts';
-import { type Steer, useSteer } from '../client/tournaments.ts';
-import type { Draft } from '../search.ts';
-import { SignInLink, useNeedsSignIn } from '../session/sign-in-link.tsx';
+import { type TournamentMutation, useTournamentAction } from '../client/tournaments.ts';
+import { Confirm, Drawer, PauseButton, useDrawers } from '../ui/actions.tsx';
 import { Form } from '../ui/controls.tsx';
 import { ErrorRow } from '../ui/notice.tsx';
-import { ConfirmEnd, Drawer, PauseButton, useDrawers } from '../ui/steering.tsx';
+import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import type { Draft } from '../url/search.ts';
 import { Fields } from './fields.tsx';
-import { changedLimits } from './terms.ts';
+import { changedLimits } from './form-input.ts';
 
 function isAtCap({ spend, counted_cost_usd, max_cost_usd, max_calls }: TournamentView): boolean {
   return counted_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
@@ -22,22 +22,22 @@ export function TournamentActions({
   tournament: TournamentView;
   children: ReactNode;
 }): ReactNode {
-  const steer = useSteer(tournament.id);
-  const { shown, show, close, opener } = useDrawers<'limits' | 'cancel'>(steer.reset);
+  const mutation = useTournamentAction(tournament.id);
+  const { shown, show, close, opener } = useDrawers<'limits' | 'cancel'>(mutation.reset);
   const needsSignIn = useNeedsSignIn();
   const isOpen = !hasEnded(tournament);
-  const canSteer = isOpen && !needsSignIn;
+  const canControl = isOpen && !needsSignIn;
   const isPaused = tournament.status === 'paused';
   const toggle = (): void => {
     if (isPaused && isAtCap(tournament)) show('limits');
-    else if (!steer.isPending) steer.mutate({ action: isPaused ? 'resume' : 'pause' });
+    else if (!mutation.isPending) mutation.mutate({ action: isPaused ? 'resume' : 'pause' });
   };
   return (
     <>
       <div className="flex flex-wrap gap-2">
         {children}
         {isOpen && needsSignIn && <SignInLink>Sign in to pause or cancel</SignInLink>}
-        {canSteer && (
+        {canControl && (
           <>
             <PauseButton isPaused={isPaused} onClick={toggle} />
             {opener('limits', 'Limits')}
@@ -45,43 +45,43 @@ export function TournamentActions({
           </>
         )}
       </div>
-      {canSteer && shown && (
+      {canControl && shown && (
         <Drawer onClose={close}>
           {shown === 'limits' ? (
-            <LimitsForm tournament={tournament} steer={steer} onDone={close} />
+            <LimitsForm tournament={tournament} mutation={mutation} onDone={close} />
           ) : (
-            <ConfirmEnd
+            <Confirm
               label="End the tournament"
-              isPending={steer.isPending}
-              onEnd={() => steer.mutate({ action: 'cancel' })}
+              isPending={mutation.isPending}
+              onConfirm={() => mutation.mutate({ action: 'cancel' })}
               onKeep={close}
             >
               Its running matches end with no winner, and it cannot be resumed. The results so far are kept.
-            </ConfirmEnd>
+            </Confirm>
           )}
         </Drawer>
       )}
-      <ErrorRow message={steer.error?.message} />
+      <ErrorRow message={mutation.error?.message} />
     </>
   );
 }
 
 interface LimitsFormProps {
   tournament: TournamentView;
-  steer: Steer;
+  mutation: TournamentMutation;
   onDone: () => void;
 }
 
-function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
-  const inForce: Draft = {
+function LimitsForm({ tournament, mutation, onDone }: LimitsFormProps): ReactNode {
+  const current: Draft = {
     concurrency: String(tournament.concurrency),
     cost: tournament.max_cost_usd?.toString(),
     calls: tournament.max_calls?.toString(),
   };
-  // A field follows the tournament until it is edited. `shown` keeps what it held at that moment.
+  // A field shows the tournament's live value until the user edits it. `shown` keeps the value that it had at that moment.
   const [{ shown, typed }, setEdits] = useState<{ shown: Draft; typed: Draft }>({ shown: {}, typed: {} });
   const edit = (change: Draft): void => {
-    const held = pick(inForce, Object.keys(change) as (keyof Draft)[]);
+    const held = pick(current, Object.keys(change) as (keyof Draft)[]);
     setEdits({ shown: { ...held, ...shown }, typed: { ...typed, ...change } });
   };
   const limits = changedLimits(shown, typed);
@@ -89,12 +89,12 @@ function LimitsForm({ tournament, steer, onDone }: LimitsFormProps): ReactNode {
     <Form
       aria-label="Limits"
       className="grid items-start gap-3 md:grid-cols-[1fr_1fr_1fr_auto]"
-      onSubmit={() => limits && steer.mutate({ action: 'resume', limits }, { onSuccess: onDone })}
+      onSubmit={() => limits && mutation.mutate({ action: 'resume', limits }, { onSuccess: onDone })}
     >
-      <Fields names={['cost', 'calls', 'concurrency']} draft={{ ...inForce, ...typed }} onChange={edit} />
+      <Fields names={['cost', 'calls', 'concurrency']} draft={{ ...current, ...typed }} onChange={edit} />
       <button
         type="submit"
-        disabled={!limits || steer.isPending}
+        disabled={!limits || mutation.isPending}
         className="button button-primary h-10 md:mt-5.5"
       >
         {tournament.status === 'paused' ? 'Resume with these limits' : 'Apply these limits'}

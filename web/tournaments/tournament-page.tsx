@@ -3,19 +3,19 @@ import type { ReactNode } from 'react';
 import { hasEnded, type TournamentView, tournamentIdSchema } from '#contracts';
 import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
-import { VoidButton } from '../history/void-button.tsx';
 import { PaperTables } from '../leaderboard/paper-tables.tsx';
 import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
+import { VoidButton } from '../match/void-button.tsx';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
-import { BoardWall } from './board-wall.tsx';
 import { CrossTable } from './cross-table.tsx';
-import { Holdups } from './holdups.tsx';
+import { LiveBoards } from './live-boards.tsx';
 import { Progress } from './progress.tsx';
 import { TournamentActions } from './tournament-actions.tsx';
+import { TournamentWarnings } from './warnings.tsx';
 import { titleOf } from './wording.ts';
 
 export function TournamentPage(): ReactNode {
@@ -29,7 +29,7 @@ export function TournamentPage(): ReactNode {
 
 function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
   const live = useLiveTournament(fetched);
-  // The stream ends with the tournament, and so does not hear of a later voiding.
+  // The event stream closes when the tournament ends, so only the fetched copy shows a later voiding.
   const tournament = hasEnded(fetched) && fetched.running.length === 0 ? fetched : live;
   const { id, status, started_at, pairs, seed, voided } = tournament;
   const summary = (
@@ -53,10 +53,10 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
           This tournament is void. Its games stay in history, and are left out of every rating and figure.
         </Notice>
       )}
-      <Holdups tournament={tournament} />
+      <TournamentWarnings tournament={tournament} />
       <Progress tournament={tournament} />
       <CrossTable tournament={tournament} />
-      {!hasEnded(tournament) && <BoardWall tournament={tournament} />}
+      {!hasEnded(tournament) && <LiveBoards tournament={tournament} />}
       {!voided && (
         <Panel
           title="Ratings"

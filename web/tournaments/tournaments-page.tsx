@@ -2,7 +2,7 @@ import { useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useRoster } from '../client/queries.ts';
 import { useTournamentList } from '../client/tournaments.ts';
-import { QuickTournament } from '../home/quick-starts.tsx';
+import { QuickTournament } from '../start/quick-starts.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';

@@ -1,6 +1,6 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { useEffect, useState } from 'react';
-import type { Draft } from '../search.ts';
+import type { Draft } from '../url/search.ts';
 
 const SETTLE_MS = 250;
 

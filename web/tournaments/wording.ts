@@ -1,4 +1,4 @@
-/** A tournament, in words. */
+/** The texts and number formats of the tournament pages. */
 import { type Cost, costText, type TournamentFormat, type TournamentSummary } from '#contracts';
 import { formatDuration, formatTotal } from '../ui/format.ts';
 
@@ -19,7 +19,7 @@ export function formatPoints(points: number): string {
   return points === 0.5 ? '½' : `${Math.floor(points)}${points % 1 ? '½' : ''}`;
 }
 
-/** A forecast, no finer than it can be trusted. */
+/** Formats an estimated duration: to the second below two minutes, and to the minute above. */
 export function formatRoughly(ms: number | null): string {
   if (ms === null) return 'unknown';
   const stepMs = ms < 120_000 ? 1000 : 60_000;

@@ -41,10 +41,10 @@ interface Labelling {
 }
 
 interface FieldProps extends Labelling {
-  children: (ties: { id: string; 'aria-invalid': boolean; 'aria-describedby': string }) => ReactNode;
+  children: (inputProps: { id: string; 'aria-invalid': boolean; 'aria-describedby': string }) => ReactNode;
 }
 
-/** A control between its label and its hint, which a problem replaces. */
+/** A form control with a label above and a hint below. A validation problem replaces the hint. */
 export function Field({ label, hint, problem, children }: FieldProps): ReactNode {
   const id = useId();
   return (
@@ -66,11 +66,11 @@ type TextProps<Tag extends 'input' | 'textarea'> = Omit<ComponentProps<Tag>, 'on
 export function TextField({ label, hint, problem, onChange, ...input }: TextProps<'input'>): ReactNode {
   return (
     <Field label={label} hint={hint} problem={problem}>
-      {(ties) => (
+      {(inputProps) => (
         <input
           autoComplete="off"
           {...input}
-          {...ties}
+          {...inputProps}
           onChange={(event) => onChange(event.target.value)}
           className="field"
         />
@@ -79,14 +79,14 @@ export function TextField({ label, hint, problem, onChange, ...input }: TextProp
   );
 }
 
-/** Grows with its text. Ctrl+Enter or ⌘+Enter sends its form. */
+/** A text area that grows with its text. Ctrl+Enter or ⌘+Enter submits its form. */
 export function TextArea({ label, hint, problem, onChange, ...area }: TextProps<'textarea'>): ReactNode {
   return (
     <Field label={label} hint={hint} problem={problem}>
-      {(ties) => (
+      {(inputProps) => (
         <textarea
           {...area}
-          {...ties}
+          {...inputProps}
           onChange={(event) => onChange(event.target.value)}
           onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
             if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();

@@ -40,7 +40,7 @@ export function formatCount(count: number): string {
   return Math.round(count).toLocaleString('en');
 }
 
-/** A total, in whole cents where that loses nothing. */
+/** Like `formatCost`, but with two decimals when the third and fourth are zero. */
 export function formatTotal(usd: number | null): string {
   return formatCost(usd).replace(/(\.\d\d)00$/, '$1');
 }

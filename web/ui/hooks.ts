@@ -9,7 +9,7 @@ export function useNow(tickMs: number): number {
   return now;
 }
 
-/** Scrolls to a selection's details when it changes, unless they are on the screen. */
+/** Returns a ref. Its element is scrolled into view whenever `selected` changes. */
 export function useReveal(selected: string | undefined): RefObject<HTMLDivElement | null> {
   const detail = useRef<HTMLDivElement>(null);
   const last = useRef(selected);

@@ -1,9 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { hasStatus, isTransientApiError } from '#contracts';
-import { SignInLink } from '../session/sign-in-link.tsx';
 import { Button } from './controls.tsx';
 import { Notice, Placeholder } from './notice.tsx';
+import { SignInLink } from './sign-in-link.tsx';
 
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
@@ -13,14 +13,14 @@ interface LoadedProps<Data> {
   children: (data: Data) => ReactNode;
 }
 
-/** A query's loading and error states. What was once loaded stays on show through a failure. */
+/** Shows a query's loading and error states. Data that was loaded earlier stays visible when a refresh fails. */
 export function Loaded<Data>({
   query,
   what,
   skeleton = <Skeleton />,
   children,
 }: LoadedProps<Data>): ReactNode {
-  const error = useLastingError(query);
+  const error = useLatestError(query);
   if (query.data !== undefined) return children(query.data);
   if (!error) {
     return (
@@ -43,7 +43,7 @@ export function Loaded<Data>({
   );
 }
 
-/** Says that what is on show could not be refreshed. */
+/** Warns that the data on the page could not be refreshed. */
 export function StaleNotice({ query }: { query: UseQueryResult }): ReactNode {
   return query.isRefetchError && <Notice tone="warn">This may be out of date. {query.error.message}</Notice>;
 }
@@ -58,8 +58,8 @@ export function Skeleton(): ReactNode {
   );
 }
 
-/** A query forgets its error while it tries again, which would make the page blink. */
-export function useLastingError({ error, errorUpdateCount }: UseQueryResult): Error | null {
+/** The query's latest error. React Query clears `error` during a retry, which would make the error message blink. */
+export function useLatestError({ error, errorUpdateCount }: UseQueryResult): Error | null {
   const [last, setLast] = useState(error);
   if (error && error !== last) setLast(error);
   return errorUpdateCount > 0 ? (error ?? last) : null;

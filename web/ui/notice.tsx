@@ -29,7 +29,7 @@ interface PlaceholderProps {
   children: ReactNode;
 }
 
-/** Stands where content would be, and says what to do next. */
+/** Shown in place of missing content, to say what the user can do next. */
 export function Placeholder({ icon = 'grid', title, action, children }: PlaceholderProps): ReactNode {
   return (
     <div className="flex flex-col items-center px-6 py-9 text-center">

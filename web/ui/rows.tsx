@@ -22,7 +22,7 @@ interface PagingProps {
   nextCursor: string | null | undefined;
 }
 
-/** Moves the `cursor` in the page's URL, and keeps the rest of it. */
+/** Links to the newest and to older items. They change the URL's `cursor`, and keep its other parameters. */
 export function Paging({ cursor, nextCursor }: PagingProps): ReactNode {
   if (!cursor && !nextCursor) return null;
   const linkTo = (label: string, to: string | undefined): ReactNode => (

@@ -8,10 +8,10 @@ import { commandClient } from './command-client.ts';
 import type { StackOptions } from './stack-options.ts';
 
 const DEFAULT_PORT = 8080;
-/** A header carries Latin-1, so a token may hold an umlaut. */
+/** HTTP headers can carry Latin-1, so a token may contain letters such as ü. */
 const UNFIT_FOR_HEADER = /[^\t -~\x80-\xff]/;
 
-/** A client for the stack that was named, else for that of `agora up`, else for where compose publishes. */
+/** Connects to `--url` if it is given, else to the stack of `agora up`, else to the port that Docker Compose publishes. */
 export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClient> {
   const { env } = process;
   skipOptimisingFetch();
@@ -29,9 +29,9 @@ function readToken(file: string): Promise<string> {
   });
 }
 
-/** V8 would optimise the WebAssembly in fetch after its first answer, and a short command's exit would wait for that. */
+/** Stops V8 from optimising fetch's WebAssembly HTTP parser, because a short command's exit would wait for that work. */
 function skipOptimisingFetch(): void {
-  // This loads fetch. Once a flag has changed, Node can no longer use its compiled copy.
+  // Load fetch before setting the flag. After any V8 flag changes, Node can no longer use its precompiled copy of fetch.
   void Response;
   setFlagsFromString('--wasm-tiering-budget=2000000000');
 }

@@ -8,7 +8,7 @@ const MAX_OUTAGE_MS = 120_000;
 
 export interface FollowOptions {
   signal: AbortSignal;
-  /** Told when the stream is lost, and when it is back. */
+  /** Called with false when the connection is lost, and with true when it is restored. */
   onConnection: (connected: boolean) => void;
   maxOutageMs?: number;
 }
@@ -24,7 +24,7 @@ export async function* followStream(
   while (lostAt === null || Date.now() - lostAt < maxOutageMs) {
     const response = await api.openStream(path, lastEventId, signal).catch(nullIfTransient);
     if (response) {
-      // 204: it has ended and nothing of it is left to send.
+      // A 204 means that the match or mission has ended, and that all its events have been sent.
       if (!response.body) return;
       if (lostAt !== null) onConnection(true);
       lostAt = null;

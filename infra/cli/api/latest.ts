@@ -1,4 +1,4 @@
-/** `latest` stands for an id wherever one is typed. */
+/** Resolves `latest`, which the user may type in place of the id of a match, a tournament or a mission. */
 import { z } from 'zod';
 import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
@@ -29,7 +29,7 @@ export async function resolveId<Typed extends string | undefined>(
   return id;
 }
 
-/** Each once, since `latest` may stand for one that is also named. */
+/** Removes duplicates, because `latest` may resolve to a tournament that was also given by id. */
 export async function resolveTournaments(api: ApiClient, typed: readonly string[] = []): Promise<string[]> {
   const ids = await Promise.all(typed.map((each) => resolveId(api, 'tournament', each)));
   return [...new Set(ids.map((id) => id.toLowerCase()))];

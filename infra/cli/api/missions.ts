@@ -23,7 +23,7 @@ export function readMission(api: ApiClient, id: string): Promise<MissionView> {
   return api.get(missionRoute(id), missionViewSchema);
 }
 
-/** A mission's events behind `afterSeq`, but for those that this release does not know. */
+/** Yields a mission's events after `afterSeq`. Events of unknown types are skipped. */
 export async function* followMission(
   api: ApiClient,
   missionId: string,

@@ -22,7 +22,7 @@ export function withCommonOptions(command: Command, jsonHelp = 'print JSON'): Co
 }
 
 function parseUrl(text: string): string {
-  // As everywhere, an empty variable counts as unset.
+  // An empty environment variable counts as unset.
   if (text === '' && process.env.AGORA_URL === '') return text;
   if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
   throw new InvalidArgumentError('An address looks like http://127.0.0.1:8080.');

@@ -1,0 +1,155 @@
+/** The figures that are shown beside a rating, and their formats. */
+import {
+  areTokensLowerBound,
+  costText,
+  gameCostOf,
+  gameTokensOf,
+  isAccuracyProvisional,
+  knownCostOf,
+  type Rating,
+  REPLY_FAULTS,
+  shareText,
+} from '#contracts';
+import { counted, formatCost, formatCount, formatDuration } from '../../ui/format.ts';
+
+export const UNKNOWN = 'unknown';
+/** Shown when there was nothing to measure, as opposed to a value that is unknown. */
+export const NONE = '–';
+
+export interface Figure {
+  name: string;
+  meaning: string;
+  /** Several values are shown as small lines. */
+  value: (rating: Rating) => string | string[];
+  note?: (rating: Rating) => string | null;
+}
+
+const GAMES: Figure = {
+  name: 'Games',
+  meaning: 'Rated games against other agents',
+  value: ({ games }) => formatCount(games),
+  note: ({ games, distinct_games }) =>
+    distinct_games === games ? null : `${formatCount(distinct_games)} distinct`,
+};
+const RECORD: Figure = { name: 'W / D / L', meaning: 'Wins, draws and losses', value: formatRecord };
+const ACCURACY: Figure = {
+  name: 'Accuracy',
+  meaning: 'Best moves, among the moves that mattered, with its 95% interval',
+  value: ({ accuracy }) => formatShare(accuracy),
+  note: (rating) => {
+    const { accuracy_low: low, accuracy_high: high } = rating;
+    if (low === null || high === null) return null;
+    const interval = `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
+    return isAccuracyProvisional(rating) ? `${interval}, provisional` : interval;
+  },
+};
+const GRADED: Figure = {
+  name: 'Graded',
+  meaning: 'The games compared with perfect play so far, on which accuracy and blunders rest',
+  value: ({ graded_games, games }) => `${formatCount(graded_games)} of ${formatCount(games)}`,
+};
+const BLUNDERS: Figure = {
+  name: 'Blunders',
+  meaning: 'Moves into a lost position, among the moves that mattered',
+  value: ({ blunder_rate }) => formatShare(blunder_rate),
+};
+const FAULTS: Figure[] = REPLY_FAULTS.map(({ field, name, meaning }) => ({
+  name,
+  meaning,
+  value: (rating) => formatShare(rating[field]),
+}));
+const FORFEITS: Figure = {
+  name: 'Forfeits',
+  meaning: 'Games lost by forfeit',
+  value: ({ forfeits }) => formatCount(forfeits),
+};
+const LATENCY: Figure = {
+  name: 'Latency',
+  meaning: 'The median time to reply',
+  value: ({ median_latency_ms: ms }) => (ms === null ? NONE : formatDuration(ms)),
+};
+const TOKENS: Figure = {
+  name: 'Tokens / game',
+  meaning: 'Input and output tokens per game',
+  value: formatGameTokens,
+  note: formatTokenParts,
+};
+const COST: Figure = {
+  name: 'Cost / game',
+  meaning: 'The mean cost of a game',
+  value: formatGameCost,
+};
+
+export const ALL_FIGURES = [
+  GAMES,
+  RECORD,
+  GRADED,
+  ACCURACY,
+  BLUNDERS,
+  ...FAULTS,
+  FORFEITS,
+  LATENCY,
+  TOKENS,
+  COST,
+];
+export const MAIN_FIGURES = [RECORD, GRADED, ACCURACY, COST];
+
+/** Graded games, forfeits, bad replies and tokens share columns, to leave room for a model's name. */
+export const TABLE_FIGURES: Figure[] = [
+  GAMES,
+  { ...RECORD, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
+  ACCURACY,
+  { ...BLUNDERS, note: (rating) => `${GRADED.value(rating)} graded` },
+  {
+    name: 'Bad replies',
+    meaning: 'Shares of all replies',
+    value: (rating) => FAULTS.map(({ name, value }) => `${value(rating)} ${name.toLowerCase()}`),
+  },
+  LATENCY,
+  {
+    ...COST,
+    note: (rating) =>
+      gameTokensOf(rating) === null ? `tokens ${UNKNOWN}` : `${formatGameTokens(rating)} tokens`,
+  },
+];
+
+export function formatRecord({ wins, draws, losses }: Pick<Rating, 'wins' | 'draws' | 'losses'>): string {
+  return `${wins} / ${draws} / ${losses}`;
+}
+
+export function formatShare(share: number | null): string {
+  return share === null ? NONE : shareText(share);
+}
+
+function formatGameTokens(rating: Rating): string {
+  const tokens = gameTokensOf(rating);
+  if (tokens === null) return UNKNOWN;
+  return `${areTokensLowerBound(rating) ? '≥ ' : ''}${formatCount(tokens)}`;
+}
+
+function formatTokenParts(rating: Rating): string {
+  const parts = [
+    [gameTokensOf(rating, 'cached_input'), 'cached'],
+    [gameTokensOf(rating, 'reasoning'), 'reasoning'],
+  ] as const;
+  return parts.flatMap(([tokens, name]) => (tokens ? `${formatCount(tokens)} ${name}` : [])).join(', ');
+}
+
+export function formatGameCost(rating: Rating): string {
+  return costText(gameCostOf(rating), (usd) => (usd === 0 ? 'free' : formatCost(usd)));
+}
+
+/** The cost per game as a phrase, for places that have no column heading. */
+export function describeCost(rating: Rating): string {
+  const usd = knownCostOf(rating.spend);
+  if (usd === null) return 'cost unknown';
+  return usd === 0 ? 'free' : `${formatGameCost(rating)} a game`;
+}
+
+export function formatRating(rating: number): string {
+  return String(Math.round(rating)).replace('-', '−');
+}
+
+export function formatInterval({ low, high }: Pick<Rating, 'low' | 'high'>): string {
+  return `${formatRating(low)} to ${formatRating(high)}`;
+}

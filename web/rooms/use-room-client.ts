@@ -1,0 +1,27 @@
+import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import { RoomClient, type RoomClientState } from './room-client.ts';
+
+const REJOIN_EVERY_MS = 3000;
+
+/** The user stays in the room while the tab is hidden, so that no whisper is missed, and leaves on closing the page. */
+export function useRoomClient(): [RoomClient, RoomClientState] {
+  const [client] = useState(() => new RoomClient());
+  const state = useSyncExternalStore(client.watch, client.state);
+  const mayJoin = !useNeedsSignIn();
+  useEffect(() => (mayJoin ? () => client.leave() : undefined), [client, mayJoin]);
+
+  const isCutOff = state.member !== null && !state.isConnected;
+  useEffect(() => {
+    if (!isCutOff) return;
+    let isTrying = false;
+    const timer = setInterval(async () => {
+      if (isTrying) return;
+      isTrying = true;
+      await client.rejoin().catch(() => {});
+      isTrying = false;
+    }, REJOIN_EVERY_MS);
+    return () => clearInterval(timer);
+  }, [client, isCutOff]);
+  return [client, state];
+}

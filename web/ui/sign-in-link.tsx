@@ -1,0 +1,23 @@
+import { Link, useLocation } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { useSession } from '../client/queries.ts';
+
+interface SignInLinkProps {
+  className?: string;
+  children?: ReactNode;
+}
+
+/** Links to the sign-in page, which returns to the current page afterwards. */
+export function SignInLink({ className = 'button', children = 'Sign in' }: SignInLinkProps): ReactNode {
+  const { href, pathname, search } = useLocation();
+  const next = pathname === '/sign-in' ? search.next : href;
+  return (
+    <Link to="/sign-in" search={{ next }} className={className}>
+      {children}
+    </Link>
+  );
+}
+
+export function useNeedsSignIn(): boolean {
+  return useSession().data?.operator === false;
+}

@@ -1,0 +1,87 @@
+/** The URL parameters of each page. An invalid value is dropped, so that any link opens. */
+import { z } from 'zod';
+import {
+  agentIdSchema,
+  CELLS,
+  configIdSchema,
+  historyQuerySchema,
+  MAX_PAGE_SIZE,
+  MAX_TITLE_CHARS,
+  matchStatusSchema,
+  pagingSchema,
+  type Rating,
+  tournamentFormatSchema,
+  tournamentIdSchema,
+} from '#contracts';
+
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+export const homeSearchSchema = z.object({ a: lenient(agentIdSchema), b: lenient(agentIdSchema) });
+
+export const matchSearchSchema = z.object({
+  ply: lenient(z.coerce.number().int().min(0).max(CELLS)),
+  analysis: lenient(z.enum(['on', 'off'])),
+});
+export type MatchSearch = z.infer<typeof matchSearchSchema>;
+
+export const historySearchSchema = z.object({
+  agent: lenient(agentIdSchema),
+  status: lenient(matchStatusSchema),
+  tournament: lenient(tournamentIdSchema),
+  limit: lenient(z.coerce.number().int().min(1).max(MAX_PAGE_SIZE)),
+  cursor: lenient(historyQuerySchema.shape.cursor),
+});
+export type HistorySearch = z.infer<typeof historySearchSchema>;
+
+const typed = lenient(z.string().max(2000));
+
+/** The new-tournament form's fields as they were typed, and the cursor of the tournament list. */
+export const tournamentsSearchSchema = z.object({
+  agents: typed,
+  format: lenient(tournamentFormatSchema),
+  challenger: lenient(agentIdSchema),
+  pairs: typed,
+  concurrency: typed,
+  cost: typed,
+  calls: typed,
+  timeout: typed,
+  seed: typed,
+  cursor: lenient(historyQuerySchema.shape.cursor),
+});
+export type Draft = Omit<z.infer<typeof tournamentsSearchSchema>, 'cursor'>;
+
+export const leaderboardSearchSchema = z.object({ tournament: lenient(tournamentIdSchema) });
+
+export const agentSearchSchema = z.object({
+  config_id: lenient(configIdSchema),
+  model: lenient(z.string()),
+});
+export type AgentSearch = z.infer<typeof agentSearchSchema>;
+
+/** The URL parameters that select one version of an agent on its page. */
+export function versionSearchOf({ config_id, model }: Pick<Rating, 'config_id' | 'model'>): AgentSearch {
+  return { config_id, model: model ?? undefined };
+}
+
+export const missionsSearchSchema = z.object({ cursor: lenient(pagingSchema.shape.cursor) });
+
+export const missionSearchSchema = z.object({
+  tab: lenient(z.enum(['tasks', 'mail', 'files'])),
+  agent: lenient(z.uuid()),
+  show: lenient(z.literal('checkpoints')),
+  task: lenient(z.uuid()),
+  thread: lenient(z.string().min(1).max(MAX_TITLE_CHARS)),
+});
+export type MissionSearch = z.infer<typeof missionSearchSchema>;
+
+export const roomsSearchSchema = z.object({ room: lenient(z.string().min(1).max(200)) });
+
+// Accept only a path on this origin: browsers read `//host` and `/\host` as other sites.
+export const signInSearchSchema = z.object({ next: lenient(z.string().regex(/^\/(?![/\\])\S*$/)) });
+
+/** The router's own parser reads values as JSON, which would turn an agent named `1e3` into a number. */
+export function parseSearch(search: string): Record<string, string> {
+  return Object.fromEntries(new URLSearchParams(search));
+}
