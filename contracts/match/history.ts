@@ -5,7 +5,7 @@ import { agentIdSchema, agentKindSchema, configIdSchema } from '../agents/agents
 import { attemptSchema, faultSchema, type Tokens, totalTokens } from '../agents/attempt.ts';
 import { type Spend, spendOf, spendSchema, totalSpend } from '../agents/spend.ts';
 import { type Grading, gradeSchema, gradingSchema, moveGradeSchema } from '../game/analysis.ts';
-import { cellSchema, columnSchema, movesSchema, playerSchema } from '../game/board.ts';
+import { cellSchema, columnSchema, movesSchema, type Player, playerSchema } from '../game/board.ts';
 import { isCall, type MatchEvent, type UnusedCallEvent } from './events.ts';
 import { endReasonSchema, matchIdSchema, matchStatusSchema, tournamentIdSchema } from './match.ts';
 import { FORFEITS } from './rules.ts';
@@ -168,6 +168,15 @@ export function usageOfTurns(turns: readonly Turn[]): { spend: Spend; tokens: To
     spend: totalSpend(...attempts.map(spendOf)),
     tokens: isUnknown ? null : totalTokens(attempts.flatMap(({ tokens }) => tokens ?? [])),
   };
+}
+
+/** What each side of a match used. Built-in bots and people make no calls, and are left out. */
+export function usageBySide(
+  turns: readonly Turn[],
+): { player: Player; spend: Spend; tokens: Tokens | null }[] {
+  return playerSchema.options
+    .map((player) => ({ player, ...usageOfTurns(turns.filter((turn) => turn.player === player)) }))
+    .filter(({ spend }) => spend.calls > 0);
 }
 
 export const MAX_PAGE_SIZE = 500;

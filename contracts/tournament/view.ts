@@ -200,3 +200,14 @@ function waitOf(
     retry_at: null,
   };
 }
+
+export function isEstimateOverCap(
+  estimate: Estimate,
+  caps: { max_cost_usd?: number | null; max_calls?: number | null },
+): boolean {
+  const { known_cost_usd } = estimatedCostOf(estimate);
+  return known_cost_usd > (caps.max_cost_usd ?? Infinity) || estimate.calls > (caps.max_calls ?? Infinity);
+}
+
+export const UNEVEN_PAIRINGS_NOTE =
+  'Some pairings have played far more games than others, so go by the ratings.';

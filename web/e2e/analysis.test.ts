@@ -68,7 +68,7 @@ test('answers are kept, a position scrubbed past costs nothing, and one left beh
   const { page } = await arena.open(BLANK, SIGNED_IN);
   const asked: number[] = [];
   let isHard = false;
-  // A hard position is never answered.
+  // Leave the request unanswered, as if the position were hard to solve.
   await page.route('**/api/analysis?*', (route) =>
     isHard ? asked.push(route.request().url().split(',').length) : route.continue(),
   );

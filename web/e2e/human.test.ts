@@ -78,7 +78,7 @@ test('a person plays a whole game by mouse, touch and keyboard, and keeps the se
 test('with both seats, a double click is one move, and a refused move can be made again', async () => {
   const { page } = await arena.open(BLANK);
   const sent: number[] = [];
-  // The second move is made stale on its way.
+  // The second move is altered in transit, so that the gateway refuses it as stale.
   await page.route('**/move', (route) => {
     const move = route.request().postDataJSON();
     return route.continue({ postData: sent.push(move.column) === 2 ? { ...move, ply: 0 } : move });
@@ -86,7 +86,7 @@ test('with both seats, a double click is one move, and a refused move can be mad
   await page.goto('/?a=human&b=human');
   await page.getByRole('button', { name: 'Start match' }).click();
   await page.getByRole('heading', { name: 'Your move, as X' }).waitFor();
-  // With the page's clock put back, a disc that waited for the beat between discs would never fall.
+  // The page's clock is set back, so a move that waited for the replay's pause would never be shown.
   await page.evaluate(() => {
     const now = performance.now.bind(performance);
     performance.now = () => now() - 3_600_000;

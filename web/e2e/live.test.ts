@@ -6,7 +6,7 @@ const arena = setUpArena();
 test('minimax against random starts in one click, plays out live, and is in history after a restart', async () => {
   const { page, errors } = await arena.open('/', { reducedMotion: 'no-preference' });
   await page.getByText('No results yet').waitFor();
-  // LiveSystem from inside the page, so that a busy machine cannot miss a step.
+  // Observed from inside the page, so that a busy machine cannot miss a step.
   const discCounts = await page.evaluateHandle(() => {
     const seen = new Set<number>();
     new MutationObserver(() => {
@@ -47,7 +47,7 @@ test('a slow match shows who is thinking, outlives a reload and the gateway, and
 
   const thinking = page.getByRole('heading', { name: 'gated is thinking' });
   await thinking.waitFor();
-  await page.getByText('It has 10 min').waitFor();
+  await page.getByText('The agent has 10 min').waitFor();
   await expect.poll(() => page.getByRole('timer').innerText()).not.toBe('0:00');
 
   const spectator = await arena.open('/');
@@ -64,7 +64,7 @@ test('a slow match shows who is thinking, outlives a reload and the gateway, and
   expect(errors).toEqual([]);
 
   const toast = page.getByText('Reconnecting');
-  // The supervisor is held, or the gateway could be back before anyone had looked.
+  // Pause the supervisor, or it could restart the gateway before the test sees the outage.
   const supervisor = (await arena.stack().status()).supervisor_pid!;
   process.kill(supervisor, 'SIGSTOP');
   try {

@@ -66,11 +66,11 @@ async function routesOf(page: Page) {
   await page.getByRole('main').waitFor();
   const routes = await page.evaluate(() => Object.keys(window.__TSR_ROUTER__.routesByPath));
   expect(routes).toContain('/missions/$id');
-  // It turns the operator away, so it is looked at as a stranger.
+  // The sign-in page redirects the operator, so it is checked separately as a visitor.
   return routes.filter((route) => route !== '/sign-in');
 }
 
-/** With no reload, which would cost more than all the checks. */
+/** Navigates without a reload, which would take longer than all the checks. */
 function go(page: Page, href: string) {
   return page.evaluate((to) => window.__TSR_ROUTER__.navigate(to), { href });
 }

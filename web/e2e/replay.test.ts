@@ -4,7 +4,7 @@ import { discsOn, HTML_REPLY, setUpLightArena } from '../testing/arena.ts';
 const TOKEN = 'a-token-that-only-this-test-knows';
 const arena = setUpLightArena(TOKEN);
 
-/** `markup` wins it with the seventh disc, its only move. */
+/** After this opening, the agent `markup` wins with its first move. */
 let shortMatch: string;
 beforeAll(async () => {
   shortMatch = `/matches/${await arena.play({ agent_a: 'markup', agent_b: 'random', opening: [0, 1, 0, 1, 0, 1] })}`;

@@ -29,7 +29,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([browser?.close(), stack?.stop()]).finally(() => receiver?.stop()));
 
-test('the operator signs in, sees the stack at work, and deals with what was set aside', async () => {
+test('the operator signs in, sees the stack at work, and deals with a dead letter', async () => {
   const { page, errors } = await openTab(browser, {
     baseURL: stack.url,
     viewport: { width: 375, height: 700 },
@@ -55,7 +55,7 @@ test('the operator signs in, sees the stack at work, and deals with what was set
   const bus = await connectToStack(stack);
   onTestFinished(() => bus.close());
   const { seq } = await bus.link.jetstream.publish(`${MATCH_LOG.prefix}.junk`, '<img>');
-  const message = panel('Set aside').getByRole('listitem', { name: `MATCHES.game-engine.${seq}` });
+  const message = panel('Dead letters').getByRole('listitem', { name: `MATCHES.game-engine.${seq}` });
   await message.getByText('<img>').waitFor();
   await message.getByRole('button', { name: 'Try again' }).click();
   await message.getByText('failed 1 more time').waitFor();

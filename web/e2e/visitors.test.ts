@@ -75,7 +75,7 @@ test("signing out sends the session's other tabs to the sign-in, and leaves othe
 
   await signIn(tab, TOKEN);
   await join(tab, 'Ada');
-  // With no tab to pass the word, the closing of its stream tells it.
+  // No other tab announces the sign-out, so the page learns of it when its event stream closes.
   await tab.request.delete('/api/session');
   await tab.waitForURL(/sign-in/);
 });

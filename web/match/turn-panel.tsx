@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { costText, type MatchDetail, type Turn, usageOfTurns } from '#contracts';
+import { costText, type MatchDetail, type Turn, usageBySide } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import { useMatchDetail, useSession } from '../client/queries.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
@@ -101,9 +101,7 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
 
 /** Each side's cost and tokens over the whole match. */
 function MatchUsage({ turns }: { turns: Turn[] }): ReactNode {
-  const sides = (['X', 'O'] as const)
-    .map((player) => ({ player, ...usageOfTurns(turns.filter((turn) => turn.player === player)) }))
-    .filter(({ spend }) => spend.calls > 0);
+  const sides = usageBySide(turns);
   if (sides.length === 0) return null;
   return (
     <section aria-label="Whole match" className="space-y-1.5 p-4 text-xs">

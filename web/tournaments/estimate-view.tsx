@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import {
   type Estimate,
   estimatedCostOf,
+  isEstimateOverCap,
   OWN_TABLE_NOTE,
   type Result,
   type TournamentRequest,
@@ -41,8 +42,6 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
     Cost: formatSpend(cost),
     Time: formatRoughly(duration_ms),
   };
-  const passesCap =
-    cost.known_cost_usd > (request.max_cost_usd ?? Infinity) || calls > (request.max_calls ?? Infinity);
   return (
     <>
       <dl className="flex flex-wrap justify-between gap-x-4 gap-y-2">
@@ -67,7 +66,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
         ))}
       </ul>
       {estimate.own_table_only && <p className="text-xs text-muted">{OWN_TABLE_NOTE}</p>}
-      {passesCap && (
+      {isEstimateOverCap(estimate, request) && (
         <p className="text-xs font-medium text-warn">
           The tournament would probably reach its cap and pause before the end.
         </p>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TournamentView } from '#contracts';
+import { type TournamentView, UNEVEN_PAIRINGS_NOTE } from '#contracts';
 import { formatDate } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 
@@ -13,9 +13,7 @@ export function TournamentWarnings({
     <>
       {reason && <Notice tone="warn">{reason}</Notice>}
       {!is_even && (status !== 'running' || waiting.length > 0) && (
-        <Notice tone="warn">
-          Some pairings have played far more games than others, so go by the ratings.
-        </Notice>
+        <Notice tone="warn">{UNEVEN_PAIRINGS_NOTE}</Notice>
       )}
       {waiting.map(({ agent, reason, retry_at }) => (
         <Notice key={agent} tone="warn">

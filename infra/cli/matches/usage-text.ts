@@ -1,11 +1,9 @@
-import { costText, type MatchDetail, tokensText, usageOfTurns } from '#contracts';
+import { costText, type MatchDetail, tokensText, usageBySide } from '#contracts';
 import { seatText } from './match-text.ts';
 
 /** What each side's calls cost and used. Built-in bots and people make none, and get no line. */
 export function usageLines({ turns, agent_a, agent_b }: MatchDetail): string[] {
-  return (['X', 'O'] as const).flatMap((player) => {
-    const { spend, tokens } = usageOfTurns(turns.filter((turn) => turn.player === player));
-    if (spend.calls === 0) return [];
+  return usageBySide(turns).map(({ player, spend, tokens }) => {
     const seat = seatText(player === 'X' ? agent_a : agent_b, player);
     return `${seat}: cost ${costText(spend)}; tokens ${tokens ? tokensText(tokens) : 'unknown'}`;
   });

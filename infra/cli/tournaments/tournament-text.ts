@@ -2,21 +2,22 @@ import {
   costText,
   type Estimate,
   estimatedCostOf,
+  isEstimateOverCap,
   OWN_TABLE_NOTE,
   type TournamentRequest,
   type TournamentSummary,
   type TournamentView,
+  UNEVEN_PAIRINGS_NOTE,
 } from '#contracts';
 import { tableText } from '../terminal/table.ts';
 import { dollars, durationText, inert } from '../terminal/text.ts';
 
 const BAR_WIDTH = 24;
 
-export function estimateText(estimate: Estimate, { max_cost_usd, max_calls }: TournamentRequest): string {
+export function estimateText(estimate: Estimate, request: TournamentRequest): string {
   const { matches, calls, duration_ms, agents } = estimate;
   const cost = estimatedCostOf(estimate);
   const time = duration_ms === null ? 'unknown' : `about ${durationText(duration_ms)}`;
-  const isOverCap = (max_cost_usd && cost.known_cost_usd > max_cost_usd) || (max_calls && calls > max_calls);
   return [
     `Estimate: ${matches} matches, about ${calls} calls, cost ${costText(cost)}, time ${time}`,
     tableText(agents, {
@@ -25,7 +26,9 @@ export function estimateText(estimate: Estimate, { max_cost_usd, max_calls }: To
       Cost: (row) => dollars(row.cost_usd),
       Basis: (row) => row.basis,
     }),
-    ...(isOverCap ? ['That is past the cap, so it will probably pause before its end.'] : []),
+    ...(isEstimateOverCap(estimate, request)
+      ? ['That is past the cap, so it will probably pause before its end.']
+      : []),
     ...(estimate.own_table_only ? [OWN_TABLE_NOTE] : []),
   ].join('\n');
 }
@@ -67,13 +70,7 @@ export function standingsText({ standings, is_even, headline }: TournamentSummar
     Lost: (row) => row.losses,
     Cost: (row) => costText(row.spend),
   });
-  return [
-    table,
-    headline && `${headline}.`,
-    !is_even && 'Some pairings have played far more games than others, so go by the ratings.',
-  ]
-    .filter(Boolean)
-    .join('\n');
+  return [table, headline && `${headline}.`, !is_even && UNEVEN_PAIRINGS_NOTE].filter(Boolean).join('\n');
 }
 
 export function listText(tournaments: readonly TournamentSummary[]): string {
