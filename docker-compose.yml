@@ -18,7 +18,7 @@ x-build: &build
   dockerfile: infra/deploy/Dockerfile
 
 # With AGORA_TOKEN set, each store generates a password, and its clients read that from a volume. Without a token
-# these paths are empty, and the public passwords hold. The scripts in infra/deploy/start/ complete the URLs.
+# these paths are empty, and the published default passwords apply. infra/deploy/start/ adds them to the URLs.
 x-passwords:
   - &nats-password-path
     NATS_PASSWORD_PATH: ${AGORA_TOKEN:+/passwords/nats/agora}
@@ -42,7 +42,7 @@ x-service: &service
       - CMD
       - node
       - --eval
-      # Not fetch, which NODE_USE_ENV_PROXY in .env would send through a proxy.
+      # Use http.get, because NODE_USE_ENV_PROXY in .env would send fetch through a proxy.
       - |
         http.get('http://127.0.0.1:9090/readyz', { agent: false }, (answer) => {
           process.exitCode = answer.statusCode === 200 ? 0 : 1;
@@ -73,7 +73,7 @@ services:
       <<: *environment
       AGORA_HOST: 0.0.0.0
       AGORA_PORT: 8080
-      # A promise about `ports` below. Remove it if you publish on any other address.
+      # Tells the gateway that `ports` below are on 127.0.0.1 only. Remove it if you publish on any other address.
       AGORA_PUBLISHED_ON_LOOPBACK: "true"
       AGORA_TOKEN: ${AGORA_TOKEN:-}
       AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
@@ -101,13 +101,13 @@ services:
     <<: *service
     build: { <<: *build, target: runner }
     command: [serve, agent-runner]
-    # All of .env, since agora.yaml may name any variable, less the secrets that are blanked below.
+    # The runner gets all of .env, since agora.yaml may name any variable. Agora's own secrets are blanked below.
     env_file:
       - { path: .env, required: false }
     environment:
       <<: *environment
       AGORA_CONFIG: /agents/agora.yaml
-      # So that a researcher's WebFetch can refuse it.
+      # The WebFetch tool needs Agora's public address in order to refuse requests to it.
       AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
       AGORA_TOKEN: ""
       AGORA_PLAYGROUND_TOKEN: ""
@@ -117,15 +117,15 @@ services:
       DATABASE_URL: ""
       MONGODB_URL: ""
     volumes:
-      # The folder and not the file: editors save by replacing a file, which a file's mount would miss.
+      # Mount the folder, not the file: editors save by replacing a file, and a file mount would keep the old one.
       - { type: bind, source: "${AGORA_AGENTS_DIR:-./agents}", target: /agents, read_only: true }
       - *nats-password
     extra_hosts: [host.docker.internal:host-gateway]
-    # Longer than AGORA_DRAIN_MS. A runner stops as soon as its calls have ended, so this is seldom waited out.
+    # Must exceed AGORA_DRAIN_MS. A runner stops as soon as its calls have ended, which is usually much sooner.
     stop_grace_period: 62m
     depends_on:
       nats: { condition: service_healthy }
-      # So that `down` stops these after the runners, which hand their last answers to them.
+      # These make `down` stop the runners first, so that the runners can still deliver their last answers.
       game-engine: { condition: service_started }
       squad-coordinator: { condition: service_started, required: false }
 
@@ -138,7 +138,7 @@ services:
       AGORA_RETENTION_DAYS: ${AGORA_RETENTION_DAYS:-}
     depends_on:
       nats: { condition: service_healthy }
-      # Only started: history waits by itself, and a sick Postgres must not stop `up`.
+      # Not service_healthy: history retries by itself, and an unhealthy Postgres must not block `up`.
       postgres: { condition: service_started }
     networks: [default, postgres]
     volumes: [*nats-password, *postgres-password]
@@ -155,7 +155,7 @@ services:
     command: [serve, squad-coordinator]
     environment:
       <<: [*environment, *mongodb-password-path]
-      # Direct, since the replica set knows its member as 127.0.0.1.
+      # directConnection is needed, because the replica set advertises its member as 127.0.0.1.
       MONGODB_URL: &mongodb mongodb://${AGORA_TOKEN:+agora:@}mongodb:27017/agora?directConnection=true&authSource=admin
       AGORA_MAX_MISSIONS: ${AGORA_MAX_MISSIONS:-}
       AGORA_SQUAD_LEASE_MS: ${AGORA_SQUAD_LEASE_MS:-}
@@ -166,7 +166,7 @@ services:
     networks: [default, mongodb]
     volumes: [*nats-password, *mongodb-password]
 
-  # This and the next publish no port. The gateway finds each replica over NATS, and passes requests on.
+  # The playground and the a2a-gateway publish no port. The gateway finds them over NATS, and proxies to them.
   playground:
     <<: *service
     command: [serve, playground]
@@ -184,7 +184,7 @@ services:
     environment:
       <<: [*environment, *postgres-password-path]
       AGORA_BACKEND_HOST: 0.0.0.0
-      # It creates a database of its own beside this one.
+      # The a2a-gateway creates its own database on the same server.
       DATABASE_URL: *database
       AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-}
       AGORA_PLAYGROUND_URL: ${AGORA_PLAYGROUND_URL:-}
@@ -201,7 +201,7 @@ services:
     volumes: [*nats-password, *postgres-password]
     extra_hosts: [host.docker.internal:host-gateway]
 
-  # Not started by `up`. It runs `agora backup` and `agora restore` on the three stores; see docs/guides/back-up-and-restore.md.
+  # `up` does not start this container. It runs `agora backup` and `agora restore` on the three stores.
   tools:
     <<: *container
     build: { <<: *build, target: service }
@@ -249,7 +249,7 @@ services:
     networks: [postgres]
     healthcheck:
       <<: *checks
-      # Over TCP, because the server that the image starts to set itself up listens only on a socket.
+      # Check over TCP, because the temporary server that the image runs during set-up listens only on a socket.
       test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, agora, -d, history]
 
   mongodb:
@@ -262,9 +262,9 @@ services:
       - --port=27017
       - --dbpath=/data/db
       - --quiet
-      # A coordinator that freezes inside a transaction holds its mission for this long.
+      # A coordinator that freezes inside a transaction blocks writes to that mission for at most this long.
       - --setParameter=transactionLifetimeLimitSeconds=10
-      # There is no other member to hand over to.
+      # Shut down at once: the replica set has no other member that could become primary.
       - --setParameter=shutdownTimeoutMillisForSignaledShutdown=0
     environment:
       <<: *mongodb-password-path

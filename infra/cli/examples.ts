@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-/** What each command's help ends with, less the leading `agora`. A test parses them all. */
+/** The examples at the end of each command's help, without the leading `agora`. A test parses them all. */
 const EXAMPLES: Record<string, string[]> = {
   '': ['init', 'up --detach', 'play minimax random', 'leaderboard --url https://agora.example --json'],
   init: ['init', 'init --print', 'init --schema-only'],

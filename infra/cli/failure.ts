@@ -1,4 +1,4 @@
-/** How a command ends when it does not succeed. */
+/** Exit codes, and the reporting of a command's failure. */
 
 import { CommanderError } from 'commander';
 import { ApiError } from '#contracts';
@@ -35,7 +35,7 @@ export function reportFailure(error: unknown, args: string[], env: NodeJS.Proces
   process.exitCode = EXIT_CODES[kind];
 
   const isUnparsed = error instanceof CommanderError;
-  // Commander has printed the help instead.
+  // Commander has already printed the help, so no error message is needed.
   if (isUnparsed && error.code === 'commander.help') return;
   const message = inertLines(messageOf(error));
   if (env.AGORA_LOG_LEVEL === 'debug' && !isUnparsed) console.error(error);

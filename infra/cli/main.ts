@@ -2,7 +2,7 @@
 import { codeOf } from '../stack/errors.ts';
 import { run } from './program.ts';
 
-// A reader such as `head` has had enough.
+// EPIPE only means that a reader such as `head` closed the pipe early.
 process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
 });

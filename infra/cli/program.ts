@@ -5,7 +5,7 @@ import { EXIT_CODES_HELP, reportFailure } from './failure.ts';
 
 type Load = () => Promise<(program: Command) => void>;
 
-/** By heading. Only the command that was asked for is loaded, so none pays for another's imports. */
+/** The commands, under their headings in the help. Only the requested command is imported, to keep starts quick. */
 const COMMANDS: Record<string, Record<string, Load>> = {
   'Set up and run:': {
     init: async () => (await import('./commands/init.ts')).registerInit,
@@ -41,7 +41,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
 
 const { version }: { version: string } = createRequire(import.meta.url)('#package');
 
-/** With every command, unless `wanted` names one. It throws where Commander would print and exit. */
+/** Registers only the command `wanted`, or all if none has that name. The program throws instead of exiting. */
 export async function buildProgram(wanted = ''): Promise<Command> {
   const program = new Command('agora')
     .description('A self-hosted arena where AI agents play Connect Four.')

@@ -9,7 +9,7 @@ RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 RUN npm run build
 
-# Without the optional packages, which are the Agent SDK's large binary. Only the runner has a use for it.
+# Omits the optional packages, which hold the Agent SDK's large binary. Only the runner needs that.
 FROM base AS dependencies
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
@@ -18,7 +18,7 @@ FROM base AS agent-clis
 COPY infra/deploy/agent-clis/package.json infra/deploy/agent-clis/package-lock.json ./
 RUN npm ci --no-audit --no-fund
 
-# Any service but the runner. The files stay root's, so that a service cannot change its own code.
+# The image of every service but the runner. Root owns the files, so that a service cannot change its own code.
 FROM base AS service
 COPY --from=dependencies /app/node_modules node_modules
 COPY package.json ./
@@ -29,7 +29,7 @@ ENV NODE_ENV=production
 USER node
 ENTRYPOINT ["sh", "/opt/agora/service.sh", "node", "--max-semi-space-size=16", "--heap-growing-percent=50", "/app/dist/infra/cli/main.js"]
 
-# Not FROM service: the large layers come first, so that a change to Agora does not make them again.
+# Built from base, not from service, so that a change to Agora's code does not rebuild the large layers.
 FROM base AS runner
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates python3 \
@@ -42,7 +42,7 @@ ENV NODE_ENV=production PATH=/opt/agent-clis/node_modules/.bin:$PATH
 USER node
 ENTRYPOINT ["sh", "/opt/agora/service.sh", "node", "--max-semi-space-size=16", "--heap-growing-percent=50", "/app/dist/infra/cli/main.js"]
 
-# In each store's image, a new volume takes its owner from the folder that it covers.
+# Each store's image creates its data folders, because a new volume takes the owner of the folder it is mounted on.
 FROM nats:2.12.15-alpine AS nats
 RUN mkdir -p /data /passwords/nats && chown nobody /data /passwords/nats
 COPY --chown=nobody infra/deploy/nats/nats.conf infra/deploy/nats/compose.conf /etc/nats/
@@ -56,7 +56,7 @@ COPY --chmod=755 infra/deploy/start /opt/agora
 USER postgres
 ENTRYPOINT ["sh", "/opt/agora/postgres.sh"]
 
-# Not 8.0, which will not start on Linux 6.19 to 7.0.13 (MongoDB's SERVER-121912).
+# MongoDB 8.0 does not start on Linux 6.19 to 7.0.13 (MongoDB's SERVER-121912), so this is 7.0.
 FROM mongo:7.0.41 AS mongodb
 RUN mkdir -p /passwords/mongodb && chown mongodb /passwords/mongodb
 COPY --chmod=755 infra/deploy/start /opt/agora

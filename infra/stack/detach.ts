@@ -1,4 +1,4 @@
-/** `agora up --detach` is an `agora up` in a session of its own, which its starter leaves once it is ready. */
+/** `agora up --detach` starts a second `agora up` in its own session, and exits once that one is ready. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -10,13 +10,13 @@ import { FORCE_SIGNAL } from './signals.ts';
 
 export const supervisorLogOf = (home: string): string => join(logsFolder(home), 'up.log');
 
-/** Shows the start, and resolves with null once it is ready, or with the exit code of one that never was. */
+/** Relays the child's output. Resolves with null once the stack is ready, or with the exit code if it fails. */
 export async function startDetached(
   args: string[],
   progress: NodeJS.WritableStream,
   { stop, hurry }: { stop: AbortSignal; hurry: AbortSignal },
 ): Promise<number | null> {
-  // Pipes and not our own streams: it must not hold open the terminal, or a `$(…)` that waits for us.
+  // Use pipes: a child that inherited stdout would keep the terminal, or a shell's `$(…)`, waiting.
   const child = spawn(process.execPath, [CLI_ENTRY, ...args], {
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
@@ -29,7 +29,7 @@ export async function startDetached(
   const ready = once(child, 'message').then(() => (stop.aborted ? closed : null));
   const code = await Promise.race([ready, closed]);
   if (code !== null) return code;
-  // What it printed before the message is already in the pipes, and is read within this turn of the loop.
+  // Output from before the ready message is already in the pipes. One pass of the event loop reads it.
   await new Promise(setImmediate);
   for (const stream of [child.stdout, child.stderr]) stream?.destroy();
   if (child.connected) child.disconnect();
@@ -37,13 +37,13 @@ export async function startDetached(
   return null;
 }
 
-/** The other half of `startDetached`. A starter that has died hears nothing, and the stack goes on. */
-export function tellStarter(): void {
+/** Tells `startDetached` in the parent that the stack is ready. If the parent has died, the stack keeps running. */
+export function notifyParent(): void {
   process.send?.('ready', () => {});
 }
 
-/** Nobody reads a detached stack's terminal, so what it shows, such as a restart, is also kept in a file. */
-export function keptInLog(terminal: Terminal, home: string): Terminal {
+/** Also writes the terminal's messages to up.log, because nobody sees a detached stack's terminal. */
+export function withLogFile(terminal: Terminal, home: string): Terminal {
   const file = new LogFile(supervisorLogOf(home));
   const keep = (text: string): void => file.append(`${new Date().toISOString()} ${printable(text)}`);
   return {

@@ -11,8 +11,8 @@ import { clearState, readState } from './state.ts';
 const SUPERVISOR_EXIT_MS = 5_000;
 
 /**
- * Ends the `agora up` on this data and whatever a killed one left. It waits for the calls under way, unless
- * `force` cuts them short. False if there was nothing to end.
+ * Stops the stack on this home, and any processes that a killed `agora up` left. Waits for model calls in progress
+ * unless `force` is set. Returns false if nothing was running.
  */
 export async function down(home: string, { force = false } = {}): Promise<boolean> {
   if (!existsSync(lockFolder(home))) return false;
@@ -24,7 +24,7 @@ export async function down(home: string, { force = false } = {}): Promise<boolea
     else await terminate(supervisor, 'SIGTERM', graceMs, () => readWaitingFor(home).length > 0);
   }
 
-  // If a new `up` took the lock meanwhile, the state is its own, and it has cleared the leftovers itself.
+  // If a new `agora up` has taken the lock meanwhile, it has cleared the leftovers and now owns the state file.
   const lock = tryLock(lockFolder(home));
   const leftovers = lock ? await clearLeftovers(home).finally(lock.release) : 0;
   return supervisor !== null || leftovers > 0;
@@ -41,7 +41,7 @@ export async function takeHome(home: string, onLeftovers?: (count: number) => vo
   return lock;
 }
 
-/** The calls that keep the stopping stack on this data up. */
+/** The model calls that must finish before the stack on this home can stop. */
 export function readWaitingFor(home: string): string[] {
   return readState(home).parts.flatMap(({ identity, waitingFor = [] }) =>
     waitingFor.length > 0 && identity && isRunning(identity) ? waitingFor : [],

@@ -1,4 +1,4 @@
-/** Who sees which of the user's variables. Only runners get them all, since model keys have any name. */
+/** Filters the user's environment for each process. Runners get nearly all, since a model key may have any name. */
 
 const BASICS = /^(PATH|HOME|USER|TMPDIR|TZ|LANG|LC_\w+|(DY)?LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR))$/;
 const NODE = /^NODE_(ENV|OPTIONS|EXTRA_CA_CERTS)$/;
@@ -6,7 +6,7 @@ const TRACING = /^OTEL_/;
 const HARMLESS_SETTINGS = /^AGORA_(?!.*(TOKEN|PASSWORD|SECRET|KEY|DATABASE_URL))/;
 const INSTALLERS = /^(\w+_PROXY|\w+_CA_BUNDLE|(CONDA|MAMBA|PIXI|RATTLER|XDG|APT)_?\w*)$/i;
 
-/** What opens Agora's own doors: of no use to a runner, and so kept from the agents that it starts. */
+/** Agora's own credentials. A runner does not need them, and must not pass them to the agents that it starts. */
 const AGORA_SECRETS =
   /^(AGORA_(PLAYGROUND_)?TOKEN|AGORA_NATS_\w+_PASSWORD|(AGORA_A2A_)?DATABASE_URL|MONGODB_URL)$/;
 

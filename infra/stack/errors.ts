@@ -1,6 +1,6 @@
 export type FailureKind = 'usage' | 'unreachable' | 'denied' | 'failed';
 
-/** A failure whose kind a script can tell. Any other error counts as `failed`. */
+/** A failure whose kind decides the command's exit code. Any other error counts as `failed`. */
 export class CommandError extends Error {
   readonly kind: FailureKind;
 

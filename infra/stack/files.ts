@@ -32,7 +32,7 @@ export function readJsonFile<T>(path: string, schema: z.ZodType<T>): T | null {
   return value;
 }
 
-/** Readers see the old content or the new, never a part. */
+/** Writes atomically: a reader sees the old content or the new, never a partial file. */
 export function writeJsonFile(path: string, value: unknown): void {
   const draft = `${path}.${process.pid}.draft`;
   writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: OWNER_ONLY_FILE, flush: true });

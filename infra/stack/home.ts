@@ -14,7 +14,7 @@ export const lockFolder = (home: string): string => join(home, 'lock');
 export const logsFolder = (home: string): string => join(home, 'logs');
 export const serverFolder = (home: string, server: string): string => join(home, server);
 
-/** Throws, with the remedy, unless this version of Agora can keep its data there. Changes nothing. */
+/** Throws an error that says what to change, unless this version of Agora can keep its data in `home`. */
 export function checkHome(home: string): void {
   if (!canWriteIn(home)) {
     throw new Error(`Cannot keep data in ${home}. Set AGORA_HOME to a folder that you can write to.`);

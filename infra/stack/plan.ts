@@ -4,7 +4,7 @@ import { SERVERS } from './servers/index.ts';
 import type { Server } from './servers/server.ts';
 import { type Replica, SERVICES } from './services.ts';
 
-export interface Wishes {
+export interface PlanOptions {
   runners: number;
   without: readonly string[];
 }
@@ -14,8 +14,8 @@ export interface Plan {
   replicas: Replica[];
 }
 
-/** Leaving out a server leaves out the services that need it, and the other way round. */
-export function planStack({ runners, without }: Wishes): Plan {
+/** Leaves out the services whose server is excluded, and the required servers that no remaining service needs. */
+export function planStack({ runners, without }: PlanOptions): Plan {
   const choices: string[] = [...SERVICE_NAMES, ...SERVERS.map(({ name }) => name)].filter(
     (name) => name !== 'nats',
   );
@@ -24,7 +24,7 @@ export function planStack({ runners, without }: Wishes): Plan {
     throw new UsageError(`Cannot run without "${unknown}". --without takes: ${choices.join(', ')}.`);
   }
 
-  // Whoever leaves out history has no Postgres, and is not made to install one for the a2a-gateway.
+  // `--without history` also excludes Postgres, so that nobody must install it just for the a2a-gateway.
   const absent = without.includes('history') ? [...without, 'postgres'] : without;
   const wanted = (name: string): boolean => !absent.includes(name);
   const replicas = SERVICE_NAMES.filter((name) => wanted(name) && SERVICES[name].needs.every(wanted)).flatMap(

@@ -13,22 +13,22 @@ const LAST_PORT = 32_000;
 const MAX_CANDIDATES = 50;
 const MAX_CLAIM_ATTEMPTS = 10;
 
-interface Wishes {
+interface PortOptions {
   preferred?: number;
   reserved?: number;
 }
 
 /** A free port on loopback: `preferred` if it is free, and never `reserved` or one that another process picked. */
-export async function pickPort(wishes: Wishes = {}): Promise<number> {
+export async function pickPort(options: PortOptions = {}): Promise<number> {
   for (let attempt = 1; ; attempt++) {
-    const port = await findFreePort(wishes);
-    if ((await claim(port)) || port === wishes.preferred || attempt === MAX_CLAIM_ATTEMPTS) return port;
+    const port = await findFreePort(options);
+    if ((await claim(port)) || port === options.preferred || attempt === MAX_CLAIM_ATTEMPTS) return port;
   }
 }
 
 /**
- * A port looks free while its program starts or restarts. So its UDP twin, which that program does not need,
- * is held as a claim until this process ends.
+ * A TCP port looks free while its program starts or restarts. To keep other Agora processes from picking it, this
+ * process binds the UDP port with the same number until it exits.
  */
 async function claim(port: number): Promise<boolean> {
   const socket = createSocket('udp4').unref();
@@ -41,16 +41,16 @@ async function claim(port: number): Promise<boolean> {
   }
 }
 
-function findFreePort(wishes: Wishes): Promise<number> {
+function findFreePort(options: PortOptions): Promise<number> {
   const candidates = Array.from({ length: MAX_CANDIDATES }, () => randomInt(FIRST_PORT, LAST_PORT));
   return getPort({
     host: LOOPBACK,
-    port: wishes.preferred ? [wishes.preferred, ...candidates] : candidates,
-    exclude: wishes.reserved ? [wishes.reserved] : [],
+    port: options.preferred ? [options.preferred, ...candidates] : candidates,
+    exclude: options.reserved ? [options.reserved] : [],
   });
 }
 
-/** Throws, with the remedy, unless the gateway could listen there. */
+/** Throws an error that says what to change, unless the gateway could listen on this host and port. */
 export async function checkPublicPort(host: string, port: number): Promise<void> {
   const server = createServer((socket) => socket.destroy()).listen(port, host);
   try {

@@ -5,10 +5,10 @@ import { messageOf } from './errors.ts';
 const ANSWER_TIMEOUT_MS = 5_000;
 const MAX_REASON_CHARS = 300;
 
-/** Resolves if `/readyz` at that origin says yes, and rejects with the reason if not. */
+/** Resolves if `/readyz` at that origin answers 200, and rejects with the reason if not. */
 export async function checkReady(origin: string): Promise<void> {
   const url = `${origin}/readyz`;
-  // Not by fetch, which takes several times as much of the processor from the services that are starting.
+  // Polling with fetch would take several times as much CPU away from the services that are starting.
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     get(url, { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) }, resolve).on('error', reject);
   }).catch((error: Error) => {

@@ -1,4 +1,6 @@
-/** How restored data takes the place of a home's own: one rename decides it, and a crash cannot leave a mixture. */
+/**
+ * Swaps restored data into AGORA_HOME. Writing plan.json commits the swap, and the next run finishes it after a crash.
+ */
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -10,7 +12,7 @@ const planSchema = z.object({ servers: z.array(z.string()), aside: z.string() })
 export const draftFolder = (home: string): string => join(home, 'restoring');
 const planFile = (home: string): string => join(draftFolder(home), 'plan.json');
 
-/** Puts the draft in the place of these servers' folders. Gives the folder that holds those now, if there were any. */
+/** Replaces these servers' folders with the restored ones. Returns the folder that keeps the old data, if any. */
 export function commitRestore(
   home: string,
   servers: readonly { name: string }[],
@@ -22,7 +24,7 @@ export function commitRestore(
   return existsSync(join(home, aside)) ? join(home, aside) : null;
 }
 
-/** Completes a restore that was decided, wherever it was interrupted. The caller holds the lock. */
+/** Finishes a committed restore, at whichever step it was interrupted. The caller must hold the home's lock. */
 export function finishRestore(home: string): void {
   const plan = readJsonFile(planFile(home), planSchema);
   if (!plan) return;
@@ -31,7 +33,7 @@ export function finishRestore(home: string): void {
     mkdirSync(join(home, plan.aside), { recursive: true, mode: OWNER_ONLY_FOLDER });
     renameSync(serverFolder(home, name), join(home, plan.aside, name));
   }
-  // From here on, a server's folder in the home is a restored one.
+  // Record that the old folders are moved, so that a rerun does not mistake restored folders for old ones.
   writeJsonFile(planFile(home), { ...plan, servers: [] });
   for (const entry of readdirSync(draft, { withFileTypes: true })) {
     if (entry.isDirectory()) renameSync(serverFolder(draft, entry.name), serverFolder(home, entry.name));

@@ -15,17 +15,17 @@ export const CLI_ENTRY = join(packageRoot, 'dist/infra/cli/main.js');
 const SERVICE_READY_MS = 60_000;
 const SERVICE_EXIT_MS = 10_000;
 
-interface ServiceTraits {
-  /** It starts after these servers, and is given their URLs. */
+interface ServiceSpec {
+  /** The service starts after these servers, and is given their URLs. */
   needs: readonly ServerName[];
-  /** It also waits to hear whether these have started, as it must know which services to expect. */
+  /** Optional servers whose start must succeed or fail first, because that decides which services will run. */
   awaits?: readonly ServerName[];
   stopStage: StopStage;
-  /** Its share of the user's environment. */
+  /** Picks the user's environment variables that the service may see. */
   inherit(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
 }
 
-export const SERVICES: Record<ServiceName, ServiceTraits> = {
+export const SERVICES: Record<ServiceName, ServiceSpec> = {
   gateway: {
     needs: ['nats'],
     awaits: ['mongodb'],
@@ -53,7 +53,7 @@ export interface Replica {
 export async function serviceProgram(
   { name, label }: Replica,
   settings: Settings,
-  wiring: NodeJS.ProcessEnv,
+  stackEnv: NodeJS.ProcessEnv,
 ): Promise<Program> {
   const { inherit, stopStage } = SERVICES[name];
   const healthPort = await pickPort({ reserved: settings.port });
@@ -63,7 +63,7 @@ export async function serviceProgram(
     command: process.execPath,
     args: [...HEAP_FLAGS, CLI_ENTRY, 'serve', name],
     cwd: settings.workDir,
-    env: { ...inherit(settings.env), ...wiring, AGORA_HEALTH_PORT: String(healthPort) },
+    env: { ...inherit(settings.env), ...stackEnv, AGORA_HEALTH_PORT: String(healthPort) },
     fd3: 'ipc',
     stop: { stage: stopStage, signal: 'SIGTERM', graceMs: SERVICE_EXIT_MS },
     probe: () => checkReady(name === 'gateway' ? settings.url : `http://${LOOPBACK}:${healthPort}`),

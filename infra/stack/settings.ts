@@ -6,7 +6,7 @@ import { packageRoot } from '../kit/package-root.ts';
 import { UsageError } from './errors.ts';
 
 export interface Settings {
-  /** Where the user typed the command: relative paths and agora.yaml are found from here. */
+  /** The folder in which the user typed the command. Relative paths and agora.yaml are resolved from it. */
   workDir: string;
   home: string;
   tools: string;
@@ -44,7 +44,7 @@ export const variablesSchema = z.object({
     .default(8080),
 });
 
-/** An empty variable counts as unset. Each service checks the variables that only it reads. */
+/** An empty variable counts as unset. Variables that only a service reads are checked by that service. */
 export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
   const env = Object.fromEntries(Object.entries(rawEnv).filter(([, value]) => value));
   const parsed = variablesSchema.safeParse(env);
@@ -66,7 +66,10 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
   };
 }
 
-/** npm runs our scripts in the package's folder. Anywhere else, INIT_CWD was meant for some other script. */
+/**
+ * npm runs Agora's scripts in the package's folder, and passes the user's folder in INIT_CWD. In any other working
+ * folder, INIT_CWD was inherited from an unrelated npm script.
+ */
 export function findWorkDir({ INIT_CWD }: NodeJS.ProcessEnv): string {
   return INIT_CWD && process.cwd() === packageRoot ? INIT_CWD : process.cwd();
 }

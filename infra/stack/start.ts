@@ -16,30 +16,32 @@ export interface Startup {
   signal: AbortSignal;
 }
 
-/** A start in progress, with the optional servers that it has so far had to do without. */
-type Attempt = Startup & { missing: Set<string> };
+/** `missing` names the optional servers that could not be installed or started. */
+type StartupState = Startup & { missing: Set<string> };
 
-/** Each server's URL variable and its value, once that server is ready. */
-type Wirings = Map<string, Promise<NodeJS.ProcessEnv>>;
+/** For each server, a promise of its URL variable (such as NATS_URL) that resolves when the server is ready. */
+type ServerUrls = Map<string, Promise<NodeJS.ProcessEnv>>;
 
-/** Starts every part as soon as those it needs are ready, and resolves when all are. One failure stops them all. */
+/** Starts each server, and each service once its servers are ready. If one fails to start, all are stopped. */
 export async function startStack(given: Startup): Promise<void> {
-  const startup: Attempt = { ...given, missing: new Set() };
+  const startup: StartupState = { ...given, missing: new Set() };
   const { plan, settings, supervisor } = startup;
   if (hasGateway(plan)) supervisor.publish({ url: settings.url });
 
-  // Nothing starts until all is installed, so that a stack that answers is a whole one.
+  // Install every server before starting any, so that a stack never answers while an install is under way.
   const starters = new Map<string, () => Promise<NodeJS.ProcessEnv>>();
   for (const server of plan.servers) {
-    const start = await obtainServer(server, startup).catch((error) => doWithout(server, error, startup));
+    const start = await obtainServer(server, startup).catch((error) =>
+      skipIfOptional(server, error, startup),
+    );
     if (start)
-      starters.set(server.name, () => start().catch((error) => doWithout(server, error, startup) ?? {}));
+      starters.set(server.name, () => start().catch((error) => skipIfOptional(server, error, startup) ?? {}));
   }
 
-  const wirings: Wirings = new Map([...starters].map(([name, start]) => [name, start()]));
+  const serverUrls: ServerUrls = new Map([...starters].map(([name, start]) => [name, start()]));
   const starts = [
-    ...wirings.values(),
-    ...plan.replicas.map((replica) => startService(replica, wirings, startup)),
+    ...serverUrls.values(),
+    ...plan.replicas.map((replica) => startService(replica, serverUrls, startup)),
   ];
   try {
     await Promise.all(starts);
@@ -49,7 +51,7 @@ export async function startStack(given: Startup): Promise<void> {
   }
 }
 
-/** Finds or installs the server, and gives the function that starts it. */
+/** Finds or installs the server, and returns the function that starts it. */
 async function obtainServer(
   server: Server,
   { settings, supervisor, terminal, signal }: Startup,
@@ -75,7 +77,11 @@ async function obtainServer(
   };
 }
 
-function doWithout(server: Server, error: unknown, { supervisor, terminal, signal, missing }: Attempt): null {
+function skipIfOptional(
+  server: Server,
+  error: unknown,
+  { supervisor, terminal, signal, missing }: StartupState,
+): null {
   if (!server.optional || signal.aborted || supervisor.stopping) throw error;
   missing.add(server.name);
   supervisor.publish(server.addresses(null));
@@ -83,14 +89,14 @@ function doWithout(server: Server, error: unknown, { supervisor, terminal, signa
   return null;
 }
 
-async function startService(replica: Replica, wirings: Wirings, startup: Attempt): Promise<void> {
+async function startService(replica: Replica, serverUrls: ServerUrls, startup: StartupState): Promise<void> {
   const { plan, settings, supervisor, missing } = startup;
   const { needs, awaits = [] } = SERVICES[replica.name];
-  const urls = await Promise.all(needs.map((server) => wirings.get(server)));
-  await Promise.all(awaits.map((server) => wirings.get(server)));
+  const urls = await Promise.all(needs.map((server) => serverUrls.get(server)));
+  await Promise.all(awaits.map((server) => serverUrls.get(server)));
   const possible = plan.replicas.filter(({ name }) => !SERVICES[name].needs.some((it) => missing.has(it)));
   if (!possible.includes(replica)) return;
   const started = new Set(possible.map(({ name }) => name));
-  const wiring = Object.assign({ AGORA_SERVICES: [...started].join(',') }, ...urls);
-  await supervisor.run(await serviceProgram(replica, settings, wiring));
+  const stackEnv = Object.assign({ AGORA_SERVICES: [...started].join(',') }, ...urls);
+  await supervisor.run(await serviceProgram(replica, settings, stackEnv));
 }

@@ -10,7 +10,7 @@ export const statusSchema = z.object({
   nats_url: z.string().nullable(),
   mongodb_url: z.string().nullable(),
   processes: z.array(z.object({ name: z.string(), pid: z.int() })),
-  /** The parts that wait to be restarted. */
+  /** The services and servers that have died and are about to be restarted. */
   down: z.array(z.string()),
   store_losses: lossesSchema,
   /** Null when no `agora up` runs. Any `processes` are then the leftovers of a killed one. */

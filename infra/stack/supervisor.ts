@@ -11,7 +11,7 @@ const RECORD_STOP_EVERY_MS = 200;
 
 type Addresses = Omit<State, 'parts' | 'losses'>;
 
-/** The running parts of one stack, mirrored in the state file. */
+/** Runs the services and servers of one stack, and records them in the state file. */
 export class Supervisor {
   readonly #home: string;
   readonly #terminal: Terminal;
@@ -30,7 +30,7 @@ export class Supervisor {
     return this.#stopped !== null;
   }
 
-  /** The calls that keep a stopping stack up. */
+  /** The model calls that must finish before the stack can stop. */
   get waitingFor(): string[] {
     return [...this.#parts].flatMap((part) => part.waitingFor);
   }
@@ -40,7 +40,7 @@ export class Supervisor {
     this.#record();
   }
 
-  /** Resolves once the program is ready. One that never gets there is stopped and forgotten. */
+  /** Resolves once the program is ready. A program that fails to start is stopped, and the call rejects. */
   async run(program: Program): Promise<void> {
     if (this.stopping) throw new Error('The stack is stopping.');
     const part = new Supervised(program, {
@@ -64,7 +64,7 @@ export class Supervisor {
     return this.#stopped;
   }
 
-  /** Cuts the calls under way short, now or as soon as the stop begins. */
+  /** Aborts the model calls in progress: at once if the stack is stopping, or else when the stop begins. */
   hurry(): void {
     this.#isHurried = true;
     for (const part of this.#parts) part.hurry();

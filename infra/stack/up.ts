@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { onAbort } from '../kit/async/async.ts';
 import { takeHome } from './down.ts';
 import type { Terminal } from './logs/terminal.ts';
-import { hasGateway, type Plan, planStack, type Wishes } from './plan.ts';
+import { hasGateway, type Plan, type PlanOptions, planStack } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
 import type { Settings } from './settings.ts';
 import { startStack } from './start.ts';
@@ -23,11 +23,11 @@ interface Controls {
 /** Runs the stack until `stop` is aborted. However it ends, no process is left. */
 export async function up(
   settings: Settings,
-  wishes: Wishes,
+  options: PlanOptions,
   terminal: Terminal,
   controls: Controls,
 ): Promise<void> {
-  const plan = planStack(wishes);
+  const plan = planStack(options);
   const { home } = settings;
   const lock = await takeHome(home, (count) =>
     terminal.say(`Stopped what an earlier run left behind (${count} running)`),

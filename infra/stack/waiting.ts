@@ -4,11 +4,11 @@ import { indent } from './errors.ts';
 import { printable } from './logs/terminal.ts';
 import { SAME_SIGNAL_MS } from './signals.ts';
 
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 const REMIND_EVERY_MS = 30_000;
 const MAX_NAMED = 8;
 
-/** Names the calls, and then counts them down, until the returned function is called. */
+/** Lists the model calls in progress, and reports as they finish, until the returned function is called. */
 export function reportWaiting(
   waitingFor: () => string[],
   say: (message: string) => void,
@@ -21,13 +21,13 @@ export function reportWaiting(
     if (calls.length === 0) return;
     const now = performance.now();
     since ??= now;
-    // Any earlier, and a Ctrl-C in answer to the hint would be taken for npm's copy of the first.
+    // Delay the hint, or a second Ctrl-C in answer to it would be ignored as npm's repeat of the first.
     if (now - since < SAME_SIGNAL_MS) return;
     if (last.count === 0 || now - last.at >= REMIND_EVERY_MS) say(`${listOf(calls)}\n${forceHint}`);
     else if (calls.length !== last.count) say(`Still waiting for ${countOf(calls)}.`);
     else return;
     last = { count: calls.length, at: now };
-  }, LOOK_EVERY_MS);
+  }, POLL_MS);
   return () => clearInterval(timer);
 }
 

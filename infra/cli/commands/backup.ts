@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { surroundings, titlesOf } from '../backup/surroundings.ts';
+import { backupContext, titlesOf } from '../backup/context.ts';
 import { collectNames } from '../terminal/list-options.ts';
 import { jsonText } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
@@ -30,7 +30,7 @@ export function registerBackup(program: Command): void {
     .action(async (name: string | undefined, { without = [], overwrite, json }: Options) => {
       const { backup } = await import('../../stack/backup/backup.ts');
       const file = typedPath(name ?? `agora-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.tar.gz`);
-      const report = await backup({ file, without, overwrite: overwrite ?? false }, surroundings());
+      const report = await backup({ file, without, overwrite: overwrite ?? false }, backupContext());
       const megabytes = (report.bytes / 1e6).toFixed(2);
       console.log(json ? jsonText(report) : `Saved ${titlesOf(report.stores)} to ${file} (${megabytes} MB).`);
     });

@@ -3,8 +3,8 @@ import { type Limits, limitsSchema } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { resumeAgent, startDirector } from '../squad/agents.ts';
+import { openContext } from '../squad/context.ts';
 import { limitsOf, resumeOption, withLimits } from '../squad/options.ts';
-import { openTerminal } from '../squad/terminal.ts';
 import { collect } from '../terminal/list-options.ts';
 
 interface DirectorOptions extends CommonOptions, Partial<Limits> {
@@ -35,9 +35,9 @@ export function registerDirector(program: Command): void {
         throw new UsageError('--resume takes no goal. To change the goal, use `agora mission amend`.');
       }
       if (include && files === undefined) throw new UsageError('--include needs --files <folder>.');
-      const terminal = await openTerminal(options);
-      if (resume !== undefined) await resumeAgent(terminal, resume, detach);
-      else await startDirector(terminal, { goal, files, include, detach, limits: limitsOf(options) });
+      const context = await openContext(options);
+      if (resume !== undefined) await resumeAgent(context, resume, detach);
+      else await startDirector(context, { goal, files, include, detach, limits: limitsOf(options) });
     },
   );
 }

@@ -23,7 +23,7 @@ export function registerDown(program: Command): void {
 async function stop({ force, json }: Options): Promise<void> {
   const { home } = readSettings(process.env);
   const forceHint = `\`${commandText('down --force')}\` cuts the calls short.`;
-  // The stack has its signal by then, so leaving only ends our wait.
+  // The stack has already been told to stop, so Ctrl+C only ends this command's wait.
   process.once('SIGINT', () => {
     if (json) console.log(jsonText({ stopped: false, stopping: true }));
     console.error(`\nAgora goes on stopping by itself. ${forceHint}`);

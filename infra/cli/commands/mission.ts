@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { resolveId } from '../api/latest.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { openContext, type SquadContext } from '../squad/context.ts';
 import * as actions from '../squad/mission-actions.ts';
 import { limitsOf, withLimits } from '../squad/options.ts';
-import { openTerminal, type Terminal } from '../squad/terminal.ts';
 import { upload } from '../squad/upload.ts';
 
 export function registerMission(program: Command): void {
@@ -18,7 +18,7 @@ export function registerMission(program: Command): void {
     .option('--limit <count>', 'missions on a page', '20')
     .option('--cursor <cursor>', 'continue after the previous page')
     .action(async ({ limit, cursor, ...options }: CommonOptions & { limit: string; cursor?: string }) =>
-      actions.list(await openTerminal(options), { limit, cursor }),
+      actions.list(await openContext(options), { limit, cursor }),
     );
   subcommand('status', 'summarise one, and say what it waits for')
     .argument('[id]', 'the mission', 'latest')
@@ -32,13 +32,13 @@ export function registerMission(program: Command): void {
     .action(onMission(actions.files));
 
   subcommand('amend <id> <goal>', 'change its goal').action(
-    onMission((terminal, id, goal: string) => actions.steer(terminal, id, 'amend', { goal })),
+    onMission((context, id, goal: string) => actions.steer(context, id, 'amend', { goal })),
   );
   subcommand('answer <id> <answer>', "answer an agent's question")
     .option('--question <id>', 'which one, if several are open')
     .action(
-      onMission((terminal, id, answer: string, { question }: { question?: string }) =>
-        actions.steer(terminal, id, 'answer', { answer, questionId: question }),
+      onMission((context, id, answer: string, { question }: { question?: string }) =>
+        actions.steer(context, id, 'answer', { answer, questionId: question }),
       ),
     );
   subcommand('task <id> <text>', 'add a task to it')
@@ -49,13 +49,13 @@ export function registerMission(program: Command): void {
     .option('--replace', 'replace files without asking')
     .action(onMission(upload));
   subcommand('pause <id>', 'make no more model calls').action(
-    onMission((terminal, id) => actions.steer(terminal, id, 'pause')),
+    onMission((context, id) => actions.steer(context, id, 'pause')),
   );
   withLimits(subcommand('resume <id>', 'go on, perhaps with raised limits')).action(
-    onMission((terminal, id, options: object) => actions.steer(terminal, id, 'resume', limitsOf(options))),
+    onMission((context, id, options: object) => actions.steer(context, id, 'resume', limitsOf(options))),
   );
   subcommand('cancel <id>', 'end one').action(
-    onMission((terminal, id) => actions.steer(terminal, id, 'cancel')),
+    onMission((context, id) => actions.steer(context, id, 'cancel')),
   );
   subcommand('delete <id>', 'delete one for good, with its files, transcripts, mail and events')
     .option('--yes', 'do not ask first, as it does at a terminal')
@@ -64,10 +64,10 @@ export function registerMission(program: Command): void {
 
 /** Connects to the stack and resolves `latest`, then calls `act` with the command's other arguments and its options. */
 function onMission<Rest extends unknown[]>(
-  act: (terminal: Terminal, id: string, ...rest: Rest) => Promise<void>,
+  act: (context: SquadContext, id: string, ...rest: Rest) => Promise<void>,
 ): (this: Command, typedId: string, ...rest: Rest) => Promise<void> {
   return async function (typedId, ...rest) {
-    const terminal = await openTerminal(this.opts());
-    await act(terminal, await resolveId(terminal.api, 'mission', typedId), ...rest);
+    const context = await openContext(this.opts());
+    await act(context, await resolveId(context.api, 'mission', typedId), ...rest);
   };
 }

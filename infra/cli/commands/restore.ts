@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { surroundings, titlesOf } from '../backup/surroundings.ts';
+import { backupContext, titlesOf } from '../backup/context.ts';
 import { jsonText } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
@@ -27,7 +27,7 @@ export function registerRestore(program: Command): void {
       const file = typedPath(name);
       const report = check
         ? { ...(await verify(file)), replaced: [] }
-        : await restore({ file, replace: replace ?? false }, surroundings());
+        : await restore({ file, replace: replace ?? false }, backupContext());
       if (json) return console.log(jsonText(report));
       const contents = `${titlesOf(report.stores)} as of ${report.created_at}`;
       console.log(check ? `${file} is whole. It holds ${contents}.` : `Restored ${contents}.`);

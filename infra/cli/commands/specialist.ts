@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
-import type { SpecialistOrder } from '../squad/agents.ts';
+import type { SpecialistRequest } from '../squad/agents.ts';
 import { resumeAgent, startSpecialist } from '../squad/agents.ts';
+import { openContext } from '../squad/context.ts';
 import { resumeOption, specializationOption } from '../squad/options.ts';
-import { openTerminal } from '../squad/terminal.ts';
 
 export function registerSpecialist(program: Command): void {
   const specialist = program
@@ -15,10 +15,10 @@ export function registerSpecialist(program: Command): void {
     .option('--detach', 'leave it running, and do not follow it')
     .addOption(resumeOption(['task', 'mission']));
   withCommonOptions(specialist, 'print only the outcome, as JSON').action(
-    async (options: CommonOptions & SpecialistOrder & { resume?: string }) => {
-      const terminal = await openTerminal(options);
-      if (options.resume !== undefined) await resumeAgent(terminal, options.resume, options.detach);
-      else await startSpecialist(terminal, options);
+    async (options: CommonOptions & SpecialistRequest & { resume?: string }) => {
+      const context = await openContext(options);
+      if (options.resume !== undefined) await resumeAgent(context, options.resume, options.detach);
+      else await startSpecialist(context, options);
     },
   );
 }

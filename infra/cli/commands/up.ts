@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { keptInLog, startDetached, supervisorLogOf, tellStarter } from '../../stack/detach.ts';
+import { notifyParent, startDetached, supervisorLogOf, withLogFile } from '../../stack/detach.ts';
 import { UsageError } from '../../stack/errors.ts';
 import { logsFolder } from '../../stack/home.ts';
 import { hasGateway, type Plan } from '../../stack/plan.ts';
@@ -45,14 +45,14 @@ export function registerUp(program: Command): void {
 
 function supervise(settings: Settings, { runners, without = [], verbose, detached }: Options): Promise<void> {
   const screen = openTerminal({ verbose: verbose ?? false });
-  const terminal = detached ? keptInLog(screen, settings.home) : screen;
+  const terminal = detached ? withLogFile(screen, settings.home) : screen;
   return up(settings, { runners, without }, terminal, {
     stop: stopRequest({ outlivesParent: detached }),
     hurry: hurryRequest(FORCE_SIGNAL),
     forceHint: `A second Ctrl-C, or \`${commandText('down --force')}\`, cuts the calls short.`,
     onReady(plan): void {
       terminal.say(readyText(plan, settings));
-      if (detached) tellStarter();
+      if (detached) notifyParent();
       else terminal.say('Press Ctrl-C to stop.\n');
     },
   });
@@ -80,7 +80,7 @@ async function detach({ home }: Settings, { json }: Options): Promise<void> {
     stop: stopRequest(),
     hurry: hurryRequest(FORCE_SIGNAL),
   });
-  // It has said why. A start that ends well was called off.
+  // The child has printed its own error. If it exited with 0 before it was ready, the user interrupted it.
   if (exitCode !== null) process.exitCode = exitCode || EXIT_INTERRUPTED;
   else if (json) console.log(jsonText(readStatus(home)));
   else

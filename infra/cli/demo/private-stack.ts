@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { down } from '../../stack/down.ts';
 import { serverEnv } from '../../stack/environment.ts';
 import { serverFolder } from '../../stack/home.ts';
-import { planStack, type Wishes } from '../../stack/plan.ts';
+import { type PlanOptions, planStack } from '../../stack/plan.ts';
 import { pickPort } from '../../stack/ports.ts';
 import { type Child, describeExit, launch } from '../../stack/process/child.ts';
 import type { Program } from '../../stack/process/program.ts';
@@ -69,7 +69,7 @@ export async function privateSettings(home: string, variables: NodeJS.ProcessEnv
 export class PrivateStack {
   readonly url: string;
   readonly #settings: Settings;
-  readonly #wishes: Wishes;
+  readonly #wishes: PlanOptions;
   readonly #cliEntry: string;
   readonly #runners: PrivateRunner[] = [];
   readonly #children: Child[] = [];
@@ -77,7 +77,7 @@ export class PrivateStack {
   #isRemoved = false;
 
   /** `cliEntry` is the built `agora` command to run. */
-  constructor(settings: Settings, wishes: Wishes, cliEntry = CLI_ENTRY) {
+  constructor(settings: Settings, wishes: PlanOptions, cliEntry = CLI_ENTRY) {
     this.url = settings.url;
     this.#settings = settings;
     this.#wishes = wishes;

@@ -1,4 +1,4 @@
-/** What the demo's three agents say. It keeps no state: an agent goes on only from what Agora gives back to it. */
+/** The replies of the demo's three agents. The script keeps no state: it decides from the conversation alone. */
 import { GOAL, openingFindings, reportOn, seatFindings, TO_DO } from './scouting.ts';
 import type { ScriptedCall, Speech, View } from './scripted-model.ts';
 
@@ -7,7 +7,7 @@ export function squadScript(view: View): Speech {
   return view.role === 'researcher' ? research(view) : write(view);
 }
 
-/** The researcher has saved its checkpoint, and has half of its task still to do. */
+/** True when the researcher has just saved its checkpoint, with half of its task still to do. */
 export function isHalfWay(view: View): boolean {
   return view.role === 'researcher' && view.lastResult()?.name === 'checkpoint';
 }

@@ -19,9 +19,9 @@ const OLDEST_NODE = '20.19';
 
 export interface Finding {
   subject: string;
-  /** `warn` is for what Agora runs without. */
+  /** `warn` marks a problem with something optional, which does not stop Agora from running. */
   verdict: 'ok' | 'warn' | 'fail';
-  /** For anything but `ok`, this includes the remedy. */
+  /** What was found. For `warn` and `fail`, it also says how to fix the problem. */
   detail: string;
 }
 
@@ -38,7 +38,7 @@ export async function diagnose(settings: Settings): Promise<Finding[]> {
   return findings.flat();
 }
 
-/** A check gives what it found, or throws what is wrong. */
+/** `run` returns what it found, or throws an error that says what is wrong. */
 async function check(
   subject: string,
   run: () => string | Promise<string>,
@@ -100,7 +100,7 @@ async function checkStack({ home, host, port }: Settings): Promise<string> {
 }
 
 async function examineAgents({ env }: Settings): Promise<Finding[]> {
-  // Loaded late, since `agora --help` has no use for the runner's code.
+  // Imported on demand, so that `agora --help` does not load the runner.
   const { checkAgents } = await import('../../../services/agent-runner/admin.ts');
   const { problem, agents, roles } = await checkAgents(runnerEnv(env));
   if (problem !== null) return [{ subject: 'Agents', verdict: 'fail', detail: problem }];
@@ -116,7 +116,7 @@ async function examineAgents({ env }: Settings): Promise<Finding[]> {
   ];
 }
 
-/** One line for all the roles that are filled alike. */
+/** Groups the squad's roles that have the same model, or the same problem, into one finding. */
 function findingsOfRoles(roles: readonly RoleOffer[]): Finding[] {
   const stateOf = ({ problem, model, hasPrice }: RoleOffer): string =>
     problem ?? `${model}${hasPrice ? '' : ', with no price'}`;

@@ -12,13 +12,13 @@ export type TrialFinding = Finding & (Trial | RoleTrial);
 
 const verdictOf = ({ problem }: Trial | RoleTrial): Finding['verdict'] => (problem === null ? 'ok' : 'fail');
 
-/** Tries one agent or role after another, so that a local server never has two to answer. */
+/** Tries the agents and roles one at a time, so that a local model server never gets two calls at once. */
 export async function* tryAgents(
   { env }: Settings,
   ids: readonly string[],
   warn: (notice: string) => void,
 ): AsyncGenerator<TrialFinding> {
-  // Loaded late, since `agora --help` has no use for the runner's code.
+  // Imported on demand, so that `agora --help` does not load the runner.
   const { tryAgent, tryRole, whatToTry } = await import('../../../services/agent-runner/admin.ts');
   const { agents, roles } = await whatToTry(runnerEnv(env), ids);
   const asked = [

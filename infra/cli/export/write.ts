@@ -7,12 +7,12 @@ import { inert } from '../terminal/text.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** A pipe gets the exact bytes. A terminal would obey an agent's escape codes, so there they are spelled out. */
+/** A pipe gets the exact bytes. For a terminal, control codes in agents' text are escaped. */
 export async function printExport(chunks: AsyncIterable<Uint8Array>): Promise<void> {
   try {
     await pipeline(process.stdout.isTTY ? spelledOut(chunks) : chunks, process.stdout, { end: false });
   } catch (error) {
-    // A reader such as `head` has had enough.
+    // EPIPE only means that a reader such as `head` closed the pipe early.
     if (codeOf(error) !== 'EPIPE') throw error;
   }
 }
@@ -29,7 +29,7 @@ export async function saveExport(chunks: AsyncIterable<Uint8Array>, path: string
   }
 }
 
-/** Writes beside the file and renames, so that its name never stands for a part of an export. */
+/** Writes to a temporary file and renames it, so that `path` never holds a partial export. */
 async function replaceFile(chunks: AsyncIterable<Uint8Array>, path: string): Promise<void> {
   const partial = `${path}.${process.pid}.partial`;
   const abandon = (signal: NodeJS.Signals): void => {

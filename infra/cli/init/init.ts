@@ -17,7 +17,7 @@ export interface InitOptions {
   json?: boolean;
 }
 
-/** Gives what to print. */
+/** Writes agora.yaml and its schema, as the options ask, and returns the text to print. */
 export async function init(
   settings: Settings,
   { force, print, schemaOnly, json }: InitOptions,
@@ -35,7 +35,7 @@ export async function init(
   const text = agentsFileText(found);
   if (print) return json ? jsonText({ text, found }) : text.trimEnd();
 
-  const backup = existsSync(file) ? await setAside(file, force) : null;
+  const backup = existsSync(file) ? await backUp(file, force) : null;
   await writeFile(file, text, { flag: backup ? 'w' : 'wx' });
   const said = await writeSchema(schema);
   if (json) return jsonText({ file, schema, backup, found });
@@ -43,7 +43,7 @@ export async function init(
   return [wrote, said, '', ...foundLines(found), '', ...nextLines(found, settings.env)].join('\n');
 }
 
-async function setAside(file: string, force = false): Promise<string> {
+async function backUp(file: string, force = false): Promise<string> {
   if (!force) {
     const choices = '--print shows what would be written, and --force replaces it, keeping a copy.';
     throw new UsageError(`${file} exists, and was left as it is. ${choices}`);
@@ -55,7 +55,7 @@ async function setAside(file: string, force = false): Promise<string> {
   return backup;
 }
 
-/** Written beside the file, so that an editor needs no network, and no path into an install that may move. */
+/** The schema is written beside agora.yaml, so that an editor needs neither the network nor Agora's install path. */
 async function writeSchema(path: string): Promise<string> {
   const verb = existsSync(path) ? 'Renewed' : 'Wrote';
   await writeFile(path, `${jsonText(agentsFileJsonSchema())}\n`);

@@ -1,13 +1,13 @@
-/** The models of a running Ollama. It is asked only to describe them, so none is loaded. */
+/** Lists the models of a running Ollama, without making it load any. */
 import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 
 const OLLAMA_PORT = 11_434;
 const SCHEME_PORTS: Record<string, number> = { http: 80, https: 443 };
-/** A server listens on these to mean every interface. A client reaches it on loopback. */
+/** These addresses mean "every interface" to a server. A client must use loopback instead. */
 const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '[::]': '[::1]' };
 const ANSWER_WITHIN_MS = 3000;
-/** Half of the agents that a file may hold. Ollama lists the newest first. */
+/** Half of the limit on agents in agora.yaml. Ollama lists the newest models first, so those are kept. */
 const MAX_MODELS = 100;
 
 const listSchema = z.object({
@@ -26,7 +26,7 @@ const descriptionSchema = z.object({ capabilities: z.array(z.string()) });
 export interface OllamaModel {
   model: string;
   callsTools: boolean;
-  /** It runs on Ollama's paid service, and the local server only passes calls on. */
+  /** True if the model runs on Ollama's paid service, to which the local server only forwards calls. */
   isCloud: boolean;
 }
 
@@ -45,13 +45,13 @@ export function ollamaUrl({ OLLAMA_HOST = '' }: NodeJS.ProcessEnv): string | nul
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
-/** Those that can chat. Null when no Ollama answers there. */
+/** Returns the models that can chat, or null if no Ollama answers at `url`. */
 export async function ollamaModels(url: string): Promise<OllamaModel[] | null> {
   const list = await answerOf(`${url}/api/tags`, listSchema);
   if (!list) return null;
   const described = (list.models ?? []).slice(0, MAX_MODELS).map(async ({ name, remote_host, details }) => {
     const { capabilities } = (await answerOf(`${url}/api/show`, descriptionSchema, { model: name })) ?? {};
-    // An older Ollama lists no capabilities.
+    // An older Ollama lists no capabilities, so embedding models are recognised by name.
     const canChat = capabilities?.includes('completion') ?? !/embed|bert/i.test(`${name} ${details.family}`);
     const callsTools = capabilities?.includes('tools') ?? false;
     return canChat ? [{ model: name, callsTools, isCloud: Boolean(remote_host) }] : [];

@@ -1,4 +1,4 @@
-/** What could play here. Nothing is run, and of a key only its variable's name is taken. */
+/** Finds bots, model keys, Ollama models and agent CLIs. It runs none of them, and records only keys' names. */
 import { constants } from 'node:fs';
 import { access, readdir, readFile, stat } from 'node:fs/promises';
 import { extname, join, parse } from 'node:path';
@@ -30,7 +30,7 @@ const INTERPRETERS: Record<string, string> = {
 const BOT_NAME = /(^|[\W_]|my)bot(\d|[\W_]|$)/i;
 const TEST_NAME = /(^|[\W_])(test|spec)s?([\W_]|$)/i;
 
-/** The ids of the file's examples, which must load once they are uncommented. */
+/** Ids that the template's examples use. Found agents avoid them, so that uncommenting an example causes no clash. */
 const EXAMPLE_IDS = [...Object.values(HOSTED_MODELS).map(({ id }) => id), 'qwen', 'served', 'opus', 'rival'];
 
 export interface Survey {
@@ -78,14 +78,14 @@ async function findBots(folder: string, taken: Set<string>): Promise<Survey['bot
   );
   const bots: Survey['bots'] = [];
   for (const file of files.sort().slice(0, MAX_CANDIDATES)) {
-    // What cannot be read cannot play.
+    // Skip a file that cannot be read or executed.
     const command = await commandOf(folder, file).catch(() => null);
     if (command) bots.push({ id: freeId(parse(file).name, taken), file, command });
   }
   return bots.slice(0, MAX_BOTS);
 }
 
-/** A bot is a script that is named like one or reads AGORA_MOVES, or a program that is named like one. */
+/** Returns the command that runs a bot, or null. A bot has "bot" in its name, or is a script that reads AGORA_MOVES. */
 async function commandOf(folder: string, file: string): Promise<string[] | null> {
   const path = join(folder, file);
   const stats = await stat(path);

@@ -1,4 +1,4 @@
-/** The text of a new agora.yaml. What was found is live, and the rest is there to uncomment. */
+/** The text of a new agora.yaml. Agents that were found get entries, and the rest are commented-out examples. */
 import { stringify } from 'yaml';
 import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/admin.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
@@ -46,7 +46,7 @@ export function agentsFileText(found: Survey): string {
   return `${HEAD}\n\nagents:\n${blocks.join('\n\n').replace(/^(?=.)/gm, '  ')}\n\n${squadBlock(found)}\n`;
 }
 
-/** A value on one line, quoted if it must be. */
+/** Formats a value as YAML on one line, with quotes where they are needed. */
 function flow(value: unknown): string {
   return stringify(value, {
     collectionStyle: 'flow',
@@ -94,7 +94,7 @@ function cliBlock(clis: Survey['clis']): string {
   return `${help}\n${commented(entry)}`;
 }
 
-/** The Claude Agent SDK needs Anthropic's key. Without it, another hosted model fills the roles, or else a local one. */
+/** The default, the Claude Agent SDK, needs Anthropic's key. Without it, use another hosted model or a local one. */
 function squadBlock({ keys, ollama }: Survey): string {
   const help =
     '# What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.';

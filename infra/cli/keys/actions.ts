@@ -43,7 +43,7 @@ async function idNamed(api: ApiClient, name: string): Promise<string> {
   const keys = await api.get('/api/keys', keySchema.array());
   const ids = keys.filter((key) => key.name === name && !key.revoked_at).map(({ id }) => id);
   if (ids.length > 1) throw new UsageError(`Several keys have that name. Give one's id: ${ids.join(', ')}.`);
-  // What was typed is not repeated, as it may be the secret itself.
+  // The error does not quote the argument, because the user may have typed the secret key by mistake.
   if (!ids[0]) throw new UsageError('No key in use has that id or name. `agora key list` shows them.');
   return ids[0];
 }

@@ -25,6 +25,6 @@ export async function showLeaderboard(options: LeaderboardOptions): Promise<void
     throw new Error(isVoid ? VOID_NOTE : 'There are no rated matches to make a table of.');
   }
   console.log(paperTable(format, ratings, tournaments));
-  // A CSV file has no place for it.
+  // A CSV table has no caption, so the note on the rating method goes to stderr.
   if (format === 'csv') console.error(methodOf(ratings, tournaments));
 }

@@ -28,7 +28,7 @@ const GROUPS_NOTE = 'The groups have never met, so ratings compare only within o
 const PROVISIONAL_NOTE = '? marks a provisional rating: too few distinct games to say much.';
 const UNGRADED_NOTE = '* marks provisional accuracy: some games are not graded yet.';
 
-/** `ratings` is as the API gives it: group by group, best first. */
+/** `ratings` must be in the API's order: group by group, best first. */
 export function renderLeaderboard(ratings: Rating[], tournaments: TournamentSummary[] = []): string {
   if (tournaments.length > 0 && tournaments.every(({ voided }) => voided)) return VOID_NOTE;
   if (ratings.length === 0) return 'No rated matches yet. `agora play minimax random` plays one.';

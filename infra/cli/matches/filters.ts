@@ -18,7 +18,7 @@ export function withMatchFilters(command: Command): Command {
     .option('--status <status>', 'only playing, finished or cancelled matches', once);
 }
 
-/** Commander would silently keep the last. */
+/** Rejects a repeated option, of which Commander would silently keep the last value. */
 function once(value: string, earlier?: string): string {
   if (earlier !== undefined)
     throw new InvalidArgumentError(`It can be given only once, and is "${earlier}" already.`);

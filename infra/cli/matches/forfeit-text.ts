@@ -3,7 +3,7 @@ import { diagnosticsText, inert, truncate } from '../terminal/text.ts';
 
 const MAX_REPLY_CHARACTERS = 200;
 
-/** What the agent that forfeited wrote last, such as a traceback. Null if none did, or it wrote nothing. */
+/** The last reply and stderr of the agent that forfeited. Null if no agent forfeited, or it wrote nothing. */
 export function forfeitText({ turns, reason }: MatchDetail): string | null {
   const turn = turns.at(-1);
   const attempt = turn?.attempts.at(-1);

@@ -1,4 +1,4 @@
-/** How a match's grades read in a terminal. */
+/** Formats a match's move grades for a terminal. */
 import type { MatchDetail, Turn } from '#contracts';
 import { seatText } from './match-text.ts';
 

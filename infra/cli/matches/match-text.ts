@@ -1,4 +1,4 @@
-/** How a match reads in a terminal, live or from history. */
+/** Formats a match for a terminal, live or from history. */
 import {
   ALL_COLUMNS,
   boardOf,
@@ -49,7 +49,7 @@ export function resultText({ reason, winner, winner_player, detail }: Ending): s
   return `${seatText(winner, winner_player)} wins ${how}.${why}`;
 }
 
-/** No line for a rated match. */
+/** Says why a match is unrated. Returns no line for a rated match. */
 export function unratedLines(match: MatchSummary): string[] {
   const why = whyUnrated(match);
   return why === null ? [] : [`Unrated. ${inert(why)}`];

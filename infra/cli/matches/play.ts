@@ -10,8 +10,8 @@ import { titleText, unratedLines } from './match-text.ts';
 import { usageLines } from './usage-text.ts';
 import { boardView, jsonView, linesView, type MatchView } from './views.ts';
 
-const HISTORY_LOOKS = 50;
-const LOOK_EVERY_MS = 200;
+const MAX_HISTORY_POLLS = 50;
+const POLL_MS = 200;
 
 /** Starts a match and shows it to its end. Ctrl+C cancels it, so that no model is paid to play unwatched. */
 export async function play(api: ApiClient, request: StartRequest, json: boolean): Promise<void> {
@@ -21,7 +21,7 @@ export async function play(api: ApiClient, request: StartRequest, json: boolean)
     );
   }
   const interrupt = new AbortController();
-  // Not `once`: under npm one Ctrl+C arrives twice, from the terminal and from npm.
+  // Keep listening after the first SIGINT: under npm one Ctrl+C arrives twice, and the second would kill us.
   process.on('SIGINT', () => interrupt.abort());
 
   const id = await api.startMatch(request);
@@ -47,16 +47,16 @@ export async function play(api: ApiClient, request: StartRequest, json: boolean)
   }
 }
 
-/** Only history keeps what an agent wrote and cost, and it hears of the end a moment after we do, if it runs at all. */
+/** Polls history for the match's replies and costs. Returns null if history is down or has not stored it in time. */
 async function storedMatch(api: ApiClient, id: string, signal: AbortSignal): Promise<MatchDetail | null> {
-  for (let looks = 0; looks < HISTORY_LOOKS && !signal.aborted; looks++) {
+  for (let polls = 0; polls < MAX_HISTORY_POLLS && !signal.aborted; polls++) {
     const match = await api.matchDetail(id).catch((error: ApiError) => error);
     if (match instanceof Error) {
       if (match.status !== 404) return null;
     } else if (match.status !== 'playing') {
       return match;
     }
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
   return null;
 }

@@ -1,7 +1,7 @@
 import { costText, type MatchDetail, tokensText, usageBySide } from '#contracts';
 import { seatText } from './match-text.ts';
 
-/** What each side's calls cost and used. Built-in bots and people make none, and get no line. */
+/** One line of cost and tokens for each player. Built-in bots and humans make no calls, so they get no line. */
 export function usageLines({ turns, agent_a, agent_b }: MatchDetail): string[] {
   return usageBySide(turns).map(({ player, spend, tokens }) => {
     const seat = seatText(player === 'X' ? agent_a : agent_b, player);

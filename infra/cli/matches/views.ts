@@ -11,9 +11,9 @@ const CLOCK_TICK_MS = 250;
 
 export interface MatchView {
   show(event: StreamEvent): void | Promise<void>;
-  /** Says something about the command rather than the match. */
+  /** Shows a message about the command itself, such as a lost connection. */
   note(text: string): void;
-  /** Null when the match's state could not be learned. */
+  /** `game` is null if the match's final state could not be fetched. */
   close(game: Game | null): void;
 }
 

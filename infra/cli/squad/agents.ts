@@ -19,13 +19,13 @@ import { UsageError } from '../../stack/errors.ts';
 import { resolveId } from '../api/latest.ts';
 import { agentRoute, readMission } from '../api/missions.ts';
 import { inert, paint } from '../terminal/text.ts';
+import { askLine, print, type SquadContext } from './context.ts';
 import { readFolder } from './folder.ts';
-import { attend, catchInterrupts } from './parking.ts';
-import { askLine, print, type Terminal } from './terminal.ts';
+import { catchInterrupts, followAgent } from './parking.ts';
 
 const TASK_TITLE_CHARS = 80;
 
-export interface DirectorOrder {
+export interface DirectorRequest {
   goal?: string;
   files?: string;
   include?: string[];
@@ -33,60 +33,60 @@ export interface DirectorOrder {
   detach?: boolean;
 }
 
-export async function startDirector(terminal: Terminal, order: DirectorOrder): Promise<void> {
-  const { api, hints, json } = terminal;
+export async function startDirector(context: SquadContext, request: DirectorRequest): Promise<void> {
+  const { api, hints, json } = context;
   await requireRole(api, 'director');
-  const files = order.files === undefined ? undefined : await readFolder(order.files, order.include);
-  const goal = checkedText('goal', order.goal ?? (await askForGoal()));
+  const files = request.files === undefined ? undefined : await readFolder(request.files, request.include);
+  const goal = checkedText('goal', request.goal ?? (await askForGoal()));
   const interrupts = catchInterrupts();
-  const created = await api.create('/api/missions', { goal, files, ...order.limits }, missionCreatedSchema);
+  const created = await api.create('/api/missions', { goal, files, ...request.limits }, missionCreatedSchema);
   const { missionId, directorId } = created;
   const heading = `Mission ${missionId}\n${paint('dim', `${api.url}/missions/${missionId}`)}`;
-  if (order.detach) {
+  if (request.detach) {
     const follow = `To follow it: ${hints.mission('follow', missionId)}`;
     const status = `To see where it stands: ${hints.mission('status', missionId)}`;
-    return print(terminal, created, [heading, follow, status].join('\n'));
+    return print(context, created, [heading, follow, status].join('\n'));
   }
   if (!json) console.log(heading);
-  await attend(terminal, { type: 'director', agentId: directorId }, { missionId }, interrupts);
+  await followAgent(context, { type: 'director', agentId: directorId }, { missionId }, interrupts);
 }
 
-export interface SpecialistOrder {
+export interface SpecialistRequest {
   type: Specialization;
   task?: string;
   mission?: string;
   detach?: boolean;
 }
 
-export async function startSpecialist(terminal: Terminal, order: SpecialistOrder): Promise<void> {
-  const { api, hints, json } = terminal;
-  const task = order.task === undefined ? undefined : checkedText('task', order.task);
-  await requireRole(api, order.type);
+export async function startSpecialist(context: SquadContext, request: SpecialistRequest): Promise<void> {
+  const { api, hints, json } = context;
+  const task = request.task === undefined ? undefined : checkedText('task', request.task);
+  await requireRole(api, request.type);
   const interrupts = catchInterrupts();
-  const wanted = { type: 'specialist', specialization: order.type, hosted: true };
+  const wanted = { type: 'specialist', specialization: request.type, hosted: true };
   const { agentId, missionId } = await api.create(
     '/api/squad/agents',
-    { ...wanted, missionId: await namedMission(api, order.mission) },
+    { ...wanted, missionId: await namedMission(api, request.mission) },
     agentCreatedSchema,
   );
   const from = await readMission(api, missionId);
   const taskId = task === undefined ? undefined : await giveTask(api, missionId, task, agentId);
   const agent = { type: 'specialist' as const, agentId };
-  const name = from.agents.find((one) => one.agentId === agentId)?.name ?? order.type;
+  const name = from.agents.find((one) => one.agentId === agentId)?.name ?? request.type;
   const lines = [`Specialist ${inert(name)} (${agentId})`, paint('dim', `${api.url}/missions/${missionId}`)];
   if (!taskId)
     lines.push(`It waits for a task, at no cost. To give it one: ${hints.assign(missionId, agentId)}`);
-  if (order.detach) {
+  if (request.detach) {
     lines.push(`To follow it: ${hints.resumeAgent(agent)}`);
-    return print(terminal, { agentId, missionId, taskId }, lines.join('\n'));
+    return print(context, { agentId, missionId, taskId }, lines.join('\n'));
   }
   (json ? console.error : console.log)(lines.join('\n'));
-  await attend(terminal, agent, { missionId, from, specialistId: agentId }, interrupts);
+  await followAgent(context, agent, { missionId, from, specialistId: agentId }, interrupts);
 }
 
 /** Unparks an agent, and follows it from now on. */
-export async function resumeAgent(terminal: Terminal, agentId: string, detach = false): Promise<void> {
-  const { api, hints, json } = terminal;
+export async function resumeAgent(context: SquadContext, agentId: string, detach = false): Promise<void> {
+  const { api, hints, json } = context;
   let agent = await api.get(agentRoute(agentId), squadAgentSchema);
   const { missionId } = agent;
   const from = await readMission(api, missionId);
@@ -95,16 +95,16 @@ export async function resumeAgent(terminal: Terminal, agentId: string, detach = 
   const interrupts = catchInterrupts();
   if (!isOver) agent = await api.post(`${agentRoute(agentId)}/resume`, {}, squadAgentSchema);
   const heading = `${inert(agent.name)} is ${agent.status}, in the mission ${missionId}.`;
-  if (detach) return print(terminal, agent, heading);
+  if (detach) return print(context, agent, heading);
   if (!json) console.log(heading);
   const specialistId = agent.type === 'specialist' ? agent.agentId : undefined;
   if (specialistId && !isOver && !json && !from.tasks.some(({ assignedTo }) => assignedTo === specialistId)) {
     console.log(`It waits for a task, at no cost. To give it one: ${hints.assign(missionId, specialistId)}`);
   }
-  await attend(terminal, agent, { missionId, from, specialistId }, interrupts);
+  await followAgent(context, agent, { missionId, from, specialistId }, interrupts);
 }
 
-/** Creates a task, and assigns it if an agent is named. Gives its id. */
+/** Creates a task, assigns it if an agent is named, and returns the task's id. */
 export async function giveTask(
   api: ApiClient,
   missionId: string,
@@ -117,7 +117,7 @@ export async function giveTask(
   return taskId;
 }
 
-/** A body names the default mission by naming none. */
+/** The mission id for a request body. The API takes a missing id to mean the default mission. */
 export async function namedMission(api: ApiClient, id: string | undefined): Promise<string | undefined> {
   return id === 'default' ? undefined : resolveId(api, 'mission', id);
 }

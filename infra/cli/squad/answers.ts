@@ -20,7 +20,7 @@ export class AnswerPrompt {
     this.close();
     if (!oldest) return;
     const { questionId, question } = oldest;
-    // Not in raw mode, so that Ctrl+C stays a signal.
+    // Avoid raw mode, so that Ctrl+C still sends SIGINT.
     const input = createInterface({ input: process.stdin, terminal: false });
     this.#asking = { questionId, input };
     console.error(`Or type your answer here, and press Enter. ${inert(question)}`);

@@ -1,4 +1,4 @@
-/** Gives the shared rule for files what it needs from the disk: git's ignore files, and the start of each file. */
+/** Feeds `FileFilter` from the disk: git's ignore files, and the start of each file, to detect private keys. */
 import { createReadStream, existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { FileFilter, KEY_SEARCH_BYTES, type LeftOutReason } from '#contracts';
 
-/** Its paths are absolute. */
+/** Decides which files `--files` leaves out. Every path passed to it must be absolute. */
 export class FolderFilter {
   /** The repository that holds the folder, or else the folder itself. No ignore file above it counts. */
   readonly #top: string;
@@ -51,7 +51,7 @@ export class FolderFilter {
   }
 }
 
-/** With the top folder's own name in it, which matters for one such as .aws. */
+/** The path relative to the parent of `top`, so that the filter also sees a top folder with a name such as .aws. */
 function nameOf(top: string, path: string, isFolder: boolean): string {
   return relative(dirname(top), path).split(sep).join('/') + (isFolder ? '/' : '');
 }
@@ -61,7 +61,7 @@ function repositoryOf(folder: string): string | null {
   return dirname(folder) === folder ? null : repositoryOf(dirname(folder));
 }
 
-/** The user's own list and the repository's. Git knows if they were moved, as the second is in a worktree. */
+/** The user's global git ignore file and the repository's info/exclude. Git is asked, since both can be moved. */
 async function excludeFilesOf(repository: string): Promise<string[]> {
   const git = async (...words: string[]): Promise<string | undefined> =>
     (await execa('git', words, { cwd: repository, reject: false })).stdout;

@@ -1,4 +1,4 @@
-/** Reads the folder that `--files` names. It is measured whole before any file is read. */
+/** Reads the folder that `--files` names. The limits on size and count are checked before any file is loaded. */
 
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -19,7 +19,7 @@ import { FolderFilter } from './folder-filter.ts';
 const MAX_FOLDERS = 10 * MAX_MISSION_FILES;
 const MIB = 1024 * 1024;
 
-interface Survey {
+interface Scan {
   root: string;
   filter: FolderFilter;
   files: { path: string; source: string }[];
@@ -29,7 +29,7 @@ interface Survey {
   folders: number;
 }
 
-/** `included` are paths in the folder that are copied although the rule would leave them out. */
+/** `included` are paths in the folder to copy even if they are secret or git-ignored. */
 export async function readFolder(folder: string, included: readonly string[] = []): Promise<Upload[]> {
   const root = await realpath(typedPath(folder)).catch(() => null);
   if (root === null || !(await stat(root)).isDirectory()) throw refusal(`${folder} is not a folder.`);
@@ -41,17 +41,17 @@ export async function readFolder(folder: string, included: readonly string[] = [
       `all of ${folder} is left out (${LEFT_OUT_LABELS[reason]}). To copy it anyway, add "--include .".`,
     );
   }
-  const survey: Survey = { root, filter, files: [], leftOut: [], skipped: [], bytes: 0, folders: 0 };
-  await visit(survey, root, '', [root]);
+  const scan: Scan = { root, filter, files: [], leftOut: [], skipped: [], bytes: 0, folders: 0 };
+  await visit(scan, root, '', [root]);
   const uploads: Upload[] = [];
-  for (const { path, source } of survey.files) {
+  for (const { path, source } of scan.files) {
     uploads.push({ path, content: await readFile(source, 'base64'), encoding: 'base64' });
   }
-  for (const line of reportOf(folder, survey)) console.error(inert(line));
+  for (const line of reportOf(folder, scan)) console.error(inert(line));
   return uploads;
 }
 
-/** A link is asked for together with what it leads to. */
+/** Returns an `--include` path and its real path, so that including a symlink also includes its target. */
 async function askedPaths(root: string, included: string): Promise<string[]> {
   const path = resolve(root, included);
   const source = await realpath(path).catch(() => null);
@@ -61,22 +61,22 @@ async function askedPaths(root: string, included: string): Promise<string[]> {
   return [path, source];
 }
 
-async function visit(survey: Survey, folder: string, prefix: string, ancestors: string[]): Promise<void> {
-  if (++survey.folders > MAX_FOLDERS) throw refusal(`there are more than ${MAX_FOLDERS} folders.`);
+async function visit(scan: Scan, folder: string, prefix: string, ancestors: string[]): Promise<void> {
+  if (++scan.folders > MAX_FOLDERS) throw refusal(`there are more than ${MAX_FOLDERS} folders.`);
   for (const name of (await readdir(folder)).sort()) {
     const path = prefix + name;
-    const source = await sourceOf(survey, path);
+    const source = await sourceOf(scan, path);
     if (source === null) continue;
     const found = await stat(source);
-    if (found.isFile()) add(survey, path, source, found.size);
+    if (found.isFile()) add(scan, path, source, found.size);
     else if (found.isDirectory() && !ancestors.includes(source)) {
-      await visit(survey, source, `${path}/`, [...ancestors, source]);
-    } else survey.skipped.push(path);
+      await visit(scan, source, `${path}/`, [...ancestors, source]);
+    } else scan.skipped.push(path);
   }
 }
 
-/** Where the path's bytes lie, or null if it is left out. A link is judged by its own name and by its target's. */
-async function sourceOf({ root, filter, leftOut }: Survey, path: string): Promise<string | null> {
+/** Returns the file's real path, or null if it is left out. A symlink and its target must both pass the filter. */
+async function sourceOf({ root, filter, leftOut }: Scan, path: string): Promise<string | null> {
   const given = join(root, path);
   const source = await realpath(given).catch(() => null);
   const target = source !== null && isInside(root, source) ? source : null;
@@ -97,7 +97,7 @@ function isInside(root: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-function reportOf(folder: string, { files, leftOut, skipped }: Survey): string[] {
+function reportOf(folder: string, { files, leftOut, skipped }: Scan): string[] {
   const lines = [`Copying ${files.length} ${files.length === 1 ? 'file' : 'files'} from ${folder}.`];
   for (const [kind, label] of Object.entries(LEFT_OUT_LABELS)) {
     const paths = leftOut.filter(({ reason }) => reason === kind).map(({ path }) => path);
@@ -108,12 +108,12 @@ function reportOf(folder: string, { files, leftOut, skipped }: Survey): string[]
   return lines;
 }
 
-function add(survey: Survey, path: string, source: string, size: number): void {
+function add(scan: Scan, path: string, source: string, size: number): void {
   const checked = missionPath(path);
   if (!checked.ok) throw refusal(checked.problem.detail);
   if (size > MAX_FILE_BYTES) throw refusal(`${path} is larger than ${MAX_FILE_BYTES / MIB} MiB.`);
-  survey.bytes += size;
-  if (survey.files.push({ path, source }) > MAX_MISSION_FILES || survey.bytes > MAX_MISSION_BYTES) {
+  scan.bytes += size;
+  if (scan.files.push({ path, source }) > MAX_MISSION_FILES || scan.bytes > MAX_MISSION_BYTES) {
     const limits = `${MAX_MISSION_FILES} files and ${MAX_MISSION_BYTES / MIB} MiB`;
     throw refusal(`a mission takes at most ${limits}. Name a smaller folder.`);
   }

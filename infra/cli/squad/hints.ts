@@ -9,7 +9,7 @@ const LIMIT_FLAGS: Record<keyof Limits, string> = {
   maxTurns: '--max-turns',
 };
 
-/** The commands to suggest, spelt so that they work where this one was typed. */
+/** Builds the commands that output suggests. They repeat this command's --url and --token-file. */
 export class Hints {
   readonly #env: NodeJS.ProcessEnv;
   readonly #stack: string;
@@ -28,7 +28,7 @@ export class Hints {
     return `${isUnderNpm(this.#env) ? `npm run ${type} --` : `agora ${type}`} --resume=${agentId}${this.#stack}`;
   }
 
-  /** With twice the limit that was reached, if one was. */
+  /** The command that resumes a mission. If a limit paused the mission, the command doubles that limit. */
   resumeMission(mission: MissionSummary): string {
     const { missionId, pause, limits } = mission;
     const limit = (Object.keys(LIMIT_FLAGS) as (keyof Limits)[]).find((name) => name === pause?.reason);

@@ -1,4 +1,4 @@
-/** Carries MCP messages between stdio and a gateway's /mcp, as one worker. Only messages go to stdout. */
+/** Relays MCP messages between stdio and the gateway's /mcp, as one squad worker. Stdout carries only MCP. */
 import { once } from 'node:events';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
@@ -15,9 +15,9 @@ import { messageOf } from '../../stack/errors.ts';
 import { commandClient } from '../api/command-client.ts';
 import { inert } from '../terminal/text.ts';
 
-/** Well within the five minutes of silence that end a worker's lease. */
+/** Pings keep the worker's lease, which ends after five minutes without a call. */
 const PING_EVERY_MS = 30_000;
-/** Once the client has closed stdin, answers under way get this long. */
+/** After the client closes stdin, requests in progress get this long to finish. */
 const FINISH_WITHIN_MS = 1500;
 const PING = { jsonrpc: '2.0', id: 'keep-alive', method: 'ping' } as const;
 
@@ -42,7 +42,7 @@ export async function bridgeMcp(
   };
   stdio.onmessage = (message) => {
     if (isJSONRPCRequest(message)) return void relay(message);
-    // The gateway keeps no session, so dropping the request is how a call is cancelled.
+    // The gateway keeps no MCP session, so a call is cancelled by aborting its HTTP request.
     const cancelled = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
     if (cancelled !== undefined) underWay.get(cancelled)?.abort();
   };

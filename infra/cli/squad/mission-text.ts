@@ -20,8 +20,8 @@ export function spendText(mission: MissionSummary): string {
   return `${spent} of ${dollars(mission.limits.maxBudgetUsd)}, and ${tokens}`;
 }
 
-function spentText(account: Spending, mission: MissionSummary): string {
-  return costText(costOfSpending(account, mission));
+function spentText(spending: Spending, mission: MissionSummary): string {
+  return costText(costOfSpending(spending, mission));
 }
 
 export function statusText(mission: MissionSummary): string {

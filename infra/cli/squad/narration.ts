@@ -1,4 +1,4 @@
-/** Turns a mission's events into lines for people. It reads and prints nothing itself. */
+/** Turns a mission's events into lines for people to read. This module does no I/O. */
 import {
   type ActivityKind,
   type MissionSummary,
@@ -13,16 +13,16 @@ import type { Hints } from './hints.ts';
 import { spendText } from './mission-text.ts';
 
 const NAME_WIDTH = 13;
-/** Spend is told each time that it passes another such share of a limit. */
+/** Spending is reported each time it passes another twentieth of the mission's budget or token limit. */
 const SPEND_STEPS = 20;
 const MISSION = 'mission';
 
 export interface Line {
   /** An agent's name, or "mission". */
   who: string;
-  /** Safe for a terminal. */
+  /** Already escaped, so it is safe to print. */
   text: string;
-  /** needs_user: nothing moves until the user acts. */
+  /** `needs_user` marks a line about something that waits for the user, such as a question or a pause. */
   tone: 'plain' | 'detail' | 'notable' | 'needs_user';
 }
 
@@ -33,8 +33,8 @@ const ACTIVITY_TONES: Partial<Record<ActivityKind, Line['tone']>> = {
   delayed: 'notable',
   fresh_context: 'notable',
 };
-/** Tools whose effect has an event of its own, which is told in their place. */
-const TOLD_OTHERWISE = /^(Created task|Spawned|Mailed|Asked the user:|Claimed|Completed|Gave up) /;
+/** Tool calls that are not narrated, because their effect has its own event, which is narrated instead. */
+const HAS_OWN_EVENT = /^(Created task|Spawned|Mailed|Asked the user:|Claimed|Completed|Gave up) /;
 const STYLES = { plain: 'reset', detail: 'dim', notable: 'cyan', needs_user: 'yellow' } as const;
 
 export function lineText({ who, text, tone }: Line): string {
@@ -48,13 +48,13 @@ export class Narrator {
   readonly #tasks = new Map<string, TaskSummary>();
   #mission: MissionSummary | undefined;
 
-  /** With `onlyAgentId`, it tells of that agent and of the mission as a whole. */
+  /** With `onlyAgentId`, only that agent's events and the mission's own changes are narrated. */
   constructor(hints: Hints, onlyAgentId?: string) {
     this.#hints = hints;
     this.#only = onlyAgentId;
   }
 
-  /** For following from the middle: learns who is who, and tells what is waiting for the user. */
+  /** Call this when joining a running mission. It records agents and tasks, and returns what waits for the user. */
   catchUp(view: MissionView): Line[] {
     for (const agent of view.agents) this.#agents.set(agent.agentId, agent);
     for (const task of view.tasks) this.#tasks.set(task.taskId, task);
@@ -86,7 +86,7 @@ export class Narrator {
       }
       case 'agora.squad.activity': {
         const { agentId, kind, text } = event.data;
-        if (kind === 'tool' && TOLD_OTHERWISE.test(text)) return [];
+        if (kind === 'tool' && HAS_OWN_EVENT.test(text)) return [];
         return this.#about(agentId, text, ACTIVITY_TONES[kind] ?? 'detail');
       }
     }

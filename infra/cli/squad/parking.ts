@@ -6,55 +6,55 @@ import { agentRoute, readMission } from '../api/missions.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { hurryRequest } from '../terminal/stop-request.ts';
 import { inert } from '../terminal/text.ts';
+import type { SquadContext } from './context.ts';
 import type { Hints } from './hints.ts';
-import type { Terminal } from './terminal.ts';
 import { type Watched, watch } from './watch.ts';
 
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 
 export interface Interrupts {
   first: AbortSignal;
   second: AbortSignal;
 }
 
-/** Call this before starting an agent, so that no Ctrl+C leaves one running unannounced. */
+/** Call this before starting an agent, so that an early Ctrl+C cannot exit and leave the agent running unnoticed. */
 export function catchInterrupts(): Interrupts {
   const first = new AbortController();
   process.on('SIGINT', () => first.abort());
   const second = hurryRequest();
-  // After the listeners that are added later have had their say.
+  // Exit in a microtask, so that abort listeners added later can print their messages first.
   second.addEventListener('abort', () => queueMicrotask(() => process.exit(EXIT_INTERRUPTED)));
   return { first: first.signal, second };
 }
 
 /** Narrates an agent's work to its end. Ctrl+C parks the agent. */
-export async function attend(
-  terminal: Terminal,
+export async function followAgent(
+  context: SquadContext,
   agent: Pick<SquadAgent, 'agentId' | 'type'>,
   watched: Watched,
   { first, second }: Interrupts,
 ): Promise<void> {
   const leaving = new AbortController();
-  const watching = watch(terminal, watched, leaving.signal).then(() => 'ended');
+  const watching = watch(context, watched, leaving.signal).then(() => 'ended');
   if ((await Promise.race([watching, first.aborted || once(first, 'abort')])) === 'ended') return;
 
-  const resume = `To go on: ${terminal.hints.resumeAgent(agent)}`;
+  const resume = `To go on: ${context.hints.resumeAgent(agent)}`;
   let fate = 'Agora has not answered, so the agent may still be running.';
   second.addEventListener('abort', () => console.error(`${fate}\n${resume}`));
   console.error('\nParking the agent at a checkpoint. Press Ctrl+C again to leave at once.');
   try {
     const route = agentRoute(agent.agentId);
-    let now = await terminal.api.post(`${route}/park`, {}, squadAgentSchema);
+    let now = await context.api.post(`${route}/park`, {}, squadAgentSchema);
     fate = `${inert(now.name)} will be parked once its model call ends.`;
-    for (; now.status === 'working'; now = await terminal.api.get(route, squadAgentSchema)) {
-      await sleep(LOOK_EVERY_MS);
+    for (; now.status === 'working'; now = await context.api.get(route, squadAgentSchema)) {
+      await sleep(POLL_MS);
     }
-    const view = await readMission(terminal.api, now.missionId);
+    const view = await readMission(context.api, now.missionId);
     if (hasMissionEnded(view.status)) return void (await watching);
     leaving.abort();
-    console.error([...parkedLines(now, view, terminal.hints), resume].join('\n'));
+    console.error([...parkedLines(now, view, context.hints), resume].join('\n'));
   } catch (error) {
-    const pause = terminal.hints.mission('pause', watched.missionId);
+    const pause = context.hints.mission('pause', watched.missionId);
     console.error(`${inert(messageOf(error))}\n${fate} To stop its mission: ${pause}\n${resume}`);
   } finally {
     leaving.abort();

@@ -6,7 +6,7 @@ import { messageOf, UsageError } from '../../stack/errors.ts';
 import { missionRoute } from '../api/missions.ts';
 import { inert } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
-import { confirm, print, type Terminal } from './terminal.ts';
+import { confirm, print, type SquadContext } from './context.ts';
 
 interface UploadOptions {
   to?: string;
@@ -14,7 +14,7 @@ interface UploadOptions {
 }
 
 export async function upload(
-  terminal: Terminal,
+  context: SquadContext,
   id: string,
   sources: string[],
   { to = '', replace }: UploadOptions,
@@ -22,7 +22,7 @@ export async function upload(
   const files: Upload[] = [];
   for (const source of sources) files.push(await uploadOf(source, to));
   const send = (replace?: true): Promise<unknown> =>
-    terminal.api.create(`${missionRoute(id)}/files`, { files, replace }, missionSummarySchema);
+    context.api.create(`${missionRoute(id)}/files`, { files, replace }, missionSummarySchema);
   await send(replace).catch(async (error: unknown) => {
     const question = replacementQuestion(messageOf(error));
     if (!question) throw error;
@@ -31,7 +31,7 @@ export async function upload(
     await send(true);
   });
   const paths = files.map(({ path }) => path);
-  print(terminal, { paths }, inert(`Uploaded ${paths.join(', ')}.`));
+  print(context, { paths }, inert(`Uploaded ${paths.join(', ')}.`));
 }
 
 async function uploadOf(source: string, folder: string): Promise<Upload> {

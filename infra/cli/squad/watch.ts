@@ -12,36 +12,36 @@ import { followMission, readMission } from '../api/missions.ts';
 import { EXIT_FAILED, EXIT_UNFINISHED } from '../failure.ts';
 import { inert, inertLines } from '../terminal/text.ts';
 import { AnswerPrompt } from './answers.ts';
+import { print, type SquadContext } from './context.ts';
 import { statusText } from './mission-text.ts';
 import { type Line, lineText, Narrator } from './narration.ts';
-import { print, type Terminal } from './terminal.ts';
 
 export interface Watched {
   missionId: string;
-  /** Where to go on from. Without it, from the first event. */
+  /** The mission's state from which to continue. Without it, narration starts at the first event. */
   from?: MissionView;
   specialistId?: string;
 }
 
 /** Prints the outcome and sets the exit code, unless the signal aborts first. */
-export async function watch(terminal: Terminal, watched: Watched, signal: AbortSignal): Promise<void> {
-  const lastTask = await narrate(terminal, watched, signal).catch((error: unknown) => {
+export async function watch(context: SquadContext, watched: Watched, signal: AbortSignal): Promise<void> {
+  const lastTask = await narrate(context, watched, signal).catch((error: unknown) => {
     if (!signal.aborted) throw error;
   });
   if (signal.aborted) return;
-  if (lastTask) await printTask(terminal, lastTask.taskId, watched.specialistId);
-  else await printMission(terminal, watched.missionId);
+  if (lastTask) await printTask(context, lastTask.taskId, watched.specialistId);
+  else await printMission(context, watched.missionId);
 }
 
-/** Gives the Specialist's last task once it has none left, or nothing once the mission has ended. */
+/** Prints events until the mission ends, or until the Specialist has no open task. Then it returns the last task. */
 async function narrate(
-  { api, hints, json }: Terminal,
+  { api, hints, json }: SquadContext,
   { missionId, from, specialistId }: Watched,
   signal: AbortSignal,
 ): Promise<TaskSummary | undefined> {
   const narrator = new Narrator(hints, specialistId);
   const prompt = new AnswerPrompt(api, missionId);
-  const work = new OwnWork(specialistId);
+  const work = new SpecialistTasks(specialistId);
   const show = (lines: Line[], questions?: Question[]): void => {
     for (const line of lines) {
       if (!json) console.log(lineText(line));
@@ -68,7 +68,7 @@ async function narrate(
   }
 }
 
-class OwnWork {
+class SpecialistTasks {
   readonly #agentId: string | undefined;
   readonly #open = new Set<string>();
   #closed: TaskSummary | undefined;
@@ -77,7 +77,7 @@ class OwnWork {
     this.#agentId = agentId;
   }
 
-  /** The task that ended or was taken away last, once none is open. */
+  /** The Specialist's task that last ended or was reassigned. Undefined while the Specialist has an open task. */
   get last(): TaskSummary | undefined {
     return this.#open.size === 0 ? this.#closed : undefined;
   }
@@ -89,19 +89,19 @@ class OwnWork {
   }
 }
 
-async function printMission(terminal: Terminal, missionId: string): Promise<void> {
-  const view = await readMission(terminal.api, missionId);
+async function printMission(context: SquadContext, missionId: string): Promise<void> {
+  const view = await readMission(context.api, missionId);
   const status = [statusText(view), ...view.caveats.map(inert)].join('\n');
-  print(terminal, view, `\n${status}\n\n${inertLines(view.result ?? '')}`.trimEnd());
+  print(context, view, `\n${status}\n\n${inertLines(view.result ?? '')}`.trimEnd());
   process.exitCode = exitCodeOf(view.status);
 }
 
-async function printTask(terminal: Terminal, taskId: string, agentId: string | undefined): Promise<void> {
-  const task = await terminal.api.get(`/tasks/${taskId}`, taskSchema);
+async function printTask(context: SquadContext, taskId: string, agentId: string | undefined): Promise<void> {
+  const task = await context.api.get(`/tasks/${taskId}`, taskSchema);
   const isTaken = task.assignedTo !== agentId && !['cancelled', 'failed'].includes(task.status);
   const state = task.status === 'failed' ? 'has failed' : `is ${task.status}`;
   const text = isTaken ? 'was taken from this agent.' : `${state}.\n\n${inertLines(task.result ?? '')}`;
-  print(terminal, task, `\nThe task ${text}`.trimEnd());
+  print(context, task, `\nThe task ${text}`.trimEnd());
   process.exitCode = isTaken ? EXIT_UNFINISHED : exitCodeOf(task.status);
 }
 

@@ -4,7 +4,7 @@ export function isUnderNpm(env: NodeJS.ProcessEnv): boolean {
   return NPM_SCRIPTS.includes(env.npm_lifecycle_event ?? '');
 }
 
-/** A command to suggest, spelt so that it works where this one was typed. */
+/** A command to suggest: `npm run agora -- …` if this process was started by npm, and `agora …` otherwise. */
 export function commandText(words: string, env: NodeJS.ProcessEnv = process.env): string {
   return `${isUnderNpm(env) ? 'npm run agora --' : 'agora'} ${words}`;
 }

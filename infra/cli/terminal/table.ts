@@ -1,6 +1,6 @@
 import { inert, paint } from './text.ts';
 
-/** Each column's heading, and how a row fills it. */
+/** Maps each column's heading to the function that gives a row's cell. */
 export type Columns<Row> = Record<string, (row: Row) => string | number>;
 
 export function tableText<Row>(rows: readonly Row[], columns: Columns<Row>): string {

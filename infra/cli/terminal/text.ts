@@ -3,24 +3,24 @@ import { usdText } from '#contracts';
 
 type Style = Parameters<typeof styleText>[0];
 
-/** Colours text for a terminal that wants it; `hasColors` honours NO_COLOR. */
+/** Colours text if the stream is a terminal with colours. `hasColors` honours NO_COLOR. */
 export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY && stream.hasColors() ? styleText(style, text, { validateStream: false }) : text;
 }
 
-// Control codes start terminal escapes; the rest break or reorder the line around them.
+// Control codes can start terminal escape sequences. The other characters here break or reorder a line.
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 function spellOut(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** Someone else's words as one line that a terminal can only print. */
+/** Makes untrusted text safe to print: joins it into one line, and escapes the control characters. */
 export function inert(text: string): string {
   return text.trim().replace(/\s+/g, ' ').replace(UNSAFE, spellOut);
 }
 
-/** The same for a text whose lines and indents matter. */
+/** Like `inert`, but keeps line breaks and indentation. */
 export function inertLines(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
@@ -37,7 +37,7 @@ export function diagnosticsText(stderr: string): string {
   return shown.map((line) => `  ${truncate(line, MAX_DIAGNOSTIC_WIDTH)}`).join('\n');
 }
 
-/** JSON.stringify leaves C1 controls as they are, and some terminals obey those. */
+/** Also escapes C1 control characters, which JSON.stringify keeps and some terminals obey. */
 export function jsonText(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE, (found) =>
     found === '\n' ? found : spellOut(found),

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { findWorkDir } from '../../stack/settings.ts';
 
-/** A path as the user meant it, also under `npm run`. */
+/** Resolves a path from the folder in which the user typed the command, also under `npm run`. */
 export function typedPath(path: string): string {
   return resolve(findWorkDir(process.env), path);
 }

@@ -19,8 +19,8 @@ import { jsonText, paint } from '../terminal/text.ts';
 import { awaitRatings, missingGamesNote } from './final-ratings.ts';
 import { estimateText, listText, progressText, standingsText } from './tournament-text.ts';
 
-const LOOK_EVERY_MS = 500;
-/** A pipe gets a line this often, where a terminal is redrawn. */
+const POLL_MS = 500;
+/** How often progress is printed when stdout is not a terminal. */
 const PRINT_EVERY_MS = 10_000;
 
 interface Output {
@@ -66,7 +66,7 @@ export async function list(api: ApiClient, { json }: Output): Promise<void> {
   console.log(json ? jsonText(tournaments) : listText(tournaments));
 }
 
-/** Shows progress until the tournament stops running. Leaving changes nothing: it lives in the stack. */
+/** Shows progress until the tournament stops running. Ctrl+C ends only this command, not the tournament. */
 export async function follow(api: ApiClient, id: string, output: Output): Promise<void> {
   process.once('SIGINT', () => {
     console.error(
@@ -78,7 +78,7 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   if (!output.json) console.log(`\n${paint('dim', `${api.url}/tournaments/${id}`)}`);
   const draw = progressDrawer(output);
   while (view.status === 'running') {
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
     const latest = await api.get(pathOf(id), tournamentViewSchema).catch(nullIfTransient);
     view = latest ?? view;
     draw(latest ? progressText(view) : 'Agora does not answer. Waiting for it to come back…');

@@ -1,10 +1,10 @@
-/** History and the analyst hear of a tournament's last games a moment after it ends. */
+/** Waits for a tournament's final ratings, since its last games are stored and graded shortly after it ends. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ApiClient, nullIfTransient, type Rating, sessionSchema, type TournamentView } from '#contracts';
 import { commandText } from '../terminal/command-text.ts';
 
 const MAX_WAIT_MS = 15_000;
-const LOOK_EVERY_MS = 250;
+const POLL_MS = 250;
 
 type Played = Pick<TournamentView, 'id' | 'played' | 'voided'>;
 
@@ -16,11 +16,11 @@ export async function awaitRatings(api: ApiClient, { id, played, voided }: Playe
   for (;;) {
     const ratings = await api.leaderboard({ tournament: id }).catch(nullIfTransient);
     if (!ratings || countOf(awaited, ratings) >= played || Date.now() >= deadline) return ratings ?? [];
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
 }
 
-/** Null when the table has every game. The table itself marks accuracy that is provisional. */
+/** Returns null if the ratings include every game. Ungraded games need no note, since the table marks them. */
 export function missingGamesNote({ id, played }: Played, ratings: readonly Rating[]): string | null {
   const games = countOf('games', ratings);
   if (games >= played) return null;
@@ -28,7 +28,7 @@ export function missingGamesNote({ id, played }: Played, ratings: readonly Ratin
   return `This table rests on ${games} of the ${played} games. The others are void, or not stored yet: see \`${command}\`.`;
 }
 
-/** Each game is in two rows. */
+/** Each game is counted in both players' rows, so the sum is halved. */
 function countOf(field: 'games' | 'graded_games', ratings: readonly Rating[]): number {
   return Math.floor(ratings.reduce((sum, rating) => sum + rating[field], 0) / 2);
 }

@@ -1,4 +1,4 @@
-/** Behind `npm run test:clis`: fetches all that the tests need, then runs them with no network but loopback. */
+/** The script of `npm run test:clis`. It fetches what the tests need, then runs them with only loopback. */
 import { install, isInstalled } from '../../stack/bootstrap/install.js';
 import { testOffline } from '../../stack/bootstrap/offline.js';
 import { installClis } from './install.js';

@@ -12,11 +12,11 @@ function canLogIn() {
 }
 
 const needsLogin = password && !canLogIn();
-// Whoever holds the key file may log in as a member of the replica set, whichever users the volume has.
+// The key file's content is the password of the internal `__system` user, which works whatever users exist.
 if (needsLogin) db.getSiblingDB('local').auth('__system', password);
 
 if (!admin.hello().setName) {
-  // This address is right on the host too.
+  // Clients on the host reach the published port at this same address.
   const host = `127.0.0.1:${admin.serverCmdLineOpts().parsed.net.port}`;
   rs.initiate({ _id: 'agora', members: [{ _id: 0, host }] });
 }

@@ -11,13 +11,13 @@ generate_password() {
   if [ -z "$1" ] || [ -s "$1" ]; then return; fi
   generated=$(od -An -v -N "$PASSWORD_BYTES" -tx1 /dev/urandom | tr -d ' \n')
   [ "${#generated}" -eq $((2 * PASSWORD_BYTES)) ]
-  # Renamed into place, since a client may be waiting to read it.
+  # Write a draft and rename it, so that a waiting client never reads a partial password.
   echo "$generated" >"$1.draft"
   mv "$1.draft" "$1"
 }
 
 # choose_password GIVEN PUBLIC FILE
-# Prints the operator's own password, or else the generated one, or with no token the public one.
+# Prints the operator's password if given, else the generated one, or the public default if no token is set.
 choose_password() {
   if [ -n "$1" ] && [ "$1" != "$2" ]; then
     printf '%s' "$1"

@@ -1,10 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type LoggedChild, PrivateStack } from '../../cli/demo/private-stack.ts';
-import { FORCE_SIGNAL } from '../../cli/terminal/stop-request.ts';
-import type { Wishes } from '../../stack/plan.ts';
+import type { PlanOptions } from '../../stack/plan.ts';
 import { isRunning } from '../../stack/process/identity.js';
 import { readSettings } from '../../stack/settings.ts';
+import { FORCE_SIGNAL } from '../../stack/signals.ts';
 import type { Status } from '../../stack/status.ts';
 import { scratchFolder } from './run.ts';
 import { createSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';
@@ -29,7 +29,7 @@ export interface Stack extends Pick<Sandbox, 'url' | 'dir' | 'home' | 'env' | 'a
   stop(): Promise<void>;
 }
 
-export function wishesOf({ runners = 1, without = ['mongodb'], meeting = false }: StackOptions): Wishes {
+export function wishesOf({ runners = 1, without = ['mongodb'], meeting = false }: StackOptions): PlanOptions {
   return { runners, without: meeting ? without : [...without, 'playground', 'a2a-gateway'] };
 }
 

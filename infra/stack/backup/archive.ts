@@ -1,6 +1,7 @@
 /**
- * The archive is a gzipped tar: a head, then sections, then `SHA256SUMS`. A section is a folder with `about.json`
- * and numbered parts. Tar needs each size in advance, so small parts are what lets it be streamed.
+ * The archive is a gzipped tar: a header file, then sections, then `SHA256SUMS`. A section is one stream, table or
+ * collection: a folder with its metadata in `about.json` and its data in numbered parts. Tar needs each file's size in
+ * advance, so the data is split into small parts to be streamed.
  */
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
@@ -20,7 +21,7 @@ const HEAD = 'agora-backup.json';
 const ABOUT = '/about.json';
 const SUMS = 'SHA256SUMS';
 const PART_BYTES = 1024 * 1024;
-/** A part ends with a whole chunk, which may be a MongoDB document of 16 MB. The sums of a terabyte fit too. */
+/** The largest tar entry to read. It fits a part with a 16 MB document, and the checksums of a 1 TB archive. */
 const MAX_ENTRY_BYTES = 128 * 1024 * 1024;
 
 const headSchema = z.object({ format: z.int(), agora: z.string(), created_at: z.iso.datetime() });
@@ -29,7 +30,7 @@ export type Head = z.infer<typeof headSchema>;
 export interface Section<About = unknown> {
   path: string;
   about: About;
-  /** They are joined into parts, and never split. */
+  /** The section's data. Chunks are joined into parts, and a chunk is never split across two parts. */
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
@@ -38,7 +39,7 @@ interface Entry {
   data: Buffer;
 }
 
-/** The file appears, on disk, only once it is whole. Gives its size. */
+/** Writes to a draft and renames it, so that `file` is never partial. Returns the size in bytes. */
 export async function writeArchive(
   file: string,
   head: Head,
@@ -100,7 +101,7 @@ async function* entriesOf(head: Head, sections: AsyncIterable<Section>): AsyncGe
   }
 }
 
-/** Hands over each section in turn. It throws at the end if a checksum is wrong, so read it once before relying on it. */
+/** Calls `onSection` for each section. Checksums are checked only at the end, so do a dry read before restoring. */
 export async function readArchive(
   file: string,
   onSection: (section: Section) => Promise<void>,
@@ -134,13 +135,13 @@ function headOf(file: string, first: IteratorResult<Entry, void>): Head {
     throw new Error(`${file} has format ${format}, and this release reads format ${FORMAT}. Upgrade Agora.`);
   }
   const head = parseJson(text, headSchema);
-  if (!head) throw foreign(file);
+  if (!head) throw notABackup(file);
   return head;
 }
 
 async function* checkedEntries(file: string): AsyncGenerator<Entry, void> {
   const extract = tar.extract();
-  // Its failure reaches the loop below, as the failure of `extract`.
+  // A pipeline error also destroys `extract`, so the loop below handles it.
   pipeline(createReadStream(file), createGunzip(), extract).catch(() => {});
   const sums: string[] = [];
   let stated: string | null = null;
@@ -162,11 +163,11 @@ async function* checkedEntries(file: string): AsyncGenerator<Entry, void> {
     if (codeOf(error) === 'Z_BUF_ERROR' && (await stat(file)).size > 0)
       throw damaged(file, 'it is cut short');
     const isGzip = codeOf(error) === 'Z_DATA_ERROR' && !messageOf(error).includes('header check');
-    throw sums.length > 0 || isGzip ? damaged(file, messageOf(error)) : foreign(file);
+    throw sums.length > 0 || isGzip ? damaged(file, messageOf(error)) : notABackup(file);
   } finally {
     extract.destroy();
   }
-  if (sums.length === 0) throw foreign(file);
+  if (sums.length === 0) throw notABackup(file);
   if (stated === null) throw damaged(file, 'it is cut short');
   if (stated !== sums.join('')) throw damaged(file, 'its checksums do not match');
 }
@@ -176,7 +177,7 @@ function sumOf({ name, data }: Entry): string {
   return `${createHash('sha256').update(data).digest('hex')}  ${name}\n`;
 }
 
-function foreign(file: string): Error {
+function notABackup(file: string): Error {
   return new Error(`${file} is not an archive that \`agora backup\` wrote.`);
 }
 

@@ -10,10 +10,18 @@ import { SERVICES } from '../services.ts';
 import type { Settings } from '../settings.ts';
 import { readState } from '../state.ts';
 import { FORMAT, type Head, type Section, writeArchive } from './archive.ts';
-import { givenUrls, type Surroundings, withServers } from './servers.ts';
-import { type About, capture, SERVER_OF, type Stores, type Urls, usedOf, withStores } from './stores.ts';
+import { type BackupContext, givenUrls, withServers } from './servers.ts';
+import {
+  type About,
+  capture,
+  SERVER_OF,
+  type Stores,
+  storesWithData,
+  type Urls,
+  withStores,
+} from './stores.ts';
 
-export interface BackupWishes {
+export interface BackupOptions {
   file: string;
   without: readonly ServerName[];
   overwrite: boolean;
@@ -26,19 +34,20 @@ export interface BackupReport extends Head {
   stores: ServerName[];
 }
 
-export async function backup(wishes: BackupWishes, surroundings: Surroundings): Promise<BackupReport> {
-  const { settings, signal } = surroundings;
-  if (!wishes.overwrite && existsSync(wishes.file)) {
-    throw new Error(`${wishes.file} exists. Give another name, or pass --overwrite.`);
+export async function backup(options: BackupOptions, context: BackupContext): Promise<BackupReport> {
+  const { settings, signal } = context;
+  if (!options.overwrite && existsSync(options.file)) {
+    throw new Error(`${options.file} exists. Give another name, or pass --overwrite.`);
   }
   const given = givenUrls(settings);
-  for (const name of wishes.without) delete given[name];
-  const others = SERVERS.filter(({ name }) => !given[name] && !wishes.without.includes(name));
+  for (const name of options.without) delete given[name];
+  const others = SERVERS.filter(({ name }) => !given[name] && !options.without.includes(name));
   const local = others.filter(({ name }) => readAccess(serverFolder(settings.home, name)));
   const save = (urls: Urls): Promise<BackupReport> =>
     withStores({ ...given, ...urls }, settings.env, async (stores) => {
-      if (!(await usedOf(stores)).includes('nats')) throw new Error('Agora has stored nothing in this NATS.');
-      return saveStores(stores, wishes.file, signal);
+      if (!(await storesWithData(stores)).includes('nats'))
+        throw new Error('Agora has stored nothing in this NATS.');
+      return saveStores(stores, options.file, signal);
     });
 
   for (const server of others) if (!local.includes(server)) checkUnused(server, settings);
@@ -46,7 +55,7 @@ export async function backup(wishes: BackupWishes, surroundings: Surroundings): 
   const lock = await takeHome(settings.home);
   if (!lock)
     return save(Object.fromEntries(local.map((server) => [server.name, runningUrl(server, settings)])));
-  return withServers(local, settings.home, surroundings, save).finally(lock.release);
+  return withServers(local, settings.home, context, save).finally(lock.release);
 }
 
 export async function saveStores(stores: Stores, file: string, signal: AbortSignal): Promise<BackupReport> {
@@ -62,7 +71,7 @@ export async function saveStores(stores: Stores, file: string, signal: AbortSign
   return { file, bytes, ...head, stores: SERVERS.map(({ name }) => name).filter((name) => held.has(name)) };
 }
 
-/** A store that cannot be found is passed over only where the home shows that the stack does without it. */
+/** Throws for a store that was not found, unless the home's logs show that no service that needs it has run. */
 function checkUnused(server: Server, { home, env }: Settings): void {
   if (server.name === 'nats') {
     throw new Error(

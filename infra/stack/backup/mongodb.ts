@@ -1,4 +1,4 @@
-/** Documents travel as BSON, one after another, as in the files of `mongodump`. */
+/** Documents are saved as concatenated BSON, as in the files of `mongodump`. */
 import { BSON, type Db, type Document, type IndexDescription, MongoClient } from 'mongodb';
 import { z } from 'zod';
 import { databaseOf, INDEXES } from '../../../services/squad-coordinator/admin.ts';
@@ -9,8 +9,8 @@ const FIND_SERVER_WITHIN_MS = 10_000;
 const SNAPSHOT_TOO_OLD = 239;
 /** `meta` comes last: the coordinator takes its presence to mean that the rest is set up. */
 export const COLLECTIONS = [...Object.keys(INDEXES), 'meta'];
-/** The relay's resume token means nothing to another server. Without one, it relays whatever NATS lacks. */
-const NOT_THE_RELAYS = { _id: { $ne: 'relay' } };
+/** Skips the event relay's resume token, which is valid only on this server. The relay recovers without it. */
+const ALL_BUT_RELAY_TOKEN = { _id: { $ne: 'relay' } };
 const KEEP_TYPES = { promoteValues: false, bsonRegExp: true };
 
 export const collectionAboutSchema = z.object({
@@ -35,11 +35,11 @@ export async function presentCollections(db: Db): Promise<string[]> {
   return COLLECTIONS.filter((name) => present.some((collection) => collection.name === name));
 }
 
-/** Every collection as it was at one instant. */
+/** Yields every collection from one consistent snapshot. */
 export async function* captureMongo(db: Db): AsyncGenerator<Section<CollectionAbout>> {
   const session = db.client.startSession({ snapshot: true });
   async function* documentsOf(name: string): AsyncGenerator<Uint8Array> {
-    const documents = db.collection<{ _id: string }>(name).find(NOT_THE_RELAYS, { session, raw: true });
+    const documents = db.collection<{ _id: string }>(name).find(ALL_BUT_RELAY_TOKEN, { session, raw: true });
     try {
       yield* documents as AsyncIterable<unknown> as AsyncIterable<Uint8Array>;
     } catch (error) {

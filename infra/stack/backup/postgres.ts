@@ -1,4 +1,7 @@
-/** Rows travel as the text of COPY. The tables are made again by the migrations that the archive names. */
+/**
+ * Rows are saved in COPY's text format. A restore recreates the tables by running the migrations that the archive
+ * names.
+ */
 import { pipeline } from 'node:stream/promises';
 import {
   DummyDriver,
@@ -21,7 +24,7 @@ const CONNECT_TIMEOUT_MS = 10_000;
 
 const NO_SUCH_TABLE = '42P01';
 
-/** In the order of capture: A2A tasks point at matches, so they are the older. */
+/** In capture order. A2A tasks refer to matches, so capturing the tasks first leaves no dangling reference. */
 export const DATABASES = ['a2a', 'history'] as const;
 export type DatabaseName = (typeof DATABASES)[number];
 export type DatabaseUrls = Record<DatabaseName, string>;
@@ -55,7 +58,7 @@ export async function hasDatabase(url: string): Promise<boolean> {
   return client !== null && (await appliedMigrations(client).finally(() => client.end())).length > 0;
 }
 
-/** All of one database as it was at one instant, or nothing if its service has never run. */
+/** Yields a consistent snapshot of one database, or nothing if the service that owns it has never run. */
 export async function* captureDatabase(
   database: DatabaseName,
   url: string,
@@ -74,7 +77,7 @@ export async function* captureDatabase(
     yield { path, about: { kind: 'database', database, migrations, sequences }, chunks: [] };
     for (const table of tables) {
       const chunks = client.query(copyStreams.to(`copy ${pg.escapeIdentifier(table)} to stdout`));
-      // Until it is read, nothing else listens.
+      // Without a listener, an error before the stream is read would crash the process.
       chunks.on('error', () => {});
       yield { path: `${path}/${table}`, about: { kind: 'table', database, table }, chunks };
     }
@@ -92,7 +95,7 @@ export async function loadDatabase(urls: DatabaseUrls, about: DatabaseAbout): Pr
   const wanted = Object.entries(MIGRATIONS[database]).filter(([name]) => migrations.includes(name));
   await applyMigrations(db, Object.fromEntries(wanted)).finally(() => db.destroy());
   await withClient(urls[database], async (client) => {
-    // A migration may have put rows in, which the archive holds too.
+    // Delete rows that a migration inserted, because the archive holds them too.
     await client.query(`truncate ${(await ourTables(client, database)).map(pg.escapeIdentifier)}`);
     for (const { name, value } of sequences) await client.query('select setval($1, $2)', [name, value]);
   });
@@ -101,7 +104,7 @@ export async function loadDatabase(urls: DatabaseUrls, about: DatabaseAbout): Pr
 export function loadTable(urls: DatabaseUrls, { about, chunks }: Section<TableAbout>): Promise<void> {
   const table = pg.escapeIdentifier(about.table);
   return withClient(urls[about.database], async (client) => {
-    // What a trigger would derive from these rows is in the archive already.
+    // Disable triggers, because the rows that they would derive are in the archive already.
     await client.query(`begin; alter table ${table} disable trigger user`);
     await pipeline(chunks, client.query(copyStreams.from(`copy ${table} from stdin`)));
     await client.query(`alter table ${table} enable trigger user; commit`);
@@ -111,7 +114,7 @@ export function loadTable(urls: DatabaseUrls, { about, chunks }: Section<TableAb
 
 /** Drops what the migrations made. Whatever else is in the database stays. */
 export async function clearDatabase(database: DatabaseName, url: string): Promise<void> {
-  // Where none has run, a table with one of our names is somebody else's, and has not been saved.
+  // If no migration has run here, a table with one of Agora's names is the user's own, and must not be dropped.
   if (!(await hasDatabase(url))) return;
   const objects = [...(await objectsOf(database)), ...KYSELY_TABLES];
   const client = await connectIfPresent(url);
@@ -128,7 +131,7 @@ const KYSELY_TABLES = ['kysely_migration', 'kysely_migration_lock'].map((name) =
 const CREATION =
   /create (?:or replace |unlogged )?(table|function|type|sequence|(?:materialized )?view|statistics) (?:if not exists )?"?(\w+)/gi;
 
-/** What the migrations create, learnt from a dry run. A database of the user's own may hold more. */
+/** Lists the objects that the migrations create, by running them against a dummy driver and reading the SQL. */
 export async function objectsOf(database: DatabaseName): Promise<DatabaseObject[]> {
   const statements: string[] = [];
   const dry = new Kysely({
@@ -145,7 +148,7 @@ export async function objectsOf(database: DatabaseName): Promise<DatabaseObject[
   return [...creations].map(([, kind = '', name = '']) => ({ kind: kind.toLowerCase(), name }));
 }
 
-/** In the order in which they were made, so each comes after those that it refers to. */
+/** Agora's tables in creation order, so that each comes after the tables that it references. */
 async function ourTables(client: pg.Client, database: DatabaseName): Promise<string[]> {
   const { rows } = await client.query<{ name: string }>(
     `select name from unnest($1::text[]) with ordinality as made (name, place)
@@ -190,7 +193,7 @@ async function createIfMissing(url: string, neighbourUrl: string): Promise<void>
 
 async function connect(connectionString: string): Promise<pg.Client> {
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
-  // A lost connection also fails the query in progress, which is where it is handled.
+  // A lost connection also fails the query in progress, so the error is handled there.
   await client.on('error', () => {}).connect();
   await client.query("set datestyle = 'ISO'; set extra_float_digits = 3; set statement_timeout = 0");
   return client;

@@ -1,6 +1,6 @@
 /**
- * Nothing that was there is lost. Servers of AGORA_HOME are filled in a draft folder, which then takes their place.
- * Other servers are saved to an archive first, and put back from it if the restore fails.
+ * A restore never destroys existing data. Servers in AGORA_HOME are restored into a draft folder, which then replaces
+ * their folders. The user's own servers are first saved to an archive, and rolled back from it on failure.
  */
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { parseEnv, serviceConfigSchema } from '../../kit/config.ts';
@@ -15,7 +15,7 @@ import { SERVERS } from '../servers/index.ts';
 import { isAtLeast, type Server, type ServerName } from '../servers/server.ts';
 import { type Head, readArchive } from './archive.ts';
 import { saveStores } from './backup.ts';
-import { givenUrls, type Surroundings, withServers } from './servers.ts';
+import { type BackupContext, givenUrls, withServers } from './servers.ts';
 import {
   aboutSchema,
   clear,
@@ -23,8 +23,8 @@ import {
   presentReplicas,
   SERVER_OF,
   type Stores,
-  unknownIn,
-  usedOf,
+  storesWithData,
+  unknownNameIn,
   withStores,
 } from './stores.ts';
 
@@ -47,7 +47,7 @@ export async function verify(file: string): Promise<Contents> {
   let unknown: string | undefined;
   const head = await readArchive(file, async (section) => {
     const about = aboutSchema.safeParse(section.about).data;
-    unknown ??= about ? unknownIn(about) : section.path;
+    unknown ??= about ? unknownNameIn(about) : section.path;
     if (about) held.add(SERVER_OF[about.kind]);
   });
   if (unknown || !isAtLeast(packageVersion, head.agora)) {
@@ -61,9 +61,9 @@ export async function verify(file: string): Promise<Contents> {
 
 export async function restore(
   { file, replace }: { file: string; replace: boolean },
-  surroundings: Surroundings,
+  context: BackupContext,
 ): Promise<RestoreReport> {
-  const { settings } = surroundings;
+  const { settings } = context;
   const contents = await verify(file);
   const given = givenUrls(settings);
   const local = SERVERS.filter(({ name }) => !given[name]);
@@ -71,8 +71,8 @@ export async function restore(
   if (!lock) throw new Error(`Agora is running on ${settings.home}. Stop it with \`agora down\` first.`);
   try {
     const replaced = await withStores(given, settings.env, async (outside) => {
-      const used = await checkTarget(outside, local, replace, surroundings);
-      return replaceAll(contents, { outside, local, hasOutsideData: used.length > 0 }, surroundings);
+      const used = await checkTarget(outside, local, replace, context);
+      return replaceAll(contents, { outside, local, hasOutsideData: used.length > 0 }, context);
     });
     return { ...contents, replaced };
   } finally {
@@ -80,12 +80,12 @@ export async function restore(
   }
 }
 
-/** Gives the outside stores that hold data. */
+/** Throws if services run, or if data exists without `replace`. Returns the user's own servers that hold data. */
 async function checkTarget(
   outside: Stores,
   local: readonly Server[],
   replace: boolean,
-  { settings: { home } }: Surroundings,
+  { settings: { home } }: BackupContext,
 ): Promise<ServerName[]> {
   const running = (await outside.nats?.runningServices()) ?? [];
   if (running.length > 0) {
@@ -93,7 +93,7 @@ async function checkTarget(
       `Agora is running on the NATS at NATS_URL (${running.join(', ')}). Stop every service first.`,
     );
   }
-  const used = await usedOf(outside);
+  const used = await storesWithData(outside);
   const places = [
     ...(local.some(({ name }) => readAccess(serverFolder(home, name))) ? [home] : []),
     ...SERVERS.filter(({ name }) => used.includes(name)).map(
@@ -117,9 +117,9 @@ interface Target {
 async function replaceAll(
   { file, stores: held }: Contents,
   { outside, local, hasOutsideData }: Target,
-  surroundings: Surroundings,
+  context: BackupContext,
 ): Promise<string[]> {
-  const { settings, terminal, signal } = surroundings;
+  const { settings, terminal, signal } = context;
   const formerReplicas = await presentReplicas(outside);
   const replicas = parseEnv(replicasSchema, settings.env).AGORA_STREAM_REPLICAS ?? formerReplicas;
   outside.nats?.checkReplicas(replicas);
@@ -131,7 +131,7 @@ async function replaceAll(
   try {
     const filled = local.filter(({ name }) => held.includes(name));
     if (local.length > 0) openDraft(settings.home, filled);
-    await withServers(filled, draft, surroundings, (urls) =>
+    await withServers(filled, draft, context, (urls) =>
       withStores(urls, settings.env, (stores) => fill(stores, file, replicas, signal)),
     );
     await fillOrPutBack(outside, { file, replicas }, { file: saved, replicas: formerReplicas }, signal);
@@ -143,7 +143,7 @@ async function replaceAll(
   return [folder, saved].filter((path) => path !== null);
 }
 
-/** With the home's own ports and passwords, which outside programs know. */
+/** Creates the draft folder. It copies the home's ports and passwords, which outside programs may rely on. */
 function openDraft(home: string, servers: readonly Server[]): void {
   const draft = draftFolder(home);
   rmSync(draft, { recursive: true, force: true });

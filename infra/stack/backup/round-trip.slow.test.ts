@@ -71,7 +71,7 @@ async function start(servers: NodeJS.ProcessEnv) {
   return stack;
 }
 
-function surroundings(servers: NodeJS.ProcessEnv) {
+function context(servers: NodeJS.ProcessEnv) {
   const settings = readSettings({ ...servers, AGORA_HOME: scratchFolder('home') });
   return { settings, terminal: { say() {}, warn() {}, log() {} }, signal: new AbortController().signal };
 }
@@ -174,7 +174,7 @@ beforeAll(async () => {
   lastReply.release();
 
   target = await newServers();
-  await restore({ file, replace: false }, surroundings(target));
+  await restore({ file, replace: false }, context(target));
   restored = await start(target);
 }, 180_000);
 
@@ -248,8 +248,7 @@ test.each(DATABASES)('every table of %s is known to the backup', async (database
 });
 
 test('a restore refuses a running stack and used servers, and puts them back if it fails', async () => {
-  const again = (archive: string, replace: boolean) =>
-    restore({ file: archive, replace }, surroundings(target));
+  const again = (archive: string, replace: boolean) => restore({ file: archive, replace }, context(target));
   const matches = () => query(target.DATABASE_URL, 'select summary from matches order by id');
   await expect(again(file, true)).rejects.toThrow(/Agora is running .*game-engine/);
   await restored.stop();
@@ -295,11 +294,11 @@ test("a restore spares somebody else's table that has the name of one of ours", 
 });
 
 test('a backup does not pass over a store in silence', async () => {
-  const wishes = { file: `${file}.part`, overwrite: false, without: [] };
-  const partly = surroundings({ ...target, MONGODB_URL: '' });
-  await expect(backup(wishes, partly)).rejects.toThrow('Set MONGODB_URL, or pass --without mongodb.');
-  expect(await backup({ ...wishes, without: ['mongodb'] }, partly)).toMatchObject({
+  const options = { file: `${file}.part`, overwrite: false, without: [] };
+  const partly = context({ ...target, MONGODB_URL: '' });
+  await expect(backup(options, partly)).rejects.toThrow('Set MONGODB_URL, or pass --without mongodb.');
+  expect(await backup({ ...options, without: ['mongodb'] }, partly)).toMatchObject({
     stores: ['nats', 'postgres'],
   });
-  await expect(backup(wishes, partly)).rejects.toThrow('pass --overwrite');
+  await expect(backup(options, partly)).rejects.toThrow('pass --overwrite');
 });

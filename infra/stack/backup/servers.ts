@@ -1,4 +1,4 @@
-/** Where each store is: at its URL variable, or else in AGORA_HOME. */
+/** Finds the stores for a backup or restore: at their URL variables, or else by starting the servers in AGORA_HOME. */
 import { serverFolder } from '../home.ts';
 import type { Terminal } from '../logs/terminal.ts';
 import { SERVERS } from '../servers/index.ts';
@@ -9,7 +9,7 @@ import { clearState } from '../state.ts';
 import { Supervisor } from '../supervisor.ts';
 import type { Urls } from './stores.ts';
 
-export interface Surroundings {
+export interface BackupContext {
   settings: Settings;
   terminal: Terminal;
   signal: AbortSignal;
@@ -21,11 +21,11 @@ export function givenUrls({ env }: Settings): Urls {
   );
 }
 
-/** Runs servers, and no service, on the folders in `root`. The caller has taken the home. */
+/** Runs these servers, without services, on the data in `root`. The caller must hold the home's lock. */
 export async function withServers<Value>(
   servers: readonly Server[],
   root: string,
-  { settings, terminal, signal }: Surroundings,
+  { settings, terminal, signal }: BackupContext,
   use: (urls: Urls) => Promise<Value>,
 ): Promise<Value> {
   if (servers.length === 0) return use({});

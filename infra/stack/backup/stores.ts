@@ -1,4 +1,4 @@
-/** The three stores as a whole: capturing, loading and clearing them. */
+/** Captures, loads and clears NATS, Postgres and MongoDB together. */
 import type { Db } from 'mongodb';
 import { z } from 'zod';
 import { MATCH_LOG } from '#contracts';
@@ -29,7 +29,7 @@ export const SERVER_OF: Record<About['kind'], ServerName> = {
 
 export type Urls = Partial<Record<ServerName, string>>;
 
-/** A store that is null is left alone. */
+/** Connections to the stores. A null store is skipped. */
 export interface Stores {
   nats: StreamCopier | null;
   postgres: postgres.DatabaseUrls | null;
@@ -63,23 +63,23 @@ function reach<Value>(title: string, connecting: Promise<Value>): Promise<Value>
 }
 
 /**
- * The stack may be running, so the order is what makes the whole consistent: each store comes before those that
- * it follows, and after a restore it catches up with them. docs/guides/back-up-and-restore.md gives the reason for each step.
+ * The stack may be running, so the order of capture keeps the backup consistent. A store that is derived from another
+ * is captured first, and catches up after a restore. The manual's page on backups explains each step.
  */
 export async function* capture(stores: Stores): AsyncGenerator<Section<About>> {
   const { nats } = stores;
-  const marks = nats ? await streams.markStreams(nats) : new Map();
+  const positions = nats ? await streams.readPositions(nats) : new Map();
   for (const database of postgres.DATABASES) {
     if (stores.postgres) yield* postgres.captureDatabase(database, stores.postgres[database]);
   }
-  if (nats) yield* streams.captureStreams(nats, streams.OTHER_LOGS, marks);
+  if (nats) yield* streams.captureStreams(nats, streams.OTHER_LOGS, positions);
   if (stores.mongodb) yield* mongodb.captureMongo(stores.mongodb);
-  if (nats) yield* streams.captureStreams(nats, streams.ARENA_LOGS, marks, await streams.findCut(nats));
-  if (nats) yield* streams.captureStreams(nats, streams.KEPT_BUCKETS, marks);
+  if (nats) yield* streams.captureStreams(nats, streams.ARENA_LOGS, positions, await streams.findCut(nats));
+  if (nats) yield* streams.captureStreams(nats, streams.KEPT_BUCKETS, positions);
 }
 
-/** What this release does not know of a section, if anything. */
-export function unknownIn(about: About): string | undefined {
+/** The name of a migration, stream or collection in this section that this release does not know, if any. */
+export function unknownNameIn(about: About): string | undefined {
   if (about.kind === 'database') return postgres.unknownMigration(about.database, about.migrations);
   if (about.kind === 'table') return undefined;
   const [name, known] =
@@ -100,7 +100,7 @@ export async function load(stores: Stores, section: Section, replicas: number): 
     await mongodb.loadCollection(stores.mongodb, { ...section, about });
 }
 
-/** Removes what is Agora's. A server of the user's own may hold more, which stays. */
+/** Deletes Agora's streams, tables and collections. Other data on a user's own server stays. */
 export async function clear(stores: Stores): Promise<void> {
   for (const stream of streams.ALL_STREAMS) await stores.nats?.delete(stream);
   for (const database of postgres.DATABASES) {
@@ -109,8 +109,12 @@ export async function clear(stores: Stores): Promise<void> {
   if (stores.mongodb) await mongodb.clearMongo(stores.mongodb);
 }
 
-/** The stores that Agora has run on. */
-export async function usedOf({ nats, postgres: databases, mongodb: db }: Stores): Promise<ServerName[]> {
+/** The stores that hold any of Agora's data. */
+export async function storesWithData({
+  nats,
+  postgres: databases,
+  mongodb: db,
+}: Stores): Promise<ServerName[]> {
   const some = async (checks: Promise<unknown>[]): Promise<boolean> =>
     (await Promise.all(checks)).some(Boolean);
   const used: ServerName[] = [];

@@ -14,13 +14,14 @@ import { type StreamCopier, snapshotHeadSchema } from '../../kit/nats/backup/str
 import { SETTINGS_BUCKET } from '../../kit/nats/streams.ts';
 import type { Section } from './archive.ts';
 
-/** Entries that expire sooner only say who is alive. */
+/** Buckets with a shorter TTL hold only heartbeats and leases, so they are not backed up. */
 const MIN_KEPT_TTL_MS = 60_000;
 const MAX_CUT_TRIES = 10_000;
 
 /**
- * The busiest comes first, so that the least is captured behind the cut. Long texts are not cut: each is stored
- * before its move, so a snapshot taken after the cut has all that are needed.
+ * The arena's logs are restored to one consistent point, the cut (see `findCut`). The busiest log is captured first,
+ * so that it grows least after the cut. The log of long texts needs no cut: a text is stored before the move that
+ * refers to it.
  */
 export const ARENA_LOGS = [MATCH_LOG, TOURNAMENT_LOG, RESULT_LOG, UNUSED_CALL_LOG, LONG_TEXT_LOG].map(
   ({ stream }) => stream,
@@ -39,27 +40,28 @@ export const ALL_STREAMS = [
 
 export const streamAboutSchema = snapshotHeadSchema.extend({
   kind: z.literal('stream'),
-  /** What lies behind this sequence was stored after the cut, and is left out of a restore. */
+  /** Messages after this sequence number were stored after the cut, and a restore leaves them out. */
   cut_seq: z.int().nullable(),
   consumers: z.array(consumerPositionSchema),
 });
 type StreamAbout = z.infer<typeof streamAboutSchema>;
 
-/** Each stream that exists, as it was before anything was captured. */
-export type Marks = Map<string, { firstSeq: number; consumers: ConsumerPosition[] }>;
+/** Each stream's first sequence number and consumer positions, read before the backup captures anything. */
+export type StreamPositions = Map<string, { firstSeq: number; consumers: ConsumerPosition[] }>;
 
-export async function markStreams(nats: StreamCopier): Promise<Marks> {
-  const marks: Marks = new Map();
+export async function readPositions(nats: StreamCopier): Promise<StreamPositions> {
+  const positions: StreamPositions = new Map();
   for (const stream of KEPT_STREAMS) {
     const found = await nats.describe(stream);
-    if (found) marks.set(stream, { firstSeq: found.firstSeq, consumers: await nats.positions(stream) });
+    if (found) positions.set(stream, { firstSeq: found.firstSeq, consumers: await nats.positions(stream) });
   }
-  return marks;
+  return positions;
 }
 
 /**
- * Sequences at which the arena's logs agree. Tournaments begin matches and count them, so neither log may be
- * ahead of the other: MATCHES is read while TOURNAMENTS stands still. The other two only follow MATCHES.
+ * Finds the cut: a last sequence number for each arena log, such that the logs are consistent. Tournaments start
+ * matches and count their results, so MATCHES is read at a moment when TOURNAMENTS does not change. The logs of
+ * results and unused calls are derived from MATCHES, so they may lag behind it.
  */
 export async function findCut(nats: StreamCopier): Promise<Map<string, number>> {
   const end = async ({ stream }: { stream: string }): Promise<[string, number]> => [
@@ -79,25 +81,25 @@ export async function findCut(nats: StreamCopier): Promise<Map<string, number>> 
 export async function* captureStreams(
   nats: StreamCopier,
   streams: readonly string[],
-  marks: Marks,
+  positions: StreamPositions,
   cut?: Map<string, number>,
 ): AsyncGenerator<Section<StreamAbout>> {
   for (const stream of streams) {
-    const mark = marks.get(stream);
-    if (!mark) continue;
+    const position = positions.get(stream);
+    if (!position) continue;
     const { head, chunks } = await nats.snapshot(stream);
-    const { consumers } = mark;
+    const { consumers } = position;
     const about = { kind: 'stream', ...head, cut_seq: cut?.get(stream) ?? null, consumers } as const;
     yield { path: `nats/${stream}`, about, chunks };
-    if (cut) await checkNotPurged(nats, stream, mark);
+    if (cut) await checkNotPurged(nats, stream, position);
   }
 }
 
-/** What history both stored and purged since the marks were taken is in neither its capture nor the log's. */
+/** Events that history stored after Postgres was captured, and then purged from the log, would be in no backup. */
 async function checkNotPurged(
   nats: StreamCopier,
   stream: string,
-  { firstSeq, consumers }: NonNullable<ReturnType<Marks['get']>>,
+  { firstSeq, consumers }: NonNullable<ReturnType<StreamPositions['get']>>,
 ): Promise<void> {
   const purgedSeq = ((await nats.describe(stream))?.firstSeq ?? 0) - 1;
   const storedSeq = consumers.find(({ config }) => config.durable_name.startsWith('history_'))?.seq ?? 0;

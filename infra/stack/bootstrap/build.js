@@ -12,7 +12,7 @@ export function isBuilt() {
 }
 
 export async function build() {
-  // Taken first, so that a file edited during the build makes the build stale.
+  // Take the fingerprint before building, so that a file edited during the build makes the build stale.
   const builtFrom = fingerprint();
   rmSync(join(root, STAMP), { force: true });
   // Any other NODE_ENV would have Vite bundle React's development build.
@@ -25,7 +25,7 @@ export function discardBuild() {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
 }
 
-/** By content and not by time, so that a copy or a change of branch and back costs no build. */
+/** Hashes content rather than timestamps, so that copying a checkout or switching branch and back needs no build. */
 function fingerprint() {
   const hash = createHash('sha256');
   for (const file of sourcesIn('.', (name) => SOURCES.test(name)).sort()) {

@@ -1,6 +1,6 @@
 /**
- * Joins the compiled `agora` command and the solver's thread, and the packages that they load, into a few files. Every
- * service starts through them, and Node takes twice as long over a thousand small modules. They also work unjoined.
+ * Bundles the compiled `agora` command and the solver's worker, with their packages, into a few files. Node takes
+ * twice as long to start a service from a thousand small modules. The code also works without bundling.
  */
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { root } from './checkout.js';
 const ENTRIES = ['infra/cli/main', 'services/analyst/pool/worker'];
 const dist = join(root, 'dist');
 
-/** These look for files or optional packages of their own at run time. */
+/** These packages load files or optional packages at run time, so they stay out of the bundle. */
 const LEFT_APART = /^(@anthropic-ai\/|@fastify\/swagger-ui|(mongodb|pg-native)($|\/))/;
 
 rmSync(join(dist, 'chunks'), { recursive: true, force: true });
@@ -23,7 +23,7 @@ const { output } = await build({
     dir: dist,
     chunkFileNames: 'chunks/[name]-[hash].js',
     keepNames: true,
-    // Node reads them at every start. The licences among them are gathered below.
+    // Comments slow every start. The packages' licences are written to LICENCES.txt below.
     comments: false,
   },
 });

@@ -9,7 +9,7 @@ export const root = fileURLToPath(new URL('../../..', import.meta.url));
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-/** A failure whose message gives the remedy, so it is shown without a stack. */
+/** An error whose message tells the user what to do, so it is shown without a stack trace. */
 export class BootstrapError extends Error {}
 
 /** The text of a file in the checkout, or null when it is missing. */
@@ -22,11 +22,11 @@ export function readIfPresent(path) {
   }
 }
 
-/** Runs npm as one announced step. All output goes to stderr: stdout belongs to the command that follows. */
+/** Runs npm, and prints the step's title and duration. All output goes to stderr, to keep stdout for the command. */
 export async function npmStep(title, args, env = {}) {
   console.error(`${title}…`);
   const startedAt = Date.now();
-  // In a group of its own, because npm hands a signal to its shell and not to what the shell started.
+  // Use a process group, so that a signal reaches the programs that npm's shell started. npm signals only the shell.
   const child = spawn('npm', args, {
     cwd: root,
     env: { ...process.env, ...env },

@@ -3,17 +3,17 @@ import { npmStep, readIfPresent } from './checkout.js';
 const NPM_INSTALL = [
   'install',
   '--no-save',
-  // The build needs these, whatever NODE_ENV or an enclosing `npm install --global` or `npm pack` says.
+  // The next three flags override NODE_ENV and an enclosing `npm install --global` or `npm pack`.
   '--include=dev',
   '--global=false',
   '--dry-run=false',
-  // No dependency needs its script, and our own `prepare` would wait for the lock that we hold.
+  // No dependency needs its install script, and Agora's `prepare` would wait for the lock that this process holds.
   '--ignore-scripts',
   '--no-audit',
   '--no-fund',
 ];
 
-/** Compares the lockfile with the record that npm writes last, so an install by hand counts and half a one does not. */
+/** Compares package-lock.json with the file that npm writes last, so an interrupted install does not count. */
 export function isInstalled() {
   const installed = packagesIn('node_modules/.package-lock.json');
   if (!installed) return false;

@@ -5,10 +5,10 @@ import { root } from './checkout.js';
 
 const LOOPBACK_UP = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
 
-/** Ways into a network namespace, as prefixes of a command. */
+/** Command prefixes that run a command in a new network namespace. */
 const NAMESPACES = [
   ['unshare', '--net', ...LOOPBACK_UP],
-  // A plain user keeps their own id, as Postgres refuses 0, and their new powers only until loopback is up.
+  // For a user other than root: keep the uid, since Postgres refuses 0, and drop capabilities once loopback is up.
   [
     ...['unshare', '--net', '--map-current-user', '--keep-caps', ...LOOPBACK_UP],
     ...['setpriv', '--inh-caps=-all', '--ambient-caps=-all'],
@@ -22,7 +22,7 @@ export function findNamespace() {
 
 /** Builds, installs the servers but those in `without`, runs `installMore`, and only then cuts off the network. */
 export async function testOffline({ project, without, installMore, otherwise }) {
-  // Another suite may be running from a build that is up to date, so that one is left alone.
+  // Do not rebuild an up-to-date build, because another suite may be running from it.
   if (!isBuilt()) await build();
   await installServers(without, installMore);
 
@@ -42,7 +42,7 @@ async function installServers(without, installMore) {
   const { readSettings } = await import('../../../dist/infra/stack/settings.js');
   const options = { settings: readSettings(process.env), onProgress: console.error };
   for (const server of planStack({ runners: 1, without }).servers) {
-    // A folder with no data in it, since data would tie the server to the version that wrote it.
+    // Pass a folder that holds no server data, so that any supported version is accepted.
     await provideBinary(server, import.meta.dirname, options);
   }
   await installMore?.(options);

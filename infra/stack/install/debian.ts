@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import which from 'which';
 import type { Installer, Run } from './installer.ts';
 
-/** The oldest suite whose nats-server is new enough. Its build also runs on the suite before. */
+/** The oldest Debian release whose nats-server is new enough. That build also runs on the release before. */
 const SUITE = 'trixie';
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
 
@@ -34,7 +34,7 @@ async function unpack(packageName: string, folder: string, run: Run): Promise<st
   return join(folder, 'usr/sbin');
 }
 
-/** An apt-get whose package lists, fetched here, and cache are in `scratch`. */
+/** Returns an apt-get that keeps its package lists and cache in `scratch`, after fetching the lists. */
 export async function privateApt(
   scratch: string,
   run: Run,

@@ -36,10 +36,10 @@ export interface Binary {
   version: string;
 }
 
-export interface Order {
+export interface InstallRequest {
   server: ServerInfo;
   requirement: PackageSpec;
-  /** Throws unless the folder holds executables that will do. */
+  /** Throws unless the folder holds suitable executables. */
   verify(binFolder: string): Promise<Binary>;
 }
 
@@ -47,7 +47,7 @@ export function installedBinFolder(tools: string, { installName }: PackageSpec):
   return join(tools, installName, 'bin');
 }
 
-/** The ways to install it, best first. Throws if there is none. */
+/** The installers that can provide the server, best first. Throws if there is none. */
 export function installersFor(
   server: ServerInfo,
   { condaSpec, debianPackage }: PackageSpec,
@@ -66,46 +66,50 @@ export function installersFor(
   return installers;
 }
 
-export async function install(order: Order, options: InstallOptions): Promise<Binary> {
+export async function install(request: InstallRequest, options: InstallOptions): Promise<Binary> {
   const { tools } = options.settings;
-  const installers = installersFor(order.server, order.requirement, options.settings);
-  openToolsFolder(tools, order.server);
+  const installers = installersFor(request.server, request.requirement, options.settings);
+  openToolsFolder(tools, request.server);
 
   const onWait = (): void => options.onProgress(`Waiting for another install into ${tools}...`);
   const lock = await waitForLock(join(tools, 'lock'), onWait, options.signal);
   if (!lock) throw new Error(`Another install into ${tools} has not finished. Stop it, and try again.`);
   try {
-    // Whoever held the lock may have installed the very same.
-    const present = await order.verify(installedBinFolder(tools, order.requirement)).catch(() => null);
-    return present ?? (await tryEach(installers, order, options));
+    // The process that held the lock may just have installed the same server.
+    const present = await request.verify(installedBinFolder(tools, request.requirement)).catch(() => null);
+    return present ?? (await tryEach(installers, request, options));
   } finally {
     lock.release();
   }
 }
 
-async function tryEach(installers: Installer[], order: Order, options: InstallOptions): Promise<Binary> {
+async function tryEach(
+  installers: Installer[],
+  request: InstallRequest,
+  options: InstallOptions,
+): Promise<Binary> {
   const { settings, signal, onProgress } = options;
-  const link = installedBinFolder(settings.tools, order.requirement);
-  const slot = dirname(link);
-  const sweep = (): Promise<void> => rm(slot, { recursive: true, force: true, maxRetries: 3 });
+  const link = installedBinFolder(settings.tools, request.requirement);
+  const folder = dirname(link);
+  const removeFolder = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   const failures: string[] = [];
 
-  await sweep();
+  await removeFolder();
   for (const { name, installInto } of installers) {
-    onProgress(`Installing ${order.server.title} into ${slot} with ${name}...`);
+    onProgress(`Installing ${request.server.title} into ${folder} with ${name}...`);
     let seconds = 0;
     const ticker = setInterval(() => {
       seconds += PROGRESS_EVERY_MS / 1000;
       onProgress(`  still installing (${seconds} s)`);
     }, PROGRESS_EVERY_MS);
     try {
-      await mkdir(slot);
-      const bin = await installInto(join(slot, randomUUID().slice(0, 8)), stepRunner(settings.env, signal));
-      await order.verify(bin);
-      await symlink(relative(slot, bin), link);
-      return await order.verify(link);
+      await mkdir(folder);
+      const bin = await installInto(join(folder, randomUUID().slice(0, 8)), stepRunner(settings.env, signal));
+      await request.verify(bin);
+      await symlink(relative(folder, bin), link);
+      return await request.verify(link);
     } catch (error) {
-      await sweep();
+      await removeFolder();
       signal?.throwIfAborted();
       onProgress(`  ${name} could not provide it`);
       failures.push(`Installing with ${name} failed: ${messageOf(error)}`);

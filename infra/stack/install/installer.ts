@@ -5,14 +5,14 @@ import { indent } from '../errors.ts';
 const STEP_TIMEOUT_MS = 15 * 60_000;
 const MAX_QUOTED_LINES = 4;
 
-/** One way to get one server. */
+/** One way to install a server, such as micromamba or Debian's package. */
 export interface Installer {
   name: string;
-  /** Installs into a folder that does not exist yet, and gives the folder of the executables. */
+  /** Installs into a folder that does not exist yet, and returns the folder of the executables. */
   installInto(folder: string, run: Run): Promise<string>;
 }
 
-/** Runs one step of an install and gives its stdout. */
+/** Runs one command of an install, and returns its stdout. */
 export type Run = (command: string, args: string[], cwd?: string) => Promise<string>;
 
 export function stepRunner(env: NodeJS.ProcessEnv, cancelSignal: AbortSignal | undefined): Run {

@@ -9,7 +9,7 @@ export interface ServerInfo {
   user?: { uid: number; gid: number };
 }
 
-/** Throws, with the remedy, unless the server could be installed there and then run. Changes nothing. */
+/** Throws an error that says what to change, unless the server could be installed in `tools` and run from there. */
 export function checkToolsFolder(tools: string, { user, title }: ServerInfo): void {
   if (!canWriteIn(tools)) throw new Error(`Cannot write to ${tools}. Set AGORA_TOOLS to another folder.`);
   const closed = user && closedAncestor(tools);
@@ -21,7 +21,7 @@ export function checkToolsFolder(tools: string, { user, title }: ServerInfo): vo
   }
 }
 
-/** A server that runs as another user must reach its programs. Of the way there, only this folder is ours to open. */
+/** Creates the folder, and lets a server that runs as another user enter it. Parent folders are never changed. */
 export function openToolsFolder(tools: string, { user }: ServerInfo): void {
   mkdirSync(tools, { recursive: true });
   if (user) chmodSync(tools, statSync(tools).mode | OTHERS_MAY_ENTER);

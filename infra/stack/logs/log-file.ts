@@ -3,7 +3,7 @@ import { OWNER_ONLY_FILE } from '../files.ts';
 
 const MAX_LOG_BYTES = 5 * 1024 * 1024;
 
-/** A file of bounded size. When it is full it becomes `<path>.1`, replacing the one before. */
+/** A log file of bounded size. A full file is renamed to `<path>.1`, replacing the previous one. */
 export class LogFile {
   readonly #path: string;
   readonly #maxBytes: number;

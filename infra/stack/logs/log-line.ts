@@ -20,7 +20,7 @@ const PINO_LEVELS: Record<string, LogLine['level']> = {
   fatal: 'error',
 };
 
-/** On every line, and already told by the label beside it. */
+/** Fields that every log line has. They are hidden, since the terminal shows the time and the service's name. */
 const ROUTINE_FIELDS = new Set(['time', 'pid', 'hostname', 'name', 'service', 'version', 'instance']);
 
 const pinoSchema = z.looseObject({
@@ -30,7 +30,7 @@ const pinoSchema = z.looseObject({
   err: z.object({ message: z.string() }).optional().catch(undefined),
 });
 
-/** Services log pino's JSON on stdout. What reaches stderr is a crash or a refusal to start. */
+/** Services log pino's JSON on stdout. Anything on stderr is a crash or a failed start, so it counts as an error. */
 export function parseServiceLine(line: string, stream: OutputStream): LogLine {
   const record = stream === 'stdout' ? parseJson(line, pinoSchema) : null;
   if (!record) return { level: stream === 'stderr' ? 'error' : 'info', text: line };

@@ -10,32 +10,32 @@ import type { Program } from './program.ts';
 const READY_POLL_MS = 50;
 const SLOW_REPORT_EVERY_MS = 15_000;
 const OUTPUT_FLUSH_MS = 250;
-const MAX_LAST_WORDS = 20;
+const MAX_LAST_ERRORS = 20;
 const GRACE_TICK_MS = 100;
 
-/** What a stopping service sends on its channel. */
+/** A stopping service sends the list of its unfinished calls over the IPC channel. */
 const waitingForSchema = z.array(z.string()).catch([]);
 
 export interface Exit {
   code: number | null;
   /** Completes a sentence: "exited with code 1", "was ended by SIGKILL". */
   summary: string;
-  /** Its final warnings and errors. */
-  lastWords: string;
+  /** The last warnings and errors that the process logged. */
+  lastErrors: string;
 }
 
-type SlowListener = (verdict: string) => void;
+type SlowListener = (message: string) => void;
 
 /** One run of a program. */
 export interface Child {
   identity: Identity | null;
   exited: Promise<Exit>;
-  /** False if it exited first. Throws if it stays unready for too long. */
+  /** Resolves with false if the process exits before it is ready. Rejects if it is not ready in time. */
   becomesReady(onSlow?: SlowListener): Promise<boolean>;
   stop(): Promise<void>;
-  /** The work that it last said it must finish before it stops. */
+  /** The calls that the process must finish before it stops, as it last reported them. */
   waitingFor(): string[];
-  /** Closes its channel, so that it waits no longer for the work that it has under way. */
+  /** Closes the IPC channel, which tells a service to abort its unfinished calls. */
   hurry(): void;
   kill(): Promise<void>;
 }
@@ -45,32 +45,32 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
     cwd: program.cwd,
     env: program.env,
     ...program.user,
-    // In a process group of its own, it is spared the terminal's Ctrl-C and can be stopped in its turn.
+    // In its own process group the child does not get the terminal's Ctrl-C, so the supervisor controls stop order.
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe', program.fd3 ?? 'ignore'],
   });
 
-  const lastWords: string[] = [];
+  const lastErrors: string[] = [];
   for (const stream of ['stdout', 'stderr'] as const) {
     forEachLine(child[stream], (raw) => {
       const line = program.parseLine(raw, stream);
-      if (line.level !== 'info' && lastWords.push(line.text) > MAX_LAST_WORDS) lastWords.shift();
+      if (line.level !== 'info' && lastErrors.push(line.text) > MAX_LAST_ERRORS) lastErrors.shift();
       onLine(raw, line);
     });
   }
 
   let running = true;
   const closed = new Promise((resolve) => child.once('close', resolve));
-  const exited = new Promise<Omit<Exit, 'lastWords'>>((resolve) => {
+  const exited = new Promise<Omit<Exit, 'lastErrors'>>((resolve) => {
     child.on('error', (error) => resolve({ code: null, summary: `could not be run (${error.message})` }));
     child.once('exit', (code, signal) =>
       resolve({ code, summary: signal ? `was ended by ${signal}` : `exited with code ${code}` }),
     );
   }).then(async (exit) => {
     running = false;
-    // Its own children may hold the pipes open for long.
+    // Wait only briefly for the last output, because the process's own children may keep the pipes open.
     await Promise.race([closed, delay(OUTPUT_FLUSH_MS)]);
-    return { ...exit, lastWords: lastWords.join('\n') };
+    return { ...exit, lastErrors: lastErrors.join('\n') };
   });
 
   let waitingFor: string[] = [];
@@ -82,7 +82,7 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
 
   async function end(signal: NodeJS.Signals): Promise<void> {
     child.kill(signal);
-    // Counted in ticks, so that the time for which we were suspended ourselves is not held against it.
+    // Count ticks rather than clock time, so that the grace period pauses while the supervisor is suspended.
     const watchdog = setInterval(() => {
       idleMs += GRACE_TICK_MS;
       if (idleMs >= program.stop.graceMs) child.kill('SIGKILL');
@@ -103,8 +103,8 @@ export function launch(program: Program, onLine: (raw: string, line: LogLine) =>
   };
 }
 
-export function describeExit(label: string, { summary, lastWords }: Exit): string {
-  return lastWords ? `${label} ${summary}:\n${indent(lastWords)}` : `${label} ${summary}.`;
+export function describeExit(label: string, { summary, lastErrors }: Exit): string {
+  return lastErrors ? `${label} ${summary}:\n${indent(lastErrors)}` : `${label} ${summary}.`;
 }
 
 async function probeWhile(running: () => boolean, program: Program, onSlow?: SlowListener): Promise<boolean> {
@@ -116,11 +116,11 @@ async function probeWhile(running: () => boolean, program: Program, onSlow?: Slo
       return true;
     } catch (error) {
       const waitedMs = performance.now() - startedAt;
-      const verdict = `not ready after ${Math.floor(waitedMs / 1000)} s: ${messageOf(error)}`;
-      if (waitedMs > program.readyWithinMs) throw new Error(`${program.label} is ${verdict}`);
+      const message = `not ready after ${Math.floor(waitedMs / 1000)} s: ${messageOf(error)}`;
+      if (waitedMs > program.readyWithinMs) throw new Error(`${program.label} is ${message}`);
       if (waitedMs > nextReportMs) {
         nextReportMs += SLOW_REPORT_EVERY_MS;
-        onSlow?.(verdict);
+        onSlow?.(message);
       }
     }
     await delay(READY_POLL_MS);

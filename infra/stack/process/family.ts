@@ -21,7 +21,7 @@ export function familyOf(pid: number): Listed[] {
     }),
   );
   const family = all.filter((each) => each.pid === pid);
-  // An array's iterator also visits what is added on the way, so this reaches every generation.
+  // The loop also visits the entries that it appends, so it reaches every generation.
   for (const member of family) family.push(...all.filter(({ parent }) => parent === member.pid));
   return family;
 }

@@ -11,7 +11,7 @@ export interface Program {
   cwd: string;
   env: NodeJS.ProcessEnv;
   user?: { uid: number; gid: number };
-  /** The program's file descriptor 3: a channel that closes when we die, or one of our own descriptors. */
+  /** The program's file descriptor 3: an IPC channel that closes if the supervisor dies, or an open file. */
   fd3?: 'ipc' | number;
   stop: StopRule;
   /** Resolves if the program is ready now, and rejects with the reason if not. */
@@ -23,7 +23,7 @@ export interface Program {
 interface StopRule {
   stage: StopStage;
   signal: 'SIGTERM' | 'SIGINT';
-  /** After this long it is killed. The time starts again whenever it reports work that it waits for. */
+  /** The program gets SIGKILL after this long. The timer restarts whenever it reports unfinished work. */
   graceMs: number;
 }
 

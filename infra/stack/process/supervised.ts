@@ -11,14 +11,14 @@ import type { Program } from './program.ts';
 const MAX_START_ATTEMPTS = 4;
 const FIRST_RESTART_DELAY_MS = 100;
 const MAX_RESTART_DELAY_MS = 10_000;
-/** A run of this length was no crash loop, and the backoff starts afresh. */
+/** If a process ran at least this long before it died, the restart backoff is reset. */
 const STEADY_RUN_MS = 5_000;
 
 export function restartDelayMs(failuresInARow: number): number {
   return exponentialBackoffMs(failuresInARow, FIRST_RESTART_DELAY_MS, MAX_RESTART_DELAY_MS);
 }
 
-export interface Surroundings {
+export interface SupervisedOptions {
   logs: string;
   terminal: Terminal;
   /** Called whenever the program has a new process. */
@@ -28,17 +28,17 @@ export interface Surroundings {
 /** Keeps one program running until told to stop. */
 export class Supervised {
   readonly program: Program;
-  readonly #surroundings: Surroundings;
+  readonly #options: SupervisedOptions;
   readonly #logFile: LogFile;
   readonly #stopping = new AbortController();
   #child: Child | null = null;
   #wasReady = false;
   #stopped: Promise<void> | undefined;
 
-  constructor(program: Program, surroundings: Surroundings) {
+  constructor(program: Program, options: SupervisedOptions) {
     this.program = program;
-    this.#surroundings = surroundings;
-    this.#logFile = new LogFile(join(surroundings.logs, `${program.label}.log`));
+    this.#options = options;
+    this.#logFile = new LogFile(join(options.logs, `${program.label}.log`));
   }
 
   get identity(): Identity | null {
@@ -49,18 +49,18 @@ export class Supervised {
     return this.#child?.waitingFor() ?? [];
   }
 
-  /** Resolves once the program is ready, and restarts it from then on. Rejects if it never gets there. */
+  /** Resolves once the program is ready, and restarts it whenever it dies after that. Rejects if it fails to start. */
   async start(): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       this.#stopping.signal.throwIfAborted();
       const child = this.#launch();
-      if (await child.becomesReady((verdict) => this.#warn(verdict))) {
+      if (await child.becomesReady((message) => this.#warn(message))) {
         this.#wasReady = true;
         void this.#keepRunning(child);
         return;
       }
       const exit = await child.exited;
-      if (exit.code === EXIT_BAD_CONFIG && exit.lastWords) throw new Error(exit.lastWords);
+      if (exit.code === EXIT_BAD_CONFIG && exit.lastErrors) throw new Error(exit.lastErrors);
       if (attempt === MAX_START_ATTEMPTS) throw new Error(describeExit(this.program.label, exit));
       await pause(restartDelayMs(attempt), this.#stopping.signal);
     }
@@ -68,13 +68,13 @@ export class Supervised {
 
   async stop(): Promise<void> {
     this.#stopping.abort();
-    // Only one signal, since a second would end a service in mid-call.
+    // Send the signal only once, because a second one makes a service exit during a model call.
     this.#stopped ??= this.#child?.stop();
     await this.#stopped;
     this.#logFile.close();
   }
 
-  /** Only one that is being stopped. Any other would stop out of its turn. */
+  /** Does nothing unless the program is being stopped, because hurrying would stop it before its stop stage. */
   hurry(): void {
     if (this.#stopping.signal.aborted) this.#child?.hurry();
   }
@@ -97,14 +97,14 @@ export class Supervised {
   #launch(): Child {
     this.#child = launch(this.program, (raw, line) => {
       this.#logFile.append(raw);
-      // The errors of a failed start are told once, by `start`, rather than once per attempt.
-      if (this.#wasReady || line.level !== 'error') this.#surroundings.terminal.log(this.program.label, line);
+      // Errors during a failed start are reported once, by `start`, rather than once per attempt.
+      if (this.#wasReady || line.level !== 'error') this.#options.terminal.log(this.program.label, line);
     });
-    this.#surroundings.onLaunch();
+    this.#options.onLaunch();
     return this.#child;
   }
 
   #warn(text: string): void {
-    this.#surroundings.terminal.log(this.program.label, { level: 'warn', text });
+    this.#options.terminal.log(this.program.label, { level: 'warn', text });
   }
 }

@@ -20,8 +20,8 @@ export function readAccess(folder: string): Access<string> | null {
   return readJsonFile(accessFile(folder), accessSchema);
 }
 
-/** A server's port and passwords, kept beside its data. The port changes only if another program has taken it. */
-export async function settleAccess<Login extends string>(
+/** Reads or creates a server's port and passwords. The port changes only if another program has taken it. */
+export async function loadOrCreateAccess<Login extends string>(
   folder: string,
   logins: readonly Login[],
   reservedPort: number,
@@ -36,7 +36,7 @@ export async function settleAccess<Login extends string>(
   return { port, passwords: passwords as Record<Login, string> };
 }
 
-/** NATS reads a password as configuration, where one that starts with a digit would be a number. */
+/** Starts with a letter, because NATS's configuration parser reads a value that starts with a digit as a number. */
 export function newPassword(): string {
   return `p${randomBytes(PASSWORD_BYTES).toString('hex')}`;
 }

@@ -12,7 +12,7 @@ const VERSION_TIMEOUT_MS = 20_000;
 
 export interface Search {
   binary: Binary | null;
-  /** Why each copy that was found will not do. */
+  /** For each executable that was found and rejected, the reason. */
   passedOver: string[];
 }
 
@@ -38,7 +38,7 @@ export async function findBinary(
   return { binary: null, passedOver };
 }
 
-/** A binary that can open the data in `folder`, installed first if need be. */
+/** Returns a binary that can open the data in `folder`, and installs one if none is found. */
 export async function provideBinary(
   server: Server,
   folder: string,
@@ -72,14 +72,14 @@ export function explainMissing(server: Server, requirement: Requirement, reasons
   ].join('\n');
 }
 
-/** Throws unless the install is whole, runs for the user who will run it, and has a version that will do. */
+/** Throws unless the executable and its companions run as the server's user, and the version is accepted. */
 async function examine(
   found: string,
   server: Server,
   requirement: Requirement,
   settings: Settings,
 ): Promise<Binary> {
-  // Companions sit beside the real file, not beside a link to it. A version manager's shim must keep its name.
+  // Follow symlinks only to find companions. A version manager's shim stops working if called by another name.
   const path = server.companions.length > 0 ? await realpath(found) : found;
   const companions = server.companions.map((name) => join(dirname(path), name));
   const [version = ''] = await Promise.all(

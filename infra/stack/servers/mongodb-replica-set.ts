@@ -11,20 +11,20 @@ const GIVEN_SERVER_TIMEOUT_MS = 5_000;
 interface Login {
   username: string;
   password: string;
-  /** The database that knows the user. */
+  /** The database in which the user is defined. */
   source: string;
 }
 
 /**
- * Takes a lone mongod one step towards being a replica set with a login, which change streams and transactions
- * need. Rejects until it is one, so call it again; it picks up wherever an earlier start was interrupted.
+ * Makes a single mongod a replica set with a login. Change streams and transactions need a replica set. Rejects until
+ * mongod is the primary, so call it repeatedly. Each call continues where the last one stopped.
  */
 export async function formReplicaSet(name: string, host: string, login: Login, key: string): Promise<void> {
   try {
     await withAdmin(host, login, (admin) => becomePrimary(admin, name, host));
   } catch (error) {
     if (codeOf(error) !== AUTHENTICATION_FAILED) throw error;
-    // It has no user yet. Whoever holds the key file may log in as a member of the replica set.
+    // MongoDB has no user yet. The key file's content is the password of the internal `__system` user.
     await withAdmin(host, { username: '__system', password: key, source: 'local' }, async (admin) => {
       await becomePrimary(admin, name, host);
       await admin.command({ createUser: login.username, pwd: login.password, roles: ['root'] });
@@ -47,7 +47,7 @@ async function becomePrimary(admin: Db, name: string, host: string): Promise<voi
     await admin.command({ replSetGetStatus: 1 });
   } catch (error) {
     if (codeOf(error) === NOT_YET_INITIATED) await admin.command({ replSetInitiate: config });
-    // The set remembers its member by port, and the port has changed.
+    // The replica set's stored configuration names the member by its old port, so replace the configuration.
     else if (codeOf(error) === NOT_A_MEMBER) await admin.command({ replSetReconfig: config, force: true });
     else throw error;
   }

@@ -5,21 +5,21 @@ import { serverEnv } from '../environment.ts';
 import { OWNER_ONLY_FILE, parseJson, readIfPresent } from '../files.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
-import { settleAccess } from './access.ts';
+import { loadOrCreateAccess } from './access.ts';
 import { type PreparedServer, type Requirement, SERVER_EXIT_MS, type Server, versionRule } from './server.ts';
 
 const OLDEST_SERIES = '7.0';
 const INSTALLED_SERIES = '8.0';
 const REPLICA_SET = 'agora';
-/** Left alone, it takes half of the memory and a twentieth of the disk. */
+/** By default, MongoDB takes half of the memory for its cache and 5% of the disk for its oplog. */
 const CACHE_GB = 0.25;
 const OPLOG_MB = 1024;
-/** A coordinator that freezes inside a transaction holds its mission for this long. */
+/** A coordinator that freezes inside a transaction blocks writes to that mission for at most this long. */
 const MAX_TRANSACTION_SECONDS = 10;
-/** Shorter than for the other servers, since the stack can do without this one. */
+/** The timeout is shorter than for the other servers, because the stack can run without MongoDB. */
 const READY_WITHIN_MS = 45_000;
 
-/** Records which release series made the data, since the others may refuse it. */
+/** Records which MongoDB release series wrote the data, because another series may refuse to open it. */
 const seriesFile = (folder: string): string => join(folder, 'series');
 
 export const mongodb: Server = {
@@ -40,7 +40,7 @@ export const mongodb: Server = {
   },
 
   async prepare(binary, folder, settings): Promise<PreparedServer> {
-    const { port, passwords } = await settleAccess(folder, ['agora', 'replicaSet'], settings.port);
+    const { port, passwords } = await loadOrCreateAccess(folder, ['agora', 'replicaSet'], settings.port);
     const data = join(folder, 'data');
     const keyFile = join(folder, 'replica-set.key');
     mkdirSync(data, { recursive: true });
@@ -61,11 +61,11 @@ export const mongodb: Server = {
           '--nounixsocket',
           `--replSet=${REPLICA_SET}`,
           `--keyFile=${keyFile}`,
-          // Or until the first user exists, anyone on this machine could create it.
+          // Otherwise anyone on this machine could create the first user.
           '--setParameter=enableLocalhostAuthBypass=false',
           `--wiredTigerCacheSizeGB=${CACHE_GB}`,
           `--oplogSize=${OPLOG_MB}`,
-          // There is no other member to hand over to.
+          // Shut down at once: the replica set has no other member that could become primary.
           '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
           `--setParameter=transactionLifetimeLimitSeconds=${MAX_TRANSACTION_SECONDS}`,
           '--quiet',
@@ -95,7 +95,7 @@ export const mongodb: Server = {
 
 const logSchema = z.object({ s: z.string(), msg: z.string(), attr: z.unknown().optional() });
 
-/** Its warnings are advice on tuning a production host, so only errors stand out. */
+/** MongoDB's warnings are advice on tuning a production host, so they are logged as info. */
 function parseLine(line: string): LogLine {
   const record = parseJson(line, logSchema);
   if (!record) return { level: 'error', text: line };

@@ -5,7 +5,7 @@ import { packageRoot } from '../../kit/package-root.ts';
 import { serverEnv } from '../environment.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
-import { settleAccess } from './access.ts';
+import { loadOrCreateAccess } from './access.ts';
 import {
   isAtLeast,
   PROBE_TIMEOUT_MS,
@@ -41,7 +41,7 @@ export const nats: Server = {
         "AGORA_STREAM_REPLICAS is above 1, but Agora's own NATS is a single server. Unset it, or set NATS_URL to a cluster (docs/guides/run-a-nats-cluster.md).",
       );
     }
-    const { port, passwords } = await settleAccess(folder, ['agora', 'outside'], settings.port);
+    const { port, passwords } = await loadOrCreateAccess(folder, ['agora', 'outside'], settings.port);
     return {
       url: nats.urlOf({ port, passwords }),
       publicUrl: `nats://outside:${passwords.outside}@${LOOPBACK}:${port}`,
@@ -66,7 +66,7 @@ export const nats: Server = {
 
   urlOf: ({ port, passwords }) => `nats://agora:${passwords.agora}@${LOOPBACK}:${port}`,
 
-  // Of someone else's NATS we know only the services' login, which is not for outsiders.
+  // For the user's own NATS, the URL holds the services' login, so remove the login before showing the URL.
   addresses: (url, publicUrl) => ({ natsUrl: publicUrl ?? url?.replace(/[^/,]*@/g, '') ?? null }),
 };
 
@@ -82,7 +82,7 @@ async function awaitGreeting(port: number): Promise<void> {
 
 function parseLine(line: string): LogLine {
   const [, tag, text = line] = /^\[\d+\] \S+ \S+ \[(\w{3})\] (.*)$/.exec(line) ?? [];
-  // The passwords are random and come from the environment, so that warning does not apply.
+  // NATS warns about plaintext passwords, but Agora's are random and are passed in the environment.
   if (tag === 'INF' || text.startsWith('Plaintext passwords')) return { level: 'info', text };
   return { level: tag === 'WRN' ? 'warn' : 'error', text };
 }

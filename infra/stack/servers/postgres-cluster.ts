@@ -30,9 +30,9 @@ const INITDB_TIMEOUT_MS = 120_000;
 export const POSTGRES_USER = runsAsRoot ? { uid: NOBODY, gid: NOBODY } : undefined;
 
 export interface Cluster {
-  /** The data folder as Postgres must name it. */
+  /** The path by which the Postgres process reaches the data folder. */
   dataPath: string;
-  /** To be passed as its file descriptor 3. */
+  /** The open data folder, which Postgres must be given as file descriptor 3. Only set under root. */
   fd: number | undefined;
 }
 
@@ -51,16 +51,16 @@ export function clusterMajor(folder: string): string | null {
 export async function openCluster(folder: string, creation: Creation): Promise<Cluster> {
   const root = join(folder, 'cluster');
   mkdirSync(root, { recursive: true, mode: OWNER_ONLY_FOLDER });
-  const fd = POSTGRES_USER && (await handOver(root));
+  const fd = POSTGRES_USER && (await openForNobody(root));
   const visibleRoot = fd === undefined ? root : '/proc/self/fd/3';
 
   if (clusterMajor(folder) === null) await createCluster(root, visibleRoot, fd, creation);
-  // After a crash or a reboot it may name a pid that is now someone else's, and Postgres would not start.
+  // After a crash or a reboot the pid file may name an unrelated process, and Postgres would refuse to start.
   rmSync(join(root, 'data/postmaster.pid'), { force: true });
   return { dataPath: join(visibleRoot, 'data'), fd };
 }
 
-async function handOver(root: string): Promise<number> {
+async function openForNobody(root: string): Promise<number> {
   if (process.platform !== 'linux') {
     throw new Error('PostgreSQL refuses to run as root. Run Agora as an ordinary user, or set DATABASE_URL.');
   }
@@ -68,7 +68,7 @@ async function handOver(root: string): Promise<number> {
   return openSync(root, 'r');
 }
 
-/** Built under another name and then renamed, so that an interrupted initdb leaves no half-made cluster. */
+/** Creates the cluster in a draft folder and renames it, so that an interrupted initdb leaves no half-made cluster. */
 async function createCluster(
   root: string,
   visibleRoot: string,
@@ -78,7 +78,7 @@ async function createCluster(
   for (const name of readdirSync(root)) {
     if (name.startsWith('draft-')) rmSync(join(root, name), { recursive: true, force: true, maxRetries: 3 });
   }
-  // The initdb of a killed run may still be writing, so each run has names of its own.
+  // The initdb of a killed run may still be writing, so each run uses its own file names.
   const draft = `draft-${process.pid}`;
   const passwordFile = join(root, `${draft}.password`);
   writeFileSync(passwordFile, password, { mode: OWNER_ONLY_FILE, flag: 'wx' });

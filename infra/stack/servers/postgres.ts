@@ -3,7 +3,7 @@ import pg from 'pg';
 import { serverEnv } from '../environment.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
-import { settleAccess } from './access.ts';
+import { loadOrCreateAccess } from './access.ts';
 import { clusterMajor, openCluster, POSTGRES_USER } from './postgres-cluster.ts';
 import {
   PROBE_TIMEOUT_MS,
@@ -38,7 +38,7 @@ export const postgres: Server = {
   },
 
   async prepare(binary, folder, settings): Promise<PreparedServer> {
-    const { port, passwords } = await settleAccess(folder, ['agora'], settings.port);
+    const { port, passwords } = await loadOrCreateAccess(folder, ['agora'], settings.port);
     const env = { ...serverEnv(settings.env), LC_ALL: 'C' };
     const cluster = await openCluster(folder, {
       initdb: join(binary.path, '../initdb'),
@@ -57,7 +57,7 @@ export const postgres: Server = {
         env,
         user: POSTGRES_USER,
         fd3: cluster.fd,
-        // On SIGTERM it would wait for every client to leave.
+        // On SIGTERM, Postgres would wait for every client to disconnect.
         stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
         probe: () => ensureDatabase(new URL('/postgres', url).href),
         readyWithinMs: SERVER_READY_MS,
@@ -77,7 +77,7 @@ async function ensureDatabase(adminUrl: string): Promise<void> {
     ssl: false,
     connectionTimeoutMillis: PROBE_TIMEOUT_MS,
   });
-  // A lost connection also fails the query in progress, which is where it is handled.
+  // A lost connection also fails the query in progress, so the error is handled there.
   client.on('error', () => {});
   await client.connect();
   try {
@@ -88,7 +88,7 @@ async function ensureDatabase(adminUrl: string): Promise<void> {
   }
 }
 
-/** Postgres calls it FATAL whenever it turns one client away. That client reports it, if it matters. */
+/** Postgres also logs FATAL when it only rejects one client. Such lines are not shown as errors. */
 const ABOUT_ONE_CLIENT =
   /^(the database system is|terminating connection|connection to client lost|database ".*" does not exist)/;
 

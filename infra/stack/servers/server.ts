@@ -12,42 +12,42 @@ export const SERVER_EXIT_MS = 10_000;
 export const SERVER_READY_MS = 5 * 60_000;
 export const PROBE_TIMEOUT_MS = 2_000;
 
-/** How to find, install and run one of the servers that Agora stands on. */
+/** How to find, install and run one of the servers that Agora needs: NATS, Postgres or MongoDB. */
 export interface Server {
   name: ServerName;
   title: string;
-  /** Names a server to use instead of ours, and tells the services where it is. */
+  /** The variable that gives services the server's URL. If the user sets it, Agora starts no server of its own. */
   urlVariable: string;
-  /** The stack runs on when an optional server cannot be had. */
+  /** If an optional server cannot be installed or started, the stack runs without it. */
   optional: boolean;
   executable: string;
-  /** Programs that a whole install has beside the executable. */
+  /** Other programs that must be in the executable's folder, such as Postgres's initdb. */
   companions: string[];
-  /** Who runs it, when that is not us. */
+  /** The system user to run the server as, if not the current one. */
   user?: Program['user'];
   /** The versions that can open the data in this folder. */
   requirement(folder: string): Requirement;
-  /** Readies the folder, picks a port, and says how to run the server there. */
+  /** Prepares the data folder, picks a port, and returns how to run the server there. */
   prepare(binary: Binary, folder: string, settings: Settings): Promise<PreparedServer>;
-  /** The services' URL, while it runs with this port and these passwords. */
+  /** The URL with which services connect, given the server's port and passwords. */
   urlOf(access: Access<'agora'>): string;
-  /** Rejects, with the reason, if the server that `urlVariable` names will not do. */
+  /** Rejects with the reason if the user's own server at `urlVariable` is unsuitable. */
   checkGiven?(url: string): Promise<void>;
-  /** What `agora status` tells of it. */
+  /** The server's addresses, as `agora status` shows them. */
   addresses(url: string | null, publicUrl?: string): Partial<State>;
 }
 
 export interface Requirement extends PackageSpec {
-  /** Follows the title: "2.10.23 or newer". */
+  /** The accepted versions in words, such as "2.10.23 or newer". */
   description: string;
   accepts(version: string): boolean;
 }
 
 export interface PreparedServer {
   program: Program;
-  /** For the services. */
+  /** The URL with the services' login. */
   url: string;
-  /** For people and outside programs, where they have a login of their own. */
+  /** The URL with the restricted login for outside programs, if the server has one. */
   publicUrl?: string;
 }
 

@@ -1,4 +1,4 @@
-/** A mission in one screen, for someone who has been away. It reads and prints nothing itself. */
+/** Builds the one-screen summary that `agora mission status` prints. This module does no I/O. */
 import {
   hasMissionEnded,
   type MissionView,
@@ -21,14 +21,14 @@ const MAX_LINE_CHARS = 160;
 interface Wait {
   on: 'you' | 'provider' | 'runner' | 'agent';
   what: string;
-  /** The command that ends it. */
+  /** The command with which the user can end the wait. */
   remedy?: string;
 }
 
-interface Account
+interface StatusReport
   extends Pick<MissionView, 'missionId' | 'title' | 'status' | 'caveats' | 'result'>,
     Spending {
-  /** How many have each status. */
+  /** The number of tasks with each status. */
   tasks: Record<string, number>;
   waitsFor: Wait[];
   /** Oldest first. */
@@ -36,12 +36,12 @@ interface Account
 }
 
 /** `activity` is newest first. */
-export function accountOf(
+export function statusReportOf(
   view: MissionView,
   roles: readonly RoleOffer[],
   activity: readonly SquadEvent[],
   hints: Hints,
-): Account {
+): StatusReport {
   const { missionId, title, status, caveats, result } = view;
   const counts = taskStatusSchema.options.map(
     (each) => [each, view.tasks.filter((task) => task.status === each).length] as const,
@@ -64,8 +64,8 @@ export function accountOf(
   };
 }
 
-export function accountText(
-  { tasks, waitsFor, recent, result }: Account,
+export function statusReportText(
+  { tasks, waitsFor, recent, result }: StatusReport,
   view: MissionView,
   now: number,
 ): string {

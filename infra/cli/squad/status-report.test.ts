@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS, type MissionView, type RoleOffer } from '#contracts';
-import { accountOf } from './account.ts';
 import { Hints } from './hints.ts';
+import { statusReportOf } from './status-report.ts';
 
 const ROLES = [{ role: 'director', problem: 'A_KEY is not set.' }] as RoleOffer[];
 
@@ -17,7 +17,7 @@ function waitsOf(director: object, mission: object = {}) {
     agents: [{ agentId: 'd', name: 'director', type: 'director', ...director }],
     ...mission,
   } as unknown as MissionView;
-  return accountOf(view, ROLES, [], new Hints()).waitsFor.map((wait) => Object.values(wait).join(' | '));
+  return statusReportOf(view, ROLES, [], new Hints()).waitsFor.map((wait) => Object.values(wait).join(' | '));
 }
 
 test.each([

@@ -1,4 +1,4 @@
-import type { Surroundings } from '../../stack/backup/servers.ts';
+import type { BackupContext } from '../../stack/backup/servers.ts';
 import { readSettings } from '../../stack/settings.ts';
 import { openTerminal } from '../terminal/stack-terminal.ts';
 import { stopRequest } from '../terminal/stop-request.ts';
@@ -6,7 +6,7 @@ import { stopRequest } from '../terminal/stop-request.ts';
 const TITLES = { nats: 'NATS', postgres: 'PostgreSQL', mongodb: 'MongoDB' };
 
 /** Progress goes to stderr, which leaves stdout to the result. */
-export function surroundings(): Surroundings {
+export function backupContext(): BackupContext {
   const terminal = { ...openTerminal({ verbose: false }), say: console.error };
   return { settings: readSettings(process.env), terminal, signal: stopRequest() };
 }

@@ -5,18 +5,18 @@ import type { CommonOptions } from '../api/stack-options.ts';
 import { jsonText } from '../terminal/text.ts';
 import { Hints } from './hints.ts';
 
-/** What every squad command works with. */
-export interface Terminal {
+/** The API client and output settings that every squad command uses. */
+export interface SquadContext {
   api: ApiClient;
   hints: Hints;
   json: boolean;
 }
 
-export async function openTerminal(options: CommonOptions): Promise<Terminal> {
+export async function openContext(options: CommonOptions): Promise<SquadContext> {
   return { api: await connect(options), hints: new Hints(process.env, options), json: options.json ?? false };
 }
 
-export function print({ json }: Terminal, value: unknown, text: string): void {
+export function print({ json }: SquadContext, value: unknown, text: string): void {
   console.log(json ? jsonText(value) : text);
 }
 
