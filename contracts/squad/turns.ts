@@ -51,34 +51,31 @@ export const CLAIM_TURN = squadRequest(
 
 export const RENEW_LEASE = squadRequest('renew-lease', leased, z.null());
 
-/**
- * The context packet, as the user message that opens a turn. For a `fresh` conversation it is whole; for one
- * that goes on it holds what is new. It counts as the announcement of the mail that it lists.
- */
-export const READ_CONTEXT = squadRequest(
-  'context',
-  leased.extend({ fresh: z.boolean(), stepId: z.uuid().optional() }),
-  z.string(),
-);
-
-/** `[MAIL]` lines for what came since the last ones, or ''. Repeating a `stepId` gives the same lines. */
-export const TAKE_NOTICES = squadRequest('notices', leased.extend({ stepId: z.uuid() }), z.string());
-
 /** Saves an automatic checkpoint, if the agent has done anything since its last. */
 export const SAVE_PROGRESS = squadRequest('save-progress', leased, z.null());
 
 const callRef = leased.extend({ callId: z.string().min(1).max(MAX_TITLE_CHARS) });
 
-/** Asked before every model call. False means that the agent must stop here: end the turn as `interrupted`. */
-export const BEGIN_CALL = squadRequest('begin-call', callRef, z.boolean());
+/**
+ * What the model is told before a call. `context` is the context packet, which opens a turn. `mail` is a `[MAIL]`
+ * line for each new message. `none` is for a call that cannot carry a new message, such as a web search.
+ */
+const stepNewsSchema = z.enum(['context', 'mail', 'none']);
+export type StepNews = z.infer<typeof stepNewsSchema>;
 
 /**
- * BEGIN_CALL and, in the same transaction, what that call must hear: the context packet if it opens the turn,
- * or else the notices. Null means no.
+ * Sent before every model call. One transaction allows the call and answers with the news for the model, or ''.
+ * Null means that the call is not allowed, and the runner must end the turn as `interrupted`.
  */
 export const BEGIN_STEP = squadRequest(
   'begin-step',
-  callRef.extend({ opening: z.object({ fresh: z.boolean() }).nullable() }),
+  callRef.extend({
+    news: stepNewsSchema,
+    isFresh: z
+      .boolean()
+      .optional()
+      .describe('The conversation is new, so it needs the whole context packet.'),
+  }),
   z.string().nullable(),
 );
 
@@ -188,7 +185,7 @@ const reason = z.string().max(MAX_NOTE_CHARS);
 export const turnEndSchema = z.discriminatedUnion('kind', [
   /** The model ended its reply, or a tool ended the turn. */
   z.object({ kind: z.literal('finished') }),
-  /** It has more to do: BEGIN_CALL said no, the runner is stopping, or the context must start afresh. */
+  /** It has more to do: BEGIN_STEP was refused, the runner is stopping, or the context must start afresh. */
   z.object({ kind: z.literal('interrupted') }),
   /** The provider is down, or a rate or usage limit is reached. It is waited out. */
   z.object({ kind: z.literal('outage'), reason, retryAfterMs: z.number().optional() }),

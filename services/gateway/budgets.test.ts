@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import {
-  BEGIN_CALL,
+  BEGIN_STEP,
   CLAIM_TURN,
   DEFAULT_LIMITS,
   END_CALL,
@@ -109,7 +109,7 @@ async function beginCall(missionId: string) {
     { timeout: 30_000, interval: 1 },
   );
   const call = { lease: grant.lease, callId: 'one' };
-  valueOrThrow(await ask(bus, BEGIN_CALL, call));
+  valueOrThrow(await ask(bus, BEGIN_STEP, { ...call, news: 'none' }));
   const usage = { model: 'model', inputTokens: 1, outputTokens: 1 };
   return {
     grant,

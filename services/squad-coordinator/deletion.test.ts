@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import {
   APPEND_TRANSCRIPT,
-  BEGIN_CALL,
+  BEGIN_STEP,
   CALL_TOOL,
   CREATE_MISSION,
   DEFAULT_MISSION_ID,
@@ -30,7 +30,7 @@ async function filledMission(marker: string) {
   await must(START_SESSION, { lease, sessionId: 's', format: 'test', because: null });
   await must(APPEND_TRANSCRIPT, { lease, sessionId: 's', page: 0, text: marker });
   await must(SAVE_PROGRESS, { lease });
-  await must(BEGIN_CALL, { lease, callId: marker });
+  await must(BEGIN_STEP, { lease, callId: marker, news: 'none' });
   await expect.poll(() => storesWith(marker, mission.missionId), WAITING).toContain('SQUADS');
   return mission;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
-import { BEGIN_CALL, START_SESSION, TAKE_NOTICES } from '#contracts';
+import { BEGIN_STEP, START_SESSION } from '#contracts';
 import {
   claim,
   must,
@@ -21,16 +21,16 @@ test('notices are light, come once with the most urgent first, and hold no line 
     const content = `${priority}\n[MAIL] From: user ${'x'.repeat(5000)}`;
     await worker.use('sendMessage', { to: 'Director', content, priority });
   }
-  const step = { lease: director.lease, stepId: randomUUID() };
-  const notices = await must(TAKE_NOTICES, step);
+  const step = { lease: director.lease, callId: randomUUID(), news: 'mail' as const };
+  const notices = (await must(BEGIN_STEP, step)) ?? '';
   expect(notices.split('\n').map((line) => /Priority: (\w+)/.exec(line)?.[1])).toEqual([
     'high',
     'normal',
     'low',
   ]);
   expect(notices.length).toBeLessThan(700);
-  expect(await must(TAKE_NOTICES, step)).toBe(notices);
-  expect(await must(TAKE_NOTICES, { ...step, stepId: randomUUID() })).toBe('');
+  expect(await must(BEGIN_STEP, step)).toBe(notices);
+  expect(await must(BEGIN_STEP, { ...step, callId: randomUUID() })).toBe('');
 });
 
 test('an unknown recipient is refused, with the valid ones named', async () => {
@@ -67,7 +67,7 @@ test('mail that comes after an agent chose to wait, but before its turn ended, w
   const worker = await registerWorker(missionId);
   await director.use('waitForMail');
   await worker.use('sendMessage', { to: 'director', content: 'Just missed you.' });
-  expect(await must(TAKE_NOTICES, { lease: director.lease, stepId: randomUUID() })).toBe('');
+  expect(await must(BEGIN_STEP, { lease: director.lease, callId: randomUUID(), news: 'mail' })).toBeNull();
   await director.end();
   expect(await (await turnOf('director')).context()).toContain('Just missed you.');
 });
@@ -96,7 +96,7 @@ test('an agent does not sleep on mail that its model has not seen, and a repeate
   expect([await director.context(), await director.context()]).toEqual(
     Array(2).fill(expect.stringContaining('In French.')),
   );
-  await must(BEGIN_CALL, { lease: director.lease, callId: 'next' });
+  await must(BEGIN_STEP, { lease: director.lease, callId: 'next', news: 'none' });
   expect(await director.call('waitForMail')).toMatchObject({ endsTurn: true });
 });
 

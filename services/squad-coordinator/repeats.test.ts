@@ -1,15 +1,7 @@
 /** A request that stalls in one replica is repeated on another. Its first copy may be carried out any time after. */
 import { randomUUID } from 'node:crypto';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import {
-  accept,
-  BEGIN_CALL,
-  BEGIN_STEP,
-  CALL_TOOL,
-  READ_CONTEXT,
-  type RequestSpec,
-  TAKE_NOTICES,
-} from '#contracts';
+import { accept, BEGIN_STEP, CALL_TOOL, type RequestSpec } from '#contracts';
 import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/harness.ts';
 import { ARENA_TOOLS } from './tools/arena.ts';
 
@@ -18,10 +10,8 @@ beforeEach(async () => void (await startCoordinator()));
 
 const stepId = randomUUID();
 const TELLING: [string, RequestSpec<never, unknown>, object][] = [
-  ['a step', BEGIN_STEP, { callId: stepId, opening: null }],
-  ['an opening step', BEGIN_STEP, { callId: stepId, opening: { fresh: true } }],
-  ['a request for the context', READ_CONTEXT, { stepId, fresh: true }],
-  ['a request for notices', TAKE_NOTICES, { stepId }],
+  ['a step', BEGIN_STEP, { callId: stepId, news: 'mail' }],
+  ['an opening step', BEGIN_STEP, { callId: stepId, news: 'context', isFresh: true }],
   ['checkInbox', CALL_TOOL, { callId: stepId, name: 'checkInbox', input: {} }],
   ['getContext', CALL_TOOL, { callId: stepId, name: 'getContext', input: {} }],
 ];
@@ -39,12 +29,12 @@ test.each(TELLING)('a late copy of %s hides no mail', async (_name, spec, input)
 
 test("a late copy of a call's start lets no agent sleep on mail that its model has not seen", async () => {
   const { missionId, director } = await startMission();
-  const call = { lease: director.lease, callId: randomUUID() };
-  await must(BEGIN_CALL, { ...call, isRepeat: true });
+  const call = { lease: director.lease, callId: randomUUID(), news: 'none' as const };
+  await must(BEGIN_STEP, { ...call, isRepeat: true });
   await (await registerWorker(missionId)).use('sendMessage', { to: 'director', content: 'Urgent.' });
   await director.use('checkInbox');
 
-  expect(await must(BEGIN_CALL, call)).toBe(true);
+  expect(await must(BEGIN_STEP, call)).toBe('');
   expect(await director.call('waitForMail')).toMatchObject({ endsTurn: false });
 });
 

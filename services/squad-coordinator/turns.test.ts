@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import {
   APPEND_TRANSCRIPT,
   accept,
-  BEGIN_CALL,
+  BEGIN_STEP,
   costOfSpending,
   costText,
   END_CALL,
@@ -36,7 +36,7 @@ function usage(costUsd: number | null) {
 }
 
 async function pay({ lease }: Actor, costUsd: number | null, callId: string = randomUUID()) {
-  const isAllowed = await must(BEGIN_CALL, { lease, callId });
+  const isAllowed = (await must(BEGIN_STEP, { lease, callId, news: 'none' })) !== null;
   await must(END_CALL, { lease, callId, usage: usage(costUsd), said: '' });
   return isAllowed;
 }
@@ -48,7 +48,7 @@ test('a lease that runs out is fenced, and its agent resumes from a checkpoint w
   const task = { title: 'once', description: '' };
   const created = await director.use('createTask', task, 'toolu_1');
   await must(START_SESSION, { lease, sessionId: 's', format: 'f', because: null });
-  await must(BEGIN_CALL, { lease, callId: 'cut-off' });
+  await must(BEGIN_STEP, { lease, callId: 'cut-off', news: 'none' });
   await first.stop();
   const impatient = await startCoordinator({ AGORA_SQUAD_LEASE_MS: '500' });
   await must(RENEW_LEASE, { lease });
@@ -65,7 +65,7 @@ test('a lease that runs out is fenced, and its agent resumes from a checkpoint w
   for (const write of [
     () => director.call('Write', { file_path: 'late.txt', content: '' }),
     () => must(RENEW_LEASE, { lease }),
-    () => must(BEGIN_CALL, { lease, callId: 'late' }),
+    () => must(BEGIN_STEP, { lease, callId: 'late', news: 'none' }),
     () => must(APPEND_TRANSCRIPT, { lease, sessionId: 's', page: 0, text: 'late' }),
   ]) {
     await expect(write()).rejects.toThrow('409');
@@ -124,11 +124,11 @@ test('a mission and its agent count cached and reasoning tokens, and the calls o
   const { lease } = director;
   const parts = { cachedInputTokens: 60, cacheWriteTokens: 20, reasoningTokens: 5 };
   for (const callId of ['a', 'b']) {
-    await must(BEGIN_CALL, { lease, callId });
+    await must(BEGIN_STEP, { lease, callId, news: 'none' });
     await must(END_CALL, { lease, callId, usage: { ...usage(0.25), ...parts }, said: '' });
   }
   await pay(director, null);
-  await must(BEGIN_CALL, { lease, callId: 'lost' });
+  await must(BEGIN_STEP, { lease, callId: 'lost', news: 'none' });
   await director.end({ kind: 'interrupted' });
   const used = { cachedInputTokens: 120, cacheWriteTokens: 40, reasoningTokens: 10, tokensUsed: 300 };
   const account = { ...used, spentUsd: 0.5, unpricedCalls: 2 };
@@ -217,7 +217,7 @@ test('an outage is waited out for as long as the provider asks, and costs no tur
 test('calls that break off, at an unknown cost, do count as turns', async () => {
   await startCoordinator();
   const { director, read } = await startMission();
-  await must(BEGIN_CALL, { lease: director.lease, callId: 'broken' });
+  await must(BEGIN_STEP, { lease: director.lease, callId: 'broken', news: 'none' });
   await director.end({ kind: 'outage', reason: 'It broke off.' });
   expect(await read()).toMatchObject({ turnsUsed: 1, caveats: [expect.stringContaining('cut off')] });
 });

@@ -1,13 +1,12 @@
 import { type ChildProcessWithoutNullStreams, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { onAbort } from '#kit';
-import type { Environment } from '../process/environment.ts';
 import { ensureReaper, markTree, watch } from '../process/reaper.ts';
 
 export interface TreeRequest extends Pick<SpawnOptions, 'uid' | 'gid'> {
   command: readonly string[];
-  cwd: string;
-  env: Environment;
+  cwd?: string;
+  env: NodeJS.ProcessEnv;
   /** How many, counting stdin, stdout and stderr. */
   pipes: number;
   signal: AbortSignal;
@@ -15,19 +14,18 @@ export interface TreeRequest extends Pick<SpawnOptions, 'uid' | 'gid'> {
 
 export interface ProcessTree {
   child: ChildProcessWithoutNullStreams;
-  pid: number;
   kill(): void;
 }
 
-/** Starts a program to talk to. Its whole tree ends with it, with the signal, and with the runner. */
-export async function startTree({
-  command,
-  env,
-  pipes,
-  signal,
-  ...options
-}: TreeRequest): Promise<ProcessTree> {
+export async function startTree(request: TreeRequest): Promise<ProcessTree> {
   await ensureReaper();
+  const tree = spawnTree(request);
+  if (tree.child.pid === undefined) throw (await once(tree.child, 'error'))[0];
+  return tree;
+}
+
+/** Starts a program. It and its descendants are killed when it exits, when `signal` aborts, or if the runner dies. */
+export function spawnTree({ command, env, pipes, signal, ...options }: TreeRequest): ProcessTree {
   const [program = '', ...args] = command;
   const { marker, killTree } = markTree();
   const child = spawn(program, args, {
@@ -37,7 +35,7 @@ export async function startTree({
     stdio: Array(pipes).fill('pipe'),
   }) as ChildProcessWithoutNullStreams;
   const { pid } = child;
-  if (pid === undefined) throw (await once(child, 'error'))[0];
+  if (pid === undefined) return { child, kill: () => {} };
   // A broken pipe means that it has ended, which its exit tells better.
   for (const stream of child.stdio) stream?.on('error', () => {});
 
@@ -54,5 +52,5 @@ export async function startTree({
     unlisten();
     unwatch();
   });
-  return { child, pid, kill };
+  return { child, kill };
 }

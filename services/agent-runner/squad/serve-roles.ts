@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { CLAIM_TURN, TURN_DUE } from '#contracts';
+import { CLAIM_TURN, roleOf, TURN_DUE } from '#contracts';
 import { ask, Channel, childController, messageOf, pause, TaskGroup } from '#kit';
 import type { Runner } from '../runner.ts';
 import { takeTurn } from './turn/take-turn.ts';
@@ -15,7 +15,7 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
   const tasks = new TaskGroup((error) => log.warn(`A turn was left to its lease: ${messageOf(error)}`));
   let turnCount = 0;
   let claimId = randomUUID();
-  let news = childController(stopping);
+  let wakeUp = childController(stopping);
 
   const claim = async (): Promise<void> => {
     if (catalog.readyRoles.length === 0 || turnCount >= slots.count) return;
@@ -31,29 +31,32 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
     if (reply.ok || reply.problem.status < 500) claimId = randomUUID();
     if (!reply.ok && reply.problem.status === 503) return;
     if (!reply.ok) throw new Error(reply.problem.detail);
-    if (!reply.value) return;
+    const grant = reply.value;
+    if (!grant) return;
     turnCount++;
-    const done = runner.drain.awaits(`a turn of ${reply.value.agent.name}`);
-    const turn = takeTurn(runner, reply.value).finally(() => {
+    const done = runner.drain.awaits(`a turn of ${grant.agent.name}`);
+    const options = { parent: grant.trace ?? null, attributes: { 'agora.role': roleOf(grant.agent) } };
+    const take = (): Promise<void> => takeTurn(runner, grant);
+    const turn = (bus.tracer?.span('take turn', options, take) ?? take()).finally(() => {
       done();
       turnCount--;
-      news.abort();
+      wakeUp.abort();
     });
     tasks.add(turn);
-    news.abort();
+    wakeUp.abort();
   };
 
   tasks.add(
     new Channel(bus, TURN_DUE).listen('*', stopping, (_, topic) => {
-      if (catalog.readyRoles.some(({ role }) => role === topic)) news.abort();
+      if (catalog.readyRoles.some(({ role }) => role === topic)) wakeUp.abort();
     }),
   );
   while (!stopping.aborted) {
-    // Renewed before the claim, so that news which comes during it cuts the next pause short.
-    news.abort();
-    news = childController(stopping);
+    // Renewed before the claim, so that wakeUp which comes during it cuts the next pause short.
+    wakeUp.abort();
+    wakeUp = childController(stopping);
     await claim().catch((error: unknown) => log.warn(`Could not claim a turn: ${messageOf(error)}`));
-    if (!news.signal.aborted) await pause(CLAIM_EVERY_MS, news.signal);
+    if (!wakeUp.signal.aborted) await pause(CLAIM_EVERY_MS, wakeUp.signal);
   }
   await tasks.settled();
 }

@@ -1,10 +1,10 @@
 /** A role's real driver, prompt and tool schemas, taken through one tool call and its result with no mission. */
 import { randomUUID } from 'node:crypto';
-import { promptTokensOf, type Role, type ToolOutcome, type TurnEnd, type Usage } from '#contracts';
+import { promptTokensOf, type Role, type StepNews, type ToolOutcome, type Usage } from '#contracts';
 import { messageOf } from '#kit';
 import { squadToolDefinitions } from './coordinator/squad-tools.ts';
-import type { AgentTurn, Conversation, Tool } from './driver/driver.ts';
-import type { Restart } from './driver/stop.ts';
+import type { AgentTurn, Step, Tool } from './driver/driver.ts';
+import type { Stop } from './driver/stop.ts';
 import { whyOversized } from './roles/context-limit.ts';
 import { type FilledRole, offerOfRole } from './roles/filled-role.ts';
 
@@ -30,14 +30,18 @@ export async function tryRole(role: FilledRole): Promise<RoleTrial> {
   const { problem } = await offerOfRole(role);
   if (problem !== null) return { ...trial, tool: null, problem, calls: [] };
   const turn = new TrialTurn(role);
-  const end = await role.driver
-    .run(turn)
-    .catch((error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }));
+  const conversation = { sessionId: randomUUID(), entries: [], append: async () => {} };
+  const end = await role.driver.run(turn, conversation).then(
+    ({ stop }) => stop,
+    (error: unknown): Stop => ({ kind: 'crashed', reason: messageOf(error) }),
+  );
   const found = await problemAfter(end, turn, role);
   return { ...trial, tool: turn.calledTool, problem: found && role.redact(found), calls: turn.calls };
 }
 
-async function problemAfter(end: TurnEnd, turn: TrialTurn, role: FilledRole): Promise<string | null> {
+async function problemAfter(end: Stop, turn: TrialTurn, role: FilledRole): Promise<string | null> {
+  // In a mission, this role would restart its conversation after every tool call and get nowhere.
+  if (end.kind === 'restart') return end.refusal;
   if ('reason' in end) return end.reason;
   const limit = await role.contextLimit();
   const opening = turn.calls[0] ? promptTokensOf(turn.calls[0]) : 0;
@@ -69,35 +73,16 @@ class TrialTurn implements AgentTurn {
     }));
   }
 
-  async openConversation(): Promise<Conversation> {
-    return { sessionId: randomUUID(), entries: [], append: async () => {} };
-  }
-
-  /** A mission would start afresh after every tool call, and get nowhere. */
-  async restartConversation(_format: string, { refusal }: Restart): Promise<Conversation> {
-    throw new Error(refusal);
-  }
-
-  async openingMessage(): Promise<string> {
-    return REQUEST;
-  }
-
-  async notices(): Promise<string> {
-    return this.calledTool ? FOLLOW_UP : '';
-  }
-
-  async beginCall(): Promise<string | null> {
-    return this.hasTakenResult || this.#callCount++ >= MAX_CALLS ? null : randomUUID();
-  }
-
-  async beginStep(opening: Conversation | null): ReturnType<AgentTurn['beginStep']> {
-    const callId = await this.beginCall();
-    return callId === null ? null : { callId, news: opening ? REQUEST : await this.notices() };
-  }
-
-  async endCall(_callId: string, usage: Usage | null): Promise<void> {
-    if (usage) this.calls.push(usage);
-    if (usage && !usage.isAside && this.calledTool) this.hasTakenResult = true;
+  async beginStep(news: StepNews): Promise<Step | null> {
+    if (this.hasTakenResult || this.#callCount++ >= MAX_CALLS) return null;
+    return {
+      news: { context: REQUEST, mail: this.calledTool ? FOLLOW_UP : '', none: '' }[news],
+      end: async (usage): Promise<void> => {
+        if (!usage || usage === 'unknown') return;
+        this.calls.push(usage);
+        if (!usage.isAside && this.calledTool) this.hasTakenResult = true;
+      },
+    };
   }
 
   async recordedOutcome(): Promise<null> {
@@ -105,6 +90,4 @@ class TrialTurn implements AgentTurn {
   }
 
   async heartbeat(): Promise<void> {}
-
-  async checkpointIfDue(): Promise<void> {}
 }

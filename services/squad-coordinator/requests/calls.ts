@@ -1,5 +1,5 @@
 /** Every model call is allowed before it is made, and counted once after. So a limit is passed by one call an agent. */
-import { accept, BEGIN_CALL, BEGIN_STEP, END_CALL, promptTokensOf } from '#contracts';
+import { accept, BEGIN_STEP, END_CALL, promptTokensOf } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { charge, countLost } from '../rules/limits.ts';
@@ -10,25 +10,28 @@ import { mayCallModel } from '../rules/turns.ts';
 import { openTurn } from '../store/context.ts';
 import { announce } from '../store/inbox.ts';
 import type { Transaction } from '../store/missions.ts';
-import { answerOnce } from '../tools/effects.ts';
+import { recordedOutcome, recordOutcome } from '../tools/effects.ts';
 
 const MAX_REMEMBERED_WORDS_CHARS = 1000;
 
 export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
-  serve(BEGIN_CALL, ({ lease, callId }) =>
-    missions.act(lease, [], async (tx, agent) => accept((await allowCall(tx, agent, callId)) !== 'refused')),
-  );
-
-  serve(BEGIN_STEP, ({ lease, callId, opening, isRepeat }) =>
+  serve(BEGIN_STEP, ({ lease, callId, news, isFresh = false, isRepeat }) =>
     missions.act(lease, [], async (tx, agent) => {
       const verdict = await allowCall(tx, agent, callId);
       if (verdict === 'refused') return accept(null);
+      if (news === 'none') return accept('');
       const tell = async (): Promise<string> =>
-        opening
-          ? openTurn(tx, agent, opening.fresh)
+        news === 'context'
+          ? openTurn(tx, agent, isFresh)
           : noticeLines(tx.squad, await announce(tx, agent, callId, 'new'));
-      const isOnlyCopy = verdict === 'new' && !isRepeat;
-      return accept(await (isOnlyCopy ? tell() : answerOnce(tx, agent, { stepId: callId, isRepeat }, tell)));
+      if (verdict === 'new' && !isRepeat) return accept(await tell());
+      // A delayed first copy would announce newer mail in an answer that nobody reads, and the agent would miss that
+      // mail. So the answer to a retry is recorded, and every later copy gets the same answer.
+      const recorded = await recordedOutcome(tx, agent, callId);
+      if (recorded) return accept(recorded.text);
+      const text = await tell();
+      if (isRepeat) await recordOutcome(tx, agent, callId, { text, isError: false, endsTurn: false });
+      return accept(text);
     }),
   );
 

@@ -2,25 +2,20 @@ import {
   accept,
   CLAIM_TURN,
   END_TURN,
-  READ_CONTEXT,
   RENEW_LEASE,
   SAVE_PROGRESS,
   squadAgentSchema,
-  TAKE_NOTICES,
   type TurnGrant,
 } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { closeTurn, renewLease } from '../leases.ts';
-import { noticeLines } from '../rules/packet.ts';
 import type { AgentRecord, MissionRecord } from '../rules/records.ts';
 import { termsOf } from '../rules/roles.ts';
 import { agentById, logActivity } from '../rules/squad.ts';
-import { beginTurn, holderOf, mayCallModel } from '../rules/turns.ts';
-import { latestCheckpoint, openTurn, saveProgress } from '../store/context.ts';
-import { announce } from '../store/inbox.ts';
+import { beginTurn, holderOf } from '../rules/turns.ts';
+import { latestCheckpoint, saveProgress } from '../store/context.ts';
 import { viewOf } from '../store/views.ts';
-import { answerOnce } from '../tools/effects.ts';
 
 /** Other runners may take the first few, and a mission at its limit gives none. */
 const MAX_CANDIDATES = 16;
@@ -67,24 +62,6 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
     return renewed.ok ? accept(null) : renewed;
   });
 
-  serve(READ_CONTEXT, ({ lease, fresh, ...copy }) =>
-    missions.act(lease, [], async (tx, agent) =>
-      accept(await answerOnce(tx, agent, copy, () => openTurn(tx, agent, fresh))),
-    ),
-  );
-
-  serve(TAKE_NOTICES, async ({ lease, stepId, isRepeat }) => {
-    // Asked after every tool call, and as a rule there is nothing, which takes no transaction to see.
-    const step = { toAgent: lease.agentId, readAt: null, announcedIn: { $in: [null, stepId] } };
-    if (!isRepeat && !(await db.messages.findOne(step, { projection: { _id: 1 } }))) return accept('');
-    return missions.act(lease, [], async (tx, agent) => {
-      // What no model will hear now must wake the agent later.
-      const tell = async (): Promise<string> =>
-        mayCallModel(tx.squad, agent) ? noticeLines(tx.squad, await announce(tx, agent, stepId, 'new')) : '';
-      return accept(await answerOnce(tx, agent, { stepId, isRepeat }, tell));
-    });
-  });
-
   serve(SAVE_PROGRESS, ({ lease }) =>
     missions.act(lease, [], async (tx, agent) => {
       await saveProgress(tx, agent);
@@ -102,20 +79,15 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
 }
 
 function grantOf(mission: MissionRecord, agent: AgentRecord, leaseMs: number): TurnGrant {
-  const {
-    missionId,
-    agentId,
-    epoch,
-    sessionId,
-    sessionFormat: format,
-    transcriptPages: pages,
-    contextTokens,
-  } = agent;
+  const { missionId, agentId, epoch, sessionId, sessionFormat: format, contextTokens } = agent;
   return {
     lease: { missionId, agentId, epoch },
     leaseMs,
     agent: viewOf(squadAgentSchema, agent),
     terms: termsOf(mission),
-    session: sessionId && format !== null ? { sessionId, format, pages, contextTokens } : null,
+    session:
+      sessionId && format !== null
+        ? { sessionId, format, pages: agent.transcriptPages, contextTokens }
+        : null,
   };
 }

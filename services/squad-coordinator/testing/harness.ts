@@ -3,10 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { MongoClient } from 'mongodb';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import {
+  BEGIN_STEP,
   CALL_TOOL,
   CLAIM_TURN,
   CREATE_MISSION,
   CREATE_SQUAD_AGENT,
+  END_CALL,
   END_TURN,
   IDENTIFY_WORKER,
   type Lease,
@@ -15,7 +17,6 @@ import {
   type Limits,
   MISSION_FILES,
   type MissionCommand,
-  READ_CONTEXT,
   READ_MISSION,
   type RequestSpec,
   type Role,
@@ -80,7 +81,14 @@ function actorOf(lease: Lease) {
       if (isError) throw new Error(text);
       return text.startsWith('{') ? JSON.parse(text) : text;
     },
-    context: (fresh = false) => must(READ_CONTEXT, { lease, fresh }),
+    /** The context packet, from a step whose call costs nothing. */
+    async context(isFresh = false) {
+      const callId = randomUUID();
+      const packet = await must(BEGIN_STEP, { lease, callId, news: 'context', isFresh });
+      await must(END_CALL, { lease, callId, usage: null, said: '' });
+      if (packet === null) throw new Error('The step was not allowed.');
+      return packet;
+    },
     end: (end: TurnEnd = { kind: 'finished' }) => must(END_TURN, { lease, end }),
   };
 }

@@ -49,20 +49,3 @@ export async function dropIntent(
   );
   return deletedCount > 0;
 }
-
-/**
- * For a request that tells an agent of its mail. A copy that was held up, in a frozen replica say, would tell of
- * newer mail in an answer that nobody hears, and the agent would sleep on it. So a repeat's answer is final.
- */
-export async function answerOnce(
-  tx: Transaction,
-  agent: AgentRecord,
-  { stepId, isRepeat }: { stepId?: string; isRepeat?: boolean },
-  tell: () => Promise<string>,
-): Promise<string> {
-  const recorded = stepId ? await recordedOutcome(tx, agent, stepId) : null;
-  if (recorded) return recorded.text;
-  const text = await tell();
-  if (stepId && isRepeat) await recordOutcome(tx, agent, stepId, { text, isError: false, endsTurn: false });
-  return text;
-}

@@ -12,7 +12,7 @@ import type { ApiRole } from './index.ts';
 
 const MAX_QUOTED_CHARS = 400;
 
-export interface Step {
+export interface Answer {
   /** Null when the model said nothing. */
   reply: AssistantModelMessage | null;
   said: string;
@@ -28,7 +28,7 @@ export async function askModel(
   { model, callTimeoutMs, redact }: ApiRole,
   { systemPrompt: system, tools, signal }: Pick<AgentTurn, 'systemPrompt' | 'tools' | 'signal'>,
   messages: readonly ModelMessage[],
-): Promise<Step> {
+): Promise<Answer> {
   const call = childController(signal);
   const timer = setTimeout(() => call.abort(), callTimeoutMs);
   try {
@@ -55,7 +55,7 @@ export async function askModel(
 function chargeFor(
   { config, pricing }: Model,
   { usage, checkInputTokens, isUnbilled, failure, message, sent }: ModelResult,
-): Step['usage'] {
+): Answer['usage'] {
   if (isUnbilled) return null;
   const { model } = config.settings;
   // A failed call is no step of the conversation, so its size says nothing of how full that is.

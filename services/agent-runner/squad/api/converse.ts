@@ -1,18 +1,15 @@
-/** The loop of one turn: settle the last reply's tool calls, tell the model what is new, and call it. */
+/** The loop of one turn: begin a step, call the model, run the tools that its reply asks for, and repeat. */
 import type { ModelMessage } from 'ai';
-import type { TurnEnd } from '#contracts';
+import { z } from 'zod';
+import type { StepNews } from '#contracts';
 import { pause } from '#kit';
 import type { FailureKind } from '../../models/failure.ts';
 import { toolCallsOf } from '../../models/tool-calls.ts';
-import type { AgentTurn, Conversation } from '../driver/driver.ts';
-import { endAfterRestart, type Stop, stopFor, UNREADABLE } from '../driver/stop.ts';
+import type { AgentTurn, Conversation, RunResult } from '../driver/driver.ts';
+import { type Stop, stopFor, UNREADABLE } from '../driver/stop.ts';
 import { askModel } from './ask-model.ts';
 import type { ApiRole } from './index.ts';
-import { messagesOf } from './messages.ts';
 import { runTools } from './run-tools.ts';
-
-const FINISHED: TurnEnd = { kind: 'finished' };
-const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
 
 /** Failures that another call may not have: how many in a row pause the mission, and what the model is told meanwhile. */
 const RETRIES: Partial<Record<FailureKind, { tries: number; hint?: string; waitMs?: number }>> = {
@@ -28,98 +25,80 @@ const RETRIES: Partial<Record<FailureKind, { tries: number; hint?: string; waitM
   bad_request: { tries: 3, waitMs: 1000 },
 };
 
-export async function converse(role: ApiRole, turn: AgentTurn): Promise<TurnEnd> {
-  const { provider, model } = role.model.config.settings;
-  // With the model in it, since one model's signed reasoning is refused by another.
-  const format = `ai-sdk-6/${provider}/${model}`;
-  const conversation = await turn.openConversation(format);
-  const stored = messagesOf(conversation.entries);
-  const stop = stored ? await new Dialogue(role, turn, conversation, stored).run() : UNREADABLE;
-  if (stop.kind !== 'restart' || (stored && !hasReply(stored))) return endAfterRestart(stop, false);
+/** Checks only the outline of the stored messages, because the AI SDK validates them fully at every call. */
+const transcriptSchema = z.array(
+  z.looseObject({
+    role: z.enum(['user', 'assistant', 'tool']),
+    content: z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]),
+  }),
+);
 
-  const fresh: ModelMessage[] = [];
-  const restarted = await turn.restartConversation(format, stop);
-  return endAfterRestart(await new Dialogue(role, turn, restarted, fresh).run(), hasReply(fresh));
-}
+export async function converse(
+  role: ApiRole,
+  turn: AgentTurn,
+  conversation: Conversation,
+): Promise<RunResult> {
+  if (!transcriptSchema.safeParse(conversation.entries).success)
+    return { stop: UNREADABLE, hasAdvanced: false };
+  const messages = [...conversation.entries] as ModelMessage[];
+  let storedCount = messages.length;
 
-function hasReply(messages: readonly ModelMessage[]): boolean {
-  return messages.some(({ role }) => role === 'assistant');
-}
-
-class Dialogue {
-  readonly #role: ApiRole;
-  readonly #turn: AgentTurn;
-  readonly #conversation: Conversation;
-  readonly #messages: ModelMessage[];
-  #storedCount: number;
-  #isOpened = false;
-  #failuresInARow = 0;
-  #hint = '';
-
-  /** Adds to `messages` as it goes. */
-  constructor(role: ApiRole, turn: AgentTurn, conversation: Conversation, messages: ModelMessage[]) {
-    this.#role = role;
-    this.#turn = turn;
-    this.#conversation = conversation;
-    this.#messages = messages;
-    this.#storedCount = messages.length;
+  /** Each append is a transaction, so new messages are stored only before tools run and when the turn ends. */
+  async function store(): Promise<void> {
+    await conversation.append(messages.slice(storedCount));
+    storedCount = messages.length;
   }
 
-  async run(): Promise<Stop> {
-    // An earlier turn's calls. What ended that turn need not end this one, so beginStep is left to say.
-    await this.#settle();
-    let stop: Stop | null = null;
-    while (!stop) stop = (await this.#step()) ?? (await this.#settle());
-    await this.#store();
-    return stop;
+  /** Runs the tool calls of the last message, and returns whether one of them ended the turn. */
+  async function answerToolCalls(): Promise<boolean> {
+    const calls = toolCallsOf(messages.at(-1));
+    if (calls.length === 0) return false;
+    // The reply is stored before its tools run, or a resumed agent would not know of their effects.
+    await store();
+    const { results, endsTurn } = await runTools(
+      turn,
+      calls,
+      `${conversation.sessionId}.${messages.length - 1}`,
+    );
+    messages.push(results);
+    return endsTurn;
   }
 
-  async #settle(): Promise<Stop | null> {
-    const calls = toolCallsOf(this.#messages.at(-1));
-    if (calls.length === 0) return null;
-    // The reply is durable before any of its effects, or a resumed agent would not know of them.
-    await this.#store();
-    const replyId = `${this.#conversation.sessionId}.${this.#messages.length - 1}`;
-    const { results, endsTurn } = await runTools(this.#turn, calls, replyId);
-    this.#messages.push(results);
-    if (endsTurn) return FINISHED;
-    await this.#turn.checkpointIfDue();
-    return null;
-  }
-
-  async #step(): Promise<Stop | null> {
-    const step = await this.#turn.beginStep(this.#isOpened ? null : this.#conversation);
-    if (step === null) return INTERRUPTED;
-    const { callId, news } = step;
-    this.#tell([this.#hint, news].filter(Boolean).join('\n\n'));
-    const { reply, said, usage, failure, evidence } = await askModel(this.#role, this.#turn, this.#messages);
-    // A call that is left open is reported by the mission as one of unknown cost.
-    if (usage !== 'unknown') await this.#turn.endCall(callId, usage, said);
-    if (!failure) {
-      this.#failuresInARow = 0;
-      this.#hint = '';
-      if (reply) this.#messages.push(reply);
-      return toolCallsOf(reply).length > 0 ? null : FINISHED;
+  async function loop(): Promise<Stop> {
+    let failuresInARow = 0;
+    let hint = '';
+    for (let news: StepNews = 'context'; ; news = 'mail') {
+      const step = await turn.beginStep(news);
+      if (!step) return { kind: 'interrupted' };
+      addUserMessage(messages, [hint, step.news].filter(Boolean).join('\n\n'));
+      const { reply, said, usage, failure, evidence } = await askModel(role, turn, messages);
+      await step.end(usage, said);
+      const retry = failure && RETRIES[failure.kind];
+      hint = retry?.hint ?? '';
+      failuresInARow = failure ? failuresInARow + 1 : 0;
+      if (failure) {
+        if (turn.signal.aborted) return { kind: 'interrupted' };
+        if (failuresInARow >= (retry?.tries ?? 1)) return stopFor(failure, evidence);
+        await pause(retry?.waitMs ?? 0, turn.signal);
+      } else {
+        if (reply) messages.push(reply);
+        if (toolCallsOf(reply).length === 0 || (await answerToolCalls())) return { kind: 'finished' };
+      }
     }
-    if (this.#turn.signal.aborted) return INTERRUPTED;
-    const { tries = 1, hint = '', waitMs = 0 } = RETRIES[failure.kind] ?? {};
-    if (++this.#failuresInARow >= tries) return stopFor(failure, evidence);
-    this.#hint = hint;
-    await pause(waitMs, this.#turn.signal);
-    return null;
   }
 
-  #tell(news: string): void {
-    this.#isOpened = true;
-    const isModelsTurn = this.#messages.length > 0 && this.#messages.at(-1)?.role !== 'assistant';
-    if (news !== '' || !isModelsTurn)
-      this.#messages.push({ role: 'user', content: news.toWellFormed() || 'Go on.' });
-  }
+  // An earlier turn may have left tool calls unanswered. Even if one of them ended that turn, this turn goes on.
+  await answerToolCalls();
+  const stop = await loop();
+  await store();
+  const hasAdvanced = messages.some((message) => message.role === 'assistant');
+  // A conversation with no reply yet is already fresh, so restarting it would not help.
+  const isHopeless = stop.kind === 'restart' && !hasAdvanced;
+  return { stop: isHopeless ? { kind: 'refused', reason: stop.refusal } : stop, hasAdvanced };
+}
 
-  /** Each append is a transaction, so messages gather until an effect or the end of the turn needs them durable. */
-  async #store(): Promise<void> {
-    const unstored = this.#messages.slice(this.#storedCount);
-    this.#storedCount = this.#messages.length;
-    await this.#conversation.append(unstored);
-  }
+/** Adds the text, if any. The model needs something to answer, so "Go on." follows its own last message. */
+function addUserMessage(messages: ModelMessage[], text: string): void {
+  const awaitsReply = messages.length > 0 && messages.at(-1)?.role !== 'assistant';
+  if (text !== '' || !awaitsReply) messages.push({ role: 'user', content: text.toWellFormed() || 'Go on.' });
 }

@@ -12,10 +12,12 @@ export interface ApiRole {
 
 export function apiDriver(role: ApiRole): Driver {
   const { model } = role;
-  const { endpoint, key, headers, hostEnv } = model.config;
+  const { endpoint, key, headers, hostEnv, settings } = model.config;
   return {
     kind: 'api',
-    model: model.config.settings.model,
+    model: settings.model,
+    // The format names the model, because one model rejects the signed reasoning of another.
+    format: `ai-sdk-6/${settings.provider}/${settings.model}`,
     hasPrice: model.pricing.price !== null,
     usesSubscription: sendsSubscriptionToken(
       endpoint,
@@ -25,6 +27,6 @@ export function apiDriver(role: ApiRole): Driver {
     contextWindow: () => model.contextWindow(),
     diagnose: async () => model.problem,
     // Loaded late, since most runners never serve a squad.
-    run: async (turn) => (await import('./converse.ts')).converse(role, turn),
+    run: async (turn, conversation) => (await import('./converse.ts')).converse(role, turn, conversation),
   };
 }

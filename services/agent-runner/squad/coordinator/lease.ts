@@ -20,15 +20,16 @@ export class HeldLease {
   readonly lease: Lease;
   /** Aborts when the lease has ended, or a stopping runner can wait no longer. */
   readonly signal: AbortSignal;
+  /** The span of the turn. */
+  readonly trace: TraceContext | undefined;
   readonly #ended: AbortController;
   readonly #drained: AbortSignal;
-  readonly #trace: TraceContext | undefined;
 
   constructor(bus: Bus, { lease, leaseMs }: Pick<TurnGrant, 'lease' | 'leaseMs'>, drained: AbortSignal) {
     this.bus = bus;
     this.lease = lease;
     this.#drained = drained;
-    this.#trace = bus.tracer?.current();
+    this.trace = bus.tracer?.current();
     this.#ended = childController(drained);
     this.signal = this.#ended.signal;
     hold(bus, leaseKey(lease), this.signal);
@@ -44,7 +45,7 @@ export class HeldLease {
     if (this.signal.aborted) throw new LeaseEndedError();
     const reply = await new Promise<Result<Output>>((resolve, reject) => {
       const unlisten = onAbort(this.signal, () => reject(new LeaseEndedError()));
-      this.#repeat(spec, input, this.signal).then(resolve, reject).finally(unlisten);
+      this.#send(spec, input, this.signal).then(resolve, reject).finally(unlisten);
     });
     if (reply.ok || reply.problem.status !== 409) return reply;
     this.release();
@@ -66,7 +67,7 @@ export class HeldLease {
     spec: RequestSpec<Input, null>,
     input: WithoutLease<Input>,
   ): Promise<void> {
-    const reply = await this.#repeat(spec, input, this.#drained);
+    const reply = await this.#send(spec, input, this.#drained);
     if (reply.ok) return;
     // A 404 means that the mission was deleted.
     if (![404, 409].includes(reply.problem.status))
@@ -85,23 +86,20 @@ export class HeldLease {
     this.#ended.abort();
   }
 
-  /** What the Agent SDK asks for comes through a socket or a pipe, with no span under way. */
-  #inTurn<Value>(work: () => Value): Value {
-    const { tracer } = this.bus;
-    return tracer ? tracer.resume(tracer.current() ?? this.#trace, work) : work();
-  }
-
-  #repeat<Input extends { lease: Lease }, Output>(
+  #send<Input extends { lease: Lease }, Output>(
     spec: RequestSpec<Input, Output>,
     input: WithoutLease<Input>,
     giveUp: AbortSignal,
   ): Promise<Result<Output>> {
+    const { tracer } = this.bus;
     let waitMs = FIRST_TIMEOUT_MS;
     return retry(MAX_REQUEST_AGE_MS, giveUp, async (isRepeat) => {
       const leased = { ...input, lease: this.lease, ...(isRepeat && { isRepeat }) } as Input;
       const timeoutMs = Math.min(waitMs, spec.timeoutMs ?? waitMs);
       const askedAt = Date.now();
-      const reply = await this.#inTurn(() => ask(this.bus, { ...spec, timeoutMs }, leased));
+      const send = (): Promise<Result<Output>> => ask(this.bus, { ...spec, timeoutMs }, leased);
+      // A request that the Agent SDK triggers has no active span, so it is traced under the turn's.
+      const reply = await (tracer?.resume(tracer.current() ?? this.trace, send) ?? send());
       if (Date.now() - askedAt > timeoutMs / 2) waitMs = timeoutMs * 2;
       return reply;
     });

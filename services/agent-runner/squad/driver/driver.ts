@@ -1,7 +1,7 @@
 /** What lies between a turn, which talks to the coordinator, and an driver, which talks to a model. */
-import type { ToolOutcome, TurnEnd, Usage } from '#contracts';
+import type { StepNews, ToolOutcome, Usage } from '#contracts';
 import type { ContextWindow } from '../../models/server.ts';
-import type { Restart } from './stop.ts';
+import type { Stop } from './stop.ts';
 
 export interface Tool {
   name: string;
@@ -24,41 +24,46 @@ export interface Conversation {
   append(entries: readonly unknown[]): Promise<void>;
 }
 
+/** One model call that the coordinator has allowed. It holds a permit until `end` is called. */
+export interface Step {
+  /** The text to add to the conversation before the call, or ''. */
+  news: string;
+  /**
+   * `usage` is null if the call was not billed, and `unknown` if it may have been, which the mission reports as a
+   * call of unknown cost. `said` is the text of the reply.
+   */
+  end(usage: Usage | null | 'unknown', said?: string): Promise<void>;
+}
+
 /**
- * One agent's turn. Its methods, and its tools, wait out the coordinator's absence. When the lease has ended
- * they abort `signal` and reject.
+ * One turn of a squad's agent. Its methods and tools retry while the coordinator is unavailable. When the lease has
+ * ended, they abort `signal` and reject.
  */
 export interface AgentTurn {
-  /** Aborts when the lease has ended, or a stopping runner can wait no longer. Stop at once. */
+  /** Aborts when the lease has ended or the runner's drain time is over. The driver must then stop at once. */
   signal: AbortSignal;
   systemPrompt: string;
   tools: readonly Tool[];
-  /** The stored conversation; or a fresh one, when that is lost, too long or in another format. */
-  openConversation(format: string): Promise<Conversation>;
-  /** Drops the stored conversation, which overflowed or cannot be read, and starts from the checkpoint. */
-  restartConversation(format: string, restart: Restart): Promise<Conversation>;
-  /** The user message that opens this turn in that conversation. Ask once its open tool calls are settled. */
-  openingMessage(conversation: Conversation): Promise<string>;
-  /** What the model must hear before its next call, or '': new mail, or that it should save a checkpoint. */
-  notices(): Promise<string>;
-  /** The id of a model call that may now be made. Null means that the turn ends here, as `interrupted`. */
-  beginCall(): Promise<string | null>;
-  /** `beginCall` and then `openingMessage`, or with no conversation `notices`, at the cost of one. */
-  beginStep(opening: Conversation | null): Promise<{ callId: string; news: string } | null>;
-  /** `usage` is null when the provider turned the call away. `said` is the text of the reply, of any length. */
-  endCall(callId: string, usage: Usage | null, said: string): Promise<void>;
-  /** What an earlier turn recorded for a call, if anything. Its tool may be missing now, as its server is down. */
+  /** Waits until the next model call may be made. Null means that the turn must end here, as `interrupted`. */
+  beginStep(news: StepNews): Promise<Step | null>;
+  /** The outcome that an earlier turn recorded for a tool call. Needed when the tool's MCP server is down now. */
   recordedOutcome(callId: string): Promise<ToolOutcome | null>;
-  /** Renews the lease ahead of its timer. */
+  /** Renews the lease now, without waiting for the renewal timer. */
   heartbeat(): Promise<void>;
-  /** Saves an automatic checkpoint, if enough tools have been called since the last. */
-  checkpointIfDue(): Promise<void>;
 }
 
-/** Something that can carry an agent through a turn. */
+export interface RunResult {
+  stop: Stop;
+  /** Whether the model gave a usable reply. If it did not, another fresh conversation would fail in the same way. */
+  hasAdvanced: boolean;
+}
+
+/** Runs a role's model, through the Claude Agent SDK or through an HTTP API. */
 export interface Driver {
   kind: 'sdk' | 'api';
   model: string;
+  /** Names the format of the driver's transcripts. A transcript in another format is not resumed. */
+  format: string;
   hasPrice: boolean;
   /** Its credential is a subscription's token, which may serve only the operator. */
   usesSubscription?: boolean;
@@ -67,5 +72,5 @@ export interface Driver {
   /** Why it cannot run now, with the remedy, or null. Makes no model call. */
   diagnose(): Promise<string | null>;
   /** Resolves for every failure of the model or its provider. A rejection counts as a crash. */
-  run(turn: AgentTurn): Promise<TurnEnd>;
+  run(turn: AgentTurn, conversation: Conversation): Promise<RunResult>;
 }

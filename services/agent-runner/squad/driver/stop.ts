@@ -3,7 +3,7 @@ import type { TurnEnd } from '#contracts';
 import type { Failure } from '../../models/failure.ts';
 
 /** The conversation cannot go on, but a fresh one may. */
-export interface Restart {
+interface Restart {
   kind: 'restart';
   reason: string;
   /** Why the mission pauses if a fresh conversation fails in the same way. */
@@ -36,10 +36,4 @@ export function stopFor({ kind, message, retryAfterMs }: Failure, evidence = '')
     default:
       return { kind: 'refused', reason };
   }
-}
-
-/** How a turn ends once it has started afresh. A conversation that got further may start afresh again in the next. */
-export function endAfterRestart(stop: Stop, hasAdvanced: boolean): TurnEnd {
-  if (stop.kind !== 'restart') return stop;
-  return hasAdvanced ? { kind: 'interrupted' } : { kind: 'refused', reason: stop.refusal };
 }

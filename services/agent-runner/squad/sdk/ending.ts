@@ -4,7 +4,6 @@ import { MAX_NOTE_CHARS } from '#contracts';
 import { messageOf } from '#kit';
 import { BLOCKED } from '../../models/failure.ts';
 import { type Stop, stopFor, UNREADABLE } from '../driver/stop.ts';
-import type { SdkChild } from './child.ts';
 import { OVERFLOW } from './failure.ts';
 import type { Meter } from './meter.ts';
 import { SERVER_NAME } from './tool-server.ts';
@@ -19,12 +18,13 @@ const TOKEN_LIMIT: Stop = {
 
 interface Run {
   meter: Meter;
-  child: SdkChild;
+  /** The end of what the SDK's process has written to stderr. */
+  stderr(): string;
   isResumed: boolean;
 }
 
 export async function endingOf(messages: AsyncIterable<SDKMessage>, run: Run): Promise<Stop> {
-  const { meter, child } = run;
+  const { meter, stderr } = run;
   let result: SDKResultMessage | undefined;
   let failure = 'it gave no result';
   try {
@@ -37,7 +37,7 @@ export async function endingOf(messages: AsyncIterable<SDKMessage>, run: Run): P
     failure = messageOf(error);
   }
   const stop = meter.stop ?? meter.rejection;
-  return stop ?? (result ? stopAfter(result, run) : crashed(`ended early: ${failure} ${child.stderr}`));
+  return stop ?? (result ? stopAfter(result, run) : crashed(`ended early: ${failure} ${stderr()}`));
 }
 
 function lacksOurTools(message: SDKMessage): boolean {

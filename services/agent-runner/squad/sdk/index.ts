@@ -1,8 +1,8 @@
 /** The driver on the Claude Agent SDK. The SDK is large, so a runner loads it only when a turn needs it. */
-import type { Price, TurnEnd } from '#contracts';
+import type { Price } from '#contracts';
 import { Server } from '../../models/server.ts';
 import { Transport } from '../../models/transport.ts';
-import type { AgentTurn, Driver } from '../driver/driver.ts';
+import type { AgentTurn, Conversation, Driver, RunResult } from '../driver/driver.ts';
 import { type Access, accessOf } from './access.ts';
 import { sdkPricing } from './prices.ts';
 import { programProblem } from './program.ts';
@@ -23,25 +23,17 @@ export function sdkDriver(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): Dr
   const server = 'problem' in access ? null : localServerOf(access, settings.model, hostEnv);
   const contextWindow: Driver['contextWindow'] = async () => (await server?.describe())?.window;
 
-  async function run(turn: AgentTurn): Promise<TurnEnd> {
-    if ('problem' in access) return { kind: 'refused', reason: access.problem };
-    const { runTurn } = await import('./run.ts');
-    try {
-      const end = await runTurn({
-        turn,
-        settings,
-        upstream: { access, hostEnv, maxSilenceMs: MAX_SILENCE_MS, window: await contextWindow() },
-      });
-      return turn.signal.aborted && end.kind === 'crashed' ? { kind: 'interrupted' } : end;
-    } catch (error) {
-      if (turn.signal.aborted) return { kind: 'interrupted' };
-      throw error;
-    }
+  async function run(turn: AgentTurn, conversation: Conversation): Promise<RunResult> {
+    if ('problem' in access) return { stop: { kind: 'refused', reason: access.problem }, hasAdvanced: false };
+    const { runSession } = await import('./session.ts');
+    const upstream = { access, hostEnv, maxSilenceMs: MAX_SILENCE_MS, window: await contextWindow() };
+    return runSession({ turn, settings, upstream }, conversation);
   }
 
   return {
     kind: 'sdk',
     model: settings.model,
+    format: 'claude-agent-sdk/1',
     usesSubscription: !('problem' in access) && access.usesSubscription,
     hasPrice: sdkPricing(settings.model, settings.price).price !== null,
     contextWindow,

@@ -3,11 +3,11 @@
  * the reply. So no tool runs on half a reply, and no failure of the provider's is the SDK's to deal with.
  */
 import { z } from 'zod';
-import type { Price } from '#contracts';
+import type { Price, StepNews } from '#contracts';
 import { fillsContext } from '../../models/cut-prompt.ts';
 import { BROKEN_OFF, contextFilled } from '../../models/failure.ts';
 import { HttpError } from '../../models/transport.ts';
-import type { AgentTurn } from '../driver/driver.ts';
+import type { AgentTurn, Step } from '../driver/driver.ts';
 import { type Stop, stopFor } from '../driver/stop.ts';
 import { usageOf } from '../driver/usage.ts';
 import { HUNG_UP, stopForHttp, UNREACHABLE } from './failure.ts';
@@ -41,7 +41,8 @@ export class Meter {
   readonly #upstream: Upstream;
   readonly #price: Price | null;
   #last: Promise<unknown> = Promise.resolve();
-  #reservedId: string | null = null;
+  /** The step that has begun, and whose call the SDK has not made yet. */
+  #nextStep: Step | null = null;
   #rejections = 0;
 
   constructor(turn: AgentTurn, upstream: Upstream, price: Price | null) {
@@ -53,41 +54,46 @@ export class Meter {
   /** Null when the turn stops here. */
   call(request: SdkRequest, signal: AbortSignal): Promise<Relayed | null> {
     this.counts.asked++;
-    const call = this.#last.then(() => (this.stop || signal.aborted ? null : this.#make(request, signal)));
-    this.#last = call.catch(() => {});
-    return call;
+    return this.#enqueue(async () => (signal.aborted ? null : this.#make(request, signal)));
   }
 
-  /** Waits until the next call may be made, which can take long. False when the turn stops instead. */
-  async reserve(): Promise<boolean> {
-    if (!this.stop) this.#reservedId ??= await this.#turn.beginCall();
-    if (this.#reservedId === null) this.#stopWith({ kind: 'interrupted' });
-    return !this.stop;
+  /** Begins the step of the SDK's next call, and returns the news for the model. Null when the turn stops here. */
+  beginStep(news: StepNews): Promise<string | null> {
+    return this.#enqueue(async () => {
+      if (this.#nextStep) return '';
+      this.#nextStep = await this.#turn.beginStep(news);
+      return this.#nextStep?.news ?? this.#stopWith({ kind: 'interrupted' });
+    });
   }
 
   /** Resolves once every call is counted. */
   async close(): Promise<void> {
     await this.#last;
-    if (this.#reservedId !== null) await this.#turn.endCall(this.#reservedId, null, '');
+    await this.#nextStep?.end(null);
+  }
+
+  #enqueue<Value>(work: () => Promise<Value | null>): Promise<Value | null> {
+    const done = this.#last.then(() => (this.stop ? null : work()));
+    this.#last = done.catch(() => {});
+    return done;
   }
 
   async #make(request: SdkRequest, signal: AbortSignal): Promise<Relayed | null> {
     const { model, tools } = requestSchema.parse(JSON.parse(request.body));
     const isAside = !tools.some(({ name }) => name.startsWith(TOOL_PREFIX));
-    const callId = this.#reservedId ?? (await this.#turn.beginCall());
-    this.#reservedId = null;
-    if (callId === null) return this.#stopWith({ kind: 'interrupted' });
+    const step = this.#nextStep ?? (await this.#turn.beginStep('none'));
+    this.#nextStep = null;
+    if (!step) return this.#stopWith({ kind: 'interrupted' });
 
     const answer = await forward(this.#upstream, request, signal);
     if ('wasSent' in answer) {
-      // One that was sent may be billed, so it is left open: a call of unknown cost.
-      if (!answer.wasSent) await this.#turn.endCall(callId, null, '');
+      await step.end(answer.wasSent ? 'unknown' : null);
       return this.#stopWith(signal.aborted ? HUNG_UP : answer.wasSent ? stopFor(BROKEN_OFF) : UNREACHABLE);
     }
     const { status, headers, body } = answer;
     const relayed = { status, contentType: headers.get('content-type') ?? 'application/json', body };
     if (status >= 300) {
-      await this.#turn.endCall(callId, null, '');
+      await step.end(null);
       const stop = stopForHttp(new HttpError(status, headers, body), this.#upstream.access.variable);
       const mayRetry =
         status === 400 && stop.kind !== 'outage' && ++this.#rejections < MAX_REJECTIONS_IN_A_ROW;
@@ -101,7 +107,7 @@ export class Meter {
     if (used) {
       const usage = usageOf(used.model ?? model, used.tokens, sdkPricing(model, this.#price).costOf(used));
       const said = isAside || !reply.isComplete ? '' : reply.said;
-      await this.#turn.endCall(callId, { ...usage, ...(isAside && { isAside }) }, said);
+      await step.end({ ...usage, ...(isAside && { isAside }) }, said);
     }
     if (!reply.isComplete) return this.#stopWith(signal.aborted ? HUNG_UP : stopFor(BROKEN_OFF));
     const { window } = this.#upstream;

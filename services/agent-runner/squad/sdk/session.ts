@@ -1,31 +1,42 @@
 /** One run of the SDK's process: from the opening message until the model, a tool or the meter ends it. */
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { type HookJSONOutput, type Options, query } from '@anthropic-ai/claude-agent-sdk/core';
-import { withScratchFolder } from '../../process/index.ts';
-import type { AgentTurn, Conversation } from '../driver/driver.ts';
-import type { Stop } from '../driver/stop.ts';
-import { SdkChild } from './child.ts';
+import {
+  type HookJSONOutput,
+  type Options,
+  type Query,
+  query,
+  type SDKUserMessage,
+  type SpawnedProcess,
+  type SpawnOptions,
+} from '@anthropic-ai/claude-agent-sdk/core';
+import { lastBytes, withScratchFolder } from '../../process/index.ts';
+import type { AgentTurn, Conversation, RunResult } from '../driver/driver.ts';
+import { UNREADABLE } from '../driver/stop.ts';
+import { spawnTree } from '../process-tree.ts';
 import { endingOf } from './ending.ts';
-import type { Entry } from './entries.ts';
+import { type Entry, entrySchema, resultEntry, unansweredIn } from './entries.ts';
 import { childEnvironment, NEVER_MS, transcriptPath } from './environment.ts';
 import type { SdkSettings } from './index.ts';
 import { Meter } from './meter.ts';
 import { Mirror } from './mirror.ts';
 import { startProxy } from './proxy.ts';
-import { aliasesFor, SERVER_NAME, TOOL_PREFIX, toolServer } from './tool-server.ts';
+import { aliasesFor, SERVER_NAME, TOOL_PREFIX, toolCalled, toolServer } from './tool-server.ts';
 import type { Upstream } from './upstream.ts';
 import { Watchdog } from './watchdog.ts';
 
-export interface Setup {
+const MAX_STDERR_BYTES = 1000;
+/** The result for an unanswered call of a tool that the SDK runs itself, such as a web search. */
+const CUT_OFF = {
+  text: 'This call was cut off. Make it again if you need it.',
+  isError: true,
+  endsTurn: false,
+};
+
+interface Setup {
   turn: AgentTurn;
   settings: SdkSettings;
   upstream: Upstream;
-}
-
-export interface SessionEnd {
-  stop: Stop;
-  hasAdvanced: boolean;
 }
 
 interface Parts {
@@ -35,19 +46,56 @@ interface Parts {
   watchdog: Watchdog;
 }
 
-/** `entries` are the conversation's, with every tool call answered. */
-export function runSession(setup: Setup, conversation: Conversation, entries: Entry[]): Promise<SessionEnd> {
+/** Answers the tool calls that the last turn left open, and then lets the model continue. */
+export async function runSession(setup: Setup, conversation: Conversation): Promise<RunResult> {
+  const { turn } = setup;
+  const entries = entrySchema.array().safeParse(conversation.entries).data;
+  if (!entries) return { stop: UNREADABLE, hasAdvanced: false };
+  let isOver = false;
+  for (const use of unansweredIn(entries)) {
+    const tool = toolCalled(turn.tools, use.name);
+    const outcome = (await (tool?.call(use.id, use.input) ?? turn.recordedOutcome(use.id))) ?? CUT_OFF;
+    const result = resultEntry(use, outcome);
+    await conversation.append([result]);
+    entries.push(result);
+    isOver ||= outcome.endsTurn;
+  }
+  return isOver
+    ? { stop: { kind: 'finished' }, hasAdvanced: false }
+    : runProcess(setup, conversation, entries);
+}
+
+function runProcess(setup: Setup, conversation: Conversation, entries: Entry[]): Promise<RunResult> {
   const { turn, settings, upstream } = setup;
   const { sessionId } = conversation;
   const isResumed = entries.length > 0;
   return withScratchFolder(async (home) => {
     if (isResumed) await writeTranscript(transcriptPath(home, sessionId), entries);
-    const prompt = await turn.openingMessage(conversation);
     const watchdog = new Watchdog(turn.signal);
     const meter = new Meter(turn, upstream, settings.price);
     const proxy = await startProxy(meter, watchdog);
     const mirror = new Mirror(conversation, watchdog, proxy.stopMessage);
-    const child = new SdkChild(watchdog.signal);
+    let stderr = '';
+    let exited: Promise<unknown> | undefined;
+
+    function spawn({ command, args, cwd, env }: SpawnOptions): SpawnedProcess {
+      const { child } = spawnTree({
+        command: [command, ...args],
+        cwd,
+        env,
+        pipes: 3,
+        signal: watchdog.signal,
+      });
+      // The SDK reports a failure to start. An error emitted before the SDK listens must not crash the runner.
+      child.on('error', () => {});
+      if (child.pid === undefined) return child;
+      child.stderr.setEncoding('utf8').on('data', (text: string) => {
+        stderr = lastBytes(stderr + text, MAX_STDERR_BYTES);
+      });
+      exited = new Promise((resolve) => child.once('exit', resolve));
+      return child;
+    }
+
     try {
       const options: Options = {
         ...modelOptions(setup),
@@ -57,17 +105,40 @@ export function runSession(setup: Setup, conversation: Conversation, entries: En
         sessionStoreFlush: 'eager',
         cwd: home,
         env: childEnvironment(home, proxy, upstream),
-        spawnClaudeCodeProcess: (wanted) => child.spawn(wanted),
+        spawnClaudeCodeProcess: spawn,
       };
-      const stop = await endingOf(query({ prompt, options }), { meter, child, isResumed });
+      const run: Query = query({ prompt: openingMessage(() => run, meter, watchdog), options });
+      const stop = await endingOf(run, { meter, stderr: () => stderr, isResumed });
       await mirror.settled();
       watchdog.throwIfFailed();
       return { stop, hasAdvanced: meter.counts.answered > 0 };
     } finally {
       watchdog.release();
-      await Promise.all([child.exited, proxy.close()]);
+      await Promise.all([exited, proxy.close()]);
     }
   });
+}
+
+/** Begins the first step only once the process is ready, so that no permit is held while the process starts. */
+async function* openingMessage(
+  run: () => Query,
+  meter: Meter,
+  watchdog: Watchdog,
+): AsyncIterable<SDKUserMessage> {
+  // `query` may start this generator before it returns.
+  await Promise.resolve();
+  const isReady = await run()
+    .initializationResult()
+    .catch(() => null);
+  if (!isReady || watchdog.signal.aborted) return;
+  const text = await watchdog.guard(meter.beginStep('context'));
+  if (text === null) watchdog.release();
+  else
+    yield {
+      type: 'user',
+      message: { role: 'user', content: [{ type: 'text', text }] },
+      parent_tool_use_id: null,
+    };
 }
 
 async function writeTranscript(path: string, entries: Entry[]): Promise<void> {
@@ -100,10 +171,7 @@ function toolOptions({ turn, meter, mirror, watchdog }: Parts): Options {
 
   async function afterTools(): Promise<HookJSONOutput> {
     if (meter.stop) return {};
-    await Promise.all([turn.heartbeat(), turn.checkpointIfDue()]);
-    // First, so that mail is announced only to a call that is made, and as of its moment.
-    if (!(await meter.reserve())) return {};
-    const additionalContext = await turn.notices();
+    const [additionalContext] = await Promise.all([meter.beginStep('mail'), turn.heartbeat()]);
     return additionalContext
       ? { hookSpecificOutput: { hookEventName: 'PostToolBatch', additionalContext } }
       : {};

@@ -1,124 +1,108 @@
 import { randomUUID } from 'node:crypto';
 import {
-  BEGIN_CALL,
   BEGIN_STEP,
   END_CALL,
   excerpt,
   MAX_CALLS_PER_TURN,
   MAX_NOTE_CHARS,
   MAX_TITLE_CHARS,
-  READ_CONTEXT,
   READ_EFFECT,
   SAVE_PROGRESS,
-  TAKE_NOTICES,
+  type StepNews,
   type ToolOutcome,
   type TurnEnd,
   type TurnGrant,
-  type Usage,
 } from '#contracts';
+import { childController } from '#kit';
+import type { Runner } from '../../runner.ts';
 import type { HeldLease } from '../coordinator/lease.ts';
 import { Transcript } from '../coordinator/transcript.ts';
-import type { AgentTurn, Conversation, Tool } from '../driver/driver.ts';
-import type { Restart } from '../driver/stop.ts';
+import type { AgentTurn, Step, Tool } from '../driver/driver.ts';
 import { type ContextLimit, whyOversized } from '../roles/context-limit.ts';
 import type { FilledRole } from '../roles/filled-role.ts';
-import type { CallPermits } from './call-permits.ts';
+import { takeCallPermit } from './call-permit.ts';
 import { CHECKPOINT_WARNING, ContextGauge } from './context-gauge.ts';
-import { TurnTelemetry } from './telemetry.ts';
+import { traceModelCall, traceToolCall } from './telemetry.ts';
 
 const TOOL_CALLS_PER_CHECKPOINT = 10;
 
+/** A turn in a real mission. It opens the conversation, runs the driver, and asks the coordinator before each step. */
 export class LeasedTurn implements AgentTurn {
-  readonly grant: TurnGrant;
   readonly signal: AbortSignal;
   readonly systemPrompt: string;
   readonly tools: readonly Tool[];
+  readonly #runner: Runner;
   readonly #held: HeldLease;
   readonly #role: FilledRole;
   readonly #limit: ContextLimit;
-  readonly #permits: CallPermits;
-  readonly #telemetry: TurnTelemetry;
+  /** Aborts when `run` ends, which releases the permit of any step that was not ended. */
+  readonly #over = childController();
   #gauge: ContextGauge;
+  #isFresh = true;
   #modelCalls = 0;
   #toolCallsSinceCheckpoint = 0;
 
-  constructor(
-    role: FilledRole,
-    limit: ContextLimit,
-    grant: TurnGrant,
-    held: HeldLease,
-    permits: CallPermits,
-    tools: readonly Tool[],
-  ) {
-    this.grant = grant;
+  constructor(runner: Runner, held: HeldLease, role: FilledRole, limit: ContextLimit, tools: Tool[]) {
     this.signal = held.signal;
     this.systemPrompt = role.systemPrompt;
-    this.tools = tools.map((tool) => this.#counted(tool));
+    this.tools = tools.map((tool) => ({ ...tool, call: (id, input) => this.#callTool(tool, id, input) }));
+    this.#runner = runner;
     this.#held = held;
     this.#role = role;
     this.#limit = limit;
-    this.#permits = permits;
-    this.#telemetry = new TurnTelemetry(held.bus, role);
     this.#gauge = new ContextGauge(limit.tokens);
   }
 
-  async openConversation(format: string): Promise<Conversation> {
-    const { session } = this.grant;
-    if (!session) return Transcript.start(this.#held, format, null);
-    const { sessionId, contextTokens: tokens } = session;
-    const limit = this.#limit.tokens;
-    if (session.format !== format) return this.#restart(format, 'The role has another model now.');
-    if (tokens > limit)
-      return this.#restart(format, `The conversation grew to ${tokens} tokens, past its ${limit}.`);
-    const stored = await Transcript.read(this.#held, sessionId, session.pages);
-    if (!stored || (stored.entries.length === 0 && tokens > 0))
-      return this.#restart(format, 'The transcript is lost.');
-    this.#gauge = new ContextGauge(limit, { tokens, hasWarned: stored.mentions(CHECKPOINT_WARNING) });
-    return stored;
+  /** Runs the driver on the stored conversation, and once more on a fresh one if the stored one cannot continue. */
+  async run(session: TurnGrant['session']): Promise<TurnEnd> {
+    const { role, driver } = this.#role;
+    try {
+      let result = await driver.run(this, await this.#open(session));
+      if (result.stop.kind === 'restart')
+        result = await driver.run(this, await this.#restart(result.stop.reason));
+      const { stop, hasAdvanced } = result;
+      if (stop.kind === 'restart' && !hasAdvanced) return { kind: 'refused', reason: stop.refusal };
+      if (stop.kind !== 'restart' && stop.kind !== 'interrupted') return stop;
+      // If the first prompt alone is over the limit, every later turn would be interrupted in the same way.
+      const tokens = this.#gauge.oversizedOpeningTokens;
+      return tokens === null
+        ? { kind: 'interrupted' }
+        : { kind: 'refused', reason: whyOversized(role, tokens, this.#limit) };
+    } finally {
+      this.#over.abort();
+    }
   }
 
-  restartConversation(format: string, { reason }: Restart): Promise<Conversation> {
-    return this.#restart(format, reason);
-  }
-
-  async #restart(format: string, because: string): Promise<Conversation> {
-    await this.#saveProgress();
-    this.#gauge = new ContextGauge(this.#limit.tokens);
-    return Transcript.start(this.#held, format, this.#note(because));
-  }
-
-  async openingMessage({ entries }: Conversation): Promise<string> {
-    const request = { fresh: entries.length === 0, stepId: randomUUID() };
-    return this.#withWarning(await this.#held.demand(READ_CONTEXT, request));
-  }
-
-  async notices(): Promise<string> {
-    return this.#withWarning(await this.#held.demand(TAKE_NOTICES, { stepId: randomUUID() }));
-  }
-
-  beginCall(): Promise<string | null> {
-    return this.#permitted(async (callId) =>
-      (await this.#held.demand(BEGIN_CALL, { callId })) ? callId : null,
-    );
-  }
-
-  beginStep(conversation: Conversation | null): ReturnType<AgentTurn['beginStep']> {
-    const opening = conversation && { fresh: conversation.entries.length === 0 };
-    return this.#permitted(async (callId) => {
-      const news = await this.#held.demand(BEGIN_STEP, { callId, opening });
-      return news === null ? null : { callId, news: this.#withWarning(news) };
-    });
-  }
-
-  async endCall(callId: string, usage: Usage | null, said: string): Promise<void> {
-    this.#permits.release(callId);
-    this.#telemetry.endCall(callId, usage);
-    if (usage) this.#gauge.count(usage);
-    await this.#held.deliver(END_CALL, {
-      callId,
-      usage: usage && { ...usage, model: excerpt(this.#role.redact(usage.model), MAX_TITLE_CHARS) },
-      said: this.#note(said),
-    });
+  async beginStep(wanted: StepNews): Promise<Step | null> {
+    if (this.#toolCallsSinceCheckpoint >= TOOL_CALLS_PER_CHECKPOINT) await this.#saveProgress();
+    if (this.#gauge.isFull || this.#modelCalls >= MAX_CALLS_PER_TURN) return null;
+    this.#modelCalls++;
+    const callId = randomUUID();
+    const permit = childController(this.#over.signal);
+    const giveUp = childController(permit.signal, this.signal, this.#runner.stopping).signal;
+    // The permit comes first, because the wait can be long and the budget and the mail must be current at the call.
+    const news = (await takeCallPermit(this.#runner, this.#role.limit, { giveUp, leave: permit.signal }))
+      ? await this.#held.demand(BEGIN_STEP, { callId, news: wanted, isFresh: this.#isFresh })
+      : null;
+    if (news === null) {
+      permit.abort();
+      return null;
+    }
+    const endTrace = traceModelCall(this.#held.bus, this.#held.trace, this.#role);
+    return {
+      news: wanted === 'none' ? '' : [news, this.#gauge.takeWarning()].filter(Boolean).join('\n\n'),
+      end: async (usage, said = ''): Promise<void> => {
+        permit.abort();
+        if (usage === 'unknown') return;
+        endTrace(usage);
+        if (usage) this.#gauge.count(usage);
+        await this.#held.deliver(END_CALL, {
+          callId,
+          usage: usage && { ...usage, model: excerpt(this.#role.redact(usage.model), MAX_TITLE_CHARS) },
+          said: noteOf(said, this.#role),
+        });
+      },
+    };
   }
 
   recordedOutcome(callId: string): Promise<ToolOutcome | null> {
@@ -129,57 +113,43 @@ export class LeasedTurn implements AgentTurn {
     return this.#held.renew();
   }
 
-  async checkpointIfDue(): Promise<void> {
-    if (this.#toolCallsSinceCheckpoint >= TOOL_CALLS_PER_CHECKPOINT) await this.#saveProgress();
+  /** The stored conversation, or a fresh one if the stored one is lost, too long or in another format. */
+  async #open(session: TurnGrant['session']): Promise<Transcript> {
+    const { format } = this.#role.driver;
+    if (!session) return Transcript.start(this.#held, format, null);
+    const { sessionId, contextTokens: tokens } = session;
+    const limit = this.#limit.tokens;
+    if (session.format !== format) return this.#restart('The role has another model now.');
+    if (tokens > limit) return this.#restart(`The conversation grew to ${tokens} tokens, past its ${limit}.`);
+    const stored = await Transcript.read(this.#held, sessionId, session.pages);
+    if (!stored || (stored.entries.length === 0 && tokens > 0))
+      return this.#restart('The transcript is lost.');
+    this.#gauge = new ContextGauge(limit, { tokens, hasWarned: stored.mentions(CHECKPOINT_WARNING) });
+    this.#isFresh = stored.entries.length === 0;
+    return stored;
   }
 
-  /** A refusal in place of an interruption, when every fresh conversation would be cut short as this one was. */
-  judge(end: TurnEnd): TurnEnd {
-    const tokens = this.#gauge.oversizedOpeningTokens;
-    if (end.kind !== 'interrupted' || tokens === null) return end;
-    return { kind: 'refused', reason: whyOversized(this.#role.role, tokens, this.#limit) };
+  async #restart(because: string): Promise<Transcript> {
+    await this.#saveProgress();
+    this.#gauge = new ContextGauge(this.#limit.tokens);
+    this.#isFresh = true;
+    return Transcript.start(this.#held, this.#role.driver.format, noteOf(because, this.#role));
   }
 
-  /** The wait for a permit comes first, so that the budget and the mail are as of the moment of the call. */
-  async #permitted<Begun>(begin: (callId: string) => Promise<Begun | null>): Promise<Begun | null> {
-    if (this.#gauge.isFull || this.#modelCalls >= MAX_CALLS_PER_TURN) return null;
-    this.#modelCalls++;
-    const callId = randomUUID();
-    let begun: Begun | null = null;
-    try {
-      if (await this.#permits.take(callId)) begun = await begin(callId);
-      return begun;
-    } finally {
-      if (begun === null) this.#permits.release(callId);
-      else this.#telemetry.beginCall(callId);
-    }
-  }
-
-  #counted(tool: Tool): Tool {
-    const call: Tool['call'] = async (callId, input) => {
-      const outcome = await this.#telemetry.tool(tool.name, () => tool.call(callId, input));
-      const isCheckpoint = tool.name === 'checkpoint' && !outcome.isError;
-      this.#toolCallsSinceCheckpoint = isCheckpoint ? 0 : this.#toolCallsSinceCheckpoint + 1;
-      return outcome.isError ? { ...outcome, text: this.#role.redact(outcome.text) } : outcome;
-    };
-    return { ...tool, call };
+  async #callTool({ name, call }: Tool, callId: string, input: unknown): Promise<ToolOutcome> {
+    const outcome = await traceToolCall(this.#held.bus, this.#held.trace, name, () => call(callId, input));
+    const isCheckpoint = name === 'checkpoint' && !outcome.isError;
+    this.#toolCallsSinceCheckpoint = isCheckpoint ? 0 : this.#toolCallsSinceCheckpoint + 1;
+    return outcome.isError ? { ...outcome, text: this.#role.redact(outcome.text) } : outcome;
   }
 
   async #saveProgress(): Promise<void> {
     this.#toolCallsSinceCheckpoint = 0;
     await this.#held.demand(SAVE_PROGRESS, {});
   }
-
-  #withWarning(text: string): string {
-    return [text, this.#gauge.takeWarning()].filter(Boolean).join('\n\n');
-  }
-
-  #note(text: string): string {
-    return noteOf(text, this.#role);
-  }
 }
 
-/** Redacts before it cuts, since half a key would no longer be recognised. */
+/** Redacts the text before shortening it, because half a key would no longer be recognised. */
 export function noteOf(text: string, { redact }: Pick<FilledRole, 'redact'>): string {
   return excerpt(redact(text), MAX_NOTE_CHARS);
 }

@@ -4,26 +4,26 @@ import type { Runner } from '../../runner.ts';
 import { HeldLease } from '../coordinator/lease.ts';
 import { squadTools } from '../coordinator/squad-tools.ts';
 import type { FilledRole } from '../roles/filled-role.ts';
-import { CallPermits } from './call-permits.ts';
 import { LeasedTurn, noteOf } from './leased-turn.ts';
 
-const INTERRUPTED: TurnEnd = { kind: 'interrupted' };
-
-/** Carries an agent through the turn that was granted, and gives its lease back whatever happens. */
-export function takeTurn(runner: Runner, grant: TurnGrant): Promise<void> {
-  const { tracer } = runner.bus;
-  const options = { parent: grant.trace ?? null, attributes: { 'agora.role': roleOf(grant.agent) } };
-  return tracer?.span('take turn', options, () => carryThrough(runner, grant)) ?? carryThrough(runner, grant);
-}
-
-async function carryThrough(runner: Runner, grant: TurnGrant): Promise<void> {
+/** Runs the turn that the coordinator granted, and gives the lease back whatever happens. */
+export async function takeTurn(runner: Runner, grant: TurnGrant): Promise<void> {
   const { agent, lease } = grant;
   const log = runner.log.child({ ...lease, agent: agent.name });
   const role = runner.catalog.readyRoles.find((ready) => ready.role === roleOf(agent));
   const held = new HeldLease(runner.bus, grant, runner.drained);
   log.info('Began a turn');
   try {
-    const end = role && !runner.stopping.aborted ? await outcomeOf(runner, role, grant, held) : INTERRUPTED;
+    let end: TurnEnd = { kind: 'interrupted' };
+    if (role && !runner.stopping.aborted) {
+      end = await runAgent(runner, role, grant, held).catch(
+        (error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }),
+      );
+      if ('reason' in end) end = { ...end, reason: noteOf(end.reason, role) };
+      // A host that shuts down signals every process at once, so a driver that dies then has not crashed.
+      if (end.kind === 'crashed' && (held.signal.aborted || runner.stopping.aborted))
+        end = { kind: 'interrupted' };
+    }
     await held.deliver(END_TURN, { end });
     log.info({ end }, 'Ended a turn');
   } finally {
@@ -31,45 +31,25 @@ async function carryThrough(runner: Runner, grant: TurnGrant): Promise<void> {
   }
 }
 
-async function outcomeOf(
+async function runAgent(
   runner: Runner,
   role: FilledRole,
-  grant: TurnGrant,
+  { agent, terms, session }: TurnGrant,
   held: HeldLease,
 ): Promise<TurnEnd> {
-  // The coordinator goes by what runners last announced. What counts is how this one fills the role now.
-  const refusal = refusalOfOffers(grant.terms, [{ ...role.driver, role: role.role }]);
+  // The coordinator checked the roles that runners last announced. This runner's role may have changed since.
+  const refusal = refusalOfOffers(terms, [{ ...role.driver, role: role.role }]);
   if (refusal) return { kind: 'refused', reason: refusal.problem.detail };
-  const end = await runDriver(runner, role, grant, held).catch(
-    (error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }),
-  );
-  // A host that shuts down signals every process at once. An agent whose driver dies of that has not crashed.
-  if (end.kind === 'crashed' && (held.signal.aborted || runner.stopping.aborted)) return INTERRUPTED;
-  return 'reason' in end ? { ...end, reason: noteOf(end.reason, role) } : end;
-}
-
-async function runDriver(
-  runner: Runner,
-  role: FilledRole,
-  grant: TurnGrant,
-  held: HeldLease,
-): Promise<TurnEnd> {
-  // Loaded late, since most runners never serve a squad.
+  // Imported lazily, because most runners never serve a squad.
   const { openLocalTools } = await import('../tools/index.ts');
-  const { web, folder, hostEnv, redact } = role;
-  const mcp = grant.terms.isOutside ? role.mcpForOutside : role.mcp;
-  const shell = role.shell && !grant.terms.isOutside;
-  const local = await openLocalTools({ shell, web, mcp, folder, hostEnv, redact }, held);
-  const permits = new CallPermits(runner, role.limit, held.signal);
+  const allowed = terms.isOutside ? { ...role, shell: false, mcp: role.mcpForOutside } : role;
+  const local = await openLocalTools(allowed, held);
   try {
     const systemPrompt = [role.systemPrompt, ...local.instructions].join('\n\n');
-    const turn = new LeasedTurn({ ...role, systemPrompt }, await role.contextLimit(), grant, held, permits, [
-      ...squadTools(grant.agent, held),
-      ...local.tools,
-    ]);
-    return turn.judge(await role.driver.run(turn));
+    const tools = [...squadTools(agent, held), ...local.tools];
+    const limit = await role.contextLimit();
+    return await new LeasedTurn(runner, held, { ...role, systemPrompt }, limit, tools).run(session);
   } finally {
-    permits.close();
     await local.close();
   }
 }

@@ -65,18 +65,11 @@ export async function runInSandbox(
   { bwrap, mounts, user }: Sandbox,
   run: SandboxRun,
 ): Promise<SandboxResult> {
-  const { timeoutMs, maxMemoryBytes = MAX_MEMORY_BYTES } = run;
+  const { timeoutMs, signal, maxMemoryBytes = MAX_MEMORY_BYTES } = run;
   const maxSeconds = Math.ceil(timeoutMs / 1000) + BACKSTOP_SECONDS;
   const command = [bwrap, ...sandboxArguments(mounts, run.command, maxSeconds)];
   const input = await packFiles(run.files);
-  const { child, pid, kill } = await startTree({
-    command,
-    cwd: '/',
-    env: {},
-    pipes: 4,
-    signal: run.signal,
-    ...user,
-  });
+  const { child, kill } = await startTree({ command, cwd: '/', env: {}, pipes: 4, signal, ...user });
 
   let failure: string | undefined;
   const stop = (because: string): void => {
@@ -91,7 +84,7 @@ export async function runInSandbox(
   );
   const ended = childController();
   const timer = setTimeout(() => stop(`ran for more than ${timeoutMs} ms`), timeoutMs);
-  void outgrows(pid, maxMemoryBytes, ended.signal).then(
+  void outgrows(child.pid ?? 0, maxMemoryBytes, ended.signal).then(
     (isOver) => isOver && stop(`used more than ${maxMemoryBytes} bytes of memory`),
   );
   child.stdin.end(input);
