@@ -34,6 +34,6 @@ export function roleOf({ type, specialization }: Pick<SquadAgent, 'type' | 'spec
   return type === 'director' ? 'director' : (specialization ?? 'general');
 }
 
-/** The right to act as an agent. Every write checks it, and it ends when the agent's epoch moves on. */
+/** The right to act as an agent. Every write checks the lease, which ends when the agent's `epoch` increases. */
 export const leaseSchema = z.object({ missionId: z.uuid(), agentId: z.uuid(), epoch: z.int() });
 export type Lease = z.infer<typeof leaseSchema>;

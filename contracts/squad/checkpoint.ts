@@ -26,7 +26,7 @@ export type CheckpointContent = z.infer<typeof checkpointContentSchema>;
 const storedItems = z.array(z.string());
 
 export const checkpointSchema = checkpointContentSchema.extend({
-  // An automatic one adds to the agent's own items.
+  // These lists have no size limit, because an automatic checkpoint appends to the agent's own items.
   summary: z.object({
     goal: z.string(),
     completed: storedItems,

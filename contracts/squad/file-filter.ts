@@ -1,6 +1,6 @@
 /**
- * Which of a user's files are copied into a mission, and so may reach a model's provider. The command and the
- * dashboard both ask here. Paths are relative to one top folder, with forward slashes, and a folder's ends in one.
+ * Decides which of a user's files are copied into a mission, and so may reach a model's provider. The CLI and the
+ * dashboard both use it. Paths are relative to one top folder, use forward slashes, and end in a slash for a folder.
  */
 import ignore, { type Ignore } from 'ignore';
 
@@ -14,7 +14,7 @@ export const LEFT_OUT_LABELS = {
 };
 export type LeftOutReason = keyof typeof LEFT_OUT_LABELS;
 
-/** In the syntax of .gitignore, and in any case. */
+/** Patterns in .gitignore syntax, matched case-insensitively. */
 const SECRET_PATTERNS = `
   .env* *.env .dev.vars .secret .secrets secrets/ secret.json secret.y*ml secrets.json secrets.y*ml secrets.toml
   *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx id_rsa* id_dsa* id_ecdsa* id_ed25519*
@@ -27,14 +27,14 @@ const SECRET_PATTERNS = `
 
 const SECRETS = ignore({ allowRelativePaths: true }).add(SECRET_PATTERNS.trim().split(/\s+/));
 const TOOLING = ignore({ allowRelativePaths: true }).add(['.git', '.hg', '.svn', 'node_modules']);
-/** A header with a key behind it, also inside a JSON string. Code that only names the header does not match. */
+/** Matches a PEM header followed by key data, also in a JSON string. Code that only mentions the header is fine. */
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----[\s\S]{1,200}?[A-Za-z0-9+/]{40}/;
 
 export class FileFilter {
   readonly #ignored: Ignore = ignore({ ignorecase: false, allowRelativePaths: true });
   readonly #asked: readonly string[];
 
-  /** An `asked` file is always copied. In an `asked` folder git's rules do not hold, but the others still do. */
+  /** `asked` lists the paths that the user named. Such a file is always copied, and such a folder skips .gitignore. */
   constructor(asked: readonly string[] = []) {
     this.#asked = asked.toSorted((a, b) => b.length - a.length);
   }
@@ -46,7 +46,7 @@ export class FileFilter {
     this.#ignored.add(patterns.map((pattern) => fromTop(folder, pattern)));
   }
 
-  /** Null for what is copied. `start` is the beginning of a file's text. */
+  /** The reason to leave a file out, or null to copy it. `start` is the beginning of the file's text. */
   whyLeftOut(path: string, start = ''): LeftOutReason | null {
     const asked = this.#asked.find((each) => each === path || (each.endsWith('/') && path.startsWith(each)));
     const rest = path.slice(asked?.length ?? 0);

@@ -11,7 +11,7 @@ const MAX_PATH_CHARS = 240;
 /** Where agents are told that the files are, and where the shell finds them. */
 export const MISSION_FOLDER = '/mission';
 
-/** The one spelling of a path inside the mission's files: relative, with forward slashes. '' is the top. */
+/** Normalises a path inside the mission's files: relative, with forward slashes. The top folder is ''. */
 export function missionPath(given: string): Result<string> {
   const quoted = JSON.stringify(given.slice(0, MAX_PATH_CHARS));
   const leadsOut = refuse(400, `The path ${quoted} leads out of the mission's files. Give a relative one.`);
@@ -34,7 +34,7 @@ export function missionPath(given: string): Result<string> {
     : accept(path);
 }
 
-/** A path among these that another one needs as a folder. */
+/** Finds a path that is a file but is also the folder of another path, such as "a" beside "a/b". */
 export function fileInPlaceOfFolder(paths: ReadonlySet<string>): string | undefined {
   const foldersOf = (path: string): string[] =>
     [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
@@ -58,11 +58,11 @@ export type MissionFile = z.infer<typeof missionFileSchema>;
 export const writtenFileSchema = fileContentSchema.extend({ base: z.array(chunkHashSchema).nullable() });
 export type WrittenFile = z.infer<typeof writtenFileSchema>;
 
-/** The refusal of an upload that would replace files begins and ends with these, so that a client can ask its user. */
+/** The error for an upload that would replace files begins and ends with these texts, so clients can detect it. */
 export const REPLACES_FILES = 'This would replace';
 export const HOW_TO_REPLACE = 'Nothing was added. To go ahead, send it again with "replace": true.';
 
-/** What to ask the user, if this is the refusal of an upload that would replace files. */
+/** The question to ask the user if `detail` is the error for an upload that would replace files, or else null. */
 export function replacementQuestion(detail: string): string | null {
   return detail.startsWith(REPLACES_FILES) ? detail.replace(HOW_TO_REPLACE, '').trim() : null;
 }

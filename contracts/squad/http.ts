@@ -78,6 +78,6 @@ export const assignmentSchema = z.strictObject({
   reassign: z.boolean().optional().describe('Takes it from the agent that has it.'),
 });
 
-/** Begins every outside worker's token, so that the gateway can tell it from the operator's. */
+/** The prefix of every outside worker's token, by which the gateway tells it from the operator's token. */
 export const AGENT_TOKEN_PREFIX = 'agw_';
 export const agentTokenSchema = z.string().max(MAX_NOTE_CHARS);

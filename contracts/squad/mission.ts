@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { spendingSchema } from './spending.ts';
 import { filledTextSchema, MAX_BRIEF_CHARS } from './text.ts';
 
-/** Where tasks and agents go that name no mission. It has no Director, and never ends. */
+/** The mission that holds tasks and agents created without a mission id. It has no Director and never ends. */
 export const DEFAULT_MISSION_ID = '00000000-0000-4000-8000-000000000000';
 
 export const missionIdSchema = z.uuid('a mission id is a UUID').toLowerCase();
@@ -84,7 +84,7 @@ export const missionSchema = missionSummarySchema.extend({
 });
 export type Mission = z.infer<typeof missionSchema>;
 
-/** What a key is charged by. It holds none of the mission's content, and outlasts its deletion. */
+/** The spending record from which an API key is charged. It holds no content, and survives the mission's deletion. */
 export const missionAccountSchema = missionSchema.pick({
   owner: true,
   status: true,

@@ -1,4 +1,4 @@
-/** What the gateways ask of the coordinator. Whatever creates something is given its id, and so is safe to repeat. */
+/** The gateways' requests to the coordinator. The caller supplies the id of anything created, so retries are safe. */
 import { z } from 'zod';
 import { type RequestSpec, request } from '../bus/specs.ts';
 import { leaseSchema, squadAgentIdSchema, squadAgentSchema } from './agent.ts';
@@ -27,7 +27,7 @@ import {
 } from './mission.ts';
 import { statusChangeSchema, taskIdSchema, taskSchema } from './task.ts';
 
-/** Longer than a write may wait for its mission. */
+/** Longer than the coordinator lets a write wait for its mission's transaction. */
 const SQUAD_TIMEOUT_MS = 15_000;
 
 export function squadRequest<Input, Output>(
@@ -68,7 +68,7 @@ export const READ_MISSION_ACCOUNT = squadRequest(
 /** Cancels the mission if it has not ended, and deletes all that it holds. */
 export const DELETE_MISSION = squadRequest('delete-mission', missionRef, missionDeletedSchema);
 
-/** The coordinator asks this for a deleted mission until it is answered. Most missions have no A2A task. */
+/** The coordinator retries this request for a deleted mission until it is answered. Most missions have no A2A task. */
 export const ERASE_MISSION_TASK = request('a2a-gateway', 'erase-mission-task', missionRef, z.null());
 
 const missionCommandSchema = z.discriminatedUnion('action', [
@@ -98,7 +98,7 @@ export interface Listing<Item> {
   nextCursor: string | null;
 }
 
-/** Newest first. A page is cut short where it would not fit one message. */
+/** A request for one page of a list, newest first. A page is shortened to fit one NATS message. */
 function listRequest<Input, Item>(
   name: string,
   input: z.ZodType<Input>,
@@ -127,7 +127,7 @@ export const LIST_CHECKPOINTS = listRequest('checkpoints', ofAgent, checkpointSc
 export const LIST_ACTIVITY = listRequest('activity', ofAgent, squadEventSchema);
 export const LIST_FILES = listRequest('files', ofMission, missionFileSchema);
 
-/** The events behind `afterSeq`, oldest first, as many as fit one message. */
+/** The events after `afterSeq`, oldest first, as many as fit one NATS message. */
 export const READ_SQUAD_EVENTS = squadRequest(
   'events',
   missionRef.extend({ afterSeq: z.int().min(0) }),
@@ -154,14 +154,14 @@ export const READ_SQUAD_AGENT = squadRequest('agent', agentRef, squadAgentSchema
 /** A parked agent finishes the model call that it is in, saves a checkpoint and stops being `working`. */
 export const PARK_AGENT = squadRequest('park', agentRef.extend({ parked: z.boolean() }), squadAgentSchema);
 
-/** Renews an outside worker's lease. 401 for a token that is not ours, 409 when its lease has ended. */
+/** Renews an outside worker's lease. Answers 401 for an invalid token, and 409 when the lease has ended. */
 export const IDENTIFY_WORKER = squadRequest(
   'identify-worker',
   z.object({ token: agentTokenSchema }),
   z.object({ lease: leaseSchema, agent: squadAgentSchema }),
 );
 
-/** With no lease, it is the operator who acts. */
+/** A null lease means that the operator makes the request. */
 const taskAct = z.object({ taskId: taskIdSchema, lease: leaseSchema.nullable() });
 
 export const CREATE_TASK = squadRequest('create-task', taskAct.extend(taskRequestSchema.shape), z.null());

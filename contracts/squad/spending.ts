@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Cost } from '../agents/spend.ts';
 
-/** The optional counts are absent where an earlier version of Agora kept the account. */
+/** The optional counts are missing from records that were stored before those counts existed. */
 export const spendingSchema = z.object({
   spentUsd: z.number().describe('The cost of the calls whose cost is known.'),
   unpricedCalls: z
@@ -30,7 +30,7 @@ export const NO_SPENDING: Spending = {
   reasoningTokens: 0,
 };
 
-/** An account that kept no count of its unpriced calls is a lower bound if its mission has any caveat. */
+/** If the record has no `unpricedCalls`, any caveat on the mission marks the cost as a lower bound. */
 export function costOfSpending(
   { spentUsd, unpricedCalls }: Spending,
   mission: { caveats: readonly string[] },

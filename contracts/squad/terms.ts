@@ -1,4 +1,4 @@
-/** What a mission requires of the models that work on it. The coordinator checks it first, and the runner before each turn. */
+/** What a mission requires of its models. The coordinator checks this up front, and the runner before each turn. */
 import { z } from 'zod';
 import type { RoleOffer } from '../agents/roles.ts';
 import { type Refusal, refuse } from '../bus/problem.ts';
@@ -15,7 +15,7 @@ export type MissionTerms = z.infer<typeof missionTermsSchema>;
 
 type Offer = Pick<RoleOffer, 'role' | 'model' | 'hasPrice' | 'usesSubscription'>;
 
-/** Why one of these offers may not work on such a mission; null when all may. */
+/** A refusal if any of the offered models may not work on a mission with these terms, or else null. */
 export function refusalOfOffers(
   { isOutside, needsPrice }: MissionTerms,
   offers: readonly Offer[],
@@ -35,7 +35,7 @@ export function refusalOfOffers(
   );
 }
 
-/** Such as `"qwen3" (writer, analyst)`. */
+/** Lists the models with their roles, such as `"qwen3" (writer, analyst)`. */
 function named(offers: readonly Offer[]): string {
   const rolesOn = (model: string): string =>
     [...new Set(offers.filter((offer) => offer.model === model).map(({ role }) => role))].join(', ');

@@ -1,11 +1,11 @@
-/** The stated sizes of what users and agents write. Even escaped as JSON, each fits one NATS message. */
+/** Size limits for the text that users and agents write. Even escaped as JSON, each fits one NATS message. */
 import { z } from 'zod';
 
 export const MAX_TITLE_CHARS = 200;
 export const MAX_NOTE_CHARS = 2000;
-/** A goal, a task's description, a question or an answer. */
+/** The limit for a goal, a task's description, a question or an answer. */
 export const MAX_BRIEF_CHARS = 16_000;
-/** A mail, or the result of a task or a mission. */
+/** The limit for a mail, and for the result of a task or a mission. */
 export const MAX_BODY_CHARS = 100_000;
 
 export function textSchema(maxChars: number): z.ZodString {

@@ -10,7 +10,7 @@ import { messageTypeSchema, prioritySchema } from './mail.ts';
 import { newTaskSchema, taskIdSchema, taskResultSchema } from './task.ts';
 import { filledTextSchema, MAX_BODY_CHARS, MAX_NOTE_CHARS, MAX_TITLE_CHARS, textSchema } from './text.ts';
 
-/** The most that one answer of a tool holds of any text. The rest is read with `offset`. */
+/** The most characters of text in one answer of a tool. The model reads the rest with `offset`. */
 export const TOOL_PAGE_CHARS = 12_000;
 /** Under the 60 s after which MCP clients give up on a call. */
 export const MAX_MAIL_WAIT_SECONDS = 50;
@@ -130,7 +130,7 @@ const TASK_TOOLS = {
   }),
 };
 
-/** Named, and shaped, as the tools that models know from coding agents. */
+/** These tools have the names and inputs that models know from coding agents. */
 const FILE_TOOLS = {
   Read: tool(EVERYONE, "Reads a text file of the mission's, with line numbers.", {
     file_path: path,
@@ -204,7 +204,7 @@ export function toolNamesFor(agent: Pick<SquadAgent, 'type' | 'specialization'>)
   return names.filter((name) => SQUAD_TOOLS[name].roles.includes(roleOf(agent)));
 }
 
-/** What a tool answers. A refusal is an answer too: the model reads it and tries otherwise. */
+/** What a tool answers. A refusal is an outcome too, so that the model can read it and try something else. */
 export const toolOutcomeSchema = z.object({
   text: z.string().describe('JSON, apart from the text of files and of the context.'),
   isError: z.boolean(),

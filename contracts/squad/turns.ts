@@ -1,7 +1,7 @@
 /**
- * How a runner carries an agent through one turn. Every request but CLAIM_TURN is safe to repeat, and a
- * runner repeats it for as long as the answer is 503, and a few times after a 500. A 409 means that the lease
- * has ended: stop at once.
+ * The requests by which a runner runs one turn of an agent. Every request is safe to retry. A runner retries for as
+ * long as the answer is 503, and a few times after a 500. A 409 means that the lease has ended, and the runner must
+ * stop the turn at once.
  */
 import { z } from 'zod';
 import { roleSchema } from '../agents/roles.ts';
@@ -17,7 +17,7 @@ import { MAX_MAIL_WAIT_SECONDS, toolOutcomeSchema } from './tools.ts';
 export const MAX_CALLS_PER_TURN = 25;
 export const MAX_TRANSCRIPT_PAGE_CHARS = 128 * 1024;
 
-/** Says that an agent of this role is due. It may be missed, so runners also ask every so often. */
+/** Announces that an agent of the topic's role is ready to run. A message can be lost, so runners also poll. */
 export const TURN_DUE: ChannelSpec<null> = { name: 'turn-due', schema: z.null() };
 
 const leased = z.object({
@@ -51,7 +51,7 @@ export const CLAIM_TURN = squadRequest(
 
 export const RENEW_LEASE = squadRequest('renew-lease', leased, z.null());
 
-/** Saves an automatic checkpoint, if the agent has done anything since its last. */
+/** Saves an automatic checkpoint, if the agent has done anything since its last checkpoint. */
 export const SAVE_PROGRESS = squadRequest('save-progress', leased, z.null());
 
 const callRef = leased.extend({ callId: z.string().min(1).max(MAX_TITLE_CHARS) });
@@ -107,8 +107,8 @@ export function promptTokensOf({ inputTokens, checkInputTokens = 0 }: Usage): nu
 }
 
 /**
- * Counts a call once, also after the lease has ended, since the money is spent either way. `usage` is null
- * for a call that the provider turned away. A call that is never ended is reported as of unknown cost.
+ * Charges a model call once, even after the lease has ended, because the money is spent either way. `usage` is null if
+ * the provider rejected the call. A call that is never ended is reported as being of unknown cost.
  */
 export const END_CALL = squadRequest(
   'end-call',
@@ -117,20 +117,20 @@ export const END_CALL = squadRequest(
 );
 
 /**
- * Carries out one of SQUAD_TOOLS, whose input it checks. A tool's effect is recorded along with its outcome,
- * and the same `callId` gets that outcome again, in a later turn too. An outside worker's waitForMail blocks.
+ * Validates the input of one of SQUAD_TOOLS and runs the tool. An effect is recorded with its outcome, and the same
+ * `callId` gets that outcome again, even in a later turn. An outside worker's waitForMail blocks until mail arrives.
  */
 export const CALL_TOOL = {
   ...squadRequest('call-tool', callRef.extend({ name: z.string(), input: z.unknown() }), toolOutcomeSchema),
   timeoutMs: (MAX_MAIL_WAIT_SECONDS + 5) * 1000,
 };
 
-/** For a tool that the runner carries out itself: what was recorded for this call, or null. */
+/** The recorded outcome of a call to a tool that the runner runs itself, or null if there is none. */
 export const READ_EFFECT = squadRequest('effect', callRef, toolOutcomeSchema.nullable());
 
 /**
- * Sent before a call that is not safe to repeat. Until RECORD_EFFECT replaces it, `outcome` stands as the call's
- * own, and the agent's checkpoints say that the call may have run.
+ * Sent before a tool call that is not safe to repeat. Until RECORD_EFFECT replaces it, `outcome` is the call's
+ * recorded outcome, and the agent's checkpoints say that the call may have run.
  */
 export const RECORD_INTENT = squadRequest(
   'record-intent',
@@ -138,7 +138,7 @@ export const RECORD_INTENT = squadRequest(
   z.null(),
 );
 
-/** Records such a tool's outcome, and with it the files that it changed. Answers with what now stands. */
+/** Records the outcome of a tool that the runner ran, and saves its file changes. Answers with the final outcome. */
 export const RECORD_EFFECT = squadRequest(
   'record-effect',
   callRef.extend({
@@ -166,14 +166,14 @@ export const START_SESSION = squadRequest(
   z.null(),
 );
 
-/** A transcript is its pages, counted from 0, joined. Storing a page again does nothing. */
+/** Stores one page of a transcript. Pages are numbered from 0, and storing the same page again does nothing. */
 export const APPEND_TRANSCRIPT = squadRequest(
   'append-transcript',
   sessionRef.extend({ page: z.int().min(0), text: z.string().max(MAX_TRANSCRIPT_PAGE_CHARS) }),
   z.null(),
 );
 
-/** The pages from `page` on, as many as fit one message; none at the end. Null when some are missing. */
+/** The pages from `page` on, as many as fit one message. Empty past the last page, and null if pages are missing. */
 export const READ_TRANSCRIPT = squadRequest(
   'transcript',
   sessionRef.extend({ page: z.int().min(0) }),
@@ -185,16 +185,16 @@ const reason = z.string().max(MAX_NOTE_CHARS);
 export const turnEndSchema = z.discriminatedUnion('kind', [
   /** The model ended its reply, or a tool ended the turn. */
   z.object({ kind: z.literal('finished') }),
-  /** It has more to do: BEGIN_STEP was refused, the runner is stopping, or the context must start afresh. */
+  /** The agent has more to do, but BEGIN_STEP was refused, the runner is stopping, or the context is full. */
   z.object({ kind: z.literal('interrupted') }),
-  /** The provider is down, or a rate or usage limit is reached. It is waited out. */
+  /** The provider is down, or a rate or usage limit is reached. The agent is retried after a backoff. */
   z.object({ kind: z.literal('outage'), reason, retryAfterMs: z.number().optional() }),
   /** The provider refuses the key, the model or the request. The mission pauses. */
   z.object({ kind: z.literal('refused'), reason }),
-  /** Our own failure, such as the death of the SDK's process. It counts as a crash. */
+  /** A failure in Agora itself, such as the death of the SDK's process. */
   z.object({ kind: z.literal('crashed'), reason }),
 ]);
 export type TurnEnd = z.infer<typeof turnEndSchema>;
 
-/** Gives the lease back. Does nothing when it has already ended. */
+/** Gives the lease back. Does nothing if the lease has already ended. */
 export const END_TURN = squadRequest('end-turn', leased.extend({ end: turnEndSchema }), z.null());

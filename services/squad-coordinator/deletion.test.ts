@@ -88,7 +88,7 @@ test('the next coordinator finishes a deletion that a crash cut short, and relay
   await expect
     .poll(() => db.deletions.findOne({ _id: missionId }), WAITING)
     .toMatchObject({ isComplete: true });
-  // The relay works in order, so it has passed the deleted mission's events once this one's have arrived.
+  // The relay works in order, so once this mission's events arrive, it is past those of the deleted mission.
   await filledMission('later-text');
   expect(await storesWith('crash-text', missionId)).toEqual(['deletions']);
 });

@@ -1,6 +1,6 @@
 /**
- * Deleting a mission. One transaction replaces the mission's document with a record of its deletion, and from then
- * on no change to it can commit. The rest is cleared in steps that can be repeated, by any replica, until all is gone.
+ * Deletes a mission. One transaction replaces the mission's document with a tombstone, after which no change to the
+ * mission can commit. The rest is erased in idempotent steps, which any replica retries until everything is gone.
  */
 import {
   accept,
@@ -34,7 +34,7 @@ export async function deleteMission(
   return accept({ missionId, isComplete: await erase(coordinator, missionId, deletion.account.owner) });
 }
 
-/** Finishes the deletions that a crash, or a part that was away, left undone. */
+/** Finishes the deletions that a crash or an unavailable service left incomplete. */
 export function keepErasing(store: Store, coordinator: Coordinator): Promise<void> {
   const { bus, db, signal } = coordinator;
   return bus.keep('Finishing deletions', signal, async (_link, linked) => {
@@ -57,7 +57,7 @@ function recordDeletion({ client, db }: Store, missionId: string): Promise<void>
   );
 }
 
-/** False if the a2a-gateway is away. It can hold only a mission that has an owner. */
+/** Returns false if the a2a-gateway is unavailable. Only a mission with an owner can have an A2A task. */
 async function erase({ bus, db }: Coordinator, missionId: string, owner: string | null): Promise<boolean> {
   await eraseRecords(db, missionId);
   await new EventLog(bus, SQUAD_LOG).purge(missionId);
@@ -76,6 +76,6 @@ async function eraseRecords(db: Collections, missionId: string): Promise<void> {
       (collection) => collection.deleteMany({ missionId }),
     ),
   ]);
-  // Last, since a second try finds the transcripts, calls and effects through them.
+  // Agents are deleted last, because a retry needs their ids to find the transcripts, calls and effects.
   await db.agents.deleteMany({ missionId });
 }

@@ -1,4 +1,4 @@
-/** Renews leases, and ends those of the dead, so that another runner resumes their agents. */
+/** Renews leases, and expires those of dead runners so that another runner resumes their agents. */
 import { accept, type Lease, leaseKey, type Result, type TurnEnd } from '#contracts';
 import { isHeld, pause, UptimeMonitor } from '#kit';
 import type { Coordinator } from './coordinator.ts';
@@ -14,7 +14,7 @@ import type { Transaction } from './store/missions.ts';
 const CHECK_EVERY_MS = 250;
 const MAX_EXPIRIES_AT_ONCE = 100;
 
-/** Outside any transaction. One that is about to end this lease conflicts with it, and looks again. */
+/** Needs no transaction. A transaction that is about to end this lease conflicts with this write, and is retried. */
 export async function renewLease(
   { db }: Coordinator,
   { agentId, epoch }: Pick<Lease, 'agentId' | 'epoch'>,
@@ -38,9 +38,9 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
 }
 
 /**
- * While NATS, MongoDB or this service is away, nobody can renew. So no lease is ended until renewing has been
- * possible for the length of one: otherwise our own outage would cost every agent the call that it is in.
- * An outside worker's lease is longer, and renewing it also takes a gateway.
+ * Nobody can renew a lease while NATS, MongoDB or this service is down. So no lease expires until renewing has been
+ * possible for a whole lease period. Otherwise an outage of Agora would cost every agent its current model call. An
+ * outside worker's lease is longer, and renewing it also needs a gateway.
  */
 export async function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
   const { bus, db, config, signal } = coordinator;
@@ -68,7 +68,7 @@ export async function keepExpiringLeases(store: Store, coordinator: Coordinator)
   await watching;
 }
 
-/** A sound runner's renewals are lost too, when they go to a replica that is frozen or cut off. So it is asked first. */
+/** Asks the runner first, because a healthy runner's renewals are lost if they go to a frozen or cut-off replica. */
 async function expire(coordinator: Coordinator, record: AgentRecord): Promise<unknown> {
   const { bus, config, missions } = coordinator;
   const { missionId, agentId, outside } = record;

@@ -1,4 +1,4 @@
-/** Word, after a commit, to whoever waits for it. A hint can be lost, so those who wait also look for themselves. */
+/** Best-effort notifications, sent after a commit. One can be lost, so whoever waits for them also polls. */
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { TURN_DUE } from '#contracts';

@@ -1,4 +1,4 @@
-/** Compares MongoDB with the log SQUADS, which repeats its events and so should never be ahead of it. */
+/** Detects lost data by comparing MongoDB with the SQUADS log, which copies its events and should never be ahead. */
 import { accept, DEFAULT_MISSION_ID, hasMissionEnded, SQUAD_LOG, type StoreLoss } from '#contracts';
 import { checkStore, EventLog, errorOf, idsIn, type StoreCheck } from '#kit';
 import type { Coordinator } from './coordinator.ts';
@@ -12,7 +12,7 @@ const ROLLED_BACK =
 interface Gap {
   missionId: string;
   loggedAt: string;
-  /** MongoDB has nothing of it, and not just an earlier state. */
+  /** True if MongoDB has no record of the mission, and false if it has an earlier state. */
   isGone: boolean;
 }
 
@@ -28,7 +28,7 @@ function lostNats({ bus, db }: Coordinator): StoreCheck {
     store: 'nats',
     async detect(): Promise<string | null> {
       const relay = await db.meta.findOne({ _id: 'relay' });
-      // The relay saves its place only after it has appended an event.
+      // The relay saves its position only after it has appended an event, so the log should reach that position.
       if (!relay || (await log.range()).lastSeq >= (relay.logSeq ?? 1)) return null;
       return 'NATS has lost data: it is empty, or older than MongoDB. Missions are whole and go on. The chat and the changes to keys that NATS lacks are lost, so check `agora key list`.';
     },
@@ -59,7 +59,7 @@ function lostMongodb(coordinator: Coordinator): StoreCheck {
       for (const { missionId, isGone } of await findGaps(coordinator)) {
         if (isGone) continue;
         await pauseRolledBack(coordinator, missionId);
-        // Its next events reuse the numbers of the lost ones, and the relay would skip them.
+        // The mission's next events reuse the numbers of the lost ones, so without a purge the relay would skip them.
         await new EventLog(bus, SQUAD_LOG).purge(missionId);
       }
     },
@@ -76,13 +76,13 @@ async function findGaps({ bus, db }: Coordinator): Promise<Gap[]> {
     const stored = await db.events.findOne({ missionId, ordinal: data.seq });
     if (stored?.event.time === time) continue;
     const isGone = !(await db.missions.findOne({ missionId }));
-    // Read last, since another replica may be deleting it.
+    // Deletions are read last, because another replica may be deleting the mission right now.
     if (!(await db.deletions.findOne({ _id: missionId }))) gaps.push({ missionId, loggedAt: time, isGone });
   }
   return gaps;
 }
 
-/** The log's events may all have expired. It still knows when it stored the last, and MongoDB was set up after that. */
+/** Detects a MongoDB that was set up after the log's last event. This works even when all events have expired. */
 async function isNewerThanLog({ bus, db }: Coordinator, previous: StoreLoss | null): Promise<boolean> {
   const { firstSeq, lastSeq, lastAt } = await new EventLog(bus, SQUAD_LOG).range();
   const setUpAt = (await db.missions.findOne({ missionId: DEFAULT_MISSION_ID }))?.createdAt.getTime() ?? 0;
@@ -90,7 +90,7 @@ async function isNewerThanLog({ bus, db }: Coordinator, previous: StoreLoss | nu
   return firstSeq > lastSeq && lastAt > 0 && lastAt < setUpAt && !isReported;
 }
 
-/** It may have been cancelled or completed since, so only its user can say whether to pay for those steps again. */
+/** The lost steps may have ended the mission, so only its user can decide whether to pay for them again. */
 async function pauseRolledBack({ missions }: Coordinator, missionId: string): Promise<void> {
   if (missionId === DEFAULT_MISSION_ID) return;
   const paused = await missions.change(missionId, [], ({ squad: { mission } }) => {

@@ -34,7 +34,7 @@ test.each(['kept', 'lost'])(
     await expect.poll(() => db().meta.findOne({ _id: 'relay' })).not.toBeNull();
     await first.stop();
 
-    // As a replica would leave it that died right after its commit.
+    // The state that a replica leaves if it dies right after its commit.
     const last = await db().events.findOne({ missionId, ordinal: lastSeq }, { projection: { _id: 0 } });
     if (!last) throw new Error('The outbox lacks the last event.');
     last.event.data.seq = ++last.ordinal;

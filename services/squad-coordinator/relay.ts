@@ -1,6 +1,6 @@
 /**
- * Repeats the outbox on NATS, from a change stream with a stored resume token. Every replica relays; an append
- * names the event that it follows, so each event is stored once and in order, whoever gets there first.
+ * Copies the outbox to NATS, from a change stream with a stored resume token. Every replica relays. Each append names
+ * the event that it must follow, so every event is stored once and in order, whichever replica is first.
  */
 import { LRUCache } from 'lru-cache';
 import { type ChangeStreamInsertDocument, type ChangeStreamOptions, MongoServerError } from 'mongodb';
@@ -46,7 +46,7 @@ async function follow(store: Store, relay: Relay, signal: AbortSignal): Promise<
   }
 }
 
-/** With no token, it notes the time, and then relays all that came before. */
+/** Where to start the change stream. With no stored token, all earlier events are relayed first. */
 async function startOf({ client, db }: Store, relay: Relay): Promise<ChangeStreamOptions> {
   const saved = await db.meta.findOne({ _id: 'relay' });
   if (saved) return { resumeAfter: saved.resumeToken };
@@ -61,7 +61,7 @@ async function startOf({ client, db }: Store, relay: Relay): Promise<ChangeStrea
 }
 
 interface Position {
-  /** Of the mission's last event on NATS: its own number, and its position in the log. */
+  /** The mission's last event on NATS: `seq` is its number in the mission, and `logSeq` its sequence in the log. */
   seq: number;
   logSeq: number;
 }
@@ -79,8 +79,8 @@ class Relay {
   }
 
   /**
-   * Appends whatever the log lacks of a mission's events up to `seq`, which is `latest` if that is at hand.
-   * Gives the position in the log of the mission's last event.
+   * Appends the mission's events up to `seq` that the log lacks. `latest` is event `seq`, if the caller has it.
+   * Returns the log sequence of the mission's last event.
    */
   async upTo(missionId: string, seq: number, latest?: SquadEvent): Promise<number> {
     let position = this.#positions.get(missionId) ?? (await this.#positionOf(missionId));
@@ -89,7 +89,7 @@ class Relay {
         latest && position.seq + 1 === seq ? latest : await this.#eventAfter(missionId, position.seq);
       if (!next) break;
       const logSeq = await this.#log.append(missionId, next, position.logSeq);
-      // A first event follows nothing, so it can be stored even after a deletion has purged the log.
+      // A first event can be appended even after a deletion has purged the log, so check for a deletion again.
       position =
         logSeq === null || position.logSeq === 0
           ? await this.#positionOf(missionId)
@@ -108,7 +108,7 @@ class Relay {
     return { seq: last?.event.data.seq ?? 0, logSeq: last?.seq ?? 0 };
   }
 
-  /** What has aged out of the log is not put back. */
+  /** The mission's next event after `seq`. Events older than the log's retention are skipped. */
   async #eventAfter(missionId: string, seq: number): Promise<SquadEvent | undefined> {
     const createdAt = { $gt: new Date(Date.now() - SQUAD_LOG.maxAgeMs) };
     const options = { sort: { ordinal: 1 }, readConcern: 'majority' } as const;

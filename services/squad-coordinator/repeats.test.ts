@@ -1,4 +1,4 @@
-/** A request that stalls in one replica is repeated on another. Its first copy may be carried out any time after. */
+/** A request that stalls in one replica is retried on another, and its first copy may still run at any later time. */
 import { randomUUID } from 'node:crypto';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { accept, BEGIN_STEP, CALL_TOOL, type RequestSpec } from '#contracts';

@@ -43,9 +43,9 @@ test('a task waits for its dependencies, and is given their results', async () =
 
   const again = await turnOf('director');
   expect((await again.context()).match(/^\[MAIL] From: \S+ \| Subject: result \| ID: /gm)).toHaveLength(2);
-  await again.use('completeMission', { result: '# ToolResult' });
+  await again.use('completeMission', { result: '# Done' });
   await again.end();
-  expect(await read()).toMatchObject({ status: 'completed', result: '# ToolResult' });
+  expect(await read()).toMatchObject({ status: 'completed', result: '# Done' });
   expect((await agents()).map(({ status }) => status)).toEqual(['completed', 'completed', 'completed']);
   expect(await claim()).toBeNull();
 });

@@ -264,7 +264,7 @@ test('a silent worker loses its task and its token, but not while no gateway is 
   const [idle, busy] = [await registerWorker(missionId), await registerWorker(missionId)];
   const { taskId } = await director.use('createTask', { title: 't', description: '' });
   await busy.use('claimTask', { taskId });
-  // The end of the Director's lease shows that the worker's has been passed over.
+  // Once the Director's lease has expired, the expiry loop must have seen and skipped the worker's lease.
   for (const { agentId } of [busy, director])
     await db().agents.updateOne({ agentId }, { $set: { leaseUntil: new Date(0) } });
   await expect

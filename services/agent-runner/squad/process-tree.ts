@@ -7,7 +7,7 @@ export interface TreeRequest extends Pick<SpawnOptions, 'uid' | 'gid'> {
   command: readonly string[];
   cwd?: string;
   env: NodeJS.ProcessEnv;
-  /** How many, counting stdin, stdout and stderr. */
+  /** The number of pipes to open, including stdin, stdout and stderr. */
   pipes: number;
   signal: AbortSignal;
 }
@@ -36,13 +36,13 @@ export function spawnTree({ command, env, pipes, signal, ...options }: TreeReque
   }) as ChildProcessWithoutNullStreams;
   const { pid } = child;
   if (pid === undefined) return { child, kill: () => {} };
-  // A broken pipe means that it has ended, which its exit tells better.
+  // A broken pipe only means that the process has ended, and the exit event reports that.
   for (const stream of child.stdio) stream?.on('error', () => {});
 
   const unwatch = watch(pid);
   let isKilled = false;
   const kill = (): void => {
-    // Only once: afterwards its id may be another process's.
+    // Kill only once, because another process may reuse the id afterwards.
     if (!isKilled) killTree(pid);
     isKilled = true;
   };

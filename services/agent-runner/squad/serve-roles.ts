@@ -5,7 +5,7 @@ import type { Runner } from '../runner.ts';
 import { takeTurn } from './turn/take-turn.ts';
 
 const CLAIM_EVERY_MS = 1000;
-/** A claim that a dying coordinator took is never answered, and until it is given up no other is made. */
+/** The timeout is short because a coordinator that dies never answers, and only one claim is made at a time. */
 const CLAIM = { ...CLAIM_TURN, timeoutMs: 3000 };
 
 /** Takes the turns of squad agents until the runner is told to stop, then waits for those under way. */
@@ -19,7 +19,7 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
 
   const claim = async (): Promise<void> => {
     if (catalog.readyRoles.length === 0 || turnCount >= slots.count) return;
-    // Queues with the players for a slot, so that a busy runner leaves the turn to a free one.
+    // Wait for a free slot, as moves do, so that a busy runner leaves the turn to an idle one.
     if (!(await slots.take(stopping))) return;
     slots.release();
     const reply = await ask(bus, CLAIM, {
@@ -52,7 +52,7 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
     }),
   );
   while (!stopping.aborted) {
-    // Renewed before the claim, so that wakeUp which comes during it cuts the next pause short.
+    // Replaced before the claim, so that a wake-up that arrives during the claim skips the next pause.
     wakeUp.abort();
     wakeUp = childController(stopping);
     await claim().catch((error: unknown) => log.warn(`Could not claim a turn: ${messageOf(error)}`));

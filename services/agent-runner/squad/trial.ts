@@ -1,4 +1,4 @@
-/** A role's real driver, prompt and tool schemas, taken through one tool call and its result with no mission. */
+/** Tests a role without a mission: its real driver, prompt and tool schemas go through one tool call and its result. */
 import { randomUUID } from 'node:crypto';
 import { promptTokensOf, type Role, type StepNews, type ToolOutcome, type Usage } from '#contracts';
 import { messageOf } from '#kit';
@@ -10,7 +10,7 @@ import { type FilledRole, offerOfRole } from './roles/filled-role.ts';
 
 const MAX_CALLS = 4;
 const REQUEST = 'This is a test of your tools, and there is no mission. Call listTasks now.';
-/** Like a mission's mail, it follows the tool's result as a user's message, which some servers refuse. */
+/** Sent as a user message right after the tool's result, as mail is in a mission. Some servers reject that order. */
 const FOLLOW_UP = 'The test is over. Reply with one word.';
 const NO_TOOL_CALL =
   'It was asked to call a tool, and answered in words. Choose a model that supports tools, and check that its server has tool calls turned on.';
@@ -18,9 +18,9 @@ const NO_TOOL_CALL =
 export interface RoleTrial {
   role: Role;
   model: string;
-  /** The tool that it called. */
+  /** The tool that the model called. */
   tool: string | null;
-  /** What went wrong, with the remedy; null when it called a tool and took the result. */
+  /** What went wrong and how to fix it. Null when the model called a tool and answered the result. */
   problem: string | null;
   calls: Usage[];
 }

@@ -55,7 +55,7 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
       const agent = findAgent(tx.squad, agentId);
       if (!agent.ok) return agent;
       const done = setParked(tx.squad, agent.value, parked);
-      // One that is working saves its own when its turn ends.
+      // A working agent saves its checkpoint when its turn ends.
       if (done.ok && agent.value.parked && !agent.value.turn) await saveProgress(tx, agent.value);
       return done.ok ? agent : done;
     });
@@ -79,7 +79,7 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
   });
 }
 
-/** Derived, so that no token is stored, and a repeated request gives the same one. */
+/** The token is derived from the agent's id, so that none is stored and a retry gets the same one. */
 function tokenOf(bus: Bus, agentId: string): string {
   return `${AGENT_TOKEN_PREFIX}${agentId}_${bus.link.secretFor(`worker.${agentId}`)}`;
 }

@@ -1,4 +1,4 @@
-/** Every model call is allowed before it is made, and counted once after. So a limit is passed by one call an agent. */
+/** Each model call is allowed beforehand and charged afterwards, so an agent overshoots a limit by at most one call. */
 import { accept, BEGIN_STEP, END_CALL, promptTokensOf } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
@@ -59,7 +59,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
   );
 }
 
-/** A call that was allowed once is allowed again, so that the request can be repeated. */
+/** A call that was allowed once is allowed again, so that the request is safe to retry. */
 async function allowCall(
   { db, session, squad }: Transaction,
   agent: AgentRecord,

@@ -11,7 +11,7 @@ export function serveDeletions(serve: Serve, coordinator: Coordinator, store: St
 
   serve(DELETE_MISSION, ({ missionId }) => deleteMission(store, coordinator, missionId));
 
-  // Read in this order, a mission that is being deleted is found in one place or the other.
+  // The mission is read before its tombstone, so a mission that is being deleted is found in one or the other.
   serve(READ_MISSION_ACCOUNT, async ({ missionId }) => {
     const mission = await db.missions.findOne({ missionId });
     if (mission) return accept({ ...viewOf(missionAccountSchema, mission), isDeleted: false });

@@ -80,7 +80,7 @@ function create(
   { files, ...given }: z.infer<typeof CREATE_MISSION.input>,
   offers: RoleOffer[],
 ): Promise<Result<z.infer<typeof CREATE_MISSION.output>> | null> {
-  // Missions share no counter. The random part keeps two of one millisecond apart.
+  // Missions share no counter, so they sort by time. The random part separates two from the same millisecond.
   const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
   return missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
     const refusal =

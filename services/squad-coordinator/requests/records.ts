@@ -1,4 +1,4 @@
-/** CacheStamp what a mission holds. */
+/** The requests that read a mission's records and files. */
 import {
   accept,
   checkpointSchema,
@@ -30,7 +30,7 @@ import { FETCH_BATCH, fillPage, newestFirst } from '../store/pages.ts';
 import { missionSummary, viewOf } from '../store/views.ts';
 
 export function serveRecords(serve: Serve, { db }: Coordinator): void {
-  /** An empty list may be that of a mission that does not exist. */
+  /** Serves a list request. When the list is empty, it checks whether the mission exists. */
   function list<Input extends { missionId: string }, Item>(
     spec: RequestSpec<Input, Listing<Item>>,
     read: (input: Input) => Promise<Result<Listing<Item>>>,
@@ -87,7 +87,7 @@ export function serveRecords(serve: Serve, { db }: Coordinator): void {
   });
   serve(PUT_CHUNK, async ({ missionId, data }) => {
     const hash = await putChunk({ db }, missionId, Buffer.from(data, 'base64'));
-    // Checked afterwards, since a deletion may pass between a check and the write.
+    // Checked after the write, because the mission could be deleted between an earlier check and the write.
     const refusal = await refusalIfDeleted(db, missionId);
     if (refusal) await db.chunks.deleteOne({ missionId, hash });
     return refusal ?? accept(hash);

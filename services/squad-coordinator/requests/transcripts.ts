@@ -1,4 +1,4 @@
-/** An agent's conversation with its model, in whatever form its runner writes. */
+/** Stores each agent's conversation with its model, as text whose format only the runner knows. */
 import { APPEND_TRANSCRIPT, accept, READ_TRANSCRIPT, START_SESSION } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';

@@ -17,7 +17,7 @@ import { beginTurn, holderOf } from '../rules/turns.ts';
 import { latestCheckpoint, saveProgress } from '../store/context.ts';
 import { viewOf } from '../store/views.ts';
 
-/** Other runners may take the first few, and a mission at its limit gives none. */
+/** A claim tries several agents, because other runners may take some and a mission at its limit grants no turn. */
 const MAX_CANDIDATES = 16;
 
 export function serveTurns(serve: Serve, coordinator: Coordinator): void {
@@ -25,7 +25,7 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
 
   serve(CLAIM_TURN, async ({ claimId, runnerId, roles }) => {
-    // Most claims find no turn, and their spans are never ended.
+    // The span is ended, and so exported, only if the claim finds a turn. Most claims find none.
     const span = bus.tracer?.start('grant turn', { parent: null, kind: 'server' });
     const candidates = await db.agents
       .find(

@@ -13,20 +13,20 @@ import {
 } from './squad.ts';
 import { supervisorOf } from './task-mail.ts';
 
-/** Outside workers included. In the default mission, only the live ones count. */
+/** The limit includes outside workers. In the default mission, only live agents count. */
 const MAX_AGENTS = 2000;
-/** A worker that holds no task keeps its token for this long without a word. */
+/** How long an outside worker with no task keeps its token without making a request. */
 const WORKER_RETIRES_AFTER_MS = 7 * 24 * 3_600_000;
 
 export interface NewAgent {
   agentId: string;
   role: Role;
   parentId: string | null;
-  /** For an outside worker, which holds its lease from the start. */
+  /** Set only for an outside worker, which holds its lease from the start. */
   leaseMs?: number;
 }
 
-/** `maxAgents` is there to stop a model that spawns, so those that the operator adds do not count. */
+/** Agents that the operator adds do not count towards `maxAgents`, which exists to stop a model that keeps spawning. */
 export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: NewAgent): Result<AgentRecord> {
   const { mission, now } = squad;
   const ended = refusalIfEnded(squad);
@@ -80,14 +80,14 @@ export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: New
   return accept(agent);
 }
 
-/** A Specialist that was spawned for tasks is done when they are. Others wait for more. */
+/** A spawned Specialist is done when it has no open task. Any other agent waits for more work. */
 export function isDone(squad: Squad, agent: AgentRecord): boolean {
   return agent.parentId !== null && !agent.outside && openTasksOf(squad, agent).length === 0;
 }
 
-/** An answer that was under way when its task or its mission ended must not overwrite what counts now. */
+/** Refuses a file write from a reply that arrives after the agent's task or mission has ended. */
 export function refusalToWrite(squad: Squad, agent: AgentRecord): Refusal | null {
-  // It ended them itself, in the same reply.
+  // The agent ended the task or the mission itself, earlier in the same reply, so the write is allowed.
   if (agent.turn?.isOver) return null;
   return (
     refusalIfEnded(squad) ?? (isDone(squad, agent) ? refuse(409, 'You have no open task any more.') : null)
@@ -108,7 +108,7 @@ export function setParked(squad: Squad, agent: AgentRecord, parked: boolean): Re
   return accept(null);
 }
 
-/** A silent worker loses its tasks and, with them, its token. One that holds none is given much longer. */
+/** A silent outside worker loses its tasks and its token. A worker with no task gets a much longer lease instead. */
 export function expireWorker(squad: Squad, worker: AgentRecord): void {
   const tasks = openTasksOf(squad, worker);
   const retiresAt = new Date(worker.lastHeartbeat.getTime() + WORKER_RETIRES_AFTER_MS);

@@ -32,13 +32,13 @@ export function saveCheckpoint(
   return checkpoint;
 }
 
-/** Notes an effect, so that an agent that starts afresh does not bring it about again. */
+/** Notes an effect for the next automatic checkpoint, so that a restarted agent does not repeat it. */
 export function noteEffect(agent: AgentRecord, summary: string): void {
   agent.deeds = [...agent.deeds, excerpt(summary, MAX_CHECKPOINT_ITEM_CHARS)].slice(-MAX_CHECKPOINT_ITEMS);
   agent.hasUnsavedDeeds = true;
 }
 
-/** Notes a call that has begun. If it never ends, an agent that starts afresh still hears of it. */
+/** Notes that a tool call has begun, so that a restarted agent learns of the call even if it never finished. */
 export function noteIntent(agent: AgentRecord, summary: string): void {
   noteEffect(agent, intentNote(summary));
 }
@@ -55,7 +55,7 @@ function intentNote(summary: string): string {
   );
 }
 
-/** What the agent last saved itself, if it ever did, and what it has done since. */
+/** The content of an automatic checkpoint: the agent's own last checkpoint, if any, plus its effects since. */
 export function progressOf(
   squad: Squad,
   agent: AgentRecord,

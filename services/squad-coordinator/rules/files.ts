@@ -18,7 +18,7 @@ export function filePath(given: string): Result<string> {
     : path;
 }
 
-/** Why these cannot be a mission's files, or null. They must also fit a real folder, for the shell and a download. */
+/** Checks the files against the mission's limits, and that they can exist in a real folder, as the shell needs. */
 export function refusalOfFiles(files: readonly { path: string; size: number }[]): Refusal | null {
   if (files.length > MAX_MISSION_FILES)
     return refuse(413, `A mission holds at most ${MAX_MISSION_FILES} files.`);

@@ -11,7 +11,7 @@ export function pauseFor(mission: MissionRecord, pause: Pause): void {
   mission.pause = pause;
 }
 
-/** Something has happened, so a squad that had nothing to do may have again. */
+/** Resets the count of reminders, and resumes a mission that was paused as stalled. Called when there is new work. */
 export function unstall(mission: MissionRecord): void {
   mission.nudges = 0;
   if (mission.pause?.reason !== 'stalled') return;
@@ -35,7 +35,7 @@ export function spendingLimitReached(mission: MissionRecord): Pause | null {
     : null;
 }
 
-/** A key is charged a guess for a model with no price, so that guess must also stop its mission. */
+/** Whether the mission's API key is charged an assumed price for unpriced calls. The budget then counts it too. */
 export function usesAssumedPrice({ owner, unpricedModels }: MissionRecord): boolean {
   return isKeyId(owner) && unpricedModels.length > 0;
 }
@@ -70,7 +70,7 @@ export function charge(mission: MissionRecord, agent: AgentRecord, usage: Usage)
   if (pause) pauseFor(mission, pause);
 }
 
-/** A lost call that reports its cost after all is taken back with a count of -1. */
+/** Counts calls whose cost was never reported. `calls` is -1 when such a call reports its cost after all. */
 export function countLost(mission: MissionRecord, agent: AgentRecord, calls: number): void {
   if (calls === 0) return;
   mission.lostCalls += calls;
@@ -78,7 +78,7 @@ export function countLost(mission: MissionRecord, agent: AgentRecord, calls: num
 }
 
 function countUnpriced(mission: MissionRecord, agent: AgentRecord, calls: number): void {
-  // An account that was opened without this count cannot make it up; its mission's caveats stand in for it.
+  // A record stored without this count stays without it, and `costOfSpending` uses the mission's caveats instead.
   for (const account of [mission, agent])
     if (account.unpricedCalls !== undefined) account.unpricedCalls += calls;
 }

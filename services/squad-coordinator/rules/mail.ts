@@ -49,7 +49,7 @@ function addressOf(squad: Squad, to: string): Result<string> {
   return refuse(409, `${name} has finished, and reads no mail.${remedy}`);
 }
 
-/** CacheStamp mail that carries a task or an amendment makes that version known to its reader. */
+/** If the mail carries a task or an amendment, records that the reader has now seen that version. */
 export function markVersionSeen(squad: Squad, reader: AgentRecord, { shows }: MessageRecord): void {
   if (!shows) return;
   if ('goalVersion' in shows) {

@@ -1,4 +1,4 @@
-/** A mission's course: how it starts, how its user steers it, and how it ends. */
+/** The lifecycle of a mission: how it starts, how its user steers it, and how it ends. */
 import {
   accept,
   DEFAULT_LIMITS,
@@ -22,7 +22,7 @@ import { isDefault, isOpen, labelOf, listed, refusalIfEnded, type Squad } from '
 import { releaseLease } from './turns.ts';
 
 const MAX_AMENDMENTS = 50;
-/** All of them are in every context packet. */
+/** Limited in total because every whole context packet includes all amendments. */
 const MAX_AMENDMENTS_CHARS = 2 * MAX_BRIEF_CHARS;
 
 const NEVER_ENDS = refuse(
@@ -89,16 +89,16 @@ export function amend(squad: Squad, text: string): Result<null> {
 }
 
 export function pause({ mission }: Squad): Result<null> {
-  // Any news would end a stall, and the user's pause must outlast that.
+  // A stalled mission resumes by itself when work arrives, so the stall is replaced with the user's own pause.
   unstall(mission);
   pauseFor(mission, { reason: 'user', detail: 'The user paused it. Resume it to go on.' });
   return accept(null);
 }
 
-/** Also sets the limits of a running mission. */
+/** Resumes a paused mission with the given limits. For a running mission, it only changes the limits. */
 export function resume(squad: Squad, limits: Partial<Limits>, offers: readonly RoleOffer[]): Result<null> {
   const { mission, agents } = squad;
-  // A key cannot add a price, so it may raise the budget that its guessed costs have used up.
+  // An API key's holder cannot add a price, so they may raise a budget that assumed prices have used up.
   if (limits.maxBudgetUsd !== undefined && !usesAssumedPrice(mission)) {
     mission.hasOwnBudget = true;
     const roles = isDefault(squad) ? specializationSchema.options : roleSchema.options;
@@ -126,7 +126,7 @@ export function cancel(squad: Squad): Result<null> {
   return end(squad, 'cancelled', null);
 }
 
-/** Stops every agent, also one that is still in its last turn, so that what the mission has spent is final. */
+/** Ends every lease, even of an agent still in its last turn, so that the mission's spending is final. */
 export function stopForDeletion(squad: Squad): Result<null> {
   if (isDefault(squad)) return refuse(409, 'The default mission cannot be deleted.');
   for (const agent of squad.agents) if (agent.leaseUntil) releaseLease(squad, agent);

@@ -8,17 +8,17 @@ import { dependenciesOf } from './task-graph.ts';
 const MAX_BOARD_ROWS = 50;
 
 export interface Inbox {
-  /** The most urgent. */
+  /** The most urgent of the `count` messages. */
   messages: MessageRecord[];
   count: number;
 }
 
 export interface Packet {
-  /** Whether the agent must be told everything, or remembers its earlier turns. */
+  /** True if the agent must be told everything, and false if its conversation still holds its earlier turns. */
   isWhole: boolean;
   hasNewGoal: boolean;
   tasks: TaskRecord[];
-  /** The results on which those tasks build, by task id. Only those that are new to the agent. */
+  /** The results of the tasks that `tasks` depend on, by task id. Only results that are new to the agent. */
   inputs: Map<string, string>;
   checkpoint: CheckpointRecord | null;
   files: string[];
@@ -54,7 +54,7 @@ function section(title: string, body: string): string {
   return `## ${title}\n${body}`;
 }
 
-/** Others' words cannot pass for a heading or a notice of ours. */
+/** Quotes every line, so that text from users and agents cannot pose as one of the packet's headings or notices. */
 function quoted(text: string): string {
   return `> ${text.replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\n> ')}`;
 }

@@ -1,4 +1,4 @@
-/** What agents ask the user. A question's id is its thread. */
+/** What agents ask the user. A question's id is also the id of its mail thread. */
 import { accept, type Result, refuse, USER } from '#contracts';
 import { unstall } from './limits.ts';
 import { post } from './mail.ts';

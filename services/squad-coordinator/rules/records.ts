@@ -1,4 +1,4 @@
-/** What MongoDB holds: the public fields, with dates as dates, and the coordinator's own beside them. */
+/** The documents in MongoDB: the public fields, with dates as `Date`, and the coordinator's private fields. */
 import type { Checkpoint, Message, Mission, MissionFile, Question, Role, SquadAgent, Task } from '#contracts';
 
 type Dated<Shape, Keys extends keyof Shape> = Omit<Shape, Keys> & Record<Keys, Date>;
@@ -13,10 +13,10 @@ export interface MissionRecord
     Dated<Omit<Mission, 'title' | 'caveats' | 'questions' | 'amendments'>, 'createdAt' | 'updatedAt'> {
   amendments: { text: string; createdAt: Date }[];
   questions: Dated<Question, 'askedAt'>[];
-  /** Its user set maxBudgetUsd, so every model must have a price. */
+  /** The user set maxBudgetUsd, so every model must have a price. */
   hasOwnBudget?: boolean;
   unpricedModels: string[];
-  /** Model calls whose runner was lost before it could say what they cost. */
+  /** The number of model calls whose runner was lost before it reported their cost. */
   lostCalls: number;
   /** How often the Director has been told that nobody is working, since a task last changed. */
   nudges: number;
@@ -24,15 +24,15 @@ export interface MissionRecord
   lastOrdinal: number;
 }
 
-/** What lasts for one turn. */
+/** The state of an agent that lasts for one turn. */
 export interface TurnState {
   claimId: string;
-  /** It has waited, asked or finished, so its model is not to be called again. */
+  /** The agent has chosen to wait, asked the user or finished, so its model must not be called again. */
   isOver: boolean;
   isResumed: boolean;
-  /** It has been sent its packet, though that may not have arrived. */
+  /** The context packet has been sent, though it may not have arrived. */
   isOpened: boolean;
-  /** A tool has shown it mail since its last model call. */
+  /** A tool has returned mail since the last model call, so the model has not seen that mail yet. */
   hasUnseenMail: boolean;
   hasSentMail: boolean;
   paidCalls: number;
@@ -45,57 +45,57 @@ export interface AgentRecord
     Dated<Omit<SquadAgent, 'delay'>, 'createdAt' | 'lastHeartbeat'> {
   role: Role;
   delay: { until: Date; reason: string } | null;
-  /** One more with each lease. A write that names another is refused. */
+  /** The fencing token. It increases with each lease, and a write with another epoch is refused. */
   epoch: number;
-  /** Null while nobody holds its lease. */
+  /** Null while nobody holds the agent's lease. */
   leaseUntil: Date | null;
   turn: TurnState | null;
-  /** From when a runner may claim it. */
+  /** The time from which a runner may claim the agent. Null while it has no reason to run. */
   dueAt: Date | null;
-  /** It has mail of which it has not been told. */
+  /** The agent has mail that has not been announced to it. */
   hasNews: boolean;
-  /** Its last turn was cut short, or it has not had its first. */
+  /** The agent's last turn was cut short, or it has not had its first turn. */
   hasMoreToDo: boolean;
-  /** Its next turn picks up after a crash or a parking. */
+  /** The agent crashed or was parked, so its next turn starts from its checkpoint. */
   mustResume: boolean;
   wakeAt: Date | null;
-  /** These three count a run of such turns, and start again after any other. */
+  /** These three count consecutive turns that ended in a crash, an outage or a reminder. */
   crashes: number;
   outages: number;
   reminders: number;
   seenGoalVersion: number;
-  /** How many model calls of its conversations have been answered. */
+  /** How many of the agent's model calls have been answered, over all its conversations. */
   steps: number;
   sessionFormat: string | null;
   transcriptPages: number;
   contextTokens: number;
-  /** The latest effects since the last checkpoint that it wrote itself. */
+  /** Summaries of the latest effects since the agent's own last checkpoint. `deeds` is the name stored in MongoDB. */
   deeds: string[];
   hasUnsavedDeeds: boolean;
 }
 
 export interface TaskRecord extends Ordered, Dated<Omit<Task, 'result'>, 'createdAt' | 'updatedAt'> {
-  /** Rules only ever write it, so it is not loaded for them. */
+  /** The rules never read the result, so it is not loaded for them. */
   result?: string | null;
-  /** Who hears of its end: an agent id, or "user". */
+  /** Who created the task, and is told when it ends: an agent id, or "user". */
   createdBy: string;
-  /** The latest version that its assignee has been shown. */
+  /** The latest version of the task that its assignee has been shown. */
   seenVersion: number;
-  /** Its assignee has been mailed this version. That waits for its dependencies. */
+  /** The assignee has been mailed this version, which happens once the task's dependencies are completed. */
   isBriefed: boolean;
 }
 
 export interface MessageRecord extends Ordered, Dated<Omit<Message, 'readAt'>, 'createdAt'> {
   readAt: Date | null;
-  /** Its priority, as it sorts. */
+  /** The priority as a number for sorting, with the most urgent first. */
   rank: number;
-  /** The step of a turn at which its recipient was told of it. */
+  /** The id of the step in which the message was announced to its recipient. */
   announcedIn: string | null;
-  /** It was read in a turn that has not ended well yet. A crash makes it unread again. */
+  /** The message was read in a turn that has not ended yet. If that turn crashes, the message is unread again. */
   isReadUnsettled: boolean;
-  /** Its reader's `steps` when it was read. The model sees the text only in the step after. */
+  /** The reader's `steps` when a tool returned the message. The model sees the text only in the next step. */
   readAtStep?: number;
-  /** CacheStamp it shows this version of a task, or of the goal. */
+  /** The version of a task, or of the goal, that the message carries. */
   shows?: { taskId: string; version: number } | { goalVersion: number };
 }
 

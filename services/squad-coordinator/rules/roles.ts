@@ -16,7 +16,7 @@ export function termsOf({ owner, hasOwnBudget = false }: MissionRecord): Mission
   return { isOutside: owner !== null, needsPrice: hasOwnBudget };
 }
 
-/** Offers that cannot run take no turns, so they are not judged. */
+/** Ignores offers that have a problem, because their runners take no turns for that role. */
 export function refusalOfRoles(
   mission: MissionRecord,
   roles: readonly Role[],
@@ -26,7 +26,7 @@ export function refusalOfRoles(
   return refusalOfOffers(termsOf(mission), ready);
 }
 
-/** A Specialist that no runner can run would be due for ever. With no runner listed, nobody can tell. */
+/** Refuses a Specialist that no runner can run, as it would wait for ever. With no runner listed, it is allowed. */
 export function refusalToSpawn(
   mission: MissionRecord,
   type: Role,

@@ -1,4 +1,4 @@
-/** What follows from any change: who is briefed, who is due, and whether the squad is stuck. */
+/** Runs after every change: mails tasks that are ready, updates each agent's status and due time, and detects stalls. */
 import { COORDINATOR, hasMissionEnded, type SquadAgent } from '#contracts';
 import { isDone } from './agents.ts';
 import { pauseFor } from './limits.ts';
@@ -21,7 +21,7 @@ export function schedule(squad: Squad, workerLeaseMs: number): void {
       assignee.leaseUntil = deadline;
   }
   for (const agent of squad.agents) derive(squad, agent);
-  // The question of an agent that is gone can no longer be answered.
+  // Drop the questions of agents that have ended, because no answer could reach them.
   squad.mission.questions = squad.mission.questions.filter(({ agentId }) =>
     squad.agents.some((agent) => agent.agentId === agentId && isLive(agent)),
   );
@@ -61,11 +61,11 @@ function dueAtOf({ mission, now }: Squad, agent: AgentRecord): Date | null {
   if (mission.status !== 'running' || agent.outside || agent.parked || agent.leaseUntil !== null) return null;
   if (agent.status === 'waiting') return agent.wakeAt;
   if (agent.status !== 'idle') return null;
-  // One that is already in the queue keeps its place.
+  // An agent that is already due keeps its position in the queue.
   return agent.delay?.until ?? (agent.dueAt && agent.dueAt < now ? agent.dueAt : now);
 }
 
-/** Everyone waits for mail that nobody will send. */
+/** Whether every agent waits for mail that nobody will send. */
 function isStuck(squad: Squad, heardSince: Date): boolean {
   const { mission, agents, tasks } = squad;
   if (mission.status !== 'running' || mission.directorId === null || mission.questions.length > 0)

@@ -1,6 +1,6 @@
 /**
- * A mission as the rules see it. They change this draft and touch nothing else. If they accept, the store
- * writes the difference, and the events that tell of it, in one transaction; if they refuse, it is dropped.
+ * A mission as the rules see it. The rules change only this in-memory draft. If they accept a change, the store writes
+ * the difference and its events in one transaction. If they refuse, the draft is dropped.
  */
 import {
   type ActivityKind,
@@ -28,12 +28,12 @@ export interface Squad {
   now: Date;
   newId(): string;
   mission: MissionRecord;
-  /** All of them; in the default mission, which never stops growing, the live ones and those referred to. */
+  /** All the mission's agents. For the default mission, which only grows, just the live ones and those referred to. */
   agents: AgentRecord[];
   tasks: TaskRecord[];
   sent: MessageRecord[];
   checkpoints: CheckpointRecord[];
-  /** Events that no changed record implies. */
+  /** Events that the store cannot derive from the changed records. */
   events: PendingEvent[];
 }
 
@@ -74,7 +74,7 @@ export function openTasksOf({ tasks }: Squad, { agentId }: AgentRecord): TaskRec
   return tasks.filter((task) => task.assignedTo === agentId && isOpen(task));
 }
 
-/** By id or name. The refusal names the valid choices. */
+/** Finds an agent by id or name. The refusal lists the valid choices. */
 export function findAgent(squad: Squad, given: string, otherChoices: string[] = []): Result<AgentRecord> {
   const key = given.trim().toLowerCase();
   const agent = squad.agents.find(({ agentId, name }) => agentId === key || name === key);

@@ -13,7 +13,7 @@ export function blockersOf(squad: Squad, task: TaskRecord): TaskRecord[] {
     : dependenciesOf(squad, task).filter(({ status }) => status !== 'completed');
 }
 
-/** Every task that depends on this one, however far removed, with the one through which it does. */
+/** Maps every task that depends on `task`, directly or not, to the dependency through which it does. */
 export function dependentsOf({ tasks }: Squad, task: TaskRecord): Map<TaskRecord, TaskRecord> {
   const reached = new Map<TaskRecord, TaskRecord>();
   const queue = [task];
@@ -27,7 +27,7 @@ export function dependentsOf({ tasks }: Squad, task: TaskRecord): Map<TaskRecord
   return reached;
 }
 
-/** Why the task, or a new one, cannot depend on these; or null. */
+/** Why `task` cannot depend on these tasks, or null if it can. `task` is null for a new task. */
 export function refusalOfDependencies(
   squad: Squad,
   task: TaskRecord | null,

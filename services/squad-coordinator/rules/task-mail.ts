@@ -1,14 +1,14 @@
-/** The mail that follows from a task's changes. A task's id is its thread. */
+/** The mail that a change to a task causes. The task's id is the id of its mail thread. */
 import { COORDINATOR, excerpt, USER } from '#contracts';
 import { post } from './mail.ts';
 import type { AgentRecord, TaskRecord } from './records.ts';
 import { agentById, isLive, labelOf, listed, type Squad } from './squad.ts';
 import { dependentsOf } from './task-graph.ts';
 
-/** So that many long results cannot swamp whoever gathers them. */
+/** Mail carries only the start of a result, so that many long results cannot fill the recipient's context. */
 const MAX_MAILED_RESULT_CHARS = 2000;
 
-/** Who is told how the task goes. */
+/** Who gets the reports on a task: its creator while that agent is live, or else the Director, or else the user. */
 export function supervisorOf(squad: Squad, task: TaskRecord): string {
   const creator = agentById(squad, task.createdBy);
   return (creator && isLive(creator) ? creator.agentId : squad.mission.directorId) ?? USER;
@@ -65,10 +65,10 @@ export function report(squad: Squad, task: TaskRecord, from: string, result: str
   });
 }
 
-/** Tells an assignee who has heard of the task that it is no longer to work on it. */
+/** Tells the task's assignee to stop working on it, if the assignee was briefed. */
 export function sendStopNotice(squad: Squad, task: TaskRecord, why: string): void {
   const assignee = agentById(squad, task.assignedTo);
-  // One that waits would be woken only to be told that there is nothing to do.
+  // A waiting agent gets no notice, which would only wake it for nothing.
   if (!assignee || !task.isBriefed || assignee.leaseUntil === null) return;
   post(squad, {
     fromAgent: COORDINATOR,

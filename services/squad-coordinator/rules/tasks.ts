@@ -26,12 +26,12 @@ import {
 import { blockersOf, dependentsOf, refusalOfDependencies } from './task-graph.ts';
 import { report, sendStopNotice } from './task-mail.ts';
 
-/** In the default mission, only the open ones count. */
+/** In the default mission, only open tasks count. */
 const MAX_TASKS = 500;
 
 type Actor = AgentRecord | null;
 
-/** Assigning is no change of status: it is what takes a pending or failed task to `assigned`. */
+/** `assigned` is missing from these lists, because only `assignTask` moves a pending or failed task there. */
 const NEXT_STATUSES: Record<TaskStatus, readonly TaskStatus[]> = {
   pending: ['cancelled'],
   assigned: ['in_progress', 'failed', 'cancelled'],
@@ -128,7 +128,7 @@ export function changeStatus(
   return accept(null);
 }
 
-/** Gives the task a new version, and with it every task that was given the old one's result. */
+/** Rewrites a task as a new version. Every task that used the old version's result is also done again. */
 export function rewriteTask(
   squad: Squad,
   actor: AgentRecord,
@@ -178,7 +178,7 @@ function refusalOfActor(squad: Squad, actor: Actor, task: TaskRecord, status: Ta
 
 function refusalOfVersion(actor: Actor, task: TaskRecord, { status, version }: StatusChange): Refusal | null {
   if (status === 'cancelled') return null;
-  // An agent's word is not enough: it must also have been shown the version that it names.
+  // The version that an agent names counts only if the agent has also been shown that version.
   const known = actor ? Math.min(version ?? task.seenVersion, task.seenVersion) : (version ?? task.version);
   if (known === task.version) return null;
   return refuse(

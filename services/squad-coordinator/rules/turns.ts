@@ -73,7 +73,7 @@ export function mayCallModel(squad: Squad, agent: AgentRecord): boolean {
 export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
   const turn = releaseLease(squad, agent);
   if (!turn) return;
-  // A turn that cost nothing because of the provider, or a pause, is not held against the mission.
+  // A turn that made no billed call, because of an outage or a pause, does not count towards `maxTurns`.
   if (turn.paidCalls + turn.openCalls === 0 && end.kind !== 'crashed' && end.kind !== 'finished')
     squad.mission.turnsUsed--;
   agent.hasMoreToDo ||= end.kind !== 'finished' && !turn.isOver;
@@ -115,7 +115,7 @@ function countCrash(squad: Squad, agent: AgentRecord, reason: string): void {
   pauseFor(squad.mission, { reason: 'maxCrashes', detail });
 }
 
-/** A Specialist that just stops talking would hold its task for ever. One that sent mail waits for the reply. */
+/** Reminds a Specialist that stopped with its task open, unless it has sent mail and may be waiting for the reply. */
 function remind(squad: Squad, agent: AgentRecord, turn: TurnState): void {
   const task = openTasksOf(squad, agent).find(({ isBriefed }) => isBriefed);
   if (!task || agent.type === 'director' || agent.hasNews || turn.hasSentMail) return;

@@ -19,7 +19,7 @@ export interface EventRecord extends Ordered {
 }
 
 interface Records {
-  /** `revision` counts its transactions. */
+  /** `revision` counts the transactions on the mission. */
   missions: MissionRecord & { revision?: number };
   agents: AgentRecord;
   tasks: TaskRecord;
@@ -28,7 +28,7 @@ interface Records {
   events: EventRecord;
   files: FileRecord;
   chunks: { missionId: string; hash: string; size: number; data: Binary; expiresAt?: Date };
-  /** The version of a file that an agent knows, and how many lines it has read of the one that it is reading. */
+  /** The version of a file that an agent last read, and how far it has read a version that it has not finished. */
   baselines: {
     missionId: string;
     agentId: string;
@@ -39,7 +39,7 @@ interface Records {
   /** The latest changes to each path, oldest first. */
   fileLogs: { missionId: string; path: string; changes: { by: string; chunks: Version }[] };
   transcripts: { agentId: string; sessionId: string; page: number; text: string };
-  /** What each tool call, and each of the user's commands, has done. An intent's outcome is provisional. */
+  /** The recorded outcome of each tool call and each user command. An intent's outcome is provisional. */
   effects: { actor: string; callId: string; epoch: number; outcome: ToolOutcome | null; isIntent?: true };
   /** Every model call that was allowed. `usage` is missing until it has ended. */
   calls: {
@@ -50,7 +50,7 @@ interface Records {
     begunAt: Date;
     usage?: Usage | null;
   };
-  /** What is left of a deleted mission. `isComplete` is false until every store has been cleared of it. */
+  /** The tombstone of a deleted mission. `isComplete` is false until the mission is erased from every store. */
   deletions: { _id: string; account: MissionAccount; isComplete: boolean };
   meta: { _id: 'schema' | 'relay'; version?: number; resumeToken?: unknown; logSeq?: number };
 }
@@ -98,7 +98,7 @@ export function collectionsOf(db: Db): Collections {
   return Object.fromEntries(names.map((name) => [name, db.collection(name)])) as unknown as Collections;
 }
 
-/** The one that the URL names, or else `agora`. */
+/** The database that the URL names, or else `agora`. */
 export function databaseOf(client: MongoClient, url: string): Db {
   return client.db(/^[^/]+\/\/[^/]+\/[^?]/.test(url) ? undefined : 'agora');
 }

@@ -25,13 +25,13 @@ export async function saveProgress(tx: Transaction, agent: AgentRecord): Promise
 
 export function openTurn(tx: Transaction, agent: AgentRecord, isFresh: boolean): Promise<string> {
   const { turn, epoch } = agent;
-  // What the first packet showed counts as seen, so a repeat cannot tell what is new.
+  // A second packet in one turn is whole, because the first marked everything as seen and may not have arrived.
   const isWhole = isFresh || !turn || turn.isResumed || turn.isOpened;
   if (turn) turn.isOpened = true;
   return showContext(tx, agent, `opening.${epoch}`, isWhole);
 }
 
-/** What the packet shows counts as seen, and the tasks in it as begun. */
+/** Builds the context packet. What it shows is marked as seen, and the tasks that it shows as in progress. */
 export async function showContext(
   tx: Transaction,
   agent: AgentRecord,
@@ -53,7 +53,7 @@ export async function showContext(
     task.seenVersion = task.version;
     if (!agent.outside) task.status = 'in_progress';
   }
-  // The mail that brought a task would only say it again.
+  // The packet shows these tasks in full, so the mail that assigned them is marked as read.
   if (tasks.length > 0)
     await markRead(tx, agent, { 'shows.taskId': { $in: tasks.map(({ taskId }) => taskId) } });
   return packetText(squad, agent, {

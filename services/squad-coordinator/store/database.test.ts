@@ -8,7 +8,7 @@ import { isTransient } from './transient-errors.ts';
 
 const AT_ONCE = 4;
 
-/** With as many open connections as there will be writes. */
+/** Opens as many connections as there will be writes. */
 async function openStore() {
   const { url, proxy } = await wireTo(await createMongoDatabase());
   const store = new Store(`${url}&minPoolSize=${AT_ONCE}`);
@@ -41,7 +41,7 @@ test.each(['in a transaction', 'alone'])(
     endCut();
     endStall();
 
-    // The driver repeats some of them by itself.
+    // The MongoDB driver retries some of the writes by itself.
     for (const answer of await Promise.all(answers))
       expect(answer.ok || answer.problem.status).toBeOneOf([true, 503]);
   },

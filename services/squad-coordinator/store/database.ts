@@ -33,7 +33,7 @@ export class Store {
     this.db = collectionsOf(databaseOf(this.client, url));
   }
 
-  /** Runs a request's work. When it fails because MongoDB is away or busy, the caller is told to try again. */
+  /** Runs a request's handler, and answers 503 if it fails because MongoDB is unavailable or busy. */
   async answer<Value>(work: () => Promise<Result<Value>>): Promise<Result<Value>> {
     try {
       await this.open();
@@ -58,7 +58,7 @@ export class Store {
     return this.client.close();
   }
 
-  /** Every step can be repeated, so replicas may start together. */
+  /** Sets up the database. Every step is idempotent, so replicas may start at the same time. */
   async #prepare(): Promise<void> {
     const { db, client } = this;
     await client.connect();
@@ -70,7 +70,7 @@ export class Store {
     if (schema && schema.version !== SCHEMA_VERSION) {
       throw new Error(`its data has version ${schema.version}, which a later release of Agora wrote.`);
     }
-    // Also for data that exists, which may lack a collection that was added since.
+    // Indexes are also created in an existing database, which may lack a newer collection.
     await Promise.all(
       Object.entries(INDEXES).map(([name, indexes]) => db[name as keyof Collections].createIndexes(indexes)),
     );

@@ -6,7 +6,7 @@ import type { Transaction } from './missions.ts';
 
 const MAX_KEPT_CHANGES = 20;
 
-/** The version from which the agent's next `Write` is taken to start. Null if it has never read the file. */
+/** The version on which the agent's next `Write` is based. Null if the agent has never read the file. */
 export async function baselineOf(
   { db, session }: Transaction,
   { missionId, agentId }: AgentRecord,
@@ -15,7 +15,7 @@ export async function baselineOf(
   return (await db.baselines.findOne({ missionId, agentId, path }, { session }))?.chunks ?? null;
 }
 
-/** A long file is read in pages. Until the last of them, the agent may still be going by an earlier version. */
+/** Records a `Read`. The agent's baseline moves to a newer version only once it has read every page of that version. */
 export async function noteRead(
   { db, session }: Transaction,
   { missionId, agentId }: AgentRecord,
@@ -30,7 +30,7 @@ export async function noteRead(
   await db.baselines.updateOne(key, { $set: { chunks: baseline, reading } }, { session, upsert: true });
 }
 
-/** An agent knows the outcome of its own change only if it knew the version that it changed. */
+/** Moves the agent's baseline to the version that it wrote, if the write was based on that baseline. */
 export async function noteOwnChanges(
   { db, session }: Transaction,
   { missionId, agentId }: AgentRecord,
@@ -71,7 +71,7 @@ export async function writersSince(
 ): Promise<string> {
   const changes = (await db.fileLogs.findOne({ missionId, path }, { session }))?.changes ?? [];
   const since = changes.slice(changes.findLastIndex(({ chunks }) => isEqual(chunks, base)) + 1);
-  // A file that was stored before changes were logged knows its last writer.
+  // The last writer is added for files that were stored before changes were logged.
   const last = await db.files.findOne({ missionId, path }, { session });
   const ids = [...since.map(({ by }) => by), last?.updatedBy ?? agentId].filter((by) => by !== agentId);
   const agents = await db.agents.find({ agentId: { $in: ids } }, { session }).toArray();

@@ -20,10 +20,10 @@ import type { Collections } from './collections.ts';
 import { logChanges } from './file-versions.ts';
 import type { Transaction } from './missions.ts';
 
-/** Long enough for an upload to be used, and for whoever is reading a replaced file to finish. */
+/** Long enough for an upload to be attached to a file, and for readers of a replaced file to finish. */
 const KEEP_UNUSED_CHUNKS_MS = 3_600_000;
 
-/** Reads and writes inside a transaction, or outside any. */
+/** The collections, with a session if the caller is inside a transaction. */
 export interface DbSession {
   db: Collections;
   session?: ClientSession;
@@ -97,7 +97,7 @@ export async function putBytes(tx: Transaction, bytes: Buffer): Promise<string[]
   return chunks;
 }
 
-/** The user's files. One that would replace other content is refused, unless the user has agreed to that. */
+/** Adds the user's files. An upload that would replace different content is refused unless `mayReplace` is set. */
 export async function uploadFiles(
   tx: Transaction,
   files: readonly FileContent[],
@@ -112,7 +112,7 @@ export async function uploadFiles(
     : changeFiles(tx, USER, files);
 }
 
-/** All of it, or nothing: it writes only after it has checked everything. */
+/** Writes and deletes files, all or nothing: every check is made before the first write. */
 export async function changeFiles(
   tx: Transaction,
   updatedBy: string,

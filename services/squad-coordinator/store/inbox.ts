@@ -1,4 +1,4 @@
-/** What an agent has been told of, and has read. Both count for good only once its turn has ended well. */
+/** Tracks which mail an agent has been told of and has read. Both are rolled back if its turn is cut short. */
 import type { Filter } from 'mongodb';
 import { COORDINATOR, PREVIEW_CHARS } from '#contracts';
 import type { Inbox } from '../rules/packet.ts';
@@ -36,7 +36,7 @@ export async function announce(
     offset === 0 && messages.length < MAX_NOTICES
       ? messages.length
       : await db.messages.countDocuments(filter, { session });
-  // A reminder fits its notice, so nobody should pay a model call to open it.
+  // A short reminder fits in its notice, so it counts as read and costs no model call to open.
   const reminders = messages.filter(
     ({ fromAgent, content }) => fromAgent === COORDINATOR && content.length <= PREVIEW_CHARS,
   );
@@ -64,7 +64,7 @@ export async function confirmReads(
   await db.messages.updateMany({ toAgent: agentId, isReadUnsettled: true }, settled, { session });
 }
 
-/** Mail that was opened after the last model call is in the transcript alone, and would go with it. */
+/** Marks mail that was opened since the last model call as unread, because its text is dropped with the transcript. */
 export async function rollBackUnseenReads(
   { db, session }: Transaction,
   { agentId, steps }: AgentRecord,
@@ -76,7 +76,7 @@ export async function rollBackUnseenReads(
   );
 }
 
-/** When a turn is cut short, nobody knows what reached the model. So all that is not settled is new again. */
+/** Makes unconfirmed and unread mail new again, because nobody knows what reached the model in a turn cut short. */
 export async function rollBackReads({ db, session }: Transaction, agent: AgentRecord): Promise<void> {
   const { matchedCount } = await db.messages.updateMany(
     { toAgent: agent.agentId, $or: [{ isReadUnsettled: true }, { readAt: null }] },

@@ -18,7 +18,7 @@ export function emptySquad(mission: MissionRecord): Squad {
   };
 }
 
-/** `relatedIds` are the ids of agents and tasks that the change may be about. */
+/** `relatedIds` are agents and tasks to load even if they have ended. That matters only in the default mission. */
 export async function loadSquad(
   db: Collections,
   session: ClientSession,

@@ -16,7 +16,7 @@ import { emptySquad, loadSquad } from './load.ts';
 import { type Snapshot, saveSquad, snapshotOf } from './save.ts';
 import { type CacheStamp, SquadCache } from './squad-cache.ts';
 
-/** Longer than the server keeps the transaction of a frozen replica, and shorter than a caller waits. */
+/** Longer than MongoDB keeps a frozen replica's transaction open, and shorter than a caller's timeout. */
 const TRANSACT_WITHIN_MS = 13_000;
 const MAX_QUEUED_CHANGES = 1000;
 const DUPLICATE_KEY = 11_000;
@@ -24,7 +24,7 @@ const DUPLICATE_KEY = 11_000;
 export interface Transaction {
   squad: Squad;
   db: Collections;
-  /** Goes to every read and write, to make it a part of the transaction. */
+  /** Pass this to every read and write, to make it part of the transaction. */
   session: ClientSession;
 }
 
@@ -34,7 +34,7 @@ export function unknownMission(missionId: string): Refusal {
   return refuse(404, `There is no mission ${missionId}. GET /api/missions lists them.`);
 }
 
-/** Keeps a request that is repeated from bringing a deleted mission back. */
+/** Refuses if the mission was deleted, so that a retried request cannot bring it back. */
 export async function refusalIfDeleted(
   db: Collections,
   missionId: string,
@@ -71,7 +71,7 @@ export class Missions {
     );
   }
 
-  /** `relatedIds` are the ids of agents and tasks that the work may need, though they have ended. */
+  /** Runs `work` in a transaction. `relatedIds` are agents and tasks to load even if they have ended. */
   change<Value>(missionId: string, relatedIds: readonly string[], work: Work<Value>): Promise<Result<Value>> {
     const load = (session: ClientSession): Promise<Loaded | null> =>
       this.#load(session, missionId, relatedIds);
@@ -81,7 +81,7 @@ export class Missions {
     );
   }
 
-  /** A change by the holder of a lease, which is refused once that has ended. */
+  /** Like `change`, for the holder of a lease. It is refused once the lease has ended. */
   async act<Value>(
     lease: Lease,
     relatedIds: readonly string[],
@@ -140,7 +140,7 @@ export class Missions {
     return done.result;
   }
 
-  /** MongoDB aborts the later of two transactions on one document. Queueing here spares most of those retries. */
+  /** Queues changes by mission, because MongoDB aborts and retries the later of two transactions on one document. */
   async #enqueue<Value>(missionId: string, run: () => Promise<Result<Value>>): Promise<Result<Value>> {
     const busy = refuse(503, 'The mission is too busy. Try again shortly.');
     if (this.#queue.lengthOf(missionId) >= MAX_QUEUED_CHANGES) return busy;

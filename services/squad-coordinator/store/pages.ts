@@ -2,9 +2,9 @@ import type { Collection, Filter } from 'mongodb';
 import { accept, type Listing, type Result, refuse } from '#contracts';
 import type { Ordered } from '../rules/records.ts';
 
-/** Half of a NATS message. An item that is larger travels alone. */
+/** Half the size limit of a NATS message. A larger item gets a page to itself. */
 const PAGE_BYTES = 512 * 1024;
-/** Records can be large, so few are fetched beyond what fits. */
+/** Records can be large, so a small batch avoids fetching many more than fit one page. */
 export const FETCH_BATCH = 100;
 
 /** As many of the first items as fit one message, and at least one. */

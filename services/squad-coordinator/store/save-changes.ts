@@ -1,4 +1,4 @@
-/** Saves what an agent made from an earlier version of the files, without erasing what others did meanwhile. */
+/** Saves an agent's file changes, merging them with whatever others have changed since the agent read the files. */
 import { isEqual } from 'es-toolkit';
 import { accept, type Result, refuse } from '#contracts';
 import { refusalToWrite } from '../rules/agents.ts';
@@ -8,18 +8,18 @@ import { noteOwnChanges, writersSince } from './file-versions.ts';
 import { changeFiles, putBytes, readBytes } from './files.ts';
 import type { Transaction } from './missions.ts';
 
-/** The mission is held while files are merged. */
+/** Merging is limited because it blocks every other change to the mission. */
 const MERGE_ALL_WITHIN_MS = 4000;
 const MAX_NOTES = 3;
 
-/** `base` is the version that the agent started from, and `chunks` what it made of that. */
+/** `base` is the version that the agent started from, and `chunks` is the version that it wrote. */
 export interface FileChange {
   path: string;
   base: Version;
   chunks: Version;
 }
 
-/** All of the changes, or none. Gives what the agent must be told of those that were merged, or ''. */
+/** Saves all the changes or none. Returns a note for the agent about the files that were merged, or ''. */
 export async function saveChanges(
   tx: Transaction,
   agent: AgentRecord,

@@ -1,4 +1,4 @@
-/** Writes what the rules changed, with the events that tell of it. */
+/** Writes the records that the rules changed, and an event for each visible change. */
 import { isDeepStrictEqual } from 'node:util';
 import type { ClientSession, Collection, Document } from 'mongodb';
 import { envelope, type SquadEvent, squadAgentSchema, taskSummarySchema } from '#contracts';
@@ -14,7 +14,7 @@ interface Difference<Stored> {
   fields: Partial<Stored> | null;
 }
 
-/** Rules only ever add to a list of records, so a record and its earlier self have the same place. */
+/** Compares records by index, which works because the rules only ever append to a list of records. */
 function differences<Stored extends object>(before: Stored[], after: Stored[]): Difference<Stored>[] {
   return after.flatMap((record, place): Difference<Stored>[] => {
     const old = before[place];
@@ -47,7 +47,7 @@ export async function saveSquad(
   const hasChanged = !before || !isDeepStrictEqual(missionSummary(before.mission), missionSummary(mission));
   if (hasChanged) mission.updatedAt = now;
 
-  // Agents come first, so that whoever follows knows their names; the mission last, since it may end the stream.
+  // Agents' events come first, so that clients know their names. The mission's comes last, as it may end the stream.
   const news: PendingEvent[] = [
     ...agents
       .filter((agent) => isVisible(agent, squadAgentSchema.shape))

@@ -1,20 +1,20 @@
 /**
- * Changes to a mission come in bursts: a mail, a claim, a model call. What one committed spares the next its
- * reads, provided that the mission's revision shows that no other replica has written since.
+ * Caches a mission's agents and tasks after each commit, because changes come in bursts. An entry is used only if the
+ * mission's revision shows that no other replica has written since.
  */
 import { LRUCache } from 'lru-cache';
 import { isDefault, type Squad } from '../rules/squad.ts';
 
-/** Heartbeats are written outside transactions, and change no revision. This is how stale one may be. */
+/** Lease renewals do not change the revision, so a cached lease can be out of date by this much. */
 const TRUST_FOR_MS = 250;
 const MAX_MISSIONS = 200;
 
 type Members = Pick<Squad, 'agents' | 'tasks'>;
 
 export interface CacheStamp {
-  /** The mission's, before the change. */
+  /** The mission's revision before the change. */
   revision: number;
-  /** When its agents and tasks last came from MongoDB. */
+  /** When the mission's agents and tasks were last read from MongoDB. */
   readAt: number;
 }
 
@@ -32,7 +32,7 @@ export class SquadCache {
       : null;
   }
 
-  /** Of the default mission only a part is ever loaded, which depends on the change. */
+  /** The default mission is not cached, because each change loads a different part of it. */
   keep(squad: Squad, { revision, readAt }: CacheStamp): void {
     const { mission, agents, tasks } = squad;
     if (!isDefault(squad))

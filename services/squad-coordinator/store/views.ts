@@ -1,4 +1,4 @@
-/** Records as others see them. Parsing drops the coordinator's own fields. */
+/** The public views of stored records. Parsing with the public schema drops the coordinator's private fields. */
 import type { z } from 'zod';
 import {
   excerpt,

@@ -113,7 +113,7 @@ export async function registerWorker(missionId?: string) {
   return { token: agentToken, ...actorOf((await must(IDENTIFY_WORKER, { token: agentToken })).lease) };
 }
 
-/** A mission with its Director in its first turn. No later test is handed its agents. */
+/** A mission whose Director is in its first turn. Its agents are never handed to a later test. */
 export async function startMission(
   limits: Partial<Limits> = {},
   given: Record<string, string | Buffer> = {},

@@ -32,9 +32,9 @@ function splicesOf(file: TextFile, { old_string: old, new_string, replace_all }:
   const { text, isAmbiguous } = file;
   const needsEncoding = (): Result<never> => refuse(409, `Nothing was changed. ${ambiguityOf(file)}`);
   if (isAmbiguous && NOT_ASCII.test(old + new_string)) return needsEncoding();
-  // Read shows no line ends, so \n stands for any. An edit that spells out \r is taken as it is.
+  // `Read` does not show line endings, so \n matches any of them. An edit that contains \r is matched literally.
   const isLiteral = old.includes('\r');
-  // For the same reason, a line end that both sides share is one and the same.
+  // Normalise the line endings of new_string too, so that those shared with old_string count as unchanged.
   const given = isLiteral || !old.includes('\n') ? new_string : new_string.replace(LINE_END, '\n');
   const parts = (isLiteral ? text : text.replace(LINE_END, '\n')).split(old);
   const count = parts.length - 1;
@@ -72,7 +72,7 @@ function splicesOf(file: TextFile, { old_string: old, new_string, replace_all }:
   return accept(splices);
 }
 
-/** What the two share at their ends only says where the edit is, and so keeps its bytes. */
+/** Splits an edit into the common prefix, the changed parts and the common suffix. Common parts keep their bytes. */
 function differenceOf(old: string, given: string): Record<'before' | 'removed' | 'added' | 'after', string> {
   const [from, to] = [[...old], [...given]];
   const shorter = Math.min(from.length, to.length);
@@ -135,7 +135,7 @@ function spliced({ bytes, text, encoding }: TextFile, splices: readonly Splice[]
     at = end;
   }
   const result = Buffer.concat([...parts, rest]);
-  // Stray bytes can join their new neighbours into another character, and some encoders put in a lookalike.
+  // Verify the result, because invalid bytes can merge with new neighbours, and some encoders substitute lookalikes.
   return decodeText(result, encoding) === expected + text.slice(at)
     ? accept(result)
     : refuse(409, `Nothing was changed: in ${encoding}, the file would not read as the edit says.`);
@@ -146,14 +146,14 @@ function byteLengthOf(part: string, bytes: Buffer, encoding: string): number {
   const encoded = encodeText(part, encoding);
   if (encoded && bytes.subarray(0, encoded.length).equals(encoded)) return encoded.length;
   if (encoding.startsWith('utf-16')) return 2 * part.length;
-  // It holds stray bytes. A line feed is one byte in all these encodings, so only its last line is in doubt.
+  // `part` came from invalid bytes. A line feed is one byte in these encodings, so only the last line is unsure.
   const lines = part.split('\n');
   let lastLine = 0;
   for (let passed = 1; passed < lines.length; passed++) lastLine = bytes.indexOf(LINE_FEED, lastLine) + 1;
   return lastLine + mostBytesFor(lines.at(-1)?.length ?? 0, bytes.subarray(lastLine), encoding);
 }
 
-/** The most of the first bytes that decode to no more than so many characters. */
+/** The length of the longest prefix of `bytes` that decodes to at most `chars` characters. */
 function mostBytesFor(chars: number, bytes: Buffer, encoding: string): number {
   // The space keeps the first bytes from passing for a byte order mark.
   const charsIn = (length: number): number =>

@@ -22,7 +22,7 @@ export function matchingPaths(
   const prefix = folder && `${folder}/`;
   const inFolder = paths.filter((path) => path.startsWith(prefix));
   const isNegated = /^!(?!\()/.test(given) && !inFolder.includes(prefix + given);
-  // Escapes are dropped, since punctuation is also read as itself. Only a wildcard needs a class of its own.
+  // Backslash escapes are dropped, as punctuation is also tried literally. An escaped * or ? becomes [*] or [?].
   const unescaped = given
     .slice(isNegated ? 1 : 0)
     .replace(ESCAPED, (_, char) => ('*?'.includes(char) ? `[${char}]` : char));
@@ -32,7 +32,7 @@ export function matchingPaths(
   const glob = `${atAnyDepth && !isWhole && !pattern.value.includes('/') ? '**/' : ''}${pattern.value || '**'}`;
   try {
     const found = withinTime(() => {
-      // A folder stands for all that is in it, where ripgrep would take it so.
+      // A pattern that matches a folder also matches everything in it, in the cases where ripgrep does so.
       const isMatch = matcherOf(atAnyDepth || given.endsWith('/') ? [glob, `${glob}/**`] : [glob]);
       return inFolder.filter((path) => isMatch(isWhole ? path : path.slice(prefix.length)) !== isNegated);
     });

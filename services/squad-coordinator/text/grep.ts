@@ -1,4 +1,4 @@
-/** Searching lines with Rust's regex crate, which is ripgrep's engine, so a pattern means here what it means there. */
+/** Searches lines with Rust's regex crate, as ripgrep does, so a pattern means the same as in ripgrep. */
 import { createRequire } from 'node:module';
 import type * as Rust from 'rregex';
 import { accept, type Result, refuse } from '#contracts';
@@ -7,7 +7,7 @@ import { linesOf } from './text-file.ts';
 import { withinTime } from './within-time.ts';
 
 const MAX_SHOWN_LINE_CHARS = 300;
-/** A line end, or the flag that lets `.` match one. */
+/** Matches a pattern that contains a line ending, or the flag that lets `.` match one. */
 const SPANS_LINES = /(?<!\\)(\\\\)*(\\[nr]|\(\?[a-zA-Z]*s[a-zA-Z]*[):])|\n/;
 const NEGATED_CLASS = /\[\^[^\]]*\]/g;
 
@@ -25,7 +25,7 @@ export interface FoundLine {
   isMatch: boolean;
 }
 
-/** Refuses a pattern that the engine does not take, or that could never match a line. */
+/** Refuses a pattern that does not compile, or that could never match a single line. */
 export function checkPattern(search: Search): Result<null> {
   if (SPANS_LINES.test(search.pattern.replace(NEGATED_CLASS, ''))) {
     return refuse(
@@ -56,7 +56,7 @@ export function searchText(text: string, search: Search): Result<FoundLine[]> {
 /** The part of a long line around its first match. */
 function shortened(line: string, regex: Rust.RRegex): string {
   if (line.length <= MAX_SHOWN_LINE_CHARS) return line;
-  // The engine counts in bytes of UTF-8.
+  // The regex crate gives positions in UTF-8 bytes.
   const at = Buffer.from(line).toString('utf8', 0, regex.find(line)?.start ?? 0).length;
   const start = Math.max(0, at - MAX_SHOWN_LINE_CHARS / 2);
   const end = start + MAX_SHOWN_LINE_CHARS;

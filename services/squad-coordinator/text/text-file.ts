@@ -7,7 +7,7 @@ import { accept, type Result, refuse } from '#contracts';
 import { decodeText } from '#kit';
 
 const MULTIBYTE_ENCODINGS = ['big5', 'euc-jp', 'euc-kr', 'gb18030', 'gbk', 'shift_jis'];
-/** In the first, a byte's meaning depends on those before it, so no part can be replaced alone. The second holds no text. */
+/** iso-2022-jp is stateful, so a part of a file cannot be replaced alone. "replacement" decodes to no text. */
 const UNUSABLE_ENCODINGS = ['iso-2022-jp', 'replacement'];
 const SUGGESTED_ENCODINGS = ['windows-1252', 'shift_jis', 'gbk', 'windows-1251'];
 const SAMPLE_BYTES = 80;
@@ -17,7 +17,7 @@ export interface TextFile {
   /** Without the byte order mark. */
   text: string;
   encoding: string;
-  /** It is not UTF-8, and neither it nor the caller says what it is. So only its ASCII can be trusted. */
+  /** The file is not UTF-8 and its encoding is unknown, so only its ASCII characters can be trusted. */
   isAmbiguous: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { Script } from 'node:vm';
 
-/** Matching and merging hold the event loop, and on some input they would hold it for minutes. */
+/** Matching and merging block the event loop, and on some input they would block it for minutes. */
 const WORK_WITHIN_MS = 2000;
 
 const RUN_WORK = new Script('work()');

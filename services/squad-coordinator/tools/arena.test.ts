@@ -7,7 +7,7 @@ import { startHarness } from '../../history/testing/harness.ts';
 import { game, lastOf } from '../../history/testing/records.ts';
 import { ARENA_TOOLS } from './arena.ts';
 
-/** As a model gets it. */
+/** The answer as JSON, as a model receives it. */
 async function told(answer: Promise<Result<unknown>>) {
   const result = await answer;
   if (!result.ok) return result.problem;

@@ -1,4 +1,4 @@
-/** What Specialists may know of the arena. Prompts, raw replies and the words of a fault stay out. */
+/** The tools with which Specialists read the arena. They never show prompts, raw replies or the text of a fault. */
 import {
   ANALYSE,
   accept,
@@ -45,7 +45,7 @@ export const ARENA_TOOLS: {
     const page = await ask(bus, LIST_MATCHES, { agent, cursor, limit });
     if (!page.ok) return page;
     const matches = listPage(page.value.matches.map(matchLine)).items;
-    // Only history makes cursors, so a page that is too long is asked for again.
+    // Only the history service can make a cursor, so a page that is too long is fetched again with a lower limit.
     return matches.length < page.value.matches.length
       ? ARENA_TOOLS.listMatches(bus, { agent, cursor, limit: matches.length })
       : accept({ matches, nextCursor: page.value.next_cursor });

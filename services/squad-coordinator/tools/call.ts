@@ -51,7 +51,7 @@ interface ToolCall {
   callId: string;
   name: string;
   input: unknown;
-  /** Its outcome is then recorded even if it has no effect, so that a copy which comes late does nothing. */
+  /** The outcome of a retry is recorded even if it has no effect, so that a delayed first copy does nothing. */
   isRepeat?: boolean;
 }
 
@@ -77,7 +77,7 @@ export async function callTool(
     return done.ok ? accept(await conclude(tx, agent, call, done.value)) : done;
   });
   if (outcome.ok || refusal === null) return outcome;
-  // The refusal undid its transaction, so telling of it takes another.
+  // The refusal rolled its transaction back, so logging the failure takes a second transaction.
   const problem: Problem = refusal;
   return missions.act(lease, [], async (tx, agent) =>
     accept((await recordedOutcome(tx, agent, callId)) ?? (await concludeRefused(tx, agent, call, problem))),
@@ -92,7 +92,7 @@ function inputOf(agent: AgentRecord, { name, input }: ToolCall): Result<object> 
   return parsed.success ? accept(parsed.data) : refuse(400, excerpt(z.prettifyError(parsed.error), 1000));
 }
 
-/** Does first whatever may be slow, so that the mission is not held meanwhile. `input` fits the tool. */
+/** Does the slow part of a call before the transaction, which blocks the mission. `input` is already validated. */
 async function prepare(
   coordinator: Coordinator,
   caller: AgentRecord,
@@ -103,7 +103,7 @@ async function prepare(
   const name = call.name as SquadToolName;
   const { bus, db } = coordinator;
   if (isIn(ARENA_TOOLS, name)) {
-    // A model that hears of a passing outage pays for a call to try again. A slow answer uses up the wait.
+    // Retry a brief outage here, because a model that saw the error would pay for another call to retry.
     const found = await retry(RETRY_FOREVER, AbortSignal.timeout(BRIEF_RETRY_MS), () =>
       ARENA_TOOLS[name](bus, input as never),
     );
@@ -117,7 +117,7 @@ async function prepare(
     return (tx, agent) =>
       refusalToSpawn(tx.squad.mission, order.type, offers) ?? ACTIONS[name](tx, agent, order);
   }
-  // Its first copy may have used up all the time that the worker's client allows.
+  // A retry does not wait again, because the first attempt may have used up the timeout of the worker's client.
   if (name === 'waitForMail' && caller.outside && !call.isRepeat)
     await untilMail(coordinator, caller, input, abandoned);
   return (tx, agent) => ACTIONS[name](tx, agent, input as never);
@@ -151,7 +151,7 @@ async function concludeRefused(
   return outcome;
 }
 
-/** An outside worker has no turn to end, so its call stays open instead. */
+/** Blocks until an outside worker has mail. Such a worker has no turn to end, so its call stays open instead. */
 async function untilMail(
   { db, notifier, signal }: Coordinator,
   { agentId }: AgentRecord,

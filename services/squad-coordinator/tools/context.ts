@@ -7,7 +7,7 @@ import { type Actions, listPage, type ToolResult } from './tool.ts';
 export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'> = {
   checkpoint({ squad }, agent, content): Result<ToolResult> {
     const { checkpointId } = saveCheckpoint(squad, agent, content, false);
-    // The checkpoint's own event tells of it.
+    // No summary is needed, because the checkpoint has an event of its own.
     return accept({ answer: { checkpointId }, summary: '', hasEffect: true });
   },
 

@@ -9,7 +9,7 @@ export async function recordedOutcome(
 ): Promise<ToolOutcome | null> {
   const effect = await db.effects.findOne({ actor: agentId, callId }, { session });
   if (!effect?.outcome) return null;
-  // The turn that it ended is over. This one was begun for a reason.
+  // An outcome that ended an earlier turn must not end the current turn too.
   return { ...effect.outcome, endsTurn: effect.outcome.endsTurn && effect.epoch === epoch };
 }
 
@@ -37,7 +37,7 @@ export async function recordIntent(
   return upsertedCount > 0;
 }
 
-/** Makes room for the call's real outcome. False if it has no intent. */
+/** Deletes the call's intent, so that its real outcome can be recorded. False if the call has no intent. */
 export async function dropIntent(
   { db, session }: Transaction,
   { agentId }: AgentRecord,

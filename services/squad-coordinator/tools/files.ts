@@ -41,7 +41,7 @@ export const FILE_LOOKUPS: Lookups<'Read'> = {
     if (!path.ok) return () => path;
     const file = await findFile(access, missionId, path.value);
     if (!file.ok) {
-      // The agent now knows that there is none, and may create it.
+      // The agent now knows that the file does not exist, so its next `Write` may create the file.
       return async (tx, agent) => {
         await forgetFile(tx, agent, path.value);
         return failed(file.problem.detail);
@@ -61,7 +61,7 @@ export const FILE_LOOKUPS: Lookups<'Read'> = {
   },
 };
 
-/** Unlike a refusal, this keeps what the step noted. */
+/** An error result that, unlike a refusal, does not roll back the transaction. */
 function failed(detail: string): Result<ToolResult> {
   return accept({ answer: detail, summary: `Read: ${detail}`, isError: true });
 }

@@ -30,7 +30,7 @@ export const MAIL_ACTIONS: Actions<Names> = {
     await markRead(tx, agent, { messageId });
     markVersionSeen(squad, agent, message);
     if (agent.turn) agent.turn.hasUnseenMail = true;
-    // The user's words must outlast the conversation, whatever the agent puts in its checkpoints.
+    // Automatic checkpoints include the user's mail, so that it survives a restart of the conversation.
     if (message.fromAgent === USER && !message.readAt)
       noteEffect(agent, `Read the user's mail ${messageId}: ${message.content}`);
     const { fromAgent: from, toAgent: to, type, threadId, priority, createdAt } = message;
@@ -72,12 +72,12 @@ export const MAIL_ACTIONS: Actions<Names> = {
 
   async waitForMail(tx, agent, { timeoutSeconds }): Promise<Result<ToolResult>> {
     const { squad } = tx;
-    // A worker has no turns. That it waits again shows that it has dealt with what it read.
+    // An outside worker has no turns, so waiting again is what confirms the mail that it has read.
     if (agent.outside) await confirmReads(tx, agent);
     const inbox = await announce(tx, agent, squad.newId(), agent.outside ? 'all' : 'new');
     if (!agent.turn) return accept({ answer: inboxAnswer(squad, inbox), summary: '' });
     agent.turn.hasUnseenMail ||= inbox.count > 0;
-    // No agent sleeps on mail that its model has not seen. A repeat would find none, so this is recorded.
+    // An agent may not wait while its model has unseen mail. The answer is recorded, as a retry would find none.
     if (agent.turn.hasUnseenMail)
       return accept({ answer: inboxAnswer(squad, inbox), summary: '', hasEffect: true });
     agent.wakeAt = timeoutSeconds === undefined ? null : later(squad, timeoutSeconds * 1000);

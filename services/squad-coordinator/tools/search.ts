@@ -1,4 +1,4 @@
-/** `Glob` and `Grep`. Whatever an answer leaves out, it says so. */
+/** `Glob` and `Grep`. An answer always says what it leaves out. */
 import { accept, missionPath, type Result, refuse, type SquadToolInput } from '#contracts';
 import type { FileRecord } from '../rules/records.ts';
 import { listed } from '../rules/squad.ts';

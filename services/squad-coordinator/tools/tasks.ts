@@ -77,7 +77,7 @@ async function close(
   if (!changed.ok) return changed;
   if (agent.outside) await confirmReads(tx, agent);
   const endsTurn = agent.type === 'specialist';
-  // Its next task is shown in full when its next turn opens.
+  // A Specialist with another task gets another turn, whose context packet shows that task in full.
   if (endsTurn && openTasksOf(squad, agent).some(({ isBriefed }) => isBriefed)) agent.hasMoreToDo = true;
   return accept({
     answer: { success: true },

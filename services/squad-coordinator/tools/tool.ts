@@ -3,19 +3,19 @@ import type { AgentRecord } from '../rules/records.ts';
 import type { DbSession } from '../store/files.ts';
 import type { Transaction } from '../store/missions.ts';
 
-/** Leaves room for what is said around a list. */
+/** Leaves room for the other fields of an answer. */
 const MAX_LIST_CHARS = TOOL_PAGE_CHARS - 1000;
 
 /** What a tool did. */
 export interface ToolResult {
   /** For the model: text as it is, anything else as JSON. */
   answer: unknown;
-  /** For people, and for the agent's checkpoints. */
+  /** One line for the activity feed and for the agent's checkpoints. */
   summary: string;
-  /** It is recorded, and never brought about twice. A tool that only reads is simply run again. */
+  /** A call with an effect is recorded and never run twice. A call that only reads is simply run again. */
   hasEffect?: boolean;
   endsTurn?: boolean;
-  /** It failed, though what it changed is kept. */
+  /** The call failed, but its changes are kept. */
   isError?: boolean;
 }
 
@@ -34,7 +34,7 @@ export type PreparedCall = (
   agent: AgentRecord,
 ) => Result<ToolResult> | Promise<Result<ToolResult>>;
 
-/** Tools that do their slow reading before the mission is held. */
+/** Tools that do their slow reading before the mission's transaction begins. */
 export type Lookups<Names extends SquadToolName> = {
   [Name in Names]: (
     access: DbSession,

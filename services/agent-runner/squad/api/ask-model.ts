@@ -1,4 +1,4 @@
-/** One step of a conversation: a call to the model, and what the mission is charged for it. */
+/** Makes one call to the model, and works out what the mission is charged for it. */
 import type { AssistantModelMessage, ModelMessage } from 'ai';
 import { excerpt, type Usage } from '#contracts';
 import { childController } from '#kit';
@@ -16,11 +16,11 @@ export interface Answer {
   /** Null when the model said nothing. */
   reply: AssistantModelMessage | null;
   said: string;
-  /** Null for a call that was not billed. `unknown` for one that may have been, with no word of how much. */
+  /** Null if the call was not billed, and `unknown` if it may have been billed but reported no usage. */
   usage: Usage | null | 'unknown';
   /** Why the reply must not be used. */
   failure?: Failure;
-  /** What the provider or the model said of the failure. */
+  /** The provider's or the model's own words about the failure. */
   evidence: string;
 }
 
@@ -58,7 +58,7 @@ function chargeFor(
 ): Answer['usage'] {
   if (isUnbilled) return null;
   const { model } = config.settings;
-  // A failed call is no step of the conversation, so its size says nothing of how full that is.
+  // `isAside` keeps a failed call out of the measure of how full the conversation is.
   const aside = failure && { isAside: true };
   if (failure && !message && !usage.tokens)
     return usage.costUsd === undefined

@@ -59,7 +59,7 @@ test('a fresh conversation that the provider finds too long pauses the mission',
 });
 
 test('the call that checks a prompt is charged, and does not count as part of the conversation', async () => {
-  // A count that looks like a cut, in a conversation that the check's tokens would fill.
+  // The reported token count suggests a cut prompt, and adding the check's tokens would fill the conversation.
   const usages = [
     { input: 8192, output: CONTEXT_TOKENS - 9000 },
     { input: 8203, output: 0 },
@@ -79,7 +79,7 @@ test('a local server gets one call at a time', async () => {
   const mission = await harness.start(async (view) => {
     if (view.role === 'director') return delegate(view, ['researcher', 'researcher']);
     most = Math.max(most, ++running);
-    // Stays in the call until the other has its turn too, or is done.
+    // Holds the model call until the other agent has begun its turn or finished.
     await expect
       .poll(async () => (await mission.agents()).map(({ status }) => status))
       .toSatisfy((statuses: string[]) => statuses.length === 3 && !statuses.includes('idle'));

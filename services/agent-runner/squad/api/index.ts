@@ -1,11 +1,11 @@
-/** A model behind an HTTP API as a squad's driver. */
+/** The driver for a model behind an HTTP API. */
 import type { Model } from '../../models/model.ts';
 import type { Driver } from '../driver/driver.ts';
 import { sendsSubscriptionToken } from '../driver/subscription.ts';
 
 export interface ApiRole {
   model: Model;
-  /** A call that takes longer is taken for an outage. */
+  /** A model call that takes longer than this is treated as an outage. */
   callTimeoutMs: number;
   redact(text: string): string;
 }
@@ -26,7 +26,7 @@ export function apiDriver(role: ApiRole): Driver {
     ),
     contextWindow: () => model.contextWindow(),
     diagnose: async () => model.problem,
-    // Loaded late, since most runners never serve a squad.
+    // Imported lazily, because most runners never serve a squad.
     run: async (turn, conversation) => (await import('./converse.ts')).converse(role, turn, conversation),
   };
 }

@@ -5,8 +5,8 @@ import { toolError } from '../coordinator/squad-tools.ts';
 import type { AgentTurn } from '../driver/driver.ts';
 
 /**
- * Carries out one reply's tool calls, in order. `replyId` names the reply's place in its conversation, so a turn
- * that finds the calls unanswered asks under the same ids, and no effect repeats.
+ * Runs the tool calls of one reply, in order. `replyId` is the reply's position in its conversation, so a later turn
+ * that finds the calls unanswered uses the same call ids, and no effect is repeated.
  */
 export async function runTools(
   turn: AgentTurn,

@@ -9,7 +9,7 @@ import { HeldLease, LeaseEndedError } from './lease.ts';
 const [AWAY, FAILED] = [refuse(503, 'Away.'), refuse(500, 'Failed.')];
 const nats = setUpNats();
 
-/** A lease whose requests get these replies in turn, and then succeed. */
+/** A lease whose requests get these replies in order, and then succeed. */
 async function leaseThatHears(...replies: Result<null>[]) {
   const { bus } = nats;
   const running = new AbortController();

@@ -2,9 +2,9 @@ import { type Lease, leaseKey, RENEW_LEASE, type RequestSpec, type Result, type 
 import { ask, type Bus, childController, hold, onAbort, retry, type TraceContext } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
-/** A request that a dying coordinator took is never answered. Each repeat waits twice as long as the last. */
+/** A coordinator that dies never answers, so a request times out. The timeout doubles after each slow attempt. */
 const FIRST_TIMEOUT_MS = 4000;
-/** How long a runner waits for a coordinator before it drops what it has to say. */
+/** How long a runner retries a request while the coordinator is unavailable. */
 const MAX_REQUEST_AGE_MS = 24 * 3_600_000;
 
 type WithoutLease<Input> = Omit<Input, 'lease'>;
@@ -14,11 +14,11 @@ export class LeaseEndedError extends Error {
   override message = "The agent's lease has ended";
 }
 
-/** The right to act as one agent, renewed until `release`. */
+/** A lease that this runner holds and renews until `release`, with the requests that are sent under it. */
 export class HeldLease {
   readonly bus: Bus;
   readonly lease: Lease;
-  /** Aborts when the lease has ended, or a stopping runner can wait no longer. */
+  /** Aborts when the lease has ended or the runner's drain time is over. */
   readonly signal: AbortSignal;
   /** The span of the turn. */
   readonly trace: TraceContext | undefined;
@@ -37,7 +37,7 @@ export class HeldLease {
     onAbort(this.signal, () => clearInterval(timer));
   }
 
-  /** Waits out the absence of the coordinator, MongoDB or NATS. Rejects as soon as `signal` aborts. */
+  /** Retries while the coordinator, MongoDB or NATS is unavailable. Rejects as soon as `signal` aborts. */
   async request<Input extends { lease: Lease }, Output>(
     spec: RequestSpec<Input, Output>,
     input: WithoutLease<Input>,
@@ -52,7 +52,7 @@ export class HeldLease {
     throw new LeaseEndedError();
   }
 
-  /** As `request`, where a refusal can only be a bug. */
+  /** Like `request`, but throws on a refusal. For requests that only a bug could get refused. */
   async demand<Input extends { lease: Lease }, Output>(
     spec: RequestSpec<Input, Output>,
     input: WithoutLease<Input>,
@@ -62,7 +62,7 @@ export class HeldLease {
     return reply.value;
   }
 
-  /** For what must arrive even after the lease has ended. A drained runner tries once. */
+  /** Sends a request that must arrive even after the lease has ended. After the drain time, it is tried only once. */
   async deliver<Input extends { lease: Lease }>(
     spec: RequestSpec<Input, null>,
     input: WithoutLease<Input>,
@@ -75,7 +75,7 @@ export class HeldLease {
     this.release();
   }
 
-  /** One attempt, which never rejects: the timer makes the next. */
+  /** Tries once to renew the lease. A failure is ignored, because the timer tries again. */
   async renew(): Promise<void> {
     const reply = await ask(this.bus, RENEW_LEASE, { lease: this.lease }).catch(() => null);
     if (reply?.ok === false && reply.problem.status === 409) this.release();

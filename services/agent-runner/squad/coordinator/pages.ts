@@ -1,6 +1,6 @@
-/** A transcript is JSON lines, cut into pages. A crash between two pages leaves a torn line. */
+/** A transcript is JSON lines, split into pages. A crash between two pages leaves an incomplete line. */
 
-/** Never cuts a surrogate pair, whose halves would not survive as UTF-8. */
+/** Splits text into pages, but never inside a surrogate pair, whose halves cannot be stored as UTF-8. */
 export function pagesOf(text: string, maxChars: number): string[] {
   const pages: string[] = [];
   for (let start = 0; start < text.length; ) {
@@ -11,12 +11,12 @@ export function pagesOf(text: string, maxChars: number): string[] {
   return pages;
 }
 
-/** Each entry begins with its line break, so that it never continues a torn line. */
+/** Puts the line break before each entry, so that an entry is never joined to an incomplete line. */
 export function linesOf(entries: readonly unknown[]): string {
   return entries.map((entry) => `\n${JSON.stringify(entry)}`).join('');
 }
 
-/** Leaves out torn lines. Their append never resolved, so nothing was done on the strength of them. */
+/** Skips incomplete lines. That is safe, because no tool runs until the append of its call has finished. */
 export function entriesOf(text: string): unknown[] {
   return text.split('\n').flatMap((line) => {
     try {

@@ -14,7 +14,7 @@ import {
 import type { Tool } from '../driver/driver.ts';
 import type { HeldLease } from './lease.ts';
 
-/** Above any valid input, and below the 1 MB of a NATS message. */
+/** Larger than any valid tool input, and smaller than the 1 MB limit of a NATS message. */
 const MAX_INPUT_BYTES = 768 * 1024;
 
 const inputSchemas = new Map<SquadToolName, Tool['inputSchema']>();
@@ -51,8 +51,8 @@ function shortCallId(callId: string): string {
 }
 
 /**
- * Without patterns and the bounds of length. The coordinator checks those and names them in its errors, every
- * model call would pay for them, and local servers that compile a schema into a grammar choke on them.
+ * A tool's JSON Schema without patterns and maximum lengths. The coordinator enforces those anyway, they would cost
+ * tokens in every model call, and local servers that compile a schema into a grammar fail on them.
  */
 function inputSchemaOf(name: SquadToolName): Tool['inputSchema'] {
   const known = inputSchemas.get(name);

@@ -27,7 +27,7 @@ export class Transcript implements Conversation {
     return new Transcript(held, sessionId, []);
   }
 
-  /** Null when pages are missing. */
+  /** Loads a stored transcript. Null when pages are missing. */
   static async read(held: HeldLease, sessionId: string, pageCount: number): Promise<Transcript | null> {
     const pages: string[] = [];
     while (pages.length < pageCount) {
@@ -38,7 +38,7 @@ export class Transcript implements Conversation {
     return new Transcript(held, sessionId, pages);
   }
 
-  /** Whether earlier turns stored these words, which must need no escaping as JSON. */
+  /** Whether the transcript from earlier turns contains this text. The text must need no JSON escaping. */
   mentions(words: string): boolean {
     return this.#storedText.includes(words);
   }
@@ -55,7 +55,7 @@ export class Transcript implements Conversation {
         });
       }
     });
-    // A caller may go on and hear of a failure from its next append.
+    // A caller need not await this append, because its next append reports the same failure.
     this.#appended.catch(() => {});
     return this.#appended;
   }

@@ -1,4 +1,4 @@
-/** What lies between a turn, which talks to the coordinator, and an driver, which talks to a model. */
+/** The interface between a turn, which talks to the coordinator, and a driver, which talks to a model. */
 import type { StepNews, ToolOutcome, Usage } from '#contracts';
 import type { ContextWindow } from '../../models/server.ts';
 import type { Stop } from './stop.ts';
@@ -6,11 +6,11 @@ import type { Stop } from './stop.ts';
 export interface Tool {
   name: string;
   description: string;
-  /** JSON Schema, of an object. */
+  /** The JSON Schema of the tool's input, which is an object. */
   inputSchema: Record<string, unknown>;
   /**
-   * `callId` is the model's id for the call, and must be unique for this agent. Asked again with it, in a
-   * later turn too, a tool gives its recorded outcome and has no second effect. Bad input is an outcome.
+   * `callId` must be unique for this agent. A second call with the same id, even in a later turn, returns the recorded
+   * outcome and has no second effect. Invalid input gives an error outcome and does not reject.
    */
   call(callId: string, input: unknown): Promise<ToolOutcome>;
 }
@@ -20,7 +20,7 @@ export interface Conversation {
   sessionId: string;
   /** What was stored before this turn. Empty for a fresh conversation. */
   entries: readonly unknown[];
-  /** Resolves once the entries are durable. They are stored in the order of the calls. */
+  /** Resolves once the entries are stored. Concurrent appends are stored in the order in which they were made. */
   append(entries: readonly unknown[]): Promise<void>;
 }
 
@@ -65,12 +65,12 @@ export interface Driver {
   /** Names the format of the driver's transcripts. A transcript in another format is not resumed. */
   format: string;
   hasPrice: boolean;
-  /** Its credential is a subscription's token, which may serve only the operator. */
+  /** The driver's credential is a Claude subscription token, which only the operator's missions may use. */
   usesSubscription?: boolean;
-  /** The model's real context, where that is known. */
+  /** The size of the model's context window, if it is known. */
   contextWindow(): Promise<ContextWindow | undefined>;
-  /** Why it cannot run now, with the remedy, or null. Makes no model call. */
+  /** Why the driver cannot run now and how to fix that, or null. Makes no model call. */
   diagnose(): Promise<string | null>;
-  /** Resolves for every failure of the model or its provider. A rejection counts as a crash. */
+  /** A failure of the model or its provider is returned as a result. A rejection counts as a crash. */
   run(turn: AgentTurn, conversation: Conversation): Promise<RunResult>;
 }

@@ -6,7 +6,7 @@ import type { Failure } from '../../models/failure.ts';
 interface Restart {
   kind: 'restart';
   reason: string;
-  /** Why the mission pauses if a fresh conversation fails in the same way. */
+  /** The reason to give for pausing the mission if a fresh conversation fails in the same way. */
   refusal: string;
 }
 
@@ -18,7 +18,7 @@ export const UNREADABLE: Restart = {
   refusal: 'A fresh conversation cannot be sent to the model. Choose another model.',
 };
 
-/** A squad's reasons are private, unlike a match's faults, so `evidence` may quote the provider. */
+/** `evidence` may quote the provider, because a mission's errors are private, unlike a match's faults. */
 export function stopFor({ kind, message, retryAfterMs }: Failure, evidence = ''): Stop {
   const reason = evidence ? `${message} (${evidence})` : message;
   switch (kind) {

@@ -1,4 +1,4 @@
-/** A Claude subscription may serve only its owner, so its token is recognised wherever it was put. */
+/** Only its owner may use a Claude subscription, so its token is detected in whichever setting it was put. */
 import type { Endpoint } from '../../models/endpoint.ts';
 
 export const SUBSCRIPTION_VARIABLE = 'CLAUDE_CODE_OAUTH_TOKEN';

@@ -1,6 +1,6 @@
 import { MAX_TITLE_CHARS, type Tokens, type Usage } from '#contracts';
 
-/** A call's usage, as the coordinator takes it. */
+/** Converts a call's token counts and cost to the form that END_CALL takes. */
 export function usageOf(model: string, tokens: Tokens, costUsd: number | null): Usage {
   return {
     model: model.slice(0, MAX_TITLE_CHARS),

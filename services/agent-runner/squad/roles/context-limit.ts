@@ -4,16 +4,16 @@ import type { Model } from '../../models/model.ts';
 import type { ContextWindow } from '../../models/server.ts';
 
 const DEFAULT_TOKENS = { sdk: 150_000, api: 100_000, unknownLocalServer: 30_000 };
-/** The size is known only after a call, so the rest of the context is left for tools' results and the next reply. */
+/** A conversation's size is known only after a call, so the rest is kept free for tool results and the next reply. */
 const SHARE_OF_WINDOW = 0.75;
 
 export interface ContextLimit {
   tokens: number;
-  /** How to raise it. */
+  /** Tells the user how to raise the limit. */
   remedy: string;
 }
 
-/** What a role's `context_tokens` is unless set. */
+/** The default for a role's `context_tokens`. */
 export function defaultContextTokens(model: Model | null, window: ContextWindow | undefined): number {
   if (!model) return DEFAULT_TOKENS.sdk;
   if (!window && model.config.endpoint.localServer) return DEFAULT_TOKENS.unknownLocalServer;
@@ -30,7 +30,7 @@ export function contextLimitOf(wantedTokens: number, window: ContextWindow | und
   };
 }
 
-/** The context that a conversation of this size needs. */
+/** The context window that a conversation of this size needs. */
 export function windowFor(conversationTokens: number): number {
   return Math.ceil(conversationTokens / SHARE_OF_WINDOW);
 }

@@ -11,18 +11,18 @@ export interface FilledRole {
   hostEnv: NodeJS.ProcessEnv;
   role: Role;
   driver: Driver;
-  /** The agent or the model that the agents file names for it, if any. */
+  /** The agent or the model that the agents file names for this role, if any. */
   filledBy: string | null;
   limit: CallLimit | null;
   systemPrompt: string;
-  /** Asked at each turn, since a server can be restarted with another context. */
+  /** Called at each turn, because a local server can be restarted with another context size. */
   contextLimit(): Promise<ContextLimit>;
   shell: boolean;
   web: boolean;
   mcp: Record<string, McpServer>;
-  /** Those of `mcp` that the operator allows in an outside caller's mission. */
+  /** The servers of `mcp` that the operator allows in an outside caller's mission. */
   mcpForOutside: Record<string, McpServer>;
-  /** The variables that it refers to, and that are not set. */
+  /** The environment variables that the role refers to but that are not set. */
   missing: string[];
   /** Takes this runner's keys out of a text. */
   redact(text: string): string;

@@ -1,4 +1,4 @@
-/** Where model calls go, and with what credential. Only the proxy is given this, never the SDK's process. */
+/** The address and the credential for the SDK's model calls. Only the proxy gets them, never the SDK's process. */
 import { type Endpoint, endpointOf } from '../../models/endpoint.ts';
 import { keyProblem, wouldLeakUsualKey } from '../../models/key.ts';
 import { type Environment, pickVariables } from '../../process/index.ts';
@@ -7,7 +7,7 @@ import { SUBSCRIPTION_VARIABLE, sendsSubscriptionToken } from '../driver/subscri
 /** In the order in which `claude` prefers them. */
 const CREDENTIALS = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', SUBSCRIPTION_VARIABLE];
 const ROUTING = ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS'];
-/** All that a role may set in the SDK's process. Other variables could lead it around the proxy. */
+/** The only variables that a role may set in the SDK's process. Others could make the SDK bypass the proxy. */
 const TUNING = [
   'CLAUDE_CODE_EFFORT_LEVEL',
   'CLAUDE_CODE_MAX_OUTPUT_TOKENS',
@@ -23,7 +23,7 @@ const NO_CREDENTIAL =
 
 export interface Access {
   endpoint: Endpoint;
-  /** The variable that holds the credential. The SDK words its requests by which one is set. */
+  /** The name of the variable that holds the credential. The SDK builds its requests differently for each one. */
   variable: string;
   headers: Record<string, string>;
   tuning: Environment;

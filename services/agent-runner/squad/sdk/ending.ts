@@ -33,7 +33,7 @@ export async function endingOf(messages: AsyncIterable<SDKMessage>, run: Run): P
       if (lacksOurTools(message)) meter.stop = crashed("did not connect to the squad's tools.");
     }
   } catch (error) {
-    // It also throws after every result that is an error.
+    // The SDK also throws after any error result, so this message is used only if there is no result.
     failure = messageOf(error);
   }
   const stop = meter.stop ?? meter.rejection;
@@ -51,7 +51,7 @@ function stopAfter(result: SDKResultMessage, { meter, isResumed }: Run): Stop {
   if (!result.is_error) return { kind: 'finished' };
 
   const text = result.subtype === 'success' ? result.result : result.errors.join(' ');
-  // The SDK says so itself, with no call, when the last reply showed a full context.
+  // When the last reply filled the context, the SDK reports an overflow itself, without making a call.
   if (TOO_LONG.test(text) || result.stop_reason === 'model_context_window_exceeded') return OVERFLOW;
   if (result.stop_reason === 'refusal') return stopFor(BLOCKED);
   if (CUT_OFF.test(text)) return TOKEN_LIMIT;

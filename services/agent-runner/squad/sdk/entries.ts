@@ -1,4 +1,4 @@
-/** The little that we read and write of the SDK's transcript: a tree of entries, each naming its parent. */
+/** The few fields that Agora uses of the SDK's transcript, which is a tree in which each entry names its parent. */
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 
@@ -40,7 +40,7 @@ export function unansweredIn(entries: readonly Entry[]): ToolUse[] {
   return entries.flatMap(toolUsesOf).filter(({ id }) => !answered.has(id));
 }
 
-/** The entry that the SDK would have written: the child of the call's own, also when a reply made several. */
+/** Builds a tool result as the SDK would write it: as a child of the entry that holds that tool call. */
 export function resultEntry({ id, entry }: ToolUse, outcome: { text: string; isError: boolean }): Entry {
   const { sessionId, cwd, version, userType, entrypoint } = entry;
   const content = [{ type: 'text', text: outcome.text }];

@@ -4,7 +4,7 @@ import { type Environment, pickVariables } from '../../process/index.ts';
 import type { Access } from './access.ts';
 import type { MeteringProxy } from './proxy.ts';
 
-/** The longest that a timer can be set to. The proxy and the tools keep their own limits. */
+/** The longest delay that a timer accepts. It turns the SDK's timeouts off, as the proxy and tools have their own. */
 export const NEVER_MS = 2 ** 31 - 1;
 
 const PROJECT = 'squad';
@@ -22,7 +22,7 @@ const EXTRAS_OFF = {
   ENABLE_TOOL_SEARCH: 'false',
 };
 
-/** A squad keeps to its model, waits out failures, and starts from a checkpoint when its context is full. */
+/** Turns off the SDK's retries, model fallbacks and compaction, because Agora handles failures and full contexts. */
 const RECOVERY_OFF = {
   CLAUDE_CODE_MAX_RETRIES: '0',
   CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',

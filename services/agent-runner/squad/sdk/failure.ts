@@ -20,7 +20,7 @@ export function stopForHttp(error: HttpError, keyVariable: string): Stop {
     settings: CHECK_ROLE,
     context: CONTEXT_REMEDY,
   });
-  // Every answer says when the allowance comes back, also one that has nothing to do with it.
+  // The reset header is on every response, so it is used only when the failure is a rate or usage limit.
   const isLimited = error.status === 429 || failure.kind === 'quota';
   return stopFor({
     ...failure,
@@ -29,7 +29,7 @@ export function stopForHttp(error: HttpError, keyVariable: string): Stop {
   });
 }
 
-/** When a subscription's allowance comes back, by the provider's own clock. */
+/** The time until a subscription's usage limit resets, measured on the provider's clock. */
 function resetInMs(headers: Headers): number | undefined {
   const resetAt = Number(headers.get('anthropic-ratelimit-unified-reset')) * 1000;
   const now = Date.parse(headers.get('date') ?? '') || Date.now();

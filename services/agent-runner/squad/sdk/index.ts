@@ -11,10 +11,10 @@ import { MAX_SILENCE_MS } from './upstream.ts';
 export interface SdkSettings {
   model: string;
   price: Price | null;
-  /** The role's own variables, which go before the host's. */
+  /** The role's own environment variables, which override the host's. */
   env: Record<string, string>;
   webSearch: boolean;
-  /** Whether the user may expect their `claude` login to work, and so must hear that it does not. */
+  /** Whether to tell a user who has no key that their stored `claude` login is not used. */
   detectLogin: boolean;
 }
 

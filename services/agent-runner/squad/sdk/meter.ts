@@ -1,6 +1,6 @@
 /**
- * Makes the SDK's model calls: one at a time, each allowed beforehand and counted before the SDK sees any of
- * the reply. So no tool runs on half a reply, and no failure of the provider's is the SDK's to deal with.
+ * Makes the SDK's model calls, one at a time. Each call is allowed beforehand, and charged before the SDK sees any of
+ * the reply. So no tool runs on half a reply, and Agora, not the SDK, handles the provider's failures.
  */
 import { z } from 'zod';
 import type { Price, StepNews } from '#contracts';
@@ -22,7 +22,7 @@ export interface Relayed {
   body: string;
 }
 
-/** After a 400 the SDK asks again without one optional feature after another, which some gateways need. */
+/** After a 400 the SDK retries, dropping one optional feature each time. Some API gateways need that. */
 const MAX_REJECTIONS_IN_A_ROW = 8;
 
 const requestSchema = z.object({
@@ -31,11 +31,11 @@ const requestSchema = z.object({
 });
 
 export class Meter {
-  /** Why no further call is made. */
+  /** Once set, the reason why the turn stops. No further call is made. */
   stop: Stop | null = null;
   /** Why the last call failed, if it was a bad request. */
   rejection: Stop | null = null;
-  /** Calls that were asked for, and steps of the conversation that were answered. */
+  /** How many calls the SDK asked for, and how many of them got a reply that is part of the conversation. */
   readonly counts = { asked: 0, answered: 0 };
   readonly #turn: AgentTurn;
   readonly #upstream: Upstream;
@@ -51,7 +51,7 @@ export class Meter {
     this.#price = price;
   }
 
-  /** Null when the turn stops here. */
+  /** Makes one call, and returns the response for the SDK. Null when the turn stops here. */
   call(request: SdkRequest, signal: AbortSignal): Promise<Relayed | null> {
     this.counts.asked++;
     return this.#enqueue(async () => (signal.aborted ? null : this.#make(request, signal)));

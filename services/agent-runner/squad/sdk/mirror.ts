@@ -14,7 +14,7 @@ export class Mirror implements SessionStore {
   readonly #stopMessage: string;
   readonly #arrivals = new EventEmitter();
   readonly #toolUseIds = new Set<string>();
-  /** The parent of each entry that was left out, which its children get instead. */
+  /** Maps each dropped entry to its parent, so that the entry's children can be attached to that parent. */
   readonly #leftOut = new Map<string, Entry['parentUuid']>();
   #stored: Promise<void> = Promise.resolve();
 
@@ -24,15 +24,15 @@ export class Mirror implements SessionStore {
     this.#stopMessage = stopMessage;
   }
 
-  /** Given entries, the SDK copies them to a folder of its own, which a killed runner would leave behind. */
+  /** Always null. The SDK would copy loaded entries to a folder of its own, which a killed runner leaves behind. */
   async load(): Promise<null> {
     return null;
   }
 
-  /** Does not wait: the SDK gives a store a minute, and the coordinator may be away for longer. */
+  /** Does not await the write, because the SDK times out after a minute and the coordinator may be down longer. */
   async append({ subpath }: { subpath?: string }, batch: unknown[]): Promise<void> {
     if (subpath !== undefined || this.#watchdog.signal.aborted) return;
-    // What has no uuid is the SDK's bookkeeping, such as its running cost.
+    // Entries without a uuid are the SDK's bookkeeping, such as its running cost, and are not stored.
     const entries = batch.flatMap((each) => entrySchema.safeParse(each).data ?? []).flatMap(this.#kept, this);
     if (entries.length === 0) return;
     this.#stored = this.#watchdog.guard(this.#conversation.append(entries));
@@ -43,7 +43,7 @@ export class Mirror implements SessionStore {
     }
   }
 
-  /** Resolves once the model's call is durable, so that a resumed agent finds it under the same id. */
+  /** Resolves once the tool call is stored, so that a resumed agent finds the call under the same id. */
   async holds(toolUseId: string): Promise<void> {
     if (!this.#toolUseIds.has(toolUseId)) {
       const signal = AbortSignal.timeout(MAX_MIRROR_LAG_MS);
@@ -58,7 +58,7 @@ export class Mirror implements SessionStore {
     await this.#stored.catch(() => {});
   }
 
-  /** A failed call is made again by a later turn, whose model need not hear of it. */
+  /** Drops the entries of failed model calls. A later turn makes the call again, and its model need not see them. */
   #kept(given: Entry): Entry[] {
     const parent = given.parentUuid ?? '';
     const entry = this.#leftOut.has(parent) ? { ...given, parentUuid: this.#leftOut.get(parent) } : given;

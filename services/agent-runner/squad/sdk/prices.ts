@@ -1,7 +1,7 @@
 import type { Price } from '#contracts';
 import { Pricing } from '../../models/prices.ts';
 
-/** The models that the pinned SDK means by these names. prices.sdk.test.ts fails when an upgrade changes any. */
+/** The models behind the pinned SDK's aliases. prices.sdk.test.ts fails when an upgrade changes one. */
 export const ALIASES = new Map([
   ['fable', 'claude-fable-5-2'],
   ['opus', 'claude-opus-5-6'],

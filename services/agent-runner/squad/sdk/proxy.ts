@@ -1,4 +1,4 @@
-/** The only model API that the SDK's process knows. It lives in the runner, so it dies and freezes with it. */
+/** The loopback proxy through which the SDK makes all model calls. It runs in the runner, so it stops with it. */
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
@@ -10,9 +10,9 @@ import type { Watchdog } from './watchdog.ts';
 
 export interface MeteringProxy {
   url: string;
-  /** Stands in for the key, for this one process. */
+  /** The key that this SDK process presents to the proxy, in place of the real key. */
   secret: string;
-  /** The message of the error that stops the SDK. No other text holds it. */
+  /** The text of the error with which the proxy stops the SDK. It is random, so nothing else contains it. */
   stopMessage: string;
   close(): Promise<void>;
 }
@@ -28,7 +28,7 @@ export async function startProxy(meter: Meter, watchdog: Watchdog): Promise<Mete
       return errorOf(404, 'Only model calls are passed on.');
     const body = await text(request);
     const relayed = await watchdog.guard(meter.call({ query, headers: request.headers, body }, signal));
-    // Not 400, which the SDK would take for a fault in its request, and try to mend.
+    // The status is not 400, because the SDK would then change its request and retry.
     return relayed ?? errorOf(422, stopMessage);
   }
 

@@ -9,7 +9,7 @@ import { estimatedTokens, type UsageReport, usageIn } from '../../models/usage.t
 
 export interface Reply {
   model: string | null;
-  /** As the API words it. Null when the reply ended before it said. */
+  /** The usage in the API's own format. Null when the reply ended before reporting any. */
   usage: Record<string, unknown> | null;
   said: string;
   /** All that the model wrote: text, thinking and the input of tools. */
@@ -54,7 +54,7 @@ export function readReply(body: string): Reply {
   return reply;
 }
 
-/** What a call is charged for. Some gateways report nothing, and a reply that broke off never gave its length. */
+/** The usage to charge. It is estimated when an API gateway reports none, or when the reply broke off. */
 export function chargeableUsage(
   { model, usage, written, isComplete }: Reply,
   request: string,

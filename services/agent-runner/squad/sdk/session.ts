@@ -1,4 +1,4 @@
-/** One run of the SDK's process: from the opening message until the model, a tool or the meter ends it. */
+/** One run of the SDK's process, from the opening message until the model, a tool or the `Meter` ends the turn. */
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import {
@@ -151,7 +151,7 @@ function modelOptions({ turn, settings }: Setup): Options {
   return {
     model: settings.model,
     systemPrompt: { type: 'custom', prompt: turn.systemPrompt, snapshot: false },
-    // Without one, the SDK has a model think one up.
+    // Without a title, the SDK makes a paid model call to generate one.
     title: SERVER_NAME,
     tools: builtIn,
     allowedTools: [`${TOOL_PREFIX}*`, ...builtIn],
@@ -180,7 +180,7 @@ function toolOptions({ turn, meter, mirror, watchdog }: Parts): Options {
   return {
     mcpServers: { [SERVER_NAME]: { type: 'sdk', name: SERVER_NAME, instance } },
     toolAliases: aliasesFor(turn.tools),
-    // Once after all the calls of a reply, failed ones too, and just before the next model call.
+    // The hook runs once after all the tool calls of a reply, failed ones included, just before the next model call.
     hooks: {
       PostToolBatch: [{ hooks: [() => watchdog.guard(afterTools())], timeout: Math.floor(NEVER_MS / 1000) }],
     },

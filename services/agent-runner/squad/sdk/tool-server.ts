@@ -25,7 +25,7 @@ export function toolCalled(tools: readonly Tool[], calledAs: string): Tool | und
   return tools.find((tool) => TOOL_PREFIX + tool.name === name);
 }
 
-/** Not the SDK's `createSdkMcpServer`, which takes zod schemas and refuses bad input in words of its own. */
+/** Avoids the SDK's `createSdkMcpServer`, which needs zod schemas and rejects bad input with its own messages. */
 export function toolServer(
   tools: readonly Tool[],
   call: (tool: Tool, callId: string, input: unknown) => Promise<ToolOutcome>,

@@ -1,4 +1,4 @@
-/** Passes one request of the SDK's on to the provider, with the real credential, and reads the whole answer. */
+/** Forwards one of the SDK's requests to the provider with the real credential, and reads the whole response. */
 import type { IncomingHttpHeaders } from 'node:http';
 import { request } from 'undici';
 import type { ContextWindow } from '../../models/server.ts';
@@ -7,7 +7,7 @@ import type { Access } from './access.ts';
 
 /** The API sends pings while its model thinks, so a silence this long is a stall. */
 export const MAX_SILENCE_MS = 5 * 60_000;
-/** A stream wraps every few characters in an event of their own. */
+/** The limit is high because a stream wraps every few characters in an event of their own. */
 const MAX_STREAM_BYTES = 64 * 1024 * 1024;
 const NOT_PASSED_ON = [
   'host',
@@ -22,7 +22,7 @@ export interface Upstream {
   access: Access;
   hostEnv: NodeJS.ProcessEnv;
   maxSilenceMs: number;
-  /** A local server's context. */
+  /** The context window of a local server. */
   window?: ContextWindow;
 }
 
@@ -32,7 +32,7 @@ export interface SdkRequest {
   body: string;
 }
 
-/** `body` is as much as came. `wasSent` is false when there was no connection, and so nothing to bill. */
+/** `body` may be incomplete. `wasSent` is false when no connection was made, so nothing can have been billed. */
 export type Answer = { status: number; headers: Headers; body: string } | { wasSent: boolean };
 
 export async function forward(
@@ -82,7 +82,7 @@ async function readUntilBroken(body: AsyncIterable<Buffer>): Promise<string> {
       chunks.push(chunk);
     }
   } catch {
-    // What came before the break says what was spent.
+    // The part that arrived before the error is kept, because it reports the tokens that were used.
   }
   return Buffer.concat(chunks).toString();
 }

@@ -1,11 +1,11 @@
 import { childController, onAbort } from '#kit';
 
-/** All that takes long is ours: model calls, tools and hooks. Between them the SDK needs moments. */
+/** Model calls, tools and hooks all run under `guard`. The SDK is taken to hang if it idles this long between them. */
 export const MAX_IDLE_MS = 3 * 60_000;
 
 /**
- * Ends the SDK's process at the first failure of our own, which the SDK would catch, tell the model or nobody,
- * and go on. Ends it too when it hangs, since the runner would renew the agent's lease for ever.
+ * Kills the SDK's process when Agora's own code throws, because the SDK would swallow the error and carry on. It also
+ * kills a process that hangs, because the runner would otherwise renew the agent's lease for ever.
  */
 export class Watchdog {
   readonly signal: AbortSignal;
@@ -23,7 +23,7 @@ export class Watchdog {
     onAbort(this.signal, () => clearInterval(this.#idle));
   }
 
-  /** For everything that the SDK waits for. */
+  /** Wraps any work that the SDK waits for. The idle timer is suspended meanwhile, and a rejection kills the SDK. */
   async guard<T>(work: Promise<T>): Promise<T> {
     this.#working++;
     try {

@@ -26,11 +26,11 @@ const MISSION_MARK = /mission-mark-([0-9a-f-]{36})/;
 
 /** How the roles of a test reach the scripted model. */
 export interface DriverSetup {
-  /** Entries of agora.yaml. `role` has no price, and its driver knows none for it. */
+  /** Entries of agora.yaml. `role` must name a model with no known price. */
   configure(modelUrl: string): { agents?: object; role: object; squad?: object };
   /** Added to the runner's variables. */
   env?: NodeJS.ProcessEnv;
-  /** For an driver that starts a process for every turn: the long mission makes as many calls, in fewer turns. */
+  /** For a driver that starts a process for every turn, so that the long mission needs fewer turns. */
   callsPerLongTurn?: number;
 }
 
@@ -43,7 +43,7 @@ export class SquadHarness {
   readonly #setup: DriverSetup;
   readonly #scripts = new Map<string, Script>();
 
-  /** Call it where `beforeAll` may be called. */
+  /** Registers `beforeAll` and `afterAll` hooks, so construct it at the top of a file or in `describe`. */
   constructor(setup: DriverSetup) {
     this.#setup = setup;
     let stopNats = async (): Promise<void> => {};
@@ -120,7 +120,7 @@ export class SquadHarness {
     this.#runner = null;
   }
 
-  /** Ends an agent's lease behind its runner's back, and makes it due, as after a crash. */
+  /** Ends an agent's lease without telling its runner, and makes the agent due, as after a crash. */
   takeLease(agentId: string): Promise<void> {
     return this.#damage(
       (agents) => agents.updateOne({ agentId }, { $inc: { epoch: 1 }, $set: { leaseUntil: new Date(0) } }),
@@ -132,7 +132,7 @@ export class SquadHarness {
     return this.#damage((pages) => pages.deleteMany({ agentId }));
   }
 
-  /** Leaves the start of its last page, as a crash between two pages would. */
+  /** Truncates the transcript's last page, as a crash between two pages would. */
   tearTranscript(agentId: string): Promise<void> {
     const tear = [{ $set: { text: { $substrCP: ['$text', 0, 20] } } }];
     return this.#damage((pages) => pages.findOneAndUpdate({ agentId }, tear, { sort: { page: -1 } }));

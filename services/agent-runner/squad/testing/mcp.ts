@@ -19,7 +19,7 @@ interface Bank {
   isDown: boolean;
 }
 
-/** Its tools never answer their first call. */
+/** An MCP server whose tools never answer their first call. */
 async function startBank(): Promise<Bank> {
   const bank = { url: '', requests: 0, calls: 0, isDown: false };
   const answer = async (): Promise<{ content: { type: 'text'; text: string }[] }> =>

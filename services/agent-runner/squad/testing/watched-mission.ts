@@ -17,7 +17,7 @@ import {
 import { ask, type Bus } from '#kit';
 import type { View } from '../../../../infra/cli/demo/scripted-model.ts';
 
-/** The test's own timeout comes first. */
+/** Long enough that the test's own timeout expires first. */
 const WAITING = { timeout: 3_600_000, interval: 100 };
 
 type Command = ReturnType<typeof STEER_MISSION.input.parse>['command'];
@@ -32,10 +32,10 @@ export async function demand<Input, Output>(
   return reply.value;
 }
 
-/** A mission as its user, and its model, see it. */
+/** What the user and the model see of a mission. */
 export class WatchedMission {
   readonly directorId: string;
-  /** Its model calls, as they arrive. */
+  /** The mission's model calls so far. */
   readonly calls: View[];
   readonly #bus: Bus;
   readonly #page: { missionId: string; limit: number };
@@ -81,7 +81,7 @@ export class WatchedMission {
     await demand(this.#bus, PARK_AGENT, { agentId, parked });
   }
 
-  /** Resolves once it has paused, ended or asked the user, and no runner holds any of its agents. */
+  /** Resolves once the mission has paused, ended or asked the user, and no runner holds any of its agents. */
   async atRest(): Promise<Mission> {
     await vi.waitUntil(async () => {
       const { status, questions } = await this.read();
@@ -95,7 +95,7 @@ export class WatchedMission {
     await vi.waitUntil(async () => (await this.agents()).every(({ runnerId }) => runnerId === null), WAITING);
   }
 
-  /** Does nothing to one that has ended. */
+  /** Does nothing if the mission has ended. */
   async cancel(): Promise<void> {
     await ask(this.#bus, STEER_MISSION, {
       ...this.#page,

@@ -1,4 +1,4 @@
-/** The tools that a runner carries out itself. Each kind is loaded only by a turn that has a use for it. */
+/** The tools that a runner runs itself. The shell and MCP code is imported only by a turn that needs it. */
 
 import type { HeldLease } from '../coordinator/lease.ts';
 import type { Tool } from '../driver/driver.ts';

@@ -8,17 +8,17 @@ export interface LocalToolsSetup {
   shell: boolean;
   web: boolean;
   mcp: Record<string, McpServer>;
-  /** That of agora.yaml. */
+  /** The folder of agora.yaml. */
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
   redact(text: string): string;
 }
 
-/** What a call came to, before it is redacted, cut to size and recorded. */
+/** The result of a tool call, before it is redacted, shortened and recorded. */
 export interface ToolResult {
   text: string;
   isError: boolean;
-  /** For people: what the tool was asked. */
+  /** What the tool was asked, such as a command or a URL. It is shown in the activity feed. */
   subject?: string;
   /** The call was cut off, so nobody knows whether it had an effect. */
   mayHaveRun?: boolean;
@@ -27,11 +27,11 @@ export interface ToolResult {
 }
 
 export interface LocalTool extends Omit<Tool, 'call'> {
-  /** Its calls read and change the mission's files, so each waits until the one before is recorded. */
+  /** The tool changes the mission's files, so each call waits until the previous one is recorded. */
   isSequential?: boolean;
   /**
-   * For a tool whose effects lie outside the mission and must not be repeated: the call's `subject`, which is
-   * recorded before it runs.
+   * Set for a tool whose effects lie outside the mission and must not be repeated. It returns the call's `subject`,
+   * which is recorded before the call runs.
    */
   intentOf?(input: unknown): string;
   run(input: unknown): Promise<ToolResult>;

@@ -9,7 +9,7 @@ const TEXT = /^text\/|^application\/([\w.-]+\+)?(json|x-ndjson|xml|yaml|javascri
 const CHARSET = /charset\s*=\s*["']?([\w-]+)/i;
 const SNIFFED_BYTES = 1024;
 const MAX_NESTING = 200;
-/** The conversion holds the event loop, and with it the renewal of every lease on this runner. */
+/** The conversion blocks the event loop, which also delays the renewal of every lease on this runner. */
 const MAX_CONVERSION_MS = 2000;
 const UNREAD = ['script', 'style', 'noscript', 'template', 'svg', 'img', 'nav', 'iframe', 'select'];
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
@@ -26,7 +26,7 @@ export function readableText(body: Buffer, contentType: string, url: string): Re
   const text = decodeText(body, normalizeEncoding(declared ?? '') ?? undefined);
   if (!isHtml) return accept(text);
   try {
-    // The context is only there for its timeout. Nothing of the page is run.
+    // The VM context is used only for its timeout. No script of the page is run.
     return accept(
       runInNewContext('run()', { run: () => fromHtml(text, url) }, { timeout: MAX_CONVERSION_MS }),
     );

@@ -19,13 +19,13 @@ const MAY_HAVE_RUN =
   'The call may have run, and it was not repeated. Check whether it took effect before you make it again. If you cannot check, ask or say so.';
 
 /**
- * Makes a tool safe to ask twice: a call whose outcome is recorded does not run again. Nor does one that was cut
- * off after its intent was recorded.
+ * Makes a tool idempotent. A call is not run again if its outcome is recorded, or if it was cut off after its intent
+ * was recorded.
  */
 export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string) => string): Tool {
   const inFlight = new Map<string, Promise<ToolOutcome>>();
   let latest: Promise<unknown> = Promise.resolve();
-  // Redacted first: a cut could leave half a secret, which would no longer be recognised.
+  // Redact before shortening, because half a secret would no longer be recognised.
   const outcomeOf = (text: string, isError: boolean): ToolOutcome => ({
     text: withinOnePage(redact(text)),
     isError,
@@ -72,7 +72,7 @@ export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string
   };
 }
 
-/** Keeps the end as well as the start, since that is where a command says how it went. */
+/** Shortens the middle of a long text, because a command usually reports success or failure at the end. */
 function withinOnePage(text: string): string {
   const kept = (TOOL_PAGE_CHARS - GAP_CHARS) / 2;
   const page =

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 
-/** Providers take 64 characters, and the Agent SDK puts its server's name in front. */
+/** Providers accept names of 64 characters, and the Agent SDK adds its server's name as a prefix. */
 const MAX_NAME_CHARS = 48;
 const HASH_CHARS = 6;
 
 /**
- * Gives each tool a name that every provider takes, and that no other has. The same tools get the same names
- * in every turn. Agora's own names hold no underscore, so `<server>_<tool>` is never one of them.
+ * Gives each tool a unique name that every provider accepts. The same tools get the same names in every turn. The
+ * names of Agora's own tools have no underscore, so `<server>_<tool>` never collides with them.
  */
 export function withDistinctNames<Named extends { name: string }>(tools: readonly Named[]): Named[] {
   const taken = new Set<string>();

@@ -5,7 +5,7 @@ const WARN_AT_SHARE = 0.8;
 export const CHECKPOINT_WARNING =
   '[CONTEXT] This conversation is nearly full, and you will soon start afresh. Call checkpoint now, with all that you need to go on.';
 
-/** How full one conversation is, by the provider's count at its last call. */
+/** Tracks how full a conversation is, from the token count that the provider reported for the last call. */
 export class ContextGauge {
   readonly #limitTokens: number;
   #tokens: number;
@@ -18,12 +18,12 @@ export class ContextGauge {
     this.#hasWarned = resumed.hasWarned;
   }
 
-  /** Never true before a conversation's first call, so no turn ends for this reason without one. */
+  /** False before a conversation's first call, so a turn always makes at least one call. */
   get isFull(): boolean {
     return this.#tokens > this.#limitTokens;
   }
 
-  /** The size of a fresh conversation's first prompt, if that alone is over the limit. Starting afresh cannot help. */
+  /** The size of a fresh conversation's first prompt if that alone is over the limit, or else null. */
   get oversizedOpeningTokens(): number | null {
     return (this.#openingTokens ?? 0) > this.#limitTokens ? this.#openingTokens : null;
   }
@@ -34,7 +34,7 @@ export class ContextGauge {
     this.#tokens = promptTokensOf(usage) + usage.outputTokens;
   }
 
-  /** The warning, once in a conversation, or ''. */
+  /** Returns the checkpoint warning the first time that the conversation is nearly full, and otherwise ''. */
   takeWarning(): string {
     if (this.#hasWarned || this.#tokens < this.#limitTokens * WARN_AT_SHARE) return '';
     this.#hasWarned = true;

@@ -6,10 +6,10 @@ import { afterAll } from 'vitest';
 import { KEY } from '../../../testing/agents.ts';
 import type { DriverSetup } from '../../testing/index.ts';
 
-/** As a tool's input, this reaches the runner cut off. */
+/** When a script uses this as a tool's input, the runner receives truncated JSON. */
 export const BROKEN_JSON = 'broken-json';
 
-/** The scripted model behind a server that, as a local one might, calls every tool call `call_0`. */
+/** Puts the scripted model behind a server that gives every tool call the id `call_0`, as some local servers do. */
 export async function startApiSetup(): Promise<DriverSetup> {
   let upstream = '';
   const localServer = createServer(async (request, response) => {

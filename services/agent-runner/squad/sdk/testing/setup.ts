@@ -3,7 +3,7 @@ import { type DriverSetup, PRICE } from '../../testing/index.ts';
 export const SDK_SETUP: DriverSetup = {
   configure: (modelUrl) => ({
     role: { model: 'claude-scripted', env: { ANTHROPIC_BASE_URL: modelUrl } },
-    // The SDK words its requests otherwise for a model that it knows.
+    // The SDK builds its requests differently for a model that it knows.
     squad: { director: { model: 'sonnet', price: PRICE } },
   }),
   env: { ANTHROPIC_API_KEY: 'dummy-key-of-the-runner' },

@@ -1,4 +1,4 @@
-/** The runner as the client of an MCP server from agora.yaml, for the length of one turn. */
+/** Connects the runner to an MCP server from agora.yaml, for the length of one turn. */
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
@@ -14,11 +14,11 @@ import { isOfferable, mcpTool, shortened, unavailableTool } from './tools.ts';
 /** Long enough for `npx` to fetch a server the first time. */
 const START_TIMEOUT_MS = 30_000;
 const GOODBYE_TIMEOUT_MS = 1000;
-/** With the squad's own tools, this stays within the 128 that OpenAI takes. */
+/** Together with the squad's own tools, this stays within OpenAI's limit of 128 tools. */
 const MAX_TOOLS_PER_SERVER = 100;
 const MAX_LIST_PAGES = 1000;
 
-/** Never rejects. A server that does not start is stood in for by one tool, which says so. */
+/** Never rejects. If the server does not start, the model gets one placeholder tool that says so. */
 export async function openMcpServer(
   name: string,
   server: McpServer,
@@ -88,7 +88,7 @@ function transportTo(
   return new StdioTransport({ command: server.command, cwd: folder, env, signal });
 }
 
-/** Follows no redirect, which would carry the headers elsewhere. */
+/** A fetch with a size limit. It follows no redirect, which would send the headers to another host. */
 async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, { ...init, redirect: 'error' });
   let bytes = 0;
@@ -122,7 +122,7 @@ async function endSession(transport: StreamableHTTPClientTransport): Promise<voi
   );
 }
 
-/** Those that the entry itself spells out, and which the runner's environment may not hold. */
+/** The secrets written in the server's own entry. The runner's redactor may not know them. */
 function secretsOf(server: McpServer): string[] {
   if ('command' in server) return secretsIn(server.env);
   return [...Object.entries(server.headers), ...(URL.parse(server.url)?.searchParams ?? [])]

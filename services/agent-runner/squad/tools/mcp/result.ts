@@ -1,4 +1,4 @@
-/** The result of an MCP call as text. What cannot be text is named. */
+/** Converts the result of an MCP call to text. Binary content is replaced by a note that describes it. */
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
 

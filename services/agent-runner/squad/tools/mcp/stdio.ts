@@ -7,14 +7,14 @@ import { type ProcessTree, startTree, type TreeRequest } from '../../process-tre
 
 export const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 const KEPT_STDERR_BYTES = 2000;
-/** How long a server gets to tidy up once its input has ended. */
+/** How long a server gets to exit after its stdin is closed, before it is killed. */
 const EXIT_GRACE_MS = 500;
 
-/** The SDK's own transport ends only the first process, and none when the runner is killed. */
+/** Replaces the MCP SDK's stdio transport, which leaves child processes running, also when the runner is killed. */
 export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  /** Its end, for the log. */
+  /** The end of the server's stderr, for the log. */
   stderr = '';
   readonly #request: TreeRequest;
   readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
@@ -60,7 +60,7 @@ export class StdioTransport implements Transport {
         if (message) this.onmessage?.(message);
         isDrained = message === null;
       } catch {
-        // Many servers print a banner among their messages.
+        // Skip a line that is not JSON-RPC, because many servers print a banner to stdout.
       }
     }
   }

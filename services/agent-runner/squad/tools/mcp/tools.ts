@@ -14,7 +14,7 @@ import { failure, type LocalTool, type ToolResult } from '../local-tool.ts';
 import { resultText } from './result.ts';
 
 const CALL_TIMEOUT_MS = 120_000;
-/** A schema goes into every model call. */
+/** Limited because every tool's schema is sent with every model call. */
 const MAX_SCHEMA_CHARS = MAX_BRIEF_CHARS;
 const REFUSALS = [
   ErrorCode.ParseError,
@@ -37,7 +37,7 @@ export function isOfferable(tool: McpTool): boolean {
 
 export function mcpTool(server: string, tool: McpTool, connection: Connection): LocalTool {
   const { client, redact } = connection;
-  // Providers refuse these at the top of a schema, and with them the whole request. The server still checks.
+  // Providers reject a request whose schema has these keys at the top. The server still validates the input.
   const { $schema, oneOf, anyOf, allOf, ...inputSchema } = tool.inputSchema;
   const isRepeatable = tool.annotations?.readOnlyHint || tool.annotations?.idempotentHint;
   const subjectOf = (input: unknown): string => redact(JSON.stringify(input ?? {}));
@@ -68,13 +68,13 @@ export function mcpTool(server: string, tool: McpTool, connection: Connection): 
   };
 }
 
-/** Not the client's `callTool`, which drops the result of a call that has run if it does not fit the output schema. */
+/** Avoids `client.callTool`, which discards the result of a finished call if it does not fit the output schema. */
 function send(
   { client, signal }: Connection,
   name: string,
   input: Record<string, unknown>,
 ): Promise<CallToolResult> {
-  // The client never takes its listener off a signal, and would cancel a finished call with the turn.
+  // Each call has its own signal, because the client never removes its listener and would cancel finished calls.
   const call = new AbortController();
   const unlisten = onAbort(signal, () => call.abort());
   const request = { method: 'tools/call', params: { name, arguments: input } } as const;
@@ -83,12 +83,12 @@ function send(
     .finally(unlisten);
 }
 
-/** Any other failure, such as a timeout or a broken connection, may have come after the tool ran. */
+/** Whether the server rejected the call without running it. After a timeout, say, the tool may have run. */
 function wasRejected(error: unknown): boolean {
   return error instanceof McpError && REFUSALS.includes(error.code);
 }
 
-/** For a server's text that goes into every model call. */
+/** Shortens a server's descriptions and instructions, because they are sent with every model call. */
 export function shortened(text: string): string {
   if (text.length <= MAX_BRIEF_CHARS) return text;
   return `${text.slice(0, MAX_BRIEF_CHARS).toWellFormed()}\n[${text.length - MAX_BRIEF_CHARS} characters left out]`;

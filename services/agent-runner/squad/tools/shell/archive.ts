@@ -1,9 +1,9 @@
-/** Files as the tar streams in which they cross the sandbox's wall. */
+/** Packs and unpacks the tar streams in which files enter and leave the sandbox. */
 import { buffer } from 'node:stream/consumers';
 import { extract, pack } from 'tar-stream';
 
 export interface Entry {
-  /** Relative, and as the command spelt it. */
+  /** The relative path, not yet normalised. */
   name: string;
   /** Null for a link, a device, a pipe and the like. */
   bytes: Buffer | null;
@@ -16,7 +16,7 @@ export function packFiles(files: ReadonlyMap<string, Buffer>): Promise<Buffer> {
   return buffer(archive);
 }
 
-/** All but the folders. Null when there are more than `maxEntries`. */
+/** Unpacks every entry but the folders. Null when there are more than `maxEntries`. */
 export async function unpackFiles(archive: Buffer, maxEntries: number): Promise<Entry[] | null> {
   const entries: Entry[] = [];
   const reader = extract();

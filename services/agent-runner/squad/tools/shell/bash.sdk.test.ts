@@ -1,4 +1,4 @@
-/** With the SDK's tests, since these too need more than a user's machine must have: a working bubblewrap. */
+/** This runs with the SDK's tests, because it needs a working bubblewrap, which a user's machine may lack. */
 import { expect, test } from 'vitest';
 import { sleeper } from '../testing/sleeper.ts';
 import { useWorkbench } from '../testing/workbench.ts';

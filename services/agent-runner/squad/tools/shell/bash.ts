@@ -23,7 +23,7 @@ import { mountsHiding } from './sandbox-command.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 600_000;
-/** The names of what changed share one NATS message, of 1 MB, with the outcome. */
+/** The list of changed files must fit one NATS message of 1 MB, together with the outcome. */
 const MAX_CHANGE_LIST_BYTES = 768 * 1024;
 const MAX_REFUSALS_SHOWN = 10;
 
@@ -41,7 +41,7 @@ const inputSchema = z.object({
 
 const sandboxes = new Map<string, Promise<Result<Sandbox>>>();
 
-/** `Bash`, or no tool at all where it cannot be sandboxed. */
+/** Provides the `Bash` tool, or no tool at all on a host where commands cannot be sandboxed. */
 export async function openShell(setup: LocalToolsSetup, held: HeldLease): Promise<LocalTools> {
   const sandbox = await sandboxFor(setup, held.bus.log);
   if (!sandbox.ok) return { tools: [] };
@@ -72,7 +72,7 @@ export async function openShell(setup: LocalToolsSetup, held: HeldLease): Promis
   return { tools: [{ ...tool, isSequential: true }] };
 }
 
-/** Tried once in a runner's life, so that later turns start at once and the log says only once what is wrong. */
+/** The sandbox is probed only once, so that later turns start at once and a problem is logged only once. */
 function sandboxFor({ folder, hostEnv }: LocalToolsSetup, log: Logger): Promise<Result<Sandbox>> {
   const { data, cache } = envPaths('agora', { suffix: '' });
   const { AGORA_HOME = data, AGORA_TOOLS = cache, HOME = homedir(), PATH } = hostEnv;
@@ -106,7 +106,7 @@ async function save(
   if (Buffer.byteLength(JSON.stringify([staged, removed])) > MAX_CHANGE_LIST_BYTES) {
     return unsaved('it changed too many files at once');
   }
-  // The remarks are tar's, on what it cannot carry: sockets.
+  // `remarks` are tar's warnings about files that it cannot archive, such as sockets.
   const notes = [...refusals, ...remarks.map((remark) => `Not saved: ${excerpt(remark, MAX_NOTE_CHARS)}`)];
   const lines = [
     exit,

@@ -4,11 +4,11 @@ import type { Entry } from './archive.ts';
 export interface Changes {
   written: Map<string, Buffer>;
   deleted: string[];
-  /** What is not saved, and why: a sentence each. */
+  /** One sentence for each file that is not saved, with the reason. */
   refusals: string[];
 }
 
-/** What a command did to its copy of the files. The coordinator merges that with others' edits meanwhile. */
+/** Compares the files before and after a command. The coordinator merges the result with concurrent edits. */
 export function changesBetween(before: ReadonlyMap<string, Buffer>, after: readonly Entry[]): Changes {
   const written = new Map<string, Buffer>();
   const refusals: string[] = [];
@@ -22,7 +22,7 @@ export function changesBetween(before: ReadonlyMap<string, Buffer>, after: reado
   const names = new Set(after.map(({ name }) => name));
   const deleted = [...before.keys()].filter((path) => !names.has(path));
   if (!isContentLost || deleted.length === 0) return { written, deleted, refusals };
-  // The file that was refused may be all that is left of them, as after `mv`.
+  // After `mv`, the refused file may be the only copy of a deleted one, so nothing is deleted.
   return { written, deleted: [], refusals: [...refusals, 'Because of that, no file was deleted.'] };
 }
 

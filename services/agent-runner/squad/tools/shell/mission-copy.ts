@@ -12,7 +12,7 @@ import { type HeldLease, LeaseEndedError } from '../../coordinator/lease.ts';
 /** A turn's copy of the mission's files. Only what has changed since the last command is fetched again. */
 export class MissionCopy {
   readonly #held: HeldLease;
-  /** By the hashes of their chunks. */
+  /** The cached contents of files, keyed by the hashes of their chunks. */
   #contents = new Map<string, Buffer>();
   /** The version of each file that the last command was given. */
   #versions = new Map<string, string[]>();
@@ -39,7 +39,7 @@ export class MissionCopy {
     return files;
   }
 
-  /** They become the mission's once the call's effect is recorded. */
+  /** Uploads the files' chunks. The files change in the mission only when the call's effect is recorded. */
   async stage(files: ReadonlyMap<string, Buffer>): Promise<WrittenFile[]> {
     const { bus, lease } = this.#held;
     const staged: WrittenFile[] = [];
@@ -51,7 +51,7 @@ export class MissionCopy {
     return staged;
   }
 
-  /** These files as the last command was given them. */
+  /** The versions of these files that the last command was given. */
   versionsOf(paths: readonly string[]): FileContent[] {
     return paths.map((path) => ({ path, chunks: this.#versions.get(path) ?? [] }));
   }
@@ -69,7 +69,7 @@ export class MissionCopy {
     return files;
   }
 
-  /** These requests carry no lease, but wait out the coordinator's absence as those that do. */
+  /** Retries a request that carries no lease while the coordinator is unavailable, as `HeldLease` does for the rest. */
   async #retried<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
     const { signal } = this.#held;
     if (signal.aborted) throw new LeaseEndedError();

@@ -1,11 +1,11 @@
 /**
- * The sandbox, as a command line. The mission's files enter and leave it as tar streams, and meanwhile lie in
- * memory of a fixed size. So nothing of the host is writable, and no link is ever followed on the host.
+ * Builds the sandbox's command line. The mission's files enter and leave as tar streams, and meanwhile lie in a tmpfs
+ * of a fixed size. So nothing on the host is writable, and no link is ever followed on the host.
  */
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { MAX_MISSION_BYTES, MISSION_FOLDER } from '#contracts';
 
-/** Of each writable folder. */
+/** The size limit of each writable folder. */
 export const MAX_DISK_BYTES = 2 * MAX_MISSION_BYTES;
 export const MAX_MEMORY_BYTES = 1024 * 1024 * 1024;
 const MAX_PROCESSES = 128;
@@ -24,8 +24,8 @@ const ISOLATION = [
 ];
 
 /**
- * Runs as process 1, which the command cannot signal. $1 is the command, and $2 the seconds after which it
- * ends even if the runner is frozen. Node's pipes are sockets, on which `> /dev/stderr` fails: hence `cat`.
+ * Runs as process 1, which the command cannot signal. $1 is the command, and $2 is a timeout in seconds that applies
+ * even if the runner is frozen. Output goes through `cat`, because `> /dev/stderr` fails on Node's socket pipes.
  */
 const SCRIPT = `
 [[ $$ == 1 ]] || exit
@@ -50,7 +50,7 @@ tar --create --file - --format gnu --hard-dereference . >&3 || exit
 echo "$status" >&2
 `;
 
-/** The arguments of bwrap that lay out the file system. Any of `hidden` that would show is covered. */
+/** The bwrap arguments that lay out the file system. A `hidden` folder inside a system folder is masked by a tmpfs. */
 export function mountsHiding(hidden: readonly string[]): string[] {
   const shown = SYSTEM_PATHS.flatMap((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });

@@ -12,7 +12,7 @@ import { MAX_DISK_BYTES, MAX_MEMORY_BYTES, sandboxArguments } from './sandbox-co
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 const CHECK_MEMORY_EVERY_MS = 200;
 const PROBE_TIMEOUT_MS = 20_000;
-/** The sandbox's own timer comes this long after the runner's. */
+/** The timeout inside the sandbox is this much longer than the runner's, and matters only if the runner is frozen. */
 const BACKSTOP_SECONDS = 5;
 const NOBODY = { uid: 65534, gid: 65534 };
 
@@ -32,7 +32,7 @@ export interface SandboxRun {
 
 export type SandboxResult = { output: string } & (
   | { exitCode: number; archive: Buffer; remarks: string[] }
-  /** Why it was cut short, as the end of a sentence. */
+  /** Why the command was stopped, worded to follow "The command". */
   | { failure: string }
 );
 
@@ -54,10 +54,10 @@ export async function findSandbox(mounts: string[], path: string | undefined): P
   return refuse(503, `It needs bubblewrap 0.8 or newer, and user namespaces. A trial ${cause}`);
 }
 
-/** Root would own the host's devices inside the sandbox too, and no limit on processes binds it. */
+/** The real root must run commands as nobody: it would own the host's devices and be exempt from process limits. */
 async function isRealRoot(): Promise<boolean> {
   if (process.getuid?.() !== 0) return false;
-  // The root of a user namespace of one id cannot become anyone else.
+  // Root in a user namespace that maps only one id is not the real root, and cannot switch to another user.
   return !/^\s*0\s+\d+\s+1\s*$/.test(await readFile('/proc/self/uid_map', 'utf8').catch(() => ''));
 }
 
@@ -111,7 +111,7 @@ function collect(stream: Readable, maxBytes: number, onOverflow: () => void): ()
   return () => Buffer.concat(parts);
 }
 
-/** The kernel limits each process. Their sum can only be watched, short of a cgroup. */
+/** Polls the memory of a process tree. Without a cgroup, the kernel can limit only each single process. */
 async function outgrows(pid: number, maxBytes: number, ended: AbortSignal): Promise<boolean> {
   await pause(CHECK_MEMORY_EVERY_MS, ended);
   while (!ended.aborted) {

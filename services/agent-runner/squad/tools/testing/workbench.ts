@@ -38,7 +38,7 @@ interface Workbench {
   cancel(): Promise<unknown>;
   warnings(): unknown[];
   call(name: string, input: unknown, callId?: string): Promise<ToolOutcome>;
-  /** Through the coordinator's own tool, as another agent would. */
+  /** Uses the coordinator's own tool, as another agent would. */
   write(path: string, content: string): Promise<ToolOutcome>;
   files(): Promise<Record<string, string>>;
 }
