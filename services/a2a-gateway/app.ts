@@ -36,7 +36,7 @@ export async function assembleGateway(
     outbox: new Wakeup(),
   };
   const executors = new ExecutorPool(core, signal);
-  const { served } = await serveHttp(core, (task) => executors.execute(task), signal);
+  const { served } = await serveHttp({ core, execute: (task) => executors.execute(task), signal });
   run(served);
   serve(ERASE_MISSION_TASK, ({ missionId }) => eraseMissionTask(core, missionId));
   run(core.notifications.run(signal));

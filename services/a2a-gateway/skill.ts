@@ -96,7 +96,7 @@ export interface Routed {
 
 export interface Member {
   name: string;
-  description?: string;
+  description?: string | null;
 }
 
 /** Skills whose follow-ups must not be taken for chat, the strictest first. */

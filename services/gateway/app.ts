@@ -1,15 +1,16 @@
 import { type App, ConfigError, messageOf, type Service } from '#kit';
-import { answerForCallers } from './access/callers.ts';
 import { GuessLimiter } from './access/guess-limiter.ts';
 import { Sessions } from './access/sessions.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
+import type { Gateway } from './gateway.ts';
 import { Ledger } from './keys/ledger.ts';
 import { SharedRateLimiter } from './keys/shared-rate-limiter.ts';
 import { KeyStore } from './keys/store.ts';
 import { sweepKeys } from './keys/sweep.ts';
 import { MatchReader } from './readers/match-reader.ts';
 import { TournamentReader } from './readers/tournament-reader.ts';
+import { serveInternalRequests } from './routes/internal.ts';
 import { buildServer } from './routes/server.ts';
 import { ReplicaPoller } from './system/replica-poller.ts';
 
@@ -17,19 +18,22 @@ export const gateway: Service<GatewayConfig> = {
   name: 'gateway',
   configSchema: gatewayConfigSchema,
   async assemble({ config, bus, log, reporter, signal, run }): Promise<App> {
-    const matches = new MatchReader(bus, config.AGORA_SERVICES.includes('history'));
-    const tournaments = new TournamentReader(bus, config.AGORA_SERVICES.includes('history'));
+    const hasHistory = config.AGORA_SERVICES.includes('history');
+    const matches = new MatchReader(bus, hasHistory);
     const keys = new KeyStore(bus);
-    const ledger = new Ledger(bus, matches, keys);
-    const access = {
+    const parts: Gateway = {
+      config,
+      bus,
+      signal,
+      matches,
       keys,
-      ledger,
+      tournaments: new TournamentReader(bus, hasHistory),
+      ledger: new Ledger(bus, matches, keys),
       rates: new SharedRateLimiter(bus),
       guesses: new GuessLimiter(),
       sessions: new Sessions(bus),
+      poller: new ReplicaPoller(bus, reporter, config.AGORA_SERVICES),
     };
-    const poller = new ReplicaPoller(bus, reporter, config.AGORA_SERVICES);
-    const parts = { config, bus, poller, matches, tournaments, ...access, signal };
     const server = await buildServer(parts, log);
     const { AGORA_HOST: host, AGORA_PORT: port } = config;
     await server.listen({ host, port }).catch((error: unknown) => {
@@ -38,9 +42,9 @@ export const gateway: Service<GatewayConfig> = {
       );
     });
     run(closeOnAbort(server, signal));
-    run(answerForCallers(server, parts));
-    run(access.sessions.run(signal));
-    run(poller.run(signal));
+    run(serveInternalRequests(server, parts));
+    run(parts.sessions.run(signal));
+    run(parts.poller.run(signal));
     run(sweepKeys(parts));
     return {};
   },

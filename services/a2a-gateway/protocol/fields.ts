@@ -1,5 +1,7 @@
 /** What the params of every version are made of. */
+
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
+import { isPlainObject } from 'es-toolkit';
 import { z } from 'zod';
 import { describeIssues } from './envelope.ts';
 
@@ -12,7 +14,7 @@ const MAX_SECRET_LENGTH = 4000;
 /** An object as ProtoJSON reads one: `task_id` is `taskId`, and null is absent. Unknown fields are dropped. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> {
   return z.preprocess((value) => {
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    if (!isPlainObject(value)) return value;
     const given = Object.entries(value).filter(([, item]) => item !== null);
     return Object.fromEntries(given.map(([name, item]) => [camelCase(name), item]));
   }, z.object(shape));

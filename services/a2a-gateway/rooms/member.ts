@@ -1,5 +1,6 @@
 /** One A2A context as a member of the rooms: one socket, opened again when it drops, and one act at a time. */
 import { type A2aMember, accept, exponentialBackoffMs, type Result, refuse } from '#contracts';
+import { LRUCache } from 'lru-cache';
 import { aborted, type Bucket, childController, type Logger, pause } from '#kit';
 import { type Outcome, performAction } from './actions.ts';
 import { refusalOf } from './client/connection.ts';
@@ -27,7 +28,7 @@ export class Member {
   readonly roomState = new RoomState();
   readonly #dependencies: MemberDependencies;
   readonly #closing = childController();
-  readonly #actions = new Map<string, Promise<Result<Outcome>>>();
+  readonly #actions = new LRUCache<string, Promise<Result<Outcome>>>({ max: MAX_REMEMBERED_ACTIONS });
   #queue: Promise<unknown>;
   #record: A2aMember | null = null;
   #session: Session | null = null;
@@ -57,7 +58,7 @@ export class Member {
   }
 
   async perform(actionId: string, action: Action): Promise<Result<Outcome>> {
-    const earlier = this.#actions.get(actionId);
+    const earlier = this.#actions.peek(actionId);
     if (earlier) return earlier;
     if (this.#queuedActions >= MAX_QUEUED_ACTIONS) {
       return refuse(
@@ -69,8 +70,6 @@ export class Member {
     const askedAt = Date.now();
     const acting = this.#enqueue(() => this.#execute(actionId, action, askedAt));
     this.#actions.set(actionId, acting);
-    if (this.#actions.size > MAX_REMEMBERED_ACTIONS)
-      this.#actions.delete(this.#actions.keys().next().value ?? '');
     let isDone = false;
     try {
       const outcome = await acting;

@@ -20,7 +20,14 @@ import { EventStream } from './sse.ts';
 const DEFAULT_RETRY_AFTER_SECONDS = 1;
 const JSON_TYPE = /^application\/(a2a\+)?json\s*(;|$)/i;
 
-type Replica = Pick<Call, 'core' | 'execute' | 'signal'>;
+export type Replica = Pick<Call, 'core' | 'execute' | 'signal'>;
+
+interface Exchange {
+  call: Call;
+  request: FastifyRequest;
+  id: RequestId;
+  ended: AbortController;
+}
 
 export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
   const { core } = replica;
@@ -77,12 +84,7 @@ function readBody({ headers, body }: FastifyRequest): unknown {
 
 /** A stream that ends early says why, since a clean end means that the task has paused or finished. */
 async function pump(
-  {
-    call,
-    request,
-    id,
-    ended,
-  }: { call: Call; request: FastifyRequest; id: RequestId; ended: AbortController },
+  { call, request, id, ended }: Exchange,
   stream: EventStream,
   first: object | undefined,
   frames: AsyncGenerator<object>,

@@ -1,34 +1,31 @@
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { problem } from '#contracts';
-import { announceAddress, listenAsBackend, readProxyHeader, refusalWhenBusDown, trackRequests } from '#kit';
-import type { Call, Core } from '../core.ts';
+import { listenAsBackend, announceAddress, readProxyHeader, refusalWhenBusDown, trackRequests } from '#kit';
+import type { Core } from '../core.ts';
 import { INTERNAL_MESSAGE, refusalError, rpcError } from '../errors.ts';
 import { addCardRoutes, sendProblem } from './cards.ts';
-import { addRpcRoutes, errorBody } from './rpc.ts';
+import { addRpcRoutes, errorBody, type Replica } from './rpc.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** Where the client reaches Agora, as its pass says. */
+    /** Agora's public origin, from the gateway's signed proxy header. */
     origin: string;
   }
 }
 
 export const MAX_BODY_BYTES = 1024 * 1024;
 const RECEIVE_WITHIN_MS = 60_000;
-/** A name of 32 characters, each of them percent-encoded. */
+/** Long enough for a member name of 32 characters, each percent-encoded. */
 const MAX_PARAM_LENGTH = 400;
 const FINISH_WITHIN_MS = 3000;
 
-/** Resolves once it listens. `served` resolves when the signal has aborted and the server is closed. */
-export async function serveHttp(
-  core: Core,
-  execute: Call['execute'],
-  signal: AbortSignal,
-): Promise<{ served: Promise<void> }> {
+/** Resolves once the server is listening. `served` resolves after the signal aborts and the server has closed. */
+export async function serveHttp(replica: Replica): Promise<{ served: Promise<void> }> {
+  const { core, signal } = replica;
   const server = createServer(core);
   addCardRoutes(server, core);
-  addRpcRoutes(server, { core, execute, signal });
+  addRpcRoutes(server, replica);
 
   const untilAnswered = trackRequests(server, signal);
   const address = await listenAsBackend(server, core.config.AGORA_BACKEND_HOST);

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { formatSSEErrorEvent, formatSSEEvent, SSE_HEADERS } from '@a2a-js/sdk';
-import { childController } from '#kit';
 
 /** A client that takes longer to read one frame is cut off. */
 const MAX_STALL_MS = 60_000;
@@ -25,11 +24,9 @@ export class EventStream {
 
   async send(frame: object): Promise<void> {
     if (this.#response.write(formatSSEEvent(frame))) return;
-    const waiting = childController(this.#signal);
     const timer = setTimeout(() => this.#response.destroy(), MAX_STALL_MS);
-    await once(this.#response, 'drain', { signal: waiting.signal }).catch(() => {});
+    await once(this.#response, 'drain', { signal: this.#signal }).catch(() => {});
     clearTimeout(timer);
-    waiting.abort();
   }
 
   end(failure?: object): void {

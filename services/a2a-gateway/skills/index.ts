@@ -1,11 +1,9 @@
-/** The skills, as the gateway's core sees them. */
-import { accept, type Result } from '#contracts';
 import { childController, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
 import { Spectators } from '../rooms/client/spectators.ts';
 import { findMember } from '../rooms/directory.ts';
 import { Rooms } from '../rooms/rooms.ts';
-import type { Member, Skills, SkillTask } from '../skill.ts';
+import type { Skills, SkillTask } from '../skill.ts';
 import { CARDS, HELP, USAGE } from './cards.ts';
 import { listen } from './chat/listen.ts';
 import { explore, join } from './chat/move.ts';
@@ -46,12 +44,7 @@ export function createSkills(context: ServiceContext<A2aConfig>): Skills {
         running.abort();
       }
     },
-    async findMember(name: string): Promise<Result<Member>> {
-      const found = await findMember(rooms, name);
-      if (!found.ok) return found;
-      const { description } = found.value;
-      return accept({ name: found.value.name, ...(description && { description }) });
-    },
+    findMember: (name) => findMember(rooms, name),
   };
 }
 

@@ -1,4 +1,5 @@
 /** Reading a caller's parts, and writing ours. */
+import { isPlainObject } from 'es-toolkit';
 import { accept, missionPath, type Result, refuse } from '#contracts';
 import type { Part } from '../skill.ts';
 import type { Uploads } from './requests.ts';
@@ -12,13 +13,9 @@ export function textOf(parts: readonly Part[], separator: string): string {
 /** The fields of all data parts. Clients in typed languages send null for one that is not set. */
 export function fieldsOf(parts: readonly Part[]): Fields {
   const entries = parts.flatMap((part) =>
-    part.kind === 'data' && isObject(part.data) ? Object.entries(part.data) : [],
+    part.kind === 'data' && isPlainObject(part.data) ? Object.entries(part.data) : [],
   );
   return Object.fromEntries(entries.filter(([, value]) => value !== null && value !== undefined));
-}
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function uploadsOf(parts: readonly Part[]): Result<Uploads> {

@@ -1,30 +1,24 @@
-/** Tells the services behind the gateway who calls them, and starts what a caller may start. */
+/** Identifies and registers the callers of the services that the gateway proxies to. */
+import type { z } from 'zod';
 import {
   AGENT_TOKEN_PREFIX,
   accept,
   type Caller,
-  IDENTIFY_CALLER,
+  type IDENTIFY_CALLER,
   KEY_ID_PREFIX,
   keyNameSchema,
   keyRequestSchema,
-  MAY_PLAY_ON,
   OPERATOR_ID,
-  REGISTER_CALLER,
-  type RequestSpec,
   type Result,
   refuse,
   type Scope,
-  START_MATCH_FOR,
-  START_MISSION_FOR,
   type StoredKey,
   scopeSchema,
 } from '#contracts';
-import { delegatorOf, networkOf, respond } from '#kit';
+import { delegatorOf, networkOf } from '#kit';
 import type { Gateway, Server } from '../gateway.ts';
-import { ProblemError } from '../http/problems.ts';
 import { REVOKED } from '../keys/ledger.ts';
-import { mayPlayOn, startMatch } from '../keys/matches.ts';
-import { startMission } from '../keys/missions.ts';
+
 import type { Rate } from '../keys/shared-rate-limiter.ts';
 import { hashOf, looksLikeKey } from '../keys/store.ts';
 import { sessionIdOf, visitorIdOf } from './cookies.ts';
@@ -40,43 +34,15 @@ const REGISTRATIONS: Rate = {
   rule: 'An address may register 5 times an hour.',
 };
 
-export async function answerForCallers(server: Server, gateway: Gateway): Promise<void> {
-  const serve = <Input, Output>(
-    spec: RequestSpec<Input, Output>,
-    handler: (input: Input) => Promise<Result<Output>>,
-  ): Promise<void> =>
-    respond(gateway.bus, spec, gateway.signal, (input) =>
-      handler(input).catch((error: unknown) =>
-        error instanceof ProblemError ? { ok: false, problem: error.problem } : Promise.reject(error),
-      ),
-    );
-  const serveFor = <Input extends { callerId: string }, Output>(
-    spec: RequestSpec<Input, Output>,
-    scope: Scope,
-    handler: (key: StoredKey | null, input: Input) => Promise<Result<Output>>,
-  ): Promise<void> =>
-    serve(spec, async (input) => {
-      const key = await keyOf(gateway, input.callerId, scope);
-      return key.ok ? handler(key.value, input) : key;
-    });
-
-  await Promise.all([
-    serve(IDENTIFY_CALLER, async ({ token, cookie, isCounted, address }) => {
-      if (token?.trim() && address !== undefined) recordGuess(gateway, token.trim(), address);
-      if (token?.trim()) return identify(gateway, token.trim(), isCounted);
-      return identifyVisitor(server, gateway, cookie);
-    }),
-    serve(REGISTER_CALLER, ({ name, address }) => register(gateway, name, address)),
-    serveFor(START_MATCH_FOR, 'play', (key, { match_id, request }) =>
-      startMatch(gateway, key, match_id, request, { over_a2a: true }),
-    ),
-    serveFor(MAY_PLAY_ON, 'play', async (key, { match_id }) =>
-      key ? mayPlayOn(gateway, key, match_id) : accept(null),
-    ),
-    serveFor(START_MISSION_FOR, 'missions', (key, { callerId, ...mission }) =>
-      startMission(gateway, key, { ...mission, owner: callerId }),
-    ),
-  ]);
+export async function identifyCaller(
+  server: Server,
+  gateway: Gateway,
+  { token: given, cookie, isCounted, address }: z.infer<typeof IDENTIFY_CALLER.input>,
+): Promise<Result<Caller>> {
+  const token = given?.trim();
+  if (!token) return identifyVisitor(server, gateway, cookie);
+  if (address !== undefined) recordGuess(gateway, token, address);
+  return identify(gateway, token, isCounted);
 }
 
 /** Each browser is a caller of its own, so that its names and whispers are not another's. */
@@ -134,14 +100,18 @@ async function identify(gateway: Gateway, token: string, isCounted: boolean): Pr
 }
 
 /** Null for a caller that needs none. */
-async function keyOf(gateway: Gateway, callerId: string, scope: Scope): Promise<Result<StoredKey | null>> {
+export async function keyOf(
+  gateway: Gateway,
+  callerId: string,
+  scope: Scope,
+): Promise<Result<StoredKey | null>> {
   if (needsNoKey(gateway, callerId)) return accept(null);
   const key = await gateway.keys.byId(callerId);
   if (!key) return refuse(403, UNKNOWN_KEY.problem.detail);
   return key.revoked_at ? REVOKED : checkScope(key, scope);
 }
 
-async function register(
+export async function register(
   { config, keys, rates }: Gateway,
   givenName: string,
   address: string,

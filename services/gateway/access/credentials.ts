@@ -1,11 +1,27 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+/** Reads the three kinds of bearer token from a request: the operator's token, a key, and a worker's token. */
 import type { FastifyRequest } from 'fastify';
-import { keySecretOf } from './key.ts';
-import { bearerOf, workerTokenOf } from './worker.ts';
+import { AGENT_TOKEN_PREFIX } from '#contracts';
+import { isSameSecret } from '#kit';
+import { hashOf, looksLikeKey } from '../keys/store.ts';
 
+/** Accepts every header that a proxied service would accept, so that no guessed token escapes the guess limit. */
+export function bearerOf(request: FastifyRequest): string | undefined {
+  return /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+export function keySecretOf(request: FastifyRequest): string | undefined {
+  const bearer = bearerOf(request)?.trim();
+  return bearer && looksLikeKey(bearer) ? bearer : undefined;
+}
+
+export function workerTokenOf(request: FastifyRequest): string | undefined {
+  const bearer = bearerOf(request)?.trim();
+  return bearer?.startsWith(AGENT_TOKEN_PREFIX) ? bearer : undefined;
+}
+
+/** Compares hashes, so that the time taken does not reveal the token's length. */
 export function isToken(candidate: string, token: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(candidate.trim()), digest(token));
+  return isSameSecret(hashOf(candidate.trim()), hashOf(token));
 }
 
 export function isOperator(request: FastifyRequest, token: string | undefined): boolean {

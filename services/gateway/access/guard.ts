@@ -1,14 +1,14 @@
 import cookie from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { problem, type StoredKey } from '#contracts';
+import type { StoredKey } from '#contracts';
 import type { Gateway, Server } from '../gateway.ts';
-import { ProblemError } from '../http/problems.ts';
+import { httpError, type ProblemError } from '../http/problems.ts';
 import { Admission, isStream } from '../limits/admission.ts';
 import { sessionIdOf } from './cookies.ts';
-import { isOperator } from './credentials.ts';
-import { keyForRoute, keySecretOf, scopeOfRoute } from './key.ts';
+import { bearerOf, isOperator, keySecretOf, workerTokenOf } from './credentials.ts';
+import { keyForRoute, scopeOfRoute } from './key.ts';
 import { originRefusalOf } from './origins.ts';
-import { bearerOf, HOW_TO_JOIN, identifyWorker, type Worker, workerTokenOf } from './worker.ts';
+import { HOW_TO_JOIN, identifyWorker, type Worker } from './worker.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -51,14 +51,14 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
   server.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
     const foreign = originRefusalOf(request.headers, exposure);
-    if (foreign) throw new ProblemError(problem(403, foreign));
+    if (foreign) throw httpError(403, foreign);
     const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
     if (token !== undefined) request.sessionId = await liveSessionOf(gateway, request, reply);
     const byOperator = isOperator(request, token);
     // Before admission, whose refusals would tell a wrong token from the right one.
     if (token && bearer && !secret && !workerToken) guesses.note(request.ip, bearer, byOperator);
     // With no token, anyone could be the operator by sending none.
-    await admission.admit(request, reply, byOperator || token === undefined);
+    await admission.admit(request, reply, byOperator || token === undefined, secret);
     if (request.is404 || request.routeOptions.config.open || byOperator) return;
     if (secret !== undefined) {
       request.key = await keyForRoute(gateway, request, secret);
@@ -83,14 +83,12 @@ async function liveSessionOf(
 
 export function notOperator(request: FastifyRequest): ProblemError {
   if (workerTokenOf(request) !== undefined) {
-    return new ProblemError(
-      problem(403, "This needs the operator. A worker's token opens only /mcp and /tasks."),
-    );
+    return httpError(403, "This needs the operator. A worker's token opens only /mcp and /tasks.");
   }
   const orWorker = request.routeOptions.config.forWorkers ? ` A worker may call it too. ${HOW_TO_JOIN}` : '';
   const scope = scopeOfRoute(request.routeOptions.url);
   const orKey = scope ? ` A key with the scope "${scope}" will do too.` : '';
-  return new ProblemError(problem(401, NEEDS_OPERATOR + orWorker + orKey));
+  return httpError(401, NEEDS_OPERATOR + orWorker + orKey);
 }
 
 /** Registers a plugin whose routes are all open. */

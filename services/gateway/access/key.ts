@@ -5,8 +5,6 @@ import { missionParamsSchema } from '../http/params.ts';
 import { valueOrThrow } from '../http/problems.ts';
 import { REVOKED } from '../keys/ledger.ts';
 import { checkOwner } from '../keys/missions.ts';
-import { looksLikeKey } from '../keys/store.ts';
-import { bearerOf } from './worker.ts';
 
 export const UNKNOWN_KEY = refuse(401, 'That is not a key. The operator makes one with `agora key create`.');
 
@@ -14,11 +12,6 @@ export const UNKNOWN_KEY = refuse(401, 'That is not a key. The operator makes on
 export function scopeOfRoute(url = ''): Scope | null {
   if (url === '/api/game/start' || url === '/api/game/:id/cancel') return 'play';
   return url === '/api/missions' || url.startsWith('/api/missions/:id') ? 'missions' : null;
-}
-
-export function keySecretOf(request: FastifyRequest): string | undefined {
-  const bearer = bearerOf(request)?.trim();
-  return bearer && looksLikeKey(bearer) ? bearer : undefined;
 }
 
 export async function admitKey(

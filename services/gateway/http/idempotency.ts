@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { IDEMPOTENCY_BUCKET, problem } from '#contracts';
+import { IDEMPOTENCY_BUCKET } from '#contracts';
 import { Bucket, type Bus } from '#kit';
-import { ProblemError } from './problems.ts';
+import { httpError } from './problems.ts';
 
 const KEY_RULE = 'an Idempotency-Key is 1 to 255 characters';
 
@@ -34,7 +34,7 @@ export async function createOnce<Created>(
   const claim = { version: 1 as const, id: randomUUID(), request_hash: hashOf(request.body ?? null) };
   const { id, request_hash } = await bucket.claim(key, claim);
   if (request_hash !== claim.request_hash) {
-    throw new ProblemError(problem(422, 'This Idempotency-Key was used with another body. Send a new key.'));
+    throw httpError(422, 'This Idempotency-Key was used with another body. Send a new key.');
   }
   return create(id);
 }

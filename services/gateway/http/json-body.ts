@@ -1,7 +1,7 @@
-import { MAX_BODY_CHARS, problem } from '#contracts';
+import { MAX_BODY_CHARS } from '#contracts';
 import { messageOf } from '#kit';
 import type { Server } from '../gateway.ts';
-import { ProblemError } from './problems.ts';
+import { httpError } from './problems.ts';
 
 export const MAX_BODY_BYTES = 64 * 1024;
 /** Fits a squad's longest text with every character escaped, and still fits one NATS message. */
@@ -17,12 +17,11 @@ export function acceptOnlyJson(server: Server): void {
       try {
         return body.trim() === '' ? undefined : JSON.parse(body.trim());
       } catch (error) {
-        throw new ProblemError(problem(400, `The body is not valid JSON: ${messageOf(error)}`));
+        throw httpError(400, `The body is not valid JSON: ${messageOf(error)}`);
       }
     },
   );
   server.addContentTypeParser('*', { parseAs: 'string' }, async (_request: unknown, body: string) => {
-    if (body !== '')
-      throw new ProblemError(problem(415, 'Send JSON, with the header Content-Type: application/json.'));
+    if (body !== '') throw httpError(415, 'Send JSON, with the header Content-Type: application/json.');
   });
 }

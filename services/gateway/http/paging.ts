@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
-import { type Listing, type Paging, problem, type Result } from '#contracts';
-import { ProblemError, valueOrThrow } from './problems.ts';
+import type { Listing, Paging, Result } from '#contracts';
+import { httpError, valueOrThrow } from './problems.ts';
 
 /** Links the next page: the same request, with another cursor. */
 export function linkNextPage(reply: FastifyReply, cursor: string | null): void {
@@ -27,7 +27,7 @@ export function sliceOf<Item>(
   const ids = items.map(idOf);
   const start = cursor === undefined ? 0 : ids.indexOf(cursor) + 1;
   if (cursor !== undefined && start === 0)
-    throw new ProblemError(problem(400, 'That cursor is not in this list. Start again without one.'));
+    throw httpError(400, 'That cursor is not in this list. Start again without one.');
   const end = start + limit;
   if (end < ids.length) linkNextPage(reply, ids[end - 1] ?? null);
   return items.slice(start, end);

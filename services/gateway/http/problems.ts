@@ -17,6 +17,16 @@ export class ProblemError extends Error {
   }
 }
 
+export function httpError(status: number, detail: string): ProblemError {
+  return new ProblemError(problem(status, detail));
+}
+
+/** For `catch`: turns a ProblemError back into a refusal, and rethrows any other error. */
+export function problemAsResult(error: unknown): Result<never> {
+  if (error instanceof ProblemError) return { ok: false, problem: error.problem };
+  throw error;
+}
+
 export function valueOrThrow<Value>(result: Result<Value>): Value {
   if (!result.ok) throw new ProblemError(result.problem);
   return result.value;

@@ -9,28 +9,25 @@ import {
   type Result,
   ROSTER_BUCKET,
   refuse,
-  START_MATCH,
   type StartRequest,
   type StartResponse,
   type StoredKey,
   seatOf,
 } from '#contracts';
-import { ask, Bucket, childController, messageOf, onAbort } from '#kit';
+import { Bucket, childController, messageOf, onAbort } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { holdOf, matchCostUsd, matchReservation, type Reservation, toppedUp } from './budget.ts';
 import { REVOKED } from './ledger.ts';
 import { cancelWork } from './work.ts';
 
-/** With no key, there is no budget to keep to. */
-export async function startMatch(
+/** Reserves part of the key's budget for a match, calls `start`, and then watches what the match spends. */
+export async function withMatchBudget(
   gateway: Gateway,
-  key: StoredKey | null,
-  match_id: string,
-  request: StartRequest,
-  via: { over_a2a?: true } = {},
+  key: StoredKey,
+  { match_id, request }: { match_id: string; request: StartRequest },
+  start: () => Promise<Result<StartResponse>>,
 ): Promise<Result<StartResponse>> {
   const { bus, matches, ledger } = gateway;
-  if (!key) return ask(bus, START_MATCH, { match_id, request, ...via });
   if (couldSkewRecords(request)) {
     return refuse(
       403,
@@ -54,7 +51,7 @@ export async function startMatch(
       return b.ok ? matchReservation(current, a.value, b.value) : b;
     },
     async start(hold): Promise<Result<StartResponse>> {
-      const started = await ask(bus, START_MATCH, { match_id, request, ...via, for_key: true });
+      const started = await start();
       if (started.ok && hold?.call_usd) watchSpending(gateway, key.id, match_id);
       return started;
     },

@@ -1,8 +1,5 @@
-/** What a key may do with missions. */
-import type { z } from 'zod';
 import {
   accept,
-  CREATE_MISSION,
   type Limits,
   READ_MISSION,
   READ_MISSION_ACCOUNT,
@@ -15,17 +12,13 @@ import type { Gateway } from '../gateway.ts';
 import { holdOf, leftUsd, missionReservation, tooLittleLeft, withHold, withinDefaults } from './budget.ts';
 import { REVOKED } from './ledger.ts';
 
-type NewMission = z.infer<typeof CREATE_MISSION.input>;
-type Created = z.infer<typeof CREATE_MISSION.output>;
-
-/** With no key, there is no budget to keep to. */
-export async function startMission(
+/** Reserves a mission's budget from the key's budget, and then calls `start` with the reserved amount. */
+export async function withMissionBudget<Started>(
   { bus, ledger }: Gateway,
-  key: StoredKey | null,
-  mission: NewMission,
-): Promise<Result<Created>> {
-  if (!key) return ask(bus, CREATE_MISSION, mission);
-  const { missionId, limits } = mission;
+  key: StoredKey,
+  { missionId, limits }: { missionId: string; limits: Partial<Limits> },
+  start: (reservedUsd: number | undefined) => Promise<Result<Started>>,
+): Promise<Result<Started>> {
   const allowed = withinDefaults(limits);
   if (!allowed.ok) return allowed;
   return ledger.withReservation(key, {
@@ -37,7 +30,7 @@ export async function startMission(
       return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
     },
     reservationOf: (current) => missionReservation(current, limits.maxBudgetUsd),
-    start: (hold) => ask(bus, CREATE_MISSION, { ...mission, defaultBudgetUsd: hold?.usd }),
+    start: (hold) => start(hold?.usd),
   });
 }
 

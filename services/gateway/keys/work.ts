@@ -7,20 +7,20 @@ import {
   hasMissionEnded,
   READ_MISSION_ACCOUNT,
   type Result,
+  SQUAD_LOG,
   STEER_MISSION,
 } from '#contracts';
-import { ask, type Bus } from '#kit';
-import { ProblemError } from '../http/problems.ts';
+import { ask, type Bus, EventLog } from '#kit';
+import { problemAsResult } from '../http/problems.ts';
 import type { MatchReader } from '../readers/match-reader.ts';
 import { matchCostUsd, missionCostUsd, unpricedCostUsd } from './budget.ts';
-import { progressOfLostMission } from './lost-missions.ts';
 
 /** A model call that was under way when its mission ended reports its cost afterwards. */
 const LATE_COSTS_WITHIN_MS = 5 * 60_000;
 
 export type Work = Pick<Hold, 'kind' | 'id'>;
 
-export interface Progress {
+interface Progress {
   hasEnded: boolean;
   costUsd: number;
 }
@@ -41,13 +41,10 @@ export async function progressOf(
     const leastUsd = hasEnded && unpricedModels?.length ? unpricedCostUsd(hold, mission.value) : 0;
     return accept({ hasEnded, costUsd: Math.max(leastUsd, missionCostUsd(mission.value)) });
   }
-  try {
-    const { data } = await matches.latest(hold.id);
-    return accept({ hasEnded: data.status !== 'playing', costUsd: matchCostUsd(hold, data) });
-  } catch (error) {
-    if (!(error instanceof ProblemError)) throw error;
-    return error.problem.status === 404 ? accept(null) : { ok: false, problem: error.problem };
-  }
+  const latest = await matches.latest(hold.id).then(accept, problemAsResult);
+  if (!latest.ok) return latest.problem.status === 404 ? accept(null) : latest;
+  const { data } = latest.value;
+  return accept({ hasEnded: data.status !== 'playing', costUsd: matchCostUsd(hold, data) });
 }
 
 /** Its refusal does not matter: the work has ended, or still has its hold and is tried again. */
@@ -55,4 +52,20 @@ export async function cancelWork(bus: Bus, { kind, id }: Work): Promise<void> {
   if (kind === 'match') await ask(bus, CANCEL_MATCH, { match_id: id });
   else
     await ask(bus, STEER_MISSION, { missionId: id, commandId: randomUUID(), command: { action: 'cancel' } });
+}
+
+/**
+ * For a mission that the coordinator does not know. If the log has its events, MongoDB has lost it, and it costs
+ * what it had spent by the last of them. Otherwise it has not begun, which gives null.
+ */
+async function progressOfLostMission(bus: Bus, missionId: string): Promise<Result<Progress | null>> {
+  let costUsd: number | null = null;
+  for await (const { event } of new EventLog(bus, SQUAD_LOG).read(missionId)) {
+    if (event.type === 'agora.squad.mission_changed') costUsd = event.data.mission.spentUsd;
+  }
+  if (costUsd === null) return accept(null);
+  // It may have begun since the coordinator was asked.
+  const mission = await ask(bus, READ_MISSION_ACCOUNT, { missionId });
+  if (mission.ok) return accept({ hasEnded: false, costUsd });
+  return mission.problem.status === 404 ? accept({ hasEnded: true, costUsd }) : mission;
 }

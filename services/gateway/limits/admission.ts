@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { overLimit, type Refusal } from '#contracts';
 import { networkOf, RateLimiter } from '#kit';
-import { keySecretOf } from '../access/key.ts';
+
 import type { Gateway, Server } from '../gateway.ts';
 import { ProblemError } from '../http/problems.ts';
 import { hashOf } from '../keys/store.ts';
@@ -45,18 +45,22 @@ export class Admission {
   }
 
   /** Throws the refusal. */
-  async admit(request: FastifyRequest, reply: FastifyReply, isOperator: boolean): Promise<void> {
+  async admit(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    isOperator: boolean,
+    keySecret?: string,
+  ): Promise<void> {
     const route = request.routeOptions.url ?? '';
     if (HEALTH_CHECKS.includes(route)) return this.#connections.touch(request.raw.socket);
-    if (!isOperator) return this.#admitClient(request, reply);
+    if (!isOperator) return this.#admitClient(request, reply, keySecret);
     if (isStream(request) && this.#isAbove(CAPACITY.operatorsStream)) throw refuseAndClose(reply, this.#full);
     this.#connections.hold(request.raw.socket, reply.raw, 'operator');
   }
 
-  async #admitClient(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+  async #admitClient(request: FastifyRequest, reply: FastifyReply, secret?: string): Promise<void> {
     const { config } = this.#gateway;
     if (this.#isAbove(CAPACITY.client)) throw refuseAndClose(reply, this.#full);
-    const secret = keySecretOf(request);
     const key = secret === undefined ? undefined : this.#knownKeys.get(hashOf(secret));
     const { id, perMinute } = key ?? { id: networkOf(request.ip), perMinute: config.AGORA_CLIENT_RATE };
     const who = key ? 'This key' : 'This address';

@@ -2,10 +2,10 @@ import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage 
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { problem, type ServiceName } from '#contracts';
+import type { ServiceName } from '#contracts';
 import { onAbort, signProxyHeader } from '#kit';
 import type { Gateway } from '../gateway.ts';
-import { ProblemError, valueOrThrow } from '../http/problems.ts';
+import { httpError, valueOrThrow } from '../http/problems.ts';
 import { connectToBackend } from './connect.ts';
 import { isUpgrade, tunnel } from './upgrades.ts';
 
@@ -21,7 +21,7 @@ export async function forward(
 ): Promise<void> {
   const { raw } = request;
   const origin = (config.AGORA_PUBLIC_URL ?? URL.parse(`http://${raw.headers.host}`))?.origin;
-  if (!origin) throw new ProblemError(problem(400, 'The Host header does not name a host.'));
+  if (!origin) throw httpError(400, 'The Host header does not name a host.');
   const headers = {
     ...endToEnd(raw.headers),
     ...(isUpgrade(raw) && { connection: 'upgrade', upgrade: 'websocket' }),
@@ -47,7 +47,7 @@ export async function forward(
     if (isUpgrade(raw)) sent.end();
     else raw.pipe(sent);
   });
-  if (!answer) throw new ProblemError(problem(503, `The ${service} service went away before it answered.`));
+  if (!answer) throw httpError(503, `The ${service} service went away before it answered.`);
   reply.hijack();
   if (answer.statusCode !== 101) return relay(answer, reply, backend, signal);
   reply.raw.off('close', leave).detachSocket(raw.socket);

@@ -3,20 +3,19 @@ import { keyCreatedSchema, keyIdSchema, keyRequestSchema, keySchema, optionalPag
 import type { Gateway, Server } from '../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../http/idempotency.ts';
 import { sliceOf } from '../http/paging.ts';
-import { problemResponse, valueOrThrow } from '../http/problems.ts';
+import { valueOrThrow } from '../http/problems.ts';
+import { route } from '../http/route.ts';
 import { viewOf } from '../keys/budget.ts';
 
 export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void {
   server.post(
     '/api/keys',
-    {
-      schema: {
-        summary: 'Make a key for an outside agent',
-        headers: idempotencyHeadersSchema,
-        body: keyRequestSchema.nullish(),
-        response: { 200: keyCreatedSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Make a key for an outside agent',
+      headers: idempotencyHeadersSchema,
+      body: keyRequestSchema.nullish(),
+      returns: keyCreatedSchema,
+    }),
     (request, reply) =>
       createOnce(bus, request, async (id) => {
         // No secret is stored, so a repeat derives it again, from a header that is not stored either.
@@ -31,13 +30,11 @@ export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void 
 
   server.get(
     '/api/keys',
-    {
-      schema: {
-        summary: 'All keys, newest first, with what they have spent',
-        querystring: optionalPagingSchema,
-        response: { 200: z.array(keySchema), ...problemResponse },
-      },
-    },
+    route({
+      summary: 'All keys, newest first, with what they have spent',
+      querystring: optionalPagingSchema,
+      returns: z.array(keySchema),
+    }),
     async ({ query }, reply) => {
       const page = sliceOf(reply, query, await keys.all(), ({ id }) => id);
       return Promise.all(page.map(async (key) => viewOf(await ledger.settle(key))));
@@ -46,13 +43,11 @@ export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void 
 
   server.delete(
     '/api/keys/:id',
-    {
-      schema: {
-        summary: 'Revoke a key, and cancel its missions and matches',
-        params: z.object({ id: keyIdSchema }),
-        response: { 200: keySchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Revoke a key, and cancel its missions and matches',
+      params: z.object({ id: keyIdSchema }),
+      returns: keySchema,
+    }),
     async ({ params }) => viewOf(valueOrThrow(await ledger.revoke(params.id))),
   );
 }

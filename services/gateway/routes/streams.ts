@@ -1,19 +1,19 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { hasMissionEnded, problem, READ_MISSION } from '#contracts';
+import { hasMissionEnded, READ_MISSION } from '#contracts';
 import { ask, commaListSchema } from '#kit';
-import { isOperator } from '../access/credentials.ts';
+import { isOperator, keySecretOf } from '../access/credentials.ts';
 import { notOperator, OPEN } from '../access/guard.ts';
-import { identifyKey, keySecretOf } from '../access/key.ts';
+import { identifyKey } from '../access/key.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { matchParamsSchema, missionParamsSchema, missionRefSchema } from '../http/params.ts';
-import { ProblemError, valueOrThrow } from '../http/problems.ts';
+import { httpError, valueOrThrow } from '../http/problems.ts';
 import { checkOwner } from '../keys/missions.ts';
-import { ChangesFeed } from '../streams/changes-feed.ts';
+
 import { EventStreams } from '../streams/event-stream.ts';
 import { MatchFeeds } from '../streams/match-feed.ts';
 import { changeFrameOf, missionFrameOf, sendMission, watchMissions } from '../streams/mission-feed.ts';
-import { TournamentFeeds } from '../streams/tournament-feed.ts';
+import { matchChangeFeeds, tournamentFeeds } from '../streams/shared-feeds.ts';
 import { watchViewers } from '../telemetry.ts';
 
 const MAX_TOPICS = 50;
@@ -105,9 +105,9 @@ function missionStreamRoute(server: Server, { bus }: Gateway, streams: EventStre
 }
 
 function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, feeds: MatchFeeds): void {
-  const { bus, matches, tournaments } = gateway;
-  const changes = new ChangesFeed(matches.log);
-  const tournamentFeeds = new TournamentFeeds(tournaments);
+  const { bus, tournaments } = gateway;
+  const watchMatchChanges = matchChangeFeeds(gateway);
+  const watchTournament = tournamentFeeds(gateway);
 
   server.get(
     '/api/events',
@@ -140,10 +140,10 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
         matchIds.map((id) => (id === null ? null : feeds.open(id, stream.signal))),
       );
       stream.begin();
-      for (const id of tournamentIds)
-        tournamentFeeds.watch(id, stream.signal, (text) => stream.send(withId(text)));
-      if (topics.includes('matches')) changes.watch(stream.signal, (text) => stream.send(withId(text)));
-      if (topics.includes('missions')) watchMissions(bus, stream.signal, (text) => stream.send(withId(text)));
+      const send = (text: string): void => stream.send(withId(text));
+      for (const id of tournamentIds) watchTournament(id, stream.signal, send);
+      if (topics.includes('matches')) watchMatchChanges('*', stream.signal, send);
+      if (topics.includes('missions')) watchMissions(bus, stream.signal, send);
       for (const { missionId, lastSeq } of missions) {
         // From its latest event, which covers whatever happened since the page last fetched it.
         const from = { missionId, afterSeq: Math.max(0, lastSeq - 1) };
@@ -193,7 +193,5 @@ function resumePositions(
   if (id === '') return new Array<number>(count).fill(0);
   const parts = id.split('-');
   if (parts.length === count && parts.every((part) => /^\d{1,9}$/.test(part))) return parts.map(Number);
-  throw new ProblemError(
-    problem(400, 'Last-Event-ID or after: that is not the id of an event of this stream.'),
-  );
+  throw httpError(400, 'Last-Event-ID or after: that is not the id of an event of this stream.');
 }

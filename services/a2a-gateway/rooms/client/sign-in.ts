@@ -22,7 +22,6 @@ export interface SignInRequest extends ContextRef {
 
 export interface Session {
   connection: Connection;
-  id: string;
   name: string;
   roomId: string;
 }
@@ -66,7 +65,7 @@ async function authenticate(
   const connection = opened.value;
   const answer = await connection.send({ type: 'auth', token, agent: { name, ownerId, description } });
   if (answer.type === 'connected') {
-    return accept({ connection, id: answer.agent.id, name: answer.agent.name, roomId: answer.room.id });
+    return accept({ connection, name: answer.agent.name, roomId: answer.room.id });
   }
   await connection.close();
   return refusalOf(answer);

@@ -1,5 +1,7 @@
 /** A WebSocket to a Playground, which ends itself when the other side falls silent. */
+
 import { once } from 'node:events';
+import { attempt } from 'es-toolkit';
 import { WebSocket } from 'ws';
 import { accept, type PlaygroundEvent, playgroundEventSchema, type Result, refuse } from '#contracts';
 import type { Endpoint } from './playground.ts';
@@ -21,7 +23,8 @@ export async function openSocket(
   // Every error is followed by `close`.
   socket.on('error', () => {});
   socket.on('message', (frame) => {
-    const event = eventOf(String(frame));
+    // Unknown frames are ignored, since an external Playground may send more kinds than ours does.
+    const [, event] = attempt(() => playgroundEventSchema.parse(JSON.parse(String(frame))));
     if (event) onEvent(event);
   });
   try {
@@ -45,13 +48,4 @@ function keepAlive(socket: WebSocket): void {
     hasAnswered = true;
   });
   socket.once('close', () => clearInterval(pinging));
-}
-
-/** Null for what we do not know, since another Playground may send more than ours. */
-function eventOf(frame: string): PlaygroundEvent | null {
-  try {
-    return playgroundEventSchema.parse(JSON.parse(frame));
-  } catch {
-    return null;
-  }
 }

@@ -1,3 +1,4 @@
+import type { Profile } from '../../rooms/identity.ts';
 import type { Action } from '../../rooms/requests.ts';
 import { giveUp } from '../lifecycle.ts';
 import type { RequestOf } from '../requests.ts';
@@ -6,18 +7,15 @@ import { roomData, roomText } from './format.ts';
 import { ChatSession } from './session.ts';
 
 export function join(run: Run, request: RequestOf<'join'>): Promise<void> {
-  return describeAfter(run, new ChatSession(run, request), { type: 'go', room: request.room });
+  return describeAfter(run, request, { type: 'go', room: request.room });
 }
 
 export function explore(run: Run, { direction, ...profile }: RequestOf<'explore'>): Promise<void> {
-  return describeAfter(
-    run,
-    new ChatSession(run, profile),
-    direction ? { type: 'go', direction } : { type: 'look' },
-  );
+  return describeAfter(run, profile, direction ? { type: 'go', direction } : { type: 'look' });
 }
 
-async function describeAfter(run: Run, session: ChatSession, action: Action): Promise<void> {
-  const scene = await session.perform(action);
-  return scene.ok ? session.finish(roomText(scene.value), roomData(scene.value)) : giveUp(run, scene);
+async function describeAfter(run: Run, profile: Profile, action: Action): Promise<void> {
+  const session = new ChatSession(run, profile);
+  const room = await session.perform(action);
+  return room.ok ? session.finish(roomText(room.value), roomData(room.value)) : giveUp(run, room);
 }

@@ -1,4 +1,5 @@
 /** A match as its caller is told of it, and the caller's moves as we read them. */
+import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import {
   accept,
@@ -43,11 +44,8 @@ export function moveOf(parts: readonly Part[]): Result<Move> {
 /** A client that can send only text may send the data part's JSON. */
 function moveInText(text: string): object {
   if (NUMBER.test(text)) return { column: text };
-  try {
-    return fieldsOf([{ kind: 'data', data: JSON.parse(text) }]);
-  } catch {
-    return {};
-  }
+  const [, data] = attempt(() => JSON.parse(text));
+  return fieldsOf([{ kind: 'data', data }]);
 }
 
 function positionOf({ match_id, moves, ...setup }: MatchState, side: Player): object {

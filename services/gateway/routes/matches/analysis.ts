@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { ANALYSE, analysisSchema, positionSchema } from '#contracts';
 import { ask, childController, flagSchema } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 
 const movesTextSchema = z
   .string()
@@ -27,13 +28,11 @@ const querySchema = z.object({
 export function analysisRoutes(server: Server, { bus, signal }: Gateway): void {
   server.get(
     '/api/analysis',
-    {
-      schema: {
-        summary: "A position's exact value, and each column's",
-        querystring: querySchema,
-        response: { 200: analysisSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: "A position's exact value, and each column's",
+      querystring: querySchema,
+      returns: analysisSchema,
+    }),
     async ({ query }, reply) => {
       const wanted = childController(signal);
       reply.raw.once('close', () => wanted.abort());

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { exportQuerySchema } from '#contracts';
 import { MATCH_COLUMNS, TURN_COLUMNS } from '../../export/columns.ts';
@@ -6,9 +5,7 @@ import { FORMATS, print } from '../../export/formats.ts';
 import { openMatches, turnsIn } from '../../export/read.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { problemResponse } from '../../http/problems.ts';
-
-/** A reader that takes nothing for this long is dropped. */
-const MAX_STALL_MS = 300_000;
+import { sendDownload } from '../../http/route.ts';
 
 const fileResponse = {
   description: 'The rows, newest match first. A failure on the way breaks the connection.',
@@ -35,11 +32,10 @@ export function exportRoutes(server: Server, { bus }: Gateway): void {
         rows === 'matches'
           ? print(matches, MATCH_COLUMNS, FORMATS[format])
           : print(turnsIn(bus, matches), TURN_COLUMNS, FORMATS[format]);
-      reply.raw.setTimeout(MAX_STALL_MS, () => reply.raw.destroy());
-      return reply
+      reply
         .type(`${FORMATS[format].mediaType}; charset=utf-8`)
-        .header('content-disposition', `attachment; filename="agora-${rows}.${format}"`)
-        .send(Readable.from(lines, { objectMode: false }));
+        .header('content-disposition', `attachment; filename="agora-${rows}.${format}"`);
+      return sendDownload(reply, lines);
     },
   );
 }

@@ -14,7 +14,8 @@ import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { linkNextPage } from '../../http/paging.ts';
 import { matchParamsSchema } from '../../http/params.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 import { withLongTexts } from '../../readers/long-texts.ts';
 
 /** Room for a reply of the largest size at every ply. Past it, attempts stay abridged and are fetched by id. */
@@ -23,14 +24,12 @@ const MAX_DETAIL_CHARS = 192 * 1024 * 1024;
 export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
   server.get(
     '/api/history',
-    {
+    route({
+      summary: 'Matches, newest first; the Link header gives the next page',
+      querystring: historyQuerySchema,
+      returns: z.array(matchSummarySchema),
       config: OPEN,
-      schema: {
-        summary: 'Matches, newest first; the Link header gives the next page',
-        querystring: historyQuerySchema,
-        response: { 200: z.array(matchSummarySchema), ...problemResponse },
-      },
-    },
+    }),
     async ({ query }, reply) => {
       const page = valueOrThrow(await ask(bus, LIST_MATCHES, query));
       linkNextPage(reply, page.next_cursor);
@@ -40,14 +39,12 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
 
   server.get(
     '/api/history/:id',
-    {
-      schema: {
-        summary: 'A match with every prompt, reply and reasoning',
-        params: matchParamsSchema,
-        querystring: matchDetailQuerySchema,
-        response: { 200: matchDetailSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'A match with every prompt, reply and reasoning',
+      params: matchParamsSchema,
+      querystring: matchDetailQuerySchema,
+      returns: matchDetailSchema,
+    }),
     async ({ params: { id }, query: { long_texts } }) => {
       const [events, unused, grading] = await Promise.all([
         matches.stored(id),

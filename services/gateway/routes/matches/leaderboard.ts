@@ -13,19 +13,18 @@ import { ask } from '#kit';
 import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { sliceOf } from '../../http/paging.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 
 export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
   server.get(
     '/api/leaderboard',
-    {
+    route({
+      summary: 'Ratings with their 95% intervals: group by group, best first',
+      querystring: leaderboardQuerySchema.extend(optionalPagingSchema.shape),
+      returns: z.array(ratingSchema),
       config: OPEN,
-      schema: {
-        summary: 'Ratings with their 95% intervals: group by group, best first',
-        querystring: leaderboardQuerySchema.extend(optionalPagingSchema.shape),
-        response: { 200: z.array(ratingSchema), ...problemResponse },
-      },
-    },
+    }),
     async ({ query }, reply) => {
       const ratings = valueOrThrow(await ask(bus, READ_LEADERBOARD, { tournament: query.tournament }));
       return sliceOf(reply, query, ratings, ({ config_id, model }) =>
@@ -37,15 +36,13 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
   // Open, blunders included: they are grades of ended matches, which are public events, and run no solver.
   server.get(
     '/api/leaderboard/:agent',
-    {
+    route({
+      summary: "An agent's versions, rating, head-to-head results and worst blunders",
+      params: profileRequestSchema.pick({ agent: true }),
+      querystring: profileRequestSchema.omit({ agent: true }),
+      returns: agentProfileSchema,
       config: OPEN,
-      schema: {
-        summary: "An agent's versions, rating, head-to-head results and worst blunders",
-        params: profileRequestSchema.pick({ agent: true }),
-        querystring: profileRequestSchema.omit({ agent: true }),
-        response: { 200: agentProfileSchema, ...problemResponse },
-      },
-    },
+    }),
     async ({ params, query }) => valueOrThrow(await ask(bus, READ_PROFILE, { ...params, ...query })),
   );
 }

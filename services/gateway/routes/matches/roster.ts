@@ -13,21 +13,19 @@ import { isOperator } from '../../access/credentials.ts';
 import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { sliceOf } from '../../http/paging.ts';
-import { problemResponse } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 
 export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
   const announcements = new Bucket(bus, ROSTER_BUCKET);
 
   server.get(
     '/api/agents',
-    {
+    route({
+      summary: 'The agents that can play now',
+      querystring: optionalPagingSchema,
+      returns: z.array(agentIdSchema),
       config: OPEN,
-      schema: {
-        summary: 'The agents that can play now',
-        querystring: optionalPagingSchema,
-        response: { 200: z.array(agentIdSchema), ...problemResponse },
-      },
-    },
+    }),
     async ({ query }, reply) => {
       const ids = rosterOf(await announcements.values()).flatMap((agent) =>
         agent.available ? agent.id : [],
@@ -38,26 +36,18 @@ export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
 
   server.get(
     '/api/roster',
-    {
+    route({
+      summary: 'Every known agent, and why it cannot play',
+      querystring: optionalPagingSchema,
+      returns: z.array(rosterEntrySchema),
       config: OPEN,
-      schema: {
-        summary: 'Every known agent, and why it cannot play',
-        querystring: optionalPagingSchema,
-        response: { 200: z.array(rosterEntrySchema), ...problemResponse },
-      },
-    },
+    }),
     async ({ query }, reply) => sliceOf(reply, query, rosterOf(await announcements.values()), ({ id }) => id),
   );
 
   server.get(
     '/api/roster/problems',
-    {
-      config: OPEN,
-      schema: {
-        summary: 'What is wrong with the agents file',
-        response: { 200: configProblemsSchema, ...problemResponse },
-      },
-    },
+    route({ summary: 'What is wrong with the agents file', returns: configProblemsSchema, config: OPEN }),
     async (request) => {
       const problems = configProblemsOf(await announcements.values());
       return isOperator(request, config.AGORA_TOKEN)

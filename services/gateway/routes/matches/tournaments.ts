@@ -5,7 +5,6 @@ import {
   LIST_TOURNAMENTS,
   pagingSchema,
   planTournament,
-  problem,
   READ_USAGE_AVERAGES,
   ROSTER_BUCKET,
   resumeRequestSchema,
@@ -22,11 +21,12 @@ import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { linkNextPage } from '../../http/paging.ts';
-import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { httpError, ProblemError, valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 import { estimateOf } from './estimate.ts';
 
 const params = z.object({ id: tournamentIdSchema });
-const viewResponse = { 200: tournamentViewSchema, ...problemResponse };
+const returns = tournamentViewSchema;
 
 const ACTIONS = [
   ['pause', 'Start no more matches and make no more calls'],
@@ -40,18 +40,16 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
 
   server.get(
     '/api/tournaments',
-    {
+    route({
+      summary: 'Tournaments, newest first',
+      querystring: pagingSchema,
+      returns: z.array(tournamentSummarySchema),
       config: OPEN,
-      schema: {
-        summary: 'Tournaments, newest first',
-        querystring: pagingSchema,
-        response: { 200: z.array(tournamentSummarySchema), ...problemResponse },
-      },
-    },
+    }),
     async ({ query }, reply) => {
       const page = valueOrThrow(await ask(bus, LIST_TOURNAMENTS, query));
       linkNextPage(reply, page.next_cursor);
-      // History lacks what running matches have spent.
+      // History does not know what running matches have spent, so read unfinished tournaments from the log.
       return Promise.all(
         page.tournaments.map((stored) => (stored.ended_at ? stored : tournaments.view(stored.id))),
       );
@@ -60,7 +58,7 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
 
   server.get(
     '/api/tournaments/:id',
-    { config: OPEN, schema: { summary: 'A tournament as it stands', params, response: viewResponse } },
+    route({ summary: 'A tournament as it stands', params, returns, config: OPEN }),
     (request) => tournaments.view(request.params.id),
   );
 
@@ -68,7 +66,7 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
     const body = (action === 'resume' ? resumeRequestSchema : z.strictObject({})).nullish();
     server.post(
       `/api/tournaments/:id/${action}`,
-      { schema: { summary, params, body, response: viewResponse } },
+      route({ summary, params, body, returns }),
       async (request) => {
         const { id } = request.params;
         const steered = await ask(bus, STEER_TOURNAMENT, {
@@ -77,9 +75,9 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
           limits: request.body ?? {},
         });
         if (!steered.ok && steered.problem.status !== 404) throw new ProblemError(steered.problem);
-        // The engine knows only the log. History may know it as a tournament that ended long ago.
+        // The engine sees only the log, which expires old tournaments. One found in history gets a 409, not a 404.
         const view = await tournaments.view(id);
-        if (!steered.ok) throw new ProblemError(problem(409, `The tournament ${id} has already ended.`));
+        if (!steered.ok) throw httpError(409, `The tournament ${id} has already ended.`);
         return view;
       },
     );
@@ -89,14 +87,12 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
 function creationRoutes(server: Server, { bus }: Gateway): void {
   server.post(
     '/api/tournaments',
-    {
-      schema: {
-        summary: 'Start a tournament',
-        headers: idempotencyHeadersSchema,
-        body: tournamentRequestSchema,
-        response: { 200: tournamentCreatedSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Start a tournament',
+      headers: idempotencyHeadersSchema,
+      body: tournamentRequestSchema,
+      returns: tournamentCreatedSchema,
+    }),
     (request) =>
       createOnce(bus, request, async (tournament_id) =>
         valueOrThrow(await ask(bus, START_TOURNAMENT, { tournament_id, request: request.body })),
@@ -105,21 +101,16 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
 
   server.post(
     '/api/tournaments/estimate',
-    {
-      schema: {
-        summary: 'Check a tournament and estimate what it would take, starting nothing',
-        body: tournamentRequestSchema,
-        response: { 200: estimateSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Check a tournament and estimate what it would take, starting nothing',
+      body: tournamentRequestSchema,
+      returns: estimateSchema,
+    }),
     async ({ body }) => {
       const plan = valueOrThrow(planTournament(body, await new Bucket(bus, ROSTER_BUCKET).values()));
-      // Without history the estimate is rougher, and its basis says so.
-      const usage = await ask(
-        bus,
-        READ_USAGE_AVERAGES,
-        plan.agents.map(({ config_id }) => config_id),
-      );
+      // If history is down, the estimate uses prices only, and each agent's `basis` says so.
+      const configIds = plan.agents.map(({ config_id }) => config_id);
+      const usage = await ask(bus, READ_USAGE_AVERAGES, configIds);
       const estimate = estimateOf(body, plan, usage.ok ? usage.value : []);
       return isOwnTableOnly(body, plan) ? { ...estimate, own_table_only: true } : estimate;
     },

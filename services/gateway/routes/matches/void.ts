@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { matchIdSchema, problem, SET_VOID, tournamentIdSchema, voidMarkSchema } from '#contracts';
+import { matchIdSchema, SET_VOID, tournamentIdSchema, voidMarkSchema } from '#contracts';
 import { ask } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
-import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { httpError, problemResponse, valueOrThrow } from '../../http/problems.ts';
 import { isVoided } from '../../readers/void-marks.ts';
 
 const TARGETS = [
@@ -35,7 +35,5 @@ export function voidRoutes(server: Server, gateway: Gateway): void {
 async function checkMatch({ bus, matches }: Gateway, id: string, voided: boolean): Promise<void> {
   const { tournament_id } = (await matches.latest(id)).data;
   if (!voided && (await isVoided(bus, tournament_id)))
-    throw new ProblemError(
-      problem(409, `The match ${id} is void with its tournament. Unvoid ${tournament_id}.`),
-    );
+    throw httpError(409, `The match ${id} is void with its tournament. Unvoid ${tournament_id}.`);
 }

@@ -14,10 +14,11 @@ import {
 import { ask, Bucket } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 
 const params = z.object({ id: squadAgentIdSchema });
-const response = { 200: squadAgentSchema, ...problemResponse };
+const returns = squadAgentSchema;
 
 const ACTIONS = [
   ['park', 'Stop an agent at a checkpoint'],
@@ -27,25 +28,18 @@ const ACTIONS = [
 export function squadAgentRoutes(server: Server, { bus }: Gateway): void {
   server.get(
     '/api/squad/roles',
-    {
-      schema: {
-        summary: 'The model for each role, and why it cannot run',
-        response: { 200: z.array(roleOfferSchema), ...problemResponse },
-      },
-    },
+    route({ summary: 'The model for each role, and why it cannot run', returns: z.array(roleOfferSchema) }),
     async () => rolesOf(await new Bucket(bus, ROSTER_BUCKET).values()),
   );
 
   server.post(
     '/api/squad/agents',
-    {
-      schema: {
-        summary: 'Register an outside worker, or add an agent for the runners',
-        headers: idempotencyHeadersSchema,
-        body: newAgentSchema,
-        response: { 200: agentCreatedSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Register an outside worker, or add an agent for the runners',
+      headers: idempotencyHeadersSchema,
+      body: newAgentSchema,
+      returns: agentCreatedSchema,
+    }),
     (request) =>
       createOnce(bus, request, async (agentId) =>
         valueOrThrow(await ask(bus, CREATE_SQUAD_AGENT, { ...request.body, agentId })),
@@ -54,14 +48,14 @@ export function squadAgentRoutes(server: Server, { bus }: Gateway): void {
 
   server.get(
     '/api/squad/agents/:id',
-    { schema: { summary: 'An agent of a squad', params, response } },
+    route({ summary: 'An agent of a squad', params, returns }),
     async (request) => valueOrThrow(await ask(bus, READ_SQUAD_AGENT, { agentId: request.params.id })),
   );
 
   for (const [action, summary] of ACTIONS) {
     server.post(
       `/api/squad/agents/:id/${action}`,
-      { schema: { summary, params, body: z.strictObject({}).nullish(), response } },
+      route({ summary, params, body: z.strictObject({}).nullish(), returns }),
       async (request) =>
         valueOrThrow(await ask(bus, PARK_AGENT, { agentId: request.params.id, parked: action === 'park' })),
     );

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import {
   hasMissionEnded,
@@ -10,7 +9,6 @@ import {
   missionRequestSchema,
   missionSummarySchema,
   pagingSchema,
-  problem,
   READ_FILE,
   READ_MISSION,
   STEER_MISSION,
@@ -20,13 +18,11 @@ import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { pageOf } from '../../http/paging.ts';
 import { missionParamsSchema as params } from '../../http/params.ts';
-import { ProblemError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { httpError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { route, sendDownload } from '../../http/route.ts';
 import { downloadHeaders, zipOf } from '../../squad/downloads.ts';
 import { readLatest } from '../../squad/read.ts';
 import { decodeUploads, MAX_UPLOAD_BODY_BYTES, stageFiles } from '../../squad/uploads.ts';
-
-/** A reader that takes nothing for this long is dropped. */
-const MAX_STALL_MS = 300_000;
 
 export function missionFileRoutes(server: Server, gateway: Gateway): void {
   const { bus } = gateway;
@@ -34,42 +30,38 @@ export function missionFileRoutes(server: Server, gateway: Gateway): void {
 
   server.get(
     '/api/missions/:id/files',
-    {
-      schema: {
-        summary: "A mission's files",
-        params,
-        querystring: pagingSchema,
-        response: { 200: z.array(missionFileSchema.omit({ chunks: true })), ...problemResponse },
-      },
-    },
+    route({
+      summary: "A mission's files",
+      params,
+      querystring: pagingSchema,
+      returns: z.array(missionFileSchema.omit({ chunks: true })),
+    }),
     async ({ params: { id }, query }, reply) =>
       pageOf(reply, await ask(bus, LIST_FILES, { missionId: id, ...query })),
   );
 
   server.post(
     '/api/missions/:id/files',
-    {
+    route({
+      summary: 'Add files',
+      params,
+      headers: idempotencyHeadersSchema,
+      body: z.strictObject({
+        files: missionRequestSchema.shape.files.unwrap(),
+        replace: z
+          .boolean()
+          .optional()
+          .describe('Without it, an upload that would replace a file with other content gets 409.'),
+      }),
+      returns: missionSummarySchema,
       bodyLimit: MAX_UPLOAD_BODY_BYTES,
-      schema: {
-        summary: 'Add files',
-        params,
-        headers: idempotencyHeadersSchema,
-        body: z.strictObject({
-          files: missionRequestSchema.shape.files.unwrap(),
-          replace: z
-            .boolean()
-            .optional()
-            .describe('Without it, an upload that would replace a file with other content gets 409.'),
-        }),
-        response: { 200: missionSummarySchema, ...problemResponse },
-      },
-    },
+    }),
     async (request) => {
       const missionId = request.params.id;
       const decoded = valueOrThrow(decodeUploads(request.body.files));
       const { status } = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
       if (hasMissionEnded(status)) {
-        throw new ProblemError(problem(409, `The mission is ${status}, and takes no more files.`));
+        throw httpError(409, `The mission is ${status}, and takes no more files.`);
       }
       const upload = async (commandId: string): Promise<MissionSummary> => {
         const files = await stageFiles(bus, missionId, decoded);
@@ -112,10 +104,8 @@ function downloadRoutes(server: Server, { bus }: Gateway): void {
     },
     async ({ params: { id } }, reply) => {
       const files = await readLatest(bus, LIST_FILES, id);
-      reply.raw.setTimeout(MAX_STALL_MS, () => reply.raw.destroy());
-      return reply
-        .headers({ ...downloadHeaders(`mission-${id}.zip`), 'content-type': 'application/zip' })
-        .send(Readable.from(zipOf(bus, id, files), { objectMode: false }));
+      reply.headers({ ...downloadHeaders(`mission-${id}.zip`), 'content-type': 'application/zip' });
+      return sendDownload(reply, zipOf(bus, id, files));
     },
   );
 }

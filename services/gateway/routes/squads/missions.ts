@@ -1,8 +1,8 @@
-import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import {
   amendmentSchema,
   answerSchema,
+  CREATE_MISSION,
   checkpointSchema,
   DELETE_MISSION,
   LIST_ACTIVITY,
@@ -18,8 +18,10 @@ import {
   missionSummarySchema,
   missionViewSchema,
   pagingSchema,
+  type Result,
   raisedLimitsSchema,
   STEER_MISSION,
+  type StoredKey,
   squadAgentIdSchema,
   squadEventSchema,
 } from '#contracts';
@@ -29,30 +31,40 @@ import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts'
 import { MAX_TEXT_BODY_BYTES } from '../../http/json-body.ts';
 import { pageOf } from '../../http/paging.ts';
 import { missionParamsSchema as params } from '../../http/params.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
-import { reserveForResume, startMission } from '../../keys/missions.ts';
+import { valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
+import { reserveForResume, withMissionBudget } from '../../keys/missions.ts';
 import { readMissionView } from '../../squad/read.ts';
 import { decodeUploads, MAX_UPLOAD_BODY_BYTES, stageFiles } from '../../squad/uploads.ts';
 
 type Command = z.infer<typeof STEER_MISSION.input>['command'];
 
+/** Asks the squad-coordinator to start a mission. A caller with a key must have the budget for the mission. */
+export function startMission(
+  gateway: Gateway,
+  key: StoredKey | null,
+  mission: z.infer<typeof CREATE_MISSION.input>,
+): Promise<Result<z.infer<typeof CREATE_MISSION.output>>> {
+  if (!key) return ask(gateway.bus, CREATE_MISSION, mission);
+  return withMissionBudget(gateway, key, mission, (defaultBudgetUsd) =>
+    ask(gateway.bus, CREATE_MISSION, { ...mission, defaultBudgetUsd }),
+  );
+}
+
 export function missionRoutes(server: Server, gateway: Gateway): void {
   const { bus } = gateway;
   steeringRoutes(server, gateway);
   recordRoutes(server, gateway);
-  deletionRoute(server, gateway);
 
   server.post(
     '/api/missions',
-    {
+    route({
+      summary: 'Start a mission',
+      headers: idempotencyHeadersSchema,
+      body: missionRequestSchema,
+      returns: missionCreatedSchema,
       bodyLimit: MAX_UPLOAD_BODY_BYTES,
-      schema: {
-        summary: 'Start a mission',
-        headers: idempotencyHeadersSchema,
-        body: missionRequestSchema,
-        response: { 200: missionCreatedSchema, ...problemResponse },
-      },
-    },
+    }),
     (request) => {
       const { goal, files: uploads, ...limits } = request.body;
       const decoded = valueOrThrow(decodeUploads(uploads));
@@ -66,55 +78,54 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
 
   server.get(
     '/api/missions',
-    {
-      schema: {
-        summary: 'Missions, newest first',
-        querystring: pagingSchema,
-        response: { 200: z.array(missionSummarySchema), ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Missions, newest first',
+      querystring: pagingSchema,
+      returns: z.array(missionSummarySchema),
+    }),
     async ({ query, key }, reply) =>
       pageOf(reply, await ask(bus, LIST_MISSIONS, { ...query, owner: key?.id })),
   );
 
   server.get(
     '/api/missions/:id',
-    {
-      schema: {
-        summary: 'A mission as it stands, with its agents and tasks',
-        params,
-        response: { 200: missionViewSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'A mission as it stands, with its agents and tasks',
+      params,
+      returns: missionViewSchema,
+    }),
     (request) => readMissionView(bus, request.params.id),
   );
-}
 
-function deletionRoute(server: Server, { bus }: Gateway): void {
   server.delete(
     '/api/missions/:id',
-    {
-      schema: {
-        summary: 'Delete a mission for good, with its files, transcripts, mail and events',
-        params,
-        response: { 200: missionDeletedSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Delete a mission for good, with its files, transcripts, mail and events',
+      params,
+      returns: missionDeletedSchema,
+    }),
     async ({ params: { id } }) => valueOrThrow(await ask(bus, DELETE_MISSION, { missionId: id })),
   );
 }
 
 function steeringRoutes(server: Server, gateway: Gateway): void {
   const { bus } = gateway;
-  const route = <Body>(
+  const steer = <Body>(
     action: Command['action'],
     summary: string,
     body: z.ZodType<Body>,
     commandOf: (body: Body) => Command,
   ): void => {
-    const response = { 200: missionSummarySchema, ...problemResponse };
-    const schema = { summary, params, headers: idempotencyHeadersSchema, body, response };
-    const steer = (request: FastifyRequest, missionId: string): Promise<MissionSummary> => {
+    const options = route({
+      summary,
+      params,
+      headers: idempotencyHeadersSchema,
+      body,
+      returns: missionSummarySchema,
+      bodyLimit: MAX_TEXT_BODY_BYTES,
+    });
+    server.post(`/api/missions/:id/${action}`, options, (request) => {
+      const missionId = request.params.id;
       const command = commandOf(request.body as Body);
       const send = async (commandId: string): Promise<MissionSummary> => {
         if (request.key && command.action === 'resume') {
@@ -123,17 +134,14 @@ function steeringRoutes(server: Server, gateway: Gateway): void {
         return valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
       };
       return createOnce(bus, request, send, missionId);
-    };
-    server.post(`/api/missions/:id/${action}`, { bodyLimit: MAX_TEXT_BODY_BYTES, schema }, (request) =>
-      steer(request, request.params.id),
-    );
+    });
   };
   const nothing = z.strictObject({}).nullish();
-  route('amend', 'Change its goal', amendmentSchema, (body) => ({ action: 'amend', ...body }));
-  route('answer', "Answer an agent's question", answerSchema, (body) => ({ action: 'answer', ...body }));
-  route('pause', 'Make no more model calls', nothing, () => ({ action: 'pause' }));
-  route('cancel', 'End it, and its open tasks', nothing, () => ({ action: 'cancel' }));
-  route('resume', 'Go on, perhaps with raised limits', raisedLimitsSchema.nullish(), (limits) => ({
+  steer('amend', 'Change its goal', amendmentSchema, (body) => ({ action: 'amend', ...body }));
+  steer('answer', "Answer an agent's question", answerSchema, (body) => ({ action: 'answer', ...body }));
+  steer('pause', 'Make no more model calls', nothing, () => ({ action: 'pause' }));
+  steer('cancel', 'End it, and its open tasks', nothing, () => ({ action: 'cancel' }));
+  steer('resume', 'Go on, perhaps with raised limits', raisedLimitsSchema.nullish(), (limits) => ({
     action: 'resume',
     limits: limits ?? {},
   }));
@@ -144,42 +152,36 @@ function recordRoutes(server: Server, { bus }: Gateway): void {
 
   server.get(
     '/api/missions/:id/messages',
-    {
-      schema: {
-        summary: "A mission's mail, newest first",
-        params,
-        querystring: pagingSchema.extend({ threadId: z.string().max(MAX_TITLE_CHARS).optional() }),
-        response: { 200: z.array(messageSchema), ...problemResponse },
-      },
-    },
+    route({
+      summary: "A mission's mail, newest first",
+      params,
+      querystring: pagingSchema.extend({ threadId: z.string().max(MAX_TITLE_CHARS).optional() }),
+      returns: z.array(messageSchema),
+    }),
     async ({ params: { id }, query }, reply) =>
       pageOf(reply, await ask(bus, LIST_MESSAGES, { missionId: id, ...query })),
   );
 
   server.get(
     '/api/missions/:id/checkpoints',
-    {
-      schema: {
-        summary: "A mission's checkpoints, newest first",
-        params,
-        querystring: ofAgent,
-        response: { 200: z.array(checkpointSchema), ...problemResponse },
-      },
-    },
+    route({
+      summary: "A mission's checkpoints, newest first",
+      params,
+      querystring: ofAgent,
+      returns: z.array(checkpointSchema),
+    }),
     async ({ params: { id }, query }, reply) =>
       pageOf(reply, await ask(bus, LIST_CHECKPOINTS, { missionId: id, ...query })),
   );
 
   server.get(
     '/api/missions/:id/activity',
-    {
-      schema: {
-        summary: "What a mission's agents have said and done, newest first",
-        params,
-        querystring: ofAgent,
-        response: { 200: z.array(squadEventSchema), ...problemResponse },
-      },
-    },
+    route({
+      summary: "What a mission's agents have said and done, newest first",
+      params,
+      querystring: ofAgent,
+      returns: z.array(squadEventSchema),
+    }),
     async ({ params: { id }, query }, reply) =>
       pageOf(reply, await ask(bus, LIST_ACTIVITY, { missionId: id, ...query })),
   );

@@ -17,24 +17,23 @@ import { FOR_WORKERS } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { MAX_TEXT_BODY_BYTES } from '../../http/json-body.ts';
-import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 
 const options = { config: FOR_WORKERS, bodyLimit: MAX_TEXT_BODY_BYTES };
 const params = z.object({ taskId: taskIdSchema });
-const response = { 200: z.object({ success: z.boolean() }), ...problemResponse };
+const returns = z.object({ success: z.boolean() });
 
 export function taskRoutes(server: Server, { bus }: Gateway): void {
   server.post(
     '/tasks',
-    {
+    route({
+      summary: 'Create a task',
+      headers: idempotencyHeadersSchema,
+      body: taskRequestSchema,
+      returns: z.object({ taskId: z.uuid() }),
       ...options,
-      schema: {
-        summary: 'Create a task',
-        headers: idempotencyHeadersSchema,
-        body: taskRequestSchema,
-        response: { 200: z.object({ taskId: z.uuid() }), ...problemResponse },
-      },
-    },
+    }),
     (request) => {
       const create = async (taskId: string): Promise<{ taskId: string }> => {
         valueOrThrow(await ask(bus, CREATE_TASK, { ...request.body, taskId, lease: leaseOf(request) }));
@@ -46,21 +45,17 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
 
   server.get(
     '/tasks/:taskId',
-    {
-      config: FOR_WORKERS,
-      schema: { summary: 'A task', params, response: { 200: taskSchema, ...problemResponse } },
-    },
+    route({ summary: 'A task', params, returns: taskSchema, config: FOR_WORKERS }),
     async (request) =>
       valueOrThrow(await ask(bus, READ_TASK, { ...request.params, lease: leaseOf(request) })),
   );
 
   server.patch(
     '/tasks/:taskId/assign',
-    { ...options, schema: { summary: 'Give a task to an agent', params, body: assignmentSchema, response } },
+    route({ summary: 'Give a task to an agent', params, body: assignmentSchema, returns, ...options }),
     async (request) => {
-      valueOrThrow(
-        await ask(bus, ASSIGN_TASK, { ...request.body, ...request.params, lease: leaseOf(request) }),
-      );
+      const assignment = { ...request.body, ...request.params, lease: leaseOf(request) };
+      valueOrThrow(await ask(bus, ASSIGN_TASK, assignment));
       return { success: true };
     },
   );
@@ -68,7 +63,7 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
   const body = z.strictObject(statusChangeSchema.shape);
   server.patch(
     '/tasks/:taskId/status',
-    { ...options, schema: { summary: "Change a task's status", params, body, response } },
+    route({ summary: "Change a task's status", params, body, returns, ...options }),
     async (request) => {
       const change = { ...request.body, ...request.params, lease: leaseOf(request) };
       valueOrThrow(await ask(bus, SET_TASK_STATUS, change));

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import staticFiles from '@fastify/static';
-import { problem } from '#contracts';
 import { packageRoot } from '#kit';
 import { registerOpen } from '../../access/guard.ts';
 import type { Server } from '../../gateway.ts';
-import { ProblemError } from '../../http/problems.ts';
+import { httpError } from '../../http/problems.ts';
 
 const BUILT_DASHBOARD = join(packageRoot, 'dist', 'web');
 const NOT_A_PAGE = /^\/(api|assets|tasks|mcp|bot|spectate|a2a|agents|\.well-known)([/?]|$)/;
@@ -25,12 +24,10 @@ export async function dashboardRoutes(server: Server): Promise<void> {
     });
     scope.setNotFoundHandler(({ method, url }, reply) => {
       if (!['GET', 'HEAD'].includes(method) || NOT_A_PAGE.test(url)) {
-        throw new ProblemError(
-          problem(404, `There is no route ${method} ${url.split('?')[0]}. /api/docs lists them.`),
-        );
+        throw httpError(404, `There is no route ${method} ${url.split('?')[0]}. /api/docs lists them.`);
       }
       if (!existsSync(join(BUILT_DASHBOARD, 'index.html'))) {
-        throw new ProblemError(problem(503, 'The dashboard is not built. Run `npm run build`.'));
+        throw httpError(503, 'The dashboard is not built. Run `npm run build`.');
       }
       return reply.sendFile('index.html');
     });

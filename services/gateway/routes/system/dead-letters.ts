@@ -3,6 +3,7 @@ import { deadLetterIdSchema, deadLetterSchema } from '#contracts';
 import { DeadLetterQueue } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 
 const params = z.object({ id: deadLetterIdSchema });
 
@@ -11,12 +12,7 @@ export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
 
   server.get(
     '/api/system/set-aside',
-    {
-      schema: {
-        summary: 'Every message that was set aside, newest first',
-        response: { 200: z.array(deadLetterSchema), ...problemResponse },
-      },
-    },
+    route({ summary: 'Every message that was set aside, newest first', returns: z.array(deadLetterSchema) }),
     () => store.list(),
   );
 
@@ -49,13 +45,7 @@ export function deadLetterRoutes(server: Server, { bus }: Gateway): void {
 
   server.delete(
     '/api/system/set-aside/:id',
-    {
-      schema: {
-        summary: 'Drop a message that was set aside, for good',
-        params,
-        response: { 200: deadLetterSchema, ...problemResponse },
-      },
-    },
+    route({ summary: 'Drop a message that was set aside, for good', params, returns: deadLetterSchema }),
     async ({ params: { id } }) => valueOrThrow(await store.drop(id)),
   );
 }

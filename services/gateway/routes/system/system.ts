@@ -1,19 +1,17 @@
 import { systemSchema } from '#contracts';
 import { exposition } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
-import { problemResponse } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 import { stackMetrics } from '../../system/stack-metrics.ts';
 import { readStackStatus } from '../../system/stack-status.ts';
 
 export function systemRoutes(server: Server, { bus, poller, config }: Gateway): void {
   server.get(
     '/api/system',
-    {
-      schema: {
-        summary: 'Services and their replicas, queues, consumer lag, and what was set aside',
-        response: { 200: systemSchema, ...problemResponse },
-      },
-    },
+    route({
+      summary: 'Services and their replicas, queues, consumer lag, and what was set aside',
+      returns: systemSchema,
+    }),
     async () => (await readStackStatus(bus, poller, config.AGORA_SERVICES, false)).system,
   );
 
