@@ -41,15 +41,10 @@ export function orThrow<Value>(result: Result<Value>): Value {
 
 export async function toClientError({ store, log }: Core, error: unknown): Promise<A2AError> {
   if (error instanceof A2AError) return error;
-  if (isOutage(error)) {
-    return refusalError({ status: 503, detail: 'NATS, or a service behind it, is away. Try again shortly.' });
-  }
-  if (await store.wasUnavailable(error)) {
-    return refusalError({
-      status: 503,
-      detail: 'The a2a-gateway service cannot use Postgres. Try again shortly.',
-    });
-  }
+  const unavailable = (cause: string): A2AError =>
+    refusalError({ status: 503, detail: `${cause} Try again shortly.` });
+  if (isOutage(error)) return unavailable('NATS, or a service behind it, is away.');
+  if (await store.wasUnavailable(error)) return unavailable('The a2a-gateway service cannot use Postgres.');
   log.error({ err: error }, 'Could not answer a request');
   return rpcError(A2A_ERROR_CODE.INTERNAL_ERROR, INTERNAL_MESSAGE);
 }

@@ -4,12 +4,11 @@ import { Sessions } from './access/sessions.ts';
 import { closeOnAbort } from './close.ts';
 import { type GatewayConfig, gatewayConfigSchema } from './config.ts';
 import type { Gateway } from './gateway.ts';
-import { Ledger } from './keys/ledger.ts';
 import { SharedRateLimiter } from './keys/shared-rate-limiter.ts';
 import { KeyStore } from './keys/store.ts';
 import { sweepKeys } from './keys/sweep.ts';
 import { MatchReader } from './readers/match-reader.ts';
-import { TournamentReader } from './readers/tournament-reader.ts';
+import { readTournament } from './readers/tournament-reader.ts';
 import { serveInternalRequests } from './routes/internal.ts';
 import { buildServer } from './routes/server.ts';
 import { ReplicaPoller } from './system/replica-poller.ts';
@@ -19,16 +18,14 @@ export const gateway: Service<GatewayConfig> = {
   configSchema: gatewayConfigSchema,
   async assemble({ config, bus, log, reporter, signal, run }): Promise<App> {
     const hasHistory = config.AGORA_SERVICES.includes('history');
-    const matches = new MatchReader(bus, hasHistory);
-    const keys = new KeyStore(bus);
     const parts: Gateway = {
       config,
       bus,
       signal,
-      matches,
-      keys,
-      tournaments: new TournamentReader(bus, hasHistory),
-      ledger: new Ledger(bus, matches, keys),
+      matches: new MatchReader(bus, hasHistory),
+      keys: new KeyStore(bus),
+      readTournament: (id) => readTournament(bus, hasHistory, id),
+      watchedMatches: new Set(),
       rates: new SharedRateLimiter(bus),
       guesses: new GuessLimiter(),
       sessions: new Sessions(bus),

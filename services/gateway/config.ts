@@ -3,6 +3,10 @@ import { commaListSchema, flagSchema, serviceConfigSchema, wholeNumber } from '#
 import { isLoopback } from './access/origins.ts';
 
 const PUBLIC_URL_RULE = 'must be an http or https address with no path, such as https://agora.example';
+const TRUST_PROXY_RULE = 'must be true, false, or a list of addresses and ranges such as 10.0.0.0/8';
+
+const rangeNameSchema = z.enum(['loopback', 'linklocal', 'uniquelocal']);
+const proxySchema = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), rangeNameSchema]);
 
 export const gatewayConfigSchema = serviceConfigSchema
   .extend({
@@ -22,23 +26,7 @@ export const gatewayConfigSchema = serviceConfigSchema
       .optional()
       .describe('The address that outsiders use, with no path. It needs `AGORA_TOKEN`.'),
     AGORA_TRUST_PROXY: z
-      .union(
-        [
-          flagSchema,
-          commaListSchema.pipe(
-            z.array(
-              z.union([
-                z.ipv4(),
-                z.ipv6(),
-                z.cidrv4(),
-                z.cidrv6(),
-                z.enum(['loopback', 'linklocal', 'uniquelocal']),
-              ]),
-            ),
-          ),
-        ],
-        'must be true, false, or a list of addresses and ranges such as 10.0.0.0/8',
-      )
+      .union([flagSchema, commaListSchema.pipe(z.array(proxySchema))], TRUST_PROXY_RULE)
       .default(false)
       .describe(
         'The proxies whose `X-Forwarded-*` headers count, as addresses or ranges, or `true` for any.',
@@ -56,9 +44,7 @@ export const gatewayConfigSchema = serviceConfigSchema
       .describe('Lets strangers get a key by themselves although there is a token.'),
     AGORA_PUBLISHED_ON_LOOPBACK: flagSchema
       .default(false)
-      .describe(
-        "Compose's word that the port, though open inside the container, is published to loopback alone.",
-      ),
+      .describe('Set by compose: the port is open inside the container, but published only on loopback.'),
   })
   .superRefine((config, context) => {
     if (config.AGORA_TOKEN) return;

@@ -1,20 +1,11 @@
 /** The protocol's operations over our own store, for one call. The SDK's transports give them both versions' shapes. */
+import type * as a2a from '@a2a-js/sdk';
 import {
   AgentCard,
-  type CancelTaskRequest,
-  type DeleteTaskPushNotificationConfigRequest,
-  type GetTaskPushNotificationConfigRequest,
-  type GetTaskRequest,
-  type ListTaskPushNotificationConfigsRequest,
-  type ListTaskPushNotificationConfigsResponse,
-  type ListTasksRequest,
-  type ListTasksResponse,
   Message,
-  type SendMessageRequest,
   type StreamResponse,
-  type SubscribeToTaskRequest,
   type Task,
-  type TaskPushNotificationConfig,
+  type TaskPushNotificationConfig as Webhook,
 } from '@a2a-js/sdk';
 import { TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
@@ -46,7 +37,7 @@ export class Handler implements A2ARequestHandler {
     throw new UnsupportedOperationError('There is no extended card. The public one lists every skill.');
   }
 
-  sendMessage(request: SendMessageRequest): Promise<Task> {
+  sendMessage(request: a2a.SendMessageRequest): Promise<Task> {
     return this.#answer(async (db) => {
       const { returnImmediately, historyLength } = request.configuration ?? {};
       const receipt = await this.#receive(request);
@@ -55,13 +46,13 @@ export class Handler implements A2ARequestHandler {
     });
   }
 
-  async *sendMessageStream(request: SendMessageRequest): AsyncGenerator<StreamResponse, void, undefined> {
+  async *sendMessageStream(request: a2a.SendMessageRequest): AsyncGenerator<StreamResponse, void, undefined> {
     const receipt = await this.#receive(request);
     yield await this.#snapshotItem(receipt.task, { historyLength: request.configuration?.historyLength });
     for await (const update of followReceipt(this.#call, receipt)) yield toStreamItem(receipt.task, update);
   }
 
-  async *resubscribe({ id }: SubscribeToTaskRequest): AsyncGenerator<StreamResponse, void, undefined> {
+  async *resubscribe({ id }: a2a.SubscribeToTaskRequest): AsyncGenerator<StreamResponse, void, undefined> {
     const task = await this.#withTask(id, async (_db, found) => found);
     if (isFinal(task.state)) {
       throw new UnsupportedOperationError(
@@ -72,15 +63,15 @@ export class Handler implements A2ARequestHandler {
     for await (const update of followTask(this.#call, task)) yield toStreamItem(task, update);
   }
 
-  getTask({ id, historyLength }: GetTaskRequest): Promise<Task> {
+  getTask({ id, historyLength }: a2a.GetTaskRequest): Promise<Task> {
     return this.#withTask(id, (db, task) => readSnapshot(db, task, { historyLength }));
   }
 
-  listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
+  listTasks(request: a2a.ListTasksRequest): Promise<a2a.ListTasksResponse> {
     return this.#answer(async (db) => orThrow(await listTasks(db, this.#call.caller.id, request)));
   }
 
-  cancelTask({ id }: CancelTaskRequest): Promise<Task> {
+  cancelTask({ id }: a2a.CancelTaskRequest): Promise<Task> {
     return this.#answer(async (db) => {
       const task = orThrow(await cancelTask(this.#call, id));
       if (isFinal(task.state) && task.state !== 'canceled') {
@@ -90,7 +81,7 @@ export class Handler implements A2ARequestHandler {
     });
   }
 
-  createTaskPushNotificationConfig(webhook: TaskPushNotificationConfig): Promise<TaskPushNotificationConfig> {
+  createTaskPushNotificationConfig(webhook: Webhook): Promise<Webhook> {
     const { core, caller } = this.#call;
     return this.#withTask(webhook.taskId, async () => {
       orThrow(await checkWebhook(this.#call, webhook));
@@ -103,10 +94,7 @@ export class Handler implements A2ARequestHandler {
     });
   }
 
-  getTaskPushNotificationConfig({
-    taskId,
-    id,
-  }: GetTaskPushNotificationConfigRequest): Promise<TaskPushNotificationConfig> {
+  getTaskPushNotificationConfig({ taskId, id }: a2a.GetTaskPushNotificationConfigRequest): Promise<Webhook> {
     return this.#withTask(taskId, async (db, task) => {
       // 0.3 may leave the id out.
       const webhook = (await readWebhooks(db, task)).find((each) => !id || each.id === id);
@@ -117,18 +105,24 @@ export class Handler implements A2ARequestHandler {
 
   listTaskPushNotificationConfigs({
     taskId,
-  }: ListTaskPushNotificationConfigsRequest): Promise<ListTaskPushNotificationConfigsResponse> {
+  }: a2a.ListTaskPushNotificationConfigsRequest): Promise<a2a.ListTaskPushNotificationConfigsResponse> {
     return this.#withTask(taskId, async (db, task) => ({
       configs: await readWebhooks(db, task),
       nextPageToken: '',
     }));
   }
 
-  deleteTaskPushNotificationConfig({ taskId, id }: DeleteTaskPushNotificationConfigRequest): Promise<void> {
+  deleteTaskPushNotificationConfig({
+    taskId,
+    id,
+  }: a2a.DeleteTaskPushNotificationConfigRequest): Promise<void> {
     return this.#withTask(taskId, (db, task) => deleteWebhook(db, task, id));
   }
 
-  async #receive({ message = Message.fromJSON({}), configuration }: SendMessageRequest): Promise<Receipt> {
+  async #receive({
+    message = Message.fromJSON({}),
+    configuration,
+  }: a2a.SendMessageRequest): Promise<Receipt> {
     return orThrow(
       await receiveMessage(this.#call, { message, webhook: configuration?.taskPushNotificationConfig }),
     );

@@ -24,6 +24,12 @@ import {
 const MAX_PAGE_SIZE = 100;
 const STATES = ['TASK_STATE_UNSPECIFIED', ...Object.values(STATE_NAMES), 'TASK_STATE_AUTH_REQUIRED'];
 
+const LAST_STATE = STATES.length - 1;
+const stateSchema = z.union(
+  [z.enum(STATES), z.int().min(0).max(LAST_STATE)],
+  `must be one of ${STATES.join(', ')}`,
+);
+
 const part = fields({
   text: z.string().optional(),
   raw: base64.optional(),
@@ -93,18 +99,7 @@ const METHODS: Record<Version, Record<string, z.ZodType>> = {
     GetTask: fields({ id, historyLength }),
     ListTasks: fields({
       contextId: label.optional(),
-      status: z
-        .union(
-          [
-            z.enum(STATES),
-            z
-              .int()
-              .min(0)
-              .max(STATES.length - 1),
-          ],
-          `must be one of ${STATES.join(', ')}`,
-        )
-        .optional(),
+      status: stateSchema.optional(),
       pageSize: z.int().min(1).max(MAX_PAGE_SIZE).optional(),
       pageToken: label.optional(),
       historyLength,

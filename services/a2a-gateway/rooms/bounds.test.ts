@@ -45,7 +45,7 @@ test('the latest 100 messages are kept, and the loss of the rest is told once', 
 test("one caller's whispers do not take every spectator's place", async () => {
   let attempts = 0;
   const endpoint = async () => refuse(503, `Attempt ${++attempts}`);
-  const spectators = new Spectators({ isOurs: true, endpoint, loginOf: () => ({ token: '', ownerId: '' }) });
+  const spectators = new Spectators({ isOurs: true, endpoint, tokenFor: () => '' });
   const waiting = new AbortController();
   const follow = (callerId: string, signal = waiting.signal) =>
     spectators.follow(callerId, 'sage', signal, () => {});

@@ -1,6 +1,7 @@
 /** One A2A context as a member of the rooms: one socket, opened again when it drops, and one act at a time. */
-import { type A2aMember, accept, exponentialBackoffMs, type Result, refuse } from '#contracts';
+
 import { LRUCache } from 'lru-cache';
+import { type A2aMember, accept, exponentialBackoffMs, type Result, refuse } from '#contracts';
 import { aborted, type Bucket, childController, type Logger, pause } from '#kit';
 import { type Outcome, performAction } from './actions.ts';
 import { refusalOf } from './client/connection.ts';

@@ -53,21 +53,23 @@ export class Rooms {
 
   /** Brings the context into the rooms if it is not there. Repeating an `actId` does nothing more. */
   perform(identity: ContextIdentity, actionId: string, action: Action): Promise<Result<RoomSnapshot>> {
-    return this.#withOwner(identity, (pool) => ask(this.#bus, pool.perform, { identity, actionId, action }));
+    return this.#withOwner(identity, (owner) =>
+      ask(this.#bus, owner.perform, { identity, actionId, action }),
+    );
   }
 
   poll(query: Poll, signal: AbortSignal): Promise<Result<MessagePage>> {
-    return this.#withOwner(query, (pool) => ask(this.#bus, pool.poll, query, signal));
+    return this.#withOwner(query, (owner) => ask(this.#bus, owner.poll, query, signal));
   }
 
   /** The caller has been given these, so `listen` leaves them out. */
   markRead(context: ContextRef, seqs: number[]): Promise<Result<null>> {
-    return this.#withOwner(context, (pool) => ask(this.#bus, pool.markRead, { ...context, seqs }));
+    return this.#withOwner(context, (owner) => ask(this.#bus, owner.markRead, { ...context, seqs }));
   }
 
   async #withOwner<Value>(
     { callerId }: ContextRef,
-    work: (pool: OwnerRequests) => Promise<Result<Value>>,
+    work: (owner: OwnerRequests) => Promise<Result<Value>>,
   ): Promise<Result<Value>> {
     try {
       for (let claims = 0; claims < MAX_CLAIMS; claims++) {

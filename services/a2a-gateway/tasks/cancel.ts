@@ -2,7 +2,7 @@ import type { Result } from '#contracts';
 import { childController } from '#kit';
 import type { Call } from '../core.ts';
 import type { TaskRow } from '../store/tables.ts';
-import { findTask, isFinal } from './events.ts';
+import { findTask, isFinal, updateTask } from './events.ts';
 import { followTask } from './follow.ts';
 
 /** On top of a lease, which may have to run out first. */
@@ -15,7 +15,7 @@ export async function cancelTask(call: Call, id: string): Promise<Result<TaskRow
   const found = await findTask(db, caller.id, id);
   if (!found.ok || isFinal(found.value.state)) return found;
   // The flag is stored, so that whichever replica executes the task, now or later, sees it.
-  await db.updateTable('tasks').set({ is_cancelled: true }).where('id', '=', found.value.id).execute();
+  await updateTask(db, found.value.id, { is_cancelled: true });
   core.notifications.say(found.value.id, 'cancel');
   const waiting = childController(call.signal);
   const timer = setTimeout(() => waiting.abort(), core.config.AGORA_A2A_LEASE_MS + MAX_WAIT_MS);

@@ -5,7 +5,7 @@
 import { accept, type Result, refuse } from '#contracts';
 import type { Core } from '../core.ts';
 import type { Database } from '../store/tables.ts';
-import { appendEvents, isFinal, statusEvent } from './events.ts';
+import { appendEvents, isFinal, lockTask, statusEvent, updateTask } from './events.ts';
 
 export async function eraseMissionTask(
   { store, notifications }: Core,
@@ -19,22 +19,12 @@ export async function eraseMissionTask(
 }
 
 async function erase(db: Database, id: string): Promise<void> {
-  const task = await db
-    .selectFrom('tasks')
-    .selectAll()
-    .where('id', '=', id)
-    .where('skill', '=', 'mission')
-    .forUpdate()
-    .executeTakeFirst();
-  if (!task) return;
+  const task = await lockTask(db, id);
+  if (task?.skill !== 'mission') return;
   const opening = { ...task.opening, request: { skill: 'mission' } };
   await db.deleteFrom('task_events').where('task_id', '=', id).execute();
   // The new epoch keeps a replica that still drives the task from writing to it.
-  await db
-    .updateTable('tasks')
-    .set({ opening: JSON.stringify(opening), memory: 'null', epoch: task.epoch + 1 })
-    .where('id', '=', id)
-    .execute();
+  await updateTask(db, id, { opening: JSON.stringify(opening), memory: 'null', epoch: task.epoch + 1 });
   const state = isFinal(task.state) ? task.state : 'canceled';
   await appendEvents(db, task, [
     statusEvent(task, state, [{ kind: 'text', text: 'The mission was deleted.' }]),

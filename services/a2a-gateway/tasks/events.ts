@@ -1,10 +1,10 @@
 /** A task's events: the only record of what its caller can see. */
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
+import { sql, type Updateable } from 'kysely';
 import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
 import { FINAL_STATES, type Part, type TaskState } from '../skill.ts';
-import type { Database, EventRow, TaskRow } from '../store/tables.ts';
+import type { Database, EventRow, Tables, TaskRow } from '../store/tables.ts';
 import { STATE_NAMES, toWirePart } from './wire-format.ts';
 
 /** Older status updates are forgotten. */
@@ -98,4 +98,27 @@ export function measureEvents(
     .where('task_id', '=', taskId)
     .where('kind', '=', kind)
     .executeTakeFirstOrThrow();
+}
+
+/** The oldest of the caller's messages that the skill has not handled yet. */
+export function readInbox(db: Database, task: TaskRow): Promise<EventRow | undefined> {
+  const messages = db
+    .selectFrom('task_events')
+    .selectAll()
+    .where('task_id', '=', task.id)
+    .where('kind', '=', 'message');
+  return messages.where('seq', '>', task.handled_seq).orderBy('seq').limit(1).executeTakeFirst();
+}
+
+/** Reads a task and locks its row until the transaction ends. */
+export function lockTask(db: Database, id: string): Promise<TaskRow | undefined> {
+  return db.selectFrom('tasks').selectAll().where('id', '=', id).forUpdate().executeTakeFirst();
+}
+
+export async function updateTask(
+  db: Database,
+  id: string,
+  change: Updateable<Tables['tasks']>,
+): Promise<void> {
+  await db.updateTable('tasks').set(change).where('id', '=', id).execute();
 }

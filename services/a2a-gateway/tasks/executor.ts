@@ -6,7 +6,7 @@ import type { Core } from '../core.ts';
 import { Wakeup } from '../notifications.ts';
 import type { InboxMessage, Report, SkillTask } from '../skill.ts';
 import type { TaskRow } from '../store/tables.ts';
-import { isFinal } from './events.ts';
+import { isFinal, readInbox } from './events.ts';
 import { writeReport } from './report.ts';
 import { toPlainPart } from './wire-format.ts';
 
@@ -26,22 +26,19 @@ export class TaskExecutor {
   readonly cancelled = childController();
   readonly inbox = new Wakeup();
   readonly #core: Core;
-  #task: TaskRow;
+  /** The task as this executor last stored it. */
+  task: TaskRow;
   #writes: Promise<unknown> = Promise.resolve();
 
   constructor(core: Core, task: TaskRow, stopping: AbortSignal) {
     this.#core = core;
-    this.#task = task;
+    this.task = task;
     this.lost = childController(stopping);
     if (task.is_cancelled) this.cancelled.abort();
     core.notifications.listen(task.id, this.lost.signal, (hint) => {
       if (hint === 'cancel') this.cancelled.abort();
       if (hint === 'message') this.inbox.wake();
     });
-  }
-
-  get task(): TaskRow {
-    return this.#task;
   }
 
   async run(): Promise<void> {
@@ -62,11 +59,11 @@ export class TaskExecutor {
   }
 
   #isOver(): boolean {
-    return this.lost.signal.aborted || isFinal(this.#task.state);
+    return this.lost.signal.aborted || isFinal(this.task.state);
   }
 
   async #runSkill(): Promise<boolean> {
-    const { id, context_id, skill, opening, memory, state } = this.#task;
+    const { id, context_id, skill, opening, memory, state } = this.task;
     const run = childController(this.lost.signal);
     const task: SkillTask = {
       id,
@@ -99,7 +96,7 @@ export class TaskExecutor {
     const { store, notifications, outbox } = this.#core;
     const reportId = randomUUID();
     const written = this.#writes.then(async () => {
-      const before = this.#task;
+      const before = this.task;
       const task = await this.#withRetry(() =>
         store.transact((db) => writeReport(db, before, reportId, report)),
       );
@@ -107,7 +104,7 @@ export class TaskExecutor {
         this.lost.abort();
         throw new Error('This replica no longer drives the task.');
       }
-      this.#task = task;
+      this.task = task;
       if (task.is_cancelled) this.cancelled.abort();
       if (task.last_seq === before.last_seq) return;
       notifications.say(task.id, 'report');
@@ -135,20 +132,8 @@ export class TaskExecutor {
 
   async #waitingMessage(): Promise<InboxMessage | null> {
     await this.#writes;
-    return (await this.#withRetry(() => this.#readInbox())) ?? null;
-  }
-
-  async #readInbox(): Promise<InboxMessage | undefined> {
-    const found = await (await this.#core.store.open())
-      .selectFrom('task_events')
-      .select(['seq', 'body'])
-      .where('task_id', '=', this.#task.id)
-      .where('kind', '=', 'message')
-      .where('seq', '>', this.#task.handled_seq)
-      .orderBy('seq')
-      .limit(1)
-      .executeTakeFirst();
-    return found && { seq: found.seq, parts: Message.fromJSON(found.body).parts.map(toPlainPart) };
+    const found = await this.#withRetry(async () => readInbox(await this.#core.store.open(), this.task));
+    return found ? { seq: found.seq, parts: Message.fromJSON(found.body).parts.map(toPlainPart) } : null;
   }
 
   /** Attempts made while Postgres is away do not count. The lease runs out then, which ends them. */

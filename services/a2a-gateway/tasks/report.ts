@@ -2,7 +2,16 @@
 
 import type { Artifact, Part, Report } from '../skill.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
-import { appendEvents, bytesOf, isFinal, measureEvents, type NewEvent, statusEvent } from './events.ts';
+import {
+  appendEvents,
+  bytesOf,
+  isFinal,
+  lockTask,
+  measureEvents,
+  type NewEvent,
+  statusEvent,
+  updateTask,
+} from './events.ts';
 import type { Lease } from './leases.ts';
 import { toWirePart } from './wire-format.ts';
 
@@ -18,19 +27,13 @@ export async function writeReport(
   reportId: string,
   report: Report,
 ): Promise<TaskRow | null> {
-  const task = await db.selectFrom('tasks').selectAll().where('id', '=', id).forUpdate().executeTakeFirst();
+  const task = await lockTask(db, id);
   if (task?.epoch !== epoch) return null;
   if (task.last_report === reportId) return task;
   if (isFinal(task.state)) return null;
 
   const { state, parts = [], artifacts = [], memory, handled } = report;
-  if (memory !== undefined) {
-    await db
-      .updateTable('tasks')
-      .set({ memory: JSON.stringify(memory) })
-      .where('id', '=', id)
-      .execute();
-  }
+  if (memory !== undefined) await updateTask(db, id, { memory: JSON.stringify(memory) });
   const events = artifacts.length > 0 ? await replaceArtifacts(db, id, artifacts) : [];
   if (state || parts.length > 0) {
     const present = task.state === 'submitted' ? 'working' : task.state;

@@ -5,7 +5,7 @@ import { accept, type Result, refuse } from '#contracts';
 import { checkPublicUrl, type PublicNetwork } from '#kit';
 import type { Call, Core } from '../core.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
-import { isFinal } from './events.ts';
+import { isFinal, updateTask } from './events.ts';
 
 export const MAX_WEBHOOKS_PER_TASK = 10;
 
@@ -43,7 +43,7 @@ export async function saveWebhook(
     .values({ task_id: task.id, id, version, config, origin, delivered_seq })
     .onConflict((conflict) => conflict.columns(['task_id', 'id']).doUpdateSet({ version, config, origin }))
     .execute();
-  await db.updateTable('tasks').set({ has_webhooks: true }).where('id', '=', task.id).execute();
+  await updateTask(db, task.id, { has_webhooks: true });
   return accept(webhook);
 }
 

@@ -31,6 +31,7 @@ export const OPEN = { open: true };
 export const FOR_WORKERS = { forWorkers: true };
 
 const NEEDS_OPERATOR = 'This needs the operator: send "Authorization: Bearer <AGORA_TOKEN>", or sign in.';
+const NOT_FOR_WORKERS = "This needs the operator. A worker's token opens only /mcp and /tasks.";
 
 const SECURITY_HEADERS = {
   'content-security-policy':
@@ -82,9 +83,7 @@ async function liveSessionOf(
 }
 
 export function notOperator(request: FastifyRequest): ProblemError {
-  if (workerTokenOf(request) !== undefined) {
-    return httpError(403, "This needs the operator. A worker's token opens only /mcp and /tasks.");
-  }
+  if (workerTokenOf(request) !== undefined) return httpError(403, NOT_FOR_WORKERS);
   const orWorker = request.routeOptions.config.forWorkers ? ` A worker may call it too. ${HOW_TO_JOIN}` : '';
   const scope = scopeOfRoute(request.routeOptions.url);
   const orKey = scope ? ` A key with the scope "${scope}" will do too.` : '';

@@ -1,9 +1,8 @@
 /** A key's account. Money is set aside before work starts, and settled by looking the work up later. */
+
 import { accept, type Hold, overLimit, type Result, refuse, type StoredKey } from '#contracts';
-import type { Bus } from '#kit';
-import type { MatchReader } from '../readers/match-reader.ts';
+import type { Gateway } from '../gateway.ts';
 import { charged, holdOf, MAX_RUNNING, type Reservation, withHold } from './budget.ts';
-import type { KeyStore } from './store.ts';
 import { cancelWork, progressOf, type Work } from './work.ts';
 
 /** A hold whose work has not appeared by then was left by a crash. Well past any request's timeout. */
@@ -19,65 +18,55 @@ export interface BudgetedWork<Started> extends Work {
   start(hold: Hold | undefined): Promise<Result<Started>>;
 }
 
-export class Ledger {
-  /** The paid matches whose spending this gateway follows. */
-  readonly watched = new Set<string>();
-  readonly #bus: Bus;
-  readonly #matches: MatchReader;
-  readonly #keys: KeyStore;
-
-  constructor(bus: Bus, matches: MatchReader, keys: KeyStore) {
-    this.#bus = bus;
-    this.#matches = matches;
-    this.#keys = keys;
+/** Reserves budget for the work and starts it. The reservation is released if the work is refused. */
+export async function withReservation<Started>(
+  gateway: Gateway,
+  key: StoredKey,
+  work: BudgetedWork<Started>,
+): Promise<Result<Started>> {
+  const { bus, keys } = gateway;
+  await settle(gateway, key);
+  const held = await keys.change(key.id, (current) => reserve(current, work));
+  if (!held.ok) return held;
+  const started = await work.start(holdOf(held.value, work.id));
+  if (!started.ok) {
+    // After a 5xx the work may yet begin, so its hold stays, unless a limit refused it.
+    const { status, limit } = started.problem;
+    if (status < 500 || limit) await keys.change(key.id, (current) => releaseIfNotStarted(current, work));
+    return started;
   }
+  // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
+  const after = await keys.byId(key.id);
+  if (!after || after.revoked_at || !holdOf(after, work.id)) await cancelWork(bus, work);
+  return after?.revoked_at ? REVOKED : started;
+}
 
-  async withReservation<Started>(key: StoredKey, work: BudgetedWork<Started>): Promise<Result<Started>> {
-    await this.settle(key);
-    const held = await this.#keys.change(key.id, (current) => reserve(current, work));
-    if (!held.ok) return held;
-    const started = await work.start(holdOf(held.value, work.id));
-    if (!started.ok) {
-      // After a 5xx the work may yet begin, so its hold stays, unless a limit refused it.
-      const { status, limit } = started.problem;
-      if (status < 500 || limit)
-        await this.#keys.change(key.id, (current) => releaseIfNotStarted(current, work));
-      return started;
+/** Charges what has ended and frees the rest of its share. Work whose service is away stays as it is. */
+export async function settle({ bus, matches, keys }: Gateway, key: StoredKey): Promise<StoredKey> {
+  if (key.holds.length === 0) return key;
+  const settled = await keys.change(key.id, async (current) => {
+    const found = await Promise.all(current.holds.map((hold) => progressOf(bus, matches, hold)));
+    let next = current;
+    for (const [index, hold] of current.holds.entries()) {
+      const progress = found[index];
+      if (!progress?.ok) continue;
+      const isOver = progress.value?.hasEnded ?? Date.now() > Date.parse(hold.asked_at) + START_WITHIN_MS;
+      if (isOver) next = charged(next, hold.id, progress.value?.costUsd ?? 0);
     }
-    // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
-    const after = await this.#keys.byId(key.id);
-    if (!after || after.revoked_at || !holdOf(after, work.id)) await cancelWork(this.#bus, work);
-    return after?.revoked_at ? REVOKED : started;
-  }
+    return accept(next);
+  });
+  return settled.ok ? settled.value : key;
+}
 
-  /** Charges what has ended and frees the rest of its share. Work whose service is away stays as it is. */
-  async settle(key: StoredKey): Promise<StoredKey> {
-    if (key.holds.length === 0) return key;
-    const settled = await this.#keys.change(key.id, async (current) => {
-      const found = await Promise.all(
-        current.holds.map((hold) => progressOf(this.#bus, this.#matches, hold)),
-      );
-      let next = current;
-      for (const [index, hold] of current.holds.entries()) {
-        const progress = found[index];
-        if (!progress?.ok) continue;
-        const isOver = progress.value?.hasEnded ?? Date.now() > Date.parse(hold.asked_at) + START_WITHIN_MS;
-        if (isOver) next = charged(next, hold.id, progress.value?.costUsd ?? 0);
-      }
-      return accept(next);
-    });
-    return settled.ok ? settled.value : key;
-  }
-
-  /** Safe to repeat, which also repeats the cancels. */
-  async revoke(id: string): Promise<Result<StoredKey>> {
-    const revoked = await this.#keys.change(id, (key) =>
-      accept({ ...key, revoked_at: key.revoked_at ?? new Date().toISOString() }),
-    );
-    if (!revoked.ok) return revoked;
-    await Promise.all(revoked.value.holds.map((hold) => cancelWork(this.#bus, hold)));
-    return accept(await this.settle(revoked.value));
-  }
+/** Safe to repeat, which also repeats the cancels. */
+export async function revoke(gateway: Gateway, id: string): Promise<Result<StoredKey>> {
+  const { bus, keys } = gateway;
+  const revoked = await keys.change(id, (key) =>
+    accept({ ...key, revoked_at: key.revoked_at ?? new Date().toISOString() }),
+  );
+  if (!revoked.ok) return revoked;
+  await Promise.all(revoked.value.holds.map((hold) => cancelWork(bus, hold)));
+  return accept(await settle(gateway, revoked.value));
 }
 
 /** Not if the refused request was a repeat of one that did begin. */

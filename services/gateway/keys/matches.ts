@@ -17,7 +17,7 @@ import {
 import { Bucket, childController, messageOf, onAbort } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { holdOf, matchCostUsd, matchReservation, type Reservation, toppedUp } from './budget.ts';
-import { REVOKED } from './ledger.ts';
+import { REVOKED, settle, withReservation } from './ledger.ts';
 import { cancelWork } from './work.ts';
 
 /** Reserves part of the key's budget for a match, calls `start`, and then watches what the match spends. */
@@ -27,14 +27,14 @@ export async function withMatchBudget(
   { match_id, request }: { match_id: string; request: StartRequest },
   start: () => Promise<Result<StartResponse>>,
 ): Promise<Result<StartResponse>> {
-  const { bus, matches, ledger } = gateway;
+  const { bus, matches } = gateway;
   if (couldSkewRecords(request)) {
     return refuse(
       403,
       'A match of two agents goes on their records, though unrated, so a key may not set its opening or move_timeout_ms. Leave them out, or give "human" a seat.',
     );
   }
-  return ledger.withReservation(key, {
+  return withReservation(gateway, key, {
     kind: 'match',
     id: match_id,
     async hasStarted(): Promise<Result<boolean>> {
@@ -68,9 +68,9 @@ export async function mayPlayOn(gateway: Gateway, key: StoredKey, matchId: strin
   return topUp(gateway, key, (await gateway.matches.latest(matchId)).data);
 }
 
-async function topUp({ keys, ledger }: Gateway, key: StoredKey, match: MatchState): Promise<Result<null>> {
-  await ledger.settle(key);
-  const covered = await keys.change(key.id, (current) => {
+async function topUp(gateway: Gateway, key: StoredKey, match: MatchState): Promise<Result<null>> {
+  await settle(gateway, key);
+  const covered = await gateway.keys.change(key.id, (current) => {
     const hold = holdOf(current, match.match_id);
     if (current.revoked_at) return REVOKED;
     return hold ? toppedUp(current, hold, matchCostUsd(hold, match)) : accept(current);
@@ -90,11 +90,11 @@ async function cancelIfOverBudget(gateway: Gateway, keyId: string, match: MatchS
 
 /** Two agents play on with nobody asking whether they may. If this gateway dies, the sweep takes over. */
 export function watchSpending(gateway: Gateway, keyId: string, matchId: string): void {
-  const { bus, matches, ledger, signal } = gateway;
-  if (ledger.watched.has(matchId)) return;
-  ledger.watched.add(matchId);
+  const { bus, matches, watchedMatches, signal } = gateway;
+  if (watchedMatches.has(matchId)) return;
+  watchedMatches.add(matchId);
   const watching = childController(signal);
-  onAbort(watching.signal, () => ledger.watched.delete(matchId));
+  onAbort(watching.signal, () => watchedMatches.delete(matchId));
   const look = async (match?: MatchState): Promise<void> => {
     try {
       const state = match ?? (await matches.latest(matchId)).data;

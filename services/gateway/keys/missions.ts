@@ -10,22 +10,22 @@ import {
 import { ask } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { holdOf, leftUsd, missionReservation, tooLittleLeft, withHold, withinDefaults } from './budget.ts';
-import { REVOKED } from './ledger.ts';
+import { REVOKED, settle, withReservation } from './ledger.ts';
 
 /** Reserves a mission's budget from the key's budget, and then calls `start` with the reserved amount. */
 export async function withMissionBudget<Started>(
-  { bus, ledger }: Gateway,
+  gateway: Gateway,
   key: StoredKey,
   { missionId, limits }: { missionId: string; limits: Partial<Limits> },
   start: (reservedUsd: number | undefined) => Promise<Result<Started>>,
 ): Promise<Result<Started>> {
   const allowed = withinDefaults(limits);
   if (!allowed.ok) return allowed;
-  return ledger.withReservation(key, {
+  return withReservation(gateway, key, {
     kind: 'mission',
     id: missionId,
     async hasStarted(): Promise<Result<boolean>> {
-      const found = await ask(bus, READ_MISSION_ACCOUNT, { missionId });
+      const found = await ask(gateway.bus, READ_MISSION_ACCOUNT, { missionId });
       if (!found.ok) return found.problem.status === 404 ? accept(false) : found;
       return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
     },
@@ -36,7 +36,7 @@ export async function withMissionBudget<Started>(
 
 /** Sets aside what a resume adds to a mission's budget. */
 export async function reserveForResume(
-  { keys, ledger }: Gateway,
+  gateway: Gateway,
   key: StoredKey,
   missionId: string,
   limits: Partial<Limits>,
@@ -44,8 +44,8 @@ export async function reserveForResume(
   const allowed = withinDefaults(limits);
   const usd = limits.maxBudgetUsd;
   if (!allowed.ok || usd === undefined) return allowed;
-  await ledger.settle(key);
-  return keys.change(key.id, (current) => {
+  await settle(gateway, key);
+  return gateway.keys.change(key.id, (current) => {
     const hold = holdOf(current, missionId);
     if (current.revoked_at) return REVOKED;
     if (!hold) return refuse(409, 'The mission has ended.');

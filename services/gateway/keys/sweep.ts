@@ -1,6 +1,7 @@
 import type { StoredKey } from '#contracts';
 import { pause } from '#kit';
 import type { Gateway } from '../gateway.ts';
+import { revoke, settle } from './ledger.ts';
 import { watchSpending } from './matches.ts';
 
 const SWEEP_EVERY_MS = 15_000;
@@ -16,10 +17,10 @@ export function sweepKeys(gateway: Gateway): Promise<void> {
 }
 
 async function sweep(gateway: Gateway, key: StoredKey): Promise<void> {
-  if (key.revoked_at) return void (await gateway.ledger.revoke(key.id));
+  if (key.revoked_at) return void (await revoke(gateway, key.id));
   for (const { id } of key.holds.filter((hold) => hold.call_usd)) {
     const last = await gateway.matches.log.last(id);
     if (last?.event.data.status === 'playing') watchSpending(gateway, key.id, id);
-    else await gateway.ledger.settle(key);
+    else await settle(gateway, key);
   }
 }

@@ -13,15 +13,12 @@ export class Connections {
   /** Longest idle first. */
   readonly #idle = new Set<Socket>();
   readonly #ofClient = new Map<string, number>();
-  #open = 0;
+  /** The number of requests, streams and WebSockets in progress. */
+  open = 0;
 
   constructor(max: number, evict: (socket: Socket) => void) {
     this.#max = max;
     this.#evict = evict;
-  }
-
-  get open(): number {
-    return this.#open;
   }
 
   openOf(client: string): number {
@@ -71,7 +68,7 @@ export class Connections {
 
   #count(client: string, change: 1 | -1): void {
     const open = this.openOf(client) + change;
-    this.#open += change;
+    this.open += change;
     if (open > 0) this.#ofClient.set(client, open);
     else this.#ofClient.delete(client);
   }

@@ -6,8 +6,10 @@ import { sliceOf } from '../http/paging.ts';
 import { valueOrThrow } from '../http/problems.ts';
 import { route } from '../http/route.ts';
 import { viewOf } from '../keys/budget.ts';
+import { revoke, settle } from '../keys/ledger.ts';
 
-export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void {
+export function keyRoutes(server: Server, gateway: Gateway): void {
+  const { bus, keys } = gateway;
   server.post(
     '/api/keys',
     route({
@@ -37,7 +39,7 @@ export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void 
     }),
     async ({ query }, reply) => {
       const page = sliceOf(reply, query, await keys.all(), ({ id }) => id);
-      return Promise.all(page.map(async (key) => viewOf(await ledger.settle(key))));
+      return Promise.all(page.map(async (key) => viewOf(await settle(gateway, key))));
     },
   );
 
@@ -48,6 +50,6 @@ export function keyRoutes(server: Server, { bus, keys, ledger }: Gateway): void 
       params: z.object({ id: keyIdSchema }),
       returns: keySchema,
     }),
-    async ({ params }) => viewOf(valueOrThrow(await ledger.revoke(params.id))),
+    async ({ params }) => viewOf(valueOrThrow(await revoke(gateway, params.id))),
   );
 }

@@ -45,15 +45,11 @@ const topicsSchema = z
 const options = { config: OPEN, exposeHeadRoute: false };
 
 export function streamRoutes(server: Server, gateway: Gateway): void {
-  const feeds = new MatchFeeds(gateway.matches);
+  const { bus, matches } = gateway;
+  const feeds = new MatchFeeds(matches);
   const streams = new EventStreams(gateway.signal);
   watchViewers(gateway.bus.metrics, streams);
-  matchStreamRoute(server, streams, feeds);
-  missionStreamRoute(server, gateway, streams);
-  topicsRoute(server, gateway, streams, feeds);
-}
 
-function matchStreamRoute(server: Server, streams: EventStreams, feeds: MatchFeeds): void {
   server.get(
     '/api/game/:id/stream',
     {
@@ -78,9 +74,7 @@ function matchStreamRoute(server: Server, streams: EventStreams, feeds: MatchFee
       return reply;
     },
   );
-}
 
-function missionStreamRoute(server: Server, { bus }: Gateway, streams: EventStreams): void {
   server.get(
     '/api/missions/:id/stream',
     {
@@ -102,10 +96,12 @@ function missionStreamRoute(server: Server, { bus }: Gateway, streams: EventStre
       return reply;
     },
   );
+
+  topicsRoute(server, gateway, streams, feeds);
 }
 
 function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, feeds: MatchFeeds): void {
-  const { bus, tournaments } = gateway;
+  const { bus, readTournament } = gateway;
   const watchMatchChanges = matchChangeFeeds(gateway);
   const watchTournament = tournamentFeeds(gateway);
 
@@ -131,7 +127,7 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
       const stream = streams.open(reply);
       const tournamentIds = topics.flatMap((topic) => idIn(topic, 'tournament') ?? []);
       // An unknown one is refused while a refusal can still be sent.
-      await Promise.all(tournamentIds.map((id) => tournaments.view(id)));
+      await Promise.all(tournamentIds.map((id) => readTournament(id)));
       const missions = await Promise.all(
         missionIds.map(async (missionId) => valueOrThrow(await ask(bus, READ_MISSION, { missionId }))),
       );

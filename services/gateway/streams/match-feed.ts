@@ -17,7 +17,7 @@ export class MatchFeed {
   #soFar = new Batch([]);
   #nextIndex = 0;
   #seq = 0;
-  #hasEnded = false;
+  hasEnded = false;
   /** Rejects when the match is unknown or cannot be read. */
   readonly loaded: Promise<void>;
 
@@ -25,10 +25,6 @@ export class MatchFeed {
     this.#id = id;
     this.#reader = reader;
     this.loaded = this.#load();
-  }
-
-  get hasEnded(): boolean {
-    return this.#hasEnded;
   }
 
   hasFramesAfter(position: number): boolean {
@@ -70,11 +66,11 @@ export class MatchFeed {
     if (event.data.index !== this.#nextIndex) return;
     this.#nextIndex++;
     this.#seq = seq;
-    this.#hasEnded = event.type === 'agora.match.ended';
+    this.hasEnded = event.type === 'agora.match.ended';
     const batch = new Batch(framesOf(event));
     this.#soFar = new Batch([...this.#soFar.frames, ...batch.frames]);
     for (const viewer of this.#viewers) viewer(batch);
-    if (this.#hasEnded) this.close();
+    if (this.hasEnded) this.close();
   }
 }
 

@@ -52,11 +52,11 @@ export function matchChangeFeeds({ matches }: Gateway): Watch {
 }
 
 /** Sends a tournament's view whenever the view changes. */
-export function tournamentFeeds({ tournaments }: Gateway): Watch {
+export function tournamentFeeds({ readTournament }: Gateway): Watch {
   return shareFeeds(async (feed, id) => {
     while (!feed.running.signal.aborted) {
       // A read fails while NATS is down, and the next poll tries again.
-      const view = await tournaments.view(id).catch(() => null);
+      const view = await readTournament(id).catch(() => null);
       const frame = view ? frameText('tournament_changed', view) : feed.snapshot;
       if (frame !== feed.snapshot) feed.send(frame);
       feed.snapshot = frame;

@@ -58,14 +58,8 @@ async function readBroker(bus: Bus, expected: readonly ServiceName[]): Promise<B
 }
 
 function unreadable(cause: string): BrokerState {
-  return {
-    problem: `NATS could not be read. ${cause}.`,
-    queues: [],
-    consumers: [],
-    logs: [],
-    set_aside: [],
-    store_losses: [],
-  };
+  const problem = `NATS could not be read. ${cause}.`;
+  return { problem, queues: [], consumers: [], logs: [], set_aside: [], store_losses: [] };
 }
 
 function keyOf({ kind, name }: Queue): string {

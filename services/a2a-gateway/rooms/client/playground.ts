@@ -1,5 +1,3 @@
-/** Where the Playground is, and what to show at its door. */
-import { createHash } from 'node:crypto';
 import { accept, type Result } from '#contracts';
 import { type Bus, delegatedToken, findBackend, signProxyHeader } from '#kit';
 import type { A2aConfig } from '../../config.ts';
@@ -12,7 +10,7 @@ export interface Endpoint {
 export interface Playground {
   isOurs: boolean;
   endpoint(path: '/bot' | '/spectate' | '/api/rooms'): Promise<Result<Endpoint>>;
-  loginOf(callerId: string): { token: string; ownerId: string };
+  tokenFor(callerId: string): string;
 }
 
 export function playgroundOf(bus: Bus, config: A2aConfig): Playground {
@@ -29,7 +27,7 @@ function ownPlayground(bus: Bus): Playground {
       const headers = signProxyHeader(bus, { address: 'a2a-gateway', origin: found.value });
       return accept({ url: found.value + path, headers });
     },
-    loginOf: (callerId) => ({ token: delegatedToken(bus, callerId), ownerId: ownerIdOf(callerId) }),
+    tokenFor: (callerId) => delegatedToken(bus, callerId),
   };
 }
 
@@ -43,10 +41,6 @@ function externalPlayground(given: string, token: string): Playground {
       url.hash = '';
       return accept({ url: url.href, headers: {} });
     },
-    loginOf: (callerId) => ({ token, ownerId: ownerIdOf(callerId) }),
+    tokenFor: () => token,
   };
-}
-
-function ownerIdOf(callerId: string): string {
-  return `a2a-${createHash('sha256').update(callerId).digest('hex').slice(0, 16)}`;
 }

@@ -1,4 +1,5 @@
 /** Opens a connection for a context, under its name or the nearest one that is free. */
+import { createHash } from 'node:crypto';
 import { accept, type PlaygroundEvent, type Result, refuse } from '#contracts';
 import { pause } from '#kit';
 import type { ContextRef } from '../requests.ts';
@@ -59,7 +60,8 @@ async function authenticate(
 ): Promise<Result<Session>> {
   const endpoint = await playground.endpoint('/bot');
   if (!endpoint.ok) return endpoint;
-  const { token, ownerId } = playground.loginOf(callerId);
+  const token = playground.tokenFor(callerId);
+  const ownerId = `a2a-${createHash('sha256').update(callerId).digest('hex').slice(0, 16)}`;
   const opened = await Connection.open(endpoint.value, onEvent);
   if (!opened.ok) return opened;
   const connection = opened.value;

@@ -36,7 +36,7 @@ const ACTIONS = [
 
 export function tournamentRoutes(server: Server, gateway: Gateway): void {
   creationRoutes(server, gateway);
-  const { bus, tournaments } = gateway;
+  const { bus, readTournament } = gateway;
 
   server.get(
     '/api/tournaments',
@@ -51,7 +51,7 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
       linkNextPage(reply, page.next_cursor);
       // History does not know what running matches have spent, so read unfinished tournaments from the log.
       return Promise.all(
-        page.tournaments.map((stored) => (stored.ended_at ? stored : tournaments.view(stored.id))),
+        page.tournaments.map((stored) => (stored.ended_at ? stored : readTournament(stored.id))),
       );
     },
   );
@@ -59,7 +59,7 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
   server.get(
     '/api/tournaments/:id',
     route({ summary: 'A tournament as it stands', params, returns, config: OPEN }),
-    (request) => tournaments.view(request.params.id),
+    (request) => readTournament(request.params.id),
   );
 
   for (const [action, summary] of ACTIONS) {
@@ -76,7 +76,7 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
         });
         if (!steered.ok && steered.problem.status !== 404) throw new ProblemError(steered.problem);
         // The engine sees only the log, which expires old tournaments. One found in history gets a 409, not a 404.
-        const view = await tournaments.view(id);
+        const view = await readTournament(id);
         if (!steered.ok) throw httpError(409, `The tournament ${id} has already ended.`);
         return view;
       },

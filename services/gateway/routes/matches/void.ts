@@ -24,7 +24,7 @@ export function voidRoutes(server: Server, gateway: Gateway): void {
           response: { 200: voidMarkSchema, ...problemResponse },
         },
         async handler({ params: { id } }) {
-          await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.tournaments.view(id));
+          await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.readTournament(id));
           return valueOrThrow(await ask(gateway.bus, SET_VOID, { id, kind, voided }));
         },
       });

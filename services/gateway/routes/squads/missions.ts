@@ -9,6 +9,7 @@ import {
   LIST_CHECKPOINTS,
   LIST_MESSAGES,
   LIST_MISSIONS,
+  type Listing,
   MAX_TITLE_CHARS,
   type MissionSummary,
   messageSchema,
@@ -17,7 +18,9 @@ import {
   missionRequestSchema,
   missionSummarySchema,
   missionViewSchema,
+  type Paging,
   pagingSchema,
+  type RequestSpec,
   type Result,
   raisedLimitsSchema,
   STEER_MISSION,
@@ -148,41 +151,27 @@ function steeringRoutes(server: Server, gateway: Gateway): void {
 }
 
 function recordRoutes(server: Server, { bus }: Gateway): void {
+  const list = <Query extends Paging, Item>(
+    path: string,
+    summary: string,
+    querystring: z.ZodType<Query>,
+    spec: RequestSpec<Query & { missionId: string }, Listing<Item>>,
+    itemSchema: z.ZodType,
+  ): void => {
+    const options = route({ summary, params, querystring, returns: z.array(itemSchema) });
+    server.get(`/api/missions/:id/${path}`, options, async ({ params: { id }, query }, reply) =>
+      pageOf(reply, await ask(bus, spec, { missionId: id, ...(query as Query) })),
+    );
+  };
+  const ofThread = pagingSchema.extend({ threadId: z.string().max(MAX_TITLE_CHARS).optional() });
   const ofAgent = pagingSchema.extend({ agentId: squadAgentIdSchema.optional() });
-
-  server.get(
-    '/api/missions/:id/messages',
-    route({
-      summary: "A mission's mail, newest first",
-      params,
-      querystring: pagingSchema.extend({ threadId: z.string().max(MAX_TITLE_CHARS).optional() }),
-      returns: z.array(messageSchema),
-    }),
-    async ({ params: { id }, query }, reply) =>
-      pageOf(reply, await ask(bus, LIST_MESSAGES, { missionId: id, ...query })),
-  );
-
-  server.get(
-    '/api/missions/:id/checkpoints',
-    route({
-      summary: "A mission's checkpoints, newest first",
-      params,
-      querystring: ofAgent,
-      returns: z.array(checkpointSchema),
-    }),
-    async ({ params: { id }, query }, reply) =>
-      pageOf(reply, await ask(bus, LIST_CHECKPOINTS, { missionId: id, ...query })),
-  );
-
-  server.get(
-    '/api/missions/:id/activity',
-    route({
-      summary: "What a mission's agents have said and done, newest first",
-      params,
-      querystring: ofAgent,
-      returns: z.array(squadEventSchema),
-    }),
-    async ({ params: { id }, query }, reply) =>
-      pageOf(reply, await ask(bus, LIST_ACTIVITY, { missionId: id, ...query })),
+  list('messages', "A mission's mail, newest first", ofThread, LIST_MESSAGES, messageSchema);
+  list('checkpoints', "A mission's checkpoints, newest first", ofAgent, LIST_CHECKPOINTS, checkpointSchema);
+  list(
+    'activity',
+    "What a mission's agents have said and done, newest first",
+    ofAgent,
+    LIST_ACTIVITY,
+    squadEventSchema,
   );
 }

@@ -34,12 +34,6 @@ function eventSchemasOf(schema: z.core.$ZodType): z.ZodObject[] {
 function messageOf(schema: z.ZodObject): [string, object] {
   const name = String(schema.shape.type.value);
   // As input, so that the schema allows the fields that later releases add.
-  return [
-    name,
-    {
-      name,
-      summary: schema.description,
-      payload: z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }),
-    },
-  ];
+  const payload = z.toJSONSchema(schema, { target: 'draft-7', io: 'input' });
+  return [name, { name, summary: schema.description, payload }];
 }

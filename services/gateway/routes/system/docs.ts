@@ -7,6 +7,12 @@ import { scopeOfRoute } from '../../access/key.ts';
 import type { Server } from '../../gateway.ts';
 import { asyncApiDocument } from './asyncapi.ts';
 
+const securitySchemes = {
+  token: { type: 'http', scheme: 'bearer', description: 'AGORA_TOKEN, if set.' },
+  key: { type: 'http', scheme: 'bearer', description: 'A key from POST /api/keys.' },
+  worker: { type: 'http', scheme: 'bearer', description: 'The agentToken from POST /api/squad/agents.' },
+} as const;
+
 export async function docsRoutes(server: Server): Promise<void> {
   await server.register(swagger, {
     openapi: {
@@ -16,17 +22,7 @@ export async function docsRoutes(server: Server): Promise<void> {
         version: packageVersion,
         description: 'Tolerate new fields, events and enum values.',
       },
-      components: {
-        securitySchemes: {
-          token: { type: 'http', scheme: 'bearer', description: 'AGORA_TOKEN, if set.' },
-          key: { type: 'http', scheme: 'bearer', description: 'A key from POST /api/keys.' },
-          worker: {
-            type: 'http',
-            scheme: 'bearer',
-            description: 'The agentToken from POST /api/squad/agents.',
-          },
-        },
-      },
+      components: { securitySchemes },
     },
     transform: (input) => {
       const { schema, url } = jsonSchemaTransform(input);
