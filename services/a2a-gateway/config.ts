@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import {
-  allowListSchema,
   backendConfigSchema,
   databaseUrlSchema,
   retentionDaysSchema,
@@ -16,7 +15,7 @@ const waitSchema = wholeNumber(0, MAX_WAIT_SECONDS * 1000);
 export const a2aConfigSchema = serviceConfigSchema.extend({
   ...backendConfigSchema.shape,
   DATABASE_URL: databaseUrlSchema.describe(
-    "History's database. That of A2A is made beside it, as `<name>_a2a`.",
+    "History's database. The A2A database is created on the same server, as `<name>_a2a`.",
   ),
   AGORA_A2A_DATABASE_URL: databaseUrlSchema.optional().describe('An existing database to use instead.'),
   AGORA_RETENTION_DAYS: retentionDaysSchema.describe(
@@ -28,7 +27,7 @@ export const a2aConfigSchema = serviceConfigSchema.extend({
     .describe("A caller's open streams and waiting sends, on each replica."),
   AGORA_A2A_LEASE_MS: wholeNumber(500, 600_000)
     .default(6000)
-    .describe('How long a silent replica keeps its tasks.'),
+    .describe('How long before a dead replica's tasks are taken over.'),
   AGORA_A2A_HEARTBEAT_MS: wholeNumber(50, 600_000)
     .default(15_000)
     .describe("The time between a stream's heartbeats."),
@@ -50,7 +49,7 @@ export const a2aConfigSchema = serviceConfigSchema.extend({
   AGORA_A2A_REPLY_MS: waitSchema
     .default(4000)
     .describe(
-      "How long what is said in a room waits for a reply. The original Playground's bots take up to 2.5 s.",
+      "How long a message to a room waits for a reply. The original Playground's bots take up to 2.5 s.",
     ),
   AGORA_A2A_ANSWER_MS: waitSchema
     .default(20_000)

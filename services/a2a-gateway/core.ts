@@ -6,7 +6,7 @@ import type { Skills } from './skill.ts';
 import type { Store } from './store/database.ts';
 import type { TaskRow, Version } from './store/tables.ts';
 
-/** What the parts of one replica share. */
+/** The dependencies shared by all parts of one a2a-gateway replica. */
 export interface Core {
   config: A2aConfig;
   bus: Bus;
@@ -14,22 +14,22 @@ export interface Core {
   store: Store;
   notifications: TaskNotifications;
   skills: Skills;
-  /** Rings when a webhook may have something to send. */
+  /** Wakes the webhook delivery loop when there may be an update to send. */
   outbox: Wakeup;
-  /** How webhooks are resolved and reached. Empty but in tests. */
+  /** Overrides for how webhook hosts are resolved and connected to. Only tests set them. */
   network: Partial<PublicNetwork>;
 }
 
-/** One request, from a caller who is known. */
+/** One request from an identified caller. */
 export interface Call {
   core: Core;
   caller: Caller;
   origin: string;
   version: Version;
-  /** The member whose endpoint was called. */
+  /** The room member whose own endpoint (/agents/NAME/a2a) was called, if any. */
   member: string | undefined;
   /** Aborts when the client goes away or the replica stops. */
   signal: AbortSignal;
-  /** Runs a task whose lease this replica has just taken. */
+  /** Starts executing a task whose lease this replica has just taken. */
   execute(task: TaskRow): void;
 }

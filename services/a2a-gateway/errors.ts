@@ -1,4 +1,4 @@
-/** Refusals as JSON-RPC errors. Nothing else that is thrown reaches a caller. */
+/** Converts refusals to JSON-RPC errors. The text of any other exception is never shown to a caller. */
 import {
   A2A_ERROR_CODE,
   A2AError,
@@ -12,7 +12,7 @@ import type { Problem, Result } from '#contracts';
 import { isOutage } from '#kit';
 import type { Core } from './core.ts';
 
-/** A2A has no codes for these, and leaves them to HTTP. Their code is -31000 less the status, such as -31401. */
+/** A2A has no error codes for these HTTP statuses. Agora uses -31000 minus the status, such as -31401. */
 const HTTP_STATUSES = [401, 403, 429, 503];
 const HTTP_CODE_BASE = -31_000;
 export const INTERNAL_MESSAGE = "Agora could not answer. The operator's log has the cause.";
@@ -33,7 +33,7 @@ export function httpStatusOf(code: number): number {
   return HTTP_STATUSES.find((status) => HTTP_CODE_BASE - status === code) ?? 200;
 }
 
-/** The SDK's handlers know a refusal only as a throw. */
+/** Unwraps a result, or throws its refusal, because the SDK's handlers report errors only by throwing. */
 export function orThrow<Value>(result: Result<Value>): Value {
   if (!result.ok) throw refusalError(result.problem);
   return result.value;

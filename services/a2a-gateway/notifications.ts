@@ -1,4 +1,4 @@
-/** Word that a task has changed, so that nobody waits for their next poll. A lost hint costs only time. */
+/** Best-effort notifications that a task has changed. Listeners also poll, so a lost notification only delays them. */
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
@@ -18,25 +18,25 @@ export class TaskNotifications {
     this.#channel = new Channel(bus, TASK_CHANGES);
   }
 
-  /** Hears the other replicas, until the signal aborts. */
+  /** Receives the other replicas' notifications until the signal aborts. */
   run(signal: AbortSignal): Promise<void> {
-    return this.#channel.listen('*', signal, ({ hint, replica }, taskId) => {
-      if (replica !== this.#replica) this.#listeners.emit(`task ${taskId}`, hint);
+    return this.#channel.listen('*', signal, ({ hint: change, replica }, taskId) => {
+      if (replica !== this.#replica) this.#listeners.emit(`task ${taskId}`, change);
     });
   }
 
-  say(taskId: string, hint: Change): void {
-    this.#listeners.emit(`task ${taskId}`, hint);
-    this.#channel.publish(taskId, { hint, replica: this.#replica });
+  notify(taskId: string, change: Change): void {
+    this.#listeners.emit(`task ${taskId}`, change);
+    this.#channel.publish(taskId, { hint: change, replica: this.#replica });
   }
 
-  listen(taskId: string, signal: AbortSignal, listener: (hint: Change) => void): void {
+  listen(taskId: string, signal: AbortSignal, listener: (change: Change) => void): void {
     this.#listeners.on(`task ${taskId}`, listener);
     onAbort(signal, () => this.#listeners.off(`task ${taskId}`, listener));
   }
 }
 
-/** Wakes a loop that looks and then waits. A ring that comes while it looks is kept for its next wait. */
+/** Wakes a polling loop early. A `wake` that comes while the loop is busy makes its next `wait` return at once. */
 export class Wakeup {
   #woken = childController();
 

@@ -1,10 +1,10 @@
 /**
- * What the gateway's core and its skills know of each other. The core speaks the protocol and keeps the tasks.
- * A skill does a task's work, and may be stopped at any point and run again, on any replica, from its `memory`.
+ * The interface between the core, which speaks A2A and stores the tasks, and the skills, which do the tasks' work. A
+ * skill may be stopped at any point and run again on any replica, from the `memory` that it last reported.
  */
 import type { Caller, Result, Scope } from '#contracts';
 
-/** A file is `base64` or a `url`. Clients of 0.3 can read only data that is an object. */
+/** One part of a message. Clients of 0.3 can read a `data` part only if its data is an object. */
 export type Part =
   | { kind: 'text'; text: string }
   | { kind: 'data'; data: unknown }
@@ -24,57 +24,57 @@ export type TaskState = 'submitted' | 'working' | 'input-required' | (typeof FIN
 
 /** A message that the caller sent to a task after the one that opened it. */
 export interface InboxMessage {
-  /** Its place in the task, which grows and never changes. */
+  /** The message's sequence number among its task's events. */
   seq: number;
   parts: Part[];
 }
 
-/** One write: all of it is stored, or none. A report of `memory` alone tells the caller nothing. */
+/** An update from a skill, stored atomically. A report that has only `memory` is invisible to the caller. */
 export interface Report {
-  /** The new status. Without it, `parts` are news in the present state. */
+  /** The task's new state. If omitted, `parts` are a status update in the current state. */
   state?: Exclude<TaskState, 'submitted'>;
   /** The status message. A question for the caller belongs here, not in an artifact. */
   parts?: Part[];
-  /** They reach the caller before the status. */
+  /** The caller receives the artifacts before the status. */
   artifacts?: Artifact[];
-  /** JSON. It replaces what was remembered. */
+  /** JSON state for the skill's next run. Replaces the previous `memory`. */
   memory?: unknown;
   /**
-   * Takes the message off the inbox. Its sender waits for the first paused or final state that is reported
-   * with or after this, so a refused message needs `state: 'input-required'` again.
+   * Removes this message from the inbox. Its sender waits for the first input-required or final state in this or a
+   * later report, so a skill that refuses a message must report `state: 'input-required'` again.
    */
   handled?: InboxMessage;
 }
 
 export interface SkillTask {
-  /** A UUID of ours, fit to be a match's or a mission's id. */
+  /** A UUID that Agora generated. Skills also use it as the id of the task's match or mission. */
   id: string;
-  /** Any text of up to 200 characters that the caller may have chosen: unique only together with `caller.id`. */
+  /** Up to 200 characters, possibly chosen by the caller, so it is unique only together with `caller.id`. */
   contextId: string;
-  /** As it was when the task was opened. */
+  /** The caller as identified when the task was created. */
   caller: Caller;
-  /** Where the caller reaches Agora, with no slash at the end. */
+  /** Agora's public origin, with no trailing slash. */
   origin: string;
-  /** What `route` made of the first message, after a trip through JSON. That message is not in the inbox. */
+  /** The request that `route` parsed from the first message, as stored JSON. The first message is not in the inbox. */
   request: unknown;
-  /** Who the caller said it is, in the `agent` of `tasks/send`. Not checked beyond its length. */
+  /** The unverified name that the caller gave in the `agent` param of `tasks/send`. */
   agent: { name: string; description?: string } | null;
-  /** What was last reported before this run began. Null at first. */
+  /** The `memory` that an earlier run last reported. Null on the first run. */
   memory: unknown;
   /** The state when this run began. */
   state: TaskState;
   /**
-   * Waits for the oldest message that no report has `handled`, and gives the same one until a report has.
-   * Null once `until`, `cancelled` or `lost` aborts.
+   * Waits for the oldest unhandled message, and keeps returning that message until a report marks it `handled`. Returns
+   * null once `until`, `cancelled` or `lost` aborts.
    */
   nextMessage(until?: AbortSignal): Promise<InboxMessage | null>;
-  /** The same message, if one is stored already. It does not wait for one. */
+  /** Like `nextMessage`, but returns null at once if the inbox is empty. */
   waitingMessage(): Promise<InboxMessage | null>;
-  /** Reports are stored in the order of the calls. It waits out an absent Postgres, and throws once `lost`. */
+  /** Stores reports in call order. Retries while Postgres is down, and throws once `lost` aborts. */
   report(report: Report): Promise<void>;
-  /** The caller cancelled. Stop the work for good, then return; the core reports `canceled` if you do not. */
+  /** Aborts when the caller cancels. The skill should stop its work and return. The core then reports `canceled`. */
   cancelled: AbortSignal;
-  /** This replica no longer drives the task. Return at once, and leave the work for the next run to find. */
+  /** Aborts when this replica loses the task's lease. The skill should return and leave its work for the next run. */
   lost: AbortSignal;
 }
 
@@ -88,9 +88,9 @@ export interface SkillCard {
 
 export interface Routed {
   skill: string;
-  /** What the caller's key must allow. */
+  /** The scope that the caller's key needs for this skill. */
   scope: Scope;
-  /** JSON. */
+  /** The skill's parsed request. It is stored, so it must be serialisable as JSON. */
   request: unknown;
 }
 
@@ -99,7 +99,7 @@ export interface Member {
   description?: string | null;
 }
 
-/** Skills whose follow-ups must not be taken for chat, the strictest first. */
+/** Skills whose follow-up messages must never be said in a chat room by mistake. The strictest comes first. */
 export const PRIVATE_SKILLS = ['mission', 'play'] as const;
 export type PrivateSkill = (typeof PRIVATE_SKILLS)[number];
 
@@ -107,21 +107,21 @@ export type PrivateSkill = (typeof PRIVATE_SKILLS)[number];
 export interface Destination {
   member?: string;
   metadata?: Record<string, unknown>;
-  /** What its context, or a task that it refers to, was used for. */
+  /** The private skill that was used earlier in the message's context, or in a task that the message refers to. */
   follows?: PrivateSkill;
 }
 
 export interface Skills {
   cards: SkillCard[];
-  /** Reads a task's first message, sent to Agora or to a room's `member`. A 415 refuses a kind of part. */
+  /** Chooses the skill for a task's first message. Refuses an unsupported kind of part with a 415. */
   route(parts: Part[], to: Destination): Result<Routed>;
   /** The private skill that a message asks for, even if `route` refuses it. */
   privateSkillOf(parts: Part[]): PrivateSkill | undefined;
   /**
-   * Goes on, through pauses too, until the task is final, cancelled or lost. One that throws is run again a
-   * few times, and then its task fails with a message of the core's.
+   * Runs a skill until its task is final, cancelled or lost, including while the task waits for input. A skill that
+   * throws is retried a few times, and then its task fails with a generic message.
    */
   run(skill: string, task: SkillTask): Promise<void>;
-  /** 404 for a name that nobody in the rooms has. */
+  /** Looks up a room member by name. Refuses with a 404 if nobody has that name. */
   findMember(name: string): Promise<Result<Member>>;
 }

@@ -19,7 +19,7 @@ export type Server = FastifyInstance<
   ZodTypeProvider
 >;
 
-/** What routes are given. */
+/** The dependencies that every route receives. */
 export interface Gateway {
   config: GatewayConfig;
   bus: Bus;

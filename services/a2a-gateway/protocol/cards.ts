@@ -15,7 +15,7 @@ export interface Profile {
   skills: SkillCard[];
 }
 
-/** Agora's own, or a member's. */
+/** The profile of the named room member, or Agora's own profile if no member is named. */
 export async function profileOf(skills: Skills, origin: string, member?: string): Promise<Result<Profile>> {
   if (!member) return accept(agoraProfile(skills, origin));
   const found = await skills.findMember(member);
@@ -44,7 +44,7 @@ function memberProfile({ name, description }: Member, origin: string): Profile {
   };
 }
 
-/** A card for 0.3 is the card for 1.0 with the old fields added, so that a client of either can read it. */
+/** The 0.3 card is the 1.0 card plus 0.3's own fields, so that clients of both versions can read it. */
 export function agentCard({ url, ...profile }: Profile, version: Version, needsKey: boolean): object {
   const card = {
     ...profile,
@@ -74,7 +74,7 @@ export function agentCard({ url, ...profile }: Profile, version: Version, needsK
   };
 }
 
-/** The card of the Playground's adapter sketch, whose capabilities are a list of words. */
+/** The card in the Playground's draft A2A dialect (see sketch.ts), whose capabilities are a list of strings. */
 export function sketchCard({ name, description, url, skills }: Profile): object {
   const capabilities = new Set([
     'chat',

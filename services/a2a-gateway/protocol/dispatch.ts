@@ -18,7 +18,7 @@ export async function dispatch(call: Call, envelope: Envelope): Promise<Answer> 
   const context = new ServerCallContext({ requestedVersion: call.version });
   const answer: Answer = await new Transport(new Handler(call)).handle(request, context);
   if (isStream(answer)) return call.version === '0.3' ? markPausesFinal(answer) : answer;
-  // What the SDK's own conversions throw comes back as an error with the exception's text.
+  // The SDK puts an unexpected exception's text in its response. Rethrow, so that the text is logged and hidden.
   const error = errorOf(answer);
   if (error?.code !== A2A_ERROR_CODE.INTERNAL_ERROR || error.message === INTERNAL_MESSAGE) return answer;
   throw new Error(error.message);
@@ -32,7 +32,7 @@ export function errorOf(body: object): { code: number; message: string } | undef
   return (body as { error?: { code: number; message: string } }).error;
 }
 
-/** In 0.3, `final` marks a stream's last frame, and a stream ends at a pause too. */
+/** In 0.3, `final` marks a stream's last frame. A stream also ends at input-required, so mark that frame too. */
 async function* markPausesFinal(frames: AsyncGenerator<object>): AsyncGenerator<object> {
   for await (const frame of frames) {
     const { result } = frame as { result: { kind: string; status?: { state: string } } };

@@ -1,10 +1,10 @@
-/** The outside of a JSON-RPC request, and the version that it is in. */
+/** Parses a JSON-RPC request's envelope and its A2A version. */
 import { A2A_ERROR_CODE, VersionNotSupportedError } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
 import { rpcError } from '../errors.ts';
 import type { Version } from '../store/tables.ts';
 
-/** Far deeper JSON would overflow the stack of whatever copies it. */
+/** Much deeper JSON would overflow the stack in code that copies or serialises it. */
 const MAX_DEPTH = 64;
 
 const idSchema = z.union([z.string(), z.int(), z.null()], 'must be a string, a whole number or null');
@@ -29,7 +29,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Even a request that is refused gets its id back. */
+/** Reads the id before validation, so that the error for an invalid request can still carry it. */
 export function idOf(body: unknown): RequestId {
   return z.object({ id: idSchema }).safeParse(body).data?.id ?? null;
 }
@@ -44,7 +44,7 @@ export function parseEnvelope(body: unknown): Envelope {
   return parsed.data;
 }
 
-/** None means 0.3, and a patch number means nothing. */
+/** An empty version means 0.3, and a patch number is ignored. Returns null for an unsupported version. */
 export function versionNamed(given: string): Version | null {
   if (given === '' || /^0\.3(\.\d+)?$/.test(given)) return '0.3';
   return /^1\.0(\.\d+)?$/.test(given) ? '1.0' : null;

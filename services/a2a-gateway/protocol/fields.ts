@@ -1,4 +1,4 @@
-/** What the params of every version are made of. */
+/** The field schemas that the params of all A2A versions share. */
 
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
 import { isPlainObject } from 'es-toolkit';
@@ -11,7 +11,7 @@ const MAX_LIST_ITEMS = 100;
 const MAX_URL_LENGTH = 2000;
 const MAX_SECRET_LENGTH = 4000;
 
-/** An object as ProtoJSON reads one: `task_id` is `taskId`, and null is absent. Unknown fields are dropped. */
+/** An object schema with ProtoJSON's rules: `task_id` means `taskId`, null means absent, unknown fields are dropped. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> {
   return z.preprocess((value) => {
     if (!isPlainObject(value)) return value;
@@ -20,7 +20,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.i
   }, z.object(shape));
 }
 
-/** Where an id may be left out, it may be empty too. */
+/** A short string that may be empty. Optional ids use it, since clients may send "" for an absent id. */
 export const label = z
   .string()
   .max(MAX_ID_LENGTH)
@@ -33,7 +33,7 @@ export const historyLength = z.int().min(0).optional();
 export const base64 = z.string().regex(/^[\w+/-]*={0,2}$/, 'must be base64');
 export const url = z.string().min(1).max(MAX_URL_LENGTH);
 export const authScheme = z.string().regex(/^[\w.+-]{1,64}$/, 'must be a scheme such as Bearer');
-/** It will be sent in a header. */
+/** A webhook's secret is sent in an HTTP header, so it must be printable ASCII. */
 export const secret = z
   .string()
   .max(MAX_SECRET_LENGTH)
@@ -41,7 +41,7 @@ export const secret = z
   .optional();
 
 export function partsOf<Part>(part: z.ZodType<Part>): z.ZodType<Part[]> {
-  // The length comes first, so that a huge list is not read part by part.
+  // Check the length first, so that a huge list is refused without validating each part.
   return z.array(z.unknown()).min(1, 'must have at least one part').max(MAX_PARTS).pipe(z.array(part));
 }
 

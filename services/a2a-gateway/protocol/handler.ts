@@ -1,4 +1,4 @@
-/** The protocol's operations over our own store, for one call. The SDK's transports give them both versions' shapes. */
+/** Implements the A2A operations for one call. The SDK's transports convert to and from versions 1.0 and 0.3. */
 import type * as a2a from '@a2a-js/sdk';
 import {
   AgentCard,
@@ -28,7 +28,7 @@ export class Handler implements A2ARequestHandler {
     this.#call = call;
   }
 
-  /** The transports read only its capabilities. */
+  /** The SDK's transports call this only to read the capabilities. routes/cards.ts serves the real card. */
   async getAgentCard(): Promise<AgentCard> {
     return AgentCard.fromJSON({ capabilities: CAPABILITIES });
   }
@@ -96,7 +96,7 @@ export class Handler implements A2ARequestHandler {
 
   getTaskPushNotificationConfig({ taskId, id }: a2a.GetTaskPushNotificationConfigRequest): Promise<Webhook> {
     return this.#withTask(taskId, async (db, task) => {
-      // 0.3 may leave the id out.
+      // A 0.3 client may omit the id, and then gets the task's first webhook.
       const webhook = (await readWebhooks(db, task)).find((each) => !id || each.id === id);
       if (!webhook) throw new TaskNotFoundError(`Task ${taskId} has no such webhook.`);
       return webhook;
@@ -136,7 +136,7 @@ export class Handler implements A2ARequestHandler {
     return this.#answer(async (db) => work(db, orThrow(await findTask(db, this.#call.caller.id, id))));
   }
 
-  /** The transports would pass the text of any exception on to the caller. */
+  /** Runs `work` and sanitises its errors, because the SDK's transports send any exception's text to the caller. */
   async #answer<Value>(work: (db: Database) => Promise<Value>): Promise<Value> {
     try {
       return await work(await this.#call.core.store.open());

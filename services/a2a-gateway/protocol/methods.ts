@@ -1,4 +1,4 @@
-/** Each version's methods and their params. The SDK coerces what it is given, so it is given only what passes. */
+/** The methods of each A2A version. Params are validated here, because the SDK would silently coerce invalid ones. */
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import { z } from 'zod';
 import { rpcError } from '../errors.ts';
@@ -86,7 +86,7 @@ const legacySend = fields({
   configuration: fields({
     acceptedOutputModes: labels,
     historyLength,
-    // The SDK would wait with no configuration at all, and not wait with one that leaves this out.
+    // Default to blocking. The SDK blocks with no configuration, but not with one that omits `blocking`.
     blocking: z.boolean().default(true),
     pushNotificationConfig: legacyWebhook.optional(),
   }).optional(),
@@ -130,7 +130,7 @@ const METHODS: Record<Version, Record<string, z.ZodType>> = {
 
 export function checkedParams(version: Version, { jsonrpc, id, method, params }: Envelope): unknown {
   const schema = Object.hasOwn(METHODS[version], method) && METHODS[version][method];
-  // The sketch's bodies have neither `jsonrpc` nor `id`, and it answers an unknown method as such.
+  // A request with no `jsonrpc` and no `id` is in the draft dialect (sketch.ts), so it gets "method not found".
   if (!jsonrpc && (schema || id !== null))
     throw rpcError(A2A_ERROR_CODE.INVALID_REQUEST, 'request.jsonrpc: must be "2.0"');
   if (schema) return parseParams(schema, params);

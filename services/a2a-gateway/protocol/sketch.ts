@@ -1,6 +1,6 @@
 /**
- * The methods of the Playground's adapter sketch, which fit no release of A2A. Its client chooses a `taskId` for
- * a whole conversation, which is a context here.
+ * The draft A2A dialect from the Playground's adapter sketch, which matches no A2A release. Its client chooses one
+ * `taskId` for a whole conversation, and Agora treats that id as a context id.
  */
 import { randomUUID } from 'node:crypto';
 import { Message, type Task } from '@a2a-js/sdk';
@@ -20,7 +20,7 @@ import { fields, id, jsonObject, label, parseParams, partsOf } from './fields.ts
 
 const METHODS = ['tasks/send', 'tasks/stream', 'agent/card'];
 
-/** In the JSON of A2A 1.0. A2A 0.1 said `type` for `kind`. */
+/** Parses a part into A2A 1.0's form. The tag is ignored, since clients send it as either `kind` or `type`. */
 const partSchema = z.union(
   [z.object({ text: z.string() }), z.object({ data: jsonObject })],
   'must be {kind: "text", text} or {kind: "data", data}',
@@ -41,7 +41,7 @@ const cardSchema = fields({ agent: agentSchema.optional(), name: label.optional(
 
 type Send = z.infer<typeof sendSchema>;
 
-/** Its `tasks/get` names a `taskId`, and that of 0.3 an `id`. */
+/** Both this dialect and 0.3 have `tasks/get`. This dialect sends `taskId`, and 0.3 sends `id`. */
 export function isSketch({ method, params }: Envelope): boolean {
   if (method !== 'tasks/get') return METHODS.includes(method);
   return typeof params === 'object' && params !== null && 'taskId' in params && !('id' in params);
@@ -49,7 +49,7 @@ export function isSketch({ method, params }: Envelope): boolean {
 
 export async function answerSketch(call: Call, envelope: Envelope): Promise<object | AsyncGenerator<object>> {
   const { method, params, jsonrpc } = envelope;
-  // The sketch answers with the bare result. A JSON-RPC client finds it under `result` as well.
+  // This dialect returns the bare result. A JSON-RPC request also gets the result under `result`.
   const wrap = (result: object): object =>
     jsonrpc ? { jsonrpc, id: envelope.id, result, ...result } : result;
   if (method === 'tasks/stream') return stream(call, parseParams(streamSchema, params), wrap);
@@ -75,7 +75,7 @@ async function get(call: Call, contextId: string): Promise<object> {
   return viewOf(call, task, task.last_seq);
 }
 
-/** Says the message, if there is one, and then listens to the room. Any other skill streams its own updates. */
+/** Says the message in the room, if there is one, and then streams the room. Other skills stream their own updates. */
 async function* stream(
   call: Call,
   { message, seconds, ...params }: z.infer<typeof streamSchema>,
@@ -96,7 +96,7 @@ async function* stream(
 }
 
 async function receive(call: Call, { message, agent, ...ids }: Send, isNewTask = false): Promise<Receipt> {
-  // None is made up here, or a retry would differ from its original.
+  // Do not generate a missing context id here, or a retry would not match the original message.
   const contextId = ids.taskId ?? ids.id;
   const db = await call.core.store.open();
   const latest = contextId ? await latestTaskOf(db, call.caller.id, contextId) : undefined;
@@ -107,7 +107,7 @@ async function receive(call: Call, { message, agent, ...ids }: Send, isNewTask =
     message: Message.fromJSON({ messageId, contextId, role: 'ROLE_USER', parts }),
     agent: agent?.name ? agent : null,
     continues,
-    // As in the sketch, saying something waits for no reply.
+    // In this dialect, a plain message to the room does not wait for a reply.
     implied: isPlainText && call.member === undefined ? { seconds: 0 } : undefined,
   };
   return orThrow(await receiveMessage(call, incoming));
@@ -125,7 +125,7 @@ interface View {
   artifacts?: unknown[];
 }
 
-/** Its messages and artifacts are those of 0.3. */
+/** A task in this dialect's form, which uses 0.3's format for messages and artifacts. */
 async function viewOf({ core }: Call, row: TaskRow, seq: number): Promise<View> {
   const task: Task = await readSnapshot(await core.store.open(), row, { seq, historyLength: 0 });
   const { body } = new V03PushNotificationSerializer().serialize({ payload: { $case: 'task', value: task } });

@@ -1,4 +1,4 @@
-/** One attempt at the next update that a webhook has not had. */
+/** Makes one attempt to deliver a webhook's next update. */
 
 import { TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
@@ -48,11 +48,11 @@ export async function deliverNext(core: Core, webhook: WebhookRow, signal: Abort
   }
   const cause = answer.ok ? `It answered ${answer.value.status}.` : answer.problem.detail;
   core.log.warn({ task: task.id }, `Gave up on an update for a webhook. ${cause}`);
-  // The backlog goes with it, all but the latest update, which may be how the task ended.
+  // Skip the other pending updates too, except the latest, which may be the task's final state.
   return advance(Math.max(update.seq, task.last_seq - 1));
 }
 
-/** 1.0 is sent the update, and 0.3 the whole task as the update left it. */
+/** A 1.0 webhook receives the update. A 0.3 webhook receives the whole task as it was after the update. */
 async function requestFor(
   db: Database,
   webhook: WebhookRow,

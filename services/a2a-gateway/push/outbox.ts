@@ -1,4 +1,4 @@
-/** Sends webhooks what they are owed. One replica at a time holds a webhook, which keeps its updates in order. */
+/** Delivers pending updates to webhooks. One replica at a time leases a webhook, which keeps its updates in order. */
 import { sql } from 'kysely';
 import type { Queue } from '#contracts';
 import { messageOf, TaskGroup } from '#kit';
@@ -7,7 +7,7 @@ import { type Database, fromNow, type WebhookRow } from '../store/tables.ts';
 import { DELIVERY_TIMEOUT_MS, deliverNext } from './deliver.ts';
 
 const MAX_DELIVERIES = 64;
-/** So that one caller's slow receivers hold up nobody else's. */
+/** Keeps one caller's slow webhooks from delaying other callers' deliveries. */
 const MAX_DELIVERIES_PER_CALLER = 8;
 const LEASE_MS = DELIVERY_TIMEOUT_MS + 5000;
 const POLL_EVERY_MS = 1000;
@@ -46,7 +46,7 @@ export async function keepDelivering(core: Core, signal: AbortSignal): Promise<v
   await deliveries.settled();
 }
 
-/** The updates that webhooks could be sent now. */
+/** The number and age of the updates that are due for delivery, for the System page and the metrics. */
 export async function dueWebhooks(db: Database): Promise<Queue[]> {
   const { rows } = await sql<Pick<Queue, 'depth' | 'oldest_age_ms'>>`
     select sum(last_seq - delivered_seq)::integer as depth,

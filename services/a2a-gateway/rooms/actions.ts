@@ -1,10 +1,10 @@
-/** What a member does on an open connection. */
+/** Carries out a member's actions (look, go, find, speak) over its Playground connection. */
 import { accept, type Result, refuse } from '#contracts';
 import { type Connection, refusalOf } from './client/connection.ts';
 import type { Action, FoundMember, RoomSnapshot, Speech } from './requests.ts';
 import type { RoomState } from './room-state.ts';
 
-/** The Playground's clock and ours. */
+/** The largest difference that we allow for between the Playground's clock and ours. */
 const MAX_CLOCK_GAP_MS = 1000;
 const MAX_LISTED_CHOICES = 50;
 
@@ -32,7 +32,7 @@ export async function performAction(
 
 async function speak(connection: Connection, roomState: RoomState, speech: Speech): Promise<Result<Outcome>> {
   const { type, content, target = '', triedAt } = speech;
-  // Whispers are in no history, so one whose fate is unknown is sent again.
+  // On a retry, check the room's history to avoid speaking twice. Whispers are not in it, so they are resent.
   if (triedAt !== null && type !== 'whisper') {
     const looked = await connection.send({ type: 'look' });
     if (looked.type !== 'room') return refusalOf(looked);
@@ -74,7 +74,7 @@ async function go(
   return refuse(404, `There is no room ${JSON.stringify(action.room)}. The rooms: ${rooms}.`);
 }
 
-/** One listing serves all who asked before it, so that many at once cost few commands. */
+/** Finds a member by name. A member list fetched after `askedAt` is reused, so concurrent lookups share a command. */
 async function find(
   connection: Connection,
   roomState: RoomState,

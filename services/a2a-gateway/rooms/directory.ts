@@ -1,4 +1,4 @@
-/** Who is in the rooms, for members' cards. */
+/** Looks up room members, for their agent cards. */
 import { randomUUID } from 'node:crypto';
 import { type Result, refuse, worldViewSchema } from '#contracts';
 import { memberNamed } from './actions.ts';
@@ -9,7 +9,7 @@ import type { Rooms } from './rooms.ts';
 
 const READ_WITHIN_MS = 5000;
 
-/** Another Playground tells only its members who is there, so Agora visits it under its own name. */
+/** An external Playground lists its members only to other members, so Agora signs in with this identity. */
 const DIRECTORY_IDENTITY = identityOf({ id: 'a2a-directory', name: 'Agora' }, '', {
   description: 'Looks members up for their A2A cards.',
 });

@@ -7,7 +7,7 @@ export interface Profile {
   description?: string | undefined;
 }
 
-/** A context as the rooms know it. Its id is the caller's own text, so only a digest goes into keys and names. */
+/** A context's identity in the rooms. The caller chooses the context id, so keys and names use only a hash of it. */
 export function identityOf(
   caller: Pick<Caller, 'id' | 'name'>,
   contextId: string,

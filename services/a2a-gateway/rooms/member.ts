@@ -1,4 +1,4 @@
-/** One A2A context as a member of the rooms: one socket, opened again when it drops, and one act at a time. */
+/** One A2A context as a room member. It has one socket, reconnects when that drops, and runs one action at a time. */
 
 import { LRUCache } from 'lru-cache';
 import { type A2aMember, accept, exponentialBackoffMs, type Result, refuse } from '#contracts';
@@ -35,7 +35,7 @@ export class Member {
   #session: Session | null = null;
   #queuedActions = 0;
 
-  /** It opens no socket before `after`, which is when the one whose place it takes has closed. */
+  /** The member opens no socket until `after` resolves, which is when the member that it evicted has closed. */
   constructor(dependencies: MemberDependencies, identity: ContextIdentity, after: Promise<unknown>) {
     this.#dependencies = dependencies;
     this.identity = identity;
@@ -163,12 +163,12 @@ export class Member {
         this.#dependencies.log.debug({ err: error }, 'A context could not return to the Playground');
         return null;
       });
-      // A revoked key will not be let in by trying.
+      // Stop on a 403, since retrying cannot help a revoked key.
       if (session && (session.ok || session.problem.status === 403)) return;
     }
   }
 
-  /** The room's present, by the Playground's clock where it shows it. */
+  /** The time of the room's latest message by the Playground's clock, or our own time if the room has none. */
   #now(): string {
     return this.roomState.recent.at(-1)?.timestamp ?? new Date().toISOString();
   }
@@ -187,7 +187,7 @@ export function keyOf({ callerId, digest }: Pick<ContextIdentity, 'callerId' | '
   return `${callerId}.${digest}`;
 }
 
-/** Goes back to the room that it was in, if that is still there. */
+/** Returns to the member's previous room, or stays in the starting room if the previous one no longer exists. */
 async function enter({ connection, roomId }: Session, wanted = roomId): Promise<Result<null>> {
   const went = wanted === roomId ? null : await connection.send({ type: 'go', room: wanted });
   const mustLook = went === null || (went.type === 'error' && went.code === 'ROOM_NOT_FOUND');

@@ -1,10 +1,10 @@
-/** What one context has heard lately, and which of that its caller has been given. */
+/** The recent messages that one context has received, and which of them its caller has read. */
 import { type ChatMessage, MAX_CHAT_CHARS } from '#contracts';
 import { childController, pause } from '#kit';
 import type { MessagePage, Poll, ReceivedMessage } from './requests.ts';
 
 const MAX_KEPT_MESSAGES = 100;
-/** As many as are sure to fit one NATS message. */
+/** This many messages always fit in one NATS message. */
 const MAX_PAGE_MESSAGES = 50;
 
 export class MessageBuffer {
@@ -17,7 +17,7 @@ export class MessageBuffer {
     return this.#messages.filter(({ isRead }) => !isRead).length;
   }
 
-  /** It follows the clock, so that a task's place still means something after another replica takes over. */
+  /** Sequence numbers follow the clock, so that a task's position stays valid after another replica takes over. */
   nextSeq(): number {
     this.#seq = Math.max(this.#seq + 1, Date.now() * 1000);
     return this.#seq;
@@ -34,7 +34,7 @@ export class MessageBuffer {
     return this.#messages.some(({ message }) => isSameMessage(message, other));
   }
 
-  /** Reading takes nothing away, since the reader may die before it has stored what it read. */
+  /** Does not mark messages as read, because the reader may crash before it stores them. See `markRead`. */
   async read(poll: Poll, ...signals: AbortSignal[]): Promise<Omit<MessagePage, 'presence'>> {
     if (this.#after(poll).length === 0) {
       const waiting = childController(...signals);
@@ -46,7 +46,7 @@ export class MessageBuffer {
     return { heard: this.#after(poll).slice(0, MAX_PAGE_MESSAGES), dropped: this.#dropped };
   }
 
-  /** Gives the time of the latest message before which nothing is unheard. */
+  /** Marks messages as read, and returns the timestamp up to which every message has been read. */
   markRead(seqs: readonly number[]): string | undefined {
     if (this.#messages[0] && seqs.includes(this.#messages[0].seq)) this.#dropped = 0;
     for (const each of this.#messages) each.isRead ||= seqs.includes(each.seq);
@@ -59,7 +59,7 @@ export class MessageBuffer {
   }
 }
 
-/** Not every Playground gives its messages ids. */
+/** Compares by content, because not every Playground gives its messages ids. */
 export function isSameMessage(a: ChatMessage, b: ChatMessage): boolean {
   return a.timestamp === b.timestamp && a.agentId === b.agentId && a.content === b.content;
 }

@@ -1,4 +1,4 @@
-/** What a task asks of the replica that holds its caller's sockets, which may be its own. */
+/** The NATS requests that a task sends to the replica that owns its caller's sockets, which may be the same replica. */
 import { z } from 'zod';
 import {
   chatMessageSchema,
@@ -9,7 +9,7 @@ import {
   roomViewSchema,
 } from '#contracts';
 
-/** One wait for messages is short, so that a holder's death is noticed soon. */
+/** Each poll is short, so that a task soon notices if the owning replica has died. */
 export const MAX_POLL_MS = 2000;
 const ACTION_TIMEOUT_MS = 30_000;
 const PING_WITHIN_MS = 3000;
@@ -18,7 +18,7 @@ const contextSchema = z.object({ callerId: z.string(), digest: z.string() });
 export type ContextRef = z.infer<typeof contextSchema>;
 
 const identitySchema = contextSchema.extend({
-  name: z.string().nullable().describe('Used if the context has none yet, like the description.'),
+  name: z.string().nullable().describe('Like the description, used only if the context has none stored yet.'),
   description: z.string().nullable(),
 });
 export type ContextIdentity = z.infer<typeof identitySchema>;
@@ -27,7 +27,7 @@ const speechSchema = z.object({
   type: z.enum(['say', 'emote', 'whisper']),
   content: z.string(),
   target: z.string().optional(),
-  triedAt: z.number().nullable().describe('When an earlier try began, whose outcome is unknown.'),
+  triedAt: z.number().nullable().describe('The start of an earlier attempt whose outcome is unknown.'),
 });
 export type Speech = z.infer<typeof speechSchema>;
 
@@ -47,7 +47,7 @@ export const roomSnapshotSchema = z.object({
   room: roomViewSchema,
   exits: z.array(exitSchema),
   others: z.array(memberViewSchema),
-  mayBeAnswered: z.boolean().describe("Whether anybody is there but the caller's own idle contexts."),
+  mayBeAnswered: z.boolean().describe("Whether the room has a member besides the caller's idle contexts."),
   unheard: z.int().describe('How many messages wait for `listen`.'),
   spoken: z.object({ seq: z.int(), timestamp: z.string() }).optional(),
   found: foundMemberSchema.optional(),
@@ -57,7 +57,7 @@ export type RoomSnapshot = z.infer<typeof roomSnapshotSchema>;
 export const receivedMessageSchema = z.object({
   seq: z.int(),
   message: chatMessageSchema,
-  isLate: z.boolean().describe("Taken from the room's history, so its seq says nothing of when it was said."),
+  isLate: z.boolean().describe("Loaded from the room's history, so `seq` does not show when it was said."),
 });
 export type ReceivedMessage = z.infer<typeof receivedMessageSchema>;
 
@@ -70,16 +70,16 @@ export type Poll = z.infer<typeof pollSchema>;
 
 const pageSchema = z.object({
   heard: z.array(receivedMessageSchema),
-  dropped: z.int().describe('Unheard messages that made way for newer ones.'),
+  dropped: z.int().describe('How many unread messages the full buffer discarded.'),
   presence: z
     .enum(['present', 'closed', 'unknown'])
-    .describe('closed: it has just had to make way for another. unknown: this holder never had it.'),
+    .describe('closed: the member was just evicted. unknown: this replica has no such member.'),
 });
 export type MessagePage = z.infer<typeof pageSchema>;
 
 export interface OwnerRequests {
   ping: RequestSpec<null, null>;
-  /** Repeating an `actId` does nothing more. */
+  /** Idempotent: repeating an `actionId` returns the first outcome. */
   perform: RequestSpec<{ identity: ContextIdentity; actionId: string; action: Action }, RoomSnapshot>;
   poll: RequestSpec<Poll, MessagePage>;
   markRead: RequestSpec<ContextRef & { seqs: number[] }, null>;

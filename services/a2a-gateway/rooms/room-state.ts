@@ -1,4 +1,4 @@
-/** What a member knows of its room, kept current from the events on its socket. */
+/** What a member knows about its room, updated from the events on its socket. */
 import type { ChatMessage, Exit, MemberView, PlaygroundEvent, RoomView } from '#contracts';
 import { MessageBuffer } from './message-buffer.ts';
 import type { FoundMember } from './requests.ts';
@@ -12,9 +12,9 @@ export class RoomState {
   exits: Exit[] = [];
   others = new Map<string, MemberView>();
   everyone: { listedAt: number; members: FoundMember[] } = { listedAt: 0, members: [] };
-  /** As of the last `look` or `go`. */
+  /** The room's recent messages, as of the last `look` or `go`. */
   recent: ChatMessage[] = [];
-  /** Its own latest words, placed among what it heard. */
+  /** When the member last spoke, with a sequence number that orders its message among the received ones. */
   spoken: { seq: number; timestamp: string } | undefined;
   /** The time of the latest message, by the Playground's clock. */
   latestAt: string | null = null;
@@ -27,7 +27,7 @@ export class RoomState {
     else if (event.type === 'arrive') this.#addMember(event.agent);
   }
 
-  /** Takes what was said while it had no socket from the room's recent history. */
+  /** Adds the messages that the member missed while disconnected, taken from the room's recent history. */
   catchUp(since: string): void {
     for (const message of this.recent) {
       const isMissed = isSpeech(message) && message.timestamp > since && message.agentId !== this.selfId;

@@ -1,6 +1,6 @@
 /**
- * The rooms, as tasks see them. All sockets of one caller are held by one replica, which the bucket names, so
- * that its limit and its names need no agreement. Any replica takes a caller over from one that does not answer.
+ * The interface through which tasks use the rooms. One replica, recorded in a bucket, owns all sockets of a caller, so
+ * the caller's socket limit needs no coordination. If the owner stops answering, any replica takes the caller over.
  */
 import { randomUUID } from 'node:crypto';
 import { A2A_MEMBERS_BUCKET, A2A_SOCKET_OWNERS_BUCKET, accept, type Result, refuse } from '#contracts';
@@ -51,7 +51,7 @@ export class Rooms {
     run(serving.finally(() => pool.closeAll()));
   }
 
-  /** Brings the context into the rooms if it is not there. Repeating an `actId` does nothing more. */
+  /** Performs an action, first signing the context in if needed. Repeating an `actionId` has no further effect. */
   perform(identity: ContextIdentity, actionId: string, action: Action): Promise<Result<RoomSnapshot>> {
     return this.#withOwner(identity, (owner) =>
       ask(this.#bus, owner.perform, { identity, actionId, action }),
@@ -62,7 +62,7 @@ export class Rooms {
     return this.#withOwner(query, (owner) => ask(this.#bus, owner.poll, query, signal));
   }
 
-  /** The caller has been given these, so `listen` leaves them out. */
+  /** Marks messages as delivered to the caller, so that `listen` does not return them again. */
   markRead(context: ContextRef, seqs: number[]): Promise<Result<null>> {
     return this.#withOwner(context, (owner) => ask(this.#bus, owner.markRead, { ...context, seqs }));
   }
@@ -82,7 +82,7 @@ export class Rooms {
     }
   }
 
-  /** Null when another replica made its claim first. */
+  /** Returns the id of the caller's owning replica, claiming ownership if needed. Null if another replica claimed first. */
   async #findOwner(callerId: string): Promise<string | null> {
     const entry = await this.#owners.get(callerId);
     const replicaId = entry?.value.replicaId;
@@ -100,12 +100,12 @@ export class Rooms {
       await pause(Math.min(SWEEP_EVERY_MS, idleMs / 2), signal);
       await this.#pool.closeIdle(idleMs);
       await this.#closeTakenOver().catch((error: unknown) => {
-        this.#bus.log.debug({ err: error }, 'Could not check whose sockets this replica holds');
+        this.#bus.log.debug({ err: error }, 'Could not check which callers this replica still owns');
       });
     }
   }
 
-  /** A replica that was frozen or cut off may have been replaced. */
+  /** Closes the sockets of callers that another replica took over while this one was frozen or disconnected. */
   async #closeTakenOver(): Promise<void> {
     for (const callerId of this.#pool.callerIds) {
       const entry = await this.#owners.get(callerId);

@@ -1,15 +1,15 @@
-/** The members whose sockets this replica holds. It makes room for a new one by closing the least used. */
+/** The members whose sockets are open on this replica. When full, the pool evicts the least recently used member. */
 import { accept, type Result, refuse } from '#contracts';
 import { pause } from '#kit';
 import { keyOf, Member, type MemberDependencies } from './member.ts';
 import type { Action, ContextIdentity, ContextRef, MessagePage, Poll, RoomSnapshot } from './requests.ts';
 
-/** What a Playground allows one key, or one owner. */
+/** A Playground allows this many sockets for one key or owner. */
 const MAX_SOCKETS_PER_CALLER = 5;
 const MAX_LISTED_OTHERS = 100;
-/** Between two requests of one task, a member is still in use. */
+/** A member counts as in use for this long after a request, so it is not evicted between a task's requests. */
 const IN_USE_FOR_MS = 200;
-/** For so long a newcomer waits for an unused place, and then takes that of a member that only listens. */
+/** A new member waits this long for an idle member to evict. After that, it may evict a member that is only listening. */
 const EVICT_LISTENERS_AFTER_MS = 3000;
 const WAIT_FOR_SOCKET_MS = 15_000;
 const POLL_EVERY_MS = 50;
@@ -23,7 +23,7 @@ interface PoolEntry {
 export class SocketPool {
   readonly #dependencies: MemberDependencies;
   readonly #maxSockets: number;
-  /** The least recently acting comes first. */
+  /** Ordered by last action, least recent first. */
   readonly #entries = new Map<string, PoolEntry>();
 
   constructor(dependencies: Omit<MemberDependencies, 'freeSocket'>, maxSockets: number) {
@@ -92,7 +92,7 @@ export class SocketPool {
     return Promise.all(chosen.map(([, { member }]) => member.close()));
   }
 
-  /** Never waits, so two newcomers cannot be given the same place. */
+  /** Synchronous, so that two new members cannot both take the same free slot. Null if no member can be evicted yet. */
   #entryFor(identity: ContextIdentity, waitedMs: number): PoolEntry | null {
     const key = keyOf(identity);
     let entry = this.#entries.get(key);
@@ -110,7 +110,7 @@ export class SocketPool {
     return entry;
   }
 
-  /** Those of whom one must go if the visitor is to come in. */
+  /** The members of which one must be evicted before this context can join. Empty if there is a free slot. */
   #evictionCandidates({ callerId }: ContextIdentity): PoolEntry[] {
     const own = this.#entriesOf(callerId);
     if (own.length >= MAX_SOCKETS_PER_CALLER) return own;

@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { type Caller, IDENTIFY_CALLER, type Result, refuse } from '#contracts';
 import { ask, type Bus } from '#kit';
 
-/** Only a bearer token counts. A browser would add its cookie to a request that another site made. */
+/** Identifies the caller by bearer token only. Accepting cookies would allow cross-site request forgery. */
 export async function identify(
   bus: Bus,
   { headers }: FastifyRequest,

@@ -18,7 +18,7 @@ export function addCardRoutes(server: FastifyInstance, { bus, skills }: Core): v
   function sendCard(request: FastifyRequest, reply: FastifyReply, card: object): FastifyReply {
     const etag = `"${createHash('sha256').update(JSON.stringify(card)).digest('base64url')}"`;
     reply.headers({ etag, vary: 'A2A-Version' });
-    // Members come and go.
+    // A member can leave at any time, so clients must revalidate a member's card.
     if (memberOf(request) !== undefined) reply.header('cache-control', 'private, no-cache');
     else reply.headers({ 'cache-control': `public, max-age=${MAX_AGE_SECONDS}`, 'last-modified': startedAt });
     return request.headers['if-none-match']?.includes(etag) ? reply.code(304).send() : reply.send(card);
@@ -32,7 +32,7 @@ export function addCardRoutes(server: FastifyInstance, { bus, skills }: Core): v
       ]);
       if (!profile.ok) return sendProblem(reply, profile.problem);
       if (!anonymous.ok && anonymous.problem.status !== 401) return sendProblem(reply, anonymous.problem);
-      // A client of a later version learns from the newest card what is spoken here.
+      // A client that asks for an unknown version gets the 1.0 card, which lists the supported versions.
       const version = versionNamed(requestedVersion(request)) ?? '1.0';
       return sendCard(request, reply, agentCard(profile.value, version, !anonymous.ok));
     });

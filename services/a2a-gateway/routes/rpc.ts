@@ -62,7 +62,7 @@ export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
       const call = { ...replica, caller, origin, version, member: memberOf(request), signal: ended.signal };
       const answer = await dispatch(call, envelope);
       if (!isStream(answer)) return sendBody(reply, answer);
-      // An error before the first frame is plain JSON, but clients of 0.3 read a resubscription only as a stream.
+      // Read the first frame before streaming, so an early error is plain JSON. A 0.3 resubscribe must always stream.
       const first = envelope.method === 'tasks/resubscribe' ? null : await answer.next();
       const stream = new EventStream(reply.hijack().raw, ended.signal);
       return await pump({ call, request, id, ended }, stream, first?.value, answer);
@@ -82,7 +82,7 @@ function readBody({ headers, body }: FastifyRequest): unknown {
   throw refusalError({ status: 415, detail: 'Send the request with "Content-Type: application/json".' });
 }
 
-/** A stream that ends early says why, since a clean end means that the task has paused or finished. */
+/** Streams the frames. A failure is sent as an error event, because a clean end means the task paused or finished. */
 async function pump(
   { call, request, id, ended }: Exchange,
   stream: EventStream,
@@ -120,7 +120,7 @@ function sendBody(reply: FastifyReply, body: object): FastifyReply {
   const error = errorOf(body);
   const status = error ? httpStatusOf(error.code) : 200;
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  // A refusal crosses NATS as words alone.
+  // A JSON-RPC error has no field for the retry delay, so read the delay from the message.
   const seconds = /Try again in (\d+) s\.$/.exec(error?.message ?? '')?.[1] ?? DEFAULT_RETRY_AFTER_SECONDS;
   if (status === 429 || status === 503) reply.header('retry-after', seconds);
   return reply.code(status).send(body);

@@ -1,7 +1,7 @@
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { problem } from '#contracts';
-import { listenAsBackend, announceAddress, readProxyHeader, refusalWhenBusDown, trackRequests } from '#kit';
+import { announceAddress, listenAsBackend, readProxyHeader, refusalWhenBusDown, trackRequests } from '#kit';
 import type { Core } from '../core.ts';
 import { INTERNAL_MESSAGE, refusalError, rpcError } from '../errors.ts';
 import { addCardRoutes, sendProblem } from './cards.ts';

@@ -5,7 +5,7 @@ import { formatSSEErrorEvent, formatSSEEvent, SSE_HEADERS } from '@a2a-js/sdk';
 /** A client that takes longer to read one frame is cut off. */
 const MAX_STALL_MS = 60_000;
 
-/** The next frame is read from the store only once the last has left, so a slow client holds one at most. */
+/** An SSE response. `send` waits for the client to read, so a slow client buffers at most one frame. */
 export class EventStream {
   readonly #response: ServerResponse;
   readonly #signal: AbortSignal;
@@ -16,7 +16,7 @@ export class EventStream {
     response.writeHead(200, SSE_HEADERS);
   }
 
-  /** Keeps a balancer from closing a quiet stream, which a client would take for the task's end. */
+  /** Keeps a load balancer from closing a quiet stream, which a client would mistake for the task's end. */
   beat(): void {
     if (!this.#response.writableNeedDrain && !this.#response.writableEnded)
       this.#response.write(': heartbeat\n\n');

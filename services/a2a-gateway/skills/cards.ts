@@ -1,4 +1,4 @@
-/** How the skills present themselves, on the card and in `/help`. */
+/** The descriptions of the skills, shown on the agent card and by `/help`. */
 import type { SkillCard } from '../skill.ts';
 import type { SkillName } from './requests.ts';
 

@@ -1,3 +1,4 @@
+/** Builds the `Skills` object through which the core routes and runs every skill. */
 import { childController, type ServiceContext } from '#kit';
 import type { A2aConfig } from '../config.ts';
 import { Spectators } from '../rooms/client/spectators.ts';

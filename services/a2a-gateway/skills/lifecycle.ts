@@ -4,9 +4,8 @@ import { textAndData } from './parts.ts';
 import type { Run } from './run.ts';
 
 /**
- * Starts a task's match or mission. A request that got no answer may still be carried out, long after, and the
- * work would then run with nobody to follow or stop it. So a task gives up, or heeds a cancel, only before it has
- * asked or once it has the answer.
+ * Starts a task's match or mission. An unanswered request may still be carried out much later, and the work would then
+ * run unsupervised. So a task may fail or be cancelled only before it sends the request, or after the answer.
  */
 export async function startWork<Value>(
   { bus, task, stop }: Run,
@@ -26,12 +25,12 @@ export async function startWork<Value>(
   return retry(RETRY_FOREVER, task.lost, start);
 }
 
-/** It was stopped before it had asked for anything, and so has nothing to see through. */
+/** Whether the task was stopped before it asked to start any work, so that there is nothing to cancel. */
 export function isStoppedBeforeStart({ task, stop }: Run): boolean {
   return stop.aborted && task.memory === null;
 }
 
-/** Ends a task: `rejected` if it asked for what cannot be had, and `failed` if the fault is ours or work had begun. */
+/** Ends a task as `rejected` if its request was refused, or as `failed` after a server error or once work has begun. */
 export async function giveUp({ task, stop }: Run, { problem }: Refusal, hasBegun = false): Promise<void> {
   if (stop.aborted) return;
   const { status, detail } = problem;

@@ -1,4 +1,4 @@
-/** Reading a caller's parts, and writing ours. */
+/** Helpers to read the parts of a caller's message and to build the parts of a reply. */
 import { isPlainObject } from 'es-toolkit';
 import { accept, missionPath, type Result, refuse } from '#contracts';
 import type { Part } from '../skill.ts';
@@ -10,7 +10,7 @@ export function textOf(parts: readonly Part[], separator: string): string {
   return parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join(separator);
 }
 
-/** The fields of all data parts. Clients in typed languages send null for one that is not set. */
+/** Merges the fields of all data parts. Drops nulls, which clients in typed languages send for unset fields. */
 export function fieldsOf(parts: readonly Part[]): Fields {
   const entries = parts.flatMap((part) =>
     part.kind === 'data' && isPlainObject(part.data) ? Object.entries(part.data) : [],
@@ -33,7 +33,7 @@ export function uploadsOf(parts: readonly Part[]): Result<Uploads> {
   return accept(uploads);
 }
 
-/** For people and models, and the same for programs. */
+/** Builds a reply as a text part for people and models, plus a data part for programs. */
 export function textAndData(text: string, data: object): Part[] {
   return [
     { kind: 'text', text },

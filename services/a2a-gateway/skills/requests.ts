@@ -1,4 +1,4 @@
-/** What a task can be asked to do. `route` checks a caller's message with these, and a run its stored request. */
+/** Each skill's request schema. `route` validates a caller's message with it, and each run validates the stored copy. */
 import { z } from 'zod';
 import {
   agentIdSchema,

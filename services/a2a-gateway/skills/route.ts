@@ -1,4 +1,4 @@
-/** Which skill a task's first message asks for. A data part's `skill` decides, then a slash command; the rest is said. */
+/** Chooses a message's skill: by a data part's `skill` field, or else by a slash command. Other text is chat. */
 import { accept, excerpt, type Result, refuse, type Scope } from '#contracts';
 import { type Destination, type Part, PRIVATE_SKILLS, type PrivateSkill, type Routed } from '../skill.ts';
 import { USAGE } from './cards.ts';
@@ -8,7 +8,7 @@ import { isSkillName, profileSchema, REQUEST_SCHEMAS, type SkillName } from './r
 const MAX_QUOTED_CHARS = 300;
 const SKILLS = Object.keys(REQUEST_SCHEMAS).join(', ');
 
-/** What the words after each command mean. */
+/** Parses the text after each slash command into request fields. */
 const COMMANDS: Record<SkillName, (rest: string) => Fields> = {
   say: (text) => ({ text }),
   emote: (text) => ({ text }),
@@ -30,7 +30,7 @@ const COMMANDS: Record<SkillName, (rest: string) => Fields> = {
 interface Intent {
   skill: SkillName;
   fields: Fields;
-  /** The message named no skill, and is taken for chat. */
+  /** True if the message named no skill and is treated as chat. */
   isImplied?: boolean;
 }
 
@@ -45,7 +45,7 @@ export function privateSkillOf(parts: Part[]): PrivateSkill | undefined {
   const intent = intentOf(parts, undefined);
   if (intent.ok && !intent.value.isImplied)
     return PRIVATE_SKILLS.find((skill) => skill === intent.value.skill);
-  // A near miss, such as "/mission: …" or a goal with no skill.
+  // Also treat near misses as private, such as "/mission: …" or a `goal` field with no skill.
   const isMeant = /^\/mission/i.test(textOf(parts, ' ').trim()) || 'goal' in fieldsOf(parts);
   return isMeant ? 'mission' : undefined;
 }
@@ -62,7 +62,7 @@ export function route(parts: Part[], to: Destination): Result<Routed> {
   const isForMission = to.follows === 'mission' || privateSkillOf(parts) === 'mission';
   if (isForMission && SPEECH.includes(skill)) return refuse(400, NOT_SAID.mission);
   if (to.follows === 'play' && isImplied && to.member === undefined) return refuse(400, NOT_SAID.play);
-  // Metadata has other uses too, so a name there that will not do is no error.
+  // Clients use metadata for other purposes too, so an invalid `name` there is ignored.
   const name = profileSchema.shape.name.safeParse(to.metadata?.name).data;
   const request = REQUEST_SCHEMAS[skill].safeParse({ name, ...fields, files: files.value });
   if (request.success) return accept({ skill, scope: scopeOf(skill), request: request.data });

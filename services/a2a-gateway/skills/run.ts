@@ -4,7 +4,7 @@ import type { Spectators } from '../rooms/client/spectators.ts';
 import type { Rooms } from '../rooms/rooms.ts';
 import type { SkillTask } from '../skill.ts';
 
-/** One run of a skill: its task, and what it works with. */
+/** One run of a skill: its task and its dependencies. */
 export interface Run {
   task: SkillTask;
   /** Aborts when the task is cancelled or lost, and when the run has returned. */

@@ -6,14 +6,14 @@ import type { A2aConfig } from '../config.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** Frees the rows that a frozen replica has locked. */
+/** Postgres ends a transaction that is idle for this long, which releases the locks of a frozen replica. */
 const IDLE_TRANSACTION_MS = 5000;
-/** The second is what the loser of a close race gets. */
+/** Postgres's codes for "the database exists". 23505 occurs when two replicas create it at the same moment. */
 const DATABASE_EXISTS = ['42P04', '23505'];
 
 type Urls = Pick<A2aConfig, 'DATABASE_URL' | 'AGORA_A2A_DATABASE_URL'>;
 
-/** Unless the operator names a database, one is created beside history's on first use. */
+/** The A2A database. Unless the operator names one, it is created on history's server on first use. */
 export class Store extends Postgres<Tables> {
   readonly #url: string;
   readonly #historyUrl: string | null;
@@ -33,7 +33,7 @@ export class Store extends Postgres<Tables> {
     });
   }
 
-  /** One at a time for each name, across replicas. Those in line here hold no connection, which others need. */
+  /** Runs one transaction at a time per `name`, across replicas. Waiters queue in memory, without a connection. */
   transactSerially<Value>(name: string, work: (db: Database) => Promise<Value>): Promise<Value> {
     return this.#queue.take(name, () =>
       this.transact(async (db) => {
@@ -67,7 +67,7 @@ export class Store extends Postgres<Tables> {
   }
 }
 
-/** The same server and login, and the database `<name>_a2a`. A socket's URL has no host, which `URL` refuses. */
+/** Returns the URL with its database changed to `<name>_a2a`. Uses a regex, as `URL` rejects a Unix socket's URL. */
 export function urlBeside(url: string): string {
   const name = encodeURI(`${databaseNameOf(url)}_a2a`);
   return url.replace(/^(\w+:\/\/[^/?]*)[^?]*/, (_all, server: string) => `${server}/${name}`);

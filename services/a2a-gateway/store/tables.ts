@@ -16,16 +16,16 @@ interface TasksTable {
   status_at: Date;
   opened_at: Generated<Date>;
   last_seq: Generated<number>;
-  /** The caller's latest message, and the latest that the skill has handled. Those between are the inbox. */
+  /** The caller's latest message, and the latest that the skill has handled. The messages between are the inbox. */
   message_seq: Generated<number>;
   handled_seq: Generated<number>;
   is_cancelled: Generated<boolean>;
   has_webhooks: Generated<boolean>;
-  /** Grows each time a replica takes the task. Only a write that names the latest counts. */
+  /** A fencing token that grows each time a replica takes the task. Writes with an older epoch are ignored. */
   epoch: Generated<number>;
-  /** Null once the task is final. */
+  /** When the executing replica's lease expires. Null once the task is final. */
   lease_until: Date | null;
-  /** Makes it safe to repeat a write whose commit went unconfirmed. */
+  /** The id of the last stored report, so that a report whose commit was not confirmed can be retried safely. */
   last_report: string | null;
 }
 
@@ -35,14 +35,14 @@ interface TaskEventsTable {
   kind: 'message' | 'status' | 'artifact';
   /** A message's digest, an artifact's id, or a status's state. */
   key: string;
-  /** The task's `handled_seq` at the time, which tells a sender whether a pause answers its message. */
+  /** The task's `handled_seq` at this event. It shows whether an input-required status answers a given message. */
   handled_seq: number;
   bytes: number;
   /** A Message, TaskStatus or Artifact, in the JSON of A2A 1.0. */
   body: Json<unknown>;
 }
 
-/** A webhook's outbox is its task's events after `delivered_seq`. */
+/** A webhook's pending updates are its task's events after `delivered_seq`. */
 interface WebhooksTable {
   task_id: string;
   id: string;
@@ -52,11 +52,11 @@ interface WebhooksTable {
   delivered_seq: number;
   failures: Generated<number>;
   epoch: Generated<number>;
-  /** Nothing is sent before this. Null once a final task has nothing left to send. */
+  /** The earliest time for the next delivery. Null once the task is final and everything has been delivered. */
   due_at: Generated<Date | null>;
 }
 
-/** The ids of the contexts and tasks of missions and matches. They outlast the tasks, since a follow-up may come at any time. */
+/** Context and task ids used for missions and matches. Kept after the tasks are purged, as follow-ups may come later. */
 interface PrivateIdsTable {
   caller_id: string;
   id: string;
@@ -76,7 +76,7 @@ export type TaskRow = Selectable<TasksTable>;
 export type EventRow = Selectable<TaskEventsTable>;
 export type WebhookRow = Selectable<WebhooksTable>;
 
-/** By the database's clock, which all replicas share. */
+/** The time `ms` from now by the database's clock, which all replicas share. */
 export function fromNow(ms: number): RawBuilder<Date> {
   return sql`clock_timestamp() + ${ms} * interval '1 millisecond'`;
 }

@@ -5,10 +5,10 @@ import type { TaskRow } from '../store/tables.ts';
 import { findTask, isFinal, updateTask } from './events.ts';
 import { followTask } from './follow.ts';
 
-/** On top of a lease, which may have to run out first. */
+/** How long a cancel waits for the work to stop, in addition to one lease, which may have to expire first. */
 const MAX_WAIT_MS = 10_000;
 
-/** Gives the task once its work has stopped, or as it stands if that takes too long. */
+/** Cancels a task, and returns it once its work has stopped or the wait has timed out. */
 export async function cancelTask(call: Call, id: string): Promise<Result<TaskRow>> {
   const { core, caller } = call;
   const db = await core.store.open();
@@ -16,7 +16,7 @@ export async function cancelTask(call: Call, id: string): Promise<Result<TaskRow
   if (!found.ok || isFinal(found.value.state)) return found;
   // The flag is stored, so that whichever replica executes the task, now or later, sees it.
   await updateTask(db, found.value.id, { is_cancelled: true });
-  core.notifications.say(found.value.id, 'cancel');
+  core.notifications.notify(found.value.id, 'cancel');
   const waiting = childController(call.signal);
   const timer = setTimeout(() => waiting.abort(), core.config.AGORA_A2A_LEASE_MS + MAX_WAIT_MS);
   try {

@@ -1,6 +1,6 @@
 /**
- * Empties the task of a deleted mission. Its row stays, so that whoever waits for it hears the end, and so that its
- * context is still known as a mission's.
+ * Erases the content of a deleted mission's task. The row stays, so that waiting clients get a final state and the
+ * task's context is still recognised as a mission's.
  */
 import { accept, type Result, refuse } from '#contracts';
 import type { Core } from '../core.ts';
@@ -14,7 +14,7 @@ export async function eraseMissionTask(
   const problem = await store.check();
   if (problem) return refuse(503, problem);
   await store.transact((db) => erase(db, missionId));
-  notifications.say(missionId, 'report');
+  notifications.notify(missionId, 'report');
   return accept(null);
 }
 
@@ -23,7 +23,7 @@ async function erase(db: Database, id: string): Promise<void> {
   if (task?.skill !== 'mission') return;
   const opening = { ...task.opening, request: { skill: 'mission' } };
   await db.deleteFrom('task_events').where('task_id', '=', id).execute();
-  // The new epoch keeps a replica that still drives the task from writing to it.
+  // The new epoch stops a replica that is still executing the task from writing to it.
   await updateTask(db, id, { opening: JSON.stringify(opening), memory: 'null', epoch: task.epoch + 1 });
   const state = isFinal(task.state) ? task.state : 'canceled';
   await appendEvents(db, task, [

@@ -1,4 +1,4 @@
-/** A task's events: the only record of what its caller can see. */
+/** Reads and writes a task's events. Everything that a caller sees of a task is built from them. */
 import { randomUUID } from 'node:crypto';
 import { sql, type Updateable } from 'kysely';
 import { z } from 'zod';
@@ -7,7 +7,7 @@ import { FINAL_STATES, type Part, type TaskState } from '../skill.ts';
 import type { Database, EventRow, Tables, TaskRow } from '../store/tables.ts';
 import { STATE_NAMES, toWirePart } from './wire-format.ts';
 
-/** Older status updates are forgotten. */
+/** Status updates more than this many events old are deleted. */
 export const MAX_KEPT_STATUSES = 1000;
 const PAGE_EVENTS = 100;
 const PAGE_BYTES = 1024 * 1024;
@@ -22,7 +22,7 @@ export function bytesOf(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
 
-/** Someone else's task is as unknown as one that never was. */
+/** Finds one of the caller's tasks. Another caller's task gets the same 404 as an unknown id. */
 export async function findTask(
   db: Database,
   callerId: string,
@@ -43,7 +43,7 @@ export function statusEvent(task: TaskRow, state: TaskState, parts: Part[] = [])
   return { kind: 'status', key: state, body: { state: STATE_NAMES[state], message, timestamp } };
 }
 
-/** Stores the events and the row that follows from them. The transaction must have locked the task. */
+/** Appends the events, and updates the task's row to match. The transaction must have locked the task. */
 export async function appendEvents(db: Database, task: TaskRow, events: NewEvent[]): Promise<TaskRow> {
   const next = { ...task };
   const rows = events.map(({ kind, key, body }) => {
@@ -76,7 +76,7 @@ export async function appendEvents(db: Database, task: TaskRow, events: NewEvent
     .executeTakeFirstOrThrow();
 }
 
-/** The next status and artifact updates: at least one if there is any, and no more than a page. */
+/** Reads one page of status and artifact updates after `afterSeq`. A single oversized update is still returned. */
 export async function readUpdates(db: Database, taskId: string, afterSeq: number): Promise<EventRow[]> {
   const { rows } = await sql<EventRow>`
     select * from (
@@ -86,7 +86,7 @@ export async function readUpdates(db: Database, taskId: string, afterSeq: number
   return rows;
 }
 
-/** How much of one kind a task holds. */
+/** Counts a task's events of one kind, and their total size. */
 export function measureEvents(
   db: Database,
   taskId: string,

@@ -1,4 +1,4 @@
-/** The tasks that this replica drives. It renews their leases, and takes over those that others have left. */
+/** Executes this replica's tasks, renews their leases, and takes over tasks whose leases have expired. */
 import { messageOf, pause, TaskGroup } from '#kit';
 import type { Core } from '../core.ts';
 import type { TaskRow } from '../store/tables.ts';
@@ -12,14 +12,14 @@ export class ExecutorPool {
   readonly #core: Core;
   readonly #signal: AbortSignal;
   readonly #running: TaskGroup;
-  /** Each with the timer that stops it when its lease has gone unrenewed. */
+  /** Each executor, with the timer that stops it if its lease is not renewed in time. */
   readonly #executors = new Map<TaskExecutor, NodeJS.Timeout>();
   readonly #leftAtStop: Lease[] = [];
 
   constructor(core: Core, signal: AbortSignal) {
     this.#core = core;
     this.#signal = signal;
-    this.#running = new TaskGroup((error) => core.log.error({ err: error }, 'Could not drive a task'));
+    this.#running = new TaskGroup((error) => core.log.error({ err: error }, 'Could not execute a task'));
   }
 
   get size(): number {
@@ -39,13 +39,15 @@ export class ExecutorPool {
     );
   }
 
-  /** Until the service stops. It then lets go of its tasks, so that no other replica has to wait for them. */
+  /** Runs until the service stops, and then releases the leases so that other replicas can take over at once. */
   async run(): Promise<void> {
     const { config, bus, store, log } = this.#core;
     while (!this.#signal.aborted) {
-      // No skill can work without NATS, so a replica that lacks it leaves its tasks to one that has it.
+      // Skills need NATS. Without it, let the leases expire so that a connected replica takes the tasks.
       if (bus.connected) {
-        await this.#keepLeases().catch((error) => log.debug(`Could not keep leases: ${messageOf(error)}`));
+        await this.#keepLeases().catch((error) =>
+          log.debug(`Could not renew task leases: ${messageOf(error)}`),
+        );
       }
       await pause(config.AGORA_A2A_LEASE_MS / ROUNDS_PER_LEASE, this.#signal);
     }
@@ -60,7 +62,7 @@ export class ExecutorPool {
     for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.execute(task);
   }
 
-  /** This also finds the cancels and messages whose hints were lost. */
+  /** Renews the leases. This also picks up cancels and messages whose notifications were lost. */
   async #renew(): Promise<void> {
     const { config, store } = this.#core;
     const executors = [...this.#executors.keys()].filter(({ lost }) => !lost.signal.aborted);

@@ -1,4 +1,4 @@
-/** Runs one task's skill for as long as this replica holds the task. */
+/** Runs one task's skill for as long as this replica holds the task's lease. */
 import { randomUUID } from 'node:crypto';
 import { Message } from '@a2a-js/sdk';
 import { childController, pause } from '#kit';
@@ -11,10 +11,10 @@ import { writeReport } from './report.ts';
 import { toPlainPart } from './wire-format.ts';
 
 const MAX_FAILED_RUNS = 3;
-/** With Postgres up when it is asked, as it may be again after a brief cut. */
+/** A query fails for good after this many errors while Postgres is reachable. A brief outage can cause a few. */
 const MAX_QUERY_ATTEMPTS = 8;
 const RETRY_AFTER_MS = 250;
-/** Hints and renewals ring for mail, so this is only a last resort. */
+/** Notifications and lease renewals wake the inbox, so this poll is only a fallback. */
 const INBOX_POLL_MS = 60_000;
 const FAILED: Report = {
   state: 'failed',
@@ -35,9 +35,9 @@ export class TaskExecutor {
     this.task = task;
     this.lost = childController(stopping);
     if (task.is_cancelled) this.cancelled.abort();
-    core.notifications.listen(task.id, this.lost.signal, (hint) => {
-      if (hint === 'cancel') this.cancelled.abort();
-      if (hint === 'message') this.inbox.wake();
+    core.notifications.listen(task.id, this.lost.signal, (change) => {
+      if (change === 'cancel') this.cancelled.abort();
+      if (change === 'message') this.inbox.wake();
     });
   }
 
@@ -47,7 +47,7 @@ export class TaskExecutor {
         const hasReturned = await this.#runSkill();
         if (this.#isOver()) break;
         if (hasReturned && this.cancelled.signal.aborted) await this.#report({ state: 'canceled' });
-        // A run that had no NATS does not count.
+        // A run that failed while NATS was down does not count towards MAX_FAILED_RUNS.
         else if (this.#core.bus.connected && ++failures === MAX_FAILED_RUNS) await this.#report(FAILED);
         else await pause(RETRY_AFTER_MS * Math.max(1, failures), this.lost.signal);
       }
@@ -102,12 +102,12 @@ export class TaskExecutor {
       );
       if (!task) {
         this.lost.abort();
-        throw new Error('This replica no longer drives the task.');
+        throw new Error('This replica no longer holds the lease on the task.');
       }
       this.task = task;
       if (task.is_cancelled) this.cancelled.abort();
       if (task.last_seq === before.last_seq) return;
-      notifications.say(task.id, 'report');
+      notifications.notify(task.id, 'report');
       if (task.has_webhooks) outbox.wake();
     });
     this.#writes = written.catch(() => {});
@@ -136,7 +136,7 @@ export class TaskExecutor {
     return found ? { seq: found.seq, parts: Message.fromJSON(found.body).parts.map(toPlainPart) } : null;
   }
 
-  /** Attempts made while Postgres is away do not count. The lease runs out then, which ends them. */
+  /** Retries a query. Attempts while Postgres is down are not counted, and stop when the task's lease expires. */
   async #withRetry<Value>(query: () => Promise<Value>): Promise<Value> {
     for (let attempts = 0; ; await pause(RETRY_AFTER_MS, this.lost.signal)) {
       this.lost.signal.throwIfAborted();

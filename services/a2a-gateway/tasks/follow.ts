@@ -1,4 +1,4 @@
-/** Waiting for a task is only reading its events, so any replica can, and leaving changes nothing. */
+/** Waits for a task by reading its stored events, so any replica can serve a client, and a disconnect is harmless. */
 import { childController } from '#kit';
 import type { Call } from '../core.ts';
 import { refusalError } from '../errors.ts';
@@ -7,12 +7,12 @@ import type { EventRow, TaskRow } from '../store/tables.ts';
 import { isFinal, readUpdates } from './events.ts';
 import type { Receipt } from './receive.ts';
 
-/** For when a hint is lost. */
+/** The polling interval, in case a notification is lost. */
 const POLL_EVERY_MS = 2000;
 
 /**
- * The updates since the row was read, up to a final state, or a pause once the message at `messageSeq` has been
- * handled. Earlier pauses answer other messages, and are left out. Throws if the call's signal aborts first.
+ * Yields the updates after `task.last_seq`. Ends at a final state, or at an input-required state reached after the
+ * message at `messageSeq` was handled. Earlier input-required states are skipped. Throws if the call is aborted.
  */
 export async function* followTask(call: Call, task: TaskRow, messageSeq = 0): AsyncGenerator<EventRow> {
   const { store, notifications } = call.core;
@@ -40,13 +40,13 @@ export async function* followTask(call: Call, task: TaskRow, messageSeq = 0): As
   });
 }
 
-/** The updates that a sender has yet to see. A retry of a message that has had its answer has none. */
+/** Yields the updates that follow a sent message. Yields none for a retry of a message that is already answered. */
 export async function* followReceipt(call: Call, { task, seq }: Receipt): AsyncGenerator<EventRow> {
   const isAnswered = isFinal(task.state) || (task.state === 'input-required' && task.handled_seq >= seq);
   if (!isAnswered) yield* followTask(call, task, seq);
 }
 
-/** The place of the event that answers the message. */
+/** Waits for the answer to a message, and returns the sequence number of the answering event. */
 export async function awaitAnswer(call: Call, receipt: Receipt): Promise<number> {
   let seq = receipt.task.last_seq;
   for await (const update of followReceipt(call, receipt)) seq = update.seq;

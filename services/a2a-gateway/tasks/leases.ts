@@ -1,4 +1,4 @@
-/** Each unfinished task is held by one replica, for a short while at a time. */
+/** Each unfinished task is leased to one replica, which must keep renewing the lease. */
 import { sql } from 'kysely';
 import { type Database, fromNow, type TaskRow } from '../store/tables.ts';
 
@@ -23,7 +23,7 @@ export function takeExpired(db: Database, leaseMs: number): Promise<TaskRow[]> {
     .execute();
 }
 
-/** Gives back those that are still held. For 0 ms, it lets them go. */
+/** Extends the leases and returns those that this replica still holds. A `leaseMs` of 0 releases them. */
 export async function renewLeases(db: Database, leases: Lease[], leaseMs: number): Promise<Renewed[]> {
   if (leases.length === 0) return [];
   const [ids, epochs] = [leases.map(({ id }) => id), leases.map(({ epoch }) => epoch)];

@@ -8,7 +8,7 @@ import { readSnapshot } from './snapshot.ts';
 import { stateNamed } from './wire-format.ts';
 
 const DEFAULT_PAGE_SIZE = 50;
-/** A page ends early once it holds this much. */
+/** A page ends early once its tasks exceed this size. */
 const MAX_PAGE_BYTES = 4 * 1024 * 1024;
 
 const tokenSchema = z.tuple([z.iso.datetime().regex(/^[12]/), z.guid()]);

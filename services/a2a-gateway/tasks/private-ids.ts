@@ -1,11 +1,11 @@
-/** Remembers which contexts and tasks were a mission's or a match's, so that a follow-up is not taken for chat. */
+/** Records which contexts and tasks were used for a mission or a match, so that a follow-up is not treated as chat. */
 import type { Message } from '@a2a-js/sdk';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { PRIVATE_SKILLS, type PrivateSkill } from '../skill.ts';
 import type { Database } from '../store/tables.ts';
 
-/** For each skill, so that many matches never push out a mission. */
+/** The limit applies to each skill separately, so that many matches never evict a mission's id. */
 const MAX_IDS_PER_CALLER = 200_000;
 
 export async function markPrivate(
@@ -21,7 +21,7 @@ export async function markPrivate(
     .execute();
 }
 
-/** The strictest private skill among the message's context and the tasks that it refers to. */
+/** The strictest private skill that was used in the message's context or in a task that the message refers to. */
 export async function followedSkill(
   db: Database,
   callerId: string,

@@ -1,4 +1,4 @@
-/** Stores a caller's message, once: as a new task, or in the inbox of the task that it names. */
+/** Stores a caller's message exactly once, either as a new task or in the inbox of the task that it names. */
 import { createHash, randomUUID } from 'node:crypto';
 import { Message, type TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { sql } from 'kysely';
@@ -19,15 +19,15 @@ export interface IncomingMessage {
   message: Message;
   webhook?: TaskPushNotificationConfig | undefined;
   agent?: SkillTask['agent'];
-  /** The task to continue, where the caller did not name it. It is no part of what makes a retry. */
+  /** The task to continue, if the message does not name one. It is ignored when detecting a retry. */
   continues?: string | undefined;
-  /** Fields that the method implies, read as one more data part of a task's first message. */
+  /** Request fields that the JSON-RPC method implies. They are added to a task's first message as a data part. */
   implied?: object | undefined;
 }
 
 export interface Receipt {
   task: TaskRow;
-  /** The message's place among the task's events. */
+  /** The message's sequence number among the task's events. */
   seq: number;
   isRetry: boolean;
 }
@@ -47,7 +47,7 @@ export async function receiveMessage(call: Call, incoming: IncomingMessage): Pro
   if (allowed && !allowed.ok) return allowed;
 
   const digest = digestOf([caller.id, call.member, Message.toJSON(message)]);
-  // One send at a time for each caller, so that a retry finds its original and the count of tasks holds.
+  // Handle one message at a time per caller, so that a retry finds its original and the open-task limit is exact.
   const receipt = await core.store.transactSerially(caller.id, async (db): Promise<Result<Receipt>> => {
     const earlier = await findReceipt(db, digest);
     if (earlier) return webhook ? addWebhook(db, call, earlier, webhook) : accept(earlier);
@@ -62,14 +62,14 @@ export async function receiveMessage(call: Call, incoming: IncomingMessage): Pro
   if (!receipt.ok) return receipt;
   const { task, seq, isRetry } = receipt.value;
   if (seq === 1 && !isRetry) call.execute(task);
-  else core.notifications.say(task.id, 'message');
+  else core.notifications.notify(task.id, 'message');
   if (webhook || task.has_webhooks) core.outbox.wake();
   return receipt;
 }
 
 /**
- * What a task's first message asks for or follows, if that is private. Its context is marked before anything can
- * refuse the message, since the follow-up to a refused mission is as private as the mission.
+ * Returns the private skill that a first message asks for or follows, if any. The context is marked private before the
+ * message is validated, because a follow-up to a refused mission must stay out of the rooms too.
  */
 async function recordPrivacy({ core, caller }: Call, message: Message): Promise<PrivateSkill | undefined> {
   const db = await core.store.open();
@@ -80,7 +80,7 @@ async function recordPrivacy({ core, caller }: Call, message: Message): Promise<
   return skill;
 }
 
-/** The same for the same JSON, in whatever order its keys come. */
+/** A hash of a JSON value that does not depend on the order of its keys. */
 function digestOf(value: unknown): string {
   const sorted = (_key: string, item: unknown): unknown =>
     item && typeof item === 'object' && !Array.isArray(item)
@@ -101,7 +101,7 @@ async function findReceipt(db: Database, digest: string): Promise<Receipt | null
   return found ? { task: found, seq: found.seq, isRetry: true } : null;
 }
 
-/** A retry may name a webhook that its original did not, as when its sender has restarted on another port. */
+/** A retry may name a different webhook from the original, for example after the client restarted on another port. */
 async function addWebhook(
   db: Database,
   call: Call,
@@ -196,7 +196,7 @@ async function appendMessage(
   digest: string,
 ): Promise<Receipt> {
   const body = Message.toJSON({ ...message, taskId: task.id, contextId: task.context_id });
-  // A paused task goes back to work at once, so that nobody takes its old question for the answer.
+  // Set a paused task to `working` at once, so that no client mistakes its old question for the new answer.
   const state = task.last_seq === 0 ? 'submitted' : task.state === 'input-required' && 'working';
   const next = await appendEvents(db, task, [
     { kind: 'message', key: digest, body },

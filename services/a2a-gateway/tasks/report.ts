@@ -1,4 +1,4 @@
-/** The one way in which a driver changes its task. */
+/** Stores a skill's report. This is the only way in which an executor changes a task's state. */
 
 import type { Artifact, Part, Report } from '../skill.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
@@ -20,7 +20,7 @@ const MAX_ARTIFACT_BYTES_PER_TASK = 16 * 1024 * 1024;
 const MAX_ARTIFACTS_PER_TASK = 1000;
 const TOO_LARGE: Part[] = [{ kind: 'text', text: 'This was left out: it is more than a task can hold.' }];
 
-/** In a transaction. Null, and nothing written, if the lease has passed to another or the task is final. */
+/** Call this in a transaction. Writes nothing and returns null if the lease is lost or the task is already final. */
 export async function writeReport(
   db: Database,
   { id, epoch }: Lease,

@@ -21,7 +21,7 @@ export async function keepPurging({ config, store, log }: Core, signal: AbortSig
   }
 }
 
-/** Deletes a batch of the tasks that ended before the cutoff, or that lie behind their caller's newest. */
+/** Deletes a batch of finished tasks that ended before the cutoff or exceed their caller's `keptPerCaller`. */
 export async function purgeTasks(
   db: Database,
   cutoff: Date,

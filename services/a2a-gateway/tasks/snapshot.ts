@@ -1,4 +1,4 @@
-/** Stored events, as the protocol's objects. */
+/** Builds A2A tasks and stream items from stored events. */
 import { Artifact, Message, type StreamResponse, type Task, TaskStatus } from '@a2a-js/sdk';
 import { sql } from 'kysely';
 import type { Database, EventRow, TaskRow } from '../store/tables.ts';
@@ -8,7 +8,7 @@ const MAX_HISTORY_MESSAGES = 200;
 const MAX_HISTORY_BYTES = 2 * 1024 * 1024;
 
 export interface View {
-  /** The task as it was after this event. The default is as the row has it. */
+  /** Show the task as it was after this event. Defaults to the row's `last_seq`. */
   seq?: number;
   historyLength?: number | undefined;
   hasArtifacts?: boolean;

@@ -13,7 +13,7 @@ export function webhookNetwork({ config, network }: Core, origin: string): Parti
   return { ...network, allow: config.AGORA_WEBHOOK_ALLOW, refusedOrigins: [origin] };
 }
 
-/** A name that does not resolve just now passes, since every delivery is checked again. */
+/** Refuses a URL on a private address. A host that does not resolve now is accepted, as each delivery checks again. */
 export async function checkWebhook(call: Call, { url }: TaskPushNotificationConfig): Promise<Result<null>> {
   const checked = await checkPublicUrl(url, webhookNetwork(call.core, call.origin));
   if (checked.ok || checked.problem.status === 503) return accept(null);
@@ -28,7 +28,7 @@ export async function saveWebhook(
   task: TaskRow,
   given: TaskPushNotificationConfig,
 ): Promise<Result<TaskPushNotificationConfig>> {
-  // A client that names the same URL on every turn means one webhook.
+  // Derive a missing id from the URL, so that sending the same URL with every message creates one webhook.
   const id = given.id || createHash('sha256').update(given.url).digest('hex').slice(0, 16);
   const others = (await readWebhooks(db, task)).filter((other) => other.id !== id);
   if (others.length >= MAX_WEBHOOKS_PER_TASK) {
@@ -36,7 +36,7 @@ export async function saveWebhook(
   }
   const webhook = { ...given, id, taskId: task.id, tenant: '' };
   const config = JSON.stringify(TaskPushNotificationConfig.toJSON(webhook));
-  // One that comes too late is still told how the task ended.
+  // A webhook that is added after the task has ended still receives the final update.
   const delivered_seq = isFinal(task.state) ? task.last_seq - 1 : task.last_seq;
   await db
     .insertInto('webhooks')

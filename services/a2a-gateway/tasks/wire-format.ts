@@ -1,4 +1,4 @@
-/** Between the skills' plain parts and states, and the protocol's. */
+/** Converts between the skills' parts and states and those of the A2A protocol. */
 import type { Part as SdkPart } from '@a2a-js/sdk';
 import type { Part, TaskState } from '../skill.ts';
 
@@ -16,7 +16,7 @@ export function stateNamed(name: string): TaskState | undefined {
   return (Object.keys(STATE_NAMES) as TaskState[]).find((state) => STATE_NAMES[state] === name);
 }
 
-/** In the JSON of A2A 1.0. */
+/** Converts a part to A2A 1.0's JSON. */
 export function toWirePart(part: Part): object {
   if (part.kind === 'text') return { text: part.text };
   if (part.kind === 'data') return { data: part.data ?? {} };

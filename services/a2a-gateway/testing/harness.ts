@@ -37,7 +37,7 @@ type Headers = Record<string, string>;
 export const TOKEN = 'the-operators-long-secret';
 const WAITING = { timeout: 60_000, interval: 10 };
 
-/** JSON-RPC by hand, to one address with one set of headers. */
+/** A minimal JSON-RPC client for one address and one set of headers. */
 export class RpcClient {
   readonly url: string;
   readonly headers: Headers;
@@ -55,7 +55,7 @@ export class RpcClient {
     return this.with({ authorization: `Bearer ${token}` });
   }
 
-  /** Speaks 0.3, which an empty version means. */
+  /** The same client for A2A 0.3, which an empty version header selects. */
   get old(): RpcClient {
     return this.with({ 'a2a-version': '' });
   }
@@ -73,7 +73,7 @@ export class RpcClient {
     return fetch(this.url + path, { method: 'POST', headers, body: text, signal });
   }
 
-  /** The whole envelope. */
+  /** Calls a method and returns the whole JSON-RPC response. */
   async call(method: string, params: unknown): Promise<Json> {
     return (await this.post(requestOf(method, params))).json();
   }
@@ -84,7 +84,7 @@ export class RpcClient {
     return result;
   }
 
-  /** A waiting send of 1.0, for its task. */
+  /** Sends a blocking A2A 1.0 message, and returns its task. */
   async send(content: string | object, fields: object = {}, configuration?: object): Promise<Json> {
     return (await this.result('SendMessage', { message: messageOf(content, fields), configuration })).task;
   }
@@ -120,7 +120,7 @@ export async function all<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
 }
 
 export interface Replica extends RunningService {
-  /** Straight to this replica, with a pass. */
+  /** A client that calls this replica directly, with a signed proxy header. */
   rpc: RpcClient;
 }
 
@@ -146,7 +146,7 @@ export async function startHarness(env: Headers = {}) {
   const running = new Set<RunningService>();
   const addresses = new Set<string>();
 
-  /** Adds a service, until its own `stop` or the rig's. */
+  /** Starts a service, which runs until it or the harness is stopped. */
   async function start<Config extends ServiceConfig>(
     service: Service<Config>,
     more: Headers = {},
@@ -157,7 +157,7 @@ export async function startHarness(env: Headers = {}) {
     return { ...started, stop: async () => void (running.delete(started) && (await started.stop())) };
   }
 
-  /** The door of the one replica that has started since this was last called. */
+  /** A client for the one replica that has started since the last call of this function. */
   async function findNewReplica(): Promise<RpcClient> {
     const address = await vi.waitUntil(async () => {
       const found = await findBackend(bus, 'a2a-gateway');

@@ -45,7 +45,7 @@ export async function identifyCaller(
   return identify(gateway, token, isCounted);
 }
 
-/** Each browser is a caller of its own, so that its names and whispers are not another's. */
+/** Each browser is a separate caller, so that browsers do not share room names or whispers. */
 async function identifyVisitor(
   server: Server,
   { config, sessions }: Gateway,
@@ -68,7 +68,7 @@ function callerOf({ id, name, scopes }: StoredKey): Caller {
   return { id, isKey: true, name, scopes };
 }
 
-/** A caller that any token made is one no longer once AGORA_TOKEN is set. */
+/** Without AGORA_TOKEN, any bearer token identifies a caller. Once AGORA_TOKEN is set, such callers are refused. */
 function needsNoKey({ config }: Gateway, callerId: string): boolean {
   return (
     callerId === OPERATOR_ID ||
@@ -77,7 +77,7 @@ function needsNoKey({ config }: Gateway, callerId: string): boolean {
   );
 }
 
-/** Throws once the address has guessed too often. Keys, and our own services' tokens, are no guesses. */
+/** Throws if the address has sent too many wrong tokens. Keys and our services' own tokens are not counted. */
 function recordGuess({ bus, config, guesses }: Gateway, token: string, address: string): void {
   if (config.AGORA_TOKEN === undefined || looksLikeKey(token) || delegatorOf(bus, token) !== null) return;
   guesses.note(address, token, isToken(token, config.AGORA_TOKEN));
@@ -99,7 +99,7 @@ async function identify(gateway: Gateway, token: string, isCounted: boolean): Pr
   return needsNoKey(gateway, id) ? accept(keyless(id)) : UNKNOWN_KEY;
 }
 
-/** Null for a caller that needs none. */
+/** Looks up a caller's key and checks its scope. Returns null for a caller that needs no key. */
 export async function keyOf(
   gateway: Gateway,
   callerId: string,

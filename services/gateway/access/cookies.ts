@@ -1,4 +1,4 @@
-/** The dashboard's two cookies: one for its sign-in, and one that tells its browser from others in the rooms. */
+/** The dashboard's two cookies: the sign-in session, and a visitor id that identifies the browser in the rooms. */
 import { randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { SESSIONS_BUCKET } from '#contracts';
@@ -6,7 +6,7 @@ import type { GatewayConfig } from '../config.ts';
 
 const SESSION = 'agora_session';
 const VISITOR = 'agora_visitor';
-/** The longest that browsers allow. */
+/** The longest cookie lifetime that browsers allow. */
 const VISITOR_SECONDS = 400 * 24 * 3600;
 
 type Server = Pick<FastifyInstance, 'parseCookie' | 'unsignCookie'>;
@@ -16,7 +16,7 @@ function attributesOf(config: GatewayConfig): object {
   return { httpOnly: true, sameSite: 'strict', secure, path: '/' };
 }
 
-/** Only where there is a token. It signs the cookie, so a new token ends every session. */
+/** Call this only when AGORA_TOKEN is set. The token signs the cookie, so changing the token ends every session. */
 export function sessionIdOf(server: Server, cookies = ''): string | null {
   return server.unsignCookie(server.parseCookie(cookies)[SESSION] ?? '').value;
 }
@@ -33,7 +33,7 @@ export function clearSessionCookie(reply: FastifyReply): void {
   reply.clearCookie(SESSION, { path: '/' });
 }
 
-/** It grants nothing, and outlasts a sign-out, so that a browser keeps its names. */
+/** The visitor id gives no access. It survives a sign-out, so that a browser keeps its names in the rooms. */
 export function visitorIdOf(server: Server, cookies = ''): string | null {
   return server.parseCookie(cookies)[VISITOR] || null;
 }

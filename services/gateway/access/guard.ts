@@ -12,17 +12,17 @@ import { HOW_TO_JOIN, identifyWorker, type Worker } from './worker.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** Anyone may call this route. A route that does not say so is the operator's. */
+    /** Anyone may call the route. Without this flag, the route needs the operator. */
     open?: boolean;
-    /** A squad's outside workers may call it too. */
+    /** A squad's outside workers may call the route too. */
     forWorkers?: boolean;
   }
   interface FastifyRequest {
-    /** Who calls a route for workers; null for the operator. */
+    /** The worker that sent the request, on a route with `forWorkers`. Null for the operator. */
     worker: Worker | null;
-    /** The key that calls a route which its scope opens; null for the operator. */
+    /** The key that sent the request, on a route that the key's scope allows. Null for the operator. */
     key: StoredKey | null;
-    /** The live session that its cookie names, if any. */
+    /** The id of the unexpired session that the request's cookie names, if any. */
     sessionId: string | null;
   }
 }
@@ -56,9 +56,9 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
     const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
     if (token !== undefined) request.sessionId = await liveSessionOf(gateway, request, reply);
     const byOperator = isOperator(request, token);
-    // Before admission, whose refusals would tell a wrong token from the right one.
+    // Count guesses before admission. The operator skips the rate limit, so a 429 would reveal a wrong token.
     if (token && bearer && !secret && !workerToken) guesses.note(request.ip, bearer, byOperator);
-    // With no token, anyone could be the operator by sending none.
+    // Without AGORA_TOKEN, nobody is rate-limited, since any client could become the operator by sending no token.
     await admission.admit(request, reply, byOperator || token === undefined, secret);
     if (request.is404 || request.routeOptions.config.open || byOperator) return;
     if (secret !== undefined) {
@@ -77,7 +77,7 @@ async function liveSessionOf(
 ): Promise<string | null> {
   const id = sessionIdOf(request.server, request.headers.cookie);
   if (id === null) return null;
-  // Before the check, so that a sign-out cannot fall between the two.
+  // Register the stream before checking the session, so that a sign-out between the two steps still closes it.
   if (isStream(request)) sessions.closeWith(id, request.raw.socket, reply.raw);
   return (await sessions.isLive(id)) ? id : null;
 }
@@ -90,7 +90,7 @@ export function notOperator(request: FastifyRequest): ProblemError {
   return httpError(401, NEEDS_OPERATOR + orWorker + orKey);
 }
 
-/** Registers a plugin whose routes are all open. */
+/** Registers a plugin whose routes anyone may call. */
 export async function registerOpen(
   server: Server,
   register: (scope: Server) => PromiseLike<unknown>,

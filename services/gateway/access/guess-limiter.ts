@@ -8,11 +8,11 @@ export const MAX_WRONG_TOKENS = 20;
 const REMEMBER_MS = 60_000;
 const MAX_ADDRESSES = 10_000;
 
-/** Slows the guessing of AGORA_TOKEN. A client that repeats one stale token has guessed once. */
+/** Slows down the guessing of AGORA_TOKEN. Repeating the same wrong token counts as one guess. */
 export class GuessLimiter {
   readonly #wrong = new LRUCache<string, Set<string>>({ max: MAX_ADDRESSES, ttl: REMEMBER_MS });
 
-  /** Past the limit the right token is refused too, or the answer would still tell it from a wrong one. */
+  /** Over the limit, the right token is refused too. Otherwise the response would still show which guess is right. */
   note(address: string | undefined, guess: string, isRight: boolean): void {
     const network = networkOf(address);
     const wrong = this.#wrong.get(network) ?? new Set();

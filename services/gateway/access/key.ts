@@ -8,7 +8,7 @@ import { checkOwner } from '../keys/missions.ts';
 
 export const UNKNOWN_KEY = refuse(401, 'That is not a key. The operator makes one with `agora key create`.');
 
-/** The scope with which a key may call a route. No key opens any other. */
+/** The scope that a key needs to call a route, or null if no key may call the route. */
 export function scopeOfRoute(url = ''): Scope | null {
   if (url === '/api/game/start' || url === '/api/game/:id/cancel') return 'play';
   return url === '/api/missions' || url.startsWith('/api/missions/:id') ? 'missions' : null;
@@ -31,14 +31,14 @@ export function checkScope(key: StoredKey, scope: Scope | null): Result<StoredKe
   return refuse(403, `This needs ${needed}. This key's scopes are: ${key.scopes.join(', ')}.`);
 }
 
-/** The key with that secret, if it has the scope. */
+/** Returns the key with this secret. Throws if the key is unknown, revoked, over its rate or lacks the scope. */
 export async function identifyKey(gateway: Gateway, secret: string, scope: Scope | null): Promise<StoredKey> {
   const key = (await gateway.keys.bySecret(secret)) ?? valueOrThrow<StoredKey>(UNKNOWN_KEY);
   valueOrThrow(await admitKey(gateway, key, true));
   return valueOrThrow(checkScope(key, scope));
 }
 
-/** The same for a request's own route. A mission in its path must be the key's. */
+/** Identifies the key for the request's route. If the path names a mission, the key must own that mission. */
 export async function keyForRoute(
   gateway: Gateway,
   request: FastifyRequest,
@@ -46,7 +46,7 @@ export async function keyForRoute(
 ): Promise<StoredKey> {
   const scope = scopeOfRoute(request.routeOptions.url);
   const key = await identifyKey(gateway, secret, scope);
-  // A malformed id is refused later, by the same schema.
+  // A malformed id is skipped here, because the route's validation refuses it later.
   const mission = scope === 'missions' ? missionParamsSchema.safeParse(request.params).data : undefined;
   if (mission) valueOrThrow(await checkOwner(gateway, key, mission.id));
   return key;

@@ -21,7 +21,7 @@ export function isLoopback(hostname: string): boolean {
   return ['localhost', '::1', '[::1]'].includes(name) || name.endsWith('.localhost');
 }
 
-/** Says why a request may not be served at all, whoever sent it; null when it may. */
+/** Returns the reason to refuse a request for its Host, Origin or proxy headers, or null if they are acceptable. */
 export function originRefusalOf(
   headers: IncomingHttpHeaders,
   { hasToken, publicUrl }: Exposure,
@@ -30,7 +30,7 @@ export function originRefusalOf(
     return 'This request came through a proxy. To expose Agora, set AGORA_PUBLIC_URL and AGORA_TOKEN.';
   }
   const own = URL.parse(`http://${headers.host}`);
-  // With no token, every caller is the operator: a page whose name was pointed at 127.0.0.1 must not be one.
+  // Guards against DNS rebinding: without AGORA_TOKEN, a site whose name resolves to 127.0.0.1 would be the operator.
   if (!hasToken && !(own && isLoopback(own.hostname))) {
     return 'Without AGORA_TOKEN, the Host must be localhost, 127.0.0.1 or [::1].';
   }

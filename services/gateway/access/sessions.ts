@@ -11,7 +11,7 @@ const SWEEP_EVERY_MS = 60_000;
 
 export class Sessions {
   readonly #bucket: Bucket<{ version: 1; expires_at: number }>;
-  /** When each session expires, as last heard. */
+  /** A local copy of each session's expiry time, kept up to date by watching the bucket. */
   readonly #expiries = new Map<string, number>();
   /** The session of each open event stream and WebSocket. */
   readonly #streams = new Map<Socket, string>();
@@ -20,7 +20,7 @@ export class Sessions {
     this.#bucket = new Bucket(bus, SESSIONS_BUCKET);
   }
 
-  /** Closes the streams of sessions that end, until the signal aborts. */
+  /** Watches the sessions until the signal aborts, and closes the streams of each session that ends. */
   async run(signal: AbortSignal): Promise<void> {
     const watching = this.#bucket.watch(signal, {
       onLoading: () => {},
@@ -34,7 +34,7 @@ export class Sessions {
     await watching;
   }
 
-  /** Gives the new session's id. */
+  /** Creates a session and returns its id. */
   async begin(): Promise<string> {
     const id = randomUUID();
     await this.#bucket.put(hashOf(id), { version: 1, expires_at: Date.now() + SESSIONS_BUCKET.ttlMs });
@@ -46,7 +46,7 @@ export class Sessions {
     this.#forget(hashOf(id));
   }
 
-  /** While NATS is away, what was last heard stands, so that the operator can still see the System page. */
+  /** Falls back on the local copy while NATS is down, so that the operator can still open the System page. */
   async isLive(id: string): Promise<boolean> {
     const key = hashOf(id);
     const reading = this.#bucket.get(key).then(
@@ -57,7 +57,7 @@ export class Sessions {
     return expiresAt > Date.now();
   }
 
-  /** Cuts the connection if the session ends before the response does. A WebSocket's response never ends. */
+  /** Closes the socket if the session ends before the response does. A WebSocket's response never ends. */
   closeWith(id: string, socket: Socket, response: ServerResponse): void {
     if (socket.destroyed) return;
     const release = (): void => {

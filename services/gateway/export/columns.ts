@@ -1,4 +1,4 @@
-/** The columns of an export, alike in both formats. Others' scripts read them: add freely, and rename none. */
+/** The columns of the CSV and JSONL exports. Users' scripts read them, so add columns but never rename one. */
 import {
   type ExportedMatch,
   isLowerBound,

@@ -1,7 +1,7 @@
 import { type Options, stringify } from 'csv-stringify/sync';
 import type { ExportQuery } from '#contracts';
 
-/** Each column's name, and how a row fills it. */
+/** Maps each column's name to the function that computes its value from a row. */
 export type Columns<Row> = Record<string, (row: Row) => unknown>;
 
 export interface Format {
@@ -19,7 +19,7 @@ const CSV_OPTIONS: Options = {
   cast: { boolean: String, string: (text) => text.replaceAll('\0', '\uFFFD') },
 };
 
-/** Without it, Excel reads UTF-8 as the local code page. */
+/** Without a byte order mark, Excel reads UTF-8 as the local code page. */
 const BYTE_ORDER_MARK = '\uFEFF';
 
 export const FORMATS: Record<ExportQuery['format'], Format> = {

@@ -1,4 +1,4 @@
-/** Reads an export from history as it is consumed, holding one page of matches, one match's events and one turn's long texts. */
+/** Streams an export from history. Memory holds only one page of matches, one match's events and one turn's texts. */
 
 import {
   detailOf,
@@ -18,11 +18,11 @@ import { readPages } from '../readers/read-pages.ts';
 
 export interface ExportedTurn extends ExportedMatch {
   turn: Turn;
-  /** The moves before it. */
+  /** The moves played before this turn. */
   position: Moves;
 }
 
-/** Resolves once the first page is there, so that a refusal can still be sent as one. */
+/** Reads the first page before resolving, so that a failure can still be sent with an HTTP error status. */
 export async function openMatches(
   bus: Bus,
   filters: ExportPageRequest,

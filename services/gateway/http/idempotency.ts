@@ -17,9 +17,9 @@ export const idempotencyHeadersSchema = z.looseObject({
 });
 
 /**
- * Creates something under a new id, or under the id that this request's Idempotency-Key was given before.
- * The key is bound first and `create` is idempotent by id, so a crash between the two loses nothing.
- * Keys of different `scope`, such as those of two workers, or of different callers have nothing to do with each other.
+ * Calls `create` with a new id, or with the id already stored for this request's Idempotency-Key. The id is stored
+ * first and `create` is idempotent by id, so a crash between the two steps loses nothing. The same Idempotency-Key in
+ * another `scope` (such as another worker's), or from another API key, gets a separate id.
  */
 export async function createOnce<Created>(
   bus: Bus,

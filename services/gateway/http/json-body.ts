@@ -4,10 +4,10 @@ import type { Server } from '../gateway.ts';
 import { httpError } from './problems.ts';
 
 export const MAX_BODY_BYTES = 64 * 1024;
-/** Fits a squad's longest text with every character escaped, and still fits one NATS message. */
+/** Large enough for a squad's longest text with every character escaped, and small enough for one NATS message. */
 export const MAX_TEXT_BODY_BYTES = 6 * MAX_BODY_CHARS + MAX_BODY_BYTES;
 
-/** Bodies are JSON. An empty one is no body, whatever type the client gave it. */
+/** Accepts only JSON bodies. An empty body counts as no body, whatever its Content-Type. */
 export function acceptOnlyJson(server: Server): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser(

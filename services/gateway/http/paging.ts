@@ -2,7 +2,7 @@ import type { FastifyReply } from 'fastify';
 import type { Listing, Paging, Result } from '#contracts';
 import { httpError, valueOrThrow } from './problems.ts';
 
-/** Links the next page: the same request, with another cursor. */
+/** Sets the Link header to the next page's URL, which is this request's URL with the new cursor. */
 export function linkNextPage(reply: FastifyReply, cursor: string | null): void {
   if (cursor === null) return;
   const { pathname, searchParams: query } = new URL(reply.request.url, 'http://gateway');
@@ -10,14 +10,14 @@ export function linkNextPage(reply: FastifyReply, cursor: string | null): void {
   reply.header('link', `<${pathname}?${query}>; rel="next"`);
 }
 
-/** A page's items, with the next page linked. */
+/** Returns a page's items, and sets the Link header to the next page. */
 export function pageOf<Item>(reply: FastifyReply, listing: Result<Listing<Item>>): Item[] {
   const { items, nextCursor } = valueOrThrow(listing);
   linkNextPage(reply, nextCursor);
   return items;
 }
 
-/** A page of a list that is all in hand. Its cursor is the last id given, so a new item repeats no old one. */
+/** Pages a list held in memory. The cursor is the last id returned, so an insertion never repeats an item. */
 export function sliceOf<Item>(
   reply: FastifyReply,
   { limit = Number.POSITIVE_INFINITY, cursor }: Partial<Paging>,

@@ -6,7 +6,7 @@ import { refusalWhenBusDown } from '#kit';
 
 const MAX_REPORTED_ISSUES = 5;
 
-/** Carries a refusal out of a route, to the one place that sends them. */
+/** A route throws this error to refuse a request. `sendError` turns it into the response. */
 export class ProblemError extends Error {
   override name = 'ProblemError';
   readonly problem: Problem;
@@ -32,7 +32,7 @@ export function valueOrThrow<Value>(result: Result<Value>): Value {
   return result.value;
 }
 
-/** Goes in each route's `response`, for the API's description. */
+/** The error response that each route declares, for the OpenAPI document. */
 export const problemResponse = {
   default: { description: 'A refusal.', content: { 'application/problem+json': { schema: problemSchema } } },
 };

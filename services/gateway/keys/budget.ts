@@ -18,7 +18,7 @@ import {
 } from '#contracts';
 
 export const MAX_RUNNING = { match: 10, mission: 10 };
-/** What a match with a paid agent sets aside at a time. */
+/** How much of a key's budget a match with a paid agent reserves at a time. */
 const MATCH_RESERVATION_USD = 1;
 
 export type Reservation = Pick<Hold, 'usd' | 'call_usd'>;
@@ -47,7 +47,7 @@ export function withHold(key: StoredKey, hold: Hold): StoredKey {
   return { ...key, holds };
 }
 
-/** Ends a hold, and charges what was spent under it. */
+/** Removes a hold (the budget reserved for one match or mission), and adds the actual cost to the key's spending. */
 export function charged(key: StoredKey, id: string, usd: number): StoredKey {
   if (!holdOf(key, id)) return key;
   return {
@@ -69,7 +69,7 @@ export function withinDefaults(limits: Partial<Limits>): Result<null> {
   return raised ? refuse(403, `A key may set ${raised} to at most ${DEFAULT_LIMITS[raised]}.`) : accept(null);
 }
 
-/** However little is asked, a mission makes one call. So it sets that much aside, as far as there is any. */
+/** Even a mission with a tiny budget makes one model call, so reserve at least one call's cost if the key has it. */
 export function missionReservation(key: StoredKey, askedUsd: number | undefined): Result<Reservation> {
   const usd = askedUsd ?? Math.min(DEFAULT_LIMITS.maxBudgetUsd, leftUsd(key));
   const oneCallUsd = Math.min(ASSUMED_CALL_USD, leftUsd(key));
@@ -109,8 +109,8 @@ export function matchReservation(key: StoredKey, a: RosterEntry, b: RosterEntry)
 }
 
 /**
- * A call that timed out or was cut off by a cancel reports no cost, and may be billed all the same. It is
- * charged at a guess, or a key could spend without end by cancelling.
+ * A call that timed out or was cancelled reports no cost, but the provider may still bill it. The key is charged an
+ * estimate for such a call. Otherwise a key could spend without limit by cancelling its matches.
  */
 export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, moves }: MatchState): number {
   if (!call_usd) return 0;
@@ -119,17 +119,17 @@ export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, mov
   return roundedUsd(spend_a.known_cost_usd + spend_b.known_cost_usd + unpriced + cutOff);
 }
 
-/** Calls that were cut off, and never reported, are charged at the mission's mean. */
+/** Calls that never reported their cost are charged at the mission's mean cost per call. */
 export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: MissionAccount): number {
   return roundedUsd(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
 }
 
-/** What cannot be priced keeps its whole share. The guess stops a key from taking tiny shares without end. */
+/** A mission on an unpriced model is charged its whole reservation, or an estimate per call if that is more. */
 export function unpricedCostUsd({ usd }: Hold, { modelCalls }: MissionAccount): number {
   return Math.max(usd, roundedUsd(modelCalls * ASSUMED_CALL_USD));
 }
 
-/** A match that has used up its share takes another, for as long as the key has any budget left. */
+/** Raises the reservation of a match that has spent all of it, as long as the key has budget left. */
 export function toppedUp(key: StoredKey, hold: Hold, costUsd: number): Result<StoredKey> {
   if (!hold.call_usd || costUsd < hold.usd) return accept(key);
   const usd = roundedUsd(Math.min(costUsd + MATCH_RESERVATION_USD, hold.usd + leftUsd(key)));

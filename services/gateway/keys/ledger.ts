@@ -1,20 +1,20 @@
-/** A key's account. Money is set aside before work starts, and settled by looking the work up later. */
+/** Accounting for keys. Budget is reserved before a match or mission starts, and its real cost is charged later. */
 
 import { accept, type Hold, overLimit, type Result, refuse, type StoredKey } from '#contracts';
 import type { Gateway } from '../gateway.ts';
 import { charged, holdOf, MAX_RUNNING, type Reservation, withHold } from './budget.ts';
 import { cancelWork, progressOf, type Work } from './work.ts';
 
-/** A hold whose work has not appeared by then was left by a crash. Well past any request's timeout. */
+/** If a hold's work has not started after this long, a crash left the hold behind. Longer than any request timeout. */
 export const START_WITHIN_MS = 60_000;
 
 export const REVOKED = refuse(403, 'This key has been revoked.');
 
 export interface BudgetedWork<Started> extends Work {
-  /** Whether the work has begun before; a refusal if it is not this key's. */
+  /** Whether the work has already started. Returns a refusal if the id belongs to someone else's work. */
   hasStarted(): Promise<Result<boolean>>;
   reservationOf(key: StoredKey): Result<Reservation> | Promise<Result<Reservation>>;
-  /** Safe to repeat. There is no hold when a request is repeated after its work was settled. */
+  /** Must be idempotent. `hold` is undefined when a request is repeated after its work has ended and been charged. */
   start(hold: Hold | undefined): Promise<Result<Started>>;
 }
 
@@ -30,18 +30,18 @@ export async function withReservation<Started>(
   if (!held.ok) return held;
   const started = await work.start(holdOf(held.value, work.id));
   if (!started.ok) {
-    // After a 5xx the work may yet begin, so its hold stays, unless a limit refused it.
+    // After a 5xx the work may still start, so keep the hold, unless the 5xx came from a capacity limit.
     const { status, limit } = started.problem;
     if (status < 500 || limit) await keys.change(key.id, (current) => releaseIfNotStarted(current, work));
     return started;
   }
-  // The key may have been revoked, or the hold given up, while there was nothing yet to cancel.
+  // If the key was revoked or the hold released while the work was starting, nothing has cancelled the work yet.
   const after = await keys.byId(key.id);
   if (!after || after.revoked_at || !holdOf(after, work.id)) await cancelWork(bus, work);
   return after?.revoked_at ? REVOKED : started;
 }
 
-/** Charges what has ended and frees the rest of its share. Work whose service is away stays as it is. */
+/** Charges the key for work that has ended, and releases its holds. A hold stays if its service is down. */
 export async function settle({ bus, matches, keys }: Gateway, key: StoredKey): Promise<StoredKey> {
   if (key.holds.length === 0) return key;
   const settled = await keys.change(key.id, async (current) => {
@@ -58,7 +58,7 @@ export async function settle({ bus, matches, keys }: Gateway, key: StoredKey): P
   return settled.ok ? settled.value : key;
 }
 
-/** Safe to repeat, which also repeats the cancels. */
+/** Revokes a key and cancels its work. Calling this again retries the cancellations. */
 export async function revoke(gateway: Gateway, id: string): Promise<Result<StoredKey>> {
   const { bus, keys } = gateway;
   const revoked = await keys.change(id, (key) =>
@@ -69,7 +69,7 @@ export async function revoke(gateway: Gateway, id: string): Promise<Result<Store
   return accept(await settle(gateway, revoked.value));
 }
 
-/** Not if the refused request was a repeat of one that did begin. */
+/** Releases the hold, unless the refused request repeated an earlier one that did start the work. */
 async function releaseIfNotStarted(key: StoredKey, work: BudgetedWork<unknown>): Promise<Result<StoredKey>> {
   const hasStarted = await work.hasStarted();
   return accept(hasStarted.ok && !hasStarted.value ? charged(key, work.id, 0) : key);

@@ -1,4 +1,4 @@
-/** What a key may do with matches. */
+/** The budget and permission checks that apply when a key starts, plays or cancels a match. */
 import {
   accept,
   findPlayable,
@@ -39,7 +39,7 @@ export async function withMatchBudget(
     id: match_id,
     async hasStarted(): Promise<Result<boolean>> {
       const status = (await matches.log.last(match_id))?.event.data.status;
-      // A match of its own that still ran would have a hold.
+      // This is asked only when the key has no hold for the id, so a running match must be someone else's.
       return status === 'playing'
         ? refuse(409, `The id ${match_id} is taken.`)
         : accept(status !== undefined);
@@ -58,7 +58,7 @@ export async function withMatchBudget(
   });
 }
 
-/** A won opening, or a clock too short for one side, would let a key put losses and timeouts on an agent's record. */
+/** With a decided opening or a very short clock, a key could add losses and timeouts to an agent's record. */
 function couldSkewRecords({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
   return ![agent_a, agent_b].includes(HUMAN.id) && (opening.length > 0 || move_timeout_ms !== undefined);
 }
@@ -78,7 +78,7 @@ async function topUp(gateway: Gateway, key: StoredKey, match: MatchState): Promi
   return covered.ok ? accept(null) : covered;
 }
 
-/** Cancels a match that its key can no longer pay for. On a person's turn nothing is being spent. */
+/** Cancels a match that its key can no longer pay for. Skips a human's turn, which costs nothing. */
 async function cancelIfOverBudget(gateway: Gateway, keyId: string, match: MatchState): Promise<void> {
   if (!isMoveOwed(match) || seatOf(match, playerAt(match.moves.length)).kind === 'human') return;
   const key = await gateway.keys.byId(keyId);
@@ -88,14 +88,14 @@ async function cancelIfOverBudget(gateway: Gateway, keyId: string, match: MatchS
   if (!covered.ok && covered.problem.status === 403) await cancelWork(gateway.bus, hold);
 }
 
-/** Two agents play on with nobody asking whether they may. If this gateway dies, the sweep takes over. */
+/** Checks a paid match's cost after each event. If this gateway dies, `sweepKeys` on any gateway resumes the checks. */
 export function watchSpending(gateway: Gateway, keyId: string, matchId: string): void {
   const { bus, matches, watchedMatches, signal } = gateway;
   if (watchedMatches.has(matchId)) return;
   watchedMatches.add(matchId);
   const watching = childController(signal);
   onAbort(watching.signal, () => watchedMatches.delete(matchId));
-  const look = async (match?: MatchState): Promise<void> => {
+  const check = async (match?: MatchState): Promise<void> => {
     try {
       const state = match ?? (await matches.latest(matchId)).data;
       if (state.status !== 'playing') watching.abort();
@@ -105,12 +105,12 @@ export function watchSpending(gateway: Gateway, keyId: string, matchId: string):
     }
   };
   void matches.log.listen(matchId, watching.signal, {
-    onEvent: ({ event }) => void look(event.data),
-    onListening: () => look(),
+    onEvent: ({ event }) => void check(event.data),
+    onListening: () => check(),
   });
 }
 
-/** Cancelling a match that has ended changes nothing, so its owner need not be remembered. */
+/** A key may cancel its own running matches. Cancelling a match that has ended changes nothing, so any key may. */
 export async function mayCancel(
   { matches }: Gateway,
   key: StoredKey,

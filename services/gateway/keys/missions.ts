@@ -1,3 +1,4 @@
+/** The budget and ownership checks that apply when a key starts, resumes or reads a mission. */
 import {
   accept,
   type Limits,
@@ -34,7 +35,7 @@ export async function withMissionBudget<Started>(
   });
 }
 
-/** Sets aside what a resume adds to a mission's budget. */
+/** Reserves the extra budget when a resume raises a mission's `maxBudgetUsd`. */
 export async function reserveForResume(
   gateway: Gateway,
   key: StoredKey,
@@ -56,7 +57,7 @@ export async function reserveForResume(
   });
 }
 
-/** Another's mission gets the very answer of one that does not exist. */
+/** Someone else's mission gets the same 404 as an unknown id, so a key cannot learn which missions exist. */
 export async function checkOwner({ bus }: Gateway, key: StoredKey, missionId: string): Promise<Result<null>> {
   const mission = await ask(bus, READ_MISSION, { missionId });
   if (!mission.ok && mission.problem.status !== 404) return mission;

@@ -6,14 +6,14 @@ export interface Rate {
   name: LimitName;
   limit: number;
   windowMs: number;
-  /** Begins the refusal. */
+  /** The first sentence of the error message when the limit is reached. */
   rule: string;
 }
 
-/** Counts requests across all gateways, in windows that each begin with a request. */
+/** A fixed-window rate limiter shared by all gateways through NATS. A window starts with its first request. */
 export class SharedRateLimiter {
   readonly #bucket;
-  /** So that a burst races only with other replicas, and not with itself. */
+  /** Serialises this gateway's updates to each counter, so that they conflict only with other gateways' updates. */
   readonly #queue = new KeyedQueue();
 
   constructor(bus: Bus) {

@@ -1,4 +1,4 @@
-/** Keys in their bucket. A key is 192 unguessable bits, so a plain hash keeps it as well as a slow one would. */
+/** Stores keys in a NATS bucket. A key's secret is 192 random bits, so a fast hash protects it as well as a slow one. */
 import { createHash, randomBytes } from 'node:crypto';
 import {
   accept,
@@ -13,9 +13,9 @@ import {
 import { Bucket, type Bus } from '#kit';
 import { update } from './update.ts';
 
-/** Playground clients tell a personal key by its `pg_`. */
+/** Playground clients recognise a personal key by the prefix `pg_`. */
 const KEY_SHAPE = /^pg_[0-9a-f]{48}$/;
-/** Revoked ones count among all, since they are kept. */
+/** Revoked keys count towards `all`, because they are never deleted. */
 const MAX_KEYS = { all: 10_000, selfRegistered: 1000 };
 
 export function looksLikeKey(token: string): boolean {
@@ -39,7 +39,7 @@ export class KeyStore {
     this.#bucket = new Bucket(bus, KEYS_BUCKET);
   }
 
-  /** The same `seed` gives the same key again, as it now stands: spent or revoked, if it is. */
+  /** Creates a key and returns it with its secret. Repeating a `seed` returns the existing key, even if revoked. */
   async mint(
     terms: KeyRequest,
     by: 'operator' | 'stranger',
@@ -84,12 +84,12 @@ export class KeyStore {
     return key?.hash === hash ? key : null;
   }
 
-  /** Newest first. */
+  /** Returns all keys, newest first. */
   async all(): Promise<StoredKey[]> {
     return (await this.#bucket.values()).sort((a, b) => b.created_at.localeCompare(a.created_at));
   }
 
-  /** What `decide` looks up is no older than the key that it is given, or its decision is not stored. */
+  /** Updates a key by compare-and-set. If the key changes while `decide` runs, `decide` runs again on the new value. */
   change(
     id: string,
     decide: (key: StoredKey) => Result<StoredKey> | Promise<Result<StoredKey>>,

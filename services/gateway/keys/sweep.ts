@@ -6,7 +6,7 @@ import { watchSpending } from './matches.ts';
 
 const SWEEP_EVERY_MS = 15_000;
 
-/** Finishes what a dead gateway, or a service that was away, left undone: cancels for revoked and spent keys. */
+/** Periodically cancels the work of revoked and over-budget keys, in case a crash or an outage prevented that. */
 export function sweepKeys(gateway: Gateway): Promise<void> {
   return gateway.bus.keep('Checking what keys spend', gateway.signal, async (_link, linked) => {
     for (const key of await gateway.keys.all()) {

@@ -5,7 +5,7 @@ import { type Bucket, pause } from '#kit';
 const MAX_ATTEMPTS = 50;
 const MAX_BACKOFF_MS = 20;
 
-/** Compare-and-set: decides again whenever another replica wrote first. */
+/** Updates a bucket entry by compare-and-set, calling `decide` again whenever another replica wrote first. */
 export async function update<Value>(
   bucket: Bucket<Value>,
   name: string,

@@ -1,4 +1,4 @@
-/** Looks up and stops what a key's budget is set aside for. */
+/** Reads the cost of, and cancels, the matches and missions for which a key has reserved budget. */
 import { randomUUID } from 'node:crypto';
 import {
   accept,
@@ -15,7 +15,7 @@ import { problemAsResult } from '../http/problems.ts';
 import type { MatchReader } from '../readers/match-reader.ts';
 import { matchCostUsd, missionCostUsd, unpricedCostUsd } from './budget.ts';
 
-/** A model call that was under way when its mission ended reports its cost afterwards. */
+/** How long after a mission's end to wait for the costs of model calls that were still running. */
 const LATE_COSTS_WITHIN_MS = 5 * 60_000;
 
 export type Work = Pick<Hold, 'kind' | 'id'>;
@@ -25,7 +25,7 @@ interface Progress {
   costUsd: number;
 }
 
-/** Null when there is no such work; a refusal when its service cannot say. */
+/** Returns null if the work does not exist, and a refusal if its service cannot be reached. */
 export async function progressOf(
   bus: Bus,
   matches: MatchReader,
@@ -47,7 +47,7 @@ export async function progressOf(
   return accept({ hasEnded: data.status !== 'playing', costUsd: matchCostUsd(hold, data) });
 }
 
-/** Its refusal does not matter: the work has ended, or still has its hold and is tried again. */
+/** Ignores a refusal: either the work has already ended, or its hold remains and the cancellation is retried. */
 export async function cancelWork(bus: Bus, { kind, id }: Work): Promise<void> {
   if (kind === 'match') await ask(bus, CANCEL_MATCH, { match_id: id });
   else
@@ -55,8 +55,8 @@ export async function cancelWork(bus: Bus, { kind, id }: Work): Promise<void> {
 }
 
 /**
- * For a mission that the coordinator does not know. If the log has its events, MongoDB has lost it, and it costs
- * what it had spent by the last of them. Otherwise it has not begun, which gives null.
+ * Handles a mission that the coordinator does not know. If the log has events for the mission, MongoDB lost it, and its
+ * cost is the amount in the last event. Otherwise the mission has not started, and the result is null.
  */
 async function progressOfLostMission(bus: Bus, missionId: string): Promise<Result<Progress | null>> {
   let costUsd: number | null = null;
@@ -64,7 +64,7 @@ async function progressOfLostMission(bus: Bus, missionId: string): Promise<Resul
     if (event.type === 'agora.squad.mission_changed') costUsd = event.data.mission.spentUsd;
   }
   if (costUsd === null) return accept(null);
-  // It may have begun since the coordinator was asked.
+  // Ask again, since the mission may have started after the coordinator was first asked.
   const mission = await ask(bus, READ_MISSION_ACCOUNT, { missionId });
   if (mission.ok) return accept({ hasEnded: false, costUsd });
   return mission.problem.status === 404 ? accept({ hasEnded: true, costUsd }) : mission;

@@ -1,4 +1,4 @@
-/** Whether there is room for a request. It is decided once, before the body is read, and never again for a stream. */
+/** Connection and rate limits. They are checked once per request, before its body is read. */
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { overLimit, type Refusal } from '#contracts';
@@ -10,19 +10,19 @@ import { hashOf } from '../keys/store.ts';
 import { Connections } from './connections.ts';
 import { refuseOnSocket } from './request-parsing.ts';
 
-/** How much of AGORA_MAX_CONNECTIONS may be in use for one more to be let in. The rest is the operator's way in. */
+/** The fraction of AGORA_MAX_CONNECTIONS at which each kind of request is refused. The rest is kept for the operator. */
 const CAPACITY = { client: 0.8, operatorsStream: 0.9 };
 const HEALTH_CHECKS = ['/healthz', '/readyz'];
 const STREAMS = /^\/(api\/events|bot|spectate|a2a\/?|agents\/\*)$|\/stream$/;
 const KNOWN_KEYS = { max: 10_000, ttl: 60_000 };
 const RETRY_AFTER_MS = 5000;
 
-/** Whether its answer may last: an event stream, a WebSocket or an A2A call. */
+/** Whether the response may stay open for long: an event stream, a WebSocket or an A2A call. */
 export function isStream(request: FastifyRequest): boolean {
   return STREAMS.test(request.routeOptions.url ?? '');
 }
 
-/** Someone other than the operator: a key, or else an address. */
+/** A caller other than the operator, identified by its key or else by its network address. */
 interface Client {
   id: string;
   perMinute: number;
@@ -38,13 +38,13 @@ export class Admission {
   constructor(server: Server, gateway: Gateway) {
     this.#gateway = gateway;
     this.#connections = new Connections(gateway.config.AGORA_MAX_CONNECTIONS, (socket) =>
-      // One that has been answered before is merely kept alive, and waits for no answer.
+      // A socket that has had a response is an idle keep-alive connection, so close it without sending an error.
       socket.bytesWritten > 0 ? socket.destroy() : refuseOnSocket(socket, this.#full.problem),
     );
     server.server.on('connection', (socket) => this.#connections.add(socket));
   }
 
-  /** Throws the refusal. */
+  /** Counts the request against the limits, and throws a ProblemError if one is exceeded. */
   async admit(
     request: FastifyRequest,
     reply: FastifyReply,
@@ -78,7 +78,7 @@ export class Admission {
     if (secret !== undefined && !key) await this.#cacheKey(secret);
   }
 
-  /** A key is looked up at its address's expense, so that made-up ones cannot flood NATS. */
+  /** The request that triggers this lookup counts against its address's rate, so made-up keys cannot flood NATS. */
   async #cacheKey(secret: string): Promise<void> {
     const { config, keys } = this.#gateway;
     const key = await keys.bySecret(secret).catch(() => null);

@@ -2,15 +2,15 @@ import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 
 /**
- * The open connections, and the requests, streams and WebSockets on them. When there are too many, the one
- * that has gone longest without a request makes way, so idle and slow senders cannot keep anyone out.
+ * Tracks the open connections and the requests on them. When there are too many connections, the one that has been idle
+ * longest is closed, so that idle or slow clients cannot lock others out.
  */
 export class Connections {
   readonly #max: number;
   readonly #evict: (socket: Socket) => void;
-  /** For each connection, what is to be done when its requests end. */
+  /** For each connection, the functions that release its requests in progress. */
   readonly #all = new Map<Socket, Set<() => void>>();
-  /** Longest idle first. */
+  /** The connections with no request in progress, longest idle first. */
   readonly #idle = new Set<Socket>();
   readonly #ofClient = new Map<string, number>();
   /** The number of requests, streams and WebSockets in progress. */
@@ -36,9 +36,9 @@ export class Connections {
     this.#evict(idlest);
   }
 
-  /** Counts a request until it is answered. The response of an upgrade never closes, but its socket does. */
+  /** Counts a request until its response closes or, for a WebSocket, until its socket closes. */
   hold(socket: Socket, response: ServerResponse, client: string): void {
-    // For a name with several addresses, Fastify has further listeners, whose connections first show here.
+    // If the host has several addresses, Fastify opens extra servers, whose connections are first seen here.
     this.add(socket);
     const held = this.#all.get(socket);
     if (!held) return;
@@ -50,11 +50,11 @@ export class Connections {
     held.add(release);
     this.#count(client, 1);
     this.#idle.delete(socket);
-    // A relayed answer has as many listeners as Node allows without a warning.
+    // A proxied response may already have as many listeners as Node allows without a warning.
     response.setMaxListeners(response.getMaxListeners() + 1).once('close', release);
   }
 
-  /** For a request that is not counted: its connection is the last to make way. */
+  /** Moves an idle connection to the back of the eviction order. Used for health checks, which are not counted. */
   touch(socket: Socket): void {
     if (this.#idle.delete(socket)) this.#idle.add(socket);
   }

@@ -1,4 +1,4 @@
-/** Limits on what has not yet become a request, and so has no reply to be refused with. */
+/** Limits on header size and receive time. They apply before Fastify has a reply, so errors go on the raw socket. */
 import type { ServerOptions, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { overLimit, type Problem, problem } from '#contracts';
@@ -30,14 +30,14 @@ export function requestParsingOptions(withinMs: number): RequestParsingOptions {
     },
     requestTimeout: withinMs,
     clientErrorHandler({ code }, socket): void {
-      // A browser opens connections ahead of need. One that has asked nothing is told nothing.
+      // Browsers open connections in advance. Close an unused connection without sending an error.
       if (socket.bytesRead === 0) socket.destroy();
       else refuseOnSocket(socket, refusalOf(code));
     },
   };
 }
 
-/** Answers and hangs up. Node, too, goes by `_httpMessage`, lest it write into the middle of another answer. */
+/** Sends an error and closes the socket. As in Node, `_httpMessage` shows whether a response is already being sent. */
 export function refuseOnSocket(socket: Socket & { _httpMessage?: ServerResponse }, refusal: Problem): void {
   const body = JSON.stringify(refusal);
   const head = [

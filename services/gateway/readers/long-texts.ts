@@ -10,7 +10,7 @@ import {
 import { ask, type Bus, EventLog } from '#kit';
 import { valueOrThrow } from '../http/problems.ts';
 
-/** Gives the wanted attempts of a turn their whole reply and reasoning, where their events hold only the starts. */
+/** Events hold only the start of a long reply or reasoning. This restores the full texts of the wanted attempts. */
 export async function withLongTexts(
   bus: Bus,
   turn: Turn,
@@ -25,7 +25,7 @@ export async function withLongTexts(
   return { ...turn, attempts };
 }
 
-/** From history, or from the log while history is behind. */
+/** Reads a text from history, or from the log if history has not stored the text yet. */
 async function readLongText(bus: Bus, attempt_id: string): Promise<LongText | null> {
   const chunks: TextChunkEvent[] = [];
   while (chunks.length < (chunks[0]?.data.count ?? 1)) {

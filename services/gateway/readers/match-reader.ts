@@ -14,8 +14,8 @@ import { readPages } from './read-pages.ts';
 import { isVoided } from './void-marks.ts';
 
 /**
- * Reads a match wherever it is. The log may have lost its start to retention, and history may lack its end
- * for a moment; between them they have all of it. Each method throws a 404 for an unknown match.
+ * Reads a match from the NATS log and from history. The log may have expired the first events, and history may not have
+ * the last ones yet, but together they have all events. The readers throw a 404 for an unknown match.
  */
 export class MatchReader {
   readonly log: EventLog<MatchEvent>;
@@ -33,14 +33,14 @@ export class MatchReader {
     return event ?? valueOrThrow(unknownMatch(id));
   }
 
-  /** From the log where it can, so that watching needs no Postgres. `seq` is the last one read there. */
+  /** Prefers the log, so that watching a match needs no Postgres. `seq` is the last log sequence that was read. */
   async live(id: string): Promise<{ events: MatchEvent[]; seq: number }> {
     const { events, seq } = await this.#logged(id);
     const isWhole = events.length > 0 && gapless(events).length === events.length;
     return { events: isWhole ? events : merged(id, await this.#archived(id), events), seq };
   }
 
-  /** From history, topped up from the log while history is behind. */
+  /** Reads the events from history, and adds any from the log that history has not stored yet. */
   async stored(id: string): Promise<MatchEvent[]> {
     const stored = gapless(await readPages(this.#bus, READ_EVENTS, id));
     return stored.at(-1)?.type === 'agora.match.ended'
@@ -48,7 +48,7 @@ export class MatchReader {
       : merged(id, stored, (await this.#logged(id)).events);
   }
 
-  /** Adds what a match's events do not tell: whether it is void, and how history rated one that states no handicap. */
+  /** Adds whether the match is void. If its events lack `own_table_only`, history's rating flags are used instead. */
   async withMarks<Match extends MatchSummary>(match: Match): Promise<Match> {
     const marks = await Promise.all([match.id, match.tournament_id].map((id) => isVoided(this.#bus, id)));
     const marked = { ...match, voided: marks.includes(true) };
@@ -76,7 +76,7 @@ export class MatchReader {
   }
 }
 
-/** Events 0, 1, 2 and so on, up to the first that is missing. */
+/** Returns the events in order from index 0, stopping at the first missing index. */
 function gapless(events: readonly MatchEvent[]): MatchEvent[] {
   const byIndex = new Map(events.map((event) => [event.data.index, event]));
   const run: MatchEvent[] = [];

@@ -2,7 +2,7 @@ import type { Page, PageRequest, RequestSpec } from '#contracts';
 import { ask, type Bus } from '#kit';
 import { valueOrThrow } from '../http/problems.ts';
 
-/** All of something that history keeps for a match, which crosses NATS in pages. */
+/** Reads every page of one of history's lists for a match, such as its events. */
 export async function readPages<Item>(
   bus: Bus,
   spec: RequestSpec<PageRequest, Page<Item>>,

@@ -20,7 +20,7 @@ export function keyRoutes(server: Server, gateway: Gateway): void {
     }),
     (request, reply) =>
       createOnce(bus, request, async (id) => {
-        // No secret is stored, so a repeat derives it again, from a header that is not stored either.
+        // Secrets are not stored, so a repeated request derives the same secret again from its Idempotency-Key.
         const header = request.headers['idempotency-key'];
         const seed = header && bus.link.serviceSecretFor(`key ${id} ${header}`);
         const terms = request.body ?? keyRequestSchema.parse({});

@@ -46,7 +46,7 @@ export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Pro
   acceptOnlyJson(server);
   watchRequests(server, gateway.bus);
   await guardRoutes(server, gateway);
-  // First, because the API's description is gathered from the routes that follow.
+  // Register the docs first, because the OpenAPI document lists only the routes that are added afterwards.
   await docsRoutes(server);
   for (const routes of [
     healthRoutes,

@@ -29,7 +29,7 @@ export function sessionRoutes(server: Server, { config, guesses, sessions }: Gat
         const isRight = isToken(request.body.token, token);
         guesses.note(request.ip, request.body.token, isRight);
         if (!isRight) throw httpError(401, 'That is not the value of AGORA_TOKEN.');
-        // The cookie that this one replaces could never be signed out.
+        // End the previous session now. Once its cookie is replaced, the user could no longer sign out of it.
         if (request.sessionId) await sessions.end(request.sessionId);
         setSessionCookie(reply, config, await sessions.begin());
       }
@@ -41,7 +41,7 @@ export function sessionRoutes(server: Server, { config, guesses, sessions }: Gat
     '/api/session',
     route({ summary: 'Sign out', returns, config: OPEN }),
     async (request, reply) => {
-      // Whether or not it seems live: a gateway that cannot reach NATS must fail here, and leave the cookie.
+      // End the session even if it looks expired. If NATS is down this throws, and the browser keeps its cookie.
       const id = token_required ? sessionIdOf(server, request.headers.cookie) : null;
       if (id !== null) await sessions.end(id);
       clearSessionCookie(reply);

@@ -64,7 +64,7 @@ export function streamRoutes(server: Server, gateway: Gateway): void {
       const [position = 0] = resumePositions(request, 1);
       const stream = streams.open(reply);
       const feed = await feeds.open(request.params.id, stream.signal);
-      // An EventSource reconnects for ever after a clean close, but not after a 204.
+      // A browser's EventSource reconnects after a normal close, but stops after a 204.
       if (feed.hasEnded && !feed.hasFramesAfter(position)) return reply.code(204).send();
       stream.begin();
       feed.watch(position, stream.signal, (batch) => {
@@ -126,7 +126,7 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
       const withId = (text: string): string => `id: ${positions.join('-')}\n${text}`;
       const stream = streams.open(reply);
       const tournamentIds = topics.flatMap((topic) => idIn(topic, 'tournament') ?? []);
-      // An unknown one is refused while a refusal can still be sent.
+      // Check that the tournaments exist before the stream begins, while a 404 can still be sent.
       await Promise.all(tournamentIds.map((id) => readTournament(id)));
       const missions = await Promise.all(
         missionIds.map(async (missionId) => valueOrThrow(await ask(bus, READ_MISSION, { missionId }))),
@@ -141,7 +141,7 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
       if (topics.includes('matches')) watchMatchChanges('*', stream.signal, send);
       if (topics.includes('missions')) watchMissions(bus, stream.signal, send);
       for (const { missionId, lastSeq } of missions) {
-        // From its latest event, which covers whatever happened since the page last fetched it.
+        // Start with the mission's latest event, so that the page refetches and misses no earlier change.
         const from = { missionId, afterSeq: Math.max(0, lastSeq - 1) };
         void sendMission(bus, stream, from, (event) => withId(changeFrameOf(event)));
       }
@@ -155,7 +155,7 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
             batch.bytes(positions.map((position, at) => (at === index ? '*' : position)).join('-')),
           );
         });
-        // One replay at a time, or a viewer that reads nothing would have megabytes printed for it.
+        // Send one match's past events at a time, so that megabytes are not buffered for a viewer that reads nothing.
         await stream.drained();
       }
       return reply;
@@ -163,7 +163,7 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
   );
 }
 
-/** A key may follow its own missions, by their ids. */
+/** The operator may follow all missions. A key may follow only its own, and must list their ids. */
 async function guardMissions(
   gateway: Gateway,
   request: FastifyRequest,
@@ -180,7 +180,7 @@ function idIn(topic: string, kind: string): string | null {
   return topic.startsWith(`${kind}:`) ? topic.slice(kind.length + 1) : null;
 }
 
-/** Where the viewer left off in each of its topics. A reconnecting EventSource sends both ids; the header is newer. */
+/** The viewer's last position in each topic. Last-Event-ID wins over `after`, since a reconnect sends a stale `after`. */
 function resumePositions(
   request: FastifyRequest<{ Querystring: z.infer<typeof afterSchema> }>,
   count: number,

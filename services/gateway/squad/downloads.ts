@@ -3,7 +3,7 @@ import { MISSION_FILES, type MissionFile } from '#contracts';
 import { type Bus, fetchFile } from '#kit';
 import { valueOrThrow } from '../http/problems.ts';
 
-/** Agents write these files, so a browser must save them and never show them. */
+/** Agents write these files, so the headers make a browser download them and never render them. */
 export function downloadHeaders(path: string): Record<string, string> {
   const name = path.slice(path.lastIndexOf('/') + 1).replace(/\p{Bidi_Control}/gu, '_');
   const plain = name.replace(/[^\w. -]/g, '_');
@@ -19,7 +19,7 @@ export function downloadHeaders(path: string): Record<string, string> {
   };
 }
 
-/** Holds one file at a time. Nothing is compressed, which would stall every other request. */
+/** Streams a ZIP with one file in memory at a time. It is uncompressed, since compressing would block the event loop. */
 export async function* zipOf(bus: Bus, missionId: string, files: MissionFile[]): AsyncGenerator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {

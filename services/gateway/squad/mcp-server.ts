@@ -1,4 +1,4 @@
-/** One MCP server for each request, so that any gateway can answer any of a worker's requests. */
+/** Creates a new MCP server for each request, so that any gateway can answer any of a worker's requests. */
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
@@ -24,7 +24,7 @@ import { instructionsFor } from './mcp-instructions.ts';
 const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
 const MAY_BE_DONE = 'The call may have been carried out all the same, so look before you repeat it.';
 
-/** A repeat does not wait for mail. */
+/** A retried call does not wait for mail, so it needs only a short timeout. */
 const REPEAT_CALL = { ...CALL_TOOL, timeoutMs: BRIEF_RETRY_MS };
 
 const REQUESTS = new Map<string, z.ZodType>(
@@ -39,7 +39,7 @@ const ALL_TOOLS = Object.entries(SQUAD_TOOLS).map(([name, { description, input }
   }),
 );
 
-/** With no worker it is the operator who asks, and may only list the tools. */
+/** A null `worker` means that the operator is calling, who may list the tools but not call them. */
 export async function serveMcp(
   { bus, signal }: Gateway,
   worker: Worker | null,
@@ -63,7 +63,7 @@ export async function serveMcp(
   await transport.handleRequest(request, response);
 }
 
-/** The SDK would call them an internal error. */
+/** Answers invalid params with InvalidParams. The SDK would report them as an internal error. */
 function refuseBadParams(transport: StreamableHTTPServerTransport): void {
   const pass = transport.onmessage;
   transport.onmessage = (message, extra) => {
@@ -74,7 +74,7 @@ function refuseBadParams(transport: StreamableHTTPServerTransport): void {
       code: ErrorCode.InvalidParams,
       message: excerpt(z.prettifyError(error), MAX_NOTE_CHARS),
     };
-    // It fails only if the caller has left.
+    // Sending fails only if the caller has disconnected.
     transport.send({ jsonrpc: '2.0', id: request.id, error: refusal }).catch(() => {});
   };
 }
@@ -94,7 +94,7 @@ function serverFor(bus: Bus, worker: Worker | null, wanted: AbortSignal): Server
       throw new McpError(ErrorCode.InvalidParams, `${unknown} Yours are ${[...offered].join(', ')}.`);
     }
     if (!worker) return resultOf(ONLY_WORKERS, true);
-    // The worker's own second try would be a new call, and take effect again.
+    // Retry here under one call id. A retry by the worker would get a new id, and the tool would run twice.
     const call = { lease: worker.lease, callId: randomUUID(), name, input };
     const outcome = await retry(BRIEF_RETRY_MS, wanted, (isRepeat) =>
       ask(bus, isRepeat ? REPEAT_CALL : CALL_TOOL, { ...call, isRepeat }, wanted),

@@ -12,7 +12,7 @@ import { valueOrThrow } from '../http/problems.ts';
 
 const MAX_LISTED = 1000;
 
-/** The latest 1,000 of a list, oldest first. */
+/** Reads the latest 1,000 items of one of a mission's lists, oldest first. */
 export async function readLatest<Item>(
   bus: Bus,
   list: RequestSpec<Paging & { missionId: string }, Listing<Item>>,
@@ -29,7 +29,7 @@ export async function readLatest<Item>(
 }
 
 export async function readMissionView(bus: Bus, missionId: string): Promise<MissionView> {
-  // First, so that whoever follows on from its `lastSeq` misses no change to the lists.
+  // Read the mission before its lists, so that a client that streams from `lastSeq` misses no change to them.
   const mission = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
   const [agents, tasks] = await Promise.all([
     readLatest(bus, LIST_SQUAD_AGENTS, missionId),

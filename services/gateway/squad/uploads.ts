@@ -16,10 +16,10 @@ import { type Bus, stageFile } from '#kit';
 import { valueOrThrow } from '../http/problems.ts';
 
 const MIB = 1024 * 1024;
-/** All of a mission's files as base64, with room for their paths and the goal. */
+/** Large enough for all of a mission's files as base64, plus their paths and the goal. */
 export const MAX_UPLOAD_BODY_BYTES = Math.ceil(MAX_MISSION_BYTES / 3) * 4 + 2 * MIB;
 
-/** The bytes for each path. */
+/** Maps each file's path to its content. */
 export type Files = Map<string, Buffer>;
 
 export function decodeUploads(given: MissionRequest['files'] = []): Result<Files> {
@@ -57,7 +57,7 @@ export function decodeUploads(given: MissionRequest['files'] = []): Result<Files
     : accept(files);
 }
 
-/** Null for bad base64, which Node would decode by dropping what it does not know. */
+/** Returns null for invalid base64. Node's decoder would silently skip the invalid characters. */
 function bytesOf({ content, encoding }: Upload): Buffer | null {
   if (encoding !== 'base64') return Buffer.from(content);
   const digits = content.replace(/\s/g, '').replace(/={1,2}$/, '');

@@ -6,18 +6,18 @@ import { writeShared } from './write-shared.ts';
 
 const RECONNECT_AFTER_MS = 1000;
 const SWEEP_EVERY_MS = 1000;
-/** Keeps proxies from closing a quiet stream. */
+/** A quiet stream gets a heartbeat after this many sweeps, which keeps proxies from closing the stream. */
 export const HEARTBEAT_AFTER_SWEEPS = 15;
-/** A viewer this far behind is dropped, and resumes by id. */
+/** A viewer with this many unsent bytes is disconnected, and can resume from its last event id. */
 export const MAX_UNSENT_BYTES = 4 * 1024 * 1024;
-/** When all viewers together are this far behind, those furthest behind are dropped. */
+/** When the unsent bytes of all viewers exceed this total, the viewers with the most are disconnected. */
 export const MAX_UNSENT_BYTES_OF_ALL = 32 * 1024 * 1024;
-/** Without a reason, each abort would make an error, with a stack trace. */
+/** A fixed abort reason. Without one, each abort would build an Error with a stack trace, which is slow. */
 const OVER = 'The stream is over.';
 
 type Reply = Pick<FastifyReply, 'raw' | 'hijack'>;
 
-/** All of a gateway's streams. One timer and one listener serve them, however many they are. */
+/** All of a gateway's SSE streams. They share one timer and one abort listener. */
 export class EventStreams {
   readonly #streams = new Set<EventStream>();
   readonly #stopping: AbortSignal;
@@ -41,13 +41,13 @@ export class EventStreams {
       stream.end();
       return stream;
     }
-    // It is kept past its end, for as long as it holds bytes that the viewer has not taken.
+    // Track the stream until its response closes, because an ended stream may still hold unsent bytes.
     this.#streams.add(stream);
     reply.raw.once('close', () => this.#forget(stream));
     return stream;
   }
 
-  /** Sends the heartbeats that are due, and holds all streams together to their limit. */
+  /** Sends the heartbeats that are due, and enforces MAX_UNSENT_BYTES_OF_ALL. */
   sweep(): void {
     const behind: EventStream[] = [];
     for (const stream of this.#streams) {
@@ -68,7 +68,7 @@ export class EventStreams {
   }
 }
 
-/** A response of server-sent events. Until `begin`, the route can still answer in any other way. */
+/** One SSE response. Until `begin` is called, the route can still send an ordinary response or an error. */
 export class EventStream {
   readonly #reply: Reply;
   readonly #response: ServerResponse;
@@ -90,7 +90,7 @@ export class EventStream {
     return this.#response.writableLength;
   }
 
-  /** A response that waits its turn behind a pipelined one is never told that the connection has closed. */
+  /** Checks the socket, because a response queued behind a pipelined request never gets a `close` event. */
   get isCutOff(): boolean {
     return this.#response.req.socket.destroyed;
   }
@@ -109,7 +109,7 @@ export class EventStream {
     else this.#response.end();
   }
 
-  /** Never waits. Viewers that are sent the same buffer share one copy of it. */
+  /** Writes without waiting for the viewer. Viewers that are sent the same Buffer share one copy of it. */
   send(frames: string | Buffer): void {
     if (!this.#isLive || frames.length === 0) return;
     this.#quietSweeps = 0;
@@ -122,7 +122,7 @@ export class EventStream {
     if (++this.#quietSweeps >= HEARTBEAT_AFTER_SWEEPS) this.send(':\n\n');
   }
 
-  /** Resolves once the viewer has taken what was sent, or has left. */
+  /** Resolves once the viewer has read what was sent, or has disconnected. */
   async drained(): Promise<void> {
     const outlet = this.#response.socket ?? this.#response;
     if (outlet.writableNeedDrain) await once(outlet, 'drain', { signal: this.signal }).catch(() => {});
@@ -134,7 +134,7 @@ export class EventStream {
     this.#closed.abort(OVER);
   }
 
-  /** Breaks the connection, which frees what was unsent. */
+  /** Destroys the connection, which frees its unsent bytes. */
   drop(): void {
     this.#isLive = false;
     this.#response.req.socket.destroy();

@@ -1,13 +1,13 @@
 import { type MatchEvent, streamEventsOf } from '#contracts';
 
-/** Leaves room for later releases to derive more frames from an event without moving any position. */
+/** Each match event owns this many positions, so that adding frames for an event never shifts another frame's id. */
 const POSITIONS_PER_EVENT = 10;
-/** Viewers choose their topics, and so their ids. Most choose what the dashboard does. */
+/** A batch caches its bytes for this many id patterns. The pattern depends on a viewer's topics, and few differ. */
 const MAX_PATTERNS_KEPT = 4;
 
-/** One server-sent event, printed once for all its viewers, but for its id. */
+/** One server-sent event, serialised once for all viewers. The `id:` line is added later. */
 export interface Frame {
-  /** Its place in its match, the same on every gateway. Above 0, which stands for "before the start". */
+  /** The frame's position in its match, the same on every gateway. Starts at 1, since 0 means "before the start". */
   position: number;
   text: string;
 }
@@ -23,7 +23,7 @@ export function framesOf(logged: MatchEvent): Frame[] {
   }));
 }
 
-/** Frames in a row, which go to a viewer in one write. */
+/** Consecutive frames that are sent to a viewer in one write. */
 export class Batch {
   readonly frames: readonly Frame[];
   readonly #printed = new Map<string, Buffer>();
@@ -32,7 +32,7 @@ export class Batch {
     this.frames = frames;
   }
 
-  /** Encoded once for all viewers whose ids are alike. In `idPattern`, `*` stands for the frame's position. */
+  /** Encodes the frames once per id pattern. In `idPattern`, `*` is replaced by each frame's position. */
   bytes(idPattern = '*'): Buffer {
     const known = this.#printed.get(idPattern);
     if (known) return known;
@@ -44,7 +44,7 @@ export class Batch {
     return bytes;
   }
 
-  /** Itself where nothing is cut off, so that its bytes stay shared. */
+  /** The frames after `position`. Returns this same batch if all of them qualify, so its cached bytes are reused. */
   after(position: number): Batch {
     const isWhole = position < (this.frames[0]?.position ?? Number.POSITIVE_INFINITY);
     return isWhole ? this : new Batch(this.frames.filter((frame) => frame.position > position));

@@ -3,7 +3,7 @@ import { childController, onAbort, type Stored } from '#kit';
 import type { MatchReader } from '../readers/match-reader.ts';
 import { Batch, framesOf } from './frames.ts';
 
-/** Listening is at most once. A later event shows a gap at once; this finds a lost last one. */
+/** Live events can be lost. The next event reveals a gap, and this periodic read finds a lost final event. */
 const RECHECK_EVERY_MS = 15_000;
 
 type Viewer = (batch: Batch) => void;
@@ -31,13 +31,13 @@ export class MatchFeed {
     return this.#soFar.after(position).frames.length > 0;
   }
 
-  /** Gives the viewer what lies behind `position`, and then what comes, until the signal aborts. */
+  /** Sends the viewer the frames after `position`, and then each new frame, until the signal aborts. */
   watch(position: number, signal: AbortSignal, viewer: Viewer): void {
-    // The viewer may come from a gateway that was ahead of this one.
-    const behindPosition: Viewer = (batch) => viewer(batch.after(position));
-    this.#viewers.add(behindPosition);
-    onAbort(signal, () => this.#viewers.delete(behindPosition));
-    behindPosition(this.#soFar);
+    // Filter new frames too, since the viewer may be resuming from another gateway that was further ahead.
+    const afterPosition: Viewer = (batch) => viewer(batch.after(position));
+    this.#viewers.add(afterPosition);
+    onAbort(signal, () => this.#viewers.delete(afterPosition));
+    afterPosition(this.#soFar);
   }
 
   close(): void {
@@ -48,12 +48,12 @@ export class MatchFeed {
     const { events, seq } = await this.#reader.live(this.#id);
     for (const event of events) this.#add({ event, seq });
     const { signal } = this.#following;
-    // A failed look means that NATS is away, and listening anew looks again.
-    const look = (): void => void this.#catchUp().catch(() => {});
-    const recheck = setInterval(look, RECHECK_EVERY_MS);
+    // A read fails while NATS is down. `onListening` reads again after the reconnection.
+    const recheckLog = (): void => void this.#catchUp().catch(() => {});
+    const recheck = setInterval(recheckLog, RECHECK_EVERY_MS);
     onAbort(signal, () => clearInterval(recheck));
     void this.#reader.log.listen(this.#id, signal, {
-      onEvent: (stored) => (stored.event.data.index > this.#nextIndex ? look() : this.#add(stored)),
+      onEvent: (stored) => (stored.event.data.index > this.#nextIndex ? recheckLog() : this.#add(stored)),
       onListening: () => this.#catchUp(),
     });
   }
@@ -74,7 +74,7 @@ export class MatchFeed {
   }
 }
 
-/** Keeps each match's feed for as long as someone watches it. */
+/** Keeps each match's feed open for as long as the match has a viewer. */
 export class MatchFeeds {
   readonly #reader: MatchReader;
   readonly #open = new Map<string, { feed: MatchFeed; users: number }>();
@@ -83,7 +83,7 @@ export class MatchFeeds {
     this.#reader = reader;
   }
 
-  /** The match's feed, held until the signal aborts. */
+  /** Returns the match's feed, and keeps it open until the signal aborts. */
   async open(id: string, signal: AbortSignal): Promise<MatchFeed> {
     const entry = this.#open.get(id) ?? { feed: new MatchFeed(id, this.#reader), users: 0 };
     const forget = (): void => {

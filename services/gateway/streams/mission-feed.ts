@@ -9,12 +9,12 @@ export function missionFrameOf({ type, time, data }: SquadEvent): string {
   return `id: ${data.seq}\n${frameText(type.slice(TYPE_PREFIX.length), { ...data, time })}`;
 }
 
-/** Says only that there is news, so that a page can fetch what it shows. */
+/** A frame that says only that a mission changed, so that a page can refetch its data. */
 export function changeFrameOf({ type, subject, data }: SquadEvent): string {
   return frameText('mission_changed', { missionId: subject, seq: data.seq, type });
 }
 
-/** Sends a mission's events as fast as the viewer takes them. A failure ends the stream, and the viewer resumes. */
+/** Sends a mission's events as fast as the viewer reads them. A failure ends the stream, and the viewer reconnects. */
 export async function sendMission(
   bus: Bus,
   stream: EventStream,
@@ -32,7 +32,7 @@ export async function sendMission(
   }
 }
 
-/** Live only: tells of each change to any mission's summary. */
+/** Sends a frame whenever any mission's summary changes. Past changes are not sent. */
 export function watchMissions(bus: Bus, signal: AbortSignal, viewer: (text: string) => void): void {
   void new EventLog(bus, SQUAD_LOG).listen('*', signal, {
     onEvent: ({ event }) => {

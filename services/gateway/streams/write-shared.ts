@@ -4,11 +4,11 @@ const CRLF = Buffer.from('\r\n');
 const chunks = new WeakMap<Buffer, Buffer>();
 
 /**
- * Sends what `response.write(bytes)` would, once the headers have gone. Node frames a chunk anew for each response,
- * in four writes that it holds until the next tick. Here all responses share one framed copy, which leaves at once.
+ * A faster `response.write(bytes)` for use after the headers are sent. Node builds the HTTP chunk again for each
+ * response, in four writes delayed to the next tick. Here all responses share one chunk, which is written at once.
  */
 export function writeShared(response: ServerResponse, bytes: Buffer): void {
-  // HTTP/1.0, which proxies still speak, has no chunks, and a pipelined response has no socket until its turn.
+  // HTTP/1.0, which some proxies use, has no chunks, and a queued pipelined response has no socket yet.
   if (!response.chunkedEncoding || !response.socket?.writable) {
     response.write(bytes);
     return;

@@ -1,6 +1,6 @@
 /**
- * Asks every replica of every service how it is. Nobody knows how many there are, so a round lasts a moment
- * at least, and goes on while one that answered lately, or a whole service, is missing.
+ * Asks every replica of every service for its status. The number of replicas is unknown, so a round waits at least
+ * SHORTEST_ROUND_MS, and longer while a recently seen replica or a whole service has not answered.
  */
 import { randomUUID } from 'node:crypto';
 import {
@@ -46,7 +46,7 @@ export class ReplicaPoller {
     ]);
   }
 
-  /** This gateway's own report is among them even without NATS. */
+  /** Collects one round of reports. This gateway's own report is included even while NATS is down. */
   async take(withMetrics: boolean): Promise<Report[]> {
     const [round, reports] = [++this.#lastRound, new Map<string, Report>()];
     for (const [instance, { heardAt }] of this.#known)
@@ -55,7 +55,7 @@ export class ReplicaPoller {
     try {
       new Channel(this.#bus, STATUS_POLL_CHANNEL).publish(this.#id, { round, withMetrics });
       await pause(SHORTEST_ROUND_MS);
-      // Counted in looks, so that a stall of this process does not use up the others' time.
+      // Count polls instead of elapsed time, so that a stall in this process does not shorten the replicas' deadline.
       let polls = (LONGEST_ROUND_MS - SHORTEST_ROUND_MS) / POLL_EVERY_MS;
       while (polls-- > 0 && this.#bus.connected && this.#isAnyMissing(reports)) await pause(POLL_EVERY_MS);
     } finally {

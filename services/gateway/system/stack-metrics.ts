@@ -1,4 +1,4 @@
-/** Every replica's metrics, and those of the stack as a whole. Any gateway gives the same. */
+/** Combines every replica's metrics with the metrics of the whole stack. Every gateway returns the same set. */
 import { deadLetterReasonSchema, type MetricFamily, type Queue, type Report } from '#contracts';
 import { gaugeOf, MAX_SERIES, metric } from '#kit';
 import type { StackStatus } from './stack-status.ts';
@@ -9,7 +9,12 @@ const REPLICA_READY = metric('replica_ready', 'Whether a replica can work.', 'se
 const DEPTH = metric('queue_depth', 'Work in a queue.', 'kind', 'name');
 const AGE = metric('queue_oldest_age_seconds', 'The age of the oldest work in a queue.', 'kind', 'name');
 const LAG = metric('consumer_lag', 'Events that a service has yet to handle.', 'stream', 'consumer');
-const LAG_AGE = metric('consumer_lag_seconds', 'The age of the oldest of them.', 'stream', 'consumer');
+const LAG_AGE = metric(
+  'consumer_lag_seconds',
+  'The age of the oldest unhandled event.',
+  'stream',
+  'consumer',
+);
 const LOG_EVENTS = metric('log_events', 'Events in a log.', 'stream');
 const LOG_BYTES = metric('log_bytes', 'The size of a log.', 'stream');
 const SET_ASIDE = metric('set_aside_messages', 'Poison messages that wait for the operator.', 'reason');
@@ -63,7 +68,7 @@ export function stackMetrics({ system, reports }: StackStatus): MetricFamily[] {
   ];
 }
 
-/** The deepest first. What a runner serves has its series also while it is empty. */
+/** Sorts the queues deepest first, and adds an empty queue for each agent and role that a runner serves. */
 function withIdle(queues: readonly Queue[], reports: readonly Report[]): Queue[] {
   const all = queues.toSorted((a, b) => b.depth - a.depth);
   const add = (kind: Queue['kind'], name: string): void => {

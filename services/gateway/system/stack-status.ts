@@ -19,7 +19,7 @@ export interface StackStatus {
   reports: Report[];
 }
 
-/** The whole stack, as far as it answers. It never fails for a part that is down. */
+/** Reads the status of every service and of NATS. A part that is down is reported in the result, not thrown. */
 export async function readStackStatus(
   bus: Bus,
   poller: ReplicaPoller,

@@ -1,6 +1,6 @@
 /**
- * One visit to `/bot`. The format has no request ids, so there is one command under way at a time, and its
- * answer is the first event that fits it. A command that gets none ends the visit, lest a late one be misread.
+ * One connection to a Playground's `/bot`. The protocol has no request ids, so commands go one at a time, and the first
+ * matching event is the answer. A timeout closes the connection, so that a late answer is not misread.
  */
 import type { WebSocket } from 'ws';
 import { accept, type BotCommand, type PlaygroundEvent, type Result, refuse } from '#contracts';
@@ -13,7 +13,7 @@ const ANSWER_WITHIN_MS = 8000;
 const CLOSE_WITHIN_MS = 1000;
 const MAX_RATE_LIMITED_TRIES = 4;
 
-/** The wanted event, the Playground's refusal, or `lost` when it is unknown what became of the command. */
+/** The expected event, the Playground's error event, or `lost` if the command's outcome is unknown. */
 export type Answer = PlaygroundEvent | { type: 'lost' };
 
 export class Connection {
@@ -42,7 +42,7 @@ export class Connection {
     return this.#ended.signal;
   }
 
-  /** The caller waits for each answer before it sends the next command. */
+  /** Sends a command and returns its answer. Await the answer before sending the next command. */
   async send(command: BotCommand): Promise<Answer> {
     if (command.type === 'auth') return this.#exchange(command);
     for (let tries = 1; ; tries++) {
@@ -106,7 +106,7 @@ const STATUS_OF_CODE: Record<string, number> = {
 };
 const MAX_REASON_CHARS = 1000;
 
-/** The refusal for an answer that is not the wanted one. */
+/** Converts an error event or a lost command into a refusal. */
 export function refusalOf(answer: Answer): Result<never> {
   return answer.type === 'error'
     ? refuse(STATUS_OF_CODE[answer.code] ?? 503, answer.message.slice(0, MAX_REASON_CHARS))

@@ -1,4 +1,4 @@
-/** Names for contexts. They derive from the context's digest, so every replica makes the same ones. */
+/** Generates member names from a context's digest, so that every replica generates the same name. */
 import { MAX_MEMBER_NAME_CHARS } from '#contracts';
 
 const MOODS =
@@ -13,7 +13,7 @@ export function friendlyName(digest: string): string {
   return `${pick(MOODS, 0)}${pick(ANIMALS, 1)}${Number.parseInt(digest.slice(2, 4), 16)}`;
 }
 
-/** What to be called when the name is taken. */
+/** The fallback name to use when `name` is taken. */
 export function withSuffix(name: string, digest: string): string {
   const suffix = `-${digest.slice(-SUFFIX_CHARS)}`;
   if (name.endsWith(suffix)) return name;

@@ -1,14 +1,14 @@
 import { CHAT_RATE } from '#contracts';
 
-/** A little over a second, since the original server refills only for whole ones. */
+/** Slightly over a second, because the original Playground server refills its bucket only in whole seconds. */
 const REFILL_EVERY_MS = 1050;
 
-/** Our copy of the bucket on which a Playground has every command draw. */
+/** Mirrors the Playground's token bucket, so that our commands stay within its rate limit. */
 export class Pacer {
   #tokens = CHAT_RATE.burst;
   #refilledAt = 0;
 
-  /** Takes a token and gives 0, or gives how long it is until there is one. */
+  /** Takes a token and returns 0. If the bucket is empty, returns the milliseconds until the next token. */
   take(now: number): number {
     const refills = Math.floor((now - this.#refilledAt) / REFILL_EVERY_MS);
     if (refills > 0) {
@@ -20,7 +20,7 @@ export class Pacer {
     return 0;
   }
 
-  /** The server has refused a command, so its bucket is emptier than ours. */
+  /** Call this when the server has rate-limited a command, which shows that its bucket is empty. */
   empty(now: number): void {
     this.#tokens = 0;
     this.#refilledAt = now;

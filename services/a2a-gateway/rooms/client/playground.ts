@@ -1,3 +1,4 @@
+/** The Playground's URLs and credentials, for this stack's own playground service or an external one. */
 import { accept, type Result } from '#contracts';
 import { type Bus, delegatedToken, findBackend, signProxyHeader } from '#kit';
 import type { A2aConfig } from '../../config.ts';
@@ -31,7 +32,7 @@ function ownPlayground(bus: Bus): Playground {
   };
 }
 
-/** It is given no bus, so nothing that it sends can be a pass or stand for a caller. */
+/** Takes no bus, so that our signed proxy header and delegated tokens can never be sent to an external server. */
 function externalPlayground(given: string, token: string): Playground {
   return {
     isOurs: false,

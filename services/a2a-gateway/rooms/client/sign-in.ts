@@ -1,4 +1,4 @@
-/** Opens a connection for a context, under its name or the nearest one that is free. */
+/** Signs a context in to the Playground under its name, or under that name with a suffix if the name is taken. */
 import { createHash } from 'node:crypto';
 import { accept, type PlaygroundEvent, type Result, refuse } from '#contracts';
 import { pause } from '#kit';
@@ -7,7 +7,7 @@ import { Connection, refusalOf } from './connection.ts';
 import { withSuffix } from './names.ts';
 import type { Playground } from './playground.ts';
 
-/** A Playground may take a moment to see that a socket has closed, and to free its name and its place. */
+/** A Playground may take a moment to notice a closed socket and to release its name and its connection slot. */
 const RETRY_AFTER_MS = 300;
 const FREE_SOCKET_AFTER_TRIES = 2;
 const MAX_TRIES = 8;
@@ -15,9 +15,9 @@ const MAX_TRIES = 8;
 export interface SignInRequest extends ContextRef {
   name: string;
   description: string;
-  /** It has had this name before, so the holder is likely its own last socket. */
+  /** The context has used this name before, so a name conflict is probably with its own previous socket. */
   isReturning: boolean;
-  /** Closes another of the caller's contexts, since its bots count against the same limit. */
+  /** Closes another of the caller's contexts. The caller's own bots count against the same connection limit. */
   freeSocket(): Promise<unknown>;
 }
 
@@ -45,7 +45,7 @@ export async function signIn(
   };
   const { name, digest, isReturning } = request;
   const first = await attempt(name, isReturning);
-  // A name that is reserved, or another key's, is refused with the same code as a wrong token.
+  // A reserved name, or one owned by another key, gets the same 403 as a wrong token, so try the suffix then too.
   if (first.ok || ![403, 409].includes(first.problem.status)) return first;
   const second = await attempt(withSuffix(name, digest), false);
   return second.ok

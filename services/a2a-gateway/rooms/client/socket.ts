@@ -1,4 +1,4 @@
-/** A WebSocket to a Playground, which ends itself when the other side falls silent. */
+/** Opens a WebSocket to a Playground, and closes it if the Playground stops answering pings. */
 
 import { once } from 'node:events';
 import { attempt } from 'es-toolkit';
@@ -30,7 +30,7 @@ export async function openSocket(
   try {
     await once(socket, 'open');
   } catch {
-    // The cause would name an address, which is not for callers.
+    // Hide the original error, because it contains an internal address.
     return refuse(503, 'The Playground cannot be reached. Try again shortly.');
   }
   keepAlive(socket);

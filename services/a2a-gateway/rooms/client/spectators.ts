@@ -1,11 +1,11 @@
-/** Hears what a member says in its room, as a spectator, so that the context need not leave its own. */
+/** Follows a member through `/spectate`, so that a context can hear the member's reply without changing rooms. */
 import type { ChatMessage } from '#contracts';
 import { childController, onAbort, pause } from '#kit';
 import type { Playground } from './playground.ts';
 import { openSocket } from './socket.ts';
 
 const MAX_SPECTATORS = 200;
-/** So that one caller's waiting whispers leave room for those of others. */
+/** Keeps one caller's unanswered whispers from using up all spectator sockets. */
 const MAX_SPECTATORS_PER_CALLER = 20;
 const FOLLOW_WITHIN_MS = 2000;
 
@@ -17,7 +17,7 @@ export class Spectators {
     this.#playground = playground;
   }
 
-  /** Resolves once it is following, and goes on until the signal aborts. False if it cannot. */
+  /** Follows the member until the signal aborts. Resolves to true once following has begun, or false on failure. */
   async follow(
     callerId: string,
     agentId: string,
@@ -38,7 +38,7 @@ export class Spectators {
     const socket = opened.value;
     onAbort(signal, () => socket.terminate());
     socket.send(JSON.stringify({ type: 'follow', agentId }), () => {});
-    // `follow` has no answer, but frames are read in order.
+    // `follow` has no answer. Frames are handled in order, so a pong shows that `follow` has been handled.
     const following = childController(signal);
     socket.once('pong', () => following.abort()).ping(undefined, undefined, () => {});
     await pause(FOLLOW_WITHIN_MS, following.signal);

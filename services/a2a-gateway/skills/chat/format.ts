@@ -1,8 +1,8 @@
-/** Rooms and messages, as a caller is told of them. */
+/** Formats rooms and chat messages for the caller. */
 import type { ChatMessage } from '#contracts';
 import type { RoomSnapshot } from '../../rooms/requests.ts';
 
-/** Further lines are indented, so that no member can write one that seems to be another's. */
+/** Indents continuation lines, so that a member cannot forge a line that appears to come from someone else. */
 export function lineOf({ type, agentName, content }: ChatMessage): string {
   const text = content.replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\n    ');
   if (type === 'emote') return `* ${agentName} ${text}`;

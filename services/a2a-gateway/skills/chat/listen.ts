@@ -11,7 +11,7 @@ import { ChatSession } from './session.ts';
 const DEFAULT_WAIT_MS = 10_000;
 /** Without `seconds`, listening ends once the room has been quiet for this long after a message. */
 const QUIET_PERIOD_MS = 1000;
-/** The rest stay for the next `listen`. */
+/** The most messages that one `listen` returns. Any others stay unread for the next `listen`. */
 const MAX_MESSAGES = 50;
 
 const memorySchema = z.object({
@@ -47,7 +47,7 @@ export async function listen(run: Run, { seconds, ...profile }: RequestOf<'liste
     if (!page) break;
     memory.dropped = page.dropped;
     for (const each of page.heard.slice(0, MAX_MESSAGES - heard.length)) {
-      // A new holder catches up from the room's history, and may find what this task has told already.
+      // After a takeover, the new replica reloads the room's history, which may repeat a message already reported.
       const duplicate = each.isLate
         ? heard.findIndex(({ message }) => isSameMessage(message, each.message))
         : -1;

@@ -1,4 +1,4 @@
-/** A chat task's hold on its context's member. */
+/** Lets a chat task act and read messages as the room member that belongs to its context. */
 
 import { excerpt, MAX_MEMBER_NAME_CHARS, type Result } from '#contracts';
 import { BRIEF_RETRY_MS, retry } from '#kit';
@@ -33,7 +33,7 @@ export class ChatSession {
     });
   }
 
-  /** A task does each kind of act once, however often it is run. */
+  /** The action id is the task id plus the action type, so a rerun of the task does not repeat the action. */
   perform(action: Action): Promise<Result<RoomSnapshot>> {
     const { rooms, task, stop } = this.#run;
     const firstTriedAt = Date.now();
@@ -45,7 +45,7 @@ export class ChatSession {
     });
   }
 
-  /** The next messages behind `afterSeq`. Null if none came by `endsAt`, or none can. */
+  /** Waits for messages after `afterSeq`. Returns null if none arrives by `endsAt`, or if the member is gone. */
   async poll(
     from: { afterSeq: number; onlyUnread: boolean },
     endsAt: number,
@@ -67,18 +67,18 @@ export class ChatSession {
     return null;
   }
 
-  /** After its holder has gone, the context comes back in on the one that took over. */
+  /** Signs the context in again after another replica has taken over its caller's sockets. */
   async #rejoin(): Promise<boolean> {
     if (this.#run.stop.aborted || this.#rejoins++ >= MAX_REJOINS) return false;
     return (await this.perform({ type: 'look' })).ok;
   }
 
-  /** Completes the task. Some clients read only its status, and others only its artifacts. */
+  /** Completes the task. The answer goes in both the status and an artifact, since some clients read only one. */
   async finish(text: string, data: object, given: readonly ReceivedMessage[] = []): Promise<void> {
     const { rooms, task, stop } = this.#run;
     if (stop.aborted) return;
     const seqs = given.map(({ seq }) => seq);
-    // If this fails, `listen` gives them again, which loses nothing.
+    // If marking fails, the next `listen` only repeats these messages, so the failure is ignored.
     if (seqs.length > 0) await rooms.markRead(this.#identity, seqs);
     const hasMore = (await task.waitingMessage()) !== null;
     const parts = textAndData(hasMore ? `${text}\n${NOT_SAID}` : text, data);

@@ -1,4 +1,4 @@
-/** Saying something once, to a room or to one member, and waiting a little for what comes back. */
+/** The say, emote and whisper skills: send one message, and wait briefly for replies. */
 import { z } from 'zod';
 import { accept, type ChatMessage, type Result, refuse } from '#contracts';
 import { childController } from '#kit';
@@ -37,7 +37,7 @@ export async function speak(run: Run, type: Kind, request: Request): Promise<voi
   const waiting = childController(run.stop);
   const spectated: ChatMessage[] = [];
   let spokenAt: string | undefined;
-  // Most bots answer a whisper aloud, wherever they are.
+  // Most bots answer a whisper aloud in their own room, so follow the addressee as a spectator.
   if (found && type === 'whisper' && !others.some(({ id }) => id === found.id)) {
     await run.spectators.follow(run.task.caller.id, found.id, run.stop, (message) => {
       if (spectated.push(message) > MAX_SPECTATED_MESSAGES) spectated.shift();
@@ -59,7 +59,7 @@ export async function speak(run: Run, type: Kind, request: Request): Promise<voi
   await session.finish(text, data, heard);
 }
 
-/** Finds the member, if one is meant. To be heard aloud, the context goes to its room. */
+/** Finds the addressee, if there is one. Unless whispering, the context then moves to the addressee's room. */
 async function findAddressee(
   session: ChatSession,
   type: Kind,
@@ -90,10 +90,10 @@ async function sendSpeech(
 ): Promise<Result<Said>> {
   const earlier = memorySchema.safeParse(task.memory).data?.triedAt;
   const triedAt = earlier ?? Date.now();
-  // Stored first, so that the next run looks in the room's history before it speaks.
+  // Store the time before speaking, so that a rerun checks the room's history and does not speak twice.
   await task.report({ state: 'working', memory: { triedAt } });
   if (task.cancelled.aborted) return refuse(409, 'The task was cancelled.');
-  // A name is passed on as a name, so that the playground can refuse one that has changed hands.
+  // Address by name unless the caller gave an id, so that the playground can refuse a name that has a new owner.
   const target = to === found?.id ? to : found?.name;
   const acted = await session.perform({ type, content: text, target, triedAt: earlier ?? null });
   if (!acted.ok) return acted;
@@ -111,7 +111,7 @@ async function sendSpeech(
   return accept(said);
 }
 
-/** The first that come. Where a member was meant, only its words count. */
+/** Waits for the first replies. If the message had an addressee, only that member's messages count. */
 async function repliesTo(
   session: ChatSession,
   { scene, endsAt }: Said,
@@ -119,12 +119,12 @@ async function repliesTo(
 ): Promise<ReceivedMessage[]> {
   const { spoken, found } = scene;
   const echoSeq = spoken?.seq ?? 0;
-  // Ahead of the echo, or where it or they were found in the room's history, only the times say which came first.
+  // Sequence order is unreliable before our own message's echo, or for messages from history. Use timestamps then.
   const isLater = ({ seq, isLate, message }: ReceivedMessage): boolean =>
     !(isLate || spoken?.seq === 0 || seq <= echoSeq) || message.timestamp >= (spoken?.timestamp ?? '');
   const isReply = (heard: ReceivedMessage): boolean =>
     isLater(heard) && heard.message.type !== 'system' && (!found || heard.message.agentId === found.id);
-  // From the start, since whispers take a way of their own, and a quick answer can overtake the echo.
+  // Read from the start of the buffer, because a quick whispered reply can arrive before our own message's echo.
   let afterSeq = 0;
   for (;;) {
     const until = signal.aborted ? 0 : endsAt;

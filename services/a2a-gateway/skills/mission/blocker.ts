@@ -1,14 +1,14 @@
 import type { MissionSummary, Pause } from '#contracts';
 
-/** Why a mission waits for its caller. */
+/** The question or pause for which a mission is waiting on its caller. */
 export interface Blocker {
-  /** Changes when there is something new to say. */
+  /** Changes when the question or the pause reason changes, which means that the caller must be told again. */
   key: string;
   text: string;
   questionId: string | null;
 }
 
-/** Null while it simply works. Of several questions, the oldest is put first. */
+/** Returns null if the mission is not waiting. If there are several questions, the oldest is asked first. */
 export function blockerOf(
   { pause, questions: [question] }: MissionSummary,
   nameOf: (agentId: string) => string,

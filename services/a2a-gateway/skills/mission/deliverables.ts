@@ -1,4 +1,4 @@
-/** How a mission's task ends: its result, and the files that the squad wrote. */
+/** Builds a mission task's final report, with the mission's result and the files that the squad wrote. */
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import {
@@ -19,7 +19,7 @@ const MAX_FILES = 50;
 const MAX_FILES_BYTES = 4 * 1024 * 1024;
 const FILES_PER_PAGE = 1000;
 
-/** Markup is left as plain text, so that no client is led to run what an agent wrote. */
+/** HTML and other markup are labelled text/plain, so that no client executes what an agent wrote. */
 const MEDIA_TYPES: Record<string, string> = {
   '.md': 'text/markdown',
   '.csv': 'text/csv',

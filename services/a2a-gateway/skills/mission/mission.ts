@@ -1,4 +1,4 @@
-/** A mission as one task. It has the task's id; its events say when to look, and its record what to report. */
+/** Runs a mission as one A2A task with the same id. Each mission event triggers a fresh read of the mission. */
 import { z } from 'zod';
 import {
   hasMissionEnded,
@@ -20,7 +20,7 @@ import { endOf } from './deliverables.ts';
 import { Progress } from './progress.ts';
 import { cancel, passOn, startMission } from './steer.ts';
 
-/** Progress is gathered for this long, and for longer with each update, so that a long mission sends few. */
+/** Progress is batched for this long, multiplied by the updates sent so far, so that a long mission sends few. */
 const BATCH_FOR_MS = 250;
 const MAX_PROGRESS_UPDATES = 300;
 const MAX_NAMED_AGENTS = 1000;
@@ -28,7 +28,7 @@ const MAX_NAMED_AGENTS = 1000;
 const GONE = refuse(404, 'Agora no longer has this mission, so it cannot go on.');
 
 const memorySchema = z.object({
-  seq: z.int().describe('The last event that was told of.'),
+  seq: z.int().describe('The last event that was reported to the caller.'),
   updates: z.int(),
   shown: z.object({ key: z.string(), questionId: z.string().nullable() }).nullable(),
 });
@@ -40,7 +40,7 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
   if (memory) {
     const found = await read(run, stop);
     if (!found.ok && found.problem.status === 404 && !stop.aborted) return giveUp(run, GONE, true);
-    // A MongoDB that was put back from an older copy numbers its next events from there.
+    // If MongoDB was restored from an older backup, the mission's event numbers have gone back too.
     if (found.ok) memory.seq = Math.min(memory.seq, found.value.lastSeq);
   }
   if (!memory && !isStoppedBeforeStart(run)) {
@@ -50,7 +50,7 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
       const parts = textAndData(`Mission ${task.id} has begun.`, { missionId: task.id, status: 'running' });
       await task.report({ state: 'working', parts, memory });
     } else if (!stop.aborted) {
-      // A service that failed may have stored it first, and nobody would then stop the spending.
+      // After a 500 the mission may exist anyway. Cancel it, or it would keep spending unsupervised.
       if (started.problem.status === 500) await cancel(run);
       return giveUp(run, started);
     }
@@ -90,7 +90,7 @@ class MissionFollower {
   readonly #memory: Memory;
   readonly #progress: Progress;
   #lastSeq: number;
-  /** Aborts when it is time to look at the mission again. */
+  /** Aborts when the mission should be read again. */
   #due = childController();
   #isBatching = false;
 
@@ -101,7 +101,7 @@ class MissionFollower {
     this.#lastSeq = memory.seq;
   }
 
-  /** Until the mission has ended, or the run stops. */
+  /** Reports progress and passes on the caller's messages until the mission ends or the run stops. */
   async follow(): Promise<void> {
     const { task, stop } = this.#run;
     let hasFeedEnded = false;
@@ -116,7 +116,7 @@ class MissionFollower {
       this.#due = childController(stop);
       this.#isBatching = false;
       const current = await read(this.#run, stop);
-      // The feed ends once it has given the last events, whose lines are still to be told.
+      // After the mission ends, the code below waits for its last events and reports them.
       if (!current.ok || hasMissionEnded(current.value.status)) break;
       await this.#reportStatus(current.value, answered);
       const message = await task.nextMessage(this.#due.signal);
@@ -155,7 +155,7 @@ class MissionFollower {
     return done.ok ? done.value : `Your message was not passed on. ${done.problem.detail}`;
   }
 
-  /** Progress waits while the caller is asked for something, since it would replace the question. */
+  /** Progress is held back while the task waits for input, because a new status would replace the question. */
   async #reportStatus(current: Mission, answered?: { message: InboxMessage; notice: string }): Promise<void> {
     const memory = this.#memory;
     const blocker = blockerOf(current, (agentId) => this.#progress.nameOf(agentId));

@@ -1,4 +1,4 @@
-/** A mission's events, as a few lines for its caller. */
+/** Summarises a mission's events as a few lines of text for its caller. */
 import { excerpt, type SquadEvent } from '#contracts';
 
 const MAX_LINE_CHARS = 200;
@@ -11,7 +11,7 @@ export class Progress {
   #lines: string[] = [];
   #skipped = 0;
 
-  /** Those agents' names, by id, whose arrival has been told. */
+  /** `names` maps ids to names for the agents whose arrival has already been reported. */
   constructor(names: Iterable<readonly [string, string]>) {
     this.#names = new Map(names);
   }

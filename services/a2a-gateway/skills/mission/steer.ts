@@ -1,4 +1,4 @@
-/** What a caller asks of the coordinator. Every id derives from the task, so a restart does nothing twice. */
+/** Sends a caller's commands to the coordinator. Command ids derive from the task id, so a rerun repeats nothing. */
 import { createHash } from 'node:crypto';
 import {
   accept,
@@ -36,7 +36,7 @@ export function cancel(run: Run): Promise<Result<unknown>> {
   return steer(run, 'cancel', { action: 'cancel' });
 }
 
-/** Its words answer the question that the caller was shown, or else amend the goal. Gives what was done. */
+/** A message's text answers the open question, or else amends the goal. Returns a confirmation for the caller. */
 export async function passOn(
   run: Run,
   { seq, parts }: InboxMessage,

@@ -1,4 +1,4 @@
-/** A match as its caller is told of it, and the caller's moves as we read them. */
+/** Formats a match for the caller, and parses the caller's moves. */
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import {
@@ -41,7 +41,7 @@ export function moveOf(parts: readonly Part[]): Result<Move> {
   return move.success ? accept(move.data) : refuse(400, `That is no move: ${move.error.issues[0]?.message}.`);
 }
 
-/** A client that can send only text may send the data part's JSON. */
+/** Accepts a bare number or JSON text, for clients that cannot send a data part. */
 function moveInText(text: string): object {
   if (NUMBER.test(text)) return { column: text };
   const [, data] = attempt(() => JSON.parse(text));

@@ -1,4 +1,4 @@
-/** A match's latest event. The log is the truth; what is heard live only says when to read it. */
+/** Reads a match's latest event from the log. Live events are used only as a signal to read again. */
 import { accept, MATCH_LOG, type MatchEvent, type Result, unknownMatch } from '#contracts';
 import { type Bus, childController, EventLog, pause, RETRY_FOREVER, refusalWhenBusDown, retry } from '#kit';
 
@@ -18,7 +18,7 @@ export class MatchWatch {
     void this.#log.listen(id, signal, { onEvent: expire, onListening: async () => expire() });
   }
 
-  /** Aborts when the last reading may no longer be the latest. */
+  /** Aborts when the result of the last `read` may be out of date. */
   get stale(): AbortSignal {
     return this.#current.signal;
   }

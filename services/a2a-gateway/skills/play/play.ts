@@ -1,6 +1,6 @@
 /**
- * A match as one task, on a `human` seat. The match has the task's id, and its log is the truth: a run remembers
- * only which turn it has asked for. The seat's token is asked for again by each run, and is stored nowhere.
+ * Runs a match as one A2A task with the same id, with the caller in a `human` seat. The match's state comes from its
+ * log, so a run remembers only which ply it has asked for. Each run requests the seat token again, and never stores it.
  */
 import { z } from 'zod';
 import {
@@ -28,8 +28,8 @@ import { endOf, moveOf, theirTurn, yourTurn } from './format.ts';
 import { MatchWatch } from './match-watch.ts';
 
 /**
- * Two messages sent at once may arrive this far apart. After a move that names no ply, the next turn is not
- * offered sooner, or a quick opponent would let the second be taken for the next move.
+ * Two messages sent together may arrive this far apart. After a move without a `ply`, the next turn is delayed by this
+ * long. Otherwise, against a quick opponent, the second message would be played as the next move.
  */
 const DOUBLE_WITHIN_MS = 200;
 const OUT_OF_TURN = 'A message came before this turn began, and was not played.';
@@ -46,7 +46,7 @@ class Seat {
   readonly #side: Player;
   readonly #watch: MatchWatch;
   #hasStarted: boolean;
-  /** The turn for which the caller has been asked, and has not yet been told that it moved. */
+  /** The ply for which the caller has been asked to move, or null once that move has been confirmed. */
   #askedPly: number | null;
   #token: string | undefined;
   #nextTurnAt = 0;
@@ -65,7 +65,7 @@ class Seat {
     const { task } = this.#run;
     const refusal = isStoppedBeforeStart(this.#run) ? null : await this.#follow();
     if (task.lost.aborted || !(refusal || task.cancelled.aborted)) return;
-    // Also after a start that seemed to fail, since the engine may have stored it first.
+    // Cancel even after a start that seemed to fail, because the engine may have stored the match anyway.
     const ended = await retry(this.#hasStarted ? RETRY_FOREVER : 0, task.lost, () =>
       ask(this.#run.bus, CANCEL_MATCH, { match_id: task.id }),
     );
@@ -73,7 +73,7 @@ class Seat {
     else if (ended.ok) await task.report(endOf(ended.value, this.#side, task.origin));
   }
 
-  /** Until the match ends or the run stops. A refusal is why the caller cannot play on. */
+  /** Plays until the match ends or the run stops. Returns a refusal if the caller cannot continue. */
   async #follow(): Promise<Refusal | null> {
     const { task, stop } = this.#run;
     const started = this.#hasStarted ? null : await startWork(this.#run, 'game-engine', () => this.#start());
@@ -132,13 +132,13 @@ class Seat {
     return null;
   }
 
-  /** What the caller sent before it could have seen this position is no move in it. */
+  /** Asks the caller for a move, first discarding any messages sent before the caller could see this position. */
   async #askFor(state: MatchState): Promise<void> {
     const { task, stop } = this.#run;
     await pause(this.#nextTurnAt - Date.now(), stop);
     let refused: string | null = null;
     for (let early = await task.waitingMessage(); early; early = await task.waitingMessage()) {
-      // A run that died between a move and its report leaves that move's message behind.
+      // If a run crashed between a move and its report, that move's message is still here and is not out of turn.
       if (this.#askedPly === null) refused = OUT_OF_TURN;
       this.#askedPly = null;
       await task.report({ memory: { askedPly: null }, handled: early });
@@ -168,7 +168,7 @@ class Seat {
     );
     this.#nextTurnAt = move.value.ply === undefined ? Date.now() + DOUBLE_WITHIN_MS : 0;
     if (played.ok) return accept(played.value.data);
-    // The refusal may be of a repeat, whose first try was played.
+    // A retry is refused if the first attempt was played, so check whether the match has moved on.
     const latest = await this.#watch.read();
     const hasMovedOn = latest.ok && (latest.value.data.moves.length > ply || !isMoveOwed(latest.value.data));
     return hasMovedOn ? accept(latest.value.data) : played;

@@ -1,4 +1,4 @@
-/** The two official clients behind one face, and ways to read a task in the JSON of either version. */
+/** One interface over the official 1.0 and 0.3 clients, and helpers that read a task in either version's JSON. */
 import { randomUUID } from 'node:crypto';
 import { SendMessageRequest, Task } from '@a2a-js/sdk';
 import { onTestFinished } from 'vitest';
@@ -37,7 +37,7 @@ export async function replicaForTest(harness: Harness, env: Record<string, strin
   return replica;
 }
 
-/** Of a task, or of a status update. */
+/** The state of a task or of a status update, spelt as in 0.3. */
 export function stateOf({ status }: Json): string {
   return status.state.replace('TASK_STATE_', '').toLowerCase().replace('_', '-');
 }

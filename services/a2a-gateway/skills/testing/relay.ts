@@ -1,4 +1,4 @@
-/** Stands before a Playground, sees all that is sent to it, and takes out what only ours adds to the format. */
+/** A proxy in front of a Playground. It records what clients send, and strips the fields that only our Playground adds. */
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
@@ -8,9 +8,9 @@ export interface Relay {
   url: string;
   /** Every handshake's address and headers, and every frame. */
   seen: string[];
-  /** The socket is cut in place of the next frame to a client that holds this. */
+  /** The relay closes the socket instead of sending the client the next frame that contains this text. */
   cutAt: string | null;
-  /** The next frame to a client that holds this is overtaken by the message that follows it. */
+  /** The next frame that contains this text is held back until the following message has been sent. */
   delayAt: string | null;
   cut(): void;
 }
@@ -53,7 +53,7 @@ export async function startRelay(target: string): Promise<Relay> {
         delayed.push(JSON.stringify(event));
       } else {
         client.send(JSON.stringify(event));
-        // The client answers a ping once it has dealt with all before it.
+        // The client answers a ping only after it has handled all earlier frames.
         if (event.type === 'message' && delayed.length > 0) client.ping();
       }
     });

@@ -11,11 +11,11 @@ import {
   type UsageAverages,
 } from '#contracts';
 
-/** The assumed length weighs as much as this many games, since one or two may have been against a far stronger bot. */
+/** The assumed game length is averaged in as this many games, because an agent's first games may be untypical. */
 const ASSUMED_LENGTH_WEIGHT = 2;
 const ASSUMED_BUILT_IN_MOVE_MS = 10;
 
-/** What a tournament would take if no game is forfeited, from what its agents have used before, or else from their prices. */
+/** Estimates a tournament's calls, cost and duration from its agents' past usage or prices, assuming no forfeits. */
 export function estimateOf(
   request: TournamentRequest,
   { agents, pairings }: TournamentPlan,
@@ -54,7 +54,7 @@ export function estimateOf(
   };
 }
 
-/** A forfeit says nothing of how long a game takes, so only games that were played out count. */
+/** A forfeit says nothing about a game's normal length, so only games that were played to the end count. */
 function movesPerGameOf(usage: UsageAverages | undefined): number {
   const { games = 0, moves = 0 } = usage?.played_out ?? {};
   return (moves + ASSUMED_LENGTH_WEIGHT * ASSUMED_MOVES_PER_GAME) / (games + ASSUMED_LENGTH_WEIGHT);

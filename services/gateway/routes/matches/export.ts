@@ -18,7 +18,7 @@ export function exportRoutes(server: Server, { bus }: Gateway): void {
   server.get(
     '/api/export',
     {
-      // Fastify would answer HEAD by reading the whole stream.
+      // Fastify would answer a HEAD request by reading the whole export.
       exposeHeadRoute: false,
       schema: {
         summary: 'Matches or turns, streamed as CSV or JSON Lines',

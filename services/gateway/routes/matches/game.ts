@@ -63,7 +63,7 @@ export function gameRoutes(server: Server, gateway: Gateway): void {
       params: matchParamsSchema,
       body: moveRequestSchema,
       returns: gameSchema,
-      // The seat's token is all the authority that a move needs.
+      // The seat token in the body authorises the move.
       config: OPEN,
     }),
     async ({ params, body }) =>
@@ -77,7 +77,7 @@ export function gameRoutes(server: Server, gateway: Gateway): void {
       if (key) valueOrThrow(await mayCancel(gateway, key, params.id));
       const cancelled = await ask(bus, CANCEL_MATCH, { match_id: params.id });
       if (cancelled.ok || cancelled.problem.status !== 404) return gameOf(valueOrThrow(cancelled));
-      // The engine knows only the log. History may know it as a match that ended long ago.
+      // The engine sees only the log, which expires old matches. A match found in history gets a 409, not a 404.
       await matches.latest(params.id);
       throw httpError(409, `The match ${params.id} has already ended.`);
     },

@@ -18,7 +18,7 @@ import { valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { withLongTexts } from '../../readers/long-texts.ts';
 
-/** Room for a reply of the largest size at every ply. Past it, attempts stay abridged and are fetched by id. */
+/** Enough for a maximum-size reply at every ply. Beyond this, attempts stay abridged and must be fetched by id. */
 const MAX_DETAIL_CHARS = 192 * 1024 * 1024;
 
 export function historyRoutes(server: Server, { bus, matches }: Gateway): void {

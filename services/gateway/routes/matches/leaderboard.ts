@@ -33,7 +33,7 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
     },
   );
 
-  // Open, blunders included: they are grades of ended matches, which are public events, and run no solver.
+  // Anyone may read the blunders: they come from the public grades of ended matches, and need no solver run.
   server.get(
     '/api/leaderboard/:agent',
     route({

@@ -5,7 +5,7 @@ import { ProblemError } from '../../http/problems.ts';
 
 export async function mcpRoutes(server: Server, gateway: Gateway): Promise<void> {
   await server.register(async (scope: Server) => {
-    // The SDK reads the body, so that malformed input gets the protocol's errors.
+    // Leave the body for the MCP SDK to parse, so that malformed input gets MCP's own errors.
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, _body, done) => done(null));
 

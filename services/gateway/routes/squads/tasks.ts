@@ -72,7 +72,7 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
   );
 }
 
-/** Null for the operator. */
+/** The calling worker's lease, or null if the operator is calling. */
 function leaseOf(request: FastifyRequest): Lease | null {
   return request.worker?.lease ?? null;
 }

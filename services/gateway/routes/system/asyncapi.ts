@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type LogSpec, PUBLIC_LOGS, SQUAD_LOG } from '#contracts';
 import { packageVersion } from '#kit';
 
-/** The public logs and the squads' as AsyncAPI 3, from their schemas. */
+/** Builds the AsyncAPI 3 document for the public logs and the squad log from their schemas. */
 export function asyncApiDocument(): object {
   const logs: readonly LogSpec<unknown>[] = [...PUBLIC_LOGS, SQUAD_LOG];
   const byStream = (describe: (log: LogSpec<unknown>) => object): object =>
@@ -33,7 +33,7 @@ function eventSchemasOf(schema: z.core.$ZodType): z.ZodObject[] {
 
 function messageOf(schema: z.ZodObject): [string, object] {
   const name = String(schema.shape.type.value);
-  // As input, so that the schema allows the fields that later releases add.
+  // `io: 'input'` makes the schema allow unknown fields, which later releases may add.
   const payload = z.toJSONSchema(schema, { target: 'draft-7', io: 'input' });
   return [name, { name, summary: schema.description, payload }];
 }

@@ -9,7 +9,7 @@ const PATHS: [ServiceName, string[]][] = [
   ['playground', ['/api/v1/*', '/api/rooms', '/api/rooms/*', '/bot', '/spectate']],
 ];
 
-/** The services behind the gateway. Their routes are open here, because they ask who calls them. */
+/** Proxies these paths to their services. The routes are open here, because each service identifies its callers. */
 export function backendRoutes(server: Server, gateway: Gateway): void {
   routeUpgrades(server);
   for (const [service, paths] of PATHS) {
@@ -17,7 +17,7 @@ export function backendRoutes(server: Server, gateway: Gateway): void {
       server.all(path, {
         config: OPEN,
         schema: { hide: true },
-        // The hook answers, since by the time of a handler the body would have been parsed.
+        // Proxy from the `onRequest` hook, because Fastify parses the body before it calls a handler.
         onRequest: (request, reply) => forward(gateway, service, request, reply),
         handler: () => {},
       });

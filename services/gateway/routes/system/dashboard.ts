@@ -9,13 +9,13 @@ import { httpError } from '../../http/problems.ts';
 const BUILT_DASHBOARD = join(packageRoot, 'dist', 'web');
 const NOT_A_PAGE = /^\/(api|assets|tasks|mcp|bot|spectate|a2a|agents|\.well-known)([/?]|$)/;
 
-/** Serves the dashboard's files, and its page for any address that it may route by itself. */
+/** Serves the dashboard's files, and index.html for any other path that may be one of the dashboard's pages. */
 export async function dashboardRoutes(server: Server): Promise<void> {
   await registerOpen(server, async (scope) => {
     await scope.register(staticFiles, {
       root: BUILT_DASHBOARD,
       cacheControl: false,
-      // An asset's name holds its hash.
+      // An asset's file name contains its content hash, so the asset can be cached for ever.
       setHeaders: (response, path) =>
         response.setHeader(
           'cache-control',
