@@ -1,15 +1,15 @@
-/** Key-value buckets in NATS. As a rule their entries expire. */
+/** The buckets in which the gateway keeps keys, sessions and request counts. */
 import { z } from 'zod';
 import { storedKeySchema } from './keys.ts';
 
-/** What each Idempotency-Key created. It must expire before the log's retention, which frees a match's id. */
+/** What each Idempotency-Key created. An entry must expire before its match is purged from the log. */
 export const IDEMPOTENCY_BUCKET = {
   name: 'IDEMPOTENCY',
   ttlMs: 24 * 3_600_000,
   schema: z.object({ version: z.literal(1), id: z.uuid(), request_hash: z.string() }),
 };
 
-/** Keys by their ids, hashed. A revoked one is kept, so that it stays refused. */
+/** API keys by id, with their secrets hashed. A revoked key's entry is kept, so the key stays refused. */
 export const KEYS_BUCKET = { name: 'KEYS', ttlMs: 0, schema: storedKeySchema };
 
 /** The dashboard's sign-ins, by the hashes of their ids. Signing out deletes one. */
@@ -20,7 +20,7 @@ export const SESSIONS_BUCKET = {
   schema: z.object({ version: z.literal(1), expires_at: z.number() }),
 };
 
-/** The secret with which the services vouch for callers to each other. It is made anew after a restore. */
+/** The secret with which services sign callers' identities for each other. A restore creates a new one. */
 export const SERVICE_SECRET_BUCKET = {
   name: 'SERVICE_SECRET',
   ttlMs: 0,

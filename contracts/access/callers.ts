@@ -1,4 +1,4 @@
-/** Who calls from outside. Only the gateway mints and checks keys; the other services ask it. */
+/** Callers from outside. Only the gateway creates and checks keys, and the other services ask the gateway. */
 import { z } from 'zod';
 import { request } from '../bus/specs.ts';
 import { startRequestSchema, startResponseSchema } from '../match/http.ts';
@@ -11,7 +11,7 @@ const SCOPES = ['chat', 'play', 'missions'] as const;
 export const scopeSchema = z.enum(SCOPES, `a scope is one of ${SCOPES.join(', ')}`);
 export type Scope = z.infer<typeof scopeSchema>;
 
-/** The id of whoever holds AGORA_TOKEN, and of a caller with no credentials where there is no token. */
+/** The caller id for AGORA_TOKEN. While AGORA_TOKEN is unset, a caller without credentials has this id too. */
 export const OPERATOR_ID = 'operator';
 
 export const callerSchema = z.object({
@@ -19,7 +19,7 @@ export const callerSchema = z.object({
     .string()
     .regex(/^[\w-]{1,64}$/)
     .describe(
-      'What owns its names, tasks and missions. Where any token is accepted, each is a caller of its own, as is each browser.',
+      'The owner of its names, tasks and missions. Without AGORA_TOKEN, each token and each browser is its own caller.',
     ),
   isKey: z
     .boolean()
@@ -29,7 +29,7 @@ export const callerSchema = z.object({
 });
 export type Caller = z.infer<typeof callerSchema>;
 
-/** 401 for credentials that are wrong, revoked, or missing where a token is set. 429 past the key's rate, or after too many wrong tokens. */
+/** Refuses with 401 for wrong, revoked or missing credentials, and 429 over a key's rate or after many wrong tokens. */
 export const IDENTIFY_CALLER = request(
   'gateway',
   'identify',
@@ -39,17 +39,17 @@ export const IDENTIFY_CALLER = request(
       .string()
       .max(16_000)
       .optional()
-      .describe('The Cookie header, which counts when there is no token.'),
+      .describe('The Cookie header. It is used only if there is no token.'),
     isCounted: z.boolean().describe("Whether this counts against the key's rate. A mere re-check does not."),
     address: z
       .string()
       .optional()
-      .describe('Where a token came from that the gateway has not seen in a header.'),
+      .describe("The client's address, for a token that did not reach the gateway in a header."),
   }),
   callerSchema,
 );
 
-/** Mints a key for a stranger. 403 unless the operator allows that; 429 past 5 an hour from one address. */
+/** Creates a key for an anonymous caller. 403 unless the operator allows it, and 429 after 5 an hour per address. */
 export const REGISTER_CALLER = request(
   'gateway',
   'register',
@@ -59,7 +59,7 @@ export const REGISTER_CALLER = request(
 
 const onBehalf = z.object({ callerId: callerSchema.shape.id });
 
-/** As START_MATCH, once the caller's scope, its leave to play paid agents, and its budget allow it. Else 403. */
+/** Like START_MATCH, but 403 unless the caller's scopes, permission to play paid agents and budget allow it. */
 export const START_MATCH_FOR = {
   ...request(
     'gateway',
@@ -78,7 +78,7 @@ export const MAY_PLAY_ON = request(
   z.null(),
 );
 
-/** As CREATE_MISSION, with the caller as its owner and its budget set aside from the caller's. Else 403. */
+/** Like CREATE_MISSION, but the caller owns the mission and its budget is reserved from the caller's key, or 403. */
 export const START_MISSION_FOR = {
   ...request(
     'gateway',

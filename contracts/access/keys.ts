@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { scopeSchema } from './callers.ts';
 
 export const DEFAULT_RATE_PER_MINUTE = 120;
-/** What a key is charged for a call whose cost nothing else hints at. */
+/** What a key is charged for a call when there is no basis for an estimate of its cost. */
 export const ASSUMED_CALL_USD = 0.05;
 const MAX_RATE_PER_MINUTE = 100_000;
 const MAX_KEY_NAME_CHARS = 64;
@@ -29,9 +29,9 @@ export const keyNameSchema = z
   .max(MAX_KEY_NAME_CHARS, NAME_RULE)
   .regex(/^\P{Cc}*$/u, NAME_RULE);
 
-// Strict, because a misspelt limit would quietly leave the default in force.
+// The schema is strict, because a misspelt limit would silently leave the default in force.
 export const keyRequestSchema = z.strictObject({
-  name: keyNameSchema.optional().describe('Its id, if left out.'),
+  name: keyNameSchema.optional().describe("Defaults to the key's id."),
   scopes: z.array(scopeSchema).min(1, 'give at least one of chat, play, missions').default(['chat', 'play']),
   rate_per_minute: z
     .int(RATE_RULE)
@@ -56,8 +56,8 @@ export const keySchema = z.object({
   budget_usd: z.number(),
   paid_agents: z.boolean(),
   self_registered: z.boolean(),
-  spent_usd: z.number().describe('By its missions and matches that have ended.'),
-  set_aside_usd: z.number().describe('For those that have not.'),
+  spent_usd: z.number().describe('Spent by its missions and matches that have ended.'),
+  set_aside_usd: z.number().describe('Reserved for its missions and matches that have not ended.'),
   created_at: z.iso.datetime(),
   revoked_at: z.iso.datetime().nullable(),
 });
@@ -68,7 +68,7 @@ export const keyCreatedSchema = keySchema.extend({
 });
 export type KeyCreated = z.infer<typeof keyCreatedSchema>;
 
-/** A share of a key's budget, set aside for a mission or match until that has ended. */
+/** A part of a key's budget that is reserved for a mission or match until it ends. */
 const holdSchema = z.object({
   kind: z.enum(['mission', 'match']),
   id: z.uuid(),
@@ -79,7 +79,7 @@ const holdSchema = z.object({
 });
 export type Hold = z.infer<typeof holdSchema>;
 
-/** One entry holds a key's terms and its account, so that one compare-and-set guards both. */
+/** One entry holds both a key's limits and its spending, so a single compare-and-set updates both. */
 export const storedKeySchema = keySchema
   .omit({ set_aside_usd: true })
   .extend({ version: z.literal(1), hash: z.string(), holds: z.array(holdSchema) });

@@ -3,7 +3,7 @@ import { problem, type Refusal } from '../bus/problem.ts';
 
 interface Limit {
   status: number;
-  /** The variable that changes it, if one does. */
+  /** The environment variable that changes the limit, if there is one. */
   setting?: string;
 }
 
@@ -27,14 +27,14 @@ export const NAMED_LIMITS = {
 } satisfies Record<string, Limit>;
 export type LimitName = keyof typeof NAMED_LIMITS;
 
-/** Keys may fill only this share of a backlog, so that the operator can still start something. */
+/** Callers with keys may fill only this fraction of a backlog, so that the operator can still start work. */
 const KEYS_SHARE = 0.5;
 
 export function backlogFor(max: number, isKey: boolean): number {
   return isKey ? Math.ceil(max * KEYS_SHARE) : max;
 }
 
-/** The refusal of a request that has begun nothing, because it is past a limit. */
+/** Refuses a request that is over a limit. Use it only if the request has had no effect. */
 export function overLimit(limit: LimitName, detail: string, retryAfterMs?: number): Refusal {
   const { status, setting }: Limit = NAMED_LIMITS[limit];
   return {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { accept, type Result, refuse } from '../bus/problem.ts';
 import { roleOfferSchema } from './roles.ts';
 
-// An id is one token of a NATS subject only after `agentToken`, which is why `~` is not allowed here.
+// `~` is not allowed, because `agentToken` replaces an id's dots with `~` to make one token of a NATS subject.
 export const agentIdSchema = z
   .string()
   .regex(
@@ -27,7 +27,7 @@ export const moveTimeoutMsSchema = z
 export const agentKindSchema = z.enum(['builtin', 'command', 'cli', 'api', 'a2a', 'human']);
 export type AgentKind = z.infer<typeof agentKindSchema>;
 
-/** One version of one agent: what a match pins, and what a job is addressed to. */
+/** One version of one agent. A match records the versions that it began with, and jobs are queued by version. */
 export const agentRefSchema = z.object({ id: agentIdSchema, config_id: configIdSchema });
 export type AgentRef = z.infer<typeof agentRefSchema>;
 
@@ -42,7 +42,7 @@ export type Price = z.infer<typeof priceSchema>;
 
 export const configurationSchema = z
   .record(z.string(), z.unknown())
-  .describe('What a config_id stands for, readably: the model, settings and prompt. Never a key.');
+  .describe('The model, settings and prompt that the config_id is a hash of. Never a key.');
 export type Configuration = z.infer<typeof configurationSchema>;
 
 export const agentOfferSchema = agentRefSchema.extend({
@@ -65,23 +65,23 @@ export const agentOfferSchema = agentRefSchema.extend({
 });
 export type AgentOffer = z.infer<typeof agentOfferSchema>;
 
-/** What a runner keeps in the roster bucket for as long as it lives. */
+/** What a runner publishes in the roster bucket while it is running. */
 export const announcementSchema = z.object({
   version: z.literal(1),
   runner_id: z.string(),
-  /** When this runner's agents last changed. Where runners disagree about an id, the latest wins. */
+  /** When this runner's agents last changed. If runners define an id differently, the latest change wins. */
   changed_at: z.iso.datetime(),
   agents: z.array(agentOfferSchema),
-  /** Earlier versions, still served to the matches that pinned them. */
+  /** Earlier versions of agents, which the runner still serves to the matches that began with them. */
   retired: z.array(agentRefSchema),
   /** What is wrong with the agents file, while the runner goes on with the last good one. */
   config_problem: z.string().nullable(),
-  /** How it fills the roles of a squad. */
+  /** The squad roles that this runner can fill, and with which models. */
   roles: z.array(roleOfferSchema).optional(),
 });
 export type Announcement = z.infer<typeof announcementSchema>;
 
-// The roster is open to everyone, and a configuration may hold a private prompt or command.
+// The configuration is left out, because the roster is public and a prompt or command may be private.
 export const rosterEntrySchema = agentOfferSchema.omit({ configuration: true }).extend({
   available: z.boolean(),
   runners: z.int().describe('How many runners can play it now.'),
@@ -89,7 +89,7 @@ export const rosterEntrySchema = agentOfferSchema.omit({ configuration: true }).
 export type RosterEntry = z.infer<typeof rosterEntrySchema>;
 export type KnownAgent = RosterEntry & AgentOffer;
 
-/** A seat that waits for posted moves. It needs no runner. */
+/** A player whose moves are posted over HTTP. It needs no runner. */
 export const HUMAN: KnownAgent = {
   id: 'human',
   config_id: '000000000000',
@@ -106,7 +106,7 @@ export const HUMAN: KnownAgent = {
   runners: 0,
 };
 
-/** Merges what every runner offers into one entry an agent. An offer that can play beats one that cannot. */
+/** Merges all runners' offers into one entry for each agent. An offer that can play takes priority. */
 export function rosterOf(announcements: readonly Announcement[]): KnownAgent[] {
   const offers = announcements
     .toSorted((a, b) => b.changed_at.localeCompare(a.changed_at))
@@ -121,7 +121,7 @@ export function rosterOf(announcements: readonly Announcement[]): KnownAgent[] {
   return [...roster.values(), HUMAN];
 }
 
-/** The agent as it would play now, or a refusal that names the choices. */
+/** The agent's current version, or a refusal that lists the agents that can play. */
 export function findPlayable(id: string, announcements: readonly Announcement[]): Result<KnownAgent> {
   const roster = rosterOf(announcements);
   const entry = roster.find((agent) => agent.id === id);
@@ -145,10 +145,10 @@ export function configProblemsOf(announcements: readonly Announcement[]): string
   return [...new Set(announcements.flatMap((announcement) => announcement.config_problem ?? []))];
 }
 
-/** One entry a runner, which it renews while it lives. */
+/** One entry for each runner, which the runner renews while it is running. */
 export const ROSTER_BUCKET = { name: 'ROSTER', ttlMs: 15_000, schema: announcementSchema };
 
-/** Who is calling, or waiting to call, an agent with a concurrency limit. */
+/** The tickets of the distributed semaphores that limit concurrent calls to an agent. */
 export const SEMAPHORES_BUCKET = {
   name: 'LINES',
   ttlMs: 8000,

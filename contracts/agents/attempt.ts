@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { configIdSchema } from './agents.ts';
 
-/** For a reply and its reasoning together. */
+/** The size limit for a reply and its reasoning together. */
 export const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 export const MAX_STDERR_BYTES = 16 * 1024;
 
@@ -15,7 +15,7 @@ export const tokensSchema = z.object({
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
-/** A part, such as `reasoning`, is summed over the calls that report it, and absent when none does. */
+/** Adds up token counts. An optional count, such as `reasoning`, is left out if no call reports it. */
 export function totalTokens(counts: readonly Tokens[]): Tokens {
   const total: Tokens = { input: 0, output: 0 };
   for (const kind of tokensSchema.keyof().options) {
@@ -47,13 +47,13 @@ export const attemptSchema = z.object({
   abridged: z
     .array(z.enum(['reply', 'reasoning']))
     .optional()
-    .describe('The fields that hold only their start here. GET /api/history/:id gives them whole.'),
+    .describe('The fields that are truncated here. GET /api/history/:id gives them whole.'),
   reader_version: z.int().optional().describe('The version of the rules by which the reply was read.'),
   stderr: z.string().nullable(),
   started_at: z.iso.datetime(),
   latency_ms: z.number(),
   model: z.string().nullable().describe('The model that really answered, where it is reported.'),
-  // A figure that a provider garbled is unknown, and no reason to lose the move.
+  // If a provider reports malformed token counts, treat them as unknown and keep the move.
   tokens: tokensSchema.nullable().catch(null),
   cost_usd: z.number().nullable().describe('Null when unknown.'),
 });
@@ -71,7 +71,7 @@ export type FaultKind = z.infer<typeof faultKindSchema>;
 
 export const faultSchema = z.object({
   kind: faultKindSchema.describe(
-    'provider_unavailable (429, 5xx, no connection) may pass; provider_refused (login, quota, unknown model) will not.',
+    'provider_unavailable (429, 5xx, no connection) is temporary; provider_refused (login, quota, unknown model) is not.',
   ),
   message: z.string().describe('Shown to every spectator, so it never quotes what the agent wrote.'),
   cause: z

@@ -2,14 +2,14 @@
 import type { Price, RosterEntry } from './agents.ts';
 import type { Tokens } from './attempt.ts';
 
-/** One agent's moves in a game that nobody forfeits. */
+/** The assumed number of moves by one agent in a game that nobody forfeits. */
 export const ASSUMED_MOVES_PER_GAME = 10;
 
 const ASSUMED_INPUT_TOKENS = { api: 150, other: 1500 };
 const ASSUMED_ANSWER_TOKENS = 1000;
 /** A recorded game of Gemini 3 Flash averaged 20,778 tokens out a move. */
 const ASSUMED_REASONING_TOKENS = 20_000;
-/** Guesses, for the efforts that ask for less. */
+/** Guessed output tokens for the lower reasoning efforts. */
 const ASSUMED_TOKENS_BY_EFFORT = new Map([
   ['none', ASSUMED_ANSWER_TOKENS],
   ['minimal', ASSUMED_ANSWER_TOKENS],

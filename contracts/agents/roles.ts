@@ -6,7 +6,7 @@ const SPECIALIZATIONS = ['researcher', 'writer', 'analyst', 'general'] as const;
 export const specializationSchema = z.enum(SPECIALIZATIONS, `must be one of ${SPECIALIZATIONS.join(', ')}`);
 export type Specialization = z.infer<typeof specializationSchema>;
 
-/** What a runner gives a model, a prompt and tools for. */
+/** A squad role. A runner has a model, a prompt and tools for each. */
 export const roleSchema = z.enum(['director', ...SPECIALIZATIONS]);
 export type Role = z.infer<typeof roleSchema>;
 
@@ -24,7 +24,7 @@ export const roleOfferSchema = z.object({
 });
 export type RoleOffer = z.infer<typeof roleOfferSchema>;
 
-/** One offer a role, from what all runners announce. One that can run beats one that cannot. */
+/** Picks one offer for each role from all runners' announcements. An offer that can run takes priority. */
 export function rolesOf(announcements: readonly { roles?: RoleOffer[] }[]): RoleOffer[] {
   const offers = announcements.flatMap(({ roles = [] }) => roles);
   const ranked = [...offers.filter(({ problem }) => problem === null), ...offers];

@@ -7,7 +7,7 @@ export const spendSchema = z.object({
   known_cost_usd: z.number().describe('The cost of the calls whose cost is known.'),
   unpriced_calls: z
     .int()
-    .describe('The calls whose cost is not. While there are any, `known_cost_usd` is a lower bound.'),
+    .describe('The calls whose cost is unknown. If there are any, `known_cost_usd` is a lower bound.'),
   free_calls: z
     .int()
     .optional()
@@ -23,7 +23,7 @@ export function spendOf({ prompt, cost_usd }: Attempt): Spend {
   return cost_usd === 0 ? { ...spend, free_calls: 1 } : spend;
 }
 
-/** To a billionth, so that ten times 0.1 reaches a budget of 1. */
+/** Rounds to a billionth of a dollar, so that ten costs of 0.1 add up to exactly 1. */
 export function roundedUsd(usd: number): number {
   return Math.round(usd * 1e9) / 1e9;
 }
@@ -50,15 +50,15 @@ export function meanCallUsd(spend: Spend): number | null {
   return priced > 0 ? spend.known_cost_usd / priced : null;
 }
 
-/** Null when it is not known in full. */
+/** The exact cost, or null if any call's cost is unknown. */
 export function costOf({ known_cost_usd, unpriced_calls }: Spend): number | null {
   return unpriced_calls === 0 ? known_cost_usd : null;
 }
 
-/** All that is needed to say what some calls cost. */
+/** The fields of `Spend` that are needed to show a cost. */
 export type Cost = Pick<Spend, 'known_cost_usd' | 'unpriced_calls'>;
 
-/** The known part of a cost. Null when that says nothing: some call's cost is unknown, and no other cost anything. */
+/** The known part of a cost. Null if that part is 0 while some call's cost is unknown. */
 export function knownCostOf({ known_cost_usd, unpriced_calls }: Cost): number | null {
   return unpriced_calls > 0 && known_cost_usd === 0 ? null : known_cost_usd;
 }

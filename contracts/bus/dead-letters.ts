@@ -1,9 +1,9 @@
-/** Messages that a service could not handle, kept until the operator has them tried again or dropped. */
+/** Dead letters: messages that a service could not handle, kept until the operator retries or drops them. */
 import { z } from 'zod';
 
 export const MAX_DEAD_LETTERS = 1000;
 
-/** Stands for the consumer of a log that is only listened to. */
+/** The `consumer` of a dead letter that came from a listener and not from a durable consumer. */
 export const LISTENERS = 'listeners';
 
 export const deadLetterIdSchema = z
@@ -25,26 +25,28 @@ export const deadLetterSchema = z.object({
   version: z.literal(1),
   id: deadLetterIdSchema,
   stream: z.string(),
-  consumer: z.string().describe('The service that gave up on it. Each sets aside a copy of its own.'),
+  consumer: z
+    .string()
+    .describe('The service that could not handle the message. Each service stores its own copy.'),
   subject: z.string(),
-  seq: z.int().describe('Its place in the stream.'),
+  seq: z.int().describe("The message's sequence number in the stream."),
   reason: deadLetterReasonSchema,
   error: z.string(),
   size_bytes: z.int(),
   set_aside_at: z.iso.datetime(),
   status: z.enum(['waiting', 'retrying']),
-  retries: z.int().describe('How often it has been tried again in vain.'),
+  retries: z.int().describe('How many retries have failed.'),
 });
 export type DeadLetter = z.infer<typeof deadLetterSchema>;
 
-/** A message's description is under `about.<id>`. */
+/** A dead letter's metadata is under `about.<id>`. */
 export const DEAD_LETTERS_BUCKET = { name: 'SET_ASIDE', ttlMs: 0, schema: deadLetterSchema };
 
-/** Its bytes are under `bytes.<id>.<n>`, in pieces, since they may fill a whole NATS message by themselves. */
+/** A dead letter's bytes are under `bytes.<id>.<n>`, in pieces, since they may fill a whole NATS message. */
 export const DEAD_LETTER_BYTES = {
   ...DEAD_LETTERS_BUCKET,
   schema: z.object({ version: z.literal(1), base64: z.string() }),
 };
 
-/** Says that a message of the stream in the topic is to be tried again. */
+/** Tells consumers that the operator asked to retry a dead letter. The topic is the stream's name. */
 export const RETRY_CHANNEL = { name: 'retry', schema: z.null() };

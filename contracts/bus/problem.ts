@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** A refusal that its sender expected, as RFC 9457. It crosses NATS as it will leave the gateway. */
+/** An expected error, as RFC 9457 problem details. Services send it over NATS, and the gateway passes it on. */
 export const problemSchema = z.object({
   type: z.string(),
   title: z.string(),

@@ -1,4 +1,4 @@
-/** What a service found when it compared its database with NATS at its start. */
+/** A loss of data that a service detected at startup, by comparing its database with NATS. */
 import { z } from 'zod';
 import { serviceNameSchema } from './services.ts';
 

@@ -20,7 +20,9 @@ export const replicaSchema = z.object({
   started_at: z.iso.datetime(),
   status: z
     .enum(['ready', 'unready', 'draining', 'silent'])
-    .describe('A silent one answered within the last minute, and did not say that it stops.'),
+    .describe(
+      'A replica is silent if it answered within the last minute, no longer does, and announced no shutdown.',
+    ),
   problem: z.string().nullable(),
   rss_bytes: z.number(),
   runner: runnerLoadSchema.nullable(),
@@ -30,7 +32,9 @@ export type Replica = z.infer<typeof replicaSchema>;
 export const queueSchema = z.object({
   kind: z.enum(['moves', 'turns', 'webhooks']),
   name: z.string().describe("The agent for moves, the role for a squad's turns."),
-  depth: z.int().describe('Moves count until they are made; turns and webhooks until they are taken.'),
+  depth: z
+    .int()
+    .describe('Moves count until they are made. Turns and webhooks count until a worker takes them.'),
   oldest_age_ms: z.number(),
 });
 export type Queue = z.infer<typeof queueSchema>;
@@ -46,7 +50,7 @@ export type ConsumerLag = z.infer<typeof consumerLagSchema>;
 export const systemSchema = z.object({
   problem: z.string().nullable().describe('Why NATS could not be read. The lists are then incomplete.'),
   services: z.array(z.object({ name: serviceNameSchema, replicas: z.array(replicaSchema) })),
-  queues: z.array(queueSchema).describe('Those that are not empty.'),
+  queues: z.array(queueSchema).describe('The queues that are not empty.'),
   consumers: z.array(consumerLagSchema),
   logs: z.array(z.object({ stream: z.string(), events: z.int(), bytes: z.number() })),
   set_aside: z.array(deadLetterSchema),
@@ -77,16 +81,16 @@ const reportSchema = z.object({
 });
 export type Report = z.infer<typeof reportSchema>;
 
-/** A gateway asks every replica at once. The topic names the gateway, on the question and on its answers. */
+/** A gateway polls every replica at once. The topic of the poll, and of each report, is the gateway's id. */
 export const STATUS_POLL_CHANNEL = {
   name: 'census',
   schema: z.object({ round: z.int(), withMetrics: z.boolean() }),
 };
 export const REPORT_CHANNEL = { name: 'report', schema: reportSchema.extend({ round: z.int() }) };
-/** A replica's last word: its instance. */
+/** A replica announces its shutdown here, with its instance name. */
 export const SHUTDOWN_CHANNEL = { name: 'farewell', schema: z.string() };
 
-/** Every service answers this one, with what is wrong with it or null. */
+/** Every service answers this request: with null if it is healthy, or else with its problem. */
 export function healthRequest(service: ServiceName): RequestSpec<null, string | null> {
   return { ...request(service, 'health', z.null(), z.string().nullable()), timeoutMs: 3000 };
 }
@@ -95,4 +99,3 @@ export const readinessSchema = z.object({
   ready: z.boolean(),
   services: z.record(z.string(), z.string()).describe('"ok", or what is wrong, for each started service.'),
 });
-export type Readiness = z.infer<typeof readinessSchema>;

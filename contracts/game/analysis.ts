@@ -6,7 +6,7 @@ import { CELLS, columnSchema, movesSchema, whyUnplayable } from './board.ts';
 export const valueSchema = z.enum(['win', 'draw', 'loss']);
 export type Value = z.infer<typeof valueSchema>;
 
-/** A legal, unfinished game. */
+/** The moves of a legal, unfinished game. */
 export const positionSchema = z
   .array(z.number('a column is a whole number from 0 to 6'))
   .superRefine((moves, context) => {
@@ -23,7 +23,7 @@ export const analysisSchema = z.object({
   distance: z
     .int()
     .optional()
-    .describe('On request: the plies left, if the winner hurries and the loser holds out.'),
+    .describe('On request: the plies left, with the fastest win and the longest defence.'),
   distances: z
     .array(z.int().nullable())
     .optional()
@@ -70,7 +70,7 @@ export const ANALYSE = {
   timeoutMs: 30_000,
 };
 
-/** The columns among which `perfect` may choose. It goes ahead of all the analyst's other work. */
+/** The columns that the `perfect` bot may choose from. The analyst gives this request the highest priority. */
 export const BEST_COLUMNS = {
   ...request('analyst', 'best-columns', z.object({ moves: positionSchema }), z.array(columnSchema)),
   timeoutMs: 10_000,

@@ -62,7 +62,7 @@ export function boardOf(moves: Moves): Board {
   return board;
 }
 
-/** The board as agents see it: the top row first, cells apart by one space. */
+/** The board as agents see it: the top row first, with a space between cells. */
 export function boardText(moves: Moves): string {
   return boardOf(moves)
     .toReversed()
@@ -106,7 +106,7 @@ export function winningColumns(moves: Moves): number[] {
 /** The columns in which the opponent would win at once, were it their turn. */
 export function threatenedColumns(moves: Moves): number[] {
   const open = openColumns(moves);
-  // A move elsewhere hands over the turn, and cannot be part of the opponent's line.
+  // Simulate a pass by playing in another column, which cannot add to the opponent's line.
   const afterPassing = (column: number): Moves | null => {
     const elsewhere = open.find((other) => other !== column);
     return elsewhere === undefined ? null : [...moves, elsewhere, column];
@@ -114,7 +114,7 @@ export function threatenedColumns(moves: Moves): number[] {
   return open.filter((column) => winningCells(afterPassing(column) ?? []) !== null);
 }
 
-/** Says why these moves are not a legal, unfinished game, naming the move at fault; null when they are. */
+/** Why these moves are not a legal, unfinished game, naming the first bad move. Null if they are. */
 export function whyUnplayable(moves: Moves): string | null {
   for (const [ply, column] of moves.entries()) {
     const before = moves.slice(0, ply);

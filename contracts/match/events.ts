@@ -63,7 +63,9 @@ export const unusedCallEventSchema = cloudEventSchema(
     charge_to: z
       .object({ tournament_id: tournamentIdSchema, after_seq: z.int() })
       .optional()
-      .describe("The match's tournament, and the sequence in its log behind which the charge is found."),
+      .describe(
+        "The match's tournament, and the sequence in the tournament's log after which the charge is stored.",
+      ),
   }),
 ).describe('A call was made, and perhaps paid for, but the match had moved on or been cancelled.');
 export type UnusedCallEvent = z.infer<typeof unusedCallEventSchema>;

@@ -13,10 +13,10 @@ export const exportQuerySchema = historyQuerySchema.omit({ limit: true, cursor: 
 });
 export type ExportQuery = z.infer<typeof exportQuerySchema>;
 
-/** One player's part in a match, unused calls included. What is unknown is null. */
+/** What one player used in a match, including calls that played no move. Unknown values are null. */
 const sideSchema = z.object({
   configuration: configurationSchema.nullable(),
-  models: z.array(z.string()).describe('Those that really answered.'),
+  models: z.array(z.string()).describe('The models that answered.'),
   spend: spendSchema,
   tokens: tokensSchema.nullable(),
 });
@@ -39,5 +39,5 @@ const exportPageSchema = z.object({
 });
 export type ExportPage = z.infer<typeof exportPageSchema>;
 
-/** Newest first, as many as fit one message. Prompts and replies come through READ_EVENTS. */
+/** Matches, newest first, as many as fit in one message. READ_EVENTS gives their prompts and replies. */
 export const EXPORT_MATCHES = request('history', 'export', exportPageRequestSchema, exportPageSchema);

@@ -48,7 +48,7 @@ export const matchSummarySchema = z.object({
 });
 export type MatchSummary = z.infer<typeof matchSummarySchema>;
 
-/** A match as it stood after this event. */
+/** A summary of the match as of this event. */
 export function summaryOf(event: MatchEvent): MatchSummary {
   const { data } = event;
   const outcome = event.type === 'agora.match.ended' ? event.data : null;
@@ -92,7 +92,9 @@ export const turnSchema = z.object({
   player: playerSchema,
   agent: agentIdSchema,
   column: columnSchema.nullable().describe('Null when the turn gave no move.'),
-  grade: gradeSchema.nullable().describe('Null until the match is graded, like the next three.'),
+  grade: gradeSchema
+    .nullable()
+    .describe('Null until the match is graded, as are `mattered`, `missed_win` and `missed_block`.'),
   mattered: moveGradeSchema.shape.mattered.nullable(),
   missed_win: moveGradeSchema.shape.missed_win.nullable(),
   missed_block: moveGradeSchema.shape.missed_block.nullable(),
@@ -121,7 +123,7 @@ export const matchDetailQuerySchema = z.object({
 const UNGRADED_MOVE = { grade: null, mattered: null, missed_win: null, missed_block: null };
 const UNGRADED_MATCH = { grades: [], values: null, losing_ply: null, accuracy_a: null, accuracy_b: null };
 
-/** Puts together all that is kept of a match. `events` is its log so far. */
+/** Combines everything that is stored about a match. `events` is the match's log so far. */
 export function detailOf(
   events: readonly MatchEvent[],
   unused: readonly UnusedCallEvent[],
@@ -156,10 +158,10 @@ export function turnsOf(events: readonly MatchEvent[], unused: readonly UnusedCa
   return [...turns.values()].sort((a, b) => a.ply - b.ply);
 }
 
-/** What some turns used, with the calls that came too late. */
+/** The cost and tokens of these turns, including calls whose answers came too late to be played. */
 export function usageOfTurns(turns: readonly Turn[]): { spend: Spend; tokens: Tokens | null } {
   const attempts = turns.flatMap((turn) => turn.attempts);
-  // A built-in bot uses no tokens, nor does a call that the provider turned away.
+  // Missing token counts make the total unknown, except for built-in bots and calls that the provider refused.
   const isUnknown = attempts.some(
     ({ prompt, tokens, fault }) =>
       prompt !== null && tokens === null && (!fault || FORFEITS[fault.kind].rated),
@@ -193,14 +195,14 @@ export const pagingSchema = z.object({
 });
 export type Paging = z.infer<typeof pagingSchema>;
 
-/** For a list that is short enough to be given whole. */
+/** Paging for a short list, which is returned whole by default. */
 export const optionalPagingSchema = pagingSchema.extend({
   limit: pagingSchema.shape.limit.unwrap().optional().describe('All of it, if left out.'),
 });
 
 const MAX_POOLED_TOURNAMENTS = 100;
 
-/** A query gives one value as text, and a repeated one as a list. */
+/** A query string gives a single value as a string, and a repeated parameter as an array. */
 export const tournamentIdsSchema = z.preprocess(
   (ids) => (Array.isArray(ids) ? [...new Set(ids)] : [ids]),
   z

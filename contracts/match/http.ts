@@ -1,4 +1,4 @@
-/** Bodies of the HTTP routes that no other module owns. */
+/** The bodies of the HTTP routes that start, play and show a match. */
 
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema } from '../agents/agents.ts';
@@ -8,7 +8,7 @@ import type { MatchEvent } from './events.ts';
 import { matchSummarySchema, summaryOf } from './history.ts';
 import { matchIdSchema } from './match.ts';
 
-// Strict, because a misspelt `move_timeout_ms` would quietly play a paid match under the wrong clock.
+// The schema is strict, because a misspelt `move_timeout_ms` would silently start a paid match with another timeout.
 export const startRequestSchema = z.strictObject({
   agent_a: agentIdSchema.describe('Plays X, and starts.'),
   agent_b: agentIdSchema.describe('Plays O.'),
@@ -18,7 +18,10 @@ export const startRequestSchema = z.strictObject({
   move_timeout_ms: moveTimeoutMsSchema
     .optional()
     .describe("Replaces both agents' own timeouts. The match is then unrated."),
-  rated: z.boolean().optional().describe('False keeps the match out of the ratings. True overrides nothing.'),
+  rated: z
+    .boolean()
+    .optional()
+    .describe('False keeps the match out of the ratings. True does not make an unrated match rated.'),
 });
 export type StartRequest = z.infer<typeof startRequestSchema>;
 

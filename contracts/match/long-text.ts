@@ -1,12 +1,12 @@
 /**
- * A reply and its reasoning may be far larger than a NATS message. The match's event then holds only their starts,
- * and the whole travels in chunks through a log of its own, where it is stored before the move is.
+ * A reply and its reasoning may be far larger than a NATS message. The match's event then holds truncated copies, and
+ * the full text is stored in chunks in a separate log before the move is stored.
  */
 import { z } from 'zod';
 import { type Attempt, attemptSchema } from '../agents/attempt.ts';
 import { cloudEventSchema, envelope } from '../bus/cloud-event.ts';
 
-/** A character takes at most three bytes of a message, which holds 1 MB. */
+/** A character takes at most three bytes, so a chunk fits in a NATS message of 1 MB. */
 const CHUNK_CHARS = 256 * 1024;
 
 const longTextSchema = attemptSchema.pick({ reply: true, reasoning: true });
@@ -33,7 +33,7 @@ export function chunksOf({ id, started_at, reply, reasoning }: Attempt): TextChu
   }));
 }
 
-/** Takes one attempt's chunks in any order, and with repeats. Null when one is missing. */
+/** Joins one attempt's chunks, which may be out of order or repeated. Null if a chunk is missing. */
 export function joinChunks(chunks: readonly TextChunkEvent[]): LongText | null {
   const byIndex = new Map(chunks.map(({ data }) => [data.index, data.json]));
   if (byIndex.size !== chunks[0]?.data.count) return null;

@@ -32,7 +32,7 @@ export const endReasonSchema = z.enum([
 ]);
 export type EndReason = z.infer<typeof endReasonSchema>;
 
-/** Whether the game ended on the board, and so ran its full length. */
+/** Whether the game ended with four in a row or a full board, and not by forfeit or cancellation. */
 export function isPlayedOut(reason: EndReason | null): boolean {
   return reason === 'connect_four' || reason === 'draw';
 }
@@ -60,16 +60,16 @@ export const matchSetupSchema = z.object({
 });
 export type MatchSetup = z.infer<typeof matchSetupSchema>;
 
-/** The whole state of a match. Every event and job carries it, so making a move reads nothing. */
+/** The whole state of a match. Every event carries it, so a match's last event is enough to continue the match. */
 export const matchStateSchema = matchSetupSchema.extend({
-  index: z.int().min(0).describe("The event's place in its match: 0, 1, 2 and so on, with no gaps."),
+  index: z.int().min(0).describe("The event's position in its match: 0, 1, 2 and so on, with no gaps."),
   status: matchStatusSchema,
   started_at: z.iso.datetime(),
   moves: movesSchema.describe('Every move so far, the opening included.'),
   faults: z.array(faultSchema).describe('What has gone wrong in the current turn.'),
   spend_a: spendSchema,
   spend_b: spendSchema,
-  rated: z.boolean().describe('Whether the result says something about the two configurations.'),
+  rated: z.boolean().describe('Whether the result counts towards the ratings.'),
   unrated_reason: z.string().optional().describe('Why it is unrated, in words.'),
 });
 export type MatchState = z.infer<typeof matchStateSchema>;

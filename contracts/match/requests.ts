@@ -1,4 +1,4 @@
-/** What one service may ask of another. Any replica answers. */
+/** Requests about matches, which game-engine and history answer. */
 
 import { z } from 'zod';
 import { request } from '../bus/specs.ts';
@@ -17,7 +17,10 @@ export const START_MATCH = request(
   z.object({
     match_id: matchIdSchema,
     request: startRequestSchema,
-    for_key: z.boolean().optional().describe('A key could cancel what it dislikes, so its match is unrated.'),
+    for_key: z
+      .boolean()
+      .optional()
+      .describe('Started with an API key. The match is unrated, since the key could cancel it when losing.'),
     over_a2a: z.boolean().optional(),
   }),
   startResponseSchema,

@@ -9,12 +9,10 @@ export const resultGradedSchema = cloudEventSchema(
   'agora.result.graded',
   gradingSchema.extend({ match_id: matchIdSchema }),
 ).describe('Every move of an ended match has been graded against perfect play.');
-export type ResultGraded = z.infer<typeof resultGradedSchema>;
 
 export const resultRecordedSchema = cloudEventSchema('agora.result.recorded', matchSummarySchema).describe(
   'An ended match is stored whole, and GET /api/history/:id serves it.',
 );
-export type ResultRecorded = z.infer<typeof resultRecordedSchema>;
 
 export const resultEventSchema = z.discriminatedUnion('type', [resultRecordedSchema, resultGradedSchema]);
 export type ResultEvent = z.infer<typeof resultEventSchema>;

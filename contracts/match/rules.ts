@@ -1,7 +1,7 @@
 /**
- * The course of a match, as pure functions: `decide` turns a command into facts and `evolve` folds a
- * fact into the state. The end of a match follows from its state alone, so when a crash parts a winning
- * move from its `ended` event, the `settle` command supplies the missing one.
+ * The rules of a match, as pure functions: `decide` turns a command into events, and `evolve` applies one to the state.
+ * Whether a match is over follows from its state alone. So if a crash comes between a winning move and its `ended`
+ * event, the `settle` command adds the missing event.
  */
 
 import type { Configuration } from '../agents/agents.ts';
@@ -123,7 +123,7 @@ function evolve(state: MatchState, fact: Fact): MatchState {
     return unratedFor(fact.ending.rated ? undefined : why, { ...state, index, status });
   }
   const player = playerAt(state.moves.length);
-  // A bot whose files were edited in mid-match is no longer the configuration that the match pinned.
+  // If a bot's files were edited during the match, it is no longer the configuration that began the match.
   const isEdited = fact.attempt.config_id !== seatOf(state, player).config_id;
   const side = player === 'X' ? 'spend_a' : 'spend_b';
   const called = unratedFor(isEdited ? UNRATED_REASONS.edited : undefined, {
@@ -136,7 +136,7 @@ function evolve(state: MatchState, fact: Fact): MatchState {
     : { ...called, faults: [...state.faults, fact.fault] };
 }
 
-/** The first reason stays. */
+/** Marks the match as unrated if there is a reason. A match that is already unrated keeps its first reason. */
 function unratedFor(reason: string | undefined, state: MatchState): MatchState {
   return reason && state.rated ? { ...state, rated: false, unrated_reason: reason } : state;
 }

@@ -1,4 +1,4 @@
-/** What spectators are sent. It is derived from the log, so it is the same live and from history. */
+/** The server-sent events for spectators. They are derived from the log, so they are the same live and later. */
 import { z } from 'zod';
 import { agentIdSchema } from '../agents/agents.ts';
 import { faultKindSchema } from '../agents/attempt.ts';
@@ -31,7 +31,7 @@ export const streamDataSchemas = {
     ...turnShape,
     since: z.iso
       .datetime()
-      .describe('When the move became owed. The clock starts later, when the agent does.'),
+      .describe('When the turn began. The timeout starts later, when the agent is called.'),
     timeout_ms: z.int(),
   }),
   agent_moved: z.object({ ...turnShape, column: columnSchema, latency_ms: z.number() }),

@@ -18,7 +18,7 @@ interface MatchOptions {
   rated?: boolean;
 }
 
-/** Why a single match on these terms is unrated, if it is. A tournament plays each opening from both sides instead. */
+/** Why a single match with these options is unrated, if it is. Tournaments play each opening from both sides. */
 export function whyOptionsAreUnrated({
   opening = [],
   move_timeout_ms,
@@ -39,7 +39,7 @@ type Played = Pick<MatchSetup, 'kind_a' | 'kind_b' | 'opening' | 'tournament_id'
   unrated_reason?: string;
 };
 
-/** Null for a rated match. A match that an earlier release stored has no reason of its own. */
+/** Null for a rated match. For a match that was stored without `unrated_reason`, the reason is inferred. */
 export function whyUnrated(match: Played): string | null {
   if (match.rated) return null;
   if (match.unrated_reason) return match.unrated_reason;

@@ -1,4 +1,4 @@
-/** The figures beside a rating, as every table gives them. */
+/** The statistics that are shown with a rating, computed the same way for every table. */
 
 import type { Cost } from '../agents/spend.ts';
 import type { Rating, TokenTotals } from './leaderboard.ts';
@@ -10,14 +10,14 @@ export const REPLY_FAULTS = [
   { field: 'column_full_rate', name: 'Full column', meaning: 'Replies that chose a full column' },
 ] as const;
 
-/** Rounding never makes "nearly always" read as always, or "seldom" as never. */
+/** Formats a fraction as a percentage. Only exactly 0 and 1 are shown as 0% and 100%. */
 export function shareText(share: number): string {
   if (share === 0 || share === 1) return `${share * 100}%`;
   if (share < 0.001) return '<0.1%';
   return share > 0.999 ? '>99.9%' : `${(share * 100).toFixed(1)}%`;
 }
 
-/** Accuracy and blunders can still move while a game waits for its grading. */
+/** Accuracy and the blunder rate may still change while some games are not yet graded. */
 export function isAccuracyProvisional({ games, graded_games }: Rating): boolean {
   return graded_games < games;
 }
@@ -28,14 +28,13 @@ export function gameCostOf({ spend, games }: Pick<Rating, 'spend' | 'games'>): C
 
 export type TokenKind = Exclude<keyof TokenTotals, 'unreported_calls'>;
 
-/** The reported tokens of one kind for a game, or else those in and out. Null when no call reported them. */
-export function gameTokensOf({ tokens, tokens_per_game, games }: Rating, kind?: TokenKind): number | null {
-  if (!tokens) return kind ? null : tokens_per_game;
+/** Mean tokens per game: of one kind, or by default input plus output. Null if no call reported them. */
+export function gameTokensOf({ tokens, games }: Rating, kind?: TokenKind): number | null {
   const all = tokens.input + tokens.output;
   const count = kind ? tokens[kind] : all;
   return count === null || (all === 0 && tokens.unreported_calls > 0) ? null : count / games;
 }
 
-export function areTokensLowerBound({ tokens, tokens_per_game }: Rating): boolean {
-  return tokens ? tokens.unreported_calls > 0 : tokens_per_game === null;
+export function areTokensLowerBound({ tokens }: Rating): boolean {
+  return tokens.unreported_calls > 0;
 }

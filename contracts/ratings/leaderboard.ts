@@ -1,4 +1,4 @@
-/** Ratings, and the figures that stand beside them. */
+/** Ratings, and the statistics that are shown with them. */
 import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, configIdSchema } from '../agents/agents.ts';
 import { spendSchema } from '../agents/spend.ts';
@@ -17,7 +17,10 @@ export type LeaderboardQuery = z.infer<typeof leaderboardQuerySchema>;
 const tokenTotalsSchema = z.object({
   input: z.int().describe('Cached input and cache writes included.'),
   output: z.int().describe('Reasoning included.'),
-  cached_input: z.int().nullable().describe('Null when no call reported it, like the next two.'),
+  cached_input: z
+    .int()
+    .nullable()
+    .describe('Null when no call reported it, as are `cache_write` and `reasoning`.'),
   cache_write: z.int().nullable(),
   reasoning: z.int().nullable(),
   unreported_calls: z.int().describe('While any call reported no tokens, these sums are lower bounds.'),
@@ -37,7 +40,7 @@ export const ratingSchema = z.object({
     .int()
     .describe('From 1, largest first. Ratings compare only within a group: groups have never met.'),
   first_move_advantage: z.number().describe('What moving first is worth in this group, in Elo.'),
-  provisional: z.boolean().describe('Too few distinct games to say much.'),
+  provisional: z.boolean().describe('True while there are too few distinct games for a reliable rating.'),
   games: z.int().describe('Rated games against others.'),
   distinct_games: z
     .int()
@@ -62,7 +65,7 @@ export const ratingSchema = z.object({
   forfeits: z.int(),
   median_latency_ms: z.number().nullable(),
   tokens_per_game: z.number().nullable().describe('Null when unknown, like the cost.'),
-  tokens: tokenTotalsSchema.nullable().describe('Over all its games.'),
+  tokens: tokenTotalsSchema.describe('Over all its games.'),
   cost_per_game_usd: z.number().nullable().describe('Exact, so null when the cost of any call is unknown.'),
   known_cost_per_game_usd: z
     .number()
@@ -123,7 +126,7 @@ export const profileRequestSchema = z.object({
 });
 export type ProfileRequest = z.infer<typeof profileRequestSchema>;
 
-/** Group by group, best first. */
+/** Ratings, ordered by group and then from best to worst. */
 export const READ_LEADERBOARD = request(
   'history',
   'leaderboard',

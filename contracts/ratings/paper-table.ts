@@ -1,4 +1,4 @@
-/** The leaderboard as a table to publish, alike from the command and from the dashboard. */
+/** The leaderboard as a table for publication. The command and the dashboard both use this module. */
 
 import { costText, isLowerBound, knownCostOf, totalSpend } from '../agents/spend.ts';
 import type { TournamentSummary } from '../tournament/view.ts';
@@ -37,7 +37,7 @@ export const REPEATS_NOTE =
 export const OWN_TABLE_NOTE =
   'These games include a time handicap: an agent had less time for a move than its own timeout. Such games are left out of the overall leaderboard.';
 
-/** `ratings` is as the API gives it. `tournaments` are those that they are limited to, if any. */
+/** `ratings` is the API's response. `tournaments` lists the tournaments that the ratings are limited to, if any. */
 export function paperTable(
   format: PaperFormat,
   ratings: readonly Rating[],
@@ -74,7 +74,7 @@ export function sourceNotesOf(ratings: readonly Rating[], tournaments: readonly 
   const counted = tournaments.filter(({ voided }) => !voided);
   const spend = totalSpend(...counted.map((tournament) => tournament.spend));
   const voided = tournaments.length - counted.length;
-  // An agent's games are counted once for each side.
+  // Each game appears in both players' counts, so the sum is halved.
   const unrated =
     counted.reduce((sum, { played }) => sum + played, 0) -
     ratings.reduce((sum, { games }) => sum + games, 0) / 2;
@@ -93,7 +93,7 @@ export function rankOf(row: Rating, ratings: readonly Rating[]): number {
   return 1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length;
 }
 
-/** The id, with its version where the table has several. A table must also give the model, where that differs. */
+/** The agent's id, with its config_id if the table has several versions of the agent. */
 export function rowNameOf(row: Rating, ratings: readonly Rating[]): string {
   const hasVersions = ratings.some((other) => other.agent === row.agent && other.config_id !== row.config_id);
   return hasVersions ? `${row.agent}@${row.config_id}` : row.agent;
@@ -111,7 +111,7 @@ export function gamesTextOf(row: Rating): string {
   return hasRepeats(row) ? `${row.games} (${row.distinct_games})` : String(row.games);
 }
 
-/** Whether its cost is shown with a ≥. */
+/** Whether the row's cost is a lower bound, shown with ≥. */
 export function hasCostBound({ spend }: Rating): boolean {
   return isLowerBound(spend) && knownCostOf(spend) !== null;
 }
@@ -124,7 +124,7 @@ function hasGroups(ratings: readonly Rating[]): boolean {
   return ratings.some(({ group }) => group > 1);
 }
 
-/** Only a tournament that played all its games can be said to have played all its openings. */
+/** Describes a tournament's design. The number of openings is given only if every game was played. */
 function designOf({ format, pairs, seed, played, total, status }: Source): string {
   const design =
     played === total
@@ -181,7 +181,7 @@ function costOfGame(row: Rating): string {
   return costText(gameCostOf(row), (usd) => usd.toLocaleString('en', { maximumSignificantDigits: 3 }));
 }
 
-/** A model's name is its provider's text, and must not break a row or steer a terminal. */
+/** Removes control characters. A provider chooses a model's name, which must not break a row or control a terminal. */
 function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ');
 }
@@ -280,7 +280,7 @@ function csvTable(ratings: readonly Rating[]): string {
 
 function csvCell(value: unknown): string {
   if (typeof value !== 'string') return String(value ?? '');
-  // A spreadsheet would run it as a formula.
+  // Prefix text that a spreadsheet would run as a formula with an apostrophe.
   const text = oneLine(value).replace(/^\s*[=+\-@]/, "'$&");
   return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

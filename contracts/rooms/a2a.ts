@@ -9,11 +9,14 @@ const a2aMemberSchema = z.object({
   heardUntil: z
     .string()
     .describe("The time of the last message that it was given, by the Playground's clock."),
-  lastMoveId: z.string().nullable().describe('So that a restarted task takes no exit twice.'),
+  lastMoveId: z
+    .string()
+    .nullable()
+    .describe('The id of the last move between rooms, so that a restarted task does not repeat it.'),
 });
 export type A2aMember = z.infer<typeof a2aMemberSchema>;
 
-/** Who each A2A context is in the rooms, and where. */
+/** Each A2A context's name and current room. */
 export const A2A_MEMBERS_BUCKET = {
   name: 'A2A_MEMBERS',
   ttlMs: 30 * 24 * 3_600_000,

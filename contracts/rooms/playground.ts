@@ -1,10 +1,10 @@
-/** The Playground's wire format, which existing bots speak. Ours adds `id` and `roomId` to what a room hears. */
+/** The Playground's wire format, which existing bots use. Agora adds `id` and `roomId` to room messages. */
 import { z } from 'zod';
 
 export const START_ROOM = 'town-square';
 export const MAX_CHAT_CHARS = 2000;
 export const MAX_MEMBER_NAME_CHARS = 32;
-/** Every command draws on a bucket of this size, which refills at this rate. */
+/** The token bucket that limits a member's commands. */
 export const CHAT_RATE = { burst: 10, perSecond: 2 };
 
 const CONTENT_RULE = `content must be 1 to ${MAX_CHAT_CHARS} characters`;
@@ -95,7 +95,7 @@ export type PlaygroundErrorCode = z.infer<typeof playgroundErrorCodeSchema>;
 
 const inRoom = { roomId: z.string().optional() };
 
-/** What a bot or a spectator is sent, by us or by another Playground. */
+/** The events that a bot or spectator receives, from Agora or from another Playground server. */
 export const playgroundEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('connected'), agent: memberViewSchema.loose(), room: roomViewSchema }),
   z.object({

@@ -1,4 +1,4 @@
-/** What the playground stores, and what its replicas say to each other. */
+/** What the playground stores, and the messages between its replicas. */
 import { z } from 'zod';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { type RequestSpec, request } from '../bus/specs.ts';
@@ -44,7 +44,7 @@ export const ROOM_LOG = {
   stream: 'ROOMS',
   prefix: 'agora.v1.room',
   schema: roomEventSchema,
-  description: 'All that is heard in every room, in order. Whispers are not.',
+  description: "Every room's events, in order. Whispers are left out.",
   maxAgeMs: 7 * DAY_MS,
   hasNoConsumer: true,
   maxEvents: 2_000_000,
@@ -54,9 +54,9 @@ export const ROOM_LOG = {
 const visitSchema = z.object({
   id: z.uuid(),
   roomId: z.string(),
-  /** The replica that holds its socket. Null over REST, which any replica serves. */
+  /** The replica that has the member's socket. Null for a visit over REST, which any replica serves. */
   replica: z.string().nullable(),
-  /** Whose connections it counts among. */
+  /** The key of the connection limit that this visit counts towards. */
   quota: z.string(),
   connectedAt: z.iso.datetime(),
 });
@@ -71,7 +71,7 @@ const memberSchema = z.object({
   isKey: z.boolean(),
   createdAt: z.iso.datetime(),
   usedAt: z.iso.datetime(),
-  /** Set for the one name that stands for its caller over REST. */
+  /** Set only for the member that represents its caller in the REST API. */
   profile: z
     .object({
       claimHash: z.string().nullable(),
@@ -79,14 +79,14 @@ const memberSchema = z.object({
       roomId: z.string().nullable(),
     })
     .nullable(),
-  /** Null while it is offline. */
+  /** Null while the member is offline. */
   visit: visitSchema.nullable(),
-  /** The events of its last step. They are stored with the step, so that any replica can finish telling it. */
+  /** The events of the member's last action, stored with the action so that any replica can publish them. */
   outbox: z.array(roomEventSchema),
 });
 export type Member = z.infer<typeof memberSchema>;
 
-/** One entry a name: whose it is, and where it is. A name that goes unused for this long is free again. */
+/** One entry for each name, with its owner and room. A name that is unused for `ttlMs` becomes free again. */
 export const MEMBERS_BUCKET = { name: 'MEMBERS', ttlMs: 90 * DAY_MS, schema: memberSchema };
 
 const formerOwnerSchema = z.object({
@@ -96,7 +96,7 @@ const formerOwnerSchema = z.object({
 });
 export type FormerOwner = z.infer<typeof formerOwnerSchema>;
 
-/** Who last lost each name, for as long as the rooms may still show what they said under it. */
+/** The previous owner of each name, kept for as long as the rooms' log may hold that owner's messages. */
 export const FORMER_OWNERS_BUCKET = {
   name: 'FORMER_HOLDERS',
   ttlMs: ROOM_LOG.maxAgeMs,
@@ -106,10 +106,10 @@ export const FORMER_OWNERS_BUCKET = {
 const whisperSchema = z.object({ visitId: z.string(), message: chatMessageSchema });
 export type Whisper = z.infer<typeof whisperSchema>;
 
-/** Whispers to members that poll over REST, and so may come to any replica. */
+/** Whispers for members that poll over REST. Every replica gets them, since any may serve the next poll. */
 export const WHISPER_CHANNEL = { name: 'whisper', schema: whisperSchema };
 
-/** Hands a whisper to a socket of this replica. False when that has closed. */
+/** Delivers a whisper to a socket on the given replica. The answer is false if the socket has closed. */
 export function whisperRequest(replica: string): RequestSpec<Whisper, boolean> {
   return request('playground', `whisper-${replica}`, whisperSchema, z.boolean());
 }

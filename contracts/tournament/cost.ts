@@ -13,7 +13,7 @@ export function spendIn(match: MatchState, agent: string): Spend {
   return match.agent_a === agent ? match.spend_a : match.agent_b === agent ? match.spend_b : NO_SPEND;
 }
 
-/** The cost that a cap is compared with. A call of unknown cost may have been billed, so it counts as a usual one. */
+/** The cost that is compared with `max_cost_usd`. A call of unknown cost counts as the agent's average call. */
 export function countedCostOf({ entrants }: TournamentState, running: readonly MatchState[]): number {
   const costs = entrants.map((entrant) => {
     const spend = spendBy(entrant, running);
@@ -24,7 +24,7 @@ export function countedCostOf({ entrants }: TournamentState, running: readonly M
   return roundedUsd(sumOf(costs));
 }
 
-/** From the tournament's own calls, if the games that are left are played out. Null until each agent's cost is known. */
+/** Estimates the final cost from the calls so far, assuming no forfeits. Null until every agent's cost is known. */
 export function estimatedTotalCostOf(state: TournamentState, running: readonly MatchState[]): number | null {
   const gamesLeft = gamesLeftOf(state, running);
   let total = countedCostOf(state, running);
@@ -39,7 +39,7 @@ export function estimatedTotalCostOf(state: TournamentState, running: readonly M
   return roundedUsd(total);
 }
 
-/** The games that a pairing has yet to finish, replays included. */
+/** The games that a pairing has yet to finish, including retries. */
 interface GamesLeft {
   pairing: Pairing;
   underWay: MatchState[];
@@ -52,15 +52,15 @@ function gamesLeftOf(state: TournamentState, running: readonly MatchState[]): Ga
     const underWay = fixtures.flatMap(({ match_id }) =>
       running.filter((match) => match.match_id === match_id),
     );
-    const replays = state.to_replay.filter((fixture) => fixture.pairing === index).length;
-    const left = 2 * state.pairs - pairing.begun + fixtures.length + replays;
+    const retries = state.to_replay.filter((fixture) => fixture.pairing === index).length;
+    const left = 2 * state.pairs - pairing.begun + fixtures.length + retries;
     return { pairing, underWay, toStart: left - underWay.length };
   });
 }
 
 /**
- * A game's length depends on both players, so each pairing goes by its own games. Short ones end first, so those under
- * way count towards the mean too, each as at least one call longer than it is.
+ * Estimates an entrant's remaining calls in one pairing, from that pairing's own games. Short games end first, so
+ * running games count towards the mean too, each as at least one call longer than it is now.
  */
 function callsLeftIn({ pairing, underWay, toStart }: GamesLeft, { id }: Entrant, index: number): number {
   if (pairing.a !== index && pairing.b !== index) return 0;

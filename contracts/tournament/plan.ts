@@ -44,19 +44,19 @@ export function planTournament(
   return uncappable ? refuse(400, uncappable) : accept({ agents, pairings });
 }
 
-/** A loss on a shortened clock says nothing about an agent as it is configured, so it stays off the leaderboard. */
+/** Whether an agent gets less time than its own timeout. Such games stay off the overall leaderboard. */
 export function isOwnTableOnly({ move_timeout_ms }: TournamentRequest, { agents }: TournamentPlan): boolean {
   return move_timeout_ms !== undefined && agents.some(({ timeout_ms }) => move_timeout_ms < timeout_ms);
 }
 
-/** The circle method: no agent plays twice in a round, so the matches at once are spread over all providers. */
+/** A pairing's round by the circle method. No agent plays twice in a round, which spreads load over providers. */
 function circleRoundOf({ a, b }: Pairing, agents: number): number {
   const seats = agents % 2 === 1 ? agents : agents - 1;
   // With an even number, the last agent stays in the middle and meets whoever would sit the round out.
   return (a + (b === seats ? a : b) + seats - 1) % seats;
 }
 
-/** Says why a cap on cost could not be kept; null when it can. */
+/** Why `max_cost_usd` cannot be enforced for these agents, or null if it can. */
 export function whyUncappable(agents: readonly { id: string; has_price: boolean }[]): string | null {
   const unpriced = agents.filter((agent) => !agent.has_price).map(({ id }) => `"${id}"`);
   if (unpriced.length === 0) return null;

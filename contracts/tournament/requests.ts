@@ -31,7 +31,7 @@ export const STEER_TOURNAMENT = request(
   z.null(),
 );
 
-/** Whether a runner may make a call for a match of this tournament now. At a cap, asking pauses it. */
+/** Whether a runner may now make a call for this tournament. If a cap is reached, the request also pauses it. */
 export const MAY_CALL = request('game-engine', 'may-call', tournamentRefSchema, z.boolean());
 
 /** The tournament's latest stored state, or null. */
@@ -63,7 +63,7 @@ const usageAveragesSchema = z.object({
 });
 export type UsageAverages = z.infer<typeof usageAveragesSchema>;
 
-/** What these configurations have used so far, for an estimate. One that has never answered is left out. */
+/** These configurations' average usage so far, for an estimate. One that has never answered is left out. */
 export const READ_USAGE_AVERAGES = request(
   'history',
   'habits',

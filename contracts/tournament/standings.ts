@@ -34,7 +34,7 @@ const NAMES = new Intl.ListFormat('en-GB');
 export function standingsOf(state: TournamentState, running: readonly MatchState[]): Standing[] {
   const rows = state.entrants.map((entrant, index) => {
     const record = recordOf(state, entrant, index);
-    // In a gauntlet each other score was made against the challenger, which would score a half against itself.
+    // A gauntlet's other scores are all against the challenger, so the challenger is ranked as if it scored 50%.
     const isChallenger = state.format === 'gauntlet' && index === 0;
     const merit = record.score === null ? -1 : isChallenger ? EVEN_SCORE : record.score;
     return { ...record, spend: spendBy(entrant, running), merit };
@@ -83,7 +83,7 @@ export function headlineOf(state: TournamentState, standings: readonly Standing[
   return `${namesOf(leaders)} ${{ running: 'leads', paused: 'leads', finished, cancelled: 'led' }[state.status]}`;
 }
 
-/** The others never meet, so a gauntlet says only how its challenger did against each. */
+/** In a gauntlet the other agents never meet, so the headline gives only the challenger's results. */
 function gauntletHeadline({ entrants, status }: TournamentState, standings: readonly Standing[]): string {
   const challenger = entrants[0]?.id;
   const soFar = ['trails', 'is level with', 'leads'];

@@ -1,4 +1,4 @@
-/** Tournaments as they are asked for and as they stand in the log. Every event carries the whole state. */
+/** A tournament's request, state and events. Every event carries the whole state. */
 import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, agentRefSchema, moveTimeoutMsSchema } from '../agents/agents.ts';
 import { spendSchema } from '../agents/spend.ts';
@@ -54,7 +54,7 @@ export const tournamentRequestSchema = resumeRequestSchema.extend({
   pairs: countSchema('pairs', MAX_PAIRS).describe(
     'How many openings each pairing plays, each from both sides.',
   ),
-  // People also write it with a dash or a space.
+  // Also accept "round-robin" and "round robin".
   format: z
     .preprocess(
       (format) => (typeof format === 'string' ? format.replace(/[- ]/, '_') : format),
@@ -73,17 +73,19 @@ export const tournamentStatusSchema = z.enum(['running', 'paused', 'finished', '
 export type TournamentStatus = z.infer<typeof tournamentStatusSchema>;
 
 const troubleSchema = z.object({
-  failures: z.int().describe("Matches in a row that it lost to its provider's failure."),
+  failures: z.int().describe("Consecutive matches that ended because the agent's provider failed."),
   reason: z.string(),
-  retry_at: z.iso.datetime().nullable().describe('Until when its pairings wait, if they do.'),
+  retry_at: z.iso.datetime().nullable().describe("When the agent's pairings resume, if they are paused."),
 });
 
 const entrantSchema = agentRefSchema.extend({
   kind: agentKindSchema,
   timeout_ms: moveTimeoutMsSchema,
   has_price: z.boolean(),
-  spend: spendSchema.describe('In matches that have ended, and on calls that played no move.'),
-  excused_calls: z.int().describe('Those of its calls of unknown cost that do not halt a capped tournament.'),
+  spend: spendSchema.describe('Spent in matches that have ended, and on calls that played no move.'),
+  excused_calls: z
+    .int()
+    .describe('How many of its calls of unknown cost do not pause a tournament with a cost cap.'),
   assumed_call_usd: z
     .number()
     .optional()
@@ -138,7 +140,7 @@ export const tournamentStateSchema = z.object({
   pairings: z.array(pairingSchema),
   running: z.array(fixtureSchema.extend({ match_id: matchIdSchema })),
   to_replay: z.array(fixtureSchema),
-  given_up: z.int().describe('Games that were replayed as often as allowed, and never gave a result.'),
+  given_up: z.int().describe('Games that used up their retries without a result.'),
 });
 export type TournamentState = z.infer<typeof tournamentStateSchema>;
 
@@ -170,7 +172,7 @@ export function hasEnded({ status }: Pick<TournamentState, 'status'>): boolean {
   return status === 'finished' || status === 'cancelled';
 }
 
-/** Nothing is left to do. A cancelled tournament first has its running matches to end. */
+/** Whether the tournament has ended and has no running match. A cancelled one must first end its matches. */
 export function isSettled(state: TournamentState): boolean {
   return hasEnded(state) && state.running.length === 0;
 }

@@ -66,7 +66,7 @@ export const tournamentViewSchema = tournamentSummarySchema.extend({
   time_left_ms: z
     .int()
     .nullable()
-    .describe('At the pace so far. Null until every agent has a result, and at the end.'),
+    .describe('Estimated from the pace so far. Null until every agent has a result, and after the end.'),
   pairings: z.array(
     z.object({
       agent_a: agentIdSchema,
@@ -112,7 +112,7 @@ export function entrantAt({ entrants }: Pick<TournamentState, 'entrants'>, index
   return entrant;
 }
 
-/** An agent whose cost is unknown makes the sum of the others a lower bound. */
+/** The estimate's total. It is a lower bound if any agent's cost is unknown. */
 export function estimatedCostOf({ agents }: Estimate): Cost {
   return totalSpend(
     ...agents.map(({ calls, cost_usd }) => ({
@@ -123,7 +123,7 @@ export function estimatedCostOf({ agents }: Estimate): Cost {
   );
 }
 
-/** Only an agent's current version plays on: a retired bot's files may have changed under it. */
+/** Whether a runner offers this version as the agent's current one. An older version's files may have changed. */
 export function isOffered(entrant: Entrant, announcements: readonly Announcement[]): boolean {
   return announcements.some(({ agents }) =>
     agents.some((offer) => offer.problem === null && isSameAgent(offer, entrant)),
@@ -164,7 +164,7 @@ export function tournamentViewOf(
   const summary = tournamentSummaryOf(state, running);
   const done = summary.played + state.given_up;
   const isOver = hasEnded(state);
-  // The bots' games end first, and say nothing of a model's.
+  // Bots' games end first and would make the estimate too short, so wait until every agent has a result.
   const hasPace = !isOver && summary.standings.every(({ games }) => games > 0);
   return {
     ...summary,

@@ -14,7 +14,7 @@ export const voidMarkSchema = z.object({
 export type VoidMark = z.infer<typeof voidMarkSchema>;
 
 export const voidEventSchema = cloudEventSchema('agora.void.set', voidMarkSchema).describe(
-  'The operator voided a match or a tournament, or undid that. The event with the latest time holds.',
+  'The operator voided a match or a tournament, or undid that. The event with the latest time applies.',
 );
 export type VoidEvent = z.infer<typeof voidEventSchema>;
 
@@ -28,7 +28,7 @@ export const voidResultSchema = z
   .describe('How many matches of a tournament with this result were voided one by one.');
 export type VoidResult = z.infer<typeof voidResultSchema>;
 
-/** A tournament as its standings should count it. Its progress and spend still go by all that was played. */
+/** Subtracts voided results, for the standings. Progress and spend still count every game that was played. */
 export function withoutResults(state: TournamentState, results: readonly VoidResult[]): TournamentState {
   const gamesOf = (x: string, o: string, winner: VoidResult['winner_player']): number =>
     results.find((each) => each.agent_a === x && each.agent_b === o && each.winner_player === winner)

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { SERVICE_NAMES, serviceNameSchema } from '#contracts';
 
-/** EX_CONFIG of sysexits.h. It tells a supervisor that starting again will not help. */
+/** EX_CONFIG of sysexits.h. This exit code tells a supervisor that a restart will not help. */
 export const EXIT_BAD_CONFIG = 78;
 
-/** Something that the operator must change. Its message is all they need to see. */
+/** A setting that the operator must change. Only the message is shown, with no stack trace. */
 export class ConfigError extends Error {
   override name = 'ConfigError';
 }
@@ -27,12 +27,12 @@ const DATABASE_URL_RULE =
   'must look like postgres://user:password@host:5432/database (`agora up` sets it for you)';
 export const databaseUrlSchema = z.string(DATABASE_URL_RULE).regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE);
 
-/** At least two, because an Idempotency-Key lives for a day and must expire before its match leaves the log. */
+/** At least two days: an Idempotency-Key lasts one day, and must expire before its match is purged from the log. */
 export const retentionDaysSchema = wholeNumber(2, 36_500).default(7);
 
 const NATS_URL_RULE = 'must look like nats://user:password@host:4222 (`agora up` sets it for you)';
 
-/** What every service reads. */
+/** The environment variables that every service reads. */
 export const serviceConfigSchema = z.object({
   NATS_URL: z
     .string(NATS_URL_RULE)
@@ -58,7 +58,7 @@ export const serviceConfigSchema = z.object({
 });
 export type ServiceConfig = z.infer<typeof serviceConfigSchema>;
 
-/** Reads variables once. An empty one counts as unset. Errors name the variable, never its value. */
+/** Parses environment variables. An empty one counts as unset. Errors name the variable, never its value. */
 export function parseEnv<Config>(schema: z.ZodType<Config>, env: NodeJS.ProcessEnv): Config {
   const given = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
   const parsed = schema.safeParse(Object.fromEntries(given));

@@ -1,4 +1,4 @@
-/** `#kit/postgres`. It has an entry of its own, so that the services without Postgres start without its driver. */
+/** `#kit/postgres` is a separate entry point, so that services without Postgres do not load its driver. */
 import { Kysely, type Migration, Migrator, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { lazily } from './async/async.ts';
@@ -6,14 +6,14 @@ import { isBrokenSocket } from './nats/failures.ts';
 import { type Logger, messageOf } from './telemetry/logger.ts';
 
 export const MAX_CONNECTIONS = 8;
-/** Also how long a query waits for its turn at the pool. Less than a caller waits, so that it hears the cause. */
+/** Also limits a query's wait for a pooled connection. Shorter than a request's timeout, so callers see the cause. */
 const CONNECT_TIMEOUT_MS = 4000;
-/** Frees a connection whose server has stalled. */
+/** Frees a connection whose server has stopped answering. */
 const QUERY_TIMEOUT_MS = 30_000;
 
-/** SQLSTATEs of a broken connection, too many of them and a server that stops or starts. */
+/** The SQLSTATEs for a broken connection, too many connections, and a server that is stopping or starting. */
 const NO_CONNECTION_CODE = /^(08|53300|57P0[1-3])/;
-/** The driver gives these no code. */
+/** Connection errors to which the driver gives no code. */
 const NO_CONNECTION_TEXT =
   /^(timeout ex|Query read timeout|Connection terminated|Client has encountered a conn)/;
 
@@ -24,7 +24,7 @@ export type Migrations = Record<string, Migration>;
 export interface PostgresOptions {
   url: string;
   migrations: Migrations;
-  /** SQL with which each connection begins. */
+  /** SQL to run on each new connection. */
   onConnect?: string;
 }
 
@@ -55,7 +55,7 @@ export class Postgres<Tables> {
     }
   }
 
-  /** Whether work failed because the server was busy or away, even if it is back by now. */
+  /** Whether the error means that Postgres was busy or down, even if it has recovered since. */
   async wasUnavailable(error: unknown): Promise<boolean> {
     if (isBrokenSocket(error) || NO_CONNECTION_CODE.test(sqlStateOf(error) ?? '')) return true;
     return NO_CONNECTION_TEXT.test(messageOf(error)) || (await this.check()) !== null;
@@ -65,7 +65,7 @@ export class Postgres<Tables> {
     return this.#db.destroy();
   }
 
-  /** On a connection with no query timeout. */
+  /** Uses its own connection with no query timeout, since a migration may take long. */
   protected async migrate(): Promise<void> {
     const db = this.connect({ max: 1 });
     const applied = await applyMigrations(db, this.#options.migrations).finally(() => db.destroy());
@@ -74,7 +74,7 @@ export class Postgres<Tables> {
 
   protected connect(config: pg.PoolConfig): Kysely<Tables> {
     const { url, onConnect } = this.#options;
-    // Without a listener on the pool and on each client, a server that goes away takes the process with it.
+    // Without an error listener on the pool and on each client, a lost connection crashes the process.
     const pool = new pg.Pool({
       connectionString: url,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
@@ -89,7 +89,7 @@ export class Postgres<Tables> {
   }
 }
 
-/** Gives the names of those that were new. Kysely takes a lock, so replicas may start together. */
+/** Returns the names of the migrations that it applied. Kysely takes a lock, so replicas may start together. */
 export async function applyMigrations<Tables>(db: Kysely<Tables>, migrations: Migrations): Promise<string[]> {
   const migrator = new Migrator({ db, provider: { getMigrations: async () => migrations } });
   const { error, results = [] } = await migrator.migrateToLatest();

@@ -6,7 +6,7 @@ import type { SolverPool } from './pool/pool.ts';
 export const MAX_OPEN_ANALYSES = 16;
 const MAX_OPEN_MOVES = 1024;
 const MAX_CACHED_ANSWERS = 20_000;
-/** The search gives up this long before its caller would, so that the caller hears why. */
+/** A search stops this long before the request's timeout, so that the caller gets a reason. */
 const REPLY_MARGIN_MS = 1000;
 
 const LIMITS = {
@@ -14,7 +14,7 @@ const LIMITS = {
   player: { open: MAX_OPEN_MOVES, ms: BEST_COLUMNS.timeoutMs - REPLY_MARGIN_MS },
 };
 
-/** Takes the questions that someone is waiting for: from its cache, or to the solvers, or refused at once. */
+/** Answers analysis requests from a cache or the solver pool, and refuses them when too many are in progress. */
 export class AnalysisCache {
   readonly #pool: SolverPool;
   readonly #stopping: AbortSignal;

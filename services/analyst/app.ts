@@ -15,7 +15,7 @@ export const analyst: Service<AnalystConfig> = {
     const grader = { pool, log, signal, results: new EventLog(bus, RESULT_LOG) };
     serve(ANALYSE, (question, abandoned) => analyses.analyse(question, abandoned));
     serve(BEST_COLUMNS, ({ moves }, abandoned) => analyses.bestColumns(moves, abandoned));
-    // A small batch, so that other replicas get their share of a backlog.
+    // Batches are small, so that a backlog is spread over the replicas.
     run(
       new LogConsumer(bus, RESULT_LOG, 'analyst').run(
         signal,

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { z } from 'zod';
 import { serviceConfigSchema, wholeNumber } from '#kit';
 
-/** Leaves a core for the matches, and keeps a large host's memory modest. */
+/** Leaves one core for other services, and limits memory use on a large host. */
 const DEFAULT_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
 
 export const analystConfigSchema = serviceConfigSchema.extend({

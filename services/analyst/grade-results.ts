@@ -9,7 +9,7 @@ interface Grader {
   signal: AbortSignal;
 }
 
-/** Grades each recorded match. The log is the backlog, so what ended while the analyst was down is graded too. */
+/** Grades each recorded match. The events come from a durable log, so none is missed while the analyst is down. */
 export async function gradeResults(grader: Grader, batch: Delivery<ResultEvent>[]): Promise<void> {
   await Promise.all(
     batch.map(async (delivery) => {
@@ -28,7 +28,7 @@ async function gradeResult(
   if (redelivered && (await results.last(id))?.seq !== seq) return;
   const grading = await pool.run('grade', { moves, opening, winner_player }, 'backlog', signal);
   const about = envelope('analyst', { id: `${id}:graded`, subject: id, time: new Date().toISOString() });
-  // Right behind `recorded`, so a match that is graded twice is announced once.
+  // The append succeeds only directly after the `recorded` event, so a match graded twice gets one event.
   const isFirst = await results.append(
     id,
     { ...about, type: 'agora.result.graded', data: { match_id: id, ...grading } },

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { clearTimeout, setTimeout } from 'node:timers';
 
-/** Shared, since a reason with a stack trace of its own costs more than all the rest of an abort. */
+/** One shared abort reason, because capturing a new stack trace is the slowest part of an abort. */
 const ABORTED = new DOMException('This operation was aborted', 'AbortError');
 
 class Controller extends AbortController {
@@ -24,7 +24,7 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** The work's outcome, or `otherwise` if it takes longer. The work is not stopped. */
+/** Returns the work's result, or `otherwise` after `ms`. The work is not cancelled. */
 export async function within<Value>(
   ms: number,
   work: Promise<Value>,
@@ -38,7 +38,7 @@ export async function within<Value>(
   }
 }
 
-/** Calls back once the signal aborts, at once if it has. The returned function withdraws the callback. */
+/** Calls back when the signal aborts, or now if it already has. The returned function removes the callback. */
 export function onAbort(signal: AbortSignal, callback: () => void): () => void {
   if (signal.aborted) callback();
   else signal.addEventListener('abort', callback, { once: true });
@@ -50,8 +50,8 @@ export function aborted(signal: AbortSignal): Promise<void> {
 }
 
 /**
- * A controller that also aborts with any of its parents. Abort it when the work is done, to let go of
- * them. (AbortSignal.any leaks on long-lived parents under Node 20.)
+ * A controller that also aborts when any parent does. Abort it when the work is done, which removes its listeners from
+ * the parents. (`AbortSignal.any` leaks on long-lived parents under Node 20.)
  */
 export function childController(...parents: AbortSignal[]): AbortController {
   const controller = new Controller();
@@ -65,7 +65,7 @@ export function childController(...parents: AbortSignal[]): AbortController {
   return controller;
 }
 
-/** Work in progress that a shutdown waits for. */
+/** Tracks running tasks, so that a shutdown can wait for them. */
 export class TaskGroup {
   readonly #running = new Set<Promise<void>>();
   readonly #onError: (error: unknown) => void;
@@ -88,11 +88,11 @@ export class TaskGroup {
   }
 }
 
-/** Runs the work under one name in the order in which it came, whether or not the last piece failed. */
+/** Runs tasks with the same name one at a time, in order of arrival. A failed task does not stop the next. */
 export class KeyedQueue {
   readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
 
-  /** How much work under this name is running or waiting. */
+  /** How many tasks with this name are running or waiting. */
   lengthOf(name: string): number {
     return this.#queues.get(name)?.length ?? 0;
   }
@@ -110,7 +110,7 @@ export class KeyedQueue {
   }
 }
 
-/** Shares one call of `read`, and then its answer for `keepMs`. A failure is not kept. */
+/** Concurrent callers share one call of `read`, whose result is cached for `keepMs`. A failure is not cached. */
 export function memoizeFor<Value>(keepMs: number, read: () => Promise<Value>): () => Promise<Value> {
   let answer: Promise<Value> | null = null;
   let expiresAt = 0;
@@ -126,7 +126,7 @@ export function memoizeFor<Value>(keepMs: number, read: () => Promise<Value>): (
   };
 }
 
-/** Does the work at first use, and again only if it failed. */
+/** Runs the work on first use and caches its result. After a failure, the next use runs the work again. */
 export function lazily<Value>(work: () => Promise<Value>): () => Promise<Value> {
   return memoizeFor(Number.POSITIVE_INFINITY, work);
 }

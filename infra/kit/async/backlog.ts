@@ -1,11 +1,11 @@
-/** Holds unfinished work under a limit, without counting it for every start. */
+/** Limits how much work is unfinished, without a count in the store before every start. */
 import { memoizeFor } from './async.ts';
 
 const COUNT_EVERY_MS = 250;
 
 /**
- * What this replica has begun since the last count is added to it, so a burst cannot slip through. What
- * other replicas have begun shows only in the next count.
+ * Work that this replica started since the last count is added to that count, so a burst cannot pass the limit. Work
+ * that other replicas started appears only in the next count.
  */
 export class Backlog {
   readonly #count: () => Promise<{ unfinished: number; begunBefore: number }>;
@@ -19,7 +19,7 @@ export class Backlog {
     });
   }
 
-  /** Null, with nothing begun, when `max` are unfinished. */
+  /** Calls `begin`, unless `max` pieces of work are already unfinished. In that case the result is null. */
   async admit<Value>(max: number, begin: () => Promise<Value>): Promise<{ begun: Value } | null> {
     const { unfinished, begunBefore } = await this.#count();
     if (unfinished + this.#begun - begunBefore + this.#beginning >= max) return null;

@@ -1,4 +1,4 @@
-import type { KV } from 'nats';
+import type { KV, KvEntry } from 'nats';
 import type { BucketSpec } from '#contracts';
 import { onAbort } from '../async/async.ts';
 import type { Bus } from './bus.ts';
@@ -8,7 +8,7 @@ import { nullOnConflict } from './errors.ts';
 
 export interface Entry<Value> {
   value: Value;
-  /** Grows with every write to the bucket. */
+  /** Increases with every write to the bucket. */
   revision: number;
 }
 
@@ -20,7 +20,7 @@ export interface Watcher<Value> {
   onLoaded(): void;
 }
 
-/** A key-value bucket whose entries expire. */
+/** A typed key-value bucket in NATS. */
 export class Bucket<Value> {
   readonly #bus: Bus;
   readonly #spec: BucketSpec<Value>;
@@ -31,34 +31,36 @@ export class Bucket<Value> {
   }
 
   async get(key: string): Promise<Entry<Value> | null> {
-    return this.#get(await this.#open(), key);
+    const entry = await (await this.#open()).get(key);
+    const value = entry && this.#valueOf(entry);
+    return entry && value !== null ? { value, revision: entry.revision } : null;
   }
 
   async put(key: string, value: Value): Promise<void> {
     await (await this.#open()).put(key, JSON.stringify(value));
   }
 
-  /** Stores the value if the key is still at this revision (0 for none). Gives the new revision, or else null. */
+  /** Compare-and-set: stores the value if the key is at `revision` (0 for none). Returns the new revision or null. */
   async replace(key: string, value: Value, revision: number): Promise<number | null> {
     const bucket = await this.#open();
     return nullOnConflict(() => bucket.put(key, JSON.stringify(value), { previousSeq: revision }));
   }
 
-  /** Stores the value unless the key has one, and gives whichever is there then. */
+  /** Stores the value unless the key already has one. Returns the value that the key then has. */
   async claim(key: string, value: Value): Promise<Value> {
     if ((await this.replace(key, value, 0)) !== null) return value;
-    return (await this.#get(await this.#open(), key))?.value ?? value;
+    return (await this.get(key))?.value ?? value;
   }
 
-  /** The key's value, if it has one, and the revision that `replace` must name. */
+  /** The key's value or null, and the revision to pass to `replace`. */
   async read(key: string): Promise<Entry<Value | null>> {
     const entry = await (await this.#open()).get(key);
-    // Unlike a listing, this throws on a value that it cannot read, which would otherwise be overwritten.
+    // Throw on an unreadable value. Treating it as absent would let the caller overwrite it.
     const value = entry?.operation === 'PUT' ? this.#spec.schema.parse(entry.json()) : null;
     return { value, revision: entry?.revision ?? 0 };
   }
 
-  /** On every connection, hears all entries, then `onLoaded`, then each change. A deleted key's value is null. */
+  /** On each connection, reports every entry, calls `onLoaded`, then reports each change. A deletion has value null. */
   watch(signal: AbortSignal, watcher: Watcher<Value>): Promise<void> {
     return this.#bus.keep(`Watching ${this.#spec.name}`, signal, async ({ nats }, linked) => {
       const term = untilElection(nats, { stream: `KV_${this.#spec.name}` }, linked);
@@ -66,9 +68,7 @@ export class Bucket<Value> {
       const changes = await (await this.#open()).watch({ initializedFn: () => watcher.onLoaded() });
       onAbort(term, () => changes.stop());
       for await (const entry of changes) {
-        const message = { subject: entry.key, string: () => entry.string() };
-        const value = entry.operation === 'PUT' ? decode(this.#spec.schema, message, this.#bus.log) : null;
-        watcher.onEntry(entry.key, { value, revision: entry.revision });
+        watcher.onEntry(entry.key, { value: this.#valueOf(entry), revision: entry.revision });
       }
     });
   }
@@ -79,23 +79,18 @@ export class Bucket<Value> {
     await nullOnConflict(() => bucket.delete(key, { previousSeq: revision }));
   }
 
-  /** As `purge`, but spares a value that was stored after this revision. */
-  async purgeUpTo(key: string, revision: number): Promise<void> {
-    const { name } = this.#spec;
-    await this.#bus.link.manager.streams.purge(`KV_${name}`, {
-      filter: `$KV.${name}.${key}`,
-      seq: revision + 1,
-    });
-  }
-
   async delete(key: string): Promise<void> {
     await (await this.#open()).delete(key);
   }
 
-  /** Deletes without leaving a marker, which every listing would have to read until it expired. */
-  async purge(key: string): Promise<void> {
+  /**
+   * Deletes the key without leaving a delete marker, which every listing would read until it expired. With
+   * `upToRevision`, a value that was stored after that revision is kept.
+   */
+  async purge(key: string, upToRevision?: number): Promise<void> {
     const { name } = this.#spec;
-    await this.#bus.link.manager.streams.purge(`KV_${name}`, { filter: `$KV.${name}.${key}` });
+    const seq = upToRevision === undefined ? undefined : upToRevision + 1;
+    await this.#bus.link.manager.streams.purge(`KV_${name}`, { filter: `$KV.${name}.${key}`, seq });
   }
 
   async values(): Promise<Value[]> {
@@ -105,13 +100,13 @@ export class Bucket<Value> {
   /** All entries, or those whose keys start with `under`, which ends in a dot. */
   async entries(under = ''): Promise<Entry<Value>[]> {
     const keys = await this.keys(under);
-    if (keys.length === 0) return [];
-    const bucket = await this.#open();
-    const entries = await Promise.all(keys.map((key) => this.#get(bucket, key)));
+    // Open the bucket first, or each of the concurrent reads would open it.
+    await this.#open();
+    const entries = await Promise.all(keys.map((key) => this.get(key)));
     return entries.filter((entry) => entry !== null);
   }
 
-  /** Keys that were deleted, and not purged, are among them. */
+  /** Includes keys that were deleted but not purged. */
   async keys(under = ''): Promise<string[]> {
     // Listing the stream's subjects needs no consumer, unlike the client's `keys()`.
     const prefix = `$KV.${this.#spec.name}.`;
@@ -121,14 +116,12 @@ export class Bucket<Value> {
     return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length));
   }
 
-  async #get(bucket: KV, key: string): Promise<Entry<Value> | null> {
-    const entry = await bucket.get(key);
-    if (entry?.operation !== 'PUT') return null;
-    const value = decode(this.#spec.schema, { subject: key, string: () => entry.string() }, this.#bus.log);
-    return value === null ? null : { value, revision: entry.revision };
+  #valueOf(entry: KvEntry): Value | null {
+    if (entry.operation !== 'PUT') return null;
+    return decode(this.#spec.schema, { subject: entry.key, string: () => entry.string() }, this.#bus.log);
   }
 
-  /** Binding costs a round trip, so it is done once for each connection. */
+  /** Opening a bucket takes a round trip, so the handle is cached for each connection. */
   async #open(): Promise<KV> {
     const { jetstream } = this.#bus.link;
     const { name } = this.#spec;

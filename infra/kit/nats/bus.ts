@@ -1,7 +1,7 @@
 /**
- * The connection to NATS. The client's own reconnection is off: each connection is a new `Link`, and all
- * that was begun on a link ends with it. So nothing is ever acknowledged across a disconnect, where it
- * could delete another job, and a request fails the moment that NATS goes away.
+ * The connection to NATS. The client's automatic reconnection is off: each connection is a new `Link`, and all work
+ * started on a link ends with it. So a job is never acknowledged after a restart of NATS, when its sequence may belong
+ * to another job, and a request fails as soon as the connection is lost.
  */
 import { createHmac } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
@@ -26,7 +26,7 @@ const MAX_UNANSWERED_PINGS = 4;
 const RESTART_TASK_AFTER_MS = 500;
 const CONFIRM_WITHIN_MS = 1000;
 
-/** Not the usual `_INBOX`, which the outside login can hear. */
+/** Replaces the default `_INBOX`, to which NATS's login for outside programs can subscribe. */
 export const INBOX_PREFIX = '_AGORA_INBOX';
 
 export interface Link {
@@ -34,11 +34,11 @@ export interface Link {
   jetstream: JetStreamClient;
   manager: JetStreamManager;
   openedAt: number;
-  /** The name on the server of one of our consumers, which outsiders cannot guess. */
+  /** The name in NATS of one of our consumers. It has a secret suffix, so outside programs cannot guess it. */
   consumerName(name: string): string;
-  /** A secret for this text that every replica derives alike, and so need not be stored. */
+  /** Derives a secret from the text. Every replica derives the same one, so it need not be stored. */
   secretFor(text: string): string;
-  /** As `secretFor`, but it cannot be derived from a backup, and so changes with a restore. */
+  /** Like `secretFor`, but from a key that backups leave out, so the result changes after a restore. */
   serviceSecretFor(text: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
@@ -54,19 +54,16 @@ export class BusDownError extends Error {
   override message = 'NATS is not reachable';
 }
 
-/** Waits briefly for the server's word. The client never settles such a wait if the connection closes first. */
+/** Waits briefly for a flush or drain. The client never settles those promises if the connection closes first. */
 export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
-  await within(
-    CONFIRM_WITHIN_MS,
-    confirmation.catch(() => {}),
-    undefined,
-  );
+  const settled = confirmation.catch(() => {});
+  await within(CONFIRM_WITHIN_MS, settled, undefined);
 }
 
 export class Bus {
   readonly log: Logger;
   readonly metrics = new Metrics();
-  /** Null unless traces are sent. */
+  /** Null while tracing is off. */
   tracer: Tracer | null = null;
   readonly liveness = new LivenessResponder();
   readonly #closing = childController();
@@ -77,7 +74,7 @@ export class Bus {
   #secrets: Secrets | null = null;
   #problem: string | null = null;
 
-  /** Starts connecting, and keeps at it until `close`. */
+  /** Starts connecting, and reconnects until `close` is called. */
   constructor(urls: readonly string[], name: string, log: Logger, replicas?: number) {
     this.log = log;
     this.#replicas = replicas;
@@ -94,7 +91,7 @@ export class Bus {
     return this.#link;
   }
 
-  /** Runs a task on every link, again whenever it ends or fails, until the signal aborts. */
+  /** Keeps a task running until the signal aborts: it restarts when it ends, fails or loses its connection. */
   async keep(
     label: string,
     signal: AbortSignal,
@@ -154,8 +151,8 @@ export class Bus {
     const lost = childController();
     this.liveness.moveTo(nats);
     try {
-      // A cluster that has lost a node answers nothing about streams until it has elected leaders. A runner
-      // cannot wait for that to renew its leases, and the streams are still there, so they are checked later.
+      // After losing a node, a cluster answers no request about streams until it has elected leaders. Runners must
+      // renew their leases sooner than that, so on a reconnection the streams are checked in the background.
       const isRejoining = Boolean(nats.info?.cluster) && this.#secrets !== null;
       if (!isRejoining || !this.#secrets) this.#secrets = await this.#declare(nats);
       const link = await linkOf(nats, this.#secrets, lost.signal);
@@ -183,7 +180,7 @@ export class Bus {
     };
   }
 
-  /** Starts afresh if the cluster has other data than before. */
+  /** Checks the streams after a reconnection, and connects again if the cluster's data has been replaced. */
   async #confirmStreams({ nats, signal }: Link): Promise<void> {
     while (!signal.aborted) {
       const secrets = await this.#declare(nats).catch(() => null);

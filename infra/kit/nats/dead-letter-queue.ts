@@ -24,14 +24,14 @@ const MAX_ERROR_CHARACTERS = 1000;
 export interface NewDeadLetter {
   stream: string;
   consumer: string;
-  /** Tells it from the consumer's other messages, where its sequence does not. */
+  /** Identifies the message in place of its sequence, which is new each time that a job is issued. */
   key?: string;
   message: { subject: string; seq: number; data: Uint8Array };
   reason: DeadLetterReason;
   error: string;
 }
 
-/** The store of poison messages. */
+/** Stores the messages that a service could not handle, until the operator retries or drops them. */
 export class DeadLetterQueue {
   readonly #bus: Bus;
   readonly #about: Bucket<DeadLetter>;
@@ -45,7 +45,7 @@ export class DeadLetterQueue {
     this.#capacity = capacity;
   }
 
-  /** Keeps and reports a message, once. If this throws, the message must stay where it is. */
+  /** Stores and logs a message, unless it is already stored. If this throws, do not acknowledge the message. */
   async keep({ stream, consumer, key, message, reason, error }: NewDeadLetter): Promise<void> {
     const { subject, seq, data } = message;
     const id = `${stream}.${consumer}.${key ?? seq}`;
@@ -92,7 +92,7 @@ export class DeadLetterQueue {
     return bytes.length === about.value.size_bytes ? accept(bytes) : unknown(id);
   }
 
-  /** Has its consumer take it again: now, or when that next runs. */
+  /** Marks a dead letter for a retry. Its consumer handles it now, or when that service next starts. */
   async retry(id: string): Promise<Result<DeadLetter>> {
     const about = await this.#about.get(`about.${id}`);
     if (!about) return unknown(id);
@@ -120,13 +120,15 @@ export class DeadLetterQueue {
   async drop(id: string): Promise<Result<DeadLetter>> {
     const about = await this.#about.get(`about.${id}`);
     if (!about) return unknown(id);
-    // The description last, so that bytes are never left with nothing that lists them.
+    // Delete the metadata last, so that a crash never leaves bytes that no entry refers to.
     for (const name of piecesOf(id, about.value.size_bytes)) await this.#bytes.purge(name);
     await this.#about.purge(`about.${id}`);
     return accept(about.value);
   }
 
-  /** A runner that fails on the job again sets it aside again, so it leaves this store first. */
+  /**
+   * Drops the dead letter before queueing its job, so that a new failure of the job can be stored under the same id.
+   */
   async #queueAgain(about: DeadLetter): Promise<Result<DeadLetter>> {
     const bytes = await this.bytesOf(about.id);
     if (!bytes.ok) return bytes;

@@ -4,13 +4,13 @@ import { type Logger, messageOf } from '../telemetry/logger.ts';
 
 const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
 
-/** The same schema, several times as fast on valid input. It is compiled at first use, so a start pays nothing. */
+/** A compiled copy of the schema, several times as fast on valid input. It is made on first use, and cached. */
 export function compiled<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
   if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
   return compiledSchemas.get(schema) as z.ZodType<Value>;
 }
 
-/** Parses a hint or an entry. One that is unreadable is reported and gives null, so it blocks nothing. */
+/** Parses a notification or a bucket's entry. An unreadable one is logged, and the result is null. */
 export function decode<Value>(
   schema: z.ZodType<Value>,
   message: { subject: string; string(): string },

@@ -4,9 +4,9 @@ import { childController, onAbort } from '../async/async.ts';
 const ADVISORIES = '$JS.EVENT.ADVISORY';
 
 /**
- * Calls back whenever a cluster gives this stream, or this consumer of it, another leader. A connection to a
- * surviving node notices nothing by itself, although its waiting pulls died with the old leader, and the last
- * events that one stored may never have been repeated to listeners.
+ * Calls back whenever a cluster elects a new leader for the stream or consumer. A client of a surviving node gets no
+ * error, although its pending pulls were lost with the old leader, and the last events that the old leader stored may
+ * never have been republished to listeners.
  */
 export function onElection(
   nats: NatsConnection,
@@ -22,7 +22,7 @@ export function onElection(
   onAbort(signal, () => advisories.unsubscribe());
 }
 
-/** Aborts with the signal, or at the next election. */
+/** A signal that aborts when the given one does, or at the next leader election. */
 export function untilElection(
   nats: NatsConnection,
   of: { stream: string; consumer?: string },

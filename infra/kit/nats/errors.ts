@@ -6,11 +6,11 @@ export const CONSUMER_NOT_FOUND = 10014;
 export const MESSAGE_NOT_FOUND = 10037;
 const WRONG_LAST_SEQUENCE = 10071;
 export const STORE_REFUSED = 10077;
-/** No suitable peers, and insufficient resources. */
+/** JetStream's errors "no suitable peers" and "insufficient resources". */
 export const TOO_FEW_PEERS = [10005, 10023];
-/** From NATS 2.11, a cluster's answer to a conditional write while another to that subject is being replicated. */
+/** From NATS 2.11, a cluster refuses a conditional write while an earlier one to that subject is replicating. */
 const WRITE_IN_FLIGHT = 10164;
-/** The cluster is unavailable, the node is no leader, the stream or the consumer is offline. */
+/** Temporary errors: the cluster is unavailable, the node is not the leader, or a stream or consumer is offline. */
 const TRANSIENT = [10008, 10009, 10118, 10119, WRITE_IN_FLIGHT];
 const WRITE_AGAIN_AFTER_MS = 10;
 const MAX_WRITE_TRIES = 100;
@@ -29,7 +29,7 @@ export async function nullOn<Value>(code: number, work: Promise<Value>): Promise
   }
 }
 
-/** Makes a conditional write. Null means that another one got there first. */
+/** Makes a conditional write. Returns null if another write came first. */
 export async function nullOnConflict<Value>(write: () => Promise<Value>): Promise<Value | null> {
   for (let tries = 1; ; tries++) {
     try {
@@ -41,7 +41,7 @@ export async function nullOnConflict<Value>(write: () => Promise<Value>): Promis
   }
 }
 
-/** NATS did not answer, or said that it cannot yet, as a cluster does during an election. */
+/** Whether NATS gave no answer or a temporary error, as a cluster does during an election. */
 export function isUnavailable(error: unknown): boolean {
   return (
     error instanceof NatsError && (!error.api_error || TRANSIENT.some((code) => isApiError(error, code)))

@@ -1,15 +1,14 @@
 /**
- * A job's lease or a turn's can run out, or vanish with NATS, while its runner is well and in a paid call: it is
- * enough that a server or another service was away. So that runner answers "held", and is asked before the work
- * is given to another.
+ * A lease can expire during an outage of NATS or another service, while its worker is healthy and in a paid call. So a
+ * worker answers requests for each key that it holds, and is asked before its work goes to another worker.
  */
 import { ErrorCode, NatsError } from 'nats';
 import { type Bus, BusDownError } from './bus.ts';
 
-/** A holder that is silent for this long is frozen or cut off, and its call is given up. */
+/** A worker that does not answer within this time counts as frozen or disconnected, and loses its work. */
 const ANSWER_TIMEOUT_MS = 3000;
 
-/** When NATS comes back, runners need this long to reconnect and say which jobs they still hold. */
+/** After NATS restarts, workers need this long to reconnect and answer again for the work that they hold. */
 export const QUIET_AFTER_CONNECTING_MS = 3000;
 
 const PREFIX = 'agora.private.v1.held';
@@ -35,7 +34,7 @@ export async function isHeld(bus: Bus, key: string): Promise<boolean> {
     await answer;
     return true;
   } catch (error) {
-    // A closing connection fails its requests as timeouts too.
+    // A closing connection also fails its requests with a timeout, which says nothing about the worker.
     if (!(error instanceof NatsError) || nats.isClosed()) throw error;
     if (error.code === ErrorCode.NoResponders) return false;
     if (error.code !== ErrorCode.Timeout) throw error;

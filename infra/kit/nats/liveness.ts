@@ -7,8 +7,8 @@ interface Responder {
 }
 
 /**
- * Subjects on which this process answers that it is there. They are the first thing on a new connection: a link
- * is dozens of round trips away, and on a slow wire whoever asks would have given up by then.
+ * Answers liveness requests on a set of subjects. It subscribes as soon as a connection opens, because setting up a
+ * `Link` takes dozens of round trips, and on a slow network a request would time out in the meantime.
  */
 export class LivenessResponder {
   readonly #responders = new Set<Responder>();

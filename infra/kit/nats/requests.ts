@@ -27,20 +27,20 @@ export function subjectOf({ service, name }: RequestSpec<unknown, unknown>): str
   return `agora.private.v1.request.${service}.${name}`;
 }
 
-/** Where a caller says, by its request's id, that it no longer waits. Every replica hears it. */
+/** The subject on which a caller cancels a request, by its id. Every replica subscribes to it. */
 function abandonSubjectOf(spec: RequestSpec<unknown, unknown>): string {
   return `${subjectOf(spec)}.abandon`;
 }
 
-/** The refusal for an error that means "NATS is away", or null for any other. */
+/** A 503 refusal if the error means that NATS is down, or else null. */
 export function refusalWhenBusDown(error: unknown): Refusal | null {
   const down = error instanceof BusDownError || isUnavailable(error);
   return down ? refuse(503, 'NATS is not reachable. Try again shortly.') : null;
 }
 
 /**
- * Asks any replica of a service. One that is away or silent gives a 503 that names it. When the signal
- * aborts, the service is told to stop its work, and answers at once.
+ * Sends a request to any replica of a service. If none answers, the result is a 503 that names the service. When the
+ * signal aborts, the service is told to cancel the work and reply at once.
  */
 export async function ask<Input, Output>(
   bus: Bus,
@@ -55,7 +55,7 @@ export async function ask<Input, Output>(
     const code = error instanceof NatsError && bus.connected ? error.code : null;
     if (code === ErrorCode.MaxPayloadExceeded)
       return overLimit('body_size', `That is too large to hand to the ${spec.service} service.`);
-    // JSON.parse reads far deeper nesting than JSON.stringify can print.
+    // JSON.parse accepts far deeper nesting than JSON.stringify can write.
     if (error instanceof RangeError) return refuse(400, 'That is nested too deeply.');
     if (code === ErrorCode.NoResponders) return refuse(503, `The ${spec.service} service is not running.`);
     if (code === ErrorCode.Timeout) return refuse(503, `The ${spec.service} service did not answer in time.`);
@@ -81,8 +81,8 @@ function send(
 }
 
 /**
- * Answers a request until the signal aborts, then finishes the answers that it has begun. The handler's own
- * signal aborts when its caller abandons the request or the connection is lost.
+ * Handles requests until the signal aborts, then finishes those in progress. The signal that is passed to the handler
+ * aborts when the caller cancels the request or the connection is lost.
  */
 export async function respond<Input, Output>(
   bus: Bus,
@@ -116,7 +116,7 @@ export async function respond<Input, Output>(
     const requests = nats.subscribe(subjectOf(spec), {
       queue: spec.service,
       callback: (error, message) => {
-        // What an outside push consumer aims here is empty or keeps its own subject, and is no request.
+        // An outside program can point a push consumer at this subject. Its messages are empty or have another subject.
         if (error || message.subject !== subjectOf(spec) || message.data.length === 0) return;
         answers.add(
           observed(bus, spec, message, () => replyTo(message, lost)).then((reply) =>
@@ -132,7 +132,7 @@ export async function respond<Input, Output>(
   await answers.settled();
 }
 
-/** A caller blames its own work for a 500, so an outage, such as a full store, is a 503. Callers repeat those quickly. */
+/** Turns an error into a 500, or a 503 for an outage. Callers retry a 503 quickly, so outages are logged sparingly. */
 function failureReporter({ log }: Bus, spec: RequestSpec<unknown, unknown>): (error: unknown) => Refusal {
   let outageLoggedAt = Number.NEGATIVE_INFINITY;
   return (error) => {
@@ -148,7 +148,7 @@ function failureReporter({ log }: Bus, spec: RequestSpec<unknown, unknown>): (er
   };
 }
 
-/** Counts failures. Only a request that is part of a trace gets a span, so polling begins none. */
+/** Counts 5xx replies, and adds a span if the request is part of a trace. Polling therefore starts no traces. */
 async function observed<Output>(
   { metrics, tracer }: Bus,
   { name }: RequestSpec<unknown, unknown>,

@@ -1,7 +1,7 @@
 /**
- * A semaphore across processes, served in order. Each member keeps an entry in a bucket, whose first revision
- * is its ticket, and may go on once few enough are ahead. Whoever has an earlier ticket wrote it earlier, so
- * no member can overlook one. Entries are renewed, and those of a dead process expire.
+ * A first-come, first-served semaphore across processes. Each caller writes an entry to a bucket, and the entry's first
+ * revision is its ticket number. A caller gets a permit once fewer than `capacity` entries have a lower number. Lower
+ * numbers were written earlier, so none can be missed. The entries of a dead process expire.
  */
 import { randomUUID } from 'node:crypto';
 import { SEMAPHORES_BUCKET } from '#contracts';
@@ -11,20 +11,20 @@ import type { Bus } from './bus.ts';
 import { QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 
 const RENEW_EVERY_MS = SEMAPHORES_BUCKET.ttlMs / 4;
-/** One who leaves says so. This is for entries that expire, and for a capacity that is raised. */
+/** Releases are announced. Polling is for entries that expire, and for a capacity that has been raised. */
 const POLL_EVERY_MS = 500;
-/** The ticket of those who have their admission: ahead of all, even if their entry had expired meanwhile. */
+/** The ticket number of callers that have a permit. It is the lowest, even if their entry expired and was rewritten. */
 const ADMITTED = 0;
 
 export interface DistributedSemaphore {
-  /** One token of a subject. */
+  /** Must be a single token of a NATS subject. */
   name: string;
   capacity(): number;
 }
 
 /**
- * True once it is the caller's admission, which lasts until `leave` aborts. False when `giveUp` aborts first or
- * the ticket was lost. Abort `leave` in every case.
+ * Resolves to true with a permit, which lasts until `leave` aborts. Resolves to false if `giveUp` aborts first or the
+ * ticket is lost. The caller must abort `leave` in every case.
  */
 export async function acquirePermit(
   bus: Bus,
@@ -37,7 +37,7 @@ export async function acquirePermit(
     .catch(() => false)
     .then((isAdmitted) => (isAdmitted ? ticket.keep(leave) : undefined))
     .then(() => ticket.leave())
-    .catch(() => bus.log.debug('A ticket in semaphore is left to expire'));
+    .catch(() => bus.log.debug("Could not release a semaphore's ticket, which will expire"));
   return admission;
 }
 
@@ -62,7 +62,7 @@ class Ticket {
     let wake = childController(waiting.signal);
     const departures = nats.subscribe(this.#departures, { callback: () => wake.abort() });
     try {
-      // Entries may have expired while NATS was away. Those who have their admission get this long to write them again.
+      // Entries may have expired while NATS was down. Give the callers that have permits time to rewrite theirs.
       await pause(openedAt + QUIET_AFTER_CONNECTING_MS - Date.now(), waiting.signal);
       const ticket = await this.#bucket.replace(this.#key, { version: 1, ticket: null }, 0);
       let revision = ticket;
@@ -70,7 +70,7 @@ class Ticket {
       while (ticket !== null && revision !== null && !waiting.signal.aborted) {
         wake.abort();
         wake = childController(waiting.signal);
-        // Conditional writes: an entry that has expired must not come back ahead of those who passed it.
+        // The writes are conditional, so an expired entry cannot return ahead of callers that have since passed it.
         if (await this.#hasRoom(ticket))
           return (await this.#bucket.replace(this.#key, { version: 1, ticket: ADMITTED }, revision)) !== null;
         await pause(POLL_EVERY_MS, wake.signal);
@@ -85,10 +85,10 @@ class Ticket {
     }
   }
 
-  /** Renews the admission until the signal aborts, and at once on every new connection. */
+  /** Renews the permit until the signal aborts, and immediately after each reconnection. */
   keep(signal: AbortSignal): Promise<void> {
     const admittedOn = this.#bus.connected ? this.#bus.link : null;
-    return this.#bus.keep('Keeping a admission', signal, async (link, linked) => {
+    return this.#bus.keep('Renewing a permit', signal, async (link, linked) => {
       if (link === admittedOn) await pause(RENEW_EVERY_MS, linked);
       while (!linked.aborted) {
         await this.#bucket.put(this.#key, { version: 1, ticket: ADMITTED });
@@ -105,7 +105,7 @@ class Ticket {
 
   async #hasRoom(ticket: number): Promise<boolean> {
     const members = `${this.#semaphore.name}.`;
-    // With room for all, the order is of no account, which spares a read for each member.
+    // If there are permits for all, the order does not matter and the entries need not be read.
     if ((await this.#bucket.keys(members)).length <= this.#semaphore.capacity()) return true;
     const entries = await this.#bucket.entries(members);
     const ahead = entries.filter(({ value, revision }) => (value.ticket ?? revision) < ticket);

@@ -1,4 +1,4 @@
-/** Everything that Agora keeps in JetStream. Whichever service connects first creates what is missing. */
+/** Creates the streams and buckets that contracts declares. Whichever service connects first adds the missing ones. */
 import { randomBytes } from 'node:crypto';
 import {
   DiscardPolicy,
@@ -20,12 +20,12 @@ const CONSUMER_SECRET = 'v1.consumer-secret';
 const SECRET_BYTES = 12;
 
 const MAX_QUEUED_JOBS = 100_000;
-/** Clears the jobs of agents that no runner serves any more. One that is still owed is issued again. */
+/** Clears the jobs of queues that no worker serves any more. A job that is still needed is issued again. */
 const MAX_JOB_AGE_MS = 24 * 3_600_000;
 
 /**
- * Where a log repeats each event once it is stored. The event's own subject also carries the appends
- * that were refused, so live listeners use this one; nats.conf gives it to outsiders under the public name.
+ * The prefix under which a log republishes each stored event. Listeners use it because the event's own subject also
+ * carries appends that were refused. nats.conf maps it to the public name for outside programs.
  */
 export function storedPrefix({ prefix, isClosed }: LogSpec<unknown>): string {
   return isClosed ? `stored.closed.${prefix}` : `stored.${prefix}`;
@@ -37,7 +37,7 @@ function logStream(log: LogSpec<unknown>): Partial<StreamConfig> & { name: strin
     description: log.description,
     subjects: [`${log.prefix}.*`],
     storage: StorageType.File,
-    // No size limit, and as a rule no age: either would delete an event that a match still appends behind.
+    // No size limit, and usually no age limit: either could delete an event that a conditional append still needs.
     retention: RetentionPolicy.Limits,
     max_age: nanos(log.maxAgeMs ?? 0),
     ...(log.maxEvents && { max_msgs: log.maxEvents }),
@@ -55,14 +55,14 @@ function queueStream(queue: QueueSpec<unknown, unknown>): Partial<StreamConfig> 
     retention: RetentionPolicy.Workqueue,
     max_msgs: MAX_QUEUED_JOBS,
     max_age: nanos(MAX_JOB_AGE_MS),
-    // Together, these make a queued or running job refuse its double.
+    // These three make the stream refuse a duplicate of a job that is waiting or running.
     max_msgs_per_subject: 1,
     discard: DiscardPolicy.New,
     discard_new_per_subject: true,
   };
 }
 
-/** A lone server accepts a change of replicas, and ignores it. */
+/** A single server would accept a number of replicas and silently ignore it, so refuse that here. */
 export function checkReplicas(nats: NatsConnection, replicas: number): void {
   if (replicas === 1 || nats.info?.cluster) return;
   throw new ConfigError(
@@ -71,8 +71,8 @@ export function checkReplicas(nats: NatsConnection, replicas: number): void {
 }
 
 /**
- * Without `wanted`, streams keep their replicas and a new one gets as many as the first log has. So a service that
- * lacks the setting, such as a runner on a laptop, takes no copy away. Consumers follow their stream.
+ * Without `wanted`, streams keep their number of replicas, and a new stream gets as many as the first log has. So a
+ * service that lacks the setting, such as a runner on a laptop, never removes a replica.
  */
 export async function declareStreams(nats: NatsConnection, wanted: number | undefined): Promise<void> {
   checkReplicas(nats, wanted ?? 1);
@@ -103,8 +103,8 @@ export async function declareStreams(nats: NatsConnection, wanted: number | unde
 }
 
 /**
- * The secret that ends the name of each of our consumers, made once for a server's data. Permissions could
- * not protect a known name: an outsider can aim a push consumer of their own at its pull subject.
+ * The secret suffix of our consumers' names, created once and stored in NATS. Permissions cannot protect a known name,
+ * because an outside program could point its own push consumer at our consumer's pull subject.
  */
 export function ensureConsumerSecret(jetstream: JetStreamClient): Promise<string> {
   return ensureSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET);
@@ -115,7 +115,7 @@ export function ensureServiceSecret(jetstream: JetStreamClient): Promise<string>
 }
 
 async function ensureSecret(jetstream: JetStreamClient, bucket: string, key: string): Promise<string> {
-  // Bound like this, a bucket is read from its leader, and never from a replica that lags.
+  // With `bindOnly`, reads go to the bucket's leader and never to a replica that lags.
   const settings = await jetstream.views.kv(bucket, { bindOnly: true });
   const read = async (): Promise<string | undefined> => (await settings.get(key))?.string();
   const stored = await read();

@@ -5,7 +5,7 @@ import type { LogSpec, ServiceName } from '#contracts';
 import type { Bus } from './bus.ts';
 import { CONSUMER_NOT_FOUND, MESSAGE_NOT_FOUND, nullOn } from './errors.ts';
 
-/** nats.conf lends the services this one request of the system's account. */
+/** nats.conf exports this one request of the system account to the services. */
 const SERVER_REPORT = '$SYS.REQ.SERVER.PING.JSZ';
 const REPORT_WITHIN_MS = 1000;
 
@@ -15,11 +15,11 @@ const reportSchema = z.object({
 
 export interface StoreUse {
   usedBytes: number;
-  /** NATS refuses every write past it. Infinity when it does not say. */
+  /** NATS refuses writes beyond this size. Infinity if NATS reports no limit. */
   sizeBytes: number;
 }
 
-/** The server's store or the account's quota, whichever is fuller. */
+/** The use of the server's store or of the account's quota, whichever is fuller. */
 export async function storeUse({ link }: Bus): Promise<StoreUse> {
   const [account, server] = await Promise.all([
     link.manager.getAccountInfo(),

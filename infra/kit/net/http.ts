@@ -1,13 +1,13 @@
 import type { Server } from 'node:http';
 import { childController, pause } from '../async/async.ts';
 
-/** As much of Fastify as the kit needs. It is not imported, so that the other services start without it. */
+/** The part of Fastify that the kit uses. Declared here, so that services without HTTP do not load Fastify. */
 export interface HttpServer {
   server: Server;
   listen(where: { host: string; port: number }): Promise<unknown>;
 }
 
-/** Once `stopping` has aborted, the returned function waits for the requests under way, for a limited time. */
+/** Returns a function for shutdown, which waits up to `maxWaitMs` for the requests in progress to finish. */
 export function trackRequests(
   { server }: HttpServer,
   stopping: AbortSignal,

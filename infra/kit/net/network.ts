@@ -1,9 +1,9 @@
 import ipaddr from 'ipaddr.js';
 
-/** As some proxies report a client: 192.0.2.1:4711, or [2001:db8::1]:4711. */
+/** An address with a port, as some proxies report a client: 192.0.2.1:4711, or [2001:db8::1]:4711. */
 const WITH_PORT = /^(?:\[(.+)\](?::\d+)?|([\d.]+):\d+)$/;
 
-/** What counts as one address. A single IPv6 host commonly has a whole /64. All that is no address counts as one. */
+/** The key for per-client limits: an IPv4 address, an IPv6 /64 (one host often has a whole one), or "unknown". */
 export function networkOf(given = ''): string {
   const [, v6, v4] = WITH_PORT.exec(given) ?? [];
   const address = v6 ?? v4 ?? given;

@@ -5,13 +5,13 @@ import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
 import { commaListSchema } from '../config.ts';
 
-/** All of IPv6 that is handed out. Whatever embeds an IPv4 address lies outside it, or has a range's name. */
+/** The allocated range of IPv6. An address that embeds an IPv4 one is outside it, or is not "unicast" to ipaddr.js. */
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
-/** It looks public, but Azure answers it on the machine's own host. */
+/** This address looks public, but on Azure it reaches the virtual machine's host. */
 const AZURE_PLATFORM = '168.63.129.16';
 const HOST_NAME = /^[a-z_]([\w-]*\.?)$|^([\w-]+\.)+[a-z][\w-]*\.?$/i;
 
-/** An operator's exceptions as a variable holds them: host names, addresses and CIDR ranges, with commas. */
+/** The operator's exceptions, from an environment variable: host names, addresses and CIDR ranges, with commas. */
 export const allowListSchema = commaListSchema.pipe(
   z.array(
     z.string().refine((entry) => rangeOf(entry) !== null || HOST_NAME.test(entry), {
@@ -28,7 +28,7 @@ export interface Guard {
   resolve(hostname: string): Promise<string[]>;
 }
 
-/** The addresses to connect to. One that is not public spoils them all. */
+/** The addresses to connect to. The URL is refused if any of its addresses is neither public nor allowed. */
 export async function checkedAddresses(url: URL, guard: Guard): Promise<Result<string[]>> {
   if (!['http:', 'https:'].includes(url.protocol))
     return refuse(400, 'Only http and https URLs are fetched.');
@@ -47,7 +47,7 @@ export async function checkedAddresses(url: URL, guard: Guard): Promise<Result<s
 }
 
 function isPublic(text: string): boolean {
-  // The library reads ::a.b.c.d as mapped, and also takes octal and short forms, which no resolver gives.
+  // ipaddr.js also accepts octal and short forms, which no resolver returns, so Node checks the syntax too.
   if (!isIP(text) || !ipaddr.isValid(text)) return false;
   const address = ipaddr.parse(text);
   if (address.range() !== 'unicast') return false;

@@ -1,6 +1,6 @@
 /**
- * A fetch for URLs that the operator did not choose. Each hop is resolved once, checked, and connected to by
- * address, so a name cannot change its answer in between. It uses no proxy, which would resolve for itself.
+ * A fetch for untrusted URLs. For each redirect, the host is resolved once, checked, and connected to by address, which
+ * prevents DNS rebinding. No proxy is used, since a proxy would resolve the host again.
  */
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
@@ -15,7 +15,7 @@ import { checkedAddresses, type Guard } from './public-fetch-guard.ts';
 const NOT_A_URL = 'That is not a URL. Give one such as https://example.com/page.';
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
-/** The headers that follow a redirect to another origin. Any other may hold a secret. */
+/** Only these headers are sent on after a redirect to another origin. Any other may hold a secret. */
 const HARMLESS_HEADER = /^(accept|accept-language|user-agent)$/i;
 
 export interface PublicRequest {
@@ -24,20 +24,20 @@ export interface PublicRequest {
   method?: 'GET' | 'POST';
   headers?: Record<string, string>;
   body?: string;
-  /** For all hops together, and the body. */
+  /** The total time for all redirects and for reading the body. */
   timeoutMs: number;
-  /** Of the body, once it is decompressed. */
+  /** The most bytes of the body to read, after decompression. */
   maxBytes: number;
   signal?: AbortSignal;
 }
 
 export interface PublicResponse {
-  /** Where the redirects led. */
+  /** The final URL, after redirects. */
   url: string;
   status: number;
   headers: Record<string, string>;
   body: Buffer;
-  /** The body went on past `maxBytes`. */
+  /** True if the body was longer than `maxBytes` and was truncated. */
   isCut: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface PublicNetwork extends Guard {
   connect(addresses: string[], port: number, signal: AbortSignal): Promise<Socket>;
 }
 
-/** 400 is a bad URL, 403 a forbidden one, 422 a redirect loop, and 503 a failure that may pass. */
+/** Refuses with 400 for a bad URL, 403 for a forbidden one, 422 for a redirect loop, 503 for a network failure. */
 export async function publicFetch(
   request: PublicRequest,
   options: Partial<PublicNetwork> = {},
@@ -67,7 +67,7 @@ export async function publicFetch(
   }
 }
 
-/** Whether `publicFetch` would go there just now. It resolves the name, and connects to nothing. */
+/** Checks whether `publicFetch` would accept the URL now. It resolves the host, but does not connect. */
 export async function checkPublicUrl(
   text: string,
   { allow = [], refusedOrigins = [], resolve = resolveHost }: Partial<Guard> = {},
@@ -118,7 +118,7 @@ async function pinnedTo(
 ): Promise<Dispatcher> {
   const { Agent, buildConnector } = await import('undici');
   const agent = new Agent({
-    // `timeoutMs` is the one limit; these would cut in after five minutes.
+    // Turn off undici's five-minute timeouts, so that only `timeoutMs` applies.
     headersTimeout: 0,
     bodyTimeout: 0,
     connect(target, callback): void {
@@ -142,7 +142,7 @@ async function resolveHost(hostname: string): Promise<string[]> {
 
 async function connectToAny(addresses: string[], port: number, signal: AbortSignal): Promise<Socket> {
   const answers = addresses.map((address) => ({ address, family: isIP(address) }));
-  // Node tries several addresses in turn only when a lookup gives them.
+  // Node falls back through several addresses only if they come from a lookup, so a dummy host is looked up.
   const socket = connect({
     host: 'checked.invalid',
     port,

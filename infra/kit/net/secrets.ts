@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 
-/** How long it takes tells nothing of the expected secret but its length. */
+/** Compares in constant time, so timing reveals only the length of the expected secret. */
 export function isSameSecret(given: string, expected: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(expected)];
   return a.length === b.length && timingSafeEqual(a, b);

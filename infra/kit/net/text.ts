@@ -1,4 +1,4 @@
-/** The one place where bytes become text. Node 20's own decoder reads Windows-1252 as Latin-1, and so loses the euro sign. */
+/** Decodes text with a library, because Node 20 reads Windows-1252 as Latin-1 and so loses the euro sign. */
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 
 /**

@@ -21,9 +21,9 @@ export const backendConfigSchema = z.object({
 });
 
 const proxyHeaderSchema = z.object({
-  /** The client's, as far as the gateway can tell. */
+  /** The client's address, as the gateway determined it. */
   address: z.string(),
-  /** Where the client reaches Agora, with no slash at the end. */
+  /** The origin at which the client reaches Agora, with no trailing slash. */
   origin: z.string(),
 });
 export type SignedProxyHeader = z.infer<typeof proxyHeaderSchema>;
@@ -32,7 +32,7 @@ function addressRequest(service: ServiceName): RequestSpec<null, string> {
   return { ...request(service, 'address', z.null(), z.url()), timeoutMs: 1000 };
 }
 
-/** Listens on a port of the system's choosing, and gives the address for `announceAddress`. */
+/** Listens on a free port, and returns the address to pass to `announceAddress`. */
 export async function listenAsBackend(server: HttpServer, host: string): Promise<AddressInfo> {
   await server.listen({ host, port: 0 }).catch((error: unknown) => {
     throw new ConfigError(`Cannot listen on ${host} (${messageOf(error)}). Change AGORA_BACKEND_HOST.`);
@@ -40,7 +40,7 @@ export async function listenAsBackend(server: HttpServer, host: string): Promise
   return server.server.address() as AddressInfo;
 }
 
-/** Tells whoever asks that this replica listens there, until the signal aborts. */
+/** Answers `findBackend` with this replica's address, until the signal aborts. */
 export function announceAddress(
   bus: Bus,
   service: ServiceName,
@@ -61,18 +61,18 @@ export function signProxyHeader(bus: Bus, header: SignedProxyHeader): Record<str
   return { [PROXY_HEADER]: signed(bus, 'pass', JSON.stringify(header)) };
 }
 
-/** Null for a request that none of our services sent. */
+/** Null if the header is missing or was not signed by one of our services. */
 export function readProxyHeader(bus: Bus, headers: IncomingHttpHeaders): SignedProxyHeader | null {
   const text = verified(bus, 'pass', String(headers[PROXY_HEADER]));
   return text === null ? null : proxyHeaderSchema.parse(JSON.parse(text));
 }
 
-/** Stands for a caller among our own services, so that none of them keeps or passes on its key. */
+/** A signed token that identifies a caller between our services, so that none of them handles the caller's key. */
 export function delegatedToken(bus: Bus, callerId: string): string {
   return DELEGATED_PREFIX + signed(bus, 'caller', callerId);
 }
 
-/** The id of the caller for whom the token stands, or null. */
+/** The caller's id in a token from `delegatedToken`, or null for any other token. */
 export function delegatorOf(bus: Bus, token: string): string | null {
   return token.startsWith(DELEGATED_PREFIX)
     ? verified(bus, 'caller', token.slice(DELEGATED_PREFIX.length))

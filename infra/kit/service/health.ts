@@ -3,13 +3,13 @@ import { createServer, type Server } from 'node:http';
 import type { MetricFamily } from '#contracts';
 import { exposition } from '../telemetry/metrics.ts';
 
-/** Any other name is a web page's, which has had it resolved to this host. */
+/** Checking the Host header stops a web page from reading the metrics through DNS rebinding. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
-/** Says what keeps a process from doing its job, or null. */
+/** Returns the reason why the process cannot do its job, or null if it can. */
 export type HealthCheck = () => Promise<string | null>;
 
-/** Serves one process's own `/healthz` (alive), `/readyz` (able to work) and `/metrics`, for this host. */
+/** Serves this process's `/healthz` (alive), `/readyz` (able to work) and `/metrics` on loopback. */
 export async function serveHealth(
   port: number,
   check: HealthCheck,

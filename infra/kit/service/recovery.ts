@@ -9,15 +9,15 @@ const CHECK_WITHIN_MS = 2000;
 const RETRY_AFTER_MS = 250;
 
 export interface StoreCheck extends Pick<StoreLoss, 'service' | 'store'> {
-  /** Tells the operator what the store has lost, or gives null. It changes nothing. */
+  /** Returns a message for the operator that says what the store has lost, or null. Must change nothing. */
   detect(previous: StoreLoss | null): Promise<string | null>;
   /** Must be safe to repeat, also by two replicas at once. */
   recover(): Promise<void>;
 }
 
 /**
- * Says whether there was a loss. A recovery removes its signs, so it is recorded first, and the next start
- * finishes a recovery that was interrupted.
+ * Detects a loss of data, recovers from it, and returns whether there was one. The loss is recorded first, because
+ * recovery removes the evidence, and the next start must be able to finish an interrupted recovery.
  */
 export async function checkStore(
   bus: Bus,
@@ -39,7 +39,7 @@ export async function checkStore(
   return true;
 }
 
-/** Runs a service's checks once for each connection, since NATS may come back with other data. */
+/** Runs a service's store checks once for each connection, since NATS may have restarted with other data. */
 export class Recovery {
   readonly #bus: Bus;
   readonly #work: () => Promise<void>;
@@ -51,20 +51,20 @@ export class Recovery {
     this.#work = work;
   }
 
-  /** Whatever writes to the stores waits for this. It tries until the checks have passed, or the signal aborts. */
+  /** Resolves once the checks have passed or the signal aborts. Await it before writing to the stores. */
   async passed(signal: AbortSignal): Promise<void> {
     while (!signal.aborted && (await this.check()) !== null) await pause(RETRY_AFTER_MS, signal);
   }
 
   /**
-   * Whether requests may be answered. Only the first pass is waited for: after a reconnection to a cluster the
-   * checks wait for its elections, and a runner's lease cannot.
+   * Whether the service may answer requests. Only the first check is waited for: after a reconnection, the checks wait
+   * for the cluster's elections, and a runner's lease would expire in that time.
    */
   async mayAnswer(): Promise<boolean> {
     return this.#passedOn !== null || (await this.check()) === null;
   }
 
-  /** Says why the checks have not passed yet, or gives null. It starts them if need be, and waits for them briefly. */
+  /** Starts the checks if needed, and waits briefly. Returns why they have not passed yet, or null. */
   async check(): Promise<string | null> {
     if (!this.#bus.connected) return 'It cannot reach NATS.';
     const { link } = this.#bus;

@@ -1,4 +1,4 @@
-/** What one replica says about itself: to a gateway's census, and on its own health port. */
+/** Reports one replica's status and metrics, to the gateways that poll for them and on the health port. */
 
 import { hostname } from 'node:os';
 import {
@@ -19,13 +19,21 @@ import { messageOf } from '../telemetry/logger.ts';
 import { processFamilies } from '../telemetry/metrics.ts';
 import type { HealthCheck } from './health.ts';
 
-/** A store that hangs must not make its service look dead. */
+/** Limits the wait for a database, so that a stalled one does not make its service look dead. */
 const STORE_ANSWERS_WITHIN_MS = 1000;
 
 export interface Reportable {
-  /** The work that waits in the service's own store. */
+  /** The queues that the service keeps in its own database. */
   queues?(): Promise<Queue[]>;
   load?(): RunnerLoad;
+}
+
+interface ReportedService {
+  name: ServiceName;
+  bus: Bus;
+  stopping: AbortSignal;
+  check: HealthCheck;
+  app(): Reportable;
 }
 
 let replicasInProcess = 0;
@@ -33,49 +41,30 @@ let replicasInProcess = 0;
 export class StatusReporter {
   readonly instance = `${hostname()}:${process.pid}${replicasInProcess++ ? `.${replicasInProcess}` : ''}`;
   readonly #startedAt = new Date().toISOString();
-  readonly #service: ServiceName;
-  readonly #bus: Bus;
-  readonly #stopping: AbortSignal;
-  readonly #check: HealthCheck;
-  readonly #app: () => Reportable;
+  readonly #service: ReportedService;
 
-  constructor(
-    service: ServiceName,
-    bus: Bus,
-    stopping: AbortSignal,
-    check: HealthCheck,
-    app: () => Reportable,
-  ) {
+  constructor(service: ReportedService) {
     this.#service = service;
-    this.#bus = bus;
-    this.#stopping = stopping;
-    this.#check = check;
-    this.#app = app;
   }
 
   async metrics(): Promise<MetricFamily[]> {
-    return [...(await processFamilies()), ...(await this.#bus.metrics.families())];
+    return [...(await processFamilies()), ...(await this.#service.bus.metrics.families())];
   }
 
   async report(withMetrics: boolean): Promise<Report> {
-    const app = this.#app();
+    const { name, stopping, check } = this.#service;
+    const app = this.#service.app();
     const metrics = withMetrics ? await this.metrics() : [];
     const [problem, queues] = await Promise.all([
-      within(STORE_ANSWERS_WITHIN_MS, this.#check().catch(messageOf), 'Its health check is slow.'),
-      app.queues
-        ? within(
-            STORE_ANSWERS_WITHIN_MS,
-            app.queues().catch(() => []),
-            [],
-          )
-        : [],
+      within(STORE_ANSWERS_WITHIN_MS, check().catch(messageOf), 'Its health check is slow.'),
+      within(STORE_ANSWERS_WITHIN_MS, app.queues?.().catch(() => []) ?? Promise.resolve([]), []),
     ]);
     const replica = {
-      service: this.#service,
+      service: name,
       instance: this.instance,
       version: packageVersion,
       started_at: this.#startedAt,
-      status: this.#stopping.aborted ? 'draining' : problem ? 'unready' : 'ready',
+      status: stopping.aborted ? 'draining' : problem ? 'unready' : 'ready',
       problem,
       rss_bytes: process.memoryUsage.rss(),
       runner: app.load?.() ?? null,
@@ -83,20 +72,15 @@ export class StatusReporter {
     return { replica, queues, metrics };
   }
 
-  /** Answers every census until the signal aborts, then says that it has gone. */
+  /** Answers status polls until the signal aborts, then announces that this replica has shut down. */
   async run(signal: AbortSignal): Promise<void> {
-    const reports = new Channel(this.#bus, REPORT_CHANNEL);
-    await new Channel(this.#bus, STATUS_POLL_CHANNEL).listen(
-      '*',
-      signal,
-      ({ round, withMetrics }, gateway) => {
-        this.report(withMetrics)
-          .then((report) => signal.aborted || reports.publish(gateway, { ...report, round }))
-          .catch((error: unknown) =>
-            this.#bus.log.warn(`Could not report to a gateway: ${messageOf(error)}`),
-          );
-      },
-    );
-    new Channel(this.#bus, SHUTDOWN_CHANNEL).publish(this.#service, this.instance);
+    const { name, bus } = this.#service;
+    const reports = new Channel(bus, REPORT_CHANNEL);
+    await new Channel(bus, STATUS_POLL_CHANNEL).listen('*', signal, ({ round, withMetrics }, gateway) => {
+      this.report(withMetrics)
+        .then((report) => signal.aborted || reports.publish(gateway, { ...report, round }))
+        .catch((error: unknown) => bus.log.warn(`Could not report to a gateway: ${messageOf(error)}`));
+    });
+    new Channel(bus, SHUTDOWN_CHANNEL).publish(name, this.instance);
   }
 }

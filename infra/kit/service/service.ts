@@ -1,4 +1,4 @@
-/** The one shape of a service: `app.ts` defines it, tests start it, and `agora serve` runs it as a process. */
+/** What all services have in common: `app.ts` defines a service, tests start it, and `main.ts` runs it. */
 import type { z } from 'zod';
 import { accept, healthRequest, type RequestSpec, type Result, type ServiceName } from '#contracts';
 import { childController, TaskGroup } from '../async/async.ts';
@@ -10,11 +10,11 @@ import { openTracer } from '../telemetry/tracing.ts';
 import { type HealthCheck, serveHealth } from './health.ts';
 import { type Reportable, StatusReporter } from './reporter.ts';
 
-/** Under npm, one Ctrl+C arrives twice. */
+/** Under npm, one Ctrl+C arrives as two signals. Signals this close together count as one. */
 const SAME_SIGNAL_MS = 500;
 const TELL_SUPERVISOR_EVERY_MS = 200;
 
-/** Answers a request, for as long as the service runs. */
+/** Registers a request handler, for as long as the service runs. */
 export type Serve = <Input, Output>(
   spec: RequestSpec<Input, Output>,
   handler: (input: Input, abandoned: AbortSignal) => Promise<Result<Output>>,
@@ -26,9 +26,9 @@ export interface ServiceContext<Config> {
   bus: Bus;
   log: Logger;
   reporter: StatusReporter;
-  /** Aborts when the service is told to stop. The bus stays open until all that was given to `run` has ended. */
+  /** Aborts when the service is told to stop. The bus stays open until every task given to `run` has ended. */
   signal: AbortSignal;
-  /** Aborts when a stopping service is to wait no longer for the work that it has under way. */
+  /** Aborts when the stop is forced, and the service must no longer wait for its work in progress. */
   hurry: AbortSignal;
   run(task: Promise<unknown>): void;
   serve: Serve;
@@ -36,16 +36,16 @@ export interface ServiceContext<Config> {
 
 export interface App extends Reportable {
   check?: HealthCheck;
-  /** The paid work that it will finish before it stops, in words for the operator. */
+  /** Describes, for the operator, the paid work that the service will finish before it stops. */
   waitingFor?(): string[];
-  /** Called last, to let go of what the service's tasks used. */
+  /** Called after all tasks have ended, to release resources such as database connections. */
   close?(): Promise<void>;
 }
 
 export interface Service<Config extends ServiceConfig> {
   name: ServiceName;
   configSchema: z.ZodType<Config>;
-  /** Must not wait for a server: a service starts without them and connects when they come. */
+  /** Must not wait for NATS or a database: a service starts without them, and connects when they are up. */
   assemble(context: ServiceContext<Config>): Promise<App>;
 }
 
@@ -70,12 +70,18 @@ export async function startService<Config extends ServiceConfig>(
   const check = async (): Promise<string | null> => {
     if (stopping.signal.aborted) return 'It is shutting down.';
     if (!bus.connected) return 'It cannot reach NATS.';
-    // The round trip also means that the server has our subscriptions, so a ready service can be asked.
+    // The flush also ensures that NATS has our subscriptions, so a ready service can receive requests.
     await confirmed(bus.link.nats.flush());
     return (await app.check?.().catch(messageOf)) ?? null;
   };
-  const reporter = new StatusReporter(service.name, bus, stopping.signal, check, () => app);
-  // A service reports for as long as it drains.
+  const reporter = new StatusReporter({
+    name: service.name,
+    bus,
+    stopping: stopping.signal,
+    check,
+    app: () => app,
+  });
+  // Status reports continue while the service finishes its work.
   const drained = childController();
   let reporting: Promise<void> | undefined;
   const stop = async (): Promise<void> => {
@@ -117,7 +123,7 @@ export async function startService<Config extends ServiceConfig>(
   }
 }
 
-/** Runs a service until SIGTERM or SIGINT, or until its supervisor goes away. A second signal ends it at once. */
+/** Runs a service until SIGTERM or SIGINT, or until its supervisor exits. A second signal exits at once. */
 export async function runService<Config extends ServiceConfig>(service: Service<Config>): Promise<void> {
   const starting = startService(service, process.env);
   let stoppedAt = Number.POSITIVE_INFINITY;
@@ -125,7 +131,7 @@ export async function runService<Config extends ServiceConfig>(service: Service<
     if (Date.now() >= stoppedAt) return;
     stoppedAt = Date.now();
     void starting.then(async (running) => {
-      // A supervisor shows this, and does not kill a service that still waits for something.
+      // The supervisor shows this list, and does not kill a service while the list has entries.
       setInterval(() => process.send?.(running.waitingFor(), () => {}), TELL_SUPERVISOR_EVERY_MS);
       await running.stop();
       process.exit(0);
@@ -134,12 +140,12 @@ export async function runService<Config extends ServiceConfig>(service: Service<
   for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => (Date.now() > stoppedAt + SAME_SIGNAL_MS ? process.exit(1) : stop()));
   }
-  // A supervisor closes the channel to force the stop. If it has died, the whole stack is stopping.
+  // The supervisor closes the IPC channel to force a stop. The channel also closes if the supervisor dies.
   process.once('disconnect', () => {
     stop();
     void starting.then((running) => running.hurry());
   });
-  // The supervisor reads our output. If it dies first, that is no reason to skip the shutdown.
+  // Writing output fails if the supervisor has died. Ignore that, so that the shutdown still runs.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
   try {
     await starting;

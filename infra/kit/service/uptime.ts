@@ -1,11 +1,11 @@
-/** The services through which an outsider reaches us. While one is away, its silence is not its fault: no clock may run. */
+/** Tracks since when some services have all been up, so that callers can pause timeouts during an outage. */
 import { healthRequest, type ServiceName } from '#contracts';
 import { pause } from '../async/async.ts';
 import type { Bus } from '../nats/bus.ts';
 import { ask } from '../nats/requests.ts';
 
 const PROBE_EVERY_MS = 1000;
-/** A longer gap between two looks means that we were frozen or asleep, and cannot vouch for that time. */
+/** A longer gap between probes means that this process was frozen or asleep, so a new interval begins. */
 const MAX_GAP_MS = 10_000;
 
 export interface UptimeInterval {
@@ -29,7 +29,7 @@ export class UptimeMonitor {
     this.#services = services;
   }
 
-  /** As of the last look. */
+  /** The current interval, as of the last probe. */
   get interval(): UptimeInterval {
     return this.#interval;
   }
@@ -42,7 +42,7 @@ export class UptimeMonitor {
     this.#interval = intervalAfter(this.#interval, isUp, Date.now());
   }
 
-  /** Every replica watches all the time, since any of them may be the one to find a clock run out. */
+  /** Probes until the signal aborts. Every replica must run this, since any of them may have to enforce a timeout. */
   watch(signal: AbortSignal): Promise<void> {
     return this.#bus.keep(`Watching for ${this.#services.join(' and ')}`, signal, async (_link, linked) => {
       while (!linked.aborted) {

@@ -1,4 +1,4 @@
-/** Nothing is registered globally, so no library adds spans of its own, which might hold a prompt. */
+/** The tracer is not registered globally, so no library can add its own spans, which might hold a prompt. */
 import {
   type Context,
   defaultTextMapGetter,
@@ -120,7 +120,7 @@ function written(context: Context): TraceContext {
   return carrier;
 }
 
-/** Says once that spans are being lost, and again only after some have got through. */
+/** Warns when an export fails. It warns again only after an export has succeeded in between. */
 function reportingFailure(exporter: SpanExporter, log: Logger): SpanExporter {
   let isFailing = false;
   return {

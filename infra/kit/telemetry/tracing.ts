@@ -6,13 +6,13 @@ import type { Logger } from './logger.ts';
 /** The W3C headers `traceparent` and `tracestate`. */
 export type TraceContext = Record<string, string>;
 
-/** Ids, names and figures only: never a prompt, a reply or an error's text. */
+/** Attributes hold only ids, names and numbers: never a prompt, a reply or an error's text. */
 type SpanAttributes = Record<string, string | number | boolean | undefined>;
 
 export interface SpanOptions {
-  /** By default the span under way. Null begins a new trace. */
+  /** Defaults to the active span. Null begins a new trace. */
   parent?: TraceContext | null;
-  /** What led to it, in another trace. */
+  /** The span in another trace that caused this one. */
   link?: TraceContext;
   kind?: 'server' | 'client' | 'producer' | 'consumer';
   attributes?: SpanAttributes;
@@ -21,7 +21,7 @@ export interface SpanOptions {
 export interface Span {
   context: TraceContext;
   note(attributes: SpanAttributes): void;
-  /** `type` is one of a few fixed words. */
+  /** Marks the span as failed. `type` must be a fixed word, never an error's text. */
   fail(type: string): void;
   /** A span that is never ended is never sent. */
   end(): void;
@@ -29,19 +29,19 @@ export interface Span {
 
 export interface Tracer {
   start(name: string, options: SpanOptions): Span;
-  /** Runs the work with a new span under way. */
+  /** Runs the work with a new span as the active one. */
   span<Value>(name: string, options: SpanOptions, work: (span: Span) => Promise<Value>): Promise<Value>;
-  /** Runs the work with that span under way. */
+  /** Runs the work with the given span as the active one. */
   resume<Value>(context: TraceContext | undefined, work: () => Value): Value;
   current(): TraceContext | undefined;
-  /** Headers that carry the span under way, added to the given ones. */
+  /** Adds the active span's context to the given headers, or to new ones. */
   headers(to?: MsgHdrs): MsgHdrs | undefined;
   contextIn(headers: MsgHdrs | undefined): TraceContext | undefined;
-  /** Sends what is left, but waits only briefly for a collector. */
+  /** Sends the remaining spans, waiting only briefly for the collector. */
   close(): Promise<void>;
 }
 
-/** These variables may be meant for other programs, so a wrong one turns tracing off and stops nothing. */
+/** The OTEL_ variables may be meant for other programs, so a bad value only turns tracing off. */
 export async function openTracer(
   service: ServiceName,
   instance: string,

@@ -15,9 +15,9 @@ const RECORD_BYTES = 7;
 const COLUMN_CODES = 128;
 const SIGNS: readonly Sign[] = [-1, 0, 1];
 
-/** One number for a position and its mirror image. It has 49 bits, so a double holds it exactly. */
+/** A key that is the same for a position and its mirror image. It has 49 bits, so a double holds it exactly. */
 export function keyOf(moves: Moves): number {
-  // Each column, from the bottom up, behind a leading 1: a 1 for X and a 0 for O.
+  // A column's code is a leading 1, then one bit for each disc from the bottom up: 1 for X and 0 for O.
   const codes = ALL_COLUMNS.map(() => 1);
   moves.forEach((column, ply) => {
     codes[column] = (codes[column] ?? 1) * 2 + (1 - (ply % 2));

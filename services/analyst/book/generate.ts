@@ -1,11 +1,12 @@
 import { rename, writeFile } from 'node:fs/promises';
+import { chunk } from 'es-toolkit';
 import { type Moves, openColumns, winningCells } from '#contracts';
 import type { SolverPool } from '../pool/pool.ts';
 import type { Sign } from '../solver/solver.ts';
 import { Book, keyOf, printBook } from './book.ts';
 import { positionsByPly } from './positions.ts';
 
-/** Each batch is a few seconds of work, and the most that an interruption loses for each thread. */
+/** A batch takes a few seconds. An interruption loses at most one batch for each thread. */
 const BATCH_SIZE = 250;
 
 export interface Generation {
@@ -16,7 +17,7 @@ export interface Generation {
   onProgress(solved: number, total: number): void;
 }
 
-/** Solves what the file lacks of the last ply, saving as it goes, and derives the earlier plies by minimax. */
+/** Solves the last ply's positions that the file lacks, saving after each batch, then derives the rest by minimax. */
 export async function generateBook({ file, pool, lastPly, root, onProgress }: Generation): Promise<void> {
   const signs = Book.read(file).entries();
   let saving = Promise.resolve();
@@ -30,12 +31,10 @@ export async function generateBook({ file, pool, lastPly, root, onProgress }: Ge
   const [leaves = [], ...earlier] = positionsByPly(lastPly, root).reverse();
   const unsolved = leaves.filter((moves) => !signs.has(keyOf(moves)));
   let solved = leaves.length - unsolved.length;
+  // The workers share one iterator, so each batch goes to one of them.
+  const batches = chunk(unsolved, BATCH_SIZE).values();
   const work = async (): Promise<void> => {
-    for (
-      let batch = unsolved.splice(0, BATCH_SIZE);
-      batch.length > 0;
-      batch = unsolved.splice(0, BATCH_SIZE)
-    ) {
+    for (const batch of batches) {
       const found = await pool.run('solve', batch, 'backlog');
       for (const [index, moves] of batch.entries()) signs.set(keyOf(moves), required(found[index]));
       await save();

@@ -2,8 +2,8 @@ import { type Moves, openColumns, winningCells } from '#contracts';
 import { keyOf } from './book.ts';
 
 /**
- * The unfinished positions of each ply up to `lastPly` that follow from `root`, mirror images merged.
- * Neighbours in a list share most of their moves, so solving them in order keeps a solver's table warm.
+ * The unfinished positions that follow from `root`, by ply up to `lastPly`, with mirror images merged. Adjacent
+ * positions share most of their moves, so solving them in order reuses the transposition table.
  */
 export function positionsByPly(lastPly: number, root: Moves = []): Moves[][] {
   const plies: Moves[][] = [[root]];

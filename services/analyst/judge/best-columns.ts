@@ -3,9 +3,9 @@ import { BOOK_PLIES } from '../book/book.ts';
 import { winAt } from '../solver/solver.ts';
 import type { Oracle } from './oracle.ts';
 
-/** How hard to look for the quickest win or the longest defence. The value itself is always exact. */
+/** The node budget for finding the quickest win or slowest loss. Win, draw or loss is always exact. */
 const DISTANCE_NODES = 1_000_000;
-/** This early, a distance is out of reach unless it is short. */
+/** A smaller budget for the opening, where only a very short win or loss can be found in time. */
 const OPENING_DISTANCE_NODES = 50_000;
 
 /** The columns that keep the position's value, narrowed to the quickest wins or the slowest losses. */
@@ -17,7 +17,7 @@ export function bestColumns(oracle: Oracle, moves: Moves): number[] {
 
   const reaching = (score: number): number[] =>
     best.filter((column) => !solver.isAbove([...moves, column], -score));
-  // Both loops start with the shortest games, which are the cheapest to search, and keep what they have learnt.
+  // Both loops try the shortest games first, which are cheapest. If the budget runs out, `best` is still valid.
   solver.within(moves.length < BOOK_PLIES ? OPENING_DISTANCE_NODES : DISTANCE_NODES, () => {
     for (let score = winAt(moves.length); sign > 0 && score > 1 && best.length > 1; score--) {
       const quickest = reaching(score);

@@ -15,7 +15,8 @@ import { type Oracle, valueOfSign } from './oracle.ts';
 export type PlayedGame = Pick<MatchSummary, 'moves' | 'opening' | 'winner_player'>;
 
 export function gradeGame(oracle: Oracle, { moves, opening, winner_player }: PlayedGame): Grading {
-  // Backwards: a move proves that its position was worth at least what it led to, and leaves the table warm.
+  // Go from the last move to the first. A position is worth at least what its move led to, which saves searches, and
+  // later positions fill the transposition table for earlier ones.
   let after: number = oracle.sign(moves);
   const signs = [after];
   const grades: MoveGrade[] = [];
@@ -28,7 +29,7 @@ export function gradeGame(oracle: Oracle, { moves, opening, winner_player }: Pla
     after = sign;
   }
   const values = signs.map((sign, ply) => valueOfSign(playerAt(ply) === 'X' ? sign : -sign));
-  // A forfeit from a position that could still be held was lost by no move.
+  // A player who forfeited a position that was not lost has no losing move.
   const wasLostOnTheBoard = values.at(-1) === (winner_player === 'X' ? 'win' : 'loss');
   const lastBlunder =
     winner_player && movesOf(opponentOf(winner_player), grades).findLast(({ grade }) => grade === 'blunder');

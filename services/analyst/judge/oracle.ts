@@ -6,7 +6,7 @@ export function valueOfSign(sign: number): Value {
   return sign > 0 ? 'win' : sign < 0 ? 'loss' : 'draw';
 }
 
-/** Knows the value of every position: from the book where it can, and otherwise by search. */
+/** Gives the value of any position: from the opening book if it is there, and otherwise by search. */
 export class Oracle {
   readonly solver: Solver;
   readonly #book: Book;
@@ -20,14 +20,14 @@ export class Oracle {
     return this.#book.signOf(moves) ?? this.solver.sign(moves);
   }
 
-  /** Whether the player to move is sure of at least this much. It takes one search, where `sign` may take two. */
+  /** Whether the player to move can force at least this result. It takes one search, where `sign()` may take two. */
   achieves(moves: Moves, sign: number): boolean {
     if (sign < 0 || sign > 1) return sign < 0;
     const known = this.#book.signOf(moves);
     return known === undefined ? this.solver.isAbove(moves, sign - 1) : known >= sign;
   }
 
-  /** Whether the player to move is still sure of this much after playing the column. */
+  /** Whether the player to move can still force at least this result after playing the column. */
   keeps(moves: Moves, column: number, sign: number): boolean {
     return !this.achieves([...moves, column], 1 - sign);
   }

@@ -1,6 +1,7 @@
 /**
- * Shares the solver threads out. More urgent work stops less urgent work at once, and requests of equal urgency
- * take slices, so that a hard one holds up no easy one. Stopping is cheap: a thread's table keeps what it found.
+ * Schedules tasks on the solver threads. A more urgent task preempts a less urgent one. Requests of equal urgency get
+ * time slices, so a hard one does not block easy ones. A preempted task loses little, because its thread's
+ * transposition table keeps the results.
  */
 import { onAbort } from '#kit';
 import { DEFAULT_TABLE_BITS } from '../solver/solver.ts';
@@ -11,7 +12,7 @@ import { SolverThread } from './thread.ts';
 export const URGENCIES = ['player', 'person', 'backlog'] as const;
 export type Urgency = (typeof URGENCIES)[number];
 
-/** A task's first slice. Each later one is twice as long, so that little of its time goes on starting again. */
+/** A task's first time slice. Each later slice is twice as long, so that little time is spent on restarts. */
 const FIRST_SLICE_MS = 250;
 
 interface Task extends TaskRequest {
@@ -38,7 +39,7 @@ export class SolverPool {
     return [...this.#waiting, ...this.#running.values()].filter((task) => task.urgency === urgency).length;
   }
 
-  /** Rejects with the signal's reason when that aborts first. The search then stops. */
+  /** Runs a task. If the signal aborts first, the search stops and the promise rejects with the signal's reason. */
   run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,

@@ -4,13 +4,13 @@ import { gradeGame } from '../judge/grade.ts';
 import type { Oracle } from '../judge/oracle.ts';
 import type { Sign } from '../solver/solver.ts';
 
-/** What a solver thread can be asked. Each may be stopped and run again, and then finds its work in the table. */
+/** The tasks of a solver thread. A task that is stopped and run again reuses the transposition table. */
 export const TASKS = {
   analyse: (oracle: Oracle, { moves, distance }: { moves: Moves; distance: boolean }): Analysis =>
     oracle.analyse(moves, distance),
   bestColumns,
   grade: gradeGame,
-  /** Without the book, which is made this way. */
+  /** Does not use the opening book, because this task generates the book. */
   solve: ({ solver }: Oracle, positions: Moves[]): Sign[] => positions.map((moves) => solver.sign(moves)),
 };
 
@@ -20,7 +20,7 @@ export type TaskOutput<Name extends TaskName> = ReturnType<(typeof TASKS)[Name]>
 
 export interface ThreadSetup {
   tableBits: number;
-  /** Shared with the pool, which sets it to 1 to stop the task under way. */
+  /** Shared memory, which the pool sets to 1 to stop the running task. */
   stopFlag: Int32Array;
 }
 

@@ -5,7 +5,7 @@ import { packageRoot } from '#kit';
 import type { TaskReply, TaskRequest, ThreadSetup } from './tasks.ts';
 
 const WORKER_FILE = join(packageRoot, 'dist/services/analyst/pool/worker.js');
-/** The table is outside the heap, and its size is fixed. */
+/** The heap can be small, because the transposition table is outside it. */
 const HEAP_LIMITS = { maxOldGenerationSizeMb: 64, maxYoungGenerationSizeMb: 8 };
 
 /** A solver in a worker thread, started when first needed, and again if it dies. */
@@ -34,7 +34,7 @@ export class SolverThread {
     }
   }
 
-  /** Has the request under way reported as stopped, within about a millisecond. */
+  /** Stops the running task within about a millisecond. `execute` then resolves to `{ stopped: true }`. */
   stop(): void {
     Atomics.store(this.#setup.stopFlag, 0, 1);
   }

@@ -5,7 +5,7 @@ import { Oracle } from '../judge/oracle.ts';
 import { SearchStopped, Solver } from '../solver/solver.ts';
 import { TASKS, type TaskReply, type TaskRequest, type ThreadSetup } from './tasks.ts';
 
-// On Linux this lowers only the calling thread, so the service's own stays quick to answer.
+// On Linux this lowers the priority of this thread only, so the service's main thread stays responsive.
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const { tableBits, stopFlag } = workerData as ThreadSetup;

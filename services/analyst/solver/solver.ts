@@ -16,7 +16,7 @@ interface Core {
   bound(threshold: number): number;
 }
 
-// Node has it, but TypeScript describes it only together with the browser's globals.
+// Node has WebAssembly, but TypeScript declares it only with the browser's globals.
 declare const WebAssembly: {
   Module: new (bytes: Buffer) => object;
   Instance: new (module: object, imports: object) => { exports: Core };
@@ -29,26 +29,26 @@ export class SearchStopped extends Error {
   override name = 'SearchStopped';
 }
 
-/** The score of winning with the move that is made at this ply. The sooner, the higher; the last is worth 1. */
+/** The score for winning with the move at this ply. Earlier wins score higher, and the latest scores 1. */
 export function winAt(ply: number): number {
   return (CELLS + 1 - ply) >> 1;
 }
 
-/** How many plies the game lasts from here, if the winner hurries and the loser holds out. */
+/** How many more plies the game lasts if the winner wins as fast, and the loser loses as slowly, as possible. */
 export function distanceOf(score: number, ply: number): number {
   if (score === 0) return CELLS - ply;
   const winnersNextPly = score > 0 ? ply : ply + 1;
   return winnersNextPly - ply + 1 + 2 * (winAt(winnersNextPly) - Math.abs(score));
 }
 
-/** Solves legal positions, finished ones included. Its table serves every later search too. */
+/** Solves legal positions, including finished ones. Its transposition table is kept between searches. */
 export class Solver {
   readonly #core: Core;
   readonly #isStopped: () => boolean;
   #nodes = 0;
   #nodeLimit = Number.POSITIVE_INFINITY;
 
-  /** `isStopped` is asked about once a millisecond; true ends the search with `SearchStopped`. */
+  /** `isStopped` is called about once a millisecond. If it returns true, the search throws `SearchStopped`. */
   constructor(tableBits: number = DEFAULT_TABLE_BITS, isStopped: () => boolean = () => false) {
     const module = new WebAssembly.Module(readFileSync(WASM_FILE));
     this.#core = new WebAssembly.Instance(module, { search: { pulse: () => this.#pulse() } }).exports;
@@ -73,7 +73,7 @@ export class Solver {
     return first < 0 || bound(-1) < 0 ? -1 : 0;
   }
 
-  /** The exact score, by narrowing. */
+  /** The exact score, found by narrowing its range with null-window searches. */
   score(moves: Moves): number {
     const bound = this.#boundsOf(moves);
     let [lower, upper] = [-winAt(moves.length - 1), winAt(moves.length)];
@@ -86,7 +86,7 @@ export class Solver {
     return lower + 0;
   }
 
-  /** Runs `work` until it has searched this many nodes. Gives null if that was not enough. */
+  /** Runs `work` with a budget of search nodes. Returns null if the budget runs out. */
   within<Result>(nodes: number, work: () => Result): Result | null {
     this.#nodeLimit = this.#nodes + nodes;
     try {
@@ -113,7 +113,7 @@ export class Solver {
   }
 }
 
-/** Bars far from 0 ask about quick wins, which shallow searches settle. So lean away from 0 while that helps. */
+/** A threshold far from 0 tests for a quick win or loss, which is a cheap search, so those are tried first. */
 function nextThreshold(lower: number, upper: number): number {
   const middle = Math.floor((lower + upper) / 2);
   return middle <= 0 ? Math.min(middle, Math.trunc(lower / 2)) : Math.max(middle, Math.trunc(upper / 2));

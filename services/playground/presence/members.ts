@@ -124,7 +124,7 @@ export class Members {
       if (entry.value ? entry.value.usedAt > expired : entry.seenAtMs > nowMs - KEEP_MARKER_MS) continue;
       // An entry that this release cannot read is mirrored as a marker too. Reading it throws, which spares it.
       const stored = entry.value ? null : await this.#bucket.read(key).catch(() => null);
-      if (stored && !stored.value) await this.#bucket.purgeUpTo(key, entry.revision);
+      if (stored && !stored.value) await this.#bucket.purge(key, entry.revision);
       if (this.#mirror.get(key) === entry) this.#mirror.delete(key);
       this.#online = null;
     }

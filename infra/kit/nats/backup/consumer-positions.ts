@@ -1,4 +1,4 @@
-/** Where each durable consumer stands in a stream, and how to put one there again. */
+/** Reads and restores the positions of durable consumers in a stream. */
 import { AckPolicy, type ConsumerConfig, DeliverPolicy, type JetStreamManager, ReplayPolicy } from 'nats';
 import { z } from 'zod';
 import { isOurConsumer } from '../streams.ts';
@@ -8,7 +8,7 @@ const SKIP_WAIT_MS = 1000;
 
 export const consumerPositionSchema = z.object({
   config: z.looseObject({ durable_name: z.string() }),
-  /** Every message up to this sequence is acknowledged. Later ones will come again. */
+  /** Every message up to this sequence is acknowledged. Later ones are delivered again after a restore. */
   seq: z.int(),
 });
 export type ConsumerPosition = z.infer<typeof consumerPositionSchema>;
@@ -17,7 +17,7 @@ export async function readPositions(manager: JetStreamManager, stream: string): 
   const positions: ConsumerPosition[] = [];
   for await (const { config, ack_floor, delivered, num_ack_pending } of manager.consumers.list(stream)) {
     const { durable_name, opt_start_seq = 1 } = config;
-    // The floor of one that began at the end of the stream may stay at 0 until it acknowledges something.
+    // The ack floor of a consumer that started at the stream's end may stay 0 until its first acknowledgement.
     const floor = num_ack_pending === 0 ? delivered.stream_seq : ack_floor.stream_seq;
     if (durable_name)
       positions.push({ config: { ...config, durable_name }, seq: Math.max(floor, opt_start_seq - 1) });
@@ -26,9 +26,9 @@ export async function readPositions(manager: JetStreamManager, stream: string): 
 }
 
 /**
- * A server starts a consumer at a sequence only if its configuration says so, and then refuses a program that
- * declares it as before. `LogConsumer` allows for that. Outsiders' programs do not, so where it can be done
- * their consumers keep their configuration, and are walked to their position.
+ * Recreates a consumer at its position. Setting a start sequence changes the consumer's configuration, and NATS then
+ * refuses a program that declares the old one. `LogConsumer` handles that, but outside programs do not. So, where
+ * possible, their consumers keep their configuration and acknowledge messages up to the position.
  */
 export async function restorePosition(
   manager: JetStreamManager,
@@ -76,7 +76,7 @@ async function fastForward(
     const at = Math.max(delivered.stream_seq, (await manager.streams.info(stream)).state.first_seq - 1);
     const count = Math.min(SKIP_AT_ONCE, num_pending, seq - at);
     if (count <= 0) return;
-    // With a filter it may pass its position. What it is given there comes again, since it is not acknowledged.
+    // A filtered consumer may fetch past its position. Those messages stay unacknowledged, and are redelivered.
     for await (const message of await consumer.fetch({ max_messages: count, expires: SKIP_WAIT_MS })) {
       if (message.seq <= seq) message.ack();
     }

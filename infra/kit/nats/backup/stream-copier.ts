@@ -23,7 +23,7 @@ export type SnapshotHead = z.infer<typeof snapshotHeadSchema>;
 
 const answerSchema = z.looseObject({ error: z.object({ description: z.string() }).optional() });
 
-/** A connection that, unlike a `Bus`, creates no stream and is not made again when it is lost. */
+/** A connection for backups. Unlike a `Bus`, it creates no streams and does not reconnect. */
 export class StreamCopier {
   readonly #nats: NatsConnection;
   readonly #manager: JetStreamManager;
@@ -52,7 +52,7 @@ export class StreamCopier {
     checkReplicas(this.#nats, replicas);
   }
 
-  /** The services that are connected, frozen ones too. */
+  /** The services that are connected to NATS, including any that are too stalled to answer. */
   async runningServices(): Promise<ServiceName[]> {
     const asked = SERVICE_NAMES.map((name) =>
       this.#nats.request(subjectOf(healthRequest(name)), 'null', { timeout: HEALTH_TIMEOUT_MS }).then(
@@ -84,14 +84,14 @@ export class StreamCopier {
     return restorePosition(this.#manager, stream, position);
   }
 
-  /** Read the chunks at once: the server sends a few megabytes ahead, and gives up on a reader that stalls. */
+  /** Read the chunks without delay: the server sends a few megabytes ahead, and gives up on a stalled reader. */
   async snapshot(stream: string): Promise<{ head: SnapshotHead; chunks: AsyncIterable<Uint8Array> }> {
     const inbox = createInbox(INBOX_PREFIX);
     const messages = this.#nats.subscribe(inbox);
     const request = JSON.stringify({ deliver_subject: inbox, no_consumers: true });
     const head = snapshotHeadSchema.parse(await this.#ask(`$JS.API.STREAM.SNAPSHOT.${stream}`, request));
     async function* chunks(): AsyncGenerator<Uint8Array> {
-      // A node of a cluster that dies in the middle just falls silent.
+      // A cluster's node that dies during the snapshot sends no error, so a timeout is needed.
       const silence = setTimeout(() => messages.unsubscribe(), API_TIMEOUT_MS);
       try {
         for await (const message of messages) {
@@ -133,7 +133,7 @@ export class StreamCopier {
     await this.#ask(upload, '', UNPACK_TIMEOUT_MS);
   }
 
-  /** Deletes the messages behind `seq`. Their sequences stay unused. */
+  /** Deletes the messages after `seq`. Their sequence numbers are not reused. */
   async cutBehind(stream: string, seq: number): Promise<void> {
     const { streams } = this.#manager;
     const { state } = await streams.info(stream);

@@ -9,7 +9,7 @@ import { nullOn, STORE_REFUSED } from '../errors.ts';
 import { parseAckSubject } from './ack-subject.ts';
 import { JobTriage } from './job-triage.ts';
 
-/** How long a job stays with a runner that has gone silent. */
+/** How long a worker may go without renewing a job's lease before the job goes to another worker. */
 const JOB_LEASE_MS = 5000;
 const LONG_POLL_MS = 10_000;
 const POLL_GRACE_MS = 2000;
@@ -30,24 +30,24 @@ export async function issueJob<Job, Target>(
   return (await nullOn(STORE_REFUSED, published)) !== null;
 }
 
-/** A job that this runner has taken. Its lease is renewed until one of the methods is called. */
+/** A job that this worker has taken. Its lease is renewed until one of the methods is called. */
 export interface TakenJob<Job> {
   job: Job;
   redelivered: boolean;
-  /** The span that issued it, while traces are sent. */
+  /** The span that issued the job, if tracing is on. */
   trace?: TraceContext;
   finish(): void;
   handBack(delayMs?: number): void;
-  /** Hands it back, or sets it aside if it keeps failing and no outage is the cause. */
+  /** Returns the job to the queue, or makes it a dead letter after repeated failures that are not outages. */
   fail(error: unknown, delayMs: number): Promise<void>;
 }
 
 export interface JobQueue<Job> {
   /** The next job, or null after a long poll without one. */
   wait(): Promise<TakenJob<Job> | null>;
-  /** The next job, or null at once. */
+  /** The next job, or null without waiting. */
   poll(): Promise<TakenJob<Job> | null>;
-  /** Hands over jobs as they come, until there were `count` of them or a long poll is over. */
+  /** Calls `onJob` for each job that arrives, until `count` have arrived or the long poll ends. */
   waitForMany(count: number, onJob: (taken: TakenJob<Job>) => void): Promise<void>;
 }
 
@@ -82,7 +82,7 @@ export async function openJobQueue<Job, Target>(
       try {
         job = compiled(spec.schema).parse(message.json());
       } catch (error) {
-        // One that could not be kept comes again when its lease is over.
+        // If the dead letter cannot be stored, the job stays unacknowledged and is delivered again.
         const kept = triage.deadLetter(message, 'unreadable', causeOf(error));
         return void deadLettering.push(
           kept.then((isKept) => isKept && message.respond('+ACK')).catch(() => {}),
@@ -107,7 +107,7 @@ export async function openJobQueue<Job, Target>(
 
 type PullRequest = { batch: number } & ({ expires: number } | { no_wait: true });
 
-// The client's own `next()` and `fetch()` can be neither withdrawn nor told not to wait.
+// A hand-written pull, because the client's `next()` and `fetch()` can neither be cancelled nor return at once.
 function pull(
   { nats }: Link,
   queue: string,

@@ -1,4 +1,4 @@
-/** Sets aside the jobs that no runner can do. While its move is owed, the engine issues such a job again. */
+/** Moves jobs that are unreadable or keep failing to the dead-letter queue. */
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Msg } from 'nats';
@@ -22,7 +22,7 @@ export class JobTriage {
     this.#bus = bus;
   }
 
-  /** Counts a failure, and says whether the job has been set aside for it. */
+  /** Counts a failure, and returns whether the job has now become a dead letter. */
   async failed(job: Msg, error: unknown): Promise<boolean> {
     if (isOutage(error)) return false;
     this.#failures ??= new LRUCache({ max: MAX_TRACKED_FAILURES });
@@ -32,7 +32,7 @@ export class JobTriage {
   }
 
   async deadLetter({ subject, reply, data }: Msg, reason: DeadLetterReason, error: string): Promise<boolean> {
-    // Each issue of one job has a sequence and a receipt of its own.
+    // A job that is issued again has a new sequence and receipt, so the key is a hash of the job without them.
     const content = Buffer.from(data)
       .toString('latin1')
       .replace(/"\$JS\.ACK\.[\w.-]+"/, '');

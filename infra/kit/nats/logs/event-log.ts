@@ -11,13 +11,13 @@ import { storedPrefix } from '../streams.ts';
 
 export interface Stored<Event> {
   event: Event;
-  /** The event's place in the whole log. */
+  /** The event's sequence number in the whole log. */
   seq: number;
 }
 
 export interface Listener<Event> {
   onEvent(stored: Stored<Event>): void;
-  /** Called each time listening starts or resumes. What came before must be read from the log. */
+  /** Called whenever listening starts or resumes. The listener must read any earlier events from the log. */
   onListening?(): Promise<void>;
 }
 
@@ -32,8 +32,8 @@ export class EventLog<Event> {
   }
 
   /**
-   * Stores an event if the id's last one is at `afterSeq` (0 for none), and gives its sequence. Null means
-   * that another event got there first, which may be this very one from an earlier try.
+   * Stores an event if the id's last event is at `afterSeq` (0 for none), and returns its sequence. Returns null if
+   * another event was stored first, which may be this same event from an earlier attempt.
    */
   async append(id: string, event: Event, afterSeq: number): Promise<number | null> {
     const options = { expect: { lastSubjectSequence: afterSeq }, headers: this.#bus.tracer?.headers() };
@@ -46,7 +46,7 @@ export class EventLog<Event> {
     return junkSeq === null ? null : this.append(id, event, junkSeq);
   }
 
-  /** Stores an event behind whatever is there, and gives its sequence. Within `dedupeMs`, a `onceAs` is stored once. */
+  /** Stores an event unconditionally, and returns its sequence. A repeat of `onceAs` within `dedupeMs` is dropped. */
   async publish(id: string, event: Event, onceAs?: string): Promise<number> {
     const { jetstream } = this.#bus.link;
     return (await jetstream.publish(this.#subject(id), JSON.stringify(event), { msgID: onceAs })).seq;
@@ -74,13 +74,13 @@ export class EventLog<Event> {
     for (let at = await this.next(id, afterSeq); at; at = await this.next(id, at.seq)) yield at;
   }
 
-  /** Hears events as they are stored, for one id or `*`, with no consumer and so at most once. */
+  /** Subscribes to the new events of one id, or of all with `*`. No consumer is used, so delivery is at most once. */
   listen(id: string, signal: AbortSignal, listener: Listener<Event>): Promise<void> {
     return this.#bus.keep(`Listening to ${this.#spec.stream}`, signal, async ({ nats }, linked) => {
       const term = untilElection(nats, this.#spec, linked);
       const subscription = nats.subscribe(`${storedPrefix(this.#spec)}.${id}`, {
         callback: (error, message) => {
-          // Only the log's own repeats bear a sequence. An outside push consumer can be aimed at this subject too.
+          // Only republished events have a sequence header. Anything else came from an outside push consumer.
           const seq = error ? 0 : Number(message.headers?.get(RepublishHeaders.Sequence));
           if (!seq) return;
           const read = readEvent(this.#spec, message.string());
@@ -106,7 +106,7 @@ export class EventLog<Event> {
     await this.#bus.link.manager.streams.purge(this.#spec.stream, { filter: this.#subject(id) });
   }
 
-  /** Deletes the events that were stored before `time` and also lie before `seq`. Gives their number. */
+  /** Deletes the events that were stored before `time` and have a sequence below `seq`. Returns their number. */
   async purgeBefore(time: Date, seq: number): Promise<number> {
     const { streams } = this.#bus.link.manager;
     const { state } = await streams.info(this.#spec.stream);
@@ -117,11 +117,11 @@ export class EventLog<Event> {
       if (message && message.time < time) low = middle + 1;
       else high = middle;
     }
-    // To the server, a purge up to sequence 0 means all of it.
+    // NATS treats a purge up to sequence 0 as a purge of the whole stream.
     return low > state.first_seq ? (await streams.purge(this.#spec.stream, { seq: low })).purged : 0;
   }
 
-  /** Reports an event on which a listener failed. */
+  /** Copies an event on which a listener failed to the dead-letter queue. */
   reportFailure(seq: number, error: unknown): void {
     this.#bus.link.manager.streams.getMessage(this.#spec.stream, { seq }).then(
       (message) => this.#deadLetter(message, { reason: 'failed', error: causeOf(error) }),
@@ -133,19 +133,19 @@ export class EventLog<Event> {
     return `${this.#spec.prefix}.${id}`;
   }
 
-  /** The last sequence of the junk that follows `seq`, if nothing else does. */
+  /** If only junk follows `seq` for this id, the sequence of the last junk message. Otherwise null. */
   async #endOfJunkAfter(id: string, seq: number): Promise<number | null> {
     let end: number | null = null;
     for (let at = await this.#messageAfter(id, seq); at; at = await this.#messageAfter(id, at.seq)) {
       if (!isJunk(at)) return null;
       end = at.seq;
     }
-    // If the event at `seq` has been purged, so may have been the ones that followed it.
+    // If the event at `seq` has been purged, later events may have been purged too, so an append is not safe.
     const isWhole = end !== null && (seq === 0 || (await this.#messageAfter(id, seq - 1))?.seq === seq);
     return isWhole ? end : null;
   }
 
-  /** A log can only be read forwards, so this halves the stretch in which the event can lie. */
+  /** Finds the id's last event before `seq` by binary search, since a log can only be read forwards. */
   async #lastBefore(id: string, seq: number): Promise<Stored<Event> | null> {
     let [found, low, high]: [Stored<Event> | null, number, number] = [null, 0, seq];
     while (low + 1 < high) {
@@ -171,7 +171,7 @@ export class EventLog<Event> {
     return { ...read, seq: message.seq };
   }
 
-  /** As a rule, a log's consumers set its junk aside. */
+  /** In a log with consumers, each consumer stores its own dead letter, so readers need not. */
   #reportJunk(message: NewDeadLetter['message'], error: string): void {
     if (this.#spec.hasNoConsumer) this.#deadLetter(message, { reason: 'unreadable', error });
   }

@@ -7,7 +7,7 @@ import { EventLog } from './event-log.ts';
 
 const READ_WHEN_QUIET_FOR_MS = 5000;
 const RETRY_AFTER_MS = 500;
-/** A slow follower gets the rest from the store. */
+/** The most live events to buffer. A slower reader gets the rest from the service's database. */
 const MAX_HEARD_EVENTS = 200;
 
 /**

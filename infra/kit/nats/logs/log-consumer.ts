@@ -11,9 +11,9 @@ import { consumerInfo } from '../usage.ts';
 import type { Stored } from './event-log.ts';
 import { type Handler, Triage, type TriageOptions } from './triage.ts';
 
-/** How soon an event that nobody acknowledged comes again, to any replica. */
+/** How long until an unacknowledged event is delivered again, to any replica. */
 const REDELIVER_AFTER_MS = 5000;
-/** The default of 1,000 would stall a new match behind the ones that wait for their agents. */
+/** The engine leaves one event unacknowledged for each running match, so NATS's default of 1,000 is too low. */
 const MAX_UNACKNOWLEDGED = 100_000;
 const MAX_BATCH = 256;
 const RETRY_BATCH_AFTER_MS = 1000;
@@ -23,27 +23,27 @@ export interface Delivery<Event> extends Stored<Event> {
   redelivered: boolean;
   /** Lets another replica acknowledge this event, through `acknowledge`. */
   receipt: string;
-  /** The span that stored the event, while traces are sent. */
+  /** The span that stored the event, if tracing is on. */
   trace?: TraceContext;
   ack(): void;
   redeliverIn(ms: number): void;
 }
 
 interface RunOptions extends TriageOptions {
-  /** For a handler that costs much the same for one event as for many: the least time between batches that are not full. */
+  /** The shortest time between batches that are not full, for a handler whose cost is mostly per batch. */
   everyMs?: number;
   /** Awaited on each connection, before the first event is asked for. */
   waitUntil?(signal: AbortSignal): Promise<void>;
 }
 
-/** A service's durable place in a log, shared by its replicas. Each event arrives at least once. */
+/** A service's durable consumer of a log, shared by its replicas. Each event is delivered at least once. */
 export class LogConsumer<Event> {
   readonly #bus: Bus;
   readonly #spec: LogSpec<Event>;
   readonly #name: ServiceName;
   readonly #startsAt: DeliverPolicy;
 
-  /** `startsAt` says where the service's very first run begins. */
+  /** `startsAt` says where in the log the consumer begins when it is first created. */
   constructor(bus: Bus, spec: LogSpec<Event>, name: ServiceName, startsAt: 'start' | 'end' = 'start') {
     this.#startsAt = startsAt === 'start' ? DeliverPolicy.All : DeliverPolicy.New;
     this.#bus = bus;
@@ -51,10 +51,10 @@ export class LogConsumer<Event> {
     this.#name = name;
   }
 
-  /** Takes the service's place in the log, unless it has one. `run` does so too. */
+  /** Creates the consumer in NATS if it does not exist. `run` calls this too. */
   async declare(): Promise<void> {
     const { manager, consumerName } = this.#bus.link;
-    // A restore starts it at a sequence, and the server refuses a change of the start.
+    // A restored consumer starts at a given sequence, and NATS refuses to change a consumer's start.
     const start = (await consumerInfo(this.#bus, this.#spec.stream, this.#name))?.config;
     await manager.consumers.add(this.#spec.stream, {
       durable_name: consumerName(this.#name),
@@ -66,14 +66,14 @@ export class LogConsumer<Event> {
     });
   }
 
-  /** Has every event in the log delivered again. The replicas that are running take the new place by themselves. */
+  /** Recreates the consumer, so that the whole log is delivered again. Running replicas reconnect to it. */
   async rewind(): Promise<void> {
     const { manager, consumerName } = this.#bus.link;
     await nullOn(CONSUMER_NOT_FOUND, manager.consumers.delete(this.#spec.stream, consumerName(this.#name)));
     await this.declare();
   }
 
-  /** Hands over what has arrived, a batch at a time. `Triage` says what happens when the handler throws. */
+  /** Passes events to the handler in batches. `Triage` decides what happens when the handler throws. */
   async run(
     signal: AbortSignal,
     handler: Handler<Event>,
@@ -98,7 +98,7 @@ export class LogConsumer<Event> {
     await retrying;
   }
 
-  /** Safe across restarts of NATS, unlike a job's acknowledgement: a file stream keeps its sequences. */
+  /** Acknowledges an event by its receipt. That is safe after a restart of NATS, since logs keep their sequences. */
   acknowledge(receipt: string): void {
     if (/^\$JS\.ACK\.[\w.-]+$/.test(receipt)) this.#bus.link.nats.publish(receipt);
   }
@@ -109,7 +109,7 @@ export class LogConsumer<Event> {
     return Math.max(info?.ack_floor.stream_seq ?? 0, (info?.config.opt_start_seq ?? 1) - 1);
   }
 
-  /** Waits, for a limited time, until all that is in the log now has been acknowledged. */
+  /** Waits up to `maxWaitMs` until every event that is now in the log has been acknowledged. */
   async catchUp(maxWaitMs: number): Promise<void> {
     const deadline = Date.now() + maxWaitMs;
     const { state } = await this.#bus.link.manager.streams.info(this.#spec.stream);
@@ -120,7 +120,7 @@ export class LogConsumer<Event> {
 
   async #handle(messages: JsMsg[], triage: Triage<Event>, linked: AbortSignal): Promise<void> {
     if (linked.aborted) return;
-    // A slow batch stays with this replica. Word about an event that is already settled is never sent.
+    // Extend the deadline, so a slow batch is not redelivered. The client skips events already acknowledged.
     const renewal = setInterval(() => {
       if (!linked.aborted) for (const message of messages) message.working();
     }, REDELIVER_AFTER_MS / 3);
@@ -157,7 +157,7 @@ function deliveryOf<Event>(message: JsMsg, event: Event, { tracer }: Bus): Deliv
   };
 }
 
-/** Gathers items while the last batch is handled, so a lone event waits for nothing and a flood is cheap. */
+/** Collects items while the previous batch is handled. A single item is not delayed, and a burst is batched. */
 async function inBatches<Item>(
   items: AsyncIterable<Item>,
   { maxBatch, everyMs }: { maxBatch: number; everyMs: number },

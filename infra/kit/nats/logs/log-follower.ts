@@ -1,4 +1,4 @@
-/** A whole log in every replica, with no consumer: events are heard live, and whatever was missed is read. */
+/** Gives every replica all of a log's events, without a consumer: it listens live, and reads any that it missed. */
 import { aborted, childController } from '../../async/async.ts';
 import { type Bus, BusDownError } from '../bus.ts';
 import type { EventLog, Stored } from './event-log.ts';
@@ -6,7 +6,7 @@ import type { EventLog, Stored } from './event-log.ts';
 const REACH_WITHIN_MS = 5000;
 
 export interface Follower<Event> {
-  /** Loads what is needed of the log up to this sequence. It is called until it has succeeded once. */
+  /** Loads the initial state from the log, up to this sequence. It is called again until it succeeds. */
   load(lastSeq: number): Promise<void>;
   /** Called once for each later event, in the log's order. */
   onEvent(event: Event): void;
@@ -40,7 +40,7 @@ export class LogFollower<Event> {
       onListening: async () => {
         const { lastSeq } = await this.#log.range();
         if (this.#seq === null) await this.#follower.load(lastSeq);
-        // A log that is shorter than what was seen of it has been replaced.
+        // If the log ends before the last sequence that we saw, NATS's data has been replaced. Restart at its end.
         if (this.#seq === null || this.#seq > (await this.#log.range()).lastSeq) {
           [this.#seq, this.#heardSeq] = [lastSeq, lastSeq];
         }
@@ -81,7 +81,7 @@ export class LogFollower<Event> {
 
   #readUpTo(seq: number): void {
     this.#heardSeq = Math.max(this.#heardSeq, seq);
-    // A read that fails is made again at the next event or connection.
+    // A failed read is retried at the next event or connection.
     if (this.#seq !== null && this.#seq < seq) this.#read().catch(() => {});
   }
 
@@ -108,8 +108,8 @@ export class LogFollower<Event> {
 }
 
 /**
- * The id's last events up to `lastSeq`, oldest first. A log can only be read forwards, so this reads stretches
- * of it from the end: longer ones while they hold little, and shorter ones when they hold too much.
+ * The id's last `count` events up to `lastSeq`, oldest first. A log can only be read forwards, so this reads windows
+ * from the end, doubling a window after one with few events and halving one that has too many.
  */
 export async function readLast<Event>(
   log: EventLog<Event>,

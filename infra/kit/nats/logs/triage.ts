@@ -1,6 +1,6 @@
 /**
- * What a consumer does when things go wrong. An outage holds up the whole batch, for as long as it lasts. Any
- * other failure is narrowed down to its event, which is set aside once it has failed alone a few times.
+ * Handles a consumer's failures. During an outage the whole batch is retried until the outage ends. After any other
+ * error the batch is split to find the failing event, which becomes a dead letter after a few tries.
  */
 import { LRUCache } from 'lru-cache';
 import type { JsMsg } from 'nats';
@@ -18,13 +18,13 @@ import type { Delivery } from './log-consumer.ts';
 const MAX_TRACKED_FAILURES = 10_000;
 const OFFER_AGAIN_MS = 10_000;
 const REPEAT_RETRY_EVERY_MS = 5000;
-/** Finds a retry whose hint was lost. */
+/** The poll finds a requested retry whose notification was lost. */
 const LOOK_FOR_RETRIES_EVERY_MS = 60_000;
 
 export interface TriageOptions {
-  /** Knows the outages of what the handler uses besides NATS, such as a database. */
+  /** Recognises outages of the handler's other dependencies, such as a database. */
   isOutage?(error: unknown): boolean | Promise<boolean>;
-  /** The wait after an event's first failure. The next is twice that. */
+  /** The wait after an event's first failure. The wait after its second is twice as long. */
   tryAgainAfterMs?: number;
 }
 
@@ -37,9 +37,9 @@ export class Triage<Event> {
   readonly #handler: Handler<Event>;
   readonly #options: Required<TriageOptions>;
   readonly #store: DeadLetterQueue;
-  /** How often in a row each event has failed alone on this replica. */
+  /** Consecutive failures on this replica of each event, by sequence, when handled in a batch of one. */
   #failures: LRUCache<number, number> | null = null;
-  /** What was set aside before this process began gets one try, since a new release may have mended it. */
+  /** Dead letters from before this process started. Each gets one retry, since an upgrade may have fixed the cause. */
   #fromEarlierRun: Set<string> | null = null;
 
   constructor(
@@ -72,7 +72,7 @@ export class Triage<Event> {
     }
   }
 
-  /** Tries what was set aside again, when the operator asks for it. */
+  /** Retries dead letters when the operator asks, until the signal aborts. */
   async keepRetrying(signal: AbortSignal): Promise<void> {
     let waiting: AbortController | undefined;
     const { stream } = this.#spec;
@@ -127,7 +127,7 @@ export class Triage<Event> {
     return isAnyLeft;
   }
 
-  /** False while its handler has not acknowledged it. It then comes again, as it would from its log. */
+  /** Returns false if the dead letter must be tried again, because its handler has not acknowledged it yet. */
   async #retry(entry: Entry<DeadLetter>, signal: AbortSignal): Promise<boolean> {
     const { id, seq } = entry.value;
     const bytes = await this.#store.bytesOf(id);

@@ -31,7 +31,7 @@ export function playable(filled: u64): u64 {
   return (filled + BOTTOM_ROW) & BOARD;
 }
 
-/** Names a position in 49 bits: in each column, the mover's discs under a bit that marks its height. */
+/** A unique 49-bit key for a position: in each column, the mover's discs below a bit that marks the height. */
 export function keyOf(mover: u64, filled: u64): u64 {
   return mover + filled + BOTTOM_ROW;
 }

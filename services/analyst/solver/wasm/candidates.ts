@@ -28,7 +28,7 @@ export function priorityOf(
   opponentsThreats: u64,
   ply: i32,
 ): i32 {
-  // A threat right over one of the opponent's never comes into play.
+  // A threat directly above an opponent's threat is useless, because the game ends before it is playable.
   const useful = threats & ~(opponentsThreats << 1);
   const quiet = useful & ~next;
   return (
@@ -41,7 +41,7 @@ export function priorityOf(
   );
 }
 
-/** What the lines that each side has begun add to a move's priority. The arguments are as after the move. */
+/** The priority that a move gains from each side's partly filled lines. The arguments are those after the move. */
 export function openLineBonusOf(mover: u64, opponent: u64, empty: u64, ply: i32): i32 {
   if (ply >= COUNT_LINES_UNTIL_PLY) return 0;
   return OWN_BEGUN_LINE * begunLines(mover, empty) + OPPONENTS_BEGUN_LINE * begunLines(opponent, empty);
@@ -51,7 +51,7 @@ function addressOf(ply: i32, index: i32): usize {
   return CANDIDATES + usize(ply) * PLY_BYTES + usize(index) * CANDIDATE_BYTES;
 }
 
-/** Sorts a move in among the `known` ones, behind its equals. */
+/** Inserts a move into the ply's sorted list of `known` candidates, after those of equal priority. */
 export function addCandidate(ply: i32, known: i32, move: u64, threats: u64, priority: i32): void {
   const first = addressOf(ply, 0);
   let at = addressOf(ply, known);

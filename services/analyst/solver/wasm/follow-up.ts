@@ -36,7 +36,7 @@ export function followUpBound(mover: u64, follower: u64, followersThreats: u64, 
   const paired = rows & next;
   if (count(paired) !== 2) return boundGiven(mover, follower, followersThreats, claimed);
 
-  // The follower gets one cell of a lone pair, so try both. Of several pairs, the mover is granted every cell.
+  // With one pair, the follower gets one of its cells, so try both. (With more, the mover is given them all.)
   const one = paired & (paired - 1);
   const bound = boundGiven(mover, follower, followersThreats, claimed | one);
   return bound === NO_BOUND
@@ -50,7 +50,7 @@ function boundGiven(mover: u64, follower: u64, followersThreats: u64, claimed: u
   const followers = follower | claimed;
   const movers = mover | (BOARD & ~followers & ~neverReached);
   if (hasVerticalOrDiagonalFour(movers)) return NO_BOUND;
-  // A level four comes too late if the follower has one beneath it.
+  // The mover's horizontal four does not count if the follower completes one in a lower row first.
   const followersHorizontal = foursAlong(followers, RIGHT);
   if (foursAlong(movers, RIGHT) & ~fromLowestUp(followersHorizontal)) return NO_BOUND;
   return neverReached || followersHorizontal || hasVerticalOrDiagonalFour(followers)

@@ -22,7 +22,7 @@ export function play(column: i32): void {
   ply++;
 }
 
-/** A lower bound on the score of an unfinished position if that is above the threshold, and otherwise an upper bound. */
+/** Searches an unfinished position. A result above the threshold is a lower bound, and any other an upper bound. */
 export function bound(threshold: i32): i32 {
   const empty = BOARD & ~(mover | opponent);
   const threats = threatsOf(mover) & empty;

@@ -7,7 +7,7 @@ import { addCandidate, candidateMove, candidateThreats, openLineBonusOf, priorit
 import { followUpBound } from './follow-up';
 import { lookUp, lowerBound, remember, upperBound } from './table';
 
-/** The host's turn to stop the search, by throwing. The table holds only finished results, so it stays sound. */
+/** Calls JavaScript, which may stop the search by throwing. The table stays valid: it holds only finished results. */
 declare function pulse(): void;
 
 export const NODES_PER_PULSE: i32 = 4096;
@@ -26,8 +26,8 @@ export function winAt(ply: i32): i32 {
 }
 
 /**
- * A bound on the score: a lower one if it is above the threshold, and otherwise an upper one. The mover must have
- * no win in one. Each side's threats are handed down, since the parent needed them to order its moves.
+ * Returns a bound on the score: a lower bound if it is above the threshold, and otherwise an upper bound. The mover
+ * must have no immediate win. The threats are passed in, since the parent node already computed them.
  */
 export function search(
   mover: u64,
@@ -127,7 +127,7 @@ function searchMoves(
   return best;
 }
 
-/** The best score that the table already promises for one of the candidates. */
+/** The best lower bound that the transposition table already has for any candidate move. */
 function bestKnownChild(opponent: u64, filled: u64, known: i32, ply: i32): i32 {
   let best = UNDECIDED;
   for (let index = 0; index < known; index++) {

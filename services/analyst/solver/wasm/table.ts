@@ -1,6 +1,6 @@
 /**
- * The transposition table. An entry is one word: the whole key, so that a hit is never wrong, both bounds on
- * the score, and how much work they took. Entries come in pairs: one keeps the costliest, one the latest.
+ * The transposition table. An entry is one word: the whole key (so a hit is never wrong), both bounds on the score, and
+ * the search's cost. Each slot holds two entries: the costliest to compute, and the most recent.
  */
 
 const KEY_BITS: u64 = 49;
@@ -19,7 +19,7 @@ const START: usize = PAGE_BYTES;
 
 let shift: u64 = 63;
 
-/** Makes room for 2^bits entries. Says whether there was memory for it. */
+/** Allocates 2^bits entries. Returns false if there is not enough memory. */
 export function allocate(bits: i32): bool {
   shift = 64 - (bits - 1);
   return memory.grow(i32((PAIR_BYTES << (bits - 1)) / PAGE_BYTES) + 1) >= 0;
@@ -29,7 +29,7 @@ function pairOf(key: u64): usize {
   return START + usize((key * SPREAD) >> shift) * PAIR_BYTES;
 }
 
-/** The position's entry, or 0. It takes no branch, so that several lookups can wait for memory together. */
+/** The position's entry, or 0. The code has no branches, so the processor can overlap several lookups. */
 export function lookUp(key: u64): u64 {
   const pair = pairOf(key);
   const costliest = load<u64>(pair);
