@@ -16,7 +16,7 @@ export function lineOf(values: readonly Value[], lastPly: number): string {
   return values.map((value, ply) => `${xOf(ply, lastPly)},${LEVELS[value]}`).join(' ');
 }
 
-/** The area between the line and the middle. */
+/** The points of the polygon between the chart's line and the level of a draw. */
 export function areaOf(values: readonly Value[], lastPly: number): string {
   const line = lineOf(values, lastPly);
   return `0,${LEVELS.draw} ${line} ${xOf(values.length - 1, lastPly)},${LEVELS.draw}`;

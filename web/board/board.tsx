@@ -17,7 +17,7 @@ interface BoardProps {
   moves: Moves;
   /** Turns off the animations and the ring around the last move. */
   still?: boolean;
-  /** Drawn on top, in the coordinates of `geometry.ts`. */
+  /** SVG elements to draw over the board, in the coordinates of `geometry.ts`. */
   children?: ReactNode;
 }
 

@@ -41,7 +41,7 @@ export function useCancelMatch(id: string): UseMutationResult<Game, Error, void>
 export function useSetVoid(): UseMutationResult<VoidMark, Error, VoidMark> {
   return useMutation({
     mutationFn: (mark) => api.setVoid(mark),
-    // Any figure or list may have changed.
+    // Voiding can change any rating or list, so refetch everything.
     onSuccess: () => queryClient.invalidateQueries(),
   });
 }

@@ -89,7 +89,7 @@ test('answers are kept, a position scrubbed past costs nothing, and one left beh
   expect(asked).toEqual([19]);
 });
 
-test('live, the overlay is off until a spectator turns it on', async () => {
+test('live, the analysis is off until a spectator turns it on', async () => {
   const id = await arena.start({ agent_a: 'gated', agent_b: 'scripted', opening });
   const { page, errors } = await arena.open(`/matches/${id}`, SIGNED_IN);
   await page.getByRole('heading', { name: 'gated is thinking' }).waitFor();

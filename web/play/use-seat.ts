@@ -21,7 +21,7 @@ export interface Seat {
 export function useSeat(match: LiveMatch, playback: PlaybackHandle): Seat {
   const [tokens] = useState(() => seatStore.tokensFor(match.id));
   const mutation = useMove(match.id);
-  // A ref, because two presses can come before the next render.
+  // The ply of the last move sent. It is a ref, because two key presses can come before the next render.
   const sentPly = useRef<number>(null);
   const ply = match.moves.length;
   const players = match.status === 'playing' ? playerSchema.options.filter((player) => tokens[player]) : [];

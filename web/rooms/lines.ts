@@ -1,4 +1,4 @@
-/** What a room's chat shows. */
+/** Builds the list of messages that a room's chat shows. */
 import type { ChatMessage } from '#contracts';
 
 export const MAX_LINES = 200;

@@ -7,7 +7,7 @@ import {
 
 export interface Socket {
   send(command: BotCommand | SpectatorCommand): void;
-  /** No listener is called after this. */
+  /** Closes the socket. No listener is called afterwards, not even `onClose`. */
   close(): void;
 }
 

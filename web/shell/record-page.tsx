@@ -57,7 +57,7 @@ interface BylineProps {
   children?: ReactNode;
 }
 
-/** The line under the title. */
+/** The line under a page's title, with the start date, a few facts and the status. */
 export function Byline({ since, facts, status, children }: BylineProps): ReactNode {
   return (
     <div className="flex min-h-5.5 flex-wrap items-center gap-x-2 gap-y-1">

@@ -7,7 +7,7 @@ import { SignInLink } from './sign-in-link.tsx';
 
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
-  /** As in "Could not load the roster". */
+  /** The name of the data, as in "Could not load the roster". */
   what: string;
   skeleton?: ReactNode;
   children: (data: Data) => ReactNode;

@@ -1,4 +1,4 @@
-/** Puts each label in the best free place near its dot. Greedy, so the first labels get the best places. */
+/** Places each label of the plot near its dot. The algorithm is greedy, so earlier labels get the better positions. */
 
 export interface Box {
   x: number;

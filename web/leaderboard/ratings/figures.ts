@@ -19,7 +19,7 @@ export const NONE = '–';
 export interface Figure {
   name: string;
   meaning: string;
-  /** Several values are shown as small lines. */
+  /** If this returns an array, each item is shown on its own line in small type. */
   value: (rating: Rating) => string | string[];
   note?: (rating: Rating) => string | null;
 }

@@ -30,7 +30,7 @@ export function IntervalBar({ rating, scale }: { rating: Rating; scale: Scale })
   );
 }
 
-/** The numbers above a column of bars. */
+/** The axis labels above a column of interval bars. */
 export function IntervalAxis({ scale }: { scale: Scale }): ReactNode {
   return (
     <div aria-hidden className="absolute inset-x-4 inset-y-0 text-[11px] font-normal text-muted tabular-nums">

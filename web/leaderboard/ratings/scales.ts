@@ -3,7 +3,7 @@ import { range } from 'es-toolkit';
 
 export interface Scale {
   ticks: number[];
-  /** From 0 at the axis's start to 1 at its end. */
+  /** Maps a value to its position, from 0 at the start of the axis to 1 at its end. */
   at: (value: number) => number;
 }
 

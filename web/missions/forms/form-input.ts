@@ -18,7 +18,7 @@ export type LimitName = keyof Limits;
 export type LimitsDraft = Partial<Record<LimitName, string>>;
 export const LIMIT_NAMES = limitsSchema.keyof().options;
 
-/** An empty field is undefined. A comma is refused, since 1,500 is two different amounts. */
+/** An empty field gives undefined. A comma is refused, because 1,500 means 1500 in some countries and 1.5 in others. */
 export function readLimit(draft: LimitsDraft, name: LimitName): Result<number | undefined> {
   const text = draft[name]?.trim() ?? '';
   if (text === '') return accept(undefined);
