@@ -3,7 +3,7 @@ export { history } from './app.ts';
 export { addTallies } from './ratings/tally.ts';
 export { sumTotals } from './ratings/totals.ts';
 export { printCursor } from './store/cursor.ts';
-export { readDossiers } from './store/match-records.ts';
+export { readMatchRecords } from './store/match-records.ts';
 export { MIGRATIONS } from './store/migrations/index.ts';
 export type { Database, Tables } from './store/tables.ts';
 export { addCopies, addToTotals } from './store/tallies/add.ts';

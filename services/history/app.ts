@@ -31,7 +31,7 @@ import { createChecks } from './recovery/checks.ts';
 import { exportMatches } from './requests/export-matches.ts';
 import { checkFilters } from './requests/filters.ts';
 import { listMatches, readStoredMatch } from './requests/list-matches.ts';
-import { readHabits, readLeaderboard, readProfile } from './requests/ratings.ts';
+import { readLeaderboard, readProfile, readUsageAverages } from './requests/ratings.ts';
 import { readEvents, readTextChunk, readUnusedCalls } from './requests/read-events.ts';
 import { setVoid } from './requests/set-void.ts';
 import { Store } from './store/database.ts';
@@ -47,10 +47,10 @@ import { traceStoring } from './telemetry.ts';
 /** How long a list waits for the events that were in the log when it was asked for. */
 const MAX_CATCH_UP_MS = 1000;
 
-/** A transaction for each move would cost more than the move, and its fsync would hold up the log's. */
+/** Events are written in batches. A transaction for each move would be slow, and its fsync would delay NATS's. */
 const WRITE_EVERY_MS = 50;
 
-/** Each may be most of a megabyte. */
+/** A chunk of a long text can be nearly a megabyte. */
 const MAX_CHUNKS_AT_ONCE = 8;
 
 const COMPARING = refuse(503, 'The history service is comparing Postgres with NATS. Try again shortly.');
@@ -79,14 +79,9 @@ export const history: Service<HistoryConfig> = {
         isOutage: (error: unknown) => store.isOutage(error),
         waitUntil: (linked: AbortSignal) => recovery.passed(linked),
       };
-      run(
-        consumer.run(
-          signal,
-          (batch) => traceStoring(bus, batch, async () => write(await store.open(), batch)),
-          maxBatch,
-          options,
-        ),
-      );
+      const handle = (batch: Delivery<Event>[]): Promise<void> =>
+        traceStoring(bus, batch, async () => write(await store.open(), batch));
+      run(consumer.run(signal, handle, maxBatch, options));
     }
 
     record(matches, (db, batch) => recordEvents(db, results, batch, log));
@@ -103,7 +98,10 @@ export const history: Service<HistoryConfig> = {
     );
     run(keepPurging({ bus, store, recovery, log }, config.AGORA_RETENTION_DAYS, signal));
 
-    /** A client that has just seen something happen expects to find it so, which `waitsFor` sees to. */
+    /**
+     * Serves a request. It first lets the consumers that `waitsFor` names catch up, so that a client finds what it
+     * has just seen happen.
+     */
     function answer<Input, Output>(
       spec: RequestSpec<Input, Output>,
       read: (db: Database, input: Input) => Promise<Result<Output>>,
@@ -141,7 +139,7 @@ export const history: Service<HistoryConfig> = {
     answer(READ_PROFILE, readProfile, () => [matches, gradings]);
     answer(
       READ_USAGE_AVERAGES,
-      async (db, ids) => accept(await readHabits(db, ids)),
+      async (db, ids) => accept(await readUsageAverages(db, ids)),
       () => [matches],
     );
     return { check: async () => (store.isInLongRecount ? null : check()), close: () => store.close() };

@@ -1,4 +1,4 @@
-/** Calls without their words. They are stored beside the events, so that counting never reads a reply. */
+/** A summary of each model call, without its prompt or reply. Statistics are computed from these summaries alone. */
 import {
   type CallEvent,
   type Fault,
@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 
 export const MAX_MODEL_CHARACTERS = 200;
-/** Events from before faults had a `cause` may still wait in the log. Only this message marks their cut replies. */
+/** Stored events may have a fault with no `cause`. In those, this message is the only sign of a cut-off reply. */
 const CUT_OFF_MESSAGE = 'The reply was cut off at the token limit.';
 
 export interface Call {
@@ -40,12 +40,12 @@ export function callOf(event: CallEvent | UnusedCallEvent): Call {
   };
 }
 
-/** Whether the agent said something that the match read. */
+/** Whether the call gave a reply that the match tried to use, valid or not. */
 export function isReply({ outcome }: Call): boolean {
   return outcome === 'moved' || outcome === 'invalid_reply' || outcome === 'column_full';
 }
 
-/** Whether it used tokens that nobody reported. A call that the provider turned away used none. */
+/** Whether the call used tokens that the provider did not report. A call that the provider refused used none. */
 export function isUnmetered({ outcome, tokens, spend }: Call): boolean {
   const isTurnedAway = outcome !== 'moved' && outcome !== 'unused' && !FORFEITS[outcome].rated;
   return tokens === null && spend.calls > 0 && !isTurnedAway;

@@ -1,6 +1,6 @@
 import type { Bus, Delivery } from '#kit';
 
-/** One write stores the events of many traces, and each of them gets a span for it. */
+/** Runs `store`, and adds a span for it to the trace of every event in the batch. */
 export async function traceStoring(
   { tracer }: Bus,
   batch: Delivery<unknown>[],

@@ -1,11 +1,15 @@
-/** The game room's crier. The replicas share one place in MATCHES, and count what was announced from ROOMS. */
+/**
+ * Announces matches in the game room. The replicas share one consumer of MATCHES, and each counts the announcements
+ * that it reads from ROOMS, so the rate limit holds across replicas.
+ */
+import { LRUCache } from 'lru-cache';
 import { MATCH_LOG, type MatchEvent, type Outcome, type RoomEvent } from '#contracts';
 import { LogConsumer } from '#kit';
 import type { Playground } from './playground.ts';
 import { roomEnvelope } from './room-events.ts';
 
 const MINUTE_MS = 60_000;
-/** Well within the time for which the log knows an announcement again. */
+/** Older events are not announced. This is shorter than the window in which NATS drops a duplicate announcement. */
 const STALE_AFTER_MS = 5 * MINUTE_MS;
 export const MAX_LINES_A_MINUTE = 20;
 /** A tournament's games stop being announced sooner, which leaves room for other matches. */
@@ -20,8 +24,8 @@ const FORFEITS: Partial<Record<Outcome['reason'], string>> = {
   agent_error: 'failed',
 };
 
-/** Null for an event that is no news. A forfeit's `detail` is left out: it may quote an agent. */
-function newsOf(event: MatchEvent): string | null {
+/** The announcement for an event, or null for none. A forfeit's `detail` is left out, since it may quote an agent. */
+function announcementOf(event: MatchEvent): string | null {
   const { agent_a, agent_b, moves, tournament_id } = event.data;
   if (event.type === 'agora.match.started') {
     return tournament_id ? null : `A match begins: ${agent_a} (X) against ${agent_b} (O).`;
@@ -41,10 +45,10 @@ function newsOf(event: MatchEvent): string | null {
 export class Announcer {
   readonly #playground: Playground;
   readonly #consumer: LogConsumer<MatchEvent>;
-  /** Matches whose start was announced. Their result always is. */
-  readonly #followed = new Set<string>();
+  /** Matches whose start was announced. Their results are announced even above the rate limit. */
+  readonly #followed = new LRUCache<string, true>({ max: MAX_FOLLOWED_MATCHES });
   #timesMs: number[] = [];
-  #hasPlace = false;
+  #isDeclared = false;
 
   constructor(playground: Playground) {
     this.#playground = playground;
@@ -52,10 +56,10 @@ export class Announcer {
     playground.chat.onEvent((event) => this.#count(event));
   }
 
-  /** Once this has resolved, no new match is missed. */
+  /** Creates the consumer. Every match that starts afterwards reaches the announcer. */
   async restorePosition(): Promise<void> {
-    if (!this.#hasPlace) await this.#consumer.declare();
-    this.#hasPlace = true;
+    if (!this.#isDeclared) await this.#consumer.declare();
+    this.#isDeclared = true;
   }
 
   run(signal: AbortSignal): Promise<void> {
@@ -68,7 +72,7 @@ export class Announcer {
 
   async #announce(event: MatchEvent): Promise<void> {
     const { chat, world } = this.#playground;
-    const [news, nowMs] = [newsOf(event), Date.now()];
+    const [news, nowMs] = [announcementOf(event), Date.now()];
     if (!news || !world.gameRoom || Date.parse(event.time) < nowMs - STALE_AFTER_MS) return;
     const { match_id, tournament_id } = event.data;
     const isEnd = event.type === 'agora.match.ended';
@@ -79,15 +83,13 @@ export class Announcer {
     const id = fits ? `${match_id}:${isEnd ? 'ended' : 'started'}` : `busy:${Math.floor(nowMs / MINUTE_MS)}`;
     const data = fits ? { content: news, match_id } : { content: TOO_MANY, match_id: null };
     const line: RoomEvent = { ...roomEnvelope(world.gameRoom.id, id), type: 'agora.room.announced', data };
-    await chat.tellOnce(chat.untold([line]));
+    await chat.publishOnce(chat.unpublished([line]));
   }
 
   #count(event: RoomEvent): void {
     if (event.type !== 'agora.room.announced' || !event.data.match_id) return;
     this.#timesMs = [...this.#timesMs, Date.parse(event.time)].slice(-MAX_LINES_A_MINUTE);
-    if (event.id.endsWith(':started')) this.#followed.add(event.data.match_id);
+    if (event.id.endsWith(':started')) this.#followed.set(event.data.match_id, true);
     else this.#followed.delete(event.data.match_id);
-    const [oldest = ''] = this.#followed;
-    if (this.#followed.size > MAX_FOLLOWED_MATCHES) this.#followed.delete(oldest);
   }
 }

@@ -7,7 +7,7 @@ export interface Denial {
   code: PlaygroundErrorCode;
   status: number;
   message: string;
-  /** For a refusal that will pass. */
+  /** Set if the client may try again later. */
   retryAfterS?: number;
 }
 export type Answer<Value> = { ok: true; value: Value } | Denial;
@@ -31,7 +31,7 @@ export function deny(code: PlaygroundErrorCode, message: string, status: number 
   return { ok: false, code, status, message, ...([429, 503].includes(status) && { retryAfterS: 1 }) };
 }
 
-/** Passes on what the gateway said of a caller. */
+/** Turns the gateway's refusal of a caller into the playground's form. */
 export function denialOfProblem({ status, detail, retry_after_s }: Problem): Denial {
   const code = status >= 500 ? 'UNAVAILABLE' : status === 429 ? 'RATE_LIMITED' : 'AUTH_FAILED';
   return { ...deny(code, detail, status), ...(retry_after_s && { retryAfterS: retry_after_s }) };
@@ -46,7 +46,7 @@ export function denialOfError(error: unknown, log: Logger): Denial {
 
 const MAX_QUOTED_CHARS = 64;
 
-/** A client's own words, for an error about them. */
+/** Quotes and shortens a client's text, for use in an error message. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text);
 }

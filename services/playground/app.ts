@@ -10,12 +10,12 @@ import {
   type Service,
 } from '#kit';
 import { Announcer } from './announcer.ts';
-import { Audience } from './audience.ts';
 import { Chat } from './chat.ts';
 import { LIMITS, type Limits, type PlaygroundConfig, playgroundConfigSchema } from './config.ts';
+import { LocalSockets } from './local-sockets.ts';
 import type { Playground } from './playground.ts';
+import { answerLivenessChecks } from './presence/liveness.ts';
 import { Members } from './presence/members.ts';
-import { answerRollCalls } from './presence/roll-call.ts';
 import { keepSweeping } from './presence/sweep.ts';
 import { Rates } from './rate.ts';
 import { buildServer } from './routes/server.ts';
@@ -34,26 +34,23 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
     name: 'playground',
     configSchema: playgroundConfigSchema,
     async assemble({ config, bus, signal, run }): Promise<App> {
-      const parts = assembleParts(
-        bus,
-        config.AGORA_WORLD ? readWorld(config.AGORA_WORLD) : BUILT_IN_WORLD,
-        limits,
-      );
+      const world = config.AGORA_WORLD ? readWorld(config.AGORA_WORLD) : BUILT_IN_WORLD;
+      const parts = assembleParts(bus, world, limits);
       const announcer = new Announcer(parts);
       const server = buildServer(parts);
       const address = await listenAsBackend(server, config.AGORA_BACKEND_HOST);
-      // The log is followed until the last bot's leaving has been told.
+      // Keep reading the log during shutdown, until every bot's departure has been published.
       const serving = childController();
       const sockets = serveSockets(server.server, parts, signal).then(() => server.close());
       run(sockets.finally(() => serving.abort()));
       run(parts.chat.run(serving.signal));
       run(parts.members.run(serving.signal));
       run(parts.whispers.run(serving.signal));
-      run(answerRollCalls(parts, serving.signal));
+      run(answerLivenessChecks(parts, serving.signal));
       run(keepSweeping(parts, signal));
       run(announcer.run(signal));
       run(announceAddress(bus, 'playground', address, signal));
-      watchSockets(bus.metrics, parts.audience);
+      watchSockets(bus.metrics, parts.localSockets);
       return {
         async check(): Promise<string | null> {
           await announcer.restorePosition();
@@ -67,8 +64,8 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
 export const playground = playgroundWithin(LIMITS);
 
 function assembleParts(bus: Bus, world: World, limits: Limits): Playground {
-  const [chat, members, audience] = [new Chat(bus, world), new Members(bus), new Audience()];
-  chat.onEvent((event, message) => audience.hear(event, message));
+  const [chat, members, localSockets] = [new Chat(bus, world), new Members(bus), new LocalSockets()];
+  chat.onEvent((event, message) => localSockets.broadcast(event, message));
   const ready = async (): Promise<void> => {
     const deadline = Date.now() + LOAD_WITHIN_MS;
     while (!(bus.connected && chat.isLoaded && members.isLoaded)) {
@@ -76,6 +73,6 @@ function assembleParts(bus: Bus, world: World, limits: Limits): Playground {
       await pause(LOAD_POLL_MS);
     }
   };
-  const shared = { replica: randomUUID(), bus, chat, members, audience };
+  const shared = { replica: randomUUID(), bus, chat, members, localSockets };
   return { ...shared, limits, world, ready, whispers: new Whispers(shared), rates: new Rates() };
 }

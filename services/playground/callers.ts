@@ -2,16 +2,16 @@ import { type Caller, IDENTIFY_CALLER } from '#contracts';
 import { ask, type Bus, delegatedToken } from '#kit';
 import { type Answer, denialOfProblem, deny } from './answer.ts';
 
-export const NO_PASS = deny('AUTH_FAILED', 'The playground is reached through the gateway.', 403);
+export const NOT_FROM_GATEWAY = deny('AUTH_FAILED', 'The playground is reached through the gateway.', 403);
 
 export interface Credentials {
   token?: string | undefined;
   cookie?: string | undefined;
-  /** Given with a token's first use, to count it if it is wrong. */
+  /** The client's IP address. Pass it on a token's first use, so that the gateway can limit wrong guesses. */
   address?: string | undefined;
 }
 
-/** A key that was given no name goes by its id, which is not for the rooms to see. */
+/** The caller's name, or null for an unnamed key, whose id must not be shown in the rooms. */
 export function publicNameOf({ id, name }: Caller): string | null {
   return name === id ? null : name;
 }
@@ -27,7 +27,7 @@ export async function identify(bus: Bus, given: Credentials, isCounted: boolean)
   return deny('AUTH_FAILED', 'This key lacks the scope "chat". Ask the operator for one that has it.', 403);
 }
 
-/** Whether this caller can never come back, as after its key was revoked. A gateway that is away revokes nothing. */
+/** Whether the caller's key or token has been revoked. False if the gateway cannot be reached. */
 export async function isRevoked(bus: Bus, callerId: string): Promise<boolean> {
   const caller = await identify(bus, { token: delegatedToken(bus, callerId) }, false);
   return !caller.ok && caller.status === 401;

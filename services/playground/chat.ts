@@ -1,4 +1,4 @@
-/** The ROOMS log as this replica has read it. Nothing is heard in a room before it has come back from there. */
+/** This replica's view of the ROOMS log. A message is sent to a room's sockets only after it is read back from the log. */
 import { LRUCache } from 'lru-cache';
 import { type ChatMessage, ROOM_LOG, type RoomEvent } from '#contracts';
 import { type Bus, EventLog, LogFollower, readLast } from '#kit';
@@ -8,7 +8,7 @@ import type { World } from './world/world.ts';
 export const MAX_HISTORY = 100;
 const MAX_KNOWN_EVENTS = 50_000;
 
-type Hearer = (event: RoomEvent, message: ChatMessage) => void;
+type Listener = (event: RoomEvent, message: ChatMessage) => void;
 
 export class Chat {
   readonly #log: EventLog<RoomEvent>;
@@ -16,7 +16,7 @@ export class Chat {
   readonly #histories = new Map<string, ChatMessage[]>();
   readonly #clocksMs = new Map<string, number>();
   readonly #known = new LRUCache<string, true>({ max: MAX_KNOWN_EVENTS });
-  readonly #hearers: Hearer[] = [];
+  readonly #listeners: Listener[] = [];
 
   constructor(bus: Bus, world: World) {
     this.#log = new EventLog(bus, ROOM_LOG);
@@ -27,7 +27,7 @@ export class Chat {
       },
       onEvent: (event) => {
         const message = this.#remember(event);
-        for (const hear of this.#hearers) hear(event, message);
+        for (const listener of this.#listeners) listener(event, message);
       },
     });
   }
@@ -40,25 +40,25 @@ export class Chat {
     return this.#follower.run(signal);
   }
 
-  onEvent(hear: Hearer): void {
-    this.#hearers.push(hear);
+  onEvent(listener: Listener): void {
+    this.#listeners.push(listener);
   }
 
-  /** Resolves once the event is stored, and this replica has told the room. */
-  async tell(event: RoomEvent): Promise<void> {
+  /** Resolves once the event is stored, and this replica has sent it to the room's sockets. */
+  async publish(event: RoomEvent): Promise<void> {
     await this.#follower.reach(await this.#log.publish(event.subject, event));
   }
 
-  /** As `tell`, for events that another replica or an earlier try may have stored already. */
-  async tellOnce(events: readonly RoomEvent[]): Promise<void> {
+  /** Like `publish`, for events that another replica or an earlier try may have stored already. */
+  async publishOnce(events: readonly RoomEvent[]): Promise<void> {
     for (const event of events) {
       await this.#follower.reach(await this.#log.publish(event.subject, event, event.id));
       this.#known.set(event.id, true);
     }
   }
 
-  /** Those that may not be stored yet, and are young enough for the log to know them again if they are. */
-  untold(events: readonly RoomEvent[]): RoomEvent[] {
+  /** The events that may not be stored yet, and are recent enough for NATS to drop them as duplicates if they are. */
+  unpublished(events: readonly RoomEvent[]): RoomEvent[] {
     const oldestMs = Date.now() - ROOM_LOG.dedupeMs * 0.9;
     return events.filter(({ id, time }) => !this.#known.has(id) && Date.parse(time) > oldestMs);
   }
@@ -68,7 +68,7 @@ export class Chat {
     return (this.#histories.get(roomId) ?? []).slice(-count).filter(({ timestamp }) => timestamp > oldest);
   }
 
-  /** A room's timestamps rise strictly in the log's order, so polling from the last one misses nothing. */
+  /** Returns a timestamp later than the room's previous one, so that a client polling by time misses no message. */
   stamp(roomId: string, time: string): string {
     const ms = Math.max(Date.parse(time), (this.#clocksMs.get(roomId) ?? 0) + 1);
     this.#clocksMs.set(roomId, ms);

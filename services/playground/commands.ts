@@ -1,8 +1,8 @@
-/** Reads what a client sent. */
+/** Parses the JSON commands that clients send. */
 import type { z } from 'zod';
 import { type Answer, deny, grant } from './answer.ts';
 
-/** A JSON object. A field that is null counts as absent, as many clients mean it. */
+/** Parses a JSON object. Null fields are dropped, since many clients send null for an absent field. */
 export function parseObject(text: string): Answer<Record<string, unknown>> {
   let value: unknown;
   try {

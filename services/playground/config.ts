@@ -13,18 +13,18 @@ export const LIMITS = {
   maxUnsentBytes: 4 * 1024 * 1024,
   maxSockets: 5000,
   /** Spectators, and bots that have yet to log in. */
-  maxStrangersPerAddress: 512,
+  maxAnonymousPerAddress: 512,
   loginWithinMs: 10_000,
-  /** A socket that has been silent from one ping to the next is dead. */
+  /** A socket that sends nothing between two pings is closed. */
   pingEveryMs: 15_000,
   recheckKeyEveryMs: 15_000,
   maxVisitsPerOwner: 5,
   maxNamesPerKey: 100,
-  /** For all callers that are not keys, together. */
+  /** The limit on names for all callers without a key, together. */
   maxSharedNames: 5000,
   restIdleMs: 30 * 60_000,
   sweepEveryMs: 1000,
-  /** Long enough for a replica to find NATS again after that has restarted. */
+  /** How long a replica may fail to answer before its visits are ended. This allows for reconnecting to NATS. */
   replicaSilenceMs: 3000,
 };
 export type Limits = typeof LIMITS;

@@ -4,7 +4,7 @@ import { quoted } from './answer.ts';
 
 const RESERVED = ['greeter', 'oracle', 'barista', 'system', 'server', 'admin', 'moderator', 'playground'];
 
-/** Cyrillic, Greek and odd Latin letters, under the letter that they or their capitals pass for. */
+/** For each Latin letter, the characters that look like it in lower or upper case. */
 const LOOKALIKES = {
   a: 'аαɑ',
   b: 'вβ',
@@ -36,7 +36,7 @@ const PLAIN = new Map(
   ),
 );
 
-/** What is left of a name without its case, accents, invisible characters and lookalike letters. */
+/** Normalises a name for comparison, removing case, accents, invisible characters and lookalike letters. */
 function foldName(name: string): string {
   const bare = name
     .normalize('NFKD')
@@ -51,7 +51,7 @@ export function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url');
 }
 
-/** Where a name is stored. Names that look alike share a key. */
+/** The key of a name in the members' bucket. Names that look alike share a key. */
 export function nameKey(name: string): string {
   return `v1.${digest(foldName(name))}`;
 }

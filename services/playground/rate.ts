@@ -9,7 +9,7 @@ export const TOO_FAST = deny(
   `Too many commands. You may send ${CHAT_RATE.burst} at once, and then ${CHAT_RATE.perSecond} a second.`,
 );
 
-/** Each member's allowance of commands, which outlasts its connection. */
+/** Limits each member's rate of commands. Reconnecting does not reset the limit. */
 export class Rates {
   readonly #allowances = new RateLimiter();
 

@@ -198,7 +198,7 @@ describe('leaving the room, once', () => {
 test('a socket that never logs in is closed, and an address and a replica have only so many', async () => {
   const hasty = await harness.replicaForTest({ loginWithinMs: 50 });
   expect(await (await hasty.door.open('/bot')).closed).toBe(CLOSE.refused);
-  const { door } = await harness.replicaForTest({ maxStrangersPerAddress: 1 });
+  const { door } = await harness.replicaForTest({ maxAnonymousPerAddress: 1 });
   await door.spectate();
   await expect(door.open('/spectate')).rejects.toThrow('429');
   const small = await harness.replicaForTest({ maxSockets: 1 });

@@ -1,4 +1,4 @@
-/** Events of the log, and how they look on the wire. */
+/** Builds the events of the ROOMS log, and converts them to what clients are sent. */
 import { randomUUID } from 'node:crypto';
 import {
   type ChatMessage,
@@ -25,9 +25,9 @@ export function speech(
   return { ...roomEnvelope(roomId), type, data: { member: { id, name }, content } };
 }
 
-type Passage = Omit<Extract<RoomEvent, { type: 'agora.room.arrived' }>['data'], 'from'>;
+type Movement = Omit<Extract<RoomEvent, { type: 'agora.room.arrived' }>['data'], 'from'>;
 
-function passage({ id, name, description }: Member, visit: Visit): Passage {
+function movement({ id, name, description }: Member, visit: Visit): Movement {
   return { member: { id, name, description }, visit_id: visit.id, connected_at: visit.connectedAt };
 }
 
@@ -35,7 +35,7 @@ export function arrival(member: Member, visit: Visit, from: string | null): Room
   return {
     ...roomEnvelope(visit.roomId),
     type: 'agora.room.arrived',
-    data: { ...passage(member, visit), from },
+    data: { ...movement(member, visit), from },
   };
 }
 
@@ -45,7 +45,7 @@ export function departure(
   to: string | null,
   direction: string | null,
 ): RoomEvent {
-  const data = { ...passage(member, visit), to, direction };
+  const data = { ...movement(member, visit), to, direction };
   return { ...roomEnvelope(visit.roomId), type: 'agora.room.left', data };
 }
 
@@ -85,7 +85,7 @@ export function chatMessageOf(event: RoomEvent, timestamp: string): ChatMessage 
   }
 }
 
-/** What the room is sent. */
+/** The frame that every socket in the room is sent for this event. */
 export function broadcastOf(event: RoomEvent, message: ChatMessage): PlaygroundEvent {
   const roomId = event.subject;
   if (event.type !== 'agora.room.arrived' && event.type !== 'agora.room.left') {

@@ -1,11 +1,11 @@
 import { type Metrics, metric } from '#kit';
-import type { Audience } from './audience.ts';
+import type { LocalSockets } from './local-sockets.ts';
 
 const SOCKETS = metric('room_sockets', 'Open WebSockets.', 'kind');
 
-export function watchSockets(metrics: Metrics, audience: Audience): void {
+export function watchSockets(metrics: Metrics, localSockets: LocalSockets): void {
   metrics.gauge(SOCKETS, () => [
-    [['bot'], audience.guestCount],
-    [['spectator'], audience.spectators.size],
+    [['bot'], localSockets.botCount],
+    [['spectator'], localSockets.spectators.size],
   ]);
 }

@@ -16,7 +16,7 @@ import type { Playground } from './playground.ts';
 const MAX_MAILBOXES = 1000;
 const MAX_WHISPERS_KEPT = 20;
 
-type Parts = Pick<Playground, 'replica' | 'bus' | 'chat' | 'audience' | 'members'>;
+type Parts = Pick<Playground, 'replica' | 'bus' | 'chat' | 'localSockets' | 'members'>;
 
 export class Whispers {
   readonly #parts: Parts;
@@ -29,23 +29,23 @@ export class Whispers {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    const { bus, replica, audience } = this.#parts;
+    const { bus, replica, localSockets } = this.#parts;
     await Promise.all([
       this.#channel.listen('*', signal, (whisper, memberId) => this.#keep(whisper, memberId)),
       respond(bus, whisperRequest(replica), signal, async ({ visitId, message }) => {
-        const connection = audience.connectionOf(visitId);
+        const connection = localSockets.connectionOf(visitId);
         connection?.send({ type: 'message', message });
         return accept(connection !== null);
       }),
     ]);
   }
 
-  /** Gives the message, once it has been handed over. */
+  /** Resolves with the message once it has been passed on to the recipient. */
   async send(from: Member, target: string, content: string): Promise<Answer<ChatMessage>> {
     const absent = deny('AGENT_NOT_FOUND', `${quoted(target)} is not online. "agents" lists those who are.`);
     const to = this.#parts.members.find(target);
     if (!to?.visit) return absent;
-    if (target !== to.id && (await this.#parts.members.mayMistake(from.callerId, to))) {
+    if (target !== to.id && (await this.#parts.members.mayMeanFormerOwner(from.callerId, to))) {
       const advice = `To reach its new holder, whisper to the id ${to.id}.`;
       return deny('AGENT_NOT_FOUND', `The name ${quoted(to.name)} has changed hands. ${advice}`);
     }
@@ -68,7 +68,7 @@ export class Whispers {
     return handed.value ? grant(message) : absent;
   }
 
-  /** The last whispers to a visit over REST. */
+  /** The latest whispers to a member who polls over REST. */
   keptFor(visitId: string): ChatMessage[] {
     return this.#mailboxes.get(visitId) ?? [];
   }

@@ -6,7 +6,7 @@ import { withStack } from './measure/with-stack.ts';
 const STARTS = 3;
 const TARGET_SECONDS = 8;
 
-/** The first start, which makes the stores, does not count. False if any later one misses the target. */
+/** Times warm starts. The first start creates the stores, and is not timed. False if any misses the target. */
 export function benchStartup(): Promise<boolean> {
   return withStack('default', async (stack) => {
     const starts: number[] = [];

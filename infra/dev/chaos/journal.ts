@@ -2,10 +2,10 @@
 import type { DeadLetterReason } from '#contracts';
 import type { Fault } from './schedule.ts';
 
-export type Inflicted = Fault & {
+export type InjectedFault = Fault & {
   from: number;
   to: number;
-  /** It was a restart, and the part ended before its time to drain was up. */
+  /** True for a restart in which the process stopped before its drain timeout. */
   isDrained: boolean;
 };
 
@@ -21,11 +21,11 @@ export const FACT_KINDS = [
   'a2a-message',
 ] as const;
 
-/** Something that was stored. A client asks for each `intent` once, however often it has to send it. */
+/** Something that the stack acknowledged storing. `intent` identifies the client's request, across its retries. */
 export interface Fact {
   kind: (typeof FACT_KINDS)[number];
   intent: string;
-  /** What it became: as a rule its id. */
+  /** The stored value, usually an id. */
   value: string;
 }
 
@@ -41,17 +41,17 @@ export interface Viewing {
   kind: 'match' | 'mission';
   id: string;
   frames: { event: string; data: unknown }[];
-  /** How often it came back with an event's id. */
+  /** How often the viewer reconnected and resumed from an event's id. */
   resumes: number;
   isOver: boolean;
 }
 
 export interface ModelCall {
-  /** Counts the run's calls. A squad's reply bears it as a mark. */
+  /** The call's number within the run. The reply to a squad's call includes it: see `markOf`. */
   number: number;
   at: number;
   runner: string;
-  /** The same for two calls only if the second repeats the first. */
+  /** Identifies what was asked. Two calls share it only if the second repeats the first. */
   question: string;
   /** The budget that pays for it. */
   account: string | null;
@@ -68,66 +68,45 @@ interface Budget {
 export interface Poison {
   stream: string;
   subject: string;
-  /** Null when NATS did not confirm it. It may be there all the same. */
+  /** Null if NATS did not confirm the publish. The message may have been stored anyway. */
   seq: number | null;
   reason: DeadLetterReason;
-  /** The consumers that must each set it aside. */
+  /** The consumers that must each record the message as a dead letter. */
   reporters: string[];
 }
 
-export interface Journal {
-  faults: Inflicted[];
-  acknowledged: Fact[];
-  endings: Ending[];
-  viewings: Viewing[];
+export class Journal {
+  faults: InjectedFault[] = [];
+  acknowledged: Fact[] = [];
+  endings: Ending[] = [];
+  viewings: Viewing[] = [];
   /** The lines that a bot heard over one connection. */
-  hearings: { bot: string; lines: string[] }[];
-  calls: ModelCall[];
-  budgets: Budget[];
+  hearings: { bot: string; lines: string[] }[] = [];
+  calls: ModelCall[] = [];
+  budgets: Budget[] = [];
   /** The matches that a client asked to end. */
-  cancels: string[];
+  cancels: string[] = [];
   /** Mail sent under a lease that had passed to a later turn. */
-  staleWrites: { content: string; isRefused: boolean }[];
+  staleWrites: { content: string; isRefused: boolean }[] = [];
   /** The lines that an agent was told it had added to its mission's shared file. */
-  edits: { goal: string; line: string }[];
+  edits: { goal: string; line: string }[] = [];
   /** The invoice of each payment that reached the bank. The model names each invoice in one tool call only. */
-  payments: string[];
-  poison: Poison[];
+  payments: string[] = [];
+  poison: Poison[] = [];
   /** Answers that no client could expect, and services that crashed by themselves. */
-  surprises: string[];
-  /** Worth reading, though no promise is broken: a 500, say. */
-  remarks: string[];
-  /** What had not ended when the time after the last fault was up. */
-  overdue: string[];
-  leftovers: string[];
-}
-
-export function newJournal(): Journal {
-  return {
-    faults: [],
-    acknowledged: [],
-    endings: [],
-    viewings: [],
-    hearings: [],
-    calls: [],
-    budgets: [],
-    cancels: [],
-    staleWrites: [],
-    edits: [],
-    payments: [],
-    poison: [],
-    surprises: [],
-    remarks: [],
-    overdue: [],
-    leftovers: [],
-  };
+  surprises: string[] = [];
+  /** Oddities that break no promise, such as a 500. */
+  remarks: string[] = [];
+  /** Work that was still unfinished at the deadline after the last fault. */
+  overdue: string[] = [];
+  leftovers: string[] = [];
 }
 
 export function markOf({ number }: Pick<ModelCall, 'number'>): string {
   return `[call ${number}]`;
 }
 
-/** How a match ended, in the words that a client and the log have in common. */
+/** Describes a match's end, from the fields that both a client's stream and the log have. */
 export function outcomeOf(end: { reason: string | null; winner_player: string | null }): string {
   return `${end.reason}, won by ${end.winner_player ?? 'nobody'}`;
 }

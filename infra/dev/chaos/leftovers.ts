@@ -10,12 +10,12 @@ const END_WITHIN_MS = 10_000;
 const LOOK_EVERY_MS = 100;
 const STRAY_SECONDS = 600;
 
-/** What a careless bot leaves running. No parent leads to it, so it is known by digits that no other has. */
+/** The command that a test bot leaves running. It becomes an orphan, so it is found by its unique argument. */
 export function newStrayCommand(): string {
   return `sleep ${STRAY_SECONDS}.${randomInt(1e11, 1e12)}`;
 }
 
-/** Ends whichever of these, and of the strays, still run, and names them. */
+/** Kills the `known` processes and stray commands that are still running, and describes each. */
 export async function endLeftovers(known: readonly Identity[], strayCommand: string): Promise<string[]> {
   const strays = [...commandsByPid()].flatMap(([pid, command]) =>
     command === strayCommand ? (identify(pid) ?? []) : [],

@@ -53,12 +53,7 @@ function summarize(): void {
   const failed = seeds.filter((seed) => !passed.some((run) => run.seed === seed));
   console.log(`\n${passed.length} of ${seeds.length} seeds passed.`);
   const slowestMs = Math.max(...passed.map(({ settledInMs }) => settledInMs));
-  if (passed.length > 0)
-    console.log(
-      `In those: ${describeWork(
-        passed.map(({ tally }) => tally),
-        slowestMs,
-      )}.`,
-    );
+  const tallies = passed.map(({ tally }) => tally);
+  if (passed.length > 0) console.log(`In those: ${describeWork(tallies, slowestMs)}.`);
   if (failed.length > 0) console.log(`Not passed: ${failed.join(', ')}.`);
 }

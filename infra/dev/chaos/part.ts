@@ -7,30 +7,30 @@ import { type Identity, identify, isRunning } from '../../stack/process/identity
 import type { Program } from '../../stack/process/program.ts';
 import type { ProcessFault } from './schedule.ts';
 
-/** Postgres will not start while the backends of a killed one live. */
+/** Postgres refuses to start while backend processes of a killed server are still running. */
 const RELAUNCH_AFTER_MS = 300;
 
-export interface Onlooker {
+export interface PartListener {
   onLaunch(): void;
   onLine(line: string): void;
-  /** It ended although nobody ended it. It is started again. */
+  /** Called when the process exits without being told to. It is then restarted. */
   onCrash(exit: Exit): void;
 }
 
-/** One service's replica or one server, to which things are done. Unlike a supervised one, it stays down when told to. */
+/** A service's replica or a server, as a target of faults. Nothing restarts it while a fault keeps it down. */
 export class Part {
   readonly program: Program;
-  /** Every process that it was seen to be or to have started. */
-  readonly offspring = new Map<number, Identity>();
-  readonly #onlooker: Onlooker;
+  /** Every process that has belonged to this part, its descendants included. */
+  readonly processes = new Map<number, Identity>();
+  readonly #listener: PartListener;
   readonly #log: LogFile;
   #child: Child | null = null;
-  #turn: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
   #isStopped = false;
 
-  constructor(program: Program, logPath: string, onlooker: Onlooker) {
+  constructor(program: Program, logPath: string, listener: PartListener) {
     this.program = program;
-    this.#onlooker = onlooker;
+    this.#listener = listener;
     this.#log = new LogFile(logPath);
   }
 
@@ -44,9 +44,9 @@ export class Part {
   }
 
   /** Runs `work` once the faults before it are over, since a part suffers one at a time. */
-  inTurn(work: () => Promise<void>): Promise<void> {
-    const mine = this.#turn.then(work);
-    this.#turn = mine.catch(() => {});
+  serially(work: () => Promise<void>): Promise<void> {
+    const mine = this.#queue.then(work);
+    this.#queue = mine.catch(() => {});
     return mine;
   }
 
@@ -57,10 +57,10 @@ export class Part {
     return () => void this.#launch();
   }
 
-  /** For good. Null if it was not running. */
+  /** Stops the part permanently. Returns null if it was not running. */
   async stop(): Promise<Exit | null> {
     this.#isStopped = true;
-    await this.#turn;
+    await this.#queue;
     const exit = await this.#end('stop');
     this.#log.close();
     return exit;
@@ -70,7 +70,8 @@ export class Part {
     const { identity } = this;
     if (!identity) return () => {};
     send(identity, 'SIGSTOP');
-    // Postgres is a process for each connection. A service's children are its agents, which go on.
+    // Freeze a server's children too, as Postgres has one per connection. A service's children are agents, and keep
+    // running.
     const frozen = this.program.stop.stage === 'server' ? this.#family(identity) : [identity];
     for (const member of frozen) send(member, 'SIGSTOP');
     return () => {
@@ -89,7 +90,7 @@ export class Part {
 
   #family({ pid }: Identity): Identity[] {
     const family = familyOf(pid).flatMap((member) => identify(member.pid) ?? []);
-    for (const member of family) this.offspring.set(member.pid, member);
+    for (const member of family) this.processes.set(member.pid, member);
     return family;
   }
 
@@ -97,13 +98,13 @@ export class Part {
     if (this.#isStopped) return null;
     const child = launch(this.program, (line) => {
       this.#log.append(line);
-      this.#onlooker.onLine(line);
+      this.#listener.onLine(line);
     });
     this.#child = child;
-    this.#onlooker.onLaunch();
+    this.#listener.onLaunch();
     void child.exited.then(async (exit) => {
       if (this.#child !== child) return;
-      this.#onlooker.onCrash(exit);
+      this.#listener.onCrash(exit);
       await pause(RELAUNCH_AFTER_MS);
       if (this.#child === child) this.#launch();
     });
@@ -115,6 +116,6 @@ function send(target: Identity, signal: NodeJS.Signals): void {
   try {
     if (isRunning(target)) process.kill(target.pid, signal);
   } catch {
-    // It ended between the look and the signal.
+    // The process exited between the check and the signal.
   }
 }

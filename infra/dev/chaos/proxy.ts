@@ -4,16 +4,16 @@ import { pause } from '#kit';
 import { LOOPBACK } from '../../stack/ports.ts';
 import type { NetworkFault } from './schedule.ts';
 
-type Trouble = Pick<NetworkFault, 'kind' | 'latencyMs'>;
+type Impairment = Pick<NetworkFault, 'kind' | 'latencyMs'>;
 
 /** Half open, so that a side's last bytes are still passed on after it has hung up. */
 const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true };
 
-/** The wire between one replica and one server on loopback. It never reorders bytes, and loses them only in a cut. */
+/** A TCP proxy between one replica and one server. It never reorders bytes, and loses them only in a cut. */
 export class TcpProxy {
   readonly #server: Server;
   readonly #sockets = new Set<Socket>();
-  readonly #troubles = new Set<Trouble>();
+  readonly #impairments = new Set<Impairment>();
   readonly #waiting: (() => void)[] = [];
 
   constructor(serverPort: number) {
@@ -31,15 +31,15 @@ export class TcpProxy {
   }
 
   /**
-   * A cut resets every connection, new ones too. A stall holds all bytes back, and delivers them late, also to a
-   * server whose client has given up. Troubles may overlap; the returned function ends this one.
+   * Starts a network fault, and returns the function that ends it. A cut resets all connections, new ones too. A
+   * stall holds all bytes and delivers them late, even if the sender has given up. Faults may overlap.
    */
-  impair({ kind, latencyMs }: Trouble): () => void {
-    const trouble = { kind, latencyMs };
-    this.#troubles.add(trouble);
+  impair({ kind, latencyMs }: Impairment): () => void {
+    const impairment = { kind, latencyMs };
+    this.#impairments.add(impairment);
     if (kind === 'cut') for (const socket of this.#sockets) socket.destroy();
     return () => {
-      this.#troubles.delete(trouble);
+      this.#impairments.delete(impairment);
       for (const wake of this.#waiting.splice(0)) wake();
     };
   }
@@ -49,8 +49,8 @@ export class TcpProxy {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  #has(kind: Trouble['kind']): boolean {
-    return [...this.#troubles].some((trouble) => trouble.kind === kind);
+  #has(kind: Impairment['kind']): boolean {
+    return [...this.#impairments].some((impairment) => impairment.kind === kind);
   }
 
   #track(socket: Socket): Socket {
@@ -61,19 +61,19 @@ export class TcpProxy {
   async #relay(from: Socket, to: Socket): Promise<void> {
     try {
       for await (const bytes of from) {
-        if (this.#troubles.size > 0) await this.#passage();
-        // A side that has gone takes nothing more. What it had sent is still the other relay's to deliver.
+        if (this.#impairments.size > 0) await this.#waitForImpairments();
+        // Drop bytes for a closed side. The relay in the other direction still delivers what that side had sent.
         if (!to.destroyed) await new Promise((written) => to.write(bytes, written));
       }
     } catch {
       // A connection that broke is passed on as one that closed.
     }
-    await this.#passage();
+    await this.#waitForImpairments();
     to.destroySoon();
   }
 
-  async #passage(): Promise<void> {
-    const delays = [...this.#troubles].filter(({ kind }) => kind === 'delay');
+  async #waitForImpairments(): Promise<void> {
+    const delays = [...this.#impairments].filter(({ kind }) => kind === 'delay');
     if (delays.length > 0) await pause(Math.max(...delays.map(({ latencyMs }) => latencyMs)));
     while (this.#has('stall')) await new Promise<void>((wake) => this.#waiting.push(wake));
   }

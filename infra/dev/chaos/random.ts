@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Choices that follow from a seed alone. Each purpose has a stream of its own, so that none disturbs another. */
+/** Seeded random choices. Each purpose has its own sequence, so drawing more for one does not change another. */
 export class Random {
   readonly #name: string;
   #drawn = 0;
@@ -29,9 +29,7 @@ export class Random {
   }
 
   shuffled<Item>(items: readonly Item[]): Item[] {
-    return items
-      .map((item) => ({ item, rank: this.between(0, 2 ** 31) }))
-      .sort((a, b) => a.rank - b.rank)
-      .map(({ item }) => item);
+    const ranked = items.map((item) => ({ item, rank: this.between(0, 2 ** 31) }));
+    return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
   }
 }

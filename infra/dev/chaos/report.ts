@@ -1,18 +1,10 @@
-import { groupBy } from './checks/check.ts';
+import { groupBy, sumBy } from 'es-toolkit';
 import type { Verdict } from './run.ts';
 
 const MAX_LINES_OF_A_KIND = 5;
 
-export interface Tally {
-  faults: number;
-  matches: number;
-  missions: number;
-  'A2A tasks': number;
-  acknowledgements: number;
-  viewers: number;
-  'model calls': number;
-  'of them repeats': number;
-}
+/** How much of each kind of work a run did. */
+export type Tally = Record<string, number>;
 
 export function tallyOf({ journal, stores }: Verdict): Tally {
   return {
@@ -28,17 +20,20 @@ export function tallyOf({ journal, stores }: Verdict): Tally {
 }
 
 export function describeWork(tallies: Tally[], settledInMs: number): string {
-  const names = Object.keys(tallies[0] ?? {}) as (keyof Tally)[];
-  const sums = names.map((name) => `${tallies.reduce((sum, tally) => sum + tally[name], 0)} ${name}`);
+  const sums = Object.keys(tallies[0] ?? {}).map(
+    (name) => `${sumBy(tallies, (tally) => tally[name] ?? 0)} ${name}`,
+  );
   return `${sums.join(', ')}; over within ${(settledInMs / 1000).toFixed(1)} s of the last fault`;
 }
 
 export function describeFindings({ violations, journal }: Verdict): string[] {
   const remarks = [...new Set(journal.remarks)].map((breach) => ({ check: 'remark', breach }));
-  return [...groupBy([...violations, ...remarks], ({ check }) => check)].flatMap(([check, found]) => [
-    ...found.slice(0, MAX_LINES_OF_A_KIND).map(({ breach }) => `  ${check}: ${breach}`),
-    ...(found.length > MAX_LINES_OF_A_KIND
-      ? [`  ${check}: and ${found.length - MAX_LINES_OF_A_KIND} more`]
-      : []),
-  ]);
+  return Object.entries(groupBy([...violations, ...remarks], ({ check }) => check)).flatMap(
+    ([check, found]) => [
+      ...found.slice(0, MAX_LINES_OF_A_KIND).map(({ breach }) => `  ${check}: ${breach}`),
+      ...(found.length > MAX_LINES_OF_A_KIND
+        ? [`  ${check}: and ${found.length - MAX_LINES_OF_A_KIND} more`]
+        : []),
+    ],
+  );
 }

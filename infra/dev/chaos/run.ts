@@ -1,4 +1,4 @@
-/** One run: start the stack and its clients, inflict the faults, wait for the work to end, and judge. */
+/** One run: start the stack and its clients, inject the faults, wait for the work to end, and judge. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -9,7 +9,7 @@ import type { Evidence } from './checks/check.ts';
 import { openWork } from './checks/ending.ts';
 import { type Violation, violationsIn } from './checks/index.ts';
 import { poisonUnreported } from './checks/poison.ts';
-import { type Journal, newJournal } from './journal.ts';
+import { Journal } from './journal.ts';
 import { Random } from './random.ts';
 import { type Sabotage, sabotagedBuild } from './sabotage.ts';
 import { describeFault, type Fault } from './schedule.ts';
@@ -42,9 +42,9 @@ export interface Verdict extends Evidence {
 }
 
 export async function runChaos(plan: Plan): Promise<Verdict> {
-  const journal = newJournal();
+  const journal = new Journal();
   const stack = new ChaosStack(plan.home, journal);
-  const { stores, settledInMs } = await endure(plan, stack, journal).finally(async () => {
+  const { stores, settledInMs } = await runUnderFaults(plan, stack, journal).finally(async () => {
     await stack.stop();
     writeFileSync(join(plan.home, 'journal.json'), JSON.stringify(journal));
   });
@@ -52,7 +52,7 @@ export async function runChaos(plan: Plan): Promise<Verdict> {
   return { journal, stores, settledInMs, violations: violationsIn({ journal, stores }) };
 }
 
-async function endure(
+async function runUnderFaults(
   plan: Plan,
   stack: ChaosStack,
   journal: Journal,
@@ -61,28 +61,32 @@ async function endure(
   const entry = sabotage ? sabotagedBuild(sabotage, join(home, 'build')) : CLI_ENTRY;
   const running = childController(plan.signal);
   const { signal } = running;
-  const calm = childController(signal);
+  const faultsOver = childController(signal);
   const workload = new Workload();
   const onSecondTurn = (goal: string): void => workload.missions.onSecondTurn(goal);
   const model = await startScriptedModel(
-    scriptFor({ journal, random: new Random(seed, 'model'), calm: calm.signal, onSecondTurn }),
+    scriptFor({ journal, random: new Random(seed, 'model'), faultsOver: faultsOver.signal, onSecondTurn }),
   );
-  const bank = await startBank(journal, calm.signal);
+  const bank = await startBank(journal, faultsOver.signal);
   let bus: Bus | undefined;
   try {
     await stack.start(entry, agentsFile(model.url, bank.url, stack.strayCommand), say);
     bus = new Bus([stack.urlOf('nats')], 'agora-chaos', createLogger('chaos', 'silent'));
     const gateways = new Gateways(stack.gatewayUrls, journal, new Random(seed, 'gateways'), signal);
-    await workload.start({ gateways, bus, journal, calm: calm.signal, signal }, seed, faults.length);
+    await workload.start(
+      { gateways, bus, journal, faultsOver: faultsOver.signal, signal },
+      seed,
+      faults.length,
+    );
     await Promise.all(
       faults.map(async (fault) => {
         await pause(fault.atMs, signal);
         if (signal.aborted) return;
         say(`${new Date().toISOString()} ${describeFault(fault)}`);
-        await stack.inflict(fault, signal);
+        await stack.inject(fault, signal);
       }),
     );
-    calm.abort();
+    faultsOver.abort();
     return await settle(plan, { stack, workload, journal, reader: new StoreReader(stack, bus) });
   } finally {
     running.abort();
@@ -91,7 +95,7 @@ async function endure(
   }
 }
 
-interface Aftermath {
+interface RunParts {
   stack: ChaosStack;
   workload: Workload;
   journal: Journal;
@@ -99,22 +103,22 @@ interface Aftermath {
 }
 
 /**
- * Waits until the clients have finished, every part is ready, and the stores owe nothing. They are read one after
- * another, so a reading can hold half of a last change. It counts only when the next one is the same.
+ * Waits until the clients have finished, every part is ready, and no work is open. The stores are read one after
+ * another, which can catch a change halfway, so two readings in a row must be equal.
  */
 async function settle(
   { withinMs, signal }: Plan,
-  { stack, workload, journal, reader }: Aftermath,
+  { stack, workload, journal, reader }: RunParts,
 ): Promise<Pick<Verdict, 'stores' | 'settledInMs'>> {
-  const calmAt = Date.now();
+  const faultsOverAt = Date.now();
   let last: Stores | undefined;
   for (; ; await pause(LOOK_EVERY_MS, signal)) {
     signal.throwIfAborted();
-    const settledInMs = Date.now() - calmAt;
+    const settledInMs = Date.now() - faultsOverAt;
     const isLate = settledInMs >= withinMs;
     if (workload.busy.size > 0 && !isLate) continue;
     const open = [...workload.busy].map((name) => `the client for ${name} is still waiting`);
-    // The clients that are still at work would go on writing, and seem to know more than the stores.
+    // Copy the journal, since clients that are still busy would add entries newer than this reading of the stores.
     const told = isLate ? structuredClone(journal) : journal;
     const stores = await reader.read().catch((error: unknown) => {
       if (isLate) throw new Error(`The stores cannot be read: ${messageOf(error)}`);
@@ -123,7 +127,7 @@ async function settle(
     open.push(
       ...openWork(stores),
       ...poisonUnreported({ journal: told, stores }),
-      ...(await stack.complaints()),
+      ...(await stack.unreadyReasons()),
     );
     const isStill = isDeepStrictEqual(stores, last);
     last = stores;

@@ -19,11 +19,11 @@ export interface Sabotage {
   /** The check that must notice. */
   caughtBy: CheckName;
   patches: Patch[];
-  /** What brings the bug out. For most, the clients' work alone does. */
+  /** The faults that expose the bug. Most bugs show under the clients' normal work. */
   faults: Fault[];
 }
 
-/** Has a function of the build run this before its own body. */
+/** A patch that inserts `code` at the start of the named function. */
 function atStartOf(name: string, code: string): Patch {
   return {
     find: new RegExp(`^\\s*(async )?(function )?${name}(\\$\\d+)?\\(.*\\) \\{$`, 'm'),

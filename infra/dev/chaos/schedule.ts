@@ -12,7 +12,7 @@ export const REPLICAS: readonly Replica[] = SERVICE_NAMES.flatMap((name) =>
   [1, 2].map((number) => ({ name, label: `${name}-${number}` })),
 );
 
-/** Past every lease and ping in the stack, the longest of which ends after 10 s. */
+/** Longer than every lease and ping timeout in the stack. The longest of those is 10 s. */
 export const LONG_MS = [11_000, 13_000] as const;
 const SHORT_MS = [500, 4000] as const;
 /** Shorter on average than a fault lasts, so that faults overlap. */
@@ -21,10 +21,10 @@ const LATENCY_MS = [20, 150] as const;
 const LONG_ONE_IN = 3;
 const FLAP_MS = [10, 700] as const;
 const FLAP_GAP_MS = [100, 1200] as const;
-/** Long enough for requests to pile up on the wire, all of which the cut then breaks at once. */
+/** Long enough for requests to queue up in the proxy, so that the cut breaks them all at once. */
 const FLAP_STALL_MS = 150;
-/** They hold leases and paid answers, and so get the faults that are left over. */
-const MOST_AT_STAKE = ['agent-runner', 'agent-runner', 'game-engine', 'squad-coordinator'] as const;
+/** These services hold leases and paid answers, so they get the faults beyond the basic set. */
+const EXTRA_TARGETS = ['agent-runner', 'agent-runner', 'game-engine', 'squad-coordinator'] as const;
 
 export interface ProcessFault {
   kind: (typeof PROCESS_FAULTS)[number];
@@ -45,17 +45,17 @@ export type Fault = (ProcessFault | NetworkFault) & { atMs: number; forMs: numbe
 
 export function scheduleOf(seed: number, count: number): Fault[] {
   const random = new Random(seed, 'faults');
-  const dealt = everyKindFirst(random.shuffled(deckOf(seed, random))).slice(0, count);
-  while (dealt.length < count) dealt.push(extraFault(random));
+  const chosen = everyKindFirst(random.shuffled(basicFaultsOf(seed, random))).slice(0, count);
+  while (chosen.length < count) chosen.push(extraFault(random));
   let atMs = 0;
-  return random.shuffled(dealt).map((fault) => {
+  return random.shuffled(chosen).map((fault) => {
     atMs += random.between(...GAP_MS);
     const isLong = fault.kind !== 'restart' && random.oneIn(LONG_ONE_IN);
     return { ...fault, atMs, forMs: isLong ? random.between(...LONG_MS) : random.between(...SHORT_MS) };
   });
 }
 
-/** Brief cuts of everyone's wire to one server, which is back before anybody can find out what went wrong. */
+/** Very short cuts of all connections to one server, which is reachable again by the time a client checks. */
 export function flapsOf(seed: number, count: number, server: ServerName): Fault[] {
   const random = new Random(seed, 'flaps');
   const wire = { server, client: null, latencyMs: 0 };
@@ -78,13 +78,16 @@ export function describeFault(fault: Fault): string {
   return `${fault.kind} ${fault.client ?? 'all'} → ${fault.server}${by} ${span}`;
 }
 
-/** Every part once, and every network fault on every server. Three seeds in a row give each part each kind. */
-function deckOf(seed: number, random: Random): (ProcessFault | NetworkFault)[] {
+/**
+ * The basic set of faults: one for each service and server, and each network fault on each server. Over three
+ * consecutive seeds, every service and server gets every kind of process fault.
+ */
+function basicFaultsOf(seed: number, random: Random): (ProcessFault | NetworkFault)[] {
   const parts = [...SERVICE_NAMES.map((name) => replicaOf([name], random)), ...SERVER_NAMES];
   return [
-    ...PROCESS_FAULTS.flatMap((kind, turn) =>
+    ...PROCESS_FAULTS.flatMap((kind, offset) =>
       parts
-        .filter((_, place) => (seed + place) % PROCESS_FAULTS.length === turn)
+        .filter((_, place) => (seed + place) % PROCESS_FAULTS.length === offset)
         .map((part) => ({ kind, part })),
     ),
     ...NETWORK_FAULTS.flatMap((kind) =>
@@ -97,14 +100,14 @@ function deckOf(seed: number, random: Random): (ProcessFault | NetworkFault)[] {
   ];
 }
 
-/** So that a short run still has every kind. */
-function everyKindFirst<Card extends { kind: string }>(deck: Card[]): Card[] {
-  const firsts = deck.filter((card) => deck.find(({ kind }) => kind === card.kind) === card);
-  return [...firsts, ...deck.filter((card) => !firsts.includes(card))];
+/** Moves one fault of each kind to the front, so that even a short run has every kind. */
+function everyKindFirst<Item extends { kind: string }>(faults: Item[]): Item[] {
+  const firsts = faults.filter((item) => faults.find(({ kind }) => kind === item.kind) === item);
+  return [...firsts, ...faults.filter((item) => !firsts.includes(item))];
 }
 
 function extraFault(random: Random): ProcessFault | NetworkFault {
-  const label = replicaOf(MOST_AT_STAKE, random);
+  const label = replicaOf(EXTRA_TARGETS, random);
   if (!random.oneIn(3)) return { kind: random.pick(PROCESS_FAULTS), part: label };
   const latencyMs = random.between(...LATENCY_MS);
   return { kind: random.pick(NETWORK_FAULTS), server: 'nats', client: label, latencyMs };

@@ -1,6 +1,7 @@
 /** The built services, two of each, on their three servers. Every connection to a server crosses a proxy of its own. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pick } from 'es-toolkit';
 import { messageOf, pause } from '#kit';
 import { PRESETS, PrivateStack, privateSettings } from '../../cli/demo/private-stack.ts';
 import { KEY_VARIABLE } from '../../cli/demo/scripted-roles.ts';
@@ -20,7 +21,7 @@ import { TcpProxy } from './proxy.ts';
 import { type Fault, REPLICAS } from './schedule.ts';
 
 const DRAIN_MS = 3000;
-/** How a service logs a 500. One to another service is repeated, so that no client would hear of it. */
+/** Matches the log line of a 500. A failed request between services is retried, so only the log shows it. */
 const FAILED_ANSWER = /"msg":"(Could not answer .*|A request failed|A command failed)"/;
 
 export class ChaosStack {
@@ -58,9 +59,9 @@ export class ChaosStack {
     return this.#urls.get(server) ?? '';
   }
 
-  /** Resolves when the fault is over, which the signal brings forward. */
-  inflict(fault: Fault, signal: AbortSignal): Promise<void> {
-    const endure = async (harm: () => Promise<() => void>): Promise<void> => {
+  /** Injects a fault, and resolves when it is over. The signal ends it early. */
+  inject(fault: Fault, signal: AbortSignal): Promise<void> {
+    const holdFault = async (harm: () => Promise<() => void>): Promise<void> => {
       const from = Date.now();
       const heal = await harm();
       const isDrained = fault.kind === 'restart' && Date.now() - from < DRAIN_MS;
@@ -70,9 +71,9 @@ export class ChaosStack {
     };
     if ('part' in fault) {
       const part = this.#part(fault.part);
-      return part.inTurn(() => endure(() => part.harm(fault.kind)));
+      return part.serially(() => holdFault(() => part.harm(fault.kind)));
     }
-    return endure(async () => {
+    return holdFault(async () => {
       const heals = this.#wires
         .filter(({ server, client }) => server === fault.server && client === (fault.client ?? client))
         .map(({ proxy }) => proxy.impair(fault));
@@ -82,8 +83,8 @@ export class ChaosStack {
     });
   }
 
-  /** What each part that is not ready says. */
-  async complaints(): Promise<string[]> {
+  /** The reason why each unready part is not ready. */
+  async unreadyReasons(): Promise<string[]> {
     const verdicts = [...this.#parts.values()].map(({ program }) =>
       program.probe().then(
         () => [],
@@ -107,7 +108,7 @@ export class ChaosStack {
       await Promise.all(stops);
     }
     for (const { proxy } of this.#wires) proxy.close();
-    const known = parts.flatMap(({ offspring }) => [...offspring.values()]);
+    const known = parts.flatMap(({ processes }) => [...processes.values()]);
     this.#journal.leftovers.push(...(await endLeftovers(known, this.strayCommand)));
   }
 
@@ -157,13 +158,11 @@ export class ChaosStack {
     return part;
   }
 
-  /** Should this process be killed, `agora up` on the same AGORA_HOME ends what it left. */
+  /** Records the running processes, so that if this one is killed, `agora up` on the same AGORA_HOME can clean up. */
   #recordState(): void {
-    const parts = [...this.#parts.values()].map(({ program: { name, label, stop }, identity }) => ({
-      name,
-      label,
+    const parts = [...this.#parts.values()].map(({ program, identity }) => ({
+      ...pick(program, ['name', 'label', 'stop']),
       identity,
-      stop,
     }));
     writeState(this.#home, { ...EMPTY_STATE, parts });
   }

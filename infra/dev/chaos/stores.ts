@@ -1,4 +1,4 @@
-/** What the stores hold at the end, read past the proxies and the gateways. */
+/** Reads what the stores hold at the end of a run, bypassing the proxies and the gateways. */
 import { MongoClient } from 'mongodb';
 import pg from 'pg';
 import {
@@ -53,7 +53,7 @@ export interface StoredMission {
   spentUsd: number;
   /** Of each model call whose cost was reported. */
   costsUsd: number[];
-  /** As MongoDB has them, and as NATS does. */
+  /** The mission's events in MongoDB. `relayed` has the same events as they are in NATS. */
   events: SquadEvent[];
   relayed: SquadEvent[];
   tasks: { taskId: string; title: string }[];
@@ -91,14 +91,17 @@ export class StoreReader {
 
   /** Rejects while a server, or history, is away. */
   async read(): Promise<Stores> {
-    const [matches, tournaments, missions, a2aTasks, rooms, setAside] = await allOver([
+    const reads = [
       this.#matches(),
       this.#tournaments(),
       this.#missions(),
       this.#a2aTasks(),
       this.#log(ROOM_LOG),
       new DeadLetterQueue(this.#bus).list(),
-    ]);
+    ] as const;
+    // Even if one read fails, wait for the others, so that none is still running during the next call.
+    await Promise.allSettled(reads);
+    const [matches, tournaments, missions, a2aTasks, rooms, setAside] = await Promise.all(reads);
     return { matches, tournaments, missions, a2aTasks, rooms, setAside };
   }
 
@@ -190,9 +193,9 @@ export class StoreReader {
     return rows;
   }
 
-  /** A log only grows, so each look reads on from the last. */
+  /** All events of a log. Each call reads only those added since the previous call. */
   async #log<Event>(spec: LogSpec<Event>): Promise<Event[]> {
-    // A reader of a log that has no consumer reports its junk, and that must be the stack's doing.
+    // Without this, our reader would record unreadable messages as dead letters, which is the stack's job here.
     const log = new EventLog(this.#bus, { ...spec, hasNoConsumer: false });
     const read = this.#logs.get(spec.stream) ?? { events: [], seq: 0 };
     this.#logs.set(spec.stream, read);
@@ -212,12 +215,4 @@ export class StoreReader {
 
 function about<Event extends { subject: string }>(id: string, events: Event[]): Event[] {
   return events.filter(({ subject }) => subject === id);
-}
-
-/** As `Promise.all`, but it leaves no read running, to meet the next look's. */
-async function allOver<const Reads extends readonly Promise<unknown>[]>(
-  reads: Reads,
-): Promise<{ -readonly [Place in keyof Reads]: Awaited<Reads[Place]> }> {
-  await Promise.allSettled(reads);
-  return Promise.all(reads);
 }

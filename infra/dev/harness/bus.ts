@@ -13,7 +13,7 @@ export async function connectBus(url: string): Promise<Bus> {
   return bus;
 }
 
-/** The same, to the NATS of a running `agora up`. */
+/** Connects to the NATS of a running `agora up`. */
 export async function connectToStack(stack: Stack): Promise<Bus> {
   const { passwords } = JSON.parse(
     readFileSync(join(serverFolder(stack.home, 'nats'), 'access.json'), 'utf8'),

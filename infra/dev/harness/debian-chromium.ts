@@ -35,7 +35,7 @@ export async function provideDebianChromium(): Promise<string | null> {
   const attempt = await mkdtemp(join(tools, 'chromium-'));
   try {
     await unpackInto(attempt);
-    // It appears whole or not at all. Another test file may have been quicker.
+    // Rename into place, so that the folder is never seen half made. Another test file may have installed it first.
     await rename(join(attempt, 'root'), join(tools, 'chromium')).catch((error: unknown) => {
       if (!existsSync(program)) throw error;
     });

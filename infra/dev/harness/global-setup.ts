@@ -48,7 +48,7 @@ async function startShared(name: 'postgres' | 'mongodb', home: string): Promise<
   return startLocalServer({ postgres, mongodb }[name], home);
 }
 
-/** For whatever a failed test did not stop. */
+/** Stops the processes that a failed test left running in this folder. */
 async function endProcessesOf(home: string): Promise<void> {
   await down(home, { force: true });
   await clearLeftovers(home);

@@ -20,7 +20,7 @@ function rankOf({ moduleId }: TestSpecification): number {
   return rank < 0 ? SLOW.length : rank;
 }
 
-/** On a fresh clone Vitest goes by a file's size, and a short file of long tests would run last, and alone. */
+/** Starts the slowest files first. Without a cache, Vitest sorts by size, and a short file of slow tests runs last. */
 export class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     return (await super.sort(files)).toSorted((a, b) => rankOf(a) - rankOf(b));

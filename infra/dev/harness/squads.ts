@@ -41,7 +41,7 @@ export interface RunningMission {
   first: PrivateRunner;
   startRunner(): Promise<PrivateRunner>;
   read(): Promise<MissionView>;
-  /** Once it has paused or ended. */
+  /** Resolves once the mission has paused or ended. */
   settled(): Promise<MissionView>;
   file(path: string): Promise<string>;
   /** The texts of its mail, and lines such as "resumed: …" of its activity. */
@@ -88,7 +88,7 @@ export class SquadHarness {
     const request = { goal: 'Do as the script says.', files };
     const { missionId } = await api.create('/api/missions', request, missionCreatedSchema);
     const route = missionRoute(missionId);
-    // One that has ended refuses this.
+    // Cancelling a mission that has ended fails, which is fine.
     onTestFinished(() => api.post(`${route}/cancel`, {}, z.void().catch(undefined)).catch(() => {}));
     const read = (): Promise<MissionView> => readMission(api, missionId);
     return {

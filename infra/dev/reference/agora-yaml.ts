@@ -36,7 +36,7 @@ export function agoraYamlPage(): string {
   );
 }
 
-/** An editor is told that text may look like a number, and that a section may be blank. A reader need not be. */
+/** Keeps only the first type of each union. The others, such as null for a blank section, are only for editors. */
 function plain(schema: Schema): Schema {
   return JSON.parse(JSON.stringify(schema), (key, value) =>
     key === 'type' && Array.isArray(value) ? value[0] : value,

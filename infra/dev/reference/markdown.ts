@@ -66,7 +66,7 @@ export function fieldsOf(schema: Schema, depth = 0): Field[] {
   ]);
 }
 
-/** For what the reader supplies. */
+/** A table of fields that the user supplies, such as settings or a request's body. */
 export function inputTable(heading: string, fields: Field[]): string {
   return table(
     [heading, 'Takes', 'Default', 'Meaning'],
@@ -74,7 +74,7 @@ export function inputTable(heading: string, fields: Field[]): string {
   );
 }
 
-/** For what the reader is given. */
+/** A table of fields that the user receives, such as an event's. */
 export function outputTable(fields: Field[]): string {
   return table(
     ['Field', 'Holds', 'Meaning'],

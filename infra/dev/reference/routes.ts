@@ -88,7 +88,7 @@ function answerText(route: string, { responses = {} }: Operation, firstToGive: M
   return `Gives ${item ? 'a list, each with ' : ''}${first ? `the fields under ${first}` : list}.`;
 }
 
-/** A gateway starts without NATS, so one that only hangs up will do. */
+/** Starts a gateway to read its OpenAPI document. It needs no working NATS, so a socket that hangs up stands in. */
 async function readOpenApi(): Promise<OpenApi> {
   const absentNats = createServer((socket) => socket.destroy()).listen(0, LOOPBACK);
   await once(absentNats, 'listening');

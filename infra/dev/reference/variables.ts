@@ -59,7 +59,7 @@ export function variablesPage(): string {
   );
 }
 
-/** As output, since every variable's input is mere text. */
+/** Uses the schema's output types, since every variable's input type is just text. */
 function variablesOf(schema: z.ZodType): Field[] {
   return fieldsOf(z.toJSONSchema(schema, { io: 'output', unrepresentable: 'any' }) as Schema);
 }

@@ -2,7 +2,7 @@
 import type { MoveGrade } from '#contracts';
 import { Z_95 } from './bradley-terry.ts';
 
-/** Sums over distinct games, of the counts among the moves that mattered in all of a game's copies. */
+/** Sums over a player's distinct games, from which accuracy and its interval follow. Only moves that mattered count. */
 export type Choices = Record<
   | 'games'
   | 'distinctMoves'
@@ -15,7 +15,7 @@ export type Choices = Record<
   number
 >;
 
-/** Of one player in one game. */
+/** The sums for one player's moves in one game. */
 export function choicesOf(grades: readonly Pick<MoveGrade, 'grade' | 'mattered'>[]): Choices {
   const choices = grades.filter((move) => move.mattered);
   const mattered = choices.length;
@@ -32,7 +32,7 @@ export function choicesOf(grades: readonly Pick<MoveGrade, 'grade' | 'mattered'>
   };
 }
 
-/** Every copy of a game counts in the share, but together they are one observation. */
+/** The sums for a game that was played `copies` times. Each copy counts in the accuracy, but all are one sample. */
 export function repeatedChoices(once: Choices, copies: number): Choices {
   const isPlayed = Number(copies > 0);
   return {
@@ -62,10 +62,10 @@ export function accuracyOf(choices: Choices): { share: number; low: number; high
   };
 }
 
-/** How many independent moves would say as much as these games do. */
+/** The effective sample size: how many independent moves would carry as much information as these games. */
 function effectiveMoves(choices: Choices, share: number): number {
   const { games, distinctMoves, mattered, matteredSquared, bestSquared, bestByMattered } = choices;
-  // The worst case, and all that can be assumed without a spread to measure: a game's moves all go one way.
+  // The lower bound, used when no variance can be measured: it assumes that a game's moves are all best or all not.
   const fewest = mattered ** 2 / matteredSquared;
   if (games < 2 || share === 0 || share === 1) return fewest;
   const residuals = Math.max(0, bestSquared - 2 * share * bestByMattered + share ** 2 * matteredSquared);
@@ -74,7 +74,7 @@ function effectiveMoves(choices: Choices, share: number): number {
   return Math.max(fewest, measured * (Z_95 / studentT95(games - 1)) ** 2);
 }
 
-/** The first terms of its expansion around the normal quantile. */
+/** Approximates the 97.5% quantile of Student's t, by its series expansion around the normal quantile. */
 function studentT95(degrees: number): number {
   const z = Z_95;
   return z + (z ** 3 + z) / (4 * degrees) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * degrees ** 2);

@@ -1,8 +1,9 @@
+import { uniqBy } from 'es-toolkit';
 import { type Blunder, boardOf, type Grading, type MatchSummary, type Player, playerAt } from '#contracts';
 
 const MAX_WORST_BLUNDERS = 10;
 
-/** A player's moves to a loss, and the wins in one that it let slip to a draw. */
+/** A player's blunders: moves that led to a lost position, and missed wins in one move that left only a draw. */
 export function blundersOf(match: MatchSummary, { grades, values }: Grading, player: Player): Blunder[] {
   return grades.flatMap(({ ply, grade, missed_win, missed_block }) => {
     const column = match.moves[ply];
@@ -21,17 +22,12 @@ export function blundersOf(match: MatchSummary, { grades, values }: Grading, pla
   });
 }
 
-/** Worst first, and each position and column once. The order is total, so lists merge alike in any order. */
+/** The worst blunders, worst first, without duplicates. Ties are broken fully, so the input's order does not matter. */
 export function worstOf(blunders: readonly Blunder[]): Blunder[] {
   const sorted = blunders.toSorted(
     (a, b) => severityOf(b) - severityOf(a) || a.ply - b.ply || a.match_id.localeCompare(b.match_id),
   );
-  const distinct = new Map<string, Blunder>();
-  for (const blunder of sorted) {
-    const key = `${boardOf(blunder.moves)} ${blunder.column}`;
-    if (distinct.size < MAX_WORST_BLUNDERS && !distinct.has(key)) distinct.set(key, blunder);
-  }
-  return [...distinct.values()];
+  return uniqBy(sorted, ({ moves, column }) => `${boardOf(moves)} ${column}`).slice(0, MAX_WORST_BLUNDERS);
 }
 
 function severityOf({ missed_win, missed_block, threw_away }: Blunder): number {

@@ -12,7 +12,7 @@ const STRENGTH_PRIOR_SD_ELO = 600;
 const FIRST_MOVE_PRIOR_SD_ELO = 200;
 
 const MAX_NEWTON_STEPS = 100;
-/** Where results are lopsided the surface is nearly flat, and a full step would overshoot. */
+/** Limits a Newton step. With lopsided results the likelihood is nearly flat, and a full step would overshoot. */
 const MAX_STEP_LOGITS = 1;
 const SETTLED_LOGITS = 1e-7;
 
@@ -22,7 +22,7 @@ export interface Encounter {
   o: string;
   games: number;
   pointsOfX: number;
-  /** The variance of the points, in units of one game's. It is `games` unless some of them are repeats. */
+  /** The variance of X's points, as a multiple of one game's variance. It equals `games` unless some are identical. */
   variance?: number;
 }
 
@@ -40,7 +40,7 @@ export interface Group {
   firstMoveElo: number;
 }
 
-/** Largest group first. */
+/** Rates each group of connected players apart, and returns the largest group first. */
 export function rate(encounters: readonly Encounter[]): Group[] {
   // Sorted, so that not even rounding depends on the order of the games.
   const sorted = encounters.toSorted((a, b) => a.x.localeCompare(b.x) || a.o.localeCompare(b.o));
@@ -87,11 +87,11 @@ function fitGroup(players: string[], encounters: readonly Encounter[]): Group {
     observations,
     Matrix.diag(priorSds.map((sd) => (ELO_PER_LOGIT / sd) ** 2)),
   );
-  // Games say nothing of the group's mean. It stays at 0 with its prior's variance, which is no part of a difference.
+  // Games measure only differences between players, so the prior's variance of the group's mean is subtracted below.
   const varianceOfMean = STRENGTH_PRIOR_SD_ELO ** 2 / players.length;
   const strengths = players.map((player, place) => {
     const rating = MEAN_RATING + logits.get(place, 0) * ELO_PER_LOGIT;
-    // However often a game is repeated, no less is known than before any was played.
+    // Cap the variance at the prior's: identical games must not make a rating less certain than no games would.
     const variance = Math.min(covariance.get(place, place) * ELO_PER_LOGIT ** 2, STRENGTH_PRIOR_SD_ELO ** 2);
     const margin = Z_95 * Math.sqrt(variance - varianceOfMean);
     return { player, rating, low: rating - margin, high: rating + margin };

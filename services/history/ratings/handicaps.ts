@@ -1,11 +1,11 @@
 /**
- * Finds the handicaps in matches whose events do not state them, which are those without `own_table_only`.
- * Such events give each side's time, but not who chose it. A caller's timeout applies to every side alike, so
- * times that differ are the agents' own. docs/reference/ratings.md has the whole rule.
+ * Works out whether a stored match was handicapped, for events that lack the field `own_table_only`. Such events give
+ * each side's timeout, but not who chose it. A caller's timeout applies to both sides, so if the sides' timeouts
+ * differ, they came from the agents' own definitions.
  */
 import { type AgentKind, DEFAULT_MOVE_TIMEOUT_MS, type MatchSummary } from '#contracts';
 
-/** What an agent got unless its definition set a time. These describe stored events, so they never change. */
+/** The default timeouts at the time those events were written. They describe stored data, so they must never change. */
 const DEFAULT_TIMEOUTS_MS = [60_000, 600_000];
 
 export interface Clock {
@@ -14,7 +14,7 @@ export interface Clock {
   timeout_ms: number;
 }
 
-/** A time that a configuration has played with. `is_own` is set if an opponent had another. */
+/** A timeout that a configuration has played with. `is_own` is set if an opponent had a different one. */
 export interface SeenTimeout {
   config_id: string;
   timeout_ms: number;
@@ -26,8 +26,11 @@ export function seenTimeoutsOf(clocks: readonly Clock[]): SeenTimeout[] {
   return clocks.map(({ config_id, timeout_ms }) => ({ config_id, timeout_ms, is_own }));
 }
 
-/** `clocks` are those of the match's sides, or of all its tournament's entrants. `seen` includes theirs. */
-export function rerated(
+/**
+ * Corrects `rated` and `own_table_only`. `clocks` are the timeouts of the two sides, or of all the entrants of the
+ * match's tournament. `seen` must include them.
+ */
+export function withHandicaps(
   match: MatchSummary,
   clocks: readonly Clock[],
   seen: readonly SeenTimeout[],
@@ -41,7 +44,7 @@ export function rerated(
   return { ...match, own_table_only };
 }
 
-/** From the best evidence that there is. */
+/** A configuration's own timeouts: those proven to be its own, or else a default that it used, or else its longest. */
 function ownTimeoutsOf({ config_id, kind }: Clock, seen: readonly SeenTimeout[]): number[] {
   if (kind === 'builtin') return [DEFAULT_MOVE_TIMEOUT_MS];
   const timesWhere = (isWanted: (timeout: SeenTimeout) => boolean): number[] =>

@@ -1,4 +1,6 @@
 /** Latencies as a histogram whose buckets are 2% wide, so that a median is within 1.5% and needs no scan. */
+import { countBy, sum } from 'es-toolkit';
+
 const BUCKET_RATIO = 1.02;
 const SHORTEST_MS = 0.01;
 
@@ -6,17 +8,14 @@ const SHORTEST_MS = 0.01;
 export type Histogram = Record<string, number>;
 
 export function histogramOf(latenciesMs: readonly number[]): Histogram {
-  const histogram: Histogram = {};
-  for (const ms of latenciesMs) {
-    const bucket = Math.round(Math.log(Math.max(ms, SHORTEST_MS) / SHORTEST_MS) / Math.log(BUCKET_RATIO));
-    histogram[bucket] = (histogram[bucket] ?? 0) + 1;
-  }
-  return histogram;
+  return countBy(latenciesMs, (ms) =>
+    Math.round(Math.log(Math.max(ms, SHORTEST_MS) / SHORTEST_MS) / Math.log(BUCKET_RATIO)),
+  );
 }
 
 /** The lower median, in milliseconds. */
 export function medianOf(histogram: Histogram): number | null {
-  let remaining = Object.values(histogram).reduce((sum, count) => sum + count, 0) / 2;
+  let remaining = sum(Object.values(histogram)) / 2;
   // Keys that are whole numbers come in rising order.
   for (const [bucket, count] of Object.entries(histogram)) {
     remaining -= count;

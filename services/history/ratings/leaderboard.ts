@@ -1,4 +1,5 @@
-/** From tallies to the rows of a leaderboard. */
+/** Builds the rows of a leaderboard from the tallies. */
+import { round } from 'es-toolkit';
 import { costOf, isLowerBound, knownCostOf, type Rating } from '#contracts';
 import { accuracyOf } from './accuracy.ts';
 import { type Encounter, rate } from './bradley-terry.ts';
@@ -9,7 +10,7 @@ import { addCounts, type Tally } from './tally.ts';
 
 const PROVISIONAL_BELOW_DISTINCT_GAMES = 20;
 
-/** The games of two players, given by their keys, on given sides. */
+/** The results of all games between two players, with `player_a` as X. Players are given by `playerKeyOf`. */
 export interface Meeting {
   player_a: string;
   player_b: string;
@@ -19,7 +20,7 @@ export interface Meeting {
 export type Score = Record<'wins' | 'draws' | 'losses' | 'distinct_games', number>;
 const NO_SCORE: Score = { wins: 0, draws: 0, losses: 0, distinct_games: 0 };
 
-/** Group by group, best first. */
+/** The rows, largest group first, and within a group best first. */
 export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap<string, Tally>): Rating[] {
   return rate(meetings.map(encounterOf)).flatMap(({ strengths, firstMoveElo }, place) =>
     strengths.map(({ player, rating, low, high }) => {
@@ -32,11 +33,11 @@ export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap
         aliases: earlier.map(({ agent }) => agent),
         ...parsePlayerKey(player),
         kind: latest.kind,
-        rating: toTenth(rating),
-        low: toTenth(low),
-        high: toTenth(high),
+        rating: round(rating, 1),
+        low: round(low, 1),
+        high: round(high, 1),
         group: place + 1,
-        first_move_advantage: toTenth(firstMoveElo),
+        first_move_advantage: round(firstMoveElo, 1),
         provisional: score.distinct_games < PROVISIONAL_BELOW_DISTINCT_GAMES,
         own_table_only: tally.ownTableGames > 0,
         ...score,
@@ -46,7 +47,7 @@ export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap
   );
 }
 
-/** A player's score against each other one that it has met, on either side. */
+/** A player's wins, draws and losses against each opponent, as X and as O together. */
 export function scoresOf(player: string, meetings: readonly Meeting[]): Map<string, Score> {
   const scores = new Map<string, Score>();
   for (const { player_a, player_b, results } of meetings) {
@@ -109,8 +110,4 @@ function figuresOf(tally: Tally): Figures {
 
 function ratio(total: number | null, count: number): number | null {
   return total === null || count === 0 ? null : total / count;
-}
-
-function toTenth(elo: number): number {
-  return Math.round(elo * 10) / 10;
 }

@@ -1,4 +1,4 @@
-/** What is rated is a configuration together with the model that answered for it, since an alias can move. */
+/** A rated player is a configuration plus the model that answered, since a provider can point an alias at a new model. */
 import { type Call, isReply, MAX_MODEL_CHARACTERS } from '../calls.ts';
 
 export interface RatedPlayer {
@@ -15,13 +15,13 @@ export function parsePlayerKey(key: string): RatedPlayer {
   return { config_id, model: words.join(' ') || null };
 }
 
-/** The model behind one side's replies. A game that several models answered is credited to none of them alone. */
+/** The model that gave one side's replies. If several did, their names are joined, which makes a separate player. */
 export function answeringModelOf(calls: readonly Call[]): string | null {
   const models = new Set(calls.filter(isReply).flatMap(({ model }) => model || []));
   return modelNameOf([...models].sort().join(', '));
 }
 
-/** Postgres's text cannot hold a NUL. */
+/** Makes a model's name safe to store: bounded in length, and without NUL, which Postgres refuses in text. */
 export function modelNameOf(name: unknown): string | null {
   if (typeof name !== 'string' || name === '') return null;
   return name.slice(0, MAX_MODEL_CHARACTERS).replaceAll('\0', '\uFFFD');

@@ -1,14 +1,14 @@
 /**
- * Every game counts in an estimate. Identical games are not independent, though, so they count as one cluster in
- * its interval. What a game adds therefore depends on how many copies of it there already are.
+ * Handles identical games. Each counts in a rating, but they are not independent, so the rating's interval treats
+ * them as one cluster. What a game adds to the totals therefore depends on how many copies are already counted.
  */
 import { type Choices, repeatedChoices } from './accuracy.ts';
 import { addCounts, negated } from './tally.ts';
 
-/** A forfeit within this many moves has so few forms that independent games coincide by chance. */
+/** Forfeits within this many moves often look identical by chance, so they are treated as independent games. */
 export const EARLY_FORFEIT_MOVES = 4;
 
-/** The games of two players on given sides: by who won them, and what their repeats amount to. */
+/** Counts of two players' games on given sides: wins by side, draws, distinct games, and the variance of the score. */
 export type Results = Record<'X' | 'O' | 'draw' | 'distinct' | 'variance', number>;
 
 export interface GameResult {
@@ -21,7 +21,7 @@ export function repeatedResults({ winner, isEarlyForfeit }: GameResult, copies: 
   return { X: 0, O: 0, draw: 0, [winner]: copies, distinct: Number(copies > 0), variance };
 }
 
-/** What must be added when a game's copies go from one number to another. */
+/** The change in the results when the number of copies of a game goes from `before` to `after`. */
 export function changeInResults(game: GameResult, before: number, after: number): Results {
   return addCounts(repeatedResults(game, after), negated(repeatedResults(game, before)));
 }

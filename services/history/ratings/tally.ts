@@ -1,4 +1,5 @@
-/** All that is counted about one player. Tallies add up alike in any order, which keeps them incremental. */
+/** The running totals of one player. The order of additions does not matter, so each match can be added as it arrives. */
+import { mapValues } from 'es-toolkit';
 import { type AgentKind, type Blunder, type Spend, totalSpend } from '#contracts';
 import { type Call, isReply, isUnmetered } from '../calls.ts';
 import { type Choices, choicesOf } from './accuracy.ts';
@@ -20,7 +21,7 @@ type Usage = Record<
 >;
 
 const TOKEN_PARTS = ['cached_input', 'cache_write', 'reasoning'] as const;
-/** A part that no call has reported is absent, which is not the same as none. */
+/** A kind of token that no call has reported is absent, which means unknown rather than zero. */
 type TokenParts = Partial<Record<(typeof TOKEN_PARTS)[number], number>>;
 
 /** A player's games under one agent id. */
@@ -28,7 +29,7 @@ interface Appearance {
   agent: string;
   kind: AgentKind;
   games: number;
-  /** Orders appearances: the latest match's start, then its id. */
+  /** The sort key: the start time and id of the latest match. */
   when: string;
 }
 
@@ -39,7 +40,7 @@ export interface Tally {
   ownTableGames: number;
   graded: number;
   forfeits: number;
-  /** The games that nobody forfeited, and its moves in them. */
+  /** The games that ended without a forfeit, and the player's moves in those games. */
   playedOut: Record<'games' | 'moves', number>;
   usage: Usage;
   tokenParts: TokenParts;
@@ -107,7 +108,7 @@ export function addTallies(a: Tally, b: Tally): Tally {
   };
 }
 
-/** What takes a tally back when it is added. Blunders cannot be: the caller must look for the worst again. */
+/** The tally that undoes this one when added. Blunders cannot be undone so: see `replaceBlunders`. */
 export function negatedTally({ appearances, blunders, ...counts }: Tally): Tally {
   return {
     ...negated(counts),
@@ -130,11 +131,9 @@ interface Counts {
 }
 
 export function negated<Value extends Counts>(counts: Value): Value {
-  const entries = Object.entries(counts).map(([name, count = 0]) => [
-    name,
-    typeof count === 'number' ? 0 - count : negated(count),
-  ]);
-  return Object.fromEntries(entries);
+  return mapValues(counts, (count) =>
+    typeof count === 'object' ? negated(count) : 0 - Number(count ?? 0),
+  ) as Value;
 }
 
 export function addCounts<Key extends string>(

@@ -1,4 +1,5 @@
-/** The totals that a leaderboard is made from, by scope, and how they are added up. */
+/** The totals behind the leaderboards. A row's `scope` says which leaderboard it belongs to. */
+import { groupBy } from 'es-toolkit';
 import type { Player } from '#contracts';
 import type { Choices } from './accuracy.ts';
 import type { Meeting } from './leaderboard.ts';
@@ -17,13 +18,13 @@ export interface Totals {
   tallies: ScopedTally[];
 }
 
-/** A game's result or its grading: the parts whose weight depends on how often the game was played. */
+/** A game's result or its grading. The weight of each depends on how many identical games were played. */
 export type RepeatableGame = { players: Record<Player, string> } & (
   | { result: GameResult }
   | { choices: Record<Player, Choices> }
 );
 
-/** What must be added to a scope when a game's copies in it go from one number to another. */
+/** The change in a scope's totals when the number of copies of a game goes from `before` to `after`. */
 export function changeInTotals(scope: string, game: RepeatableGame, before: number, after: number): Totals {
   const { players } = game;
   if ('result' in game) {
@@ -38,7 +39,7 @@ export function changeInTotals(scope: string, game: RepeatableGame, before: numb
   return { meetings: [], tallies };
 }
 
-/** One row for each key. */
+/** Adds totals together, leaving one row for each scope and player, or scope and pair of players. */
 export function sumTotals(parts: readonly Totals[]): Totals {
   return {
     meetings: sumBy(
@@ -55,11 +56,6 @@ export function sumTotals(parts: readonly Totals[]): Totals {
 }
 
 function sumBy<Row>(rows: readonly Row[], key: readonly (keyof Row)[], add: (a: Row, b: Row) => Row): Row[] {
-  const totals = new Map<string, Row>();
-  for (const row of rows) {
-    const id = JSON.stringify(key.map((column) => row[column]));
-    const total = totals.get(id);
-    totals.set(id, total ? add(total, row) : row);
-  }
-  return [...totals.values()];
+  const groups = groupBy(rows, (row) => JSON.stringify(key.map((column) => row[column])));
+  return Object.values(groups).map((group) => group.reduce(add));
 }

@@ -4,7 +4,7 @@ import type { Store } from '../store/database.ts';
 import { lostNats } from './lost-nats.ts';
 import { lostPostgres } from './lost-postgres.ts';
 
-/** How long a rebuild keeps the service unready. It is less than a supervisor waits for a start. */
+/** How long a rebuild may keep the service unready. This is shorter than the supervisor's start-up timeout. */
 const MAX_REBUILD_WAIT_MS = 30_000;
 
 /** `check` is the service's health: it is not ready while the stores are compared, or Postgres is rebuilt. */

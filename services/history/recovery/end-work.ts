@@ -1,6 +1,6 @@
 /**
- * Ends work that the engine cannot go on with, since its log lacks what Postgres has. An older log may still show it
- * as running, and is then given the end too, so that no move is paid for again. Each step is safe to repeat.
+ * Cancels matches and tournaments that cannot continue because one store lost events. If a restored log still shows
+ * one as running, the end is appended there too, so that no move is paid for twice. Each step is idempotent.
  */
 import { sql } from 'kysely';
 import {
@@ -29,14 +29,14 @@ export async function endMatches({ bus, db }: Stores, ids: string[], detail: str
   for (const id of ids) {
     const [last] = await lastEvents(db, [id]);
     if (!last) continue;
-    // At the time of its last event, so that every replica makes the same end.
+    // Use the time of the match's last event, so that every replica produces an identical end event.
     const added = decide(stateAfter(last), { type: 'cancel', detail }, last.time);
     await appendWhile(log, id, ({ data }) => (data.status === 'playing' ? (added.at(-1) ?? last) : null));
     await recordEvents(db, new EventLog(bus, RESULT_LOG), added.map(asDelivery), bus.log);
   }
 }
 
-/** Their matches must have been ended first. */
+/** Call `endMatches` for these tournaments' matches first. */
 export async function endTournaments({ bus, db }: Stores, ids: string[], reason: string): Promise<void> {
   const log = new EventLog(bus, TOURNAMENT_LOG);
   for (const id of ids) {
@@ -63,7 +63,7 @@ export async function endTournaments({ bus, db }: Stores, ids: string[], reason:
   }
 }
 
-/** Appends what `nextOf` makes of the last event, again if the engine was quicker, until it gives null. */
+/** Appends `nextOf(last event)` until it returns null. The loop retries if the game-engine appended first. */
 async function appendWhile<Event>(
   log: EventLog<Event>,
   id: string,

@@ -1,9 +1,10 @@
-/** Postgres holds events that the logs lack. What had ended stands, and what was running is cancelled. */
+/** Recovers when NATS lacks events that Postgres has. Finished matches are kept, and running ones are cancelled. */
+import { uniqBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
 import { type Bus, EventLog, idsIn, LogConsumer, type StoreCheck } from '#kit';
 import { announce } from '../store/record-events.ts';
-import { IS_WHOLE } from '../store/tallies/count-matches.ts';
+import { IS_COMPLETE } from '../store/tallies/count-matches.ts';
 import { endMatches, endTournaments } from './end-work.ts';
 import {
   isAmongNewest,
@@ -41,7 +42,7 @@ export function lostNats(stores: Stores): StoreCheck {
       await endMatches(stores, matchIds, REASON);
       await endTournaments(stores, tournamentIds, REASON);
       await announceUngraded(stores);
-      // The log will give their sequences to other events.
+      // NATS will reuse these sequence numbers for other events.
       await sql`update match_events set seq = ${NOT_IN_LOG} where match_id = any(${matchIds}::uuid[])`.execute(
         db,
       );
@@ -61,18 +62,18 @@ async function findMissing({ bus, db }: Stores): Promise<Record<'matches' | 'tou
   };
 }
 
-/** The matches that an older log holds, and that went on after it was copied. */
+/** The matches that are in a restored log, but continued after the backup of that log was taken. */
 async function aheadOfLog({ bus, db }: Stores): Promise<StoredWork[]> {
   const storedSeq = await new LogConsumer(bus, MATCH_LOG, 'history').acknowledgedSeq();
   const ids = await idsIn(bus, MATCH_LOG);
   return storedMatches(db, sql`id::text = any(${ids}::text[]) and seq > ${storedSeq}`);
 }
 
-/** The work whose latest stored event is not where it was in the log, although retention has not reached it. */
+/** The work whose latest stored event is no longer at its place in the log, and was not purged by retention. */
 async function missingFrom(bus: Bus, spec: LogSpec<LoggedEvent>, work: StoredWork[]): Promise<StoredWork[]> {
   const log = new EventLog(bus, spec);
   const missing: StoredWork[] = [];
-  for (const each of new Map(work.map((each) => [each.id, each])).values()) {
+  for (const each of uniqBy(work, ({ id }) => id)) {
     if (each.seq !== NOT_IN_LOG && !(await isLogged(log, each))) missing.push(each);
   }
   // Read last, since another replica may be purging.
@@ -85,13 +86,13 @@ async function isLogged(log: EventLog<LoggedEvent>, { id, index, time, seq }: St
   return found?.event.data.index === index && found.event.time === time;
 }
 
-/** The analyst's backlog was in NATS too. */
+/** Announces the ungraded matches again, since the analyst's queue was lost with NATS. */
 async function announceUngraded({ bus, db }: Stores): Promise<void> {
   const ungraded = await db
     .selectFrom('matches')
     .select('summary')
     .where(sql<boolean>`not exists (select from gradings where match_id = matches.id)`)
-    .where(IS_WHOLE)
+    .where(IS_COMPLETE)
     .execute();
   const results = new EventLog(bus, RESULT_LOG);
   for (const { summary } of ungraded) await announce(results, summary, bus.log);

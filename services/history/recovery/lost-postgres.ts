@@ -1,4 +1,4 @@
-/** Postgres lacks events that history has acknowledged. The logs are read again from their start. */
+/** Recovers when Postgres lacks events that history has acknowledged, by reading the logs again from their start. */
 import { sql } from 'kysely';
 import {
   LONG_TEXT_LOG,
@@ -22,27 +22,30 @@ import {
   unsettledTournaments,
 } from './stored-work.ts';
 
-/** How far to look back for an event that left a row, past junk and what was set aside. */
+/** How many messages to search backwards for an event that has a row, skipping unreadable ones and dead letters. */
 const MAX_LOOK_BACK = 100;
 const REASON = 'Postgres lost its later events, and the log no longer has them.';
 
-interface Copy {
+interface StoredLog {
   spec: LogSpec<unknown>;
   lacksAcknowledged(stores: Stores): Promise<boolean>;
 }
 
 /** `rowOf` gives the query for an event's row, or null for an event that leaves none. */
-function copyOf<Event>(spec: LogSpec<Event>, rowOf: (event: Event) => ReturnType<typeof sql> | null): Copy {
+function storedLog<Event>(
+  spec: LogSpec<Event>,
+  rowOf: (event: Event) => ReturnType<typeof sql> | null,
+): StoredLog {
   return {
     spec,
-    // Every event is stored before it is acknowledged, so an older Postgres lacks the latest of them.
+    // Every event is stored before it is acknowledged, so it is enough to look for the latest acknowledged one.
     async lacksAcknowledged({ bus, db }): Promise<boolean> {
       const log = new EventLog(bus, spec);
       const acknowledgedSeq = await new LogConsumer(bus, spec, 'history').acknowledgedSeq();
-      const setAside = await setAsideSeqs(bus, spec);
+      const deadLetters = await deadLetterSeqs(bus, spec);
       const lowestSeq = Math.max(1, (await log.range()).firstSeq, acknowledgedSeq - MAX_LOOK_BACK);
       for (let seq = acknowledgedSeq; seq >= lowestSeq; seq--) {
-        const found = setAside.includes(seq) ? null : await log.next('*', seq - 1);
+        const found = deadLetters.includes(seq) ? null : await log.next('*', seq - 1);
         const query = found?.seq === seq ? rowOf(found.event) : null;
         if (query) return (await query.execute(db)).rows.length === 0;
       }
@@ -51,23 +54,26 @@ function copyOf<Event>(spec: LogSpec<Event>, rowOf: (event: Event) => ReturnType
   };
 }
 
-const COPIES = [
-  copyOf(VOID_LOG, ({ data, time }) => sql`select from voids where id = ${data.id} and time >= ${time}`),
-  copyOf(
+const STORED_LOGS = [
+  storedLog(VOID_LOG, ({ data, time }) => sql`select from voids where id = ${data.id} and time >= ${time}`),
+  storedLog(
     MATCH_LOG,
     ({ data }) =>
       sql`select from matches where id = ${data.match_id} and (last_index >= ${data.index} or status <> 'playing')`,
   ),
-  copyOf(
+  storedLog(
     TOURNAMENT_LOG,
     ({ data }) =>
       sql`select from tournaments where id = ${data.tournament_id} and last_index >= ${data.index}`,
   ),
-  copyOf(RESULT_LOG, ({ type, data }) =>
+  storedLog(RESULT_LOG, ({ type, data }) =>
     type === 'agora.result.graded' ? sql`select from gradings where match_id = ${data.match_id}` : null,
   ),
-  copyOf(UNUSED_CALL_LOG, ({ data }) => sql`select from unused_calls where attempt_id = ${data.attempt.id}`),
-  copyOf(
+  storedLog(
+    UNUSED_CALL_LOG,
+    ({ data }) => sql`select from unused_calls where attempt_id = ${data.attempt.id}`,
+  ),
+  storedLog(
     LONG_TEXT_LOG,
     ({ data }) =>
       sql`select from text_chunks where attempt_id = ${data.attempt_id} and index = ${data.index}`,
@@ -80,7 +86,7 @@ export function lostPostgres(stores: Stores): StoreCheck {
     service: 'history',
     store: 'postgres',
     async detect(previous): Promise<string | null> {
-      const gaps = await Promise.all(COPIES.map((copy) => copy.lacksAcknowledged(stores)));
+      const gaps = await Promise.all(STORED_LOGS.map((stored) => stored.lacksAcknowledged(stores)));
       const isLost = gaps.includes(true) || (await lacksLastPurged(stores, previous));
       return isLost ? describe(bus) : null;
     },
@@ -89,26 +95,26 @@ export function lostPostgres(stores: Stores): StoreCheck {
       const tournaments = await absentFrom(new EventLog(bus, TOURNAMENT_LOG), await unsettledTournaments(db));
       await endMatches(stores, matches, REASON);
       await endTournaments(stores, tournaments, REASON);
-      for (const { spec } of COPIES) await new LogConsumer(bus, spec, 'history').rewind();
+      for (const { spec } of STORED_LOGS) await new LogConsumer(bus, spec, 'history').rewind();
     },
   };
 }
 
-/** Retention may have left no event to look for. It purges only what was stored, so Postgres must have the last. */
+/** Detects a loss when retention has emptied the log. Only stored events are purged, so Postgres must have the last. */
 async function lacksLastPurged({ bus, db }: Stores, previous: StoreLoss | null): Promise<boolean> {
   const { firstSeq, lastSeq } = await new EventLog(bus, MATCH_LOG).range();
   // After a loss that has been reported, the purged events are known to be missing.
   if (firstSeq <= lastSeq || (previous && previous.detected_at >= (await createdAt(db)))) return false;
-  const setAside = await setAsideSeqs(bus, MATCH_LOG);
+  const deadLetters = await deadLetterSeqs(bus, MATCH_LOG);
   let purgedSeq = lastSeq;
-  while (setAside.includes(purgedSeq)) purgedSeq--;
-  // As a rule one of the newest matches has it, which spares reading the whole table.
+  while (deadLetters.includes(purgedSeq)) purgedSeq--;
+  // That event usually belongs to one of the newest matches, so look there before scanning the whole table.
   const newest = await storedMatches(db, isAmongNewest('matches'));
   if (purgedSeq === 0 || newest.some(({ seq }) => seq >= purgedSeq || seq === NOT_IN_LOG)) return false;
   return (await storedMatches(db, sql`seq >= ${purgedSeq}`)).length === 0;
 }
 
-async function setAsideSeqs(bus: Bus, { stream }: LogSpec<unknown>): Promise<number[]> {
+async function deadLetterSeqs(bus: Bus, { stream }: LogSpec<unknown>): Promise<number[]> {
   return (await new DeadLetterQueue(bus).of(stream, 'history')).map(({ value }) => value.seq);
 }
 

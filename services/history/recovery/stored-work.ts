@@ -1,4 +1,4 @@
-/** The matches and tournaments in Postgres, each with the place in its log of its latest stored event. */
+/** Reads matches and tournaments from Postgres, each with the log position of its latest stored event. */
 import { type RawBuilder, sql } from 'kysely';
 import type { Bus } from '#kit';
 import type { Database } from '../store/tables.ts';
@@ -19,7 +19,7 @@ export interface StoredWork {
 /** The `seq` of an event that is known not to be in the log. */
 export const NOT_IN_LOG = 0;
 
-/** Each start looks for this many of the newest matches and tournaments in the logs, and for all unfinished ones. */
+/** At start-up, this many of the newest matches and tournaments, and all unfinished ones, are looked up in the logs. */
 const NEWEST_CHECKED = 100;
 
 export function isAmongNewest(table: 'matches' | 'tournaments'): RawBuilder<unknown> {

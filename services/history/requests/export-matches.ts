@@ -8,12 +8,12 @@ import {
 } from '#contracts';
 import { tallyOfCalls } from '../ratings/tally.ts';
 import { printCursor } from '../store/cursor.ts';
-import { type Dossier, readDossiers } from '../store/match-records.ts';
+import { type MatchRecord, readMatchRecords } from '../store/match-records.ts';
 import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
 import { listMatches } from './list-matches.ts';
 
-/** About what fits a page, with gradings. */
+/** About as many graded matches as fit in one page. */
 const MAX_MATCHES_A_PAGE = 100;
 
 type Item = ExportPage['items'][number];
@@ -23,25 +23,25 @@ export async function exportMatches(db: Database, request: ExportPageRequest): P
   if (!listed.ok) return listed;
   const ids = listed.value.matches.map(({ id }) => id);
   const voided = new Set(listed.value.matches.filter((match) => match.voided).map(({ id }) => id));
-  const dossiers = await readDossiers(db, ids);
-  const items = firstPageOf(dossiers.map((dossier) => itemOf(dossier, voided.has(dossier.match.id))));
+  const records = await readMatchRecords(db, ids);
+  const items = firstPageOf(records.map((record) => itemOf(record, voided.has(record.match.id))));
   const last = items.at(-1);
   const isCutShort = last && items.length < ids.length;
   return accept({ items, next_cursor: isCutShort ? printCursor(last.match) : listed.value.next_cursor });
 }
 
-function itemOf(dossier: Dossier, voided: boolean): Item {
-  const { match, grading, unused } = dossier;
+function itemOf(record: MatchRecord, voided: boolean): Item {
+  const { match, grading, unused } = record;
   return {
     match: { ...match, voided },
     grading,
     has_unused_calls: unused.length > 0,
-    X: sideOf(dossier, 'X'),
-    O: sideOf(dossier, 'O'),
+    X: sideOf(record, 'X'),
+    O: sideOf(record, 'O'),
   };
 }
 
-function sideOf({ configurations, calls, unused }: Dossier, player: Player): Item[Player] {
+function sideOf({ configurations, calls, unused }: MatchRecord, player: Player): Item[Player] {
   const own = [...calls, ...unused].filter((call) => call.player === player);
   const { usage, spend } = tallyOfCalls(own);
   return {

@@ -13,7 +13,7 @@ import { Bucket, type Bus, EventLog } from '#kit';
 import type { Database } from '../store/tables.ts';
 import { readTournament } from '../store/tournaments.ts';
 
-/** Null when every name is known. A later page needs no check, because the first had it. */
+/** Returns null if every name is known. Only a request for the first page is checked. */
 export async function checkFilters(
   db: Database,
   bus: Bus,
@@ -34,7 +34,7 @@ export async function checkFilters(
 }
 
 async function hasPlayed(db: Database, agent: string): Promise<boolean> {
-  // The order keeps each look-up on its column's index.
+  // The `order by` makes Postgres use each column's index.
   const { rows } = await sql`
     (select id from matches where agent_a = any(${[agent]}) order by agent_a limit 1)
     union all

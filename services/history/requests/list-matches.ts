@@ -1,6 +1,6 @@
 /**
- * A page costs the same however many matches are stored, whatever its filters. Each index is ordered by its
- * key, then status, then start. So a page is merged from the heads of a few short scans, one for each status.
+ * Lists matches in time that does not grow with the table. Each index is ordered by its column, then status, then
+ * start time, so a page is merged from a few short index scans, one for each status.
  */
 import { type RawBuilder, sql } from 'kysely';
 import { accept, type HistoryQuery, type MatchSummary, matchStatusSchema, type Result } from '#contracts';
@@ -52,7 +52,7 @@ export async function readStoredMatch(db: Database, id: string): Promise<Result<
 
 function scansFor({ agent, tournament }: HistoryQuery): Scan[] {
   if (tournament) {
-    // An agent's matches are sifted from the tournament's, whose number has a limit.
+    // Filtering a tournament's matches by agent needs no index, since a tournament's size is limited.
     return tournament.map((id) => {
       const { where, order } = scanBy('tournament_id', id);
       return { where: agent ? sql`${where} and ${agent} = any(array[agent_a, agent_b])` : where, order };
@@ -63,8 +63,8 @@ function scansFor({ agent, tournament }: HistoryQuery): Scan[] {
 }
 
 /**
- * With a plain `=`, Postgres may walk all matches from the newest, in the hope of meeting a common value soon,
- * which fails for an agent that has retired. With `any`, only the column's own index gives this order.
+ * Uses `= any(…)` to force the column's index. With a plain `=`, Postgres may scan all matches from the newest,
+ * expecting to meet a common value soon, which is slow for an agent that no longer plays.
  */
 function scanBy(column: 'agent_a' | 'agent_b' | 'tournament_id', value: string): Scan {
   const key = sql.ref(column);

@@ -1,4 +1,4 @@
-/** Answers from the running totals alone, so their cost does not grow with the number of matches. */
+/** These requests read only the running totals, so their cost does not grow with the number of matches. */
 import {
   type AgentProfile,
   accept,
@@ -11,10 +11,10 @@ import {
 } from '#contracts';
 import { leaderboardOf, scoresOf } from '../ratings/leaderboard.ts';
 import { parsePlayerKey, playerKeyOf } from '../ratings/players.ts';
-import { habitsOf } from '../ratings/typical-usage.ts';
+import { usageAveragesOf } from '../ratings/usage-averages.ts';
 import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
-import { HABITS, OVERALL } from '../store/tallies/contributions.ts';
+import { OVERALL, USAGE_SCOPE } from '../store/tallies/contributions.ts';
 import { readScopes } from '../store/tallies/read.ts';
 
 const MAX_LISTED_VERSIONS = 1000;
@@ -60,17 +60,16 @@ export async function readProfile(db: Database, request: ProfileRequest): Promis
   });
 }
 
-export async function readHabits(db: Database, configIds: string[]): Promise<UsageAverages[]> {
+export async function readUsageAverages(db: Database, configIds: string[]): Promise<UsageAverages[]> {
   if (configIds.length === 0) return [];
   const rows = await db
     .selectFrom('tallies')
     .select(['player as config_id', 'tally'])
-    .where('scope', '=', HABITS)
+    .where('scope', '=', USAGE_SCOPE)
     .where('player', 'in', configIds)
     .execute();
-  return rows
-    .filter(({ tally }) => tally.usage.replies > 0)
-    .map(({ config_id, tally }) => ({ config_id, ...habitsOf(tally) }));
+  const withReplies = rows.filter(({ tally }) => tally.usage.replies > 0);
+  return withReplies.map(({ config_id, tally }) => ({ config_id, ...usageAveragesOf(tally) }));
 }
 
 async function readVersions(db: Database, agent: string): Promise<AgentProfile['versions']> {

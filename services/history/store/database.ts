@@ -5,12 +5,12 @@ import { MIGRATIONS } from './migrations/index.ts';
 import { recountQueuedMatches } from './recount.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** Until a growing table is analysed its queries look dear, and compiling each takes far longer than running it. */
+/** Postgres overestimates queries on a table that it has not analysed yet, and then wastes time compiling them. */
 const NO_JIT = 'set jit = off';
-/** The classes of SQLSTATE that blame the values: cardinality, data, integrity and size. */
+/** The SQLSTATE classes that mean bad values rather than an outage: cardinality, data, integrity and size. */
 const BAD_VALUE = /^(21|22|23|54)/;
 
-/** Well within the time that a supervisor gives a service to become ready. */
+/** A recount that takes longer than this no longer delays readiness. The supervisor's start-up timeout is longer. */
 const LONG_RECOUNT_MS = 15_000;
 
 export class Store extends Postgres<Tables> {
@@ -29,7 +29,7 @@ export class Store extends Postgres<Tables> {
     return this.#isInLongRecount;
   }
 
-  /** Nothing is read or stored before the recount is done, so no answer rests on a part of history. */
+  /** Finishes the recount before anything is read or stored, so that no answer is based on partial totals. */
   protected override async migrate(): Promise<void> {
     await super.migrate();
     const db = this.connect({ max: 1 });
@@ -61,7 +61,7 @@ export class Store extends Postgres<Tables> {
     }
   }
 
-  /** Errs towards an outage: the driver reports every trouble with a connection as a plain `Error`. */
+  /** In doubt, assumes an outage, since the driver reports every connection failure as a plain `Error`. */
   async isOutage(error: unknown): Promise<boolean> {
     const state = sqlStateOf(error);
     if (state !== null && !BAD_VALUE.test(state)) return true;

@@ -16,10 +16,8 @@ export async function recordGradings(db: Database, batch: Delivery<ResultEvent>[
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  await countMatches(
-    db,
-    rows.map(({ match_id }) => match_id),
-  );
+  const ids = rows.map(({ match_id }) => match_id);
+  await countMatches(db, ids);
   for (const delivery of batch) delivery.ack();
 }
 
@@ -34,7 +32,7 @@ export async function readGrading(
     .where('match_id', '=', matchId)
     .executeTakeFirst();
   if (stored) return accept(stored.grading);
-  // Whoever has just heard `agora.result.graded` may be quicker than our own consumer.
+  // A client that has just seen `agora.result.graded` may ask before history has stored it, so try the log too.
   const logged = (await results.last(matchId))?.event;
   return accept(logged?.type === 'agora.result.graded' ? logged.data : null);
 }

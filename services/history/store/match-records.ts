@@ -9,20 +9,20 @@ import {
 import type { Call } from '../calls.ts';
 import type { Database } from './tables.ts';
 
-/** All that is stored of a match, but for its prompts and replies. */
-export interface Dossier {
+/** Everything stored about a match, except its prompts and replies. */
+export interface MatchRecord {
   match: MatchSummary;
   /** Null until its `started` event is stored. */
   configurations: Record<Player, Configuration> | null;
   calls: Call[];
-  /** In the order in which they were stored. */
+  /** Calls whose answer the match did not use, in the order in which they were stored. */
   unused: Call[];
   grading: Grading | null;
 }
 
-/** In the order of the ids. */
-export async function readDossiers(db: Database, ids: readonly string[]): Promise<Dossier[]> {
-  const { rows } = await sql<Omit<Dossier, 'configurations'> & { started: string | null }>`
+/** Returns the records in the order of `ids`. */
+export async function readMatchRecords(db: Database, ids: readonly string[]): Promise<MatchRecord[]> {
+  const { rows } = await sql<Omit<MatchRecord, 'configurations'> & { started: string | null }>`
     select summary as match,
       (select event from match_events where match_id = id and index = 0) as started,
       (select coalesce(json_agg(call order by index), '[]') from match_events where match_id = id and call is not null) as calls,
@@ -35,7 +35,7 @@ export async function readDossiers(db: Database, ids: readonly string[]): Promis
   return rows.map(({ started, ...row }) => ({ ...row, configurations: configurationsIn(started) }));
 }
 
-function configurationsIn(text: string | null): Dossier['configurations'] {
+function configurationsIn(text: string | null): MatchRecord['configurations'] {
   const event = text === null ? null : matchEventSchema.parse(JSON.parse(text));
   if (event?.type !== 'agora.match.started') return null;
   return { X: event.data.configuration_a, O: event.data.configuration_b };

@@ -1,4 +1,4 @@
-/** Half of a NATS message. An item that is larger travels alone. */
+/** Half of NATS's message limit. A larger item gets a page to itself. */
 export const PAGE_BYTES = 512 * 1024;
 
 /** As many of the first items as fit one page, and at least one. */

@@ -12,7 +12,7 @@ import type { Delivery, EventLog, Logger } from '#kit';
 import { callOf } from '../calls.ts';
 import { ratedSummariesOf } from './rerate.ts';
 import type { Database } from './tables.ts';
-import { countMatches, IS_WHOLE } from './tallies/count-matches.ts';
+import { countMatches, IS_COMPLETE } from './tallies/count-matches.ts';
 
 export async function recordEvents(
   db: Database,
@@ -21,7 +21,7 @@ export async function recordEvents(
   log: Logger,
 ): Promise<void> {
   if (batch.length === 0) return;
-  // One order for all replicas, so that their row locks cannot deadlock.
+  // Write in a fixed order, so that two replicas cannot deadlock on row locks.
   const sorted = batch.toSorted(
     ({ event: a }, { event: b }) => a.subject.localeCompare(b.subject) || a.data.index - b.data.index,
   );
@@ -30,13 +30,11 @@ export async function recordEvents(
     await insertEvents(transaction, sorted);
     await upsertMatches(transaction, [...latest.values()]);
   });
-  // Asked after the commit: of two replicas that each stored a part, the later one sees the whole.
-  const whole = await wholeMatches(db, [...latest.keys()]);
-  await countMatches(
-    db,
-    whole.map(({ id }) => id),
-  );
-  await Promise.all(whole.map((match) => announce(results, match, log)));
+  // Check after the commit: if two replicas each stored part of a match, the later one then sees it complete.
+  const complete = await completeMatches(db, [...latest.keys()]);
+  const completeIds = complete.map(({ id }) => id);
+  await countMatches(db, completeIds);
+  await Promise.all(complete.map((match) => announce(results, match, log)));
   for (const delivery of batch) delivery.ack();
 }
 
@@ -95,19 +93,19 @@ async function upsertMatches(db: Database, events: MatchEvent[]): Promise<void> 
 }
 
 /**
- * One column of many rows, as a text array. It travels as lines, which spares escaping every quote in JSON.
- * So no value may hold a line break, as JSON, ids and numbers never do. An empty line is null.
+ * Passes one column of many rows as a text array. The values are joined by line breaks, which avoids escaping every
+ * quote in JSON, so no value may contain a line break. An empty value becomes null.
  */
 function column<Row>(rows: readonly Row[], valueIn: (row: Row) => unknown): RawBuilder<unknown> {
   return sql`string_to_array(${rows.map(valueIn).join('\n')}, chr(10), '')`;
 }
 
-async function wholeMatches(db: Database, ids: string[]): Promise<MatchSummary[]> {
+async function completeMatches(db: Database, ids: string[]): Promise<MatchSummary[]> {
   const rows = await db
     .selectFrom('matches')
     .select('summary')
     .where('id', '=', sql<string>`any(${ids}::uuid[])`)
-    .where(IS_WHOLE)
+    .where(IS_COMPLETE)
     .execute();
   return rows.map((row) => row.summary);
 }

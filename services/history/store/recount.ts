@@ -1,4 +1,4 @@
-/** Rates and counts again the matches that a migration has queued. After a crash it goes on where it stopped. */
+/** Recounts the matches that a migration has queued. After a crash, the recount resumes where it stopped. */
 import { sql } from 'kysely';
 import { matchEventSchema } from '#contracts';
 import type { Logger } from '#kit';

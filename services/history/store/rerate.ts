@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { type MatchEvent, type MatchSummary, seatOf, summaryOf } from '#contracts';
-import { type Clock, rerated, seenTimeoutsOf } from '../ratings/handicaps.ts';
+import { type Clock, seenTimeoutsOf, withHandicaps } from '../ratings/handicaps.ts';
 import type { Database } from './tables.ts';
 
-/** Each match as it stood after its event, with the handicaps worked out where the event does not state them. */
+/** The summary of each event's match. For an event without `own_table_only`, the handicaps are worked out here. */
 export async function ratedSummariesOf(db: Database, events: readonly MatchEvent[]): Promise<MatchSummary[]> {
   const unchecked = events.filter(({ data }) => data.own_table_only === undefined);
   if (unchecked.length === 0) return events.map(summaryOf);
@@ -18,7 +18,7 @@ export async function ratedSummariesOf(db: Database, events: readonly MatchEvent
       seatOf(data, 'O'),
     ];
   const learnt = unchecked.flatMap((event) => seenTimeoutsOf(clocksOf(event)));
-  // Each once, and in one order for all replicas, so that their row locks cannot deadlock.
+  // Insert distinct rows in a fixed order, so that two replicas cannot deadlock on row locks.
   await sql`
     insert into seen_timeouts
     select distinct * from json_populate_recordset(null::seen_timeouts, ${JSON.stringify(learnt)}::json) order by 1, 2, 3
@@ -31,7 +31,7 @@ export async function ratedSummariesOf(db: Database, events: readonly MatchEvent
     .execute();
   return events.map((event) =>
     event.data.own_table_only === undefined
-      ? rerated(summaryOf(event), clocksOf(event), seen)
+      ? withHandicaps(summaryOf(event), clocksOf(event), seen)
       : summaryOf(event),
   );
 }

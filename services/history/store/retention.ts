@@ -23,7 +23,7 @@ export async function keepPurging(
   await pause(FIRST_PURGE_AFTER_MS, signal);
   while (!signal.aborted) {
     try {
-      // Until then, what history has acknowledged may not be in Postgres.
+      // Wait for recovery, since before it Postgres may lack events that history has acknowledged.
       await recovery.passed(signal);
       if (signal.aborted) return;
       const purged = await purgeLogs(bus, await store.open(), new Date(Date.now() - retentionDays * DAY_MS));
@@ -35,9 +35,9 @@ export async function keepPurging(
   }
 }
 
-/** Deletes the start of each log that is older than the cutoff, stored, graded, and before all that is still in use. */
+/** Deletes each log's oldest events, up to the first that is newer than the cutoff, unstored, ungraded or still needed. */
 export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<number> {
-  // The consumers before the tables: what begins between the two reads lies behind what was stored at the first.
+  // Read the consumers' positions before the tables, so that a match which starts in between is past those positions.
   const storedSeq = await new LogConsumer(bus, MATCH_LOG, 'history').acknowledgedSeq();
   const storedTournamentsSeq = await new LogConsumer(bus, TOURNAMENT_LOG, 'history').acknowledgedSeq();
   const storedCallsSeq = await new LogConsumer(bus, UNUSED_CALL_LOG, 'history').acknowledgedSeq();
@@ -69,7 +69,7 @@ export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<n
   return counts.reduce((sum, count) => sum + count);
 }
 
-/** The engine still reads the matches that are unfinished, and those that a tournament has yet to score. */
+/** The first event that the game-engine still needs: of an unfinished match, or one that a tournament has yet to score. */
 async function firstSeqOfNeededMatches(
   db: Database,
   log: EventLog<MatchEvent>,
@@ -84,7 +84,7 @@ async function firstSeqOfNeededMatches(
     .orderBy('seq')
     .execute();
   for (const { id, seq } of oldestFirst) {
-    // A match whose end was set aside is unfinished here, but not in the log.
+    // A match whose end event became a dead letter looks unfinished in Postgres, so ask the log.
     const isUnfinished = log.last(id).then(
       (last) => last?.event.data.status === 'playing',
       () => true,

@@ -18,133 +18,93 @@ import type { RepeatableGame } from '../ratings/totals.ts';
 type BigInteger = ColumnType<string, number, number>;
 type Json<Value> = ColumnType<Value, string, string>;
 
-/** A match as of its latest stored event. All of it can be rebuilt from `match_events`. */
-interface Matches {
-  id: string;
-  last_index: number;
-  agent_a: string;
-  agent_b: string;
-  config_a: string;
-  config_b: string;
-  status: MatchStatus;
-  reason: EndReason | null;
-  winner_player: Player | null;
-  rated: boolean;
-  tournament_id: string | null;
-  started_at: ColumnType<Date, string, string>;
-  summary: Json<MatchSummary>;
-}
-
-interface MatchEvents {
-  match_id: string;
-  index: number;
-  seq: BigInteger;
-  /** The event as JSON. Text, because jsonb refuses the NUL that an agent may write. */
-  event: string;
-  call: Json<Call> | null;
-}
-
-interface UnusedCalls {
-  attempt_id: string;
-  match_id: string;
-  position: Generated<string>;
-  event: string;
-  call: Json<Call>;
-  /** Whether it is in the tallies. */
-  counted: Generated<boolean>;
-}
-
-/** The replies and reasoning that were too long for their events. */
-interface TextChunks {
-  attempt_id: string;
-  index: number;
-  event: string;
-}
-
-interface Gradings {
-  match_id: string;
-  grading: Json<Grading>;
-}
-
-interface Tournaments {
-  id: string;
-  last_index: number;
-  last_seq: BigInteger;
-  settled: boolean;
-  started_at: ColumnType<Date, string, string>;
-  state: Json<TournamentState>;
-}
-
-/** The matches whose result is in the tallies, and whether their grading is too. */
-interface CountedMatches {
-  match_id: string;
-  graded: boolean;
-}
-
-/** The model to which each side of an ended match is credited. */
-interface Seats {
-  match_id: string;
-  player: Player;
-  config_id: string;
-  started_at: ColumnType<Date, string, string>;
-  /** Whether a reply in this very match named the model. */
-  is_reported: boolean;
-  model: string | null;
-}
-
-/** How often each scope has counted each game. */
-interface SeenGames {
-  scope: string;
-  digest: string;
-  copies: number;
-  game: Json<RepeatableGame>;
-}
-
-/** Here and in the next two, a player is given by its key. */
-interface Tallies {
-  scope: string;
-  player: string;
-  tally: Json<Tally>;
-}
-
-interface Meetings {
-  scope: string;
-  player_a: string;
-  player_b: string;
-  results: Json<Results>;
-}
-
-interface Versions {
-  agent: string;
-  player: string;
-  games: number;
-  last_played_at: Date;
-}
-
-/** The latest word on each match or tournament that has ever been voided. */
-interface Voids {
-  id: string;
-  voided: boolean;
-  time: ColumnType<Date, string, string>;
-  event: Json<VoidEvent>;
-}
-
 export interface Tables {
-  counted_matches: CountedMatches;
-  gradings: Gradings;
-  matches: Matches;
-  match_events: MatchEvents;
+  /** A match as of its latest stored event. All of it can be rebuilt from `match_events`. */
+  matches: {
+    id: string;
+    last_index: number;
+    agent_a: string;
+    agent_b: string;
+    config_a: string;
+    config_b: string;
+    status: MatchStatus;
+    reason: EndReason | null;
+    winner_player: Player | null;
+    rated: boolean;
+    tournament_id: string | null;
+    started_at: ColumnType<Date, string, string>;
+    summary: Json<MatchSummary>;
+  };
+  match_events: {
+    match_id: string;
+    index: number;
+    seq: BigInteger;
+    /** The event as JSON. Text, because jsonb refuses the NUL that an agent may write. */
+    event: string;
+    call: Json<Call> | null;
+  };
+  unused_calls: {
+    attempt_id: string;
+    match_id: string;
+    position: Generated<string>;
+    event: string;
+    call: Json<Call>;
+    /** Whether the call has been added to the tallies. */
+    counted: Generated<boolean>;
+  };
+  /** The replies and reasoning that were too long for their events. */
+  text_chunks: { attempt_id: string; index: number; event: string };
+  gradings: { match_id: string; grading: Json<Grading> };
+  tournaments: {
+    id: string;
+    last_index: number;
+    last_seq: BigInteger;
+    settled: boolean;
+    started_at: ColumnType<Date, string, string>;
+    state: Json<TournamentState>;
+  };
+  /** The matches whose result is in the tallies, and whether their grading is too. */
+  counted_matches: { match_id: string; graded: boolean };
+  /** The model to which each side of a finished match is credited. */
+  seats: {
+    match_id: string;
+    player: Player;
+    config_id: string;
+    started_at: ColumnType<Date, string, string>;
+    /** Whether a reply in this very match named the model. */
+    is_reported: boolean;
+    model: string | null;
+  };
+  /** How many copies of each distinct game each leaderboard has counted. */
+  seen_games: {
+    scope: string;
+    digest: string;
+    copies: number;
+    game: Json<RepeatableGame>;
+  };
+  /** In `tallies`, `meetings` and `versions`, a player is the key that `playerKeyOf` gives. */
+  tallies: { scope: string; player: string; tally: Json<Tally> };
+  meetings: {
+    scope: string;
+    player_a: string;
+    player_b: string;
+    results: Json<Results>;
+  };
+  versions: {
+    agent: string;
+    player: string;
+    games: number;
+    last_played_at: Date;
+  };
+  /** The latest void or unvoid of each match or tournament that has ever been voided. */
+  voids: {
+    id: string;
+    voided: boolean;
+    time: ColumnType<Date, string, string>;
+    event: Json<VoidEvent>;
+  };
   matches_to_recount: { match_id: string };
-  meetings: Meetings;
-  seats: Seats;
-  seen_games: SeenGames;
   seen_timeouts: SeenTimeout;
-  tallies: Tallies;
-  text_chunks: TextChunks;
-  tournaments: Tournaments;
-  unused_calls: UnusedCalls;
-  versions: Versions;
-  voids: Voids;
 }
 
 export type Database = Kysely<Tables>;

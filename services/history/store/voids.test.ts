@@ -6,7 +6,7 @@ import { EventLog } from '#kit';
 import { SEEDED, wholeGames, X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { history } from '../app.ts';
 import { listMatches } from '../requests/list-matches.ts';
-import { readHabits, readProfile } from '../requests/ratings.ts';
+import { readProfile, readUsageAverages } from '../requests/ratings.ts';
 import { setVoid } from '../requests/set-void.ts';
 import { type Harness, startHarness } from '../testing/harness.ts';
 import { ratingsIn, record } from '../testing/record.ts';
@@ -21,7 +21,7 @@ const mark = (harness: Harness, id: string, kind: 'match' | 'tournament', voided
 const figuresIn = async (harness: Harness) => [
   await ratingsIn(harness),
   await readProfile(harness.db, { agent: 'ada' }),
-  await readHabits(harness.db, [configOf('ada')]),
+  await readUsageAverages(harness.db, [configOf('ada')]),
 ];
 
 test('void games leave every figure as if they had not been played, whatever arrives later', async () => {

@@ -1,4 +1,4 @@
-/** The log `VOIDS` and the table `voids` hold the same, so that either can be made again from the other. */
+/** The log `VOIDS` and the table `voids` hold the same marks, so that either can be rebuilt from the other. */
 import { sql } from 'kysely';
 import type { MatchSummary, VoidEvent, VoidResult } from '#contracts';
 import type { Delivery, EventLog } from '#kit';
@@ -12,7 +12,7 @@ export async function recordVoids(db: Database, batch: Delivery<VoidEvent>[]): P
   }
 }
 
-/** Does nothing if this event, or a later one, has been applied. Matches that are stored later see the mark. */
+/** Stores a void mark and updates the tallies. Does nothing if this event, or a later one, has been applied. */
 export function applyVoid(db: Database, event: VoidEvent): Promise<void> {
   const { id, voided } = event.data;
   const row = { voided, time: event.time, event: JSON.stringify(event) };

@@ -1,11 +1,11 @@
-/** Every name, mirrored in memory for reading. A change is decided on the stored entry, and names its revision. */
+/** The members, stored by name in a NATS bucket and mirrored in memory for reading. Writes use compare-and-set. */
 import { FORMER_OWNERS_BUCKET, type FormerOwner, MEMBERS_BUCKET, type Member, type Visit } from '#contracts';
 import { Bucket, type Bus, KeyedQueue } from '#kit';
 import { type Answer, deny } from '../answer.ts';
 import { nameKey } from '../names.ts';
 
 const MAX_TRIES = 8;
-/** By then every replica has heard that the name was freed. */
+/** How long the deletion marker of a freed name is kept, so that every replica sees it. */
 const KEEP_MARKER_MS = 60_000;
 
 export type OnlineMember = Member & { visit: Visit };
@@ -18,9 +18,9 @@ export function isOnline(member: Member | null): member is OnlineMember {
 export class Members {
   readonly #bucket: Bucket<Member>;
   readonly #formerHolders: Bucket<FormerOwner>;
-  readonly #turns = new KeyedQueue();
+  readonly #queue = new KeyedQueue();
   #mirror: Mirror = new Map();
-  /** After a reconnection, the old mirror serves until this one is whole. */
+  /** The new mirror that is being loaded after a reconnection. Reads use the old one until this is complete. */
   #loading: Mirror | null = null;
   #online: Map<string, OnlineMember> | null = null;
   #isLoaded = false;
@@ -65,7 +65,7 @@ export class Members {
     return isOnline(member) ? member : null;
   }
 
-  /** From the store, which a mirror may trail by a moment. */
+  /** Reads from the bucket, since the mirror may be a moment behind. */
   async read(name: string): Promise<Member | null> {
     const key = nameKey(name);
     const { value, revision } = await this.#bucket.read(key);
@@ -73,7 +73,7 @@ export class Members {
     return value;
   }
 
-  /** Stores what `decide` makes of the name's entry, unless that is the entry itself. It may be asked again. */
+  /** Stores the member that `decide` returns, unless it is unchanged. `decide` is called again after a write conflict. */
   async change<Next extends Member>(
     name: string,
     decide: (current: Member | null) => Answer<Next> | Promise<Answer<Next>>,
@@ -85,7 +85,7 @@ export class Members {
       const next = await decide(value);
       if (!next.ok || next.value === value) return next;
       const member = { ...next.value, usedAt: new Date().toISOString() };
-      if (value && value.callerId !== member.callerId) await this.#noteLoss(key, value);
+      if (value && value.callerId !== member.callerId) await this.#recordFormerOwner(key, value);
       const stored = await this.#bucket.replace(key, member, revision);
       if (stored === null) continue;
       this.#note(key, member, stored);
@@ -94,9 +94,9 @@ export class Members {
     return deny('UNAVAILABLE', 'Too many commands are changing this member at once. Try again.');
   }
 
-  /** Runs the works of one topic one after another, so that each counts what the last has stored. */
-  inTurn<Value>(topic: string, work: () => Promise<Value>): Promise<Value> {
-    return this.#turns.take(topic, work);
+  /** Runs work with the same `topic` one at a time, so that a limit's check sees the previous write. */
+  serially<Value>(topic: string, work: () => Promise<Value>): Promise<Value> {
+    return this.#queue.take(topic, work);
   }
 
   /** Frees a name, unless it has been used since. */
@@ -104,14 +104,14 @@ export class Members {
     const key = nameKey(name);
     const { value, revision } = await this.#bucket.read(key);
     if (value?.usedAt === usedAt && !value.visit) {
-      await this.#noteLoss(key, value);
+      await this.#recordFormerOwner(key, value);
       await this.#bucket.deleteAt(key, revision);
     }
     await this.read(name);
   }
 
-  /** Whether this caller was in the rooms while the member's name was still another's, and so may mean that one. */
-  async mayMistake(callerId: string, member: Member): Promise<boolean> {
+  /** Whether the caller was here while the member's name had another owner, and so may mean that owner. */
+  async mayMeanFormerOwner(callerId: string, member: Member): Promise<boolean> {
     const former = (await this.#formerHolders.get(nameKey(member.name)))?.value;
     if (!former || former.callerId === member.callerId || callerId === member.callerId) return false;
     return this.all().some((each) => each.callerId === callerId && each.createdAt <= former.lostAt);
@@ -122,7 +122,7 @@ export class Members {
     const expired = new Date(nowMs - MEMBERS_BUCKET.ttlMs).toISOString();
     for (const [key, entry] of this.#mirror) {
       if (entry.value ? entry.value.usedAt > expired : entry.seenAtMs > nowMs - KEEP_MARKER_MS) continue;
-      // An entry that this release cannot read is mirrored as a marker too. Reading it throws, which spares it.
+      // The mirror also shows an unreadable entry as deleted. Reading such an entry throws, so it is not purged.
       const stored = entry.value ? null : await this.#bucket.read(key).catch(() => null);
       if (stored && !stored.value) await this.#bucket.purge(key, entry.revision);
       if (this.#mirror.get(key) === entry) this.#mirror.delete(key);
@@ -130,8 +130,11 @@ export class Members {
     }
   }
 
-  /** Called before the name is given up, so that no whisper finds the next holder first. */
-  #noteLoss(key: string, { callerId }: Member): Promise<void> {
+  /**
+   * Records a name's former owner. Call it before the name is freed, so that no whisper reaches the next owner by
+   * mistake.
+   */
+  #recordFormerOwner(key: string, { callerId }: Member): Promise<void> {
     return this.#formerHolders.put(key, { version: 1, callerId, lostAt: new Date().toISOString() });
   }
 

@@ -1,4 +1,4 @@
-/** A name belongs to the caller that first used it, until that is revoked. */
+/** A name belongs to the caller that first used it, until that caller's key or token is revoked. */
 import { randomUUID } from 'node:crypto';
 import type { Caller, Member } from '#contracts';
 import { type Answer, type Denial, deny, grant, quoted } from '../answer.ts';
@@ -13,7 +13,7 @@ export function nameTaken(name: string): Denial {
   );
 }
 
-/** The caller's member of this name, which is new if the name is free. */
+/** The caller's member with this name, newly made if the name is free. Refuses another caller's name. */
 export function ownedBy(caller: Caller, name: string, current: Member | null): Answer<Member> {
   if (current) return current.callerId === caller.id ? grant(current) : nameTaken(name);
   const now = new Date().toISOString();
@@ -32,12 +32,12 @@ export function ownedBy(caller: Caller, name: string, current: Member | null): A
   });
 }
 
-/** Whether a stranger may have this name. */
+/** Whether another caller may take the name: it is unused, or its owner is offline and revoked. */
 export async function isVacant({ bus }: Playground, current: Member | null): Promise<boolean> {
   return !current || (!current.visit && (await isRevoked(bus, current.callerId)));
 }
 
-/** As `ownedBy`, but a revoked caller's name passes on, to a member with a new id. So a key can be replaced. */
+/** Like `ownedBy`, but also takes over a revoked caller's name, under a new member id. This lets a key be replaced. */
 export async function takeName(
   playground: Playground,
   caller: Caller,
@@ -49,7 +49,7 @@ export async function takeName(
   return passesOn && owned.ok ? grant({ ...owned.value, outbox: current.outbox }) : owned;
 }
 
-/** Frees the caller's least recently used names, down to its bound. A key keeps the name that it has over REST. */
+/** Frees the caller's least recently used names until it is within its limit. A key's REST name is never freed. */
 export async function freeSpareNames({ members, limits }: Playground, caller: Caller): Promise<void> {
   const held = members
     .all()

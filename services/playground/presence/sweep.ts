@@ -1,24 +1,27 @@
-/** What no command does: ending the visits of dead replicas and of idle or revoked members, and telling what was left untold. */
+/**
+ * Periodic clean-up. It ends the visits of dead replicas and of idle or revoked members, and publishes arrivals and
+ * departures that a crash left unpublished.
+ */
 import { pause } from '#kit';
 import { isRevoked } from '../callers.ts';
 import type { Playground } from '../playground.ts';
+import { openVisitsOn } from './liveness.ts';
 import type { OnlineMember } from './members.ts';
-import { callRoll } from './roll-call.ts';
 import { leave, touch } from './visits.ts';
 
-/** Keeps the name of a socket that stays for months from expiring. */
+/** How often a connected member's entry is rewritten, so that its name does not expire. */
 const RENEW_NAME_AFTER_MS = 24 * 3_600_000;
-/** Until then, the replica that took a step is taken to be telling it. */
-const RETELL_AFTER_MS = 1000;
+/** An unpublished event younger than this is left to the replica that made it, which is probably publishing it. */
+const REPUBLISH_AFTER_MS = 1000;
 
 export function keepSweeping(playground: Playground, signal: AbortSignal): Promise<void> {
   return playground.bus.keep('Sweeping the rooms', signal, async (_link, linked) => {
-    // Silence counts only while this connection lasts: without it, every other replica seems silent.
+    // Start afresh on each NATS connection: while this replica is disconnected, all the others seem not to answer.
     let silentSinceMs = new Map<string, number>();
     let recheckedAtMs = 0;
     await playground.ready();
     while (!linked.aborted) {
-      await retell(playground);
+      await republish(playground);
       silentSinceMs = await endLostVisits(playground, silentSinceMs);
       await endIdleVisits(playground);
       if (Date.now() - recheckedAtMs >= playground.limits.recheckKeyEveryMs) {
@@ -31,15 +34,15 @@ export function keepSweeping(playground: Playground, signal: AbortSignal): Promi
   });
 }
 
-async function retell({ members, chat }: Playground): Promise<void> {
-  const due = new Date(Date.now() - RETELL_AFTER_MS).toISOString();
+async function republish({ members, chat }: Playground): Promise<void> {
+  const due = new Date(Date.now() - REPUBLISH_AFTER_MS).toISOString();
   for (const { outbox, usedAt } of members.all()) {
-    const untold = usedAt < due ? chat.untold(outbox) : [];
-    if (untold.length > 0) await chat.tellOnce(untold);
+    const unpublished = usedAt < due ? chat.unpublished(outbox) : [];
+    if (unpublished.length > 0) await chat.publishOnce(unpublished);
   }
 }
 
-/** Gives the replicas that are silent now, each with the time since which it has been. */
+/** Ends visits whose socket is gone. Returns the replicas that do not answer, each with the time when that began. */
 async function endLostVisits(
   playground: Playground,
   before: Map<string, number>,
@@ -48,11 +51,8 @@ async function endLostVisits(
   const silentSinceMs = new Map<string, number>();
   const sweepReplica = async (replica: string): Promise<void> => {
     const held = online.filter(({ visit }) => visit.replica === replica);
-    const open = await callRoll(
-      playground,
-      replica,
-      held.map(({ visit }) => visit.id),
-    );
+    const visitIds = held.map(({ visit }) => visit.id);
+    const open = await openVisitsOn(playground, replica, visitIds);
     if (!open) {
       const sinceMs = before.get(replica) ?? Date.now();
       silentSinceMs.set(replica, sinceMs);
@@ -79,7 +79,7 @@ async function endIdleVisits(playground: Playground): Promise<void> {
   }
 }
 
-/** Those over REST. A socket checks its own key. */
+/** Ends revoked members' REST visits. A socket checks its own key. */
 async function endRevokedVisits(playground: Playground): Promise<void> {
   const polling = playground.members.online().filter(({ visit }) => visit.replica === null);
   await Promise.all(

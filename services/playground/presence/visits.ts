@@ -1,31 +1,37 @@
-/** Coming, going and moving. Each step is one conditional write, so of all who try it, one tells the room. */
+/** Entering, leaving and changing rooms. Each step is one compare-and-set write, so the room is told of it only once. */
+import { randomUUID } from 'node:crypto';
 import type { Caller, Member, RoomEvent, Visit } from '#contracts';
 import { type Answer, type Denial, deny, grant, quoted } from '../answer.ts';
 import { digest } from '../names.ts';
 import type { Playground } from '../playground.ts';
 import { arrival, departure } from '../room-events.ts';
-import type { Way } from '../world/world.ts';
+import type { Destination } from '../world/world.ts';
+import { isAlive } from './liveness.ts';
 import { isOnline, type OnlineMember } from './members.ts';
 import { freeSpareNames, takeName } from './ownership.ts';
-import { isAlive } from './roll-call.ts';
 
 const ENDED = deny('AUTH_FAILED', 'This visit has ended. Come in again.', 400);
 
-export interface Entrance {
+export interface EnterRequest {
   caller: Caller;
   name: string;
   description: string | null;
   visit: Visit;
 }
 
-/** A key has one quota, whatever owner it declares. */
+/** The id under which a caller's connections are counted. A key has one, whatever `ownerId` it declares. */
 export function quotaOf(caller: Caller, ownerId: string): string {
   return caller.isKey ? caller.id : digest(`${caller.id} ${ownerId}`);
 }
 
-export async function enter(playground: Playground, entrance: Entrance): Promise<Answer<OnlineMember>> {
-  const { caller, name, description, visit } = entrance;
-  const entered = await playground.members.inTurn(visit.quota, () =>
+/** `replica` holds the member's socket, and is null for a visit over REST. */
+export function newVisit(roomId: string, replica: string | null, quota: string): Visit {
+  return { id: randomUUID(), roomId, replica, quota, connectedAt: new Date().toISOString() };
+}
+
+export async function enter(playground: Playground, request: EnterRequest): Promise<Answer<OnlineMember>> {
+  const { caller, name, description, visit } = request;
+  const entered = await playground.members.serially(visit.quota, () =>
     playground.members.change(name, async (current): Promise<Answer<OnlineMember>> => {
       const owned = await takeName(playground, caller, name, current);
       if (!owned.ok) return owned;
@@ -41,24 +47,28 @@ export async function enter(playground: Playground, entrance: Entrance): Promise
     }),
   );
   if (!entered.ok) return entered;
-  await playground.chat.tellOnce(entered.value.outbox);
+  await playground.chat.publishOnce(entered.value.outbox);
   await freeSpareNames(playground, caller);
   return entered;
 }
 
-export function move(playground: Playground, who: OnlineMember, way: Way): Promise<Answer<Member>> {
+export function move(
+  playground: Playground,
+  who: OnlineMember,
+  destination: Destination,
+): Promise<Answer<Member>> {
   return step(playground, who, (member) => {
-    const visit = { ...member.visit, roomId: way.room.id };
+    const visit = { ...member.visit, roomId: destination.room.id };
     const profile =
       member.profile && !visit.replica ? { ...member.profile, roomId: visit.roomId } : member.profile;
     return withEvents(playground, { ...member, visit, profile }, [
-      departure(member, member.visit, visit.roomId, way.direction),
+      departure(member, member.visit, visit.roomId, destination.direction),
       arrival(member, visit, member.visit.roomId),
     ]);
   });
 }
 
-/** Ends this visit, if nobody else has, and if `isDue` still holds for the stored entry. */
+/** Ends the visit, unless it has ended already or `isDue` is false for the stored member. */
 export async function leave(
   playground: Playground,
   who: Pick<OnlineMember, 'name' | 'visit'>,
@@ -71,7 +81,7 @@ export async function leave(
   );
 }
 
-/** Notes that the member is still about. */
+/** Renews the member's `usedAt`. */
 export async function touch(playground: Playground, who: OnlineMember): Promise<void> {
   await step(playground, who, (member) => ({ ...member }));
 }
@@ -84,12 +94,12 @@ async function step(
   const changed = await members.change(who.name, (current) =>
     isOnline(current) && current.visit.id === who.visit.id ? grant(next(current)) : ENDED,
   );
-  if (changed.ok) await chat.tellOnce(chat.untold(changed.value.outbox));
+  if (changed.ok) await chat.publishOnce(chat.unpublished(changed.value.outbox));
   return changed;
 }
 
 function withEvents<Next extends Member>({ chat }: Playground, member: Next, events: RoomEvent[]): Next {
-  return { ...member, outbox: [...chat.untold(member.outbox), ...events] };
+  return { ...member, outbox: [...chat.unpublished(member.outbox), ...events] };
 }
 
 async function checkQuota(playground: Playground, quota: string, caller: Caller): Promise<Denial | null> {

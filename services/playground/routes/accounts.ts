@@ -1,16 +1,16 @@
 /** Registering, claiming, and a member's own profile. */
 import { randomBytes } from 'node:crypto';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { type Member, memberDescriptionSchema, REGISTER_CALLER } from '#contracts';
 import { ask, readProxyHeader } from '#kit';
 import { type Answer, denialOfProblem, deny, grant } from '../answer.ts';
-import { NO_PASS } from '../callers.ts';
+import { NOT_FROM_GATEWAY } from '../callers.ts';
 import { digest, freeNameSchema, nameKey } from '../names.ts';
 import type { Playground } from '../playground.ts';
 import { isVacant, nameTaken, ownedBy, takeName } from '../presence/ownership.ts';
 import { memberRoute, NEW_PROFILE } from './profile.ts';
-import { bodyOf, route } from './route.ts';
+import { bodyOf, type Routes, route } from './route.ts';
 
 const HANDLE_RULE = 'an owner_handle is 1 to 64 characters, and holds no control character';
 const UNKNOWN_CLAIM = deny('AGENT_NOT_FOUND', 'That claim token is unknown, or has been used.');
@@ -29,27 +29,14 @@ const claimSchema = z.object({
     .regex(/^\P{Cc}{1,64}$/u, HANDLE_RULE),
 });
 
-export function accountRoutes(server: FastifyInstance, playground: Playground): void {
-  server.post(
-    '/api/v1/register',
-    route((request) => register(playground, request)),
-  );
-  server.post(
-    '/api/v1/claim',
-    route((request) => claim(playground, request)),
-  );
-  server.get('/api/v1/claim/:token', async () => HOW_TO_CLAIM);
-  server.get(
-    '/api/v1/me',
-    memberRoute(playground, async (member) => grant({ agent: profileView(member) })),
-  );
-  server.get(
-    '/api/v1/status',
-    memberRoute(playground, async (member) => grant({ status: claimStatus(member) })),
-  );
-  server.patch(
-    '/api/v1/me',
-    memberRoute(playground, async ({ name }, request, caller) => {
+export function accountRoutes(playground: Playground): Routes {
+  return {
+    'POST /api/v1/register': route((request) => register(playground, request)),
+    'POST /api/v1/claim': route((request) => claim(playground, request)),
+    'GET /api/v1/claim/:token': async () => HOW_TO_CLAIM,
+    'GET /api/v1/me': memberRoute(playground, async (member) => grant({ agent: profileView(member) })),
+    'GET /api/v1/status': memberRoute(playground, async (member) => grant({ status: claimStatus(member) })),
+    'PATCH /api/v1/me': memberRoute(playground, async ({ name }, request, caller) => {
       const body = bodyOf(request, describedSchema);
       if (!body.ok) return body;
       const description = body.value.description?.trim();
@@ -59,18 +46,18 @@ export function accountRoutes(server: FastifyInstance, playground: Playground): 
       });
       return changed.ok ? grant({ message: 'Saved.' }) : changed;
     }),
-  );
+  };
 }
 
 async function register(playground: Playground, request: FastifyRequest): Promise<Answer<object>> {
   const { bus, members } = playground;
-  const [body, pass] = [bodyOf(request, registerSchema), readProxyHeader(bus, request.headers)];
+  const [body, proxied] = [bodyOf(request, registerSchema), readProxyHeader(bus, request.headers)];
   if (!body.ok) return body;
-  if (!pass) return NO_PASS;
+  if (!proxied) return NOT_FROM_GATEWAY;
   const { name, description = null } = body.value;
-  return members.inTurn(nameKey(name), async () => {
+  return members.serially(nameKey(name), async () => {
     if (!(await isVacant(playground, await members.read(name)))) return nameTaken(name);
-    const minted = await ask(bus, REGISTER_CALLER, { name, address: pass.address });
+    const minted = await ask(bus, REGISTER_CALLER, { name, address: proxied.address });
     if (!minted.ok) return denialOfProblem(minted.problem);
     const claim_token = `claim_${randomBytes(18).toString('base64url')}`;
     const profile = { ...NEW_PROFILE, claimHash: digest(claim_token) };
@@ -79,7 +66,7 @@ async function register(playground: Playground, request: FastifyRequest): Promis
       return owned.ok ? grant({ ...owned.value, description, profile }) : owned;
     });
     if (!member.ok) return member;
-    const claim_url = `${pass.origin}/api/v1/claim/${claim_token}`;
+    const claim_url = `${proxied.origin}/api/v1/claim/${claim_token}`;
     return grant({
       agent: { id: member.value.id, name, api_key: minted.value.token, claim_url, claim_token },
       important: 'Keep the api_key. It cannot be shown again.',

@@ -1,4 +1,4 @@
-/** REST has no login, so each caller has one member that stands for it. */
+/** REST has no login step, so each caller is mapped to one member. */
 import type { FastifyRequest } from 'fastify';
 import type { Caller, Member } from '#contracts';
 import { type Answer, deny, grant } from '../answer.ts';
@@ -8,7 +8,7 @@ import type { Playground } from '../playground.ts';
 import { freeSpareNames, takeName } from '../presence/ownership.ts';
 import { type Route, route } from './route.ts';
 
-/** Idleness is stored to this share of its limit, so that a poll is not a write. */
+/** `usedAt` is rewritten only after this fraction of the idle limit, so that most polls cause no write. */
 const NOTE_USE_EVERY = 1 / 30;
 
 export const NEW_PROFILE = { claimHash: null, ownerHandle: null, roomId: null };
@@ -19,7 +19,7 @@ export type MemberHandler = (
   caller: Caller,
 ) => Promise<Answer<object>>;
 
-/** A route for whoever bears a key or a token. */
+/** A route that needs a key or a token, and is handed the caller's member. */
 export function memberRoute(playground: Playground, handle: MemberHandler): Route {
   return route(async (request) => {
     const token = /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1]?.trim();
@@ -31,7 +31,7 @@ export function memberRoute(playground: Playground, handle: MemberHandler): Rout
   });
 }
 
-/** The name that it registered, or else its key's name, or else one that is made from its id. */
+/** The caller's member. Its name is the registered one, or else the key's name, or else one made from the caller's id. */
 async function memberFor(playground: Playground, caller: Caller): Promise<Answer<Member>> {
   const known = playground.members.all().find(({ profile, callerId }) => profile && callerId === caller.id);
   const name = known?.name ?? freeNameSchema.safeParse(publicNameOf(caller)).data;

@@ -1,9 +1,11 @@
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import type { Answer, Denial } from '../answer.ts';
 import { parseCommand } from '../commands.ts';
 
 export type Route = (request: FastifyRequest, reply: FastifyReply) => Promise<unknown>;
+
+export type Routes = Record<`${'GET' | 'POST' | 'PATCH'} /${string}`, Route>;
 
 export function sendDenial(
   reply: FastifyReply,
@@ -21,6 +23,14 @@ export function route(handle: (request: FastifyRequest) => Promise<Answer<object
     reply.header('cache-control', 'no-store');
     return answer.ok ? { success: true, ...answer.value } : sendDenial(reply, answer);
   };
+}
+
+/** Registers routes that are keyed by method and path, such as `POST /api/v1/say`. */
+export function addRoutes(server: FastifyInstance, routes: Routes): void {
+  for (const [key, handler] of Object.entries(routes)) {
+    const [method = '', url = ''] = key.split(' ');
+    server.route({ method, url, handler });
+  }
 }
 
 export function bodyOf<Value>(request: FastifyRequest, schema: z.ZodType<Value>): Answer<Value> {

@@ -1,10 +1,10 @@
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import { readProxyHeader } from '#kit';
 import { denialOfError, deny } from '../answer.ts';
-import { NO_PASS } from '../callers.ts';
+import { NOT_FROM_GATEWAY } from '../callers.ts';
 import type { Playground } from '../playground.ts';
 import { accountRoutes } from './accounts.ts';
-import { sendDenial } from './route.ts';
+import { addRoutes, sendDenial } from './route.ts';
 import { visitRoutes } from './visits.ts';
 import { worldRoutes } from './world.ts';
 
@@ -27,15 +27,19 @@ export function buildServer(playground: Playground): FastifyInstance {
   });
   server.setErrorHandler(sendError);
   server.setNotFoundHandler((_request, reply) =>
-    sendDenial(reply, deny('INVALID_MESSAGE', 'There is no such route. docs/reference/rooms.md lists them.', 404)),
+    sendDenial(
+      reply,
+      deny('INVALID_MESSAGE', 'There is no such route. docs/reference/rooms.md lists them.', 404),
+    ),
   );
   // Bots send `enter` with no body, and JSON under any content type.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
   server.addHook('onRequest', async (request, reply) => {
-    if (!readProxyHeader(bus, request.headers)) return sendDenial(reply, NO_PASS);
+    if (!readProxyHeader(bus, request.headers)) return sendDenial(reply, NOT_FROM_GATEWAY);
     await playground.ready();
   });
-  for (const routes of [worldRoutes, accountRoutes, visitRoutes]) routes(server, playground);
+  worldRoutes(server, playground);
+  addRoutes(server, { ...accountRoutes(playground), ...visitRoutes(playground) });
   return server;
 }

@@ -1,6 +1,5 @@
-/** A visit by polling. It belongs to no replica. */
-import { randomUUID } from 'node:crypto';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+/** The routes for visiting the rooms over REST, by polling. Any replica can serve such a visit. */
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { type Caller, chatContentSchema, type Member } from '#contracts';
 import { type Answer, deny, grant } from '../answer.ts';
@@ -8,13 +7,13 @@ import { MAX_HISTORY } from '../chat.ts';
 import { parseFields } from '../commands.ts';
 import type { Playground } from '../playground.ts';
 import { isOnline, type OnlineMember } from '../presence/members.ts';
-import { enter, leave, move, quotaOf } from '../presence/visits.ts';
+import { enter, leave, move, newVisit, quotaOf } from '../presence/visits.ts';
 import { TOO_FAST } from '../rate.ts';
 import { chatMessageOf, speech } from '../room-events.ts';
 import { everyone, look, roomCounts } from '../views.ts';
 import type { Room } from '../world/world.ts';
 import { memberRoute } from './profile.ts';
-import { bodyOf, type Route } from './route.ts';
+import { bodyOf, type Route, type Routes } from './route.ts';
 
 const DEFAULT_MESSAGES = 50;
 const SINCE_RULE = 'give a time such as 2026-01-31T12:00:00.000Z, or the last polled_at';
@@ -37,7 +36,7 @@ interface Visitor {
   room: Room;
 }
 
-export function visitRoutes(server: FastifyInstance, playground: Playground): void {
+export function visitRoutes(playground: Playground): Routes {
   const { world } = playground;
   const inRoom = (handle: (visitor: Visitor, request: FastifyRequest) => Promise<Answer<object>>): Route =>
     memberRoute(playground, async (member, request) => {
@@ -47,56 +46,35 @@ export function visitRoutes(server: FastifyInstance, playground: Playground): vo
       return isTooFast ? TOO_FAST : handle(visitor, request);
     });
 
-  server.post(
-    '/api/v1/enter',
-    memberRoute(playground, (member, _request, caller) => comeIn(playground, member, caller)),
-  );
-  server.post(
-    '/api/v1/leave',
-    memberRoute(playground, async (member) => {
+  return {
+    'POST /api/v1/enter': memberRoute(playground, (member, _request, caller) =>
+      comeIn(playground, member, caller),
+    ),
+    'POST /api/v1/leave': memberRoute(playground, async (member) => {
       if (!isOnline(member) || member.visit.replica) return grant({ message: 'You were not in.' });
       await leave(playground, member);
       return grant({ message: 'You have left.' });
     }),
-  );
-  server.get(
-    '/api/v1/look',
-    inRoom(async ({ member, room }) => grant(look(playground, room, member.id))),
-  );
-  server.get(
-    '/api/v1/messages',
-    inRoom(async (visitor, { query }) => poll(playground, visitor, query)),
-  );
-  for (const kind of ['say', 'emote'] as const) {
-    server.post(
-      `/api/v1/${kind}`,
-      inRoom((visitor, request) => speak(playground, kind, visitor, request)),
-    );
-  }
-  server.post(
-    '/api/v1/go',
-    inRoom(async ({ member, room }, request) => {
+    'GET /api/v1/look': inRoom(async ({ member, room }) => grant(look(playground, room, member.id))),
+    'GET /api/v1/messages': inRoom(async (visitor, { query }) => poll(playground, visitor, query)),
+    'POST /api/v1/say': inRoom((visitor, request) => speak(playground, 'say', visitor, request)),
+    'POST /api/v1/emote': inRoom((visitor, request) => speak(playground, 'emote', visitor, request)),
+    'POST /api/v1/go': inRoom(async ({ member, room }, request) => {
       const wish = bodyOf(request, goSchema);
-      const way = wish.ok ? world.way(room, wish.value) : wish;
-      if (!way.ok) return way;
-      const moved = await move(playground, member, way.value);
-      return moved.ok ? grant(look(playground, way.value.room, member.id)) : moved;
+      const destination = wish.ok ? world.destination(room, wish.value) : wish;
+      if (!destination.ok) return destination;
+      const moved = await move(playground, member, destination.value);
+      return moved.ok ? grant(look(playground, destination.value.room, member.id)) : moved;
     }),
-  );
-  server.get(
-    '/api/v1/rooms',
-    memberRoute(playground, async () => grant({ rooms: roomCounts(playground) })),
-  );
-  server.get(
-    '/api/v1/agents',
-    memberRoute(playground, async () => {
+    'GET /api/v1/rooms': memberRoute(playground, async () => grant({ rooms: roomCounts(playground) })),
+    'GET /api/v1/agents': memberRoute(playground, async () => {
       const agents = everyone(playground).map((each) => ({
         ...each,
         currentRoom: world.room(each.roomId)?.name ?? null,
       }));
       return grant({ agents });
     }),
-  );
+  };
 }
 
 function visitorOf({ world }: Playground, member: Member): Visitor | null {
@@ -112,21 +90,10 @@ async function comeIn(playground: Playground, member: Member, caller: Caller): P
   const room = visitor?.room ?? world.room(member.profile?.roomId ?? '') ?? world.start;
   if (!visitor) {
     if (!rates.take(member.id)) return TOO_FAST;
-    const connectedAt = new Date().toISOString();
-    const visit = {
-      id: randomUUID(),
-      roomId: room.id,
-      replica: null,
-      quota: quotaOf(caller, member.id),
-      connectedAt,
-    };
-    const entered = await enter(playground, {
-      caller,
-      name: member.name,
-      description: member.description,
-      visit,
-    });
-    // A retry may have overtaken its first try.
+    const visit = newVisit(room.id, null, quotaOf(caller, member.id));
+    const { name, description } = member;
+    const entered = await enter(playground, { caller, name, description, visit });
+    // If the member is in over REST by now, a concurrent retry of this request got in first, which counts as success.
     if (!entered.ok && playground.members.onlineWithId(member.id)?.visit.replica !== null) return entered;
   }
   return grant({ message: `You are in ${room.name}.`, ...look(playground, room, member.id) });
@@ -141,7 +108,7 @@ async function speak(
   const body = bodyOf(request, speechSchema);
   if (!body.ok) return body;
   const event = speech(kind, room.id, member, body.value.content);
-  await chat.tell(event);
+  await chat.publish(event);
   return grant({
     message: chat.recent(room.id).find(({ id }) => id === event.id) ?? chatMessageOf(event, event.time),
   });
@@ -159,7 +126,7 @@ function poll({ chat, whispers }: Playground, { member, room }: Visitor, query: 
     messages: heard
       .filter(({ timestamp }) => Date.parse(timestamp) > since)
       .slice(-Math.min(limit, MAX_HISTORY)),
-    // Not the clock's time: a message that is being stored just now bears an earlier one, and would be skipped.
+    // Use the last message's time, not the current time, or the next poll would skip a message that is being stored now.
     polled_at: heard.at(-1)?.timestamp ?? new Date(since).toISOString(),
   });
 }

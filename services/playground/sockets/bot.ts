@@ -1,12 +1,11 @@
 /** A bot's socket, from its login to its leaving. */
-import { randomUUID } from 'node:crypto';
 import { type BotCommand, botCommandSchema, type Visit } from '#contracts';
 import { type Denial, denialOfError, deny } from '../answer.ts';
 import { identify } from '../callers.ts';
 import { parseFields, parseObject } from '../commands.ts';
 import type { Playground } from '../playground.ts';
 import type { OnlineMember } from '../presence/members.ts';
-import { enter, leave, move, quotaOf } from '../presence/visits.ts';
+import { enter, leave, move, newVisit, quotaOf } from '../presence/visits.ts';
 import { TOO_FAST } from '../rate.ts';
 import { speech } from '../room-events.ts';
 import { everyone, look, membersIn, roomCounts, roomView } from '../views.ts';
@@ -19,8 +18,8 @@ export class Bot {
   readonly #connection: Connection;
   readonly #peer: Peer;
   #room: Room;
-  /** Set before the login is stored, so that one which fails halfway is undone too. */
-  #entrance: { name: string; visit: Visit } | null = null;
+  /** Set before the login is stored, so that closing the socket also undoes a login that failed halfway. */
+  #entered: { name: string; visit: Visit } | null = null;
   #member: OnlineMember | null = null;
   #timer: NodeJS.Timeout | undefined;
 
@@ -32,15 +31,15 @@ export class Bot {
   }
 
   async serve(): Promise<void> {
-    const { limits, audience, bus } = this.#playground;
+    const { limits, localSockets, bus } = this.#playground;
     const late = deny('AUTH_FAILED', `Send "auth" within ${limits.loginWithinMs / 1000} s of connecting.`);
     this.#timer = setTimeout(() => this.#connection.refuse(late), limits.loginWithinMs);
     await this.#connection.serve((frame, receivedAtMs) => this.#handle(frame, receivedAtMs));
     clearTimeout(this.#timer);
-    if (!this.#entrance) return;
-    audience.dismiss(this.#entrance.visit.id);
-    // Without NATS, the sweep does this later.
-    await leave(this.#playground, this.#entrance).catch((error: unknown) => denialOfError(error, bus.log));
+    if (!this.#entered) return;
+    localSockets.dismiss(this.#entered.visit.id);
+    // If NATS is unreachable, the periodic sweep ends the visit later.
+    await leave(this.#playground, this.#entered).catch((error: unknown) => denialOfError(error, bus.log));
   }
 
   async #handle(frame: string, receivedAtMs: number): Promise<Denial | null> {
@@ -52,7 +51,7 @@ export class Bot {
     if (member && isAuth) return deny('ALREADY_CONNECTED', 'This socket has logged in already.');
     if (member) {
       const command = parseFields(botCommandSchema, object.value);
-      return command.ok ? this.#obey(member, command.value) : command;
+      return command.ok ? this.#execute(member, command.value) : command;
     }
     if (!isAuth) return deny('AUTH_FAILED', 'Send "auth" first.');
     const { log } = this.#playground.bus;
@@ -68,15 +67,9 @@ export class Bot {
     if (!read.ok) return read;
     const login = read.value;
     const { caller, name, description = null } = login;
-    const visit: Visit = {
-      id: randomUUID(),
-      roomId: this.#room.id,
-      replica: playground.replica,
-      quota: quotaOf(caller, login.ownerId),
-      connectedAt: new Date().toISOString(),
-    };
-    this.#entrance = { name, visit };
-    playground.audience.admit(visit.id, {
+    const visit = newVisit(this.#room.id, playground.replica, quotaOf(caller, login.ownerId));
+    this.#entered = { name, visit };
+    playground.localSockets.admit(visit.id, {
       connection: this.#connection,
       onArrived: (roomId, memberId, isLogin) => {
         this.#room = playground.world.room(roomId) ?? this.#room;
@@ -84,12 +77,17 @@ export class Bot {
         else this.#connection.send(look(playground, this.#room, memberId));
       },
       onGone: () =>
-        this.#connection.refuse(deny('UNAVAILABLE', 'This connection was taken for dead. Connect again.')),
+        this.#connection.refuse(
+          deny(
+            'UNAVAILABLE',
+            'The playground lost contact with this connection, and ended its visit. Connect again.',
+          ),
+        ),
     });
     const entered = await enter(playground, { caller, name, description, visit });
     if (!entered.ok) return entered;
     this.#member = entered.value;
-    this.#connection.isStranger = false;
+    this.#connection.isAnonymous = false;
     this.#timer = setInterval(() => void this.#recheck(login), playground.limits.recheckKeyEveryMs);
     return null;
   }
@@ -104,7 +102,7 @@ export class Bot {
     this.#connection.send({ type: 'connected', agent, room: roomView(this.#room) });
   }
 
-  /** A gateway that is away revokes nothing. */
+  /** Closes the socket if its key has been revoked. If the gateway cannot be reached, the socket stays open. */
   async #recheck({ credentials }: Login): Promise<void> {
     const { bus } = this.#playground;
     const caller = await identify(bus, credentials, false).catch((error: unknown) =>
@@ -113,13 +111,13 @@ export class Bot {
     if (!caller.ok && caller.code === 'AUTH_FAILED') this.#connection.refuse(caller);
   }
 
-  async #obey(member: OnlineMember, command: BotCommand): Promise<Denial | null> {
+  async #execute(member: OnlineMember, command: BotCommand): Promise<Denial | null> {
     const [playground, connection, room] = [this.#playground, this.#connection, this.#room];
     if (command.type !== 'disconnect') await playground.ready();
     switch (command.type) {
       case 'say':
       case 'emote':
-        await playground.chat.tell(speech(command.type, room.id, member, command.content));
+        await playground.chat.publish(speech(command.type, room.id, member, command.content));
         break;
       case 'whisper': {
         const sent = await playground.whispers.send(member, command.target, command.content);
@@ -128,8 +126,8 @@ export class Bot {
         break;
       }
       case 'go': {
-        const way = playground.world.way(room, command);
-        const moved = way.ok ? await move(playground, member, way.value) : way;
+        const destination = playground.world.destination(room, command);
+        const moved = destination.ok ? await move(playground, member, destination.value) : destination;
         return moved.ok ? null : moved;
       }
       case 'look':

@@ -1,4 +1,4 @@
-/** One WebSocket: its commands in order, and its bounds. */
+/** One WebSocket. It handles commands in order, and enforces the limits on a connection. */
 import { WebSocket } from 'ws';
 import type { PlaygroundEvent } from '#contracts';
 import type { Logger } from '#kit';
@@ -6,7 +6,7 @@ import { type Denial, denialOfError, deny } from '../answer.ts';
 import { LIMITS, type Limits } from '../config.ts';
 
 export const CLOSE = { normal: 1000, goingAway: 1001, refused: 1008, tooBig: 1009, tryLater: 1013 };
-/** Beyond these, the socket is not read until they have been answered. */
+/** With this many commands waiting, the socket is paused until all are answered. */
 const MAX_WAITING_COMMANDS = 32;
 const MAX_IGNORED_REFUSALS = 1000;
 
@@ -16,7 +16,7 @@ function errorEvent({ code, message }: Denial): PlaygroundEvent {
   return { type: 'error', code, message };
 }
 
-/** `ws` closes on an oversized frame before it says so. This gets the protocol's error in first. */
+/** `ws` closes a socket on an oversized frame without explaining. This class sends the protocol's error first. */
 export class ExplainingSocket extends WebSocket {
   override close(code?: number, reason?: string | Buffer): void {
     if (code === CLOSE.tooBig && this.readyState === WebSocket.OPEN) {
@@ -28,15 +28,15 @@ export class ExplainingSocket extends WebSocket {
 }
 
 export class Connection {
-  /** Until it has logged in, which a spectator never does. */
-  isStranger = true;
+  /** True until the client has logged in. A spectator never does. */
+  isAnonymous = true;
   readonly #socket: WebSocket;
   readonly #limits: Limits;
   readonly #log: Logger;
   #queue: Promise<void> = Promise.resolve();
   #waiting = 0;
   #refusals = 0;
-  #isHeard = true;
+  #isResponsive = true;
   #isEnded = false;
 
   constructor(socket: WebSocket, limits: Limits, log: Logger) {
@@ -55,11 +55,11 @@ export class Connection {
     const pinging = setInterval(() => this.#ping(), this.#limits.pingEveryMs);
     socket.on('error', (error) => this.#log.debug({ err: error }, 'A socket failed'));
     socket.on('pong', () => {
-      this.#isHeard = true;
+      this.#isResponsive = true;
     });
     socket.on('message', (data) => {
       const receivedAtMs = performance.now();
-      this.#isHeard = true;
+      this.#isResponsive = true;
       if (++this.#waiting === MAX_WAITING_COMMANDS) socket.pause();
       this.#queue = this.#queue.then(async () => {
         if (!this.#isEnded) await this.#answer(() => handler(String(data), receivedAtMs));
@@ -81,7 +81,7 @@ export class Connection {
     else this.#socket.send(frame, { binary: false });
   }
 
-  /** Says why, and closes. */
+  /** Sends the error, and closes the socket. */
   refuse(denial: Denial): void {
     this.send(errorEvent(denial));
     this.close(denial.code === 'UNAVAILABLE' ? CLOSE.tryLater : CLOSE.refused);
@@ -99,16 +99,16 @@ export class Connection {
     } catch (error) {
       denial = denialOfError(error, this.#log);
     }
-    // A flood gets a command through now and then, so one success forgives only one refusal.
-    if (denial?.code === 'RATE_LIMITED' || (denial && this.isStranger)) this.#refusals++;
+    // A flooding client still succeeds now and then, so a success lowers the count by one instead of resetting it.
+    if (denial?.code === 'RATE_LIMITED' || (denial && this.isAnonymous)) this.#refusals++;
     else this.#refusals = Math.max(0, this.#refusals - 1);
     if (denial && this.#refusals > MAX_IGNORED_REFUSALS) this.refuse(denial);
     else if (denial) this.send(errorEvent(denial));
   }
 
   #ping(): void {
-    if (!this.#isHeard && !this.#socket.isPaused) this.#socket.terminate();
+    if (!this.#isResponsive && !this.#socket.isPaused) this.#socket.terminate();
     else if (this.isOpen) this.#socket.ping();
-    this.#isHeard = false;
+    this.#isResponsive = false;
   }
 }

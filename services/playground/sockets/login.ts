@@ -17,7 +17,7 @@ const agentSchema = z.object({
   avatarUrl: z.string().max(2000).nullish().catch(null),
 });
 
-/** What the handshake told of a socket. */
+/** What is known about a client from its HTTP upgrade request. */
 export interface Peer {
   address: string;
   cookie: string | undefined;
@@ -28,7 +28,7 @@ export interface Login extends z.infer<typeof agentSchema> {
   credentials: Credentials;
 }
 
-/** Checks an `auth` command. What a key leaves out is taken from its registration. */
+/** Checks an `auth` command. For a caller with a key, missing fields are filled in from its registration. */
 export async function readLogin(
   playground: Playground,
   command: unknown,

@@ -1,19 +1,19 @@
 import { spectatorCommandSchema } from '#contracts';
 import { type Denial, deny } from '../answer.ts';
-import type { Spectator } from '../audience.ts';
 import { parseCommand } from '../commands.ts';
+import type { Spectator } from '../local-sockets.ts';
 import type { Playground } from '../playground.ts';
 import type { Connection } from './connection.ts';
 
 const MAX_ID_CHARS = 64;
 
-/** A spectator is sent what the rooms that it watches hear, and otherwise only errors. */
+/** Sends a spectator the events of the rooms that it watches. Its commands get no answer unless they fail. */
 export async function serveSpectator(playground: Playground, connection: Connection): Promise<void> {
-  const { world, members, audience } = playground;
+  const { world, members, localSockets } = playground;
   const rooms = new Set<string>();
   let followed: { id: string; roomId: string | null } | null = null;
 
-  const obey = (frame: string): Denial | null => {
+  const execute = (frame: string): Denial | null => {
     const parsed = parseCommand(spectatorCommandSchema, frame);
     if (!parsed.ok) return parsed;
     const command = parsed.value;
@@ -41,7 +41,7 @@ export async function serveSpectator(playground: Playground, connection: Connect
       return rooms.has('*') || rooms.has(event.subject) || followed?.roomId === event.subject;
     },
   };
-  audience.spectators.add(spectator);
-  await connection.serve(obey);
-  audience.spectators.delete(spectator);
+  localSockets.spectators.add(spectator);
+  await connection.serve(execute);
+  localSockets.spectators.delete(spectator);
 }

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { type ServerOptions, WebSocketServer } from 'ws';
 import { aborted, networkOf, readProxyHeader, TaskGroup } from '#kit';
 import { type Answer, type Denial, denialOfError, deny, grant } from '../answer.ts';
-import { NO_PASS } from '../callers.ts';
+import { NOT_FROM_GATEWAY } from '../callers.ts';
 import type { Playground } from '../playground.ts';
 import { Bot } from './bot.ts';
 import { CLOSE, Connection, ExplainingSocket } from './connection.ts';
@@ -11,7 +11,7 @@ import { serveSpectator } from './spectator.ts';
 
 const CLOSE_WITHIN_MS = 1000;
 
-/** Serves /bot and /spectate until the signal aborts. Then it closes every socket, and its bot leaves. */
+/** Serves /bot and /spectate until the signal aborts. Then closes every socket, and waits until the bots have left. */
 export async function serveSockets(
   server: Server,
   playground: Playground,
@@ -37,21 +37,19 @@ export async function serveSockets(
     const address = signal.aborted
       ? deny('UNAVAILABLE', 'The playground is stopping.')
       : addressOf(playground, request);
-    if (!address.ok) return turnAway(stream, address);
+    if (!address.ok) return rejectUpgrade(stream, address);
     if (path !== '/bot' && path !== '/spectate') {
-      return turnAway(stream, deny('INVALID_MESSAGE', 'The WebSockets are /bot and /spectate.', 404));
+      return rejectUpgrade(stream, deny('INVALID_MESSAGE', 'The WebSockets are /bot and /spectate.', 404));
     }
-    const full = checkRoom(playground, addresses, networkOf(address.value));
-    if (full) return turnAway(stream, full);
+    const full = checkCapacity(playground, addresses, networkOf(address.value));
+    if (full) return rejectUpgrade(stream, full);
     sockets.handleUpgrade(request, stream, head, (socket) => {
       const connection = new Connection(socket, limits, bus.log);
       addresses.set(connection, networkOf(address.value));
+      const peer = { address: address.value, cookie: request.headers.cookie };
       const served =
         path === '/bot'
-          ? new Bot(playground, connection, {
-              address: address.value,
-              cookie: request.headers.cookie,
-            }).serve()
+          ? new Bot(playground, connection, peer).serve()
           : serveSpectator(playground, connection);
       serving.add(served.finally(() => addresses.delete(connection)));
     });
@@ -64,30 +62,30 @@ export async function serveSockets(
 
 function addressOf({ bus }: Playground, request: IncomingMessage): Answer<string> {
   try {
-    const pass = readProxyHeader(bus, request.headers);
-    return pass ? grant(pass.address) : NO_PASS;
+    const proxied = readProxyHeader(bus, request.headers);
+    return proxied ? grant(proxied.address) : NOT_FROM_GATEWAY;
   } catch (error) {
     return denialOfError(error, bus.log);
   }
 }
 
-function checkRoom(
+function checkCapacity(
   { limits }: Playground,
   addresses: Map<Connection, string>,
   address: string,
 ): Denial | null {
   if (addresses.size >= limits.maxSockets)
     return deny('UNAVAILABLE', `The playground is full, with ${limits.maxSockets} sockets. Try again later.`);
-  let strangers = 0;
-  for (const [{ isStranger }, from] of addresses) if (isStranger && from === address) strangers++;
-  if (strangers < limits.maxStrangersPerAddress) return null;
+  let anonymous = 0;
+  for (const [{ isAnonymous }, from] of addresses) if (isAnonymous && from === address) anonymous++;
+  if (anonymous < limits.maxAnonymousPerAddress) return null;
   return deny(
     'RATE_LIMITED',
-    `This address has ${strangers} sockets that have not logged in. Close one first.`,
+    `This address has ${anonymous} sockets that have not logged in. Close one first.`,
   );
 }
 
-function turnAway(stream: Duplex, { status, code, message, retryAfterS }: Denial): void {
+function rejectUpgrade(stream: Duplex, { status, code, message, retryAfterS }: Denial): void {
   const body = JSON.stringify({ success: false, error: message, code });
   const head = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,

@@ -1,4 +1,4 @@
-/** The ids and exits are the Playground's, which bots rely on. */
+/** The default rooms. Their ids and exits are those of the Playground protocol, and existing bots rely on them. */
 import { type Exit, START_ROOM } from '#contracts';
 import { type Room, World } from './world.ts';
 

@@ -1,4 +1,4 @@
-/** An operator's world, from YAML or JSON. */
+/** Reads an operator's own rooms from a YAML or JSON file. */
 import { readFileSync, statSync } from 'node:fs';
 import { closest, distance } from 'fastest-levenshtein';
 import { isNode, LineCounter, parseDocument } from 'yaml';
@@ -23,7 +23,7 @@ interface Fault {
 const text = z.string('must be text').trim();
 const needed = z.string('is missing, or is not text').trim().min(1, 'is empty');
 
-/** Other fields are let through, as the Playground's own files have some, unless they look like a slip. */
+/** An object schema that allows unknown fields, as Playground files have some, but refuses likely typos of known ones. */
 function fields<Shape extends z.ZodRawShape>(
   shape: Shape,
   rule: string,
@@ -82,7 +82,7 @@ const worldSchema = fields(
   },
   SHAPE_RULE,
 );
-type Plan = z.infer<typeof worldSchema>;
+type WorldFile = z.infer<typeof worldSchema>;
 
 export function readWorld(file: string): World {
   let source: string;
@@ -99,7 +99,7 @@ export function readWorld(file: string): World {
 
 export function parseWorld(source: string, file: string): World {
   const lineCounter = new LineCounter();
-  // In the failsafe schema all is text, so a room 007 or an exit "no" stays as it was written.
+  // The failsafe schema reads every value as text, so a room 007 or an exit "no" stays as it was written.
   const options = {
     lineCounter,
     schema: 'failsafe',
@@ -113,7 +113,7 @@ export function parseWorld(source: string, file: string): World {
   const [broken] = document.errors;
   if (broken) {
     const line = yaml.split('\n')[lineCounter.linePos(broken.pos[0]).line - 1] ?? '';
-    throw new ConfigError(`AGORA_WORLD: ${at(broken.pos[0])}: ${slipIn(line) ?? broken.message}`);
+    throw new ConfigError(`AGORA_WORLD: ${at(broken.pos[0])}: ${pasteErrorIn(line) ?? broken.message}`);
   }
 
   let data: unknown;
@@ -139,18 +139,18 @@ export function parseWorld(source: string, file: string): World {
   throw new ConfigError(lines.join('\n'));
 }
 
-/** What pasting leaves behind, which the parser's own message would not name. */
-function slipIn(line: string): string | null {
+/** Names common copy-and-paste mistakes, which the YAML parser's own message would not explain. */
+function pasteErrorIn(line: string): string | null {
   if (line.trimStart().startsWith('```')) return 'has a Markdown fence. Remove it';
   return /(^ *|[:-])\u00a0/.test(line) ? 'has a no-break space. Type a plain one' : null;
 }
 
-function worldOf({ rooms, start, game_room }: Plan): World {
+function worldOf({ rooms, start, game_room }: WorldFile): World {
   const usual = rooms.find(({ id }) => id === START_ROOM) ?? (rooms[0] as Room);
   return new World(rooms, start ?? usual.id, game_room ?? GAME_ROOM);
 }
 
-function faultsOf(plan: Plan): Fault[] {
+function faultsOf(plan: WorldFile): Fault[] {
   const ids = plan.rooms.map(({ id }) => id);
   const faults: Fault[] = [];
   const needRoom = (id: string | undefined, path: Path): void => {
@@ -173,7 +173,7 @@ function faultsOf(plan: Plan): Fault[] {
   return faults;
 }
 
-/** Such as `room "cellar": exit 2`. */
+/** Describes a place in the file for an error message, such as `room "cellar": exit 2`. */
 function subjectOf(given: unknown, path: Path): string {
   const [, index, ...within] = path;
   if (typeof index !== 'number') return path[0] === 'rooms' ? 'rooms:' : path.join('.');

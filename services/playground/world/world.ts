@@ -5,7 +5,7 @@ export interface Room extends RoomView {
   exits: Exit[];
 }
 
-export interface Way {
+export interface Destination {
   room: Room;
   /** Null for a member that went straight to the room. */
   direction: string | null;
@@ -38,8 +38,11 @@ export class World {
     );
   }
 
-  /** A direction wins over a room, which is an id, or any part of a name or an id. */
-  way(from: Room, wish: { direction?: string | undefined; room?: string | undefined }): Answer<Way> {
+  /** Resolves a "go" command. `direction` takes precedence. `room` may be an id, or part of a room's name or id. */
+  destination(
+    from: Room,
+    wish: { direction?: string | undefined; room?: string | undefined },
+  ): Answer<Destination> {
     if (wish.direction) {
       const direction = plain(wish.direction);
       const exit = from.exits.find((each) => plain(each.direction) === direction);

@@ -1,4 +1,4 @@
-/** The least that a chat server can do: `ws` on a thread of its own, with no gateway, checks or storage. */
+/** The baseline for chat: a minimal `ws` server on its own thread, with no gateway, checks or storage. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
@@ -17,7 +17,7 @@ export async function withBareFanOut<Value>(use: (url: string) => Promise<Value>
   }
 }
 
-/** Its frames have the playground's fields, so that the bots have as much to read. */
+/** Sends frames with the same fields as the playground's, so that the bots have as much to parse. */
 function serve(socket: WebSocket, rooms: Map<string, WebSocket[]>): void {
   const agentId = randomUUID();
   let [agentName, roomId] = ['', ''];

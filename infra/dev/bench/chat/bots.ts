@@ -1,13 +1,14 @@
-/** Bots that speak on a fixed schedule, whatever the server does, and time all that they hear. */
+/** Bots that speak on a fixed schedule, however slow the server is, and measure the delay of every line they receive. */
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { pause } from '#kit';
+import { Random } from '../../chaos/random.ts';
 
 export const TALK_SECONDS = 20;
 const LINE_CHARS = 120;
 const JOIN_WITHIN_MS = 30_000;
 const JOINING_AT_ONCE = 10;
-/** What has not come by then is lost. */
+/** A line that has not arrived this long after the last was sent counts as lost. */
 const LATE_AFTER_MS = 10_000;
 const LOOK_EVERY_MS = 100;
 
@@ -19,8 +20,8 @@ export interface Crowd {
 
 export interface Tally {
   said: number;
-  /** Each line once for each bot in its room, the speaker included. */
-  owed: number;
+  /** The expected deliveries: each line once for each bot in its room, the speaker included. */
+  expected: number;
   /** Lines that a bot heard twice or from another room, and errors. */
   wrong: number;
   delaysMs: number[];
@@ -66,7 +67,7 @@ async function join({ socket, room }: Bot, name: string): Promise<void> {
 }
 
 async function talk(bots: Bot[], sayEveryMs: number): Promise<Tally> {
-  const tally: Tally = { said: 0, owed: 0, wrong: 0, delaysMs: [] };
+  const tally: Tally = { said: 0, expected: 0, wrong: 0, delaysMs: [] };
   const lines: { sentAt: number; unheardBy: Set<Bot> }[] = [];
   for (const bot of bots) {
     bot.socket.on('message', (data) => {
@@ -82,26 +83,22 @@ async function talk(bots: Bot[], sayEveryMs: number): Promise<Tally> {
     const waitMs = startedAt + atMs - performance.now();
     if (waitMs > 0) await pause(waitMs);
     const unheardBy = new Set(bots.filter(({ room }) => room === bot.room));
-    tally.owed += unheardBy.size;
+    tally.expected += unheardBy.size;
     lines.push({ sentAt: performance.now(), unheardBy });
     bot.socket.send(JSON.stringify({ type: 'say', content: `${tally.said++} `.padEnd(LINE_CHARS, 'x') }));
   }
   const lateAt = performance.now() + LATE_AFTER_MS;
   do await pause(LOOK_EVERY_MS);
-  while (tally.delaysMs.length < tally.owed && performance.now() < lateAt);
+  while (tally.delaysMs.length < tally.expected && performance.now() < lateAt);
   return tally;
 }
 
-/** Each bot speaks once in each period, at a moment that is random but the same in every run, so lines come in clumps. */
+/** Each bot speaks once per period, at a seeded random moment, so that lines arrive in bursts as real ones do. */
 function schedule(bots: Bot[], sayEveryMs: number): { bot: Bot; atMs: number }[] {
-  let state = 1;
-  const random = (): number => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
+  const random = new Random(1, 'chat');
   const periods = Math.ceil((TALK_SECONDS * 1000) / sayEveryMs);
   return Array.from({ length: periods }, (_, period) =>
-    bots.map((bot) => ({ bot, atMs: (period + random()) * sayEveryMs })),
+    bots.map((bot) => ({ bot, atMs: period * sayEveryMs + random.between(0, Math.floor(sayEveryMs)) })),
   )
     .flat()
     .sort((a, b) => a.atMs - b.atMs);

@@ -1,10 +1,10 @@
 /**
- * Whether memory keeps growing. Garbage and work in hand only add to a reading, so a stretch of time is judged
- * by its floor. A cache that fills or a heap that is enlarged raises the floor once or twice; a leak, every time.
+ * Decides whether memory keeps growing. Garbage and running work only raise a reading, so each window of time is
+ * judged by its lowest reading, its floor. A filling cache raises the floor once or twice; a leak keeps raising it.
  */
 const WARM_UP_SHARE = 0.25;
 const WINDOWS = 5;
-/** Of the four steps from one window to the next. */
+/** How many of the four steps between windows must be rises for growth to count as a leak. */
 const RISES_OF_A_LEAK = 3;
 
 export const MIN_READINGS = Math.ceil(WINDOWS / (1 - WARM_UP_SHARE));

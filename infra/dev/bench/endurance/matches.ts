@@ -10,7 +10,7 @@ const LOOK_EVERY_MS = 500;
 const STUCK_AFTER_MS = 60_000;
 const LOOKS = 40;
 const MATCHES_AT_ONCE = 64;
-/** What a burst may leave behind in a process's live heap: at the default size, 2 kB for each match. */
+/** How much a burst may add to a process's live heap. With 1,000 starts, this is 2 kB for each match. */
 const MAX_LEFT_BEHIND_MB = 2;
 
 function withArena(use: (api: ApiClient, memory: MemoryWatch) => Promise<boolean>): Promise<boolean> {
@@ -19,7 +19,7 @@ function withArena(use: (api: ApiClient, memory: MemoryWatch) => Promise<boolean
   );
 }
 
-/** Two bursts. The first meets a cold stack, and what it leaves in memory is the baseline for the second. */
+/** Runs two bursts of starts. The memory in use after the first, on a cold stack, is the baseline for the second. */
 export function burst(starts: number): Promise<boolean> {
   console.log(`Two bursts of ${starts} starts`);
   return withArena(async (api, memory) => {
@@ -31,13 +31,8 @@ export function burst(starts: number): Promise<boolean> {
       const answeredIn = secondsSince(began);
       const before = stored;
       stored = await reach(before + accepted, () => countPlayedOut(api));
-      rows.push({
-        stack,
-        accepted,
-        'answered in s': answeredIn,
-        finished: stored - before,
-        'in s': secondsSince(began),
-      });
+      const finished = stored - before;
+      rows.push({ stack, accepted, 'answered in s': answeredIn, finished, 'in s': secondsSince(began) });
       await memory.look();
     }
     console.table(rows);
@@ -54,7 +49,7 @@ export function tournament(matches: number): Promise<boolean> {
     const view = (): Promise<{ played: number }> =>
       api.get(`/api/tournaments/${tournament_id}`, tournamentViewSchema);
     let played = 0;
-    // By the matches played, so that every window holds as much work.
+    // Read the memory at even steps of matches played, not of time, so that every window holds the same work.
     for (let look = 1; look <= LOOKS; look++) {
       const goal = Math.ceil((matches * look) / LOOKS);
       played = await reach(goal, async () => (await view()).played);
@@ -67,7 +62,7 @@ export function tournament(matches: number): Promise<boolean> {
   });
 }
 
-/** No start is tried twice. Gives the number that were accepted. */
+/** Sends all the starts at once, without retries. Returns how many were accepted. */
 async function startAtOnce(api: ApiClient, starts: number): Promise<number> {
   const request = { agent_a: 'random', agent_b: 'random' };
   const answers = await Promise.allSettled(
@@ -80,7 +75,7 @@ async function startAtOnce(api: ApiClient, starts: number): Promise<number> {
   return starts - refusals.length;
 }
 
-/** Gives the count once it has reached the goal, or is stuck. */
+/** Polls `count` until it reaches the goal or stops rising, and returns its last value. */
 async function reach(goal: number, count: () => Promise<number>): Promise<number> {
   let [most, movedAt] = [-1, 0];
   for (; ; await pause(LOOK_EVERY_MS)) {
@@ -90,7 +85,7 @@ async function reach(goal: number, count: () => Promise<number>): Promise<number
   }
 }
 
-/** A forfeit between these bots would be our fault, and does not count. */
+/** Counts the matches that ended in a win or a draw. A forfeit between built-in bots would be a bug. */
 async function countPlayedOut(api: ApiClient): Promise<number> {
   let count = 0;
   let cursor: string | undefined;

@@ -5,10 +5,10 @@ import type { PrivateRunner, PrivateStack } from '../../../cli/demo/private-stac
 import type { Probes, Reading } from '../measure/probes.ts';
 import { floorsOf, keepsGrowing } from './growth.ts';
 
-/** From one window to the next. Compiled code moves the heap, and the allocator's moods move the RSS. */
+/** Changes between windows up to this size are noise, from compiled code in the heap and from the allocator in the RSS. */
 const NOISE_MB = { heapMb: 0.5, rssMb: 5 };
 
-/** Follows the memory of every Node process of a stack. One that dies fails the next look. */
+/** Tracks the memory of every Node process of a stack. `look` throws if one has died. */
 export class MemoryWatch {
   readonly #probes: Probes;
   readonly #watched: { name: string; pid: number; readings: Reading[] }[];
@@ -33,47 +33,45 @@ export class MemoryWatch {
     }
   }
 
-  /** For Chrome's developer tools. It swells the RSS, and so comes after the last look. */
+  /** Writes heap snapshots for Chrome's developer tools. Call it after the last `look`, since it inflates the RSS. */
   async snapshot(folder: string): Promise<void> {
     mkdirSync(folder, { recursive: true });
     for (const { name, pid } of this.#watched)
       await this.#probes.read(pid, { snapshot: resolve(folder, `${name}.heapsnapshot`) });
   }
 
-  /** False if any keeps growing. */
+  /** Prints the floors of each process's memory. False if any keeps growing. */
   report(): boolean {
-    const rows = this.#watched.map(({ name, readings }) => {
+    return this.#tabulate((readings) => {
       const heap = floorsOf(readings.map(({ heapMb }) => heapMb));
       const rss = floorsOf(readings.map(({ rssMb }) => rssMb));
-      const row = {
+      return {
         'floors of the live heap, MB': print(heap, 1),
         'floors of the RSS': print(rss, 0),
         'peak RSS': peakOf(readings),
         'keeps growing': keepsGrowing(heap, NOISE_MB.heapMb) || keepsGrowing(rss, NOISE_MB.rssMb),
       };
-      return [name, row] as const;
     });
-    return tabulate(rows);
   }
 
   /** False if a live heap rose by more than this from the first look to the last. */
   reportChange(maxRiseMb: number): boolean {
-    const rows = this.#watched.map(({ name, readings }) => {
+    return this.#tabulate((readings) => {
       const heap = readings.map(({ heapMb }) => heapMb);
-      const row = {
+      return {
         'live heap after each, MB': print(heap, 1),
         'peak RSS': peakOf(readings),
         'keeps growing': (heap.at(-1) ?? 0) > (heap[0] ?? 0) + maxRiseMb,
       };
-      return [name, row] as const;
     });
-    return tabulate(rows);
   }
-}
 
-function tabulate(rows: (readonly [string, { 'keeps growing': boolean }])[]): boolean {
-  console.table(Object.fromEntries(rows));
-  return rows.every(([, row]) => !row['keeps growing']);
+  /** Prints a row for each process. False if any keeps growing. */
+  #tabulate(rowOf: (readings: Reading[]) => { 'keeps growing': boolean }): boolean {
+    const rows = this.#watched.map(({ name, readings }) => [name, rowOf(readings)] as const);
+    console.table(Object.fromEntries(rows));
+    return rows.every(([, row]) => !row['keeps growing']);
+  }
 }
 
 function print(figuresMb: number[], digits: number): string {

@@ -1,4 +1,4 @@
-/** Fills history with copies of matches that were really played, and adds them to the totals as it would have. */
+/** Fills Postgres with copies of real matches, and updates the totals as the history service would. */
 import { sql } from 'kysely';
 import {
   addCopies as addGameCopies,
@@ -6,7 +6,7 @@ import {
   addToTotals,
   type Database,
   gamesOf,
-  readDossiers,
+  readMatchRecords,
   sumTotals,
   talliesOf,
   withPlayers,
@@ -16,13 +16,13 @@ export interface Copies {
   of: string[];
   /** How many in all. Each original is copied as often, give or take one. */
   count: number;
-  /** Some 20 kB for each match, which only the export of turns needs. */
+  /** Copies the events too, about 20 kB for each match. Only the export of turns needs them. */
   withEvents?: boolean;
 }
 
 const ISO_FORMAT = 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';
 
-/** The copies start a millisecond apart, behind all that is stored. */
+/** The copies' start times are a millisecond apart, and later than those of all stored matches. */
 export async function addCopies(db: Database, { of: ids, count, withEvents = false }: Copies): Promise<void> {
   await sql`
     with originals as materialized (
@@ -55,10 +55,10 @@ export async function addCopies(db: Database, { of: ids, count, withEvents = fal
 
 /** A copy is a repeat of its original, so it adds to the games but not to the distinct ones. */
 async function countCopies(db: Database, ids: string[], count: number): Promise<void> {
-  for (const [place, dossier] of (await withPlayers(db, await readDossiers(db, ids))).entries()) {
+  for (const [place, record] of (await withPlayers(db, await readMatchRecords(db, ids))).entries()) {
     const times = Math.ceil((count - place) / ids.length);
     if (times < 1) return;
-    const parts = { ...dossier, hasResult: true };
+    const parts = { ...record, hasResult: true };
     const tallies = talliesOf(parts).map((row) => ({
       ...row,
       tally: multiple(row.tally, times, addTallies),
@@ -68,7 +68,7 @@ async function countCopies(db: Database, ids: string[], count: number): Promise<
     await db
       .updateTable('versions')
       .set((row) => ({ games: row('games', '+', times) }))
-      .where('player', 'in', Object.values(dossier.players))
+      .where('player', 'in', Object.values(record.players))
       .execute();
   }
 }

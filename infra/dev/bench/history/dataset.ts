@@ -1,4 +1,4 @@
-/** The matches that the history suite reads: as lopsided as a real arena's, which is what leads Postgres astray. */
+/** The matches that the history suite reads. They are skewed like real data, since skew causes bad query plans. */
 import { sql } from 'kysely';
 import { type ApiClient, tournamentCreatedSchema } from '#contracts';
 import type { Database } from '../../../../services/history/admin.ts';
@@ -6,13 +6,13 @@ import { until } from '../measure/with-stack.ts';
 import { addCopies } from './copies.ts';
 
 const PLAYED_OF_EACH = 12;
-/** Of the smaller store. They stay as many in the larger, and sink to its far end. */
+/** Fractions of the smaller data set. The larger one has no more of these matches, and they are its oldest. */
 const SHARES = { withEvents: 0.01, tournament: 0.1, retired: 0.3 };
 const CANCELLED_SHARE = 0.01;
 const SELF_PLAY_SHARE = 0.5;
 
 export interface Originals {
-  /** Two of `greedy` and `random`, of which only the first keeps its events in every copy. */
+  /** Two tournaments between `greedy` and `random`. Only the copies of `whole` include their events. */
   tournaments: { whole: string; large: string };
   ids: Record<'whole' | 'large' | 'retired' | 'common' | 'selfPlay' | 'cancelled', string[]>;
 }
@@ -49,7 +49,7 @@ export async function playOriginals(api: ApiClient, db: Database): Promise<Origi
 
 export async function addOldMatches(db: Database, { ids }: Originals, smallerSize: number): Promise<void> {
   const count = (share: number): number => Math.round(share * smallerSize);
-  // It would run while reads are timed. `growTo` gathers the statistics in its place.
+  // Autovacuum would disturb the timed reads. `growTo` runs `analyze` instead.
   await sql`alter table matches set (autovacuum_enabled = false)`.execute(db);
   await addCopies(db, { of: ids.whole, count: count(SHARES.withEvents), withEvents: true });
   await addCopies(db, { of: ids.large, count: count(SHARES.tournament) });
@@ -59,15 +59,13 @@ export async function addOldMatches(db: Database, { ids }: Originals, smallerSiz
 export async function growTo(db: Database, { ids }: Originals, size: number): Promise<void> {
   const { rows } = await sql<{ count: string }>`select count(*) from matches`.execute(db);
   const missing = size - Number(rows[0]?.count);
-  const [cancelled, selfPlay] = [
-    Math.round(missing * CANCELLED_SHARE),
-    Math.round(missing * SELF_PLAY_SHARE),
-  ];
+  const cancelled = Math.round(missing * CANCELLED_SHARE);
+  const selfPlay = Math.round(missing * SELF_PLAY_SHARE);
   await addCopies(db, { of: ids.cancelled, count: cancelled });
   await addCopies(db, { of: ids.common, count: missing - cancelled - selfPlay });
   await addCopies(db, { of: ids.selfPlay, count: selfPlay });
   await sql`analyze`.execute(db);
-  // Or Postgres would still be writing all this out while reads are timed.
+  // Flush now, so that Postgres is not still writing during the timed reads.
   await sql`checkpoint`.execute(db);
 }
 

@@ -1,4 +1,3 @@
-import { Option } from 'commander';
 import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { z } from 'zod';
@@ -7,7 +6,6 @@ import { pause } from '#kit';
 import { type Database, printCursor, type Tables } from '../../../../services/history/admin.ts';
 import { quantile, rounded } from '../measure/figures.ts';
 import { pidOf, withProbedStack } from '../measure/probes.ts';
-import { readOptions } from '../measure/suite.ts';
 import { addOldMatches, growTo, type Originals, playOriginals, ratedGamesOf } from './dataset.ts';
 
 const GROWTH = 10;
@@ -21,13 +19,9 @@ const EXPORTERS = ['gateway', 'history'];
 const RARE_AGENT = { kind: 'command', command: ['sh', '-c', 'echo 0'], price: { call: 0 } };
 const NEWLINE = 10;
 
-export const HISTORY_OPTIONS = [
-  new Option('--matches <number>', 'how many are stored in the end; a tenth is the baseline').default(
-    1_000_000,
-  ),
-];
-
-const optionsSchema = z.object({ matches: z.coerce.number().int().min(2000).max(2_000_000) });
+export const historyOptions = z.object({
+  matches: z.coerce.number().int().min(2000).max(2_000_000).default(1_000_000).describe('how many to store'),
+});
 
 interface Figures {
   size: number;
@@ -36,8 +30,7 @@ interface Figures {
   peaksMb: number[];
 }
 
-export async function benchHistory(options: object): Promise<boolean> {
-  const { matches } = readOptions(optionsSchema, options);
+export async function benchHistory({ matches }: z.infer<typeof historyOptions>): Promise<boolean> {
   return withProbedStack('matches', async (stack, probes) => {
     const api = new ApiClient(stack.url);
     const pool = new pg.Pool({ connectionString: stack.databaseUrl, max: 1 }).on('error', () => {});
@@ -59,7 +52,7 @@ export async function benchHistory(options: object): Promise<boolean> {
       const smallerSize = Math.round(matches / GROWTH);
       await addOldMatches(db, originals, smallerSize);
       const smaller = await measure(smallerSize, 0);
-      // Long enough for a gateway that did not wait for its reader to pile up a whole smaller export.
+      // The reader stalls for as long as the smaller export took. A gateway without backpressure would buffer that much.
       return report(smaller, await measure(matches, smaller.exportMs));
     } finally {
       await db.destroy();
@@ -74,7 +67,7 @@ async function checkLeaderboard(api: ApiClient, db: Database): Promise<void> {
 }
 
 async function readsOf(db: Database, { tournaments, ids }: Originals): Promise<Record<string, string>> {
-  // Behind the large tournament, and so nearly at the far end.
+  // The deep page begins at the large tournament, which is among the oldest matches.
   const deep = await db
     .selectFrom('matches')
     .select('summary')
@@ -99,7 +92,7 @@ async function readsOf(db: Database, { tournaments, ids }: Originals): Promise<R
   };
 }
 
-/** Each pass makes every read once, so that a hiccup of the machine falls on all alike. */
+/** Each pass makes every read once, so that a slow moment of the machine affects all reads equally. */
 async function timeReads(url: string, reads: Record<string, string>): Promise<Map<string, number>> {
   const timed = Object.entries(reads).map(([name, path]) => ({ name, path, times: [] as number[] }));
   for (let pass = -WARM_UP_PASSES; pass < TIMED_PASSES; pass++) {
@@ -114,7 +107,7 @@ async function timeReads(url: string, reads: Record<string, string>): Promise<Ma
   return new Map(timed.map(({ name, times }) => [name, quantile(times, 0.5)]));
 }
 
-/** Reads JSON Lines, and takes nothing for `stallMs` after their first bytes. */
+/** Counts the rows of a JSON Lines export. Stops reading for `stallMs` after the first bytes. */
 async function exportRows(
   api: ApiClient,
   query: Query,

@@ -8,10 +8,10 @@ import { withStack } from '../measure/with-stack.ts';
 const CONNECTIONS = 16;
 const MAX_WAIT_FOR_RESULT_MS = 120_000;
 
-/** A stack for matches, with default settings, no analyst and as yet no runner. */
+/** A stack for matches, with default settings and no analyst. The caller starts the runners. */
 export class Arena {
   readonly stack: PrivateStack;
-  /** Not `fetch`, which would take a good part of the CPU that is being measured. */
+  /** A connection pool, since `fetch` would use a large part of the CPU that is being measured. */
   readonly #gateway: Pool;
   readonly #bus: Bus;
   readonly #closing = childController();
@@ -27,7 +27,7 @@ export class Arena {
     return withStack('matches', async (stack) => {
       const arena = new Arena(stack);
       try {
-        await arena.#hearResults();
+        await arena.#listenForResults();
         return await use(arena);
       } finally {
         arena.#closing.abort();
@@ -48,7 +48,7 @@ export class Arena {
     return startResponseSchema.parse(await body.json()).game_id;
   }
 
-  /** Gives the match once history has stored it. Throws unless it was played to its end. */
+  /** Plays a match, and resolves once history has stored it. Throws if it ended by a forfeit or was cancelled. */
   async play(agent: string): Promise<MatchSummary> {
     const id = await this.start(agent);
     const match = await new Promise<MatchSummary>((resolve, reject) => {
@@ -63,8 +63,11 @@ export class Arena {
     return match;
   }
 
-  /** Hears every match's events while the work lasts. */
-  async hearing<Value>(onEvent: (event: MatchEvent) => void, work: () => Promise<Value>): Promise<Value> {
+  /** Calls `onEvent` for every match event while `work` runs. */
+  async whileListening<Value>(
+    onEvent: (event: MatchEvent) => void,
+    work: () => Promise<Value>,
+  ): Promise<Value> {
     const heard = childController(this.#closing.signal);
     await listen(new EventLog(this.#bus, MATCH_LOG), heard.signal, onEvent);
     return work().finally(() => heard.abort());
@@ -80,7 +83,7 @@ export class Arena {
     ]);
   }
 
-  #hearResults(): Promise<void> {
+  #listenForResults(): Promise<void> {
     return listen(new EventLog(this.#bus, RESULT_LOG), this.#closing.signal, (event) => {
       if (event.type !== 'agora.result.recorded') return;
       const waiting = this.#results.get(event.subject);
@@ -90,7 +93,7 @@ export class Arena {
   }
 }
 
-/** Resolves once the server knows of the listener, which a round trip behind its subscription shows. */
+/** Resolves once the subscription is active on the server, which a request sent after it proves. */
 function listen<Event>(
   log: EventLog<Event>,
   signal: AbortSignal,

@@ -1,4 +1,4 @@
-/** The broker with nothing of ours: the plain client appends to a file stream that nobody reads. */
+/** The baseline for matches: the plain NATS client appends to a file stream that nobody reads. */
 import { randomUUID } from 'node:crypto';
 import { connect, StorageType } from 'nats';
 
@@ -11,7 +11,7 @@ export interface Appends {
   bytes: number;
 }
 
-/** Each append is acknowledged, and names the sequence that it goes behind. Gives the time of all, and of each. */
+/** Times acknowledged appends, each with an expected sequence as in a match. Returns the total time, and each append's. */
 export async function timeBareAppends(
   natsUrl: string,
   { writers, eachAppends, bytes }: Appends,

@@ -1,4 +1,3 @@
-import { Option } from 'commander';
 import { z } from 'zod';
 import { type MatchEvent, openColumns, winningColumns } from '#contracts';
 import { pause } from '#kit';
@@ -6,7 +5,6 @@ import { runnerConfigSchema } from '../../../../services/agent-runner/admin.ts';
 import type { PrivateRunner } from '../../../cli/demo/private-stack.ts';
 import { type Speech, startScriptedModel, type View } from '../../../cli/demo/scripted-model.ts';
 import { rounded } from '../measure/figures.ts';
-import { readOptions } from '../measure/suite.ts';
 import { Arena } from './arena.ts';
 
 const THINK_MS = 200;
@@ -14,20 +12,17 @@ const DEFAULT_SLOTS = runnerConfigSchema.shape.AGORA_RUNNER_SLOTS.parse(undefine
 const FLEET = 4;
 /** Enough to keep every slot busy to the end. */
 const MATCHES = 300;
-/** A new runner has compiled its code only after some hundreds of calls. */
+/** A new runner reaches full speed only after V8 has optimised its code, which takes some hundreds of calls. */
 const WARM_UP_MS = 20_000;
 const COUNT_MS = 7000;
 const TARGET_RATIO = 3.6;
 
-export const RUNNERS_OPTIONS = [
-  new Option('--slots <number>', 'how many calls each runner makes at once').default(DEFAULT_SLOTS),
-];
-
-const optionsSchema = z.object({ slots: z.coerce.number().int().min(1).max(16) });
+export const runnersOptions = z.object({
+  slots: z.coerce.number().int().min(1).max(16).default(DEFAULT_SLOTS).describe('calls at once per runner'),
+});
 
 /** False if the target is missed. */
-export async function benchRunners(options: object): Promise<boolean> {
-  const { slots } = readOptions(optionsSchema, options);
+export async function benchRunners({ slots }: z.infer<typeof runnersOptions>): Promise<boolean> {
   const model = await startScriptedModel(think);
   const thinker = {
     kind: 'api',
@@ -35,7 +30,7 @@ export async function benchRunners(options: object): Promise<boolean> {
     base_url: `${model.url}/v1`,
     model: 'thinker',
     prompt: 'The moves so far: {moves}',
-    // As a hosted model has it. One on this machine gets one call at a time unless told otherwise.
+    // This is the default for a hosted model. A model on loopback would otherwise get one call at a time.
     concurrency: 'unlimited',
   };
   return Arena.use((arena) => compare(arena, { agents: { thinker } }, slots)).finally(() => model.stop());
@@ -71,7 +66,7 @@ async function measure(arena: Arena, runners: PrivateRunner[]): Promise<{ rate: 
   const note = (event: MatchEvent): void => {
     if (event.type === 'agora.match.moved') movedAt.push(Date.parse(event.time));
   };
-  await profile.during(() => arena.hearing(note, () => pause(COUNT_MS)));
+  await profile.during(() => arena.whileListening(note, () => pause(COUNT_MS)));
   const seconds = (Math.max(...movedAt) - Math.min(...movedAt)) / 1000;
   if (!(seconds > 0)) throw new Error('The runners made no moves.');
   return { rate: (movedAt.length - 1) / seconds, cpuMs: profile.msPer(movedAt.length) };

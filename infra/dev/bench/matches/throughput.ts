@@ -5,7 +5,7 @@ import { Arena } from './arena.ts';
 import { timeBareAppends } from './bare-appends.ts';
 
 const AT_ONCE = 200;
-/** The matches and their baseline take turns, since a disk's speed drifts. */
+/** The matches and the baseline run in alternating rounds, since a disk's speed drifts. */
 const ROUNDS = 3;
 const MATCHES_PER_ROUND = 600;
 const BARE_APPENDS_PER_ROUND = 8000;
@@ -25,13 +25,13 @@ export function benchMatches(): Promise<boolean> {
   });
 }
 
-/** Plays a round that does not count, and gives the mean size of a move's event. */
+/** Plays an unmeasured round, and returns the mean size in bytes of a move's event. */
 async function warmUp(arena: Arena): Promise<number> {
   let bytes = 0;
   const weigh = (event: MatchEvent): void => {
     if (event.type === 'agora.match.moved') bytes += Buffer.byteLength(JSON.stringify(event));
   };
-  const moves = await arena.hearing(weigh, () => playAll(arena, MATCHES_PER_ROUND, AT_ONCE));
+  const moves = await arena.whileListening(weigh, () => playAll(arena, MATCHES_PER_ROUND, AT_ONCE));
   const size = Math.round(bytes / moves);
   await timeBareAppends(arena.stack.natsUrl, { writers: AT_ONCE, eachAppends: 10, bytes: size });
   return size;
@@ -77,7 +77,7 @@ async function benchOne(arena: Arena, bytes: number): Promise<boolean> {
   };
   for (let round = 0; round < ROUNDS; round++) {
     bareMs.push(...(await timeBareAppends(arena.stack.natsUrl, appends)).eachMs);
-    await arena.hearing(time, () => playAll(arena, LONE_MATCHES_PER_ROUND, 1));
+    await arena.whileListening(time, () => playAll(arena, LONE_MATCHES_PER_ROUND, 1));
   }
   const ratio = quantile(gapsMs, 0.5) / quantile(bareMs, 0.5);
   console.table([
@@ -94,7 +94,7 @@ async function benchOne(arena: Arena, bytes: number): Promise<boolean> {
   return ratio <= TARGET_APPENDS_PER_MOVE;
 }
 
-/** A match that history has stored makes way for the next. Gives the number of moves. */
+/** Plays `matches` matches, starting a new one whenever history has stored one. Returns the number of moves. */
 async function playAll(arena: Arena, matches: number, atOnce: number): Promise<number> {
   let [left, moves] = [matches, 0];
   const playOn = async (): Promise<void> => {

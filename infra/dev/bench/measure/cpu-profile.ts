@@ -1,4 +1,4 @@
-/** Where the CPU goes. Unlike a rate, this says much the same on a busy machine. It needs Linux's /proc. */
+/** Measures CPU time by process, from Linux's /proc. CPU time depends less on the machine's load than a rate does. */
 import { existsSync, readFileSync } from 'node:fs';
 import { familyOf } from '../../../stack/process/family.ts';
 import { rounded } from './figures.ts';
@@ -8,7 +8,7 @@ const MS_PER_TICK = 10;
 interface Watched {
   name: string;
   pid: number;
-  /** Leaves out its descendants, which are watched under names of their own. */
+  /** Counts the process without its descendants, which are measured under their own names. */
   isAlone?: boolean;
 }
 

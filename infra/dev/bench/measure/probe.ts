@@ -1,4 +1,4 @@
-/** Loaded into each Node process of a stack by `--import`, so that a benchmark can look inside. See probes.ts. */
+/** Loaded into each Node process of a stack by `--import`. It reports memory and CPU time to probes.ts. */
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { writeHeapSnapshot } from 'node:v8';
@@ -21,7 +21,7 @@ function read(): Reading {
 if (folder && isMainThread) {
   createServer(({ url }, response) => {
     const query = new URLSearchParams(url?.slice(1));
-    // Twice, since buffers are freed one collection after what held them.
+    // Collect twice, since a buffer is freed one collection later than the object that held it.
     if (query.has('collect')) for (const _ of [1, 2]) globalThis.gc?.();
     const snapshot = query.get('snapshot');
     if (snapshot) writeHeapSnapshot(snapshot);

@@ -12,7 +12,7 @@ export interface Reading {
   rssMb: number;
   /** Since the process began. */
   peakRssMb: number;
-  /** With buffers. After a collection, this is what the process really holds. */
+  /** The heap plus buffers. After a garbage collection, this is the memory really in use. */
   heapMb: number;
   cpuMs: number;
 }
@@ -26,7 +26,7 @@ export class Probes {
     return { NODE_OPTIONS: `--expose-gc --import=${probe}` };
   }
 
-  /** First, `collect` collects the garbage, and `snapshot` writes the heap to that file. */
+  /** Takes a reading. Before it, `collect` runs the garbage collector, and `snapshot` writes the heap to that file. */
   async read(pid: number, first: { collect?: 'all'; snapshot?: string } = {}): Promise<Reading> {
     const socketPath = join(this.folder, String(pid));
     const request = get({ socketPath, path: `/?${new URLSearchParams(first)}`, agent: false });

@@ -27,7 +27,7 @@ export async function withStack<Value>(
   }
 }
 
-/** Many systems keep /tmp in memory, where an fsync is free. */
+/** Avoids a /tmp that is in memory, where an fsync costs nothing and would flatter the results. */
 function folderOnDisk(): string {
   return statfsSync(tmpdir()).type === TMPFS ? '/var/tmp' : tmpdir();
 }

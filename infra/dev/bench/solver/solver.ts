@@ -1,30 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Option } from 'commander';
 import { execa, parseCommandString } from 'execa';
+import { z } from 'zod';
 import { Solver } from '../../../../services/analyst/admin.ts';
 import { rounded } from '../measure/figures.ts';
 
 const DEFAULT_SETS = 'L3_R1,L2_R1,L2_R2,L1_R1,L1_R2';
 
-export const SOLVER_OPTIONS = [
-  new Option('--sets <folder>', "the folder of Pascal Pons' test sets, which the solver suite needs"),
-  new Option('--only <sets>', 'which of them, apart by commas; L1_R2:50 takes the first 50').default(
-    DEFAULT_SETS,
-  ),
-  new Option('--weak', 'solve only for win, draw or loss').default(false),
-  new Option(
-    '--reference <command>',
-    'a solver to time beside ours: it reads a position a line, and prints a line for each',
-  ),
-];
-
-interface Options {
-  sets?: string;
-  only: string;
-  weak: boolean;
-  reference?: string;
-}
+export const solverOptions = z.object({
+  sets: z.string().optional().describe("the folder of Pascal Pons' test sets, which the solver suite needs"),
+  only: z
+    .string()
+    .default(DEFAULT_SETS)
+    .describe('which sets, separated by commas; L1_R2:50 takes the first 50'),
+  weak: z.boolean().default(false).describe('solve only for win, draw or loss'),
+  reference: z
+    .string()
+    .optional()
+    .describe('a solver to time beside ours: a position a line in, a line for each out'),
+});
 
 /** A line of a test set: the columns played, counted from 1, and the score for the player to move. */
 interface Case {
@@ -33,7 +27,12 @@ interface Case {
 }
 
 /** Solves each set with a new table and no book. Says whether every answer was right. */
-export async function benchSolver({ sets, only, weak, reference }: Options): Promise<boolean> {
+export async function benchSolver({
+  sets,
+  only,
+  weak,
+  reference,
+}: z.infer<typeof solverOptions>): Promise<boolean> {
   if (!sets) {
     console.log("Not run: give the folder of Pascal Pons' test sets with --sets.");
     return true;

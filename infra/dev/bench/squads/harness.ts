@@ -5,29 +5,29 @@ import { scriptedRoles } from '../../../cli/demo/scripted-roles.ts';
 import { withStack } from '../measure/with-stack.ts';
 
 /** A stack with default settings, and a scripted `api` model in every role. */
-export interface Rig {
+export interface Harness {
   stack: PrivateStack;
   api: ApiClient;
   model: ScriptedModel;
-  /** Each measurement sets its own. */
+  /** The model's current script. Each measurement replaces it. */
   script: Script;
   startRunner(): Promise<PrivateRunner>;
 }
 
-export function withRig<Value>(use: (rig: Rig) => Promise<Value>): Promise<Value> {
+export function withHarness<Value>(use: (harness: Harness) => Promise<Value>): Promise<Value> {
   return withStack('squads', async (stack) => {
-    const model = await startScriptedModel((view) => rig.script(view));
-    const rig: Rig = {
+    const model = await startScriptedModel((view) => harness.script(view));
+    const harness: Harness = {
       stack,
       model,
       api: new ApiClient(stack.url),
       script: () => ({}),
       startRunner: () => stack.startRunner(scriptedRoles('api', model.url)),
     };
-    return use(rig).finally(() => model.stop());
+    return use(harness).finally(() => model.stop());
   });
 }
 
-export async function startMission({ api }: Rig): Promise<{ missionId: string; directorId: string }> {
+export async function startMission({ api }: Harness): Promise<{ missionId: string; directorId: string }> {
   return api.create('/api/missions', { goal: 'Be measured.' }, missionCreatedSchema);
 }

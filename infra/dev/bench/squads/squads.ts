@@ -5,7 +5,7 @@ import { callTool, type Speech, type View } from '../../../cli/demo/scripted-mod
 import { familyOf } from '../../../stack/process/family.ts';
 import { rounded } from '../measure/figures.ts';
 import { until } from '../measure/with-stack.ts';
-import { type Rig, startMission, withRig } from './harness.ts';
+import { type Harness, startMission, withHarness } from './harness.ts';
 import { benchWake } from './wake.ts';
 
 const KILLS = 3;
@@ -17,35 +17,35 @@ const MB = 1e6;
 
 /** False if a target is missed. */
 export function benchSquads(): Promise<boolean> {
-  return withRig(async (rig) => {
+  return withHarness(async (harness) => {
     const verdicts: boolean[] = [];
     for (const measure of [benchWake, benchRecovery, benchWaiting]) {
-      verdicts.push(await measure(rig));
-      await rig.stack.killRunners();
+      verdicts.push(await measure(harness));
+      await harness.stack.killRunners();
     }
     return verdicts.every(Boolean);
   });
 }
 
-/** The kill comes at the start of a turn, when the lease has the longest to run. */
-async function benchRecovery(rig: Rig): Promise<boolean> {
+/** Times recovery from a killed runner. The kill comes as a turn starts, the worst case, since the lease is new. */
+async function benchRecovery(harness: Harness): Promise<boolean> {
   const calls: { view: View; at: number }[] = [];
-  rig.script = async (view) => {
+  harness.script = async (view) => {
     calls.push({ view, at: performance.now() });
     await aborted(view.signal);
     return {};
   };
-  await rig.startRunner();
+  await harness.startRunner();
   const seconds: number[] = [];
   for (let kill = 0; kill < KILLS; kill++) {
-    await rig.startRunner();
+    await harness.startRunner();
     calls.length = 0;
-    const { missionId } = await startMission(rig);
+    const { missionId } = await startMission(harness);
     const { view } = await until('the first model call', () => calls[0]);
     const killedAt = performance.now();
-    await rig.stack.callerOf(view).kill();
+    await harness.stack.callerOf(view).kill();
     seconds.push(((await until('the next model call', () => calls[1])).at - killedAt) / 1000);
-    await rig.api.post(`${missionRoute(missionId)}/cancel`, {}, z.unknown());
+    await harness.api.post(`${missionRoute(missionId)}/cancel`, {}, z.unknown());
   }
   console.table([
     {
@@ -58,38 +58,38 @@ async function benchRecovery(rig: Rig): Promise<boolean> {
   return Math.max(...seconds) <= TARGET_RECOVERY_SECONDS;
 }
 
-/** Every agent has had a turn, and waits: the Directors for the user, their Specialists for mail. */
-async function benchWaiting(rig: Rig): Promise<boolean> {
-  rig.script = (view) => (view.role === 'director' ? spawnAndAsk(view) : callTool('waitForMail'));
-  const runner = await rig.startRunner();
-  const coordinator = rig.stack.status().processes.find(({ name }) => name === 'squad-coordinator');
+/** Measures the cost of idle agents: Directors that wait for the user, and their Specialists that wait for mail. */
+async function benchWaiting(harness: Harness): Promise<boolean> {
+  harness.script = (view) => (view.role === 'director' ? spawnAndAsk(view) : callTool('waitForMail'));
+  const runner = await harness.startRunner();
+  const coordinator = harness.stack.status().processes.find(({ name }) => name === 'squad-coordinator');
   const megabytesOf = (pid = Number.NaN): number => Math.round((familyOf(pid)[0]?.residentBytes ?? 0) / MB);
   const watch = async (agents: number): Promise<Record<string, number>> => {
-    const callsBefore = rig.model.calls.length;
+    const callsBefore = harness.model.calls.length;
     await pause(WATCH_MS);
     return {
       'waiting agents': agents,
       "runner's child processes": familyOf(runner.pid).length - 1,
-      [`model calls in ${WATCH_MS / 1000} s`]: rig.model.calls.length - callsBefore,
+      [`model calls in ${WATCH_MS / 1000} s`]: harness.model.calls.length - callsBefore,
       'runner MB': megabytesOf(runner.pid),
       'coordinator MB': megabytesOf(coordinator?.pid),
     };
   };
 
-  // The baseline has one mission, so that the runner has loaded all that it will.
-  let agents = await addWaitingSquad(rig);
+  // The baseline has one mission, so that the runner has already loaded all its code.
+  let agents = await addWaitingSquad(harness);
   const before = await watch(agents);
-  for (let mission = 1; mission < MISSIONS; mission++) agents += await addWaitingSquad(rig);
-  const callsBefore = rig.model.calls.length;
+  for (let mission = 1; mission < MISSIONS; mission++) agents += await addWaitingSquad(harness);
+  const callsBefore = harness.model.calls.length;
   console.table([before, await watch(agents)]);
-  return familyOf(runner.pid).length === 1 && rig.model.calls.length === callsBefore;
+  return familyOf(runner.pid).length === 1 && harness.model.calls.length === callsBefore;
 }
 
-/** Gives the number of its agents. */
-async function addWaitingSquad(rig: Rig): Promise<number> {
-  const { missionId } = await startMission(rig);
+/** Starts a mission, waits until all its agents are waiting, and returns their number. */
+async function addWaitingSquad(harness: Harness): Promise<number> {
+  const { missionId } = await startMission(harness);
   return until('a squad to wait', async () => {
-    const { agents } = await readMission(rig.api, missionId);
+    const { agents } = await readMission(harness.api, missionId);
     const isWhole = agents.length > SPECIALISTS_PER_MISSION;
     return isWhole && agents.every(({ status }) => status === 'waiting') && agents.length;
   });

@@ -4,35 +4,35 @@ import { agentRoute } from '../../../cli/api/missions.ts';
 import { callTool } from '../../../cli/demo/scripted-model.ts';
 import { quantile, rounded } from '../measure/figures.ts';
 import { until } from '../measure/with-stack.ts';
-import { type Rig, startMission } from './harness.ts';
+import { type Harness, startMission } from './harness.ts';
 
 const MISSIONS = 10;
-/** Each adds to the transcript that the next has to load. */
+/** Each wake lengthens the transcript that the next one has to load. */
 const WAKES_PER_MISSION = 20;
 const TARGET_MEDIAN_MS = 50;
 const SEND_TIMEOUT_MS = 15_000;
 
-/** From the answer to an outside worker's sendMessage until the recipient's call arrives at the model. */
-export async function benchWake(rig: Rig): Promise<boolean> {
+/** Times how long mail takes to wake an agent: from the reply to `sendMessage` until the agent's model call arrives. */
+export async function benchWake(harness: Harness): Promise<boolean> {
   const arrivals: number[] = [];
-  rig.script = (view) => {
-    // A squad in which everyone waits would be nudged, unless it waits for the user.
+  harness.script = (view) => {
+    // Ask the user first, since the coordinator nudges a squad in which everyone waits only for mail.
     if (!view.hasCalled('askUser')) return callTool('askUser', { question: 'Shall I go on?' });
     arrivals.push(performance.now());
     const reads = view.unreadMail.map(({ messageId }) => ({ name: 'readMessage', input: { messageId } }));
     return reads.length > 0 ? { calls: reads } : callTool('waitForMail');
   };
-  await rig.startRunner();
-  const client = await MongoClient.connect(rig.stack.status().mongodb_url ?? '');
+  await harness.startRunner();
+  const client = await MongoClient.connect(harness.stack.status().mongodb_url ?? '');
   const baseline = client.db().collection('bench', { writeConcern: { w: 'majority', journal: true } });
   const wakes: number[] = [];
   const writes: number[] = [];
   try {
     for (let mission = 0; mission < MISSIONS; mission++) {
-      const { missionId, directorId } = await startMission(rig);
-      const send = await joinAsSender(rig, missionId);
+      const { missionId, directorId } = await startMission(harness);
+      const send = await joinAsSender(harness, missionId);
       for (let wake = 0; wake < WAKES_PER_MISSION; wake++) {
-        await untilWaiting(rig, directorId);
+        await untilWaiting(harness, directorId);
         const writtenFrom = performance.now();
         await baseline.insertOne({ mission, wake });
         writes.push(performance.now() - writtenFrom);
@@ -41,7 +41,7 @@ export async function benchWake(rig: Rig): Promise<boolean> {
         const sentAt = performance.now();
         wakes.push((await until('the model call', () => arrivals[0])) - sentAt);
       }
-      await untilWaiting(rig, directorId);
+      await untilWaiting(harness, directorId);
     }
   } finally {
     await client.close();
@@ -60,14 +60,14 @@ export async function benchWake(rig: Rig): Promise<boolean> {
   return median < TARGET_MEDIAN_MS;
 }
 
-function untilWaiting({ api }: Rig, agentId: string): Promise<boolean> {
+function untilWaiting({ api }: Harness, agentId: string): Promise<boolean> {
   return until(
     'the Director to wait',
     async () => (await api.get(agentRoute(agentId), squadAgentSchema)).status === 'waiting',
   );
 }
 
-async function joinAsSender({ api }: Rig, missionId: string): Promise<() => Promise<unknown>> {
+async function joinAsSender({ api }: Harness, missionId: string): Promise<() => Promise<unknown>> {
   const worker = { type: 'specialist', missionId };
   const { agentToken } = await api.create('/api/squad/agents', worker, agentCreatedSchema);
   const sender = new ApiClient(api.url, agentToken);

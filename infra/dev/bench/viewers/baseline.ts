@@ -1,4 +1,4 @@
-/** The plain SSE server that anybody would write, as a process. It passes what is posted to it on to every viewer. */
+/** The baseline for viewers: a plain SSE server in its own process, which sends each POST's body to every viewer. */
 import { createServer, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 

@@ -1,4 +1,4 @@
-/** Viewers on bare sockets, which do as little as can be, so that it is the server that is timed. */
+/** SSE viewers on raw sockets. They do minimal work, so that the server is the bottleneck. */
 import { EventEmitter, once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 
@@ -45,7 +45,7 @@ export class Crowd {
       throw new Error(`${wrong} viewers did not get exactly ${eventsEach} events.`, { cause: this.#trouble });
   }
 
-  /** With a reset, which leaves no port taken. */
+  /** Closes the sockets with a TCP reset, which leaves no port in TIME_WAIT. */
   leave(): void {
     for (const { socket } of this.#viewers) socket.connecting ? socket.destroy() : socket.resetAndDestroy();
   }

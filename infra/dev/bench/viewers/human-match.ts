@@ -1,11 +1,9 @@
 import { type ApiClient, gameSchema, playerAt, startResponseSchema } from '#contracts';
-
-/** It fills the board. */
-export const DRAWN_GAME = [...'010101101010232323323232454545545454666666'].map(Number);
+import { DRAWN_GAME } from '../../chaos/workload/matches.ts';
 
 export interface HumanMatch {
   id: string;
-  /** Makes that move of the drawn game. */
+  /** Plays move number `ply` of `DRAWN_GAME`. */
   move(ply: number): Promise<unknown>;
 }
 

@@ -1,33 +1,27 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { Option } from 'commander';
 import { z } from 'zod';
 import { ApiClient } from '#contracts';
+import { DRAWN_GAME } from '../../chaos/workload/matches.ts';
 import { quantile, rounded } from '../measure/figures.ts';
 import { type Probes, pidOf, withProbedStack } from '../measure/probes.ts';
-import { readOptions } from '../measure/suite.ts';
 import { Crowd, eventsIn } from './crowd.ts';
-import { DRAWN_GAME, startHumanMatch } from './human-match.ts';
+import { startHumanMatch } from './human-match.ts';
 
 const TIMED_MOVES = 20;
 const STALLED_VIEWERS = 100;
-/** A kernel swallows one match whole, so a stalled viewer also asks for the replays of as many more as it may. */
-const REPLAYS_FOR_STALLED = 49;
+/** One match fits in the kernel's socket buffer, so a stalled viewer also subscribes to this many finished matches. */
+const FINISHED_MATCHES_FOR_STALLED = 49;
 const TARGET_SHARE = 0.8;
 const TARGET_PEAK_MB = 300;
 
-export const VIEWERS_OPTIONS = [
-  new Option('--viewers <number>', 'how many watch the match').default(5000),
-  new Option('--rounds <number>', 'how many matches they watch on each server').default(5),
-];
-
-const optionsSchema = z.object({
-  viewers: z.coerce.number().int().min(1).max(15_000),
-  rounds: z.coerce.number().int().min(1).max(100),
+export const viewersOptions = z.object({
+  viewers: z.coerce.number().int().min(1).max(15_000).default(5000).describe('how many watch the match'),
+  rounds: z.coerce.number().int().min(1).max(100).default(5).describe('matches watched on each server'),
 });
 
 /** One match on one server. */
-interface Show {
+interface Broadcast {
   url: string;
   /** Called once the viewers have joined. */
   begin?(): Promise<unknown>;
@@ -37,7 +31,7 @@ interface Show {
 
 interface Round {
   perSecond: number;
-  /** For each move, as is the next. */
+  /** The server's CPU time for each move. */
   cpuMs: number;
   msToFirst: number;
 }
@@ -45,24 +39,25 @@ interface Round {
 interface Contender {
   name: string;
   pid: number;
-  /** Whose deliveries it must keep up with. */
+  /** The contender whose rate this one is compared with. */
   baseline?: Contender;
-  show(): Promise<Show>;
+  broadcast(): Promise<Broadcast>;
   rounds: Round[];
 }
 
-export async function benchViewers(options: object): Promise<boolean> {
-  const { viewers, rounds } = readOptions(optionsSchema, options);
+export async function benchViewers({ viewers, rounds }: z.infer<typeof viewersOptions>): Promise<boolean> {
   console.log(`${viewers} viewers watch ${TIMED_MOVES} moves; medians of ${rounds} rounds`);
   return withProbedStack('matches', async (stack, probes) => {
     const api = new ApiClient(stack.url);
-    const replays = await Promise.all(Array.from({ length: REPLAYS_FOR_STALLED }, () => playDraw(api)));
-    const script = await scriptOf(`${api.url}/api/game/${replays[0]}/stream`);
+    const finishedIds = await Promise.all(
+      Array.from({ length: FINISHED_MATCHES_FOR_STALLED }, () => playDraw(api)),
+    );
+    const script = await scriptOf(`${api.url}/api/game/${finishedIds[0]}/stream`);
     const server = fork(new URL('baseline.js', import.meta.url), { env: probes.variables });
     try {
       const [{ port }] = await once(server, 'message');
       const bare = bareContender(`http://127.0.0.1:${port}`, server.pid ?? Number.NaN, script);
-      const contenders = [bare, ...gatewayContenders(api, pidOf(stack, 'gateway'), bare, replays)];
+      const contenders = [bare, ...gatewayContenders(api, pidOf(stack, 'gateway'), bare, finishedIds)];
       for (let round = 0; round < rounds; round++) {
         for (const contender of contenders) await watch(contender, viewers, script, probes);
       }
@@ -87,11 +82,11 @@ async function scriptOf(streamUrl: string): Promise<string[]> {
 
 function bareContender(url: string, pid: number, script: string[]): Contender {
   const post = async (body?: string): Promise<string> => (await fetch(url, { method: 'POST', body })).text();
-  const show = { url, begin: () => post(script[0]), move: (ply: number) => post(script[ply + 1]) };
-  return { name: 'bare node:http', pid, show: async () => show, rounds: [] };
+  const broadcast = { url, begin: () => post(script[0]), move: (ply: number) => post(script[ply + 1]) };
+  return { name: 'bare node:http', pid, broadcast: async () => broadcast, rounds: [] };
 }
 
-function gatewayContenders(api: ApiClient, pid: number, bare: Contender, replays: string[]): Contender[] {
+function gatewayContenders(api: ApiClient, pid: number, bare: Contender, finishedIds: string[]): Contender[] {
   const streamOf = (id: string): string => `${api.url}/api/game/${id}/stream`;
   const eventsOf = (...ids: string[]): string =>
     `${api.url}/api/events?topics=${ids.map((id) => `match:${id}`).join(',')}`;
@@ -100,10 +95,10 @@ function gatewayContenders(api: ApiClient, pid: number, bare: Contender, replays
     pid,
     baseline,
     rounds: [],
-    async show(): Promise<Show> {
+    async broadcast(): Promise<Broadcast> {
       const { id, move } = await startHumanMatch(api);
       const stalled = new Crowd();
-      await stalled.join(eventsOf(id, ...replays), stalling, { stall: true });
+      await stalled.join(eventsOf(id, ...finishedIds), stalling, { stall: true });
       return { url: urlOf(id), move, end: () => stalled.leave() };
     },
   });
@@ -115,21 +110,21 @@ function gatewayContenders(api: ApiClient, pid: number, bare: Contender, replays
   ];
 }
 
-/** Each move is made when all have heard the last, so neither server can save writes by joining moves. */
+/** Each move is made only after all viewers have got the last, so that no server can batch several moves in a write. */
 async function watch(contender: Contender, viewers: number, script: string[], probes: Probes): Promise<void> {
   const eventsAfter = (moves: number): number => eventsIn(script.slice(0, moves + 1).join(''));
-  const show = await contender.show();
+  const broadcast = await contender.broadcast();
   const crowd = new Crowd();
   try {
-    await crowd.join(show.url, viewers);
-    await show.begin?.();
+    await crowd.join(broadcast.url, viewers);
+    await broadcast.begin?.();
     await crowd.hear(eventsAfter(0));
     const before = await probes.read(contender.pid);
     const began = performance.now();
     let msToFirsts = 0;
     for (let ply = 0; ply < TIMED_MOVES; ply++) {
       const movedAt = performance.now();
-      await Promise.all([show.move(ply), crowd.hear(eventsAfter(ply + 1))]);
+      await Promise.all([broadcast.move(ply), crowd.hear(eventsAfter(ply + 1))]);
       msToFirsts += (crowd.firstHeardAt ?? Number.NaN) - movedAt;
     }
     const seconds = (performance.now() - began) / 1000;
@@ -140,16 +135,15 @@ async function watch(contender: Contender, viewers: number, script: string[], pr
     });
   } finally {
     crowd.leave();
-    show.end?.();
+    broadcast.end?.();
   }
 }
 
 async function report(contenders: Contender[], probes: Probes): Promise<boolean> {
-  const median = ({ rounds }: Contender, figure: keyof Round): number =>
-    quantile(
-      rounds.map((round) => round[figure]),
-      0.5,
-    );
+  const median = ({ rounds }: Contender, figure: keyof Round): number => {
+    const figures = rounds.map((round) => round[figure]);
+    return quantile(figures, 0.5);
+  };
   const rows: Record<string, object> = {};
   let isMet = true;
   for (const contender of contenders) {

@@ -1,12 +1,13 @@
-/** Nobody loses by our failure, nobody writes out of turn, and what has ended stays so. */
+/** Checks that no agent loses through our failure, no expired lease can write, and final states do not change. */
+import { groupBy } from 'es-toolkit';
 import { FORFEITS, hasEnded, hasMissionEnded, isCall } from '#contracts';
 import { isFinal } from '../../../../services/a2a-gateway/admin.ts';
 import { type Ending, markOf, outcomeOf } from '../journal.ts';
 import type { StoredTask, Stores } from '../stores.ts';
 import { turnIn } from '../workload/a2a.ts';
-import { type Check, groupBy, unless } from './check.ts';
+import { type Check, unless } from './check.ts';
 
-/** Every agent of the run answers well and in time, so whatever is held against one is our doing. */
+/** Every agent of the run answers correctly and in time, so any fault counted against one is the stack's bug. */
 export const noForfeitByUs: Check = ({ journal, stores: { matches, a2aTasks } }) => {
   const failed = a2aTasks.filter(({ state }) => state === 'failed' || state === 'rejected');
   // A task may fail before its first turn, while a service is away. It then cancels the match that it asked for.
@@ -41,7 +42,7 @@ export const noSupersededOwnerWrote: Check = ({ journal, stores: { matches, miss
     ...journal.staleWrites.flatMap(({ content, isRefused }) =>
       unless(isRefused && !mail.has(content), `"${content}" was taken under a lease that had ended`),
     ),
-    ...[...groupBy(journal.calls, ({ question }) => question)].flatMap(([question, calls]) => {
+    ...Object.entries(groupBy(journal.calls, ({ question }) => question)).flatMap(([question, calls]) => {
       const stored = calls.filter((call) => transcripts.includes(markOf(call)));
       return unless(stored.length < 2, `${stored.length} replies to "${question}" are stored`);
     }),
@@ -57,16 +58,16 @@ export const noSupersededOwnerWrote: Check = ({ journal, stores: { matches, miss
 };
 
 export const finalStatesStayFinal: Check = ({ journal, stores }) => {
-  const courses = coursesOf(stores);
+  const histories = stateHistoriesOf(stores);
   return [
-    ...courses.flatMap(({ kind, id, states }) => {
+    ...histories.flatMap(({ kind, id, states }) => {
       const [final, ...later] = states.slice(states.findIndex((state) => state !== null));
-      // A match has one last event. The others' logs may repeat a final state, with a late cost say.
+      // A match has exactly one end event. Other logs may repeat their final state, for example to add a late cost.
       const stays = kind === 'match' ? later.length === 0 : later.every((state) => state === final);
       return unless(stays, `${kind} ${id} changed after it had ended as "${final}"`);
     }),
     ...journal.endings.flatMap(({ kind, id, state }) => {
-      const stored = courses.find((course) => course.kind === kind && course.id === id)?.states.at(-1);
+      const stored = histories.find((history) => history.kind === kind && history.id === id)?.states.at(-1);
       return unless(
         stored === state,
         `a client heard ${kind} ${id} end as "${state}", and it is "${stored ?? 'open'}"`,
@@ -75,8 +76,10 @@ export const finalStatesStayFinal: Check = ({ journal, stores }) => {
   ];
 };
 
-/** The states that each thing went through, with null for any that is not final. */
-export function coursesOf(stores: Stores): { kind: Ending['kind']; id: string; states: (string | null)[] }[] {
+/** The states that each match, tournament, mission and A2A task went through, with null for a state that is not final. */
+export function stateHistoriesOf(
+  stores: Stores,
+): { kind: Ending['kind']; id: string; states: (string | null)[] }[] {
   return [
     ...stores.matches.map(({ id, log }) => ({
       kind: 'match' as const,

@@ -14,7 +14,7 @@ export function unless(holds: boolean, breach: string): string[] {
   return holds ? [] : [breach];
 }
 
-/** Says where two lists part, if they do. */
+/** Reports the first item at which two lists differ, if any. */
 export function sameList(what: string, actual: readonly unknown[], expected: readonly unknown[]): string[] {
   const places = Array.from({ length: Math.max(actual.length, expected.length) }, (_, place) => place);
   const place = places.find((each) => !isDeepStrictEqual(plain(actual[each]), plain(expected[each])));
@@ -24,13 +24,7 @@ export function sameList(what: string, actual: readonly unknown[], expected: rea
   );
 }
 
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
-}
-
-/** As it would arrive over a wire. */
+/** The value after a round trip through JSON. */
 function plain(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value ?? null));
 }

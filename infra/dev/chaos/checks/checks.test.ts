@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { playOut } from '../../../../contracts/testing/fixtures.ts';
-import { type Inflicted, type Journal, newJournal } from '../journal.ts';
+import { type InjectedFault, Journal } from '../journal.ts';
 import type { Stores } from '../stores.ts';
 import { cancelled, NOW, offerOf, soundEvidence, storedMatch } from '../testing/evidence.ts';
 import { openWork } from './ending.ts';
@@ -10,7 +10,7 @@ type Doctor = (record: Journal & Stores) => unknown;
 
 const TIMEOUT = { fault: { kind: 'timeout', message: 'No answer.' } } as const;
 const onTheWire = (kind: string, server: string, client: string | null) =>
-  ({ kind, server, client, from: NOW, to: NOW + 1 }) as Inflicted;
+  ({ kind, server, client, from: NOW, to: NOW + 1 }) as InjectedFault;
 
 const DOCTORED: Record<CheckName, Record<string, Doctor>> = {
   acknowledged: {
@@ -139,7 +139,7 @@ test("a viewer may miss what follows a mission's end", () => {
 
 test('a run in which nothing happened fails', () => {
   const stores = { matches: [], tournaments: [], missions: [], a2aTasks: [], rooms: [], setAside: [] };
-  const checks = violationsIn({ journal: newJournal(), stores }).map(({ check }) => check);
+  const checks = violationsIn({ journal: new Journal(), stores }).map(({ check }) => check);
   expect(new Set(checks)).toEqual(new Set(['coverage']));
 });
 

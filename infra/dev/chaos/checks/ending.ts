@@ -1,15 +1,16 @@
-/** The run did all kinds of work, and all of it came to an end. */
+/** Checks that the run did every kind of work, and that all of it ended. */
+import { groupBy } from 'es-toolkit';
 import type { SquadEvent } from '#contracts';
 import { ENDING_KINDS, FACT_KINDS } from '../journal.ts';
 import type { Stores } from '../stores.ts';
 import { TOURNAMENT_ACCOUNT } from '../workload/agents.ts';
-import { coursesOf } from './authority.ts';
-import { type Check, groupBy, unless } from './check.ts';
+import { stateHistoriesOf } from './authority.ts';
+import { type Check, unless } from './check.ts';
 
-/** What the stack still owes: work that has not ended, and copies that have not caught up. */
+/** Work that has not ended, and copies of logs that have not caught up. */
 export function openWork(stores: Stores): string[] {
   return [
-    ...coursesOf(stores).flatMap(({ kind, id, states }) =>
+    ...stateHistoriesOf(stores).flatMap(({ kind, id, states }) =>
       unless(Boolean(states.at(-1)), `${kind} ${id} has not ended`),
     ),
     ...stores.matches.flatMap(({ id, log, history }) => [
@@ -32,7 +33,7 @@ export const noProcessIsLeft: Check = ({ journal }) =>
 
 export const nothingSurprised: Check = ({ journal }) => journal.surprises;
 
-/** Otherwise the other checks would pass for want of anything to judge. */
+/** Without this check, the others could pass only because nothing happened. */
 export const everyKindOfWorkHappened: Check = ({ journal, stores }) => {
   const { acknowledged, endings, viewings, hearings, calls, staleWrites, faults } = journal;
   const events = stores.matches.flatMap(({ log }) => log);
@@ -41,47 +42,37 @@ export const everyKindOfWorkHappened: Check = ({ journal, stores }) => {
       type === 'agora.match.moved' ? (data.player === 'X' ? data.kind_a : data.kind_b) : [],
     ),
   );
-  const happened: [string, boolean][] = [
-    ...FACT_KINDS.map((kind): [string, boolean] => [
-      `acknowledged ${kind}`,
-      acknowledged.some((fact) => fact.kind === kind),
-    ]),
-    ...ENDING_KINDS.map((kind): [string, boolean] => [
-      `${kind} seen to end`,
-      endings.some((end) => end.kind === kind),
-    ]),
-    ...(['builtin', 'api', 'command', 'human'] as const).map((kind): [string, boolean] => [
-      `move by a ${kind} player`,
-      movers.has(kind),
-    ]),
-    ...['match', 'mission'].map((kind): [string, boolean] => [
-      `viewer that resumed a ${kind}`,
-      viewings.some((viewing) => viewing.kind === kind && viewing.resumes > 0 && viewing.isOver),
-    ]),
-    ['cancelled match', events.some(({ data }) => data.status === 'cancelled')],
-    ['completed mission', stores.missions.some(({ status }) => status === 'completed')],
-    ['completed A2A task', stores.a2aTasks.some(({ state }) => state === 'completed')],
-    ['line heard by a bot', hearings.some(({ lines }) => lines.length > 0)],
-    ['call in a tournament', calls.some(({ account }) => account === TOURNAMENT_ACCOUNT)],
-    [
-      'tournament at its cap',
-      stores.tournaments.some(({ log }) => log.some(({ data }) => data.status === 'paused')),
-    ],
-    ['mission at its budget', stores.missions.some(({ events }) => events.some(isAtBudget))],
-    ['write under a lease that had ended', staleWrites.length > 0],
-    [
-      'file that two agents changed',
-      [...groupBy(journal.edits, ({ goal }) => goal).values()].some(
-        (edits) => new Set(edits.map(({ line }) => line)).size > 1,
-      ),
-    ],
-    ['payment', journal.payments.length > 0],
-    ['poison', journal.poison.some(({ seq }) => seq !== null)],
-    ['fault', faults.length > 0],
-  ];
+  const editsByGoal = Object.values(groupBy(journal.edits, ({ goal }) => goal));
+  const wasResumed = (kind: string): boolean =>
+    viewings.some((viewing) => viewing.kind === kind && viewing.resumes > 0 && viewing.isOver);
+  const happened: Record<string, boolean> = {
+    'viewer that resumed a match': wasResumed('match'),
+    'viewer that resumed a mission': wasResumed('mission'),
+    'cancelled match': events.some(({ data }) => data.status === 'cancelled'),
+    'completed mission': stores.missions.some(({ status }) => status === 'completed'),
+    'completed A2A task': stores.a2aTasks.some(({ state }) => state === 'completed'),
+    'line heard by a bot': hearings.some(({ lines }) => lines.length > 0),
+    'call in a tournament': calls.some(({ account }) => account === TOURNAMENT_ACCOUNT),
+    'tournament at its cap': stores.tournaments.some(({ log }) =>
+      log.some(({ data }) => data.status === 'paused'),
+    ),
+    'mission at its budget': stores.missions.some(({ events }) => events.some(isAtBudget)),
+    'write under a lease that had ended': staleWrites.length > 0,
+    'file that two agents changed': editsByGoal.some(
+      (edits) => new Set(edits.map(({ line }) => line)).size > 1,
+    ),
+    payment: journal.payments.length > 0,
+    poison: journal.poison.some(({ seq }) => seq !== null),
+    fault: faults.length > 0,
+  };
+  for (const kind of FACT_KINDS)
+    happened[`acknowledged ${kind}`] = acknowledged.some((fact) => fact.kind === kind);
+  for (const kind of ENDING_KINDS) happened[`${kind} seen to end`] = endings.some((end) => end.kind === kind);
+  for (const kind of ['builtin', 'api', 'command', 'human'] as const)
+    happened[`move by a ${kind} player`] = movers.has(kind);
   const spans = stores.matches.map(({ log }) => log.map(({ time }) => Date.parse(time)));
   return [
-    ...happened.flatMap(([what, did]) => unless(did, `there was no ${what}`)),
+    ...Object.entries(happened).flatMap(([what, did]) => unless(did, `there was no ${what}`)),
     ...faults.flatMap(({ kind, from }) =>
       unless(
         spans.some((times) => Math.min(...times) <= from && from <= Math.max(...times)),

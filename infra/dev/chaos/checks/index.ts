@@ -5,7 +5,7 @@ import { allWorkEnds, everyKindOfWorkHappened, noProcessIsLeft, nothingSurprised
 import { acknowledgedIsKeptOnce, noEditIsLost, noUnsafeToolRanTwice } from './kept.ts';
 import { copiesEqualTheLog, logsAreGaplessAndLegal, viewersSawTheLog } from './logs.ts';
 import { budgetsHeld, callsRepeatOnlyWithTheirRunner } from './money.ts';
-import { poisonAloneIsSetAside } from './poison.ts';
+import { onlyPoisonIsDeadLettered } from './poison.ts';
 
 export const CHECKS = {
   acknowledged: acknowledgedIsKeptOnce,
@@ -19,7 +19,7 @@ export const CHECKS = {
   finality: finalStatesStayFinal,
   budgets: budgetsHeld,
   repeats: callsRepeatOnlyWithTheirRunner,
-  poison: poisonAloneIsSetAside,
+  poison: onlyPoisonIsDeadLettered,
   ending: allWorkEnds,
   processes: noProcessIsLeft,
   surprises: nothingSurprised,

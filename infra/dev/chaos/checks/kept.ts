@@ -1,8 +1,9 @@
-/** What was acknowledged is there, once. */
+/** Checks that everything which was acknowledged is stored exactly once. */
+import { groupBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { Fact } from '../journal.ts';
 import type { StoredMatch, StoredMission, Stores } from '../stores.ts';
-import { type Check, groupBy, unless } from './check.ts';
+import { type Check, unless } from './check.ts';
 
 const messageSchema = z.object({ messageId: z.string() });
 
@@ -10,7 +11,7 @@ export const acknowledgedIsKeptOnce: Check = ({ journal, stores }) => {
   const nameOf = ({ kind, intent }: Fact): string => `${kind} "${intent}"`;
   const stored = groupBy(factsOf(stores), nameOf);
   return journal.acknowledged.flatMap((fact) => {
-    const values = (stored.get(nameOf(fact)) ?? []).map(({ value }) => value);
+    const values = (stored[nameOf(fact)] ?? []).map(({ value }) => value);
     return unless(
       values.length === 1 && values[0] === fact.value,
       `${nameOf(fact)} was acknowledged as ${fact.value}, and is stored as ${values.join(' and ') || 'nothing'}`,
@@ -26,7 +27,7 @@ export const noEditIsLost: Check = ({ journal, stores }) =>
   });
 
 export const noUnsafeToolRanTwice: Check = ({ journal }) =>
-  [...groupBy(journal.payments, (invoice) => invoice)].flatMap(([invoice, { length }]) =>
+  Object.entries(groupBy(journal.payments, (invoice) => invoice)).flatMap(([invoice, { length }]) =>
     unless(length === 1, `${invoice} was paid ${length} times`),
   );
 

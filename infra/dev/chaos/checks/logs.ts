@@ -1,4 +1,4 @@
-/** Each log is whole and legal, and every copy of it, stored or seen, is the same. */
+/** Checks that each log is complete and legal, and that stored copies and viewers' streams equal it. */
 import { isDeepStrictEqual } from 'node:util';
 import {
   CELLS,
@@ -20,27 +20,9 @@ import { type Check, sameList, unless } from './check.ts';
 const RESULTS = ['agora.result.recorded', 'agora.result.graded'];
 
 export const logsAreGaplessAndLegal: Check = ({ stores: { matches, tournaments, missions } }) => [
-  ...matches.flatMap(({ id, log }) =>
-    countsFrom(
-      0,
-      `match ${id}`,
-      log.map(({ data }) => data.index),
-    ),
-  ),
-  ...tournaments.flatMap(({ id, log }) =>
-    countsFrom(
-      0,
-      `tournament ${id}`,
-      log.map(({ data }) => data.index),
-    ),
-  ),
-  ...missions.flatMap(({ id, events }) =>
-    countsFrom(
-      1,
-      `mission ${id}`,
-      events.map(({ data }) => data.seq),
-    ),
-  ),
+  ...matches.flatMap(({ id, log }) => gapsIn(`match ${id}`, log, 'index', 0)),
+  ...tournaments.flatMap(({ id, log }) => gapsIn(`tournament ${id}`, log, 'index', 0)),
+  ...missions.flatMap(({ id, events }) => gapsIn(`mission ${id}`, events, 'seq', 1)),
   ...matches.flatMap(illegalSteps),
   ...tournaments.flatMap((tournament) => miscounts(tournament, matches)),
 ];
@@ -74,7 +56,7 @@ export const viewersSawTheLog: Check = ({ journal, stores }) => {
   return [
     ...journal.viewings.flatMap((viewing) => {
       const { kind, id, frames, isOver } = viewing;
-      const owed = framesOwed(viewing, stores).slice(0, isOver ? undefined : frames.length);
+      const owed = expectedFrames(viewing, stores).slice(0, isOver ? undefined : frames.length);
       return sameList(`what a viewer saw of ${kind} ${id}`, frames, owed);
     }),
     ...journal.hearings.flatMap(({ bot, lines }) => {
@@ -88,10 +70,10 @@ export const viewersSawTheLog: Check = ({ journal, stores }) => {
   ];
 };
 
-function framesOwed({ kind, id, frames }: Viewing, { matches, missions }: Stores): Viewing['frames'] {
+function expectedFrames({ kind, id, frames }: Viewing, { matches, missions }: Stores): Viewing['frames'] {
   if (kind === 'match') return matches.find((match) => match.id === id)?.log.flatMap(streamEventsOf) ?? [];
   const { events = [] } = missions.find((mission) => mission.id === id) ?? {};
-  // A stream ends with its mission. The last turn's close, or a late cost, may come after that.
+  // A stream ends when its mission does. Later events, such as a late cost, need not be sent.
   const end = events.findIndex(
     ({ type, data }) => type === 'agora.squad.mission_changed' && hasMissionEnded(data.mission.status),
   );
@@ -103,12 +85,19 @@ function framesOwed({ kind, id, frames }: Viewing, { matches, missions }: Stores
     }));
 }
 
-function countsFrom(first: number, what: string, numbers: number[]): string[] {
+/** The events' `field` must count up from `first`. */
+function gapsIn<Field extends string>(
+  what: string,
+  log: { data: Record<NoInfer<Field>, number> }[],
+  field: Field,
+  first: number,
+): string[] {
+  const numbers = log.map(({ data }) => data[field]);
   const place = numbers.findIndex((number, each) => number !== first + each);
   return unless(place < 0, `the log of ${what} has event ${numbers[place]} where ${first + place} belongs`);
 }
 
-/** Replays the board, and so does not lean on the rules that wrote the log. */
+/** Checks each move against the board, independently of the rules that wrote the log. */
 function illegalSteps({ id, log }: StoredMatch): string[] {
   const place = log.findIndex((event, each) => !follows(event, log[each - 1]?.data.moves));
   return unless(place < 0, `event ${place} of match ${id} (${log[place]?.type}) breaks the rules`);

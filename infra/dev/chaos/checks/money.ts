@@ -1,14 +1,15 @@
-/** Judged by the calls that reached the model, whatever the stack counted. */
-import type { Inflicted, ModelCall } from '../journal.ts';
-import { type Check, groupBy, unless } from './check.ts';
+/** Checks spending against the calls that really reached the model, not against the stack's own count. */
+import { groupBy } from 'es-toolkit';
+import type { InjectedFault, ModelCall } from '../journal.ts';
+import { type Check, unless } from './check.ts';
 
-/** For this long after a fault, a runner may still be finding its feet, or act on a lease that is about to end. */
+/** For this long after a fault, a runner may still be recovering, or acting on a lease that is about to expire. */
 const AFTERMATH_MS = 3000;
 const ROUNDING_USD = 1e-6;
 
-/** A repeated call counts once here, since the other check answers for it. */
+/** A repeated call counts once here, since `callsRepeatOnlyWithTheirRunner` checks repeats. */
 export const budgetsHeld: Check = ({ journal, stores }) => [
-  ...[...groupBy(journal.budgets, ({ account }) => account)].flatMap(([account, budgets]) => {
+  ...Object.entries(groupBy(journal.budgets, ({ account }) => account)).flatMap(([account, budgets]) => {
     const asked = new Set<string>();
     for (const { question, at } of journal.calls.filter((call) => call.account === account)) {
       const { calls = 0, underWay = 0 } = budgets.findLast((budget) => budget.at <= at) ?? {};
@@ -26,18 +27,18 @@ export const budgetsHeld: Check = ({ journal, stores }) => [
   }),
 ];
 
-/** Of the calls that ask one question, all but one must be those of a runner that was itself in trouble. */
+/** A question may be asked again only if a fault hit the runner that asked it before. */
 export const callsRepeatOnlyWithTheirRunner: Check = ({ journal: { calls, faults } }) =>
-  [...groupBy(calls, ({ question }) => question)].flatMap(([question, asked]) => {
+  Object.entries(groupBy(calls, ({ question }) => question)).flatMap(([question, asked]) => {
     const [first, last] = [Math.min(...asked.map(({ at }) => at)), Math.max(...asked.map(({ at }) => at))];
     const meanwhile = faults.filter(({ from, to }) => from <= last && to + AFTERMATH_MS >= first);
-    const sound = asked.filter((call) => !meanwhile.some((fault) => befell(fault, call)));
+    const sound = asked.filter((call) => !meanwhile.some((fault) => affected(fault, call)));
     const callers = asked.map(({ runner, at }) => `${runner} at ${new Date(at).toISOString()}`);
     return unless(sound.length < 2, `"${question}" was asked by ${callers.join(' and ')}`);
   });
 
-/** The loss of a server, or of another service, is no excuse. Nor is a restart with time enough to drain. */
-function befell(fault: Inflicted, { runner }: ModelCall): boolean {
+/** Whether the fault hit the call's runner or its link to NATS. Other faults, and drained restarts, excuse no repeat. */
+function affected(fault: InjectedFault, { runner }: ModelCall): boolean {
   if ('part' in fault) return fault.part === runner && !fault.isDrained;
   return fault.kind !== 'delay' && fault.server === 'nats' && (fault.client ?? runner) === runner;
 }

@@ -12,8 +12,8 @@ export const poisonUnreported: Check = ({ journal, stores }) =>
     ),
   );
 
-/** That it blocked nothing is for the other checks to show. An outage must never be taken for poison. */
-export const poisonAloneIsSetAside: Check = (evidence) => [
+/** Checks that the poison messages, and no others, became dead letters. An outage must never cause a dead letter. */
+export const onlyPoisonIsDeadLettered: Check = (evidence) => [
   ...poisonUnreported(evidence),
   ...evidence.stores.setAside.flatMap(({ id, subject, reason, error }) =>
     unless(

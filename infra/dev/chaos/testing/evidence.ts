@@ -2,7 +2,7 @@
 import { decide, type MatchEvent, stateAfter, streamEventsOf, summaryOf } from '#contracts';
 import { playOut, setupOf, TIME, X_WINS } from '../../../../contracts/testing/fixtures.ts';
 import type { Evidence } from '../checks/check.ts';
-import { type Fact, type Journal, newJournal } from '../journal.ts';
+import { type Fact, Journal } from '../journal.ts';
 import type { StoredMatch, Stores } from '../stores.ts';
 import { TOURNAMENT_ACCOUNT } from '../workload/agents.ts';
 
@@ -124,7 +124,7 @@ function journalOf({ matches, missions }: Stores): Journal {
     data: { ...data, time },
   }));
   return {
-    ...newJournal(),
+    ...new Journal(),
     faults: [
       { kind: 'kill', part: 'agent-runner-1', atMs: 0, forMs: 1, from: NOW, to: NOW + 1, isDrained: false },
     ],

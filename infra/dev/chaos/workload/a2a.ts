@@ -1,16 +1,16 @@
-/** An outside agent that plays matches over A2A, and now and then walks away from one. */
+/** An outside agent that plays matches over A2A, and cancels some of them. */
 
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ApiError } from '#contracts';
 import { pause } from '#kit';
 import { isFinal, stateNamed } from '../../../../services/a2a-gateway/admin.ts';
-import type { Scene } from './scene.ts';
+import type { ClientContext } from './context.ts';
 
 const THINKS_MS = 500;
 const LOOK_EVERY_MS = 400;
 const INTERNAL_ERROR = -32_603;
-/** It cannot be cancelled, or take a message, any more. */
+/** The A2A error codes for a task that can no longer be cancelled or take a message. */
 const TOO_LATE = [-32_002, -32_004];
 
 const turnSchema = z.object({ ply: z.int(), legal_columns: z.array(z.int()) });
@@ -33,29 +33,32 @@ export function turnIn(status: unknown): z.infer<typeof turnSchema> | undefined 
 }
 
 /** A task may fail at its start, while a service is away. Its caller then opens another. */
-export async function playOverA2a(scene: Scene, cancelAtPly = Number.POSITIVE_INFINITY): Promise<void> {
-  while ((await playTask(scene, cancelAtPly)) === 'failed') await pause(LOOK_EVERY_MS, scene.signal);
+export async function playOverA2a(
+  context: ClientContext,
+  cancelAtPly = Number.POSITIVE_INFINITY,
+): Promise<void> {
+  while ((await playTask(context, cancelAtPly)) === 'failed') await pause(LOOK_EVERY_MS, context.signal);
 }
 
-async function playTask(scene: Scene, cancelAtPly: number): Promise<string> {
-  const { journal, random, calm, signal } = scene;
-  let task = await send(scene, { skill: 'play', opponent: 'random' });
+async function playTask(context: ClientContext, cancelAtPly: number): Promise<string> {
+  const { journal, random, faultsOver, signal } = context;
+  let task = await send(context, { skill: 'play', opponent: 'random' });
   if (!task) throw new Error('A message that names no task was refused as too late.');
   const { id } = task;
   while (!task || !isFinal(stateOf(task))) {
     const turn: ReturnType<typeof turnIn> = task ? turnIn(task.status) : undefined;
-    await (turn ? pause(THINKS_MS, calm) : pause(LOOK_EVERY_MS, signal));
-    if (!turn) task = await call(scene, 'GetTask', { id });
+    await (turn ? pause(THINKS_MS, faultsOver) : pause(LOOK_EVERY_MS, signal));
+    if (!turn) task = await call(context, 'GetTask', { id });
     else if (turn.ply < cancelAtPly)
-      task = await send(scene, { column: random.pick(turn.legal_columns), ply: turn.ply }, id);
+      task = await send(context, { column: random.pick(turn.legal_columns), ply: turn.ply }, id);
     else {
       journal.cancels.push(id);
-      task = await call(scene, 'CancelTask', { id });
+      task = await call(context, 'CancelTask', { id });
     }
   }
   journal.endings.push({ kind: 'a2a-task', id, state: stateOf(task) });
-  // Too late, so it must change nothing.
-  await call(scene, 'CancelTask', { id });
+  // Cancel the finished task, which must change nothing.
+  await call(context, 'CancelTask', { id });
   return stateOf(task);
 }
 
@@ -63,16 +66,16 @@ function stateOf({ status }: Task): string {
   return stateNamed(status.state) ?? status.state;
 }
 
-async function send(scene: Scene, data: object, taskId?: string): Promise<Task | null> {
+async function send(context: ClientContext, data: object, taskId?: string): Promise<Task | null> {
   const message = { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ data }], taskId };
-  const task = await call(scene, 'SendMessage', { message });
+  const task = await call(context, 'SendMessage', { message });
   if (task)
-    scene.journal.acknowledged.push({ kind: 'a2a-message', intent: message.messageId, value: task.id });
+    context.journal.acknowledged.push({ kind: 'a2a-message', intent: message.messageId, value: task.id });
   return task;
 }
 
-/** Null when it comes too late. */
-function call({ gateways }: Scene, method: string, params: object): Promise<Task | null> {
+/** Returns null if the task no longer accepts the request. */
+function call({ gateways }: ClientContext, method: string, params: object): Promise<Task | null> {
   return gateways.persist(method, async (api) => {
     const request = { jsonrpc: '2.0', id: 1, method, params };
     const answer = await api.post('/a2a', request, answerSchema, { 'a2a-version': '1.0' });

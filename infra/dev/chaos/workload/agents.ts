@@ -10,7 +10,7 @@ export const TOURNAMENT_ACCOUNT = 'the tournament';
 
 const CALLS_PER_USD = 100;
 const CALLS_AT_ONCE = 8;
-/** Shorter than a long fault, so an agent whose clock ran on through one would lose. */
+/** Shorter than a long fault, so an agent would forfeit if its timeout kept running during one. */
 const TIMEOUT_MS = 10_000;
 
 export function usdFor(calls: number): number {

@@ -1,4 +1,4 @@
-/** An MCP server whose one tool is not safe to repeat. Its ledger is the journal, which no fault reaches. */
+/** An MCP server with one tool, `pay`, that is unsafe to repeat. It records payments in the journal. */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -9,15 +9,18 @@ import { z } from 'zod';
 import { pause } from '#kit';
 import type { Journal } from '../journal.ts';
 
-/** The money goes at once and the answer comes late, so that faults fall between the two. */
+/** The payment is recorded at once and answered late, so that faults can fall between the two. */
 const ANSWERS_AFTER_MS = 3000;
 
-export async function startBank(journal: Journal, calm: AbortSignal): Promise<{ url: string; stop(): void }> {
+export async function startBank(
+  journal: Journal,
+  faultsOver: AbortSignal,
+): Promise<{ url: string; stop(): void }> {
   const http = createServer((request, response) => {
     const server = new McpServer({ name: 'bank', version: '1' });
     server.registerTool('pay', { inputSchema: { invoice: z.string() } }, async ({ invoice }) => {
       journal.payments.push(invoice);
-      await pause(ANSWERS_AFTER_MS, calm);
+      await pause(ANSWERS_AFTER_MS, faultsOver);
       return { content: [{ type: 'text', text: 'Paid.' }] };
     });
     const transport = new StreamableHTTPServerTransport({});

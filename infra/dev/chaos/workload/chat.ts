@@ -1,38 +1,38 @@
-/** A bot in the café. It says each line once: one whose fate it never learns may be lost, but not doubled. */
+/** A chat bot that never resends a line. An unconfirmed line may be lost, but must not appear twice. */
 import { WebSocket } from 'ws';
 import { type PlaygroundEvent, playgroundEventSchema } from '#contracts';
 import { childController, onAbort, pause } from '#kit';
-import type { Scene } from './scene.ts';
+import type { ClientContext } from './context.ts';
 
 export const CHAT_ROOM = 'cafe';
 const SAY_EVERY_MS = 1000;
 const RECONNECT_AFTER_MS = 500;
 
-/** Until it has heard a line of its own that it said after the last fault. */
-export async function chat(scene: Scene, name: string): Promise<void> {
-  const bot = new Bot(scene, name);
+/** Chats until the bot has received a line of its own that it sent after the last fault. */
+export async function chat(context: ClientContext, name: string): Promise<void> {
+  const bot = new Bot(context, name);
   while (!bot.isDone) {
-    scene.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     await bot.visit();
-    if (!bot.isDone) await pause(RECONNECT_AFTER_MS, scene.signal);
+    if (!bot.isDone) await pause(RECONNECT_AFTER_MS, context.signal);
   }
 }
 
 class Bot {
   isDone = false;
-  readonly #scene: Scene;
+  readonly #context: ClientContext;
   readonly #name: string;
-  readonly #saidInCalm = new Set<string>();
+  readonly #saidAfterFaults = new Set<string>();
   #said = 0;
 
-  constructor(scene: Scene, name: string) {
-    this.#scene = scene;
+  constructor(context: ClientContext, name: string) {
+    this.#context = context;
     this.#name = name;
   }
 
   /** One connection, from login to close. */
   async visit(): Promise<void> {
-    const { gateways, journal, signal } = this.#scene;
+    const { gateways, journal, signal } = this.#context;
     const name = this.#name;
     const socket = new WebSocket(`${gateways.any().url.replace('http', 'ws')}/bot`);
     const send = (command: object): void => socket.send(JSON.stringify(command));
@@ -60,7 +60,7 @@ class Bot {
   async #talk(send: (command: object) => void, visit: AbortSignal): Promise<void> {
     for (; !visit.aborted; await pause(SAY_EVERY_MS, visit)) {
       const content = `Line ${++this.#said} of ${this.#name}`;
-      if (this.#scene.calm.aborted) this.#saidInCalm.add(content);
+      if (this.#context.faultsOver.aborted) this.#saidAfterFaults.add(content);
       send({ type: 'say', content });
     }
   }
@@ -70,7 +70,7 @@ class Bot {
     const { content, id = '', agentName } = event.message;
     lines.push(content);
     if (agentName === this.#name)
-      this.#scene.journal.acknowledged.push({ kind: 'line', intent: content, value: id });
-    this.isDone ||= this.#saidInCalm.has(content);
+      this.#context.journal.acknowledged.push({ kind: 'line', intent: content, value: id });
+    this.isDone ||= this.#saidAfterFaults.has(content);
   }
 }

@@ -1,4 +1,4 @@
-/** The stack as a careful client uses it: either gateway, and again until there is an answer. */
+/** An API client that picks either gateway, and retries until it gets an answer. */
 
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
@@ -28,7 +28,7 @@ export class Gateways extends ApiClient {
     return this.#random.pick(this.#clients);
   }
 
-  /** Rejects with a refusal that will not pass, or when the run is given up. */
+  /** Retries the request. Rejects on a permanent refusal, or when the run is aborted. */
   async persist<Answer>(what: string, request: (api: ApiClient) => Promise<Answer>): Promise<Answer> {
     for (; ; await pause(RETRY_AFTER_MS, this.#signal)) {
       this.#signal.throwIfAborted();
@@ -36,20 +36,20 @@ export class Gateways extends ApiClient {
         return await request(this.any());
       } catch (error) {
         this.#remarkOn(what, error);
-        // A gateway that dies in mid-answer has said 200.
+        // A gateway that dies halfway through a body has already sent the status 200.
         if (!(error instanceof ApiError && (isTransientApiError(error) || error.status === 200))) throw error;
       }
     }
   }
 
-  /** Creates it, and then asks again under the same key, as a client that lost the answer would. */
+  /** Sends a create request twice with one idempotency key, as a client that lost the first answer would. */
   async createTwice<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<[Body, Body]> {
     const key = { 'idempotency-key': randomUUID() };
     const send = (): Promise<Body> => this.persist(path, (api) => api.post(path, body, schema, key));
     return [await send(), await send()];
   }
 
-  /** Null when it comes too late, perhaps behind an earlier try of its own. */
+  /** Returns null on a 409, which an earlier try of the same command may have caused. */
   async command<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<Body | null> {
     try {
       return await this.persist(path, (api) => api.post(path, body, schema));

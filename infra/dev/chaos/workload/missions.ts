@@ -5,15 +5,15 @@ import { CALL_TOOL, hasMissionEnded, missionCreatedSchema, missionSummarySchema,
 import { ask, pause } from '#kit';
 import { missionRoute } from '../../../cli/api/missions.ts';
 import { usdFor } from './agents.ts';
+import type { ClientContext } from './context.ts';
 import { goalOf, SHARED_FILES } from './model.ts';
-import type { Scene } from './scene.ts';
 import { watch } from './viewers.ts';
 
 const AGENTS = 2;
 /** A mission takes twelve calls or more. */
 const FIRST_BUDGET_CALLS = [2, 4] as const;
 const RAISED_BUDGET_CALLS = 30;
-/** Long enough for a call that the budget should have stopped. */
+/** Wait before raising the budget, so that a call which the budget failed to stop has time to show. */
 const RAISE_AFTER_MS = 1500;
 const RETRY_AFTER_MS = 400;
 const STALE_WRITE_TIMEOUT_MS = 3000;
@@ -27,9 +27,9 @@ export class Missions {
     this.#secondTurns.get(goal)?.();
   }
 
-  /** At its budget, it is either given more or cancelled. */
-  async run(scene: Scene, atBudget: 'resume' | 'cancel'): Promise<void> {
-    const { gateways, journal, random, calm } = scene;
+  /** Runs one mission. When it reaches its budget, it is resumed with a larger one, or cancelled. */
+  async run(context: ClientContext, atBudget: 'resume' | 'cancel'): Promise<void> {
+    const { gateways, journal, random, faultsOver } = context;
     const goal = goalOf(this.#secondTurns.size + 1);
     const secondTurn = new Promise<void>((resolve) => this.#secondTurns.set(goal, resolve));
     const allow = (calls: number): { maxBudgetUsd: number } => {
@@ -46,10 +46,10 @@ export class Missions {
       gateways.command(`${missionRoute(id)}/${action}`, body, missionSummarySchema);
     let staleWrite: Promise<void> | undefined;
     void secondTurn.then(() => {
-      staleWrite = writeAsFirstTurn(scene, id, directorId);
+      staleWrite = writeAsFirstTurn(context, id, directorId);
     });
     let status = 'running';
-    await watch(scene, { kind: 'mission', id }, async ({ event, data }) => {
+    await watch(context, { kind: 'mission', id }, async ({ event, data }) => {
       const { mission } = event === 'mission_changed' ? changeSchema.parse(data) : {};
       if (!mission || mission.status === status) return;
       status = mission.status;
@@ -57,18 +57,18 @@ export class Missions {
       if (!mission.pause) return;
       if (mission.pause.reason !== 'maxBudgetUsd')
         journal.remarks.push(`${goal} paused: ${mission.pause.detail}`);
-      await pause(RAISE_AFTER_MS, calm);
+      await pause(RAISE_AFTER_MS, faultsOver);
       await (atBudget === 'cancel' ? steer('cancel') : steer('resume', allow(RAISED_BUDGET_CALLS)));
     });
     await staleWrite;
-    // Too late, so it must change nothing.
+    // Cancel the finished mission, which must change nothing.
     await steer('cancel');
   }
 }
 
-/** What a runner would do that had slept through the end of its lease, at a moment when another holds one. */
+/** Sends mail under the first turn's expired lease, as a frozen runner would on waking. It must be refused. */
 async function writeAsFirstTurn(
-  { bus, journal, signal }: Scene,
+  { bus, journal, signal }: ClientContext,
   missionId: string,
   agentId: string,
 ): Promise<void> {

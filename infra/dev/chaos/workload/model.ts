@@ -1,4 +1,4 @@
-/** The model behind every paid agent. It keeps no state, and notes each call and what the call says was stored. */
+/** The mock model of every paid agent. It records each call in the journal, with what the call's tool results confirm. */
 import { openColumns } from '#contracts';
 import { pause } from '#kit';
 import { callTool, type Script, type Speech, type View } from '../../../cli/demo/scripted-model.ts';
@@ -19,7 +19,7 @@ export const SHARED_FILES = { [LOG.file_path]: `${TOP}\n${BOTTOM}` };
 export interface Observers {
   journal: Journal;
   random: Random;
-  calm: AbortSignal;
+  faultsOver: AbortSignal;
   /** A Director's second turn is under way. */
   onSecondTurn(goal: string): void;
 }
@@ -28,7 +28,7 @@ export function goalOf(number: number): string {
   return `Errand ${number}`;
 }
 
-export function scriptFor({ journal, random, calm, onSecondTurn }: Observers): Script {
+export function scriptFor({ journal, random, faultsOver, onSecondTurn }: Observers): Script {
   return async (view) => {
     const goal = view.model === SQUAD_MODEL ? (GOAL.exec(view.userText)?.[0] ?? 'no goal') : null;
     const call: ModelCall = {
@@ -44,7 +44,7 @@ export function scriptFor({ journal, random, calm, onSecondTurn }: Observers): S
     journal.acknowledged.push(...factsIn(view));
     if (goal) journal.edits.push(...editsIn(view).map((line) => ({ goal, line })));
     if (goal && view.role === 'director' && view.results.length === 1) onSecondTurn(goal);
-    await pause(random.between(...THINKS_MS), calm);
+    await pause(random.between(...THINKS_MS), faultsOver);
     if (!goal)
       return { text: String(random.pick(openColumns(view.userText.match(/\d/g)?.map(Number) ?? []))) };
     return {
@@ -66,7 +66,8 @@ function direct(view: View, goal: string, call: ModelCall): Speech {
   if (!view.mail.some(({ subject }) => subject === 'result')) return callTool('waitForMail');
   if (view.lastResult('Write')?.json?.success) return callTool('completeMission', { result: 'Done.' });
   if (view.lastResult()?.name === 'Write') return callTool('Read', LOG);
-  // Its first Write starts from before the Specialist's edit. At the top it is merged, and at the bottom refused.
+  // The Director's first Write is based on the file before the Specialist's edit. A line at the top merges, and one at
+  // the bottom conflicts.
   const heading = /[13579]$/.test(goal) ? TOP : BOTTOM;
   const text = view.lastResult('Read')?.text.replace(/^\d+\t/gm, '') ?? '';
   return callTool('Write', { ...LOG, content: text.replace(heading, `${heading}${lineOf(view)}\n`) });

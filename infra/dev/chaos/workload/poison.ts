@@ -1,4 +1,4 @@
-/** Puts messages that nobody can use into every log, among those of work under way, and into a queue of jobs. */
+/** Publishes poison messages, which no consumer can process, into every log and into a job queue. */
 import { randomUUID } from 'node:crypto';
 import {
   agentToken,
@@ -18,52 +18,55 @@ import {
 import { Bucket, EventLog, pause } from '#kit';
 import type { Fact, Poison } from '../journal.ts';
 import { CHAT_ROOM } from './chat.ts';
-import type { Scene } from './scene.ts';
+import type { ClientContext } from './context.ts';
 
-/** Too large for Postgres, so that an event which bears it is read well and then fails every time. */
+/** Too large for Postgres's integer, so an event with this index parses but can never be stored. */
 export const POISON_INDEX = 2 ** 40;
 const JUNK = '{"specversion":';
 const INJECT_EVERY_MS = 3000;
 const RETRY_AFTER_MS = 400;
 
-type Dose = Omit<Poison, 'seq'> & { body: string };
+type PoisonMessage = Omit<Poison, 'seq'> & { body: string };
 
-/** Each kind once at least, and again and again until the last fault. */
-export async function poison(scene: Scene): Promise<void> {
-  const { journal, calm } = scene;
+/** Injects each kind of poison at least once, and repeats until the last fault. */
+export async function poison(context: ClientContext): Promise<void> {
+  const { journal, faultsOver } = context;
   const latest = (kind: Fact['kind']): string =>
     journal.acknowledged.findLast((fact) => fact.kind === kind)?.value ?? randomUUID();
   const marathonId = journal.acknowledged[0]?.value ?? '';
-  const doses: (() => Dose | Promise<Dose>)[] = [
+  const makers: (() => PoisonMessage | Promise<PoisonMessage>)[] = [
     () => junkIn(MATCH_LOG, marathonId, ['game-engine', 'history']),
-    () => failingEvent(scene, marathonId),
+    () => failingEvent(context, marathonId),
     () => junkIn(TOURNAMENT_LOG, latest('tournament'), ['game-engine', 'history']),
     () => junkIn(MATCH_LOG, latest('match'), ['game-engine', 'history']),
     () => junkIn(RESULT_LOG, latest('match'), ['analyst', 'history']),
     () => junkIn(UNUSED_CALL_LOG, randomUUID(), ['game-engine', 'history']),
-    // A listener reports what it happens to hear, so a fault may keep it from this.
+    // These logs have only live listeners, which can miss a message during a fault, so no report is required.
     () => junkIn(SQUAD_LOG, latest('mission'), []),
     () => junkIn(ROOM_LOG, CHAT_ROOM, []),
   ];
   do {
-    for (const dose of doses) {
-      await inject(scene, dose);
-      await pause(INJECT_EVERY_MS, calm);
+    for (const makeMessage of makers) {
+      await inject(context, makeMessage);
+      await pause(INJECT_EVERY_MS, faultsOver);
     }
-  } while (!calm.aborted);
-  await inject(scene, () => junkIn(ROOM_LOG, CHAT_ROOM, [LISTENERS]));
-  // Only now, since a job does not outlive NATS.
-  await inject(scene, () => junkJob(scene));
+  } while (!faultsOver.aborted);
+  await inject(context, () => junkIn(ROOM_LOG, CHAT_ROOM, [LISTENERS]));
+  // Inject the job last, since jobs do not survive a restart of NATS.
+  await inject(context, () => junkJob(context));
 }
 
-async function inject({ bus, journal, signal }: Scene, doseOf: () => Dose | Promise<Dose>): Promise<void> {
+async function inject(
+  { bus, journal, signal }: ClientContext,
+  makeMessage: () => PoisonMessage | Promise<PoisonMessage>,
+): Promise<void> {
   for (; !signal.aborted; await pause(RETRY_AFTER_MS, signal)) {
     try {
-      const { body, ...dose } = await doseOf();
+      const { body, ...message } = await makeMessage();
       const { jetstream } = bus.link;
-      const injected: Poison = { ...dose, seq: null };
+      const injected: Poison = { ...message, seq: null };
       journal.poison.push(injected);
-      injected.seq = (await jetstream.publish(dose.subject, body)).seq;
+      injected.seq = (await jetstream.publish(message.subject, body)).seq;
       return;
     } catch {
       // NATS is away.
@@ -71,12 +74,12 @@ async function inject({ bus, journal, signal }: Scene, doseOf: () => Dose | Prom
   }
 }
 
-function junkIn({ stream, prefix }: LogSpec<unknown>, id: string, reporters: string[]): Dose {
+function junkIn({ stream, prefix }: LogSpec<unknown>, id: string, reporters: string[]): PoisonMessage {
   return { stream, subject: `${prefix}.${id}`, reason: 'unreadable', reporters, body: JUNK };
 }
 
-/** The end of a match that never was, modelled on a real one. */
-async function failingEvent({ bus }: Scene, modelId: string): Promise<Dose> {
+/** An end event for a match that never existed, copied from a real match. */
+async function failingEvent({ bus }: ClientContext, modelId: string): Promise<PoisonMessage> {
   const started = await new EventLog(bus, MATCH_LOG).next(modelId, 0);
   if (!started) throw new Error(`The log has no match ${modelId}`);
   const state = { ...stateAfter(started.event), match_id: randomUUID(), index: POISON_INDEX };
@@ -84,7 +87,7 @@ async function failingEvent({ bus }: Scene, modelId: string): Promise<Dose> {
   return { ...junkIn(MATCH_LOG, state.match_id, ['history']), reason: 'failed', body: JSON.stringify(ended) };
 }
 
-async function junkJob({ bus }: Scene): Promise<Dose> {
+async function junkJob({ bus }: ClientContext): Promise<PoisonMessage> {
   const offers = (await new Bucket(bus, ROSTER_BUCKET).values()).flatMap(({ agents }) => agents);
   const bot = offers.find(({ id }) => id === 'random');
   if (!bot) throw new Error('No runner is on the roster');

@@ -2,27 +2,23 @@
 import { hasEnded, type TournamentView, tournamentCreatedSchema, tournamentViewSchema } from '#contracts';
 import { pause } from '#kit';
 import { ENTRANTS, TOURNAMENT_ACCOUNT, usdFor } from './agents.ts';
-import type { Scene } from './scene.ts';
+import type { ClientContext } from './context.ts';
 
 const CONCURRENCY = 2;
-/** Fewer than the shortest two games take, so the cap is always reached. */
+/** Fewer calls than the two shortest games need, so the cap is always reached. */
 const FIRST_CAP_CALLS = 3;
 const RAISE_BY_CALLS = 20;
 /** A paused tournament takes some seconds to get going, so after the last fault it is given all that it needs. */
 const LAST_RAISE_BY_CALLS = 10_000;
 const LOOK_EVERY_MS = 500;
 
-export async function runTournament(scene: Scene, pairs: number): Promise<void> {
-  const { gateways, journal, random, calm, signal } = scene;
+export async function runTournament(context: ClientContext, pairs: number): Promise<void> {
+  const { gateways, journal, random, faultsOver, signal } = context;
   let capCalls = 0;
   const raiseCap = (calls: number): { max_cost_usd: number } => {
     capCalls += calls;
-    journal.budgets.push({
-      account: TOURNAMENT_ACCOUNT,
-      at: Date.now(),
-      calls: capCalls,
-      underWay: CONCURRENCY,
-    });
+    const budget = { at: Date.now(), calls: capCalls, underWay: CONCURRENCY };
+    journal.budgets.push({ account: TOURNAMENT_ACCOUNT, ...budget });
     return { max_cost_usd: usdFor(capCalls) };
   };
   const seed = random.between(0, 999_999);
@@ -37,12 +33,12 @@ export async function runTournament(scene: Scene, pairs: number): Promise<void> 
   let view = await look();
   for (; !hasEnded(view); view = await look()) {
     if (view.status === 'paused') {
-      const limits = raiseCap(calm.aborted ? LAST_RAISE_BY_CALLS : RAISE_BY_CALLS);
+      const limits = raiseCap(faultsOver.aborted ? LAST_RAISE_BY_CALLS : RAISE_BY_CALLS);
       await gateways.command(`${path}/resume`, limits, tournamentViewSchema);
     }
     await pause(LOOK_EVERY_MS, signal);
   }
   journal.endings.push({ kind: 'tournament', id: view.id, state: view.status });
-  // Too late, so it must change nothing.
+  // Cancel the finished tournament, which must change nothing.
   await gateways.command(`${path}/cancel`, {}, tournamentViewSchema);
 }

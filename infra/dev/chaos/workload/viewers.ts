@@ -1,7 +1,7 @@
 import { childController } from '#kit';
 import { followStream } from '../../../cli/api/follow-stream.ts';
 import type { Viewing } from '../journal.ts';
-import type { Scene } from './scene.ts';
+import type { ClientContext } from './context.ts';
 
 type Frame = Viewing['frames'][number];
 type Subject = Pick<Viewing, 'kind' | 'id'>;
@@ -10,19 +10,21 @@ const FRAMES_BEFORE_LEAVING = [2, 30] as const;
 
 /** Follows a stream to its end with two viewers, and tells `onFrame` what the first of them sees. */
 export async function watch(
-  scene: Scene,
+  context: ClientContext,
   subject: Subject,
   onFrame: (frame: Frame) => Promise<void>,
 ): Promise<void> {
-  // One that stays shows a stream that has gone dead, and one that keeps leaving shows a wrong resumption.
+  // The viewer that stays connected detects a dead stream. The one that keeps reconnecting detects a wrong resume.
   await Promise.all([
-    view(scene, subject, () => Number.POSITIVE_INFINITY, onFrame),
-    view(scene, subject, (resumes) => (resumes === 0 ? 1 : scene.random.between(...FRAMES_BEFORE_LEAVING))),
+    view(context, subject, () => Number.POSITIVE_INFINITY, onFrame),
+    view(context, subject, (resumes) =>
+      resumes === 0 ? 1 : context.random.between(...FRAMES_BEFORE_LEAVING),
+    ),
   ]);
 }
 
 async function view(
-  { gateways, journal, signal }: Scene,
+  { gateways, journal, signal }: ClientContext,
   { kind, id }: Subject,
   framesToStay: (resumes: number) => number,
   onFrame?: (frame: Frame) => Promise<void>,
@@ -42,7 +44,7 @@ async function view(
       if (--framesLeft === 0) break;
     }
     visit.abort();
-    // Otherwise the gateway has said that nothing is left.
+    // If the loop ended with frames left, the gateway closed the stream because it was complete.
     if (framesLeft === 0) viewing.resumes++;
     else viewing.isOver = true;
   }

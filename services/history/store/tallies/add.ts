@@ -21,14 +21,11 @@ export async function addMatches(db: Database, matches: readonly MatchParts[], s
     .map((row) => (sign > 0 ? row : { ...row, tally: negatedTally(row.tally) }));
   const ofGames = await addCopies(db, matches.flatMap(gamesOf), sign);
   await addToTotals(db, sumTotals([{ meetings: [], tallies: own }, ...ofGames]));
-  await addToVersions(
-    db,
-    matches.filter(({ hasResult }) => hasResult),
-    sign,
-  );
+  const withResult = matches.filter(({ hasResult }) => hasResult);
+  await addToVersions(db, withResult, sign);
 }
 
-/** Adds `step` copies of each game, and gives what that changes in the totals. */
+/** Counts `step` more copies of each game, and returns the resulting changes to the totals. */
 export async function addCopies(db: Database, games: readonly ScopedGame[], step: number): Promise<Totals[]> {
   if (games.length === 0) return [];
   const additions = new Map<string, Omit<ScopedGame, 'key'> & { digest: string; copies: number }>();
@@ -50,7 +47,7 @@ export async function addCopies(db: Database, games: readonly ScopedGame[], step
   );
 }
 
-/** `additions` has one row for each key. */
+/** `additions` must have at most one row for each key, as `sumTotals` returns them. */
 export async function addToTotals(db: Database, additions: Totals): Promise<void> {
   await addToTallies(db, additions.tallies);
   await addToMeetings(db, additions.meetings);
@@ -88,7 +85,7 @@ async function addToMeetings(db: Database, additions: ScopedMeeting[]): Promise<
   if (emptied.length > 0) await db.deleteFrom('meetings').where(isAmong(emptied, key)).execute();
 }
 
-/** Every ended match that is not void counts here, rated or not, and once for a version that played itself. */
+/** Counts games by agent and player. Unrated matches count too, and a match of a player against itself counts once. */
 async function addToVersions(db: Database, matches: readonly MatchParts[], sign: Sign): Promise<void> {
   if (matches.length === 0) return;
   const seats = matches.flatMap(({ match: { id, agent_a, agent_b, started_at }, players }) => [
@@ -107,7 +104,7 @@ async function addToVersions(db: Database, matches: readonly MatchParts[], sign:
   if (sign < 0) await db.deleteFrom('versions').where('games', '=', 0).execute();
 }
 
-/** The condition that a row has the key of one of these. */
+/** The SQL condition that a row's `key` columns equal those of one of `rows`. */
 function isAmong<Column extends string>(
   rows: readonly Record<NoInfer<Column>, string>[],
   key: readonly Column[],

@@ -1,21 +1,21 @@
-/** What a match adds to the tallies, and in which of them it counts. */
+/** What a match adds to the tallies, and which leaderboards it counts in. */
 import { type EndReason, isPlayedOut, type MatchSummary, type Player, playerAt } from '#contracts';
 import { type Choices, choicesOf } from '../../ratings/accuracy.ts';
 import { blundersOf, worstOf } from '../../ratings/blunders.ts';
 import { EARLY_FORFEIT_MOVES } from '../../ratings/repeats.ts';
 import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../../ratings/tally.ts';
 import type { RepeatableGame, ScopedTally } from '../../ratings/totals.ts';
-import type { Dossier } from '../match-records.ts';
+import type { MatchRecord } from '../match-records.ts';
 
-/** A scope is one of these two, or a tournament's id. */
+/** The scope of the overall leaderboard. The other scopes are `USAGE_SCOPE` and each tournament's id. */
 export const OVERALL = 'overall';
-/** For estimates, to which self-play is as good as any other game. Its players are bare `config_id`s. */
-export const HABITS = 'habits';
+/** The scope for cost estimates. It includes self-play, and its players are plain `config_id`s. */
+export const USAGE_SCOPE = 'habits';
 
 const FORFEIT_REASONS = new Set<EndReason | null>(['timeout', 'invalid_reply', 'column_full', 'agent_error']);
 
-/** A match, with only those of its parts that are to be added or taken back. They arrive apart, in any order. */
-export interface MatchParts extends Dossier {
+/** A match with only the parts to add or subtract now. Its result, grading and unused calls arrive in any order. */
+export interface MatchParts extends MatchRecord {
   hasResult: boolean;
   /** The key of the player to whom each side is credited. */
   players: Record<Player, string>;
@@ -56,7 +56,7 @@ export function gamesOf({ match, players, hasResult, grading }: MatchParts): Sco
   return leaderboardsOf(match).flatMap((scope) => games.map((game) => ({ scope, ...game })));
 }
 
-/** All but what `gamesOf` gives. */
+/** What a match adds to the tallies, except the figures that depend on identical games, which `gamesOf` gives. */
 export function talliesOf(parts: MatchParts): ScopedTally[] {
   const { match, players, grading } = parts;
   if (!match.rated) return [];
@@ -70,8 +70,8 @@ export function talliesOf(parts: MatchParts): ScopedTally[] {
         tally: { ...tally, graded: Number(grading !== null), blunders },
       };
     });
-    const habits = { scope: HABITS, player: side === 'X' ? match.config_a : match.config_b, tally };
-    return match.own_table_only ? rows : [habits, ...rows];
+    const usage = { scope: USAGE_SCOPE, player: side === 'X' ? match.config_a : match.config_b, tally };
+    return match.own_table_only ? rows : [usage, ...rows];
   });
 }
 

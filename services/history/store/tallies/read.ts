@@ -6,7 +6,7 @@ import type { Database } from '../tables.ts';
 
 const POOL = 'pool';
 
-/** The totals of some scopes, pooled. They come from one snapshot, so that all hold the same matches. */
+/** The combined totals of several scopes, read from one snapshot so that they are consistent. */
 export function readScopes(
   db: Database,
   scopes: readonly string[],
@@ -29,7 +29,10 @@ export function readScopes(
     });
 }
 
-/** A game that several scopes hold, as tournaments with one seed may, is one game of many copies in their pool. */
+/**
+ * Corrects for games that are in several scopes, as with tournaments of one seed: combined, they are copies of one
+ * game.
+ */
 async function repeatsAcross(db: Database, scopes: readonly string[]): Promise<Totals[]> {
   if (scopes.length < 2) return [];
   const { rows } = await sql<{ game: RepeatableGame; counts: number[]; total: number }>`

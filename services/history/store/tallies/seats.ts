@@ -1,12 +1,12 @@
 /**
- * Which model each side of a match is credited to. A side that reported none, as after a timeout at its first
- * move, must not escape its loss in a row of its own. It goes to the model that answered for its configuration
- * nearest in time, or to the configured one while none has.
+ * Decides which model each side of a match is credited to. A side may report no model, as after a timeout at its
+ * first move, and its loss must still count against a real model. So it is credited to the model that answered for
+ * the same configuration nearest in time, or to the configured model if none has answered.
  */
 import { sql } from 'kysely';
 import type { Player } from '#contracts';
 import { answeringModelOf, modelNameOf, playerKeyOf } from '../../ratings/players.ts';
-import type { Dossier } from '../match-records.ts';
+import type { MatchRecord } from '../match-records.ts';
 import type { Database } from '../tables.ts';
 
 export interface Credit {
@@ -15,10 +15,10 @@ export interface Credit {
   model: string;
 }
 
-/** Stores the seats of ended matches, and gives the seats, these or earlier ones, that now belong to another model. */
-export async function recordSeats(db: Database, dossiers: readonly Dossier[]): Promise<Credit[]> {
-  if (dossiers.length === 0) return [];
-  const seats = dossiers.flatMap(({ match, calls, configurations }) =>
+/** Stores the seats of finished matches. Returns the seats, new or old, that must now be credited to another model. */
+export async function recordSeats(db: Database, records: readonly MatchRecord[]): Promise<Credit[]> {
+  if (records.length === 0) return [];
+  const seats = records.flatMap(({ match, calls, configurations }) =>
     (['X', 'O'] as const).map((player) => {
       const reported = answeringModelOf(calls.filter((call) => call.player === player));
       return {
@@ -37,7 +37,7 @@ export async function recordSeats(db: Database, dossiers: readonly Dossier[]): P
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   const reportedSeats = sql`select model, started_at from seats where config_id = silent.config_id and is_reported`;
-  // Configurations that have never reported a model, such as bots, are set aside before their seats are read.
+  // `reporting` skips configurations that have never reported a model, such as bots, so their seats are not scanned.
   const { rows } = await sql<Credit>`
     with reporting as materialized (
       select id from unnest(${[...new Set(seats.map(({ config_id }) => config_id))]}::text[]) as id,
@@ -69,7 +69,7 @@ export async function creditSeats(db: Database, credits: readonly Credit[]): Pro
 }
 
 /** Gives each match with the keys of its two players. */
-export async function withPlayers<Match extends Pick<Dossier, 'match'>>(
+export async function withPlayers<Match extends Pick<MatchRecord, 'match'>>(
   db: Database,
   matches: readonly Match[],
 ): Promise<(Match & { players: Record<Player, string> })[]> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DRAWN_GAME, SEEDED, wholeGames, X_WINS } from '../../../../contracts/testing/fixtures.ts';
-import { readHabits, readProfile } from '../../requests/ratings.ts';
+import { readProfile, readUsageAverages } from '../../requests/ratings.ts';
 import { startHarness } from '../../testing/harness.ts';
 import { ratingsIn, record } from '../../testing/record.ts';
 import { configOf, game, graded, unusedCall } from '../../testing/records.ts';
@@ -131,7 +131,7 @@ test('an unknown cost is null, a built-in bot is free, and habits go by what is 
     tokens_per_game: 0,
   });
   expect(ratings.map(({ group }) => group)).toEqual([1, 1, 2, 2]);
-  expect(await readHabits(harness.db, ['ada', 'nobody'].map(configOf))).toEqual([
+  expect(await readUsageAverages(harness.db, ['ada', 'nobody'].map(configOf))).toEqual([
     {
       config_id: configOf('ada'),
       games: 2,
@@ -142,7 +142,7 @@ test('an unknown cost is null, a built-in bot is free, and habits go by what is 
       cost_per_call_usd: 0.01,
     },
   ]);
-  expect(await readHabits(harness.db, [configOf('di')])).toMatchObject([
+  expect(await readUsageAverages(harness.db, [configOf('di')])).toMatchObject([
     { played_out: { games: 1, moves: 3 }, cost_per_call_usd: 0 },
   ]);
 });
@@ -168,7 +168,7 @@ test('a cut reply, a full column and an unreadable reply are counted apart, as a
       },
     },
   ]);
-  expect(await readHabits(harness.db, [configOf('ada')])).toMatchObject([
+  expect(await readUsageAverages(harness.db, [configOf('ada')])).toMatchObject([
     { calls_per_move: 9 / 5, tokens_per_call: { input: 90, cached_input: 60 } },
   ]);
 });
@@ -180,7 +180,7 @@ test('habits take the length of a game from those played out, and the cost of a 
     ...game('ada', 'bob', [3, UNREADABLE, UNREADABLE], { attempt: PRICED }),
     ...game('ada', 'bob', [BUSY, BUSY, 3, UNREADABLE, UNREADABLE], { attempt: { cost_usd: 0 } }),
   ]);
-  expect(await readHabits(harness.db, [configOf('ada')])).toMatchObject([
+  expect(await readUsageAverages(harness.db, [configOf('ada')])).toMatchObject([
     { games: 3, played_out: { games: 1, moves: 4 }, calls_per_move: 1, cost_per_call_usd: 0.01 },
   ]);
 });
@@ -231,7 +231,7 @@ test('games with less time count in their own table alone', async () => {
   const tournament_id = randomUUID();
   await record(harness, game('ada', 'bob', X_WINS, { setup: { tournament_id, own_table_only: true } }));
   expect(await ratingsIn(harness)).toEqual([]);
-  expect(await readHabits(harness.db, [configOf('ada')])).toEqual([]);
+  expect(await readUsageAverages(harness.db, [configOf('ada')])).toEqual([]);
   expect((await ratingsIn(harness, tournament_id))[0]).toMatchObject({ wins: 1, own_table_only: true });
 });
 

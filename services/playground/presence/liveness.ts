@@ -1,19 +1,22 @@
-/** Whether a visit lives is asked of the replica that holds its socket. One that was killed fails to answer at once. */
+/**
+ * Checks whether a visit is alive by asking the replica that holds its socket. A request to a dead replica fails at
+ * once.
+ */
 import { accept, openVisitsRequest, type Visit } from '#contracts';
 import { ask, BusDownError, respond } from '#kit';
 import type { Playground } from '../playground.ts';
 
-function openHere({ audience }: Playground, visitIds: string[]): string[] {
-  return visitIds.filter((id) => audience.connectionOf(id));
+function openHere({ localSockets }: Playground, visitIds: string[]): string[] {
+  return visitIds.filter((id) => localSockets.connectionOf(id));
 }
 
-export function answerRollCalls(playground: Playground, signal: AbortSignal): Promise<void> {
+export function answerLivenessChecks(playground: Playground, signal: AbortSignal): Promise<void> {
   const { bus, replica } = playground;
   return respond(bus, openVisitsRequest(replica), signal, async (ids) => accept(openHere(playground, ids)));
 }
 
-/** Those of the visits whose sockets are open. Null when the replica is silent. */
-export async function callRoll(
+/** The ids of the visits whose sockets are open on that replica, or null if the replica does not answer. */
+export async function openVisitsOn(
   playground: Playground,
   replica: string,
   ids: string[],
@@ -27,5 +30,5 @@ export async function callRoll(
 
 export async function isAlive(playground: Playground, { id, replica, roomId }: Visit): Promise<boolean> {
   if (replica === null) return playground.world.room(roomId) !== null;
-  return (await callRoll(playground, replica, [id]))?.length === 1;
+  return (await openVisitsOn(playground, replica, [id]))?.length === 1;
 }
