@@ -48,6 +48,7 @@ const EXAMPLES: Record<string, string[]> = {
   'mission pause': ['mission pause latest'],
   'mission resume': ['mission resume latest --max-budget-usd 40'],
   'mission cancel': ['mission cancel latest'],
+  'mission delete': ['mission delete latest --yes'],
   'mission upload': ['mission upload latest games.csv --to data'],
   'mission files': ['mission files latest --out ./result'],
   mcp: ['mcp --specialization writer --mission latest'],

@@ -117,7 +117,7 @@ describe.each(leaves)('agora $name', ({ name, command }) => {
 
   if (LOCAL.includes(name)) return;
   test('tells a stack that is away from one that refuses, in one line', async () => {
-    const args = example.map((word) => (word.endsWith('.csv') ? join(scratchFolder('out'), word) : word));
+    const args = example.map((word) => (word.endsWith('.csv') ? join(scratchFolder('out'), 'rows') : word));
     refusal = 0;
     const stderr = expect.stringMatching(/^Agora does not answer at .*$/);
     expect(await agora(...args)).toEqual({ exitCode: 69, stdout: '', stderr });

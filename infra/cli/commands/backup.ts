@@ -22,7 +22,7 @@ export function registerBackup(program: Command): void {
   program
     .command('backup')
     .description('write everything that is stored to one archive')
-    .argument('[file]', 'it appears only once it is whole (default: agora-<time>.tar.gz)')
+    .argument('[file]', 'the archive, which appears only when it is complete (default: agora-<time>.tar.gz)')
     .option('--overwrite', 'replace the file if it exists')
     .option('--without <stores>', 'leave out postgres or mongodb, separated by commas', collectStores)
     .option('--json', 'print JSON')

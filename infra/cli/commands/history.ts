@@ -15,7 +15,7 @@ export function registerHistory(program: Command): void {
     .description('list matches, newest first, or show one with its board and turns')
     .argument('[id]', 'the match to show, or `latest` for the newest that passes the filters')
     .option('--limit <count>', 'matches on a page', '20')
-    .option('--cursor <cursor>', 'go on from where the page before ended');
+    .option('--cursor <cursor>', 'continue after the previous page');
   withCommonOptions(history).action(async (id: string | undefined, options: HistoryOptions) => {
     const { agent, status, limit, cursor, json = false } = options;
     const api = await connect(options);

@@ -1,8 +1,11 @@
 import { type Command, Option } from 'commander';
-import { PAPER_FORMATS } from '#contracts';
-import { withCommonOptions } from '../api/stack-options.ts';
-import { showLeaderboard } from '../leaderboard/show.ts';
+import { methodOf, PAPER_FORMATS, type PaperFormat, paperTable, tournamentViewSchema } from '#contracts';
+import { connect } from '../api/connect.ts';
+import { resolveTournaments } from '../api/latest.ts';
+import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { renderLeaderboard, VOID_NOTE } from '../leaderboard/table.ts';
 import { collect } from '../terminal/list-options.ts';
+import { jsonText } from '../terminal/text.ts';
 
 export function registerLeaderboard(program: Command): void {
   const leaderboard = program
@@ -17,4 +20,28 @@ export function registerLeaderboard(program: Command): void {
       new Option('--format <format>', 'a table to publish').choices(PAPER_FORMATS).conflicts('json'),
     );
   withCommonOptions(leaderboard).action(showLeaderboard);
+}
+
+interface LeaderboardOptions extends CommonOptions {
+  tournament?: string[];
+  format?: PaperFormat;
+}
+
+async function showLeaderboard(options: LeaderboardOptions): Promise<void> {
+  const { json, format } = options;
+  const api = await connect(options);
+  const ids = await resolveTournaments(api, options.tournament);
+  const ratings = await api.leaderboard({ tournament: ids });
+  if (json) return console.log(jsonText(ratings));
+  const tournaments = await Promise.all(
+    ids.map((id) => api.get(`/api/tournaments/${id}`, tournamentViewSchema)),
+  );
+  if (!format) return console.log(renderLeaderboard(ratings, tournaments));
+  if (ratings.length === 0) {
+    const isVoid = tournaments.some(({ voided }) => voided);
+    throw new Error(isVoid ? VOID_NOTE : 'There are no rated matches to make a table of.');
+  }
+  console.log(paperTable(format, ratings, tournaments));
+  // A CSV table has no caption, so the note on the rating method goes to stderr.
+  if (format === 'csv') console.error(methodOf(ratings, tournaments));
 }

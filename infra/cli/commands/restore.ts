@@ -18,7 +18,7 @@ export function registerRestore(program: Command): void {
     .command('restore')
     .description('bring back what `agora backup` wrote')
     .argument('<file>', 'the archive')
-    .option('--replace', 'set aside the data that is there now, and restore in its place')
+    .option('--replace', 'keep a copy of the existing data, and restore in its place')
     .addOption(new Option('--check', 'only check the archive').conflicts('replace'))
     .option('--json', 'print JSON')
     .addHelpText('after', HELP)

@@ -1,11 +1,10 @@
-/** `agora demo squad`: a stack of its own, one scripted mission on it, and nothing left behind. */
+/** `agora demo squad`: starts a temporary stack, runs one scripted mission on it, and removes the stack. */
 
 import { aborted, childController, pause } from '#kit';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { paint } from '../terminal/text.ts';
-import { Performance } from './performance.ts';
+import { runDemoMission } from './mission.ts';
 import { PrivateStack } from './private-stack.ts';
-import { scriptedRoles } from './scripted-roles.ts';
 
 const GIVE_UP_AFTER_MS = 150_000;
 const THINK_MS = 2000;
@@ -23,15 +22,15 @@ export interface DemoOptions {
 }
 
 export async function playSquadDemo({ fast, keep }: DemoOptions, stop: AbortSignal): Promise<void> {
-  // After a hang-up or a closed pipe writes fail, and the stack must still be removed.
+  // Writes fail after a hang-up or a closed pipe. Ignore that, so that the stack is still removed.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   console.log(`${paint('yellow', OPENING)}\n`);
   const stack = await PrivateStack.create(fast ? { AGORA_SQUAD_LEASE_MS: String(FAST_LEASE_MS) } : {});
   const over = childController(stop);
-  const performance = new Performance(stack, fast ? 0 : THINK_MS, over.signal);
   try {
     await stack.install(console.log, stop);
-    await Promise.race([play(stack, performance), giveUp(over.signal)]);
+    console.log('Starting a temporary stack with two runners…');
+    await Promise.race([runDemoMission(stack, fast ? 0 : THINK_MS, over.signal), giveUp(over.signal)]);
     console.log(`\n${paint('yellow', CLOSING)}`);
     if (keep) console.log(`\nThe stack stays up at ${stack.url}. Press Ctrl+C to remove it.`);
     if (keep) await aborted(stop);
@@ -42,16 +41,7 @@ export async function playSquadDemo({ fast, keep }: DemoOptions, stop: AbortSign
   } finally {
     over.abort();
     await stack.remove();
-    await performance.close();
   }
-}
-
-async function play(stack: PrivateStack, performance: Performance): Promise<void> {
-  console.log('Starting a temporary stack with two runners…');
-  const config = scriptedRoles('sdk', await performance.startModel());
-  await stack.start();
-  await Promise.all([stack.startRunner(config), stack.startRunner(config)]);
-  await performance.run();
 }
 
 async function giveUp(over: AbortSignal): Promise<never> {

@@ -83,6 +83,9 @@ test('the manual, the examples and the help name no other hosted model', () => {
     ...Object.values(HOSTED_MODELS).map(({ model }) => model),
     ...Object.values(DEFAULT_MODELS),
   ];
-  expect(named).toContainEqual({ file: 'README.md', model: HOSTED_MODELS.anthropic.model });
+  expect(named).toContainEqual({
+    file: 'docs/guides/compare-models.md',
+    model: HOSTED_MODELS.anthropic.model,
+  });
   expect(named.filter(({ model }) => !current.includes(model))).toEqual([]);
 });

@@ -102,7 +102,7 @@ async function checkTarget(
   ];
   if (places.length > 0 && !replace) {
     throw new Error(
-      `There is data in ${places.join(' and ')}. Pass --replace to set it aside, and restore in its place.`,
+      `There is data in ${places.join(' and ')}. Pass --replace to keep a copy of it, and restore in its place.`,
     );
   }
   return used;
