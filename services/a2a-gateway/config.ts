@@ -27,7 +27,7 @@ export const a2aConfigSchema = serviceConfigSchema.extend({
     .describe("A caller's open streams and waiting sends, on each replica."),
   AGORA_A2A_LEASE_MS: wholeNumber(500, 600_000)
     .default(6000)
-    .describe('How long before a dead replica's tasks are taken over.'),
+    .describe("How long before a dead replica's tasks are taken over."),
   AGORA_A2A_HEARTBEAT_MS: wholeNumber(50, 600_000)
     .default(15_000)
     .describe("The time between a stream's heartbeats."),
