@@ -7,7 +7,7 @@ import { childController, messageOf } from '#kit';
 import { chaosCommand, type Options } from './options.ts';
 import { describeFindings, describeWork, type Tally, tallyOf } from './report.ts';
 import { runChaos } from './run.ts';
-import { SABOTAGES } from './sabotage.ts';
+import { HARMLESS_FAULTS, SABOTAGES } from './sabotage.ts';
 import { flapsOf, scheduleOf } from './schedule.ts';
 
 const options = chaosCommand().parse().opts<Options>();
@@ -25,7 +25,8 @@ process.exit(passed.length === seeds.length ? 0 : 1);
 async function runSeed(seed: number): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), `agora-chaos-${seed}-`));
   const { flap, faults: count } = options;
-  const faults = sabotage?.faults ?? (flap ? flapsOf(seed, count, flap) : scheduleOf(seed, count));
+  const scheduled = flap ? flapsOf(seed, count, flap) : scheduleOf(seed, count);
+  const faults = sabotage ? (sabotage.faults ?? HARMLESS_FAULTS) : scheduled;
   const say = (line: string): void => console.log(`  ${line}`);
   console.log(`Seed ${seed}`);
   try {

@@ -1,14 +1,21 @@
 import { expect, test } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { runChaos } from './run.ts';
-import { SABOTAGES, sabotagedBuild } from './sabotage.ts';
+import { HARMLESS_FAULTS, SABOTAGES, sabotagedBuild } from './sabotage.ts';
 
 /** Some sabotages leave work that never ends, and so use all of this. */
 const WITHIN_MS = 20_000;
 
 for (const [name, sabotage] of Object.entries(SABOTAGES)) {
   test(`the check "${sabotage.caughtBy}" catches ${name}`, { timeout: 240_000 }, async ({ signal }) => {
-    const plan = { seed: 1, faults: sabotage.faults, withinMs: WITHIN_MS, sabotage, say: () => {}, signal };
+    const plan = {
+      seed: 1,
+      faults: sabotage.faults ?? HARMLESS_FAULTS,
+      withinMs: WITHIN_MS,
+      sabotage,
+      say: () => {},
+      signal,
+    };
     const { violations } = await runChaos({ ...plan, home: scratchFolder('chaos') });
     expect(violations.map(({ check }) => check)).toContain(sabotage.caughtBy);
   });

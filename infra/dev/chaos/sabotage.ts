@@ -20,7 +20,7 @@ export interface Sabotage {
   caughtBy: CheckName;
   patches: Patch[];
   /** The faults that expose the bug. Most bugs show under the clients' normal work. */
-  faults: Fault[];
+  faults?: Fault[];
 }
 
 /** A patch that inserts `code` at the start of the named function. */
@@ -40,18 +40,17 @@ function toBoth(kind: ProcessFault['kind'], service: ServiceName, forMs: number)
   }));
 }
 
-const HARMLESS = toBoth('freeze', 'analyst', 100);
+/** For a sabotage that needs no fault, since every run must have one. */
+export const HARMLESS_FAULTS = toBoth('freeze', 'analyst', 100);
 
 export const SABOTAGES: Record<string, Sabotage> = {
   'forgotten-key': {
     caughtBy: 'acknowledged',
     patches: [atStartOf('createOnce', 'return create(crypto.randomUUID());')],
-    faults: HARMLESS,
   },
   'blind-write': {
     caughtBy: 'edits',
     patches: [atStartOf('reconcile', "return { ok: true, value: { chunks, note: '' } };")],
-    faults: HARMLESS,
   },
   'forgotten-intent': {
     caughtBy: 'tools',
@@ -61,17 +60,14 @@ export const SABOTAGES: Record<string, Sabotage> = {
   'unchecked-append': {
     caughtBy: 'logs',
     patches: [{ find: /if \(typeof opts\.expect\.lastSubjectSequence === "number"\)/, put: 'if (false)' }],
-    faults: HARMLESS,
   },
   'dropped-event': {
     caughtBy: 'copies',
     patches: [atStartOf('insertEvents', 'batch = batch.filter(({ event }) => event.data.index !== 3);')],
-    faults: HARMLESS,
   },
   'skipped-frame': {
     caughtBy: 'viewers',
     patches: [{ find: /streamEventsOf\(logged\)/, put: '$&.slice(logged.data.index === 3 ? 1 : 0)' }],
-    faults: HARMLESS,
   },
   'running-clock': {
     caughtBy: 'forfeits',
@@ -87,7 +83,6 @@ export const SABOTAGES: Record<string, Sabotage> = {
         put: '$1agentId: lease.agentId',
       },
     ],
-    faults: HARMLESS,
   },
   'overwritten-result': {
     caughtBy: 'finality',
@@ -97,12 +92,10 @@ export const SABOTAGES: Record<string, Sabotage> = {
         put: 'Object.assign(state, { status: "playing", moves: state.opening });',
       },
     ],
-    faults: HARMLESS,
   },
   'ignored-budget': {
     caughtBy: 'budgets',
     patches: [atStartOf('spendingLimitReached', 'return null;'), atStartOf('capReached', 'return null;')],
-    faults: HARMLESS,
   },
   'dropped-answer': {
     caughtBy: 'repeats',
@@ -112,17 +105,14 @@ export const SABOTAGES: Record<string, Sabotage> = {
   'swallowed-poison': {
     caughtBy: 'poison',
     patches: [{ find: /async keep\(\{ stream, .*\) \{/, put: '$& return;' }],
-    faults: HARMLESS,
   },
   'never-graded': {
     caughtBy: 'ending',
     patches: [atStartOf('gradeResult', 'return;')],
-    faults: HARMLESS,
   },
   'stray-process': {
     caughtBy: 'processes',
     patches: [atStartOf('killTrees', 'return;')],
-    faults: HARMLESS,
   },
 };
 

@@ -76,7 +76,7 @@ export interface Stores {
   missions: StoredMission[];
   a2aTasks: StoredTask[];
   rooms: RoomEvent[];
-  setAside: DeadLetter[];
+  deadLetters: DeadLetter[];
 }
 
 export class StoreReader {
@@ -101,8 +101,8 @@ export class StoreReader {
     ] as const;
     // Even if one read fails, wait for the others, so that none is still running during the next call.
     await Promise.allSettled(reads);
-    const [matches, tournaments, missions, a2aTasks, rooms, setAside] = await Promise.all(reads);
-    return { matches, tournaments, missions, a2aTasks, rooms, setAside };
+    const [matches, tournaments, missions, a2aTasks, rooms, deadLetters] = await Promise.all(reads);
+    return { matches, tournaments, missions, a2aTasks, rooms, deadLetters };
   }
 
   async #matches(): Promise<StoredMatch[]> {

@@ -15,15 +15,15 @@ import { createDatabase, createMongoDatabase, startNats, type TestNats } from '.
 import { type StackOptions, wishesOf } from './stack.ts';
 
 const APPS: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
-  gateway: async () => (await import('../../../services/gateway/app.ts')).gateway,
-  'game-engine': async () => (await import('../../../services/game-engine/app.ts')).gameEngine,
-  'agent-runner': async () => (await import('../../../services/agent-runner/app.ts')).agentRunner,
-  history: async () => (await import('../../../services/history/app.ts')).history,
-  analyst: async () => (await import('../../../services/analyst/app.ts')).analyst,
+  gateway: async () => (await import('../../../services/gateway/admin.ts')).gateway,
+  'game-engine': async () => (await import('../../../services/game-engine/admin.ts')).gameEngine,
+  'agent-runner': async () => (await import('../../../services/agent-runner/admin.ts')).agentRunner,
+  history: async () => (await import('../../../services/history/admin.ts')).history,
+  analyst: async () => (await import('../../../services/analyst/admin.ts')).analyst,
   'squad-coordinator': async () =>
-    (await import('../../../services/squad-coordinator/app.ts')).squadCoordinator,
-  playground: async () => (await import('../../../services/playground/app.ts')).playground,
-  'a2a-gateway': async () => (await import('../../../services/a2a-gateway/app.ts')).a2aGateway,
+    (await import('../../../services/squad-coordinator/admin.ts')).squadCoordinator,
+  playground: async () => (await import('../../../services/playground/admin.ts')).playground,
+  'a2a-gateway': async () => (await import('../../../services/a2a-gateway/admin.ts')).a2aGateway,
 };
 
 export interface InlineStack {

@@ -28,6 +28,6 @@ export function withHarness<Value>(use: (harness: Harness) => Promise<Value>): P
   });
 }
 
-export async function startMission({ api }: Harness): Promise<{ missionId: string; directorId: string }> {
+export function startMission({ api }: Harness): Promise<{ missionId: string; directorId: string }> {
   return api.create('/api/missions', { goal: 'Be measured.' }, missionCreatedSchema);
 }

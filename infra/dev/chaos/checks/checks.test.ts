@@ -94,9 +94,9 @@ const DOCTORED: Record<CheckName, Record<string, Doctor>> = {
     'a second repeat by the sound runner': ({ calls }) => calls.push(calls[1]!),
   },
   poison: {
-    'poison that nobody reported': ({ setAside }) => setAside.pop(),
-    'a sound event that was set aside': ({ setAside }) =>
-      setAside.push({ ...setAside[0]!, reason: 'failed' }),
+    'poison that nobody reported': ({ deadLetters }) => deadLetters.pop(),
+    'a sound event that became a dead letter': ({ deadLetters }) =>
+      deadLetters.push({ ...deadLetters[0]!, reason: 'failed' }),
   },
   ending: { 'work that is overdue': ({ overdue }) => overdue.push('a match has not ended') },
   processes: { 'a process that is left': ({ leftovers }) => leftovers.push('process 1') },
@@ -138,7 +138,7 @@ test("a viewer may miss what follows a mission's end", () => {
 });
 
 test('a run in which nothing happened fails', () => {
-  const stores = { matches: [], tournaments: [], missions: [], a2aTasks: [], rooms: [], setAside: [] };
+  const stores = { matches: [], tournaments: [], missions: [], a2aTasks: [], rooms: [], deadLetters: [] };
   const checks = violationsIn({ journal: new Journal(), stores }).map(({ check }) => check);
   expect(new Set(checks)).toEqual(new Set(['coverage']));
 });

@@ -4,10 +4,10 @@ export const poisonUnreported: Check = ({ journal, stores }) =>
   journal.poison.flatMap(({ stream, subject, seq, reporters }) =>
     (seq === null ? [] : reporters).flatMap((reporter) =>
       unless(
-        stores.setAside.some(
+        stores.deadLetters.some(
           (each) => each.stream === stream && each.seq === seq && each.consumer === reporter,
         ),
-        `${reporter} has not set aside the poison at ${seq} of ${stream} (${subject})`,
+        `${reporter} has no dead letter for the poison at ${seq} of ${stream} (${subject})`,
       ),
     ),
   );
@@ -15,10 +15,10 @@ export const poisonUnreported: Check = ({ journal, stores }) =>
 /** Checks that the poison messages, and no others, became dead letters. An outage must never cause a dead letter. */
 export const onlyPoisonIsDeadLettered: Check = (evidence) => [
   ...poisonUnreported(evidence),
-  ...evidence.stores.setAside.flatMap(({ id, subject, reason, error }) =>
+  ...evidence.stores.deadLetters.flatMap(({ id, subject, reason, error }) =>
     unless(
       evidence.journal.poison.some((each) => each.subject === subject && each.reason === reason),
-      `${id} was no poison, and is set aside: ${error}`,
+      `${id} was not poison, but became a dead letter: ${error}`,
     ),
   ),
 ];

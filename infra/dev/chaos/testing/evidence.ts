@@ -87,7 +87,7 @@ function soundStores(): Stores {
     rooms: ['a', 'b', 'c'].map(
       (id) => ({ type: 'agora.room.said', subject: 'cafe', id, data: { content: `Line ${id}` } }) as never,
     ),
-    setAside: [
+    deadLetters: [
       {
         id: 'MATCHES.history.5',
         stream: 'MATCHES',

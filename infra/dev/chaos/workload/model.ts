@@ -2,9 +2,9 @@
 import { openColumns } from '#contracts';
 import { pause } from '#kit';
 import { callTool, type Script, type Speech, type View } from '../../../cli/demo/scripted-model.ts';
-import { type Fact, type Journal, type ModelCall, markOf } from '../journal.ts';
-import type { Random } from '../random.ts';
+import { type Fact, type ModelCall, markOf } from '../journal.ts';
 import { ENTRANTS, SQUAD_MODEL, TOURNAMENT_ACCOUNT } from './agents.ts';
+import type { ClientContext } from './context.ts';
 
 const THINKS_MS = [150, 600] as const;
 /** A prompt whose count is near a power of two is checked by a second call, which would look like a repeat. */
@@ -16,11 +16,8 @@ const [TOP, BOTTOM] = ['# Top\n', '# Bottom\n'];
 /** The Director and the Specialist each add a line. */
 export const SHARED_FILES = { [LOG.file_path]: `${TOP}\n${BOTTOM}` };
 
-export interface Observers {
-  journal: Journal;
-  random: Random;
-  faultsOver: AbortSignal;
-  /** A Director's second turn is under way. */
+export interface ModelContext extends Pick<ClientContext, 'journal' | 'random' | 'faultsOver'> {
+  /** Called during a Director's second turn. */
   onSecondTurn(goal: string): void;
 }
 
@@ -28,7 +25,7 @@ export function goalOf(number: number): string {
   return `Errand ${number}`;
 }
 
-export function scriptFor({ journal, random, faultsOver, onSecondTurn }: Observers): Script {
+export function scriptFor({ journal, random, faultsOver, onSecondTurn }: ModelContext): Script {
   return async (view) => {
     const goal = view.model === SQUAD_MODEL ? (GOAL.exec(view.userText)?.[0] ?? 'no goal') : null;
     const call: ModelCall = {
