@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { MATCH_LOG, type RunnerLoad } from '#contracts';
 import { type App, EventLog, type Service } from '#kit';
-import { Announcer } from './catalog/announcer.ts';
+import { announceAgents } from './catalog/announcer.ts';
 import { builtInAgents } from './catalog/built-in.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { type RunnerConfig, runnerConfigSchema } from './config.ts';
@@ -15,13 +15,10 @@ export const agentRunner: Service<RunnerConfig> = {
   name: 'agent-runner',
   configSchema: runnerConfigSchema,
   async assemble({ config, env, bus, log, signal, hurry, run }): Promise<App> {
-    const catalog = await Catalog.load(
-      config,
-      env,
-      builtInAgents(bus, config.AGORA_SERVICES.includes('analyst')),
-    );
+    const builtIn = builtInAgents(bus, config.AGORA_SERVICES.includes('analyst'));
+    const catalog = await Catalog.load(config, env, builtIn);
     const runnerId = randomUUID();
-    const announcer = new Announcer(bus, catalog, runnerId);
+    let isListed = false;
     const drain = new Drain(log, signal, hurry, config.AGORA_DRAIN_MS);
     const runner = {
       bus,
@@ -34,7 +31,7 @@ export const agentRunner: Service<RunnerConfig> = {
       drain,
     };
     run(catalog.watch(log, signal));
-    run(announcer.run(signal));
+    run(announceAgents(runner, runnerId, signal, (listed) => (isListed = listed)));
     run(serveAgents(runner, signal));
     if (config.AGORA_SERVICES.includes('squad-coordinator')) run(serveRoles(runner, runnerId));
     const load = (): RunnerLoad => ({
@@ -47,7 +44,7 @@ export const agentRunner: Service<RunnerConfig> = {
     return {
       load,
       waitingFor: () => (drain.over.aborted ? [] : drain.underWay),
-      check: async () => (announcer.isListed ? null : 'It has not announced its agents yet.'),
+      check: async () => (isListed ? null : 'It has not announced its agents yet.'),
     };
   },
 };

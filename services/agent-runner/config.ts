@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { flagSchema, serviceConfigSchema, wholeNumber } from '#kit';
 
-/** The longest that a move may take, and a minute to hand it in. Compose's `stop_grace_period` is longer still. */
+/**
+ * The longest time limit of a move, plus a minute to deliver the answer. Compose's `stop_grace_period` exceeds this.
+ */
 export const DEFAULT_DRAIN_MS = 61 * 60_000;
 
 export const catalogConfigSchema = z.object({

@@ -1,13 +1,13 @@
 import { childController, type Logger, onAbort } from '#kit';
 
-/** Work that costs nothing has ended by then. */
+/** Unpaid work finishes within this time, so the first log line lists only what really delays the shutdown. */
 const FIRST_REPORT_AFTER_MS = 300;
 const REPORT_EVERY_MS = 30_000;
 const MAX_NAMED = 8;
 
-/** The time that a stopping runner has to finish what is paid for, and the account of what it waits for. */
+/** Graceful shutdown: gives a stopping runner time to finish its paid calls, and logs which ones it is waiting for. */
 export class Drain {
-  /** Aborts when the runner can wait no longer. */
+  /** Aborts when the time to finish has run out, or the operator forces the stop. */
   readonly over: AbortSignal;
   readonly #log: Logger;
   readonly #underWay = new Set<{ what: string }>();
@@ -27,7 +27,7 @@ export class Drain {
     return [...this.#underWay].map(({ what }) => what);
   }
 
-  /** Counts this work as under way, until the returned function is called. */
+  /** Lists `what` as work in progress until the returned function is called. */
   awaits(what: string): () => void {
     const work = { what };
     this.#underWay.add(work);

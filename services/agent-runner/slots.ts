@@ -1,6 +1,6 @@
 import { onAbort } from '#kit';
 
-/** A counting semaphore. Those who wait are served in order. */
+/** A counting semaphore within one process. Waiters are served in order. */
 export class Slots {
   readonly count: number;
   readonly #waiting = new Set<() => void>();
@@ -21,7 +21,7 @@ export class Slots {
     return true;
   }
 
-  /** Gives false, and no slot, when the signal aborts first. */
+  /** Waits for a slot. Returns false, without a slot, if the signal aborts first. */
   async take(signal: AbortSignal): Promise<boolean> {
     if (this.tryTake()) return true;
     return new Promise((resolve) => {

@@ -7,9 +7,9 @@ import {
   CLI_NAMES,
   catalogConfigSchema,
   findProgram,
+  PROVIDER_DEFAULTS,
   PROVIDER_NAMES,
   RESERVED_IDS,
-  USUAL,
 } from '../../../services/agent-runner/admin.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
 import { type OllamaModel, ollamaModels, ollamaUrl } from './ollama.ts';
@@ -44,7 +44,7 @@ export interface Survey {
 
 export async function survey(folder: string, env: NodeJS.ProcessEnv): Promise<Survey> {
   const keys = PROVIDER_NAMES.filter(isHosted).flatMap((provider) => {
-    const variable = USUAL[provider].keyVariables.find((name) => env[name]?.trim());
+    const variable = PROVIDER_DEFAULTS[provider].keyVariables.find((name) => env[name]?.trim());
     return variable ? [{ provider, variable }] : [];
   });
   const mayLook = parseEnv(catalogConfigSchema, env).AGORA_DETECT_CLIS;

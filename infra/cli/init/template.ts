@@ -1,6 +1,6 @@
 /** The text of a new agora.yaml. Agents that were found get entries, and the rest are commented-out examples. */
 import { stringify } from 'yaml';
-import { PROVIDER_NAMES, USUAL } from '../../../services/agent-runner/admin.ts';
+import { PROVIDER_DEFAULTS, PROVIDER_NAMES } from '../../../services/agent-runner/admin.ts';
 import { HOSTED_MODELS, type HostedProvider, isHosted } from './models.ts';
 import type { Survey } from './survey.ts';
 
@@ -62,7 +62,8 @@ function botEntry(id: string, command: string[]): string {
 }
 
 function ollamaBlock({ url, models }: Survey['ollama']): string {
-  const address = url === null || url === USUAL.ollama.baseUrl ? '' : `\n  base_url: ${flow(url)}`;
+  const address =
+    url === null || url === PROVIDER_DEFAULTS.ollama.baseUrl ? '' : `\n  base_url: ${flow(url)}`;
   const entry = (id: string, model: string): string =>
     `${flow(id)}:\n  kind: api\n  provider: ollama\n  model: ${flow(model)}${address}`;
   if (!models?.length)
@@ -81,7 +82,7 @@ function modelBlock(provider: HostedProvider, keys: Survey['keys']): string {
   const found = keys.find((key) => key.provider === provider);
   return found
     ? `# ${found.variable} is set. Any model of this provider will do.\n${entry}`
-    : `# Needs ${USUAL[provider].keyVariables[0]} to be set where Agora starts.\n${commented(entry)}`;
+    : `# Needs ${PROVIDER_DEFAULTS[provider].keyVariables[0]} to be set where Agora starts.\n${commented(entry)}`;
 }
 
 function cliBlock(clis: Survey['clis']): string {

@@ -1,51 +1,31 @@
-import { type Announcement, ROSTER_BUCKET } from '#contracts';
+import { ROSTER_BUCKET } from '#contracts';
 import { Bucket, type Bus, childController, pause } from '#kit';
 import type { Catalog } from './catalog.ts';
 
 const RENEW_EVERY_MS = ROSTER_BUCKET.ttlMs / 3;
 
-/** Keeps this runner's agents on the roster. If the runner dies, its entry expires. */
-export class Announcer {
-  readonly #bus: Bus;
-  readonly #roster: Bucket<Announcement>;
-  readonly #catalog: Catalog;
-  readonly #runnerId: string;
-  #isListed = false;
-
-  constructor(bus: Bus, catalog: Catalog, runnerId: string) {
-    this.#bus = bus;
-    this.#roster = new Bucket(bus, ROSTER_BUCKET);
-    this.#catalog = catalog;
-    this.#runnerId = runnerId;
-  }
-
-  get isListed(): boolean {
-    return this.#isListed;
-  }
-
-  async run(signal: AbortSignal): Promise<void> {
-    await this.#bus.keep('Announcing agents', signal, async (_link, linked) => {
-      try {
-        while (!linked.aborted) await this.#announce(linked);
-      } finally {
-        this.#isListed = false;
-      }
-    });
-    if (this.#bus.connected) await this.#roster.delete(this.#runnerId);
-  }
-
-  async #announce(linked: AbortSignal): Promise<void> {
-    const due = childController(linked, this.#catalog.nextChange);
+/** Keeps this runner's agents on the roster until the signal aborts. If the runner dies, its entry expires. */
+export async function announceAgents(
+  { bus, catalog }: { bus: Bus; catalog: Catalog },
+  runner_id: string,
+  signal: AbortSignal,
+  setListed: (isListed: boolean) => void,
+): Promise<void> {
+  const roster = new Bucket(bus, ROSTER_BUCKET);
+  const announce = async (due: AbortSignal): Promise<void> => {
+    await roster.put(runner_id, { version: 1, runner_id, ...catalog.listing });
+    setListed(true);
+    await pause(RENEW_EVERY_MS, due);
+  };
+  await bus.keep('Announcing agents', signal, async (_link, linked) => {
     try {
-      await this.#roster.put(this.#runnerId, {
-        version: 1,
-        runner_id: this.#runnerId,
-        ...this.#catalog.listing,
-      });
-      this.#isListed = true;
-      await pause(RENEW_EVERY_MS, due.signal);
+      while (!linked.aborted) {
+        const due = childController(linked, catalog.nextChange);
+        await announce(due.signal).finally(() => due.abort());
+      }
     } finally {
-      due.abort();
+      setListed(false);
     }
-  }
+  });
+  if (bus.connected) await roster.delete(runner_id);
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { omit } from 'es-toolkit';
 import { type AgentOffer, type AgentRef, type Announcement, agentToken } from '#contracts';
 import { childController, type Logger, messageOf, pause } from '#kit';
 import type { CatalogConfig } from '../config.ts';
@@ -11,7 +12,7 @@ import { abridged } from './configuration.ts';
 import { definedAgents, detectedCli } from './defined-agent.ts';
 import { fillRoles } from './roles.ts';
 
-// Polled, because file watching misses the mounted folders of containers and editors that replace a file.
+// The agents file is polled, because file watchers miss changes in container mounts and files that editors replace.
 const REFRESH_EVERY_MS = 1000;
 const KEEP_RETIRED_FOR_MS = 24 * 3_600_000;
 const MAX_RETIRED = 64;
@@ -21,25 +22,28 @@ type Listing = Omit<Announcement, 'version' | 'runner_id'>;
 interface Served {
   ref: AgentRef;
   agent: Agent;
-  neededAt: number;
+  usedAt: number;
 }
 
 /**
- * The agents that this runner can play and the roles that it can fill, kept in step with the agents file. An
- * agent that is edited or removed is retired: no new match gets it, but it finishes those that pinned it.
+ * The agents and squad roles that this runner offers, kept in sync with the agents file. When an agent is edited or
+ * removed, its old version is retired: that version gets no new matches, but finishes those that it has started.
  */
 export class Catalog {
   readonly #config: CatalogConfig;
   readonly #env: NodeJS.ProcessEnv;
   readonly #builtIn: readonly Agent[];
   #source: string | null = null;
-  #agents: readonly Agent[] = [];
-  #definedIds: readonly string[] = [];
-  #roles: readonly FilledRole[] = [];
-  #readyRoles: readonly FilledRole[] = [];
   #served = new Map<string, Served>();
   #change = childController();
-  #listing: Listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
+  agents: readonly Agent[] = [];
+  /** The ids of the agents that the agents file defines. */
+  definedIds: readonly string[] = [];
+  roles: readonly FilledRole[] = [];
+  /** The squad roles that can run now. */
+  readyRoles: readonly FilledRole[] = [];
+  /** What this runner announces on the roster. */
+  listing: Listing = { changed_at: new Date().toISOString(), agents: [], retired: [], config_problem: null };
 
   private constructor(config: CatalogConfig, env: NodeJS.ProcessEnv, builtIn: readonly Agent[]) {
     this.#builtIn = builtIn;
@@ -55,30 +59,8 @@ export class Catalog {
   ): Promise<Catalog> {
     const catalog = new Catalog(config, env, builtIn);
     await catalog.#readFile();
-    await catalog.#examine(null);
+    await catalog.#refreshListing(null);
     return catalog;
-  }
-
-  get listing(): Listing {
-    return this.#listing;
-  }
-
-  get agents(): readonly Agent[] {
-    return this.#agents;
-  }
-
-  /** The ids in the agents file. */
-  get definedIds(): readonly string[] {
-    return this.#definedIds;
-  }
-
-  get roles(): readonly FilledRole[] {
-    return this.#roles;
-  }
-
-  /** The squad's roles that can run now. */
-  get readyRoles(): readonly FilledRole[] {
-    return this.#readyRoles;
   }
 
   /** Aborts when the listing next changes. */
@@ -86,21 +68,21 @@ export class Catalog {
     return this.#change.signal;
   }
 
-  /** Every version whose jobs this runner takes, the retired ones included. */
+  /** Every agent version that this runner takes jobs for, including the retired ones. */
   get served(): AgentRef[] {
     return [...this.#served.values()].map(({ ref }) => ref);
   }
 
-  /** The agent for a job. Being asked for keeps a retired one from being dropped. */
+  /** Looks up the agent for a job. Each lookup extends the time for which a retired version is kept. */
   use(ref: AgentRef): Agent | null {
     const served = this.#served.get(agentToken(ref));
-    if (served) served.neededAt = Date.now();
+    if (served) served.usedAt = Date.now();
     return served?.agent ?? null;
   }
 
-  /** An agent's own limit, as last edited, counts the calls of its retired versions too. */
+  /** An agent's concurrency limit. If the agent sets its own, the latest value applies to its retired versions too. */
   limitOf(ref: AgentRef): CallLimit | null {
-    const latest = this.#agents.find(({ id }) => id === ref.id)?.limit;
+    const latest = this.agents.find(({ id }) => id === ref.id)?.limit;
     return latest?.scope === 'agent' ? latest : (this.#served.get(agentToken(ref))?.agent.limit ?? null);
   }
 
@@ -108,9 +90,9 @@ export class Catalog {
     await pause(REFRESH_EVERY_MS, signal);
     while (!signal.aborted) {
       const problem = await this.#readFile().then(() => null, messageOf);
-      if (problem && problem !== this.#listing.config_problem)
+      if (problem && problem !== this.listing.config_problem)
         log.warn(`Keeping the agents as they were.\n${problem}`);
-      await this.#examine(problem);
+      await this.#refreshListing(problem);
       await pause(REFRESH_EVERY_MS, signal);
     }
   }
@@ -122,50 +104,50 @@ export class Catalog {
     if (source === this.#source) return;
     const file = parseAgentsFile(source, path);
     const definitions = file.agents;
-    this.#agents = [
+    this.agents = [
       ...this.#builtIn,
       ...definedAgents(definitions, dirname(path), this.#env),
       ...CLI_NAMES.filter((cli) => !(cli in definitions)).map((cli) =>
         detectedCli(cli, AGORA_DETECT_CLIS, this.#env),
       ),
     ];
-    this.#roles = fillRoles(file, {
+    this.roles = fillRoles(file, {
       folder: dirname(path),
       hostEnv: this.#env,
       detectLogin: AGORA_DETECT_CLIS,
     });
-    this.#definedIds = Object.keys(definitions);
+    this.definedIds = Object.keys(definitions);
     this.#source = source;
   }
 
-  async #examine(config_problem: string | null): Promise<void> {
-    const examined = await Promise.all(
-      this.#agents.map(async (agent) => ({ agent, offer: await offerOf(agent, this.#agents.length) })),
+  async #refreshListing(config_problem: string | null): Promise<void> {
+    const offers = await Promise.all(
+      this.agents.map(async (agent) => ({ agent, offer: await offerOf(agent, this.agents.length) })),
     );
-    const roles = await Promise.all(this.#roles.map(offerOfRole));
-    this.#readyRoles = this.#roles.filter((_, index) => roles[index]?.problem === null);
+    const roles = await Promise.all(this.roles.map(offerOfRole));
+    this.readyRoles = this.roles.filter((_, index) => roles[index]?.problem === null);
     const now = Date.now();
-    const offered = new Set(examined.map(({ offer }) => agentToken(offer)));
-    const current = examined
+    const offered = new Set(offers.map(({ offer }) => agentToken(offer)));
+    const current = offers
       .filter(({ offer }) => offer.problem === null)
-      .map(({ agent, offer: { id, config_id } }) => ({ ref: { id, config_id }, agent, neededAt: now }));
+      .map(({ agent, offer: { id, config_id } }) => ({ ref: { id, config_id }, agent, usedAt: now }));
     const retired = [...this.#served.values()]
-      .filter(({ ref, neededAt }) => !offered.has(agentToken(ref)) && now - neededAt < KEEP_RETIRED_FOR_MS)
-      .sort((a, b) => b.neededAt - a.neededAt)
+      .filter(({ ref, usedAt }) => !offered.has(agentToken(ref)) && now - usedAt < KEEP_RETIRED_FOR_MS)
+      .sort((a, b) => b.usedAt - a.usedAt)
       .slice(0, MAX_RETIRED);
     this.#served = new Map([...current, ...retired].map((served) => [agentToken(served.ref), served]));
-    this.#list({
-      agents: examined.map(({ offer }) => offer),
+    this.#setListing({
+      agents: offers.map(({ offer }) => offer),
       retired: retired.map(({ ref }) => ref),
       config_problem,
       roles,
     });
   }
 
-  #list(next: Omit<Listing, 'changed_at'>): void {
-    const { changed_at, ...last } = this.#listing;
+  #setListing(next: Omit<Listing, 'changed_at'>): void {
+    const { changed_at, ...last } = this.listing;
     if (isDeepStrictEqual(next, last)) return;
-    this.#listing = {
+    this.listing = {
       ...next,
       changed_at: isDeepStrictEqual(next.agents, last.agents) ? changed_at : new Date().toISOString(),
     };
@@ -176,24 +158,15 @@ export class Catalog {
 }
 
 async function offerOf(agent: Agent, agentCount: number): Promise<AgentOffer> {
-  const {
-    player,
-    identify,
-    limit,
-    template: _template,
-    redact: _redact,
-    pricing: _pricing,
-    ...offer
-  } = agent;
-  const problem = await player
+  const problem = await agent.player
     .diagnose()
     .catch((error: unknown) => `It could not be checked: ${messageOf(error)}`);
-  const { config_id, configuration } = await identify();
+  const { config_id, configuration } = await agent.identify();
   return {
-    ...offer,
+    ...omit(agent, ['player', 'identify', 'limit', 'template', 'redact', 'pricing']),
     config_id,
     configuration: abridged(configuration, agentCount),
-    concurrency: limit?.calls ?? null,
+    concurrency: agent.limit?.calls ?? null,
     problem,
   };
 }

@@ -4,7 +4,7 @@ import { catalogConfigSchema } from '../config.ts';
 import { BOTS } from './built-in.ts';
 import { Catalog } from './catalog.ts';
 
-/** What a runner started with these variables would offer without a stack, or why it would not start. */
+/** Loads the agents file without a running stack, and returns what a runner would offer or why it would not start. */
 export async function checkAgents(
   env: NodeJS.ProcessEnv,
 ): Promise<{ problem: string | null; agents: AgentOffer[]; roles: RoleOffer[] }> {

@@ -1,7 +1,7 @@
 /** The schema of agora.yaml. Scalars are parsed as strings, so `5` and `"5"` are the same, except in `extra_body`. */
 import { z } from 'zod';
 import { agentIdSchema, moveTimeoutMsSchema, type Price } from '#contracts';
-import { isVariableName, wouldLeakUsualKey } from '../models/key.ts';
+import { isVariableName, wouldLeakDefaultKey } from '../models/key.ts';
 import { EFFORTS, PROVIDER_NAMES } from '../models/settings.ts';
 import { isPlainUrl } from '../moves/players/a2a/address.ts';
 import { CLI_NAMES } from '../moves/players/cli/index.ts';
@@ -139,7 +139,7 @@ const apiSchema = section({
   })
   .refine(
     ({ provider, base_url, api_key_env }) =>
-      api_key_env !== undefined || !wouldLeakUsualKey(provider, base_url),
+      api_key_env !== undefined || !wouldLeakDefaultKey(provider, base_url),
     {
       path: ['api_key_env'],
       error:

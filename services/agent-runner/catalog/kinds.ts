@@ -20,7 +20,7 @@ import { resolveHeaders, type Variables } from './variables.ts';
 
 type Defined<Kind> = Extract<Definition, { kind: Kind }>;
 
-export interface Surroundings {
+export interface AgentContext {
   /** The folder of the agents file. */
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
@@ -38,16 +38,16 @@ export interface KindParts
   reportsCost?: boolean;
 }
 
-export function partsOf(definition: Definition, surroundings: Surroundings): KindParts {
+export function partsOf(definition: Definition, context: AgentContext): KindParts {
   switch (definition.kind) {
     case 'command':
-      return commandParts(definition, surroundings);
+      return commandParts(definition, context);
     case 'cli':
-      return cliParts(definition, surroundings);
+      return cliParts(definition, context);
     case 'api':
-      return apiParts(definition, surroundings);
+      return apiParts(definition, context);
     case 'a2a':
-      return a2aParts(definition, surroundings);
+      return a2aParts(definition, context);
   }
 }
 
@@ -63,7 +63,7 @@ export function secretsOf(definition: Definition, hostEnv: NodeJS.ProcessEnv): s
   ];
 }
 
-function commandParts(definition: Defined<'command'>, { folder, variables }: Surroundings): KindParts {
+function commandParts(definition: Defined<'command'>, { folder, variables }: AgentContext): KindParts {
   const { command, cwd, prompt } = definition;
   const workFolder = resolve(folder, cwd);
   const launch = { command, folder: workFolder, env: Object.fromEntries(variables.settings) };
@@ -87,7 +87,7 @@ function commandParts(definition: Defined<'command'>, { folder, variables }: Sur
   };
 }
 
-function cliParts(definition: Defined<'cli'>, { hostEnv, variables }: Surroundings): KindParts {
+function cliParts(definition: Defined<'cli'>, { hostEnv, variables }: AgentContext): KindParts {
   const { cli, model = DEFAULT_MODELS[cli], prompt } = definition;
   const identity = {
     config_id: configIdOf('cli', cli, model, variables.settings, wordingOf(prompt), cliFingerprint(cli)),
@@ -105,7 +105,7 @@ function cliParts(definition: Defined<'cli'>, { hostEnv, variables }: Surroundin
   };
 }
 
-function apiParts(definition: Defined<'api'>, { hostEnv }: Surroundings): KindParts {
+function apiParts(definition: Defined<'api'>, { hostEnv }: AgentContext): KindParts {
   const { system, prompt } = definition;
   const model = modelOf(definition, hostEnv);
   const { settings, endpoint } = model.config;
@@ -154,7 +154,7 @@ export function modelOf(
   });
 }
 
-function a2aParts(definition: Defined<'a2a'>, { hostEnv }: Surroundings): KindParts {
+function a2aParts(definition: Defined<'a2a'>, { hostEnv }: AgentContext): KindParts {
   const url = baseUrlOf(definition.url);
   const identity = {
     config_id: configIdOf('a2a', url, wordingOf(definition.prompt)),

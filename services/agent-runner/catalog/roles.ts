@@ -24,7 +24,7 @@ const DEFAULT_MODEL = 'sonnet';
 const MIN_CALL_TIMEOUT_MS = 600_000;
 
 interface Host {
-  /** Where the agents file lies. */
+  /** The folder of the agents file. */
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
   detectLogin: boolean;
@@ -93,7 +93,7 @@ function apiDriverOf(
     price,
     minContextTokens: context_tokens && windowFor(context_tokens),
   });
-  // A clock that suits one move is too short for writing a report.
+  // A time limit that suits one move is too short for writing a report.
   const callTimeoutMs = Math.max(MIN_CALL_TIMEOUT_MS, agent.timeout_ms ?? 0);
   return {
     driver: apiDriver({ model, callTimeoutMs, redact }),

@@ -1,4 +1,5 @@
 /** The `squad:` section of agora.yaml. */
+import { isUndefined, omitBy } from 'es-toolkit';
 import { z } from 'zod';
 import { agentIdSchema, type Role, roleSchema } from '#contracts';
 import {
@@ -109,6 +110,6 @@ export function definitionOfRole(squad: SquadDefinition, name: Role): RoleDefini
   const own = squad[name];
   const { model, agent, price, ...common } = squad.default;
   const picksAnother = (own.model ?? own.agent) !== undefined && (own.model !== model || own.agent !== agent);
-  const written = Object.entries(own).filter(([, value]) => value !== undefined);
-  return { ...(picksAnother ? common : squad.default), ...Object.fromEntries(written) };
+
+  return { ...(picksAnother ? common : squad.default), ...omitBy(own, isUndefined) };
 }

@@ -1,4 +1,6 @@
-/** One real move from an agent, or one tool call from a squad's role, with no stack: what `agora doctor --try` does. */
+/**
+ * Implements `agora doctor --try`: one real move from an agent, or one tool call from a squad role, without a stack.
+ */
 import { union, uniqBy } from 'es-toolkit';
 import type { Attempt, Fault } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
@@ -16,15 +18,15 @@ const POSITION = [3, 3];
 export interface Trial {
   agent: string;
   column: number | null;
-  /** What went wrong, with the remedy; null when it moved. */
+  /** What went wrong and how to fix it, or null if the agent made a move. */
   problem: string | null;
-  /** Null when it could not be called. */
+  /** Null when the agent could not be called. */
   attempt: Attempt | null;
 }
 
 /**
- * The agents and roles that are named, or else those in the agents file. An agent brings the roles that it fills.
- * Throws a `ConfigError` for a wrong file or id.
+ * The agents and roles that `ids` names, or all in the agents file. Naming an agent also selects the roles that use it.
+ * Throws a `ConfigError` for an invalid file or an unknown id.
  */
 export async function whatToTry(
   env: NodeJS.ProcessEnv,
@@ -42,7 +44,7 @@ export async function whatToTry(
     ({ driver, filledBy }) =>
       filledBy !== null && (ids.length === 0 || (driver.kind === 'api' && ids.includes(filledBy))),
   );
-  // Each call costs money, so one role stands for all that have its model. The Director, whose prompt is longest, is first.
+  // Calls cost money, so try one role for each model. The Director comes first, and has the longest prompt.
   const roles = union(
     catalog.roles.filter(({ role }) => ids.includes(role)),
     uniqBy(implied, ({ filledBy }) => filledBy),

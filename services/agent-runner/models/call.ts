@@ -1,4 +1,7 @@
 /** Makes one model call and classifies the result. This module imports the AI SDK, so model.ts loads it lazily. */
+
+import { sum } from 'es-toolkit';
+import { totalTokens } from '#contracts';
 import { messageOf } from '#kit';
 import { fillsContext, mayBeCut, mayLackMessages, withPaddedStart } from './cut-prompt.ts';
 import {
@@ -21,7 +24,7 @@ import { failureOfHttp } from './http-failure.ts';
 import type { Model, ModelRequest, ModelResult, Route } from './model.ts';
 import { hasToolCallAsText, toolCallsOf } from './tool-calls.ts';
 import { ConnectionError, HttpError, ResponseTooLargeError } from './transport.ts';
-import { totalTokens, type UsageReport } from './usage.ts';
+import type { UsageReport } from './usage.ts';
 import { type WorkaroundName, workaroundFor } from './workarounds.ts';
 
 /** The output limit of the extra call in `checkPrompt`. It is the lowest that OpenAI's API allows. */
@@ -42,7 +45,8 @@ export async function callModel(model: Model, route: Route, request: ModelReques
     ? (check?.failure ?? failureOfAnswer(answer, generation, route, request))
     : failureOfError(generation, route, request.signal);
   const billed = [...reports, ...(check?.reports ?? [])].filter(isBilled);
-  const isUnbilled = billed.length === 0 && wasTurnedAway(generation);
+  const counts = billed.flatMap(({ tokens }) => tokens ?? []);
+  const isUnbilled = billed.length === 0 && wasRejectedUnbilled(generation);
   const evidence = error
     ? causesOf(error).map(messageOf).join(': ')
     : failure?.kind === 'outage' && generation.received;
@@ -53,7 +57,7 @@ export async function callModel(model: Model, route: Route, request: ModelReques
     failure,
     usage: {
       ...reports.at(-1),
-      tokens: totalTokens(billed.map(({ tokens }) => tokens)),
+      tokens: counts.length > 0 ? totalTokens(counts) : undefined,
       costUsd: isUnbilled ? 0 : costOf(model, billed),
     },
     checkInputTokens: check?.reports?.[0]?.tokens?.input,
@@ -73,7 +77,7 @@ async function generateWithWorkarounds(
     const generation = await generate(model, route, request, used);
     if (generation.answer) for (const name of used) model.workarounds.add(name);
     const rejection = causeOf(generation.error, HttpError);
-    const isFree = rejection && [400, 422, 500].includes(rejection.status) && wasTurnedAway(generation);
+    const isFree = rejection && [400, 422, 500].includes(rejection.status) && wasRejectedUnbilled(generation);
     const next = isFree && workaroundFor(rejection, generation.sent, used, route.adapter);
     if (!next) return generation;
     used.add(next);
@@ -152,7 +156,7 @@ function failureOfError(
   return reports.some(isBilled) ? MALFORMED : NOT_A_RESPONSE;
 }
 
-function wasTurnedAway({ error, reports, sent, status }: Generation): boolean {
+function wasRejectedUnbilled({ error, reports, sent, status }: Generation): boolean {
   if (reports.some(isBilled)) return false;
   if (sent === '' || causeOf(error, ConnectionError)?.wasSent === false) return true;
   const http = causeOf(error, HttpError);
@@ -167,7 +171,7 @@ function isBilled({ tokens, costUsd }: UsageReport): boolean {
 /** Prices each request separately, because some providers charge a higher rate for a long prompt. */
 function costOf({ pricing }: Model, billed: readonly UsageReport[]): number | undefined {
   const costs = (billed.length > 0 ? billed : [{}]).flatMap((report) => pricing.costOf(report) ?? []);
-  return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined;
+  return costs.length > 0 ? sum(costs) : undefined;
 }
 
 function causesOf(error: unknown): unknown[] {

@@ -1,12 +1,10 @@
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
 import { unescape as decoded } from 'node:querystring';
-import { type ProviderName, USUAL } from './settings.ts';
+import ipaddr from 'ipaddr.js';
+import { PROVIDER_DEFAULTS, type ProviderName } from './settings.ts';
 
-const LOOPBACK = subnets('127.0.0.0/8', '0.0.0.0/32', '::1/128');
-const PRIVATE = subnets(
-  ...['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16', '100.64.0.0/10'],
-  ...['fc00::/7', 'fe80::/10'],
-);
+/** The names that ipaddr.js gives to the address ranges of private networks. */
+const PRIVATE_RANGES = ['private', 'linkLocal', 'carrierGradeNat', 'uniqueLocal'];
 /** Host names on a private network. A name without a dot, such as a Compose service's, counts too. */
 const PRIVATE_NAME = /\.(?:local|internal|lan|home\.arpa)$|^[^.:]+$/;
 
@@ -22,7 +20,7 @@ export interface Endpoint {
 }
 
 export function endpointOf(provider: ProviderName, baseUrl: string | undefined): Endpoint {
-  const usual = USUAL[provider].baseUrl;
+  const usual = PROVIDER_DEFAULTS[provider].baseUrl;
   const url = new URL(baseUrl ?? usual ?? '');
   // Accept the full /chat/completions URL, and also a bare host, which gets the provider's default path.
   const given = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '');
@@ -48,18 +46,10 @@ export function serverRootOf(url: string): string {
 
 function localServerOf({ hostname, port }: URL): string | null {
   const host = hostname.replace(/^\[|\]$|\.$/g, '');
-  const isIn = (list: BlockList): boolean => isIP(host) !== 0 && list.check(host, familyOf(host));
-  if (isIn(LOOPBACK) || /(?:^|\.)localhost$|^host\.docker\.internal$/.test(host)) return `localhost:${port}`;
-  return isIn(PRIVATE) || PRIVATE_NAME.test(host) ? `${host}:${port}` : null;
-}
-
-function subnets(...ranges: string[]): BlockList {
-  const list = new BlockList();
-  for (const [address = '', bits] of ranges.map((range) => range.split('/')))
-    list.addSubnet(address, Number(bits), familyOf(address));
-  return list;
-}
-
-function familyOf(address: string): 'ipv4' | 'ipv6' {
-  return isIP(address) === 6 ? 'ipv6' : 'ipv4';
+  const address = isIP(host) ? ipaddr.process(host) : null;
+  const isLoopback = address?.range() === 'loopback' || address?.toString() === '0.0.0.0';
+  if (isLoopback || /(?:^|\.)localhost$|^host\.docker\.internal$/.test(host)) return `localhost:${port}`;
+  return PRIVATE_RANGES.includes(address?.range() ?? '') || PRIVATE_NAME.test(host)
+    ? `${host}:${port}`
+    : null;
 }

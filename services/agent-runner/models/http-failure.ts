@@ -43,8 +43,8 @@ const BAD_KEY = /API.key.(?:not valid|invalid|expired)|(?:invalid|incorrect).api
 const NO_MODEL =
   /model.not.found|unexpected endpoint|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
 /** Temporary statuses: conflict, failed dependency, too early, Groq at capacity, and cancelled by the provider. */
-const PASSING_STATUSES = [409, 424, 425, 498, 499];
-const PASSING =
+const TEMPORARY_STATUSES = [409, 424, 425, 498, 499];
+const TEMPORARY =
   /overloaded|at capacity|temporar(?:y|ily)|try again (?:later|shortly|in)|model (?:is (?:unloaded|loading)|has crashed)/i;
 const BAD_HISTORY =
   /\b(?:messages|contents|input)[.[]\d|message.order|roles? must alternate|unexpected role|thought.signature|\bthinking\b.{0,2} block|different conversation|reasoning_(?:content|details)|encrypted.content|tool.call.id/i;
@@ -66,7 +66,8 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
     ...((kind === 'outage' || kind === 'quota') && { retryAfterMs: waitMs }),
   });
 
-  if (status < 400) return failure('refused', 'redirects the call', remedies.address);
+  const refused = (what: string, remedy: string): Failure => failure('refused', what, remedy);
+  if (status < 400) return refused('redirects the call', remedies.address);
   // Check this before the other patterns: the error quotes the model's output, which could match any of them.
   if (UNPARSABLE.test(text)) return UNPARSABLE_OUTPUT;
   if ((status === 413 && TOKEN_RATE.test(text)) || (status === 429 && /request too large/i.test(text)))
@@ -77,14 +78,12 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
     );
   // Local servers report some permanent errors as a 500, so check for those before treating a 500 as an outage.
   if (NO_MEMORY.test(text))
-    return failure(
-      'refused',
+    return refused(
       'has too little memory for this model',
       'Lower "context_tokens", or choose a smaller model.',
     );
   if (NO_TOOLS.test(text))
-    return failure(
-      'refused',
+    return refused(
       'offers no tool calls for this model',
       "Turn on the server's tool calling, or choose a model that supports tools.",
     );
@@ -98,7 +97,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
   if (status === 402 && waitMs !== undefined)
     return failure('outage', 'is limiting the spend of calls under way');
   if (status === 402 || NO_CREDIT.test(text))
-    return failure('refused', "says that the account's credit is used up", 'Add credit.');
+    return refused("says that the account's credit is used up", 'Add credit.');
   if (NO_QUOTA.test(text) || (OVER_QUOTA.test(text) && waitMs === undefined))
     return failure(
       'quota',
@@ -106,29 +105,26 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
       'Add credit, or raise the limit.',
     );
   if (status === 429) return failure('outage', 'is limiting requests');
-  if (status === 401 || BAD_KEY.test(text))
-    return failure('refused', 'has no valid key for this agent', remedies.key);
+  if (status === 401 || BAD_KEY.test(text)) return refused('has no valid key for this agent', remedies.key);
   if (status === 404 && /data policy/i.test(text))
-    return failure(
-      'refused',
+    return refused(
       "has no endpoint that the account's data policy allows",
       "Change the account's privacy settings.",
     );
   if (POLICY.test(text)) return BLOCKED;
   if (status === 451 || REGION.test(text))
-    return failure('refused', 'does not serve this region', 'Choose another provider.');
-  if (status === 403) return failure('refused', 'denies access to this model', remedies.key);
+    return refused('does not serve this region', 'Choose another provider.');
+  if (status === 403) return refused('denies access to this model', remedies.key);
   if (status === 404 || status === 410 || NO_MODEL.test(text))
-    return failure('refused', 'does not offer this model', remedies.model);
+    return refused('does not offer this model', remedies.model);
 
-  const isPassing = PASSING_STATUSES.includes(status) || headers.get('x-should-retry') === 'true';
-  if (isPassing || waitMs !== undefined || PASSING.test(text))
+  const isTemporary = TEMPORARY_STATUSES.includes(status) || headers.get('x-should-retry') === 'true';
+  if (isTemporary || waitMs !== undefined || TEMPORARY.test(text))
     return failure('outage', 'cannot take the call now');
   if (BAD_HISTORY.test(text)) return failure('bad_history', 'does not accept the conversation');
   const named = Object.keys(SETTINGS).filter((setting) => SETTINGS[setting]?.test(text));
   return named.length > 0
-    ? failure(
-        'refused',
+    ? refused(
         'refused a setting',
         remedies.settings ?? `Check "${named.join('" and "')}" in the agents file.`,
       )
@@ -172,11 +168,12 @@ export function errorInSuccess(body: unknown, headers: Headers): HttpError | nul
   const code = typeof error === 'string' ? Number.NaN : Number(error.code);
   const text = JSON.stringify(error);
   // Treat an error that has no status as temporary (502), unless its text shows that it is permanent (400).
-  const isLasting = [NO_CREDIT, NO_QUOTA, BAD_KEY, POLICY, NO_MODEL].some((words) => words.test(text));
-  const assumed = isLasting ? 400 : 502;
+  const isPermanent = [NO_CREDIT, NO_QUOTA, BAD_KEY, POLICY, NO_MODEL].some((words) => words.test(text));
+  const assumed = isPermanent ? 400 : 502;
   return new HttpError(code >= 400 && code < 600 ? code : assumed, headers, text);
 }
 
-function anyOf(...patterns: RegExp[]): RegExp {
+/** A case-insensitive regex that matches any of the patterns. */
+export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }

@@ -1,5 +1,5 @@
 import { endpointOf } from './endpoint.ts';
-import { type ProviderName, USUAL } from './settings.ts';
+import { PROVIDER_DEFAULTS, type ProviderName } from './settings.ts';
 
 export interface Key {
   /** The environment variable that should hold the key, or null when the endpoint needs no key. */
@@ -8,15 +8,15 @@ export interface Key {
 }
 
 export function keyOf(provider: ProviderName, named: string | undefined, hostEnv: NodeJS.ProcessEnv): Key {
-  const candidates = named ? [named] : USUAL[provider].keyVariables;
+  const candidates = named ? [named] : PROVIDER_DEFAULTS[provider].keyVariables;
   const read = (name: string): string => hostEnv[name]?.trim() ?? '';
   const variable = candidates.find(read) ?? candidates[0] ?? null;
   return { variable, value: variable ? read(variable) : '' };
 }
 
 /** Whether the provider's default key would go to a third party: a host that is neither the provider's nor local. */
-export function wouldLeakUsualKey(provider: ProviderName, baseUrl: string | undefined): boolean {
-  const { baseUrl: usual, keyVariables } = USUAL[provider];
+export function wouldLeakDefaultKey(provider: ProviderName, baseUrl: string | undefined): boolean {
+  const { baseUrl: usual, keyVariables } = PROVIDER_DEFAULTS[provider];
   if (keyVariables.length === 0 || !usual || !baseUrl || !URL.canParse(baseUrl)) return false;
   return (
     new URL(baseUrl).origin !== new URL(usual).origin && endpointOf(provider, baseUrl).localServer === null

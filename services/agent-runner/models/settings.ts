@@ -27,7 +27,7 @@ export interface ModelSettings {
 }
 
 /** Each provider's default base URL, and the environment variables that conventionally hold its key. */
-export const USUAL: Record<ProviderName, { baseUrl?: string; keyVariables: string[] }> = {
+export const PROVIDER_DEFAULTS: Record<ProviderName, { baseUrl?: string; keyVariables: string[] }> = {
   anthropic: { baseUrl: 'https://api.anthropic.com/v1', keyVariables: ['ANTHROPIC_API_KEY'] },
   openai: { baseUrl: 'https://api.openai.com/v1', keyVariables: ['OPENAI_API_KEY'] },
   google: {

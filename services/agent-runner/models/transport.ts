@@ -2,7 +2,9 @@
  * The HTTP client for model calls. Node's fetch is unsuitable: it times out after five minutes, reads a body of any
  * size, and forwards `x-api-key` on a redirect. This client waits until aborted, limits the body and never redirects.
  */
+
 import { Readable } from 'node:stream';
+import { attempt } from 'es-toolkit';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { readUpTo } from '#kit';
 import type { Endpoint } from './endpoint.ts';
@@ -117,6 +119,7 @@ export class Transport {
   }
 }
 
+/** A stream of the text that calls `onRead` when it is first read. */
 export function whenRead(text: string, onRead: () => void): Readable {
   return Readable.from(
     (function* (): Generator<Buffer> {
@@ -140,9 +143,5 @@ export function headersOf({ headers }: Dispatcher.ResponseData): Headers {
 
 /** Undefined for a body that is not JSON. */
 export function jsonOf(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(body))[1] ?? undefined;
 }

@@ -2,6 +2,7 @@
  * Reads token usage and cost from a provider's raw response. The AI SDK's figures are not used, because the SDK drops
  * the usage of a response that it cannot parse, although the provider still bills that call.
  */
+import { isUndefined, omitBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { Tokens } from '#contracts';
 
@@ -94,21 +95,12 @@ export function usageIn(body: unknown): UsageReport {
       : { input: prompt_eval_count, output: eval_count };
   return {
     model: response.model ?? response.modelVersion,
-    tokens: tokens.input + tokens.output > 0 ? withoutUnreported(tokens) : undefined,
+    tokens: tokens.input + tokens.output > 0 ? (omitBy(tokens, isUndefined) as Tokens) : undefined,
     cacheWrite1h: usage?.cache_creation?.ephemeral_1h_input_tokens,
     webSearches: usage?.server_tool_use?.web_search_requests,
     serviceTier: response.service_tier ?? usage?.service_tier,
     costUsd: usage && chargeOf(usage),
   };
-}
-
-export function totalTokens(all: readonly (Tokens | undefined)[]): Tokens | undefined {
-  const reported = all.filter((tokens) => tokens !== undefined);
-  if (reported.length === 0) return undefined;
-  const total: Tokens = { input: 0, output: 0 };
-  for (const [kind, figure] of reported.flatMap((tokens) => Object.entries(tokens)))
-    total[kind as keyof Tokens] = (total[kind as keyof Tokens] ?? 0) + figure;
-  return total;
 }
 
 /** Estimates the token counts that the server left out, so that a mission's limits still apply to such calls. */
@@ -158,14 +150,6 @@ function geminiTokens(usage: z.infer<typeof geminiUsageSchema>): Tokens {
     output: (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0),
     cached_input: usage.cachedContentTokenCount,
     reasoning: usage.thoughtsTokenCount,
-  };
-}
-
-function withoutUnreported({ input, output, ...parts }: Tokens): Tokens {
-  return {
-    input,
-    output,
-    ...Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined)),
   };
 }
 

@@ -1,50 +1,42 @@
 const TICK_MS = 250;
-/** A tick that comes this late means that the runner was frozen or its machine asleep. */
+/** A tick this late means that the runner's process was frozen or its machine was asleep. */
 const STALL_MS = 2000;
-/** A stall this long is no mere hiccup of a busy machine. */
+/** A stall this long is treated as the machine having slept, not just having been busy. */
 const SLEEP_MS = 5000;
 
 export interface Clock {
   readonly hasExpired: boolean;
-  /** Whether the runner itself stood still at some point, which may well have broken the call. */
+  /** Whether the runner itself stalled during the call, which may have caused the call to fail. */
   readonly hasStalled: boolean;
   stop(): void;
 }
 
 /**
- * An agent's clock. It counts only the time in which the runner was there to hear an answer. After a sleep,
- * at most `afterSleepMs` of it are left.
+ * Starts the timer for an agent's time limit. Time during which the runner was stalled does not count. After the
+ * machine has slept, the agent has at most `afterSleepMs` left.
  */
 export function startClock(timeoutMs: number, onExpiry: () => void, afterSleepMs = timeoutMs): Clock {
   let remainingMs = timeoutMs;
   let tickedAt = Date.now();
-  let hasExpired = false;
-  let hasStalled = false;
+  const clock = { hasExpired: false, hasStalled: false, stop };
   const account = (): void => {
-    // Wall time, because the monotonic clock stops with a sleeping machine and so would hide the sleep.
+    // Use wall-clock time, because the monotonic clock stops while the machine sleeps and would hide the sleep.
     const passedMs = Date.now() - tickedAt;
     tickedAt += passedMs;
-    if (passedMs > STALL_MS) hasStalled = true;
+    if (passedMs > STALL_MS) clock.hasStalled = true;
     else remainingMs -= Math.max(0, passedMs);
     if (passedMs > SLEEP_MS) remainingMs = Math.min(remainingMs, afterSleepMs);
   };
   const tick = (): void => {
     account();
-    hasExpired = remainingMs <= 0;
-    if (hasExpired) onExpiry();
+    clock.hasExpired = remainingMs <= 0;
+    if (clock.hasExpired) onExpiry();
     else timer = setTimeout(tick, Math.min(TICK_MS, remainingMs));
   };
   let timer = setTimeout(tick, Math.min(TICK_MS, remainingMs));
-  return {
-    get hasExpired(): boolean {
-      return hasExpired;
-    },
-    get hasStalled(): boolean {
-      return hasStalled;
-    },
-    stop(): void {
-      clearTimeout(timer);
-      if (!hasExpired) account();
-    },
-  };
+  function stop(): void {
+    clearTimeout(timer);
+    if (!clock.hasExpired) account();
+  }
+  return clock;
 }

@@ -3,8 +3,10 @@
  * folder costs nothing and other bots' files are never included. Files that the bot may write are left out, because
  * they would change the `config_id` on every move.
  */
+
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, delimiter, dirname, extname, join, relative, resolve } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { languageOf, type Mention, type References, referencesIn, referencesInCommand } from './source.ts';
 
@@ -182,7 +184,8 @@ class Trace {
     if (!file || file.size > MAX_SOURCE_BYTES || COMPILED.test(path) || path.endsWith('.json')) return null;
     const [stamp, known] = [stampOf(file), parsed.get(path)];
     if (known?.stamp === stamp) return known.references;
-    const text = unlessFailing(() => readFileSync(path, 'utf8')) ?? '';
+    // Treat an unreadable file as empty. The bot itself will report the problem when it runs.
+    const text = attempt(() => readFileSync(path, 'utf8'))[1] ?? '';
     const references = referencesIn(text.includes('\0') ? '' : text, languageOf(path, text));
     parsed.set(path, { stamp, references });
     return references;
@@ -194,10 +197,7 @@ class Trace {
 
   #stat(path: string): Stats | undefined {
     if (!this.#stats.has(path) && this.#lookups++ < MAX_LOOKUPS)
-      this.#stats.set(
-        path,
-        unlessFailing(() => statSync(path, { throwIfNoEntry: false })),
-      );
+      this.#stats.set(path, attempt(() => statSync(path, { throwIfNoEntry: false }))[1] ?? undefined);
     return this.#stats.get(path);
   }
 }
@@ -206,13 +206,4 @@ class Trace {
 function placesOf(name: string, folders: readonly string[]): string[] {
   const below = folders.map((folder) => resolve(join(folder, name)));
   return name.startsWith('/') ? [...below, resolve(name)] : below;
-}
-
-/** A file that cannot be read counts as absent. The bot will say so when it runs. */
-function unlessFailing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

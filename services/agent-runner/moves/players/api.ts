@@ -1,4 +1,5 @@
 /** A model behind an HTTP API as a player: one prompt, no tools, no history. */
+import { pick } from 'es-toolkit';
 import type { Fault } from '#contracts';
 import type { Failure } from '../../models/failure.ts';
 import type { Model } from '../../models/model.ts';
@@ -7,26 +8,16 @@ import type { Player, Question, Response } from './player.ts';
 
 export function apiPlayer(model: Model, system: string | undefined): Player {
   async function ask({ prompt, signal }: Question): Promise<Response> {
-    const { text, reasoning, diagnostics, usage, failure } = await model.call({
-      system,
-      messages: [{ role: 'user', content: prompt }],
-      signal,
-    });
-    return {
-      reply: text,
-      reasoning,
-      stderr: diagnostics,
-      model: usage.model,
-      tokens: usage.tokens,
-      costUsd: usage.costUsd,
-      fault: failure && faultOf(failure),
-    };
+    const result = await model.call({ system, messages: [{ role: 'user', content: prompt }], signal });
+    const { text: reply, reasoning, diagnostics: stderr, usage, failure } = result;
+    const fault = failure && faultOf(failure);
+    return { reply, reasoning, stderr, fault, ...pick(usage, ['model', 'tokens', 'costUsd']) };
   }
 
   return { prepare: (signal) => model.prepare(signal), ask, diagnose: async () => model.problem };
 }
 
-/** Only the token limit is held against the agent, as it is part of its configuration. */
+/** Only reaching the token limit counts against the agent, because that limit is part of the agent's configuration. */
 function faultOf({ kind, message, retryAfterMs }: Failure): Fault {
   if (kind === 'token_limit') return CUT_OFF;
   return kind === 'outage' || kind === 'bad_generation'

@@ -12,7 +12,7 @@ export type Clause = {
 export const MAX_CLAUSE_CHARS = 1000;
 
 const SENTENCE_END = /(?<=[.!?;])(?<!\be\.g\.|\bi\.e\.|\bvs\.) |\.{3}/;
-const TURN =
+const CLAUSE_BREAK =
   /(?<=[,:(-]) (?=(?:wait|actually|no [,-]|no wait|sorry|oops|i mean|or rather|make that|scratch that)(?: |$))| (?=(?:but|however|although) )/;
 const TOKEN = /(?<![\p{L}\p{N}-])[-.](?=\d)[\d.]*\d|[\p{L}\p{N}]+(?:['.-][\p{L}\p{N}]+)*|[-,:()?=/+%&|<>]/gu;
 
@@ -23,7 +23,7 @@ export function splitClauses(text: string): Clause[] {
     return line
       .slice(isListItem ? 2 : 0)
       .split(SENTENCE_END)
-      .flatMap((sentence) => tokenise(sentence).split(TURN))
+      .flatMap((sentence) => tokenise(sentence).split(CLAUSE_BREAK))
       .filter((clause) => clause !== '' || line === '.')
       .map((clause, index) => ({ text: clause, startsLine: index === 0, isListItem, isPunctuated }));
   });

@@ -4,7 +4,7 @@
  */
 import type { Player } from '#contracts';
 import { type Clause, MAX_CLAUSE_CHARS } from './clauses.ts';
-import { condemns, isCorrection, namesAnother } from './doubts.ts';
+import { criticises, isCorrection, namesAnother } from './doubts.ts';
 import { anyOf, phrase } from './patterns.ts';
 import { isAsserted } from './statements.ts';
 
@@ -55,8 +55,8 @@ export function conclusionOf(last: Clause | undefined, side: Player | undefined)
   const claim = text.slice(match.index);
   const rest = claim.slice(match[0].length + 1);
   const isForOpponent = [...text.matchAll(FOR_WHOM)].some(([, whom]) => whom !== side?.toLowerCase());
-  const isReserved = HEDGE.test(claim) || namesAnother(claim, column) || condemns(claim, column, true);
-  return isAsserted(text.slice(0, match.index).trimEnd(), rest) && !isForOpponent && !isReserved
+  const isHedged = HEDGE.test(claim) || namesAnother(claim, column) || criticises(claim, column, true);
+  return isAsserted(text.slice(0, match.index).trimEnd(), rest) && !isForOpponent && !isHedged
     ? column
     : null;
 }

@@ -48,7 +48,7 @@ export function isCorrection(text: string): boolean {
 }
 
 /** Whether the text calls `column` full, losing or wrong. With `isTopic`, "that loses" refers to `column` too. */
-export function condemns(text: string, column: number, isTopic: boolean): boolean {
+export function criticises(text: string, column: number, isTopic: boolean): boolean {
   const isNamed = matchesOf(COLUMN_HARM, text).some((match) => Number(match[1] ?? match[2]) === column);
   const pronoun = isTopic ? PRONOUN_HARM.exec(text) : null;
   return isNamed || (pronoun !== null && !namesAnother(text.slice(0, pronoun.index), column));
@@ -59,12 +59,12 @@ export function namesAnother(text: string, column: number): boolean {
 }
 
 /** Whether the text offers another column as an alternative to `column`, as in "but column 4 is as good". */
-export function raisesRival(text: string, column: number): boolean {
-  return CONTRAST.test(text) && keepsLooking(text, column);
+export function offersAlternative(text: string, column: number): boolean {
+  return CONTRAST.test(text) && considersAnother(text, column);
 }
 
 /** Whether the text goes on to consider another column. Explaining the choice or ruling a column out does not count. */
-export function keepsLooking(text: string, column: number): boolean {
+export function considersAnother(text: string, column: number): boolean {
   return !EXPLANATION.test(text) && namesAnother(text.replace(COLUMN_HARM, ''), column);
 }
 

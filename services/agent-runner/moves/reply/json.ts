@@ -1,3 +1,4 @@
+import { attempt } from 'es-toolkit';
 import { startOfLastPart } from './last-part.ts';
 import { anyOf } from './patterns.ts';
 
@@ -46,15 +47,8 @@ function parseLeniently(source: string): object | null {
     .replaceAll("'", '"')
     .replace(/([{,]\s?)(\w{1,40}):/g, '$1"$2":')
     .replace(/,\s?\}/g, '}');
-  return parseObject(source.replaceAll('\n', ' ')) ?? parseObject(repaired);
-}
-
-function parseObject(source: string): object | null {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return null;
-  }
+  const parse = (json: string): object | null => attempt(() => JSON.parse(json))[1];
+  return parse(source.replaceAll('\n', ' ')) ?? parse(repaired);
 }
 
 function answersIn(object: object, depth: number): string[] {

@@ -16,7 +16,7 @@ import { endsAtListNumber, normaliseNumbers } from './numbers.ts';
 import { plainText } from './plain-text.ts';
 import { refuse } from './refusals.ts';
 import { resolveChoice } from './resolve.ts';
-import { nameOpponent, speakAsOwnSide } from './sides.ts';
+import { nameOpponent, ownSideAsFirstPerson } from './sides.ts';
 import { type SplitReply, splitReasoning } from './split-reasoning.ts';
 
 /** Stored with each attempt. Raise this version whenever a change makes any reply parse differently. */
@@ -27,7 +27,7 @@ const BARE_COLUMN = /^[0-6]\n?$/;
 /** The end tokens and wrappers that servers leave around an answer. */
 const SPECIAL_TOKENS =
   /<\|close\|> ?\w{1,20} ?<\|sep\|>|<\|start\|> ?assistant|<\|channel\|> ?\w{1,20}|<\|[^<>\n]{1,30}\|>|<\/s>|<end_of_turn>|<reserved_\d{1,3}>|<turn\|>|<(?:seed:)?eos>|\[end final response\]|responsemessage$/g;
-const REWRITES = [flattenMarkup, dropEchoes, translate, speakAsOwnSide, normaliseNumbers];
+const REWRITES = [flattenMarkup, dropEchoes, translate, ownSideAsFirstPerson, normaliseNumbers];
 
 /**
  * The column that a reply chooses, or a fault that says why there is none. `side` is the player who wrote the reply.

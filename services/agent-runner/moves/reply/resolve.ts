@@ -1,9 +1,9 @@
 import { ALL_COLUMNS, type Player, type Reading } from '#contracts';
 import { type Clause, MAX_CLAUSE_CHARS } from './clauses.ts';
 import { conclusionOf } from './conclusion.ts';
-import { columnsIn, condemns, isConcession, isUnfinished } from './doubts.ts';
+import { afterRemark, afterStatement, type CurrentChoice, withdrawn } from './current-choice.ts';
+import { columnsIn, criticises, isConcession, isUnfinished } from './doubts.ts';
 import { type Refusal, refuse } from './refusals.ts';
-import { afterRemark, afterStatement, type Standing, withdrawn } from './standing.ts';
 import { statementsIn } from './statements.ts';
 import { STRENGTH } from './wordings.ts';
 
@@ -26,7 +26,7 @@ function concluded(clauses: readonly Clause[], side: Player | undefined): number
     (clause, index) =>
       clause.text.length > MAX_CLAUSE_CHARS ||
       clause.text.includes('1-based') ||
-      condemns(clause.text, column, false) ||
+      criticises(clause.text, column, false) ||
       statementsIn(clause, { previous: clauses[index - 1], isLast: false }).some(
         ({ choice }) => choice !== column,
       ),
@@ -35,36 +35,36 @@ function concluded(clauses: readonly Clause[], side: Player | undefined): number
 }
 
 function afterClause(
-  standing: Standing | null,
+  current: CurrentChoice | null,
   clause: Clause,
   index: number,
   clauses: readonly Clause[],
-): Standing | null {
-  if (clause.text.length > MAX_CLAUSE_CHARS) return standing && withdrawn(standing);
+): CurrentChoice | null {
+  if (clause.text.length > MAX_CLAUSE_CHARS) return current && withdrawn(current);
   const next = clauses[index + 1];
   const isConceded = isConcession(clause, next);
   const statements = isConceded ? [] : statementsIn(clause, { previous: clauses[index - 1], isLast: !next });
-  const mayRaiseRival = !isConceded && statements.length === 0;
-  return statements.reduce(afterStatement, standing && afterRemark(standing, clause.text, mayRaiseRival));
+  const mayOfferAlternative = !isConceded && statements.length === 0;
+  return statements.reduce(afterStatement, current && afterRemark(current, clause.text, mayOfferAlternative));
 }
 
-function verdict(standing: Standing | null, clauses: readonly Clause[]): number | Refusal {
-  if (isCutOff(standing, clauses.at(-1))) return 'cut_off';
-  if (!standing) return countColumnsNamed(clauses) > 1 ? 'several' : 'no_choice';
+function verdict(current: CurrentChoice | null, clauses: readonly Clause[]): number | Refusal {
+  if (isCutOff(current, clauses.at(-1))) return 'cut_off';
+  if (!current) return countColumnsNamed(clauses) > 1 ? 'several' : 'no_choice';
   const mentions = (base: string): boolean => clauses.some(({ text }) => text.includes(base));
-  if (mentions('1-based') && !(isFirm(standing) && mentions('0-based'))) return 'numbering';
-  return standing.choice;
+  if (mentions('1-based') && !(isFirm(current) && mentions('0-based'))) return 'numbering';
+  return current.choice;
 }
 
-function isCutOff(standing: Standing | null, last: Clause | undefined): boolean {
+function isCutOff(current: CurrentChoice | null, last: Clause | undefined): boolean {
   if (!last || last.isPunctuated) return false;
   // A list item or a "Reason:" line often has no full stop, so there a missing one does not suggest a cut-off reply.
   const isNote = last.isListItem || /^(?:reason|explanation|why|confidence) :/.test(last.text);
-  const wentOnThinking = standing !== null && !isFirm(standing) && !standing.isLatest && !isNote;
+  const wentOnThinking = current !== null && !isFirm(current) && !current.isLatest && !isNote;
   return wentOnThinking || isUnfinished(last.text);
 }
 
-function isFirm({ isBare, strength }: Standing): boolean {
+function isFirm({ isBare, strength }: CurrentChoice): boolean {
   return isBare || strength === STRENGTH.final;
 }
 

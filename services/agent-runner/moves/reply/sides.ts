@@ -4,7 +4,7 @@ const DECLARATION =
   /\b(?:i am|i'm|playing as|(?<=^|\. )as)(?: playing)?(?: player)? ([xo])(?=[.,;:!]| and| so|$)/gm;
 
 /** If the reply says "I am X", rewrites "X should play" as "I should play" and "for X" as "for me". */
-export function speakAsOwnSide(text: string): string {
+export function ownSideAsFirstPerson(text: string): string {
   const sides = new Set([...text.matchAll(DECLARATION)].map((match) => match[1]));
   if (sides.size !== 1) return text;
   const [side] = sides;

@@ -15,7 +15,7 @@ export type Statement = {
   rest: string;
 };
 
-export type Surroundings = { previous: Clause | undefined; isLast: boolean };
+export type ClauseContext = { previous: Clause | undefined; isLast: boolean };
 
 const SUPPOSING = phrase(
   anyOf(
@@ -63,7 +63,7 @@ const COLUMN_ALONE = phrase(`^(?:the )?column (${NUMBER})(?: please| , please| [
 const ANSWER_THEN_REASON = phrase(
   `^(?:the )?(?:column )?(${NUMBER})(?= (?:[,:(/-]|or|because|since|to (?:block|win|stop|take|build)) )`,
 );
-const FAULT_FOUND = phrase(
+const CRITICISM = phrase(
   anyOf("full|bad|loses|losing|blunder|illegal|invalid|unavailable|risky|dangerous|no|not|can't|empty|error"),
 );
 /** A heading such as "Open columns:" or "Error code:". The number that follows such a heading is not a move. */
@@ -76,13 +76,13 @@ const OTHER_HEADING = phrase(
 const OWN_HEADING = phrase("block|blocking|stop|my (?:move|answer|choice)|i(?:'ll| will)? (?:play|choose)");
 
 /** The choices that a clause states, in order. */
-export function statementsIn(clause: Clause, surroundings: Surroundings): Statement[] {
+export function statementsIn(clause: Clause, context: ClauseContext): Statement[] {
   if (clause.text.endsWith('?')) return [];
-  const heading = surroundings.previous?.text ?? '';
+  const heading = context.previous?.text ?? '';
   const isSupposed = /^(?:if|suppose|assuming) .* :$/.test(heading) && !CONCLUDING.test(heading);
   if (isSupposed && !BARE.test(clause.text)) return [];
   const worded = wordedStatements(clause.text);
-  return worded.length > 0 ? worded : loneNumber(clause, surroundings);
+  return worded.length > 0 ? worded : loneNumber(clause, context);
 }
 
 function wordedStatements(text: string): Statement[] {
@@ -123,7 +123,7 @@ export function isAsserted(lead: string, rest: string): boolean {
 }
 
 /** Reads a choice that has no verb: "3", "column 3", or "3, because…" in the reply's first or last clause. */
-function loneNumber(clause: Clause, { previous, isLast }: Surroundings): Statement[] {
+function loneNumber(clause: Clause, { previous, isLast }: ClauseContext): Statement[] {
   const { text } = clause;
   if (previous && (clause.isListItem || belongsToPrevious(clause, previous))) return [];
   const bare = BARE.exec(text)?.[1];
@@ -134,7 +134,7 @@ function loneNumber(clause: Clause, { previous, isLast }: Surroundings): Stateme
   if (!match?.[1]) return [];
   const rest = text.slice(match[0].length + 1);
   const isSurveyEntry = rest.startsWith(':') && text.startsWith('column');
-  if (isSurveyEntry || FAULT_FOUND.test(rest) || !isAsserted('', rest)) return [];
+  if (isSurveyEntry || CRITICISM.test(rest) || !isAsserted('', rest)) return [];
   return [
     { choice: choiceOf(match[1], rest), strength: STRENGTH.implied, isBare: false, isAmendment: false, rest },
   ];

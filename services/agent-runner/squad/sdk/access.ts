@@ -1,6 +1,6 @@
 /** The address and the credential for the SDK's model calls. Only the proxy gets them, never the SDK's process. */
 import { type Endpoint, endpointOf } from '../../models/endpoint.ts';
-import { keyProblem, wouldLeakUsualKey } from '../../models/key.ts';
+import { keyProblem, wouldLeakDefaultKey } from '../../models/key.ts';
 import { type Environment, pickVariables } from '../../process/index.ts';
 import { SUBSCRIPTION_VARIABLE, sendsSubscriptionToken } from '../driver/subscription.ts';
 
@@ -50,7 +50,7 @@ export function accessOf(
   if (keyProblem({ variable, value })) return { problem: `${variable} holds no key. Copy it again.` };
   if (!/^https?:/.test(baseUrl) || !URL.canParse(baseUrl))
     return { problem: 'ANTHROPIC_BASE_URL must be an http or https address.' };
-  if (!hasOwnCredential && wouldLeakUsualKey('anthropic', own.ANTHROPIC_BASE_URL))
+  if (!hasOwnCredential && wouldLeakDefaultKey('anthropic', own.ANTHROPIC_BASE_URL))
     return { problem: `A role that sets ANTHROPIC_BASE_URL must set its key too, such as ${variable}.` };
 
   const endpoint = endpointOf('anthropic', baseUrl);

@@ -49,7 +49,7 @@ export function faultOf(error: unknown, keyRemedy: string): Fault {
 }
 
 /** Whether the request ended before the agent could have worked on it. */
-export function wasTurnedAway(error: unknown): boolean {
+export function wasRejectedUnbilled(error: unknown): boolean {
   if (error instanceof ConnectionError) return !error.wasSent;
   return error instanceof HttpError || faultOf(error, '').kind === 'provider_refused';
 }

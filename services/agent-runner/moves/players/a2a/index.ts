@@ -1,8 +1,8 @@
 /** A remote A2A agent as a player: one message for each move, and one conversation for each seat. */
+import { once } from 'es-toolkit';
 import type { PublicNetwork } from '#kit';
 import { type Key, keyProblem } from '../../../models/key.ts';
 import type { Player } from '../player.ts';
-import type { RemoteAgent } from './remote-agent.ts';
 
 export interface A2aSettings {
   /** The agent's address, normalised by `baseUrlOf`. */
@@ -14,12 +14,8 @@ export interface A2aSettings {
 }
 
 export function a2aPlayer(settings: A2aSettings): Player {
-  let remote: Promise<RemoteAgent> | undefined;
   // Import the A2A SDK on first use, because most runners never need it.
-  const load = (): Promise<RemoteAgent> => {
-    remote ??= import('./remote-agent.ts').then(({ RemoteAgent }) => new RemoteAgent(settings));
-    return remote;
-  };
+  const load = once(async () => new (await import('./remote-agent.ts')).RemoteAgent(settings));
   return {
     prepare: async () => void (await load()),
     ask: async (question) => (await load()).ask(question),

@@ -1,4 +1,4 @@
-/** Asks one remote agent for moves. Only this file and those behind it load the SDK. */
+/** Asks one remote agent for moves. This module imports the A2A SDK, so index.ts loads it lazily. */
 import type { Client } from '@a2a-js/sdk/client';
 import { LRUCache } from 'lru-cache';
 import { childController, messageOf } from '#kit';
@@ -7,7 +7,7 @@ import { TOO_LONG } from '../faults.ts';
 import type { Question, Response } from '../player.ts';
 import { clientFor } from './card.ts';
 import { Exchange } from './exchange.ts';
-import { faultOf, NO_CARD, wasTurnedAway } from './fault.ts';
+import { faultOf, NO_CARD, wasRejectedUnbilled } from './fault.ts';
 import type { A2aSettings } from './index.ts';
 import { contextIdOf, moveRequest, responseOf } from './messages.ts';
 import { fetchFor } from './transport.ts';
@@ -20,7 +20,7 @@ const MAX_CONTEXT_ID_LENGTH = 1000;
 export class RemoteAgent {
   readonly #settings: A2aSettings;
   #known: { client: Client; until: number } | null = null;
-  /** For an agent that insists on context ids of its own: the one that it chose in place of each of ours. */
+  /** Maps each of our context ids to the id that the remote agent chose instead, if the agent assigns its own. */
   readonly #contexts = new LRUCache<string, string>({ max: MAX_CONTEXTS });
 
   constructor(settings: A2aSettings) {
@@ -32,7 +32,7 @@ export class RemoteAgent {
     try {
       client = await this.#client(question.signal);
     } catch (error) {
-      // The agent has not been asked, so this is never its own fault, even if its clock ran out meanwhile.
+      // Fetching the card failed, so the agent was never asked. That is not its fault, even if its time ran out.
       const failure = this.#failureOf(error);
       return { ...failure, ...(failure.fault === TOO_LONG && { fault: NO_CARD }), isUnbilled: true };
     }
@@ -51,11 +51,11 @@ export class RemoteAgent {
         this.#contexts.set(ours, theirs);
       return responseOf(result);
     } catch (error) {
-      // No fault after an abort: whoever stopped the call knows why.
+      // Report no fault after an abort, because the caller knows why it aborted the call.
       if (signal.aborted) return { reply: '' };
-      // It may have moved, or changed its version.
+      // Fetch the card again next time: the agent may have changed its address or its A2A version.
       this.#known = null;
-      return { ...this.#failureOf(error), isUnbilled: !exchange.wasAccepted && wasTurnedAway(error) };
+      return { ...this.#failureOf(error), isUnbilled: !exchange.wasAccepted && wasRejectedUnbilled(error) };
     } finally {
       void exchange.abandon(signal.aborted);
     }

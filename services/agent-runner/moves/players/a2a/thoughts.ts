@@ -2,9 +2,9 @@
 import type { Part } from '@a2a-js/sdk';
 
 const THOUGHT = '(?:thoughts?|thinking|reasoning)';
-/** Such as ADK's `adk_thought: true`, kagent's `kagent_thought` and a plain `thought`. */
+/** Metadata keys that flag reasoning, such as ADK's `adk_thought: true`, `kagent_thought` and a plain `thought`. */
 const FLAG = new RegExp(`(?:^|[_./:-]|^is)${THOUGHT}$`, 'i');
-/** Such as Pydantic AI's `type: "thinking"`. */
+/** Metadata keys whose value may flag reasoning, such as Pydantic AI's `type: "thinking"`. */
 const TYPE_KEY = /(?:type|kind)$/i;
 const TYPE = new RegExp(`^${THOUGHT}$`, 'i');
 

@@ -1,7 +1,8 @@
 /**
- * HTTP for a remote agent. The operator chose the host of `url`, so it may be private. Every other address is
- * the remote's choice, and has to be public. The token goes to the origin of `url` alone.
+ * The HTTP client for a remote agent. The operator chose the host of `url`, so that host may be private. Any other
+ * address comes from the remote agent, and must be public. The token is sent only to the origin of `url`.
  */
+import { mapValues } from 'es-toolkit';
 import { request } from 'undici';
 import { MAX_REPLY_BYTES } from '#contracts';
 import { type PublicResponse, publicFetch, readUpTo } from '#kit';
@@ -11,12 +12,12 @@ import { TOO_LONG } from '../faults.ts';
 import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD } from './fault.ts';
 import type { A2aSettings } from './index.ts';
 
-/** JSON's escapes lengthen a reply, and a task may repeat it in its status, its artifacts and its history. */
+/** Larger than the limit on a reply: JSON escapes lengthen it, and a task may repeat it in several fields. */
 export const MAX_RESPONSE_BYTES = 8 * MAX_REPLY_BYTES;
 const MAX_REDIRECTS = 5;
-/** Longer than any move's clock, which is what ends a call. */
+/** Longer than any move's time limit, so that the move's clock always ends the call first. */
 const MAX_CALL_MS = 2 * 3_600_000;
-/** The other redirects would turn a POST into a GET. */
+/** The redirect statuses to follow. A POST follows only 307 and 308, because the others would turn it into a GET. */
 const REDIRECTS = { GET: [301, 302, 303, 307, 308], POST: [307, 308] };
 
 interface Hop {
@@ -27,9 +28,9 @@ interface Hop {
   signal: AbortSignal | undefined;
 }
 
-/** A fetch for the SDK, which throws for any answer that is neither a success nor a JSON-RPC error. */
+/** The `fetch` that the A2A SDK uses. It throws for any response that is neither a success nor a JSON-RPC error. */
 export function fetchFor(settings: A2aSettings): typeof fetch {
-  const home = new URL(settings.url);
+  const configured = new URL(settings.url);
   const token = settings.key.value;
   return async (address, init = {}) => {
     const method = init.method === 'POST' ? 'POST' : 'GET';
@@ -37,11 +38,11 @@ export function fetchFor(settings: A2aSettings): typeof fetch {
     let url = URL.parse(String(address));
     for (let redirects = 0; url && redirects <= MAX_REDIRECTS; redirects++) {
       const headers = Object.fromEntries(new Headers(init.headers));
-      if (token && url.origin === home.origin) headers.authorization = `Bearer ${token}`;
-      const send = url.hostname === home.hostname ? sendHome : sendAbroad;
+      if (token && url.origin === configured.origin) headers.authorization = `Bearer ${token}`;
+      const send = url.hostname === configured.hostname ? sendToOwnHost : sendToPublicHost;
       const answer = await send({ url, method, headers, body, signal: init.signal ?? undefined }, settings);
       const { status } = answer;
-      if (status === 401 && token && new URL(answer.url).origin !== home.origin)
+      if (status === 401 && token && new URL(answer.url).origin !== configured.origin)
         throw new RemoteError(TOKEN_WITHHELD, `HTTP 401 from ${answer.url}`);
       if (status < 300 || status >= 400) return responseOf(answer);
       const { location } = answer.headers;
@@ -59,7 +60,7 @@ function responseOf({ url, status, headers, body, isCut }: PublicResponse): Resp
   return new Response(text, { status: isRpcError ? status : 200 });
 }
 
-async function sendHome({ url, body, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
+async function sendToOwnHost({ url, body, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
   let isConnected = false;
   const dispatcher = dispatcherFor(endpointOf('openai-compatible', settings.url), settings.hostEnv);
   const onRead = (): void => {
@@ -76,8 +77,7 @@ async function sendHome({ url, body, ...hop }: Hop, settings: A2aSettings): Prom
       headersTimeout: 0,
       bodyTimeout: 0,
     });
-    const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
-    const head = { url: url.href, status: response.statusCode, headers: Object.fromEntries(headers) };
+    const head = { url: url.href, status: response.statusCode, headers: mapValues(response.headers, String) };
     return { ...head, ...(await readUpTo(response.body, MAX_RESPONSE_BYTES)) };
   } catch (error) {
     throw new ConnectionError(isConnected, error);
@@ -86,14 +86,14 @@ async function sendHome({ url, body, ...hop }: Hop, settings: A2aSettings): Prom
   }
 }
 
-async function sendAbroad({ url, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
+async function sendToPublicHost({ url, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
   const answer = await publicFetch(
     { ...hop, url: url.href, timeoutMs: MAX_CALL_MS, maxBytes: MAX_RESPONSE_BYTES },
     settings.network,
   );
   if (answer.ok) return answer.value;
   const { status, detail } = answer.problem;
-  // The guarded fetch does not say how far a failed request got, so it may have arrived.
+  // `publicFetch` does not say how far a failed request got, so assume that a POST arrived.
   if (status === 503) throw new ConnectionError(hop.method === 'POST', new Error(detail));
   throw new RemoteError(status === 422 ? BAD_REDIRECT : NOT_PUBLIC, detail);
 }

@@ -5,15 +5,15 @@ import type { CliError } from './fault.ts';
 /** Replaces a CLI's own instructions, which are about writing code and cost thousands of tokens a move. */
 export const SYSTEM_PROMPT = 'You are playing Connect Four. You have no tools. Answer as the message asks.';
 
-/** All that differs between one agent CLI and the next. */
+/** Everything that is specific to one vendor's CLI. */
 export interface Adapter {
   defaultModel: string;
   packageName: string;
-  /** How to give it credentials, as a sentence. */
+  /** A sentence that tells the user how to log the CLI in. */
   loginRemedy: string;
-  /** What it inherits from the runner, beyond the basics. */
+  /** The environment variables that the CLI inherits from the runner, besides BASIC_VARIABLES. */
   variables: AllowList;
-  /** The arguments and settings of every call. They decide play, so they go into `config_id`. */
+  /** The arguments and settings of every call. They affect play, so they are hashed into the `config_id`. */
   recipe: object;
   /** Arguments with which a working installation exits with 0, calling no model. */
   selfTest: string[];

@@ -2,7 +2,9 @@
  * Maps a CLI's error to a provider fault. The CLIs reword their providers' errors and often drop the HTTP status, so
  * both the text and the status are checked. A model's reply never gets here, so a model cannot unrate its match.
  */
+
 import type { Fault } from '#contracts';
+import { anyOf } from '../../../models/http-failure.ts';
 import { refused, unavailable } from '../faults.ts';
 
 export interface CliError {
@@ -19,9 +21,6 @@ export interface CliError {
 const MAX_RATE_LIMIT_WAIT_MS = 120_000;
 
 const UNREACHABLE = 'The model provider is overloaded or cannot be reached.';
-
-const anyOf = (...patterns: RegExp[]): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
 const WAIT = /(?:retry|try again|reset) (?:in|after) (\d+(?:\.\d+)?) ?(ms|s|seconds?)\b/i;
 const NO_ALLOWANCE = /daily quota|limit: 0(?!\.?\d)/i;

@@ -1,7 +1,9 @@
 /** The vendors' agent CLIs as players: no tools, an empty folder, and none of the user's settings. */
+
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import {
   BASIC_VARIABLES,
   type Environment,
@@ -27,12 +29,7 @@ export type CliName = (typeof CLI_NAMES)[number];
 
 const ADAPTERS: Record<CliName, Adapter> = { claude, gemini, copilot, codex };
 
-export const DEFAULT_MODELS: Record<CliName, string> = {
-  claude: claude.defaultModel,
-  gemini: gemini.defaultModel,
-  copilot: copilot.defaultModel,
-  codex: codex.defaultModel,
-};
+export const DEFAULT_MODELS = mapValues(ADAPTERS, ({ defaultModel }) => defaultModel);
 
 export interface CliSettings {
   cli: CliName;

@@ -1,7 +1,9 @@
 /** Helpers that the adapters use to parse a CLI's output. */
+
 import { readFile } from 'node:fs/promises';
+import { attempt, pickBy } from 'es-toolkit';
 import { z } from 'zod';
-import type { Tokens } from '#contracts';
+import { type Tokens, totalTokens } from '#contracts';
 import type { Usage } from './adapter.ts';
 
 /** A count of tokens that a CLI may leave out. */
@@ -13,11 +15,7 @@ export function readIfPresent(file: string): Promise<string> {
 
 /** Undefined unless the text is JSON of this shape. */
 export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => schema.parse(JSON.parse(text)))[1] ?? undefined;
 }
 
 /** Parses the lines that are JSON of this shape, and skips the rest: notices, unknown events and a truncated line. */
@@ -43,9 +41,6 @@ export function usageOf(byModel: Record<string, Tokens>): Usage {
 
 /** Sums token counts. Optional counts of zero are omitted, because a CLI also prints zero for an unreported count. */
 export function totalOf(all: Tokens[]): Tokens {
-  const sum = (kind: keyof Tokens): number => all.reduce((total, tokens) => total + (tokens[kind] ?? 0), 0);
-  const total: Tokens = { input: sum('input'), output: sum('output') };
-  for (const part of ['cached_input', 'cache_write', 'reasoning'] as const)
-    if (sum(part) > 0) total[part] = sum(part);
-  return total;
+  const { input, output, ...optional } = totalTokens(all);
+  return { input, output, ...pickBy(optional, Boolean) };
 }

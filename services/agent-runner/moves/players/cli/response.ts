@@ -19,8 +19,8 @@ export function responseOf(report: Report, result: ProcessResult, loginRemedy: s
     (finish && FINISH_FAULTS[finish]) ??
     (error && providerFaultOf(error, loginRemedy)) ??
     ownFaultOf(report, result.ending);
-  const wasTurnedAway = error?.isBeforeCall || (error?.status ?? 0) >= 400;
-  const isUnbilled = wasTurnedAway && !rest.tokens && !rest.costUsd;
+  const wasRejected = error?.isBeforeCall || (error?.status ?? 0) >= 400;
+  const isUnbilled = wasRejected && !rest.tokens && !rest.costUsd;
   return {
     ...rest,
     ...(isUnbilled && { isUnbilled }),
