@@ -8,12 +8,12 @@ import {
   SESSIONS_BUCKET,
 } from './access/buckets.ts';
 import { ROSTER_BUCKET, SEMAPHORES_BUCKET } from './agents/agents.ts';
+import { MOVE_QUEUE } from './agents/jobs.ts';
 import { DEAD_LETTERS_BUCKET } from './bus/dead-letters.ts';
 import type { BucketSpec, LogSpec, QueueSpec } from './bus/specs.ts';
 import { STORE_LOSSES_BUCKET } from './bus/store-loss.ts';
 import { MATCH_LOG, UNUSED_CALL_LOG } from './match/events.ts';
 import { LONG_TEXT_LOG } from './match/long-text.ts';
-import { MOVE_QUEUE } from './match/move-queue.ts';
 import { RESULT_LOG } from './match/results.ts';
 import { A2A_MEMBERS_BUCKET, A2A_SOCKET_OWNERS_BUCKET } from './rooms/a2a.ts';
 import { FORMER_OWNERS_BUCKET, MEMBERS_BUCKET, ROOM_LOG } from './rooms/rooms.ts';

@@ -1,14 +1,14 @@
 /** Requests about matches, which game-engine and history answer. */
 
 import { z } from 'zod';
+import { type AgentAnswer, answerRequest } from '../agents/jobs.ts';
 import { request } from '../bus/specs.ts';
 import { gradingSchema } from '../game/analysis.ts';
 import { matchEventSchema, unusedCallEventSchema } from './events.ts';
 import { historyQuerySchema, matchSummarySchema } from './history.ts';
 import { moveRequestSchema, startRequestSchema, startResponseSchema } from './http.ts';
-import { moveAnswerSchema } from './jobs.ts';
 import { textChunkEventSchema } from './long-text.ts';
-import { matchIdSchema } from './match.ts';
+import { matchIdSchema, matchStateSchema } from './match.ts';
 
 /** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
 export const START_MATCH = request(
@@ -34,8 +34,21 @@ export const CANCEL_MATCH = request(
   matchEventSchema,
 );
 
-/** Answers once the attempt is durable, in the match's log or as an unused call. Safe to repeat. */
-export const ANSWER_MOVE = request('game-engine', 'answer', moveAnswerSchema, z.enum(['appended', 'stale']));
+/** The engine's `issuer_data` in a job. With it, any engine can apply the answer without reading the match. */
+const owedMoveSchema = z.object({
+  state: matchStateSchema,
+  /** The sequence of the match's last event. The answer is appended directly after that event, or not at all. */
+  seq: z.int(),
+  /** The NATS subject for acknowledging that event. */
+  receipt: z.string(),
+  /** The time of that event, for the metrics. */
+  owed_at: z.string(),
+});
+export type OwedMove = z.infer<typeof owedMoveSchema>;
+export type MoveAnswer = AgentAnswer & { job: OwedMove };
+
+/** Replies `appended` if the answer is in the match's log, or `stale` if it came too late to be played. */
+export const ANSWER_MOVE = answerRequest('game-engine', owedMoveSchema);
 
 /** Answers with the `moved` event. A refused move changes nothing. */
 export const PLAY_MOVE = request(

@@ -5,6 +5,7 @@ import {
   decide,
   type MatchEvent,
   type MatchSetup,
+  type MoveJob,
   type Moves,
   openColumns,
   type Reading,
@@ -90,3 +91,17 @@ export const wholeGames: fc.Arbitrary<Moves> = fc
 export const positions: fc.Arbitrary<Moves> = fc
   .tuple(wholeGames, fc.nat())
   .map(([game, cut]) => game.slice(0, cut % game.length));
+
+export function jobOf(overrides: Partial<MoveJob> = {}): MoveJob {
+  const id = crypto.randomUUID();
+  return {
+    key: `${id}.1`,
+    agent: { id: 'bot', config_id: CONFIG_ID },
+    question: { moves: [], faults: [], timeout_ms: 60_000 },
+    origin: { kind: 'match', id },
+    issuer: 'game-engine',
+    issuer_data: null,
+    wanted_while_last: { stream: 'MATCHES', id, seq: 1 },
+    ...overrides,
+  };
+}

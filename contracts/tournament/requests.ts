@@ -1,6 +1,8 @@
 /** Requests about tournaments, which game-engine and history answer. */
+
 import { z } from 'zod';
 import { configIdSchema } from '../agents/agents.ts';
+import { mayCallRequest } from '../agents/jobs.ts';
 import { request } from '../bus/specs.ts';
 import { pagingSchema } from '../match/history.ts';
 import { tournamentIdSchema } from '../match/match.ts';
@@ -32,7 +34,7 @@ export const STEER_TOURNAMENT = request(
 );
 
 /** Whether a runner may now make a call for this tournament. If a cap is reached, the request also pauses it. */
-export const MAY_CALL = request('game-engine', 'may-call', tournamentRefSchema, z.boolean());
+export const MAY_CALL = mayCallRequest('game-engine', tournamentRefSchema);
 
 /** The tournament's latest stored state, or null. */
 export const READ_TOURNAMENT = request(

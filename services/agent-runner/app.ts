@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { MATCH_LOG, type RunnerLoad } from '#contracts';
-import { type App, EventLog, type Service } from '#kit';
+import type { RunnerLoad } from '#contracts';
+import type { App, Service } from '#kit';
 import { announceAgents } from './catalog/announcer.ts';
 import { builtInAgents } from './catalog/built-in.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { type RunnerConfig, runnerConfigSchema } from './config.ts';
 import { Drain } from './drain.ts';
-import { serveAgents } from './moves/jobs/take-jobs.ts';
+import { takeJobs } from './moves/jobs/take-jobs.ts';
 import { Slots } from './slots.ts';
 import { serveRoles } from './squad/serve-roles.ts';
 import { watchSlots } from './telemetry.ts';
@@ -20,23 +20,15 @@ export const agentRunner: Service<RunnerConfig> = {
     const runnerId = randomUUID();
     let isListed = false;
     const drain = new Drain(log, signal, hurry, config.AGORA_DRAIN_MS);
-    const runner = {
-      bus,
-      log,
-      catalog,
-      matches: new EventLog(bus, MATCH_LOG),
-      slots: new Slots(config.AGORA_RUNNER_SLOTS),
-      stopping: signal,
-      drained: drain.over,
-      drain,
-    };
+    const slots = new Slots(config.AGORA_RUNNER_SLOTS);
+    const runner = { bus, log, catalog, slots, stopping: signal, drained: drain.over, drain };
     run(catalog.watch(log, signal));
     run(announceAgents(runner, runnerId, signal, (listed) => (isListed = listed)));
-    run(serveAgents(runner, signal));
+    run(takeJobs(runner, signal));
     if (config.AGORA_SERVICES.includes('squad-coordinator')) run(serveRoles(runner, runnerId));
     const load = (): RunnerLoad => ({
-      slots: runner.slots.count,
-      busy: runner.slots.busy,
+      slots: slots.count,
+      busy: slots.busy,
       agents: catalog.listing.agents.flatMap(({ id, problem }) => (problem === null ? id : [])),
       roles: catalog.readyRoles.map(({ role }) => role),
     });

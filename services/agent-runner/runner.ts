@@ -1,14 +1,13 @@
-import type { MatchEvent } from '#contracts';
-import type { Bus, EventLog, Logger } from '#kit';
+import type { Bus, Logger } from '#kit';
 import type { Catalog } from './catalog/catalog.ts';
 import type { Drain } from './drain.ts';
 import type { Slots } from './slots.ts';
 
+/** What the code for moves and for squads shares within one runner. */
 export interface Runner {
   bus: Bus;
   log: Logger;
   catalog: Catalog;
-  matches: EventLog<MatchEvent>;
   slots: Slots;
   /** Aborts when the runner is told to stop. */
   stopping: AbortSignal;

@@ -1,5 +1,5 @@
-/** A runner's metrics and spans. Spend is counted here, where it is paid, so calls that played no move are in it. */
-import type { MoveAnswer, MoveJob, RunnerLoad, Tokens } from '#contracts';
+/** A runner's metrics and spans. Spend is counted here so that it includes the calls that played no move. */
+import type { AgentAnswer, MoveJob, RunnerLoad, Tokens } from '#contracts';
 import { type Bus, type Metrics, metric, type Span, type TakenJob } from '#kit';
 import type { Agent } from './moves/agent.ts';
 
@@ -12,7 +12,7 @@ const SLOTS = metric('runner_slots', "A runner's slots.", 'state');
 
 export interface PaidCall {
   work: 'match' | 'squad';
-  /** For a squad, the role. */
+  /** The agent's id, or the role for a squad's call. */
   agent: string;
   latencyMs: number;
   tokens: Tokens | null;
@@ -47,12 +47,12 @@ export function recordCall(
   });
 }
 
-/** Makes the call of an agent that is not built in. */
+/** Runs `call` in a span, and records its latency, tokens and cost. Not used for built-in bots. */
 export async function observeCall(
   { metrics, tracer }: Bus,
   agent: Agent,
-  call: () => Promise<MoveAnswer>,
-): Promise<MoveAnswer> {
+  call: () => Promise<AgentAnswer>,
+): Promise<AgentAnswer> {
   const attributes = { 'agora.agent': agent.id, 'agora.agent.kind': agent.kind };
   const span = tracer?.start('model call', { kind: 'client', attributes });
   try {
@@ -71,15 +71,10 @@ export function traceMove(
   { job, trace }: TakenJob<MoveJob>,
   work: () => Promise<void>,
 ): Promise<void> {
-  return tracer
-    ? tracer.span(
-        'make move',
-        { parent: trace ?? null, kind: 'consumer', attributes: attributesOf(job) },
-        work,
-      )
-    : work();
-}
-
-function attributesOf({ state }: MoveJob): Record<string, string | number> {
-  return { 'agora.match.id': state.match_id, 'agora.ply': state.moves.length };
+  if (!tracer) return work();
+  const attributes = {
+    [`agora.${job.origin.kind}.id`]: job.origin.id,
+    'agora.ply': job.question.moves.length,
+  };
+  return tracer.span('make move', { parent: trace ?? null, kind: 'consumer', attributes }, work);
 }

@@ -5,6 +5,7 @@ import {
   MATCH_LOG,
   type MatchEvent,
   MOVE_QUEUE,
+  type OwedMove,
   type Reading,
   ROSTER_BUCKET,
   UNUSED_CALL_LOG,
@@ -49,7 +50,7 @@ async function begin(agent: string, answers: number[] = [], cut = Number.POSITIV
   const nextJob = async () => {
     const taken = (await queue.wait())!;
     taken.finish();
-    return taken.job;
+    return taken.job.issuer_data as OwedMove;
   };
   const lastEvent = async () => (await log.last(setup.match_id))?.event;
   return { id: setup.match_id, nextJob, lastEvent };

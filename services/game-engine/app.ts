@@ -17,13 +17,13 @@ import { type EngineConfig, engineConfigSchema } from './config.ts';
 import type { Engine } from './engine.ts';
 import { Absences } from './matches/absences.ts';
 import { cancelMatch } from './matches/cancel.ts';
-import { followUp } from './matches/follow-up.ts';
+import { followUpMatches } from './matches/follow-up.ts';
 import { applyAnswer } from './requests/apply-answer.ts';
 import { playMove } from './requests/human-seat.ts';
 import { startMatch } from './requests/start-match.ts';
 import { mayCall, startTournament, steerTournament } from './requests/tournaments.ts';
 import { followUpUnusedCalls } from './tournaments/charges.ts';
-import { followUpTournaments } from './tournaments/follow-up.ts';
+import { followUpTournaments, reportEndedMatches } from './tournaments/follow-up.ts';
 
 export const gameEngine: Service<EngineConfig> = {
   name: 'game-engine',
@@ -41,33 +41,31 @@ export const gameEngine: Service<EngineConfig> = {
       capacity: new Capacity(bus, config),
       absences: new Absences(config.AGORA_ABANDON_AFTER_MS),
       abandonAfterMs: config.AGORA_ABANDON_AFTER_MS,
-      entrances: {
+      gateways: {
         http: new UptimeMonitor(bus, ['gateway']),
         a2a: new UptimeMonitor(bus, ['gateway', 'a2a-gateway']),
       },
     };
-    for (const entrance of Object.values(engine.entrances)) run(entrance.watch(signal));
+    for (const gateway of Object.values(engine.gateways)) run(gateway.watch(signal));
     serve(START_MATCH, (wanted) => startMatch(engine, wanted));
     serve(CANCEL_MATCH, ({ match_id }) => cancelMatch(engine, match_id, 'Cancelled on request.'));
     serve(PLAY_MOVE, (move) => playMove(engine, move));
     serve(ANSWER_MOVE, (answer) => applyAnswer(engine, answer));
-    run(engine.consumer.run(signal, (batch) => followUp(engine, batch)));
+    run(
+      engine.consumer.run(signal, (batch) =>
+        followUpMatches(engine, batch).then(() => reportEndedMatches(engine, batch)),
+      ),
+    );
 
     serve(START_TOURNAMENT, ({ tournament_id, request }) => startTournament(engine, tournament_id, request));
     serve(STEER_TOURNAMENT, ({ tournament_id, action, limits }) =>
       steerTournament(engine, tournament_id, action, limits),
     );
     serve(MAY_CALL, ({ tournament_id }) => mayCall(engine, tournament_id));
-    run(
-      new LogConsumer(bus, TOURNAMENT_LOG, 'game-engine').run(signal, (batch) =>
-        followUpTournaments(engine, batch),
-      ),
-    );
-    run(
-      new LogConsumer(bus, UNUSED_CALL_LOG, 'game-engine').run(signal, (batch) =>
-        followUpUnusedCalls(engine, batch),
-      ),
-    );
+    const tournamentEvents = new LogConsumer(bus, TOURNAMENT_LOG, 'game-engine');
+    run(tournamentEvents.run(signal, (batch) => followUpTournaments(engine, batch)));
+    const unusedCalls = new LogConsumer(bus, UNUSED_CALL_LOG, 'game-engine');
+    run(unusedCalls.run(signal, (batch) => followUpUnusedCalls(engine, batch)));
     return {};
   },
 };

@@ -12,14 +12,15 @@ import { Backlog, type Bus, EventLog, idsIn, memoizeFor, storeUse, unacknowledge
 import type { EngineConfig } from './config.ts';
 
 const MIB = 1024 * 1024;
-/** The rest of the store is kept for the matches that run. */
+/** New work is refused at this fraction of the store, so that running matches have room to finish. */
 const NEARLY_FULL = 0.9;
 const MEASURE_STORE_EVERY_MS = 1000;
 const RETRY_BACKLOG_AFTER_MS = 5000;
 const RETRY_STORE_AFTER_MS = 60_000;
 
+/** Refuses new matches and tournaments when too many are unfinished, or the NATS store is nearly full. */
 export class Capacity {
-  /** The refusal of new work while the store is nearly full, and otherwise null. */
+  /** The refusal for new work while the store is nearly full, otherwise null. */
   readonly storeRefusal: () => Promise<Refusal | null>;
   readonly #config: EngineConfig;
   readonly #matches: Backlog;
@@ -27,7 +28,7 @@ export class Capacity {
 
   constructor(bus: Bus, config: EngineConfig) {
     this.#config = config;
-    // The log is the to-do list: each unfinished match has one event that is not acknowledged.
+    // Each unfinished match has exactly one unacknowledged event, so counting those events counts the matches.
     this.#matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
     this.#tournaments = new Backlog(tournamentCounter(bus));
     this.storeRefusal = memoizeFor(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
@@ -60,13 +61,13 @@ export class Capacity {
   }
 }
 
-/** A tournament that has ended is read once. */
+/** Counts the unfinished tournaments. Remembers the ended ones, so that they are not read again. */
 function tournamentCounter(bus: Bus): () => Promise<number> {
   const log = new EventLog(bus, TOURNAMENT_LOG);
   let ended = new Set<string>();
   const hasEnded = async (id: string): Promise<boolean> => {
     if (ended.has(id)) return true;
-    // An event that cannot be read must not stop every start.
+    // Count a tournament whose last event cannot be read as unfinished, instead of failing every start request.
     const last = await log.last(id).catch(() => undefined);
     return last === null || (last !== undefined && isSettled(last.event.data));
   };

@@ -22,14 +22,14 @@ export interface Engine {
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;
   capacity: Capacity;
-  entrances: { http: UptimeMonitor; a2a: UptimeMonitor };
-  /** How long a match waits for a part that is away. */
+  gateways: { http: UptimeMonitor; a2a: UptimeMonitor };
+  /** How long a match waits for a runner or a gateway that is down, before the match is cancelled. */
   abandonAfterMs: number;
 }
 
 /**
- * Appends what a command leads to, right behind the event at `seq`, and gives the events that were
- * stored. There are none when the match had moved on: of two engines, only one can win.
+ * Applies a command and appends its events directly after the event at `seq`. Returns the events that were stored: none
+ * if another engine appended to the match first.
  */
 export async function execute(
   { bus, matches, log }: Engine,

@@ -1,13 +1,12 @@
 import {
   type AgentRef,
   type MatchEvent,
-  MOVE_QUEUE,
+  type MatchState,
   type MoveAnswer,
-  type MoveJob,
   playerAt,
   seatOf,
 } from '#contracts';
-import { type Bus, issueJob, type Metrics, metric, type TraceContext } from '#kit';
+import { type Bus, type Metrics, metric, type TraceContext } from '#kit';
 
 const MOVES = metric('moves_total', 'Moves that were logged.');
 const FAULTS = metric('faults_total', 'Calls that gave no move.', 'agent', 'kind');
@@ -26,28 +25,26 @@ export function countEvent(metrics: Metrics, { type, data }: MatchEvent): void {
 }
 
 export function timeMove(metrics: Metrics, { job: { state, owed_at }, attempt }: MoveAnswer): void {
-  if (!owed_at) return;
   const { kind } = seatOf(state, playerAt(state.moves.length));
   const tookMs = Date.now() - Date.parse(owed_at);
   metrics.time(LATENCY, [kind], tookMs);
   metrics.time(OVERHEAD, [kind], tookMs - attempt.latency_ms);
 }
 
-/** A match's first move belongs to the trace that started it. Each later one begins its own. */
-export async function issueTraced(
-  bus: Bus,
+/** Wraps `issue` in a span. A match's first move joins the trace of the start request; later moves get their own. */
+export async function traceIssue(
+  { tracer }: Bus,
+  { match_id, index, moves }: MatchState,
   agent: AgentRef,
-  job: MoveJob,
-  cause?: TraceContext,
+  cause: TraceContext | undefined,
+  issue: () => Promise<boolean>,
 ): Promise<void> {
-  const { tracer } = bus;
-  if (!tracer) return void (await issueJob(bus, MOVE_QUEUE, agent, job));
-  const { match_id, index, moves } = job.state;
+  if (!tracer) return void (await issue());
   const span = tracer.start('issue move', {
     ...(index === 0 ? { parent: cause ?? null } : { parent: null, link: cause }),
     kind: 'producer',
     attributes: { 'agora.match.id': match_id, 'agora.ply': moves.length, 'agora.agent': agent.id },
   });
-  // A job is offered every few seconds while its agent thinks, and those that are refused leave no span.
-  if (await tracer.resume(span.context, () => issueJob(bus, MOVE_QUEUE, agent, job))) span.end();
+  // The job is issued again every few seconds while the agent thinks. Record no span when the queue rejects a repeat.
+  if (await tracer.resume(span.context, issue)) span.end();
 }

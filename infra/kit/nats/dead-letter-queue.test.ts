@@ -3,19 +3,10 @@ import fc from 'fast-check';
 import { DiscardPolicy } from 'nats';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import {
-  accept,
-  agentToken,
-  MATCH_LOG,
-  type MatchEvent,
-  MOVE_QUEUE,
-  ROOM_LOG,
-  request,
-  stateAfter,
-} from '#contracts';
+import { accept, agentToken, MATCH_LOG, type MatchEvent, MOVE_QUEUE, ROOM_LOG, request } from '#contracts';
 import { connectBus } from '#harness/bus';
 import { startNats, type TestNats } from '#harness/servers';
-import { CONFIG_ID, playOut, X_WINS } from '../../../contracts/testing/fixtures.ts';
+import { CONFIG_ID, jobOf, playOut, X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { childController } from '../async/async.ts';
 import { type Bus, BusDownError } from './bus.ts';
 import { DeadLetterQueue, MAX_TRIES } from './dead-letter-queue.ts';
@@ -236,7 +227,7 @@ test('a job that is junk, or always fails, is set aside once and can be queued a
   const agent = { id: 'bot', config_id: CONFIG_ID };
   const queue = await openJobQueue(bus, bus.link, MOVE_QUEUE, agent, bus.link.signal);
   await write(`${agentToken(agent)}.junk`, '{', MOVE_QUEUE.prefix);
-  const job = { state: stateAfter(playOut([])[0]!), seq: 1, receipt: '$JS.ACK.first' };
+  const job = jobOf({ agent, issuer_data: { receipt: '$JS.ACK.first' } });
   await issueJob(bus, MOVE_QUEUE, agent, job);
   expect(await queue.wait()).toBeNull();
   for (let tries = 0; tries < MAX_TRIES; tries++) await (await queue.wait())!.fail(new BusDownError(), 0);
@@ -244,7 +235,7 @@ test('a job that is junk, or always fails, is set aside once and can be queued a
   for (let tries = 0; tries < MAX_TRIES; tries++) await (await queue.wait())!.fail(new Error('a bug'), 0);
   const isEmpty = async () => (await bus.link.manager.streams.info('MOVE_JOBS')).state.messages === 0;
   await expect.poll(isEmpty).toBe(true);
-  await issueJob(bus, MOVE_QUEUE, agent, { ...job, receipt: '$JS.ACK.second' });
+  await issueJob(bus, MOVE_QUEUE, agent, { ...job, issuer_data: { receipt: '$JS.ACK.second' } });
   await (await queue.wait())!.fail(new Error('a bug'), 0);
   await expect.poll(isEmpty).toBe(true);
 

@@ -6,7 +6,7 @@ import type { Attempt, Fault } from '#contracts';
 import { ConfigError, parseEnv } from '#kit';
 import { catalogConfigSchema } from '../config.ts';
 import type { Agent } from '../moves/agent.ts';
-import { askForMove } from '../moves/call-agent.ts';
+import { askForMove } from '../moves/ask-for-move.ts';
 import type { FilledRole } from '../squad/roles/filled-role.ts';
 import { BOTS } from './built-in.ts';
 import { Catalog } from './catalog.ts';
@@ -57,8 +57,8 @@ export async function whatToTry(
 export async function tryAgent(agent: Agent): Promise<Trial> {
   const trial = { agent: agent.id, column: null, problem: await agent.player.diagnose(), attempt: null };
   if (trial.problem !== null) return trial;
-  const turn = { moves: POSITION, faults: [], timeoutMs: agent.timeout_ms };
-  const { attempt, reading } = await askForMove(agent, turn, new AbortController().signal);
+  const question = { moves: POSITION, faults: [], timeout_ms: agent.timeout_ms };
+  const { attempt, reading } = await askForMove(agent, question, new AbortController().signal);
   if (!reading)
     return { ...trial, attempt, problem: 'This machine slept or stalled during the call. Try again.' };
   if ('column' in reading) return { ...trial, attempt, column: reading.column };

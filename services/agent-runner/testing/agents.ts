@@ -6,7 +6,7 @@ import { definedAgents } from '../catalog/defined-agent.ts';
 import { modelOf } from '../catalog/kinds.ts';
 import type { Model } from '../models/model.ts';
 import type { Agent } from '../moves/agent.ts';
-import { askForMove } from '../moves/call-agent.ts';
+import { askForMove } from '../moves/ask-for-move.ts';
 
 /** Neither its variable's name nor its shape says that it is a key. */
 export const KEY = 'open-sesame-0123';
@@ -30,7 +30,11 @@ export function agentOf(entry: object, env: NodeJS.ProcessEnv = { SESAME: KEY })
 }
 
 export function ask(agent: Agent, faults: Fault[] = []): ReturnType<typeof askForMove> {
-  return askForMove(agent, { moves: [3], faults, timeoutMs: agent.timeout_ms }, new AbortController().signal);
+  return askForMove(
+    agent,
+    { moves: [3], faults, timeout_ms: agent.timeout_ms },
+    new AbortController().signal,
+  );
 }
 
 export async function mockApi(...given: Parameters<typeof startModelApi>): Promise<ModelApi> {

@@ -3,7 +3,7 @@ import { type Engine, execute } from '../engine.ts';
 import { timeMove } from '../telemetry.ts';
 import { chargeOnce } from '../tournaments/charges.ts';
 
-/** Puts an agent's answer in the log. A runner repeats it until it hears back, so it may be there already. */
+/** Appends an agent's answer to its match. Runners retry this request, so the answer may already be stored. */
 export async function applyAnswer(engine: Engine, answer: MoveAnswer): Promise<Result<'appended' | 'stale'>> {
   const { job, attempt, reading } = answer;
   if (reading) {
@@ -24,16 +24,12 @@ async function wasAppended({ matches }: Engine, { job, attempt }: MoveAnswer): P
 async function recordUnused(engine: Engine, { job: { state }, attempt }: MoveAnswer): Promise<void> {
   const isBuiltIn = attempt.prompt === null;
   if (isBuiltIn) return;
-  const { match_id } = state;
+  const { match_id, tournament_id } = state;
   const ply = state.moves.length;
   const player = playerAt(ply);
   const agent = seatOf(state, player).id;
-  const about = envelope('game-engine', {
-    id: attempt.id,
-    subject: match_id,
-    time: new Date().toISOString(),
-  });
-  const { tournament_id } = state;
+  const time = new Date().toISOString();
+  const about = envelope('game-engine', { id: attempt.id, subject: match_id, time });
   const tournament = tournament_id ? await engine.tournaments.last(tournament_id) : null;
   const charge_to = tournament
     ? { tournament_id: tournament.event.subject, after_seq: tournament.seq }
@@ -42,7 +38,7 @@ async function recordUnused(engine: Engine, { job: { state }, attempt }: MoveAns
   const event = { ...about, type: 'agora.call.unused', data } as const;
   const isFirst = await engine.unusedCalls.append(attempt.id, event, 0);
   if (isFirst) engine.log.info({ match_id, agent, ply }, 'Recorded a call that played no move');
-  // A repeat goes by the stored event, since only that says where an earlier charge would be.
+  // On a retry, use the stored event: its `after_seq` says where to look for a charge that was already made.
   const stored = isFirst ? event : (await engine.unusedCalls.last(attempt.id))?.event;
   if (stored) await chargeOnce(engine, stored);
 }

@@ -1,24 +1,15 @@
 import {
   accept,
-  type Configuration,
   findPlayable,
-  type MatchSetup,
   type Result,
-  type Seat,
   type StartRequest,
   type StartResponse,
-  start,
   UNRATED_REASONS,
   whyOptionsAreUnrated,
 } from '#contracts';
 import type { Engine } from '../engine.ts';
+import { beginMatch, type Contender } from '../matches/begin.ts';
 import { seatTokensOf } from './human-seat.ts';
-
-export type Contender = Seat & { configuration: Configuration };
-
-type Terms = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id' | 'over_a2a' | 'own_table_only'> & {
-  whyUnrated?: string;
-};
 
 interface Start {
   match_id: string;
@@ -47,7 +38,7 @@ async function beginIfAble(
     ...agent,
     timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
   });
-  const terms = {
+  const options = {
     match_id,
     opening: request.opening ?? [],
     tournament_id: null,
@@ -56,29 +47,7 @@ async function beginIfAble(
     over_a2a,
     whyUnrated: whyOptionsAreUnrated(request) ?? (for_key ? UNRATED_REASONS.key : undefined),
   };
-  return engine.capacity.admitMatch(for_key, () => beginMatch(engine, terms, timed(a.value), timed(b.value)));
-}
-
-/** Appends the match's `started` event, unless the match already exists. */
-export async function beginMatch(
-  { matches, log }: Engine,
-  { whyUnrated, ...terms }: Terms,
-  a: Contender,
-  b: Contender,
-): Promise<void> {
-  const setup: MatchSetup = {
-    ...terms,
-    agent_a: a.id,
-    agent_b: b.id,
-    config_a: a.config_id,
-    config_b: b.config_id,
-    kind_a: a.kind,
-    kind_b: b.kind,
-    timeout_a_ms: a.timeout_ms,
-    timeout_b_ms: b.timeout_ms,
-  };
-  const started = start(setup, [a.configuration, b.configuration], new Date().toISOString(), whyUnrated);
-  if (await matches.append(terms.match_id, started, 0)) {
-    log.info({ match_id: terms.match_id, agent_a: a.id, agent_b: b.id }, 'Match started');
-  }
+  return engine.capacity.admitMatch(for_key, () =>
+    beginMatch(engine, options, timed(a.value), timed(b.value)),
+  );
 }

@@ -12,7 +12,7 @@ import {
 
 /** With max_cost_usd set, an agent may make this many calls of unknown cost, plus this fraction of its paid calls. */
 const UNPRICED_CALLS_ALLOWED = 3;
-const UNPRICED_SHARE_ALLOWED = 0.05;
+const UNPRICED_FRACTION_ALLOWED = 0.05;
 
 /** Why the tournament's caps allow no further call, or null if they do. Counts the running matches' spend too. */
 export function capReached(state: TournamentState, running: readonly MatchState[]): string | null {
@@ -31,14 +31,14 @@ export function capReached(state: TournamentState, running: readonly MatchState[
       ? `It has reached its max_cost_usd of ${max_cost_usd}. Resume it with a higher one.`
       : `It may have reached its max_cost_usd of ${max_cost_usd}: ${account}. Resume it with a higher one.`;
   }
-  const blind = spenders.find(
+  const unpriced = spenders.find(
     ({ entrant, spend }) =>
       spend.unpriced_calls - entrant.excused_calls >
-      UNPRICED_CALLS_ALLOWED + UNPRICED_SHARE_ALLOWED * paidCallsOf(spend),
+      UNPRICED_CALLS_ALLOWED + UNPRICED_FRACTION_ALLOWED * paidCallsOf(spend),
   );
-  if (!blind) return null;
+  if (!unpriced) return null;
   return (
-    `${blind.spend.unpriced_calls} calls of ${blind.entrant.id} timed out, were broken off or reported no usage, so max_cost_usd cannot be kept. ` +
+    `${unpriced.spend.unpriced_calls} calls of ${unpriced.entrant.id} timed out, were broken off or reported no usage, so max_cost_usd cannot be kept. ` +
     'Resume it to allow a few more, or lift that cap and set max_calls (--no-max-cost --max-calls N).'
   );
 }

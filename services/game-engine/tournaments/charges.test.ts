@@ -32,7 +32,7 @@ async function begin() {
   const after_seq = (await log.append(tournament_id, started, 0))!;
   const state = stateAfter(playOut([], { setup: setupOf({ tournament_id }) })[0]!);
   const lateAnswer = (): MoveAnswer => ({
-    job: { state, seq: 1, receipt: '' },
+    job: { state, seq: 1, receipt: '', owed_at: time },
     attempt: attemptOf({ cost_usd: 0.25 }),
     reading: null,
   });

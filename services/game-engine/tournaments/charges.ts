@@ -3,9 +3,9 @@
  * caps hold. Engines also consume UNUSED_CALLS, in case that engine dies between storing and charging.
  */
 import { spendOf, type UnusedCallEvent } from '#contracts';
-import { type Delivery, errorOf } from '#kit';
+import type { Delivery } from '#kit';
 import type { Engine } from '../engine.ts';
-import { commit } from './commit.ts';
+import { commitIfExists } from './commit.ts';
 
 export async function followUpUnusedCalls(engine: Engine, batch: Delivery<UnusedCallEvent>[]): Promise<void> {
   for (const { event, ack } of batch) {
@@ -26,13 +26,6 @@ export async function chargeOnce(engine: Engine, { data }: UnusedCallEvent): Pro
     }
     return false;
   };
-  const charge = {
-    type: 'charge',
-    match_id,
-    attempt_id: attempt.id,
-    agent,
-    spend: spendOf(attempt),
-  } as const;
-  const committed = await commit(engine, tournament_id, charge, isCharged);
-  if (!committed.ok && committed.problem.status !== 404) throw errorOf(committed.problem);
+  const charge = { match_id, attempt_id: attempt.id, agent, spend: spendOf(attempt) };
+  await commitIfExists(engine, tournament_id, { type: 'charge', ...charge }, isCharged);
 }

@@ -8,7 +8,7 @@ import {
   tournamentStateSchema,
   unknownTournament,
 } from '#contracts';
-import type { Stored } from '#kit';
+import { errorOf, type Stored } from '#kit';
 import type { Engine } from '../engine.ts';
 import { decide, type TournamentCommand } from './rules.ts';
 
@@ -41,6 +41,12 @@ export async function commit(
     if (last) return accept(last);
   }
   return refuse(503, 'The game-engine service is too busy with this tournament. Try again.');
+}
+
+/** Like `commit`, but throws if the command is refused, and does nothing if the tournament has been purged. */
+export async function commitIfExists(...args: Parameters<typeof commit>): Promise<void> {
+  const committed = await commit(...args);
+  if (!committed.ok && committed.problem.status !== 404) throw errorOf(committed.problem);
 }
 
 /** The latest states of a tournament's running matches, which include what each match has spent. */

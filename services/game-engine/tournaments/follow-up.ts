@@ -2,38 +2,31 @@
  * Starts a tournament's matches in response to its events. A `scheduled` event is acknowledged once its match has
  * started. The latest event stays unacknowledged, so NATS redelivers it every few seconds, which serves as a timer.
  */
+
 import { randomUUID } from 'node:crypto';
+import { groupBy } from 'es-toolkit';
 import {
   type Announcement,
   type Entrant,
   isOffered,
   isSameAgent,
   isSettled,
+  type MatchEvent,
   type TournamentEvent,
   type TournamentState,
 } from '#contracts';
 import { type Delivery, errorOf, type Stored } from '#kit';
 import type { Engine } from '../engine.ts';
+import { beginMatch, type Contender } from '../matches/begin.ts';
 import { cancelMatch } from '../matches/cancel.ts';
-import { beginMatch, type Contender } from '../requests/start-match.ts';
-import { commit } from './commit.ts';
+import { commit, commitIfExists } from './commit.ts';
 import { openingAt } from './openings.ts';
-import type { EndedMatch } from './results.ts';
 import { roundOf, sidesOf } from './schedule.ts';
 
 export async function followUpTournaments(engine: Engine, batch: Delivery<TournamentEvent>[]): Promise<void> {
   const announcements = await engine.roster.values();
-  const ids = new Set(batch.map(({ event }) => event.subject));
-  await Promise.all(
-    [...ids].map((id) =>
-      followUpOne(
-        engine,
-        id,
-        batch.filter(({ event }) => event.subject === id),
-        announcements,
-      ),
-    ),
-  );
+  const byTournament = Object.entries(groupBy(batch, ({ event }) => event.subject));
+  await Promise.all(byTournament.map(([id, events]) => followUpOne(engine, id, events, announcements)));
 }
 
 async function followUpOne(
@@ -42,12 +35,12 @@ async function followUpOne(
   deliveries: Delivery<TournamentEvent>[],
   announcements: Announcement[],
 ): Promise<void> {
-  const last = await fillFreePlaces(engine, id, announcements);
+  const last = await scheduleMatches(engine, id, announcements);
   const scheduled = new Set(deliveries.map(({ event }) => scheduledIn(event)));
   const postponed = last ? await beginDue(engine, last.event.data, scheduled, announcements) : [];
   for (const { seq, event, ack } of deliveries) {
-    const isTick = seq === last?.seq && !isSettled(event.data);
-    if (!isTick && !postponed.includes(scheduledIn(event))) ack();
+    const isTimer = seq === last?.seq && !isSettled(event.data);
+    if (!isTimer && !postponed.includes(scheduledIn(event))) ack();
   }
 }
 
@@ -79,7 +72,7 @@ async function beginDue(
   return due.filter((fixture) => !ready.includes(fixture)).map(({ match_id }) => match_id);
 }
 
-async function fillFreePlaces(
+async function scheduleMatches(
   engine: Engine,
   id: string,
   announcements: Announcement[],
@@ -113,20 +106,21 @@ function begin(
     configuration: offers.find((offer) => isSameAgent(offer, entrant))?.configuration ?? {},
   });
   const [x, o] = sidesOf(state, fixture);
-  const terms = {
+  const options = {
     match_id: fixture.match_id,
     tournament_id: state.tournament_id,
     own_table_only: state.own_table_only,
     opening: openingAt(state.seed, roundOf(fixture)),
   };
-  return beginMatch(engine, terms, contenderOf(x), contenderOf(o));
+  return beginMatch(engine, options, contenderOf(x), contenderOf(o));
 }
 
-/** Tells each match's tournament that it has ended. One at a time, since they would only race each other. */
-export async function reportMatches(engine: Engine, matches: readonly EndedMatch[]): Promise<void> {
-  for (const match of matches) {
-    const committed =
-      match.tournament_id && (await commit(engine, match.tournament_id, { type: 'report', match }));
-    if (committed && !committed.ok && committed.problem.status !== 404) throw errorOf(committed.problem);
+/** Reports each ended match to its tournament and acknowledges the event. Serial, since commits would conflict. */
+export async function reportEndedMatches(engine: Engine, batch: Delivery<MatchEvent>[]): Promise<void> {
+  for (const { event, ack } of batch) {
+    if (event.type !== 'agora.match.ended') continue;
+    const match = event.data;
+    if (match.tournament_id) await commitIfExists(engine, match.tournament_id, { type: 'report', match });
+    ack();
   }
 }

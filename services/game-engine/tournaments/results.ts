@@ -20,12 +20,13 @@ import { pairingOf } from './schedule.ts';
 
 export type EndedMatch = MatchState & Outcome;
 
-const MAX_REPLAYS = 2;
+const MAX_RETRIES = 2;
 /** With the backoff below, this takes about 17 hours, which outlasts several resets of a subscription's usage limit. */
 export const MAX_FAILURES_IN_A_ROW = 24;
-const FIRST_WAIT_MS = 30_000;
-const MAX_WAIT_MS = 3_600_000;
+const FIRST_BACKOFF_MS = 30_000;
+const MAX_BACKOFF_MS = 3_600_000;
 
+/** Scores a rated game. */
 export function withResult(
   state: TournamentState,
   fixture: Fixture,
@@ -36,7 +37,7 @@ export function withResult(
   const winner = state.entrants.findIndex(({ id }) => id === match.winner);
   const tally = winner === scored.a ? 'wins_a' : winner === scored.b ? 'wins_b' : 'draws';
   const hasRecovered = (entrant: Entrant): boolean =>
-    [match.agent_a, match.agent_b].includes(entrant.id) && !isWaiting(entrant, time);
+    [match.agent_a, match.agent_b].includes(entrant.id) && !isBackingOff(entrant, time);
   const closed = withoutMatch(state, match);
   return {
     ...closed,
@@ -68,7 +69,7 @@ function withPlayedOut(state: TournamentState, pairing: Pairing, match: EndedMat
  * Queues an unrated game for a retry, at most MAX_RETRIES times. If an agent that was already failing fails before it
  * makes a move, the game does not use up a retry. The agent backs off instead, so that an outage costs no games.
  */
-export function withVoid(
+export function withRetry(
   state: TournamentState,
   { pairing, game, replays }: Fixture,
   match: EndedMatch,
@@ -88,21 +89,21 @@ export function withVoid(
   // After two plies both agents have moved, so the failing agent was not down for the whole game.
   const hadMoved = match.moves.length - match.opening.length >= 2;
   const used = failed?.trouble && !hadMoved ? replays : replays + 1;
-  return used > MAX_REPLAYS
+  return used > MAX_RETRIES
     ? { ...closed, entrants, given_up: state.given_up + 1 }
     : { ...closed, entrants, to_replay: [...state.to_replay, { pairing, game, replays: used }] };
 }
 
 function afterFailure(entrant: Entrant, reason: string, isRefused: boolean, time: string): Entrant {
   // The agent is already backing off. Its other running matches fail for the same reason, so do not count them.
-  if (isWaiting(entrant, time)) return entrant;
+  if (isBackingOff(entrant, time)) return entrant;
   const failures = (entrant.trouble?.failures ?? 0) + 1;
-  const waitMs = exponentialBackoffMs(failures, FIRST_WAIT_MS, MAX_WAIT_MS);
+  const waitMs = exponentialBackoffMs(failures, FIRST_BACKOFF_MS, MAX_BACKOFF_MS);
   const retry_at = isRefused || failures > 1 ? new Date(Date.parse(time) + waitMs).toISOString() : null;
   return { ...entrant, trouble: { failures, reason, retry_at } };
 }
 
-function isWaiting({ trouble }: Entrant, time: string): boolean {
+function isBackingOff({ trouble }: Entrant, time: string): boolean {
   return (trouble?.retry_at ?? time) > time;
 }
 

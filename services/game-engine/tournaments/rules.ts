@@ -22,7 +22,7 @@ import {
   whyUncappable,
 } from '#contracts';
 import { capReached, spendersOf } from './caps.ts';
-import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withVoid } from './results.ts';
+import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withRetry } from './results.ts';
 import { nextFixture, openFixtures } from './schedule.ts';
 
 /** An idle tournament is cancelled after this many days, because its matches cannot be purged while it is open. */
@@ -112,9 +112,8 @@ function stepsOf(state: TournamentState, command: TournamentCommand, time: strin
   if (command.type === 'report') return accept(report(state, command.match, time));
   if (command.type === 'charge') return accept([charge(state, command)]);
   if (hasEnded(state)) {
-    const isNoNews =
-      command.type === 'proceed' || (command.type === 'cancel' && state.status === 'cancelled');
-    return isNoNews
+    const isNoOp = command.type === 'proceed' || (command.type === 'cancel' && state.status === 'cancelled');
+    return isNoOp
       ? accept([])
       : refuse(409, `The tournament ${state.status === 'finished' ? 'has finished' : 'was cancelled'}.`);
   }
@@ -128,9 +127,7 @@ function stepsOf(state: TournamentState, command: TournamentCommand, time: strin
     case 'resume':
       return resume(state, command);
     case 'cancel':
-      return accept([
-        { name: 'cancelled', state: { ...state, status: 'cancelled', reason: 'Cancelled on request.' } },
-      ]);
+      return accept(cancelFor('Cancelled on request.', state));
   }
 }
 
@@ -146,22 +143,17 @@ function proceed(
   const fixture = hasRoom ? nextFixture(state, offered, time) : undefined;
   if (!fixture) {
     if (Date.parse(time) - Date.parse(state.updated_at) < MAX_IDLE_DAYS * 24 * 3_600_000) return [];
-    return [
-      {
-        name: 'cancelled',
-        state: { ...state, status: 'cancelled', reason: `It stood still for ${MAX_IDLE_DAYS} days.` },
-      },
-    ];
+    return cancelFor(`It stood still for ${MAX_IDLE_DAYS} days.`, state);
   }
   const cap = capReached(state, []);
   if (cap) return pauseFor(cap, state);
-  const isReplay = state.to_replay.includes(fixture);
+  const isRetry = state.to_replay.includes(fixture);
   const scheduled = {
     ...state,
     running: [...state.running, { ...fixture, match_id }],
     to_replay: state.to_replay.filter((other) => other !== fixture),
     pairings: state.pairings.map((pairing, place) =>
-      place === fixture.pairing && !isReplay ? { ...pairing, begun: pairing.begun + 1 } : pairing,
+      place === fixture.pairing && !isRetry ? { ...pairing, begun: pairing.begun + 1 } : pairing,
     ),
   };
   return [{ name: 'scheduled', state: scheduled, match_id }];
@@ -171,11 +163,10 @@ function report(state: TournamentState, match: EndedMatch, time: string): Step[]
   const { match_id } = match;
   const fixture = state.running.find((running) => running.match_id === match_id);
   if (!fixture) return [];
-  const after = (match.rated ? withResult : withVoid)(state, fixture, match, time);
-  const hopeless = after.entrants.find(({ trouble }) => trouble && trouble.failures >= MAX_FAILURES_IN_A_ROW);
+  const after = (match.rated ? withResult : withRetry)(state, fixture, match, time);
+  const failing = after.entrants.find(({ trouble }) => trouble && trouble.failures >= MAX_FAILURES_IN_A_ROW);
   const reason =
-    hopeless &&
-    `${hopeless.id} has failed ${MAX_FAILURES_IN_A_ROW} times in a row. ${hopeless.trouble?.reason}`;
+    failing && `${failing.id} has failed ${MAX_FAILURES_IN_A_ROW} times in a row. ${failing.trouble?.reason}`;
   return [
     { name: match.rated ? 'scored' : 'voided', state: after, match_id },
     ...pauseFor(reason ?? null, after),
@@ -194,6 +185,10 @@ function charge(
   });
   const entrants = state.entrants.map((entrant) => (entrant.id === agent ? charged(entrant) : entrant));
   return { name: 'charged', state: { ...state, entrants }, match_id, attempt_id };
+}
+
+function cancelFor(reason: string, state: TournamentState): Step[] {
+  return [{ name: 'cancelled', state: { ...state, status: 'cancelled', reason } }];
 }
 
 function pauseFor(reason: string | null, state: TournamentState): Step[] {

@@ -44,7 +44,7 @@ export function nextFixture(
     );
   };
   // For a failing agent, prefer a new game, then the oldest retry, because the game itself may cause the failure.
-  const doubtOf = (fixture: Fixture): number =>
+  const retryRankOf = (fixture: Fixture): number =>
     sidesOf(state, fixture).some(({ trouble }) => trouble?.retry_at)
       ? state.to_replay.indexOf(fixture) + 1
       : 0;
@@ -52,6 +52,9 @@ export function nextFixture(
     .filter((fixture) => sidesOf(state, fixture).every(isReady))
     .sort(
       (a, b) =>
-        doubtOf(a) - doubtOf(b) || roundOf(a) - roundOf(b) || a.pairing - b.pairing || a.game - b.game,
+        retryRankOf(a) - retryRankOf(b) ||
+        roundOf(a) - roundOf(b) ||
+        a.pairing - b.pairing ||
+        a.game - b.game,
     )[0];
 }

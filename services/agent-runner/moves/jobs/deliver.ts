@@ -1,54 +1,46 @@
-/** Makes an answer durable, off the clock. Each step is repeated until it works: giving up would mean paying again. */
-import { ANSWER_MOVE, LONG_TEXT_LOG, type MoveAnswer, type TextChunkEvent } from '#contracts';
+import { type AgentAnswer, LONG_TEXT_LOG, type MoveJob, type TextChunkEvent } from '#contracts';
 import { ask, EventLog, errorOf, messageOf, pause } from '#kit';
 import type { Runner } from '../../runner.ts';
 import { abridge } from './abridge.ts';
+import { requestsOf } from './issuer.ts';
 
-const REPEAT_ANSWER_EVERY_MS = 250;
-const REPEAT_REFUSED_ANSWER_EVERY_MS = 10_000;
-const REPEAT_CHUNK_EVERY_MS = 1000;
-/** How long a runner keeps an answer for which it finds no engine. */
+const RETRY_ANSWER_AFTER_MS = 250;
+const RETRY_REFUSED_ANSWER_AFTER_MS = 10_000;
+const RETRY_CHUNK_AFTER_MS = 1000;
+/** How long a runner keeps trying to deliver an answer. */
 const MAX_ANSWER_AGE_MS = 24 * 3_600_000;
 
-interface Patience {
-  giveUp: AbortSignal;
-  deadline: number;
-}
-
-/** A long text is stored first, so that no event ever refers to one that is missing. */
-export async function deliver(runner: Runner, answer: MoveAnswer, giveUp: AbortSignal): Promise<void> {
-  const patience = { giveUp, deadline: Date.now() + MAX_ANSWER_AGE_MS };
-  const { attempt, chunks } = abridge(answer.attempt);
-  for (const chunk of chunks) await storeChunk(runner, chunk, patience);
-  await sendAnswer(runner, { ...answer, attempt }, patience);
-}
-
-async function storeChunk({ bus, log }: Runner, chunk: TextChunkEvent, patience: Patience): Promise<void> {
-  for (let isFirstTry = true; ; isFirstTry = false) {
-    try {
-      await new EventLog(bus, LONG_TEXT_LOG).publish(chunk.subject, chunk, chunk.id);
-      return;
-    } catch (error) {
-      if (isOver(patience)) throw error;
-      if (isFirstTry) log.warn(`A long reply could not be stored, and is tried again: ${messageOf(error)}`);
+/** Sends an answer to the job's issuer. Retries until the answer is stored, because a lost one is paid for again. */
+export async function deliver(
+  { bus, log }: Runner,
+  { issuer, issuer_data }: MoveJob,
+  answer: AgentAnswer,
+  giveUp: AbortSignal,
+): Promise<void> {
+  const deadline = Date.now() + MAX_ANSWER_AGE_MS;
+  const mustGiveUp = (): boolean => giveUp.aborted || Date.now() > deadline;
+  const store = async (chunk: TextChunkEvent): Promise<unknown> => {
+    for (let isFirstTry = true; ; isFirstTry = false) {
+      try {
+        return await new EventLog(bus, LONG_TEXT_LOG).publish(chunk.subject, chunk, chunk.id);
+      } catch (error) {
+        if (mustGiveUp()) throw error;
+        if (isFirstTry) log.warn(`A long reply could not be stored, and is tried again: ${messageOf(error)}`);
+      }
+      await pause(RETRY_CHUNK_AFTER_MS, giveUp);
     }
-    await pause(REPEAT_CHUNK_EVERY_MS, patience.giveUp);
-  }
-}
-
-async function sendAnswer({ bus, log }: Runner, answer: MoveAnswer, patience: Patience): Promise<void> {
+  };
+  // Store a long reply's chunks first, so that no event ever refers to a text that is missing.
+  const { attempt, chunks } = abridge(answer.attempt);
+  for (const chunk of chunks) await store(chunk);
   for (;;) {
-    const reply = await ask(bus, ANSWER_MOVE, answer);
+    const reply = await ask(bus, requestsOf(issuer).answer, { ...answer, attempt, job: issuer_data });
     if (reply.ok) return;
     const { status, detail } = reply.problem;
-    const isFreeToRepeat = status === 500 && answer.attempt.prompt === null;
-    if (isFreeToRepeat || isOver(patience)) throw errorOf(reply.problem);
+    // A built-in bot, which has no prompt, costs nothing to ask again.
+    if ((status === 500 && attempt.prompt === null) || mustGiveUp()) throw errorOf(reply.problem);
     if (status !== 503)
-      log.error(`The engine refused an answer. Is it of the same release as this runner? ${detail}`);
-    await pause(status === 503 ? REPEAT_ANSWER_EVERY_MS : REPEAT_REFUSED_ANSWER_EVERY_MS, patience.giveUp);
+      log.error(`The ${issuer} service refused an answer, which will be sent again: ${detail}`);
+    await pause(status === 503 ? RETRY_ANSWER_AFTER_MS : RETRY_REFUSED_ANSWER_AFTER_MS, giveUp);
   }
-}
-
-function isOver({ giveUp, deadline }: Patience): boolean {
-  return giveUp.aborted || Date.now() > deadline;
 }

@@ -2,17 +2,17 @@ import { type AgentRef, agentToken, MOVE_QUEUE, type MoveJob } from '#contracts'
 import { aborted, childController, type JobQueue, openJobQueue, pause, type TakenJob, TaskGroup } from '#kit';
 import type { Runner } from '../../runner.ts';
 import { Slots } from '../../slots.ts';
-import { workOn } from './run-job.ts';
+import { runJob } from './run-job.ts';
 
-/** Built-in bots cost only CPU, so each has slots of its own. */
+/** Built-in bots cost only CPU, so each has its own slots instead of sharing the runner's. */
 const BUILT_IN_SLOTS = 64;
-/** An instant bot's job spends its time on the wire and the disk, where many travel as cheaply as one. */
+/** An instant bot's jobs are taken in batches, because their time is spent on network and disk round trips. */
 const JOBS_PER_BATCH = 64;
 const BATCHES_AT_ONCE = 4;
 const NOTICE_RAISED_LIMIT_WITHIN_MS = 1000;
 
-/** Takes jobs for every agent in the catalog until the signal aborts, then waits for the calls under way. */
-export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<void> {
+/** Takes jobs for every agent in the catalog until the signal aborts, then waits for the running jobs to end. */
+export async function takeJobs(runner: Runner, signal: AbortSignal): Promise<void> {
   const tasks = jobTasks(runner);
   const serving = new Map<string, AbortController>();
   while (!signal.aborted) {
@@ -27,7 +27,7 @@ export async function serveAgents(runner: Runner, signal: AbortSignal): Promise<
       if (serving.has(token)) continue;
       const controller = childController(signal);
       serving.set(token, controller);
-      const serve = runner.catalog.use(ref)?.player.isInstant ? serveInBatches : serveAgent;
+      const serve = runner.catalog.use(ref)?.player.isInstant ? takeInBatches : takeOneByOne;
       tasks.add(serve(runner, ref, tasks, controller.signal));
     }
     await aborted(changed.signal);
@@ -39,26 +39,26 @@ function jobTasks({ log }: Runner): TaskGroup {
   return new TaskGroup((error) => log.error({ err: error }, 'A job failed'));
 }
 
-function serveInBatches(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
+function takeInBatches(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
   const batches = new Slots(BATCHES_AT_ONCE);
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
     const queue = await openJobQueue(runner.bus, link, MOVE_QUEUE, ref, linked);
     while (!linked.aborted && (await batches.take(linked))) {
       const batch = jobTasks(runner);
       await queue
-        .waitForMany(JOBS_PER_BATCH, (taken) => batch.add(workOn(runner, ref, taken, null)))
+        .waitForMany(JOBS_PER_BATCH, (taken) => batch.add(runJob(runner, taken, null)))
         .finally(() => tasks.add(batch.settled().then(() => batches.release())));
     }
   });
 }
 
-function serveAgent(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
+function takeOneByOne(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: AbortSignal): Promise<void> {
   const slots = runner.catalog.use(ref)?.kind === 'builtin' ? new Slots(BUILT_IN_SLOTS) : runner.slots;
   const limited = new Set<Promise<void>>();
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
     const queue = await openJobQueue(runner.bus, link, MOVE_QUEUE, ref, linked);
     while (!linked.aborted) {
-      // Jobs that could not be called anyway stay in the queue, which keeps the line short.
+      // Take no more jobs than the limit lets run. The rest stay in the queue instead of waiting for a permit.
       if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.count, slots.count)) {
         await Promise.race([...limited, pause(NOTICE_RAISED_LIMIT_WITHIN_MS, linked)]);
         continue;
@@ -67,18 +67,20 @@ function serveAgent(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: Abo
       if (!offered) continue;
       const limit = runner.catalog.limitOf(ref);
       if (limit) {
-        const work: Promise<void> = workOn(runner, ref, offered, limit).finally(() => limited.delete(work));
+        const work: Promise<void> = runJob(runner, offered, limit).finally(() => limited.delete(work));
         limited.add(work);
         tasks.add(work);
       } else {
         const taken = await withSlot(offered, queue, slots, linked);
-        if (taken) tasks.add(workOn(runner, ref, taken, null).finally(() => slots.release()));
+        if (taken) tasks.add(runJob(runner, taken, null).finally(() => slots.release()));
       }
     }
   });
 }
 
-/** A runner never sits on a job that it has no slot for, nor on a slot that it has no job for. */
+/**
+ * Pairs a job with a slot. If no slot is free, hands the job back for other runners, waits for a slot and polls again.
+ */
 async function withSlot(
   offered: TakenJob<MoveJob>,
   queue: JobQueue<MoveJob>,

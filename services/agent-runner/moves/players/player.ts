@@ -3,8 +3,8 @@ import type { Fault, Moves, Tokens } from '#contracts';
 export interface Question {
   prompt: string;
   moves: Moves;
-  /** The match that the move belongs to. Absent for `agora doctor --try`. */
-  matchId?: string;
+  /** Groups the questions of one match, for a player that keeps a conversation. Absent for `agora doctor --try`. */
+  conversationId?: string;
   /** Aborts when time runs out or the answer is no longer wanted. The player must then return what it has at once. */
   signal: AbortSignal;
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { MAX_REPLY_BYTES } from '#contracts';
 import { agentOf, ask, KEY } from '../../../testing/agents.ts';
 import type { Agent } from '../../agent.ts';
-import { askForMove } from '../../call-agent.ts';
+import { askForMove } from '../../ask-for-move.ts';
 import {
   CARD_PATH,
   cardFor,
@@ -19,7 +19,7 @@ const rival = (url: string, more: object = {}) => agentOf({ kind: 'a2a', url, ..
 const THREE = said({ text: '3' });
 
 function askIn(agent: Agent, matchId: string, moves: number[], signal = new AbortController().signal) {
-  return askForMove(agent, { moves, faults: [], timeoutMs: 60_000, matchId }, signal);
+  return askForMove(agent, { moves, faults: [], timeout_ms: 60_000, conversation_id: matchId }, signal);
 }
 
 describe.each([

@@ -20,17 +20,20 @@ const FAULTS: Partial<Record<TaskState, Fault>> = {
  * The context id of one side in one match. It is a hash, so every runner derives the same id without storing it. The
  * hash includes the token, so that an opponent who knows the match's id cannot post into this conversation.
  */
-export function contextIdOf({ url, key }: A2aSettings, { matchId = randomUUID(), moves }: Question): string {
+export function contextIdOf(
+  { url, key }: A2aSettings,
+  { conversationId = randomUUID(), moves }: Question,
+): string {
   return createHash('sha256')
-    .update(JSON.stringify([url, key.value, matchId, playerAt(moves.length)]))
+    .update(JSON.stringify([url, key.value, conversationId, playerAt(moves.length)]))
     .digest('hex')
     .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
 
-export function moveRequest({ prompt, moves, matchId }: Question, contextId: string): Message {
+export function moveRequest({ prompt, moves, conversationId }: Question, contextId: string): Message {
   const data = {
     game: 'connect_four',
-    match_id: matchId ?? null,
+    match_id: conversationId ?? null,
     side: playerAt(moves.length),
     moves,
     board: boardOf(moves),

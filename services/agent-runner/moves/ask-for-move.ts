@@ -1,55 +1,39 @@
 import { randomUUID } from 'node:crypto';
 import {
+  type AgentAnswer,
   type Attempt,
   type Fault,
   FORFEITS,
-  type MoveAnswer,
-  type MoveJob,
-  type Moves,
+  type MoveQuestion,
   playerAt,
   type Reading,
-  seatOf,
 } from '#contracts';
 import { childController } from '#kit';
 import type { Agent } from './agent.ts';
 import { type Clock, startClock } from './clock.ts';
-import { costOfCall } from './cost.ts';
 import { outputOf } from './output.ts';
 import type { Question, Response } from './players/player.ts';
 import { DEFAULT_TEMPLATE, promptFor } from './prompt.ts';
 import { dropQuotations } from './reply/quotations.ts';
 import { READER_VERSION, readAnswer } from './reply/read-reply.ts';
 
-/** A socket seldom outlives a sleep, and nothing says that it died. An answer that did arrive needs only this long. */
+/** After the machine sleeps, a connection has usually died silently. Wait only this long for an answer that arrived. */
 const API_GRACE_AFTER_SLEEP_MS = 5000;
 const NO_CLOCK: Clock = { hasExpired: false, hasStalled: false, stop: () => {} };
 
-export interface Turn {
-  moves: Moves;
-  faults: readonly Fault[];
-  timeoutMs: number;
-  matchId?: string;
-}
-
-export async function callAgent(agent: Agent, job: MoveJob, signal: AbortSignal): Promise<MoveAnswer> {
-  const { moves, faults, match_id: matchId } = job.state;
-  const timeoutMs = seatOf(job.state, playerAt(moves.length)).timeout_ms;
-  return { job, ...(await askForMove(agent, { moves, faults, timeoutMs, matchId }, signal)) };
-}
-
-/** Asks an agent for one move. Its clock starts here, not while the job waited. */
+/** Asks an agent for one move and parses the reply. The time limit starts here, so time in the queue does not count. */
 export async function askForMove(
   agent: Agent,
-  { moves, faults, timeoutMs, matchId }: Turn,
+  { moves, faults, timeout_ms: timeoutMs, conversation_id: conversationId }: MoveQuestion,
   signal: AbortSignal,
-): Promise<Omit<MoveAnswer, 'job'>> {
+): Promise<AgentAnswer> {
   const prompt = agent.template === null ? null : promptFor(agent.template, moves, faults);
   const { config_id } = await agent.identify();
   await agent.player.prepare?.(signal);
   const startedAt = new Date();
   const began = performance.now();
-  const question = { prompt: prompt ?? '', moves, matchId, signal };
-  // A built-in bot is our own code, so any delay is ours.
+  const question = { prompt: prompt ?? '', moves, conversationId, signal };
+  // A built-in bot has no time limit, because it is our own code and any delay is our fault.
   const { response, clock } =
     agent.kind === 'builtin'
       ? { response: await agent.player.ask(question), clock: NO_CLOCK }
@@ -69,10 +53,16 @@ export async function askForMove(
   };
   if (signal.aborted) return { attempt, reading: null };
   if (fault || clock.hasExpired) return { attempt, reading: failureOf(fault, clock, timeoutMs) };
-  // The reader knows our own wording by heart.
+  // `readAnswer` already ignores repeats of the default prompt. Quotations of a custom prompt must be dropped first.
   const isCustom = prompt !== null && agent.template !== DEFAULT_TEMPLATE;
   const answer = isCustom ? dropQuotations(attempt.reply, prompt) : attempt.reply;
   return { attempt, reading: readAnswer({ answer, ending }, playerAt(moves.length)) };
+}
+
+/** What a call cost in dollars, or null when that is not known. */
+function costOfCall({ kind, pricing }: Agent, response: Response): number | null {
+  if (kind === 'builtin' || response.isUnbilled) return 0;
+  return pricing ? pricing.costOf(response) : (response.costUsd ?? null);
 }
 
 async function askOnClock(
@@ -91,7 +81,7 @@ async function askOnClock(
   }
 }
 
-/** Null when the failure may be ours, so that the agent is asked again with nothing held against it. */
+/** The fault to report, or null if the runner stalled and may be to blame. The agent is then asked again. */
 function failureOf(fault: Fault | undefined, clock: Clock, timeoutMs: number): Reading | null {
   if (clock.hasStalled) return null;
   const isProvidersFault = fault !== undefined && !FORFEITS[fault.kind].rated;

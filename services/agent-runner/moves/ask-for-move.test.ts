@@ -1,9 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { type Fault, stateAfter } from '#contracts';
+import type { Fault } from '#contracts';
 import { aborted } from '#kit';
-import { playOut } from '../../../contracts/testing/fixtures.ts';
 import { BOTS } from '../catalog/built-in.ts';
-import { callAgent } from './call-agent.ts';
+import { askForMove } from './ask-for-move.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -15,9 +14,9 @@ function callSilentAgent(fault?: Fault, signal = new AbortController().signal) {
       aborted(signal).then(() => ({ reply: '3', fault, costUsd: 0.25 })),
     diagnose: async () => null,
   };
-  const job = { state: stateAfter(playOut([])[0]!), seq: 1, receipt: '' };
+  const question = { moves: [], faults: [], timeout_ms: 60_000 };
   const answered = vi.fn();
-  void callAgent({ ...BOTS[0]!, kind: 'cli', player }, job, signal).then(answered);
+  void askForMove({ ...BOTS[0]!, kind: 'cli', player }, question, signal).then(answered);
   return () => answered.mock.calls[0]?.[0];
 }
 
