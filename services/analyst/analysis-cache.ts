@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { ANALYSE, type Analysis, accept, BEST_COLUMNS, type Moves, type Result, refuse } from '#contracts';
 import { childController } from '#kit';
 import type { SolverPool } from './pool/pool.ts';
+import type { TaskInput, TaskName, TaskOutput } from './pool/tasks.ts';
 
 export const MAX_OPEN_ANALYSES = 16;
 const MAX_OPEN_MOVES = 1024;
@@ -27,25 +28,22 @@ export class AnalysisCache {
 
   analyse(question: { moves: Moves; distance: boolean }, abandoned: AbortSignal): Promise<Result<Analysis>> {
     const key = `${question.distance ? 'distance' : 'value'} ${question.moves.join('')}`;
-    return this.#answer(key, 'person', abandoned, (signal) =>
-      this.#pool.run('analyse', question, 'person', signal),
-    );
+    return this.#answer(key, 'analyse', question, 'person', abandoned);
   }
 
   bestColumns(moves: Moves, abandoned: AbortSignal): Promise<Result<number[]>> {
-    return this.#answer(`best ${moves.join('')}`, 'player', abandoned, (signal) =>
-      this.#pool.run('bestColumns', moves, 'player', signal),
-    );
+    return this.#answer(`best ${moves.join('')}`, 'bestColumns', moves, 'player', abandoned);
   }
 
-  async #answer<Answer extends object>(
+  async #answer<Name extends TaskName>(
     key: string,
+    name: Name,
+    input: TaskInput<Name>,
     urgency: keyof typeof LIMITS,
     abandoned: AbortSignal,
-    solve: (signal: AbortSignal) => Promise<Answer>,
-  ): Promise<Result<Answer>> {
+  ): Promise<Result<TaskOutput<Name>>> {
     const cached = this.#answers.get(key);
-    if (cached) return accept(cached as Answer);
+    if (cached) return accept(cached as TaskOutput<Name>);
     const limit = LIMITS[urgency];
     if (this.#pool.load(urgency) >= limit.open) {
       return refuse(429, `The analyst is already working on ${limit.open} positions. Try again shortly.`);
@@ -53,7 +51,7 @@ export class AnalysisCache {
     const wanted = childController(abandoned, this.#stopping);
     const deadline = setTimeout(() => wanted.abort(), limit.ms);
     try {
-      const answer = await solve(wanted.signal);
+      const answer = await this.#pool.run(name, input, urgency, wanted.signal);
       this.#answers.set(key, answer);
       return accept(answer);
     } catch (error) {

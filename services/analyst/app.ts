@@ -16,13 +16,8 @@ export const analyst: Service<AnalystConfig> = {
     serve(ANALYSE, (question, abandoned) => analyses.analyse(question, abandoned));
     serve(BEST_COLUMNS, ({ moves }, abandoned) => analyses.bestColumns(moves, abandoned));
     // Batches are small, so that a backlog is spread over the replicas.
-    run(
-      new LogConsumer(bus, RESULT_LOG, 'analyst').run(
-        signal,
-        (batch) => gradeResults(grader, batch),
-        2 * pool.size,
-      ),
-    );
+    const consumer = new LogConsumer(bus, RESULT_LOG, 'analyst');
+    run(consumer.run(signal, (batch) => gradeResults(grader, batch), 2 * pool.size));
 
     watchPool(bus.metrics, pool);
     return { close: () => pool.close() };

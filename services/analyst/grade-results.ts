@@ -11,12 +11,7 @@ interface Grader {
 
 /** Grades each recorded match. The events come from a durable log, so none is missed while the analyst is down. */
 export async function gradeResults(grader: Grader, batch: Delivery<ResultEvent>[]): Promise<void> {
-  await Promise.all(
-    batch.map(async (delivery) => {
-      await gradeResult(grader, delivery);
-      delivery.ack();
-    }),
-  );
+  await Promise.all(batch.map((delivery) => gradeResult(grader, delivery).then(delivery.ack)));
 }
 
 async function gradeResult(

@@ -38,6 +38,11 @@ export async function within<Value>(
   }
 }
 
+/** Waits up to a second for work whose result does not matter, and which may fail or never settle. */
+export async function waitBriefly(work: Promise<unknown>): Promise<void> {
+  await within<unknown>(1000, Promise.allSettled([work]), null);
+}
+
 /** Calls back when the signal aborts, or now if it already has. The returned function removes the callback. */
 export function onAbort(signal: AbortSignal, callback: () => void): () => void {
   if (signal.aborted) callback();

@@ -3,7 +3,9 @@
  * started on a link ends with it. So a job is never acknowledged after a restart of NATS, when its sequence may belong
  * to another job, and a request fails as soon as the connection is lost.
  */
+
 import { createHmac } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import {
   type ConnectionOptions,
@@ -12,10 +14,10 @@ import {
   type JetStreamManager,
   type NatsConnection,
 } from 'nats';
-import { aborted, childController, pause, within } from '../async/async.ts';
+import { childController, pause, waitBriefly } from '../async/async.ts';
 import { type Logger, messageOf } from '../telemetry/logger.ts';
 import { Metrics } from '../telemetry/metrics.ts';
-import type { Tracer } from '../telemetry/tracing.ts';
+import type { Tracer } from '../telemetry/otel-tracer.ts';
 import { LivenessResponder } from './liveness.ts';
 import { declareStreams, ensureConsumerSecret, ensureServiceSecret } from './streams.ts';
 
@@ -24,8 +26,6 @@ const CONNECT_TIMEOUT_MS = 3000;
 const PING_EVERY_MS = 2000;
 const MAX_UNANSWERED_PINGS = 4;
 const RESTART_TASK_AFTER_MS = 500;
-const CONFIRM_WITHIN_MS = 1000;
-
 /** Replaces the default `_INBOX`, to which NATS's login for outside programs can subscribe. */
 export const INBOX_PREFIX = '_AGORA_INBOX';
 
@@ -54,12 +54,6 @@ export class BusDownError extends Error {
   override message = 'NATS is not reachable';
 }
 
-/** Waits briefly for a flush or drain. The client never settles those promises if the connection closes first. */
-export async function confirmed(confirmation: Promise<unknown>): Promise<void> {
-  const settled = confirmation.catch(() => {});
-  await within(CONFIRM_WITHIN_MS, settled, undefined);
-}
-
 export class Bus {
   readonly log: Logger;
   readonly metrics = new Metrics();
@@ -67,7 +61,7 @@ export class Bus {
   tracer: Tracer | null = null;
   readonly liveness = new LivenessResponder();
   readonly #closing = childController();
-  readonly #waiting = new Set<() => void>();
+  readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #reconnecting: Promise<void>;
   readonly #replicas: number | undefined;
   #link: Link | null = null;
@@ -118,18 +112,14 @@ export class Bus {
 
   /** Resolves once there is a connection, or the signal aborts. */
   async nextLink(signal: AbortSignal): Promise<void> {
-    if (this.#link) return;
-    const waiting = childController(signal);
-    const wake = (): void => waiting.abort();
-    this.#waiting.add(wake);
-    await aborted(waiting.signal);
-    this.#waiting.delete(wake);
+    if (!this.#link) await once(this.#events, 'link', { signal }).catch(() => {});
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
     const nats = this.#link?.nats;
-    if (nats) await confirmed(nats.flush());
+    // The client never settles a flush if the connection closes first.
+    if (nats) await waitBriefly(nats.flush());
     await nats?.close();
     await this.#reconnecting;
   }
@@ -160,7 +150,7 @@ export class Bus {
       this.#link = link;
       this.#problem = null;
       this.log.info('Connected to NATS');
-      for (const wake of this.#waiting) wake();
+      this.#events.emit('link');
       if (isRejoining) void this.#confirmStreams(link);
       await nats.closed();
       if (!this.#closing.signal.aborted) this.log.warn('Lost the connection to NATS');

@@ -1,9 +1,9 @@
 import { ErrorCode, headers, type Msg, NatsError, nuid } from 'nats';
 import { z } from 'zod';
 import { overLimit, problemSchema, type Refusal, type RequestSpec, type Result, refuse } from '#contracts';
-import { aborted, childController, onAbort, TaskGroup } from '../async/async.ts';
+import { aborted, childController, onAbort, TaskGroup, waitBriefly } from '../async/async.ts';
 import { metric } from '../telemetry/metrics.ts';
-import { type Bus, BusDownError, confirmed } from './bus.ts';
+import { type Bus, BusDownError } from './bus.ts';
 import { compiled } from './decode.ts';
 import { isUnavailable } from './errors.ts';
 import { isOutage } from './failures.ts';
@@ -127,7 +127,7 @@ export async function respond<Input, Output>(
     });
     await aborted(linked);
     abandonments.unsubscribe();
-    if (!nats.isClosed()) await confirmed(requests.drain());
+    if (!nats.isClosed()) await waitBriefly(requests.drain());
   });
   await answers.settled();
 }

@@ -1,9 +1,9 @@
 /** What all services have in common: `app.ts` defines a service, tests start it, and `main.ts` runs it. */
 import type { z } from 'zod';
 import { accept, healthRequest, type RequestSpec, type Result, type ServiceName } from '#contracts';
-import { childController, TaskGroup } from '../async/async.ts';
+import { childController, TaskGroup, waitBriefly } from '../async/async.ts';
 import { ConfigError, EXIT_BAD_CONFIG, parseEnv, type ServiceConfig } from '../config.ts';
-import { Bus, confirmed } from '../nats/bus.ts';
+import { Bus } from '../nats/bus.ts';
 import { respond } from '../nats/requests.ts';
 import { createLogger, type Logger, messageOf } from '../telemetry/logger.ts';
 import { openTracer } from '../telemetry/tracing.ts';
@@ -71,7 +71,7 @@ export async function startService<Config extends ServiceConfig>(
     if (stopping.signal.aborted) return 'It is shutting down.';
     if (!bus.connected) return 'It cannot reach NATS.';
     // The flush also ensures that NATS has our subscriptions, so a ready service can receive requests.
-    await confirmed(bus.link.nats.flush());
+    await waitBriefly(bus.link.nats.flush());
     return (await app.check?.().catch(messageOf)) ?? null;
   };
   const reporter = new StatusReporter({

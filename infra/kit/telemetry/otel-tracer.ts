@@ -14,12 +14,11 @@ import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { headers, type MsgHdrs } from 'nats';
-import { within } from '../async/async.ts';
+import { waitBriefly } from '../async/async.ts';
 import { packageVersion } from '../package-root.ts';
 import { type Logger, messageOf } from './logger.ts';
-import type { Span, SpanOptions, TraceContext, Tracer } from './tracing.ts';
+import type { Span, SpanOptions, TraceContext } from './tracing.ts';
 
-const LAST_EXPORT_WITHIN_MS = 1000;
 const KINDS = {
   server: SpanKind.SERVER,
   client: SpanKind.CLIENT,
@@ -29,7 +28,7 @@ const KINDS = {
 
 const propagator = new W3CTraceContextPropagator();
 
-export class OtelTracer implements Tracer {
+export class Tracer {
   readonly #contexts = new AsyncLocalStorageContextManager();
   readonly #provider: BasicTracerProvider;
 
@@ -56,13 +55,14 @@ export class OtelTracer implements Tracer {
         parent === undefined ? this.#contexts.active() : contextOf(parent ?? {}),
       );
     return {
-      context: written(trace.setSpan(ROOT_CONTEXT, span)),
+      context: headersOf(trace.setSpan(ROOT_CONTEXT, span)),
       note: (more) => span.setAttributes(more),
       fail: (type) => span.setAttribute('error.type', type).setStatus({ code: SpanStatusCode.ERROR }),
       end: () => span.end(),
     };
   }
 
+  /** Runs the work with a new span as the active one. */
   async span<Value>(
     name: string,
     options: SpanOptions,
@@ -79,15 +79,17 @@ export class OtelTracer implements Tracer {
     }
   }
 
+  /** Runs the work with the given span as the active one. */
   resume<Value>(context: TraceContext | undefined, work: () => Value): Value {
     return this.#contexts.with(contextOf(context ?? {}), work);
   }
 
   current(): TraceContext | undefined {
-    const context = written(this.#contexts.active());
+    const context = headersOf(this.#contexts.active());
     return context.traceparent ? context : undefined;
   }
 
+  /** Adds the active span's context to the given headers, or to new ones. */
   headers(to?: MsgHdrs): MsgHdrs | undefined {
     const context = this.current();
     if (!context) return to;
@@ -101,12 +103,9 @@ export class OtelTracer implements Tracer {
     return traceparent ? { traceparent, tracestate: given?.get('tracestate') ?? '' } : undefined;
   }
 
-  async close(): Promise<void> {
-    await within(
-      LAST_EXPORT_WITHIN_MS,
-      this.#provider.shutdown().catch(() => {}),
-      undefined,
-    );
+  /** Sends the remaining spans, waiting only briefly for the collector. */
+  close(): Promise<void> {
+    return waitBriefly(this.#provider.shutdown());
   }
 }
 
@@ -114,7 +113,7 @@ function contextOf(context: TraceContext): Context {
   return propagator.extract(ROOT_CONTEXT, context, defaultTextMapGetter);
 }
 
-function written(context: Context): TraceContext {
+function headersOf(context: Context): TraceContext {
   const carrier: TraceContext = {};
   propagator.inject(context, carrier, defaultTextMapSetter);
   return carrier;

@@ -1,7 +1,6 @@
-/** Traces across services. Without an endpoint `bus.tracer` is null, and OpenTelemetry is never loaded. */
-import type { MsgHdrs } from 'nats';
 import type { ServiceName } from '#contracts';
 import type { Logger } from './logger.ts';
+import type { Tracer } from './otel-tracer.ts';
 
 /** The W3C headers `traceparent` and `tracestate`. */
 export type TraceContext = Record<string, string>;
@@ -27,20 +26,6 @@ export interface Span {
   end(): void;
 }
 
-export interface Tracer {
-  start(name: string, options: SpanOptions): Span;
-  /** Runs the work with a new span as the active one. */
-  span<Value>(name: string, options: SpanOptions, work: (span: Span) => Promise<Value>): Promise<Value>;
-  /** Runs the work with the given span as the active one. */
-  resume<Value>(context: TraceContext | undefined, work: () => Value): Value;
-  current(): TraceContext | undefined;
-  /** Adds the active span's context to the given headers, or to new ones. */
-  headers(to?: MsgHdrs): MsgHdrs | undefined;
-  contextIn(headers: MsgHdrs | undefined): TraceContext | undefined;
-  /** Sends the remaining spans, waiting only briefly for the collector. */
-  close(): Promise<void>;
-}
-
 /** The OTEL_ variables may be meant for other programs, so a bad value only turns tracing off. */
 export async function openTracer(
   service: ServiceName,
@@ -56,6 +41,6 @@ export async function openTracer(
     log.warn('No traces are sent: OTEL_EXPORTER_OTLP_ENDPOINT must look like http://localhost:4318');
     return null;
   }
-  const { OtelTracer } = await import('./otel-tracer.ts');
-  return new OtelTracer({ service, instance, url }, log);
+  const otel = await import('./otel-tracer.ts');
+  return new otel.Tracer({ service, instance, url }, log);
 }

@@ -82,14 +82,12 @@ export class SolverPool {
     this.#running.set(thread, task);
     let slice: NodeJS.Timeout | undefined;
     const startSlice = (): void => {
-      slice = setTimeout(
-        () => {
-          task.slices++;
-          startSlice();
-          this.#schedule();
-        },
-        FIRST_SLICE_MS * 2 ** task.slices,
-      );
+      slice = setTimeout(endSlice, FIRST_SLICE_MS * 2 ** task.slices);
+    };
+    const endSlice = (): void => {
+      task.slices++;
+      startSlice();
+      this.#schedule();
     };
     if (task.urgency !== 'backlog') startSlice();
     try {

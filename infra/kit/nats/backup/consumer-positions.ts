@@ -54,14 +54,11 @@ export async function restorePosition(
   });
 }
 
-function canFastForward({
-  deliver_policy,
-  deliver_subject,
-  ack_policy,
-  replay_policy,
-}: Partial<ConsumerConfig>): boolean {
-  const isPulled = !deliver_subject && ack_policy !== AckPolicy.None;
-  return isPulled && deliver_policy === DeliverPolicy.All && replay_policy === ReplayPolicy.Instant;
+function canFastForward(config: Partial<ConsumerConfig>): boolean {
+  const isPulled = !config.deliver_subject && config.ack_policy !== AckPolicy.None;
+  return (
+    isPulled && config.deliver_policy === DeliverPolicy.All && config.replay_policy === ReplayPolicy.Instant
+  );
 }
 
 async function fastForward(

@@ -177,13 +177,11 @@ export class EventLog<Event> {
   }
 
   #deadLetter(message: NewDeadLetter['message'], why: Pick<NewDeadLetter, 'reason' | 'error'>): void {
+    const { subject } = message;
     new DeadLetterQueue(this.#bus)
       .keep({ stream: this.#spec.stream, consumer: LISTENERS, message, ...why })
       .catch((error: unknown) =>
-        this.#bus.log.error(
-          { subject: message.subject },
-          `Could not set a message aside: ${messageOf(error)}`,
-        ),
+        this.#bus.log.error({ subject }, `Could not set a message aside: ${messageOf(error)}`),
       );
   }
 }

@@ -38,7 +38,7 @@ export class Triage<Event> {
   readonly #options: Required<TriageOptions>;
   readonly #store: DeadLetterQueue;
   /** Consecutive failures on this replica of each event, by sequence, when handled in a batch of one. */
-  #failures: LRUCache<number, number> | null = null;
+  readonly #failures = new LRUCache<number, number>({ max: MAX_TRACKED_FAILURES });
   /** Dead letters from before this process started. Each gets one retry, since an upgrade may have fixed the cause. */
   #fromEarlierRun: Set<string> | null = null;
 
@@ -61,7 +61,7 @@ export class Triage<Event> {
   async handle(batch: Delivery<Event>[], messages: JsMsg[], signal: AbortSignal): Promise<void> {
     try {
       await this.#handler(batch);
-      if (this.#failures?.size) for (const { seq } of batch) this.#failures.delete(seq);
+      if (this.#failures.size) for (const { seq } of batch) this.#failures.delete(seq);
     } catch (error) {
       if (signal.aborted || (await this.#isOutage(error))) throw error;
       const message = messages.find(({ seq }) => seq === batch[0]?.seq);
@@ -94,7 +94,6 @@ export class Triage<Event> {
   }
 
   async #failedAlone(message: JsMsg, error: unknown): Promise<void> {
-    this.#failures ??= new LRUCache({ max: MAX_TRACKED_FAILURES });
     const failures = (this.#failures.get(message.seq) ?? 0) + 1;
     this.#failures.set(message.seq, failures);
     if (failures >= MAX_TRIES) return this.deadLetter(message, 'failed', causeOf(error));
