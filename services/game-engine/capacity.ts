@@ -18,46 +18,45 @@ const MEASURE_STORE_EVERY_MS = 1000;
 const RETRY_BACKLOG_AFTER_MS = 5000;
 const RETRY_STORE_AFTER_MS = 60_000;
 
+type Kind = 'matches' | 'tournaments';
+
 /** Refuses new matches and tournaments when too many are unfinished, or the NATS store is nearly full. */
 export class Capacity {
   /** The refusal for new work while the store is nearly full, otherwise null. */
   readonly storeRefusal: () => Promise<Refusal | null>;
   readonly #config: EngineConfig;
-  readonly #matches: Backlog;
-  readonly #tournaments: Backlog;
+  readonly #backlogs: Record<Kind, Backlog>;
 
   constructor(bus: Bus, config: EngineConfig) {
     this.#config = config;
     // Each unfinished match has exactly one unacknowledged event, so counting those events counts the matches.
-    this.#matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
-    this.#tournaments = new Backlog(tournamentCounter(bus));
+    const matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
+    this.#backlogs = { matches, tournaments: new Backlog(tournamentCounter(bus)) };
     this.storeRefusal = memoizeFor(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
   }
 
   admitMatch(isForKey: boolean, begin: () => Promise<unknown>): Promise<Result<null>> {
     const max = backlogFor(this.#config.AGORA_MAX_MATCHES, isForKey);
     const detail = `${max} matches are unfinished, which is the limit${isForKey ? ' for keys' : ''}.`;
-    return this.#admit(this.#matches, max, begin, overLimit('matches', detail, RETRY_BACKLOG_AFTER_MS));
+    return this.#admit('matches', max, detail, begin);
   }
 
   admitTournament(begin: () => Promise<unknown>): Promise<Result<null>> {
     const max = this.#config.AGORA_MAX_TOURNAMENTS;
     const detail = `${max} tournaments are running or paused, which is the limit.`;
-    return this.#admit(
-      this.#tournaments,
-      max,
-      begin,
-      overLimit('tournaments', detail, RETRY_BACKLOG_AFTER_MS),
-    );
+    return this.#admit('tournaments', max, detail, begin);
   }
 
   async #admit(
-    backlog: Backlog,
+    kind: Kind,
     max: number,
+    detail: string,
     begin: () => Promise<unknown>,
-    full: Refusal,
   ): Promise<Result<null>> {
-    return (await this.storeRefusal()) ?? ((await backlog.admit(max, begin)) ? accept(null) : full);
+    const refusal = await this.storeRefusal();
+    if (refusal) return refusal;
+    const isAdmitted = await this.#backlogs[kind].admit(max, begin);
+    return isAdmitted ? accept(null) : overLimit(kind, detail, RETRY_BACKLOG_AFTER_MS);
   }
 }
 

@@ -1,8 +1,8 @@
 import { DEFAULT_MOVE_TIMEOUT_MS } from '#contracts';
 import type { Bus } from '#kit';
 import { type Agent, configIdOf } from '../moves/agent.ts';
-import type { Bot } from '../moves/bots/bot.ts';
 import { MINIMAX_DEPTH, minimaxBot } from '../moves/bots/minimax.ts';
+import type { Bot } from '../moves/bots/simple.ts';
 import { greedyBot, randomBot } from '../moves/bots/simple.ts';
 import { perfectPlayer } from '../moves/players/perfect.ts';
 import type { Player } from '../moves/players/player.ts';

@@ -4,9 +4,9 @@
  */
 
 import { Readable } from 'node:stream';
-import { attempt } from 'es-toolkit';
+import { attempt, mapValues } from 'es-toolkit';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import { readUpTo } from '#kit';
+import { type PublicResponse, readUpTo } from '#kit';
 import type { Endpoint } from './endpoint.ts';
 import { SpareConnections } from './spare-connections.ts';
 
@@ -21,6 +21,14 @@ export interface HttpRequest {
   /** The JSON body of a POST. A request without a body is a GET. */
   body?: string;
   signal?: AbortSignal | null;
+}
+
+/** One request as it goes over the wire. */
+export interface HttpHop extends Pick<HttpRequest, 'body'> {
+  url: URL;
+  method: 'GET' | 'POST';
+  headers: Record<string, string>;
+  signal?: AbortSignal;
 }
 
 export interface HttpResponse {
@@ -76,29 +84,26 @@ export class Transport {
     const url = new URL(address);
     for (const [name, value] of this.#endpoint.query) url.searchParams.append(name, value);
     const dispatcher = this.#spares.take() ?? dispatcherFor(this.#endpoint, this.#hostEnv);
-    let isConnected = false;
     try {
-      const response = await request(url, {
-        dispatcher,
-        method: body === undefined ? 'GET' : 'POST',
+      const method = body === undefined ? 'GET' : 'POST';
+      const hop = {
+        url,
+        method,
         headers: this.#headersFor(given, body),
-        // undici reads the body only after it has connected, which tells us that the request may have been sent.
-        body:
-          body &&
-          whenRead(body, () => {
-            isConnected = true;
-          }),
-        signal,
-        headersTimeout: 0,
-        bodyTimeout: 0,
-      });
-      const read = await readUpTo(response.body, MAX_RESPONSE_BYTES);
-      if (read.isCut) throw new ResponseTooLargeError();
+        body,
+        signal: signal ?? undefined,
+      } as const;
+      const response = await sendOnce(dispatcher, hop, MAX_RESPONSE_BYTES);
+      if (response.isCut) throw new ResponseTooLargeError();
       this.#spares.keep(dispatcher);
-      return { status: response.statusCode, headers: headersOf(response), body: read.body.toString() };
+      return {
+        status: response.status,
+        headers: new Headers(response.headers),
+        body: response.body.toString(),
+      };
     } catch (error) {
       await dispatcher.destroy();
-      throw error instanceof ResponseTooLargeError ? error : new ConnectionError(isConnected, error);
+      throw error;
     }
   }
 
@@ -111,22 +116,47 @@ export class Transport {
     }
     const { basicAuth } = this.#endpoint;
     if (basicAuth && !headers.has('authorization')) headers.set('authorization', `Basic ${basicAuth}`);
-    if (body !== undefined) {
-      headers.set('content-type', 'application/json');
-      headers.set('content-length', String(Buffer.byteLength(body)));
-    }
+    if (body !== undefined) headers.set('content-type', 'application/json');
     return Object.fromEntries(headers);
   }
 }
 
-/** A stream of the text that calls `onRead` when it is first read. */
+/** Sends one request, with no timeout and no redirects. Throws a `ConnectionError` that says whether it was sent. */
+export async function sendOnce(
+  dispatcher: Dispatcher,
+  { url, method, headers, body, signal }: HttpHop,
+  maxBytes: number,
+): Promise<PublicResponse> {
+  let wasSent = false;
+  const content = body
+    ? {
+        body: whenRead(body, () => (wasSent = true)),
+        headers: { ...headers, 'content-length': String(Buffer.byteLength(body)) },
+      }
+    : { headers };
+  try {
+    const response = await request(url, {
+      dispatcher,
+      method,
+      signal,
+      ...content,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    const head = { url: url.href, status: response.statusCode, headers: mapValues(response.headers, String) };
+    return { ...head, ...(await readUpTo(response.body, maxBytes)) };
+  } catch (error) {
+    throw new ConnectionError(wasSent, error);
+  }
+}
+
+/** A request body that calls `onRead` when undici reads it, which happens only once there is a connection. */
 export function whenRead(text: string, onRead: () => void): Readable {
-  return Readable.from(
-    (function* (): Generator<Buffer> {
-      onRead();
-      yield Buffer.from(text);
-    })(),
-  );
+  function* read(): Generator<Buffer> {
+    onRead();
+    yield Buffer.from(text);
+  }
+  return Readable.from(read());
 }
 
 export function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv): Dispatcher {

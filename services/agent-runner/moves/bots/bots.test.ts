@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CELLS, openColumns, threatenedColumns, winningCells, winningColumns } from '#contracts';
 import { positions, SEEDED } from '../../../../contracts/testing/fixtures.ts';
-import type { Bot } from './bot.ts';
 import { minimaxBot } from './minimax.ts';
+import type { Bot } from './simple.ts';
 import { greedyBot, randomBot } from './simple.ts';
 
 const chances = fc.double({ min: 0, max: 1, maxExcluded: true, noNaN: true });

@@ -1,6 +1,6 @@
 /** Fixed-depth alpha-beta search. A position's score sums the lines of four that hold only one side's discs. */
 import { CELLS, COLUMNS, type Moves, openColumns, ROWS } from '#contracts';
-import { type Bot, pick } from './bot.ts';
+import { type Bot, pick } from './simple.ts';
 
 export const MINIMAX_DEPTH = 6;
 const WIN = 1_000_000;

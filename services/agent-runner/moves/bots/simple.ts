@@ -1,5 +1,15 @@
-import { openColumns, threatenedColumns, winningColumns } from '#contracts';
-import { type Bot, pick } from './bot.ts';
+import { type Moves, openColumns, threatenedColumns, winningColumns } from '#contracts';
+
+/** Gives a number from 0 up to, but not including, 1. */
+export type Random = () => number;
+
+export type Bot = (moves: Moves, random: Random) => number;
+
+export function pick(columns: readonly number[], random: Random): number {
+  const column = columns[Math.floor(random() * columns.length)];
+  if (column === undefined) throw new RangeError('There is no column to pick');
+  return column;
+}
 
 export const randomBot: Bot = (moves, random) => pick(openColumns(moves), random);
 

@@ -1,6 +1,6 @@
 import { BEST_COLUMNS } from '#contracts';
 import { ask, type Bus, errorOf } from '#kit';
-import { pick } from '../bots/bot.ts';
+import { pick } from '../bots/simple.ts';
 import type { Player, Response } from './player.ts';
 
 /** Plays one of the analyst's best columns. If the analyst is down, `ask` throws and the job is retried. */

@@ -2,12 +2,16 @@
  * The HTTP client for a remote agent. The operator chose the host of `url`, so that host may be private. Any other
  * address comes from the remote agent, and must be public. The token is sent only to the origin of `url`.
  */
-import { mapValues } from 'es-toolkit';
-import { request } from 'undici';
 import { MAX_REPLY_BYTES } from '#contracts';
-import { type PublicResponse, publicFetch, readUpTo } from '#kit';
+import { type PublicResponse, publicFetch } from '#kit';
 import { endpointOf } from '../../../models/endpoint.ts';
-import { ConnectionError, dispatcherFor, HttpError, whenRead } from '../../../models/transport.ts';
+import {
+  ConnectionError,
+  dispatcherFor,
+  HttpError,
+  type HttpHop,
+  sendOnce,
+} from '../../../models/transport.ts';
 import { TOO_LONG } from '../faults.ts';
 import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD } from './fault.ts';
 import type { A2aSettings } from './index.ts';
@@ -19,14 +23,6 @@ const MAX_REDIRECTS = 5;
 const MAX_CALL_MS = 2 * 3_600_000;
 /** The redirect statuses to follow. A POST follows only 307 and 308, because the others would turn it into a GET. */
 const REDIRECTS = { GET: [301, 302, 303, 307, 308], POST: [307, 308] };
-
-interface Hop {
-  url: URL;
-  method: 'GET' | 'POST';
-  headers: Record<string, string>;
-  body: string | undefined;
-  signal: AbortSignal | undefined;
-}
 
 /** The `fetch` that the A2A SDK uses. It throws for any response that is neither a success nor a JSON-RPC error. */
 export function fetchFor(settings: A2aSettings): typeof fetch {
@@ -60,33 +56,12 @@ function responseOf({ url, status, headers, body, isCut }: PublicResponse): Resp
   return new Response(text, { status: isRpcError ? status : 200 });
 }
 
-async function sendToOwnHost({ url, body, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
-  let isConnected = false;
-  const dispatcher = dispatcherFor(endpointOf('openai-compatible', settings.url), settings.hostEnv);
-  const onRead = (): void => {
-    isConnected = true;
-  };
-  try {
-    const response = await request(url, {
-      ...hop,
-      ...(body && {
-        body: whenRead(body, onRead),
-        headers: { ...hop.headers, 'content-length': String(Buffer.byteLength(body)) },
-      }),
-      dispatcher,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    });
-    const head = { url: url.href, status: response.statusCode, headers: mapValues(response.headers, String) };
-    return { ...head, ...(await readUpTo(response.body, MAX_RESPONSE_BYTES)) };
-  } catch (error) {
-    throw new ConnectionError(isConnected, error);
-  } finally {
-    await dispatcher.destroy();
-  }
+function sendToOwnHost(hop: HttpHop, { url, hostEnv }: A2aSettings): Promise<PublicResponse> {
+  const dispatcher = dispatcherFor(endpointOf('openai-compatible', url), hostEnv);
+  return sendOnce(dispatcher, hop, MAX_RESPONSE_BYTES).finally(() => dispatcher.destroy());
 }
 
-async function sendToPublicHost({ url, ...hop }: Hop, settings: A2aSettings): Promise<PublicResponse> {
+async function sendToPublicHost({ url, ...hop }: HttpHop, settings: A2aSettings): Promise<PublicResponse> {
   const answer = await publicFetch(
     { ...hop, url: url.href, timeoutMs: MAX_CALL_MS, maxBytes: MAX_RESPONSE_BYTES },
     settings.network,

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { ProcessResult } from '../../../process/index.ts';
 import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { countSchema, parseJson, parseJsonLines, statusIn, totalOf } from './output.ts';
+import { parseJson, parseJsonLines, statusIn, tokensNamed, totalOf } from './output.ts';
 
 const KEYS = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
 const LIST_MODELS = ['debug', 'models', '--bundled'];
@@ -55,21 +55,13 @@ const recipe = {
 
 const catalogueSchema = z.object({ models: z.array(z.looseObject({ slug: z.string() })).min(1) });
 
-const tokensSchema = z
-  .object({
-    input_tokens: countSchema,
-    cached_input_tokens: countSchema,
-    cache_write_input_tokens: countSchema,
-    output_tokens: countSchema,
-    reasoning_output_tokens: countSchema,
-  })
-  .transform((usage) => ({
-    input: usage.input_tokens,
-    output: usage.output_tokens,
-    cached_input: usage.cached_input_tokens,
-    cache_write: usage.cache_write_input_tokens,
-    reasoning: usage.reasoning_output_tokens,
-  }));
+const tokensSchema = tokensNamed({
+  input: 'input_tokens',
+  output: 'output_tokens',
+  cached_input: 'cached_input_tokens',
+  cache_write: 'cache_write_input_tokens',
+  reasoning: 'reasoning_output_tokens',
+});
 
 const eventSchema = z.discriminatedUnion('type', [
   z.object({

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { ProcessResult } from '../../../process/index.ts';
 import type { Adapter, Call, Cli, Launch, Report } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { countSchema, parseJson, parseJsonLines, readIfPresent, statusIn, usageOf } from './output.ts';
+import { parseJson, parseJsonLines, readIfPresent, statusIn, tokensNamed, usageOf } from './output.ts';
 import { finishIn, telemetryFile } from './telemetry-file.ts';
 
 const TOKENS = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];
@@ -41,23 +41,14 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-const modelMetricsSchema = z
-  .object({
-    usage: z.object({
-      inputTokens: countSchema,
-      cacheReadTokens: countSchema,
-      cacheWriteTokens: countSchema,
-      outputTokens: countSchema,
-      reasoningTokens: countSchema,
-    }),
-  })
-  .transform(({ usage }) => ({
-    input: usage.inputTokens,
-    output: usage.outputTokens,
-    cached_input: usage.cacheReadTokens,
-    cache_write: usage.cacheWriteTokens,
-    reasoning: usage.reasoningTokens,
-  }));
+const tokensSchema = tokensNamed({
+  input: 'inputTokens',
+  output: 'outputTokens',
+  cached_input: 'cacheReadTokens',
+  cache_write: 'cacheWriteTokens',
+  reasoning: 'reasoningTokens',
+});
+const modelMetricsSchema = z.object({ usage: tokensSchema }).transform(({ usage }) => usage);
 const usageSchema = z.object({ modelMetrics: z.record(z.string(), modelMetricsSchema) });
 
 export const copilot: Adapter = {
@@ -103,9 +94,8 @@ async function prepare({ model, env, home }: Call): Promise<Launch> {
 }
 
 async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'home'>): Promise<Report> {
-  const usage = usageOf(
-    parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema)?.modelMetrics ?? {},
-  );
+  const usageFile = parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema);
+  const usage = usageOf(usageFile?.modelMetrics ?? {});
   // Only the last event counts: copilot may have recovered from a failure, or failed after a first message.
   const events = parseJsonLines(stdout, eventSchema);
   const last = events.at(-1);
@@ -139,9 +129,8 @@ function startUpError(stdout: string, stderr: string): CliError | undefined {
   return { text: stderr, status, isOutage, isBeforeCall: stdout === '' };
 }
 
-function errorOf({
-  data: { errorMessage: text, statusCode: status },
-}: z.infer<typeof failureSchema>): CliError {
+function errorOf({ data }: z.infer<typeof failureSchema>): CliError {
+  const { errorMessage: text, statusCode: status } = data;
   return { text, status, isOutage: status === undefined || status === 429 || status >= 500 };
 }
 

@@ -1,13 +1,18 @@
 /** Helpers that the adapters use to parse a CLI's output. */
 
 import { readFile } from 'node:fs/promises';
-import { attempt, pickBy } from 'es-toolkit';
+import { attempt, mapValues, pickBy } from 'es-toolkit';
 import { z } from 'zod';
 import { type Tokens, totalTokens } from '#contracts';
 import type { Usage } from './adapter.ts';
 
 /** A count of tokens that a CLI may leave out. */
 export const countSchema = z.int().nonnegative().catch(0);
+
+/** Reads token counts from an object, given the CLI's own name for each count. */
+export function tokensNamed(names: Record<keyof Tokens, string>): z.ZodType<Tokens> {
+  return z.looseObject({}).transform((usage) => mapValues(names, (name) => countSchema.parse(usage[name])));
+}
 
 export function readIfPresent(file: string): Promise<string> {
   return readFile(file, 'utf8').catch(() => '');
