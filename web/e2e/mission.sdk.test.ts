@@ -135,5 +135,6 @@ test('an agent is parked, a file added, and the mission paused and cancelled, wh
   await press(page, 'Cancel');
   await press(page, 'End the mission');
   await row.getByText('Cancelled').waitFor();
-  expect([...errors, ...list.errors]).toEqual([]);
+  // The browser logs the 409 with which the gateway asked before replacing the file.
+  expect([...errors, ...list.errors]).toEqual([expect.stringMatching(/status of 409 .*\/files\)$/)]);
 }, 90_000);
