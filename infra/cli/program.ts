@@ -5,7 +5,10 @@ import { EXIT_CODES_HELP, reportFailure } from './failure.ts';
 
 type Load = () => Promise<(program: Command) => void>;
 
-/** The commands, under their headings in the help. Only the requested command is imported, to keep starts quick. */
+/**
+ * The commands, under their headings in the help. Only the requested command is imported, to keep starts quick.
+ * The help imports them all, so a command imports heavy packages only inside its action.
+ */
 const COMMANDS: Record<string, Record<string, Load>> = {
   'Set up and run:': {
     init: async () => (await import('./commands/init.ts')).registerInit,

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { connect } from '../api/connect.ts';
 import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
-import { play } from '../matches/play.ts';
 
 interface PlayOptions extends CommonOptions {
   opening?: number[];
@@ -24,6 +23,7 @@ export function registerPlay(program: Command): void {
     .option('--unrated', 'keep the match out of the ratings');
   withCommonOptions(command, 'print only the ended match, as JSON').action(
     async (agent_a: string, agent_b: string, options: PlayOptions) => {
+      const { play } = await import('../matches/play.ts');
       const { opening, timeout, unrated, json = false } = options;
       const move_timeout_ms = timeout && Math.round(timeout * 1000);
       const rated = unrated ? false : undefined;

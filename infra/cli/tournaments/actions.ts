@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import logUpdate from 'log-update';
 import {
   type ApiClient,
   estimateSchema,
@@ -76,7 +75,8 @@ export async function follow(api: ApiClient, id: string, output: Output): Promis
   });
   let view = await api.get(pathOf(id), tournamentViewSchema);
   if (!output.json) console.log(`\n${paint('dim', `${api.url}/tournaments/${id}`)}`);
-  const draw = progressDrawer(output);
+  const { default: logUpdate } = await import('log-update');
+  const draw = progressDrawer(output, logUpdate);
   while (view.status === 'running') {
     await sleep(POLL_MS);
     const latest = await api.get(pathOf(id), tournamentViewSchema).catch(nullIfTransient);
@@ -115,10 +115,10 @@ function show(view: TournamentView, { json }: Output): void {
   console.log(json ? jsonText(view) : `${progressText(view)}\n\n${standingsText(view)}`);
 }
 
-function progressDrawer({ json }: Output): (text: string) => void {
+function progressDrawer({ json }: Output, redraw: (text: string) => void): (text: string) => void {
   if (json) return () => {};
   if (process.stdout.isTTY)
-    return (text) => logUpdate(`${text}\n${paint('dim', 'Ctrl+C detaches; the tournament goes on')}`);
+    return (text) => redraw(`${text}\n${paint('dim', 'Ctrl+C detaches; the tournament goes on')}`);
   let printedAt = 0;
   return (text) => {
     if (Date.now() - printedAt < PRINT_EVERY_MS) return;
