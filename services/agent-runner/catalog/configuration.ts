@@ -16,7 +16,7 @@ const WRITTEN_KEY =
 /** A long word with digits scattered through it is probably a key or a hash, and is redacted. */
 const LONG_WORD = /[A-Za-z\d]{20,}/g;
 
-/** Text from the agents file, without what looks like a key or the credentials and query of a URL. */
+/** Removes anything that looks like a key, and the credentials and query of any URL, from a text in the agents file. */
 export function withoutKeys(text: string): string {
   return text
     .replace(URL_PARTS, '$1$2')

@@ -5,7 +5,7 @@ import { forEditors } from './fields.ts';
 /** The JSON Schema of agora.yaml, for editors. Rules that span several keys are checked only by the runner. */
 export function agentsFileJsonSchema(): z.core.JSONSchema.JSONSchema {
   const schema = z.toJSONSchema(agentsFileSchema, {
-    // The newest draft that every editor knows.
+    // Draft 7 is the newest version of JSON Schema that all editors support.
     target: 'draft-7',
     io: 'input',
     override({ zodSchema, jsonSchema }): void {

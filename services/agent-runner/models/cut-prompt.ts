@@ -26,7 +26,7 @@ export function mayBeCut(counted: number, sent: string, window: ContextWindow | 
   if (window && estimatedTokens(sent) > window.tokens) return true;
   if (window && !window.isUnconfirmed) return false;
   const size = 2 ** Math.round(Math.log2(counted));
-  // No prompt has more tokens than bytes.
+  // A prompt cannot have more tokens than bytes, so one with fewer bytes than `counted` was not truncated.
   return (
     size >= SMALLEST_CONTEXT_TOKENS &&
     Math.abs(counted - size) <= size / 256 &&

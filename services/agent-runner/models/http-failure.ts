@@ -155,7 +155,7 @@ const errorInSuccessSchema = z.union([
   z
     .object({ choices: z.tuple([z.object({ error: errorSchema })]) })
     .transform(({ choices }) => choices[0].error),
-  // MiniMax, whose code for success is 0.
+  // MiniMax reports errors in `base_resp`, where a status code of 0 means success.
   z
     .object({ base_resp: z.object({ status_code: z.int().positive(), status_msg: z.string().min(1) }) })
     .transform(({ base_resp }) => base_resp.status_msg),

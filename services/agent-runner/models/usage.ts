@@ -12,7 +12,7 @@ const XAI_TICKS_PER_USD = 1e10;
 export interface UsageReport {
   /** The model that answered. */
   model?: string;
-  /** A count that was not reported is 0. */
+  /** The token counts. An input or output count that the provider did not report is 0. */
   tokens?: Tokens;
   /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
   cacheWrite1h?: number;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ensureReaper, RUNNER_TAG } from './reaper.ts';
 
 const SCRATCH_NAME = /^agora-call-[0-9a-f]{12}-/;
-/** Far longer than any call may take. */
+/** A scratch folder this old is no longer in use, because no call may take nearly this long. */
 const ABANDONED_AFTER_MS = 24 * 3_600_000;
 
 let swept: Promise<void> | undefined;

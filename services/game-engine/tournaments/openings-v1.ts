@@ -1,7 +1,7 @@
 /**
- * Version 1 of the tournament openings, as columns from 0. Each is drawn under perfect play and has no win in
- * one for either side, and no two are the same position or mirror images. They are all such positions of ply 4,
- * all of ply 6, and an even spread of ply 8. Published results rest on this list, so it never changes: add another.
+ * Version 1 of the tournament openings, as columns counted from 0. Each is a draw under perfect play, with no immediate
+ * win for either side, and no two are the same position or mirror images. The list has every such position after 4 and
+ * 6 plies, and an even sample after 8. Published results depend on the list, so never edit it: add a version 2.
  */
 export const OPENINGS_V1: readonly string[][] = [
   `

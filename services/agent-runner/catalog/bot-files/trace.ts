@@ -70,7 +70,7 @@ class Trace {
 
   run(): string[] {
     this.#followCommand();
-    // A map's iterator also visits the entries that are added meanwhile.
+    // `#follow` adds files to `#code` during this loop, and a Map's iterator visits those too.
     for (const [path, scope] of this.#code) {
       const references = this.#referencesOf(path);
       if (references) this.#follow(references, scope, extname(path));

@@ -26,13 +26,13 @@ function tags(names: string): Family {
 }
 
 export const FAMILIES: readonly Family[] = [
-  // DeepSeek, Qwen, GLM, Kimi K2, MiniMax, Seed, Hunyuan, ERNIE, Nemotron, OLMo, Step, EXAONE, LongCat and others.
+  // Markers of DeepSeek, Qwen, GLM, Kimi K2, MiniMax, Seed, Hunyuan, ERNIE, Nemotron, OLMo, Step, EXAONE and others.
   { ...tags('think|thinking|thoughts?'), weakEnd: /\[BEGIN FINAL RESPONSE\]/g },
   // Tags that a custom prompt may ask the model to use.
   tags('reasoning|reflection|analysis|scratchpad'),
-  // Magistral and Ministral, Kimi VL, and Pangu.
+  // Markers of Magistral and Ministral, Kimi VL, and Pangu.
   { start: /\[think\]|◁think▷|\[unused16\]/gi, end: /\[\/think\]|◁\/think▷|\[unused17\]/gi },
-  // gpt-oss, and LLM-jp, which puts a space after each token.
+  // Markers of gpt-oss, and LLM-jp, which puts a space after each token.
   {
     start: /(?:<\|start\|> ?assistant ?)?<\|channel\|> ?analysis[^<\n]{0,80}<\|message\|>/g,
     end: /(?:<\|end\|> ?)?(?:<\|start\|> ?assistant ?)?<\|channel\|> ?final ?(?:<\|constrain\|>)?[ \w]{0,20}<\|message\|>/g,
@@ -42,60 +42,60 @@ export const FAMILIES: readonly Family[] = [
     start: /^\s{0,9}(?:assistant)?analysis(?![\s:,.])|assistantanalysis/g,
     end: /assistantfinal|(?<=[.!?] ?)assistant final |^\s{0,9}final(?=[\dA-Z{*])/g,
   },
-  // Muse.
+  // Markers of Muse.
   {
     start: /(?:^ ?|(?:<\|start\|>)?assistant )to=self(?:<\|message\|>)?/g,
     end: /(?:^ ?|(?:<\|eom\|>)?(?:<\|start\|>)?assistant )to=user(?:<\|message\|>)?/g,
     weakEnd: /<\|eom\|>(?:<\|start\|>assistant<\|message\|>)?/g,
   },
-  // Cohere's Command and North.
+  // Markers of Cohere's Command and North.
   {
     start: /<\|START_THINKING\|>/g,
     end: /<\|END_THINKING\|>|<\|START_(?:RESPONSE|TEXT)\|>/g,
   },
-  // Gemma 4.
+  // Markers of Gemma 4.
   { start: /<\|channel>(?:thought)?/g, end: /<channel\|>/g },
   { start: /^thought\n/g, end: /<channel\|>|(?<=^thought\n)(?=\s{0,9}\d\W{0,9}$)/g, withoutEnd: 'merged' },
-  // Kimi K3.
+  // Markers of Kimi K3.
   {
     start: /<\|open\|> ?think ?<\|sep\|>/g,
     end: /<\|close\|> ?think ?<\|sep\|>|<\|open\|> ?response ?<\|sep\|>/g,
   },
-  // Inkling.
+  // Markers of Inkling.
   {
     start: /(?:<\|message_model\|>)?<\|content_thinking\|>/g,
     end: /<\|end_message\|>(?:<\|message_model\|>)?<\|content_text\|>/g,
     weakEnd: /<\|end_message\|>|<\|content_text\|>/g,
   },
-  // Solar Open.
+  // Markers of Solar Open.
   {
     start: /<\|think(?::start)?\|>/g,
     end: /<\|(?:think:end|\/think)\|>|(?:<\|end\|>)?(?:<\|begin\|>assistant)?<\|content\|>|(?<=[.!?])assistant(?=[\dA-Z{*])/g,
   },
-  // PLaMo. Also the plain words that remain of PLaMo's and Kimi K3's markers when a server drops special tokens.
+  // Markers of PLaMo, and what remains of PLaMo's and Kimi K3's markers when a server drops special tokens.
   {
     start: /<\|plamo:begin_think:plamo\|>|^think(?=[A-Z])/g,
     end: /<\|plamo:end_think:plamo\|>|thinkresponse|(?<=[.!?。\n])think(?=\n{0,2}[\dA-Z{*]|$)/g,
   },
-  // OpenThinker and Sky-T1, and MedGemma.
+  // Markers of OpenThinker and Sky-T1, and MedGemma.
   { start: /<\|begin_of_thought\|>|<unused94>(?:thought)?/g, end: /<\|end_of_thought\|>|<unused95>/g },
-  // Apertus.
+  // Markers of Apertus.
   { start: /<\|inner_prefix\|>/g, end: /<\|inner_suffix\|>/g },
-  // HyperCLOVA X.
+  // Markers of HyperCLOVA X.
   {
     start: /^\/think\n/g,
     end: /<\|im_end\|>\n<\|im_start\|>assistant\n/g,
     weakEnd: /\nassistant\n/g,
   },
-  // Apriel.
+  // Markers of Apriel.
   { start: /^\s{0,9}Here are my reasoning steps:/g, end: /\[BEGIN FINAL RESPONSE\]/g, withoutEnd: 'prose' },
-  // Granite 3.2.
+  // Markers of Granite 3.2.
   {
     start: /Here(?: is|['’]s) my thought process:/g,
     end: /Here(?: is|['’]s) my response:/g,
     withoutEnd: 'prose',
   },
-  // `ollama run`, and `llama-cli`.
+  // Markers that the programs `ollama run` and `llama-cli` print.
   { start: /^\s{0,9}Thinking\.\.\.\r?\n/g, end: /^\.\.\.done thinking\.$/gm, withoutEnd: 'prose' },
   { start: /\[Start thinking\]/g, end: /\[End thinking\]/g },
 ];

@@ -43,7 +43,7 @@ export interface Call extends Cli {
 
 export interface Launch {
   args: string[];
-  /** Set on top of the allow-listed environment. */
+  /** Variables to add to the allow-listed environment. */
   env: Environment;
 }
 

@@ -1,6 +1,6 @@
 /**
- * Gemini and copilot print a reply that was cut off or filtered as if it were whole. Only their OpenTelemetry
- * output says how it ended, so they are told to write that to a file in the call's own folder.
+ * Gemini and copilot print a reply that was cut off or filtered as if it were complete. Only their OpenTelemetry output
+ * has the finish reason, so both are told to write that output to a file in the call's temporary folder.
  */
 import { join } from 'node:path';
 import { z } from 'zod';
