@@ -12,18 +12,20 @@ export const squadAgentSchema = z.object({
   specialization: specializationSchema.optional(),
   status: z
     .enum(['idle', 'working', 'waiting', 'completed', 'error'])
-    .describe('idle: it is due to run, and no runner has it yet. waiting: mail will wake it.'),
+    .describe(
+      'idle: the agent is ready to run, and no runner has claimed it yet. waiting: mail will wake it.',
+    ),
   parentId: z.uuid().nullable(),
   taskId: z.uuid().nullable(),
   sessionId: z.string().optional(),
-  outside: z.boolean().describe('An MCP client, which no runner runs.'),
-  parked: z.boolean().describe('It does not run until it is resumed.'),
-  runnerId: z.string().nullable().describe('The runner that holds its lease.'),
+  outside: z.boolean().describe('True for an outside worker: an MCP client that no runner runs.'),
+  parked: z.boolean().describe('A parked agent does not run until it is resumed.'),
+  runnerId: z.string().nullable().describe('The runner that is running the agent.'),
   model: z.string().nullable(),
   delay: z
     .object({ until: z.iso.datetime(), reason: z.string() })
     .nullable()
-    .describe("Set while it waits out its provider's outage or usage limit."),
+    .describe("Set while the agent waits to retry after its provider's outage or usage limit."),
   ...spendingSchema.shape,
   createdAt: z.iso.datetime(),
   lastHeartbeat: z.iso.datetime(),

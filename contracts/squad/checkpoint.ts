@@ -36,7 +36,9 @@ export const checkpointSchema = checkpointContentSchema.extend({
   checkpointId: z.uuid(),
   missionId: z.uuid(),
   agentId: z.uuid(),
-  automatic: z.boolean().describe("Made by Agora, from the agent's own last one and what it has done since."),
+  automatic: z
+    .boolean()
+    .describe("Made by Agora, from the agent's own last checkpoint and its later effects."),
   tokensUsed: z.int(),
   createdAt: z.iso.datetime(),
 });

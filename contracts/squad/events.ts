@@ -7,7 +7,7 @@ import { taskSummarySchema } from './task.ts';
 
 export const activityKindSchema = z
   .enum(['started', 'resumed', 'said', 'tool', 'tool_failed', 'fresh_context', 'delayed', 'lost', 'stopped'])
-  .describe('resumed: it runs again after it was lost or parked. lost: its lease ran out.');
+  .describe('resumed: the agent runs again after it was lost or parked. lost: its lease ran out.');
 export type ActivityKind = z.infer<typeof activityKindSchema>;
 
 const numbered = z.object({ seq: z.int().describe("Counts the mission's events from 1, with no gap.") });
@@ -28,7 +28,7 @@ export const squadEventSchema = z.discriminatedUnion('type', [
   ),
   cloudEventSchema(
     'agora.squad.file_changed',
-    numbered.extend({ path: z.string(), size: z.int().nullable().describe('Null when it was deleted.') }),
+    numbered.extend({ path: z.string(), size: z.int().nullable().describe('Null for a deleted file.') }),
   ),
   cloudEventSchema(
     'agora.squad.activity',

@@ -34,7 +34,7 @@ export const missionDeletedSchema = z.object({
   missionId: z.uuid(),
   isComplete: z
     .boolean()
-    .describe('False while a part of Agora is away. Its copy is deleted once it is back.'),
+    .describe('False if a service that holds a copy is down. That copy is deleted when it is back.'),
 });
 export type MissionDeleted = z.infer<typeof missionDeletedSchema>;
 
@@ -45,7 +45,7 @@ export const missionViewSchema = missionSchema.extend({
 export type MissionView = z.infer<typeof missionViewSchema>;
 
 export const amendmentSchema = z.strictObject({
-  goal: goalSchema.describe('The change, or the whole new goal. Where they differ, the later text holds.'),
+  goal: goalSchema.describe('The change, or the whole new goal. It overrides earlier text that differs.'),
 });
 
 export const answerSchema = z.strictObject({
@@ -57,7 +57,7 @@ export const newAgentSchema = z.strictObject({
   type: z.enum(['director', 'specialist'], 'must be director or specialist'),
   specialization: specializationSchema.optional(),
   missionId: missionIdSchema.optional(),
-  hosted: z.boolean().optional().describe('Has a runner run it, in place of an outside worker.'),
+  hosted: z.boolean().optional().describe('If true, a runner runs the agent, not an outside worker.'),
 });
 export type NewAgent = z.infer<typeof newAgentSchema>;
 
@@ -75,7 +75,7 @@ export type TaskRequest = z.infer<typeof taskRequestSchema>;
 
 export const assignmentSchema = z.strictObject({
   agentId: squadAgentIdSchema,
-  reassign: z.boolean().optional().describe('Takes it from the agent that has it.'),
+  reassign: z.boolean().optional().describe('Takes the task from its current assignee.'),
 });
 
 /** The prefix of every outside worker's token, by which the gateway tells it from the operator's token. */

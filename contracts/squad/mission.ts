@@ -19,7 +19,7 @@ export const limitsSchema = z.object({
   maxBudgetUsd: z.number(BUDGET_RULE).positive(BUDGET_RULE).max(1_000_000, BUDGET_RULE),
   maxTokens: wholeLimit(1e12).describe('In and out, cached input included.'),
   maxAgents: wholeLimit(1000).describe('The Director and the Specialists that it spawns.'),
-  maxTurns: wholeLimit(1_000_000).describe('How often its agents may be set to work, in all.'),
+  maxTurns: wholeLimit(1_000_000).describe('The most turns that its agents may take in all.'),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
@@ -61,24 +61,24 @@ export const missionSummarySchema = z.object({
   status: missionStatusSchema,
   pause: pauseSchema.nullable(),
   directorId: z.uuid().nullable(),
-  owner: z.string().nullable().describe('The key that commissioned it; null for the operator.'),
+  owner: z.string().nullable().describe('The API key that started the mission, or null for the operator.'),
   limits: limitsSchema,
   ...spendingSchema.shape,
   turnsUsed: z.int(),
-  agentCount: z.int().describe('What counts against maxAgents.'),
+  agentCount: z.int().describe('The number of agents that count towards maxAgents.'),
   modelCalls: z.int(),
   caveats: z.array(z.string()).describe('Why spentUsd may be too low, such as a model with no price.'),
-  questions: z.array(questionSchema).describe('What agents have asked the user, and still wait for.'),
+  questions: z.array(questionSchema).describe("The agents' questions that the user has not answered."),
   createdAt: z.iso.datetime(),
   updatedAt: z.iso.datetime(),
 });
 export type MissionSummary = z.infer<typeof missionSummarySchema>;
 
 export const missionSchema = missionSummarySchema.extend({
-  goal: z.string().describe('As it was first given.'),
+  goal: z.string().describe('The original goal, without its amendments.'),
   amendments: z.array(z.object({ text: z.string(), createdAt: z.iso.datetime() })),
   result: z.string().nullable().describe('Markdown. For a failed mission, the reason.'),
-  unpricedModels: z.array(z.string()).optional().describe('Those whose calls are missing from spentUsd.'),
+  unpricedModels: z.array(z.string()).optional().describe('The models whose calls spentUsd leaves out.'),
   lostCalls: z.int().optional().describe('Model calls that were cut off, and have not reported a cost.'),
   lastSeq: z.int().describe('The number of its latest event.'),
 });

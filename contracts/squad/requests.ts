@@ -49,7 +49,7 @@ export const CREATE_MISSION = squadRequest(
     defaultBudgetUsd: z
       .number()
       .optional()
-      .describe('Holds where the user set none: what was set aside from a key.'),
+      .describe('The budget if the user set none: the amount reserved from an API key.'),
     files: z.array(fileContentSchema),
     owner: z.string().nullable(),
   }),

@@ -19,9 +19,9 @@ export const taskSummarySchema = z.object({
   assignedTo: z.uuid().nullable(),
   title: z.string(),
   status: taskStatusSchema,
-  dependsOn: z.array(z.uuid()).describe('It starts once these are completed, and is given their results.'),
-  version: z.int().describe('One more whenever it is rewritten. Work for an earlier version is refused.'),
-  goalVersion: z.int().describe('The version of the goal for which it was written.'),
+  dependsOn: z.array(z.uuid()).describe('The task starts once these are completed, and gets their results.'),
+  version: z.int().describe('Increases with each rewrite. Work for an earlier version is refused.'),
+  goalVersion: z.int().describe('The version of the goal for which the task was written.'),
   createdAt: z.iso.datetime(),
   updatedAt: z.iso.datetime(),
 });

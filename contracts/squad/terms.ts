@@ -7,9 +7,9 @@ export const missionTermsSchema = z.object({
   isOutside: z
     .boolean()
     .describe(
-      'An outside caller commissioned it, so it gets no shell, no subscription, and only the MCP servers that allow it.',
+      'An outside caller started the mission, so it gets no shell, no subscription, and only the MCP servers that allow it.',
     ),
-  needsPrice: z.boolean().describe('Its user set a budget in dollars.'),
+  needsPrice: z.boolean().describe('The user set a budget in dollars, so every model needs a price.'),
 });
 export type MissionTerms = z.infer<typeof missionTermsSchema>;
 

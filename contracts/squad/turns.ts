@@ -27,14 +27,14 @@ const leased = z.object({
 
 export const turnGrantSchema = z.object({
   lease: leaseSchema,
-  leaseMs: z.int().describe('Renew it several times within this.'),
+  leaseMs: z.int().describe('How long the lease lasts. Renew it several times within this period.'),
   agent: squadAgentSchema,
   terms: missionTermsSchema,
   session: z
     .object({
       sessionId: z.string(),
-      format: z.string().describe('What wrote the transcript. Anything else starts a fresh one.'),
-      pages: z.int().describe('The length of its transcript.'),
+      format: z.string().describe("The transcript's format. A driver with another format starts afresh."),
+      pages: z.int().describe('The number of pages in the transcript.'),
       contextTokens: z.int().describe('The size of the conversation at its last model call.'),
     })
     .nullable(),
@@ -145,7 +145,9 @@ export const RECORD_EFFECT = squadRequest(
     summary: z.string().max(MAX_NOTE_CHARS).describe('For people: "Bash wc -l games.csv".'),
     outcome: toolOutcomeSchema,
     written: z.array(writtenFileSchema),
-    deleted: z.array(fileContentSchema).describe('As the tool was given them.'),
+    deleted: z
+      .array(fileContentSchema)
+      .describe('The deleted files, in the versions that the tool was given.'),
     mayHaveRun: z
       .boolean()
       .optional()
@@ -161,7 +163,11 @@ export const START_SESSION = squadRequest(
   'start-session',
   sessionRef.extend({
     format: z.string(),
-    because: z.string().max(MAX_NOTE_CHARS).nullable().describe('Why the last one is not resumed.'),
+    because: z
+      .string()
+      .max(MAX_NOTE_CHARS)
+      .nullable()
+      .describe('Why the previous conversation is not resumed.'),
   }),
   z.null(),
 );

@@ -9,7 +9,6 @@ import { checkStores } from './recovery.ts';
 import { keepRelaying } from './relay.ts';
 import { serveAgents } from './requests/agents.ts';
 import { serveCalls } from './requests/calls.ts';
-import { serveDeletions } from './requests/deletions.ts';
 import { serveMissions } from './requests/missions.ts';
 import { serveRecords } from './requests/records.ts';
 import { serveTasks } from './requests/tasks.ts';
@@ -31,10 +30,8 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
   async assemble({ config, bus, log, signal, run, serve }): Promise<App> {
     const store = new Store(config.MONGODB_URL);
     const notifier = new Notifier(bus);
-    const missions = new Missions(store, config.AGORA_WORKER_LEASE_MS, (before, after) =>
-      notifier.notify(before, after),
-    );
-    const coordinator: Coordinator = { config, bus, log, db: store.db, missions, notifier, signal };
+    const missions = new Missions(store, config.AGORA_WORKER_LEASE_MS, notifier.notify.bind(notifier));
+    const coordinator: Coordinator = { config, bus, log, store, db: store.db, missions, notifier, signal };
     const recovery = new Recovery(bus, () => store.open().then(() => checkStores(coordinator)));
     const serveFromStore: Serve = (spec, handler) =>
       serve(spec, (input, abandoned) =>
@@ -53,10 +50,9 @@ export const squadCoordinator: Service<CoordinatorConfig> = {
     ]) {
       requests(serveFromStore, coordinator);
     }
-    serveDeletions(serveFromStore, coordinator, store);
-    run(keepErasing(store, coordinator));
+    run(keepErasing(coordinator));
     run(notifier.listen(signal));
-    run(keepExpiringLeases(store, coordinator));
+    run(keepExpiringLeases(coordinator));
     run(keepRelaying(store, bus, recovery, signal));
     return {
       check: async () => (await store.check()) ?? recovery.check(),

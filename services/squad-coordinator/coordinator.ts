@@ -2,6 +2,7 @@ import type { Bus, Logger } from '#kit';
 import type { CoordinatorConfig } from './config.ts';
 import type { Notifier } from './notifier.ts';
 import type { Collections } from './store/collections.ts';
+import type { Store } from './store/database.ts';
 import type { Missions } from './store/missions.ts';
 
 /** What the handlers of requests are given. */
@@ -9,6 +10,8 @@ export interface Coordinator {
   config: CoordinatorConfig;
   bus: Bus;
   log: Logger;
+  store: Store;
+  /** The collections of `store`. */
   db: Collections;
   missions: Missions;
   notifier: Notifier;

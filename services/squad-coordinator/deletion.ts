@@ -21,11 +21,10 @@ import { viewOf } from './store/views.ts';
 const RETRY_EVERY_MS = 3000;
 
 export async function deleteMission(
-  store: Store,
   coordinator: Coordinator,
   missionId: string,
 ): Promise<Result<MissionDeleted>> {
-  const { db, missions } = coordinator;
+  const { store, db, missions } = coordinator;
   const stopped = await missions.change(missionId, [], ({ squad }) => stopForDeletion(squad));
   if (stopped.ok) await recordDeletion(store, missionId);
   else if (stopped.problem.status !== 404) return stopped;
@@ -35,8 +34,8 @@ export async function deleteMission(
 }
 
 /** Finishes the deletions that a crash or an unavailable service left incomplete. */
-export function keepErasing(store: Store, coordinator: Coordinator): Promise<void> {
-  const { bus, db, signal } = coordinator;
+export function keepErasing(coordinator: Coordinator): Promise<void> {
+  const { bus, store, db, signal } = coordinator;
   return bus.keep('Finishing deletions', signal, async (_link, linked) => {
     await store.open();
     for await (const { _id, account } of db.deletions.find({ isComplete: false })) {

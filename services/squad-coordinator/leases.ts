@@ -7,12 +7,12 @@ import type { AgentRecord } from './rules/records.ts';
 import { agentById } from './rules/squad.ts';
 import { endTurn, LEASE_ENDED } from './rules/turns.ts';
 import { saveProgress } from './store/context.ts';
-import type { Store } from './store/database.ts';
 import { confirmReads, rollBackReads } from './store/inbox.ts';
 import type { Transaction } from './store/missions.ts';
 
 const CHECK_EVERY_MS = 250;
 const MAX_EXPIRIES_AT_ONCE = 100;
+const RUNNER_LOST: TurnEnd = { kind: 'crashed', reason: 'Its runner went silent, and its lease ran out.' };
 
 /** Needs no transaction. A transaction that is about to end this lease conflicts with this write, and is retried. */
 export async function renewLease(
@@ -42,8 +42,8 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
  * possible for a whole lease period. Otherwise an outage of Agora would cost every agent its current model call. An
  * outside worker's lease is longer, and renewing it also needs a gateway.
  */
-export async function keepExpiringLeases(store: Store, coordinator: Coordinator): Promise<void> {
-  const { bus, db, config, signal } = coordinator;
+export async function keepExpiringLeases(coordinator: Coordinator): Promise<void> {
+  const { bus, store, db, config, signal } = coordinator;
   const leaseMs = config.AGORA_SQUAD_LEASE_MS;
   const gateways = new UptimeMonitor(bus, ['gateway']);
   const watching = gateways.watch(signal);
@@ -77,15 +77,10 @@ async function expire(coordinator: Coordinator, record: AgentRecord): Promise<un
   return missions.change(missionId, [agentId], async (tx) => {
     const agent = agentById(tx.squad, agentId);
     if (!agent?.leaseUntil || agent.leaseUntil >= tx.squad.now) return accept(null);
-    if (!agent.outside) {
-      await closeTurn(tx, agent, {
-        kind: 'crashed',
-        reason: 'Its runner went silent, and its lease ran out.',
-      });
-      return accept(null);
-    }
-    await rollBackReads(tx, agent);
-    expireWorker(tx.squad, agent);
+    if (agent.outside) {
+      await rollBackReads(tx, agent);
+      expireWorker(tx.squad, agent);
+    } else await closeTurn(tx, agent, RUNNER_LOST);
     return accept(null);
   });
 }

@@ -51,12 +51,8 @@ async function startOf({ client, db }: Store, relay: Relay): Promise<ChangeStrea
   const saved = await db.meta.findOne({ _id: 'relay' });
   if (saved) return { resumeAfter: saved.resumeToken };
   const { operationTime } = await client.db().command({ ping: 1 });
-  for await (const { missionId, lastSeq } of db.missions.find(
-    {},
-    { projection: { missionId: 1, lastSeq: 1 } },
-  )) {
-    await relay.upTo(missionId, lastSeq);
-  }
+  const missions = db.missions.find({}, { projection: { missionId: 1, lastSeq: 1 } });
+  for await (const { missionId, lastSeq } of missions) await relay.upTo(missionId, lastSeq);
   return { startAtOperationTime: operationTime };
 }
 

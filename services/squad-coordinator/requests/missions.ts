@@ -4,10 +4,13 @@ import {
   backlogFor,
   CREATE_MISSION,
   DEFAULT_MISSION_ID,
+  DELETE_MISSION,
   isKeyId,
   type MissionCommand,
+  missionAccountSchema,
   overLimit,
   READ_MISSION,
+  READ_MISSION_ACCOUNT,
   type Result,
   type RoleOffer,
   roleSchema,
@@ -16,6 +19,7 @@ import {
 } from '#contracts';
 import { Backlog, type Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
+import { deleteMission } from '../deletion.ts';
 import { announcedOffers } from '../offers.ts';
 import { addAgent } from '../rules/agents.ts';
 import { amend, cancel, newMission, pause, resume } from '../rules/missions.ts';
@@ -24,11 +28,12 @@ import { refusalOfRoles } from '../rules/roles.ts';
 import { refusalIfEnded } from '../rules/squad.ts';
 import { changeFiles, uploadFiles } from '../store/files.ts';
 import { type Missions, refusalIfDeleted, type Transaction, unknownMission } from '../store/missions.ts';
-import { missionSummary, missionView } from '../store/views.ts';
+import { missionSummary, missionView, viewOf } from '../store/views.ts';
 
 const RETRY_AFTER_MS = 5000;
 
-export function serveMissions(serve: Serve, { bus, config, db, missions }: Coordinator): void {
+export function serveMissions(serve: Serve, coordinator: Coordinator): void {
+  const { bus, config, db, missions } = coordinator;
   const backlog = new Backlog(() =>
     db.missions.countDocuments({
       status: { $in: ['running', 'paused'] },
@@ -56,6 +61,16 @@ export function serveMissions(serve: Serve, { bus, config, db, missions }: Coord
     return mission ? accept(missionView(mission)) : unknownMission(missionId);
   });
 
+  // The mission is read before its tombstone, so a mission that is being deleted is found in one or the other.
+  serve(READ_MISSION_ACCOUNT, async ({ missionId }) => {
+    const mission = await db.missions.findOne({ missionId });
+    if (mission) return accept({ ...viewOf(missionAccountSchema, mission), isDeleted: false });
+    const deletion = await db.deletions.findOne({ _id: missionId });
+    return deletion ? accept({ ...deletion.account, isDeleted: true }) : unknownMission(missionId);
+  });
+
+  serve(DELETE_MISSION, ({ missionId }) => deleteMission(coordinator, missionId));
+
   serve(STEER_MISSION, async ({ missionId, commandId, command }) => {
     const offers = command.action === 'resume' ? await announcedOffers(bus) : [];
     const steered = await missions.change(missionId, [], async (tx) => {
@@ -65,7 +80,7 @@ export function serveMissions(serve: Serve, { bus, config, db, missions }: Coord
         (command.action === 'cancel' && squad.mission.status === 'cancelled') ||
         (await db.effects.findOne(effect, { session })) !== null;
       if (isRepeat) return accept(squad.mission);
-      const done = refusalIfEnded(squad) ?? (await carryOut(tx, command, offers));
+      const done = refusalIfEnded(squad) ?? (await runCommand(tx, command, offers));
       if (!done.ok) return done;
       await db.effects.insertOne({ ...effect, epoch: 0, outcome: null }, { session });
       return accept(squad.mission);
@@ -94,7 +109,7 @@ function create(
   });
 }
 
-function carryOut(
+function runCommand(
   tx: Transaction,
   command: MissionCommand,
   offers: RoleOffer[],

@@ -1,4 +1,4 @@
-import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, RECORD_INTENT, type ToolOutcome } from '#contracts';
+import { accept, CALL_TOOL, READ_EFFECT, RECORD_EFFECT, RECORD_INTENT } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { forgetIntent, noteEffect, noteIntent } from '../rules/checkpoints.ts';
@@ -30,13 +30,9 @@ export function serveTools(serve: Serve, coordinator: Coordinator): void {
       if (recorded) return accept(recorded);
       const deletions = deleted.map(({ path, chunks }) => ({ path, base: chunks, chunks: null }));
       const saved = await saveChanges(tx, agent, [...written, ...deletions]);
-      const outcome: ToolOutcome = saved.ok
-        ? { ...given, text: saved.value ? `${given.text}\n${saved.value}` : given.text }
-        : {
-            ...given,
-            isError: true,
-            text: `${given.text}\nNo change to any file was saved: ${saved.problem.detail}`,
-          };
+      const note = saved.ok ? saved.value : `No change to any file was saved: ${saved.problem.detail}`;
+      const text = note ? `${given.text}\n${note}` : given.text;
+      const outcome = { ...given, text, isError: given.isError || !saved.ok };
       await recordOutcome(tx, agent, callId, outcome);
       if (!outcome.isError) noteEffect(agent, summary);
       logActivity(tx.squad, agent, outcome.isError ? 'tool_failed' : 'tool', summary);

@@ -15,12 +15,8 @@ export function serveTranscripts(serve: Serve, { db, missions }: Coordinator): v
       if (because !== null) {
         await saveProgress(tx, agent);
         await rollBackUnseenReads(tx, agent);
-        logActivity(
-          tx.squad,
-          agent,
-          'fresh_context',
-          `Resuming from checkpoint, in a fresh conversation. ${because}`,
-        );
+        const text = `Resuming from checkpoint, in a fresh conversation. ${because}`;
+        logActivity(tx.squad, agent, 'fresh_context', text);
       }
       await db.transcripts.deleteMany({ agentId: agent.agentId }, { session: tx.session });
       agent.sessionId = sessionId;

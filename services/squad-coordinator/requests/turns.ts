@@ -49,10 +49,8 @@ export function serveTurns(serve: Serve, coordinator: Coordinator): void {
       if (!claimed.ok || !claimed.value) continue;
       span?.note({ 'agora.mission.id': missionId, 'agora.agent.id': agentId });
       span?.end();
-      return accept({
-        ...grantOf(claimed.value.mission, claimed.value.agent, leaseMs),
-        trace: span?.context,
-      });
+      const { mission, agent } = claimed.value;
+      return accept({ ...grantOf(mission, agent, leaseMs), trace: span?.context });
     }
     return accept(null);
   });

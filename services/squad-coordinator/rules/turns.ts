@@ -24,7 +24,7 @@ const MAX_BACKOFF_MS = 5 * 60_000;
 /** A provider may name a time days away, and lift its limit sooner. */
 const MAX_RETRY_AFTER_MS = 3_600_000;
 
-export const LEASE_ENDED = refuse(409, 'This lease has ended, so nothing more is taken from its holder.');
+export const LEASE_ENDED = refuse(409, 'This lease has ended, so its holder can make no more changes.');
 
 export function holderOf(squad: Squad, { agentId, epoch }: Lease): Result<AgentRecord> {
   const agent = agentById(squad, agentId);

@@ -43,10 +43,8 @@ export async function showContext(
   const tasks = openTasksOf(squad, agent)
     .filter(({ isBriefed }) => isBriefed)
     .slice(0, MAX_SHOWN_TASKS);
-  const inputs = await inputsOf(
-    tx,
-    tasks.filter(({ status }) => isWhole || status === 'assigned'),
-  );
+  const newTasks = tasks.filter(({ status }) => isWhole || status === 'assigned');
+  const inputs = await inputsOf(tx, newTasks);
   const hasNewGoal = agent.seenGoalVersion < goalVersion;
   agent.seenGoalVersion = goalVersion;
   for (const task of tasks) {

@@ -76,10 +76,8 @@ export class Store {
     );
     if (schema) return;
     const missionId = DEFAULT_MISSION_ID;
-    const mission = newMission(
-      { missionId, goal: DEFAULT_GOAL, owner: null, ordinal: 0, limits: {} },
-      new Date(),
-    );
+    const given = { missionId, goal: DEFAULT_GOAL, owner: null, ordinal: 0, limits: {} };
+    const mission = newMission(given, new Date());
     await db.missions.updateOne({ missionId }, { $setOnInsert: mission }, { upsert: true });
     await db.meta.updateOne(
       { _id: 'schema' },

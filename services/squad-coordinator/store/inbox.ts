@@ -20,13 +20,8 @@ export async function announce(
 ): Promise<Inbox> {
   const { db, session } = tx;
   const unread = { toAgent: agent.agentId, readAt: null };
-  if (agent.hasNews) {
-    await db.messages.updateMany(
-      { ...unread, announcedIn: null },
-      { $set: { announcedIn: step } },
-      { session },
-    );
-  }
+  const unannounced = { ...unread, announcedIn: null };
+  if (agent.hasNews) await db.messages.updateMany(unannounced, { $set: { announcedIn: step } }, { session });
   agent.hasNews = false;
   const filter = which === 'all' ? unread : { ...unread, announcedIn: step };
   const messages = await db.messages

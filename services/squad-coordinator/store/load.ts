@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ClientSession, Filter } from 'mongodb';
 import { DEFAULT_MISSION_ID, OPEN_TASK_STATUSES } from '#contracts';
-import type { MissionRecord, TaskRecord } from '../rules/records.ts';
+import type { AgentRecord, MissionRecord, TaskRecord } from '../rules/records.ts';
 import type { Squad } from '../rules/squad.ts';
 import type { Collections } from './collections.ts';
 
@@ -43,14 +43,8 @@ export async function loadSquad(
     added = missing.length > 0 ? await findTasks({ taskId: { $in: missing } }) : [];
   }
   const referred = [...relatedIds, ...tasks.flatMap(({ assignedTo }) => assignedTo ?? [])];
-  const agents = await db.agents
-    .find(
-      {
-        missionId,
-        $or: [{ status: { $in: ['idle', 'working', 'waiting'] } }, { agentId: { $in: referred } }],
-      },
-      options,
-    )
-    .toArray();
+  const isLive: Filter<AgentRecord> = { status: { $in: ['idle', 'working', 'waiting'] } };
+  const wanted = { missionId, $or: [isLive, { agentId: { $in: referred } }] };
+  const agents = await db.agents.find(wanted, options).toArray();
   return { ...emptySquad(mission), agents, tasks };
 }

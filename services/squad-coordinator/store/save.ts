@@ -48,39 +48,22 @@ export async function saveSquad(
   if (hasChanged) mission.updatedAt = now;
 
   // Agents' events come first, so that clients know their names. The mission's comes last, as it may end the stream.
-  const news: PendingEvent[] = [
-    ...agents
-      .filter((agent) => isVisible(agent, squadAgentSchema.shape))
-      .map(
-        ({ record }): PendingEvent => ({
-          type: 'agora.squad.agent_changed',
-          data: { agent: viewOf(squadAgentSchema, record) },
-        }),
-      ),
-    ...squad.events,
-    ...changedTasks.map(
-      ({ record }): PendingEvent => ({
-        type: 'agora.squad.task_changed',
-        data: { task: viewOf(taskSummarySchema, record) },
-      }),
-    ),
-    ...sent.map(
-      (message): PendingEvent => ({
-        type: 'agora.squad.message_sent',
-        data: { message: messageSummary(message) },
-      }),
-    ),
-    ...checkpoints.map(
-      ({ agentId, checkpointId, automatic, resumePointer: { phase } }): PendingEvent => ({
-        type: 'agora.squad.checkpoint_saved',
-        data: { agentId, checkpointId, phase, automatic },
-      }),
-    ),
-  ];
+  const pending: PendingEvent[] = [];
+  for (const { record } of agents.filter((agent) => isVisible(agent, squadAgentSchema.shape)))
+    pending.push({ type: 'agora.squad.agent_changed', data: { agent: viewOf(squadAgentSchema, record) } });
+  pending.push(...squad.events);
+  for (const { record } of changedTasks)
+    pending.push({ type: 'agora.squad.task_changed', data: { task: viewOf(taskSummarySchema, record) } });
+  for (const message of sent)
+    pending.push({ type: 'agora.squad.message_sent', data: { message: messageSummary(message) } });
+  for (const { agentId, checkpointId, automatic, resumePointer } of checkpoints) {
+    const data = { agentId, checkpointId, phase: resumePointer.phase, automatic };
+    pending.push({ type: 'agora.squad.checkpoint_saved', data });
+  }
   if (hasChanged)
-    news.push({ type: 'agora.squad.mission_changed', data: { mission: missionSummary(mission) } });
+    pending.push({ type: 'agora.squad.mission_changed', data: { mission: missionSummary(mission) } });
   const { missionId } = mission;
-  const events = news.map((each) => {
+  const events = pending.map((each) => {
     const ordinal = ++mission.lastSeq;
     return { missionId, ordinal, createdAt: now, event: eventOf(missionId, ordinal, now, each) };
   });

@@ -78,9 +78,13 @@ export async function callTool(
   });
   if (outcome.ok || refusal === null) return outcome;
   // The refusal rolled its transaction back, so logging the failure takes a second transaction.
-  const problem: Problem = refusal;
+  const { status, detail }: Problem = refusal;
+  const summary = `${excerpt(call.name, MAX_TITLE_CHARS)}: ${detail}`;
+  const failed = { answer: detail, summary, isError: true };
+  // A server error is not recorded, so that another attempt can still succeed.
+  const refused = { ...call, isRepeat: call.isRepeat && status < 500 };
   return missions.act(lease, [], async (tx, agent) =>
-    accept((await recordedOutcome(tx, agent, callId)) ?? (await concludeRefused(tx, agent, call, problem))),
+    accept((await recordedOutcome(tx, agent, callId)) ?? (await conclude(tx, agent, refused, failed))),
   );
 }
 
@@ -136,18 +140,6 @@ async function conclude(
   if (hasEffect || endsTurn || isRepeat) await recordOutcome(tx, agent, callId, outcome);
   if (summary && hasEffect) noteEffect(agent, summary);
   if (summary) logActivity(tx.squad, agent, isError ? 'tool_failed' : 'tool', summary);
-  return outcome;
-}
-
-async function concludeRefused(
-  tx: Transaction,
-  agent: AgentRecord,
-  { callId, name, isRepeat }: ToolCall,
-  { status, detail }: Problem,
-): Promise<ToolOutcome> {
-  const outcome = { text: detail, isError: true, endsTurn: false };
-  if (isRepeat && status < 500) await recordOutcome(tx, agent, callId, outcome);
-  logActivity(tx.squad, agent, 'tool_failed', `${excerpt(name, MAX_TITLE_CHARS)}: ${detail}`);
   return outcome;
 }
 

@@ -1,8 +1,11 @@
+import { pick } from 'es-toolkit';
 import { accept, type Result } from '#contracts';
 import { saveCheckpoint } from '../rules/checkpoints.ts';
 import { isDefault, isLive } from '../rules/squad.ts';
 import { showContext } from '../store/context.ts';
 import { type Actions, listPage, type ToolResult } from './tool.ts';
+
+const LISTED_FIELDS = ['agentId', 'name', 'role', 'status', 'taskId', 'outside', 'parked'] as const;
 
 export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'> = {
   checkpoint({ squad }, agent, content): Result<ToolResult> {
@@ -17,17 +20,8 @@ export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'
   },
 
   listAgents({ squad }, _agent, { offset }): Result<ToolResult> {
-    const agents = [...squad.agents.filter(isLive), ...squad.agents.filter((agent) => !isLive(agent))].map(
-      ({ agentId, name, role, status, taskId, outside, parked }) => ({
-        agentId,
-        name,
-        role,
-        status,
-        taskId,
-        outside,
-        parked,
-      }),
-    );
+    const liveFirst = [...squad.agents.filter(isLive), ...squad.agents.filter((agent) => !isLive(agent))];
+    const agents = liveFirst.map((agent) => pick(agent, LISTED_FIELDS));
     const { items, nextOffset } = listPage(agents, offset);
     const note = isDefault(squad) ? 'In this mission, agents that have ended may be left out.' : undefined;
     return accept({

@@ -22,11 +22,8 @@ const SUCCESS = { success: true };
 export const DIRECTOR_ACTIONS: Actions<Names> = {
   createTask({ squad }, director, input): Result<ToolResult> {
     const taskId = squad.newId();
-    return effect(
-      createTask(squad, director, taskId, input),
-      { taskId },
-      `Created task ${JSON.stringify(input.title)}`,
-    );
+    const created = createTask(squad, director, taskId, input);
+    return effect(created, { taskId }, `Created task ${JSON.stringify(input.title)}`);
   },
 
   updateTask: ({ squad }, director, input) =>
@@ -59,11 +56,7 @@ export const DIRECTOR_ACTIONS: Actions<Names> = {
         const answer = `Nobody was spawned: the mission has its ${squad.mission.limits.maxAgents} agents, and is paused. If it goes on, try again, or give the task to an agent that exists.`;
         return accept({ answer, summary: `Could not spawn: ${limit.detail}`, isError: true });
       }
-      const added = addAgent(squad, {
-        agentId: squad.newId(),
-        role,
-        parentId: director.agentId,
-      });
+      const added = addAgent(squad, { agentId: squad.newId(), role, parentId: director.agentId });
       if (!added.ok) return added;
       const { agentId, name } = added.value;
       const assigned = assignTask(squad, director, task, added.value);

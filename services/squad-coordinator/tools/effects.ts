@@ -30,11 +30,8 @@ export async function recordIntent(
   outcome: ToolOutcome,
 ): Promise<boolean> {
   const intent = { $setOnInsert: { epoch, outcome, isIntent: true as const } };
-  const { upsertedCount } = await db.effects.updateOne({ actor: agentId, callId }, intent, {
-    session,
-    upsert: true,
-  });
-  return upsertedCount > 0;
+  const key = { actor: agentId, callId };
+  return (await db.effects.updateOne(key, intent, { session, upsert: true })).upsertedCount > 0;
 }
 
 /** Deletes the call's intent, so that its real outcome can be recorded. False if the call has no intent. */
@@ -43,9 +40,6 @@ export async function dropIntent(
   { agentId }: AgentRecord,
   callId: string,
 ): Promise<boolean> {
-  const { deletedCount } = await db.effects.deleteOne(
-    { actor: agentId, callId, isIntent: true },
-    { session },
-  );
-  return deletedCount > 0;
+  const intent = { actor: agentId, callId, isIntent: true } as const;
+  return (await db.effects.deleteOne(intent, { session })).deletedCount > 0;
 }

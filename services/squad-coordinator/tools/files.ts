@@ -26,12 +26,8 @@ export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
     const bytes = text.ok ? edited(text.value, input) : text;
     if (!bytes.ok) return bytes;
     const { path, chunks: base } = file.value;
-    return save(
-      tx,
-      agent,
-      { path, base, chunks: await putBytes(tx, bytes.value) },
-      `Edit ${input.file_path}`,
-    );
+    const chunks = await putBytes(tx, bytes.value);
+    return save(tx, agent, { path, base, chunks }, `Edit ${input.file_path}`);
   },
 };
 

@@ -103,12 +103,6 @@ function inboxAnswer(squad: Squad, { count, messages }: Inbox, offset = 0): obje
 
 function notificationOf(squad: Squad, message: MessageRecord): object {
   const { messageId: id, fromAgent, type, priority, content, createdAt: timestamp } = message;
-  return {
-    id,
-    from: nameOf(squad, fromAgent),
-    type,
-    priority,
-    preview: excerpt(content, PREVIEW_CHARS),
-    timestamp,
-  };
+  const preview = excerpt(content, PREVIEW_CHARS);
+  return { id, from: nameOf(squad, fromAgent), type, priority, preview, timestamp };
 }

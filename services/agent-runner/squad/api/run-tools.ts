@@ -16,7 +16,7 @@ export async function runTools(
   const results: ToolModelMessage = { role: 'tool', content: [] };
   let endsTurn = false;
   for (const [index, call] of calls.entries()) {
-    const outcome = await carryOut(turn, call, `${replyId}.${index}`);
+    const outcome = await runTool(turn, call, `${replyId}.${index}`);
     endsTurn ||= outcome.endsTurn;
     results.content.push({
       type: 'tool-result',
@@ -32,7 +32,7 @@ export async function runTools(
   return { results, endsTurn };
 }
 
-async function carryOut(
+async function runTool(
   turn: AgentTurn,
   { toolName, input }: ToolCallPart,
   callId: string,

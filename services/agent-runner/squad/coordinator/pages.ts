@@ -1,4 +1,5 @@
 /** A transcript is JSON lines, split into pages. A crash between two pages leaves an incomplete line. */
+import { jsonOf } from '../../models/transport.ts';
 
 /** Splits text into pages, but never inside a surrogate pair, whose halves cannot be stored as UTF-8. */
 export function pagesOf(text: string, maxChars: number): string[] {
@@ -18,11 +19,8 @@ export function linesOf(entries: readonly unknown[]): string {
 
 /** Skips incomplete lines. That is safe, because no tool runs until the append of its call has finished. */
 export function entriesOf(text: string): unknown[] {
-  return text.split('\n').flatMap((line) => {
-    try {
-      return line === '' ? [] : [JSON.parse(line)];
-    } catch {
-      return [];
-    }
-  });
+  return text
+    .split('\n')
+    .map(jsonOf)
+    .filter((entry) => entry !== undefined);
 }

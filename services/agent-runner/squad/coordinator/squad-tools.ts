@@ -1,5 +1,6 @@
 /** The tools that the coordinator carries out. */
 import { createHash } from 'node:crypto';
+import { memoize } from 'es-toolkit';
 import { z } from 'zod';
 import {
   CALL_TOOL,
@@ -16,8 +17,6 @@ import type { HeldLease } from './lease.ts';
 
 /** Larger than any valid tool input, and smaller than the 1 MB limit of a NATS message. */
 const MAX_INPUT_BYTES = 768 * 1024;
-
-const inputSchemas = new Map<SquadToolName, Tool['inputSchema']>();
 
 type Caller = Pick<SquadAgent, 'type' | 'specialization'>;
 
@@ -54,9 +53,7 @@ function shortCallId(callId: string): string {
  * A tool's JSON Schema without patterns and maximum lengths. The coordinator enforces those anyway, they would cost
  * tokens in every model call, and local servers that compile a schema into a grammar fail on them.
  */
-function inputSchemaOf(name: SquadToolName): Tool['inputSchema'] {
-  const known = inputSchemas.get(name);
-  if (known) return known;
+const inputSchemaOf = memoize((name: SquadToolName): Tool['inputSchema'] => {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(SQUAD_TOOLS[name].input, {
     io: 'input',
     override: ({ jsonSchema }) => {
@@ -66,6 +63,5 @@ function inputSchemaOf(name: SquadToolName): Tool['inputSchema'] {
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  inputSchemas.set(name, schema);
   return schema;
-}
+});

@@ -47,13 +47,9 @@ export class Transcript implements Conversation {
   append(entries: readonly unknown[]): Promise<void> {
     const pages = pagesOf(linesOf(entries), MAX_TRANSCRIPT_PAGE_CHARS);
     this.#appended = this.#appended.then(async () => {
-      for (const text of pages) {
-        await this.#held.demand(APPEND_TRANSCRIPT, {
-          sessionId: this.sessionId,
-          page: this.#nextPage++,
-          text,
-        });
-      }
+      const { sessionId } = this;
+      for (const text of pages)
+        await this.#held.demand(APPEND_TRANSCRIPT, { sessionId, page: this.#nextPage++, text });
     });
     // A caller need not await this append, because its next append reports the same failure.
     this.#appended.catch(() => {});

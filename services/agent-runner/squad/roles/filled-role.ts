@@ -2,13 +2,11 @@ import type { Role, RoleOffer } from '#contracts';
 import { messageOf } from '#kit';
 import type { CallLimit } from '../../moves/agent.ts';
 import type { Driver } from '../driver/driver.ts';
-import type { McpServer } from '../tools/index.ts';
+import type { LocalToolsSetup, McpServer } from '../tools/index.ts';
 import type { ContextLimit } from './context-limit.ts';
 
-export interface FilledRole {
-  /** The folder of the agents file. */
-  folder: string;
-  hostEnv: NodeJS.ProcessEnv;
+/** A role, with the driver, prompt and tools that the agents file gives it. */
+export interface FilledRole extends LocalToolsSetup {
   role: Role;
   driver: Driver;
   /** The agent or the model that the agents file names for this role, if any. */
@@ -17,15 +15,10 @@ export interface FilledRole {
   systemPrompt: string;
   /** Called at each turn, because a local server can be restarted with another context size. */
   contextLimit(): Promise<ContextLimit>;
-  shell: boolean;
-  web: boolean;
-  mcp: Record<string, McpServer>;
   /** The servers of `mcp` that the operator allows in an outside caller's mission. */
   mcpForOutside: Record<string, McpServer>;
   /** The environment variables that the role refers to but that are not set. */
   missing: string[];
-  /** Takes this runner's keys out of a text. */
-  redact(text: string): string;
 }
 
 export async function offerOfRole({ role, driver, missing: [missing] }: FilledRole): Promise<RoleOffer> {

@@ -49,10 +49,6 @@ function localServerOf(
   hostEnv: NodeJS.ProcessEnv,
 ): Server | null {
   if (!endpoint.localServer) return null;
-  return new Server(new Transport(endpoint, headers, hostEnv), {
-    url: endpoint.url,
-    model,
-    key: '',
-    isOllama: false,
-  });
+  const transport = new Transport(endpoint, headers, hostEnv);
+  return new Server(transport, { url: endpoint.url, model, key: '', isOllama: false });
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { FileContent, WrittenFile } from '#contracts';
 import type { Tool } from '../driver/driver.ts';
 
@@ -11,6 +12,7 @@ export interface LocalToolsSetup {
   /** The folder of agora.yaml. */
   folder: string;
   hostEnv: NodeJS.ProcessEnv;
+  /** Removes this runner's keys from a text. */
   redact(text: string): string;
 }
 
@@ -46,4 +48,23 @@ export interface LocalTools {
 
 export function failure(text: string): ToolResult {
   return { text, isError: true };
+}
+
+/** A tool whose input is checked against the schema that the model was shown. */
+export function typedTool<Input>(
+  name: string,
+  description: string,
+  schema: z.ZodType<Input>,
+  run: (input: Input) => Promise<ToolResult>,
+): LocalTool {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
+  return {
+    name,
+    description,
+    inputSchema,
+    async run(input): Promise<ToolResult> {
+      const parsed = schema.safeParse(input);
+      return parsed.success ? run(parsed.data) : failure(z.prettifyError(parsed.error));
+    },
+  };
 }

@@ -32,7 +32,7 @@ export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string
     endsTurn: false,
   });
 
-  async function carryOut(callId: string, input: unknown): Promise<ToolOutcome> {
+  async function runOnce(callId: string, input: unknown): Promise<ToolOutcome> {
     const earlier = await held.demand(READ_EFFECT, { callId });
     if (earlier) return earlier;
     const summaryOf = (subject: string): string =>
@@ -64,7 +64,7 @@ export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string
     call(callId, input): Promise<ToolOutcome> {
       const same = inFlight.get(callId);
       if (same) return same;
-      const outcome = latest.then(() => carryOut(callId, input)).finally(() => inFlight.delete(callId));
+      const outcome = latest.then(() => runOnce(callId, input)).finally(() => inFlight.delete(callId));
       inFlight.set(callId, outcome);
       if (tool.isSequential) latest = outcome.catch(() => {});
       return outcome;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { excerpt, filledTextSchema, MAX_NOTE_CHARS, MAX_TITLE_CHARS, TOOL_PAGE_CHARS } from '#contracts';
 import { type PublicNetwork, type PublicResponse, packageVersion, publicFetch } from '#kit';
-import { failure, type LocalTool } from './local-tool.ts';
-import { typedTool } from './typed-tool.ts';
+import { failure, type LocalTool, typedTool } from './local-tool.ts';
 
 const FETCH_TIMEOUT_MS = 30_000;
 const MAX_PAGE_BYTES = 2 * 1024 * 1024;
@@ -26,17 +25,10 @@ export function webFetchTool(network: Partial<PublicNetwork>, signal: AbortSigna
     const response = await publicFetch(request, network);
     if (!response.ok) return { ...failure(response.problem.detail), subject: url };
     const { readableText } = await import('./readable-text.ts');
-    const text = readableText(
-      response.value.body,
-      response.value.headers['content-type'] ?? '',
-      response.value.url,
-    );
+    const page = response.value;
+    const text = readableText(page.body, page.headers['content-type'] ?? '', page.url);
     if (!text.ok) return { ...failure(text.problem.detail), subject: url };
-    return {
-      text: pageOf(text.value, offset, response.value),
-      isError: response.value.status >= 400,
-      subject: url,
-    };
+    return { text: pageOf(text.value, offset, page), isError: page.status >= 400, subject: url };
   });
 }
 

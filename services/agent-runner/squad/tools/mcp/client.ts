@@ -3,7 +3,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
-import { aborted, childController, messageOf, packageVersion, within } from '#kit';
+import { noop } from 'es-toolkit';
+import { aborted, messageOf, packageVersion, within } from '#kit';
 import { BASIC_VARIABLES, pickVariables } from '../../../process/environment.ts';
 import { isSecretName, redactor, secretsIn } from '../../../process/secrets.ts';
 import type { HeldLease } from '../../coordinator/lease.ts';
@@ -28,17 +29,16 @@ export async function openMcpServer(
   const hideOwn = redactor(secretsOf(server));
   const redact = (text: string): string => hideOwn(setup.redact(text));
   const client = new Client({ name: 'agora', version: packageVersion });
-  const starting = childController(signal);
-  const timer = setTimeout(() => starting.abort(), START_TIMEOUT_MS);
   let transport: StdioTransport | StreamableHTTPClientTransport | undefined;
   const close = async (): Promise<void> => {
-    if (transport instanceof StreamableHTTPClientTransport) await endSession(transport);
+    if (transport instanceof StreamableHTTPClientTransport)
+      await within(GOODBYE_TIMEOUT_MS, transport.terminateSession().catch(noop), undefined);
     await transport?.close();
   };
   try {
     transport = transportTo(server, setup, signal);
     const listing = client.connect(transport as Transport).then(() => listTools(client));
-    const listed = await Promise.race([listing, aborted(starting.signal)]);
+    const listed = await within(START_TIMEOUT_MS, Promise.race([listing, aborted(signal)]), undefined);
     if (!listed) throw new Error(`It did not answer within ${START_TIMEOUT_MS} ms.`);
     const offered = listed.filter(isOfferable).slice(0, MAX_TOOLS_PER_SERVER);
     const leftOut = listed.filter((tool) => !offered.includes(tool)).map((tool) => tool.name);
@@ -55,9 +55,6 @@ export async function openMcpServer(
     const cause = redact(`${messageOf((error as Error).cause ?? error)} ${stderr}`).trim();
     if (!signal.aborted) bus.log.warn(`The MCP server "${name}" did not start: ${cause}`);
     return { tools: [unavailableTool(name)] };
-  } finally {
-    clearTimeout(timer);
-    starting.abort();
   }
 }
 
@@ -112,14 +109,6 @@ async function listTools(client: Client): Promise<McpTool[]> {
     if (!cursor) return tools;
   }
   throw new Error(`Its list of tools has more than ${MAX_LIST_PAGES} pages.`);
-}
-
-async function endSession(transport: StreamableHTTPClientTransport): Promise<void> {
-  await within(
-    GOODBYE_TIMEOUT_MS,
-    transport.terminateSession().catch(() => {}),
-    undefined,
-  );
 }
 
 /** The secrets written in the server's own entry. The runner's redactor may not know them. */

@@ -1,11 +1,12 @@
 /** Converts the result of an MCP call to text. Binary content is replaced by a note that describes it. */
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
+import { jsonOf } from '../../../models/transport.ts';
 
 export function resultText({ content, structuredContent }: CallToolResult): string {
   const texts = content.map(blockText);
   // The protocol asks servers to repeat structured content in a text block, and many do.
-  if (structuredContent && !texts.some((text) => isJsonOf(text, structuredContent))) {
+  if (structuredContent && !texts.some((text) => isDeepStrictEqual(jsonOf(text), structuredContent))) {
     texts.push(JSON.stringify(structuredContent));
   }
   return texts.join('\n') || '{}';
@@ -33,12 +34,4 @@ function leftOut(name: string, base64: string): string {
 
 function listed(...facts: (string | undefined)[]): string {
   return facts.filter(Boolean).join(', ');
-}
-
-function isJsonOf(text: string, value: unknown): boolean {
-  try {
-    return isDeepStrictEqual(JSON.parse(text), value);
-  } catch {
-    return false;
-  }
 }

@@ -13,8 +13,7 @@ import {
 } from '#contracts';
 import { type Logger, packageRoot } from '#kit';
 import type { HeldLease } from '../../coordinator/lease.ts';
-import { failure, type LocalTools, type LocalToolsSetup, type ToolResult } from '../local-tool.ts';
-import { typedTool } from '../typed-tool.ts';
+import { failure, type LocalTools, type LocalToolsSetup, type ToolResult, typedTool } from '../local-tool.ts';
 import { unpackFiles } from './archive.ts';
 import { changesBetween } from './changes.ts';
 import { MissionCopy } from './mission-copy.ts';
@@ -46,30 +45,18 @@ export async function openShell(setup: LocalToolsSetup, held: HeldLease): Promis
   const sandbox = await sandboxFor(setup, held.bus.log);
   if (!sandbox.ok) return { tools: [] };
   const copy = new MissionCopy(held);
-  const tool = typedTool(
-    'Bash',
-    DESCRIPTION,
-    inputSchema,
-    async ({ command, timeout = DEFAULT_TIMEOUT_MS }) => {
-      const files = await copy.read();
-      const result = await runInSandbox(sandbox.value, {
-        command,
-        files,
-        timeoutMs: timeout,
-        signal: held.signal,
-      });
-      const ending =
-        'failure' in result
-          ? failure(`The command ${result.failure}. None of its changes was saved.`)
-          : await save(files, result, copy);
-      return {
-        ...ending,
-        text: [result.output.trimEnd(), ending.text].join('\n').replace(/^\n/, ''),
-        subject: command,
-      };
-    },
-  );
-  return { tools: [{ ...tool, isSequential: true }] };
+  const run = async ({ command, timeout }: z.infer<typeof inputSchema>): Promise<ToolResult> => {
+    const files = await copy.read();
+    const timeoutMs = timeout ?? DEFAULT_TIMEOUT_MS;
+    const result = await runInSandbox(sandbox.value, { command, files, timeoutMs, signal: held.signal });
+    const ending =
+      'failure' in result
+        ? failure(`The command ${result.failure}. None of its changes was saved.`)
+        : await save(files, result, copy);
+    const text = [result.output.trimEnd(), ending.text].join('\n').replace(/^\n/, '');
+    return { ...ending, text, subject: command };
+  };
+  return { tools: [{ ...typedTool('Bash', DESCRIPTION, inputSchema, run), isSequential: true }] };
 }
 
 /** The sandbox is probed only once, so that later turns start at once and a problem is logged only once. */

@@ -42,12 +42,8 @@ export async function findSandbox(mounts: string[], path: string | undefined): P
   const bwrap = await findProgram('bwrap', '/', path);
   if (!bwrap) return refuse(503, 'There is no bwrap on PATH. Install bubblewrap 0.8 or newer.');
   const sandbox = { bwrap, mounts, user: (await isRealRoot()) ? NOBODY : {} };
-  const trial = {
-    command: 'true',
-    files: new Map(),
-    timeoutMs: PROBE_TIMEOUT_MS,
-    signal: childController().signal,
-  };
+  const { signal } = childController();
+  const trial = { command: 'true', files: new Map(), timeoutMs: PROBE_TIMEOUT_MS, signal };
   const result = await runInSandbox(sandbox, trial).catch((error) => ({ failure: messageOf(error) }));
   if ('exitCode' in result && result.exitCode === 0) return accept(sandbox);
   const cause = 'failure' in result ? result.failure : result.output;
