@@ -14,7 +14,7 @@ const SCRIPTS = {
   bench: 'dist/infra/dev/bench/main.js',
   chaos: 'dist/infra/dev/chaos/main.js',
   reference: 'dist/infra/dev/reference/main.js',
-  book: 'dist/services/analyst/book/main.js',
+  book: 'dist/services/analyst/book-generator/main.js',
 };
 
 /** Runs the script in this process, so that it gets the signals and the terminal, and sets the exit code. */

@@ -7,7 +7,7 @@ import { ALL_COLUMNS, type Moves, openColumns, threatenedColumns, winningColumns
 import { SolverPool } from '../pool/pool.ts';
 import { type Sign, Solver } from '../solver/solver.ts';
 import { BOOK_FILE, BOOK_PLIES, Book, keyOf, printBook } from './book.ts';
-import { generateBook } from './generate.ts';
+import { generateBook } from '../book-generator/generate.ts';
 import { positionsByPly } from './positions.ts';
 
 const book = Book.read();

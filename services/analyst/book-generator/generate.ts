@@ -3,8 +3,8 @@ import { chunk } from 'es-toolkit';
 import { type Moves, openColumns, winningCells } from '#contracts';
 import type { SolverPool } from '../pool/pool.ts';
 import type { Sign } from '../solver/solver.ts';
-import { Book, keyOf, printBook } from './book.ts';
-import { positionsByPly } from './positions.ts';
+import { Book, keyOf, printBook } from '../book/book.ts';
+import { positionsByPly } from '../book/positions.ts';
 
 /** A batch takes a few seconds. An interruption loses at most one batch for each thread. */
 const BATCH_SIZE = 250;
