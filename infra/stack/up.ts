@@ -17,7 +17,7 @@ interface Controls {
   hurry: AbortSignal;
   /** Tells the operator how to abort those calls. */
   forceHint: string;
-  onReady(plan: Plan): void;
+  onReady(hasGateway: boolean): void;
 }
 
 /** Runs the stack until `stop` is aborted. However it ends, no process is left. */
@@ -55,7 +55,7 @@ async function supervise(
   const starting = startStack({ plan, settings, supervisor, terminal, signal: stop });
   try {
     await Promise.race([stopped, starting]);
-    if (!stop.aborted) onReady(plan);
+    if (!stop.aborted) onReady(hasGateway(plan));
     await stopped;
     terminal.say('Stopping...');
   } finally {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { printable } from '../../stack/logs/terminal.ts';
 import { readSettings } from '../../stack/settings.ts';
-import { diagnose, type Finding } from '../doctor/diagnose.ts';
+import type { Finding } from '../doctor/diagnose.ts';
 import { tryAgents } from '../doctor/trial.ts';
 import { EXIT_FAILED } from '../failure.ts';
 import { jsonText } from '../terminal/text.ts';
@@ -27,6 +27,7 @@ export function registerDoctor(program: Command): void {
           if (!json) console.log(tabulate([finding]));
         }
       } else {
+        const { diagnose } = await import('../doctor/diagnose.ts');
         findings.push(...(await diagnose(settings)));
         if (!json) console.log(tabulate(findings));
       }

@@ -3,11 +3,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { notifyParent, startDetached, supervisorLogOf, withLogFile } from '../../stack/detach.ts';
 import { UsageError } from '../../stack/errors.ts';
 import { logsFolder } from '../../stack/home.ts';
-import { hasGateway, type Plan } from '../../stack/plan.ts';
 import { agentsFileOf, readSettings, type Settings } from '../../stack/settings.ts';
 import { FORCE_SIGNAL } from '../../stack/signals.ts';
 import { readStatus } from '../../stack/status.ts';
-import { up } from '../../stack/up.ts';
 import { EXIT_INTERRUPTED } from '../failure.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { collectNames } from '../terminal/list-options.ts';
@@ -43,22 +41,26 @@ export function registerUp(program: Command): void {
     });
 }
 
-function supervise(settings: Settings, { runners, without = [], verbose, detached }: Options): Promise<void> {
+async function supervise(
+  settings: Settings,
+  { runners, without = [], verbose, detached }: Options,
+): Promise<void> {
+  const { up } = await import('../../stack/up.ts');
   const screen = openTerminal({ verbose: verbose ?? false });
   const terminal = detached ? withLogFile(screen, settings.home) : screen;
   return up(settings, { runners, without }, terminal, {
     stop: stopRequest({ outlivesParent: detached }),
     hurry: hurryRequest(FORCE_SIGNAL),
     forceHint: `A second Ctrl-C, or \`${commandText('down --force')}\`, cuts the calls short.`,
-    onReady(plan): void {
-      terminal.say(readyText(plan, settings));
+    onReady(hasGateway): void {
+      terminal.say(readyText(hasGateway, settings));
       if (detached) notifyParent();
       else terminal.say('Press Ctrl-C to stop.\n');
     },
   });
 }
 
-function readyText(plan: Plan, settings: Settings): string {
+function readyText(hasGateway: boolean, settings: Settings): string {
   const { home, url, env } = settings;
   const file = agentsFileOf(settings);
   return [
@@ -68,7 +70,7 @@ function readyText(plan: Plan, settings: Settings): string {
       : `Your own agents go in ${file}, which \`${commandText('init', env)}\` writes`,
     env.AGORA_PUBLIC_URL && `Outsiders are told the address ${env.AGORA_PUBLIC_URL}`,
     env.AGORA_TOKEN && 'The operator signs in with AGORA_TOKEN, and others need a key',
-    `\nAgora is ready${hasGateway(plan) ? ` at ${url}` : ''}`,
+    `\nAgora is ready${hasGateway ? ` at ${url}` : ''}`,
   ]
     .filter(Boolean)
     .join('\n');

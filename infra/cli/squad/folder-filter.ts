@@ -4,7 +4,6 @@ import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { execa } from 'execa';
 import { FileFilter, KEY_SEARCH_BYTES, type LeftOutReason } from '#contracts';
 
 /** Decides which files `--files` leaves out. Every path passed to it must be absolute. */
@@ -63,6 +62,7 @@ function repositoryOf(folder: string): string | null {
 
 /** The user's global git ignore file and the repository's info/exclude. Git is asked, since both can be moved. */
 async function excludeFilesOf(repository: string): Promise<string[]> {
+  const { execa } = await import('execa');
   const git = async (...words: string[]): Promise<string | undefined> =>
     (await execa('git', words, { cwd: repository, reject: false })).stdout;
   const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
