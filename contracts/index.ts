@@ -41,6 +41,7 @@ export * from './rooms/playground.ts';
 export * from './rooms/rooms.ts';
 export * from './squad/index.ts';
 export * from './stores.ts';
+export * from './text.ts';
 export * from './tournament/cost.ts';
 export * from './tournament/plan.ts';
 export * from './tournament/requests.ts';

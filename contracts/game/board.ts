@@ -70,7 +70,7 @@ export function boardText(moves: Moves): string {
     .join('\n');
 }
 
-const DIRECTIONS: readonly Cell[] = [
+export const DIRECTIONS: readonly Cell[] = [
   [0, 1],
   [1, 0],
   [1, 1],

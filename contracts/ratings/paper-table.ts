@@ -1,6 +1,7 @@
 /** The leaderboard as a table for publication. The command and the dashboard both use this module. */
 
 import { costText, isLowerBound, knownCostOf, totalSpend } from '../agents/spend.ts';
+import { counted } from '../text.ts';
 import type { TournamentSummary } from '../tournament/view.ts';
 import {
   areTokensLowerBound,
@@ -71,19 +72,19 @@ export function methodOf(ratings: readonly Rating[], tournaments: readonly Sourc
 
 /** Where the games come from, and what they cost in all. */
 export function sourceNotesOf(ratings: readonly Rating[], tournaments: readonly Source[]): string[] {
-  const counted = tournaments.filter(({ voided }) => !voided);
-  const spend = totalSpend(...counted.map((tournament) => tournament.spend));
-  const voided = tournaments.length - counted.length;
+  const included = tournaments.filter(({ voided }) => !voided);
+  const spend = totalSpend(...included.map((tournament) => tournament.spend));
+  const voided = tournaments.length - included.length;
   // Each game appears in both players' counts, so the sum is halved.
   const unrated =
-    counted.reduce((sum, { played }) => sum + played, 0) -
+    included.reduce((sum, { played }) => sum + played, 0) -
     ratings.reduce((sum, { games }) => sum + games, 0) / 2;
   return [
-    counted.length > 1 && `Pooled from ${counted.length} tournaments.`,
-    ...counted.map(designOf),
-    voided > 0 && `${countText(voided, 'void tournament')} left out.`,
-    unrated > 0 && `${countText(unrated, 'game')} left out, as void or not rated yet.`,
-    counted.length > 0 && `Total spend: ${costText(spend)} in ${countText(spend.calls, 'call')}.`,
+    included.length > 1 && `Pooled from ${included.length} tournaments.`,
+    ...included.map(designOf),
+    voided > 0 && `${counted(voided, 'void tournament')} left out.`,
+    unrated > 0 && `${counted(unrated, 'game')} left out, as void or not rated yet.`,
+    included.length > 0 && `Total spend: ${costText(spend)} in ${counted(spend.calls, 'call')}.`,
     ratings.some(({ own_table_only }) => own_table_only) && OWN_TABLE_NOTE,
   ].filter((note) => note !== false);
 }
@@ -128,7 +129,7 @@ function hasGroups(ratings: readonly Rating[]): boolean {
 function designOf({ format, pairs, seed, played, total, status }: Source): string {
   const design =
     played === total
-      ? `${total} games, ${countText(pairs, 'opening')} for each pairing, played from both sides`
+      ? `${total} games, ${counted(pairs, 'opening')} for each pairing, played from both sides`
       : `${played} of ${total} games played, ${UNFINISHED[status]}, so pairings may differ in their games and sides`;
   return `Connect Four ${format.replace(/[-_]/, ' ')}: ${design} (seed ${seed}).`;
 }
@@ -139,10 +140,6 @@ const UNFINISHED: Record<Source['status'], string> = {
   cancelled: 'cancelled before its end',
   finished: 'the rest given up',
 };
-
-function countText(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 function columnsFor(ratings: readonly Rating[]): Column[] {
   const columns: (Column | false)[] = [

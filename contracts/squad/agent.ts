@@ -39,3 +39,8 @@ export function roleOf({ type, specialization }: Pick<SquadAgent, 'type' | 'spec
 /** The right to act as an agent. Every write checks the lease, which ends when the agent's `epoch` increases. */
 export const leaseSchema = z.object({ missionId: z.uuid(), agentId: z.uuid(), epoch: z.int() });
 export type Lease = z.infer<typeof leaseSchema>;
+
+/** The key under which a runner answers that it still works on an agent's turn. */
+export function leaseKey({ agentId, epoch }: Lease): string {
+  return `turn.${agentId}.${epoch}`;
+}

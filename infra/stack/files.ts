@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { z } from 'zod';
+import { parseJson } from '#contracts';
 import { codeOf } from './errors.ts';
 
 export const OWNER_ONLY_FILE = 0o600;
@@ -14,21 +15,13 @@ export function readIfPresent(path: string): string | null {
   }
 }
 
-/** Null when the text is not JSON of that shape. */
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | null {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
-}
-
 /** Null when the file is absent; a damaged one is an error. */
 export function readJsonFile<T>(path: string, schema: z.ZodType<T>): T | null {
   const text = readIfPresent(path);
   if (text === null) return null;
   const value = parseJson(text, schema);
-  if (value === null) throw new Error(`${path} is damaged. Restore it, or set AGORA_HOME to another folder.`);
+  if (value === undefined)
+    throw new Error(`${path} is damaged. Restore it, or set AGORA_HOME to another folder.`);
   return value;
 }
 

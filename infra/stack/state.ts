@@ -1,7 +1,8 @@
 /** The state file. `agora up` writes it for the other commands, and so that the next run can clean up after a kill. */
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
-import { parseJson, readIfPresent, writeJsonFile } from './files.ts';
+import { parseJson } from '#contracts';
+import { readIfPresent, writeJsonFile } from './files.ts';
 import { lockFolder, stateFile } from './home.ts';
 import { lockHolder } from './process/lock.js';
 import { STOP_STAGES } from './process/program.ts';

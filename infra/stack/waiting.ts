@@ -1,5 +1,6 @@
 /** Tells the operator why a stack has not stopped yet. */
 
+import { counted } from '#contracts';
 import { indent } from './errors.ts';
 import { printable } from './logs/terminal.ts';
 import { SAME_SIGNAL_MS } from './signals.ts';
@@ -24,7 +25,7 @@ export function reportWaiting(
     // Delay the hint, or a second Ctrl-C in answer to it would be ignored as npm's repeat of the first.
     if (now - since < SAME_SIGNAL_MS) return;
     if (last.count === 0 || now - last.at >= REMIND_EVERY_MS) say(`${listOf(calls)}\n${forceHint}`);
-    else if (calls.length !== last.count) say(`Still waiting for ${countOf(calls)}.`);
+    else if (calls.length !== last.count) say(`Still waiting for ${counted(calls.length, 'call')}.`);
     else return;
     last = { count: calls.length, at: now };
   }, POLL_MS);
@@ -34,9 +35,5 @@ export function reportWaiting(
 function listOf(calls: string[]): string {
   const lines = calls.slice(0, MAX_NAMED).map(printable);
   if (calls.length > MAX_NAMED) lines.push(`and ${calls.length - MAX_NAMED} more`);
-  return `Waiting for ${countOf(calls)} under way, so that nothing is paid for twice:\n${indent(lines.join('\n'))}`;
-}
-
-function countOf({ length }: string[]): string {
-  return length === 1 ? '1 call' : `${length} calls`;
+  return `Waiting for ${counted(calls.length, 'call')} under way, so that nothing is paid for twice:\n${indent(lines.join('\n'))}`;
 }

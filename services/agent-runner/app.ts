@@ -27,7 +27,7 @@ export const agentRunner: Service<RunnerConfig> = {
     run(takeJobs(runner, signal));
     if (config.AGORA_SERVICES.includes('squad-coordinator')) run(serveRoles(runner, runnerId));
     const load = (): RunnerLoad => ({
-      slots: slots.count,
+      slots: slots.capacity,
       busy: slots.busy,
       agents: catalog.listing.agents.flatMap(({ id, problem }) => (problem === null ? id : [])),
       roles: catalog.readyRoles.map(({ role }) => role),

@@ -1,23 +1,15 @@
+import { Semaphore } from 'es-toolkit';
 import { onAbort } from '#kit';
 
-/** A counting semaphore within one process. Waiters are served in order. */
-export class Slots {
-  readonly count: number;
-  readonly #waiting = new Set<() => void>();
-  #free: number;
-
-  constructor(count: number) {
-    this.count = count;
-    this.#free = count;
-  }
-
+/** A semaphore within one process, whose waiters can give up. They are served in order. */
+export class Slots extends Semaphore {
   get busy(): number {
-    return this.count - this.#free;
+    return this.capacity - this.available;
   }
 
   tryTake(): boolean {
-    if (this.#free === 0) return false;
-    this.#free--;
+    if (this.available === 0) return false;
+    void this.acquire();
     return true;
   }
 
@@ -25,22 +17,13 @@ export class Slots {
   async take(signal: AbortSignal): Promise<boolean> {
     if (this.tryTake()) return true;
     return new Promise((resolve) => {
-      const grant = (): void => {
+      const withdraw = onAbort(signal, () => resolve(false));
+      void this.acquire().then(() => {
         withdraw();
-        resolve(true);
-      };
-      this.#waiting.add(grant);
-      const withdraw = onAbort(signal, () => {
-        this.#waiting.delete(grant);
-        resolve(false);
+        // A waiter that gave up keeps its place in the queue, and passes the slot on.
+        if (signal.aborted) this.release();
+        else resolve(true);
       });
     });
-  }
-
-  release(): void {
-    const [next] = this.#waiting;
-    if (next) this.#waiting.delete(next);
-    else this.#free++;
-    next?.();
   }
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { ANALYSE, type Analysis, accept, BEST_COLUMNS, type Moves, type Result, refuse } from '#contracts';
-import { childController } from '#kit';
+import { timeoutController } from '#kit';
 import type { SolverPool } from './pool/pool.ts';
 import type { TaskInput, TaskName, TaskOutput } from './pool/tasks.ts';
 
@@ -48,8 +48,7 @@ export class AnalysisCache {
     if (this.#pool.load(urgency) >= limit.open) {
       return refuse(429, `The analyst is already working on ${limit.open} positions. Try again shortly.`);
     }
-    const wanted = childController(abandoned, this.#stopping);
-    const deadline = setTimeout(() => wanted.abort(), limit.ms);
+    const wanted = timeoutController(limit.ms, abandoned, this.#stopping);
     try {
       const answer = await this.#pool.run(name, input, urgency, wanted.signal);
       this.#answers.set(key, answer);
@@ -61,7 +60,6 @@ export class AnalysisCache {
         `The analyst service stopped before it had solved this; it gives a position ${limit.ms / 1000} s. Asking again builds on what it found.`,
       );
     } finally {
-      clearTimeout(deadline);
       wanted.abort();
     }
   }

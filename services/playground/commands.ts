@@ -1,15 +1,12 @@
 /** Parses the JSON commands that clients send. */
 import type { z } from 'zod';
+import { parseJson } from '#contracts';
 import { type Answer, deny, grant } from './answer.ts';
 
 /** Parses a JSON object. Null fields are dropped, since many clients send null for an absent field. */
 export function parseObject(text: string): Answer<Record<string, unknown>> {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return deny('INVALID_MESSAGE', 'That is not JSON. Send one JSON object.');
-  }
+  const value = parseJson(text);
+  if (value === undefined) return deny('INVALID_MESSAGE', 'That is not JSON. Send one JSON object.');
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     return deny('INVALID_MESSAGE', 'Send one JSON object.');
   }

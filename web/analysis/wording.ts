@@ -1,6 +1,5 @@
 /** The texts that describe position values and move grades. */
-import { ALL_COLUMNS, type Analysis, type Grade, type Turn, type Value } from '#contracts';
-import { counted } from '../ui/format.ts';
+import { ALL_COLUMNS, type Analysis, counted, type Grade, type Turn, type Value } from '#contracts';
 
 export const VALUE_NAMES: Record<Value, string> = { win: 'Win', draw: 'Draw', loss: 'Loss' };
 

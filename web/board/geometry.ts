@@ -1,5 +1,5 @@
 /** Coordinates in the board's SVG. Row 0 is the bottom. */
-import { ALL_COLUMNS, type Cell, COLUMNS, heightOf, type Moves, ROWS } from '#contracts';
+import { ALL_COLUMNS, type Cell, COLUMNS, DIRECTIONS, heightOf, type Moves, ROWS } from '#contracts';
 
 export const PITCH = 100;
 const MARGIN = 14;
@@ -42,13 +42,6 @@ export function cellsOf(moves: Moves): Cell[] {
 export function includesCell(cells: readonly Cell[], [row, column]: Cell): boolean {
   return cells.some((cell) => cell[0] === row && cell[1] === column);
 }
-
-const DIRECTIONS: readonly Cell[] = [
-  [0, 1],
-  [1, 0],
-  [1, 1],
-  [1, -1],
-];
 
 /** The two end cells of each line of four or more. One move can complete several lines. */
 export function linesThrough(cells: readonly Cell[]): [Cell, Cell][] {

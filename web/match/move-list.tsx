@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { playerAt } from '#contracts';
+import { counted, playerAt } from '#contracts';
 import { moveErrorAt } from '../analysis/grades.ts';
 import { MoveErrorMark } from '../analysis/move-error-mark.tsx';
 import { Disc } from '../board/disc.tsx';
 import type { GradedMatch } from '../client/analysis.ts';
 import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
 import type { PlaybackHandle } from '../replay/use-playback.ts';
-import { counted, formatDuration } from '../ui/format.ts';
+import { formatDuration } from '../ui/format.ts';
 import { Panel } from '../ui/page.tsx';
 
 interface MoveListProps {

@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { hasMissionEnded, type MissionSummary } from '#contracts';
+import { counted, hasMissionEnded, type MissionSummary } from '#contracts';
 import { Badge } from '../ui/badge.tsx';
 import { CapMeter } from '../ui/figure.tsx';
-import { counted, formatDate, formatTotal } from '../ui/format.ts';
+import { formatDate, formatTotal } from '../ui/format.ts';
 import { Rows } from '../ui/rows.tsx';
 import { StatusBadge } from '../ui/status-badge.tsx';
 import { formatMissionSpend, rewordLimits } from './common/wording.ts';

@@ -1,7 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react';
-import type { WorldView } from '#contracts';
-import { counted } from '../ui/format.ts';
+import { counted, type WorldView } from '#contracts';
 import { Icon } from '../ui/icon.tsx';
 import { type Layout, layOut, type Spot } from './layout.ts';
 

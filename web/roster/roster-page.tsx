@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import type { RosterEntry } from '#contracts';
+import { counted, type RosterEntry } from '#contracts';
 import { useRoster } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
-import { counted, formatDuration, KIND_NAMES } from '../ui/format.ts';
+import { formatDuration, KIND_NAMES } from '../ui/format.ts';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';

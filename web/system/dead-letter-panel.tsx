@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { type DeadLetter, type DeadLetterReason, LISTENERS } from '#contracts';
+import { counted, type DeadLetter, type DeadLetterReason, LISTENERS } from '#contracts';
 import { deadLetterPath, useDeadLetterAction } from '../client/system.ts';
 import { Badge, Pulse, type Tone } from '../ui/badge.tsx';
 import { Button } from '../ui/controls.tsx';
-import { counted, formatDate } from '../ui/format.ts';
+import { formatDate } from '../ui/format.ts';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
 

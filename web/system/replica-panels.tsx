@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Replica, RunnerLoad, System } from '#contracts';
+import { counted, type Replica, type RunnerLoad, type System } from '#contracts';
 import { Badge, type Tone } from '../ui/badge.tsx';
 import { Meter } from '../ui/figure.tsx';
-import { counted, formatDuration } from '../ui/format.ts';
+import { formatDuration } from '../ui/format.ts';
 import { Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { type TournamentView, usdText } from '#contracts';
+import { counted, type TournamentView, usdText } from '#contracts';
 import { CapMeter, Figure, FigureGrid, Meter } from '../ui/figure.tsx';
-import { counted, formatCount, formatDate, formatDuration, formatTotal } from '../ui/format.ts';
+import { formatCount, formatDate, formatDuration, formatTotal } from '../ui/format.ts';
 import { formatRoughly, formatSpend } from './wording.ts';
 
 export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {

@@ -1,6 +1,6 @@
 import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { hasEnded, type TournamentView, tournamentIdSchema } from '#contracts';
+import { counted, hasEnded, type TournamentView, tournamentIdSchema } from '#contracts';
 import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
 import { PaperTables } from '../leaderboard/paper-tables.tsx';
@@ -8,7 +8,6 @@ import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
 import { VoidButton } from '../match/void-button.tsx';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
-import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { CrossTable } from './cross-table.tsx';

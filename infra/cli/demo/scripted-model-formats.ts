@@ -1,7 +1,8 @@
 /** How Anthropic's Messages API and OpenAI's chat completions encode a request, a reply and an error. */
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { bareName, jsonIn, type ModelRequest, type Step } from './scripted-model-view.ts';
+import { parseJson } from '#contracts';
+import { bareName, type ModelRequest, type Step } from './scripted-model-view.ts';
 
 export interface ScriptedUsage {
   /** Apart from the cached input below, which only Anthropic's API reports. */
@@ -212,7 +213,12 @@ function stepsOfChatMessage(message: z.infer<typeof chatMessageSchema>): Step[] 
   if (role === 'tool') return [{ kind: 'result', id: message.tool_call_id, text, isError: false }];
   if (role !== 'assistant') return [];
   const calls = (message.tool_calls ?? []).map(
-    ({ id, function: call }): Step => ({ kind: 'call', id, name: call.name, input: jsonIn(call.arguments) }),
+    ({ id, function: call }): Step => ({
+      kind: 'call',
+      id,
+      name: call.name,
+      input: parseJson(call.arguments),
+    }),
   );
   return text ? [{ kind: 'assistant', text }, ...calls] : calls;
 }

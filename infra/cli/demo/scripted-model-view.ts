@@ -1,4 +1,6 @@
 /** What a script sees of a request, whichever API it came through. */
+
+import { parseJson } from '#contracts';
 import type { HttpRequest } from './scripted-model-server.ts';
 
 /** How the Claude Agent SDK names the squad's tools to a model. */
@@ -93,14 +95,6 @@ export function bareName(name: string): string {
   return name.startsWith(SDK_TOOL_PREFIX) ? name.slice(SDK_TOOL_PREFIX.length) : name;
 }
 
-export function jsonIn(text: string): Json {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function userTextIn(steps: Step[]): string {
   return steps.flatMap((step) => (step.kind === 'user' ? [step.text] : [])).join('\n');
 }
@@ -111,7 +105,7 @@ function resultsIn(steps: Step[]): ToolResult[] {
     if (step.kind !== 'result') return [];
     const { id, text, isError } = step;
     const { name = '', input } = calls.get(id) ?? {};
-    return [{ id, name, input, text, json: jsonIn(text), isError }];
+    return [{ id, name, input, text, json: parseJson<Json>(text), isError }];
   });
 }
 

@@ -3,6 +3,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import {
+  counted,
   LEFT_OUT_LABELS,
   type LeftOutReason,
   MAX_FILE_BYTES,
@@ -98,7 +99,7 @@ function isInside(root: string, path: string): boolean {
 }
 
 function reportOf(folder: string, { files, leftOut, skipped }: Scan): string[] {
-  const lines = [`Copying ${files.length} ${files.length === 1 ? 'file' : 'files'} from ${folder}.`];
+  const lines = [`Copying ${counted(files.length, 'file')} from ${folder}.`];
   for (const [kind, label] of Object.entries(LEFT_OUT_LABELS)) {
     const paths = leftOut.filter(({ reason }) => reason === kind).map(({ path }) => path);
     if (paths.length > 0) lines.push(`Left out (${label}): ${paths.join(', ')}`);

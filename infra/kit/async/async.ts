@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { clearTimeout, setTimeout } from 'node:timers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 
 /** One shared abort reason, because capturing a new stack trace is the slowest part of an abort. */
 const ABORTED = new DOMException('This operation was aborted', 'AbortError');
@@ -12,16 +13,7 @@ class Controller extends AbortController {
 
 /** Waits, and returns early when the signal aborts. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  if (signal?.aborted) return;
-  await new Promise<void>((resolve) => {
-    const end = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
-      resolve();
-    };
-    const timer = setTimeout(end, Math.max(0, ms));
-    signal?.addEventListener('abort', end);
-  });
+  await sleep(Math.max(0, ms), undefined, { signal }).catch(() => {});
 }
 
 /** Returns the work's result, or `otherwise` after `ms`. The work is not cancelled. */
@@ -70,6 +62,14 @@ export function childController(...parents: AbortSignal[]): AbortController {
   return controller;
 }
 
+/** A `childController` that also aborts after `ms`. Aborting it clears the timer. */
+export function timeoutController(ms: number, ...parents: AbortSignal[]): AbortController {
+  const controller = childController(...parents);
+  const timer = setTimeout(() => controller.abort(), ms);
+  onAbort(controller.signal, () => clearTimeout(timer));
+  return controller;
+}
+
 /** Tracks running tasks, so that a shutdown can wait for them. */
 export class TaskGroup {
   readonly #running = new Set<Promise<void>>();
@@ -115,23 +115,15 @@ export class KeyedQueue {
   }
 }
 
-/** Concurrent callers share one call of `read`, whose result is cached for `keepMs`. A failure is not cached. */
+/** Concurrent callers share one call of `read`. A result is cached for `keepMs` (0 for ever), and a failure is not. */
 export function memoizeFor<Value>(keepMs: number, read: () => Promise<Value>): () => Promise<Value> {
-  let answer: Promise<Value> | null = null;
-  let expiresAt = 0;
-  return () => {
-    if (answer && performance.now() < expiresAt) return answer;
-    expiresAt = Number.POSITIVE_INFINITY;
-    answer = read();
-    answer.then(
-      () => (expiresAt = performance.now() + keepMs),
-      () => (expiresAt = 0),
-    );
-    return answer;
-  };
+  // The cache cannot hold `undefined`, so the value is boxed.
+  const fetchMethod = async (): Promise<{ value: Value }> => ({ value: await read() });
+  const cache = new LRUCache({ max: 1, ttl: keepMs, ttlResolution: 0, fetchMethod });
+  return async () => (await cache.forceFetch('result')).value;
 }
 
 /** Runs the work on first use and caches its result. After a failure, the next use runs the work again. */
 export function lazily<Value>(work: () => Promise<Value>): () => Promise<Value> {
-  return memoizeFor(Number.POSITIVE_INFINITY, work);
+  return memoizeFor(0, work);
 }

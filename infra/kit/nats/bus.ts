@@ -19,7 +19,7 @@ import { type Logger, messageOf } from '../telemetry/logger.ts';
 import { Metrics } from '../telemetry/metrics.ts';
 import type { Tracer } from '../telemetry/otel-tracer.ts';
 import { LivenessResponder } from './liveness.ts';
-import { declareStreams, ensureConsumerSecret, ensureServiceSecret } from './streams.ts';
+import { declareStreams, ensureSecrets, type Secrets } from './streams.ts';
 
 const RECONNECT_EVERY_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
@@ -42,11 +42,6 @@ export interface Link {
   serviceSecretFor(text: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
-}
-
-interface Secrets {
-  consumers: string;
-  services: string;
 }
 
 export class BusDownError extends Error {
@@ -163,11 +158,7 @@ export class Bus {
 
   async #declare(nats: NatsConnection): Promise<Secrets> {
     await declareStreams(nats, this.#replicas);
-    const jetstream = nats.jetstream();
-    return {
-      consumers: await ensureConsumerSecret(jetstream),
-      services: await ensureServiceSecret(jetstream),
-    };
+    return ensureSecrets(nats.jetstream());
   }
 
   /** Checks the streams after a reconnection, and connects again if the cluster's data has been replaced. */

@@ -102,16 +102,21 @@ export async function declareStreams(nats: NatsConnection, wanted: number | unde
   }
 }
 
-/**
- * The secret suffix of our consumers' names, created once and stored in NATS. Permissions cannot protect a known name,
- * because an outside program could point its own push consumer at our consumer's pull subject.
- */
-export function ensureConsumerSecret(jetstream: JetStreamClient): Promise<string> {
-  return ensureSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET);
+export interface Secrets {
+  /**
+   * The suffix of our consumers' names. Permissions cannot protect a known name, because an outside program could
+   * point its own push consumer at our consumer's pull subject.
+   */
+  consumers: string;
+  services: string;
 }
 
-export function ensureServiceSecret(jetstream: JetStreamClient): Promise<string> {
-  return ensureSecret(jetstream, SERVICE_SECRET_BUCKET.name, 'v1.secret');
+/** Each secret is created once, and stored in NATS. */
+export async function ensureSecrets(jetstream: JetStreamClient): Promise<Secrets> {
+  return {
+    consumers: await ensureSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET),
+    services: await ensureSecret(jetstream, SERVICE_SECRET_BUCKET.name, 'v1.secret'),
+  };
 }
 
 async function ensureSecret(jetstream: JetStreamClient, bucket: string, key: string): Promise<string> {

@@ -7,7 +7,7 @@ import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
 import type { Dispatcher } from 'undici';
 import { accept, type Result, refuse } from '#contracts';
-import { aborted, childController, onAbort } from '../async/async.ts';
+import { aborted, onAbort, timeoutController } from '../async/async.ts';
 import { messageOf } from '../telemetry/logger.ts';
 import { readUpTo } from './http.ts';
 import { checkedAddresses, type Guard } from './public-fetch-guard.ts';
@@ -52,8 +52,7 @@ export async function publicFetch(
   options: Partial<PublicNetwork> = {},
 ): Promise<Result<PublicResponse>> {
   const network = { allow: [], refusedOrigins: [], resolve: resolveHost, connect: connectToAny, ...options };
-  const done = childController(...(request.signal ? [request.signal] : []));
-  const timer = setTimeout(() => done.abort(), request.timeoutMs);
+  const done = timeoutController(request.timeoutMs, ...(request.signal ? [request.signal] : []));
   const late = aborted(done.signal).then(() =>
     refuse(503, request.signal?.aborted ? 'It was stopped.' : `No answer within ${request.timeoutMs} ms.`),
   );
@@ -62,7 +61,6 @@ export async function publicFetch(
   } catch (error) {
     return refuse(503, `The request failed: ${messageOf((error as Error).cause ?? error)}`);
   } finally {
-    clearTimeout(timer);
     done.abort();
   }
 }

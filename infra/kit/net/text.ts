@@ -8,3 +8,8 @@ import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 export function decodeText(bytes: Uint8Array, encoding = 'utf-8'): string {
   return legacyHookDecode(bytes, encoding);
 }
+
+/** The size of a value when it is written as JSON. */
+export function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}

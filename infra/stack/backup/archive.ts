@@ -11,8 +11,9 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import tar from 'tar-stream';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import { codeOf, messageOf } from '../errors.ts';
-import { OWNER_ONLY_FILE, parseJson } from '../files.ts';
+import { OWNER_ONLY_FILE } from '../files.ts';
 
 /** Raise this when an earlier release would misread an archive, and go on reading the earlier formats. */
 export const FORMAT = 1;
@@ -116,7 +117,7 @@ export async function readArchive(
     }
     while (!next.done) {
       const { name, data } = next.value;
-      const about = hasPart() ? null : parseJson(data.toString(), z.unknown());
+      const about = hasPart() ? null : (parseJson(data.toString()) ?? null);
       if (about === null) throw damaged(file, `${name} cannot be read`);
       next = await entries.next();
       await onSection({ path: name.slice(0, -ABOUT.length), about, chunks: parts() });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../files.ts';
+import { parseJson } from '#contracts';
 
 export type OutputStream = 'stdout' | 'stderr';
 

@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import { serverEnv } from '../environment.ts';
-import { OWNER_ONLY_FILE, parseJson, readIfPresent } from '../files.ts';
+import { OWNER_ONLY_FILE, readIfPresent } from '../files.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
 import { loadOrCreateAccess } from './access.ts';

@@ -1,5 +1,5 @@
 import type { Result } from '#contracts';
-import { childController } from '#kit';
+import { timeoutController } from '#kit';
 import type { Call } from '../core.ts';
 import type { TaskRow } from '../store/tables.ts';
 import { findTask, isFinal, updateTask } from './events.ts';
@@ -17,15 +17,13 @@ export async function cancelTask(call: Call, id: string): Promise<Result<TaskRow
   // The flag is stored, so that whichever replica executes the task, now or later, sees it.
   await updateTask(db, found.value.id, { is_cancelled: true });
   core.notifications.notify(found.value.id, 'cancel');
-  const waiting = childController(call.signal);
-  const timer = setTimeout(() => waiting.abort(), core.config.AGORA_A2A_LEASE_MS + MAX_WAIT_MS);
+  const waiting = timeoutController(core.config.AGORA_A2A_LEASE_MS + MAX_WAIT_MS, call.signal);
   try {
     // Only a final state ends this wait: an infinite `messageSeq` skips every input-required state.
     for await (const _ of followTask({ ...call, signal: waiting.signal }, found.value, Infinity));
   } catch (error) {
     if (!waiting.signal.aborted) throw error;
   } finally {
-    clearTimeout(timer);
     waiting.abort();
   }
   return findTask(db, caller.id, id);

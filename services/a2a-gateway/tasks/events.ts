@@ -18,10 +18,6 @@ export function isFinal(state: string): boolean {
   return FINAL_STATES.some((final) => final === state);
 }
 
-export function bytesOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
-}
-
 /** Finds one of the caller's tasks. Another caller's task gets the same 404 as an unknown id. */
 export async function findTask(
   db: Database,

@@ -2,8 +2,8 @@ import { type ListTasksRequest, type ListTasksResponse, Task, taskStateToJSON } 
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
+import { jsonBytes } from '#kit';
 import type { Database, TaskRow } from '../store/tables.ts';
-import { bytesOf } from './events.ts';
 import { readSnapshot } from './snapshot.ts';
 import { stateNamed } from './wire-format.ts';
 
@@ -42,7 +42,7 @@ export async function listTasks(
   for (const row of rows.slice(0, pageSize)) {
     const task = await readSnapshot(db, row, view);
     tasks.push(task);
-    bytes += bytesOf(Task.toJSON(task));
+    bytes += jsonBytes(Task.toJSON(task));
     if (bytes > MAX_PAGE_BYTES) break;
   }
   const last = rows.length > tasks.length ? rows[tasks.length - 1] : undefined;

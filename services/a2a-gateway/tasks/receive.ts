@@ -3,10 +3,11 @@ import { createHash, randomUUID } from 'node:crypto';
 import { Message, type TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { sql } from 'kysely';
 import { accept, type Result, refuse } from '#contracts';
+import { jsonBytes } from '#kit';
 import type { Call } from '../core.ts';
 import { PRIVATE_SKILLS, type PrivateSkill, type SkillTask } from '../skill.ts';
 import { type Database, fromNow, type TaskRow } from '../store/tables.ts';
-import { appendEvents, bytesOf, findTask, isFinal, measureEvents, statusEvent } from './events.ts';
+import { appendEvents, findTask, isFinal, measureEvents, statusEvent } from './events.ts';
 import { followedSkill, markPrivate } from './private-ids.ts';
 import { checkWebhook, saveWebhook } from './webhooks.ts';
 import { toPlainPart } from './wire-format.ts';
@@ -174,7 +175,7 @@ async function lockOpenTask(
   const { count, bytes } = await measureEvents(db, id, 'message');
   if (
     count >= MAX_MESSAGES_PER_TASK ||
-    bytes + bytesOf(Message.toJSON(message)) > MAX_MESSAGE_BYTES_PER_TASK
+    bytes + jsonBytes(Message.toJSON(message)) > MAX_MESSAGE_BYTES_PER_TASK
   ) {
     const limits = `${MAX_MESSAGES_PER_TASK} messages and ${MAX_MESSAGE_BYTES_PER_TASK} bytes`;
     return refuse(409, `A task takes at most ${limits}. Cancel it, and start another.`);

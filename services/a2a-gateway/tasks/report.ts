@@ -1,10 +1,10 @@
 /** Stores a skill's report. This is the only way in which an executor changes a task's state. */
 
+import { jsonBytes } from '#kit';
 import type { Artifact, Part, Report } from '../skill.ts';
 import type { Database, TaskRow } from '../store/tables.ts';
 import {
   appendEvents,
-  bytesOf,
   isFinal,
   lockTask,
   measureEvents,
@@ -37,7 +37,7 @@ export async function writeReport(
   const events = artifacts.length > 0 ? await replaceArtifacts(db, id, artifacts) : [];
   if (state || parts.length > 0) {
     const present = task.state === 'submitted' ? 'working' : task.state;
-    events.push(statusEvent(task, state ?? present, bytesOf(parts) > MAX_STATUS_BYTES ? TOO_LARGE : parts));
+    events.push(statusEvent(task, state ?? present, jsonBytes(parts) > MAX_STATUS_BYTES ? TOO_LARGE : parts));
   }
   const handled_seq = Math.max(task.handled_seq, handled?.seq ?? 0);
   return appendEvents(db, { ...task, handled_seq, last_report: reportId }, events);
@@ -54,8 +54,8 @@ async function replaceArtifacts(db: Database, taskId: string, artifacts: Artifac
   const held = await measureEvents(db, taskId, 'artifact');
   let freeBytes = MAX_ARTIFACT_BYTES_PER_TASK - held.bytes;
   return [...byId.values()].slice(0, MAX_ARTIFACTS_PER_TASK - held.count).map(({ id, parts, ...about }) => {
-    const kept = bytesOf(parts) <= freeBytes ? parts : TOO_LARGE;
-    freeBytes -= bytesOf(kept);
+    const kept = jsonBytes(parts) <= freeBytes ? parts : TOO_LARGE;
+    freeBytes -= jsonBytes(kept);
     return { kind: 'artifact', key: id, body: { artifactId: id, ...about, parts: kept.map(toWirePart) } };
   });
 }

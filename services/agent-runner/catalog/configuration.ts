@@ -1,6 +1,7 @@
 /** Removes secrets from an agent's configuration and limits its size, because events and exports publish it. */
 import { snakeCase } from 'es-toolkit';
 import type { Configuration } from '#contracts';
+import { jsonBytes } from '#kit';
 import { configIdOf } from '../moves/agent.ts';
 import { isSecretName } from '../process/secrets.ts';
 
@@ -46,14 +47,12 @@ export function redacted(configuration: Configuration, redact: (text: string) =>
 export function abridged(configuration: Configuration, agentCount: number): Configuration {
   const maxBytes = Math.min(MAX_BYTES, MAX_TOTAL_BYTES / agentCount);
   const fitted = { ...configuration };
-  for (const [name, value] of Object.entries(configuration).sort(([, a], [, b]) => bytesOf(b) - bytesOf(a))) {
-    if (bytesOf(fitted) <= maxBytes) break;
+  for (const [name, value] of Object.entries(configuration).sort(
+    ([, a], [, b]) => jsonBytes(b) - jsonBytes(a),
+  )) {
+    if (jsonBytes(fitted) <= maxBytes) break;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     fitted[name] = `${[...text].slice(0, PREVIEW_LENGTH).join('')}… (abridged; hash ${configIdOf(value)})`;
   }
   return fitted;
-}
-
-function bytesOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
 }

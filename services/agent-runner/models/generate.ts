@@ -10,13 +10,14 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import { merge } from 'es-toolkit';
+import { parseJson } from '#contracts';
 import { ADAPTERS } from './adapters.ts';
 import { nativeFinishReason, normalized, withReasoningAsSent } from './chat-format.ts';
 import { errorInSuccess } from './http-failure.ts';
 import type { Model, ModelRequest, Route } from './model.ts';
 import type { ModelSettings } from './settings.ts';
 import { distinctCallIds, mapToolCalls, sendable } from './tool-calls.ts';
-import { HttpError, jsonOf } from './transport.ts';
+import { HttpError } from './transport.ts';
 import { type UsageReport, usageIn } from './usage.ts';
 import { type RequestBody, type WorkaroundName, withWorkarounds } from './workarounds.ts';
 
@@ -65,7 +66,7 @@ export async function generate(
     const amended = merge(amend?.(written) ?? written, settings.extra_body ?? {});
     generation.sent = JSON.stringify(withWorkarounds(amended, workarounds));
     const response = await model.transport.send({ url: String(url), headers, body: generation.sent, signal });
-    parsed = jsonOf(response.body);
+    parsed = parseJson(response.body) ?? undefined;
     generation.received = response.body;
     generation.status = response.status;
     generation.reports.push(usageIn(parsed));

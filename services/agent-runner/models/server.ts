@@ -1,8 +1,9 @@
 /** Probes a self-hosted model server for its type and its real context size. */
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import { memoizeFor } from '#kit';
 import { serverRootOf } from './endpoint.ts';
-import { jsonOf, type Transport } from './transport.ts';
+import type { Transport } from './transport.ts';
 
 /** How long the context size is cached. Short, because a server may be restarted with another size. */
 const KEEP_SIZE_MS = 2000;
@@ -181,7 +182,7 @@ export class Server {
       .send({ url: this.#root + path, headers, body: body && JSON.stringify(body), signal })
       .catch(() => null);
     if (response ? response.status === 503 : !signal.aborted) this.#isAnswering = false;
-    return response?.status === 200 ? schema.safeParse(jsonOf(response.body)).data : undefined;
+    return response?.status === 200 ? parseJson(response.body, schema) : undefined;
   }
 }
 

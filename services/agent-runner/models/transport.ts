@@ -4,7 +4,7 @@
  */
 
 import { Readable } from 'node:stream';
-import { attempt, mapValues } from 'es-toolkit';
+import { mapValues } from 'es-toolkit';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { type PublicResponse, readUpTo } from '#kit';
 import type { Endpoint } from './endpoint.ts';
@@ -169,9 +169,4 @@ export function dispatcherFor({ localServer }: Endpoint, env: NodeJS.ProcessEnv)
 
 export function headersOf({ headers }: Dispatcher.ResponseData): Headers {
   return new Headers(Object.entries(headers).map(([name, value]) => [name, String(value)]));
-}
-
-/** Undefined for a body that is not JSON. */
-export function jsonOf(body: string): unknown {
-  return attempt(() => JSON.parse(body))[1] ?? undefined;
 }

@@ -18,7 +18,7 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
   let wakeUp = childController(stopping);
 
   const claim = async (): Promise<void> => {
-    if (catalog.readyRoles.length === 0 || turnCount >= slots.count) return;
+    if (catalog.readyRoles.length === 0 || turnCount >= slots.capacity) return;
     // Wait for a free slot, as moves do, so that a busy runner leaves the turn to an idle one.
     if (!(await slots.take(stopping))) return;
     slots.release();

@@ -1,4 +1,5 @@
 import {
+  counted,
   countedCostOf,
   type Entrant,
   type MatchState,
@@ -25,7 +26,7 @@ export function capReached(state: TournamentState, running: readonly MatchState[
   if (max_cost_usd === null) return null;
   const countedUsd = countedCostOf(state, unreportedOf(state, running));
   if (countedUsd >= max_cost_usd) {
-    const unknown = `${unpriced_calls} ${unpriced_calls === 1 ? 'call' : 'calls'} of unknown cost`;
+    const unknown = `${counted(unpriced_calls, 'call')} of unknown cost`;
     const account = `${usdText(known_cost_usd)} is known to be spent, and an estimated ${usdText(countedUsd - known_cost_usd)} on ${unknown}`;
     return known_cost_usd >= max_cost_usd
       ? `It has reached its max_cost_usd of ${max_cost_usd}. Resume it with a higher one.`

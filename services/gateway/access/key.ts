@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { accept, type Result, refuse, type Scope, type StoredKey } from '#contracts';
+import { accept, counted, type Result, refuse, type Scope, type StoredKey } from '#contracts';
 import type { Gateway } from '../gateway.ts';
 import { missionParamsSchema } from '../http/params.ts';
 import { valueOrThrow } from '../http/problems.ts';
@@ -21,7 +21,7 @@ export async function admitKey(
 ): Promise<Result<unknown>> {
   if (key.revoked_at) return refuse(401, REVOKED.problem.detail);
   const limit = key.rate_per_minute;
-  const rule = `This key may make ${limit} ${limit === 1 ? 'request' : 'requests'} a minute.`;
+  const rule = `This key may make ${counted(limit, 'request')} a minute.`;
   return isCounted ? rates.count(key.id, { name: 'key_rate', limit, windowMs: 60_000, rule }) : accept(null);
 }
 

@@ -1,5 +1,6 @@
 import type { Collection, Filter } from 'mongodb';
 import { accept, type Listing, type Result, refuse } from '#contracts';
+import { jsonBytes } from '#kit';
 import type { Ordered } from '../rules/records.ts';
 
 /** Half the size limit of a NATS message. A larger item gets a page to itself. */
@@ -18,7 +19,7 @@ export async function fillPage<Stored, Item>(
   let bytes = 0;
   for await (const record of records) {
     const item = view(record);
-    bytes += Buffer.byteLength(JSON.stringify(item));
+    bytes += jsonBytes(item);
     if (items.length === limit || (last !== null && bytes > PAGE_BYTES))
       return { items, last, hasMore: true };
     items.push(item);

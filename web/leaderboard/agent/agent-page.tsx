@@ -1,11 +1,11 @@
 import { Link, useNavigate, useParams, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import type { AgentProfile } from '#contracts';
+import { type AgentProfile, counted } from '#contracts';
 import { useAgentProfile } from '../../client/leaderboard.ts';
 import { useRoster } from '../../client/queries.ts';
 import { ExportMenu } from '../../export/export-menu.tsx';
 import { Select } from '../../ui/controls.tsx';
-import { counted, formatDate, KIND_NAMES } from '../../ui/format.ts';
+import { formatDate, KIND_NAMES } from '../../ui/format.ts';
 import { Loaded, StaleNotice } from '../../ui/loaded.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';

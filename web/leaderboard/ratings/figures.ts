@@ -2,6 +2,7 @@
 import {
   areTokensLowerBound,
   costText,
+  counted,
   gameCostOf,
   gameTokensOf,
   isAccuracyProvisional,
@@ -10,7 +11,7 @@ import {
   REPLY_FAULTS,
   shareText,
 } from '#contracts';
-import { counted, formatCost, formatCount, formatDuration } from '../../ui/format.ts';
+import { formatCost, formatCount, formatDuration } from '../../ui/format.ts';
 
 export const UNKNOWN = 'unknown';
 /** Shown when there was nothing to measure, as opposed to a value that is unknown. */

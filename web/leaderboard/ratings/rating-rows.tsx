@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { counted } from '#contracts';
 import { Disclosure } from '../../ui/controls.tsx';
-import { counted } from '../../ui/format.ts';
 import { AgentLabel } from './agent-label.tsx';
 import { FigureList } from './figure-list.tsx';
 import { describeCost, formatInterval, formatRating, formatRecord } from './figures.ts';

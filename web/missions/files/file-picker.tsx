@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { LEFT_OUT_LABELS, MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES } from '#contracts';
-import { counted } from '../../ui/format.ts';
+import { counted, LEFT_OUT_LABELS, MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES } from '#contracts';
 import { Icon, IconButton } from '../../ui/icon.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { formatBytes } from '../common/wording.ts';

@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { hasMissionEnded, type MissionView, replacementQuestion } from '#contracts';
+import { counted, hasMissionEnded, type MissionView, replacementQuestion } from '#contracts';
 import { useUpload } from '../../client/mission-commands.ts';
 import { fileUrl, type ListedFile, useFiles } from '../../client/missions.ts';
 import { Confirm } from '../../ui/actions.tsx';
-import { counted } from '../../ui/format.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Notice, Placeholder } from '../../ui/notice.tsx';

@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { excerpt, type Message, type MissionView } from '#contracts';
+import { counted, excerpt, type Message, type MissionView } from '#contracts';
 import { useMessages } from '../../client/missions.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
-import { counted } from '../../ui/format.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { FeedView } from '../common/feed.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { type MissionSummary, tokenParts } from '#contracts';
+import { counted, type MissionSummary, tokenParts } from '#contracts';
 import { CapMeter, Figure, FigureGrid } from '../../ui/figure.tsx';
-import { counted, formatCount, formatTotal } from '../../ui/format.ts';
+import { formatCount, formatTotal } from '../../ui/format.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { TextWithCode } from '../common/labels.tsx';
 import { formatCompact, formatMissionSpend } from '../common/wording.ts';

@@ -1,5 +1,5 @@
 /** Gives every replica all of a log's events, without a consumer: it listens live, and reads any that it missed. */
-import { aborted, childController } from '../../async/async.ts';
+import { aborted, timeoutController } from '../../async/async.ts';
 import { type Bus, BusDownError } from '../bus.ts';
 import type { EventLog, Stored } from './event-log.ts';
 
@@ -53,13 +53,11 @@ export class LogFollower<Event> {
   /** Resolves once the follower has been given the event at this sequence. */
   async reach(seq: number): Promise<void> {
     if ((this.#seq ?? 0) >= seq) return;
-    const wait = childController(this.#bus.link.signal);
+    const wait = timeoutController(REACH_WITHIN_MS, this.#bus.link.signal);
     const waiter = { seq, wake: (): void => wait.abort() };
-    const deadline = setTimeout(waiter.wake, REACH_WITHIN_MS);
     this.#waiting.add(waiter);
     this.#readUpTo(seq);
     await aborted(wait.signal);
-    clearTimeout(deadline);
     this.#waiting.delete(waiter);
     if ((this.#seq ?? 0) < seq) throw new BusDownError();
   }

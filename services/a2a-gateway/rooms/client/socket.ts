@@ -1,9 +1,15 @@
 /** Opens a WebSocket to a Playground, and closes it if the Playground stops answering pings. */
 
 import { once } from 'node:events';
-import { attempt } from 'es-toolkit';
 import { WebSocket } from 'ws';
-import { accept, type PlaygroundEvent, playgroundEventSchema, type Result, refuse } from '#contracts';
+import {
+  accept,
+  type PlaygroundEvent,
+  parseJson,
+  playgroundEventSchema,
+  type Result,
+  refuse,
+} from '#contracts';
 import type { Endpoint } from './playground.ts';
 
 const OPEN_WITHIN_MS = 5000;
@@ -24,7 +30,7 @@ export async function openSocket(
   socket.on('error', () => {});
   socket.on('message', (frame) => {
     // Unknown frames are ignored, since an external Playground may send more kinds than ours does.
-    const [, event] = attempt(() => playgroundEventSchema.parse(JSON.parse(String(frame))));
+    const event = parseJson(String(frame), playgroundEventSchema);
     if (event) onEvent(event);
   });
   try {

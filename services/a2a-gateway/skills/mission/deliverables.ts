@@ -4,7 +4,6 @@ import { extname } from 'node:path';
 import {
   accept,
   LIST_FILES,
-  MISSION_FILES,
   type Mission,
   type MissionFile,
   type Result,
@@ -38,7 +37,7 @@ export async function endOf(bus: Bus, mission: Mission): Promise<Result<Report>>
       leftOut.push(file.path);
       continue;
     }
-    const bytes = await fetchFile(bus, MISSION_FILES, missionId, file);
+    const bytes = await fetchFile(bus, missionId, file);
     if (!bytes.ok) return bytes;
     bytesLeft -= file.size;
     artifacts.push(artifactOf(file.path, bytes.value));

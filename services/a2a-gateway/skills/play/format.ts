@@ -1,5 +1,4 @@
 /** Formats a match for the caller, and parses the caller's moves. */
-import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import {
   accept,
@@ -11,6 +10,7 @@ import {
   openColumns,
   opponentOf,
   type Player,
+  parseJson,
   type Result,
   refuse,
   seatOf,
@@ -44,7 +44,7 @@ export function moveOf(parts: readonly Part[]): Result<Move> {
 /** Accepts a bare number or JSON text, for clients that cannot send a data part. */
 function moveInText(text: string): object {
   if (NUMBER.test(text)) return { column: text };
-  const [, data] = attempt(() => JSON.parse(text));
+  const data = parseJson(text) ?? null;
   return fieldsOf([{ kind: 'data', data }]);
 }
 

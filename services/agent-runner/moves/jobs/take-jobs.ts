@@ -59,7 +59,7 @@ function takeOneByOne(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: A
     const queue = await openJobQueue(runner.bus, link, MOVE_QUEUE, ref, linked);
     while (!linked.aborted) {
       // Take no more jobs than the limit lets run. The rest stay in the queue instead of waiting for a permit.
-      if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.count, slots.count)) {
+      if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.capacity, slots.capacity)) {
         await Promise.race([...limited, pause(NOTICE_RAISED_LIMIT_WITHIN_MS, linked)]);
         continue;
       }

@@ -1,7 +1,7 @@
 /** Makes one call to the model, and works out what the mission is charged for it. */
 import type { AssistantModelMessage, ModelMessage } from 'ai';
 import { excerpt, type Usage } from '#contracts';
-import { childController } from '#kit';
+import { timeoutController } from '#kit';
 import type { Failure } from '../../models/failure.ts';
 import type { Model, ModelResult } from '../../models/model.ts';
 import { withEstimates } from '../../models/usage.ts';
@@ -29,8 +29,7 @@ export async function askModel(
   { systemPrompt: system, tools, signal }: Pick<AgentTurn, 'systemPrompt' | 'tools' | 'signal'>,
   messages: readonly ModelMessage[],
 ): Promise<Answer> {
-  const call = childController(signal);
-  const timer = setTimeout(() => call.abort(), callTimeoutMs);
+  const call = timeoutController(callTimeoutMs, signal);
   try {
     const result = await model.call({ system, messages, tools, signal: call.signal });
     const wasCutShort = call.signal.aborted && !result.message;
@@ -47,7 +46,6 @@ export async function askModel(
       evidence: excerpt(redact(result.diagnostics || result.text), MAX_QUOTED_CHARS),
     };
   } finally {
-    clearTimeout(timer);
     call.abort();
   }
 }

@@ -1,5 +1,5 @@
 /** A transcript is JSON lines, split into pages. A crash between two pages leaves an incomplete line. */
-import { jsonOf } from '../../models/transport.ts';
+import { parseJson } from '#contracts';
 
 /** Splits text into pages, but never inside a surrogate pair, whose halves cannot be stored as UTF-8. */
 export function pagesOf(text: string, maxChars: number): string[] {
@@ -21,6 +21,6 @@ export function linesOf(entries: readonly unknown[]): string {
 export function entriesOf(text: string): unknown[] {
   return text
     .split('\n')
-    .map(jsonOf)
+    .map((line) => parseJson(line) ?? undefined)
     .filter((entry) => entry !== undefined);
 }

@@ -12,6 +12,7 @@ import {
   type ToolOutcome,
   toolNamesFor,
 } from '#contracts';
+import { jsonBytes } from '#kit';
 import type { Tool } from '../driver/driver.ts';
 import type { HeldLease } from './lease.ts';
 
@@ -33,7 +34,7 @@ export function squadTools(agent: Caller, held: HeldLease): Tool[] {
     name,
     ...definition,
     async call(callId: string, input: unknown = {}): Promise<ToolOutcome> {
-      if (Buffer.byteLength(JSON.stringify(input)) > MAX_INPUT_BYTES)
+      if (jsonBytes(input) > MAX_INPUT_BYTES)
         return toolError(`The input is too large. No text may be longer than ${MAX_BODY_CHARS} characters.`);
       const reply = await held.request(CALL_TOOL, { callId: shortCallId(callId), name, input });
       return reply.ok ? reply.value : toolError(reply.problem.detail);

@@ -3,8 +3,7 @@
 import { pickBy } from 'es-toolkit';
 import { createParser } from 'eventsource-parser';
 import { z } from 'zod';
-import type { Tokens } from '#contracts';
-import { jsonOf } from '../../models/transport.ts';
+import { parseJson, type Tokens } from '#contracts';
 import { estimatedTokens, type UsageReport, usageIn } from '../../models/usage.ts';
 
 export interface Reply {
@@ -73,5 +72,5 @@ export function chargeableUsage(
 function eventsIn(body: string): z.infer<typeof eventSchema>[] {
   const texts = body.trimStart().startsWith('{') ? [body] : [];
   createParser({ onEvent: ({ data }) => texts.push(data) }).feed(`${body}\n\n`);
-  return texts.flatMap((text) => eventSchema.safeParse(jsonOf(text)).data ?? []);
+  return texts.flatMap((text) => parseJson(text, eventSchema) ?? []);
 }

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import {
   hasMissionEnded,
   LIST_FILES,
-  MISSION_FILES,
   type MissionSummary,
   missionFileSchema,
   missionPath,
@@ -91,7 +90,7 @@ function downloadRoutes(server: Server, { bus }: Gateway): void {
     async ({ params: { id: missionId, '*': given } }, reply) => {
       const path = valueOrThrow(missionPath(given));
       const file = valueOrThrow(await ask(bus, READ_FILE, { missionId, path }));
-      const bytes = valueOrThrow(await fetchFile(bus, MISSION_FILES, missionId, file));
+      const bytes = valueOrThrow(await fetchFile(bus, missionId, file));
       return reply.headers(downloadHeaders(path)).send(bytes);
     },
   );

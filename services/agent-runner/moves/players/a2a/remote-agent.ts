@@ -1,7 +1,7 @@
 /** Asks one remote agent for moves. This module imports the A2A SDK, so index.ts loads it lazily. */
 import type { Client } from '@a2a-js/sdk/client';
 import { LRUCache } from 'lru-cache';
-import { childController, messageOf } from '#kit';
+import { messageOf, timeoutController } from '#kit';
 import { keyRemedy } from '../../../models/key.ts';
 import { TOO_LONG } from '../faults.ts';
 import type { Question, Response } from '../player.ts';
@@ -63,14 +63,12 @@ export class RemoteAgent {
 
   async #client(signal: AbortSignal): Promise<Client> {
     if (this.#known && Date.now() < this.#known.until) return this.#known.client;
-    const fetching = childController(signal);
-    const timer = setTimeout(() => fetching.abort(), CARD_WITHIN_MS);
+    const fetching = timeoutController(CARD_WITHIN_MS, signal);
     try {
       const client = await clientFor(this.#settings.url, fetchFor(this.#settings), fetching.signal);
       this.#known = { client, until: Date.now() + KEEP_CARD_FOR_MS };
       return client;
     } finally {
-      clearTimeout(timer);
       fetching.abort();
     }
   }

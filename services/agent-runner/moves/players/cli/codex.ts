@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import type { ProcessResult } from '../../../process/index.ts';
 import { type Adapter, type Call, type Cli, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { parseJson, parseJsonLines, statusIn, tokensNamed, totalOf } from './output.ts';
+import { parseJsonLines, statusIn, tokensNamed, totalOf } from './output.ts';
 
 const KEYS = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
 const LIST_MODELS = ['debug', 'models', '--bundled'];

@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import type { ProcessResult } from '../../../process/index.ts';
 import type { Adapter, Call, Cli, Launch, Report } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { parseJson, parseJsonLines, readIfPresent, statusIn, tokensNamed, usageOf } from './output.ts';
+import { parseJsonLines, readIfPresent, statusIn, tokensNamed, usageOf } from './output.ts';
 import { finishIn, telemetryFile } from './telemetry-file.ts';
 
 const TOKENS = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];

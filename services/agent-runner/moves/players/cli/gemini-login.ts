@@ -2,9 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import type { Cli } from './adapter.ts';
 import { PERSONAL_GOOGLE_LOGIN } from './fault.ts';
-import { parseJson, readIfPresent } from './output.ts';
+import { readIfPresent } from './output.ts';
 
 export const LOGIN_FILE = 'oauth_creds.json';
 export const PROJECT_VARIABLES = ['GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_PROJECT_ID'];

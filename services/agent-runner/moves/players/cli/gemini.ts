@@ -2,11 +2,12 @@ import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import type { ProcessResult } from '../../../process/index.ts';
 import { type Adapter, type Call, type Finish, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
 import { hasCredentials, LOGIN_FILE, loginProblem, PROJECT_VARIABLES, storedLogin } from './gemini-login.ts';
-import { countSchema, parseJson, parseJsonLines, readIfPresent, statusIn, usageOf } from './output.ts';
+import { countSchema, parseJsonLines, readIfPresent, statusIn, usageOf } from './output.ts';
 import { finishIn, telemetryFile } from './telemetry-file.ts';
 
 const LOGIN_FAILED_CODE = 41;

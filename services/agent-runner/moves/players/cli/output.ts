@@ -1,9 +1,9 @@
 /** Helpers that the adapters use to parse a CLI's output. */
 
 import { readFile } from 'node:fs/promises';
-import { attempt, mapValues, pickBy } from 'es-toolkit';
+import { mapValues, pickBy } from 'es-toolkit';
 import { z } from 'zod';
-import { type Tokens, totalTokens } from '#contracts';
+import { parseJson, type Tokens, totalTokens } from '#contracts';
 import type { Usage } from './adapter.ts';
 
 /** A count of tokens that a CLI may leave out. */
@@ -16,11 +16,6 @@ export function tokensNamed(names: Record<keyof Tokens, string>): z.ZodType<Toke
 
 export function readIfPresent(file: string): Promise<string> {
   return readFile(file, 'utf8').catch(() => '');
-}
-
-/** Undefined unless the text is JSON of this shape. */
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  return attempt(() => schema.parse(JSON.parse(text)))[1] ?? undefined;
 }
 
 /** Parses the lines that are JSON of this shape, and skips the rest: notices, unknown events and a truncated line. */

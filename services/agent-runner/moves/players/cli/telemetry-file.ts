@@ -4,8 +4,9 @@
  */
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '#contracts';
 import type { Finish } from './adapter.ts';
-import { parseJson, readIfPresent } from './output.ts';
+import { readIfPresent } from './output.ts';
 
 const FINISH_REASONS = /"gen_ai\.response\.finish_reasons": ?(\[[^\]]*\])/g;
 

@@ -1,12 +1,12 @@
 /** Converts the result of an MCP call to text. Binary content is replaced by a note that describes it. */
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
-import { jsonOf } from '../../../models/transport.ts';
+import { parseJson } from '#contracts';
 
 export function resultText({ content, structuredContent }: CallToolResult): string {
   const texts = content.map(blockText);
   // The protocol asks servers to repeat structured content in a text block, and many do.
-  if (structuredContent && !texts.some((text) => isDeepStrictEqual(jsonOf(text), structuredContent))) {
+  if (structuredContent && !texts.some((text) => isDeepStrictEqual(parseJson(text), structuredContent))) {
     texts.push(JSON.stringify(structuredContent));
   }
   return texts.join('\n') || '{}';

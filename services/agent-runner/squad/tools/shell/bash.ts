@@ -11,7 +11,7 @@ import {
   MISSION_FOLDER,
   type Result,
 } from '#contracts';
-import { type Logger, packageRoot } from '#kit';
+import { jsonBytes, type Logger, packageRoot } from '#kit';
 import type { HeldLease } from '../../coordinator/lease.ts';
 import { failure, type LocalTools, type LocalToolsSetup, type ToolResult, typedTool } from '../local-tool.ts';
 import { unpackFiles } from './archive.ts';
@@ -90,7 +90,7 @@ async function save(
   }
   const staged = await copy.stage(written);
   const removed = copy.versionsOf(deleted);
-  if (Buffer.byteLength(JSON.stringify([staged, removed])) > MAX_CHANGE_LIST_BYTES) {
+  if (jsonBytes([staged, removed]) > MAX_CHANGE_LIST_BYTES) {
     return unsaved('it changed too many files at once');
   }
   // `remarks` are tar's warnings about files that it cannot archive, such as sockets.
