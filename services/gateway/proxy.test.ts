@@ -78,7 +78,7 @@ test('each path reaches its service with its body unparsed, for strangers too', 
   }
 });
 
-test("a client's own pass is dropped, and a proxy is believed only where it is trusted", async () => {
+test("a client's own signed proxy header is dropped, and a proxy is believed only where it is trusted", async () => {
   await serveAs('a2a-gateway');
   const forged = signProxyHeader(nats.bus, { address: '192.0.2.9', origin: 'https://forged.example' })[
     PROXY_HEADER
@@ -168,6 +168,31 @@ test('events are not buffered, and a client that leaves closes the request behin
   leaving.abort();
   await unanswered;
   await expect.poll(() => open).toBe(0);
+});
+
+test('a service that hangs up gives a 503 before its answer, and breaks the connection during it', async () => {
+  const { url, send } = await startGateway();
+  const server = await serveAs('playground', (received, response) => {
+    if (received.url === '/api/rooms') response.destroy();
+    else response.write('{"half', () => response.destroy());
+  });
+  server.on('upgrade', (_request, socket) => socket.destroy());
+  expect((await send('/api/rooms')).body.detail).toBe('The playground service went away before it answered.');
+  expect(String(await once(new WebSocket(`${url}/bot`), 'error'))).toContain('503');
+  await expect(fetch(`${url}/api/rooms/cafe`).then((answer) => answer.text())).rejects.toThrow();
+});
+
+test("a proxied stream has the gateway's headers, sends them at once, and ends on shutdown", async () => {
+  const { url, running } = await startGateway();
+  await serveAs('a2a-gateway', (_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders(),
+  );
+  const stream = await fetch(`${url}/a2a`);
+  expect(Object.fromEntries(stream.headers)).toMatchObject({
+    'x-content-type-options': 'nosniff',
+    connection: 'keep-alive',
+  });
+  await Promise.all([running.stop(), expect(stream.text()).rejects.toThrow()]);
 });
 
 test('WebSockets are checked like any request, piped, and closed from either side and on shutdown', async () => {

@@ -1,5 +1,4 @@
 /** Streams an export from history. Memory holds only one page of matches, one match's events and one turn's texts. */
-
 import {
   detailOf,
   EXPORT_MATCHES,

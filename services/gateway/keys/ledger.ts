@@ -1,5 +1,4 @@
 /** Accounting for keys. Budget is reserved before a match or mission starts, and its real cost is charged later. */
-
 import { accept, type Hold, overLimit, type Result, refuse, type StoredKey } from '#contracts';
 import type { Gateway } from '../gateway.ts';
 import { charged, holdOf, MAX_RUNNING, type Reservation, withHold } from './budget.ts';

@@ -4,15 +4,15 @@ import { accept, type Result, refuse, type ServiceName } from '#contracts';
 import { type Bus, findBackend } from '#kit';
 
 const CONNECT_WITHIN_MS = 2000;
-/** Any replica may answer each time, also one that has refused already. */
+/** Each lookup returns any replica, possibly one that has already refused, so allow more lookups than replicas. */
 const MAX_LOOKUPS = 20;
 const MAX_REPLICAS_TRIED = 3;
 
 type Written = (error?: Error | null) => void;
 
 /**
- * A service that refuses a large body answers and hangs up while the body is still being written. A plain
- * socket would die of the failed write, with that answer unread. This one dies when reading fails.
+ * A socket that ignores write errors. A service that refuses a large body responds and closes while the body is still
+ * being written, and a plain socket would be destroyed by the failed write before that response was read.
  */
 class BackendSocket extends Socket {
   override _write(chunk: unknown, encoding: BufferEncoding, written: Written): void {
@@ -24,7 +24,7 @@ class BackendSocket extends Socket {
   }
 }
 
-/** A connection to any replica. Nothing has been sent when one refuses, so trying another is safe. */
+/** Connects to any replica of a service. If one refuses, nothing has been sent yet, so trying another is safe. */
 export async function connectToBackend(bus: Bus, service: ServiceName): Promise<Result<Socket>> {
   const refused = new Set<string>();
   for (let lookup = 0; lookup < MAX_LOOKUPS && refused.size < MAX_REPLICAS_TRIED; lookup++) {

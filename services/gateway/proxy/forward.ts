@@ -1,76 +1,74 @@
-import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
-import type { Socket } from 'node:net';
-import { pipeline } from 'node:stream';
+import { once } from 'node:events';
+import { Agent, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { createProxyServer } from 'http-proxy-3';
 import type { ServiceName } from '#contracts';
 import { onAbort, signProxyHeader } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { httpError, valueOrThrow } from '../http/problems.ts';
 import { connectToBackend } from './connect.ts';
-import { isUpgrade, tunnel } from './upgrades.ts';
+import { closeTogether, isUpgrade } from './upgrades.ts';
 
-/** Transfer-Encoding is not among them: Node reads it to frame the body again as it came. */
-const HOP_BY_HOP = ['connection', 'keep-alive', 'upgrade', 'expect', 'te', 'trailer', 'proxy-authorization'];
+/** Request headers that apply only to the client's connection to the gateway, and that the library would pass on. */
+const HOP_BY_HOP = ['keep-alive', 'expect', 'te', 'proxy-authorization'];
 
-/** Hands a request to a service, unparsed, and its answer back as it comes. No answer is too slow. */
+/** Proxies a request or WebSocket to a service. Bodies are streamed unparsed, and the response has no timeout. */
 export async function forward(
   { bus, config, signal }: Gateway,
   service: ServiceName,
-  request: FastifyRequest,
+  { raw: request, ip }: FastifyRequest,
   reply: FastifyReply,
 ): Promise<void> {
-  const { raw } = request;
-  const origin = (config.AGORA_PUBLIC_URL ?? URL.parse(`http://${raw.headers.host}`))?.origin;
+  const origin = (config.AGORA_PUBLIC_URL ?? URL.parse(`http://${request.headers.host}`))?.origin;
   if (!origin) throw httpError(400, 'The Host header does not name a host.');
-  const headers = {
-    ...endToEnd(raw.headers),
-    ...(isUpgrade(raw) && { connection: 'upgrade', upgrade: 'websocket' }),
-    // Last, so that it replaces a pass that the client sent.
-    ...signProxyHeader(bus, { address: request.ip ?? '', origin }),
-  };
   const backend = valueOrThrow(await connectToBackend(bus, service));
-  if (raw.socket.destroyed) {
+  if (request.socket.destroyed) {
     backend.destroy();
     return void reply.hijack();
   }
-  const leave = (): unknown => backend.destroy();
-  reply.raw.once('close', leave);
-  const sent = httpRequest({ method: raw.method, path: raw.url, headers, createConnection: () => backend });
-  const answer = await new Promise<IncomingMessage | null>((resolve) => {
-    sent.once('response', resolve).on('error', () => resolve(null));
-    sent.once('upgrade', (consent, _socket, head) => {
-      if (head.length > 0) backend.unshift(head);
-      resolve(consent);
-    });
-    // What the service did not want of the body is dropped, so that the client gets to read the answer.
-    sent.once('close', () => raw.unpipe(sent).resume());
-    if (isUpgrade(raw)) sent.end();
-    else raw.pipe(sent);
+
+  for (const name of HOP_BY_HOP) delete request.headers[name];
+  const proxy = createProxyServer({
+    // The agent supplies the open connection, so the target is never dialled. `toProxy` keeps the URL unchanged.
+    agent: Object.assign(new Agent(), { createConnection: () => backend }),
+    target: `http://${service}`,
+    toProxy: true,
+    headers: {
+      connection: isUpgrade(request) ? 'upgrade' : 'close',
+      // This overwrites any signed proxy header that the client sent.
+      ...signProxyHeader(bus, { address: ip ?? '', origin }),
+    },
   });
-  if (!answer) throw httpError(503, `The ${service} service went away before it answered.`);
+  const fail = (): void => {
+    if (!reply.sent) reply.send(httpError(503, `The ${service} service went away before it answered.`));
+  };
+  if (isUpgrade(request)) {
+    closeTogether(request.socket, backend, signal);
+    proxy.on('open', () => reply.hijack()).ws(request, request.socket, Buffer.alloc(0), fail);
+  } else {
+    // Discard the part of the body that the service did not read, or the client might never read the response.
+    backend.once('close', () => request.unpipe().resume());
+    proxy
+      .on('proxyRes', (response) => prepareResponse(response, reply, signal))
+      .web(request, reply.raw, fail);
+  }
+  // Fastify would go on to parse the body if this hook returned before the response has ended.
+  await once(reply.raw, 'close');
   reply.hijack();
-  if (answer.statusCode !== 101) return relay(answer, reply, backend, signal);
-  reply.raw.off('close', leave).detachSocket(raw.socket);
-  tunnel(raw.socket, backend, answer, signal);
 }
 
-function relay(answer: IncomingMessage, reply: FastifyReply, backend: Socket, stopping: AbortSignal): void {
-  const { 'transfer-encoding': _, ...headers } = endToEnd(answer.headers);
-  for (const [name, value] of Object.entries({ ...reply.getHeaders(), ...headers })) {
-    if (value !== undefined) reply.raw.setHeader(name, value);
-  }
-  reply.raw.writeHead(answer.statusCode ?? 502);
-  if (headers['content-type']?.startsWith('text/event-stream')) {
-    reply.raw.flushHeaders();
-    // A stream would outlast the time that a stopping gateway gives to requests.
-    reply.raw.once(
-      'close',
-      onAbort(stopping, () => backend.destroy()),
-    );
-  }
-  pipeline(answer, reply.raw, () => {});
-}
-
-function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.includes(name)));
+/** Runs just before the library copies the service's response to the client. */
+function prepareResponse(response: IncomingMessage, reply: FastifyReply, stopping: AbortSignal): void {
+  const connection = reply.raw.shouldKeepAlive ? 'keep-alive' : 'close';
+  response.headers = {
+    ...(reply.hijack().getHeaders() as IncomingHttpHeaders),
+    ...response.headers,
+    connection,
+  };
+  response.once('error', () => reply.raw.destroy());
+  if (!response.headers['content-type']?.startsWith('text/event-stream')) return;
+  process.nextTick(() => reply.raw.flushHeaders());
+  // An event stream may never end, so a stopping gateway closes it instead of waiting.
+  const stopWatching = onAbort(stopping, () => reply.raw.destroy());
+  reply.raw.once('close', stopWatching);
 }

@@ -4,7 +4,7 @@ import { onAbort } from '#kit';
 import type { Server } from '../gateway.ts';
 
 const WEBSOCKET_PATH = /^\/(bot|spectate)(\?|$)/;
-/** How long one side may take to read what the other sent before it closed. */
+/** After one side of a WebSocket closes, the other side has this long to read the remaining data. */
 const LINGER_MS = 5000;
 
 const upgrades = new WeakSet<IncomingMessage>();
@@ -13,14 +13,14 @@ export function isUpgrade(request: IncomingMessage): boolean {
   return upgrades.has(request);
 }
 
-/** Sends WebSocket handshakes down the ordinary routes, so that the same checks apply to them. */
+/** Routes WebSocket handshakes through Fastify like ordinary requests, so that the same checks apply to them. */
 export function routeUpgrades(server: Server): void {
   server.server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
     const response = new ServerResponse(request);
     try {
       response.assignSocket(socket);
     } catch {
-      // It was pipelined behind a request that is still being answered. A second parser would crash Node.
+      // The upgrade was pipelined behind a request that is still being answered. A second parser would crash Node.
       return void socket.destroy();
     }
     if (head.length > 0) socket.unshift(head);
@@ -38,37 +38,26 @@ export function routeUpgrades(server: Server): void {
 }
 
 /**
- * Java's client offers HTTP/2 with every request. Node stops parsing at any offer once it has a listener for
- * upgrades, so the request is put back without it.
+ * Java's HTTP client offers an HTTP/2 upgrade with every request, and Node stops parsing a request that offers one.
+ * This puts the request back on the socket without its Upgrade header, to be parsed again.
  */
 function declineUpgrade(server: Server, request: IncomingMessage, socket: Socket): void {
-  const { method, url, httpVersion } = request;
-  const head = headOf(`${method} ${url} HTTP/${httpVersion}`, { ...request.headersDistinct, upgrade: [] });
-  socket.unshift(head);
-  server.server.emit('connection', socket);
-}
-
-function headOf(firstLine: string, headers: NodeJS.Dict<string[]>): Buffer {
+  const { method, url, httpVersion, headersDistinct } = request;
+  const { upgrade, ...headers } = headersDistinct;
   const lines = Object.entries(headers).flatMap(([name, values = []]) =>
     values.map((value) => `${name}: ${value}`),
   );
-  return Buffer.from([firstLine, ...lines, '', ''].join('\r\n'), 'latin1');
+  socket.unshift([`${method} ${url} HTTP/${httpVersion}`, ...lines, '', ''].join('\r\n'), 'latin1');
+  server.server.emit('connection', socket);
 }
 
-/** Passes on the service's consent, and then bytes both ways, until a side closes or the signal aborts. */
-export function tunnel(client: Socket, backend: Socket, consent: IncomingMessage, signal: AbortSignal): void {
-  client.setNoDelay().setTimeout(0);
-  client.write(headOf('HTTP/1.1 101 Switching Protocols', consent.headersDistinct));
-  for (const [from, to] of [
-    [client, backend],
-    [backend, client],
-  ] as const) {
-    const withdraw = onAbort(signal, () => from.destroy());
-    from.on('error', () => {}).pipe(to);
-    from.once('close', () => {
-      withdraw();
-      to.destroySoon();
-      setTimeout(() => to.destroy(), LINGER_MS).unref();
-    });
-  }
+/** Destroys both sockets of a WebSocket when the signal aborts, and either one LINGER_MS after the other closes. */
+export function closeTogether(client: Socket, backend: Socket, signal: AbortSignal): void {
+  const follow = (leader: Socket, follower: Socket): void => {
+    const stopWatching = onAbort(signal, () => follower.destroy());
+    follower.once('close', stopWatching);
+    leader.once('close', () => setTimeout(() => follower.destroy(), LINGER_MS).unref());
+  };
+  follow(client, backend);
+  follow(backend, client);
 }
