@@ -19,7 +19,7 @@ export function watchViewers(metrics: Metrics, streams: EventStreams): void {
   metrics.gauge(VIEWERS, () => [[[], streams.size]]);
 }
 
-/** Counts every request, and begins a trace for each that changes something. */
+/** Counts and times every request, and starts a trace for each request other than GET and HEAD. */
 export function watchRequests(server: Server, { metrics, tracer }: Bus): void {
   server.addHook('onResponse', ({ method, routeOptions: { url } }, reply, done) => {
     metrics.count(REQUESTS, [method, String(reply.statusCode)]);
@@ -27,7 +27,7 @@ export function watchRequests(server: Server, { metrics, tracer }: Bus): void {
     done();
   });
   if (!tracer) return;
-  // This late, the caller has been let in, and reading the body can no longer lose the span.
+  // Start the span in `preHandler`: the caller is authorised by then, and parsing the body would lose the context.
   server.addHook('preHandler', ({ method, headers, routeOptions: { url } }, reply, done) => {
     if (!url || method === 'GET' || method === 'HEAD') return done();
     const span = tracer.start(`${method} ${url}`, {

@@ -16,8 +16,8 @@ const DIRECTORY_IDENTITY = identityOf({ id: 'a2a-directory', name: 'Agora' }, ''
 
 export async function findMember(rooms: Rooms, name: string): Promise<Result<FoundMember>> {
   if (rooms.playground.isOurs) return findInWorld(rooms.playground, name);
-  const scene = await rooms.perform(DIRECTORY_IDENTITY, randomUUID(), { type: 'find', name });
-  return scene.ok ? memberNamed(scene.value.found ? [scene.value.found] : [], name) : scene;
+  const snapshot = await rooms.perform(DIRECTORY_IDENTITY, randomUUID(), { type: 'find', name });
+  return snapshot.ok ? memberNamed(snapshot.value.found ? [snapshot.value.found] : [], name) : snapshot;
 }
 
 async function findInWorld(playground: Playground, name: string): Promise<Result<FoundMember>> {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Caller, memberNameSchema } from '#contracts';
-import type { ContextIdentity } from './requests.ts';
+import type { Identity } from './requests.ts';
 
 export interface Profile {
   name?: string | undefined;
@@ -12,7 +12,7 @@ export function identityOf(
   caller: Pick<Caller, 'id' | 'name'>,
   contextId: string,
   profile: Profile,
-): ContextIdentity {
+): Identity {
   return {
     callerId: caller.id,
     digest: createHash('sha256').update(`${caller.id} ${contextId}`).digest('hex').slice(0, 32),

@@ -8,7 +8,7 @@ import { refusalOf } from './client/connection.ts';
 import { friendlyName } from './client/names.ts';
 import type { Playground } from './client/playground.ts';
 import { type Session, signIn } from './client/sign-in.ts';
-import type { Action, ContextIdentity } from './requests.ts';
+import type { Action, Identity } from './requests.ts';
 import { RoomState } from './room-state.ts';
 
 const DEFAULT_DESCRIPTION = 'A visitor over A2A.';
@@ -17,7 +17,7 @@ const MAX_REMEMBERED_ACTIONS = 50;
 const RECONNECT_FIRST_MS = 100;
 const RECONNECT_AT_MOST_MS = 5000;
 
-export interface MemberDependencies {
+export interface MemberDeps {
   playground: Playground;
   records: Bucket<A2aMember>;
   log: Logger;
@@ -25,9 +25,9 @@ export interface MemberDependencies {
 }
 
 export class Member {
-  readonly identity: ContextIdentity;
+  readonly identity: Identity;
   readonly roomState = new RoomState();
-  readonly #dependencies: MemberDependencies;
+  readonly #deps: MemberDeps;
   readonly #closing = childController();
   readonly #actions = new LRUCache<string, Promise<Result<Outcome>>>({ max: MAX_REMEMBERED_ACTIONS });
   #queue: Promise<unknown>;
@@ -36,8 +36,8 @@ export class Member {
   #queuedActions = 0;
 
   /** The member opens no socket until `after` resolves, which is when the member that it evicted has closed. */
-  constructor(dependencies: MemberDependencies, identity: ContextIdentity, after: Promise<unknown>) {
-    this.#dependencies = dependencies;
+  constructor(deps: MemberDeps, identity: Identity, after: Promise<unknown>) {
+    this.#deps = deps;
     this.identity = identity;
     this.#queue = after;
   }
@@ -126,14 +126,14 @@ export class Member {
     if (this.closing.aborted) return refuse(503, 'The context has left the Playground. Try again.');
     if (this.#session && this.isOpen) return accept(this.#session);
     const { identity, roomState } = this;
-    const known = this.#record ?? (await this.#dependencies.records.get(keyOf(identity)))?.value;
+    const known = this.#record ?? (await this.#deps.records.get(keyOf(identity)))?.value;
     const name = known?.name ?? identity.name ?? friendlyName(identity.digest);
     const description = known?.description ?? identity.description ?? DEFAULT_DESCRIPTION;
     const missedSince = [roomState.latestAt ?? '', known?.heardUntil ?? ''].sort().at(-1);
-    const freeSocket = (): Promise<unknown> => this.#dependencies.freeSocket(identity.callerId);
+    const freeSocket = (): Promise<unknown> => this.#deps.freeSocket(identity.callerId);
     const request = { ...identity, name, description, isReturning: known !== undefined, freeSocket };
     const session = await signIn(
-      this.#dependencies.playground,
+      this.#deps.playground,
       request,
       (event) => roomState.apply(event),
       this.closing,
@@ -160,7 +160,7 @@ export class Member {
       const waitMs = exponentialBackoffMs(failures, RECONNECT_FIRST_MS, RECONNECT_AT_MOST_MS);
       await pause(waitMs * (1 + Math.random()), this.closing);
       const session = await this.#enqueue(() => this.#connect()).catch((error: unknown) => {
-        this.#dependencies.log.debug({ err: error }, 'A context could not return to the Playground');
+        this.#deps.log.debug({ err: error }, 'A context could not return to the Playground');
         return null;
       });
       // Stop on a 403, since retrying cannot help a revoked key.
@@ -178,12 +178,12 @@ export class Member {
   }
 
   async #store(record: A2aMember): Promise<void> {
-    await this.#dependencies.records.put(keyOf(this.identity), record);
+    await this.#deps.records.put(keyOf(this.identity), record);
     this.#record = record;
   }
 }
 
-export function keyOf({ callerId, digest }: Pick<ContextIdentity, 'callerId' | 'digest'>): string {
+export function keyOf({ callerId, digest }: Pick<Identity, 'callerId' | 'digest'>): string {
   return `${callerId}.${digest}`;
 }
 

@@ -21,7 +21,7 @@ const identitySchema = contextSchema.extend({
   name: z.string().nullable().describe('Like the description, used only if the context has none stored yet.'),
   description: z.string().nullable(),
 });
-export type ContextIdentity = z.infer<typeof identitySchema>;
+export type Identity = z.infer<typeof identitySchema>;
 
 const speechSchema = z.object({
   type: z.enum(['say', 'emote', 'whisper']),
@@ -80,7 +80,7 @@ export type MessagePage = z.infer<typeof pageSchema>;
 export interface OwnerRequests {
   ping: RequestSpec<null, null>;
   /** Idempotent: repeating an `actionId` returns the first outcome. */
-  perform: RequestSpec<{ identity: ContextIdentity; actionId: string; action: Action }, RoomSnapshot>;
+  perform: RequestSpec<{ identity: Identity; actionId: string; action: Action }, RoomSnapshot>;
   poll: RequestSpec<Poll, MessagePage>;
   markRead: RequestSpec<ContextRef & { seqs: number[] }, null>;
 }

@@ -9,8 +9,8 @@ import type { A2aConfig } from '../config.ts';
 import { type Playground, playgroundOf } from './client/playground.ts';
 import {
   type Action,
-  type ContextIdentity,
   type ContextRef,
+  type Identity,
   type MessagePage,
   type OwnerRequests,
   type Poll,
@@ -52,7 +52,7 @@ export class Rooms {
   }
 
   /** Performs an action, first signing the context in if needed. Repeating an `actionId` has no further effect. */
-  perform(identity: ContextIdentity, actionId: string, action: Action): Promise<Result<RoomSnapshot>> {
+  perform(identity: Identity, actionId: string, action: Action): Promise<Result<RoomSnapshot>> {
     return this.#withOwner(identity, (owner) =>
       ask(this.#bus, owner.perform, { identity, actionId, action }),
     );

@@ -1,8 +1,8 @@
 /** The members whose sockets are open on this replica. When full, the pool evicts the least recently used member. */
 import { accept, type Result, refuse } from '#contracts';
 import { pause } from '#kit';
-import { keyOf, Member, type MemberDependencies } from './member.ts';
-import type { Action, ContextIdentity, ContextRef, MessagePage, Poll, RoomSnapshot } from './requests.ts';
+import { keyOf, Member, type MemberDeps } from './member.ts';
+import type { Action, ContextRef, Identity, MessagePage, Poll, RoomSnapshot } from './requests.ts';
 
 /** A Playground allows this many sockets for one key or owner. */
 const MAX_SOCKETS_PER_CALLER = 5;
@@ -21,18 +21,18 @@ interface PoolEntry {
 }
 
 export class SocketPool {
-  readonly #dependencies: MemberDependencies;
+  readonly #deps: MemberDeps;
   readonly #maxSockets: number;
   /** Ordered by last action, least recent first. */
   readonly #entries = new Map<string, PoolEntry>();
 
-  constructor(dependencies: Omit<MemberDependencies, 'freeSocket'>, maxSockets: number) {
+  constructor(deps: Omit<MemberDeps, 'freeSocket'>, maxSockets: number) {
     this.#maxSockets = maxSockets;
     const freeSocket = (callerId: string): Promise<unknown> => {
       const spare = this.#entriesOf(callerId).find((entry) => entry.member.isOpen && isUnusedFor(entry, 0));
       return this.#close((entry) => entry === spare);
     };
-    this.#dependencies = { ...dependencies, freeSocket };
+    this.#deps = { ...deps, freeSocket };
   }
 
   get callerIds(): string[] {
@@ -40,7 +40,7 @@ export class SocketPool {
   }
 
   async perform(
-    identity: ContextIdentity,
+    identity: Identity,
     actionId: string,
     action: Action,
     signal: AbortSignal,
@@ -93,7 +93,7 @@ export class SocketPool {
   }
 
   /** Synchronous, so that two new members cannot both take the same free slot. Null if no member can be evicted yet. */
-  #entryFor(identity: ContextIdentity, waitedMs: number): PoolEntry | null {
+  #entryFor(identity: Identity, waitedMs: number): PoolEntry | null {
     const key = keyOf(identity);
     let entry = this.#entries.get(key);
     if (!entry) {
@@ -103,7 +103,7 @@ export class SocketPool {
         candidates.find(({ member }) => waitedMs >= EVICT_LISTENERS_AFTER_MS && !member.isActing);
       if (candidates.length > 0 && !evicted) return null;
       const freed = this.#close((each) => each === evicted);
-      entry = { member: new Member(this.#dependencies, identity, freed), usedAt: Date.now(), listeners: 0 };
+      entry = { member: new Member(this.#deps, identity, freed), usedAt: Date.now(), listeners: 0 };
     }
     this.#entries.delete(key);
     this.#entries.set(key, entry);
@@ -111,7 +111,7 @@ export class SocketPool {
   }
 
   /** The members of which one must be evicted before this context can join. Empty if there is a free slot. */
-  #evictionCandidates({ callerId }: ContextIdentity): PoolEntry[] {
+  #evictionCandidates({ callerId }: Identity): PoolEntry[] {
     const own = this.#entriesOf(callerId);
     if (own.length >= MAX_SOCKETS_PER_CALLER) return own;
     return this.#entries.size >= this.#maxSockets ? [...this.#entries.values()] : [];

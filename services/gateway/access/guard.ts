@@ -28,7 +28,6 @@ declare module 'fastify' {
 }
 
 export const OPEN = { open: true };
-export const FOR_WORKERS = { forWorkers: true };
 
 const NEEDS_OPERATOR = 'This needs the operator: send "Authorization: Bearer <AGORA_TOKEN>", or sign in.';
 const NOT_FOR_WORKERS = "This needs the operator. A worker's token opens only /mcp and /tasks.";

@@ -10,8 +10,8 @@ import {
   READ_UNUSED_CALLS,
   type Turn,
 } from '#contracts';
-import { ask, type Bus } from '#kit';
-import { valueOrThrow } from '../http/problems.ts';
+import type { Bus } from '#kit';
+import { askOrThrow } from '../http/problems.ts';
 import { withLongTexts } from '../readers/long-texts.ts';
 import { readPages } from '../readers/read-pages.ts';
 
@@ -26,8 +26,8 @@ export async function openMatches(
   bus: Bus,
   filters: ExportPageRequest,
 ): Promise<AsyncIterable<ExportedMatch>> {
-  const read = async (cursor?: string): Promise<ExportPage> =>
-    valueOrThrow(await ask(bus, EXPORT_MATCHES, { ...filters, cursor }));
+  const read = (cursor?: string): Promise<ExportPage> =>
+    askOrThrow(bus, EXPORT_MATCHES, { ...filters, cursor });
   let page = await read();
   return (async function* (): AsyncGenerator<ExportedMatch> {
     yield* page.items;

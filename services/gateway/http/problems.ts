@@ -2,7 +2,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { overLimit, type Problem, problem, problemSchema, type Result } from '#contracts';
-import { refusalWhenBusDown } from '#kit';
+import { ask, refusalWhenBusDown } from '#kit';
 
 const MAX_REPORTED_ISSUES = 5;
 
@@ -69,4 +69,11 @@ function describeIssues(
       return field ? `${field}: ${message}` : `${validationContext}: ${message}${fields}`;
     })
     .join('; ');
+}
+
+/** Sends a request to another service, and throws its refusal as a ProblemError. */
+export async function askOrThrow<Input, Output>(
+  ...request: Parameters<typeof ask<Input, Output>>
+): Promise<Output> {
+  return valueOrThrow(await ask(...request));
 }

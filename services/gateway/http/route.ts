@@ -6,23 +6,24 @@ import { problemResponse } from './problems.ts';
 /** A client that reads nothing of a download for this long is disconnected. */
 const MAX_STALL_MS = 300_000;
 
-interface Description extends FastifySchema {
+interface Description extends FastifySchema, FastifyContextConfig {
   summary: string;
   /** The body of the 200 response. */
   returns: z.ZodType;
-  config?: FastifyContextConfig;
   bodyLimit?: number;
 }
 
-interface Options<Given extends Description> extends Pick<Description, 'config' | 'bodyLimit'> {
-  schema: Omit<Given, 'returns' | 'config' | 'bodyLimit'> & { response: { 200: Given['returns'] } };
+interface Options<Given extends Description> {
+  config: FastifyContextConfig;
+  bodyLimit?: number;
+  schema: Omit<Given, 'returns' | 'bodyLimit'> & { response: { 200: Given['returns'] } };
 }
 
 /** Fastify's options for a route that answers either with JSON or with a problem. */
 export function route<Given extends Description>(description: Given): Options<Given> {
-  const { returns, config, bodyLimit, ...schema } = description;
+  const { returns, open, forWorkers, bodyLimit, ...schema } = description;
   const response = { 200: returns, ...problemResponse };
-  return { config, bodyLimit, schema: { ...schema, response } } as Options<Given>;
+  return { config: { open, forWorkers }, bodyLimit, schema: { ...schema, response } } as Options<Given>;
 }
 
 export function sendDownload(reply: FastifyReply, chunks: AsyncIterable<string | Uint8Array>): FastifyReply {

@@ -7,8 +7,8 @@ import {
   type Turn,
   type TurnAttempt,
 } from '#contracts';
-import { ask, type Bus, EventLog } from '#kit';
-import { valueOrThrow } from '../http/problems.ts';
+import { type Bus, EventLog } from '#kit';
+import { askOrThrow } from '../http/problems.ts';
 
 /** Events hold only the start of a long reply or reasoning. This restores the full texts of the wanted attempts. */
 export async function withLongTexts(
@@ -29,7 +29,7 @@ export async function withLongTexts(
 async function readLongText(bus: Bus, attempt_id: string): Promise<LongText | null> {
   const chunks: TextChunkEvent[] = [];
   while (chunks.length < (chunks[0]?.data.count ?? 1)) {
-    const chunk = valueOrThrow(await ask(bus, READ_TEXT_CHUNK, { attempt_id, index: chunks.length }));
+    const chunk = await askOrThrow(bus, READ_TEXT_CHUNK, { attempt_id, index: chunks.length });
     if (!chunk) {
       for await (const { event } of new EventLog(bus, LONG_TEXT_LOG).read(attempt_id)) chunks.push(event);
       break;

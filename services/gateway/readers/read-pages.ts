@@ -1,6 +1,6 @@
 import type { Page, PageRequest, RequestSpec } from '#contracts';
-import { ask, type Bus } from '#kit';
-import { valueOrThrow } from '../http/problems.ts';
+import type { Bus } from '#kit';
+import { askOrThrow } from '../http/problems.ts';
 
 /** Reads every page of one of history's lists for a match, such as its events. */
 export async function readPages<Item>(
@@ -10,7 +10,7 @@ export async function readPages<Item>(
 ): Promise<Item[]> {
   const items: Item[] = [];
   for (let more = true; more; ) {
-    const page = valueOrThrow(await ask(bus, spec, { match_id, offset: items.length }));
+    const page = await askOrThrow(bus, spec, { match_id, offset: items.length });
     items.push(...page.items);
     more = page.more;
   }

@@ -9,8 +9,8 @@ import {
   unknownTournament,
   withoutResults,
 } from '#contracts';
-import { ask, Bucket, type Bus, EventLog } from '#kit';
-import { valueOrThrow } from '../http/problems.ts';
+import { Bucket, type Bus, EventLog } from '#kit';
+import { askOrThrow, valueOrThrow } from '../http/problems.ts';
 import { isVoided, voidResultsOf } from './void-marks.ts';
 
 /** Reads a tournament from the log, or from history once the log has expired it. Throws a 404 for an unknown id. */
@@ -33,5 +33,5 @@ export async function readTournament(bus: Bus, hasHistory: boolean, id: string):
 }
 
 async function readArchived(bus: Bus, tournament_id: string): Promise<TournamentState | null> {
-  return valueOrThrow(await ask(bus, READ_TOURNAMENT, { tournament_id }));
+  return askOrThrow(bus, READ_TOURNAMENT, { tournament_id });
 }

@@ -1,7 +1,6 @@
 import { sessionSchema, signInRequestSchema } from '#contracts';
 import { clearSessionCookie, renewVisitorCookie, sessionIdOf, setSessionCookie } from '../access/cookies.ts';
 import { isOperator, isToken } from '../access/credentials.ts';
-import { OPEN } from '../access/guard.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { httpError } from '../http/problems.ts';
 import { route } from '../http/route.ts';
@@ -14,7 +13,7 @@ export function sessionRoutes(server: Server, { config, guesses, sessions }: Gat
 
   server.get(
     '/api/session',
-    route({ summary: 'What this caller may do', returns, config: OPEN }),
+    route({ summary: 'What this caller may do', returns, open: true }),
     (request, reply) => {
       renewVisitorCookie(reply.header('cache-control', 'no-store'), config);
       return { token_required, operator: isOperator(request, token), services };
@@ -23,7 +22,7 @@ export function sessionRoutes(server: Server, { config, guesses, sessions }: Gat
 
   server.post(
     '/api/session',
-    route({ summary: 'Sign the dashboard in', body: signInRequestSchema, returns, config: OPEN }),
+    route({ summary: 'Sign the dashboard in', body: signInRequestSchema, returns, open: true }),
     async (request, reply) => {
       if (token_required) {
         const isRight = isToken(request.body.token, token);
@@ -39,7 +38,7 @@ export function sessionRoutes(server: Server, { config, guesses, sessions }: Gat
 
   server.delete(
     '/api/session',
-    route({ summary: 'Sign out', returns, config: OPEN }),
+    route({ summary: 'Sign out', returns, open: true }),
     async (request, reply) => {
       // End the session even if it looks expired. If NATS is down this throws, and the browser keeps its cookie.
       const id = token_required ? sessionIdOf(server, request.headers.cookie) : null;

@@ -1,13 +1,13 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { hasMissionEnded, READ_MISSION } from '#contracts';
-import { ask, commaListSchema } from '#kit';
+import { commaListSchema } from '#kit';
 import { isOperator, keySecretOf } from '../access/credentials.ts';
 import { notOperator, OPEN } from '../access/guard.ts';
 import { identifyKey } from '../access/key.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { matchParamsSchema, missionParamsSchema, missionRefSchema } from '../http/params.ts';
-import { httpError, valueOrThrow } from '../http/problems.ts';
+import { askOrThrow, httpError, valueOrThrow } from '../http/problems.ts';
 import { checkOwner } from '../keys/missions.ts';
 
 import { EventStreams } from '../streams/event-stream.ts';
@@ -88,7 +88,7 @@ export function streamRoutes(server: Server, gateway: Gateway): void {
     async (request, reply) => {
       const missionId = request.params.id;
       const [afterSeq = 0] = resumePositions(request, 1);
-      const { status, lastSeq } = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
+      const { status, lastSeq } = await askOrThrow(bus, READ_MISSION, { missionId });
       if (hasMissionEnded(status) && afterSeq >= lastSeq) return reply.code(204).send();
       const stream = streams.open(reply);
       stream.begin();
@@ -129,7 +129,7 @@ function topicsRoute(server: Server, gateway: Gateway, streams: EventStreams, fe
       // Check that the tournaments exist before the stream begins, while a 404 can still be sent.
       await Promise.all(tournamentIds.map((id) => readTournament(id)));
       const missions = await Promise.all(
-        missionIds.map(async (missionId) => valueOrThrow(await ask(bus, READ_MISSION, { missionId }))),
+        missionIds.map((missionId) => askOrThrow(bus, READ_MISSION, { missionId })),
       );
       const matchIds = topics.map((topic) => idIn(topic, 'match'));
       const opened = await Promise.all(

@@ -65,11 +65,11 @@ export async function serveMcp(
 
 /** Answers invalid params with InvalidParams. The SDK would report them as an internal error. */
 function refuseBadParams(transport: StreamableHTTPServerTransport): void {
-  const pass = transport.onmessage;
+  const handleMessage = transport.onmessage;
   transport.onmessage = (message, extra) => {
     const request = isJSONRPCRequest(message) ? message : null;
     const error = request && REQUESTS.get(request.method)?.safeParse(request).error;
-    if (!request || !error) return pass?.(message, extra);
+    if (!request || !error) return handleMessage?.(message, extra);
     const refusal = {
       code: ErrorCode.InvalidParams,
       message: excerpt(z.prettifyError(error), MAX_NOTE_CHARS),

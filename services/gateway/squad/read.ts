@@ -7,8 +7,8 @@ import {
   READ_MISSION,
   type RequestSpec,
 } from '#contracts';
-import { ask, type Bus } from '#kit';
-import { valueOrThrow } from '../http/problems.ts';
+import type { Bus } from '#kit';
+import { askOrThrow } from '../http/problems.ts';
 
 const MAX_LISTED = 1000;
 
@@ -21,7 +21,7 @@ export async function readLatest<Item>(
   const items: Item[] = [];
   let cursor: string | undefined;
   do {
-    const page = valueOrThrow(await ask(bus, list, { missionId, cursor, limit: MAX_LISTED - items.length }));
+    const page = await askOrThrow(bus, list, { missionId, cursor, limit: MAX_LISTED - items.length });
     items.push(...page.items);
     cursor = page.nextCursor ?? undefined;
   } while (cursor !== undefined && items.length < MAX_LISTED);
@@ -30,7 +30,7 @@ export async function readLatest<Item>(
 
 export async function readMissionView(bus: Bus, missionId: string): Promise<MissionView> {
   // Read the mission before its lists, so that a client that streams from `lastSeq` misses no change to them.
-  const mission = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
+  const mission = await askOrThrow(bus, READ_MISSION, { missionId });
   const [agents, tasks] = await Promise.all([
     readLatest(bus, LIST_SQUAD_AGENTS, missionId),
     readLatest(bus, LIST_TASKS, missionId),

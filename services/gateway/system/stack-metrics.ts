@@ -1,5 +1,5 @@
 /** Combines every replica's metrics with the metrics of the whole stack. Every gateway returns the same set. */
-import { deadLetterReasonSchema, type MetricFamily, type Queue, type Report } from '#contracts';
+import { deadLetterReasonSchema, type MetricFamily, type Queue, type Replica, type Report } from '#contracts';
 import { gaugeOf, MAX_SERIES, metric } from '#kit';
 import type { StackStatus } from './stack-status.ts';
 
@@ -9,12 +9,7 @@ const REPLICA_READY = metric('replica_ready', 'Whether a replica can work.', 'se
 const DEPTH = metric('queue_depth', 'Work in a queue.', 'kind', 'name');
 const AGE = metric('queue_oldest_age_seconds', 'The age of the oldest work in a queue.', 'kind', 'name');
 const LAG = metric('consumer_lag', 'Events that a service has yet to handle.', 'stream', 'consumer');
-const LAG_AGE = metric(
-  'consumer_lag_seconds',
-  'The age of the oldest unhandled event.',
-  'stream',
-  'consumer',
-);
+const LAG_AGE = metric('consumer_lag_seconds', "The oldest unhandled event's age.", 'stream', 'consumer');
 const LOG_EVENTS = metric('log_events', 'Events in a log.', 'stream');
 const LOG_BYTES = metric('log_bytes', 'The size of a log.', 'stream');
 const SET_ASIDE = metric('set_aside_messages', 'Poison messages that wait for the operator.', 'reason');
@@ -22,50 +17,36 @@ const SET_ASIDE = metric('set_aside_messages', 'Poison messages that wait for th
 export function stackMetrics({ system, reports }: StackStatus): MetricFamily[] {
   const { problem, services, consumers, logs, set_aside } = system;
   const queues = withIdle(system.queues, reports).slice(0, MAX_SERIES);
-  const reasons = problem ? [] : deadLetterReasonSchema.options;
+  const replicas = reports.map(({ replica }) => replica);
+  const byService = services.map(({ name, replicas }) => ({ service: name, replicas }));
+  const reasons = problem ? [] : deadLetterReasonSchema.options.map((reason) => ({ reason }));
+  const isReady = ({ status }: Replica): boolean => status === 'ready';
   return [
     gaugeOf(NATS_UP, [[[], Number(problem === null)]]),
-    gaugeOf(
-      READY,
-      services.map(({ name, replicas }) => [
-        [name],
-        replicas.filter(({ status }) => status === 'ready').length,
-      ]),
-    ),
-    gaugeOf(
-      REPLICA_READY,
-      reports.map(({ replica }) => [[replica.service, replica.instance], Number(replica.status === 'ready')]),
-    ),
-    gaugeOf(
-      DEPTH,
-      queues.map(({ kind, name, depth }) => [[kind, name], depth]),
-    ),
-    gaugeOf(
-      AGE,
-      queues.map(({ kind, name, oldest_age_ms }) => [[kind, name], oldest_age_ms / 1000]),
-    ),
-    gaugeOf(
-      LAG,
-      consumers.map(({ stream, consumer, lag }) => [[stream, consumer], lag]),
-    ),
-    gaugeOf(
-      LAG_AGE,
-      consumers.map(({ stream, consumer, oldest_age_ms }) => [[stream, consumer], oldest_age_ms / 1000]),
-    ),
-    gaugeOf(
-      LOG_EVENTS,
-      logs.map(({ stream, events }) => [[stream], events]),
-    ),
-    gaugeOf(
-      LOG_BYTES,
-      logs.map(({ stream, bytes }) => [[stream], bytes]),
-    ),
-    gaugeOf(
-      SET_ASIDE,
-      reasons.map((reason) => [[reason], set_aside.filter((kept) => kept.reason === reason).length]),
-    ),
+    gaugeOver(byService, READY, (service) => service.replicas.filter(isReady).length),
+    gaugeOver(replicas, REPLICA_READY, (replica) => Number(isReady(replica))),
+    gaugeOver(queues, DEPTH, ({ depth }) => depth),
+    gaugeOver(queues, AGE, ({ oldest_age_ms }) => oldest_age_ms / 1000),
+    gaugeOver(consumers, LAG, ({ lag }) => lag),
+    gaugeOver(consumers, LAG_AGE, ({ oldest_age_ms }) => oldest_age_ms / 1000),
+    gaugeOver(logs, LOG_EVENTS, ({ events }) => events),
+    gaugeOver(logs, LOG_BYTES, ({ bytes }) => bytes),
+    gaugeOver(reasons, SET_ASIDE, ({ reason }) => set_aside.filter((kept) => kept.reason === reason).length),
     ...reports.flatMap(labelled),
   ];
+}
+
+/** A gauge with one sample for each row. Each label takes its value from the row's field of the same name. */
+function gaugeOver<Label extends string, Row extends Record<Label, string>>(
+  rows: readonly Row[],
+  gauge: ReturnType<typeof metric<readonly Label[]>>,
+  measure: (row: Row) => number,
+): MetricFamily {
+  const labelsOf = (row: Row): string[] => gauge.labelNames.map((label) => row[label]);
+  return gaugeOf<readonly string[]>(
+    gauge,
+    rows.map((row) => [labelsOf(row), measure(row)]),
+  );
 }
 
 /** Sorts the queues deepest first, and adds an empty queue for each agent and role that a runner serves. */

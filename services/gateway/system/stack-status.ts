@@ -7,8 +7,8 @@ import {
   type System,
 } from '#contracts';
 import { Bucket, type Bus, DeadLetterQueue, messageOf, within } from '#kit';
+import type { Gateway } from '../gateway.ts';
 import { consumerLags, logSizes, moveQueues } from './broker-state.ts';
-import type { ReplicaPoller } from './replica-poller.ts';
 
 const NATS_ANSWERS_WITHIN_MS = 4000;
 
@@ -21,11 +21,10 @@ export interface StackStatus {
 
 /** Reads the status of every service and of NATS. A part that is down is reported in the result, not thrown. */
 export async function readStackStatus(
-  bus: Bus,
-  poller: ReplicaPoller,
-  expected: readonly ServiceName[],
+  { bus, config, poller }: Gateway,
   withMetrics: boolean,
 ): Promise<StackStatus> {
+  const expected = config.AGORA_SERVICES;
   const reading = readBroker(bus, expected).catch((error: unknown) => unreadable(messageOf(error)));
   const [reports, broker] = await Promise.all([
     poller.take(withMetrics),

@@ -30,10 +30,10 @@ export function roomText({ name, room, others, exits }: RoomSnapshot): string {
   ].join('\n');
 }
 
-export function roomData(scene: RoomSnapshot): object {
-  const { room, exits, others } = scene;
+export function roomData(snapshot: RoomSnapshot): object {
+  const { room, exits, others } = snapshot;
   return {
-    ...locationOf(scene),
+    ...locationOf(snapshot),
     title: room.name,
     description: room.description,
     exits,

@@ -23,9 +23,9 @@ const memorySchema = z.object({
 export async function listen(run: Run, { seconds, ...profile }: RequestOf<'listen'>): Promise<void> {
   const { task, stop } = run;
   const session = new ChatSession(run, profile);
-  const scene = await session.perform({ type: 'look' });
-  if (!scene.ok) return giveUp(run, scene);
-  const { name, room } = scene.value;
+  const snapshot = await session.perform({ type: 'look' });
+  if (!snapshot.ok) return giveUp(run, snapshot);
+  const { name, room } = snapshot.value;
   const waitMs = seconds === undefined ? DEFAULT_WAIT_MS : seconds * 1000;
   const memory = memorySchema.safeParse(task.memory).data ?? {
     endsAt: Date.now() + waitMs,
@@ -33,7 +33,7 @@ export async function listen(run: Run, { seconds, ...profile }: RequestOf<'liste
     dropped: 0,
   };
   const { heard, endsAt } = memory;
-  const listening = textAndData(`You are ${name}, listening in ${room.name}.`, locationOf(scene.value));
+  const listening = textAndData(`You are ${name}, listening in ${room.name}.`, locationOf(snapshot.value));
   await task.report({ state: 'working', parts: listening, memory });
 
   while (heard.length < MAX_MESSAGES && !stop.aborted) {
@@ -63,6 +63,6 @@ export async function listen(run: Run, { seconds, ...profile }: RequestOf<'liste
   const messages = heard.map(({ message }) => message);
   const lines = messages.length > 0 ? messages.map(lineOf) : [`Nothing new was said in ${room.name}.`];
   if (memory.dropped > 0) lines.unshift(`(${memory.dropped} older messages were not kept.)`);
-  const data = { ...locationOf(scene.value), messages: messages.map(dataOf), dropped: memory.dropped };
+  const data = { ...locationOf(snapshot.value), messages: messages.map(dataOf), dropped: memory.dropped };
   await session.finish(lines.join('\n'), data, heard);
 }

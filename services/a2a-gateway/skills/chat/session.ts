@@ -5,7 +5,7 @@ import { BRIEF_RETRY_MS, retry } from '#kit';
 import { identityOf, type Profile } from '../../rooms/identity.ts';
 import {
   type Action,
-  type ContextIdentity,
+  type Identity,
   MAX_POLL_MS,
   type MessagePage,
   type ReceivedMessage,
@@ -20,7 +20,7 @@ const NOT_SAID = 'Further messages to this task were not said. Send each with th
 
 export class ChatSession {
   readonly #run: Run;
-  readonly #identity: ContextIdentity;
+  readonly #identity: Identity;
   #rejoins = 0;
 
   constructor(run: Run, { name, description }: Profile) {

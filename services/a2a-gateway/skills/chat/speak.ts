@@ -46,16 +46,16 @@ export async function speak(run: Run, type: Kind, request: Request): Promise<voi
   }
   const said = memory?.said ? accept(memory.said) : await sendSpeech(run, session, type, request, found);
   if (!said.ok) return giveUp(run, said);
-  const { scene } = said.value;
-  const since = scene.spoken?.timestamp ?? '';
+  const { scene: snapshot } = said.value;
+  const since = snapshot.spoken?.timestamp ?? '';
   spokenAt = since;
   const aloud = (): ChatMessage[] => spectated.filter(({ timestamp }) => timestamp >= since);
   if (aloud().length > 0) waiting.abort();
 
   const heard = await repliesTo(session, said.value, waiting.signal);
   const replies = heard.length > 0 ? heard.map(({ message }) => message) : aloud();
-  const text = replies.length > 0 ? replies.map(lineOf).join('\n') : noReplyText(type, scene);
-  const data = { ...locationOf(scene), to: scene.found?.name, replies: replies.map(dataOf) };
+  const text = replies.length > 0 ? replies.map(lineOf).join('\n') : noReplyText(type, snapshot);
+  const data = { ...locationOf(snapshot), to: snapshot.found?.name, replies: replies.map(dataOf) };
   await session.finish(text, data, heard);
 }
 
@@ -66,11 +66,11 @@ async function findAddressee(
   to: string | undefined,
 ): Promise<Result<RoomSnapshot | null>> {
   if (to === undefined) return accept(null);
-  const scene = await session.perform({ type: 'find', name: to });
-  if (!scene.ok) return scene;
-  const { found, others, name } = scene.value;
+  const snapshot = await session.perform({ type: 'find', name: to });
+  if (!snapshot.ok) return snapshot;
+  const { found, others, name } = snapshot.value;
   if (found?.name === name) return refuse(400, `${name} is this context itself. Send from another one.`);
-  if (!found || type === 'whisper' || others.some(({ id }) => id === found.id)) return scene;
+  if (!found || type === 'whisper' || others.some(({ id }) => id === found.id)) return snapshot;
   if (!found.roomId) {
     return refuse(
       409,
@@ -97,14 +97,14 @@ async function sendSpeech(
   const target = to === found?.id ? to : found?.name;
   const acted = await session.perform({ type, content: text, target, triedAt: earlier ?? null });
   if (!acted.ok) return acted;
-  const scene = { ...acted.value, found };
-  const roomMs = scene.mayBeAnswered ? config.AGORA_A2A_REPLY_MS : 0;
+  const snapshot = { ...acted.value, found };
+  const roomMs = snapshot.mayBeAnswered ? config.AGORA_A2A_REPLY_MS : 0;
   const usualMs = found ? config.AGORA_A2A_ANSWER_MS : roomMs;
   const waitMs = seconds === undefined ? usualMs : seconds * 1000;
-  const said = { scene, endsAt: Date.now() + waitMs };
+  const said = { scene: snapshot, endsAt: Date.now() + waitMs };
   if (waitMs > 0) {
     await task.report({
-      parts: textAndData('Waiting for a reply.', locationOf(scene)),
+      parts: textAndData('Waiting for a reply.', locationOf(snapshot)),
       memory: { triedAt, said },
     });
   }
@@ -114,10 +114,10 @@ async function sendSpeech(
 /** Waits for the first replies. If the message had an addressee, only that member's messages count. */
 async function repliesTo(
   session: ChatSession,
-  { scene, endsAt }: Said,
+  { scene: snapshot, endsAt }: Said,
   signal: AbortSignal,
 ): Promise<ReceivedMessage[]> {
-  const { spoken, found } = scene;
+  const { spoken, found } = snapshot;
   const echoSeq = spoken?.seq ?? 0;
   // Sequence order is unreliable before our own message's echo, or for messages from history. Use timestamps then.
   const isLater = ({ seq, isLate, message }: ReceivedMessage): boolean =>

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ANALYSE, analysisSchema, positionSchema } from '#contracts';
-import { ask, childController, flagSchema } from '#kit';
+import { childController, flagSchema } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
-import { valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 
 const movesTextSchema = z
@@ -36,7 +36,7 @@ export function analysisRoutes(server: Server, { bus, signal }: Gateway): void {
     async ({ query }, reply) => {
       const wanted = childController(signal);
       reply.raw.once('close', () => wanted.abort());
-      return valueOrThrow(await ask(bus, ANALYSE, query, wanted.signal));
+      return askOrThrow(bus, ANALYSE, query, wanted.signal);
     },
   );
 }

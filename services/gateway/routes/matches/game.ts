@@ -13,11 +13,10 @@ import {
   startResponseSchema,
 } from '#contracts';
 import { ask } from '#kit';
-import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { matchParamsSchema } from '../../http/params.ts';
-import { httpError, valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, httpError, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { mayCancel, withMatchBudget } from '../../keys/matches.ts';
 
@@ -52,7 +51,7 @@ export function gameRoutes(server: Server, gateway: Gateway): void {
 
   server.get(
     '/api/game/:id',
-    route({ summary: 'A match as it stands', params: matchParamsSchema, returns: gameSchema, config: OPEN }),
+    route({ summary: 'A match as it stands', params: matchParamsSchema, returns: gameSchema, open: true }),
     async ({ params }) => matches.withMarks(gameOf(await matches.latest(params.id))),
   );
 
@@ -64,10 +63,9 @@ export function gameRoutes(server: Server, gateway: Gateway): void {
       body: moveRequestSchema,
       returns: gameSchema,
       // The seat token in the body authorises the move.
-      config: OPEN,
+      open: true,
     }),
-    async ({ params, body }) =>
-      gameOf(valueOrThrow(await ask(bus, PLAY_MOVE, { match_id: params.id, ...body }))),
+    async ({ params, body }) => gameOf(await askOrThrow(bus, PLAY_MOVE, { match_id: params.id, ...body })),
   );
 
   server.post(

@@ -10,11 +10,10 @@ import {
   type Turn,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
-import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { linkNextPage } from '../../http/paging.ts';
 import { matchParamsSchema } from '../../http/params.ts';
-import { valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { withLongTexts } from '../../readers/long-texts.ts';
 
@@ -28,10 +27,10 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
       summary: 'Matches, newest first; the Link header gives the next page',
       querystring: historyQuerySchema,
       returns: z.array(matchSummarySchema),
-      config: OPEN,
+      open: true,
     }),
     async ({ query }, reply) => {
-      const page = valueOrThrow(await ask(bus, LIST_MATCHES, query));
+      const page = await askOrThrow(bus, LIST_MATCHES, query);
       linkNextPage(reply, page.next_cursor);
       return page.matches;
     },

@@ -9,11 +9,9 @@ import {
   READ_PROFILE,
   ratingSchema,
 } from '#contracts';
-import { ask } from '#kit';
-import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { sliceOf } from '../../http/paging.ts';
-import { valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 
 export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
@@ -23,10 +21,10 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
       summary: 'Ratings with their 95% intervals: group by group, best first',
       querystring: leaderboardQuerySchema.extend(optionalPagingSchema.shape),
       returns: z.array(ratingSchema),
-      config: OPEN,
+      open: true,
     }),
     async ({ query }, reply) => {
-      const ratings = valueOrThrow(await ask(bus, READ_LEADERBOARD, { tournament: query.tournament }));
+      const ratings = await askOrThrow(bus, READ_LEADERBOARD, { tournament: query.tournament });
       return sliceOf(reply, query, ratings, ({ config_id, model }) =>
         createHash('sha256').update(`${config_id} ${model}`).digest('base64url'),
       );
@@ -41,8 +39,8 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
       params: profileRequestSchema.pick({ agent: true }),
       querystring: profileRequestSchema.omit({ agent: true }),
       returns: agentProfileSchema,
-      config: OPEN,
+      open: true,
     }),
-    async ({ params, query }) => valueOrThrow(await ask(bus, READ_PROFILE, { ...params, ...query })),
+    ({ params, query }) => askOrThrow(bus, READ_PROFILE, { ...params, ...query }),
   );
 }

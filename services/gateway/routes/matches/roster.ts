@@ -10,7 +10,6 @@ import {
 } from '#contracts';
 import { Bucket } from '#kit';
 import { isOperator } from '../../access/credentials.ts';
-import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { sliceOf } from '../../http/paging.ts';
 import { route } from '../../http/route.ts';
@@ -24,7 +23,7 @@ export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
       summary: 'The agents that can play now',
       querystring: optionalPagingSchema,
       returns: z.array(agentIdSchema),
-      config: OPEN,
+      open: true,
     }),
     async ({ query }, reply) => {
       const ids = rosterOf(await announcements.values()).flatMap((agent) =>
@@ -40,14 +39,14 @@ export function rosterRoutes(server: Server, { bus, config }: Gateway): void {
       summary: 'Every known agent, and why it cannot play',
       querystring: optionalPagingSchema,
       returns: z.array(rosterEntrySchema),
-      config: OPEN,
+      open: true,
     }),
     async ({ query }, reply) => sliceOf(reply, query, rosterOf(await announcements.values()), ({ id }) => id),
   );
 
   server.get(
     '/api/roster/problems',
-    route({ summary: 'What is wrong with the agents file', returns: configProblemsSchema, config: OPEN }),
+    route({ summary: 'What is wrong with the agents file', returns: configProblemsSchema, open: true }),
     async (request) => {
       const problems = configProblemsOf(await announcements.values());
       return isOperator(request, config.AGORA_TOKEN)

@@ -17,11 +17,10 @@ import {
   tournamentViewSchema,
 } from '#contracts';
 import { ask, Bucket } from '#kit';
-import { OPEN } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { linkNextPage } from '../../http/paging.ts';
-import { httpError, ProblemError, valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, httpError, ProblemError, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { estimateOf } from './estimate.ts';
 
@@ -44,10 +43,10 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
       summary: 'Tournaments, newest first',
       querystring: pagingSchema,
       returns: z.array(tournamentSummarySchema),
-      config: OPEN,
+      open: true,
     }),
     async ({ query }, reply) => {
-      const page = valueOrThrow(await ask(bus, LIST_TOURNAMENTS, query));
+      const page = await askOrThrow(bus, LIST_TOURNAMENTS, query);
       linkNextPage(reply, page.next_cursor);
       // History does not know what running matches have spent, so read unfinished tournaments from the log.
       return Promise.all(
@@ -58,7 +57,7 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
 
   server.get(
     '/api/tournaments/:id',
-    route({ summary: 'A tournament as it stands', params, returns, config: OPEN }),
+    route({ summary: 'A tournament as it stands', params, returns, open: true }),
     (request) => readTournament(request.params.id),
   );
 
@@ -94,8 +93,8 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
       returns: tournamentCreatedSchema,
     }),
     (request) =>
-      createOnce(bus, request, async (tournament_id) =>
-        valueOrThrow(await ask(bus, START_TOURNAMENT, { tournament_id, request: request.body })),
+      createOnce(bus, request, (tournament_id) =>
+        askOrThrow(bus, START_TOURNAMENT, { tournament_id, request: request.body }),
       ),
   );
 

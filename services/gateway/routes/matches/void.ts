@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { matchIdSchema, SET_VOID, tournamentIdSchema, voidMarkSchema } from '#contracts';
-import { ask } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
-import { httpError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, httpError, problemResponse } from '../../http/problems.ts';
 import { isVoided } from '../../readers/void-marks.ts';
 
 const TARGETS = [
@@ -25,7 +24,7 @@ export function voidRoutes(server: Server, gateway: Gateway): void {
         },
         async handler({ params: { id } }) {
           await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.readTournament(id));
-          return valueOrThrow(await ask(gateway.bus, SET_VOID, { id, kind, voided }));
+          return askOrThrow(gateway.bus, SET_VOID, { id, kind, voided });
         },
       });
     }

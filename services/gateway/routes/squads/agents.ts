@@ -11,10 +11,10 @@ import {
   squadAgentIdSchema,
   squadAgentSchema,
 } from '#contracts';
-import { ask, Bucket } from '#kit';
+import { Bucket } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
-import { valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 
 const params = z.object({ id: squadAgentIdSchema });
@@ -41,23 +41,20 @@ export function squadAgentRoutes(server: Server, { bus }: Gateway): void {
       returns: agentCreatedSchema,
     }),
     (request) =>
-      createOnce(bus, request, async (agentId) =>
-        valueOrThrow(await ask(bus, CREATE_SQUAD_AGENT, { ...request.body, agentId })),
+      createOnce(bus, request, (agentId) =>
+        askOrThrow(bus, CREATE_SQUAD_AGENT, { ...request.body, agentId }),
       ),
   );
 
-  server.get(
-    '/api/squad/agents/:id',
-    route({ summary: 'An agent of a squad', params, returns }),
-    async (request) => valueOrThrow(await ask(bus, READ_SQUAD_AGENT, { agentId: request.params.id })),
+  server.get('/api/squad/agents/:id', route({ summary: 'An agent of a squad', params, returns }), (request) =>
+    askOrThrow(bus, READ_SQUAD_AGENT, { agentId: request.params.id }),
   );
 
   for (const [action, summary] of ACTIONS) {
     server.post(
       `/api/squad/agents/:id/${action}`,
       route({ summary, params, body: z.strictObject({}).nullish(), returns }),
-      async (request) =>
-        valueOrThrow(await ask(bus, PARK_AGENT, { agentId: request.params.id, parked: action === 'park' })),
+      (request) => askOrThrow(bus, PARK_AGENT, { agentId: request.params.id, parked: action === 'park' }),
     );
   }
 }

@@ -1,5 +1,4 @@
 import { problem } from '#contracts';
-import { FOR_WORKERS } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { ProblemError } from '../../http/problems.ts';
 
@@ -11,7 +10,7 @@ export async function mcpRoutes(server: Server, gateway: Gateway): Promise<void>
 
     scope.post(
       '/mcp',
-      { config: FOR_WORKERS, schema: { summary: "The squad's tools, over MCP (Streamable HTTP)" } },
+      { config: { forWorkers: true }, schema: { summary: "The squad's tools, over MCP (Streamable HTTP)" } },
       async (request, reply) => {
         const { serveMcp } = await import('../../squad/mcp-server.ts');
         reply.hijack();
@@ -22,7 +21,7 @@ export async function mcpRoutes(server: Server, gateway: Gateway): Promise<void>
     scope.route({
       method: ['GET', 'DELETE'],
       url: '/mcp',
-      config: FOR_WORKERS,
+      config: { forWorkers: true },
       schema: { hide: true },
       handler: (_request, reply) => {
         reply.header('allow', 'POST');

@@ -17,7 +17,7 @@ import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { pageOf } from '../../http/paging.ts';
 import { missionParamsSchema as params } from '../../http/params.ts';
-import { httpError, problemResponse, valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, httpError, problemResponse, valueOrThrow } from '../../http/problems.ts';
 import { route, sendDownload } from '../../http/route.ts';
 import { downloadHeaders, zipOf } from '../../squad/downloads.ts';
 import { readLatest } from '../../squad/read.ts';
@@ -58,14 +58,14 @@ export function missionFileRoutes(server: Server, gateway: Gateway): void {
     async (request) => {
       const missionId = request.params.id;
       const decoded = valueOrThrow(decodeUploads(request.body.files));
-      const { status } = valueOrThrow(await ask(bus, READ_MISSION, { missionId }));
+      const { status } = await askOrThrow(bus, READ_MISSION, { missionId });
       if (hasMissionEnded(status)) {
         throw httpError(409, `The mission is ${status}, and takes no more files.`);
       }
       const upload = async (commandId: string): Promise<MissionSummary> => {
         const files = await stageFiles(bus, missionId, decoded);
         const command = { action: 'upload' as const, files, replace: request.body.replace };
-        return valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
+        return askOrThrow(bus, STEER_MISSION, { missionId, commandId, command });
       };
       return createOnce(bus, request, upload, missionId);
     },
@@ -89,7 +89,7 @@ function downloadRoutes(server: Server, { bus }: Gateway): void {
     },
     async ({ params: { id: missionId, '*': given } }, reply) => {
       const path = valueOrThrow(missionPath(given));
-      const file = valueOrThrow(await ask(bus, READ_FILE, { missionId, path }));
+      const file = await askOrThrow(bus, READ_FILE, { missionId, path });
       const bytes = valueOrThrow(await fetchFile(bus, missionId, file));
       return reply.headers(downloadHeaders(path)).send(bytes);
     },

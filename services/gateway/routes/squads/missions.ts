@@ -34,7 +34,7 @@ import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts'
 import { MAX_TEXT_BODY_BYTES } from '../../http/json-body.ts';
 import { pageOf } from '../../http/paging.ts';
 import { missionParamsSchema as params } from '../../http/params.ts';
-import { valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { reserveForResume, withMissionBudget } from '../../keys/missions.ts';
 import { readMissionView } from '../../squad/read.ts';
@@ -107,7 +107,7 @@ export function missionRoutes(server: Server, gateway: Gateway): void {
       params,
       returns: missionDeletedSchema,
     }),
-    async ({ params: { id } }) => valueOrThrow(await ask(bus, DELETE_MISSION, { missionId: id })),
+    ({ params: { id } }) => askOrThrow(bus, DELETE_MISSION, { missionId: id }),
   );
 }
 
@@ -134,7 +134,7 @@ function steeringRoutes(server: Server, gateway: Gateway): void {
         if (request.key && command.action === 'resume') {
           valueOrThrow(await reserveForResume(gateway, request.key, missionId, command.limits));
         }
-        return valueOrThrow(await ask(bus, STEER_MISSION, { missionId, commandId, command }));
+        return askOrThrow(bus, STEER_MISSION, { missionId, commandId, command });
       };
       return createOnce(bus, request, send, missionId);
     });

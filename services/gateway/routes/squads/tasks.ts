@@ -12,15 +12,13 @@ import {
   taskRequestSchema,
   taskSchema,
 } from '#contracts';
-import { ask } from '#kit';
-import { FOR_WORKERS } from '../../access/guard.ts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { MAX_TEXT_BODY_BYTES } from '../../http/json-body.ts';
-import { valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 
-const options = { config: FOR_WORKERS, bodyLimit: MAX_TEXT_BODY_BYTES };
+const options = { forWorkers: true, bodyLimit: MAX_TEXT_BODY_BYTES };
 const params = z.object({ taskId: taskIdSchema });
 const returns = z.object({ success: z.boolean() });
 
@@ -36,7 +34,7 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
     }),
     (request) => {
       const create = async (taskId: string): Promise<{ taskId: string }> => {
-        valueOrThrow(await ask(bus, CREATE_TASK, { ...request.body, taskId, lease: leaseOf(request) }));
+        await askOrThrow(bus, CREATE_TASK, { ...request.body, taskId, lease: leaseOf(request) });
         return { taskId };
       };
       return createOnce(bus, request, create, request.worker?.agent.agentId);
@@ -45,9 +43,8 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
 
   server.get(
     '/tasks/:taskId',
-    route({ summary: 'A task', params, returns: taskSchema, config: FOR_WORKERS }),
-    async (request) =>
-      valueOrThrow(await ask(bus, READ_TASK, { ...request.params, lease: leaseOf(request) })),
+    route({ summary: 'A task', params, returns: taskSchema, forWorkers: true }),
+    (request) => askOrThrow(bus, READ_TASK, { ...request.params, lease: leaseOf(request) }),
   );
 
   server.patch(
@@ -55,7 +52,7 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
     route({ summary: 'Give a task to an agent', params, body: assignmentSchema, returns, ...options }),
     async (request) => {
       const assignment = { ...request.body, ...request.params, lease: leaseOf(request) };
-      valueOrThrow(await ask(bus, ASSIGN_TASK, assignment));
+      await askOrThrow(bus, ASSIGN_TASK, assignment);
       return { success: true };
     },
   );
@@ -66,7 +63,7 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
     route({ summary: "Change a task's status", params, body, returns, ...options }),
     async (request) => {
       const change = { ...request.body, ...request.params, lease: leaseOf(request) };
-      valueOrThrow(await ask(bus, SET_TASK_STATUS, change));
+      await askOrThrow(bus, SET_TASK_STATUS, change);
       return { success: true };
     },
   );
