@@ -82,7 +82,7 @@ async function newKey(terms = {}) {
       const answer = await services.call(route, body, headers);
       return `${answer.status} ${answer.body.detail}`;
     },
-    /** What is spent, and what is set aside. */
+    /** The key's spent and reserved amounts. */
     async account() {
       const listed = (await second.json<Key[]>('/api/keys')).find((each) => each.id === id)!;
       return [listed.spent_usd, listed.set_aside_usd];
@@ -241,7 +241,7 @@ describe('missions', () => {
 describe('matches', () => {
   const against = (agent_a: string, agent_b = 'gratis') => ({ agent_a, agent_b });
 
-  test('a paid agent takes leave, a known cost and a budget, and a free one none of them', async () => {
+  test('a paid agent needs permission, a price and a budget, and a free agent needs none of them', async () => {
     const [plain, broke] = await Promise.all([newKey({ budget_usd: 5 }), newKey({ paid_agents: true })]);
     const start = 'POST /api/game/start';
     expect(await plain.refusal(start, against('paid'))).toMatch(/^403 .*may not play paid agents/);
@@ -269,7 +269,7 @@ describe('matches', () => {
     }
   });
 
-  test('one takes share after share, and is charged once for what it spent', async () => {
+  test('a match tops up its reservation as it plays, and is charged once for what it spent', async () => {
     const key = await newKey({ budget_usd: 5, paid_agents: true });
     const gates = new Gates(folder, 0, 4);
     const match = { callerId: key.id, match_id: randomUUID(), request: against('paid') };

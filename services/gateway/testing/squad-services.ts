@@ -23,7 +23,7 @@ export interface SquadServices {
     body?: unknown,
     headers?: Headers,
   ): Promise<Pick<Response, 'status' | 'headers'> & { body: Json }>;
-  /** The same, for the body of an answer that must be a 200. */
+  /** Sends a request, asserts a 200, and returns the body. */
   ok(route: string, body?: unknown, headers?: Headers): Promise<Json>;
   /** Adds a service, until `stop`. */
   start<Config extends ServiceConfig>(
