@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { KeyedQueue, lazily } from './async.ts';
+import { KeyedQueue, lazily, memoizeFor, pause } from './async.ts';
 
 test('work under one name waits its turn, also behind a failure, and holds up no other name', async () => {
   const turns = new KeyedQueue();
@@ -26,4 +26,11 @@ test('lazy work is shared, and done again only after a failure', async () => {
   await expect(open()).rejects.toThrow('away');
   expect([...(await Promise.all([open(), open()])), await open()]).toEqual(['done', 'done', 'done']);
   expect(work).toHaveBeenCalledTimes(2);
+});
+
+test('a memoized read is shared while it runs, however long, and is repeated once its result is old', async () => {
+  let reads = 0;
+  const read = memoizeFor(20, () => pause(80).then(() => ++reads));
+  expect(await Promise.all([read(), pause(40).then(read)])).toEqual([1, 1]);
+  await expect.poll(read).toBe(2);
 });
