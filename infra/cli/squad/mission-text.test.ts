@@ -11,7 +11,7 @@ const missionWith = (fields: Partial<MissionSummary>) =>
 test.each([
   [{ spentUsd: 1.2, tokensUsed: 5000 }, '$1.20 of $5.00, and 5,000 tokens'],
   [{ spentUsd: 1.2, unpricedCalls: 1 }, '≥ $1.20 of $5.00, and 0 tokens'],
-  [{ unpricedCalls: 3 }, 'an unknown amount of $5.00, and 0 tokens'],
+  [{ unpricedCalls: 3 }, 'an unknown share of $5.00, and 0 tokens'],
   [
     { tokensUsed: 5000, cachedInputTokens: 4000, reasoningTokens: 70 },
     '$0.00 of $5.00, and 5,000 tokens (4,000 read from the cache, 70 of reasoning)',

@@ -14,7 +14,7 @@ import type { Hints } from './hints.ts';
 const MAX_TITLE_WIDTH = 60;
 
 export function spendText(mission: MissionSummary): string {
-  const spent = spentText(mission, mission).replace('unknown', 'an unknown amount');
+  const spent = spentText(mission, mission).replace('unknown', 'an unknown share');
   const parts = tokenParts(mission).join(', ');
   const tokens = `${mission.tokensUsed.toLocaleString('en')} tokens${parts && ` (${parts})`}`;
   return `${spent} of ${dollars(mission.limits.maxBudgetUsd)}, and ${tokens}`;

@@ -25,7 +25,7 @@ const SERVICES: Record<ServiceName, { configSchema: z.ZodType }> = {
 };
 
 const INTRODUCTION = `An empty variable counts as unset. \`agora up\` hands each service its share of your environment, and supplies
-the URLs that are marked as required. Compose passes on those in [\`.env.example\`](../../.env.example).
+the URLs that are marked as required. Compose passes on those in \`.env.example\`.
 
 Other people's variables have pages of their own: the keys of [API models](api-models.md), [agent CLIs](agent-clis.md) and
 [the Claude Agent SDK](agent-sdk.md), and OpenTelemetry's for [traces](traces.md). [Limits](limits.md) says what each limit refuses.`;
