@@ -1,10 +1,10 @@
 import { rename, writeFile } from 'node:fs/promises';
 import { chunk } from 'es-toolkit';
 import { type Moves, openColumns, winningCells } from '#contracts';
-import type { SolverPool } from '../pool/pool.ts';
-import type { Sign } from '../solver/solver.ts';
 import { Book, keyOf, printBook } from '../book/book.ts';
 import { positionsByPly } from '../book/positions.ts';
+import type { SolverPool } from '../pool/pool.ts';
+import type { Sign } from '../solver/solver.ts';
 
 /** A batch takes a few seconds. An interruption loses at most one batch for each thread. */
 const BATCH_SIZE = 250;

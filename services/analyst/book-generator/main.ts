@@ -2,8 +2,8 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { wholeNumber } from '#kit';
-import { SolverPool } from '../pool/pool.ts';
 import { BOOK_FILE, BOOK_PLIES } from '../book/book.ts';
+import { SolverPool } from '../pool/pool.ts';
 import { generateBook } from './generate.ts';
 
 /** 512 MiB for each thread. */

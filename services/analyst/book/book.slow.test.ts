@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ALL_COLUMNS, type Moves, openColumns, threatenedColumns, winningColumns } from '#contracts';
+import { generateBook } from '../book-generator/generate.ts';
 import { SolverPool } from '../pool/pool.ts';
 import { type Sign, Solver } from '../solver/solver.ts';
 import { BOOK_FILE, BOOK_PLIES, Book, keyOf, printBook } from './book.ts';
-import { generateBook } from '../book-generator/generate.ts';
 import { positionsByPly } from './positions.ts';
 
 const book = Book.read();
