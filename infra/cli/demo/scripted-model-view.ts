@@ -8,7 +8,7 @@ const SDK_TOOL_PREFIX = 'mcp__squad__';
 
 /** Untyped, since a script knows what its tools return, and a wrong guess fails only that script. */
 // biome-ignore lint/suspicious/noExplicitAny: see above
-export type Json = any;
+type Json = any;
 
 export type Step =
   | { kind: 'user'; text: string }
