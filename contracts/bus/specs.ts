@@ -70,3 +70,21 @@ export interface QueueSpec<Job, Target> {
   /** A queue refuses a job while another with the same key is waiting or running. */
   keyOf(job: Job): string;
 }
+
+/** An entity's events, numbered from 1, which a service keeps in its database and also publishes to a log. */
+export interface FeedSpec<Event, Query> {
+  log: LogSpec<Event>;
+  read: RequestSpec<Query, { events: Event[]; lastSeq: number; hasEnded: boolean }>;
+  queryOf(id: string, afterSeq: number): Query;
+  seqOf(event: Event): number;
+  /** Whether the event ends the entity. */
+  isEnding(event: Event): boolean;
+}
+
+/** Files that a service stores as base64 chunks, each named by its hash. `Scope` identifies their owner. */
+export interface FileStoreSpec<Scope> {
+  chunkBytes: number;
+  put: RequestSpec<Scope & { data: string }, string>;
+  read: RequestSpec<Scope & { hash: string }, string>;
+  scopeOf(ownerId: string): Scope;
+}

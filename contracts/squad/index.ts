@@ -7,6 +7,7 @@ export * from './http.ts';
 export * from './mail.ts';
 export * from './mission.ts';
 export * from './requests.ts';
+export * from './specs.ts';
 export * from './spending.ts';
 export * from './task.ts';
 export * from './terms.ts';

@@ -7,6 +7,7 @@ import {
   CREATE_MISSION,
   DEFAULT_MISSION_ID,
   DELETE_MISSION,
+  MISSION_FILES,
   missionAccountSchema,
   READ_MISSION_ACCOUNT,
   SAVE_PROGRESS,
@@ -58,7 +59,7 @@ test('a deletion leaves only the account, whatever a runner or a repeated reques
   const input = { file_path: 'late.md', content: 'secret-text' };
   const late = [
     await ask(bus, CALL_TOOL, { lease: director.lease, callId: randomUUID(), name: 'Write', input }),
-    await stageFile(bus, missionId, 'late.md', Buffer.from('secret-text')),
+    await stageFile(bus, MISSION_FILES, missionId, 'late.md', Buffer.from('secret-text')),
     await ask(bus, CREATE_MISSION, { missionId, goal: 'secret-text', limits: {}, files: [], owner: null }),
     await ask(bus, DELETE_MISSION, { missionId }),
     await ask(bus, DELETE_MISSION, { missionId: DEFAULT_MISSION_ID }),

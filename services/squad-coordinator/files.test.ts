@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
-import { READ_FILE, RECORD_EFFECT } from '#contracts';
+import { MISSION_FILES, READ_FILE, RECORD_EFFECT } from '#contracts';
 import { fetchFile } from '#kit';
 import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/harness.ts';
 
@@ -66,7 +66,7 @@ test('a large binary file comes back as it went in, and only unused chunks expir
   for (const file_path of ['b.txt', 'c.txt']) await director.use('Read', { file_path });
   await director.use('Write', { file_path: 'b.txt', content: 'other' });
   const file = await must(READ_FILE, { missionId, path: 'a.bin' });
-  const fetched = await fetchFile(bus(), missionId, file);
+  const fetched = await fetchFile(bus(), MISSION_FILES, missionId, file);
   expect(fetched.ok && fetched.value.equals(bytes)).toBe(true);
   await expect(director.use('Read', { file_path: 'a.bin' })).rejects.toThrow('is not text');
 
@@ -111,7 +111,9 @@ test('a file that is not UTF-8 is shown with a choice of encodings, and an edit 
   const edit = { file_path, old_string: '€ 5', new_string: '€ 6\n£ 7' };
   await expect(director.use('Edit', edit)).rejects.toThrow('Give the right one as encoding');
   await director.use('Edit', { ...edit, encoding });
-  expect(await fetchFile(bus(), missionId, await must(READ_FILE, { missionId, path: file_path }))).toEqual({
+  expect(
+    await fetchFile(bus(), MISSION_FILES, missionId, await must(READ_FILE, { missionId, path: file_path })),
+  ).toEqual({
     ok: true,
     value: latin('n=2\r\ncaf\xe9 \x80 6\r\n\xa3 7\r\n'),
   });

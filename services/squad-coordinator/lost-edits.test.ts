@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { READ_FILE, RECORD_EFFECT } from '#contracts';
+import { MISSION_FILES, READ_FILE, RECORD_EFFECT } from '#contracts';
 import { stageFile } from '#kit';
 import {
   type Actor,
@@ -98,7 +98,7 @@ test("a Write does not undo another's deletion unawares", async () => {
 test('an upload replaces a file only when told to, and an agent that read the old one is told', async () => {
   const { missionId, worker, steer } = await twoWriters();
   const upload = async (content: string, replace?: boolean) => {
-    const staged = await stageFile(bus(), missionId, file_path, Buffer.from(content));
+    const staged = await stageFile(bus(), MISSION_FILES, missionId, file_path, Buffer.from(content));
     return steer({ action: 'upload', files: staged.ok ? [staged.value] : [], replace });
   };
   await write(worker, 'work\n');

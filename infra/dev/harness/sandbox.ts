@@ -34,7 +34,7 @@ interface CommandResult {
 }
 
 /** An `agora up` in the background. */
-export interface UpProcess {
+interface UpProcess {
   process: ChildProcess;
   /** Rejects, with all that it printed, if it exits first. */
   ready(): Promise<void>;

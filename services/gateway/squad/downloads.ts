@@ -1,5 +1,5 @@
 import { Zip, ZipPassThrough } from 'fflate';
-import type { MissionFile } from '#contracts';
+import { MISSION_FILES, type MissionFile } from '#contracts';
 import { type Bus, fetchFile } from '#kit';
 import { valueOrThrow } from '../http/problems.ts';
 
@@ -29,7 +29,7 @@ export async function* zipOf(bus: Bus, missionId: string, files: MissionFile[]):
   for (const file of files) {
     const entry = Object.assign(new ZipPassThrough(file.path), { mtime: file.updatedAt });
     zip.add(entry);
-    entry.push(valueOrThrow(await fetchFile(bus, missionId, file)), true);
+    entry.push(valueOrThrow(await fetchFile(bus, MISSION_FILES, missionId, file)), true);
     yield* ready.splice(0);
   }
   zip.end();

@@ -5,6 +5,7 @@ import {
   MAX_FILE_BYTES,
   MAX_MISSION_BYTES,
   MAX_MISSION_FILES,
+  MISSION_FILES,
   type MissionRequest,
   missionPath,
   type Result,
@@ -65,6 +66,7 @@ function bytesOf({ content, encoding }: Upload): Buffer | null {
 
 export async function stageFiles(bus: Bus, missionId: string, files: Files): Promise<FileContent[]> {
   const staged: FileContent[] = [];
-  for (const [path, bytes] of files) staged.push(valueOrThrow(await stageFile(bus, missionId, path, bytes)));
+  for (const [path, bytes] of files)
+    staged.push(valueOrThrow(await stageFile(bus, MISSION_FILES, missionId, path, bytes)));
   return staged;
 }

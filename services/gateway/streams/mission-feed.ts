@@ -1,4 +1,4 @@
-import { SQUAD_LOG, type SquadEvent } from '#contracts';
+import { MISSION_FEED, SQUAD_LOG, type SquadEvent } from '#contracts';
 import { type Bus, EventLog, followFeed } from '#kit';
 import type { EventStream } from './event-stream.ts';
 import { frameText } from './frames.ts';
@@ -22,7 +22,7 @@ export async function sendMission(
   frameOf: (event: SquadEvent) => string,
 ): Promise<void> {
   try {
-    for await (const event of followFeed(bus, missionId, afterSeq, stream.signal)) {
+    for await (const event of followFeed(bus, MISSION_FEED, missionId, afterSeq, stream.signal)) {
       stream.send(frameOf(event));
       await stream.drained();
     }

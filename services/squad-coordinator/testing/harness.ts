@@ -15,6 +15,7 @@ import {
   LIST_SQUAD_AGENTS,
   LIST_TASKS,
   type Limits,
+  MISSION_FILES,
   type MissionCommand,
   READ_MISSION,
   type RequestSpec,
@@ -121,7 +122,7 @@ export async function startMission(
   const missionId = randomUUID();
   const files = [];
   for (const [path, content] of Object.entries(given)) {
-    const staged = await stageFile(bus, missionId, path, Buffer.from(content));
+    const staged = await stageFile(bus, MISSION_FILES, missionId, path, Buffer.from(content));
     if (staged.ok) files.push(staged.value);
   }
   await must(CREATE_MISSION, { missionId, goal: 'Write a report.', limits, files, owner });

@@ -1,5 +1,5 @@
-/** Follows a mission's events. The coordinator's database is the source of truth, and live events only save reads of it. */
-import { hasMissionEnded, READ_SQUAD_EVENTS, SQUAD_LOG, type SquadEvent } from '#contracts';
+/** Follows a feed. The service's database is the source of truth, and live events only save reads of it. */
+import type { FeedSpec } from '#contracts';
 import { childController, pause } from '../../async/async.ts';
 import type { Bus } from '../bus.ts';
 import { ask } from '../requests.ts';
@@ -7,21 +7,22 @@ import { EventLog } from './event-log.ts';
 
 const READ_WHEN_QUIET_FOR_MS = 5000;
 const RETRY_AFTER_MS = 500;
-/** The most live events to buffer. A slower reader gets the rest from the coordinator's database. */
+/** The most live events to buffer. A slower reader gets the rest from the service's database. */
 const MAX_HEARD_EVENTS = 200;
 
 /**
- * Yields a mission's events after `afterSeq`, once each and in order, waiting through outages. It returns after
- * the mission's last event or when the signal aborts, and throws for an unknown id.
+ * Yields an entity's events after `afterSeq`, once each and in order, waiting through outages. It returns after
+ * the entity's last event or when the signal aborts, and throws for an unknown id.
  */
-export async function* followFeed(
+export async function* followFeed<Event, Query>(
   bus: Bus,
-  missionId: string,
+  spec: FeedSpec<Event, Query>,
+  id: string,
   afterSeq: number,
   signal: AbortSignal,
-): AsyncGenerator<SquadEvent> {
+): AsyncGenerator<Event> {
   const following = childController(signal);
-  const heard: SquadEvent[] = [];
+  const heard: Event[] = [];
   let seq = afterSeq;
   let mustRead = true;
   let waiting: AbortController | undefined;
@@ -29,7 +30,7 @@ export async function* followFeed(
     mustRead = true;
     waiting?.abort();
   };
-  void new EventLog(bus, SQUAD_LOG).listen(missionId, following.signal, {
+  void new EventLog(bus, spec.log).listen(id, following.signal, {
     onListening: async () => readAgain(),
     onEvent: ({ event }) => {
       if (heard.length < MAX_HEARD_EVENTS) heard.push(event);
@@ -41,15 +42,13 @@ export async function* followFeed(
     while (!signal.aborted) {
       const live = heard.shift();
       if (live) {
-        const isEnding =
-          live.type === 'agora.squad.mission_changed' && hasMissionEnded(live.data.mission.status);
-        if (live.data.seq > seq + 1 || isEnding) mustRead = true;
-        if (live.data.seq !== seq + 1) continue;
+        if (spec.seqOf(live) > seq + 1 || spec.isEnding(live)) mustRead = true;
+        if (spec.seqOf(live) !== seq + 1) continue;
         seq++;
         yield live;
       } else if (mustRead) {
         mustRead = false;
-        const page = await ask(bus, READ_SQUAD_EVENTS, { missionId, afterSeq: seq });
+        const page = await ask(bus, spec.read, spec.queryOf(id, seq));
         if (!page.ok) {
           if (page.problem.status < 500) throw new Error(page.problem.detail);
           mustRead = true;
@@ -58,7 +57,7 @@ export async function* followFeed(
         }
         const { events, lastSeq, hasEnded } = page.value;
         yield* events;
-        seq = Math.max(seq, ...events.map(({ data }) => data.seq));
+        seq = Math.max(seq, ...events.map(spec.seqOf));
         if (hasEnded && seq >= lastSeq) return;
         if (seq < lastSeq && events.length > 0) mustRead = true;
       } else {

@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import {
   accept,
   LIST_FILES,
+  MISSION_FILES,
   type Mission,
   type MissionFile,
   type Result,
@@ -37,7 +38,7 @@ export async function endOf(bus: Bus, mission: Mission): Promise<Result<Report>>
       leftOut.push(file.path);
       continue;
     }
-    const bytes = await fetchFile(bus, missionId, file);
+    const bytes = await fetchFile(bus, MISSION_FILES, missionId, file);
     if (!bytes.ok) return bytes;
     bytesLeft -= file.size;
     artifacts.push(artifactOf(file.path, bytes.value));

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   hasMissionEnded,
   LIST_SQUAD_AGENTS,
+  MISSION_FEED,
   type Mission,
   READ_MISSION,
   type Result,
@@ -134,7 +135,7 @@ class MissionFollower {
 
   async #readEvents(): Promise<void> {
     const { bus, task, stop } = this.#run;
-    for await (const event of followFeed(bus, task.id, this.#lastSeq, stop)) {
+    for await (const event of followFeed(bus, MISSION_FEED, task.id, this.#lastSeq, stop)) {
       this.#progress.add(event);
       this.#lastSeq = event.data.seq;
       const due = this.#due;

@@ -4,6 +4,7 @@ import {
   accept,
   type FileContent,
   goalSchema,
+  MISSION_FILES,
   type MissionCommand,
   type Result,
   refuse,
@@ -70,7 +71,7 @@ export async function passOn(
 async function stageAll({ bus, task }: Run, uploads: Uploads): Promise<Result<FileContent[]>> {
   const files: FileContent[] = [];
   for (const { path, base64 } of uploads) {
-    const staged = await stageFile(bus, task.id, path, Buffer.from(base64, 'base64'));
+    const staged = await stageFile(bus, MISSION_FILES, task.id, path, Buffer.from(base64, 'base64'));
     if (!staged.ok) return staged;
     files.push(staged.value);
   }

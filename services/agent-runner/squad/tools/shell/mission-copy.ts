@@ -1,4 +1,11 @@
-import { type FileContent, LIST_FILES, MAX_MISSION_FILES, type Result, type WrittenFile } from '#contracts';
+import {
+  type FileContent,
+  LIST_FILES,
+  MAX_MISSION_FILES,
+  MISSION_FILES,
+  type Result,
+  type WrittenFile,
+} from '#contracts';
 import { ask, fetchFile, RETRY_FOREVER, retry, stageFile } from '#kit';
 import { type HeldLease, LeaseEndedError } from '../../coordinator/lease.ts';
 
@@ -22,7 +29,8 @@ export class MissionCopy {
     for (const file of listed) {
       const key = file.chunks.join();
       const bytes =
-        this.#contents.get(key) ?? (await this.#retried(() => fetchFile(bus, lease.missionId, file)));
+        this.#contents.get(key) ??
+        (await this.#retried(() => fetchFile(bus, MISSION_FILES, lease.missionId, file)));
       contents.set(key, bytes);
       files.set(file.path, bytes);
     }
@@ -36,7 +44,7 @@ export class MissionCopy {
     const { bus, lease } = this.#held;
     const staged: WrittenFile[] = [];
     for (const [path, bytes] of files) {
-      const file = await this.#retried(() => stageFile(bus, lease.missionId, path, bytes));
+      const file = await this.#retried(() => stageFile(bus, MISSION_FILES, lease.missionId, path, bytes));
       this.#contents.set(file.chunks.join(), bytes);
       staged.push({ ...file, base: this.#versions.get(path) ?? null });
     }

@@ -7,6 +7,7 @@ import {
   CREATE_MISSION,
   type FileContent,
   LIST_FILES,
+  MISSION_FILES,
   type Result,
   STEER_MISSION,
   type ToolOutcome,
@@ -68,7 +69,7 @@ export function useWorkbench(): (setup: Partial<LocalToolsSetup>, files?: Texts)
 async function openWorkbench(bus: Bus, given: Partial<LocalToolsSetup>, texts: Texts): Promise<Workbench> {
   const missionId = randomUUID();
   const harness = async ([path, text]: [string, string]): Promise<FileContent> =>
-    accepted(await stageFile(bus, missionId, path, Buffer.from(text)));
+    accepted(await stageFile(bus, MISSION_FILES, missionId, path, Buffer.from(text)));
   const files = await Promise.all(Object.entries(texts).map(harness));
   accepted(await ask(bus, CREATE_MISSION, { missionId, goal: 'Work.', limits: {}, files, owner: null }));
   const grant = accepted(
@@ -115,7 +116,7 @@ async function openWorkbench(bus: Bus, given: Partial<LocalToolsSetup>, texts: T
       const { items } = accepted(await ask(bus, LIST_FILES, { missionId, limit: 1000 }));
       const read = async (file: FileContent): Promise<string[]> => [
         file.path,
-        `${accepted(await fetchFile(bus, missionId, file))}`,
+        `${accepted(await fetchFile(bus, MISSION_FILES, missionId, file))}`,
       ];
       return Object.fromEntries(await Promise.all(items.map(read)));
     },
