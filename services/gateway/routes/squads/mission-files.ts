@@ -90,13 +90,8 @@ function downloadRoutes(server: Server, { bus }: Gateway): void {
     },
     async ({ params: { id: missionId, '*': given } }, reply) => {
       const path = valueOrThrow(missionPath(given));
-<<<<<<< ours
       const file = await askOrThrow(bus, READ_FILE, { missionId, path });
-      const bytes = valueOrThrow(await fetchFile(bus, missionId, file));
-=======
-      const file = valueOrThrow(await ask(bus, READ_FILE, { missionId, path }));
       const bytes = valueOrThrow(await fetchFile(bus, MISSION_FILES, missionId, file));
->>>>>>> theirs
       return reply.headers(downloadHeaders(path)).send(bytes);
     },
   );
