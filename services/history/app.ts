@@ -79,8 +79,10 @@ export const history: Service<HistoryConfig> = {
         isOutage: (error: unknown) => store.isOutage(error),
         waitUntil: (linked: AbortSignal) => recovery.passed(linked),
       };
-      const handle = (batch: Delivery<Event>[]): Promise<void> =>
-        traceStoring(bus, batch, async () => write(await store.open(), batch));
+      const handle = async (batch: Delivery<Event>[]): Promise<void> => {
+        await traceStoring(bus, batch, async () => write(await store.open(), batch));
+        for (const delivery of batch) delivery.ack();
+      };
       run(consumer.run(signal, handle, maxBatch, options));
     }
 

@@ -18,7 +18,7 @@ import {
   type TournamentEvent,
   type TournamentState,
 } from '#contracts';
-import { type Delivery, EventLog, type Stored } from '#kit';
+import { EventLog } from '#kit';
 import { recordEvents } from '../store/record-events.ts';
 import type { Database } from '../store/tables.ts';
 import { readTournament, recordTournaments } from '../store/tournaments.ts';
@@ -32,7 +32,8 @@ export async function endMatches({ bus, db }: Stores, ids: string[], detail: str
     // Use the time of the match's last event, so that every replica produces an identical end event.
     const added = decide(stateAfter(last), { type: 'cancel', detail }, last.time);
     await appendWhile(log, id, ({ data }) => (data.status === 'playing' ? (added.at(-1) ?? last) : null));
-    await recordEvents(db, new EventLog(bus, RESULT_LOG), added.map(asDelivery), bus.log);
+    const unlogged = added.map((event) => ({ event, seq: NOT_IN_LOG }));
+    await recordEvents(db, new EventLog(bus, RESULT_LOG), unlogged, bus.log);
   }
 }
 
@@ -58,7 +59,8 @@ export async function endTournaments({ bus, db }: Stores, ids: string[], reason:
     await appendWhile(log, id, ({ data }) =>
       isSettled(data) ? null : endOf(ended, Math.max(data.index, stored.index) + 1),
     );
-    if (!isSettled(stored)) await recordTournaments(db, [asDelivery(endOf(ended, stored.index + 1))]);
+    if (!isSettled(stored))
+      await recordTournaments(db, [{ event: endOf(ended, stored.index + 1), seq: NOT_IN_LOG }]);
     await sql`update tournaments set last_seq = ${NOT_IN_LOG} where id = ${id}`.execute(db);
   }
 }
@@ -69,7 +71,7 @@ async function appendWhile<Event>(
   id: string,
   nextOf: (last: Event) => Event | null,
 ): Promise<void> {
-  for (let last: Stored<Event> | null = await log.last(id); last; last = await log.last(id)) {
+  for (let last = await log.last(id); last; last = await log.last(id)) {
     const next = nextOf(last.event);
     if (!next) return;
     await log.append(id, next, last.seq);
@@ -91,8 +93,4 @@ function endOf(state: TournamentState, index: number): TournamentEvent {
     type: status === 'finished' ? 'agora.tournament.finished' : 'agora.tournament.cancelled',
     data: { ...state, index },
   };
-}
-
-function asDelivery<Event>(event: Event): Delivery<Event> {
-  return { event, seq: NOT_IN_LOG, redelivered: false, receipt: '', ack(): void {}, redeliverIn(): void {} };
 }

@@ -3,8 +3,7 @@ import { uniqBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
 import { type Bus, EventLog, idsIn, LogConsumer, type StoreCheck } from '#kit';
-import { announce } from '../store/record-events.ts';
-import { IS_COMPLETE } from '../store/tallies/count-matches.ts';
+import { announce, completeMatches } from '../store/record-events.ts';
 import { endMatches, endTournaments } from './end-work.ts';
 import {
   isAmongNewest,
@@ -88,14 +87,9 @@ async function isLogged(log: EventLog<LoggedEvent>, { id, index, time, seq }: St
 
 /** Announces the ungraded matches again, since the analyst's queue was lost with NATS. */
 async function announceUngraded({ bus, db }: Stores): Promise<void> {
-  const ungraded = await db
-    .selectFrom('matches')
-    .select('summary')
-    .where(sql<boolean>`not exists (select from gradings where match_id = matches.id)`)
-    .where(IS_COMPLETE)
-    .execute();
+  const isUngraded = sql<boolean>`not exists (select from gradings where match_id = matches.id)`;
   const results = new EventLog(bus, RESULT_LOG);
-  for (const { summary } of ungraded) await announce(results, summary, bus.log);
+  for (const summary of await completeMatches(db, isUngraded)) await announce(results, summary, bus.log);
 }
 
 function idsOf(work: StoredWork[]): string[] {

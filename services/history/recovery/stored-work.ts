@@ -1,5 +1,6 @@
 /** Reads matches and tournaments from Postgres, each with the log position of its latest stored event. */
 import { type RawBuilder, sql } from 'kysely';
+import type { TournamentState } from '#contracts';
 import type { Bus } from '#kit';
 import type { Database } from '../store/tables.ts';
 
@@ -27,33 +28,20 @@ export function isAmongNewest(table: 'matches' | 'tournaments'): RawBuilder<unkn
 }
 
 export async function storedMatches(db: Database, where: RawBuilder<unknown>): Promise<StoredWork[]> {
-  const { rows } = await sql<{ id: string; index: number; seq: string; status: string; event: string }>`
-    select id, index, seq, status, event
+  const { rows } = await sql<Omit<StoredWork, 'time'> & { event: string }>`
+    select id, index, seq::float8, status = 'playing' as "isUnfinished", event
     from matches join match_events on match_id = id and index = last_index
     where ${where}
   `.execute(db);
-  return rows.map(({ id, index, seq, status, event }) => ({
-    id,
-    index,
-    time: JSON.parse(event).time,
-    seq: Number(seq),
-    isUnfinished: status === 'playing',
-  }));
+  return rows.map(({ event, ...work }) => ({ ...work, time: JSON.parse(event).time }));
 }
 
 export async function storedTournaments(db: Database, where: RawBuilder<unknown>): Promise<StoredWork[]> {
-  const rows = await db
-    .selectFrom('tournaments')
-    .select(['id', 'last_index', 'last_seq', 'settled', 'state'])
-    .where(sql<boolean>`${where}`)
-    .execute();
-  return rows.map(({ id, last_index, last_seq, settled, state }) => ({
-    id,
-    index: last_index,
-    time: state.updated_at,
-    seq: Number(last_seq),
-    isUnfinished: !settled,
-  }));
+  const { rows } = await sql<Omit<StoredWork, 'time'> & { state: TournamentState }>`
+    select id, last_index as index, last_seq::float8 as seq, not settled as "isUnfinished", state
+    from tournaments where ${where}
+  `.execute(db);
+  return rows.map(({ state, ...work }) => ({ ...work, time: state.updated_at }));
 }
 
 export function unfinishedMatches(db: Database): Promise<StoredWork[]> {

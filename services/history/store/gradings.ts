@@ -1,9 +1,9 @@
 import { accept, type Grading, type Result, type ResultEvent } from '#contracts';
-import type { Delivery, EventLog } from '#kit';
+import type { EventLog, Stored } from '#kit';
 import type { Database } from './tables.ts';
 import { countMatches } from './tallies/count-matches.ts';
 
-export async function recordGradings(db: Database, batch: Delivery<ResultEvent>[]): Promise<void> {
+export async function recordGradings(db: Database, batch: Stored<ResultEvent>[]): Promise<void> {
   const rows = batch.flatMap(({ event }) => {
     if (event.type !== 'agora.result.graded') return [];
     const { match_id, ...grading } = event.data;
@@ -18,7 +18,6 @@ export async function recordGradings(db: Database, batch: Delivery<ResultEvent>[
   }
   const ids = rows.map(({ match_id }) => match_id);
   await countMatches(db, ids);
-  for (const delivery of batch) delivery.ack();
 }
 
 export async function readGrading(

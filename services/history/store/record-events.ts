@@ -8,7 +8,7 @@ import {
   type ResultEvent,
   type UnusedCallEvent,
 } from '#contracts';
-import type { Delivery, EventLog, Logger } from '#kit';
+import type { EventLog, Logger, Stored } from '#kit';
 import { callOf } from '../calls.ts';
 import { ratedSummariesOf } from './rerate.ts';
 import type { Database } from './tables.ts';
@@ -17,7 +17,7 @@ import { countMatches, IS_COMPLETE } from './tallies/count-matches.ts';
 export async function recordEvents(
   db: Database,
   results: EventLog<ResultEvent>,
-  batch: Delivery<MatchEvent>[],
+  batch: Stored<MatchEvent>[],
   log: Logger,
 ): Promise<void> {
   if (batch.length === 0) return;
@@ -31,15 +31,14 @@ export async function recordEvents(
     await upsertMatches(transaction, [...latest.values()]);
   });
   // Check after the commit: if two replicas each stored part of a match, the later one then sees it complete.
-  const complete = await completeMatches(db, [...latest.keys()]);
+  const complete = await completeMatches(db, sql`id = any(${[...latest.keys()]}::uuid[])`);
   const completeIds = complete.map(({ id }) => id);
   await countMatches(db, completeIds);
   await Promise.all(complete.map((match) => announce(results, match, log)));
-  for (const delivery of batch) delivery.ack();
 }
 
-export async function recordUnusedCalls(db: Database, batch: Delivery<UnusedCallEvent>[]): Promise<void> {
-  for (const { event, ack } of batch) {
+export async function recordUnusedCalls(db: Database, batch: Stored<UnusedCallEvent>[]): Promise<void> {
+  for (const { event } of batch) {
     await db
       .insertInto('unused_calls')
       .values({
@@ -51,11 +50,10 @@ export async function recordUnusedCalls(db: Database, batch: Delivery<UnusedCall
       .onConflict((conflict) => conflict.doNothing())
       .execute();
     await countMatches(db, [event.data.match_id]);
-    ack();
   }
 }
 
-async function insertEvents(db: Database, batch: Delivery<MatchEvent>[]): Promise<void> {
+async function insertEvents(db: Database, batch: Stored<MatchEvent>[]): Promise<void> {
   await sql`
     insert into match_events (match_id, index, seq, event, call)
     select * from unnest(
@@ -100,13 +98,8 @@ function column<Row>(rows: readonly Row[], valueIn: (row: Row) => unknown): RawB
   return sql`string_to_array(${rows.map(valueIn).join('\n')}, chr(10), '')`;
 }
 
-async function completeMatches(db: Database, ids: string[]): Promise<MatchSummary[]> {
-  const rows = await db
-    .selectFrom('matches')
-    .select('summary')
-    .where('id', '=', sql<string>`any(${ids}::uuid[])`)
-    .where(IS_COMPLETE)
-    .execute();
+export async function completeMatches(db: Database, where: RawBuilder<boolean>): Promise<MatchSummary[]> {
+  const rows = await db.selectFrom('matches').select('summary').where(where).where(IS_COMPLETE).execute();
   return rows.map((row) => row.summary);
 }
 

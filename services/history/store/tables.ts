@@ -1,37 +1,21 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
-import type {
-  EndReason,
-  Grading,
-  MatchStatus,
-  MatchSummary,
-  Player,
-  TournamentState,
-  VoidEvent,
-} from '#contracts';
+import type { Grading, MatchSummary, Player, TournamentState, VoidEvent } from '#contracts';
 import type { Call } from '../calls.ts';
 import type { SeenTimeout } from '../ratings/handicaps.ts';
 import type { Results } from '../ratings/repeats.ts';
 import type { Tally } from '../ratings/tally.ts';
-import type { RepeatableGame } from '../ratings/totals.ts';
+import type { RepeatableGame, ScopedMeeting } from '../ratings/totals.ts';
 
 /** Postgres hands a bigint back as text. */
 type BigInteger = ColumnType<string, number, number>;
 type Json<Value> = ColumnType<Value, string, string>;
+type SideColumn = 'agent_a' | 'agent_b' | 'config_a' | 'config_b';
+type ResultColumn = 'status' | 'reason' | 'winner_player' | 'rated';
 
 export interface Tables {
   /** A match as of its latest stored event. All of it can be rebuilt from `match_events`. */
-  matches: {
-    id: string;
+  matches: Pick<MatchSummary, 'id' | 'tournament_id' | SideColumn | ResultColumn> & {
     last_index: number;
-    agent_a: string;
-    agent_b: string;
-    config_a: string;
-    config_b: string;
-    status: MatchStatus;
-    reason: EndReason | null;
-    winner_player: Player | null;
-    rated: boolean;
-    tournament_id: string | null;
     started_at: ColumnType<Date, string, string>;
     summary: Json<MatchSummary>;
   };
@@ -84,12 +68,7 @@ export interface Tables {
   };
   /** In `tallies`, `meetings` and `versions`, a player is the key that `playerKeyOf` gives. */
   tallies: { scope: string; player: string; tally: Json<Tally> };
-  meetings: {
-    scope: string;
-    player_a: string;
-    player_b: string;
-    results: Json<Results>;
-  };
+  meetings: Omit<ScopedMeeting, 'results'> & { results: Json<Results> };
   versions: {
     agent: string;
     player: string;

@@ -12,13 +12,13 @@ import {
   tournamentSummaryOf,
   withoutResults,
 } from '#contracts';
-import type { Delivery } from '#kit';
+import type { Stored } from '#kit';
 import { olderThan, printCursor } from './cursor.ts';
 import { firstPageOf } from './page-size.ts';
 import type { Database } from './tables.ts';
 import { readVoidResults } from './voids.ts';
 
-export async function recordTournaments(db: Database, batch: Delivery<TournamentEvent>[]): Promise<void> {
+export async function recordTournaments(db: Database, batch: Stored<TournamentEvent>[]): Promise<void> {
   const inOrder = batch.toSorted((a, b) => a.event.data.index - b.event.data.index);
   const latest = new Map(inOrder.map((delivery) => [delivery.event.data.tournament_id, delivery]));
   for (const [id, { event, seq }] of latest) {
@@ -37,7 +37,6 @@ export async function recordTournaments(db: Database, batch: Delivery<Tournament
       )
       .execute();
   }
-  for (const delivery of batch) delivery.ack();
 }
 
 export async function readTournament(db: Database, id: string): Promise<TournamentState | null> {

@@ -1,15 +1,12 @@
 /** The log `VOIDS` and the table `voids` hold the same marks, so that either can be rebuilt from the other. */
 import { sql } from 'kysely';
 import type { MatchSummary, VoidEvent, VoidResult } from '#contracts';
-import type { Delivery, EventLog } from '#kit';
+import type { EventLog, Stored } from '#kit';
 import type { Database } from './tables.ts';
 import { countNewParts, withdrawMatches, withTalliesLocked } from './tallies/count-matches.ts';
 
-export async function recordVoids(db: Database, batch: Delivery<VoidEvent>[]): Promise<void> {
-  for (const { event, ack } of batch) {
-    await applyVoid(db, event);
-    ack();
-  }
+export async function recordVoids(db: Database, batch: Stored<VoidEvent>[]): Promise<void> {
+  for (const { event } of batch) await applyVoid(db, event);
 }
 
 /** Stores a void mark and updates the tallies. Does nothing if this event, or a later one, has been applied. */

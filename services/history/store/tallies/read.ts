@@ -17,14 +17,11 @@ export function readScopes(
     .setIsolationLevel('repeatable read')
     .execute(async (snapshot) => {
       const stored = {
-        meetings: pooled(
-          await snapshot.selectFrom('meetings').selectAll().where('scope', 'in', scopes).execute(),
-        ),
-        tallies: pooled(
-          await snapshot.selectFrom('tallies').selectAll().where('scope', 'in', scopes).execute(),
-        ),
+        meetings: await snapshot.selectFrom('meetings').selectAll().where('scope', 'in', scopes).execute(),
+        tallies: await snapshot.selectFrom('tallies').selectAll().where('scope', 'in', scopes).execute(),
       };
-      const { meetings, tallies } = sumTotals([stored, ...(await repeatsAcross(snapshot, scopes))]);
+      const pool = { meetings: pooled(stored.meetings), tallies: pooled(stored.tallies) };
+      const { meetings, tallies } = sumTotals([pool, ...(await repeatsAcross(snapshot, scopes))]);
       return { meetings, tallies: new Map(tallies.map(({ player, tally }) => [player, tally])) };
     });
 }
