@@ -28,12 +28,10 @@ export function describeWork(tallies: Tally[], settledInMs: number): string {
 
 export function describeFindings({ violations, journal }: Verdict): string[] {
   const remarks = [...new Set(journal.remarks)].map((breach) => ({ check: 'remark', breach }));
-  return Object.entries(groupBy([...violations, ...remarks], ({ check }) => check)).flatMap(
-    ([check, found]) => [
-      ...found.slice(0, MAX_LINES_OF_A_KIND).map(({ breach }) => `  ${check}: ${breach}`),
-      ...(found.length > MAX_LINES_OF_A_KIND
-        ? [`  ${check}: and ${found.length - MAX_LINES_OF_A_KIND} more`]
-        : []),
-    ],
-  );
+  const byCheck = groupBy([...violations, ...remarks], ({ check }) => check);
+  return Object.entries(byCheck).flatMap(([check, found]) => {
+    const lines = found.slice(0, MAX_LINES_OF_A_KIND).map(({ breach }) => breach);
+    if (found.length > lines.length) lines.push(`and ${found.length - lines.length} more`);
+    return lines.map((line) => `  ${check}: ${line}`);
+  });
 }

@@ -9,7 +9,6 @@ import type { Evidence } from './checks/check.ts';
 import { openWork } from './checks/ending.ts';
 import { type Violation, violationsIn } from './checks/index.ts';
 import { poisonUnreported } from './checks/poison.ts';
-import { Journal } from './journal.ts';
 import { Random } from './random.ts';
 import { type Sabotage, sabotagedBuild } from './sabotage.ts';
 import { describeFault, type Fault } from './schedule.ts';
@@ -18,7 +17,8 @@ import { StoreReader, type Stores } from './stores.ts';
 import { agentsFile } from './workload/agents.ts';
 import { startBank } from './workload/bank.ts';
 import { Gateways } from './workload/gateways.ts';
-import { Workload } from './workload/index.ts';
+import { startWorkload } from './workload/index.ts';
+import { Missions } from './workload/missions.ts';
 import { scriptFor } from './workload/model.ts';
 
 const LOOK_EVERY_MS = 500;
@@ -41,10 +41,12 @@ export interface Verdict extends Evidence {
   settledInMs: number;
 }
 
+type Settled = Pick<Verdict, 'stores' | 'settledInMs'>;
+
 export async function runChaos(plan: Plan): Promise<Verdict> {
-  const journal = new Journal();
-  const stack = new ChaosStack(plan.home, journal);
-  const { stores, settledInMs } = await runUnderFaults(plan, stack, journal).finally(async () => {
+  const stack = new ChaosStack(plan.home);
+  const { journal } = stack;
+  const { stores, settledInMs } = await runUnderFaults(plan, stack).finally(async () => {
     await stack.stop();
     writeFileSync(join(plan.home, 'journal.json'), JSON.stringify(journal));
   });
@@ -52,32 +54,24 @@ export async function runChaos(plan: Plan): Promise<Verdict> {
   return { journal, stores, settledInMs, violations: violationsIn({ journal, stores }) };
 }
 
-async function runUnderFaults(
-  plan: Plan,
-  stack: ChaosStack,
-  journal: Journal,
-): Promise<Pick<Verdict, 'stores' | 'settledInMs'>> {
+async function runUnderFaults(plan: Plan, stack: ChaosStack): Promise<Settled> {
+  const { journal } = stack;
   const { seed, faults, sabotage, home, say } = plan;
   const entry = sabotage ? sabotagedBuild(sabotage, join(home, 'build')) : CLI_ENTRY;
   const running = childController(plan.signal);
   const { signal } = running;
   const faultsOver = childController(signal);
-  const workload = new Workload();
-  const onSecondTurn = (goal: string): void => workload.missions.onSecondTurn(goal);
-  const model = await startScriptedModel(
-    scriptFor({ journal, random: new Random(seed, 'model'), faultsOver: faultsOver.signal, onSecondTurn }),
-  );
+  const missions = new Missions();
+  const modelContext = { journal, random: new Random(seed, 'model'), faultsOver: faultsOver.signal };
+  const model = await startScriptedModel(scriptFor(modelContext, missions.onSecondTurn));
   const bank = await startBank(journal, faultsOver.signal);
   let bus: Bus | undefined;
   try {
     await stack.start(entry, agentsFile(model.url, bank.url, stack.strayCommand), say);
     bus = new Bus([stack.urlOf('nats')], 'agora-chaos', createLogger('chaos', 'silent'));
     const gateways = new Gateways(stack.gatewayUrls, journal, new Random(seed, 'gateways'), signal);
-    await workload.start(
-      { gateways, bus, journal, faultsOver: faultsOver.signal, signal },
-      seed,
-      faults.length,
-    );
+    const context = { gateways, bus, journal, faultsOver: faultsOver.signal, signal };
+    const busy = await startWorkload(context, missions, seed, faults.length);
     await Promise.all(
       faults.map(async (fault) => {
         await pause(fault.atMs, signal);
@@ -87,19 +81,12 @@ async function runUnderFaults(
       }),
     );
     faultsOver.abort();
-    return await settle(plan, { stack, workload, journal, reader: new StoreReader(stack, bus) });
+    return await settle(plan, stack, new StoreReader(stack, bus), busy);
   } finally {
     running.abort();
     bank.stop();
     await Promise.all([model.stop(), bus?.close()]);
   }
-}
-
-interface RunParts {
-  stack: ChaosStack;
-  workload: Workload;
-  journal: Journal;
-  reader: StoreReader;
 }
 
 /**
@@ -108,16 +95,19 @@ interface RunParts {
  */
 async function settle(
   { withinMs, signal }: Plan,
-  { stack, workload, journal, reader }: RunParts,
-): Promise<Pick<Verdict, 'stores' | 'settledInMs'>> {
+  stack: ChaosStack,
+  reader: StoreReader,
+  busy: ReadonlySet<string>,
+): Promise<Settled> {
+  const { journal } = stack;
   const faultsOverAt = Date.now();
   let last: Stores | undefined;
   for (; ; await pause(LOOK_EVERY_MS, signal)) {
     signal.throwIfAborted();
     const settledInMs = Date.now() - faultsOverAt;
     const isLate = settledInMs >= withinMs;
-    if (workload.busy.size > 0 && !isLate) continue;
-    const open = [...workload.busy].map((name) => `the client for ${name} is still waiting`);
+    if (busy.size > 0 && !isLate) continue;
+    const open = [...busy].map((name) => `the client for ${name} is still waiting`);
     // Copy the journal, since clients that are still busy would add entries newer than this reading of the stores.
     const told = isLate ? structuredClone(journal) : journal;
     const stores = await reader.read().catch((error: unknown) => {

@@ -1,4 +1,5 @@
 /** What goes wrong, and when: a pure function of the seed. */
+import { union, uniqBy } from 'es-toolkit';
 import { SERVICE_NAMES, type ServiceName } from '#contracts';
 import type { ServerName } from '../../stack/servers/server.ts';
 import { type Replica, SERVICES } from '../../stack/services.ts';
@@ -45,7 +46,10 @@ export type Fault = (ProcessFault | NetworkFault) & { atMs: number; forMs: numbe
 
 export function scheduleOf(seed: number, count: number): Fault[] {
   const random = new Random(seed, 'faults');
-  const chosen = everyKindFirst(random.shuffled(basicFaultsOf(seed, random))).slice(0, count);
+  const basic = random.shuffled(basicFaultsOf(seed, random));
+  // One fault of each kind goes first, so that even a short run has every kind.
+  const oneOfEachKind = uniqBy(basic, ({ kind }) => kind);
+  const chosen = union(oneOfEachKind, basic).slice(0, count);
   while (chosen.length < count) chosen.push(extraFault(random));
   let atMs = 0;
   return random.shuffled(chosen).map((fault) => {
@@ -98,12 +102,6 @@ function basicFaultsOf(seed: number, random: Random): (ProcessFault | NetworkFau
       }),
     ),
   ];
-}
-
-/** Moves one fault of each kind to the front, so that even a short run has every kind. */
-function everyKindFirst<Item extends { kind: string }>(faults: Item[]): Item[] {
-  const firsts = faults.filter((item) => faults.find(({ kind }) => kind === item.kind) === item);
-  return [...firsts, ...faults.filter((item) => !firsts.includes(item))];
 }
 
 function extraFault(random: Random): ProcessFault | NetworkFault {

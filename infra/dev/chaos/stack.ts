@@ -14,7 +14,7 @@ import type { Server, ServerName } from '../../stack/servers/server.ts';
 import { type Replica, SERVICES } from '../../stack/services.ts';
 import { readSettings } from '../../stack/settings.ts';
 import { EMPTY_STATE, writeState } from '../../stack/state.ts';
-import type { Journal } from './journal.ts';
+import { Journal } from './journal.ts';
 import { endLeftovers, newStrayCommand } from './leftovers.ts';
 import { Part } from './part.ts';
 import { TcpProxy } from './proxy.ts';
@@ -27,15 +27,14 @@ const FAILED_ANSWER = /"msg":"(Could not answer .*|A request failed|A command fa
 export class ChaosStack {
   readonly gatewayUrls: string[] = [];
   readonly strayCommand = newStrayCommand();
+  readonly journal = new Journal();
   readonly #home: string;
-  readonly #journal: Journal;
   readonly #parts = new Map<string, Part>();
   readonly #wires: { server: ServerName; client: string; proxy: TcpProxy }[] = [];
   readonly #urls = new Map<ServerName, string>();
 
-  constructor(home: string, journal: Journal) {
+  constructor(home: string) {
     this.#home = home;
-    this.#journal = journal;
   }
 
   /** `entry` is the `agora` command to run, and `agents` what agora.yaml holds. */
@@ -49,9 +48,9 @@ export class ChaosStack {
       this.#urls.set(server.name, url);
       this.#add(program);
     }
-    await this.#startParts(SERVERS.map(({ name }) => name));
+    await Promise.all(SERVERS.map(({ name }) => this.#part(name).start()));
     for (const replica of REPLICAS) this.#add(await this.#programOf(replica, stack));
-    await this.#startParts(REPLICAS.map(({ label }) => label));
+    await Promise.all(REPLICAS.map(({ label }) => this.#part(label).start()));
   }
 
   /** The server itself, with no proxy between. */
@@ -67,7 +66,7 @@ export class ChaosStack {
       const isDrained = fault.kind === 'restart' && Date.now() - from < DRAIN_MS;
       await pause(fault.forMs, signal);
       heal();
-      this.#journal.faults.push({ ...fault, from, to: Date.now(), isDrained });
+      this.journal.faults.push({ ...fault, from, to: Date.now(), isDrained });
     };
     if ('part' in fault) {
       const part = this.#part(fault.part);
@@ -103,13 +102,13 @@ export class ChaosStack {
         .map(async (part) => {
           const exit = await part.stop();
           if (stage !== 'server' && exit?.summary.includes('SIGKILL'))
-            this.#journal.leftovers.push(`${part.program.label}, which SIGTERM did not end`);
+            this.journal.leftovers.push(`${part.program.label}, which SIGTERM did not end`);
         });
       await Promise.all(stops);
     }
     for (const { proxy } of this.#wires) proxy.close();
     const known = parts.flatMap(({ processes }) => [...processes.values()]);
-    this.#journal.leftovers.push(...(await endLeftovers(known, this.strayCommand)));
+    this.journal.leftovers.push(...(await endLeftovers(known, this.strayCommand)));
   }
 
   async #programOf(replica: Replica, stack: PrivateStack): Promise<Program> {
@@ -141,15 +140,11 @@ export class ChaosStack {
       onLaunch: () => this.#recordState(),
       onLine: (line) => {
         const [, failure] = FAILED_ANSWER.exec(line) ?? [];
-        if (failure) this.#journal.remarks.push(`${label} logged: ${failure.replaceAll('\\"', '"')}`);
+        if (failure) this.journal.remarks.push(`${label} logged: ${failure.replaceAll('\\"', '"')}`);
       },
-      onCrash: (exit) => stop.stage === 'server' || this.#journal.surprises.push(describeExit(label, exit)),
+      onCrash: (exit) => stop.stage === 'server' || this.journal.surprises.push(describeExit(label, exit)),
     });
     this.#parts.set(label, part);
-  }
-
-  async #startParts(labels: string[]): Promise<void> {
-    await Promise.all(labels.map((label) => this.#part(label).start()));
   }
 
   #part(label: string): Part {

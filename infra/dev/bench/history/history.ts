@@ -126,16 +126,15 @@ async function exportRows(
 }
 
 function report(smaller: Figures, larger: Figures): boolean {
-  const reads = [...larger.mediansMs].map(([name, ms]) => {
+  const rows: Record<string, object> = {};
+  let areReadsFast = true;
+  for (const [name, ms] of larger.mediansMs) {
     const baseMs = smaller.mediansMs.get(name) ?? Number.NaN;
-    const row = { [`ms at ${smaller.size}`]: rounded(baseMs), [`ms at ${larger.size}`]: rounded(ms) };
-    return {
-      name,
-      row: { ...row, ratio: rounded(ms / baseMs) },
-      isMet: ms <= baseMs * TARGET_RATIO && ms < TARGET_MS,
-    };
-  });
-  console.table(Object.fromEntries(reads.map(({ name, row }) => [name, row])));
+    const times = { [`ms at ${smaller.size}`]: rounded(baseMs), [`ms at ${larger.size}`]: rounded(ms) };
+    rows[name] = { ...times, ratio: rounded(ms / baseMs) };
+    areReadsFast &&= ms <= baseMs * TARGET_RATIO && ms < TARGET_MS;
+  }
+  console.table(rows);
   console.log(`The target is a ratio of at most ${TARGET_RATIO}, and under ${TARGET_MS} ms.`);
   console.table(
     [smaller, larger].map(({ size, exportMs, peaksMb }) => ({
@@ -146,5 +145,5 @@ function report(smaller: Figures, larger: Figures): boolean {
   );
   console.log(`The target is that neither peak rises by more than ${MAX_PEAK_RISE_MB} MB.`);
   const isFlat = larger.peaksMb.every((mb, place) => mb <= (smaller.peaksMb[place] ?? 0) + MAX_PEAK_RISE_MB);
-  return isFlat && reads.every(({ isMet }) => isMet);
+  return isFlat && areReadsFast;
 }

@@ -35,11 +35,10 @@ function folderOnDisk(): string {
 export async function until<Value>(
   what: string,
   look: () => Value | false | undefined | Promise<Value | false | undefined>,
-  maxWaitMs: number = MAX_WAIT_MS,
 ): Promise<Value> {
-  for (const deadline = Date.now() + maxWaitMs; Date.now() < deadline; await pause(LOOK_EVERY_MS)) {
+  for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline; await pause(LOOK_EVERY_MS)) {
     const found = await look();
     if (found) return found;
   }
-  throw new Error(`Waited ${maxWaitMs / 1000} s in vain for ${what}.`);
+  throw new Error(`Waited ${MAX_WAIT_MS / 1000} s in vain for ${what}.`);
 }

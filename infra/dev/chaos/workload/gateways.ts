@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
-import { ApiClient, ApiError, isTransientApiError } from '#contracts';
+import { ApiClient, ApiError, hasStatus, isTransientApiError } from '#contracts';
 import { pause } from '#kit';
 import type { Journal } from '../journal.ts';
 import type { Random } from '../random.ts';
@@ -50,13 +50,11 @@ export class Gateways extends ApiClient {
   }
 
   /** Returns null on a 409, which an earlier try of the same command may have caused. */
-  async command<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<Body | null> {
-    try {
-      return await this.persist(path, (api) => api.post(path, body, schema));
-    } catch (error) {
-      if (error instanceof ApiError && error.status === CONFLICT) return null;
+  command<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<Body | null> {
+    return this.persist(path, (api) => api.post(path, body, schema)).catch((error: unknown) => {
+      if (hasStatus(error, CONFLICT)) return null;
       throw error;
-    }
+    });
   }
 
   override openStream(path: string, lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {

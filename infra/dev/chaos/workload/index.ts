@@ -7,7 +7,7 @@ import { PAID, SHELL_BOT } from './agents.ts';
 import { chat } from './chat.ts';
 import type { ClientContext } from './context.ts';
 import { Matches, startMarathon } from './matches.ts';
-import { Missions } from './missions.ts';
+import type { Missions } from './missions.ts';
 import { poison } from './poison.ts';
 import { runTournament } from './tournament.ts';
 
@@ -21,60 +21,58 @@ const FAULTS_PER_PAIR = 10;
 const A2A_CANCEL_AT_PLY = 4;
 
 type Client = (context: ClientContext) => Promise<void>;
+export type Job = (context: ClientContext, round: number) => Promise<void>;
 
-export class Workload {
-  readonly missions = new Missions();
-  /** The clients that have not finished. */
-  readonly busy = new Set<string>();
-
-  /** Resolves once there is work under way. */
-  async start(shared: Omit<ClientContext, 'random'>, seed: number, faultCount: number): Promise<void> {
-    const contextOf = (name: string): ClientContext => ({ ...shared, random: new Random(seed, name) });
-    const marathon: Client = await startMarathon(contextOf('marathon'));
-    for (const [name, client] of Object.entries({ marathon, ...this.#clients(faultCount) })) {
-      this.busy.add(name);
-      void client(contextOf(name))
-        .catch(
-          (error: unknown) =>
-            shared.signal.aborted || shared.journal.surprises.push(`${name}: ${messageOf(error)}`),
-        )
-        .then(() => this.busy.delete(name));
-    }
-    // Wait for the first paid calls, since faults before then would hit little work.
-    const deadline = Date.now() + MAX_WARM_UP_MS;
-    const isWarm = (): boolean =>
-      shared.journal.calls.length >= WARM_CALLS && shared.journal.payments.length > 0;
-    while (!isWarm() && Date.now() < deadline && !shared.signal.aborted) await pause(PAUSE_MS);
-  }
-
-  #clients(faultCount: number): Record<string, Client> {
-    const matches = new Matches();
-    return {
-      'bot matches': repeatedly(
-        (context) => matches.play(context, 'random', context.random.pick(['random', 'greedy', 'perfect'])),
-        LONG_PAUSE_MS,
-      ),
-      'paid matches': repeatedly((context) => matches.play(context, PAID, PAID)),
-      'human matches': repeatedly((context) => matches.play(context, HUMAN.id, SHELL_BOT)),
-      'cancelled matches': repeatedly((context) => matches.playAndCancel(context, PAID), LONG_PAUSE_MS),
-      tournament: (context) => runTournament(context, Math.ceil(faultCount / FAULTS_PER_PAIR)),
-      missions: repeatedly((context) => this.missions.run(context, 'resume')),
-      'cancelled missions': repeatedly((context) => this.missions.run(context, 'cancel'), LONG_PAUSE_MS),
-      'A2A tasks': repeatedly((context, round) =>
-        playOverA2a(context, round % 2 ? A2A_CANCEL_AT_PLY : undefined),
-      ),
-      poison,
-      ...Object.fromEntries(
-        BOTS.map((name) => [`chat of ${name}`, (context: ClientContext) => chat(context, name)]),
-      ),
-    };
-  }
+/** The kinds of work that a client repeats. The soak benchmark runs these too. */
+export function jobsOf(): Record<`${'bot' | 'paid' | 'human' | 'cancelled'}Match` | 'a2aTask', Job> {
+  const matches = new Matches();
+  return {
+    botMatch: (context) =>
+      matches.play(context, 'random', context.random.pick(['random', 'greedy', 'perfect'])),
+    paidMatch: (context) => matches.play(context, PAID, PAID),
+    humanMatch: (context) => matches.play(context, HUMAN.id, SHELL_BOT),
+    cancelledMatch: (context) => matches.playAndCancel(context, PAID),
+    a2aTask: (context, round) => playOverA2a(context, round % 2 ? A2A_CANCEL_AT_PLY : undefined),
+  };
 }
 
-function repeatedly(
-  job: (context: ClientContext, round: number) => Promise<void>,
-  pauseMs = PAUSE_MS,
-): Client {
+/** Resolves once there is work under way. The returned set always holds the clients that have not finished. */
+export async function startWorkload(
+  shared: Omit<ClientContext, 'random'>,
+  missions: Missions,
+  seed: number,
+  faultCount: number,
+): Promise<ReadonlySet<string>> {
+  const { journal, signal } = shared;
+  const contextOf = (name: string): ClientContext => ({ ...shared, random: new Random(seed, name) });
+  const jobs = jobsOf();
+  const clients: Record<string, Client> = {
+    marathon: await startMarathon(contextOf('marathon')),
+    'bot matches': repeatedly(jobs.botMatch, LONG_PAUSE_MS),
+    'paid matches': repeatedly(jobs.paidMatch),
+    'human matches': repeatedly(jobs.humanMatch),
+    'cancelled matches': repeatedly(jobs.cancelledMatch, LONG_PAUSE_MS),
+    tournament: (context) => runTournament(context, Math.ceil(faultCount / FAULTS_PER_PAIR)),
+    missions: repeatedly((context) => missions.run(context, 'resume')),
+    'cancelled missions': repeatedly((context) => missions.run(context, 'cancel'), LONG_PAUSE_MS),
+    'A2A tasks': repeatedly(jobs.a2aTask),
+    poison,
+  };
+  for (const name of BOTS) clients[`chat of ${name}`] = (context) => chat(context, name);
+  const busy = new Set(Object.keys(clients));
+  for (const [name, client] of Object.entries(clients)) {
+    void client(contextOf(name))
+      .catch((error: unknown) => signal.aborted || journal.surprises.push(`${name}: ${messageOf(error)}`))
+      .then(() => busy.delete(name));
+  }
+  // Wait for the first paid calls, since faults before then would hit little work.
+  const deadline = Date.now() + MAX_WARM_UP_MS;
+  const isWarm = (): boolean => journal.calls.length >= WARM_CALLS && journal.payments.length > 0;
+  while (!isWarm() && Date.now() < deadline && !signal.aborted) await pause(PAUSE_MS);
+  return busy;
+}
+
+function repeatedly(job: Job, pauseMs = PAUSE_MS): Client {
   return async (context) => {
     let round = 0;
     do {

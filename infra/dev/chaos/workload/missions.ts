@@ -23,9 +23,7 @@ const changeSchema = z.object({ mission: missionSummarySchema });
 export class Missions {
   readonly #secondTurns = new Map<string, () => void>();
 
-  onSecondTurn(goal: string): void {
-    this.#secondTurns.get(goal)?.();
-  }
+  readonly onSecondTurn = (goal: string): void => this.#secondTurns.get(goal)?.();
 
   /** Runs one mission. When it reaches its budget, it is resumed with a larger one, or cancelled. */
   async run(context: ClientContext, atBudget: 'resume' | 'cancel'): Promise<void> {

@@ -16,16 +16,15 @@ const [TOP, BOTTOM] = ['# Top\n', '# Bottom\n'];
 /** The Director and the Specialist each add a line. */
 export const SHARED_FILES = { [LOG.file_path]: `${TOP}\n${BOTTOM}` };
 
-export interface ModelContext extends Pick<ClientContext, 'journal' | 'random' | 'faultsOver'> {
-  /** Called during a Director's second turn. */
-  onSecondTurn(goal: string): void;
-}
-
 export function goalOf(number: number): string {
   return `Errand ${number}`;
 }
 
-export function scriptFor({ journal, random, faultsOver, onSecondTurn }: ModelContext): Script {
+/** `onSecondTurn` is called during a Director's second turn. */
+export function scriptFor(
+  { journal, random, faultsOver }: Pick<ClientContext, 'journal' | 'random' | 'faultsOver'>,
+  onSecondTurn: (goal: string) => void,
+): Script {
   return async (view) => {
     const goal = view.model === SQUAD_MODEL ? (GOAL.exec(view.userText)?.[0] ?? 'no goal') : null;
     const call: ModelCall = {

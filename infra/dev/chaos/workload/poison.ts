@@ -26,6 +26,7 @@ const JUNK = '{"specversion":';
 const INJECT_EVERY_MS = 3000;
 const RETRY_AFTER_MS = 400;
 
+type Destination = Pick<LogSpec<unknown>, 'stream' | 'prefix'>;
 type PoisonMessage = Omit<Poison, 'seq'> & { body: string };
 
 /** Injects each kind of poison at least once, and repeats until the last fault. */
@@ -74,7 +75,7 @@ async function inject(
   }
 }
 
-function junkIn({ stream, prefix }: LogSpec<unknown>, id: string, reporters: string[]): PoisonMessage {
+function junkIn({ stream, prefix }: Destination, id: string, reporters: string[]): PoisonMessage {
   return { stream, subject: `${prefix}.${id}`, reason: 'unreadable', reporters, body: JUNK };
 }
 
@@ -91,12 +92,5 @@ async function junkJob({ bus }: ClientContext): Promise<PoisonMessage> {
   const offers = (await new Bucket(bus, ROSTER_BUCKET).values()).flatMap(({ agents }) => agents);
   const bot = offers.find(({ id }) => id === 'random');
   if (!bot) throw new Error('No runner is on the roster');
-  const subject = `${MOVE_QUEUE.prefix}.${agentToken(bot)}.${randomUUID()}`;
-  return {
-    stream: MOVE_QUEUE.stream,
-    subject,
-    reason: 'unreadable',
-    reporters: ['agent-runner'],
-    body: JUNK,
-  };
+  return junkIn(MOVE_QUEUE, `${agentToken(bot)}.${randomUUID()}`, ['agent-runner']);
 }
