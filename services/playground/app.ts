@@ -43,7 +43,7 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       const serving = childController();
       const sockets = serveSockets(server.server, parts, signal).then(() => server.close());
       run(sockets.finally(() => serving.abort()));
-      run(parts.chat.run(serving.signal));
+      run(parts.chat.follower.run(serving.signal));
       run(parts.members.run(serving.signal));
       run(parts.whispers.run(serving.signal));
       run(answerLivenessChecks(parts, serving.signal));
@@ -54,7 +54,8 @@ export function playgroundWithin(limits: Limits): Service<PlaygroundConfig> {
       return {
         async check(): Promise<string | null> {
           await announcer.restorePosition();
-          return parts.chat.isLoaded && parts.members.isLoaded ? null : 'It is reading the rooms from NATS.';
+          const isLoaded = parts.chat.follower.isLoaded && parts.members.isLoaded;
+          return isLoaded ? null : 'It is reading the rooms from NATS.';
         },
       };
     },
@@ -68,7 +69,7 @@ function assembleParts(bus: Bus, world: World, limits: Limits): Playground {
   chat.onEvent((event, message) => localSockets.broadcast(event, message));
   const ready = async (): Promise<void> => {
     const deadline = Date.now() + LOAD_WITHIN_MS;
-    while (!(bus.connected && chat.isLoaded && members.isLoaded)) {
+    while (!(bus.connected && chat.follower.isLoaded && members.isLoaded)) {
       if (!bus.connected || Date.now() > deadline) throw new BusDownError();
       await pause(LOAD_POLL_MS);
     }

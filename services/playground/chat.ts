@@ -11,8 +11,8 @@ const MAX_KNOWN_EVENTS = 50_000;
 type Listener = (event: RoomEvent, message: ChatMessage) => void;
 
 export class Chat {
+  readonly follower: LogFollower<RoomEvent>;
   readonly #log: EventLog<RoomEvent>;
-  readonly #follower: LogFollower<RoomEvent>;
   readonly #histories = new Map<string, ChatMessage[]>();
   readonly #clocksMs = new Map<string, number>();
   readonly #known = new LRUCache<string, true>({ max: MAX_KNOWN_EVENTS });
@@ -20,7 +20,7 @@ export class Chat {
 
   constructor(bus: Bus, world: World) {
     this.#log = new EventLog(bus, ROOM_LOG);
-    this.#follower = new LogFollower(bus, this.#log, {
+    this.follower = new LogFollower(bus, this.#log, {
       load: async (lastSeq) => {
         const rooms = world.rooms.map(({ id }) => readLast(this.#log, id, MAX_HISTORY, lastSeq));
         for (const event of (await Promise.all(rooms)).flat()) this.#remember(event);
@@ -32,27 +32,19 @@ export class Chat {
     });
   }
 
-  get isLoaded(): boolean {
-    return this.#follower.isLoaded;
-  }
-
-  run(signal: AbortSignal): Promise<void> {
-    return this.#follower.run(signal);
-  }
-
   onEvent(listener: Listener): void {
     this.#listeners.push(listener);
   }
 
   /** Resolves once the event is stored, and this replica has sent it to the room's sockets. */
   async publish(event: RoomEvent): Promise<void> {
-    await this.#follower.reach(await this.#log.publish(event.subject, event));
+    await this.follower.reach(await this.#log.publish(event.subject, event));
   }
 
   /** Like `publish`, for events that another replica or an earlier try may have stored already. */
   async publishOnce(events: readonly RoomEvent[]): Promise<void> {
     for (const event of events) {
-      await this.#follower.reach(await this.#log.publish(event.subject, event, event.id));
+      await this.follower.reach(await this.#log.publish(event.subject, event, event.id));
       this.#known.set(event.id, true);
     }
   }

@@ -4,7 +4,7 @@ import type { Service, ServiceConfig } from '#kit';
 import { findWorkDir } from '../../stack/settings.ts';
 
 /** Each service is imported on demand, so that a process loads only the one that it runs. */
-const SERVICES: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
+export const SERVICES: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
   gateway: async () => (await import('../../../services/gateway/admin.ts')).gateway,
   'game-engine': async () => (await import('../../../services/game-engine/admin.ts')).gameEngine,
   'agent-runner': async () => (await import('../../../services/agent-runner/admin.ts')).agentRunner,

@@ -21,7 +21,7 @@ test('every page that says it is generated is still written by the generator', (
   expect(generated.sort()).toEqual(Object.keys(PAGES).sort());
 });
 
-test('the reference lists exactly the variables that the product names', () => {
+test('the reference lists exactly the variables that the product names', async () => {
   const files = globSync(['{contracts,infra,services}/**/*.{ts,js,conf}', 'docker-compose.yml'], {
     cwd: packageRoot,
     absolute: true,
@@ -31,7 +31,7 @@ test('the reference lists exactly the variables that the product names', () => {
   const constants: string[] = text.match(/(?<=const )AGORA_\w+/g) ?? [];
   const named = text.match(/\bAGORA_\w*[A-Z]\b/g)!.filter((name) => !constants.includes(name));
   const listed = [
-    ...variablesByReader().flatMap(([, fields]) => fields.map(({ name }) => name)),
+    ...(await variablesByReader()).flatMap(([, fields]) => fields.map(({ name }) => name)),
     ...Object.values(OTHER_VARIABLES).flatMap(Object.keys),
   ].filter((name) => name.startsWith('AGORA_'));
   const remedy = 'A variable belongs in a config schema, or in infra/dev/reference/other-variables.ts';

@@ -16,6 +16,7 @@ export function isOnline(member: Member | null): member is OnlineMember {
 }
 
 export class Members {
+  isLoaded = false;
   readonly #bucket: Bucket<Member>;
   readonly #formerHolders: Bucket<FormerOwner>;
   readonly #queue = new KeyedQueue();
@@ -23,15 +24,10 @@ export class Members {
   /** The new mirror that is being loaded after a reconnection. Reads use the old one until this is complete. */
   #loading: Mirror | null = null;
   #online: Map<string, OnlineMember> | null = null;
-  #isLoaded = false;
 
   constructor(bus: Bus) {
     this.#bucket = new Bucket(bus, MEMBERS_BUCKET);
     this.#formerHolders = new Bucket(bus, FORMER_OWNERS_BUCKET);
-  }
-
-  get isLoaded(): boolean {
-    return this.#isLoaded;
   }
 
   run(signal: AbortSignal): Promise<void> {
@@ -42,7 +38,7 @@ export class Members {
       onEntry: (key, { value, revision }) => this.#note(key, value, revision),
       onLoaded: () => {
         this.#mirror = this.#loading ?? this.#mirror;
-        [this.#loading, this.#online, this.#isLoaded] = [null, null, true];
+        [this.#loading, this.#online, this.isLoaded] = [null, null, true];
       },
     });
   }
