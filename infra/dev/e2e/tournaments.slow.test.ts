@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import type { Estimate, TournamentSummary, TournamentView } from '#contracts';
+import type { Estimate, MatchSummary, TournamentSummary, TournamentView } from '#contracts';
 import { Arena } from '#harness/arena';
 import { GATED_BOT, GATED_BOT_FILES, Gates } from '#harness/gated-bot';
 import { type LightStack, startLightStack } from '#harness/light-stack';
@@ -230,9 +230,17 @@ describe('agora tournament', () => {
     expect(stdout).toContain('an estimated $0.0100 on 1 call of unknown cost');
     expect(callsTo('stalling')).toBe(5);
     const csv = await stack.agora('leaderboard', '--tournament', 'latest', '--format', 'csv');
-    expect(parse(csv.stdout, { columns: true })).toContainEqual(
-      expect.objectContaining({ agent: 'stalling', cost_per_game_usd: '0.02', cost_is_lower_bound: 'true' }),
+    // The random bot decides how many games end before the cap, so the figure is worked out from those games.
+    const ended = await arena.json<MatchSummary[]>('/api/history?agent=stalling&status=finished');
+    const turns = (await Promise.all(ended.map(({ id }) => arena.detail(id)))).flatMap(
+      (match) => match.turns,
     );
+    const answered = turns.filter(({ agent, column }) => agent === 'stalling' && column !== null).length;
+    const rows = parse<Record<string, string>>(csv.stdout, { columns: true });
+    const row = rows.find(({ agent }) => agent === 'stalling');
+    expect(answered).toBeGreaterThanOrEqual(2);
+    expect(row?.cost_is_lower_bound).toBe('true');
+    expect(Number(row?.cost_per_game_usd)).toBeCloseTo((answered * CALL_USD) / ended.length, 6);
     await stack.agora('tournament', 'cancel', 'latest');
   });
 
