@@ -1,5 +1,5 @@
-import type { Tokens } from '#contracts';
 import type { AllowList, Environment, ProcessResult } from '../../../process/index.ts';
+import type { Response } from '../player.ts';
 import type { CliError } from './fault.ts';
 
 /** Replaces a CLI's own instructions, which are about writing code and cost thousands of tokens a move. */
@@ -11,14 +11,16 @@ export interface Adapter {
   packageName: string;
   /** A sentence that tells the user how to log the CLI in. */
   loginRemedy: string;
-  /** The environment variables that the CLI inherits from the runner, besides BASIC_VARIABLES. */
+  /** The environment variables, such as an API key, with any of which the CLI needs no stored login. */
+  keys: string[];
+  /** The environment variables that the CLI inherits from the runner, besides `keys` and BASIC_VARIABLES. */
   variables: AllowList;
   /** The arguments and settings of every call. They affect play, so they are hashed into the `config_id`. */
   recipe: object;
   /** Arguments with which a working installation exits with 0, calling no model. */
   selfTest: string[];
-  hasCredentials(cli: Cli): Promise<boolean>;
-  /** Why the provider will reject the CLI's credentials, if that is known without a call. */
+  hasLogin(cli: Cli): Promise<boolean>;
+  /** Why the provider will reject the stored login, if that is known without a call. */
   loginProblem?(cli: Cli): Promise<string | null>;
   /** Writes the CLI's settings into the call's temporary home folder, and returns its arguments and variables. */
   prepare(call: Call): Promise<Launch>;
@@ -32,6 +34,8 @@ export interface Adapter {
 export interface Cli {
   model: string;
   env: Environment & { HOME: string };
+  /** Whether `env` has one of the adapter's `keys`. */
+  hasKey: boolean;
   /** Runs a command that calls no model, such as `--version`. The result is cached. */
   query(args: string[]): Promise<ProcessResult>;
 }
@@ -47,11 +51,7 @@ export interface Launch {
   env: Environment;
 }
 
-export interface Usage {
-  model?: string;
-  tokens?: Tokens;
-  costUsd?: number;
-}
+export type Usage = Pick<Response, 'model' | 'tokens' | 'costUsd'>;
 
 /** Why a reply ended without an answer: the token limit, the provider's filter, or the model wrote only reasoning. */
 export type Finish = 'length' | 'content_filter' | 'only_reasoning';

@@ -1,18 +1,7 @@
 import { z } from 'zod';
-import type { Environment, ProcessResult } from '../../../process/index.ts';
-import {
-  type Adapter,
-  type Call,
-  type Cli,
-  type Finish,
-  type Launch,
-  type Report,
-  SYSTEM_PROMPT,
-} from './adapter.ts';
+import { type Adapter, type Finish, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import { countSchema, parseJsonLines, usageOf } from './output.ts';
 import { succeeded } from './query.ts';
-
-const CREDENTIALS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
 
 const recipe = {
   args: [
@@ -70,52 +59,43 @@ export const claude: Adapter = {
   defaultModel: 'opus',
   packageName: '@anthropic-ai/claude-code',
   loginRemedy: 'Run "claude auth login", or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN.',
-  variables: [...CREDENTIALS, 'ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CONFIG_DIR'],
+  keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  variables: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CONFIG_DIR'],
   recipe,
   selfTest: ['--version'],
-  hasCredentials,
-  prepare,
-  read,
+  hasLogin: async ({ query }) => succeeded(await query(['--setting-sources', '', 'auth', 'status'])),
+
+  async prepare({ model, hasKey, home }): Promise<Launch> {
+    return {
+      args: [...recipe.args, ...SHOW_REASONING, `--model=${model}`],
+      // Use a temporary config folder only with a key. A stored login's keychain entry and lock are tied to its own
+      // folder.
+      env: hasKey ? { ...recipe.env, CLAUDE_CONFIG_DIR: home } : recipe.env,
+    };
+  },
+
+  read({ stdout }): Report {
+    // With --verbose, the one line of output is a list of all the messages.
+    const messages = parseJsonLines(stdout, z.unknown());
+    const result = messages.flatMap((message) => resultSchema.safeParse(message).data ?? []).at(-1);
+    if (!result) return {};
+    const blocks = messages.flatMap(
+      (message) => assistantSchema.safeParse(message).data?.message.content ?? [],
+    );
+    // Ignore the reported cost if claude does not know the model, because claude then guesses a price.
+    const isPriced =
+      result.total_cost_usd > 0 && Object.values(result.modelUsage).every((used) => used.isPriced);
+    const report = {
+      ...usageOf(result.modelUsage),
+      costUsd: isPriced ? result.total_cost_usd : undefined,
+      reasoning: blocks.flatMap(({ thinking }) => thinking || []).join('\n\n') || undefined,
+      finish: finishOf(result),
+    };
+    if (!result.is_error) return { ...report, reply: result.result };
+    const text = [result.result, ...result.errors].join('\n').trim();
+    return { ...report, error: { text, status: result.api_error_status ?? undefined } };
+  },
 };
-
-function hasKey(env: Environment): boolean {
-  return CREDENTIALS.some((name) => name in env);
-}
-
-async function hasCredentials({ env, query }: Cli): Promise<boolean> {
-  return hasKey(env) || succeeded(await query(['--setting-sources', '', 'auth', 'status']));
-}
-
-async function prepare({ model, env, home }: Call): Promise<Launch> {
-  return {
-    args: [...recipe.args, ...SHOW_REASONING, `--model=${model}`],
-    // Use a temporary config folder only with a key. A stored login's keychain entry and lock are tied to its own
-    // folder.
-    env: hasKey(env) ? { ...recipe.env, CLAUDE_CONFIG_DIR: home } : recipe.env,
-  };
-}
-
-function read({ stdout }: ProcessResult): Report {
-  // With --verbose, the one line of output is a list of all the messages.
-  const messages = parseJsonLines(stdout, z.unknown());
-  const result = messages.flatMap((message) => resultSchema.safeParse(message).data ?? []).at(-1);
-  if (!result) return {};
-  const blocks = messages.flatMap(
-    (message) => assistantSchema.safeParse(message).data?.message.content ?? [],
-  );
-  // Ignore the reported cost if claude does not know the model, because claude then guesses a price.
-  const isPriced =
-    result.total_cost_usd > 0 && Object.values(result.modelUsage).every((used) => used.isPriced);
-  const report = {
-    ...usageOf(result.modelUsage),
-    costUsd: isPriced ? result.total_cost_usd : undefined,
-    reasoning: blocks.flatMap(({ thinking }) => thinking || []).join('\n\n') || undefined,
-    finish: finishOf(result),
-  };
-  if (!result.is_error) return { ...report, reply: result.result };
-  const text = [result.result, ...result.errors].join('\n').trim();
-  return { ...report, error: { text, status: result.api_error_status ?? undefined } };
-}
 
 function finishOf({ stop_reason, api_error }: z.infer<typeof resultSchema>): Finish | undefined {
   if (stop_reason === 'max_tokens' || api_error === 'max_output_tokens') return 'length';

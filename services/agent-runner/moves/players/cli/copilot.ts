@@ -2,13 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '#contracts';
-import type { ProcessResult } from '../../../process/index.ts';
-import type { Adapter, Call, Cli, Launch, Report } from './adapter.ts';
+import type { Adapter, Cli, Launch, Report } from './adapter.ts';
 import type { CliError } from './fault.ts';
 import { parseJsonLines, readIfPresent, statusIn, tokensNamed, usageOf } from './output.ts';
 import { finishIn, telemetryFile } from './telemetry-file.ts';
 
-const TOKENS = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];
 const USAGE_FILE = 'usage.json';
 /** The keys of config.json that say who is logged in and, where there is no keychain, hold the token. */
 const LOGIN_KEY = /logged_?in_?user|^(?:copilot|auth)_?tokens$/i;
@@ -57,69 +55,68 @@ export const copilot: Adapter = {
   packageName: '@github/copilot',
   loginRemedy:
     'Run "copilot login", or set COPILOT_GITHUB_TOKEN. With a provider of your own, check COPILOT_PROVIDER_API_KEY.',
+  keys: ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN', 'COPILOT_PROVIDER_BASE_URL'],
   variables: [
-    ...[...TOKENS, 'COPILOT_PROVIDER_*', 'COPILOT_OFFLINE', 'COPILOT_API_URL', 'COPILOT_GH_HOST', 'GH_HOST'],
+    ...['COPILOT_PROVIDER_*', 'COPILOT_OFFLINE', 'COPILOT_API_URL', 'COPILOT_GH_HOST', 'GH_HOST'],
     ...['COPILOT_HOME', 'GH_CONFIG_DIR', 'DBUS_SESSION_BUS_ADDRESS'],
   ],
   recipe,
   selfTest: ['--version'],
-  hasCredentials,
-  prepare,
-  read,
-  reportsOutage,
+
+  async hasLogin({ env }): Promise<boolean> {
+    if (JSON.stringify(await storedLogin(env)).includes('"login":')) return true;
+    // Copilot falls back on the GitHub CLI's login.
+    const ghFolder = env.GH_CONFIG_DIR ?? join(env.XDG_CONFIG_HOME ?? join(env.HOME, '.config'), 'gh');
+    return /^\s+user:/m.test(await readIfPresent(join(ghFolder, 'hosts.yml')));
+  },
+
+  async prepare({ model, env, hasKey, home }): Promise<Launch> {
+    if (!hasKey) await writeFile(join(home, 'config.json'), JSON.stringify(await storedLogin(env)));
+    return {
+      args: [...recipe.args, `--model=${model}`, '--usage-output-file', join(home, USAGE_FILE)],
+      env: { COPILOT_HOME: home, COPILOT_OTEL_FILE_EXPORTER_PATH: telemetryFile(home) },
+    };
+  },
+
+  async read({ stdout, stderr }, { home }): Promise<Report> {
+    const usageFile = parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema);
+    const usage = usageOf(usageFile?.modelMetrics ?? {});
+    // Only the last event counts: copilot may have recovered from a failure, or failed after a first message.
+    const events = parseJsonLines(stdout, eventSchema);
+    const last = events.at(-1);
+    switch (last?.type) {
+      case 'assistant.message':
+        return {
+          ...usage,
+          model: last.data.model ?? usage.model,
+          reply: last.data.content,
+          reasoning: last.data.reasoningText,
+          finish: await finishIn(home),
+        };
+      case 'model.call_failure':
+        return { ...usage, error: errorOf(last) };
+      case 'session.error': {
+        // Copilot reports every 403 as a failed login, so add the provider's own error message.
+        const failure = events.findLast((event) => event.type === 'model.call_failure');
+        const text = `${last.data.message}\n${failure?.data.errorMessage ?? ''}`.trim();
+        return { ...usage, error: { text, status: last.data.statusCode } };
+      }
+      default:
+        return { ...usage, error: startUpError(stdout, stderr) };
+    }
+  },
+
+  /** An outage stops copilot at once. After any other failure copilot keeps running, because it may renew its token. */
+  reportsOutage(line: string): boolean {
+    const failure = parseJson(line, failureSchema);
+    return failure !== undefined && errorOf(failure).isOutage === true;
+  },
 };
-
-function hasKey(env: Cli['env']): boolean {
-  return [...TOKENS, 'COPILOT_PROVIDER_BASE_URL'].some((name) => name in env);
-}
-
-async function hasCredentials({ env }: Cli): Promise<boolean> {
-  if (hasKey(env) || JSON.stringify(await storedLogin(env)).includes('"login":')) return true;
-  // Copilot falls back on the GitHub CLI's login.
-  const ghFolder = env.GH_CONFIG_DIR ?? join(env.XDG_CONFIG_HOME ?? join(env.HOME, '.config'), 'gh');
-  return /^\s+user:/m.test(await readIfPresent(join(ghFolder, 'hosts.yml')));
-}
 
 async function storedLogin(env: Cli['env']): Promise<object> {
   const text = await readIfPresent(join(env.COPILOT_HOME ?? join(env.HOME, '.copilot'), 'config.json'));
   const config = parseJson(text.replace(/^\s*\/\/.*$/gm, ''), z.looseObject({})) ?? {};
   return Object.fromEntries(Object.entries(config).filter(([key]) => LOGIN_KEY.test(key)));
-}
-
-async function prepare({ model, env, home }: Call): Promise<Launch> {
-  if (!hasKey(env)) await writeFile(join(home, 'config.json'), JSON.stringify(await storedLogin(env)));
-  return {
-    args: [...recipe.args, `--model=${model}`, '--usage-output-file', join(home, USAGE_FILE)],
-    env: { COPILOT_HOME: home, COPILOT_OTEL_FILE_EXPORTER_PATH: telemetryFile(home) },
-  };
-}
-
-async function read({ stdout, stderr }: ProcessResult, { home }: Pick<Call, 'home'>): Promise<Report> {
-  const usageFile = parseJson(await readIfPresent(join(home, USAGE_FILE)), usageSchema);
-  const usage = usageOf(usageFile?.modelMetrics ?? {});
-  // Only the last event counts: copilot may have recovered from a failure, or failed after a first message.
-  const events = parseJsonLines(stdout, eventSchema);
-  const last = events.at(-1);
-  switch (last?.type) {
-    case 'assistant.message':
-      return {
-        ...usage,
-        model: last.data.model ?? usage.model,
-        reply: last.data.content,
-        reasoning: last.data.reasoningText,
-        finish: await finishIn(home),
-      };
-    case 'model.call_failure':
-      return { ...usage, error: errorOf(last) };
-    case 'session.error': {
-      // Copilot reports every 403 as a failed login, so add the provider's own error message.
-      const failure = events.findLast((event) => event.type === 'model.call_failure');
-      const text = `${last.data.message}\n${failure?.data.errorMessage ?? ''}`.trim();
-      return { ...usage, error: { text, status: last.data.statusCode } };
-    }
-    default:
-      return { ...usage, error: startUpError(stdout, stderr) };
-  }
 }
 
 /** The error from copilot's start-up, when it checks the login and the model with GitHub. */
@@ -133,10 +130,4 @@ function startUpError(stdout: string, stderr: string): CliError | undefined {
 function errorOf({ data }: z.infer<typeof failureSchema>): CliError {
   const { errorMessage: text, statusCode: status } = data;
   return { text, status, isOutage: status === undefined || status === 429 || status >= 500 };
-}
-
-/** An outage stops copilot at once. After any other failure copilot keeps running, because it may renew its token. */
-function reportsOutage(line: string): boolean {
-  const failure = parseJson(line, failureSchema);
-  return failure !== undefined && errorOf(failure).isOutage === true;
 }

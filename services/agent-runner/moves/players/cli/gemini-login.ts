@@ -1,5 +1,4 @@
 /** Checks whether the Gemini CLI's Google login can be used. Google no longer serves the CLI to personal accounts. */
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '#contracts';
@@ -16,19 +15,11 @@ export function storedLogin(env: Cli['env']): string {
   return join(env.GEMINI_CLI_HOME ?? env.HOME, '.gemini', LOGIN_FILE);
 }
 
-function hasKey(env: Cli['env']): boolean {
-  return 'GEMINI_API_KEY' in env || 'GOOGLE_CLOUD_ACCESS_TOKEN' in env;
-}
-
-export async function hasCredentials({ env }: Cli): Promise<boolean> {
-  return hasKey(env) || existsSync(storedLogin(env));
-}
-
 /**
  * Reports a personal login, unless a Cloud project is set: then the account may hold a licence that we cannot check.
  */
 export async function loginProblem({ env }: Cli): Promise<string | null> {
-  if (hasKey(env) || PROJECT_VARIABLES.some((name) => name in env)) return null;
+  if (PROJECT_VARIABLES.some((name) => name in env)) return null;
   const login = parseJson(await readIfPresent(storedLogin(env)), loginSchema);
   return login && isOrganisations(login) ? null : PERSONAL_GOOGLE_LOGIN;
 }

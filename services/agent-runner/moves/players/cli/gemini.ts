@@ -1,12 +1,12 @@
+import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { z } from 'zod';
 import { parseJson } from '#contracts';
-import type { ProcessResult } from '../../../process/index.ts';
-import { type Adapter, type Call, type Finish, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
+import { type Adapter, type Finish, type Launch, type Report, SYSTEM_PROMPT } from './adapter.ts';
 import type { CliError } from './fault.ts';
-import { hasCredentials, LOGIN_FILE, loginProblem, PROJECT_VARIABLES, storedLogin } from './gemini-login.ts';
+import { LOGIN_FILE, loginProblem, PROJECT_VARIABLES, storedLogin } from './gemini-login.ts';
 import { countSchema, parseJsonLines, readIfPresent, statusIn, usageOf } from './output.ts';
 import { finishIn, telemetryFile } from './telemetry-file.ts';
 
@@ -69,66 +69,59 @@ export const gemini: Adapter = {
   packageName: '@google/gemini-cli',
   loginRemedy:
     'Run "gemini" and sign in with an account that has Gemini Code Assist Standard or Enterprise, or set GEMINI_API_KEY.',
-  variables: [
-    ...['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL', 'GEMINI_CLI_HOME'],
-    ...['GOOGLE_CLOUD_ACCESS_TOKEN', ...PROJECT_VARIABLES, 'CODE_ASSIST_ENDPOINT'],
-  ],
+  keys: ['GEMINI_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
+  variables: ['GOOGLE_GEMINI_BASE_URL', 'GEMINI_CLI_HOME', ...PROJECT_VARIABLES, 'CODE_ASSIST_ENDPOINT'],
   recipe,
   selfTest: ['--version'],
-  hasCredentials,
+  hasLogin: async ({ env }) => existsSync(storedLogin(env)),
   loginProblem,
-  prepare,
-  read,
+
+  async prepare({ model, env, home }): Promise<Launch> {
+    const folder = join(home, '.gemini');
+    const systemPrompt = join(home, 'system.md');
+    const selectedType = 'GEMINI_API_KEY' in env ? 'gemini-api-key' : 'oauth-personal';
+    const settings = { ...recipe.settings, security: { auth: { selectedType } } };
+    await mkdir(folder);
+    await writeFile(join(folder, 'settings.json'), JSON.stringify(settings));
+    await writeFile(systemPrompt, recipe.systemPrompt);
+    // Gemini loads the nearest .env above its working folder. This empty one hides any that another user put in /tmp.
+    await writeFile(join(home, '.env'), '');
+    // A token refresh replaces this link, not the user's file. That is harmless: Google's refresh tokens are reusable.
+    if (selectedType === 'oauth-personal') await symlink(storedLogin(env), join(folder, LOGIN_FILE));
+    return {
+      args: [...recipe.args, `--model=${model}`],
+      env: {
+        GEMINI_CLI_HOME: home,
+        GEMINI_SYSTEM_MD: systemPrompt,
+        GEMINI_CLI_NO_RELAUNCH: 'true',
+        GEMINI_TELEMETRY_ENABLED: 'true',
+        GEMINI_TELEMETRY_TARGET: 'local',
+        GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
+        GEMINI_TELEMETRY_OUTFILE: telemetryFile(home),
+        // Without NO_BROWSER, gemini waits for someone to sign in when the login has expired.
+        NO_BROWSER: 'true',
+        ...(selectedType === 'oauth-personal' && { GOOGLE_GENAI_USE_GCA: 'true' }),
+      },
+    };
+  },
+
+  async read({ stdout, stderr, ending }, { home }): Promise<Report> {
+    const result = lastResultIn(stdout) ?? lastResultIn(stderr);
+    const usage = usageOf(result?.stats.models ?? {});
+    if (ending.kind === 'exited' && ending.code === LOGIN_FAILED_CODE) {
+      return { ...usage, error: { text: result?.error?.message ?? stderr, status: 401 } };
+    }
+    if (!result) return { error: startUpError(stderr) ?? retriedError(stderr) };
+    const { response: reply, error, stats } = result;
+    if (!error) return { ...usage, reply, reasoning: await thoughtsIn(home), finish: await finishIn(home) };
+    const { message: text, code, type } = error;
+    if (type !== 'INVALID_STREAM')
+      return { ...usage, error: { text, status: stderr.includes('ModelNotFoundError') ? 404 : code } };
+    const cause = Object.values(stats.models).at(-1)?.errors.at(-1) ?? '';
+    if (cause === 'NO_FINISH_REASON') return { ...usage, reply, error: { text, isOutage: true } };
+    return { ...usage, reply, finish: EMPTY_BECAUSE[cause] };
+  },
 };
-
-async function prepare({ model, env, home }: Call): Promise<Launch> {
-  const folder = join(home, '.gemini');
-  const systemPrompt = join(home, 'system.md');
-  const selectedType = 'GEMINI_API_KEY' in env ? 'gemini-api-key' : 'oauth-personal';
-  const settings = { ...recipe.settings, security: { auth: { selectedType } } };
-  await mkdir(folder);
-  await writeFile(join(folder, 'settings.json'), JSON.stringify(settings));
-  await writeFile(systemPrompt, recipe.systemPrompt);
-  // Gemini loads the nearest .env above its working folder. This empty one hides any that another user put in /tmp.
-  await writeFile(join(home, '.env'), '');
-  // A token refresh replaces this link, not the user's file. That is harmless: Google's refresh tokens are reusable.
-  if (selectedType === 'oauth-personal') await symlink(storedLogin(env), join(folder, LOGIN_FILE));
-  return {
-    args: [...recipe.args, `--model=${model}`],
-    env: {
-      GEMINI_CLI_HOME: home,
-      GEMINI_SYSTEM_MD: systemPrompt,
-      GEMINI_CLI_NO_RELAUNCH: 'true',
-      GEMINI_TELEMETRY_ENABLED: 'true',
-      GEMINI_TELEMETRY_TARGET: 'local',
-      GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
-      GEMINI_TELEMETRY_OUTFILE: telemetryFile(home),
-      // Without NO_BROWSER, gemini waits for someone to sign in when the login has expired.
-      NO_BROWSER: 'true',
-      ...(selectedType === 'oauth-personal' && { GOOGLE_GENAI_USE_GCA: 'true' }),
-    },
-  };
-}
-
-async function read(
-  { stdout, stderr, ending }: ProcessResult,
-  { home }: Pick<Call, 'home'>,
-): Promise<Report> {
-  const result = lastResultIn(stdout) ?? lastResultIn(stderr);
-  const usage = usageOf(result?.stats.models ?? {});
-  if (ending.kind === 'exited' && ending.code === LOGIN_FAILED_CODE) {
-    return { ...usage, error: { text: result?.error?.message ?? stderr, status: 401 } };
-  }
-  if (!result) return { error: startUpError(stderr) ?? retriedError(stderr) };
-  const { response: reply, error, stats } = result;
-  if (!error) return { ...usage, reply, reasoning: await thoughtsIn(home), finish: await finishIn(home) };
-  const { message: text, code, type } = error;
-  if (type !== 'INVALID_STREAM')
-    return { ...usage, error: { text, status: stderr.includes('ModelNotFoundError') ? 404 : code } };
-  const cause = Object.values(stats.models).at(-1)?.errors.at(-1) ?? '';
-  if (cause === 'NO_FINISH_REASON') return { ...usage, reply, error: { text, isOutage: true } };
-  return { ...usage, reply, finish: EMPTY_BECAUSE[cause] };
-}
 
 async function thoughtsIn(home: string): Promise<string | undefined> {
   const [file] = await glob('.gemini/tmp/*/chats/*.jsonl', { cwd: home, absolute: true, dot: true });

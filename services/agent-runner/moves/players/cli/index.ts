@@ -44,9 +44,10 @@ export function cliFingerprint(cli: CliName): string {
 }
 
 export function cliPlayer({ cli: name, model, env: own }: CliSettings, hostEnv: NodeJS.ProcessEnv): Player {
-  const inherited = pickVariables(hostEnv, [...BASIC_VARIABLES, ...ADAPTERS[name].variables]);
+  const { keys, variables } = ADAPTERS[name];
+  const inherited = pickVariables(hostEnv, [...BASIC_VARIABLES, ...keys, ...variables]);
   const env = { HOME: homedir(), ...pickVariables({ ...inherited, ...own }, ['*']) };
-  const cli = { model, env, query: cachedQuery(name, env) };
+  const cli = { model, env, hasKey: keys.some((key) => key in env), query: cachedQuery(name, env) };
   return {
     ask: (question) => withScratchFolder((home) => ask(name, { ...cli, home }, question)),
     diagnose: () => diagnose(name, cli),
@@ -80,6 +81,7 @@ async function diagnose(name: CliName, cli: Cli): Promise<string | null> {
   if (!succeeded(await cli.query(adapter.selfTest))) {
     return `"${name} ${adapter.selfTest.join(' ')}" fails. Reinstall or update ${name} with ${install}.`;
   }
-  if (!(await adapter.hasCredentials(cli))) return `${name} is not logged in. ${adapter.loginRemedy}`;
+  if (cli.hasKey) return null;
+  if (!(await adapter.hasLogin(cli))) return `${name} is not logged in. ${adapter.loginRemedy}`;
   return adapter.loginProblem?.(cli) ?? null;
 }

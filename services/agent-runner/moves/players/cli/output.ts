@@ -1,7 +1,7 @@
 /** Helpers that the adapters use to parse a CLI's output. */
 
 import { readFile } from 'node:fs/promises';
-import { mapValues, pickBy } from 'es-toolkit';
+import { mapValues, maxBy, pickBy } from 'es-toolkit';
 import { z } from 'zod';
 import { parseJson, type Tokens, totalTokens } from '#contracts';
 import type { Usage } from './adapter.ts';
@@ -31,10 +31,8 @@ export function statusIn(text: string, pattern: RegExp): number | undefined {
 
 /** Sums the tokens of all models, and names the model that wrote the most. Empty if no tokens were reported. */
 export function usageOf(byModel: Record<string, Tokens>): Usage {
-  const used = Object.entries(byModel)
-    .filter(([, { input, output }]) => input + output > 0)
-    .sort(([, a], [, b]) => b.output - a.output);
-  const [main] = used;
+  const used = Object.entries(byModel).filter(([, { input, output }]) => input + output > 0);
+  const main = maxBy(used, ([, { output }]) => output);
   if (!main) return {};
   return { model: main[0], tokens: totalOf(used.map(([, tokens]) => tokens)) };
 }
