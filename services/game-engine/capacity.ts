@@ -19,6 +19,7 @@ const RETRY_BACKLOG_AFTER_MS = 5000;
 const RETRY_STORE_AFTER_MS = 60_000;
 
 type Kind = 'matches' | 'tournaments';
+type Begin = () => Promise<unknown>;
 
 /** Refuses new matches and tournaments when too many are unfinished, or the NATS store is nearly full. */
 export class Capacity {
@@ -35,24 +36,19 @@ export class Capacity {
     this.storeRefusal = memoizeFor(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
   }
 
-  admitMatch(isForKey: boolean, begin: () => Promise<unknown>): Promise<Result<null>> {
+  admitMatch(isForKey: boolean, begin: Begin): Promise<Result<null>> {
     const max = backlogFor(this.#config.AGORA_MAX_MATCHES, isForKey);
     const detail = `${max} matches are unfinished, which is the limit${isForKey ? ' for keys' : ''}.`;
     return this.#admit('matches', max, detail, begin);
   }
 
-  admitTournament(begin: () => Promise<unknown>): Promise<Result<null>> {
+  admitTournament(begin: Begin): Promise<Result<null>> {
     const max = this.#config.AGORA_MAX_TOURNAMENTS;
     const detail = `${max} tournaments are running or paused, which is the limit.`;
     return this.#admit('tournaments', max, detail, begin);
   }
 
-  async #admit(
-    kind: Kind,
-    max: number,
-    detail: string,
-    begin: () => Promise<unknown>,
-  ): Promise<Result<null>> {
+  async #admit(kind: Kind, max: number, detail: string, begin: Begin): Promise<Result<null>> {
     const refusal = await this.storeRefusal();
     if (refusal) return refusal;
     const isAdmitted = await this.#backlogs[kind].admit(max, begin);

@@ -8,6 +8,7 @@ import { type AgentsFile, agentsFileSchema } from './definitions.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_REPORTED_PROBLEMS = 10;
+const YAML_OPTIONS = { merge: true, logLevel: 'error' } as const;
 
 /** Reads the agents file. A missing file counts as empty, unless it is `required` because AGORA_CONFIG names it. */
 export async function readAgentsFile(path: string, required: boolean): Promise<string> {
@@ -35,29 +36,15 @@ export function parseAgentsFile(source: string, path: string): AgentsFile {
       );
     throw new ConfigError(lines.join('\n'));
   };
-  const options = {
-    schema: 'failsafe',
-    merge: true,
-    prettyErrors: false,
-    logLevel: 'error',
-    lineCounter,
-  } as const;
-  const document = parseDocument(withPlainSpacing(source), options);
+  const yaml = withPlainSpacing(source);
+  const options = { ...YAML_OPTIONS, schema: 'failsafe', prettyErrors: false, lineCounter };
+  const document = parseDocument(yaml, options);
   const [syntax] = document.errors;
   if (syntax) return fail([{ offset: syntax.pos[0], message: withoutQuotation(syntax.message) }]);
   let content: unknown;
   try {
     content = document.toJS();
-    if (source.includes('extra_body'))
-      keepTypesInExtraBody(
-        content,
-        parseDocument(withPlainSpacing(source), {
-          schema: 'core',
-          merge: true,
-          stringKeys: true,
-          logLevel: 'error',
-        }).toJS(),
-      );
+    if (source.includes('extra_body')) keepTypesInExtraBody(content, yaml);
   } catch (error) {
     return fail([{ offset: Math.max(0, source.indexOf('*')), message: withoutQuotation(messageOf(error)) }]);
   }
@@ -66,7 +53,8 @@ export function parseAgentsFile(source: string, path: string): AgentsFile {
 }
 
 /** Takes `extra_body` from a second, typed parse of the YAML, because providers distinguish 20 from "20". */
-function keepTypesInExtraBody(content: unknown, typed: unknown): void {
+function keepTypesInExtraBody(content: unknown, yaml: string): void {
+  const typed: unknown = parseDocument(yaml, { ...YAML_OPTIONS, schema: 'core', stringKeys: true }).toJS();
   if (!isPlainObject(content) || !isPlainObject(typed) || !isPlainObject(content.agents)) return;
   for (const [id, agent] of Object.entries(content.agents)) {
     if (isPlainObject(agent) && 'extra_body' in agent) agent.extra_body = typed.agents?.[id]?.extra_body;

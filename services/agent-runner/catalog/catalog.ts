@@ -103,19 +103,15 @@ export class Catalog {
     const source = await readAgentsFile(path, AGORA_CONFIG !== undefined);
     if (source === this.#source) return;
     const file = parseAgentsFile(source, path);
-    const definitions = file.agents;
+    const [definitions, folder] = [file.agents, dirname(path)];
     this.agents = [
       ...this.#builtIn,
-      ...definedAgents(definitions, dirname(path), this.#env),
+      ...definedAgents(definitions, folder, this.#env),
       ...CLI_NAMES.filter((cli) => !(cli in definitions)).map((cli) =>
         detectedCli(cli, AGORA_DETECT_CLIS, this.#env),
       ),
     ];
-    this.roles = fillRoles(file, {
-      folder: dirname(path),
-      hostEnv: this.#env,
-      detectLogin: AGORA_DETECT_CLIS,
-    });
+    this.roles = fillRoles(file, { folder, hostEnv: this.#env, detectLogin: AGORA_DETECT_CLIS });
     this.definedIds = Object.keys(definitions);
     this.#source = source;
   }

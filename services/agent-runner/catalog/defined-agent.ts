@@ -4,7 +4,7 @@ import type { CliName } from '../moves/players/cli/index.ts';
 import { redactor, secretsIn } from '../process/secrets.ts';
 import { redacted } from './configuration.ts';
 import { type Definition, definitionSchema } from './definitions.ts';
-import { type KindParts, partsOf, secretsOf } from './kinds.ts';
+import { partsOf, secretsOf } from './kinds.ts';
 import { resolveVariables } from './variables.ts';
 
 const SLOW_MODEL_TIMEOUT_MS = 600_000;
@@ -46,21 +46,16 @@ function definedAgent(
   const { kind, prompt } = definition;
   const variables = resolveVariables('env' in definition ? definition.env : {}, hostEnv);
   const redact = redactor([...secrets, ...variables.secrets]);
-  const parts = partsOf(definition, { folder, hostEnv, variables });
+  const { isSlow, localServer, reportsCost, ...parts } = partsOf(definition, { folder, hostEnv, variables });
   const agent = {
     id,
     kind,
-    model: parts.model,
+    ...parts,
     description: definition.description ?? parts.description,
-    timeout_ms: definition.timeout_ms ?? (parts.isSlow ? SLOW_MODEL_TIMEOUT_MS : DEFAULT_MOVE_TIMEOUT_MS),
-    price: parts.price,
-    pricing: parts.pricing,
-    reasoning: parts.reasoning,
-    max_tokens: parts.max_tokens,
-    has_price: parts.price !== null || parts.reportsCost === true,
-    player: parts.player,
+    timeout_ms: definition.timeout_ms ?? (isSlow ? SLOW_MODEL_TIMEOUT_MS : DEFAULT_MOVE_TIMEOUT_MS),
+    has_price: parts.price !== null || reportsCost === true,
     template: prompt,
-    limit: limitOf(id, definition, parts),
+    limit: limitOf(id, definition, localServer),
     async identify(): Promise<Identity> {
       const { config_id, configuration } = await parts.identify();
       return { config_id, configuration: redacted({ kind, ...configuration, prompt }, redact) };
@@ -74,16 +69,12 @@ function definedAgent(
 }
 
 /**
- * An agent's concurrency limit. A local server defaults to 1, because time in its queue would count as thinking time.
+ * An agent's concurrency limit. A local `server` defaults to 1, because time in its queue would count as thinking time.
  */
-export function limitOf(
-  id: string,
-  { concurrency }: Definition,
-  { localServer }: Pick<KindParts, 'localServer'>,
-): CallLimit | null {
+export function limitOf(id: string, { concurrency }: Definition, server?: string | null): CallLimit | null {
   if (concurrency === 'unlimited') return null;
   if (concurrency) return { scope: 'agent', name: id, calls: concurrency };
-  return localServer ? { scope: 'server', name: localServer, calls: 1 } : null;
+  return server ? { scope: 'server', name: server, calls: 1 } : null;
 }
 
 function withProblem(agent: Agent, problem: string): Agent {

@@ -97,7 +97,7 @@ function apiDriverOf(
   const callTimeoutMs = Math.max(MIN_CALL_TIMEOUT_MS, agent.timeout_ms ?? 0);
   return {
     driver: apiDriver({ model, callTimeoutMs, redact }),
-    limit: limitOf(id, agent, model.config.endpoint),
+    limit: limitOf(id, agent, model.config.endpoint.localServer),
     model,
   };
 }

@@ -14,6 +14,11 @@ import { Catalog } from './catalog.ts';
 export { type RoleTrial, tryRole } from '../squad/trial.ts';
 
 const POSITION = [3, 3];
+const REMEDIES: Partial<Record<Fault['kind'], string>> = {
+  invalid_reply: 'It should answer with one digit from 0 to 6; a "prompt" of its own may help.',
+  timeout: 'Raise "timeout_ms".',
+  provider_unavailable: 'A match would wait and ask again.',
+};
 
 export interface Trial {
   agent: string;
@@ -66,15 +71,7 @@ export async function tryAgent(agent: Agent): Promise<Trial> {
 }
 
 function remedyFor({ kind, cause }: Fault): string {
-  if (cause === 'token_limit') return 'Raise "max_tokens", or lower "reasoning_effort".';
-  switch (kind) {
-    case 'invalid_reply':
-      return 'It should answer with one digit from 0 to 6; a "prompt" of its own may help.';
-    case 'timeout':
-      return 'Raise "timeout_ms".';
-    case 'provider_unavailable':
-      return 'A match would wait and ask again.';
-    default:
-      return '';
-  }
+  return cause === 'token_limit'
+    ? 'Raise "max_tokens", or lower "reasoning_effort".'
+    : (REMEDIES[kind] ?? '');
 }

@@ -57,6 +57,7 @@ export async function generate(
 ): Promise<Generation> {
   const { endpoint, key } = model.config;
   const settings = { ...model.config.settings, ...overrides };
+  const isConversation = tools.length > 0;
   const isGeneric = route.adapter === 'openai-compatible';
   const generation: Generation = { reports: [], sent: '' };
   let parsed: unknown;
@@ -79,12 +80,13 @@ export async function generate(
   };
   const { amend, ...adapter } = ADAPTERS[route.adapter](settings, {
     connection: { baseURL: endpoint.url, apiKey: key.value, fetch: send },
-    isConversation: tools.length > 0,
+    isConversation,
     contextTokens: route.window?.tokens,
     workarounds,
   });
 
   try {
+    const history = messages.map(sendable);
     const result = await generateText({
       maxOutputTokens: settings.max_tokens,
       temperature: settings.temperature,
@@ -93,11 +95,8 @@ export async function generate(
       ...adapter,
       model: wrapLanguageModel({ model: adapter.model, middleware: distinctCallIds(messages) }),
       system,
-      messages:
-        route.adapter === 'anthropic' && tools.length > 0
-          ? cached(messages.map(sendable))
-          : messages.map(sendable),
-      tools: tools.length > 0 ? toolSetOf(tools, route) : undefined,
+      messages: route.adapter === 'anthropic' && isConversation ? cached(history) : history,
+      tools: isConversation ? toolSetOf(tools, route) : undefined,
       abortSignal: signal,
       // The game-engine and the squad-coordinator retry instead, so that retries are recorded and cost the agent no
       // time.

@@ -97,16 +97,10 @@ export class Model {
     this.isHosted = host !== undefined;
     this.adapter = (isCompatible && CHAT_VENDORS.find((name) => name === host)) || provider;
     if (this.adapter === 'mistral') this.workarounds.add('alternate_roles');
-    const options = {
-      url: endpoint.url,
-      model,
-      key: key.value,
-      isOllama,
-      choice: { contextTokens, minContextTokens },
-    };
+    const choice = { contextTokens, minContextTokens };
     this.#server =
       !this.isHosted && (isOllama || isCompatible || endpoint.localServer)
-        ? new Server(this.transport, options)
+        ? new Server(this.transport, { url: endpoint.url, model, key: key.value, isOllama, choice })
         : null;
   }
 

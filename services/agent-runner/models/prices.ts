@@ -2,7 +2,6 @@
 import {
   calcPrice,
   findProvider,
-  type ModelInfo,
   type ModelPrice,
   type PriceCalculation,
   type Provider,
@@ -49,14 +48,11 @@ export class Pricing {
   readonly price: Price | null;
   /** The model's context size in tokens, as the table has it. */
   readonly contextTokens: number | undefined;
-  readonly #own: Price | null;
-  readonly #model: string | null;
-  readonly #vendor: string | undefined;
+  readonly #priced: PricedModel;
 
-  constructor({ model, vendor, price }: PricedModel) {
-    this.#own = price;
-    this.#model = model;
-    this.#vendor = vendor;
+  constructor(priced: PricedModel) {
+    const { vendor, price } = priced;
+    this.#priced = priced;
     const listed = this.#listing({});
     const usual = listed?.model_price ?? (vendor === 'anthropic' ? claudeRates(1, 1, 0.1) : undefined);
     this.price = price ? withCacheRates(price, usual) : listed && priceOf(listed.model_price);
@@ -65,20 +61,20 @@ export class Pricing {
 
   /** The cost of a call in dollars, or null when it is not known. */
   costOf(report: UsageReport): number | null {
-    const own = this.#own && this.price;
+    const own = this.#priced.price && this.price;
     if (own && own.input === 0 && own.output === 0) return own.call;
     if (!own && report.costUsd !== undefined) return roundedUsd(report.costUsd);
     if (!report.tokens) return null;
     const calculated = own
-      ? calculate(report, 'own', providerOf('own', ratesOf(own, this.#own?.cache_write)))
+      ? calculate(report, 'own', providerOf('own', ratesOf(own, this.#priced.price?.cache_write)))
       : this.#listing(report);
     return calculated && roundedUsd(calculated.total_price + (own?.call ?? 0));
   }
 
   /** Looks up the list price, first for the model that answered, because the requested name may be an alias. */
   #listing(report: UsageReport): PriceCalculation | null {
-    for (const model of [report.model, this.#model]) {
-      const listing = model && listingOf(report, model.toLowerCase(), this.#vendor);
+    for (const model of [report.model, this.#priced.model]) {
+      const listing = model && listingOf(report, model.toLowerCase(), this.#priced.vendor);
       if (listing) return listing;
     }
     return null;
@@ -120,7 +116,7 @@ function calculate(
 }
 
 function providerOf(model: string, prices: ModelPrice): Provider {
-  const only: ModelInfo = { id: model, match: { equals: model }, prices };
+  const only = { id: model, match: { equals: model }, prices };
   return { id: 'agora', name: 'Agora', api_pattern: '', models: [only] };
 }
 

@@ -63,7 +63,6 @@ const lmStudioSchema = z.object({ loaded_context_length: size });
 export class Server {
   readonly #transport: Transport;
   readonly #options: ServerOptions;
-  readonly #root: string;
   #isOllama: boolean;
   #unknownUntil = 0;
   #isAnswering = false;
@@ -72,7 +71,6 @@ export class Server {
   constructor(transport: Transport, options: ServerOptions) {
     this.#transport = transport;
     this.#options = options;
-    this.#root = serverRootOf(options.url);
     this.#isOllama = options.isOllama;
   }
 
@@ -176,10 +174,10 @@ export class Server {
     body?: object,
     signal = AbortSignal.timeout(PROBE_TIMEOUT_MS),
   ): Promise<Value | undefined> {
-    const { key } = this.#options;
+    const { url, key } = this.#options;
     const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
     const response = await this.#transport
-      .send({ url: this.#root + path, headers, body: body && JSON.stringify(body), signal })
+      .send({ url: serverRootOf(url) + path, headers, body: body && JSON.stringify(body), signal })
       .catch(() => null);
     if (response ? response.status === 503 : !signal.aborted) this.#isAnswering = false;
     return response?.status === 200 ? parseJson(response.body, schema) : undefined;

@@ -20,15 +20,14 @@ export interface HttpRequest {
   headers?: RequestInit['headers'];
   /** The JSON body of a POST. A request without a body is a GET. */
   body?: string;
-  signal?: AbortSignal | null;
+  signal?: AbortSignal;
 }
 
 /** One request as it goes over the wire. */
-export interface HttpHop extends Pick<HttpRequest, 'body'> {
+export interface HttpHop extends Pick<HttpRequest, 'body' | 'signal'> {
   url: URL;
   method: 'GET' | 'POST';
   headers: Record<string, string>;
-  signal?: AbortSignal;
 }
 
 export interface HttpResponse {
@@ -86,21 +85,11 @@ export class Transport {
     const dispatcher = this.#spares.take() ?? dispatcherFor(this.#endpoint, this.#hostEnv);
     try {
       const method = body === undefined ? 'GET' : 'POST';
-      const hop = {
-        url,
-        method,
-        headers: this.#headersFor(given, body),
-        body,
-        signal: signal ?? undefined,
-      } as const;
-      const response = await sendOnce(dispatcher, hop, MAX_RESPONSE_BYTES);
-      if (response.isCut) throw new ResponseTooLargeError();
+      const hop: HttpHop = { url, method, headers: this.#headersFor(given, body), body, signal };
+      const { status, headers, body: bytes, isCut } = await sendOnce(dispatcher, hop, MAX_RESPONSE_BYTES);
+      if (isCut) throw new ResponseTooLargeError();
       this.#spares.keep(dispatcher);
-      return {
-        status: response.status,
-        headers: new Headers(response.headers),
-        body: response.body.toString(),
-      };
+      return { status, headers: new Headers(headers), body: bytes.toString() };
     } catch (error) {
       await dispatcher.destroy();
       throw error;

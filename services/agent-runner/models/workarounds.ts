@@ -72,14 +72,10 @@ export function workaroundFor(
 
 /** Inserts a filler reply before a user message that follows no assistant message, as Mistral and others require. */
 function alternating(messages: readonly Message[]): Message[] {
-  const fixed: Message[] = [];
-  for (const message of messages) {
-    const before = fixed.at(-1)?.role;
-    if (message.role === 'user' && (before === 'tool' || before === 'user'))
-      fixed.push({ role: 'assistant', content: 'Understood.' });
-    fixed.push(message);
-  }
-  return fixed;
+  return messages.flatMap((message, index) => {
+    const needsFiller = message.role === 'user' && ['tool', 'user'].includes(messages[index - 1]?.role ?? '');
+    return needsFiller ? [{ role: 'assistant', content: 'Understood.' }, message] : message;
+  });
 }
 
 function withAssistantMessages(body: RequestBody, change: (message: Message) => Message): RequestBody {

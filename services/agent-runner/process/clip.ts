@@ -1,19 +1,15 @@
 /** Cutting text to a size in bytes of UTF-8, never inside a character. */
+import { StringDecoder } from 'node:string_decoder';
 
 export function firstBytes(text: string, maxBytes: number): string {
-  const bytes = Buffer.from(text);
-  let end = Math.min(bytes.length, maxBytes);
-  while (continuesCharacter(bytes[end])) end--;
-  return bytes.toString('utf8', 0, end);
+  // The decoder holds back an incomplete last character.
+  return new StringDecoder().write(Buffer.from(text).subarray(0, maxBytes));
 }
 
 export function lastBytes(text: string, maxBytes: number): string {
   const bytes = Buffer.from(text);
   let start = Math.max(0, bytes.length - maxBytes);
-  while (continuesCharacter(bytes[start])) start++;
+  // Skip the bytes that continue a character, which start with the bits 10.
+  while ((bytes[start] ?? 0) >> 6 === 0b10) start++;
   return bytes.toString('utf8', start);
-}
-
-function continuesCharacter(byte: number | undefined): boolean {
-  return byte !== undefined && (byte & 0b1100_0000) === 0b1000_0000;
 }

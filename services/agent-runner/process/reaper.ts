@@ -54,16 +54,13 @@ function report(): void {
 
 async function startReaper(): Promise<void> {
   const settings = JSON.stringify({ variable: MARKER_VARIABLE, tag: RUNNER_TAG, scratchRoot: tmpdir() });
-  const child = spawn(
-    process.execPath,
-    ['--title=agora-reaper', '-e', `(${reap})(${killTrees}, ${settings})`],
-    {
-      cwd: '/',
-      env: {},
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    },
-  );
+  const args = ['--title=agora-reaper', '-e', `(${reap})(${killTrees}, ${settings})`];
+  const child = spawn(process.execPath, args, {
+    cwd: '/',
+    env: {},
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
   await once(child, 'spawn');
   child.unref();
   child.once('exit', () => {

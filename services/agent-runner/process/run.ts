@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { MAX_STDERR_BYTES } from '#contracts';
 import { firstBytes, lastBytes } from './clip.ts';
 import { ensureReaper, markTree, watch } from './reaper.ts';
-import { type Child, type Invocation, spawnLeader } from './spawn.ts';
+import { type Child, type Invocation, spawnLeader, startFailureOf } from './spawn.ts';
 
 /** How long to keep reading output after the program exits, in case an escaped descendant keeps the pipes open. */
 const DRAIN_TIMEOUT_MS = 500;
@@ -35,17 +35,15 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   if (request.signal.aborted) return { ending: { kind: 'stopped' }, stdout: '', stderr: '' };
 
   const { marker, killTree } = markTree();
-  const spawned = spawnLeader({ ...request, env: { ...request.env, ...marker } });
-  if ('failure' in spawned) {
-    const { code, message } = await spawned.failure;
-    return {
-      ending: { kind: 'unstartable', code },
-      stdout: '',
-      stderr: lastBytes(message, MAX_STDERR_BYTES),
-    };
+  const child = spawnLeader({ ...request, env: { ...request.env, ...marker } });
+  const { pid } = child;
+  if (pid === undefined) {
+    const { code, message } = await startFailureOf(child);
+    const stderr = lastBytes(message, MAX_STDERR_BYTES);
+    return { ending: { kind: 'unstartable', code }, stdout: '', stderr };
   }
-  const unwatch = watch(spawned.pid);
-  return supervise(spawned.child, request, () => killTree(spawned.pid)).finally(unwatch);
+  const unwatch = watch(pid);
+  return supervise(child, request, () => killTree(pid)).finally(unwatch);
 }
 
 async function supervise(

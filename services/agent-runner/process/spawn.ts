@@ -17,18 +17,14 @@ export interface Invocation {
 
 export type Child = ResultPromise<typeof OPTIONS>;
 
-/** `failure` resolves when the command is at fault, and rejects when this host is. */
-export type Spawned = { child: Child; pid: number } | { failure: Promise<{ code: string; message: string }> };
-
-/** Starts a program as the leader of a new session and process group. */
-export function spawnLeader({ command: [program, ...args], cwd, env, input }: Invocation): Spawned {
+/** Starts a program as the leader of a new session and process group. The child has no pid if that failed. */
+export function spawnLeader({ command: [program, ...args], cwd, env, input }: Invocation): Child {
   // When file descriptors run out, execa throws before it handles the child's `error` event, which would crash us.
   subscribe('child_process', ignoreErrors);
   try {
-    const child = execa(program, args, { ...OPTIONS, cwd, env, input });
-    return child.pid === undefined ? { failure: child.then(blame) } : { child, pid: child.pid };
+    return execa(program, args, { ...OPTIONS, cwd, env, input });
   } catch (cause) {
-    return { failure: Promise.reject(hostFailure(cause)) };
+    throw hostFailure(cause);
   } finally {
     unsubscribe('child_process', ignoreErrors);
   }
@@ -38,7 +34,9 @@ function ignoreErrors(message: unknown): void {
   (message as { process: ChildProcess }).process.on('error', () => {});
 }
 
-function blame(error: { code?: string; shortMessage?: string }): { code: string; message: string } {
+/** Why a child has no pid, if the command is at fault. Rejects if this host is. */
+export async function startFailureOf(child: Child): Promise<{ code: string; message: string }> {
+  const error = await child;
   const { code = '', shortMessage = '' } = error;
   if (!BAD_COMMAND.test(code)) throw hostFailure(error);
   return { code, message: shortMessage };

@@ -1,8 +1,9 @@
+import type { z } from 'zod';
 import {
   accept,
   findPlayable,
   type Result,
-  type StartRequest,
+  type START_MATCH,
   type StartResponse,
   UNRATED_REASONS,
   whyOptionsAreUnrated,
@@ -11,12 +12,7 @@ import type { Engine } from '../engine.ts';
 import { beginMatch, type Contender } from '../matches/begin.ts';
 import { seatTokensOf } from './human-seat.ts';
 
-interface Start {
-  match_id: string;
-  request: StartRequest;
-  for_key?: boolean;
-  over_a2a?: boolean;
-}
+type Start = z.infer<typeof START_MATCH.input>;
 
 export async function startMatch(engine: Engine, wanted: Start): Promise<Result<StartResponse>> {
   const { match_id, request } = wanted;

@@ -1,4 +1,5 @@
 /** The rules of a tournament: a pure function from a state and a command to the resulting events. */
+import { pick } from 'es-toolkit';
 import {
   ASSUMED_CALL_USD,
   accept,
@@ -72,10 +73,7 @@ export function open(
     updated_at: time,
     active_ms: 0,
     entrants: plan.agents.map((agent) => ({
-      id: agent.id,
-      config_id: agent.config_id,
-      kind: agent.kind,
-      has_price: agent.has_price,
+      ...pick(agent, ['id', 'config_id', 'kind', 'has_price']),
       timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
       assumed_call_usd: assumedCallUsd(agent) ?? ASSUMED_CALL_USD,
       spend: NO_SPEND,

@@ -1,4 +1,5 @@
 /** Chooses a tournament's next game. */
+import { sortBy } from 'es-toolkit';
 import { type Entrant, entrantAt, type Fixture, type Pairing, type TournamentState } from '#contracts';
 
 export function pairingOf({ pairings }: TournamentState, { pairing }: Fixture): Pairing {
@@ -48,13 +49,6 @@ export function nextFixture(
     sidesOf(state, fixture).some(({ trouble }) => trouble?.retry_at)
       ? state.to_replay.indexOf(fixture) + 1
       : 0;
-  return openFixtures(state)
-    .filter((fixture) => sidesOf(state, fixture).every(isReady))
-    .sort(
-      (a, b) =>
-        retryRankOf(a) - retryRankOf(b) ||
-        roundOf(a) - roundOf(b) ||
-        a.pairing - b.pairing ||
-        a.game - b.game,
-    )[0];
+  const ready = openFixtures(state).filter((fixture) => sidesOf(state, fixture).every(isReady));
+  return sortBy(ready, [retryRankOf, roundOf, 'pairing', 'game'])[0];
 }

@@ -8,9 +8,10 @@ import {
 } from '@a2a-js/sdk/client';
 import { z } from 'zod';
 import { HttpError } from '../../../models/transport.ts';
-import { cardUrlsOf } from './address.ts';
 import { NO_BINDING, NO_CARD, RemoteError } from './fault.ts';
 
+/** The paths of an agent's card, relative to its address: the current path, and the one used before A2A 0.3. */
+const CARD_PATHS = ['.well-known/agent-card.json', '.well-known/agent.json'];
 const BINDINGS = ['JSONRPC', 'HTTP+JSON'];
 const OLD_VERSION = '0.3';
 /** The HTTP statuses with which servers say that a path does not exist. */
@@ -56,7 +57,7 @@ export async function clientFor(
 }
 
 async function fetchCard(baseUrl: string, fetchImpl: typeof fetch, signal: AbortSignal): Promise<Card> {
-  const urls = cardUrlsOf(baseUrl);
+  const urls = CARD_PATHS.map((path) => baseUrl + path);
   const headers = { accept: 'application/json', [A2A_VERSION_HEADER]: A2A_PROTOCOL_VERSION };
   for (const url of urls) {
     const response = await fetchImpl(url, { headers, signal }).catch((error: unknown) =>
