@@ -56,8 +56,10 @@ const common = {
   ),
 };
 
-function isPricedByCall({ price }: { price?: Price }): boolean {
-  return !(price?.input || price?.output);
+/** The check for a kind of agent that reports no tokens. */
+function pricedByCall(what: string): z.core.$ZodCheck<{ price?: Price }> {
+  const error = `${what} reports no tokens, so price each call instead, as in { call: 0.01 }`;
+  return z.refine(({ price }) => !(price?.input || price?.output), { path: ['price'], error });
 }
 
 const ownEnv = env.describe(`More variables. \${NAME} is filled from the runner's environment.`);
@@ -75,10 +77,7 @@ const commandSchema = section({
   ),
   env: ownEnv,
   ...common,
-}).refine(isPricedByCall, {
-  path: ['price'],
-  error: 'a command reports no tokens, so price each call instead, as in { call: 0.01 }',
-});
+}).check(pricedByCall('a command'));
 
 const cliSchema = section({
   kind: z.literal('cli').describe('An agent CLI, on its own login.'),
@@ -158,10 +157,7 @@ const a2aSchema = section({
     .describe('The address of the agent, or of its card.'),
   api_key_env: keyVariable.describe('The name of the variable that holds its bearer token.'),
   ...common,
-}).refine(isPricedByCall, {
-  path: ['price'],
-  error: 'a remote agent reports no tokens, so price each call instead, as in { call: 0.01 }',
-});
+}).check(pricedByCall('a remote agent'));
 
 const kinds = [commandSchema, cliSchema, apiSchema, a2aSchema] as const;
 const KIND_RULE = `needs a kind, one of ${kinds.map((kind) => kind.shape.kind.value).join(', ')}`;

@@ -103,10 +103,8 @@ async function checkPrompt(
     return {};
 
   const padded = { ...request, messages: withPaddedStart(request.messages) };
-  const check = await generate(model, route, padded, model.workarounds, {
-    max_tokens: CHECK_MAX_TOKENS,
-    reasoning_effort: undefined,
-  });
+  const brief = { max_tokens: CHECK_MAX_TOKENS, reasoning_effort: undefined };
+  const check = await generate(model, route, padded, model.workarounds, brief);
   const counted = check.reports[0]?.tokens?.input;
   const wasCut = counted !== undefined && counted <= tokens.input;
   const message = `The server cut the prompt to ${tokens.input} tokens. ${remedies.context}`;

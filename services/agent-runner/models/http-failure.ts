@@ -123,16 +123,10 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
     return failure('outage', 'cannot take the call now');
   if (BAD_HISTORY.test(text)) return failure('bad_history', 'does not accept the conversation');
   const named = Object.keys(SETTINGS).filter((setting) => SETTINGS[setting]?.test(text));
+  const { settings } = remedies;
   return named.length > 0
-    ? refused(
-        'refused a setting',
-        remedies.settings ?? `Check "${named.join('" and "')}" in the agents file.`,
-      )
-    : failure(
-        'bad_request',
-        'refused the request',
-        remedies.settings ?? '`agora doctor --try` shows its own words.',
-      );
+    ? refused('refused a setting', settings ?? `Check "${named.join('" and "')}" in the agents file.`)
+    : failure('bad_request', 'refused the request', settings ?? '`agora doctor --try` shows its own words.');
 }
 
 export function retryAfterMs(headers: Headers, body: string): number | undefined {

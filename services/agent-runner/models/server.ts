@@ -118,12 +118,8 @@ export class Server {
   /** The context size to request from Ollama, capped at the model's trained size, as Ollama would silently cap it. */
   async #ollamaWindow(): Promise<ContextWindow | undefined> {
     const { model, choice } = this.#options;
-    const shown = await this.#ask(
-      '/api/show',
-      ollamaModelSchema,
-      { model },
-      AbortSignal.timeout(SHOW_TIMEOUT_MS),
-    );
+    const signal = AbortSignal.timeout(SHOW_TIMEOUT_MS);
+    const shown = await this.#ask('/api/show', ollamaModelSchema, { model }, signal);
     if (!shown || shown.remote_host) return undefined;
     if (!choice)
       return windowOf(await this.#ollamaOwnTokens(), 'Start Ollama with a larger OLLAMA_CONTEXT_LENGTH.');

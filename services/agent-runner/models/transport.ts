@@ -117,18 +117,14 @@ export async function sendOnce(
   maxBytes: number,
 ): Promise<PublicResponse> {
   let wasSent = false;
-  const content = body
-    ? {
-        body: whenRead(body, () => (wasSent = true)),
-        headers: { ...headers, 'content-length': String(Buffer.byteLength(body)) },
-      }
-    : { headers };
+  const length = body && { 'content-length': String(Buffer.byteLength(body)) };
   try {
     const response = await request(url, {
       dispatcher,
       method,
       signal,
-      ...content,
+      headers: { ...headers, ...length },
+      body: body ? whenRead(body, () => (wasSent = true)) : undefined,
       headersTimeout: 0,
       bodyTimeout: 0,
     });

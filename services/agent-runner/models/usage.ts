@@ -81,18 +81,9 @@ const responseSchema = z
   .catch({});
 
 export function usageIn(body: unknown): UsageReport {
-  const {
-    usage,
-    usageMetadata,
-    prompt_eval_count = 0,
-    eval_count = 0,
-    ...response
-  } = responseSchema.parse(body);
-  const tokens = usageMetadata
-    ? geminiTokens(usageMetadata)
-    : usage
-      ? tokensOf(usage)
-      : { input: prompt_eval_count, output: eval_count };
+  const { usage, usageMetadata, ...response } = responseSchema.parse(body);
+  const ollamaTokens = { input: response.prompt_eval_count ?? 0, output: response.eval_count ?? 0 };
+  const tokens = usageMetadata ? geminiTokens(usageMetadata) : usage ? tokensOf(usage) : ollamaTokens;
   return {
     model: response.model ?? response.modelVersion,
     tokens: tokens.input + tokens.output > 0 ? (omitBy(tokens, isUndefined) as Tokens) : undefined,

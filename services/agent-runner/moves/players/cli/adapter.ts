@@ -17,8 +17,8 @@ export interface Adapter {
   variables: AllowList;
   /** The arguments and settings of every call. They affect play, so they are hashed into the `config_id`. */
   recipe: object;
-  /** Arguments with which a working installation exits with 0, calling no model. */
-  selfTest: string[];
+  /** Arguments with which a working installation exits with 0, calling no model. `--version` unless set. */
+  selfTest?: string[];
   hasLogin(cli: Cli): Promise<boolean>;
   /** Why the provider will reject the stored login, if that is known without a call. */
   loginProblem?(cli: Cli): Promise<string | null>;

@@ -62,7 +62,6 @@ export const claude: Adapter = {
   keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
   variables: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CONFIG_DIR'],
   recipe,
-  selfTest: ['--version'],
   hasLogin: async ({ query }) => succeeded(await query(['--setting-sources', '', 'auth', 'status'])),
 
   async prepare({ model, hasKey, home }): Promise<Launch> {

@@ -61,7 +61,6 @@ export const copilot: Adapter = {
     ...['COPILOT_HOME', 'GH_CONFIG_DIR', 'DBUS_SESSION_BUS_ADDRESS'],
   ],
   recipe,
-  selfTest: ['--version'],
 
   async hasLogin({ env }): Promise<boolean> {
     if (JSON.stringify(await storedLogin(env)).includes('"login":')) return true;

@@ -72,7 +72,6 @@ export const gemini: Adapter = {
   keys: ['GEMINI_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
   variables: ['GOOGLE_GEMINI_BASE_URL', 'GEMINI_CLI_HOME', ...PROJECT_VARIABLES, 'CODE_ASSIST_ENDPOINT'],
   recipe,
-  selfTest: ['--version'],
   hasLogin: async ({ env }) => existsSync(storedLogin(env)),
   loginProblem,
 

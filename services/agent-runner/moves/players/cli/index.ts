@@ -74,12 +74,13 @@ async function ask(name: CliName, call: Call, question: Question): Promise<Respo
 
 async function diagnose(name: CliName, cli: Cli): Promise<string | null> {
   const adapter = ADAPTERS[name];
+  const { selfTest = ['--version'] } = adapter;
   const install = `"npm install -g ${adapter.packageName}"`;
   if (!(await findProgram(name, '/', cli.env.PATH))) {
     return `${name} is not on the runner's PATH. Install it with ${install}.`;
   }
-  if (!succeeded(await cli.query(adapter.selfTest))) {
-    return `"${name} ${adapter.selfTest.join(' ')}" fails. Reinstall or update ${name} with ${install}.`;
+  if (!succeeded(await cli.query(selfTest))) {
+    return `"${name} ${selfTest.join(' ')}" fails. Reinstall or update ${name} with ${install}.`;
   }
   if (cli.hasKey) return null;
   if (!(await adapter.hasLogin(cli))) return `${name} is not logged in. ${adapter.loginRemedy}`;
