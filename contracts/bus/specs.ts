@@ -36,7 +36,7 @@ export interface LogSpec<Event> {
   description: string;
   /** No durable consumer reads the log, so its listeners send unreadable messages to the dead-letter queue. */
   hasNoConsumer?: boolean;
-  /** NATS's login for outside programs cannot read the log, although its subjects have the public prefix. */
+  /** Outside programs cannot read this log, although its subjects begin with `agora.v1` as the public logs' do. */
   isClosed?: boolean;
   /** Old events expire. Not for a log with conditional appends, which need an entity's last event to stay. */
   maxAgeMs?: number;

@@ -9,7 +9,7 @@ import type { Rooms } from './rooms.ts';
 
 const READ_WITHIN_MS = 5000;
 
-/** An external Playground lists its members only to other members, so Agora signs in with this identity. */
+/** A chat server other than Agora's own lists its members only to other members, so Agora signs in with this identity. */
 const DIRECTORY_IDENTITY = identityOf({ id: 'a2a-directory', name: 'Agora' }, '', {
   description: 'Looks members up for their A2A cards.',
 });

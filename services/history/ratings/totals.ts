@@ -18,7 +18,7 @@ export interface Totals {
   tallies: ScopedTally[];
 }
 
-/** A game's result or its grading. The weight of each depends on how many identical games were played. */
+/** A game's result or its grading. What it adds to the variance of a rating depends on how many identical games were played. */
 export type RepeatableGame = { players: Record<Player, string> } & (
   | { result: GameResult }
   | { choices: Record<Player, Choices> }

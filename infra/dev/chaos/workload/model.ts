@@ -20,7 +20,7 @@ export function goalOf(number: number): string {
   return `Errand ${number}`;
 }
 
-/** `onSecondTurn` is called during a Director's second turn. */
+/** `onSecondTurn` tells the workload that a mission's lead agent has had its first tool result, so the mission is under way. */
 export function scriptFor(
   { journal, random, faultsOver }: Pick<ClientContext, 'journal' | 'random' | 'faultsOver'>,
   onSecondTurn: (goal: string) => void,
