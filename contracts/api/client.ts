@@ -89,8 +89,9 @@ export class ApiClient {
     body: unknown,
     schema: z.ZodType<Body>,
     headers?: Record<string, string>,
+    signal?: AbortSignal,
   ): Promise<Body> {
-    return this.#json(path, schema, { method: 'POST', body, headers });
+    return this.#json(path, schema, { method: 'POST', body, headers, signal });
   }
 
   patch<Body>(path: string, body: unknown, schema: z.ZodType<Body>): Promise<Body> {
@@ -150,10 +151,10 @@ export class ApiClient {
     return this.post(`/api/game/${encodeURIComponent(id)}/cancel`, undefined, gameSchema);
   }
 
-  /** Has the long timeout, because removing a large tournament from the ratings takes a while. */
-  setVoid({ id, kind, voided }: VoidMark): Promise<VoidMark> {
+  /** Has the long timeout by default, because removing a large tournament from the ratings takes a while. */
+  setVoid({ id, kind, voided }: VoidMark, timeoutMs = this.#options.longTimeoutMs): Promise<VoidMark> {
     const path = `/api/${kind === 'match' ? 'game' : 'tournaments'}/${encodeURIComponent(id)}/void`;
-    const signal = AbortSignal.timeout(this.#options.longTimeoutMs);
+    const signal = AbortSignal.timeout(timeoutMs);
     return this.#json(path, voidMarkSchema, { method: voided ? 'POST' : 'DELETE', signal });
   }
 

@@ -1,6 +1,6 @@
 import { useRef } from 'react';
 import type { z } from 'zod';
-import { api } from './api.ts';
+import { api, TIMEOUT_MS } from './api.ts';
 
 /** `crypto.randomUUID` is missing on plain-http origins. */
 function randomKey(): string {
@@ -12,12 +12,14 @@ function randomKey(): string {
 export function useCreateOnce<Request, Created>(
   path: string,
   schema: z.ZodType<Created>,
+  timeoutMs = TIMEOUT_MS,
 ): (request: Request) => Promise<Created> {
   const unanswered = useRef<{ body: string; key: string }>(null);
   return async (request) => {
     const body = JSON.stringify(request);
     if (unanswered.current?.body !== body) unanswered.current = { body, key: randomKey() };
-    const created = await api.post(path, request, schema, { 'idempotency-key': unanswered.current.key });
+    const headers = { 'idempotency-key': unanswered.current.key };
+    const created = await api.post(path, request, schema, headers, AbortSignal.timeout(timeoutMs));
     unanswered.current = null;
     return created;
   };

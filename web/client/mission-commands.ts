@@ -2,7 +2,7 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { z } from 'zod';
 import { type Limits, missionCreatedSchema, type Upload } from '#contracts';
-import { api } from './api.ts';
+import { api, UPLOAD_TIMEOUT_MS } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
 import { MISSIONS_KEY, partKey, refetchAfterChange } from './missions.ts';
 import { queryClient } from './query-client.ts';
@@ -33,7 +33,7 @@ interface NewMission {
 }
 
 export function useStartMission(onStarted: (id: string) => Promise<void>): Command<NewMission> {
-  const create = useCreateOnce('/api/missions', missionCreatedSchema);
+  const create = useCreateOnce('/api/missions', missionCreatedSchema, UPLOAD_TIMEOUT_MS);
   return useMutation({
     mutationFn: async ({ goal, limits, files }) => {
       const created = await create({ goal, ...limits, files: await Promise.all(files.map(uploadOf)) });
@@ -81,7 +81,8 @@ export function useUpload(id: string): Command<{ picked: PickedFile[]; replace?:
   return useMutation({
     mutationFn: async ({ picked, replace }) => {
       const files = await Promise.all(picked.map(uploadOf));
-      return api.request(`/api/missions/${id}/files`, { method: 'POST', body: { files, replace } });
+      const signal = AbortSignal.timeout(UPLOAD_TIMEOUT_MS);
+      return api.request(`/api/missions/${id}/files`, { method: 'POST', body: { files, replace }, signal });
     },
     onSuccess: () => refetchAfterChange(partKey(id, 'files')),
   });

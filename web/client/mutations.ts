@@ -9,7 +9,7 @@ import {
   startResponseSchema,
   type VoidMark,
 } from '#contracts';
-import { api } from './api.ts';
+import { api, TIMEOUT_MS } from './api.ts';
 import { useCreateOnce } from './idempotency.ts';
 import { queryClient } from './query-client.ts';
 
@@ -40,7 +40,7 @@ export function useCancelMatch(id: string): UseMutationResult<Game, Error, void>
 
 export function useSetVoid(): UseMutationResult<VoidMark, Error, VoidMark> {
   return useMutation({
-    mutationFn: (mark) => api.setVoid(mark),
+    mutationFn: (mark) => api.setVoid(mark, TIMEOUT_MS),
     // Voiding can change any rating or list, so refetch everything.
     onSuccess: () => queryClient.invalidateQueries(),
   });
