@@ -9,7 +9,7 @@ import { createRoot } from 'react-dom/client';
 import { queryClient } from './client/query-client.ts';
 import { startLiveUpdates } from './live/live.ts';
 import { router } from './router.ts';
-import { restoreTheme } from './shell/theme.tsx';
+import { restoreTheme } from './shell/theme.ts';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('index.html has no #root');

@@ -1,4 +1,10 @@
-import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from '@tanstack/react-router';
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  type RouteComponent,
+} from '@tanstack/react-router';
 import { queryString } from '#contracts';
 import { HistoryPage } from './history/history-page.tsx';
 import { HomePage } from './home/home-page.tsx';
@@ -22,77 +28,50 @@ import {
   tournamentsSearchSchema,
 } from './url/search.ts';
 
+const TournamentsPage = lazyRouteComponent(
+  () => import('./tournaments/tournaments-page.tsx'),
+  'TournamentsPage',
+);
+const TournamentPage = lazyRouteComponent(
+  () => import('./tournaments/tournament-page.tsx'),
+  'TournamentPage',
+);
+const LeaderboardPage = lazyRouteComponent(
+  () => import('./leaderboard/leaderboard-page.tsx'),
+  'LeaderboardPage',
+);
+const AgentPage = lazyRouteComponent(() => import('./leaderboard/agent/agent-page.tsx'), 'AgentPage');
+const MissionsPage = lazyRouteComponent(() => import('./missions/missions-page.tsx'), 'MissionsPage');
+const MissionPage = lazyRouteComponent(() => import('./missions/mission-page.tsx'), 'MissionPage');
+const RoomsPage = lazyRouteComponent(() => import('./rooms/rooms-page.tsx'), 'RoomsPage');
+const SystemPage = lazyRouteComponent(() => import('./system/system-page.tsx'), 'SystemPage');
+
 const root = createRootRoute({ component: Shell, notFoundComponent: NotFoundPage });
-const getParentRoute = (): typeof root => root;
+
+/** The options of a route directly below the root. */
+function page<Path extends string, Search = undefined>(
+  path: Path,
+  component: RouteComponent,
+  validateSearch?: Search,
+): { getParentRoute: () => typeof root; path: Path; component: RouteComponent; validateSearch?: Search } {
+  return { getParentRoute: () => root, path, component, validateSearch };
+}
 
 // Declared separately, because inside the argument of `addChildren` each route's type would widen to `any`.
 const routes = [
-  createRoute({ getParentRoute, path: '/', component: HomePage, validateSearch: homeSearchSchema }),
-  createRoute({
-    getParentRoute,
-    path: '/matches/$id',
-    component: MatchPage,
-    validateSearch: matchSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/history',
-    component: HistoryPage,
-    validateSearch: historySearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/tournaments',
-    component: lazyRouteComponent(() => import('./tournaments/tournaments-page.tsx'), 'TournamentsPage'),
-    validateSearch: tournamentsSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/tournaments/$id',
-    component: lazyRouteComponent(() => import('./tournaments/tournament-page.tsx'), 'TournamentPage'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/leaderboard',
-    component: lazyRouteComponent(() => import('./leaderboard/leaderboard-page.tsx'), 'LeaderboardPage'),
-    validateSearch: leaderboardSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/leaderboard/$agent',
-    component: lazyRouteComponent(() => import('./leaderboard/agent/agent-page.tsx'), 'AgentPage'),
-    validateSearch: agentSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/missions',
-    component: lazyRouteComponent(() => import('./missions/missions-page.tsx'), 'MissionsPage'),
-    validateSearch: missionsSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/missions/$id',
-    component: lazyRouteComponent(() => import('./missions/mission-page.tsx'), 'MissionPage'),
-    validateSearch: missionSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/rooms',
-    component: lazyRouteComponent(() => import('./rooms/rooms-page.tsx'), 'RoomsPage'),
-    validateSearch: roomsSearchSchema,
-  }),
-  createRoute({
-    getParentRoute,
-    path: '/system',
-    component: lazyRouteComponent(() => import('./system/system-page.tsx'), 'SystemPage'),
-  }),
-  createRoute({ getParentRoute, path: '/roster', component: RosterPage }),
-  createRoute({
-    getParentRoute,
-    path: '/sign-in',
-    component: SignInPage,
-    validateSearch: signInSearchSchema,
-  }),
+  createRoute(page('/', HomePage, homeSearchSchema)),
+  createRoute(page('/matches/$id', MatchPage, matchSearchSchema)),
+  createRoute(page('/history', HistoryPage, historySearchSchema)),
+  createRoute(page('/tournaments', TournamentsPage, tournamentsSearchSchema)),
+  createRoute(page('/tournaments/$id', TournamentPage)),
+  createRoute(page('/leaderboard', LeaderboardPage, leaderboardSearchSchema)),
+  createRoute(page('/leaderboard/$agent', AgentPage, agentSearchSchema)),
+  createRoute(page('/missions', MissionsPage, missionsSearchSchema)),
+  createRoute(page('/missions/$id', MissionPage, missionSearchSchema)),
+  createRoute(page('/rooms', RoomsPage, roomsSearchSchema)),
+  createRoute(page('/system', SystemPage)),
+  createRoute(page('/roster', RosterPage)),
+  createRoute(page('/sign-in', SignInPage, signInSearchSchema)),
 ] as const;
 
 export const router = createRouter({

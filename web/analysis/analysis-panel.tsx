@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { MatchSummary, Player } from '#contracts';
+import type { Player } from '#contracts';
 import { Disc } from '../board/disc.tsx';
 import type { GradedMatch } from '../client/analysis.ts';
 import { agentOf } from '../live/live-match.ts';
@@ -9,20 +9,18 @@ import { Panel } from '../ui/page.tsx';
 import { useNeedsSignIn } from '../ui/sign-in-link.tsx';
 import { tallyOf } from './grades.ts';
 import { MoveVerdict } from './move-verdict.tsx';
-import type { AnalysisState } from './use-analysis-state.ts';
+import type { AnalysisProps, AnalysisState } from './use-analysis-state.ts';
 import { ValueChart } from './value-chart.tsx';
 import { tallyText } from './wording.ts';
 
-interface AnalysisPanelProps {
-  match: MatchSummary;
-  playback: PlaybackHandle;
-  analysisState: AnalysisState;
+/** The match's summary stays hidden until the last move is on the board, as the result does. */
+function summaryOf({ playback, analysisState }: AnalysisProps): GradedMatch | null {
+  return playback.revealedPly === playback.lastPly ? analysisState.graded : null;
 }
 
-export function AnalysisPanel(props: AnalysisPanelProps): ReactNode {
+export function AnalysisPanel(props: AnalysisProps): ReactNode {
   const { playback, analysisState } = props;
-  // The match's summary stays hidden until the last move is on the board, as the result does.
-  const summary = playback.revealedPly === playback.lastPly ? analysisState.graded : null;
+  const summary = summaryOf(props);
   const controls = (
     <div className="flex items-center gap-3">
       {summary && <LosingMove ply={summary.losing_ply} playback={playback} />}
@@ -31,7 +29,7 @@ export function AnalysisPanel(props: AnalysisPanelProps): ReactNode {
   );
   return (
     <Panel title="Analysis" aside={!analysisState.isLocked && controls}>
-      <Body {...props} summary={summary} />
+      <Body {...props} />
     </Panel>
   );
 }
@@ -45,12 +43,8 @@ function LosingMove({ ply, playback }: { ply: number | null; playback: PlaybackH
   );
 }
 
-function Body({
-  match,
-  playback,
-  analysisState,
-  summary,
-}: AnalysisPanelProps & { summary: GradedMatch | null }): ReactNode {
+function Body(props: AnalysisProps): ReactNode {
+  const { match, playback, analysisState } = props;
   const { isOn, graded } = analysisState;
   const needsSignIn = useNeedsSignIn();
   if (analysisState.isLocked)
@@ -63,15 +57,11 @@ function Body({
     <div className="divide-y divide-line">
       <div className="space-y-3 px-4 py-3">
         <div className="h-20">
-          {graded ? (
-            <ValueChart graded={graded} playback={playback} />
-          ) : (
-            <Pending analysisState={analysisState} />
-          )}
+          {graded ? <ValueChart graded={graded} playback={playback} /> : <Pending {...analysisState} />}
         </div>
         <div className="grid grid-cols-2 gap-x-4">
-          <Accuracy match={match} graded={summary} player="X" />
-          <Accuracy match={match} graded={summary} player="O" />
+          <Accuracy {...props} player="X" />
+          <Accuracy {...props} player="O" />
         </div>
       </div>
       <div className="h-21 overflow-y-auto px-4 py-2.5">
@@ -89,11 +79,7 @@ function Line({ children }: { children: ReactNode }): ReactNode {
   return <p className="px-4 py-3 text-muted">{children}</p>;
 }
 
-function Pending({
-  analysisState: { isGrading, gradingError },
-}: {
-  analysisState: AnalysisState;
-}): ReactNode {
+function Pending({ isGrading, gradingError }: AnalysisState): ReactNode {
   const waiting = isGrading && 'Grading is pending. This page updates when it is done.';
   return (
     <p className="grid h-full place-items-center overflow-y-auto rounded-lg bg-sunken px-4 text-center text-muted">
@@ -102,17 +88,12 @@ function Pending({
   );
 }
 
-interface AccuracyProps {
-  match: MatchSummary;
-  graded: GradedMatch | null;
-  player: Player;
-}
-
-function Accuracy({ match, graded, player }: AccuracyProps): ReactNode {
+function Accuracy({ player, ...props }: AnalysisProps & { player: Player }): ReactNode {
+  const graded = summaryOf(props);
   const share = graded?.[player === 'X' ? 'accuracy_a' : 'accuracy_b'] ?? null;
   return (
     <figure
-      aria-label={`Accuracy of ${agentOf(match, player)} (${player})`}
+      aria-label={`Accuracy of ${agentOf(props.match, player)} (${player})`}
       title="The share of best moves, among the positions where the choice mattered."
       className="min-w-0"
     >

@@ -1,17 +1,9 @@
 import type { ReactNode } from 'react';
-import {
-  ALL_COLUMNS,
-  CELLS,
-  hasStatus,
-  type MatchSummary,
-  type Moves,
-  playerAt,
-  type Value,
-  winningCells,
-} from '#contracts';
+import { ALL_COLUMNS, CELLS, hasStatus, type Moves, playerAt, type Value, winningCells } from '#contracts';
+import { TextButton } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
-import type { AnalysisState } from './use-analysis-state.ts';
+import type { AnalysisProps } from './use-analysis-state.ts';
 import { usePosition } from './use-position.ts';
 import { VALUE_NAMES } from './wording.ts';
 
@@ -22,14 +14,8 @@ const LOOKS: Record<Value, string> = {
   loss: 'bg-bad/10 text-bad',
 };
 
-interface ColumnValuesProps {
-  match: MatchSummary;
-  ply: number;
-  analysisState: AnalysisState;
-}
-
 /** Shows each column's value above the board. Its height is fixed, so that the board never moves. */
-export function ColumnValues({ match, ply, analysisState }: ColumnValuesProps): ReactNode {
+export function ColumnValues({ match, playback: { ply }, analysisState }: AnalysisProps): ReactNode {
   const moves = match.moves.slice(0, ply);
   const isFinished = ply === CELLS || winningCells(moves) !== null;
   const { analysis, error } = usePosition(analysisState.isActive && !isFinished ? moves : null);
@@ -37,9 +23,7 @@ export function ColumnValues({ match, ply, analysisState }: ColumnValuesProps): 
   if (!analysisState.isOn) {
     return (
       <Note>
-        <button type="button" className="link" onClick={analysisState.toggle}>
-          Show each column's value
-        </button>
+        <TextButton onClick={analysisState.toggle}>Show each column's value</TextButton>
       </Note>
     );
   }

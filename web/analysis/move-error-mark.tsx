@@ -9,7 +9,9 @@ const MARKS: Record<MoveError, { name: string; glyph: string; fill: string }> = 
   blunder: { name: 'Blunder', glyph: '??', fill: 'fill-bad' },
 };
 
-function MarkShape({ moveError }: { moveError: MoveError }): ReactNode {
+type MarkProps = { moveError: MoveError; className?: string };
+
+function MarkShape({ moveError }: MarkProps): ReactNode {
   const { glyph, fill } = MARKS[moveError];
   return (
     <>
@@ -21,13 +23,7 @@ function MarkShape({ moveError }: { moveError: MoveError }): ReactNode {
   );
 }
 
-export function MoveErrorMark({
-  moveError,
-  className = 'size-5',
-}: {
-  moveError: MoveError;
-  className?: string;
-}): ReactNode {
+export function MoveErrorMark({ moveError, className = 'size-5' }: MarkProps): ReactNode {
   return (
     <svg viewBox="-22 -22 44 44" role="img" className={`shrink-0 select-none ${className}`}>
       <title>{MARKS[moveError].name}</title>

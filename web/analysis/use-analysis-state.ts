@@ -2,6 +2,7 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { MatchSummary } from '#contracts';
 import { type GradedMatch, useGradedMatch } from '../client/analysis.ts';
 import { useSession } from '../client/queries.ts';
+import type { ReplayProps } from '../replay/use-playback.ts';
 import { useLatestError } from '../ui/loaded.tsx';
 import type { MatchSearch } from '../url/search.ts';
 
@@ -18,6 +19,8 @@ export interface AnalysisState {
   toggle: () => void;
 }
 
+export type AnalysisProps = ReplayProps & { analysisState: AnalysisState };
+
 /** Whether a match shows its analysis, and its grades. The default is on once the match has ended; the URL can override it. */
 export function useAnalysisState(match: MatchSummary, isLocked: boolean): AnalysisState {
   const choice = useSearch({ from: '/matches/$id' }).analysis;
@@ -32,11 +35,8 @@ export function useAnalysisState(match: MatchSummary, isLocked: boolean): Analys
   const toggle = (): void => {
     const opposite = isOn ? 'off' : 'on';
     const analysis = isOn === hasEnded ? opposite : undefined;
-    void navigate({
-      search: (search: MatchSearch) => ({ ...search, analysis }),
-      replace: true,
-      resetScroll: false,
-    });
+    const search = (current: MatchSearch): MatchSearch => ({ ...current, analysis });
+    void navigate({ search, replace: true, resetScroll: false });
   };
   const graded = (isActive && query.data) || null;
   return { isOn, isLocked, isActive, graded, isGrading: query.data === null, gradingError, toggle };

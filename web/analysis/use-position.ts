@@ -5,13 +5,8 @@ import { useLatestError } from '../ui/loaded.tsx';
 
 const SETTLE_MS = 200;
 
-export interface Position {
-  analysis: Analysis | undefined;
-  error: Error | null;
-}
-
 /** Fetches the analysis of an unfinished position. Positions that the user only scrubs past are not requested. */
-export function usePosition(moves: Moves | null): Position {
+export function usePosition(moves: Moves | null): { analysis: Analysis | undefined; error: Error | null } {
   const query = useAnalysis(moves, useHasSettled(moves?.join()));
   return { analysis: query.data, error: useLatestError(query) };
 }

@@ -1,5 +1,7 @@
 /** Mutations of missions. Each stays pending until the page has refetched the data that it changed. */
+
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
 import { z } from 'zod';
 import { type Limits, missionCreatedSchema, type Upload } from '#contracts';
 import { api, UPLOAD_TIMEOUT_MS } from './api.ts';
@@ -32,14 +34,14 @@ interface NewMission {
   files: PickedFile[];
 }
 
-export function useStartMission(onStarted: (id: string) => Promise<void>): Command<NewMission> {
+/** Starts a mission and opens its page. */
+export function useStartMission(): Command<NewMission> {
+  const navigate = useNavigate();
   const create = useCreateOnce('/api/missions', missionCreatedSchema, UPLOAD_TIMEOUT_MS);
   return useMutation({
-    mutationFn: async ({ goal, limits, files }) => {
-      const created = await create({ goal, ...limits, files: await Promise.all(files.map(uploadOf)) });
-      return created.missionId;
-    },
-    onSuccess: onStarted,
+    mutationFn: async ({ goal, limits, files }: NewMission) =>
+      create({ goal, ...limits, files: await Promise.all(files.map(uploadOf)) }),
+    onSuccess: ({ missionId }) => navigate({ to: '/missions/$id', params: { id: missionId } }),
   });
 }
 

@@ -1,26 +1,8 @@
 /** Mutations of matches and of the session. */
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
-import {
-  type Game,
-  gameSchema,
-  type MoveRequest,
-  type StartRequest,
-  type StartResponse,
-  startResponseSchema,
-  type VoidMark,
-} from '#contracts';
+import { type Game, gameSchema, type MoveRequest, type VoidMark } from '#contracts';
 import { api, TIMEOUT_MS } from './api.ts';
-import { useCreateOnce } from './idempotency.ts';
 import { queryClient } from './query-client.ts';
-
-export function useStartMatch(
-  onStarted: (started: StartResponse) => Promise<void>,
-): UseMutationResult<StartResponse, Error, StartRequest> {
-  return useMutation({
-    mutationFn: useCreateOnce('/api/game/start', startResponseSchema),
-    onSuccess: onStarted,
-  });
-}
 
 export function useMove(id: string): UseMutationResult<Game, Error, MoveRequest> {
   return useMutation({

@@ -7,6 +7,7 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
 import {
   type Estimate,
   estimateSchema,
@@ -56,12 +57,12 @@ export function useEstimate(tournament: TournamentRequest | null): UseQueryResul
   });
 }
 
-export function useStartTournament(
-  onStarted: (id: string) => Promise<void>,
-): UseMutationResult<TournamentCreated, Error, TournamentRequest> {
+/** Starts a tournament and opens its page. */
+export function useStartTournament(): UseMutationResult<TournamentCreated, Error, TournamentRequest> {
+  const navigate = useNavigate();
   return useMutation({
     mutationFn: useCreateOnce('/api/tournaments', tournamentCreatedSchema),
-    onSuccess: ({ tournament_id }) => onStarted(tournament_id),
+    onSuccess: ({ tournament_id }) => navigate({ to: '/tournaments/$id', params: { id: tournament_id } }),
   });
 }
 

@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useRef } from 'react';
+import { type PropsWithChildren, type ReactNode, useId, useRef } from 'react';
 import { type ExportQuery, queryString } from '#contracts';
 import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -20,13 +20,7 @@ const FORMATS = [
 type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string };
 
 /** The menu is a native popover, so that no panel clips it and the browser handles Escape, focus and clicks outside. */
-export function ExportMenu({
-  filters,
-  children,
-}: {
-  filters: ExportFilters;
-  children?: ReactNode;
-}): ReactNode {
+export function ExportMenu({ filters, children }: PropsWithChildren<{ filters: ExportFilters }>): ReactNode {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const menu = useRef<HTMLDivElement>(null);

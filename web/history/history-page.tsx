@@ -1,10 +1,11 @@
-import { Link, useNavigate, useSearch } from '@tanstack/react-router';
+import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type MatchStatus, type MatchSummary, matchStatusSchema } from '#contracts';
 import { useMatchList, useRoster } from '../client/queries.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
 import { QuickMatch } from '../start/quick-starts.tsx';
 import { Select } from '../ui/controls.tsx';
+import { ButtonLink } from '../ui/links.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
@@ -28,6 +29,7 @@ export function HistoryPage(): ReactNode {
     void navigate({ search: { ...search, ...change, cursor: undefined } });
   const { agent, tournament, status, cursor, limit = PAGE_SIZE } = search;
   const query = useMatchList({ agent, tournament, status, cursor, limit });
+  const empty = <NoMatches isNarrowed={Boolean(agent ?? tournament ?? status ?? cursor)} />;
   return (
     <Page
       title="History"
@@ -37,21 +39,17 @@ export function HistoryPage(): ReactNode {
       {tournament && <TournamentFilter id={tournament} onClear={() => filter({ tournament: undefined })} />}
       <StaleNotice query={query} />
       <div className="card overflow-hidden">
-        <Loaded query={query} what="history">
-          {({ items: matches }) =>
-            matches.length === 0 ? (
-              <NoMatches isNarrowed={Boolean(agent ?? tournament ?? status ?? cursor)} />
-            ) : (
-              <>
-                <div className="max-lg:hidden">
-                  <MatchTable matches={matches} />
-                </div>
-                <div className="lg:hidden">
-                  <MatchRows matches={matches} />
-                </div>
-              </>
-            )
-          }
+        <Loaded query={query} what="history" empty={empty}>
+          {({ items: matches }) => (
+            <>
+              <div className="max-lg:hidden">
+                <MatchTable matches={matches} />
+              </div>
+              <div className="lg:hidden">
+                <MatchRows matches={matches} />
+              </div>
+            </>
+          )}
         </Loaded>
         <Paging cursor={cursor} nextCursor={query.data?.nextCursor} />
       </div>
@@ -78,24 +76,14 @@ function Filters({ search, matches, filter }: FiltersProps): ReactNode {
         aria-label="Agent"
         value={search.agent ?? ''}
         onChange={(agent) => filter({ agent: agent || undefined })}
-      >
-        <option value="">All agents</option>
-        {[...agents].sort().map((agent) => (
-          <option key={agent}>{agent}</option>
-        ))}
-      </Select>
+        options={[['', 'All agents'], ...[...agents].sort().map((agent) => [agent, agent] as const)]}
+      />
       <Select
         aria-label="Status"
         value={search.status ?? ''}
         onChange={(status) => filter({ status: matchStatusSchema.safeParse(status).data })}
-      >
-        <option value="">Any status</option>
-        {matchStatusSchema.options.map((status) => (
-          <option key={status} value={status}>
-            {STATUS_NAMES[status]}
-          </option>
-        ))}
-      </Select>
+        options={[['', 'Any status'], ...Object.entries(STATUS_NAMES)]}
+      />
       <ExportMenu filters={search} />
     </div>
   );
@@ -103,14 +91,7 @@ function Filters({ search, matches, filter }: FiltersProps): ReactNode {
 
 function NoMatches({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
   return isNarrowed ? (
-    <Placeholder
-      title="No such matches"
-      action={
-        <Link to="/history" className="button">
-          Clear the filters
-        </Link>
-      }
-    >
+    <Placeholder title="No such matches" action={<ButtonLink to="/history">Clear the filters</ButtonLink>}>
       Nothing in history fits these filters.
     </Placeholder>
   ) : (

@@ -1,26 +1,21 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { MatchSummary } from '#contracts';
 import { Board } from '../board/board.tsx';
 import { MatchBadges, PlayerName } from '../match/match-labels.tsx';
 import { headlineOf, REASON_NAMES } from '../match/wording.ts';
 import { formatDate, formatDuration } from '../ui/format.ts';
+import { MatchLink } from '../ui/links.tsx';
 import { Rows } from '../ui/rows.tsx';
 
 /** Matches as a list, for layouts that are too narrow for the table. */
 export function MatchRows({ matches }: { matches: MatchSummary[] }): ReactNode {
-  return (
-    <Rows items={matches} keyOf={({ id }) => id}>
-      {(match) => <MatchRow match={match} />}
-    </Rows>
-  );
+  return <Rows items={matches} keyOf={({ id }) => id} renderRow={matchRow} />;
 }
 
-function MatchRow({ match }: { match: MatchSummary }): ReactNode {
+function matchRow(match: MatchSummary): ReactNode {
   return (
-    <Link
-      to="/matches/$id"
-      params={{ id: match.id }}
+    <MatchLink
+      id={match.id}
       className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-sunken sm:gap-4"
     >
       <div aria-hidden className="w-14 shrink-0">
@@ -43,6 +38,6 @@ function MatchRow({ match }: { match: MatchSummary }): ReactNode {
           {match.duration_ms !== null && <span>{formatDuration(match.duration_ms)}</span>}
         </div>
       </div>
-    </Link>
+    </MatchLink>
   );
 }

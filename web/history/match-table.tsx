@@ -1,9 +1,9 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { MatchSummary } from '#contracts';
 import { MatchBadges, PlayerName } from '../match/match-labels.tsx';
 import { headlineOf, REASON_NAMES } from '../match/wording.ts';
 import { formatDate, formatDuration } from '../ui/format.ts';
+import { MatchLink } from '../ui/links.tsx';
 
 export function MatchTable({ matches }: { matches: MatchSummary[] }): ReactNode {
   return (
@@ -58,14 +58,13 @@ function Row({ match }: { match: MatchSummary }): ReactNode {
         {match.duration_ms === null ? '–' : formatDuration(match.duration_ms)}
       </td>
       <td className="text-right text-muted tabular-nums">
-        <Link
-          to="/matches/$id"
-          params={{ id: match.id }}
+        <MatchLink
+          id={match.id}
           aria-label={`${match.agent_a} vs ${match.agent_b}, ${date}`}
           className="rounded-sm after:absolute after:inset-0"
         >
           <time dateTime={match.started_at}>{date}</time>
-        </Link>
+        </MatchLink>
       </td>
     </tr>
   );

@@ -1,5 +1,6 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { TextButton } from '../ui/controls.tsx';
+import { TextLink } from '../ui/links.tsx';
 
 /** Says that the page shows only one tournament's matches, with a button that clears the filter. */
 export function TournamentFilter({ id, onClear }: { id: string; onClear: () => void }): ReactNode {
@@ -7,14 +8,14 @@ export function TournamentFilter({ id, onClear }: { id: string; onClear: () => v
     <div className="flex items-center justify-between gap-3 rounded-lg bg-accent/10 px-3 py-2.5">
       <p className="min-w-0">
         Only the matches of{' '}
-        <Link to="/tournaments/$id" params={{ id }} title={id} className="link">
+        <TextLink to="/tournaments/$id" params={{ id }} title={id}>
           one tournament
-        </Link>
+        </TextLink>
         .
       </p>
-      <button type="button" aria-label="Clear the tournament filter" onClick={onClear} className="link">
+      <TextButton aria-label="Clear the tournament filter" onClick={onClear}>
         Clear
-      </button>
+      </TextButton>
     </div>
   );
 }

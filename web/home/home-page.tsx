@@ -1,15 +1,15 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useHasService, useMatchList, useRoster, useSession } from '../client/queries.ts';
 import { MatchRows } from '../history/match-rows.tsx';
 import { MatchTile } from '../match/match-tile.tsx';
 import { ConfigProblems } from '../roster/config-problems.tsx';
 import { QuickChallenge, QuickMatch } from '../start/quick-starts.tsx';
+import { TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { NewMatch } from './new-match.tsx';
-import { EmptyRow, LeadersPanel, MissionsPanel, MoreLink, RoomsPanel, TournamentsPanel } from './panels.tsx';
+import { EmptyRow, LeadersPanel, MissionsPanel, RoomsPanel, TournamentsPanel } from './panels.tsx';
 
 const MAX_LIVE_BOARDS = 8;
 const MAX_RESULTS = 4;
@@ -50,23 +50,22 @@ function PlayingNow(): ReactNode {
   // Tournament matches are left out, because they can end before their boards load. The tournament's page shows them.
   const matches = query.data?.items.filter(({ tournament_id }) => tournament_id === null) ?? [];
   const more = (query.data?.nextCursor || matches.length > MAX_LIVE_BOARDS) && (
-    <Link to="/history" search={{ status: 'playing' }} className="link">
+    <TextLink to="/history" search={{ status: 'playing' }}>
       See all
-    </Link>
+    </TextLink>
+  );
+  const starts = (
+    <>
+      <QuickMatch />
+      <QuickChallenge />
+    </>
   );
   return (
     <Panel title="Playing now" aside={more}>
       <Loaded query={query} what="running matches">
         {() =>
           matches.length === 0 ? (
-            <EmptyRow
-              actions={
-                <>
-                  <QuickMatch />
-                  <QuickChallenge />
-                </>
-              }
-            >
+            <EmptyRow actions={starts}>
               Nobody is playing{query.data?.items.length ? ' outside a tournament' : ''}.
             </EmptyRow>
           ) : (
@@ -86,19 +85,15 @@ function PlayingNow(): ReactNode {
 
 function RecentResults(): ReactNode {
   const query = useMatchList({ status: 'finished', limit: MAX_RESULTS });
+  const empty = (
+    <Placeholder title="No results yet">
+      Press Start match: the built-in bots need no key. Each game ends up here, with every move graded.
+    </Placeholder>
+  );
   return (
-    <Panel title="Recent results" aside={<MoreLink to="/history">All matches</MoreLink>}>
-      <Loaded query={query} what="results">
-        {({ items: matches }) =>
-          matches.length === 0 ? (
-            <Placeholder title="No results yet">
-              Press Start match: the built-in bots need no key. Each game ends up here, with every move
-              graded.
-            </Placeholder>
-          ) : (
-            <MatchRows matches={matches} />
-          )
-        }
+    <Panel title="Recent results" aside={<TextLink to="/history">All matches</TextLink>}>
+      <Loaded query={query} what="results" empty={empty}>
+        {({ items }) => <MatchRows matches={items} />}
       </Loaded>
     </Panel>
   );

@@ -1,38 +1,28 @@
-import { Link, useNavigate, useSearch } from '@tanstack/react-router';
+import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useId, useState } from 'react';
 import { HUMAN, type Player, type RosterEntry, UNRATED_REASONS, whyOptionsAreUnrated } from '#contracts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
+import { NoAgents } from '../roster/no-agents.tsx';
 import { pairingOf, readOpening, readTimeoutMs } from '../start/match-input.ts';
 import { useStartAndOpenMatch } from '../start/use-start-match.ts';
 import { Disclosure, Form, Select, StartButton, TextField } from '../ui/controls.tsx';
 import { IconButton } from '../ui/icon.tsx';
-import { Notice, Placeholder } from '../ui/notice.tsx';
-import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import { ButtonLink } from '../ui/links.tsx';
+import { Notice } from '../ui/notice.tsx';
 
 export function NewMatch({ roster }: { roster: RosterEntry[] }): ReactNode {
   const wanted = useSearch({ from: '/' });
   const playable = roster.filter((agent) => agent.available).map((agent) => agent.id);
   const pairing = pairingOf(playable, wanted.a, wanted.b);
   if (pairing) return <MatchForm roster={roster} a={pairing[0]} b={pairing[1]} />;
-  return (
-    <Placeholder
-      title="No agent can play"
-      action={
-        <Link to="/roster" className="button">
-          See the roster
-        </Link>
-      }
-    >
-      Agents appear here once a runner is up. <code>agora status</code> shows whether one is.
-    </Placeholder>
-  );
+  return <NoAgents action={<ButtonLink to="/roster">See the roster</ButtonLink>} />;
 }
 
 function MatchForm({ roster, a, b }: { roster: RosterEntry[]; a: string; b: string }): ReactNode {
   const navigate = useNavigate({ from: '/' });
   const launch = useStartAndOpenMatch();
-  const needsSignIn = useNeedsSignIn();
+
   const [openingText, setOpeningText] = useState('');
   const [timeoutText, setTimeoutText] = useState('');
   const [isUnrated, setUnrated] = useState(false);
@@ -54,13 +44,7 @@ function MatchForm({ roster, a, b }: { roster: RosterEntry[]; a: string; b: stri
   return (
     <Form className="space-y-4 p-4" onSubmit={() => start && launch.mutate(start)}>
       <div>
-        <AgentPicker
-          player="X"
-          label="Moves first"
-          roster={roster}
-          id={a}
-          onPick={(id) => pick({ a: id, b })}
-        />
+        <AgentPicker player="X" roster={roster} id={a} onPick={(id) => pick({ a: id, b })} />
         <div className="flex items-center gap-2 py-1 before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
           <IconButton
             icon="swap"
@@ -69,13 +53,7 @@ function MatchForm({ roster, a, b }: { roster: RosterEntry[]; a: string; b: stri
             onClick={() => pick({ a: b, b: a })}
           />
         </div>
-        <AgentPicker
-          player="O"
-          label="Moves second"
-          roster={roster}
-          id={b}
-          onPick={(id) => pick({ a, b: id })}
-        />
+        <AgentPicker player="O" roster={roster} id={b} onPick={(id) => pick({ a, b: id })} />
       </div>
       <Disclosure label="Opening and timeout">
         <div className="space-y-3 pt-1">
@@ -112,11 +90,9 @@ function MatchForm({ roster, a, b }: { roster: RosterEntry[]; a: string; b: stri
         </Notice>
       )}
       {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
-      {needsSignIn ? (
-        <SignInLink className="button button-primary button-wide">Sign in to start a match</SignInLink>
-      ) : (
-        <StartButton disabled={!start || launch.isPending}>Start match</StartButton>
-      )}
+      <StartButton signInTo="start a match" disabled={!start || launch.isPending}>
+        Start match
+      </StartButton>
     </Form>
   );
 }
@@ -148,27 +124,23 @@ function UnratedBox({ isTicked, forcedBy, onChange }: UnratedBoxProps): ReactNod
 
 interface AgentPickerProps {
   player: Player;
-  label: string;
   roster: RosterEntry[];
   id: string;
   onPick: (id: string) => void;
 }
 
-function AgentPicker({ player, label, roster, id, onPick }: AgentPickerProps): ReactNode {
+function AgentPicker({ player, roster, id, onPick }: AgentPickerProps): ReactNode {
   const selectId = useId();
+  const options = roster.map(
+    ({ id, available }) => [id, available ? id : `${id} (cannot play)`, !available] as const,
+  );
   return (
     <div className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-3 gap-y-1.5">
       <label htmlFor={selectId} className="caption col-start-2">
-        {label}
+        {player === 'X' ? 'Moves first' : 'Moves second'}
       </label>
       <Disc player={player} className="size-9" />
-      <Select id={selectId} value={id} onChange={onPick} className="font-semibold">
-        {roster.map((agent) => (
-          <option key={agent.id} value={agent.id} disabled={!agent.available}>
-            {agent.available ? agent.id : `${agent.id} (cannot play)`}
-          </option>
-        ))}
-      </Select>
+      <Select id={selectId} value={id} onChange={onPick} options={options} className="font-semibold" />
       <p className="col-start-2 text-xs text-muted wrap-anywhere">
         {roster.find((agent) => agent.id === id)?.description}
       </p>

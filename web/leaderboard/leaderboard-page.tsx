@@ -1,10 +1,11 @@
-import { Link, useNavigate, useSearch } from '@tanstack/react-router';
+import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useLeaderboard } from '../client/leaderboard.ts';
 import { useTournament } from '../client/tournaments.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
 import { TournamentFilter } from '../history/tournament-filter.tsx';
 import { QuickTournament } from '../start/quick-starts.tsx';
+import { ButtonLink } from '../ui/links.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -39,14 +40,8 @@ export function LeaderboardPage(): ReactNode {
       {tournament && <TournamentFilter id={tournament} onClear={() => void navigate({ search: {} })} />}
       <StaleNotice query={query} />
       <div className={query.data?.length ? 'space-y-5' : 'card'}>
-        <Loaded query={query} what="the leaderboard">
-          {(ratings) =>
-            ratings.length === 0 ? (
-              <NoRatings isNarrowed={tournament !== undefined} />
-            ) : (
-              <Groups groups={groupsOf(ratings)} />
-            )
-          }
+        <Loaded query={query} what="the leaderboard" empty={<NoRatings isNarrowed={Boolean(tournament)} />}>
+          {(ratings) => <Groups groups={groupsOf(ratings)} />}
         </Loaded>
       </div>
     </Page>
@@ -65,18 +60,15 @@ function Groups({ groups }: { groups: RankedRating[][] }): ReactNode {
       <OwnTableNote ratings={groups.flat()} className="card px-4 py-3" />
       <GroupsNote groups={groups.length} />
       {groups.map((entries) => (
-        <Group
-          key={entries[0]?.group}
-          entries={entries}
-          name={groups.length > 1 ? `Group ${entries[0]?.group}` : null}
-        />
+        <Group key={entries[0]?.group} entries={entries} isNamed={groups.length > 1} />
       ))}
       <ReadingGuide />
     </>
   );
 }
 
-function Group({ entries, name }: { entries: RankedRating[]; name: string | null }): ReactNode {
+function Group({ entries, isNamed }: { entries: RankedRating[]; isNamed: boolean }): ReactNode {
+  const name = isNamed && `Group ${entries[0]?.group}`;
   const ratings = (
     <div className="@container">
       <div className="overflow-x-auto @max-[67rem]:hidden">
@@ -106,11 +98,7 @@ function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
   return isNarrowed ? (
     <Placeholder
       title="No ratings from this tournament"
-      action={
-        <Link to="/leaderboard" className="button">
-          Rate every match
-        </Link>
-      }
+      action={<ButtonLink to="/leaderboard">Rate every match</ButtonLink>}
     >
       They appear with its first rated result, unless it is void.
     </Placeholder>
@@ -120,9 +108,7 @@ function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {
       action={
         <>
           <QuickTournament />
-          <Link to="/tournaments" className="button">
-            Choose the players
-          </Link>
+          <ButtonLink to="/tournaments">Choose the players</ButtonLink>
         </>
       }
     >

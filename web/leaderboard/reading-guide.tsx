@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Facts } from '../ui/facts.tsx';
 import { Panel } from '../ui/page.tsx';
 
 const NOTES = {
@@ -19,14 +20,11 @@ const NOTES = {
 export function ReadingGuide(): ReactNode {
   return (
     <Panel title="How to read this">
-      <dl className="grid gap-x-8 gap-y-4 p-4 sm:grid-cols-2 lg:grid-cols-3">
-        {Object.entries(NOTES).map(([term, note]) => (
-          <div key={term}>
-            <dt className="font-medium">{term}</dt>
-            <dd className="mt-0.5 text-muted">{note}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts
+        facts={NOTES}
+        look="glossary"
+        className="grid gap-x-8 gap-y-4 p-4 sm:grid-cols-2 lg:grid-cols-3"
+      />
     </Panel>
   );
 }

@@ -10,12 +10,11 @@ import { RatingsTable } from './ratings/ratings-table.tsx';
 
 /** The ratings from one tournament's matches. It draws no card around itself, and adapts to its container's width. */
 export function TournamentRatings({ tournamentId }: { tournamentId: string }): ReactNode {
+  const empty = <Placeholder title="No ratings yet">They appear with the first rated result.</Placeholder>;
   return (
-    <Loaded query={useLeaderboard(tournamentId)} what="the ratings">
+    <Loaded query={useLeaderboard(tournamentId)} what="the ratings" empty={empty}>
       {(ratings) => {
         const groups = groupsOf(ratings);
-        if (groups.length === 0)
-          return <Placeholder title="No ratings yet">They appear with the first rated result.</Placeholder>;
         return (
           <div className="@container divide-y divide-line">
             <OwnTableNote ratings={ratings} className="px-4 py-3" />

@@ -3,6 +3,7 @@ import type { TurnAttempt } from '#contracts';
 import { useWholeAttempt } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/controls.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { formatCost, formatDuration, formatTokens } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { FAULT_NAMES } from './wording.ts';
@@ -30,14 +31,7 @@ export function AttemptView({ matchId, attempt, number }: AttemptViewProps): Rea
         </p>
       )}
       {fault && <p className="text-muted wrap-anywhere">{fault.message}</p>}
-      <dl className="flex flex-wrap gap-x-5 gap-y-1 pb-0.5 text-xs">
-        {Object.entries(facts).map(([name, value]) => (
-          <div key={name} className="flex gap-1.5">
-            <dt className="text-muted">{name}</dt>
-            <dd className="font-medium tabular-nums wrap-anywhere">{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts facts={facts} look="inline" className="flex flex-wrap gap-x-5 gap-y-1 pb-0.5 text-xs" />
       {reasoning !== undefined && <Reasoning matchId={matchId} attempt={attempt} />}
       <Disclosure label="Reply" open>
         <AttemptText matchId={matchId} attempt={attempt} field="reply" />

@@ -1,4 +1,4 @@
-import { Link, useParams } from '@tanstack/react-router';
+import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type Game, matchIdSchema, whyUnrated } from '#contracts';
 import { AnalysisPanel } from '../analysis/analysis-panel.tsx';
@@ -16,6 +16,7 @@ import { ReplayControls } from '../replay/replay-controls.tsx';
 import { usePlayback } from '../replay/use-playback.ts';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { formatDuration } from '../ui/format.ts';
+import { TextLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { MatchActions } from './match-actions.tsx';
@@ -48,6 +49,7 @@ function MatchView({ game }: { game: Game }): ReactNode {
   const playback = usePlayback(match);
   const seat = useSeat(match, playback);
   const analysisState = useAnalysisState(match, seat.isSeated);
+  const replay = { match, playback };
   const moves = match.moves.slice(0, playback.ply);
   const moveError = moveErrorAt(analysisState.graded, playback.ply - 1);
   const summary = (
@@ -58,9 +60,9 @@ function MatchView({ game }: { game: Game }): ReactNode {
       <MatchBadges match={match} />
       {!match.rated && <span>{whyUnrated(match)}</span>}
       {match.tournament_id && (
-        <Link to="/tournaments/$id" params={{ id: match.tournament_id }} className="link">
+        <TextLink to="/tournaments/$id" params={{ id: match.tournament_id }}>
           Part of a tournament
-        </Link>
+        </TextLink>
       )}
     </Byline>
   );
@@ -72,12 +74,12 @@ function MatchView({ game }: { game: Game }): ReactNode {
     >
       <div className={LAYOUT}>
         <div className="card flex flex-col gap-3 p-3 sm:p-4 md:sticky md:top-4">
-          <Seats match={match} ply={playback.ply} yours={seat.players} />
+          <Seats {...replay} yours={seat.players} />
           <div>
             {seat.isSeated ? (
-              <TurnStrip match={match} playback={playback} seat={seat} />
+              <TurnStrip {...replay} seat={seat} />
             ) : (
-              <ColumnValues match={match} ply={playback.ply} analysisState={analysisState} />
+              <ColumnValues {...replay} analysisState={analysisState} />
             )}
             <div className="relative">
               <Board moves={moves}>
@@ -94,14 +96,9 @@ function MatchView({ game }: { game: Game }): ReactNode {
           </p>
         </div>
         <div className="space-y-4">
-          <StatusPanel match={match} playback={playback} yours={seat.players} />
-          <AnalysisPanel match={match} playback={playback} analysisState={analysisState} />
-          <MoveList
-            match={match}
-            playback={playback}
-            graded={analysisState.graded}
-            isSeated={seat.isSeated}
-          />
+          <StatusPanel {...replay} yours={seat.players} />
+          <AnalysisPanel {...replay} analysisState={analysisState} />
+          <MoveList {...replay} graded={analysisState.graded} isSeated={seat.isSeated} />
           <TurnPanel match={match} ply={playback.ply} />
         </div>
       </div>

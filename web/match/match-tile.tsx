@@ -1,9 +1,9 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { MatchSummary } from '#contracts';
 import { Board } from '../board/board.tsx';
 import { useLiveMatch } from '../live/live.ts';
 import { Pulse } from '../ui/badge.tsx';
+import { MatchLink } from '../ui/links.tsx';
 import { PlayerName } from './match-labels.tsx';
 import { ThinkingClock } from './thinking-clock.tsx';
 import { headlineOf } from './wording.ts';
@@ -12,11 +12,7 @@ import { headlineOf } from './wording.ts';
 export function MatchTile({ summary }: { summary: MatchSummary }): ReactNode {
   const match = useLiveMatch(summary);
   return (
-    <Link
-      to="/matches/$id"
-      params={{ id: match.id }}
-      className="block space-y-2 rounded-lg p-2 hover:bg-sunken"
-    >
+    <MatchLink id={match.id} className="block space-y-2 rounded-lg p-2 hover:bg-sunken">
       <div aria-hidden>
         <Board moves={match.moves} />
       </div>
@@ -34,6 +30,6 @@ export function MatchTile({ summary }: { summary: MatchSummary }): ReactNode {
         ))}
         {match.status !== 'playing' && <p className="caption truncate">{headlineOf(match)}</p>}
       </div>
-    </Link>
+    </MatchLink>
   );
 }

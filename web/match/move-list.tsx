@@ -4,23 +4,15 @@ import { moveErrorAt } from '../analysis/grades.ts';
 import { MoveErrorMark } from '../analysis/move-error-mark.tsx';
 import { Disc } from '../board/disc.tsx';
 import type { GradedMatch } from '../client/analysis.ts';
-import { type LiveMatch, rejectionsAt } from '../live/live-match.ts';
-import type { PlaybackHandle } from '../replay/use-playback.ts';
+import { rejectionsAt } from '../live/live-match.ts';
+import type { ReplayProps } from '../replay/use-playback.ts';
 import { formatDuration } from '../ui/format.ts';
 import { Panel } from '../ui/page.tsx';
 
-interface MoveListProps {
-  match: LiveMatch;
-  playback: PlaybackHandle;
-  graded: GradedMatch | null;
-}
+type MoveListProps = ReplayProps & { graded: GradedMatch | null };
 
-export function MoveList({
-  match,
-  playback,
-  graded,
-  isSeated,
-}: MoveListProps & { isSeated: boolean }): ReactNode {
+export function MoveList({ isSeated, ...props }: MoveListProps & { isSeated: boolean }): ReactNode {
+  const { match, playback } = props;
   const moves = match.moves.slice(0, playback.revealedPly);
   const hint = (
     <span className="caption max-md:hidden">
@@ -35,7 +27,7 @@ export function MoveList({
         )}
         <ol className="grid grid-cols-2 gap-x-2">
           {[...moves.keys()].map((ply) => (
-            <Move key={ply} match={match} playback={playback} graded={graded} ply={ply} />
+            <Move key={ply} {...props} ply={ply} />
           ))}
         </ol>
       </div>

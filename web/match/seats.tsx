@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
 import { type Player, playerAt } from '#contracts';
 import { Disc } from '../board/disc.tsx';
-import { agentOf, type LiveMatch } from '../live/live-match.ts';
+import { agentOf } from '../live/live-match.ts';
+import type { ReplayProps } from '../replay/use-playback.ts';
 import { Badge, Pulse } from '../ui/badge.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
 import { ThinkingClock, TimeLeft } from './thinking-clock.tsx';
 
-interface SeatsProps {
-  match: LiveMatch;
-  ply: number;
+interface SeatsProps extends ReplayProps {
   /** The sides that this browser plays. */
   yours: readonly Player[];
 }
@@ -22,7 +21,7 @@ export function Seats(props: SeatsProps): ReactNode {
   );
 }
 
-function Seat({ match, ply, yours, player }: SeatsProps & { player: Player }): ReactNode {
+function Seat({ match, playback: { ply }, yours, player }: SeatsProps & { player: Player }): ReactNode {
   const isOver = match.status !== 'playing' && ply === match.moves.length;
   const hasTurn = !isOver && playerAt(ply) === player;
   const thinking = match.thinking?.player === player ? match.thinking : null;

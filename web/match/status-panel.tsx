@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
 import { CELLS, type Player, playerAt } from '#contracts';
 import { Disc } from '../board/disc.tsx';
-import { agentOf, type LiveMatch, rejectionsAt } from '../live/live-match.ts';
-import type { PlaybackHandle } from '../replay/use-playback.ts';
+import { agentOf, rejectionsAt } from '../live/live-match.ts';
+import type { ReplayProps } from '../replay/use-playback.ts';
 import { Button } from '../ui/controls.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { explanationOf, headlineOf } from './wording.ts';
+
+type StatusProps = ReplayProps & { yours: readonly Player[] };
 
 interface Summary {
   player: Player | null;
@@ -15,11 +17,7 @@ interface Summary {
   note: string;
 }
 
-function summarise(
-  match: LiveMatch,
-  { ply, lastPly, mode }: PlaybackHandle,
-  yours: readonly Player[],
-): Summary {
+function summarise({ match, playback: { ply, lastPly, mode }, yours }: StatusProps): Summary {
   const isOver = match.status !== 'playing';
   // The result stays hidden while the replay is still catching up with the last move.
   if (isOver && (ply === lastPly || mode !== 'following')) {
@@ -52,15 +50,9 @@ function summarise(
   };
 }
 
-interface StatusPanelProps {
-  match: LiveMatch;
-  playback: PlaybackHandle;
-  yours: readonly Player[];
-}
-
 /** Shows whose move it is, or how the match ended. */
-export function StatusPanel({ match, playback, yours }: StatusPanelProps): ReactNode {
-  const { player, headline, note } = summarise(match, playback, yours);
+export function StatusPanel({ match, playback, yours }: StatusProps): ReactNode {
+  const { player, headline, note } = summarise({ match, playback, yours });
   const { ply, lastPly, mode, dispatch } = playback;
   const isLive = match.status === 'playing';
   const canSkip =

@@ -10,17 +10,13 @@ import { Panel } from '../ui/page.tsx';
 import { SignInLink } from '../ui/sign-in-link.tsx';
 import { AttemptView } from './attempt-view.tsx';
 
-interface TurnPanelProps {
-  match: LiveMatch;
-  ply: number;
-}
-
 /** Shows the prompts and replies of the move that led to this position, and those of a last turn that produced no move. */
-export function TurnPanel({ match, ply }: TurnPanelProps): ReactNode {
+export function TurnPanel({ match, ply }: { match: LiveMatch; ply: number }): ReactNode {
   const session = useSession();
   const isOpenTurn =
     ply === match.moves.length && (rejectionsAt(match, ply).length > 0 || match.status === 'cancelled');
   const plies = [...(isOpenTurn ? [ply] : []), ...(ply > match.opening.length ? [ply - 1] : [])];
+  const shown = { match, plies };
   return (
     <Panel title="Prompts and replies">
       {plies.length === 0 ? (
@@ -31,9 +27,7 @@ export function TurnPanel({ match, ply }: TurnPanelProps): ReactNode {
         </p>
       ) : (
         <Loaded query={session} what="your session">
-          {({ operator }) =>
-            operator ? <Turns match={match} plies={plies} /> : <Locked match={match} plies={plies} />
-          }
+          {({ operator }) => (operator ? <Turns {...shown} /> : <Locked {...shown} />)}
         </Loaded>
       )}
     </Panel>
@@ -85,6 +79,7 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
           // Keyed by index, so that a prompt that the user expanded stays expanded from move to move.
           return (
             <>
+              {' '}
               {turns.map((turn) => (
                 <TurnView key={plies.indexOf(turn.ply)} match={match} turn={turn} />
               ))}

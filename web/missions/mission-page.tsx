@@ -14,7 +14,7 @@ import { PauseForm } from './forms/limits-form.tsx';
 import { MissionTabs } from './mission-tabs.tsx';
 import { Goal, headingOf } from './overview/goal.tsx';
 import { MissionActions } from './overview/mission-actions.tsx';
-import { Questions } from './overview/questions.tsx';
+import { OpenQuestion } from './overview/questions.tsx';
 import { Result } from './overview/result.tsx';
 import { Usage } from './overview/usage.tsx';
 
@@ -31,7 +31,7 @@ export function MissionPage(): ReactNode {
 }
 
 function LiveMission({ mission, query }: { mission: MissionView; query: UseQueryResult }): ReactNode {
-  const { missionId, status, pause, result, createdAt, updatedAt, owner } = mission;
+  const { missionId, status, pause, result, questions, createdAt, updatedAt, owner } = mission;
   useLiveMission(missionId);
   const isOpen = !hasMissionEnded(status);
   const took = !isOpen && `took ${formatDuration(Date.parse(updatedAt) - Date.parse(createdAt))}`;
@@ -44,7 +44,8 @@ function LiveMission({ mission, query }: { mission: MissionView; query: UseQuery
       <StaleNotice query={query} />
       {result !== null && <Result text={result} hasFailed={status === 'failed'} />}
       {isOpen && pause && <PauseForm key={pause.detail} mission={mission} pause={pause} />}
-      {isOpen && <Questions mission={mission} />}
+      {isOpen &&
+        questions.map((asked) => <OpenQuestion key={asked.questionId} mission={mission} asked={asked} />)}
       <Goal mission={mission} />
       <Usage mission={mission} />
       <MissionTabs mission={mission} />

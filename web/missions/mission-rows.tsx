@@ -9,14 +9,10 @@ import { StatusBadge } from '../ui/status-badge.tsx';
 import { formatMissionSpend, rewordLimits } from './common/wording.ts';
 
 export function MissionRows({ missions }: { missions: MissionSummary[] }): ReactNode {
-  return (
-    <Rows items={missions} keyOf={({ missionId }) => missionId}>
-      {(mission) => <Row mission={mission} />}
-    </Rows>
-  );
+  return <Rows items={missions} keyOf={({ missionId }) => missionId} renderRow={missionRow} />;
 }
 
-function Row({ mission }: { mission: MissionSummary }): ReactNode {
+function missionRow(mission: MissionSummary): ReactNode {
   const { missionId, title, status, pause, questions, limits, spentUsd, createdAt } = mission;
   const isOpen = !hasMissionEnded(status);
   const facts = [

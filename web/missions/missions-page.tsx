@@ -25,6 +25,13 @@ function Missions(): ReactNode {
   const { cursor } = useSearch({ from: '/missions' });
   const list = useMissionList({ cursor, limit: PAGE_SIZE });
   useLiveMissionList(list.data !== undefined);
+  const empty = (
+    <Placeholder icon="flag" title={cursor ? 'No older missions' : 'No missions yet'}>
+      Give the squad a goal, and follow it here. With no key at hand,{' '}
+      <code className="inline-block">npm run agora -- demo squad</code> plays one in your terminal, on a
+      scripted model.
+    </Placeholder>
+  );
   return (
     <Page title="Missions" summary={MISSIONS_PAGE.summary}>
       <StaleNotice query={list} />
@@ -33,18 +40,8 @@ function Missions(): ReactNode {
           <NewMission />
         </Panel>
         <Panel title="All missions">
-          <Loaded query={list} what="missions">
-            {({ items }) =>
-              items.length === 0 ? (
-                <Placeholder icon="flag" title={cursor ? 'No older missions' : 'No missions yet'}>
-                  Give the squad a goal, and follow it here. With no key at hand,{' '}
-                  <code className="inline-block">npm run agora -- demo squad</code> plays one in your
-                  terminal, on a scripted model.
-                </Placeholder>
-              ) : (
-                <MissionRows missions={items} />
-              )
-            }
+          <Loaded query={list} what="missions" empty={empty}>
+            {({ items }) => <MissionRows missions={items} />}
           </Loaded>
           <Paging cursor={cursor} nextCursor={list.data?.nextCursor} />
         </Panel>

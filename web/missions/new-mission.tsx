@@ -1,9 +1,8 @@
-import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useRef, useState } from 'react';
 import { DEFAULT_LIMITS } from '#contracts';
 import { useStartMission } from '../client/mission-commands.ts';
 import { useRoles } from '../client/missions.ts';
-import { Disclosure, Form, StartButton, TextArea } from '../ui/controls.tsx';
+import { Disclosure, Form, StartButton, TextArea, TextButton } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { FilePicker } from './files/file-picker.tsx';
@@ -15,8 +14,7 @@ import { Roles } from './forms/roles.tsx';
 const EXAMPLE_GOAL = 'Write a scouting report on minimax';
 
 export function NewMission(): ReactNode {
-  const navigate = useNavigate();
-  const start = useStartMission((id) => navigate({ to: '/missions/$id', params: { id } }));
+  const start = useStartMission();
   const roles = useRoles();
   const [goal, setGoal] = useState('');
   const [draft, setDraft] = useState<LimitsDraft>({});
@@ -31,16 +29,14 @@ export function NewMission(): ReactNode {
   ) : (
     <>
       For example:{' '}
-      <button
-        type="button"
-        className="link"
+      <TextButton
         onClick={() => {
           setGoal(EXAMPLE_GOAL);
           goalField.current?.focus();
         }}
       >
         {EXAMPLE_GOAL}
-      </button>
+      </TextButton>
     </>
   );
   return (
@@ -68,7 +64,9 @@ export function NewMission(): ReactNode {
         {(offers) => <Roles offers={offers} />}
       </Loaded>
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
-      <StartButton disabled={!canStart}>{start.isPending ? 'Starting…' : 'Start mission'}</StartButton>
+      <StartButton signInTo="start a mission" disabled={!canStart}>
+        {start.isPending ? 'Starting…' : 'Start mission'}
+      </StartButton>
     </Form>
   );
 }

@@ -1,20 +1,14 @@
 import type { ReactNode } from 'react';
 import { playerAt } from '#contracts';
 import { Disc } from '../board/disc.tsx';
-import { agentOf, type LiveMatch } from '../live/live-match.ts';
-import type { PlaybackHandle } from '../replay/use-playback.ts';
+import { agentOf } from '../live/live-match.ts';
+import type { ReplayProps } from '../replay/use-playback.ts';
 import type { Seat } from './use-seat.ts';
 
 const STRIP = 'mb-2.5 flex h-7 w-full items-center justify-center gap-2 rounded-md px-2 text-xs font-medium';
 
-interface TurnStripProps {
-  match: LiveMatch;
-  playback: PlaybackHandle;
-  seat: Seat;
-}
-
 /** Tells a human player whose turn it is. It replaces the strip of column values, and has the same height. */
-export function TurnStrip({ match, playback, seat }: TurnStripProps): ReactNode {
+export function TurnStrip({ match, playback, seat }: ReplayProps & { seat: Seat }): ReactNode {
   const { ply, lastPly, mode, dispatch } = playback;
   if (mode !== 'following') {
     return (

@@ -1,34 +1,24 @@
 import type { ReactNode } from 'react';
-import { IconButton } from '../ui/icon.tsx';
+import { IconButton, type IconName } from '../ui/icon.tsx';
+import type { PlaybackAction } from './playback.ts';
 import type { PlaybackHandle } from './use-playback.ts';
 
 export function ReplayControls({ playback }: { playback: PlaybackHandle }): ReactNode {
   const { ply, lastPly, advancing, dispatch } = playback;
+  const control = (icon: IconName, label: string, action: PlaybackAction, className?: string): ReactNode => (
+    <IconButton icon={icon} label={label} className={className} onClick={() => dispatch(action)} />
+  );
+  const [icon, label] = advancing
+    ? (['pause', 'Pause (Space)'] as const)
+    : (['play', 'Play (Space)'] as const);
   return (
     <div className="flex flex-wrap items-center justify-center gap-x-3 gap-y-1">
       <div className="flex">
-        <IconButton
-          icon="first"
-          label="First position (Home)"
-          onClick={() => dispatch({ type: 'seek', ply: 0 })}
-        />
-        <IconButton
-          icon="previous"
-          label="Previous move (←)"
-          onClick={() => dispatch({ type: 'step', by: -1 })}
-        />
-        <IconButton
-          icon={advancing ? 'pause' : 'play'}
-          label={advancing ? 'Pause (Space)' : 'Play (Space)'}
-          onClick={() => dispatch({ type: 'toggle' })}
-          className="bg-sunken text-ink"
-        />
-        <IconButton icon="next" label="Next move (→)" onClick={() => dispatch({ type: 'step', by: 1 })} />
-        <IconButton
-          icon="last"
-          label="Last position (End)"
-          onClick={() => dispatch({ type: 'seek', ply: lastPly })}
-        />
+        {control('first', 'First position (Home)', { type: 'seek', ply: 0 })}
+        {control('previous', 'Previous move (←)', { type: 'step', by: -1 })}
+        {control(icon, label, { type: 'toggle' }, 'bg-sunken text-ink')}
+        {control('next', 'Next move (→)', { type: 'step', by: 1 })}
+        {control('last', 'Last position (End)', { type: 'seek', ply: lastPly })}
       </div>
       <div className="flex flex-1 basis-48 items-center gap-2">
         <input

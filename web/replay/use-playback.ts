@@ -1,6 +1,7 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type Dispatch, useEffect, useReducer, useRef } from 'react';
 import { CELLS, type MatchSummary } from '#contracts';
+import type { LiveMatch } from '../live/live-match.ts';
 import { useKeyDown } from '../ui/hooks.ts';
 import type { MatchSearch } from '../url/search.ts';
 import { control, isAdvancing, type Playback, type PlaybackAction } from './playback.ts';
@@ -27,6 +28,12 @@ export interface PlaybackHandle extends Playback {
   revealedPly: number;
   advancing: boolean;
   dispatch: Dispatch<PlaybackAction>;
+}
+
+/** The props of a component that shows a match at the replay's position. */
+export interface ReplayProps {
+  match: LiveMatch;
+  playback: PlaybackHandle;
 }
 
 /** The position that is shown. A timer and the keyboard change it, and the URL stores it. */
@@ -69,13 +76,9 @@ function usePlyInUrl(linkedPly: number | undefined, ply: number | undefined): vo
   const navigate = useNavigate({ from: '/matches/$id' });
   useEffect(() => {
     if (ply === linkedPly) return undefined;
+    const search = (current: MatchSearch): MatchSearch => ({ ...current, ply });
     const timer = setTimeout(
-      () =>
-        void navigate({
-          search: (search: MatchSearch) => ({ ...search, ply }),
-          replace: true,
-          resetScroll: false,
-        }),
+      () => void navigate({ search, replace: true, resetScroll: false }),
       URL_DELAY_MS,
     );
     return () => clearTimeout(timer);

@@ -1,18 +1,16 @@
 import type { ReactNode } from 'react';
+import { TextButton } from '../ui/controls.tsx';
 import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
-import { Composer, type SendMode } from './composer.tsx';
+import { Composer, type ComposerProps } from './composer.tsx';
 import { JoinForm } from './join-form.tsx';
 import type { RoomClient, RoomClientState } from './room-client.ts';
 import type { Room } from './world-map.tsx';
 
-interface ChatInputProps {
+interface ChatInputProps extends Omit<ComposerProps, 'roomName' | 'onSpeak'> {
   client: RoomClient;
   own: RoomClientState;
   room: Room;
   names: ReadonlyMap<string, string>;
-  mode: SendMode;
-  focusRequests: number;
-  onModeChange: (mode: SendMode) => void;
 }
 
 /** Shows what the user needs next in order to speak: the sign-in link, the join form or the message field. */
@@ -40,9 +38,7 @@ export function ChatInput({ client, own, room, names, ...composing }: ChatInputP
             ? `You are ${member.name}${whereabouts}`
             : `${refusal ?? 'You were disconnected.'} Joining again…`}
         </p>
-        <button type="button" onClick={() => client.leave()} className="link">
-          Leave
-        </button>
+        <TextButton onClick={() => client.leave()}>Leave</TextButton>
       </div>
     </div>
   );

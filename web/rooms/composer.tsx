@@ -1,18 +1,21 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { chatContentSchema } from '#contracts';
-import { Form, Select } from '../ui/controls.tsx';
+import { Form, Select, SubmitButton } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
 import type { Speech } from './room-client.ts';
 
 /** How the next message is sent. */
 export type SendMode = { type: 'say' | 'emote' } | { type: 'whisper'; target: string };
 
-interface ComposerProps {
+interface ModeProps {
   roomName: string;
   mode: SendMode;
+  onModeChange: (mode: SendMode) => void;
+}
+
+export interface ComposerProps extends ModeProps {
   /** A counter that the parent increments to focus the message field. */
   focusRequests: number;
-  onModeChange: (mode: SendMode) => void;
   onSpeak: (speech: Speech) => Promise<void>;
 }
 
@@ -49,19 +52,13 @@ export function Composer({ roomName, mode, focusRequests, onModeChange, onSpeak 
           onChange={(event) => setDraft(event.target.value)}
           className="field text-ellipsis"
         />
-        <button type="submit" className="button button-primary h-10">
-          Send
-        </button>
+        <SubmitButton className="h-10">Send</SubmitButton>
       </div>
     </Form>
   );
 }
 
-function ModePicker({
-  roomName,
-  mode,
-  onModeChange,
-}: Omit<ComposerProps, 'focusRequests' | 'onSpeak'>): ReactNode {
+function ModePicker({ roomName, mode, onModeChange }: ModeProps): ReactNode {
   return (
     <div className="flex items-center gap-2">
       <div className="w-31 shrink-0 sm:w-28">
@@ -71,12 +68,9 @@ function ModePicker({
           onChange={(type) =>
             onModeChange(type === 'say' || type === 'emote' ? { type } : { type: 'whisper', target: '' })
           }
+          options={Object.entries({ say: 'Say', emote: 'Emote', whisper: 'Whisper' })}
           className="h-8"
-        >
-          <option value="say">Say</option>
-          <option value="emote">Emote</option>
-          <option value="whisper">Whisper</option>
-        </Select>
+        />
       </div>
       {mode.type === 'whisper' ? (
         <>

@@ -9,7 +9,7 @@ export function HowToConnect(): ReactNode {
   const auth = { type: 'auth', token: needsKey ? '<key>' : 'any', agent: { name: 'Ada', ownerId: 'me' } };
   const frames = [auth, { type: 'say', content: 'Hello!' }].map((frame) => JSON.stringify(frame));
   return (
-    <div className="space-y-4">
+    <div className="space-y-4 p-4">
       <div>
         <p className="wrap-anywhere">
           <b className="font-semibold">A bot</b> opens a WebSocket to <code>{socketUrl('/bot')}</code> and

@@ -1,8 +1,8 @@
-import { Link } from '@tanstack/react-router';
 import { type ReactNode, useId } from 'react';
 import type { ChatMessage } from '#contracts';
 import { useRoomHistory } from '../client/rooms.ts';
 import { Disclosure } from '../ui/controls.tsx';
+import { TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { ChatLog } from './chat-log.tsx';
 import { linesOf } from './lines.ts';
@@ -18,8 +18,9 @@ interface RoomChatProps {
   children: ReactNode;
 }
 
-export function RoomChat({ room, names, children, ...talk }: RoomChatProps): ReactNode {
+export function RoomChat({ room, names, received, own, children }: RoomChatProps): ReactNode {
   const id = useId();
+  const history = useRoomHistory(room.id);
   return (
     <section aria-labelledby={id} className="card flex h-full min-w-0 flex-col overflow-hidden">
       <div className="max-h-56 shrink-0 space-y-1 overflow-y-auto border-b border-line px-4 pt-3 pb-2 wrap-anywhere">
@@ -32,9 +33,9 @@ export function RoomChat({ room, names, children, ...talk }: RoomChatProps): Rea
             {room.exits.map(({ direction, targetRoomId, description }) => (
               <li key={direction} title={description}>
                 <span className="text-muted">{direction}</span>{' '}
-                <Link to="/rooms" search={{ room: targetRoomId }} resetScroll={false} className="link">
+                <TextLink to="/rooms" search={{ room: targetRoomId }} resetScroll={false}>
                   {names.get(targetRoomId) ?? targetRoomId}
-                </Link>
+                </TextLink>
               </li>
             ))}
           </ul>
@@ -42,21 +43,11 @@ export function RoomChat({ room, names, children, ...talk }: RoomChatProps): Rea
       </div>
       <div className="min-h-0 flex-1 overflow-hidden">
         {/* A new log for each room, so that a screen reader does not announce the room's whole history. */}
-        <Messages key={room.id} roomId={room.id} {...talk} />
+        <Loaded key={room.id} query={history} what="the messages">
+          {(saved) => <ChatLog lines={linesOf(saved, received, own.whispers)} ownName={own.member?.name} />}
+        </Loaded>
       </div>
       <div className="border-t border-line p-3">{children}</div>
     </section>
-  );
-}
-
-function Messages({
-  roomId,
-  received,
-  own,
-}: { roomId: string } & Pick<RoomChatProps, 'received' | 'own'>): ReactNode {
-  return (
-    <Loaded query={useRoomHistory(roomId)} what="the messages">
-      {(history) => <ChatLog lines={linesOf(history, received, own.whispers)} ownName={own.member?.name} />}
-    </Loaded>
   );
 }

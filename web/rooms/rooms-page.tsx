@@ -2,6 +2,7 @@ import { useSearch } from '@tanstack/react-router';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { WorldView } from '#contracts';
 import { useWorld } from '../client/rooms.ts';
+import type { ConnectionStatus } from '../live/connection.ts';
 import { Badge, Pulse } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/controls.tsx';
 import { useReveal } from '../ui/hooks.ts';
@@ -15,7 +16,7 @@ import { keyOf } from './lines.ts';
 import { Members } from './members.tsx';
 import { RoomChat } from './room-chat.tsx';
 import { useRoomClient } from './use-room-client.ts';
-import { type MessagesByRoom, type SpectatorStatus, useSpectator } from './use-spectator.ts';
+import { type MessagesByRoom, useSpectator } from './use-spectator.ts';
 import { type Room, WorldMap } from './world-map.tsx';
 
 export function RoomsPage(): ReactNode {
@@ -74,9 +75,7 @@ function World({ world, room }: { world: WorldView; room: Room }): ReactNode {
       </div>
       {online === 0 ? (
         <Panel title="Nobody is online">
-          <div className="p-4">
-            <HowToConnect />
-          </div>
+          <HowToConnect />
         </Panel>
       ) : (
         <div className="space-y-3">
@@ -87,7 +86,7 @@ function World({ world, room }: { world: WorldView; room: Room }): ReactNode {
             onWhisper={own.member ? whisperTo : undefined}
           />
           <Disclosure label="Connect a bot or an A2A client">
-            <div className="card p-4">
+            <div className="card">
               <HowToConnect />
             </div>
           </Disclosure>
@@ -97,7 +96,7 @@ function World({ world, room }: { world: WorldView; room: Room }): ReactNode {
   );
 }
 
-function Presence({ status, online }: { status: SpectatorStatus; online: number }): ReactNode {
+function Presence({ status, online }: { status: ConnectionStatus; online: number }): ReactNode {
   const labels = { connecting: 'Connecting…', live: 'Live', reconnecting: 'Reconnecting…' };
   const tones = { connecting: 'neutral', live: 'good', reconnecting: 'warn' } as const;
   return (

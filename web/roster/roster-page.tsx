@@ -3,7 +3,9 @@ import type { ReactNode } from 'react';
 import { counted, type RosterEntry } from '#contracts';
 import { useRoster } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { formatDuration, KIND_NAMES } from '../ui/format.ts';
+import { ButtonLink } from '../ui/links.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -24,25 +26,24 @@ const EXAMPLE = `agents:
 
 export function RosterPage(): ReactNode {
   const query = useRoster();
+  const empty = (
+    <Placeholder title="No runner is up">
+      Runners announce the agents. <code>agora status</code> shows whether one is running.
+    </Placeholder>
+  );
   return (
     <Page title="Roster" summary="Every agent that the runners know of.">
       <ConfigProblems />
       <StaleNotice query={query} />
       <div className="card">
-        <Loaded query={query} what="the roster">
-          {(roster) =>
-            roster.length === 0 ? (
-              <Placeholder title="No runner is up">
-                Runners announce the agents. <code>agora status</code> shows whether one is running.
-              </Placeholder>
-            ) : (
-              <ul aria-label="Agents" className="divide-y divide-line">
-                {roster.map((agent) => (
-                  <Agent key={agent.id} agent={agent} />
-                ))}
-              </ul>
-            )
-          }
+        <Loaded query={query} what="the roster" empty={empty}>
+          {(roster) => (
+            <ul aria-label="Agents" className="divide-y divide-line">
+              {roster.map((agent) => (
+                <Agent key={agent.id} agent={agent} />
+              ))}
+            </ul>
+          )}
         </Loaded>
       </div>
       <Panel title="Add your own">
@@ -96,27 +97,19 @@ function Agent({ agent }: { agent: RosterEntry }): ReactNode {
         )}
         {agent.problem && <p className="mt-1 text-warn wrap-anywhere">{agent.problem}</p>}
       </div>
-      <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)_auto_auto] gap-x-3 sm:gap-x-5">
-        {Object.entries(facts).map(([name, value]) => (
-          <div key={name}>
-            <dt className="text-xs text-muted">{name}</dt>
-            <dd className="mt-0.5 wrap-anywhere">{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts
+        facts={facts}
+        look="plain"
+        className="grid grid-cols-[4.5rem_minmax(0,1fr)_auto_auto] gap-x-3 sm:gap-x-5"
+      />
       <div className="flex gap-2">
-        <Link
-          to="/history"
-          search={{ agent: agent.id }}
-          aria-label={`Matches of ${agent.id}`}
-          className="button"
-        >
+        <ButtonLink to="/history" search={{ agent: agent.id }} aria-label={`Matches of ${agent.id}`}>
           Matches
-        </Link>
+        </ButtonLink>
         {agent.available && (
-          <Link to="/" search={{ a: agent.id }} aria-label={`Play ${agent.id}`} className="button">
+          <ButtonLink to="/" search={{ a: agent.id }} aria-label={`Play ${agent.id}`}>
             Play
-          </Link>
+          </ButtonLink>
         )}
       </div>
     </li>

@@ -2,7 +2,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useSignIn } from '../client/mutations.ts';
 import { useSession } from '../client/queries.ts';
-import { Form, TextField } from '../ui/controls.tsx';
+import { Form, SubmitButton, TextField } from '../ui/controls.tsx';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useTitle } from '../ui/page.tsx';
@@ -49,9 +49,9 @@ function TokenForm(): ReactNode {
       {signIn.isSuccess && (
         <Notice tone="warn">The token is right, but this browser did not keep the cookie.</Notice>
       )}
-      <button type="submit" disabled={signIn.isPending} className="button button-primary h-10 w-full">
+      <SubmitButton disabled={signIn.isPending} className="h-10 w-full">
         Sign in
-      </button>
+      </SubmitButton>
     </Form>
   );
 }

@@ -1,5 +1,6 @@
 import { type ErrorComponentProps, Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { ButtonLink } from '../ui/links.tsx';
 import { useTitle } from '../ui/page.tsx';
 
 export function ErrorPage({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -12,9 +13,7 @@ export function ErrorPage({ title, children }: { title: string; children: ReactN
         <Link to="/" className="button button-primary">
           Go to the arena
         </Link>
-        <Link to="/history" className="button">
-          Browse history
-        </Link>
+        <ButtonLink to="/history">Browse history</ButtonLink>
       </div>
     </div>
   );

@@ -4,7 +4,8 @@ import { useConnectionStatus } from '../live/live.ts';
 import { SessionControl } from '../session/session-control.tsx';
 import { Pulse } from '../ui/badge.tsx';
 import { Button } from '../ui/controls.tsx';
-import { ThemeSwitch } from './theme.tsx';
+import { IconButton } from '../ui/icon.tsx';
+import { switchTheme } from './theme.ts';
 
 const SECTIONS = [
   { to: '/', label: 'Arena' },
@@ -57,7 +58,7 @@ export function Shell(): ReactNode {
             ))}
           </nav>
           <div className="flex items-center gap-1 sm:gap-2">
-            <ThemeSwitch />
+            <IconButton icon="contrast" label="Switch between light and dark" onClick={switchTheme} />
             <SessionControl />
           </div>
         </div>

@@ -1,5 +1,3 @@
-/** Buttons that start a match or a tournament in one click. They use only built-in bots, which cost nothing. */
-import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { TournamentRequest } from '#contracts';
 import { useStartTournament } from '../client/tournaments.ts';
@@ -9,6 +7,8 @@ import { ErrorRow } from '../ui/notice.tsx';
 import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
 import { useStartAndOpenMatch } from './use-start-match.ts';
 
+const BOTS_MATCH = { agent_a: 'minimax', agent_b: 'greedy' };
+const HUMAN_MATCH = { agent_a: 'human', agent_b: 'minimax' };
 /** Enough pairs for 20 games a bot, at which a rating stops being provisional. */
 const BOTS_ROUND_ROBIN: TournamentRequest = {
   agents: ['minimax', 'greedy', 'random'],
@@ -18,45 +18,32 @@ const BOTS_ROUND_ROBIN: TournamentRequest = {
 
 export function QuickMatch(): ReactNode {
   const launch = useStartAndOpenMatch();
-  return (
-    <QuickStart command={launch} onClick={() => launch.mutate({ agent_a: 'minimax', agent_b: 'greedy' })}>
-      Watch two bots play
-    </QuickStart>
-  );
+  return <QuickStart label="Watch two bots play" command={launch} request={BOTS_MATCH} />;
 }
 
 export function QuickChallenge(): ReactNode {
   const launch = useStartAndOpenMatch();
-  return (
-    <QuickStart command={launch} onClick={() => launch.mutate({ agent_a: 'human', agent_b: 'minimax' })}>
-      Play minimax yourself
-    </QuickStart>
-  );
+  return <QuickStart label="Play minimax yourself" command={launch} request={HUMAN_MATCH} />;
 }
 
 export function QuickTournament(): ReactNode {
-  const navigate = useNavigate();
-  const start = useStartTournament((id) => navigate({ to: '/tournaments/$id', params: { id } }));
-  return (
-    <QuickStart command={start} onClick={() => start.mutate(BOTS_ROUND_ROBIN)}>
-      Rate the built-in bots
-    </QuickStart>
-  );
+  const start = useStartTournament();
+  return <QuickStart label="Rate the built-in bots" command={start} request={BOTS_ROUND_ROBIN} />;
 }
 
-interface QuickStartProps {
-  command: { isPending: boolean; error: Error | null };
-  onClick: () => void;
-  children: ReactNode;
+interface QuickStartProps<Request> {
+  label: string;
+  command: { isPending: boolean; error: Error | null; mutate: (request: Request) => void };
+  request: Request;
 }
 
-function QuickStart({ command, onClick, children }: QuickStartProps): ReactNode {
-  if (useNeedsSignIn()) return <SignInLink>{children}</SignInLink>;
+function QuickStart<Request>({ label, command, request }: QuickStartProps<Request>): ReactNode {
+  if (useNeedsSignIn()) return <SignInLink>{label}</SignInLink>;
   return (
     <>
-      <Button disabled={command.isPending} onClick={onClick}>
+      <Button disabled={command.isPending} onClick={() => command.mutate(request)}>
         <Icon name="play" className="size-3 fill-current! text-accent" />
-        {children}
+        {label}
       </Button>
       <ErrorRow message={command.error?.message} />
     </>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { counted, type DeadLetter, type DeadLetterReason, LISTENERS } from '#contracts';
 import { deadLetterPath, useDeadLetterAction } from '../client/system.ts';
 import { Badge, Pulse, type Tone } from '../ui/badge.tsx';
-import { Button } from '../ui/controls.tsx';
+import { Button, TextButton } from '../ui/controls.tsx';
 import { formatDate } from '../ui/format.ts';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Panel } from '../ui/page.tsx';
@@ -20,14 +20,13 @@ export function DeadLetterPanel({ messages }: { messages: DeadLetter[] }): React
   const action = useDeadLetterAction();
   const ids = messages.filter(({ consumer }) => consumer !== LISTENERS).map(({ id }) => id);
   const retryAll = (
-    <button
-      type="button"
-      className="link disabled:opacity-50"
+    <TextButton
+      className="disabled:opacity-50"
       disabled={action.isPending}
       onClick={() => action.mutate({ action: 'retry', ids })}
     >
       Try all {ids.length} again
-    </button>
+    </TextButton>
   );
   return (
     <Panel title="Dead letters" aside={ids.length > 1 && retryAll}>
@@ -50,9 +49,7 @@ export function DeadLetterPanel({ messages }: { messages: DeadLetter[] }): React
       )}
       {messages.length > shown && (
         <div className="border-t border-line px-4 py-3">
-          <button type="button" className="link" onClick={() => setShown(2 * shown)}>
-            Show more of the {messages.length}
-          </button>
+          <TextButton onClick={() => setShown(2 * shown)}>Show more of the {messages.length}</TextButton>
         </div>
       )}
     </Panel>

@@ -74,11 +74,9 @@ function ReplicaRow({ replica }: { replica: Replica }): ReactNode {
 
 export function RunnersPanel({ replicas }: { replicas: Replica[] }): ReactNode {
   const runners = replicas.flatMap(({ runner, ...replica }) => (runner ? { ...replica, ...runner } : []));
+  const count = <span className="text-xs text-muted">{counted(runners.length, 'runner')}</span>;
   return (
-    <Panel
-      title="Runners"
-      aside={<span className="text-xs text-muted">{counted(runners.length, 'runner')}</span>}
-    >
+    <Panel title="Runners" aside={count}>
       {runners.length === 0 ? (
         <Placeholder icon="terminal" title="No runner is up">
           No agent can move until one is. <code>agora status</code> shows what is running.
@@ -94,14 +92,9 @@ export function RunnersPanel({ replicas }: { replicas: Replica[] }): ReactNode {
   );
 }
 
-function Runner({
-  instance,
-  status,
-  slots,
-  busy,
-  agents,
-  roles,
-}: RunnerLoad & Pick<Replica, 'instance' | 'status'>): ReactNode {
+type RunnerProps = RunnerLoad & Pick<Replica, 'instance' | 'status'>;
+
+function Runner({ instance, status, slots, busy, agents, roles }: RunnerProps): ReactNode {
   return (
     <li className="space-y-2 px-4 py-3">
       <div className="flex items-start justify-between gap-3">

@@ -7,20 +7,17 @@ import { formatPoints, formatSpend } from './wording.ts';
 
 const PINNED = 'sticky left-0 bg-surface';
 
+/** In a gauntlet the others meet only the challenger, so one column holds every result. */
+function opponentsOf({ standings, format, agents }: TournamentView): string[] {
+  return format === 'gauntlet' ? agents.slice(0, 1) : standings.map(({ agent }) => agent);
+}
+
 /** The standings, with each agent's points against each of the others. */
 export function CrossTable({ tournament }: { tournament: TournamentView }): ReactNode {
-  const { standings, format, agents } = tournament;
-  // In a gauntlet the others meet only the challenger, so one column holds every result.
-  const opponents = format === 'gauntlet' ? agents.slice(0, 1) : standings.map(({ agent }) => agent);
+  const { standings, voided, headline } = tournament;
+  const verdict = voided ? 'Void' : (headline ?? 'No results yet');
   return (
-    <Panel
-      title="Standings"
-      aside={
-        <span className="caption text-right wrap-anywhere">
-          {tournament.voided ? 'Void' : (tournament.headline ?? 'No results yet')}
-        </span>
-      }
-    >
+    <Panel title="Standings" aside={<span className="caption text-right wrap-anywhere">{verdict}</span>}>
       <div className="relative overflow-x-auto">
         <table className="data-table whitespace-nowrap tabular-nums">
           <thead>
@@ -28,7 +25,7 @@ export function CrossTable({ tournament }: { tournament: TournamentView }): Reac
               <th className={PINNED}>Agent</th>
               <th className="text-right">Score</th>
               <th className="text-right">Points</th>
-              {opponents.map((opponent) => (
+              {opponentsOf(tournament).map((opponent) => (
                 <th key={opponent} title={opponent} className="w-32 max-w-32 truncate px-2 text-center">
                   vs {opponent}
                 </th>
@@ -41,7 +38,7 @@ export function CrossTable({ tournament }: { tournament: TournamentView }): Reac
           </thead>
           <tbody>
             {standings.map((standing) => (
-              <Row key={standing.agent} standing={standing} tournament={tournament} opponents={opponents} />
+              <Row key={standing.agent} standing={standing} tournament={tournament} />
             ))}
           </tbody>
         </table>
@@ -50,13 +47,7 @@ export function CrossTable({ tournament }: { tournament: TournamentView }): Reac
   );
 }
 
-interface RowProps {
-  standing: Standing;
-  tournament: TournamentView;
-  opponents: string[];
-}
-
-function Row({ standing, tournament: { pairings }, opponents }: RowProps): ReactNode {
+function Row({ standing, tournament }: { standing: Standing; tournament: TournamentView }): ReactNode {
   const { rank, agent, config_id, score, points, games, wins, draws, losses, spend } = standing;
   return (
     <tr>
@@ -78,9 +69,9 @@ function Row({ standing, tournament: { pairings }, opponents }: RowProps): React
       <td className="text-right">
         {formatPoints(points)} <span className="text-muted">/ {games}</span>
       </td>
-      {opponents.map((opponent) => (
+      {opponentsOf(tournament).map((opponent) => (
         <td key={opponent} className="p-1 text-center">
-          <Result tally={tallyBetween(pairings, agent, opponent)} />
+          <Result tally={tallyBetween(tournament.pairings, agent, opponent)} />
         </td>
       ))}
       <td className="text-right text-muted">

@@ -8,6 +8,7 @@ import {
   type Result,
   type TournamentRequest,
 } from '#contracts';
+import { Facts } from '../ui/facts.tsx';
 import { formatCount, formatTotal } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { formatRoughly, formatSpend } from './wording.ts';
@@ -44,14 +45,7 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
   };
   return (
     <>
-      <dl className="flex flex-wrap justify-between gap-x-4 gap-y-2">
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt className="caption">{name}</dt>
-            <dd className="font-semibold tabular-nums">{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts facts={figures} look="bold" className="flex flex-wrap justify-between gap-x-4 gap-y-2" />
       <ul className="space-y-1.5 border-t border-edge/60 pt-3 text-xs">
         {agents.map((row) => (
           <li key={row.agent} className="flex justify-between gap-3">

@@ -1,9 +1,9 @@
-import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { playerAt, playerSchema, type TournamentView } from '#contracts';
 import { Board } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
 import { Pulse } from '../ui/badge.tsx';
+import { MatchLink } from '../ui/links.tsx';
 import { Panel } from '../ui/page.tsx';
 import { assignSlots } from './layout.ts';
 
@@ -11,21 +11,13 @@ type Running = TournamentView['running'][number];
 
 export function LiveBoards({ tournament: { running, status } }: { tournament: TournamentView }): ReactNode {
   const [slots, setSlots] = useState<(string | null)[]>([]);
-  const places = assignSlots(
-    slots,
-    running.map(({ match_id }) => match_id),
-  );
+  const runningIds = running.map(({ match_id }) => match_id);
+  const places = assignSlots(slots, runningIds);
   if (places.some((id, place) => id !== slots[place])) setSlots(places);
   const isRunning = status === 'running';
+  const count = `${running.length} ${isRunning ? 'playing' : 'on hold'}`;
   return (
-    <Panel
-      title="Boards"
-      aside={
-        <span className="caption tabular-nums">
-          {running.length} {isRunning ? 'playing' : 'on hold'}
-        </span>
-      }
-    >
+    <Panel title="Boards" aside={<span className="caption tabular-nums">{count}</span>}>
       {places.length === 0 || (running.length === 0 && !isRunning) ? (
         <p className="p-4 text-muted">No match is being played. Each one's board shows here, live.</p>
       ) : (
@@ -46,9 +38,8 @@ export function LiveBoards({ tournament: { running, status } }: { tournament: To
 function Tile({ match, isRunning }: { match: Running; isRunning: boolean }): ReactNode {
   const { match_id, agent_a, agent_b, moves } = match;
   return (
-    <Link
-      to="/matches/$id"
-      params={{ id: match_id }}
+    <MatchLink
+      id={match_id}
       title={`${agent_a} vs ${agent_b}`}
       className="relative block space-y-2 rounded-lg p-2 hover:bg-sunken"
     >
@@ -67,7 +58,7 @@ function Tile({ match, isRunning }: { match: Running; isRunning: boolean }): Rea
           </p>
         ))}
       </div>
-    </Link>
+    </MatchLink>
   );
 }
 

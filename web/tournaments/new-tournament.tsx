@@ -1,12 +1,13 @@
-import { Link, useNavigate } from '@tanstack/react-router';
+import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { type RosterEntry, tournamentFormatSchema } from '#contracts';
 import { useSession } from '../client/queries.ts';
 import { useEstimate, useStartTournament } from '../client/tournaments.ts';
-import { Disclosure, Field, Form, Select, StartButton } from '../ui/controls.tsx';
+import { NoAgents } from '../roster/no-agents.tsx';
+import { Disclosure, Form, SelectField, StartButton } from '../ui/controls.tsx';
 import { KIND_NAMES } from '../ui/format.ts';
-import { Notice, Placeholder } from '../ui/notice.tsx';
-import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { useNeedsSignIn } from '../ui/sign-in-link.tsx';
 import type { Draft } from '../url/search.ts';
 import { EstimateView } from './estimate-view.tsx';
 import { Fields } from './fields.tsx';
@@ -18,18 +19,12 @@ const TWO_UP = 'grid grid-cols-2 gap-3';
 
 export function NewTournament({ roster }: { roster: RosterEntry[] }): ReactNode {
   const agents = roster.filter(({ kind }) => kind !== 'human');
-  if (agents.length > 0) return <TournamentForm agents={agents} />;
-  return (
-    <Placeholder title="No agent can play">
-      Agents appear here once a runner is up. <code>agora status</code> shows whether one is.
-    </Placeholder>
-  );
+  return agents.length > 0 ? <TournamentForm agents={agents} /> : <NoAgents />;
 }
 
 function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
-  const navigate = useNavigate();
   const { draft, settled, change } = useDraft();
-  const start = useStartTournament((id) => navigate({ to: '/tournaments/$id', params: { id } }));
+  const start = useStartTournament();
   const needsSignIn = useNeedsSignIn();
   const offered = agents.filter(({ available }) => available).map(({ id }) => id);
   const entrants = entrantsOf(draft, offered);
@@ -45,7 +40,7 @@ function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
         onChange={(ids) => change({ agents: ids.join(',') || undefined })}
       />
       <div className={TWO_UP}>
-        <Choice
+        <SelectField
           label="Format"
           hint={
             draft.format === 'gauntlet'
@@ -59,7 +54,7 @@ function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
         <Fields names={['pairs']} draft={draft} onChange={change} />
         {draft.format === 'gauntlet' && entrants[0] && (
           <div className="col-span-2">
-            <Choice
+            <SelectField
               label="Challenger"
               hint="The others do not meet each other."
               value={entrants[0]}
@@ -73,11 +68,9 @@ function TournamentForm({ agents }: { agents: RosterEntry[] }): ReactNode {
       <MoreOptions draft={draft} change={change} />
       {!needsSignIn && <EstimateView request={request} query={estimate} isCurrent={isEstimated} />}
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
-      {needsSignIn ? (
-        <SignInLink className="button button-primary button-wide">Sign in to estimate and start</SignInLink>
-      ) : (
-        <StartButton disabled={!isEstimated || start.isPending}>Start tournament</StartButton>
-      )}
+      <StartButton signInTo="estimate and start" disabled={!isEstimated || start.isPending}>
+        Start tournament
+      </StartButton>
     </Form>
   );
 }
@@ -137,29 +130,5 @@ function AgentChoices({ agents, ticked, onChange }: AgentChoicesProps): ReactNod
         </p>
       )}
     </fieldset>
-  );
-}
-
-interface ChoiceProps {
-  label: string;
-  hint: string;
-  value: string;
-  options: [value: string, name: string][];
-  onChange: (value: string) => void;
-}
-
-function Choice({ label, hint, options, ...select }: ChoiceProps): ReactNode {
-  return (
-    <Field label={label} hint={hint}>
-      {(inputProps) => (
-        <Select {...inputProps} {...select}>
-          {options.map(([value, name]) => (
-            <option key={value} value={value}>
-              {name}
-            </option>
-          ))}
-        </Select>
-      )}
-    </Field>
   );
 }

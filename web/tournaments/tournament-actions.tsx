@@ -1,27 +1,23 @@
 import { pick } from 'es-toolkit';
-import { type ReactNode, useState } from 'react';
+import { type PropsWithChildren, type ReactNode, useState } from 'react';
 import { hasEnded, type TournamentView } from '#contracts';
 import { type TournamentMutation, useTournamentAction } from '../client/tournaments.ts';
 import { Confirm, Drawer, PauseButton, useDrawers } from '../ui/actions.tsx';
-import { Form } from '../ui/controls.tsx';
+import { Form, SubmitButton } from '../ui/controls.tsx';
 import { ErrorRow } from '../ui/notice.tsx';
 import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
 import type { Draft } from '../url/search.ts';
 import { Fields } from './fields.tsx';
 import { changedLimits } from './form-input.ts';
 
+type TournamentProps = { tournament: TournamentView };
+
 function isAtCap({ spend, counted_cost_usd, max_cost_usd, max_calls }: TournamentView): boolean {
   return counted_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
 }
 
 /** `children` are the actions that stay when the tournament has ended. */
-export function TournamentActions({
-  tournament,
-  children,
-}: {
-  tournament: TournamentView;
-  children: ReactNode;
-}): ReactNode {
+export function TournamentActions({ tournament, children }: PropsWithChildren<TournamentProps>): ReactNode {
   const mutation = useTournamentAction(tournament.id);
   const { shown, show, close, opener } = useDrawers<'limits' | 'cancel'>(mutation.reset);
   const needsSignIn = useNeedsSignIn();
@@ -66,8 +62,7 @@ export function TournamentActions({
   );
 }
 
-interface LimitsFormProps {
-  tournament: TournamentView;
+interface LimitsFormProps extends TournamentProps {
   mutation: TournamentMutation;
   onDone: () => void;
 }
@@ -92,13 +87,9 @@ function LimitsForm({ tournament, mutation, onDone }: LimitsFormProps): ReactNod
       onSubmit={() => limits && mutation.mutate({ action: 'resume', limits }, { onSuccess: onDone })}
     >
       <Fields names={['cost', 'calls', 'concurrency']} draft={{ ...current, ...typed }} onChange={edit} />
-      <button
-        type="submit"
-        disabled={!limits || mutation.isPending}
-        className="button button-primary h-10 md:mt-5.5"
-      >
+      <SubmitButton disabled={!limits || mutation.isPending} className="h-10 md:mt-5.5">
         {tournament.status === 'paused' ? 'Resume with these limits' : 'Apply these limits'}
-      </button>
+      </SubmitButton>
     </Form>
   );
 }

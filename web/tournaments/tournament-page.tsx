@@ -1,4 +1,4 @@
-import { Link, useParams } from '@tanstack/react-router';
+import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { counted, hasEnded, type TournamentView, tournamentIdSchema } from '#contracts';
 import { useTournament } from '../client/tournaments.ts';
@@ -8,6 +8,7 @@ import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
 import { VoidButton } from '../match/void-button.tsx';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
+import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { CrossTable } from './cross-table.tsx';
@@ -36,14 +37,19 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
   );
   const actions = (
     <TournamentActions tournament={tournament}>
-      <Link to="/history" search={{ tournament: id }} className="button">
+      <ButtonLink to="/history" search={{ tournament: id }}>
         Matches
-      </Link>
+      </ButtonLink>
       <ExportMenu filters={{ tournament: id }}>
         <PaperTables tournament={tournament} />
       </ExportMenu>
       <VoidButton id={id} kind="tournament" voided={voided} />
     </TournamentActions>
+  );
+  const inDetail = (
+    <TextLink to="/leaderboard" search={{ tournament: id }}>
+      In detail
+    </TextLink>
   );
   return (
     <Page title={titleOf(tournament)} summary={summary} actions={actions}>
@@ -57,14 +63,7 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
       <CrossTable tournament={tournament} />
       {!hasEnded(tournament) && <LiveBoards tournament={tournament} />}
       {!voided && (
-        <Panel
-          title="Ratings"
-          aside={
-            <Link to="/leaderboard" search={{ tournament: id }} className="link">
-              In detail
-            </Link>
-          }
-        >
+        <Panel title="Ratings" aside={inDetail}>
           <TournamentRatings tournamentId={id} />
         </Panel>
       )}

@@ -9,14 +9,10 @@ import { StatusBadge } from '../ui/status-badge.tsx';
 import { formatSpend, titleOf } from './wording.ts';
 
 export function TournamentRows({ tournaments }: { tournaments: TournamentSummary[] }): ReactNode {
-  return (
-    <Rows items={tournaments} keyOf={({ id }) => id}>
-      {(tournament) => <Row tournament={tournament} />}
-    </Rows>
-  );
+  return <Rows items={tournaments} keyOf={({ id }) => id} renderRow={tournamentRow} />;
 }
 
-function Row({ tournament }: { tournament: TournamentSummary }): ReactNode {
+function tournamentRow(tournament: TournamentSummary): ReactNode {
   const { id, status, agents, played, total, given_up, spend, started_at } = tournament;
   const facts = [
     `${formatCount(played)} of ${formatCount(total)} games`,

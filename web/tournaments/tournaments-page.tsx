@@ -13,9 +13,14 @@ import { TournamentRows } from './tournament-rows.tsx';
 const PAGE_SIZE = 10;
 
 export function TournamentsPage(): ReactNode {
-  const search = useSearch({ from: '/tournaments' });
+  const { cursor } = useSearch({ from: '/tournaments' });
   const roster = useRoster();
-  const list = useTournamentList({ cursor: search.cursor, limit: PAGE_SIZE });
+  const list = useTournamentList({ cursor, limit: PAGE_SIZE });
+  const empty = (
+    <Placeholder title={cursor ? 'No older tournaments' : 'No tournaments yet'} action={<QuickTournament />}>
+      The built-in bots need no key and cost nothing. A round robin of them takes seconds.
+    </Placeholder>
+  );
   return (
     <Page title="Tournaments" summary="Find out which agent plays best, how sure that is, and what it costs.">
       <StaleNotice query={list} />
@@ -26,21 +31,10 @@ export function TournamentsPage(): ReactNode {
           </Loaded>
         </Panel>
         <Panel title="All tournaments">
-          <Loaded query={list} what="tournaments">
-            {({ items: tournaments }) =>
-              tournaments.length === 0 ? (
-                <Placeholder
-                  title={search.cursor ? 'No older tournaments' : 'No tournaments yet'}
-                  action={<QuickTournament />}
-                >
-                  The built-in bots need no key and cost nothing. A round robin of them takes seconds.
-                </Placeholder>
-              ) : (
-                <TournamentRows tournaments={tournaments} />
-              )
-            }
+          <Loaded query={list} what="tournaments" empty={empty}>
+            {({ items }) => <TournamentRows tournaments={items} />}
           </Loaded>
-          <Paging cursor={search.cursor} nextCursor={list.data?.nextCursor} />
+          <Paging cursor={cursor} nextCursor={list.data?.nextCursor} />
         </Panel>
       </div>
     </Page>

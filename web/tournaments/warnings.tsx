@@ -4,11 +4,8 @@ import { formatDate } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 
 /** Why a tournament, or some of its pairings, is not being played. */
-export function TournamentWarnings({
-  tournament: { status, reason, waiting, is_even },
-}: {
-  tournament: TournamentView;
-}): ReactNode {
+export function TournamentWarnings({ tournament }: { tournament: TournamentView }): ReactNode {
+  const { status, reason, waiting, is_even } = tournament;
   return (
     <>
       {reason && <Notice tone="warn">{reason}</Notice>}

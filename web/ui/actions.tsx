@@ -50,7 +50,7 @@ export function Drawer({ onClose, children }: { onClose: () => void; children: R
   );
 }
 
-interface ConfirmEndProps {
+interface ConfirmProps {
   label: string;
   isPending: boolean;
   onConfirm: () => void;
@@ -59,7 +59,7 @@ interface ConfirmEndProps {
   children: ReactNode;
 }
 
-export function Confirm({ label, isPending, onConfirm, onKeep, children }: ConfirmEndProps): ReactNode {
+export function Confirm({ label, isPending, onConfirm, onKeep, children }: ConfirmProps): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-2">
       <p role="alert" className="grow basis-72">

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 
 export const TONES = {
   neutral: 'bg-sunken text-muted',
@@ -9,20 +9,12 @@ export const TONES = {
 };
 export type Tone = keyof typeof TONES;
 
-interface BadgeProps {
-  tone?: Tone;
-  title?: string;
-  children: ReactNode;
-}
-
-export function Badge({ tone = 'neutral', title, children }: BadgeProps): ReactNode {
+export function Badge({ tone = 'neutral', ...span }: ComponentProps<'span'> & { tone?: Tone }): ReactNode {
   return (
     <span
-      title={title}
+      {...span}
       className={`inline-flex h-5.5 shrink-0 items-center gap-1.5 whitespace-nowrap rounded-full px-2 text-xs font-medium ${TONES[tone]}`}
-    >
-      {children}
-    </span>
+    />
   );
 }
 

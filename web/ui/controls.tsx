@@ -1,8 +1,14 @@
 import { type ComponentProps, type FormEvent, type ReactNode, useId } from 'react';
 import { Icon } from './icon.tsx';
+import { SignInLink, useNeedsSignIn } from './sign-in-link.tsx';
 
 export function Button({ className = '', ...button }: ComponentProps<'button'>): ReactNode {
   return <button type="button" {...button} className={`button ${className}`} />;
+}
+
+/** A button that looks like a link. */
+export function TextButton({ className = '', ...button }: ComponentProps<'button'>): ReactNode {
+  return <button type="button" {...button} className={`link ${className}`} />;
 }
 
 /** A form that calls `onSubmit` instead of loading a page. */
@@ -15,17 +21,24 @@ export function Form({ onSubmit, ...form }: ComponentProps<'form'> & { onSubmit:
 }
 
 interface SelectProps extends Omit<ComponentProps<'select'>, 'onChange'> {
+  options: (readonly [value: string, name: string, isDisabled?: boolean])[];
   onChange: (value: string) => void;
 }
 
-export function Select({ onChange, className = '', ...select }: SelectProps): ReactNode {
+export function Select({ options, onChange, className = '', ...select }: SelectProps): ReactNode {
   return (
     <span className="relative block min-w-0">
       <select
         {...select}
         onChange={(event) => onChange(event.target.value)}
         className={`field appearance-none truncate pr-9 ${className}`}
-      />
+      >
+        {options.map(([value, name, isDisabled]) => (
+          <option key={value} value={value} disabled={isDisabled}>
+            {name}
+          </option>
+        ))}
+      </select>
       <Icon
         name="down"
         className="pointer-events-none absolute top-1/2 right-3 size-4 -translate-y-1/2 text-muted"
@@ -45,7 +58,7 @@ interface FieldProps extends Labelling {
 }
 
 /** A form control with a label above and a hint below. A validation problem replaces the hint. */
-export function Field({ label, hint, problem, children }: FieldProps): ReactNode {
+function Field({ label, hint, problem, children }: FieldProps): ReactNode {
   const id = useId();
   return (
     <div className="space-y-1.5">
@@ -79,6 +92,14 @@ export function TextField({ label, hint, problem, onChange, ...input }: TextProp
   );
 }
 
+export function SelectField({ label, hint, ...select }: SelectProps & Labelling): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(inputProps) => <Select {...inputProps} {...select} />}
+    </Field>
+  );
+}
+
 /** A text area that grows with its text. Ctrl+Enter or ⌘+Enter submits its form. */
 export function TextArea({ label, hint, problem, onChange, ...area }: TextProps<'textarea'>): ReactNode {
   return (
@@ -99,12 +120,21 @@ export function TextArea({ label, hint, problem, onChange, ...area }: TextProps<
   );
 }
 
-export function StartButton({ disabled, children }: { disabled: boolean; children: ReactNode }): ReactNode {
+export function SubmitButton({ className, ...button }: ComponentProps<'button'>): ReactNode {
+  return <button type="submit" {...button} className={`button button-primary ${className}`} />;
+}
+
+type StartButtonProps = ComponentProps<'button'> & { signInTo: string };
+
+/** A visitor sees a link instead, which reads "Sign in to" and then `signInTo`. */
+export function StartButton({ signInTo, disabled, children }: StartButtonProps): ReactNode {
+  if (useNeedsSignIn())
+    return <SignInLink className="button button-primary h-11 w-full">Sign in to {signInTo}</SignInLink>;
   return (
-    <button type="submit" disabled={disabled} className="button button-primary button-wide">
+    <SubmitButton disabled={disabled} className="h-11 w-full">
       <Icon name="play" className="size-3.5 fill-current!" />
       {children}
-    </button>
+    </SubmitButton>
   );
 }
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 
 const PATHS = {
   first: 'M6 5v14M18 5l-7 7 7 7',
@@ -35,20 +35,15 @@ export function Icon({ name, className = 'size-4' }: { name: IconName; className
   );
 }
 
-interface IconButtonProps {
-  icon: IconName;
-  label: string;
-  onClick: () => void;
-  className?: string;
-}
+type IconButtonProps = ComponentProps<'button'> & { icon: IconName; label: string };
 
-export function IconButton({ icon, label, onClick, className = '' }: IconButtonProps): ReactNode {
+export function IconButton({ icon, label, className = '', ...button }: IconButtonProps): ReactNode {
   return (
     <button
       type="button"
       aria-label={label}
       title={label}
-      onClick={onClick}
+      {...button}
       className={`button button-icon ${className}`}
     >
       <Icon name={icon} className="size-4.5" />

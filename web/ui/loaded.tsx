@@ -10,22 +10,19 @@ interface LoadedProps<Data> {
   /** The name of the data, as in "Could not load the roster". */
   what: string;
   skeleton?: ReactNode;
+  /** Shown instead of the children when the data is an array, or a page of a list, with no items. */
+  empty?: ReactNode;
   children: (data: Data) => ReactNode;
 }
 
 /** Shows a query's loading and error states. Data that was loaded earlier stays visible when a refresh fails. */
-export function Loaded<Data>({
-  query,
-  what,
-  skeleton = <Skeleton />,
-  children,
-}: LoadedProps<Data>): ReactNode {
+export function Loaded<Data>({ query, what, skeleton, empty, children }: LoadedProps<Data>): ReactNode {
   const error = useLatestError(query);
-  if (query.data !== undefined) return children(query.data);
+  if (query.data !== undefined) return empty && hasNoItems(query.data) ? empty : children(query.data);
   if (!error) {
     return (
       <div role="status" aria-label={`Loading ${what}`} className="motion-safe:animate-pulse">
-        {skeleton}
+        {skeleton ?? <Skeleton />}
       </div>
     );
   }
@@ -41,6 +38,11 @@ export function Loaded<Data>({
       </Placeholder>
     </div>
   );
+}
+
+function hasNoItems(data: unknown): boolean {
+  const items = data instanceof Object && 'items' in data ? data.items : data;
+  return Array.isArray(items) && items.length === 0;
 }
 
 /** Warns that the data on the page could not be refreshed. */

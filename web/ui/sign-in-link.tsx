@@ -1,14 +1,9 @@
 import { Link, useLocation } from '@tanstack/react-router';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { useSession } from '../client/queries.ts';
 
-interface SignInLinkProps {
-  className?: string;
-  children?: ReactNode;
-}
-
 /** Links to the sign-in page, which returns to the current page afterwards. */
-export function SignInLink({ className = 'button', children = 'Sign in' }: SignInLinkProps): ReactNode {
+export function SignInLink({ className = 'button', children = 'Sign in' }: ComponentProps<'a'>): ReactNode {
   const { href, pathname, search } = useLocation();
   const next = pathname === '/sign-in' ? search.next : href;
   return (

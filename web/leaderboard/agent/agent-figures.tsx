@@ -1,7 +1,7 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Rating } from '#contracts';
 import { useLeaderboard } from '../../client/leaderboard.ts';
+import { TextLink } from '../../ui/links.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { ProvisionalBadge } from '../ratings/agent-label.tsx';
 import { FigureList } from '../ratings/figure-list.tsx';
@@ -42,9 +42,9 @@ function Rank({ rating }: { rating: Rating }): ReactNode {
   if (!entry) return null;
   const size = groups.find((group) => group.includes(entry))?.length;
   return (
-    <Link to="/leaderboard" activeOptions={{ exact: true }} className="link">
+    <TextLink to="/leaderboard" activeOptions={{ exact: true }}>
       Ranked {entry.rank} of {size}
       {groups.length > 1 && ` in group ${entry.group}`}
-    </Link>
+    </TextLink>
   );
 }

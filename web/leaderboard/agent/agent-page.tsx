@@ -6,6 +6,7 @@ import { useRoster } from '../../client/queries.ts';
 import { ExportMenu } from '../../export/export-menu.tsx';
 import { Select } from '../../ui/controls.tsx';
 import { formatDate, KIND_NAMES } from '../../ui/format.ts';
+import { ButtonLink } from '../../ui/links.tsx';
 import { Loaded, StaleNotice } from '../../ui/loaded.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -71,6 +72,10 @@ function Actions({ profile, chosen }: { profile: AgentProfile; chosen: AgentSear
   const shown = versions.find(
     ({ config_id, model }) => config_id === chosen.config_id && (!chosen.model || model === chosen.model),
   );
+  const options = versions.map((version) => {
+    const facts = [keyOf(version), counted(version.games, 'game'), formatDate(version.last_played_at)];
+    return [keyOf(version), facts.join(' · ')] as const;
+  });
   const choose = (key: string): void => {
     const version = versions.find((each) => keyOf(each) === key);
     if (version) void navigate({ search: versionSearchOf(version) });
@@ -78,17 +83,17 @@ function Actions({ profile, chosen }: { profile: AgentProfile; chosen: AgentSear
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-2">
       {versions.length > 1 && (
-        <Select aria-label="Version" value={shown ? keyOf(shown) : ''} onChange={choose} className="h-9">
-          {versions.map((version) => (
-            <option key={keyOf(version)} value={keyOf(version)}>
-              {keyOf(version)} · {counted(version.games, 'game')} · {formatDate(version.last_played_at)}
-            </option>
-          ))}
-        </Select>
+        <Select
+          aria-label="Version"
+          value={shown ? keyOf(shown) : ''}
+          onChange={choose}
+          options={options}
+          className="h-9"
+        />
       )}
-      <Link to="/history" search={{ agent }} className="button">
+      <ButtonLink to="/history" search={{ agent }}>
         Matches
-      </Link>
+      </ButtonLink>
       <ExportMenu filters={{ agent }} />
     </div>
   );
@@ -101,30 +106,24 @@ function NeverPlayed({ agent, configId }: { agent: string; configId: string | un
       <Placeholder
         title="No such version"
         action={
-          <Link to="/leaderboard/$agent" params={{ agent }} className="button">
+          <ButtonLink to="/leaderboard/$agent" params={{ agent }}>
             Show the latest version
-          </Link>
+          </ButtonLink>
         }
       >
         History has no match by {agent} with the configuration <code>{configId}</code>.
       </Placeholder>
     );
   }
+  const action = canPlay ? (
+    <Link to="/" search={{ a: agent }} className="button button-primary">
+      Start a match
+    </Link>
+  ) : (
+    <ButtonLink to="/roster">See the roster</ButtonLink>
+  );
   return (
-    <Placeholder
-      title="No matches yet"
-      action={
-        canPlay ? (
-          <Link to="/" search={{ a: agent }} className="button button-primary">
-            Start a match
-          </Link>
-        ) : (
-          <Link to="/roster" className="button">
-            See the roster
-          </Link>
-        )
-      }
-    >
+    <Placeholder title="No matches yet" action={action}>
       History has no match by an agent named {agent}.
     </Placeholder>
   );

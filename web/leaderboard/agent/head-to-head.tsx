@@ -1,9 +1,8 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { AgentProfile } from '#contracts';
+import { AgentLink } from '../../ui/links.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { Panel } from '../../ui/page.tsx';
-import { versionSearchOf } from '../../url/search.ts';
 import { formatRecord, formatShare } from '../ratings/figures.ts';
 import { keyOf } from '../ratings/ranking.ts';
 
@@ -18,6 +17,7 @@ const RESULTS = [
 export function HeadToHead({ profile }: { profile: AgentProfile }): ReactNode {
   const meetings = profile.head_to_head;
   const names = [profile.agent, ...meetings.map(({ agent }) => agent)];
+  const isShared = (agent: string): boolean => names.filter((name) => name === agent).length > 1;
   return (
     <Panel title="Head to head" aside={meetings.length > 0 && <Legend />}>
       {meetings.length === 0 ? (
@@ -38,11 +38,7 @@ export function HeadToHead({ profile }: { profile: AgentProfile }): ReactNode {
           </thead>
           <tbody>
             {meetings.map((meeting) => (
-              <Row
-                key={keyOf(meeting)}
-                meeting={meeting}
-                hasSiblings={names.filter((name) => name === meeting.agent).length > 1}
-              />
+              <Row key={keyOf(meeting)} meeting={meeting} hasSiblings={isShared(meeting.agent)} />
             ))}
           </tbody>
         </table>
@@ -56,9 +52,9 @@ function Row({ meeting, hasSiblings }: { meeting: Meeting; hasSiblings: boolean 
   return (
     <tr className="max-sm:*:not-first:pl-0">
       <th scope="row" className="font-normal wrap-anywhere">
-        <Link to="/leaderboard/$agent" params={{ agent }} search={versionSearchOf(meeting)} className="link">
+        <AgentLink to={meeting} className="link">
           {agent}
-        </Link>
+        </AgentLink>
         {hasSiblings && (
           <span className="font-mono text-xs text-muted">
             {' '}

@@ -1,9 +1,9 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type Blunder, heightOf, playerAt } from '#contracts';
 import { MoveErrorOnBoard } from '../../analysis/move-error-mark.tsx';
 import { Board } from '../../board/board.tsx';
 import { centreOf } from '../../board/geometry.ts';
+import { MatchLink } from '../../ui/links.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { Panel } from '../../ui/page.tsx';
 
@@ -32,10 +32,9 @@ function BlunderLink({ blunder }: { blunder: Blunder }): ReactNode {
   const moves = [...blunder.moves, column];
   const { x, y } = centreOf([heightOf(blunder.moves, column), column]);
   return (
-    <Link
-      to="/matches/$id"
-      params={{ id: match_id }}
-      search={{ ply: moves.length }}
+    <MatchLink
+      id={match_id}
+      ply={moves.length}
       className="block h-full rounded-lg p-2 -outline-offset-2 hover:bg-sunken"
     >
       <div aria-hidden>
@@ -48,7 +47,7 @@ function BlunderLink({ blunder }: { blunder: Blunder }): ReactNode {
       <p className="text-xs text-muted wrap-anywhere">
         Move {ply + 1}, column {column}, as {playerAt(ply)} against {opponent}
       </p>
-    </Link>
+    </MatchLink>
   );
 }
 

@@ -1,6 +1,5 @@
-import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { versionSearchOf } from '../../url/search.ts';
+import { AgentLink } from '../../ui/links.tsx';
 import { describeCost, formatInterval, formatRating } from '../ratings/figures.ts';
 import { keyOf, nameOf } from '../ratings/ranking.ts';
 import { labelMeasurer, useWidth } from './measure.ts';
@@ -81,16 +80,11 @@ function Axes({ layout }: { layout: PlotLayout }): ReactNode {
 
 function Mark({ dot }: { dot: Dot }): ReactNode {
   const { entry, x, y, top, bottom, label, text, isOnFrontier } = dot;
-  const { agent, rating, provisional, known_cost_per_game_usd, cost_is_lower_bound } = entry;
+  const { rating, provisional, known_cost_per_game_usd, cost_is_lower_bound } = entry;
   const cost = describeCost(entry);
   const middle = label ? label.y + label.height / 2 : y;
   return (
-    <Link
-      to="/leaderboard/$agent"
-      params={{ agent }}
-      search={versionSearchOf(entry)}
-      className={`group rounded-sm ${isOnFrontier ? 'text-accent' : 'text-muted'}`}
-    >
+    <AgentLink to={entry} className={`group rounded-sm ${isOnFrontier ? 'text-accent' : 'text-muted'}`}>
       <title>{`${nameOf(entry)}: ${formatRating(rating)} (${formatInterval(entry)}), ${cost}`}</title>
       <path
         d={`M${x - 3} ${top}h6M${x} ${top}V${bottom}M${x - 3} ${bottom}h6`}
@@ -123,6 +117,6 @@ function Mark({ dot }: { dot: Dot }): ReactNode {
           {text}
         </text>
       )}
-    </Link>
+    </AgentLink>
   );
 }

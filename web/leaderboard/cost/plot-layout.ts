@@ -120,10 +120,7 @@ export function layOutPlot(
   };
 }
 
-interface CostAxis {
-  costTicks: PlotLayout['costTicks'];
-  xOf: (cost: number) => number;
-}
+type CostAxis = Pick<PlotLayout, 'costTicks'> & { xOf: (cost: number) => number };
 
 function costAxis(costs: readonly number[], left: number, right: number): CostAxis {
   const { ticks, at } = costScale(costs);

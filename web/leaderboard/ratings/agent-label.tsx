@@ -1,8 +1,7 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { Badge } from '../../ui/badge.tsx';
 import { KIND_NAMES } from '../../ui/format.ts';
-import { versionSearchOf } from '../../url/search.ts';
+import { AgentLink } from '../../ui/links.tsx';
 import type { RankedRating } from './ranking.ts';
 
 export function AgentLabel({ entry }: { entry: RankedRating }): ReactNode {
@@ -10,14 +9,9 @@ export function AgentLabel({ entry }: { entry: RankedRating }): ReactNode {
   return (
     <div className="min-w-0 font-normal normal-nums wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-2">
-        <Link
-          to="/leaderboard/$agent"
-          params={{ agent }}
-          search={versionSearchOf(entry)}
-          className="link font-semibold"
-        >
+        <AgentLink to={entry} className="link font-semibold">
           {agent}
-        </Link>
+        </AgentLink>
         {provisional && <ProvisionalBadge />}
       </div>
       <p className="text-xs text-muted">

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ActivityKind, MissionView } from '#contracts';
+import type { ActivityKind, MissionView, SquadEvent } from '#contracts';
 import { useActivity } from '../../client/missions.ts';
 import { TONES, type Tone } from '../../ui/badge.tsx';
 import { Icon, type IconName } from '../../ui/icon.tsx';
@@ -22,6 +22,7 @@ const KINDS: Record<ActivityKind, [name: string, icon: IconName, tone: Tone]> = 
 };
 
 export function Activity({ mission, agentId }: { mission: MissionView; agentId?: string }): ReactNode {
+  const authorOf = (id: string): string | false => !agentId && nameOf(mission, id);
   const empty = (
     <Placeholder icon="terminal" title="No activity yet">
       What is said, and each tool that is used, shows here as it happens.
@@ -31,31 +32,21 @@ export function Activity({ mission, agentId }: { mission: MissionView; agentId?:
     <FeedView feed={useActivity(mission.missionId, agentId)} what="the activity" empty={empty}>
       {(events) => (
         <ol aria-label="Activity" className="px-4 pt-1 pb-2">
-          {events.map(
-            (event) =>
-              event.type === 'agora.squad.activity' && (
-                <Entry
-                  key={event.data.seq}
-                  {...event.data}
-                  at={event.time}
-                  by={agentId ? null : nameOf(mission, event.data.agentId)}
-                />
-              ),
-          )}
+          {events
+            .filter((event) => event.type === 'agora.squad.activity')
+            .map((event) => (
+              <Entry key={event.data.seq} event={event} by={authorOf(event.data.agentId)} />
+            ))}
         </ol>
       )}
     </FeedView>
   );
 }
 
-interface EntryProps {
-  kind: ActivityKind;
-  text: string;
-  at: string;
-  by: string | null;
-}
+type ActivityEvent = Extract<SquadEvent, { type: 'agora.squad.activity' }>;
 
-function Entry({ kind, text, at, by }: EntryProps): ReactNode {
+function Entry({ event, by }: { event: ActivityEvent; by: string | false }): ReactNode {
+  const { kind, text } = event.data;
   const [name, icon, tone] = KINDS[kind];
   return (
     <li className="relative flex gap-3 pb-2.5 not-last:before:absolute not-last:before:top-6 not-last:before:bottom-0 not-last:before:left-3 not-last:before:border-l not-last:before:border-line">
@@ -74,7 +65,7 @@ function Entry({ kind, text, at, by }: EntryProps): ReactNode {
         </div>
       </div>
       <span className="flex pt-1">
-        <Timestamp at={at} />
+        <Timestamp at={event.time} />
       </span>
     </li>
   );

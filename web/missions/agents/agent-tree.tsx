@@ -2,7 +2,7 @@ import { groupBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { MissionView, SquadAgent, Task } from '#contracts';
 import { StatusBadge } from '../../ui/status-badge.tsx';
-import { MissionLink } from '../common/mission-link.tsx';
+import { MissionLink, useMissionSearch } from '../common/mission-link.tsx';
 import { formatCompact, formatMissionSpend, formatTimestamp } from '../common/wording.ts';
 
 const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-page aria-[current]:bg-accent/12';
@@ -10,12 +10,7 @@ const ROW = 'block rounded-lg px-2.5 py-2 -outline-offset-2 hover:bg-page aria-[
 const BRANCH =
   'relative pl-3 before:absolute before:top-0 before:left-0 before:h-5 before:w-3 before:rounded-bl-md before:border-b before:border-l before:border-edge not-last:after:absolute not-last:after:inset-y-0 not-last:after:left-0 not-last:after:border-l not-last:after:border-edge';
 
-interface TreeProps {
-  mission: MissionView;
-  selected: string | undefined;
-}
-
-export function AgentTree({ mission, selected }: TreeProps): ReactNode {
+export function AgentTree({ mission, selected }: { mission: MissionView; selected?: string }): ReactNode {
   const known = new Set(mission.agents.map(({ agentId }) => agentId));
   const childrenOf = groupBy(mission.agents, ({ parentId }) =>
     parentId && known.has(parentId) ? parentId : '',
@@ -25,7 +20,7 @@ export function AgentTree({ mission, selected }: TreeProps): ReactNode {
       <ul className={parent ? 'ml-4' : ''}>
         {childrenOf[parent].map((agent) => (
           <li key={agent.agentId} className={parent ? BRANCH : ''}>
-            <AgentRow mission={mission} selected={selected} agent={agent} />
+            <AgentRow mission={mission} agent={agent} />
             {branch(agent.agentId)}
           </li>
         ))}
@@ -41,7 +36,8 @@ export function AgentTree({ mission, selected }: TreeProps): ReactNode {
   );
 }
 
-function AgentRow({ mission, selected, agent }: TreeProps & { agent: SquadAgent }): ReactNode {
+function AgentRow({ mission, agent }: { mission: MissionView; agent: SquadAgent }): ReactNode {
+  const selected = useMissionSearch().agent;
   const { agentId, name, model, outside, delay, spentUsd, tokensUsed } = agent;
   const task = taskOf(mission, agent);
   const spend = [

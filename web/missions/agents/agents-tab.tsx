@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import { hasMissionEnded, type MissionView, roleOf, type SquadAgent, tokenParts } from '#contracts';
 import { usePark } from '../../client/mission-commands.ts';
 import { Button } from '../../ui/controls.tsx';
+import { Facts } from '../../ui/facts.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { Notice, Placeholder } from '../../ui/notice.tsx';
-import { Facts } from '../common/labels.tsx';
+
 import { MissionLink, useMissionSearch } from '../common/mission-link.tsx';
 import { Split } from '../common/split.tsx';
 import { formatMissionSpend, formatTimestamp, ROLE_NAMES } from '../common/wording.ts';

@@ -7,18 +7,12 @@ interface FeedViewProps<Item> {
   feed: Feed<Item>;
   what: string;
   empty: ReactNode;
-  /** The end of the list at which the "Show older" button appears. */
-  olderAt?: 'top' | 'bottom';
+  /** The "Show older" button is at the bottom of the list, unless this is `top`. */
+  olderAt?: 'top';
   children: (items: Item[]) => ReactNode;
 }
 
-export function FeedView<Item>({
-  feed,
-  what,
-  empty,
-  olderAt = 'bottom',
-  children,
-}: FeedViewProps<Item>): ReactNode {
+export function FeedView<Item>({ feed, what, empty, olderAt, children }: FeedViewProps<Item>): ReactNode {
   const { query, showOlder } = feed;
   const older = query.data?.nextCursor && (
     <p className="p-3 text-center text-xs text-muted">
@@ -32,18 +26,14 @@ export function FeedView<Item>({
     </p>
   );
   return (
-    <Loaded query={query} what={what}>
-      {({ items }) =>
-        items.length === 0 ? (
-          empty
-        ) : (
-          <>
-            {olderAt === 'top' && older}
-            {children(items)}
-            {olderAt === 'bottom' && older}
-          </>
-        )
-      }
+    <Loaded query={query} what={what} empty={empty}>
+      {({ items }) => (
+        <>
+          {olderAt === 'top' && older}
+          {children(items)}
+          {olderAt !== 'top' && older}
+        </>
+      )}
     </Loaded>
   );
 }

@@ -14,22 +14,6 @@ export function Timestamp({ at }: { at: string }): ReactNode {
   );
 }
 
-export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
-  return (
-    <dl className="flex flex-wrap gap-x-8 gap-y-3">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name} className="min-w-0">
-              <dt className="caption">{name}</dt>
-              <dd className="mt-0.5 tabular-nums wrap-anywhere">{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
-}
-
 /** Renders the parts of a message that are between backticks as code. */
 export function TextWithCode({ text }: { text: string }): ReactNode {
   return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map((part) =>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { TextButton } from '../../ui/controls.tsx';
 
 const FOLDED_CHARS = 700;
 const FOLDED_LINES = 10;
@@ -14,9 +15,9 @@ export function LongText({ text, className = '' }: { text: string; className?: s
         {isLong && !isOpen ? `${start.trimEnd()}…` : text}
       </p>
       {isLong && (
-        <button type="button" aria-expanded={isOpen} className="link mt-1" onClick={() => setIsOpen(!isOpen)}>
+        <TextButton aria-expanded={isOpen} className="mt-1" onClick={() => setIsOpen(!isOpen)}>
           {isOpen ? 'Show less' : 'Show all'}
-        </button>
+        </TextButton>
       )}
     </div>
   );

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { counted, LEFT_OUT_LABELS, MAX_FILE_BYTES, MAX_MISSION_BYTES, MAX_MISSION_FILES } from '#contracts';
+import { TextButton } from '../../ui/controls.tsx';
 import { Icon, IconButton } from '../../ui/icon.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { formatBytes } from '../common/wording.ts';
@@ -8,16 +9,13 @@ import { type LeftOut, pickedOf, type SizedFile, sortPicked } from './picked-fil
 
 export const FILE_LIMITS = `Up to ${MAX_MISSION_FILES} files of ${formatBytes(MAX_FILE_BYTES)} each, and ${formatBytes(MAX_MISSION_BYTES)} in all.`;
 
-interface PickButtonsProps {
-  disabled?: boolean;
-  onPick: (files: SizedFile[]) => void;
-}
+type OnFiles = (files: SizedFile[]) => void;
 
 /**
  * Place these buttons in a wrapping flex row. Secret and git-ignored files are skipped, and listed with an "Add
  * anyway" button.
  */
-export function PickButtons({ disabled, onPick }: PickButtonsProps): ReactNode {
+export function PickButtons({ disabled, onPick }: { disabled?: boolean; onPick: OnFiles }): ReactNode {
   const [leftOut, setLeftOut] = useState<LeftOut[]>([]);
   const [problem, setProblem] = useState<string>();
   const pick = (files: SizedFile[], asked?: LeftOut): Promise<void> =>
@@ -84,15 +82,14 @@ function LeftOutList({ entries, disabled, onAsk }: LeftOutListProps): ReactNode 
             <span className="grow">
               {entry.path} <span className="text-xs">({LEFT_OUT_LABELS[entry.reason]})</span>
             </span>
-            <button
-              type="button"
+            <TextButton
               aria-label={`Add anyway: ${entry.path}`}
               disabled={disabled}
-              className="link shrink-0"
+              className="shrink-0"
               onClick={() => onAsk(entry)}
             >
               Add anyway
-            </button>
+            </TextButton>
           </li>
         ))}
       </ul>
@@ -100,12 +97,7 @@ function LeftOutList({ entries, disabled, onAsk }: LeftOutListProps): ReactNode 
   );
 }
 
-interface FilePickerProps {
-  files: SizedFile[];
-  onChange: (files: SizedFile[]) => void;
-}
-
-export function FilePicker({ files, onChange }: FilePickerProps): ReactNode {
+export function FilePicker({ files, onChange }: { files: SizedFile[]; onChange: OnFiles }): ReactNode {
   const [problem, setProblem] = useState<string>();
   const add = (picked: SizedFile[]): void => {
     const found = filesProblem(picked, files);
@@ -141,9 +133,7 @@ export function FilePicker({ files, onChange }: FilePickerProps): ReactNode {
       {files.length > 1 ? (
         <p className="flex justify-between text-xs text-muted">
           {counted(files.length, 'file')}, {formatBytes(bytes)}
-          <button type="button" className="link" onClick={() => onChange([])}>
-            Remove all
-          </button>
+          <TextButton onClick={() => onChange([])}>Remove all</TextButton>
         </p>
       ) : (
         <p className="text-xs text-muted">{FILE_LIMITS}</p>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Limits, MissionSummary, Pause } from '#contracts';
 import { useMissionAction } from '../../client/mission-commands.ts';
-import { Form } from '../../ui/controls.tsx';
+import { Form, SubmitButton } from '../../ui/controls.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { ErrorRow } from '../../ui/notice.tsx';
 import { TextWithCode } from '../common/labels.tsx';
@@ -53,13 +53,9 @@ export function LimitsForm({ mission, reached, onDone }: LimitsFormProps): React
       onSubmit={() => limits && resume.mutate(limits, { onSuccess: onDone })}
     >
       <LimitFields names={LIMIT_NAMES} current={mission.limits} draft={draft} onChange={setDraft} />
-      <button
-        type="submit"
-        disabled={!limits || resume.isPending}
-        className="button button-primary h-10 max-lg:col-span-2 lg:mt-5.5"
-      >
+      <SubmitButton disabled={!limits || resume.isPending} className="h-10 max-lg:col-span-2 lg:mt-5.5">
         {mission.status === 'paused' ? 'Resume with these limits' : 'Apply these limits'}
-      </button>
+      </SubmitButton>
       <ErrorRow message={resume.error ? rewordLimits(resume.error.message) : undefined} />
     </Form>
   );

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Form, TextArea } from '../../ui/controls.tsx';
+import { Form, SubmitButton, TextArea } from '../../ui/controls.tsx';
 import { ErrorRow } from '../../ui/notice.tsx';
 import { isValidText, textProblem } from './form-input.ts';
 
@@ -22,9 +22,9 @@ export function TextForm({ submit, command, onSend, ...area }: TextFormProps): R
       onSubmit={() => canSend && onSend(text)}
     >
       <TextArea {...area} rows={1} value={text} problem={textProblem(text)} onChange={setText} />
-      <button type="submit" disabled={!canSend} className="button button-primary h-9.5 md:mt-5.5">
+      <SubmitButton disabled={!canSend} className="h-9.5 md:mt-5.5">
         {submit}
-      </button>
+      </SubmitButton>
       <ErrorRow message={command.error?.message} />
     </Form>
   );

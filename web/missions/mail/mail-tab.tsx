@@ -20,20 +20,6 @@ const TYPES: Record<Message['type'], [name: string, tone: Tone]> = {
   error: ['Error', 'bad'],
 };
 
-interface Thread {
-  latest: Message;
-  count: number;
-}
-
-function threadsOf(newestFirst: Message[]): Thread[] {
-  const threads = new Map<string, Thread>();
-  for (const message of newestFirst) {
-    const { latest = message, count = 0 } = threads.get(message.threadId) ?? {};
-    threads.set(message.threadId, { latest, count: count + 1 });
-  }
-  return [...threads.values()];
-}
-
 export function MailTab({ mission }: { mission: MissionView }): ReactNode {
   const feed = useMessages(mission.missionId);
   const chosen = useMissionSearch().thread;
@@ -42,21 +28,18 @@ export function MailTab({ mission }: { mission: MissionView }): ReactNode {
   const newest = feed.query.data?.items[0]?.threadId;
   if (newest && !first) setFirst(newest);
   const selected = chosen ?? first;
+  const empty = (
+    <Placeholder icon="mail" title="No mail yet">
+      What the agents write to each other, and to you, shows here.
+    </Placeholder>
+  );
   const list = (
-    <FeedView
-      feed={feed}
-      what="the mail"
-      empty={
-        <Placeholder icon="mail" title="No mail yet">
-          What the agents write to each other, and to you, shows here.
-        </Placeholder>
-      }
-    >
+    <FeedView feed={feed} what="the mail" empty={empty}>
       {(messages) => (
         <ul aria-label="Threads" className="p-1.5">
-          {threadsOf(messages).map((thread) => (
-            <li key={thread.latest.threadId}>
-              <ThreadRow mission={mission} thread={thread} isCurrent={thread.latest.threadId === selected} />
+          {[...Map.groupBy(messages, ({ threadId }) => threadId)].map(([id, thread]) => (
+            <li key={id}>
+              <ThreadRow mission={mission} thread={thread} isCurrent={id === selected} />
             </li>
           ))}
         </ul>
@@ -78,11 +61,14 @@ function subjectOf({ missionId, tasks }: MissionView, threadId: string): string 
 
 interface ThreadRowProps {
   mission: MissionView;
-  thread: Thread;
+  /** The thread's messages, newest first. */
+  thread: Message[];
   isCurrent: boolean;
 }
 
-function ThreadRow({ mission, thread: { latest, count }, isCurrent }: ThreadRowProps): ReactNode {
+function ThreadRow({ mission, thread, isCurrent }: ThreadRowProps): ReactNode {
+  const [latest] = thread;
+  if (!latest) return null;
   const subject = subjectOf(mission, latest.threadId);
   return (
     <MissionLink
@@ -92,8 +78,8 @@ function ThreadRow({ mission, thread: { latest, count }, isCurrent }: ThreadRowP
     >
       <span className="flex items-center gap-2">
         <Parties mission={mission} message={latest} />
-        <span title={counted(count, 'message')} className="grow text-xs text-muted tabular-nums">
-          {count > 1 && count}
+        <span title={counted(thread.length, 'message')} className="grow text-xs text-muted tabular-nums">
+          {thread.length > 1 && thread.length}
         </span>
         <Timestamp at={latest.createdAt} />
       </span>

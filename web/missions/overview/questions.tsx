@@ -6,13 +6,7 @@ import { Timestamp } from '../common/labels.tsx';
 import { nameOf } from '../common/wording.ts';
 import { TextForm } from '../forms/text-form.tsx';
 
-export function Questions({ mission }: { mission: MissionView }): ReactNode {
-  return mission.questions.map((question) => (
-    <OpenQuestion key={question.questionId} mission={mission} asked={question} />
-  ));
-}
-
-function OpenQuestion({ mission, asked }: { mission: MissionView; asked: Question }): ReactNode {
+export function OpenQuestion({ mission, asked }: { mission: MissionView; asked: Question }): ReactNode {
   const { questionId, agentId, question, askedAt } = asked;
   const send = useMissionAction<{ answer: string; questionId: string }>(mission.missionId, 'answer');
   const name = nameOf(mission, agentId);

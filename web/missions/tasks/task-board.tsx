@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { MissionView, Task, TaskStatus } from '#contracts';
+import type { MissionView, TaskStatus } from '#contracts';
 import { Badge } from '../../ui/badge.tsx';
 import { useReveal } from '../../ui/hooks.ts';
 import { Icon } from '../../ui/icon.tsx';
@@ -7,7 +7,7 @@ import { Placeholder } from '../../ui/notice.tsx';
 import { StatusBadge } from '../../ui/status-badge.tsx';
 import { MissionLink, useMissionSearch } from '../common/mission-link.tsx';
 import { nameOf } from '../common/wording.ts';
-import { dependenciesOf, EarlierGoal, TaskDetails } from './task-details.tsx';
+import { dependenciesOf, EarlierGoal, TaskDetails, type TaskProps } from './task-details.tsx';
 
 const COLUMNS: [name: string, statuses: TaskStatus[], dot: string][] = [
   ['To do', ['pending', 'assigned'], 'bg-muted'],
@@ -41,12 +41,7 @@ export function TaskBoard({ mission }: { mission: MissionView }): ReactNode {
               <ul className="max-h-112 space-y-2 overflow-y-auto px-2 pb-2 empty:hidden">
                 {tasks.map((task) => (
                   <li key={task.taskId}>
-                    <Card
-                      mission={mission}
-                      task={task}
-                      isSelected={task === selected}
-                      showsStatus={statuses.length > 1}
-                    />
+                    <Card mission={mission} task={task} showsStatus={statuses.length > 1} />
                   </li>
                 ))}
               </ul>
@@ -63,14 +58,8 @@ export function TaskBoard({ mission }: { mission: MissionView }): ReactNode {
   );
 }
 
-interface CardProps {
-  mission: MissionView;
-  task: Task;
-  isSelected: boolean;
-  showsStatus: boolean;
-}
-
-function Card({ mission, task, isSelected, showsStatus }: CardProps): ReactNode {
+function Card({ mission, task, showsStatus }: TaskProps & { showsStatus: boolean }): ReactNode {
+  const isSelected = useMissionSearch().task === task.taskId;
   return (
     <MissionLink
       to={{ task: isSelected ? undefined : task.taskId }}

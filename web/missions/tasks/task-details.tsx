@@ -1,15 +1,16 @@
 import type { ReactNode } from 'react';
 import type { MissionView, Task } from '#contracts';
 import { Badge } from '../../ui/badge.tsx';
+import { Facts } from '../../ui/facts.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { StatusBadge } from '../../ui/status-badge.tsx';
-import { Facts } from '../common/labels.tsx';
+
 import { LongText } from '../common/long-text.tsx';
 import { Markdown } from '../common/markdown.tsx';
 import { MissionLink } from '../common/mission-link.tsx';
 import { formatTimestamp, nameOf } from '../common/wording.ts';
 
-interface TaskProps {
+export interface TaskProps {
   mission: MissionView;
   task: Task;
 }

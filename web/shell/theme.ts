@@ -1,5 +1,3 @@
-import type { ReactNode } from 'react';
-import { IconButton } from '../ui/icon.tsx';
 import { readPreference, savePreference } from '../ui/preferences.ts';
 
 const STORAGE_KEY = 'agora-theme';
@@ -10,13 +8,9 @@ export function restoreTheme(): void {
 }
 
 /** Toggles the theme. If the new theme is the system's, the page follows the system's setting again. */
-function switchTheme(): void {
+export function switchTheme(): void {
   const opposite = matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark';
   const theme = dataset.theme === opposite ? 'system' : opposite;
   dataset.theme = theme;
   savePreference(STORAGE_KEY, theme);
-}
-
-export function ThemeSwitch(): ReactNode {
-  return <IconButton icon="contrast" label="Switch between light and dark" onClick={switchTheme} />;
 }
