@@ -247,3 +247,15 @@ test('an offer to upgrade that is pipelined behind a request ends its connection
   await expect.poll(() => socket.closed).toBe(true);
   expect((await send('/api/agents')).status).toBe(200);
 });
+
+test('a client that resets its WebSocket ends only that connection', async () => {
+  const { url } = await startGateway();
+  const service = new WebSocketServer({ server: await serveAs('playground') });
+  const client = new WebSocket(`${url.replace('http', 'ws')}/bot`).on('error', () => {});
+  const [[served], [response]] = await Promise.all([once(service, 'connection'), once(client, 'upgrade')]);
+  const closed = once(served, 'close');
+  // The test run fails on an uncaught exception, which would end a real gateway.
+  response.socket.resetAndDestroy();
+  await closed;
+  expect((await fetch(`${url}/healthz`)).status).toBe(200);
+});

@@ -39,6 +39,8 @@ export async function forward(
       ...signProxyHeader(bus, { address: ip ?? '', origin }),
     },
   });
+  // The library throws a client socket's error if nobody listens for it. The socket's close does the cleaning up.
+  proxy.on('error', () => {});
   const fail = (): void => {
     if (!reply.sent) reply.send(httpError(503, `The ${service} service went away before it answered.`));
   };
