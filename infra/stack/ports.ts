@@ -19,10 +19,12 @@ interface PortOptions {
 }
 
 /** A free port on loopback: `preferred` if it is free, and never `reserved` or one that another process picked. */
-export async function pickPort(options: PortOptions = {}): Promise<number> {
+export async function pickPort({ preferred, reserved }: PortOptions = {}): Promise<number> {
   for (let attempt = 1; ; attempt++) {
-    const port = await findFreePort(options);
-    if ((await claim(port)) || port === options.preferred || attempt === MAX_CLAIM_ATTEMPTS) return port;
+    const candidates = Array.from({ length: MAX_CANDIDATES }, () => randomInt(FIRST_PORT, LAST_PORT));
+    if (preferred) candidates.unshift(preferred);
+    const port = await getPort({ host: LOOPBACK, port: candidates, exclude: reserved ? [reserved] : [] });
+    if ((await claim(port)) || port === preferred || attempt === MAX_CLAIM_ATTEMPTS) return port;
   }
 }
 
@@ -39,15 +41,6 @@ async function claim(port: number): Promise<boolean> {
     socket.close();
     return false;
   }
-}
-
-function findFreePort(options: PortOptions): Promise<number> {
-  const candidates = Array.from({ length: MAX_CANDIDATES }, () => randomInt(FIRST_PORT, LAST_PORT));
-  return getPort({
-    host: LOOPBACK,
-    port: options.preferred ? [options.preferred, ...candidates] : candidates,
-    exclude: options.reserved ? [options.reserved] : [],
-  });
 }
 
 /** Throws an error that says what to change, unless the gateway could listen on this host and port. */

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { onAbort } from '../kit/async/async.ts';
 import { takeHome } from './down.ts';
 import type { Terminal } from './logs/terminal.ts';
-import { hasGateway, type Plan, type PlanOptions, planStack } from './plan.ts';
+import { hasGateway, type PlanOptions, planStack } from './plan.ts';
 import { checkPublicPort } from './ports.ts';
 import type { Settings } from './settings.ts';
-import { startStack } from './start.ts';
+import { type Startup, startStack } from './start.ts';
 import { clearState } from './state.ts';
 import { readStatus } from './status.ts';
 import { Supervisor } from './supervisor.ts';
@@ -36,23 +36,20 @@ export async function up(
 
   try {
     if (hasGateway(plan)) await checkPublicPort(settings.host, settings.port);
-    if (!controls.stop.aborted) await supervise(plan, settings, terminal, controls);
+    const supervisor = new Supervisor(home, terminal);
+    const signal = controls.stop;
+    if (!signal.aborted) await supervise({ plan, settings, supervisor, terminal, signal }, controls);
   } finally {
     lock.release();
   }
 }
 
-async function supervise(
-  plan: Plan,
-  settings: Settings,
-  terminal: Terminal,
-  { stop, hurry, forceHint, onReady }: Controls,
-): Promise<void> {
-  const supervisor = new Supervisor(settings.home, terminal);
+async function supervise(startup: Startup, { stop, hurry, forceHint, onReady }: Controls): Promise<void> {
+  const { plan, settings, supervisor, terminal } = startup;
   onAbort(hurry, () => supervisor.hurry());
   const endReports = reportWaiting(() => supervisor.waitingFor, terminal.say, forceHint);
   const stopped = once(stop, 'abort');
-  const starting = startStack({ plan, settings, supervisor, terminal, signal: stop });
+  const starting = startStack(startup);
   try {
     await Promise.race([stopped, starting]);
     if (!stop.aborted) onReady(hasGateway(plan));

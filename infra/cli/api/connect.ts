@@ -1,15 +1,43 @@
 import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiClient } from '#contracts';
 import { messageOf, UsageError } from '../../stack/errors.ts';
 import { runningStackUrl } from '../../stack/state.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 import { commandClient } from './command-client.ts';
-import type { StackOptions } from './stack-options.ts';
 
 const DEFAULT_PORT = 8080;
 /** HTTP headers can carry Latin-1, so a token may contain letters such as ü. */
 const UNFIT_FOR_HEADER = /[^\t -~\x80-\xff]/;
+
+export interface StackOptions {
+  url?: string;
+  tokenFile?: string;
+}
+
+export interface CommonOptions extends StackOptions {
+  json?: boolean;
+}
+
+/** There is no `--token`: every process on the machine can read a command line, bots included. */
+export function withStackOptions(command: Command): Command {
+  const help = "the stack's address (default: that of `agora up`, else 127.0.0.1 on AGORA_PORT)";
+  return command
+    .addOption(new Option('--url <url>', help).env('AGORA_URL').argParser(parseUrl))
+    .option('--token-file <file>', "a file that holds the stack's token, or a key (default: AGORA_TOKEN)");
+}
+
+export function withCommonOptions(command: Command, jsonHelp = 'print JSON'): Command {
+  return withStackOptions(command.option('--json', jsonHelp));
+}
+
+function parseUrl(text: string): string {
+  // An empty environment variable counts as unset.
+  if (text === '' && process.env.AGORA_URL === '') return text;
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError('An address looks like http://127.0.0.1:8080.');
+}
 
 /** Connects to `--url` if it is given, else to the stack of `agora up`, else to the port that Docker Compose publishes. */
 export async function connect({ url, tokenFile }: StackOptions): Promise<ApiClient> {

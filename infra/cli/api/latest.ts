@@ -3,17 +3,11 @@ import { z } from 'zod';
 import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
 
-const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
-
 /** Each list comes newest first. */
-const LISTS = {
-  match: { path: '/api/history', schema: idSchema },
-  tournament: { path: '/api/tournaments', schema: idSchema },
-  mission: {
-    path: '/api/missions',
-    schema: z.object({ missionId: z.uuid() }).transform(({ missionId }) => missionId),
-  },
-};
+const LISTS = { match: '/api/history', tournament: '/api/tournaments', mission: '/api/missions' };
+
+const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
+const missionIdSchema = z.object({ missionId: z.uuid() }).transform(({ missionId }) => missionId);
 
 export async function resolveId<Typed extends string | undefined>(
   api: ApiClient,
@@ -22,8 +16,8 @@ export async function resolveId<Typed extends string | undefined>(
   filters: Query = {},
 ): Promise<string | Typed> {
   if (typed !== 'latest') return typed;
-  const { path, schema } = LISTS[what];
-  const { items } = await api.page(path, { ...filters, limit: '2' }, schema);
+  const schema = what === 'mission' ? missionIdSchema : idSchema;
+  const { items } = await api.page(LISTS[what], { ...filters, limit: '2' }, schema);
   const id = items.find((each) => each !== DEFAULT_MISSION_ID);
   if (id === undefined) throw new UsageError(`There is no ${what} yet that "latest" could mean.`);
   return id;

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { type RosterEntry, rosterEntrySchema } from '#contracts';
-import { connect } from '../api/connect.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { tableText } from '../terminal/table.ts';
 import { inert, jsonText } from '../terminal/text.ts';
 

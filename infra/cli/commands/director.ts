@@ -1,18 +1,13 @@
 import type { Command } from 'commander';
-import { type Limits, limitsSchema } from '#contracts';
+import { limitsSchema } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
-import { resumeAgent, startDirector } from '../squad/agents.ts';
+import { type CommonOptions, withCommonOptions } from '../api/connect.ts';
+import { type DirectorRequest, resumeAgent, startDirector } from '../squad/agents.ts';
 import { openContext } from '../squad/context.ts';
-import { limitsOf, resumeOption, withLimits } from '../squad/options.ts';
+import { resumeOption, withLimits } from '../squad/options.ts';
 import { collect } from '../terminal/list-options.ts';
 
-interface DirectorOptions extends CommonOptions, Partial<Limits> {
-  files?: string;
-  include?: string[];
-  detach?: boolean;
-  resume?: string;
-}
+type DirectorOptions = CommonOptions & DirectorRequest & { resume?: string };
 
 export function registerDirector(program: Command): void {
   const director = program
@@ -37,7 +32,7 @@ export function registerDirector(program: Command): void {
       if (include && files === undefined) throw new UsageError('--include needs --files <folder>.');
       const context = await openContext(options);
       if (resume !== undefined) await resumeAgent(context, resume, detach);
-      else await startDirector(context, { goal, files, include, detach, limits: limitsOf(options) });
+      else await startDirector(context, { ...options, goal });
     },
   );
 }

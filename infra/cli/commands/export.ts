@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
-import { connect } from '../api/connect.ts';
+import { type CommonOptions, connect, withStackOptions } from '../api/connect.ts';
 import { resolveTournaments } from '../api/latest.ts';
-import { type CommonOptions, withStackOptions } from '../api/stack-options.ts';
 import { formatOfFile } from '../export/file-format.ts';
 import { printExport, saveExport } from '../export/write.ts';
 import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
@@ -22,7 +21,7 @@ export function registerExport(program: Command): void {
     .addOption(new Option('--json', 'the same as --format jsonl').conflicts('format'));
   withStackOptions(command).action(async (options: ExportOptions) => {
     const { rows, agent, status, output, json } = options;
-    const format = formatOfFile(output, json ? 'jsonl' : options.format, ['csv', 'jsonl']);
+    const format = formatOfFile(output, json ? 'jsonl' : options.format);
     const api = await connect(options);
     const tournament = await resolveTournaments(api, options.tournament);
     const chunks = api.export({ rows, format, agent, tournament, status });

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { connect } from '../api/connect.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { resolveId, resolveTournaments } from '../api/latest.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
 import { listMatches, showMatch } from '../matches/history.ts';
 

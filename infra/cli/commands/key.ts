@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import { DEFAULT_RATE_PER_MINUTE, type KeyRequest, keyRequestSchema, type Scope } from '#contracts';
-import { connect } from '../api/connect.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { create, list, revoke } from '../keys/actions.ts';
 
 interface CreateOptions extends CommonOptions {

@@ -1,8 +1,7 @@
 import { type Command, Option } from 'commander';
 import { methodOf, PAPER_FORMATS, type PaperFormat, paperTable, tournamentViewSchema } from '#contracts';
-import { connect } from '../api/connect.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { resolveTournaments } from '../api/latest.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { renderLeaderboard, VOID_NOTE } from '../leaderboard/table.ts';
 import { collect } from '../terminal/list-options.ts';
 import { jsonText } from '../terminal/text.ts';

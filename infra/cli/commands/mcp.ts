@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type NewAgent, newAgentSchema, type Specialization } from '#contracts';
-import { connect } from '../api/connect.ts';
-import { type StackOptions, withStackOptions } from '../api/stack-options.ts';
+import { connect, type StackOptions, withStackOptions } from '../api/connect.ts';
 import { namedMission } from '../squad/agents.ts';
 import { specializationOption } from '../squad/options.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { type CommonOptions, withCommonOptions } from '../api/connect.ts';
 import { resolveId } from '../api/latest.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { openContext, type SquadContext } from '../squad/context.ts';
 import * as actions from '../squad/mission-actions.ts';
 import { limitsOf, withLimits } from '../squad/options.ts';

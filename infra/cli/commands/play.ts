@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { connect } from '../api/connect.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 
 interface PlayOptions extends CommonOptions {
   opening?: number[];

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
-import type { SpecialistRequest } from '../squad/agents.ts';
-import { resumeAgent, startSpecialist } from '../squad/agents.ts';
+import { type CommonOptions, withCommonOptions } from '../api/connect.ts';
+import { resumeAgent, type SpecialistRequest, startSpecialist } from '../squad/agents.ts';
 import { openContext } from '../squad/context.ts';
 import { resumeOption, specializationOption } from '../squad/options.ts';
 

@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ResumeRequest } from '#contracts';
-import { connect } from '../api/connect.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { resolveId } from '../api/latest.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import * as actions from '../tournaments/actions.ts';
 
 interface LimitOptions extends CommonOptions {
@@ -55,17 +54,18 @@ export function registerTournament(program: Command): void {
     .option('--no-max-calls', 'lift the cap on calls')
     .action(async (id: string, options: LimitOptions) => {
       const api = await connect(options);
-      await actions.resume(api, await resolveId(api, 'tournament', id), limitsOf(options), options);
+      await actions.steer(api, await resolveId(api, 'tournament', id), 'resume', options, limitsOf(options));
     });
 
-  for (const [name, act, description] of [
-    ['follow', actions.follow, 'follow one to its standings'],
-    ['pause', actions.pause, 'start no more matches and make no more calls'],
-    ['cancel', actions.cancel, 'end one'],
+  for (const [name, description] of [
+    ['follow', 'follow one to its standings'],
+    ['pause', 'start no more matches and make no more calls'],
+    ['cancel', 'end one'],
   ] as const) {
-    subcommand(`${name} <id>`, description).action(async (id: string, options: CommonOptions) => {
+    subcommand(`${name} <id>`, description).action(async (typed: string, options: CommonOptions) => {
       const api = await connect(options);
-      await act(api, await resolveId(api, 'tournament', id), options);
+      const id = await resolveId(api, 'tournament', typed);
+      await (name === 'follow' ? actions.follow(api, id, options) : actions.steer(api, id, name, options));
     });
   }
 

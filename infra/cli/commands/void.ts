@@ -1,27 +1,23 @@
 import type { Command } from 'commander';
 import { type ApiClient, ApiError, matchIdSchema } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
-import { connect } from '../api/connect.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { resolveId } from '../api/latest.ts';
-import { type CommonOptions, withCommonOptions } from '../api/stack-options.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { inert, jsonText } from '../terminal/text.ts';
 
+const ID_HELP = 'a match or a tournament; `latest` is the newest match, or its tournament if it has one';
+
 export function registerVoid(program: Command): void {
-  const description = 'leave a match or a tournament out of every figure; history keeps it';
-  register(program.command('void').description(description), true);
+  withCommonOptions(program.command('void').argument('<id>', ID_HELP))
+    .description('leave a match or a tournament out of every figure; history keeps it')
+    .action((id: string, options: CommonOptions) => setVoid(id, true, options));
 }
 
 export function registerUnvoid(program: Command): void {
-  register(program.command('unvoid').description('count a void match or tournament again'), false);
-}
-
-function register(command: Command, voided: boolean): void {
-  command.argument(
-    '<id>',
-    'a match or a tournament; `latest` is the newest match, or its tournament if it has one',
-  );
-  withCommonOptions(command).action((id: string, options: CommonOptions) => setVoid(id, voided, options));
+  withCommonOptions(program.command('unvoid').argument('<id>', ID_HELP))
+    .description('count a void match or tournament again')
+    .action((id: string, options: CommonOptions) => setVoid(id, false, options));
 }
 
 async function setVoid(typed: string, voided: boolean, options: CommonOptions): Promise<void> {

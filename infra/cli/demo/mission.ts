@@ -99,9 +99,6 @@ function nameOf({ label, pid }: PrivateRunner): string {
 
 async function readManualCheckpoint(mongodbUrl: string): Promise<object | null> {
   const client = new MongoClient(mongodbUrl);
-  try {
-    return await client.db().collection('checkpoints').findOne({ automatic: false });
-  } finally {
-    await client.close();
-  }
+  const checkpoints = client.db().collection('checkpoints');
+  return checkpoints.findOne({ automatic: false }).finally(() => client.close());
 }

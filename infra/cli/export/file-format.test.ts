@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatOfFile } from './file-format.ts';
 
-const FORMATS = ['csv', 'jsonl'] as const;
-
 test.each([
   [undefined, undefined, 'csv'],
   ['/dev/stdout', 'jsonl', 'jsonl'],
@@ -10,7 +8,7 @@ test.each([
   ['games.JSONL', undefined, 'jsonl'],
   ['games.ndjson', 'jsonl', 'jsonl'],
 ])('%s with the format %s is written as %s', (path, asked, format) => {
-  expect(formatOfFile(path, asked, FORMATS)).toBe(format);
+  expect(formatOfFile(path, asked)).toBe(format);
 });
 
 test.each([
@@ -18,5 +16,5 @@ test.each([
   ['games.csv.gz', 'csv', 'does not write .gz files'],
   ['games.csv', 'jsonl', 'ends in .csv, but the format asked for is jsonl'],
 ])('%s with the format %s is refused', (path, asked, message) => {
-  expect(() => formatOfFile(path, asked, FORMATS)).toThrow(message);
+  expect(() => formatOfFile(path, asked)).toThrow(message);
 });

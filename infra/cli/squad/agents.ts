@@ -21,15 +21,15 @@ import { agentRoute, readMission } from '../api/missions.ts';
 import { inert, paint } from '../terminal/text.ts';
 import { askLine, print, type SquadContext } from './context.ts';
 import { readFolder } from './folder.ts';
+import { limitsOf } from './options.ts';
 import { catchInterrupts, followAgent } from './parking.ts';
 
 const TASK_TITLE_CHARS = 80;
 
-export interface DirectorRequest {
+export interface DirectorRequest extends Partial<Limits> {
   goal?: string;
   files?: string;
   include?: string[];
-  limits: Partial<Limits>;
   detach?: boolean;
 }
 
@@ -39,7 +39,8 @@ export async function startDirector(context: SquadContext, request: DirectorRequ
   const files = request.files === undefined ? undefined : await readFolder(request.files, request.include);
   const goal = checkedText('goal', request.goal ?? (await askForGoal()));
   const interrupts = catchInterrupts();
-  const created = await api.create('/api/missions', { goal, files, ...request.limits }, missionCreatedSchema);
+  const mission = { goal, files, ...limitsOf(request) };
+  const created = await api.create('/api/missions', mission, missionCreatedSchema);
   const { missionId, directorId } = created;
   const heading = `Mission ${missionId}\n${paint('dim', `${api.url}/missions/${missionId}`)}`;
   if (request.detach) {

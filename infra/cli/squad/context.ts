@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { ApiClient } from '#contracts';
-import { connect } from '../api/connect.ts';
-import type { CommonOptions } from '../api/stack-options.ts';
+import { type CommonOptions, connect } from '../api/connect.ts';
 import { jsonText } from '../terminal/text.ts';
 import { Hints } from './hints.ts';
 

@@ -1,13 +1,7 @@
-import type { Limits, MissionSummary, SquadAgent } from '#contracts';
-import type { StackOptions } from '../api/stack-options.ts';
+import { kebabCase } from 'es-toolkit';
+import { limitsSchema, type MissionSummary, type SquadAgent } from '#contracts';
+import type { StackOptions } from '../api/connect.ts';
 import { commandText, isUnderNpm } from '../terminal/command-text.ts';
-
-const LIMIT_FLAGS: Record<keyof Limits, string> = {
-  maxBudgetUsd: '--max-budget-usd',
-  maxTokens: '--max-tokens',
-  maxAgents: '--max-agents',
-  maxTurns: '--max-turns',
-};
 
 /** Builds the commands that output suggests. They repeat this command's --url and --token-file. */
 export class Hints {
@@ -31,7 +25,7 @@ export class Hints {
   /** The command that resumes a mission. If a limit paused the mission, the command doubles that limit. */
   resumeMission(mission: MissionSummary): string {
     const { missionId, pause, limits } = mission;
-    const limit = (Object.keys(LIMIT_FLAGS) as (keyof Limits)[]).find((name) => name === pause?.reason);
+    const limit = limitsSchema.keyof().options.find((name) => name === pause?.reason);
     if (!limit) return this.mission('resume', missionId);
     const used = {
       maxBudgetUsd: Math.ceil(mission.spentUsd * 100) / 100,
@@ -40,7 +34,7 @@ export class Hints {
       maxTurns: mission.turnsUsed,
     };
     const doubled = 2 * Math.max(limits[limit], used[limit]);
-    return this.mission('resume', missionId, ` ${LIMIT_FLAGS[limit]} ${doubled}`);
+    return this.mission('resume', missionId, ` --${kebabCase(limit)} ${doubled}`);
   }
 
   answer(missionId: string, questionId: string): string {

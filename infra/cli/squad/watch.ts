@@ -41,7 +41,15 @@ async function narrate(
 ): Promise<TaskSummary | undefined> {
   const narrator = new Narrator(hints, specialistId);
   const prompt = new AnswerPrompt(api, missionId);
-  const work = new SpecialistTasks(specialistId);
+  const openTasks = new Set<string>();
+  /** The Specialist's task that last ended or was reassigned. */
+  let closedTask: TaskSummary | undefined;
+  const noteTask = (task: TaskSummary): void => {
+    const isOwn = task.assignedTo === specialistId;
+    if (isOwn && OPEN_TASK_STATUSES.includes(task.status)) openTasks.add(task.taskId);
+    else if (openTasks.delete(task.taskId) || isOwn) closedTask = task;
+  };
+  const lastTask = (): TaskSummary | undefined => (openTasks.size === 0 ? closedTask : undefined);
   const show = (lines: Line[], questions?: Question[]): void => {
     for (const line of lines) {
       if (!json) console.log(lineText(line));
@@ -52,40 +60,19 @@ async function narrate(
   const onConnection = (connected: boolean): void =>
     console.error(connected ? 'Connected again.' : 'Lost the connection; no work is lost. Reconnecting…');
 
-  for (const task of from?.tasks ?? []) work.note(task);
-  if (work.last || (from && hasMissionEnded(from.status))) return work.last;
+  for (const task of from?.tasks ?? []) noteTask(task);
+  if (lastTask() || (from && hasMissionEnded(from.status))) return lastTask();
   try {
     if (from) show(narrator.catchUp(from), from.questions);
     for await (const event of followMission(api, missionId, from?.lastSeq ?? 0, { signal, onConnection })) {
       const mission = event.type === 'agora.squad.mission_changed' ? event.data.mission : undefined;
       show(narrator.tell(event), mission?.questions);
-      if (event.type === 'agora.squad.task_changed') work.note(event.data.task);
-      if (work.last || (mission && hasMissionEnded(mission.status))) break;
+      if (event.type === 'agora.squad.task_changed') noteTask(event.data.task);
+      if (lastTask() || (mission && hasMissionEnded(mission.status))) break;
     }
-    return work.last;
+    return lastTask();
   } finally {
     prompt.close();
-  }
-}
-
-class SpecialistTasks {
-  readonly #agentId: string | undefined;
-  readonly #open = new Set<string>();
-  #closed: TaskSummary | undefined;
-
-  constructor(agentId: string | undefined) {
-    this.#agentId = agentId;
-  }
-
-  /** The Specialist's task that last ended or was reassigned. Undefined while the Specialist has an open task. */
-  get last(): TaskSummary | undefined {
-    return this.#open.size === 0 ? this.#closed : undefined;
-  }
-
-  note(task: TaskSummary): void {
-    const isOwn = task.assignedTo === this.#agentId;
-    if (isOwn && OPEN_TASK_STATUSES.includes(task.status)) this.#open.add(task.taskId);
-    else if (this.#open.delete(task.taskId) || isOwn) this.#closed = task;
   }
 }
 

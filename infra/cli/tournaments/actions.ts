@@ -42,22 +42,16 @@ export async function start(api: ApiClient, request: TournamentRequest, output: 
   return follow(api, created.tournament_id, output);
 }
 
-export async function resume(
+/** Pauses, cancels or resumes a tournament. A resumed one is then followed, unless `detach` is set. */
+export async function steer(
   api: ApiClient,
   id: string,
-  limits: ResumeRequest,
+  action: 'pause' | 'cancel' | 'resume',
   output: Output,
+  limits: ResumeRequest = {},
 ): Promise<void> {
-  const view = await api.post(`${pathOf(id)}/resume`, limits, tournamentViewSchema);
-  return output.detach ? show(view, output) : follow(api, id, output);
-}
-
-export async function pause(api: ApiClient, id: string, output: Output): Promise<void> {
-  show(await api.post(`${pathOf(id)}/pause`, {}, tournamentViewSchema), output);
-}
-
-export async function cancel(api: ApiClient, id: string, output: Output): Promise<void> {
-  show(await api.post(`${pathOf(id)}/cancel`, {}, tournamentViewSchema), output);
+  const view = await api.post(`${pathOf(id)}/${action}`, limits, tournamentViewSchema);
+  return action === 'resume' && !output.detach ? follow(api, id, output) : show(view, output);
 }
 
 export async function list(api: ApiClient, { json }: Output): Promise<void> {

@@ -27,12 +27,14 @@ export interface BackupOptions {
   overwrite: boolean;
 }
 
-/** What `agora backup --json` prints. */
-export interface BackupReport extends Head {
+/** Describes an archive. */
+export interface Contents extends Head {
   file: string;
-  bytes: number;
   stores: ServerName[];
 }
+
+/** What `agora backup --json` prints. */
+type BackupReport = Contents & { bytes: number };
 
 export async function backup(options: BackupOptions, context: BackupContext): Promise<BackupReport> {
   const { settings, signal } = context;

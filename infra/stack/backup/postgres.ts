@@ -117,9 +117,8 @@ export async function clearDatabase(database: DatabaseName, url: string): Promis
   // If no migration has run here, a table with one of Agora's names is the user's own, and must not be dropped.
   if (!(await hasDatabase(url))) return;
   const objects = [...(await objectsOf(database)), ...KYSELY_TABLES];
-  const client = await connectIfPresent(url);
   const drops = objects.map(({ kind, name }) => `drop ${kind} if exists ${name} cascade`);
-  await client?.query(drops.join('; ')).finally(() => client.end());
+  await withClient(url, (client) => client.query(drops.join('; ')));
 }
 
 interface DatabaseObject {

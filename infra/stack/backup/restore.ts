@@ -13,8 +13,8 @@ import { commitRestore, draftFolder } from '../restored.ts';
 import { accessFile, readAccess } from '../servers/access.ts';
 import { SERVERS } from '../servers/index.ts';
 import { isAtLeast, type Server, type ServerName } from '../servers/server.ts';
-import { type Head, readArchive } from './archive.ts';
-import { saveStores } from './backup.ts';
+import { readArchive } from './archive.ts';
+import { type Contents, saveStores } from './backup.ts';
 import { type BackupContext, givenUrls, withServers } from './servers.ts';
 import {
   aboutSchema,
@@ -29,11 +29,6 @@ import {
 } from './stores.ts';
 
 const replicasSchema = serviceConfigSchema.pick({ AGORA_STREAM_REPLICAS: true });
-
-export interface Contents extends Head {
-  file: string;
-  stores: ServerName[];
-}
 
 /** What `agora restore --json` prints. */
 export interface RestoreReport extends Contents {
@@ -70,23 +65,22 @@ export async function restore(
   const lock = local.length > 0 ? await takeHome(settings.home) : { release: (): void => {} };
   if (!lock) throw new Error(`Agora is running on ${settings.home}. Stop it with \`agora down\` first.`);
   try {
-    const replaced = await withStores(given, settings.env, async (outside) => {
-      const used = await checkTarget(outside, local, replace, context);
-      return replaceAll(contents, { outside, local, hasOutsideData: used.length > 0 }, context);
-    });
+    const replaced = await withStores(given, settings.env, (outside) =>
+      replaceAll(contents, outside, local, replace, context),
+    );
     return { ...contents, replaced };
   } finally {
     lock.release();
   }
 }
 
-/** Throws if services run, or if data exists without `replace`. Returns the user's own servers that hold data. */
+/** Throws if services run, or if data exists without `replace`. Returns whether the user's own servers hold data. */
 async function checkTarget(
   outside: Stores,
   local: readonly Server[],
   replace: boolean,
-  { settings: { home } }: BackupContext,
-): Promise<ServerName[]> {
+  home: string,
+): Promise<boolean> {
   const running = (await outside.nats?.runningServices()) ?? [];
   if (running.length > 0) {
     throw new Error(
@@ -105,21 +99,18 @@ async function checkTarget(
       `There is data in ${places.join(' and ')}. Pass --replace to keep a copy of it, and restore in its place.`,
     );
   }
-  return used;
-}
-
-interface Target {
-  outside: Stores;
-  local: readonly Server[];
-  hasOutsideData: boolean;
+  return used.length > 0;
 }
 
 async function replaceAll(
   { file, stores: held }: Contents,
-  { outside, local, hasOutsideData }: Target,
+  outside: Stores,
+  local: readonly Server[],
+  replace: boolean,
   context: BackupContext,
 ): Promise<string[]> {
   const { settings, terminal, signal } = context;
+  const hasOutsideData = await checkTarget(outside, local, replace, settings.home);
   const formerReplicas = await presentReplicas(outside);
   const replicas = parseEnv(replicasSchema, settings.env).AGORA_STREAM_REPLICAS ?? formerReplicas;
   outside.nats?.checkReplicas(replicas);

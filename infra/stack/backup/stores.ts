@@ -91,13 +91,11 @@ export function unknownNameIn(about: About): string | undefined {
 
 export async function load(stores: Stores, section: Section, replicas: number): Promise<void> {
   const about = aboutSchema.parse(section.about);
-  if (about.kind === 'stream' && stores.nats)
-    await streams.loadStream(stores.nats, { ...section, about }, replicas);
-  if (about.kind === 'database' && stores.postgres) await postgres.loadDatabase(stores.postgres, about);
-  if (about.kind === 'table' && stores.postgres)
-    await postgres.loadTable(stores.postgres, { ...section, about });
-  if (about.kind === 'collection' && stores.mongodb)
-    await mongodb.loadCollection(stores.mongodb, { ...section, about });
+  const { nats, postgres: databases, mongodb: db } = stores;
+  if (about.kind === 'stream' && nats) await streams.loadStream(nats, { ...section, about }, replicas);
+  if (about.kind === 'database' && databases) await postgres.loadDatabase(databases, about);
+  if (about.kind === 'table' && databases) await postgres.loadTable(databases, { ...section, about });
+  if (about.kind === 'collection' && db) await mongodb.loadCollection(db, { ...section, about });
 }
 
 /** Deletes Agora's streams, tables and collections. Other data on a user's own server stays. */
@@ -110,11 +108,8 @@ export async function clear(stores: Stores): Promise<void> {
 }
 
 /** The stores that hold any of Agora's data. */
-export async function storesWithData({
-  nats,
-  postgres: databases,
-  mongodb: db,
-}: Stores): Promise<ServerName[]> {
+export async function storesWithData(stores: Stores): Promise<ServerName[]> {
+  const { nats, postgres: databases, mongodb: db } = stores;
   const some = async (checks: Promise<unknown>[]): Promise<boolean> =>
     (await Promise.all(checks)).some(Boolean);
   const used: ServerName[] = [];

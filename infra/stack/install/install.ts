@@ -36,7 +36,7 @@ export interface Binary {
   version: string;
 }
 
-export interface InstallRequest {
+export interface InstallRequest extends InstallOptions {
   server: ServerInfo;
   requirement: PackageSpec;
   /** Throws unless the folder holds suitable executables. */
@@ -66,29 +66,26 @@ export function installersFor(
   return installers;
 }
 
-export async function install(request: InstallRequest, options: InstallOptions): Promise<Binary> {
-  const { tools } = options.settings;
-  const installers = installersFor(request.server, request.requirement, options.settings);
-  openToolsFolder(tools, request.server);
+export async function install(request: InstallRequest): Promise<Binary> {
+  const { server, requirement, settings, signal, onProgress } = request;
+  const { tools } = settings;
+  const installers = installersFor(server, requirement, settings);
+  openToolsFolder(tools, server);
 
-  const onWait = (): void => options.onProgress(`Waiting for another install into ${tools}...`);
-  const lock = await waitForLock(join(tools, 'lock'), onWait, options.signal);
+  const onWait = (): void => onProgress(`Waiting for another install into ${tools}...`);
+  const lock = await waitForLock(join(tools, 'lock'), onWait, signal);
   if (!lock) throw new Error(`Another install into ${tools} has not finished. Stop it, and try again.`);
   try {
     // The process that held the lock may just have installed the same server.
-    const present = await request.verify(installedBinFolder(tools, request.requirement)).catch(() => null);
-    return present ?? (await tryEach(installers, request, options));
+    const present = await request.verify(installedBinFolder(tools, requirement)).catch(() => null);
+    return present ?? (await tryEach(installers, request));
   } finally {
     lock.release();
   }
 }
 
-async function tryEach(
-  installers: Installer[],
-  request: InstallRequest,
-  options: InstallOptions,
-): Promise<Binary> {
-  const { settings, signal, onProgress } = options;
+async function tryEach(installers: Installer[], request: InstallRequest): Promise<Binary> {
+  const { settings, signal, onProgress } = request;
   const link = installedBinFolder(settings.tools, request.requirement);
   const folder = dirname(link);
   const removeFolder = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });

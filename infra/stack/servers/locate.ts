@@ -52,7 +52,7 @@ export async function provideBinary(
   const verify = (bin: string): Promise<Binary> =>
     examine(join(bin, server.executable), server, requirement, settings);
   try {
-    return await install({ server, requirement, verify }, options);
+    return await install({ ...options, server, requirement, verify });
   } catch (error) {
     options.signal?.throwIfAborted();
     throw new Error(explainMissing(server, requirement, [...passedOver, messageOf(error)]));
@@ -80,8 +80,8 @@ async function examine(
   settings: Settings,
 ): Promise<Binary> {
   // Follow symlinks only to find companions. A version manager's shim stops working if called by another name.
-  const path = server.companions.length > 0 ? await realpath(found) : found;
-  const companions = server.companions.map((name) => join(dirname(path), name));
+  const path = server.companions ? await realpath(found) : found;
+  const companions = (server.companions ?? []).map((name) => join(dirname(path), name));
   const [version = ''] = await Promise.all(
     [path, ...companions].map((each) => versionOf(each, server, settings)),
   );

@@ -7,7 +7,7 @@ import { OWNER_ONLY_FILE, readIfPresent } from '../files.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
 import { loadOrCreateAccess } from './access.ts';
-import { type PreparedServer, type Requirement, SERVER_EXIT_MS, type Server, versionRule } from './server.ts';
+import { type PreparedServer, programBase, type Requirement, type Server, versionRule } from './server.ts';
 
 const OLDEST_SERIES = '7.0';
 const INSTALLED_SERIES = '8.0';
@@ -29,12 +29,11 @@ export const mongodb: Server = {
   urlVariable: 'MONGODB_URL',
   optional: true,
   executable: 'mongod',
-  companions: [],
 
   requirement(folder): Requirement {
     const series = readIfPresent(seriesFile(folder))?.trim();
     return {
-      ...versionRule(series, OLDEST_SERIES, folder),
+      ...versionRule(OLDEST_SERIES, series, folder),
       installName: `mongodb-${series || INSTALLED_SERIES}`,
       condaSpec: `mongodb=${series || INSTALLED_SERIES}`,
     };
@@ -52,9 +51,7 @@ export const mongodb: Server = {
     return {
       url: mongodb.urlOf({ port, passwords }),
       program: {
-        name: 'mongodb',
-        label: 'mongodb',
-        command: binary.path,
+        ...programBase(mongodb, binary, 'SIGTERM'),
         args: [
           `--dbpath=${data}`,
           `--bind_ip=${LOOPBACK}`,
@@ -73,7 +70,6 @@ export const mongodb: Server = {
         ],
         cwd: folder,
         env: serverEnv(settings.env),
-        stop: { stage: 'server', signal: 'SIGTERM', graceMs: SERVER_EXIT_MS },
         async probe(): Promise<void> {
           // The driver is slow to load, and mongod can start meanwhile.
           const { formReplicaSet } = await import('./mongodb-replica-set.ts');

@@ -6,14 +6,7 @@ import { serverEnv } from '../environment.ts';
 import type { LogLine } from '../logs/log-line.ts';
 import { LOOPBACK } from '../ports.ts';
 import { loadOrCreateAccess } from './access.ts';
-import {
-  isAtLeast,
-  PROBE_TIMEOUT_MS,
-  type PreparedServer,
-  SERVER_EXIT_MS,
-  SERVER_READY_MS,
-  type Server,
-} from './server.ts';
+import { PROBE_TIMEOUT_MS, type PreparedServer, programBase, type Server, versionRule } from './server.ts';
 
 const OLDEST_VERSION = '2.10.23';
 
@@ -23,13 +16,10 @@ export const nats: Server = {
   name: 'nats',
   title: 'NATS',
   urlVariable: 'NATS_URL',
-  optional: false,
   executable: 'nats-server',
-  companions: [],
 
   requirement: () => ({
-    description: `${OLDEST_VERSION} or newer`,
-    accepts: (version) => isAtLeast(version, OLDEST_VERSION),
+    ...versionRule(OLDEST_VERSION),
     installName: 'nats',
     condaSpec: `nats-server>=${OLDEST_VERSION}`,
     debianPackage: 'nats-server',
@@ -46,9 +36,7 @@ export const nats: Server = {
       url: nats.urlOf({ port, passwords }),
       publicUrl: `nats://outside:${passwords.outside}@${LOOPBACK}:${port}`,
       program: {
-        name: 'nats',
-        label: 'nats',
-        command: binary.path,
+        ...programBase(nats, binary, 'SIGINT'),
         args: ['-c', NATS_CONFIG, '-a', LOOPBACK, '-p', String(port), '-sd', join(folder, 'data')],
         cwd: folder,
         env: {
@@ -56,9 +44,7 @@ export const nats: Server = {
           AGORA_NATS_SERVICE_PASSWORD: passwords.agora,
           AGORA_NATS_OUTSIDE_PASSWORD: passwords.outside,
         },
-        stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
         probe: () => awaitGreeting(port),
-        readyWithinMs: SERVER_READY_MS,
         parseLine,
       },
     };

@@ -8,9 +8,8 @@ import { clusterMajor, openCluster, POSTGRES_USER } from './postgres-cluster.ts'
 import {
   PROBE_TIMEOUT_MS,
   type PreparedServer,
+  programBase,
   type Requirement,
-  SERVER_EXIT_MS,
-  SERVER_READY_MS,
   type Server,
   versionRule,
 } from './server.ts';
@@ -23,7 +22,6 @@ export const postgres: Server = {
   name: 'postgres',
   title: 'PostgreSQL',
   urlVariable: 'DATABASE_URL',
-  optional: false,
   executable: 'postgres',
   companions: ['initdb'],
   user: POSTGRES_USER,
@@ -31,7 +29,7 @@ export const postgres: Server = {
   requirement(folder): Requirement {
     const major = clusterMajor(folder);
     return {
-      ...versionRule(major, OLDEST_MAJOR, folder),
+      ...versionRule(OLDEST_MAJOR, major, folder),
       installName: `postgres-${major ?? INSTALLED_MAJOR}`,
       condaSpec: `postgresql=${major ?? INSTALLED_MAJOR}`,
     };
@@ -49,18 +47,14 @@ export const postgres: Server = {
     return {
       url,
       program: {
-        name: 'postgres',
-        label: 'postgres',
-        command: binary.path,
+        // On SIGTERM, Postgres would wait for every client to disconnect.
+        ...programBase(postgres, binary, 'SIGINT'),
         args: ['-D', cluster.dataPath, '-h', LOOPBACK, '-p', String(port), '-c', 'unix_socket_directories='],
         cwd: '/',
         env,
         user: POSTGRES_USER,
         fd3: cluster.fd,
-        // On SIGTERM, Postgres would wait for every client to disconnect.
-        stop: { stage: 'server', signal: 'SIGINT', graceMs: SERVER_EXIT_MS },
         probe: () => ensureDatabase(new URL('/postgres', url).href),
-        readyWithinMs: SERVER_READY_MS,
         parseLine,
       },
     };

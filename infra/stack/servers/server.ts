@@ -9,7 +9,7 @@ export type ServerName = 'nats' | 'postgres' | 'mongodb';
 
 export const SERVER_EXIT_MS = 10_000;
 /** Recovering a large store after a crash takes a while. */
-export const SERVER_READY_MS = 5 * 60_000;
+const SERVER_READY_MS = 5 * 60_000;
 export const PROBE_TIMEOUT_MS = 2_000;
 
 /** How to find, install and run one of the servers that Agora needs: NATS, Postgres or MongoDB. */
@@ -19,10 +19,10 @@ export interface Server {
   /** The variable that gives services the server's URL. If the user sets it, Agora starts no server of its own. */
   urlVariable: string;
   /** If an optional server cannot be installed or started, the stack runs without it. */
-  optional: boolean;
+  optional?: boolean;
   executable: string;
   /** Other programs that must be in the executable's folder, such as Postgres's initdb. */
-  companions: string[];
+  companions?: string[];
   /** The system user to run the server as, if not the current one. */
   user?: Program['user'];
   /** The versions that can open the data in this folder. */
@@ -57,12 +57,22 @@ export function isAtLeast(version: string, floor: string): boolean {
 
 /** Data can be opened only by the release series that wrote it, such as 18 or 8.0. An empty folder has no series. */
 export function versionRule(
-  series: string | null | undefined,
   oldest: string,
-  folder: string,
+  series?: string | null,
+  folder?: string,
 ): Pick<Requirement, 'description' | 'accepts'> {
   return {
     description: series ? `${series} (which made the data in ${folder})` : `${oldest} or newer`,
     accepts: (version) => (series ? `${version}.`.startsWith(`${series}.`) : isAtLeast(version, oldest)),
   };
+}
+
+/** The fields of a `Program` that every server fills in alike. `signal` is the one that stops the server cleanly. */
+export function programBase(
+  { name }: Server,
+  binary: Binary,
+  signal: Program['stop']['signal'],
+): Pick<Program, 'name' | 'label' | 'command' | 'stop' | 'readyWithinMs'> {
+  const stop = { stage: 'server', signal, graceMs: SERVER_EXIT_MS } as const;
+  return { name, label: name, command: binary.path, stop, readyWithinMs: SERVER_READY_MS };
 }
