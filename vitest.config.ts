@@ -29,7 +29,11 @@ const SUITES: Record<string, Options> = {
   models: {},
   recorded: {},
   upgrade: LONG_TIMEOUTS,
-  release: { ...LONG_TIMEOUTS, globalSetup: ['infra/dev/release/testing/install-tools.ts'] },
+  release: {
+    ...LONG_TIMEOUTS,
+    maxConcurrency: 2,
+    globalSetup: ['infra/dev/release/testing/install-tools.ts'],
+  },
 };
 
 function project(name: string, files: string, options: Options): TestProjectInlineConfiguration {

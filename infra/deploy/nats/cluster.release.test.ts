@@ -82,7 +82,9 @@ async function lacking(copies: number) {
   const { streams, consumers } = bus.link.manager;
   const all: Pick<StreamInfo, 'cluster'>[] = [];
   for await (const stream of streams.list()) {
-    all.push(stream, ...(await consumers.list(stream.config.name).next()));
+    // A bucket's watcher is a temporary consumer with one copy, which its client creates again when it is lost.
+    const listed = await consumers.list(stream.config.name).next();
+    all.push(stream, ...listed.filter(({ config }) => !config.filter_subject?.startsWith('$KV.')));
   }
   const copiesOf = ({ cluster }: (typeof all)[number]) =>
     cluster?.leader ? 1 + (cluster.replicas ?? []).filter(({ current }) => current).length : 0;

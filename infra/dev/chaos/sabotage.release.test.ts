@@ -7,7 +7,11 @@ import { HARMLESS_FAULTS, SABOTAGES, sabotagedBuild } from './sabotage.ts';
 const WITHIN_MS = 20_000;
 
 for (const [name, sabotage] of Object.entries(SABOTAGES)) {
-  test(`the check "${sabotage.caughtBy}" catches ${name}`, { timeout: 240_000 }, async ({ signal }) => {
+  // A run spends most of its time waiting out faults, so several run at once.
+  test.concurrent(`the check "${sabotage.caughtBy}" catches ${name}`, { timeout: 240_000 }, async ({
+    expect,
+    signal,
+  }) => {
     const plan = {
       seed: 1,
       faults: sabotage.faults ?? HARMLESS_FAULTS,

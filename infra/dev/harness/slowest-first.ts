@@ -2,6 +2,8 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Parts of paths, slowest first. */
 const SLOW = [
+  'sabotage.release.',
+  'install.release.',
   'chaos.slow.',
   'crashes.',
   'memory.sdk.',
