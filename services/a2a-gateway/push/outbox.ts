@@ -1,4 +1,5 @@
 /** Delivers pending updates to webhooks. One replica at a time leases a webhook, which keeps its updates in order. */
+import { countBy, pickBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import type { Queue } from '#contracts';
 import { messageOf, TaskGroup } from '#kit';
@@ -21,10 +22,8 @@ export async function keepDelivering(core: Core, signal: AbortSignal): Promise<v
   );
   const underWay = new Set<LeasedWebhook>();
   while (!signal.aborted) {
-    const callers = [...underWay].map(({ caller_id }) => caller_id);
-    const busy = callers.filter(
-      (id) => callers.filter((other) => other === id).length >= MAX_DELIVERIES_PER_CALLER,
-    );
+    const counts = countBy([...underWay], ({ caller_id }) => caller_id);
+    const busy = Object.keys(pickBy(counts, (count) => count >= MAX_DELIVERIES_PER_CALLER));
     const webhook =
       underWay.size < MAX_DELIVERIES &&
       (await store

@@ -20,19 +20,17 @@ export class SharedRateLimiter {
     this.#bucket = new Bucket(bus, RATES_BUCKET);
   }
 
-  count(name: string, rate: Rate): Promise<Result<unknown>> {
-    return this.#queue.take(name, () => this.#count(name, rate));
-  }
-
-  #count(name: string, { name: limitName, limit, windowMs, rule }: Rate): Promise<Result<unknown>> {
-    return update(this.#bucket, name, (window) => {
-      const now = Date.now();
-      if (!window || window.ends_at <= now)
-        return accept({ version: 1 as const, count: 1, ends_at: now + windowMs });
-      const waitMs = window.ends_at - now;
-      return window.count < limit
-        ? accept({ ...window, count: window.count + 1 })
-        : overLimit(limitName, `${rule} Try again in ${Math.ceil(waitMs / 1000)} s.`, waitMs);
-    });
+  count(name: string, { name: limitName, limit, windowMs, rule }: Rate): Promise<Result<unknown>> {
+    return this.#queue.take(name, () =>
+      update(this.#bucket, name, (window) => {
+        const now = Date.now();
+        if (!window || window.ends_at <= now)
+          return accept({ version: 1 as const, count: 1, ends_at: now + windowMs });
+        const waitMs = window.ends_at - now;
+        return window.count < limit
+          ? accept({ ...window, count: window.count + 1 })
+          : overLimit(limitName, `${rule} Try again in ${Math.ceil(waitMs / 1000)} s.`, waitMs);
+      }),
+    );
   }
 }

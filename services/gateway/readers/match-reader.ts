@@ -4,8 +4,6 @@ import {
   type MatchSummary,
   READ_EVENTS,
   READ_STORED_MATCH,
-  READ_UNUSED_CALLS,
-  type UnusedCallEvent,
   unknownMatch,
 } from '#contracts';
 import { ask, type Bus, EventLog } from '#kit';
@@ -56,10 +54,6 @@ export class MatchReader {
     const stored = await ask(this.#bus, READ_STORED_MATCH, { match_id: match.id });
     if (!stored.ok || !stored.value) return marked;
     return { ...marked, rated: stored.value.rated, own_table_only: stored.value.own_table_only };
-  }
-
-  unusedCalls(id: string): Promise<UnusedCallEvent[]> {
-    return readPages(this.#bus, READ_UNUSED_CALLS, id);
   }
 
   async #archived(id: string): Promise<MatchEvent[]> {

@@ -16,7 +16,8 @@ import { isVoided, voidResultsOf } from './void-marks.ts';
 /** Reads a tournament from the log, or from history once the log has expired it. Throws a 404 for an unknown id. */
 export async function readTournament(bus: Bus, hasHistory: boolean, id: string): Promise<TournamentView> {
   const logged = await new EventLog(bus, TOURNAMENT_LOG).last(id);
-  const state = logged?.event.data ?? (hasHistory ? await readArchived(bus, id) : null);
+  const state =
+    logged?.event.data ?? (hasHistory ? await askOrThrow(bus, READ_TOURNAMENT, { tournament_id: id }) : null);
   if (!state) return valueOrThrow(unknownTournament(id));
   const matchLog = new EventLog(bus, MATCH_LOG);
   const [voided, voidResults, announcements, latest] = await Promise.all([
@@ -30,8 +31,4 @@ export async function readTournament(bus: Bus, hasHistory: boolean, id: string):
   const viewOf = (of: TournamentState): TournamentView => tournamentViewOf(of, running, announcements, now);
   const { standings, pairings, headline } = viewOf(withoutResults(state, voidResults));
   return { ...viewOf(state), standings, pairings, headline: voided ? null : headline, voided };
-}
-
-async function readArchived(bus: Bus, tournament_id: string): Promise<TournamentState | null> {
-  return askOrThrow(bus, READ_TOURNAMENT, { tournament_id });
 }

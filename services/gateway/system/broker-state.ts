@@ -29,12 +29,9 @@ export async function moveQueues(bus: Bus): Promise<Queue[]> {
 }
 
 export async function consumerLags(bus: Bus, services: readonly ServiceName[]): Promise<ConsumerLag[]> {
-  const consumers = (Object.keys(CONSUMED_STREAMS) as ServiceName[]).filter((name) =>
-    services.includes(name),
-  );
-  const lags = consumers.flatMap(
-    (name) => CONSUMED_STREAMS[name]?.map((stream) => lagOf(bus, name, stream)) ?? [],
-  );
+  const lags = (Object.entries(CONSUMED_STREAMS) as [ServiceName, string[]][])
+    .filter(([name]) => services.includes(name))
+    .flatMap(([name, streams]) => streams.map((stream) => lagOf(bus, name, stream)));
   return (await Promise.all(lags)).filter((lag) => lag !== null);
 }
 

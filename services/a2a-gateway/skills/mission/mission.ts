@@ -1,4 +1,5 @@
 /** Runs a mission as one A2A task with the same id. Each mission event triggers a fresh read of the mission. */
+import { pick } from 'es-toolkit';
 import { z } from 'zod';
 import {
   hasMissionEnded,
@@ -166,15 +167,8 @@ class MissionFollower {
     if (reportsProgress) Object.assign(memory, { seq: this.#lastSeq, updates: memory.updates + 1 });
     memory.shown = blocker && { key: blocker.key, questionId: blocker.questionId };
     const text = [answered?.notice ?? [], steps, blocker?.text ?? []].flat().join('\n');
-    const { missionId, status, spentUsd, unpricedCalls, pause, questions } = current;
-    const data = {
-      missionId,
-      status,
-      spentUsd,
-      unpricedCalls,
-      pause,
-      question: questions[0]?.question ?? null,
-    };
+    const summary = pick(current, ['missionId', 'status', 'spentUsd', 'unpricedCalls', 'pause']);
+    const data = { ...summary, question: current.questions[0]?.question ?? null };
     await this.#run.task.report({
       state: blocker ? 'input-required' : 'working',
       parts: textAndData(text || 'The mission goes on.', data),

@@ -7,6 +7,7 @@ import {
   matchDetailSchema,
   matchSummarySchema,
   READ_GRADING,
+  READ_UNUSED_CALLS,
   type Turn,
 } from '#contracts';
 import { ask, type Bus } from '#kit';
@@ -16,6 +17,7 @@ import { matchParamsSchema } from '../../http/params.ts';
 import { askOrThrow, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { withLongTexts } from '../../readers/long-texts.ts';
+import { readPages } from '../../readers/read-pages.ts';
 
 /** Enough for a maximum-size reply at every ply. Beyond this, attempts stay abridged and must be fetched by id. */
 const MAX_DETAIL_CHARS = 192 * 1024 * 1024;
@@ -47,7 +49,7 @@ export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
     async ({ params: { id }, query: { long_texts } }) => {
       const [events, unused, grading] = await Promise.all([
         matches.stored(id),
-        matches.unusedCalls(id),
+        readPages(bus, READ_UNUSED_CALLS, id),
         ask(bus, READ_GRADING, { match_id: id }),
       ]);
       const detail = await matches.withMarks(detailOf(events, unused, valueOrThrow(grading)));

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { matchIdSchema, SET_VOID, tournamentIdSchema, voidMarkSchema } from '#contracts';
 import type { Gateway, Server } from '../../gateway.ts';
-import { askOrThrow, httpError, problemResponse } from '../../http/problems.ts';
+import { askOrThrow, httpError } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
 import { isVoided } from '../../readers/void-marks.ts';
 
 const TARGETS = [
@@ -12,20 +13,13 @@ const TARGETS = [
 export function voidRoutes(server: Server, gateway: Gateway): void {
   for (const { kind, url, idSchema } of TARGETS) {
     for (const voided of [true, false]) {
-      server.route({
-        method: voided ? 'POST' : 'DELETE',
-        url,
-        schema: {
-          summary: voided
-            ? `Leave a ${kind} out of every figure; history keeps it`
-            : `Count a void ${kind} again`,
-          params: z.object({ id: idSchema }),
-          response: { 200: voidMarkSchema, ...problemResponse },
-        },
-        async handler({ params: { id } }) {
-          await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.readTournament(id));
-          return askOrThrow(gateway.bus, SET_VOID, { id, kind, voided });
-        },
+      const summary = voided
+        ? `Leave a ${kind} out of every figure; history keeps it`
+        : `Count a void ${kind} again`;
+      const options = route({ summary, params: z.object({ id: idSchema }), returns: voidMarkSchema });
+      server[voided ? 'post' : 'delete'](url, options, async ({ params: { id } }) => {
+        await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.readTournament(id));
+        return askOrThrow(gateway.bus, SET_VOID, { id, kind, voided });
       });
     }
   }

@@ -1,10 +1,8 @@
-import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import {
   ASSIGN_TASK,
   assignmentSchema,
   CREATE_TASK,
-  type Lease,
   READ_TASK,
   SET_TASK_STATUS,
   statusChangeSchema,
@@ -34,7 +32,7 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
     }),
     (request) => {
       const create = async (taskId: string): Promise<{ taskId: string }> => {
-        await askOrThrow(bus, CREATE_TASK, { ...request.body, taskId, lease: leaseOf(request) });
+        await askOrThrow(bus, CREATE_TASK, { ...request.body, taskId, lease: request.worker?.lease ?? null });
         return { taskId };
       };
       return createOnce(bus, request, create, request.worker?.agent.agentId);
@@ -44,14 +42,14 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
   server.get(
     '/tasks/:taskId',
     route({ summary: 'A task', params, returns: taskSchema, forWorkers: true }),
-    (request) => askOrThrow(bus, READ_TASK, { ...request.params, lease: leaseOf(request) }),
+    (request) => askOrThrow(bus, READ_TASK, { ...request.params, lease: request.worker?.lease ?? null }),
   );
 
   server.patch(
     '/tasks/:taskId/assign',
     route({ summary: 'Give a task to an agent', params, body: assignmentSchema, returns, ...options }),
     async (request) => {
-      const assignment = { ...request.body, ...request.params, lease: leaseOf(request) };
+      const assignment = { ...request.body, ...request.params, lease: request.worker?.lease ?? null };
       await askOrThrow(bus, ASSIGN_TASK, assignment);
       return { success: true };
     },
@@ -62,14 +60,9 @@ export function taskRoutes(server: Server, { bus }: Gateway): void {
     '/tasks/:taskId/status',
     route({ summary: "Change a task's status", params, body, returns, ...options }),
     async (request) => {
-      const change = { ...request.body, ...request.params, lease: leaseOf(request) };
+      const change = { ...request.body, ...request.params, lease: request.worker?.lease ?? null };
       await askOrThrow(bus, SET_TASK_STATUS, change);
       return { success: true };
     },
   );
-}
-
-/** The calling worker's lease, or null if the operator is calling. */
-function leaseOf(request: FastifyRequest): Lease | null {
-  return request.worker?.lease ?? null;
 }
