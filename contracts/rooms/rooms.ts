@@ -114,7 +114,7 @@ export function whisperRequest(replica: string): RequestSpec<Whisper, boolean> {
   return request('playground', `whisper-${replica}`, whisperSchema, z.boolean());
 }
 
-/** Which of these visits still have an open socket on this replica. */
+/** Asks one replica which of these connections to the rooms it still has open. */
 export function openVisitsRequest(replica: string): RequestSpec<string[], string[]> {
   const ids = z.array(z.string());
   return { ...request('playground', `roll-call-${replica}`, ids, ids), timeoutMs: REPLICA_ANSWERS_WITHIN_MS };

@@ -89,7 +89,7 @@ export interface MessageRecord extends Ordered, Dated<Omit<Message, 'readAt'>, '
   readAt: Date | null;
   /** The priority as a number for sorting, with the most urgent first. */
   rank: number;
-  /** The id of the step in which the message was announced to its recipient. */
+  /** The id of the model call that first showed the recipient this message's one-line `[MAIL]` notice. */
   announcedIn: string | null;
   /** The message was read in a turn that has not ended yet. If that turn crashes, the message is unread again. */
   isReadUnsettled: boolean;

@@ -15,7 +15,7 @@ export interface FilledRole extends LocalToolsSetup {
   systemPrompt: string;
   /** Called at each turn, because a local server can be restarted with another context size. */
   contextLimit(): Promise<ContextLimit>;
-  /** The servers of `mcp` that the operator allows in an outside caller's mission. */
+  /** Those of the role's MCP servers that the operator allows in an outside caller's mission. */
   mcpForOutside: Record<string, McpServer>;
   /** The environment variables that the role refers to but that are not set. */
   missing: string[];
