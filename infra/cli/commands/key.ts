@@ -1,8 +1,20 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { z } from 'zod';
-import { DEFAULT_RATE_PER_MINUTE, type KeyRequest, keyRequestSchema, type Scope } from '#contracts';
+import { z } from 'zod';
+import {
+  type ApiClient,
+  DEFAULT_RATE_PER_MINUTE,
+  type Key,
+  type KeyRequest,
+  keyCreatedSchema,
+  keyIdSchema,
+  keyRequestSchema,
+  keySchema,
+  type Scope,
+} from '#contracts';
+import { UsageError } from '../../stack/errors.ts';
 import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
-import { create, list, revoke } from '../keys/actions.ts';
+import { tableText } from '../terminal/table.ts';
+import { dollars, inert, jsonText } from '../terminal/text.ts';
 
 interface CreateOptions extends CommonOptions {
   scopes?: Scope[];
@@ -28,22 +40,65 @@ export function registerKey(program: Command): void {
       checked('--rate <count>', `requests a minute (default: ${DEFAULT_RATE_PER_MINUTE})`, rate_per_minute),
     )
     .option('--paid-agents', 'let it play agents that cost money, within its budget')
-    .action(async (name: string | undefined, options: CreateOptions) => {
-      const request: Partial<KeyRequest> = {
-        name,
-        scopes: options.scopes,
-        budget_usd: options.budgetUsd,
-        rate_per_minute: options.rate,
-        paid_agents: options.paidAgents,
-      };
-      await create(await connect(options), request, options.json);
-    });
-  subcommand('list', 'list them, with what they have spent (the default)', true).action(
-    async (options: CommonOptions) => list(await connect(options), options.json),
-  );
-  subcommand('revoke <id>', 'end one, by its id or name, and cancel its missions and matches').action(
-    async (id: string, options: CommonOptions) => revoke(await connect(options), id, options.json),
-  );
+    .action(create);
+  subcommand('list', 'list them, with what they have spent (the default)', true).action(list);
+  subcommand('revoke <id>', 'end one, by its id or name, and cancel its missions and matches').action(revoke);
+}
+
+/** Only the secret goes to stdout, so that a script can take it. */
+async function create(name: string | undefined, options: CreateOptions): Promise<void> {
+  const { scopes, budgetUsd, rate, paidAgents, json } = options;
+  const api = await connect(options);
+  const request = { name, scopes, budget_usd: budgetUsd, rate_per_minute: rate, paid_agents: paidAgents };
+  const created = await api.post('/api/keys', request satisfies Partial<KeyRequest>, keyCreatedSchema);
+  if (!json) {
+    console.error(`${keysText([created])}\n\nCopy the key now. It is stored hashed, and not shown again.`);
+  }
+  console.log(json ? jsonText(created) : created.key);
+  if (created.budget_usd === 0 && (created.paid_agents || created.scopes.includes('missions'))) {
+    console.error('With no --budget-usd, it can start no mission and play no paid agent.');
+  }
+  const session = await api.get('/api/session', z.object({ token_required: z.boolean() })).catch(() => null);
+  if (session?.token_required === false) {
+    console.error('This stack has no AGORA_TOKEN, so a caller that leaves the key out is the operator.');
+  }
+}
+
+async function list(options: CommonOptions): Promise<void> {
+  const api = await connect(options);
+  const keys = await api.get('/api/keys', keySchema.array());
+  if (options.json) console.log(jsonText(keys));
+  else console.log(keys.length > 0 ? keysText(keys) : 'There are no keys. `agora key create` makes one.');
+}
+
+async function revoke(idOrName: string, options: CommonOptions): Promise<void> {
+  const api = await connect(options);
+  const id = keyIdSchema.safeParse(idOrName).data ?? (await idNamed(api, idOrName));
+  const key = await api.delete(`/api/keys/${id}`, keySchema);
+  console.log(options.json ? jsonText(key) : `Revoked ${key.id} (${inert(key.name)}).`);
+}
+
+async function idNamed(api: ApiClient, name: string): Promise<string> {
+  const keys = await api.get('/api/keys', keySchema.array());
+  const ids = keys.filter((key) => key.name === name && !key.revoked_at).map(({ id }) => id);
+  if (ids.length > 1) throw new UsageError(`Several keys have that name. Give one's id: ${ids.join(', ')}.`);
+  // The error does not quote the argument, because the user may have typed the secret key by mistake.
+  if (!ids[0]) throw new UsageError('No key in use has that id or name. `agora key list` shows them.');
+  return ids[0];
+}
+
+function keysText(keys: readonly Key[]): string {
+  return tableText(keys, {
+    ID: (key) => key.id,
+    NAME: (key) => key.name,
+    SCOPES: (key) => key.scopes.join(','),
+    RATE: (key) => `${key.rate_per_minute}/min`,
+    'PAID AGENTS': (key) => (key.paid_agents ? 'yes' : 'no'),
+    BUDGET: (key) => dollars(key.budget_usd),
+    SPENT: (key) => dollars(key.spent_usd),
+    'SET ASIDE': (key) => dollars(key.set_aside_usd),
+    STATUS: (key) => (key.revoked_at ? 'revoked' : key.self_registered ? 'self-registered' : 'in use'),
+  });
 }
 
 function checked(
