@@ -13,7 +13,7 @@ export const REPLICAS: readonly Replica[] = SERVICE_NAMES.flatMap((name) =>
   [1, 2].map((number) => ({ name, label: `${name}-${number}` })),
 );
 
-/** Longer than every lease and ping timeout in the stack. The longest of those is 10 s. */
+/** Long enough for a squad agent's lease (9 s) to expire, and for a client to give up on a silent NATS (10 s). */
 export const LONG_MS = [11_000, 13_000] as const;
 const SHORT_MS = [500, 4000] as const;
 /** Shorter on average than a fault lasts, so that faults overlap. */
