@@ -33,10 +33,8 @@ export class Rooms {
     this.playground = playgroundOf(bus, config);
     this.#bus = bus;
     this.#owners = new Bucket(bus, A2A_SOCKET_OWNERS_BUCKET);
-    const pool = new SocketPool(
-      { playground: this.playground, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log },
-      config.AGORA_A2A_MAX_SOCKETS,
-    );
+    const deps = { playground: this.playground, records: new Bucket(bus, A2A_MEMBERS_BUCKET), log };
+    const pool = new SocketPool(deps, config.AGORA_A2A_MAX_SOCKETS);
     this.#pool = pool;
     const own = requestsOf(this.#id);
     const serving = Promise.all([

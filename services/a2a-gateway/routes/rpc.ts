@@ -1,4 +1,7 @@
 /** The JSON-RPC endpoints. Whatever goes wrong, the answer is a JSON-RPC error. */
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import { formatSSEErrorEvent, formatSSEEvent, SSE_HEADERS } from '@a2a-js/sdk';
 import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
 import { type A2AError, toJsonRpcError } from '@a2a-js/sdk/errors';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -15,9 +18,10 @@ import {
   versionNamed,
 } from '../protocol/envelope.ts';
 import { identify, memberOf, requestedVersion } from './callers.ts';
-import { EventStream } from './sse.ts';
 
 const DEFAULT_RETRY_AFTER_SECONDS = 1;
+/** A client that takes longer to read one frame is cut off. */
+const MAX_STALL_MS = 60_000;
 const JSON_TYPE = /^application\/(a2a\+)?json\s*(;|$)/i;
 
 export type Replica = Pick<Call, 'core' | 'execute' | 'signal'>;
@@ -64,8 +68,7 @@ export function addRpcRoutes(server: FastifyInstance, replica: Replica): void {
       if (!isStream(answer)) return sendBody(reply, answer);
       // Read the first frame before streaming, so an early error is plain JSON. A 0.3 resubscribe must always stream.
       const first = envelope.method === 'tasks/resubscribe' ? null : await answer.next();
-      const stream = new EventStream(reply.hijack().raw, ended.signal);
-      return await pump({ call, request, id, ended }, stream, first?.value, answer);
+      return await pump({ call, request, id, ended }, reply.hijack().raw, first?.value, answer);
     } catch (error) {
       return sendBody(reply, errorBody(request, id, await toClientError(core, error)));
     } finally {
@@ -85,27 +88,38 @@ function readBody({ headers, body }: FastifyRequest): unknown {
 /** Streams the frames. A failure is sent as an error event, because a clean end means the task paused or finished. */
 async function pump(
   { call, request, id, ended }: Exchange,
-  stream: EventStream,
+  response: ServerResponse,
   first: object | undefined,
   frames: AsyncGenerator<object>,
 ): Promise<void> {
+  response.writeHead(200, SSE_HEADERS);
   let revoked: A2AError | null = null;
   const heartbeat = setInterval(async () => {
-    stream.beat();
+    // The heartbeat keeps a load balancer from closing a quiet stream, which a client would mistake for the task's end.
+    if (!response.writableNeedDrain && !response.writableEnded) response.write(': heartbeat\n\n');
     const caller = await identify(call.core.bus, request, false).catch(() => null);
     if (caller?.ok !== false || caller.problem.status !== 401) return;
     revoked = refusalError(caller.problem);
     ended.abort();
   }, call.core.config.AGORA_A2A_HEARTBEAT_MS);
   try {
-    if (first) await stream.send(first);
-    for await (const frame of frames) await stream.send(frame);
-    stream.end();
+    if (first) await sendFrame(response, first, ended.signal);
+    for await (const frame of frames) await sendFrame(response, frame, ended.signal);
+    response.end();
   } catch (error) {
-    stream.end(errorBody(request, id, revoked ?? (await toClientError(call.core, error))));
+    const failure = revoked ?? (await toClientError(call.core, error));
+    response.end(formatSSEErrorEvent(errorBody(request, id, failure)));
   } finally {
     clearInterval(heartbeat);
   }
+}
+
+/** Waits for the client to read, so that a slow client buffers at most one frame. */
+async function sendFrame(response: ServerResponse, frame: object, signal: AbortSignal): Promise<void> {
+  if (response.write(formatSSEEvent(frame))) return;
+  const timer = setTimeout(() => response.destroy(), MAX_STALL_MS);
+  await once(response, 'drain', { signal }).catch(() => {});
+  clearTimeout(timer);
 }
 
 export function errorBody(request: FastifyRequest, id: RequestId, error: A2AError): object {

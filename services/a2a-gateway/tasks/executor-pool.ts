@@ -56,14 +56,8 @@ export class ExecutorPool {
     await renewLeases(await store.open(), this.#leftAtStop, 0).catch(() => {});
   }
 
+  /** Renews our leases, and takes expired ones. Also picks up cancels and messages whose notifications were lost. */
   async #keepLeases(): Promise<void> {
-    const { config, store } = this.#core;
-    await this.#renew();
-    for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.execute(task);
-  }
-
-  /** Renews the leases. This also picks up cancels and messages whose notifications were lost. */
-  async #renew(): Promise<void> {
     const { config, store } = this.#core;
     const executors = [...this.#executors.keys()].filter(({ lost }) => !lost.signal.aborted);
     const leases = executors.map(({ task }) => task);
@@ -79,5 +73,6 @@ export class ExecutorPool {
       if (row.is_cancelled) executor.cancelled.abort();
       if (row.message_seq > row.handled_seq) executor.inbox.wake();
     }
+    for (const task of await takeExpired(await store.open(), config.AGORA_A2A_LEASE_MS)) this.execute(task);
   }
 }

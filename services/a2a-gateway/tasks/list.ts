@@ -46,7 +46,8 @@ export async function listTasks(
     if (bytes > MAX_PAGE_BYTES) break;
   }
   const last = rows.length > tasks.length ? rows[tasks.length - 1] : undefined;
-  return accept({ tasks, nextPageToken: last ? printToken(last) : '', pageSize, totalSize: total });
+  const next = last ? Buffer.from(`${last.status_at.toISOString()} ${last.id}`).toString('base64url') : '';
+  return accept({ tasks, nextPageToken: next, pageSize, totalSize: total });
 }
 
 export function latestTaskOf(
@@ -62,8 +63,4 @@ export function latestTaskOf(
     .orderBy('opened_at', 'desc')
     .limit(1)
     .executeTakeFirst();
-}
-
-function printToken({ status_at, id }: TaskRow): string {
-  return Buffer.from(`${status_at.toISOString()} ${id}`).toString('base64url');
 }

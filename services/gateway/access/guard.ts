@@ -42,7 +42,6 @@ const SECURITY_HEADERS = {
 export async function guardRoutes(server: Server, gateway: Gateway): Promise<void> {
   const { config, bus, guesses } = gateway;
   const token = config.AGORA_TOKEN;
-  const exposure = { hasToken: token !== undefined, publicUrl: config.AGORA_PUBLIC_URL };
   await server.register(cookie, { secret: token });
   const admission = new Admission(server, gateway);
   server.decorateRequest('worker', null);
@@ -50,7 +49,7 @@ export async function guardRoutes(server: Server, gateway: Gateway): Promise<voi
   server.decorateRequest('sessionId', null);
   server.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
-    const foreign = originRefusalOf(request.headers, exposure);
+    const foreign = originRefusalOf(request.headers, config.AGORA_PUBLIC_URL, token !== undefined);
     if (foreign) throw httpError(403, foreign);
     const [bearer, secret, workerToken] = [bearerOf(request), keySecretOf(request), workerTokenOf(request)];
     if (token !== undefined) request.sessionId = await liveSessionOf(gateway, request, reply);

@@ -10,11 +10,6 @@ const PROXY_HEADERS = [
   'via',
 ];
 
-export interface Exposure {
-  hasToken: boolean;
-  publicUrl: URL | undefined;
-}
-
 export function isLoopback(hostname: string): boolean {
   const name = hostname.toLowerCase();
   if (isIPv4(name)) return name.startsWith('127.');
@@ -24,7 +19,8 @@ export function isLoopback(hostname: string): boolean {
 /** Returns the reason to refuse a request for its Host, Origin or proxy headers, or null if they are acceptable. */
 export function originRefusalOf(
   headers: IncomingHttpHeaders,
-  { hasToken, publicUrl }: Exposure,
+  publicUrl: URL | undefined,
+  hasToken: boolean,
 ): string | null {
   if (!publicUrl && PROXY_HEADERS.some((name) => name in headers)) {
     return 'This request came through a proxy. To expose Agora, set AGORA_PUBLIC_URL and AGORA_TOKEN.';

@@ -1,18 +1,13 @@
 /** Limits on header size and receive time. They apply before Fastify has a reply, so errors go on the raw socket. */
-import type { ServerOptions, ServerResponse } from 'node:http';
+import type { Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import type { FastifyHttpOptions } from 'fastify';
 import { overLimit, type Problem, problem } from '#contracts';
 
 export const MAX_HEADER_BYTES = 16 * 1024;
 const TIMEOUT_CHECK_EVERY_MS = 1000;
 
-interface RequestParsingOptions {
-  http: ServerOptions;
-  requestTimeout: number;
-  clientErrorHandler(error: { code: string }, socket: Socket): void;
-}
-
-export function requestParsingOptions(withinMs: number): RequestParsingOptions {
+export function requestParsingOptions(withinMs: number): FastifyHttpOptions<Server> {
   const refusalOf = (code: string): Problem => {
     if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
       return overLimit('receive_time', `The request did not arrive whole within ${withinMs} ms.`).problem;

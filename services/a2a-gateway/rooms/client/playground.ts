@@ -16,10 +16,7 @@ export interface Playground {
 
 export function playgroundOf(bus: Bus, config: A2aConfig): Playground {
   const { AGORA_PLAYGROUND_URL: url, AGORA_PLAYGROUND_TOKEN: token = '' } = config;
-  return url ? externalPlayground(url, token) : ownPlayground(bus);
-}
-
-function ownPlayground(bus: Bus): Playground {
+  if (url) return externalPlayground(url, token);
   return {
     isOurs: true,
     async endpoint(path): Promise<Result<Endpoint>> {
