@@ -24,7 +24,7 @@ export interface ModelConfig {
   headers: { values: Record<string, string>; missing: readonly string[] };
   /** The `price` in the agents file, if any. */
   price: Price | null;
-  /** The agent's `context_tokens`. */
+  /** The size of the model's context, if the agents file states it as `context_tokens`. */
   contextTokens?: number;
   /** The smallest context to request from a server, such as Ollama, that lets the caller choose the size. */
   minContextTokens?: number;

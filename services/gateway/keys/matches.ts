@@ -1,5 +1,4 @@
 /** The budget and permission checks that apply when a key starts, plays or cancels a match. */
-import type { z } from 'zod';
 import {
   accept,
   findPlayable,
@@ -10,27 +9,25 @@ import {
   type Result,
   ROSTER_BUCKET,
   refuse,
-  START_MATCH,
   type StartRequest,
   type StartResponse,
   type StoredKey,
   seatOf,
 } from '#contracts';
-import { ask, Bucket, childController, messageOf, onAbort } from '#kit';
+import { Bucket, childController, messageOf, onAbort } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { holdOf, matchCostUsd, matchReservation, type Reservation, toppedUp } from './budget.ts';
 import { REVOKED, settle, withReservation } from './ledger.ts';
 import { cancelWork } from './work.ts';
 
-/** Starts a match. For a caller with a key, first reserves part of its budget, and then watches what the match spends. */
-export async function startMatch(
+/** Reserves part of the key's budget for a match, calls `start`, and then watches what the match spends. */
+export async function withMatchBudget(
   gateway: Gateway,
-  key: StoredKey | null,
-  match: z.infer<typeof START_MATCH.input>,
+  key: StoredKey,
+  { match_id, request }: { match_id: string; request: StartRequest },
+  start: () => Promise<Result<StartResponse>>,
 ): Promise<Result<StartResponse>> {
   const { bus, matches } = gateway;
-  const { match_id, request } = match;
-  if (!key) return ask(bus, START_MATCH, match);
   if (couldSkewRecords(request)) {
     return refuse(
       403,
@@ -54,7 +51,7 @@ export async function startMatch(
       return b.ok ? matchReservation(current, a.value, b.value) : b;
     },
     async start(hold): Promise<Result<StartResponse>> {
-      const started = await ask(bus, START_MATCH, { ...match, for_key: true });
+      const started = await start();
       if (started.ok && hold?.call_usd) watchSpending(gateway, key.id, match_id);
       return started;
     },

@@ -1,8 +1,6 @@
 /** The budget and ownership checks that apply when a key starts, resumes or reads a mission. */
-import type { z } from 'zod';
 import {
   accept,
-  CREATE_MISSION,
   type Limits,
   READ_MISSION,
   READ_MISSION_ACCOUNT,
@@ -15,14 +13,13 @@ import type { Gateway } from '../gateway.ts';
 import { holdOf, leftUsd, missionReservation, tooLittleLeft, withHold, withinDefaults } from './budget.ts';
 import { REVOKED, settle, withReservation } from './ledger.ts';
 
-/** Starts a mission. For a caller with a key, first reserves the mission's budget from the key's budget. */
-export async function startMission(
+/** Reserves a mission's budget from the key's budget, and then calls `start` with the reserved amount. */
+export async function withMissionBudget<Started>(
   gateway: Gateway,
-  key: StoredKey | null,
-  mission: z.infer<typeof CREATE_MISSION.input>,
-): Promise<Result<z.infer<typeof CREATE_MISSION.output>>> {
-  if (!key) return ask(gateway.bus, CREATE_MISSION, mission);
-  const { missionId, limits } = mission;
+  key: StoredKey,
+  { missionId, limits }: { missionId: string; limits: Partial<Limits> },
+  start: (reservedUsd: number | undefined) => Promise<Result<Started>>,
+): Promise<Result<Started>> {
   const allowed = withinDefaults(limits);
   if (!allowed.ok) return allowed;
   return withReservation(gateway, key, {
@@ -34,7 +31,7 @@ export async function startMission(
       return found.value.owner === key.id ? accept(true) : refuse(409, `The id ${missionId} is taken.`);
     },
     reservationOf: (current) => missionReservation(current, limits.maxBudgetUsd),
-    start: (hold) => ask(gateway.bus, CREATE_MISSION, { ...mission, defaultBudgetUsd: hold?.usd }),
+    start: (hold) => start(hold?.usd),
   });
 }
 

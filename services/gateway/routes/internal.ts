@@ -15,8 +15,9 @@ import { respond } from '#kit';
 import { identifyCaller, keyOf, register } from '../access/callers.ts';
 import type { Gateway, Server } from '../gateway.ts';
 import { problemAsResult } from '../http/problems.ts';
-import { mayPlayOn, startMatch } from '../keys/matches.ts';
-import { startMission } from '../keys/missions.ts';
+import { mayPlayOn } from '../keys/matches.ts';
+import { startMatch } from './matches/game.ts';
+import { startMission } from './squads/missions.ts';
 
 export async function serveInternalRequests(server: Server, gateway: Gateway): Promise<void> {
   const serve = <Input, Output>(

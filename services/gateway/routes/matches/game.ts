@@ -1,9 +1,14 @@
+import type { z } from 'zod';
 import {
   CANCEL_MATCH,
   gameOf,
   gameSchema,
   moveRequestSchema,
   PLAY_MOVE,
+  type Result,
+  START_MATCH,
+  type StartResponse,
+  type StoredKey,
   startRequestSchema,
   startResponseSchema,
 } from '#contracts';
@@ -13,7 +18,19 @@ import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts'
 import { matchParamsSchema } from '../../http/params.ts';
 import { askOrThrow, httpError, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
-import { mayCancel, startMatch } from '../../keys/matches.ts';
+import { mayCancel, withMatchBudget } from '../../keys/matches.ts';
+
+/** Asks the game-engine to start a match. A caller with a key must have the budget for the match. */
+export function startMatch(
+  gateway: Gateway,
+  key: StoredKey | null,
+  match: z.infer<typeof START_MATCH.input>,
+): Promise<Result<StartResponse>> {
+  if (!key) return ask(gateway.bus, START_MATCH, match);
+  return withMatchBudget(gateway, key, match, () =>
+    ask(gateway.bus, START_MATCH, { ...match, for_key: true }),
+  );
+}
 
 export function gameRoutes(server: Server, gateway: Gateway): void {
   const { bus, matches } = gateway;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   amendmentSchema,
   answerSchema,
+  CREATE_MISSION,
   checkpointSchema,
   DELETE_MISSION,
   LIST_ACTIVITY,
@@ -20,8 +21,10 @@ import {
   type Paging,
   pagingSchema,
   type RequestSpec,
+  type Result,
   raisedLimitsSchema,
   STEER_MISSION,
+  type StoredKey,
   squadAgentIdSchema,
   squadEventSchema,
 } from '#contracts';
@@ -33,11 +36,23 @@ import { pageOf } from '../../http/paging.ts';
 import { missionParamsSchema as params } from '../../http/params.ts';
 import { askOrThrow, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
-import { reserveForResume, startMission } from '../../keys/missions.ts';
+import { reserveForResume, withMissionBudget } from '../../keys/missions.ts';
 import { readMissionView } from '../../squad/read.ts';
 import { decodeUploads, MAX_UPLOAD_BODY_BYTES, stageFiles } from '../../squad/uploads.ts';
 
 type Command = z.infer<typeof STEER_MISSION.input>['command'];
+
+/** Asks the squad-coordinator to start a mission. A caller with a key must have the budget for the mission. */
+export function startMission(
+  gateway: Gateway,
+  key: StoredKey | null,
+  mission: z.infer<typeof CREATE_MISSION.input>,
+): Promise<Result<z.infer<typeof CREATE_MISSION.output>>> {
+  if (!key) return ask(gateway.bus, CREATE_MISSION, mission);
+  return withMissionBudget(gateway, key, mission, (defaultBudgetUsd) =>
+    ask(gateway.bus, CREATE_MISSION, { ...mission, defaultBudgetUsd }),
+  );
+}
 
 export function missionRoutes(server: Server, gateway: Gateway): void {
   const { bus } = gateway;
