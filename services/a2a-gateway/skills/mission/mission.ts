@@ -7,6 +7,7 @@ import {
   MISSION_FEED,
   type Mission,
   READ_MISSION,
+  READ_MISSION_ACCOUNT,
   type Result,
   refuse,
 } from '#contracts';
@@ -40,7 +41,7 @@ export async function mission(run: Run, request: RequestOf<'mission'>): Promise<
   let memory = memorySchema.safeParse(task.memory).data;
   if (memory) {
     const found = await read(run, stop);
-    if (!found.ok && found.problem.status === 404 && !stop.aborted) return giveUp(run, GONE, true);
+    if (!found.ok && found.problem.status === 404 && !stop.aborted) return endAsGone(run);
     // If MongoDB was restored from an older backup, the mission's event numbers have gone back too.
     if (found.ok) memory.seq = Math.min(memory.seq, found.value.lastSeq);
   }
@@ -81,9 +82,20 @@ function read({ bus, task }: Run, signal: AbortSignal): Promise<Result<Mission>>
 async function deliver(run: Run): Promise<void> {
   const { bus, task } = run;
   const ended = await read(run, task.lost);
+  if (!ended.ok && ended.problem.status === 404) return endAsGone(run);
   const report = ended.ok ? await retry(RETRY_FOREVER, task.lost, () => endOf(bus, ended.value)) : ended;
   if (report.ok) await task.report(report.value);
   else await giveUp(run, report);
+}
+
+/** A deletion also erases the task, but this run may notice first. Both must leave the same state. */
+async function endAsGone(run: Run): Promise<void> {
+  const { bus, task, stop } = run;
+  const account = await retry(RETRY_FOREVER, stop, () =>
+    ask(bus, READ_MISSION_ACCOUNT, { missionId: task.id }),
+  );
+  if (!account.ok || !account.value.isDeleted) return giveUp(run, GONE, true);
+  await task.report({ state: 'canceled', parts: [{ kind: 'text', text: 'The mission was deleted.' }] });
 }
 
 class MissionFollower {
