@@ -91,21 +91,19 @@ test.each([
   'a mission completes, with no effect repeated, after SIGKILL of $killed',
   { timeout: 180_000 },
   async ({ killed, engine, victim }) => {
-    let hasReachedGate = false;
-    let isKilled = false;
+    let gateCalls = 0;
     const started = await harness.start({
       engine,
       files: { 'input.csv': 'name,score\nTHE END\n' },
       script: (view) => (view.role === 'director' ? direct : work)(view, view.role === victim),
       async atGate() {
-        hasReachedGate = true;
-        if (!isKilled) await new Promise(() => {});
+        if (++gateCalls === 1) await new Promise(() => {});
       },
     });
     const { first, model } = started;
 
     // No call is under way, so that what the model answered is exactly what must be paid for.
-    await until(() => hasReachedGate);
+    await until(() => gateCalls > 0);
     await until(async () => {
       const others = (await started.read()).agents.filter(({ name }) => !name.startsWith(victim));
       return others.every(({ status, runnerId }) => runnerId === null && status !== 'idle');
@@ -113,7 +111,6 @@ test.each([
     expect(await started.file('input.csv')).toBe(EDITED);
     const family = familyOf(first.pid).flatMap(({ pid }) => identify(pid) ?? []);
     await (killed === 'the whole stack' ? killWholeStack() : first.kill());
-    isKilled = true;
     const callsBefore = model.calls.length;
 
     if (engine === 'sdk') expect(family.length).toBeGreaterThan(2);
@@ -134,7 +131,8 @@ test.each([
 
     const resumed = callsAfter.filter(({ role }) => role === victim);
     expect(resumed[0]?.newText).toContain('Resuming from checkpoint');
-    expect(resumed[0]?.lastResult()?.text).toBe('Passed the gate.');
+    expect(resumed[0]?.lastResult()?.text).toContain('The call may have run, and it was not repeated.');
+    expect(gateCalls).toBe(1);
     expect(resumed.at(-1)?.lastResult('Read')?.text).toMatch(/name,score\s+2\s+ada,3\s+3\s+THE END/);
     if (victim === 'analyst') {
       // Mail that it read in the lost turn is announced again or, if the answer was not stored yet, read again.
