@@ -41,7 +41,7 @@ export interface LogSpec<Event> {
   /** Old events expire. Not for a log with conditional appends, which need an entity's last event to stay. */
   maxAgeMs?: number;
   maxEvents?: number;
-  /** For how long `EventLog.publish` drops an event whose id it has already stored. */
+  /** For how long `EventLog.publish` drops an event whose `onceAs` it has already seen. */
   dedupeMs?: number;
 }
 

@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { boardText, type Fault, type Moves, openColumns, opponentOf, playerAt } from '#contracts';
 
+/** A change to this text gives agents new `config_id`s, and `reply/echoes.ts` matches its phrases. */
 export const DEFAULT_TEMPLATE = `You are playing Connect Four. You are player {player}.
 
 Current board state:

@@ -33,7 +33,7 @@ export function applyVoid(db: Database, event: VoidEvent): Promise<void> {
   });
 }
 
-/** Gives each match with `voided` set. */
+/** Returns all the matches, each with its `voided` field filled in. */
 export async function withVoidMarks(db: Database, matches: readonly MatchSummary[]): Promise<MatchSummary[]> {
   const idsOf = ({ id, tournament_id }: MatchSummary): string[] =>
     tournament_id ? [id, tournament_id] : [id];
