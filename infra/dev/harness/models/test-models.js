@@ -13,7 +13,7 @@ async function installModelServers(options) {
       path: await realpath(join(bin, server.executable)),
       version: server.version,
     });
-    await installer.install({ server, requirement: server, verify }, options);
+    await installer.install({ ...options, server, requirement: server, verify });
   }
 }
 
