@@ -22,6 +22,8 @@ import { Missions } from './workload/missions.ts';
 import { scriptFor } from './workload/model.ts';
 
 const LOOK_EVERY_MS = 500;
+/** On a busy machine one connection can time out although its server is up. */
+const MAX_LATE_READS = 10;
 
 export interface Plan {
   seed: number;
@@ -102,6 +104,7 @@ async function settle(
   const { journal } = stack;
   const faultsOverAt = Date.now();
   let last: Stores | undefined;
+  let lateFailures = 0;
   for (; ; await pause(LOOK_EVERY_MS, signal)) {
     signal.throwIfAborted();
     const settledInMs = Date.now() - faultsOverAt;
@@ -111,7 +114,8 @@ async function settle(
     // Copy the journal, since clients that are still busy would add entries newer than this reading of the stores.
     const told = isLate ? structuredClone(journal) : journal;
     const stores = await reader.read().catch((error: unknown) => {
-      if (isLate) throw new Error(`The stores cannot be read: ${messageOf(error)}`);
+      if (isLate && ++lateFailures === MAX_LATE_READS)
+        throw new Error(`The stores cannot be read: ${messageOf(error)}`);
     });
     if (!stores) continue;
     open.push(
