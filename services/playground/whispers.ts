@@ -1,4 +1,4 @@
-/** Whispers go from replica to replica on private subjects, and are never stored. */
+/** Whispers go between replicas on private subjects. The Playground keeps them only in memory. */
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import {

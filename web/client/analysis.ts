@@ -1,4 +1,4 @@
-/** Queries for position values and grades. These never change, so each is fetched only once. */
+/** Queries for position values and grades. Once known they never change, so a cached answer is not refetched. */
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { ANALYSE, type Analysis, analysisSchema, type MatchDetail, type Moves, type Value } from '#contracts';
 import { api } from './api.ts';
