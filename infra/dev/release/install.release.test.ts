@@ -2,7 +2,7 @@
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '#harness/run';
 import { findNamespace } from '../../stack/bootstrap/offline.js';
 import { installerEnv } from '../../stack/environment.ts';
@@ -10,7 +10,9 @@ import { pickPort } from '../../stack/ports.ts';
 import { freshCheckout, shellEnv } from './testing/checkout.ts';
 import { expectChat, expectDashboard, expectGradedReplay, expectMatch, statusOf } from './testing/visit.ts';
 
-const START_TIMEOUT_MS = 200_000;
+/** An install takes half a minute on two idle cores, and ten times as long beside the other suites. */
+const START_TIMEOUT_MS = 500_000;
+vi.setConfig({ testTimeout: 2 * START_TIMEOUT_MS });
 
 const NOT_SHIPPED = /\.test\.|testing|fixtures|\.tsx?$|infra\/dev/;
 
