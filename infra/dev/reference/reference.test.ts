@@ -37,3 +37,8 @@ test('the reference lists exactly the variables that the product names', async (
   const remedy = 'A variable belongs in a config schema, or in infra/dev/reference/other-variables.ts';
   expect(new Set(listed), remedy).toEqual(new Set(named));
 });
+
+test('the routes page marks the fields that a reply may lack', () => {
+  const routes = readFileSync(join(REFERENCE_FOLDER, 'routes.md'), 'utf8');
+  expect(routes).toContain('Gives `agentId`, `missionId`, `agentToken` (optional).');
+});

@@ -80,7 +80,9 @@ function jsonOf(body: Body | undefined): Schema {
 function answerText(route: string, { responses = {} }: Operation, firstToGive: Map<string, string>): string {
   const schema = jsonOf(Object.entries(responses).find(([status]) => status.startsWith('2'))?.[1]);
   const item = typeof schema.items === 'object' ? schema.items : null;
-  const names = fieldsOf(item ?? schema).map(({ name }) => code(name));
+  const names = fieldsOf(item ?? schema).map(
+    ({ name, isRequired }) => code(name) + (isRequired ? '' : ' (optional)'),
+  );
   if (names.length === 0) return '';
   const list = names.join(', ');
   const first = firstToGive.get(list);
