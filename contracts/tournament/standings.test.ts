@@ -49,7 +49,7 @@ test.each([
   [[0, 0], {}, null],
   [[3, 1], {}, 'ada won'],
   [[1, 3], { status: 'paused' }, 'bob leads'],
-  [[2, 2], {}, 'ada and bob share first index'],
+  [[2, 2], {}, 'ada and bob share first place'],
   [[2, 1], { given_up: 1 }, 'ada has the best score, with games missing'],
 ] as const)('a round robin at %j with %j', (wins, terms, headline) => {
   expect(summaryOf([[0, 1, ...wins]], terms)[0]).toBe(headline);

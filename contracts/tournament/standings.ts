@@ -78,7 +78,7 @@ export function headlineOf(state: TournamentState, standings: readonly Standing[
   const leaders = standings.filter(({ rank }) => rank === 1);
   if (leaders.length === 0) return null;
   if (state.format === 'gauntlet') return gauntletHeadline(state, standings);
-  if (leaders.length > 1) return `${namesOf(leaders)} share first index`;
+  if (leaders.length > 1) return `${namesOf(leaders)} share first place`;
   const finished = state.given_up > 0 ? 'has the best score, with games missing' : 'won';
   return `${namesOf(leaders)} ${{ running: 'leads', paused: 'leads', finished, cancelled: 'led' }[state.status]}`;
 }
