@@ -20,7 +20,7 @@ import { nameOpponent, ownSideAsFirstPerson } from './sides.ts';
 import { type SplitReply, splitReasoning } from './split-reasoning.ts';
 
 /** Stored with each attempt. Raise this version whenever a change makes any reply parse differently. */
-export const READER_VERSION = 3;
+export const READER_VERSION = 4;
 
 /** A single digit, which is what the prompt asks for and what the built-in bots reply. */
 const BARE_COLUMN = /^[0-6]\n?$/;

@@ -21,8 +21,16 @@ export interface Family {
 
 /** XML-like tags. The name may have a vendor's prefix or suffix, as `<seed:think>` and `<think:opensource>` do. */
 function tags(names: string): Family {
-  const rest = `(?:\\w{1,12}[:|_])?(?:${names})(?:[:_]\\w{1,20})?(?: [^<>\\n]{0,80})?>`;
+  const rest = `(?:\\w{1,12}[:|_])?(?:${names})(?:[:_][\\w.-]{1,40})?(?: [^<>\\n]{0,80})?>`;
   return { start: new RegExp(`<${rest}`, 'gi'), end: new RegExp(`</${rest}`, 'gi') };
+}
+
+/** The header of a message in the Harmony format. gpt-oss sometimes names the commentary channel before the real one. */
+function harmonyHeader(channel: string): string {
+  const role = '(?:<\\|start\\|> ?assistant ?)?';
+  const strayChannel = '(?:<\\|channel\\|>commentary(?: to=assistant)?)?';
+  const attributes = '[^<\\n]{0,80}(?:<\\|constrain\\|>[ \\w]{0,20})?';
+  return `${role}${strayChannel}<\\|channel\\|> ?${channel}${attributes}<\\|message\\|>`;
 }
 
 export const FAMILIES: readonly Family[] = [
@@ -32,21 +40,22 @@ export const FAMILIES: readonly Family[] = [
   tags('reasoning|reflection|analysis|scratchpad'),
   // Markers of Magistral and Ministral, Kimi VL, and Pangu.
   { start: /\[think\]|◁think▷|\[unused16\]/gi, end: /\[\/think\]|◁\/think▷|\[unused17\]/gi },
-  // Markers of gpt-oss, and LLM-jp, which puts a space after each token.
+  // Markers of gpt-oss, Beam, and LLM-jp, which puts a space after each token.
   {
-    start: /(?:<\|start\|> ?assistant ?)?<\|channel\|> ?analysis[^<\n]{0,80}<\|message\|>/g,
-    end: /(?:<\|end\|> ?)?(?:<\|start\|> ?assistant ?)?<\|channel\|> ?final ?(?:<\|constrain\|>)?[ \w]{0,20}<\|message\|>/g,
-    weakEnd: /<\|end\|>/g,
+    start: new RegExp(harmonyHeader('analysis'), 'g'),
+    end: new RegExp(`(?:<\\|(?:end|constrain)\\|> ?)?${harmonyHeader('final')}`, 'g'),
+    weakEnd: /<\|end\|>|<\|start\|> ?assistant/g,
   },
   {
-    start: /^\s{0,9}(?:assistant)?analysis(?![\s:,.])|assistantanalysis/g,
-    end: /assistantfinal|(?<=[.!?] ?)assistant final |^\s{0,9}final(?=[\dA-Z{*])/g,
+    start: /^\s{0,9}(?:assistant)?analysis(?![\s:,.])|^ analysis |assistantanalysis/g,
+    end: /assistantfinal|(?<=[.!?。] ?)assistant final |^\s{0,9}final(?=[\dA-Z{*])/g,
+    weakEnd: /assistant ?commentary|assistant final /g,
   },
-  // Markers of Muse.
+  // Markers of Muse. The model sometimes leaves out the tokens before a header, or the recipient of its answer.
   {
-    start: /(?:^ ?|(?:<\|start\|>)?assistant )to=self(?:<\|message\|>)?/g,
-    end: /(?:^ ?|(?:<\|eom\|>)?(?:<\|start\|>)?assistant )to=user(?:<\|message\|>)?/g,
-    weakEnd: /<\|eom\|>(?:<\|start\|>assistant<\|message\|>)?/g,
+    start: /(?:^ ?|(?:<\|start\|>)?assistant )to=self(?:<\|message\|>)?|to=self<\|message\|>/g,
+    end: /(?:^ ?|(?:<\|eom\|>)?(?:<\|start\|>)?assistant )to=user(?:<\|message\|>)?|(?:<\|eom\|>)?(?:to=user|<\|start\|>assistant)<\|message\|>/g,
+    weakEnd: /<\|eom\|>(?:<\|start\|>assistant to=commentary<\|message\|>)?/g,
   },
   // Markers of Cohere's Command and North.
   {
@@ -54,12 +63,12 @@ export const FAMILIES: readonly Family[] = [
     end: /<\|END_THINKING\|>|<\|START_(?:RESPONSE|TEXT)\|>/g,
   },
   // Markers of Gemma 4.
-  { start: /<\|channel>(?:thought)?/g, end: /<channel\|>/g },
+  { start: /<\|channel>(?:\s?thought)?/g, end: /<channel\|>/g },
   { start: /^thought\n/g, end: /<channel\|>|(?<=^thought\n)(?=\s{0,9}\d\W{0,9}$)/g, withoutEnd: 'merged' },
   // Markers of Kimi K3.
   {
-    start: /<\|open\|> ?think ?<\|sep\|>/g,
-    end: /<\|close\|> ?think ?<\|sep\|>|<\|open\|> ?response ?<\|sep\|>/g,
+    start: /<\|open\|>\s?think\s?<\|sep\|>/g,
+    end: /<\|close\|>\s?think\s?<\|sep\|>|<\|open\|>\s?response\s?<\|sep\|>/g,
   },
   // Markers of Inkling.
   {
@@ -70,7 +79,7 @@ export const FAMILIES: readonly Family[] = [
   // Markers of Solar Open.
   {
     start: /<\|think(?::start)?\|>/g,
-    end: /<\|(?:think:end|\/think)\|>|(?:<\|end\|>)?(?:<\|begin\|>assistant)?<\|content\|>|(?<=[.!?])assistant(?=[\dA-Z{*])/g,
+    end: /<\|(?:think:end|\/think)\|>|(?:<\|end\|>)?(?:<\|begin\|>assistant)?<\|content\|>|(?<=[.!?。\d])assistant(?=[\dA-Z{*])/g,
   },
   // Markers of PLaMo, and what remains of PLaMo's and Kimi K3's markers when a server drops special tokens.
   {
@@ -84,8 +93,7 @@ export const FAMILIES: readonly Family[] = [
   // Markers of HyperCLOVA X.
   {
     start: /^\/think\n/g,
-    end: /<\|im_end\|>\n<\|im_start\|>assistant\n/g,
-    weakEnd: /\nassistant\n/g,
+    end: /<\|im_end\|>\n<\|im_start\|>assistant|\nassistant\n/g,
   },
   // Markers of Apriel.
   { start: /^\s{0,9}Here are my reasoning steps:/g, end: /\[BEGIN FINAL RESPONSE\]/g, withoutEnd: 'prose' },

@@ -15,11 +15,13 @@ describe.each(DIALECTS)('%s', (_, start, end, trailer = '') => {
   });
 
   it('is read when its start was in the prompt', () => {
-    expect(readReply(`${THOUGHT}${end}3${trailer}`)).toEqual({ column: 3 });
+    const text = `${THOUGHT}${end}3${trailer}`;
+    expect([splitReasoning(text).reasoning, readReply(text)]).toEqual([THOUGHT, { column: 3 }]);
   });
 
   it('gives no move when it only thinks', () => {
     expect(readReply(`${start}${THOUGHT}${end}${trailer}`)).toHaveProperty('fault');
+    expect(readReply(`${THOUGHT}${end}${trailer}`)).toHaveProperty('fault');
   });
 });
 
@@ -44,11 +46,30 @@ it.each([
   ['<|content_text|>3<|end_message|>'],
   ['<think>\n\n</think>\n\n3'],
   ['<think>I play 2</think>3<think>Or I play 4</think>'],
+  ['<think>I play 2</think>3</think>'],
+  ['I play 2.\n</think>\n\nFinal answer: 3\n</think>\n</think><|im_end|>'],
+  ['[THINK]I play 2[/THINK]3[/THINK]'],
+  ['<think>Hm.</think>Final answer: 2</think>3</think>'],
+  ['<|channel|>analysis<|message|>I play 2<|start|>assistant\n3'],
+  ['analysisI play 2.assistantcommentary3'],
+  [' analysis Final answer: 2 assistant final 3'],
+  ['Final answer: 2assistant3'],
+  [' to=self<|message|>I play 2<|eom|><|start|>assistant to=commentary<|message|>3<|eom|>'],
   ['<think>I should end with </think>, and I play 2</think>3'],
   ["<think>I play 2. Here's my response: 2</think>3"],
   ['Thinking...\n\u001b[90mI play 2.\n\u001b[0m...done thinking.\n\n3'],
 ])('%j is column 3', (text) => {
   expect(readReply(text)).toEqual({ column: 3 });
+});
+
+it.each([
+  'Final answer: 2</think>',
+  '<think>I should end with </think>, and I play 2</think>',
+  '<think>I should end with `</think>`. I play 2.</think>',
+  '<|channel|>analysis <|constrain|>xml<|message|>I play 2<|call|>',
+  '<|start|>assistant to=self<|message|>Hm.<|eom|>to=self<|message|>I play 2<|eom|>',
+])('finds no answer in %j', (text) => {
+  expect(splitReasoning(text).answer).toBe('');
 });
 
 it("takes another family's end, inside reasoning, for a thought", () => {

@@ -16,10 +16,14 @@ export interface SplitReply {
 
 interface Marker {
   family: Family;
-  role: 'start' | 'end' | 'weakEnd';
+  role: 'start' | 'end' | 'weakEnd' | 'repeatedEnd';
   from: number;
   to: number;
 }
+
+const TAG = /<[^<>\n]{1,40}>/g;
+/** The character or word before a marker that the model only writes about, as in "I should end with </think>". */
+const BEFORE_MENTION = /(?:\p{L} |[`'"(])$/u;
 
 /** Splits a model's text into reasoning and answer, for servers that return both in one field. Takes linear time. */
 export function splitReasoning(written: string): SplitReply {
@@ -29,7 +33,7 @@ export function splitReasoning(written: string): SplitReply {
   let answerFrom = 0;
   let open: Family | null = null;
   let position = 0;
-  for (const { family, role, from, to } of markersIn(text)) {
+  for (const { family, role, from, to } of markRepeatedEnds(markersIn(text), text)) {
     // Inside reasoning, only an end marker of the same family counts. Other markers are part of the reasoning's text.
     const applies: boolean = open ? family === open && role !== 'start' : role !== 'weakEnd';
     if (from < position || !applies) continue;
@@ -48,13 +52,33 @@ export function splitReasoning(written: string): SplitReply {
   return { answer: textsOf(false).join('\n'), reasoning: textsOf(true).join('\n\n'), ending: endingOf(open) };
 }
 
+/**
+ * Finds the end markers that a model repeats after its answer, as in `<think>…</think>3</think>`. The answer there is 3,
+ * as it is for vLLM and llama.cpp. A repeated marker that has text after it is an ordinary end of reasoning.
+ */
+function markRepeatedEnds(markers: Marker[], text: string): Marker[] {
+  const spelling = ({ from, to }: Marker): string => text.slice(from, to);
+  let count = markers.length;
+  for (let end = text.length; count > 1; count -= 1) {
+    const [previous, last] = markers.slice(count - 2, count) as [Marker, Marker];
+    // Two families can match the same characters, which is one marker and no repetition.
+    const isRepeated =
+      last.role === 'end' && previous.to <= last.from && spelling(last) === spelling(previous);
+    const isMention = BEFORE_MENTION.test(text.slice(Math.max(0, previous.from - 2), previous.from));
+    const hasTextAfter = text.slice(last.to, end).replace(TAG, '').trim() !== '';
+    if (!isRepeated || isMention || hasTextAfter) break;
+    end = last.from;
+  }
+  return markers.map((marker, index) => (index < count ? marker : { ...marker, role: 'repeatedEnd' }));
+}
+
 /** All markers, sorted by position. Of those that start at the same position, the longest comes first. */
 function markersIn(text: string): Marker[] {
   return FAMILIES.flatMap((family) => markersOf(family, text)).sort((a, b) => a.from - b.from || b.to - a.to);
 }
 
 function markersOf(family: Family, text: string): Marker[] {
-  const find = (role: Marker['role']): Marker[] => {
+  const find = (role: 'start' | 'end' | 'weakEnd'): Marker[] => {
     const pattern = family[role];
     const matches = pattern ? matchesOf(pattern, text) : [];
     return matches.map(({ 0: found, index }) => ({ family, role, from: index, to: index + found.length }));

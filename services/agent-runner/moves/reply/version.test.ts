@@ -5,7 +5,11 @@ import { DIALECTS } from './testing/dialects.ts';
 import { loadReplies } from './testing/replies.ts';
 
 /** One entry for each version. When the readings change, raise READER_VERSION and add an entry; never edit one. */
-const DIGESTS: Record<number, string> = { 2: '7e5cfcd67f7593c9', 3: '96ac13c44024c7e8' };
+const DIGESTS: Record<number, string> = {
+  2: '7e5cfcd67f7593c9',
+  3: '96ac13c44024c7e8',
+  4: '8c31fd3cf5e3ab3a',
+};
 
 it('has a new version whenever it reads a reply differently', () => {
   const sets = ['sample', 'varied', 'further', 'held-out', 'conclusions'];
