@@ -17,31 +17,36 @@ export interface Remedies {
 }
 
 const UNPARSABLE =
-  /tool_use_failed|output_parse_failed|failed_generation|tool.call validation failed|(?:error parsing|failed to parse) (?:tool call|input at pos)|invalid tool call|model produced invalid/i;
+  /tool_use_failed|output_parse_failed|failed_generation|tool.call validation failed|(?:error parsing|failed to parse) (?:tool call|input at pos)|invalid tool call|model produced (?:invalid|output that does not match)/i;
 const TOKEN_RATE = /tokens per min|\bTPM\b|rate.limit/i;
 const OVERFLOW = anyOf(
   /context.{0,24}(?:length|window|size|limit|overflow)/,
   /(?:prompt|input|conversation) (?:is )?too (?:long|large)/,
   /maximum (?:prompt|input|model) length|model token limit|range of input length/,
   /(?:prompt|input) (?:(?:token count|length).{0,40})?exceeds/,
+  /input tokens exceed|too many input tokens/,
   /reduce the length of the messages|tokens \+ .max_new_tokens/,
 );
 const NO_TOOLS =
   /not support (?:tool|function)|support tool use|requires --jinja|--enable-auto-tool-choice|tool (?:use|calling).{0,12} not supported/i;
-const NO_MEMORY = /requires more system memory/i;
+/** Ollama's errors for a model that is too large to load. Running out of memory during a call may be temporary. */
+const NO_MEMORY = anyOf(
+  /requires more system memory|out-of-memory during startup/,
+  /process has terminated.{0,300}(?:out of (?:device )?memory|malloc failed|failed to allocate)/,
+);
 const NO_CREDIT =
   /insufficient.(?:credit|balance|funds)|credit balance|out of credits|credits are depleted|have any credits|arrearage/i;
 /** Deliberately narrow, because messages about temporary rate limits also mention "quota" and "billing". */
 const NO_QUOTA =
-  /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|models-per-day|limit: 0(?!\.?\d)/i;
+  /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|(?:models|tokens|requests).per.day|limit: 0(?!\.?\d)/i;
 /** OpenAI says this when credit runs out, and Google for any limit. Only a temporary limit comes with a retry delay. */
 const OVER_QUOTA = /exceeded your current quota/i;
 const POLICY =
-  /content.(?:filter|policy|management)|moderation|flagged|guardrail|usage polic|data_inspection_failed|content exists risk/i;
+  /content.(?:filter|policy|management)|moderation|flagged|guardrail|usage polic|safety system|data_inspection_failed|content exists risk/i;
 const REGION = /unsupported.country|location is not supported|not available in your (?:region|country)/i;
 const BAD_KEY = /API.key.(?:not valid|invalid|expired)|(?:invalid|incorrect).api.key/i;
 const NO_MODEL =
-  /model.not.found|unexpected endpoint|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
+  /model.not.found|does not support chat|unexpected endpoint|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
 /** Temporary statuses: conflict, failed dependency, too early, Groq at capacity, and cancelled by the provider. */
 const TEMPORARY_STATUSES = [409, 424, 425, 498, 499];
 const TEMPORARY =
@@ -89,7 +94,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
     );
   if (status === 413 || (status !== 429 && OVERFLOW.test(text)))
     return failure('too_large', "says that the prompt does not fit the model's context", remedies.context);
-  if (status === 500 && /roles? must alternate|jinja exception/i.test(text))
+  if ([400, 500].includes(status) && /roles? must alternate|jinja exception/i.test(text))
     return failure('bad_history', "says that the conversation does not suit the model's chat template");
   if (status === 408 || status >= 500) return failure('outage', 'failed');
 
