@@ -108,7 +108,7 @@ test('a command is priced by the call, and a built-in bot is free', async () => 
 test('an agent has a price if it is given one, is in the price table, or reports its cost', () => {
   const entries = [
     { kind: 'cli', cli: 'claude' },
-    { kind: 'cli', cli: 'codex' },
+    { kind: 'cli', cli: 'codex', model: 'unlisted' },
     API,
     { ...API, model: 'unlisted' },
     { ...API, model: 'unlisted', price: { call: 0 } },

@@ -1,8 +1,9 @@
 import { calcPrice } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { CLI_NAMES } from '../moves/players/cli/index.ts';
 import { agentOf, modelFor } from '../testing/agents.ts';
-import { NEWER_THAN_TABLE } from './prices.ts';
+import { NEWER_THAN_TABLE, PRICED_AS } from './prices.ts';
 
 const LOCAL = { base_url: 'http://127.0.0.1:1/v1' };
 const CLAUDE = { provider: 'anthropic', model: 'claude-haiku-5-5' };
@@ -78,12 +79,24 @@ test.each([
     { kind: 'cli', cli: 'codex', model: 'gpt-6-sol' },
     { input: 2, output: 10 },
   ],
+  [
+    { kind: 'cli', cli: 'codex' },
+    { input: 2, output: 10, cached_input: 0.1, cache_write: 2.5 },
+  ],
 ])('%j is on the roster with a price', (entry, price) => {
   expect(agentOf(entry)).toMatchObject({ has_price: true, price });
 });
 
 test.each(Object.keys(NEWER_THAN_TABLE))('%s is still missing from the table', (model) => {
   expect(calcPrice({}, model, { providerId: 'anthropic' })).toBeNull();
+});
+
+test.each([...PRICED_AS.keys()])('%s is still missing from the table', (model) => {
+  expect(calcPrice({}, model, { providerId: 'openai' })).toBeNull();
+});
+
+test.each(CLI_NAMES)('the default model of %s has a price', (cli) => {
+  expect(agentOf({ kind: 'cli', cli })).toMatchObject({ has_price: true });
 });
 
 test('any counts have a cost, and more output never costs less', () => {

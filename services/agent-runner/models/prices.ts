@@ -30,6 +30,9 @@ export const NEWER_THAN_TABLE: Record<string, ModelPrice> = {
   'claude-sonnet-5-6': claudeRates(2, 10, 0.1),
 };
 
+/** Models that the table lacks, each with a listed model that has the same prices. The first is codex's default. */
+export const PRICED_AS = new Map([['gpt-6.2-sol', 'gpt-6.1-sol']]);
+
 /** The price table's id for the provider at this URL, if the table knows that provider. */
 export function vendorAt(url: string): string | undefined {
   return findProvider({ providerApiUrl: url })?.id;
@@ -84,10 +87,15 @@ export class Pricing {
 function listingOf(report: UsageReport, model: string, vendor: string | undefined): PriceCalculation | null {
   const bare = model.replace(/^.*\//, '');
   const maker = CLOSED_MODELS.find(([, name]) => name.test(bare))?.[0];
-  const newer = NEWER_THAN_TABLE[bare.replace(/-\d{8}$/, '')];
+  const undated = bare.replace(/-\d{4}-?\d{2}-?\d{2}$/, '');
+  const newer = NEWER_THAN_TABLE[undated];
   return (
     calculate(report, model, vendor ? findProvider({ providerId: vendor }) : undefined) ??
-    calculate(report, bare, maker ? findProvider({ providerId: maker }) : undefined) ??
+    calculate(
+      report,
+      PRICED_AS.get(undated) ?? bare,
+      maker ? findProvider({ providerId: maker }) : undefined,
+    ) ??
     calculate(report, bare, newer && providerOf(bare, newer))
   );
 }

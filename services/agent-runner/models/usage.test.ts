@@ -89,6 +89,11 @@ test.each([
   [{ cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 5 } }, 5.25],
   [{ cost: 0, is_byok: true }, undefined],
   [{ cost: 0, cost_details: { upstream_inference_cost: null } }, 0],
+  [
+    { cost: { input_tokens_cost: 0.01, output_tokens_cost: 0.4, request_cost: 0.01, total_cost: 0.42 } },
+    0.42,
+  ],
+  [{ cost: { input_tokens_cost: 0.01 } }, undefined],
   [{ cost_in_usd_ticks: 4_200_000_000 }, 0.42],
 ])('a usage of %j says that %s was charged', (usage, costUsd) => {
   expect(usageIn({ usage }).costUsd).toBe(costUsd);

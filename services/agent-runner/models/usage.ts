@@ -26,7 +26,8 @@ export interface UsageReport {
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined);
 const count = optional(z.int().nonnegative());
-const dollars = optional(z.number().nonnegative());
+const amount = z.number().nonnegative();
+const dollars = optional(amount);
 const name = optional(z.string());
 const inputDetails = optional(z.object({ cached_tokens: count, cache_write_tokens: count }));
 const outputDetails = optional(z.object({ reasoning_tokens: count, thinking_tokens: count }));
@@ -53,7 +54,10 @@ const usageSchema = z.object({
   cache_creation: optional(z.object({ ephemeral_1h_input_tokens: count })),
   server_tool_use: optional(z.object({ web_search_requests: count })),
   service_tier: name,
-  cost: dollars,
+  // Perplexity itemises its cost in an object.
+  cost: optional(
+    z.union([amount, z.object({ total_cost: amount }).transform(({ total_cost }) => total_cost)]),
+  ),
   is_byok: optional(z.boolean()),
   cost_details: optional(z.object({ upstream_inference_cost: dollars })),
   cost_in_usd_ticks: dollars,
