@@ -1,4 +1,4 @@
-/** Feeds `FileFilter` from the disk: git's ignore files, and the start of each file, to detect private keys. */
+/** Feeds `FileFilter` from the disk: git's ignore files, and the start of each file, to detect keys. */
 import { createReadStream, existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
