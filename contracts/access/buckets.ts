@@ -20,7 +20,7 @@ export const SESSIONS_BUCKET = {
   schema: z.object({ version: z.literal(1), expires_at: z.number() }),
 };
 
-/** The secret with which services sign callers' identities for each other. A restore creates a new one. */
+/** The secret that signs callers' identities and the tokens of seats and workers. A restore creates a new one. */
 export const SERVICE_SECRET_BUCKET = {
   name: 'SERVICE_SECRET',
   ttlMs: 0,

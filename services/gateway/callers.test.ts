@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import {
   IDENTIFY_CALLER,
@@ -12,6 +12,7 @@ import { Arena } from '#harness/arena';
 import { setUpNats } from '#harness/bus';
 import { runForTest } from '#harness/services';
 import { ask, Bucket, delegatedToken } from '#kit';
+import { ensureSecrets } from '../../infra/kit/nats/streams.ts';
 import { KEPT_BUCKETS } from '../../infra/stack/backup/streams.ts';
 import { pickPort } from '../../infra/stack/ports.ts';
 import { gateway } from './app.ts';
@@ -67,7 +68,9 @@ test('with no token, each token is a caller of its own, and a key is held to its
 test('what a backup holds neither signs a browser in nor vouches for a caller', async () => {
   await startGateway({ AGORA_TOKEN: TOKEN });
   const [signedText] = delegatedToken(nats.bus, 'operator').split('.');
-  expect(await identify(`${signedText}.${nats.bus.link.secretFor('caller operator')}`)).toBe(401);
+  const { consumers } = await ensureSecrets(nats.bus.link.jetstream);
+  const signature = createHmac('sha256', consumers).update('caller operator').digest('base64url');
+  expect(await identify(`${signedText}.${signature}`)).toBe(401);
   expect(KEPT_BUCKETS).toContain('KV_KEYS');
   expect(KEPT_BUCKETS.filter((name) => /SESSIONS|SERVICE_SECRET/.test(name))).toEqual([]);
 });

@@ -36,10 +36,11 @@ export interface Link {
   openedAt: number;
   /** The name in NATS of one of our consumers. It has a secret suffix, so outside programs cannot guess it. */
   consumerName(name: string): string;
-  /** Derives a secret from the text. Every replica derives the same one, so it need not be stored. */
+  /**
+   * Derives a secret from the text. Every replica derives the same one, so it need not be stored. Backups leave out
+   * the key, so the result changes after a restore.
+   */
   secretFor(text: string): string;
-  /** Like `secretFor`, but from a key that backups leave out, so the result changes after a restore. */
-  serviceSecretFor(text: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
 }
@@ -176,17 +177,12 @@ export class Bus {
 }
 
 async function linkOf(nats: NatsConnection, secrets: Secrets, signal: AbortSignal): Promise<Link> {
-  const signerOf =
-    (secret: string) =>
-    (text: string): string =>
-      createHmac('sha256', secret).update(text).digest('base64url');
   return {
     nats,
     jetstream: nats.jetstream(),
     manager: await nats.jetstreamManager({ checkAPI: false }),
     consumerName: (name) => `${name}_${secrets.consumers}`,
-    secretFor: signerOf(secrets.consumers),
-    serviceSecretFor: signerOf(secrets.services),
+    secretFor: (text) => createHmac('sha256', secrets.services).update(text).digest('base64url'),
     openedAt: Date.now(),
     signal,
   };

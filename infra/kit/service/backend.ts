@@ -80,7 +80,7 @@ export function delegatorOf(bus: Bus, token: string): string | null {
 }
 
 function signed(bus: Bus, purpose: string, text: string): string {
-  return `${Buffer.from(text).toString('base64url')}.${bus.link.serviceSecretFor(`${purpose} ${text}`)}`;
+  return `${Buffer.from(text).toString('base64url')}.${bus.link.secretFor(`${purpose} ${text}`)}`;
 }
 
 function verified(bus: Bus, purpose: string, given: string): string | null {

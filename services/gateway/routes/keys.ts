@@ -22,7 +22,7 @@ export function keyRoutes(server: Server, gateway: Gateway): void {
       createOnce(bus, request, async (id) => {
         // Secrets are not stored, so a repeated request derives the same secret again from its Idempotency-Key.
         const header = request.headers['idempotency-key'];
-        const seed = header && bus.link.serviceSecretFor(`key ${id} ${header}`);
+        const seed = header && bus.link.secretFor(`key ${id} ${header}`);
         const terms = request.body ?? keyRequestSchema.parse({});
         const [key, secret] = valueOrThrow(await keys.mint(terms, 'operator', seed));
         reply.header('cache-control', 'no-store');
