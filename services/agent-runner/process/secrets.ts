@@ -1,6 +1,13 @@
+import { escapeRegExp } from 'es-toolkit';
+
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASS|CREDENTIALS?)($|_)/i;
-/** Shorter secrets are not redacted, because they would match ordinary text by chance. */
-const MIN_SECRET_LENGTH = 8;
+/** A secret of this length does not occur in ordinary text by chance. */
+const LONG_SECRET_LENGTH = 8;
+/** Values such as `USE_KEY=1` are settings. Redacting them would garble moves and files. */
+const SWITCH_VALUE = /^(.{0,3}|true|false|none|null)$/i;
+const ORDINARY_WORD = /^([a-z]+|[A-Z]+|[\d.]+)$/;
+/** What comes before a secret in `API_KEY=…`, `"password": "…"`, `Bearer …` and a URL. */
+const LABEL = String.raw`(?:(?:key|token|secret|pass|password|credentials?)["']? ?[:=] ?["']?|Bearer |://[^/:@\s]*:)`;
 const URL_PASSWORD = /:\/\/[^/:@\s]*:([^/@\s]+)@/;
 
 export function isSecretName(name: string): boolean {
@@ -16,7 +23,17 @@ export function secretsIn(env: NodeJS.ProcessEnv): string[] {
 
 export function redactor(secrets: readonly string[]): (text: string) => string {
   const longestFirst = secrets
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((clean, secret) => clean.replaceAll(secret, '[secret]'), text);
+    .filter((secret) => !SWITCH_VALUE.test(secret))
+    .sort((a, b) => b.length - a.length)
+    .map(patternOf);
+  return (text) => longestFirst.reduce<string>((clean, secret) => clean.replaceAll(secret, '[secret]'), text);
+}
+
+/** A short secret must stand as a whole word. One that is an ordinary word or number must also follow a label. */
+function patternOf(secret: string): string | RegExp {
+  if (secret.length >= LONG_SECRET_LENGTH) return secret;
+  const word = escapeRegExp(secret);
+  return ORDINARY_WORD.test(secret)
+    ? new RegExp(`${word}\\b(?<=${LABEL}${word})`, 'gi')
+    : new RegExp(`(?<![A-Za-z0-9])${word}(?![A-Za-z0-9])`, 'g');
 }
