@@ -15,3 +15,8 @@ export function parseJson<Value = unknown>(text: string, schema?: z.ZodType<Valu
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Puts an apostrophe before an id such as `012345678901` or `12e456789012`, which a spreadsheet would change. */
+export function markedIfNumeric(text: string): string {
+  return text.replace(/^(?=.{12}$)\d+(e\d+)?$/, "'$&");
+}

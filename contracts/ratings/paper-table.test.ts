@@ -130,6 +130,11 @@ test('a spreadsheet gets no formula, and a negative rating stays a number', () =
   expect(parse(table, { columns: true })).toMatchObject([{ model: "'=1+1", low: '-5' }]);
 });
 
+test('a spreadsheet gets no config_id that it would read as a number', () => {
+  const table = paperTable('csv', [rating({ config_id: '123456789e12' })]);
+  expect(parse(table, { columns: true })).toMatchObject([{ config_id: "'123456789e12" }]);
+});
+
 const TOURNAMENT = {
   format: 'gauntlet',
   pairs: 10,

@@ -1,7 +1,7 @@
 /** The leaderboard as a table for publication. The command and the dashboard both use this module. */
 
 import { costText, isLowerBound, knownCostOf, totalSpend } from '../agents/spend.ts';
-import { counted } from '../text.ts';
+import { counted, markedIfNumeric } from '../text.ts';
 import type { TournamentSummary } from '../tournament/view.ts';
 import {
   areTokensLowerBound,
@@ -278,6 +278,6 @@ function csvTable(ratings: readonly Rating[]): string {
 function csvCell(value: unknown): string {
   if (typeof value !== 'string') return String(value ?? '');
   // Prefix text that a spreadsheet would run as a formula with an apostrophe.
-  const text = oneLine(value).replace(/^\s*[=+\-@]/, "'$&");
+  const text = markedIfNumeric(oneLine(value)).replace(/^\s*[=+\-@]/, "'$&");
   return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -1,5 +1,5 @@
 import { type Options, stringify } from 'csv-stringify/sync';
-import type { ExportQuery } from '#contracts';
+import { type ExportQuery, markedIfNumeric } from '#contracts';
 
 /** Maps each column's name to the function that computes its value from a row. */
 export type Columns<Row> = Record<string, (row: Row) => unknown>;
@@ -16,7 +16,7 @@ const CSV_OPTIONS: Options = {
   quoted_match: /[\r\n]/,
   escape_formulas: true,
   // Many readers of CSV stop at a NUL.
-  cast: { boolean: String, string: (text) => text.replaceAll('\0', '\uFFFD') },
+  cast: { boolean: String, string: (text) => markedIfNumeric(text).replaceAll('\0', '\uFFFD') },
 };
 
 /** Without a byte order mark, Excel reads UTF-8 as the local code page. */
