@@ -5,8 +5,10 @@ import {
   BEGIN_STEP,
   CALL_TOOL,
   CREATE_MISSION,
+  CREATE_TASK,
   DEFAULT_MISSION_ID,
   DELETE_MISSION,
+  IDENTIFY_WORKER,
   MISSION_FILES,
   missionAccountSchema,
   READ_MISSION_ACCOUNT,
@@ -15,7 +17,7 @@ import {
   START_SESSION,
 } from '#contracts';
 import { ask, EventLog, stageFile } from '#kit';
-import { must, startCoordinator, startMission, useServers } from './testing/harness.ts';
+import { must, registerWorker, startCoordinator, startMission, useServers } from './testing/harness.ts';
 
 const servers = useServers();
 const WAITING = { timeout: 30_000 };
@@ -62,9 +64,8 @@ test('a deletion leaves only the account, whatever a runner or a repeated reques
     await stageFile(bus, MISSION_FILES, missionId, 'late.md', Buffer.from('secret-text')),
     await ask(bus, CREATE_MISSION, { missionId, goal: 'secret-text', limits: {}, files: [], owner: null }),
     await ask(bus, DELETE_MISSION, { missionId }),
-    await ask(bus, DELETE_MISSION, { missionId: DEFAULT_MISSION_ID }),
   ];
-  expect(late.map((reply) => !reply.ok && reply.problem.status)).toEqual([409, 404, 404, 404, 409]);
+  expect(late.map((reply) => !reply.ok && reply.problem.status)).toEqual([409, 404, 404, 404]);
   expect(await storesWith('secret-text', missionId)).toEqual(['deletions']);
   expect(JSON.stringify(await servers.db().deletions.find().toArray())).not.toContain('secret-text');
   expect(await must(READ_MISSION_ACCOUNT, { missionId })).toMatchObject({
@@ -91,4 +92,40 @@ test('the next coordinator finishes a deletion that a crash cut short, and relay
   // The relay works in order, so once this mission's events arrive, it is past those of the deleted mission.
   await filledMission('later-text');
   expect(await storesWith('crash-text', missionId)).toEqual(['deletions']);
+});
+
+test('deleting the default mission empties it, and it can be used again', async () => {
+  await startCoordinator();
+  const missionId = DEFAULT_MISSION_ID;
+  const other = await filledMission('other-text');
+  const bus = servers.bus();
+  const logged = async () => {
+    const { state } = await bus.link.manager.streams.info('SQUADS', {
+      subjects_filter: `*.*.*.${missionId}`,
+    });
+    return Object.values(state.subjects ?? {})[0];
+  };
+  const worker = await registerWorker();
+  await must(CREATE_TASK, {
+    taskId: randomUUID(),
+    lease: null,
+    title: 'default-text',
+    description: 'default-text',
+  });
+  await worker.use('Write', { file_path: 'default-text.md', content: 'default-text' });
+  await worker.use('askUser', { question: 'default-text' });
+  await expect.poll(logged, WAITING).toBeGreaterThan(3);
+
+  expect(await must(DELETE_MISSION, { missionId })).toEqual({ missionId, isComplete: true });
+  expect(await storesWith('default-text', missionId)).toEqual(['SQUADS', 'events', 'missions']);
+  const db = servers.db();
+  const events = await db.events.find({ missionId }).toArray();
+  expect(events).toMatchObject([{ event: { type: 'agora.squad.mission_changed' } }]);
+  expect(JSON.stringify([events, await db.missions.findOne({ missionId })])).not.toContain('default-text');
+  expect(await logged()).toBe(1);
+  expect(await ask(bus, IDENTIFY_WORKER, { token: worker.token })).toMatchObject({ ok: false });
+  expect(await storesWith('other-text', other.missionId)).toContain('transcripts');
+
+  await (await registerWorker()).use('Write', { file_path: 'default-text.md', content: 'new' });
+  await expect.poll(logged, WAITING).toBeGreaterThan(1);
 });

@@ -64,7 +64,7 @@ interface Position {
 
 const NOTHING_TO_RELAY: Position = { seq: Number.POSITIVE_INFINITY, logSeq: 0 };
 
-class Relay {
+export class Relay {
   readonly #db: Collections;
   readonly #log: EventLog<SquadEvent>;
   readonly #positions = new LRUCache<string, Position>({ max: REMEMBERED_MISSIONS });

@@ -3,6 +3,7 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
+  DEFAULT_MISSION_ID,
   missionDeletedSchema,
   missionFileSchema,
   missionPath,
@@ -90,7 +91,8 @@ export async function remove(context: SquadContext, id: string, { yes }: { yes?:
   }
   const deleted = await api.delete(missionRoute(id), missionDeletedSchema);
   const rest = deleted.isComplete ? '' : ' The a2a-gateway is away, and deletes its copy once it is back.';
-  print(context, deleted, `The mission ${deleted.missionId} is deleted.${rest}`);
+  const outcome = deleted.missionId === DEFAULT_MISSION_ID ? 'emptied' : 'deleted';
+  print(context, deleted, `The mission ${deleted.missionId} is ${outcome}.${rest}`);
 }
 
 export async function task(

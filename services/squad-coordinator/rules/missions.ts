@@ -128,9 +128,8 @@ export function cancel(squad: Squad): Result<null> {
 
 /** Ends every lease, even of an agent still in its last turn, so that the mission's spending is final. */
 export function stopForDeletion(squad: Squad): Result<null> {
-  if (isDefault(squad)) return refuse(409, 'The default mission cannot be deleted.');
   for (const agent of squad.agents) if (agent.leaseUntil) releaseLease(squad, agent);
-  return hasMissionEnded(squad.mission.status) ? accept(null) : cancel(squad);
+  return isDefault(squad) || hasMissionEnded(squad.mission.status) ? accept(null) : cancel(squad);
 }
 
 export function finish(

@@ -35,7 +35,7 @@ export function MissionActions({ mission }: { mission: MissionSummary }): ReactN
         {isOpen && id !== DEFAULT_MISSION_ID && opener('amend', 'Amend')}
         {isOpen && !isAtLimit && opener('limits', 'Limits')}
         {isOpen && id !== DEFAULT_MISSION_ID && opener('cancel', 'Cancel')}
-        {id !== DEFAULT_MISSION_ID && opener('delete', 'Delete')}
+        {opener('delete', 'Delete')}
       </div>
       {form && (
         <Drawer onClose={close}>

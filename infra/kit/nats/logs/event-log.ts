@@ -101,9 +101,10 @@ export class EventLog<Event> {
     });
   }
 
-  /** Deletes all of an id's events. */
-  async purge(id: string): Promise<void> {
-    await this.#bus.link.manager.streams.purge(this.#spec.stream, { filter: this.#subject(id) });
+  /** Deletes all of an id's events, or those with a sequence below `beforeSeq`. */
+  async purge(id: string, beforeSeq?: number): Promise<void> {
+    const options = { filter: this.#subject(id), seq: beforeSeq };
+    await this.#bus.link.manager.streams.purge(this.#spec.stream, options);
   }
 
   /** Deletes the events that were stored before `time` and have a sequence below `seq`. Returns their number. */
