@@ -27,7 +27,10 @@ const DATABASE_URL_RULE =
   'must look like postgres://user:password@host:5432/database (`agora up` sets it for you)';
 export const databaseUrlSchema = z.string(DATABASE_URL_RULE).regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE);
 
-/** At least two days: an Idempotency-Key lasts one day, and must expire before its match is purged from the log. */
+/**
+ * The days for which a finished match stays in the NATS log. At least two, because an Idempotency-Key lasts one day and
+ * must expire before its match is purged.
+ */
 export const retentionDaysSchema = wholeNumber(2, 36_500).default(7);
 
 const NATS_URL_RULE = 'must look like nats://user:password@host:4222 (`agora up` sets it for you)';

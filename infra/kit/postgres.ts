@@ -6,9 +6,11 @@ import { isBrokenSocket } from './nats/failures.ts';
 import { type Logger, messageOf } from './telemetry/logger.ts';
 
 export const MAX_CONNECTIONS = 8;
-/** Also limits a query's wait for a pooled connection. Shorter than a request's timeout, so callers see the cause. */
+/**
+ * The longest wait for a new or pooled connection. It is shorter than a request's timeout, so callers see the cause.
+ */
 const CONNECT_TIMEOUT_MS = 4000;
-/** Frees a connection whose server has stopped answering. */
+/** The longest wait for a query's answer. It frees a connection whose server has stopped answering. */
 const QUERY_TIMEOUT_MS = 30_000;
 
 /** The SQLSTATEs for a broken connection, too many connections, and a server that is stopping or starting. */
@@ -65,7 +67,7 @@ export class Postgres<Tables> {
     return this.#db.destroy();
   }
 
-  /** Uses its own connection with no query timeout, since a migration may take long. */
+  /** Applies pending migrations, on a separate connection with no query timeout, since a migration may take long. */
   protected async migrate(): Promise<void> {
     const db = this.connect({ max: 1 });
     const applied = await applyMigrations(db, this.#options.migrations).finally(() => db.destroy());
@@ -97,7 +99,7 @@ export async function applyMigrations<Tables>(db: Kysely<Tables>, migrations: Mi
   return results.map(({ migrationName }) => migrationName);
 }
 
-/** Null for an error that the server did not send. */
+/** The SQLSTATE code of an error from the Postgres server, or null for any other error. */
 export function sqlStateOf(error: unknown): string | null {
   return error instanceof pg.DatabaseError ? (error.code ?? '') : null;
 }

@@ -10,7 +10,7 @@ import { FORCE_SIGNAL } from './signals.ts';
 
 export const supervisorLogOf = (home: string): string => join(logsFolder(home), 'up.log');
 
-/** Relays the child's output. Resolves with null once the stack is ready, or with the exit code if it fails. */
+/** Starts the background `agora up`, relaying its output. Resolves with null once it is ready, or its exit code. */
 export async function startDetached(
   args: string[],
   progress: NodeJS.WritableStream,

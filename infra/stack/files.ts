@@ -15,7 +15,7 @@ export function readIfPresent(path: string): string | null {
   }
 }
 
-/** Null when the file is absent; a damaged one is an error. */
+/** Reads and validates a JSON file. Returns null if the file is absent, and throws if it is damaged. */
 export function readJsonFile<T>(path: string, schema: z.ZodType<T>): T | null {
   const text = readIfPresent(path);
   if (text === null) return null;

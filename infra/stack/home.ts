@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { OWNER_ONLY_FOLDER, readJsonFile, writeJsonFile } from './files.ts';
 
-/** Raise this, and migrate in `openHome`, when something under AGORA_HOME moves or changes shape. */
+/** The version of AGORA_HOME's layout. Raise it, and migrate in `openHome`, when a file moves or changes shape. */
 const LAYOUT_VERSION = 1;
 
 const layoutSchema = z.object({ version: z.int() });

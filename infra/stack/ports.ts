@@ -7,7 +7,7 @@ import { codeOf, messageOf } from './errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
 
-// Below the ephemeral range, so that no outgoing connection takes a port while its server restarts.
+// Ports are picked below the ephemeral range, so that no outgoing connection takes one while its server restarts.
 const FIRST_PORT = 20_000;
 const LAST_PORT = 32_000;
 const MAX_CANDIDATES = 50;
@@ -18,7 +18,7 @@ interface PortOptions {
   reserved?: number;
 }
 
-/** A free port on loopback: `preferred` if it is free, and never `reserved` or one that another process picked. */
+/** A free port on loopback: `preferred` if free, or else a random one. It avoids `reserved` and others' picks. */
 export async function pickPort({ preferred, reserved }: PortOptions = {}): Promise<number> {
   for (let attempt = 1; ; attempt++) {
     const candidates = Array.from({ length: MAX_CANDIDATES }, () => randomInt(FIRST_PORT, LAST_PORT));
@@ -29,8 +29,8 @@ export async function pickPort({ preferred, reserved }: PortOptions = {}): Promi
 }
 
 /**
- * A TCP port looks free while its program starts or restarts. To keep other Agora processes from picking it, this
- * process binds the UDP port with the same number until it exits.
+ * Reserves a TCP port among Agora's processes, by binding the UDP port of that number until this process exits. The TCP
+ * port itself looks free while its program starts or restarts. Returns false if the UDP port is taken.
  */
 async function claim(port: number): Promise<boolean> {
   const socket = createSocket('udp4').unref();

@@ -12,7 +12,7 @@ export interface Settings {
   tools: string;
   host: string;
   port: number;
-  /** The gateway, as reached from this machine. */
+  /** The gateway's URL, as reached from this machine. */
   url: string;
   env: NodeJS.ProcessEnv;
 }
@@ -21,7 +21,7 @@ export const runsAsRoot = process.getuid?.() === 0;
 
 const userFolders = envPaths('agora', { suffix: '' });
 
-// Under root, Postgres runs as another user, who cannot reach programs inside root's home.
+// Where servers are installed. Under root, Postgres runs as another user, who cannot reach inside root's home.
 const DEFAULT_TOOLS = runsAsRoot ? '/var/cache/agora' : userFolders.cache;
 
 const PORT_RULE = 'must be a port number from 1 to 65535';
@@ -44,7 +44,7 @@ export const variablesSchema = z.object({
     .default(8080),
 });
 
-/** An empty variable counts as unset. Variables that only a service reads are checked by that service. */
+/** Reads the stack's own settings. An empty variable counts as unset. Each service checks its other variables. */
 export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
   const env = Object.fromEntries(Object.entries(rawEnv).filter(([, value]) => value));
   const parsed = variablesSchema.safeParse(env);
@@ -67,8 +67,8 @@ export function readSettings(rawEnv: NodeJS.ProcessEnv): Settings {
 }
 
 /**
- * npm runs Agora's scripts in the package's folder, and passes the user's folder in INIT_CWD. In any other working
- * folder, INIT_CWD was inherited from an unrelated npm script.
+ * The folder in which the user typed the command. npm runs Agora's scripts in the package's folder, and passes the
+ * user's in INIT_CWD. In any other working folder, INIT_CWD was inherited from an unrelated npm script.
  */
 export function findWorkDir({ INIT_CWD }: NodeJS.ProcessEnv): string {
   return INIT_CWD && process.cwd() === packageRoot ? INIT_CWD : process.cwd();

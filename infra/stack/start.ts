@@ -19,7 +19,10 @@ export interface Startup {
 /** Starts a server, and resolves with its URL when it is ready. */
 type StartServer = () => Promise<string>;
 
-/** Starts each server, and each service once its servers are ready. If one fails to start, all are stopped. */
+/**
+ * Starts the servers, and each service once its servers are ready. If anything but an optional server fails to start,
+ * all are stopped.
+ */
 export async function startStack(startup: Startup): Promise<void> {
   const { plan, settings, supervisor, terminal, signal } = startup;
   /** The optional servers that could not be installed or started. */

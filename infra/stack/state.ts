@@ -36,7 +36,7 @@ export type State = z.infer<typeof stateSchema>;
 
 export const EMPTY_STATE: State = { url: null, natsUrl: null, mongodbUrl: null, losses: [], parts: [] };
 
-/** A damaged state file is read as empty, so that it cannot block a start. */
+/** Reads the state file. A missing or damaged one is read as empty, so that it cannot block a start. */
 export function readState(home: string): State {
   return parseJson(readIfPresent(stateFile(home)) ?? '', stateSchema) ?? EMPTY_STATE;
 }

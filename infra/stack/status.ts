@@ -13,7 +13,7 @@ export const statusSchema = z.object({
   /** The services and servers that have died and are about to be restarted. */
   down: z.array(z.string()),
   store_losses: lossesSchema,
-  /** Null when no `agora up` runs. Any `processes` are then the leftovers of a killed one. */
+  /** The pid of `agora up`, or null if none runs. Any `processes` are then the leftovers of a killed one. */
   supervisor_pid: z.int().nullable(),
 });
 export type Status = z.infer<typeof statusSchema>;

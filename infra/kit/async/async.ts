@@ -30,7 +30,7 @@ export async function within<Value>(
   }
 }
 
-/** Waits up to a second for work whose result does not matter, and which may fail or never settle. */
+/** Waits for the work for at most a second, and ignores its result or failure. */
 export async function waitBriefly(work: Promise<unknown>): Promise<void> {
   await within<unknown>(1000, Promise.allSettled([work]), null);
 }

@@ -1,11 +1,11 @@
-/** Limits how much work is unfinished, without a count in the store before every start. */
+/** Caps the amount of unfinished work, such as running matches, without querying the store before every start. */
 import { memoizeFor } from './async.ts';
 
 const COUNT_EVERY_MS = 250;
 
 /**
- * Work that this replica started since the last count is added to that count, so a burst cannot pass the limit. Work
- * that other replicas started appears only in the next count.
+ * Admits new work while the unfinished work is below a limit. The store's count is cached, and this replica's starts
+ * since then are added to it. Other replicas' starts appear only in the next count.
  */
 export class Backlog {
   readonly #count: () => Promise<{ unfinished: number; begunBefore: number }>;

@@ -2,16 +2,16 @@ import type { Result } from '#contracts';
 import { pause } from './async.ts';
 
 const REPEAT_EVERY_MS = 250;
-/** A 500 is retried too: its cause may be an unrecognised outage, and giving up can lose a paid answer. */
+/** The most 500 replies before `retry` gives up. A 500 may hide an outage, and giving up can lose a paid answer. */
 export const MAX_FAILURES = 8;
 
-/** Long enough for a service to restart. Use it when a user is waiting for the result. */
+/** How long to retry while a user waits for the result. It is long enough for a service to restart. */
 export const BRIEF_RETRY_MS = 3000;
 export const RETRY_FOREVER = Number.POSITIVE_INFINITY;
 
 /**
- * Repeats a request after a 503 that names no limit, and a few times after a 500. It stops after `forMs` or when the
- * signal aborts, and returns the last reply.
+ * Repeats a request after a 503, unless one of Agora's limits caused it, and a few times after a 500. It stops after
+ * `forMs` or when the signal aborts, and returns the last reply.
  */
 export async function retry<Value>(
   forMs: number,

@@ -8,7 +8,7 @@ import { nullOnConflict } from './errors.ts';
 
 export interface Entry<Value> {
   value: Value;
-  /** Increases with every write to the bucket. */
+  /** The bucket-wide number of the write that stored this value. A later write has a higher number. */
   revision: number;
 }
 
@@ -106,7 +106,7 @@ export class Bucket<Value> {
     return entries.filter((entry) => entry !== null);
   }
 
-  /** Includes keys that were deleted but not purged. */
+  /** Lists the keys that start with `under`, including those that were deleted but not purged. */
   async keys(under = ''): Promise<string[]> {
     // Listing the stream's subjects needs no consumer, unlike the client's `keys()`.
     const prefix = `$KV.${this.#spec.name}.`;

@@ -26,7 +26,7 @@ const CONNECT_TIMEOUT_MS = 3000;
 const PING_EVERY_MS = 2000;
 const MAX_UNANSWERED_PINGS = 4;
 const RESTART_TASK_AFTER_MS = 500;
-/** Replaces the default `_INBOX`, to which NATS's login for outside programs can subscribe. */
+/** The prefix of our reply subjects. The default, `_INBOX`, is open to NATS's login for outside programs. */
 export const INBOX_PREFIX = '_AGORA_INBOX';
 
 export interface Link {

@@ -3,7 +3,7 @@ import { accept, type FileStoreSpec, type Result } from '#contracts';
 import type { Bus } from './bus.ts';
 import { ask } from './requests.ts';
 
-/** Uploads a file's chunks. The caller then sends the result in the request that creates the file. */
+/** Uploads a file's chunks, and returns their hashes for the caller to send in the request that creates the file. */
 export async function stageFile<Scope>(
   bus: Bus,
   store: FileStoreSpec<Scope>,

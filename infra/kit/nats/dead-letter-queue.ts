@@ -92,7 +92,7 @@ export class DeadLetterQueue {
     return bytes.length === about.value.size_bytes ? accept(bytes) : unknown(id);
   }
 
-  /** Marks a dead letter for a retry. Its consumer handles it now, or when that service next starts. */
+  /** Retries a dead letter. A job is queued again, and an event is marked for its consumer, which may be down now. */
   async retry(id: string): Promise<Result<DeadLetter>> {
     const about = await this.#about.get(`about.${id}`);
     if (!about) return unknown(id);

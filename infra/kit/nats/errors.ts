@@ -8,7 +8,10 @@ const WRONG_LAST_SEQUENCE = 10071;
 export const STORE_REFUSED = 10077;
 /** JetStream's errors "no suitable peers" and "insufficient resources". */
 export const TOO_FEW_PEERS = [10005, 10023];
-/** From NATS 2.11, a cluster refuses a conditional write while an earlier one to that subject is replicating. */
+/**
+ * The error code for a write to repeat shortly. From NATS 2.11, a cluster refuses a conditional write while an earlier
+ * one to that subject is replicating.
+ */
 const WRITE_IN_FLIGHT = 10164;
 /** Temporary errors: the cluster is unavailable, the node is not the leader, or a stream or consumer is offline. */
 const TRANSIENT = [10008, 10009, 10118, 10119, WRITE_IN_FLIGHT];

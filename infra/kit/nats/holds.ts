@@ -1,6 +1,6 @@
 /**
- * A lease can expire during an outage of NATS or another service, while its worker is healthy and in a paid call. So a
- * worker answers requests for each key that it holds, and is asked before its work goes to another worker.
+ * Lets a service ask whether a worker still holds some work, before giving it to another. An expired lease does not
+ * prove otherwise: it can expire during an outage, while its worker is healthy and in a paid call.
  */
 import { ErrorCode, NatsError } from 'nats';
 import { type Bus, BusDownError } from './bus.ts';
@@ -8,7 +8,7 @@ import { type Bus, BusDownError } from './bus.ts';
 /** A worker that does not answer within this time counts as frozen or disconnected, and loses its work. */
 const ANSWER_TIMEOUT_MS = 3000;
 
-/** After NATS restarts, workers need this long to reconnect and answer again for the work that they hold. */
+/** How long after connecting to wait before taking work as abandoned. Workers need that long to reconnect too. */
 export const QUIET_AFTER_CONNECTING_MS = 3000;
 
 const PREFIX = 'agora.private.v1.held';

@@ -148,7 +148,7 @@ function failureReporter({ log }: Bus, spec: RequestSpec<unknown, unknown>): (er
   };
 }
 
-/** Counts 5xx replies, and adds a span if the request is part of a trace. Polling therefore starts no traces. */
+/** Runs `answer`, counts a 5xx reply in the metrics, and adds a span only if the request is part of a trace. */
 async function observed<Output>(
   { metrics, tracer }: Bus,
   { name }: RequestSpec<unknown, unknown>,

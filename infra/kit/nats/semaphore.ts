@@ -11,13 +11,13 @@ import type { Bus } from './bus.ts';
 import { QUIET_AFTER_CONNECTING_MS } from './holds.ts';
 
 const RENEW_EVERY_MS = SEMAPHORES_BUCKET.ttlMs / 4;
-/** Releases are announced. Polling is for entries that expire, and for a capacity that has been raised. */
+/** How often a waiter checks for a permit. Releases are announced, but expiries and a raised capacity are not. */
 const POLL_EVERY_MS = 500;
 /** The ticket number of callers that have a permit. It is the lowest, even if their entry expired and was rewritten. */
 const ADMITTED = 0;
 
 export interface DistributedSemaphore {
-  /** Must be a single token of a NATS subject. */
+  /** The semaphore's name. It is used in NATS subjects, so it must have no dot, space or wildcard. */
   name: string;
   capacity(): number;
 }

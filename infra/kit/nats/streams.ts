@@ -20,7 +20,7 @@ const CONSUMER_SECRET = 'v1.consumer-secret';
 const SECRET_BYTES = 12;
 
 const MAX_QUEUED_JOBS = 100_000;
-/** Clears the jobs of queues that no worker serves any more. A job that is still needed is issued again. */
+/** NATS deletes jobs at this age, to clear queues that no worker serves. A job that is still needed is issued again. */
 const MAX_JOB_AGE_MS = 24 * 3_600_000;
 
 /**
@@ -71,8 +71,8 @@ export function checkReplicas(nats: NatsConnection, replicas: number): void {
 }
 
 /**
- * Without `wanted`, streams keep their number of replicas, and a new stream gets as many as the first log has. So a
- * service that lacks the setting, such as a runner on a laptop, never removes a replica.
+ * Creates the missing streams and buckets, and gives each `wanted` replicas. Without `wanted`, existing ones stay as
+ * they are and a new one gets as many as the first log, so a service without the setting never removes a replica.
  */
 export async function declareStreams(nats: NatsConnection, wanted: number | undefined): Promise<void> {
   checkReplicas(nats, wanted ?? 1);
@@ -111,7 +111,7 @@ export interface Secrets {
   services: string;
 }
 
-/** Each secret is created once, and stored in NATS. */
+/** Reads the secrets that all services share from NATS, and creates any that is missing. */
 export async function ensureSecrets(jetstream: JetStreamClient): Promise<Secrets> {
   return {
     consumers: await ensureSecret(jetstream, SETTINGS_BUCKET, CONSUMER_SECRET),

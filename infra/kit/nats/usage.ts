@@ -5,7 +5,7 @@ import type { LogSpec, ServiceName } from '#contracts';
 import type { Bus } from './bus.ts';
 import { CONSUMER_NOT_FOUND, MESSAGE_NOT_FOUND, nullOn } from './errors.ts';
 
-/** nats.conf exports this one request of the system account to the services. */
+/** The subject that asks a NATS server for its storage use. nats.conf exports it from the system account. */
 const SERVER_REPORT = '$SYS.REQ.SERVER.PING.JSZ';
 const REPORT_WITHIN_MS = 1000;
 
@@ -19,7 +19,7 @@ export interface StoreUse {
   sizeBytes: number;
 }
 
-/** The use of the server's store or of the account's quota, whichever is fuller. */
+/** The bytes used and allowed in the server's store or in the account's quota, whichever is fuller. */
 export async function storeUse({ link }: Bus): Promise<StoreUse> {
   const [account, server] = await Promise.all([
     link.manager.getAccountInfo(),
@@ -47,7 +47,7 @@ export async function unacknowledgedIn(
   return info ? info.num_ack_pending + info.num_pending : 0;
 }
 
-/** Null if the service has never consumed the stream. */
+/** NATS's report on the service's consumer of a stream, or null if the service has never consumed the stream. */
 export function consumerInfo(
   { link }: Bus,
   stream: string,

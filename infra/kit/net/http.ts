@@ -23,7 +23,7 @@ export function trackRequests(
   };
 }
 
-/** Stops reading a body once it is past the limit. */
+/** Reads at most `maxBytes` of a body, and says whether there was more. */
 export async function readUpTo(
   parts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   maxBytes: number,

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { accept, type Result, refuse } from '#contracts';
 import { commaListSchema } from '../config.ts';
 
-/** The allocated range of IPv6. An address that embeds an IPv4 one is outside it, or is not "unicast" to ipaddr.js. */
+/** The range of public IPv6 addresses. One that embeds an IPv4 address is outside it, or not "unicast" to ipaddr.js. */
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 /** This address looks public, but on Azure it reaches the virtual machine's host. */
 const AZURE_PLATFORM = '168.63.129.16';
@@ -70,7 +70,7 @@ function bareHost(hostname: string): string {
   return hostname.toLowerCase().replace(/^\[|\]$|\.+$/g, '');
 }
 
-/** Ports 80 and 443 count as one, since a proxy serves the same site on both. */
+/** A URL's host and port, for comparing. Ports 80 and 443 count as one, since a proxy serves the same site on both. */
 function siteOf({ hostname, port }: URL): string {
   return `${bareHost(hostname)} ${['80', '443'].includes(port) ? '' : port}`;
 }

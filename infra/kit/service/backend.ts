@@ -61,7 +61,7 @@ export function signProxyHeader(bus: Bus, header: SignedProxyHeader): Record<str
   return { [PROXY_HEADER]: signed(bus, 'pass', JSON.stringify(header)) };
 }
 
-/** Null if the header is missing or was not signed by one of our services. */
+/** What the gateway says about the client. Null if its header is missing or was not signed by one of our services. */
 export function readProxyHeader(bus: Bus, headers: IncomingHttpHeaders): SignedProxyHeader | null {
   const text = verified(bus, 'pass', String(headers[PROXY_HEADER]));
   return text === null ? null : proxyHeaderSchema.parse(JSON.parse(text));

@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { MetricFamily } from '#contracts';
 import { exposition } from '../telemetry/metrics.ts';
 
-/** Checking the Host header stops a web page from reading the metrics through DNS rebinding. */
+/** The Host headers that may read `/metrics`. This stops a web page from reading them through DNS rebinding. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
 /** Returns the reason why the process cannot do its job, or null if it can. */

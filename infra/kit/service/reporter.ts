@@ -19,7 +19,7 @@ import { messageOf } from '../telemetry/logger.ts';
 import { processFamilies } from '../telemetry/metrics.ts';
 import type { HealthCheck } from './health.ts';
 
-/** Limits the wait for a database, so that a stalled one does not make its service look dead. */
+/** How long a status report waits for the database, so that a stalled one does not make its service look dead. */
 const STORE_ANSWERS_WITHIN_MS = 1000;
 
 export interface Reportable {

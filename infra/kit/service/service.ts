@@ -45,7 +45,7 @@ export interface App extends Reportable {
 export interface Service<Config extends ServiceConfig> {
   name: ServiceName;
   configSchema: z.ZodType<Config>;
-  /** Must not wait for NATS or a database: a service starts without them, and connects when they are up. */
+  /** Sets the service up. Must not wait for NATS or a database: a service starts without them, and connects later. */
   assemble(context: ServiceContext<Config>): Promise<App>;
 }
 

@@ -29,7 +29,7 @@ export class UptimeMonitor {
     this.#services = services;
   }
 
-  /** The current interval, as of the last probe. */
+  /** Whether the services were all up at the last probe, and since when that has been so. */
   get interval(): UptimeInterval {
     return this.#interval;
   }

@@ -5,7 +5,7 @@ import { type MetricFamily, metricFamilySchema } from '#contracts';
 /** Once a metric has this many series, further label values are counted together as "other". */
 export const MAX_SERIES = 100;
 
-/** Histogram buckets, wide enough for both a bot's move and a reasoning model's. */
+/** Histogram buckets in seconds, wide enough for both a bot's move and a reasoning model's. */
 const SECONDS = [0.001, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 5, 10, 30, 60, 120, 300, 600];
 
 export interface Metric<Labels extends readonly string[] = readonly string[]> {
@@ -41,7 +41,7 @@ export class Metrics {
     );
   }
 
-  /** `read` is called at each scrape. */
+  /** Registers a gauge, whose values come from calling `read` at each scrape. */
   gauge<Labels extends readonly string[]>(of: Metric<Labels>, read: () => Sample<Labels>[]): void {
     this.#gauges.push(() => gaugeOf(of, read()));
   }
@@ -99,7 +99,7 @@ function labelsOf({ labelNames }: Metric, values: readonly string[]): Record<str
   return Object.fromEntries(labelNames.map((label, index) => [label, values[index] ?? 'other']));
 }
 
-/** prom-client throws on a negative or infinite amount, and a provider's bad figure must not fail a move. */
+/** Turns a negative or non-finite amount into 0. prom-client would throw, and a bad figure must not fail a move. */
 function atLeastZero(amount: number): number {
   return Number.isFinite(amount) && amount > 0 ? amount : 0;
 }

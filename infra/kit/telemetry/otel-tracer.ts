@@ -1,4 +1,4 @@
-/** The tracer is not registered globally, so no library can add its own spans, which might hold a prompt. */
+/** The OpenTelemetry tracer. It is not registered globally, so no library can add spans that might hold a prompt. */
 import {
   type Context,
   defaultTextMapGetter,

@@ -26,7 +26,7 @@ export interface Span {
   end(): void;
 }
 
-/** The OTEL_ variables may be meant for other programs, so a bad value only turns tracing off. */
+/** A tracer, or null if tracing is off. A bad OTEL_ endpoint only turns it off: it may be meant for other programs. */
 export async function openTracer(
   service: ServiceName,
   instance: string,

@@ -15,7 +15,7 @@ import { parseJson } from '#contracts';
 import { codeOf, messageOf } from '../errors.ts';
 import { OWNER_ONLY_FILE } from '../files.ts';
 
-/** Raise this when an earlier release would misread an archive, and go on reading the earlier formats. */
+/** The archive's format version. Raise it when an earlier release would misread an archive; keep reading old ones. */
 export const FORMAT = 1;
 
 const HEAD = 'agora-backup.json';

@@ -27,7 +27,7 @@ export interface BackupOptions {
   overwrite: boolean;
 }
 
-/** Describes an archive. */
+/** An archive's header, its path, and the stores whose data it holds. */
 export interface Contents extends Head {
   file: string;
   stores: ServerName[];
@@ -73,7 +73,7 @@ export async function saveStores(stores: Stores, file: string, signal: AbortSign
   return { file, bytes, ...head, stores: SERVERS.map(({ name }) => name).filter((name) => held.has(name)) };
 }
 
-/** Throws for a store that was not found, unless the home's logs show that no service that needs it has run. */
+/** Called for a server with no URL and no data in the home. Throws unless the stack appears never to have used it. */
 function checkUnused(server: Server, { home, env }: Settings): void {
   if (server.name === 'nats') {
     throw new Error(

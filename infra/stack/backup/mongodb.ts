@@ -7,9 +7,9 @@ import type { Section } from './archive.ts';
 
 const FIND_SERVER_WITHIN_MS = 10_000;
 const SNAPSHOT_TOO_OLD = 239;
-/** `meta` comes last: the coordinator takes its presence to mean that the rest is set up. */
+/** The collections to back up. `meta` is last: the coordinator takes its presence to mean that the rest is set up. */
 export const COLLECTIONS = [...Object.keys(INDEXES), 'meta'];
-/** Skips the event relay's resume token, which is valid only on this server. The relay recovers without it. */
+/** A filter that leaves out the event relay's resume token, which is valid only on this server and is not needed. */
 const ALL_BUT_RELAY_TOKEN = { _id: { $ne: 'relay' } };
 const KEEP_TYPES = { promoteValues: false, bsonRegExp: true };
 

@@ -24,7 +24,7 @@ const CONNECT_TIMEOUT_MS = 10_000;
 
 const NO_SUCH_TABLE = '42P01';
 
-/** In capture order. A2A tasks refer to matches, so capturing the tasks first leaves no dangling reference. */
+/** Agora's databases, in backup order. A2A tasks refer to matches, so saving the tasks first leaves none dangling. */
 export const DATABASES = ['a2a', 'history'] as const;
 export type DatabaseName = (typeof DATABASES)[number];
 export type DatabaseUrls = Record<DatabaseName, string>;

@@ -36,7 +36,7 @@ export interface RestoreReport extends Contents {
   replaced: string[];
 }
 
-/** Reads the whole archive, and changes nothing. */
+/** Checks that the archive is intact and that this release can restore it, and describes it. Changes nothing. */
 export async function verify(file: string): Promise<Contents> {
   const held = new Set<ServerName>();
   let unknown: string | undefined;
@@ -134,7 +134,7 @@ async function replaceAll(
   return [folder, saved].filter((path) => path !== null);
 }
 
-/** Creates the draft folder. It copies the home's ports and passwords, which outside programs may rely on. */
+/** Creates the folder to restore into, with the home's ports and passwords, which outside programs may rely on. */
 function openDraft(home: string, servers: readonly Server[]): void {
   const draft = draftFolder(home);
   rmSync(draft, { recursive: true, force: true });

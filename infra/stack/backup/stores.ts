@@ -63,8 +63,8 @@ function reach<Value>(title: string, connecting: Promise<Value>): Promise<Value>
 }
 
 /**
- * The stack may be running, so the order of capture keeps the backup consistent. A store that is derived from another
- * is captured first, and catches up after a restore. The manual's page on backups explains each step.
+ * Yields every store's data for a backup. The stack may be running, so the order matters: a store that is derived from
+ * another is captured first, and catches up after a restore. The manual's page on backups explains each step.
  */
 export async function* capture(stores: Stores): AsyncGenerator<Section<About>> {
   const { nats } = stores;

@@ -95,7 +95,7 @@ export async function* captureStreams(
   }
 }
 
-/** Events that history stored after Postgres was captured, and then purged from the log, would be in no backup. */
+/** Throws if the log was purged of events that history stored after Postgres was captured: the backup lacks them. */
 async function checkNotPurged(
   nats: StreamCopier,
   stream: string,

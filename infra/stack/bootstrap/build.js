@@ -20,12 +20,12 @@ export async function build() {
   writeFileSync(join(root, STAMP), builtFrom);
 }
 
-/** The compiler leaves the output of deleted sources behind, and a package must not carry it. */
+/** Deletes dist/ before packing, because the compiler leaves the output of deleted sources there. */
 export function discardBuild() {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
 }
 
-/** Hashes content rather than timestamps, so that copying a checkout or switching branch and back needs no build. */
+/** A hash of the sources' names and content. Unlike timestamps, it survives a copy or a switch of branch and back. */
 function fingerprint() {
   const hash = createHash('sha256');
   for (const file of sourcesIn('.', (name) => SOURCES.test(name)).sort()) {

@@ -13,7 +13,7 @@ const NPM_INSTALL = [
   '--no-fund',
 ];
 
-/** Compares package-lock.json with the file that npm writes last, so an interrupted install does not count. */
+/** Whether the packages match package-lock.json. It reads the file that npm writes last, so a partial install fails. */
 export function isInstalled() {
   const installed = packagesIn('node_modules/.package-lock.json');
   if (!installed) return false;

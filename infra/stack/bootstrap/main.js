@@ -26,7 +26,7 @@ async function run(name, args) {
   await import(pathToFileURL(path));
 }
 
-/** npm runs this after a plain install, before packing, and when it installs Agora from git. */
+/** Installs and builds as npm's `prepare` script: after a plain install, before packing, and in an install from git. */
 async function prepare() {
   const isPacking = ['pack', 'publish'].includes(process.env.npm_command);
   // npm sets NODE_ENV=production for `--omit=dev`, which means that the user wants no build tools.
@@ -35,7 +35,7 @@ async function prepare() {
   await bringUpToDate();
 }
 
-/** The lock keeps two commands from installing or building into the same folders at once. */
+/** Installs and builds if needed, under a lock so that two commands do not write the same folders at once. */
 async function bringUpToDate() {
   if (isInstalled() && isBuilt()) return;
   const onWait = () =>

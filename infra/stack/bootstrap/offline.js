@@ -20,7 +20,7 @@ export function findNamespace() {
   return NAMESPACES.find((prefix) => run([...prefix, 'true'], 'ignore') === 0);
 }
 
-/** Builds, installs the servers but those in `without`, runs `installMore`, and only then cuts off the network. */
+/** Builds, installs the servers not in `without`, and then runs a vitest project, offline if the system allows. */
 export async function testOffline({ project, without, installMore, otherwise }) {
   // Do not rebuild an up-to-date build, because another suite may be running from it.
   if (!isBuilt()) await build();

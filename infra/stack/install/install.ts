@@ -1,9 +1,7 @@
 /**
- * Agora's own installs, under AGORA_TOOLS.
- *
- * A conda environment cannot be moved, so each attempt gets a folder of its own, and a `bin` link is made
- * only once the result has been seen to run. An interrupted attempt is thus never used, and the next one
- * sweeps it away. A lock keeps concurrent starts from fetching the same thing twice.
+ * Installs servers under AGORA_TOOLS. A conda environment cannot be moved, so each attempt gets its own folder, and a
+ * `bin` link to it is made only once the server's executable has run. So an interrupted attempt is never used, and the
+ * next one deletes it. A lock keeps concurrent starts from fetching the same server twice.
  */
 import { randomUUID } from 'node:crypto';
 import { mkdir, rm, symlink } from 'node:fs/promises';

@@ -7,7 +7,7 @@ export type OutputStream = 'stdout' | 'stderr';
 export interface LogLine {
   level: 'info' | 'warn' | 'error';
   text: string;
-  /** Set when a service reports that a store has lost data. */
+  /** The name of the store, if this line is a service's report that the store has lost data. */
   lostStore?: string;
 }
 
@@ -30,7 +30,7 @@ const pinoSchema = z.looseObject({
   err: z.object({ message: z.string() }).optional().catch(undefined),
 });
 
-/** Services log pino's JSON on stdout. Anything on stderr is a crash or a failed start, so it counts as an error. */
+/** Parses a service's log line: pino's JSON on stdout, or on stderr a crash or failed start, which is an error. */
 export function parseServiceLine(line: string, stream: OutputStream): LogLine {
   const record = stream === 'stdout' ? parseJson(line, pinoSchema) : null;
   if (!record) return { level: stream === 'stderr' ? 'error' : 'info', text: line };

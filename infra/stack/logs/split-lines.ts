@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 
 export const MAX_LINE_CHARS = 64 * 1024;
 
-/** Unlike readline, this cuts a line that never ends instead of buffering all of it. */
+/** Calls back with each non-empty line. Unlike readline, it truncates a very long line instead of buffering it all. */
 export function forEachLine(stream: Readable | null, onLine: (line: string) => void): void {
   let pending = '';
   stream?.setEncoding('utf8');

@@ -36,7 +36,7 @@ export async function loadOrCreateAccess<Login extends string>(
   return { port, passwords: passwords as Record<Login, string> };
 }
 
-/** Starts with a letter, because NATS's configuration parser reads a value that starts with a digit as a number. */
+/** A random password. It starts with a letter, because NATS's configuration reads a leading digit as a number. */
 export function newPassword(): string {
   return `p${randomBytes(PASSWORD_BYTES).toString('hex')}`;
 }

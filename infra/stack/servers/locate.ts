@@ -16,7 +16,7 @@ export interface Search {
   passedOver: string[];
 }
 
-/** Looks on PATH, then among Agora's own installs. */
+/** Finds a suitable executable of the server: first on PATH, then among Agora's own installs. */
 export async function findBinary(
   server: Server,
   requirement: Requirement,

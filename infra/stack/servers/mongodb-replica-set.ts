@@ -5,7 +5,7 @@ import { PROBE_TIMEOUT_MS } from './server.ts';
 const AUTHENTICATION_FAILED = 18;
 const NOT_A_MEMBER = 93;
 const NOT_YET_INITIATED = 94;
-/** A server of the user's own may be far away. */
+/** How long to try to reach the server at MONGODB_URL, which may be far away. */
 const GIVEN_SERVER_TIMEOUT_MS = 5_000;
 
 interface Login {

@@ -12,12 +12,12 @@ import { type PreparedServer, programBase, type Requirement, type Server, versio
 const OLDEST_SERIES = '7.0';
 const INSTALLED_SERIES = '8.0';
 const REPLICA_SET = 'agora';
-/** By default, MongoDB takes half of the memory for its cache and 5% of the disk for its oplog. */
+/** Small sizes for MongoDB's cache and oplog. By default they take half of the memory and 5% of the disk. */
 const CACHE_GB = 0.25;
 const OPLOG_MB = 1024;
 /** A coordinator that freezes inside a transaction blocks writes to that mission for at most this long. */
 const MAX_TRANSACTION_SECONDS = 10;
-/** The timeout is shorter than for the other servers, because the stack can run without MongoDB. */
+/** How long MongoDB may take to start. It is less than for other servers, because the stack can run without it. */
 const READY_WITHIN_MS = 45_000;
 
 /** Records which MongoDB release series wrote the data, because another series may refuse to open it. */

@@ -56,7 +56,7 @@ export const nats: Server = {
   addresses: (url, publicUrl) => ({ natsUrl: publicUrl ?? url?.replace(/[^/,]*@/g, '') ?? null }),
 };
 
-/** NATS greets clients only after JetStream has recovered its streams. */
+/** Waits for the greeting that NATS sends a new client, which comes only after JetStream has recovered its streams. */
 async function awaitGreeting(port: number): Promise<void> {
   const socket = connect(port, LOOPBACK);
   try {

@@ -1,9 +1,7 @@
 /**
- * Postgres's data on disk.
- *
- * Postgres refuses to run as root, so under root it runs as `nobody`, who may be unable to walk the path to
- * the data: root's home is closed to others. Rather than open up folders on the way, we hand it the one folder
- * it needs as a file descriptor, and it names its data through /proc/self/fd.
+ * Postgres's data on disk. Postgres refuses to run as root, so under root it runs as `nobody`, who may be unable to
+ * reach the data by its path: root's home is closed to others. Rather than loosen the parent folders' permissions, we
+ * pass the data folder as an open file descriptor, which Postgres reaches through /proc/self/fd.
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

@@ -8,7 +8,7 @@ export type { Binary };
 export type ServerName = 'nats' | 'postgres' | 'mongodb';
 
 export const SERVER_EXIT_MS = 10_000;
-/** Recovering a large store after a crash takes a while. */
+/** How long a server may take to start. Recovering a large store after a crash takes a while. */
 const SERVER_READY_MS = 5 * 60_000;
 export const PROBE_TIMEOUT_MS = 2_000;
 
@@ -55,7 +55,7 @@ export function isAtLeast(version: string, floor: string): boolean {
   return version.localeCompare(floor, 'en', { numeric: true }) >= 0;
 }
 
-/** Data can be opened only by the release series that wrote it, such as 18 or 8.0. An empty folder has no series. */
+/** Which versions to accept: only `series` (such as 18 or 8.0) if it wrote the data, or else `oldest` and newer. */
 export function versionRule(
   oldest: string,
   series?: string | null,

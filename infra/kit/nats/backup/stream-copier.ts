@@ -9,7 +9,7 @@ import { checkReplicas } from '../streams.ts';
 import { type ConsumerPosition, readPositions, restorePosition } from './consumer-positions.ts';
 
 const API_TIMEOUT_MS = 30_000;
-/** The last request of a restore is answered once the server has unpacked the whole stream. */
+/** The timeout of a restore's last request, which NATS answers only once it has unpacked the whole stream. */
 const UNPACK_TIMEOUT_MS = 3_600_000;
 const HEALTH_TIMEOUT_MS = 3000;
 const UPLOAD_BYTES = 256 * 1024;
@@ -64,7 +64,7 @@ export class StreamCopier {
     return (await Promise.all(asked)).flat();
   }
 
-  /** Null when there is no such stream. */
+  /** A stream's range of sequence numbers and its number of replicas, or null if there is no such stream. */
   async describe(stream: string): Promise<{ firstSeq: number; lastSeq: number; replicas: number } | null> {
     const info = await nullOn(STREAM_NOT_FOUND, this.#manager.streams.info(stream));
     return (
@@ -84,7 +84,7 @@ export class StreamCopier {
     return restorePosition(this.#manager, stream, position);
   }
 
-  /** Read the chunks without delay: the server sends a few megabytes ahead, and gives up on a stalled reader. */
+  /** Starts a stream's snapshot. Read the chunks without delay, because NATS gives up on a stalled reader. */
   async snapshot(stream: string): Promise<{ head: SnapshotHead; chunks: AsyncIterable<Uint8Array> }> {
     const inbox = createInbox(INBOX_PREFIX);
     const messages = this.#nats.subscribe(inbox);
@@ -147,7 +147,7 @@ export class StreamCopier {
     await nullOn(STREAM_NOT_FOUND, this.#manager.streams.delete(stream));
   }
 
-  // The client has no method for snapshots.
+  // Calls JetStream's API directly, because the client has no method for snapshots.
   async #ask(subject: string, body: string, timeout = API_TIMEOUT_MS): Promise<unknown> {
     const answer = answerSchema.parse((await this.#nats.request(subject, body, { timeout })).json());
     if (answer.error) throw new Error(`NATS refused ${subject}: ${answer.error.description}`);

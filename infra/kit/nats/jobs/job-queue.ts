@@ -51,7 +51,7 @@ export interface JobQueue<Job> {
   waitForMany(count: number, onJob: (taken: TakenJob<Job>) => void): Promise<void>;
 }
 
-/** Opens the target's queue. Call it on every new connection, since a restart of NATS loses the queue. */
+/** Opens the target's queue for taking jobs. Call it on every new connection: a restart of NATS loses the queue. */
 export async function openJobQueue<Job, Target>(
   bus: Bus,
   link: Link,
@@ -107,7 +107,7 @@ export async function openJobQueue<Job, Target>(
 
 type PullRequest = { batch: number } & ({ expires: number } | { no_wait: true });
 
-// A hand-written pull, because the client's `next()` and `fetch()` can neither be cancelled nor return at once.
+// Asks for a batch of jobs. The client's `next()` and `fetch()` can neither be cancelled nor return at once.
 function pull(
   { nats }: Link,
   queue: string,

@@ -46,7 +46,10 @@ export class EventLog<Event> {
     return junkSeq === null ? null : this.append(id, event, junkSeq);
   }
 
-  /** Stores an event unconditionally, and returns its sequence. A repeat of `onceAs` within `dedupeMs` is dropped. */
+  /**
+   * Stores an event unconditionally, and returns its sequence. `onceAs` is a deduplication id: NATS drops a second
+   * event with that id within the log's `dedupeMs`.
+   */
   async publish(id: string, event: Event, onceAs?: string): Promise<number> {
     const { jetstream } = this.#bus.link;
     return (await jetstream.publish(this.#subject(id), JSON.stringify(event), { msgID: onceAs })).seq;
@@ -172,7 +175,7 @@ export class EventLog<Event> {
     return { ...read, seq: message.seq };
   }
 
-  /** In a log with consumers, each consumer stores its own dead letter, so readers need not. */
+  /** Stores an unreadable message as a dead letter, unless the log has consumers, which each store their own. */
   #reportJunk(message: NewDeadLetter['message'], error: string): void {
     if (this.#spec.hasNoConsumer) this.#deadLetter(message, { reason: 'unreadable', error });
   }

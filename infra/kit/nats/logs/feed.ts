@@ -1,4 +1,4 @@
-/** Follows a feed. The service's database is the source of truth, and live events only save reads of it. */
+/** Follows one entity's events (a feed). They are read from its service's database, or taken live to save reads. */
 import type { FeedSpec } from '#contracts';
 import { childController, pause } from '../../async/async.ts';
 import type { Bus } from '../bus.ts';

@@ -13,7 +13,7 @@ import { type Handler, Triage, type TriageOptions } from './triage.ts';
 
 /** How long until an unacknowledged event is delivered again, to any replica. */
 const REDELIVER_AFTER_MS = 5000;
-/** The engine leaves one event unacknowledged for each running match, so NATS's default of 1,000 is too low. */
+/** The most unacknowledged events. The engine has one per running match, so NATS's default of 1,000 is too low. */
 const MAX_UNACKNOWLEDGED = 100_000;
 const MAX_BATCH = 256;
 const RETRY_BATCH_AFTER_MS = 1000;

@@ -18,7 +18,7 @@ import type { Delivery } from './log-consumer.ts';
 const MAX_TRACKED_FAILURES = 10_000;
 const OFFER_AGAIN_MS = 10_000;
 const REPEAT_RETRY_EVERY_MS = 5000;
-/** The poll finds a requested retry whose notification was lost. */
+/** How often to look for dead letters that the operator asked to retry, in case the notification was lost. */
 const LOOK_FOR_RETRIES_EVERY_MS = 60_000;
 
 export interface TriageOptions {
@@ -57,7 +57,7 @@ export class Triage<Event> {
     this.#store = new DeadLetterQueue(bus);
   }
 
-  /** Throws only for an outage, or once the signal has aborted. */
+  /** Runs the handler, and halves a failed batch to find the bad event. Throws in an outage or after an abort. */
   async handle(batch: Delivery<Event>[], messages: JsMsg[], signal: AbortSignal): Promise<void> {
     try {
       await this.#handler(batch);
@@ -72,7 +72,7 @@ export class Triage<Event> {
     }
   }
 
-  /** Retries dead letters when the operator asks, until the signal aborts. */
+  /** Retries dead letters until the signal aborts: when the operator asks, and once for those of an earlier run. */
   async keepRetrying(signal: AbortSignal): Promise<void> {
     let waiting: AbortController | undefined;
     const { stream } = this.#spec;
@@ -126,7 +126,9 @@ export class Triage<Event> {
     return isAnyLeft;
   }
 
-  /** Returns false if the dead letter must be tried again, because its handler has not acknowledged it yet. */
+  /**
+   * Passes a dead letter to the handler. Returns false if it must be passed again: an outage, or no acknowledgement.
+   */
   async #retry(entry: Entry<DeadLetter>, signal: AbortSignal): Promise<boolean> {
     const { id, seq } = entry.value;
     const bytes = await this.#store.bytesOf(id);
