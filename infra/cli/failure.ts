@@ -10,7 +10,7 @@ export const EXIT_FAILED = 1;
 export const EXIT_UNFINISHED = 2;
 export const EXIT_INTERRUPTED = 130;
 
-/** The codes above 1 are those of sysexits.h. */
+/** The exit code for each kind of failure. Those above 1 come from sysexits.h. */
 const EXIT_CODES: Record<FailureKind, number> = {
   failed: EXIT_FAILED,
   usage: 64,
@@ -28,7 +28,7 @@ Exit codes:
   77   the token is missing or refused
   130  Ctrl+C`;
 
-/** Reads the flags from `args`, since the failure may be that they could not be parsed. */
+/** Prints the error and sets the exit code. It looks for `--json` in the raw `args`, since parsing may have failed. */
 export function reportFailure(error: unknown, args: string[], env: NodeJS.ProcessEnv): void {
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const kind = kindOf(error);

@@ -8,7 +8,9 @@ import { typedPath } from '../terminal/typed-path.ts';
 import { commandClient } from './command-client.ts';
 
 const DEFAULT_PORT = 8080;
-/** HTTP headers can carry Latin-1, so a token may contain letters such as ü. */
+/**
+ * Matches a character that an HTTP header cannot carry. Latin-1 is allowed, so a token may contain letters such as ü.
+ */
 const UNFIT_FOR_HEADER = /[^\t -~\x80-\xff]/;
 
 export interface StackOptions {
@@ -20,7 +22,7 @@ export interface CommonOptions extends StackOptions {
   json?: boolean;
 }
 
-/** There is no `--token`: every process on the machine can read a command line, bots included. */
+/** Adds `--url` and `--token-file`. There is no `--token`, because any process, even a bot, can read a command line. */
 export function withStackOptions(command: Command): Command {
   const help = "the stack's address (default: that of `agora up`, else 127.0.0.1 on AGORA_PORT)";
   return command

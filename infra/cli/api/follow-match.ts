@@ -1,7 +1,7 @@
 import { type ApiClient, parseStreamEvent, type StreamEvent } from '#contracts';
 import { type FollowOptions, followStream } from './follow-stream.ts';
 
-/** Every event of a match, once and in order, however often the connection drops. */
+/** Yields every event of a match, once and in order, reconnecting when needed. Throws after a long outage. */
 export async function* followMatch(
   api: ApiClient,
   matchId: string,

@@ -13,7 +13,7 @@ export interface FollowOptions {
   maxOutageMs?: number;
 }
 
-/** A route's server-sent events, once and in order, however often the connection drops. */
+/** Yields a route's server-sent events, and resumes after a dropped connection. Throws after `maxOutageMs` offline. */
 export async function* followStream(
   api: ApiClient,
   { path, remedy }: { path: string; remedy: string },

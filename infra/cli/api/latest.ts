@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
 
-/** Each list comes newest first. */
+/** The route that lists each kind of thing, newest first. */
 const LISTS = { match: '/api/history', tournament: '/api/tournaments', mission: '/api/missions' };
 
 const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
@@ -23,7 +23,7 @@ export async function resolveId<Typed extends string | undefined>(
   return id;
 }
 
-/** Removes duplicates, because `latest` may resolve to a tournament that was also given by id. */
+/** Turns the tournaments that the user typed into ids, without duplicates: `latest` may also have been given by id. */
 export async function resolveTournaments(api: ApiClient, typed: readonly string[] = []): Promise<string[]> {
   const ids = await Promise.all(typed.map((each) => resolveId(api, 'tournament', each)));
   return [...new Set(ids.map((id) => id.toLowerCase()))];

@@ -8,7 +8,7 @@ import {
 import { type FollowOptions, followStream } from './follow-stream.ts';
 
 type Told<Event> = Event extends SquadEvent ? Pick<Event, 'type' | 'data'> : never;
-/** A mission's event, without its envelope. */
+/** A mission's event, with only its type and data. */
 export type MissionEvent = Told<SquadEvent>;
 
 export function missionRoute(id: string): string {

@@ -5,7 +5,7 @@ import { stopRequest } from '../terminal/stop-request.ts';
 
 const TITLES = { nats: 'NATS', postgres: 'PostgreSQL', mongodb: 'MongoDB' };
 
-/** Progress goes to stderr, which leaves stdout to the result. */
+/** The settings, terminal and stop signal of a backup or restore. Progress goes to stderr, and the result to stdout. */
 export function backupContext(): BackupContext {
   const terminal = { ...openTerminal({ verbose: false }), say: console.error };
   return { settings: readSettings(process.env), terminal, signal: stopRequest() };

@@ -45,7 +45,7 @@ export function registerKey(program: Command): void {
   subcommand('revoke <id>', 'end one, by its id or name, and cancel its missions and matches').action(revoke);
 }
 
-/** Only the secret goes to stdout, so that a script can take it. */
+/** Creates an API key. Without `--json`, only the secret goes to stdout, so that a script can capture it. */
 async function create(name: string | undefined, options: CreateOptions): Promise<void> {
   const { scopes, budgetUsd, rate, paidAgents, json } = options;
   const api = await connect(options);

@@ -3,7 +3,7 @@ import { SERVICE_NAMES, type ServiceName } from '#contracts';
 import type { Service, ServiceConfig } from '#kit';
 import { findWorkDir } from '../../stack/settings.ts';
 
-/** Each service is imported on demand, so that a process loads only the one that it runs. */
+/** A loader for each service, so that a process imports only the one that it runs. */
 export const SERVICES: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
   gateway: async () => (await import('../../../services/gateway/admin.ts')).gateway,
   'game-engine': async () => (await import('../../../services/game-engine/admin.ts')).gameEngine,

@@ -21,7 +21,7 @@ const START_DELAY_FACTOR = 3;
 /** Runs the mission on a stack that is installed but not yet started. Throws unless the mission completes. */
 export async function runDemoMission(stack: PrivateStack, thinkMs: number, over: AbortSignal): Promise<void> {
   const api = commandClient(stack.url);
-  /** The runner whose model call is left unanswered, so that it is killed in the middle of a task. */
+  /** The runner to kill. Its model call is left unanswered, so that it dies in the middle of a task. */
   let victim: PrivateRunner | undefined;
   let phase: 'before_kill' | 'killed' | 'resumed' = 'before_kill';
   let narratedSeq = 0;

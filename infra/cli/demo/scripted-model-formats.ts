@@ -5,7 +5,7 @@ import { parseJson } from '#contracts';
 import { bareName, type ModelRequest, type Step } from './scripted-model-view.ts';
 
 export interface ScriptedUsage {
-  /** Apart from the cached input below, which only Anthropic's API reports. */
+  /** Input tokens, not counting the cached ones below, which only the Anthropic format reports. */
   input: number;
   output: number;
   cacheRead?: number;

@@ -14,7 +14,7 @@ export interface HttpRequest {
 }
 
 export type HttpResponse =
-  /** JSON. A string is sent as it is. */
+  /** A body to send as JSON. A string is sent unchanged. */
   | { body: object | string; status?: number; headers?: Record<string, string> }
   /** Server-sent events. The response then ends normally, unless `ending` says otherwise. */
   | { events: object[]; ending?: 'disconnect' | 'stall' }
@@ -22,12 +22,12 @@ export type HttpResponse =
   | 'disconnect';
 
 export interface ModelServer {
-  /** For ANTHROPIC_BASE_URL. The `base_url` of an `api` agent is this with `/v1`. */
+  /** The server's origin, as ANTHROPIC_BASE_URL takes it. For the `base_url` of an `api` agent, append `/v1`. */
   url: string;
   stop(): Promise<void>;
 }
 
-/** `documents` are the JSON answers, by path, to requests that are not model calls, such as one for a token. */
+/** Starts a server that passes model calls to `answer`. `documents` are fixed JSON answers to other paths. */
 export async function startModelServer<Format extends { path: RegExp }>(
   formats: readonly Format[],
   answer: (format: Format, request: HttpRequest) => Promise<HttpResponse>,

@@ -3,10 +3,12 @@
 import { parseJson } from '#contracts';
 import type { HttpRequest } from './scripted-model-server.ts';
 
-/** How the Claude Agent SDK names the squad's tools to a model. */
+/** The prefix that the Claude Agent SDK adds to the names of the squad's tools. */
 const SDK_TOOL_PREFIX = 'mcp__squad__';
 
-/** Untyped, since a script knows what its tools return, and a wrong guess fails only that script. */
+/**
+ * A tool's input or result. It is untyped, since a script knows its tools, and a wrong guess fails only that script.
+ */
 // biome-ignore lint/suspicious/noExplicitAny: see above
 type Json = any;
 
@@ -21,9 +23,9 @@ interface ToolResult {
   name: string;
   input: Json;
   text: string;
-  /** Undefined when the text is not JSON. */
+  /** `text` parsed as JSON, or undefined if it is not JSON. */
   json: Json;
-  /** Only Anthropic's API has this flag, so it is always false in OpenAI's. */
+  /** Whether the tool call failed. Only Anthropic's API has this flag, so it is always false in OpenAI's. */
   isError: boolean;
 }
 
@@ -31,18 +33,18 @@ export interface ModelRequest {
   model: string;
   system: string;
   steps: Step[];
-  /** As the request names them, with any prefix. */
+  /** The names of the tools that the request offers, with any prefix. */
   offeredTools: string[];
   isStreamed: boolean;
 }
 
 export interface View extends ModelRequest, HttpRequest {
   bodyBytes: number;
-  /** The tools offered, by their bare names. */
+  /** The names of the tools offered, without the Agent SDK's prefix. */
   tools: string[];
   /** `director`, `researcher` and so on, from the system prompt; null for any other prompt. */
   role: string | null;
-  /** All that was said to the model, apart from tool results. */
+  /** The text of all user messages, without the system prompt and tool results. */
   userText: string;
   /** The part of `userText` that came since the model last spoke. */
   newText: string;

@@ -25,7 +25,7 @@ export interface ScriptedCall {
 export interface Speech {
   text?: string;
   calls?: ScriptedCall[];
-  /** If left out, a token for every four bytes. */
+  /** The token usage to report. If left out, it is estimated at one token for every four bytes. */
   usage?: ScriptedUsage;
   /** Overrides the `stop_reason` in Anthropic's API. */
   stopReason?: string;

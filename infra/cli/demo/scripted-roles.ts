@@ -1,6 +1,6 @@
 /** What agora.yaml holds when every role is filled by the scripted model. */
 
-/** Holds a runner's dummy key. */
+/** The name of the environment variable that holds a runner's dummy key. */
 export const KEY_VARIABLE = 'SCRIPTED_MODEL_KEY';
 
 export type EngineKind = 'sdk' | 'api';
@@ -8,7 +8,7 @@ export type EngineKind = 'sdk' | 'api';
 const FREE = { input: 0, output: 0 };
 const CALLS_AT_ONCE = 8;
 
-/** `settings` are added to every role. */
+/** Builds the agora.yaml content that gives every role the model at `modelUrl`, with `settings` added. */
 export function scriptedRoles(engine: EngineKind, modelUrl: string, settings: object = {}): object {
   const role = { price: FREE, ...settings };
   if (engine === 'sdk') {

@@ -38,7 +38,7 @@ export async function diagnose(settings: Settings): Promise<Finding[]> {
   return findings.flat();
 }
 
-/** `run` returns what it found, or throws an error that says what is wrong. */
+/** Turns a check into a finding. `run` returns what it found, or throws an error that says what is wrong. */
 async function check(
   subject: string,
   run: () => string | Promise<string>,

@@ -3,7 +3,7 @@ import { UsageError } from '../../stack/errors.ts';
 
 const FORMATS = ['csv', 'jsonl'];
 
-/** The format that was asked for, or else the one that the name ends in. A name such as /dev/stdout takes any. */
+/** An export's format: the file name's extension, which must agree with `asked`. With none, `asked` or else CSV. */
 export function formatOfFile(path: string | undefined, asked: string | undefined): string {
   const extension = extname(path ?? '');
   if (extension === '') return asked ?? 'csv';

@@ -7,7 +7,7 @@ import { inert } from '../terminal/text.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** A pipe gets the exact bytes. For a terminal, control codes in agents' text are escaped. */
+/** Writes an export to stdout: unchanged to a pipe or file, and with control codes escaped to a terminal. */
 export async function printExport(chunks: AsyncIterable<Uint8Array>): Promise<void> {
   try {
     await pipeline(process.stdout.isTTY ? spelledOut(chunks) : chunks, process.stdout, { end: false });

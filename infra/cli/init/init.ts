@@ -55,7 +55,7 @@ async function backUp(file: string, force = false): Promise<string> {
   return backup;
 }
 
-/** The schema is written beside agora.yaml, so that an editor needs neither the network nor Agora's install path. */
+/** Writes agora.yaml's JSON Schema beside it, so that an editor needs neither the network nor Agora's install path. */
 async function writeSchema(path: string): Promise<string> {
   const verb = existsSync(path) ? 'Renewed' : 'Wrote';
   await writeFile(path, `${jsonText(agentsFileJsonSchema())}\n`);

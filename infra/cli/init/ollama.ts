@@ -4,10 +4,10 @@ import { z } from 'zod';
 
 const OLLAMA_PORT = 11_434;
 const SCHEME_PORTS: Record<string, number> = { http: 80, https: 443 };
-/** These addresses mean "every interface" to a server. A client must use loopback instead. */
+/** The loopback address for a client to use when OLLAMA_HOST names an "every interface" address. */
 const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '[::]': '[::1]' };
 const ANSWER_WITHIN_MS = 3000;
-/** Half of the limit on agents in agora.yaml. Ollama lists the newest models first, so those are kept. */
+/** The most Ollama models to take, newest first. It is half of the limit on agents in agora.yaml. */
 const MAX_MODELS = 100;
 
 const listSchema = z.object({
@@ -30,7 +30,7 @@ export interface OllamaModel {
   isCloud: boolean;
 }
 
-/** Reads OLLAMA_HOST as Ollama's own client does. Null when it is no HTTP address. */
+/** Ollama's URL, read from OLLAMA_HOST as its own client does. Null if that is not a plain HTTP address. */
 export function ollamaUrl({ OLLAMA_HOST = '' }: NodeJS.ProcessEnv): string | null {
   const text = OLLAMA_HOST.replace(/^[\s"']+|[\s"']+$/g, '').replace(/^ollama\.com$/, 'https://$&');
   const [, scheme, authority = '', path = ''] = /^(?:(\w+):\/\/)?([^/]*)(.*)$/s.exec(text) ?? [];

@@ -36,9 +36,9 @@ const EXAMPLE_IDS = [...Object.values(HOSTED_MODELS).map(({ id }) => id), 'qwen'
 export interface Survey {
   bots: { id: string; file: string; command: string[] }[];
   keys: { provider: HostedProvider; variable: string }[];
-  /** `url` is null when OLLAMA_HOST is no address, and `models` when nothing answers there. */
+  /** `url` is null if OLLAMA_HOST is not a plain HTTP address. `models` is null if no Ollama answers. */
   ollama: { url: string | null; models: (OllamaModel & { id: string })[] | null };
-  /** Null when AGORA_DETECT_CLIS forbids looking. */
+  /** The agent CLIs that were found, or null if AGORA_DETECT_CLIS is false. */
   clis: string[] | null;
 }
 

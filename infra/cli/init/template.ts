@@ -95,7 +95,7 @@ function cliBlock(clis: Survey['clis']): string {
   return `${help}\n${commented(entry)}`;
 }
 
-/** The default, the Claude Agent SDK, needs Anthropic's key. Without it, use another hosted model or a local one. */
+/** The `squad:` section. The default needs Anthropic's key, so without one it picks another model that was found. */
 function squadBlock({ keys, ollama }: Survey): string {
   const help =
     '# What fills the roles of a squad. Without this section, each is sonnet on the Claude Agent SDK.';

@@ -2,7 +2,7 @@
 import type { MatchDetail, Turn } from '#contracts';
 import { seatText } from './match-text.ts';
 
-/** Null for a turn that has no grade. */
+/** A turn's grade, with any missed win or block. Null if the turn has no grade. */
 export function gradeText({ grade, missed_win, missed_block }: Turn): string | null {
   return (
     grade && [grade, missed_win && 'missed win', missed_block && 'missed block'].filter(Boolean).join(', ')

@@ -5,7 +5,7 @@ import type { Game, Moves, StreamEvent } from '#contracts';
 import { durationText, inert, jsonText, paint } from '../terminal/text.ts';
 import { boardDrawing, resultText, seatText } from './match-text.ts';
 
-/** Bots end a game in milliseconds, so each position is held long enough to be seen. */
+/** The least time for which each position is shown, because bots can end a game in milliseconds. */
 const MIN_POSITION_MS = 200;
 const CLOCK_TICK_MS = 250;
 
@@ -13,7 +13,7 @@ export interface MatchView {
   show(event: StreamEvent): void | Promise<void>;
   /** Shows a message about the command itself, such as a lost connection. */
   note(text: string): void;
-  /** `game` is null if the match's final state could not be fetched. */
+  /** Shows the result and ends the view. `game` is null if the match's final state could not be fetched. */
   close(game: Game | null): void;
 }
 

@@ -85,7 +85,7 @@ export async function startSpecialist(context: SquadContext, request: Specialist
   await followAgent(context, agent, { missionId, from, specialistId: agentId }, interrupts);
 }
 
-/** Unparks an agent, and follows it from now on. */
+/** Resumes a parked agent, and narrates its work from now on unless `detach` is set. */
 export async function resumeAgent(context: SquadContext, agentId: string, detach = false): Promise<void> {
   const { api, hints, json } = context;
   let agent = await api.get(agentRoute(agentId), squadAgentSchema);

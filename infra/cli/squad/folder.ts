@@ -30,7 +30,7 @@ interface Scan {
   folders: number;
 }
 
-/** `included` are paths in the folder to copy even if they are secret or git-ignored. */
+/** Reads a folder's files for upload. `included` are paths to copy even if they are secret or git-ignored. */
 export async function readFolder(folder: string, included: readonly string[] = []): Promise<Upload[]> {
   const root = await realpath(typedPath(folder)).catch(() => null);
   if (root === null || !(await stat(root)).isDirectory()) throw refusal(`${folder} is not a folder.`);

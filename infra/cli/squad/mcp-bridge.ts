@@ -15,7 +15,7 @@ import { messageOf } from '../../stack/errors.ts';
 import { commandClient } from '../api/command-client.ts';
 import { inert } from '../terminal/text.ts';
 
-/** Pings keep the worker's lease, which ends after five minutes without a call. */
+/** How often to ping the gateway to keep the worker's lease, which ends after five minutes without a call. */
 const PING_EVERY_MS = 30_000;
 /** After the client closes stdin, requests in progress get this long to finish. */
 const FINISH_WITHIN_MS = 1500;

@@ -20,7 +20,7 @@ const MISSION = 'mission';
 export interface Line {
   /** An agent's name, or "mission". */
   who: string;
-  /** Already escaped, so it is safe to print. */
+  /** The line's text, with control characters already escaped. */
   text: string;
   /** `needs_user` marks a line about something that waits for the user, such as a question or a pause. */
   tone: 'plain' | 'detail' | 'notable' | 'needs_user';
@@ -54,7 +54,7 @@ export class Narrator {
     this.#only = onlyAgentId;
   }
 
-  /** Call this when joining a running mission. It records agents and tasks, and returns what waits for the user. */
+  /** Records the state of a mission that is joined midway. Returns the lines to show first, such as open questions. */
   catchUp(view: MissionView): Line[] {
     for (const agent of view.agents) this.#agents.set(agent.agentId, agent);
     for (const task of view.tasks) this.#tasks.set(task.taskId, task);

@@ -17,7 +17,10 @@ export interface Interrupts {
   second: AbortSignal;
 }
 
-/** Call this before starting an agent, so that an early Ctrl+C cannot exit and leave the agent running unnoticed. */
+/**
+ * Returns signals for the first and second Ctrl+C. The second also exits the process. Call this before starting an
+ * agent, so that an early Ctrl+C cannot exit and leave the agent running unnoticed.
+ */
 export function catchInterrupts(): Interrupts {
   const first = new AbortController();
   process.on('SIGINT', () => first.abort());
@@ -27,7 +30,7 @@ export function catchInterrupts(): Interrupts {
   return { first: first.signal, second };
 }
 
-/** Narrates an agent's work to its end. Ctrl+C parks the agent. */
+/** Narrates an agent's work to its end. Ctrl+C parks the agent: it stops at a checkpoint, and can be resumed. */
 export async function followAgent(
   context: SquadContext,
   agent: Pick<SquadAgent, 'agentId' | 'type'>,

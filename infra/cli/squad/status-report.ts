@@ -31,11 +31,11 @@ interface StatusReport
   /** The number of tasks with each status. */
   tasks: Record<string, number>;
   waitsFor: Wait[];
-  /** Oldest first. */
+  /** The agents' latest activity, oldest first. */
   recent: { time: string; agent: string; text: string }[];
 }
 
-/** `activity` is newest first. */
+/** Builds the summary. `activity` must be the mission's recent events, newest first. */
 export function statusReportOf(
   view: MissionView,
   roles: readonly RoleOffer[],

@@ -23,7 +23,7 @@ export interface Watched {
   specialistId?: string;
 }
 
-/** Prints the outcome and sets the exit code, unless the signal aborts first. */
+/** Narrates the work to its end, then prints the outcome and sets the exit code. An abort skips the outcome. */
 export async function watch(context: SquadContext, watched: Watched, signal: AbortSignal): Promise<void> {
   const lastTask = await narrate(context, watched, signal).catch((error: unknown) => {
     if (!signal.aborted) throw error;

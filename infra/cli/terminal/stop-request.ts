@@ -1,6 +1,6 @@
 import { FORCE_SIGNAL, SAME_SIGNAL_MS } from '../../stack/signals.ts';
 
-/** Aborts on the first signal to stop. Later signals are ignored, because npm repeats each Ctrl-C. */
+/** Returns an AbortSignal for the first Ctrl-C or other stop signal. Repeats do nothing, as npm sends each twice. */
 export function stopRequest({ outlivesParent = false } = {}): AbortSignal {
   const request = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', FORCE_SIGNAL]) process.on(event, () => request.abort());
@@ -10,7 +10,7 @@ export function stopRequest({ outlivesParent = false } = {}): AbortSignal {
   return request.signal;
 }
 
-/** Aborts on a second Ctrl-C, or at once on any of `signals`. */
+/** Returns an AbortSignal for a forced stop: a second Ctrl-C, or the first of any of `signals`. */
 export function hurryRequest(...signals: NodeJS.Signals[]): AbortSignal {
   const request = new AbortController();
   let firstAt: number | undefined;

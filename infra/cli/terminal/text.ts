@@ -8,7 +8,8 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return stream.isTTY && stream.hasColors() ? styleText(style, text, { validateStream: false }) : text;
 }
 
-// Control codes can start terminal escape sequences. The other characters here break or reorder a line.
+// Characters that are unsafe to print: control codes, which can start escape sequences, and those that break or reorder
+// a line.
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 function spellOut(character: string): string {
@@ -37,7 +38,7 @@ export function diagnosticsText(stderr: string): string {
   return shown.map((line) => `  ${truncate(line, MAX_DIAGNOSTIC_WIDTH)}`).join('\n');
 }
 
-/** Also escapes C1 control characters, which JSON.stringify keeps and some terminals obey. */
+/** Indented JSON that is safe to print. It also escapes what JSON.stringify keeps, such as C1 control characters. */
 export function jsonText(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE, (found) =>
     found === '\n' ? found : spellOut(found),

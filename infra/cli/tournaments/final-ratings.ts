@@ -20,7 +20,7 @@ export async function awaitRatings(api: ApiClient, { id, played, voided }: Playe
   }
 }
 
-/** Returns null if the ratings include every game. Ungraded games need no note, since the table marks them. */
+/** A note that the ratings lack some of the games played, or null. Ungraded games are marked in the table instead. */
 export function missingGamesNote({ id, played }: Played, ratings: readonly Rating[]): string | null {
   const games = countOf('games', ratings);
   if (games >= played) return null;
@@ -28,7 +28,7 @@ export function missingGamesNote({ id, played }: Played, ratings: readonly Ratin
   return `This table rests on ${games} of the ${played} games. The others are void, or not stored yet: see \`${command}\`.`;
 }
 
-/** Each game is counted in both players' rows, so the sum is halved. */
+/** The number of games, or graded games, behind the ratings. Each is in both players' rows, so the sum is halved. */
 function countOf(field: 'games' | 'graded_games', ratings: readonly Rating[]): number {
   return Math.floor(ratings.reduce((sum, rating) => sum + rating[field], 0) / 2);
 }

@@ -26,7 +26,7 @@ export async function installClis() {
   writeFileSync(stamp, lockfile);
 }
 
-/** Takes a copy of a node_modules that was installed from the same lockfile, which is quicker than unpacking a gigabyte. */
+/** Installs the CLIs by copying a node_modules made from the same lockfile, which is quicker than `npm ci`. */
 export function adoptClis(installed) {
   if (areInstalled()) return;
   rmSync(modules, { recursive: true, force: true });

@@ -6,7 +6,7 @@
 PASSWORD_BYTES=24
 MAX_WAIT_SECONDS=60
 
-# generate_password FILE
+# generate_password FILE: writes a random password to FILE, unless FILE is '' or already holds one.
 generate_password() {
   if [ -z "$1" ] || [ -s "$1" ]; then return; fi
   generated=$(od -An -v -N "$PASSWORD_BYTES" -tx1 /dev/urandom | tr -d ' \n')

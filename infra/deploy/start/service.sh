@@ -3,7 +3,7 @@
 set -eu
 . "$(dirname "$0")/passwords.sh"
 
-# with_password URL PUBLIC FILE
+# with_password URL PUBLIC FILE: prints URL, replacing an empty or PUBLIC (default) password with FILE's, if named.
 with_password() {
   case $1 in
   *://agora:@* | *://agora:"$2"@*)
