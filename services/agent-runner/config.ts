@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { flagSchema, serviceConfigSchema, wholeNumber } from '#kit';
 
 /**
- * The longest time limit of a move, plus a minute to deliver the answer. Compose's `stop_grace_period` exceeds this.
+ * How long a stopping runner may take to finish its calls: a move's longest time limit, plus a minute to deliver the
+ * answer. Compose's `stop_grace_period` must exceed this.
  */
 export const DEFAULT_DRAIN_MS = 61 * 60_000;
 

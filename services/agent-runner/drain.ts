@@ -1,13 +1,13 @@
 import { childController, type Logger, onAbort } from '#kit';
 
-/** Unpaid work finishes within this time, so the first log line lists only what really delays the shutdown. */
+/** How long after the stop signal the runner first logs what it is waiting for. Quick work has ended by then. */
 const FIRST_REPORT_AFTER_MS = 300;
 const REPORT_EVERY_MS = 30_000;
 const MAX_NAMED = 8;
 
 /** Graceful shutdown: gives a stopping runner time to finish its paid calls, and logs which ones it is waiting for. */
 export class Drain {
-  /** Aborts when the time to finish has run out, or the operator forces the stop. */
+  /** Aborts when the time allowed for finishing calls has run out, or the operator forces the stop. */
   readonly over: AbortSignal;
   readonly #log: Logger;
   readonly #underWay = new Set<{ what: string }>();

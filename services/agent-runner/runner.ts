@@ -3,7 +3,7 @@ import type { Catalog } from './catalog/catalog.ts';
 import type { Drain } from './drain.ts';
 import type { Slots } from './slots.ts';
 
-/** What the code for moves and for squads shares within one runner. */
+/** The state of one runner, which its code for match moves and its code for squad turns share. */
 export interface Runner {
   bus: Bus;
   log: Logger;

@@ -1,7 +1,7 @@
 import { Semaphore } from 'es-toolkit';
 import { onAbort } from '#kit';
 
-/** A semaphore within one process, whose waiters can give up. They are served in order. */
+/** A semaphore that limits how much work this process does at once. Waiters are served in order, and can give up. */
 export class Slots extends Semaphore {
   get busy(): number {
     return this.capacity - this.available;
@@ -20,7 +20,7 @@ export class Slots extends Semaphore {
       const withdraw = onAbort(signal, () => resolve(false));
       void this.acquire().then(() => {
         withdraw();
-        // A waiter that gave up keeps its place in the queue, and passes the slot on.
+        // A waiter that gave up cannot leave the semaphore's queue, so it releases the slot as soon as it gets it.
         if (signal.aborted) this.release();
         else resolve(true);
       });

@@ -1,4 +1,4 @@
-/** A runner's metrics and spans. Spend is counted here so that it includes the calls that played no move. */
+/** A runner's metrics and spans. Spend is counted here, not from events, to include calls that led to no move. */
 import type { AgentAnswer, MoveJob, RunnerLoad, Tokens } from '#contracts';
 import { type Bus, type Metrics, metric, type Span, type TakenJob } from '#kit';
 import type { Agent } from './moves/agent.ts';

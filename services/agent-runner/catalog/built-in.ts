@@ -7,7 +7,7 @@ import { greedyBot, randomBot } from '../moves/bots/simple.ts';
 import { perfectPlayer } from '../moves/players/perfect.ts';
 import type { Player } from '../moves/players/player.ts';
 
-/** Raise a bot's version when its play changes, so that it gets a new `config_id` and a new rating. */
+/** Defines a built-in bot. Raise `version` when its play changes, so that it gets a new `config_id` and rating. */
 function builtIn(id: string, version: number, player: Player, description: string): Agent {
   const identity = {
     config_id: configIdOf('builtin', id, version),

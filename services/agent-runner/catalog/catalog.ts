@@ -12,7 +12,7 @@ import { abridged } from './configuration.ts';
 import { definedAgents, detectedCli } from './defined-agent.ts';
 import { fillRoles } from './roles.ts';
 
-// The agents file is polled, because file watchers miss changes in container mounts and files that editors replace.
+// How often the agents file is read. File watchers miss changes in container mounts and files that editors replace.
 const REFRESH_EVERY_MS = 1000;
 const KEEP_RETIRED_FOR_MS = 24 * 3_600_000;
 const MAX_RETIRED = 64;
@@ -51,7 +51,7 @@ export class Catalog {
     this.#env = env;
   }
 
-  /** Throws a `ConfigError` when the agents file is wrong. */
+  /** Reads the agents file into a new catalog. Throws a `ConfigError` if the file is invalid. */
   static async load(
     config: CatalogConfig,
     env: NodeJS.ProcessEnv,
@@ -63,7 +63,7 @@ export class Catalog {
     return catalog;
   }
 
-  /** Aborts when the listing next changes. */
+  /** A signal that aborts when `listing` next changes. */
   get nextChange(): AbortSignal {
     return this.#change.signal;
   }

@@ -5,16 +5,16 @@ import { jsonBytes } from '#kit';
 import { configIdOf } from '../moves/agent.ts';
 import { isSecretName } from '../process/secrets.ts';
 
-/** The limit for all of a runner's configurations together. They are announced in one NATS message of at most 1 MB. */
+/** The size limit for all of a runner's agent configurations together, which share one NATS message of at most 1 MB. */
 const MAX_TOTAL_BYTES = 400 * 1024;
 const MAX_BYTES = 24 * 1024;
 const PREVIEW_LENGTH = 60;
 
 const URL_PARTS = /(:\/\/)(?:[^\s/]*@)?([^\s?"']*)(?:\?[^\s"']*)?/g;
-/** The usual prefixes of keys, and what follows a name such as `--api-key`, `TOKEN=` or `Bearer`. */
+/** Matches an API key: by a usual prefix such as `sk-`, or because it follows `--api-key`, `TOKEN=` or `Bearer`. */
 const WRITTEN_KEY =
   /\b(?:sk-|gsk_|xai-|hf_|ghp_|github_pat_|AIza)[\w-]{16,}|(?<=(?:key|token|secret|password)=|--[\w-]{0,24}(?:key|token|secret|password) |Bearer )[^\s"']+/gi;
-/** A long word with digits scattered through it is probably a key or a hash, and is redacted. */
+/** Matches a word long enough to be a key or a hash. It is redacted only if digits are scattered through it. */
 const LONG_WORD = /[A-Za-z\d]{20,}/g;
 
 /** Removes anything that looks like a key, and the credentials and query of any URL, from a text in the agents file. */

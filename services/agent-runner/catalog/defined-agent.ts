@@ -69,7 +69,8 @@ function definedAgent(
 }
 
 /**
- * An agent's concurrency limit. A local `server` defaults to 1, because time in its queue would count as thinking time.
+ * An agent's concurrency limit, or null for none. Agents on one local `server` share a default limit of 1, because time
+ * in that server's queue would count as thinking time.
  */
 export function limitOf(id: string, { concurrency }: Definition, server?: string | null): CallLimit | null {
   if (concurrency === 'unlimited') return null;

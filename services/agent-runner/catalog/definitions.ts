@@ -56,7 +56,7 @@ const common = {
   ),
 };
 
-/** The check for a kind of agent that reports no tokens. */
+/** A schema check that rejects prices per token, for a kind of agent that reports no tokens. */
 function pricedByCall(what: string): z.core.$ZodCheck<{ price?: Price }> {
   const error = `${what} reports no tokens, so price each call instead, as in { call: 0.01 }`;
   return z.refine(({ price }) => !(price?.input || price?.output), { path: ['price'], error });

@@ -18,7 +18,7 @@ export function shownAs<Schema extends z.ZodType>(
   return schema;
 }
 
-/** A mapping that rejects an unknown key, and suggests the most similar known key. */
+/** The schema of a YAML mapping. It rejects an unknown key, and suggests the most similar known key. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const keys = Object.keys(shape);
   return z.strictObject(shape, {

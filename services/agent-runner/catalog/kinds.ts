@@ -32,7 +32,7 @@ export interface KindParts
     Agent,
     'model' | 'description' | 'player' | 'identify' | 'price' | 'pricing' | 'reasoning' | 'max_tokens'
   > {
-  /** The model may reason or load for minutes, so the agent gets a longer default timeout. */
+  /** Whether the model may reason or load for minutes. If so, the agent gets a longer default time limit for a move. */
   isSlow?: boolean;
   localServer?: string | null;
   reportsCost?: boolean;
@@ -109,7 +109,7 @@ function apiParts(definition: Defined<'api'>, { hostEnv }: AgentContext): KindPa
   const { system, prompt } = definition;
   const model = modelOf(definition, hostEnv);
   const { settings, endpoint } = model.config;
-  // JSON omits undefined settings, so adding an optional setting does not change existing ids.
+  // These settings are hashed as JSON, which omits undefined ones, so a new optional setting changes no `config_id`.
   const playing = { ...settings, system };
   const identity = {
     config_id: configIdOf('api', playing, endpoint.url, wordingOf(prompt)),
@@ -182,7 +182,7 @@ function tokenOf({ api_key_env }: Defined<'a2a'>, hostEnv: NodeJS.ProcessEnv): K
   return { variable: api_key_env ?? null, value: (api_key_env && hostEnv[api_key_env]?.trim()) || '' };
 }
 
-/** The variables as written in the file. `${NAME}` is left unexpanded, because its value may be a secret. */
+/** The agent's non-secret `env` as written in the agents file. `${NAME}` stays unexpanded, as it may be secret. */
 function writtenSettings(written: Record<string, string>, { settings }: Variables): Record<string, string> {
   return Object.fromEntries(settings.map(([name]) => [name, withoutKeys(written[name] ?? '')]));
 }

@@ -80,7 +80,7 @@ function sdkDriverOf(
   return { driver: sdkDriver(settings, hostEnv), limit: null, model: null };
 }
 
-/** Null for a role that names no `api` agent. */
+/** The driver, concurrency limit and model of a role that names an `api` agent. Null for any other role. */
 function apiDriverOf(
   { agent: id, price, context_tokens }: RoleDefinition,
   { agents }: AgentsFile,
@@ -93,7 +93,7 @@ function apiDriverOf(
     price,
     minContextTokens: context_tokens && windowFor(context_tokens),
   });
-  // A time limit that suits one move is too short for writing a report.
+  // The agent's `timeout_ms` is meant for one move, which is too short for writing a report, so apply a minimum.
   const callTimeoutMs = Math.max(MIN_CALL_TIMEOUT_MS, agent.timeout_ms ?? 0);
   return {
     driver: apiDriver({ model, callTimeoutMs, redact }),

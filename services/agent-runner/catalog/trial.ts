@@ -25,13 +25,13 @@ export interface Trial {
   column: number | null;
   /** What went wrong and how to fix it, or null if the agent made a move. */
   problem: string | null;
-  /** Null when the agent could not be called. */
+  /** The record of the call to the agent, or null if the agent could not be called. */
   attempt: Attempt | null;
 }
 
 /**
- * The agents and roles that `ids` names, or all in the agents file. Naming an agent also selects the roles that use it.
- * Throws a `ConfigError` for an invalid file or an unknown id.
+ * The agents and roles that `ids` names, or, with no `ids`, those in the agents file. Naming an agent also selects one
+ * role that uses it. Throws a `ConfigError` for an invalid file or an unknown id.
  */
 export async function whatToTry(
   env: NodeJS.ProcessEnv,
@@ -49,7 +49,8 @@ export async function whatToTry(
     ({ driver, filledBy }) =>
       filledBy !== null && (ids.length === 0 || (driver.kind === 'api' && ids.includes(filledBy))),
   );
-  // Calls cost money, so try one role for each model. The Director comes first, and has the longest prompt.
+  // Calls cost money, so of the unnamed roles that share a model, try only the first. That is the Director if it is
+  // among them, and its prompt is the longest.
   const roles = union(
     catalog.roles.filter(({ role }) => ids.includes(role)),
     uniqBy(implied, ({ filledBy }) => filledBy),

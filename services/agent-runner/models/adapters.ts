@@ -16,7 +16,7 @@ import type { RequestBody, WorkaroundName } from './workarounds.ts';
 export interface AdapterOptions {
   /** Always set every field. An adapter would fill a missing one from the process's environment. */
   connection: { baseURL: string; apiKey: string; fetch: typeof fetch };
-  /** More calls will follow with the same prefix, so it is worth paying for prompt caching. */
+  /** Whether more calls will follow with the same prefix, which makes prompt caching worth its price. */
   isConversation: boolean;
   contextTokens: number | undefined;
   workarounds: ReadonlySet<WorkaroundName>;
@@ -31,7 +31,7 @@ export interface Adapter
   amend?(body: RequestBody): RequestBody;
 }
 
-/** The thinking budget for each effort, for models that take a number of tokens instead of an effort level. */
+/** The thinking budget in tokens for each reasoning effort, for models that take a budget instead of an effort. */
 const THINKING_TOKENS: Record<Effort, number> = {
   none: 0,
   minimal: 1024,
@@ -144,7 +144,7 @@ export const ADAPTERS: Record<ProviderName, (settings: ModelSettings, options: A
   }),
 };
 
-/** Rewrites the adapter's request, which turns thinking off and puts sampling settings where Ollama ignores them. */
+/** Rebuilds the adapter's Ollama request, which turns thinking off and puts sampling settings in the wrong place. */
 function ollamaRequest(body: RequestBody, settings: ModelSettings, num_ctx: number | undefined): RequestBody {
   const { reasoning_effort: effort, max_tokens: num_predict, seed } = settings;
   // An openai-compatible agent expects the defaults of Ollama's /v1 route, where temperature and top_p are both 1.

@@ -27,7 +27,7 @@ import { ConnectionError, HttpError, ResponseTooLargeError } from './transport.t
 import type { UsageReport } from './usage.ts';
 import { type WorkaroundName, workaroundFor } from './workarounds.ts';
 
-/** The output limit of the extra call in `checkPrompt`. It is the lowest that OpenAI's API allows. */
+/** The output token limit of the extra call in `checkPrompt`. It is the lowest that OpenAI's API allows. */
 const CHECK_MAX_TOKENS = 16;
 /** Finish reasons which mean that the server, not the model, ended the reply. */
 const SERVER_STOP = /error|abort|cancel|timeout|insufficient_system_resource|^other$/i;
@@ -124,10 +124,11 @@ function failureOfAnswer(
   if (endedWith(answer, SERVER_STOP)) return BROKEN_OFF;
   if (toolCallsOf(answer.message).length > 0) return undefined;
   if (hasToolCallAsText(answer.text || answer.reasoning, tools)) return TOOL_CALL_AS_TEXT;
-  // Older llama.cpp builds support tools even if the template does not. An earlier tool result proves that they work.
+  // Older llama.cpp builds support tools even if the chat template does not, so do not fail a conversation that already
+  // has a tool result.
   if (dropsTools && tools.length > 0 && !messages.some(({ role }) => role === 'tool')) return TOOLS_DROPPED;
   if (answer.text !== '' || answer.reasoning !== '') return undefined;
-  // The reply is empty. That is the model's own answer only if it has a finish reason and at least one output token.
+  // The reply is empty. It counts as the model's answer only with a finish reason and at least one output token.
   if (unified === 'other') return reports.some(isBilled) ? MALFORMED : NOT_A_RESPONSE;
   return reports[0]?.tokens?.output ? undefined : EMPTY;
 }
@@ -146,7 +147,7 @@ function failureOfError(
   if (http) return failureOfHttp(http, remedies);
   if (causeOf(error, ResponseTooLargeError)) return RESPONSE_TOO_LARGE;
   const connection = causeOf(error, ConnectionError);
-  // Report an outage even after a timeout: a model that never received the prompt was not slow.
+  // A prompt that was never sent is an outage even if the call timed out, because the model was not the slow one.
   if (connection?.wasSent === false || (signal.aborted && sent === '')) return UNREACHABLE;
   if (signal.aborted) return undefined;
   if (connection) return BROKEN_OFF;
@@ -166,7 +167,7 @@ function isBilled({ tokens, costUsd }: UsageReport): boolean {
   return tokens !== undefined || Boolean(costUsd);
 }
 
-/** Prices each request separately, because some providers charge a higher rate for a long prompt. */
+/** A call's cost in dollars. Each request is priced separately, as some providers charge more for a long prompt. */
 function costOf({ pricing }: Model, billed: readonly UsageReport[]): number | undefined {
   const costs = (billed.length > 0 ? billed : [{}]).flatMap((report) => pricing.costOf(report) ?? []);
   return costs.length > 0 ? sum(costs) : undefined;

@@ -4,7 +4,7 @@ import type { Tokens } from '#contracts';
 import type { ContextWindow } from './server.ts';
 import { estimatedTokens } from './usage.ts';
 
-/** Servers keep a few tokens of the context for themselves. */
+/** A call within this many tokens of the context size counts as filling it, because servers reserve a few. */
 const RESERVED_TOKENS = 8;
 const SMALLEST_CONTEXT_TOKENS = 512;
 const PADDING = 'one two three four five six seven eight nine ten. ';
@@ -34,7 +34,7 @@ export function mayBeCut(counted: number, sent: string, window: ContextWindow | 
   );
 }
 
-/** Whether Ollama behind a proxy may have dropped old messages. Ollama is recognised by its response's fingerprint. */
+/** Whether the server is Ollama behind a proxy (by its response's fingerprint) and may have dropped old messages. */
 export function mayLackMessages(
   counted: number,
   sent: string,

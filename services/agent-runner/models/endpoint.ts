@@ -14,7 +14,7 @@ export interface Endpoint {
   query: URLSearchParams;
   /** The `user:password` of `base_url`, in Base64. */
   basicAuth: string | null;
-  /** A normalised `host:port` for a server on this machine or a private network, otherwise null. Uses no DNS lookup. */
+  /** The server's normalised `host:port` if it is on this machine or a private network, else null. Uses no DNS. */
   localServer: string | null;
   secrets: string[];
 }

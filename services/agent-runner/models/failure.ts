@@ -20,7 +20,7 @@ export type FailureKind =
 
 export interface Failure {
   kind: FailureKind;
-  /** Says what went wrong, then how to fix it. */
+  /** What went wrong, and how to fix it where that is known. */
   message: string;
   retryAfterMs?: number;
 }
@@ -43,7 +43,7 @@ export const NOT_A_RESPONSE: Failure = {
   message:
     'The model provider sent a malformed response. If that lasts, check "provider" and "base_url" in the agents file.',
 };
-/** A malformed response that reported token usage, which shows that the model did run. */
+/** The failure for a malformed response that reported usage. The model did run, so this is not an outage. */
 export const MALFORMED: Failure = { ...NOT_A_RESPONSE, kind: 'bad_generation' };
 export const EMPTY: Failure = { kind: 'outage', message: 'The model provider sent an empty response.' };
 export const RESPONSE_TOO_LARGE: Failure = {

@@ -39,7 +39,7 @@ export interface Generation {
   /** Exactly one of `answer` and `error` is set. */
   answer?: Answer;
   error?: unknown;
-  /** The usage of each HTTP response. Gemini's adapter makes several requests for one long reply. */
+  /** The token usage of each HTTP response. Gemini's adapter makes several requests for one long reply. */
   reports: UsageReport[];
   /** The last request's body, or '' if none was made. */
   sent: string;
@@ -98,8 +98,7 @@ export async function generate(
       messages: route.adapter === 'anthropic' && isConversation ? cached(history) : history,
       tools: isConversation ? toolSetOf(tools, route) : undefined,
       abortSignal: signal,
-      // The game-engine and the squad-coordinator retry instead, so that retries are recorded and cost the agent no
-      // time.
+      // The game-engine and squad-coordinator retry instead, which records each retry and keeps it off the clock.
       maxRetries: 0,
     });
     const answer = answerOf(result, parsed);
@@ -115,7 +114,7 @@ function cached(messages: ModelMessage[]): ModelMessage[] {
   return last ? messages.with(-1, { ...last, providerOptions: CACHE_UP_TO_HERE }) : messages;
 }
 
-/** Turns off OpenAI's default strict mode, which would make the model fill in every optional field of a tool. */
+/** Converts the tools for the AI SDK. OpenAI's strict mode is off, as it makes the model fill all optional fields. */
 function toolSetOf(tools: NonNullable<ModelRequest['tools']>, { adapter }: Route): ToolSet {
   return Object.fromEntries(
     tools.map(({ name, description, inputSchema }) => [

@@ -12,7 +12,7 @@ export interface Remedies {
   model: string;
   address: string;
   context: string;
-  /** Replaces the default advice for a rejected setting, which names the settings of an `api` agent. */
+  /** Advice for a rejected setting, for callers whose settings are not those of an `api` agent in the agents file. */
   settings?: string;
 }
 
@@ -36,7 +36,7 @@ const NO_MEMORY = anyOf(
 );
 const NO_CREDIT =
   /insufficient.(?:credit|balance|funds)|credit balance|out of credits|credits are depleted|have any credits|arrearage/i;
-/** Deliberately narrow, because messages about temporary rate limits also mention "quota" and "billing". */
+/** Matches a used-up quota. Kept narrow, as messages about temporary rate limits also say "quota" and "billing". */
 const NO_QUOTA =
   /insufficient.quota|billing.hard.limit|spend(?:ing)?.(?:cap|limit)|usage limit|budget.{0,16}exceeded|key limit exceeded|PerDay|(?:models|tokens|requests).per.day|limit: 0(?!\.?\d)/i;
 /** OpenAI says this when credit runs out, and Google for any limit. Only a temporary limit comes with a retry delay. */
@@ -47,7 +47,7 @@ const REGION = /unsupported.country|location is not supported|not available in y
 const BAD_KEY = /API.key.(?:not valid|invalid|expired)|(?:invalid|incorrect).api.key/i;
 const NO_MODEL =
   /model.not.found|does not support chat|unexpected endpoint|(?:unknown|invalid|not a valid) model|model.{0,200}(?:not found|not exist|decommissioned|retired|no longer (?:available|supported))/i;
-/** Temporary statuses: conflict, failed dependency, too early, Groq at capacity, and cancelled by the provider. */
+/** HTTP statuses worth a retry: conflict, failed dependency, too early, Groq at capacity, provider cancelled. */
 const TEMPORARY_STATUSES = [409, 424, 425, 498, 499];
 const TEMPORARY =
   /overloaded|at capacity|temporar(?:y|ily)|try again (?:later|shortly|in)|model (?:is (?:unloaded|loading)|has crashed)/i;
@@ -98,7 +98,7 @@ export function failureOfHttp(error: HttpError, remedies: Remedies): Failure {
     return failure('bad_history', "says that the conversation does not suit the model's chat template");
   if (status === 408 || status >= 500) return failure('outage', 'failed');
 
-  // OpenRouter reserves credit for calls in flight and releases it when they end, so this 402 is temporary.
+  // A 402 with a retry delay is temporary: OpenRouter reserves credit for calls in flight, and frees it when they end.
   if (status === 402 && waitMs !== undefined)
     return failure('outage', 'is limiting the spend of calls under way');
   if (status === 402 || NO_CREDIT.test(text))

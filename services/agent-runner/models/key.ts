@@ -38,7 +38,10 @@ export function keyRemedy({ variable }: Key): string {
     : 'Name the variable that holds its key in "api_key_env".';
 }
 
-/** Rejects a key that was pasted in place of a variable's name, because the public roster shows missing variables. */
+/**
+ * Whether the text looks like an environment variable's name, and not like an API key pasted in its place. The public
+ * roster names missing variables, so it would show such a key.
+ */
 export function isVariableName(text: string): boolean {
   const hasDigit = /\d/.test(text);
   const hasMixedCase = /[a-z]/.test(text) && /[A-Z]/.test(text);

@@ -44,17 +44,17 @@ export interface ModelResult {
   reasoning: string;
   /** The reply in the form that the next request must include. Null when the model said nothing. */
   message: AssistantModelMessage | null;
-  /** Why the reply must not be used. Not set when the caller aborted a call that was in flight. */
+  /** Why the reply must not be used. A call that the caller aborted in flight has no failure, but no reply either. */
   failure?: Failure;
   /** The call's usage. Its `costUsd` is the final cost after pricing, and is absent when the cost is unknown. */
   usage: UsageReport;
   /** How many of the input tokens in `usage` were spent on the extra call that checks for a truncated prompt. */
   checkInputTokens?: number;
-  /** The provider rejected the call or never received it, so the call cost nothing. */
+  /** Whether the provider rejected the call or never received it, so that the call cost nothing. */
   isUnbilled: boolean;
   /** The provider's error text and the adapter's warnings. They may contain a key, so redact them before use. */
   diagnostics: string;
-  /** The body of the request. */
+  /** The JSON body of the last HTTP request, or '' if none was made. */
   sent: string;
 }
 
@@ -73,7 +73,7 @@ export class Model {
   readonly config: ModelConfig;
   readonly pricing: Pricing;
   readonly transport: Transport;
-  /** Whether the price table knows the host. Such services reject an over-long prompt instead of truncating it. */
+  /** Whether the price table knows the endpoint's host. Such hosts reject an over-long prompt and never truncate it. */
   readonly isHosted: boolean;
   /** The workarounds that earlier calls showed this model's server to need. */
   readonly workarounds = new Set<WorkaroundName>();
@@ -89,7 +89,8 @@ export class Model {
     const isOllama = provider === 'ollama';
     const isFree =
       isOllama && !OLLAMA_CLOUD_MODEL.test(model) && new URL(endpoint.url).hostname !== 'ollama.com';
-    // Use list prices for these providers even behind a proxy. Not for the others, whose APIs local servers imitate.
+    // Whose list prices apply. At an unknown host, such as a proxy, trust `provider` only if it is one of these,
+    // because local servers imitate the other providers' APIs.
     const vendor = host ?? [...CHAT_VENDORS, 'anthropic'].find((name) => name === provider);
     this.config = config;
     this.pricing = new Pricing({ model, vendor, price: config.price ?? (isFree ? FREE : null) });

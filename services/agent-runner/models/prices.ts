@@ -11,7 +11,7 @@ import type { UsageReport } from './usage.ts';
 
 export const FREE: Price = { input: 0, output: 0, call: 0 };
 
-/** What Claude charges for a cache write, as a multiple of the input price. */
+/** What Claude charges for writing to its five-minute and one-hour caches, as multiples of the input price. */
 const CLAUDE_CACHE_WRITE_5M = 1.25;
 const CLAUDE_CACHE_WRITE_1H = 2;
 
@@ -23,7 +23,7 @@ const CLOSED_MODELS: [vendor: string, name: RegExp][] = [
   ['x-ai', /^grok-/],
 ];
 
-/** Models that the pinned Claude Agent SDK prices and the table does not. prices.sdk.test.ts checks them. */
+/** Rates of models that the price table lacks. prices.sdk.test.ts checks them against the Claude Agent SDK. */
 export const NEWER_THAN_TABLE: Record<string, ModelPrice> = {
   'claude-fable-5-2': claudeRates(8, 40, 0.2),
   'claude-opus-5-6': claudeRates(4, 20, 0.2),
@@ -49,7 +49,7 @@ export interface PricedModel {
 export class Pricing {
   /** The base rates, without any surcharge for long prompts. Null when they are not known. */
   readonly price: Price | null;
-  /** The model's context size in tokens, as the table has it. */
+  /** The model's context size in tokens, from the price table. */
   readonly contextTokens: number | undefined;
   readonly #priced: PricedModel;
 

@@ -5,7 +5,7 @@ import { memoizeFor } from '#kit';
 import { serverRootOf } from './endpoint.ts';
 import type { Transport } from './transport.ts';
 
-/** How long the context size is cached. Short, because a server may be restarted with another size. */
+/** How long a probe's result, with the server's context size, is cached. Short, as a restart may change the size. */
 const KEEP_SIZE_MS = 2000;
 const KEEP_UNKNOWN_MS = 60_000;
 const PROBE_TIMEOUT_MS = 3000;
@@ -19,14 +19,14 @@ export interface ContextWindow {
   tokens: number;
   /** Advice on how to enlarge the context window. */
   remedy: string;
-  /** The size comes only from the agents file, so the server's real context may be smaller. */
+  /** Whether the size comes only from the agents file, so that the server's real context may be smaller. */
   isUnconfirmed?: boolean;
 }
 
 export interface ServerInfo {
   isOllama: boolean;
   window?: ContextWindow;
-  /** The server's chat template does not support tools, and the server silently ignores them. */
+  /** Whether the server silently ignores tools, because its chat template does not support them. */
   dropsTools?: boolean;
 }
 
@@ -83,7 +83,7 @@ export class Server {
       : await Promise.all([this.#ask('/api/version', ollamaVersionSchema), this.#describeOther()]);
     this.#isOllama ||= version !== undefined && !other?.window;
     if (this.#isOllama) return { isOllama: true, window: await this.#ollamaWindow() };
-    // Pause probing if the server is of no known type, but not if it is down or still loading its model.
+    // Pause probing a server that answers but states no context size. Keep probing one that is down or loading.
     if (!other?.window && this.#isAnswering) this.#unknownUntil = Date.now() + KEEP_UNKNOWN_MS;
     return { isOllama: false, ...other };
   });
@@ -142,9 +142,7 @@ export class Server {
         };
   }
 
-  /**
-   * The larger of our default context and Ollama's. Ollama's is read only once, because reading may reload the model.
-   */
+  /** The larger of our default context size and Ollama's. Ollama's is read once, as that may reload the model. */
   async #ollamaDefault(trained: number): Promise<number> {
     if (trained > OLLAMA_CONTEXT_TOKENS) this.#ollamaDefaultTokens ??= (await this.#ollamaOwnTokens()) ?? 0;
     return Math.max(OLLAMA_CONTEXT_TOKENS, this.#ollamaDefaultTokens ?? 0);

@@ -10,9 +10,9 @@ import { type PublicResponse, readUpTo } from '#kit';
 import type { Endpoint } from './endpoint.ts';
 import { SpareConnections } from './spare-connections.ts';
 
-/** Room for the longest reply that is allowed, even if JSON writes each of its bytes as six. */
+/** The largest response body that is read. It fits the longest allowed reply, even if JSON escapes each byte as six. */
 export const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
-/** TCP keep-alive probes stop routers from dropping a connection that is idle while the model thinks. */
+/** The idle time before TCP keep-alive probes start. They keep routers from dropping a call while the model thinks. */
 const PROBE_SILENT_SOCKET_AFTER_MS = 30_000;
 
 export interface HttpRequest {
@@ -51,7 +51,7 @@ export class HttpError extends Error {
 
 export class ConnectionError extends Error {
   override name = 'ConnectionError';
-  /** False when there never was a connection, so that the provider has nothing to bill. */
+  /** Whether the request may have reached the provider. If not, the provider has nothing to bill. */
   readonly wasSent: boolean;
 
   constructor(wasSent: boolean, cause: unknown) {

@@ -98,7 +98,7 @@ export function usageIn(body: unknown): UsageReport {
   };
 }
 
-/** Estimates the token counts that the server left out, so that a mission's limits still apply to such calls. */
+/** Estimates missing token counts from the texts' lengths, so that a mission's limits still apply to such a call. */
 export function withEstimates(tokens: Tokens | undefined, sent: string, written: string): Tokens {
   return {
     ...tokens,

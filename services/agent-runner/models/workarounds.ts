@@ -8,7 +8,7 @@ import type { ProviderName } from './settings.ts';
 import type { HttpError } from './transport.ts';
 
 type Message = { role: string; content?: unknown } & Record<string, unknown>;
-/** A request, as an adapter wrote it. */
+/** The JSON body of a request to a model, as a provider's adapter wrote it. */
 export type RequestBody = { messages?: Message[] } & Record<string, unknown>;
 
 interface Workaround {
@@ -70,7 +70,7 @@ export function workaroundFor(
   )?.[0];
 }
 
-/** Inserts a filler reply before a user message that follows no assistant message, as Mistral and others require. */
+/** Inserts a filler reply before each user message that follows a user or tool message, as Mistral requires. */
 function alternating(messages: readonly Message[]): Message[] {
   return messages.flatMap((message, index) => {
     const needsFiller = message.role === 'user' && ['tool', 'user'].includes(messages[index - 1]?.role ?? '');

@@ -14,10 +14,10 @@ export interface CallLimit {
 
 export interface Agent extends Omit<AgentOffer, keyof Identity | 'problem' | 'concurrency'> {
   player: Player;
-  /** Null for a built-in bot, which needs no prompt. */
+  /** The template of the prompt for a move. Null for a built-in bot, which needs no prompt. */
   template: string | null;
   limit: CallLimit | null;
-  /** Absent when the player itself reports what each call cost. */
+  /** Works out the cost of each call. Absent if the player reports that cost itself. */
   pricing?: Pricing;
   /** The agent's current configuration. Computed on each call, because a command bot's files can change at any time. */
   identify(): Promise<Identity>;

@@ -17,7 +17,10 @@ import { DEFAULT_TEMPLATE, promptFor } from './prompt.ts';
 import { dropQuotations } from './reply/quotations.ts';
 import { READER_VERSION, readAnswer } from './reply/read-reply.ts';
 
-/** After the machine sleeps, a connection has usually died silently. Wait only this long for an answer that arrived. */
+/**
+ * The most time left to an `api` or `a2a` call after this machine wakes from sleep. Its connection has usually died
+ * silently, so wait only for an answer that has already arrived.
+ */
 const API_GRACE_AFTER_SLEEP_MS = 5000;
 const NO_CLOCK: Clock = { hasExpired: false, hasStalled: false, stop: () => {} };
 
@@ -81,7 +84,10 @@ async function askOnClock(
   }
 }
 
-/** The fault to report, or null if the runner stalled and may be to blame. The agent is then asked again. */
+/**
+ * The fault to report for a call that failed or timed out. Null if the runner stalled and may be to blame, in which
+ * case the agent is asked again.
+ */
 function failureOf(fault: Fault | undefined, clock: Clock, timeoutMs: number): Reading | null {
   if (clock.hasStalled) return null;
   const isProvidersFault = fault !== undefined && !FORFEITS[fault.kind].rated;

@@ -1,5 +1,5 @@
 const TICK_MS = 250;
-/** A tick this late means that the runner's process was frozen or its machine was asleep. */
+/** A gap between ticks longer than this means that the runner's process was frozen or its machine was asleep. */
 const STALL_MS = 2000;
 /** A stall this long is treated as the machine having slept, not just having been busy. */
 const SLEEP_MS = 5000;

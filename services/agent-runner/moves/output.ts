@@ -14,7 +14,7 @@ interface Output {
   fault: Fault | undefined;
 }
 
-/** Secrets are redacted before a text is truncated, because half of a key would no longer be recognised. */
+/** Builds the texts to store. Each is redacted before it is truncated, because half a key would not be recognised. */
 export function outputOf(response: Response, redact: (text: string) => string): Output {
   const { stderr, model, reasoning: separate = '' } = response;
   const split = splitReasoning(response.reply);

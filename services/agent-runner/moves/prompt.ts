@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { boardText, type Fault, type Moves, openColumns, opponentOf, playerAt } from '#contracts';
 
-/** A change to this text gives agents new `config_id`s, and `reply/echoes.ts` matches its phrases. */
+/** The default prompt for a move. Changing it gives agents new `config_id`s, and `reply/echoes.ts` quotes it. */
 export const DEFAULT_TEMPLATE = `You are playing Connect Four. You are player {player}.
 
 Current board state:
@@ -17,7 +17,7 @@ const PLACEHOLDERS = ['player', 'opponent', 'board', 'moves', 'open_columns', 'f
 /** Matches a `{placeholder}`, or `{{word}}`, which is the escape for a literal `{word}`. JSON's braces do not match. */
 const BRACED = /\{(\{[A-Za-z_]\w{0,31}\})\}|\{([A-Za-z_]\w{0,31})\}/g;
 
-/** Every template that the agent may be shown. These texts are hashed into the agent's `config_id`. */
+/** The agent's prompt template and that of the feedback on a rejected reply. Both are part of its `config_id`. */
 export function wordingOf(template: string): string[] {
   return [template, FEEDBACK];
 }

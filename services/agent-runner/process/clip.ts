@@ -2,7 +2,7 @@
 import { StringDecoder } from 'node:string_decoder';
 
 export function firstBytes(text: string, maxBytes: number): string {
-  // The decoder holds back an incomplete last character.
+  // StringDecoder leaves out a last character that the cut split, where `toString` would garble it.
   return new StringDecoder().write(Buffer.from(text).subarray(0, maxBytes));
 }
 

@@ -1,7 +1,7 @@
 import { delimiter, resolve } from 'node:path';
 import which from 'which';
 
-/** Where the system looks when there is no PATH. */
+/** The folders in which the system looks for a program when PATH is not set. */
 const DEFAULT_PATH = '/usr/bin:/bin';
 
 /** The executable that a process started in `cwd` with this PATH would run as `program`, or null. */

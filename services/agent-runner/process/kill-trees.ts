@@ -43,7 +43,7 @@ export function killTrees(leaders: readonly number[], marker: string): void {
   }
 
   const killed = new Set<number>();
-  // Scan before killing, because orphans lose their parent's pid. Then scan again for processes forked in between.
+  // List the processes before killing any, because an orphan's parent changes. Repeat, for any forked in between.
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
     const found = findMembers().filter((pid) => !killed.has(pid));
     const groups = sweep === 0 ? leaders.map((leader) => -leader) : [];

@@ -29,7 +29,7 @@ export async function ensureReaper(): Promise<void> {
   await reaper;
 }
 
-/** Returns a unique variable to start a process tree with, and a function that kills every process that has it. */
+/** Returns a unique environment variable that marks a new process tree, and a function that kills that tree. */
 export function markTree(): { marker: Record<string, string>; killTree(leader: number): void } {
   const value = `${RUNNER_TAG}${randomUUID()}`;
   return {

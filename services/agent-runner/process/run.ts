@@ -7,7 +7,7 @@ import { type Child, type Invocation, spawnLeader, startFailureOf } from './spaw
 /** How long to keep reading output after the program exits, in case an escaped descendant keeps the pipes open. */
 const DRAIN_TIMEOUT_MS = 500;
 
-/** `env` is the whole environment: only the marker of the process tree is added. */
+/** A program to run. `env` is its whole environment: it inherits nothing, and only a process-tree marker is added. */
 export interface ProcessRequest extends Invocation {
   signal: AbortSignal;
   maxStdoutBytes: number;
@@ -25,7 +25,7 @@ export type Ending =
 export interface ProcessResult {
   ending: Ending;
   stdout: string;
-  /** The end of stderr, at most MAX_STDERR_BYTES long. */
+  /** The last part of stderr, at most MAX_STDERR_BYTES long. */
   stderr: string;
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ensureReaper, RUNNER_TAG } from './reaper.ts';
 
 const SCRATCH_NAME = /^agora-call-[0-9a-f]{12}-/;
-/** A scratch folder this old is no longer in use, because no call may take nearly this long. */
+/** The age at which a leftover scratch folder is removed. No call may take nearly this long. */
 const ABANDONED_AFTER_MS = 24 * 3_600_000;
 
 let swept: Promise<void> | undefined;
@@ -30,7 +30,7 @@ export async function removeAbandonedFolders(root: string): Promise<void> {
   }
 }
 
-/** Ignores errors, because failing to remove a folder must not discard an answer that was paid for. */
+/** Removes a folder and ignores errors, because a failed clean-up must not discard an answer that was paid for. */
 async function remove(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
 }

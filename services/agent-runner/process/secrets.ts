@@ -1,9 +1,9 @@
 import { escapeRegExp } from 'es-toolkit';
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASS|CREDENTIALS?)($|_)/i;
-/** A secret of this length does not occur in ordinary text by chance. */
+/** A secret this long or longer is redacted wherever it occurs, as ordinary text will not hold it by chance. */
 const LONG_SECRET_LENGTH = 8;
-/** Values such as `USE_KEY=1` are settings. Redacting them would garble moves and files. */
+/** Values that are never redacted, such as the 1 of `USE_KEY=1`, because that would garble moves and files. */
 const SWITCH_VALUE = /^(.{0,3}|true|false|none|null)$/i;
 const ORDINARY_WORD = /^([a-z]+|[A-Z]+|[\d.]+)$/;
 /** What comes before a secret in `API_KEY=…`, `"password": "…"`, `Bearer …` and a URL. */
@@ -29,7 +29,7 @@ export function redactor(secrets: readonly string[]): (text: string) => string {
   return (text) => longestFirst.reduce<string>((clean, secret) => clean.replaceAll(secret, '[secret]'), text);
 }
 
-/** A short secret must stand as a whole word. One that is an ordinary word or number must also follow a label. */
+/** What to redact for a secret. A short one matches only as a whole word, and after a LABEL if it is ordinary. */
 function patternOf(secret: string): string | RegExp {
   if (secret.length >= LONG_SECRET_LENGTH) return secret;
   const word = escapeRegExp(secret);

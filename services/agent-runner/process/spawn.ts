@@ -19,7 +19,8 @@ export type Child = ResultPromise<typeof OPTIONS>;
 
 /** Starts a program as the leader of a new session and process group. The child has no pid if that failed. */
 export function spawnLeader({ command: [program, ...args], cwd, env, input }: Invocation): Child {
-  // When file descriptors run out, execa throws before it handles the child's `error` event, which would crash us.
+  // Add an `error` listener to the child as soon as it is created. When file descriptors run out, execa throws before
+  // it adds its own, and the unhandled event would crash the runner.
   subscribe('child_process', ignoreErrors);
   try {
     return execa(program, args, { ...OPTIONS, cwd, env, input });
@@ -34,7 +35,7 @@ function ignoreErrors(message: unknown): void {
   (message as { process: ChildProcess }).process.on('error', () => {});
 }
 
-/** Why a child has no pid, if the command is at fault. Rejects if this host is. */
+/** Why a child process did not start, if its command is at fault. Rejects if this host is at fault. */
 export async function startFailureOf(child: Child): Promise<{ code: string; message: string }> {
   const error = await child;
   const { code = '', shortMessage = '' } = error;

@@ -5,7 +5,7 @@ import type { Runner } from '../runner.ts';
 import { takeTurn } from './turn/take-turn.ts';
 
 const CLAIM_EVERY_MS = 1000;
-/** The timeout is short because a coordinator that dies never answers, and only one claim is made at a time. */
+/** The request for a turn, with a short timeout: a dead coordinator never answers, and claims go one at a time. */
 const CLAIM = { ...CLAIM_TURN, timeoutMs: 3000 };
 
 /** Takes the turns of squad agents until the runner is told to stop, then waits for those under way. */
@@ -19,7 +19,7 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
 
   const claim = async (): Promise<void> => {
     if (catalog.readyRoles.length === 0 || turnCount >= slots.capacity) return;
-    // Wait for a free slot, as moves do, so that a busy runner leaves the turn to an idle one.
+    // Claim a turn only once a slot is free, so a busy runner leaves it to an idle one. Each call takes its own slot.
     if (!(await slots.take(stopping))) return;
     slots.release();
     const reply = await ask(bus, CLAIM, {
@@ -52,7 +52,7 @@ export async function serveRoles(host: Runner, runnerId: string): Promise<void> 
     }),
   );
   while (!stopping.aborted) {
-    // Replaced before the claim, so that a wake-up that arrives during the claim skips the next pause.
+    // Renew the wake-up signal before the claim, so that a wake-up that arrives during the claim skips the next pause.
     wakeUp.abort();
     wakeUp = childController(stopping);
     await claim().catch((error: unknown) => log.warn(`Could not claim a turn: ${messageOf(error)}`));

@@ -40,7 +40,7 @@ export async function tryRole(role: FilledRole): Promise<RoleTrial> {
 }
 
 async function problemAfter(end: Stop, turn: TrialTurn, role: FilledRole): Promise<string | null> {
-  // In a mission, this role would restart its conversation after every tool call and get nowhere.
+  // Report a restart as a problem: in a mission, this role would keep restarting its conversation and get nowhere.
   if (end.kind === 'restart') return end.refusal;
   if ('reason' in end) return end.reason;
   const limit = await role.contextLimit();
@@ -50,7 +50,7 @@ async function problemAfter(end: Stop, turn: TrialTurn, role: FilledRole): Promi
   return turn.hasTakenResult ? null : "It called a tool, but gave no usable answer to the tool's result.";
 }
 
-/** A turn that keeps nothing, and whose tools do nothing. */
+/** A stand-in turn for testing a role: it stores nothing, and its tools only note that they were called. */
 class TrialTurn implements AgentTurn {
   readonly signal = new AbortController().signal;
   readonly systemPrompt: string;

@@ -7,14 +7,15 @@ import { LRUCache } from 'lru-cache';
 import { glob } from 'tinyglobby';
 import { type Launch, MAX_FILES, SCRIPT, stampOf, traceBot } from './trace.ts';
 
-/** A larger traced file is identified by its size and modification time, because hashing it would delay start-up. */
+/** A traced file above this size is identified by its size and modification time. Hashing it would delay start-up. */
 const MAX_HASHED_BYTES = 512 * 1024 * 1024;
 
 const known = new LRUCache<string, { stamp: string; hash: Promise<string> }>({ max: 20 * MAX_FILES });
 
 /**
  * Hashes the files of a command bot, in an order that is part of the `config_id`. First come the scripts in the command
- * (or the program, if it is given as a path) and the files that `patterns` match, then the files that those refer to.
+ * (or, if it has none, a program given as a path) and the files that `patterns` match, then the traced files, which the
+ * bot's command and code refer to.
  */
 export async function hashBotFiles(
   launch: Launch,

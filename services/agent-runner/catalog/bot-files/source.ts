@@ -16,7 +16,7 @@ export interface Mention {
 export interface References {
   /** Python modules as they are imported, such as `engine.search` or `..util`. */
   modules: string[];
-  /** Python modules that are run with `-m`. */
+  /** Python modules that a command runs, as in `python -m mybot`. */
   mains: string[];
   mentions: Mention[];
   changesImportPath: boolean;
@@ -24,7 +24,7 @@ export interface References {
 
 const MAX_MENTIONS = 500;
 const MAX_LINE_LENGTH = 2000;
-/** How many assignments a name is followed through, as in `NAME = "a.json"`, `PATH = HERE / NAME`. */
+/** Through how many assignments a file's name is followed, as in `NAME = "a.json"`, `PATH = HERE / NAME`. */
 const MAX_ALIAS_STEPS = 3;
 
 const STRING = /"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'|`[^`\n]{0,2000}`/g;
@@ -49,7 +49,7 @@ export function languageOf(path: string, text: string): Language {
 export function referencesIn(text: string, language: Language): References {
   const code = text.replace(language === 'other' ? SLASH_COMMENT : HASH_COMMENT, '$1');
   if (language === 'shell') return referencesInShell(code);
-  // A call or a list that is spread over lines is read as one line.
+  // Join a call or a list that spans several lines, so that a file's name is on the line of the call that uses it.
   const lines = linesOf(code.replace(/([(,[])[ \t]*\r?\n\s*/g, '$1 '));
   const [written, read] = [writes, reads].map((verb) => namesUsedBy(verb, lines));
   const mentions = lines.flatMap((line) => {
@@ -146,7 +146,7 @@ function modulesIn(line: string): string[] {
   return [...names, ...(/(?<=(?:import_module|__import__)\(\s*["'])[\w.]+/.exec(line) ?? [])];
 }
 
-/** Gives `/book.json` for `$DIR/book.json`, `{here}/book.json` and `./book.json`. */
+/** Drops the variable or `.` that starts a path: `$DIR/book.json` and `./book.json` both give `/book.json`. */
 function pathIn(text: string): string {
   return text.replace(/^(?:.*(?:[})]|\$\w+)|\.)?\//, '/');
 }
@@ -154,7 +154,7 @@ function pathIn(text: string): string {
 function bounded(mentions: readonly Mention[]): Mention[] {
   const paths = mentions.filter(({ path }) => /^[^\0\n]{1,255}$/.test(path) && !/^[\d\s]+$/.test(path));
   const distinct = new Map(paths.map((mention) => [`${mention.use} ${mention.path}`, mention]));
-  // Put imports and names with an extension first, so that other strings cannot push them past the limit.
+  // Sort imports and names with an extension first, so that MAX_MENTIONS cuts off only less likely file names.
   const isLikely = ({ path, use }: Mention): number => Number(use === 'import' || /\.\w+$/.test(path));
   return [...distinct.values()].sort((a, b) => isLikely(b) - isLikely(a)).slice(0, MAX_MENTIONS);
 }

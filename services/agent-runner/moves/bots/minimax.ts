@@ -4,7 +4,7 @@ import { type Bot, pick } from './simple.ts';
 
 export const MINIMAX_DEPTH = 6;
 const WIN = 1_000_000;
-/** The score of a line that the other side has not blocked, indexed by the number of discs in the line. */
+/** The score of a line of four cells that holds only one side's discs, indexed by the number of those discs. */
 const LINE_WORTH = [0, 1, 6, 30, 0];
 const CENTRE_FIRST = [3, 2, 4, 1, 5, 0, 6];
 

@@ -1,7 +1,7 @@
 import { type Attempt, chunksOf, type TextChunkEvent } from '#contracts';
 import { firstBytes } from '../../process/index.ts';
 
-// These limits keep an event within a NATS message's 1 MB, even if JSON escapes turn every byte into six.
+// The longest reply and reasoning that an event holds. They fit NATS's 1 MB even if JSON escapes each byte as six.
 const MAX_INLINE_BYTES = { reply: 128 * 1024, reasoning: 8 * 1024 };
 const START_BYTES = 1024;
 

@@ -37,7 +37,7 @@ export async function deliver(
     const reply = await ask(bus, requestsOf(issuer).answer, { ...answer, attempt, job: issuer_data });
     if (reply.ok) return;
     const { status, detail } = reply.problem;
-    // A built-in bot, which has no prompt, costs nothing to ask again.
+    // Give up on a 500 only for a built-in bot (it has no prompt), because asking such a bot again costs nothing.
     if ((status === 500 && attempt.prompt === null) || mustGiveUp()) throw errorOf(reply.problem);
     if (status !== 503)
       log.error(`The ${issuer} service refused an answer, which will be sent again: ${detail}`);

@@ -1,4 +1,7 @@
-/** What a runner asks of the service that issued a job. Nothing here depends on what the job is for. */
+/**
+ * The requests that a runner makes of the service that issued a job: `answer` delivers the agent's answer, and
+ * `mayCall` checks the job's budget.
+ */
 import { memoize } from 'es-toolkit';
 import { z } from 'zod';
 import { answerRequest, LOGS, type MoveJob, mayCallRequest, type ServiceName } from '#contracts';
@@ -24,7 +27,7 @@ export function abortWhenUnwanted(bus: Bus, job: MoveJob, call: AbortController)
   const { stream, id, seq } = job.wanted_while_last;
   void logNamed(bus, stream).listen(id, call.signal, {
     onEvent: (stored) => stored.seq > seq && call.abort(),
-    // Events that were stored before listening started, or during a reconnection, are not delivered.
+    // Check again each time listening starts, as events stored earlier, or while reconnecting, are not delivered.
     onListening: async () => {
       if (!(await isStillWanted(bus, job))) call.abort();
     },

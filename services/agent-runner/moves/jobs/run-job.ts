@@ -47,7 +47,10 @@ export function runJob(runner: Runner, taken: TakenJob<MoveJob>, limit: CallLimi
   });
 }
 
-/** A built-in bot's move is free to repeat, so it needs no checks, and a stopping runner drops it at once. */
+/**
+ * Asks a built-in bot for its move, and returns whether the job is done. Repeating such a move is free, so the checks
+ * of `callOnce` are skipped, and a stopping runner drops the move at once.
+ */
 async function callBuiltIn(runner: Runner, agent: Agent, job: MoveJob): Promise<boolean> {
   const answer = await askForMove(agent, job.question, runner.stopping);
   if (runner.stopping.aborted) return false;
@@ -64,15 +67,17 @@ async function callOnce(
 ): Promise<boolean> {
   const { bus, stopping } = runner;
   if (redelivered) await pause(bus.link.openedAt + QUIET_AFTER_CONNECTING_MS - Date.now());
-  // Keep this before `isStillWanted`. Another runner holds the job until its answer is stored, so one check sees it.
+  // Check this before `isStillWanted`. A runner holds a job until its answer is stored, so in this order one of the two
+  // checks always notices another runner's call.
   if (await isHeld(bus, job.key)) return false;
   const holding = childController();
   try {
     hold(bus, job.key, holding.signal);
-    // Wait before the checks below, which a long wait would make out of date.
+    // Wait for the permit before the checks below, because a long wait would make their results out of date.
     if (limit && !(await waitForPermit(runner, job, limit, holding.signal))) return false;
     if (!(await isStillWanted(bus, job))) return true;
-    // Check the budget last, so that only calls already in flight can exceed it. A refused job is issued again later.
+    // Check the budget last, so that only calls already in flight can exceed it. A job that is over budget counts as
+    // done: its issuer issues it again later.
     if (!(await isWithinBudget(bus, job))) return true;
     if (stopping.aborted) return false;
     onAbort(holding.signal, runner.drain.awaits(`${agent.id} in ${job.origin.kind} ${job.origin.id}`));
@@ -107,7 +112,10 @@ async function waitForPermit(
   return true;
 }
 
-/** A host that shuts down signals all its processes at once. If that kills an agent's process, report no fault. */
+/**
+ * Clears an agent's fault if its process died as this runner was being stopped. A host that shuts down signals all
+ * processes at once, so the agent is not to blame.
+ */
 async function excuseShutdown(answer: AgentAnswer, stopping: AbortSignal): Promise<AgentAnswer> {
   const { reading } = answer;
   // A crash is an `agent_error` for a command bot, and a `provider_refused` for a CLI.

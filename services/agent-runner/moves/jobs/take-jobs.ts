@@ -4,9 +4,9 @@ import type { Runner } from '../../runner.ts';
 import { Slots } from '../../slots.ts';
 import { runJob } from './run-job.ts';
 
-/** Built-in bots cost only CPU, so each has its own slots instead of sharing the runner's. */
+/** How many jobs of one built-in bot may run at once. Such bots cost only CPU, so use none of the runner's slots. */
 const BUILT_IN_SLOTS = 64;
-/** An instant bot's jobs are taken in batches, because their time is spent on network and disk round trips. */
+/** The most jobs taken at once for an instant bot, such as `random`. Batches save network and disk round trips. */
 const JOBS_PER_BATCH = 64;
 const BATCHES_AT_ONCE = 4;
 const NOTICE_RAISED_LIMIT_WITHIN_MS = 1000;
@@ -58,7 +58,7 @@ function takeOneByOne(runner: Runner, ref: AgentRef, tasks: TaskGroup, signal: A
   return runner.bus.keep(`Taking jobs for ${ref.id}`, signal, async (link, linked) => {
     const queue = await openJobQueue(runner.bus, link, MOVE_QUEUE, ref, linked);
     while (!linked.aborted) {
-      // Take no more jobs than the limit lets run. The rest stay in the queue instead of waiting for a permit.
+      // Hold no more of this agent's jobs than may run at once. The rest stay in the queue for any runner to take.
       if (limited.size >= Math.min(runner.catalog.limitOf(ref)?.calls ?? slots.capacity, slots.capacity)) {
         await Promise.race([...limited, pause(NOTICE_RAISED_LIMIT_WITHIN_MS, linked)]);
         continue;

@@ -17,7 +17,7 @@ export function apiPlayer(model: Model, system: string | undefined): Player {
   return { prepare: (signal) => model.prepare(signal), ask, diagnose: async () => model.problem };
 }
 
-/** Only reaching the token limit counts against the agent, because that limit is part of the agent's configuration. */
+/** Maps a failed model call to a fault. Only the token limit counts against the agent, whose configuration sets it. */
 function faultOf({ kind, message, retryAfterMs }: Failure): Fault {
   if (kind === 'token_limit') return CUT_OFF;
   return kind === 'outage' || kind === 'bad_generation'

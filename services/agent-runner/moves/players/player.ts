@@ -19,7 +19,7 @@ export interface Response {
   model?: string;
   tokens?: Tokens;
   costUsd?: number;
-  /** The provider rejected the call or never received it, so the call cost nothing. */
+  /** Whether the provider rejected the call or never received it, so that the call cost nothing. */
   isUnbilled?: boolean;
   /** Set when the call failed. The reply is then kept, but never read as a move. */
   fault?: Fault;
@@ -27,7 +27,7 @@ export interface Response {
 
 /** Something that can be asked for a move. */
 export interface Player {
-  /** The player answers within microseconds, so the runner takes its jobs in batches. */
+  /** Whether the player answers within microseconds. If so, the runner takes its jobs in batches. */
   isInstant?: boolean;
   /** Set-up that runs before the agent's clock starts, such as loading an SDK or a model. */
   prepare?(signal: AbortSignal): Promise<void>;

@@ -19,7 +19,7 @@ const SUBJECT = `(?:${anyOf('playing|choosing|taking|continuing to (?:build|play
 const IS = 'is(?: therefore| clearly)?';
 const TOP = anyOf('best|strongest|soundest|safest', `most ${QUALITIES}`);
 
-/** Wordings that choose a column, such as "column 2 is the best". They need no lead-in. */
+/** Wordings that choose a column, such as "column 2 is the best". They need no lead-in such as "Overall". */
 const DECISIONS = [
   `${SUBJECT} ${IS} the ${TOP}`,
   `${SUBJECT} (?:is a legal move and )?results in an immediate win`,

@@ -11,11 +11,11 @@ import type { Statement } from './statements.ts';
 import { STRENGTH } from './wordings.ts';
 
 export type CurrentChoice = Pick<Statement, 'choice' | 'strength' | 'isBare'> & {
-  /** No other column has been mentioned since the choice, so "that" or "it" still refers to the chosen column. */
+  /** Whether no other column has been mentioned since the choice, so that "that" or "it" still means the chosen one. */
   isTopic: boolean;
-  /** At most a correction such as "wait" has followed the choice, so "make that 4" would amend this choice. */
+  /** Whether at most a correction such as "wait" has followed the choice, so that "make that 4" would amend it. */
   isLatest: boolean;
-  /** Two statements chose different columns. A bare number later in the reply does not resolve the conflict. */
+  /** Whether two statements chose different columns. If so, a later bare number does not settle the choice. */
   isContested: boolean;
 };
 
@@ -36,7 +36,7 @@ export function afterRemark(
   return { ...current, isTopic: isTopic && !namesAnother(text, choice) };
 }
 
-/** Applies a stated choice. A stronger statement replaces a weaker one; otherwise two different columns conflict. */
+/** Updates the current choice with a new statement. The more firmly worded wins; else different columns conflict. */
 export function afterStatement(current: CurrentChoice | null, statement: Statement): CurrentChoice | null {
   const { choice, strength, isBare, isAmendment, rest } = statement;
   if (isAmendment && !current?.isLatest) return current;

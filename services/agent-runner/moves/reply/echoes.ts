@@ -1,6 +1,6 @@
 import { applyRewrites, type Rewrite } from './patterns.ts';
 
-/** In a CLI's transcript, the line that comes before the model's own words. */
+/** Matches the line of a CLI's transcript, such as "codex", after which the model's own words begin. */
 const SPEAKER_LINE = /^(?:\[[^\]\n]{1,40}\] )?(?:codex|assistant):?$/m;
 
 const ECHOES: readonly Rewrite[] = [

@@ -6,7 +6,7 @@ const CHOICE_KEY = new RegExp(
   `^(?:${anyOf('my|final|best|chosen|selected|next')}[ _-]?)?` +
     `${anyOf('column|col|move|answer|choice|action')}(?:[ _-]?${anyOf('index|number|choice')})?$`,
 );
-/** Keys under which a CLI's output or a tool call carries the answer. */
+/** Matches the JSON keys under which a CLI's output or a tool call carries the answer. */
 const WRAPPER_KEY = /^(?:result|response|text|content|output|arguments|parameters|input)$/;
 const OBJECT_START = /^\{\s?["']?[\w -]{1,40}["']? ?:/;
 const MAX_DEPTH = 4;
@@ -64,9 +64,7 @@ function answersIn(object: object, depth: number): string[] {
   });
 }
 
-/**
- * Whether the field marks its object as an error. `{"line": 1, "column": 5}` is a parse error's position, not a move.
- */
+/** Whether the field marks its object as an error, such as one at `{"line": 1, "column": 5}`, and not a move. */
 function isErrorField([key, value]: [string, unknown]): boolean {
   if (key === 'line') return isScalar(value) && /^\d+$/.test(String(value));
   return /^(?:error|is_error)$/.test(key) && Boolean(value);

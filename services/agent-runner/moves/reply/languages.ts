@@ -31,7 +31,7 @@ const WORDS: readonly Rewrite[] = Object.entries(GLOSSARY).map(([english, foreig
   english,
 ]);
 
-/** Rules for Chinese, Japanese and Korean, where words need not be separated by spaces and the verb may come last. */
+/** Rewrites key Chinese, Japanese and Korean phrases in English. They need no spaces, and the verb may come last. */
 const EAST_ASIAN: readonly Rewrite[] = [
   [/第? ?(?<![\d.-])(\d{1,3}) ?(?:列目?|번 ?열|열)/g, ' column $1 '],
   [/列 ?(?=\d)/g, ' column '],

@@ -1,4 +1,4 @@
-/** Only the end of a long reply is parsed. Parsing blocks the runner's event loop for a few seconds per megabyte. */
+/** The most characters parsed of a reply, taken from its end. Parsing blocks the event loop for seconds per MB. */
 export const MAX_READ_CHARS = 128 * 1024;
 
 /** The index where parsing starts: 0, or for a long text the first sentence boundary in its last MAX_READ_CHARS. */

@@ -4,7 +4,10 @@ import { anyOf, applyRewrites, type Rewrite } from './patterns.ts';
 const CARDINALS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh'];
 
-/** Number words. "One" is usually a pronoun, so it counts only after "column", a colon or "or", or alone on a line. */
+/**
+ * Matches a number word. "One" is usually a pronoun, so it counts only after "column", or at the end of a line where it
+ * stands alone or follows a colon or "or".
+ */
 const CARDINAL = new RegExp(
   `\\b(?!one)${anyOf(...CARDINALS)}\\b|(?<=column |column number )one\\b|(?<=^|: |or )one(?=[.!]?$)`,
   'gm',
@@ -31,7 +34,7 @@ const NOT_COLUMNS: readonly Rewrite[] = [
   [new RegExp(`(?<!column |[\\d.])\\d{1,6}[ -](${COUNTED})\\b`, 'g'), `${OTHER} $1`],
 ];
 
-/** Names such as "the centre column", which mean the same column whether the writer counts from 0 or from 1. */
+/** Rewrites names such as "the centre column" as column numbers. They mean the same whether one counts from 0 or 1. */
 const NAMED_COLUMNS: readonly Rewrite[] = [
   [
     /(?<=\b(?:the|play|take|choose) |^)(?:center|centre|central|middle) column\b/gm,
@@ -41,7 +44,7 @@ const NAMED_COLUMNS: readonly Rewrite[] = [
   [/(?<=\bthe )(?:right-?most|far[ -]right) column\b/g, `column ${COLUMNS - 1}`],
 ];
 
-/** Rewrites every mention of a column with digits, and replaces all other numbers with a placeholder. */
+/** Writes column mentions in digits, and replaces numbers that are clearly not columns ("row 2") with a placeholder. */
 export function normaliseNumbers(text: string): string {
   const inDigits = dropListMarkers(text)
     .replace(CARDINAL, (word) => String(CARDINALS.indexOf(word)))
@@ -50,7 +53,7 @@ export function normaliseNumbers(text: string): string {
   return applyRewrites(inDigits, [...NOT_COLUMNS, ...NAMED_COLUMNS]);
 }
 
-/** Removes list numbers. A single numbered line such as "4. This blocks O" is kept as an answer, unless it is "1.". */
+/** Turns list numbers into dashes, but keeps a lone one other than "1.": "4. This blocks O" is an answer. */
 function dropListMarkers(text: string): string {
   const markers = [...text.matchAll(LIST_MARKER)];
   const [first] = markers;

@@ -8,7 +8,7 @@ export function phrase(source: string, flags = ''): RegExp {
   return new RegExp(`(?<![^ ])(?:${source})(?![^ ])`, flags);
 }
 
-/** All matches of a global regex. It searches first because `matchAll` copies the regex, which is slow. */
+/** All matches of a global regex. It checks for a match first, because `matchAll` makes a slow copy of the regex. */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   return text.search(pattern) === -1 ? [] : [...text.matchAll(pattern)];
 }

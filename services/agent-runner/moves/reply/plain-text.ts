@@ -15,7 +15,8 @@ const TERMINAL: readonly Rewrite[] = [
 ];
 
 const INVISIBLE: readonly Rewrite[] = [
-  // Prepare for NFKC, which would turn a footnote mark into a digit, and takes quadratic time on many combining marks.
+  // Before NFKC normalisation, drop invisible characters and footnote marks (which it would turn into digits), and
+  // shorten runs of combining marks (on which it takes quadratic time).
   [/[²³¹⁰-₉]|\p{Cf}|\ufe0f|\u20e3/gu, ''],
   [/([\p{M}\uff9e\uff9f]{4})[\p{M}\uff9e\uff9f]+/gu, '$1'],
 ];

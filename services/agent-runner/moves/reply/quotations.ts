@@ -1,6 +1,6 @@
 /**
- * A passage copied from the prompt is dropped only if it has this many words. A shorter one may be a real answer that
- * equals the prompt's example, such as `{"column": 3}`.
+ * The fewest words that a passage copied from the prompt must have to be dropped from a reply. A shorter one may be a
+ * real answer that equals the prompt's example, such as `{"column": 3}`.
  */
 import { plainText } from './plain-text.ts';
 

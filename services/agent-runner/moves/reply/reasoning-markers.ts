@@ -6,9 +6,7 @@
 
 export interface Family {
   start: RegExp;
-  /**
-   * Ends the reasoning even if no start marker came first, because many chat templates put that marker in the prompt.
-   */
+  /** A marker that ends the reasoning even with no start marker, which many chat templates put in the prompt. */
   end: RegExp;
   /** A marker that ends the reasoning only after this family's start marker. Anywhere else it is ignored. */
   weakEnd?: RegExp;

@@ -58,7 +58,7 @@ function verdict(current: CurrentChoice | null, clauses: readonly Clause[]): num
 
 function isCutOff(current: CurrentChoice | null, last: Clause | undefined): boolean {
   if (!last || last.isPunctuated) return false;
-  // A list item or a "Reason:" line often has no full stop, so there a missing one does not suggest a cut-off reply.
+  // A list item or a "Reason:" line often has no full stop, so its lack is no sign that the reply was cut off.
   const isNote = last.isListItem || /^(?:reason|explanation|why|confidence) :/.test(last.text);
   const wentOnThinking = current !== null && !isFirm(current) && !current.isLatest && !isNote;
   return wentOnThinking || isUnfinished(last.text);

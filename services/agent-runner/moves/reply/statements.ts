@@ -7,9 +7,9 @@ export type Statement = {
   /** The chosen number, which may be off the board, or the reason why the statement gives no single number. */
   choice: number | Refusal;
   strength: Strength;
-  /** The clause is only a number, which is the form that the prompt asks for. */
+  /** Whether the clause is only a number, which is the form that the prompt asks for. */
   isBare: boolean;
-  /** The statement amends the previous one, as in "make that 4". */
+  /** Whether the statement amends the previous one, as in "make that 4". */
   isAmendment: boolean;
   /** What follows the number in its clause. */
   rest: string;
@@ -36,13 +36,11 @@ const POSTPONING = phrase(
   )}`,
 );
 const PRAISED_FOR_LATER = phrase('^(?:[a-z]+ ){1,6}(?:move|column|one) (?:to avoid|next turn|later)');
-/** Advice that names a side, as in "for O, column 3 is best", may be meant for the opponent and is not a choice. */
+/** Matches a name for a side. Advice with one ("for O, column 3 is best") may be for the opponent, so is no choice. */
 const SIDE = anyOf('[xo]|them|(?:the|my) opponent');
 const FOR_A_SIDE = phrase(`for ${SIDE} [,:]$`);
 const PRAISED_FOR_A_SIDE = phrase(`^(?:[a-z]+ ){1,6}for ${SIDE}`);
-/**
- * Words that may follow a choice written without "column". Before any other word a number may be a count: "3 discs".
- */
+/** Words that may follow a choice written without "column". Before others, a number may be a count: "3 discs". */
 const CONNECTIVE = phrase(
   `^${anyOf(
     '$|[,:()/&-]|to|because|since|as|which|and|or|for|so|instead|here|now|this|then|again|in|with',

@@ -1,4 +1,4 @@
-/** The wordings that count as choosing a column. Each lists every word before the number, so "not" never matches. */
+/** The wordings that choose a column. Each spells out the words before the number, so "I won't play 3" fails. */
 import { anyOf, phrase } from './patterns.ts';
 
 /** How firmly a choice is worded: implied ("I should play 3"), stated ("I play 3") or final ("Final answer: 3"). */

@@ -13,10 +13,10 @@ import type { ApiRole } from './index.ts';
 const MAX_QUOTED_CHARS = 400;
 
 export interface Answer {
-  /** Null when the model said nothing. */
+  /** The model's message, to add to the conversation. Null when the model said nothing. */
   reply: AssistantModelMessage | null;
   said: string;
-  /** Null if the call was not billed, and `unknown` if it may have been billed but reported no usage. */
+  /** What to charge. Null if the call was not billed, and `unknown` if it may have been but gave no usage. */
   usage: Usage | null | 'unknown';
   /** Why the reply must not be used. */
   failure?: Failure;

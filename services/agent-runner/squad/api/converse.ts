@@ -11,7 +11,7 @@ import { askModel } from './ask-model.ts';
 import type { ApiRole } from './index.ts';
 import { runTools } from './run-tools.ts';
 
-/** Failures that another call may not have: how many in a row pause the mission, and what the model is told meanwhile. */
+/** The failures that are retried within a turn. `tries` in a row pause the mission, and `hint` is told to the model. */
 const RETRIES: Partial<Record<FailureKind, { tries: number; hint?: string; waitMs?: number }>> = {
   token_limit: {
     tries: 2,
@@ -25,7 +25,7 @@ const RETRIES: Partial<Record<FailureKind, { tries: number; hint?: string; waitM
   bad_request: { tries: 3, waitMs: 1000 },
 };
 
-/** Checks only the outline of the stored messages, because the AI SDK validates them fully at every call. */
+/** The rough shape of a stored conversation. The AI SDK validates the messages fully at every call. */
 const transcriptSchema = z.array(
   z.looseObject({
     role: z.enum(['user', 'assistant', 'tool']),
@@ -43,7 +43,7 @@ export async function converse(
   const messages = [...conversation.entries] as ModelMessage[];
   let storedCount = messages.length;
 
-  /** Each append is a transaction, so new messages are stored only before tools run and when the turn ends. */
+  /** Stores the new messages. Each append is a transaction, so this runs only before tools do and at the turn's end. */
   async function store(): Promise<void> {
     await conversation.append(messages.slice(storedCount));
     storedCount = messages.length;
@@ -87,7 +87,7 @@ export async function converse(
     }
   }
 
-  // An earlier turn may have left tool calls unanswered. Even if one of them ended that turn, this turn goes on.
+  // Run the tool calls that an earlier turn left unanswered. Even if one of them ended that turn, this one goes on.
   await answerToolCalls();
   const stop = await loop();
   await store();
@@ -97,7 +97,7 @@ export async function converse(
   return { stop: isHopeless ? { kind: 'refused', reason: stop.refusal } : stop, hasAdvanced };
 }
 
-/** Adds the text, if any. The model needs something to answer, so "Go on." follows its own last message. */
+/** Adds the text as a user message. With no text, adds "Go on." if the model would otherwise have nothing to answer. */
 function addUserMessage(messages: ModelMessage[], text: string): void {
   const awaitsReply = messages.length > 0 && messages.at(-1)?.role !== 'assistant';
   if (text !== '' || !awaitsReply) messages.push({ role: 'user', content: text.toWellFormed() || 'Go on.' });

@@ -16,7 +16,7 @@ export function apiDriver(role: ApiRole): Driver {
   return {
     kind: 'api',
     model: settings.model,
-    // The format names the model, because one model rejects the signed reasoning of another.
+    // The transcript format includes the model's name, because one model rejects the signed reasoning of another.
     format: `ai-sdk-6/${settings.provider}/${settings.model}`,
     hasPrice: model.pricing.price !== null,
     usesSubscription: sendsSubscriptionToken(

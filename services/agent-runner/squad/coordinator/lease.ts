@@ -2,7 +2,7 @@ import { type Lease, leaseKey, RENEW_LEASE, type RequestSpec, type Result, type 
 import { ask, type Bus, childController, hold, onAbort, retry, type TraceContext } from '#kit';
 
 const RENEWALS_PER_LEASE = 4;
-/** A coordinator that dies never answers, so a request times out. The timeout doubles after each slow attempt. */
+/** The timeout of a request's first attempt, as a dead coordinator never answers. A slow attempt doubles it. */
 const FIRST_TIMEOUT_MS = 4000;
 /** How long a runner retries a request while the coordinator is unavailable. */
 const MAX_REQUEST_AGE_MS = 24 * 3_600_000;
@@ -20,7 +20,7 @@ export class HeldLease {
   readonly lease: Lease;
   /** Aborts when the lease has ended or the runner's drain time is over. */
   readonly signal: AbortSignal;
-  /** The span of the turn. */
+  /** The turn's tracing span, which is the parent of the spans of its requests and calls. */
   readonly trace: TraceContext | undefined;
   readonly #ended: AbortController;
   readonly #drained: AbortSignal;
@@ -37,7 +37,10 @@ export class HeldLease {
     onAbort(this.signal, () => clearInterval(timer));
   }
 
-  /** Retries while the coordinator, MongoDB or NATS is unavailable. Rejects as soon as `signal` aborts. */
+  /**
+   * Sends a request to the coordinator under this lease, and retries while the coordinator, MongoDB or NATS is
+   * unavailable. Throws `LeaseEndedError` as soon as the lease has ended.
+   */
   async request<Input extends { lease: Lease }, Output>(
     spec: RequestSpec<Input, Output>,
     input: WithoutLease<Input>,
@@ -62,14 +65,17 @@ export class HeldLease {
     return reply.value;
   }
 
-  /** Sends a request that must arrive even after the lease has ended. After the drain time, it is tried only once. */
+  /**
+   * Sends a request that must arrive even after the lease has ended, such as a call's cost. It is retried until a
+   * stopping runner's drain time is over.
+   */
   async deliver<Input extends { lease: Lease }>(
     spec: RequestSpec<Input, null>,
     input: WithoutLease<Input>,
   ): Promise<void> {
     const reply = await this.#send(spec, input, this.#drained);
     if (reply.ok) return;
-    // A 404 means that the mission was deleted.
+    // A 404 (the mission was deleted) or a 409 (the lease has ended) leaves nothing to deliver to.
     if (![404, 409].includes(reply.problem.status))
       throw new Error(`"${spec.name}" was lost: ${reply.problem.detail}`);
     this.release();

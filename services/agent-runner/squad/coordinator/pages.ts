@@ -1,4 +1,7 @@
-/** A transcript is JSON lines, split into pages. A crash between two pages leaves an incomplete line. */
+/**
+ * Converts between a transcript's entries and its stored form: JSON lines, split into pages. A crash between two pages
+ * leaves an incomplete line.
+ */
 import { parseJson } from '#contracts';
 
 /** Splits text into pages, but never inside a surrogate pair, whose halves cannot be stored as UTF-8. */
@@ -12,12 +15,12 @@ export function pagesOf(text: string, maxChars: number): string[] {
   return pages;
 }
 
-/** Puts the line break before each entry, so that an entry is never joined to an incomplete line. */
+/** The entries as JSON lines. Each starts with a line break, so it is never joined to an earlier incomplete line. */
 export function linesOf(entries: readonly unknown[]): string {
   return entries.map((entry) => `\n${JSON.stringify(entry)}`).join('');
 }
 
-/** Skips incomplete lines. That is safe, because no tool runs until the append of its call has finished. */
+/** Parses JSON lines, and skips incomplete ones. That is safe, as a tool runs only once its call is fully stored. */
 export function entriesOf(text: string): unknown[] {
   return text
     .split('\n')

@@ -1,4 +1,4 @@
-/** The tools that the coordinator carries out. */
+/** The squad tools, such as tasks, mail and files. The runner forwards each call to the coordinator, which runs it. */
 import { createHash } from 'node:crypto';
 import { memoize } from 'es-toolkit';
 import { z } from 'zod';
@@ -16,7 +16,7 @@ import { jsonBytes } from '#kit';
 import type { Tool } from '../driver/driver.ts';
 import type { HeldLease } from './lease.ts';
 
-/** Larger than any valid tool input, and smaller than the 1 MB limit of a NATS message. */
+/** The largest tool input sent to the coordinator. Any valid input is smaller, and this fits NATS's 1 MB limit. */
 const MAX_INPUT_BYTES = 768 * 1024;
 
 type Caller = Pick<SquadAgent, 'type' | 'specialization'>;

@@ -4,7 +4,7 @@ import type { Conversation } from '../driver/driver.ts';
 import type { HeldLease } from './lease.ts';
 import { entriesOf, linesOf, pagesOf } from './pages.ts';
 
-/** A conversation that the coordinator stores. */
+/** An agent's conversation with its model, which the coordinator stores so that any runner can resume it. */
 export class Transcript implements Conversation {
   readonly sessionId: string;
   readonly entries: readonly unknown[];
@@ -43,7 +43,7 @@ export class Transcript implements Conversation {
     return this.#storedText.includes(words);
   }
 
-  /** After one append has failed, all later ones fail, so that the pages have no gap. */
+  /** Stores the entries as new pages. After one append has failed, all later ones fail, so the pages have no gap. */
   append(entries: readonly unknown[]): Promise<void> {
     const pages = pagesOf(linesOf(entries), MAX_TRANSCRIPT_PAGE_CHARS);
     this.#appended = this.#appended.then(async () => {
@@ -51,7 +51,7 @@ export class Transcript implements Conversation {
       for (const text of pages)
         await this.#held.demand(APPEND_TRANSCRIPT, { sessionId, page: this.#nextPage++, text });
     });
-    // A caller need not await this append, because its next append reports the same failure.
+    // Avoid an unhandled rejection if the caller does not await this append. Its next append reports the same failure.
     this.#appended.catch(() => {});
     return this.#appended;
   }

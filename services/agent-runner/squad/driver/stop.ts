@@ -1,4 +1,4 @@
-/** What a failed model call means for a turn, on either driver. */
+/** Decides how a failed model call ends a squad agent's turn, for both the API driver and the SDK driver. */
 import type { TurnEnd } from '#contracts';
 import type { Failure } from '../../models/failure.ts';
 
@@ -18,7 +18,7 @@ export const UNREADABLE: Restart = {
   refusal: 'A fresh conversation cannot be sent to the model. Choose another model.',
 };
 
-/** `evidence` may quote the provider, because a mission's errors are private, unlike a match's faults. */
+/** How a turn stops after this failure. `evidence` may quote the provider, because a mission's errors are private. */
 export function stopFor({ kind, message, retryAfterMs }: Failure, evidence = ''): Stop {
   const reason = evidence ? `${message} (${evidence})` : message;
   switch (kind) {

@@ -1,11 +1,11 @@
-/** Only its owner may use a Claude subscription, so its token is detected in whichever setting it was put. */
+/** Detects a Claude subscription token, in any setting, because only the operator's own missions may use one. */
 import type { Endpoint } from '../../models/endpoint.ts';
 
 export const SUBSCRIPTION_VARIABLE = 'CLAUDE_CODE_OAUTH_TOKEN';
-/** How the tokens of `claude setup-token` and of a login begin. API keys begin with sk-ant-api. */
+/** The prefix of subscription tokens, from `claude setup-token` or a login. API keys begin with sk-ant-api instead. */
 const TOKEN_PREFIX = 'sk-ant-oat';
 
-/** `credentials` are the keys and the headers' values that go to the endpoint. */
+/** Whether calls to the endpoint carry a subscription token. `credentials` are the keys and headers sent to it. */
 export function sendsSubscriptionToken(
   endpoint: Endpoint,
   credentials: readonly string[],

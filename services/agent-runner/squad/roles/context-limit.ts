@@ -1,10 +1,13 @@
-/** How large a role's conversation may grow before it starts afresh. */
+/** The default number of tokens that a role's conversation may reach before it starts afresh. */
 import type { Role } from '#contracts';
 import type { Model } from '../../models/model.ts';
 import type { ContextWindow } from '../../models/server.ts';
 
 const DEFAULT_TOKENS = { sdk: 150_000, api: 100_000, unknownLocalServer: 30_000 };
-/** A conversation's size is known only after a call, so the rest is kept free for tool results and the next reply. */
+/**
+ * The largest share of a model's context window that a conversation may fill. Its size is known only after a call, so
+ * the rest is kept free for tool results and the next reply.
+ */
 const SHARE_OF_WINDOW = 0.75;
 
 export interface ContextLimit {

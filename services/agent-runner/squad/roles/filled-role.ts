@@ -13,7 +13,7 @@ export interface FilledRole extends LocalToolsSetup {
   filledBy: string | null;
   limit: CallLimit | null;
   systemPrompt: string;
-  /** Called at each turn, because a local server can be restarted with another context size. */
+  /** The role's limit on conversation size. Read each turn, as a restarted local server may have another context. */
   contextLimit(): Promise<ContextLimit>;
   /** Those of the role's MCP servers that the operator allows in an outside caller's mission. */
   mcpForOutside: Record<string, McpServer>;

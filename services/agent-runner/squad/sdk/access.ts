@@ -4,7 +4,7 @@ import { keyProblem, wouldLeakDefaultKey } from '../../models/key.ts';
 import { type Environment, pickVariables } from '../../process/index.ts';
 import { SUBSCRIPTION_VARIABLE, sendsSubscriptionToken } from '../driver/subscription.ts';
 
-/** In the order in which `claude` prefers them. */
+/** The environment variables that may hold the credential, in the order in which `claude` prefers them. */
 const CREDENTIALS = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', SUBSCRIPTION_VARIABLE];
 const ROUTING = ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS'];
 /** The only variables that a role may set in the SDK's process. Others could make the SDK bypass the proxy. */
@@ -64,7 +64,7 @@ export function accessOf(
   return { endpoint, variable, headers, tuning: pickVariables(own, TUNING), usesSubscription };
 }
 
-/** One `Name: value` on each line. */
+/** Parses ANTHROPIC_CUSTOM_HEADERS, which has one `Name: value` on each line. */
 function customHeaders(text: string): Record<string, string> {
   const lines = [...text.matchAll(/^\s*([\w-]+):(.*)$/gm)];
   return Object.fromEntries(lines.map(([, name = '', value = '']) => [name.toLowerCase(), value.trim()]));

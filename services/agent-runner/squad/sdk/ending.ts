@@ -18,7 +18,7 @@ const TOKEN_LIMIT: Stop = {
 
 interface Run {
   meter: Meter;
-  /** The end of what the SDK's process has written to stderr. */
+  /** The last part of what the SDK's process has written to stderr. */
   stderr(): string;
   isResumed: boolean;
 }

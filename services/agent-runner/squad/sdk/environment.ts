@@ -1,4 +1,4 @@
-/** The whole environment of the SDK's process. It needs no network but the proxy, and no file but its home. */
+/** Builds the environment of the SDK's process, which needs no network but the proxy, and no file but its home. */
 import { join } from 'node:path';
 import { type Environment, pickVariables } from '../../process/index.ts';
 import type { Access } from './access.ts';

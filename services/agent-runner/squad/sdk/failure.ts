@@ -1,4 +1,4 @@
-/** What a provider's error means for a turn on the SDK. */
+/** Decides how a provider's error ends a turn that runs on the Claude Agent SDK. */
 import type { TurnEnd } from '#contracts';
 import { contextFilled } from '../../models/failure.ts';
 import { failureOfHttp } from '../../models/http-failure.ts';
@@ -20,7 +20,7 @@ export function stopForHttp(error: HttpError, keyVariable: string): Stop {
     settings: CHECK_ROLE,
     context: CONTEXT_REMEDY,
   });
-  // The reset header is on every response, so it is used only when the failure is a rate or usage limit.
+  // Every response has a header with the limit's reset time, so wait for that time only if a limit caused the failure.
   const isLimited = error.status === 429 || failure.kind === 'quota';
   return stopFor({
     ...failure,

@@ -42,7 +42,10 @@ export function sdkDriver(settings: SdkSettings, hostEnv: NodeJS.ProcessEnv): Dr
   };
 }
 
-/** Ollama and llama.cpp also speak Anthropic's API, with a context far smaller than Claude's. */
+/**
+ * A probe for the context size of a local endpoint, or null for a hosted one. Ollama and llama.cpp also speak
+ * Anthropic's API, with a context far smaller than Claude's.
+ */
 function localServerOf(
   { endpoint, headers }: Access,
   model: string,

@@ -1,6 +1,7 @@
 /**
- * Makes the SDK's model calls, one at a time. Each call is allowed beforehand, and charged before the SDK sees any of
- * the reply. So no tool runs on half a reply, and Agora, not the SDK, handles the provider's failures.
+ * Makes the SDK's model calls, one at a time. The coordinator allows each call first, and the call is charged to the
+ * mission before the SDK sees any of the reply. So no tool runs on half a reply, and Agora, not the SDK, handles the
+ * provider's failures.
  */
 import { z } from 'zod';
 import type { Price, StepNews } from '#contracts';
@@ -22,7 +23,10 @@ export interface Relayed {
   body: string;
 }
 
-/** After a 400 the SDK retries, dropping one optional feature each time. Some API gateways need that. */
+/**
+ * How many HTTP 400s in a row end the turn. After each the SDK retries without one more optional feature, which some
+ * API gateways need.
+ */
 const MAX_REJECTIONS_IN_A_ROW = 8;
 
 const requestSchema = z.object({
@@ -33,7 +37,7 @@ const requestSchema = z.object({
 export class Meter {
   /** Once set, the reason why the turn stops. No further call is made. */
   stop: Stop | null = null;
-  /** Why the last call failed, if it was a bad request. */
+  /** How the turn ends if the SDK gives up after the latest HTTP 400. Null once a call succeeds. */
   rejection: Stop | null = null;
   /** How many calls the SDK asked for, and how many of them got a reply that is part of the conversation. */
   readonly counts = { asked: 0, answered: 0 };
@@ -57,7 +61,7 @@ export class Meter {
     return this.#enqueue(async () => (signal.aborted ? null : this.#make(request, signal)));
   }
 
-  /** Begins the step of the SDK's next call, and returns the news for the model. Null when the turn stops here. */
+  /** Begins the step of the SDK's next call, and returns the model's context or new mail. Null if the turn stops. */
   beginStep(news: StepNews): Promise<string | null> {
     return this.#enqueue(async () => {
       if (this.#nextStep) return '';
@@ -66,7 +70,7 @@ export class Meter {
     });
   }
 
-  /** Resolves once every call is counted. */
+  /** Waits for the calls under way to be charged, and ends any step that was begun but not used. */
   async close(): Promise<void> {
     await this.#last;
     await this.#nextStep?.end(null);

@@ -4,10 +4,10 @@ import type { Conversation } from '../driver/driver.ts';
 import { type Entry, entrySchema, toolUsesOf } from './entries.ts';
 import type { Watchdog } from './watchdog.ts';
 
-/** The SDK hands over its new entries about every 100 ms. */
+/** How long a tool call waits for the SDK to hand over its transcript entry. That usually takes about 100 ms. */
 const MAX_MIRROR_LAG_MS = 30_000;
 
-/** Stores the transcript as the SDK's process writes it. */
+/** Copies the SDK's transcript to the coordinator as the SDK's process writes it. */
 export class Mirror implements SessionStore {
   readonly #conversation: Conversation;
   readonly #watchdog: Watchdog;
@@ -24,12 +24,12 @@ export class Mirror implements SessionStore {
     this.#stopMessage = stopMessage;
   }
 
-  /** Always null. The SDK would copy loaded entries to a folder of its own, which a killed runner leaves behind. */
+  /** Always null, or the SDK would copy the transcript to a folder of its own, which a killed runner leaves behind. */
   async load(): Promise<null> {
     return null;
   }
 
-  /** Does not await the write, because the SDK times out after a minute and the coordinator may be down longer. */
+  /** Stores new entries without waiting: the SDK times out in a minute, and the coordinator may be down longer. */
   async append({ subpath }: { subpath?: string }, batch: unknown[]): Promise<void> {
     if (subpath !== undefined || this.#watchdog.signal.aborted) return;
     // Entries without a uuid are the SDK's bookkeeping, such as its running cost, and are not stored.

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 
 const SDK = '@anthropic-ai/claude-agent-sdk';
 
-/** The SDK's program comes in an optional package for each platform, which an install may have left out. */
+/** Why the SDK cannot run, or null. Its program is in an optional per-platform package, which an install may omit. */
 export function programProblem(): string | null {
   const name = `${SDK}-${process.platform}-${process.arch}`;
   if ([name, `${name}-musl`].some(isInstalled)) return null;

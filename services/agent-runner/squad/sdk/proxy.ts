@@ -1,4 +1,4 @@
-/** The loopback proxy through which the SDK makes all model calls. It runs in the runner, so it stops with it. */
+/** The loopback proxy through which the SDK makes all model calls. It runs in the runner, and stops with it. */
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';

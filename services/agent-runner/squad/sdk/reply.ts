@@ -1,4 +1,4 @@
-/** Reads what a reply of the Messages API used and said, whether it is streamed, whole or cut short. */
+/** Reads the token usage and text of a reply from Anthropic's Messages API, whether streamed, whole or cut short. */
 
 import { pickBy } from 'es-toolkit';
 import { createParser } from 'eventsource-parser';
@@ -38,7 +38,7 @@ export function readReply(body: string): Reply {
   const reply: Reply = { model: null, usage: null, said: '', written: '', isComplete: false };
   for (const event of eventsIn(body)) {
     const message = event.type === 'message_start' ? event.message : event;
-    // The figures are running totals, and an event may leave out those that have not changed, or give them as 0.
+    // Usage figures are running totals, but an event may omit one or give it as 0, so keep the last non-zero value.
     if ('usage' in message && message.usage)
       reply.usage = { ...reply.usage, ...pickBy(message.usage, Boolean) };
     if ('model' in message) reply.model = message.model ?? null;

@@ -26,7 +26,9 @@ import type { Upstream } from './upstream.ts';
 import { Watchdog } from './watchdog.ts';
 
 const MAX_STDERR_BYTES = 1000;
-/** The result for an unanswered call of a tool that the SDK runs itself, such as a web search. */
+/**
+ * The result for a tool call that an earlier turn left unanswered and that cannot be run again, such as a web search.
+ */
 const CUT_OFF = {
   text: 'This call was cut off. Make it again if you need it.',
   isError: true,
@@ -119,13 +121,13 @@ function runProcess(setup: Setup, conversation: Conversation, entries: Entry[]):
   });
 }
 
-/** Begins the first step only once the process is ready, so that no permit is held while the process starts. */
+/** Yields the turn's first message. The step begins only once the SDK is ready, so start-up holds no permit. */
 async function* openingMessage(
   run: () => Query,
   meter: Meter,
   watchdog: Watchdog,
 ): AsyncIterable<SDKUserMessage> {
-  // `query` may start this generator before it returns.
+  // Wait a tick: `query` may start this generator before it returns, when `run()` has no value yet.
   await Promise.resolve();
   const isReady = await run()
     .initializationResult()

@@ -8,9 +8,12 @@ import type { Tool } from '../driver/driver.ts';
 export const SERVER_NAME = 'squad';
 export const TOOL_PREFIX = `mcp__${SERVER_NAME}__`;
 
-/** The names that a model knows from Claude Code, and may use out of habit. */
+/** The tools that a model knows from Claude Code, and so may call without TOOL_PREFIX. */
 const FAMILIAR_NAMES = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash', 'WebFetch'];
-/** The SDK would put a longer result in a file, which the model cannot read. Tools bound their own. */
+/**
+ * The result size declared to the SDK, which would move a longer result to a file that the model cannot read. No tool's
+ * result is this long.
+ */
 const MAX_RESULT_CHARS = 500_000;
 
 const callMetaSchema = z.object({ 'claudecode/toolUseId': z.string() });
@@ -25,7 +28,10 @@ export function toolCalled(tools: readonly Tool[], calledAs: string): Tool | und
   return tools.find((tool) => TOOL_PREFIX + tool.name === name);
 }
 
-/** Avoids the SDK's `createSdkMcpServer`, which needs zod schemas and rejects bad input with its own messages. */
+/**
+ * An in-process MCP server that gives the SDK the turn's tools. The SDK's `createSdkMcpServer` is not used, because it
+ * needs zod schemas and rejects bad input with its own messages.
+ */
 export function toolServer(
   tools: readonly Tool[],
   call: (tool: Tool, callId: string, input: unknown) => Promise<ToolOutcome>,

@@ -5,9 +5,9 @@ import type { ContextWindow } from '../../models/server.ts';
 import { dispatcherFor, headersOf, whenRead } from '../../models/transport.ts';
 import type { Access } from './access.ts';
 
-/** The API sends pings while its model thinks, so a silence this long is a stall. */
+/** How long the provider may send nothing before the call is dropped. Its API sends pings while the model thinks. */
 export const MAX_SILENCE_MS = 5 * 60_000;
-/** The limit is high because a stream wraps every few characters in an event of their own. */
+/** The most bytes read of one response. It is high, as a stream wraps every few characters in an event of their own. */
 const MAX_STREAM_BYTES = 64 * 1024 * 1024;
 const NOT_PASSED_ON = [
   'host',
@@ -22,7 +22,7 @@ export interface Upstream {
   access: Access;
   hostEnv: NodeJS.ProcessEnv;
   maxSilenceMs: number;
-  /** The context window of a local server. */
+  /** The model's context window, known only for a local server. */
   window?: ContextWindow;
 }
 
@@ -32,7 +32,7 @@ export interface SdkRequest {
   body: string;
 }
 
-/** `body` may be incomplete. `wasSent` is false when no connection was made, so nothing can have been billed. */
+/** The provider's response, whose `body` may be incomplete. If none came, `wasSent` says if the call may be billed. */
 export type Answer = { status: number; headers: Headers; body: string } | { wasSent: boolean };
 
 export async function forward(
@@ -41,7 +41,7 @@ export async function forward(
   signal: AbortSignal,
 ): Promise<Answer> {
   const { endpoint } = access;
-  // As with the SDK's own client, the base address leaves out the version.
+  // ANTHROPIC_BASE_URL may or may not end in /v1, so strip that before adding the full path.
   const url = new URL(`${endpoint.url.replace(/\/v1$/, '')}/v1/messages`);
   url.search = String(new URLSearchParams([...query, ...endpoint.query]));
   const passedOn = Object.entries(headers).filter(([name]) => !NOT_PASSED_ON.includes(name));

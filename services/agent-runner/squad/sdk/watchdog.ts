@@ -1,6 +1,6 @@
 import { childController, onAbort } from '#kit';
 
-/** Model calls, tools and hooks all run under `guard`. The SDK is taken to hang if it idles this long between them. */
+/** How long the SDK may wait on no model call, tool or hook (see `guard`) before it is killed as hung. */
 export const MAX_IDLE_MS = 3 * 60_000;
 
 /**
@@ -23,7 +23,7 @@ export class Watchdog {
     onAbort(this.signal, () => clearInterval(this.#idle));
   }
 
-  /** Wraps any work that the SDK waits for. The idle timer is suspended meanwhile, and a rejection kills the SDK. */
+  /** Wraps any work that the SDK waits for. The SDK is not taken to hang meanwhile, and a rejection kills it. */
   async guard<T>(work: Promise<T>): Promise<T> {
     this.#working++;
     try {

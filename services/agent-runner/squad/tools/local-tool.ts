@@ -22,14 +22,14 @@ export interface ToolResult {
   isError: boolean;
   /** What the tool was asked, such as a command or a URL. It is shown in the activity feed. */
   subject?: string;
-  /** The call was cut off, so nobody knows whether it had an effect. */
+  /** Whether the call was cut off, so that nobody knows if it had an effect. */
   mayHaveRun?: boolean;
   written?: WrittenFile[];
   deleted?: FileContent[];
 }
 
 export interface LocalTool extends Omit<Tool, 'call'> {
-  /** The tool changes the mission's files, so each call waits until the previous one is recorded. */
+  /** Whether each call must wait until the previous one is recorded, as for a tool that changes the mission's files. */
   isSequential?: boolean;
   /**
    * Set for a tool whose effects lie outside the mission and must not be repeated. It returns the call's `subject`,
@@ -41,7 +41,7 @@ export interface LocalTool extends Omit<Tool, 'call'> {
 
 export interface LocalTools {
   tools: LocalTool[];
-  /** Added to the system prompt. */
+  /** Instructions for these tools, which are added to the agent's system prompt. */
   instructions?: string;
   close?(): Promise<void>;
 }

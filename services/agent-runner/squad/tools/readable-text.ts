@@ -9,7 +9,7 @@ const TEXT = /^text\/|^application\/([\w.-]+\+)?(json|x-ndjson|xml|yaml|javascri
 const CHARSET = /charset\s*=\s*["']?([\w-]+)/i;
 const SNIFFED_BYTES = 1024;
 const MAX_NESTING = 200;
-/** The conversion blocks the event loop, which also delays the renewal of every lease on this runner. */
+/** The time limit for turning a page's HTML into text. That blocks the event loop, and so delays lease renewals. */
 const MAX_CONVERSION_MS = 2000;
 const UNREAD = ['script', 'style', 'noscript', 'template', 'svg', 'img', 'nav', 'iframe', 'select'];
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
@@ -45,7 +45,7 @@ function fromHtml(html: string, url: string): string {
       ...UNREAD.map((selector) => ({ selector, format: 'skip' })),
       ...HEADINGS.map((selector) => ({ selector, options: { uppercase: false } })),
       { selector: 'a', options: { hideLinkHrefIfSameAsText: true, pathRewrite } },
-      // Rows as lines, without the padding that aligned columns would cost.
+      // Put each table row on one line. Aligning the columns would spend tokens on padding.
       { selector: 'tr', format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
       ...['th', 'td'].map((selector) => ({ selector, format: 'inlineSurround', options: { suffix: ' | ' } })),
     ],

@@ -12,15 +12,15 @@ import type { HeldLease } from '../coordinator/lease.ts';
 import type { Tool } from '../driver/driver.ts';
 import { failure, type LocalTool } from './local-tool.ts';
 
-/** Room for the line that says how much was left out. */
+/** The characters reserved in a shortened result for the line that says how much was left out. */
 const GAP_CHARS = 80;
 
 const MAY_HAVE_RUN =
   'The call may have run, and it was not repeated. Check whether it took effect before you make it again. If you cannot check, ask or say so.';
 
 /**
- * Makes a tool idempotent. A call is not run again if its outcome is recorded, or if it was cut off after its intent
- * was recorded.
+ * Wraps a tool so that the coordinator records each call. A call is not run again if its outcome is recorded, or if it
+ * was cut off after its intent (a note that it is about to run) was recorded.
  */
 export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string) => string): Tool {
   const inFlight = new Map<string, Promise<ToolOutcome>>();
@@ -72,13 +72,13 @@ export function recorded(tool: LocalTool, held: HeldLease, redact: (text: string
   };
 }
 
-/** Shortens the middle of a long text, because a command usually reports success or failure at the end. */
+/** Cuts the middle out of a text longer than one page. The end stays, as commands report their result there. */
 function withinOnePage(text: string): string {
   const kept = (TOOL_PAGE_CHARS - GAP_CHARS) / 2;
   const page =
     text.length <= TOOL_PAGE_CHARS
       ? text
       : `${text.slice(0, kept)}\n[${text.length - 2 * kept} characters left out]\n${text.slice(-kept)}`;
-  // Providers refuse half a surrogate pair.
+  // The cut may have split a surrogate pair, and providers reject a request that holds half of one.
   return page.toWellFormed();
 }

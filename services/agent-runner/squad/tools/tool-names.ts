@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Providers accept names of 64 characters, and the Agent SDK adds its server's name as a prefix. */
+/** The longest tool name. Providers accept 64 characters, and the Agent SDK adds its server's name as a prefix. */
 const MAX_NAME_CHARS = 48;
 const HASH_CHARS = 6;
 
@@ -11,7 +11,7 @@ const HASH_CHARS = 6;
 export function withDistinctNames<Named extends { name: string }>(tools: readonly Named[]): Named[] {
   const taken = new Set<string>();
   return tools.map((tool) => {
-    // The SDK splits names at a double underscore.
+    // Collapse other characters into single underscores, because the Agent SDK splits a name at a double underscore.
     const plain = tool.name.replace(/[^A-Za-z0-9-]+/g, '_').replace(/^(?![A-Za-z])/, 'mcp');
     let name = plain;
     for (let attempt = 0; name.length > MAX_NAME_CHARS || taken.has(name); attempt++) {

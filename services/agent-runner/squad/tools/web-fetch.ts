@@ -5,7 +5,7 @@ import { failure, type LocalTool, typedTool } from './local-tool.ts';
 
 const FETCH_TIMEOUT_MS = 30_000;
 const MAX_PAGE_BYTES = 2 * 1024 * 1024;
-/** Leaves room for the lines around the text. */
+/** The most characters of a web page in one result. The rest of the result's limit is for the lines around the text. */
 const TEXT_CHARS = TOOL_PAGE_CHARS - 1000;
 const HEADERS = {
   accept: 'text/markdown, text/html, text/*, application/json, */*;q=0.1',

@@ -18,7 +18,7 @@ export class ContextGauge {
     this.#hasWarned = resumed.hasWarned;
   }
 
-  /** False before a conversation's first call, so a turn always makes at least one call. */
+  /** Whether the conversation is over its token limit. A fresh one never is, so it always gets at least one call. */
   get isFull(): boolean {
     return this.#tokens > this.#limitTokens;
   }

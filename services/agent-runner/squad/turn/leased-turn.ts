@@ -80,7 +80,7 @@ export class LeasedTurn implements AgentTurn {
     const callId = randomUUID();
     const permit = childController(this.#over.signal);
     const giveUp = childController(permit.signal, this.signal, this.#runner.stopping).signal;
-    // The permit comes first, because the wait can be long and the budget and the mail must be current at the call.
+    // Wait for the permit before asking the coordinator, so a long wait cannot outdate its budget check or its mail.
     const news = (await takeCallPermit(this.#runner, this.#role.limit, { giveUp, leave: permit.signal }))
       ? await this.#held.demand(BEGIN_STEP, { callId, news: wanted, isFresh: this.#isFresh })
       : null;
@@ -149,7 +149,7 @@ export class LeasedTurn implements AgentTurn {
   }
 }
 
-/** Redacts the text before shortening it, because half a key would no longer be recognised. */
+/** Redacts a text and shortens it to a note's length, in that order, because half a key would not be recognised. */
 export function noteOf(text: string, { redact }: Pick<FilledRole, 'redact'>): string {
   return excerpt(redact(text), MAX_NOTE_CHARS);
 }

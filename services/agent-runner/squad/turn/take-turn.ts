@@ -20,7 +20,7 @@ export async function takeTurn(runner: Runner, grant: TurnGrant): Promise<void> 
         (error: unknown): TurnEnd => ({ kind: 'crashed', reason: messageOf(error) }),
       );
       if ('reason' in end) end = { ...end, reason: noteOf(end.reason, role) };
-      // A host that shuts down signals every process at once, so a driver that dies then has not crashed.
+      // Do not count a crash if the lease has ended or the runner is stopping: a host's shutdown signals every process.
       if (end.kind === 'crashed' && (held.signal.aborted || runner.stopping.aborted))
         end = { kind: 'interrupted' };
     }
@@ -37,7 +37,7 @@ async function runAgent(
   { agent, terms, session }: TurnGrant,
   held: HeldLease,
 ): Promise<TurnEnd> {
-  // The coordinator checked the roles that runners last announced. This runner's role may have changed since.
+  // Check again that this role may serve the mission. It may have changed since the coordinator checked it.
   const refusal = refusalOfOffers(terms, [{ ...role.driver, role: role.role }]);
   if (refusal) return { kind: 'refused', reason: refusal.problem.detail };
   // Imported lazily, because most runners never serve a squad.

@@ -12,7 +12,7 @@ const MAX_LISTED_TASKS = 5;
 const MAX_LISTED_HISTORY = 100;
 
 const UNSUPPORTED_CONTENT = -32005;
-/** The errors with which an agent may reject our context id: invalid parameters, not found, and unsupported. */
+/** The JSON-RPC codes with which an agent may reject our context id: invalid parameters, not found, and unsupported. */
 const REFUSED_CONTEXT = [-32602, -32001, -32004];
 
 export class Exchange {
@@ -54,7 +54,7 @@ export class Exchange {
     );
   }
 
-  /** Sends the message. If the agent rejects the data part or the context id, sends the message again without that. */
+  /** Sends the message. If the agent rejects its data part or its context id, resends it without the rejected one. */
   async #send(signal: AbortSignal): Promise<Message | Task> {
     const message = this.#message;
     try {

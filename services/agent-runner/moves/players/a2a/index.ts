@@ -9,7 +9,7 @@ export interface A2aSettings {
   url: string;
   key: Key;
   hostEnv: NodeJS.ProcessEnv;
-  /** How hosts other than that of `url` are resolved and dialled. */
+  /** Replaces how hosts other than that of `url` are resolved and dialled, as in tests. */
   network?: Partial<PublicNetwork>;
 }
 
@@ -19,7 +19,7 @@ export function a2aPlayer(settings: A2aSettings): Player {
   return {
     prepare: async () => void (await load()),
     ask: async (question) => (await load()).ask(question),
-    // Check only the key. If the remote agent is down, the match records that fault and retries with backoff.
+    // Check only the key, not whether the agent is up. If it is down, the match records that fault and retries.
     diagnose: async () => keyProblem(settings.key),
   };
 }

@@ -16,10 +16,10 @@ import { TOO_LONG } from '../faults.ts';
 import { BAD_REDIRECT, NOT_PUBLIC, RemoteError, TOKEN_WITHHELD } from './fault.ts';
 import type { A2aSettings } from './index.ts';
 
-/** Larger than the limit on a reply: JSON escapes lengthen it, and a task may repeat it in several fields. */
+/** The most bytes read of a response. It exceeds a reply's limit, as a task may escape and repeat the reply. */
 export const MAX_RESPONSE_BYTES = 8 * MAX_REPLY_BYTES;
 const MAX_REDIRECTS = 5;
-/** Longer than any move's time limit, so that the move's clock always ends the call first. */
+/** The timeout of a request to a public host. It exceeds any move's time limit, so the move's clock runs out first. */
 const MAX_CALL_MS = 2 * 3_600_000;
 /** The redirect statuses to follow. A POST follows only 307 and 308, because the others would turn it into a GET. */
 const REDIRECTS = { GET: [301, 302, 303, 307, 308], POST: [307, 308] };

@@ -2,7 +2,7 @@ import type { AllowList, Environment, ProcessResult } from '../../../process/ind
 import type { Response } from '../player.ts';
 import type { CliError } from './fault.ts';
 
-/** Replaces a CLI's own instructions, which are about writing code and cost thousands of tokens a move. */
+/** The system prompt that replaces a CLI's own, which is about writing code and costs thousands of tokens a move. */
 export const SYSTEM_PROMPT = 'You are playing Connect Four. You have no tools. Answer as the message asks.';
 
 /** Everything that is specific to one vendor's CLI. */
@@ -11,7 +11,7 @@ export interface Adapter {
   packageName: string;
   /** A sentence that tells the user how to log the CLI in. */
   loginRemedy: string;
-  /** The environment variables, such as an API key, with any of which the CLI needs no stored login. */
+  /** The environment variables, such as an API key, that can each stand in for the CLI's stored login. */
   keys: string[];
   /** The environment variables that the CLI inherits from the runner, besides `keys` and BASIC_VARIABLES. */
   variables: AllowList;
@@ -26,7 +26,7 @@ export interface Adapter {
   prepare(call: Call): Promise<Launch>;
   /** Parses the CLI's output. The output may be partial, because the CLI can crash or be stopped at any point. */
   read(result: ProcessResult, call: Pick<Call, 'home'>): Report | Promise<Report>;
-  /** For a CLI whose retries cannot be turned off: whether this line of stdout reports an outage. */
+  /** Whether this line of stdout reports an outage. If so, the CLI is stopped, or it would keep retrying. */
   reportsOutage?(line: string): boolean;
 }
 
@@ -36,7 +36,7 @@ export interface Cli {
   env: Environment & { HOME: string };
   /** Whether `env` has one of the adapter's `keys`. */
   hasKey: boolean;
-  /** Runs a command that calls no model, such as `--version`. The result is cached. */
+  /** Runs the CLI with arguments that call no model, such as `--version`. The result is cached. */
   query(args: string[]): Promise<ProcessResult>;
 }
 

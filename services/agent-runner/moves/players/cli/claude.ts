@@ -67,8 +67,8 @@ export const claude: Adapter = {
   async prepare({ model, hasKey, home }): Promise<Launch> {
     return {
       args: [...recipe.args, ...SHOW_REASONING, `--model=${model}`],
-      // Use a temporary config folder only with a key. A stored login's keychain entry and lock are tied to its own
-      // folder.
+      // Use a temporary config folder only with an API key. A stored login's keychain entry and lock are tied to the
+      // user's own folder.
       env: hasKey ? { ...recipe.env, CLAUDE_CONFIG_DIR: home } : recipe.env,
     };
   },

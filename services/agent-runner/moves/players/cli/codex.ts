@@ -138,7 +138,7 @@ function usersFile(env: Cli['env'], name: string): string {
 async function catalogueWithoutTools({ model, query }: Cli): Promise<object> {
   const catalogue = parseJson((await query(LIST_MODELS)).stdout, catalogueSchema);
   if (!catalogue) throw new Error('codex did not list its models, so its tools cannot be turned off.');
-  // Keep the entries whose name is a prefix of the model's, and always the first: codex rejects an empty catalogue.
+  // Keep only the catalogue entries that may match the model, and the first, because codex rejects an empty catalogue.
   const entries = catalogue.models.filter(({ slug }, index) => index === 0 || model.startsWith(slug));
   return { models: entries.map((entry) => ({ ...entry, ...recipe.catalogueOverrides })) };
 }

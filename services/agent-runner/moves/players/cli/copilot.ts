@@ -13,7 +13,7 @@ const LOGIN_KEY = /logged_?in_?user|^(?:copilot|auth)_?tokens$/i;
 
 const recipe = {
   args: [
-    // An empty list would enable every tool, so the list names one tool that does not exist.
+    // Turn off all tools by allowing only `none`, which is no tool's name. An empty list would allow every tool.
     ...['--available-tools=none', '--disable-builtin-mcps', '--no-custom-instructions', '--no-ask-user'],
     ...['--no-auto-update', '--output-format', 'json'],
   ],
@@ -105,7 +105,7 @@ export const copilot: Adapter = {
     }
   },
 
-  /** An outage stops copilot at once. After any other failure copilot keeps running, because it may renew its token. */
+  /** True only for an outage, which stops copilot at once. After other failures it may renew its token and recover. */
   reportsOutage(line: string): boolean {
     const failure = parseJson(line, failureSchema);
     return failure !== undefined && errorOf(failure).isOutage === true;

@@ -1,6 +1,7 @@
 /**
  * Maps a CLI's error to a provider fault. The CLIs reword their providers' errors and often drop the HTTP status, so
- * both the text and the status are checked. A model's reply never gets here, so a model cannot unrate its match.
+ * both the text and the status are checked. A model's reply is never checked, so a model cannot fake a provider fault
+ * to keep its match from being rated.
  */
 
 import type { Fault } from '#contracts';

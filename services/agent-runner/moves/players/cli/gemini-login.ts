@@ -16,7 +16,8 @@ export function storedLogin(env: Cli['env']): string {
 }
 
 /**
- * Reports a personal login, unless a Cloud project is set: then the account may hold a licence that we cannot check.
+ * The problem to show for a personal Google login, or null. With a Cloud project set it is always null, because the
+ * account may then hold a licence that we cannot check.
  */
 export async function loginProblem({ env }: Cli): Promise<string | null> {
   if (PROJECT_VARIABLES.some((name) => name in env)) return null;

@@ -85,7 +85,8 @@ export const gemini: Adapter = {
     await writeFile(systemPrompt, recipe.systemPrompt);
     // Gemini loads the nearest .env above its working folder. This empty one hides any that another user put in /tmp.
     await writeFile(join(home, '.env'), '');
-    // A token refresh replaces this link, not the user's file. That is harmless: Google's refresh tokens are reusable.
+    // Link the user's login into the temporary home. Gemini replaces the link when it refreshes the token, so the
+    // user's file keeps its old token. That is harmless, because Google's refresh tokens are reusable.
     if (selectedType === 'oauth-personal') await symlink(storedLogin(env), join(folder, LOGIN_FILE));
     return {
       args: [...recipe.args, `--model=${model}`],

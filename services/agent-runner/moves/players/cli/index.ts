@@ -21,7 +21,7 @@ import { gemini } from './gemini.ts';
 import { cachedQuery, succeeded } from './query.ts';
 import { responseOf } from './response.ts';
 
-/** Much larger than the limit on a reply, because copilot wraps every streamed token in a JSON event. */
+/** The most stdout read from a CLI. It far exceeds a reply's limit, as copilot wraps every streamed token in JSON. */
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 export const CLI_NAMES = ['claude', 'gemini', 'copilot', 'codex'] as const;

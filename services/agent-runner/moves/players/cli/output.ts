@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { parseJson, type Tokens, totalTokens } from '#contracts';
 import type { Usage } from './adapter.ts';
 
-/** A count of tokens that a CLI may leave out. */
+/** A token count in a CLI's output. A missing or malformed one reads as 0. */
 export const countSchema = z.int().nonnegative().catch(0);
 
 /** Reads token counts from an object, given the CLI's own name for each count. */

@@ -11,7 +11,7 @@ const QUERY_TIMEOUT_MS = 30_000;
 const MAX_CACHED_QUERIES = 8;
 const MAX_QUERY_BYTES = 16 * 1024 * 1024;
 const SUCCESS_TTL_MS = 10 * 60_000;
-/** A failed result is cached only briefly, so that the roster soon shows that the user has logged in. */
+/** How long a failed command's result is cached. Short, so that the roster soon shows that the user has logged in. */
 const FAILURE_TTL_MS = 15_000;
 
 export function succeeded({ ending }: ProcessResult): boolean {

@@ -30,7 +30,7 @@ export function responseOf(report: Report, result: ProcessResult, loginRemedy: s
   };
 }
 
-/** The fault when the CLI itself failed. The model has no tools and cannot cause that, so the game is not rated. */
+/** The fault when the CLI itself failed, or null. The model cannot have caused that, so the game is not rated. */
 function ownFaultOf({ reply, error }: Report, ending: Ending): Fault | null {
   if (ending.kind === 'overflowed') return TOO_LONG;
   if (ending.kind === 'killed')

@@ -12,14 +12,14 @@ import type { LocalTools, LocalToolsSetup, McpServer } from '../local-tool.ts';
 import { MAX_MESSAGE_BYTES, StdioTransport } from './stdio.ts';
 import { isOfferable, mcpTool, shortened, unavailableTool } from './tools.ts';
 
-/** Long enough for `npx` to fetch a server the first time. */
+/** How long an MCP server has to start and list its tools. It allows for `npx` fetching the server on first use. */
 const START_TIMEOUT_MS = 30_000;
 const GOODBYE_TIMEOUT_MS = 1000;
-/** Together with the squad's own tools, this stays within OpenAI's limit of 128 tools. */
+/** The most tools offered from one server. With a single server, the total then stays within OpenAI's limit of 128. */
 const MAX_TOOLS_PER_SERVER = 100;
 const MAX_LIST_PAGES = 1000;
 
-/** Never rejects. If the server does not start, the model gets one placeholder tool that says so. */
+/** Connects to an MCP server and returns its tools. If it does not start, returns one placeholder tool that says so. */
 export async function openMcpServer(
   name: string,
   server: McpServer,

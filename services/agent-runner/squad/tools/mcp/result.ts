@@ -5,7 +5,7 @@ import { parseJson } from '#contracts';
 
 export function resultText({ content, structuredContent }: CallToolResult): string {
   const texts = content.map(blockText);
-  // The protocol asks servers to repeat structured content in a text block, and many do.
+  // Add the structured content only if no text block repeats it already, as the protocol asks servers to do.
   if (structuredContent && !texts.some((text) => isDeepStrictEqual(parseJson(text), structuredContent))) {
     texts.push(JSON.stringify(structuredContent));
   }

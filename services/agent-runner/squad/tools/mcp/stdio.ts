@@ -10,11 +10,11 @@ const KEPT_STDERR_BYTES = 2000;
 /** How long a server gets to exit after its stdin is closed, before it is killed. */
 const EXIT_GRACE_MS = 500;
 
-/** Replaces the MCP SDK's stdio transport, which leaves child processes running, also when the runner is killed. */
+/** Runs an MCP server as a child process. Unlike the MCP SDK's own transport, it leaves no process behind. */
 export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  /** The end of the server's stderr, for the log. */
+  /** The last part of the server's stderr, for the log. */
   stderr = '';
   readonly #request: TreeRequest;
   readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });

@@ -1,4 +1,4 @@
-/** An MCP server's tools, as a model is offered them. */
+/** Turns an MCP server's tools into tools that a squad agent's model can call. */
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import {
   type CallToolResult,
@@ -14,7 +14,7 @@ import { failure, type LocalTool, type ToolResult } from '../local-tool.ts';
 import { resultText } from './result.ts';
 
 const CALL_TIMEOUT_MS = 120_000;
-/** Limited because every tool's schema is sent with every model call. */
+/** A tool whose input schema is longer than this is not offered, because every schema is sent with every model call. */
 const MAX_SCHEMA_CHARS = MAX_BRIEF_CHARS;
 const REFUSALS = [
   ErrorCode.ParseError,
@@ -37,7 +37,7 @@ export function isOfferable(tool: McpTool): boolean {
 
 export function mcpTool(server: string, tool: McpTool, connection: Connection): LocalTool {
   const { client, redact } = connection;
-  // Providers reject a request whose schema has these keys at the top. The server still validates the input.
+  // Drop these top-level keys, for which providers reject a request. The MCP server still validates the input.
   const { $schema, oneOf, anyOf, allOf, ...inputSchema } = tool.inputSchema;
   const isRepeatable = tool.annotations?.readOnlyHint || tool.annotations?.idempotentHint;
   const subjectOf = (input: unknown): string => redact(JSON.stringify(input ?? {}));
@@ -68,7 +68,7 @@ export function mcpTool(server: string, tool: McpTool, connection: Connection): 
   };
 }
 
-/** Avoids `client.callTool`, which discards the result of a finished call if it does not fit the output schema. */
+/** Calls an MCP tool. `client.callTool` is not used, as it discards a result that does not fit the output schema. */
 function send(
   { client, signal }: Connection,
   name: string,

@@ -5,7 +5,7 @@ import { extract, pack } from 'tar-stream';
 export interface Entry {
   /** The relative path, not yet normalised. */
   name: string;
-  /** Null for a link, a device, a pipe and the like. */
+  /** The content of a regular file. Null for a link, a device, a pipe and the like. */
   bytes: Buffer | null;
 }
 

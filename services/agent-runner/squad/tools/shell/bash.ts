@@ -22,7 +22,7 @@ import { mountsHiding } from './sandbox-command.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 600_000;
-/** The list of changed files must fit one NATS message of 1 MB, together with the outcome. */
+/** The size limit of a command's list of changed files, which must share one 1 MB NATS message with its outcome. */
 const MAX_CHANGE_LIST_BYTES = 768 * 1024;
 const MAX_REFUSALS_SHOWN = 10;
 
@@ -59,7 +59,7 @@ export async function openShell(setup: LocalToolsSetup, held: HeldLease): Promis
   return { tools: [{ ...typedTool('Bash', DESCRIPTION, inputSchema, run), isSequential: true }] };
 }
 
-/** The sandbox is probed only once, so that later turns start at once and a problem is logged only once. */
+/** The sandbox for this setup, or why there is none. Cached, so that it is probed, and a problem logged, only once. */
 function sandboxFor({ folder, hostEnv }: LocalToolsSetup, log: Logger): Promise<Result<Sandbox>> {
   const { data, cache } = envPaths('agora', { suffix: '' });
   const { AGORA_HOME = data, AGORA_TOOLS = cache, HOME = homedir(), PATH } = hostEnv;

@@ -22,7 +22,7 @@ export function changesBetween(before: ReadonlyMap<string, Buffer>, after: reado
   const names = new Set(after.map(({ name }) => name));
   const deleted = [...before.keys()].filter((path) => !names.has(path));
   if (!isContentLost || deleted.length === 0) return { written, deleted, refusals };
-  // After `mv`, the refused file may be the only copy of a deleted one, so nothing is deleted.
+  // A file that could not be saved may be a deleted one under a new name (`mv`), and so its only copy. Delete nothing.
   return { written, deleted: [], refusals: [...refusals, 'Because of that, no file was deleted.'] };
 }
 

@@ -6,7 +6,7 @@ export async function memoryOfTree(root: number): Promise<number> {
   const names = await readdir('/proc').catch(() => []);
   const processes = names.map(Number).filter(Number.isInteger).map(describe);
   const tree = new Set(processes.filter(({ pid }) => pid === root));
-  // A Set's iterator also visits what is added on the way, so this reaches every generation.
+  // A Set's iterator also visits entries that are added during the loop, so this finds all descendants.
   for (const member of tree) {
     for (const other of processes) if (other.parent === member.pid) tree.add(other);
   }

@@ -9,7 +9,7 @@ import {
 import { ask, fetchFile, RETRY_FOREVER, retry, stageFile } from '#kit';
 import { type HeldLease, LeaseEndedError } from '../../coordinator/lease.ts';
 
-/** A turn's copy of the mission's files. Only what has changed since the last command is fetched again. */
+/** The runner's copy of the mission's files, for one turn's shell commands. Only changed files are fetched again. */
 export class MissionCopy {
   readonly #held: HeldLease;
   /** The cached contents of files, keyed by the hashes of their chunks. */
@@ -69,7 +69,7 @@ export class MissionCopy {
     return files;
   }
 
-  /** Retries a request that carries no lease while the coordinator is unavailable, as `HeldLease` does for the rest. */
+  /** Retries a file request while the coordinator is unavailable. It has no lease, so cannot use `HeldLease`. */
   async #retried<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
     const { signal } = this.#held;
     if (signal.aborted) throw new LeaseEndedError();

@@ -5,7 +5,7 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { MAX_MISSION_BYTES, MISSION_FOLDER } from '#contracts';
 
-/** The size limit of each writable folder. */
+/** The size limit of each writable folder in the sandbox. */
 export const MAX_DISK_BYTES = 2 * MAX_MISSION_BYTES;
 export const MAX_MEMORY_BYTES = 1024 * 1024 * 1024;
 const MAX_PROCESSES = 128;
@@ -24,8 +24,9 @@ const ISOLATION = [
 ];
 
 /**
- * Runs as process 1, which the command cannot signal. $1 is the command, and $2 is a timeout in seconds that applies
- * even if the runner is frozen. Output goes through `cat`, because `> /dev/stderr` fails on Node's socket pipes.
+ * The script that unpacks the files, runs the command, kills what it left running, and packs the files again. It is
+ * process 1, which the command cannot signal. $1 is the command, and $2 a timeout in seconds that applies even if the
+ * runner is frozen. Output goes through `cat`, because `> /dev/stderr` fails on Node's socket pipes.
  */
 const SCRIPT = `
 [[ $$ == 1 ]] || exit
@@ -74,7 +75,10 @@ export function mountsHiding(hidden: readonly string[]): string[] {
   ];
 }
 
-/** Reads a tar on stdin, prints the command's output, writes a tar to fd 3, and ends stderr with the status. */
+/**
+ * The bwrap arguments that run `command`. The sandbox reads the files as a tar on stdin, prints the command's output,
+ * writes the files as a tar to fd 3, and ends stderr with the exit code.
+ */
 export function sandboxArguments(mounts: readonly string[], command: string, maxSeconds: number): string[] {
   return [...ISOLATION, ...mounts, '--', 'bash', '--norc', '-c', SCRIPT, 'sandbox', command, `${maxSeconds}`];
 }

@@ -50,7 +50,7 @@ export async function findSandbox(mounts: string[], path: string | undefined): P
   return refuse(503, `It needs bubblewrap 0.8 or newer, and user namespaces. A trial ${cause}`);
 }
 
-/** The real root must run commands as nobody: it would own the host's devices and be exempt from process limits. */
+/** Whether the runner is the host's root. If so, commands run as `nobody`: root is exempt from process limits. */
 async function isRealRoot(): Promise<boolean> {
   if (process.getuid?.() !== 0) return false;
   // Root in a user namespace that maps only one id is not the real root, and cannot switch to another user.
@@ -107,7 +107,7 @@ function collect(stream: Readable, maxBytes: number, onOverflow: () => void): ()
   return () => Buffer.concat(parts);
 }
 
-/** Polls the memory of a process tree. Without a cgroup, the kernel can limit only each single process. */
+/** Resolves true if a process tree's memory exceeds `maxBytes`. It polls, as only a cgroup could limit a whole tree. */
 async function outgrows(pid: number, maxBytes: number, ended: AbortSignal): Promise<boolean> {
   await pause(CHECK_MEMORY_EVERY_MS, ended);
   while (!ended.aborted) {
