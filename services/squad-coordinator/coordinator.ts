@@ -5,7 +5,7 @@ import type { Collections } from './store/collections.ts';
 import type { Store } from './store/database.ts';
 import type { Missions } from './store/missions.ts';
 
-/** What the handlers of requests are given. */
+/** The dependencies that the coordinator's request handlers and background loops share. */
 export interface Coordinator {
   config: CoordinatorConfig;
   bus: Bus;

@@ -37,7 +37,7 @@ export async function deleteMission(
   return accept({ missionId, isComplete: await erase(coordinator, missionId, deletion.account.owner) });
 }
 
-/** The default mission must always exist, so it loses its contents, and keeps its limits and spending. */
+/** Deletes the contents of the default mission, which must always exist. Its limits and spending stay. */
 async function emptyDefaultMission({ bus, db, missions }: Coordinator): Promise<Result<MissionDeleted>> {
   const missionId = DEFAULT_MISSION_ID;
   const emptied = await missions.change(missionId, [], async ({ squad, session }) => {
@@ -81,7 +81,10 @@ function recordDeletion({ client, db }: Store, missionId: string): Promise<void>
   );
 }
 
-/** Returns false if the a2a-gateway is unavailable. Only a mission with an owner can have an A2A task. */
+/**
+ * Erases a deleted mission's data from every store. Returns false if the a2a-gateway could not erase its A2A task,
+ * which only a mission with an owner can have.
+ */
 async function erase({ bus, db }: Coordinator, missionId: string, owner: string | null): Promise<boolean> {
   await eraseRecords(db, missionId);
   await db.events.deleteMany({ missionId });

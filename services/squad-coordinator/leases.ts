@@ -14,7 +14,10 @@ const CHECK_EVERY_MS = 250;
 const MAX_EXPIRIES_AT_ONCE = 100;
 const RUNNER_LOST: TurnEnd = { kind: 'crashed', reason: 'Its runner went silent, and its lease ran out.' };
 
-/** Needs no transaction. A transaction that is about to end this lease conflicts with this write, and is retried. */
+/**
+ * Extends an agent's lease to `forMs` from now, unless it has ended. This needs no transaction: one that is about to
+ * end the lease conflicts with this write, and is retried.
+ */
 export async function renewLease(
   { db }: Coordinator,
   { agentId, epoch }: Pick<Lease, 'agentId' | 'epoch'>,
@@ -38,9 +41,9 @@ export async function closeTurn(tx: Transaction, agent: AgentRecord, end: TurnEn
 }
 
 /**
- * Nobody can renew a lease while NATS, MongoDB or this service is down. So no lease expires until renewing has been
- * possible for a whole lease period. Otherwise an outage of Agora would cost every agent its current model call. An
- * outside worker's lease is longer, and renewing it also needs a gateway.
+ * Expires overdue leases until the service stops. Nobody can renew a lease while NATS, MongoDB or this service is down,
+ * so none expires until renewing has been possible for a whole lease period. Otherwise an outage of Agora would cost
+ * every agent its current model call. An outside worker's lease is longer, and renewing it also needs a gateway.
  */
 export async function keepExpiringLeases(coordinator: Coordinator): Promise<void> {
   const { bus, store, db, config, signal } = coordinator;
@@ -68,7 +71,10 @@ export async function keepExpiringLeases(coordinator: Coordinator): Promise<void
   await watching;
 }
 
-/** Asks the runner first, because a healthy runner's renewals are lost if they go to a frozen or cut-off replica. */
+/**
+ * Ends an overdue lease, unless its runner says that it still holds it. A healthy runner's renewals are lost if they go
+ * to a frozen or cut-off replica of this service.
+ */
 async function expire(coordinator: Coordinator, record: AgentRecord): Promise<unknown> {
   const { bus, config, missions } = coordinator;
   const { missionId, agentId, outside } = record;

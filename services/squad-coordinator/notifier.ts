@@ -1,4 +1,7 @@
-/** Best-effort notifications, sent after a commit. One can be lost, so whoever waits for them also polls. */
+/**
+ * Announces, after a commit, that an agent's turn is due or that an outside worker has mail. A notification can be
+ * lost, so whoever waits for one also polls.
+ */
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { TURN_DUE } from '#contracts';
@@ -31,7 +34,7 @@ export class Notifier {
     return this.#mailArrived.listen('*', signal, (_, agentId) => this.#waiting.emit(`mail.${agentId}`));
   }
 
-  /** Calls back when an outside worker gets mail, through any replica, until the signal aborts. */
+  /** Calls back when this outside worker goes from no new mail to some, on any replica, until the signal aborts. */
   onMail(agentId: string, signal: AbortSignal, callback: () => void): void {
     this.#waiting.on(`mail.${agentId}`, callback);
     onAbort(signal, () => this.#waiting.off(`mail.${agentId}`, callback));

@@ -1,4 +1,4 @@
-/** What the runners announce that they would fill each role with. */
+/** Reads from the roster which driver and model each runner offers for each squad role. */
 import { ROSTER_BUCKET, type RoleOffer } from '#contracts';
 import { Bucket, type Bus } from '#kit';
 

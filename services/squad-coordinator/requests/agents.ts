@@ -55,7 +55,7 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
       const agent = findAgent(tx.squad, agentId);
       if (!agent.ok) return agent;
       const done = setParked(tx.squad, agent.value, parked);
-      // A working agent saves its checkpoint when its turn ends.
+      // Save a parked agent's checkpoint now only if it is not in a turn. Otherwise the end of the turn saves it.
       if (done.ok && agent.value.parked && !agent.value.turn) await saveProgress(tx, agent.value);
       return done.ok ? agent : done;
     });
@@ -79,7 +79,7 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
   });
 }
 
-/** The token is derived from the agent's id, so that none is stored and a retry gets the same one. */
+/** An outside worker's token. It is derived from the agent's id, so none is stored and a retry gets the same one. */
 function tokenOf(bus: Bus, agentId: string): string {
   return `${AGENT_TOKEN_PREFIX}${agentId}_${bus.link.secretFor(`worker.${agentId}`)}`;
 }

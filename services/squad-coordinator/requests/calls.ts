@@ -1,4 +1,7 @@
-/** Each model call is allowed beforehand and charged afterwards, so an agent overshoots a limit by at most one call. */
+/**
+ * Serves the requests around each model call of a squad agent. A call is allowed beforehand and charged afterwards, so
+ * an agent overshoots a spending limit by at most one call.
+ */
 import { accept, BEGIN_STEP, END_CALL, promptTokensOf } from '#contracts';
 import type { Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
@@ -25,8 +28,8 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
           ? openTurn(tx, agent, isFresh)
           : noticeLines(tx.squad, await announce(tx, agent, callId, 'new'));
       if (verdict === 'new' && !isRepeat) return accept(await tell());
-      // A delayed first copy would announce newer mail in an answer that nobody reads, and the agent would miss that
-      // mail. So the answer to a retry is recorded, and every later copy gets the same answer.
+      // The original request may arrive after its retry, and would then announce newer mail in an answer that nobody
+      // reads. So the answer to a retry is recorded, and every later copy of the request gets the same answer.
       const recorded = await recordedOutcome(tx, agent, callId);
       if (recorded) return accept(recorded.text);
       const text = await tell();
@@ -59,7 +62,7 @@ export function serveCalls(serve: Serve, { db, missions }: Coordinator): void {
   );
 }
 
-/** A call that was allowed once is allowed again, so that the request is safe to retry. */
+/** Allows and records a model call, or refuses it. A call id allowed before gives `again`, so retries are safe. */
 async function allowCall(
   { db, session, squad }: Transaction,
   agent: AgentRecord,

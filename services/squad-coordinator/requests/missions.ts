@@ -48,7 +48,7 @@ export function serveMissions(serve: Serve, coordinator: Coordinator): void {
     const offers = await announcedOffers(bus);
     const admitted = await backlog.admit(max, () => create(missions, request, offers));
     if (admitted?.begun?.ok) return admitted.begun;
-    // A repeated request gets its first answer, even if a new one would be refused.
+    // If the mission exists, this request is a retry. Answer it as before, even if a new mission would be refused.
     const directorId = (await db.missions.findOne({ missionId }))?.directorId;
     if (directorId) return accept({ missionId, directorId });
     if (admitted?.begun) return admitted.begun;
@@ -89,13 +89,13 @@ export function serveMissions(serve: Serve, coordinator: Coordinator): void {
   });
 }
 
-/** Null when the mission exists already. */
+/** Creates a mission with its Director and its first files. Null when the mission exists already. */
 function create(
   missions: Missions,
   { files, ...given }: z.infer<typeof CREATE_MISSION.input>,
   offers: RoleOffer[],
 ): Promise<Result<z.infer<typeof CREATE_MISSION.output>> | null> {
-  // Missions share no counter, so they sort by time. The random part separates two from the same millisecond.
+  // The sort key of missions is their creation time. The random part separates two from the same millisecond.
   const ordinal = Date.now() * 1000 + Math.floor(Math.random() * 1000);
   return missions.create(newMission({ ...given, ordinal }, new Date()), async (tx) => {
     const refusal =

@@ -30,7 +30,7 @@ import { FETCH_BATCH, fillPage, newestFirst } from '../store/pages.ts';
 import { missionSummary, viewOf } from '../store/views.ts';
 
 export function serveRecords(serve: Serve, { db }: Coordinator): void {
-  /** Serves a list request. When the list is empty, it checks whether the mission exists. */
+  /** Serves a request for a list of a mission's records. An unknown mission gets a 404, not an empty list. */
   function list<Input extends { missionId: string }, Item>(
     spec: RequestSpec<Input, Listing<Item>>,
     read: (input: Input) => Promise<Result<Listing<Item>>>,
@@ -45,7 +45,7 @@ export function serveRecords(serve: Serve, { db }: Coordinator): void {
     });
   }
 
-  // The default mission is listed once something has happened in it.
+  // List only missions that have an event, which hides the default mission until it is used.
   serve(LIST_MISSIONS, ({ owner, ...page }) =>
     newestFirst(db.missions, { lastSeq: { $gt: 0 }, owner }, page, missionSummary),
   );
@@ -87,7 +87,7 @@ export function serveRecords(serve: Serve, { db }: Coordinator): void {
   });
   serve(PUT_CHUNK, async ({ missionId, data }) => {
     const hash = await putChunk({ db }, missionId, Buffer.from(data, 'base64'));
-    // Checked after the write, because the mission could be deleted between an earlier check and the write.
+    // Check for deletion after storing the chunk, as the mission could be deleted between a check and the write.
     const refusal = await refusalIfDeleted(db, missionId);
     if (refusal) await db.chunks.deleteOne({ missionId, hash });
     return refusal ?? accept(hash);

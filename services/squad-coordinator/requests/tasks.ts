@@ -33,7 +33,7 @@ export function serveTasks(serve: Serve, { db, missions }: Coordinator): void {
       : missions.change(missionId, relatedIds, ({ squad }) => work(squad, null));
   }
 
-  /** A worker sees only its own mission's tasks. */
+  /** Finds a task. With a worker's `lease`, only a task of that worker's own mission is found. */
   function storedTask(taskId: string, lease: Lease | null): Promise<TaskRecord | null> {
     return db.tasks.findOne({ taskId, missionId: lease?.missionId });
   }

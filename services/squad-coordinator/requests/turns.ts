@@ -17,7 +17,7 @@ import { beginTurn, holderOf } from '../rules/turns.ts';
 import { latestCheckpoint, saveProgress } from '../store/context.ts';
 import { viewOf } from '../store/views.ts';
 
-/** A claim tries several agents, because other runners may take some and a mission at its limit grants no turn. */
+/** The most due agents that one claim tries. A try fails if another runner was first, or its mission is at a limit. */
 const MAX_CANDIDATES = 16;
 
 export function serveTurns(serve: Serve, coordinator: Coordinator): void {

@@ -13,7 +13,7 @@ import {
 } from './squad.ts';
 import { supervisorOf } from './task-mail.ts';
 
-/** The limit includes outside workers. In the default mission, only live agents count. */
+/** The most agents in one mission, outside workers included. In the default mission, only loaded agents count. */
 const MAX_AGENTS = 2000;
 /** How long an outside worker with no task keeps its token without making a request. */
 const WORKER_RETIRES_AFTER_MS = 7 * 24 * 3_600_000;
@@ -22,11 +22,14 @@ export interface NewAgent {
   agentId: string;
   role: Role;
   parentId: string | null;
-  /** Set only for an outside worker, which holds its lease from the start. */
+  /** The length of an outside worker's lease, which it holds from the start. Unset for an agent that Agora runs. */
   leaseMs?: number;
 }
 
-/** Agents that the operator adds do not count towards `maxAgents`, which exists to stop a model that keeps spawning. */
+/**
+ * Adds an agent to the mission. Only the Director and the Specialists that it spawns count towards `maxAgents`, which
+ * exists to stop a model that keeps spawning.
+ */
 export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: NewAgent): Result<AgentRecord> {
   const { mission, now } = squad;
   const ended = refusalIfEnded(squad);
@@ -80,7 +83,10 @@ export function addAgent(squad: Squad, { agentId, role, parentId, leaseMs }: New
   return accept(agent);
 }
 
-/** A spawned Specialist is done when it has no open task. Any other agent waits for more work. */
+/**
+ * Whether the agent is a Specialist that the Director spawned and that has no open task left. Other agents are never
+ * done in this sense: they wait for more work.
+ */
 export function isDone(squad: Squad, agent: AgentRecord): boolean {
   return agent.parentId !== null && !agent.outside && openTasksOf(squad, agent).length === 0;
 }
@@ -108,7 +114,10 @@ export function setParked(squad: Squad, agent: AgentRecord, parked: boolean): Re
   return accept(null);
 }
 
-/** A silent outside worker loses its tasks and its token. A worker with no task gets a much longer lease instead. */
+/**
+ * Handles an outside worker whose lease ran out: it loses its tasks and its token. If it has no task, its lease is
+ * instead extended to WORKER_RETIRES_AFTER_MS after its last request.
+ */
 export function expireWorker(squad: Squad, worker: AgentRecord): void {
   const tasks = openTasksOf(squad, worker);
   const retiresAt = new Date(worker.lastHeartbeat.getTime() + WORKER_RETIRES_AFTER_MS);

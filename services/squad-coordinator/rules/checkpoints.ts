@@ -32,7 +32,7 @@ export function saveCheckpoint(
   return checkpoint;
 }
 
-/** Notes an effect for the next automatic checkpoint, so that a restarted agent does not repeat it. */
+/** Notes what a tool call did, for the next automatic checkpoint, so that a restarted agent does not repeat it. */
 export function noteEffect(agent: AgentRecord, summary: string): void {
   agent.deeds = [...agent.deeds, excerpt(summary, MAX_CHECKPOINT_ITEM_CHARS)].slice(-MAX_CHECKPOINT_ITEMS);
   agent.hasUnsavedDeeds = true;

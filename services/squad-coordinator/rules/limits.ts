@@ -1,4 +1,4 @@
-/** What stops a mission from spending more. */
+/** Counts what a mission spends, and pauses it at its limits on dollars, tokens, turns and agents. */
 import { ASSUMED_CALL_USD, isKeyId, type Pause, roundedUsd, type Usage } from '#contracts';
 import type { AgentRecord, MissionRecord } from './records.ts';
 
@@ -11,7 +11,7 @@ export function pauseFor(mission: MissionRecord, pause: Pause): void {
   mission.pause = pause;
 }
 
-/** Resets the count of reminders, and resumes a mission that was paused as stalled. Called when there is new work. */
+/** Resets the count of reminders to the Director, and resumes a mission that was paused as stalled. */
 export function unstall(mission: MissionRecord): void {
   mission.nudges = 0;
   if (mission.pause?.reason !== 'stalled') return;
@@ -35,7 +35,10 @@ export function spendingLimitReached(mission: MissionRecord): Pause | null {
     : null;
 }
 
-/** Whether the mission's API key is charged an assumed price for unpriced calls. The budget then counts it too. */
+/**
+ * Whether calls to unpriced models are charged an assumed price, as they are in the mission of an Agora API key. The
+ * mission's budget then counts that price too.
+ */
 export function usesAssumedPrice({ owner, unpricedModels }: MissionRecord): boolean {
   return isKeyId(owner) && unpricedModels.length > 0;
 }
@@ -70,7 +73,7 @@ export function charge(mission: MissionRecord, agent: AgentRecord, usage: Usage)
   if (pause) pauseFor(mission, pause);
 }
 
-/** Counts calls whose cost was never reported. `calls` is -1 when such a call reports its cost after all. */
+/** Counts model calls whose cost was never reported. `calls` is -1 when one reports its cost after all. */
 export function countLost(mission: MissionRecord, agent: AgentRecord, calls: number): void {
   if (calls === 0) return;
   mission.lostCalls += calls;
@@ -78,12 +81,12 @@ export function countLost(mission: MissionRecord, agent: AgentRecord, calls: num
 }
 
 function countUnpriced(mission: MissionRecord, agent: AgentRecord, calls: number): void {
-  // A record stored without this count stays without it, and `costOfSpending` uses the mission's caveats instead.
+  // Leave the count unset on an older record that lacks it. `costOfSpending` then uses the mission's caveats instead.
   for (const account of [mission, agent])
     if (account.unpricedCalls !== undefined) account.unpricedCalls += calls;
 }
 
-/** Such as "$0.25", or "≥ $0.25" while the cost of any call is unknown. */
+/** The mission's spending as text, such as "$0.25", or "≥ $0.25" while the cost of any call is unknown. */
 export function spentText(mission: MissionRecord, digits: number): string {
   return `${caveatsOf(mission).length > 0 ? '≥ ' : ''}$${mission.spentUsd.toFixed(digits)}`;
 }

@@ -5,7 +5,7 @@ import { agentById, findAgent, isLive, nextOrdinal, type Squad } from './squad.t
 export type NewMessage = Pick<MessageRecord, 'fromAgent' | 'toAgent' | 'type' | 'content'> &
   Partial<Pick<MessageRecord, 'priority' | 'threadId' | 'shows'>>;
 
-/** Sends mail, which wakes its recipient. */
+/** Adds a message to the mission's mail, and flags its recipient as having new mail, which wakes a waiting agent. */
 export function post(squad: Squad, mail: NewMessage): MessageRecord {
   const { priority = 'normal', threadId } = mail;
   const messageId = squad.newId();
@@ -53,7 +53,7 @@ function addressOf(squad: Squad, to: string): Result<string> {
 export function markVersionSeen(squad: Squad, reader: AgentRecord, { shows }: MessageRecord): void {
   if (!shows) return;
   if ('goalVersion' in shows) {
-    // An amendment adds to those before it, so none may be skipped.
+    // Advance only to the very next version of the goal: an amendment adds to those before it, so none may be skipped.
     if (shows.goalVersion === reader.seenGoalVersion + 1) reader.seenGoalVersion = shows.goalVersion;
     return;
   }

@@ -22,7 +22,7 @@ import { isDefault, isOpen, labelOf, listed, refusalIfEnded, type Squad } from '
 import { releaseLease } from './turns.ts';
 
 const MAX_AMENDMENTS = 50;
-/** Limited in total because every whole context packet includes all amendments. */
+/** The most characters in all of a mission's amendments together. Each fresh conversation is sent all of them. */
 const MAX_AMENDMENTS_CHARS = 2 * MAX_BRIEF_CHARS;
 
 const NEVER_ENDS = refuse(
@@ -98,7 +98,8 @@ export function pause({ mission }: Squad): Result<null> {
 /** Resumes a paused mission with the given limits. For a running mission, it only changes the limits. */
 export function resume(squad: Squad, limits: Partial<Limits>, offers: readonly RoleOffer[]): Result<null> {
   const { mission, agents } = squad;
-  // An API key's holder cannot add a price, so they may raise a budget that assumed prices have used up.
+  // A newly set budget needs a price for every role's model. Skip that check if assumed prices are in use, because the
+  // holder of an API key cannot add a price, and must still be able to raise the budget.
   if (limits.maxBudgetUsd !== undefined && !usesAssumedPrice(mission)) {
     mission.hasOwnBudget = true;
     const roles = isDefault(squad) ? specializationSchema.options : roleSchema.options;
@@ -126,7 +127,7 @@ export function cancel(squad: Squad): Result<null> {
   return end(squad, 'cancelled', null);
 }
 
-/** Ends every lease, even of an agent still in its last turn, so that the mission's spending is final. */
+/** Readies a mission for deletion: cancels it unless it has ended, and ends every lease, so its spending is final. */
 export function stopForDeletion(squad: Squad): Result<null> {
   for (const agent of squad.agents) if (agent.leaseUntil) releaseLease(squad, agent);
   return isDefault(squad) || hasMissionEnded(squad.mission.status) ? accept(null) : cancel(squad);

@@ -1,4 +1,4 @@
-/** The context packet: what an agent is told when a turn opens. Each part is bounded. */
+/** Writes the context packet: the text that tells an agent its goal, tasks, checkpoint and mail when a turn opens. */
 import { excerpt, PREVIEW_CHARS, TOOL_PAGE_CHARS } from '#contracts';
 import { spentText } from './limits.ts';
 import type { AgentRecord, CheckpointRecord, MessageRecord, TaskRecord } from './records.ts';
@@ -8,7 +8,7 @@ import { dependenciesOf } from './task-graph.ts';
 const MAX_BOARD_ROWS = 50;
 
 export interface Inbox {
-  /** The most urgent of the `count` messages. */
+  /** The most urgent of the messages, of which there are `count` in all. */
   messages: MessageRecord[];
   count: number;
 }
@@ -18,7 +18,7 @@ export interface Packet {
   isWhole: boolean;
   hasNewGoal: boolean;
   tasks: TaskRecord[];
-  /** The results of the tasks that `tasks` depend on, by task id. Only results that are new to the agent. */
+  /** The results of the tasks that `tasks` depend on, by task id. Only for tasks that the agent is shown afresh. */
   inputs: Map<string, string>;
   checkpoint: CheckpointRecord | null;
   files: string[];

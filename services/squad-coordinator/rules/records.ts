@@ -4,7 +4,7 @@ import type { Checkpoint, Message, Mission, MissionFile, Question, Role, SquadAg
 type Dated<Shape, Keys extends keyof Shape> = Omit<Shape, Keys> & Record<Keys, Date>;
 
 export interface Ordered {
-  /** Sorts the records of one collection and mission by age. */
+  /** A number that rises with each new record, and so sorts the records of one collection and mission by age. */
   ordinal: number;
 }
 
@@ -13,12 +13,12 @@ export interface MissionRecord
     Dated<Omit<Mission, 'title' | 'caveats' | 'questions' | 'amendments'>, 'createdAt' | 'updatedAt'> {
   amendments: { text: string; createdAt: Date }[];
   questions: Dated<Question, 'askedAt'>[];
-  /** The user set maxBudgetUsd, so every model must have a price. */
+  /** Whether the user set `maxBudgetUsd`. If so, only models with a known price may work on the mission. */
   hasOwnBudget?: boolean;
   unpricedModels: string[];
-  /** The number of model calls whose runner was lost before it reported their cost. */
+  /** The number of model calls whose turn ended, as in a crash, before their cost was reported. */
   lostCalls: number;
-  /** How often the Director has been told that nobody is working, since a task last changed. */
+  /** How often the Director was told that nobody is working, since a task's status changed or the user last acted. */
   nudges: number;
   namesTaken: Partial<Record<Role, number>>;
   lastOrdinal: number;
@@ -27,12 +27,12 @@ export interface MissionRecord
 /** The state of an agent that lasts for one turn. */
 export interface TurnState {
   claimId: string;
-  /** The agent has chosen to wait, asked the user or finished, so its model must not be called again. */
+  /** Whether the agent ended the turn by waiting, asking the user or finishing. Its model is then not called again. */
   isOver: boolean;
   isResumed: boolean;
-  /** The context packet has been sent, though it may not have arrived. */
+  /** Whether this turn's context packet has been sent, though it may not have arrived. */
   isOpened: boolean;
-  /** A tool has returned mail since the last model call, so the model has not seen that mail yet. */
+  /** Whether a tool has returned mail since the last model call, so that the model has not seen that mail yet. */
   hasUnseenMail: boolean;
   hasSentMail: boolean;
   paidCalls: number;
@@ -47,16 +47,16 @@ export interface AgentRecord
   delay: { until: Date; reason: string } | null;
   /** The fencing token. It increases with each lease, and a write with another epoch is refused. */
   epoch: number;
-  /** Null while nobody holds the agent's lease. */
+  /** When the agent's lease expires. Null while nobody holds it. */
   leaseUntil: Date | null;
   turn: TurnState | null;
-  /** The time from which a runner may claim the agent. Null while it has no reason to run. */
+  /** The time from which a runner may claim a turn of this agent. Null while it is in a turn, or is not to run. */
   dueAt: Date | null;
-  /** The agent has mail that has not been announced to it. */
+  /** Whether the agent has mail that has not been announced to it. */
   hasNews: boolean;
-  /** The agent's last turn was cut short, or it has not had its first turn. */
+  /** Whether the agent needs a turn without new mail: it was cut short, has another task, or is a new Director. */
   hasMoreToDo: boolean;
-  /** The agent crashed or was parked, so its next turn starts from its checkpoint. */
+  /** Whether the agent crashed or was parked, so that its next turn is shown its checkpoint and whole context again. */
   mustResume: boolean;
   wakeAt: Date | null;
   /** These three count consecutive turns that ended in a crash, an outage or a reminder. */
@@ -69,19 +69,19 @@ export interface AgentRecord
   sessionFormat: string | null;
   transcriptPages: number;
   contextTokens: number;
-  /** Summaries of the latest effects since the agent's own last checkpoint. `deeds` is the name stored in MongoDB. */
+  /** Summaries of what the agent's latest tool calls did, since the last checkpoint that it wrote itself. */
   deeds: string[];
   hasUnsavedDeeds: boolean;
 }
 
 export interface TaskRecord extends Ordered, Dated<Omit<Task, 'result'>, 'createdAt' | 'updatedAt'> {
-  /** The rules never read the result, so it is not loaded for them. */
+  /** The task's result. It is not loaded into a `Squad`, because the rules only ever write it. */
   result?: string | null;
   /** Who created the task, and is told when it ends: an agent id, or "user". */
   createdBy: string;
   /** The latest version of the task that its assignee has been shown. */
   seenVersion: number;
-  /** The assignee has been mailed this version, which happens once the task's dependencies are completed. */
+  /** Whether this version has been mailed to the assignee, which happens once the task's dependencies are completed. */
   isBriefed: boolean;
 }
 
@@ -89,9 +89,9 @@ export interface MessageRecord extends Ordered, Dated<Omit<Message, 'readAt'>, '
   readAt: Date | null;
   /** The priority as a number for sorting, with the most urgent first. */
   rank: number;
-  /** The id of the model call that first showed the recipient this message's one-line `[MAIL]` notice. */
+  /** The id of the step or tool call that first gave the recipient a notice of this message. Null until then. */
   announcedIn: string | null;
-  /** The message was read in a turn that has not ended yet. If that turn crashes, the message is unread again. */
+  /** Whether the message was read in a turn that has not ended. If that turn crashes, the message is unread again. */
   isReadUnsettled: boolean;
   /** The reader's `steps` when a tool returned the message. The model sees the text only in the next step. */
   readAtStep?: number;

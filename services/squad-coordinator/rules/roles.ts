@@ -1,4 +1,4 @@
-/** Which roles may work on a mission, judged by what the runners offer. The runners check again before each turn. */
+/** Decides which squad roles may work on a mission, from the models that runners offer. Runners recheck each turn. */
 import {
   type MissionTerms,
   type Refusal,
@@ -16,7 +16,10 @@ export function termsOf({ owner, hasOwnBudget = false }: MissionRecord): Mission
   return { isOutside: owner !== null, needsPrice: hasOwnBudget };
 }
 
-/** Ignores offers that have a problem, because their runners take no turns for that role. */
+/**
+ * Why a runner's model for one of these roles may not serve the mission, or null. Offers that have a problem are
+ * ignored, because their runners take no turns for that role.
+ */
 export function refusalOfRoles(
   mission: MissionRecord,
   roles: readonly Role[],

@@ -65,7 +65,7 @@ function dueAtOf({ mission, now }: Squad, agent: AgentRecord): Date | null {
   return agent.delay?.until ?? (agent.dueAt && agent.dueAt < now ? agent.dueAt : now);
 }
 
-/** Whether every agent waits for mail that nobody will send. */
+/** Whether a mission has stalled: it is running, no question to the user is open, and no agent is working or due to. */
 function isStuck(squad: Squad, heardSince: Date): boolean {
   const { mission, agents, tasks } = squad;
   if (mission.status !== 'running' || mission.directorId === null || mission.questions.length > 0)

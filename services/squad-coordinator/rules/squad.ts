@@ -1,6 +1,6 @@
 /**
- * A mission as the rules see it. The rules change only this in-memory draft. If they accept a change, the store writes
- * the difference and its events in one transaction. If they refuse, the draft is dropped.
+ * A mission with its agents and tasks, as an in-memory draft that the rules change. If they accept a change, the store
+ * writes the difference and its events in one transaction. If they refuse, the draft is dropped.
  */
 import {
   type ActivityKind,
@@ -28,12 +28,15 @@ export interface Squad {
   now: Date;
   newId(): string;
   mission: MissionRecord;
-  /** All the mission's agents. For the default mission, which only grows, just the live ones and those referred to. */
+  /**
+   * All the mission's agents. The default mission only grows, so it has just the live ones and those that the loaded
+   * tasks or the request name.
+   */
   agents: AgentRecord[];
   tasks: TaskRecord[];
   sent: MessageRecord[];
   checkpoints: CheckpointRecord[];
-  /** Events that the store cannot derive from the changed records. */
+  /** Events to publish that the store cannot derive from the changed records, such as lines of the activity feed. */
   events: PendingEvent[];
 }
 

@@ -5,7 +5,7 @@ import type { AgentRecord, TaskRecord } from './records.ts';
 import { agentById, isLive, labelOf, listed, type Squad } from './squad.ts';
 import { dependentsOf } from './task-graph.ts';
 
-/** Mail carries only the start of a result, so that many long results cannot fill the recipient's context. */
+/** The most characters of a task's result that its report mail carries, so that long results cannot fill a context. */
 const MAX_MAILED_RESULT_CHARS = 2000;
 
 /** Who gets the reports on a task: its creator while that agent is live, or else the Director, or else the user. */
@@ -68,7 +68,7 @@ export function report(squad: Squad, task: TaskRecord, from: string, result: str
 /** Tells the task's assignee to stop working on it, if the assignee was briefed. */
 export function sendStopNotice(squad: Squad, task: TaskRecord, why: string): void {
   const assignee = agentById(squad, task.assignedTo);
-  // A waiting agent gets no notice, which would only wake it for nothing.
+  // Notify only an assignee that holds a lease, and so may be working. A notice would wake any other for nothing.
   if (!assignee || !task.isBriefed || assignee.leaseUntil === null) return;
   post(squad, {
     fromAgent: COORDINATOR,

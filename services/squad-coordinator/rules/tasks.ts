@@ -26,12 +26,12 @@ import {
 import { blockersOf, dependentsOf, refusalOfDependencies } from './task-graph.ts';
 import { report, sendStopNotice } from './task-mail.ts';
 
-/** In the default mission, only open tasks count. */
+/** The most tasks in one mission. In the default mission, only open tasks count. */
 const MAX_TASKS = 500;
 
 type Actor = AgentRecord | null;
 
-/** `assigned` is missing from these lists, because only `assignTask` moves a pending or failed task there. */
+/** The statuses that `changeStatus` allows after each status. `assigned` is in no list, as `assignTask` sets it. */
 const NEXT_STATUSES: Record<TaskStatus, readonly TaskStatus[]> = {
   pending: ['cancelled'],
   assigned: ['in_progress', 'failed', 'cancelled'],
@@ -99,7 +99,7 @@ export function assignTask(
   task.status = 'assigned';
   task.assignedTo = assignee.agentId;
   task.result = null;
-  // The assignee may know an earlier version, and has yet to be shown this one.
+  // Mark a rewritten task's latest version as unseen, because the assignee may know only an earlier one.
   task.seenVersion = Math.max(1, task.version - 1);
   task.isBriefed = false;
   return accept(null);
@@ -128,14 +128,14 @@ export function changeStatus(
   return accept(null);
 }
 
-/** Rewrites a task as a new version. Every task that used the old version's result is also done again. */
+/** Rewrites a task as a new version. Dependent tasks that were briefed or completed start over, and are returned. */
 export function rewriteTask(
   squad: Squad,
   actor: AgentRecord,
   task: TaskRecord,
   { title = task.title, description = task.description, dependsOn }: SquadToolInput<'updateTask'>,
 ): Result<TaskRecord[]> {
-  // The default mission does not load the completed tasks that may have been built on this one.
+  // In the default mission a completed task is final too, because the completed tasks that depend on it are not loaded.
   const isFinal = task.status === 'cancelled' || (task.status === 'completed' && isDefault(squad));
   if (isFinal) return refuse(409, `The task is ${task.status}. Create a new one.`);
   const refusal = refusalIfEnded(squad) ?? refusalOfDependencies(squad, task, dependsOn ?? []);

@@ -1,4 +1,4 @@
-/** The turns of an agent that a runner runs. */
+/** Begins and ends the turns of the agents that Agora's runners run. Outside workers have no turns. */
 import {
   accept,
   COORDINATOR,
@@ -21,7 +21,7 @@ const MAX_CRASHES = 5;
 const MAX_REMINDERS = 2;
 const FIRST_RETRY_MS = 1000;
 const MAX_BACKOFF_MS = 5 * 60_000;
-/** A provider may name a time days away, and lift its limit sooner. */
+/** The longest wait that a provider's Retry-After can cause. It may name a later day, yet lift its limit sooner. */
 const MAX_RETRY_AFTER_MS = 3_600_000;
 
 export const LEASE_ENDED = refuse(409, 'This lease has ended, so its holder can make no more changes.');
@@ -31,7 +31,7 @@ export function holderOf(squad: Squad, { agentId, epoch }: Lease): Result<AgentR
   return agent && agent.epoch === epoch && agent.leaseUntil !== null ? accept(agent) : LEASE_ENDED;
 }
 
-/** Gives the agent to a runner, if it is still due and a turn is left. */
+/** Leases the agent to a runner for one turn. Returns false if it is no longer due, or if the mission is at a limit. */
 export function beginTurn(
   squad: Squad,
   agent: AgentRecord,
@@ -90,7 +90,7 @@ export function endTurn(squad: Squad, agent: AgentRecord, end: TurnEnd): void {
   }
 }
 
-/** From here on, every write under the agent's epoch is refused. */
+/** Ends the agent's lease, so that its holder's writes are refused, and counts its unfinished model calls as lost. */
 export function releaseLease({ mission }: Squad, agent: AgentRecord): TurnState | null {
   const { turn } = agent;
   countLost(mission, agent, turn?.openCalls ?? 0);
@@ -126,7 +126,7 @@ function remind(squad: Squad, agent: AgentRecord, turn: TurnState): void {
     return;
   }
   const toAgent = supervisorOf(squad, task);
-  // The user can answer a question, but not mail.
+  // If the task reports to the user, ask a question instead of sending mail, as the user can answer only questions.
   const question = `I have stopped without completing the task. How shall I go on? I last said: ${turn.lastSaid}`;
   if (toAgent === USER && ask(squad, agent, question).ok) return;
   post(squad, {

@@ -1,4 +1,4 @@
-/** Gathers an agent's context packet, and keeps its checkpoints up to date. */
+/** Gathers the data for an agent's context packet, and saves its automatic checkpoints. */
 import { progressOf, saveCheckpoint } from '../rules/checkpoints.ts';
 import { packetText } from '../rules/packet.ts';
 import type { AgentRecord, CheckpointRecord, TaskRecord } from '../rules/records.ts';
@@ -25,13 +25,16 @@ export async function saveProgress(tx: Transaction, agent: AgentRecord): Promise
 
 export function openTurn(tx: Transaction, agent: AgentRecord, isFresh: boolean): Promise<string> {
   const { turn, epoch } = agent;
-  // A second packet in one turn is whole, because the first marked everything as seen and may not have arrived.
+  // Send everything if this turn had a packet already: that one marked everything as seen, but may not have arrived.
   const isWhole = isFresh || !turn || turn.isResumed || turn.isOpened;
   if (turn) turn.isOpened = true;
   return showContext(tx, agent, `opening.${epoch}`, isWhole);
 }
 
-/** Builds the context packet. What it shows is marked as seen, and the tasks that it shows as in progress. */
+/**
+ * Builds the context packet, and marks the goal and tasks in it as seen. Unless the agent is an outside worker, those
+ * tasks become `in_progress`.
+ */
 export async function showContext(
   tx: Transaction,
   agent: AgentRecord,

@@ -7,7 +7,7 @@ import { isTransient } from './transient-errors.ts';
 
 const SCHEMA_VERSION = 1;
 const FIND_SERVER_WITHIN_MS = 1500;
-/** Frees a connection whose server has stalled. */
+/** How long a MongoDB connection may wait on a silent server before it is closed. */
 const SOCKET_TIMEOUT_MS = 20_000;
 const DEFAULT_GOAL = 'The tasks and agents that name no mission.';
 
@@ -22,7 +22,7 @@ export class Store {
   constructor(url: string) {
     this.client = new MongoClient(url, {
       appName: 'agora-squad-coordinator',
-      // What is acknowledged must survive a crash. Change streams also show only what a majority has.
+      // Wait for a journalled majority, so writes survive a crash. The relay's change stream shows only such writes.
       writeConcern: { w: 'majority', journal: true },
       readPreference: 'primary',
       ignoreUndefined: true,
@@ -70,7 +70,7 @@ export class Store {
     if (schema && schema.version !== SCHEMA_VERSION) {
       throw new Error(`its data has version ${schema.version}, which a later release of Agora wrote.`);
     }
-    // Indexes are also created in an existing database, which may lack a newer collection.
+    // Create the indexes at every start, because an existing database may lack a newer collection.
     await Promise.all(
       Object.entries(INDEXES).map(([name, indexes]) => db[name as keyof Collections].createIndexes(indexes)),
     );

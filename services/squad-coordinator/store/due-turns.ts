@@ -1,7 +1,7 @@
 import type { Queue } from '#contracts';
 import type { Store } from './database.ts';
 
-/** The agents that wait for a runner, by role. */
+/** For each role, how many agents are waiting for a runner, and how long the oldest has waited. */
 export async function dueTurns(store: Store): Promise<Queue[]> {
   await store.open();
   const now = new Date();

@@ -20,7 +20,7 @@ import type { Collections } from './collections.ts';
 import { logChanges } from './file-versions.ts';
 import type { Transaction } from './missions.ts';
 
-/** Long enough for an upload to be attached to a file, and for readers of a replaced file to finish. */
+/** How long a chunk that no file uses is kept: time for an upload to be attached, or an old version to be read. */
 const KEEP_UNUSED_CHUNKS_MS = 3_600_000;
 
 /** The collections, with a session if the caller is inside a transaction. */
@@ -88,7 +88,7 @@ export async function readBytes(
   return accept(Buffer.concat(parts));
 }
 
-/** Stores bytes as chunks, which expire unless a file comes to use them. */
+/** Stores bytes as chunks, and returns their hashes. The chunks expire unless a file comes to use them. */
 export async function putBytes(tx: Transaction, bytes: Buffer): Promise<string[]> {
   const chunks: string[] = [];
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {

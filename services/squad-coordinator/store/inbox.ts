@@ -1,4 +1,4 @@
-/** Tracks which mail an agent has been told of and has read. Both are rolled back if its turn is cut short. */
+/** Tracks which mail an agent has been told of and which it has read, and undoes both for a turn that is cut short. */
 import type { Filter } from 'mongodb';
 import { COORDINATOR, PREVIEW_CHARS } from '#contracts';
 import type { Inbox } from '../rules/packet.ts';
@@ -8,8 +8,8 @@ import type { Transaction } from './missions.ts';
 const MAX_NOTICES = 20;
 
 /**
- * Tells the agent of its new mail or, with `all`, of all that is unread. Asking again for the same step
- * gives the same mail.
+ * Returns a page of the agent's new mail or, with `all`, of all its unread mail, and marks new mail as announced.
+ * Asking again with the same `step` gives the same new mail, so a retry loses none.
  */
 export async function announce(
   tx: Transaction,
@@ -31,7 +31,7 @@ export async function announce(
     offset === 0 && messages.length < MAX_NOTICES
       ? messages.length
       : await db.messages.countDocuments(filter, { session });
-  // A short reminder fits in its notice, so it counts as read and costs no model call to open.
+  // A short mail from the coordinator fits in its notice, so count it as read. Opening it would cost a model call.
   const reminders = messages.filter(
     ({ fromAgent, content }) => fromAgent === COORDINATOR && content.length <= PREVIEW_CHARS,
   );
@@ -59,7 +59,7 @@ export async function confirmReads(
   await db.messages.updateMany({ toAgent: agentId, isReadUnsettled: true }, settled, { session });
 }
 
-/** Marks mail that was opened since the last model call as unread, because its text is dropped with the transcript. */
+/** Marks mail opened since the last model call as unread. The conversation restarts, so the model never sees it. */
 export async function rollBackUnseenReads(
   { db, session }: Transaction,
   { agentId, steps }: AgentRecord,
@@ -71,7 +71,7 @@ export async function rollBackUnseenReads(
   );
 }
 
-/** Makes unconfirmed and unread mail new again, because nobody knows what reached the model in a turn cut short. */
+/** After a turn was cut short, makes the mail read in it, and unread mail, new again: the model may have seen none. */
 export async function rollBackReads({ db, session }: Transaction, agent: AgentRecord): Promise<void> {
   const { matchedCount } = await db.messages.updateMany(
     { toAgent: agent.agentId, $or: [{ isReadUnsettled: true }, { readAt: null }] },

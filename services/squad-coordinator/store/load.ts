@@ -18,7 +18,7 @@ export function emptySquad(mission: MissionRecord): Squad {
   };
 }
 
-/** `relatedIds` are agents and tasks to load even if they have ended. That matters only in the default mission. */
+/** Loads a mission's agents and tasks. For the default mission, only those in use and the `relatedIds`. */
 export async function loadSquad(
   db: Collections,
   session: ClientSession,

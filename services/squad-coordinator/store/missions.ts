@@ -16,7 +16,10 @@ import { emptySquad, loadSquad } from './load.ts';
 import { type Snapshot, saveSquad, snapshotOf } from './save.ts';
 import { type CacheStamp, SquadCache } from './squad-cache.ts';
 
-/** Longer than MongoDB keeps a frozen replica's transaction open, and shorter than a caller's timeout. */
+/**
+ * The time limit of a transaction with its retries. It is longer than MongoDB keeps a frozen replica's transaction
+ * open, and shorter than a caller's timeout.
+ */
 const TRANSACT_WITHIN_MS = 13_000;
 const MAX_QUEUED_CHANGES = 1000;
 const DUPLICATE_KEY = 11_000;
@@ -61,7 +64,7 @@ export class Missions {
     this.#onCommit = onCommit;
   }
 
-  /** Null when the mission exists already. */
+  /** Stores a new mission, and runs `work` on it in the same transaction. Null when the mission exists already. */
   create<Value>(mission: MissionRecord, work: Work<Value>): Promise<Result<Value> | null> {
     return this.#transact(
       async () => ({ before: null, squad: emptySquad(structuredClone(mission)) }),

@@ -3,12 +3,12 @@ import { accept, type Listing, type Result, refuse } from '#contracts';
 import { jsonBytes } from '#kit';
 import type { Ordered } from '../rules/records.ts';
 
-/** Half the size limit of a NATS message. A larger item gets a page to itself. */
+/** The most JSON in one page of a list: half the size limit of a NATS message. A larger item gets a page to itself. */
 const PAGE_BYTES = 512 * 1024;
-/** Records can be large, so a small batch avoids fetching many more than fit one page. */
+/** How many records are fetched from MongoDB at a time. They can be large, so avoid reading far past a page. */
 export const FETCH_BATCH = 100;
 
-/** As many of the first items as fit one message, and at least one. */
+/** A page of the first records: as many as fit `limit` and PAGE_BYTES, and at least one if there is any. */
 export async function fillPage<Stored, Item>(
   records: AsyncIterable<Stored>,
   view: (record: Stored) => Item,

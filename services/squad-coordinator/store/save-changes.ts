@@ -8,11 +8,11 @@ import { noteOwnChanges, writersSince } from './file-versions.ts';
 import { changeFiles, putBytes, readBytes } from './files.ts';
 import type { Transaction } from './missions.ts';
 
-/** Merging is limited because it blocks every other change to the mission. */
+/** The time allowed for merging all the files of one save, which blocks every other change to the mission. */
 const MERGE_ALL_WITHIN_MS = 4000;
 const MAX_NOTES = 3;
 
-/** `base` is the version that the agent started from, and `chunks` is the version that it wrote. */
+/** An agent's change to a file: `base` is the version that it started from, and `chunks` the version that it wrote. */
 export interface FileChange {
   path: string;
   base: Version;

@@ -10,11 +10,11 @@ export type Snapshot = Pick<Squad, 'mission' | 'agents' | 'tasks'>;
 
 interface Difference<Stored> {
   record: Stored;
-  /** Null for a new record. */
+  /** The fields that changed, with their new values. Null for a new record. */
   fields: Partial<Stored> | null;
 }
 
-/** Compares records by index, which works because the rules only ever append to a list of records. */
+/** The new and changed records. They are matched by index, which works because the rules only append to these lists. */
 function differences<Stored extends object>(before: Stored[], after: Stored[]): Difference<Stored>[] {
   return after.flatMap((record, place): Difference<Stored>[] => {
     const old = before[place];
@@ -47,7 +47,7 @@ export async function saveSquad(
   const hasChanged = !before || !isDeepStrictEqual(missionSummary(before.mission), missionSummary(mission));
   if (hasChanged) mission.updatedAt = now;
 
-  // Agents' events come first, so that clients know their names. The mission's comes last, as it may end the stream.
+  // Agents' events go first, so clients know the names in later ones. The mission's goes last, as it may end a stream.
   const pending: PendingEvent[] = [];
   for (const { record } of agents.filter((agent) => isVisible(agent, squadAgentSchema.shape)))
     pending.push({ type: 'agora.squad.agent_changed', data: { agent: viewOf(squadAgentSchema, record) } });

@@ -5,7 +5,10 @@
 import { LRUCache } from 'lru-cache';
 import { isDefault, type Squad } from '../rules/squad.ts';
 
-/** Lease renewals do not change the revision, so a cached lease can be out of date by this much. */
+/**
+ * How long a cache entry is used after it was read from MongoDB. It is short because lease renewals do not change the
+ * revision, so a cached lease can be out of date.
+ */
 const TRUST_FOR_MS = 250;
 const MAX_MISSIONS = 200;
 
@@ -32,7 +35,7 @@ export class SquadCache {
       : null;
   }
 
-  /** The default mission is not cached, because each change loads a different part of it. */
+  /** Caches the squad after a commit, except the default mission's, of which each change loads a different part. */
   keep(squad: Squad, { revision, readAt }: CacheStamp): void {
     const { mission, agents, tasks } = squad;
     if (!isDefault(squad))

@@ -8,10 +8,10 @@ const TRANSIENT_CODES = new Set([
   6, 7, 43, 50, 64, 89, 91, 134, 189, 262, 9001, 10_107, 11_600, 11_602, 13_435, 13_436,
 ]);
 
-/** Whether a retry may succeed. This goes by the error, because a ping could find the server already back. */
+/** Whether a retry may fix this MongoDB error. Judged by the error, as a ping could find the server already back. */
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof MongoError)) return isBrokenSocket(error);
-  // Labels are not enough: when several connections break at once, the driver labels only the first error.
+  // Check the name too: when several connections break at once, the driver labels only the first error.
   if (error.errorLabels.length > 0 || TRANSIENT_NAME.test(error.name)) return true;
   if (TRANSIENT_CODES.has(Number(error.code))) return true;
   // A bulk write, such as `insertMany`, wraps even a network error as if it were the server's response.

@@ -1,4 +1,4 @@
-/** Which paths a glob names. */
+/** Matches a mission's file paths against a glob pattern, for the `Glob` and `Grep` tools. */
 import picomatch from 'picomatch';
 import { accept, missionPath, type Result, refuse } from '#contracts';
 import { messageOf } from '#kit';
@@ -7,8 +7,8 @@ import { withinTime } from './within-time.ts';
 const ESCAPED = /\\([^\w\s./])/g;
 const EXTGLOB = /[@?*+!]\(/;
 /**
- * Brackets and braces are a glob's syntax, but also ordinary in names such as `app/[id]/page.tsx`. So a pattern is read
- * in each of these ways, with more and more of its punctuation standing for itself.
+ * Three sets of characters to escape in a glob, each larger than the last. A path may match under any of them, because
+ * brackets and braces are glob syntax, but also ordinary in names such as `app/[id]/page.tsx`.
  */
 const PLAIN_PUNCTUATION = [/[^\p{L}\p{N}*?/.,[\]{}!^-]/gu, /[^\p{L}\p{N}*?/.,{}]/gu, /[^\p{L}\p{N}*?/.]/gu];
 
@@ -32,7 +32,7 @@ export function matchingPaths(
   const glob = `${atAnyDepth && !isWhole && !pattern.value.includes('/') ? '**/' : ''}${pattern.value || '**'}`;
   try {
     const found = withinTime(() => {
-      // A pattern that matches a folder also matches everything in it, in the cases where ripgrep does so.
+      // In the cases where ripgrep does so, let a pattern that matches a folder also match everything in that folder.
       const isMatch = matcherOf(atAnyDepth || given.endsWith('/') ? [glob, `${glob}/**`] : [glob]);
       return inFolder.filter((path) => isMatch(isWhole ? path : path.slice(prefix.length)) !== isNegated);
     });

@@ -14,10 +14,10 @@ const SAMPLE_BYTES = 80;
 
 export interface TextFile {
   bytes: Buffer;
-  /** Without the byte order mark. */
+  /** The decoded content, without the byte order mark. */
   text: string;
   encoding: string;
-  /** The file is not UTF-8 and its encoding is unknown, so only its ASCII characters can be trusted. */
+  /** Whether the file is not UTF-8 and its encoding is unknown, so that only its ASCII characters can be trusted. */
   isAmbiguous: boolean;
 }
 
@@ -32,7 +32,7 @@ export function encodingNamed(label: string | undefined): Result<string | undefi
       );
 }
 
-/** Null for a binary file. */
+/** Decodes a file by its byte order mark, or else the `given` encoding, or else as UTF-8. Null for a binary file. */
 export function textFileOf(bytes: Buffer, given?: string): TextFile | null {
   const known = getBOMEncoding(bytes) ?? given;
   const text = decodeText(bytes, known);
@@ -40,7 +40,7 @@ export function textFileOf(bytes: Buffer, given?: string): TextFile | null {
   return { bytes, text, encoding: known ?? 'utf-8', isAmbiguous: !known && !isUtf8(bytes) };
 }
 
-/** Shows the first doubtful line in several encodings, so that the reader can tell which is right. */
+/** A message for the model that shows the first line that is not UTF-8 in several encodings, so it can pick one. */
 export function ambiguityOf({ bytes }: TextFile): string {
   let start = 0;
   let line = 1;
@@ -57,7 +57,7 @@ export function ambiguityOf({ bytes }: TextFile): string {
   return `The file is not valid UTF-8, and does not say what its encoding is. Line ${line} reads ${readings.join(', ')}. Give the right one as encoding, or utf-8 if the file only has stray bytes.`;
 }
 
-/** Null if the encoding lacks one of the characters. */
+/** Encodes the text as bytes. Null if the encoding lacks one of its characters. */
 export function encodeText(text: string, encoding: string): Uint8Array | null {
   if (encoding === 'utf-8') return Buffer.from(text);
   if (encoding === 'utf-16le') return Buffer.from(text, 'utf16le');

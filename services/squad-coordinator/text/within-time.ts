@@ -1,6 +1,9 @@
 import { Script } from 'node:vm';
 
-/** Matching and merging block the event loop, and on some input they would block it for minutes. */
+/**
+ * The time limit for one glob match, text search, edit or merge on a mission's files. Each blocks the event loop, and
+ * on some input would do so for minutes.
+ */
 const WORK_WITHIN_MS = 2000;
 
 const RUN_WORK = new Script('work()');

@@ -1,4 +1,4 @@
-/** The arena's records, cut down to what a model needs. A field that is undefined is left out of the JSON. */
+/** Ratings and matches, cut down to what a squad agent's model needs. An undefined field is left out of the JSON. */
 import {
   boardText,
   excerpt,

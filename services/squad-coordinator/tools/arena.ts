@@ -1,4 +1,4 @@
-/** The tools with which Specialists read the arena. They never show prompts, raw replies or the text of a fault. */
+/** The tools for Specialists to read Connect Four results. They never show prompts, raw replies or a fault's text. */
 import {
   ANALYSE,
   accept,

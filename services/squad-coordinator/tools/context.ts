@@ -10,7 +10,7 @@ const LISTED_FIELDS = ['agentId', 'name', 'role', 'status', 'taskId', 'outside',
 export const CONTEXT_ACTIONS: Actions<'checkpoint' | 'getContext' | 'listAgents'> = {
   checkpoint({ squad }, agent, content): Result<ToolResult> {
     const { checkpointId } = saveCheckpoint(squad, agent, content, false);
-    // No summary is needed, because the checkpoint has an event of its own.
+    // Give no summary for the activity feed, because a checkpoint has an event of its own.
     return accept({ answer: { checkpointId }, summary: '', hasEffect: true });
   },
 

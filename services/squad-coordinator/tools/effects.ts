@@ -9,7 +9,7 @@ export async function recordedOutcome(
 ): Promise<ToolOutcome | null> {
   const effect = await db.effects.findOne({ actor: agentId, callId }, { session });
   if (!effect?.outcome) return null;
-  // An outcome that ended an earlier turn must not end the current turn too.
+  // Keep `endsTurn` only if the outcome was recorded in this turn, so that a repeated call cannot end a later turn too.
   return { ...effect.outcome, endsTurn: effect.outcome.endsTurn && effect.epoch === epoch };
 }
 
@@ -22,7 +22,7 @@ export async function recordOutcome(
   await db.effects.insertOne({ actor: agentId, callId, epoch, outcome }, { session });
 }
 
-/** False if the call has an intent or an outcome already. */
+/** Records that a call is about to run, with the outcome to give if it never finishes. False if already recorded. */
 export async function recordIntent(
   { db, session }: Transaction,
   { agentId, epoch }: AgentRecord,

@@ -72,12 +72,13 @@ export const MAIL_ACTIONS: Actions<Names> = {
 
   async waitForMail(tx, agent, { timeoutSeconds }): Promise<Result<ToolResult>> {
     const { squad } = tx;
-    // An outside worker has no turns, so waiting again is what confirms the mail that it has read.
+    // An outside worker has no turn whose end would confirm the mail that it read, so confirm that when it waits.
     if (agent.outside) await confirmReads(tx, agent);
     const inbox = await announce(tx, agent, squad.newId(), agent.outside ? 'all' : 'new');
     if (!agent.turn) return accept({ answer: inboxAnswer(squad, inbox), summary: '' });
     agent.turn.hasUnseenMail ||= inbox.count > 0;
-    // An agent may not wait while its model has unseen mail. The answer is recorded, as a retry would find none.
+    // Keep the turn going while the model has mail that it has not seen. `hasEffect` records this answer, because a
+    // retry would find no new mail.
     if (agent.turn.hasUnseenMail)
       return accept({ answer: inboxAnswer(squad, inbox), summary: '', hasEffect: true });
     agent.wakeAt = timeoutSeconds === undefined ? null : later(squad, timeoutSeconds * 1000);

@@ -1,4 +1,4 @@
-/** The tools with which any agent reads tasks, and works on its own. */
+/** The tools with which any agent reads tasks, and claims, completes or fails its own. */
 import { accept, type Result, type StatusChange } from '#contracts';
 
 import { openFirst } from '../rules/packet.ts';

@@ -3,19 +3,19 @@ import type { AgentRecord } from '../rules/records.ts';
 import type { DbSession } from '../store/files.ts';
 import type { Transaction } from '../store/missions.ts';
 
-/** Leaves room for the other fields of an answer. */
+/** The most characters of list items in one tool answer. The rest of the page is left for the answer's other fields. */
 const MAX_LIST_CHARS = TOOL_PAGE_CHARS - 1000;
 
 /** What a tool did. */
 export interface ToolResult {
-  /** For the model: text as it is, anything else as JSON. */
+  /** The result that the model is shown: a string as it is, anything else as JSON. */
   answer: unknown;
-  /** One line for the activity feed and for the agent's checkpoints. */
+  /** One line for the activity feed and, if the call has an effect, for automatic checkpoints. '' for none. */
   summary: string;
-  /** A call with an effect is recorded and never run twice. A call that only reads is simply run again. */
+  /** Whether the call's outcome is recorded, so it never runs twice. A call that only reads is simply run again. */
   hasEffect?: boolean;
   endsTurn?: boolean;
-  /** The call failed, but its changes are kept. */
+  /** Whether the call failed. Unlike a refusal, such a failure keeps what the call changed. */
   isError?: boolean;
 }
 
