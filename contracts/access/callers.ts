@@ -29,7 +29,10 @@ export const callerSchema = z.object({
 });
 export type Caller = z.infer<typeof callerSchema>;
 
-/** Refuses with 401 for wrong, revoked or missing credentials, and 429 over a key's rate or after many wrong tokens. */
+/**
+ * Asks the gateway who a token or cookie belongs to. Refuses with 401 for wrong, revoked or missing credentials, and
+ * with 429 over a key's rate or after many wrong tokens.
+ */
 export const IDENTIFY_CALLER = request(
   'gateway',
   'identify',

@@ -1,4 +1,4 @@
-/** Keys, with which outside agents chat, play and commission missions. */
+/** API keys, with which outside agents chat, play and commission missions. */
 import { z } from 'zod';
 import { scopeSchema } from './callers.ts';
 
@@ -29,7 +29,7 @@ export const keyNameSchema = z
   .max(MAX_KEY_NAME_CHARS, NAME_RULE)
   .regex(/^\P{Cc}*$/u, NAME_RULE);
 
-// The schema is strict, because a misspelt limit would silently leave the default in force.
+// A request for a new key. Strict, because a misspelt limit would silently leave the default in force.
 export const keyRequestSchema = z.strictObject({
   name: keyNameSchema.optional().describe("Defaults to the key's id."),
   scopes: z.array(scopeSchema).min(1, 'give at least one of chat, play, missions').default(['chat', 'play']),
@@ -79,7 +79,7 @@ const holdSchema = z.object({
 });
 export type Hold = z.infer<typeof holdSchema>;
 
-/** One entry holds both a key's limits and its spending, so a single compare-and-set updates both. */
+/** A key as stored. One entry holds its limits and its spending, so a single compare-and-set updates both. */
 export const storedKeySchema = keySchema
   .omit({ set_aside_usd: true })
   .extend({ version: z.literal(1), hash: z.string(), holds: z.array(holdSchema) });

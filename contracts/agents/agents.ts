@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { accept, type Result, refuse } from '../bus/problem.ts';
 import { roleOfferSchema } from './roles.ts';
 
-// `~` is not allowed, because `agentToken` replaces an id's dots with `~` to make one token of a NATS subject.
+// An agent's id. It may not hold `~`, which `agentToken` puts in place of dots to make one token of a NATS subject.
 export const agentIdSchema = z
   .string()
   .regex(
@@ -81,7 +81,7 @@ export const announcementSchema = z.object({
 });
 export type Announcement = z.infer<typeof announcementSchema>;
 
-// The configuration is left out, because the roster is public and a prompt or command may be private.
+// An agent on the public roster. Its configuration is left out, because a prompt or command may be private.
 export const rosterEntrySchema = agentOfferSchema.omit({ configuration: true }).extend({
   available: z.boolean(),
   runners: z.int().describe('How many runners can play it now.'),

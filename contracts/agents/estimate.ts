@@ -7,7 +7,7 @@ export const ASSUMED_MOVES_PER_GAME = 10;
 
 const ASSUMED_INPUT_TOKENS = { api: 150, other: 1500 };
 const ASSUMED_ANSWER_TOKENS = 1000;
-/** A recorded game of Gemini 3 Flash averaged 20,778 tokens out a move. */
+/** Output tokens assumed for one call of a reasoning model. A recorded game of Gemini 3 Flash averaged 20,778 a move. */
 const ASSUMED_REASONING_TOKENS = 20_000;
 /** Guessed output tokens for the lower reasoning efforts. */
 const ASSUMED_TOKENS_BY_EFFORT = new Map([
@@ -18,7 +18,7 @@ const ASSUMED_TOKENS_BY_EFFORT = new Map([
 ]);
 
 export function assumedTokensOf({ kind, reasoning, max_tokens = Infinity }: RosterEntry): Tokens {
-  // Every agent CLI's default model reasons.
+  // Agent CLIs count as reasoning models, because each one's default model is.
   const output =
     reasoning || kind === 'cli'
       ? (ASSUMED_TOKENS_BY_EFFORT.get(reasoning?.effort ?? '') ?? ASSUMED_REASONING_TOKENS)
@@ -29,13 +29,13 @@ export function assumedTokensOf({ kind, reasoning, max_tokens = Infinity }: Rost
   };
 }
 
-/** Null for an agent without a price. */
+/** The guessed cost of one call in dollars, or null for an agent without a price. */
 export function assumedCallUsd(agent: RosterEntry): number | null {
   if (agent.kind === 'builtin') return 0;
   return agent.price && callUsdAt(agent.price, assumedTokensOf(agent));
 }
 
-/** What a call with these tokens costs. Cached input and cache writes without a rate cost as other input does. */
+/** The dollar cost of a call with these tokens. Cache reads and writes with no rate of their own cost the input rate. */
 export function callUsdAt(
   price: Price,
   { input, output, cached_input = 0, cache_write = 0 }: Tokens,

@@ -75,7 +75,7 @@ export function costText(cost: Cost, format: (usd: number) => string = usdText):
   return isLowerBound(cost) ? `≥ ${format(usd)}` : format(usd);
 }
 
-/** Small amounts get more digits, so that none reads as zero. */
+/** Formats dollars. Small amounts get more digits, so that none reads as zero. */
 export function usdText(usd: number): string {
   if (usd === 0 || usd >= 0.1) return `$${usd.toFixed(2)}`;
   return `$${usd >= 0.0001 ? usd.toFixed(4) : usd.toLocaleString('en', { maximumSignificantDigits: 2 })}`;

@@ -40,7 +40,7 @@ interface RequestOptions {
   /** Sent as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
-  /** Replaces the timeout. */
+  /** Aborts the request. If it is given, the client's own timeout does not apply. */
   signal?: AbortSignal;
   cache?: 'no-store';
 }
@@ -151,7 +151,7 @@ export class ApiClient {
     return this.post(`/api/game/${encodeURIComponent(id)}/cancel`, undefined, gameSchema);
   }
 
-  /** Has the long timeout by default, because removing a large tournament from the ratings takes a while. */
+  /** Voids or restores a match or tournament. The timeout is long, as re-rating a large tournament takes a while. */
   setVoid({ id, kind, voided }: VoidMark, timeoutMs = this.#options.longTimeoutMs): Promise<VoidMark> {
     const path = `/api/${kind === 'match' ? 'game' : 'tournaments'}/${encodeURIComponent(id)}/void`;
     const signal = AbortSignal.timeout(timeoutMs);
@@ -162,7 +162,7 @@ export class ApiClient {
     return this.page('/api/history', query, matchSummarySchema);
   }
 
-  /** Long replies and reasoning are abridged. `longTexts` names those to send whole: `all`, `none` or an attempt's id. */
+  /** Reads one match, with long replies abridged. `longTexts` names those to send whole: `all`, `none` or an attempt's id. */
   matchDetail(id: string, longTexts = 'none'): Promise<MatchDetail> {
     return this.get(`/api/history/${encodeURIComponent(id)}?long_texts=${longTexts}`, matchDetailSchema);
   }

@@ -8,7 +8,7 @@ export type ApiFailure =
 
 /** A failed request. Its message can be shown to the user. */
 export class ApiError extends Error {
-  /** Null when no answer came. */
+  /** The HTTP status, or null when no answer came. */
   readonly status: number | null;
   readonly kind: ApiFailure['kind'];
 
@@ -32,13 +32,13 @@ export function isTransientApiError(error: unknown): boolean {
   return error instanceof ApiError && (error.status === null || error.status === 429 || error.status >= 500);
 }
 
-/** For `catch`, where the caller can wait for a stack that is down. */
+/** For `.catch()`: turns an error that may pass (no answer, 429 or 5xx) into null, and rethrows any other. */
 export function nullIfTransient(error: unknown): null {
   if (isTransientApiError(error)) return null;
   throw error;
 }
 
-/** For `catch`, where a 404 is a normal answer. */
+/** For `.catch()`: turns a 404 into null, and rethrows any other error. */
 export function nullIfNotFound(error: unknown): null {
   if (hasStatus(error, 404)) return null;
   throw error;

@@ -1,4 +1,4 @@
-/** How contracts declares what travels over NATS. The kit's classes are generic over these specs. */
+/** The types that declare what travels over NATS: requests, channels, logs, buckets and queues. infra/kit runs them. */
 import type { z } from 'zod';
 import type { ServiceName } from './services.ts';
 
@@ -38,7 +38,7 @@ export interface LogSpec<Event> {
   hasNoConsumer?: boolean;
   /** Outside programs cannot read this log, although its subjects begin with `agora.v1` as the public logs' do. */
   isClosed?: boolean;
-  /** Old events expire. Not for a log with conditional appends, which need an entity's last event to stay. */
+  /** The age at which events are deleted. Leave it unset if appends are conditional: they need an entity's last event. */
   maxAgeMs?: number;
   maxEvents?: number;
   /** For how long `EventLog.publish` drops an event whose `onceAs` it has already seen. */
@@ -48,11 +48,11 @@ export interface LogSpec<Event> {
 /** A key-value bucket. */
 export interface BucketSpec<Value> {
   name: string;
-  /** 0 for entries that never expire. */
+  /** How long an entry lasts after its last write, or 0 for entries that never expire. */
   ttlMs: number;
   /** Writes skip the disk, so a restart of NATS loses the entries. */
   isInMemory?: boolean;
-  /** For secrets and sessions, which a backup must neither reveal nor restore. */
+  /** Set for secrets and sessions, which a backup must neither reveal nor restore. */
   isLeftOutOfBackups?: boolean;
   schema: z.ZodType<Value>;
 }
@@ -65,9 +65,9 @@ export interface QueueSpec<Job, Target> {
   description: string;
   /** The service that takes the jobs. */
   worker: ServiceName;
-  /** Must give a single token of a subject. */
+  /** The name of a target's queue. It must be a single token of a NATS subject, so it has no dots. */
   queueOf(target: Target): string;
-  /** A queue refuses a job while another with the same key is waiting or running. */
+  /** A job's key. A queue refuses a job while another with the same key is waiting or running. */
   keyOf(job: Job): string;
 }
 
@@ -77,7 +77,7 @@ export interface FeedSpec<Event, Query> {
   read: RequestSpec<Query, { events: Event[]; lastSeq: number; hasEnded: boolean }>;
   queryOf(id: string, afterSeq: number): Query;
   seqOf(event: Event): number;
-  /** Whether the event ends the entity. */
+  /** Whether the entity has ended with this event, as a mission does when it completes. */
   isEnding(event: Event): boolean;
 }
 

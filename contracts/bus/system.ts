@@ -67,7 +67,7 @@ export const metricFamilySchema = z.object({
     z.object({
       metricName: z.string().optional(),
       labels: z.record(z.string(), z.union([z.string(), z.number()])),
-      // JSON has no NaN.
+      // JSON turns NaN into null, so read any value that is not a number as NaN.
       value: z.number().catch(Number.NaN),
     }),
   ),
@@ -81,7 +81,7 @@ const reportSchema = z.object({
 });
 export type Report = z.infer<typeof reportSchema>;
 
-/** A gateway polls every replica at once. The topic of the poll, and of each report, is the gateway's id. */
+/** A gateway asks every replica for its status here. The topic of the poll, and of each report, is the gateway's id. */
 export const STATUS_POLL_CHANNEL = {
   name: 'census',
   schema: z.object({ round: z.int(), withMetrics: z.boolean() }),

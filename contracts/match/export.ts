@@ -1,4 +1,4 @@
-/** Exports. History lists the matches in pages, and the gateway makes rows of them. */
+/** Exports of matches as CSV or JSON Lines. History lists the matches in pages, and the gateway makes rows of them. */
 import { z } from 'zod';
 import { configurationSchema } from '../agents/agents.ts';
 import { tokensSchema } from '../agents/attempt.ts';

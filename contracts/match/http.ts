@@ -8,7 +8,7 @@ import type { MatchEvent } from './events.ts';
 import { matchSummarySchema, summaryOf } from './history.ts';
 import { matchIdSchema } from './match.ts';
 
-// The schema is strict, because a misspelt `move_timeout_ms` would silently start a paid match with another timeout.
+// A request to start a match. Strict, because a misspelt `move_timeout_ms` would silently be ignored in a paid match.
 export const startRequestSchema = z.strictObject({
   agent_a: agentIdSchema.describe('Plays X, and starts.'),
   agent_b: agentIdSchema.describe('Plays O.'),

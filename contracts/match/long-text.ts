@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { type Attempt, attemptSchema } from '../agents/attempt.ts';
 import { cloudEventSchema, envelope } from '../bus/cloud-event.ts';
 
-/** A character takes at most three bytes, so a chunk fits in a NATS message of 1 MB. */
+/** The most characters in one chunk. Each takes at most three bytes, so a chunk fits in a NATS message of 1 MB. */
 const CHUNK_CHARS = 256 * 1024;
 
 const longTextSchema = attemptSchema.pick({ reply: true, reasoning: true });

@@ -10,7 +10,7 @@ import { moveRequestSchema, startRequestSchema, startResponseSchema } from './ht
 import { textChunkEventSchema } from './long-text.ts';
 import { matchIdSchema, matchStateSchema } from './match.ts';
 
-/** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
+/** Starts a match, and answers once its `started` event is in the log. Repeating a `match_id` starts nothing more. */
 export const START_MATCH = request(
   'game-engine',
   'start',
@@ -26,7 +26,7 @@ export const START_MATCH = request(
   startResponseSchema,
 );
 
-/** Answers with the `ended` event, also when the match was already cancelled. */
+/** Cancels a match. Answers with the `ended` event, also when the match was already cancelled. */
 export const CANCEL_MATCH = request(
   'game-engine',
   'cancel',
@@ -37,20 +37,20 @@ export const CANCEL_MATCH = request(
 /** The engine's `issuer_data` in a job. With it, any engine can apply the answer without reading the match. */
 const owedMoveSchema = z.object({
   state: matchStateSchema,
-  /** The sequence of the match's last event. The answer is appended directly after that event, or not at all. */
+  /** The stream sequence number of the match's last event. The answer is appended directly after it, or not at all. */
   seq: z.int(),
-  /** The NATS subject for acknowledging that event. */
+  /** The NATS subject for acknowledging the event at `seq`. */
   receipt: z.string(),
-  /** The time of that event, for the metrics. */
+  /** The time of the event at `seq`, from which the metrics time the move. */
   owed_at: z.string(),
 });
 export type OwedMove = z.infer<typeof owedMoveSchema>;
 export type MoveAnswer = AgentAnswer & { job: OwedMove };
 
-/** Replies `appended` if the answer is in the match's log, or `stale` if it came too late to be played. */
+/** Delivers an agent's answer. Replies `appended` if it is in the match's log, or `stale` if it came too late. */
 export const ANSWER_MOVE = answerRequest('game-engine', owedMoveSchema);
 
-/** Answers with the `moved` event. A refused move changes nothing. */
+/** Plays a move for a `human` seat, and answers with the `moved` event. A refused move changes nothing. */
 export const PLAY_MOVE = request(
   'game-engine',
   'move',
@@ -65,7 +65,7 @@ export const LIST_MATCHES = request(
   z.object({ matches: z.array(matchSummarySchema), next_cursor: z.string().nullable() }),
 );
 
-/** Null until history has stored the match's start. */
+/** A match's summary, or null until history has stored the match's start. */
 export const READ_STORED_MATCH = request(
   'history',
   'match',
@@ -97,7 +97,7 @@ export const READ_UNUSED_CALLS = request(
 const chunkRequestSchema = textChunkEventSchema.shape.data.pick({ attempt_id: true, index: true });
 export type ChunkRequest = z.infer<typeof chunkRequestSchema>;
 
-/** Null until history has stored it. */
+/** One chunk of an attempt's long reply and reasoning, or null until history has stored the chunk. */
 export const READ_TEXT_CHUNK = request(
   'history',
   'text-chunk',
@@ -105,7 +105,7 @@ export const READ_TEXT_CHUNK = request(
   textChunkEventSchema.nullable(),
 );
 
-/** Null until the match is graded. */
+/** The grades of a match's moves, or null until the match is graded. */
 export const READ_GRADING = request(
   'history',
   'grading',

@@ -14,7 +14,7 @@ import type { MatchEvent } from './events.ts';
 import { type EndReason, type MatchSetup, type MatchState, type Outcome, seatOf } from './match.ts';
 import { hasHuman, UNRATED_REASONS } from './unrated.ts';
 
-/** For each fault: how many in one turn end the match, with what reason, and whether the agent is to blame. */
+/** For each kind of fault: how many in one turn end the match, the reason given, and whether the result is still rated. */
 export const FORFEITS: Record<FaultKind, { after: number; reason: EndReason; rated: boolean }> = {
   invalid_reply: { after: 2, reason: 'invalid_reply', rated: true },
   column_full: { after: 3, reason: 'column_full', rated: true },
@@ -81,7 +81,7 @@ export function isMoveOwed(state: MatchState): boolean {
   return state.status === 'playing' && endingOf(state) === null;
 }
 
-/** How long to wait, after the last event, before the agent is asked. */
+/** The wait before asking the agent again, from the last event. It is 0 unless the provider was just unavailable. */
 export function backoffMs({ faults }: MatchState): number {
   const last = faults.at(-1);
   if (last?.kind !== 'provider_unavailable') return 0;

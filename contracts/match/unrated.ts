@@ -18,7 +18,7 @@ interface MatchOptions {
   rated?: boolean;
 }
 
-/** Why a single match with these options is unrated, if it is. Tournaments play each opening from both sides. */
+/** Why a match with these options is unrated, if it is. Not for a tournament's, whose openings are played from both sides. */
 export function whyOptionsAreUnrated({
   opening = [],
   move_timeout_ms,
@@ -39,7 +39,7 @@ type Played = Pick<MatchSetup, 'kind_a' | 'kind_b' | 'opening' | 'tournament_id'
   unrated_reason?: string;
 };
 
-/** Null for a rated match. For a match that was stored without `unrated_reason`, the reason is inferred. */
+/** Why a match is unrated, or null if it is rated. Without a stored `unrated_reason`, the reason is inferred. */
 export function whyUnrated(match: Played): string | null {
   if (match.rated) return null;
   if (match.unrated_reason) return match.unrated_reason;

@@ -8,7 +8,7 @@ export const MAX_MISSION_BYTES = 50 * 1024 * 1024;
 export const MAX_MISSION_FILES = 1000;
 const MAX_PATH_CHARS = 240;
 
-/** Where agents are told that the files are, and where the shell finds them. */
+/** The path at which agents, and their shell, see the mission's files. */
 export const MISSION_FOLDER = '/mission';
 
 /** Normalises a path inside the mission's files: relative, with forward slashes. The top folder is ''. */

@@ -14,7 +14,7 @@ export const uploadSchema = z.strictObject({
 });
 export type Upload = z.infer<typeof uploadSchema>;
 
-// Strict, because a misspelt limit would quietly leave the default in force.
+// A mission's limits, each optional. Strict, because a misspelt limit would quietly leave the default in force.
 export const raisedLimitsSchema = z.strictObject(limitsSchema.partial().shape);
 
 export const missionRequestSchema = raisedLimitsSchema.extend({

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 
-/** Stands for the person behind the mission, as a sender and as a recipient. */
+/** The mail address of the person behind the mission, as a sender and as a recipient. */
 export const USER = 'user';
-/** Stands for the coordinator, as the sender of reminders. */
+/** The sender's address on the reminders that the coordinator mails to agents. */
 export const COORDINATOR = 'coordinator';
 
 export const PREVIEW_CHARS = 100;
 
 export const messageTypeSchema = z.enum(['task', 'result', 'status', 'error']);
-/** The most urgent first. */
+/** The priorities of mail, the most urgent first. */
 export const prioritySchema = z.enum(['high', 'normal', 'low']);
 
 export const messageSchema = z.object({

@@ -27,7 +27,7 @@ import {
 } from './mission.ts';
 import { statusChangeSchema, taskIdSchema, taskSchema } from './task.ts';
 
-/** Longer than the coordinator lets a write wait for its mission's transaction. */
+/** How long a caller waits for the coordinator. Longer than a write may wait there for its mission's transaction. */
 const SQUAD_TIMEOUT_MS = 15_000;
 
 export function squadRequest<Input, Output>(
@@ -40,7 +40,7 @@ export function squadRequest<Input, Output>(
 
 const missionRef = z.object({ missionId: missionIdSchema });
 
-/** The files' chunks are stored first, with PUT_CHUNK. */
+/** Creates a mission. Store its files' chunks first, with PUT_CHUNK. */
 export const CREATE_MISSION = squadRequest(
   'create-mission',
   missionRef.extend({
@@ -58,7 +58,7 @@ export const CREATE_MISSION = squadRequest(
 
 export const READ_MISSION = squadRequest('mission', missionRef, missionSchema);
 
-/** Also answers for a mission that was deleted. */
+/** Reads what a mission has spent, even after the mission was deleted. */
 export const READ_MISSION_ACCOUNT = squadRequest(
   'mission-account',
   missionRef,
@@ -68,7 +68,7 @@ export const READ_MISSION_ACCOUNT = squadRequest(
 /** Cancels the mission if it has not ended, and deletes all that it holds. */
 export const DELETE_MISSION = squadRequest('delete-mission', missionRef, missionDeletedSchema);
 
-/** The coordinator retries this request for a deleted mission until it is answered. Most missions have no A2A task. */
+/** Erases a deleted mission's A2A task, if it has one. The coordinator retries the request until it is answered. */
 export const ERASE_MISSION_TASK = request('a2a-gateway', 'erase-mission-task', missionRef, z.null());
 
 const missionCommandSchema = z.discriminatedUnion('action', [
@@ -84,7 +84,7 @@ const missionCommandSchema = z.discriminatedUnion('action', [
 ]);
 export type MissionCommand = z.infer<typeof missionCommandSchema>;
 
-/** Repeating a `commandId` does nothing more. */
+/** Amends, answers, uploads to, pauses, resumes or cancels a mission. Repeating a `commandId` does nothing more. */
 export const STEER_MISSION = squadRequest(
   'steer-mission',
   missionRef.extend({ commandId: z.uuid(), command: missionCommandSchema }),
@@ -123,7 +123,7 @@ export const LIST_MESSAGES = listRequest(
   messageSchema,
 );
 export const LIST_CHECKPOINTS = listRequest('checkpoints', ofAgent, checkpointSchema);
-/** The `agora.squad.activity` events. */
+/** A page of the `agora.squad.activity` events of a mission, or of one of its agents, newest first. */
 export const LIST_ACTIVITY = listRequest('activity', ofAgent, squadEventSchema);
 export const LIST_FILES = listRequest('files', ofMission, missionFileSchema);
 
@@ -138,7 +138,7 @@ export const READ_FILE = squadRequest('file', missionRef.extend({ path: z.string
 
 const base64Chunk = z.base64().max(Math.ceil(CHUNK_BYTES / 3) * 4);
 
-/** Answers with the chunk's hash. A chunk that no file uses is deleted after an hour. */
+/** Stores one chunk of a file, and answers with its hash. A chunk that no file uses is deleted after an hour. */
 export const PUT_CHUNK = squadRequest('put-chunk', missionRef.extend({ data: base64Chunk }), chunkHashSchema);
 export const READ_CHUNK = squadRequest('chunk', missionRef.extend({ hash: chunkHashSchema }), z.string());
 
@@ -151,17 +151,17 @@ export const CREATE_SQUAD_AGENT = squadRequest(
 );
 export const READ_SQUAD_AGENT = squadRequest('agent', agentRef, squadAgentSchema);
 
-/** A parked agent finishes the model call that it is in, saves a checkpoint and stops being `working`. */
+/** Parks an agent, or lets it go on. Once parked, it finishes its current model call, saves a checkpoint and stops working. */
 export const PARK_AGENT = squadRequest('park', agentRef.extend({ parked: z.boolean() }), squadAgentSchema);
 
-/** Renews an outside worker's lease. Answers 401 for an invalid token, and 409 when the lease has ended. */
+/** Finds the outside worker that has this token, and renews its lease. 401 for an invalid token, 409 if the lease has ended. */
 export const IDENTIFY_WORKER = squadRequest(
   'identify-worker',
   z.object({ token: agentTokenSchema }),
   z.object({ lease: leaseSchema, agent: squadAgentSchema }),
 );
 
-/** A null lease means that the operator makes the request. */
+/** The task that a request is about, and who asks: the agent that has the lease, or the operator if it is null. */
 const taskAct = z.object({ taskId: taskIdSchema, lease: leaseSchema.nullable() });
 
 export const CREATE_TASK = squadRequest('create-task', taskAct.extend(taskRequestSchema.shape), z.null());

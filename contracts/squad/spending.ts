@@ -30,7 +30,7 @@ export const NO_SPENDING: Spending = {
   reasoningTokens: 0,
 };
 
-/** If the record has no `unpricedCalls`, any caveat on the mission marks the cost as a lower bound. */
+/** Converts spending to a `Cost`. Without `unpricedCalls`, any caveat on the mission marks the cost as a lower bound. */
 export function costOfSpending(
   { spentUsd, unpricedCalls }: Spending,
   mission: { caveats: readonly string[] },

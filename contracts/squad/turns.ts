@@ -13,7 +13,7 @@ import { missionTermsSchema } from './terms.ts';
 import { MAX_NOTE_CHARS, MAX_TITLE_CHARS } from './text.ts';
 import { MAX_MAIL_WAIT_SECONDS, toolOutcomeSchema } from './tools.ts';
 
-/** After this many model calls a turn ends, and the agent queues for another. So `maxTurns` bounds any loop. */
+/** The most model calls in one turn. The agent then queues for another turn, so a mission's `maxTurns` bounds any loop. */
 export const MAX_CALLS_PER_TURN = 25;
 export const MAX_TRANSCRIPT_PAGE_CHARS = 128 * 1024;
 
@@ -101,7 +101,7 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
-/** The size of the conversation that a call sent. */
+/** The size in tokens of the conversation that a call sent. */
 export function promptTokensOf({ inputTokens, checkInputTokens = 0 }: Usage): number {
   return inputTokens - checkInputTokens;
 }

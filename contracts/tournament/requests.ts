@@ -17,7 +17,7 @@ import { voidMarkSchema, voidResultSchema } from './void.ts';
 
 const tournamentRefSchema = z.object({ tournament_id: tournamentIdSchema });
 
-/** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
+/** Starts a tournament, and answers once its `started` event is in the log. Repeating an id starts nothing more. */
 export const START_TOURNAMENT = request(
   'game-engine',
   'start-tournament',
@@ -25,7 +25,7 @@ export const START_TOURNAMENT = request(
   tournamentCreatedSchema,
 );
 
-/** Pauses, resumes or cancels. Safe to repeat. */
+/** Pauses, resumes or cancels a tournament. Safe to repeat. */
 export const STEER_TOURNAMENT = request(
   'game-engine',
   'steer-tournament',
@@ -44,7 +44,7 @@ export const READ_TOURNAMENT = request(
   tournamentStateSchema.nullable(),
 );
 
-/** Newest first. A page is cut short where it would not fit one message. */
+/** A page of tournaments, newest first. A page is cut short where it would not fit one NATS message. */
 export const LIST_TOURNAMENTS = request(
   'history',
   'tournaments',
@@ -73,7 +73,7 @@ export const READ_USAGE_AVERAGES = request(
   z.array(usageAveragesSchema),
 );
 
-/** Answers once the figures have changed, which takes seconds for the largest tournaments. Safe to repeat. */
+/** Voids or restores a match or tournament. Answers once the ratings have changed, which can take seconds. Safe to repeat. */
 export const SET_VOID = { ...request('history', 'void', voidMarkSchema, voidMarkSchema), timeoutMs: 60_000 };
 
 export const READ_VOID_RESULTS = request(

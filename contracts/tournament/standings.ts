@@ -30,7 +30,7 @@ const EVEN_SCORE = 0.5;
 const MAX_NAMES = 3;
 const NAMES = new Intl.ListFormat('en-GB');
 
-/** Best first. */
+/** One row for each entrant, with its rank, results and spend, best first. */
 export function standingsOf(state: TournamentState, running: readonly MatchState[]): Standing[] {
   const rows = state.entrants.map((entrant, index) => {
     const record = recordOf(state, entrant, index);
@@ -73,7 +73,7 @@ function recordOf(
   };
 }
 
-/** Null before the first result. Only a round robin in which every game gave a result has a winner. */
+/** One sentence on who leads or won, or null before the first result. "Won" needs a round robin with no game missing. */
 export function headlineOf(state: TournamentState, standings: readonly Standing[]): string | null {
   const leaders = standings.filter(({ rank }) => rank === 1);
   if (leaders.length === 0) return null;

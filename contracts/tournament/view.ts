@@ -130,7 +130,7 @@ export function isOffered(entrant: Entrant, announcements: readonly Announcement
   );
 }
 
-/** `running` holds the states of the matches that the tournament has running. */
+/** A tournament's summary. `running` holds the states of its running matches, whose spend is counted too. */
 export function tournamentSummaryOf(
   state: TournamentState,
   running: readonly MatchState[] = [],
@@ -164,7 +164,7 @@ export function tournamentViewOf(
   const summary = tournamentSummaryOf(state, running);
   const done = summary.played + state.given_up;
   const isOver = hasEnded(state);
-  // Bots' games end first and would make the estimate too short, so wait until every agent has a result.
+  // Estimate the time left only once every agent has a result, because bots' games end first and would make it too short.
   const hasPace = !isOver && summary.standings.every(({ games }) => games > 0);
   return {
     ...summary,

@@ -35,7 +35,7 @@ export function withoutResults(state: TournamentState, results: readonly VoidRes
       ?.games ?? 0;
   const pairings = state.pairings.map((pairing) => {
     const [a, b] = [entrantAt(state, pairing.a).id, entrantAt(state, pairing.b).id];
-    // History may know a result a moment before the tournament has scored it.
+    // Clamp at 0, because history may report a voided result a moment before the tournament has scored it.
     return {
       ...pairing,
       wins_a: Math.max(0, pairing.wins_a - gamesOf(a, b, 'X') - gamesOf(b, a, 'O')),
