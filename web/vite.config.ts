@@ -11,7 +11,7 @@ export default defineConfig({
     outDir: '../dist/web',
     emptyOutDir: true,
     license: { fileName: 'licences.txt' },
-    // The real limit is on the gzipped size, and a test checks that.
+    // The size in kB at which Vite warns about a chunk. The real limit is on the gzipped size, and a test checks that.
     chunkSizeWarningLimit: 700,
     // Modules in contracts have no side effects, so the bundler can drop those that a page does not use.
     rolldownOptions: {

@@ -1,4 +1,4 @@
 import { z } from 'zod';
 
-// Zod compiles parsers with `new Function`, which the gateway's content security policy forbids.
+// Stop zod compiling parsers with `new Function`, which the gateway's content security policy forbids.
 z.config({ jitless: true });

@@ -13,7 +13,7 @@ import type { AnalysisProps, AnalysisState } from './use-analysis-state.ts';
 import { ValueChart } from './value-chart.tsx';
 import { tallyText } from './wording.ts';
 
-/** The match's summary stays hidden until the last move is on the board, as the result does. */
+/** The graded match, or null until the replay has reached the last move, so that the summary does not give away the result. */
 function summaryOf({ playback, analysisState }: AnalysisProps): GradedMatch | null {
   return playback.revealedPly === playback.lastPly ? analysisState.graded : null;
 }

@@ -7,7 +7,7 @@ import type { AnalysisProps } from './use-analysis-state.ts';
 import { usePosition } from './use-position.ts';
 import { VALUE_NAMES } from './wording.ts';
 
-// Win is solid, draw is outlined and loss is faint, so that they can be told apart without colour.
+// The CSS classes of each value. Win is solid, draw outlined and loss faint, so that they differ without colour.
 const LOOKS: Record<Value, string> = {
   win: 'bg-good font-semibold text-surface',
   draw: 'border border-muted font-semibold',

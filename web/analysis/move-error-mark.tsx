@@ -3,7 +3,7 @@ import { lastCell, type Moves } from '#contracts';
 import { centreOf } from '../board/geometry.ts';
 import type { MoveError } from './grades.ts';
 
-/** The marks are those of chess notation. */
+/** How a mistake and a blunder are drawn. The glyphs are those of chess notation. */
 const MARKS: Record<MoveError, { name: string; glyph: string; fill: string }> = {
   mistake: { name: 'Mistake', glyph: '?', fill: 'fill-warn' },
   blunder: { name: 'Blunder', glyph: '??', fill: 'fill-bad' },

@@ -3,7 +3,7 @@ import { ALL_COLUMNS, type Analysis, counted, type Grade, type Turn, type Value 
 
 export const VALUE_NAMES: Record<Value, string> = { win: 'Win', draw: 'Draw', loss: 'Loss' };
 
-/** Keyed by the position's value for X. */
+/** The name of a position's outcome under perfect play, keyed by the position's value for X. */
 export const OUTLOOKS: Record<Value, string> = { win: 'X wins', draw: 'Draw', loss: 'O wins' };
 
 export interface Verdict {
@@ -19,7 +19,7 @@ const NO_CHOICE: Record<Value, string> = {
   loss: 'The game was already lost.',
 };
 
-/** `before` is the position's value for the player who moved, before the move. */
+/** The title and note that describe a graded move. `before` is the position's value for the mover, before the move. */
 export function verdictOf(turn: Turn, before: Value, isLosingMove: boolean): Verdict {
   const { title, note } = gradeWords(turn, before);
   const missed = [turn.missed_win && 'a win in one', turn.missed_block && 'a block'].filter(Boolean);

@@ -52,7 +52,7 @@ export function Board({ moves, still = false, children }: BoardProps): ReactNode
   );
 }
 
-/** Columns are numbered from 0, as they are in the agents' prompts. */
+/** The row of column numbers below the board. They start at 0, as in the agents' prompts. */
 export function ColumnNumbers(): ReactNode {
   return (
     <div aria-hidden className="caption grid grid-cols-7 px-[2%] pt-1.5 text-center">
@@ -71,7 +71,7 @@ interface PlacedDiscProps {
 }
 
 function PlacedDisc({ cell, player, newest, dimmed }: PlacedDiscProps): ReactNode {
-  // Decided once, when the disc first renders, so that stepping back does not animate an earlier disc again.
+  // Whether the disc drops in is decided once, at its first render, so that stepping back does not animate it again.
   const [falls] = useState(newest);
   const { x, y } = centreOf(cell);
   const distance = y + PITCH / 2;

@@ -6,10 +6,10 @@ import { fetchMatchDetail } from './queries.ts';
 import { backoffMs, pollEvery } from './query-client.ts';
 
 const KEEP_ANALYSIS_MS = 30 * 60_000;
-/** Longer than the gateway's own timeout, so that the gateway's error message reaches the page. */
+/** How long the page waits for an analysis. Longer than the gateway does, so that the gateway's error reaches the page. */
 const ANALYSIS_TIMEOUT_MS = ANALYSE.timeoutMs + 5000;
 
-/** While `mayFetch` is false, only the cache is read. Changing `moves` aborts a request that is under way. */
+/** Queries a position's analysis. While `mayFetch` is false only the cache is read. Changing `moves` aborts the request. */
 export function useAnalysis(moves: Moves | null, mayFetch: boolean): UseQueryResult<Analysis> {
   const position = moves?.join();
   return useQuery({

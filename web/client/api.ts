@@ -2,10 +2,10 @@ import type { z } from 'zod';
 import { ApiClient, type Listing, MAX_PAGE_SIZE, type Paging } from '#contracts';
 
 export const TIMEOUT_MS = 20_000;
-/** For requests that carry a mission's files, however small the files are. */
+/** The timeout of requests that carry a mission's files, however small the files are. */
 export const UPLOAD_TIMEOUT_MS = 300_000;
 
-/** The session cookie authenticates these requests, so the client has no token. */
+/** The dashboard's API client. It has no token, because the session cookie authenticates its requests. */
 export const api = new ApiClient('', undefined, { timeoutMs: TIMEOUT_MS, longTimeoutMs: UPLOAD_TIMEOUT_MS });
 
 /** Reads pages until it has `limit` items, because the gateway shortens a page that holds long texts. */

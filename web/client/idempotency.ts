@@ -2,7 +2,7 @@ import { useRef } from 'react';
 import type { z } from 'zod';
 import { api, TIMEOUT_MS } from './api.ts';
 
-/** `crypto.randomUUID` is missing on plain-http origins. */
+/** A random idempotency key. `crypto.randomUUID` is not used, because it is missing on plain-http origins. */
 function randomKey(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');

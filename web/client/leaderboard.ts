@@ -14,7 +14,7 @@ import { pollEvery } from './query-client.ts';
 const RATINGS_POLL_MS = 5000;
 const PROFILE_POLL_MS = 15_000;
 
-/** Empty if the history service does not know the tournament, which happens just after the tournament starts. */
+/** Polls the ratings. They are empty while history does not know the tournament, which happens just after it starts. */
 export function useLeaderboard(tournament?: string): UseQueryResult<Rating[]> {
   return useQuery({
     queryKey: ['leaderboard', tournament],
@@ -30,7 +30,7 @@ async function hasEndedAMatch(agent: string): Promise<boolean> {
   return false;
 }
 
-/** Null for an agent, or a version of one, that has never played. */
+/** Polls an agent's profile. The data is null for an agent, or a version of one, that has never played. */
 export function useAgentProfile(
   agent: string,
   version: Omit<ProfileRequest, 'agent'>,

@@ -63,11 +63,14 @@ export function useMission(id: string): UseQueryResult<MissionView> {
 /** The newest items of one of a mission's lists. */
 export interface Feed<Item> {
   query: UseQueryResult<Listing<Item>>;
-  /** Null once the feed has reached `MAX_FEED_ITEMS`. */
+  /** Loads more of the older items. Null once the feed has reached `MAX_FEED_ITEMS`. */
   showOlder: (() => void) | null;
 }
 
-/** Give the calling component the filter as its React `key`, or it shows the previous filter's items while loading. */
+/**
+ * Queries the newest items of one of a mission's lists. Give the calling component the filter as its React `key`, or it
+ * shows the previous filter's items while loading.
+ */
 function useFeed<Item>(
   id: string,
   part: MissionPart,

@@ -61,7 +61,7 @@ export function useMatchList(query: HistorySearch & Paging): UseQueryResult<List
   });
 }
 
-/** Long replies and reasoning are abridged, except those of the attempt that is named. */
+/** Fetches a match's turns, or null if history lacks it. Long texts are abridged, except those of `wholeAttemptId`. */
 export function fetchMatchDetail(id: string, wholeAttemptId = 'none'): Promise<MatchDetail | null> {
   return api.matchDetail(id, wholeAttemptId).catch(nullIfNotFound);
 }
@@ -77,7 +77,10 @@ export function useWholeAttempt(matchId: string, attemptId: string): UseQueryRes
   });
 }
 
-/** The history service lags behind the live stream, so this polls until `isCurrent` holds. Null until history has the match. */
+/**
+ * Queries a match's turns, polling until `isCurrent` holds, as history lags the live stream. Null until history has the
+ * match.
+ */
 export function useMatchDetail(
   id: string,
   isCurrent: (detail: MatchDetail) => boolean,

@@ -30,7 +30,7 @@ function noticeSignOut(error: Error): void {
   if (hasStatus(error, 401)) void queryClient.invalidateQueries({ queryKey: ['session'] });
 }
 
-// The network mode is `always`, because Agora on localhost is reachable even when the browser is offline.
+// The dashboard's query cache. `networkMode` is `always`, as Agora on localhost is reachable when the browser is offline.
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({ onError: noticeSignOut }),
   mutationCache: new MutationCache({ onError: noticeSignOut }),

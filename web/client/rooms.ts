@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { type ChatMessage, chatMessageSchema, type WorldView, worldViewSchema } from '#contracts';
 import { useApiQuery } from './query-client.ts';
 
-/** Poll as well as listen, because a WebSocket can die without closing, and the page would then stop updating. */
+/** How often the rooms are refetched although a WebSocket reports changes, because that can die without closing. */
 const SAFETY_POLL_MS = 30_000;
 
 export const ROOMS_KEY = ['rooms'];

@@ -19,7 +19,7 @@ const FORMATS = [
 
 type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string };
 
-/** The menu is a native popover, so that no panel clips it and the browser handles Escape, focus and clicks outside. */
+/** A button with a menu of downloads. As a native popover, no panel clips it and the browser handles Escape and focus. */
 export function ExportMenu({ filters, children }: PropsWithChildren<{ filters: ExportFilters }>): ReactNode {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
@@ -88,7 +88,7 @@ function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
 interface DownloadGroupProps {
   name: string;
   note: string;
-  /** Without `saveAs`, the server names the file. */
+  /** The download links. `saveAs` is the file's name; without it, the server names the file. */
   files: { name: string; href: string; saveAs?: string }[];
 }
 

@@ -64,7 +64,7 @@ interface FiltersProps {
 }
 
 function Filters({ search, matches, filter }: FiltersProps): ReactNode {
-  // An agent that has left the roster still has its matches.
+  // Offer the agents of the listed matches too, because an agent that has left the roster still has its matches.
   const agents = new Set([
     ...(useRoster().data?.map(({ id }) => id) ?? []),
     ...matches.flatMap((match) => [match.agent_a, match.agent_b]),

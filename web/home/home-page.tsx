@@ -13,7 +13,7 @@ import { EmptyRow, LeadersPanel, MissionsPanel, RoomsPanel, TournamentsPanel } f
 
 const MAX_LIVE_BOARDS = 8;
 const MAX_RESULTS = 4;
-// More than a tournament can run at once, so that matches outside the tournament are still found.
+// How many running matches the home page fetches. More than a tournament runs at once, so that others are still found.
 const MATCHES_SEARCHED = 100;
 
 export function HomePage(): ReactNode {

@@ -48,7 +48,7 @@ export function LeaderboardPage(): ReactNode {
   );
 }
 
-/** Polls the tournament, because the exported table's caption describes it and changes as games are played. */
+/** A tournament's table downloads. It polls the tournament, which the tables' captions describe, as games are played. */
 function TournamentTables({ id }: { id: string }): ReactNode {
   const tournament = useTournament(id, TOURNAMENT_POLL_MS).data;
   return tournament && <PaperTables tournament={tournament} />;

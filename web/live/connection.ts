@@ -48,7 +48,7 @@ interface TournamentFollower {
 }
 
 interface MissionFollower {
-  /** Null means all missions. */
+  /** The mission to follow, or null for all missions. */
   id: string | null;
   listener: (eventType: string | null) => void;
 }
@@ -82,12 +82,15 @@ export class Connection {
     return this.#join(this.#followers, { matchId, listener, delivered: 0 });
   }
 
-  /** Gives the listener a tournament's whole view, on each connection and whenever it changes. */
+  /** Gives the listener a tournament's whole view on each connection, and after changes. Quick changes arrive as one. */
   followTournament(id: string, listener: TournamentFollower['listener']): () => void {
     return this.#join(this.#tournamentFollowers, { id, listener });
   }
 
-  /** Calls the listener with each event's type. After each connect it passes null, because events may have been missed. */
+  /**
+   * Calls the listener with the type of each mission event, and with null after each connect, as events may have been
+   * missed.
+   */
   followMissions(id: string | null, listener: MissionFollower['listener']): () => void {
     return this.#join(this.#missionFollowers, { id, listener });
   }
@@ -117,7 +120,7 @@ export class Connection {
     clearTimeout(this.#timer);
   }
 
-  // Even a delay of 0 is useful: all components that subscribe in one render then share one request.
+  // Drops the connection, and opens a new one after the delay. Even 0 lets all that subscribe in one render share a request.
   #connectIn(delayMs: number): void {
     this.#disconnect();
     if (this.#awake) this.#timer = setTimeout(() => void this.#connect(), delayMs);

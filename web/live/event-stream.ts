@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { api } from '../client/api.ts';
 
-/** The gateway sends heartbeats, so this much silence means that the connection died without closing. */
+/** The stream is given up after this long without data. The gateway sends heartbeats, so the connection must have died. */
 const MAX_SILENCE_MS = 45_000;
 
 export interface StreamHandlers {

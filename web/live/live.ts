@@ -7,7 +7,7 @@ import { readEventStream } from './event-stream.ts';
 import { applyEvent, INITIAL_STREAM_STATE, type LiveMatch, liveMatchOf } from './live-match.ts';
 import { throttled } from './throttle.ts';
 
-// Lists come from the history service, which lags behind the stream, so they are refreshed after a delay.
+// The delay before lists are refetched after a live event, since the history service that serves them lags the stream.
 const LIST_REFRESH_DELAY_MS = 500;
 const TOURNAMENT_REFRESH_DELAY_MS = 4000;
 
@@ -23,7 +23,7 @@ export const connection = new Connection({
   onGap: () => void queryClient.invalidateQueries(),
 });
 
-/** Browsers allow six connections to an origin, so only a visible tab holds one. */
+/** Keeps the event stream open only while the tab is visible, because browsers allow just six connections to an origin. */
 export function startLiveUpdates(): void {
   const followVisibility = (): void => (document.hidden ? connection.sleep() : connection.wake());
   document.addEventListener('visibilitychange', followVisibility);

@@ -31,7 +31,7 @@ export function useLiveMission(id: string): void {
   }, [id]);
 }
 
-/** Subscribes only once the list has loaded. If the gateway refused this topic, it would refuse the tab's whole connection. */
+/** Keeps the mission list up to date once it has loaded. Not sooner: a refused topic would fail the tab's whole connection. */
 export function useLiveMissionList(hasLoaded: boolean): void {
   useEffect(() => {
     if (!hasLoaded) return;

@@ -11,7 +11,7 @@ import { FAULT_NAMES } from './wording.ts';
 interface AttemptViewProps {
   matchId: string;
   attempt: TurnAttempt;
-  /** Null if this was the turn's only attempt and its move was played. The attempt then has no heading. */
+  /** The attempt's number, for its heading. Null, for no heading, if it was the turn's only attempt and its move was played. */
   number: number | null;
 }
 

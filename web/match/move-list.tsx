@@ -79,7 +79,7 @@ function Move({ match, playback, graded, ply }: MoveListProps & { ply: number })
   );
 }
 
-/** Scrolls only the list, because `scrollIntoView` would scroll the page too. If the list has the focus, the item takes it. */
+/** Centres the item in its list (`scrollIntoView` would scroll the page too). If the list has the focus, the item takes it. */
 function reveal(item: HTMLElement): void {
   const list = item.offsetParent;
   if (!list) return;

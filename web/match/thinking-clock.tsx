@@ -6,7 +6,7 @@ import { useNow } from '../ui/hooks.ts';
 const TICK_MS = 250;
 const LOW_TIME_MS = 20_000;
 
-/** Counts up, because an agent's timeout starts only when a runner takes the job, and no event reports that moment. */
+/** Shows how long an agent has been thinking. It cannot count down, as no event reports when the agent's timeout starts. */
 export function ThinkingClock({ thinking }: { thinking: Thinking }): ReactNode {
   return (
     <span role="timer" className="tabular-nums">
@@ -15,7 +15,7 @@ export function ThinkingClock({ thinking }: { thinking: Thinking }): ReactNode {
   );
 }
 
-/** Counts down, because a human's timeout starts as soon as it is their turn. */
+/** Shows the time that a human has left. It can count down, because a human's timeout starts as soon as it is their turn. */
 export function TimeLeft({ thinking: { since, timeout_ms } }: { thinking: Thinking }): ReactNode {
   const leftMs = Math.min(Date.parse(since) + timeout_ms - useNow(TICK_MS), timeout_ms);
   return (

@@ -76,7 +76,7 @@ function Turns({ match, plies }: TurnsProps): ReactNode {
       {(detail) => {
         const turns = plies.flatMap((ply) => detail?.turns.find((turn) => turn.ply === ply) ?? []);
         if (turns.length > 0) {
-          // Keyed by index, so that a prompt that the user expanded stays expanded from move to move.
+          // Key each turn by its place in the panel, not its ply, so that an expanded prompt stays expanded from move to move.
           return (
             <>
               {' '}

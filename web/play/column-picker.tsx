@@ -69,7 +69,10 @@ function Preview({ moves, column, player }: { moves: Moves; column: number; play
   );
 }
 
-/** Listens in the capture phase, so that it runs before the replay's key handler and can take the arrow keys from it. */
+/**
+ * Lets the keys 0 to 6 play a column, and the arrow keys aim. It listens in the capture phase, to get the arrow keys
+ * before the replay does.
+ */
 function usePlayKeys(onDrop: (column: number) => void, onAim: (by: 1 | -1) => void): void {
   useKeyDown((event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;

@@ -13,7 +13,7 @@ export class SeatStore {
   /** The seats that could not be saved to storage. They last until the page is reloaded. */
   #unsaved: StartResponse[] | null = null;
 
-  /** Takes a function, because reading `localStorage` throws in a browser that blocks it. */
+  /** `storage` is a function, because even reading `localStorage` throws in a browser that blocks it. */
   constructor(storage: () => SeatStorage) {
     this.#storage = storage;
   }

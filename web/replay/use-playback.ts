@@ -8,7 +8,7 @@ import { control, isAdvancing, type Playback, type PlaybackAction } from './play
 
 const FOLLOW_PACE_MS = 450;
 const REPLAY_PACE_MS = 800;
-// Safari throws when a page rewrites its URL as fast as a scrubber moves.
+// The delay before the shown ply is written to the URL. Safari throws if a page rewrites its URL as fast as a slider moves.
 const URL_DELAY_MS = 120;
 
 const KEYS: Record<string, PlaybackAction> = {

@@ -10,7 +10,7 @@ const AT_THE_END_PX = 40;
 
 const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 
-/** Stays scrolled to the latest message, unless the reader has scrolled up. */
+/** A room's messages. The list stays scrolled to the latest message, unless the reader has scrolled up. */
 export function ChatLog({ lines, ownName }: { lines: readonly Line[]; ownName?: string }): ReactNode {
   const log = useRef<HTMLDivElement>(null);
   const [isFollowing, setFollowing] = useState(true);

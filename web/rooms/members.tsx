@@ -12,7 +12,7 @@ interface MembersProps {
   world: WorldView;
   room: Room;
   ownId: string | undefined;
-  /** Undefined until the user has joined, because only members can whisper. */
+  /** Starts a whisper to a member. Undefined until the user has joined, because only members can whisper. */
   onWhisper?: (name: string) => void;
 }
 

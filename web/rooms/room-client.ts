@@ -36,12 +36,12 @@ export class RoomClient {
     return () => this.#watchers.delete(watcher);
   };
 
-  /** Like `speak`, this rejects with an error whose message can be shown to the user. */
+  /** Joins a room under this name. Like `speak`, it rejects with an error whose message can be shown to the user. */
   join(name: string, roomId: string): Promise<void> {
     return this.#enqueue(() => this.#enter(name, roomId));
   }
 
-  /** Reconnects and moves to the room first, if needed. A whisper can be sent from any room, so it needs no move. */
+  /** Sends a message, first reconnecting and moving to the room if needed. A whisper needs no move. */
   speak(speech: Speech, roomId: string): Promise<void> {
     return this.#enqueue(async () => {
       const { member } = this.#state;

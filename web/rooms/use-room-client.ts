@@ -4,7 +4,10 @@ import { RoomClient, type RoomClientState } from './room-client.ts';
 
 const REJOIN_EVERY_MS = 3000;
 
-/** The user stays in the room while the tab is hidden, so that no whisper is missed, and leaves on closing the page. */
+/**
+ * The user's connection to the rooms. It stays open in a hidden tab, so that no whisper is missed, and closes with the
+ * page.
+ */
 export function useRoomClient(): [RoomClient, RoomClientState] {
   const [client] = useState(() => new RoomClient());
   const state = useSyncExternalStore(client.watch, client.state);

@@ -125,7 +125,7 @@ function Passages({ layout, selectedId }: { layout: Layout; selectedId: string }
   );
 }
 
-/** A long passage is curved, so that it does not seem to end at a room that it passes. */
+/** The SVG path of a passage between two rooms. A long one is curved, so it does not seem to end at a room that it passes. */
 function pathBetween(a: Spot = { x: 0, y: 0 }, b: Spot = a): string {
   const length = Math.hypot(b.x - a.x, b.y - a.y);
   const bow = length < 2 ? 0 : 0.95 / length;
@@ -149,7 +149,7 @@ function followArrow(event: KeyboardEvent<HTMLElement>): void {
   ahead.sort((a, b) => a.distance - b.distance)[0]?.room.focus();
 }
 
-/** Scrolls only the map, because `scrollIntoView` would scroll the page too. */
+/** Scrolls the map until the room is visible. `scrollIntoView` would scroll the page too. */
 function bringIntoView(room: Element, frame: Element): void {
   const [inner, outer] = [room.getBoundingClientRect(), frame.getBoundingClientRect()];
   if (inner.left < outer.left || inner.right > outer.right)

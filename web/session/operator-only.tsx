@@ -8,7 +8,7 @@ import { SignInLink } from '../ui/sign-in-link.tsx';
 interface PrivatePage {
   title: string;
   summary: string;
-  /** As in "Sign in to see missions". */
+  /** What the page shows, such as "missions" in "Sign in to see missions". */
   what: string;
   /** The heading and the text that a visitor sees instead of the page. */
   lockedTitle: string;

@@ -19,7 +19,7 @@ const FIGURES_THEN_PANEL = (
 
 interface RecordPageProps<Data> {
   kind: Kind;
-  /** Undefined if the id in the URL is malformed. */
+  /** The record's id from the URL, or undefined if that is malformed. */
   id: string | undefined;
   useRecord: (id: string) => UseQueryResult<Data>;
   skeleton?: ReactNode;

@@ -9,7 +9,7 @@ import { useStartAndOpenMatch } from './use-start-match.ts';
 
 const BOTS_MATCH = { agent_a: 'minimax', agent_b: 'greedy' };
 const HUMAN_MATCH = { agent_a: 'human', agent_b: 'minimax' };
-/** Enough pairs for 20 games a bot, at which a rating stops being provisional. */
+/** The quick-start tournament. Five pairs give each bot 20 games, at which a rating stops being provisional. */
 const BOTS_ROUND_ROBIN: TournamentRequest = {
   agents: ['minimax', 'greedy', 'random'],
   format: 'round_robin',

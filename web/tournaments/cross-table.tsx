@@ -7,7 +7,7 @@ import { formatPoints, formatSpend } from './wording.ts';
 
 const PINNED = 'sticky left-0 bg-surface';
 
-/** In a gauntlet the others meet only the challenger, so one column holds every result. */
+/** The opponents that get a column in the table: everyone, or in a gauntlet only the challenger, whom all the others meet. */
 function opponentsOf({ standings, format, agents }: TournamentView): string[] {
   return format === 'gauntlet' ? agents.slice(0, 1) : standings.map(({ agent }) => agent);
 }

@@ -28,7 +28,7 @@ const NUMBERS = {
 } as const;
 export type Field = keyof typeof NUMBERS | 'timeout';
 
-/** An empty field gives undefined. A comma is refused, because 1,500 means 1500 in some countries and 1.5 in others. */
+/** Parses one numeric field; empty gives undefined. A comma is refused, as 1,500 means 1500 or 1.5 depending on the country. */
 export function readField(draft: Draft, field: Field): Result<number | undefined> {
   const text = draft[field]?.trim() ?? '';
   if (field === 'timeout') return readTimeoutMs(text);

@@ -16,7 +16,7 @@ function isAtCap({ spend, counted_cost_usd, max_cost_usd, max_calls }: Tournamen
   return counted_cost_usd >= (max_cost_usd ?? Infinity) || spend.calls >= (max_calls ?? Infinity);
 }
 
-/** `children` are the actions that stay when the tournament has ended. */
+/** A tournament's buttons for pausing, limits and cancelling. `children` are actions that stay after it has ended. */
 export function TournamentActions({ tournament, children }: PropsWithChildren<TournamentProps>): ReactNode {
   const mutation = useTournamentAction(tournament.id);
   const { shown, show, close, opener } = useDrawers<'limits' | 'cancel'>(mutation.reset);

@@ -29,7 +29,7 @@ export function TournamentPage(): ReactNode {
 
 function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
   const live = useLiveTournament(fetched);
-  // The event stream closes when the tournament ends, so only the fetched copy shows a later voiding.
+  // The gateway stops streaming a tournament once it ends, so from then on use the fetched copy, which shows a later voiding.
   const tournament = hasEnded(fetched) && fetched.running.length === 0 ? fetched : live;
   const { id, status, started_at, pairs, seed, voided } = tournament;
   const summary = (

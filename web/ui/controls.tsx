@@ -126,7 +126,7 @@ export function SubmitButton({ className, ...button }: ComponentProps<'button'>)
 
 type StartButtonProps = ComponentProps<'button'> & { signInTo: string };
 
-/** A visitor sees a link instead, which reads "Sign in to" and then `signInTo`. */
+/** A form's start button. A visitor sees a link instead, which reads "Sign in to" and then `signInTo`. */
 export function StartButton({ signInTo, disabled, children }: StartButtonProps): ReactNode {
   if (useNeedsSignIn())
     return <SignInLink className="button button-primary h-11 w-full">Sign in to {signInTo}</SignInLink>;

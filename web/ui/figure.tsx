@@ -24,7 +24,7 @@ export function Meter({ label, value, max, fill = 'bg-accent' }: MeterProps): Re
   );
 }
 
-/** Usage against a limit. It takes the warning colour once the limit is reached, and shows nothing if there is none. */
+/** A meter of usage against a limit, in the warning colour once the limit is reached. With no limit, nothing is shown. */
 export function CapMeter({ cap, ...meter }: { label: string; value: number; cap: number | null }): ReactNode {
   return cap !== null && <Meter {...meter} max={cap} fill={meter.value >= cap ? 'bg-warn' : undefined} />;
 }

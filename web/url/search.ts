@@ -81,7 +81,7 @@ export const roomsSearchSchema = z.object({ room: lenient(z.string().min(1).max(
 // Accept only a path on this origin: browsers read `//host` and `/\host` as other sites.
 export const signInSearchSchema = z.object({ next: lenient(z.string().regex(/^\/(?![/\\])\S*$/)) });
 
-/** The router's own parser reads values as JSON, which would turn an agent named `1e3` into a number. */
+/** Parses a URL's query as plain strings. The router's parser reads JSON, and would turn an agent named `1e3` into a number. */
 export function parseSearch(search: string): Record<string, string> {
   return Object.fromEntries(new URLSearchParams(search));
 }

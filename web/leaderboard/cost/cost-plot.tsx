@@ -5,7 +5,7 @@ import { keyOf, nameOf } from '../ratings/ranking.ts';
 import { labelMeasurer, useWidth } from './measure.ts';
 import { type Dot, layOutPlot, PLOT_HEIGHT, type PlotLayout, type Priced } from './plot-layout.ts';
 
-/** A label further than this from its dot's height is joined to it by a line. */
+/** A label more than this many pixels above or below its dot is joined to the dot by a line. */
 const LEADER_FROM_PX = 12;
 const MIN_WIDTH_PX = 200;
 

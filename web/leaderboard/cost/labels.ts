@@ -16,7 +16,7 @@ export interface Anchor {
 const LABEL_HEIGHT = 16;
 const DOT_CLEARANCE = 7;
 const GAP = 10;
-/** How far up or down a label may move, nearest first. */
+/** The vertical offsets from its dot, in pixels, at which a label may be placed, nearest first. */
 const SHIFTS = [0, -10, 10, -20, 20, -32, 32, -48, 48, -64, 64];
 /** When placing a label, crossing a line counts as much as moving the label by this many pixels. */
 const CROSSING_PENALTY = 30;

@@ -1,4 +1,4 @@
-/** The plot is drawn in real pixels, so that its text is one size on every screen. */
+/** Returns a ref and its element's width in pixels. The plot is drawn at that width, so its text is never scaled. */
 import { type RefCallback, useCallback, useState } from 'react';
 
 export function useWidth(): [RefCallback<HTMLElement>, number] {

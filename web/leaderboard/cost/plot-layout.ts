@@ -60,7 +60,7 @@ export function frontierOf(entries: readonly Priced[]): Priced[] {
     .sort((a, b) => a.known_cost_per_game_usd - b.known_cost_per_game_usd);
 }
 
-/** `entries` must be sorted best first, and must include an agent whose cost is above zero. */
+/** Positions the plot's dots, labels and ticks. `entries` must be best first, and include one whose cost is above zero. */
 export function layOutPlot(
   entries: readonly Priced[],
   width: number,

@@ -20,7 +20,7 @@ export const NONE = '–';
 export interface Figure {
   name: string;
   meaning: string;
-  /** If this returns an array, each item is shown on its own line in small type. */
+  /** The figure as text. If this returns an array, each item is shown on its own line in small type. */
   value: (rating: Rating) => string | string[];
   note?: (rating: Rating) => string | null;
 }
@@ -95,7 +95,7 @@ export const ALL_FIGURES = [
 ];
 export const MAIN_FIGURES = [RECORD, GRADED, ACCURACY, COST];
 
-/** Graded games, forfeits, bad replies and tokens share columns, to leave room for a model's name. */
+/** The table's columns. Graded games, forfeits, bad replies and tokens share columns, to leave room for a model's name. */
 export const TABLE_FIGURES: Figure[] = [
   GAMES,
   { ...RECORD, note: ({ forfeits }) => counted(forfeits, 'forfeit') },

@@ -72,7 +72,7 @@ export function isDone({ status }: SquadAgent): boolean {
   return status === 'completed' || status === 'error';
 }
 
-/** An agent that was told to park shows as working until its model call ends. */
+/** An agent's status badge. An agent that was told to park shows as working until its model call ends. */
 export function AgentStatus({ mission, agent }: { mission: MissionView; agent: SquadAgent }): ReactNode {
   const wasCutShort = mission.status === 'cancelled' && taskOf(mission, agent)?.status !== 'completed';
   if (wasCutShort && agent.status === 'completed') return <StatusBadge status="cancelled" />;

@@ -7,13 +7,13 @@ import MarkdownIt, { type Token } from 'markdown-it';
 import { createElement, Fragment, type ReactNode, useMemo } from 'react';
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
-/** Limits nesting, because deeply nested emphasis would overflow the browser's stack. */
+/** The deepest nesting of Markdown that is rendered. Deeply nested emphasis would overflow the browser's stack. */
 const MAX_DEPTH = 40;
-/** Headings are shifted down, because the page itself uses h1 and h2. */
+/** The tag that each Markdown heading becomes. They are shifted down, because the page itself uses h1 and h2. */
 const HEADINGS: Record<string, string> = { h1: 'h3', h2: 'h4', h3: 'h5', h4: 'h6', h5: 'h6' };
 
 const parser = new MarkdownIt({ html: false, linkify: true });
-// Otherwise a file name such as notes.md would become a link to a website.
+// Link only addresses with a scheme, or a file name such as notes.md would become a link to a website.
 parser.linkify.set({ fuzzyLink: false });
 
 export function Markdown({ text }: { text: string }): ReactNode {

@@ -8,7 +8,7 @@ export function useMissionSearch(): MissionSearch {
 }
 
 interface MissionLinkProps extends Pick<ComponentProps<'a'>, 'className' | 'children' | 'aria-label' | 'id'> {
-  /** The parameters to change. The others are kept, so that each tab remembers its selection. */
+  /** The URL parameters to change. The others are kept, so that each tab remembers its selection. */
   to: MissionSearch;
   isCurrent?: boolean;
 }

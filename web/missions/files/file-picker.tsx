@@ -12,8 +12,8 @@ export const FILE_LIMITS = `Up to ${MAX_MISSION_FILES} files of ${formatBytes(MA
 type OnFiles = (files: SizedFile[]) => void;
 
 /**
- * Place these buttons in a wrapping flex row. Secret and git-ignored files are skipped, and listed with an "Add
- * anyway" button.
+ * Buttons that pick files or a folder, for a wrapping flex row. Secret and git-ignored files are skipped, and listed
+ * with an "Add anyway" button.
  */
 export function PickButtons({ disabled, onPick }: { disabled?: boolean; onPick: OnFiles }): ReactNode {
   const [leftOut, setLeftOut] = useState<LeftOut[]>([]);

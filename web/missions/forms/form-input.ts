@@ -18,7 +18,7 @@ export type LimitName = keyof Limits;
 export type LimitsDraft = Partial<Record<LimitName, string>>;
 export const LIMIT_NAMES = limitsSchema.keyof().options;
 
-/** An empty field gives undefined. A comma is refused, because 1,500 means 1500 in some countries and 1.5 in others. */
+/** Parses one limit's field; empty gives undefined. A comma is refused, as 1,500 means 1500 or 1.5 depending on the country. */
 export function readLimit(draft: LimitsDraft, name: LimitName): Result<number | undefined> {
   const text = draft[name]?.trim() ?? '';
   if (text === '') return accept(undefined);
@@ -27,7 +27,7 @@ export function readLimit(draft: LimitsDraft, name: LimitName): Result<number | 
   return read.success ? accept(read.data) : refuse(400, `It ${read.error.issues[0]?.message}.`);
 }
 
-/** Null if any field is invalid. */
+/** Parses all the limits that were filled in, or returns null if any field is invalid. */
 export function readLimits(draft: LimitsDraft): Partial<Limits> | null {
   const limits: Partial<Limits> = {};
   for (const name of LIMIT_NAMES) {

@@ -54,7 +54,7 @@ export function MailTab({ mission }: { mission: MissionView }): ReactNode {
   );
 }
 
-/** The thread id of mail about a task is the task's id. That of mail about the goal is the mission's id. */
+/** A mail thread's subject. Mail about a task has the task's id as its thread id, and mail about the goal the mission's id. */
 function subjectOf({ missionId, tasks }: MissionView, threadId: string): string | undefined {
   return threadId === missionId ? 'The goal' : tasks.find(({ taskId }) => taskId === threadId)?.title;
 }
