@@ -45,7 +45,7 @@ export async function identifyCaller(
   return identify(gateway, token, isCounted);
 }
 
-/** Each browser is a separate caller, so that browsers do not share room names or whispers. */
+/** Identifies a browser by its cookies. Each browser is a separate caller, so that browsers do not share names or whispers. */
 async function identifyVisitor(
   server: Server,
   { config, sessions }: Gateway,
@@ -68,7 +68,7 @@ function callerOf({ id, name, scopes }: StoredKey): Caller {
   return { id, isKey: true, name, scopes };
 }
 
-/** Without AGORA_TOKEN, any bearer token identifies a caller. Once AGORA_TOKEN is set, such callers are refused. */
+/** Whether this caller may act without a key: the operator, a browser or, only while AGORA_TOKEN is unset, any other token. */
 function needsNoKey({ config }: Gateway, callerId: string): boolean {
   return (
     callerId === OPERATOR_ID ||
@@ -77,7 +77,7 @@ function needsNoKey({ config }: Gateway, callerId: string): boolean {
   );
 }
 
-/** Throws if the address has sent too many wrong tokens. Keys and our services' own tokens are not counted. */
+/** Counts a token as a guess at AGORA_TOKEN, and throws after too many wrong ones. Keys and services' tokens are exempt. */
 function recordGuess({ bus, config, guesses }: Gateway, token: string, address: string): void {
   if (config.AGORA_TOKEN === undefined || looksLikeKey(token) || delegatorOf(bus, token) !== null) return;
   guesses.note(address, token, isToken(token, config.AGORA_TOKEN));

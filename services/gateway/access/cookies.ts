@@ -6,7 +6,7 @@ import type { GatewayConfig } from '../config.ts';
 
 const SESSION = 'agora_session';
 const VISITOR = 'agora_visitor';
-/** The longest cookie lifetime that browsers allow. */
+/** How long the visitor cookie lasts: 400 days, the longest that browsers allow. */
 const VISITOR_SECONDS = 400 * 24 * 3600;
 
 type Server = Pick<FastifyInstance, 'parseCookie' | 'unsignCookie'>;
@@ -16,7 +16,10 @@ function attributesOf(config: GatewayConfig): object {
   return { httpOnly: true, sameSite: 'strict', secure, path: '/' };
 }
 
-/** Call this only when AGORA_TOKEN is set. The token signs the cookie, so changing the token ends every session. */
+/**
+ * The session cookie's id, or null if it is missing or forged. Call this only when AGORA_TOKEN is set: the token signs
+ * the cookie, so changing the token ends every session.
+ */
 export function sessionIdOf(server: Server, cookies = ''): string | null {
   return server.unsignCookie(server.parseCookie(cookies)[SESSION] ?? '').value;
 }
@@ -33,7 +36,7 @@ export function clearSessionCookie(reply: FastifyReply): void {
   reply.clearCookie(SESSION, { path: '/' });
 }
 
-/** The visitor id gives no access. It survives a sign-out, so that a browser keeps its names in the rooms. */
+/** The visitor cookie's id, or null. It gives no access, and survives a sign-out so that a browser keeps its room names. */
 export function visitorIdOf(server: Server, cookies = ''): string | null {
   return server.parseCookie(cookies)[VISITOR] || null;
 }

@@ -4,7 +4,7 @@ import { AGENT_TOKEN_PREFIX } from '#contracts';
 import { isSameSecret } from '#kit';
 import { hashOf, looksLikeKey } from '../keys/store.ts';
 
-/** Accepts every header that a proxied service would accept, so that no guessed token escapes the guess limit. */
+/** The request's bearer token. It parses as loosely as any proxied service does, so no guess escapes the guess limit. */
 export function bearerOf(request: FastifyRequest): string | undefined {
   return /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
 }
@@ -19,7 +19,7 @@ export function workerTokenOf(request: FastifyRequest): string | undefined {
   return bearer?.startsWith(AGENT_TOKEN_PREFIX) ? bearer : undefined;
 }
 
-/** Compares hashes, so that the time taken does not reveal the token's length. */
+/** Whether `candidate` is the token. It compares hashes, so that the time taken does not reveal the token's length. */
 export function isToken(candidate: string, token: string): boolean {
   return isSameSecret(hashOf(candidate.trim()), hashOf(token));
 }

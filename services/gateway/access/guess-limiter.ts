@@ -12,7 +12,10 @@ const MAX_ADDRESSES = 10_000;
 export class GuessLimiter {
   readonly #wrong = new LRUCache<string, Set<string>>({ max: MAX_ADDRESSES, ttl: REMEMBER_MS });
 
-  /** Over the limit, the right token is refused too. Otherwise the response would still show which guess is right. */
+  /**
+   * Records a guess, and throws if the address is over the limit. The right token is then refused too, or the response
+   * would still show which guess is right.
+   */
   note(address: string | undefined, guess: string, isRight: boolean): void {
     const network = networkOf(address);
     const wrong = this.#wrong.get(network) ?? new Set();

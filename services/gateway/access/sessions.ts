@@ -46,7 +46,10 @@ export class Sessions {
     this.#forget(hashOf(id));
   }
 
-  /** Falls back on the local copy while NATS is down, so that the operator can still open the System page. */
+  /**
+   * Whether the session exists and has not expired. While NATS is down the local copy answers, so the System page still
+   * opens.
+   */
   async isLive(id: string): Promise<boolean> {
     const key = hashOf(id);
     const reading = this.#bucket.get(key).then(

@@ -21,7 +21,7 @@ export interface ExportedTurn extends ExportedMatch {
   position: Moves;
 }
 
-/** Reads the first page before resolving, so that a failure can still be sent with an HTTP error status. */
+/** Returns the matches to export. It reads the first page before resolving, so that a failure can still get an HTTP status. */
 export async function openMatches(
   bus: Bus,
   filters: ExportPageRequest,

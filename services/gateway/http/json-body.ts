@@ -4,7 +4,7 @@ import type { Server } from '../gateway.ts';
 import { httpError } from './problems.ts';
 
 export const MAX_BODY_BYTES = 64 * 1024;
-/** Large enough for a squad's longest text with every character escaped, and small enough for one NATS message. */
+/** The largest request body with a squad's text in it. It fits the longest text fully escaped, and fits one NATS message. */
 export const MAX_TEXT_BODY_BYTES = 6 * MAX_BODY_CHARS + MAX_BODY_BYTES;
 
 /** Accepts only JSON bodies. An empty body counts as no body, whatever its Content-Type. */

@@ -18,7 +18,7 @@ import {
 } from '#contracts';
 
 export const MAX_RUNNING = { match: 10, mission: 10 };
-/** How much of a key's budget a match with a paid agent reserves at a time. */
+/** How many dollars of a key's budget a match with a paid agent reserves at a time. */
 const MATCH_RESERVATION_USD = 1;
 
 export type Reservation = Pick<Hold, 'usd' | 'call_usd'>;
@@ -69,7 +69,10 @@ export function withinDefaults(limits: Partial<Limits>): Result<null> {
   return raised ? refuse(403, `A key may set ${raised} to at most ${DEFAULT_LIMITS[raised]}.`) : accept(null);
 }
 
-/** Even a mission with a tiny budget makes one model call, so reserve at least one call's cost if the key has it. */
+/**
+ * How much of a key's budget to reserve for a mission. At least one call's cost if the key has it, as any mission makes
+ * one.
+ */
 export function missionReservation(key: StoredKey, askedUsd: number | undefined): Result<Reservation> {
   const usd = askedUsd ?? Math.min(DEFAULT_LIMITS.maxBudgetUsd, leftUsd(key));
   const oneCallUsd = Math.min(ASSUMED_CALL_USD, leftUsd(key));
@@ -109,8 +112,8 @@ export function matchReservation(key: StoredKey, a: RosterEntry, b: RosterEntry)
 }
 
 /**
- * A call that timed out or was cancelled reports no cost, but the provider may still bill it. The key is charged an
- * estimate for such a call. Otherwise a key could spend without limit by cancelling its matches.
+ * What a key is charged for a match so far. A call that timed out or was cancelled reports no cost but may still be
+ * billed, so it is charged an estimate. Otherwise a key could spend without limit by cancelling its matches.
  */
 export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, moves }: MatchState): number {
   if (!call_usd) return 0;
@@ -119,7 +122,7 @@ export function matchCostUsd({ call_usd }: Hold, { spend_a, spend_b, status, mov
   return roundedUsd(spend_a.known_cost_usd + spend_b.known_cost_usd + unpriced + cutOff);
 }
 
-/** Calls that never reported their cost are charged at the mission's mean cost per call. */
+/** What a key is charged for a mission. Calls that never reported their cost count at the mission's mean cost per call. */
 export function missionCostUsd({ spentUsd, modelCalls, lostCalls = 0 }: MissionAccount): number {
   return roundedUsd(spentUsd + lostCalls * (modelCalls > 0 ? spentUsd / modelCalls : ASSUMED_CALL_USD));
 }

@@ -4,7 +4,7 @@ import type { Gateway } from '../gateway.ts';
 import { charged, holdOf, MAX_RUNNING, type Reservation, withHold } from './budget.ts';
 import { cancelWork, progressOf, type Work } from './work.ts';
 
-/** If a hold's work has not started after this long, a crash left the hold behind. Longer than any request timeout. */
+/** Budget reserved for work that has not started after this long is released as a crash's leftover. Longer than any request. */
 export const START_WITHIN_MS = 60_000;
 
 export const REVOKED = refuse(403, 'This key has been revoked.');
@@ -13,7 +13,10 @@ export interface BudgetedWork<Started> extends Work {
   /** Whether the work has already started. Returns a refusal if the id belongs to someone else's work. */
   hasStarted(): Promise<Result<boolean>>;
   reservationOf(key: StoredKey): Result<Reservation> | Promise<Result<Reservation>>;
-  /** Must be idempotent. `hold` is undefined when a request is repeated after its work has ended and been charged. */
+  /**
+   * Starts the work, and must be idempotent. `hold` is undefined if a request is repeated after its work ended and was
+   * charged.
+   */
   start(hold: Hold | undefined): Promise<Result<Started>>;
 }
 

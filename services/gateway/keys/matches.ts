@@ -39,7 +39,7 @@ export async function withMatchBudget(
     id: match_id,
     async hasStarted(): Promise<Result<boolean>> {
       const status = (await matches.log.last(match_id))?.event.data.status;
-      // This is asked only when the key has no hold for the id, so a running match must be someone else's.
+      // `hasStarted` is called only when the key has no hold for the id, so a running match must be someone else's.
       return status === 'playing'
         ? refuse(409, `The id ${match_id} is taken.`)
         : accept(status !== undefined);
@@ -58,7 +58,7 @@ export async function withMatchBudget(
   });
 }
 
-/** With a decided opening or a very short clock, a key could add losses and timeouts to an agent's record. */
+/** Whether a match of two agents has its own opening or timeout, with which a key could add losses to an agent's record. */
 function couldSkewRecords({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
   return ![agent_a, agent_b].includes(HUMAN.id) && (opening.length > 0 || move_timeout_ms !== undefined);
 }

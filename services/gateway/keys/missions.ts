@@ -57,7 +57,7 @@ export async function reserveForResume(
   });
 }
 
-/** Someone else's mission gets the same 404 as an unknown id, so a key cannot learn which missions exist. */
+/** Refuses unless the key owns the mission. The 404 is the same as for an unknown id, so a key cannot learn which exist. */
 export async function checkOwner({ bus }: Gateway, key: StoredKey, missionId: string): Promise<Result<null>> {
   const mission = await ask(bus, READ_MISSION, { missionId });
   if (!mission.ok && mission.problem.status !== 404) return mission;

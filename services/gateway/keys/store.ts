@@ -13,9 +13,9 @@ import {
 import { Bucket, type Bus } from '#kit';
 import { update } from './update.ts';
 
-/** Playground clients recognise a personal key by the prefix `pg_`. */
+/** The form of a key's secret. Playground clients recognise a personal key by the prefix `pg_`. */
 const KEY_SHAPE = /^pg_[0-9a-f]{48}$/;
-/** Revoked keys count towards `all`, because they are never deleted. */
+/** The most keys that may exist. Revoked keys count towards `all`, because they are never deleted. */
 const MAX_KEYS = { all: 10_000, selfRegistered: 1000 };
 
 export function looksLikeKey(token: string): boolean {

@@ -25,7 +25,10 @@ interface Progress {
   costUsd: number;
 }
 
-/** Returns null if the work does not exist, and a refusal if its service cannot be reached. */
+/**
+ * Whether a hold's match or mission has ended, and its cost so far. Null if it does not exist; a refusal if its service
+ * is down.
+ */
 export async function progressOf(
   bus: Bus,
   matches: MatchReader,
@@ -47,7 +50,7 @@ export async function progressOf(
   return accept({ hasEnded: data.status !== 'playing', costUsd: matchCostUsd(hold, data) });
 }
 
-/** Ignores a refusal: either the work has already ended, or its hold remains and the cancellation is retried. */
+/** Cancels a match or mission. A refusal is ignored: either the work has ended, or its hold remains and this is retried. */
 export async function cancelWork(bus: Bus, { kind, id }: Work): Promise<void> {
   if (kind === 'match') await ask(bus, CANCEL_MATCH, { match_id: id });
   else

@@ -78,7 +78,10 @@ export class Admission {
     if (secret !== undefined && !key) await this.#cacheKey(secret);
   }
 
-  /** The request that triggers this lookup counts against its address's rate, so made-up keys cannot flood NATS. */
+  /**
+   * Remembers a valid key's rate limit. The request that causes this lookup counts against its address's rate, so
+   * made-up keys cannot flood NATS.
+   */
   async #cacheKey(secret: string): Promise<void> {
     const { config, keys } = this.#gateway;
     const key = await keys.bySecret(secret).catch(() => null);

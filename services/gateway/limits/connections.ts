@@ -50,7 +50,7 @@ export class Connections {
     held.add(release);
     this.#count(client, 1);
     this.#idle.delete(socket);
-    // A proxied response may already have as many listeners as Node allows without a warning.
+    // Allow one more listener, because a proxied response may already have as many as Node allows without a warning.
     response.setMaxListeners(response.getMaxListeners() + 1).once('close', release);
   }
 

@@ -4,7 +4,7 @@ import { accept, type Result, refuse, type ServiceName } from '#contracts';
 import { type Bus, findBackend } from '#kit';
 
 const CONNECT_WITHIN_MS = 2000;
-/** Each lookup returns any replica, possibly one that has already refused, so allow more lookups than replicas. */
+/** The most times to look up a service's address for one request. A lookup may return a replica that has already refused. */
 const MAX_LOOKUPS = 20;
 const MAX_REPLICAS_TRIED = 3;
 

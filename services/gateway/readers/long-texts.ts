@@ -10,7 +10,7 @@ import {
 import { type Bus, EventLog } from '#kit';
 import { askOrThrow } from '../http/problems.ts';
 
-/** Events hold only the start of a long reply or reasoning. This restores the full texts of the wanted attempts. */
+/** Returns the turn with the wanted attempts' whole replies and reasoning. Events hold only the start of a long text. */
 export async function withLongTexts(
   bus: Bus,
   turn: Turn,

@@ -31,7 +31,10 @@ export class MatchReader {
     return event ?? valueOrThrow(unknownMatch(id));
   }
 
-  /** Prefers the log, so that watching a match needs no Postgres. `seq` is the last log sequence that was read. */
+  /**
+   * A match's events so far, from the log if it has them all, so that watching needs no Postgres. `seq` is the last one
+   * read.
+   */
   async live(id: string): Promise<{ events: MatchEvent[]; seq: number }> {
     const { events, seq } = await this.#logged(id);
     const isWhole = events.length > 0 && gapless(events).length === events.length;

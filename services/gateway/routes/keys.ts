@@ -20,7 +20,7 @@ export function keyRoutes(server: Server, gateway: Gateway): void {
     }),
     (request, reply) =>
       createOnce(bus, request, async (id) => {
-        // Secrets are not stored, so a repeated request derives the same secret again from its Idempotency-Key.
+        // Derive the secret from the Idempotency-Key, so that a repeated request gets the same one. Secrets are not stored.
         const header = request.headers['idempotency-key'];
         const seed = header && bus.link.secretFor(`key ${id} ${header}`);
         const terms = request.body ?? keyRequestSchema.parse({});

@@ -24,7 +24,7 @@ import { instructionsFor } from './mcp-instructions.ts';
 const ONLY_WORKERS = `Only a worker can call these tools. ${HOW_TO_JOIN}`;
 const MAY_BE_DONE = 'The call may have been carried out all the same, so look before you repeat it.';
 
-/** A retried call does not wait for mail, so it needs only a short timeout. */
+/** The request for retrying a tool call. A retry does not wait for mail, so it needs only a short timeout. */
 const REPEAT_CALL = { ...CALL_TOOL, timeoutMs: BRIEF_RETRY_MS };
 
 const REQUESTS = new Map<string, z.ZodType>(
@@ -39,7 +39,7 @@ const ALL_TOOLS = Object.entries(SQUAD_TOOLS).map(([name, { description, input }
   }),
 );
 
-/** A null `worker` means that the operator is calling, who may list the tools but not call them. */
+/** Answers one MCP request. A null `worker` means the operator, who may list the tools but not call them. */
 export async function serveMcp(
   { bus, signal }: Gateway,
   worker: Worker | null,

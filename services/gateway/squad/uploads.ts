@@ -16,7 +16,7 @@ import { type Bus, stageFile } from '#kit';
 import { valueOrThrow } from '../http/problems.ts';
 
 const MIB = 1024 * 1024;
-/** Large enough for all of a mission's files as base64, plus their paths and the goal. */
+/** The largest request body that uploads files. It fits all of a mission's files as base64, their paths and the goal. */
 export const MAX_UPLOAD_BODY_BYTES = Math.ceil(MAX_MISSION_BYTES / 3) * 4 + 2 * MIB;
 
 /** Maps each file's path to its content. */
@@ -57,7 +57,7 @@ export function decodeUploads(given: MissionRequest['files'] = []): Result<Files
     : accept(files);
 }
 
-/** Returns null for invalid base64. Node's decoder would silently skip the invalid characters. */
+/** Decodes an upload's content, or returns null for invalid base64. Node's decoder would silently skip invalid characters. */
 function bytesOf({ content, encoding }: Upload): Buffer | null {
   if (encoding !== 'base64') return Buffer.from(content);
   const digits = content.replace(/\s/g, '').replace(/={1,2}$/, '');

@@ -90,7 +90,7 @@ export class EventStream {
     return this.#response.writableLength;
   }
 
-  /** Checks the socket, because a response queued behind a pipelined request never gets a `close` event. */
+  /** Whether the viewer has gone. It checks the socket, as a response queued behind a pipelined request never gets `close`. */
   get isCutOff(): boolean {
     return this.#response.req.socket.destroyed;
   }

@@ -1,8 +1,8 @@
 import { type MatchEvent, streamEventsOf } from '#contracts';
 
-/** Each match event owns this many positions, so that adding frames for an event never shifts another frame's id. */
+/** A match event may become several frames. It gets this many frame ids, so adding a frame never shifts later events' ids. */
 const POSITIONS_PER_EVENT = 10;
-/** A batch caches its bytes for this many id patterns. The pattern depends on a viewer's topics, and few differ. */
+/** A batch keeps its encoded bytes for at most this many forms of event id. Viewers with the same topics often share a form. */
 const MAX_PATTERNS_KEPT = 4;
 
 /** One server-sent event, serialised once for all viewers. The `id:` line is added later. */

@@ -3,7 +3,10 @@ import { childController, onAbort, type Stored } from '#kit';
 import type { MatchReader } from '../readers/match-reader.ts';
 import { Batch, framesOf } from './frames.ts';
 
-/** Live events can be lost. The next event reveals a gap, and this periodic read finds a lost final event. */
+/**
+ * How often a watched match's log is read again. A lost live event is noticed at the next one, but a lost last event is
+ * not.
+ */
 const RECHECK_EVERY_MS = 15_000;
 
 type Viewer = (batch: Batch) => void;

@@ -4,7 +4,7 @@ import { childController, onAbort, pause } from '#kit';
 import type { Gateway } from '../gateway.ts';
 import { frameText } from './frames.ts';
 
-/** Bots can end hundreds of matches a second, so a tournament's viewers get a snapshot this often, not every event. */
+/** How often a watched tournament is read. Bots can end hundreds of matches a second, so viewers get snapshots, not events. */
 const POLL_EVERY_MS = 300;
 
 type Viewer = (frame: string) => void;
@@ -51,7 +51,7 @@ export function matchChangeFeeds({ matches }: Gateway): Watch {
   );
 }
 
-/** Sends a tournament's view whenever the view changes. */
+/** Reads a tournament every POLL_EVERY_MS until it ends, and sends its view if it differs from the last one sent. */
 export function tournamentFeeds({ readTournament }: Gateway): Watch {
   return shareFeeds(async (feed, id) => {
     while (!feed.running.signal.aborted) {

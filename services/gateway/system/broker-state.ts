@@ -3,7 +3,10 @@ import { countBy } from 'es-toolkit';
 import { type ConsumerLag, LOGS, MOVE_QUEUE, type Queue, type ServiceName, type System } from '#contracts';
 import { ageOfFirstMs, type Bus, consumerInfo, idsIn } from '#kit';
 
-/** The streams that each service consumes. Outside programs may add consumers too, so ours are looked up by name. */
+/**
+ * The streams whose consumer lag is reported, by service. Outside programs may add consumers too, so ours are found by
+ * name.
+ */
 const CONSUMED_STREAMS: Partial<Record<ServiceName, string[]>> = {
   'game-engine': ['MATCHES', 'TOURNAMENTS', 'UNUSED_CALLS'],
   history: ['MATCHES', 'RESULTS', 'TOURNAMENTS', 'UNUSED_CALLS', 'LONG_TEXTS'],

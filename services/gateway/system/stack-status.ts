@@ -35,7 +35,7 @@ export async function readStackStatus(
     name,
     replicas: replicas.filter(({ service }) => service === name),
   })).filter(({ name, replicas }) => expected.includes(name) || replicas.length > 0);
-  // The replicas of a service share a store, and so report the same queues.
+  // Keep one entry for each queue. The replicas of a service share a store, and so report the same queues.
   const all = [...broker.queues, ...reports.flatMap(({ queues }) => queues)];
   const queues = [...new Map(all.map((queue) => [keyOf(queue), queue])).values()];
   return {

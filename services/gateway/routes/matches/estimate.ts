@@ -11,7 +11,10 @@ import {
   type UsageAverages,
 } from '#contracts';
 
-/** The assumed game length is averaged in as this many games, because an agent's first games may be untypical. */
+/**
+ * The assumed game length is averaged with an agent's real games as if it were this many games, as early ones may be
+ * untypical.
+ */
 const ASSUMED_LENGTH_WEIGHT = 2;
 const ASSUMED_BUILT_IN_MOVE_MS = 10;
 
@@ -54,7 +57,7 @@ export function estimateOf(
   };
 }
 
-/** A forfeit says nothing about a game's normal length, so only games that were played to the end count. */
+/** An agent's expected moves in a game. Forfeited games are left out, as they say nothing about a game's normal length. */
 function movesPerGameOf(usage: UsageAverages | undefined): number {
   const { games = 0, moves = 0 } = usage?.played_out ?? {};
   return (moves + ASSUMED_LENGTH_WEIGHT * ASSUMED_MOVES_PER_GAME) / (games + ASSUMED_LENGTH_WEIGHT);

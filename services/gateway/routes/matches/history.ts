@@ -19,7 +19,7 @@ import { route } from '../../http/route.ts';
 import { withLongTexts } from '../../readers/long-texts.ts';
 import { readPages } from '../../readers/read-pages.ts';
 
-/** Enough for a maximum-size reply at every ply. Beyond this, attempts stay abridged and must be fetched by id. */
+/** The most characters of full replies in one match's detail, enough for the largest at every ply. Others stay abridged. */
 const MAX_DETAIL_CHARS = 192 * 1024 * 1024;
 
 export function historyRoutes(server: Server, { bus, matches }: Gateway): void {
