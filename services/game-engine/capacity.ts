@@ -12,7 +12,7 @@ import { Backlog, type Bus, EventLog, idsIn, memoizeFor, storeUse, unacknowledge
 import type { EngineConfig } from './config.ts';
 
 const MIB = 1024 * 1024;
-/** New work is refused at this fraction of the store, so that running matches have room to finish. */
+/** New matches and tournaments are refused once the NATS store is this full, so that running ones have room to finish. */
 const NEARLY_FULL = 0.9;
 const MEASURE_STORE_EVERY_MS = 1000;
 const RETRY_BACKLOG_AFTER_MS = 5000;

@@ -3,7 +3,7 @@ import { type AgentRef, type Announcement, agentToken, rosterOf } from '#contrac
 /** After a longer gap between two reads of the roster, the engine itself was down, so absences are timed afresh. */
 const MAX_GAP_MS = 60_000;
 
-/** How long to wait before using an agent's newer version. Longer than a runner takes to restart. */
+/** How long a match's version of an agent must be missing before its newer version plays. Longer than a runner's restart. */
 const REPLACE_AFTER_MS = 30_000;
 
 /** Tracks how long each agent has had no runner, so that a match does not wait for its move for ever. */
@@ -30,7 +30,10 @@ export class Absences {
     this.#observedAt = now;
   }
 
-  /** Who gets the job: the match's version of the agent, later the agent's current version, or null to cancel. */
+  /**
+   * Who gets the job: the match's version of the agent, or once that is long missing its current version, or null to
+   * cancel.
+   */
   whoPlaysFor(pinned: AgentRef, now: number): AgentRef | null {
     const token = agentToken(pinned);
     if (this.#served.has(token)) return pinned;

@@ -1,7 +1,7 @@
 import { accept, type MatchEvent, type Result, refuse, stateAfter, unknownMatch } from '#contracts';
 import { type Engine, execute } from '../engine.ts';
 
-/** Cancels a match. Retries when a move is appended first, and so ends: a match has a bounded number of events. */
+/** Cancels a match, trying again if a move is appended first. The loop ends, as a match has a bounded number of events. */
 export async function cancelMatch(
   engine: Engine,
   match_id: string,

@@ -11,7 +11,7 @@ import {
   usdText,
 } from '#contracts';
 
-/** With max_cost_usd set, an agent may make this many calls of unknown cost, plus this fraction of its paid calls. */
+/** Under max_cost_usd, an agent may make this many calls of unknown cost, plus the fraction below of its paid calls. */
 const UNPRICED_CALLS_ALLOWED = 3;
 const UNPRICED_FRACTION_ALLOWED = 0.05;
 

@@ -12,7 +12,7 @@ import { errorOf, type Stored } from '#kit';
 import type { Engine } from '../engine.ts';
 import { decide, type TournamentCommand } from './rules.ts';
 
-/** A retry happens only when another engine appended first, so only a fault can reach this limit. */
+/** The most tries to append a command's events. A try fails only if another engine appended first, so only a bug gets here. */
 const MAX_TRIES = 200;
 
 /**

@@ -21,7 +21,10 @@ import { pairingOf } from './schedule.ts';
 export type EndedMatch = MatchState & Outcome;
 
 const MAX_RETRIES = 2;
-/** With the backoff below, this takes about 17 hours, which outlasts several resets of a subscription's usage limit. */
+/**
+ * A tournament pauses after this many failures in a row by one agent. With the backoff that takes about 17 hours, which
+ * outlasts several resets of a subscription's usage limit.
+ */
 export const MAX_FAILURES_IN_A_ROW = 24;
 const FIRST_BACKOFF_MS = 30_000;
 const MAX_BACKOFF_MS = 3_600_000;
@@ -95,7 +98,7 @@ export function withRetry(
 }
 
 function afterFailure(entrant: Entrant, reason: string, isRefused: boolean, time: string): Entrant {
-  // The agent is already backing off. Its other running matches fail for the same reason, so do not count them.
+  // Do not count a failure while the agent is backing off: its other running matches fail for the same reason.
   if (isBackingOff(entrant, time)) return entrant;
   const failures = (entrant.trouble?.failures ?? 0) + 1;
   const waitMs = exponentialBackoffMs(failures, FIRST_BACKOFF_MS, MAX_BACKOFF_MS);

@@ -88,7 +88,10 @@ export function open(
   return eventOf({ name: 'started', state });
 }
 
-/** Returns no events if there is nothing to do, so commands are idempotent. `chargeOnce` ensures that for `charge`. */
+/**
+ * The events that a command adds: none if there is nothing to do, so commands are safe to repeat. `charge` is the
+ * exception, and `chargeOnce` guards it.
+ */
 export function decide(
   state: TournamentState,
   command: TournamentCommand,
@@ -195,7 +198,7 @@ function pauseFor(reason: string | null, state: TournamentState): Step[] {
     : [];
 }
 
-/** Resuming a tournament that is already running updates its limits and ends every agent's backoff. */
+/** Resumes a tournament with these limits, and ends every agent's backoff. This also works on one that is already running. */
 function resume(
   state: TournamentState,
   { limits, running, newlyPriced }: TournamentCommand & { type: 'resume' },
