@@ -44,13 +44,16 @@ import { listTournaments, readTournament, recordTournaments } from './store/tour
 import { readVoidResults, recordVoids, restoreVoidLog } from './store/voids.ts';
 import { traceStoring } from './telemetry.ts';
 
-/** How long a list waits for the events that were in the log when it was asked for. */
+/** The longest that a request waits for history to store the events that were already in the log when it came. */
 const MAX_CATCH_UP_MS = 1000;
 
-/** Events are written in batches. A transaction for each move would be slow, and its fsync would delay NATS's. */
+/**
+ * How often match events are written to Postgres, as one batch. A transaction for each move would be slow, and its
+ * fsync would delay NATS's.
+ */
 const WRITE_EVERY_MS = 50;
 
-/** A chunk of a long text can be nearly a megabyte. */
+/** The most chunks of long replies to store in one batch. Few, because each can be nearly a megabyte. */
 const MAX_CHUNKS_AT_ONCE = 8;
 
 const COMPARING = refuse(503, 'The history service is comparing Postgres with NATS. Try again shortly.');

@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 
 export const MAX_MODEL_CHARACTERS = 200;
-/** Stored events may have a fault with no `cause`. In those, this message is the only sign of a cut-off reply. */
+/** The message of a reply that hit the token limit. In a stored fault with no `cause`, it is the only sign of that. */
 const CUT_OFF_MESSAGE = 'The reply was cut off at the token limit.';
 
 export interface Call {

@@ -12,7 +12,7 @@ const STRENGTH_PRIOR_SD_ELO = 600;
 const FIRST_MOVE_PRIOR_SD_ELO = 200;
 
 const MAX_NEWTON_STEPS = 100;
-/** Limits a Newton step. With lopsided results the likelihood is nearly flat, and a full step would overshoot. */
+/** The most that one Newton step may change a parameter. With lopsided results, a full step would overshoot. */
 const MAX_STEP_LOGITS = 1;
 const SETTLED_LOGITS = 1e-7;
 
@@ -35,7 +35,7 @@ interface Strength {
 
 /** Players who are linked by games, and so can be compared. */
 export interface Group {
-  /** Best first, around a mean of `MEAN_RATING`. */
+  /** The players' ratings, best first. Their mean is `MEAN_RATING`. */
   strengths: Strength[];
   firstMoveElo: number;
 }

@@ -13,10 +13,10 @@ export function histogramOf(latenciesMs: readonly number[]): Histogram {
   );
 }
 
-/** The lower median, in milliseconds. */
+/** The median latency in milliseconds (the lower of two middle values), or null for an empty histogram. */
 export function medianOf(histogram: Histogram): number | null {
   let remaining = sum(Object.values(histogram)) / 2;
-  // Keys that are whole numbers come in rising order.
+  // This visits the buckets fastest first, because JavaScript lists whole-number keys in rising order.
   for (const [bucket, count] of Object.entries(histogram)) {
     remaining -= count;
     if (remaining <= 0 && count > 0)

@@ -21,7 +21,7 @@ type Usage = Record<
 >;
 
 const TOKEN_PARTS = ['cached_input', 'cache_write', 'reasoning'] as const;
-/** A kind of token that no call has reported is absent, which means unknown rather than zero. */
+/** Totals of the optional kinds of token, such as reasoning. A kind that no call has reported is absent: unknown, not zero. */
 type TokenParts = Partial<Record<(typeof TOKEN_PARTS)[number], number>>;
 
 /** A player's games under one agent id. */
@@ -34,7 +34,7 @@ interface Appearance {
 }
 
 export interface Tally {
-  /** Latest first. */
+  /** The agent ids under which the player has played, latest first. */
   appearances: Appearance[];
   games: number;
   ownTableGames: number;

@@ -2,7 +2,7 @@
 import { meanCallUsd, paidCallsOf, type UsageAverages } from '#contracts';
 import type { Tally } from './tally.ts';
 
-/** The tally must count at least one reply. */
+/** A configuration's average usage, from its tally. The tally must count at least one reply. */
 export function usageAveragesOf(tally: Tally): Omit<UsageAverages, 'config_id'> {
   const { games, forfeits, playedOut, usage, tokenParts, spend } = tally;
   const moves = usage.replies - usage.unreadable - usage.cutOff - usage.columnFull;

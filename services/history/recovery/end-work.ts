@@ -37,7 +37,7 @@ export async function endMatches({ bus, db }: Stores, ids: string[], detail: str
   }
 }
 
-/** Call `endMatches` for these tournaments' matches first. */
+/** Cancels these tournaments, in Postgres and in the log. Call `endMatches` for their matches first. */
 export async function endTournaments({ bus, db }: Stores, ids: string[], reason: string): Promise<void> {
   const log = new EventLog(bus, TOURNAMENT_LOG);
   for (const id of ids) {

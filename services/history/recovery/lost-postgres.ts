@@ -31,7 +31,7 @@ interface StoredLog {
   lacksAcknowledged(stores: Stores): Promise<boolean>;
 }
 
-/** `rowOf` gives the query for an event's row, or null for an event that leaves none. */
+/** Builds the check that Postgres has a log's events. `rowOf` gives the query for an event's row, or null if it has none. */
 function storedLog<Event>(
   spec: LogSpec<Event>,
   rowOf: (event: Event) => ReturnType<typeof sql> | null,

@@ -13,7 +13,7 @@ import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
 import { listMatches } from './list-matches.ts';
 
-/** About as many graded matches as fit in one page. */
+/** The most matches read for one page of an export: about as many graded matches as fit in one. */
 const MAX_MATCHES_A_PAGE = 100;
 
 type Item = ExportPage['items'][number];

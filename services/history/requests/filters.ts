@@ -13,7 +13,7 @@ import { Bucket, type Bus, EventLog } from '#kit';
 import type { Database } from '../store/tables.ts';
 import { readTournament } from '../store/tournaments.ts';
 
-/** Returns null if every name is known. Only a request for the first page is checked. */
+/** Refuses a filter that names an unknown agent or tournament, or else returns null. Only the first page is checked. */
 export async function checkFilters(
   db: Database,
   bus: Bus,

@@ -15,7 +15,7 @@ interface Scan {
 
 const NEWEST_FIRST = sql`started_at desc, id desc`;
 
-/** Newest first. */
+/** One page of the matches that pass the filters, newest first. */
 export async function listMatches(
   db: Database,
   query: HistoryQuery,

@@ -5,7 +5,7 @@ import { applyVoid } from '../store/voids.ts';
 
 const MAX_TRIES = 5;
 
-/** Writes to the log first, then to Postgres. After a crash in between, history's consumer does the second write. */
+/** Voids or restores a match or tournament, in the log and then in Postgres. After a crash between, the consumer finishes. */
 export async function setVoid(
   db: Database,
   log: EventLog<VoidEvent>,
@@ -24,7 +24,7 @@ export async function setVoid(
   );
 }
 
-/** The new event's time is always later than the previous event's, even if the replicas' clocks differ. */
+/** The next void event. Its time is always later than the previous event's, even if the replicas' clocks differ. */
 function eventAfter(previous: VoidEvent | undefined, mark: VoidMark): VoidEvent {
   const time = new Date(Math.max(Date.now(), previous ? Date.parse(previous.time) + 1 : 0)).toISOString();
   const about = envelope('history', { id: `${mark.id}:void:${time}`, subject: mark.id, time });

@@ -5,12 +5,12 @@ import { MIGRATIONS } from './migrations/index.ts';
 import { recountQueuedMatches } from './recount.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** Postgres overestimates queries on a table that it has not analysed yet, and then wastes time compiling them. */
+/** Turns off query compilation. Postgres overestimates queries on a table it has not analysed, and wastes time compiling. */
 const NO_JIT = 'set jit = off';
 /** The SQLSTATE classes that mean bad values rather than an outage: cardinality, data, integrity and size. */
 const BAD_VALUE = /^(21|22|23|54)/;
 
-/** A recount that takes longer than this no longer delays readiness. The supervisor's start-up timeout is longer. */
+/** After a recount of the ratings has run this long, the service reports ready anyway, before the supervisor's timeout. */
 const LONG_RECOUNT_MS = 15_000;
 
 export class Store extends Postgres<Tables> {
@@ -24,12 +24,12 @@ export class Store extends Postgres<Tables> {
     this.#longRecountMs = longRecountMs;
   }
 
-  /** A large history takes minutes to recount. The rest of the stack need not wait for that. */
+  /** Whether a recount of the ratings has run past LONG_RECOUNT_MS. It can take minutes, and the stack need not wait for it. */
   get isInLongRecount(): boolean {
     return this.#isInLongRecount;
   }
 
-  /** Finishes the recount before anything is read or stored, so that no answer is based on partial totals. */
+  /** Migrates, then finishes any recount of the ratings, so that no answer is based on partial totals. */
   protected override async migrate(): Promise<void> {
     await super.migrate();
     const db = this.connect({ max: 1 });
@@ -61,7 +61,7 @@ export class Store extends Postgres<Tables> {
     }
   }
 
-  /** In doubt, assumes an outage, since the driver reports every connection failure as a plain `Error`. */
+  /** Whether an error means that Postgres is down. A plain `Error` counts, since the driver reports connection failures so. */
   async isOutage(error: unknown): Promise<boolean> {
     const state = sqlStateOf(error);
     if (state !== null && !BAD_VALUE.test(state)) return true;

@@ -12,7 +12,7 @@ import type { Database } from './tables.ts';
 /** Everything stored about a match, except its prompts and replies. */
 export interface MatchRecord {
   match: MatchSummary;
-  /** Null until its `started` event is stored. */
+  /** Each side's configuration, or null until the match's `started` event is stored. */
   configurations: Record<Player, Configuration> | null;
   calls: Call[];
   /** Calls whose answer the match did not use, in the order in which they were stored. */

@@ -1,4 +1,4 @@
-/** Half of NATS's message limit. A larger item gets a page to itself. */
+/** The most bytes of JSON in one page of a reply: half of NATS's message limit. A larger item gets a page to itself. */
 import { jsonBytes } from '#kit';
 
 export const PAGE_BYTES = 512 * 1024;

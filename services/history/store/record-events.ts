@@ -1,4 +1,4 @@
-/** Events may come twice, and in any order when there are two replicas. Each write here allows for both. */
+/** Stores match events in Postgres. Every write allows for events that come twice, or out of order with two replicas. */
 import { type RawBuilder, sql } from 'kysely';
 import {
   envelope,

@@ -1,4 +1,4 @@
-/** Every event carries its tournament's whole state, so only the latest is kept. */
+/** Stores and reads tournaments. Every event carries its tournament's whole state, so only the latest is kept. */
 import { sql } from 'kysely';
 import {
   accept,
@@ -44,7 +44,7 @@ export async function readTournament(db: Database, id: string): Promise<Tourname
   return row?.state ?? null;
 }
 
-/** Newest first. */
+/** One page of tournament summaries, newest first. */
 export async function listTournaments(
   db: Database,
   { limit, cursor }: Paging,

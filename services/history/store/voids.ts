@@ -1,4 +1,7 @@
-/** The log `VOIDS` and the table `voids` hold the same marks, so that either can be rebuilt from the other. */
+/**
+ * Copies void marks from the log `VOIDS` to the table `voids`. Both keep every mark, so either can be rebuilt from the
+ * other.
+ */
 import { sql } from 'kysely';
 import type { MatchSummary, VoidEvent, VoidResult } from '#contracts';
 import type { EventLog, Stored } from '#kit';

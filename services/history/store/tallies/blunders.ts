@@ -6,7 +6,7 @@ import { leaderboardsOf, OVERALL } from './contributions.ts';
 
 const PAGE_SIZE = 5000;
 
-/** A tally keeps only the worst blunders. When one's match is withdrawn, the player's games are searched again. */
+/** Refills a player's list of worst blunders from its other games, if a listed blunder's match has been withdrawn. */
 export async function replaceBlunders(
   db: Database,
   player: string,

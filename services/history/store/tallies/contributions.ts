@@ -23,7 +23,7 @@ export interface MatchParts extends MatchRecord {
 
 export interface ScopedGame {
   scope: string;
-  /** The same for identical games. */
+  /** Identifies the game, and is the same for identical games. */
   key: string;
   game: RepeatableGame;
 }

@@ -12,7 +12,7 @@ import { addMatches } from './add.ts';
 import { replaceBlunders } from './blunders.ts';
 import { creditSeats, recordSeats, withPlayers } from './seats.ts';
 
-/** Keeps a statement within the number of parameters that Postgres takes. */
+/** The most matches counted in one batch, which keeps a statement within Postgres's limit on parameters. */
 export const MAX_MATCHES_AT_ONCE = 500;
 
 /** The SQL condition that a match has ended and all its events are stored. */
