@@ -15,7 +15,7 @@ export const analyst: Service<AnalystConfig> = {
     const grader = { pool, log, signal, results: new EventLog(bus, RESULT_LOG) };
     serve(ANALYSE, (question, abandoned) => analyses.analyse(question, abandoned));
     serve(BEST_COLUMNS, ({ moves }, abandoned) => analyses.bestColumns(moves, abandoned));
-    // Batches are small, so that a backlog is spread over the replicas.
+    // Grade two matches for each solver thread at a time. Small batches spread a backlog over the replicas.
     const consumer = new LogConsumer(bus, RESULT_LOG, 'analyst');
     run(consumer.run(signal, (batch) => gradeResults(grader, batch), 2 * pool.size));
 

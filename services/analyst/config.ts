@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { z } from 'zod';
 import { serviceConfigSchema, wholeNumber } from '#kit';
 
-/** Leaves one core for other services, and limits memory use on a large host. */
+/** The default number of solver threads. It leaves one core for other services, and is at most 4 to limit memory use. */
 const DEFAULT_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
 
 export const analystConfigSchema = serviceConfigSchema.extend({

@@ -6,7 +6,7 @@ import { positionsByPly } from '../book/positions.ts';
 import type { SolverPool } from '../pool/pool.ts';
 import type { Sign } from '../solver/solver.ts';
 
-/** A batch takes a few seconds. An interruption loses at most one batch for each thread. */
+/** Positions solved between saves, which takes a few seconds. An interruption loses at most one batch for each thread. */
 const BATCH_SIZE = 250;
 
 export interface Generation {

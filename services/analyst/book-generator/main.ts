@@ -6,7 +6,7 @@ import { BOOK_FILE, BOOK_PLIES } from '../book/book.ts';
 import { SolverPool } from '../pool/pool.ts';
 import { generateBook } from './generate.ts';
 
-/** 512 MiB for each thread. */
+/** Each thread's transposition table has 2^26 entries, which take 512 MiB. */
 const TABLE_BITS = 26;
 
 const { values } = parseArgs({

@@ -39,7 +39,7 @@ export class Book {
       throw new Error('The book is cut short.');
   }
 
-  /** A missing file is an empty book: what is not in the book is solved on demand. */
+  /** Loads the book. A missing file gives an empty book, and what is not in the book is solved on demand. */
   static read(file: string = BOOK_FILE): Book {
     return new Book(existsSync(file) ? readFileSync(file) : printBook(new Map()));
   }

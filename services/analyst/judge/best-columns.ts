@@ -3,9 +3,9 @@ import { BOOK_PLIES } from '../book/book.ts';
 import { winAt } from '../solver/solver.ts';
 import type { Oracle } from './oracle.ts';
 
-/** The node budget for finding the quickest win or slowest loss. Win, draw or loss is always exact. */
+/** The most positions to search for the quickest win or slowest loss. Win, draw or loss is exact whatever the budget. */
 const DISTANCE_NODES = 1_000_000;
-/** A smaller budget for the opening, where only a very short win or loss can be found in time. */
+/** The same budget in the opening. It is smaller, because only a very short win or loss can be found there in time. */
 const OPENING_DISTANCE_NODES = 50_000;
 
 /** The columns that keep the position's value, narrowed to the quickest wins or the slowest losses. */

@@ -8,7 +8,10 @@ import { DEFAULT_TABLE_BITS } from '../solver/solver.ts';
 import type { TaskInput, TaskName, TaskOutput, TaskRequest } from './tasks.ts';
 import { SolverThread } from './thread.ts';
 
-/** Most urgent first. */
+/**
+ * Who waits for a task, most urgent first: the `perfect` bot's move, a person's analysis, or background work such as
+ * grading.
+ */
 export const URGENCIES = ['player', 'person', 'backlog'] as const;
 export type Urgency = (typeof URGENCIES)[number];
 

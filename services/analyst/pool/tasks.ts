@@ -10,7 +10,7 @@ export const TASKS = {
     oracle.analyse(moves, distance),
   bestColumns,
   grade: gradeGame,
-  /** Does not use the opening book, because this task generates the book. */
+  /** The result of each position by search alone. It ignores the opening book, because this task generates the book. */
   solve: ({ solver }: Oracle, positions: Moves[]): Sign[] => positions.map((moves) => solver.sign(moves)),
 };
 

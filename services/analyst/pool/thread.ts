@@ -5,7 +5,7 @@ import { packageRoot } from '#kit';
 import type { TaskReply, TaskRequest, ThreadSetup } from './tasks.ts';
 
 const WORKER_FILE = join(packageRoot, 'dist/services/analyst/pool/worker.js');
-/** The heap can be small, because the transposition table is outside it. */
+/** A solver thread's JavaScript heap. It can be small, because the transposition table is in WebAssembly's memory. */
 const HEAP_LIMITS = { maxOldGenerationSizeMb: 64, maxYoungGenerationSizeMb: 8 };
 
 /** A solver in a worker thread, started when first needed, and again if it dies. */

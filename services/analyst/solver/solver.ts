@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CELLS, type Moves, winningCells } from '#contracts';
 import { packageRoot } from '#kit';
 
-/** 2^24 entries of 8 bytes: 128 MiB. */
+/** The transposition table's default size: 2^24 entries of 8 bytes, or 128 MiB. */
 export const DEFAULT_TABLE_BITS = 24;
 
 const WASM_FILE = join(packageRoot, 'dist/services/analyst/solver/solver.wasm');
@@ -113,7 +113,7 @@ export class Solver {
   }
 }
 
-/** A threshold far from 0 tests for a quick win or loss, which is a cheap search, so those are tried first. */
+/** The next score to test. One far from 0 tests for a quick win or loss, which is a cheap search, so those come first. */
 function nextThreshold(lower: number, upper: number): number {
   const middle = Math.floor((lower + upper) / 2);
   return middle <= 0 ? Math.min(middle, Math.trunc(lower / 2)) : Math.max(middle, Math.trunc(upper / 2));

@@ -10,7 +10,7 @@ const FALLING: u64 = 6;
 
 const BOTTOM_ROW: u64 = 0x40810204081;
 export const BOARD: u64 = BOTTOM_ROW * 0b111111;
-/** Counted from 1, as in the literature: odd rows favour the first player and even rows the second. */
+/** Masks of the odd and even rows, counted from 1 as in the literature. Odd rows favour the first player. */
 export const ODD_ROWS: u64 = BOTTOM_ROW * 0b010101;
 export const EVEN_ROWS: u64 = BOTTOM_ROW * 0b101010;
 

@@ -1,7 +1,7 @@
 /** The moves still to try at each ply, most promising first. */
 import { begunLines, count, EVEN_ROWS, linesThrough, ODD_ROWS } from './bitboard';
 
-// Tuned by coordinate descent, for the fewest nodes on random positions of ply 10.
+// The weights that order moves for the search. Tuned by coordinate descent, for the fewest nodes on positions of ply 10.
 const QUIET_THREAT = 24;
 const THREAT_IN_OWN_ROW = 20;
 const FORCING = 40;
@@ -19,7 +19,10 @@ const CANDIDATES = memory.data(42 * i32(PLY_BYTES), 64);
 const LINES_THROUGH = memory.data(64);
 for (let bit: usize = 0; bit < 49; bit++) store<u8>(LINES_THROUGH + bit, linesThrough(u64(1) << bit));
 
-/** `threats` and `next` are the mover's threats and the playable cells after the move. */
+/**
+ * How promising a move is: higher is searched first. `threats` (the mover's) and `next` (playable cells) are those
+ * after it.
+ */
 export function priorityOf(
   move: u64,
   threats: u64,

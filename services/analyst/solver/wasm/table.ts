@@ -12,9 +12,9 @@ const SCORE_OFFSET = 32;
 const MAX_WORK: u64 = 7;
 const PAIR_BYTES: usize = 16;
 const PAGE_BYTES: usize = 65536;
-/** 2^64 divided by the golden ratio, which spreads keys that differ little. */
+/** The multiplier that hashes a key to its slot: 2^64 divided by the golden ratio, which spreads similar keys apart. */
 const SPREAD: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
-/** The module's few static arrays all fit the first page. */
+/** The table's address in memory. It starts after the first page, which holds the module's few static arrays. */
 const START: usize = PAGE_BYTES;
 
 let shift: u64 = 63;
