@@ -9,10 +9,10 @@ import type { Playground } from './playground.ts';
 import { roomEnvelope } from './room-events.ts';
 
 const MINUTE_MS = 60_000;
-/** Older events are not announced. This is shorter than the window in which NATS drops a duplicate announcement. */
+/** A match event older than this is not announced. Shorter than the window in which NATS drops a duplicate announcement. */
 const STALE_AFTER_MS = 5 * MINUTE_MS;
 export const MAX_LINES_A_MINUTE = 20;
-/** A tournament's games stop being announced sooner, which leaves room for other matches. */
+/** Above this many announcements a minute, tournament games are no longer announced, which leaves room for other matches. */
 const MAX_TOURNAMENT_LINES_A_MINUTE = 6;
 const MAX_FOLLOWED_MATCHES = 1000;
 const TOO_MANY = 'More matches are being played than can be called here. The dashboard has them all.';
@@ -56,7 +56,7 @@ export class Announcer {
     playground.chat.onEvent((event) => this.#count(event));
   }
 
-  /** Creates the consumer. Every match that starts afterwards reaches the announcer. */
+  /** Creates the announcer's NATS consumer if it is missing. Every match that starts afterwards reaches the announcer. */
   async restorePosition(): Promise<void> {
     if (!this.#isDeclared) await this.#consumer.declare();
     this.#isDeclared = true;

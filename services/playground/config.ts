@@ -9,13 +9,13 @@ export type PlaygroundConfig = z.infer<typeof playgroundConfigSchema>;
 
 export const LIMITS = {
   maxFrameBytes: 64 * 1024,
-  /** A reader that falls this far behind is cut off. */
+  /** A socket with this many bytes waiting for its client to read them is closed. */
   maxUnsentBytes: 4 * 1024 * 1024,
   maxSockets: 5000,
-  /** Spectators, and bots that have yet to log in. */
+  /** The most sockets from one address that have not logged in: spectators, and bots before their `auth`. */
   maxAnonymousPerAddress: 512,
   loginWithinMs: 10_000,
-  /** A socket that sends nothing between two pings is closed. */
+  /** How often each socket is pinged. One that sends nothing between two pings, not even a pong, is closed. */
   pingEveryMs: 15_000,
   recheckKeyEveryMs: 15_000,
   maxVisitsPerOwner: 5,

@@ -95,7 +95,7 @@ export class Members {
     return this.#queue.take(topic, work);
   }
 
-  /** Frees a name, unless it has been used since. */
+  /** Frees a member's name for others, unless the member is online or has been active since this copy was read. */
   async free({ name, usedAt }: Member): Promise<void> {
     const key = nameKey(name);
     const { value, revision } = await this.#bucket.read(key);
@@ -106,7 +106,7 @@ export class Members {
     await this.read(name);
   }
 
-  /** Whether the caller was here while the member's name had another owner, and so may mean that owner. */
+  /** Whether the caller had a member while this name had another owner, and so may mean that owner by the name. */
   async mayMeanFormerOwner(callerId: string, member: Member): Promise<boolean> {
     const former = (await this.#formerHolders.get(nameKey(member.name)))?.value;
     if (!former || former.callerId === member.callerId || callerId === member.callerId) return false;

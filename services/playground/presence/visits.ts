@@ -19,12 +19,12 @@ export interface EnterRequest {
   visit: Visit;
 }
 
-/** The id under which a caller's connections are counted. A key has one, whatever `ownerId` it declares. */
+/** The id under which a caller's connections are counted. A key has just one, whatever `ownerId` it declares. */
 export function quotaOf(caller: Caller, ownerId: string): string {
   return caller.isKey ? caller.id : digest(`${caller.id} ${ownerId}`);
 }
 
-/** `replica` holds the member's socket, and is null for a visit over REST. */
+/** A new visit. `replica` is the one that holds the member's socket, or null for a visit over REST. */
 export function newVisit(roomId: string, replica: string | null, quota: string): Visit {
   return { id: randomUUID(), roomId, replica, quota, connectedAt: new Date().toISOString() };
 }

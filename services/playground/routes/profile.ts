@@ -8,7 +8,7 @@ import type { Playground } from '../playground.ts';
 import { freeSpareNames, takeName } from '../presence/ownership.ts';
 import { type Route, route } from './route.ts';
 
-/** `usedAt` is rewritten only after this fraction of the idle limit, so that most polls cause no write. */
+/** A request rewrites a member's `usedAt` only after this fraction of the idle limit, so that most polls cause no write. */
 const NOTE_USE_EVERY = 1 / 30;
 
 export const NEW_PROFILE = { claimHash: null, ownerHandle: null, roomId: null };

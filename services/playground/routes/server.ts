@@ -32,7 +32,7 @@ export function buildServer(playground: Playground): FastifyInstance {
       deny('INVALID_MESSAGE', 'There is no such route. docs/reference/rooms.md lists them.', 404),
     ),
   );
-  // Bots send `enter` with no body, and JSON under any content type.
+  // Take every body as text, because bots send `enter` with no body, and JSON under any content type.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
   server.addHook('onRequest', async (request, reply) => {

@@ -24,7 +24,7 @@ const goSchema = z.object({ direction: z.string().optional(), room: z.string().o
 const pollSchema = z.object({
   since: z
     .string(SINCE_RULE)
-    // An offset's plus sign arrives as a space, unless the client encoded it.
+    // Restore the plus sign of a time zone offset, which arrives as a space unless the client encoded it.
     .transform((text) => (text ? Date.parse(text.replace(/(T[\d:.]+) (?=\d\d)/, '$1+')) : 0))
     .pipe(z.number(SINCE_RULE))
     .default(0),
@@ -83,7 +83,7 @@ function visitorOf({ world }: Playground, member: Member): Visitor | null {
   return room && { member, room };
 }
 
-/** A member comes back to the room that it was last in. */
+/** Enters the rooms over REST, in the room that the member was last in, or else the starting room. */
 async function comeIn(playground: Playground, member: Member, caller: Caller): Promise<Answer<object>> {
   const { world, rates } = playground;
   const visitor = visitorOf(playground, member);

@@ -52,7 +52,7 @@ const exitSchema = fields(
   'must have a direction and a targetRoomId',
 );
 
-/** `north: library` is short for an exit with no description. */
+/** Turns exits written as a map, such as `north: library`, into a list of exits with no descriptions. */
 function listExits(exits: unknown): unknown {
   if (!exits) return [];
   if (typeof exits !== 'object' || Array.isArray(exits)) return exits;

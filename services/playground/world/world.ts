@@ -7,7 +7,7 @@ export interface Room extends RoomView {
 
 export interface Destination {
   room: Room;
-  /** Null for a member that went straight to the room. */
+  /** The exit taken, or null for a member that went straight to the room. */
   direction: string | null;
 }
 
