@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { rpcError } from '../errors.ts';
 import type { Version } from '../store/tables.ts';
 
-/** Much deeper JSON would overflow the stack in code that copies or serialises it. */
+/** The deepest nesting allowed in a request's JSON. Much deeper JSON would overflow the stack when copied or serialised. */
 const MAX_DEPTH = 64;
 
 const idSchema = z.union([z.string(), z.int(), z.null()], 'must be a string, a whole number or null');

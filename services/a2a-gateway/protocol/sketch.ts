@@ -20,7 +20,7 @@ import { fields, id, jsonObject, label, parseParams, partsOf } from './fields.ts
 
 const METHODS = ['tasks/send', 'tasks/stream', 'agent/card'];
 
-/** Parses a part into A2A 1.0's form. The tag is ignored, since clients send it as either `kind` or `type`. */
+/** Parses a part into A2A 1.0's form. Its `kind` or `type` field is ignored, since clients differ in which they send. */
 const partSchema = z.union(
   [z.object({ text: z.string() }), z.object({ data: jsonObject })],
   'must be {kind: "text", text} or {kind: "data", data}',
@@ -41,7 +41,7 @@ const cardSchema = fields({ agent: agentSchema.optional(), name: label.optional(
 
 type Send = z.infer<typeof sendSchema>;
 
-/** Both this dialect and 0.3 have `tasks/get`. This dialect sends `taskId`, and 0.3 sends `id`. */
+/** Whether a request is in the draft dialect. 0.3 also has `tasks/get`, but sends `id` where this dialect sends `taskId`. */
 export function isSketch({ method, params }: Envelope): boolean {
   if (method !== 'tasks/get') return METHODS.includes(method);
   return typeof params === 'object' && params !== null && 'taskId' in params && !('id' in params);

@@ -48,11 +48,11 @@ export async function deliverNext(core: Core, webhook: WebhookRow, signal: Abort
   }
   const cause = answer.ok ? `It answered ${answer.value.status}.` : answer.problem.detail;
   core.log.warn({ task: task.id }, `Gave up on an update for a webhook. ${cause}`);
-  // Skip the other pending updates too, except the latest, which may be the task's final state.
+  // Give up on this update, and skip the other pending ones except the latest, which may be the task's final state.
   return advance(Math.max(update.seq, task.last_seq - 1));
 }
 
-/** A 1.0 webhook receives the update. A 0.3 webhook receives the whole task as it was after the update. */
+/** Builds a delivery's HTTP request. A 1.0 webhook gets the update, and a 0.3 webhook the whole task as it was after it. */
 async function requestFor(
   db: Database,
   webhook: WebhookRow,

@@ -8,7 +8,7 @@ import { type Database, fromNow, type WebhookRow } from '../store/tables.ts';
 import { DELIVERY_TIMEOUT_MS, deliverNext } from './deliver.ts';
 
 const MAX_DELIVERIES = 64;
-/** Keeps one caller's slow webhooks from delaying other callers' deliveries. */
+/** The most deliveries in progress for one caller, so that its slow webhooks do not delay other callers'. */
 const MAX_DELIVERIES_PER_CALLER = 8;
 const LEASE_MS = DELIVERY_TIMEOUT_MS + 5000;
 const POLL_EVERY_MS = 1000;

@@ -4,7 +4,7 @@ import { childController, pause } from '#kit';
 import type { MessagePage, Poll, ReceivedMessage } from './requests.ts';
 
 const MAX_KEPT_MESSAGES = 100;
-/** This many messages always fit in one NATS message. */
+/** The most chat messages that one read returns. This many always fit in one NATS message. */
 const MAX_PAGE_MESSAGES = 50;
 
 export class MessageBuffer {
@@ -17,7 +17,7 @@ export class MessageBuffer {
     return this.#messages.filter(({ isRead }) => !isRead).length;
   }
 
-  /** Sequence numbers follow the clock, so that a task's position stays valid after another replica takes over. */
+  /** The next sequence number. It follows the clock, so a task's position stays valid after another replica takes over. */
   nextSeq(): number {
     this.#seq = Math.max(this.#seq + 1, Date.now() * 1000);
     return this.#seq;
@@ -34,7 +34,10 @@ export class MessageBuffer {
     return this.#messages.some(({ message }) => isSameMessage(message, other));
   }
 
-  /** Does not mark messages as read, because the reader may crash before it stores them. See `markRead`. */
+  /**
+   * Returns the messages after `poll.afterSeq`, waiting if there are none. They stay unread until `markRead`, in case
+   * the reader crashes.
+   */
   async read(poll: Poll, ...signals: AbortSignal[]): Promise<Omit<MessagePage, 'presence'>> {
     if (this.#after(poll).length === 0) {
       const waiting = childController(...signals);

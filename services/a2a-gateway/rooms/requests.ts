@@ -9,7 +9,7 @@ import {
   roomViewSchema,
 } from '#contracts';
 
-/** Each poll is short, so that a task soon notices if the owning replica has died. */
+/** The longest that one poll for chat messages waits. Short, so that a task soon notices if the owning replica has died. */
 export const MAX_POLL_MS = 2000;
 const ACTION_TIMEOUT_MS = 30_000;
 const PING_WITHIN_MS = 3000;
@@ -79,7 +79,7 @@ export type MessagePage = z.infer<typeof pageSchema>;
 
 export interface OwnerRequests {
   ping: RequestSpec<null, null>;
-  /** Idempotent: repeating an `actionId` returns the first outcome. */
+  /** Performs an action in the rooms. Repeating an `actionId` returns the first outcome. */
   perform: RequestSpec<{ identity: Identity; actionId: string; action: Action }, RoomSnapshot>;
   poll: RequestSpec<Poll, MessagePage>;
   markRead: RequestSpec<ContextRef & { seqs: number[] }, null>;

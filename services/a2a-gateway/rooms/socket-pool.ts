@@ -92,7 +92,10 @@ export class SocketPool {
     return Promise.all(chosen.map(([, { member }]) => member.close()));
   }
 
-  /** Synchronous, so that two new members cannot both take the same free slot. Null if no member can be evicted yet. */
+  /**
+   * Finds or adds the context's member, or returns null if the pool is full and none can be evicted yet. Synchronous,
+   * so that two new members cannot take the same free slot.
+   */
   #entryFor(identity: Identity, waitedMs: number): PoolEntry | null {
     const key = keyOf(identity);
     let entry = this.#entries.get(key);

@@ -16,7 +16,7 @@ declare module 'fastify' {
 
 export const MAX_BODY_BYTES = 1024 * 1024;
 const RECEIVE_WITHIN_MS = 60_000;
-/** Long enough for a member name of 32 characters, each percent-encoded. */
+/** The longest parameter in a URL's path. It fits a member name of 32 characters, each percent-encoded. */
 const MAX_PARAM_LENGTH = 400;
 const FINISH_WITHIN_MS = 3000;
 

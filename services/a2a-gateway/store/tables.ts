@@ -16,7 +16,7 @@ interface TasksTable {
   status_at: Date;
   opened_at: Generated<Date>;
   last_seq: Generated<number>;
-  /** The caller's latest message, and the latest that the skill has handled. The messages between are the inbox. */
+  /** The `seq` of the caller's latest message. Messages after `handled_seq`, up to this one, are the task's inbox. */
   message_seq: Generated<number>;
   handled_seq: Generated<number>;
   is_cancelled: Generated<boolean>;

@@ -5,7 +5,7 @@ import type { TaskRow } from '../store/tables.ts';
 import { findTask, isFinal, updateTask } from './events.ts';
 import { followTask } from './follow.ts';
 
-/** How long a cancel waits for the work to stop, in addition to one lease, which may have to expire first. */
+/** How long a cancel waits for the work to stop, on top of AGORA_A2A_LEASE_MS, since a dead replica's lease must expire. */
 const MAX_WAIT_MS = 10_000;
 
 /** Cancels a task, and returns it once its work has stopped or the wait has timed out. */

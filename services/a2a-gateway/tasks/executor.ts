@@ -14,7 +14,7 @@ const MAX_FAILED_RUNS = 3;
 /** A query fails for good after this many errors while Postgres is reachable. A brief outage can cause a few. */
 const MAX_QUERY_ATTEMPTS = 8;
 const RETRY_AFTER_MS = 250;
-/** Notifications and lease renewals wake the inbox, so this poll is only a fallback. */
+/** How often a waiting skill checks its inbox. Only a fallback, since notifications and lease renewals wake it sooner. */
 const INBOX_POLL_MS = 60_000;
 const FAILED: Report = {
   state: 'failed',

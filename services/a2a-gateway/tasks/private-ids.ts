@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { PRIVATE_SKILLS, type PrivateSkill } from '../skill.ts';
 import type { Database } from '../store/tables.ts';
 
-/** The limit applies to each skill separately, so that many matches never evict a mission's id. */
+/** The most ids kept for one caller and one skill. Skills count separately, so many matches never evict a mission's id. */
 const MAX_IDS_PER_CALLER = 200_000;
 
 export async function markPrivate(

@@ -102,7 +102,7 @@ async function findReceipt(db: Database, digest: string): Promise<Receipt | null
   return found ? { task: found, seq: found.seq, isRetry: true } : null;
 }
 
-/** A retry may name a different webhook from the original, for example after the client restarted on another port. */
+/** Saves the webhook of a retried message. It may differ from the original's, as when the client restarted on another port. */
 async function addWebhook(
   db: Database,
   call: Call,
@@ -197,7 +197,7 @@ async function appendMessage(
   digest: string,
 ): Promise<Receipt> {
   const body = Message.toJSON({ ...message, taskId: task.id, contextId: task.context_id });
-  // Set a paused task to `working` at once, so that no client mistakes its old question for the new answer.
+  // A new task is `submitted`. A paused one becomes `working` at once, so no client takes its old question for the answer.
   const state = task.last_seq === 0 ? 'submitted' : task.state === 'input-required' && 'working';
   const next = await appendEvents(db, task, [
     { kind: 'message', key: digest, body },

@@ -20,7 +20,10 @@ const MAX_ARTIFACT_BYTES_PER_TASK = 16 * 1024 * 1024;
 const MAX_ARTIFACTS_PER_TASK = 1000;
 const TOO_LARGE: Part[] = [{ kind: 'text', text: 'This was left out: it is more than a task can hold.' }];
 
-/** Call this in a transaction. Writes nothing and returns null if the lease is lost or the task is already final. */
+/**
+ * Stores a report, within the caller's transaction. Writes nothing and returns null if the lease is lost or the task is
+ * final.
+ */
 export async function writeReport(
   db: Database,
   { id, epoch }: Lease,

@@ -1,6 +1,6 @@
 import { CHAT_RATE } from '#contracts';
 
-/** Slightly over a second, because the original Playground server refills its bucket only in whole seconds. */
+/** How often our copy of the rate limit gains tokens. Over a second, as the original Playground refills in whole seconds. */
 const REFILL_EVERY_MS = 1050;
 
 /** Mirrors the Playground's token bucket, so that our commands stay within its rate limit. */

@@ -29,7 +29,7 @@ export function playgroundOf(bus: Bus, config: A2aConfig): Playground {
   };
 }
 
-/** Takes no bus, so that our signed proxy header and delegated tokens can never be sent to an external server. */
+/** A Playground outside this stack. It gets no bus, so our signed proxy header and delegated tokens can never reach it. */
 function externalPlayground(given: string, token: string): Playground {
   return {
     isOurs: false,

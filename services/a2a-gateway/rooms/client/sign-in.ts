@@ -7,7 +7,7 @@ import { Connection, refusalOf } from './connection.ts';
 import { withSuffix } from './names.ts';
 import type { Playground } from './playground.ts';
 
-/** A Playground may take a moment to notice a closed socket and to release its name and its connection slot. */
+/** The wait between sign-in tries. A Playground may be slow to free the name and connection slot of a closed socket. */
 const RETRY_AFTER_MS = 300;
 const FREE_SOCKET_AFTER_TRIES = 2;
 const MAX_TRIES = 8;
@@ -17,7 +17,7 @@ export interface SignInRequest extends ContextRef {
   description: string;
   /** The context has used this name before, so a name conflict is probably with its own previous socket. */
   isReturning: boolean;
-  /** Closes another of the caller's contexts. The caller's own bots count against the same connection limit. */
+  /** Closes the socket of another of the caller's contexts, to get under the Playground's connection limit for the caller. */
   freeSocket(): Promise<unknown>;
 }
 

@@ -5,7 +5,7 @@ import type { Playground } from './playground.ts';
 import { openSocket } from './socket.ts';
 
 const MAX_SPECTATORS = 200;
-/** Keeps one caller's unanswered whispers from using up all spectator sockets. */
+/** The most spectator sockets for one caller, so that its unanswered whispers cannot use up all of them. */
 const MAX_SPECTATORS_PER_CALLER = 20;
 const FOLLOW_WITHIN_MS = 2000;
 

@@ -9,7 +9,7 @@ import { dataOf, lineOf, locationOf } from './format.ts';
 import { ChatSession } from './session.ts';
 
 const DEFAULT_WAIT_MS = 10_000;
-/** Without `seconds`, listening ends once the room has been quiet for this long after a message. */
+/** A `listen` without `seconds` ends once the room has been quiet for this long after a message. */
 const QUIET_PERIOD_MS = 1000;
 /** The most messages that one `listen` returns. Any others stay unread for the next `listen`. */
 const MAX_MESSAGES = 50;

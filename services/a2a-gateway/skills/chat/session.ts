@@ -33,7 +33,7 @@ export class ChatSession {
     });
   }
 
-  /** The action id is the task id plus the action type, so a rerun of the task does not repeat the action. */
+  /** Performs an action in the rooms. Its id is the task id plus the action type, so a rerun of the task does not repeat it. */
   perform(action: Action): Promise<Result<RoomSnapshot>> {
     const { rooms, task, stop } = this.#run;
     const firstTriedAt = Date.now();

@@ -8,7 +8,7 @@ export interface Blocker {
   questionId: string | null;
 }
 
-/** Returns null if the mission is not waiting. If there are several questions, the oldest is asked first. */
+/** What the mission waits for from its caller, or null if nothing. Of several questions, the oldest is asked first. */
 export function blockerOf(
   { pause, questions: [question] }: MissionSummary,
   nameOf: (agentId: string) => string,

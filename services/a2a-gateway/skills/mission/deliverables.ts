@@ -19,7 +19,7 @@ const MAX_FILES = 50;
 const MAX_FILES_BYTES = 4 * 1024 * 1024;
 const FILES_PER_PAGE = 1000;
 
-/** HTML and other markup are labelled text/plain, so that no client executes what an agent wrote. */
+/** Media types by file extension. Other text, HTML included, is text/plain, so that no client runs what an agent wrote. */
 const MEDIA_TYPES: Record<string, string> = {
   '.md': 'text/markdown',
   '.csv': 'text/csv',

@@ -22,7 +22,7 @@ import { endOf } from './deliverables.ts';
 import { Progress } from './progress.ts';
 import { cancel, passOn, startMission } from './steer.ts';
 
-/** Progress is batched for this long, multiplied by the updates sent so far, so that a long mission sends few. */
+/** Progress is collected for this long, times the updates sent so far, before the next update. So a long mission sends few. */
 const BATCH_FOR_MS = 250;
 const MAX_PROGRESS_UPDATES = 300;
 const MAX_NAMED_AGENTS = 1000;
@@ -88,7 +88,7 @@ async function deliver(run: Run): Promise<void> {
   else await giveUp(run, report);
 }
 
-/** A deletion also erases the task, but this run may notice first. Both must leave the same state. */
+/** Ends the task of a mission that no longer exists. A deleted mission's ends as `canceled`, as in `eraseMissionTask`. */
 async function endAsGone(run: Run): Promise<void> {
   const { bus, task, stop } = run;
   const account = await retry(RETRY_FOREVER, stop, () =>
@@ -168,7 +168,10 @@ class MissionFollower {
     return done.ok ? done.value : `Your message was not passed on. ${done.problem.detail}`;
   }
 
-  /** Progress is held back while the task waits for input, because a new status would replace the question. */
+  /**
+   * Reports new progress, questions and pauses. Progress is held back while input is awaited, or it would replace the
+   * question.
+   */
   async #reportStatus(current: Mission, answered?: { message: InboxMessage; notice: string }): Promise<void> {
     const memory = this.#memory;
     const blocker = blockerOf(current, (agentId) => this.#progress.nameOf(agentId));

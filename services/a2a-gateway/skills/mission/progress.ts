@@ -25,7 +25,7 @@ export class Progress {
     this.#skipped++;
   }
 
-  /** The latest lines since the last call. */
+  /** Returns the progress lines added since the last call, and clears them. Beyond MAX_LINES, older ones are only counted. */
   take(): string[] {
     const lines = this.#skipped > 0 ? [`(${this.#skipped} earlier steps)`, ...this.#lines] : this.#lines;
     this.#lines = [];

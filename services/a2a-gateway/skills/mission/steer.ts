@@ -36,7 +36,10 @@ export function cancel(run: Run): Promise<Result<unknown>> {
   return steer(run, 'cancel', { action: 'cancel' });
 }
 
-/** A message's text answers the open question, or else amends the goal. Returns a confirmation for the caller. */
+/**
+ * Passes a caller's message to its mission: text answers the open question, or else amends the goal. Returns a
+ * confirmation.
+ */
 export async function passOn(
   run: Run,
   { seq, parts }: InboxMessage,
