@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { storedKeySchema } from './keys.ts';
 
-/** What each Idempotency-Key created. An entry must expire before its match is purged from the log. */
+/** The id that each Idempotency-Key created. An entry must expire before its match is purged from the log. */
 export const IDEMPOTENCY_BUCKET = {
   name: 'IDEMPOTENCY',
   ttlMs: 24 * 3_600_000,

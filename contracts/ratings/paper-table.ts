@@ -38,7 +38,7 @@ export const REPEATS_NOTE =
 export const OWN_TABLE_NOTE =
   'These games include a time handicap: an agent had less time for a move than its own timeout. Such games are left out of the overall leaderboard.';
 
-/** `ratings` is the API's response. `tournaments` lists the tournaments that the ratings are limited to, if any. */
+/** Formats `ratings` as a Markdown, LaTeX or CSV table. `tournaments` are those that the ratings are limited to, if any. */
 export function paperTable(
   format: PaperFormat,
   ratings: readonly Rating[],
@@ -89,7 +89,7 @@ export function sourceNotesOf(ratings: readonly Rating[], tournaments: readonly 
   ].filter((note) => note !== false);
 }
 
-/** Players of the same rating share a rank, and each group has its own. */
+/** A row's rank, from 1, among the rows of its own `group`. Equal ratings share a rank. */
 export function rankOf(row: Rating, ratings: readonly Rating[]): number {
   return 1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length;
 }
@@ -100,7 +100,7 @@ export function rowNameOf(row: Rating, ratings: readonly Rating[]): string {
   return hasVersions ? `${row.agent}@${row.config_id}` : row.agent;
 }
 
-/** Whether another model has answered for the same configuration. */
+/** Whether another row has the same configuration, but a different model answered for it. */
 export function hasOtherModels(
   row: Pick<Rating, 'config_id' | 'model'>,
   rows: readonly (typeof row)[],
@@ -252,7 +252,7 @@ const CSV_FIELDS: (keyof Rating)[] = [
 
 const TOKEN_KINDS: TokenKind[] = ['input', 'output', 'cached_input', 'cache_write', 'reasoning'];
 
-/** New columns go last, for programs that read by position. */
+/** The leaderboard as CSV. Add new columns last, for programs that read by position. */
 function csvTable(ratings: readonly Rating[]): string {
   type CsvColumn = [heading: string, valueOf: (row: Rating) => unknown];
   const plain = (field: keyof Rating): CsvColumn => [field, (row) => row[field]];

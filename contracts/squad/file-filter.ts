@@ -4,7 +4,7 @@
  */
 import ignore, { type Ignore } from 'ignore';
 
-/** How much of a file's start to give to `whyLeftOut`. */
+/** How many bytes from the start of a file to give to `whyLeftOut`, which searches them for a private key. */
 export const KEY_SEARCH_BYTES = 16 * 1024;
 
 export const LEFT_OUT_LABELS = {

@@ -15,11 +15,11 @@ const CSV_OPTIONS: Options = {
   record_delimiter: 'windows',
   quoted_match: /[\r\n]/,
   escape_formulas: true,
-  // Many readers of CSV stop at a NUL.
+  // Replace NUL characters, because many readers of CSV stop at one.
   cast: { boolean: String, string: (text) => markedIfNumeric(text).replaceAll('\0', '\uFFFD') },
 };
 
-/** Without a byte order mark, Excel reads UTF-8 as the local code page. */
+/** Begins every CSV file. Without it, Excel reads UTF-8 as the local code page. */
 const BYTE_ORDER_MARK = '\uFEFF';
 
 export const FORMATS: Record<ExportQuery['format'], Format> = {

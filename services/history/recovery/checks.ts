@@ -4,10 +4,10 @@ import type { Store } from '../store/database.ts';
 import { lostNats } from './lost-nats.ts';
 import { lostPostgres } from './lost-postgres.ts';
 
-/** How long a rebuild may keep the service unready. This is shorter than the supervisor's start-up timeout. */
+/** The longest that a rebuild of Postgres keeps the service unready. Shorter than the supervisor's start-up timeout. */
 const MAX_REBUILD_WAIT_MS = 30_000;
 
-/** `check` is the service's health: it is not ready while the stores are compared, or Postgres is rebuilt. */
+/** Creates the start-up recovery and the health check, which fails while the stores are compared or Postgres is rebuilt. */
 export function createChecks(
   bus: Bus,
   store: Store,

@@ -41,7 +41,7 @@ export function lostNats(stores: Stores): StoreCheck {
       await endMatches(stores, matchIds, REASON);
       await endTournaments(stores, tournamentIds, REASON);
       await announceUngraded(stores);
-      // NATS will reuse these sequence numbers for other events.
+      // Forget these events' sequence numbers, because NATS will reuse them for other events.
       await sql`update match_events set seq = ${NOT_IN_LOG} where match_id = any(${matchIds}::uuid[])`.execute(
         db,
       );
@@ -75,7 +75,7 @@ async function missingFrom(bus: Bus, spec: LogSpec<LoggedEvent>, work: StoredWor
   for (const each of uniqBy(work, ({ id }) => id)) {
     if (each.seq !== NOT_IN_LOG && !(await isLogged(log, each))) missing.push(each);
   }
-  // Read last, since another replica may be purging.
+  // Read the log's range after the lookups, since another replica may be purging old events meanwhile.
   const { firstSeq } = await log.range();
   return missing.filter(({ seq }) => seq >= firstSeq);
 }

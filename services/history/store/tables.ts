@@ -6,7 +6,7 @@ import type { Results } from '../ratings/repeats.ts';
 import type { Tally } from '../ratings/tally.ts';
 import type { RepeatableGame, ScopedMeeting } from '../ratings/totals.ts';
 
-/** Postgres hands a bigint back as text. */
+/** A bigint column. The Postgres driver returns its value as text. */
 type BigInteger = ColumnType<string, number, number>;
 type Json<Value> = ColumnType<Value, string, string>;
 type SideColumn = 'agent_a' | 'agent_b' | 'config_a' | 'config_b';
