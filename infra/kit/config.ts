@@ -28,8 +28,8 @@ const DATABASE_URL_RULE =
 export const databaseUrlSchema = z.string(DATABASE_URL_RULE).regex(/^postgres(ql)?:\/\//, DATABASE_URL_RULE);
 
 /**
- * The days for which a finished match stays in the NATS log. At least two, because an Idempotency-Key lasts one day and
- * must expire before its match is purged.
+ * The days for which events stay on NATS, and finished A2A tasks are kept. At least two, because an Idempotency-Key
+ * lasts one day and must expire before its match is purged.
  */
 export const retentionDaysSchema = wholeNumber(2, 36_500).default(7);
 

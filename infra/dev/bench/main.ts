@@ -1,4 +1,4 @@
-/** `npm run bench`. Every figure that depends on the machine is printed beside a baseline from the same run. */
+/** `npm run bench`: runs the benchmark suites. Most print a baseline from the same run beside their figures. */
 import { cpus, loadavg } from 'node:os';
 import { Command, Option } from 'commander';
 import { kebabCase } from 'es-toolkit';

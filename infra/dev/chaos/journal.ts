@@ -53,7 +53,7 @@ export interface ModelCall {
   runner: string;
   /** Identifies what was asked. Two calls share it only if the second repeats the first. */
   question: string;
-  /** The budget that pays for it. */
+  /** The name of the budget that pays for the call: a mission's goal, or the tournament. Null if there is none. */
   account: string | null;
 }
 
@@ -86,7 +86,7 @@ export class Journal {
   budgets: Budget[] = [];
   /** The matches that a client asked to end. */
   cancels: string[] = [];
-  /** Mail sent under a lease that had passed to a later turn. */
+  /** Mail that was sent under an expired lease, and whether the stack refused it, as it must. */
   staleWrites: { content: string; isRefused: boolean }[] = [];
   /** The lines that an agent was told it had added to its mission's shared file. */
   edits: { goal: string; line: string }[] = [];

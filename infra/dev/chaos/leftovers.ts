@@ -5,7 +5,7 @@ import { pause } from '#kit';
 import { type Identity, identify, isRunning } from '../../stack/process/identity.js';
 import { terminate } from '../../stack/process/terminate.ts';
 
-/** A runner's reaper, and Postgres's backends, end a moment after their parent. */
+/** How long to wait for processes to end. A runner's reaper and Postgres's backends outlive their parent briefly. */
 const END_WITHIN_MS = 10_000;
 const LOOK_EVERY_MS = 100;
 const STRAY_SECONDS = 600;

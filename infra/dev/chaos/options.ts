@@ -4,7 +4,7 @@ import { SABOTAGES } from './sabotage.ts';
 import { SERVER_NAMES } from './schedule.ts';
 
 const DEFAULT_FAULTS = 25;
-/** Beyond this, the run's matches would run out of distinct openings. */
+/** The most faults in one run. In a longer run, the matches would run out of distinct openings. */
 const MAX_FAULTS = 500;
 const MAX_SEED = 1e9;
 const MAX_SEEDS = 1000;

@@ -9,7 +9,7 @@ import { type Fault, LONG_MS, type ProcessFault, REPLICAS } from './schedule.ts'
 
 const FAULTS_AT_MS = 500;
 
-/** `find` must match the build's code exactly once. */
+/** A text replacement in the built code. `find` must match exactly once. */
 interface Patch {
   find: RegExp;
   put: string;

@@ -13,16 +13,16 @@ export const REPLICAS: readonly Replica[] = SERVICE_NAMES.flatMap((name) =>
   [1, 2].map((number) => ({ name, label: `${name}-${number}` })),
 );
 
-/** Long enough for a squad agent's lease (9 s) to expire, and for a client to give up on a silent NATS (10 s). */
+/** The range of a long fault's duration. It outlasts a squad agent's lease (9 s) and a client's NATS timeout (10 s). */
 export const LONG_MS = [11_000, 13_000] as const;
 const SHORT_MS = [500, 4000] as const;
-/** Shorter on average than a fault lasts, so that faults overlap. */
+/** The range of time between faults' starts. It is shorter on average than a fault, so that faults overlap. */
 const GAP_MS = [800, 2600] as const;
 const LATENCY_MS = [20, 150] as const;
 const LONG_ONE_IN = 3;
 const FLAP_MS = [10, 700] as const;
 const FLAP_GAP_MS = [100, 1200] as const;
-/** Long enough for requests to queue up in the proxy, so that the cut breaks them all at once. */
+/** How long a stall before a cut lasts. Requests queue up in the proxy, so that the cut breaks them all at once. */
 const FLAP_STALL_MS = 150;
 /** These services hold leases and paid answers, so they get the faults beyond the basic set. */
 const EXTRA_TARGETS = ['agent-runner', 'agent-runner', 'game-engine', 'squad-coordinator'] as const;
@@ -36,9 +36,9 @@ export interface ProcessFault {
 export interface NetworkFault {
   kind: (typeof NETWORK_FAULTS)[number];
   server: ServerName;
-  /** The replica whose connections suffer. Null for all of them. */
+  /** The replica whose connections to the server get the fault, or null for all replicas. */
   client: string | null;
-  /** For a delay, in each direction. */
+  /** The latency that a `delay` fault adds in each direction. */
   latencyMs: number;
 }
 

@@ -51,7 +51,7 @@ export interface StoredMission {
   goal: string;
   status: MissionStatus;
   spentUsd: number;
-  /** Of each model call whose cost was reported. */
+  /** The cost of each model call for which one was reported. */
   costsUsd: number[];
   /** The mission's events in MongoDB. `relayed` has the same events as they are in NATS. */
   events: SquadEvent[];
@@ -60,7 +60,7 @@ export interface StoredMission {
   mail: { messageId: string; content: string }[];
   checkpoints: { checkpointId: string; phase: string }[];
   transcripts: string;
-  /** The lines of all its files. */
+  /** The lines of all the mission's files. */
   lines: string[];
 }
 
@@ -89,7 +89,7 @@ export class StoreReader {
     this.#bus = bus;
   }
 
-  /** Rejects while a server, or history, is away. */
+  /** Reads everything. Rejects while a server or the history service is down. */
   async read(): Promise<Stores> {
     const reads = [
       this.#matches(),

@@ -3,7 +3,7 @@ import which from 'which';
 import { provideDebianChromium } from './debian-chromium.ts';
 
 const PROGRAM_NAMES = [
-  // The same engine without a browser's own interface, which costs much of the processor's time.
+  // Chromium without its user interface, which would take much of the CPU time.
   'chromium-headless-shell',
   'chromium',
   'chromium-browser',
@@ -50,7 +50,7 @@ export async function openTab(
   const page = await browser.newPage({
     viewport: { width: 1280, height: 900 },
     locale: 'en-GB',
-    // With no GPU, the processor draws every frame of an animation.
+    // Turn animations off, because with no GPU the CPU would draw every frame.
     reducedMotion: 'reduce',
     ...options,
   });

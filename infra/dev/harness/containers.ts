@@ -11,7 +11,7 @@ const DOCKER_ANSWER_MS = 5_000;
 
 let answer: Promise<boolean> | undefined;
 
-/** AGORA_TEST_SERVERS=local keeps the tests off Docker even where it runs. */
+/** Whether a Linux Docker engine answers. Always false with AGORA_TEST_SERVERS=local. */
 export function dockerAnswers(): Promise<boolean> {
   if (process.env.AGORA_TEST_SERVERS === 'local') return Promise.resolve(false);
   answer ??= execa('docker', ['version', '--format', '{{.Server.Os}}'], { timeout: DOCKER_ANSWER_MS }).then(

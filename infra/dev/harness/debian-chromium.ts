@@ -22,7 +22,7 @@ const FONTS = `<fontconfig>
 </fontconfig>
 `;
 
-/** The program, in AGORA_TOOLS. Null on any other system: Ubuntu's package of that name holds no browser. */
+/** Chromium's path, unpacked into AGORA_TOOLS if needed. Null except on Debian: Ubuntu's package holds no browser. */
 export async function provideDebianChromium(): Promise<string | null> {
   if (!existsSync('/etc/os-release') || !/^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8')))
     return null;

@@ -1,4 +1,6 @@
-/** Starts no server by itself, so a run of pure tests waits for nothing. */
+/**
+ * Vitest's global set-up. It starts the shared Postgres and MongoDB only when a test asks, so pure tests never wait.
+ */
 import { once } from 'node:events';
 import { chmod, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';

@@ -22,7 +22,7 @@ export class Mission {
     return this.#arena.json(this.route);
   }
 
-  /** Resolves once it has paused or ended, and no runner holds any of its agents. */
+  /** Resolves once the mission has paused or ended, and no runner holds any of its agents. */
   async atRest(): Promise<MissionView> {
     const isAtRest = ({ status, agents }: MissionView): boolean =>
       status !== 'running' && agents.every(({ runnerId }) => runnerId === null);

@@ -34,7 +34,7 @@ const chatCompletions: TestFormat = {
   shellCall: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
 };
 
-/** `thoughtTokens` is how many of the output tokens are reported as thinking. */
+/** A reply in Gemini's format. `thoughtTokens` is how many of the output tokens are reported as thinking. */
 function geminiResponse(
   { model, text, reasoning, calls, usage, isCutOff }: Output,
   thoughtTokens = 0,

@@ -31,7 +31,7 @@ export interface ModelApi extends ModelServer {
   calls: ModelCall[];
 }
 
-/** `documents` are the JSON answers to whatever else a CLI asks for, such as a token, by path. */
+/** Starts the mock. `documents` are fixed JSON answers, by path, to a CLI's other requests, such as for a token. */
 export async function startModelApi(
   answer: (call: ModelCall, index: number) => Answer | Promise<Answer>,
   documents: Record<string, object> = {},
@@ -67,7 +67,7 @@ function modelOf(url: string, json: unknown): string {
   return /\/models\/([^?]+):/.exec(url)?.[1] ?? z.object({ model: z.string() }).parse(json).model;
 }
 
-/** Google nests declarations in a list of tools, and codex may send its tools as an item of the input. */
+/** Finds tools anywhere in a request body. Google nests them, and codex may send them as an item of the input. */
 function toolsIn(json: unknown): unknown[] {
   if (typeof json !== 'object' || json === null) return [];
   return Object.entries(json).flatMap(([key, value]) =>

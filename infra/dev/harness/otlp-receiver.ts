@@ -24,12 +24,12 @@ export interface Receiver {
   /** Every request's body. */
   bodies: string[];
   spans: (SentSpan & { service: string })[];
-  /** For each span, the way to it from its trace's root: "gateway: POST /… > game-engine: start". */
+  /** For each span, its chain of ancestors from the trace's root: "gateway: POST /… > game-engine: start". */
   paths(): string[];
   stop(): void;
 }
 
-/** With `isStalled` it takes every request and answers none until it stops. */
+/** Starts the collector. With `isStalled`, it records every request but answers none until it is stopped. */
 export async function startReceiver({ isStalled = false } = {}): Promise<Receiver> {
   const [bodies, spans]: [string[], Receiver['spans']] = [[], []];
   const stalled: ServerResponse[] = [];
@@ -50,7 +50,7 @@ export async function startReceiver({ isStalled = false } = {}): Promise<Receive
     return `${parent ? `${pathOf(parent)} > ` : parentSpanId ? '… > ' : ''}${service}: ${name}`;
   };
   const stop = (): void => {
-    // An exporter that is cut off tries again, by when the port may be another test's.
+    // Answer before closing, or the exporter would retry, by when the port may be another test's.
     for (const response of stalled) response.end('{}');
     server.close();
   };

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { inject } from 'vitest';
 
 interface TestRun {
-  /** Removed at the end of the run, along with any process that a folder inside it records. */
+  /** The run's scratch folder. At the end it is removed, and the processes that homes inside it record are stopped. */
   folder: string;
-  /** Answers /postgres and /mongodb with the URL of that shared server, which it starts when first asked. */
+  /** The URL of a helper that answers /postgres and /mongodb with that shared server's URL, starting it if needed. */
   serverBroker: string;
 }
 

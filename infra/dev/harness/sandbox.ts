@@ -36,7 +36,7 @@ interface CommandResult {
 /** An `agora up` in the background. */
 interface UpProcess {
   process: ChildProcess;
-  /** Rejects, with all that it printed, if it exits first. */
+  /** Resolves once the stack is ready. If the process exits first, rejects with all that it printed. */
   ready(): Promise<void>;
   /** Its exit code, or null if a signal ended it. */
   exited: Promise<number | null>;

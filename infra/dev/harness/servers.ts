@@ -10,9 +10,9 @@ import { scratchFolder } from './run.ts';
 export interface TestNats {
   serviceUrl: string;
   outsideUrl: string;
-  /** SIGKILL. Resolves once it is gone. */
+  /** Kills NATS with SIGKILL, and resolves once it is gone. */
   kill(): Promise<void>;
-  /** Brings it back on the same port and data, stopping it first if it runs. */
+  /** Starts NATS again on the same port and data, stopping it first if it runs. */
   restart(): Promise<void>;
   stop(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Parts of paths, slowest first. */
+/** Substrings of the paths of slow test files, slowest first. */
 const SLOW = [
   'sabotage.release.',
   'install.release.',

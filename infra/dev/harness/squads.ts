@@ -21,7 +21,7 @@ import { scratchFolder } from './run.ts';
 
 export const LEASE_MS = 2000;
 export const USD_PER_CALL = 0.01;
-/** Every role has this tool, which answers once `Scenario.atGate` has. */
+/** A tool that every role has. A call of it waits for `Scenario.atGate`, so a test can hold an agent mid-turn. */
 export const GATE = 'gate_pass';
 
 const PRICE = { input: 10, output: 10 };
@@ -44,7 +44,7 @@ export interface RunningMission {
   /** Resolves once the mission has paused or ended. */
   settled(): Promise<MissionView>;
   file(path: string): Promise<string>;
-  /** The texts of its mail, and lines such as "resumed: …" of its activity. */
+  /** `mail` gives the text of each message, and `activity` gives lines such as "resumed: …". */
   mail(): Promise<string[]>;
   activity(): Promise<string[]>;
 }
@@ -55,7 +55,7 @@ export function until<Value>(
   return vi.waitUntil(condition, WAITING);
 }
 
-/** The tests of a file share the stack, one after another. Each has a model and runners of its own. */
+/** Starts one stack, which a file's tests use in turn. Each test has a model and runners of its own. */
 export class SquadHarness {
   stack!: PrivateStack;
 

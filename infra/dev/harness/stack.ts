@@ -11,9 +11,9 @@ import { createSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';
 
 export interface StackOptions extends SandboxOptions {
   runners?: number;
-  /** Services and servers to leave out. MongoDB, unless this says otherwise. */
+  /** Services and servers to leave out. The default is MongoDB alone. */
   without?: string[];
-  /** The playground and the a2a-gateway run only when a test asks for them. */
+  /** Whether to also run the playground and the a2a-gateway. */
   meeting?: boolean;
 }
 

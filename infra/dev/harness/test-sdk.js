@@ -1,4 +1,4 @@
-/** Behind `npm run test:sdk`. */
+/** The script of `npm run test:sdk`. */
 import { install, isInstalled } from '../../stack/bootstrap/install.js';
 import { testOffline } from '../../stack/bootstrap/offline.js';
 

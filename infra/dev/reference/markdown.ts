@@ -43,7 +43,7 @@ export function code(value: unknown): string {
   return `\`${String(value)}\``;
 }
 
-/** Leaves out the columns that are empty, and is itself empty with no rows. */
+/** A Markdown table without its empty columns, or '' if there are no rows. */
 export function table(headings: string[], rows: string[][]): string {
   if (rows.length === 0) return '';
   const line = (cells: string[]): string =>
@@ -120,7 +120,7 @@ function choiceText(schema: Schema): string {
   return (FORMAT_WORDS[schema.format ?? ''] ?? TYPE_WORDS[type] ?? type) + rangeText(schema);
 }
 
-/** zod gives every whole number the bounds of a safe one, which tell a reader nothing. */
+/** A number's range in words. It omits the safe-integer bounds that zod gives every whole number. */
 function rangeText({ minimum, maximum }: Schema): string {
   const bound = (word: string, value?: number): string =>
     value === undefined || Math.abs(value) >= Number.MAX_SAFE_INTEGER

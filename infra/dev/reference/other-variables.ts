@@ -1,4 +1,4 @@
-/** The variables that are in no service's schema. A test finds any that is read and listed nowhere. */
+/** Environment variables that are in no service's schema. A test fails if the code reads one that no list has. */
 export const OTHER_VARIABLES: Record<string, Record<string, string>> = {
   'The commands that call a stack': {
     AGORA_URL: 'The stack to call, as with `--url`.',

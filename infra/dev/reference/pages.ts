@@ -7,7 +7,7 @@ import { variablesPage } from './variables.ts';
 
 export const REFERENCE_FOLDER = join(packageRoot, 'docs/reference');
 
-/** Each must come out the same on every machine, since a test compares it with the file. */
+/** The generator of each page. Its text must be the same on every machine, since a test compares it with the file. */
 export const PAGES: Record<string, () => string | Promise<string>> = {
   'agora-yaml.md': agoraYamlPage,
   'variables.md': variablesPage,

@@ -76,7 +76,7 @@ function jsonOf(body: Body | undefined): Schema {
   return body?.content?.['application/json']?.schema ?? {};
 }
 
-/** A long list of fields is given once, by the first route that answers with it. */
+/** Lists a route's response fields. A long list appears once, and later routes refer to the first that has it. */
 function answerText(route: string, { responses = {} }: Operation, firstToGive: Map<string, string>): string {
   const schema = jsonOf(Object.entries(responses).find(([status]) => status.startsWith('2'))?.[1]);
   const item = typeof schema.items === 'object' ? schema.items : null;

@@ -11,7 +11,7 @@ the URLs that are marked as required. Compose passes on those in \`.env.example\
 Other people's variables have pages of their own: the keys of [API models](api-models.md), [agent CLIs](agent-clis.md) and
 [the Claude Agent SDK](agent-sdk.md), and OpenTelemetry's for [traces](traces.md). [Limits](limits.md) says what each limit refuses.`;
 
-/** The variables of each reader that has a schema, under its heading. */
+/** The environment variables that the command and each service read, as pairs of a heading and its variables. */
 export async function variablesByReader(): Promise<[string, Field[]][]> {
   const shared = variablesOf(serviceConfigSchema);
   const isOwn = ({ name }: Field): boolean => !shared.some((field) => field.name === name);
@@ -40,7 +40,7 @@ export async function variablesPage(): Promise<string> {
   );
 }
 
-/** Uses the schema's output types, since every variable's input type is just text. */
+/** A schema's variables, with their parsed types, since every variable's input type is just text. */
 function variablesOf(schema: z.ZodType): Field[] {
   return fieldsOf(z.toJSONSchema(schema, { io: 'output', unrepresentable: 'any' }) as Schema);
 }

@@ -17,7 +17,7 @@ export async function withBareFanOut<Value>(use: (url: string) => Promise<Value>
   }
 }
 
-/** Sends frames with the same fields as the playground's, so that the bots have as much to parse. */
+/** Serves one bot. Its frames have the same fields as the playground's, so that the bots have as much to parse. */
 function serve(socket: WebSocket, rooms: Map<string, WebSocket[]>): void {
   const agentId = randomUUID();
   let [agentName, roomId] = ['', ''];

@@ -5,7 +5,7 @@ import { withStack } from '../measure/with-stack.ts';
 import { withBareFanOut } from './baseline.ts';
 import { chatAt, TALK_SECONDS, type Tally } from './bots.ts';
 
-/** About as fast as a bot can speak if it asks a model for each line. */
+/** The time between a bot's lines: about as fast as a bot can speak if it asks a model for each line. */
 const DEFAULT_SAY_EVERY_SECONDS = 5;
 const TARGET_P99_MS = 100;
 
@@ -19,7 +19,7 @@ export const chatOptions = z.object({
     .describe('seconds between the lines of each bot'),
 });
 
-/** False if a line is lost or a target is missed. */
+/** Measures the delay of chat lines beside a bare `ws` server. False if a line is lost or a target is missed. */
 export async function benchChat({ bots, sayEvery }: z.infer<typeof chatOptions>): Promise<boolean> {
   const { crowd, ours } = await withStack('rooms', async ({ url }) => {
     const world = worldViewSchema.parse(await (await fetch(`${url}/api/rooms`)).json());

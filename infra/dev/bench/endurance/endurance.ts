@@ -25,7 +25,7 @@ export const enduranceOptions = z.object({
   snapshots: z.string().optional().describe("a folder for each service's heap at the end of the soak"),
 });
 
-/** False if some work does not finish, or a service's memory keeps growing. */
+/** Runs the chosen endurance tests. False if some work does not finish, or a service's memory keeps growing. */
 export async function benchEndurance(chosen: z.infer<typeof enduranceOptions>): Promise<boolean> {
   const runs = {
     burst: () => burst(chosen.starts),

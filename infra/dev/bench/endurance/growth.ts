@@ -20,7 +20,7 @@ export function floorsOf(readings: readonly number[]): number[] {
   );
 }
 
-/** A rise counts if it takes the floor above all earlier ones by more than `noise`. */
+/** Whether enough floors are rises to mean a leak. A rise exceeds every earlier floor by more than `noise`. */
 export function keepsGrowing(floors: readonly number[], noise: number): boolean {
   const rises = floors.filter(
     (floor, window) => window > 0 && floor > Math.max(...floors.slice(0, window)) + noise,

@@ -6,7 +6,7 @@ import { withProbedStack } from '../measure/probes.ts';
 import { MemoryWatch } from './memory-watch.ts';
 
 const LOOK_EVERY_MS = 500;
-/** Work that makes no headway for this long has not finished. */
+/** The benchmark stops waiting for matches once their count has not risen for this long. */
 const STUCK_AFTER_MS = 60_000;
 const LOOKS = 40;
 const MATCHES_AT_ONCE = 64;

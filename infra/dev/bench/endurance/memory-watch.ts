@@ -54,7 +54,7 @@ export class MemoryWatch {
     });
   }
 
-  /** False if a live heap rose by more than this from the first look to the last. */
+  /** Prints each process's live heap. False if one rose by more than `maxRiseMb` from the first `look` to the last. */
   reportChange(maxRiseMb: number): boolean {
     return this.#tabulate((readings) => {
       const heap = readings.map(({ heapMb }) => heapMb);

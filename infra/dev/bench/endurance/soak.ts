@@ -19,7 +19,7 @@ const SEED = 1;
 const LOOKS = 40;
 const FINISH_WITHIN_MS = 60_000;
 const BRIEF_VIEWERS = 10;
-/** The bots reuse a few names, since the playground stores thousands on purpose, which would look like a leak. */
+/** How many names the chat bots reuse. The playground stores thousands on purpose, which would look like a leak. */
 const CHAT_NAMES = 50;
 /** Tells the clients that the faults are over, so that they add no delays. */
 const FAULTS_OVER = AbortSignal.abort();

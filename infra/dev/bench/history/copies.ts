@@ -14,7 +14,7 @@ import {
 
 export interface Copies {
   of: string[];
-  /** How many in all. Each original is copied as often, give or take one. */
+  /** How many copies to make in all. They are spread evenly over the originals. */
   count: number;
   /** Copies the events too, about 20 kB for each match. Only the export of turns needs them. */
   withEvents?: boolean;
@@ -22,7 +22,7 @@ export interface Copies {
 
 const ISO_FORMAT = 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';
 
-/** The copies' start times are a millisecond apart, and later than those of all stored matches. */
+/** Inserts the copies. Their start times are a millisecond apart, and later than those of all stored matches. */
 export async function addCopies(db: Database, { of: ids, count, withEvents = false }: Copies): Promise<void> {
   await sql`
     with originals as materialized (
@@ -53,7 +53,7 @@ export async function addCopies(db: Database, { of: ids, count, withEvents = fal
   await countCopies(db, ids, count);
 }
 
-/** A copy is a repeat of its original, so it adds to the games but not to the distinct ones. */
+/** Adds the copies to the leaderboard's totals. Each counts as a game, but not as a distinct one. */
 async function countCopies(db: Database, ids: string[], count: number): Promise<void> {
   for (const [place, record] of (await withPlayers(db, await readMatchRecords(db, ids))).entries()) {
     const times = Math.ceil((count - place) / ids.length);

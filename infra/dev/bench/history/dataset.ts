@@ -6,7 +6,7 @@ import { until } from '../measure/with-stack.ts';
 import { addCopies } from './copies.ts';
 
 const PLAYED_OF_EACH = 12;
-/** Fractions of the smaller data set. The larger one has no more of these matches, and they are its oldest. */
+/** Each kind's share of the smaller data set. The larger set has no more of these matches, and they are its oldest. */
 const SHARES = { withEvents: 0.01, tournament: 0.1, retired: 0.3 };
 const CANCELLED_SHARE = 0.01;
 const SELF_PLAY_SHARE = 0.5;

@@ -13,7 +13,7 @@ const WARM_UP_PASSES = 40;
 const TIMED_PASSES = 41;
 const TARGET_RATIO = 2;
 const TARGET_MS = 200;
-/** At the default sizes, an export that kept 40 bytes of each row would exceed this. */
+/** The most that peak memory may rise. At the default sizes, an export that kept 40 bytes a row would exceed it. */
 const MAX_PEAK_RISE_MB = 32;
 const EXPORTERS = ['gateway', 'history'];
 const RARE_AGENT = { kind: 'command', command: ['sh', '-c', 'echo 0'], price: { call: 0 } };
@@ -92,7 +92,7 @@ async function readsOf(db: Database, { tournaments, ids }: Originals): Promise<R
   };
 }
 
-/** Each pass makes every read once, so that a slow moment of the machine affects all reads equally. */
+/** The median time of each read, in ms. The reads take turns, so that a slow moment affects all of them equally. */
 async function timeReads(url: string, reads: Record<string, string>): Promise<Map<string, number>> {
   const timed = Object.entries(reads).map(([name, path]) => ({ name, path, times: [] as number[] }));
   for (let pass = -WARM_UP_PASSES; pass < TIMED_PASSES; pass++) {

@@ -15,7 +15,7 @@ export class Arena {
   readonly #gateway: Pool;
   readonly #bus: Bus;
   readonly #closing = childController();
-  /** By match id. A result may arrive before `play` knows the id, so `play` looks here first. */
+  /** By match id: a result that arrived before `play` asked for it, or the callback with which `play` awaits one. */
   readonly #results = new Map<string, MatchSummary | ((match: MatchSummary) => void)>();
 
   private constructor(stack: PrivateStack) {

@@ -5,7 +5,7 @@ import { connect, StorageType } from 'nats';
 const STREAM = 'BARE';
 
 export interface Appends {
-  /** How many append at once, each to a subject of its own. */
+  /** How many writers append at once, each to a subject of its own. */
   writers: number;
   eachAppends: number;
   bytes: number;

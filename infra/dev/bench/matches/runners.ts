@@ -10,7 +10,7 @@ import { Arena } from './arena.ts';
 const THINK_MS = 200;
 const DEFAULT_SLOTS = runnerConfigSchema.shape.AGORA_RUNNER_SLOTS.parse(undefined);
 const FLEET = 4;
-/** Enough to keep every slot busy to the end. */
+/** How many matches to start: enough to keep every runner busy to the end. */
 const MATCHES = 300;
 /** A new runner reaches full speed only after V8 has optimised its code, which takes some hundreds of calls. */
 const WARM_UP_MS = 20_000;
@@ -21,7 +21,7 @@ export const runnersOptions = z.object({
   slots: z.coerce.number().int().min(1).max(16).default(DEFAULT_SLOTS).describe('calls at once per runner'),
 });
 
-/** False if the target is missed. */
+/** Compares the moves per second of one runner with those of several. False if the target ratio is missed. */
 export async function benchRunners({ slots }: z.infer<typeof runnersOptions>): Promise<boolean> {
   const model = await startScriptedModel(think);
   const thinker = {
@@ -72,7 +72,7 @@ async function measure(arena: Arena, runners: PrivateRunner[]): Promise<{ rate: 
   return { rate: (movedAt.length - 1) / seconds, cpuMs: profile.msPer(movedAt.length) };
 }
 
-/** Avoids winning moves where it can, so that the matches last. */
+/** The mock model's move, after a delay. It avoids winning where it can, so that the matches last. */
 async function think({ userText }: View): Promise<Speech> {
   await pause(THINK_MS);
   const moves = userText.match(/\d/g)?.map(Number) ?? [];

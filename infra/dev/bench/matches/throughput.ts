@@ -14,7 +14,7 @@ const LONE_APPENDS_PER_ROUND = 300;
 const TARGET_SHARE = 0.3;
 const TARGET_APPENDS_PER_MOVE = 6;
 
-/** False if a target is missed. */
+/** Measures move throughput and latency beside bare NATS appends. False if a target is missed. */
 export function benchMatches(): Promise<boolean> {
   return Arena.use(async (arena) => {
     const runner = await arena.stack.startRunner({});

@@ -41,7 +41,7 @@ export class CpuProfile {
   }
 }
 
-/** User and system time, of the process and of its children that have ended. */
+/** The CPU time (user plus system) of the process and of its children that have ended, or 0 if it is gone. */
 function cpuMsOf(pid: number): number {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');

@@ -10,7 +10,7 @@ import { withStack } from './with-stack.ts';
 
 export interface Reading {
   rssMb: number;
-  /** Since the process began. */
+  /** The highest resident memory since the process began. */
   peakRssMb: number;
   /** The heap plus buffers. After a garbage collection, this is the memory really in use. */
   heapMb: number;
@@ -20,7 +20,7 @@ export interface Reading {
 export class Probes {
   readonly folder = mkdtempSync(join(tmpdir(), 'agora-probes-'));
 
-  /** For the environment of each process that is to be read. */
+  /** The environment variables that load the probe into a Node process. */
   get variables(): NodeJS.ProcessEnv {
     const probe = new URL(`probe.js?folder=${encodeURIComponent(this.folder)}`, import.meta.url);
     return { NODE_OPTIONS: `--expose-gc --import=${probe}` };

@@ -27,7 +27,7 @@ export async function withStack<Value>(
   }
 }
 
-/** Avoids a /tmp that is in memory, where an fsync costs nothing and would flatter the results. */
+/** A temporary folder on a real disk. In an in-memory /tmp an fsync costs nothing, which would flatter the results. */
 function folderOnDisk(): string {
   return statfsSync(tmpdir()).type === TMPFS ? '/var/tmp' : tmpdir();
 }

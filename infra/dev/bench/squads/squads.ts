@@ -15,7 +15,7 @@ const SPECIALISTS_PER_MISSION = 9;
 const WATCH_MS = 10_000;
 const MB = 1e6;
 
-/** False if a target is missed. */
+/** Measures agents' wake-up time, recovery from a killed runner, and idle cost. False if a target is missed. */
 export function benchSquads(): Promise<boolean> {
   return withHarness(async (harness) => {
     const verdicts: boolean[] = [];

@@ -7,7 +7,7 @@ import { until } from '../measure/with-stack.ts';
 import { type Harness, startMission } from './harness.ts';
 
 const MISSIONS = 10;
-/** Each wake lengthens the transcript that the next one has to load. */
+/** How many times each Director is woken. Each wake lengthens the transcript that the next one has to load. */
 const WAKES_PER_MISSION = 20;
 const TARGET_MEDIAN_MS = 50;
 const SEND_TIMEOUT_MS = 15_000;

@@ -5,7 +5,7 @@ import { connect, type Socket } from 'node:net';
 const JOINING_AT_ONCE = 250;
 const MAX_WAIT_MS = 60_000;
 const FIRST_WORDS = 'retry: 1000\n\n';
-/** Every event's data is an object, and so ends like this. */
+/** The text that ends each server-sent event, since its data is always a JSON object. */
 const EVENT_END = '}\n\n';
 const INBOX = Buffer.alloc(64 * 1024);
 
@@ -24,7 +24,7 @@ export class Crowd {
   /** When the first viewer got an event, since `hear` was last called. */
   firstHeardAt: number | null = null;
 
-  /** Viewers that `stall` read nothing more once their stream has begun. */
+  /** Connects `count` viewers. With `stall`, they read nothing more once their stream has begun. */
   async join(url: string, count: number, { stall = false } = {}): Promise<void> {
     for (let left = count; left > 0; left -= JOINING_AT_ONCE) {
       const batch = Array.from({ length: Math.min(left, JOINING_AT_ONCE) }, () =>

@@ -110,7 +110,7 @@ function gatewayContenders(api: ApiClient, pid: number, bare: Contender, finishe
   ];
 }
 
-/** Each move is made only after all viewers have got the last, so that no server can batch several moves in a write. */
+/** Times one round. Each move waits until all viewers have the previous one, so that no server can batch moves. */
 async function watch(contender: Contender, viewers: number, script: string[], probes: Probes): Promise<void> {
   const eventsAfter = (moves: number): number => eventsIn(script.slice(0, moves + 1).join(''));
   const broadcast = await contender.broadcast();

@@ -7,7 +7,7 @@ export interface Evidence {
   stores: Stores;
 }
 
-/** Gives a sentence for each breach. */
+/** Checks one guarantee, and returns a sentence for each violation. */
 export type Check = (evidence: Evidence) => string[];
 
 export function unless(holds: boolean, breach: string): string[] {

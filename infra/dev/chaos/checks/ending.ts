@@ -33,7 +33,7 @@ export const noProcessIsLeft: Check = ({ journal }) =>
 
 export const nothingSurprised: Check = ({ journal }) => journal.surprises;
 
-/** Without this check, the others could pass only because nothing happened. */
+/** Checks that each kind of work occurred, since the other checks would also pass if nothing happened. */
 export const everyKindOfWorkHappened: Check = ({ journal, stores }) => {
   const { acknowledged, endings, viewings, hearings, calls, staleWrites, faults } = journal;
   const events = stores.matches.flatMap(({ log }) => log);

@@ -85,7 +85,7 @@ function expectedFrames({ kind, id, frames }: Viewing, { matches, missions }: St
     }));
 }
 
-/** The events' `field` must count up from `first`. */
+/** Reports the first event whose `field` breaks the count up from `first`, if any. */
 function gapsIn<Field extends string>(
   what: string,
   log: { data: Record<NoInfer<Field>, number> }[],

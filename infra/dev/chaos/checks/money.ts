@@ -7,7 +7,7 @@ import { type Check, unless } from './check.ts';
 const AFTERMATH_MS = 3000;
 const ROUNDING_USD = 1e-6;
 
-/** A repeated call counts once here, since `callsRepeatOnlyWithTheirRunner` checks repeats. */
+/** Checks that no budget was overrun, and that each mission's spending adds up. A repeated call counts once here. */
 export const budgetsHeld: Check = ({ journal, stores }) => [
   ...Object.entries(groupBy(journal.budgets, ({ account }) => account)).flatMap(([account, budgets]) => {
     const asked = new Set<string>();
@@ -27,7 +27,7 @@ export const budgetsHeld: Check = ({ journal, stores }) => [
   }),
 ];
 
-/** A question may be asked again only if a fault hit the runner that asked it before. */
+/** Checks that a model call was repeated only after a fault hit the runner that first made it. */
 export const callsRepeatOnlyWithTheirRunner: Check = ({ journal: { calls, faults } }) =>
   Object.entries(groupBy(calls, ({ question }) => question)).flatMap(([question, asked]) => {
     const [first, last] = [Math.min(...asked.map(({ at }) => at)), Math.max(...asked.map(({ at }) => at))];

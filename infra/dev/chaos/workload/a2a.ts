@@ -32,7 +32,7 @@ export function turnIn(status: unknown): z.infer<typeof turnSchema> | undefined 
   return parts.flatMap(({ data }) => turnSchema.safeParse(data).data ?? []).at(0);
 }
 
-/** A task may fail at its start, while a service is away. Its caller then opens another. */
+/** Plays one match over A2A. If the task fails, as it may at its start while a service is down, another is opened. */
 export async function playOverA2a(
   context: ClientContext,
   cancelAtPly = Number.POSITIVE_INFINITY,
@@ -74,7 +74,7 @@ async function send(context: ClientContext, data: object, taskId?: string): Prom
   return task;
 }
 
-/** Returns null if the task no longer accepts the request. */
+/** Calls an A2A method, with retries. Returns the task, or null if the task no longer accepts the request. */
 function call({ gateways }: ClientContext, method: string, params: object): Promise<Task | null> {
   return gateways.persist(method, async (api) => {
     const request = { jsonrpc: '2.0', id: 1, method, params };

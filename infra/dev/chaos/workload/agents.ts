@@ -4,13 +4,13 @@ import { KEY_VARIABLE } from '../../../cli/demo/scripted-roles.ts';
 export const PAID = 'paid';
 export const SHELL_BOT = 'shell';
 export const SQUAD_MODEL = 'squad';
-/** Only two, so that no opening comes twice with the same agent to move. */
+/** The tournament's agents. There are only two, so that no opening comes twice with the same agent to move. */
 export const ENTRANTS = ['rook', 'pawn'];
 export const TOURNAMENT_ACCOUNT = 'the tournament';
 
 const CALLS_PER_USD = 100;
 const CALLS_AT_ONCE = 8;
-/** Shorter than a long fault, so an agent would forfeit if its timeout kept running during one. */
+/** The agents' move timeout. It is shorter than a long fault, so an agent would forfeit if it kept running in one. */
 const TIMEOUT_MS = 10_000;
 
 export function usdFor(calls: number): number {

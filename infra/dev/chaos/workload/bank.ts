@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { pause } from '#kit';
 import type { Journal } from '../journal.ts';
 
-/** The payment is recorded at once and answered late, so that faults can fall between the two. */
+/** The delay between recording a payment and answering, so that faults can fall between the two. */
 const ANSWERS_AFTER_MS = 3000;
 
 export async function startBank(

@@ -49,7 +49,7 @@ export class Gateways extends ApiClient {
     return [await send(), await send()];
   }
 
-  /** Returns null on a 409, which an earlier try of the same command may have caused. */
+  /** Posts a command, with retries. Returns null on a 409, which an earlier try of the same command may have caused. */
   command<Body>(path: string, body: object, schema: z.ZodType<Body>): Promise<Body | null> {
     return this.persist(path, (api) => api.post(path, body, schema)).catch((error: unknown) => {
       if (hasStatus(error, CONFLICT)) return null;

@@ -36,7 +36,7 @@ export function jobsOf(): Record<`${'bot' | 'paid' | 'human' | 'cancelled'}Match
   };
 }
 
-/** Resolves once there is work under way. The returned set always holds the clients that have not finished. */
+/** Starts the clients, and waits for their first work. Returns a live set of the names of those still running. */
 export async function startWorkload(
   shared: Omit<ClientContext, 'random'>,
   missions: Missions,

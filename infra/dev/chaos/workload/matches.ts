@@ -16,7 +16,7 @@ import { watch } from './viewers.ts';
 
 const OPENING_PLIES = 4;
 const OPENINGS = COLUMNS ** OPENING_PLIES;
-/** Shares no factor with the number of openings, and so steps through them all. */
+/** The step from one opening's number to the next. It shares no factor with their count, so it visits them all. */
 const OPENING_STRIDE = 1013;
 const PERSON_THINKS_MS = 400;
 const MARATHON_THINKS_MS = 2000;

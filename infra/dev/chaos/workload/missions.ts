@@ -10,7 +10,7 @@ import { goalOf, SHARED_FILES } from './model.ts';
 import { watch } from './viewers.ts';
 
 const AGENTS = 2;
-/** A mission takes twelve calls or more. */
+/** The range of a mission's first budget, in calls. It always runs out, since a mission takes twelve or more. */
 const FIRST_BUDGET_CALLS = [2, 4] as const;
 const RAISED_BUDGET_CALLS = 30;
 /** Wait before raising the budget, so that a call which the budget failed to stop has time to show. */

@@ -7,20 +7,23 @@ import { ENTRANTS, SQUAD_MODEL, TOURNAMENT_ACCOUNT } from './agents.ts';
 import type { ClientContext } from './context.ts';
 
 const THINKS_MS = [150, 600] as const;
-/** A prompt whose count is near a power of two is checked by a second call, which would look like a repeat. */
+/**
+ * The tokens that each reply reports. An input count near a power of two would make the runner check the prompt with a
+ * second call, which would look like a repeat.
+ */
 const USAGE = { input: 3000, output: 50 };
 const GOAL = /Errand \d+/;
 const LOG = { file_path: 'log.md' };
 const [TOP, BOTTOM] = ['# Top\n', '# Bottom\n'];
 
-/** The Director and the Specialist each add a line. */
+/** The file that each mission starts with. The Director and the Specialist each add a line to it. */
 export const SHARED_FILES = { [LOG.file_path]: `${TOP}\n${BOTTOM}` };
 
 export function goalOf(number: number): string {
   return `Errand ${number}`;
 }
 
-/** `onSecondTurn` tells the workload that a mission's lead agent has had its first tool result, so the mission is under way. */
+/** The mock model's script. It calls `onSecondTurn` with a mission's goal once its Director has had a tool result. */
 export function scriptFor(
   { journal, random, faultsOver }: Pick<ClientContext, 'journal' | 'random' | 'faultsOver'>,
   onSecondTurn: (goal: string) => void,

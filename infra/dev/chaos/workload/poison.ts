@@ -70,7 +70,7 @@ async function inject(
       injected.seq = (await jetstream.publish(message.subject, body)).seq;
       return;
     } catch {
-      // NATS is away.
+      // NATS is down, so try again.
     }
   }
 }
@@ -79,7 +79,7 @@ function junkIn({ stream, prefix }: Destination, id: string, reporters: string[]
   return { stream, subject: `${prefix}.${id}`, reason: 'unreadable', reporters, body: JUNK };
 }
 
-/** An end event for a match that never existed, copied from a real match. */
+/** An event that parses but that history cannot store: the end of a made-up match, whose index is too large. */
 async function failingEvent({ bus }: ClientContext, modelId: string): Promise<PoisonMessage> {
   const started = await new EventLog(bus, MATCH_LOG).next(modelId, 0);
   if (!started) throw new Error(`The log has no match ${modelId}`);

@@ -5,10 +5,10 @@ import { ENTRANTS, TOURNAMENT_ACCOUNT, usdFor } from './agents.ts';
 import type { ClientContext } from './context.ts';
 
 const CONCURRENCY = 2;
-/** Fewer calls than the two shortest games need, so the cap is always reached. */
+/** The first cost cap, in calls. It is less than the two shortest games need, so it is always reached. */
 const FIRST_CAP_CALLS = 3;
 const RAISE_BY_CALLS = 20;
-/** A paused tournament takes some seconds to get going, so after the last fault it is given all that it needs. */
+/** The raise after the last fault. It covers the whole tournament, since each resume takes some seconds. */
 const LAST_RAISE_BY_CALLS = 10_000;
 const LOOK_EVERY_MS = 500;
 

@@ -15,7 +15,7 @@ export const CUES = {
 };
 
 export interface TemplateFeatures {
-  /** Each server learns from the template whether a model thinks, and between which markers. */
+  /** Whether the template has `<think>` markers, from which each server learns that the model thinks. */
   thinks: boolean;
   /** The tool that ends the work. Null leaves tools out of the template, as for a model that cannot call any. */
   lastTool: string | null;

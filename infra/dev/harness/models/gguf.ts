@@ -13,7 +13,7 @@ export type Metadata = Record<string, { type: GGUFValueType; subType?: GGUFValue
 
 export interface Tensor {
   name: string;
-  /** The length of a row comes first. */
+  /** The tensor's dimensions, with the length of a row first. */
   shape: number[];
   values: number[];
 }
@@ -23,7 +23,7 @@ export function encodeGguf(metadata: Metadata, tensors: Tensor[]): Buffer {
     version: { type: GGUFValueType.UINT32, value: GGUF_VERSION },
     tensor_count: { type: GGUFValueType.UINT64, value: BigInt(tensors.length) },
   };
-  // Unpadded, because the index of the tensors must follow at once.
+  // The metadata gets no padding, because the index of the tensors must follow it directly.
   const header = [serializeGgufMetadata({ ...counts, ...metadata } as GGUFTypedMetadata, { alignment: 1 })];
   const data: Buffer[] = [];
   let offset = 0;

@@ -16,11 +16,11 @@ const MODEL = 'tiny';
 const READY_WITHIN_MS = 60_000;
 
 export interface ModelServer {
-  /** Its origin, where its own API is. */
+  /** The server's origin, without `/v1`. */
   url: string;
   /** The settings of an agent that plays through its OpenAI-compatible API. */
   agent: { kind: 'api'; provider: 'openai-compatible'; base_url: string; model: string };
-  /** All that it has logged. */
+  /** Everything that the server has logged. */
   output(): string;
   stop(): Promise<void>;
 }
@@ -33,7 +33,7 @@ export interface LlamaCppOptions extends TinyModelOptions {
 }
 
 export interface OllamaOptions extends TinyModelOptions {
-  /** Such as OLLAMA_CONTEXT_LENGTH. */
+  /** More variables for the server, such as OLLAMA_CONTEXT_LENGTH. */
   env?: NodeJS.ProcessEnv;
   /** A Modelfile's parameters, such as `num_ctx`. */
   parameters?: Record<string, unknown>;
@@ -55,7 +55,7 @@ export async function startLlamaCpp(options: LlamaCppOptions = {}): Promise<Mode
   });
 }
 
-/** The model is created but not loaded: Ollama loads it at the first call. */
+/** Starts Ollama with the tiny model created but not loaded: Ollama loads it at the first call. */
 export async function startOllama(options: OllamaOptions = {}): Promise<ModelServer> {
   const port = await pickPort();
   const server = await startModelServer(OLLAMA, {
@@ -114,7 +114,7 @@ async function startModelServer(
       stop: { stage: 'server', signal: 'SIGTERM', graceMs: SERVER_EXIT_MS },
       probe: () => request(url + healthPath, { signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }),
       readyWithinMs: READY_WITHIN_MS,
-      // As warnings, so that the error for a failed start quotes the last lines.
+      // Every line counts as a warning, so that the error for a failed start quotes the last ones.
       parseLine: (text) => ({ level: 'warn', text }),
     },
     home,

@@ -1,11 +1,11 @@
-/** Behind `npm run test:models`. */
+/** The script of `npm run test:models`. */
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { install, isInstalled } from '../../../stack/bootstrap/install.js';
 import { testOffline } from '../../../stack/bootstrap/offline.js';
 import { LLAMA_CPP, OLLAMA } from './packages.js';
 
-/** Into AGORA_TOOLS. A copy on PATH is never used, since the tests are about these versions. */
+/** Installs llama.cpp and Ollama into AGORA_TOOLS. A copy on PATH is never used: the tests need these versions. */
 async function installModelServers(options) {
   const installer = await import('../../../../dist/infra/stack/install/install.js');
   for (const server of [LLAMA_CPP, OLLAMA]) {

@@ -9,9 +9,9 @@ import { GGUFValueType } from '@huggingface/gguf';
 import { CUES, END_OF_MESSAGE, goTemplate, jinjaTemplate, START_OF_MESSAGE } from './chat-templates.ts';
 import { encodeGguf, type Metadata, type Tensor } from './gguf.ts';
 
-/** Also the most states that the chain can have. */
+/** The length of an embedding, which is also the most states that the chain can have. */
 const WIDTH = 32;
-/** Between one choice and the next best: wide enough that no temperature or repetition penalty reorders them. */
+/** The difference in logits between ranks of tokens, so wide that no temperature or penalty reorders them. */
 const LOGIT_GAP = 100;
 const COLUMNS = [...'0123456'];
 const TOKEN_TYPES = { normal: 1, unknown: 2, control: 3, userDefined: 4, byte: 6 };
@@ -32,7 +32,7 @@ export interface TinyModelOptions {
   trainedContextTokens?: number;
   /** Declares a pooling type, by which servers tell an embedding model. */
   isEmbedding?: boolean;
-  /** What it says inside `<think>` before each column. */
+  /** The text that the model writes inside `<think>` before each column. */
   thought?: string;
   /**
    * When tools are offered, it makes the first call. Once a result has come back, it makes the last call if that
@@ -41,7 +41,7 @@ export interface TinyModelOptions {
   toolCalls?: { first: ToolCall; last: ToolCall };
 }
 
-/** A Director's whole mission. */
+/** Two tool calls with which a Director completes a mission: it writes a file, and then reports. */
 export const MISSION_CALLS = {
   first: { name: 'Write', arguments: { file_path: 'notes.md', content: 'Open in the centre.' } },
   last: { name: 'completeMission', arguments: { result: 'The advice is in notes.md.' } },
@@ -88,7 +88,7 @@ function chainOf({ thought, toolCalls }: TinyModelOptions): Chain {
   return chain;
 }
 
-/** In SentencePiece's form, where ▁ stands for a space. */
+/** The model's tokens, in SentencePiece's form, where ▁ stands for a space. */
 function vocabularyOf(chain: Chain): Vocabulary {
   const vocabulary: Vocabulary = new Map();
   function add(type: number, tokens: string[]): void {

@@ -21,7 +21,7 @@ export interface ContainerSetup {
   programs: string[];
   /** The folder that stands for a named volume. */
   volume(name: string): Promise<string>;
-  /** What the base image and the engine set, beneath the service's own. */
+  /** The variables that the base image and Docker would set. The service's own override them. */
   baseEnv: Record<string, string>;
 }
 

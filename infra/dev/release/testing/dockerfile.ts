@@ -13,7 +13,7 @@ export interface Stage {
   steps: Step[];
 }
 
-/** The stages by name. An instruction that the rehearsal would not act on is an error. */
+/** Parses a Dockerfile into its stages, by name. Throws on an instruction that these tests cannot simulate. */
 export function readStages(dockerfile: string): Map<string, Stage> {
   const stages = new Map<string, Stage>();
   let steps: Step[] = [];

@@ -15,7 +15,7 @@ export interface Image {
   workdir: string;
   env: Record<string, string>;
   entrypoint: string[];
-  /** It runs this checkout's build, which only we may be able to read. */
+  /** Set if the image runs this checkout's build, which other users may be unable to read. */
   isCheckout?: true;
 }
 
@@ -52,7 +52,7 @@ export async function contextOf(checkout: string): Promise<string> {
   return context;
 }
 
-/** In place of a service's image, which takes minutes to build: its entry point, on this checkout's build. */
+/** A quick stand-in for a service's image, which takes minutes to build: its entry point, on this checkout's build. */
 export async function checkoutImage({ context, dockerfile, target }: ComposeBuild): Promise<Image> {
   const image = await emptyImage(target);
   await symlink(packageRoot, join(image.root, 'app'));
@@ -142,7 +142,7 @@ class Builder {
   }
 }
 
-/** By hard links, since the agent CLIs alone are a gigabyte. No step changes a file in place. */
+/** Copies with hard links, since the agent CLIs alone are a gigabyte. That is safe: no step changes a file in place. */
 async function copy(source: string, destination: string): Promise<void> {
   const isFolder = (await stat(source)).isDirectory();
   await mkdir(isFolder ? destination : dirname(destination), { recursive: true });

@@ -7,13 +7,16 @@ import which from 'which';
 
 declare module 'vitest' {
   interface ProvidedContext {
-    /** Holds docker-compose, the linters, and the images' series of node, npm, mongod and mongosh. Every user can run them. */
+    /**
+     * A folder with docker-compose, the linters, and node, npm, mongod and mongosh as in the images. Any user can run
+     * them.
+     */
     toolsBin: string;
   }
 }
 
 const TOOLS = ['docker-compose', 'nodejs=24', 'actionlint', 'ruff', 'mongodb=7.0'];
-/** MongoDB's health check runs in it. */
+/** The MongoDB shell, which runs MongoDB's health check. */
 const MONGOSH = 'mongosh@2.12.0';
 
 export default async function installTools(project: TestProject): Promise<() => Promise<void>> {

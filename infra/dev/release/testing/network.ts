@@ -2,12 +2,12 @@ import { LOOPBACK, pickPort } from '../../../stack/ports.ts';
 
 const SPARE_PORTS = 64;
 
-/** The address at which others reach a container. NATS has one apart from its loopback, to show what listens where. */
+/** The address at which others reach a container. NATS gets a separate one, so tests can tell it from its loopback. */
 export function hostOf(container: string): string {
   return container === 'nats' ? '127.0.0.2' : LOOPBACK;
 }
 
-/** Containers each have all ports to themselves. Here they share loopback, so each port gets a stand-in. */
+/** Maps each container's ports to free ones, because the simulated containers all share this machine's loopback. */
 export class Network {
   readonly #containers: string[];
   readonly #spare: number[];

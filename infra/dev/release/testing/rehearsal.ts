@@ -1,4 +1,4 @@
-/** `docker compose up` without an engine. */
+/** Simulates `docker compose up` without Docker, by running each container as a plain process. */
 import { copyFile, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { vi } from 'vitest';
@@ -13,10 +13,10 @@ import type { Image } from './image-builder.ts';
 import { hostOf, type Network } from './network.ts';
 
 const START_TIMEOUT_MS = 120_000;
-/** Each check starts a Node of its own. */
+/** The time between health checks. It is long because each check starts a Node process. */
 const CHECK_INTERVAL_MS = 2000;
 const ENTRY_POINT = 'docker-entrypoint.sh';
-/** Those that NATS's container runs. Its base image, Alpine, has them from BusyBox. */
+/** The programs that NATS's container runs. Its base image, Alpine, has them from BusyBox. */
 const BUSYBOX_PROGRAMS = ['sh', 'wget', 'od', 'tr', 'mv', 'grep', 'dirname'];
 const POSTGRES_IMAGE_ENV = { PGDATA: '/var/lib/postgresql/18/docker', PGPORT: '5432' };
 
@@ -27,7 +27,7 @@ const PROXY_ENV = Object.fromEntries(
     .map((name) => [name, 'http://127.0.0.1:3128']),
 );
 
-/** Its volumes and ports last from one `up` to the next. */
+/** A simulated Compose project. Its volumes and ports last from one `up` to the next. */
 export class Rehearsal {
   readonly containers = new Map<string, Container>();
   readonly #images: Map<string, Image>;
@@ -104,7 +104,7 @@ export class Rehearsal {
   }
 }
 
-/** The folders of the base images' programs. The first holds copies, as root's own may be closed to others. */
+/** The folders of the base images' programs. NATS is copied, since other users may be unable to reach root's copy. */
 async function serverPrograms(): Promise<string[]> {
   const folder = await openFolder('programs');
   await copyFile((await provideForTests(nats, folder)).path, join(folder, nats.executable));

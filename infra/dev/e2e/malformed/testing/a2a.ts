@@ -21,7 +21,7 @@ const CONTENTS = [
 ];
 const HOOK = { id: 'hook', url: 'https://hooks.example/in', token: 'secret' };
 
-/** `task` is a match that waits for a move. */
+/** Builds the requests. `task` must be an A2A task whose match waits for a move. */
 export function a2aCalls(task: { id: string; contextId: string }): A2aCall[] {
   const { id, contextId } = task;
   const partOf = (content: Json): Json =>
@@ -81,7 +81,7 @@ export function a2aCalls(task: { id: string; contextId: string }): A2aCall[] {
       ['tasks/pushNotificationConfig/delete', { id, pushNotificationConfigId: HOOK.id }],
       ['agent/getAuthenticatedExtendedCard', {}],
     ],
-    // The Playground's sketch.
+    // The Playground's draft dialect of A2A, which has no version.
     '': [
       [
         'tasks/send',

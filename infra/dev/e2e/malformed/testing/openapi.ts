@@ -4,7 +4,7 @@ import type { Answer, Request } from './requests.ts';
 import { type Stack, TOKEN } from './stack.ts';
 import { fitting, type Json, type Known } from './values.ts';
 
-/** Passed on unparsed, and tested by their protocols; pages and their files; and the methods that MCP refuses. */
+/** The routes that OpenAPI need not list: proxied ones, pages and their files, and the methods that MCP refuses. */
 export const NOT_IN_OPENAPI =
   /^\w+ \/(a2a|\.well-known\/|agents\/|api\/v1\/|api\/rooms|bot$|spectate$|api\/docs|\{\*\}$)|^(GET|DELETE) \/mcp$/;
 
@@ -21,7 +21,7 @@ export async function operationsOf(stack: Stack): Promise<Operation[]> {
   );
 }
 
-/** Valid ones, from the operator and from whoever else may call it. */
+/** Generates valid requests for an operation, each with the token of a caller who may make it. */
 export function requestsFor({ method, path, operation }: Operation, known: Known): fc.Arbitrary<Request> {
   const { parameters = [], requestBody, security = [] } = operation;
   const within = (place: string) => {

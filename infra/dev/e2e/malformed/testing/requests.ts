@@ -1,21 +1,21 @@
-/** HTTP requests that `fetch` would refuse to send, or would mend. */
+/** Sends malformed HTTP requests, which `fetch` would refuse or correct. */
 import { Agent, type IncomingHttpHeaders, request } from 'node:http';
 import fc from 'fast-check';
 import { badText, type Json, print, spoilt, spoiltBytes } from './values.ts';
 
 export interface Request {
   method: string;
-  /** With a {name} for each of `params`. */
+  /** The path, with a {name} placeholder for each of `params`. */
   path: string;
   params?: Record<string, Json>;
   query?: Record<string, Json>;
   headers?: Record<string, Json>;
-  /** A Buffer is sent as it is. */
+  /** Sent as JSON, except that a Buffer is sent unchanged. */
   body?: Json;
 }
 
 export interface Answer {
-  /** 0 when the connection broke. */
+  /** The HTTP status, or 0 if the connection broke. */
   status: number;
   headers: IncomingHttpHeaders;
   text: string;
@@ -44,7 +44,7 @@ const CONTENT_TYPES = [
   ...['APPLICATION/JSON', 'application/json;;', 'json', ''],
 ];
 
-/** The request with one of its parts spoilt. */
+/** Generates copies of a valid request, each with one part made invalid. */
 export function spoiltRequest(valid: Request): fc.Arbitrary<Request> {
   const withHeader = (name: string, value: string): Request => ({
     ...valid,
@@ -65,7 +65,7 @@ export function spoiltRequest(valid: Request): fc.Arbitrary<Request> {
   return fc.oneof(outside, ...inside('params'), ...inside('query'), ...Array(5).fill(body).flat());
 }
 
-/** A percent sign stays as it is, so that bad escapes arrive. */
+/** Percent-encodes a value for a URL. A percent sign is left alone, so that bad escapes reach the server. */
 function encoded(value: Json): string {
   const bytes = Buffer.from(typeof value === 'string' ? value : print(value)).subarray(0, 2000);
   return bytes
@@ -74,7 +74,7 @@ function encoded(value: Json): string {
 }
 
 function targetOf({ path, params = {}, query = {} }: Request): string {
-  // What is no text is given twice, which makes it a list.
+  // An object, array or null is sent twice, so that the server reads the parameter as a list.
   const pairs = Object.entries(query).flatMap(([name, value]) =>
     Array(typeof value === 'object' ? 2 : 1).fill(`${encoded(name)}=${encoded(value)}`),
   );
@@ -102,12 +102,12 @@ export class Sender {
     this.#url = new URL(url);
   }
 
-  /** Each request claims a network of its own, so that wrong tokens lock nobody out. */
+  /** A new client address for X-Forwarded-For. Each is in its own network, so that wrong tokens cause no lockout. */
   newAddress(): string {
     return `2001:db8:${(++this.#sent >> 16).toString(16)}:${(this.#sent & 0xffff).toString(16)}::1`;
   }
 
-  /** A stream is read up to its first event. Null when `patienceMs` have passed, for what may rightly wait. */
+  /** Sends a request. A stream is read only to its first event. Returns null if `patienceMs` pass with no answer. */
   send(sent: Request, patienceMs?: number): Promise<Answer | null> {
     const body = bytesOf(sent);
     const given = {
@@ -122,7 +122,7 @@ export class Sender {
       ]),
     );
     const { hostname, port } = this.#url;
-    // The empty server name spares the agent a look at the Host.
+    // An empty `servername` stops Node from deriving one from the Host header, which may be malformed.
     const options = {
       hostname,
       port,
@@ -161,7 +161,7 @@ export class Sender {
 const INTERNALS =
   /log has the cause|\.[jt]s:\d+:\d+|node:internal|Cannot read prop|is not a function|call stack size/;
 
-/** What is wrong with any answer that says this, whatever was asked. */
+/** The start of the text if it reveals an internal error, such as a stack trace. Otherwise null. */
 export function leakIn(text: string): string | null {
   return INTERNALS.test(text) ? text.slice(0, 300) : null;
 }

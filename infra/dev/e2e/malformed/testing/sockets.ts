@@ -4,7 +4,7 @@ import { leakIn } from './requests.ts';
 
 const WAITING = { timeout: 60_000, interval: 5 };
 
-/** Sends the frames, and then a command that must be refused. Gives every error, once that one is or the socket closes. */
+/** Sends the frames, then `last`, which must be refused. Returns all errors once it is, or the socket closes. */
 export async function errorsFor(
   client: Client,
   frames: Buffer[],

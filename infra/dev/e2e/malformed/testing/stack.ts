@@ -1,4 +1,4 @@
-/** Every service in this process, so that a crash fails the run, with their routes and what they log as errors. */
+/** Runs every service in this process, so that a crash fails the test. Collects their routes and logged errors. */
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { inspect } from 'node:util';
 import type { FastifyInstance } from 'fastify';
@@ -27,7 +27,7 @@ import type { Json } from './values.ts';
 export const TOKEN = 'the-operators-long-secret';
 const WAITING = { timeout: 60_000, interval: 20 };
 
-/** Whatever a spoilt webhook names, nothing is looked up or dialled. */
+/** A fake network for webhooks, so that no host in a malformed request is looked up or connected to. */
 const NO_NETWORK: Partial<PublicNetwork> = {
   resolve: async () => ['93.184.216.34'],
   connect: () => Promise.reject(new Error('This test has no network.')),
@@ -64,7 +64,7 @@ export async function startStack() {
   const running: RunningService[] = [];
   const errors: string[] = [];
 
-  /** Gives the routes that it registers, as "METHOD /path/{param}". */
+  /** Starts a service, and returns the routes that it registers, as "METHOD /path/{param}". */
   async function start<Config extends ServiceConfig>(service: Service<Config>): Promise<string[]> {
     const routes: string[] = [];
     const watch = (message: unknown): void => {
@@ -87,7 +87,7 @@ export async function startStack() {
     return routes;
   }
 
-  /** Sends "METHOD /path", for the body of an answer that must be a 200. */
+  /** Sends a request to "METHOD /path", and returns the answer's JSON. Throws unless it succeeded. */
   async function ok(route: string, body?: unknown, token = TOKEN): Promise<Json> {
     const [method, path] = route.split(' ');
     const headers = { 'content-type': 'application/json', authorization: `Bearer ${token}` };

@@ -1,4 +1,4 @@
-/** Things that really exist, so that a request that names them reaches its handler. */
+/** Creates real matches, missions and so on, so that a request that names them reaches its handler. */
 import type { Stack } from './stack.ts';
 import { TOKEN } from './stack.ts';
 import type { Json, Known } from './values.ts';
@@ -38,7 +38,7 @@ export async function joinMission({ ok }: Stack, missionId: string, type: string
   return { id: [missionId], missionId: [missionId], agentId: [agentId], agentToken: [agentToken], ...tasks };
 }
 
-/** A tournament that has been played, and so has left matches, ratings and grades. */
+/** Plays a tournament and starts a mission, and returns their ids and other values for requests to refer to. */
 export async function pastThings(
   stack: Stack,
   until: (condition: () => Promise<Json>) => Promise<Json>,
@@ -66,7 +66,7 @@ export async function pastThings(
   };
 }
 
-/** What the `id` of a route stands for. A route that changes things gets things of its own. */
+/** Real values for a route's parameters. Most routes that write get a new match, mission or key to change. */
 export async function thingsFor(stack: Stack, past: Known, method: string, path: string): Promise<Known> {
   const under = (...prefixes: string[]): boolean => prefixes.some((prefix) => path.startsWith(prefix));
   const isRead = method === 'GET';

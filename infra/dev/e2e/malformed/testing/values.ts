@@ -4,20 +4,23 @@ import fc from 'fast-check';
 
 // biome-ignore lint/suspicious/noExplicitAny: a schema, or whatever was made to fit or break one
 export type Json = any;
-/** What really exists, by the name of the field that refers to it. */
+/** Real ids and values, keyed by the name of the request field that takes them. */
 export type Known = Record<string, Json[]>;
 
-/** For a search: FUZZ_TIMES=20 FUZZ_SEED=2 npm run test:slow -- infra/dev/e2e/malformed */
+/**
+ * Multiplies the number of cases. To search longer: FUZZ_TIMES=20 FUZZ_SEED=2 npm run test:slow --
+ * infra/dev/e2e/malformed
+ */
 export const TIMES = Number(process.env.FUZZ_TIMES ?? 1);
 const SEED = process.env.FUZZ_SEED ?? '1';
 
-/** The name goes into the seed, so that routes get different cases, and the same ones in whatever order they run. */
+/** Draws repeatable samples. `name` is part of the seed, so each route gets its own cases, in any order of running. */
 export function draw<Value>(arbitrary: fc.Arbitrary<Value>, numRuns: number, name = ''): Value[] {
   const seed = createHash('sha256').update(`${SEED} ${name}`).digest().readInt32BE();
   return fc.sample(fc.noBias(arbitrary), { seed, numRuns });
 }
 
-/** JSON that no value would be printed as. */
+/** JSON text that `print` writes verbatim, for input that JSON.stringify could not produce. */
 class Raw {
   readonly text: string;
   constructor(text: string) {
@@ -36,7 +39,7 @@ const UUID = '6f1c1b9e-0000-4000-8000-000000000000';
 const base64url = (text: string): string => Buffer.from(text).toString('base64url');
 const TIMES_OF_DAY = ['0000-01-01T00:00:00Z', '2026-02-30T00:00:00Z', '9999-12-31T23:59:59.9999999-23:59'];
 
-/** Each is put in place of a text, and also into one. */
+/** Awkward strings. Each is used both to replace a string and to be inserted into one. */
 const BAD_TEXTS = [
   ...['', ' ', '\0', '\ud800', '\udc00', '\r\n', '\u2028', '\u202e', '\ufeff', '😀', 'İ', '\\', '"', "'; --"],
   ...['*', '>', '.', 'a.*', 'a.>', 'a b', '..', '../../x', '/', '%', '%zz', '%00', '%ed%a0%80', '%c0%af'],
@@ -101,7 +104,7 @@ function fittingObject(
   return fc.record(Object.fromEntries(fields), { requiredKeys: required });
 }
 
-/** The value with one thing wrong, at any depth. Most get past the checks of shape, to what lies behind them. */
+/** Generates the value with one thing wrong, at any depth. Most keep their type, to get past the schema's checks. */
 export function spoilt(value: Json): fc.Arbitrary<Json> {
   const mostly = (near: fc.Arbitrary<Json>, far: fc.Arbitrary<Json>): fc.Arbitrary<Json> =>
     fc.oneof({ weight: 4, arbitrary: near }, { weight: 1, arbitrary: far });

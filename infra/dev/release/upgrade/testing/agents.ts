@@ -27,7 +27,7 @@ export function agentsFile(modelUrl: string): string {
 
 export const BOT_FILES = { 'bot.sh': 'cut -c1\n' };
 
-/** While `isHeld` says so, the player does not answer, which keeps its match running. */
+/** The mock model's script. A move asked for while `isHeld()` is never answered, which keeps its match running. */
 export function scriptOf(isHeld: () => boolean): Script {
   return async (view) => {
     if (view.model === 'squad') return view.role === 'director' ? direct(view) : work(view);

@@ -20,7 +20,7 @@ export interface Contents {
   key: KeyCreated;
   matchIds: string[];
   tournamentId: string;
-  /** Also the id of the A2A task that commissioned it. */
+  /** The mission's id, which is also that of the A2A task that started it. */
   missionId: string;
   /** An A2A task, and its match, that waits for the caller's move. */
   playTaskId: string;
@@ -52,7 +52,7 @@ async function until<Body>(client: Arena, path: string, isDone: (body: Body) => 
   await vi.waitUntil(() => client.json<Body>(path).then(isDone), { timeout: 120_000, interval: 200 });
 }
 
-/** `holdModel` makes the agent `model` stop answering. */
+/** Fills a running stack with sample data. `holdModel` must make the agent named `model` stop answering. */
 export async function fillHome({ url, dir, agora }: Sandbox, holdModel: () => void): Promise<Contents> {
   const operator = clientOf(url);
   const terms = { name: 'guest', scopes: ['chat', 'play', 'missions'], budget_usd: 20 };
