@@ -1,23 +1,24 @@
 /** Matches as history keeps and serves them. */
 
 import { z } from 'zod';
-import { agentIdSchema, agentKindSchema, configIdSchema } from '../agents/agents.ts';
+import { agentIdSchema } from '../agents/agents.ts';
 import { attemptSchema, faultSchema, type Tokens, totalTokens } from '../agents/attempt.ts';
 import { type Spend, spendOf, spendSchema, totalSpend } from '../agents/spend.ts';
 import { type Grading, gradeSchema, gradingSchema, moveGradeSchema } from '../game/analysis.ts';
 import { cellSchema, columnSchema, movesSchema, type Player, playerSchema } from '../game/board.ts';
 import { isCall, type MatchEvent, type UnusedCallEvent } from './events.ts';
-import { endReasonSchema, matchIdSchema, matchStatusSchema, tournamentIdSchema } from './match.ts';
+import {
+  endReasonSchema,
+  matchIdSchema,
+  matchPlayersSchema,
+  matchStatusSchema,
+  tournamentIdSchema,
+} from './match.ts';
 import { FORFEITS } from './rules.ts';
 
 export const matchSummarySchema = z.object({
   id: matchIdSchema,
-  agent_a: agentIdSchema,
-  agent_b: agentIdSchema,
-  config_a: configIdSchema,
-  config_b: configIdSchema,
-  kind_a: agentKindSchema,
-  kind_b: agentKindSchema,
+  ...matchPlayersSchema.shape,
   status: matchStatusSchema,
   reason: endReasonSchema.nullable(),
   detail: z.string().nullable(),

@@ -37,15 +37,20 @@ export function isPlayedOut(reason: EndReason | null): boolean {
   return reason === 'connect_four' || reason === 'draw';
 }
 
-/** What is fixed when a match starts. A is X and moves first. */
-export const matchSetupSchema = z.object({
-  match_id: matchIdSchema,
+/** Who plays a match. A is X and moves first. */
+export const matchPlayersSchema = z.object({
   agent_a: agentIdSchema,
   agent_b: agentIdSchema,
   config_a: configIdSchema,
   config_b: configIdSchema,
   kind_a: agentKindSchema,
   kind_b: agentKindSchema,
+});
+
+/** What is fixed when a match starts. */
+export const matchSetupSchema = z.object({
+  match_id: matchIdSchema,
+  ...matchPlayersSchema.shape,
   timeout_a_ms: moveTimeoutMsSchema,
   timeout_b_ms: moveTimeoutMsSchema,
   opening: movesSchema,
