@@ -4,18 +4,21 @@ import { logsFolder } from './home.ts';
 import type { LogLine } from './logs/log-line.ts';
 import type { Terminal } from './logs/terminal.ts';
 import { type Program, STOP_STAGES } from './process/program.ts';
-import { Supervised } from './process/supervised.ts';
+import { Supervised, type SupervisedOptions } from './process/supervised.ts';
 import { EMPTY_STATE, type State, writeState } from './state.ts';
 
 const RECORD_STOP_EVERY_MS = 200;
 
 type Addresses = Omit<State, 'parts' | 'losses'>;
 
+/** A running service or server, as its supervisor sees it. */
+export type Part = Pick<Supervised, keyof Supervised>;
+
 /** Runs the services and servers of one stack, and records them in the state file. */
 export class Supervisor {
   readonly #home: string;
   readonly #terminal: Terminal;
-  readonly #parts = new Set<Supervised>();
+  readonly #parts = new Set<Part>();
   readonly #losses = new Map<string, State['losses'][number]>();
   #addresses: Addresses = EMPTY_STATE;
   #stopped: Promise<void> | null = null;
@@ -43,7 +46,7 @@ export class Supervisor {
   /** Resolves once the program is ready. A program that fails to start is stopped, and the call rejects. */
   async run(program: Program): Promise<void> {
     if (this.stopping) throw new Error('The stack is stopping.');
-    const part = new Supervised(program, {
+    const part = this.createPart(program, {
       logs: logsFolder(this.#home),
       terminal: { ...this.#terminal, log: (label, line) => this.#log(label, line) },
       onLaunch: () => this.#record(),
@@ -68,6 +71,11 @@ export class Supervisor {
   hurry(): void {
     this.#isHurried = true;
     for (const part of this.#parts) part.hurry();
+  }
+
+  /** A subclass overrides this to run programs in another way. */
+  protected createPart(program: Program, options: SupervisedOptions): Part {
+    return new Supervised(program, options);
   }
 
   async #stopInStages(): Promise<void> {

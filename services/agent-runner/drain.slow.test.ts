@@ -9,7 +9,6 @@ import { startNats, type TestNats } from '#harness/servers';
 import { Bucket, type Bus, EventLog, type RunningService } from '#kit';
 import { X_WINS } from '../../contracts/testing/fixtures.ts';
 import { gameEngine } from '../game-engine/app.ts';
-import { gateway } from '../gateway/app.ts';
 import { agentRunner } from './app.ts';
 import { DEFAULT_DRAIN_MS } from './config.ts';
 
@@ -25,7 +24,7 @@ beforeAll(async () => {
   const env = { NATS_URL: nats.serviceUrl };
   [bus, front, engine] = await Promise.all([
     connectBus(nats.serviceUrl),
-    startInline([gateway], env),
+    startInline(['gateway'], env),
     startReady(gameEngine, env),
   ]);
 });

@@ -16,7 +16,7 @@ import type { Program } from '../../stack/process/program.ts';
 import { readAccess } from '../../stack/servers/access.ts';
 import { findBinary, provideBinary } from '../../stack/servers/locate.ts';
 import type { Binary, Server } from '../../stack/servers/server.ts';
-import { CLI_ENTRY, type Replica, serviceProgram } from '../../stack/services.ts';
+import { CLI_ENTRY, serviceProgram } from '../../stack/services.ts';
 import { readSettings, type Settings } from '../../stack/settings.ts';
 import { readStatus, type Status } from '../../stack/status.ts';
 import type { View } from './scripted-model.ts';
@@ -160,16 +160,6 @@ export class PrivateStack {
     return readStatus(this.#settings.home);
   }
 
-  /** How to run one replica of a service outside `agora up`. `variables` are added to its environment. */
-  async programOf(
-    replica: Replica,
-    variables: NodeJS.ProcessEnv,
-    settings = this.#settings,
-  ): Promise<Program> {
-    const program = await serviceProgram(replica, settings, variables);
-    return { ...program, args: program.args.map((word) => (word === CLI_ENTRY ? this.#cliEntry : word)) };
-  }
-
   /** `config` is the content of the runner's agora.yaml. */
   async startRunner(config: object, variables: NodeJS.ProcessEnv = {}): Promise<PrivateRunner> {
     const label = `runner-${++this.#runnerCount}`;
@@ -185,11 +175,8 @@ export class PrivateStack {
       [KEY_VARIABLE]: dummyKeyOf(label),
       ...variables,
     };
-    const program = await this.programOf({ name: 'agent-runner', label }, env, {
-      ...this.#settings,
-      workDir: home,
-    });
-    const child = this.#launch(program);
+    const settings = { ...this.#settings, workDir: home };
+    const child = this.#launch(await serviceProgram({ name: 'agent-runner', label }, settings, env));
     const runner = { ...child, label, home, pid: child.identity?.pid ?? Number.NaN };
     this.#runners.push(runner);
     await untilReady(label, child);

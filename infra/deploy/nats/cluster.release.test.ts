@@ -13,11 +13,9 @@ import { createDatabase } from '#harness/servers';
 import { Bus, createLogger } from '#kit';
 import { X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { agentRunner } from '../../../services/agent-runner/app.ts';
-import { gameEngine } from '../../../services/game-engine/app.ts';
-import { gateway } from '../../../services/gateway/app.ts';
-import { history } from '../../../services/history/app.ts';
 import { backup } from '../../stack/backup/backup.ts';
 import { restore } from '../../stack/backup/restore.ts';
+import { SILENT } from '../../stack/logs/terminal.ts';
 import { LOOPBACK, pickPort } from '../../stack/ports.ts';
 import { launch } from '../../stack/process/child.ts';
 import { NATS_CONFIG, nats } from '../../stack/servers/nats.ts';
@@ -66,7 +64,7 @@ async function startNodes() {
 }
 
 const urlOf = (some: { host: string }[]) => some.map(({ host }) => `nats://agora:service@${host}`).join();
-const startStack = (more = {}) => startInline([gameEngine, history, gateway], { ...env, ...more });
+const startStack = (more = {}) => startInline(['game-engine', 'history', 'gateway'], { ...env, ...more });
 
 async function startRunner(NATS_URL = env.NATS_URL) {
   const runner = await startReady(agentRunner, { ...agents.env, NATS_URL, AGORA_SERVICES: 'game-engine' });
@@ -250,7 +248,7 @@ test('a backup of the cluster is restored into it with its replicas', async () =
   const settings = readSettings({ ...env, AGORA_HOME: scratchFolder('home') });
   const around = {
     settings,
-    terminal: { say() {}, warn() {}, log() {} },
+    terminal: SILENT,
     signal: new AbortController().signal,
   };
   const file = join(scratchFolder('backup'), 'cluster.tar.gz');

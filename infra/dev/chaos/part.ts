@@ -1,46 +1,28 @@
-import { pause } from '#kit';
-import { untilReady } from '../../cli/demo/private-stack.ts';
-import { LogFile } from '../../stack/logs/log-file.ts';
-import { type Child, type Exit, launch } from '../../stack/process/child.ts';
+import type { LogLine } from '../../stack/logs/log-line.ts';
+import { type Child, describeExit, type Exit } from '../../stack/process/child.ts';
 import { familyOf } from '../../stack/process/family.ts';
 import { type Identity, identify, isRunning } from '../../stack/process/identity.js';
 import type { Program } from '../../stack/process/program.ts';
+import { Supervised, type SupervisedOptions } from '../../stack/process/supervised.ts';
+import type { Journal } from './journal.ts';
 import type { ProcessFault } from './schedule.ts';
 
-/** Postgres refuses to start while backend processes of a killed server are still running. */
-const RELAUNCH_AFTER_MS = 300;
-
-export interface PartListener {
-  onLaunch(): void;
-  onLine(line: string): void;
-  /** Called when the process exits without being told to. It is then restarted. */
-  onCrash(exit: Exit): void;
-}
+/** Matches the log line of a 500. A failed request between services is retried, so only the log shows it. */
+const FAILED_ANSWER = /"msg":"(Could not answer .*|A request failed|A command failed)"/;
 
 /** A service's replica or a server, as a target of faults. Nothing restarts it while a fault keeps it down. */
-export class Part {
-  readonly program: Program;
+export class ChaosPart extends Supervised {
   /** Every process that has belonged to this part, its descendants included. */
   readonly processes = new Map<number, Identity>();
-  readonly #listener: PartListener;
-  readonly #log: LogFile;
-  #child: Child | null = null;
+  readonly #journal: Journal;
+  readonly #isServer: boolean;
   #queue: Promise<unknown> = Promise.resolve();
   #isStopped = false;
 
-  constructor(program: Program, logPath: string, listener: PartListener) {
-    this.program = program;
-    this.#listener = listener;
-    this.#log = new LogFile(logPath);
-  }
-
-  get identity(): Identity | null {
-    return this.#child?.identity ?? null;
-  }
-
-  async start(): Promise<void> {
-    const child = this.#launch();
-    if (child) await untilReady(this.program.label, child);
+  constructor(program: Program, options: SupervisedOptions, journal: Journal) {
+    super(program, options);
+    this.#journal = journal;
+    this.#isServer = program.stop.stage === 'server';
   }
 
   /** Runs `work` once the faults before it are over, since a part suffers one at a time. */
@@ -54,16 +36,32 @@ export class Part {
   async harm(kind: ProcessFault['kind']): Promise<() => void> {
     if (kind === 'freeze') return this.#freeze();
     await this.#end(kind === 'kill' ? 'kill' : 'stop');
-    return () => void this.#launch();
+    return () => void (this.#isStopped || this.keepRunning(this.launch()));
   }
 
-  /** Stops the part permanently. Returns null if it was not running. */
-  async stop(): Promise<Exit | null> {
+  override async stop(): Promise<void> {
     this.#isStopped = true;
     await this.#queue;
     const exit = await this.#end('stop');
-    this.#log.close();
-    return exit;
+    await super.stop();
+    if (!this.#isServer && exit?.summary.includes('SIGKILL'))
+      this.#journal.leftovers.push(`${this.program.label}, which SIGTERM did not end`);
+  }
+
+  protected override launch(): Child {
+    const child = super.launch();
+    void child.exited.then((exit) => {
+      const hasCrashed = this.child === child && !this.#isServer;
+      if (hasCrashed) this.#journal.surprises.push(describeExit(this.program.label, exit));
+    });
+    return child;
+  }
+
+  protected override onLine(raw: string, line: LogLine): void {
+    super.onLine(raw, line);
+    const [, failure] = FAILED_ANSWER.exec(raw) ?? [];
+    if (failure)
+      this.#journal.remarks.push(`${this.program.label} logged: ${failure.replaceAll('\\"', '"')}`);
   }
 
   #freeze(): () => void {
@@ -72,7 +70,7 @@ export class Part {
     send(identity, 'SIGSTOP');
     // Freeze a server's children too, as Postgres has one per connection. A service's children are agents, and keep
     // running.
-    const frozen = this.program.stop.stage === 'server' ? this.#family(identity) : [identity];
+    const frozen = this.#isServer ? this.#family(identity) : [identity];
     for (const member of frozen) send(member, 'SIGSTOP');
     return () => {
       for (const member of frozen) send(member, 'SIGCONT');
@@ -80,8 +78,8 @@ export class Part {
   }
 
   async #end(how: 'kill' | 'stop'): Promise<Exit | null> {
-    const child = this.#child;
-    this.#child = null;
+    const child = this.child;
+    this.child = null;
     if (!child) return null;
     if (child.identity) this.#family(child.identity);
     await child[how]();
@@ -92,23 +90,6 @@ export class Part {
     const family = familyOf(pid).flatMap((member) => identify(member.pid) ?? []);
     for (const member of family) this.processes.set(member.pid, member);
     return family;
-  }
-
-  #launch(): Child | null {
-    if (this.#isStopped) return null;
-    const child = launch(this.program, (line) => {
-      this.#log.append(line);
-      this.#listener.onLine(line);
-    });
-    this.#child = child;
-    this.#listener.onLaunch();
-    void child.exited.then(async (exit) => {
-      if (this.#child !== child) return;
-      this.#listener.onCrash(exit);
-      await pause(RELAUNCH_AFTER_MS);
-      if (this.#child === child) this.#launch();
-    });
-    return child;
   }
 }
 

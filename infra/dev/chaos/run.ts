@@ -69,7 +69,7 @@ async function runUnderFaults(plan: Plan, stack: ChaosStack): Promise<Settled> {
   const bank = await startBank(journal, faultsOver.signal);
   let bus: Bus | undefined;
   try {
-    await stack.start(entry, agentsFile(model.url, bank.url, stack.strayCommand), say);
+    await stack.start(entry, agentsFile(model.url, bank.url, stack.strayCommand), say, signal);
     bus = new Bus([stack.urlOf('nats')], 'agora-chaos', createLogger('chaos', 'silent'));
     const gateways = new Gateways(stack.gatewayUrls, journal, new Random(seed, 'gateways'), signal);
     const context = { gateways, bus, journal, faultsOver: faultsOver.signal, signal };

@@ -1,56 +1,79 @@
 /** The built services, two of each, on their three servers. Every connection to a server crosses a proxy of its own. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pick } from 'es-toolkit';
 import { messageOf, pause } from '#kit';
 import { PRESETS, PrivateStack, privateSettings } from '../../cli/demo/private-stack.ts';
 import { KEY_VARIABLE } from '../../cli/demo/scripted-roles.ts';
-import { logsFolder, openHome, serverFolder } from '../../stack/home.ts';
-import { pickPort } from '../../stack/ports.ts';
-import { describeExit } from '../../stack/process/child.ts';
-import { type Program, STOP_STAGES } from '../../stack/process/program.ts';
+import { openHome } from '../../stack/home.ts';
+import { SILENT } from '../../stack/logs/terminal.ts';
+import { LOOPBACK, pickPort } from '../../stack/ports.ts';
+import type { Program } from '../../stack/process/program.ts';
+import type { SupervisedOptions } from '../../stack/process/supervised.ts';
+import { checkReady } from '../../stack/readiness.ts';
 import { SERVERS } from '../../stack/servers/index.ts';
-import type { Server, ServerName } from '../../stack/servers/server.ts';
-import { type Replica, SERVICES } from '../../stack/services.ts';
-import { readSettings } from '../../stack/settings.ts';
-import { EMPTY_STATE, writeState } from '../../stack/state.ts';
+import type { ServerName } from '../../stack/servers/server.ts';
+import { CLI_ENTRY } from '../../stack/services.ts';
+import { startStack } from '../../stack/start.ts';
+import { Supervisor } from '../../stack/supervisor.ts';
 import { Journal } from './journal.ts';
 import { endLeftovers, newStrayCommand } from './leftovers.ts';
-import { Part } from './part.ts';
+import { ChaosPart } from './part.ts';
 import { TcpProxy } from './proxy.ts';
 import { type Fault, REPLICAS } from './schedule.ts';
 
 const DRAIN_MS = 3000;
-/** Matches the log line of a 500. A failed request between services is retried, so only the log shows it. */
-const FAILED_ANSWER = /"msg":"(Could not answer .*|A request failed|A command failed)"/;
+const GATEWAYS = REPLICAS.flatMap(({ name, label }) => (name === 'gateway' ? label : []));
+const PLAN = { servers: SERVERS.map((server) => ({ ...server, optional: false })), replicas: [...REPLICAS] };
 
-export class ChaosStack {
+export class ChaosStack extends Supervisor {
   readonly gatewayUrls: string[] = [];
   readonly strayCommand = newStrayCommand();
   readonly journal = new Journal();
   readonly #home: string;
-  readonly #parts = new Map<string, Part>();
+  readonly #parts = new Map<string, ChaosPart>();
   readonly #wires: { server: ServerName; client: string; proxy: TcpProxy }[] = [];
   readonly #urls = new Map<ServerName, string>();
+  #entry = CLI_ENTRY;
 
   constructor(home: string) {
+    super(home, SILENT);
     this.#home = home;
   }
 
   /** `entry` is the `agora` command to run, and `agents` what agora.yaml holds. */
-  async start(entry: string, agents: object, say: (line: string) => void): Promise<void> {
+  async start(
+    entry: string,
+    agents: object,
+    say: (line: string) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    this.#entry = entry;
     openHome(this.#home);
     writeFileSync(join(this.#home, 'agora.yaml'), JSON.stringify(agents));
-    const stack = new PrivateStack(await privateSettings(this.#home), PRESETS.everything, entry);
-    for (const [server, binary] of await stack.install(say)) {
-      const folder = serverFolder(this.#home, server.name);
-      const { program, url } = await server.prepare(binary, folder, readSettings(process.env));
-      this.#urls.set(server.name, url);
-      this.#add(program);
+    const settings = await privateSettings(this.#home, { AGORA_DRAIN_MS: String(DRAIN_MS) });
+    await new PrivateStack(settings, PRESETS.everything).install(say);
+    await startStack({ plan: PLAN, settings, supervisor: this, terminal: SILENT, signal });
+  }
+
+  /** Runs a program as `agora up` would, but from the build under test, and with a proxy before each of its servers. */
+  override async run(program: Program): Promise<void> {
+    const { name, label } = program;
+    const env = { ...program.env };
+    let { probe } = program;
+    for (const server of SERVERS) {
+      const url = env[server.urlVariable];
+      if (url) env[server.urlVariable] = await this.#wire(server.name, url, label);
     }
-    await Promise.all(SERVERS.map(({ name }) => this.#part(name).start()));
-    for (const replica of REPLICAS) this.#add(await this.#programOf(replica, stack));
-    await Promise.all(REPLICAS.map(({ label }) => this.#part(label).start()));
+    // A runner's dummy key is its label, by which the model knows who calls.
+    if (name === 'agent-runner') env[KEY_VARIABLE] = label;
+    if (name === 'gateway') {
+      env.AGORA_PORT = String(await pickPort());
+      const url = `http://${LOOPBACK}:${env.AGORA_PORT}`;
+      this.gatewayUrls[GATEWAYS.indexOf(label)] = url;
+      probe = () => checkReady(url);
+    }
+    const args = program.args.map((word) => (word === CLI_ENTRY ? this.#entry : word));
+    await super.run({ ...program, args, env, probe });
   }
 
   /** The server itself, with no proxy between. */
@@ -69,7 +92,8 @@ export class ChaosStack {
       this.journal.faults.push({ ...fault, from, to: Date.now(), isDrained });
     };
     if ('part' in fault) {
-      const part = this.#part(fault.part);
+      const part = this.#parts.get(fault.part);
+      if (!part) throw new RangeError(`The stack has no part called ${fault.part}`);
       return part.serially(() => holdFault(() => part.harm(fault.kind)));
     }
     return holdFault(async () => {
@@ -94,71 +118,27 @@ export class ChaosStack {
   }
 
   /** Stops it as `agora down` would, and notes whatever that did not end. */
-  async stop(): Promise<void> {
-    const parts = [...this.#parts.values()];
-    for (const stage of STOP_STAGES) {
-      const stops = parts
-        .filter(({ program }) => program.stop.stage === stage)
-        .map(async (part) => {
-          const exit = await part.stop();
-          if (stage !== 'server' && exit?.summary.includes('SIGKILL'))
-            this.journal.leftovers.push(`${part.program.label}, which SIGTERM did not end`);
-        });
-      await Promise.all(stops);
-    }
+  override async stop(): Promise<void> {
+    await super.stop();
     for (const { proxy } of this.#wires) proxy.close();
-    const known = parts.flatMap(({ processes }) => [...processes.values()]);
+    const known = [...this.#parts.values()].flatMap(({ processes }) => [...processes.values()]);
     this.journal.leftovers.push(...(await endLeftovers(known, this.strayCommand)));
   }
 
-  async #programOf(replica: Replica, stack: PrivateStack): Promise<Program> {
-    const { name, label } = replica;
-    // Settings for each replica, so that each gateway has a port of its own.
-    const settings = await privateSettings(this.#home, { AGORA_DRAIN_MS: String(DRAIN_MS) });
-    if (name === 'gateway') this.gatewayUrls.push(settings.url);
-    // A runner's dummy key is its label, by which the model knows who calls.
-    const wiring: NodeJS.ProcessEnv = name === 'agent-runner' ? { [KEY_VARIABLE]: label } : {};
-    for (const server of SERVERS.filter((each) => SERVICES[name].needs.includes(each.name))) {
-      wiring[server.urlVariable] = await this.#wire(server, label);
-    }
-    return stack.programOf(replica, wiring, settings);
+  protected override createPart(program: Program, options: SupervisedOptions): ChaosPart {
+    const part = new ChaosPart(program, options, this.journal);
+    this.#parts.set(program.label, part);
+    return part;
   }
 
   /** MongoDB's URL asks for a direct connection, so its driver does not go around the proxy to the member's address. */
-  async #wire({ name: server }: Server, client: string): Promise<string> {
-    const url = new URL(this.urlOf(server));
+  async #wire(server: ServerName, directUrl: string, client: string): Promise<string> {
+    this.#urls.set(server, directUrl);
+    const url = new URL(directUrl);
     const proxy = new TcpProxy(Number(url.port));
     this.#wires.push({ server, client, proxy });
     url.port = String(await pickPort());
     await proxy.listen(Number(url.port));
     return url.href;
-  }
-
-  #add(program: Program): void {
-    const { label, stop } = program;
-    const part = new Part(program, join(logsFolder(this.#home), `${label}.log`), {
-      onLaunch: () => this.#recordState(),
-      onLine: (line) => {
-        const [, failure] = FAILED_ANSWER.exec(line) ?? [];
-        if (failure) this.journal.remarks.push(`${label} logged: ${failure.replaceAll('\\"', '"')}`);
-      },
-      onCrash: (exit) => stop.stage === 'server' || this.journal.surprises.push(describeExit(label, exit)),
-    });
-    this.#parts.set(label, part);
-  }
-
-  #part(label: string): Part {
-    const part = this.#parts.get(label);
-    if (!part) throw new RangeError(`The stack has no part called ${label}`);
-    return part;
-  }
-
-  /** Records the running processes, so that if this one is killed, `agora up` on the same AGORA_HOME can clean up. */
-  #recordState(): void {
-    const parts = [...this.#parts.values()].map(({ program, identity }) => ({
-      ...pick(program, ['name', 'label', 'stop']),
-      identity,
-    }));
-    writeState(this.#home, { ...EMPTY_STATE, parts });
   }
 }

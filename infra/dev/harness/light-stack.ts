@@ -1,12 +1,20 @@
 /** Services in the test's own process. Starting `agora up` would take longer than most files' tests do. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { once } from 'es-toolkit';
 import { vi } from 'vitest';
 import type { ServiceName } from '#contracts';
 import { type RunningService, type Service, type ServiceConfig, startService } from '#kit';
+import { SERVICES } from '../../cli/commands/serve.ts';
+import { SILENT } from '../../stack/logs/terminal.ts';
 import { planStack } from '../../stack/plan.ts';
-import { LOOPBACK, pickPort } from '../../stack/ports.ts';
-import { SERVICES } from '../../stack/services.ts';
+import { pickPort } from '../../stack/ports.ts';
+import { probeWhile } from '../../stack/process/child.ts';
+import type { Program } from '../../stack/process/program.ts';
+import { SERVERS } from '../../stack/servers/index.ts';
+import { readSettings } from '../../stack/settings.ts';
+import { startStack } from '../../stack/start.ts';
+import { type Part, Supervisor } from '../../stack/supervisor.ts';
 import { Arena } from './arena.ts';
 import { GATED_BOT_FILES } from './gated-bot.ts';
 import { scratchFolder } from './run.ts';
@@ -14,22 +22,12 @@ import { createSandbox, type Sandbox } from './sandbox.ts';
 import { createDatabase, createMongoDatabase, startNats, type TestNats } from './servers.ts';
 import { type StackOptions, wishesOf } from './stack.ts';
 
-const APPS: Record<ServiceName, () => Promise<Service<ServiceConfig>>> = {
-  gateway: async () => (await import('../../../services/gateway/admin.ts')).gateway,
-  'game-engine': async () => (await import('../../../services/game-engine/admin.ts')).gameEngine,
-  'agent-runner': async () => (await import('../../../services/agent-runner/admin.ts')).agentRunner,
-  history: async () => (await import('../../../services/history/admin.ts')).history,
-  analyst: async () => (await import('../../../services/analyst/admin.ts')).analyst,
-  'squad-coordinator': async () =>
-    (await import('../../../services/squad-coordinator/admin.ts')).squadCoordinator,
-  playground: async () => (await import('../../../services/playground/admin.ts')).playground,
-  'a2a-gateway': async () => (await import('../../../services/a2a-gateway/admin.ts')).a2aGateway,
-};
+const READY_WITHIN_MS = 90_000;
+const QUIET = { AGORA_LOG_LEVEL: process.env.AGORA_LOG_LEVEL ?? 'silent' };
 
 export interface InlineStack {
   url: string;
   arena: Arena;
-  /** Stops the services in the reverse of the order given. */
   stop(): Promise<void>;
 }
 
@@ -48,33 +46,50 @@ export async function startReady(
   service: Service<ServiceConfig>,
   env: NodeJS.ProcessEnv,
 ): Promise<RunningService> {
-  const running = await startService(service, {
-    AGORA_LOG_LEVEL: process.env.AGORA_LOG_LEVEL ?? 'silent',
-    ...env,
+  const running = await startService(service, { ...QUIET, ...env });
+  await vi.waitUntil(async () => (await running.check()) === null, {
+    timeout: READY_WITHIN_MS,
+    interval: 50,
   });
-  await vi.waitUntil(async () => (await running.check()) === null, { timeout: 90_000, interval: 50 });
   return running;
+}
+
+/** Runs each service in this process, with the environment that its own process would get. */
+class InProcessSupervisor extends Supervisor {
+  protected override createPart(program: Program): Part {
+    const running = SERVICES[program.name as ServiceName]().then((service) =>
+      startService(service, { ...QUIET, ...program.env }),
+    );
+    return {
+      program,
+      identity: null,
+      waitingFor: [],
+      hurry: () => {},
+      start: async () => {
+        await running;
+        await probeWhile(() => !this.stopping, { ...program, readyWithinMs: READY_WITHIN_MS });
+      },
+      stop: once(async () => (await running.catch(() => null))?.stop()),
+    };
+  }
 }
 
 /** Runs these services on the servers that `env` names. */
 export async function startInline(
-  services: readonly Service<ServiceConfig>[],
+  names: readonly ServiceName[],
   env: NodeJS.ProcessEnv,
 ): Promise<InlineStack> {
-  const port = await pickPort();
-  const wiring = {
-    AGORA_PORT: String(port),
-    AGORA_SERVICES: services.map(({ name }) => name).join(),
-    ...env,
+  const plan = {
+    servers: SERVERS.filter(({ urlVariable }) => env[urlVariable]),
+    replicas: names.map((name) => ({ name, label: name })),
   };
-  const running = await Promise.all(services.map((service) => startReady(service, wiring)));
-  const url = `http://${LOOPBACK}:${port}`;
+  const settings = readSettings({ AGORA_PORT: String(await pickPort()), ...env });
+  const supervisor = new InProcessSupervisor(scratchFolder('state'), SILENT);
+  await startStack({ plan, settings, supervisor, terminal: SILENT, signal: new AbortController().signal });
   return {
-    url,
-    arena: new Arena(url, env.AGORA_TOKEN ? { authorization: `Bearer ${env.AGORA_TOKEN}` } : {}),
-    async stop(): Promise<void> {
-      for (const service of running.splice(0).reverse()) await service.stop();
-    },
+    url: settings.url,
+    arena: new Arena(settings.url, env.AGORA_TOKEN ? { authorization: `Bearer ${env.AGORA_TOKEN}` } : {}),
+    stop: () => supervisor.stop(),
   };
 }
 
@@ -83,7 +98,7 @@ export interface LightStack extends Pick<Sandbox, 'url' | 'dir' | 'env' | 'agora
   stop(): Promise<void>;
 }
 
-/** The services that `startStack` would run, but in this process, on real servers. For tests that kill nothing. */
+/** The services that `agora up` would run, but in this process, on real servers. For tests that kill nothing. */
 export async function startLightStack(options: StackOptions = {}): Promise<LightStack> {
   const { servers, replicas } = planStack(wishesOf(options));
   const needs = (server: string): boolean => servers.some(({ name }) => name === server);
@@ -93,29 +108,18 @@ export async function startLightStack(options: StackOptions = {}): Promise<Light
     needs('postgres') ? createDatabase() : undefined,
     needs('mongodb') ? createMongoDatabase() : undefined,
   ]);
-  const wiring = {
+  const dispose = (): Promise<unknown> => Promise.all([nats.stop(), database?.drop(), sandbox.dispose()]);
+  const names = replicas.map(({ name }) => name);
+  const services = await startInline(names, {
     NATS_URL: nats.serviceUrl,
     DATABASE_URL: database?.url,
     MONGODB_URL: mongodbUrl,
-    AGORA_SERVICES: [...new Set(replicas.map(({ name }) => name))].join(','),
     AGORA_CONFIG: join(sandbox.dir, 'agora.yaml'),
     AGORA_DRAIN_MS: '0',
-  };
-
-  const running: RunningService[] = [];
-  async function stop(): Promise<void> {
-    await Promise.all(running.map((service) => service.stop()));
-    await Promise.all([nats.stop(), database?.drop(), sandbox.dispose()]);
-  }
-  try {
-    for (const { name } of replicas) {
-      const env = { ...wiring, ...SERVICES[name].inherit(sandbox.env) };
-      running.push(await startReady(await APPS[name](), env));
-    }
-    await vi.waitUntil(async () => (await fetch(`${sandbox.url}/readyz`)).ok, 60_000);
-  } catch (error) {
-    await stop();
+    ...sandbox.env,
+  }).catch(async (error: unknown) => {
+    await dispose();
     throw error;
-  }
-  return { ...sandbox, nats, stop };
+  });
+  return { ...sandbox, nats, stop: () => services.stop().finally(dispose) };
 }

@@ -14,16 +14,11 @@ import { scratchFolder } from '#harness/run';
 import { createDatabase, createMongoDatabase, startNats } from '#harness/servers';
 import { Tournament } from '#harness/tournaments';
 import { X_WINS } from '../../../contracts/testing/fixtures.ts';
-import { a2aGateway } from '../../../services/a2a-gateway/app.ts';
-import { agentRunner } from '../../../services/agent-runner/app.ts';
 import { complete, heldReply } from '../../../services/agent-runner/squad/testing/scripts.ts';
-import { gameEngine } from '../../../services/game-engine/app.ts';
-import { gateway } from '../../../services/gateway/app.ts';
-import { history } from '../../../services/history/app.ts';
-import { squadCoordinator } from '../../../services/squad-coordinator/app.ts';
 import { callTool, startScriptedModel } from '../../cli/demo/scripted-model.ts';
 import { KEY_VARIABLE, scriptedRoles } from '../../cli/demo/scripted-roles.ts';
 import { packageVersion } from '../../kit/package-root.ts';
+import { SILENT } from '../logs/terminal.ts';
 import { readSettings } from '../settings.ts';
 import { FORMAT, readArchive, type Section, writeArchive } from './archive.ts';
 import { backup } from './backup.ts';
@@ -32,7 +27,7 @@ import { restore } from './restore.ts';
 import { givenUrls } from './servers.ts';
 import { capture, clear, load, withStores } from './stores.ts';
 
-const SERVICES = [gameEngine, history, squadCoordinator, gateway, a2aGateway, agentRunner];
+const SERVICES = ['game-engine', 'history', 'squad-coordinator', 'gateway', 'a2a-gateway', 'agent-runner'];
 const HEAD = { format: FORMAT, agora: packageVersion, created_at: new Date().toISOString() };
 const OUTSIDER = { durable_name: 'outsider', ack_policy: AckPolicy.Explicit, max_ack_pending: 1 };
 /** Too long for an event, and for one chunk. */
@@ -78,7 +73,7 @@ async function start(servers: NodeJS.ProcessEnv) {
 
 function context(servers: NodeJS.ProcessEnv) {
   const settings = readSettings({ ...servers, AGORA_HOME: scratchFolder('home') });
-  return { settings, terminal: { say() {}, warn() {}, log() {} }, signal: new AbortController().signal };
+  return { settings, terminal: SILENT, signal: new AbortController().signal };
 }
 
 async function post(arena: Arena, path: string, body: object, headers = {}): Promise<Json> {

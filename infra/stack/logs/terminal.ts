@@ -8,6 +8,8 @@ export interface Terminal {
   log(label: string, line: LogLine): void;
 }
 
+export const SILENT: Terminal = { say: () => {}, warn: () => {}, log: () => {} };
+
 /** Removes control codes, since a log line may quote an agent, whose text must not control the terminal. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n]/gu, ' ');

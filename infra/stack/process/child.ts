@@ -107,7 +107,12 @@ export function describeExit(label: string, { summary, lastErrors }: Exit): stri
   return lastErrors ? `${label} ${summary}:\n${indent(lastErrors)}` : `${label} ${summary}.`;
 }
 
-async function probeWhile(running: () => boolean, program: Program, onSlow?: SlowListener): Promise<boolean> {
+/** Resolves with true once the program is ready, or with false once it stops running. Rejects if it is too slow. */
+export async function probeWhile(
+  running: () => boolean,
+  program: Program,
+  onSlow?: SlowListener,
+): Promise<boolean> {
   const startedAt = performance.now();
   let nextReportMs = SLOW_REPORT_EVERY_MS;
   while (running()) {

@@ -3,6 +3,7 @@ import { exponentialBackoffMs } from '#contracts';
 import { pause } from '../../kit/async/async.ts';
 import { EXIT_BAD_CONFIG } from '../../kit/config.ts';
 import { LogFile } from '../logs/log-file.ts';
+import type { LogLine } from '../logs/log-line.ts';
 import type { Terminal } from '../logs/terminal.ts';
 import { type Child, describeExit, launch } from './child.ts';
 import type { Identity } from './identity.js';
@@ -28,10 +29,11 @@ export interface SupervisedOptions {
 /** Keeps one program running until told to stop. */
 export class Supervised {
   readonly program: Program;
+  /** The program's latest process. If a subclass replaces or clears it, the old process is not restarted. */
+  protected child: Child | null = null;
   readonly #options: SupervisedOptions;
   readonly #logFile: LogFile;
   readonly #stopping = new AbortController();
-  #child: Child | null = null;
   #wasReady = false;
   #stopped: Promise<void> | undefined;
 
@@ -42,21 +44,21 @@ export class Supervised {
   }
 
   get identity(): Identity | null {
-    return this.#child?.identity ?? null;
+    return this.child?.identity ?? null;
   }
 
   get waitingFor(): string[] {
-    return this.#child?.waitingFor() ?? [];
+    return this.child?.waitingFor() ?? [];
   }
 
   /** Resolves once the program is ready, and restarts it whenever it dies after that. Rejects if it fails to start. */
   async start(): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       this.#stopping.signal.throwIfAborted();
-      const child = this.#launch();
+      const child = this.launch();
       if (await child.becomesReady((message) => this.#warn(message))) {
         this.#wasReady = true;
-        void this.#keepRunning(child);
+        void this.keepRunning(child);
         return;
       }
       const exit = await child.exited;
@@ -69,39 +71,42 @@ export class Supervised {
   async stop(): Promise<void> {
     this.#stopping.abort();
     // Send the signal only once, because a second one makes a service exit during a model call.
-    this.#stopped ??= this.#child?.stop();
+    this.#stopped ??= this.child?.stop();
     await this.#stopped;
     this.#logFile.close();
   }
 
   /** Does nothing unless the program is being stopped, because hurrying would stop it before its stop stage. */
   hurry(): void {
-    if (this.#stopping.signal.aborted) this.#child?.hurry();
+    if (this.#stopping.signal.aborted) this.child?.hurry();
   }
 
-  async #keepRunning(first: Child): Promise<void> {
+  protected async keepRunning(first: Child): Promise<void> {
+    const isWanted = (child: Child): boolean => child === this.child && !this.#stopping.signal.aborted;
     let failures = 0;
-    for (let child = first; ; child = this.#launch()) {
+    for (let child = first; ; child = this.launch()) {
       const launchedAt = performance.now();
       const { summary } = await child.exited;
-      if (this.#stopping.signal.aborted) return;
+      if (!isWanted(child)) return;
 
       failures = performance.now() - launchedAt < STEADY_RUN_MS ? failures + 1 : 1;
       const delayMs = restartDelayMs(failures);
       this.#warn(`${summary}; restarting in ${delayMs / 1000} s`);
       await pause(delayMs, this.#stopping.signal);
-      if (this.#stopping.signal.aborted) return;
+      if (!isWanted(child)) return;
     }
   }
 
-  #launch(): Child {
-    this.#child = launch(this.program, (raw, line) => {
-      this.#logFile.append(raw);
-      // Errors during a failed start are reported once, by `start`, rather than once per attempt.
-      if (this.#wasReady || line.level !== 'error') this.#options.terminal.log(this.program.label, line);
-    });
+  protected launch(): Child {
+    this.child = launch(this.program, (raw, line) => this.onLine(raw, line));
     this.#options.onLaunch();
-    return this.#child;
+    return this.child;
+  }
+
+  protected onLine(raw: string, line: LogLine): void {
+    this.#logFile.append(raw);
+    // Errors during a failed start are reported once, by `start`, rather than once per attempt.
+    if (this.#wasReady || line.level !== 'error') this.#options.terminal.log(this.program.label, line);
   }
 
   #warn(text: string): void {
