@@ -28,10 +28,10 @@ const MEETING = ['playground', 'a2a-gateway'];
 export const PRESETS = {
   squads: { runners: 0, without: [...ARENA, ...MEETING] },
   rooms: { runners: 0, without: [...ARENA, 'a2a-gateway', 'mongodb'] },
-  /** With no grading. */
+  /** Matches without the analyst, so their moves are not graded. */
   matches: { runners: 0, without: [...MEETING, 'analyst', 'mongodb'] },
   everything: { runners: 0, without: [] },
-  /** As a bare `agora up`. */
+  /** What `agora up` runs when given no options. */
   default: { runners: 1, without: [] },
 };
 export type Purpose = keyof typeof PRESETS;
@@ -144,7 +144,7 @@ export class PrivateStack {
     await down(this.#settings.home);
   }
 
-  /** Includes the services' login. */
+  /** The URL of this stack's NATS, with the services' login. */
   get natsUrl(): string {
     const { port, passwords } = readAccess(serverFolder(this.#settings.home, 'nats')) ?? {};
     return `nats://agora:${passwords?.agora}@${this.#settings.host}:${port}`;
@@ -160,7 +160,7 @@ export class PrivateStack {
     return readStatus(this.#settings.home);
   }
 
-  /** `config` is the content of the runner's agora.yaml. */
+  /** Starts a runner, and waits until it is ready. `config` is the content of its agora.yaml. */
   async startRunner(config: object, variables: NodeJS.ProcessEnv = {}): Promise<PrivateRunner> {
     const label = `runner-${++this.#runnerCount}`;
     const home = join(this.#settings.home, label);

@@ -22,7 +22,7 @@ import { Missions } from './workload/missions.ts';
 import { scriptFor } from './workload/model.ts';
 
 const LOOK_EVERY_MS = 500;
-/** On a busy machine one connection can time out although its server is up. */
+/** How many reads of the stores may fail after the deadline. On a busy machine, one can time out by chance. */
 const MAX_LATE_READS = 10;
 
 export interface Plan {

@@ -40,7 +40,7 @@ export class ChaosStack extends Supervisor {
     this.#home = home;
   }
 
-  /** `entry` is the `agora` command to run, and `agents` what agora.yaml holds. */
+  /** Starts the servers and services. `entry` is the `agora` command to run, and `agents` what agora.yaml holds. */
   async start(
     entry: string,
     agents: object,
@@ -76,7 +76,7 @@ export class ChaosStack extends Supervisor {
     await super.run({ ...program, args, env, probe });
   }
 
-  /** The server itself, with no proxy between. */
+  /** The server's direct URL, which bypasses the proxies. */
   urlOf(server: ServerName): string {
     return this.#urls.get(server) ?? '';
   }
@@ -117,7 +117,7 @@ export class ChaosStack extends Supervisor {
     return (await Promise.all(verdicts)).flat();
   }
 
-  /** Stops it as `agora down` would, and notes whatever that did not end. */
+  /** Stops the stack as `agora down` would, and records in the journal any process that this did not end. */
   override async stop(): Promise<void> {
     await super.stop();
     for (const { proxy } of this.#wires) proxy.close();
@@ -131,7 +131,10 @@ export class ChaosStack extends Supervisor {
     return part;
   }
 
-  /** MongoDB's URL asks for a direct connection, so its driver does not go around the proxy to the member's address. */
+  /**
+   * Starts a proxy from one client to a server, and returns the URL through it. MongoDB's URL asks for a direct
+   * connection, so its driver does not go around the proxy.
+   */
   async #wire(server: ServerName, directUrl: string, client: string): Promise<string> {
     this.#urls.set(server, directUrl);
     const url = new URL(directUrl);

@@ -76,7 +76,7 @@ export class Supervised {
     this.#logFile.close();
   }
 
-  /** Does nothing unless the program is being stopped, because hurrying would stop it before its stop stage. */
+  /** Tells a stopping program to abort its model calls. A program that is not yet stopping would stop too early. */
   hurry(): void {
     if (this.#stopping.signal.aborted) this.child?.hurry();
   }
