@@ -56,6 +56,10 @@ export const matchSetupSchema = z.object({
   opening: movesSchema,
   tournament_id: tournamentIdSchema.nullable(),
   over_a2a: z.boolean().optional().describe('Its `human` seat is held by a caller over A2A.'),
+  seat_hashes: z
+    .partialRecord(playerSchema, z.string())
+    .optional()
+    .describe("The SHA-256 of each `human` seat's token."),
   own_table_only: z
     .boolean()
     .optional()

@@ -17,6 +17,7 @@ export * from './nats/logs/log-consumer.ts';
 export * from './nats/logs/log-follower.ts';
 export * from './nats/requests.ts';
 export * from './nats/semaphore.ts';
+export * from './nats/tokens.ts';
 export * from './nats/usage.ts';
 export * from './net/http.ts';
 export * from './net/network.ts';

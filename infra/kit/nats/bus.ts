@@ -41,6 +41,8 @@ export interface Link {
    * the key, so the result changes after a restore.
    */
   secretFor(text: string): string;
+  /** Like `secretFor`, but from a key that backups hold. Only `isTokenFor` may use it. */
+  backedUpSecretFor(text: string): string;
   /** Aborts when this connection is lost. */
   signal: AbortSignal;
 }
@@ -177,12 +179,15 @@ export class Bus {
 }
 
 async function linkOf(nats: NatsConnection, secrets: Secrets, signal: AbortSignal): Promise<Link> {
+  const sign = (key: string, text: string): string =>
+    createHmac('sha256', key).update(text).digest('base64url');
   return {
     nats,
     jetstream: nats.jetstream(),
     manager: await nats.jetstreamManager({ checkAPI: false }),
     consumerName: (name) => `${name}_${secrets.consumers}`,
-    secretFor: (text) => createHmac('sha256', secrets.services).update(text).digest('base64url'),
+    secretFor: (text) => sign(secrets.services, text),
+    backedUpSecretFor: (text) => sign(secrets.consumers, text),
     openedAt: Date.now(),
     signal,
   };

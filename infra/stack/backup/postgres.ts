@@ -34,9 +34,6 @@ const MIGRATIONS: Record<DatabaseName, Migrations> = {
   history: HISTORY_MIGRATIONS,
 };
 
-/** Leaves out each webhook that has credentials, or a URL with a query or a login, which may be credentials too. */
-const WEBHOOKS_WITHOUT_SECRETS = `(select * from webhooks where config::text !~ '"(token|authentication)":|[?@]')`;
-
 export const databaseAboutSchema = z.object({
   kind: z.literal('database'),
   database: z.enum(DATABASES),
@@ -79,8 +76,7 @@ export async function* captureDatabase(
     const path = `postgres/${database}`;
     yield { path, about: { kind: 'database', database, migrations, sequences }, chunks: [] };
     for (const table of tables) {
-      const rows = table === 'webhooks' ? WEBHOOKS_WITHOUT_SECRETS : pg.escapeIdentifier(table);
-      const chunks = client.query(copyStreams.to(`copy ${rows} to stdout`));
+      const chunks = client.query(copyStreams.to(`copy ${pg.escapeIdentifier(table)} to stdout`));
       // Without a listener, an error before the stream is read would crash the process.
       chunks.on('error', () => {});
       yield { path: `${path}/${table}`, about: { kind: 'table', database, table }, chunks };

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { AckPolicy } from 'nats';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import type { Key, MatchSummary } from '#contracts';
+import { AGENT_TOKEN_PREFIX, type Key, type MatchSummary } from '#contracts';
 import { Arena } from '#harness/arena';
 import { connectBus } from '#harness/bus';
 import { Gates } from '#harness/gated-bot';
@@ -33,9 +32,6 @@ const OUTSIDER = { durable_name: 'outsider', ack_policy: AckPolicy.Explicit, max
 /** Too long for an event, and for one chunk. */
 const REASONING_CHARS = 300_000;
 const AGORA_TOKEN = 'a-long-secret';
-const HUMANS = { agent_a: 'human', agent_b: 'human' };
-/** Never called, because the task that has these webhooks gets no update. */
-const HOOK = 'http://127.0.0.1:9/hook';
 
 // biome-ignore lint/suspicious/noExplicitAny: the tests look into answers of many shapes
 type Json = any;
@@ -62,7 +58,6 @@ async function start(servers: NodeJS.ProcessEnv) {
   const settings = {
     AGORA_TOKEN,
     AGORA_DRAIN_MS: '0',
-    AGORA_WEBHOOK_ALLOW: '127.0.0.1',
     AGORA_SQUAD_LEASE_MS: '2000',
     [KEY_VARIABLE]: 'dummy',
   };
@@ -85,8 +80,6 @@ async function post(arena: Arena, path: string, body: object, headers = {}): Pro
 const callA2a = async (arena: Arena, method: string, params: object) =>
   (await post(arena, '/a2a', { jsonrpc: '2.0', id: 1, method, params }, { 'A2A-Version': '1.0' })).result;
 
-const startPeople = (arena: Arena) => post(arena, '/api/game/start', HUMANS, { 'Idempotency-Key': 'people' });
-
 function move(arena: Arena, { game_id, seat_tokens }: Json, ply: number) {
   const seat_token = seat_tokens[ply % 2 ? 'O' : 'X'];
   return post(arena, `/api/game/${game_id}/move`, { seat_token, column: X_WINS[ply], ply });
@@ -105,27 +98,18 @@ async function beginWork({ arena, url }: InlineStack) {
   const paid = await arena.result(await holder.start('paid', 'paid'));
   await vi.waitUntil(async () => (await arena.json<Key[]>('/api/keys'))[0]?.spent_usd, 30_000);
 
-  const people = await startPeople(arena);
+  const people = await post(arena, '/api/game/start', { agent_a: 'human', agent_b: 'human' });
   await move(arena, people, 0);
   const message = { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text: '/play random' }] };
   const { task } = await callA2a(arena, 'SendMessage', { message });
-  for (const webhook of [
-    { id: 'plain', url: HOOK },
-    { url: HOOK, token: 'hook-secret' },
-    { url: HOOK, id: 'header', authentication: { scheme: 'Bearer', credentials: 'hook-secret' } },
-    { url: `${HOOK}?code=hook-secret` },
-  ]) {
-    const params = { taskId: task.id, ...webhook };
-    expect(await callA2a(arena, 'CreateTaskPushNotificationConfig', params)).toMatchObject(webhook);
-  }
-  const { agentToken } = await post(arena, '/api/squad/agents', { type: 'specialist' });
+  const worker = await post(arena, '/api/squad/agents', { type: 'specialist' });
   const { missionId } = await post(arena, '/api/missions', { goal: 'Do as the script says.' });
   await lastReply.arrived;
 
   const gates = new Gates(agents.dir, 4);
   const { id } = await Tournament.start(arena, { agents: ['paid', 'free'], pairs: 1, concurrency: 1 });
   await vi.waitUntil(() => gates.calls().some(({ ply }) => ply === 4), 30_000);
-  return { key, agentToken, paid, people, taskId: task.id, missionId, gates, tournamentId: id };
+  return { key, worker, paid, people, taskId: task.id, missionId, gates, tournamentId: id };
 }
 
 async function consumeTwo(url: string) {
@@ -202,21 +186,25 @@ test('a finished match is whole, and its key works and has spent what it had', a
   expect((await holder.post('/api/game/start', { agent_a: 'random', agent_b: 'random' })).status).toBe(200);
 });
 
-test("a stack made from the archive can sign neither the original's seat tokens nor its workers'", async () => {
-  await expect(move(restored.arena, work.people, 1)).rejects.toThrow('holds no seat');
-  const worker = new Arena(restored.url, { authorization: `Bearer ${work.agentToken}` });
-  expect((await worker.post('/tasks', { title: 'Forged', description: '' })).status).toBe(401);
+test("a worker's token still works, and the secret in the archive makes no token", async () => {
+  const { agentId, agentToken } = work.worker;
+  const createTask = async (token: string) => {
+    const worker = new Arena(restored.url, { authorization: `Bearer ${token}` });
+    return (await worker.post('/tasks', { title: 'Sweep', description: '' })).status;
+  };
+  expect(await createTask(agentToken)).toBe(200);
+
+  const bus = await connectBus(target.NATS_URL ?? '');
+  const forge = bus.link.backedUpSecretFor;
+  await bus.close();
+  expect(await createTask(`${AGENT_TOKEN_PREFIX}${agentId}_${forge(`worker.${agentId}`)}`)).toBe(401);
+  const { game_id } = work.people;
+  const forged = { game_id, seat_tokens: { X: forge(`seat ${game_id} X`) } };
+  await expect(move(restored.arena, forged, 2)).rejects.toThrow('holds no seat');
 });
 
-test("the archive holds no webhook's credentials", async () => {
-  const listed = await callA2a(restored.arena, 'ListTaskPushNotificationConfigs', { taskId: work.taskId });
-  expect(listed.configs).toMatchObject([{ id: 'plain' }]);
-  expect(gunzipSync(readFileSync(file)).includes('hook-secret')).toBe(false);
-});
-
-test('a match goes on with new seat tokens, and history gets the move that only the log had', async () => {
-  const people = await startPeople(restored.arena);
-  for (let ply = 2; ply < X_WINS.length; ply++) await move(restored.arena, people, ply);
+test('a match goes on with its seat tokens, and history gets the move that only the log had', async () => {
+  for (let ply = 2; ply < X_WINS.length; ply++) await move(restored.arena, work.people, ply);
   await expect
     .poll(() =>
       query(target.DATABASE_URL, `select from match_events where match_id = '${work.people.game_id}'`),

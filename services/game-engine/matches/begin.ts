@@ -3,7 +3,10 @@ import type { Engine } from '../engine.ts';
 
 export type Contender = Seat & { configuration: Configuration };
 
-type Options = Pick<MatchSetup, 'match_id' | 'opening' | 'tournament_id' | 'over_a2a' | 'own_table_only'> & {
+type Options = Pick<
+  MatchSetup,
+  'match_id' | 'opening' | 'tournament_id' | 'over_a2a' | 'seat_hashes' | 'own_table_only'
+> & {
   whyUnrated?: string;
 };
 

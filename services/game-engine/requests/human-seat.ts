@@ -1,5 +1,6 @@
 /** Seat tokens and moves for the `human` seat, whose moves come from a client instead of a runner. */
 
+import { mapValues } from 'es-toolkit';
 import {
   accept,
   HUMAN,
@@ -18,17 +19,17 @@ import {
   stateAfter,
   unknownMatch,
 } from '#contracts';
-import { isSameSecret } from '#kit';
+import { hashOf, isTokenFor } from '#kit';
 import { type Engine, execute } from '../engine.ts';
 import { humanAttempt } from '../matches/human-turn.ts';
 
 const PLAYERS: readonly Player[] = ['X', 'O'];
 
-/** The token is derived, not stored, so no event contains it and a repeated start request returns the same token. */
-function seatTokenOf({ bus }: Engine, matchId: string, player: Player): string {
-  return bus.link.secretFor(`seat ${matchId} ${player}`);
+function purposeOf(matchId: string, player: Player): string {
+  return `seat ${matchId} ${player}`;
 }
 
+/** The tokens are derived, not stored, so no event contains them and a repeated start request returns the same. */
 export function seatTokensOf(
   engine: Engine,
   matchId: string,
@@ -37,7 +38,14 @@ export function seatTokensOf(
   const seats = PLAYERS.filter((player) => (player === 'X' ? agent_a : agent_b) === HUMAN.id);
   return seats.length === 0
     ? undefined
-    : Object.fromEntries(seats.map((player) => [player, seatTokenOf(engine, matchId, player)]));
+    : Object.fromEntries(
+        seats.map((player) => [player, engine.bus.link.secretFor(purposeOf(matchId, player))]),
+      );
+}
+
+export function seatHashesOf(...match: Parameters<typeof seatTokensOf>): MatchState['seat_hashes'] {
+  const tokens = seatTokensOf(...match);
+  return tokens && mapValues(tokens, (token) => token && hashOf(token));
 }
 
 export async function playMove(
@@ -50,7 +58,7 @@ export async function playMove(
   const seat = PLAYERS.find(
     (player) =>
       seatOf(state, player).kind === 'human' &&
-      isSameSecret(seat_token, seatTokenOf(engine, match_id, player)),
+      isTokenFor(engine.bus, purposeOf(match_id, player), seat_token, state.seat_hashes?.[player]),
   );
   if (!seat)
     return refuse(

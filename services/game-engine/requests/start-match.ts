@@ -10,7 +10,7 @@ import {
 } from '#contracts';
 import type { Engine } from '../engine.ts';
 import { beginMatch, type Contender } from '../matches/begin.ts';
-import { seatTokensOf } from './human-seat.ts';
+import { seatHashesOf, seatTokensOf } from './human-seat.ts';
 
 type Start = z.infer<typeof START_MATCH.input>;
 
@@ -41,6 +41,7 @@ async function beginIfAble(
     // Always set this field. History treats a match without it as not yet checked for a time handicap.
     own_table_only: false,
     over_a2a,
+    seat_hashes: seatHashesOf(engine, match_id, request),
     whyUnrated: whyOptionsAreUnrated(request) ?? (for_key ? UNRATED_REASONS.key : undefined),
   };
   return engine.capacity.admitMatch(for_key, () =>

@@ -15,12 +15,12 @@ import {
   type StoredKey,
   scopeSchema,
 } from '#contracts';
-import { delegatorOf, networkOf } from '#kit';
+import { delegatorOf, hashOf, networkOf } from '#kit';
 import type { Gateway, Server } from '../gateway.ts';
 import { REVOKED } from '../keys/ledger.ts';
 
 import type { Rate } from '../keys/shared-rate-limiter.ts';
-import { hashOf, looksLikeKey } from '../keys/store.ts';
+import { looksLikeKey } from '../keys/store.ts';
 import { sessionIdOf, visitorIdOf } from './cookies.ts';
 import { isToken } from './credentials.ts';
 import { admitKey, checkScope, UNKNOWN_KEY } from './key.ts';

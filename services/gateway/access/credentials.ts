@@ -1,8 +1,8 @@
 /** Reads the three kinds of bearer token from a request: the operator's token, a key, and a worker's token. */
 import type { FastifyRequest } from 'fastify';
 import { AGENT_TOKEN_PREFIX } from '#contracts';
-import { isSameSecret } from '#kit';
-import { hashOf, looksLikeKey } from '../keys/store.ts';
+import { hashOf, isSameSecret } from '#kit';
+import { looksLikeKey } from '../keys/store.ts';
 
 /** The request's bearer token. It parses as loosely as any proxied service does, so no guess escapes the guess limit. */
 export function bearerOf(request: FastifyRequest): string | undefined {

@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { overLimit } from '#contracts';
-import { networkOf } from '#kit';
+import { hashOf, networkOf } from '#kit';
 import { ProblemError } from '../http/problems.ts';
-import { hashOf } from '../keys/store.ts';
 
 export const MAX_WRONG_TOKENS = 20;
 const REMEMBER_MS = 60_000;

@@ -3,8 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { SESSIONS_BUCKET } from '#contracts';
-import { Bucket, type Bus, pause, within } from '#kit';
-import { hashOf } from '../keys/store.ts';
+import { Bucket, type Bus, hashOf, pause, within } from '#kit';
 
 const READ_WITHIN_MS = 1000;
 const SWEEP_EVERY_MS = 60_000;

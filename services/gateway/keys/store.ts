@@ -1,5 +1,5 @@
 /** Stores keys in a NATS bucket. A key's secret is 192 random bits, so a fast hash protects it as well as a slow one. */
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import {
   accept,
   KEY_ID_PREFIX,
@@ -10,7 +10,7 @@ import {
   refuse,
   type StoredKey,
 } from '#contracts';
-import { Bucket, type Bus } from '#kit';
+import { Bucket, type Bus, hashOf } from '#kit';
 import { update } from './update.ts';
 
 /** The form of a key's secret. Playground clients recognise a personal key by the prefix `pg_`. */
@@ -20,10 +20,6 @@ const MAX_KEYS = { all: 10_000, selfRegistered: 1000 };
 
 export function looksLikeKey(token: string): boolean {
   return KEY_SHAPE.test(token);
-}
-
-export function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }
 
 function idOf(hash: string): string {

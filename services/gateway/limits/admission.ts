@@ -2,11 +2,10 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { overLimit, type Refusal } from '#contracts';
-import { networkOf, RateLimiter } from '#kit';
+import { hashOf, networkOf, RateLimiter } from '#kit';
 
 import type { Gateway, Server } from '../gateway.ts';
 import { ProblemError } from '../http/problems.ts';
-import { hashOf } from '../keys/store.ts';
 import { Connections } from './connections.ts';
 import { refuseOnSocket } from './request-parsing.ts';
 

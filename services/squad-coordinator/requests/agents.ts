@@ -11,7 +11,7 @@ import {
   roleOf,
   squadAgentSchema,
 } from '#contracts';
-import { type Bus, isSameSecret, type Serve } from '#kit';
+import { hashOf, isTokenFor, type Serve } from '#kit';
 import type { Coordinator } from '../coordinator.ts';
 import { renewLease } from '../leases.ts';
 import { announcedOffers } from '../offers.ts';
@@ -30,7 +30,10 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
     if (kind.type === 'director' && hosted) {
       return refuse(400, 'Agora runs a Director only for a goal. POST /api/missions starts one.');
     }
-    const created = accept({ agentId, missionId, agentToken: hosted ? undefined : tokenOf(bus, agentId) });
+    // A worker's token is derived from its id, so only a hash is stored and a retry gets the same token.
+    const secret = bus.link.secretFor(purposeOf(agentId));
+    const agentToken = hosted ? undefined : `${AGENT_TOKEN_PREFIX}${agentId}_${secret}`;
+    const created = accept({ agentId, missionId, agentToken });
     const offers = hosted ? await announcedOffers(bus) : [];
     return missions.change(missionId, [agentId], ({ squad }) => {
       if (agentById(squad, agentId)) return created;
@@ -39,7 +42,9 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
 
       const leaseMs = hosted ? undefined : config.AGORA_WORKER_LEASE_MS;
       const added = addAgent(squad, { agentId, role: roleOf(kind), parentId: null, leaseMs });
-      return added.ok ? created : added;
+      if (!added.ok) return added;
+      if (!hosted) added.value.tokenHash = hashOf(secret);
+      return created;
     });
   });
 
@@ -63,8 +68,9 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
   });
 
   serve(IDENTIFY_WORKER, async ({ token }) => {
-    const [agentId = ''] = token.slice(AGENT_TOKEN_PREFIX.length).split('_');
-    if (!isSameSecret(token, tokenOf(bus, agentId))) {
+    const [agentId = '', ...secret] = token.slice(AGENT_TOKEN_PREFIX.length).split('_');
+    const worker = await db.agents.findOne({ agentId, outside: true }, { projection: { tokenHash: 1 } });
+    if (!worker || !isTokenFor(bus, purposeOf(agentId), secret.join('_'), worker.tokenHash)) {
       return refuse(401, `That is no worker's token. ${REGISTER}`);
     }
     const renewed = await renewLease(coordinator, { agentId, epoch: 0 }, config.AGORA_WORKER_LEASE_MS);
@@ -79,9 +85,8 @@ export function serveAgents(serve: Serve, coordinator: Coordinator): void {
   });
 }
 
-/** An outside worker's token. It is derived from the agent's id, so none is stored and a retry gets the same one. */
-function tokenOf(bus: Bus, agentId: string): string {
-  return `${AGENT_TOKEN_PREFIX}${agentId}_${bus.link.secretFor(`worker.${agentId}`)}`;
+function purposeOf(agentId: string): string {
+  return `worker.${agentId}`;
 }
 
 function unknownAgent(agentId: string): Refusal {

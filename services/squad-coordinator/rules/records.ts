@@ -47,6 +47,8 @@ export interface AgentRecord
   delay: { until: Date; reason: string } | null;
   /** The fencing token. It increases with each lease, and a write with another epoch is refused. */
   epoch: number;
+  /** The hash of the secret part of an outside worker's token. */
+  tokenHash?: string;
   /** When the agent's lease expires. Null while nobody holds it. */
   leaseUntil: Date | null;
   turn: TurnState | null;

@@ -79,6 +79,9 @@ async function expectWhole(sandbox: Sandbox): Promise<void> {
   const moved = await sendA2a(guest, [{ data: { column: 3, ply: 0 } }], stored.playTaskId);
   expect(moved.status.state).toBe('TASK_STATE_INPUT_REQUIRED');
   expect((await operator.detail(stored.playTaskId)).moves[0]).toBe(3);
+  const { game_id, seat_tokens } = stored.seated;
+  const move = { seat_token: seat_tokens?.X, column: 3, ply: 0 };
+  expect((await operator.post(`/api/game/${game_id}/move`, move)).status).toBe(200);
 
   const mission = new Mission(operator, stored.missionId);
   expect((await mission.view()).questions).toMatchObject([{ question: QUESTION }]);
@@ -162,7 +165,7 @@ test('without its nats folder, running matches, tournaments and their tasks end,
   const tournament = new Tournament(operator, stored.tournamentId);
   expect(await tournament.view()).toMatchObject({ status: 'cancelled', reason: 'NATS lost its events.' });
   const statuses = (await operator.json<MatchSummary[]>('/api/history')).map(({ status }) => status);
-  expect(statuses.sort()).toEqual([...Array(5).fill('cancelled'), ...Array(4).fill('finished')]);
+  expect(statuses.sort()).toEqual([...Array(6).fill('cancelled'), ...Array(4).fill('finished')]);
   expect(await operator.graded(stored.playTaskId)).toMatchObject({ status: 'cancelled', rated: false });
   await expectRecovered(sandbox);
 });

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import type { KeyCreated, MatchDetail, MissionView, TournamentView } from '#contracts';
+import type { KeyCreated, MatchDetail, MissionView, StartResponse, TournamentView } from '#contracts';
 import { Arena } from '#harness/arena';
 import type { Sandbox } from '#harness/sandbox';
 import { Tournament } from '#harness/tournaments';
@@ -25,6 +25,8 @@ export interface Contents {
   /** An A2A task, and its match, that waits for the caller's move. */
   playTaskId: string;
   chatTaskId: string;
+  /** A match that waits for a person's first move, with the token of that seat. */
+  seated: StartResponse;
   backup: string;
   /** What the release answered at each of these paths, none of which changes until somebody acts. */
   answers: Record<string, unknown>;
@@ -81,6 +83,8 @@ export async function fillHome({ url, dir, agora }: Sandbox, holdModel: () => vo
     return matches.length === 6 && matches.filter(({ status }) => status === 'finished').length === 2;
   });
   const play = await sendA2a(guest, [{ data: { skill: 'play', opponent: 'greedy' } }]);
+  const started = await operator.post('/api/game/start', { agent_a: 'human', agent_b: 'random' });
+  const seated = (await started.json()) as StartResponse;
 
   const paths = [
     ...matchIds.map((id) => `/api/history/${id}`),
@@ -101,6 +105,7 @@ export async function fillHome({ url, dir, agora }: Sandbox, holdModel: () => vo
     missionId: mission.id,
     chatTaskId: said.id,
     chat,
+    seated,
     playTaskId: play.id,
     backup,
     answers,
