@@ -145,6 +145,7 @@ const FILE_TOOLS = {
     {
       file_path: path,
       content: textSchema(MAX_BODY_CHARS),
+      encoding: encoding.describe('A replaced file keeps its encoding, unless you give another.'),
     },
   ),
   Edit: tool(EVERYONE, 'Replaces exact text in a file. It must occur once, unless replace_all is set.', {
@@ -159,23 +160,24 @@ const FILE_TOOLS = {
     path: path.optional(),
     offset: listOffset,
   }),
-  Grep: tool(
-    EVERYONE,
-    "Finds the lines that match a regular expression, in ripgrep's syntax. No match spans lines.",
-    {
-      pattern: textSchema(MAX_NOTE_CHARS).min(1, 'must not be empty'),
-      path: path.optional(),
-      glob: textSchema(MAX_TITLE_CHARS).optional().describe('Only files that match this, such as *.csv.'),
-      '-i': z.boolean().optional().describe('Ignores case.'),
-      '-A': contextLines.describe('Lines to show after a match.'),
-      '-B': contextLines.describe('Lines to show before it.'),
-      '-C': contextLines.describe('Lines to show on both sides.'),
-      output_mode: z.enum(['content', 'files_with_matches', 'count']).optional(),
-      head_limit: z.int().min(0).optional().describe('The most results to give.'),
-      offset: z.int().min(0).optional().describe('How many results to skip.'),
-      encoding,
-    },
-  ),
+  Grep: tool(EVERYONE, "Finds the lines that match a regular expression, in ripgrep's syntax.", {
+    pattern: textSchema(MAX_NOTE_CHARS).min(1, 'must not be empty'),
+    path: path.optional(),
+    glob: textSchema(MAX_TITLE_CHARS).optional().describe('Only files that match this, such as *.csv.'),
+    type: textSchema(MAX_TITLE_CHARS).optional().describe('Only files of this type, such as py.'),
+    multiline: z.boolean().optional().describe('Lets a match span lines.'),
+    '-n': z.boolean().optional().describe('false hides line numbers.'),
+    '-o': z.boolean().optional().describe('Shows only the matching text.'),
+    '-i': z.boolean().optional().describe('Ignores case.'),
+    '-A': contextLines.describe('Lines to show after a match.'),
+    '-B': contextLines.describe('Lines to show before it.'),
+    '-C': contextLines.describe('Lines to show on both sides.'),
+    context: contextLines.describe('The same as -C.'),
+    output_mode: z.enum(['content', 'files_with_matches', 'count']).optional(),
+    head_limit: z.int().min(0).optional().describe('The most results to give.'),
+    offset: z.int().min(0).optional().describe('How many results to skip.'),
+    encoding,
+  }),
 };
 
 const ARENA_TOOLS = {

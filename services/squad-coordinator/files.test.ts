@@ -40,8 +40,10 @@ test('a path that leads out is refused by every file tool', async () => {
     'C:/x',
     '..\\x',
   ]) {
-    const input = { file_path, path: file_path, pattern: 'x', content: '', old_string: 'a', new_string: 'b' };
     for (const tool of ['Read', 'Write', 'Edit', 'Glob', 'Grep']) {
+      const input = ['Glob', 'Grep'].includes(tool)
+        ? { path: file_path, pattern: 'x' }
+        : { file_path, content: '', old_string: 'a', new_string: 'b' };
       await expect(director.use(tool, input)).rejects.toThrow(/leads out of the mission's files|backslash/);
     }
   }
@@ -117,4 +119,47 @@ test('a file that is not UTF-8 is shown with a choice of encodings, and an edit 
     ok: true,
     value: latin('n=2\r\ncaf\xe9 \x80 6\r\n\xa3 7\r\n'),
   });
+});
+
+async function storedBytes(missionId: string, path: string) {
+  const file = await fetchFile(bus(), MISSION_FILES, missionId, await must(READ_FILE, { missionId, path }));
+  return file.ok && file.value;
+}
+
+test('Write keeps the encoding, the byte order mark and the line ends of the file that it replaces', async () => {
+  const formats: [string, (text: string) => Buffer, string?][] = [
+    ['marked', (text) => Buffer.from(`\ufeff${text}`)],
+    ['le', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['be', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+    ['unmarked', (text) => Buffer.from(text, 'utf16le'), 'utf-16le'],
+    ['excel', (text) => Buffer.from(text, 'latin1'), 'windows-1252'],
+    ['unix', (text) => Buffer.from(text.replaceAll('\r', ''))],
+    ['mixed', (text) => Buffer.from(text.replace('b\r', 'b'))],
+  ];
+  const files = Object.fromEntries(formats.map(([name, encode]) => [name, encode('é\r\nb\r\nc\r\n')]));
+  const { missionId, director } = await startMission({}, files);
+  for (const [file_path, encode, encoding] of formats) {
+    await director.use('Read', { file_path, encoding });
+    for (const first of ['ü', 'ö']) {
+      await director.use('Write', { file_path, content: `${first}\né\nb\nc\n` });
+      expect(await storedBytes(missionId, file_path), file_path).toEqual(
+        encode(`${first}\r\né\r\nb\r\nc\r\n`),
+      );
+    }
+  }
+});
+
+test('Write refuses text that the encoding lacks or may lack, and converts a file only when asked', async () => {
+  const [file_path, before] = ['a.csv', Buffer.from('café\n', 'latin1')];
+  const { missionId, director } = await startMission({}, { [file_path]: before });
+  const write = (content: string, encoding?: string) =>
+    director.use('Write', { file_path, content, encoding });
+  await director.use('Read', { file_path });
+  await expect(write('thé\n')).rejects.toThrow('Give the right one as encoding');
+  await director.use('Read', { file_path, encoding: 'windows-1252' });
+  await expect(write('thé 茶\n')).rejects.toThrow('windows-1252 lacks "茶"');
+  expect(await storedBytes(missionId, file_path)).toEqual(before);
+  await write('thé 茶\n', 'utf-8');
+  await write('thé\n');
+  expect(await storedBytes(missionId, file_path)).toEqual(Buffer.from('thé\n'));
 });

@@ -70,3 +70,27 @@ test('tasks, an inbox and a thread can be paged to their ends', async () => {
     expect([items.length, new Set(items.map((item) => JSON.stringify(item))).size]).toEqual([40, 40]);
   }
 });
+
+test("Grep applies each of Claude Code's arguments, and Grep and Glob refuse any that they lack", async () => {
+  const files = { 'a.py': 'é\r\nf(1,\r\n  2)\r\nz\r\n', 'src/b.tsx': 'f(3) f(4)\n', 'c.md': 'f(5)\n' };
+  const { director } = await startMission({}, files);
+  const grep = (input: object) => director.use('Grep', { pattern: 'f\\(.*?\\)', ...input });
+  expect(await grep({ type: 'ts' })).toBe('src/b.tsx:1:f(3) f(4)\n');
+  expect(await grep({ type: 'ts', glob: '*.md' })).toBe('No file matches the glob and the type.');
+  await expect(grep({ type: 'constructor' })).rejects.toThrow(/Use glob.* py, /);
+  expect(await grep({ glob: '*.md,*.py' })).toContain('{a,b}');
+  expect(await grep({ type: 'ts', '-o': true, '-n': false })).toBe('src/b.tsx:f(3)\nsrc/b.tsx:f(4)\n');
+  const spanning = { type: 'py', multiline: true };
+  expect(await grep(spanning)).toBe('a.py:2:f(1,\na.py:3:  2)\n');
+  expect(await grep({ ...spanning, output_mode: 'count' })).toBe('a.py:1\n');
+  expect(await grep({ ...spanning, pattern: '^F.1,\\n', '-i': true, context: 1 })).toBe(
+    'a.py-1-é\na.py:2:f(1,\na.py-3-  2)\n',
+  );
+  expect(await grep({ pattern: '2', '-A': 1, '-B': 2, offset: 1, head_limit: 2 })).toBe(
+    'a.py-2-f(1,\na.py:3:  2)\nThere are more. Go on with offset 3.',
+  );
+  await expect(grep({ ...spanning, pattern: ',\\r\\n' })).rejects.toThrow('any line end');
+  await expect(grep({ ...spanning, '-o': true })).rejects.toThrow('-o cannot');
+  await expect(grep({ '-v': true })).rejects.toThrow(/Grep has no argument "-v".*multiline/);
+  await expect(director.use('Glob', { pattern: '*', type: 'py' })).rejects.toThrow('no argument "type"');
+});

@@ -35,6 +35,8 @@ interface Records {
     path: string;
     chunks: Version;
     reading?: { chunks: string[]; lines: number };
+    /** The encoding that the agent last named when it read the file. */
+    readAs?: string;
   };
   /** The latest changes to each path, oldest first. */
   fileLogs: { missionId: string; path: string; changes: { by: string; chunks: Version }[] };
@@ -52,7 +54,15 @@ interface Records {
   };
   /** The tombstone of a deleted mission. `isComplete` is false until the mission is erased from every store. */
   deletions: { _id: string; account: MissionAccount; isComplete: boolean };
-  meta: { _id: 'schema' | 'relay'; version?: number; resumeToken?: unknown; logSeq?: number };
+  meta: {
+    _id: 'schema' | 'relay' | 'marks';
+    version?: number;
+    resumeToken?: unknown;
+    logSeq?: number;
+    /** In `marks`: the id of the NATS that was last used with this database, and when a mission last changed. */
+    natsId?: string;
+    changedAt?: string;
+  };
 }
 
 export type Collections = { [Name in keyof Records]: Collection<Records[Name]> };

@@ -6,13 +6,14 @@ import type { Transaction } from './missions.ts';
 
 const MAX_KEPT_CHANGES = 20;
 
-/** The version on which the agent's next `Write` is based. Null if the agent has never read the file. */
+/** The version on which the agent's next `Write` is based. `base` is null if the agent has never read the file. */
 export async function baselineOf(
   { db, session }: Transaction,
   { missionId, agentId }: AgentRecord,
   path: string,
-): Promise<Version> {
-  return (await db.baselines.findOne({ missionId, agentId, path }, { session }))?.chunks ?? null;
+): Promise<{ base: Version; readAs: string | undefined }> {
+  const known = await db.baselines.findOne({ missionId, agentId, path }, { session });
+  return { base: known?.chunks ?? null, readAs: known?.readAs };
 }
 
 /** Records a `Read`. The agent's baseline moves to a newer version only once it has read every page of that version. */
@@ -21,13 +22,18 @@ export async function noteRead(
   { missionId, agentId }: AgentRecord,
   { path, chunks }: FileRecord,
   lines: { first: number; last: number; total: number },
+  readAs: string | undefined,
 ): Promise<void> {
   const key = { missionId, agentId, path };
   const known = await db.baselines.findOne(key, { session });
   const earlier = known?.reading && isEqual(known.reading.chunks, chunks) ? known.reading.lines : 0;
   const reading = { chunks, lines: lines.first <= earlier + 1 ? Math.max(earlier, lines.last) : earlier };
   const baseline = known?.chunks && reading.lines < lines.total ? known.chunks : chunks;
-  await db.baselines.updateOne(key, { $set: { chunks: baseline, reading } }, { session, upsert: true });
+  await db.baselines.updateOne(
+    key,
+    { $set: { chunks: baseline, reading, readAs } },
+    { session, upsert: true },
+  );
 }
 
 /** Moves the agent's baseline to the version that it wrote, if the write was based on that baseline. */

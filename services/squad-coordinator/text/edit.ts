@@ -89,7 +89,7 @@ function differenceOf(old: string, given: string): Record<'before' | 'removed' |
 }
 
 /** New lines end as those that they replace did, and any more as the line that they follow or are put in. */
-function withLineEnds(added: string, text: string, start: number, end: number): string {
+export function withLineEnds(added: string, text: string, start: number, end: number): string {
   if (!added.includes('\n')) return added;
   const replaced = lineEndsFor(added, text.slice(start, end));
   const nearby = Math.max(0, start - (text.endsWith('\r\n', start) ? 2 : 1));

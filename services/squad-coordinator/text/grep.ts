@@ -9,11 +9,16 @@ import { withinTime } from './within-time.ts';
 const MAX_SHOWN_LINE_CHARS = 300;
 /** Matches a pattern that contains a line ending, or the flag that lets `.` match one. */
 const SPANS_LINES = /(?<!\\)(\\\\)*(\\[nr]|\(\?[a-zA-Z]*s[a-zA-Z]*[):])|\n/;
+const NEEDS_CARRIAGE_RETURN = /(?<!\\)(\\\\)*\\r(?![?*|])/;
+const ANY_CLASS = /\[[^\]]*\]/g;
 const NEGATED_CLASS = /\[\^[^\]]*\]/g;
 
 export interface Search {
   pattern: string;
   ignoresCase: boolean;
+  isMultiline?: boolean;
+  /** Gives each match without the rest of its line. */
+  onlyMatches?: boolean;
   /** How many lines to show on each side of a match. */
   before: number;
   after: number;
@@ -22,35 +27,61 @@ export interface Search {
 export interface FoundLine {
   number: number;
   text: string;
-  isMatch: boolean;
+  /** `continued` is a later line of a match that spans lines. */
+  kind: 'match' | 'continued' | 'context';
 }
 
-/** Refuses a pattern that does not compile, or that could never match a single line. */
+/** Refuses a pattern that does not compile, or that could never match. */
 export function checkPattern(search: Search): Result<null> {
-  if (SPANS_LINES.test(search.pattern.replace(NEGATED_CLASS, ''))) {
+  const { pattern, isMultiline, onlyMatches } = search;
+  if (!isMultiline && SPANS_LINES.test(pattern.replace(NEGATED_CLASS, ''))) {
     return refuse(
       400,
-      'Grep searches each line alone, without its line end, so \\n, \\r and (?s) cannot be used. -A, -B and -C show the lines around a match.',
+      'Grep searches each line alone, without its line end. Set multiline to use \\n or (?s).',
     );
   }
+  if (NEEDS_CARRIAGE_RETURN.test(pattern.replace(ANY_CLASS, '')))
+    return refuse(400, 'Grep cannot find \\r. Use \\n, which matches any line end.');
+  if (onlyMatches && (isMultiline || search.before + search.after > 0))
+    return refuse(400, '-o cannot be used with multiline, -A, -B or -C.');
   return withRegex(search, () => null);
 }
 
 export function searchText(text: string, search: Search): Result<FoundLine[]> {
   const lines = linesOf(text);
   return withRegex(search, (regex) => {
-    const matches = lines.map((line) => regex.isMatch(line));
+    const kinds = search.isMultiline
+      ? kindsAcrossLines(lines, regex)
+      : lines.map((line) => (regex.isMatch(line) ? 'match' : 'context'));
     const found: FoundLine[] = [];
     let next = 0;
-    for (let place = matches.indexOf(true); place >= 0; place = matches.indexOf(true, place + 1)) {
+    for (const [place, kind] of kinds.entries()) {
+      if (kind === 'context') continue;
       const end = Math.min(lines.length, place + search.after + 1);
       for (next = Math.max(next, place - search.before); next < end; next++) {
-        const shown = shortened(lines[next] ?? '', regex);
-        found.push({ number: next + 1, text: shown, isMatch: matches[next] === true });
+        const line = lines[next] ?? '';
+        const parts = search.onlyMatches ? regex.findAll(line).flatMap(({ value }) => value || []) : [line];
+        for (const part of parts)
+          found.push({ number: next + 1, text: shortened(part, regex), kind: kinds[next] ?? kind });
       }
     }
     return found;
   });
+}
+
+function kindsAcrossLines(lines: string[], regex: Rust.RRegex): FoundLine['kind'][] {
+  const kinds = lines.map((): FoundLine['kind'] => 'context');
+  let [place, lineEnd] = [-1, 0];
+  // Matches come in order, so each lookup continues from the line of the last one.
+  const lineAt = (byte: number): number => {
+    while (byte >= lineEnd) lineEnd += Buffer.byteLength(lines[++place] ?? '') + 1;
+    return place;
+  };
+  for (const { start, end } of regex.findAll(lines.map((line) => `${line}\n`).join(''))) {
+    const first = lineAt(start);
+    kinds.fill('match', first, first + 1).fill('continued', first + 1, lineAt(end - 1) + 1);
+  }
+  return kinds;
 }
 
 /** The part of a long line around its first match. */
@@ -67,11 +98,11 @@ function shortened(line: string, regex: Rust.RRegex): string {
 let latest: { source: string; regex: Rust.RRegex } | undefined;
 
 function withRegex<Value>(
-  { pattern, ignoresCase }: Search,
+  { pattern, ignoresCase, isMultiline }: Search,
   work: (regex: Rust.RRegex) => Value,
 ): Result<Value> {
   const require = createRequire(import.meta.url);
-  const source = `${ignoresCase ? '(?i)' : ''}${pattern}`;
+  const source = `${ignoresCase ? '(?i)' : ''}${isMultiline ? '(?ms)' : ''}${pattern}`;
   try {
     if (latest?.source !== source) {
       const { RRegex }: typeof Rust = require('rregex');

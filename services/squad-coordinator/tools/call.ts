@@ -93,7 +93,16 @@ function inputOf(agent: AgentRecord, { name, input }: ToolCall): Result<object> 
   const known = names.find((each) => each === name);
   if (!known) return refuse(404, `You have no such tool. Yours are: ${names.join(', ')}.`);
   const parsed = SQUAD_TOOLS[known].input.safeParse(input ?? {});
-  return parsed.success ? accept(parsed.data) : refuse(400, excerpt(z.prettifyError(parsed.error), 1000));
+  if (!parsed.success) return refuse(400, excerpt(z.prettifyError(parsed.error), 1000));
+  // A search that ignored an argument would give a wrong answer that looks right.
+  const takes = Object.keys(SQUAD_TOOLS[known].input.shape);
+  const extra = isIn(SEARCH_LOOKUPS, known) && Object.keys(input ?? {}).find((key) => !takes.includes(key));
+  return extra
+    ? refuse(
+        400,
+        `${known} has no argument "${excerpt(extra, MAX_TITLE_CHARS)}". It takes ${takes.join(', ')}.`,
+      )
+    : accept(parsed.data);
 }
 
 /** Does the slow part of a call before the transaction, which blocks the mission. `input` is already validated. */

@@ -7,15 +7,25 @@ import { type DbSession, findFile, putBytes, readBytes } from '../store/files.ts
 import type { Transaction } from '../store/missions.ts';
 import { type FileChange, saveChanges } from '../store/save-changes.ts';
 import { edited } from '../text/edit.ts';
+import { rewritten } from '../text/rewrite.ts';
 import { ambiguityOf, encodingNamed, linesOf, type TextFile, textFileOf } from '../text/text-file.ts';
 import { type Actions, type Lookups, type PreparedCall, pageOf, type ToolResult } from './tool.ts';
 
 export const FILE_ACTIONS: Actions<'Write' | 'Edit'> = {
-  async Write(tx, agent, { file_path, content }): Promise<Result<ToolResult>> {
+  async Write(tx, agent, { file_path, content, encoding }): Promise<Result<ToolResult>> {
     const path = filePath(file_path);
     if (!path.ok) return path;
-    const base = await baselineOf(tx, agent, path.value);
-    const chunks = await putBytes(tx, Buffer.from(content));
+    const given = encodingNamed(encoding);
+    if (!given.ok) return given;
+    const { base, readAs } = await baselineOf(tx, agent, path.value);
+    // If this version has expired, then the file has changed since, and `save` says so.
+    const replaced = await readBytes(tx, { missionId: agent.missionId, chunks: base ?? [] });
+    const bytes = rewritten(replaced.ok ? replaced.value : Buffer.alloc(0), content, {
+      given: given.value,
+      readAs,
+    });
+    if (!bytes.ok) return bytes;
+    const chunks = await putBytes(tx, bytes.value);
     return save(tx, agent, { path: path.value, base, chunks }, `Write ${file_path}`);
   },
 
@@ -46,10 +56,11 @@ export const FILE_LOOKUPS: Lookups<'Read'> = {
     const text = await readText(access, file.value, encoding);
     const lines = text.ok ? linesOf(text.value.text) : [];
     const { shown, first, last } = numberedLines(lines, part);
+    const readAs = encoding && text.ok ? text.value.encoding : undefined;
     return async (tx, agent) => {
       // A binary file counts as read too, or it could never be replaced.
       if (text.ok || text.problem.status === 415)
-        await noteRead(tx, agent, file.value, { first, last, total: lines.length });
+        await noteRead(tx, agent, file.value, { first, last, total: lines.length }, readAs);
       if (!text.ok) return failed(text.problem.detail);
       const answer = text.value.isAmbiguous ? `${shown}\n${ambiguityOf(text.value)}` : shown;
       return accept({ answer, summary: `Read ${file_path}` });

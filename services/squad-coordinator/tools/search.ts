@@ -1,8 +1,10 @@
 /** `Glob` and `Grep`. An answer always says what it leaves out. */
+import { intersection } from 'es-toolkit';
 import { accept, missionPath, type Result, refuse, type SquadToolInput } from '#contracts';
 import type { FileRecord } from '../rules/records.ts';
 import { listed } from '../rules/squad.ts';
 import { type DbSession, listFiles } from '../store/files.ts';
+import { globOfType } from '../text/file-types.ts';
 import { matchingPaths } from '../text/glob.ts';
 import { checkPattern, type FoundLine, searchText } from '../text/grep.ts';
 import { encodingNamed } from '../text/text-file.ts';
@@ -46,15 +48,17 @@ async function grep(
   all: FileRecord[],
   input: SquadToolInput<'Grep'>,
 ): Promise<Result<ToolResult>> {
-  const { pattern, encoding, offset = 0, '-C': around = 0 } = input;
+  const { pattern, encoding, offset = 0, context = 0, '-C': around = context } = input;
   const limit = Math.min(input.head_limit || MAX_ROWS_PER_PAGE, MAX_ROWS_PER_PAGE);
   const search = {
     pattern,
     ignoresCase: input['-i'] === true,
+    isMultiline: input.multiline,
+    onlyMatches: input['-o'],
     before: input['-B'] ?? around,
     after: input['-A'] ?? around,
   };
-  const files = select(all, input.path, input.glob ?? '**', true);
+  const files = filesToSearch(all, input);
   if (!files.ok) return files;
   for (const checked of [checkPattern(search), encodingNamed(encoding)]) if (!checked.ok) return checked;
 
@@ -67,11 +71,11 @@ async function grep(
     if (!text.ok || text.value.isAmbiguous) (text.ok ? ambiguous : skipped).push(JSON.stringify(file.path));
     const lines = text.ok ? searchText(text.value.text, search) : accept([]);
     if (!lines.ok) return lines;
-    rows = rows.concat(rowsOf(file.path, lines.value, input.output_mode));
+    rows = rows.concat(rowsOf(file.path, lines.value, input));
   }
   const { items } = listPage(rows.slice(offset, offset + limit));
   const next = offset + items.length;
-  const nothing = files.value.length === 0 ? 'No file matches the glob.' : 'No line matches.';
+  const nothing = files.value.length === 0 ? noFileMatches(input) : 'No line matches.';
   const notes = [
     rows.length === 0 && nothing,
     rows.length > 0 && items.length === 0 && `There are only ${rows.length} results.`,
@@ -84,11 +88,31 @@ async function grep(
   return accept({ answer, summary: `Grep ${pattern}` });
 }
 
-function rowsOf(path: string, lines: FoundLine[], mode: SquadToolInput<'Grep'>['output_mode']): string[] {
+function filesToSearch(
+  all: FileRecord[],
+  { path, glob, type }: SquadToolInput<'Grep'>,
+): Result<FileRecord[]> {
+  const files = select(all, path, glob ?? '**', true);
+  if (!files.ok || !type) return files;
+  const ofType = globOfType(type);
+  if (!ofType.ok) return ofType;
+  const typed = select(all, path, ofType.value, true);
+  return typed.ok ? accept(intersection(files.value, typed.value)) : typed;
+}
+
+function noFileMatches({ glob = '', type }: SquadToolInput<'Grep'>): string {
+  const hint = /[ ,]/.test(glob) && !glob.includes('{') ? ' Give several globs as {a,b}.' : '';
+  return `No file matches the glob${type ? ' and the type' : ''}.${hint}`;
+}
+
+function rowsOf(path: string, lines: FoundLine[], input: SquadToolInput<'Grep'>): string[] {
   if (lines.length === 0) return [];
-  if (mode === 'files_with_matches') return [path];
-  if (mode === 'count') return [`${path}:${lines.filter(({ isMatch }) => isMatch).length}`];
-  return lines.map(({ number, text, isMatch }) => [path, number, text].join(isMatch ? ':' : '-'));
+  if (input.output_mode === 'files_with_matches') return [path];
+  if (input.output_mode === 'count')
+    return [`${path}:${lines.filter(({ kind }) => kind === 'match').length}`];
+  return lines.map(({ number, text, kind }) =>
+    (input['-n'] === false ? [path, text] : [path, number, text]).join(kind === 'context' ? '-' : ':'),
+  );
 }
 
 function select(
