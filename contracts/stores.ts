@@ -11,7 +11,7 @@ import { ROSTER_BUCKET, SEMAPHORES_BUCKET } from './agents/agents.ts';
 import { MOVE_QUEUE } from './agents/jobs.ts';
 import { DEAD_LETTERS_BUCKET } from './bus/dead-letters.ts';
 import type { BucketSpec, LogSpec, QueueSpec } from './bus/specs.ts';
-import { STORE_LOSSES_BUCKET } from './bus/store-loss.ts';
+import { STORE_LOSSES_BUCKET, STORE_MARKS_BUCKET } from './bus/store-loss.ts';
 import { MATCH_LOG, UNUSED_CALL_LOG } from './match/events.ts';
 import { LONG_TEXT_LOG } from './match/long-text.ts';
 import { RESULT_LOG } from './match/results.ts';
@@ -48,4 +48,5 @@ export const BUCKETS: readonly BucketSpec<unknown>[] = [
   FORMER_OWNERS_BUCKET,
   DEAD_LETTERS_BUCKET,
   STORE_LOSSES_BUCKET,
+  STORE_MARKS_BUCKET,
 ];

@@ -16,3 +16,14 @@ export type StoreLoss = z.infer<typeof storeLossSchema>;
 
 /** The latest loss of each store, under `<service>.<store>`. */
 export const STORE_LOSSES_BUCKET = { name: 'STORE_LOSSES', ttlMs: 0, schema: storeLossSchema };
+
+/**
+ * When a mission last changed. MongoDB stores the same time first, so a MongoDB with an earlier time is an older copy.
+ * Backups leave the bucket out, because they capture buckets after MongoDB.
+ */
+export const STORE_MARKS_BUCKET = {
+  name: 'STORE_MARKS',
+  ttlMs: 0,
+  isLeftOutOfBackups: true,
+  schema: z.iso.datetime(),
+};

@@ -36,14 +36,24 @@ test('a deleted mission whose events are still in the log, as after a restore, i
   expect(await lossesIn(bus())).toEqual([]);
 });
 
-test('an empty NATS is reported, and gets the events again', async () => {
-  const { missionId, lastSeq } = await relayedMission();
-  const empty = await startNats();
-  const other = await connectBus(empty.serviceUrl);
-  onTestFinished(() => other.close().then(empty.stop));
-  await startCoordinator({ NATS_URL: empty.serviceUrl });
-  expect(await lossesIn(other)).toMatchObject([{ store: 'nats', is_recovered: true }]);
-  await expect.poll(() => lastRelayed(other, missionId)).toBe(lastSeq);
+test('an older MongoDB is reported once, also when the events that it lacks have expired', async () => {
+  onTestFinished(() => new Bucket(bus(), STORE_LOSSES_BUCKET).purge('squad-coordinator.mongodb'));
+  await relayedMission();
+  const collections = Object.values(db());
+  const copy = await Promise.all(collections.map((collection) => collection.find().toArray()));
+  await relayedMission();
+  await bus().link.manager.streams.purge(SQUAD_LOG.stream);
+  for (const [place, collection] of collections.entries()) {
+    await collection.deleteMany({});
+    if (copy[place].length > 0) await collection.insertMany(copy[place]);
+  }
+  await (await startCoordinator()).stop();
+  const losses = await lossesIn(bus());
+  expect(losses).toMatchObject([
+    { store: 'mongodb', message: expect.stringMatching(/after 2\S+Z.*until 2/) },
+  ]);
+  await startCoordinator();
+  expect(await lossesIn(bus())).toEqual(losses);
 });
 
 test('an empty MongoDB is reported once, also when the log has no event left', async () => {
@@ -59,4 +69,31 @@ test('an empty MongoDB is reported once, also when the log has no event left', a
   expect(losses).toMatchObject([{ store: 'mongodb', is_recovered: true }]);
   await startCoordinator({ MONGODB_URL });
   expect(await lossesIn(bus())).toEqual(losses);
+});
+
+test('an empty NATS is reported, and gets the events again', async () => {
+  const { missionId, lastSeq } = await relayedMission();
+  const { NATS_URL, nats: other } = await otherNats();
+  await startCoordinator({ NATS_URL });
+  expect(await lossesIn(other)).toMatchObject([{ store: 'nats', is_recovered: true }]);
+  await expect.poll(() => lastRelayed(other, missionId)).toBe(lastSeq);
+});
+
+async function otherNats(): Promise<{ NATS_URL: string; nats: Bus }> {
+  const server = await startNats();
+  const nats = await connectBus(server.serviceUrl);
+  onTestFinished(() => nats.close().then(server.stop));
+  return { NATS_URL: server.serviceUrl, nats };
+}
+
+test('an empty NATS is reported once, also when no mission has ever run', async () => {
+  const [MONGODB_URL, lost, empty] = await Promise.all([createMongoDatabase(), otherNats(), otherNats()]);
+  const runOn = async ({ NATS_URL, nats }: typeof lost) => {
+    await (await startCoordinator({ NATS_URL, MONGODB_URL })).stop();
+    return lossesIn(nats);
+  };
+  expect(await runOn(lost)).toEqual([]);
+  const losses = await runOn(empty);
+  expect(losses).toMatchObject([{ store: 'nats', message: expect.stringContaining('keys') }]);
+  expect(await runOn(empty)).toEqual(losses);
 });

@@ -1,10 +1,19 @@
 /** Detects lost data by comparing MongoDB with the SQUADS log, which copies its events and should never be ahead. */
-import { accept, DEFAULT_MISSION_ID, hasMissionEnded, SQUAD_LOG, type StoreLoss } from '#contracts';
-import { checkStore, EventLog, errorOf, idsIn, type StoreCheck } from '#kit';
+import {
+  accept,
+  DEFAULT_MISSION_ID,
+  hasMissionEnded,
+  SQUAD_LOG,
+  STORE_MARKS_BUCKET,
+  type StoreLoss,
+} from '#contracts';
+import { Bucket, type Bus, checkStore, EventLog, errorOf, idsIn, natsIdOf, type StoreCheck } from '#kit';
 import type { Coordinator } from './coordinator.ts';
 import { pauseFor, unstall } from './rules/limits.ts';
+import type { Collections } from './store/collections.ts';
 
 const MAX_NAMED_MISSIONS = 10;
+const MARK_KEY = 'v1.mongodb';
 const ROLLED_BACK =
   'MongoDB lost its latest steps, so it may have ended or spent more than it shows. Resume it to do them again, or cancel it.';
 
@@ -17,8 +26,26 @@ interface Gap {
 }
 
 export async function checkStores(coordinator: Coordinator): Promise<void> {
-  await checkStore(coordinator.bus, lostNats(coordinator));
-  await checkStore(coordinator.bus, lostMongodb(coordinator));
+  const { bus, db } = coordinator;
+  const natsId = natsIdOf(bus);
+  await checkStore(bus, lostNats(coordinator));
+  await db.meta.updateOne({ _id: 'marks' }, { $set: { natsId } }, { upsert: true });
+  await checkStore(bus, lostMongodb(coordinator));
+}
+
+/** Records in both stores when a mission last changed. Unlike the log's events, that record never expires. */
+export async function markChange(bus: Bus, db: Collections, changedAt: string): Promise<void> {
+  await db.meta.updateOne({ _id: 'marks' }, { $max: { changedAt } }, { upsert: true });
+  await new Bucket(bus, STORE_MARKS_BUCKET).put(MARK_KEY, changedAt);
+}
+
+/** Says which period MongoDB lacks according to the marks, or returns null. */
+async function lostPeriod({ bus, db }: Coordinator): Promise<string | null> {
+  // NATS is read first, because another replica may be writing a newer mark to both stores.
+  const until = (await new Bucket(bus, STORE_MARKS_BUCKET).read(MARK_KEY)).value;
+  const after = (await db.meta.findOne({ _id: 'marks' }))?.changedAt ?? '';
+  if (!until || until <= after) return null;
+  return `It lacks what missions did ${after && `after ${after} and `}until ${until}.`;
 }
 
 function lostNats({ bus, db }: Coordinator): StoreCheck {
@@ -29,7 +56,9 @@ function lostNats({ bus, db }: Coordinator): StoreCheck {
     async detect(): Promise<string | null> {
       const relay = await db.meta.findOne({ _id: 'relay' });
       // The relay saves its position only after it has appended an event, so the log should reach that position.
-      if (!relay || (await log.range()).lastSeq >= (relay.logSeq ?? 1)) return null;
+      const isBehind = relay !== null && (await log.range()).lastSeq < (relay.logSeq ?? 1);
+      const knownId = (await db.meta.findOne({ _id: 'marks' }))?.natsId;
+      if (!isBehind && (!knownId || knownId === natsIdOf(bus))) return null;
       return 'NATS has lost data: it is empty, or older than MongoDB. Missions are whole and go on. The chat and the changes to keys that NATS lacks are lost, so check `agora key list`.';
     },
     async recover(): Promise<void> {
@@ -52,7 +81,9 @@ function lostMongodb(coordinator: Coordinator): StoreCheck {
       const gaps = (await findGaps(coordinator)).filter(
         ({ isGone, loggedAt }) => !isGone || !previous || loggedAt > previous.detected_at,
       );
-      return gaps.length > 0 || (await isNewerThanLog(coordinator, previous)) ? describe(gaps) : null;
+      const period = await lostPeriod(coordinator);
+      const isLost = gaps.length > 0 || period !== null || (await isNewerThanLog(coordinator, previous));
+      return isLost ? describe(gaps, period) : null;
     },
     async recover(): Promise<void> {
       await db.meta.deleteOne({ _id: 'relay' });
@@ -62,6 +93,7 @@ function lostMongodb(coordinator: Coordinator): StoreCheck {
         // The mission's next events reuse the numbers of the lost ones, so without a purge the relay would skip them.
         await new EventLog(bus, SQUAD_LOG).purge(missionId);
       }
+      await new Bucket(bus, STORE_MARKS_BUCKET).purge(MARK_KEY);
     },
   };
 }
@@ -102,7 +134,7 @@ async function pauseRolledBack({ missions }: Coordinator, missionId: string): Pr
   if (!paused.ok) throw errorOf(paused.problem);
 }
 
-function describe(gaps: Gap[]): string {
+function describe(gaps: Gap[], period: string | null): string {
   const named = (title: string, isGone: boolean): string[] => {
     const ids = gaps
       .filter((gap) => gap.isGone === isGone && gap.missionId !== DEFAULT_MISSION_ID)
@@ -112,6 +144,7 @@ function describe(gaps: Gap[]): string {
   };
   return [
     'MongoDB has lost data: it is empty, or older than NATS.',
+    ...(period ? [period] : []),
     'The missions, tasks, files and mail that it lacks are lost. A backup restores them.',
     ...named('Missions of the last 7 days that are gone', true),
     ...named('Missions that are set back, and paused if they were running', false),

@@ -6,6 +6,7 @@ import { LRUCache } from 'lru-cache';
 import { type ChangeStreamInsertDocument, type ChangeStreamOptions, MongoServerError } from 'mongodb';
 import { SQUAD_LOG, type SquadEvent } from '#contracts';
 import { type Bus, EventLog, onAbort, type Recovery } from '#kit';
+import { markChange } from './recovery.ts';
 import type { Collections, EventRecord } from './store/collections.ts';
 import type { Store } from './store/database.ts';
 
@@ -20,7 +21,7 @@ export function keepRelaying(store: Store, bus: Bus, recovery: Recovery, signal:
     await recovery.passed(linked);
     if (linked.aborted) return;
     try {
-      await follow(store, new Relay(store.db, bus), linked);
+      await follow(store, bus, linked);
     } catch (error) {
       if (!(error instanceof MongoServerError && INVALID_TOKEN_CODES.includes(Number(error.code))))
         throw error;
@@ -29,8 +30,9 @@ export function keepRelaying(store: Store, bus: Bus, recovery: Recovery, signal:
   });
 }
 
-async function follow(store: Store, relay: Relay, signal: AbortSignal): Promise<void> {
+async function follow(store: Store, bus: Bus, signal: AbortSignal): Promise<void> {
   const { db } = store;
+  const relay = new Relay(db, bus);
   const start = await startOf(store, relay);
   const changes = db.events.watch<EventRecord, ChangeStreamInsertDocument<EventRecord>>(
     [{ $match: { operationType: 'insert' } }],
@@ -40,7 +42,9 @@ async function follow(store: Store, relay: Relay, signal: AbortSignal): Promise<
   let savedAt = 0;
   for await (const { _id: resumeToken, fullDocument } of changes) {
     const logSeq = await relay.upTo(fullDocument.missionId, fullDocument.ordinal, fullDocument.event);
-    if (Date.now() - savedAt < SAVE_TOKEN_EVERY_MS) continue;
+    // A mission's first event is always marked, so that even the loss of a short mission is noticed.
+    if (fullDocument.ordinal > 1 && Date.now() - savedAt < SAVE_TOKEN_EVERY_MS) continue;
+    await markChange(bus, db, fullDocument.event.time);
     await db.meta.updateOne({ _id: 'relay' }, { $set: { resumeToken }, $max: { logSeq } }, { upsert: true });
     savedAt = Date.now();
   }

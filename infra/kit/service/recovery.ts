@@ -1,4 +1,5 @@
 /** How a service notices that one of its stores has lost data, and recovers. */
+import { createHash } from 'node:crypto';
 import { STORE_LOSSES_BUCKET, type StoreLoss } from '#contracts';
 import { lazily, pause, within } from '../async/async.ts';
 import { Bucket } from '../nats/bucket.ts';
@@ -37,6 +38,12 @@ export async function checkStore(
   await recover();
   await losses.put(key, { ...loss, is_recovered: true });
   return true;
+}
+
+/** Identifies the data in NATS. An empty NATS gets a new id, and a restored backup keeps the old one. */
+export function natsIdOf(bus: Bus): string {
+  // The secret in consumers' names lasts exactly that long. It is hashed because the id is stored outside NATS.
+  return createHash('sha256').update(bus.link.consumerName('nats-id')).digest('hex');
 }
 
 /** Runs a service's store checks once for each connection, since NATS may have restarted with other data. */

@@ -1,7 +1,7 @@
 import { MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, VOID_LOG } from '#contracts';
 import { type Bus, checkStore, LogConsumer, Recovery } from '#kit';
 import type { Store } from '../store/database.ts';
-import { lostNats } from './lost-nats.ts';
+import { lostNats, storeNatsId } from './lost-nats.ts';
 import { lostPostgres } from './lost-postgres.ts';
 
 /** The longest that a rebuild of Postgres keeps the service unready. Shorter than the supervisor's start-up timeout. */
@@ -16,6 +16,7 @@ export function createChecks(
   const recovery = new Recovery(bus, async () => {
     const stores = { bus, db: await store.open() };
     await checkStore(bus, lostNats(stores));
+    await storeNatsId(stores);
     // Not awaited, since the consumers start only once this has returned.
     if (await checkStore(bus, lostPostgres(stores))) void awaitRebuild();
   });

@@ -2,7 +2,7 @@
 import { uniqBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
-import { type Bus, EventLog, idsIn, LogConsumer, type StoreCheck } from '#kit';
+import { type Bus, EventLog, idsIn, LogConsumer, natsIdOf, type StoreCheck } from '#kit';
 import { announce, completeMatches } from '../store/record-events.ts';
 import { endMatches, endTournaments } from './end-work.ts';
 import {
@@ -26,7 +26,13 @@ export function lostNats(stores: Stores): StoreCheck {
     store: 'nats',
     async detect(): Promise<string | null> {
       const { matches, tournaments } = await findMissing(stores);
-      return matches.length + tournaments.length > 0 ? describe(matches, tournaments) : null;
+      const known = await stores.db
+        .selectFrom('store_marks')
+        .select('value')
+        .where('name', '=', 'nats_id')
+        .execute();
+      const isReplaced = known.some(({ value }) => value !== natsIdOf(stores.bus));
+      return isReplaced || matches.length + tournaments.length > 0 ? describe(matches, tournaments) : null;
     },
     async recover(): Promise<void> {
       const { bus, db } = stores;
@@ -47,6 +53,13 @@ export function lostNats(stores: Stores): StoreCheck {
       );
     },
   };
+}
+
+/** Lets a later check notice an empty NATS, even if no match has been played. */
+export async function storeNatsId({ bus, db }: Stores): Promise<void> {
+  await sql`
+    insert into store_marks values ('nats_id', ${natsIdOf(bus)}) on conflict (name) do update set value = excluded.value
+  `.execute(db);
 }
 
 async function findMissing({ bus, db }: Stores): Promise<Record<'matches' | 'tournaments', StoredWork[]>> {

@@ -168,3 +168,14 @@ test('an older log that has played on differently does not change a stored resul
   await record(older, harness.databaseUrl);
   expect(await lossesOf(older)).toEqual(losses);
 });
+
+test('an empty NATS is reported once, also when no match has ever been played', async () => {
+  const [lost, empty] = [await startHarness(), await startHarness()];
+  await record(lost);
+  expect(await lossesOf(lost)).toEqual([]);
+  await record(empty, lost.databaseUrl);
+  const losses = await lossesOf(empty);
+  expect(losses).toMatchObject([{ store: 'nats', message: expect.stringContaining('keys') }]);
+  await record(empty, lost.databaseUrl);
+  expect(await lossesOf(empty)).toEqual(losses);
+});

@@ -83,6 +83,8 @@ export interface Tables {
     event: Json<VoidEvent>;
   };
   matches_to_recount: { match_id: string };
+  /** The id of the NATS that was last used with this database. */
+  store_marks: { name: 'nats_id'; value: string };
   seen_timeouts: SeenTimeout;
 }
 

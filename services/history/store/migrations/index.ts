@@ -8,6 +8,7 @@ import { up as gradedGames } from './006-graded-games.ts';
 import { up as textChunks } from './007-text-chunks.ts';
 import { up as replyFaults } from './008-reply-faults.ts';
 import { up as recount } from './009-recount.ts';
+import { up as storeMarks } from './010-store-marks.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -20,4 +21,5 @@ export const MIGRATIONS: Migrations = {
   '007-text-chunks': { up: textChunks },
   '008-reply-faults': { up: replyFaults },
   '009-recount': { up: recount },
+  '010-store-marks': { up: storeMarks },
 };
