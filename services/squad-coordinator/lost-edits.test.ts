@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
 import { MISSION_FILES, READ_FILE, RECORD_EFFECT } from '#contracts';
 import { stageFile } from '#kit';
@@ -93,6 +94,29 @@ test("a Write does not undo another's deletion unawares", async () => {
   await expect(write(worker, 'back\n')).rejects.toThrow('deleted by director');
   await expect(read(worker)).rejects.toThrow('There is no file');
   expect(await write(worker, 'back\n')).toEqual({ success: true });
+});
+
+test("a command's change is merged with an Edit that was made while it ran, unless they overlap", async () => {
+  const { missionId, director, worker } = await twoWriters();
+  const { chunks: base } = await must(READ_FILE, { missionId, path: file_path });
+  const finishCommand = async (content: string) => {
+    const staged = await stageFile(bus(), MISSION_FILES, missionId, file_path, Buffer.from(content));
+    return must(RECORD_EFFECT, {
+      lease: director.lease,
+      callId: randomUUID(),
+      summary: 'Bash',
+      outcome: { text: '', isError: false, endsTurn: false },
+      written: staged.ok ? [{ ...staged.value, base }] : [],
+      deleted: [],
+    });
+  };
+  await edit(worker, 'e', 'E');
+  expect(await finishCommand('a\nb\nc\nd\nx\n')).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/\+E.*cannot be merged/s),
+  });
+  expect(await finishCommand('A\nb\nc\nd\ne\n')).toMatchObject({ isError: false });
+  expect(await read(worker)).toBe('A\nb\nc\nd\nE\n');
 });
 
 test('an upload replaces a file only when told to, and an agent that read the old one is told', async () => {

@@ -6,8 +6,11 @@ beforeEach(async () => void (await startCoordinator()));
 
 async function allPages(actor: Actor, tool: string, input: object, key: string): Promise<unknown[]> {
   const pages = [await actor.use(tool, input)];
-  while (pages.at(-1).nextOffset)
-    pages.push(await actor.use(tool, { ...input, offset: pages.at(-1).nextOffset }));
+  while (pages.at(-1).nextOffset) {
+    const offset = pages.at(-1).nextOffset;
+    pages.push(await actor.use(tool, { ...input, offset }));
+    expect(pages.at(-1).nextOffset, `${tool} gave the same page again`).not.toBe(offset);
+  }
   expect(pages.length).toBeGreaterThan(1);
   return pages.flatMap((page) => page[key]);
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -239,6 +239,27 @@ test('a detached mission is steered, and parking its Director names who goes on'
   });
   expect((await following.child).stdout).toContain('Joined');
   expect((await news.child).stdout).toMatch(/^(?!.*Joined).*The goal was amended/s);
+});
+
+test('an upload replaces a file only with --replace, where nobody can be asked', async () => {
+  const { missionId: id } = JSON.parse(
+    (await sandbox.agora('director', 'Ask me', '--detach', '--json')).stdout,
+  );
+  const upload = (content: string, ...flags: string[]) => {
+    writeFileSync(join(sandbox.dir, 'plan.md'), content);
+    return sandbox.agora('mission', 'upload', id, 'plan.md', ...flags);
+  };
+  const files = () => squads.ok(`GET /api/missions/${id}/files`);
+
+  await upload('Old');
+  expect(await upload('Newer')).toMatchObject({
+    exitCode: 64,
+    stderr: expect.stringMatching(/This would replace "plan.md".*add --replace/s),
+  });
+  expect(await files()).toMatchObject([{ path: 'plan.md', size: 'Old'.length }]);
+  await upload('Newer', '--replace');
+  expect(await files()).toMatchObject([{ path: 'plan.md', size: 'Newer'.length }]);
+  await sandbox.agora('mission', 'cancel', id);
 });
 
 test('with no stack, key or goal, they say what to do and start nothing', async () => {

@@ -72,6 +72,8 @@ export function describeMcp(harness: SquadHarness): void {
 
   test("an outside caller's mission reaches only the servers that allow it, and hears their instructions", async () => {
     const [open, own] = [await startBank(), await startBank()];
+    // Skip the call that is never answered, so that a leak fails an assertion and not the timeout.
+    own.calls = 1;
     await giveDirector({ open: { url: open.url, allow_outside_callers: true }, own: { url: own.url } });
     const mission = await harness.start(inOrder(callTool('own_pay'), complete('Done.')), {}, 'a-caller');
 
