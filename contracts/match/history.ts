@@ -203,7 +203,7 @@ export const optionalPagingSchema = pagingSchema.extend({
 
 const MAX_POOLED_TOURNAMENTS = 100;
 
-/** A query string gives a single value as a string, and a repeated parameter as an array. */
+/** One or more tournament ids. A query string gives one id as a string, and a repeated parameter as an array. */
 export const tournamentIdsSchema = z.preprocess(
   (ids) => (Array.isArray(ids) ? [...new Set(ids)] : [ids]),
   z
