@@ -1,4 +1,4 @@
-/** Detects lost data by comparing MongoDB with the SQUADS log, which copies its events and should never be ahead. */
+/** Detects lost data by comparing MongoDB with NATS's SQUADS log, which copies its events and is never ahead. */
 import {
   accept,
   DEFAULT_MISSION_ID,
@@ -39,7 +39,7 @@ export async function markChange(bus: Bus, db: Collections, changedAt: string): 
   await new Bucket(bus, STORE_MARKS_BUCKET).put(MARK_KEY, changedAt);
 }
 
-/** Says which period MongoDB lacks according to the marks, or returns null. */
+/** A sentence on the period that MongoDB has lost, if its `markChange` time is behind that of NATS. Else null. */
 async function lostPeriod({ bus, db }: Coordinator): Promise<string | null> {
   // NATS is read first, because another replica may be writing a newer mark to both stores.
   const until = (await new Bucket(bus, STORE_MARKS_BUCKET).read(MARK_KEY)).value;
@@ -114,7 +114,7 @@ async function findGaps({ bus, db }: Coordinator): Promise<Gap[]> {
   return gaps;
 }
 
-/** Detects a MongoDB that was set up after the log's last event. This works even when all events have expired. */
+/** Whether MongoDB was set up after the log's last event, and so has lost data. Used once all events have expired. */
 async function isNewerThanLog({ bus, db }: Coordinator, previous: StoreLoss | null): Promise<boolean> {
   const { firstSeq, lastSeq, lastAt } = await new EventLog(bus, SQUAD_LOG).range();
   const setUpAt = (await db.missions.findOne({ missionId: DEFAULT_MISSION_ID }))?.createdAt.getTime() ?? 0;

@@ -1,6 +1,6 @@
 /**
- * Copies the outbox to NATS, from a change stream with a stored resume token. Every replica relays. Each append names
- * the event that it must follow, so every event is stored once and in order, whichever replica is first.
+ * Copies missions' events from MongoDB (the outbox) to NATS, following a change stream from a stored resume token.
+ * Every replica does so. Each append names the event that it must follow, so every event is stored once and in order.
  */
 import { LRUCache } from 'lru-cache';
 import { type ChangeStreamInsertDocument, type ChangeStreamOptions, MongoServerError } from 'mongodb';
@@ -12,7 +12,7 @@ import type { Store } from './store/database.ts';
 
 const SAVE_TOKEN_EVERY_MS = 1000;
 const REMEMBERED_MISSIONS = 10_000;
-/** The oplog has moved past the token, or the token is another server's. */
+/** MongoDB's error codes for an unusable resume token: the oplog has moved past it, or it is another server's. */
 const INVALID_TOKEN_CODES = [260, 280, 286];
 
 export function keepRelaying(store: Store, bus: Bus, recovery: Recovery, signal: AbortSignal): Promise<void> {
@@ -42,7 +42,7 @@ async function follow(store: Store, bus: Bus, signal: AbortSignal): Promise<void
   let savedAt = 0;
   for await (const { _id: resumeToken, fullDocument } of changes) {
     const logSeq = await relay.upTo(fullDocument.missionId, fullDocument.ordinal, fullDocument.event);
-    // A mission's first event is always marked, so that even the loss of a short mission is noticed.
+    // Save progress only now and then, but always at a mission's first event, so a short mission's loss is noticed.
     if (fullDocument.ordinal > 1 && Date.now() - savedAt < SAVE_TOKEN_EVERY_MS) continue;
     await markChange(bus, db, fullDocument.event.time);
     await db.meta.updateOne({ _id: 'relay' }, { $set: { resumeToken }, $max: { logSeq } }, { upsert: true });

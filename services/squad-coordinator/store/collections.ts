@@ -11,7 +11,7 @@ import type {
   Version,
 } from '../rules/records.ts';
 
-/** The outbox. `ordinal` is the event's `seq`. */
+/** A mission's event in MongoDB, from where the relay copies it to NATS. `ordinal` is the event's `seq`. */
 export interface EventRecord extends Ordered {
   missionId: string;
   createdAt: Date;

@@ -1,4 +1,4 @@
-/** `Edit`: finds the places in the text, and replaces only their bytes. The rest of the file is never encoded again. */
+/** The `Edit` tool: replaces only the bytes of the matched text, so the rest of the file is never encoded again. */
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { diffIndices } from 'node-diff3';
 import { accept, MAX_FILE_BYTES, type Result, refuse, type SquadToolInput } from '#contracts';
@@ -88,7 +88,7 @@ function differenceOf(old: string, given: string): Record<'before' | 'removed' |
   };
 }
 
-/** New lines end as those that they replace did, and any more as the line that they follow or are put in. */
+/** Gives each line of `added` the line ending of the line that it replaces. Extra lines take the ending used nearby. */
 export function withLineEnds(added: string, text: string, start: number, end: number): string {
   if (!added.includes('\n')) return added;
   const replaced = lineEndsFor(added, text.slice(start, end));

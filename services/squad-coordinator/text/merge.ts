@@ -13,7 +13,7 @@ interface Hunk {
   lines: string[];
 }
 
-/** Null when the two changes overlap, or the file has no lines to merge by. Unlike in git, neighbouring lines merge. */
+/** Merges two changed versions of `base`. Null if they overlap (unlike in git, they may touch) or the file is binary. */
 export function merged(base: Buffer, first: Buffer, second: Buffer): Buffer | null {
   if ([base, first, second].some((bytes) => bytes.includes(0))) return null;
   const split = (bytes: Buffer): string[] =>
@@ -35,7 +35,7 @@ export function merged(base: Buffer, first: Buffer, second: Buffer): Buffer | nu
   return Buffer.from([...parts, from.slice(previous?.end)].flat().join(''), 'latin1');
 }
 
-/** Leaves the common ending out of the diff, which could otherwise misplace a change among equal lines. */
+/** The changes from `from` to `to`. Their common ending is not diffed, or a change among equal lines could move. */
 function hunksBetween(from: string[], to: string[]): Hunk[] {
   const shorter = Math.min(from.length, to.length);
   let [head, tail] = [0, 0];

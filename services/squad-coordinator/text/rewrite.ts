@@ -13,7 +13,7 @@ interface Encodings {
   readAs: string | undefined;
 }
 
-/** `replaced` is empty for a new file. */
+/** Encodes `content` with the encoding and line endings of `replaced`, the old bytes (empty for a new file). */
 export function rewritten(replaced: Buffer, content: string, { given, readAs }: Encodings): Result<Buffer> {
   const plain = textFileOf(replaced);
   const file = plain && !plain.isAmbiguous ? plain : textFileOf(replaced, given ?? readAs);
@@ -35,7 +35,7 @@ export function rewritten(replaced: Buffer, content: string, { given, readAs }: 
   );
 }
 
-/** Null also if the encoder substitutes a lookalike for a character. */
+/** Encodes the text. Null if the encoding lacks a character, even one for which it would substitute a lookalike. */
 function exactBytes(text: string, encoding: string): Uint8Array | null {
   const bytes = encodeText(text, encoding);
   return bytes && (encoding.startsWith('utf-') || decodeText(bytes, encoding) === text) ? bytes : null;

@@ -51,11 +51,11 @@ interface ToolCall {
   callId: string;
   name: string;
   input: unknown;
-  /** The outcome of a retry is recorded even if it has no effect, so that a delayed first copy does nothing. */
+  /** Whether this request is a retry. Its outcome is then always recorded, so that a delayed original does nothing. */
   isRepeat?: boolean;
 }
 
-/** Refuses only when the lease has ended or MongoDB is away. Whatever else goes wrong is the tool's outcome. */
+/** Runs a tool call. Refuses only if the lease ended or MongoDB is unavailable; other errors go into the outcome. */
 export async function callTool(
   coordinator: Coordinator,
   call: ToolCall,

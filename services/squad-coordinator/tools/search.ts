@@ -11,7 +11,7 @@ import { encodingNamed } from '../text/text-file.ts';
 import { readText } from './files.ts';
 import { type Lookups, listPage, type PreparedCall, type ToolResult } from './tool.ts';
 
-/** More rows than fit one answer. */
+/** The most rows that `Grep` gathers for one answer. It is more than an answer can hold. */
 const MAX_ROWS_PER_PAGE = 2000;
 
 export const SEARCH_LOOKUPS: Lookups<'Glob' | 'Grep'> = {
