@@ -12,7 +12,7 @@ import { filledTextSchema, MAX_BODY_CHARS, MAX_NOTE_CHARS, MAX_TITLE_CHARS, text
 
 /** The most characters of text in one answer of a tool. The model reads the rest with `offset`. */
 export const TOOL_PAGE_CHARS = 12_000;
-/** The longest that one `waitForMail` call may block. MCP clients give up on a call after 60 s. */
+/** The longest that an outside worker's `waitForMail` may block. MCP clients give up on a call after 60 s. */
 export const MAX_MAIL_WAIT_SECONDS = 50;
 
 interface ToolSpec<Input extends z.ZodObject> {

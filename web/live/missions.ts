@@ -1,4 +1,4 @@
-/** A mission's events say only what kind of thing changed, so each event refetches the queries that show that kind. */
+/** The dashboard's stream gives only the type of a mission's event, so each one refetches the queries it affects. */
 import { useEffect } from 'react';
 import type { SquadEvent } from '#contracts';
 import { MISSIONS_KEY, type MissionPart, partKey, refetchAfterChange } from '../client/missions.ts';

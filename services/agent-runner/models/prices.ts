@@ -23,7 +23,7 @@ const CLOSED_MODELS: [vendor: string, name: RegExp][] = [
   ['x-ai', /^grok-/],
 ];
 
-/** Rates of models that the price table lacks. prices.sdk.test.ts checks them against the Claude Agent SDK. */
+/** Rates of models that the price table lacks. ../squad/sdk/prices.sdk.test.ts checks them against the Agent SDK. */
 export const NEWER_THAN_TABLE: Record<string, ModelPrice> = {
   'claude-fable-5-2': claudeRates(8, 40, 0.2),
   'claude-opus-5-6': claudeRates(4, 20, 0.2),

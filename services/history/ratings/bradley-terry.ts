@@ -1,5 +1,5 @@
 /**
- * Bradley–Terry with a first-move term: X's expected score is logistic(x − o + first move). Weak normal priors
+ * Bradley–Terry with a first-move term: X's expected score is logistic(X's strength − O's + first move). Weak normal priors
  * keep a perfect score finite, and intervals come from the curvature at the fit. docs/reference/ratings.md has the method.
  */
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';

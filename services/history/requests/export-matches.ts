@@ -13,7 +13,7 @@ import { firstPageOf } from '../store/page-size.ts';
 import type { Database } from '../store/tables.ts';
 import { listMatches } from './list-matches.ts';
 
-/** The most matches read for one page of an export: about as many graded matches as fit in one. */
+/** The most matches read for one page of an export: about as many graded matches as fit in `PAGE_BYTES`. */
 const MAX_MATCHES_A_PAGE = 100;
 
 type Item = ExportPage['items'][number];

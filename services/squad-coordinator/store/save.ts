@@ -14,7 +14,7 @@ interface Difference<Stored> {
   fields: Partial<Stored> | null;
 }
 
-/** The new and changed records. They are matched by index, which works because the rules only append to these lists. */
+/** The new and changed records. They are matched by index, since a squad's agents and tasks are only ever appended. */
 function differences<Stored extends object>(before: Stored[], after: Stored[]): Difference<Stored>[] {
   return after.flatMap((record, place): Difference<Stored>[] => {
     const old = before[place];

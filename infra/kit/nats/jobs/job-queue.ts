@@ -16,7 +16,7 @@ const POLL_GRACE_MS = 2000;
 const MAX_RUNNING_JOBS = 10_000;
 const FORGET_IDLE_QUEUE_AFTER_MS = 3_600_000;
 
-/** Adds a job to the target's queue. Returns false if the same job is already waiting or running. */
+/** Adds a job to the target's queue. Returns false if the same job is waiting or running, or the stream is full. */
 export async function issueJob<Job, Target>(
   bus: Bus,
   spec: QueueSpec<Job, Target>,

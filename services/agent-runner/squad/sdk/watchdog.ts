@@ -1,6 +1,6 @@
 import { childController, onAbort } from '#kit';
 
-/** How long the SDK may wait on no model call, tool or hook (see `guard`) before it is killed as hung. */
+/** How long the SDK may go with no model call, tool or hook in progress (see `guard`) before it is killed as hung. */
 export const MAX_IDLE_MS = 3 * 60_000;
 
 /**
