@@ -91,8 +91,14 @@ function outputOf(view: View, { text = '', calls = [], usage, stopReason }: Spee
       input,
     })),
     usage: usage ?? {
-      input: Math.ceil(view.bodyBytes / BYTES_PER_TOKEN),
+      input: clearOfPowersOfTwo(Math.ceil(view.bodyBytes / BYTES_PER_TOKEN)),
       output: Math.ceil(JSON.stringify([text, calls]).length / BYTES_PER_TOKEN),
     },
   };
+}
+
+/** The runner takes a count near a power of two as a sign of a truncated prompt, and would make an unscripted call. */
+function clearOfPowersOfTwo(tokens: number): number {
+  const power = 2 ** Math.round(Math.log2(tokens));
+  return Math.abs(tokens - power) < power / 128 ? Math.ceil(power + power / 128) : tokens;
 }
