@@ -12,7 +12,7 @@ export const MAX_TOURNAMENT_MATCHES = 20_000;
 export const MAX_TOURNAMENT_CONCURRENCY = 64;
 export const DEFAULT_TOURNAMENT_CONCURRENCY = 8;
 
-function countSchema(name: string, max: number): z.ZodInt {
+export function countSchema(name: string, max: number): z.ZodInt {
   const rule = `${name} is a whole number from 1 to ${max}`;
   return z.int(rule).min(1, rule).max(max, rule);
 }
@@ -22,7 +22,7 @@ export const tournamentFormatSchema = z
   .describe('In a gauntlet the first agent meets each of the others, and they do not meet.');
 export type TournamentFormat = z.infer<typeof tournamentFormatSchema>;
 
-const limitsShape = {
+export const limitsShape = {
   concurrency: countSchema('concurrency', MAX_TOURNAMENT_CONCURRENCY).describe('Matches at once.'),
   max_cost_usd: z
     .number()
@@ -78,7 +78,7 @@ const troubleSchema = z.object({
   retry_at: z.iso.datetime().nullable().describe("When the agent's pairings resume, if they are paused."),
 });
 
-const entrantSchema = agentRefSchema.extend({
+export const entrantSchema = agentRefSchema.extend({
   kind: agentKindSchema,
   timeout_ms: moveTimeoutMsSchema,
   has_price: z.boolean(),

@@ -1,0 +1,62 @@
+/** Requests about exams, which game-engine and history answer. */
+import { z } from 'zod';
+import { agentIdSchema } from '../agents/agents.ts';
+import { request } from '../bus/specs.ts';
+import { levelSchema } from '../game/level.ts';
+import { pagingSchema } from '../match/history.ts';
+import { marginSchema } from '../study/comparison.ts';
+import { resumeRequestSchema } from '../tournament/tournament.ts';
+import { answerOutcomeSchema, examAnswerSchema } from './answer.ts';
+import { examCreatedSchema, examIdSchema, examRequestSchema } from './exam.ts';
+import { themeSchema } from './position.ts';
+import { examSummarySchema, examViewSchema } from './view.ts';
+
+const examRefSchema = z.object({ exam_id: examIdSchema });
+
+/** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
+export const START_EXAM = request(
+  'game-engine',
+  'start-exam',
+  examRefSchema.extend({
+    request: examRequestSchema,
+    margin: marginSchema.optional().describe('Makes the exam a comparison of its two agents.'),
+  }),
+  examCreatedSchema,
+);
+
+/** Pauses, resumes or cancels. Safe to repeat. */
+export const STEER_EXAM = request(
+  'game-engine',
+  'steer-exam',
+  examRefSchema.extend({ action: z.enum(['pause', 'resume', 'cancel']), limits: resumeRequestSchema }),
+  z.null(),
+);
+
+export const READ_EXAM = request('history', 'exam', examRefSchema, examViewSchema);
+
+/** Newest first. */
+export const LIST_EXAMS = request(
+  'history',
+  'exams',
+  pagingSchema,
+  z.object({ exams: z.array(examSummarySchema), next_cursor: z.string().nullable() }),
+);
+
+export const answersQuerySchema = pagingSchema.extend({
+  agent: agentIdSchema.optional(),
+  outcome: z.enum([...answerOutcomeSchema.options, 'not_right']).optional(),
+  level: z.coerce.number().pipe(levelSchema).optional(),
+  theme: themeSchema.optional(),
+  differs_from: agentIdSchema
+    .optional()
+    .describe("With `agent`: both agents' answers, where exactly one of them is right."),
+});
+export type AnswersQuery = z.infer<typeof answersQuerySchema>;
+
+/** In the order of the positions, as many as fit one message. Long replies are abridged. */
+export const LIST_EXAM_ANSWERS = request(
+  'history',
+  'exam-answers',
+  answersQuerySchema.extend(examRefSchema.shape),
+  z.object({ answers: z.array(examAnswerSchema), next_cursor: z.string().nullable() }),
+);
