@@ -1,6 +1,15 @@
 /** The typed client of the gateway's HTTP API, for the dashboard and the `agora` command. It throws only ApiError. */
 import type { z } from 'zod';
 import { problemSchema } from '../bus/problem.ts';
+import { type ExamAnswer, examAnswerSchema } from '../exam/answer.ts';
+import {
+  type ComparisonRequest,
+  type ComparisonView,
+  comparisonCreatedSchema,
+  comparisonViewSchema,
+} from '../exam/comparison.ts';
+import { type ExamRequest, examCreatedSchema } from '../exam/exam.ts';
+import { type ExamSummary, type ExamView, examSummarySchema, examViewSchema } from '../exam/view.ts';
 import {
   type MatchDetail,
   type MatchSummary,
@@ -10,6 +19,8 @@ import {
 import { type Game, gameSchema, type StartRequest, startResponseSchema } from '../match/http.ts';
 import { type Rating, ratingSchema } from '../ratings/leaderboard.ts';
 import type { Listing } from '../squad/requests.ts';
+import type { ResumeRequest, SteerAction } from '../tournament/tournament.ts';
+import { type Estimate, estimateSchema } from '../tournament/view.ts';
 import { type VoidMark, voidMarkSchema } from '../tournament/void.ts';
 import { ApiError, type ApiFailure, hasStatus } from './errors.ts';
 import { nextCursorOf, type Query, queryString } from './urls.ts';
@@ -17,6 +28,7 @@ import { nextCursorOf, type Query, queryString } from './urls.ts';
 const SMALL_BODY_CHARS = 64 * 1024;
 const MAX_CREATE_TRIES = 4;
 const RETRY_CREATE_AFTER_MS = 1000;
+const VOID_ROUTES = { match: 'game', tournament: 'tournaments', exam: 'exams' };
 
 export interface ApiClientOptions {
   timeoutMs: number;
@@ -151,9 +163,9 @@ export class ApiClient {
     return this.post(`/api/game/${encodeURIComponent(id)}/cancel`, undefined, gameSchema);
   }
 
-  /** Voids or restores a match or tournament. The timeout is long, as re-rating a large tournament takes a while. */
+  /** Voids or restores a match, tournament or exam. The timeout is long, as re-rating a tournament takes a while. */
   setVoid({ id, kind, voided }: VoidMark, timeoutMs = this.#options.longTimeoutMs): Promise<VoidMark> {
-    const path = `/api/${kind === 'match' ? 'game' : 'tournaments'}/${encodeURIComponent(id)}/void`;
+    const path = `/api/${VOID_ROUTES[kind]}/${encodeURIComponent(id)}/void`;
     const signal = AbortSignal.timeout(timeoutMs);
     return this.#json(path, voidMarkSchema, { method: voided ? 'POST' : 'DELETE', signal });
   }
@@ -169,6 +181,62 @@ export class ApiClient {
 
   leaderboard(query: Query): Promise<Rating[]> {
     return this.get(`/api/leaderboard${queryString(query)}`, ratingSchema.array());
+  }
+
+  async startExam(request: ExamRequest): Promise<string> {
+    return (await this.create('/api/exams', request, examCreatedSchema)).exam_id;
+  }
+
+  estimateExam(request: ExamRequest): Promise<Estimate> {
+    return this.post('/api/exams/estimate', request, estimateSchema);
+  }
+
+  exam(id: string): Promise<ExamView> {
+    return this.get(`/api/exams/${encodeURIComponent(id)}`, examViewSchema);
+  }
+
+  exams(query: Query = {}): Promise<Listing<ExamSummary>> {
+    return this.page('/api/exams', query, examSummarySchema);
+  }
+
+  /** One page of an exam's answers, with long replies abridged. */
+  examAnswers(id: string, query: Query = {}): Promise<Listing<ExamAnswer>> {
+    return this.page(`/api/exams/${encodeURIComponent(id)}/answers`, query, examAnswerSchema);
+  }
+
+  /** One answer, with its whole reply and reasoning. */
+  examAnswer({
+    exam_id,
+    agent,
+    number,
+  }: Pick<ExamAnswer, 'exam_id' | 'agent' | 'number'>): Promise<ExamAnswer> {
+    const path = [exam_id, 'answers', agent, number].map(encodeURIComponent).join('/');
+    return this.get(`/api/exams/${path}`, examAnswerSchema);
+  }
+
+  steerExam(id: string, action: SteerAction, limits?: ResumeRequest): Promise<ExamView> {
+    return this.post(`/api/exams/${encodeURIComponent(id)}/${action}`, limits, examViewSchema);
+  }
+
+  async startComparison(request: ComparisonRequest): Promise<string> {
+    return (await this.create('/api/comparisons', request, comparisonCreatedSchema)).comparison_id;
+  }
+
+  /** The most that a comparison takes, which is what it takes if it does not stop early. */
+  estimateComparison(request: ComparisonRequest): Promise<Estimate> {
+    return this.post('/api/comparisons/estimate', request, estimateSchema);
+  }
+
+  comparison(id: string): Promise<ComparisonView> {
+    return this.get(`/api/comparisons/${encodeURIComponent(id)}`, comparisonViewSchema);
+  }
+
+  comparisons(query: Query = {}): Promise<Listing<ComparisonView>> {
+    return this.page('/api/comparisons', query, comparisonViewSchema);
+  }
+
+  steerComparison(id: string, action: SteerAction, limits?: ResumeRequest): Promise<ComparisonView> {
+    return this.post(`/api/comparisons/${encodeURIComponent(id)}/${action}`, limits, comparisonViewSchema);
   }
 
   /** Streams an export at the caller's pace. The timeout covers only the wait for the response's headers. */

@@ -40,6 +40,8 @@ export const resumeRequestSchema = z
   .describe('Limits to change; null lifts a cap.');
 export type ResumeRequest = z.infer<typeof resumeRequestSchema>;
 
+export type SteerAction = 'pause' | 'resume' | 'cancel';
+
 const ENTRANTS_RULE = `a tournament takes 2 to ${MAX_ENTRANTS} agents`;
 
 export const tournamentRequestSchema = resumeRequestSchema.extend({

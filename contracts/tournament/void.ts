@@ -1,4 +1,4 @@
-/** Voiding leaves a match or a tournament out of every figure, and keeps it in history. */
+/** Voiding leaves a match, a tournament or an exam out of every figure, and keeps it in history. */
 import { z } from 'zod';
 import { agentIdSchema } from '../agents/agents.ts';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
@@ -8,13 +8,13 @@ import { entrantAt } from './view.ts';
 
 export const voidMarkSchema = z.object({
   id: z.uuid(),
-  kind: z.enum(['match', 'tournament']),
+  kind: z.enum(['match', 'tournament', 'exam']),
   voided: z.boolean(),
 });
 export type VoidMark = z.infer<typeof voidMarkSchema>;
 
 export const voidEventSchema = cloudEventSchema('agora.void.set', voidMarkSchema).describe(
-  'The operator voided a match or a tournament, or undid that. The event with the latest time applies.',
+  'The operator voided a match, a tournament or an exam, or undid that. The event with the latest time applies.',
 );
 export type VoidEvent = z.infer<typeof voidEventSchema>;
 
