@@ -25,7 +25,7 @@ export class Channel<Value> {
     return this.#bus.keep(`Listening for ${this.#spec.name}`, signal, async ({ nats }, linked) => {
       const subscription = nats.subscribe(this.#subject(topic), {
         callback: (error, message) => {
-          // An outside program can point a push consumer at this subject. Its messages are empty or have another
+          // Ignore what an outside program's push consumer sends to this subject. Its messages are empty or have another
           // subject.
           if (error || !message.subject.startsWith(prefix) || message.data.length === 0) return;
           const heard = decode(schema, message, this.#bus.log);

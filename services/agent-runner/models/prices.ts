@@ -30,7 +30,7 @@ export const NEWER_THAN_TABLE: Record<string, ModelPrice> = {
   'claude-sonnet-5-6': claudeRates(2, 10, 0.1),
 };
 
-/** Models that the table lacks, each with a listed model that has the same prices. The first is codex's default. */
+/** Models that the table lacks, each with a listed model that has the same prices. gpt-6.2-sol is codex's default. */
 export const PRICED_AS = new Map([['gpt-6.2-sol', 'gpt-6.1-sol']]);
 
 /** The price table's id for the provider at this URL, if the table knows that provider. */

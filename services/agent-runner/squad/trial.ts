@@ -10,7 +10,7 @@ import { type FilledRole, offerOfRole } from './roles/filled-role.ts';
 
 const MAX_CALLS = 4;
 const REQUEST = 'This is a test of your tools, and there is no mission. Call listTasks now.';
-/** Sent as a user message right after the tool's result, as mail is in a mission. Some servers reject that order. */
+/** Sent as a user message right after the tool's result, as mail is in a mission. This finds servers that reject that order. */
 const FOLLOW_UP = 'The test is over. Reply with one word.';
 const NO_TOOL_CALL =
   'It was asked to call a tool, and answered in words. Choose a model that supports tools, and check that its server has tool calls turned on.';

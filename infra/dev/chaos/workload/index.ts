@@ -36,7 +36,7 @@ export function jobsOf(): Record<`${'bot' | 'paid' | 'human' | 'cancelled'}Match
   };
 }
 
-/** Starts the clients, and waits for their first work. Returns a live set of the names of those still running. */
+/** Starts the clients, and waits up to 30 s for a few paid calls. Returns a live set of the running clients' names. */
 export async function startWorkload(
   shared: Omit<ClientContext, 'random'>,
   missions: Missions,

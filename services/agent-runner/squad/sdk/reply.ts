@@ -11,7 +11,7 @@ export interface Reply {
   /** The usage in the API's own format. Null when the reply ended before reporting any. */
   usage: Record<string, unknown> | null;
   said: string;
-  /** All that the model wrote: text, thinking and the input of tools. */
+  /** The text from which output tokens are estimated: what was streamed, or the whole body if nothing was. */
   written: string;
   isComplete: boolean;
 }
