@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { counted } from '#contracts';
 import { Disclosure } from '../../ui/controls.tsx';
+import { IntervalAxis, IntervalBar } from '../../ui/interval-bar.tsx';
 import { AgentLabel } from './agent-label.tsx';
 import { FigureList } from './figure-list.tsx';
 import { describeCost, formatInterval, formatRating, formatRecord } from './figures.ts';
-import { IntervalAxis, IntervalBar } from './interval-bar.tsx';
 import { keyOf, type RankedRating } from './ranking.ts';
 import { ratingScale } from './scales.ts';
 
@@ -16,7 +16,7 @@ export function RatingRows({ entries }: { entries: RankedRating[] }): ReactNode 
   return (
     <>
       <div className="relative mr-2 ml-7 h-8">
-        <IntervalAxis scale={scale} />
+        <IntervalAxis scale={scale} format={formatRating} />
       </div>
       <ol aria-label="Ratings" className="tabular-nums">
         {entries.map((entry) => (
@@ -30,7 +30,12 @@ export function RatingRows({ entries }: { entries: RankedRating[] }): ReactNode 
               </p>
             </div>
             <div className="relative my-1.5 mr-2 ml-7 h-5">
-              <IntervalBar rating={entry} scale={scale} />
+              <IntervalBar
+                value={entry.rating}
+                interval={entry}
+                isProvisional={entry.provisional}
+                scale={scale}
+              />
             </div>
             <div className="pr-4 pl-11">
               <Disclosure

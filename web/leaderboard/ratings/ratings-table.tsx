@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { IntervalAxis, IntervalBar } from '../../ui/interval-bar.tsx';
 import { AgentLabel } from './agent-label.tsx';
 import { FigureValue } from './figure-list.tsx';
 import { type Figure, formatInterval, formatRating } from './figures.ts';
-import { IntervalAxis, IntervalBar } from './interval-bar.tsx';
 import { keyOf, type RankedRating } from './ranking.ts';
 import { ratingScale } from './scales.ts';
 
@@ -26,7 +26,7 @@ export function RatingsTable({ entries, figures }: RatingsTableProps): ReactNode
           <th className="w-px text-right">Rating</th>
           <th className="relative min-w-48">
             <span className="sr-only">95% interval</span>
-            <IntervalAxis scale={scale} />
+            <IntervalAxis scale={scale} format={formatRating} />
           </th>
           {figures.map(({ name, meaning }) => (
             <th key={name} title={meaning} className="w-px text-right">
@@ -50,7 +50,12 @@ export function RatingsTable({ entries, figures }: RatingsTableProps): ReactNode
             </td>
             <td className="relative">
               <span className="sr-only">{formatInterval(entry)}</span>
-              <IntervalBar rating={entry} scale={scale} />
+              <IntervalBar
+                value={entry.rating}
+                interval={entry}
+                isProvisional={entry.provisional}
+                scale={scale}
+              />
             </td>
             {figures.map((figure) => (
               <td key={figure.name} className="text-right whitespace-nowrap">

@@ -1,11 +1,6 @@
 /** Axes with round ticks. */
 import { range } from 'es-toolkit';
-
-export interface Scale {
-  ticks: number[];
-  /** Maps a value to its position, from 0 at the start of the axis to 1 at its end. */
-  at: (value: number) => number;
-}
+import type { Scale } from '../../ui/interval-bar.tsx';
 
 const MIN_RATING_SPAN = 100;
 const RATING_MARGIN = 1.06;
