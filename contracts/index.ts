@@ -49,6 +49,7 @@ export * from './rooms/rooms.ts';
 export * from './squad/index.ts';
 export * from './stores.ts';
 export * from './study/comparison.ts';
+export * from './tables/table.ts';
 export * from './text.ts';
 export * from './tournament/cost.ts';
 export * from './tournament/plan.ts';

@@ -60,9 +60,10 @@ test('a row has the interval, the games and the cost', () => {
     accuracy: null,
     spend: { calls: 9, known_cost_usd: 0, unpriced_calls: 9 },
   });
-  expect(paperTable('latex', [unknown])).toContain(
-    String.raw`1 & big\_one & m & 1620\textsuperscript{\dag} & 1541 to 1700 & 40 (38) & 30--1--9 & 2 & 0\% & 12.5\% & 2.0\% & n/a & n/a \\`,
-  );
+  expect(paperTable('latex', [unknown]).match(/1 & big.*/g)).toEqual([
+    String.raw`1 & big\_one & m & 1620\textsuperscript{\dag} & 1541 to 1700 & 40 (38) & 30--1--9 & 2 & 0\% \\`,
+    String.raw`1 & big\_one & 12.5\% & 2.0\% & n/a & n/a \\`,
+  ]);
 });
 
 test('one call of unknown cost makes the cost a lower bound in every format', () => {
@@ -104,9 +105,10 @@ test('CSV has each kind of token and of bad reply, and leaves what is unknown em
 });
 
 test('LaTeX gets every special character as text', () => {
-  const table = paperTable('latex', [rating({ model: '\\a{b}&%$#~^<|>--\nc' })]);
+  const table = paperTable('latex', [rating({ model: '\\a{b}&%$#' }), rating({ model: '~^<|>--\nc' })]);
+  expect(table).toContain(String.raw`\textbackslash{}a\{b\}\&\%\$\#`);
   expect(table).toContain(
-    String.raw`\textbackslash{}a\{b\}\&\%\$\#\textasciitilde{}\textasciicircum{}\textless{}\textbar{}\textgreater{}-{}- c`,
+    String.raw`\textasciitilde{}\textasciicircum{}\textless{}\textbar{}\textgreater{}-{}- c`,
   );
   expect(table).toMatch(/^[ -~\n]+$/);
 });

@@ -1,7 +1,14 @@
 /** The leaderboard as a table for publication. The command and the dashboard both use this module. */
 
 import { costText, isLowerBound, knownCostOf, totalSpend } from '../agents/spend.ts';
-import { counted, markedIfNumeric } from '../text.ts';
+import {
+  type CsvColumn,
+  captionedTable,
+  csvTable,
+  type PaperColumn,
+  type PaperFormat,
+} from '../tables/table.ts';
+import { counted } from '../text.ts';
 import type { TournamentSummary } from '../tournament/view.ts';
 import {
   areTokensLowerBound,
@@ -14,19 +21,12 @@ import {
 } from './figures.ts';
 import type { Rating } from './leaderboard.ts';
 
-export const PAPER_FORMATS = ['markdown', 'latex', 'csv'] as const;
-export type PaperFormat = (typeof PAPER_FORMATS)[number];
-
 type Source = Pick<
   TournamentSummary,
   'format' | 'pairs' | 'seed' | 'played' | 'total' | 'status' | 'spend' | 'voided'
 >;
 
-interface Column {
-  heading: string;
-  isText?: true;
-  cell(row: Rating): string | number;
-}
+type Column = PaperColumn<Rating>;
 
 const UNKNOWN = 'n/a';
 export const REPLY_FAULTS_NOTE =
@@ -44,13 +44,8 @@ export function paperTable(
   ratings: readonly Rating[],
   tournaments: readonly Source[] = [],
 ): string {
-  if (format === 'csv') return csvTable(ratings);
-  const columns = columnsFor(ratings);
-  const rows = [
-    columns.map(({ heading }) => heading),
-    ...ratings.map((row) => columns.map(({ cell }) => String(cell(row)))),
-  ];
-  return (format === 'latex' ? latexTable : markdownTable)(columns, rows, methodOf(ratings, tournaments));
+  if (format === 'csv') return csvTable(ratings, csvColumnsFor(ratings));
+  return captionedTable(format, ratings, columnsFor(ratings), methodOf(ratings, tournaments));
 }
 
 export function methodOf(ratings: readonly Rating[], tournaments: readonly Source[] = []): string {
@@ -144,8 +139,8 @@ const UNFINISHED: Record<Source['status'], string> = {
 function columnsFor(ratings: readonly Rating[]): Column[] {
   const columns: (Column | false)[] = [
     hasGroups(ratings) && { heading: 'Group', cell: ({ group }) => group },
-    { heading: 'Rank', cell: (row) => rankOf(row, ratings) },
-    { heading: 'Agent', isText: true, cell: (row) => rowNameOf(row, ratings) },
+    { heading: 'Rank', isKey: true, cell: (row) => rankOf(row, ratings) },
+    { heading: 'Agent', isText: true, isKey: true, cell: (row) => rowNameOf(row, ratings) },
     ratings.some(({ model }) => model) && {
       heading: 'Model',
       isText: true,
@@ -178,56 +173,6 @@ function costOfGame(row: Rating): string {
   return costText(gameCostOf(row), (usd) => usd.toLocaleString('en', { maximumSignificantDigits: 3 }));
 }
 
-/** Removes control characters. A provider chooses a model's name, which must not break a row or control a terminal. */
-function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ');
-}
-
-function markdownTable(columns: Column[], rows: string[][], method: string): string {
-  const [head = [], ...body] = rows.map((cells) =>
-    cells.map((cell) => oneLine(cell).replace(/[\\`*_[\]<>|~&$]/g, '\\$&')),
-  );
-  const rule = columns.map(({ isText }) => (isText ? ':--' : '--:'));
-  return [...[head, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`), '', method].join('\n');
-}
-
-const LATEX_WORDS: Record<string, string> = {
-  '\\': '\\textbackslash{}',
-  '~': '\\textasciitilde{}',
-  '^': '\\textasciicircum{}',
-  '<': '\\textless{}',
-  '>': '\\textgreater{}',
-  '|': '\\textbar{}',
-  '†': '\\textsuperscript{\\dag}',
-  '‡': '\\textsuperscript{\\ddag}',
-  '–': '--',
-  '≥': '$\\geq$',
-};
-
-function latexText(text: string): string {
-  return oneLine(text).replace(/[\\~^<>|†‡–≥&%$#_{}]|-(?=-)/g, (found) =>
-    found === '-' ? '-{}' : (LATEX_WORDS[found] ?? `\\${found}`),
-  );
-}
-
-function latexTable(columns: Column[], rows: string[][], method: string): string {
-  const [head, ...body] = rows.map((cells) => `    ${cells.map(latexText).join(' & ')} \\\\`);
-  return [
-    '% Needs \\usepackage{booktabs}',
-    '\\begin{table*}',
-    '  \\centering\\scriptsize\\setlength{\\tabcolsep}{3pt}',
-    `  \\caption{${latexText(method)}}`,
-    `  \\begin{tabular}{${columns.map(({ isText }) => (isText ? 'l' : 'r')).join('')}}`,
-    '    \\toprule',
-    head,
-    '    \\midrule',
-    ...body,
-    '    \\bottomrule',
-    '  \\end{tabular}',
-    '\\end{table*}',
-  ].join('\n');
-}
-
 const CSV_FIELDS: (keyof Rating)[] = [
   'group',
   'agent',
@@ -252,32 +197,22 @@ const CSV_FIELDS: (keyof Rating)[] = [
 
 const TOKEN_KINDS: TokenKind[] = ['input', 'output', 'cached_input', 'cache_write', 'reasoning'];
 
-/** The leaderboard as CSV. Add new columns last, for programs that read by position. */
-function csvTable(ratings: readonly Rating[]): string {
-  type CsvColumn = [heading: string, valueOf: (row: Rating) => unknown];
-  const plain = (field: keyof Rating): CsvColumn => [field, (row) => row[field]];
-  const columns: CsvColumn[] = [
+/** Add new columns last, for programs that read by position. */
+function csvColumnsFor(ratings: readonly Rating[]): CsvColumn<Rating>[] {
+  const plain = (field: keyof Rating): CsvColumn<Rating> => [field, (row) => row[field]];
+  return [
     ['rank', (row) => rankOf(row, ratings)],
     ...CSV_FIELDS.map(plain),
     ['tokens_per_game', (row) => gameTokensOf(row)],
     ['cost_per_game_usd', (row) => knownCostOf(gameCostOf(row))],
     ['cost_is_lower_bound', ({ spend }) => isLowerBound(spend)],
     ['tokens_is_lower_bound', areTokensLowerBound],
-    ...TOKEN_KINDS.map((kind): CsvColumn => [`${kind}_tokens_per_game`, (row) => gameTokensOf(row, kind)]),
+    ...TOKEN_KINDS.map(
+      (kind): CsvColumn<Rating> => [`${kind}_tokens_per_game`, (row) => gameTokensOf(row, kind)],
+    ),
     ...REPLY_FAULTS.map(({ field }) => plain(field)),
     plain('graded_games'),
     ['accuracy_is_provisional', isAccuracyProvisional],
     plain('own_table_only'),
   ];
-  const rows = ratings.map((row) => columns.map(([, cell]) => cell(row)));
-  return [columns.map(([heading]) => heading), ...rows]
-    .map((cells) => cells.map(csvCell).join(','))
-    .join('\n');
-}
-
-function csvCell(value: unknown): string {
-  if (typeof value !== 'string') return String(value ?? '');
-  // Prefix text that a spreadsheet would run as a formula with an apostrophe.
-  const text = markedIfNumeric(oneLine(value)).replace(/^\s*[=+\-@]/, "'$&");
-  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
