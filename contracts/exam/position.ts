@@ -22,3 +22,9 @@ export const examPositionSchema = z.object({
   theme: themeSchema,
 });
 export type ExamPosition = z.infer<typeof examPositionSchema>;
+
+/**
+ * The levels of an exam's positions, in the order in which they are asked. The cycle repeats. A score is the plain mean
+ * over positions, so a level's share of the cycle is its weight. Published scores depend on it, so never edit it.
+ */
+export const LEVEL_CYCLE: readonly number[] = [2, 5, 1, 4, 7, 3, 2, 6, 9, 4, 1, 8, 3, 2, 11, 5, 4, 10, 6, 12];

@@ -24,6 +24,7 @@ COPY --from=dependencies /app/node_modules node_modules
 COPY package.json ./
 COPY --from=build /app/dist dist
 COPY services/analyst/book/book.bin services/analyst/book/book.bin
+COPY services/game-engine/exams/bank-v1.jsonl.gz services/game-engine/exams/bank-v1.jsonl.gz
 COPY --chmod=755 infra/deploy/start /opt/agora
 ENV NODE_ENV=production
 USER node

@@ -57,10 +57,13 @@ test('the images hold no sources or build tools, and only the runner has the age
   const [service, runner] = ['service', 'runner'].map((target) => build.images.get(target)!.root);
   expect(await readdir(service!)).toEqual(['app', 'opt']);
   expect(await readdir(join(service!, 'app'))).toEqual(['dist', 'node_modules', 'package.json', 'services']);
-  expect(await readdir(join(service!, 'app/services'), { recursive: true })).toEqual([
+  expect((await readdir(join(service!, 'app/services'), { recursive: true })).sort()).toEqual([
     'analyst',
     'analyst/book',
     'analyst/book/book.bin',
+    'game-engine',
+    'game-engine/exams',
+    'game-engine/exams/bank-v1.jsonl.gz',
   ]);
   expect(existsSync(join(service!, 'app/node_modules/vite'))).toBe(false);
 
