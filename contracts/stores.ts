@@ -12,6 +12,8 @@ import { MOVE_QUEUE } from './agents/jobs.ts';
 import { DEAD_LETTERS_BUCKET } from './bus/dead-letters.ts';
 import type { BucketSpec, LogSpec, QueueSpec } from './bus/specs.ts';
 import { STORE_LOSSES_BUCKET, STORE_MARKS_BUCKET } from './bus/store-loss.ts';
+import { ANSWER_LOG } from './exam/answer.ts';
+import { EXAM_LOG } from './exam/exam.ts';
 import { MATCH_LOG, UNUSED_CALL_LOG } from './match/events.ts';
 import { LONG_TEXT_LOG } from './match/long-text.ts';
 import { RESULT_LOG } from './match/results.ts';
@@ -22,11 +24,12 @@ import { TOURNAMENT_LOG } from './tournament/tournament.ts';
 import { VOID_LOG } from './tournament/void.ts';
 
 /** The logs that the outside login can read. */
-export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, ROOM_LOG];
+export const PUBLIC_LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, EXAM_LOG, ROOM_LOG];
 
 export const LOGS: readonly LogSpec<unknown>[] = [
   ...PUBLIC_LOGS,
   UNUSED_CALL_LOG,
+  ANSWER_LOG,
   LONG_TEXT_LOG,
   VOID_LOG,
   SQUAD_LOG,

@@ -34,6 +34,8 @@ export interface LogSpec<Event> {
   prefix: string;
   schema: z.ZodType<Event>;
   description: string;
+  /** Ids may contain dots, so that a group of them can be read with a wildcard, such as `<exam>.*`. */
+  hasNestedIds?: boolean;
   /** No durable consumer reads the log, so its listeners send unreadable messages to the dead-letter queue. */
   hasNoConsumer?: boolean;
   /** Outside programs cannot read this log, although its subjects begin with `agora.v1` as the public logs' do. */

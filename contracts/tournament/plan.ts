@@ -1,4 +1,4 @@
-import { type Announcement, findPlayable, type RosterEntry } from '../agents/agents.ts';
+import { type Announcement, findPlayable, type KnownAgent, type RosterEntry } from '../agents/agents.ts';
 import { accept, type Result, refuse } from '../bus/problem.ts';
 import { MAX_TOURNAMENT_MATCHES, type Pairing, type TournamentRequest } from './tournament.ts';
 import { totalGames } from './view.ts';
@@ -13,21 +13,12 @@ export function planTournament(
   request: TournamentRequest,
   announcements: readonly Announcement[],
 ): Result<TournamentPlan> {
-  const agents: RosterEntry[] = [];
-  for (const id of request.agents) {
-    const found = findPlayable(id, announcements);
-    if (!found.ok) return found;
-    if (found.value.kind === 'human')
-      return refuse(400, '"human" cannot enter a tournament, because its matches are unrated.');
-    const twin = agents.find(({ config_id }) => config_id === found.value.config_id);
-    if (twin) {
-      return refuse(
-        400,
-        `"${twin.id}" and "${id}" have the same configuration (config_id ${twin.config_id}), so they are one player and their games could not be rated. Leave one out, or change its model, prompt or settings.`,
-      );
-    }
-    agents.push(found.value);
-  }
+  const found = findEntrants(request, announcements, {
+    human: 'cannot enter a tournament, because its matches are unrated',
+    twins: 'their games could not be rated',
+  });
+  if (!found.ok) return found;
+  const agents = found.value;
   const pairings = agents
     .flatMap((_, a) => agents.map((_, b) => ({ a, b, begun: 0, wins_a: 0, wins_b: 0, draws: 0 })))
     .filter(({ a, b }) => a < b && (request.format !== 'gauntlet' || a === 0))
@@ -40,8 +31,32 @@ export function planTournament(
       `That is ${matches} matches, and a tournament has at most ${MAX_TOURNAMENT_MATCHES}. With these agents, pairs may be up to ${most}.`,
     );
   }
+  return accept({ agents, pairings });
+}
+
+/** The agents of a tournament or an exam, or why they cannot enter. `why` words the refusals that differ. */
+export function findEntrants(
+  request: Pick<TournamentRequest, 'agents' | 'max_cost_usd'>,
+  announcements: readonly Announcement[],
+  why: { human: string; twins: string },
+): Result<KnownAgent[]> {
+  const agents: KnownAgent[] = [];
+  for (const id of request.agents) {
+    const found = findPlayable(id, announcements);
+    if (!found.ok) return found;
+    if (found.value.kind === 'human') return refuse(400, `"human" ${why.human}.`);
+    const twin = agents.find(({ config_id }) => config_id === found.value.config_id);
+    if (twin?.id === id) return refuse(400, `"${id}" is named twice.`);
+    if (twin) {
+      return refuse(
+        400,
+        `"${twin.id}" and "${id}" have the same configuration (config_id ${twin.config_id}), so they are one player and ${why.twins}. Leave one out, or change its model, prompt or settings.`,
+      );
+    }
+    agents.push(found.value);
+  }
   const uncappable = request.max_cost_usd ? whyUncappable(agents) : null;
-  return uncappable ? refuse(400, uncappable) : accept({ agents, pairings });
+  return uncappable ? refuse(400, uncappable) : accept(agents);
 }
 
 /** Whether an agent gets less time than its own timeout. Such games stay off the overall leaderboard. */

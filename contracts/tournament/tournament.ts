@@ -174,8 +174,8 @@ export function hasEnded({ status }: Pick<TournamentState, 'status'>): boolean {
   return status === 'finished' || status === 'cancelled';
 }
 
-/** Whether the tournament has ended and has no running match. A cancelled one must first end its matches. */
-export function isSettled(state: TournamentState): boolean {
+/** Whether a tournament or exam has ended, and has also ended its running matches or withdrawn its questions. */
+export function isSettled(state: { status: TournamentStatus; running: readonly unknown[] }): boolean {
   return hasEnded(state) && state.running.length === 0;
 }
 

@@ -32,17 +32,18 @@ export function storedPrefix({ prefix, isClosed }: LogSpec<unknown>): string {
 }
 
 function logStream(log: LogSpec<unknown>): Partial<StreamConfig> & { name: string } {
+  const [ids, sameIds] = log.hasNestedIds ? ['>', '>'] : ['*', '{{wildcard(1)}}'];
   return {
     name: log.stream,
     description: log.description,
-    subjects: [`${log.prefix}.*`],
+    subjects: [`${log.prefix}.${ids}`],
     storage: StorageType.File,
     // No size limit, and usually no age limit: either could delete an event that a conditional append still needs.
     retention: RetentionPolicy.Limits,
     max_age: nanos(log.maxAgeMs ?? 0),
     ...(log.maxEvents && { max_msgs: log.maxEvents }),
     ...(log.dedupeMs && { duplicate_window: nanos(log.dedupeMs) }),
-    republish: { src: `${log.prefix}.*`, dest: `${storedPrefix(log)}.{{wildcard(1)}}` },
+    republish: { src: `${log.prefix}.${ids}`, dest: `${storedPrefix(log)}.${sameIds}` },
   };
 }
 

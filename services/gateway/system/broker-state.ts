@@ -8,8 +8,17 @@ import { ageOfFirstMs, type Bus, consumerInfo, idsIn } from '#kit';
  * name.
  */
 const CONSUMED_STREAMS: Partial<Record<ServiceName, string[]>> = {
-  'game-engine': ['MATCHES', 'TOURNAMENTS', 'UNUSED_CALLS'],
-  history: ['MATCHES', 'RESULTS', 'TOURNAMENTS', 'UNUSED_CALLS', 'LONG_TEXTS'],
+  'game-engine': ['MATCHES', 'TOURNAMENTS', 'UNUSED_CALLS', 'EXAMS', 'EXAM_ANSWERS'],
+  history: [
+    'MATCHES',
+    'RESULTS',
+    'TOURNAMENTS',
+    'UNUSED_CALLS',
+    'LONG_TEXTS',
+    'VOIDS',
+    'EXAMS',
+    'EXAM_ANSWERS',
+  ],
   analyst: ['RESULTS'],
   playground: ['MATCHES'],
 };

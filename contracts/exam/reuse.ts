@@ -1,0 +1,30 @@
+/**
+ * How an exam finds the answers that it need not pay for. History offers a configuration's answer to a position if its
+ * exam is not void and the call took at most `timeout_ms`. A timeout or a crash is no answer, and is never offered.
+ */
+import { z } from 'zod';
+import { configIdSchema } from '../agents/agents.ts';
+import { request } from '../bus/specs.ts';
+import { movesSchema } from '../game/board.ts';
+import { examAnswerSchema } from './answer.ts';
+
+const askerSchema = z.object({ config_id: configIdSchema, timeout_ms: z.int() });
+
+/** The indexes of the `positions` that have a reusable answer. History first stores the answers that are in the log. */
+export const FIND_REUSABLE_ANSWERS = {
+  ...request(
+    'history',
+    'reusable-answers',
+    askerSchema.extend({ positions: z.array(movesSchema) }),
+    z.array(z.int()),
+  ),
+  timeoutMs: 4000,
+};
+
+/** The reusable answer as its event had it, or null. Its `exam_id` is the exam that paid for the call. */
+export const READ_REUSABLE_ANSWER = request(
+  'history',
+  'reusable-answer',
+  askerSchema.extend({ moves: movesSchema }),
+  examAnswerSchema.nullable(),
+);
