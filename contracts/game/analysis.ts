@@ -75,3 +75,21 @@ export const BEST_COLUMNS = {
   ...request('analyst', 'best-columns', z.object({ moves: positionSchema }), z.array(columnSchema)),
   timeoutMs: 10_000,
 };
+
+export const MAX_SOLVED_AT_ONCE = 16;
+
+const solvedPositionSchema = analysisSchema
+  .pick({ value: true, columns: true })
+  .extend({ moves: movesSchema });
+export type SolvedPosition = z.infer<typeof solvedPositionSchema>;
+
+/** Analyses positions for an export. The analyst gives this request the low priority of grading. */
+export const SOLVE_POSITIONS = {
+  ...request(
+    'analyst',
+    'solve-positions',
+    z.array(positionSchema).max(MAX_SOLVED_AT_ONCE),
+    z.array(solvedPositionSchema),
+  ),
+  timeoutMs: 240_000,
+};

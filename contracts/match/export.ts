@@ -5,12 +5,28 @@ import { tokensSchema } from '../agents/attempt.ts';
 import { spendSchema } from '../agents/spend.ts';
 import { request } from '../bus/specs.ts';
 import { gradingSchema } from '../game/analysis.ts';
-import { historyQuerySchema, matchSummarySchema } from './history.ts';
+import { historyQuerySchema, idsSchema, matchSummarySchema } from './history.ts';
 
-export const exportQuerySchema = historyQuerySchema.omit({ limit: true, cursor: true }).extend({
-  rows: z.enum(['matches', 'turns']).default('matches'),
-  format: z.enum(['csv', 'jsonl']).default('csv'),
-});
+export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;
+
+export const exportQuerySchema = historyQuerySchema
+  .omit({ limit: true, cursor: true })
+  .extend({
+    rows: z
+      .enum(['matches', 'turns', 'answers', 'positions'])
+      .optional()
+      .describe('The default is `matches`, or `answers` with `exam`.'),
+    format: z.enum(EXPORT_FORMATS).default('csv'),
+    exam: idsSchema(z.uuid('an exam id is a UUID').toLowerCase(), 'exams')
+      .optional()
+      .describe('Chooses answers and positions. Repeat it for several exams.'),
+  })
+  .superRefine(({ rows, exam, tournament, status }, context) => {
+    if (exam && (rows === 'matches' || rows === 'turns'))
+      context.addIssue(`an exam has no ${rows}; export its answers or its positions`);
+    if ((exam || rows === 'answers') && (tournament || status))
+      context.addIssue('tournament and status choose matches, so they do not go with exams or their answers');
+  });
 export type ExportQuery = z.infer<typeof exportQuerySchema>;
 
 /** What one player used in a match, including calls that played no move. Unknown values are null. */

@@ -201,16 +201,17 @@ export const optionalPagingSchema = pagingSchema.extend({
   limit: pagingSchema.shape.limit.unwrap().optional().describe('All of it, if left out.'),
 });
 
-const MAX_POOLED_TOURNAMENTS = 100;
+const MAX_POOLED = 100;
 
-/** One or more tournament ids. A query string gives one id as a string, and a repeated parameter as an array. */
-export const tournamentIdsSchema = z.preprocess(
-  (ids) => (Array.isArray(ids) ? [...new Set(ids)] : [ids]),
-  z
-    .array(tournamentIdSchema)
-    .min(1)
-    .max(MAX_POOLED_TOURNAMENTS, `at most ${MAX_POOLED_TOURNAMENTS} tournaments can be pooled`),
-);
+/** A repeatable parameter. A query string gives a single value as a string, and a repeated one as an array. */
+export function idsSchema(id: z.ZodType<string>, plural: string): z.ZodType<string[]> {
+  return z.preprocess(
+    (ids) => (Array.isArray(ids) ? [...new Set(ids)] : [ids]),
+    z.array(id).min(1).max(MAX_POOLED, `at most ${MAX_POOLED} ${plural} can be pooled`),
+  );
+}
+
+export const tournamentIdsSchema = idsSchema(tournamentIdSchema, 'tournaments');
 
 export const historyQuerySchema = pagingSchema.extend({
   agent: agentIdSchema.optional().describe('Matches that this agent played, on either side.'),

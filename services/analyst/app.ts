@@ -1,4 +1,4 @@
-import { ANALYSE, BEST_COLUMNS, RESULT_LOG } from '#contracts';
+import { ANALYSE, accept, BEST_COLUMNS, RESULT_LOG, SOLVE_POSITIONS } from '#contracts';
 import { type App, EventLog, LogConsumer, type Service } from '#kit';
 import { AnalysisCache } from './analysis-cache.ts';
 import { type AnalystConfig, analystConfigSchema } from './config.ts';
@@ -15,6 +15,9 @@ export const analyst: Service<AnalystConfig> = {
     const grader = { pool, log, signal, results: new EventLog(bus, RESULT_LOG) };
     serve(ANALYSE, (question, abandoned) => analyses.analyse(question, abandoned));
     serve(BEST_COLUMNS, ({ moves }, abandoned) => analyses.bestColumns(moves, abandoned));
+    serve(SOLVE_POSITIONS, async (positions, abandoned) =>
+      accept(positions.length === 0 ? [] : await pool.run('analyseEach', positions, 'backlog', abandoned)),
+    );
     // Grade two matches for each solver thread at a time. Small batches spread a backlog over the replicas.
     const consumer = new LogConsumer(bus, RESULT_LOG, 'analyst');
     run(consumer.run(signal, (batch) => gradeResults(grader, batch), 2 * pool.size));

@@ -4,17 +4,19 @@ import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
 
-const MENU_WIDTH_PX = 304;
+const MENU_WIDTH_PX = 344;
 const GAP_PX = 8;
 
 const ROWS = [
   { rows: 'matches', name: 'Matches', note: 'A row for each match, with its result and cost.' },
   { rows: 'turns', name: 'Turns', note: 'Move by move, with replies and grades.' },
+  { rows: 'positions', name: 'Positions', note: "Each column's exact value, for training." },
 ] as const;
 
 const FORMATS = [
   { format: 'csv', name: 'CSV' },
   { format: 'jsonl', name: 'JSON Lines' },
+  { format: 'parquet', name: 'Parquet' },
 ] as const;
 
 type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string };

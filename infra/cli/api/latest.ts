@@ -4,7 +4,12 @@ import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
 
 /** The route that lists each kind of thing, newest first. */
-const LISTS = { match: '/api/history', tournament: '/api/tournaments', mission: '/api/missions' };
+const LISTS = {
+  match: '/api/history',
+  tournament: '/api/tournaments',
+  exam: '/api/exams',
+  mission: '/api/missions',
+};
 
 const idSchema = z.object({ id: z.uuid() }).transform(({ id }) => id);
 const missionIdSchema = z.object({ missionId: z.uuid() }).transform(({ missionId }) => missionId);

@@ -12,7 +12,7 @@ test.each([
 });
 
 test.each([
-  ['games.xlsx', undefined, 'does not write .xlsx files. End the name in .csv or .jsonl'],
+  ['games.xlsx', undefined, 'does not write .xlsx files. End the name in .csv, .jsonl or .parquet'],
   ['games.csv.gz', 'csv', 'does not write .gz files'],
   ['games.csv', 'jsonl', 'ends in .csv, but the format asked for is jsonl'],
 ])('%s with the format %s is refused', (path, asked, message) => {

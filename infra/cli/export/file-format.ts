@@ -1,7 +1,6 @@
 import { extname } from 'node:path';
+import { EXPORT_FORMATS } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
-
-const FORMATS = ['csv', 'jsonl'];
 
 /** An export's format: the file name's extension, which must agree with `asked`. With none, `asked` or else CSV. */
 export function formatOfFile(path: string | undefined, asked: string | undefined): string {
@@ -11,8 +10,10 @@ export function formatOfFile(path: string | undefined, asked: string | undefined
     .slice(1)
     .toLowerCase()
     .replace(/^ndjson$/, 'jsonl');
-  if (!FORMATS.includes(named)) {
-    throw new UsageError(`Agora does not write ${extension} files. End the name in .csv or .jsonl.`);
+  if (!EXPORT_FORMATS.some((format) => format === named)) {
+    throw new UsageError(
+      `Agora does not write ${extension} files. End the name in .csv, .jsonl or .parquet.`,
+    );
   }
   if (asked !== undefined && asked !== named)
     throw new UsageError(

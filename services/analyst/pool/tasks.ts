@@ -1,4 +1,4 @@
-import type { Analysis, Moves } from '#contracts';
+import type { Analysis, Moves, SolvedPosition } from '#contracts';
 import { bestColumns } from '../judge/best-columns.ts';
 import { gradeGame } from '../judge/grade.ts';
 import type { Oracle } from '../judge/oracle.ts';
@@ -8,6 +8,8 @@ import type { Sign } from '../solver/solver.ts';
 export const TASKS = {
   analyse: (oracle: Oracle, { moves, distance }: { moves: Moves; distance: boolean }): Analysis =>
     oracle.analyse(moves, distance),
+  analyseEach: (oracle: Oracle, positions: number[][]): SolvedPosition[] =>
+    positions.map((moves) => ({ moves, ...oracle.analyse(moves, false) })),
   bestColumns,
   grade: gradeGame,
   /** The result of each position by search alone. It ignores the opening book, because this task generates the book. */

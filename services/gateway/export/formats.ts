@@ -1,13 +1,12 @@
 import { type Options, stringify } from 'csv-stringify/sync';
+import { mapValues } from 'es-toolkit';
 import { type ExportQuery, markedIfNumeric } from '#contracts';
-
-/** Maps each column's name to the function that computes its value from a row. */
-export type Columns<Row> = Record<string, (row: Row) => unknown>;
+import type { Columns } from './column.ts';
+import { printParquet } from './parquet.ts';
 
 export interface Format {
-  mediaType: string;
-  header(names: string[]): string;
-  line(record: Record<string, unknown>): string;
+  contentType: string;
+  print<Row>(rows: AsyncIterable<Row>, columns: Columns<Row>): AsyncIterable<string | Uint8Array>;
 }
 
 /** Lists and objects are written as JSON, which also keeps a spreadsheet from reading `[3,3]` as a number. */
@@ -23,25 +22,17 @@ const CSV_OPTIONS: Options = {
 const BYTE_ORDER_MARK = '\uFEFF';
 
 export const FORMATS: Record<ExportQuery['format'], Format> = {
-  csv: {
-    mediaType: 'text/csv',
-    header: (names) => BYTE_ORDER_MARK + stringify([names], CSV_OPTIONS),
-    line: (record) => stringify([Object.values(record)], CSV_OPTIONS),
-  },
-  jsonl: {
-    mediaType: 'application/x-ndjson',
-    header: () => '',
-    line: (record) => `${JSON.stringify(record)}\n`,
-  },
+  csv: { contentType: 'text/csv; charset=utf-8', print: printCsv },
+  jsonl: { contentType: 'application/x-ndjson; charset=utf-8', print: printJsonLines },
+  parquet: { contentType: 'application/vnd.apache.parquet', print: printParquet },
 };
 
-export async function* print<Row>(
-  rows: AsyncIterable<Row>,
-  columns: Columns<Row>,
-  format: Format,
-): AsyncGenerator<string> {
-  const cells = Object.entries(columns);
-  yield format.header(Object.keys(columns));
-  for await (const row of rows)
-    yield format.line(Object.fromEntries(cells.map(([name, cellOf]) => [name, cellOf(row)])));
+async function* printCsv<Row>(rows: AsyncIterable<Row>, columns: Columns<Row>): AsyncGenerator<string> {
+  const inOrder = Object.values(columns);
+  yield BYTE_ORDER_MARK + stringify([Object.keys(columns)], CSV_OPTIONS);
+  for await (const row of rows) yield stringify([inOrder.map(({ cellOf }) => cellOf(row))], CSV_OPTIONS);
+}
+
+async function* printJsonLines<Row>(rows: AsyncIterable<Row>, columns: Columns<Row>): AsyncGenerator<string> {
+  for await (const row of rows) yield `${JSON.stringify(mapValues(columns, ({ cellOf }) => cellOf(row)))}\n`;
 }

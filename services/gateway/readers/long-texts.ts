@@ -1,4 +1,5 @@
 import {
+  type Attempt,
   joinChunks,
   LONG_TEXT_LOG,
   type LongText,
@@ -17,12 +18,14 @@ export async function withLongTexts(
   isWanted: (attempt: TurnAttempt) => boolean = () => true,
 ): Promise<Turn> {
   const attempts: TurnAttempt[] = [];
-  for (const attempt of turn.attempts) {
-    const { abridged, ...rest } = attempt;
-    const text = abridged && isWanted(attempt) ? await readLongText(bus, attempt.id) : null;
-    attempts.push(text ? { ...rest, ...text } : attempt);
-  }
+  for (const attempt of turn.attempts)
+    attempts.push(isWanted(attempt) ? await withLongText(bus, attempt) : attempt);
   return { ...turn, attempts };
+}
+
+export async function withLongText<Given extends Attempt>(bus: Bus, attempt: Given): Promise<Given> {
+  const text = attempt.abridged ? await readLongText(bus, attempt.id) : null;
+  return text ? { ...attempt, ...text, abridged: undefined } : attempt;
 }
 
 /** Reads a text from history, or from the log if history has not stored the text yet. */

@@ -82,6 +82,7 @@ test('rows carry the configuration, the model that answered, the grades and ever
     cost_usd: 0.5,
     attempts: [{ outcome: 'moved' }, { reply: 'late' }],
   });
+  expect(turns[0].attempts[0]).not.toHaveProperty('reply');
   expect(turns[5]).toMatchObject({
     agent: 'bob',
     config_id: configOf('bob'),
@@ -147,8 +148,10 @@ test('many matches, and a turn far larger than a NATS message, arrive whole', as
       .sort()
       .reverse(),
   );
-  const isWhole = async () =>
-    (await jsonl('rows=turns&agent=ada'))[0]?.attempts.map((each: { reply: string }) => each.reply === reply);
+  const isWhole = async () => {
+    const [row] = await jsonl('rows=turns&agent=ada');
+    return row && [row.attempts[0], row.attempts[1], row].map((each) => each.reply === reply);
+  };
   await expect.poll(isWhole).toEqual([true, true, true]);
 });
 
