@@ -18,6 +18,8 @@ const moveQuestionSchema = z.object({
   timeout_ms: z.int(),
   /** A remote agent gets the questions that share this id, and are for the same side, in one conversation. */
   conversation_id: z.string().optional(),
+  /** With the position, this fixes a built-in bot's choice. Other agents never see it. */
+  seed: z.int().optional(),
 });
 export type MoveQuestion = z.infer<typeof moveQuestionSchema>;
 

@@ -6,6 +6,7 @@ import { mayCallRequest } from '../agents/jobs.ts';
 import { request } from '../bus/specs.ts';
 import { pagingSchema } from '../match/history.ts';
 import { tournamentIdSchema } from '../match/match.ts';
+import { marginSchema } from '../study/comparison.ts';
 import {
   resumeRequestSchema,
   tournamentCreatedSchema,
@@ -21,7 +22,10 @@ const tournamentRefSchema = z.object({ tournament_id: tournamentIdSchema });
 export const START_TOURNAMENT = request(
   'game-engine',
   'start-tournament',
-  tournamentRefSchema.extend({ request: tournamentRequestSchema }),
+  tournamentRefSchema.extend({
+    request: tournamentRequestSchema,
+    margin: marginSchema.optional().describe('Makes the tournament a comparison of its two agents.'),
+  }),
   tournamentCreatedSchema,
 );
 

@@ -5,6 +5,8 @@ import { spendSchema } from '../agents/spend.ts';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { type Refusal, refuse } from '../bus/problem.ts';
 import { matchIdSchema, tournamentIdSchema } from '../match/match.ts';
+import { comparisonResultSchema } from '../study/comparison.ts';
+import { sequentialTestSchema } from '../study/sequential.ts';
 
 export const MAX_ENTRANTS = 24;
 export const MAX_PAIRS = 5000;
@@ -121,6 +123,28 @@ const fixtureSchema = z.object({
 });
 export type Fixture = z.infer<typeof fixtureSchema>;
 
+const gamesComparisonSchema = comparisonResultSchema.extend({
+  elo: z
+    .object({ difference: z.number().nullable(), low: z.number().nullable(), high: z.number().nullable() })
+    .describe('The same three figures in Elo. One is null where it is infinite.'),
+  calls: z
+    .int()
+    .describe('How often the two agents were asked in matches that have ended, built-in bots included.'),
+  crashes: z.tuple([z.int(), z.int()]).describe('How many games A, and how many B, forfeited by crashing.'),
+});
+export type GamesComparison = z.infer<typeof gamesComparisonSchema>;
+
+const comparisonProgressSchema = z.object({
+  test: sequentialTestSchema,
+  next_opening: z.int().describe('The first opening that the test has not taken, from 0.'),
+  held: z
+    .array(z.object({ game: z.int(), result: z.int().nullable() }))
+    .describe(
+      "Games that wait for an earlier one. A's result is 1, 0 or -1, or null if the game was given up.",
+    ),
+});
+export type ComparisonProgress = z.infer<typeof comparisonProgressSchema>;
+
 export const tournamentStateSchema = z.object({
   tournament_id: tournamentIdSchema,
   index: z.int().describe("The event's index in its tournament, from 0."),
@@ -143,6 +167,10 @@ export const tournamentStateSchema = z.object({
   running: z.array(fixtureSchema.extend({ match_id: matchIdSchema })),
   to_replay: z.array(fixtureSchema),
   given_up: z.int().describe('Games that used up their retries without a result.'),
+  comparison: gamesComparisonSchema
+    .optional()
+    .describe("Set if it compares its two agents. The difference is A's percentage of the points minus B's."),
+  comparison_progress: comparisonProgressSchema.optional(),
 });
 export type TournamentState = z.infer<typeof tournamentStateSchema>;
 

@@ -22,6 +22,7 @@ export const tournamentSummarySchema = tournamentStateSchema
     max_calls: true,
     started_at: true,
     given_up: true,
+    comparison: true,
   })
   .extend({
     id: tournamentIdSchema,
