@@ -16,6 +16,7 @@ import { Shell } from './shell/shell.tsx';
 import { Skeleton } from './ui/loaded.tsx';
 import {
   agentSearchSchema,
+  examSearchSchema,
   historySearchSchema,
   homeSearchSchema,
   leaderboardSearchSchema,
@@ -24,8 +25,8 @@ import {
   missionsSearchSchema,
   parseSearch,
   roomsSearchSchema,
+  runsSearchSchema,
   signInSearchSchema,
-  tournamentsSearchSchema,
 } from './url/search.ts';
 
 const TournamentsPage = lazyRouteComponent(
@@ -36,6 +37,10 @@ const TournamentPage = lazyRouteComponent(
   () => import('./tournaments/tournament-page.tsx'),
   'TournamentPage',
 );
+const ExamsPage = lazyRouteComponent(() => import('./exams/list-pages.tsx'), 'ExamsPage');
+const ExamPage = lazyRouteComponent(() => import('./exams/exam-page.tsx'), 'ExamPage');
+const ComparisonsPage = lazyRouteComponent(() => import('./exams/list-pages.tsx'), 'ComparisonsPage');
+const ComparisonPage = lazyRouteComponent(() => import('./exams/comparison-page.tsx'), 'ComparisonPage');
 const LeaderboardPage = lazyRouteComponent(
   () => import('./leaderboard/leaderboard-page.tsx'),
   'LeaderboardPage',
@@ -62,8 +67,12 @@ const routes = [
   createRoute(page('/', HomePage, homeSearchSchema)),
   createRoute(page('/matches/$id', MatchPage, matchSearchSchema)),
   createRoute(page('/history', HistoryPage, historySearchSchema)),
-  createRoute(page('/tournaments', TournamentsPage, tournamentsSearchSchema)),
+  createRoute(page('/tournaments', TournamentsPage, runsSearchSchema)),
   createRoute(page('/tournaments/$id', TournamentPage)),
+  createRoute(page('/exams', ExamsPage, runsSearchSchema)),
+  createRoute(page('/exams/$id', ExamPage, examSearchSchema)),
+  createRoute(page('/comparisons', ComparisonsPage, runsSearchSchema)),
+  createRoute(page('/comparisons/$id', ComparisonPage)),
   createRoute(page('/leaderboard', LeaderboardPage, leaderboardSearchSchema)),
   createRoute(page('/leaderboard/$agent', AgentPage, agentSearchSchema)),
   createRoute(page('/missions', MissionsPage, missionsSearchSchema)),

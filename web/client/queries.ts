@@ -2,6 +2,7 @@
 
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import {
+  type Attempt,
   configProblemsSchema,
   type Game,
   type Listing,
@@ -15,7 +16,6 @@ import {
   type ServiceName,
   type Session,
   sessionSchema,
-  type TurnAttempt,
 } from '#contracts';
 import type { HistorySearch } from '../url/search.ts';
 import { api, fetchListing } from './api.ts';
@@ -66,15 +66,16 @@ export function fetchMatchDetail(id: string, wholeAttemptId = 'none'): Promise<M
   return api.matchDetail(id, wholeAttemptId).catch(nullIfNotFound);
 }
 
-export function useWholeAttempt(matchId: string, attemptId: string): UseQueryResult<TurnAttempt | null> {
-  return useQuery({
-    queryKey: ['match-detail', matchId, attemptId],
-    queryFn: async () => {
-      const detail = await fetchMatchDetail(matchId, attemptId);
-      return detail?.turns.flatMap((turn) => turn.attempts).find(({ id }) => id === attemptId) ?? null;
-    },
-    staleTime: Number.POSITIVE_INFINITY,
-  });
+export async function fetchWholeAttempt(matchId: string, attemptId: string): Promise<Attempt | null> {
+  const detail = await fetchMatchDetail(matchId, attemptId);
+  return detail?.turns.flatMap((turn) => turn.attempts).find(({ id }) => id === attemptId) ?? null;
+}
+
+export function useWholeAttempt(
+  id: string,
+  fetchWhole: () => Promise<Attempt | null>,
+): UseQueryResult<Attempt | null> {
+  return useQuery({ queryKey: ['attempt', id], queryFn: fetchWhole, staleTime: Number.POSITIVE_INFINITY });
 }
 
 /**

@@ -1,7 +1,8 @@
 import { clamp, uniq } from 'es-toolkit';
 import type { ComponentType, ReactNode } from 'react';
 import { type ExamResult, type ExamScore, type ExamView, type Theme, themeSchema } from '#contracts';
-import { formatScore, themeName } from './wording.ts';
+import { formatScore } from '../runs/wording.ts';
+import { themeName } from './wording.ts';
 
 /** A cell of an agent's heat map. A row's total has no level, and a column's total has no theme. */
 export interface HeatCell {
@@ -121,7 +122,7 @@ function Cell({
   return (
     <CellLink
       cell={cell}
-      className="block rounded-md outline-ink -outline-offset-2 hover:outline-1 aria-[current=true]:outline-2"
+      className="block rounded-md outline-ink -outline-offset-2 hover:outline-1 aria-[current=page]:outline-2"
     >
       {content}
     </CellLink>

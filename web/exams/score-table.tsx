@@ -1,10 +1,10 @@
 import { range } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { counted, type ExamResult, type ExamView } from '#contracts';
-import { formatSpend } from '../tournaments/wording.ts';
-import { formatCount, formatTokens } from '../ui/format.ts';
+import { formatDifference, formatRange, formatScore } from '../runs/wording.ts';
+import { formatCount, formatSpend, formatTokens } from '../ui/format.ts';
 import { IntervalAxis, IntervalBar, type Scale } from '../ui/interval-bar.tsx';
-import { formatDifference, formatRange, formatRate, formatScore } from './wording.ts';
+import { formatRate } from './wording.ts';
 
 const TICK_POINTS = 25;
 const PINNED = 'sticky left-0 z-1 bg-surface';

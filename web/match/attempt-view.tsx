@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { TurnAttempt } from '#contracts';
-import { useWholeAttempt } from '../client/queries.ts';
+import type { Attempt, TurnAttempt } from '#contracts';
+import { fetchWholeAttempt, useWholeAttempt } from '../client/queries.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/controls.tsx';
 import { Facts } from '../ui/facts.tsx';
@@ -16,13 +16,7 @@ interface AttemptViewProps {
 }
 
 export function AttemptView({ matchId, attempt, number }: AttemptViewProps): ReactNode {
-  const { prompt, reasoning, stderr, fault, model } = attempt;
-  const facts = {
-    Latency: formatDuration(attempt.latency_ms),
-    Tokens: formatTokens(attempt.tokens),
-    Cost: formatCost(attempt.cost_usd),
-    ...(model && { Model: model }),
-  };
+  const { fault } = attempt;
   return (
     <div className={`space-y-1.5 ${number === null ? '' : 'border-l-2 border-line pl-3'}`}>
       {number !== null && (
@@ -31,18 +25,47 @@ export function AttemptView({ matchId, attempt, number }: AttemptViewProps): Rea
         </p>
       )}
       {fault && <p className="text-muted wrap-anywhere">{fault.message}</p>}
+      <AttemptDetails
+        attempt={attempt}
+        isStderrOpen={fault !== null}
+        fetchWhole={() => fetchWholeAttempt(matchId, attempt.id)}
+      />
+    </div>
+  );
+}
+
+interface AttemptProps {
+  attempt: Attempt;
+  /** Fetches the attempt again with its texts unabridged. */
+  fetchWhole: () => Promise<Attempt | null>;
+}
+
+/** The figures and texts of one call, in a match or in an exam. */
+export function AttemptDetails({
+  isStderrOpen,
+  ...props
+}: AttemptProps & { isStderrOpen: boolean }): ReactNode {
+  const { prompt, reasoning, stderr, model, latency_ms, tokens, cost_usd } = props.attempt;
+  const facts = {
+    Latency: formatDuration(latency_ms),
+    Tokens: formatTokens(tokens),
+    Cost: formatCost(cost_usd),
+    ...(model && { Model: model }),
+  };
+  return (
+    <>
       <Facts facts={facts} look="inline" className="flex flex-wrap gap-x-5 gap-y-1 pb-0.5 text-xs" />
-      {reasoning !== undefined && <Reasoning matchId={matchId} attempt={attempt} />}
+      {reasoning !== undefined && <Reasoning {...props} />}
       <Disclosure label="Reply" open>
-        <AttemptText matchId={matchId} attempt={attempt} field="reply" />
+        <AttemptText {...props} field="reply" />
       </Disclosure>
-      {stderr && <Verbatim label="Stderr" text={stderr} open={fault !== null} />}
+      {stderr && <Verbatim label="Stderr" text={stderr} open={isStderrOpen} />}
       {prompt === null ? (
         <p className="pt-1 text-xs text-muted">Built-in bots and people are given no prompt.</p>
       ) : (
         <Verbatim label="Prompt" text={prompt} />
       )}
-    </div>
+    </>
   );
 }
 
@@ -52,7 +75,7 @@ function Verdict({ attempt: { fault, outcome } }: { attempt: TurnAttempt }): Rea
 }
 
 /** The reasoning is rendered only when the user expands it, because it can be megabytes long. */
-function Reasoning(props: Omit<AttemptTextProps, 'field'>): ReactNode {
+function Reasoning(props: AttemptProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <Disclosure label="Reasoning" onToggle={setOpen}>
@@ -61,7 +84,7 @@ function Reasoning(props: Omit<AttemptTextProps, 'field'>): ReactNode {
   );
 }
 
-interface AttemptTextProps extends Omit<AttemptViewProps, 'number'> {
+interface AttemptTextProps extends AttemptProps {
   field: 'reply' | 'reasoning';
 }
 
@@ -70,9 +93,9 @@ function AttemptText(props: AttemptTextProps): ReactNode {
   return attempt.abridged?.includes(field) ? <LongText {...props} /> : <Text text={attempt[field] ?? ''} />;
 }
 
-function LongText({ matchId, attempt, field }: AttemptTextProps): ReactNode {
+function LongText({ attempt, fetchWhole, field }: AttemptTextProps): ReactNode {
   return (
-    <Loaded query={useWholeAttempt(matchId, attempt.id)} what={`the ${field}`}>
+    <Loaded query={useWholeAttempt(attempt.id, fetchWhole)} what={`the ${field}`}>
       {(whole) => (
         <>
           <Text text={(whole ?? attempt)[field] ?? ''} />

@@ -5,7 +5,7 @@ import { Button } from '../ui/controls.tsx';
 import { ErrorRow } from '../ui/notice.tsx';
 import { useNeedsSignIn } from '../ui/sign-in-link.tsx';
 
-/** Voids a match or a tournament. There is no confirmation, because the same button undoes the change. */
+/** Voids a match, a tournament or an exam. There is no confirmation, because the same button undoes the change. */
 export function VoidButton({ id, kind, voided }: VoidMark): ReactNode {
   const setVoid = useSetVoid();
   if (useNeedsSignIn()) return null;

@@ -1,4 +1,4 @@
-/** The parts that the match, tournament and mission pages share. */
+/** The parts that the pages of a match, a run and a mission share. */
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -8,7 +8,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { type Status, StatusBadge } from '../ui/status-badge.tsx';
 import { ErrorPage } from './fallback-pages.tsx';
 
-type Kind = 'Match' | 'Tournament' | 'Mission';
+type Kind = 'Match' | 'Tournament' | 'Exam' | 'Comparison' | 'Mission';
 
 const FIGURES_THEN_PANEL = (
   <div className="space-y-5 pt-19">

@@ -1,4 +1,4 @@
-import { Link, Outlet, useRouter } from '@tanstack/react-router';
+import { Link, Outlet, useLocation, useRouter } from '@tanstack/react-router';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useConnectionStatus } from '../live/live.ts';
 import { SessionControl } from '../session/session-control.tsx';
@@ -10,6 +10,7 @@ import { switchTheme } from './theme.ts';
 const SECTIONS = [
   { to: '/', label: 'Arena' },
   { to: '/tournaments', label: 'Tournaments' },
+  { to: '/exams', label: 'Exams' },
   { to: '/leaderboard', label: 'Leaderboard' },
   { to: '/history', label: 'History' },
   { to: '/roster', label: 'Roster' },
@@ -20,6 +21,7 @@ const SECTIONS = [
 
 export function Shell(): ReactNode {
   const router = useRouter();
+  const isOnComparisons = useLocation({ select: ({ pathname }) => pathname.startsWith('/comparisons') });
   const main = useRef<HTMLElement>(null);
   const focusMain = (): void => main.current?.focus({ preventScroll: true });
   // Navigation does not reload the page, so move the focus to tell keyboard and screen reader users that the page changed.
@@ -44,14 +46,15 @@ export function Shell(): ReactNode {
           </Link>
           <nav
             aria-label="Sections"
-            className="flex min-w-0 grow flex-wrap max-lg:order-last max-lg:-mx-2 max-lg:basis-[calc(100%+1rem)] max-sm:grid max-sm:grid-cols-[repeat(4,auto)] max-sm:justify-between max-sm:justify-items-start max-sm:px-1"
+            className="flex min-w-0 grow flex-wrap max-lg:order-last max-lg:-mx-2 max-lg:basis-[calc(100%+1rem)] max-sm:grid max-sm:grid-cols-[repeat(5,auto)] max-sm:text-[13px] max-[22rem]:grid-cols-[repeat(3,auto)] max-sm:justify-between max-sm:justify-items-start max-sm:px-1"
           >
             {SECTIONS.map(({ to, label }) => (
               <Link
                 key={to}
                 to={to}
+                aria-current={to === '/exams' && isOnComparisons ? 'page' : undefined}
                 activeOptions={{ includeSearch: false }}
-                className="flex h-9 items-center border-y-2 border-transparent px-1 font-medium text-muted -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:h-11 sm:px-2 lg:h-14 lg:px-3"
+                className="flex h-9 items-center border-y-2 border-transparent px-1 font-medium text-muted -outline-offset-4 hover:text-ink aria-[current=page]:border-b-accent aria-[current=page]:text-ink sm:h-11 sm:px-2 lg:h-14 xl:px-3"
               >
                 {label}
               </Link>

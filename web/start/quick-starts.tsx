@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { TournamentRequest } from '#contracts';
-import { useStartTournament } from '../client/tournaments.ts';
+import { useStartRun } from '../client/runs.ts';
 import { Button } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { ErrorRow } from '../ui/notice.tsx';
@@ -27,7 +27,7 @@ export function QuickChallenge(): ReactNode {
 }
 
 export function QuickTournament(): ReactNode {
-  const start = useStartTournament();
+  const start = useStartRun('tournament');
   return <QuickStart label="Rate the built-in bots" command={start} request={BOTS_ROUND_ROBIN} />;
 }
 

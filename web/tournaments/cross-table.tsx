@@ -1,9 +1,10 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Standing, TournamentView } from '#contracts';
+import { formatSpend } from '../ui/format.ts';
 import { Panel } from '../ui/page.tsx';
 import { type Tally, tallyBetween } from './layout.ts';
-import { formatPoints, formatSpend } from './wording.ts';
+import { formatPoints } from './wording.ts';
 
 const PINNED = 'sticky left-0 bg-surface';
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { changedLimits, entrantsOf, readField, readRequest } from './form-input.ts';
+import { changedLimits, readField } from '../runs/form-input.ts';
+import { entrantsOf, readRequest } from './form-input.ts';
 
 const OFFERED = ['ada', 'bob', 'cy'];
 

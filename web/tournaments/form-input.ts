@@ -1,91 +1,24 @@
-/** Parses the fields of the tournament forms. */
-import {
-  accept,
-  DEFAULT_TOURNAMENT_CONCURRENCY,
-  MAX_ENTRANTS,
-  MAX_PAIRS,
-  MAX_TOURNAMENT_CONCURRENCY,
-  type Result,
-  type ResumeRequest,
-  refuse,
-  type TournamentRequest,
-  tournamentRequestSchema,
-} from '#contracts';
-import { readTimeoutMs } from '../start/match-input.ts';
+/** Parses the new-tournament form. */
+import { accept, MAX_ENTRANTS, type Result, refuse, type TournamentRequest } from '#contracts';
+import { DEFAULT_PAIRS, FIX_THE_FIELD, readFields, readSettings, tickedAgents } from '../runs/form-input.ts';
 import type { Draft } from '../url/search.ts';
-
-export const DEFAULT_PAIRS = 5;
-
-const NUMBERS = {
-  pairs: [tournamentRequestSchema.shape.pairs, `Give a whole number from 1 to ${MAX_PAIRS}.`],
-  concurrency: [
-    tournamentRequestSchema.shape.concurrency,
-    `Give a whole number from 1 to ${MAX_TOURNAMENT_CONCURRENCY}.`,
-  ],
-  cost: [tournamentRequestSchema.shape.max_cost_usd, 'Give dollars above 0, such as 2.50.'],
-  calls: [tournamentRequestSchema.shape.max_calls, 'Give a whole number from 1.'],
-  seed: [tournamentRequestSchema.shape.seed, 'Give a whole number.'],
-} as const;
-export type Field = keyof typeof NUMBERS | 'timeout';
-
-/** Parses one numeric field; empty gives undefined. A comma is refused, as 1,500 means 1500 or 1.5 depending on the country. */
-export function readField(draft: Draft, field: Field): Result<number | undefined> {
-  const text = draft[field]?.trim() ?? '';
-  if (field === 'timeout') return readTimeoutMs(text);
-  if (text === '') return accept(undefined);
-  const [schema, rule] = NUMBERS[field];
-  const digits = field === 'cost' ? text.replace(/^\$/, '') : text;
-  const value = /^-?\d*\.?\d+$/.test(digits) ? schema.safeParse(Number(digits)).data : undefined;
-  return typeof value === 'number' ? accept(value) : refuse(400, rule);
-}
-
-function readFields(draft: Draft, fields: readonly Field[]): Partial<Record<Field, number>> | null {
-  const values: Partial<Record<Field, number>> = {};
-  for (const field of fields) {
-    const read = readField(draft, field);
-    if (!read.ok) return null;
-    values[field] = read.value;
-  }
-  return values;
-}
 
 /** The ticked agents that can play. In a gauntlet, the challenger comes first. */
 export function entrantsOf(draft: Draft, offered: readonly string[]): string[] {
-  const ticked = [...new Set(draft.agents?.split(','))].filter((id) => offered.includes(id));
   const challenger = draft.format === 'gauntlet' ? draft.challenger : undefined;
-  return ticked.toSorted((a, b) => Number(b === challenger) - Number(a === challenger));
+  return tickedAgents(draft, offered).toSorted((a, b) => Number(b === challenger) - Number(a === challenger));
 }
 
 export function readRequest(draft: Draft, offered: readonly string[]): Result<TournamentRequest> {
   const agents = entrantsOf(draft, offered);
   if (agents.length < 2) return refuse(400, 'Tick two or more agents to see an estimate.');
   if (agents.length > MAX_ENTRANTS) return refuse(400, `A tournament takes at most ${MAX_ENTRANTS} agents.`);
-  const values = readFields(draft, ['pairs', 'concurrency', 'cost', 'calls', 'timeout', 'seed']);
-  if (!values) return refuse(400, 'Fix the marked field to see an estimate.');
+  const [values, settings] = [readFields(draft, ['pairs']), readSettings(draft)];
+  if (!values || !settings) return FIX_THE_FIELD;
   return accept({
     agents,
     format: draft.format ?? 'round_robin',
     pairs: values.pairs ?? DEFAULT_PAIRS,
-    concurrency: values.concurrency,
-    max_cost_usd: values.cost,
-    max_calls: values.calls,
-    move_timeout_ms: values.timeout,
-    seed: values.seed,
+    ...settings,
   });
-}
-
-/**
- * The limits that the user changed in the form, or null if a field is invalid. Unchanged limits are left out, so
- * that they do not overwrite a change made elsewhere in the meantime. Emptying a cap's field removes that cap.
- */
-export function changedLimits(shown: Draft, typed: Draft): ResumeRequest | null {
-  const fields = ['concurrency', 'cost', 'calls'] as const;
-  const [before, after] = [readFields(shown, fields), readFields(typed, fields)];
-  if (!after) return null;
-  const isChanged = (field: Field): boolean => field in typed && after[field] !== before?.[field];
-  return {
-    ...(isChanged('concurrency') && { concurrency: after.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY }),
-    ...(isChanged('cost') && { max_cost_usd: after.cost ?? null }),
-    ...(isChanged('calls') && { max_calls: after.calls ?? null }),
-  };
 }

@@ -7,6 +7,7 @@ import { PaperTables } from '../leaderboard/paper-tables.tsx';
 import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
 import { VoidButton } from '../match/void-button.tsx';
+import { ManifestLink, RunActions } from '../runs/run-actions.tsx';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -14,7 +15,6 @@ import { Page, Panel } from '../ui/page.tsx';
 import { CrossTable } from './cross-table.tsx';
 import { LiveBoards } from './live-boards.tsx';
 import { Progress } from './progress.tsx';
-import { TournamentActions } from './tournament-actions.tsx';
 import { TournamentWarnings } from './warnings.tsx';
 import { titleOf } from './wording.ts';
 
@@ -36,15 +36,16 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
     <Byline since={started_at} facts={[counted(pairs, 'pair'), `seed ${seed}`]} status={status} />
   );
   const actions = (
-    <TournamentActions tournament={tournament}>
+    <RunActions kind="tournament" run={tournament}>
       <ButtonLink to="/history" search={{ tournament: id }}>
         Matches
       </ButtonLink>
       <ExportMenu filters={{ tournament: id }}>
         <PaperTables tournament={tournament} />
       </ExportMenu>
+      <ManifestLink kind="tournament" id={id} />
       <VoidButton id={id} kind="tournament" voided={voided} />
-    </TournamentActions>
+    </RunActions>
   );
   const inDetail = (
     <TextLink to="/leaderboard" search={{ tournament: id }}>

@@ -1,7 +1,7 @@
 import { useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useRoster } from '../client/queries.ts';
 import { useTournamentList } from '../client/tournaments.ts';
+import { StartPanel } from '../runs/start-form.tsx';
 import { QuickTournament } from '../start/quick-starts.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
@@ -14,7 +14,6 @@ const PAGE_SIZE = 10;
 
 export function TournamentsPage(): ReactNode {
   const { cursor } = useSearch({ from: '/tournaments' });
-  const roster = useRoster();
   const list = useTournamentList({ cursor, limit: PAGE_SIZE });
   const empty = (
     <Placeholder title={cursor ? 'No older tournaments' : 'No tournaments yet'} action={<QuickTournament />}>
@@ -25,11 +24,7 @@ export function TournamentsPage(): ReactNode {
     <Page title="Tournaments" summary="Find out which agent plays best, how sure that is, and what it costs.">
       <StaleNotice query={list} />
       <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[27rem_minmax(0,1fr)]">
-        <Panel title="New tournament">
-          <Loaded query={roster} what="the roster">
-            {(agents) => <NewTournament roster={agents} />}
-          </Loaded>
-        </Panel>
+        <StartPanel kind="tournament" form={NewTournament} />
         <Panel title="All tournaments">
           <Loaded query={list} what="tournaments" empty={empty}>
             {({ items }) => <TournamentRows tournaments={items} />}

@@ -180,3 +180,27 @@ export function Switch({ label, isOn, onToggle }: SwitchProps): ReactNode {
     </button>
   );
 }
+
+interface CheckboxProps {
+  label: string;
+  hint: string;
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+}
+
+export function Checkbox({ label, hint, isOn, onChange }: CheckboxProps): ReactNode {
+  return (
+    <label className="flex cursor-pointer gap-2.5">
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={({ target }) => onChange(target.checked)}
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+      />
+      <span>
+        <span className="block font-medium">{label}</span>
+        <span className="block text-xs text-muted">{hint}</span>
+      </span>
+    </label>
+  );
+}

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { formatClock, formatCost, formatDuration, formatTokens } from './format.ts';
+import {
+  formatClock,
+  formatCost,
+  formatDuration,
+  formatRoughly,
+  formatSpend,
+  formatTokens,
+} from './format.ts';
 
 test.each([
   [0.2, '<1 ms'],
@@ -26,4 +33,23 @@ test('neither an unknown nor a tiny amount is shown as zero', () => {
     '$2.00',
   ]);
   expect([null, { input: 1200, output: 3 }].map(formatTokens)).toEqual(['unknown', '1,200 in, 3 out']);
+});
+
+test.each([
+  [0, 0, '$0.00'],
+  [0.21, 0, '$0.21'],
+  [0.0042, 0, '$0.0042'],
+  [0, 3, 'unknown'],
+  [1.5, 3, '≥ $1.50'],
+])('%d dollars and %d unpriced calls read %s', (known_cost_usd, unpriced_calls, text) => {
+  expect(formatSpend({ known_cost_usd, unpriced_calls })).toBe(text);
+});
+
+test('forecasts are rounded', () => {
+  expect([null, 3, 7400, 425_000].map(formatRoughly)).toEqual([
+    'unknown',
+    'about 1 s',
+    'about 7 s',
+    'about 7 min',
+  ]);
 });

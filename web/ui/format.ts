@@ -1,4 +1,4 @@
-import { type AgentKind, type Tokens, tokensText, usdText } from '#contracts';
+import { type AgentKind, type Cost, costText, type Tokens, tokensText, usdText } from '#contracts';
 
 const UNKNOWN = 'unknown';
 
@@ -24,6 +24,13 @@ function inSixties(count: number, largeUnit: string, smallUnit: string): string 
   return count % 60 === 0 ? whole : `${whole} ${count % 60} ${smallUnit}`;
 }
 
+/** Formats an estimated duration: to the second below two minutes, and to the minute above. */
+export function formatRoughly(ms: number | null): string {
+  if (ms === null) return 'unknown';
+  const stepMs = ms < 120_000 ? 1000 : 60_000;
+  return `about ${formatDuration(Math.max(1, Math.round(ms / stepMs)) * stepMs)}`;
+}
+
 /** A running clock, such as 1:05. */
 export function formatClock(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
@@ -43,6 +50,10 @@ export function formatCount(count: number): string {
 /** Like `formatCost`, but with two decimals when the third and fourth are zero. */
 export function formatTotal(usd: number | null): string {
   return formatCost(usd).replace(/(\.\d\d)00$/, '$1');
+}
+
+export function formatSpend(cost: Cost): string {
+  return costText(cost, formatTotal);
 }
 
 export function formatTokens(tokens: Tokens | null): string {

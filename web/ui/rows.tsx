@@ -17,12 +17,21 @@ export function Rows<Item>({ items, keyOf, renderRow }: RowsProps<Item>): ReactN
   );
 }
 
-/** Links to the newest and to older items. They change the URL's `cursor`, and keep its other parameters. */
-export function Paging({ cursor, nextCursor }: { cursor?: string; nextCursor?: string | null }): ReactNode {
+interface PagingProps {
+  cursor?: string;
+  nextCursor?: string | null;
+  labels?: [first: string, next: string];
+  /** The id of the element to scroll to, instead of the top of the page. */
+  hash?: string;
+}
+
+/** Links to the first page of a list and to the next. They change the URL's `cursor`, and keep its other parameters. */
+export function Paging({ cursor, nextCursor, labels = ['Newest', 'Older'], hash }: PagingProps): ReactNode {
   if (!cursor && !nextCursor) return null;
   const linkTo = (label: string, to: string | undefined): ReactNode => (
     <ButtonLink
       to="."
+      hash={hash}
       search={(search) => ({ ...search, cursor: to })}
       activeOptions={{ explicitUndefined: true }}
     >
@@ -31,8 +40,8 @@ export function Paging({ cursor, nextCursor }: { cursor?: string; nextCursor?: s
   );
   return (
     <nav aria-label="Pages" className="flex justify-end gap-2 border-t border-line px-4 py-2.5">
-      {cursor && linkTo('Newest', undefined)}
-      {nextCursor && linkTo('Older', nextCursor)}
+      {cursor && linkTo(labels[0], undefined)}
+      {nextCursor && linkTo(labels[1], nextCursor)}
     </nav>
   );
 }

@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import {
   agentIdSchema,
+  answersQuerySchema,
+  bankVersionSchema,
   CELLS,
   configIdSchema,
   historyQuerySchema,
@@ -36,12 +38,20 @@ export const historySearchSchema = z.object({
 export type HistorySearch = z.infer<typeof historySearchSchema>;
 
 const typed = lenient(z.string().max(2000));
+const ticked = lenient(z.literal('on'));
 
-/** The new-tournament form's fields as they were typed, and the cursor of the tournament list. */
-export const tournamentsSearchSchema = z.object({
+/** The fields of the form for a new tournament, exam or comparison as they were typed, and the cursor of the list. */
+export const runsSearchSchema = z.object({
   agents: typed,
   format: lenient(tournamentFormatSchema),
   challenger: lenient(agentIdSchema),
+  a: lenient(agentIdSchema),
+  b: lenient(agentIdSchema),
+  games: ticked,
+  fresh: ticked,
+  bank: lenient(z.coerce.number().pipe(bankVersionSchema)),
+  positions: typed,
+  margin: typed,
   pairs: typed,
   concurrency: typed,
   cost: typed,
@@ -50,7 +60,18 @@ export const tournamentsSearchSchema = z.object({
   seed: typed,
   cursor: lenient(historyQuerySchema.shape.cursor),
 });
-export type Draft = Omit<z.infer<typeof tournamentsSearchSchema>, 'cursor'>;
+export type Draft = Omit<z.infer<typeof runsSearchSchema>, 'cursor'>;
+
+/** Which of an exam's positions its page lists. */
+export const examSearchSchema = z.object({
+  agent: lenient(agentIdSchema),
+  versus: lenient(agentIdSchema),
+  show: lenient(z.literal('all')),
+  level: lenient(answersQuerySchema.shape.level),
+  theme: lenient(answersQuerySchema.shape.theme),
+  cursor: lenient(answersQuerySchema.shape.cursor),
+});
+export type ExamSearch = z.infer<typeof examSearchSchema>;
 
 export const leaderboardSearchSchema = z.object({ tournament: lenient(tournamentIdSchema) });
 

@@ -11,9 +11,9 @@ interface DraftHandle {
   change: (change: Draft) => void;
 }
 
-export function useDraft(): DraftHandle {
-  const { cursor, ...linked } = useSearch({ from: '/tournaments' });
-  const navigate = useNavigate({ from: '/tournaments' });
+export function useDraft(from: '/tournaments' | '/exams' | '/comparisons'): DraftHandle {
+  const { cursor, ...linked } = useSearch({ from });
+  const navigate = useNavigate({ from });
   const [draft, setDraft] = useState<Draft>(linked);
   const [settled, setSettled] = useState(draft);
   useEffect(() => {

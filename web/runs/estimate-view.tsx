@@ -6,26 +6,27 @@ import {
   isEstimateOverCap,
   OWN_TABLE_NOTE,
   type Result,
-  type TournamentRequest,
+  type ResumeRequest,
 } from '#contracts';
+import type { RunKind } from '../client/runs.ts';
 import { Facts } from '../ui/facts.tsx';
-import { formatCount, formatTotal } from '../ui/format.ts';
+import { formatCount, formatRoughly, formatSpend, formatTotal } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
-import { formatRoughly, formatSpend } from './wording.ts';
 
 interface EstimateViewProps {
-  request: Result<TournamentRequest>;
+  kind: RunKind;
+  request: Result<ResumeRequest>;
   query: UseQueryResult<Estimate>;
   isCurrent: boolean;
 }
 
-export function EstimateView({ request, query, isCurrent }: EstimateViewProps): ReactNode {
+export function EstimateView({ kind, request, query, isCurrent }: EstimateViewProps): ReactNode {
   if (request.ok && query.error) return <Notice tone="bad">{query.error.message}</Notice>;
   return (
     <section aria-label="Estimate" aria-live="polite" className="rounded-lg bg-sunken p-3">
       {request.ok && query.data ? (
         <div aria-busy={!isCurrent} className="space-y-3 motion-safe:transition-opacity aria-busy:opacity-50">
-          <Figures estimate={query.data} request={request.value} />
+          <Figures kind={kind} estimate={query.data} request={request.value} />
         </div>
       ) : (
         <p className="text-muted">{request.ok ? 'Estimating…' : request.problem.detail}</p>
@@ -34,11 +35,17 @@ export function EstimateView({ request, query, isCurrent }: EstimateViewProps): 
   );
 }
 
-function Figures({ estimate, request }: { estimate: Estimate; request: TournamentRequest }): ReactNode {
+interface FiguresProps {
+  kind: RunKind;
+  estimate: Estimate;
+  request: ResumeRequest;
+}
+
+function Figures({ kind, estimate, request }: FiguresProps): ReactNode {
   const { matches, calls, duration_ms, agents } = estimate;
   const cost = estimatedCostOf(estimate);
   const figures = {
-    Matches: formatCount(matches),
+    Matches: matches > 0 && formatCount(matches),
     Calls: formatCount(calls),
     Cost: formatSpend(cost),
     Time: formatRoughly(duration_ms),
@@ -60,9 +67,15 @@ function Figures({ estimate, request }: { estimate: Estimate; request: Tournamen
         ))}
       </ul>
       {estimate.own_table_only && <p className="text-xs text-muted">{OWN_TABLE_NOTE}</p>}
+      {kind === 'comparison' && (
+        <p className="text-xs text-muted">
+          This is the most that it takes. It stops as soon as it has a verdict.
+        </p>
+      )}
       {isEstimateOverCap(estimate, request) && (
         <p className="text-xs font-medium text-warn">
-          The tournament would probably reach its cap and pause before the end.
+          The {kind} {kind === 'comparison' ? 'may' : 'would probably'} reach its cap and pause before the
+          end.
         </p>
       )}
     </>
