@@ -18,6 +18,10 @@ export const startRequestSchema = z.strictObject({
   move_timeout_ms: moveTimeoutMsSchema
     .optional()
     .describe("Replaces both agents' own timeouts. The match is then unrated."),
+  seed: z
+    .int('seed is a whole number')
+    .optional()
+    .describe("Fixes the built-in bots' play. The match is then unrated."),
   rated: z
     .boolean()
     .optional()

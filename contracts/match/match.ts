@@ -54,6 +54,7 @@ export const matchSetupSchema = z.object({
   timeout_a_ms: moveTimeoutMsSchema,
   timeout_b_ms: moveTimeoutMsSchema,
   opening: movesSchema,
+  seed: z.int().optional().describe("Fixes the built-in bots' play."),
   tournament_id: tournamentIdSchema.nullable(),
   over_a2a: z.boolean().optional().describe('Its `human` seat is held by a caller over A2A.'),
   seat_hashes: z

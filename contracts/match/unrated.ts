@@ -6,6 +6,7 @@ export const UNRATED_REASONS = {
   human: 'A human has a seat in it.',
   opening: 'It has its own opening, which may favour one side.',
   timeout: "It has its own timeout, in place of the agents' own.",
+  seed: 'It has its own seed, which may have been chosen for its result.',
   key: 'It was started with a key, whose holder could cancel a match that goes badly.',
   edited: 'An agent was edited while it was being played.',
   cancelled: 'It was cancelled.',
@@ -15,6 +16,7 @@ export const UNRATED_REASONS = {
 interface MatchOptions {
   opening?: readonly number[];
   move_timeout_ms?: number;
+  seed?: number;
   rated?: boolean;
 }
 
@@ -22,10 +24,12 @@ interface MatchOptions {
 export function whyOptionsAreUnrated({
   opening = [],
   move_timeout_ms,
+  seed,
   rated,
 }: MatchOptions): string | undefined {
   if (rated === false) return UNRATED_REASONS.asked;
   if (opening.length > 0) return UNRATED_REASONS.opening;
+  if (seed !== undefined) return UNRATED_REASONS.seed;
   return move_timeout_ms === undefined ? undefined : UNRATED_REASONS.timeout;
 }
 

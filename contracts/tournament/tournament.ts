@@ -66,7 +66,10 @@ export const tournamentRequestSchema = resumeRequestSchema.extend({
     )
     .optional(),
   move_timeout_ms: moveTimeoutMsSchema.optional().describe("Replaces every agent's own timeout."),
-  seed: z.int('seed is a whole number').optional().describe('Chooses the openings. Random unless given.'),
+  seed: z
+    .int('seed is a whole number')
+    .optional()
+    .describe("Chooses the openings, and fixes the built-in bots' play. Random unless given."),
 });
 export type TournamentRequest = z.infer<typeof tournamentRequestSchema>;
 
@@ -194,7 +197,9 @@ export const tournamentEventSchema = z.discriminatedUnion('type', [
   cloudEventSchema('agora.tournament.cancelled', tournamentStateSchema).describe(
     'Its running matches are voided next.',
   ),
-  cloudEventSchema('agora.tournament.finished', tournamentStateSchema).describe('No game is left.'),
+  cloudEventSchema('agora.tournament.finished', tournamentStateSchema).describe(
+    'No game is left, or its comparison has a verdict.',
+  ),
 ]);
 export type TournamentEvent = z.infer<typeof tournamentEventSchema>;
 

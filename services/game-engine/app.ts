@@ -57,7 +57,9 @@ export const gameEngine: Service<EngineConfig> = {
       ),
     );
 
-    serve(START_TOURNAMENT, ({ tournament_id, request }) => startTournament(engine, tournament_id, request));
+    serve(START_TOURNAMENT, ({ tournament_id, request, margin }) =>
+      startTournament(engine, tournament_id, request, margin),
+    );
     serve(STEER_TOURNAMENT, ({ tournament_id, action, limits }) =>
       steerTournament(engine, tournament_id, action, limits),
     );

@@ -4,6 +4,7 @@ import { type CommonOptions, connect, withCommonOptions } from '../api/connect.t
 interface PlayOptions extends CommonOptions {
   opening?: number[];
   timeout?: number;
+  seed?: number;
   unrated?: boolean;
 }
 
@@ -19,14 +20,15 @@ export function registerPlay(program: Command): void {
       parseColumns,
     )
     .option('--timeout <seconds>', "time for each move, in place of each agent's own; unrated", parseSeconds)
+    .option('--seed <number>', "fixes the built-in bots' play; unrated", parseSeed)
     .option('--unrated', 'keep the match out of the ratings');
   withCommonOptions(command, 'print only the ended match, as JSON').action(
     async (agent_a: string, agent_b: string, options: PlayOptions) => {
       const { play } = await import('../matches/play.ts');
-      const { opening, timeout, unrated, json = false } = options;
+      const { opening, timeout, seed, unrated, json = false } = options;
       const move_timeout_ms = timeout && Math.round(timeout * 1000);
       const rated = unrated ? false : undefined;
-      await play(await connect(options), { agent_a, agent_b, opening, move_timeout_ms, rated }, json);
+      await play(await connect(options), { agent_a, agent_b, opening, move_timeout_ms, seed, rated }, json);
     },
   );
 }
@@ -34,6 +36,11 @@ export function registerPlay(program: Command): void {
 function parseColumns(text: string): number[] {
   if (/^\s*\d+\s*(,\s*\d+\s*)*$/.test(text)) return text.split(',').map(Number);
   throw new InvalidArgumentError('An opening is columns from 0 to 6 with commas between, such as 3,3,4.');
+}
+
+function parseSeed(text: string): number {
+  if (/^-?\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('A seed is a whole number, such as 7.');
 }
 
 function parseSeconds(text: string): number {

@@ -34,7 +34,11 @@ export function registerTournament(program: Command): void {
     .option('--pairs <count>', 'openings for each pairing, each played from both sides', parseNumber, 10)
     .option('--gauntlet', 'the first agent meets each of the others, and they do not meet')
     .option('--timeout <seconds>', "time for each move (default: each agent's own)", parseNumber)
-    .option('--seed <number>', 'chooses the openings (default: random)', parseNumber)
+    .option(
+      '--seed <number>',
+      "chooses the openings, and fixes built-in bots' play (default: random)",
+      parseNumber,
+    )
     .option('--estimate', 'only say what it would take')
     .action(async (agents: string[], options: StartOptions) => {
       const { pairs, gauntlet, timeout, seed } = options;

@@ -3,7 +3,7 @@ import type { Bus } from '#kit';
 import { type Agent, configIdOf } from '../moves/agent.ts';
 import { MINIMAX_DEPTH, minimaxBot } from '../moves/bots/minimax.ts';
 import type { Bot } from '../moves/bots/simple.ts';
-import { greedyBot, randomBot } from '../moves/bots/simple.ts';
+import { greedyBot, randomBot, randomFor } from '../moves/bots/simple.ts';
 import { perfectPlayer } from '../moves/players/perfect.ts';
 import type { Player } from '../moves/players/player.ts';
 
@@ -32,7 +32,7 @@ function builtIn(id: string, version: number, player: Player, description: strin
 function playerOf(bot: Bot, { isInstant = false } = {}): Player {
   return {
     isInstant,
-    ask: async ({ moves }) => ({ reply: String(bot(moves, Math.random)) }),
+    ask: async ({ moves, seed }) => ({ reply: String(bot(moves, randomFor(moves, seed))) }),
     diagnose: async () => null,
   };
 }

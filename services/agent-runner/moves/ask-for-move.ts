@@ -27,7 +27,7 @@ const NO_CLOCK: Clock = { hasExpired: false, hasStalled: false, stop: () => {} }
 /** Asks an agent for one move and parses the reply. The time limit starts here, so time in the queue does not count. */
 export async function askForMove(
   agent: Agent,
-  { moves, faults, timeout_ms: timeoutMs, conversation_id: conversationId }: MoveQuestion,
+  { moves, faults, timeout_ms: timeoutMs, conversation_id: conversationId, seed }: MoveQuestion,
   signal: AbortSignal,
 ): Promise<AgentAnswer> {
   const prompt = agent.template === null ? null : promptFor(agent.template, moves, faults);
@@ -35,7 +35,7 @@ export async function askForMove(
   await agent.player.prepare?.(signal);
   const startedAt = new Date();
   const began = performance.now();
-  const question = { prompt: prompt ?? '', moves, conversationId, signal };
+  const question = { prompt: prompt ?? '', moves, conversationId, seed, signal };
   // A built-in bot has no time limit, because it is our own code and any delay is our fault.
   const { response, clock } =
     agent.kind === 'builtin'

@@ -5,7 +5,7 @@ export type Contender = Seat & { configuration: Configuration };
 
 type Options = Pick<
   MatchSetup,
-  'match_id' | 'opening' | 'tournament_id' | 'over_a2a' | 'seat_hashes' | 'own_table_only'
+  'match_id' | 'opening' | 'seed' | 'tournament_id' | 'over_a2a' | 'seat_hashes' | 'own_table_only'
 > & {
   whyUnrated?: string;
 };

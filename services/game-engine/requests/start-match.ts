@@ -37,6 +37,7 @@ async function beginIfAble(
   const options = {
     match_id,
     opening: request.opening ?? [],
+    seed: request.seed,
     tournament_id: null,
     // Always set this field. History treats a match without it as not yet checked for a time handicap.
     own_table_only: false,

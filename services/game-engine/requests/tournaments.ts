@@ -5,6 +5,7 @@ import {
   planTournament,
   type Result,
   type ResumeRequest,
+  refuse,
   rosterOf,
   type TournamentCreated,
   type TournamentRequest,
@@ -22,11 +23,14 @@ export async function startTournament(
   { tournaments, roster, log, capacity }: Engine,
   tournament_id: string,
   request: TournamentRequest,
+  margin?: number,
 ): Promise<Result<TournamentCreated>> {
   if (await tournaments.last(tournament_id)) return accept({ tournament_id });
+  if (margin !== undefined && request.agents.length !== 2)
+    return refuse(400, 'A comparison takes two agents.');
   const plan = planTournament(request, await roster.values());
   if (!plan.ok) return plan;
-  const seeded = { ...request, seed: request.seed ?? randomInt(MAX_RANDOM_SEED) };
+  const seeded = { ...request, margin, seed: request.seed ?? randomInt(MAX_RANDOM_SEED) };
   const begun = await capacity.admitTournament(async () => {
     const started = open(tournament_id, seeded, plan.value, new Date().toISOString());
     if (await tournaments.append(tournament_id, started, 0))

@@ -8,6 +8,7 @@ import { groupBy } from 'es-toolkit';
 import {
   type Announcement,
   type Entrant,
+  hasEnded,
   isOffered,
   isSameAgent,
   isSettled,
@@ -20,7 +21,7 @@ import type { Engine } from '../engine.ts';
 import { beginMatch, type Contender } from '../matches/begin.ts';
 import { cancelMatch } from '../matches/cancel.ts';
 import { commit, commitIfExists } from './commit.ts';
-import { openingAt } from './openings.ts';
+import { gameSeedOf, openingAt } from './openings.ts';
 import { roundOf, sidesOf } from './schedule.ts';
 
 export async function followUpTournaments(engine: Engine, batch: Delivery<TournamentEvent>[]): Promise<void> {
@@ -55,13 +56,13 @@ async function beginDue(
   scheduled: ReadonlySet<string | null>,
   announcements: Announcement[],
 ): Promise<(string | null)[]> {
-  if (state.status === 'cancelled') {
+  if (hasEnded(state)) {
     // Start each match before cancelling it. Otherwise a slower engine could start it later, and nobody would cancel
     // it.
     await Promise.all(state.running.map((fixture) => begin(engine, state, fixture, announcements)));
-    await Promise.all(
-      state.running.map(({ match_id }) => cancelMatch(engine, match_id, 'Its tournament was cancelled.')),
-    );
+    const detail =
+      state.status === 'cancelled' ? 'Its tournament was cancelled.' : 'Its comparison has a verdict.';
+    await Promise.all(state.running.map(({ match_id }) => cancelMatch(engine, match_id, detail)));
     return [];
   }
   const due = state.running.filter(({ match_id }) => scheduled.has(match_id));
@@ -111,6 +112,7 @@ function begin(
     tournament_id: state.tournament_id,
     own_table_only: state.own_table_only,
     opening: openingAt(state.seed, roundOf(fixture)),
+    seed: gameSeedOf(state.seed, roundOf(fixture), x.id, o.id),
   };
   return beginMatch(engine, options, contenderOf(x), contenderOf(o));
 }

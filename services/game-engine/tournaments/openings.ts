@@ -22,6 +22,11 @@ export function openingAt(seed: number, k: number): number[] {
   throw new RangeError(`There is no opening ${k}`);
 }
 
+/** The seed of the built-in bots in one game. A retry has the same seed, and other entrants do not affect it. */
+export function gameSeedOf(seed: number, k: number, agentX: string, agentO: string): number {
+  return createHash('sha256').update(`${seed}:${k}:${agentX}:${agentO}`).digest().readUInt32BE();
+}
+
 /** Shuffles openings by SHA-256, which any language can reproduce. An odd hash mirrors the opening left to right. */
 function orderOf(seed: number, lines: readonly string[]): number[][] {
   return lines

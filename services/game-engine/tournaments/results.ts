@@ -5,6 +5,7 @@ import {
   exponentialBackoffMs,
   type Fixture,
   FORFEITS,
+  hasEnded,
   isPlayedOut,
   type MatchState,
   type Outcome,
@@ -16,6 +17,7 @@ import {
   spendIn,
   type TournamentState,
 } from '#contracts';
+import { withCalls, withGame } from './comparison.ts';
 import { pairingOf } from './schedule.ts';
 
 export type EndedMatch = MatchState & Outcome;
@@ -41,7 +43,7 @@ export function withResult(
   const tally = winner === scored.a ? 'wins_a' : winner === scored.b ? 'wins_b' : 'draws';
   const hasRecovered = (entrant: Entrant): boolean =>
     [match.agent_a, match.agent_b].includes(entrant.id) && !isBackingOff(entrant, time);
-  const closed = withoutMatch(state, match);
+  const closed = withGame(withoutMatch(state, match), fixture, { wins_a: 1, draws: 0, wins_b: -1 }[tally]);
   return {
     ...closed,
     pairings: state.pairings.map((pairing) =>
@@ -74,12 +76,13 @@ function withPlayedOut(state: TournamentState, pairing: Pairing, match: EndedMat
  */
 export function withRetry(
   state: TournamentState,
-  { pairing, game, replays }: Fixture,
+  fixture: Fixture,
   match: EndedMatch,
   time: string,
 ): TournamentState {
   const closed = withoutMatch(state, match);
-  if (state.status === 'cancelled') return closed;
+  if (hasEnded(state)) return closed;
+  const { pairing, game, replays } = fixture;
   const fault = match.reason === 'agent_error' ? match.faults.at(-1) : undefined;
   const failedId =
     fault && !FORFEITS[fault.kind].rated ? seatOf(match, playerAt(match.moves.length)).id : null;
@@ -93,7 +96,7 @@ export function withRetry(
   const hadMoved = match.moves.length - match.opening.length >= 2;
   const used = failed?.trouble && !hadMoved ? replays : replays + 1;
   return used > MAX_RETRIES
-    ? { ...closed, entrants, given_up: state.given_up + 1 }
+    ? { ...withGame(closed, fixture, null), entrants, given_up: state.given_up + 1 }
     : { ...closed, entrants, to_replay: [...state.to_replay, { pairing, game, replays: used }] };
 }
 
@@ -111,8 +114,12 @@ function isBackingOff({ trouble }: Entrant, time: string): boolean {
 }
 
 function withoutMatch(state: TournamentState, match: EndedMatch): TournamentState {
+  const hasCrashed = match.reason === 'agent_error' && match.faults.at(-1)?.kind === 'agent_error';
+  const crashed = hasCrashed ? seatOf(match, playerAt(match.moves.length)).id : undefined;
+  // Each event between `started` and `ended` is one call. A match's spend would leave out the built-in bots' calls.
+  const calls = match.index - 1;
   return {
-    ...state,
+    ...withCalls(state, calls, crashed),
     running: state.running.filter(({ match_id }) => match_id !== match.match_id),
     entrants: state.entrants.map((entrant) => ({ ...entrant, spend: spendBy(entrant, [match]) })),
   };

@@ -23,6 +23,7 @@ import {
   whyUncappable,
 } from '#contracts';
 import { capReached, spendersOf } from './caps.ts';
+import { isComparisonOver, startComparison, withCalls } from './comparison.ts';
 import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withRetry } from './results.ts';
 import { nextFixture, openFixtures } from './schedule.ts';
 
@@ -52,7 +53,7 @@ type Step =
 
 export function open(
   tournament_id: string,
-  request: TournamentRequest & { seed: number },
+  request: TournamentRequest & { seed: number; margin?: number },
   plan: TournamentPlan,
   time: string,
 ): TournamentEvent {
@@ -84,6 +85,7 @@ export function open(
     running: [],
     to_replay: [],
     given_up: 0,
+    ...(request.margin !== undefined && startComparison(request.margin, request.pairs)),
   };
   return eventOf({ name: 'started', state });
 }
@@ -137,7 +139,7 @@ function proceed(
   { offered, match_id }: TournamentCommand & { type: 'proceed' },
   time: string,
 ): Step[] {
-  if (state.running.length + openFixtures(state).length === 0) {
+  if (isComparisonOver(state) || state.running.length + openFixtures(state).length === 0) {
     return [{ name: 'finished', state: { ...state, status: 'finished', reason: null } }];
   }
   const hasRoom = state.status === 'running' && state.running.length < state.concurrency;
@@ -185,7 +187,7 @@ function charge(
     excused_calls: entrant.excused_calls + spend.unpriced_calls,
   });
   const entrants = state.entrants.map((entrant) => (entrant.id === agent ? charged(entrant) : entrant));
-  return { name: 'charged', state: { ...state, entrants }, match_id, attempt_id };
+  return { name: 'charged', state: withCalls({ ...state, entrants }, 1), match_id, attempt_id };
 }
 
 function cancelFor(reason: string, state: TournamentState): Step[] {

@@ -1,6 +1,7 @@
 /** Chooses a tournament's next game. */
 import { sortBy } from 'es-toolkit';
 import { type Entrant, entrantAt, type Fixture, type Pairing, type TournamentState } from '#contracts';
+import { firstHeldBackOpening } from './comparison.ts';
 
 export function pairingOf({ pairings }: TournamentState, { pairing }: Fixture): Pairing {
   const found = pairings[pairing];
@@ -45,10 +46,14 @@ export function nextFixture(
     );
   };
   // For a failing agent, prefer a new game, then the oldest retry, because the game itself may cause the failure.
+  const isFailing = (fixture: Fixture): boolean =>
+    sidesOf(state, fixture).some(({ trouble }) => trouble?.retry_at);
   const retryRankOf = (fixture: Fixture): number =>
-    sidesOf(state, fixture).some(({ trouble }) => trouble?.retry_at)
-      ? state.to_replay.indexOf(fixture) + 1
-      : 0;
-  const ready = openFixtures(state).filter((fixture) => sidesOf(state, fixture).every(isReady));
+    isFailing(fixture) ? state.to_replay.indexOf(fixture) + 1 : 0;
+  const heldBack = firstHeldBackOpening(state);
+  const ready = openFixtures(state).filter(
+    (fixture) =>
+      sidesOf(state, fixture).every(isReady) && (roundOf(fixture) < heldBack || isFailing(fixture)),
+  );
   return sortBy(ready, [retryRankOf, roundOf, 'pairing', 'game'])[0];
 }

@@ -1,15 +1,15 @@
 import { BEST_COLUMNS } from '#contracts';
 import { ask, type Bus, errorOf } from '#kit';
-import { pick } from '../bots/simple.ts';
+import { pick, randomFor } from '../bots/simple.ts';
 import type { Player, Response } from './player.ts';
 
 /** Plays one of the analyst's best columns. If the analyst is down, `ask` throws and the job is retried. */
 export function perfectPlayer(bus: Bus, hasAnalyst: boolean): Player {
   return {
-    async ask({ moves, signal }): Promise<Response> {
+    async ask({ moves, seed, signal }): Promise<Response> {
       const best = await ask(bus, BEST_COLUMNS, { moves: [...moves] }, signal);
       if (!best.ok) throw errorOf(best.problem);
-      return { reply: String(pick(best.value, Math.random)) };
+      return { reply: String(pick(best.value, randomFor(moves, seed))) };
     },
     diagnose: async () => (hasAnalyst ? null : 'It needs the analyst service. Start Agora with it.'),
   };

@@ -5,6 +5,8 @@ export interface Question {
   moves: Moves;
   /** Groups the questions of one match, for a player that keeps a conversation. Absent for `agora doctor --try`. */
   conversationId?: string;
+  /** Fixes a built-in bot's choice in this position. */
+  seed?: number;
   /** Aborts when time runs out or the answer is no longer wanted. The player must then return what it has at once. */
   signal: AbortSignal;
 }
