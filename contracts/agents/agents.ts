@@ -76,6 +76,8 @@ export const announcementSchema = z.object({
   retired: z.array(agentRefSchema),
   /** What is wrong with the agents file, while the runner goes on with the last good one. */
   config_problem: z.string().nullable(),
+  /** The version of the rules by which this runner reads replies. */
+  reader_version: z.int().optional(),
   /** The squad roles that this runner can fill, and with which models. */
   roles: z.array(roleOfferSchema).optional(),
 });

@@ -11,6 +11,12 @@ import {
 import { type ExamRequest, examCreatedSchema } from '../exam/exam.ts';
 import { type ExamSummary, type ExamView, examSummarySchema, examViewSchema } from '../exam/view.ts';
 import {
+  type Manifest,
+  type ManifestCheck,
+  manifestCheckSchema,
+  manifestSchema,
+} from '../manifest/manifest.ts';
+import {
   type MatchDetail,
   type MatchSummary,
   matchDetailSchema,
@@ -168,6 +174,15 @@ export class ApiClient {
     const path = `/api/${VOID_ROUTES[kind]}/${encodeURIComponent(id)}/void`;
     const signal = AbortSignal.timeout(timeoutMs);
     return this.#json(path, voidMarkSchema, { method: voided ? 'POST' : 'DELETE', signal });
+  }
+
+  /** The manifest of a tournament or an exam. A comparison has that of the tournament or exam that it is. */
+  manifest(of: 'tournament' | 'exam', id: string): Promise<Manifest> {
+    return this.get(`/api/${of}s/${encodeURIComponent(id)}/manifest`, manifestSchema);
+  }
+
+  checkManifest(manifest: Manifest): Promise<ManifestCheck> {
+    return this.post('/api/manifests/check', manifest, manifestCheckSchema);
   }
 
   history(query: Query): Promise<Listing<MatchSummary>> {

@@ -1,6 +1,7 @@
 /** An exam's request, state and events. Every event carries the whole state, and the answers have their own log. */
 import { z } from 'zod';
 import { agentIdSchema, configurationSchema, moveTimeoutMsSchema } from '../agents/agents.ts';
+import { snapshotSchema } from '../agents/snapshot.ts';
 import { spendSchema } from '../agents/spend.ts';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { type Refusal, refuse } from '../bus/problem.ts';
@@ -85,6 +86,7 @@ export type ExamState = z.infer<typeof examStateSchema>;
 
 const startedSchema = examStateSchema.extend({
   configurations: z.array(configurationSchema).describe("Each entrant's configuration, in the same order."),
+  snapshot: snapshotSchema.optional(),
 });
 
 export const examEventSchema = z.discriminatedUnion('type', [

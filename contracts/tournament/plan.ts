@@ -73,10 +73,14 @@ function circleRoundOf({ a, b }: Pairing, agents: number): number {
 
 /** Why `max_cost_usd` cannot be enforced for these agents, or null if it can. */
 export function whyUncappable(agents: readonly { id: string; has_price: boolean }[]): string | null {
-  const unpriced = agents.filter((agent) => !agent.has_price).map(({ id }) => `"${id}"`);
-  if (unpriced.length === 0) return null;
+  const unpriced = agents.filter((agent) => !agent.has_price).map(({ id }) => id);
+  return unpriced.length === 0 ? null : `${priceNeeded('max_cost_usd', unpriced)} Or use max_calls instead.`;
+}
+
+/** Says that a setting needs these agents' prices, and how to give them. */
+export function priceNeeded(setting: string, agents: readonly string[]): string {
   return (
-    `max_cost_usd needs a price for ${unpriced.join(', ')}. In agora.yaml, add "price: { input: 3, output: 15 }" ` +
-    '(dollars for a million tokens) or "price: { call: 0.01 }" (0 if it is free) to each. Or use max_calls instead.'
+    `${setting} needs a price for ${agents.map((id) => `"${id}"`).join(', ')}. In agora.yaml, add "price: { input: 3, output: 15 }" ` +
+    '(dollars for a million tokens) or "price: { call: 0.01 }" (0 if it is free) to each.'
   );
 }

@@ -1,6 +1,7 @@
 /** A tournament's request, state and events. Every event carries the whole state. */
 import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, agentRefSchema, moveTimeoutMsSchema } from '../agents/agents.ts';
+import { snapshotSchema } from '../agents/snapshot.ts';
 import { spendSchema } from '../agents/spend.ts';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { type Refusal, refuse } from '../bus/problem.ts';
@@ -180,7 +181,10 @@ export type TournamentState = z.infer<typeof tournamentStateSchema>;
 const matchDataSchema = tournamentStateSchema.extend({ match_id: matchIdSchema });
 
 export const tournamentEventSchema = z.discriminatedUnion('type', [
-  cloudEventSchema('agora.tournament.started', tournamentStateSchema).describe('A tournament began.'),
+  cloudEventSchema(
+    'agora.tournament.started',
+    tournamentStateSchema.extend({ snapshot: snapshotSchema.optional() }),
+  ).describe('A tournament began.'),
   cloudEventSchema('agora.tournament.scheduled', matchDataSchema).describe(
     'One of its matches is about to start.',
   ),

@@ -4,6 +4,7 @@ import { type Announcement, agentIdSchema, isSameAgent } from '../agents/agents.
 import { type Cost, costOf, spendSchema, totalSpend } from '../agents/spend.ts';
 import { movesSchema } from '../game/board.ts';
 import { type MatchState, matchIdSchema, tournamentIdSchema } from '../match/match.ts';
+import { sizingSchema } from './budget.ts';
 import { countedCostOf, estimatedTotalCostOf } from './cost.ts';
 import { headlineOf, standingSchema, standingsOf } from './standings.ts';
 import { type Entrant, hasEnded, type TournamentState, tournamentStateSchema } from './tournament.ts';
@@ -89,6 +90,7 @@ export type TournamentView = z.infer<typeof tournamentViewSchema>;
 export const estimateSchema = z.object({
   matches: z.int(),
   own_table_only: tournamentStateSchema.shape.own_table_only,
+  sized: sizingSchema.optional(),
   calls: z.int(),
   cost_usd: z.number().nullable().describe("Null when an agent's is unknown."),
   duration_ms: z.int().nullable().describe('Null when an agent has never played.'),

@@ -9,6 +9,7 @@ import {
   READ_EVENTS,
   READ_GRADING,
   READ_LEADERBOARD,
+  READ_MANIFEST,
   READ_PROFILE,
   READ_STORED_MATCH,
   READ_TEXT_CHUNK,
@@ -37,6 +38,7 @@ import { setVoid } from './requests/set-void.ts';
 import { Store } from './store/database.ts';
 import { readGrading, recordGradings } from './store/gradings.ts';
 import { recordTextChunks } from './store/long-texts.ts';
+import { readManifest } from './store/manifests.ts';
 import { recordEvents, recordUnusedCalls } from './store/record-events.ts';
 import { keepPurging } from './store/retention.ts';
 import type { Database } from './store/tables.ts';
@@ -140,6 +142,11 @@ export const history: Service<HistoryConfig> = {
     answer(READ_GRADING, (db, { match_id }) => readGrading(db, results, match_id));
     answer(LIST_TOURNAMENTS, listTournaments, ({ cursor }) => (cursor ? [] : [tournaments]));
     answer(READ_TOURNAMENT, async (db, { tournament_id }) => accept(await readTournament(db, tournament_id)));
+    answer(
+      READ_MANIFEST,
+      async (db, { id }) => accept(await readManifest(db, id)),
+      () => [matches, tournaments],
+    );
     answer(READ_LEADERBOARD, filtered(readLeaderboard), () => [matches, gradings, tournaments]);
     answer(READ_PROFILE, readProfile, () => [matches, gradings]);
     answer(

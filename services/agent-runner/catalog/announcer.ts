@@ -1,5 +1,6 @@
 import { ROSTER_BUCKET } from '#contracts';
 import { Bucket, type Bus, childController, pause } from '#kit';
+import { READER_VERSION } from '../moves/reply/read-reply.ts';
 import type { Catalog } from './catalog.ts';
 
 const RENEW_EVERY_MS = ROSTER_BUCKET.ttlMs / 3;
@@ -13,7 +14,12 @@ export async function announceAgents(
 ): Promise<void> {
   const roster = new Bucket(bus, ROSTER_BUCKET);
   const announce = async (due: AbortSignal): Promise<void> => {
-    await roster.put(runner_id, { version: 1, runner_id, ...catalog.listing });
+    await roster.put(runner_id, {
+      version: 1,
+      runner_id,
+      reader_version: READER_VERSION,
+      ...catalog.listing,
+    });
     setListed(true);
     await pause(RENEW_EVERY_MS, due);
   };

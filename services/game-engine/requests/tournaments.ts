@@ -7,11 +7,13 @@ import {
   type ResumeRequest,
   refuse,
   rosterOf,
+  snapshotOf,
   type TournamentCreated,
   type TournamentRequest,
   type TournamentState,
   unknownTournament,
 } from '#contracts';
+import { packageVersion } from '#kit';
 import type { Engine } from '../engine.ts';
 import { capReached } from '../tournaments/caps.ts';
 import { commit, runningMatchesOf } from '../tournaments/commit.ts';
@@ -28,11 +30,13 @@ export async function startTournament(
   if (await tournaments.last(tournament_id)) return accept({ tournament_id });
   if (margin !== undefined && request.agents.length !== 2)
     return refuse(400, 'A comparison takes two agents.');
-  const plan = planTournament(request, await roster.values());
+  const announcements = await roster.values();
+  const plan = planTournament(request, announcements);
   if (!plan.ok) return plan;
   const seeded = { ...request, margin, seed: request.seed ?? randomInt(MAX_RANDOM_SEED) };
   const begun = await capacity.admitTournament(async () => {
-    const started = open(tournament_id, seeded, plan.value, new Date().toISOString());
+    const snapshot = snapshotOf(plan.value.agents, announcements, packageVersion, request.move_timeout_ms);
+    const started = open(tournament_id, seeded, plan.value, new Date().toISOString(), snapshot);
     if (await tournaments.append(tournament_id, started, 0))
       log.info({ tournament_id, agents: request.agents }, 'Tournament started');
   });

@@ -14,6 +14,7 @@ import {
   type Result,
   type ResumeRequest,
   refuse,
+  type Snapshot,
   type Spend,
   type TournamentEvent,
   type TournamentPlan,
@@ -56,6 +57,7 @@ export function open(
   request: TournamentRequest & { seed: number; margin?: number },
   plan: TournamentPlan,
   time: string,
+  snapshot?: Snapshot,
 ): TournamentEvent {
   const state: TournamentState = {
     tournament_id,
@@ -87,7 +89,11 @@ export function open(
     given_up: 0,
     ...(request.margin !== undefined && startComparison(request.margin, request.pairs)),
   };
-  return eventOf({ name: 'started', state });
+  return {
+    ...eventOf({ name: 'started', state }),
+    type: 'agora.tournament.started',
+    data: { ...state, snapshot },
+  };
 }
 
 /**

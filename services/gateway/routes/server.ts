@@ -12,6 +12,7 @@ import { exportRoutes } from './matches/export.ts';
 import { gameRoutes } from './matches/game.ts';
 import { historyRoutes } from './matches/history.ts';
 import { leaderboardRoutes } from './matches/leaderboard.ts';
+import { manifestRoutes } from './matches/manifests.ts';
 import { rosterRoutes } from './matches/roster.ts';
 import { tournamentRoutes } from './matches/tournaments.ts';
 import { voidRoutes } from './matches/void.ts';
@@ -57,6 +58,7 @@ export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Pro
     historyRoutes,
     analysisRoutes,
     tournamentRoutes,
+    manifestRoutes,
     leaderboardRoutes,
     voidRoutes,
     exportRoutes,

@@ -47,6 +47,8 @@ export interface Tables {
     started_at: ColumnType<Date, string, string>;
     state: Json<TournamentState>;
   };
+  /** The manifest of each tournament and exam, as JSON. Text, because a prompt may hold a NUL. */
+  manifests: { id: string; manifest: string };
   /** The matches whose result is in the tallies, and whether their grading is too. */
   counted_matches: { match_id: string; graded: boolean };
   /** The model to which each side of a finished match is credited. */

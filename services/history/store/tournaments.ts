@@ -14,11 +14,14 @@ import {
 } from '#contracts';
 import type { Stored } from '#kit';
 import { olderThan, printCursor } from './cursor.ts';
+import { recordManifest } from './manifests.ts';
 import { firstPageOf } from './page-size.ts';
 import type { Database } from './tables.ts';
 import { readVoidResults } from './voids.ts';
 
 export async function recordTournaments(db: Database, batch: Stored<TournamentEvent>[]): Promise<void> {
+  for (const { event } of batch)
+    if (event.type === 'agora.tournament.started') await recordManifest(db, event.data);
   const inOrder = batch.toSorted((a, b) => a.event.data.index - b.event.data.index);
   const latest = new Map(inOrder.map((delivery) => [delivery.event.data.tournament_id, delivery]));
   for (const [id, { event, seq }] of latest) {

@@ -1,28 +1,39 @@
 import { z } from 'zod';
 import {
+  type BudgetedTournament,
+  budgetedTournamentSchema,
   estimateSchema,
   isOwnTableOnly,
   LIST_TOURNAMENTS,
+  MAX_PAIRS,
+  MAX_TOURNAMENT_MATCHES,
   pagingSchema,
   planTournament,
   READ_USAGE_AVERAGES,
   ROSTER_BUCKET,
   resumeRequestSchema,
+  type Sizing,
   START_TOURNAMENT,
   STEER_TOURNAMENT,
+  sizingSchema,
+  type TournamentPlan,
+  type TournamentRequest,
   tournamentCreatedSchema,
   tournamentIdSchema,
-  tournamentRequestSchema,
   tournamentSummarySchema,
   tournamentViewSchema,
+  type UsageAverages,
 } from '#contracts';
-import { ask, Bucket } from '#kit';
+import { ask, Bucket, type Bus } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { linkNextPage } from '../../http/paging.ts';
 import { askOrThrow, httpError, ProblemError, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
+import { capOf, sizeToBudget } from '../../studies/budget.ts';
 import { estimateOf } from './estimate.ts';
+
+const MIN_BUDGETED_PAIRS = 2;
 
 const params = z.object({ id: tournamentIdSchema });
 const returns = tournamentViewSchema;
@@ -89,29 +100,56 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
     route({
       summary: 'Start a tournament',
       headers: idempotencyHeadersSchema,
-      body: tournamentRequestSchema,
-      returns: tournamentCreatedSchema,
+      body: budgetedTournamentSchema,
+      returns: tournamentCreatedSchema.extend({ sized: sizingSchema.optional() }),
     }),
     (request) =>
-      createOnce(bus, request, (tournament_id) =>
-        askOrThrow(bus, START_TOURNAMENT, { tournament_id, request: request.body }),
-      ),
+      createOnce(bus, request, async (tournament_id) => {
+        const { request: wanted, sized } = await sizeTournament(bus, request.body);
+        return { ...(await askOrThrow(bus, START_TOURNAMENT, { tournament_id, request: wanted })), sized };
+      }),
   );
 
   server.post(
     '/api/tournaments/estimate',
     route({
       summary: 'Check a tournament and estimate what it would take, starting nothing',
-      body: tournamentRequestSchema,
+      body: budgetedTournamentSchema,
       returns: estimateSchema,
     }),
     async ({ body }) => {
-      const plan = valueOrThrow(planTournament(body, await new Bucket(bus, ROSTER_BUCKET).values()));
-      // If history is down, the estimate uses prices only, and each agent's `basis` says so.
-      const configIds = plan.agents.map(({ config_id }) => config_id);
-      const usage = await ask(bus, READ_USAGE_AVERAGES, configIds);
-      const estimate = estimateOf(body, plan, usage.ok ? usage.value : []);
-      return isOwnTableOnly(body, plan) ? { ...estimate, own_table_only: true } : estimate;
+      const { request, sized } = await sizeTournament(bus, body);
+      const { plan, usage } = await planWithUsage(bus, request);
+      const estimate = { ...estimateOf(request, plan, usage), sized };
+      return isOwnTableOnly(request, plan) ? { ...estimate, own_table_only: true } : estimate;
     },
   );
+}
+
+/** Turns a request's budget, if it has one, into a number of pairs and a cap. */
+async function sizeTournament(
+  bus: Bus,
+  { budget_usd, pairs: given, ...rest }: BudgetedTournament,
+): Promise<{ request: TournamentRequest; sized?: Sizing }> {
+  const request = { ...rest, pairs: given ?? MIN_BUDGETED_PAIRS };
+  if (budget_usd === undefined) return { request };
+  const { plan, usage } = await planWithUsage(bus, request);
+  const most = Math.min(MAX_PAIRS, Math.floor(MAX_TOURNAMENT_MATCHES / (2 * plan.pairings.length)));
+  const range = { unit: 'pair', least: MIN_BUDGETED_PAIRS, most, given } as const;
+  const pairs = await sizeToBudget(budget_usd, range, (size) =>
+    estimateOf({ ...request, pairs: size }, plan, usage),
+  );
+  const sized = { pairs: valueOrThrow(pairs), max_cost_usd: capOf(budget_usd, rest.max_cost_usd) };
+  return { request: { ...request, ...sized }, sized };
+}
+
+async function planWithUsage(
+  bus: Bus,
+  request: TournamentRequest,
+): Promise<{ plan: TournamentPlan; usage: UsageAverages[] }> {
+  const plan = valueOrThrow(planTournament(request, await new Bucket(bus, ROSTER_BUCKET).values()));
+  // If history is down, the estimate uses prices only, and each agent's `basis` says so.
+  const configIds = plan.agents.map(({ config_id }) => config_id);
+  const usage = await ask(bus, READ_USAGE_AVERAGES, configIds);
+  return { plan, usage: usage.ok ? usage.value : [] };
 }

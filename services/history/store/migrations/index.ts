@@ -9,6 +9,7 @@ import { up as textChunks } from './007-text-chunks.ts';
 import { up as replyFaults } from './008-reply-faults.ts';
 import { up as recount } from './009-recount.ts';
 import { up as storeMarks } from './010-store-marks.ts';
+import { up as manifests } from './011-manifests.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -22,4 +23,5 @@ export const MIGRATIONS: Migrations = {
   '008-reply-faults': { up: replyFaults },
   '009-recount': { up: recount },
   '010-store-marks': { up: storeMarks },
+  '011-manifests': { up: manifests },
 };
