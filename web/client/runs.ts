@@ -9,6 +9,7 @@ import {
 import { useNavigate } from '@tanstack/react-router';
 import { z } from 'zod';
 import {
+  type BudgetedTournament,
   type ComparisonRequest,
   comparisonCreatedSchema,
   type Estimate,
@@ -19,7 +20,6 @@ import {
   type Paging,
   type ResumeRequest,
   type SteerAction,
-  type TournamentRequest,
   type TournamentStatus,
   tournamentCreatedSchema,
 } from '#contracts';
@@ -28,7 +28,7 @@ import { useCreateOnce } from './idempotency.ts';
 import { pollEvery, queryClient } from './query-client.ts';
 
 export type RunKind = 'tournament' | 'exam' | 'comparison';
-export type RunRequest = TournamentRequest | ExamRequest | ComparisonRequest;
+export type RunRequest = BudgetedTournament | ExamRequest | ComparisonRequest;
 
 const RUNNING_POLL_MS = 2000;
 export const IDLE_POLL_MS = 15_000;

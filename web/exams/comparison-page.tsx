@@ -67,13 +67,7 @@ function Comparison({ comparison, notice }: { comparison: ComparisonView; notice
           )}
         </p>
       </VerdictCard>
-      <RunProgress
-        run={comparison}
-        name={unitOf(comparison)}
-        done={pairs}
-        total={max_pairs}
-        note="It stops at its verdict"
-      />
+      <RunProgress run={comparison} name={unitOf(comparison)} done={pairs} total={max_pairs} stopsEarly />
     </Page>
   );
 }

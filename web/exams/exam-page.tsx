@@ -2,6 +2,7 @@ import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { counted, type ExamView, examIdSchema, hasEnded } from '#contracts';
 import { useExam } from '../client/exams.ts';
+import { ExportMenu } from '../export/export-menu.tsx';
 import { VoidButton } from '../match/void-button.tsx';
 import { RunProgress } from '../runs/progress.tsx';
 import { ManifestLink, RunActions } from '../runs/run-actions.tsx';
@@ -51,6 +52,7 @@ function Exam({ exam, notice }: { exam: ExamView; notice: ReactNode }): ReactNod
   const actions = (
     <RunActions kind="exam" run={exam} wording={EXAM_WORDING}>
       {status === 'finished' && !voided && !comparison && <AddAgentLink exam={exam} />}
+      <ExportMenu filters={{ exam: id }} />
       <ManifestLink kind="exam" id={id} />
       <VoidButton id={id} kind="exam" voided={voided} />
     </RunActions>
@@ -72,13 +74,7 @@ function Exam({ exam, notice }: { exam: ExamView; notice: ReactNode }): ReactNod
       )}
       <RunWarnings run={exam} />
       {comparison && <VerdictCard comparison={{ ...comparison, agents }} isOver={hasEnded(exam)} />}
-      <RunProgress
-        run={exam}
-        name="Answers"
-        done={answered}
-        total={total}
-        note={comparison && 'It stops at its verdict'}
-      />
+      <RunProgress run={exam} name="Answers" done={answered} total={total} stopsEarly={Boolean(comparison)} />
       <Panel title="Scores" aside={provisional}>
         <ScoreTable exam={exam} />
         <p className="border-t border-line px-4 py-2.5 text-xs text-muted">

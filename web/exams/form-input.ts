@@ -10,13 +10,22 @@ import {
 import { FIX_THE_FIELD, readFields, readSettings, tickedAgents } from '../runs/form-input.ts';
 import type { Draft } from '../url/search.ts';
 
-export function readExam(draft: Draft, offered: readonly string[]): Result<ExamRequest> {
+export function readExam(
+  draft: Draft,
+  offered: readonly string[],
+): Result<ExamRequest & { budget_usd?: number }> {
   const agents = tickedAgents(draft, offered);
   if (agents.length === 0) return refuse(400, 'Tick one or more agents to see an estimate.');
   if (agents.length > MAX_ENTRANTS) return refuse(400, `An exam takes at most ${MAX_ENTRANTS} agents.`);
-  const [values, settings] = [readFields(draft, ['positions']), readSettings(draft)];
+  const [values, settings] = [readFields(draft, ['positions', 'budget']), readSettings(draft)];
   if (!values || !settings) return FIX_THE_FIELD;
-  return accept({ agents, ...values, ...bankOptions(draft), ...settings });
+  return accept({
+    agents,
+    positions: values.positions,
+    budget_usd: values.budget,
+    ...bankOptions(draft),
+    ...settings,
+  });
 }
 
 export function readComparison(draft: Draft, offered: readonly string[]): Result<ComparisonRequest> {

@@ -36,7 +36,7 @@ export function NewExam({ agents, offered }: Candidates): ReactNode {
         onChange={(ids) => change({ agents: ids.join(',') || undefined })}
       />
       <div className={TWO_UP}>
-        <Fields names={['positions', 'seed', 'cost', 'calls']} {...fields} />
+        <Fields names={['positions', 'budget', 'cost', 'calls', 'seed']} {...fields} />
       </div>
       <AskAfresh draft={draft} onChange={change} />
       <FoldedFields label="Concurrency and timeout" names={['concurrency', 'timeout']} {...fields} />

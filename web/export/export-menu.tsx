@@ -7,10 +7,21 @@ import { SignInLink, useNeedsSignIn } from '../ui/sign-in-link.tsx';
 const MENU_WIDTH_PX = 344;
 const GAP_PX = 8;
 
-const ROWS = [
+const POSITION_ROWS = {
+  rows: 'positions',
+  name: 'Positions',
+  note: "Each column's exact value, for training.",
+} as const;
+
+const MATCH_ROWS = [
   { rows: 'matches', name: 'Matches', note: 'A row for each match, with its result and cost.' },
   { rows: 'turns', name: 'Turns', note: 'Move by move, with replies and grades.' },
-  { rows: 'positions', name: 'Positions', note: "Each column's exact value, for training." },
+  POSITION_ROWS,
+] as const;
+
+const EXAM_ROWS = [
+  { rows: 'answers', name: 'Answers', note: 'A row for each answer, with its position and reply.' },
+  POSITION_ROWS,
 ] as const;
 
 const FORMATS = [
@@ -19,7 +30,7 @@ const FORMATS = [
   { format: 'parquet', name: 'Parquet' },
 ] as const;
 
-type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string };
+type ExportFilters = Pick<ExportQuery, 'agent' | 'status'> & { tournament?: string; exam?: string };
 
 /** A button with a menu of downloads. As a native popover, no panel clips it and the browser handles Escape and focus. */
 export function ExportMenu({ filters, children }: PropsWithChildren<{ filters: ExportFilters }>): ReactNode {
@@ -63,7 +74,7 @@ export function ExportMenu({ filters, children }: PropsWithChildren<{ filters: E
 }
 
 function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
-  const { agent, tournament, status } = filters;
+  const { agent, tournament, exam, status } = filters;
   const scope = [
     status ? `Only ${status} matches` : 'All matches',
     agent && `of ${agent}`,
@@ -71,15 +82,17 @@ function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
   ];
   return (
     <>
-      <p className="caption px-4 py-2.5 wrap-anywhere">{scope.filter(Boolean).join(' ')}</p>
-      {ROWS.map(({ rows, name, note }) => (
+      <p className="caption px-4 py-2.5 wrap-anywhere">
+        {exam ? 'This exam' : scope.filter(Boolean).join(' ')}
+      </p>
+      {(exam ? EXAM_ROWS : MATCH_ROWS).map(({ rows, name, note }) => (
         <DownloadGroup
           key={rows}
           name={name}
           note={note}
           files={FORMATS.map(({ format, name }) => ({
             name,
-            href: `/api/export${queryString({ rows, format, agent, tournament, status })}`,
+            href: `/api/export${queryString({ rows, format, agent, tournament, exam, status })}`,
           }))}
         />
       ))}

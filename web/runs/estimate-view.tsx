@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import {
+  counted,
   type Estimate,
   estimatedCostOf,
   isEstimateOverCap,
@@ -42,7 +43,7 @@ interface FiguresProps {
 }
 
 function Figures({ kind, estimate, request }: FiguresProps): ReactNode {
-  const { matches, calls, duration_ms, agents } = estimate;
+  const { matches, calls, duration_ms, agents, sized } = estimate;
   const cost = estimatedCostOf(estimate);
   const figures = {
     Matches: matches > 0 && formatCount(matches),
@@ -66,6 +67,12 @@ function Figures({ kind, estimate, request }: FiguresProps): ReactNode {
           </li>
         ))}
       </ul>
+      {sized && (
+        <p className="text-xs font-medium">
+          Sized to {sized.pairs ? counted(sized.pairs, 'pair') : counted(sized.positions ?? 0, 'position')},
+          with a cap of {formatTotal(sized.max_cost_usd)}.
+        </p>
+      )}
       {estimate.own_table_only && <p className="text-xs text-muted">{OWN_TABLE_NOTE}</p>}
       {kind === 'comparison' && (
         <p className="text-xs text-muted">

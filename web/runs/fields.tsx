@@ -36,12 +36,14 @@ const FIELDS: Record<Field, Labels> = {
     placeholder: String(DEFAULT_TOURNAMENT_CONCURRENCY),
   },
   cost: { label: 'Cost cap, in dollars', hint: 'The run pauses at this amount.', placeholder: 'None' },
+  budget: { label: 'Budget, in dollars', hint: 'Chooses the largest size that fits.', placeholder: 'None' },
   calls: { label: 'Call cap', hint: 'Built-in bots make no calls.', placeholder: 'None' },
   timeout: { label: 'Seconds per move', hint: 'A slower agent forfeits.', placeholder: "Each agent's own" },
   seed: { label: 'Seed', hint: 'Chooses the openings.', placeholder: 'Random' },
 };
 
-const DECIMAL_FIELDS: readonly Field[] = ['cost', 'timeout', 'margin'];
+const SIZE_FIELDS: readonly Field[] = ['pairs', 'positions'];
+const DECIMAL_FIELDS: readonly Field[] = ['cost', 'budget', 'timeout', 'margin'];
 
 interface FieldsProps {
   wording?: Wording;
@@ -58,6 +60,7 @@ export function Fields({ names, wording, draft, onChange }: FieldsProps): ReactN
         key={name}
         {...FIELDS[name]}
         {...wording?.[name]}
+        {...(draft.budget && SIZE_FIELDS.includes(name) && { placeholder: 'From the budget' })}
         inputMode={DECIMAL_FIELDS.includes(name) ? 'decimal' : 'numeric'}
         value={draft[name] ?? ''}
         problem={read.ok ? undefined : read.problem.detail}

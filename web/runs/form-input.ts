@@ -1,6 +1,7 @@
 /** Parses the fields that the forms of tournaments, exams and comparisons share. */
 import {
   accept,
+  budgetShape,
   DEFAULT_TOURNAMENT_CONCURRENCY,
   examRequestSchema,
   MAX_EXAM_POSITIONS,
@@ -18,6 +19,8 @@ import type { Draft } from '../url/search.ts';
 export const FIX_THE_FIELD = refuse(400, 'Fix the marked field to see an estimate.');
 export const DEFAULT_PAIRS = 5;
 
+const DOLLARS_RULE = 'Give dollars above 0, such as 2.50.';
+
 const NUMBERS = {
   pairs: [tournamentRequestSchema.shape.pairs, `Give a whole number from 1 to ${MAX_PAIRS}.`],
   positions: [examRequestSchema.shape.positions, `Give a whole number from 1 to ${MAX_EXAM_POSITIONS}.`],
@@ -26,7 +29,8 @@ const NUMBERS = {
     tournamentRequestSchema.shape.concurrency,
     `Give a whole number from 1 to ${MAX_TOURNAMENT_CONCURRENCY}.`,
   ],
-  cost: [tournamentRequestSchema.shape.max_cost_usd, 'Give dollars above 0, such as 2.50.'],
+  cost: [tournamentRequestSchema.shape.max_cost_usd, DOLLARS_RULE],
+  budget: [budgetShape.budget_usd, DOLLARS_RULE],
   calls: [tournamentRequestSchema.shape.max_calls, 'Give a whole number from 1.'],
   seed: [tournamentRequestSchema.shape.seed, 'Give a whole number.'],
 } as const;
@@ -38,7 +42,7 @@ export function readField(draft: Draft, field: Field): Result<number | undefined
   if (field === 'timeout') return readTimeoutMs(text);
   if (text === '') return accept(undefined);
   const [schema, rule] = NUMBERS[field];
-  const digits = field === 'cost' ? text.replace(/^\$/, '') : text;
+  const digits = field === 'cost' || field === 'budget' ? text.replace(/^\$/, '') : text;
   const value = /^-?\d*\.?\d+$/.test(digits) ? schema.safeParse(Number(digits)).data : undefined;
   return typeof value === 'number' ? accept(value) : refuse(400, rule);
 }

@@ -45,8 +45,8 @@ export function VerdictCard({ comparison, isOver, children }: VerdictProps): Rea
           {pairs > 0 && (
             <p className="text-muted">
               The score of {agents[0]} minus that of {agents[1]} is{' '}
-              <span className="font-semibold text-ink">{formatDifference(difference)} points</span>, with an
-              interval of {formatRange(comparison, formatDifference)}.
+              <span className="font-semibold text-ink">{formatDifference(difference)} points</span>, with a
+              95% interval of {formatRange(comparison, formatDifference)}.
             </p>
           )}
           {verdict === 'undecided' && isOver && (

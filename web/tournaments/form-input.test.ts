@@ -24,6 +24,13 @@ test('a draft becomes a request', () => {
   });
 });
 
+test('a budget chooses the pairs, unless they are given too', () => {
+  const draft = { agents: 'ada,bob', budget: '$10' };
+  const value = { agents: ['ada', 'bob'], format: 'round_robin', budget_usd: 10 };
+  expect(readRequest(draft, OFFERED)).toEqual({ ok: true, value });
+  expect(readRequest({ ...draft, pairs: '9' }, OFFERED)).toEqual({ ok: true, value: { ...value, pairs: 9 } });
+});
+
 test.each([{ agents: 'ada' }, { agents: 'ada,bob', cost: 'ten' }])('%j is no request', (draft) => {
   expect(readRequest(draft, OFFERED).ok).toBe(false);
 });

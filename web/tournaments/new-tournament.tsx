@@ -42,7 +42,7 @@ export function NewTournament({ agents, offered }: Candidates): ReactNode {
             />
           </div>
         )}
-        <Fields names={['cost', 'calls']} draft={draft} onChange={change} />
+        <Fields names={['cost', 'calls', 'budget']} draft={draft} onChange={change} />
       </div>
       <FoldedFields
         label="Concurrency, timeout and seed"

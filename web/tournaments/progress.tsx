@@ -3,6 +3,15 @@ import type { TournamentView } from '#contracts';
 import { RunProgress } from '../runs/progress.tsx';
 
 export function Progress({ tournament }: { tournament: TournamentView }): ReactNode {
-  const { played, total, given_up } = tournament;
-  return <RunProgress run={tournament} name="Games" done={played} total={total} givenUp={given_up} />;
+  const { played, total, given_up, comparison } = tournament;
+  return (
+    <RunProgress
+      run={tournament}
+      name="Games"
+      done={played}
+      total={total}
+      givenUp={given_up}
+      stopsEarly={Boolean(comparison)}
+    />
+  );
 }

@@ -8,6 +8,7 @@ import { TournamentRatings } from '../leaderboard/tournament-ratings.tsx';
 import { useLiveTournament } from '../live/live.ts';
 import { VoidButton } from '../match/void-button.tsx';
 import { ManifestLink, RunActions } from '../runs/run-actions.tsx';
+import { VerdictCard } from '../runs/verdict.tsx';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
 import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -31,9 +32,13 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
   const live = useLiveTournament(fetched);
   // The gateway stops streaming a tournament once it ends, so from then on use the fetched copy, which shows a later voiding.
   const tournament = hasEnded(fetched) && fetched.running.length === 0 ? fetched : live;
-  const { id, status, started_at, pairs, seed, voided } = tournament;
+  const { id, status, started_at, pairs, seed, voided, agents, comparison } = tournament;
   const summary = (
-    <Byline since={started_at} facts={[counted(pairs, 'pair'), `seed ${seed}`]} status={status} />
+    <Byline
+      since={started_at}
+      facts={[`${comparison ? 'at most ' : ''}${counted(pairs, 'pair')}`, `seed ${seed}`]}
+      status={status}
+    />
   );
   const actions = (
     <RunActions kind="tournament" run={tournament}>
@@ -60,6 +65,7 @@ function LiveTournament({ fetched }: { fetched: TournamentView }): ReactNode {
         </Notice>
       )}
       <TournamentWarnings tournament={tournament} />
+      {comparison && <VerdictCard comparison={{ ...comparison, agents }} isOver={hasEnded(tournament)} />}
       <Progress tournament={tournament} />
       <CrossTable tournament={tournament} />
       {!hasEnded(tournament) && <LiveBoards tournament={tournament} />}

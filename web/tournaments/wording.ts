@@ -6,7 +6,12 @@ export const FORMAT_NAMES: Record<TournamentFormat, string> = {
   gauntlet: 'Gauntlet',
 };
 
-export function titleOf({ format, agents }: Pick<TournamentSummary, 'format' | 'agents'>): string {
+export function titleOf({
+  format,
+  agents,
+  comparison,
+}: Pick<TournamentSummary, 'format' | 'agents' | 'comparison'>): string {
+  if (comparison) return `Games of ${agents.join(' against ')}`;
   return format === 'gauntlet' ? `Gauntlet for ${agents[0]}` : `Round robin of ${agents.length}`;
 }
 

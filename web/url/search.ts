@@ -54,6 +54,7 @@ export const runsSearchSchema = z.object({
   margin: typed,
   pairs: typed,
   concurrency: typed,
+  budget: typed,
   cost: typed,
   calls: typed,
   timeout: typed,
