@@ -5,9 +5,10 @@ import { request } from '../bus/specs.ts';
 import { levelSchema } from '../game/level.ts';
 import { pagingSchema } from '../match/history.ts';
 import { marginSchema } from '../study/comparison.ts';
+import { READ_USAGE_AVERAGES } from '../tournament/requests.ts';
 import { resumeRequestSchema } from '../tournament/tournament.ts';
 import { answerOutcomeSchema, examAnswerSchema } from './answer.ts';
-import { examCreatedSchema, examIdSchema, examRequestSchema } from './exam.ts';
+import { examCreatedSchema, examIdSchema, examRequestSchema, MAX_EXAM_POSITIONS } from './exam.ts';
 import { themeSchema } from './position.ts';
 import { examSummarySchema, examViewSchema } from './view.ts';
 
@@ -42,14 +43,23 @@ export const LIST_EXAMS = request(
   z.object({ exams: z.array(examSummarySchema), next_cursor: z.string().nullable() }),
 );
 
+export const answerNumberSchema = z
+  .int()
+  .min(0)
+  .max(MAX_EXAM_POSITIONS - 1)
+  .describe("The position's place in the exam, from 0.");
+
 export const answersQuerySchema = pagingSchema.extend({
   agent: agentIdSchema.optional(),
   outcome: z.enum([...answerOutcomeSchema.options, 'not_right']).optional(),
+  number: z.coerce.number().pipe(answerNumberSchema).optional(),
   level: z.coerce.number().pipe(levelSchema).optional(),
   theme: themeSchema.optional(),
   differs_from: agentIdSchema
     .optional()
-    .describe("With `agent`: both agents' answers, where exactly one of them is right."),
+    .describe(
+      "With `agent`: both agents' answers, where exactly one of them is right. `outcome` then applies to `agent`'s answer.",
+    ),
 });
 export type AnswersQuery = z.infer<typeof answersQuerySchema>;
 
@@ -60,3 +70,14 @@ export const LIST_EXAM_ANSWERS = request(
   answersQuerySchema.extend(examRefSchema.shape),
   z.object({ answers: z.array(examAnswerSchema), next_cursor: z.string().nullable() }),
 );
+
+/** The exams and tournaments that are comparisons, newest first. */
+export const LIST_COMPARISONS = request(
+  'history',
+  'comparisons',
+  pagingSchema,
+  z.object({ ids: z.array(z.uuid()), next_cursor: z.string().nullable() }),
+);
+
+/** These configurations' average usage in the exams that are not void. */
+export const READ_EXAM_USAGE = { ...READ_USAGE_AVERAGES, name: 'exam-usage' };

@@ -1,12 +1,14 @@
 /**
  * How an exam finds the answers that it need not pay for. History offers a configuration's answer to a position if its
- * exam is not void and the call took at most `timeout_ms`. A timeout or a crash is no answer, and is never offered.
+ * exam is not void, the call took at most `timeout_ms`, the model is the one that the configuration last reported, and
+ * today's reply reader would read it alike. A timeout, a crash or a built-in bot's move is never offered.
  */
 import { z } from 'zod';
 import { configIdSchema } from '../agents/agents.ts';
 import { request } from '../bus/specs.ts';
 import { movesSchema } from '../game/board.ts';
 import { examAnswerSchema } from './answer.ts';
+import { examRequestSchema } from './exam.ts';
 
 const askerSchema = z.object({ config_id: configIdSchema, timeout_ms: z.int() });
 
@@ -27,4 +29,12 @@ export const READ_REUSABLE_ANSWER = request(
   'reusable-answer',
   askerSchema.extend({ moves: movesSchema }),
   examAnswerSchema.nullable(),
+);
+
+/** The positions that a seed draws. An estimate needs them to leave out the answers that will be reused. */
+export const DRAW_POSITIONS = request(
+  'game-engine',
+  'draw-positions',
+  examRequestSchema.pick({ bank: true, seed: true, positions: true }).required(),
+  z.array(movesSchema),
 );

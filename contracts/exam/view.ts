@@ -22,6 +22,11 @@ export const examResultSchema = examScoreSchema.extend({
   agent: agentIdSchema,
   config_id: configIdSchema,
   models: z.array(z.string()).describe('The models that answered.'),
+  mixed_models: z
+    .boolean()
+    .describe(
+      'True if several models answered, as when a provider moves an alias. The score then describes none of them.',
+    ),
   gap_to_next: z
     .object({ difference: z.number(), low: z.number(), high: z.number() })
     .nullable()
@@ -31,8 +36,9 @@ export const examResultSchema = examScoreSchema.extend({
   by_level_and_theme: z.array(examScoreSchema.extend({ level: levelSchema, theme: themeSchema })),
   outcomes: z.record(answerOutcomeSchema, z.int()),
   illegal_rate: z.number().nullable(),
-  unreadable_rate: z.number().nullable(),
+  unreadable_rate: z.number().nullable().describe('Replies that were cut off count as unreadable.'),
   reused: z.int().describe('The answers that were taken from earlier exams.'),
+  calls: z.int().describe('How often this exam asked the agent, calls that were not scored included.'),
   tokens: tokensSchema.nullable().describe('Of the calls that this exam made.'),
   spend: spendSchema.describe('What this exam spent on the agent.'),
   answers_spend: spendSchema.describe('What its scored answers cost, the reused ones included.'),

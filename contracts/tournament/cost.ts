@@ -14,7 +14,10 @@ export function spendIn(match: MatchState, agent: string): Spend {
 }
 
 /** The cost that is compared with `max_cost_usd`. A call of unknown cost counts as the agent's average call. */
-export function countedCostOf({ entrants }: TournamentState, running: readonly MatchState[]): number {
+export function countedCostOf(
+  { entrants }: Pick<TournamentState, 'entrants'>,
+  running: readonly MatchState[],
+): number {
   const costs = entrants.map((entrant) => {
     const spend = spendBy(entrant, running);
     return (

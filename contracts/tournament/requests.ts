@@ -59,6 +59,7 @@ export const LIST_TOURNAMENTS = request(
 const usageAveragesSchema = z.object({
   config_id: configIdSchema,
   games: z.int(),
+  exam_answers: z.int().optional().describe('Set if the averages come from exams, and not from games.'),
   played_out: z.object({ games: z.int(), moves: z.int() }).describe('The games that nobody forfeited.'),
   calls_per_move: z.number().describe('Above 1 for an agent that has to be asked again.'),
   mean_latency_ms: z.number(),
@@ -77,7 +78,7 @@ export const READ_USAGE_AVERAGES = request(
   z.array(usageAveragesSchema),
 );
 
-/** Voids or restores a match or tournament. Answers once the ratings have changed, which can take seconds. Safe to repeat. */
+/** Voids or restores a match, tournament or exam. Answers once the ratings have changed, which can take seconds. Safe to repeat. */
 export const SET_VOID = { ...request('history', 'void', voidMarkSchema, voidMarkSchema), timeoutMs: 60_000 };
 
 export const READ_VOID_RESULTS = request(

@@ -88,7 +88,8 @@ export const tournamentViewSchema = tournamentSummarySchema.extend({
 export type TournamentView = z.infer<typeof tournamentViewSchema>;
 
 export const estimateSchema = z.object({
-  matches: z.int(),
+  matches: z.int().describe('0 for an exam.'),
+  positions: z.int().optional().describe('For an exam, the most that each agent is asked.'),
   own_table_only: tournamentStateSchema.shape.own_table_only,
   sized: sizingSchema.optional(),
   calls: z.int(),
@@ -98,6 +99,7 @@ export const estimateSchema = z.object({
     z.object({
       agent: agentIdSchema,
       calls: z.int(),
+      reused: z.int().optional().describe('For an exam, the earlier answers that save a call each.'),
       cost_usd: z.number().nullable(),
       basis: z.string().describe('What the figures rest on, in words.'),
     }),
@@ -184,7 +186,8 @@ export function tournamentViewOf(
   };
 }
 
-function waitOf(
+/** Why an entrant is not being asked at the moment, or null if it is. */
+export function waitOf(
   entrant: Entrant,
   announcements: readonly Announcement[],
   now: string,
@@ -198,8 +201,7 @@ function waitOf(
     .find((offer) => isSameAgent(offer, entrant))?.problem;
   return {
     agent,
-    reason:
-      problem ?? 'No runner offers it as it was when the tournament began. Start one, or undo the edit.',
+    reason: problem ?? 'No runner offers it as it was at the start. Start one, or undo the edit.',
     retry_at: null,
   };
 }

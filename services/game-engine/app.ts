@@ -1,6 +1,8 @@
 import {
   ANSWER_MOVE,
+  accept,
   CANCEL_MATCH,
+  DRAW_POSITIONS,
   MATCH_LOG,
   MAY_CALL,
   PLAY_MOVE,
@@ -15,6 +17,7 @@ import { type App, Bucket, EventLog, LogConsumer, type Service, UptimeMonitor } 
 import { Capacity } from './capacity.ts';
 import { type EngineConfig, engineConfigSchema } from './config.ts';
 import type { Engine } from './engine.ts';
+import { positionAt } from './exams/bank.ts';
 import { Absences } from './matches/absences.ts';
 import { cancelMatch } from './matches/cancel.ts';
 import { followUpMatches } from './matches/follow-up.ts';
@@ -49,6 +52,9 @@ export const gameEngine: Service<EngineConfig> = {
     for (const gateway of Object.values(engine.gateways)) run(gateway.watch(signal));
     serve(START_MATCH, (wanted) => startMatch(engine, wanted));
     serve(CANCEL_MATCH, ({ match_id }) => cancelMatch(engine, match_id, 'Cancelled on request.'));
+    serve(DRAW_POSITIONS, async ({ bank, seed, positions }) =>
+      accept(Array.from({ length: positions }, (_, number) => positionAt(bank, seed, number).moves)),
+    );
     serve(PLAY_MOVE, (move) => playMove(engine, move));
     serve(ANSWER_MOVE, (answer) => applyAnswer(engine, answer));
     run(

@@ -1,16 +1,25 @@
 import {
+  ANSWER_LOG,
   accept,
+  EXAM_LOG,
   EXPORT_MATCHES,
+  FIND_REUSABLE_ANSWERS,
   type HistoryQuery,
+  LIST_COMPARISONS,
+  LIST_EXAM_ANSWERS,
+  LIST_EXAMS,
   LIST_MATCHES,
   LIST_TOURNAMENTS,
   LONG_TEXT_LOG,
   MATCH_LOG,
   READ_EVENTS,
+  READ_EXAM,
+  READ_EXAM_USAGE,
   READ_GRADING,
   READ_LEADERBOARD,
   READ_MANIFEST,
   READ_PROFILE,
+  READ_REUSABLE_ANSWER,
   READ_STORED_MATCH,
   READ_TEXT_CHUNK,
   READ_TOURNAMENT,
@@ -29,13 +38,17 @@ import {
 import { type App, aborted, type Delivery, EventLog, LogConsumer, type Service } from '#kit';
 import { type HistoryConfig, historyConfigSchema } from './config.ts';
 import { createChecks } from './recovery/checks.ts';
+import { listExamAnswers } from './requests/exam-answers.ts';
+import { listComparisons, listExams, readExam, readExamUsage } from './requests/exams.ts';
 import { exportMatches } from './requests/export-matches.ts';
 import { checkFilters } from './requests/filters.ts';
 import { listMatches, readStoredMatch } from './requests/list-matches.ts';
 import { readLeaderboard, readProfile, readUsageAverages } from './requests/ratings.ts';
 import { readEvents, readTextChunk, readUnusedCalls } from './requests/read-events.ts';
+import { findReusableAnswers, readReusableAnswer } from './requests/reuse.ts';
 import { setVoid } from './requests/set-void.ts';
 import { Store } from './store/database.ts';
+import { recordAnswers, recordExams } from './store/exams/record.ts';
 import { readGrading, recordGradings } from './store/gradings.ts';
 import { recordTextChunks } from './store/long-texts.ts';
 import { readManifest } from './store/manifests.ts';
@@ -70,6 +83,8 @@ export const history: Service<HistoryConfig> = {
     const unusedCalls = new LogConsumer(bus, UNUSED_CALL_LOG, 'history');
     const gradings = new LogConsumer(bus, RESULT_LOG, 'history');
     const tournaments = new LogConsumer(bus, TOURNAMENT_LOG, 'history');
+    const exams = new LogConsumer(bus, EXAM_LOG, 'history');
+    const answers = new LogConsumer(bus, ANSWER_LOG, 'history');
     const voids = new LogConsumer(bus, VOID_LOG, 'history');
     const voidLog = new EventLog(bus, VOID_LOG);
     const { recovery, check } = createChecks(bus, store);
@@ -96,6 +111,8 @@ export const history: Service<HistoryConfig> = {
     record(new LogConsumer(bus, LONG_TEXT_LOG, 'history'), recordTextChunks, MAX_CHUNKS_AT_ONCE);
     record(gradings, recordGradings);
     record(tournaments, recordTournaments);
+    record(exams, recordExams);
+    record(answers, recordAnswers);
     record(voids, recordVoids, 1);
     run(
       bus.keep('Restoring void marks', signal, async (_, linked) => {
@@ -145,7 +162,7 @@ export const history: Service<HistoryConfig> = {
     answer(
       READ_MANIFEST,
       async (db, { id }) => accept(await readManifest(db, id)),
-      () => [matches, tournaments],
+      () => [matches, tournaments, exams],
     );
     answer(READ_LEADERBOARD, filtered(readLeaderboard), () => [matches, gradings, tournaments]);
     answer(READ_PROFILE, readProfile, () => [matches, gradings]);
@@ -154,6 +171,29 @@ export const history: Service<HistoryConfig> = {
       async (db, ids) => accept(await readUsageAverages(db, ids)),
       () => [matches],
     );
+    answer(READ_EXAM, (db, { exam_id }) => readExam(db, bus, exam_id));
+    answer(
+      LIST_EXAMS,
+      (db, paging) => listExams(db, bus, paging),
+      ({ cursor }) => (cursor ? [] : [exams, answers]),
+    );
+    answer(
+      LIST_EXAM_ANSWERS,
+      (db, query) => listExamAnswers(db, bus, query),
+      ({ cursor }) => (cursor ? [] : [answers]),
+    );
+    answer(LIST_COMPARISONS, listComparisons, ({ cursor }) => (cursor ? [] : [exams, tournaments]));
+    answer(
+      READ_EXAM_USAGE,
+      async (db, ids) => accept(await readExamUsage(db, ids)),
+      () => [answers],
+    );
+    answer(
+      FIND_REUSABLE_ANSWERS,
+      async (db, wanted) => accept(await findReusableAnswers(db, bus, wanted)),
+      () => [answers, matches],
+    );
+    answer(READ_REUSABLE_ANSWER, async (db, wanted) => accept(await readReusableAnswer(db, bus, wanted)));
     return { check: async () => (store.isInLongRecount ? null : check()), close: () => store.close() };
   },
 };

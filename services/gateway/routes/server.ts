@@ -8,6 +8,8 @@ import { requestParsingOptions } from '../limits/request-parsing.ts';
 import { watchRequests } from '../telemetry.ts';
 import { keyRoutes } from './keys.ts';
 import { analysisRoutes } from './matches/analysis.ts';
+import { comparisonRoutes } from './matches/comparisons.ts';
+import { examRoutes } from './matches/exams.ts';
 import { exportRoutes } from './matches/export.ts';
 import { gameRoutes } from './matches/game.ts';
 import { historyRoutes } from './matches/history.ts';
@@ -58,6 +60,8 @@ export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Pro
     historyRoutes,
     analysisRoutes,
     tournamentRoutes,
+    examRoutes,
+    comparisonRoutes,
     manifestRoutes,
     leaderboardRoutes,
     voidRoutes,

@@ -5,7 +5,10 @@ import { applyVoid } from '../store/voids.ts';
 
 const MAX_TRIES = 5;
 
-/** Voids or restores a match or tournament, in the log and then in Postgres. After a crash between, the consumer finishes. */
+/**
+ * Voids or restores a match, tournament or exam, in the log and then in Postgres. After a crash between the two,
+ * the consumer finishes.
+ */
 export async function setVoid(
   db: Database,
   log: EventLog<VoidEvent>,

@@ -1,6 +1,16 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
-import type { Grading, MatchSummary, Player, TournamentState, VoidEvent } from '#contracts';
+import type {
+  AnswerOutcome,
+  ExamPosition,
+  ExamState,
+  Grading,
+  MatchSummary,
+  Player,
+  TournamentState,
+  VoidEvent,
+} from '#contracts';
 import type { Call } from '../calls.ts';
+import type { ExamTally } from '../exams/tally.ts';
 import type { SeenTimeout } from '../ratings/handicaps.ts';
 import type { Results } from '../ratings/repeats.ts';
 import type { Tally } from '../ratings/tally.ts';
@@ -11,6 +21,16 @@ type BigInteger = ColumnType<string, number, number>;
 type Json<Value> = ColumnType<Value, string, string>;
 type SideColumn = 'agent_a' | 'agent_b' | 'config_a' | 'config_b';
 type ResultColumn = 'status' | 'reason' | 'winner_player' | 'rated';
+
+interface LatestState<State> {
+  id: string;
+  last_index: number;
+  last_seq: BigInteger;
+  settled: boolean;
+  is_comparison: Generated<boolean>;
+  started_at: ColumnType<Date, string, string>;
+  state: Json<State>;
+}
 
 export interface Tables {
   /** A match as of its latest stored event. All of it can be rebuilt from `match_events`. */
@@ -39,14 +59,31 @@ export interface Tables {
   /** The replies and reasoning that were too long for their events. */
   text_chunks: { attempt_id: string; index: number; event: string };
   gradings: { match_id: string; grading: Json<Grading> };
-  tournaments: {
-    id: string;
-    last_index: number;
-    last_seq: BigInteger;
-    settled: boolean;
+  tournaments: LatestState<TournamentState>;
+  exams: LatestState<ExamState>;
+  /** The positions of each exam that any agent has answered. */
+  exam_positions: { exam_id: string; number: number; position: Json<ExamPosition> };
+  /** The scored answers. `answer` is the whole of one as JSON, and the other columns serve to find it. */
+  exam_answers: {
+    exam_id: string;
+    number: number;
+    agent: string;
+    config_id: string;
+    /** The position, with a digit for each move. */
+    moves: string;
+    outcome: AnswerOutcome;
+    /** Whether an agent other than a built-in bot replied to a call of this very exam. Only such answers are reused. */
+    is_own_reply: boolean;
+    model: string | null;
+    /** Null if every version of the reply reader reads this reply alike. */
+    reader_version: number | null;
+    latency_ms: number;
     started_at: ColumnType<Date, string, string>;
-    state: Json<TournamentState>;
+    answer: string;
   };
+  /** The calls that an exam paid for, but that gave no scored answer. */
+  exam_unscored_calls: { attempt_id: string; exam_id: string; event: string };
+  exam_tallies: { exam_id: string; agent: string; config_id: string; tally: Json<ExamTally> };
   /** The manifest of each tournament and exam, as JSON. Text, because a prompt may hold a NUL. */
   manifests: { id: string; manifest: string };
   /** The matches whose result is in the tallies, and whether their grading is too. */
@@ -77,7 +114,7 @@ export interface Tables {
     games: number;
     last_played_at: Date;
   };
-  /** The latest void or unvoid of each match or tournament that has ever been voided. */
+  /** The latest void or unvoid of each match, tournament or exam that has ever been voided. */
   voids: {
     id: string;
     voided: boolean;

@@ -1,8 +1,6 @@
-/** Stores and reads tournaments. Every event carries its tournament's whole state, so only the latest is kept. */
 import { sql } from 'kysely';
 import {
   accept,
-  isSettled,
   type Paging,
   type Result,
   type TournamentEvent,
@@ -14,32 +12,13 @@ import {
 } from '#contracts';
 import type { Stored } from '#kit';
 import { olderThan, printCursor } from './cursor.ts';
-import { recordManifest } from './manifests.ts';
+import { recordLatestStates } from './latest-states.ts';
 import { firstPageOf } from './page-size.ts';
 import type { Database } from './tables.ts';
 import { readVoidResults } from './voids.ts';
 
-export async function recordTournaments(db: Database, batch: Stored<TournamentEvent>[]): Promise<void> {
-  for (const { event } of batch)
-    if (event.type === 'agora.tournament.started') await recordManifest(db, event.data);
-  const inOrder = batch.toSorted((a, b) => a.event.data.index - b.event.data.index);
-  const latest = new Map(inOrder.map((delivery) => [delivery.event.data.tournament_id, delivery]));
-  for (const [id, { event, seq }] of latest) {
-    const state = tournamentStateSchema.parse(event.data);
-    const row = {
-      last_index: state.index,
-      last_seq: seq,
-      settled: isSettled(state),
-      state: JSON.stringify(state),
-    };
-    await db
-      .insertInto('tournaments')
-      .values({ id, started_at: state.started_at, ...row })
-      .onConflict((conflict) =>
-        conflict.column('id').doUpdateSet(row).where('tournaments.last_index', '<', state.index),
-      )
-      .execute();
-  }
+export function recordTournaments(db: Database, batch: Stored<TournamentEvent>[]): Promise<void> {
+  return recordLatestStates(db, 'tournaments', tournamentStateSchema, batch);
 }
 
 export async function readTournament(db: Database, id: string): Promise<TournamentState | null> {

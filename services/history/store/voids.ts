@@ -25,7 +25,7 @@ export function applyVoid(db: Database, event: VoidEvent): Promise<void> {
       )
       .returning('id')
       .executeTakeFirst();
-    if (!changed) return;
+    if (!changed || event.data.kind === 'exam') return;
     const matches = await locked
       .selectFrom('matches')
       .select('id')

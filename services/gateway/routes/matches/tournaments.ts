@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   type BudgetedTournament,
   budgetedTournamentSchema,
+  type Estimate,
   estimateSchema,
   isOwnTableOnly,
   LIST_TOURNAMENTS,
@@ -9,15 +10,14 @@ import {
   MAX_TOURNAMENT_MATCHES,
   pagingSchema,
   planTournament,
-  READ_USAGE_AVERAGES,
   ROSTER_BUCKET,
-  resumeRequestSchema,
   type Sizing,
   START_TOURNAMENT,
   STEER_TOURNAMENT,
   sizingSchema,
   type TournamentPlan,
   type TournamentRequest,
+  type TournamentView,
   tournamentCreatedSchema,
   tournamentIdSchema,
   tournamentSummarySchema,
@@ -28,8 +28,10 @@ import { ask, Bucket, type Bus } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
 import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
 import { linkNextPage } from '../../http/paging.ts';
-import { askOrThrow, httpError, ProblemError, valueOrThrow } from '../../http/problems.ts';
+import { askOrThrow, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
+import { type Order, steeringRoutes, viewAfter } from '../../http/steering.ts';
+import { readUsage } from '../../readers/usage.ts';
 import { capOf, sizeToBudget } from '../../studies/budget.ts';
 import { estimateOf } from './estimate.ts';
 
@@ -37,12 +39,6 @@ const MIN_BUDGETED_PAIRS = 2;
 
 const params = z.object({ id: tournamentIdSchema });
 const returns = tournamentViewSchema;
-
-const ACTIONS = [
-  ['pause', 'Start no more matches and make no more calls'],
-  ['resume', 'Go on, perhaps with other limits'],
-  ['cancel', 'End it, and its running matches'],
-] as const;
 
 export function tournamentRoutes(server: Server, gateway: Gateway): void {
   creationRoutes(server, gateway);
@@ -72,26 +68,26 @@ export function tournamentRoutes(server: Server, gateway: Gateway): void {
     (request) => readTournament(request.params.id),
   );
 
-  for (const [action, summary] of ACTIONS) {
-    const body = (action === 'resume' ? resumeRequestSchema : z.strictObject({})).nullish();
-    server.post(
-      `/api/tournaments/:id/${action}`,
-      route({ summary, params, body, returns }),
-      async (request) => {
-        const { id } = request.params;
-        const steered = await ask(bus, STEER_TOURNAMENT, {
-          tournament_id: id,
-          action,
-          limits: request.body ?? {},
-        });
-        if (!steered.ok && steered.problem.status !== 404) throw new ProblemError(steered.problem);
-        // The engine sees only the log, which expires old tournaments. One found in history gets a 409, not a 404.
-        const view = await readTournament(id);
-        if (!steered.ok) throw httpError(409, `The tournament ${id} has already ended.`);
-        return view;
-      },
-    );
-  }
+  steeringRoutes(server, '/api/tournaments', { params, returns }, (id, order) =>
+    steerTournament(gateway, id, order),
+  );
+}
+
+export function steerTournament(
+  { bus, readTournament }: Gateway,
+  id: string,
+  order: Order,
+): Promise<TournamentView> {
+  return viewAfter(ask(bus, STEER_TOURNAMENT, { tournament_id: id, ...order }), `tournament ${id}`, () =>
+    readTournament(id),
+  );
+}
+
+export async function estimateTournament(bus: Bus, body: BudgetedTournament): Promise<Estimate> {
+  const { request, sized } = await sizeTournament(bus, body);
+  const { plan, usage } = await planWithUsage(bus, request);
+  const estimate = { ...estimateOf(request, plan, usage), sized };
+  return isOwnTableOnly(request, plan) ? { ...estimate, own_table_only: true } : estimate;
 }
 
 function creationRoutes(server: Server, { bus }: Gateway): void {
@@ -117,12 +113,7 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
       body: budgetedTournamentSchema,
       returns: estimateSchema,
     }),
-    async ({ body }) => {
-      const { request, sized } = await sizeTournament(bus, body);
-      const { plan, usage } = await planWithUsage(bus, request);
-      const estimate = { ...estimateOf(request, plan, usage), sized };
-      return isOwnTableOnly(request, plan) ? { ...estimate, own_table_only: true } : estimate;
-    },
+    ({ body }) => estimateTournament(bus, body),
   );
 }
 
@@ -148,8 +139,5 @@ async function planWithUsage(
   request: TournamentRequest,
 ): Promise<{ plan: TournamentPlan; usage: UsageAverages[] }> {
   const plan = valueOrThrow(planTournament(request, await new Bucket(bus, ROSTER_BUCKET).values()));
-  // If history is down, the estimate uses prices only, and each agent's `basis` says so.
-  const configIds = plan.agents.map(({ config_id }) => config_id);
-  const usage = await ask(bus, READ_USAGE_AVERAGES, configIds);
-  return { plan, usage: usage.ok ? usage.value : [] };
+  return { plan, usage: await readUsage(bus, plan.agents, 'games') };
 }

@@ -1,24 +1,34 @@
 import { z } from 'zod';
-import { matchIdSchema, SET_VOID, tournamentIdSchema, voidMarkSchema } from '#contracts';
+import {
+  examIdSchema,
+  matchIdSchema,
+  READ_EXAM,
+  SET_VOID,
+  tournamentIdSchema,
+  voidMarkSchema,
+} from '#contracts';
 import type { Gateway, Server } from '../../gateway.ts';
 import { askOrThrow, httpError } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { isVoided } from '../../readers/void-marks.ts';
 
 const TARGETS = [
-  { kind: 'match', url: '/api/game/:id/void', idSchema: matchIdSchema },
-  { kind: 'tournament', url: '/api/tournaments/:id/void', idSchema: tournamentIdSchema },
+  { kind: 'match', article: 'a', url: '/api/game/:id/void', idSchema: matchIdSchema },
+  { kind: 'tournament', article: 'a', url: '/api/tournaments/:id/void', idSchema: tournamentIdSchema },
+  { kind: 'exam', article: 'an', url: '/api/exams/:id/void', idSchema: examIdSchema },
 ] as const;
 
 export function voidRoutes(server: Server, gateway: Gateway): void {
-  for (const { kind, url, idSchema } of TARGETS) {
+  for (const { kind, article, url, idSchema } of TARGETS) {
     for (const voided of [true, false]) {
       const summary = voided
-        ? `Leave a ${kind} out of every figure; history keeps it`
+        ? `Leave ${article} ${kind} out of every figure; history keeps it`
         : `Count a void ${kind} again`;
       const options = route({ summary, params: z.object({ id: idSchema }), returns: voidMarkSchema });
       server[voided ? 'post' : 'delete'](url, options, async ({ params: { id } }) => {
-        await (kind === 'match' ? checkMatch(gateway, id, voided) : gateway.readTournament(id));
+        if (kind === 'match') await checkMatch(gateway, id, voided);
+        else if (kind === 'tournament') await gateway.readTournament(id);
+        else await askOrThrow(gateway.bus, READ_EXAM, { exam_id: id });
         return askOrThrow(gateway.bus, SET_VOID, { id, kind, voided });
       });
     }

@@ -10,6 +10,7 @@ import { up as replyFaults } from './008-reply-faults.ts';
 import { up as recount } from './009-recount.ts';
 import { up as storeMarks } from './010-store-marks.ts';
 import { up as manifests } from './011-manifests.ts';
+import { up as exams } from './012-exams.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -24,4 +25,5 @@ export const MIGRATIONS: Migrations = {
   '009-recount': { up: recount },
   '010-store-marks': { up: storeMarks },
   '011-manifests': { up: manifests },
+  '012-exams': { up: exams },
 };

@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import {
+  agentIdSchema,
+  answerNumberSchema,
+  answersQuerySchema,
+  DRAW_POSITIONS,
+  type Estimate,
+  type ExamPlan,
+  type ExamRequest,
+  type ExamView,
+  estimateSchema,
+  examAnswerSchema,
+  examCreatedSchema,
+  examIdSchema,
+  examRequestSchema,
+  examSummarySchema,
+  examViewSchema,
+  FIND_REUSABLE_ANSWERS,
+  LIST_EXAM_ANSWERS,
+  LIST_EXAMS,
+  pagingSchema,
+  planExam,
+  READ_EXAM,
+  ROSTER_BUCKET,
+  START_EXAM,
+  STEER_EXAM,
+} from '#contracts';
+import { ask, Bucket, type Bus } from '#kit';
+import type { Gateway, Server } from '../../gateway.ts';
+import { createOnce, idempotencyHeadersSchema } from '../../http/idempotency.ts';
+import { linkNextPage } from '../../http/paging.ts';
+import { askOrThrow, httpError, valueOrThrow } from '../../http/problems.ts';
+import { route } from '../../http/route.ts';
+import { type Order, steeringRoutes, viewAfter } from '../../http/steering.ts';
+import { withLongText } from '../../readers/long-texts.ts';
+import { readUsage } from '../../readers/usage.ts';
+import { examEstimateOf } from './estimate.ts';
+
+const params = z.object({ id: examIdSchema });
+const returns = examViewSchema;
+
+export function examRoutes(server: Server, { bus }: Gateway): void {
+  server.post(
+    '/api/exams',
+    route({
+      summary: 'Start an exam',
+      headers: idempotencyHeadersSchema,
+      body: examRequestSchema,
+      returns: examCreatedSchema,
+    }),
+    (request) =>
+      createOnce(bus, request, (exam_id) => askOrThrow(bus, START_EXAM, { exam_id, request: request.body })),
+  );
+
+  server.post(
+    '/api/exams/estimate',
+    route({
+      summary: 'Check an exam and estimate what it would take, starting nothing',
+      body: examRequestSchema,
+      returns: estimateSchema,
+    }),
+    ({ body }) => estimateExam(bus, body),
+  );
+
+  server.get(
+    '/api/exams',
+    route({
+      summary: 'Exams, newest first',
+      querystring: pagingSchema,
+      returns: z.array(examSummarySchema),
+      open: true,
+    }),
+    async ({ query }, reply) => {
+      const page = await askOrThrow(bus, LIST_EXAMS, query);
+      linkNextPage(reply, page.next_cursor);
+      return page.exams;
+    },
+  );
+
+  server.get(
+    '/api/exams/:id',
+    route({ summary: 'An exam as it stands, with its results', params, returns, open: true }),
+    (request) => askOrThrow(bus, READ_EXAM, { exam_id: request.params.id }),
+  );
+
+  steeringRoutes(server, '/api/exams', { params, returns }, (id, order) => steerExam(bus, id, order));
+  answerRoutes(server, bus);
+}
+
+function answerRoutes(server: Server, bus: Bus): void {
+  server.get(
+    '/api/exams/:id/answers',
+    route({
+      summary: "An exam's answers in the order of its positions, with long replies abridged",
+      params,
+      querystring: answersQuerySchema,
+      returns: z.array(examAnswerSchema),
+    }),
+    async ({ params: { id }, query }, reply) => {
+      const page = await askOrThrow(bus, LIST_EXAM_ANSWERS, { ...query, exam_id: id });
+      linkNextPage(reply, page.next_cursor);
+      return page.answers;
+    },
+  );
+
+  server.get(
+    '/api/exams/:id/answers/:agent/:number',
+    route({
+      summary: 'One answer, with its whole reply and reasoning',
+      params: params.extend({ agent: agentIdSchema, number: z.coerce.number().pipe(answerNumberSchema) }),
+      returns: examAnswerSchema,
+    }),
+    async ({ params: { id, agent, number } }) => {
+      const { answers } = await askOrThrow(bus, LIST_EXAM_ANSWERS, { exam_id: id, agent, number, limit: 1 });
+      const [answer] = answers;
+      if (!answer) throw httpError(404, `"${agent}" has not answered position ${number} of the exam ${id}.`);
+      return { ...answer, attempt: await withLongText(bus, answer.attempt) };
+    },
+  );
+}
+
+export function steerExam(bus: Bus, exam_id: string, order: Order): Promise<ExamView> {
+  return viewAfter(ask(bus, STEER_EXAM, { exam_id, ...order }), `exam ${exam_id}`, () =>
+    askOrThrow(bus, READ_EXAM, { exam_id }),
+  );
+}
+
+export async function estimateExam(bus: Bus, request: ExamRequest, margin?: number): Promise<Estimate> {
+  const plan = valueOrThrow(planExam(request, await new Bucket(bus, ROSTER_BUCKET).values(), margin));
+  const [usage, reusable] = await Promise.all([
+    readUsage(bus, plan.agents, 'exams'),
+    findReusable(bus, request, plan),
+  ]);
+  return examEstimateOf(request, plan, usage, reusable);
+}
+
+/**
+ * For each agent, the numbers of the positions that it need not be asked. There are none if the seed has yet to be
+ * drawn or a service is away, so the estimate then errs on the high side.
+ */
+async function findReusable(
+  bus: Bus,
+  { seed, fresh, move_timeout_ms }: ExamRequest,
+  { agents, bank, positions }: ExamPlan,
+): Promise<number[][]> {
+  if (fresh || seed === undefined) return [];
+  const drawn = await ask(bus, DRAW_POSITIONS, { bank, seed, positions });
+  if (!drawn.ok) return [];
+  return Promise.all(
+    agents.map(async ({ config_id, timeout_ms }) => {
+      const asker = { config_id, timeout_ms: move_timeout_ms ?? timeout_ms };
+      const found = await ask(bus, FIND_REUSABLE_ANSWERS, { ...asker, positions: drawn.value });
+      return found.ok ? found.value : [];
+    }),
+  );
+}
