@@ -20,7 +20,13 @@ export function withDifference(counts: Pentanomial, difference: number): Pentano
 
 /** The means for which twice the log-likelihood ratio is at most `threshold`, which is the square of a z-value. */
 export function likelihoodInterval(counts: Pentanomial, threshold: number): [low: number, high: number] {
-  return [-upperBound([...counts].reverse(), threshold), upperBound(counts, threshold)];
+  const corrected = threshold * smallSampleFactor(sum(counts) - counts[2]);
+  return [-upperBound([...counts].reverse(), corrected), upperBound(counts, corrected)];
+}
+
+/** A correction of Bartlett's kind. Without it, the ratio overstates the evidence in a few pairs that are not ties. */
+function smallSampleFactor(untied: number): number {
+  return 1 + 1.5 / (untied + 1);
 }
 
 export function meanDifference(counts: Pentanomial): number {

@@ -3,7 +3,7 @@
  * Turnbull) for the difference, and the verdict is read from that interval. With 95% probability, all of a run's
  * intervals hold the true difference at once, so the run may stop at any of them.
  */
-import { sum } from 'es-toolkit';
+import { clamp, sum } from 'es-toolkit';
 import { z } from 'zod';
 import { type ComparisonResult, marginSchema, type Verdict } from './comparison.ts';
 import { likelihoodInterval, meanDifference, noPairs, withDifference } from './likelihood.ts';
@@ -14,6 +14,8 @@ export const DEFAULT_COMPARISON_PAIRS = 1000;
 
 /** Most of the 5% risk is spent by this many pairs, which is about what a gap of 15 points needs. */
 const FIRST_STAGE_PAIRS = 120;
+/** A lower limit shortens the first stage, but not below this, where the counts are too coarse for the constants. */
+const MIN_STAGE_PAIRS = 12;
 /** Lets a lopsided comparison end after a dozen pairs. */
 const MAX_THRESHOLD = 16;
 
@@ -102,8 +104,7 @@ function verdictOf(low: number, high: number, margin: number): Verdict {
  * which saves its power for the stage's end. The second has Pocock's, which is flat, and is higher for a later limit.
  * The constants are calibrated so that both stages together err in under 5% of runs, which the tests compute exactly.
  */
-export function thresholdAt(pairs: number, limit: number): number {
-  if (limit <= FIRST_STAGE_PAIRS) return Math.min(MAX_THRESHOLD, (5.3 * limit) / pairs);
-  if (pairs <= FIRST_STAGE_PAIRS) return Math.min(MAX_THRESHOLD, (5.4 * FIRST_STAGE_PAIRS) / pairs);
-  return 8.6 + 2 * Math.log(1 + Math.log(limit / FIRST_STAGE_PAIRS));
+function thresholdAt(pairs: number, limit: number): number {
+  if (pairs > FIRST_STAGE_PAIRS) return 8.6 + 2 * Math.log(1 + Math.log(limit / FIRST_STAGE_PAIRS));
+  return Math.min(MAX_THRESHOLD, (5.2 * clamp(limit, MIN_STAGE_PAIRS, FIRST_STAGE_PAIRS)) / pairs);
 }

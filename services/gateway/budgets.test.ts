@@ -263,7 +263,7 @@ describe('matches', () => {
   test('a key cannot rig a match of two agents by its opening or its clock', async () => {
     const key = await newKey();
     const start = 'POST /api/game/start';
-    for (const rigging of [{ opening: [3, 0, 3, 0, 3, 0] }, { move_timeout_ms: 100 }]) {
+    for (const rigging of [{ opening: [3, 0, 3, 0, 3, 0] }, { move_timeout_ms: 100 }, { seed: 0 }]) {
       expect(await key.refusal(start, { ...against('random'), ...rigging })).toMatch(/^403 .*rated/);
       await key.ok(start, { ...against('human'), ...rigging });
     }

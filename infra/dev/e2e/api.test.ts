@@ -200,7 +200,7 @@ describe('bad input', () => {
     ],
     [{ ...BOTS, agent_b: 'a.>' }, 400, 'agent_b: an agent id is'],
     [{ agent_a: 'random' }, 400, 'agent_b:'],
-    [{ ...BOTS, timeout: 5 }, 400, 'the fields are agent_a, agent_b, opening, move_timeout_ms, rated'],
+    [{ ...BOTS, timeout: 5 }, 400, 'the fields are agent_a, agent_b, opening, move_timeout_ms, seed, rated'],
     [{ ...BOTS, move_timeout_ms: 0 }, 400, 'move_timeout_ms: a move timeout is'],
     [{ ...BOTS, opening: [3, 7] }, 400, 'ply 1 (column 7) is off the board'],
     [{ ...BOTS, opening: [3, 3, 3, 3, 3, 3, 3] }, 400, 'ply 6 (column 3) is into a full column'],

@@ -10,11 +10,12 @@ const OPENING_DISTANCE_NODES = 50_000;
 
 /** The columns that keep the position's value, narrowed to the quickest wins or the slowest losses. */
 export function bestColumns(oracle: Oracle, moves: Moves): number[] {
-  const { solver } = oracle;
   const sign = oracle.sign(moves);
   let best = openColumns(moves).filter((column) => oracle.keeps(moves, column, sign));
   if (sign === 0) return best;
 
+  // A position must always get the same columns, or a seed would not fix the play of `perfect`.
+  const solver = oracle.solver.scratch();
   const reaching = (score: number): number[] =>
     best.filter((column) => !solver.isAbove([...moves, column], -score));
   // Both loops try the shortest games first, which are cheapest. If the budget runs out, `best` is still valid.

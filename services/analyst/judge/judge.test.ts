@@ -59,6 +59,12 @@ describe('the best columns', () => {
   ])('in the opening take %s', (_name, moves, columns) => {
     expect(bestColumns(oracle, moves)).toEqual(columns);
   });
+
+  test.each(['04453', '6223120611'])('after %s do not depend on what was searched before', (line) => {
+    const moves = [...line].map(Number);
+    const first = bestColumns(oracle, moves);
+    for (let times = 0; times < 3; times++) expect(bestColumns(oracle, moves)).toEqual(first);
+  });
 });
 
 describe('grading', () => {

@@ -5,12 +5,15 @@ import { packageRoot } from '#kit';
 
 /** The transposition table's default size: 2^24 entries of 8 bytes, or 128 MiB. */
 export const DEFAULT_TABLE_BITS = 24;
+/** 4 MiB, which is quick to empty and enough for a search of a million positions. */
+const SCRATCH_TABLE_BITS = 19;
 
 const WASM_FILE = join(packageRoot, 'dist/services/analyst/solver/solver.wasm');
 
 interface Core {
   NODES_PER_PULSE: { value: number };
   allocate(bits: number): number;
+  reset(): void;
   clear(): void;
   play(column: number): void;
   bound(threshold: number): number;
@@ -45,6 +48,7 @@ export function distanceOf(score: number, ply: number): number {
 export class Solver {
   readonly #core: Core;
   readonly #isStopped: () => boolean;
+  #scratch: Solver | undefined;
   #nodes = 0;
   #nodeLimit = Number.POSITIVE_INFINITY;
 
@@ -84,6 +88,13 @@ export class Solver {
       else upper = found;
     }
     return lower + 0;
+  }
+
+  /** A second solver with an empty table. How far it gets within a budget does not depend on earlier searches. */
+  scratch(): Solver {
+    this.#scratch ??= new Solver(SCRATCH_TABLE_BITS, this.#isStopped);
+    this.#scratch.#core.reset();
+    return this.#scratch;
   }
 
   /** Runs `work` with a budget of search nodes. Returns null if the budget runs out. */

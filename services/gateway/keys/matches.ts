@@ -31,7 +31,7 @@ export async function withMatchBudget(
   if (couldSkewRecords(request)) {
     return refuse(
       403,
-      'A match of two agents goes on their records, though unrated, so a key may not set its opening or move_timeout_ms. Leave them out, or give "human" a seat.',
+      'A match of two agents goes on their records, though unrated, so a key may not set its opening, move_timeout_ms or seed. Leave them out, or give "human" a seat.',
     );
   }
   return withReservation(gateway, key, {
@@ -58,9 +58,12 @@ export async function withMatchBudget(
   });
 }
 
-/** Whether a match of two agents has its own opening or timeout, with which a key could add losses to an agent's record. */
-function couldSkewRecords({ agent_a, agent_b, opening = [], move_timeout_ms }: StartRequest): boolean {
-  return ![agent_a, agent_b].includes(HUMAN.id) && (opening.length > 0 || move_timeout_ms !== undefined);
+/** Whether a match of two agents has its own opening, timeout or seed, with which a key could add losses to an agent's record. */
+function couldSkewRecords({ agent_a, agent_b, opening = [], move_timeout_ms, seed }: StartRequest): boolean {
+  return (
+    ![agent_a, agent_b].includes(HUMAN.id) &&
+    (opening.length > 0 || move_timeout_ms !== undefined || seed !== undefined)
+  );
 }
 
 export async function mayPlayOn(gateway: Gateway, key: StoredKey, matchId: string): Promise<Result<null>> {

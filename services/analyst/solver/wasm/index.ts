@@ -2,7 +2,7 @@
 import { BOARD, columnCells, playable, threatsOf } from './bitboard';
 import { search, winAt } from './search';
 
-export { NODES_PER_PULSE } from './search';
+export { NODES_PER_PULSE, reset } from './search';
 export { allocate } from './table';
 
 let mover: u64 = 0;

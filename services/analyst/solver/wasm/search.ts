@@ -5,7 +5,7 @@
 import { BOARD, columnCells, hasSeveral, keyOf, playable, threatsOf } from './bitboard';
 import { addCandidate, candidateMove, candidateThreats, openLineBonusOf, priorityOf } from './candidates';
 import { followUpBound } from './follow-up';
-import { lookUp, lowerBound, remember, upperBound } from './table';
+import { emptyTable, lookUp, lowerBound, remember, upperBound } from './table';
 
 /** Calls JavaScript, which may stop the search by throwing. The table stays valid: it holds only finished results. */
 declare function pulse(): void;
@@ -19,6 +19,12 @@ const COLUMN_ORDER = 0x6051423;
 const LOOK_AHEAD_UNTIL_PLY = 26;
 
 let nodes: u64 = 0;
+
+/** Forgets every earlier search. */
+export function reset(): void {
+  nodes = 0;
+  emptyTable();
+}
 
 /** The score of winning with the move that is made at this ply. */
 export function winAt(ply: i32): i32 {

@@ -25,6 +25,10 @@ export function allocate(bits: i32): bool {
   return memory.grow(i32((PAIR_BYTES << (bits - 1)) / PAGE_BYTES) + 1) >= 0;
 }
 
+export function emptyTable(): void {
+  memory.fill(START, 0, PAIR_BYTES << usize(64 - shift));
+}
+
 function pairOf(key: u64): usize {
   return START + usize((key * SPREAD) >> shift) * PAIR_BYTES;
 }
