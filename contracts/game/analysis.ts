@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { request } from '../bus/specs.ts';
 import { CELLS, columnSchema, movesSchema, whyUnplayable } from './board.ts';
+import { levelSchema } from './level.ts';
 
 export const valueSchema = z.enum(['win', 'draw', 'loss']);
 export type Value = z.infer<typeof valueSchema>;
@@ -46,6 +47,12 @@ export const moveGradeSchema = z.object({
   missed_block: z
     .boolean()
     .describe('The opponent threatened a win in one, and this neither won nor blocked one.'),
+  level: levelSchema
+    .nullable()
+    .optional()
+    .describe(
+      "The position's level. Null if it has none or the move did not matter, and absent in events of release 0.1.0.",
+    ),
 });
 export type MoveGrade = z.infer<typeof moveGradeSchema>;
 
@@ -92,4 +99,15 @@ export const SOLVE_POSITIONS = {
     z.array(solvedPositionSchema),
   ),
   timeoutMs: 240_000,
+};
+
+/** The levels of the positions before some plies of a game, for gradings that lack them. It has the lowest priority. */
+export const FIND_LEVELS = {
+  ...request(
+    'analyst',
+    'find-levels',
+    z.object({ moves: movesSchema, plies: z.array(z.int().min(0).max(CELLS)).max(CELLS) }),
+    z.array(levelSchema.nullable()),
+  ),
+  timeoutMs: 120_000,
 };

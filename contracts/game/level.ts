@@ -2,6 +2,7 @@
 import { z } from 'zod';
 
 export const MAX_LEVEL = 12;
+export const ALL_LEVELS = Array.from({ length: MAX_LEVEL }, (_, index) => index + 1);
 
 export const levelSchema = z
   .int()

@@ -6,6 +6,7 @@ import { attemptSchema, faultSchema, type Tokens, totalTokens } from '../agents/
 import { type Spend, spendOf, spendSchema, totalSpend } from '../agents/spend.ts';
 import { type Grading, gradeSchema, gradingSchema, moveGradeSchema } from '../game/analysis.ts';
 import { cellSchema, columnSchema, movesSchema, type Player, playerSchema } from '../game/board.ts';
+import { levelSchema } from '../game/level.ts';
 import { isCall, type MatchEvent, type UnusedCallEvent } from './events.ts';
 import {
   endReasonSchema,
@@ -99,6 +100,11 @@ export const turnSchema = z.object({
   mattered: moveGradeSchema.shape.mattered.nullable(),
   missed_win: moveGradeSchema.shape.missed_win.nullable(),
   missed_block: moveGradeSchema.shape.missed_block.nullable(),
+  level: levelSchema
+    .nullable()
+    .describe(
+      "The plies of look-ahead that the position's answer needs. Null if it has no level, or is not graded yet.",
+    ),
   attempts: z.array(turnAttemptSchema),
 });
 export type Turn = z.infer<typeof turnSchema>;
@@ -121,7 +127,7 @@ export const matchDetailQuerySchema = z.object({
     ),
 });
 
-const UNGRADED_MOVE = { grade: null, mattered: null, missed_win: null, missed_block: null };
+const UNGRADED_MOVE = { grade: null, mattered: null, missed_win: null, missed_block: null, level: null };
 const UNGRADED_MATCH = { grades: [], values: null, losing_ply: null, accuracy_a: null, accuracy_b: null };
 
 /** Combines everything that is stored about a match. `events` is the match's log so far. */

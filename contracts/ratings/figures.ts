@@ -22,6 +22,43 @@ export function isAccuracyProvisional({ games, graded_games }: Rating): boolean 
   return graded_games < games;
 }
 
+export function isTacticalProvisional({ games, tactical_games }: Rating): boolean {
+  return tactical_games < games;
+}
+
+/** The levels that any of the players has met, from the lowest. */
+export function levelsMetBy(ratings: readonly Rating[]): number[] {
+  const levels = ratings.flatMap(({ tactical_levels }) => tactical_levels.map(({ level }) => level));
+  return [...new Set(levels)].sort((a, b) => a - b);
+}
+
+/** A player's accuracy at one level. It is null if the player has not met the level. */
+export function levelResultOf(
+  { tactical_levels }: Rating,
+  level: number,
+): { moves: number; accuracy: number | null } {
+  const { moves = 0, best = 0 } = tactical_levels.find((each) => each.level === level) ?? {};
+  return { moves, accuracy: moves > 0 ? best / moves : null };
+}
+
+/** Such as "85% (40)": the accuracy at one level, and the moves on which it rests. */
+export function levelText(rating: Rating, level: number): string | null {
+  const { moves, accuracy } = levelResultOf(rating, level);
+  if (accuracy === null) return null;
+  // Rounding must not hide a miss.
+  return `${accuracy === 1 ? 100 : Math.min(99, Math.round(100 * accuracy))}% (${moves})`;
+}
+
+/** Such as "35 (-20 to 90)": the lead over the next row, with its 95% interval. Null for a group's last row. */
+export function leadText({ lead, lead_low, lead_high }: Rating): string | null {
+  if (lead === null || lead_low === null || lead_high === null) return null;
+  return `${Math.round(lead)} (${Math.round(lead_low)} to ${Math.round(lead_high)})`;
+}
+
+export function intervalText({ low, high, is_anchor }: Rating): string {
+  return is_anchor ? 'anchor' : `${Math.round(low)} to ${Math.round(high)}`;
+}
+
 export function gameCostOf({ spend, games }: Pick<Rating, 'spend' | 'games'>): Cost {
   return { known_cost_usd: spend.known_cost_usd / games, unpriced_calls: spend.unpriced_calls };
 }

@@ -4,13 +4,23 @@ import { agentIdSchema, agentKindSchema, configIdSchema } from '../agents/agents
 import { spendSchema } from '../agents/spend.ts';
 import { request } from '../bus/specs.ts';
 import { columnSchema, movesSchema } from '../game/board.ts';
+import { levelSchema } from '../game/level.ts';
 import { tournamentIdsSchema } from '../match/history.ts';
 import { matchIdSchema } from '../match/match.ts';
+import { anchorSchema } from './anchor.ts';
+
+/** Tactical accuracy pools the levels up to this one, which is as far as `minimax` looks. */
+export const MAX_TACTICAL_LEVEL = 6;
 
 export const leaderboardQuerySchema = z.object({
   tournament: tournamentIdsSchema
     .optional()
     .describe("Rate only this tournament's matches. Repeat it to pool several."),
+  anchor: anchorSchema
+    .optional()
+    .describe(
+      "Pins one agent's rating, as in `minimax=1500`. `agent@config_id=1500` names one of its versions.",
+    ),
 });
 export type LeaderboardQuery = z.infer<typeof leaderboardQuerySchema>;
 
@@ -34,12 +44,25 @@ export const ratingSchema = z.object({
   kind: agentKindSchema,
   model: z.string().nullable().describe('The model that answered. A configuration has a row for each.'),
   rating: z.number().describe('On the Elo scale.'),
-  low: z.number().describe('With `high`, the 95% interval.'),
+  low: z
+    .number()
+    .describe("With `high`, the 95% interval of the distance from the anchor, or else the group's mean."),
   high: z.number(),
+  lead: z.number().nullable().describe('The difference from the next row of the group. Null for the last.'),
+  lead_low: z.number().nullable().describe('With `lead_high`, the 95% interval of that difference.'),
+  lead_high: z.number().nullable(),
+  anchored_to: agentIdSchema
+    .nullable()
+    .describe(
+      'The anchor. Null without one, and in a group that has never met it, which is centred on 1500.',
+    ),
+  is_anchor: z.boolean(),
   group: z
     .int()
     .describe('From 1, largest first. Ratings compare only within a group: groups have never met.'),
-  first_move_advantage: z.number().describe('What moving first is worth in this group, in Elo.'),
+  first_move_advantage: z
+    .number()
+    .describe('What moving first is worth among the players fitted with this one, in Elo.'),
   provisional: z.boolean().describe('True while there are too few distinct games for a reliable rating.'),
   games: z.int().describe('Rated games against others.'),
   distinct_games: z
@@ -55,6 +78,18 @@ export const ratingSchema = z.object({
   accuracy: z.number().nullable().describe('The share of best moves among those that mattered.'),
   accuracy_low: z.number().nullable(),
   accuracy_high: z.number().nullable(),
+  tactical_games: z
+    .int()
+    .describe('How many of `games` have levels so far. Tactical accuracy rests on these.'),
+  tactical_accuracy: z
+    .number()
+    .nullable()
+    .describe(`The share of best moves in positions of levels 1 to ${MAX_TACTICAL_LEVEL}.`),
+  tactical_accuracy_low: z.number().nullable(),
+  tactical_accuracy_high: z.number().nullable(),
+  tactical_levels: z
+    .array(z.object({ level: levelSchema, moves: z.int(), best: z.int() }))
+    .describe('For each level that the player has met, its moves and how many of them were best.'),
   blunder_rate: z.number().nullable().describe('The share of blunders among the moves that mattered.'),
   unreadable_rate: z
     .number()

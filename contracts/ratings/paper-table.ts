@@ -1,6 +1,7 @@
 /** The leaderboard as a table for publication. The command and the dashboard both use this module. */
 
 import { costText, isLowerBound, knownCostOf, totalSpend } from '../agents/spend.ts';
+import { ALL_LEVELS } from '../game/level.ts';
 import {
   type CsvColumn,
   captionedTable,
@@ -10,16 +11,23 @@ import {
 } from '../tables/table.ts';
 import { counted } from '../text.ts';
 import type { TournamentSummary } from '../tournament/view.ts';
+import { anchorNameOf } from './anchor.ts';
 import {
   areTokensLowerBound,
   gameCostOf,
   gameTokensOf,
+  intervalText,
   isAccuracyProvisional,
+  isTacticalProvisional,
+  leadText,
+  levelResultOf,
+  levelsMetBy,
+  levelText,
   REPLY_FAULTS,
   shareText,
   type TokenKind,
 } from './figures.ts';
-import type { Rating } from './leaderboard.ts';
+import { MAX_TACTICAL_LEVEL, type Rating } from './leaderboard.ts';
 
 type Source = Pick<
   TournamentSummary,
@@ -29,6 +37,11 @@ type Source = Pick<
 type Column = PaperColumn<Rating>;
 
 const UNKNOWN = 'n/a';
+export const LEAD_NOTE = 'Lead is the difference from the next row, with its 95% interval.';
+export const TACTICAL_NOTE = `Tactical accuracy counts only the positions whose answer needs at most ${MAX_TACTICAL_LEVEL} plies of look-ahead.`;
+export const LEVELS_NOTE =
+  "Accuracy by level, the plies of look-ahead that a position's answer needs. The moves are in brackets.";
+const UNGRADED_NOTE = '‡ Provisional accuracy: some games are not graded yet.';
 export const REPLY_FAULTS_NOTE =
   'Unreadable, cut off (at the token limit) and full column are shares of all replies.';
 export const LOWER_BOUND_NOTE =
@@ -45,17 +58,31 @@ export function paperTable(
   tournaments: readonly Source[] = [],
 ): string {
   if (format === 'csv') return csvTable(ratings, csvColumnsFor(ratings));
-  return captionedTable(format, ratings, columnsFor(ratings), methodOf(ratings, tournaments));
+  const table = captionedTable(format, ratings, columnsFor(ratings), methodOf(ratings, tournaments));
+  if (levelsMetBy(ratings).length === 0) return table;
+  const caption = ratings.some(isTacticalProvisional) ? `${LEVELS_NOTE} ${UNGRADED_NOTE}` : LEVELS_NOTE;
+  return `${table}\n\n${captionedTable(format, ratings, levelColumnsFor(ratings), caption)}`;
 }
 
 export function methodOf(ratings: readonly Rating[], tournaments: readonly Source[] = []): string {
+  const anchorNote = anchorNoteOf(ratings);
   return [
     ...sourceNotesOf(ratings, tournaments),
-    'Bradley–Terry ratings on the Elo scale, centred on 1500, with a term for moving first and weak normal priors.',
-    'The 95% intervals (Laplace approximation) are for the distance from the mean. A forfeit counts as a loss.',
+    ...(anchorNote
+      ? [
+          'Bradley–Terry ratings on the Elo scale, with a term for moving first, weak normal priors and intervals by the Laplace approximation.',
+          anchorNote,
+        ]
+      : [
+          'Bradley–Terry ratings on the Elo scale, centred on 1500, with a term for moving first and weak normal priors.',
+          'The 95% intervals (Laplace approximation) are for the distance from the mean.',
+        ]),
+    LEAD_NOTE,
+    'A forfeit counts as a loss.',
     'Accuracy is the share of best moves, by an exact solver, where the choice mattered.',
+    TACTICAL_NOTE,
     REPLY_FAULTS_NOTE,
-    ratings.some(isAccuracyProvisional) && '‡ Provisional accuracy: some games are not graded yet.',
+    ratings.some((row) => isAccuracyProvisional(row) || isTacticalProvisional(row)) && UNGRADED_NOTE,
     ratings.some(hasRepeats) && REPEATS_NOTE,
     ratings.some(({ provisional }) => provisional) && '† Provisional: too few distinct games.',
     ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
@@ -63,6 +90,17 @@ export function methodOf(ratings: readonly Rating[], tournaments: readonly Sourc
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** Says which rating is pinned, and who is not linked to it. Null if the ratings have no anchor. */
+export function anchorNoteOf(ratings: readonly Rating[]): string | null {
+  const anchor = ratings.find(({ is_anchor }) => is_anchor);
+  if (!anchor) return null;
+  const name = anchorNameOf(anchor, ratings);
+  const note = `The anchor, ${name}, is pinned at ${anchor.rating}, and each 95% interval is for the difference from it.`;
+  return hasGroups(ratings)
+    ? `${note} Only group ${anchor.group} is anchored: no games link the others to ${name}, so each is centred on 1500.`
+    : note;
 }
 
 /** Where the games come from, and what they cost in all. */
@@ -84,9 +122,11 @@ export function sourceNotesOf(ratings: readonly Rating[], tournaments: readonly 
   ].filter((note) => note !== false);
 }
 
-/** A row's rank, from 1, among the rows of its own `group`. Equal ratings share a rank. */
+/** A row's rank, from 1, among the rows of its own `group`. Ratings that tables show as the same whole number share a rank. */
 export function rankOf(row: Rating, ratings: readonly Rating[]): number {
-  return 1 + ratings.filter(({ group, rating }) => group === row.group && rating > row.rating).length;
+  const isAhead = ({ group, rating }: Rating): boolean =>
+    group === row.group && Math.round(rating) > Math.round(row.rating);
+  return 1 + ratings.filter(isAhead).length;
 }
 
 /** The agent's id, with its config_id if the table has several versions of the agent. */
@@ -136,21 +176,29 @@ const UNFINISHED: Record<Source['status'], string> = {
   finished: 'the rest given up',
 };
 
-function columnsFor(ratings: readonly Rating[]): Column[] {
+/** The columns that say whose row it is. */
+function nameColumnsFor(ratings: readonly Rating[], showsModel: boolean): Column[] {
   const columns: (Column | false)[] = [
-    hasGroups(ratings) && { heading: 'Group', cell: ({ group }) => group },
+    hasGroups(ratings) && { heading: 'Group', isKey: true, cell: ({ group }) => group },
     { heading: 'Rank', isKey: true, cell: (row) => rankOf(row, ratings) },
     { heading: 'Agent', isText: true, isKey: true, cell: (row) => rowNameOf(row, ratings) },
-    ratings.some(({ model }) => model) && {
-      heading: 'Model',
-      isText: true,
-      cell: ({ model }) => model ?? '',
-    },
+    showsModel && { heading: 'Model', isText: true, cell: ({ model }) => model ?? '' },
+  ];
+  return columns.filter((column) => column !== false);
+}
+
+function columnsFor(ratings: readonly Rating[]): Column[] {
+  return [
+    ...nameColumnsFor(
+      ratings,
+      ratings.some(({ model }) => model),
+    ),
     {
       heading: 'Rating',
       cell: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '†' : ''}`,
     },
-    { heading: '95% interval', cell: ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}` },
+    { heading: '95% interval', cell: intervalText },
+    { heading: 'Lead', cell: (row) => leadText(row) ?? '' },
     { heading: 'Games', cell: gamesTextOf },
     { heading: 'W–D–L', cell: ({ wins, draws, losses }) => `${wins}–${draws}–${losses}` },
     { heading: 'Forfeits', cell: ({ forfeits }) => forfeits },
@@ -158,14 +206,27 @@ function columnsFor(ratings: readonly Rating[]): Column[] {
       heading: name,
       cell: ({ [field]: share }: Rating) => (share === null ? UNKNOWN : shareText(share)),
     })),
-    {
-      heading: 'Accuracy',
-      cell: (row) =>
-        `${row.accuracy === null ? UNKNOWN : `${(100 * row.accuracy).toFixed(1)}%`}${isAccuracyProvisional(row) ? '‡' : ''}`,
-    },
+    { heading: 'Accuracy', cell: (row) => accuracyText(row.accuracy, isAccuracyProvisional(row)) },
+    { heading: 'Tactical', cell: (row) => accuracyText(row.tactical_accuracy, isTacticalProvisional(row)) },
     { heading: 'USD/game', cell: costOfGame },
   ];
-  return columns.filter((column) => column !== false);
+}
+
+function levelColumnsFor(ratings: readonly Rating[]): Column[] {
+  return [
+    ...nameColumnsFor(
+      ratings,
+      ratings.some((row) => hasOtherModels(row, ratings)),
+    ),
+    ...levelsMetBy(ratings).map((level) => ({
+      heading: `Level ${level}`,
+      cell: (row: Rating) => `${levelText(row, level) ?? UNKNOWN}${isTacticalProvisional(row) ? '‡' : ''}`,
+    })),
+  ];
+}
+
+function accuracyText(share: number | null, isProvisional: boolean): string {
+  return `${share === null ? UNKNOWN : `${(100 * share).toFixed(1)}%`}${isProvisional ? '‡' : ''}`;
 }
 
 function costOfGame(row: Rating): string {
@@ -214,5 +275,14 @@ function csvColumnsFor(ratings: readonly Rating[]): CsvColumn<Rating>[] {
     plain('graded_games'),
     ['accuracy_is_provisional', isAccuracyProvisional],
     plain('own_table_only'),
+    ...(['lead', 'lead_low', 'lead_high', 'anchored_to', 'is_anchor'] as const).map(plain),
+    ...(
+      ['tactical_accuracy', 'tactical_accuracy_low', 'tactical_accuracy_high', 'tactical_games'] as const
+    ).map(plain),
+    ['tactical_accuracy_is_provisional', isTacticalProvisional],
+    ...ALL_LEVELS.flatMap((level): CsvColumn<Rating>[] => [
+      [`level_${level}_accuracy`, (row) => levelResultOf(row, level).accuracy],
+      [`level_${level}_moves`, (row) => levelResultOf(row, level).moves],
+    ]),
   ];
 }

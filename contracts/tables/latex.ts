@@ -3,6 +3,7 @@
  * below the first. Scaling the table down instead would make its type too small to read.
  */
 import { type FilledColumn, oneLine, rowsOf } from './cells.ts';
+import { panelsOf } from './panels.ts';
 
 /** Widths are in points of `\scriptsize` in a 10 pt article, whose text is 345 pt wide. The rest allows for other fonts. */
 const MAX_PANEL_PT = 340;
@@ -28,7 +29,7 @@ const LATEX_WORDS: Record<string, string> = {
 };
 
 export function latexTable(columns: readonly FilledColumn[], caption: string): string {
-  const panels = panelsOf(columns);
+  const panels = panelsOf(columns, columnWidthOf, MAX_PANEL_PT);
   const tabulars = panels.map(tabularOf);
   const lines = panels.reduce((sum, panel) => sum + linesOf(panel), 0);
   const floats =
@@ -43,8 +44,11 @@ export function latexTable(columns: readonly FilledColumn[], caption: string): s
 function floatOf(caption: string, body: string): string {
   return [
     '\\begin{table*}',
-    `  \\centering\\scriptsize\\setlength{\\tabcolsep}{${COLUMN_GAP_PT / 2}pt}`,
-    `  \\caption{${latexText(caption)}}\\smallskip`,
+    `  \\centering\\sloppy\\scriptsize\\setlength{\\tabcolsep}{${COLUMN_GAP_PT / 2}pt}`,
+    `  \\caption{${caption
+      .split(' ')
+      .map((word) => (isLong(word) ? breakable : latexText)(word))
+      .join(' ')}}\\smallskip`,
     body,
     '\\end{table*}',
   ].join('\n');
@@ -64,18 +68,6 @@ function tabularOf(columns: readonly FilledColumn[]): string {
     '    \\bottomrule',
     '  \\end{tabular}',
   ].join('\n');
-}
-
-/** Splits the columns, in their order, into panels that each fit the page. */
-function panelsOf(columns: readonly FilledColumn[]): FilledColumn[][] {
-  const panels: FilledColumn[][] = [[]];
-  for (const column of columns) {
-    const panel = panels.at(-1) ?? [];
-    const width = [...panel, column].reduce((sum, each) => sum + columnWidthOf(each), 0);
-    if (width <= MAX_PANEL_PT) panel.push(column);
-    else panels.push([...panel.filter(({ isKey }) => isKey), column]);
-  }
-  return panels;
 }
 
 function linesOf(panel: readonly FilledColumn[]): number {
@@ -99,11 +91,20 @@ function widthOf(text: string): number {
   return FONT_PT * [...text].reduce((sum, character) => sum + emsOf(character), 0);
 }
 
-/** Puts long text in a paragraph box. It may break after punctuation, or within a run too long for a line, such as a hash. */
+function isLong(text: string): boolean {
+  return widthOf(text) > MAX_TEXT_PT;
+}
+
 function wrapped(text: string): string {
-  if (widthOf(text) <= MAX_TEXT_PT) return latexText(text);
+  return isLong(text)
+    ? `\\parbox[t]{${MAX_TEXT_PT}pt}{\\raggedright ${breakable(text)}\\strut}`
+    : latexText(text);
+}
+
+/** Lets a name break after punctuation, and within a run that is too long for a line, such as a hash. */
+function breakable(text: string): string {
   const pieces = text.match(/[\p{L}\p{N}]{1,9}[^\p{L}\p{N}]?|./gsu) ?? [];
-  return `\\parbox[t]{${MAX_TEXT_PT}pt}{\\raggedright ${pieces.map(latexText).join('\\allowbreak{}')}\\strut}`;
+  return pieces.map(latexText).join('\\allowbreak{}');
 }
 
 function latexText(text: string): string {

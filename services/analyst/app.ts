@@ -1,4 +1,4 @@
-import { ANALYSE, accept, BEST_COLUMNS, RESULT_LOG, SOLVE_POSITIONS } from '#contracts';
+import { ANALYSE, accept, BEST_COLUMNS, FIND_LEVELS, RESULT_LOG, SOLVE_POSITIONS } from '#contracts';
 import { type App, EventLog, LogConsumer, type Service } from '#kit';
 import { AnalysisCache } from './analysis-cache.ts';
 import { type AnalystConfig, analystConfigSchema } from './config.ts';
@@ -17,6 +17,9 @@ export const analyst: Service<AnalystConfig> = {
     serve(BEST_COLUMNS, ({ moves }, abandoned) => analyses.bestColumns(moves, abandoned));
     serve(SOLVE_POSITIONS, async (positions, abandoned) =>
       accept(positions.length === 0 ? [] : await pool.run('analyseEach', positions, 'backlog', abandoned)),
+    );
+    serve(FIND_LEVELS, async (game, abandoned) =>
+      accept(await pool.run('levels', game, 'backlog', abandoned)),
     );
     // Grade two matches for each solver thread at a time. Small batches spread a backlog over the replicas.
     const consumer = new LogConsumer(bus, RESULT_LOG, 'analyst');

@@ -47,6 +47,7 @@ import { readLeaderboard, readProfile, readUsageAverages } from './requests/rati
 import { readEvents, readTextChunk, readUnusedCalls } from './requests/read-events.ts';
 import { findReusableAnswers, readReusableAnswer } from './requests/reuse.ts';
 import { setVoid } from './requests/set-void.ts';
+import { keepAddingLevels } from './store/add-levels.ts';
 import { Store } from './store/database.ts';
 import { recordAnswers, recordExams } from './store/exams/record.ts';
 import { readGrading, recordGradings } from './store/gradings.ts';
@@ -121,6 +122,7 @@ export const history: Service<HistoryConfig> = {
       }),
     );
     run(keepPurging({ bus, store, recovery, log }, config.AGORA_RETENTION_DAYS, signal));
+    run(keepAddingLevels({ bus, store, recovery, log }, signal));
 
     /**
      * Serves a request. It first lets the consumers that `waitsFor` names catch up, so that a client finds what it

@@ -14,11 +14,17 @@ import { pollEvery } from './query-client.ts';
 const RATINGS_POLL_MS = 5000;
 const PROFILE_POLL_MS = 15_000;
 
-/** Polls the ratings. They are empty while history does not know the tournament, which happens just after it starts. */
-export function useLeaderboard(tournament?: string): UseQueryResult<Rating[]> {
+/**
+ * Polls the ratings. They are empty while history does not know the tournament, which happens just after it starts.
+ * An anchor that is not found is an error.
+ */
+export function useLeaderboard(tournament?: string, anchor?: string): UseQueryResult<Rating[]> {
   return useQuery({
-    queryKey: ['leaderboard', tournament],
-    queryFn: async () => (await api.leaderboard({ tournament }).catch(nullIfNotFound)) ?? [],
+    queryKey: ['leaderboard', tournament, anchor],
+    queryFn: async () => {
+      const ratings = api.leaderboard({ tournament, anchor });
+      return anchor ? ratings : ((await ratings.catch(nullIfNotFound)) ?? []);
+    },
     refetchInterval: pollEvery(RATINGS_POLL_MS),
   });
 }

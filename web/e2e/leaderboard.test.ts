@@ -90,6 +90,27 @@ test('the leaderboard leads through its plot to an agent, and on to a blunder', 
   expect(errors).toEqual([]);
 });
 
+test('an anchor is chosen on the page and reaches the downloads, and a wrong one is explained', async () => {
+  const { page } = await open('/leaderboard?anchor=nobody%3D1500');
+  await page.getByRole('alert').getByText('"nobody" cannot be the anchor').waitFor();
+  await page.getByLabel('Anchor agent').selectOption('minimax');
+  await page.getByLabel('Anchor rating').fill('2000');
+  await page.getByRole('button', { name: 'Pin' }).click();
+  await page.getByText('The anchor, minimax, is pinned at 2000').waitFor();
+  await page.reload();
+  const first = page.getByRole('table', { name: 'Ratings' }).locator('tbody tr').first();
+  expect(await first.textContent()).toContain('2000anchor');
+  await page
+    .getByRole('table', { name: 'Accuracy by level' })
+    .getByRole('row', { name: /^minimax.*100%/ })
+    .waitFor();
+
+  await page.getByRole('button', { name: 'Export' }).click();
+  const download = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Ratings as Markdown' }).click();
+  expect(await readFile(await (await download).path(), 'utf8')).toContain('pinned at 2000');
+});
+
 test('on a phone, an export asks for the token and then follows the filters', async () => {
   const { page, errors } = await open(`/history?tournament=${tournament}&agent=priced`, {
     viewport: { width: 375, height: 800 },

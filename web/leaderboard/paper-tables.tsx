@@ -11,8 +11,14 @@ const FILES = [
 ] as const;
 
 /** The export menu's downloads of the ratings table, for one tournament or for all matches. */
-export function PaperTables({ tournament }: { tournament?: TournamentSummary }): ReactNode {
-  const ratings = useLeaderboard(tournament?.id).data;
+export function PaperTables({
+  tournament,
+  anchor,
+}: {
+  tournament?: TournamentSummary;
+  anchor?: string;
+}): ReactNode {
+  const ratings = useLeaderboard(tournament?.id, anchor).data;
   if (!ratings?.length) return null;
   const files = FILES.map(({ format, mediaType, ...file }) => ({
     ...file,

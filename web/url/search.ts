@@ -74,7 +74,11 @@ export const examSearchSchema = z.object({
 });
 export type ExamSearch = z.infer<typeof examSearchSchema>;
 
-export const leaderboardSearchSchema = z.object({ tournament: lenient(tournamentIdSchema) });
+export const leaderboardSearchSchema = z.object({
+  tournament: lenient(tournamentIdSchema),
+  // Kept as it was typed, so that a malformed anchor gets the API's explanation and not an unanchored table.
+  anchor: lenient(z.string().min(1)),
+});
 
 export const agentSearchSchema = z.object({
   config_id: lenient(configIdSchema),

@@ -27,7 +27,12 @@ test('the leaderboard shows intervals, and says what not to trust', async () => 
   expect(emptyLeaderboard).toContain('agora play');
   await expect
     .poll(async () => (await stack.agora('leaderboard')).stdout)
-    .toMatch(/^1 +left +command +\d+\? +\d+ to \d+ +2 \(1\) +2-0-0 .*provisional.*identical ones widen/ms);
+    .toMatch(
+      /^1 +left +command +\d+\? +\d+ to \d+ +\d+ \(-?\d+ to \d+\) +2 \(1\) +2-0-0 .*provisional.*identical ones widen/ms,
+    );
+  const anchored = (await stack.agora('leaderboard', '--anchor', 'right=1000')).stdout;
+  expect(anchored).toMatch(/^2 +right +command +1000\? +anchor .*The anchor, right, is pinned at 1000/ms);
+  expect((await stack.agora('leaderboard', '--anchor', 'right')).stderr).toContain('such as minimax=1500');
   expect(JSON.parse((await stack.agora('leaderboard', '--json')).stdout)).toMatchObject([
     { agent: 'left' },
     { agent: 'right' },
@@ -80,6 +85,7 @@ test('a broken stream fails, and leaves the earlier file as it was', async () =>
 test.each([
   [['export', '--format', 'xlsx'], /jsonl/, 64],
   [['export', '--output', 'absent/folder.csv'], /Cannot write/, 1],
+  [['leaderboard', '--anchor', 'nobody=1500'], /"nobody" cannot be the anchor.*left/, 64],
   [['leaderboard', '--tournament', '00000000-0000-4000-8000-000000000000'], /no tournament/, 64],
 ])('%s is refused', async (args, message, exitCode) => {
   expect(await stack.agora(...args)).toEqual({

@@ -1,11 +1,19 @@
 import {
+  anchorNoteOf,
   costText,
   gameCostOf,
   gamesTextOf,
   hasCostBound,
   hasOtherModels,
+  intervalText,
   isAccuracyProvisional,
+  isTacticalProvisional,
+  LEAD_NOTE,
+  LEVELS_NOTE,
   LOWER_BOUND_NOTE,
+  leadText,
+  levelsMetBy,
+  levelText,
   type Rating,
   REPEATS_NOTE,
   REPLY_FAULTS,
@@ -14,9 +22,10 @@ import {
   rowNameOf,
   shareText,
   sourceNotesOf,
+  TACTICAL_NOTE,
   type TournamentSummary,
 } from '#contracts';
-import { type Columns, tableText } from '../terminal/table.ts';
+import { type Columns, panelledText } from '../terminal/table.ts';
 import { durationText, inert, paint } from '../terminal/text.ts';
 
 const UNKNOWN = '-';
@@ -33,55 +42,73 @@ export function renderLeaderboard(ratings: Rating[], tournaments: TournamentSumm
   if (tournaments.length > 0 && tournaments.every(({ voided }) => voided)) return VOID_NOTE;
   if (ratings.length === 0) return 'No rated matches yet. `agora play minimax random` plays one.';
   const hasGroups = ratings.some(({ group }) => group > 1);
+  const levels = levelsMetBy(ratings);
   const notes = [
     ...sourceNotesOf(ratings, tournaments),
-    INTERVAL_NOTE,
+    anchorNoteOf(ratings) ?? INTERVAL_NOTE,
+    LEAD_NOTE,
+    TACTICAL_NOTE,
+    levels.length > 0 && LEVELS_NOTE,
     REPLY_FAULTS_NOTE,
     ratings.some(hasCostBound) && LOWER_BOUND_NOTE,
     hasGroups && GROUPS_NOTE,
     ratings.some(({ provisional }) => provisional) && PROVISIONAL_NOTE,
-    ratings.some(isAccuracyProvisional) && UNGRADED_NOTE,
+    ratings.some((row) => isAccuracyProvisional(row) || isTacticalProvisional(row)) && UNGRADED_NOTE,
     ratings.some(({ games, distinct_games }) => distinct_games < games) && REPEATS_NOTE,
     ...ratings.map(
       ({ agent, aliases }) => aliases.length > 0 && `${agent} also played as ${aliases.join(', ')}.`,
     ),
   ];
-  const columns: Columns<Rating> = {
-    ...(hasGroups && { GROUP: ({ group }) => group }),
-    ...columnsFor(ratings),
-  };
-  return `${tableText(ratings, columns)}\n\n${paint('dim', notes.filter(Boolean).join('\n'))}`;
+  const keys = nameColumnsFor(ratings, hasGroups);
+  const levelColumns: Columns<Rating> = Object.fromEntries(
+    levels.map((level) => [`LEVEL ${level}`, (row) => levelText(row, level) ?? UNKNOWN]),
+  );
+  const tables = [COLUMNS, ...(levels.length > 0 ? [levelColumns] : [])].map((columns) =>
+    panelledText(ratings, keys, columns),
+  );
+  return [...tables, paint('dim', notes.filter(Boolean).join('\n'))].join('\n\n');
 }
 
-function columnsFor(ratings: Rating[]): Columns<Rating> {
+function nameColumnsFor(ratings: Rating[], hasGroups: boolean): Columns<Rating> {
   return {
+    ...(hasGroups && { GROUP: ({ group }) => group }),
     '#': (row) => rankOf(row, ratings),
     AGENT: (row) => rowNameOf(row, ratings),
     ...(ratings.some((row) => hasOtherModels(row, ratings)) && {
       MODEL: ({ model }) => inert(model ?? UNKNOWN),
     }),
-    KIND: ({ kind }) => kind,
-    RATING: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '?' : ''}`,
-    '95%': ({ low, high }) => `${Math.round(low)} to ${Math.round(high)}`,
-    GAMES: gamesTextOf,
-    'W-D-L': ({ wins, draws, losses }) => `${wins}-${draws}-${losses}`,
-    ACCURACY: (row) => `${accuracyText(row)}${isAccuracyProvisional(row) ? '*' : ''}`,
-    FORFEITS: ({ forfeits }) => forfeits,
-    ...Object.fromEntries(
-      REPLY_FAULTS.map(({ field, name }) => [
-        name,
-        ({ [field]: share }: Rating) => (share === null ? UNKNOWN : shareText(share)),
-      ]),
-    ),
-    LATENCY: ({ median_latency_ms: ms }) => (ms === null ? UNKNOWN : durationText(ms)),
-    'COST/GAME': (row) => costText(gameCostOf(row), dollarText),
   };
 }
 
-function accuracyText({ accuracy, accuracy_low, accuracy_high }: Rating): string {
-  if (accuracy === null || accuracy_low === null || accuracy_high === null) return UNKNOWN;
-  const [share, low, high] = [accuracy, accuracy_low, accuracy_high].map((each) => Math.round(each * 100));
-  return `${share}% (${low}-${high})`;
+const COLUMNS: Columns<Rating> = {
+  KIND: ({ kind }) => kind,
+  RATING: ({ rating, provisional }) => `${Math.round(rating)}${provisional ? '?' : ''}`,
+  '95%': intervalText,
+  LEAD: (row) => leadText(row) ?? UNKNOWN,
+  GAMES: gamesTextOf,
+  'W-D-L': ({ wins, draws, losses }) => `${wins}-${draws}-${losses}`,
+  ACCURACY: (row) =>
+    accuracyText([row.accuracy, row.accuracy_low, row.accuracy_high], isAccuracyProvisional(row)),
+  TACTICAL: (row) =>
+    accuracyText(
+      [row.tactical_accuracy, row.tactical_accuracy_low, row.tactical_accuracy_high],
+      isTacticalProvisional(row),
+    ),
+  FORFEITS: ({ forfeits }) => forfeits,
+  ...Object.fromEntries(
+    REPLY_FAULTS.map(({ field, name }) => [
+      name,
+      ({ [field]: share }: Rating) => (share === null ? UNKNOWN : shareText(share)),
+    ]),
+  ),
+  LATENCY: ({ median_latency_ms: ms }) => (ms === null ? UNKNOWN : durationText(ms)),
+  'COST/GAME': (row) => costText(gameCostOf(row), dollarText),
+};
+
+/** Formats a share with the two ends of its interval. */
+function accuracyText(shares: (number | null)[], isProvisional: boolean): string {
+  const [share, low, high] = shares.map((each) => Math.round(Number(each) * 100));
+  return `${shares.includes(null) ? UNKNOWN : `${share}% (${low}-${high})`}${isProvisional ? '*' : ''}`;
 }
 
 function dollarText(usd: number): string {

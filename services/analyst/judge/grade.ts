@@ -10,6 +10,7 @@ import {
   threatenedColumns,
   winningColumns,
 } from '#contracts';
+import { levelOf } from './level.ts';
 import { type Oracle, valueOfSign } from './oracle.ts';
 
 export type PlayedGame = Pick<MatchSummary, 'moves' | 'opening' | 'winner_player'>;
@@ -42,17 +43,30 @@ export function gradeGame(oracle: Oracle, { moves, opening, winner_player }: Pla
   };
 }
 
+/** The levels of the positions before these plies, which must be in order. Later ones are searched first, as in grading. */
+export function levelsOf(
+  oracle: Oracle,
+  { moves, plies }: { moves: Moves; plies: number[] },
+): (number | null)[] {
+  return plies
+    .toReversed()
+    .map((ply) => levelOf(oracle, moves.slice(0, ply)))
+    .reverse();
+}
+
 function gradeMove(oracle: Oracle, position: Moves, column: number, sign: number, kept: number): MoveGrade {
   const wins = winningColumns(position);
   const threats = threatenedColumns(position);
   const won = wins.includes(column);
   const isBest = kept === sign;
+  const mattered = !isBest || hasWorseColumn(oracle, position, sign);
   return {
     ply: position.length,
     grade: isBest ? 'best' : kept < 0 ? 'blunder' : 'mistake',
-    mattered: !isBest || hasWorseColumn(oracle, position, sign),
+    mattered,
     missed_win: wins.length > 0 && !won,
     missed_block: threats.length > 0 && !won && !threats.includes(column),
+    level: mattered ? levelOf(oracle, position, sign) : null,
   };
 }
 

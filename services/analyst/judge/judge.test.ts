@@ -6,7 +6,7 @@ import { Book } from '../book/book.ts';
 import { Solver } from '../solver/solver.ts';
 import { latePositions, naiveSolve } from '../testing/naive.ts';
 import { bestColumns } from './best-columns.ts';
-import { gradeGame } from './grade.ts';
+import { gradeGame, levelsOf } from './grade.ts';
 import { Oracle, valueOfSign } from './oracle.ts';
 
 const RUNS = { seed: 7, numRuns: 50 };
@@ -117,6 +117,15 @@ describe('grading', () => {
     ]);
     expect(values.slice(6)).toEqual(['win', 'loss', 'win', 'win']);
     expect(losing_ply).toBe(7);
+  });
+
+  test('gives each move that mattered the level of its position, as an older grading gets it later', () => {
+    // O lets X open a three on the bottom row, which X then takes.
+    const moves = [3, 3, 4, 4, 2, 1, 5];
+    const { grades } = gradeGame(oracle, { moves, opening: [], winner_player: 'X' });
+    expect(grades[0]).toMatchObject({ mattered: true, level: null });
+    expect(grades.slice(4)).toMatchObject([{ level: 3 }, { mattered: false, level: null }, { level: 1 }]);
+    expect(levelsOf(oracle, { moves, plies: [0, 4, 6] })).toEqual([null, 3, 1]);
   });
 
   test('a side that was lost all along has no accuracy and no losing move', () => {

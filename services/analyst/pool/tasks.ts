@@ -1,6 +1,6 @@
 import type { Analysis, Moves, SolvedPosition } from '#contracts';
 import { bestColumns } from '../judge/best-columns.ts';
-import { gradeGame } from '../judge/grade.ts';
+import { gradeGame, levelsOf } from '../judge/grade.ts';
 import type { Oracle } from '../judge/oracle.ts';
 import type { Sign } from '../solver/solver.ts';
 
@@ -12,6 +12,7 @@ export const TASKS = {
     positions.map((moves) => ({ moves, ...oracle.analyse(moves, false) })),
   bestColumns,
   grade: gradeGame,
+  levels: levelsOf,
   /** The result of each position by search alone. It ignores the opening book, because this task generates the book. */
   solve: ({ solver }: Oracle, positions: Moves[]): Sign[] => positions.map((moves) => solver.sign(moves)),
 };

@@ -95,6 +95,7 @@ export const TURN_COLUMNS: Columns<ExportedTurn> = {
   attempts: json(({ turn }) => attemptsOf(turn)),
   configuration: json((row) => row[row.turn.player].configuration),
   ...MARK_COLUMNS,
+  level: integer(({ turn }) => turn.level),
 };
 
 export const ANSWER_COLUMNS: Columns<ExportedAnswer> = {

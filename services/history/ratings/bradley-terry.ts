@@ -26,35 +26,76 @@ export interface Encounter {
   variance?: number;
 }
 
-interface Strength {
-  player: string;
-  rating: number;
+interface Interval {
   low: number;
   high: number;
 }
 
-/** Players who are linked by games, and so can be compared. */
-export interface Group {
-  /** The players' ratings, best first. Their mean is `MEAN_RATING`. */
-  strengths: Strength[];
+interface Strength extends Interval {
+  player: string;
+  rating: number;
   firstMoveElo: number;
 }
 
-/** Rates each group of connected players apart, and returns the largest group first. */
-export function rate(encounters: readonly Encounter[]): Group[] {
-  // Sorted, so that not even rounding depends on the order of the games.
-  const sorted = encounters.toSorted((a, b) => a.x.localeCompare(b.x) || a.o.localeCompare(b.o));
-  return linkedPlayers(sorted)
-    .sort((a, b) => b.size - a.size)
-    .map((players) =>
-      fitGroup(
-        [...players],
-        sorted.filter(({ x }) => players.has(x)),
-      ),
-    );
+/** Players who are linked by games, and so can be compared. */
+export interface Group {
+  /** The players' ratings, best first, each with its lead over the next. */
+  strengths: (Strength & { lead: (Interval & { elo: number }) | null })[];
 }
 
-function linkedPlayers(encounters: readonly Encounter[]): Set<string>[] {
+/** The fit of some linked players, on the Elo scale. */
+interface Fit {
+  firstMoveElo: number;
+  /** The player's distance from the mean. */
+  eloOf(player: string): number;
+  varianceOf(player: string): number;
+  /** The variance of the difference between two players. */
+  varianceBetween(a: string, b: string): number;
+}
+
+/** Rates each group of connected players apart, centred on `MEAN_RATING`, and returns the largest group first. */
+export function rate(encounters: readonly Encounter[]): Group[] {
+  const sorted = sortedEncounters(encounters);
+  return linkedPlayers(sorted)
+    .sort((a, b) => b.size - a.size)
+    .map((players) => {
+      const games = sorted.filter(({ x }) => players.has(x));
+      const { eloOf, varianceOf, varianceBetween, firstMoveElo } = fitPlayers([...players], games);
+      const strengths = [...players].map((player) => {
+        const rating = MEAN_RATING + eloOf(player);
+        return { player, rating, ...intervalOf(rating, varianceOf(player)), firstMoveElo };
+      });
+      return ranked(strengths, varianceBetween);
+    });
+}
+
+/** Sorts the players, best first, and gives each its lead over the next. */
+export function ranked(strengths: readonly Strength[], varianceBetween: Fit['varianceBetween']): Group {
+  const sorted = strengths.toSorted((a, b) => b.rating - a.rating);
+  return {
+    strengths: sorted.map((strength, place) => {
+      const next = sorted[place + 1];
+      if (!next) return { ...strength, lead: null };
+      const elo = strength.rating - next.rating;
+      return {
+        ...strength,
+        lead: { elo, ...intervalOf(elo, varianceBetween(strength.player, next.player)) },
+      };
+    }),
+  };
+}
+
+export function intervalOf(estimate: number, variance: number): Interval {
+  const margin = Z_95 * Math.sqrt(variance);
+  return { low: estimate - margin, high: estimate + margin };
+}
+
+/** Sorted, so that not even rounding depends on the order of the games. */
+export function sortedEncounters(encounters: readonly Encounter[]): Encounter[] {
+  return encounters.toSorted((a, b) => a.x.localeCompare(b.x) || a.o.localeCompare(b.o));
+}
+
+export function linkedPlayers(encounters: readonly Pick<Encounter, 'x' | 'o'>[]): Set<string>[] {
   const groupOf = new Map<string, Set<string>>();
   for (const { x, o } of encounters) {
     const group = groupOf.get(x) ?? new Set([x]);
@@ -70,7 +111,7 @@ interface Observation extends Encounter {
   terms: [parameter: number, sign: number][];
 }
 
-function fitGroup(players: string[], encounters: readonly Encounter[]): Group {
+export function fitPlayers(players: string[], encounters: readonly Encounter[]): Fit {
   const firstMove = players.length;
   const observations = encounters.map(
     (encounter): Observation => ({
@@ -87,18 +128,18 @@ function fitGroup(players: string[], encounters: readonly Encounter[]): Group {
     observations,
     Matrix.diag(priorSds.map((sd) => (ELO_PER_LOGIT / sd) ** 2)),
   );
-  // Games measure only differences between players, so the prior's variance of the group's mean is subtracted below.
-  const varianceOfMean = STRENGTH_PRIOR_SD_ELO ** 2 / players.length;
-  const strengths = players.map((player, place) => {
-    const rating = MEAN_RATING + logits.get(place, 0) * ELO_PER_LOGIT;
-    // Cap the variance at the prior's: identical games must not make a rating less certain than no games would.
-    const variance = Math.min(covariance.get(place, place) * ELO_PER_LOGIT ** 2, STRENGTH_PRIOR_SD_ELO ** 2);
-    const margin = Z_95 * Math.sqrt(variance - varianceOfMean);
-    return { player, rating, low: rating - margin, high: rating + margin };
-  });
+  const covarianceOf = (a: string, b: string): number =>
+    covariance.get(players.indexOf(a), players.indexOf(b)) * ELO_PER_LOGIT ** 2;
+  // Variances are capped at the prior's: identical games must not make a rating less certain than no games would.
+  const priorVariance = STRENGTH_PRIOR_SD_ELO ** 2;
   return {
-    strengths: strengths.sort((a, b) => b.rating - a.rating),
     firstMoveElo: logits.get(firstMove, 0) * ELO_PER_LOGIT,
+    eloOf: (player) => logits.get(players.indexOf(player), 0) * ELO_PER_LOGIT,
+    // Games measure only differences between players, so the prior's variance of the mean is subtracted.
+    varianceOf: (player) =>
+      Math.min(covarianceOf(player, player), priorVariance) - priorVariance / players.length,
+    varianceBetween: (a, b) =>
+      Math.min(covarianceOf(a, a) + covarianceOf(b, b) - 2 * covarianceOf(a, b), 2 * priorVariance),
   };
 }
 

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { accuracyOf, choicesOf } from './accuracy.ts';
-import { type Encounter, MEAN_RATING, rate } from './bradley-terry.ts';
+import { rateAgainst } from './anchoring.ts';
+import { type Encounter, type Group, MEAN_RATING, rate } from './bradley-terry.ts';
 import { encounterOf } from './leaderboard.ts';
 import { type GameResult, repeatedResults } from './repeats.ts';
 import { addCounts } from './tally.ts';
@@ -44,13 +45,36 @@ function playSeries(games: number, lead: number, draws: number, random: () => nu
   return points;
 }
 
-function ratingCoverage(design: (typeof DESIGNS)[number]) {
+/** Whether each interval of one simulated tournament holds the truth. */
+type Check = (encounters: Encounter[], truth: number[]) => boolean[];
+
+const ratingsHold: Check = (encounters, truth) => {
+  const mean = truth.reduce((sum, elo) => sum + elo) / truth.length;
+  return rate(encounters)[0]!.strengths.map(({ player, low, high }) => {
+    const rating = MEAN_RATING + truth[Number(player)]! - mean;
+    return low <= rating && rating <= high;
+  });
+};
+
+function leadsHold({ strengths }: Group, truth: number[]) {
+  return strengths.slice(1).map((next, place) => {
+    const { player, lead } = strengths[place]!;
+    const gap = truth[Number(player)]! - truth[Number(next.player)]!;
+    return lead!.low <= gap && gap <= lead!.high;
+  });
+}
+
+const anchoredRatingsHold: Check = (encounters, truth) =>
+  rateAgainst('0', truth[0]!, encounters)
+    .strengths.filter(({ player }) => player !== '0')
+    .map(({ player, low, high }) => low <= truth[Number(player)]! && truth[Number(player)]! <= high);
+
+function coverage(design: (typeof DESIGNS)[number], check: Check) {
   const { format, players, pairs, spread, draws } = design;
   const random = randomFrom(JSON.stringify(design));
-  let covered = 0;
+  const held: boolean[] = [];
   for (let trial = 0; trial < TRIALS; trial++) {
     const truth = Array.from({ length: players }, () => random() * spread);
-    const mean = truth.reduce((sum, elo) => sum + elo) / players;
     const encounters = truth.flatMap((eloOfX, x) =>
       truth.flatMap((eloOfO, o): Encounter[] => {
         if (x === o || (format === 'gauntlet' && x > 0 && o > 0)) return [];
@@ -58,12 +82,9 @@ function ratingCoverage(design: (typeof DESIGNS)[number]) {
         return [{ x: String(x), o: String(o), games: pairs, pointsOfX }];
       }),
     );
-    for (const { player, low, high } of rate(encounters)[0]!.strengths) {
-      const rating = MEAN_RATING + truth[Number(player)]! - mean;
-      covered += Number(low <= rating && rating <= high);
-    }
+    held.push(...check(encounters, truth));
   }
-  return (100 * covered) / (TRIALS * players);
+  return (100 * held.filter(Boolean).length) / held.length;
 }
 
 /**
@@ -137,11 +158,28 @@ function expectHonest(coverages: number[]) {
 }
 
 test('95% intervals cover the true rating in 90 to 99% of cases, in every design', () => {
-  const coverages = DESIGNS.map(ratingCoverage);
+  const coverages = DESIGNS.map((design) => coverage(design, ratingsHold));
   expect(coverages.map((percent) => percent.toFixed(1)).join(' ')).toMatchInlineSnapshot(
     `"97.6 97.5 96.4 96.3 97.8 97.2 96.1 96.3 97.7 96.6"`,
   );
   expectHonest(coverages);
+});
+
+test('so do the intervals of the difference between neighbours, and from an anchor', () => {
+  const checks: Check[] = [
+    (encounters, truth) => leadsHold(rate(encounters)[0]!, truth),
+    anchoredRatingsHold,
+    (encounters, truth) => leadsHold(rateAgainst('0', 0, encounters), truth),
+  ];
+  const coverages = checks.map((check) => DESIGNS.map((design) => coverage(design, check)));
+  expect(coverages.map((row) => row.map((percent) => percent.toFixed(1)).join(' '))).toMatchInlineSnapshot(`
+    [
+      "97.6 98.2 96.8 98.7 97.9 96.6 95.7 96.4 98.4 96.0",
+      "97.6 97.4 95.5 96.0 98.4 96.7 96.3 96.3 98.2 97.2",
+      "97.6 98.3 96.7 98.7 97.9 96.6 95.7 96.4 98.6 96.7",
+    ]
+  `);
+  expectHonest(coverages.flat());
 });
 
 test('they do so too with players that forfeit early, and players that repeat their games', () => {

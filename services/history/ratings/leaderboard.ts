@@ -1,14 +1,28 @@
 /** Builds the rows of a leaderboard from the tallies. */
 import { round } from 'es-toolkit';
-import { costOf, isLowerBound, knownCostOf, type Rating } from '#contracts';
+import {
+  type Anchor,
+  accept,
+  anchorNameOf,
+  costOf,
+  isLowerBound,
+  knownCostOf,
+  type Rating,
+  type Result,
+  refuse,
+  rowsNamedBy,
+} from '#contracts';
 import { accuracyOf } from './accuracy.ts';
-import { type Encounter, rate } from './bradley-terry.ts';
+import { rateAgainst } from './anchoring.ts';
+import { type Encounter, type Group, rate } from './bradley-terry.ts';
 import { medianOf } from './latency.ts';
-import { parsePlayerKey } from './players.ts';
+import { parsePlayerKey, playerKeyOf } from './players.ts';
 import type { Results } from './repeats.ts';
+import { tacticalFiguresOf } from './tactics.ts';
 import { addCounts, type Tally } from './tally.ts';
 
 const PROVISIONAL_BELOW_DISTINCT_GAMES = 20;
+const MAX_LISTED_AGENTS = 50;
 
 /** The results of all games between two players, with `player_a` as X. Players are given by `playerKeyOf`. */
 export interface Meeting {
@@ -22,8 +36,57 @@ const NO_SCORE: Score = { wins: 0, draws: 0, losses: 0, distinct_games: 0 };
 
 /** The rows, largest group first, and within a group best first. */
 export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap<string, Tally>): Rating[] {
-  return rate(meetings.map(encounterOf)).flatMap(({ strengths, firstMoveElo }, place) =>
-    strengths.map(({ player, rating, low, high }) => {
+  return rowsOf(rate(meetings.map(encounterOf)), meetings, tallies);
+}
+
+/** The same rows, with the anchor's group rated against the anchor. It is refused unless it names exactly one row. */
+export function anchoredLeaderboardOf(
+  meetings: readonly Meeting[],
+  tallies: ReadonlyMap<string, Tally>,
+  anchor: Anchor,
+): Result<Rating[]> {
+  const rows = leaderboardOf(meetings, tallies);
+  const namesOf = (some: Rating[]): string =>
+    some
+      .slice(0, MAX_LISTED_AGENTS)
+      .map((row) => anchorNameOf(row, rows))
+      .join(', ') || 'nobody yet';
+  const [found, ...others] = rowsNamedBy(anchor, rows);
+  if (!found) {
+    const what = anchor.config ? `That version of "${anchor.agent}"` : `"${anchor.agent}"`;
+    return refuse(
+      404,
+      `${what} cannot be the anchor, as it has no rated game in this table. The table has: ${namesOf(rows)}.`,
+    );
+  }
+  if (others.length > 0)
+    return refuse(
+      400,
+      `The anchor "${anchor.agent}" has several versions in this table. Name one of them: ${namesOf([found, ...others])}.`,
+    );
+  const player = playerKeyOf(found);
+  const anchored = rowsOf(
+    [rateAgainst(player, anchor.rating, meetings.map(encounterOf))],
+    meetings,
+    tallies,
+  ).map((row) => ({
+    ...row,
+    group: found.group,
+    anchored_to: found.agent,
+    is_anchor: playerKeyOf(row) === player,
+  }));
+  return accept(
+    [...anchored, ...rows.filter(({ group }) => group !== found.group)].sort((a, b) => a.group - b.group),
+  );
+}
+
+function rowsOf(
+  groups: Group[],
+  meetings: readonly Meeting[],
+  tallies: ReadonlyMap<string, Tally>,
+): Rating[] {
+  return groups.flatMap(({ strengths }, place) =>
+    strengths.map(({ player, rating, low, high, lead, firstMoveElo }) => {
       const tally = tallies.get(player);
       const [latest, ...earlier] = tally?.appearances ?? [];
       if (!tally || !latest) throw new Error(`The player ${player} has games but no tally`);
@@ -36,12 +99,18 @@ export function leaderboardOf(meetings: readonly Meeting[], tallies: ReadonlyMap
         rating: round(rating, 1),
         low: round(low, 1),
         high: round(high, 1),
+        lead: lead && round(lead.elo, 1),
+        lead_low: lead && round(lead.low, 1),
+        lead_high: lead && round(lead.high, 1),
+        anchored_to: null,
+        is_anchor: false,
         group: place + 1,
         first_move_advantage: round(firstMoveElo, 1),
         provisional: score.distinct_games < PROVISIONAL_BELOW_DISTINCT_GAMES,
         own_table_only: tally.ownTableGames > 0,
         ...score,
         ...figuresOf(tally),
+        ...tacticalFiguresOf(tally.gradedWithLevels, tally.tactics, tally.levels),
       };
     }),
   );

@@ -26,7 +26,7 @@ test('winning as X is put down to the first move, not to the one who had it more
     { x: 'bob', o: 'ada', games: 1000, pointsOfX: 750 },
   ]);
   expect(Math.abs(group!.strengths[0]!.rating - MEAN_RATING)).toBeLessThan(1);
-  expect(group!.firstMoveElo).toBeCloseTo(400 * Math.log10(3), 0);
+  expect(group!.strengths[0]!.firstMoveElo).toBeCloseTo(400 * Math.log10(3), 0);
 });
 
 test('one game says next to nothing', () => {

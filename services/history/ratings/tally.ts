@@ -5,6 +5,7 @@ import { type Call, isReply, isUnmetered } from '../calls.ts';
 import { type Choices, choicesOf } from './accuracy.ts';
 import { worstOf } from './blunders.ts';
 import { type Histogram, histogramOf } from './latency.ts';
+import type { LevelCounts } from './tactics.ts';
 
 type Usage = Record<
   | 'calls'
@@ -39,6 +40,7 @@ export interface Tally {
   games: number;
   ownTableGames: number;
   graded: number;
+  gradedWithLevels: number;
   forfeits: number;
   /** The games that ended without a forfeit, and the player's moves in those games. */
   playedOut: Record<'games' | 'moves', number>;
@@ -47,6 +49,9 @@ export interface Tally {
   spend: Spend;
   latencies: Histogram;
   choices: Choices;
+  /** The part of `choices` that counts in tactical accuracy. */
+  tactics: Choices;
+  levels: LevelCounts;
   blunders: Blunder[];
 }
 
@@ -55,10 +60,13 @@ export const EMPTY_TALLY: Tally = {
   games: 0,
   ownTableGames: 0,
   graded: 0,
+  gradedWithLevels: 0,
   forfeits: 0,
   playedOut: { games: 0, moves: 0 },
   ...tallyOfCalls([]),
   choices: choicesOf([]),
+  tactics: choicesOf([]),
+  levels: {},
   blunders: [],
 };
 
@@ -97,6 +105,7 @@ export function addTallies(a: Tally, b: Tally): Tally {
     games: a.games + b.games,
     ownTableGames: a.ownTableGames + b.ownTableGames,
     graded: a.graded + b.graded,
+    gradedWithLevels: a.gradedWithLevels + b.gradedWithLevels,
     forfeits: a.forfeits + b.forfeits,
     playedOut: addCounts(a.playedOut, b.playedOut),
     usage: addCounts(a.usage, b.usage),
@@ -104,6 +113,8 @@ export function addTallies(a: Tally, b: Tally): Tally {
     spend: totalSpend(a.spend, b.spend),
     latencies: addCounts(a.latencies, b.latencies),
     choices: addCounts(a.choices, b.choices),
+    tactics: addCounts(a.tactics, b.tactics),
+    levels: addCounts(a.levels, b.levels),
     blunders: b.blunders.length > 0 ? worstOf([...a.blunders, ...b.blunders]) : a.blunders,
   };
 }

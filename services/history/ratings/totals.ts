@@ -18,10 +18,11 @@ export interface Totals {
   tallies: ScopedTally[];
 }
 
-/** A game's result or its grading. What it adds to the variance of a rating depends on how many identical games were played. */
+/** A game's result, grading or tactical moves. What it adds to the variance of a rating depends on how many identical games were played. */
 export type RepeatableGame = { players: Record<Player, string> } & (
   | { result: GameResult }
   | { choices: Record<Player, Choices> }
+  | { tactics: Record<Player, Choices> }
 );
 
 /** The change in a scope's totals when the number of copies of a game goes from `before` to `after`. */
@@ -31,10 +32,11 @@ export function changeInTotals(scope: string, game: RepeatableGame, before: numb
     const results = changeInResults(game.result, before, after);
     return { meetings: [{ scope, player_a: players.X, player_b: players.O, results }], tallies: [] };
   }
+  const [field, choices] = 'choices' in game ? ['choices', game.choices] : ['tactics', game.tactics];
   const tallies = (['X', 'O'] as const).map((side) => ({
     scope,
     player: players[side],
-    tally: { ...EMPTY_TALLY, choices: changeInChoices(game.choices[side], before, after) },
+    tally: { ...EMPTY_TALLY, [field]: changeInChoices(choices[side], before, after) },
   }));
   return { meetings: [], tallies };
 }

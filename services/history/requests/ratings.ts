@@ -4,12 +4,13 @@ import {
   accept,
   type LeaderboardQuery,
   type ProfileRequest,
+  parseAnchor,
   type Rating,
   type Result,
   refuse,
   type UsageAverages,
 } from '#contracts';
-import { leaderboardOf, scoresOf } from '../ratings/leaderboard.ts';
+import { anchoredLeaderboardOf, leaderboardOf, scoresOf } from '../ratings/leaderboard.ts';
 import { parsePlayerKey, playerKeyOf } from '../ratings/players.ts';
 import { usageAveragesOf } from '../ratings/usage-averages.ts';
 import { firstPageOf } from '../store/page-size.ts';
@@ -18,13 +19,19 @@ import { OVERALL, USAGE_SCOPE } from '../store/tallies/contributions.ts';
 import { readScopes } from '../store/tallies/read.ts';
 
 const MAX_LISTED_VERSIONS = 1000;
+/** The leaderboard comes in one reply, so it may take most of NATS's limit of 1 MiB for a message. */
+const MAX_LEADERBOARD_BYTES = 960 * 1024;
 
 export async function readLeaderboard(
   db: Database,
-  { tournament }: LeaderboardQuery,
+  { tournament, anchor }: LeaderboardQuery,
 ): Promise<Result<Rating[]>> {
   const { meetings, tallies } = await readScopes(db, tournament ?? [OVERALL]);
-  return accept(firstPageOf(leaderboardOf(meetings, tallies)));
+  const pinned = anchor && parseAnchor(anchor);
+  const rows = pinned
+    ? anchoredLeaderboardOf(meetings, tallies, pinned)
+    : accept(leaderboardOf(meetings, tallies));
+  return rows.ok ? accept(firstPageOf(rows.value, MAX_LEADERBOARD_BYTES)) : rows;
 }
 
 export async function readProfile(db: Database, request: ProfileRequest): Promise<Result<AgentProfile>> {

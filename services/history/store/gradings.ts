@@ -1,5 +1,6 @@
 import { accept, type Grading, type Result, type ResultEvent } from '#contracts';
 import type { EventLog, Stored } from '#kit';
+import { hasLevels } from '../ratings/tactics.ts';
 import type { Database } from './tables.ts';
 import { countMatches } from './tallies/count-matches.ts';
 
@@ -7,7 +8,7 @@ export async function recordGradings(db: Database, batch: Stored<ResultEvent>[])
   const rows = batch.flatMap(({ event }) => {
     if (event.type !== 'agora.result.graded') return [];
     const { match_id, ...grading } = event.data;
-    return { match_id, grading: JSON.stringify(grading) };
+    return { match_id, grading: JSON.stringify(grading), has_levels: hasLevels(grading) };
   });
   if (rows.length > 0) {
     await db

@@ -4,11 +4,11 @@ import { jsonBytes } from '#kit';
 export const PAGE_BYTES = 512 * 1024;
 
 /** As many of the first items as fit one page, and at least one. */
-export function firstPageOf<Item>(items: readonly Item[]): Item[] {
+export function firstPageOf<Item>(items: readonly Item[], maxBytes = PAGE_BYTES): Item[] {
   let bytes = 0;
   const end = items.findIndex((item, place) => {
     bytes += jsonBytes(item);
-    return place > 0 && bytes > PAGE_BYTES;
+    return place > 0 && bytes > maxBytes;
   });
   return items.slice(0, end < 0 ? undefined : end);
 }

@@ -58,7 +58,7 @@ export interface Tables {
   };
   /** The replies and reasoning that were too long for their events. */
   text_chunks: { attempt_id: string; index: number; event: string };
-  gradings: { match_id: string; grading: Json<Grading> };
+  gradings: { match_id: string; grading: Json<Grading>; has_levels: Generated<boolean> };
   tournaments: LatestState<TournamentState>;
   exams: LatestState<ExamState>;
   /** The positions of each exam that any agent has answered. */

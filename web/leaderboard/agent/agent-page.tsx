@@ -11,6 +11,7 @@ import { Loaded, StaleNotice } from '../../ui/loaded.tsx';
 import { Placeholder } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { type AgentSearch, versionSearchOf } from '../../url/search.ts';
+import { LevelsPanel } from '../ratings/levels-panel.tsx';
 import { AgentFigures } from './agent-figures.tsx';
 import { HeadToHead } from './head-to-head.tsx';
 import { WorstBlunders } from './worst-blunders.tsx';
@@ -38,6 +39,9 @@ export function AgentPage(): ReactNode {
             found ? (
               <>
                 <AgentFigures rating={found.rating} />
+                {found.rating && (
+                  <LevelsPanel title="Accuracy by level" rows={[{ name: agent, rating: found.rating }]} />
+                )}
                 <HeadToHead profile={found} />
                 <WorstBlunders blunders={found.worst_blunders} />
               </>

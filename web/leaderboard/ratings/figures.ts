@@ -6,7 +6,9 @@ import {
   gameCostOf,
   gameTokensOf,
   isAccuracyProvisional,
+  isTacticalProvisional,
   knownCostOf,
+  MAX_TACTICAL_LEVEL,
   type Rating,
   REPLY_FAULTS,
   shareText,
@@ -37,12 +39,21 @@ const ACCURACY: Figure = {
   name: 'Accuracy',
   meaning: 'Best moves, among the moves that mattered, with its 95% interval',
   value: ({ accuracy }) => formatShare(accuracy),
-  note: (rating) => {
-    const { accuracy_low: low, accuracy_high: high } = rating;
-    if (low === null || high === null) return null;
-    const interval = `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
-    return isAccuracyProvisional(rating) ? `${interval}, provisional` : interval;
-  },
+  note: (rating) => accuracyNote(rating.accuracy_low, rating.accuracy_high, isAccuracyProvisional(rating)),
+};
+const TACTICAL: Figure = {
+  name: 'Tactical',
+  meaning: `Accuracy where the answer needs at most ${MAX_TACTICAL_LEVEL} plies of look-ahead, with its 95% interval`,
+  value: ({ tactical_accuracy }) => formatShare(tactical_accuracy),
+  note: (rating) =>
+    accuracyNote(rating.tactical_accuracy_low, rating.tactical_accuracy_high, isTacticalProvisional(rating)),
+};
+const LEAD: Figure = {
+  name: 'Lead',
+  meaning: 'The difference from the next rating, with its 95% interval',
+  value: ({ lead }) => (lead === null ? NONE : formatRating(lead)),
+  note: ({ lead_low: low, lead_high: high }) =>
+    low === null || high === null ? null : formatInterval({ low, high }),
 };
 const GRADED: Figure = {
   name: 'Graded',
@@ -82,10 +93,12 @@ const COST: Figure = {
 };
 
 export const ALL_FIGURES = [
+  LEAD,
   GAMES,
   RECORD,
   GRADED,
   ACCURACY,
+  TACTICAL,
   BLUNDERS,
   ...FAULTS,
   FORFEITS,
@@ -93,13 +106,15 @@ export const ALL_FIGURES = [
   TOKENS,
   COST,
 ];
-export const MAIN_FIGURES = [RECORD, GRADED, ACCURACY, COST];
+export const MAIN_FIGURES = [LEAD, RECORD, GRADED, ACCURACY, TACTICAL, COST];
 
 /** The table's columns. Graded games, forfeits, bad replies and tokens share columns, to leave room for a model's name. */
 export const TABLE_FIGURES: Figure[] = [
+  LEAD,
   GAMES,
   { ...RECORD, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
   ACCURACY,
+  TACTICAL,
   { ...BLUNDERS, note: (rating) => `${GRADED.value(rating)} graded` },
   {
     name: 'Bad replies',
@@ -113,6 +128,11 @@ export const TABLE_FIGURES: Figure[] = [
       gameTokensOf(rating) === null ? `tokens ${UNKNOWN}` : `${formatGameTokens(rating)} tokens`,
   },
 ];
+
+function accuracyNote(low: number | null, high: number | null, isProvisional: boolean): string {
+  const interval = low !== null && high !== null && `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
+  return [interval, isProvisional && 'provisional'].filter(Boolean).join(', ');
+}
 
 export function formatRecord({ wins, draws, losses }: Pick<Rating, 'wins' | 'draws' | 'losses'>): string {
   return `${wins} / ${draws} / ${losses}`;
@@ -151,6 +171,14 @@ export function formatRating(rating: number): string {
   return String(Math.round(rating)).replace('-', '−');
 }
 
-export function formatInterval({ low, high }: Pick<Rating, 'low' | 'high'>): string {
-  return `${formatRating(low)} to ${formatRating(high)}`;
+export function formatInterval({
+  low,
+  high,
+  is_anchor,
+}: {
+  low: number;
+  high: number;
+  is_anchor?: boolean;
+}): string {
+  return is_anchor ? 'anchor' : `${formatRating(low)} to ${formatRating(high)}`;
 }

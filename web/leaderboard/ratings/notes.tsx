@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { OWN_TABLE_NOTE, type Rating } from '#contracts';
+import { anchorNoteOf, OWN_TABLE_NOTE, type Rating } from '#contracts';
 
 export function GroupsNote({ groups, className = '' }: { groups: number; className?: string }): ReactNode {
   if (groups < 2) return null;
@@ -14,4 +14,9 @@ export function GroupsNote({ groups, className = '' }: { groups: number; classNa
 export function OwnTableNote({ ratings, className }: { ratings: Rating[]; className: string }): ReactNode {
   if (!ratings.some(({ own_table_only }) => own_table_only)) return null;
   return <p className={`text-muted ${className}`}>{OWN_TABLE_NOTE}</p>;
+}
+
+export function AnchorNote({ ratings }: { ratings: Rating[] }): ReactNode {
+  const note = anchorNoteOf(ratings);
+  return note && <p className="text-muted wrap-anywhere">{note}</p>;
 }

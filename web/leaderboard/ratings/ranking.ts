@@ -1,8 +1,7 @@
 /** Groups and ranks ratings for display, and gives different versions of one agent different names. */
-import { hasOtherModels, type Rating } from '#contracts';
+import { hasOtherModels, type Rating, rankOf } from '#contracts';
 
 export interface RankedRating extends Rating {
-  /** The rank within the group. Ratings that round to the same number share a rank. */
   rank: number;
   /** Whether another configuration of this agent is rated too. */
   hasSiblings: boolean;
@@ -16,7 +15,7 @@ export function groupsOf(ratings: readonly Rating[]): RankedRating[][] {
     const members = ratings.filter(({ group }) => group === number).sort((a, b) => b.rating - a.rating);
     return members.map((member) => ({
       ...member,
-      rank: 1 + members.filter(({ rating }) => Math.round(rating) > Math.round(member.rating)).length,
+      rank: rankOf(member, members),
       hasSiblings: ratings.some(
         ({ agent, config_id }) => agent === member.agent && config_id !== member.config_id,
       ),

@@ -2,7 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import type { Key, Leaderboard, MatchSummary, System } from '#contracts';
+import type { Key, Leaderboard, MatchSummary, Rating, System } from '#contracts';
 import { Mission } from '#harness/missions';
 import { createSandbox, type Sandbox, type SandboxOptions } from '#harness/sandbox';
 import { Tournament } from '#harness/tournaments';
@@ -67,6 +67,19 @@ async function expectAnswers({ url }: Sandbox, prefix = '/'): Promise<void> {
   }
 }
 
+/** The release graded without levels. They are added in the background, and its other grades stay as they were. */
+async function expectLevels(sandbox: Sandbox): Promise<void> {
+  const operator = clientOf(sandbox.url);
+  const ratings = () => operator.json<Rating[]>('/api/leaderboard');
+  await expect
+    .poll(async () => (await ratings()).filter((row) => row.tactical_games < row.games))
+    .toEqual([]);
+  const { turns } = await operator.detail(stored.matchIds[1]!);
+  expect(turns.filter(({ level }) => level !== null)).not.toEqual([]);
+  expect((await ratings()).find(({ agent }) => agent === 'minimax')).toMatchObject({ tactical_accuracy: 1 });
+  await expectAnswers(sandbox, '/api/history');
+}
+
 async function expectWhole(sandbox: Sandbox): Promise<void> {
   const run = sandbox.up();
   await run.ready();
@@ -74,6 +87,7 @@ async function expectWhole(sandbox: Sandbox): Promise<void> {
   expect(JSON.stringify(stored.chat)).toContain('Hello, square');
   expect((await operator.json<unknown[]>(CHAT_PATH)).slice(0, stored.chat.length)).toMatchObject(stored.chat);
   await expectAnswers(sandbox);
+  await expectLevels(sandbox);
   expect(await stateOfTask(sandbox, stored.chatTaskId)).toBe('TASK_STATE_COMPLETED');
 
   const moved = await sendA2a(guest, [{ data: { column: 3, ply: 0 } }], stored.playTaskId);
@@ -149,6 +163,7 @@ async function expectRecovered(sandbox: Sandbox): Promise<void> {
 test('without its postgres folder, history is rebuilt and the tournament finishes', async () => {
   const sandbox = await homeWithout('postgres', 'Postgres');
   await expectAnswers(sandbox, '/api/history');
+  await expectLevels(sandbox);
   const operator = clientOf(sandbox.url);
   const tournament = new Tournament(operator, stored.tournamentId);
   await expect.poll(() => operator.json('/api/tournaments')).toMatchObject([{ status: 'finished' }]);

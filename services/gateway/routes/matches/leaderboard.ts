@@ -24,7 +24,10 @@ export function leaderboardRoutes(server: Server, { bus }: Gateway): void {
       open: true,
     }),
     async ({ query }, reply) => {
-      const ratings = await askOrThrow(bus, READ_LEADERBOARD, { tournament: query.tournament });
+      const ratings = await askOrThrow(bus, READ_LEADERBOARD, {
+        tournament: query.tournament,
+        anchor: query.anchor,
+      });
       return sliceOf(reply, query, ratings, ({ config_id, model }) =>
         createHash('sha256').update(`${config_id} ${model}`).digest('base64url'),
       );

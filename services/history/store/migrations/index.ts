@@ -11,6 +11,7 @@ import { up as recount } from './009-recount.ts';
 import { up as storeMarks } from './010-store-marks.ts';
 import { up as manifests } from './011-manifests.ts';
 import { up as exams } from './012-exams.ts';
+import { up as levels } from './013-levels.ts';
 
 /** Applied in the order of their names, each once. A released migration never changes: add another. */
 export const MIGRATIONS: Migrations = {
@@ -26,4 +27,5 @@ export const MIGRATIONS: Migrations = {
   '010-store-marks': { up: storeMarks },
   '011-manifests': { up: manifests },
   '012-exams': { up: exams },
+  '013-levels': { up: levels },
 };

@@ -10,19 +10,44 @@ import {
   type Totals,
 } from '../../ratings/totals.ts';
 import type { Database } from '../tables.ts';
-import { gamesOf, type MatchParts, type ScopedGame, talliesOf } from './contributions.ts';
+import {
+  type GradedMatch,
+  gamesOf,
+  type MatchParts,
+  type ScopedGame,
+  tacticsOf,
+  talliesOf,
+} from './contributions.ts';
 
 /** 1 adds matches, and -1 takes back what they added. */
 export type Sign = 1 | -1;
 
 export async function addMatches(db: Database, matches: readonly MatchParts[], sign: Sign): Promise<void> {
-  const own = matches
-    .flatMap(talliesOf)
-    .map((row) => (sign > 0 ? row : { ...row, tally: negatedTally(row.tally) }));
-  const ofGames = await addCopies(db, matches.flatMap(gamesOf), sign);
-  await addToTotals(db, sumTotals([{ meetings: [], tallies: own }, ...ofGames]));
+  const parts = matches.map((match) => ({ games: gamesOf(match), tallies: talliesOf(match) }));
+  await addContributions(db, parts, sign);
   const withResult = matches.filter(({ hasResult }) => hasResult);
   await addToVersions(db, withResult, sign);
+}
+
+/** Adds only the levels of matches whose gradings were counted without them. */
+export function addTactics(db: Database, matches: readonly GradedMatch[]): Promise<void> {
+  return addContributions(db, matches.map(tacticsOf), 1);
+}
+
+async function addContributions(
+  db: Database,
+  parts: readonly { games: ScopedGame[]; tallies: ScopedTally[] }[],
+  sign: Sign,
+): Promise<void> {
+  const own = parts
+    .flatMap(({ tallies }) => tallies)
+    .map((row) => (sign > 0 ? row : { ...row, tally: negatedTally(row.tally) }));
+  const ofGames = await addCopies(
+    db,
+    parts.flatMap(({ games }) => games),
+    sign,
+  );
+  await addToTotals(db, sumTotals([{ meetings: [], tallies: own }, ...ofGames]));
 }
 
 /** Counts `step` more copies of each game, and returns the resulting changes to the totals. */

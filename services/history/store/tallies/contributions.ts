@@ -1,8 +1,16 @@
 /** What a match adds to the tallies, and which leaderboards it counts in. */
-import { type EndReason, isPlayedOut, type MatchSummary, type Player, playerAt } from '#contracts';
+import {
+  type EndReason,
+  isPlayedOut,
+  type MatchSummary,
+  type MoveGrade,
+  type Player,
+  playerAt,
+} from '#contracts';
 import { type Choices, choicesOf } from '../../ratings/accuracy.ts';
 import { blundersOf, worstOf } from '../../ratings/blunders.ts';
 import { EARLY_FORFEIT_MOVES } from '../../ratings/repeats.ts';
+import { hasLevels, levelCountsOf, tacticalChoicesOf } from '../../ratings/tactics.ts';
 import { EMPTY_TALLY, type Tally, tallyOfCalls } from '../../ratings/tally.ts';
 import type { RepeatableGame, ScopedTally } from '../../ratings/totals.ts';
 import type { MatchRecord } from '../match-records.ts';
@@ -37,30 +45,55 @@ export function leaderboardsOf(match: MatchSummary): string[] {
 
 export function gamesOf({ match, players, hasResult, grading }: MatchParts): ScopedGame[] {
   const { moves, opening, reason, winner_player } = match;
-  const keyOf = (...rest: unknown[]): string =>
-    JSON.stringify([players.X, players.O, moves.join(''), ...rest]);
   const games: Omit<ScopedGame, 'scope'>[] = [];
   if (hasResult) {
     const isEarlyForfeit = FORFEIT_REASONS.has(reason) && moves.length - opening.length < EARLY_FORFEIT_MOVES;
     const result = { winner: winner_player ?? 'draw', isEarlyForfeit } as const;
-    games.push({ key: keyOf('result', isEarlyForfeit), game: { players, result } });
+    games.push({ key: keyOf(match, players, 'result', isEarlyForfeit), game: { players, result } });
   }
   if (grading) {
-    const by = (side: Player): Choices =>
-      choicesOf(grading.grades.filter(({ ply }) => playerAt(ply) === side));
+    const by = (side: Player): Choices => choicesOf(gradesOf(side, grading.grades));
     games.push({
-      key: keyOf('grading', opening.length),
+      key: keyOf(match, players, 'grading', opening.length),
       game: { players, choices: { X: by('X'), O: by('O') } },
     });
   }
-  return leaderboardsOf(match).flatMap((scope) => games.map((game) => ({ scope, ...game })));
+  const scoped = leaderboardsOf(match).flatMap((scope) => games.map((game) => ({ scope, ...game })));
+  return [...scoped, ...tacticsOf({ match, players, grading }).games];
+}
+
+export type GradedMatch = Pick<MatchParts, 'match' | 'players' | 'grading'>;
+
+/** What a grading's levels add. They are a part of their own, since an older grading gets them after it was counted. */
+export function tacticsOf({ match, players, grading }: GradedMatch): {
+  games: ScopedGame[];
+  tallies: ScopedTally[];
+} {
+  if (!grading || !hasLevels(grading)) return { games: [], tallies: [] };
+  const grades = { X: gradesOf('X', grading.grades), O: gradesOf('O', grading.grades) };
+  const key = keyOf(match, players, 'tactics', match.opening.length);
+  const game = { players, tactics: { X: tacticalChoicesOf(grades.X), O: tacticalChoicesOf(grades.O) } };
+  const scopes = leaderboardsOf(match);
+  const tallies = (['X', 'O'] as const).flatMap((side) => {
+    const tally = { ...EMPTY_TALLY, gradedWithLevels: 1, levels: levelCountsOf(grades[side]) };
+    return scopes.map((scope) => ({ scope, player: players[side], tally }));
+  });
+  return { games: scopes.map((scope) => ({ scope, key, game })), tallies };
+}
+
+function keyOf({ moves }: MatchSummary, players: Record<Player, string>, ...rest: unknown[]): string {
+  return JSON.stringify([players.X, players.O, moves.join(''), ...rest]);
+}
+
+function gradesOf(side: Player, grades: readonly MoveGrade[]): MoveGrade[] {
+  return grades.filter(({ ply }) => playerAt(ply) === side);
 }
 
 /** What a match adds to the tallies, except the figures that depend on identical games, which `gamesOf` gives. */
 export function talliesOf(parts: MatchParts): ScopedTally[] {
   const { match, players, grading } = parts;
   if (!match.rated) return [];
-  return (['X', 'O'] as const).flatMap((side) => {
+  const tallies = (['X', 'O'] as const).flatMap((side) => {
     const tally = tallyOf(parts, side);
     const rows = leaderboardsOf(match).map((scope) => {
       const blunders = grading && scope === OVERALL ? worstOf(blundersOf(match, grading, side)) : [];
@@ -73,6 +106,7 @@ export function talliesOf(parts: MatchParts): ScopedTally[] {
     const usage = { scope: USAGE_SCOPE, player: side === 'X' ? match.config_a : match.config_b, tally };
     return match.own_table_only ? rows : [usage, ...rows];
   });
+  return [...tallies, ...tacticsOf(parts).tallies];
 }
 
 function tallyOf({ match, calls, unused, hasResult }: MatchParts, side: Player): Tally {
