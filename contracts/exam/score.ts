@@ -1,7 +1,7 @@
 /** An exam's scores, on which 0 is what guessing among the open columns earns and 100 is perfect. */
 import { groupBy, partition, sumBy } from 'es-toolkit';
 import { openColumns } from '../game/board.ts';
-import { likelihoodInterval, meanDifference, noPairs, withDifference } from '../study/likelihood.ts';
+import { likelihoodInterval, meanDifference, type Pentanomial } from '../study/likelihood.ts';
 import type { Pair } from '../study/sequential.ts';
 import type { AnswerOutcome } from './answer.ts';
 import type { ExamPosition } from './position.ts';
@@ -20,10 +20,17 @@ export interface Gap {
   high: number;
 }
 
-interface Observation {
+/** Totals over some positions of one level. Each position counts 1, 0 or, in a difference between two agents, -1. */
+export interface LevelTotals {
   level: number;
-  value: number;
+  count: number;
+  ones: number;
+  minusOnes: number;
+  /** The sum, over the positions, of 1 minus the chance of a guess. */
+  weight: number;
 }
+
+type Totals = Omit<LevelTotals, 'level'>;
 
 /** How often a guess among the open columns is right. */
 export function chanceOf({ moves, best_columns }: ScoredAnswer['position']): number {
@@ -32,14 +39,20 @@ export function chanceOf({ moves, best_columns }: ScoredAnswer['position']): num
 
 /** The score of one agent's answers, or of any part of them, with Wilson's 95% interval. It can be below 0. */
 export function scoreOf(answers: readonly ScoredAnswer[]): ExamScore {
-  const answered = answers.length;
-  const right = sumBy(answers, pointOf);
+  return scoreOfTotals(
+    answers.map((answer) =>
+      totalsOf(answer, { difference: pointOf(answer), weight: 1 - chanceOf(answer.position) }),
+    ),
+  );
+}
+
+/** The same score from totals, which spares a large exam the work for each answer. A level may occur several times. */
+export function scoreOfTotals(totals: readonly LevelTotals[]): ExamScore {
+  const { count: answered, ones: right, weight } = sumOf(totals);
   if (answered === 0) return { answered, right, score: null, low: null, high: null };
-  const weight = sumBy(answers, ({ position }) => 1 - chanceOf(position));
   const scoreAt = (share: number): number => 100 * (1 - ((1 - share) * answered) / weight);
-  const observations = answers.map((answer) => ({ level: answer.position.level, value: pointOf(answer) }));
   const share = right / answered;
-  const spread = (Z ** 2 * designEffectOf(observations)) / answered;
+  const spread = (Z ** 2 * designEffectOf(totals)) / answered;
   const reach = Math.sqrt(spread * share * (1 - share) + spread ** 2 / 4);
   const boundAt = (offset: number): number => scoreAt((share + spread / 2 + offset) / (1 + spread));
   const score = scoreAt(share);
@@ -51,15 +64,21 @@ export function scoreOf(answers: readonly ScoredAnswer[]): ExamScore {
 export function gapOf(answersA: readonly ScoredAnswer[], answersB: readonly ScoredAnswer[]): Gap | null {
   const keyOf = ({ position }: ScoredAnswer): string => position.moves.join('');
   const others = new Map(answersB.map((answer) => [keyOf(answer), answer]));
-  const pairs = answersA.flatMap((answer) => {
-    const other = others.get(keyOf(answer));
-    return other ? { ...pairOf(answer, other), level: answer.position.level } : [];
-  });
-  if (pairs.length === 0) return null;
-  const counts = pairs.reduce((sofar, { difference }) => withDifference(sofar, difference), noPairs());
-  const effect = designEffectOf(pairs.map(({ level, difference }) => ({ level, value: difference })));
-  const [low, high] = likelihoodInterval(counts, Z ** 2 * effect);
-  const scale = (100 * pairs.length) / sumBy(pairs, ({ weight }) => weight);
+  return gapOfTotals(
+    answersA.flatMap((answer) => {
+      const other = others.get(keyOf(answer));
+      return other ? totalsOf(answer, pairOf(answer, other)) : [];
+    }),
+  );
+}
+
+/** The same gap from the totals of A's points minus B's. */
+export function gapOfTotals(totals: readonly LevelTotals[]): Gap | null {
+  const { count, ones, minusOnes, weight } = sumOf(totals);
+  if (count === 0) return null;
+  const counts: Pentanomial = [minusOnes, 0, count - ones - minusOnes, 0, ones];
+  const [low, high] = likelihoodInterval(counts, Z ** 2 * designEffectOf(totals));
+  const scale = (100 * count) / weight;
   return { difference: scale * meanDifference(counts), low: scale * low, high: scale * high };
 }
 
@@ -76,17 +95,34 @@ function pointOf({ outcome }: Pick<ScoredAnswer, 'outcome'>): number {
  * The share of the variance that lies within levels. Every exam has the same mix of levels, so only that share varies
  * from seed to seed. One is added to both sums of squares, so that a few uniform answers cannot make the share zero.
  */
-function designEffectOf(observations: readonly Observation[]): number {
-  const levels = Object.values(groupBy(observations, ({ level }) => level));
+function designEffectOf(totals: readonly LevelTotals[]): number {
+  const levels = Object.values(groupBy(totals, ({ level }) => level)).map(sumOf);
   // A single answer shows no variance, so the levels that have only one are taken together.
-  const [singles, groups] = partition(levels, (group) => group.length === 1);
-  const within = sumBy([...groups, singles.flat()], varianceOfSum);
-  return Math.min(1, (within + 1) / (varianceOfSum(observations) + 1));
+  const [singles, groups] = partition(levels, ({ count }) => count === 1);
+  const within = sumBy([...groups, sumOf(singles)], varianceOfSum);
+  return Math.min(1, (within + 1) / (varianceOfSum(sumOf(levels)) + 1));
 }
 
-function varianceOfSum(observations: readonly Observation[]): number {
-  const { length } = observations;
-  if (length < 2) return 0;
-  const mean = sumBy(observations, ({ value }) => value) / length;
-  return (sumBy(observations, ({ value }) => (value - mean) ** 2) * length) / (length - 1);
+function varianceOfSum({ count, ones, minusOnes }: Totals): number {
+  if (count < 2) return 0;
+  return ((ones + minusOnes) * count - (ones - minusOnes) ** 2) / (count - 1);
+}
+
+function totalsOf({ position }: ScoredAnswer, { difference, weight }: Pair): LevelTotals {
+  return {
+    level: position.level,
+    count: 1,
+    ones: Number(difference > 0),
+    minusOnes: Number(difference < 0),
+    weight,
+  };
+}
+
+function sumOf(totals: readonly Totals[]): Totals {
+  return {
+    count: sumBy(totals, ({ count }) => count),
+    ones: sumBy(totals, ({ ones }) => ones),
+    minusOnes: sumBy(totals, ({ minusOnes }) => minusOnes),
+    weight: sumBy(totals, ({ weight }) => weight),
+  };
 }

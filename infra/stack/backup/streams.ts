@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import {
+  ANSWER_LOG,
   BUCKETS,
+  EXAM_LOG,
   LOGS,
   LONG_TEXT_LOG,
   MATCH_LOG,
@@ -23,9 +25,15 @@ const MAX_CUT_TRIES = 10_000;
  * so that it grows least after the cut. The log of long texts needs no cut: a text is stored before the move that
  * refers to it.
  */
-export const ARENA_LOGS = [MATCH_LOG, TOURNAMENT_LOG, RESULT_LOG, UNUSED_CALL_LOG, LONG_TEXT_LOG].map(
-  ({ stream }) => stream,
-);
+export const ARENA_LOGS = [
+  MATCH_LOG,
+  TOURNAMENT_LOG,
+  ANSWER_LOG,
+  EXAM_LOG,
+  RESULT_LOG,
+  UNUSED_CALL_LOG,
+  LONG_TEXT_LOG,
+].map(({ stream }) => stream);
 export const OTHER_LOGS = LOGS.map(({ stream }) => stream).filter((stream) => !ARENA_LOGS.includes(stream));
 export const KEPT_BUCKETS = [
   ...BUCKETS.filter(
@@ -44,6 +52,7 @@ export const streamAboutSchema = snapshotHeadSchema.extend({
   cut_seq: z.int().nullable(),
   consumers: z.array(consumerPositionSchema),
 });
+type Log = { stream: string };
 type StreamAbout = z.infer<typeof streamAboutSchema>;
 
 /** Each stream's first sequence number and consumer positions, read before the backup captures anything. */
@@ -60,22 +69,31 @@ export async function readPositions(nats: StreamCopier): Promise<StreamPositions
 
 /**
  * Finds the cut: a last sequence number for each arena log, such that the logs are consistent. Tournaments start
- * matches and count their results, so MATCHES is read at a moment when TOURNAMENTS does not change. The logs of
- * results and unused calls are derived from MATCHES, so they may lag behind it.
+ * matches and count their results, so MATCHES is read at a moment when TOURNAMENTS does not change. Exams and their
+ * answers are cut in the same way. The logs of results and unused calls are derived from MATCHES, so they may lag.
  */
 export async function findCut(nats: StreamCopier): Promise<Map<string, number>> {
-  const end = async ({ stream }: { stream: string }): Promise<[string, number]> => [
-    stream,
-    (await nats.describe(stream))?.lastSeq ?? 0,
-  ];
-  let before = await end(TOURNAMENT_LOG);
-  const followers = [await end(RESULT_LOG), await end(UNUSED_CALL_LOG)];
+  return new Map([
+    await endOf(nats, RESULT_LOG),
+    await endOf(nats, UNUSED_CALL_LOG),
+    ...(await endsAtOnce(nats, TOURNAMENT_LOG, MATCH_LOG)),
+    ...(await endsAtOnce(nats, EXAM_LOG, ANSWER_LOG)),
+  ]);
+}
+
+/** The ends of two logs at one moment. `other` is read while `still` does not change. */
+async function endsAtOnce(nats: StreamCopier, still: Log, other: Log): Promise<[string, number][]> {
+  let before = await endOf(nats, still);
   for (let tries = 0; tries < MAX_CUT_TRIES; tries++) {
-    const [matches, after] = [await end(MATCH_LOG), await end(TOURNAMENT_LOG)];
-    if (before[1] === after[1]) return new Map([...followers, matches, after]);
+    const [end, after] = [await endOf(nats, other), await endOf(nats, still)];
+    if (before[1] === after[1]) return [end, after];
     before = after;
   }
-  throw new Error('Tournaments are moving too fast to be captured. Pause one, and try again.');
+  throw new Error('Tournaments or exams are moving too fast to be captured. Pause one, and try again.');
+}
+
+async function endOf(nats: StreamCopier, { stream }: Log): Promise<[string, number]> {
+  return [stream, (await nats.describe(stream))?.lastSeq ?? 0];
 }
 
 export async function* captureStreams(

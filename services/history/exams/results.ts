@@ -1,55 +1,99 @@
 /** Turns the agents' running totals into an exam's results. */
-import { groupBy, orderBy, sortBy } from 'es-toolkit';
+import { groupBy, orderBy, range, uniq } from 'es-toolkit';
 import {
+  chanceOf,
   type Examinee,
   type ExamPosition,
   type ExamResult,
   type ExamScore,
-  gapOf,
-  scoreOf,
+  type Gap,
+  gapOfTotals,
+  type LevelTotals,
+  MAX_LEVEL,
+  scoreOfTotals,
+  type Theme,
   themeSchema,
 } from '#contracts';
-import { type ExamTally, RIGHT, UNANSWERED } from './tally.ts';
+import { EMPTY_EXAM_TALLY, type ExamTally, pointAt } from './tally.ts';
 
 export type TalliedExaminee = Examinee & { tally: ExamTally };
 export type NumberedPosition = ExamPosition & { number: number };
 
-interface Marked {
-  position: ExamPosition;
-  outcome: 'right' | 'wrong';
+/** The positions of one level and theme. */
+interface Cell {
+  level: number;
+  theme: Theme;
+  positions: { number: number; weight: number }[];
 }
+
+type CellTotals = LevelTotals & { theme: Theme };
 
 /** Best first. An agent with no answer yet comes last. */
 export function resultsOf(
   entrants: readonly TalliedExaminee[],
   positions: readonly NumberedPosition[],
 ): ExamResult[] {
-  const inOrder = sortBy(positions, ['level', ({ theme }) => themeSchema.options.indexOf(theme)]);
+  const cells = cellsOf(positions);
   const scored = entrants.map((entrant) => {
-    const answers = inOrder.flatMap((position): Marked[] => {
-      const mark = entrant.tally.marks[position.number] ?? UNANSWERED;
-      return mark === UNANSWERED ? [] : [{ position, outcome: mark === RIGHT ? 'right' : 'wrong' }];
-    });
-    return { entrant, answers, overall: scoreOf(answers) };
+    const totals = totalsOf(cells, (number) => pointAt(entrant.tally, number));
+    return { entrant, totals, overall: scoreOfTotals(totals) };
   });
   const ranked = orderBy(scored, [({ overall }) => overall.score ?? -Infinity], ['desc']);
-  return ranked.map(({ entrant, answers, overall }, rank) => ({
+  return ranked.map(({ entrant, totals, overall }, rank) => ({
     ...figuresOf(entrant),
     ...overall,
-    gap_to_next: gapOf(answers, ranked[rank + 1]?.answers ?? []),
-    by_level: scoresBy(answers, ({ level }) => ({ level })),
-    by_theme: scoresBy(answers, ({ theme }) => ({ theme })),
-    by_level_and_theme: scoresBy(answers, ({ level, theme }) => ({ level, theme })),
+    gap_to_next: gapBetween(cells, entrant.tally, ranked[rank + 1]?.entrant.tally ?? EMPTY_EXAM_TALLY),
+    by_level: uniq(totals.map(({ level }) => level)).map((level) => ({
+      level,
+      ...scoreOfTotals(totals.filter((cell) => cell.level === level)),
+    })),
+    by_theme: themeSchema.options
+      .map((theme) => ({ theme, ...scoreOfTotals(totals.filter((cell) => cell.theme === theme)) }))
+      .filter(({ answered }) => answered > 0),
+    by_level_and_theme: totals.map((cell) => ({
+      level: cell.level,
+      theme: cell.theme,
+      ...scoreOfTotals([cell]),
+    })),
   }));
 }
 
-function scoresBy<Group extends object>(
-  answers: readonly Marked[],
-  groupOf: (position: ExamPosition) => Group,
-): (Group & ExamScore)[] {
-  const groups = groupBy(answers, ({ position }) => Object.values(groupOf(position)).join());
-  return Object.values(groups).flatMap((group) =>
-    group[0] ? { ...groupOf(group[0].position), ...scoreOf(group) } : [],
+/** In the order of the levels, and then of the themes. */
+function cellsOf(positions: readonly NumberedPosition[]): Cell[] {
+  const groups = groupBy(positions, ({ level, theme }) => `${level} ${theme}`);
+  return range(1, MAX_LEVEL + 1).flatMap((level) =>
+    themeSchema.options.map((theme) => ({
+      level,
+      theme,
+      positions: (groups[`${level} ${theme}`] ?? []).map((each) => ({
+        number: each.number,
+        weight: 1 - chanceOf(each),
+      })),
+    })),
+  );
+}
+
+/** Adds up each cell's positions that have a value. Cells that have none are left out. */
+function totalsOf(cells: readonly Cell[], valueAt: (number: number) => number | null): CellTotals[] {
+  return cells.flatMap(({ level, theme, positions }) => {
+    const totals = { level, theme, count: 0, ones: 0, minusOnes: 0, weight: 0 };
+    for (const { number, weight } of positions) {
+      const value = valueAt(number);
+      if (value === null) continue;
+      totals.count++;
+      totals.weight += weight;
+      if (value !== 0) totals[value > 0 ? 'ones' : 'minusOnes']++;
+    }
+    return totals.count > 0 ? totals : [];
+  });
+}
+
+function gapBetween(cells: readonly Cell[], a: ExamTally, b: ExamTally): Gap | null {
+  return gapOfTotals(
+    totalsOf(cells, (number) => {
+      const [own, other] = [pointAt(a, number), pointAt(b, number)];
+      return own === null || other === null ? null : own - other;
+    }),
   );
 }
 

@@ -17,9 +17,9 @@ import { modelNameOf } from '../ratings/players.ts';
 /** A provider may put a different name on every reply, and a view must fit one message. */
 const MAX_LISTED_MODELS = 10;
 
-export const RIGHT = '1';
+const RIGHT = '1';
 const NOT_RIGHT = '0';
-export const UNANSWERED = ' ';
+const UNANSWERED = ' ';
 
 export interface ExamTally {
   /** One character for each position, by its number: RIGHT, NOT_RIGHT or UNANSWERED. */
@@ -63,6 +63,12 @@ export function withAnswerEvent(tally: ExamTally, event: AnswerEvent): ExamTally
   if (!call) return counted;
   const known = [tally.tokens, call.tokens].filter((tokens) => tokens !== null);
   return { ...counted, calls: tally.calls + 1, tokens: known.length > 0 ? totalTokens(known) : null };
+}
+
+/** 1 if the agent's answer to this position is right, 0 if it is not, and null if there is none. */
+export function pointAt({ marks }: ExamTally, number: number): number | null {
+  const mark = marks[number] ?? UNANSWERED;
+  return mark === UNANSWERED ? null : Number(mark === RIGHT);
 }
 
 /** Whether the agent replied to a call that this very exam made. */

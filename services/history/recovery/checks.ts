@@ -1,4 +1,4 @@
-import { MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, VOID_LOG } from '#contracts';
+import { ANSWER_LOG, EXAM_LOG, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, VOID_LOG } from '#contracts';
 import { type Bus, checkStore, LogConsumer, Recovery } from '#kit';
 import type { Store } from '../store/database.ts';
 import { lostNats, storeNatsId } from './lost-nats.ts';
@@ -24,7 +24,7 @@ export function createChecks(
   async function awaitRebuild(): Promise<void> {
     isRebuilding = true;
     await Promise.allSettled(
-      [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, VOID_LOG].map((spec) =>
+      [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, EXAM_LOG, ANSWER_LOG, VOID_LOG].map((spec) =>
         new LogConsumer<unknown>(bus, spec, 'history').catchUp(MAX_REBUILD_WAIT_MS),
       ),
     );

@@ -1,10 +1,13 @@
 /**
- * Cancels matches and tournaments that cannot continue because one store lost events. If a restored log still shows
+ * Cancels matches, tournaments and exams that cannot continue because a store lost events. If a restored log still shows
  * one as running, the end is appended there too, so that no move is paid for twice. Each step is idempotent.
  */
 import { sql } from 'kysely';
 import {
   decide,
+  EXAM_LOG,
+  type ExamEvent,
+  type ExamState,
   envelope,
   hasEnded,
   isSettled,
@@ -19,6 +22,8 @@ import {
   type TournamentState,
 } from '#contracts';
 import { EventLog } from '#kit';
+import { readStoredExam } from '../store/exams/read.ts';
+import { recordExams } from '../store/exams/record.ts';
 import { recordEvents } from '../store/record-events.ts';
 import type { Database } from '../store/tables.ts';
 import { readTournament, recordTournaments } from '../store/tournaments.ts';
@@ -65,6 +70,26 @@ export async function endTournaments({ bus, db }: Stores, ids: string[], reason:
   }
 }
 
+/** Cancels these exams, in Postgres and in the log. The answers that history has stored are kept, and can be reused. */
+export async function endExams({ bus, db }: Stores, ids: string[], reason: string): Promise<void> {
+  const log = new EventLog(bus, EXAM_LOG);
+  for (const id of ids) {
+    const stored = await readStoredExam(db, id);
+    if (!stored) continue;
+    const ended: ExamState = {
+      ...stored,
+      ...(!hasEnded(stored) && { status: 'cancelled', reason }),
+      running: [],
+    };
+    await appendWhile(log, id, ({ data }) =>
+      isSettled(data) ? null : examEndOf(ended, Math.max(data.index, stored.index) + 1),
+    );
+    if (!isSettled(stored))
+      await recordExams(db, [{ event: examEndOf(ended, stored.index + 1), seq: NOT_IN_LOG }]);
+    await sql`update exams set last_seq = ${NOT_IN_LOG} where id = ${id}`.execute(db);
+  }
+}
+
 /** Appends `nextOf(last event)` until it returns null. The loop retries if the game-engine appended first. */
 async function appendWhile<Event>(
   log: EventLog<Event>,
@@ -91,6 +116,15 @@ function endOf(state: TournamentState, index: number): TournamentEvent {
   return {
     ...envelope('history', { id: `${tournament_id}:${index}`, subject: tournament_id, time: updated_at }),
     type: status === 'finished' ? 'agora.tournament.finished' : 'agora.tournament.cancelled',
+    data: { ...state, index },
+  };
+}
+
+function examEndOf(state: ExamState, index: number): ExamEvent {
+  const { exam_id, status, updated_at } = state;
+  return {
+    ...envelope('history', { id: `${exam_id}:${index}`, subject: exam_id, time: updated_at }),
+    type: status === 'finished' ? 'agora.exam.finished' : 'agora.exam.cancelled',
     data: { ...state, index },
   };
 }

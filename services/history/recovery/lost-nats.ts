@@ -1,23 +1,24 @@
 /** Recovers when NATS lacks events that Postgres has. Finished matches are kept, and running ones are cancelled. */
 import { uniqBy } from 'es-toolkit';
 import { sql } from 'kysely';
-import { type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
+import { EXAM_LOG, type LogSpec, MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG } from '#contracts';
 import { type Bus, EventLog, idsIn, LogConsumer, natsIdOf, type StoreCheck } from '#kit';
+import type { StateTable } from '../store/latest-states.ts';
 import { announce, completeMatches } from '../store/record-events.ts';
-import { endMatches, endTournaments } from './end-work.ts';
+import { endExams, endMatches, endTournaments } from './end-work.ts';
 import {
   isAmongNewest,
   NOT_IN_LOG,
   type StoredWork,
   type Stores,
   storedMatches,
-  storedTournaments,
+  storedStates,
   unfinishedMatches,
-  unsettledTournaments,
 } from './stored-work.ts';
 
 const REASON = 'NATS lost its events.';
 
+type Missing = Record<'matches' | StateTable, StoredWork[]>;
 type LoggedEvent = { time: string; data: { index: number } };
 
 export function lostNats(stores: Stores): StoreCheck {
@@ -25,18 +26,18 @@ export function lostNats(stores: Stores): StoreCheck {
     service: 'history',
     store: 'nats',
     async detect(): Promise<string | null> {
-      const { matches, tournaments } = await findMissing(stores);
+      const missing = await findMissing(stores);
       const known = await stores.db
         .selectFrom('store_marks')
         .select('value')
         .where('name', '=', 'nats_id')
         .execute();
       const isReplaced = known.some(({ value }) => value !== natsIdOf(stores.bus));
-      return isReplaced || matches.length + tournaments.length > 0 ? describe(matches, tournaments) : null;
+      return isReplaced || Object.values(missing).flat().length > 0 ? describe(missing) : null;
     },
     async recover(): Promise<void> {
       const { bus, db } = stores;
-      const { matches, tournaments } = await findMissing(stores);
+      const { matches, tournaments, exams } = await findMissing(stores);
       const tournamentIds = idsOf(tournaments);
       const theirMatches = await storedMatches(
         db,
@@ -46,6 +47,7 @@ export function lostNats(stores: Stores): StoreCheck {
       const matchIds = [...new Set(idsOf([...matches, ...theirMatches, ...outdated]))];
       await endMatches(stores, matchIds, REASON);
       await endTournaments(stores, tournamentIds, REASON);
+      await endExams(stores, idsOf(exams), REASON);
       await announceUngraded(stores);
       // Forget these events' sequence numbers, because NATS will reuse them for other events.
       await sql`update match_events set seq = ${NOT_IN_LOG} where match_id = any(${matchIds}::uuid[])`.execute(
@@ -62,15 +64,14 @@ export async function storeNatsId({ bus, db }: Stores): Promise<void> {
   `.execute(db);
 }
 
-async function findMissing({ bus, db }: Stores): Promise<Record<'matches' | 'tournaments', StoredWork[]>> {
+async function findMissing({ bus, db }: Stores): Promise<Missing> {
   const matches = [...(await unfinishedMatches(db)), ...(await storedMatches(db, isAmongNewest('matches')))];
-  const tournaments = [
-    ...(await unsettledTournaments(db)),
-    ...(await storedTournaments(db, isAmongNewest('tournaments'))),
-  ];
+  const statesIn = (table: StateTable): Promise<StoredWork[]> =>
+    storedStates(db, table, sql`not settled or ${isAmongNewest(table)}`);
   return {
     matches: await missingFrom(bus, MATCH_LOG, matches),
-    tournaments: await missingFrom(bus, TOURNAMENT_LOG, tournaments),
+    tournaments: await missingFrom(bus, TOURNAMENT_LOG, await statesIn('tournaments')),
+    exams: await missingFrom(bus, EXAM_LOG, await statesIn('exams')),
   };
 }
 
@@ -109,12 +110,12 @@ function idsOf(work: StoredWork[]): string[] {
   return work.map(({ id }) => id);
 }
 
-function describe(matches: StoredWork[], tournaments: StoredWork[]): string {
+function describe({ matches, tournaments, exams }: Missing): string {
   const running = (work: StoredWork[]): number => work.filter(({ isUnfinished }) => isUnfinished).length;
   return [
     'NATS has lost data: it is empty, or older than Postgres.',
-    'History keeps every match that it had stored.',
-    `Work that cannot go on is cancelled (matches: ${running(matches)}, tournaments: ${running(tournaments)}).`,
+    'History keeps every match and exam answer that it had stored.',
+    `Work that cannot go on is cancelled (matches: ${running(matches)}, tournaments: ${running(tournaments)}, exams: ${running(exams)}).`,
     'The chat and the changes to keys that NATS lacks are lost, so check `agora key list`. A backup restores them.',
   ].join(' ');
 }

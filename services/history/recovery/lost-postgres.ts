@@ -1,6 +1,8 @@
 /** Recovers when Postgres lacks events that history has acknowledged, by reading the logs again from their start. */
 import { sql } from 'kysely';
 import {
+  ANSWER_LOG,
+  EXAM_LOG,
   LONG_TEXT_LOG,
   type LogSpec,
   MATCH_LOG,
@@ -12,14 +14,14 @@ import {
 } from '#contracts';
 import { type Bus, DeadLetterQueue, EventLog, LogConsumer, type StoreCheck } from '#kit';
 import type { Database } from '../store/tables.ts';
-import { endMatches, endTournaments } from './end-work.ts';
+import { endExams, endMatches, endTournaments } from './end-work.ts';
 import {
   isAmongNewest,
   NOT_IN_LOG,
   type Stores,
   storedMatches,
   unfinishedMatches,
-  unsettledTournaments,
+  unsettledIn,
 } from './stored-work.ts';
 
 /** How many messages to search backwards for an event that has a row, skipping unreadable ones and dead letters. */
@@ -45,7 +47,9 @@ function storedLog<Event>(
       const deadLetters = await deadLetterSeqs(bus, spec);
       const lowestSeq = Math.max(1, (await log.range()).firstSeq, acknowledgedSeq - MAX_LOOK_BACK);
       for (let seq = acknowledgedSeq; seq >= lowestSeq; seq--) {
-        const found = deadLetters.includes(seq) ? null : await log.next('*', seq - 1);
+        const found = deadLetters.includes(seq)
+          ? null
+          : await log.next(spec.hasNestedIds ? '>' : '*', seq - 1);
         const query = found?.seq === seq ? rowOf(found.event) : null;
         if (query) return (await query.execute(db)).rows.length === 0;
       }
@@ -66,6 +70,16 @@ const STORED_LOGS = [
     ({ data }) =>
       sql`select from tournaments where id = ${data.tournament_id} and last_index >= ${data.index}`,
   ),
+  storedLog(
+    EXAM_LOG,
+    ({ data }) => sql`select from exams where id = ${data.exam_id} and last_index >= ${data.index}`,
+  ),
+  storedLog(ANSWER_LOG, ({ type, data }) => {
+    if (type === 'agora.answer.withdrawn') return null;
+    return type === 'agora.answer.scored'
+      ? sql`select from exam_answers where (exam_id, number, agent) = (${data.exam_id}, ${data.number}, ${data.agent})`
+      : sql`select from exam_unscored_calls where attempt_id = ${data.attempt.id}`;
+  }),
   storedLog(RESULT_LOG, ({ type, data }) =>
     type === 'agora.result.graded' ? sql`select from gradings where match_id = ${data.match_id}` : null,
   ),
@@ -92,9 +106,14 @@ export function lostPostgres(stores: Stores): StoreCheck {
     },
     async recover(): Promise<void> {
       const matches = await absentFrom(new EventLog(bus, MATCH_LOG), await unfinishedMatches(db));
-      const tournaments = await absentFrom(new EventLog(bus, TOURNAMENT_LOG), await unsettledTournaments(db));
+      const tournaments = await absentFrom(
+        new EventLog(bus, TOURNAMENT_LOG),
+        await unsettledIn(db, 'tournaments'),
+      );
+      const exams = await absentFrom(new EventLog(bus, EXAM_LOG), await unsettledIn(db, 'exams'));
       await endMatches(stores, matches, REASON);
       await endTournaments(stores, tournaments, REASON);
+      await endExams(stores, exams, REASON);
       for (const { spec } of STORED_LOGS) await new LogConsumer(bus, spec, 'history').rewind();
     },
   };
@@ -137,7 +156,7 @@ async function describe(bus: Bus): Promise<string> {
   const oldest = await log.next('*', 0);
   return [
     'Postgres has lost data: it is empty, or older than NATS.',
-    'History is rebuilt from the matches, grades and tournaments that NATS holds.',
+    'History is rebuilt from the matches, grades, tournaments and exams that NATS holds.',
     isPurged
       ? `NATS holds no match${oldest ? ` from before ${oldest.event.time}` : ''}, so the earlier ones that Postgres lacks are lost.`
       : 'NATS still holds every match.',

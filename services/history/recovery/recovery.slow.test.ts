@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import {
+  ANSWER_LOG,
   chunksOf,
+  EXAM_LOG,
   LONG_TEXT_LOG,
   MATCH_LOG,
   type MatchEvent,
@@ -17,9 +19,11 @@ import { createDatabase } from '#harness/servers';
 import { ask, Bucket, checkStore, EventLog, LogConsumer } from '#kit';
 import { attemptOf, X_WINS } from '../../../contracts/testing/fixtures.ts';
 import { history } from '../app.ts';
+import { readExam } from '../requests/exams.ts';
 import { Store } from '../store/database.ts';
 import { purgeLogs } from '../store/retention.ts';
 import type { Database } from '../store/tables.ts';
+import { examEvent, failed, scored } from '../testing/exams.ts';
 import { type Harness, silent, startHarness } from '../testing/harness.ts';
 import { game, graded, lastOf, tournamentEvent, unusedCall } from '../testing/records.ts';
 import { lostPostgres } from './lost-postgres.ts';
@@ -32,8 +36,21 @@ const TABLES = [
   'unused_calls',
   'text_chunks',
   'tallies',
+  'exams',
+  'exam_answers',
+  'exam_unscored_calls',
+  'exam_tallies',
 ];
-const LOGS = [MATCH_LOG, RESULT_LOG, TOURNAMENT_LOG, UNUSED_CALL_LOG, LONG_TEXT_LOG, VOID_LOG];
+const LOGS = [
+  MATCH_LOG,
+  RESULT_LOG,
+  TOURNAMENT_LOG,
+  UNUSED_CALL_LOG,
+  LONG_TEXT_LOG,
+  VOID_LOG,
+  EXAM_LOG,
+  ANSWER_LOG,
+];
 const TOMORROW = new Date(Date.now() + 86_400_000);
 
 const idOf = (events: MatchEvent[]) => lastOf(events).data.match_id;
@@ -66,6 +83,9 @@ async function filledRig(): Promise<Harness> {
   const won = game('ada', 'bob', X_WINS);
   await harness.append(MATCH_LOG, won);
   await harness.append(TOURNAMENT_LOG, [tournamentEvent(randomUUID(), 0)]);
+  const exam = randomUUID();
+  await harness.append(EXAM_LOG, [examEvent(exam, 0)]);
+  await harness.appendAnswers([failed(exam, 'ada'), scored(exam, 'ada', 0)]);
   await harness.append(UNUSED_CALL_LOG, [unusedCall(won, {})]);
   await harness.append(LONG_TEXT_LOG, chunksOf(attemptOf({ reply: 'x'.repeat(300_000) })));
   await record(harness);
@@ -179,3 +199,42 @@ test('an empty NATS is reported once, also when no match has ever been played', 
   await record(empty, lost.databaseUrl);
   expect(await lossesOf(empty)).toEqual(losses);
 });
+
+test("a Postgres that lacks only an exam's last answer gets it again, and counts no answer twice", async () => {
+  const [harness, older] = [await startHarness(), await otherDatabase()];
+  const id = randomUUID();
+  await harness.append(EXAM_LOG, [examEvent(id, 0)]);
+  await harness.appendAnswers([scored(id, 'ada', 0)]);
+  await record(harness, older.url);
+  await harness.appendAnswers([scored(id, 'ada', 1)]);
+  await record(harness);
+  await record(harness, older.url);
+  expect(await readExam(older.db, harness.bus, id)).toMatchObject({
+    value: { status: 'running', answered: 2 },
+  });
+});
+
+test.each(['empty', 'older'])(
+  'an exam that an %s NATS cannot continue is cancelled, and keeps its answers',
+  async (kind) => {
+    const [lost, other] = [await startHarness(), await startHarness()];
+    const id = randomUUID();
+    await lost.append(EXAM_LOG, [
+      examEvent(id, 0),
+      examEvent(id, 1, { running: [{ entrant: 0, number: 1, try: 0 }] }),
+    ]);
+    await lost.appendAnswers([scored(id, 'ada', 0)]);
+    await record(lost);
+    if (kind === 'older') await other.append(EXAM_LOG, [examEvent(id, 0)]);
+    await record(other, lost.databaseUrl);
+    expect(await readExam(lost.db, other.bus, id)).toMatchObject({
+      value: { status: 'cancelled', reason: 'NATS lost its events.', answered: 1 },
+    });
+    const logged = await new EventLog(other.bus, EXAM_LOG).last(id);
+    expect(logged?.event.type).toBe(kind === 'older' ? 'agora.exam.cancelled' : undefined);
+    const losses = await lossesOf(other);
+    expect(losses).toMatchObject([{ store: 'nats', message: expect.stringContaining('exams: 1') }]);
+    await record(other, lost.databaseUrl);
+    expect(await lossesOf(other)).toEqual(losses);
+  },
+);

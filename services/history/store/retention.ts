@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import {
+  ANSWER_LOG,
+  EXAM_LOG,
   LONG_TEXT_LOG,
   MATCH_LOG,
   type MatchEvent,
@@ -65,8 +67,32 @@ export async function purgeLogs(bus: Bus, db: Database, cutoff: Date): Promise<n
     new EventLog(bus, LONG_TEXT_LOG).purgeBefore(cutoff, storedTextsSeq + 1),
     new EventLog(bus, RESULT_LOG).purgeBefore(cutoff, Math.min(gradedSeq, storedGradesSeq) + 1),
     tournaments.purgeBefore(cutoff, Math.min(storedTournamentsSeq + 1, ...unsettledSeqs)),
+    purgeExamLogs(bus, db, cutoff),
   ]);
   return counts.reduce((sum, count) => sum + count);
+}
+
+/** Spares the latest event of each unsettled exam and all of its answers, which keep a question from being asked twice. */
+async function purgeExamLogs(bus: Bus, db: Database, cutoff: Date): Promise<number> {
+  const [exams, answers] = [new EventLog(bus, EXAM_LOG), new EventLog(bus, ANSWER_LOG)];
+  const storedSeq = await new LogConsumer(bus, EXAM_LOG, 'history').acknowledgedSeq();
+  const storedAnswersSeq = await new LogConsumer(bus, ANSWER_LOG, 'history').acknowledgedSeq();
+  const unsettled = await db
+    .selectFrom('exams')
+    .select(['id', 'last_seq'])
+    .where('settled', '=', false)
+    .execute();
+  const firstAnswers = await Promise.all(unsettled.map(({ id }) => answers.next(`${id}.*`, 0)));
+  const neededSeq = Math.min(storedAnswersSeq + 1, ...firstAnswers.flatMap((first) => first?.seq ?? []));
+
+  // An event that is not stored yet may begin an exam, whose answers all come after it.
+  const unstored = await exams.next('*', storedSeq);
+  const answerCutoff = unstored ? new Date(Math.min(+cutoff, Date.parse(unstored.event.time))) : cutoff;
+  const lastSeqs = unsettled.map(({ last_seq }) => Number(last_seq));
+  return (
+    (await answers.purgeBefore(answerCutoff, neededSeq)) +
+    (await exams.purgeBefore(cutoff, Math.min(storedSeq + 1, ...lastSeqs)))
+  );
 }
 
 /** The first event that the game-engine still needs: of an unfinished match, or one that a tournament has yet to score. */

@@ -1,7 +1,7 @@
 /** A real NATS and Postgres for one test, with services that run in its process. */
 
 import { onTestFinished } from 'vitest';
-import type { LogSpec } from '#contracts';
+import { ANSWER_LOG, type AnswerEvent, type LogSpec } from '#contracts';
 import { connectBus } from '#harness/bus';
 import { createDatabase, startNats } from '#harness/servers';
 import { runForTest } from '#harness/services';
@@ -31,6 +31,7 @@ export interface Harness {
     env?: Record<string, string>,
   ): Promise<string>;
   append<Event extends { subject: string }>(spec: LogSpec<Event>, events: Event[]): Promise<void>;
+  appendAnswers(events: AnswerEvent[]): Promise<void>;
 }
 
 export const silent = createLogger('test', 'silent');
@@ -60,6 +61,10 @@ export async function startHarness(): Promise<Harness> {
       const log = new EventLog(bus, spec);
       for (const event of events)
         await log.append(event.subject, event, (await log.last(event.subject))?.seq ?? 0);
+    },
+    async appendAnswers(events): Promise<void> {
+      const log = new EventLog(bus, ANSWER_LOG);
+      for (const event of events) await log.append(`${event.subject}.${crypto.randomUUID()}`, event, 0);
     },
   };
 }

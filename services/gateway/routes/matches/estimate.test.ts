@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { estimatedCostOf, HUMAN, type RosterEntry, type UsageAverages } from '#contracts';
-import { estimateOf } from './estimate.ts';
+import { estimateOf, examEstimateOf } from './estimate.ts';
 
 const agent = (id: string, rest: Partial<RosterEntry>): RosterEntry => ({
   ...HUMAN,
@@ -93,4 +93,34 @@ test('an agent of unknown cost makes the total a lower bound', () => {
     known_cost_usd: 1.5,
     unpriced_calls: 10,
   });
+});
+
+const IN_EXAMS: UsageAverages = {
+  ...HABITS,
+  games: 0,
+  exam_answers: 200,
+  played_out: { games: 0, moves: 0 },
+};
+
+test("a tournament's estimate rests on exams when the agent has no games", () => {
+  expect(estimate(MODEL, [IN_EXAMS]).agents[0]).toMatchObject({
+    calls: 100,
+    cost_usd: expect.closeTo(0.2),
+    basis: 'its price, and the calls in its 200 earlier exam answers',
+  });
+});
+
+test("an exam's estimate leaves out the answers that will be reused", () => {
+  const unpriced = agent('unpriced', { kind: 'command', has_price: false });
+  const plan = { agents: [MODEL, BOT, unpriced], positions: 3 };
+  expect(examEstimateOf({}, plan, [IN_EXAMS], [[1, 7], [], [0, 1, 2]])).toMatchObject({
+    calls: 2,
+    cost_usd: expect.closeTo(0.004),
+    agents: [
+      { calls: 2, reused: 1 },
+      { calls: 0, reused: 0 },
+      { calls: 0, reused: 3, cost_usd: 0 },
+    ],
+  });
+  expect(examEstimateOf({}, plan, [], [])).toMatchObject({ calls: 6, cost_usd: null, duration_ms: null });
 });
