@@ -8,6 +8,10 @@ import type { ExamPosition } from './position.ts';
 import type { ExamScore } from './view.ts';
 
 const Z = 1.96;
+/** A continuity correction, in answers. The usual half makes intervals too wide, and none leaves dips below 93%. */
+const CONTINUITY = 0.3;
+/** Added to both variances of the design effect, so that a few uniform answers cannot make an interval vanish. */
+const PRIOR_VARIANCE = 0.5;
 
 export interface ScoredAnswer {
   position: Pick<ExamPosition, 'moves' | 'best_columns' | 'level'>;
@@ -54,10 +58,10 @@ export function scoreOfTotals(totals: readonly LevelTotals[]): ExamScore {
   const share = right / answered;
   const spread = (Z ** 2 * designEffectOf(totals)) / answered;
   const reach = Math.sqrt(spread * share * (1 - share) + spread ** 2 / 4);
-  const boundAt = (offset: number): number => scoreAt((share + spread / 2 + offset) / (1 + spread));
-  const score = scoreAt(share);
-  const [low, high] = [right === 0 ? score : boundAt(-reach), right === answered ? score : boundAt(reach)];
-  return { answered, right, score, low, high };
+  const centre = (share + spread / 2) / (1 + spread);
+  const halfWidth = reach / (1 + spread) + CONTINUITY / answered;
+  const [low, high] = [scoreAt(Math.max(0, centre - halfWidth)), scoreAt(Math.min(1, centre + halfWidth))];
+  return { answered, right, score: scoreAt(share), low, high };
 }
 
 /** A's score minus B's on the positions that both answered, with a 95% interval. Null if there are none. */
@@ -79,7 +83,11 @@ export function gapOfTotals(totals: readonly LevelTotals[]): Gap | null {
   const counts: Pentanomial = [minusOnes, 0, count - ones - minusOnes, 0, ones];
   const [low, high] = likelihoodInterval(counts, Z ** 2 * designEffectOf(totals));
   const scale = (100 * count) / weight;
-  return { difference: scale * meanDifference(counts), low: scale * low, high: scale * high };
+  return {
+    difference: scale * meanDifference(counts),
+    low: scale * Math.max(-1, low - CONTINUITY / count),
+    high: scale * Math.min(1, high + CONTINUITY / count),
+  };
 }
 
 /** Two agents' answers to one position, as a step of the sequential test. */
@@ -93,14 +101,14 @@ function pointOf({ outcome }: Pick<ScoredAnswer, 'outcome'>): number {
 
 /**
  * The share of the variance that lies within levels. Every exam has the same mix of levels, so only that share varies
- * from seed to seed. One is added to both sums of squares, so that a few uniform answers cannot make the share zero.
+ * from seed to seed.
  */
 function designEffectOf(totals: readonly LevelTotals[]): number {
   const levels = Object.values(groupBy(totals, ({ level }) => level)).map(sumOf);
   // A single answer shows no variance, so the levels that have only one are taken together.
   const [singles, groups] = partition(levels, ({ count }) => count === 1);
   const within = sumBy([...groups, sumOf(singles)], varianceOfSum);
-  return Math.min(1, (within + 1) / (varianceOfSum(sumOf(levels)) + 1));
+  return Math.min(1, (within + PRIOR_VARIANCE) / (varianceOfSum(sumOf(levels)) + PRIOR_VARIANCE));
 }
 
 function varianceOfSum({ count, ones, minusOnes }: Totals): number {

@@ -31,7 +31,7 @@ import { MAX_TACTICAL_LEVEL, type Rating } from './leaderboard.ts';
 
 type Source = Pick<
   TournamentSummary,
-  'format' | 'pairs' | 'seed' | 'played' | 'total' | 'status' | 'spend' | 'voided'
+  'format' | 'pairs' | 'seed' | 'played' | 'total' | 'status' | 'spend' | 'voided' | 'comparison'
 >;
 
 type Column = PaperColumn<Rating>;
@@ -161,7 +161,9 @@ function hasGroups(ratings: readonly Rating[]): boolean {
 }
 
 /** Describes a tournament's design. The number of openings is given only if every game was played. */
-function designOf({ format, pairs, seed, played, total, status }: Source): string {
+function designOf({ format, pairs, seed, played, total, status, comparison }: Source): string {
+  if (comparison && status === 'finished')
+    return `Connect Four comparison by a sequential test: ${played} games, each opening played from both sides (seed ${seed}).`;
   const design =
     played === total
       ? `${total} games, ${counted(pairs, 'opening')} for each pairing, played from both sides`

@@ -13,7 +13,7 @@ export const DEFAULT_COMPARISON_MARGIN = 10;
 export const DEFAULT_COMPARISON_PAIRS = 1000;
 
 /** Most of the 5% risk is spent by this many pairs, which is about what a gap of 15 points needs. */
-const FIRST_STAGE_PAIRS = 120;
+const FIRST_STAGE_PAIRS = 124;
 /** A lower limit shortens the first stage, but not below this, where the counts are too coarse for the constants. */
 const MIN_STAGE_PAIRS = 12;
 /** Lets a lopsided comparison end after a dozen pairs. */
@@ -100,11 +100,11 @@ function verdictOf(low: number, high: number, margin: number): Verdict {
 }
 
 /**
- * The square of the z-value for the interval after this many pairs. The first stage has O'Brien and Fleming's shape,
- * which saves its power for the stage's end. The second has Pocock's, which is flat, and is higher for a later limit.
+ * The square of the z-value for the interval after this many pairs. In the first stage it falls steeply, as in Wang
+ * and Tsiatis's boundaries, which saves power for the stage's end. In the second it is flat, as in Pocock's.
  * The constants are calibrated so that both stages together err in under 5% of runs, which the tests compute exactly.
  */
 function thresholdAt(pairs: number, limit: number): number {
-  if (pairs > FIRST_STAGE_PAIRS) return 8.6 + 2 * Math.log(1 + Math.log(limit / FIRST_STAGE_PAIRS));
-  return Math.min(MAX_THRESHOLD, (5.2 * clamp(limit, MIN_STAGE_PAIRS, FIRST_STAGE_PAIRS)) / pairs);
+  if (pairs > FIRST_STAGE_PAIRS) return 8.6 + 2.4 * Math.log(1 + Math.log(limit / FIRST_STAGE_PAIRS));
+  return Math.min(MAX_THRESHOLD, 4.75 * (clamp(limit, MIN_STAGE_PAIRS, FIRST_STAGE_PAIRS) / pairs) ** 1.5);
 }

@@ -47,7 +47,7 @@ class Course {
   now = Date.parse(TIME);
   offered = new Set(AGENTS);
 
-  constructor(terms: Partial<TournamentRequest> = {}) {
+  constructor(terms: Partial<TournamentRequest> & { margin?: number } = {}) {
     const request = { agents: AGENTS.slice(0, 2), pairs: 1, concurrency: 1, seed: 1, ...terms };
     const plan = planTournament(request, ROSTER);
     if (!plan.ok) throw new Error(plan.problem.detail);
@@ -425,4 +425,87 @@ test('whatever happens to its matches, each game counts once, within the limit, 
     }),
     { ...SEEDED, numRuns: 60 },
   );
+});
+
+describe('a comparison', () => {
+  const O_WINS = [6, ...X_WINS];
+  const compare = (terms: Partial<TournamentRequest> = {}) =>
+    new Course({ pairs: 1000, margin: 10, concurrency: 8, ...terms });
+  const winFor = (course: Course, agent: string, place = 0) =>
+    course.end(sidesOf(course.state, course.state.running[place]!)[0].id === agent ? X_WINS : O_WINS, place);
+
+  test.each([
+    ['ada', 'better', 100, 'ada is better than bob'],
+    ['bob', 'worse', -100, 'ada is worse than bob'],
+  ])(
+    'that %s always wins ends as %s, with no game begun in vain',
+    (winner, verdict, difference, headline) => {
+      const course = compare({ concurrency: 64 });
+      while (course.state.running.length > 0) winFor(course, winner);
+      expect(course.begun).toHaveLength(26);
+      expect(course.view).toMatchObject({
+        status: 'finished',
+        headline,
+        comparison: {
+          verdict,
+          difference,
+          pairs: 13,
+          calls: 13 * 15,
+          crashes: [0, 0],
+          elo: { difference: null },
+        },
+      });
+    },
+  );
+
+  test('takes a win with each side as a tie, and gives the difference in points and in Elo', () => {
+    const course = compare({ pairs: 2 });
+    for (const winner of ['ada', 'bob', 'ada', 'ada']) winFor(course, winner);
+    expect(course.state.comparison_progress?.test.counts).toEqual([0, 0, 1, 0, 1]);
+    expect(course.view).toMatchObject({
+      status: 'finished',
+      comparison: { verdict: 'undecided', difference: 50, elo: { difference: expect.closeTo(190.8, 1) } },
+    });
+  });
+
+  test('takes pairs in the order of the openings, and does not run far ahead of a slow game', () => {
+    const course = compare();
+    while (course.state.running.length > 1) winFor(course, 'ada', 1);
+    expect([course.begun.length, course.state.comparison?.pairs]).toEqual([16, 0]);
+    winFor(course, 'ada');
+    expect(course.state.comparison?.pairs).toBe(8);
+  });
+
+  test("counts each side's crashes, but not a provider's failure", () => {
+    const course = compare({ concurrency: 1 });
+    course.end([3, ...faults('agent_error')]);
+    course.end(OUTAGE);
+    course.end(faults('agent_error'));
+    expect(course.state.comparison).toMatchObject({ crashes: [0, 2], calls: 10, pairs: 1, difference: 100 });
+  });
+
+  test('leaves out a pair of which one game was given up', () => {
+    const course = compare({ pairs: 2, concurrency: 1 });
+    while (course.state.given_up === 0) {
+      const { running } = course.state;
+      if (running.length === 0) course.proceed(3_600_000);
+      else if (running[0]!.game === 0) course.end([3, 3, ...OUTAGE]);
+      else winFor(course, 'bob');
+    }
+    course.proceed(3_600_000);
+    while (course.state.running.length > 0) winFor(course, 'bob');
+    expect(course.view).toMatchObject({
+      status: 'finished',
+      played: 3,
+      comparison: { pairs: 1, difference: -100 },
+    });
+  });
+
+  test('that is paused still finishes when its last games bring a verdict', () => {
+    const course = compare();
+    while (course.begun.length < 26) winFor(course, 'ada');
+    course.send({ type: 'pause' });
+    while (course.state.running.length > 0) winFor(course, 'ada');
+    expect(course.view).toMatchObject({ status: 'finished', reason: null });
+  });
 });
