@@ -24,6 +24,7 @@ export * from './bus/system.ts';
 export * from './exam/answer.ts';
 export * from './exam/comparison.ts';
 export * from './exam/exam.ts';
+export * from './exam/paper-table.ts';
 export * from './exam/plan.ts';
 export * from './exam/position.ts';
 export * from './exam/requests.ts';

@@ -5,10 +5,10 @@ import { comparisonResultSchema, marginSchema } from '../study/comparison.ts';
 import { DEFAULT_COMPARISON_MARGIN, DEFAULT_COMPARISON_PAIRS } from '../study/sequential.ts';
 import { countSchema, MAX_PAIRS, tournamentStateSchema } from '../tournament/tournament.ts';
 import type { TournamentView } from '../tournament/view.ts';
-import { examRequestSchema } from './exam.ts';
+import { budgetedExamSchema } from './exam.ts';
 import { type ExamView, examViewSchema } from './view.ts';
 
-export const comparisonRequestSchema = examRequestSchema.extend({
+export const comparisonRequestSchema = budgetedExamSchema.extend({
   agents: z.tuple([agentIdSchema, agentIdSchema], 'a comparison takes two agents, A and B'),
   games: z.boolean().optional().describe('Plays pairs of games, instead of asking positions.'),
   pairs: countSchema('pairs', MAX_PAIRS)

@@ -6,6 +6,7 @@ import { spendSchema } from '../agents/spend.ts';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { type Refusal, refuse } from '../bus/problem.ts';
 import { comparisonResultSchema } from '../study/comparison.ts';
+import { budgetShape } from '../tournament/budget.ts';
 import {
   countSchema,
   entrantSchema,
@@ -41,6 +42,10 @@ export const examRequestSchema = resumeRequestSchema.extend({
   move_timeout_ms: moveTimeoutMsSchema.optional().describe("Replaces every agent's own timeout."),
 });
 export type ExamRequest = z.infer<typeof examRequestSchema>;
+
+/** A request as the HTTP API takes it. The gateway turns a budget into `positions` and a cap. */
+export const budgetedExamSchema = examRequestSchema.extend(budgetShape);
+export type BudgetedExam = z.infer<typeof budgetedExamSchema>;
 
 export const examCreatedSchema = z.object({ exam_id: examIdSchema });
 export type ExamCreated = z.infer<typeof examCreatedSchema>;

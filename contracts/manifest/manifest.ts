@@ -64,7 +64,7 @@ export const manifestSchema = z
       }),
       commonSchema.extend({
         kind: z.literal('comparison'),
-        request: comparisonRequestSchema.omit({ ...ELSEWHERE, bank: true }),
+        request: comparisonRequestSchema.omit({ ...ELSEWHERE, bank: true, budget_usd: true }),
       }),
     ],
     'a manifest is an object whose kind is tournament, exam or comparison',
@@ -114,6 +114,10 @@ export function manifestOf(state: TournamentState | ExamState, snapshot: Snapsho
   };
   const { concurrency, max_cost_usd, max_calls } = state;
   const limits = { move_timeout_ms: snapshot.move_timeout_ms, concurrency, max_cost_usd, max_calls };
+  if (!isExam && state.comparison) {
+    const played = { games: true, margin: state.comparison.margin, pairs: state.pairs };
+    return { ...common, kind: 'comparison', request: { ...played, ...limits } };
+  }
   if (!isExam)
     return {
       ...common,

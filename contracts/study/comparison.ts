@@ -19,3 +19,13 @@ export const comparisonResultSchema = z.object({
   margin: marginSchema,
 });
 export type ComparisonResult = z.infer<typeof comparisonResultSchema>;
+
+/** Such as "ada is better than bob". */
+export function verdictText(verdict: Verdict, [a, b]: readonly string[]): string {
+  return {
+    better: `${a} is better than ${b}`,
+    worse: `${a} is worse than ${b}`,
+    same: `${a} and ${b} are the same within the margin`,
+    undecided: `${a} against ${b} is undecided`,
+  }[verdict];
+}

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { agentIdSchema, agentKindSchema, configIdSchema } from '../agents/agents.ts';
 import { spendSchema } from '../agents/spend.ts';
 import type { MatchState } from '../match/match.ts';
-import type { Verdict } from '../study/comparison.ts';
+import { verdictText } from '../study/comparison.ts';
 import { spendBy } from './cost.ts';
 import type { Entrant, TournamentState } from './tournament.ts';
 
@@ -78,22 +78,16 @@ function recordOf(
 export function headlineOf(state: TournamentState, standings: readonly Standing[]): string | null {
   const leaders = standings.filter(({ rank }) => rank === 1);
   if (leaders.length === 0) return null;
-  if (state.comparison) return comparisonHeadline(state, state.comparison.verdict);
+  // A comparison's headline is its verdict, because a lead in points may be chance.
+  if (state.comparison)
+    return verdictText(
+      state.comparison.verdict,
+      state.entrants.map(({ id }) => id),
+    );
   if (state.format === 'gauntlet') return gauntletHeadline(state, standings);
   if (leaders.length > 1) return `${namesOf(leaders)} share first place`;
   const finished = state.given_up > 0 ? 'has the best score, with games missing' : 'won';
   return `${namesOf(leaders)} ${{ running: 'leads', paused: 'leads', finished, cancelled: 'led' }[state.status]}`;
-}
-
-/** A comparison's headline is its verdict, because a lead in points may be chance. */
-function comparisonHeadline({ entrants }: TournamentState, verdict: Verdict): string {
-  const [a, b] = entrants.map(({ id }) => id);
-  return {
-    better: `${a} is better than ${b}`,
-    worse: `${a} is worse than ${b}`,
-    same: `${a} and ${b} are the same within the margin`,
-    undecided: `${a} against ${b} is undecided`,
-  }[verdict];
 }
 
 /** In a gauntlet the other agents never meet, so the headline gives only the challenger's results. */

@@ -21,12 +21,22 @@ const EXAMPLES: Record<string, string[]> = {
   'tournament start': [
     'tournament opus qwen minimax --max-cost 10 --estimate',
     'tournament mine random greedy minimax --gauntlet --seed 1',
+    'tournament opus qwen minimax --budget 10',
+    'tournament --manifest study.json',
   ],
-  'tournament resume': ['tournament resume latest --max-cost 20'],
-  'tournament follow': ['tournament follow latest'],
-  'tournament pause': ['tournament pause latest'],
-  'tournament cancel': ['tournament cancel latest'],
-  'tournament list': ['tournament list', 'tournament list --json'],
+  ...runExamples('tournament'),
+  exam: ['exam random greedy minimax', 'exam opus qwen --budget 10', 'exam show latest --format latex'],
+  'exam start': [
+    'exam opus qwen minimax --positions 200 --seed 1 --estimate',
+    'exam --manifest study.json newcomer',
+  ],
+  ...runExamples('exam'),
+  compare: ['compare new-prompt old-prompt --max-cost 5', 'compare mine minimax --games --require not-worse'],
+  'compare start': [
+    'compare new-prompt old-prompt --margin 5',
+    'compare mine greedy --require better --json',
+  ],
+  ...runExamples('compare'),
   leaderboard: ['leaderboard', 'leaderboard --tournament latest --format latex'],
   history: ['history --agent mine --limit 5', 'history latest', 'history latest --agent mine --json'],
   export: ['export --output matches.csv', 'export --tournament latest --rows turns --output turns.jsonl'],
@@ -58,6 +68,22 @@ const EXAMPLES: Record<string, string[]> = {
   'key list': ['key list', 'key list --json'],
   'key revoke': ['key revoke Ada'],
 };
+
+/** The examples of the subcommands that tournaments, exams and comparisons share. */
+function runExamples(command: string): Record<string, string[]> {
+  const endings = {
+    resume: ' latest --max-cost 20',
+    follow: ' latest',
+    show: ' latest',
+    pause: ' latest',
+    cancel: ' latest',
+    manifest: ' latest --output study.json',
+    list: '',
+  };
+  return Object.fromEntries(
+    Object.entries(endings).map(([name, ending]) => [`${command} ${name}`, [`${command} ${name}${ending}`]]),
+  );
+}
 
 export function addExamples(command: Command, path: string[] = []): void {
   const lines = EXAMPLES[path.join(' ')]?.map((example) => `  agora ${example}`);

@@ -8,6 +8,7 @@ import { inertLines, jsonLine } from './terminal/text.ts';
 
 export const EXIT_FAILED = 1;
 export const EXIT_UNFINISHED = 2;
+export const EXIT_UNMET = 3;
 export const EXIT_INTERRUPTED = 130;
 
 /** The exit code for each kind of failure. Those above 1 come from sysexits.h. */
@@ -22,7 +23,8 @@ export const EXIT_CODES_HELP = `
 Exit codes:
   0    done
   1    failed
-  2    the job was cancelled, or a tournament paused
+  2    the job was cancelled, or a tournament, exam or comparison paused
+  3    the --require of a comparison is not met
   64   bad usage: asking again in the same way will not help
   69   the stack cannot be reached, or cannot take it now
   77   the token is missing or refused

@@ -1,4 +1,4 @@
-/** Resolves `latest`, which the user may type in place of the id of a match, a tournament or a mission. */
+/** Resolves `latest`, which the user may type in place of the id of a match, a run or a mission. */
 import { z } from 'zod';
 import { type ApiClient, DEFAULT_MISSION_ID, type Query } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
@@ -8,6 +8,7 @@ const LISTS = {
   match: '/api/history',
   tournament: '/api/tournaments',
   exam: '/api/exams',
+  comparison: '/api/comparisons',
   mission: '/api/missions',
 };
 

@@ -61,7 +61,7 @@ test('what is void leaves the ratings, and stays in history and exports', async 
 
 test('whatever is unknown is named in an error, and an agent that has yet to play is not unknown', async () => {
   const id = randomUUID();
-  expect(await errorOf('void', id)).toContain(`no match or tournament "${id}"`);
+  expect(await errorOf('void', id)).toContain(`no match, tournament or exam "${id}"`);
   for (const command of ['history', 'export'])
     expect(await errorOf(command, '--agent', 'gready')).toContain('no agent "gready"');
   for (const command of ['history', 'export', 'leaderboard'])

@@ -1,35 +1,32 @@
 import type { Command } from 'commander';
-import { type ApiClient, ApiError, matchIdSchema } from '#contracts';
+import { type ApiClient, ApiError, matchIdSchema, type VoidMark, voidMarkSchema } from '#contracts';
 import { UsageError } from '../../stack/errors.ts';
 import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
-import { resolveId } from '../api/latest.ts';
 import { commandText } from '../terminal/command-text.ts';
 import { inert, jsonText } from '../terminal/text.ts';
 
-const ID_HELP = 'a match or a tournament; `latest` is the newest match, or its tournament if it has one';
+const ID_HELP =
+  "a match, a tournament or an exam; `latest` is the newest exam or match, or that match's tournament";
 
 export function registerVoid(program: Command): void {
   withCommonOptions(program.command('void').argument('<id>', ID_HELP))
-    .description('leave a match or a tournament out of every figure; history keeps it')
+    .description('leave a match, a tournament or an exam out of every figure; history keeps it')
     .action((id: string, options: CommonOptions) => setVoid(id, true, options));
 }
 
 export function registerUnvoid(program: Command): void {
   withCommonOptions(program.command('unvoid').argument('<id>', ID_HELP))
-    .description('count a void match or tournament again')
+    .description('count a void match, tournament or exam again')
     .action((id: string, options: CommonOptions) => setVoid(id, false, options));
 }
 
 async function setVoid(typed: string, voided: boolean, options: CommonOptions): Promise<void> {
   const api = await connect(options);
   const id = typed === 'latest' ? await latestId(api) : typed;
-  const mark = matchIdSchema.safeParse(id).success
-    ? ((await api.setVoid({ id, kind: 'match', voided }).catch(unlessUnknown)) ??
-      (await api.setVoid({ id, kind: 'tournament', voided }).catch(unlessUnknown)))
-    : null;
+  const mark = matchIdSchema.safeParse(id).success ? await markAnyKind(api, id, voided) : null;
   if (!mark) {
-    const lists = '`agora history` and `agora tournament list` give their ids.';
-    throw new UsageError(`There is no match or tournament "${inert(id)}". ${lists}`);
+    const lists = '`agora history`, `agora tournament list` and `agora exam list` give their ids.';
+    throw new UsageError(`There is no match, tournament or exam "${inert(id)}". ${lists}`);
   }
   const outcome = voided
     ? `is void: it is left out of every figure, and stays in history. \`${commandText(`unvoid ${id}`)}\` undoes this.`
@@ -37,9 +34,20 @@ async function setVoid(typed: string, voided: boolean, options: CommonOptions): 
   console.log(options.json ? jsonText(mark) : `The ${mark.kind} ${id} ${outcome}`);
 }
 
+async function markAnyKind(api: ApiClient, id: string, voided: boolean): Promise<VoidMark | null> {
+  for (const kind of voidMarkSchema.shape.kind.options) {
+    const mark = await api.setVoid({ id, kind, voided }).catch(unlessUnknown);
+    if (mark) return mark;
+  }
+  return null;
+}
+
 async function latestId(api: ApiClient): Promise<string> {
-  const { id, tournament_id } = await api.game(await resolveId(api, 'match', 'latest'));
-  return tournament_id ?? id;
+  const [matches, exams] = await Promise.all([api.history({ limit: '1' }), api.exams({ limit: '1' })]);
+  const [[match], [exam]] = [matches.items, exams.items];
+  if (match && !(exam && exam.started_at > match.started_at)) return match.tournament_id ?? match.id;
+  if (exam) return exam.id;
+  throw new UsageError('There is no match or exam yet that "latest" could mean.');
 }
 
 function unlessUnknown(error: unknown): null {

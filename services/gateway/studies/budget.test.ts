@@ -13,15 +13,15 @@ const costing =
     return { matches: size, calls: size, cost_usd, duration_ms: null, agents };
   };
 
-test('chooses the most that fits, even where the sum of cents has a rounding error', async () => {
+test('chooses the most that fits, even where the sum of cents has a rounding error', () => {
   const cents = fc.integer({ min: 1, max: 500 });
-  const property = fc.asyncProperty(cents, fc.integer({ min: 1000, max: 50_000 }), async (price, budget) => {
-    expect(await sizeToBudget(budget / 100, RANGE, costing(price / 100))).toEqual({
+  const property = fc.property(cents, fc.integer({ min: 1000, max: 50_000 }), (price, budget) => {
+    expect(sizeToBudget(budget / 100, RANGE, costing(price / 100))).toEqual({
       ok: true,
       value: Math.min(RANGE.most, Math.floor(budget / price)),
     });
   });
-  await fc.assert(property, { seed: 16 });
+  fc.assert(property, { seed: 16 });
 });
 
 test.each([
@@ -29,16 +29,16 @@ test.each([
   [0.5, 0.1, 7, 5],
   [0.1, 0.1, 1, 1],
   [1, 0, 7, 7],
-])('a budget of %d at %d each, with %d given, buys %d', async (budget, usd, given, value) => {
-  expect(await sizeToBudget(budget, { ...RANGE, given }, costing(usd))).toEqual({ ok: true, value });
+])('a budget of %d at %d each, with %d given, buys %d', (budget, usd, given, value) => {
+  expect(sizeToBudget(budget, { ...RANGE, given }, costing(usd))).toEqual({ ok: true, value });
 });
 
 test.each([
   [0.6, 'A budget of $1.00 is too small: the smallest useful run has 2 pairs, and is estimated at $1.20.'],
   [null, 'A budget needs a price for "ada".'],
   [0, 'cost nothing'],
-])('refuses agents that cost %s, with the reason', async (usd, reason) => {
-  expect(await sizeToBudget(1, RANGE, costing(usd))).toMatchObject({
+])('refuses agents that cost %s, with the reason', (usd, reason) => {
+  expect(sizeToBudget(1, RANGE, costing(usd))).toMatchObject({
     problem: { status: 400, detail: expect.stringContaining(reason) },
   });
 });

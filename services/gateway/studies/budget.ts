@@ -21,13 +21,13 @@ export interface SizeRange {
 }
 
 /** The largest size whose estimate fits the budget, or why there is none. The estimate must not fall as the size grows. */
-export async function sizeToBudget(
+export function sizeToBudget(
   budgetUsd: number,
   { unit, least, most, given }: SizeRange,
-  estimateAt: (size: number) => Estimate | Promise<Estimate>,
-): Promise<Result<number>> {
+  estimateAt: (size: number) => Estimate,
+): Result<number> {
   let high = given ?? most;
-  const largest = await estimateAt(high);
+  const largest = estimateAt(high);
   const unknown = largest.agents.filter(({ cost_usd }) => cost_usd === null).map(({ agent }) => agent);
   if (unknown.length > 0) return refuse(400, priceNeeded('A budget', unknown));
   if (largest.cost_usd === 0 && given === undefined)
@@ -36,10 +36,9 @@ export async function sizeToBudget(
       `These agents cost nothing, so a budget cannot size the run. Give the number of ${unit}s.`,
     );
 
-  const costAt = async (size: number): Promise<number> =>
-    roundedUsd((await estimateAt(size)).cost_usd ?? Infinity);
+  const costAt = (size: number): number => roundedUsd(estimateAt(size).cost_usd ?? Infinity);
   let low = Math.min(least, high);
-  const leastUsd = await costAt(low);
+  const leastUsd = costAt(low);
   if (leastUsd > budgetUsd) {
     return refuse(
       400,
@@ -48,7 +47,7 @@ export async function sizeToBudget(
   }
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if ((await costAt(middle)) <= budgetUsd) low = middle;
+    if (costAt(middle) <= budgetUsd) low = middle;
     else high = middle - 1;
   }
   return accept(low);

@@ -1,6 +1,8 @@
 /** A comparison is an exam of two agents or, with `games`, a tournament of two. These routes show both alike. */
 import { z } from 'zod';
 import {
+  type BudgetedExam,
+  type BudgetedTournament,
   type ComparisonRequest,
   type ComparisonView,
   comparisonCreatedSchema,
@@ -9,17 +11,14 @@ import {
   comparisonViewSchema,
   DEFAULT_COMPARISON_MARGIN,
   DEFAULT_COMPARISON_PAIRS,
-  type ExamRequest,
   type ExamView,
   estimateSchema,
   LIST_COMPARISONS,
   pagingSchema,
   READ_EXAM,
   READ_TOURNAMENT,
-  START_EXAM,
-  START_TOURNAMENT,
+  sizingSchema,
   TOURNAMENT_LOG,
-  type TournamentRequest,
   type TournamentView,
 } from '#contracts';
 import { ask, EventLog } from '#kit';
@@ -29,8 +28,8 @@ import { linkNextPage } from '../../http/paging.ts';
 import { askOrThrow, httpError, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { steeringRoutes } from '../../http/steering.ts';
-import { estimateExam, steerExam } from './exams.ts';
-import { estimateTournament, steerTournament } from './tournaments.ts';
+import { estimateExam, startExam, steerExam } from './exams.ts';
+import { estimateTournament, startTournament, steerTournament } from './tournaments.ts';
 
 const params = z.object({
   id: z.uuid('a comparison id is a UUID, as given by POST /api/comparisons').toLowerCase(),
@@ -38,8 +37,8 @@ const params = z.object({
 const returns = comparisonViewSchema;
 
 type Run = { margin: number } & (
-  | { method: 'exam'; request: ExamRequest }
-  | { method: 'games'; request: TournamentRequest }
+  | { method: 'exam'; request: BudgetedExam }
+  | { method: 'games'; request: BudgetedTournament }
 );
 
 export function comparisonRoutes(server: Server, gateway: Gateway): void {
@@ -84,14 +83,16 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
       summary: 'Start a comparison of two agents, which stops at its verdict',
       headers: idempotencyHeadersSchema,
       body: comparisonRequestSchema,
-      returns: comparisonCreatedSchema,
+      returns: comparisonCreatedSchema.extend({ sized: sizingSchema.optional() }),
     }),
     (request) => {
       const run = runOf(request.body);
       return createOnce(bus, request, async (id) => {
-        if (run.method === 'exam') await askOrThrow(bus, START_EXAM, { ...run, exam_id: id });
-        else await askOrThrow(bus, START_TOURNAMENT, { ...run, tournament_id: id });
-        return { comparison_id: id };
+        const { method, request, margin } = run;
+        const sized = await (method === 'exam'
+          ? startExam(bus, id, request, margin)
+          : startTournament(bus, id, request, margin));
+        return { comparison_id: id, sized };
       });
     },
   );

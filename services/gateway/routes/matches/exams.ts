@@ -3,6 +3,8 @@ import {
   agentIdSchema,
   answerNumberSchema,
   answersQuerySchema,
+  type BudgetedExam,
+  budgetedExamSchema,
   DRAW_POSITIONS,
   type Estimate,
   type ExamPlan,
@@ -12,18 +14,20 @@ import {
   examAnswerSchema,
   examCreatedSchema,
   examIdSchema,
-  examRequestSchema,
   examSummarySchema,
   examViewSchema,
   FIND_REUSABLE_ANSWERS,
   LIST_EXAM_ANSWERS,
   LIST_EXAMS,
+  MAX_EXAM_POSITIONS,
   pagingSchema,
   planExam,
   READ_EXAM,
   ROSTER_BUCKET,
+  type Sizing,
   START_EXAM,
   STEER_EXAM,
+  sizingSchema,
 } from '#contracts';
 import { ask, Bucket, type Bus } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
@@ -34,7 +38,10 @@ import { route } from '../../http/route.ts';
 import { type Order, steeringRoutes, viewAfter } from '../../http/steering.ts';
 import { withLongText } from '../../readers/long-texts.ts';
 import { readUsage } from '../../readers/usage.ts';
+import { capOf, sizeToBudget } from '../../studies/budget.ts';
 import { examEstimateOf } from './estimate.ts';
+
+const MIN_BUDGETED_POSITIONS = 20;
 
 const params = z.object({ id: examIdSchema });
 const returns = examViewSchema;
@@ -45,18 +52,21 @@ export function examRoutes(server: Server, { bus }: Gateway): void {
     route({
       summary: 'Start an exam',
       headers: idempotencyHeadersSchema,
-      body: examRequestSchema,
-      returns: examCreatedSchema,
+      body: budgetedExamSchema,
+      returns: examCreatedSchema.extend({ sized: sizingSchema.optional() }),
     }),
     (request) =>
-      createOnce(bus, request, (exam_id) => askOrThrow(bus, START_EXAM, { exam_id, request: request.body })),
+      createOnce(bus, request, async (exam_id) => ({
+        exam_id,
+        sized: await startExam(bus, exam_id, request.body),
+      })),
   );
 
   server.post(
     '/api/exams/estimate',
     route({
       summary: 'Check an exam and estimate what it would take, starting nothing',
-      body: examRequestSchema,
+      body: budgetedExamSchema,
       returns: estimateSchema,
     }),
     ({ body }) => estimateExam(bus, body),
@@ -125,13 +135,41 @@ export function steerExam(bus: Bus, exam_id: string, order: Order): Promise<Exam
   );
 }
 
-export async function estimateExam(bus: Bus, request: ExamRequest, margin?: number): Promise<Estimate> {
-  const plan = valueOrThrow(planExam(request, await new Bucket(bus, ROSTER_BUCKET).values(), margin));
+/** Starts an exam, or with `margin` a comparison. Returns what its budget bought, if it has one. */
+export async function startExam(
+  bus: Bus,
+  exam_id: string,
+  body: BudgetedExam,
+  margin?: number,
+): Promise<Sizing | undefined> {
+  const { budget_usd, ...request } = body;
+  const sized = budget_usd === undefined ? undefined : (await estimateExam(bus, body, margin)).sized;
+  await askOrThrow(bus, START_EXAM, { exam_id, request: { ...request, ...sized }, margin });
+  return sized;
+}
+
+export async function estimateExam(
+  bus: Bus,
+  { budget_usd, ...request }: BudgetedExam,
+  margin?: number,
+): Promise<Estimate> {
+  const planned = valueOrThrow(planExam(request, await new Bucket(bus, ROSTER_BUCKET).values(), margin));
+  // A budget never makes a comparison longer than it would be without one.
+  const given = margin === undefined ? request.positions : planned.positions;
+  const plan = budget_usd === undefined ? planned : { ...planned, positions: given ?? MAX_EXAM_POSITIONS };
   const [usage, reusable] = await Promise.all([
     readUsage(bus, plan.agents, 'exams'),
     findReusable(bus, request, plan),
   ]);
-  return examEstimateOf(request, plan, usage, reusable);
+  const estimateAt = (positions: number): Estimate =>
+    examEstimateOf(request, { ...plan, positions }, usage, reusable);
+  if (budget_usd === undefined) return estimateAt(plan.positions);
+  const range = { unit: 'position', least: MIN_BUDGETED_POSITIONS, most: MAX_EXAM_POSITIONS, given } as const;
+  const positions = valueOrThrow(sizeToBudget(budget_usd, range, estimateAt));
+  return {
+    ...estimateAt(positions),
+    sized: { positions, max_cost_usd: capOf(budget_usd, request.max_cost_usd) },
+  };
 }
 
 /**

@@ -83,6 +83,18 @@ export function steerTournament(
   );
 }
 
+/** Starts a tournament, or with `margin` a comparison. Returns what its budget bought, if it has one. */
+export async function startTournament(
+  bus: Bus,
+  tournament_id: string,
+  body: BudgetedTournament,
+  margin?: number,
+): Promise<Sizing | undefined> {
+  const { request, sized } = await sizeTournament(bus, body);
+  await askOrThrow(bus, START_TOURNAMENT, { tournament_id, request, margin });
+  return sized;
+}
+
 export async function estimateTournament(bus: Bus, body: BudgetedTournament): Promise<Estimate> {
   const { request, sized } = await sizeTournament(bus, body);
   const { plan, usage } = await planWithUsage(bus, request);
@@ -100,10 +112,10 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
       returns: tournamentCreatedSchema.extend({ sized: sizingSchema.optional() }),
     }),
     (request) =>
-      createOnce(bus, request, async (tournament_id) => {
-        const { request: wanted, sized } = await sizeTournament(bus, request.body);
-        return { ...(await askOrThrow(bus, START_TOURNAMENT, { tournament_id, request: wanted })), sized };
-      }),
+      createOnce(bus, request, async (tournament_id) => ({
+        tournament_id,
+        sized: await startTournament(bus, tournament_id, request.body),
+      })),
   );
 
   server.post(
@@ -127,7 +139,7 @@ async function sizeTournament(
   const { plan, usage } = await planWithUsage(bus, request);
   const most = Math.min(MAX_PAIRS, Math.floor(MAX_TOURNAMENT_MATCHES / (2 * plan.pairings.length)));
   const range = { unit: 'pair', least: MIN_BUDGETED_PAIRS, most, given } as const;
-  const pairs = await sizeToBudget(budget_usd, range, (size) =>
+  const pairs = sizeToBudget(budget_usd, range, (size) =>
     estimateOf({ ...request, pairs: size }, plan, usage),
   );
   const sized = { pairs: valueOrThrow(pairs), max_cost_usd: capOf(budget_usd, rest.max_cost_usd) };
