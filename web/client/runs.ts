@@ -9,11 +9,11 @@ import {
 import { useNavigate } from '@tanstack/react-router';
 import { z } from 'zod';
 import {
+  type BudgetedExam,
   type BudgetedTournament,
   type ComparisonRequest,
   comparisonCreatedSchema,
   type Estimate,
-  type ExamRequest,
   estimateSchema,
   examCreatedSchema,
   type Listing,
@@ -28,7 +28,7 @@ import { useCreateOnce } from './idempotency.ts';
 import { pollEvery, queryClient } from './query-client.ts';
 
 export type RunKind = 'tournament' | 'exam' | 'comparison';
-export type RunRequest = BudgetedTournament | ExamRequest | ComparisonRequest;
+export type RunRequest = BudgetedTournament | BudgetedExam | ComparisonRequest;
 
 const RUNNING_POLL_MS = 2000;
 export const IDLE_POLL_MS = 15_000;

@@ -1,8 +1,9 @@
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { counted, type ExamView, examIdSchema, hasEnded } from '#contracts';
+import { counted, type ExamView, examIdSchema, examPaperTable, hasEnded } from '#contracts';
 import { useExam } from '../client/exams.ts';
 import { ExportMenu } from '../export/export-menu.tsx';
+import { PaperDownloads } from '../export/paper-downloads.tsx';
 import { VoidButton } from '../match/void-button.tsx';
 import { RunProgress } from '../runs/progress.tsx';
 import { ManifestLink, RunActions } from '../runs/run-actions.tsx';
@@ -52,7 +53,9 @@ function Exam({ exam, notice }: { exam: ExamView; notice: ReactNode }): ReactNod
   const actions = (
     <RunActions kind="exam" run={exam} wording={EXAM_WORDING}>
       {status === 'finished' && !voided && !comparison && <AddAgentLink exam={exam} />}
-      <ExportMenu filters={{ exam: id }} />
+      <ExportMenu filters={{ exam: id }}>
+        <PaperDownloads name="Scores" tableIn={(format) => examPaperTable(format, exam)} />
+      </ExportMenu>
       <ManifestLink kind="exam" id={id} />
       <VoidButton id={id} kind="exam" voided={voided} />
     </RunActions>

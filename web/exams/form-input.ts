@@ -1,8 +1,8 @@
 /** Parses the forms for a new exam and a new comparison. */
 import {
   accept,
+  type BudgetedExam,
   type ComparisonRequest,
-  type ExamRequest,
   MAX_ENTRANTS,
   type Result,
   refuse,
@@ -10,22 +10,13 @@ import {
 import { FIX_THE_FIELD, readFields, readSettings, tickedAgents } from '../runs/form-input.ts';
 import type { Draft } from '../url/search.ts';
 
-export function readExam(
-  draft: Draft,
-  offered: readonly string[],
-): Result<ExamRequest & { budget_usd?: number }> {
+export function readExam(draft: Draft, offered: readonly string[]): Result<BudgetedExam> {
   const agents = tickedAgents(draft, offered);
   if (agents.length === 0) return refuse(400, 'Tick one or more agents to see an estimate.');
   if (agents.length > MAX_ENTRANTS) return refuse(400, `An exam takes at most ${MAX_ENTRANTS} agents.`);
-  const [values, settings] = [readFields(draft, ['positions', 'budget']), readSettings(draft)];
+  const [values, settings] = [readFields(draft, ['positions']), readSettings(draft)];
   if (!values || !settings) return FIX_THE_FIELD;
-  return accept({
-    agents,
-    positions: values.positions,
-    budget_usd: values.budget,
-    ...bankOptions(draft),
-    ...settings,
-  });
+  return accept({ agents, ...values, ...bankOptions(draft), ...settings });
 }
 
 export function readComparison(draft: Draft, offered: readonly string[]): Result<ComparisonRequest> {
@@ -39,6 +30,6 @@ export function readComparison(draft: Draft, offered: readonly string[]): Result
   return accept({ agents: [a, b], ...values, ...method, ...settings });
 }
 
-function bankOptions({ bank, fresh }: Draft): Pick<ExamRequest, 'bank' | 'fresh'> {
+function bankOptions({ bank, fresh }: Draft): Pick<BudgetedExam, 'bank' | 'fresh'> {
   return { bank, fresh: fresh && true };
 }

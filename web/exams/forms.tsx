@@ -61,7 +61,10 @@ export function NewComparison({ agents, offered }: Candidates): ReactNode {
       <div className={TWO_UP}>
         {agentField('a', 'The one on trial, such as a new prompt.')}
         {agentField('b', 'The one to measure it against.')}
-        <Fields names={[draft.games ? 'pairs' : 'positions', 'margin', 'cost', 'calls']} {...fields} />
+        <Fields
+          names={[draft.games ? 'pairs' : 'positions', 'budget', 'cost', 'calls', 'margin']}
+          {...fields}
+        />
       </div>
       <Checkbox
         label="Play games"

@@ -42,7 +42,7 @@ export function ScoreTable({ exam }: { exam: ExamView }): ReactNode {
             <th className="w-px" title="Answers that named a full column">
               Illegal
             </th>
-            <th className="w-px" title="Replies that named no column">
+            <th className="w-px" title="Replies that named no column, or were cut off">
               Unreadable
             </th>
             <th className="w-px">Tokens</th>
@@ -74,7 +74,7 @@ function Row({ result, scale, isProvisional }: RowProps): ReactNode {
         <div title={agent} className="max-w-28 sm:max-w-56">
           <span className="block truncate font-semibold">{agent}</span>
           <Note className="truncate font-normal">{models.join(', ')}</Note>
-          <Note className="font-normal whitespace-normal text-warn">{failuresOf(result)}</Note>
+          <Note className="font-normal whitespace-normal text-warn">{warningsOf(result)}</Note>
         </div>
       </th>
       <td>
@@ -120,9 +120,10 @@ function Note({ className = '', children }: { className?: string; children: Reac
   return children && <span className={`block text-xs text-muted ${className}`}>{children}</span>;
 }
 
-/** The failures that have no column of their own, but lower the score as wrong answers do. */
-function failuresOf({ outcomes: { crashed, timeout, cut_off } }: ExamResult): string {
+/** What a reader must know about a score, and no column shows. */
+function warningsOf({ mixed_models, outcomes: { crashed, timeout, cut_off } }: ExamResult): string {
   return [
+    mixed_models && 'several models answered',
     crashed > 0 && `${formatCount(crashed)} crashed`,
     timeout > 0 && counted(timeout, 'timeout'),
     cut_off > 0 && `${formatCount(cut_off)} cut off`,

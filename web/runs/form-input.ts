@@ -62,14 +62,15 @@ export function tickedAgents(draft: Draft, offered: readonly string[]): string[]
   return [...new Set(draft.agents?.split(','))].filter((id) => offered.includes(id));
 }
 
-type Settings = ResumeRequest & { move_timeout_ms?: number; seed?: number };
+type Settings = ResumeRequest & { budget_usd?: number; move_timeout_ms?: number; seed?: number };
 
 /** The part of a request that every kind of run has, or null if a field is invalid. */
 export function readSettings(draft: Draft): Settings | null {
-  const values = readFields(draft, ['concurrency', 'cost', 'calls', 'timeout', 'seed']);
+  const values = readFields(draft, ['concurrency', 'budget', 'cost', 'calls', 'timeout', 'seed']);
   return (
     values && {
       concurrency: values.concurrency,
+      budget_usd: values.budget,
       max_cost_usd: values.cost,
       max_calls: values.calls,
       move_timeout_ms: values.timeout,

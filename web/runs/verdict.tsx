@@ -22,6 +22,10 @@ function differenceScale({ low, high, margin }: Comparison): Scale {
   };
 }
 
+function formatElo(elo: number | null): string {
+  return elo === null ? 'unbounded' : formatDifference(elo);
+}
+
 interface VerdictProps {
   comparison: Comparison;
   isOver: boolean;
@@ -30,7 +34,7 @@ interface VerdictProps {
 
 /** A comparison's verdict in words, and its difference drawn against the margin. */
 export function VerdictCard({ comparison, isOver, children }: VerdictProps): ReactNode {
-  const { verdict, agents, pairs, difference } = comparison;
+  const { verdict, agents, pairs, difference, elo } = comparison;
   const [icon, tone] = LOOKS[verdict];
   return (
     <section aria-label="Verdict" className="card grid items-center gap-x-8 gap-y-4 p-4 lg:grid-cols-2">
@@ -47,6 +51,8 @@ export function VerdictCard({ comparison, isOver, children }: VerdictProps): Rea
               The score of {agents[0]} minus that of {agents[1]} is{' '}
               <span className="font-semibold text-ink">{formatDifference(difference)} points</span>, with a
               95% interval of {formatRange(comparison, formatDifference)}.
+              {elo &&
+                ` In Elo that is ${formatElo(elo.difference)}, from ${formatElo(elo.low)} to ${formatElo(elo.high)}.`}
             </p>
           )}
           {verdict === 'undecided' && isOver && (

@@ -1,5 +1,5 @@
 /** The words that tournaments, exams and comparisons share. */
-import type { ComparisonResult, Verdict } from '#contracts';
+import { type ComparisonResult, type ComparisonView, verdictText } from '#contracts';
 
 /** A score or a difference of scores, in whole points and with a true minus sign. */
 export function formatScore(points: number): string {
@@ -14,18 +14,12 @@ export function formatRange({ low, high }: { low: number; high: number }, format
   return `${format(low)} to ${format(high)}`;
 }
 
-export interface Comparison extends ComparisonResult {
+export interface Comparison extends ComparisonResult, Pick<ComparisonView, 'elo'> {
   /** A, then B. */
   agents: readonly string[];
 }
 
 /** A comparison's verdict as a sentence. */
-export function verdictOf({ verdict, agents: [a, b], margin }: Comparison, isOver: boolean): string {
-  const sentences: Record<Verdict, string> = {
-    better: `${a} is better than ${b}`,
-    worse: `${a} is worse than ${b}`,
-    same: `${a} and ${b} are the same, within ${margin} points`,
-    undecided: isOver ? 'Undecided' : 'No verdict yet',
-  };
-  return sentences[verdict];
+export function verdictOf({ verdict, agents }: Comparison, isOver: boolean): string {
+  return verdict === 'undecided' && !isOver ? 'No verdict yet' : verdictText(verdict, agents);
 }

@@ -13,13 +13,12 @@ export function readRequest(draft: Draft, offered: readonly string[]): Result<Bu
   const agents = entrantsOf(draft, offered);
   if (agents.length < 2) return refuse(400, 'Tick two or more agents to see an estimate.');
   if (agents.length > MAX_ENTRANTS) return refuse(400, `A tournament takes at most ${MAX_ENTRANTS} agents.`);
-  const [values, settings] = [readFields(draft, ['pairs', 'budget']), readSettings(draft)];
+  const [values, settings] = [readFields(draft, ['pairs']), readSettings(draft)];
   if (!values || !settings) return FIX_THE_FIELD;
   return accept({
     agents,
     format: draft.format ?? 'round_robin',
-    pairs: values.pairs ?? (values.budget ? undefined : DEFAULT_PAIRS),
-    budget_usd: values.budget,
+    pairs: values.pairs ?? (settings.budget_usd ? undefined : DEFAULT_PAIRS),
     ...settings,
   });
 }
