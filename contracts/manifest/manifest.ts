@@ -15,7 +15,12 @@ import type { Snapshot } from '../agents/snapshot.ts';
 import { request } from '../bus/specs.ts';
 import { comparisonRequestSchema } from '../exam/comparison.ts';
 import { type ExamState, examRequestSchema } from '../exam/exam.ts';
-import { MAX_ENTRANTS, type TournamentState, tournamentRequestSchema } from '../tournament/tournament.ts';
+import {
+  MAX_ENTRANTS,
+  type TournamentState,
+  tournamentFormatSchema,
+  tournamentRequestSchema,
+} from '../tournament/tournament.ts';
 
 function orNull<Value>(schema: z.ZodType<Value>): z.ZodDefault<z.ZodNullable<z.ZodType<Value>>> {
   return schema.nullable().default(null);
@@ -56,7 +61,10 @@ export const manifestSchema = z
     [
       commonSchema.extend({
         kind: z.literal('tournament'),
-        request: tournamentRequestSchema.omit(ELSEWHERE),
+        // A request's `format` accepts other spellings by a transform, which a response's schema may not have.
+        request: tournamentRequestSchema
+          .omit(ELSEWHERE)
+          .extend({ format: tournamentFormatSchema.optional() }),
       }),
       commonSchema.extend({
         kind: z.literal('exam'),
