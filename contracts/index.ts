@@ -50,6 +50,8 @@ export * from './ratings/anchor.ts';
 export * from './ratings/figures.ts';
 export * from './ratings/leaderboard.ts';
 export * from './ratings/paper-table.ts';
+export * from './report/replay.ts';
+export * from './report/report.ts';
 export * from './rooms/a2a.ts';
 export * from './rooms/playground.ts';
 export * from './rooms/rooms.ts';

@@ -1,10 +1,11 @@
+import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defaultClientConditions, defineConfig } from 'vite';
+import { type BuildEnvironmentOptions, defaultClientConditions, defineConfig, mergeConfig } from 'vite';
 
 const gateway = `http://127.0.0.1:${process.env.AGORA_PORT ?? 8080}`;
 
-export default defineConfig({
+const dashboard = defineConfig({
   plugins: [react(), tailwindcss()],
   resolve: { conditions: ['agora-source', ...defaultClientConditions] },
   build: {
@@ -28,3 +29,19 @@ export default defineConfig({
     },
   },
 });
+
+/** The viewer of an offline report: one script and one stylesheet with the font in it, which the gateway inlines. */
+const reportBuild: BuildEnvironmentOptions = {
+  outDir: '../dist/report',
+  copyPublicDir: false,
+  cssCodeSplit: false,
+  assetsInlineLimit: Number.POSITIVE_INFINITY,
+  rolldownOptions: {
+    input: fileURLToPath(new URL('report/main.tsx', import.meta.url)),
+    output: { format: 'iife', entryFileNames: 'report.js', assetFileNames: 'report[extname]' },
+  },
+};
+
+export default defineConfig(({ mode }) =>
+  mode === 'report' ? mergeConfig(dashboard, { build: reportBuild }) : dashboard,
+);

@@ -254,11 +254,11 @@ export class ApiClient {
     return this.post(`/api/comparisons/${encodeURIComponent(id)}/${action}`, limits, comparisonViewSchema);
   }
 
-  /** Streams an export at the caller's pace. The timeout covers only the wait for the response's headers. */
-  async *export(query: Query): AsyncGenerator<Uint8Array> {
+  /** Streams an export or a report at the caller's pace. The timeout covers only the wait for the response's headers. */
+  async *export(query: Query, path = '/api/export'): AsyncGenerator<Uint8Array> {
     const download = new AbortController();
     const timer = setTimeout(() => download.abort(), this.#options.timeoutMs);
-    const response = await this.#openFile(`/api/export${queryString(query)}`, download.signal).finally(() =>
+    const response = await this.#openFile(path + queryString(query), download.signal).finally(() =>
       clearTimeout(timer),
     );
     const chunks = response.body?.getReader();

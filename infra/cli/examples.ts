@@ -40,6 +40,7 @@ const EXAMPLES: Record<string, string[]> = {
   leaderboard: ['leaderboard', 'leaderboard --tournament latest --format latex'],
   history: ['history --agent mine --limit 5', 'history latest', 'history latest --agent mine --json'],
   export: ['export --output matches.csv', 'export --tournament latest --rows turns --output turns.jsonl'],
+  report: ['report --tournament latest --output report.html', 'report --exam latest --replies'],
   void: ['void latest'],
   unvoid: ['unvoid latest'],
   director: [

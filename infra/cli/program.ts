@@ -29,6 +29,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     leaderboard: async () => (await import('./commands/leaderboard.ts')).registerLeaderboard,
     history: async () => (await import('./commands/history.ts')).registerHistory,
     export: async () => (await import('./commands/export.ts')).registerExport,
+    report: async () => (await import('./commands/report.ts')).registerReport,
     void: async () => (await import('./commands/void.ts')).registerVoid,
     unvoid: async () => (await import('./commands/void.ts')).registerUnvoid,
   },

@@ -5,13 +5,18 @@ import type { GradedMatch } from '../client/analysis.ts';
 import { agentOf } from '../live/live-match.ts';
 import type { PlaybackHandle } from '../replay/use-playback.ts';
 import { Button, Switch } from '../ui/controls.tsx';
+import { IN_REPORT } from '../ui/in-report.ts';
 import { Panel } from '../ui/page.tsx';
 import { useNeedsSignIn } from '../ui/sign-in-link.tsx';
 import { tallyOf } from './grades.ts';
 import { MoveVerdict } from './move-verdict.tsx';
 import type { AnalysisProps, AnalysisState } from './use-analysis-state.ts';
-import { ValueChart } from './value-chart.tsx';
+import { ValueFigure } from './value-chart.tsx';
 import { tallyText } from './wording.ts';
+
+const PENDING_NOTE = IN_REPORT
+  ? 'This match was not graded when the report was written.'
+  : 'Grading is pending. This page updates when it is done.';
 
 /** The graded match, or null until the replay has reached the last move, so that the summary does not give away the result. */
 function summaryOf({ playback, analysisState }: AnalysisProps): GradedMatch | null {
@@ -57,7 +62,7 @@ function Body(props: AnalysisProps): ReactNode {
     <div className="divide-y divide-line">
       <div className="space-y-3 px-4 py-3">
         <div className="h-20">
-          {graded ? <ValueChart graded={graded} playback={playback} /> : <Pending {...analysisState} />}
+          {graded ? <ValueFigure graded={graded} playback={playback} /> : <Pending {...analysisState} />}
         </div>
         <div className="grid grid-cols-2 gap-x-4">
           <Accuracy {...props} player="X" />
@@ -80,7 +85,7 @@ function Line({ children }: { children: ReactNode }): ReactNode {
 }
 
 function Pending({ isGrading, gradingError }: AnalysisState): ReactNode {
-  const waiting = isGrading && 'Grading is pending. This page updates when it is done.';
+  const waiting = isGrading && PENDING_NOTE;
   return (
     <p className="grid h-full place-items-center overflow-y-auto rounded-lg bg-sunken px-4 text-center text-muted">
       {waiting || (gradingError && `Could not load the grades. ${gradingError.message}`)}

@@ -1,6 +1,7 @@
 import { type PointerEvent, type ReactNode, useId } from 'react';
 import { type Value, valueSchema } from '#contracts';
 import type { GradedMatch } from '../client/analysis.ts';
+import { SavableFigure } from '../export/savable-figure.tsx';
 import type { PlaybackHandle } from '../replay/use-playback.ts';
 import { areaOf, LEVELS, lineOf, plyAt, xOf } from './chart-geometry.ts';
 import { moveErrorAt } from './grades.ts';
@@ -12,8 +13,17 @@ interface ValueChartProps {
   playback: PlaybackHandle;
 }
 
+export function ValueFigure({ graded, playback }: ValueChartProps): ReactNode {
+  const caption = `The game's outcome under perfect play, from the empty board to move ${playback.revealedPly}. ? marks a mistake, and ?? a blunder.`;
+  return (
+    <SavableFigure title={`${graded.agent_a} (X) vs ${graded.agent_b} (O)`} caption={caption} isCompact>
+      <ValueChart graded={graded} playback={playback} />
+    </SavableFigure>
+  );
+}
+
 /** A chart of the game's value over time. Clicking or dragging on it seeks; the page handles the arrow keys. */
-export function ValueChart({ graded, playback }: ValueChartProps): ReactNode {
+function ValueChart({ graded, playback }: ValueChartProps): ReactNode {
   const { ply, lastPly, revealedPly, dispatch } = playback;
   const values = graded.values.slice(0, revealedPly + 1);
   const current = values[ply] ?? 'draw';
@@ -26,7 +36,7 @@ export function ValueChart({ graded, playback }: ValueChartProps): ReactNode {
     dispatch({ type: 'seek', ply: plyAt((clientX - left) / width, lastPly) });
   };
   return (
-    <div className="flex h-full gap-3 pr-1">
+    <div className="flex h-20 gap-3 pr-1">
       <Axis current={current} />
       <div
         role="slider"
@@ -55,10 +65,12 @@ export function ValueChart({ graded, playback }: ValueChartProps): ReactNode {
         )}
         <Plot values={values} lastPly={lastPly} />
         <div
+          data-unsaved
           style={{ left: `${xOf(ply, lastPly)}%` }}
           className="absolute inset-y-0 -ml-px w-0.5 bg-accent"
         />
         <div
+          data-unsaved
           style={placeOf(ply, current)}
           className="absolute size-2.5 -translate-1/2 rounded-full bg-accent"
         />

@@ -85,6 +85,7 @@ function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
       <p className="caption px-4 py-2.5 wrap-anywhere">
         {exam ? 'This exam' : scope.filter(Boolean).join(' ')}
       </p>
+      {(exam ?? tournament) && !agent && !status && <ReportDownloads run={{ tournament, exam }} />}
       {(exam ? EXAM_ROWS : MATCH_ROWS).map(({ rows, name, note }) => (
         <DownloadGroup
           key={rows}
@@ -98,6 +99,14 @@ function Downloads({ filters }: { filters: ExportFilters }): ReactNode {
       ))}
     </>
   );
+}
+
+function ReportDownloads({ run }: { run: { tournament?: string; exam?: string } }): ReactNode {
+  const files = [
+    { name: 'HTML', href: `/api/report${queryString(run)}` },
+    { name: 'HTML with replies', href: `/api/report${queryString({ ...run, replies: 'true' })}` },
+  ];
+  return <DownloadGroup name="Report" note="One offline file to share, with its figures." files={files} />;
 }
 
 interface DownloadGroupProps {

@@ -11,8 +11,7 @@ import { Placeholder } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { Paging } from '../ui/rows.tsx';
 import type { HistorySearch } from '../url/search.ts';
-import { MatchRows } from './match-rows.tsx';
-import { MatchTable } from './match-table.tsx';
+import { MatchList } from './match-list.tsx';
 import { TournamentFilter } from './tournament-filter.tsx';
 
 const PAGE_SIZE = 25;
@@ -40,16 +39,7 @@ export function HistoryPage(): ReactNode {
       <StaleNotice query={query} />
       <div className="card overflow-hidden">
         <Loaded query={query} what="history" empty={empty}>
-          {({ items: matches }) => (
-            <>
-              <div className="max-lg:hidden">
-                <MatchTable matches={matches} />
-              </div>
-              <div className="lg:hidden">
-                <MatchRows matches={matches} />
-              </div>
-            </>
-          )}
+          {({ items }) => <MatchList matches={items} />}
         </Loaded>
         <Paging cursor={cursor} nextCursor={query.data?.nextCursor} />
       </div>

@@ -8,17 +8,11 @@ import { QuickTournament } from '../start/quick-starts.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded, StaleNotice } from '../ui/loaded.tsx';
 import { Placeholder } from '../ui/notice.tsx';
-import { Page, Panel } from '../ui/page.tsx';
+import { Page } from '../ui/page.tsx';
 import { AnchorForm } from './anchor-form.tsx';
-import { CostPanel } from './cost/cost-panel.tsx';
 import { PaperTables } from './paper-tables.tsx';
-import { formatRating, TABLE_FIGURES } from './ratings/figures.ts';
-import { LevelsPanel } from './ratings/levels-panel.tsx';
-import { AnchorNote, GroupsNote, OwnTableNote } from './ratings/notes.tsx';
-import { groupsOf, nameOf, type RankedRating } from './ratings/ranking.ts';
-import { RatingRows } from './ratings/rating-rows.tsx';
-import { RatingsTable } from './ratings/ratings-table.tsx';
-import { ReadingGuide } from './reading-guide.tsx';
+import { RatingGroups } from './rating-groups.tsx';
+import { groupsOf } from './ratings/ranking.ts';
 
 const TOURNAMENT_POLL_MS = 5000;
 
@@ -59,7 +53,7 @@ export function LeaderboardPage(): ReactNode {
       <StaleNotice query={query} />
       <div className={query.data?.length ? 'space-y-5' : 'card'}>
         <Loaded query={query} what="the leaderboard" empty={<NoRatings isNarrowed={Boolean(tournament)} />}>
-          {(ratings) => <Groups groups={groupsOf(ratings)} />}
+          {(ratings) => <RatingGroups groups={groupsOf(ratings)} />}
         </Loaded>
       </div>
     </Page>
@@ -70,52 +64,6 @@ export function LeaderboardPage(): ReactNode {
 function TournamentTables({ id, anchor }: { id: string; anchor: string | undefined }): ReactNode {
   const tournament = useTournament(id, TOURNAMENT_POLL_MS).data;
   return tournament && <PaperTables tournament={tournament} anchor={anchor} />;
-}
-
-function Groups({ groups }: { groups: RankedRating[][] }): ReactNode {
-  return (
-    <>
-      <OwnTableNote ratings={groups.flat()} className="card px-4 py-3" />
-      <AnchorNote ratings={groups.flat()} />
-      <GroupsNote groups={groups.length} />
-      {groups.map((entries) => (
-        <Group key={entries[0]?.group} entries={entries} isNamed={groups.length > 1} />
-      ))}
-      <ReadingGuide />
-    </>
-  );
-}
-
-function Group({ entries, isNamed }: { entries: RankedRating[]; isNamed: boolean }): ReactNode {
-  const name = isNamed && `Group ${entries[0]?.group}`;
-  const firstMove = (entries.find(({ is_anchor }) => is_anchor) ?? entries[0])?.first_move_advantage ?? 0;
-  const ratings = (
-    <div className="@container">
-      <div className="overflow-x-auto @max-[67rem]:hidden">
-        <RatingsTable entries={entries} figures={TABLE_FIGURES} />
-      </div>
-      <div className="@min-[67rem]:hidden">
-        <RatingRows entries={entries} />
-      </div>
-      <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
-        Bars are 95% intervals. Moving first is worth {formatRating(firstMove)} points in these games, which
-        the ratings allow for.
-      </p>
-    </div>
-  );
-  return (
-    <>
-      {name ? <Panel title={name}>{ratings}</Panel> : <div className="card overflow-hidden">{ratings}</div>}
-      <LevelsPanel
-        title={name ? `${name}: accuracy by level` : 'Accuracy by level'}
-        rows={entries.map((rating) => ({ name: nameOf(rating), rating }))}
-      />
-      <CostPanel
-        entries={entries}
-        title={name ? `${name}: strength against cost` : 'Strength against cost'}
-      />
-    </>
-  );
 }
 
 function NoRatings({ isNarrowed }: { isNarrowed: boolean }): ReactNode {

@@ -6,6 +6,7 @@ import { MAIN_FIGURES } from './ratings/figures.ts';
 import { GroupsNote, OwnTableNote } from './ratings/notes.tsx';
 import { groupsOf } from './ratings/ranking.ts';
 import { RatingRows } from './ratings/rating-rows.tsx';
+import { RatingsFigure } from './ratings/ratings-figure.tsx';
 import { RatingsTable } from './ratings/ratings-table.tsx';
 
 /** The ratings from one tournament's matches. It draws no card around itself, and adapts to its container's width. */
@@ -20,14 +21,14 @@ export function TournamentRatings({ tournamentId }: { tournamentId: string }): R
             <OwnTableNote ratings={ratings} className="px-4 py-3" />
             <GroupsNote groups={groups.length} className="px-4 py-3" />
             {groups.map((entries) => (
-              <div key={entries[0]?.group}>
+              <RatingsFigure key={entries[0]?.group} entries={entries}>
                 <div className="@max-3xl:hidden">
                   <RatingsTable entries={entries} figures={MAIN_FIGURES} />
                 </div>
                 <div className="@3xl:hidden">
                   <RatingRows entries={entries} />
                 </div>
-              </div>
+              </RatingsFigure>
             ))}
           </div>
         );

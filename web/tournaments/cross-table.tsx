@@ -1,7 +1,7 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Standing, TournamentView } from '#contracts';
 import { formatSpend } from '../ui/format.ts';
+import { AgentLink } from '../ui/links.tsx';
 import { Panel } from '../ui/page.tsx';
 import { type Tally, tallyBetween } from './layout.ts';
 import { formatPoints } from './wording.ts';
@@ -55,15 +55,13 @@ function Row({ standing, tournament }: { standing: Standing; tournament: Tournam
       <th scope="row" className={PINNED}>
         <span className="flex items-center gap-2">
           <span className="w-4 shrink-0 font-normal text-muted">{rank ?? '–'}</span>
-          <Link
-            to="/leaderboard/$agent"
-            params={{ agent }}
-            search={{ config_id }}
+          <AgentLink
+            to={{ agent, config_id, model: null }}
             title={agent}
             className="max-w-24 truncate rounded-sm font-semibold hover:underline sm:max-w-56"
           >
             {agent}
-          </Link>
+          </AgentLink>
         </span>
       </th>
       <td className="text-right font-semibold">{score === null ? '–' : `${(100 * score).toFixed(1)}%`}</td>

@@ -2,6 +2,7 @@ import { createLink, Link } from '@tanstack/react-router';
 import type { ComponentProps, ReactNode } from 'react';
 import type { Rating } from '#contracts';
 import { versionSearchOf } from '../url/search.ts';
+import { IN_REPORT } from './in-report.ts';
 
 type AnchorProps = Pick<ComponentProps<'a'>, 'className' | 'title' | 'aria-label' | 'children'>;
 type AgentVersion = Pick<Rating, 'agent' | 'config_id' | 'model'>;
@@ -13,7 +14,9 @@ export function MatchLink({ id, ply, ...anchor }: AnchorProps & { id: string; pl
   return <Link to="/matches/$id" params={{ id }} search={{ ply }} {...anchor} />;
 }
 
+/** Links to an agent's page. A report has no such page, so there the anchor leads nowhere. */
 export function AgentLink({ to, ...anchor }: AnchorProps & { to: AgentVersion }): ReactNode {
+  if (IN_REPORT) return <a {...anchor} />;
   const { agent } = to;
   return <Link to="/leaderboard/$agent" params={{ agent }} search={versionSearchOf(to)} {...anchor} />;
 }

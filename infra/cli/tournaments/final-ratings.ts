@@ -29,6 +29,6 @@ export function missingGamesNote({ id, played }: Played, ratings: readonly Ratin
 }
 
 /** The number of games, or graded games, behind the ratings. Each is in both players' rows, so the sum is halved. */
-function countOf(field: 'games' | 'graded_games', ratings: readonly Rating[]): number {
+export function countOf(field: 'games' | 'graded_games', ratings: readonly Rating[]): number {
   return Math.floor(ratings.reduce((sum, rating) => sum + rating[field], 0) / 2);
 }

@@ -40,7 +40,7 @@ export async function openMatches(
 
 export async function* turnsIn(
   bus: Bus,
-  matches: AsyncIterable<ExportedMatch>,
+  matches: AsyncIterable<ExportedMatch> | ExportedMatch[],
 ): AsyncGenerator<ExportedTurn> {
   for await (const exported of matches) {
     const { match, grading, has_unused_calls } = exported;

@@ -15,6 +15,7 @@ import { gameRoutes } from './matches/game.ts';
 import { historyRoutes } from './matches/history.ts';
 import { leaderboardRoutes } from './matches/leaderboard.ts';
 import { manifestRoutes } from './matches/manifests.ts';
+import { reportRoutes } from './matches/report.ts';
 import { rosterRoutes } from './matches/roster.ts';
 import { tournamentRoutes } from './matches/tournaments.ts';
 import { voidRoutes } from './matches/void.ts';
@@ -66,6 +67,7 @@ export async function buildServer(gateway: Gateway, log: FastifyBaseLogger): Pro
     leaderboardRoutes,
     voidRoutes,
     exportRoutes,
+    reportRoutes,
     missionRoutes,
     missionFileRoutes,
     squadAgentRoutes,

@@ -1,9 +1,13 @@
 import type { ReactNode } from 'react';
+import { SavableFigure } from '../../export/savable-figure.tsx';
 import { Panel } from '../../ui/page.tsx';
 import { formatGameCost, formatRating } from '../ratings/figures.ts';
 import { keyOf, nameOf, type RankedRating } from '../ratings/ranking.ts';
 import { CostPlot } from './cost-plot.tsx';
 import { frontierOf, isPriced } from './plot-layout.ts';
+
+const CAPTION =
+  'Bars are 95% intervals. The dashed line is the frontier of rating for cost. A hollow mark is a provisional rating, and a triangle is a lower bound on the cost. Agents of unknown cost are not plotted.';
 
 /** Plots one group's ratings against their cost, and lists the same agents as text. */
 export function CostPanel({ entries, title }: { entries: RankedRating[]; title: string }): ReactNode {
@@ -20,7 +24,9 @@ export function CostPanel({ entries, title }: { entries: RankedRating[]; title: 
     <Panel title={title}>
       {priced.some((entry) => entry.known_cost_per_game_usd > 0) ? (
         <div className="grid lg:grid-cols-[minmax(0,1fr)_18rem]">
-          <CostPlot entries={priced} />
+          <SavableFigure title={title} caption={CAPTION}>
+            <CostPlot entries={priced} />
+          </SavableFigure>
           <div className="space-y-5 border-line p-4 max-lg:border-t lg:border-l">
             <Listing title="The frontier" entries={frontierOf(priced)}>
               The dashed line: built-in bots aside, no agent whose cost is known in full is rated higher for

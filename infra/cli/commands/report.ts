@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../stack/errors.ts';
+import { connect, type StackOptions, withStackOptions } from '../api/connect.ts';
+import { resolveId, resolveTournaments } from '../api/latest.ts';
+import { saveExport } from '../export/write.ts';
+import { awaitGrading } from '../report/grading.ts';
+import { collect } from '../terminal/list-options.ts';
+import { typedPath } from '../terminal/typed-path.ts';
+
+interface ReportOptions extends StackOptions {
+  tournament?: string[];
+  exam?: string[];
+  anchor?: string;
+  replies?: boolean;
+  output: string;
+}
+
+export function registerReport(program: Command): void {
+  const command = program
+    .command('report')
+    .description('write results, figures and graded replays as one offline HTML file')
+    .option('--tournament <id>', 'a tournament; `latest` is the newest; repeat it to pool several', collect)
+    .option('--exam <id>', 'an exam or a comparison; `latest` is the newest; repeat it for several', collect)
+    .option('--anchor <agent>', "fix this agent's rating, and rate the others against it")
+    .option('--replies', "add prompts, replies, reasoning, stderr and the agents' private configuration")
+    .option('-o, --output <file>', 'the file, which appears only once it is whole', 'report.html');
+  withStackOptions(command).action(writeReport);
+}
+
+async function writeReport(options: ReportOptions): Promise<void> {
+  if (!options.tournament && !options.exam)
+    throw new UsageError('Say what to report on, such as --tournament latest or --exam latest.');
+  const api = await connect(options);
+  const tournament = await resolveTournaments(api, options.tournament);
+  const exam = await Promise.all((options.exam ?? []).map((typed) => resolveId(api, 'exam', typed)));
+  const warnings = await Promise.all(tournament.map((id) => awaitGrading(api, id)));
+  const path = typedPath(options.output);
+  const query = { tournament, exam, anchor: options.anchor, replies: options.replies ? 'true' : undefined };
+  await saveExport(api.export(query, '/api/report'), path);
+  for (const warning of warnings) if (warning) console.error(warning);
+  console.error(`Wrote ${path}, ${options.replies ? 'with' : 'without'} prompts and replies.`);
+}
