@@ -1,8 +1,10 @@
 /** The data in an offline report. The gateway writes it into the file, and the file's own script reads it back. */
 import { z } from 'zod';
-import { agentIdSchema } from '../agents/agents.ts';
+import { agentIdSchema, configurationSchema } from '../agents/agents.ts';
+import { examAnswerSchema } from '../exam/answer.ts';
 import { examIdSchema } from '../exam/exam.ts';
 import { examViewSchema } from '../exam/view.ts';
+import { manifestSchema } from '../manifest/manifest.ts';
 import { tournamentIdsSchema } from '../match/history.ts';
 import { ratingSchema } from '../ratings/leaderboard.ts';
 import { tournamentViewSchema } from '../tournament/view.ts';
@@ -38,12 +40,18 @@ export const reportSummarySchema = z.object({
   tournaments: z.array(tournamentViewSchema),
   ratings: z.array(ratingSchema),
   exams: z.array(examViewSchema),
-  /** Each run's manifest, by the run's id. */
-  manifests: z.record(z.string(), z.unknown()),
+  /** Each run's manifest, and its agents' public settings by their ids. */
+  setups: z.array(
+    z.object({ manifest: manifestSchema, settings: z.record(z.string(), configurationSchema) }),
+  ),
   /** Which of the report's limits it has reached. */
   limits_reached: z.array(z.enum(['matches', 'answers', 'texts'])),
 });
 export type ReportSummary = z.infer<typeof reportSummarySchema>;
+
+/** An exam's answer as a page shows it. It has no `attempt` in a report without replies. */
+export const shownAnswerSchema = examAnswerSchema.partial({ attempt: true });
+export type ShownAnswer = z.infer<typeof shownAnswerSchema>;
 
 /** A report's data is a series of JSON elements. Each has one of these names in its `data-record` attribute. */
 export type ReportRecordName = 'report' | 'match' | 'answer';

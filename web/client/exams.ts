@@ -3,11 +3,11 @@ import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react
 import {
   type AnswersQuery,
   type ComparisonView,
-  type ExamAnswer,
   type ExamView,
-  examAnswerSchema,
   hasEnded,
   type Listing,
+  type ShownAnswer,
+  shownAnswerSchema,
   type TournamentStatus,
 } from '#contracts';
 import { api, fetchListing } from './api.ts';
@@ -43,10 +43,10 @@ export function useComparison(id: string): UseQueryResult<ComparisonView> {
 export function useExamAnswers(
   { id, answered }: ExamView,
   query: AnswersQuery,
-): UseQueryResult<Listing<ExamAnswer>> {
+): UseQueryResult<Listing<ShownAnswer>> {
   return useQuery({
     queryKey: ['exam-answers', id, query, answered],
-    queryFn: () => fetchListing(`/api/exams/${id}/answers`, examAnswerSchema, query),
+    queryFn: () => fetchListing(`/api/exams/${id}/answers`, shownAnswerSchema, query),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

@@ -10,14 +10,12 @@ import { ManifestLink, RunActions } from '../runs/run-actions.tsx';
 import { VerdictCard } from '../runs/verdict.tsx';
 import { RunWarnings } from '../runs/warnings.tsx';
 import { Byline, RecordPage } from '../shell/record-page.tsx';
-import { Badge } from '../ui/badge.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { StaleNotice } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { Page, Panel } from '../ui/page.tsx';
-import { HeatMaps } from './heat-map.tsx';
-import { PositionsLink, PositionsPanel } from './positions-panel.tsx';
-import { ScoreTable } from './score-table.tsx';
+import { Page } from '../ui/page.tsx';
+import { PositionsPanel } from './positions-panel.tsx';
+import { ScorePanels } from './score-panels.tsx';
 import { EXAM_WORDING, titleOf } from './wording.ts';
 
 export function ExamPage(): ReactNode {
@@ -60,11 +58,6 @@ function Exam({ exam, notice }: { exam: ExamView; notice: ReactNode }): ReactNod
       <VoidButton id={id} kind="exam" voided={voided} />
     </RunActions>
   );
-  const provisional = status !== 'finished' && (
-    <Badge tone="warn" title="The exam has not finished">
-      Provisional
-    </Badge>
-  );
   return (
     <Page
       title={titleOf(exam)}
@@ -78,21 +71,8 @@ function Exam({ exam, notice }: { exam: ExamView; notice: ReactNode }): ReactNod
       <RunWarnings run={exam} />
       {comparison && <VerdictCard comparison={{ ...comparison, agents }} isOver={hasEnded(exam)} />}
       <RunProgress run={exam} name="Answers" done={answered} total={total} stopsEarly={Boolean(comparison)} />
-      <Panel title="Scores" aside={provisional}>
-        <ScoreTable exam={exam} />
-        <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
-          A score of 0 is chance and 100 is perfect. The ranges are 95% intervals. A gap whose range includes
-          0 may be luck.
-        </p>
-      </Panel>
-      {answered > 0 && (
-        <>
-          <Panel title="By level and theme">
-            <HeatMaps exam={exam} CellLink={PositionsLink} />
-          </Panel>
-          <PositionsPanel exam={exam} />
-        </>
-      )}
+      <ScorePanels exam={exam} />
+      {answered > 0 && <PositionsPanel exam={exam} />}
     </Page>
   );
 }

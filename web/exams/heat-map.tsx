@@ -12,6 +12,7 @@ export interface HeatCell {
 }
 
 export interface CellLinkProps {
+  examId: string;
   cell: HeatCell;
   className: string;
   children: ReactNode;
@@ -39,7 +40,14 @@ export function HeatMaps({ exam, CellLink }: HeatMapsProps): ReactNode {
     <div className="space-y-4 p-4">
       <div className="grid grid-cols-1 gap-x-8 gap-y-5 lg:grid-cols-2">
         {exam.results.map((result) => (
-          <HeatMap key={result.agent} result={result} levels={levels} themes={themes} CellLink={CellLink} />
+          <HeatMap
+            key={result.agent}
+            examId={exam.id}
+            result={result}
+            levels={levels}
+            themes={themes}
+            CellLink={CellLink}
+          />
         ))}
       </div>
       <Legend />
@@ -48,6 +56,7 @@ export function HeatMaps({ exam, CellLink }: HeatMapsProps): ReactNode {
 }
 
 interface HeatMapProps extends Pick<HeatMapsProps, 'CellLink'> {
+  examId: string;
   result: ExamResult;
   levels: number[];
   themes: Theme[];
@@ -59,7 +68,7 @@ function scoreAt(result: ExamResult, { level, theme }: HeatCell): ExamScore | un
   return result.by_level_and_theme.find((cell) => cell.level === level && cell.theme === theme);
 }
 
-function HeatMap({ result, levels, themes, CellLink }: HeatMapProps): ReactNode {
+function HeatMap({ examId, result, levels, themes, CellLink }: HeatMapProps): ReactNode {
   const { agent } = result;
   return (
     <div className="min-w-0">
@@ -86,7 +95,12 @@ function HeatMap({ result, levels, themes, CellLink }: HeatMapProps): ReactNode 
                 </th>
                 {[...levels, undefined].map((level) => (
                   <td key={level ?? 'all'}>
-                    <Cell result={result} cell={{ agent, level, theme }} CellLink={CellLink} />
+                    <Cell
+                      examId={examId}
+                      result={result}
+                      cell={{ agent, level, theme }}
+                      CellLink={CellLink}
+                    />
                   </td>
                 ))}
               </tr>
@@ -99,6 +113,7 @@ function HeatMap({ result, levels, themes, CellLink }: HeatMapProps): ReactNode 
 }
 
 function Cell({
+  examId,
   result,
   cell,
   CellLink,
@@ -121,6 +136,7 @@ function Cell({
   if (!CellLink) return content;
   return (
     <CellLink
+      examId={examId}
       cell={cell}
       className="block rounded-md outline-ink -outline-offset-2 hover:outline-1 aria-[current=page]:outline-2"
     >

@@ -1,11 +1,13 @@
+import { uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { type AnswerOutcome, type ExamAnswer, heightOf, type Moves, playerAt, ROWS } from '#contracts';
+import { type AnswerOutcome, heightOf, type Moves, playerAt, ROWS, type ShownAnswer } from '#contracts';
 import { Board, ColumnNumbers } from '../board/board.tsx';
 import { Disc } from '../board/disc.tsx';
 import { centreOf } from '../board/geometry.ts';
 import { api } from '../client/api.ts';
 import { AttemptDetails } from '../match/attempt-view.tsx';
 import { Badge, type Tone } from '../ui/badge.tsx';
+import { IN_REPORT } from '../ui/in-report.ts';
 import { TextLink } from '../ui/links.tsx';
 import { themeName } from './wording.ts';
 
@@ -19,12 +21,14 @@ const OUTCOMES: Record<AnswerOutcome, [name: string, tone: Tone]> = {
   crashed: ['Crashed', 'warn'],
 };
 
-/** One position as a list item, with one agent's answer to it or two agents' side by side. */
-export function PositionAnswers({ answers }: { answers: ExamAnswer[] }): ReactNode {
+/** One position as a list item, with one agent's answer to it or several agents' side by side. */
+export function PositionAnswers({ answers }: { answers: ShownAnswer[] }): ReactNode {
   const [first] = answers;
   if (!first) return null;
   const { moves, best_columns, level, theme } = first.position;
-  const wrongColumns = answers.flatMap(({ column, outcome }) => (outcome === 'right' ? [] : (column ?? [])));
+  const wrongColumns = uniq(
+    answers.flatMap(({ column, outcome }) => (outcome === 'right' ? [] : (column ?? []))),
+  );
   return (
     <li className="grid grid-cols-1 gap-x-6 gap-y-3 p-4 sm:grid-cols-[13rem_minmax(0,1fr)]">
       <div className="max-sm:max-w-64">
@@ -50,7 +54,7 @@ export function PositionAnswers({ answers }: { answers: ExamAnswer[] }): ReactNo
             <Disc player={playerAt(moves.length)} /> to move. The right column is {best_columns.join(' or ')}.
           </p>
         </div>
-        <div className="grid auto-cols-fr gap-x-6 gap-y-4 md:grid-flow-col">
+        <div className="grid grid-cols-1 gap-x-6 gap-y-4 md:grid-cols-2 md:*:only:col-span-2">
           {answers.map((answer) => (
             <Answer key={answer.agent} answer={answer} />
           ))}
@@ -94,7 +98,7 @@ function ColumnMark({
   );
 }
 
-function Answer({ answer }: { answer: ExamAnswer }): ReactNode {
+function Answer({ answer }: { answer: ShownAnswer }): ReactNode {
   const { agent, column, outcome, attempt, reused_from } = answer;
   const [name, tone] = OUTCOMES[outcome];
   return (
@@ -105,7 +109,7 @@ function Answer({ answer }: { answer: ExamAnswer }): ReactNode {
           <span className="font-semibold">{agent}</span>{' '}
           {column === null ? 'named no column' : `chose column ${column}`}
         </span>
-        {reused_from && (
+        {reused_from && !IN_REPORT && (
           <span className="text-xs">
             <TextLink to="/exams/$id" params={{ id: reused_from }}>
               From an earlier exam
@@ -113,11 +117,13 @@ function Answer({ answer }: { answer: ExamAnswer }): ReactNode {
           </span>
         )}
       </p>
-      <AttemptDetails
-        attempt={attempt}
-        isStderrOpen={outcome === 'crashed'}
-        fetchWhole={async () => (await api.examAnswer(answer)).attempt}
-      />
+      {attempt && (
+        <AttemptDetails
+          attempt={attempt}
+          isStderrOpen={outcome === 'crashed'}
+          fetchWhole={async () => (await api.examAnswer(answer)).attempt}
+        />
+      )}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { groupBy, sortBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { type AnswersQuery, type ExamAnswer, type ExamView, themeSchema } from '#contracts';
+import { type AnswersQuery, type ExamView, type ShownAnswer, themeSchema } from '#contracts';
 import { useExamAnswers } from '../client/exams.ts';
 import { SelectField } from '../ui/controls.tsx';
 import { Loaded } from '../ui/loaded.tsx';
@@ -20,11 +20,11 @@ const ANCHOR = 'positions';
 const ANSWERS_PER_PAGE = 10;
 
 /** Links a cell of a heat map to all of its positions. */
-export function PositionsLink({ cell, ...anchor }: CellLinkProps): ReactNode {
+export function PositionsLink({ examId, cell, ...anchor }: CellLinkProps): ReactNode {
   return (
     <Link
-      from="/exams/$id"
-      to="."
+      to="/exams/$id"
+      params={{ id: examId }}
       search={{ ...cell, show: 'all' }}
       hash={ANCHOR}
       activeOptions={{ exact: true }}
@@ -126,7 +126,7 @@ function Positions({ exam, selection }: SelectionProps): ReactNode {
       {versus ? `${agent} and ${versus} do not differ` : nothing} in this selection.
     </Placeholder>
   );
-  const byPosition = (items: ExamAnswer[]): [string, ExamAnswer[]][] =>
+  const byPosition = (items: ShownAnswer[]): [string, ShownAnswer[]][] =>
     Object.entries(
       groupBy(sortBy(items, [(answer) => Number(answer.agent !== agent)]), ({ number }) => number),
     );

@@ -6,7 +6,8 @@ import '../styles.css';
 import { createHashHistory, createRootRoute, createRoute, createRouter } from '@tanstack/react-router';
 import { queryString } from '#contracts';
 import { renderApp } from '../shell/render-app.tsx';
-import { historySearchSchema, matchSearchSchema, parseSearch } from '../url/search.ts';
+import { examSearchSchema, historySearchSchema, matchSearchSchema, parseSearch } from '../url/search.ts';
+import { PositionsPage } from './exam-results.tsx';
 import { fetchFromReport } from './offline-api.ts';
 import { ReplayPage } from './replay-page.tsx';
 import { ReplaysPage } from './replays-page.tsx';
@@ -30,6 +31,12 @@ const routes = [
     path: '/matches/$id',
     component: ReplayPage,
     validateSearch: matchSearchSchema,
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/exams/$id',
+    component: PositionsPage,
+    validateSearch: examSearchSchema,
   }),
 ];
 

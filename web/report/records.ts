@@ -1,6 +1,6 @@
 /** The data that the gateway wrote into this report's file. */
 import { z } from 'zod';
-import { examAnswerSchema, type ReportRecordName, replaySchema, reportSummarySchema } from '#contracts';
+import { type ReportRecordName, replaySchema, reportSummarySchema, shownAnswerSchema } from '#contracts';
 
 function readRecords<Parsed>(name: ReportRecordName, schema: z.ZodType<Parsed>): Parsed[] {
   const elements = document.querySelectorAll(`script[data-record="${name}"]`);
@@ -10,4 +10,4 @@ function readRecords<Parsed>(name: ReportRecordName, schema: z.ZodType<Parsed>):
 export const report = reportSummarySchema.parse(readRecords('report', z.unknown())[0]);
 /** Newest first. */
 export const replays = readRecords('match', replaySchema);
-export const answers = readRecords('answer', examAnswerSchema);
+export const answers = readRecords('answer', shownAnswerSchema);

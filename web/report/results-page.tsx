@@ -9,6 +9,8 @@ import {
 import { formatCount } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
+import { ExamResults } from './exam-results.tsx';
+import { ManifestPanel } from './manifest-panel.tsx';
 import { report } from './records.ts';
 import { TournamentResults } from './tournament-results.tsx';
 
@@ -34,6 +36,12 @@ export function ResultsPage(): ReactNode {
         </Notice>
       ))}
       {tournaments.length > 0 && <TournamentResults />}
+      {exams.map((exam) => (
+        <ExamResults key={exam.id} exam={exam} />
+      ))}
+      {[...tournaments, ...exams].map(({ id }) => (
+        <ManifestPanel key={id} id={id} />
+      ))}
     </Page>
   );
 }

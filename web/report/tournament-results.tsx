@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { counted, methodOf } from '#contracts';
+import { counted, hasEnded, methodOf } from '#contracts';
 import { MatchList } from '../history/match-list.tsx';
 import { RatingGroups } from '../leaderboard/rating-groups.tsx';
 import { groupsOf } from '../leaderboard/ratings/ranking.ts';
+import { VerdictCard } from '../runs/verdict.tsx';
 import { CrossTable } from '../tournaments/cross-table.tsx';
 import { Progress } from '../tournaments/progress.tsx';
 import { TournamentWarnings } from '../tournaments/warnings.tsx';
@@ -30,6 +31,12 @@ export function TournamentResults(): ReactNode {
       {tournaments.map((tournament) => (
         <RunSection key={tournament.id} title={titleOf(tournament)} run={tournament}>
           <TournamentWarnings tournament={tournament} />
+          {tournament.comparison && (
+            <VerdictCard
+              comparison={{ ...tournament.comparison, agents: tournament.agents }}
+              isOver={hasEnded(tournament)}
+            />
+          )}
           <Progress tournament={tournament} />
           <CrossTable tournament={tournament} />
         </RunSection>

@@ -14,6 +14,7 @@ type Exam = { id: string; agents: string[]; voided: boolean };
 export async function openAnswers(
   bus: Bus,
   { exam: ids, agent }: { exam?: string[]; agent?: string },
+  needsWholeTexts = true,
 ): Promise<AsyncIterable<ExportedAnswer>> {
   const named = ids && Promise.all(ids.map((exam_id) => askOrThrow(bus, READ_EXAM, { exam_id })));
   const exams = (await (named ?? allExams(bus))).filter(({ agents }) => !agent || agents.includes(agent));
@@ -30,7 +31,11 @@ export async function openAnswers(
           limit: MAX_PAGE_SIZE,
         });
         for (const answer of page.answers)
-          yield { ...answer, attempt: await withLongText(bus, answer.attempt), voided };
+          yield {
+            ...answer,
+            attempt: needsWholeTexts ? await withLongText(bus, answer.attempt) : answer.attempt,
+            voided,
+          };
         cursor = page.next_cursor ?? undefined;
       } while (cursor);
     }

@@ -1,25 +1,21 @@
 import { z } from 'zod';
 import {
   EXAM_LOG,
-  type ExamEvent,
   examIdSchema,
-  type LogSpec,
   type Manifest,
   manifestCheckSchema,
-  manifestOf,
   manifestSchema,
-  READ_MANIFEST,
   ROSTER_BUCKET,
   TOURNAMENT_LOG,
-  type TournamentEvent,
   tournamentIdSchema,
   unknownExam,
   unknownTournament,
 } from '#contracts';
-import { Bucket, type Bus, EventLog, packageVersion } from '#kit';
+import { Bucket, packageVersion } from '#kit';
 import type { Gateway, Server } from '../../gateway.ts';
-import { askOrThrow, httpError, valueOrThrow } from '../../http/problems.ts';
+import { httpError, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
+import { readManifest } from '../../readers/manifest-reader.ts';
 import { checkManifest } from '../../studies/check-manifest.ts';
 
 /** Enough for the most agents, each with the largest configuration. */
@@ -61,17 +57,6 @@ export function manifestRoutes(server: Server, { bus }: Gateway): void {
       return checkManifest(body, announcements, packageVersion);
     },
   );
-}
-
-/** Reads a manifest from the run's `started` event, or from history if the log has no snapshot of the run. */
-async function readManifest(
-  bus: Bus,
-  log: LogSpec<TournamentEvent | ExamEvent>,
-  id: string,
-): Promise<Manifest | null> {
-  const data = (await new EventLog(bus, log).next(id, 0))?.event.data;
-  if (data && 'snapshot' in data && data.snapshot) return manifestOf(data, data.snapshot);
-  return askOrThrow(bus, READ_MANIFEST, { id });
 }
 
 /** Whether a run is a tournament or an exam. A comparison is one of the two. */
