@@ -1,4 +1,5 @@
 import { type ReactNode, useRef } from 'react';
+import { TextButton } from '../ui/controls.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { svgOf } from './svg-of.ts';
 import { textUrl } from './text-url.ts';
@@ -23,21 +24,23 @@ export function SavableFigure({ title, caption, isCompact, children }: SavableFi
     link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, '-')}.svg`;
     link.click();
   };
+  const label = `Save as SVG: ${title}`;
+  const savedOnly = `hidden py-3 in-data-saving:block ${isCompact ? '' : 'px-4'}`;
   return (
     <div className={`flex min-w-0 ${isCompact ? 'items-center gap-1' : 'flex-col'}`}>
       <div ref={figure} className={`min-w-0 grow ${isCompact ? 'data-saving:px-4' : ''}`}>
-        <p className={`hidden py-3 font-semibold in-data-saving:block ${isCompact ? '' : 'px-4'}`}>{title}</p>
+        <p className={`${savedOnly} font-semibold`}>{title}</p>
         {children}
-        <p className={`hidden py-3 text-xs text-muted in-data-saving:block ${isCompact ? '' : 'px-4'}`}>
-          {caption}
-        </p>
+        {/* The margin leaves room for a wider font in the program that opens the file. */}
+        <p className={`${savedOnly} mr-[10%] text-xs text-muted`}>{caption}</p>
       </div>
-      <IconButton
-        icon="download"
-        label={`Save as SVG: ${title}`}
-        onClick={save}
-        className={`print:hidden ${isCompact ? '-mr-2' : 'mr-2 mb-1 self-end'}`}
-      />
+      {isCompact ? (
+        <IconButton icon="download" label={label} onClick={save} className="-mr-2 print:hidden" />
+      ) : (
+        <TextButton aria-label={label} onClick={save} className="mx-4 mb-1.5 self-end py-1 text-xs print:hidden">
+          Save as SVG
+        </TextButton>
+      )}
     </div>
   );
 }
