@@ -331,6 +331,7 @@ test("scopes open their own routes, and none of the operator's", async () => {
     'POST /api/tournaments',
     `GET /api/history/${randomUUID()}`,
     'GET /api/export',
+    'GET /api/report',
     'GET /api/analysis',
     'GET /api/events?topics=missions',
     'POST /api/squad/agents',

@@ -37,7 +37,11 @@ export function SavableFigure({ title, caption, isCompact, children }: SavableFi
       {isCompact ? (
         <IconButton icon="download" label={label} onClick={save} className="-mr-2 print:hidden" />
       ) : (
-        <TextButton aria-label={label} onClick={save} className="mx-4 mb-1.5 self-end py-1 text-xs print:hidden">
+        <TextButton
+          aria-label={label}
+          onClick={save}
+          className="mx-4 mb-1.5 self-end py-1 text-xs print:hidden"
+        >
           Save as SVG
         </TextButton>
       )}

@@ -79,7 +79,12 @@ async function expectWorkingInstall(project: string, spec: string, source: strin
   const files = await readdir(join(project, 'node_modules/agora'), { recursive: true });
   const own = files.filter((file) => !file.startsWith('node_modules'));
   expect(own).toEqual(
-    expect.arrayContaining(['LICENSE', 'dist/web/index.html', 'infra/deploy/nats/nats.conf']),
+    expect.arrayContaining([
+      'LICENSE',
+      'dist/web/index.html',
+      'dist/report/report.js',
+      'infra/deploy/nats/nats.conf',
+    ]),
   );
   expect(own.filter((file) => NOT_SHIPPED.test(file))).toEqual([]);
   expect(own).toEqual(expect.arrayContaining(['docs/guides/write-a-bot.md', 'examples/bot.py']));

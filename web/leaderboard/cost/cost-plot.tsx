@@ -19,8 +19,10 @@ export function CostPlot({ entries }: { entries: Priced[] }): ReactNode {
         <svg
           width={width}
           height={PLOT_HEIGHT}
+          // The view box lets the plot shrink onto paper, where its width is not measured again.
+          viewBox={`0 0 ${width} ${PLOT_HEIGHT}`}
           aria-label="Rating against cost per game"
-          className="absolute text-xs"
+          className="absolute text-xs print:max-w-full"
         >
           <Axes layout={layout} />
           <path

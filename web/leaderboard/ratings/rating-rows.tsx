@@ -37,7 +37,7 @@ export function RatingRows({ entries }: { entries: RankedRating[] }): ReactNode 
                 scale={scale}
               />
             </div>
-            <div className="pr-4 pl-11">
+            <div className="pr-4 pl-11 print:*:details-content:[content-visibility:visible]">
               <Disclosure
                 label={`${counted(entry.games, 'game')} · ${formatRecord(entry)} · ${describeCost(entry)}`}
               >
