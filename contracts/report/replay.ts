@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type Grading, gradeSchema, gradingSchema } from '../game/analysis.ts';
 import { playerAt } from '../game/board.ts';
+import { levelSchema } from '../game/level.ts';
 import {
   type MatchDetail,
   type MatchSummary,
@@ -16,8 +17,10 @@ export const replaySchema = z.object({
   match: matchSummarySchema,
   grading: gradingSchema
     .extend({
-      /** Each move's `ply`, `grade`, `mattered`, `missed_win` and `missed_block`. */
-      grades: z.array(z.tuple([z.int(), gradeSchema, flagSchema, flagSchema, flagSchema])),
+      /** Each move's `ply`, `grade`, `mattered`, `missed_win`, `missed_block` and `level`. */
+      grades: z.array(
+        z.tuple([z.int(), gradeSchema, flagSchema, flagSchema, flagSchema, levelSchema.nullable()]),
+      ),
     })
     .nullable(),
   /** The turns with their prompts and replies, if the report has them. */
@@ -31,12 +34,13 @@ export function replayOf(match: MatchSummary, grading: Grading | null, turns?: T
     match,
     grading: grading && {
       ...grading,
-      grades: grading.grades.map(({ ply, grade, mattered, missed_win, missed_block }) => [
+      grades: grading.grades.map(({ ply, grade, mattered, missed_win, missed_block, level = null }) => [
         ply,
         grade,
         flag(mattered),
         flag(missed_win),
         flag(missed_block),
+        level,
       ]),
     },
     turns,
@@ -49,7 +53,7 @@ const UNGRADED = { grades: [], values: null, losing_ply: null, accuracy_a: null,
 export function detailOfReplay({ match, grading, turns }: Replay): MatchDetail {
   const { grades, ...verdict } = grading ?? UNGRADED;
   const gradedTurns = grades.map(
-    ([ply, grade, mattered, missedWin, missedBlock]): Turn => ({
+    ([ply, grade, mattered, missedWin, missedBlock, level]): Turn => ({
       ply,
       player: playerAt(ply),
       agent: playerAt(ply) === 'X' ? match.agent_a : match.agent_b,
@@ -58,6 +62,7 @@ export function detailOfReplay({ match, grading, turns }: Replay): MatchDetail {
       mattered: mattered === 1,
       missed_win: missedWin === 1,
       missed_block: missedBlock === 1,
+      level,
       attempts: [],
     }),
   );

@@ -1,32 +1,27 @@
 /** The data in an offline report. The gateway writes it into the file, and the file's own script reads it back. */
 import { z } from 'zod';
-import { agentIdSchema, configurationSchema } from '../agents/agents.ts';
+import { configurationSchema } from '../agents/agents.ts';
 import { examAnswerSchema } from '../exam/answer.ts';
 import { examIdSchema } from '../exam/exam.ts';
 import { examViewSchema } from '../exam/view.ts';
 import { manifestSchema } from '../manifest/manifest.ts';
-import { tournamentIdsSchema } from '../match/history.ts';
-import { ratingSchema } from '../ratings/leaderboard.ts';
+import { idsSchema, tournamentIdsSchema } from '../match/history.ts';
+import { leaderboardQuerySchema, ratingSchema } from '../ratings/leaderboard.ts';
 import { tournamentViewSchema } from '../tournament/view.ts';
 
 export const MAX_REPORT_MATCHES = 10_000;
 export const MAX_REPORT_ANSWERS = 20_000;
 /** Once a report holds this much of prompts and replies, its remaining matches and answers go without. */
 export const MAX_REPORT_TEXT_BYTES = 200_000_000;
-const MAX_REPORT_EXAMS = 20;
 
 export const reportQuerySchema = z.object({
   tournament: tournamentIdsSchema
     .optional()
     .describe('Repeat it to pool the ratings of several tournaments.'),
-  exam: z
-    .preprocess(
-      (ids) => [...new Set([ids].flat())],
-      z.array(examIdSchema).max(MAX_REPORT_EXAMS, `a report takes at most ${MAX_REPORT_EXAMS} exams`),
-    )
+  exam: idsSchema(examIdSchema, 'exams')
     .optional()
     .describe("An exam's id, or that of a comparison by exam. Repeat it for several."),
-  anchor: agentIdSchema.optional().describe('The agent whose rating is fixed.'),
+  anchor: leaderboardQuerySchema.shape.anchor,
   replies: z
     .stringbool('replies is true or false')
     .default(false)

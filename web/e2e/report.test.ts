@@ -55,7 +55,7 @@ beforeAll(async () => {
     });
     await vi.waitUntil(async () => (await tournament.view()).status === 'finished', { timeout: 120_000 });
     await Promise.all([
-      report('public', '--tournament', 'latest'),
+      report('public', '--tournament', 'latest', '--anchor', 'greedy=1234'),
       report('private', '--tournament', 'latest', '--replies'),
       report('unknown', '--tournament', UNKNOWN_ID),
       report('unnamed'),
@@ -102,7 +102,7 @@ test('a match is replayed with its grades from the file, with no server and no r
   const { page, errors, fetched } = await open('public.html');
   await page.getByText('Connect Four round robin: 4 games').waitFor();
   expect(await page.getByRole('table', { name: 'Ratings' }).innerText()).toMatch(
-    /greedy.*Provisional.*talker/s,
+    /greedy.*1234.*talker.*Provisional/s,
   );
   expect(await page.getByText('Grading had not reached').count()).toBe(0);
 

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { RatingsFigure } from './ratings/ratings-figure.tsx';
 import { Panel } from '../ui/page.tsx';
 import { CostPanel } from './cost/cost-panel.tsx';
 import { formatRating, TABLE_FIGURES } from './ratings/figures.ts';
@@ -7,6 +6,7 @@ import { LevelsPanel } from './ratings/levels-panel.tsx';
 import { AnchorNote, GroupsNote, OwnTableNote } from './ratings/notes.tsx';
 import { nameOf, type RankedRating } from './ratings/ranking.ts';
 import { RatingRows } from './ratings/rating-rows.tsx';
+import { RatingsFigure } from './ratings/ratings-figure.tsx';
 import { RatingsTable } from './ratings/ratings-table.tsx';
 import { ReadingGuide } from './reading-guide.tsx';
 
@@ -30,13 +30,15 @@ function Group({ entries, isNamed }: { entries: RankedRating[]; isNamed: boolean
   const firstMove = (entries.find(({ is_anchor }) => is_anchor) ?? entries[0])?.first_move_advantage ?? 0;
   const ratings = (
     <div className="@container">
-<RatingsFigure entries={entries}><div className="overflow-x-auto @max-[67rem]:hidden">
-        <RatingsTable entries={entries} figures={TABLE_FIGURES} />
-      </div>
-      <div className="@min-[67rem]:hidden">
-        <RatingRows entries={entries} />
-      </div>
-</RatingsFigure><p className="border-t border-line px-4 py-2.5 text-xs text-muted">
+      <RatingsFigure entries={entries}>
+        <div className="overflow-x-auto @max-[67rem]:hidden">
+          <RatingsTable entries={entries} figures={TABLE_FIGURES} />
+        </div>
+        <div className="@min-[67rem]:hidden">
+          <RatingRows entries={entries} />
+        </div>
+      </RatingsFigure>
+      <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
         Bars are 95% intervals. Moving first is worth {formatRating(firstMove)} points in these games, which
         the ratings allow for.
       </p>
@@ -56,4 +58,3 @@ function Group({ entries, isNamed }: { entries: RankedRating[]; isNamed: boolean
     </>
   );
 }
-

@@ -1,15 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { upperFirst } from 'es-toolkit';
-import {
-  anchorSchema,
-  methodOf,
-  PAPER_FORMATS,
-  type PaperFormat,
-  paperTable,
-  tournamentViewSchema,
-} from '#contracts';
+import { type Command, Option } from 'commander';
+import { methodOf, PAPER_FORMATS, type PaperFormat, paperTable, tournamentViewSchema } from '#contracts';
 import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { resolveTournaments } from '../api/latest.ts';
+import { anchorOption } from '../leaderboard/anchor-option.ts';
 import { renderLeaderboard, VOID_NOTE } from '../leaderboard/table.ts';
 import { collect } from '../terminal/list-options.ts';
 import { jsonText } from '../terminal/text.ts';
@@ -23,18 +16,11 @@ export function registerLeaderboard(program: Command): void {
       "rate only this tournament's matches; `latest` is the newest; repeat it to pool several",
       collect,
     )
-    .option('--anchor <agent=rating>', "pin one agent's rating, as in minimax=1500", parseAnchorOption)
+    .addOption(anchorOption())
     .addOption(
       new Option('--format <format>', 'a table to publish').choices(PAPER_FORMATS).conflicts('json'),
     );
   withCommonOptions(leaderboard).action(showLeaderboard);
-}
-
-function parseAnchorOption(text: string, earlier: string | undefined): string {
-  if (earlier) throw new InvalidArgumentError('A table has only one anchor.');
-  const problem = anchorSchema.safeParse(text).error?.issues[0]?.message;
-  if (problem) throw new InvalidArgumentError(`${upperFirst(problem)}.`);
-  return text;
 }
 
 interface LeaderboardOptions extends CommonOptions {

@@ -3,6 +3,7 @@ import { UsageError } from '../../stack/errors.ts';
 import { connect, type StackOptions, withStackOptions } from '../api/connect.ts';
 import { resolveId, resolveTournaments } from '../api/latest.ts';
 import { saveExport } from '../export/write.ts';
+import { anchorOption } from '../leaderboard/anchor-option.ts';
 import { awaitGrading } from '../report/grading.ts';
 import { collect } from '../terminal/list-options.ts';
 import { typedPath } from '../terminal/typed-path.ts';
@@ -21,7 +22,7 @@ export function registerReport(program: Command): void {
     .description('write results, figures and graded replays as one offline HTML file')
     .option('--tournament <id>', 'a tournament; `latest` is the newest; repeat it to pool several', collect)
     .option('--exam <id>', 'an exam or a comparison; `latest` is the newest; repeat it for several', collect)
-    .option('--anchor <agent>', "fix this agent's rating, and rate the others against it")
+    .addOption(anchorOption())
     .option('--replies', "add prompts, replies, reasoning, stderr and the agents' private configuration")
     .option('-o, --output <file>', 'the file, which appears only once it is whole', 'report.html');
   withStackOptions(command).action(writeReport);

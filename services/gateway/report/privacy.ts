@@ -6,12 +6,12 @@ import type { Configuration, Manifest, ReportSummary } from '#contracts';
 const PUBLIC_TEXTS = ['provider', 'cli', 'reasoning_effort'];
 
 /** A run's manifest and its agents' public settings. Without configurations, a manifest still runs by `config_id`. */
-export function setupOf(manifest: Manifest, isPrivate: boolean): ReportSummary['setups'][number] {
+export function setupOf(manifest: Manifest, hasReplies: boolean): ReportSummary['setups'][number] {
   const { agents } = manifest;
   const settings = Object.fromEntries(
     agents.map(({ id, configuration }) => [id, publicSettingsOf(configuration)]),
   );
-  if (isPrivate) return { manifest, settings };
+  if (hasReplies) return { manifest, settings };
   return {
     manifest: { ...manifest, agents: agents.map((agent) => ({ ...agent, configuration: null })) },
     settings,

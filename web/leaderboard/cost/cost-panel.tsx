@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { anchorNoteOf } from '#contracts';
 import { SavableFigure } from '../../export/savable-figure.tsx';
 import { Panel } from '../../ui/page.tsx';
 import { formatGameCost, formatRating } from '../ratings/figures.ts';
@@ -24,7 +25,7 @@ export function CostPanel({ entries, title }: { entries: RankedRating[]; title: 
     <Panel title={title}>
       {priced.some((entry) => entry.known_cost_per_game_usd > 0) ? (
         <div className="grid lg:grid-cols-[minmax(0,1fr)_18rem]">
-          <SavableFigure title={title} caption={CAPTION}>
+          <SavableFigure title={title} caption={`${CAPTION} ${anchorNoteOf(entries) ?? ''}`}>
             <CostPlot entries={priced} />
           </SavableFigure>
           <div className="space-y-5 border-line p-4 max-lg:border-t lg:border-l">
