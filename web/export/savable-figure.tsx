@@ -1,4 +1,5 @@
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { TextButton } from '../ui/controls.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { svgOf } from './svg-of.ts';
@@ -17,22 +18,26 @@ interface SavableFigureProps {
 /** A figure with a button that saves it as SVG. Elements with the attribute `data-unsaved` are left out. */
 export function SavableFigure({ title, caption, isCompact, children }: SavableFigureProps): ReactNode {
   const figure = useRef<HTMLDivElement>(null);
+  const [isSaving, setSaving] = useState(false);
+  // The title and caption are added, copied and removed again before the browser paints.
   const save = (): void => {
-    if (!figure.current) return;
-    const link = document.createElement('a');
-    link.href = textUrl(capture(figure.current, title), 'image/svg+xml');
-    link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, '-')}.svg`;
-    link.click();
+    flushSync(() => setSaving(true));
+    setSaving(false);
+    if (figure.current) download(figure.current, title);
   };
   const label = `Save as SVG: ${title}`;
-  const savedOnly = `hidden py-3 in-data-saving:block ${isCompact ? '' : 'px-4'}`;
+  const padding = isCompact ? 'py-3' : 'px-4 py-3';
   return (
     <div className={`flex min-w-0 ${isCompact ? 'items-center gap-1' : 'flex-col'}`}>
-      <div ref={figure} className={`min-w-0 grow ${isCompact ? 'data-saving:px-4' : ''}`}>
-        <p className={`${savedOnly} font-semibold`}>{title}</p>
+      <div
+        ref={figure}
+        data-saving={isSaving || undefined}
+        className={`min-w-0 grow ${isCompact ? 'data-saving:px-4' : ''}`}
+      >
+        {isSaving && <p className={`${padding} font-semibold`}>{title}</p>}
         {children}
         {/* The margin leaves room for a wider font in the program that opens the file. */}
-        <p className={`${savedOnly} mr-[10%] text-xs text-muted`}>{caption}</p>
+        {isSaving && <p className={`${padding} mr-[10%] text-xs text-muted`}>{caption}</p>}
       </div>
       {isCompact ? (
         <IconButton icon="download" label={label} onClick={save} className="-mr-2 print:hidden" />
@@ -49,16 +54,17 @@ export function SavableFigure({ title, caption, isCompact, children }: SavableFi
   );
 }
 
-/** Copies the figure with its title and caption, in light colours. The page is restored before the browser paints it. */
-function capture(figure: HTMLElement, title: string): string {
+/** Saves the figure in light colours, whatever the page's theme is. */
+function download(figure: HTMLElement, title: string): void {
   const page = document.documentElement.dataset;
   const { theme } = page;
   page.theme = 'light';
-  figure.toggleAttribute('data-saving', true);
-  try {
-    return svgOf(figure, title);
-  } finally {
-    figure.toggleAttribute('data-saving', false);
-    page.theme = theme;
-  }
+  const link = document.createElement('a');
+  link.href = textUrl(svgOf(figure, title), 'image/svg+xml');
+  page.theme = theme;
+  link.download = `${title
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/-$/, '')}.svg`;
+  link.click();
 }

@@ -105,7 +105,7 @@ function copyShape(original: Element): Element {
   return copy;
 }
 
-const pixel = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+const pixel = document.createElement('canvas').getContext('2d', { willReadFrequently: true });
 
 /** A colour as hexadecimal with a separate opacity, since few programs but browsers read `oklab()` or `rgba()`. */
 function paint(property: string, colour: string): Attributes {
