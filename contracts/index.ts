@@ -21,6 +21,7 @@ export * from './bus/services.ts';
 export * from './bus/specs.ts';
 export * from './bus/store-loss.ts';
 export * from './bus/system.ts';
+export * from './engine-jobs.ts';
 export * from './exam/answer.ts';
 export * from './exam/comparison.ts';
 export * from './exam/exam.ts';

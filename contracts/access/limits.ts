@@ -22,6 +22,7 @@ export const NAMED_LIMITS = {
   keys: { status: 409 },
   matches: { status: 503, setting: 'AGORA_MAX_MATCHES' },
   tournaments: { status: 503, setting: 'AGORA_MAX_TOURNAMENTS' },
+  exams: { status: 503, setting: 'AGORA_MAX_EXAMS' },
   missions: { status: 503, setting: 'AGORA_MAX_MISSIONS' },
   store: { status: 503, setting: 'AGORA_STORE_MB' },
 } satisfies Record<string, Limit>;

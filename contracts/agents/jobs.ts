@@ -34,7 +34,7 @@ const moveJobSchema = z.object({
   issuer: serviceNameSchema,
   /** Returned to the issuer with the answer. The runner never reads this data. */
   issuer_data: z.unknown(),
-  /** The answer is wanted only while the event at `seq` is the last one for `id` in this event log. */
+  /** The answer is wanted only while the event at `seq` is the last one for `id` in this log. 0 means while `id` has none. */
   wanted_while_last: z.object({ stream: z.string(), id: subjectPartSchema, seq: z.int() }),
   /** If set, the runner sends this value to the issuer before a paid call, to ask whether the call is allowed. */
   budget: z.unknown().optional(),

@@ -1,11 +1,12 @@
 /** An exam's request, state and events. Every event carries the whole state, and the answers have their own log. */
 import { z } from 'zod';
-import { agentIdSchema, configurationSchema, moveTimeoutMsSchema } from '../agents/agents.ts';
+import { agentIdSchema, moveTimeoutMsSchema } from '../agents/agents.ts';
 import { snapshotSchema } from '../agents/snapshot.ts';
 import { spendSchema } from '../agents/spend.ts';
 import { cloudEventSchema } from '../bus/cloud-event.ts';
 import { type Refusal, refuse } from '../bus/problem.ts';
 import { comparisonResultSchema } from '../study/comparison.ts';
+import { DEFAULT_COMPARISON_PAIRS, sequentialTestSchema } from '../study/sequential.ts';
 import { budgetShape } from '../tournament/budget.ts';
 import {
   countSchema,
@@ -18,8 +19,6 @@ import {
 import { bankVersionSchema } from './position.ts';
 
 export const DEFAULT_EXAM_POSITIONS = 200;
-/** A comparison stops at its verdict, so it may be given more positions than it is likely to need. */
-export const DEFAULT_COMPARISON_POSITIONS = 2000;
 export const MAX_EXAM_POSITIONS = 5000;
 
 export const examIdSchema = z.uuid('an exam id is a UUID, as given by POST /api/exams').toLowerCase();
@@ -31,7 +30,7 @@ export const examRequestSchema = resumeRequestSchema.extend({
   positions: countSchema('positions', MAX_EXAM_POSITIONS)
     .optional()
     .describe(
-      `The most that each agent is asked. The default is ${DEFAULT_EXAM_POSITIONS}, or ${DEFAULT_COMPARISON_POSITIONS} in a comparison.`,
+      `The most that each agent is asked. The default is ${DEFAULT_EXAM_POSITIONS}, or ${DEFAULT_COMPARISON_PAIRS} in a comparison.`,
     ),
   seed: z
     .int('seed is a whole number')
@@ -61,7 +60,7 @@ const examineeSchema = entrantSchema.extend({
 });
 export type Examinee = z.infer<typeof examineeSchema>;
 
-const examQuestionSchema = z.object({
+export const examQuestionSchema = z.object({
   entrant: z.int().describe('An index in `entrants`.'),
   number: z.int().describe("The position's place in the exam, from 0."),
   try: z.int().describe('How many earlier tries ended without a scored answer.'),
@@ -86,13 +85,18 @@ export const examStateSchema = z.object({
   to_retry: z.array(examQuestionSchema).describe('The questions that must be asked again.'),
   answers_seq: z.int().describe('The sequence in `EXAM_ANSWERS` up to which this state counts the answers.'),
   comparison: comparisonResultSchema.optional().describe('Set if the exam compares its two agents.'),
+  test: sequentialTestSchema
+    .extend({
+      untested: z
+        .array(examQuestionSchema.omit({ try: true }).extend({ right: z.boolean() }))
+        .describe('The answers that wait for their pair, or for an earlier position.'),
+    })
+    .optional()
+    .describe("A comparison's sequential test."),
 });
 export type ExamState = z.infer<typeof examStateSchema>;
 
-const startedSchema = examStateSchema.extend({
-  configurations: z.array(configurationSchema).describe("Each entrant's configuration, in the same order."),
-  snapshot: snapshotSchema.optional(),
-});
+const startedSchema = examStateSchema.extend({ snapshot: snapshotSchema.optional() });
 
 export const examEventSchema = z.discriminatedUnion('type', [
   cloudEventSchema('agora.exam.started', startedSchema).describe('An exam began.'),

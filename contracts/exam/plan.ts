@@ -1,7 +1,8 @@
 import type { Announcement, KnownAgent } from '../agents/agents.ts';
 import { accept, type Result, refuse } from '../bus/problem.ts';
+import { DEFAULT_COMPARISON_PAIRS } from '../study/sequential.ts';
 import { findEntrants } from '../tournament/plan.ts';
-import { DEFAULT_COMPARISON_POSITIONS, DEFAULT_EXAM_POSITIONS, type ExamRequest } from './exam.ts';
+import { DEFAULT_EXAM_POSITIONS, type ExamRequest } from './exam.ts';
 import { type BankVersion, LATEST_BANK_VERSION } from './position.ts';
 
 export interface ExamPlan {
@@ -29,6 +30,6 @@ export function planExam(
   return accept({
     agents: agents.value,
     bank: request.bank ?? LATEST_BANK_VERSION,
-    positions: request.positions ?? (isComparison ? DEFAULT_COMPARISON_POSITIONS : DEFAULT_EXAM_POSITIONS),
+    positions: request.positions ?? (isComparison ? DEFAULT_COMPARISON_PAIRS : DEFAULT_EXAM_POSITIONS),
   });
 }

@@ -1,6 +1,6 @@
 /** Requests about exams, which game-engine and history answer. */
 import { z } from 'zod';
-import { agentIdSchema } from '../agents/agents.ts';
+import { agentIdSchema, agentRefSchema } from '../agents/agents.ts';
 import { request } from '../bus/specs.ts';
 import { levelSchema } from '../game/level.ts';
 import { pagingSchema } from '../match/history.ts';
@@ -8,22 +8,40 @@ import { marginSchema } from '../study/comparison.ts';
 import { READ_USAGE_AVERAGES } from '../tournament/requests.ts';
 import { resumeRequestSchema } from '../tournament/tournament.ts';
 import { answerOutcomeSchema, examAnswerSchema } from './answer.ts';
-import { examCreatedSchema, examIdSchema, examRequestSchema, MAX_EXAM_POSITIONS } from './exam.ts';
-import { themeSchema } from './position.ts';
+import {
+  examCreatedSchema,
+  examIdSchema,
+  examQuestionSchema,
+  examRequestSchema,
+  MAX_EXAM_POSITIONS,
+} from './exam.ts';
+import { examPositionSchema, themeSchema } from './position.ts';
 import { examSummarySchema, examViewSchema } from './view.ts';
 
 const examRefSchema = z.object({ exam_id: examIdSchema });
 
 /** Answers once `started` is in the log. Asking again with the same id starts nothing more. */
-export const START_EXAM = request(
-  'game-engine',
-  'start-exam',
-  examRefSchema.extend({
-    request: examRequestSchema,
-    margin: marginSchema.optional().describe('Makes the exam a comparison of its two agents.'),
-  }),
-  examCreatedSchema,
-);
+export const START_EXAM = {
+  ...request(
+    'game-engine',
+    'start-exam',
+    examRefSchema.extend({
+      request: examRequestSchema,
+      margin: marginSchema.optional().describe('Makes the exam a comparison of its two agents.'),
+    }),
+    examCreatedSchema,
+  ),
+  // The engine may first have to read the bank, and to ask history for earlier answers.
+  timeoutMs: 15_000,
+};
+
+/** The engine's `issuer_data` in an exam's job. With it, any engine can score the answer without reading the exam. */
+export const askedPositionSchema = examRefSchema.extend({
+  agent: agentRefSchema,
+  question: examQuestionSchema,
+  position: examPositionSchema,
+});
+export type AskedPosition = z.infer<typeof askedPositionSchema>;
 
 /** Pauses, resumes or cancels. Safe to repeat. */
 export const STEER_EXAM = request(

@@ -1,7 +1,7 @@
 /** Requests about matches, which game-engine and history answer. */
 
 import { z } from 'zod';
-import { type AgentAnswer, answerRequest } from '../agents/jobs.ts';
+import type { AgentAnswer } from '../agents/jobs.ts';
 import { request } from '../bus/specs.ts';
 import { gradingSchema } from '../game/analysis.ts';
 import { matchEventSchema, unusedCallEventSchema } from './events.ts';
@@ -35,7 +35,7 @@ export const CANCEL_MATCH = request(
 );
 
 /** The engine's `issuer_data` in a job. With it, any engine can apply the answer without reading the match. */
-const owedMoveSchema = z.object({
+export const owedMoveSchema = z.object({
   state: matchStateSchema,
   /** The stream sequence number of the match's last event. The answer is appended directly after it, or not at all. */
   seq: z.int(),
@@ -46,9 +46,6 @@ const owedMoveSchema = z.object({
 });
 export type OwedMove = z.infer<typeof owedMoveSchema>;
 export type MoveAnswer = AgentAnswer & { job: OwedMove };
-
-/** Delivers an agent's answer. Replies `appended` if it is in the match's log, or `stale` if it came too late. */
-export const ANSWER_MOVE = answerRequest('game-engine', owedMoveSchema);
 
 /** Plays a move for a `human` seat, and answers with the `moved` event. A refused move changes nothing. */
 export const PLAY_MOVE = request(

@@ -2,7 +2,6 @@
 
 import { z } from 'zod';
 import { configIdSchema } from '../agents/agents.ts';
-import { mayCallRequest } from '../agents/jobs.ts';
 import { request } from '../bus/specs.ts';
 import { pagingSchema } from '../match/history.ts';
 import { tournamentIdSchema } from '../match/match.ts';
@@ -36,9 +35,6 @@ export const STEER_TOURNAMENT = request(
   tournamentRefSchema.extend({ action: z.enum(['pause', 'resume', 'cancel']), limits: resumeRequestSchema }),
   z.null(),
 );
-
-/** Whether a runner may now make a call for this tournament. If a cap is reached, the request also pauses it. */
-export const MAY_CALL = mayCallRequest('game-engine', tournamentRefSchema);
 
 /** The tournament's latest stored state, or null. */
 export const READ_TOURNAMENT = request(

@@ -1,7 +1,9 @@
 import {
   accept,
   backlogFor,
+  EXAM_LOG,
   isSettled,
+  type LogSpec,
   MATCH_LOG,
   overLimit,
   type Refusal,
@@ -12,16 +14,16 @@ import { Backlog, type Bus, EventLog, idsIn, memoizeFor, storeUse, unacknowledge
 import type { EngineConfig } from './config.ts';
 
 const MIB = 1024 * 1024;
-/** New matches and tournaments are refused once the NATS store is this full, so that running ones have room to finish. */
+/** New work is refused once the NATS store is this full, so that running work has room to finish. */
 const NEARLY_FULL = 0.9;
 const MEASURE_STORE_EVERY_MS = 1000;
 const RETRY_BACKLOG_AFTER_MS = 5000;
 const RETRY_STORE_AFTER_MS = 60_000;
 
-type Kind = 'matches' | 'tournaments';
+type Kind = 'matches' | 'tournaments' | 'exams';
 type Begin = () => Promise<unknown>;
 
-/** Refuses new matches and tournaments when too many are unfinished, or the NATS store is nearly full. */
+/** Refuses new matches, tournaments and exams when too many are unfinished, or the NATS store is nearly full. */
 export class Capacity {
   /** The refusal for new work while the store is nearly full, otherwise null. */
   readonly storeRefusal: () => Promise<Refusal | null>;
@@ -32,7 +34,11 @@ export class Capacity {
     this.#config = config;
     // Each unfinished match has exactly one unacknowledged event, so counting those events counts the matches.
     const matches = new Backlog(() => unacknowledgedIn(bus, MATCH_LOG, 'game-engine'));
-    this.#backlogs = { matches, tournaments: new Backlog(tournamentCounter(bus)) };
+    this.#backlogs = {
+      matches,
+      tournaments: new Backlog(studyCounter(bus, TOURNAMENT_LOG)),
+      exams: new Backlog(studyCounter(bus, EXAM_LOG)),
+    };
     this.storeRefusal = memoizeFor(MEASURE_STORE_EVERY_MS, storeChecker(bus, config));
   }
 
@@ -48,6 +54,11 @@ export class Capacity {
     return this.#admit('tournaments', max, detail, begin);
   }
 
+  admitExam(begin: Begin): Promise<Result<null>> {
+    const max = this.#config.AGORA_MAX_EXAMS;
+    return this.#admit('exams', max, `${max} exams are running or paused, which is the limit.`, begin);
+  }
+
   async #admit(kind: Kind, max: number, detail: string, begin: Begin): Promise<Result<null>> {
     const refusal = await this.storeRefusal();
     if (refusal) return refusal;
@@ -56,18 +67,21 @@ export class Capacity {
   }
 }
 
-/** Counts the unfinished tournaments. Remembers the ended ones, so that they are not read again. */
-function tournamentCounter(bus: Bus): () => Promise<number> {
-  const log = new EventLog(bus, TOURNAMENT_LOG);
+/** Counts the unfinished tournaments or exams. Remembers the ended ones, so that they are not read again. */
+function studyCounter(
+  bus: Bus,
+  spec: LogSpec<{ data: Parameters<typeof isSettled>[0] }>,
+): () => Promise<number> {
+  const log = new EventLog(bus, spec);
   let ended = new Set<string>();
   const hasEnded = async (id: string): Promise<boolean> => {
     if (ended.has(id)) return true;
-    // Count a tournament whose last event cannot be read as unfinished, instead of failing every start request.
+    // Count one whose last event cannot be read as unfinished, instead of failing every start request.
     const last = await log.last(id).catch(() => undefined);
     return last === null || (last !== undefined && isSettled(last.event.data));
   };
   return async () => {
-    const ids = await idsIn(bus, TOURNAMENT_LOG);
+    const ids = await idsIn(bus, spec);
     const endings = await Promise.all(ids.map(hasEnded));
     ended = new Set(ids.filter((_id, place) => endings[place]));
     return ids.length - ended.size;

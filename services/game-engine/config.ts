@@ -5,6 +5,7 @@ export const engineConfigSchema = serviceConfigSchema.extend({
   /** The maximum is half the number of events that the engine's consumer may leave unacknowledged. */
   AGORA_MAX_MATCHES: wholeNumber(1, 50_000).default(10_000).describe('Unfinished matches.'),
   AGORA_MAX_TOURNAMENTS: wholeNumber(1, 500).default(100).describe('Running and paused tournaments.'),
+  AGORA_MAX_EXAMS: wholeNumber(1, 500).default(100).describe('Running and paused exams.'),
   AGORA_STORE_MB: wholeNumber(1, 1e9)
     .optional()
     .describe(

@@ -1,6 +1,8 @@
 import {
   type Announcement,
+  type AnswerEvent,
   decide,
+  type ExamEvent,
   type MatchCommand,
   type MatchEvent,
   type MatchState,
@@ -19,6 +21,8 @@ export interface Engine {
   matches: EventLog<MatchEvent>;
   tournaments: EventLog<TournamentEvent>;
   unusedCalls: EventLog<UnusedCallEvent>;
+  exams: EventLog<ExamEvent>;
+  answers: EventLog<AnswerEvent>;
   consumer: LogConsumer<MatchEvent>;
   absences: Absences;
   capacity: Capacity;

@@ -1,5 +1,6 @@
 import {
   type AgentRef,
+  type AnswerEvent,
   type MatchEvent,
   type MatchState,
   type MoveAnswer,
@@ -11,6 +12,7 @@ import { type Bus, type Metrics, metric, type TraceContext } from '#kit';
 const MOVES = metric('moves_total', 'Moves that were logged.');
 const FAULTS = metric('faults_total', 'Calls that gave no move.', 'agent', 'kind');
 const ENDINGS = metric('matches_ended_total', 'Matches that ended.', 'reason');
+const ANSWERS = metric('exam_answers_total', 'Answers that exams scored.', 'outcome', 'source');
 const LATENCY = metric('move_seconds', 'From when a move is owed until its answer is logged.', 'kind');
 const OVERHEAD = metric(
   'move_overhead_seconds',
@@ -22,6 +24,12 @@ export function countEvent(metrics: Metrics, { type, data }: MatchEvent): void {
   if (type === 'agora.match.moved') metrics.count(MOVES, []);
   if (type === 'agora.match.rejected') metrics.count(FAULTS, [data.agent, data.fault.kind]);
   if (type === 'agora.match.ended') metrics.count(ENDINGS, [data.reason]);
+}
+
+export function countAnswer(metrics: Metrics, { type, data }: AnswerEvent): void {
+  if (type === 'agora.answer.scored')
+    metrics.count(ANSWERS, [data.outcome, data.reused_from ? 'reused' : 'asked']);
+  if (type === 'agora.answer.failed' && data.fault) metrics.count(FAULTS, [data.agent, data.fault.kind]);
 }
 
 export function timeMove(metrics: Metrics, { job: { state, owed_at }, attempt }: MoveAnswer): void {

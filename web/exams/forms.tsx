@@ -1,6 +1,6 @@
 /** The forms that start an exam and a comparison. */
 import type { ReactNode } from 'react';
-import { DEFAULT_COMPARISON_PAIRS, DEFAULT_COMPARISON_POSITIONS } from '#contracts';
+import { DEFAULT_COMPARISON_PAIRS } from '#contracts';
 import { AgentChoices } from '../runs/agent-choices.tsx';
 import { Fields, FoldedFields, TWO_UP, type Wording } from '../runs/fields.tsx';
 import { tickedAgents } from '../runs/form-input.ts';
@@ -17,7 +17,7 @@ const GAMES_WORDING: Wording = {
 };
 const POSITIONS_WORDING: Wording = {
   ...EXAM_WORDING,
-  positions: { label: 'Most positions', placeholder: String(DEFAULT_COMPARISON_POSITIONS), ...UNTIL_VERDICT },
+  positions: { label: 'Most positions', placeholder: String(DEFAULT_COMPARISON_PAIRS), ...UNTIL_VERDICT },
 };
 
 interface DraftProps {

@@ -1,12 +1,9 @@
-import { randomInt } from 'node:crypto';
 import {
   accept,
-  isSameAgent,
   planTournament,
   type Result,
   type ResumeRequest,
   refuse,
-  rosterOf,
   snapshotOf,
   type TournamentCreated,
   type TournamentRequest,
@@ -15,11 +12,11 @@ import {
 } from '#contracts';
 import { packageVersion } from '#kit';
 import type { Engine } from '../engine.ts';
-import { capReached } from '../tournaments/caps.ts';
+import { capReached } from '../studies/caps.ts';
+import { pricedAmong, randomSeed } from '../studies/study.ts';
 import { commit, runningMatchesOf } from '../tournaments/commit.ts';
+import { withRunningSpend } from '../tournaments/results.ts';
 import { open, type TournamentCommand } from '../tournaments/rules.ts';
-
-const MAX_RANDOM_SEED = 1_000_000;
 
 export async function startTournament(
   { tournaments, roster, log, capacity }: Engine,
@@ -33,7 +30,7 @@ export async function startTournament(
   const announcements = await roster.values();
   const plan = planTournament(request, announcements);
   if (!plan.ok) return plan;
-  const seeded = { ...request, margin, seed: request.seed ?? randomInt(MAX_RANDOM_SEED) };
+  const seeded = { ...request, margin, seed: request.seed ?? randomSeed() };
   const begun = await capacity.admitTournament(async () => {
     const snapshot = snapshotOf(plan.value.agents, announcements, packageVersion, request.move_timeout_ms);
     const started = open(tournament_id, seeded, plan.value, new Date().toISOString(), snapshot);
@@ -61,14 +58,11 @@ async function resumption(
   state: TournamentState,
   limits: ResumeRequest,
 ): Promise<TournamentCommand> {
-  const priced = rosterOf(await engine.roster.values()).filter(
-    (agent) => agent.has_price && state.entrants.some((entrant) => isSameAgent(entrant, agent)),
-  );
   return {
     type: 'resume',
     limits,
     running: await runningMatchesOf(engine, state),
-    newlyPriced: new Set(priced.map(({ id }) => id)),
+    newlyPriced: pricedAmong(state.entrants, await engine.roster.values()),
   };
 }
 
@@ -78,7 +72,7 @@ export async function mayCall(engine: Engine, id: string): Promise<Result<boolea
   if (state?.status !== 'running') return accept(false);
   if (state.max_cost_usd === null && state.max_calls === null) return accept(true);
   const running = await runningMatchesOf(engine, state);
-  if (!capReached(state, running)) return accept(true);
+  if (!capReached(withRunningSpend(state, running))) return accept(true);
   await commit(engine, id, { type: 'halt-at-cap', running });
   return accept(false);
 }

@@ -2,7 +2,6 @@ import {
   accept,
   type MatchState,
   type Result,
-  refuse,
   type TournamentEvent,
   type TournamentState,
   tournamentStateSchema,
@@ -10,37 +9,29 @@ import {
 } from '#contracts';
 import { errorOf, type Stored } from '#kit';
 import type { Engine } from '../engine.ts';
+import { commitChange } from '../studies/commit.ts';
 import { decide, type TournamentCommand } from './rules.ts';
-
-/** The most tries to append a command's events. A try fails only if another engine appended first, so only a bug gets here. */
-const MAX_TRIES = 200;
 
 /**
  * Applies a command to the tournament's latest state and appends the events, retrying if another engine appends first.
  * Returns the last event. `isDone` runs after each read, and skips a command that was already applied.
  */
-export async function commit(
+export function commit(
   { tournaments, log }: Engine,
   id: string,
   command: TournamentCommand,
   isDone?: () => Promise<boolean>,
 ): Promise<Result<Stored<TournamentEvent>>> {
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const read = await tournaments.last(id);
-    if (!read) return unknownTournament(id);
-    if (await isDone?.()) return accept(read);
-    const events = decide(tournamentStateSchema.parse(read.event.data), command, new Date().toISOString());
-    if (!events.ok) return events;
-    let last: Stored<TournamentEvent> | null = read;
-    for (const event of events.value) {
-      const seq: number | null = await tournaments.append(id, event, last.seq);
-      last = seq === null ? null : { event, seq };
-      if (!last) break;
-      if (!('match_id' in event.data)) log.info({ tournament_id: id, reason: event.data.reason }, event.type);
-    }
-    if (last) return accept(last);
-  }
-  return refuse(503, 'The game-engine service is too busy with this tournament. Try again.');
+  return commitChange(tournaments, id, {
+    whenUnknown: unknownTournament(id),
+    eventsAfter: async ({ data }) =>
+      (await isDone?.())
+        ? accept([])
+        : decide(tournamentStateSchema.parse(data), command, new Date().toISOString()),
+    onAppended: ({ type, data }) => {
+      if (!('match_id' in data)) log.info({ tournament_id: id, reason: data.reason }, type);
+    },
+  });
 }
 
 /** Like `commit`, but throws if the command is refused, and does nothing if the tournament has been purged. */

@@ -1,8 +1,8 @@
 /** Updates a tournament's state with the result of one match. */
+import { pick } from 'es-toolkit';
 import {
   type Entrant,
   entrantAt,
-  exponentialBackoffMs,
   type Fixture,
   FORFEITS,
   hasEnded,
@@ -17,19 +17,13 @@ import {
   spendIn,
   type TournamentState,
 } from '#contracts';
+import { afterFailure, isBackingOff } from '../studies/backoff.ts';
 import { withCalls, withGame } from './comparison.ts';
 import { pairingOf } from './schedule.ts';
 
 export type EndedMatch = MatchState & Outcome;
 
 const MAX_RETRIES = 2;
-/**
- * A tournament pauses after this many failures in a row by one agent. With the backoff that takes about 17 hours, which
- * outlasts several resets of a subscription's usage limit.
- */
-export const MAX_FAILURES_IN_A_ROW = 24;
-const FIRST_BACKOFF_MS = 30_000;
-const MAX_BACKOFF_MS = 3_600_000;
 
 /** Scores a rated game. */
 export function withResult(
@@ -88,9 +82,7 @@ export function withRetry(
     fault && !FORFEITS[fault.kind].rated ? seatOf(match, playerAt(match.moves.length)).id : null;
   const failed = closed.entrants.find(({ id }) => id === failedId);
   const entrants = closed.entrants.map((entrant) =>
-    fault && entrant === failed
-      ? afterFailure(entrant, fault.message, fault.kind === 'provider_refused', time)
-      : entrant,
+    fault && entrant === failed ? afterFailure(entrant, pick(fault, ['kind', 'message']), time) : entrant,
   );
   // After two plies both agents have moved, so the failing agent was not down for the whole game.
   const hadMoved = match.moves.length - match.opening.length >= 2;
@@ -98,19 +90,6 @@ export function withRetry(
   return used > MAX_RETRIES
     ? { ...withGame(closed, fixture, null), entrants, given_up: state.given_up + 1 }
     : { ...closed, entrants, to_replay: [...state.to_replay, { pairing, game, replays: used }] };
-}
-
-function afterFailure(entrant: Entrant, reason: string, isRefused: boolean, time: string): Entrant {
-  // Do not count a failure while the agent is backing off: its other running matches fail for the same reason.
-  if (isBackingOff(entrant, time)) return entrant;
-  const failures = (entrant.trouble?.failures ?? 0) + 1;
-  const waitMs = exponentialBackoffMs(failures, FIRST_BACKOFF_MS, MAX_BACKOFF_MS);
-  const retry_at = isRefused || failures > 1 ? new Date(Date.parse(time) + waitMs).toISOString() : null;
-  return { ...entrant, trouble: { failures, reason, retry_at } };
-}
-
-function isBackingOff({ trouble }: Entrant, time: string): boolean {
-  return (trouble?.retry_at ?? time) > time;
 }
 
 function withoutMatch(state: TournamentState, match: EndedMatch): TournamentState {
@@ -122,5 +101,16 @@ function withoutMatch(state: TournamentState, match: EndedMatch): TournamentStat
     ...withCalls(state, calls, crashed),
     running: state.running.filter(({ match_id }) => match_id !== match.match_id),
     entrants: state.entrants.map((entrant) => ({ ...entrant, spend: spendBy(entrant, [match]) })),
+  };
+}
+
+/** The state with its running matches' spend added. A match that has been counted since it was read is left out. */
+export function withRunningSpend(state: TournamentState, running: readonly MatchState[]): TournamentState {
+  const unreported = running.filter((match) =>
+    state.running.some(({ match_id }) => match_id === match.match_id),
+  );
+  return {
+    ...state,
+    entrants: state.entrants.map((entrant) => ({ ...entrant, spend: spendBy(entrant, unreported) })),
   };
 }

@@ -14,7 +14,8 @@ import {
   tournamentViewOf,
 } from '#contracts';
 import { DRAWN_GAME, playOut, SEEDED, setupOf, TIME, X_WINS } from '../../../contracts/testing/fixtures.ts';
-import { type EndedMatch, MAX_FAILURES_IN_A_ROW } from './results.ts';
+import { MAX_FAILURES_IN_A_ROW } from '../studies/backoff.ts';
+import type { EndedMatch } from './results.ts';
 import { decide, open, type TournamentCommand } from './rules.ts';
 import { roundOf, sidesOf } from './schedule.ts';
 

@@ -1,19 +1,12 @@
 /** The rules of a tournament: a pure function from a state and a command to the resulting events. */
-import { pick } from 'es-toolkit';
 import {
-  ASSUMED_CALL_USD,
   accept,
-  assumedCallUsd,
-  DEFAULT_TOURNAMENT_CONCURRENCY,
   type Entrant,
   envelope,
   hasEnded,
   isOwnTableOnly,
   type MatchState,
-  NO_SPEND,
   type Result,
-  type ResumeRequest,
-  refuse,
   type Snapshot,
   type Spend,
   type TournamentEvent,
@@ -21,15 +14,14 @@ import {
   type TournamentRequest,
   type TournamentState,
   totalSpend,
-  whyUncappable,
 } from '#contracts';
-import { capReached, spendersOf } from './caps.ts';
+import { whyFailing } from '../studies/backoff.ts';
+import { capReached } from '../studies/caps.ts';
+import { type Resumption, resumed } from '../studies/resume.ts';
+import { newStudy, refuseEnded, timesAt, whyAbandoned } from '../studies/study.ts';
 import { isComparisonOver, startComparison, withCalls } from './comparison.ts';
-import { type EndedMatch, MAX_FAILURES_IN_A_ROW, withResult, withRetry } from './results.ts';
+import { type EndedMatch, withResult, withRetry, withRunningSpend } from './results.ts';
 import { nextFixture, openFixtures } from './schedule.ts';
-
-/** An idle tournament is cancelled after this many days, because its matches cannot be purged while it is open. */
-const MAX_IDLE_DAYS = 30;
 
 export type TournamentCommand =
   /** Schedules the next match, as `match_id`, or ends the tournament. `offered` holds the agents that have a runner. */
@@ -39,12 +31,7 @@ export type TournamentCommand =
   | { type: 'charge'; match_id: string; attempt_id: string; agent: string; spend: Spend }
   | { type: 'pause' }
   | { type: 'halt-at-cap'; running: readonly MatchState[] }
-  | {
-      type: 'resume';
-      limits: ResumeRequest;
-      running: readonly MatchState[];
-      newlyPriced: ReadonlySet<string>;
-    }
+  | ({ type: 'resume'; running: readonly MatchState[] } & Resumption)
   | { type: 'cancel' };
 
 type Step =
@@ -61,28 +48,12 @@ export function open(
 ): TournamentEvent {
   const state: TournamentState = {
     tournament_id,
-    index: 0,
-    status: 'running',
-    reason: null,
+    ...newStudy(request, plan.agents, time),
     format: request.format ?? 'round_robin',
     pairs: request.pairs,
     seed: request.seed,
     openings_version: 1,
     own_table_only: isOwnTableOnly(request, plan),
-    concurrency: request.concurrency ?? DEFAULT_TOURNAMENT_CONCURRENCY,
-    max_cost_usd: request.max_cost_usd ?? null,
-    max_calls: request.max_calls ?? null,
-    started_at: time,
-    updated_at: time,
-    active_ms: 0,
-    entrants: plan.agents.map((agent) => ({
-      ...pick(agent, ['id', 'config_id', 'kind', 'has_price']),
-      timeout_ms: request.move_timeout_ms ?? agent.timeout_ms,
-      assumed_call_usd: assumedCallUsd(agent) ?? ASSUMED_CALL_USD,
-      spend: NO_SPEND,
-      excused_calls: 0,
-      trouble: null,
-    })),
     pairings: plan.pairings,
     running: [],
     to_replay: [],
@@ -107,9 +78,7 @@ export function decide(
 ): Result<TournamentEvent[]> {
   const steps = stepsOf(state, command, time);
   if (!steps.ok) return steps;
-  const passedMs =
-    state.status === 'running' ? Math.max(0, Date.parse(time) - Date.parse(state.updated_at)) : 0;
-  const stamp = { updated_at: time, active_ms: state.active_ms + passedMs };
+  const stamp = timesAt(state, time);
   return accept(
     steps.value.map((step, place) =>
       eventOf({ ...step, state: { ...step.state, ...stamp, index: state.index + place + 1 } }),
@@ -122,9 +91,7 @@ function stepsOf(state: TournamentState, command: TournamentCommand, time: strin
   if (command.type === 'charge') return accept([charge(state, command)]);
   if (hasEnded(state)) {
     const isNoOp = command.type === 'proceed' || (command.type === 'cancel' && state.status === 'cancelled');
-    return isNoOp
-      ? accept([])
-      : refuse(409, `The tournament ${state.status === 'finished' ? 'has finished' : 'was cancelled'}.`);
+    return isNoOp ? accept([]) : refuseEnded('tournament', state);
   }
   switch (command.type) {
     case 'proceed':
@@ -132,9 +99,11 @@ function stepsOf(state: TournamentState, command: TournamentCommand, time: strin
     case 'pause':
       return accept(pauseFor('Paused on request.', state));
     case 'halt-at-cap':
-      return accept(pauseFor(capReached(state, command.running), state));
-    case 'resume':
-      return resume(state, command);
+      return accept(pauseFor(capReached(withRunningSpend(state, command.running)), state));
+    case 'resume': {
+      const after = resumed(state, command, withRunningSpend(state, command.running));
+      return after.ok ? accept([{ name: 'resumed', state: after.value }]) : after;
+    }
     case 'cancel':
       return accept(cancelFor('Cancelled on request.', state));
   }
@@ -151,10 +120,10 @@ function proceed(
   const hasRoom = state.status === 'running' && state.running.length < state.concurrency;
   const fixture = hasRoom ? nextFixture(state, offered, time) : undefined;
   if (!fixture) {
-    if (Date.parse(time) - Date.parse(state.updated_at) < MAX_IDLE_DAYS * 24 * 3_600_000) return [];
-    return cancelFor(`It stood still for ${MAX_IDLE_DAYS} days.`, state);
+    const abandoned = whyAbandoned(state, time);
+    return abandoned ? cancelFor(abandoned, state) : [];
   }
-  const cap = capReached(state, []);
+  const cap = capReached(state);
   if (cap) return pauseFor(cap, state);
   const isRetry = state.to_replay.includes(fixture);
   const scheduled = {
@@ -173,12 +142,9 @@ function report(state: TournamentState, match: EndedMatch, time: string): Step[]
   const fixture = state.running.find((running) => running.match_id === match_id);
   if (!fixture) return [];
   const after = (match.rated ? withResult : withRetry)(state, fixture, match, time);
-  const failing = after.entrants.find(({ trouble }) => trouble && trouble.failures >= MAX_FAILURES_IN_A_ROW);
-  const reason =
-    failing && `${failing.id} has failed ${MAX_FAILURES_IN_A_ROW} times in a row. ${failing.trouble?.reason}`;
   return [
     { name: match.rated ? 'scored' : 'voided', state: after, match_id },
-    ...pauseFor(reason ?? null, after),
+    ...pauseFor(whyFailing(after.entrants), after),
   ];
 }
 
@@ -204,24 +170,6 @@ function pauseFor(reason: string | null, state: TournamentState): Step[] {
   return reason && state.status === 'running'
     ? [{ name: 'paused', state: { ...state, status: 'paused', reason } }]
     : [];
-}
-
-/** Resumes a tournament with these limits, and ends every agent's backoff. This also works on one that is already running. */
-function resume(
-  state: TournamentState,
-  { limits, running, newlyPriced }: TournamentCommand & { type: 'resume' },
-): Result<Step[]> {
-  const entrants = spendersOf(state, running).map(({ entrant, spend }) => ({
-    ...entrant,
-    has_price: entrant.has_price || newlyPriced.has(entrant.id),
-    excused_calls: spend.unpriced_calls,
-    trouble: null,
-  }));
-  const resumed: TournamentState = { ...state, ...limits, entrants, status: 'running', reason: null };
-  const uncappable = resumed.max_cost_usd === null ? null : whyUncappable(entrants);
-  if (uncappable) return refuse(400, uncappable);
-  const cap = capReached(resumed, running);
-  return cap ? refuse(409, cap) : accept([{ name: 'resumed', state: resumed }]);
 }
 
 function eventOf(step: Step): TournamentEvent {

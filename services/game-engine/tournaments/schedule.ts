@@ -1,6 +1,7 @@
 /** Chooses a tournament's next game. */
 import { sortBy } from 'es-toolkit';
 import { type Entrant, entrantAt, type Fixture, type Pairing, type TournamentState } from '#contracts';
+import { mayBeCalled } from '../studies/backoff.ts';
 import { firstHeldBackOpening } from './comparison.ts';
 
 export function pairingOf({ pairings }: TournamentState, { pairing }: Fixture): Pairing {
@@ -36,14 +37,10 @@ export function nextFixture(
   offered: ReadonlySet<string>,
   time: string,
 ): Fixture | undefined {
-  const isReady = ({ id, trouble }: Entrant): boolean => {
-    if (!offered.has(id)) return false;
-    if (!trouble?.retry_at) return true;
-    // After its backoff, a failing agent plays one match at a time until one succeeds.
-    return (
-      trouble.retry_at <= time &&
-      !state.running.some((fixture) => sidesOf(state, fixture).some((side) => side.id === id))
-    );
+  const isReady = (entrant: Entrant): boolean => {
+    const isPlaying = (): boolean =>
+      state.running.some((fixture) => sidesOf(state, fixture).some((side) => side.id === entrant.id));
+    return offered.has(entrant.id) && mayBeCalled(entrant, isPlaying, time);
   };
   // For a failing agent, prefer a new game, then the oldest retry, because the game itself may cause the failure.
   const isFailing = (fixture: Fixture): boolean =>

@@ -20,7 +20,8 @@ export async function isWithinBudget(bus: Bus, { issuer, budget }: MoveJob): Pro
 }
 
 export async function isStillWanted(bus: Bus, { wanted_while_last: event }: MoveJob): Promise<boolean> {
-  return (await logNamed(bus, event.stream).last(event.id))?.seq === event.seq;
+  const last = await logNamed(bus, event.stream).last(event.id);
+  return (last?.seq ?? 0) === event.seq;
 }
 
 export function abortWhenUnwanted(bus: Bus, job: MoveJob, call: AbortController): void {
