@@ -22,6 +22,7 @@ export const examAnswerSchema = z.object({
   position: examPositionSchema,
   column: columnSchema.nullable().describe('The column that the agent named, if any.'),
   outcome: answerOutcomeSchema,
+  detail: z.string().optional().describe('For a crash, the cause in words, such as an exit code.'),
   attempt: attemptSchema.describe('The call. For a reused answer, it is the original call.'),
   reused_from: examIdSchema.nullable().describe('The exam that paid for this answer, if another did.'),
 });

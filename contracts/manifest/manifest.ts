@@ -44,35 +44,43 @@ const versionsSchema = z.strictObject({
   reply_reader: orNull(z.int()),
 });
 
-const commonSchema = z.strictObject({
-  manifest_version: z.literal(1, 'this version of Agora reads only manifest_version 1'),
+const commonShape = {
   id: orNull(z.uuid()).describe('The run that the manifest describes.'),
-  started_at: orNull(z.iso.datetime()),
+  started_at: orNull(z.string()).describe('When that run started.'),
   seed: z.int('seed is a whole number'),
   versions: versionsSchema.prefault({}).describe('A version is null if it is unknown or does not apply.'),
   agents: z.array(manifestAgentSchema).min(1).max(MAX_ENTRANTS),
-});
+};
 
+const manifest_version = z.literal(1, 'this version of Agora reads only manifest_version 1');
+
+/** The fields of a request that a manifest holds outside its `request`. */
 const ELSEWHERE = { agents: true, seed: true } as const;
 
 export const manifestSchema = z
   .discriminatedUnion(
     'kind',
     [
-      commonSchema.extend({
+      z.strictObject({
+        manifest_version,
         kind: z.literal('tournament'),
         // A request's `format` accepts other spellings by a transform, which a response's schema may not have.
         request: tournamentRequestSchema
           .omit(ELSEWHERE)
           .extend({ format: tournamentFormatSchema.optional() }),
+        ...commonShape,
       }),
-      commonSchema.extend({
+      z.strictObject({
+        manifest_version,
         kind: z.literal('exam'),
         request: examRequestSchema.omit({ ...ELSEWHERE, bank: true }),
+        ...commonShape,
       }),
-      commonSchema.extend({
+      z.strictObject({
+        manifest_version,
         kind: z.literal('comparison'),
         request: comparisonRequestSchema.omit({ ...ELSEWHERE, bank: true, budget_usd: true }),
+        ...commonShape,
       }),
     ],
     'a manifest is an object whose kind is tournament, exam or comparison',

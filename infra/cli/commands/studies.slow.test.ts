@@ -42,7 +42,9 @@ test('an exam fits its budget, and an agent joins later without paying for the o
   expect(stdout).toMatch(/buys 20 positions.*40 of 40 answered · finished.*by level.*by theme.*seed was 5/s);
   const hint = /agora (exam .*NEW-AGENT.*)/.exec(stdout)?.[1] ?? '';
   const later = await agora(`${hint.replace('NEW-AGENT', 'crasher')} --format csv`);
-  expect(later.stderr).toMatch(/20 answers came from earlier exams.*crasher crashed.*KeyError: board/s);
+  expect(later.stderr).toMatch(
+    /20 answers came from earlier exams.*crasher crashed. The program.* 1.*KeyError: board/s,
+  );
   expect(later.stdout.split('\n')).toHaveLength(4);
   expect(await json('exam show latest')).toMatchObject({ spend: { calls: 20, known_cost_usd: 0 } });
   expect(await json('void latest')).toMatchObject({ kind: 'exam', voided: true });

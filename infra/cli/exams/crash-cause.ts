@@ -9,10 +9,10 @@ const MATCHES_SEARCHED = 100;
 export function examCrashText(api: ApiClient, examId: string, agent: string): Promise<string> {
   return orWhyUnread(agent, async () => {
     const { items } = await api.examAnswers(examId, { agent, outcome: 'crashed', limit: '1' });
-    const stderr = items[0]?.attempt.stderr?.trim();
-    return stderr
-      ? `${agent} crashed, and wrote to stderr:\n${diagnosticsText(stderr)}`
-      : `${agent} crashed, and wrote nothing to stderr.`;
+    const [answer] = items;
+    const stderr = answer?.attempt.stderr?.trim();
+    const cause = `${agent} crashed. ${inert(answer?.detail ?? '')}`;
+    return stderr ? `${cause}\n${agent} wrote to stderr:\n${diagnosticsText(stderr)}` : cause;
   });
 }
 

@@ -43,8 +43,9 @@ export function answerEvent(
     );
   }
   const outcome = reading.fault.cause === 'token_limit' ? 'cut_off' : OUTCOMES[reading.fault.kind];
+  const detail = outcome === 'crashed' ? reading.fault.message : undefined;
   return outcome
-    ? scoredEvent(asked, { attempt, column: null, outcome, reused_from: null }, time)
+    ? scoredEvent(asked, { attempt, column: null, outcome, detail, reused_from: null }, time)
     : failed(reading.fault);
 
   function failed(fault: Fault | null): AnswerEvent {
@@ -81,7 +82,7 @@ export function unusedEvent(asked: AskedPosition, attempt: Attempt, time: string
 
 function scoredEvent(
   asked: AskedPosition,
-  answer: Pick<ExamAnswer, 'attempt' | 'column' | 'outcome' | 'reused_from'>,
+  answer: Pick<ExamAnswer, 'attempt' | 'column' | 'outcome' | 'detail' | 'reused_from'>,
   time: string,
 ): AnswerEvent {
   const { about, data } = partsOf(asked, time);
