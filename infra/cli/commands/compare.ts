@@ -5,7 +5,6 @@ import {
   comparisonViewSchema,
   DEFAULT_COMPARISON_MARGIN,
   DEFAULT_COMPARISON_PAIRS,
-  DEFAULT_COMPARISON_POSITIONS,
   type Manifest,
 } from '#contracts';
 import { connect } from '../api/connect.ts';
@@ -89,7 +88,7 @@ export function registerCompare(program: Command): void {
       parseNumber,
     );
   withStartOptions(
-    withPositionOptions(command, DEFAULT_COMPARISON_POSITIONS),
+    withPositionOptions(command, DEFAULT_COMPARISON_PAIRS),
     'positions or openings',
   ).action(async (agents: string[], options: CompareOptions) => {
     const { games, pairs, margin } = options;
