@@ -11,7 +11,7 @@ const NOTES = {
     'Every game counts towards a rating, but identical games widen its interval. Self-play, unrated and void matches do not count. A new model, prompt or bot starts a new record.',
   'Accuracy and blunders':
     'Measured against perfect play, in the games graded so far, on the moves where some column was worse. Tactical accuracy counts only the positions that a short search solves. A blunder turns a win or a draw into a loss.',
-  'Bad replies and latency':
+  Replies:
     'The shares of replies that stated no column, were cut off at the token limit or chose a full column, and the median time to reply. A dash means that there was nothing to measure.',
   'Tokens and cost':
     'The mean for one game. “≥” marks a lower bound: the amount is missing for some call. “Unknown” means that it is missing for all.',

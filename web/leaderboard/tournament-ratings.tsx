@@ -22,10 +22,10 @@ export function TournamentRatings({ tournamentId }: { tournamentId: string }): R
             <GroupsNote groups={groups.length} className="px-4 py-3" />
             {groups.map((entries) => (
               <RatingsFigure key={entries[0]?.group} entries={entries}>
-                <div className="@max-3xl:hidden">
+                <div className="@max-5xl:hidden">
                   <RatingsTable entries={entries} figures={MAIN_FIGURES} />
                 </div>
-                <div className="@3xl:hidden">
+                <div className="@5xl:hidden">
                   <RatingRows entries={entries} />
                 </div>
               </RatingsFigure>

@@ -31,7 +31,7 @@ export function AgentFigures({ rating }: { rating: Rating | null }): ReactNode {
           <Rank rating={rating} />
         </p>
       </div>
-      <FigureList rating={rating} className="gap-y-4 p-4 font-medium sm:text-base lg:grid-cols-6" />
+      <FigureList rating={rating} className="gap-y-4 p-4 font-medium sm:text-base lg:grid-cols-7" />
     </section>
   );
 }

@@ -17,7 +17,11 @@ export function FigureValue({ figure, rating }: { figure: Figure; rating: Rating
       <span className={value === UNKNOWN || value === NONE ? 'font-normal text-muted' : undefined}>
         {value}
       </span>
-      {note && <span className="block text-xs font-normal text-muted">{note}</span>}
+      {note && (
+        <span className="block text-xs font-normal text-muted [white-space-collapse:preserve-breaks]">
+          {note}
+        </span>
+      )}
     </>
   );
 }

@@ -93,7 +93,7 @@ const COST: Figure = {
 };
 
 export const ALL_FIGURES = [
-  LEAD,
+  { ...LEAD, name: 'Lead over next' },
   GAMES,
   RECORD,
   GRADED,
@@ -108,20 +108,25 @@ export const ALL_FIGURES = [
 ];
 export const MAIN_FIGURES = [LEAD, RECORD, GRADED, ACCURACY, TACTICAL, COST];
 
-/** The table's columns. Graded games, forfeits, bad replies and tokens share columns, to leave room for a model's name. */
+/** The table's columns. Related figures share a column, to leave room for a model's name. */
 export const TABLE_FIGURES: Figure[] = [
   LEAD,
-  GAMES,
-  { ...RECORD, note: ({ forfeits }) => counted(forfeits, 'forfeit') },
+  {
+    ...RECORD,
+    note: (rating) =>
+      [counted(rating.games, 'game'), GAMES.note?.(rating), counted(rating.forfeits, 'forfeit')]
+        .filter(Boolean)
+        .join('\n'),
+  },
   ACCURACY,
   TACTICAL,
   { ...BLUNDERS, note: (rating) => `${GRADED.value(rating)} graded` },
   {
-    name: 'Bad replies',
-    meaning: 'Shares of all replies',
-    value: (rating) => FAULTS.map(({ name, value }) => `${value(rating)} ${name.toLowerCase()}`),
+    name: 'Replies',
+    meaning: 'The shares of all replies that were bad, and the median time to reply',
+    value: (rating) =>
+      [...FAULTS, LATENCY].map(({ name, value }) => `${value(rating)} ${name.toLowerCase()}`),
   },
-  LATENCY,
   {
     ...COST,
     note: (rating) =>

@@ -22,9 +22,9 @@ export function RatingsTable({ entries, figures }: RatingsTableProps): ReactNode
           <th aria-label="Rank" className="w-9">
             #
           </th>
-          <th className="w-48">Agent</th>
+          <th className="w-48 min-w-32">Agent</th>
           <th className="w-px text-right">Rating</th>
-          <th className="relative min-w-48">
+          <th className="relative min-w-40">
             <span className="sr-only">95% interval</span>
             <IntervalAxis scale={scale} format={formatRating} />
           </th>
