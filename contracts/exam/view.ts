@@ -36,7 +36,11 @@ export const examResultSchema = examScoreSchema.extend({
   by_level_and_theme: z.array(examScoreSchema.extend({ level: levelSchema, theme: themeSchema })),
   outcomes: z.record(answerOutcomeSchema, z.int()),
   illegal_rate: z.number().nullable(),
-  unreadable_rate: z.number().nullable().describe('Replies that were cut off count as unreadable.'),
+  unreadable_rate: z.number().nullable(),
+  token_limit_rate: z
+    .number()
+    .nullable()
+    .describe('The share of replies that were cut off at the token limit.'),
   reused: z.int().describe('The answers that were taken from earlier exams.'),
   calls: z.int().describe('How often this exam asked the agent, calls that were not scored included.'),
   tokens: tokensSchema.nullable().describe('Of the calls that this exam made.'),

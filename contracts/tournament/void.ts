@@ -50,5 +50,5 @@ export const VOID_LOG = {
   stream: 'VOIDS',
   prefix: 'agora.private.v1.void',
   schema: voidEventSchema,
-  description: 'Which matches and tournaments the operator has voided. It is never purged.',
+  description: 'Which matches, tournaments and exams the operator has voided. It is never purged.',
 };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AckPolicy } from 'nats';
 import pg from 'pg';
@@ -109,7 +109,11 @@ async function beginWork({ arena, url }: InlineStack) {
   const gates = new Gates(agents.dir, 4);
   const { id } = await Tournament.start(arena, { agents: ['paid', 'free'], pairs: 1, concurrency: 1 });
   await vi.waitUntil(() => gates.calls().some(({ ply }) => ply === 4), 30_000);
-  return { key, worker, paid, people, taskId: task.id, missionId, gates, tournamentId: id };
+
+  const { exam_id } = await post(arena, '/api/exams', { agents: ['examinee'], positions: 3, concurrency: 1 });
+  const exam = `/api/exams/${exam_id}`;
+  await vi.waitUntil(async () => (await arena.json<Json>(exam)).answered === 1, 30_000);
+  return { key, worker, paid, people, taskId: task.id, missionId, gates, tournamentId: id, exam };
 }
 
 async function consumeTwo(url: string) {
@@ -140,7 +144,12 @@ beforeAll(async () => {
     command: ['sh', '-c', `printf '<think>%0${REASONING_CHARS}d</think>' 0; exec sh gated.sh ${call}`],
     price: { call },
   });
-  agents = agentsFolder({ ...roles, agents: { ...roles.agents, paid: bot(0.1), free: bot(0) } });
+  // It answers one position, and the others only once the file `open-exam` exists.
+  const examinee = {
+    kind: 'command',
+    command: ['sh', '-c', 'mkdir "asked-$0" || until [ -e "open-$0" ]; do sleep 0.05; done; echo 3', 'exam'],
+  };
+  agents = agentsFolder({ ...roles, agents: { ...roles.agents, paid: bot(0.1), free: bot(0), examinee } });
   const servers = await newServers();
   const source = await start(servers);
   work = await beginWork(source);
@@ -154,6 +163,13 @@ beforeAll(async () => {
       work.gates.open(4);
       const tournament = new Tournament(source.arena, work.tournamentId);
       await vi.waitUntil(async () => (await tournament.view()).status === 'finished', 60_000);
+    },
+    async 'nats/EXAM_ANSWERS'() {
+      writeFileSync(join(agents.dir, 'open-exam'), '');
+      await vi.waitUntil(
+        async () => (await source.arena.json<Json>(work.exam)).status === 'finished',
+        60_000,
+      );
     },
   };
   file = join(scratchFolder('backup'), 'agora.tar.gz');
@@ -221,6 +237,12 @@ test('a tournament goes on from the cut, and counts each of its games once', asy
   const games = await Promise.all((await tournament.matches()).map(({ id }) => restored.arena.detail(id)));
   const attempts = games.flatMap(({ turns }) => turns.flatMap((turn) => turn.attempts));
   expect(new Set(attempts.map(({ reasoning }) => reasoning?.length))).toEqual(new Set([REASONING_CHARS]));
+});
+
+test('an exam goes on from the cut, and has each of its answers once', async () => {
+  await expect
+    .poll(() => restored.arena.json(work.exam))
+    .toMatchObject({ status: 'finished', answered: 3, results: [{ calls: 3 }] });
 });
 
 test('a mission goes on, and repeats no effect', async () => {

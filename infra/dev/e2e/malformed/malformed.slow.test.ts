@@ -109,9 +109,9 @@ test('every operation of OpenAPI', async () => {
       if (answer.status < 300) unreached.delete(`${method} ${path}`);
       else if (answer.status >= 400 && path !== '/mcp' && !isProblem(answer))
         faults.push(`${describeRequest(request)}\n→ ${answer.status} is no problem+json: ${answer.text}`);
-      const started = /^\{"tournament_id":"(.+)"\}$/.exec(answer.text)?.[1];
+      const [, kind, started] = /^\{"(tournament|exam|comparison)_id":"([\w-]+)"\}$/.exec(answer.text) ?? [];
       if (started)
-        await send({ method: 'POST', path: `/api/tournaments/${started}/cancel`, headers: as(TOKEN) });
+        await send({ method: 'POST', path: `/api/${kind}s/${started}/cancel`, headers: as(TOKEN) });
     }
   });
   if (TIMES > 1) console.log('Never answered with a success:', [...unreached]);

@@ -4,6 +4,7 @@ import { TOKEN } from './stack.ts';
 import type { Json, Known } from './values.ts';
 
 const TOURNAMENT = { agents: ['random', 'greedy'], pairs: 1, concurrency: 1 };
+const COMPARISON = { agents: TOURNAMENT.agents, positions: 2 };
 const FILES = { 'notes.md': 'One\nTwo', 'data/a.csv': '1,2' };
 
 const ANYWHERE: Known = {
@@ -74,6 +75,11 @@ export async function thingsFor(stack: Stack, past: Known, method: string, path:
   if (under('/api/history/')) return { id: past.matchId! };
   if (under('/api/game/{')) return { ...past, ...(isRead ? { id: past.matchId! } : await newMatch(stack)) };
   if (under('/api/keys/')) return { id: [(await stack.ok('POST /api/keys')).id] };
+  if (under('/api/exams/{', '/api/comparisons/{')) {
+    // A comparison's id is also that of its exam.
+    const { comparison_id } = await stack.ok('POST /api/comparisons', COMPARISON);
+    return { id: [comparison_id], agent: ['random'], differs_from: ['greedy'], number: [0] };
+  }
   if (under('/api/tournaments/{')) {
     if (isRead) return { id: past.tournament! };
     const { tournament_id } = await stack.ok('POST /api/tournaments', { ...TOURNAMENT, max_calls: 1 });
