@@ -37,7 +37,7 @@ export async function listExamAnswers(
         row_number() over (order by number, agent) as place,
         sum(octet_length(answer)) over (order by number, agent) as bytes
       from (
-        select answer, number, agent from exam_answers as shown join exam_positions using (exam_id, number)
+        select answer, number, agent from exam_answers as shown
         where exam_id = ${exam_id} and (number, agent) > (${after[1]}::integer, ${after[2]})
           and ${sql.join(conditionsOf(filters), sql` and `)}
         order by number, agent limit ${limit + 1}
@@ -61,6 +61,7 @@ function checkAgents({ entrants }: ExamState, { agent, differs_from }: Filters):
   return unknown ? refuse(404, `"${unknown}" is not in this exam. Its agents are ${ids.join(', ')}.`) : null;
 }
 
+/** These use no join, because Postgres plans one badly on a table that has grown since it was last analysed. */
 function conditionsOf({
   agent,
   differs_from,
@@ -69,24 +70,17 @@ function conditionsOf({
   level,
   theme,
 }: Filters): RawBuilder<unknown>[] {
-  const hasOutcome = (column: string): RawBuilder<unknown> =>
-    outcome === 'not_right'
-      ? sql`${sql.ref(column)} <> 'right'`
-      : sql`${sql.ref(column)} = ${outcome ?? null}`;
-  const differs = sql`
-    agent in (${agent}, ${differs_from}) and exists (
-      select from exam_answers as own join exam_answers as other using (exam_id, number)
-      where (exam_id, number) = (shown.exam_id, shown.number) and own.agent = ${agent} and other.agent = ${differs_from}
-        and (own.outcome = 'right') <> (other.outcome = 'right') and ${outcome ? hasOutcome('own.outcome') : sql`true`}
-    )`;
-  const ofAnswer = differs_from
-    ? [differs]
-    : [agent && sql`agent = ${agent}`, outcome && hasOutcome('outcome')];
+  const outcomeOf = (id: string | undefined): RawBuilder<unknown> =>
+    sql`(select outcome from exam_answers where (exam_id, number, agent) = (shown.exam_id, shown.number, ${id}))`;
+  const filteredOutcome = differs_from ? outcomeOf(agent) : sql`outcome`;
   return [
     sql`true`,
-    ...ofAnswer,
+    agent && sql`agent in (${agent}, ${differs_from ?? agent})`,
+    differs_from && sql`(${outcomeOf(agent)} = 'right') <> (${outcomeOf(differs_from)} = 'right')`,
+    outcome &&
+      (outcome === 'not_right' ? sql`${filteredOutcome} <> 'right'` : sql`${filteredOutcome} = ${outcome}`),
     number !== undefined && sql`number = ${number}`,
-    level !== undefined && sql`(position->>'level')::integer = ${level}`,
-    theme && sql`position->>'theme' = ${theme}`,
+    level && sql`level = ${level}`,
+    theme && sql`theme = ${theme}`,
   ].filter((condition) => typeof condition === 'object');
 }

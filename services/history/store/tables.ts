@@ -71,6 +71,8 @@ export interface Tables {
     config_id: string;
     /** The position, with a digit for each move. */
     moves: string;
+    level: number;
+    theme: ExamPosition['theme'];
     outcome: AnswerOutcome;
     /** Whether an agent other than a built-in bot replied to a call of this very exam. Only such answers are reused. */
     is_own_reply: boolean;

@@ -60,6 +60,8 @@ async function insertAnswers(db: Database, events: ScoredEvent[]): Promise<CallE
         agent: data.agent,
         config_id: data.config_id,
         moves: data.position.moves.join(''),
+        level: data.position.level,
+        theme: data.position.theme,
         outcome: data.outcome,
         // A built-in bot has no prompt. Its answer is free and depends on the seed, so it is never reused.
         is_own_reply: isOwnReply(data) && data.attempt.prompt !== null,

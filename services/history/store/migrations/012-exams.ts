@@ -18,6 +18,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       agent text collate "C" not null,
       config_id text not null,
       moves text not null,
+      level integer not null,
+      theme text not null,
       outcome text not null,
       is_own_reply boolean not null,
       model text,
