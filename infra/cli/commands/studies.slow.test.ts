@@ -93,8 +93,9 @@ test.each([
 });
 
 test('a manifest refuses other agents, and the settings that it shows bring them back', async () => {
-  const { tournament_id, sized } = await json('tournament centre edge --budget 1.3 --detach');
-  expect(sized).toEqual({ pairs: 2, max_cost_usd: 1.3 });
+  const max_cost_usd = (await json('tournament centre edge --pairs 3 --estimate')).cost_usd + 0.1;
+  const { tournament_id, sized } = await json(`tournament centre edge --budget ${max_cost_usd} --detach`);
+  expect(sized).toEqual({ pairs: 3, max_cost_usd });
   expect((await fetch(`${stack.url}/api/tournaments/${tournament_id}/manifest`)).status).toBe(401);
   await agora('tournament cancel latest');
   await agora('tournament manifest latest --output paid.json');

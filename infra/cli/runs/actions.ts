@@ -94,6 +94,7 @@ export async function follow<View extends RunView, Options extends Output>(
     await sleep(POLL_MS);
     const latest = await read().catch(nullIfTransient);
     view = latest ?? view;
+    if (view.status !== 'running') break;
     draw?.(latest ? run.progressText(view) : 'Agora does not answer. Waiting for it to come back…');
   }
   logUpdate.clear();
