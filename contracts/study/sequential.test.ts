@@ -1,6 +1,7 @@
 import { median, range } from 'es-toolkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { DEFAULT_COMPARISON_POSITIONS } from '../exam/exam.ts';
 import { pairOf } from '../exam/score.ts';
 import { SEEDED } from '../testing/fixtures.ts';
 import { fading, flat, type Skill, seededRandom, simulatedAnswer } from '../testing/simulated-answers.ts';
@@ -17,8 +18,8 @@ import {
   stepTest,
 } from './sequential.ts';
 
-function runOf(pairAt: (number: number) => Pair): ComparisonResult {
-  let state = startTest();
+function runOf(pairAt: (number: number) => Pair, limit?: number): ComparisonResult {
+  let state = startTest(DEFAULT_COMPARISON_MARGIN, limit);
   for (let number = 0; !isTestOver(state); number++) state = stepTest(state, pairAt(number));
   return comparisonResultOf(state);
 }
@@ -33,7 +34,7 @@ function examsOf(runs: number, a: Skill, b: Skill, together: number): Comparison
         simulatedAnswer(a, number, luck),
         simulatedAnswer(b, number, random() < together ? luck : random()),
       );
-    }),
+    }, DEFAULT_COMPARISON_POSITIONS),
   );
 }
 
@@ -99,11 +100,12 @@ describe('equal players are called better or worse in at most 5% of runs', () =>
       const before = paths;
       paths = range(pairs + 1).map((flips) => {
         const [tied, flipped] = [before[flips] ?? [], before[flips - 1] ?? []];
-        const row = range(tied.length + flipped.length === 0 ? 0 : flips + 1).map(
-          (wins) =>
-            (tied[wins] ?? 0) * (1 - untied) +
-            (((flipped[wins] ?? 0) + (flipped[wins - 1] ?? 0)) * untied) / 2,
-        );
+        if (tied.length + flipped.length === 0) return [];
+        const row = new Array<number>(flips + 1);
+        for (let wins = 0; wins <= flips; wins++) {
+          const afterFlip = ((flipped[wins] ?? 0) + (wins > 0 ? (flipped[wins - 1] ?? 0) : 0)) / 2;
+          row[wins] = (tied[wins] ?? 0) * (1 - untied) + afterFlip * untied;
+        }
         for (let wins = flips; 2 * wins > flips; wins--) {
           if (!row[wins]) continue;
           const state = {
@@ -127,13 +129,13 @@ describe('equal players are called better or worse in at most 5% of runs', () =>
   });
 
   test('with the default limit, and most of that risk is used', () => {
-    const risk = riskOf(1000, 0.5);
+    const risk = riskOf(DEFAULT_COMPARISON_POSITIONS, 0.5);
     expect(risk).toBeLessThan(0.05);
     expect(risk).toBeGreaterThan(0.045);
   });
 
-  test('and are mostly called the same, even if they err independently', () => {
-    expect(shareOf(examsOf(200, fading(50, 2), fading(50, 2), 0), 'same')).toBeGreaterThan(0.75);
+  test('and are nearly always called the same, even if they err independently', () => {
+    expect(shareOf(examsOf(200, fading(50, 2), fading(50, 2), 0), 'same')).toBeGreaterThan(0.9);
   });
 });
 
@@ -159,6 +161,12 @@ describe('a gap of 15 points takes under 250 calls at the median', () => {
     expect(2 * median(results.map(({ pairs }) => pairs))).toBeLessThan(250);
     expect(shareOf(results, 'better')).toBeGreaterThan(0.97);
   });
+});
+
+test('even players near the middle that err independently are the hardest, and about half take under 250 calls', () => {
+  const results = examsOf(400, flat(55), flat(40), 0);
+  expect(results.filter(({ pairs }) => 2 * pairs < 250).length / results.length).toBeGreaterThan(0.43);
+  expect(shareOf(results, 'better')).toBeGreaterThan(0.97);
 });
 
 test.each([
