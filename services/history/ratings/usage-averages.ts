@@ -1,7 +1,6 @@
 /** The calls, tokens and time that a configuration typically needs for a move. Estimates use these. */
 import { mapValues } from 'es-toolkit';
 import { meanCallUsd, paidCallsOf, type Spend, type Tokens, type UsageAverages } from '#contracts';
-import type { ExamTally } from '../exams/tally.ts';
 import type { Tally } from './tally.ts';
 
 /** A configuration's average usage, from its tally. The tally must count at least one reply. */
@@ -19,22 +18,8 @@ export function usageAveragesOf(tally: Tally): Omit<UsageAverages, 'config_id'> 
   };
 }
 
-/** A configuration's average usage in exams. There must be at least one reply. */
-export function examUsageOf(replies: ExamTally['replies']): Omit<UsageAverages, 'config_id'> {
-  const { count, invalid, latencyMs, tokens, metered, spend } = replies;
-  return {
-    games: 0,
-    exam_answers: count,
-    played_out: { games: 0, moves: 0 },
-    // In a game, an agent is asked again after an invalid reply.
-    calls_per_move: 1 + invalid / count,
-    mean_latency_ms: latencyMs / count,
-    ...perCallOf(tokens, metered, spend),
-  };
-}
-
 /** `tokens` is the total of the `metered` calls, which are those that reported their tokens. */
-function perCallOf(
+export function perCallOf(
   { input, output, cached_input = 0, cache_write = 0 }: Tokens,
   metered: number,
   spend: Spend,

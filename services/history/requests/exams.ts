@@ -26,7 +26,7 @@ import {
 } from '../exams/progress.ts';
 import { resultsOf } from '../exams/results.ts';
 import { addReplies } from '../exams/tally.ts';
-import { examUsageOf } from '../ratings/usage-averages.ts';
+import { examUsageOf } from '../exams/usage.ts';
 import { olderThan, printCursor } from '../store/cursor.ts';
 import { IS_NOT_VOID, readPositions, readStoredExam, withTallies } from '../store/exams/read.ts';
 import { firstPageOf } from '../store/page-size.ts';
