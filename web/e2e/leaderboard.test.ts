@@ -55,7 +55,9 @@ test('the leaderboard leads through its plot to an agent, and on to a blunder', 
   const { page, errors } = await open('/leaderboard', { extraHTTPHeaders: headers });
   const rows = page.getByRole('table', { name: 'Ratings' }).locator('tbody tr');
   await expect.poll(() => rows.count(), { timeout: 30_000 }).toBe(3);
-  expect(await rows.first().textContent()).toMatch(/^1minimaxProvisional.*4 \/ 0 \/ 0.*free0 tokens$/);
+  expect(await rows.first().textContent()).toMatch(
+    /^1minimaxProvisional.*4 \/ 0 \/ 04 games.*free0 tokens$/s,
+  );
   expect(await rows.first().textContent()).toContain('0% unreadable0% cut off0% full column');
   expect(await rows.filter({ hasText: 'unpriced' }).textContent()).toMatch(/unknowntokens unknown$/);
 
