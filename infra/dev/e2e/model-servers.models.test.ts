@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import type { Rating } from '#contracts';
 import { Arena } from '#harness/arena';
+import { Exam } from '#harness/exams';
 import { Mission } from '#harness/missions';
 import { type ModelServer, startLlamaCpp, startOllama } from '#harness/models/servers';
 import { MISSION_CALLS } from '#harness/models/tiny-model';
@@ -72,6 +73,24 @@ describe.each([
         (await arena.json<Rating[]>('/api/leaderboard')).find(({ agent }) => agent === 'tiny'),
       )
       .toMatchObject({ games: 6, graded_games: 6, rating: expect.any(Number) });
+  }, 240_000);
+
+  test('an exam is scored with its tokens counted, and a second one reuses its answers', async () => {
+    const request = { agents: ['tiny'], positions: 20, seed: 1 };
+    const exam = await Exam.start(arena, request);
+    const { spend, results } = await exam.until({ status: 'finished', answered: 20 });
+    let totalTokens = 0;
+    for (const { attempt, column, outcome, position } of await exam.answers()) {
+      const input = Buffer.byteLength(attempt.prompt ?? '') + TEMPLATE_TOKENS;
+      expect(attempt).toMatchObject({ reply: String(column), tokens: { input, output: REPLY_TOKENS } });
+      expect(outcome).toBeOneOf(position.best_columns.includes(column ?? -1) ? ['right'] : ['wrong', 'illegal']);
+      totalTokens += input + REPLY_TOKENS;
+    }
+    expect(spend).toMatchObject({ calls: 20, unpriced_calls: 0 });
+    expect(spend.known_cost_usd).toBeCloseTo(totalTokens / 1e6, 8);
+
+    const again = await Exam.start(arena, request);
+    await again.until({ status: 'finished', spend: { calls: 0 }, results: [{ reused: 20, score: results[0]?.score }] });
   }, 240_000);
 
   test('a Director calls a tool, is sent its result, and completes the mission', async () => {

@@ -3,7 +3,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { connectBus } from '#harness/bus';
 import { scratchFolder } from '#harness/run';
 import { runForTest } from '#harness/services';
-import { type Bus, storeUse } from '#kit';
+import { STEER_EXAM } from '#contracts';
+import { ask, type Bus, storeUse } from '#kit';
 import { agentRunner } from '../../agent-runner/app.ts';
 import { gameEngine } from '../../game-engine/app.ts';
 import { bearer, type SquadServices, startSquadServices } from '../testing/squad-services.ts';
@@ -55,6 +56,17 @@ test('unfinished matches have a limit, which keys cannot fill and a burst cannot
 
   await services.ok(`POST /api/game/${started.game_id}/cancel`);
   await expect.poll(async () => (await services.call(START, PEOPLE)).status, { interval: 250 }).toBe(200);
+});
+
+test('so have exams, paused ones included', async () => {
+  await startEngine({ AGORA_MAX_EXAMS: '1' });
+  const exam = { agents: ['random', 'minimax'], positions: 500 };
+  const { exam_id } = await services.ok('POST /api/exams', exam);
+  expect(await ask(bus, STEER_EXAM, { exam_id, action: 'pause', limits: {} })).toMatchObject({ ok: true });
+  await expectRefusal('exams', 'AGORA_MAX_EXAMS', 'POST /api/exams', exam);
+
+  await ask(bus, STEER_EXAM, { exam_id, action: 'cancel', limits: {} });
+  await expect.poll(async () => (await services.call('POST /api/exams', { ...exam, positions: 1 })).status).toBeLessThan(300);
 });
 
 test('so have tournaments, paused ones included', async () => {
