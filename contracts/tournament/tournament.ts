@@ -26,12 +26,14 @@ export const tournamentFormatSchema = z
 export type TournamentFormat = z.infer<typeof tournamentFormatSchema>;
 
 export const limitsShape = {
-  concurrency: countSchema('concurrency', MAX_TOURNAMENT_CONCURRENCY).describe('Matches at once.'),
+  concurrency: countSchema('concurrency', MAX_TOURNAMENT_CONCURRENCY).describe(
+    'Matches, or in an exam calls, at once.',
+  ),
   max_cost_usd: z
     .number()
     .positive('max_cost_usd is above 0')
     .nullable()
-    .describe('Reaching it pauses the tournament.'),
+    .describe('Reaching it pauses the tournament or exam.'),
   max_calls: countSchema('max_calls', 1e9)
     .nullable()
     .describe('The same, for calls to agents other than built-in bots.'),

@@ -26,7 +26,7 @@ test('an exam survives kill -9 of every part in turn, and repeats only the calls
   onTestFinished(() => stack.stop());
   const arena = new Arena(stack.url);
   const log = join(stack.dir, 'calls.log');
-  const calls = () => (existsSync(log) ? readFileSync(log, 'utf8').match(/^\S+/gm) ?? [] : []);
+  const calls = () => (existsSync(log) ? (readFileSync(log, 'utf8').match(/^\S+/gm) ?? []) : []);
   const open = (gate: number) => writeFileSync(join(stack.dir, `open-${gate}`), '');
   const exam = await Exam.start(arena, {
     agents: ['bot', 'perfect'],

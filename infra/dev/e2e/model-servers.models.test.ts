@@ -83,14 +83,20 @@ describe.each([
     for (const { attempt, column, outcome, position } of await exam.answers()) {
       const input = Buffer.byteLength(attempt.prompt ?? '') + TEMPLATE_TOKENS;
       expect(attempt).toMatchObject({ reply: String(column), tokens: { input, output: REPLY_TOKENS } });
-      expect(outcome).toBeOneOf(position.best_columns.includes(column ?? -1) ? ['right'] : ['wrong', 'illegal']);
+      expect(outcome).toBeOneOf(
+        position.best_columns.includes(column ?? -1) ? ['right'] : ['wrong', 'illegal'],
+      );
       totalTokens += input + REPLY_TOKENS;
     }
     expect(spend).toMatchObject({ calls: 20, unpriced_calls: 0 });
     expect(spend.known_cost_usd).toBeCloseTo(totalTokens / 1e6, 8);
 
     const again = await Exam.start(arena, request);
-    await again.until({ status: 'finished', spend: { calls: 0 }, results: [{ reused: 20, score: results[0]?.score }] });
+    await again.until({
+      status: 'finished',
+      spend: { calls: 0 },
+      results: [{ reused: 20, score: results[0]?.score }],
+    });
   }, 240_000);
 
   test('a Director calls a tool, is sent its result, and completes the mission', async () => {

@@ -34,8 +34,15 @@ afterAll(() => Promise.all(engines.map((engine) => engine.stop())));
 async function examOf(id: string) {
   const { bus } = nats;
   const agent = { ...HUMAN, id, config_id: CONFIG_ID, kind: 'command' as const };
-  const announcement = { version: 1 as const, runner_id: id, retired: [], config_problem: null, agents: [agent] };
-  const announce = () => new Bucket(bus, ROSTER_BUCKET).put(id, { ...announcement, changed_at: new Date().toISOString() });
+  const announcement = {
+    version: 1 as const,
+    runner_id: id,
+    retired: [],
+    config_problem: null,
+    agents: [agent],
+  };
+  const announce = () =>
+    new Bucket(bus, ROSTER_BUCKET).put(id, { ...announcement, changed_at: new Date().toISOString() });
   await announce();
   const renewal = setInterval(announce, 2000);
   onTestFinished(() => clearInterval(renewal));
@@ -43,7 +50,8 @@ async function examOf(id: string) {
   const exam_id = crypto.randomUUID();
   return {
     exam_id,
-    start: (request: Partial<ExamRequest>) => ask(bus, START_EXAM, { exam_id, request: { agents: [id], seed: 1, ...request } }),
+    start: (request: Partial<ExamRequest>) =>
+      ask(bus, START_EXAM, { exam_id, request: { agents: [id], seed: 1, ...request } }),
     state: async () => (await new EventLog(bus, EXAM_LOG).last(exam_id))?.event.data,
     async nextJob(): Promise<AskedPosition> {
       const taken = await queue.wait();
@@ -57,21 +65,32 @@ function serveAsHistory<Input, Output>(spec: RequestSpec<Input, Output>, output:
   const serving = new AbortController();
   const stopped = respond(nats.bus, spec, serving.signal, async () => accept(output));
   const stop = () => {
- serving.abort();
- return stopped;
-};
+    serving.abort();
+    return stopped;
+  };
   onTestFinished(stop);
   return stop;
 }
 
-const answerTo = (job: AskedPosition) => ({ job, attempt: attemptOf({ cost_usd: 0.25 }), reading: { column: 3 } });
+const answerTo = (job: AskedPosition) => ({
+  job,
+  attempt: attemptOf({ cost_usd: 0.25 }),
+  reading: { column: 3 },
+});
 
 test('a lost job is issued again. Of its two answers one is scored, and each is charged once', async () => {
   const exam = await examOf('ada');
   await exam.start({ positions: 1, fresh: true });
   const answers = [answerTo(await exam.nextJob()), answerTo(await exam.nextJob())];
-  const replies = await Promise.all([...answers, ...answers].map((answer) => ask(nats.bus, ANSWER_MOVE, answer)));
-  expect(replies.map((reply) => reply.ok && reply.value).sort()).toEqual(['appended', 'appended', 'stale', 'stale']);
+  const replies = await Promise.all(
+    [...answers, ...answers].map((answer) => ask(nats.bus, ANSWER_MOVE, answer)),
+  );
+  expect(replies.map((reply) => reply.ok && reply.value).sort()).toEqual([
+    'appended',
+    'appended',
+    'stale',
+    'stale',
+  ]);
   await expect.poll(exam.state).toMatchObject({
     status: 'finished',
     entrants: [{ answered: 1, spend: { calls: 2, known_cost_usd: 0.5 } }],
@@ -80,7 +99,9 @@ test('a lost job is issued again. Of its two answers one is scored, and each is 
 
 test('without history, only a fresh exam starts', async () => {
   const exam = await examOf('bob');
-  expect(await exam.start({})).toMatchObject({ problem: { status: 503, detail: expect.stringContaining('--fresh') } });
+  expect(await exam.start({})).toMatchObject({
+    problem: { status: 503, detail: expect.stringContaining('--fresh') },
+  });
   expect(await exam.state()).toBeUndefined();
   expect(await exam.start({ fresh: true })).toMatchObject({ ok: true });
   await ask(nats.bus, STEER_EXAM, { exam_id: exam.exam_id, action: 'cancel', limits: {} });

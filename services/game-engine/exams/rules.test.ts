@@ -1,5 +1,5 @@
-import fc from 'fast-check';
 import { range, sumBy } from 'es-toolkit';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   type AnswerEvent,
@@ -56,14 +56,27 @@ class Harness {
 
   asked(question: ExamQuestion): AskedPosition {
     const { exam_id, entrants } = this.state;
-    return { exam_id, question, agent: entrants[question.entrant]!, position: positionAt(1, 1, question.number) };
+    return {
+      exam_id,
+      question,
+      agent: entrants[question.entrant]!,
+      position: positionAt(1, 1, question.number),
+    };
   }
 
-  answer(question: ExamQuestion, how: boolean | Reading | null = true, attempt = attemptOf({ cost_usd: 0.01 })) {
+  answer(
+    question: ExamQuestion,
+    how: boolean | Reading | null = true,
+    attempt = attemptOf({ cost_usd: 0.01 }),
+  ) {
     const asked = this.asked(question);
     const { moves, best_columns } = asked.position;
     const column = openColumns(moves).find((open) => best_columns.includes(open) === how)!;
-    const event = answerEvent(asked, { attempt, reading: typeof how === 'boolean' ? { column } : how }, this.time);
+    const event = answerEvent(
+      asked,
+      { attempt, reading: typeof how === 'boolean' ? { column } : how },
+      this.time,
+    );
     const isReuse = isReused(this.state, question) && event.type === 'agora.answer.scored';
     this.log.push(isReuse ? reusedEvent(asked, event.data, this.time) : event);
     this.advance();
@@ -96,22 +109,31 @@ test.each([
 ] as const)('%j is scored as %s', (reading, outcome) => {
   const asked = new Harness(['ada']).asked({ entrant: 0, number: 0, try: 0 });
   const position = { ...asked.position, moves: [0, 0, 0, 0, 0, 0], best_columns: [3] };
-  expect(answerEvent({ ...asked, position }, { attempt: attemptOf(), reading }, '').data).toMatchObject({ outcome });
+  expect(answerEvent({ ...asked, position }, { attempt: attemptOf(), reading }, '').data).toMatchObject({
+    outcome,
+  });
 });
 
 test('the answer of a bot whose files changed is charged, and not scored', () => {
   const exam = new Harness(['ada']);
   exam.answer(exam.state.running[0]!, true, attemptOf({ config_id: 'ffffffffffff' }));
   expect(exam.state.entrants).toMatchObject([
-    { answered: 0, spend: { calls: 1 }, trouble: { reason: expect.stringContaining('files of ada have changed') } },
+    {
+      answered: 0,
+      spend: { calls: 1 },
+      trouble: { reason: expect.stringContaining('files of ada have changed') },
+    },
   ]);
 });
 
-test.each([{}, { max_calls: 1000 }, { max_cost_usd: 10 }])('a slow agent holds up no other, under %j', (limits) => {
-  const exam = new Harness(['slow', 'quick'], limits);
-  exam.answerAll(({ entrant }) => entrant === 1);
-  expect(exam.answered).toEqual([0, 40]);
-});
+test.each([{}, { max_calls: 1000 }, { max_cost_usd: 10 }])(
+  'a slow agent holds up no other, under %j',
+  (limits) => {
+    const exam = new Harness(['slow', 'quick'], limits);
+    exam.answerAll(({ entrant }) => entrant === 1);
+    expect(exam.answered).toEqual([0, 40]);
+  },
+);
 
 test('the questions of an agent without a runner leave room for the others', () => {
   const exam = new Harness(['gone', 'ada'], { concurrency: 1 });
@@ -130,14 +152,21 @@ test('a failing agent backs off while the others finish, and then pauses the exa
   failAll();
   failAll();
   exam.answerAll();
-  expect(exam.state).toMatchObject({ status: 'running', running: [], entrants: [{ answered: 0 }, { answered: 40 }] });
+  expect(exam.state).toMatchObject({
+    status: 'running',
+    running: [],
+    entrants: [{ answered: 0 }, { answered: 40 }],
+  });
   for (let failures = 2; failures < MAX_FAILURES_IN_A_ROW; failures++) {
     exam.now += HOUR_MS;
     exam.advance();
     expect(exam.state.running).toHaveLength(1);
     failAll();
   }
-  expect(exam.state).toMatchObject({ status: 'paused', reason: 'down has failed 24 times in a row. Overloaded.' });
+  expect(exam.state).toMatchObject({
+    status: 'paused',
+    reason: 'down has failed 24 times in a row. Overloaded.',
+  });
   exam.command({ type: 'resume', limits: {}, newlyPriced: new Set() });
   exam.advance();
   exam.answerAll();
@@ -175,7 +204,11 @@ test('in any order of answers and failures, a capped exam stops balanced at its 
     failures: fc.nat({ max: 2 }),
   });
   const property = fc.property(cases, ({ agents, reusable, picks, failures, ...limits }) => {
-    const exam = new Harness(['a', 'b', 'c', 'd'].slice(0, agents), { ...limits, positions: 60 }, { reusable: [reusable] });
+    const exam = new Harness(
+      ['a', 'b', 'c', 'd'].slice(0, agents),
+      { ...limits, positions: 60 },
+      { reusable: [reusable] },
+    );
     for (let step = 0; exam.state.status === 'running'; step++) {
       const { running } = exam.state;
       const calls = running.filter((question) => !isReused(exam.state, question));
@@ -184,7 +217,8 @@ test('in any order of answers and failures, a capped exam stops balanced at its 
       exam.answer(question, step < failures && calls.includes(question) ? null : true);
     }
     expect([exam.state.status, exam.calls]).toEqual(['paused', limits.max_calls]);
-    if (failures === 0) expect(Math.max(...exam.answered) - Math.min(...exam.answered)).toBeLessThanOrEqual(1);
+    if (failures === 0)
+      expect(Math.max(...exam.answered) - Math.min(...exam.answered)).toBeLessThanOrEqual(1);
 
     exam.command({ type: 'resume', limits: { max_calls: null }, newlyPriced: new Set() });
     exam.advance();
@@ -226,7 +260,10 @@ test('a call that ends after a cancel is still charged, once', () => {
   const exam = new Harness(['ada'], { concurrency: 1 });
   const asked = exam.asked(exam.state.running[0]!);
   exam.command({ type: 'cancel' });
-  exam.log.push(withdrawnEvent(asked, exam.time), unusedEvent(asked, attemptOf({ cost_usd: 0.25 }), exam.time));
+  exam.log.push(
+    withdrawnEvent(asked, exam.time),
+    unusedEvent(asked, attemptOf({ cost_usd: 0.25 }), exam.time),
+  );
   exam.advance();
   expect(exam.advance()).toEqual({ ok: true, value: [] });
   expect(exam.state).toMatchObject({

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { STEER_EXAM } from '#contracts';
 import { connectBus } from '#harness/bus';
 import { scratchFolder } from '#harness/run';
 import { runForTest } from '#harness/services';
-import { STEER_EXAM } from '#contracts';
 import { ask, type Bus, storeUse } from '#kit';
 import { agentRunner } from '../../agent-runner/app.ts';
 import { gameEngine } from '../../game-engine/app.ts';
@@ -66,7 +66,9 @@ test('so have exams, paused ones included', async () => {
   await expectRefusal('exams', 'AGORA_MAX_EXAMS', 'POST /api/exams', exam);
 
   await ask(bus, STEER_EXAM, { exam_id, action: 'cancel', limits: {} });
-  await expect.poll(async () => (await services.call('POST /api/exams', { ...exam, positions: 1 })).status).toBeLessThan(300);
+  await expect
+    .poll(async () => (await services.call('POST /api/exams', { ...exam, positions: 1 })).status)
+    .toBeLessThan(300);
 });
 
 test('so have tournaments, paused ones included', async () => {
