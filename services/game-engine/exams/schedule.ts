@@ -6,6 +6,7 @@ import {
   type ExamQuestion,
   type ExamState,
   meanCallUsd,
+  pairsStillNeeded,
   roundedUsd,
 } from '#contracts';
 import { mayBeCalled } from '../studies/backoff.ts';
@@ -101,7 +102,9 @@ function callUsdOf({ spend, assumed_call_usd = 0 }: Examinee): number {
   return meanCallUsd(spend) ?? assumed_call_usd;
 }
 
-/** A comparison asks only a few positions beyond its test, because a verdict makes their answers needless. */
-function usefulPositions({ comparison, concurrency }: ExamState): number {
-  return comparison ? comparison.pairs + Math.ceil(concurrency / 2) : Infinity;
+/** A comparison asks only the positions that its test needs even if they all go one way. */
+function usefulPositions({ comparison, test, concurrency }: ExamState): number {
+  return comparison && test
+    ? comparison.pairs + pairsStillNeeded(test, Math.ceil(concurrency / 2))
+    : Infinity;
 }
