@@ -85,7 +85,7 @@ export function chatMessageOf(event: RoomEvent, timestamp: string): ChatMessage 
   }
 }
 
-/** The frame that every socket in the room is sent for this event. */
+/** The frame that tells a room's members and spectators of this event. */
 export function broadcastOf(event: RoomEvent, message: ChatMessage): PlaygroundEvent {
   const roomId = event.subject;
   if (event.type !== 'agora.room.arrived' && event.type !== 'agora.room.left') {

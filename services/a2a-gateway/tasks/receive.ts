@@ -22,7 +22,10 @@ export interface IncomingMessage {
   agent?: SkillTask['agent'];
   /** The task to continue, if the message does not name one. It is ignored when detecting a retry. */
   continues?: string | undefined;
-  /** Request fields that the JSON-RPC method implies. They are added to a task's first message as a data part. */
+  /**
+   * A skill's arguments that the caller's dialect implies, such as `seconds: 0` for plain text in the draft dialect.
+   * They are added to a task's first message as a data part.
+   */
   implied?: object | undefined;
 }
 

@@ -29,7 +29,8 @@ export async function forward(
 
   for (const name of HOP_BY_HOP) delete request.headers[name];
   const proxy = createProxyServer({
-    // The agent supplies the open connection, so the target is never dialled. `toProxy` keeps the URL unchanged.
+    // Node's HTTP agent supplies the open connection, so the target is never dialled. `toProxy` keeps the URL
+    // unchanged.
     agent: Object.assign(new Agent(), { createConnection: () => backend }),
     target: `http://${service}`,
     toProxy: true,

@@ -18,7 +18,10 @@ export interface MissionRecord
   unpricedModels: string[];
   /** The number of model calls whose turn ended, as in a crash, before their cost was reported. */
   lostCalls: number;
-  /** How often the Director was told that nobody is working, since a task's status changed or the user last acted. */
+  /**
+   * How many times the Director was told that nobody is working. It is reset when a task's status changes, or the user
+   * amends, answers, pauses or resumes.
+   */
   nudges: number;
   namesTaken: Partial<Record<Role, number>>;
   lastOrdinal: number;

@@ -20,7 +20,7 @@ export function linesOf(entries: readonly unknown[]): string {
   return entries.map((entry) => `\n${JSON.stringify(entry)}`).join('');
 }
 
-/** Parses JSON lines, and skips incomplete ones. That is safe, as a tool runs only once its call is fully stored. */
+/** Parses JSON lines, and skips incomplete ones. A tool call in such a line never ran, since calls are stored first. */
 export function entriesOf(text: string): unknown[] {
   return text
     .split('\n')
