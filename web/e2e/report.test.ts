@@ -54,9 +54,11 @@ beforeAll(async () => {
       seed: 1,
     });
     await vi.waitUntil(async () => (await tournament.view()).status === 'finished', { timeout: 120_000 });
+    await stack.agora('exam', 'talker', 'minimax', '--positions', '12', '--seed', '1');
     await Promise.all([
+      report('exam', '--exam', 'latest'),
       report('public', '--tournament', 'latest', '--anchor', 'greedy=1234'),
-      report('private', '--tournament', 'latest', '--replies'),
+      report('private', '--tournament', 'latest', '--exam', 'latest', '--replies'),
       report('unknown', '--tournament', UNKNOWN_ID),
       report('unnamed'),
     ]);
@@ -139,7 +141,7 @@ test("the file's policy blocks a request, whatever makes it", async () => {
 });
 
 test('prompts, replies and private settings are in the file only with --replies, and stay text', async () => {
-  const without = await readFile(join(folder, 'public.html'), 'utf8');
+  const without = `${await readFile(join(folder, 'public.html'))}${await readFile(join(folder, 'exam.html'))}`;
   const withReplies = await readFile(join(folder, 'private.html'), 'utf8');
   expect(SECRETS.filter((secret) => without.includes(secret))).toEqual([]);
   expect(SECRETS.filter((secret) => withReplies.includes(secret))).toEqual(SECRETS);
@@ -160,6 +162,33 @@ test('figures are saved as standalone SVG, in light colours from a dark page', a
   await page.getByRole('link', { name: / vs / }).first().click();
   expect((await saveFigure(page, match.agent_a)).texts).toEqual(expect.arrayContaining(['X wins', '??']));
   expect(errors).toEqual([]);
+}, 60_000);
+
+test("an exam's report has its figures and every answer, and the heat map leads to positions", async () => {
+  const { page, errors, fetched } = await open('exam.html');
+  expect((await saveFigure(page, 'Exam scores')).texts).toEqual(
+    expect.arrayContaining(['talker', 'minimax']),
+  );
+  expect((await saveFigure(page, 'Right answers')).texts).toEqual(
+    expect.arrayContaining(['talker', 'Level']),
+  );
+  await page.getByRole('button', { name: 'Show more' }).click();
+  expect(await page.getByText(/chose column|named no column/).count()).toBe(24);
+
+  const total = page.getByRole('table', { name: 'talker by level and theme' }).getByRole('link').last();
+  const right = Number.parseInt(await total.innerText(), 10);
+  await total.click();
+  await page.getByRole('link', { name: 'Next' }).click();
+  await expect.poll(() => page.getByRole('heading', { name: /^Position \d/ }).count()).toBe(2);
+  await page.getByLabel('Show').selectOption('wrong');
+  await expect
+    .poll(() => page.getByRole('heading', { name: /^Position \d/ }).count())
+    .toBe(Math.min(10, 12 - right));
+  expect(await page.getByText('Right', { exact: true }).count()).toBe(0);
+  expect([errors, fetched()]).toEqual([[], []]);
+
+  const withReplies = (await open('private.html')).page;
+  expect(await withReplies.getByText('said-in-reply').first().textContent()).toContain(HOSTILE);
 }, 60_000);
 
 test('a void tournament says so, has no ratings, and fits a phone', async () => {

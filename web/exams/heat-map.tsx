@@ -38,7 +38,7 @@ export function HeatMaps({ exam, CellLink }: HeatMapsProps): ReactNode {
   const themes = themeSchema.options.filter((theme) => cells.some((cell) => cell.theme === theme));
   return (
     <div className="space-y-4 p-4">
-      <div className="grid grid-cols-1 gap-x-8 gap-y-5 lg:grid-cols-2">
+      <div className="flex flex-wrap gap-x-8 gap-y-5 *:grow">
         {exam.results.map((result) => (
           <HeatMap
             key={result.agent}

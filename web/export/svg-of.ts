@@ -30,23 +30,32 @@ function draw(element: Element): Element[] {
     if (child instanceof Element) return draw(child);
     return child instanceof Text && !isCollapsed ? drawText(child, style) : [];
   });
-  return [...drawBox(element.getBoundingClientRect(), style), ...children];
+  const box = element.getBoundingClientRect();
+  return [...drawBackground(box, style), ...children, ...drawBorder(box, style)];
 }
 
-/** Draws a box's background, and its border if it has one all round or only on top. */
-function drawBox({ x, y, width, height }: DOMRect, style: CSSStyleDeclaration): Element[] {
-  const rx = Math.min(Number.parseFloat(style.borderTopLeftRadius), width / 2, height / 2);
-  const border = Number.parseFloat(style.borderTopWidth);
+function radiusOf({ width, height }: DOMRect, style: CSSStyleDeclaration): number {
+  return Math.min(Number.parseFloat(style.borderTopLeftRadius), width / 2, height / 2);
+}
+
+function drawBackground(box: DOMRect, style: CSSStyleDeclaration): Element[] {
+  const { x, y, width, height } = box;
   const fill = paint('fill', style.backgroundColor);
+  return fill.fill === 'none'
+    ? []
+    : [create('rect', { x, y, width, height, rx: radiusOf(box, style), ...fill })];
+}
+
+/** Draws a border that runs all round a box, or only along its top. */
+function drawBorder(box: DOMRect, style: CSSStyleDeclaration): Element[] {
+  const { x, y, width, height } = box;
+  const border = Number.parseFloat(style.borderTopWidth);
+  if (border === 0) return [];
   const stroke = { ...paint('stroke', style.borderTopColor), 'stroke-width': border };
-  const shapes = fill.fill === 'none' ? [] : [create('rect', { x, y, width, height, rx, ...fill })];
-  if (border === 0) return shapes;
+  if (style.borderLeftWidth !== style.borderTopWidth)
+    return [create('line', { x1: x, x2: x + width, y1: y, y2: y, ...stroke })];
   const inset = { x: x + border / 2, y: y + border / 2, width: width - border, height: height - border };
-  const outline =
-    style.borderLeftWidth === style.borderTopWidth
-      ? create('rect', { ...inset, rx, fill: 'none', ...stroke })
-      : create('line', { x1: x, x2: x + width, y1: y, y2: y, ...stroke });
-  return [...shapes, outline];
+  return [create('rect', { ...inset, rx: radiusOf(box, style), fill: 'none', ...stroke })];
 }
 
 /** Draws each line of a text. `textLength` keeps a line's width where the reader has another font. */
@@ -100,9 +109,17 @@ function copyShape(original: Element): Element {
     if (!/^(class|style|role|aria-.*)$/.test(name)) copy.setAttribute(name, value);
   for (const name of SHAPE_PROPERTIES) copy.setAttribute(name, style.getPropertyValue(name));
   for (const name of COLOUR_PROPERTIES) setAttributes(copy, paint(name, style.getPropertyValue(name)));
+  if (original instanceof SVGPolylineElement) setAttributes(copy, unstretched(original));
   for (const child of original.childNodes)
     copy.append(child instanceof Element ? copyShape(child) : (child.textContent ?? ''));
   return copy;
+}
+
+/** A line's points in pixels, so that its stroke stays even in a stretched SVG. Some programs ignore `vector-effect`. */
+function unstretched(line: SVGPolylineElement): Attributes {
+  const { a: scaleX, d: scaleY } = line.getCTM() ?? new DOMMatrix();
+  const points = [...line.points].map(({ x, y }) => `${x * scaleX},${y * scaleY}`);
+  return { points: points.join(' '), transform: `scale(${1 / scaleX} ${1 / scaleY})` };
 }
 
 const pixel = document.createElement('canvas').getContext('2d', { willReadFrequently: true });

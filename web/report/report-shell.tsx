@@ -20,7 +20,7 @@ export function ReportShell(): ReactNode {
           <IconButton icon="contrast" label="Switch between light and dark" onClick={switchTheme} />
         </div>
       </header>
-      <main className="mx-auto max-w-6xl px-4 pt-6 sm:px-6 print:p-0 print:[zoom:0.8]">
+      <main className="mx-auto max-w-6xl px-4 pt-6 sm:px-6 print:p-0 print:[zoom:0.68]">
         <Outlet />
       </main>
       <footer className="mx-auto max-w-6xl px-4 py-8 text-xs text-muted sm:px-6 print:px-0">

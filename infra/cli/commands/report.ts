@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
+import { compact } from 'es-toolkit';
 import { UsageError } from '../../stack/errors.ts';
-import { connect, type StackOptions, withStackOptions } from '../api/connect.ts';
+import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
 import { resolveId, resolveTournaments } from '../api/latest.ts';
 import { saveExport } from '../export/write.ts';
 import { anchorOption } from '../leaderboard/anchor-option.ts';
 import { awaitGrading } from '../report/grading.ts';
 import { collect } from '../terminal/list-options.ts';
+import { jsonText } from '../terminal/text.ts';
 import { typedPath } from '../terminal/typed-path.ts';
 
-interface ReportOptions extends StackOptions {
+interface ReportOptions extends CommonOptions {
   tournament?: string[];
   exam?: string[];
   anchor?: string;
@@ -25,7 +27,7 @@ export function registerReport(program: Command): void {
     .addOption(anchorOption())
     .option('--replies', "add prompts, replies, reasoning, stderr and the agents' private configuration")
     .option('-o, --output <file>', 'the file, which appears only once it is whole', 'report.html');
-  withStackOptions(command).action(writeReport);
+  withCommonOptions(command).action(writeReport);
 }
 
 async function writeReport(options: ReportOptions): Promise<void> {
@@ -34,10 +36,11 @@ async function writeReport(options: ReportOptions): Promise<void> {
   const api = await connect(options);
   const tournament = await resolveTournaments(api, options.tournament);
   const exam = await Promise.all((options.exam ?? []).map((typed) => resolveId(api, 'exam', typed)));
-  const warnings = await Promise.all(tournament.map((id) => awaitGrading(api, id)));
+  const warnings = compact(await Promise.all(tournament.map((id) => awaitGrading(api, id))));
   const path = typedPath(options.output);
   const query = { tournament, exam, anchor: options.anchor, replies: options.replies ? 'true' : undefined };
   await saveExport(api.export(query, '/api/report'), path);
-  for (const warning of warnings) if (warning) console.error(warning);
-  console.error(`Wrote ${path}, ${options.replies ? 'with' : 'without'} prompts and replies.`);
+  if (options.json) return console.log(jsonText({ path, replies: options.replies ?? false, warnings }));
+  for (const warning of warnings) console.error(warning);
+  console.log(`Wrote ${path}, ${options.replies ? 'with' : 'without'} prompts and replies.`);
 }
