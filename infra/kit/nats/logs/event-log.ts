@@ -162,7 +162,7 @@ export class EventLog<Event> {
   }
 
   #messageAfter(id: string, seq: number): Promise<Found<Event> | null> {
-    // The server has had `next_by_subj` since 2.9; this client's types lack it.
+    // The cast is needed because `MsgRequest` lacks `next_by_subj`, which the server has accepted since 2.9.
     return this.#get({ seq: seq + 1, next_by_subj: this.#subject(id) } as MsgRequest);
   }
 

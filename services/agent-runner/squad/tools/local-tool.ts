@@ -22,7 +22,7 @@ export interface ToolResult {
   isError: boolean;
   /** What the tool was asked, such as a command or a URL. It is shown in the activity feed. */
   subject?: string;
-  /** Whether the call was cut off, so that nobody knows if it had an effect. */
+  /** Whether the call failed but may have had an effect. It is false for a tool that is safe to repeat. */
   mayHaveRun?: boolean;
   written?: WrittenFile[];
   deleted?: FileContent[];

@@ -69,7 +69,7 @@ export class MissionCopy {
     return files;
   }
 
-  /** Retries a file request while the coordinator is unavailable. It has no lease, so cannot use `HeldLease`. */
+  /** Retries a file request during an outage. `HeldLease.request` only sends requests that have a `lease` field. */
   async #retried<Value>(request: () => Promise<Result<Value>>): Promise<Value> {
     const { signal } = this.#held;
     if (signal.aborted) throw new LeaseEndedError();
