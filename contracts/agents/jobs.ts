@@ -13,7 +13,7 @@ const subjectPartSchema = z.string().regex(/^[\w-]+(?:\.[\w-]+)*$/);
 
 const moveQuestionSchema = z.object({
   moves: movesSchema,
-  /** What went wrong when the agent was asked about this position before. The prompt tells the agent. */
+  /** What went wrong earlier in this turn. The prompt mentions only the latest invalid reply or full column. */
   faults: z.array(faultSchema),
   timeout_ms: z.int(),
   /** A remote agent gets the questions that share this id, and are for the same side, in one conversation. */

@@ -5,7 +5,7 @@ export const MAX_TITLE_CHARS = 200;
 export const MAX_NOTE_CHARS = 2000;
 /** The limit for a goal, a task's description, a question or an answer. */
 export const MAX_BRIEF_CHARS = 16_000;
-/** The limit for a mail, and for the result of a task or a mission. */
+/** The limit for a mail, the result of a task or a mission, and the content of one `Write` call. */
 export const MAX_BODY_CHARS = 100_000;
 
 export function textSchema(maxChars: number): z.ZodString {

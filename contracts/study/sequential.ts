@@ -9,7 +9,7 @@ import { type ComparisonResult, marginSchema, type Verdict } from './comparison.
 import { likelihoodInterval, meanDifference, noPairs, withDifference } from './likelihood.ts';
 
 export const DEFAULT_COMPARISON_MARGIN = 10;
-/** The most pairs of games that a comparison takes, unless it is given another limit. */
+/** A comparison's default limit: this many positions, or with `games`, this many pairs of games. */
 export const DEFAULT_COMPARISON_PAIRS = 1000;
 
 /** Most of the 5% risk is spent by this many pairs, which is about what a gap of 15 points needs. */

@@ -26,7 +26,7 @@ import { traceModelCall, traceToolCall } from './telemetry.ts';
 
 const TOOL_CALLS_PER_CHECKPOINT = 10;
 
-/** A turn in a real mission. It opens the conversation, runs the driver, and asks the coordinator before each step. */
+/** An agent's turn in a mission. Opens the conversation, runs the driver, and asks the coordinator before each step. */
 export class LeasedTurn implements AgentTurn {
   readonly signal: AbortSignal;
   readonly systemPrompt: string;
