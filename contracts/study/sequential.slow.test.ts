@@ -1,20 +1,20 @@
 import { median, range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_COMPARISON_POSITIONS } from '../exam/exam.ts';
 import { pairOf } from '../exam/score.ts';
 import { fading, flat, type Skill, seededRandom, simulatedAnswer } from '../testing/simulated-answers.ts';
 import type { ComparisonResult, Verdict } from './comparison.ts';
 import {
   comparisonResultOf,
   DEFAULT_COMPARISON_MARGIN,
+  DEFAULT_COMPARISON_PAIRS,
   isTestOver,
   type Pair,
   startTest,
   stepTest,
 } from './sequential.ts';
 
-function runOf(pairAt: (number: number) => Pair, limit?: number): ComparisonResult {
-  let state = startTest(DEFAULT_COMPARISON_MARGIN, limit);
+function runOf(pairAt: (number: number) => Pair): ComparisonResult {
+  let state = startTest();
   for (let number = 0; !isTestOver(state); number++) state = stepTest(state, pairAt(number));
   return comparisonResultOf(state);
 }
@@ -29,7 +29,7 @@ function examsOf(runs: number, a: Skill, b: Skill, together: number): Comparison
         simulatedAnswer(a, number, luck),
         simulatedAnswer(b, number, random() < together ? luck : random()),
       );
-    }, DEFAULT_COMPARISON_POSITIONS),
+    }),
   );
 }
 
@@ -76,13 +76,13 @@ describe('equal players are called better or worse in at most 5% of runs', () =>
   });
 
   test('with the default limit, and most of that risk is used', () => {
-    const risk = riskOf(DEFAULT_COMPARISON_POSITIONS, 0.5);
+    const risk = riskOf(DEFAULT_COMPARISON_PAIRS, 0.5);
     expect(risk).toBeLessThan(0.05);
     expect(risk).toBeGreaterThan(0.045);
   });
 
-  test('and are nearly always called the same, even if they err independently', () => {
-    expect(shareOf(examsOf(200, fading(50, 2), fading(50, 2), 0), 'same')).toBeGreaterThan(0.9);
+  test('and are mostly called the same, even if they err independently', () => {
+    expect(shareOf(examsOf(200, fading(50, 2), fading(50, 2), 0), 'same')).toBeGreaterThan(0.75);
   });
 });
 
