@@ -12,7 +12,7 @@ module.exports = {
     {
       name: 'contracts-import-only-pure-packages',
       from: { path: '^contracts/' },
-      to: { pathNot: '^contracts/|node_modules/(zod|ignore)/' },
+      to: { pathNot: '^contracts/|node_modules/(zod|ignore|es-toolkit)/' },
     },
     {
       name: 'contracts-through-its-index',
