@@ -43,6 +43,11 @@ function viewsOf(route: string): [path: string, text: string][] {
       [`/matches/${contents.liveMatch}`]: 'ponderer is thinking',
     },
     '/tournaments/$id': { [`/tournaments/${contents.runningTournament}`]: 'Boards' },
+    '/exams/$id': {
+      [`/exams/${contents.exam}?agent=walker`]: 'walker chose column',
+      [`/exams/${contents.exam}?agent=minimax&versus=walker`]: 'minimax chose column',
+    },
+    '/comparisons/$id': { [`/comparisons/${contents.comparison}`]: 'minimax is better than random' },
     '/leaderboard/$agent': { '/leaderboard/walker': 'Ranked', '/leaderboard/perfect': 'No matches yet' },
     '/missions/$id': {
       [mission]: 'Who will read the report?',

@@ -24,7 +24,7 @@ export function ComparisonPage(): ReactNode {
 }
 
 function Comparison({ comparison, notice }: { comparison: ComparisonView; notice: ReactNode }): ReactNode {
-  const { id, status, started_at, method, agents, seed, voided, pairs, max_pairs, calls, crashes } =
+  const { id, status, started_at, method, agents, seed, voided, pairs, max_pairs, calls, crashes, spend } =
     comparison;
   const kind = method === 'games' ? 'tournament' : 'exam';
   const facts = [method === 'games' ? 'by games' : 'by exam', `seed ${seed}`];
@@ -54,7 +54,10 @@ function Comparison({ comparison, notice }: { comparison: ComparisonView; notice
           ),
       )}
       <VerdictCard comparison={comparison} isOver={hasEnded(comparison)}>
-        <p className="text-muted">The two agents were asked {counted(calls, 'time')}.</p>
+        <p className="text-muted">
+          The two agents were asked {counted(calls, 'time')}.
+          {calls > spend.calls && ' Asking a built-in bot does not count as a call.'}
+        </p>
         <p>
           {method === 'games' ? (
             <TextLink to="/tournaments/$id" params={{ id }}>

@@ -62,7 +62,7 @@ export function NewComparison({ agents, offered }: Candidates): ReactNode {
         {agentField('a', 'The one on trial, such as a new prompt.')}
         {agentField('b', 'The one to measure it against.')}
         <Fields
-          names={[draft.games ? 'pairs' : 'positions', 'budget', 'cost', 'calls', 'margin']}
+          names={[draft.games ? 'pairs' : 'positions', 'budget', 'cost', 'calls', 'margin', 'seed']}
           {...fields}
         />
       </div>
@@ -73,11 +73,7 @@ export function NewComparison({ agents, offered }: Candidates): ReactNode {
         onChange={(isOn) => change({ games: isOn ? 'on' : undefined })}
       />
       {!draft.games && <AskAfresh draft={draft} onChange={change} />}
-      <FoldedFields
-        label="Concurrency, timeout and seed"
-        names={['concurrency', 'timeout', 'seed']}
-        {...fields}
-      />
+      <FoldedFields label="Concurrency and timeout" names={['concurrency', 'timeout']} {...fields} />
     </StartForm>
   );
 }

@@ -4,7 +4,7 @@ import { type ExamResult, type ExamScore, type ExamView, type Theme, themeSchema
 import { formatScore } from '../runs/wording.ts';
 import { themeName } from './wording.ts';
 
-/** A cell of an agent's heat map. A row's total has no level, and a column's total has no theme. */
+/** A cell of an agent's heat map. A level's total has no theme, and a theme's total has no level. */
 export interface HeatCell {
   agent: string;
   level?: number;
@@ -24,11 +24,9 @@ interface HeatMapsProps {
   CellLink?: ComponentType<CellLinkProps>;
 }
 
-const PINNED = 'sticky left-0 z-1 bg-surface pr-2 text-left';
-
 /** One hue, so that the order of the shades survives any colour blindness. The strongest still contrasts with the text. */
 function shadeOf(score: number): string {
-  return `color-mix(in srgb, var(--color-accent) ${4 + 0.48 * clamp(score, 0, 100)}%, var(--color-surface))`;
+  return `color-mix(in srgb, var(--color-accent) ${7 + 0.45 * clamp(score, 0, 100)}%, var(--color-surface))`;
 }
 
 /** A table of level by theme for each agent, all with the same axes. It fetches nothing and needs no router. */
@@ -74,27 +72,36 @@ function HeatMap({ examId, result, levels, themes, CellLink }: HeatMapProps): Re
     <div className="min-w-0">
       <h3 className="mb-1 font-semibold wrap-anywhere">{agent}</h3>
       <div tabIndex={CellLink ? undefined : 0} className="relative overflow-x-auto">
-        <table aria-label={`${agent} by level and theme`} className="w-full text-center text-xs tabular-nums">
+        <table
+          aria-label={`${agent} by level and theme`}
+          className="w-full text-center text-[10px] sm:table-fixed sm:text-xs"
+        >
           <thead>
-            <tr className="text-muted *:h-7 *:font-medium">
-              <th scope="col" className={`${PINNED} w-px`}>
+            <tr className="text-muted *:h-7 *:font-medium max-sm:*:pb-1 max-sm:*:align-bottom">
+              <th scope="col" className="w-8 text-left sm:w-10">
                 Level
               </th>
-              {[...levels, undefined].map((level) => (
-                <th key={level ?? 'all'} scope="col" aria-label={level ? `Level ${level}` : 'All levels'}>
-                  {level ?? 'All'}
+              {[...themes, undefined].map((theme) => (
+                <th key={theme ?? 'all'} scope="col" aria-label={theme ? undefined : 'All themes'}>
+                  <span className="inline-block max-sm:rotate-180 max-sm:[writing-mode:vertical-rl]">
+                    {theme ? themeName(theme) : 'All'}
+                  </span>
                 </th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {[...themes, undefined].map((theme) => (
-              <tr key={theme ?? 'all'} className="*:p-px *:last:pl-1.5 last:*:pt-1.5">
-                <th scope="row" className={`${PINNED} pr-2! font-medium text-muted`}>
-                  {theme ? themeName(theme) : 'All'}
+            {[...levels, undefined].map((level) => (
+              <tr key={level ?? 'all'} className="*:p-px *:last:pl-1.5 last:*:pt-1.5">
+                <th
+                  scope="row"
+                  aria-label={level ? `Level ${level}` : 'All levels'}
+                  className="text-left font-medium text-muted"
+                >
+                  {level ?? 'All'}
                 </th>
-                {[...levels, undefined].map((level) => (
-                  <td key={level ?? 'all'}>
+                {[...themes, undefined].map((theme) => (
+                  <td key={theme ?? 'all'}>
                     <Cell
                       examId={examId}
                       result={result}
@@ -125,7 +132,7 @@ function Cell({
     <span
       title={words}
       style={{ background: shadeOf(score) }}
-      className="grid h-8 min-w-8 place-items-center rounded-md px-1 font-medium"
+      className="grid h-6 min-w-8 place-items-center rounded-md px-0.5 font-medium"
     >
       <span aria-hidden>
         {right}/{answered}

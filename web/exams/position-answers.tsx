@@ -99,7 +99,7 @@ function ColumnMark({
 }
 
 function Answer({ answer }: { answer: ShownAnswer }): ReactNode {
-  const { agent, column, outcome, attempt, reused_from } = answer;
+  const { agent, column, outcome, detail, attempt, reused_from } = answer;
   const [name, tone] = OUTCOMES[outcome];
   return (
     <div className="min-w-0 space-y-1.5">
@@ -117,6 +117,7 @@ function Answer({ answer }: { answer: ShownAnswer }): ReactNode {
           </span>
         )}
       </p>
+      {detail && <p className="text-muted wrap-anywhere">{detail}</p>}
       {attempt && (
         <AttemptDetails
           attempt={attempt}

@@ -71,7 +71,7 @@ function Filters({ exam, selection }: SelectionProps): ReactNode {
   const levels = new Set(exam.results.flatMap(({ by_level }) => by_level.map((row) => row.level)));
   const others = exam.agents.filter((id) => id !== agent);
   return (
-    <div className="grid grid-cols-2 gap-x-3 gap-y-1.5 border-b border-line px-4 pt-3 pb-2 md:grid-cols-4">
+    <div className="grid grid-cols-2 gap-x-3 gap-y-1.5 border-b border-line px-4 pt-3 pb-2 max-sm:*:nth-[-n+2]:col-span-2 md:grid-cols-[1fr_1.5fr_1fr_1fr]">
       <SelectField
         label="Agent"
         value={agent}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ExamView } from '#contracts';
+import { type ExamView, provisionalNoteOf } from '#contracts';
 import { SavableFigure } from '../export/savable-figure.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Panel } from '../ui/page.tsx';
@@ -12,16 +12,12 @@ const SCORE_NOTE =
 
 /** An exam's scores and heat maps, for its page and for a report. */
 export function ScorePanels({ exam }: { exam: ExamView }): ReactNode {
-  const { status, voided, answered, seed, bank } = exam;
-  const isProvisional = status !== 'finished';
-  const provisional = isProvisional && (
-    <Badge tone="warn" title="The exam has not finished">
-      Provisional
-    </Badge>
-  );
+  const { voided, answered, seed, bank } = exam;
+  const provisionalNote = provisionalNoteOf(exam)?.replace('† ', '');
+  const provisional = provisionalNote && <Badge tone="warn">Provisional</Badge>;
   const source = [
     `Connect Four positions from Agora's bank ${bank}, drawn with the seed ${seed}.`,
-    isProvisional && 'Provisional: the exam has not finished.',
+    provisionalNote,
     voided && 'The exam is void.',
   ]
     .filter(Boolean)
@@ -32,7 +28,9 @@ export function ScorePanels({ exam }: { exam: ExamView }): ReactNode {
         <SavableFigure title="Exam scores" caption={`${SCORE_NOTE} ${source}`}>
           <ScoreTable exam={exam} />
         </SavableFigure>
-        <p className="border-t border-line px-4 py-2.5 text-xs text-muted">{SCORE_NOTE}</p>
+        <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
+          {SCORE_NOTE} {provisionalNote}
+        </p>
       </Panel>
       {answered > 0 && (
         <Panel title="By level and theme">

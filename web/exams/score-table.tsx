@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { counted, type ExamResult, type ExamView } from '#contracts';
+import { counted, type ExamResult, type ExamView, provisionalNoteOf } from '#contracts';
 import { formatDifference, formatRange, formatScore } from '../runs/wording.ts';
 import { formatCount, formatSpend, formatTokens } from '../ui/format.ts';
 import { IntervalAxis, IntervalBar, type Scale } from '../ui/interval-bar.tsx';
@@ -22,7 +22,7 @@ function scoreScale(results: readonly ExamResult[]): Scale {
 /** Each agent's score with its interval, its faults and its cost. It fetches nothing and needs no router. */
 export function ScoreTable({ exam }: { exam: ExamView }): ReactNode {
   const scale = scoreScale(exam.results);
-  const isProvisional = exam.status !== 'finished';
+  const isProvisional = provisionalNoteOf(exam) !== null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the table scrolls sideways on a phone, which a keyboard can do only with the focus
     <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
@@ -71,7 +71,7 @@ function Row({ result, scale, isProvisional }: RowProps): ReactNode {
   return (
     <tr className={`${CELLS} *:py-2.5`}>
       <th scope="row" className={`${PINNED} text-left`}>
-        <div title={agent} className="max-w-28 sm:max-w-56">
+        <div title={agent} className="max-w-28 min-w-18 sm:max-w-56 sm:min-w-28">
           <span className="block truncate font-semibold">{agent}</span>
           <Note className="truncate font-normal">{models.join(', ')}</Note>
           <Note className="font-normal whitespace-normal text-warn">{warningsOf(result)}</Note>

@@ -17,7 +17,7 @@ export type Wording = Partial<Record<Field, Partial<Labels>>>;
 const FIELDS: Record<Field, Labels> = {
   positions: {
     label: 'Positions',
-    hint: 'Every agent is asked the same ones.',
+    hint: 'The same ones for every agent.',
     placeholder: String(DEFAULT_EXAM_POSITIONS),
   },
   margin: {
@@ -60,7 +60,7 @@ export function Fields({ names, wording, draft, onChange }: FieldsProps): ReactN
         key={name}
         {...FIELDS[name]}
         {...wording?.[name]}
-        {...(draft.budget && SIZE_FIELDS.includes(name) && { placeholder: 'From the budget' })}
+        {...(draft.budget && SIZE_FIELDS.includes(name) && { placeholder: 'From budget' })}
         inputMode={DECIMAL_FIELDS.includes(name) ? 'decimal' : 'numeric'}
         value={draft[name] ?? ''}
         problem={read.ok ? undefined : read.problem.detail}

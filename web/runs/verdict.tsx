@@ -22,6 +22,12 @@ function differenceScale({ low, high, margin }: Comparison): Scale {
   };
 }
 
+/** A comparison stops when its interval has only just left zero, which whole points would often hide. */
+function formatExactly(points: number): string {
+  const digits = Math.abs(points) < 1 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 0 };
+  return points.toLocaleString('en', { ...digits, signDisplay: 'exceptZero' }).replace('-', '−');
+}
+
 function formatElo(elo: number | null): string {
   return elo === null ? 'unbounded' : formatDifference(elo);
 }
@@ -43,14 +49,14 @@ export function VerdictCard({ comparison, isOver, children }: VerdictProps): Rea
           <Icon name={icon} className="size-5" />
         </span>
         <div className="min-w-0 space-y-1 wrap-anywhere">
-          <h2 aria-live="polite" className="text-xl/9 font-semibold tracking-tight">
+          <h2 aria-live="polite" className="pt-1 text-xl font-semibold tracking-tight">
             {verdictOf(comparison, isOver)}
           </h2>
           {pairs > 0 && (
             <p className="text-muted">
               The score of {agents[0]} minus that of {agents[1]} is{' '}
-              <span className="font-semibold text-ink">{formatDifference(difference)} points</span>, with a
-              95% interval of {formatRange(comparison, formatDifference)}.
+              <span className="font-semibold text-ink">{formatExactly(difference)} points</span>, with a 95%
+              interval of {formatRange(comparison, formatExactly)}.
               {elo &&
                 ` In Elo that is ${formatElo(elo.difference)}, from ${formatElo(elo.low)} to ${formatElo(elo.high)}.`}
             </p>
@@ -81,7 +87,7 @@ function DifferencePlot({ comparison }: { comparison: Comparison }): ReactNode {
         <div className="absolute inset-x-4 inset-y-0">
           <span
             style={{ insetInline: `${100 * scale.at(-margin)}%` }}
-            className="absolute inset-y-0 border-x border-dashed border-muted bg-sunken"
+            className="absolute inset-y-0 border-r border-l border-dashed border-muted bg-sunken"
           />
         </div>
         <IntervalBar

@@ -1,6 +1,13 @@
 /** A stack that has data for every page of the dashboard. */
 import { expect, vi } from 'vitest';
-import { type MissionView, missionCreatedSchema, type Rating, tournamentCreatedSchema } from '#contracts';
+import {
+  comparisonCreatedSchema,
+  examCreatedSchema,
+  type MissionView,
+  missionCreatedSchema,
+  type Rating,
+  tournamentCreatedSchema,
+} from '#contracts';
 import type { Arena } from '#harness/arena';
 import type { StackOptions } from '#harness/stack';
 import { KEY_VARIABLE, scriptedRoles } from '../../infra/cli/demo/scripted-roles.ts';
@@ -31,6 +38,8 @@ export interface Contents {
   liveMatch: string;
   endedTournament: string;
   runningTournament: string;
+  exam: string;
+  comparison: string;
   endedMission: string;
   askingMission: string;
 }
@@ -52,6 +61,12 @@ export async function fill(api: Arena): Promise<Contents> {
     return missionWhen(missionId, ({ questions }) => questions.length > 0);
   };
 
+  const exam = examCreatedSchema.parse(
+    await created('/api/exams', { agents: ['minimax', 'walker'], positions: 12, seed: 1 }),
+  ).exam_id;
+  const comparison = comparisonCreatedSchema.parse(
+    await created('/api/comparisons', { agents: ['minimax', 'random'], seed: 1 }),
+  ).comparison_id;
   const endedTournament = await tournament(['minimax', 'walker']);
   const { missionId: endedMission, questions } = await asking('Write a scouting report on minimax');
   const answer = { questionId: questions[0]?.questionId, answer: 'A club player.' };
@@ -66,6 +81,8 @@ export async function fill(api: Arena): Promise<Contents> {
   return {
     gradedMatch,
     endedTournament,
+    exam,
+    comparison,
     endedMission,
     askingMission: (await asking('Find the openings in which minimax is weakest')).missionId,
     liveMatch: await api.start('ponderer', 'minimax', { opening: LATE_OPENING.slice(0, 8) }),
