@@ -5,7 +5,7 @@ import { formatScore } from '../runs/wording.ts';
 import { themeName } from './wording.ts';
 
 /** A cell of an agent's heat map. A level's total has no theme, and a theme's total has no level. */
-export interface HeatCell {
+interface HeatCell {
   agent: string;
   level?: number;
   theme?: Theme;
