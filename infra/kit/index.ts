@@ -26,6 +26,7 @@ export * from './net/public-fetch-guard.ts';
 export * from './net/secrets.ts';
 export * from './net/text.ts';
 export * from './package-root.ts';
+export * from './random.ts';
 export * from './service/backend.ts';
 export * from './service/recovery.ts';
 export * from './service/reporter.ts';

@@ -1,5 +1,6 @@
 /** What the `agora` command and the development tools may use of this service. */
 export { history } from './app.ts';
+export { type Encounter, rate } from './ratings/bradley-terry.ts';
 export { addTallies } from './ratings/tally.ts';
 export { sumTotals } from './ratings/totals.ts';
 export { printCursor } from './store/cursor.ts';

@@ -5,6 +5,7 @@ import { kebabCase } from 'es-toolkit';
 import { z } from 'zod';
 import { benchChat, chatOptions } from './chat/chat.ts';
 import { benchEndurance, enduranceOptions } from './endurance/endurance.ts';
+import { benchExam } from './exam/exam.ts';
 import { benchHistory, historyOptions } from './history/history.ts';
 import { benchRunners, runnersOptions } from './matches/runners.ts';
 import { benchMatches } from './matches/throughput.ts';
@@ -33,6 +34,7 @@ const SUITES: Record<string, Suite> = {
   startup: { run: benchStartup },
   solver: { run: benchSolver, options: solverOptions },
   grading: { run: benchGrading },
+  exam: { run: benchExam },
   squads: { run: benchSquads },
   chat: { run: benchChat, options: chatOptions },
 };

@@ -15,6 +15,7 @@ const SCRIPTS = {
   chaos: 'dist/infra/dev/chaos/main.js',
   reference: 'dist/infra/dev/reference/main.js',
   book: 'dist/services/analyst/book-generator/main.js',
+  bank: 'dist/services/analyst/bank-generator/main.js',
 };
 
 /** Runs the script in this process, so that it gets the signals and the terminal, and sets the exit code. */
