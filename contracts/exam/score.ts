@@ -9,7 +9,7 @@ import type { ExamScore } from './view.ts';
 
 const Z = 1.96;
 /** A continuity correction, in answers. The usual half makes intervals too wide, and none leaves dips below 93%. */
-const CONTINUITY = 0.3;
+const CONTINUITY = 0.1;
 /** Added to both variances of the design effect, so that a few uniform answers cannot make an interval vanish. */
 const PRIOR_VARIANCE = 0.5;
 
