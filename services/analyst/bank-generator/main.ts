@@ -14,7 +14,7 @@ const { values } = parseArgs({
 });
 const seed = wholeNumber(0, 2 ** 31 - 1).parse(values.seed);
 
-console.log('Generating the bank, which takes about three minutes of processor time…');
+console.log('Generating the bank, which takes about four minutes of processor time…');
 const bank = generateBank(seed);
 const lines = bank.map((position) => `${JSON.stringify(position)}\n`);
 writeFileSync(values.file, gzipSync(lines.join(''), { level: 9 }));
