@@ -178,7 +178,7 @@ test('answers are filtered, and paged by number and by size', async () => {
   expect(await pagesOf({ agent: 'bob', limit: 2 })).toEqual(['b0 b1', 'b2 b3', 'b4']);
   expect(await pagesOf({ outcome: 'not_right' })).toEqual(['b1 a2 a3 b3']);
   expect(await pagesOf({ outcome: 'wrong', agent: 'bob' })).toEqual(['b3']);
-  expect(await pagesOf({ level: 5 })).toEqual(['a1 b1']);
+  expect(await pagesOf({ level: positionOf(1).level })).toEqual(['a1 b1']);
   expect(await pagesOf({ theme: 'diagonal' })).toEqual(['a2 b2']);
   expect(await pagesOf({ number: 0 })).toEqual(['a0 b0']);
   expect(await pagesOf({ agent: 'ada', differs_from: 'bob' })).toEqual(['a1 b1 a2 b2']);

@@ -110,7 +110,7 @@ export function examCurve(players: readonly SimulatedPlayer[], truth: number[], 
 }
 
 /** The share of pairs that `figures` orders against `truth`. A tie counts as half. */
-export function misordered(figures: readonly number[], truth: readonly number[]): number {
+function misordered(figures: readonly number[], truth: readonly number[]): number {
   const order = sortBy(
     figures.map((figure, player) => ({ figure, strength: truth[player] ?? 0 })),
     ['strength'],
