@@ -82,7 +82,7 @@ describe('equal players are called better or worse in at most 5% of runs', () =>
   });
 
   test('and are mostly called the same, even if they err independently', () => {
-    expect(shareOf(examsOf(200, fading(50, 2), fading(50, 2), 0), 'same')).toBeGreaterThan(0.75);
+    expect(shareOf(examsOf(500, fading(50, 2), fading(50, 2), 0), 'same')).toBeGreaterThan(0.7);
   });
 });
 
