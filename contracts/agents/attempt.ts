@@ -47,7 +47,9 @@ export const attemptSchema = z.object({
   abridged: z
     .array(z.enum(['reply', 'reasoning']))
     .optional()
-    .describe('The fields that are truncated here. The route of one match, or of one exam answer, gives them whole.'),
+    .describe(
+      'The fields that are truncated here. The route of one match, or of one exam answer, gives them whole.',
+    ),
   reader_version: z.int().optional().describe('The version of the rules by which the reply was read.'),
   stderr: z.string().nullable(),
   started_at: z.iso.datetime(),

@@ -87,15 +87,14 @@ export function registerCompare(program: Command): void {
       `with --games, the most pairs (default: ${DEFAULT_COMPARISON_PAIRS})`,
       parseNumber,
     );
-  withStartOptions(
-    withPositionOptions(command, DEFAULT_COMPARISON_PAIRS),
-    'positions or openings',
-  ).action(async (agents: string[], options: CompareOptions) => {
-    const { games, pairs, margin } = options;
-    const api = await connect(options);
-    const fields = { ...positionFieldsOf(options), games, pairs, margin };
-    await start(api, COMPARISON, await requestOf(api, 'comparison', agents, options, fields), options);
-  });
+  withStartOptions(withPositionOptions(command, DEFAULT_COMPARISON_PAIRS), 'positions or openings').action(
+    async (agents: string[], options: CompareOptions) => {
+      const { games, pairs, margin } = options;
+      const api = await connect(options);
+      const fields = { ...positionFieldsOf(options), games, pairs, margin };
+      await start(api, COMPARISON, await requestOf(api, 'comparison', agents, options, fields), options);
+    },
+  );
 }
 
 async function readManifest(api: ApiClient, id: string): Promise<Manifest> {
