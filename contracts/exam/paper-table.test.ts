@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { NO_SPEND } from '../agents/spend.ts';
-import { examPaperTable } from './paper-table.ts';
+import { examPaperTable, pointsRangeText } from './paper-table.ts';
 
 const PAID = { calls: 4, known_cost_usd: 0.5, unpriced_calls: 1 };
 
@@ -63,4 +63,12 @@ test('CSV has the unrounded figures, and no cell that a spreadsheet would run', 
     { provisional: 'false' },
     { rank: '', score: '', provisional: 'true' },
   ]);
+});
+
+test.each([
+  [0.0451, 48.21, '0.045 to 48.2'],
+  [-30, -0.02, '-30.0 to -0.02'],
+  [-1e-15, 0.26, '0.0 to 0.3'],
+])('the interval from %d to %d shows on which side of 0 it lies', (low, high, text) => {
+  expect(pointsRangeText({ low, high })).toBe(text);
 });

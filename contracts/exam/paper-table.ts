@@ -98,7 +98,13 @@ export function pointsText(points: number | null): string {
 }
 
 export function pointsRangeText({ low, high }: Pick<ExamScore, 'low' | 'high'>): string {
-  return low === null || high === null ? UNKNOWN : `${pointsText(low)} to ${pointsText(high)}`;
+  return low === null || high === null ? UNKNOWN : `${boundText(low)} to ${boundText(high)}`;
+}
+
+/** A bound close to 0 gets more digits, because its sign decides whether a difference is significant. */
+function boundText(bound: number): string {
+  const precise = Number(bound.toFixed(3));
+  return precise !== 0 && Math.abs(bound) <= 0.05 ? String(precise) : pointsText(bound);
 }
 
 /** The levels that the exam has asked about so far, in order. */

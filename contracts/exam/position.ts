@@ -8,7 +8,7 @@ export const LATEST_BANK_VERSION = 1;
 
 export const bankVersionSchema = z.literal(
   BANK_VERSIONS,
-  `the bank's version is ${BANK_VERSIONS.join(' or ')}`,
+  `this release has no such version of the bank, only version ${BANK_VERSIONS.join(' and ')}`,
 );
 export type BankVersion = z.infer<typeof bankVersionSchema>;
 

@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { compact } from 'es-toolkit';
 import { UsageError } from '../../stack/errors.ts';
@@ -33,6 +34,10 @@ export function registerReport(program: Command): void {
 async function writeReport(options: ReportOptions): Promise<void> {
   if (!options.tournament && !options.exam)
     throw new UsageError('Say what to report on, such as --tournament latest or --exam latest.');
+  if (!['', '.html', '.htm'].includes(extname(options.output).toLowerCase()))
+    throw new UsageError(
+      'A report is an HTML file, so end its name in .html. A browser can print it to PDF.',
+    );
   const api = await connect(options);
   const tournament = await resolveTournaments(api, options.tournament);
   const exam = await Promise.all((options.exam ?? []).map((typed) => resolveId(api, 'exam', typed)));

@@ -61,6 +61,20 @@ test('a table of an exam that paused at its cap says that it is provisional', as
   expect(resumed.stdout).not.toContain('†');
 });
 
+test('a run that paused at a cap names the option that raises it', async () => {
+  const { stdout } = await agora('compare centre edge --fresh --max-calls 2');
+  expect(stdout).toMatch(/and took 2 calls\.\n.*compare resume \S+` with a higher --max-calls\./s);
+  const atCost = await agora('exam edge --fresh --max-cost 0.02');
+  expect(atCost.stdout).toMatch(/exam resume \S+` with a higher --max-cost\./);
+});
+
+test.each([
+  ['exam centre --positions 5001', /^positions is a whole number from 1 to 5000/],
+  ['report --exam latest --output study.pdf', /A report is an HTML file/],
+])('agora %s is refused in plain words', async (line, message) => {
+  expect(await agora(line)).toMatchObject({ exitCode: 64, stderr: expect.stringMatching(message) });
+});
+
 test('a gate passes only on its verdict, and never if A crashed', async () => {
   const passed = await agora('compare minimax random --seed 1 --require better --json');
   expect(passed.exitCode).toBe(0);

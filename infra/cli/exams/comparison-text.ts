@@ -23,6 +23,7 @@ export function resultText(view: ComparisonView): string {
   const { id, verdict, agents, pairs, margin, calls, seed, method } = view;
   const [a, b] = agents;
   const isOutOfPairs = verdict === 'undecided' && view.status === 'finished';
+  const botsNote = calls > view.spend.calls ? ', including those to built-in bots' : '';
   return [
     `${verdictText(verdict, agents)}${verdict === 'undecided' && !hasEnded(view) ? ' so far' : ''}.`,
     pairs > 0 &&
@@ -30,7 +31,7 @@ export function resultText(view: ComparisonView): string {
     pairs > 0 &&
       view.elo &&
       `In Elo: ${eloText(view.elo.difference)}, with an interval of ${eloText(view.elo.low)} to ${eloText(view.elo.high)}.`,
-    `This rests on ${sizeText(pairs, view)} (seed ${seed}), and took ${counted(calls, 'call')}, built-in bots' included.`,
+    `This rests on ${sizeText(pairs, view)} (seed ${seed}), and took ${counted(calls, 'call')}${botsNote}.`,
     isOutOfPairs &&
       `More ${method === 'games' ? '--pairs' : '--positions'}, or a wider --margin, may decide it.`,
     `Details: ${commandText(method === 'games' ? `history --tournament ${id}` : `exam show ${id}`)}`,

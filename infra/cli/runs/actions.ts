@@ -13,7 +13,7 @@ import { EXIT_INTERRUPTED, EXIT_UNFINISHED } from '../failure.ts';
 import { jsonText, paint } from '../terminal/text.ts';
 import type { RunRequest } from './request.ts';
 import { isDataOutput, type Output, type Run, type RunView, runCommandText } from './run.ts';
-import { estimateText, sizingText } from './run-text.ts';
+import { estimateText, resumeText, sizingText } from './run-text.ts';
 
 const POLL_MS = 500;
 /** How often progress is printed when stdout is not a terminal. */
@@ -101,8 +101,7 @@ export async function follow<View extends RunView, Options extends Output>(
   print(run, view, options);
   if (view.status !== 'finished') process.exitCode = EXIT_UNFINISHED;
   await run.afterFollow(api, view, options);
-  if (view.status === 'paused' && !isQuiet)
-    console.log(`\n\`${runCommandText(kind, `resume ${id}`)}\` goes on with it.`);
+  if (view.status === 'paused' && !isQuiet) console.log(`\n${resumeText(kind, view)}`);
 }
 
 function print<View extends RunView, Options extends Output>(

@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { dollars, durationText, inert } from '../terminal/text.ts';
-import type { RunView } from './run.ts';
+import { type RunView, runCommandText } from './run.ts';
 
 const BAR_WIDTH = 24;
 
@@ -72,7 +72,7 @@ export function runProgressText(
     status === 'running' ? outlook : status,
     `cost ${costText(spend)}${max_cost_usd ? ` of ${dollars(max_cost_usd)}` : ''}`,
     ...(view.estimated_total_cost_usd ? [`estimated total ${dollars(view.estimated_total_cost_usd)}`] : []),
-    `${spend.calls}${max_calls ? ` of ${max_calls}` : ''} calls`,
+    max_calls ? `${spend.calls} of ${counted(max_calls, 'call')}` : counted(spend.calls, 'call'),
   ];
   const waits = view.waiting.map(({ agent, reason, retry_at }) => {
     const until = retry_at ? ` until ${new Date(retry_at).toLocaleTimeString()}` : '';
@@ -84,6 +84,16 @@ export function runProgressText(
     ...(view.voided ? [voidNote] : []),
     ...waits,
   ].join('\n');
+}
+
+/** Says how to go on with a paused run. At a cap, `resume` is refused unless it raises that cap. */
+export function resumeText(kind: RunKind, { id, spend, max_cost_usd, max_calls }: RunView): string {
+  const flags = [
+    max_cost_usd !== null && spend.known_cost_usd >= max_cost_usd && '--max-cost',
+    max_calls !== null && spend.calls >= max_calls && '--max-calls',
+  ].filter(Boolean);
+  const caps = flags.length > 0 ? ` with a higher ${flags.join(' and ')}` : '';
+  return `To go on, run \`${runCommandText(kind, `resume ${id}`)}\`${caps}.`;
 }
 
 export function timeLeftText(ms: number | null): string {

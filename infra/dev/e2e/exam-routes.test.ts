@@ -41,7 +41,7 @@ async function finished<View extends { status: string }>(read: () => Promise<Vie
 const TWO = ['random', 'greedy'];
 
 test.each([
-  ['exams', { agents: TWO, bank: 7 }, "bank: the bank's version is 1"],
+  ['exams', { agents: TWO, bank: 7 }, 'bank: this release has no such version of the bank, only version 1'],
   ['exams', { agents: TWO, positions: 5001 }, 'from 1 to 5000'],
   ['exams', { agents: ['random', 'random'] }, 'named twice'],
   ['comparisons', { agents: ['random'] }, 'two agents'],

@@ -164,7 +164,7 @@ test.each([
   ['/api/exams', { agents: ['human'] }, '"human" cannot take an exam'],
   ['/api/exams', { agents: ['ada', 'ada'] }, '"ada" is named twice'],
   ['/api/exams', { agents: ['crasher'], max_cost_usd: 1 }, 'needs a price for "crasher"'],
-  ['/api/exams', { agents: ['ada'], bank: 9 }, "the bank's version is 1"],
+  ['/api/exams', { agents: ['ada'], bank: 9 }, 'no such version of the bank, only version 1'],
   ['/api/exams', { agents: ['ada'], positions: 5001 }, 'from 1 to 5000'],
   ['/api/comparisons', { agents: ['ada', 'ada'] }, 'compared with itself'],
 ])('POST %s refuses %j', async (path, request, detail) => {

@@ -66,7 +66,8 @@ function describeIssues(
     .slice(0, MAX_REPORTED_ISSUES)
     .map(({ instancePath, message }) => {
       const field = instancePath.slice(1).replaceAll('/', '.');
-      return field ? `${field}: ${message}` : `${validationContext}: ${message}${fields}`;
+      if (!field) return `${validationContext}: ${message}${fields}`;
+      return message?.startsWith(`${field} `) ? message : `${field}: ${message}`;
     })
     .join('; ');
 }
