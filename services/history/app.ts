@@ -195,7 +195,7 @@ export const history: Service<HistoryConfig> = {
       async (db, wanted) => accept(await findReusableAnswers(db, bus, wanted)),
       () => [answers, matches],
     );
-    answer(READ_REUSABLE_ANSWER, async (db, wanted) => accept(await readReusableAnswer(db, bus, wanted)));
+    answer(READ_REUSABLE_ANSWER, (db, wanted) => readReusableAnswer(db, bus, wanted));
     return { check: async () => (store.isInLongRecount ? null : check()), close: () => store.close() };
   },
 };

@@ -61,7 +61,7 @@ function checkAgents({ entrants }: ExamState, { agent, differs_from }: Filters):
   return unknown ? refuse(404, `"${unknown}" is not in this exam. Its agents are ${ids.join(', ')}.`) : null;
 }
 
-/** These use no join, because Postgres plans one badly on a table that has grown since it was last analysed. */
+/** The SQL conditions for these filters. They use no join, because Postgres plans one badly on a table that has grown since it was last analysed. */
 function conditionsOf({
   agent,
   differs_from,

@@ -106,6 +106,17 @@ test('results equal those of the answers themselves, however often and by howeve
   expect(await readExam(db, bus, randomUUID())).toMatchObject({ problem: { status: 404 } });
 });
 
+test("an agent's usage belongs to the configuration that was scored, not to one whose call failed first", async () => {
+  const { db } = await startHarness();
+  const id = randomUUID();
+  const edited = failed(id, 'ada', { config_id: configOf('edited') });
+  for (const event of [edited, scored(id, 'ada', 0), failed(id, 'ada', { config_id: configOf('edited') })])
+    await recordAnswers(db, [delivered(event)]);
+  expect(await readExamUsage(db, [configOf('ada'), configOf('edited')])).toMatchObject([
+    { config_id: configOf('ada'), exam_answers: 1 },
+  ]);
+});
+
 test('the time left leaves out the answers that will be reused', async () => {
   const { bus, db, append } = await startHarness();
   const id = randomUUID();
@@ -223,8 +234,10 @@ test('only a real, timely reply of the current model is reused, from an exam tha
   const asker = { config_id: configOf('ada'), timeout_ms: 1000 };
   const positions = range(12).map((number) => positionOf(number).moves);
   const reusable = () => announce().then(() => findReusableAnswers(db, bus, { ...asker, positions }));
-  const answerTo = (number: number) =>
-    readReusableAnswer(db, bus, { ...asker, moves: positionOf(number).moves });
+  const read = (number: number) => readReusableAnswer(db, bus, { ...asker, moves: positionOf(number).moves });
+  const answerTo = (number: number) => announce().then(() => read(number).then(valueIn));
+  // No runner is listed yet, as after a restart of NATS. "None" would make the exam pay for the answer again.
+  expect(await read(0)).toMatchObject({ problem: { status: 503 } });
   expect(await reusable()).toEqual([0, 1, 2]);
   expect(await answerTo(1)).toMatchObject({ exam_id: id, attempt: answers[1]?.data.attempt });
   expect(await answerTo(4)).toBeNull();

@@ -1,6 +1,15 @@
 /** Finds the answers that a new exam need not pay for again. */
 import { type RawBuilder, sql } from 'kysely';
-import { type ExamAnswer, examAnswerSchema, ROSTER_BUCKET, readerVersionOf } from '#contracts';
+import {
+  type Announcement,
+  accept,
+  type ExamAnswer,
+  examAnswerSchema,
+  type Result,
+  ROSTER_BUCKET,
+  readerVersionOf,
+  refuse,
+} from '#contracts';
 import { Bucket, type Bus } from '#kit';
 import { IS_NOT_VOID } from '../store/exams/read.ts';
 import type { Database } from '../store/tables.ts';
@@ -17,11 +26,12 @@ export async function findReusableAnswers(
   { positions, ...asker }: Asker & { positions: number[][] },
 ): Promise<number[]> {
   const keys = positions.map((moves) => moves.join(''));
+  const announcements = await new Bucket(bus, ROSTER_BUCKET).values();
   const rows = await db
     .selectFrom('exam_answers')
     .select('moves')
     .distinct()
-    .where(await isReusableBy(db, bus, asker))
+    .where(await isReusableBy(db, announcements, asker))
     .where('moves', '=', sql<string>`any(${keys}::text[])`)
     .execute();
   const found = new Set(rows.map(({ moves }) => moves));
@@ -33,24 +43,28 @@ export async function readReusableAnswer(
   db: Database,
   bus: Bus,
   { moves, ...asker }: Asker & { moves: number[] },
-): Promise<ExamAnswer | null> {
+): Promise<Result<ExamAnswer | null>> {
+  const announcements = await new Bucket(bus, ROSTER_BUCKET).values();
+  // The roster is empty for a moment after a restart. A reply of null would make the exam pay for the answer again.
+  if (announcements.length === 0)
+    return refuse(503, 'No agent-runner is running, so the version of the reply reader is unknown.');
   const row = await db
     .selectFrom('exam_answers')
     .select('answer')
-    .where(await isReusableBy(db, bus, asker))
+    .where(await isReusableBy(db, announcements, asker))
     .where('moves', '=', moves.join(''))
     .orderBy('started_at', 'desc')
     .limit(1)
     .executeTakeFirst();
-  return row ? examAnswerSchema.parse(JSON.parse(row.answer)) : null;
+  return accept(row ? examAnswerSchema.parse(JSON.parse(row.answer)) : null);
 }
 
 async function isReusableBy(
   db: Database,
-  bus: Bus,
+  announcements: readonly Announcement[],
   { config_id, timeout_ms }: Asker,
 ): Promise<RawBuilder<boolean>> {
-  const readerVersion = readerVersionOf(await new Bucket(bus, ROSTER_BUCKET).values());
+  const readerVersion = readerVersionOf(announcements);
   return sql<boolean>`
     config_id = ${config_id} and is_own_reply and latency_ms <= ${timeout_ms} and ${IS_NOT_VOID}
     and (reader_version is null or reader_version = ${readerVersion})
@@ -58,7 +72,10 @@ async function isReusableBy(
   `;
 }
 
-/** The model that last answered for a configuration, in an exam or a match. A provider may have moved its alias. */
+/**
+ * The model that last answered for a configuration, in an exam or a match, even a void one. A provider may have pointed
+ * the configured name at a newer model.
+ */
 async function lastReportedModel(db: Database, configId: string): Promise<string | null> {
   const { rows } = await sql<{ model: string }>`
     select model from (

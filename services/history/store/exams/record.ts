@@ -108,19 +108,25 @@ async function addToTallies(db: Database, exam_id: string, events: CallEvent[]):
   if (events.length === 0) return;
   const stored = await db
     .selectFrom('exam_tallies')
-    .select(['agent', 'tally'])
+    .select(['agent', 'config_id', 'tally'])
     .where('exam_id', '=', exam_id)
     .execute();
   const rows = uniqBy(events, ({ data }) => data.agent).map(({ data: { agent, attempt } }) => {
-    const before = stored.find((row) => row.agent === agent)?.tally ?? EMPTY_EXAM_TALLY;
-    const tally = events.filter(({ data }) => data.agent === agent).reduce(withAnswerEvent, before);
-    return { exam_id, agent, config_id: attempt.config_id, tally: JSON.stringify(tally) };
+    const before = stored.find((row) => row.agent === agent);
+    const own = events.filter(({ data }) => data.agent === agent);
+    const tally = own.reduce(withAnswerEvent, before?.tally ?? EMPTY_EXAM_TALLY);
+    // Only a scored answer is sure to have the exam's configuration. A call fails if a bot's files have been edited.
+    const { config_id } =
+      own.find((event) => event.type === 'agora.answer.scored')?.data ?? before ?? attempt;
+    return { exam_id, agent, config_id, tally: JSON.stringify(tally) };
   });
   await db
     .insertInto('exam_tallies')
     .values(rows)
     .onConflict((conflict) =>
-      conflict.columns(['exam_id', 'agent']).doUpdateSet({ tally: sql`excluded.tally` }),
+      conflict
+        .columns(['exam_id', 'agent'])
+        .doUpdateSet({ config_id: sql`excluded.config_id`, tally: sql`excluded.tally` }),
     )
     .execute();
 }
