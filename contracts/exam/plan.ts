@@ -18,10 +18,7 @@ export function planExam(
   margin?: number,
 ): Result<ExamPlan> {
   const isComparison = margin !== undefined;
-  const [a, b] = request.agents;
   if (isComparison && request.agents.length !== 2) return refuse(400, 'A comparison takes two agents.');
-  if (isComparison && a === b)
-    return refuse(400, `"${a}" cannot be compared with itself. Name two different agents.`);
   const agents = findEntrants(request, announcements, {
     human: 'cannot take an exam',
     twins: isComparison ? 'an agent cannot be compared with itself' : 'would give the same answers',

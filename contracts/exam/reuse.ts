@@ -4,7 +4,7 @@
  * today's reply reader would read it alike. A timeout, a crash or a built-in bot's move is never offered.
  */
 import { z } from 'zod';
-import { configIdSchema } from '../agents/agents.ts';
+import { agentKindSchema, configIdSchema } from '../agents/agents.ts';
 import { request } from '../bus/specs.ts';
 import { movesSchema } from '../game/board.ts';
 import { examAnswerSchema } from './answer.ts';
@@ -23,7 +23,10 @@ export const FIND_REUSABLE_ANSWERS = {
   timeoutMs: 4000,
 };
 
-/** The reusable answer as its event had it, or null. Its `exam_id` is the exam that paid for the call. */
+/**
+ * The reusable answer as its event had it, or null. Its `exam_id` is the exam that paid for the call.
+ * While no runner is listed, the reply is a 503, because today's reply reader is unknown.
+ */
 export const READ_REUSABLE_ANSWER = request(
   'history',
   'reusable-answer',
@@ -31,10 +34,22 @@ export const READ_REUSABLE_ANSWER = request(
   examAnswerSchema.nullable(),
 );
 
-/** The positions that a seed draws. An estimate needs them to leave out the answers that will be reused. */
-export const DRAW_POSITIONS = request(
-  'game-engine',
-  'draw-positions',
-  examRequestSchema.pick({ bank: true, seed: true, positions: true }).required(),
-  z.array(movesSchema),
-);
+/**
+ * For each agent, the numbers of the positions that an exam with this seed would not ask again. An estimate needs them.
+ * The game-engine draws the positions, and asks history about each agent.
+ */
+export const FIND_REUSABLE_POSITIONS = {
+  ...request(
+    'game-engine',
+    'reusable-positions',
+    examRequestSchema
+      .pick({ bank: true, seed: true, positions: true })
+      .required()
+      .extend({
+        agents: z.array(askerSchema.extend({ kind: agentKindSchema })),
+        move_timeout_ms: examRequestSchema.shape.move_timeout_ms,
+      }),
+    z.array(z.array(z.int())),
+  ),
+  timeoutMs: 6000,
+};

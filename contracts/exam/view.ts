@@ -73,7 +73,7 @@ export const examSummarySchema = examStateSchema
     }).shape,
     id: examIdSchema,
     agents: z.array(agentIdSchema),
-    voided: z.boolean().describe('Whether its answers are left out of every figure, and never reused.'),
+    voided: z.boolean().describe('If so, its answers are no longer reused, and estimates ignore its calls.'),
     answered: z.int().describe("All agents' scored answers."),
     total: z.int(),
   });

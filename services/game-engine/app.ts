@@ -1,10 +1,9 @@
 import {
   ANSWER_LOG,
   ANSWER_MOVE,
-  accept,
   CANCEL_MATCH,
-  DRAW_POSITIONS,
   EXAM_LOG,
+  FIND_REUSABLE_POSITIONS,
   MATCH_LOG,
   MAY_CALL,
   PLAY_MOVE,
@@ -26,7 +25,7 @@ import { Absences } from './matches/absences.ts';
 import { cancelMatch } from './matches/cancel.ts';
 import { followUpMatches } from './matches/follow-up.ts';
 import { applyAnswer } from './requests/apply-answer.ts';
-import { applyExamAnswer, drawnMoves, mayCallInExam, startExam, steerExam } from './requests/exams.ts';
+import { applyExamAnswer, findReusable, mayCallInExam, startExam, steerExam } from './requests/exams.ts';
 import { playMove } from './requests/human-seat.ts';
 import { startMatch } from './requests/start-match.ts';
 import { mayCall, startTournament, steerTournament } from './requests/tournaments.ts';
@@ -80,7 +79,7 @@ export const gameEngine: Service<EngineConfig> = {
     const exams = new Exams(engine);
     serve(START_EXAM, (wanted) => startExam(engine, wanted));
     serve(STEER_EXAM, (wanted) => steerExam(exams, wanted));
-    serve(DRAW_POSITIONS, async (draw) => accept(drawnMoves(draw)));
+    serve(FIND_REUSABLE_POSITIONS, (wanted) => findReusable(engine, wanted));
     run(new LogConsumer(bus, EXAM_LOG, 'game-engine').run(signal, (batch) => exams.followUpEvents(batch)));
     run(new LogConsumer(bus, ANSWER_LOG, 'game-engine').run(signal, (batch) => exams.followUpAnswers(batch)));
 

@@ -1,6 +1,6 @@
 /** The HTTP routes of exams and comparisons: who may call them, what they refuse, and what they show. */
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ApiClient } from '#contracts';
 import { Arena } from '#harness/arena';
 import { type LightStack, startLightStack } from '#harness/light-stack';
@@ -159,4 +159,16 @@ test('a comparison has one view, whether it asks positions or plays games', asyn
     ids.unshift(id);
   }
   expect((await api.comparisons({ limit: 2 })).items.map(({ id }) => id)).toEqual(ids);
+});
+
+test('a stack without history refuses an exam, whose results it could never show', async () => {
+  const bare = await startLightStack({ agents: AGENTS, without: ['mongodb', 'analyst', 'history'] });
+  onTestFinished(() => bare.stop());
+  for (const path of ['exams', 'exams/estimate', 'comparisons']) {
+    const response = await new Arena(bare.url).post(`/api/${path}`, {
+      agents: ['paid', 'random'],
+      fresh: true,
+    });
+    expect(await response.json()).toMatchObject({ status: 409, detail: expect.stringContaining('history') });
+  }
 });

@@ -54,7 +54,7 @@ export function answerEvent(
   }
 }
 
-/** Closes a question with an earlier exam's answer. Its column is marked again, in case that exam had another bank. */
+/** Closes a question with an earlier exam's answer. Its column is scored again, in case that exam had another bank. */
 export function reusedEvent(asked: AskedPosition, earlier: ExamAnswer, time: string): AnswerEvent {
   const { attempt, column } = earlier;
   const outcome = column === null ? earlier.outcome : outcomeOf(asked.position, column);

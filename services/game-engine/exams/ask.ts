@@ -21,7 +21,8 @@ import { examineeOf, isReused, questionId } from './questions.ts';
 /** Asks an open question of a runner or of history, or withdraws it if the exam no longer needs the answer. */
 export async function pursue(engine: Engine, state: ExamState, question: ExamQuestion): Promise<void> {
   if (isDoneAsking(state)) {
-    // A cancelled exam aborts its calls. After a verdict they may end, and `mayCall` lets no further one begin.
+    // Withdrawing a question aborts its call. A cancelled exam wants that, but a comparison with a verdict lets its calls
+    // under way finish, so that their cost is known.
     const isInCall = !hasEnded(state) && (await isHeld(engine.bus, questionId(state.exam_id, question)));
     if (!isInCall) await withdraw(engine, state, question);
   } else if (isReused(state, question)) await reuse(engine, state, question);

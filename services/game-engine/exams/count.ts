@@ -20,7 +20,7 @@ import { afterFailure, isBackingOff } from '../studies/backoff.ts';
 import { positionAt } from './bank.ts';
 import { examineeOf, isSamePosition } from './questions.ts';
 
-/** A match first retries an unavailable provider quickly by itself. An exam has only this backoff, so it starts lower. */
+/** This is shorter than a tournament's first backoff, because a tournament's match has already made quick retries. */
 const FIRST_BACKOFF_WHEN_UNAVAILABLE_MS = 1000;
 
 export function withCounted(before: ExamState, { event, seq }: Stored<AnswerEvent>): ExamState {

@@ -9,7 +9,6 @@ import {
   type ExamEvent,
   type ExamState,
   examStateSchema,
-  isOffered,
   isSettled,
   type Result,
   unknownExam,
@@ -26,13 +25,15 @@ import {
 } from '#kit';
 import type { Engine } from '../engine.ts';
 import { commitChange } from '../studies/commit.ts';
+import { offeredAmong } from '../studies/offered.ts';
 import { pursue } from './ask.ts';
 import { isDoneAsking } from './count.ts';
 import { questionId } from './questions.ts';
 import { decide, type ExamCommand } from './rules.ts';
 
-/** How often all open questions are asked again, in case a job was lost. It is just under the timer's period. */
+/** How often the jobs of all open questions are issued again, in case one was lost. This repeats no call. */
 const ASK_AGAIN_EVERY_MS = 4000;
+/** How long NATS takes to redeliver an exam's latest event. */
 const TIMER_MS = 5000;
 const READ_ROSTER_EVERY_MS = 250;
 
@@ -90,7 +91,8 @@ export class Exams {
   }
 
   async #followUp(id: string, deliveries: Delivery<ExamEvent>[]): Promise<void> {
-    // The engine that appended a `progressed` event has done all that follows from it, unless that engine died.
+    // A new `progressed` event needs no work, because the engine that appended it also asks its questions. If that
+    // engine dies first, the event's redelivery gets them asked.
     const isDue = deliveries.some(
       ({ event, redelivered }) => redelivered || event.type !== 'agora.exam.progressed',
     );
@@ -105,10 +107,8 @@ export class Exams {
     const answers: Stored<AnswerEvent>[] = [];
     for await (const answer of this.engine.answers.read(`${state.exam_id}.*`, state.answers_seq))
       answers.push(answer);
-    // While the store is nearly full, treat all agents as unavailable: nothing is asked, but answers still count.
-    const announcements = (await this.engine.capacity.storeRefusal()) ? [] : await this.#announcements();
-    const offered = state.entrants.filter((entrant) => isOffered(entrant, announcements));
-    return { type: 'advance', answers, offered: new Set(offered.map(({ id }) => id)) };
+    const offered = await offeredAmong(this.engine, state.entrants, await this.#announcements());
+    return { type: 'advance', answers, offered };
   }
 
   async #commit(
@@ -130,12 +130,14 @@ export class Exams {
     return last;
   }
 
+  /** Asks the questions that the change from `before` opened. Every few seconds, it asks all the open ones. */
   #ask(before: ExamState, state: ExamState): void {
     const { exam_id, running } = state;
-    // After NATS restarts, a runner in a call needs a moment to reconnect. Until then a second runner would repeat it.
+    // Just after NATS restarts, issue no job again. A runner that is in its call has yet to reconnect and say so, and
+    // a second runner would repeat the call.
     const isQuiet = Date.now() < this.engine.bus.link.openedAt + QUIET_AFTER_CONNECTING_MS;
-    const hasTurned = before.status !== state.status || isDoneAsking(before) !== isDoneAsking(state);
-    const asksAll = hasTurned || !this.#askedAgain.has(exam_id);
+    const hasChangedPhase = before.status !== state.status || isDoneAsking(before) !== isDoneAsking(state);
+    const asksAll = hasChangedPhase || !this.#askedAgain.has(exam_id);
     if (asksAll && !isQuiet) this.#askedAgain.set(exam_id, true);
     const questions =
       asksAll && (!isQuiet || isDoneAsking(state))

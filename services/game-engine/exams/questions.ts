@@ -25,7 +25,10 @@ export function packNumbers(numbers: readonly number[]): string | undefined {
   return bytes.toString('base64');
 }
 
-/** Whether history answers this question. Only a first try is reused: a second means that the answer has gone. */
+/**
+ * Whether an earlier exam's answer is to close this question. Only a first try is reused, because a second try means
+ * that history no longer offered that answer.
+ */
 export function isReused(state: ExamState, question: ExamQuestion): boolean {
   const { reusable } = examineeOf(state, question);
   if (!reusable || question.try > 0) return false;

@@ -238,6 +238,12 @@ test('a dollar cap is passed by less than one call for each agent', () => {
   expect(exam.answered).toEqual([11, 11, 11]);
 });
 
+test('an exam pauses at a cap that is a rounding error above its cost', () => {
+  const exam = new Harness(['ada'], { max_cost_usd: 0.1 + 0.2 });
+  exam.answerAll();
+  expect([exam.state.status, exam.calls]).toEqual(['paused', 30]);
+});
+
 test('a reusable answer that has gone is asked of the agent', () => {
   const exam = new Harness(['ada'], { positions: 1 }, { reusable: [[0]] });
   exam.log.push(withdrawnEvent(exam.asked(exam.state.running[0]!), exam.time));

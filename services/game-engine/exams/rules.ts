@@ -17,7 +17,7 @@ import type { Stored } from '#kit';
 import { whyFailing } from '../studies/backoff.ts';
 import { capReached } from '../studies/caps.ts';
 import { type Resumption, resumed } from '../studies/resume.ts';
-import { newStudy, refuseEnded, timesAt, whyAbandoned } from '../studies/study.ts';
+import { newStudy, pauseFor, refuseEnded, timesAt, whyAbandoned } from '../studies/study.ts';
 import { isDoneAsking, withCounted } from './count.ts';
 import { examineeOf, packNumbers } from './questions.ts';
 import { withNextQuestions } from './schedule.ts';
@@ -130,12 +130,6 @@ function isComplete(state: ExamState): boolean {
 
 function cancelFor(reason: string, state: ExamState): Step {
   return { name: 'cancelled', state: { ...state, status: 'cancelled', reason, to_retry: [] } };
-}
-
-function pauseFor(reason: string | null, state: ExamState): [] | [Step] {
-  return reason && state.status === 'running'
-    ? [{ name: 'paused', state: { ...state, status: 'paused', reason } }]
-    : [];
 }
 
 function envelopeOf({ exam_id, index, updated_at }: ExamState): ReturnType<typeof envelope> {

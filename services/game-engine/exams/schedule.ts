@@ -1,7 +1,6 @@
 /** Chooses an exam's next questions. */
 import { range, sortBy, sumBy } from 'es-toolkit';
 import {
-  countedCostOf,
   type Examinee,
   type ExamQuestion,
   type ExamState,
@@ -10,13 +9,17 @@ import {
   roundedUsd,
 } from '#contracts';
 import { mayBeCalled } from '../studies/backoff.ts';
-import { capReached } from '../studies/caps.ts';
+import { callsLeftOf, capReached, usdLeftOf } from '../studies/caps.ts';
 import { examineeOf, needsCall } from './questions.ts';
 
-/** How many questions that need no call may be open, shared among the agents. Every event lists the open questions. */
+/**
+ * The most open questions that cost nothing, which are those of built-in bots and those with a reusable answer. The
+ * agents share this limit. It keeps events small, because every event lists the open questions.
+ */
 const FREE_QUESTIONS_AT_ONCE = 128;
-/** After this many tries, new positions go first, because the position itself may be what makes the provider fail. */
+/** A position that has failed this often is asked after the new ones, because it may be what makes the provider fail. */
 const TRIES_BEFORE_DEFERRING = 3;
+/** An agent gets no new position while this many of its positions wait for a retry. */
 const MAX_DEFERRED = 64;
 
 /**
@@ -50,11 +53,6 @@ export function withNextQuestions(start: ExamState, offered: ReadonlySet<string>
   }
 }
 
-/** How many more calls `max_calls` allows, before the calls under way are counted. */
-export function callsLeftOf({ max_calls, entrants }: ExamState): number {
-  return (max_calls ?? Infinity) - sumBy(entrants, ({ spend }) => spend.calls);
-}
-
 function nextQuestionOf(state: ExamState, entrant: number, end: number): ExamQuestion | undefined {
   const { asked } = examineeOf(state, { entrant });
   const retries = state.to_retry.filter((question) => question.entrant === entrant);
@@ -80,7 +78,7 @@ function affordablePositions(state: ExamState): number {
   const { entrants, positions, max_calls, max_cost_usd } = state;
   if (max_calls === null && max_cost_usd === null) return positions;
   let callsLeft = callsLeftOf(state);
-  let usdLeft = (max_cost_usd ?? Infinity) - countedCostOf(state, []);
+  let usdLeft = usdLeftOf(state);
   const reserve = (questions: ExamQuestion[]): void => {
     callsLeft -= questions.length;
     usdLeft = roundedUsd(usdLeft - sumBy(questions, (question) => callUsdOf(examineeOf(state, question))));
@@ -102,7 +100,7 @@ function callUsdOf({ spend, assumed_call_usd = 0 }: Examinee): number {
   return meanCallUsd(spend) ?? assumed_call_usd;
 }
 
-/** A comparison asks only the positions that its test needs even if they all go one way. */
+/** How far a comparison may ask: up to the earliest position at which its test could give a verdict. */
 function usefulPositions({ comparison, test, concurrency }: ExamState): number {
   return comparison && test
     ? comparison.pairs + pairsStillNeeded(test, Math.ceil(concurrency / 2))

@@ -1,16 +1,14 @@
+import { range } from 'es-toolkit';
 import type { z } from 'zod';
 import {
   type AgentAnswer,
   type AskedPosition,
   accept,
   chargedCallOf,
-  type DRAW_POSITIONS,
   type ExamCreated,
-  type ExamPlan,
-  type ExamPosition,
   type ExamQuestion,
-  type ExamRequest,
   FIND_REUSABLE_ANSWERS,
+  type FIND_REUSABLE_POSITIONS,
   planExam,
   type Result,
   refuse,
@@ -28,8 +26,7 @@ import { isDoneAsking } from '../exams/count.ts';
 import type { Exams } from '../exams/progress.ts';
 import { isSamePosition, needsCall } from '../exams/questions.ts';
 import { open } from '../exams/rules.ts';
-import { callsLeftOf } from '../exams/schedule.ts';
-import { capReached } from '../studies/caps.ts';
+import { callsLeftOf, capReached } from '../studies/caps.ts';
 import { pricedAmong, randomSeed } from '../studies/study.ts';
 
 export async function startExam(
@@ -42,7 +39,9 @@ export async function startExam(
   const plan = planExam(request, announcements, margin);
   if (!plan.ok) return plan;
   const seed = request.seed ?? randomSeed();
-  const reusable = request.fresh ? accept([]) : await findReusable(engine, request, plan.value, seed);
+  const reusable = request.fresh
+    ? accept([])
+    : await findReusable(engine, { ...request, ...plan.value, seed });
   if (!reusable.ok) return reusable;
   const begun = await capacity.admitExam(async () => {
     const answers_seq = (await answers.range()).lastSeq;
@@ -54,24 +53,14 @@ export async function startExam(
   return begun.ok ? accept({ exam_id }) : begun;
 }
 
-export function drawnMoves({
-  bank,
-  seed,
-  positions,
-}: z.infer<typeof DRAW_POSITIONS.input>): ExamPosition['moves'][] {
-  return Array.from({ length: positions }, (_, number) => positionAt(bank, seed, number).moves);
-}
-
 /** For each agent, the numbers of the positions that it has answered before. Built-in bots are always asked again. */
-async function findReusable(
+export async function findReusable(
   { bus }: Engine,
-  { move_timeout_ms }: ExamRequest,
-  plan: ExamPlan,
-  seed: number,
+  { agents, bank, seed, positions: count, move_timeout_ms }: z.infer<typeof FIND_REUSABLE_POSITIONS.input>,
 ): Promise<Result<number[][]>> {
-  const positions = drawnMoves({ ...plan, seed });
+  const positions = range(count).map((number) => positionAt(bank, seed, number).moves);
   const replies = await Promise.all(
-    plan.agents.map(({ kind, config_id, timeout_ms }) =>
+    agents.map(({ kind, config_id, timeout_ms }) =>
       kind === 'builtin'
         ? accept([])
         : ask(bus, FIND_REUSABLE_ANSWERS, {

@@ -81,6 +81,16 @@ function idleMsOf({ updated_at }: Study, time: string): number {
   return Date.parse(time) - Date.parse(updated_at);
 }
 
+/** The step that pauses a study for this reason. There is none without a reason, or if the study is not running. */
+export function pauseFor<State extends Study>(
+  reason: string | null,
+  state: State,
+): [] | [{ name: 'paused'; state: State }] {
+  return reason && state.status === 'running'
+    ? [{ name: 'paused', state: { ...state, status: 'paused', reason } }]
+    : [];
+}
+
 export function refuseEnded(noun: 'tournament' | 'exam', { status }: Study): Refusal {
   return refuse(409, `The ${noun} ${status === 'finished' ? 'has finished' : 'was cancelled'}.`);
 }

@@ -20,6 +20,7 @@ import { type Delivery, errorOf, type Stored } from '#kit';
 import type { Engine } from '../engine.ts';
 import { beginMatch, type Contender } from '../matches/begin.ts';
 import { cancelMatch } from '../matches/cancel.ts';
+import { offeredAmong } from '../studies/offered.ts';
 import { commit, commitIfExists } from './commit.ts';
 import { gameSeedOf, openingAt } from './openings.ts';
 import { roundOf, sidesOf } from './schedule.ts';
@@ -80,11 +81,7 @@ async function scheduleMatches(
 ): Promise<Stored<TournamentEvent> | null> {
   let last = await engine.tournaments.last(id);
   if (!last) return null;
-  // While the store is nearly full, treat all agents as unavailable: nothing is scheduled, but results still count.
-  const entrants = (await engine.capacity.storeRefusal()) ? [] : last.event.data.entrants;
-  const offered = new Set(
-    entrants.filter((entrant) => isOffered(entrant, announcements)).map((entrant) => entrant.id),
-  );
+  const offered = await offeredAmong(engine, last.event.data.entrants, announcements);
   for (;;) {
     const match_id = randomUUID();
     const committed = await commit(engine, id, { type: 'proceed', offered, match_id });

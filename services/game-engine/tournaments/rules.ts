@@ -18,7 +18,7 @@ import {
 import { whyFailing } from '../studies/backoff.ts';
 import { capReached } from '../studies/caps.ts';
 import { type Resumption, resumed } from '../studies/resume.ts';
-import { newStudy, refuseEnded, timesAt, whyAbandoned } from '../studies/study.ts';
+import { newStudy, pauseFor, refuseEnded, timesAt, whyAbandoned } from '../studies/study.ts';
 import { isComparisonOver, startComparison, withCalls } from './comparison.ts';
 import { type EndedMatch, withResult, withRetry, withRunningSpend } from './results.ts';
 import { nextFixture, openFixtures } from './schedule.ts';
@@ -164,12 +164,6 @@ function charge(
 
 function cancelFor(reason: string, state: TournamentState): Step[] {
   return [{ name: 'cancelled', state: { ...state, status: 'cancelled', reason } }];
-}
-
-function pauseFor(reason: string | null, state: TournamentState): Step[] {
-  return reason && state.status === 'running'
-    ? [{ name: 'paused', state: { ...state, status: 'paused', reason } }]
-    : [];
 }
 
 function eventOf(step: Step): TournamentEvent {

@@ -3,7 +3,7 @@ import type { Fault, Moves, Tokens } from '#contracts';
 export interface Question {
   prompt: string;
   moves: Moves;
-  /** Groups the questions of one match, for a player that keeps a conversation. Absent for `agora doctor --try`. */
+  /** Groups the questions of one match, for a player that keeps a conversation. Absent in an exam and a trial call. */
   conversationId?: string;
   /** Fixes a built-in bot's choice in this position. */
   seed?: number;

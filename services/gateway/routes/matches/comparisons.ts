@@ -76,7 +76,8 @@ export function comparisonRoutes(server: Server, gateway: Gateway): void {
   });
 }
 
-function creationRoutes(server: Server, { bus }: Gateway): void {
+function creationRoutes(server: Server, gateway: Gateway): void {
+  const { bus } = gateway;
   server.post(
     '/api/comparisons',
     route({
@@ -90,7 +91,7 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
       return createOnce(bus, request, async (id) => {
         const { method, request, margin } = run;
         const sized = await (method === 'exam'
-          ? startExam(bus, id, request, margin)
+          ? startExam(gateway, id, request, margin)
           : startTournament(bus, id, request, margin));
         return { comparison_id: id, sized };
       });
@@ -106,7 +107,7 @@ function creationRoutes(server: Server, { bus }: Gateway): void {
     }),
     ({ body }) => {
       const { method, request, margin } = runOf(body);
-      return method === 'exam' ? estimateExam(bus, request, margin) : estimateTournament(bus, request);
+      return method === 'exam' ? estimateExam(gateway, request, margin) : estimateTournament(bus, request);
     },
   );
 }

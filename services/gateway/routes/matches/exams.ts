@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { z } from 'zod';
 import {
   agentIdSchema,
@@ -5,7 +6,6 @@ import {
   answersQuerySchema,
   type BudgetedExam,
   budgetedExamSchema,
-  DRAW_POSITIONS,
   type Estimate,
   type ExamPlan,
   type ExamRequest,
@@ -16,7 +16,7 @@ import {
   examIdSchema,
   examSummarySchema,
   examViewSchema,
-  FIND_REUSABLE_ANSWERS,
+  FIND_REUSABLE_POSITIONS,
   LIST_EXAM_ANSWERS,
   LIST_EXAMS,
   MAX_EXAM_POSITIONS,
@@ -46,7 +46,8 @@ const MIN_BUDGETED_POSITIONS = 20;
 const params = z.object({ id: examIdSchema });
 const returns = examViewSchema;
 
-export function examRoutes(server: Server, { bus }: Gateway): void {
+export function examRoutes(server: Server, gateway: Gateway): void {
+  const { bus } = gateway;
   server.post(
     '/api/exams',
     route({
@@ -58,7 +59,7 @@ export function examRoutes(server: Server, { bus }: Gateway): void {
     (request) =>
       createOnce(bus, request, async (exam_id) => ({
         exam_id,
-        sized: await startExam(bus, exam_id, request.body),
+        sized: await startExam(gateway, exam_id, request.body),
       })),
   );
 
@@ -69,7 +70,7 @@ export function examRoutes(server: Server, { bus }: Gateway): void {
       body: budgetedExamSchema,
       returns: estimateSchema,
     }),
-    ({ body }) => estimateExam(bus, body),
+    ({ body }) => estimateExam(gateway, body),
   );
 
   server.get(
@@ -137,22 +138,24 @@ export function steerExam(bus: Bus, exam_id: string, order: Order): Promise<Exam
 
 /** Starts an exam, or with `margin` a comparison. Returns what its budget bought, if it has one. */
 export async function startExam(
-  bus: Bus,
+  gateway: Gateway,
   exam_id: string,
   body: BudgetedExam,
   margin?: number,
 ): Promise<Sizing | undefined> {
+  requireHistory(gateway.config);
   const { budget_usd, ...request } = body;
-  const sized = budget_usd === undefined ? undefined : (await estimateExam(bus, body, margin)).sized;
-  await askOrThrow(bus, START_EXAM, { exam_id, request: { ...request, ...sized }, margin });
+  const sized = budget_usd === undefined ? undefined : (await estimateExam(gateway, body, margin)).sized;
+  await askOrThrow(gateway.bus, START_EXAM, { exam_id, request: { ...request, ...sized }, margin });
   return sized;
 }
 
 export async function estimateExam(
-  bus: Bus,
+  { bus, config }: Gateway,
   { budget_usd, ...request }: BudgetedExam,
   margin?: number,
 ): Promise<Estimate> {
+  requireHistory(config);
   const planned = valueOrThrow(planExam(request, await new Bucket(bus, ROSTER_BUCKET).values(), margin));
   // A budget never makes a comparison longer than it would be without one.
   const given = margin === undefined ? request.positions : planned.positions;
@@ -172,6 +175,12 @@ export async function estimateExam(
   };
 }
 
+/** Only history can show an exam, so in a stack without that service an exam would pay for results that nobody sees. */
+function requireHistory({ AGORA_SERVICES }: Gateway['config']): void {
+  if (!AGORA_SERVICES.includes('history'))
+    throw httpError(409, 'An exam needs the history service, which scores it. Start Agora with it.');
+}
+
 /**
  * For each agent, the numbers of the positions that it need not be asked. There are none if the seed has yet to be
  * drawn or a service is away, so the estimate then errs on the high side.
@@ -182,13 +191,12 @@ async function findReusable(
   { agents, bank, positions }: ExamPlan,
 ): Promise<number[][]> {
   if (fresh || seed === undefined) return [];
-  const drawn = await ask(bus, DRAW_POSITIONS, { bank, seed, positions });
-  if (!drawn.ok) return [];
-  return Promise.all(
-    agents.map(async ({ config_id, timeout_ms }) => {
-      const asker = { config_id, timeout_ms: move_timeout_ms ?? timeout_ms };
-      const found = await ask(bus, FIND_REUSABLE_ANSWERS, { ...asker, positions: drawn.value });
-      return found.ok ? found.value : [];
-    }),
-  );
+  const found = await ask(bus, FIND_REUSABLE_POSITIONS, {
+    agents: agents.map((agent) => pick(agent, ['kind', 'config_id', 'timeout_ms'])),
+    bank,
+    seed,
+    positions,
+    move_timeout_ms,
+  });
+  return found.ok ? found.value : [];
 }
