@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Estimate } from '#contracts';
-import { type SizeRange, sizeToBudget } from './budget.ts';
+import { reserveFor, type SizeRange, sizeToBudget } from './budget.ts';
 
 const RANGE: SizeRange = { unit: 'pair', least: 2, most: 5000, given: undefined };
 
@@ -41,4 +41,13 @@ test.each([
   expect(sizeToBudget(1, RANGE, costing(usd))).toMatchObject({
     problem: { status: 400, detail: expect.stringContaining(reason) },
   });
+});
+
+test.each([
+  [{ kind: 'api', price: { input: 3, output: 15, call: 0 } }, 90],
+  [{ kind: 'cli', price: null }, 90],
+  [{ kind: 'command', price: { input: 0, output: 0, call: 0.1 } }, 100],
+])('keeps a reserve only if the cost of a call varies: %j', (agent, value) => {
+  const reserve = reserveFor([{ kind: 'builtin', price: null }, agent]);
+  expect(sizeToBudget(10, RANGE, costing(0.1), reserve)).toEqual({ ok: true, value });
 });

@@ -5,10 +5,22 @@ import {
   type Estimate,
   priceNeeded,
   type Result,
+  type RosterEntry,
   refuse,
   roundedUsd,
   usdText,
 } from '#contracts';
+
+/** A run that is estimated at its whole budget would pause at the cap, just before its end, about half of the time. */
+const RESERVE_FOR_TOKENS = 0.1;
+
+/** The share of a budget to leave out of the sizing, because a model's tokens vary from call to call. */
+export function reserveFor(agents: readonly Pick<RosterEntry, 'kind' | 'price'>[]): number {
+  const isCostFixed = agents.every(
+    ({ kind, price }) => kind === 'builtin' || (price && !price.input && !price.output),
+  );
+  return isCostFixed ? 0 : RESERVE_FOR_TOKENS;
+}
 
 /** The sizes that a run may have. */
 export interface SizeRange {
@@ -20,11 +32,12 @@ export interface SizeRange {
   given: number | undefined;
 }
 
-/** The largest size whose estimate fits the budget, or why there is none. The estimate must not fall as the size grows. */
+/** The largest size whose estimate fits the budget less its `reserve`, or why there is none. The estimate must not fall as the size grows. */
 export function sizeToBudget(
   budgetUsd: number,
   { unit, least, most, given }: SizeRange,
   estimateAt: (size: number) => Estimate,
+  reserve = 0,
 ): Result<number> {
   let high = given ?? most;
   const largest = estimateAt(high);
@@ -47,7 +60,7 @@ export function sizeToBudget(
   }
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if (costAt(middle) <= budgetUsd) low = middle;
+    if (costAt(middle) <= budgetUsd * (1 - reserve)) low = middle;
     else high = middle - 1;
   }
   return accept(low);

@@ -38,7 +38,7 @@ import { route } from '../../http/route.ts';
 import { type Order, steeringRoutes, viewAfter } from '../../http/steering.ts';
 import { withLongText } from '../../readers/long-texts.ts';
 import { readUsage } from '../../readers/usage.ts';
-import { capOf, sizeToBudget } from '../../studies/budget.ts';
+import { capOf, reserveFor, sizeToBudget } from '../../studies/budget.ts';
 import { examEstimateOf } from './estimate.ts';
 
 const MIN_BUDGETED_POSITIONS = 20;
@@ -168,7 +168,7 @@ export async function estimateExam(
     examEstimateOf(request, { ...plan, positions }, usage, reusable);
   if (budget_usd === undefined) return estimateAt(plan.positions);
   const range = { unit: 'position', least: MIN_BUDGETED_POSITIONS, most: MAX_EXAM_POSITIONS, given } as const;
-  const positions = valueOrThrow(sizeToBudget(budget_usd, range, estimateAt));
+  const positions = valueOrThrow(sizeToBudget(budget_usd, range, estimateAt, reserveFor(plan.agents)));
   return {
     ...estimateAt(positions),
     sized: { positions, max_cost_usd: capOf(budget_usd, request.max_cost_usd) },

@@ -32,7 +32,7 @@ import { askOrThrow, valueOrThrow } from '../../http/problems.ts';
 import { route } from '../../http/route.ts';
 import { type Order, steeringRoutes, viewAfter } from '../../http/steering.ts';
 import { readUsage } from '../../readers/usage.ts';
-import { capOf, sizeToBudget } from '../../studies/budget.ts';
+import { capOf, reserveFor, sizeToBudget } from '../../studies/budget.ts';
 import { estimateOf } from './estimate.ts';
 
 const MIN_BUDGETED_PAIRS = 2;
@@ -139,9 +139,8 @@ async function sizeTournament(
   const { plan, usage } = await planWithUsage(bus, request);
   const most = Math.min(MAX_PAIRS, Math.floor(MAX_TOURNAMENT_MATCHES / (2 * plan.pairings.length)));
   const range = { unit: 'pair', least: MIN_BUDGETED_PAIRS, most, given } as const;
-  const pairs = sizeToBudget(budget_usd, range, (size) =>
-    estimateOf({ ...request, pairs: size }, plan, usage),
-  );
+  const estimateAt = (size: number): Estimate => estimateOf({ ...request, pairs: size }, plan, usage);
+  const pairs = sizeToBudget(budget_usd, range, estimateAt, reserveFor(plan.agents));
   const sized = { pairs: valueOrThrow(pairs), max_cost_usd: capOf(budget_usd, rest.max_cost_usd) };
   return { request: { ...request, ...sized }, sized };
 }
