@@ -84,7 +84,7 @@ test('the manual, the examples and the help name no other hosted model', () => {
     ...Object.values(DEFAULT_MODELS),
   ];
   expect(named).toContainEqual({
-    file: 'docs/guides/compare-models.md',
+    file: 'docs/guides/rank-models-on-a-budget.md',
     model: HOSTED_MODELS.anthropic.model,
   });
   expect(named.filter(({ model }) => !current.includes(model))).toEqual([]);
