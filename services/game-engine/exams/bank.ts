@@ -22,8 +22,11 @@ export const readBank = memoize((bank: BankVersion): readonly ExamPosition[] => 
   return lines.map((line) => examPositionSchema.parse(JSON.parse(line)));
 });
 
+/** More than the exams that may be unfinished by default, so that none has to be drawn again while it runs. */
+const MAX_CACHED_DRAWS = 128;
+
 const draws = new LRUCache<string, { drawn: ExamPosition[]; rest: Iterator<ExamPosition, never> }>({
-  max: 32,
+  max: MAX_CACHED_DRAWS,
 });
 
 /** The position with this number, counted from 0, in the exam that a seed draws. */

@@ -70,7 +70,7 @@ export function ratingsOf(rounds: readonly Round[]): number[] {
   return sortBy(strengths, [({ player }) => Number(player)]).map(({ rating }) => rating);
 }
 
-/** Short round robins are samples of the long one that gives the true order, which flatters them a little. */
+/** Each trial is a short round robin, made of a random sample of the rounds. */
 export function roundRobinCurve(rounds: readonly Round[], truth: number[], random: Random): Point[] {
   const samples = range(TRIALS).map(() =>
     sortBy(
