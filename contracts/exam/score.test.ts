@@ -86,6 +86,9 @@ describe('95% intervals hold the truth in 93 to 98% of exams', () => {
   ];
   test.each([
     ...players.flatMap((player) => [50, 200].map((positions) => [positions, ...player] as const)),
+    ...[2, 3, 4, 6].map(
+      (depth) => [120, `a search of ${depth} plies`, (level: number) => Number(level <= depth)] as const,
+    ),
     [1000, 'a middling player', fading(50, 1)] as const,
   ])('of %i positions for %s', (positions, _name, skill) => {
     const random = seededRandom(positions);

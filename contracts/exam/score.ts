@@ -12,6 +12,8 @@ const Z = 1.96;
 const CONTINUITY = 0.1;
 /** Added to both variances of the design effect, so that a few uniform answers cannot make an interval vanish. */
 const PRIOR_VARIANCE = 0.5;
+/** How far an interval's skew follows the levels with mistakes rather than all answers. Simulations chose the value. */
+const SKEW_WEIGHT = 0.7;
 
 export interface ScoredAnswer {
   position: Pick<ExamPosition, 'moves' | 'best_columns' | 'level'>;
@@ -57,9 +59,10 @@ export function scoreOfTotals(totals: readonly LevelTotals[]): ExamScore {
   const scoreAt = (share: number): number => 100 * (1 - ((1 - share) * answered) / weight);
   const share = right / answered;
   const spread = (Z ** 2 * designEffectOf(totals)) / answered;
-  const reach = Math.sqrt(spread * share * (1 - share) + spread ** 2 / 4);
-  const centre = (share + spread / 2) / (1 + spread);
-  const halfWidth = reach / (1 + spread) + CONTINUITY / answered;
+  const shift = (Z ** 2 * skewOf(totals)) / (2 * answered * (1 + spread));
+  const centre = share + shift;
+  const halfWidth =
+    Math.sqrt((spread * share * (1 - share)) / (1 + spread) + shift ** 2) + CONTINUITY / answered;
   const [low, high] = [scoreAt(Math.max(0, centre - halfWidth)), scoreAt(Math.min(1, centre + halfWidth))];
   return { answered, right, score: scoreAt(share), low, high };
 }
@@ -104,11 +107,25 @@ function pointOf({ outcome }: Pick<ScoredAnswer, 'outcome'>): number {
  * from seed to seed.
  */
 function designEffectOf(totals: readonly LevelTotals[]): number {
+  const within = sumBy(strataOf(totals), varianceOfSum);
+  return Math.min(1, (within + PRIOR_VARIANCE) / (varianceOfSum(sumOf(totals)) + PRIOR_VARIANCE));
+}
+
+/**
+ * Which way a score's interval leans, from 1 (upwards) to -1. An agent that aces the easy levels and guesses at the rest
+ * has a high score, but its luck is a guesser's, so the levels with mistakes count most.
+ */
+function skewOf(totals: readonly LevelTotals[]): number {
+  const skewIn = ({ ones, count }: Totals): number => (count === 0 ? -1 : 1 - (2 * ones) / count);
+  const imperfect = strataOf(totals).filter(({ ones, count }) => ones < count);
+  return SKEW_WEIGHT * skewIn(sumOf(imperfect)) + (1 - SKEW_WEIGHT) * skewIn(sumOf(totals));
+}
+
+/** Each level's totals. A single answer shows no variance, so the levels that have only one are taken together. */
+function strataOf(totals: readonly LevelTotals[]): Totals[] {
   const levels = Object.values(groupBy(totals, ({ level }) => level)).map(sumOf);
-  // A single answer shows no variance, so the levels that have only one are taken together.
   const [singles, groups] = partition(levels, ({ count }) => count === 1);
-  const within = sumBy([...groups, sumOf(singles)], varianceOfSum);
-  return Math.min(1, (within + PRIOR_VARIANCE) / (varianceOfSum(sumOf(levels)) + PRIOR_VARIANCE));
+  return [...groups, sumOf(singles)];
 }
 
 function varianceOfSum({ count, ones, minusOnes }: Totals): number {
