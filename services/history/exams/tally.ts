@@ -72,7 +72,7 @@ export function pointAt({ marks }: ExamTally, number: number): number | null {
 }
 
 /** Whether the agent replied to a call that this very exam made. */
-export function isOwnReply({ outcome, reused_from }: ExamAnswer): boolean {
+function isOwnReply({ outcome, reused_from }: ExamAnswer): boolean {
   return reused_from === null && outcome !== 'timeout' && outcome !== 'crashed';
 }
 

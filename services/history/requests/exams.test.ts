@@ -204,6 +204,21 @@ test('answers are filtered, and paged by number and by size', async () => {
     expect(await list(query)).toMatchObject({ problem: { status } });
 });
 
+test('a timeout is reused unless the agent now has longer, or another model answers for it', async () => {
+  const { bus, db } = await startHarness();
+  const [first, second] = [randomUUID(), randomUUID()];
+  const late = scored(first, 'ada', 0, 'timeout', { model: null, latency_ms: 999 });
+  await recordAnswers(db, [late, scored(first, 'ada', 1, 'right', { model: 'v1' })].map(delivered));
+  const positions = [positionOf(0).moves];
+  const reusable = (timeout_ms: number) =>
+    findReusableAnswers(db, bus, { config_id: configOf('ada'), timeout_ms, positions });
+  expect([await reusable(500), await reusable(1000), await reusable(2000)]).toEqual([[0], [0], []]);
+
+  const newer = scored(second, 'ada', 1, 'right', { model: 'v2', started_at: TOMORROW.toISOString() });
+  await recordAnswers(db, [delivered(newer)]);
+  expect(await reusable(1000)).toEqual([]);
+});
+
 test('only a real, timely reply of the current model is reused, from an exam that is not void', async () => {
   const { bus, db, run, append } = await startHarness();
   const id = randomUUID();

@@ -14,6 +14,9 @@ import { Bucket, type Bus } from '#kit';
 import { IS_NOT_VOID } from '../store/exams/read.ts';
 import type { Database } from '../store/tables.ts';
 
+/** A timer can fire a little before the clock that measures a call has reached its limit. */
+const TIMER_SLACK_MS = 20;
+
 interface Asker {
   config_id: string;
   timeout_ms: number;
@@ -65,10 +68,22 @@ async function isReusableBy(
   { config_id, timeout_ms }: Asker,
 ): Promise<RawBuilder<boolean>> {
   const readerVersion = readerVersionOf(announcements);
-  return sql<boolean>`
-    config_id = ${config_id} and is_own_reply and latency_ms <= ${timeout_ms} and ${IS_NOT_VOID}
+  const model = await lastReportedModel(db, config_id);
+  const isTimelyReply = sql`
+    outcome <> 'timeout' and latency_ms <= ${timeout_ms} and model is not distinct from ${model}
     and (reader_version is null or reader_version = ${readerVersion})
-    and model is not distinct from ${await lastReportedModel(db, config_id)}
+  `;
+  // Asking again only where an agent ran out of time would raise its score with every rerun.
+  // A timeout names no model, so it goes by the other answers of its exam.
+  const isTimeoutAgain = sql`
+    outcome = 'timeout' and latency_ms >= ${timeout_ms - TIMER_SLACK_MS}::double precision and not exists (
+      select from exam_answers as other
+      where other.exam_id = exam_answers.exam_id and other.config_id = ${config_id}
+        and other.is_reusable and other.model is not null and other.model <> ${model}
+    )
+  `;
+  return sql<boolean>`
+    config_id = ${config_id} and is_reusable and ${IS_NOT_VOID} and ((${isTimelyReply}) or (${isTimeoutAgain}))
   `;
 }
 
@@ -80,7 +95,7 @@ async function lastReportedModel(db: Database, configId: string): Promise<string
   const { rows } = await sql<{ model: string }>`
     select model from (
       (select model, started_at from exam_answers
-        where config_id = ${configId} and is_own_reply and model is not null order by started_at desc limit 1)
+        where config_id = ${configId} and is_reusable and model is not null order by started_at desc limit 1)
       union all
       (select model, started_at from seats where config_id = ${configId} and is_reported order by started_at desc limit 1)
     ) as latest

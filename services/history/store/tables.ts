@@ -74,8 +74,8 @@ export interface Tables {
     level: number;
     theme: ExamPosition['theme'];
     outcome: AnswerOutcome;
-    /** Whether an agent other than a built-in bot replied to a call of this very exam. Only such answers are reused. */
-    is_own_reply: boolean;
+    /** Whether other exams may reuse it. False for a crash, a built-in bot's answer, and one that was itself reused. */
+    is_reusable: boolean;
     model: string | null;
     /** Null if every version of the reply reader reads this reply alike. */
     reader_version: number | null;

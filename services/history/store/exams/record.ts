@@ -9,7 +9,7 @@ import {
   examStateSchema,
 } from '#contracts';
 import type { Stored } from '#kit';
-import { EMPTY_EXAM_TALLY, isOwnReply, withAnswerEvent } from '../../exams/tally.ts';
+import { EMPTY_EXAM_TALLY, withAnswerEvent } from '../../exams/tally.ts';
 import { modelNameOf } from '../../ratings/players.ts';
 import { recordLatestStates } from '../latest-states.ts';
 import type { Database } from '../tables.ts';
@@ -64,7 +64,7 @@ async function insertAnswers(db: Database, events: ScoredEvent[]): Promise<CallE
         theme: data.position.theme,
         outcome: data.outcome,
         // A built-in bot has no prompt. Its answer is free and depends on the seed, so it is never reused.
-        is_own_reply: isOwnReply(data) && data.attempt.prompt !== null,
+        is_reusable: data.reused_from === null && data.outcome !== 'crashed' && data.attempt.prompt !== null,
         model: modelNameOf(data.attempt.model),
         reader_version: isBareColumn(data) ? null : (data.attempt.reader_version ?? 0),
         latency_ms: data.attempt.latency_ms,

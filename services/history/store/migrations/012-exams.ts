@@ -21,7 +21,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       level integer not null,
       theme text not null,
       outcome text not null,
-      is_own_reply boolean not null,
+      is_reusable boolean not null,
       model text,
       reader_version integer,
       latency_ms double precision not null,
@@ -29,8 +29,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       answer text not null,
       primary key (exam_id, number, agent)
     );
-    create index on exam_answers (config_id, moves) where is_own_reply;
-    create index on exam_answers (config_id, started_at) where is_own_reply and model is not null;
+    create index on exam_answers (config_id, moves) where is_reusable;
+    create index on exam_answers (config_id, started_at) where is_reusable and model is not null;
 
     create table exam_unscored_calls (
       attempt_id uuid primary key,
