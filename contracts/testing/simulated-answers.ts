@@ -7,7 +7,7 @@ export type Skill = (level: number) => number;
 
 const CHANCE = 1 / 7;
 
-/** Marsaglia's xorshift, with a multiplication to mix its output. */
+/** Marsaglia's xorshift, with a multiplication to mix its output. contracts/ may not import the kit's generator. */
 export function seededRandom(seed: number): () => number {
   let state = seed;
   return () => {

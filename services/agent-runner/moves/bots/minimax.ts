@@ -1,6 +1,7 @@
 /** Fixed-depth alpha-beta search. A position's score sums the lines of four that hold only one side's discs. */
 import { CELLS, COLUMNS, type Moves, openColumns, ROWS } from '#contracts';
-import { type Bot, pick } from './simple.ts';
+import { pickFrom } from '#kit';
+import type { Bot } from './simple.ts';
 
 export const MINIMAX_DEPTH = 6;
 const WIN = 1_000_000;
@@ -119,5 +120,5 @@ export const minimaxBot: Bot = (moves, random) => {
     if (value > best.value) best = { value, columns: [column] };
     else if (value === best.value) best.columns.push(column);
   }
-  return pick(best.columns, random);
+  return pickFrom(best.columns, random);
 };

@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Moves, openColumns, threatenedColumns, winningColumns } from '#contracts';
-
-/** Gives a number from 0 up to, but not including, 1. */
-export type Random = () => number;
+import { pickFrom, type Random } from '#kit';
 
 export type Bot = (moves: Moves, random: Random) => number;
 
@@ -18,15 +16,9 @@ export function randomFor(moves: Moves, seed: number | undefined): Random {
     2 ** 32;
 }
 
-export function pick(columns: readonly number[], random: Random): number {
-  const column = columns[Math.floor(random() * columns.length)];
-  if (column === undefined) throw new RangeError('There is no column to pick');
-  return column;
-}
-
-export const randomBot: Bot = (moves, random) => pick(openColumns(moves), random);
+export const randomBot: Bot = (moves, random) => pickFrom(openColumns(moves), random);
 
 export const greedyBot: Bot = (moves, random) => {
   const urgent = [winningColumns(moves), threatenedColumns(moves)].find((columns) => columns.length > 0);
-  return pick(urgent ?? openColumns(moves), random);
+  return pickFrom(urgent ?? openColumns(moves), random);
 };
