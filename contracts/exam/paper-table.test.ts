@@ -57,6 +57,12 @@ test('a table shares ranks, counts reused answers in the cost, and marks what is
   );
 });
 
+test('a caption warns of an agent for which several models answered', () => {
+  const results = [resultOf('ada', 50, { models: ['v1', 'v2'], mixed_models: true }), resultOf('bob', 40)];
+  const table = examPaperTable('markdown', { ...EXAM, results });
+  expect(table.match(/Several models answered for \w+/g)).toEqual(['Several models answered for ada']);
+});
+
 test('CSV has the unrounded figures, and no cell that a spreadsheet would run', () => {
   expect(parse(examPaperTable('csv', EXAM), { columns: true })).toMatchObject([
     { model: "'=m|1", score: '-0.01', spent_usd: '0', answers_cost_usd: '0.5', score_level_2: '-0.01' },

@@ -71,10 +71,16 @@ export function examMethodOf(exam: ExamView): string {
     reused > 0 && `${counted(reused, 'answer')} came from earlier exams; each agent's cost includes them.`,
     results.some(({ answers_spend }) => isLowerBound(answers_spend) && knownCostOf(answers_spend) !== null) &&
       LOWER_BOUND_NOTE,
+    ...results.map(mixedModelsNoteOf),
     provisionalNoteOf(exam),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** Warns that several models answered for an agent. Null if they did not. */
+export function mixedModelsNoteOf({ agent, mixed_models }: ExamResult): string | null {
+  return mixed_models ? `Several models answered for ${agent}, so its score describes none of them.` : null;
 }
 
 /** Explains the † beside a provisional score. Null if no score is provisional. */

@@ -6,6 +6,7 @@ import {
   type ExamSummary,
   type ExamView,
   levelsOf,
+  mixedModelsNoteOf,
   provisionalNoteOf,
   scoreColumnsFor,
   themeSchema,
@@ -47,7 +48,13 @@ export function resultText(exam: ExamView): string {
     (theme): Part => [theme, (row) => row.by_theme.find((cell) => cell.theme === theme)],
   );
   return [
-    [scores, legend.filter(Boolean).join(' '), provisionalNoteOf(exam), ...results.map(faultsText)]
+    [
+      scores,
+      legend.filter(Boolean).join(' '),
+      provisionalNoteOf(exam),
+      ...results.map(mixedModelsNoteOf),
+      ...results.map(faultsText),
+    ]
       .filter(Boolean)
       .join('\n'),
     `Scores by level, which is the plies of look-ahead that a position needs:\n${partsTable(results, levels)}`,
