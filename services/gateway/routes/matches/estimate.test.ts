@@ -124,3 +124,12 @@ test("an exam's estimate leaves out the answers that will be reused", () => {
   });
   expect(examEstimateOf({}, plan, [], [])).toMatchObject({ calls: 6, cost_usd: null, duration_ms: null });
 });
+
+test("an exam's time includes Agora's own work, which is most of it for a fast agent", () => {
+  const durationAt = (mean_latency_ms: number) =>
+    examEstimateOf({}, { agents: [MODEL], positions: 5000 }, [{ ...IN_EXAMS, mean_latency_ms }], [])
+      .duration_ms;
+  expect(durationAt(50)).toBe(81_250);
+  expect(durationAt(8000)).toBe(5_050_000);
+  expect(examEstimateOf({}, { agents: [BOT], positions: 800 }, [], []).duration_ms).toBe(1000);
+});

@@ -19,6 +19,8 @@ import {
  */
 const ASSUMED_LENGTH_WEIGHT = 2;
 const ASSUMED_BUILT_IN_MOVE_MS = 10;
+/** Agora's own time to hand out, score and store one call of an exam. Built-in bots are asked in bulk, and add none. */
+const OVERHEAD_PER_CALL_MS = 10;
 
 /** What one agent is expected to be asked. */
 interface Workload {
@@ -58,7 +60,12 @@ export function examEstimateOf(
     const reused = reusable[index]?.filter((number) => number < positions).length ?? 0;
     return { agent, usage: usageOf(agent, known), calls: positions - reused, reused };
   });
-  return { matches: 0, positions, ...totalsOf(workloads, Math.min(concurrency, agents.length * positions)) };
+  const { duration_ms: agentsMs, ...totals } = totalsOf(
+    workloads,
+    Math.min(concurrency, agents.length * positions),
+  );
+  const overheadMs = OVERHEAD_PER_CALL_MS * totals.calls;
+  return { matches: 0, positions, ...totals, duration_ms: agentsMs === null ? null : agentsMs + overheadMs };
 }
 
 function usageOf(agent: RosterEntry, known: readonly UsageAverages[]): UsageAverages | undefined {
