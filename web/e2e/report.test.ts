@@ -1,6 +1,7 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import axe from 'axe-core';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { MatchDetail } from '#contracts';
@@ -54,11 +55,21 @@ beforeAll(async () => {
       seed: 1,
     });
     await vi.waitUntil(async () => (await tournament.view()).status === 'finished', { timeout: 120_000 });
+    const earlier = await stack.agora('exam', 'greedy', 'random', '--positions', '2', '--json');
     await stack.agora('exam', 'talker', 'minimax', '--positions', '12', '--seed', '1');
     await Promise.all([
       report('exam', '--exam', 'latest'),
       report('public', '--tournament', 'latest', '--anchor', 'greedy=1234'),
       report('private', '--tournament', 'latest', '--exam', 'latest', '--replies'),
+      report(
+        'several',
+        '--tournament',
+        'latest',
+        '--exam',
+        'latest',
+        '--exam',
+        JSON.parse(earlier.stdout).id,
+      ),
       report('unknown', '--tournament', UNKNOWN_ID),
       report('unnamed'),
     ]);
@@ -190,6 +201,14 @@ test("an exam's report has its figures and every answer, and the heat map leads 
   const withReplies = (await open('private.html')).page;
   expect(await withReplies.getByText('said-in-reply').first().textContent()).toContain(HOSTILE);
 }, 60_000);
+
+test('a report of several runs gives each landmark a name of its own', async () => {
+  const { page } = await open('several.html');
+  await expect.poll(() => page.getByRole('heading', { name: 'Exam of 2 agents' }).count()).toBe(2);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run({ runOnly: ["landmark-unique"], preload: false })');
+  expect(violations.flatMap(({ nodes }) => nodes.map(({ html }) => html))).toEqual([]);
+});
 
 test('a void tournament says so, has no ratings, and fits a phone', async () => {
   const { page } = await open('void.html', '', { viewport: { width: 375, height: 800 } });

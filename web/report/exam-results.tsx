@@ -1,7 +1,7 @@
 import { useParams } from '@tanstack/react-router';
 import { groupBy } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
-import { counted, type ExamView, hasEnded } from '#contracts';
+import { counted, type ExamView, examMethodOf, hasEnded } from '#contracts';
 import { PositionAnswers } from '../exams/position-answers.tsx';
 import { PositionsPanel } from '../exams/positions-panel.tsx';
 import { ScorePanels } from '../exams/score-panels.tsx';
@@ -35,16 +35,14 @@ export function ExamResults({ exam }: { exam: ExamView }): ReactNode {
   );
 }
 
-function methodOf({ bank, seed, positions, comparison, results }: ExamView): string {
-  const reused = results.reduce((sum, result) => sum + result.reused, 0);
+/** The caption of a published table, and what a report's other figures need besides. */
+function methodOf(exam: ExamView): string {
   return [
-    `The seed ${seed} drew ${comparison ? 'at most ' : ''}${counted(positions, 'Connect Four position')} from version ${bank} of Agora's bank, the same for every agent.`,
-    "An answer is right if it keeps the position's value, by an exact solver. A level is the look-ahead that the answer needs.",
-    'A score is the share of right answers, rescaled so that 0 is chance and 100 is perfect, with a 95% interval.',
-    "An illegal, unreadable, late or crashed answer counts as wrong. After a provider's failure, the position was asked again.",
-    comparison &&
+    examMethodOf(exam),
+    "An answer is right if it keeps the position's value. A level is the look-ahead that the answer needs.",
+    "After a provider's failure, the position was asked again.",
+    exam.comparison &&
       'The verdict comes from a sequential test, whose interval stays valid however early it stops.',
-    reused > 0 && `Earlier exams of the same configurations supplied ${counted(reused, 'answer')}.`,
   ]
     .filter(Boolean)
     .join(' ');

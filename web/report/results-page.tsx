@@ -9,9 +9,11 @@ import {
 import { formatCount } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
+import { RegionScope } from '../ui/region-name.ts';
 import { ExamResults } from './exam-results.tsx';
 import { ManifestPanel } from './manifest-panel.tsx';
 import { report } from './records.ts';
+import { runNameOf } from './run-section.tsx';
 import { TournamentResults } from './tournament-results.tsx';
 
 const LIMIT_NOTES: Record<ReportSummary['limits_reached'][number], string> = {
@@ -40,7 +42,9 @@ export function ResultsPage(): ReactNode {
         <ExamResults key={exam.id} exam={exam} />
       ))}
       {[...tournaments, ...exams].map(({ id }) => (
-        <ManifestPanel key={id} id={id} />
+        <RegionScope key={id} value={runNameOf(id)}>
+          <ManifestPanel id={id} />
+        </RegionScope>
       ))}
     </Page>
   );

@@ -3,6 +3,7 @@ import type { Verdict } from '#contracts';
 import { TONES, type Tone } from '../ui/badge.tsx';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { IntervalAxis, IntervalBar, type Scale } from '../ui/interval-bar.tsx';
+import { useRegionName } from '../ui/region-name.ts';
 import { type Comparison, formatDifference, formatRange, verdictOf } from './wording.ts';
 
 const LOOKS: Record<Verdict, [IconName, Tone]> = {
@@ -43,7 +44,10 @@ export function VerdictCard({ comparison, isOver, children }: VerdictProps): Rea
   const { verdict, agents, pairs, difference, elo } = comparison;
   const [icon, tone] = LOOKS[verdict];
   return (
-    <section aria-label="Verdict" className="card grid items-center gap-x-8 gap-y-4 p-4 lg:grid-cols-2">
+    <section
+      aria-label={useRegionName('Verdict')}
+      className="card grid items-center gap-x-8 gap-y-4 p-4 lg:grid-cols-2"
+    >
       <div className="flex min-w-0 items-start gap-3">
         <span className={`rounded-full p-2 ${TONES[tone]}`}>
           <Icon name={icon} className="size-5" />

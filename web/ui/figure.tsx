@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useRegionName } from './region-name.ts';
 
 interface MeterProps {
   label: string;
@@ -32,7 +33,7 @@ export function CapMeter({ cap, ...meter }: { label: string; value: number; cap:
 export function FigureGrid({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <section
-      aria-label={label}
+      aria-label={useRegionName(label)}
       className="card grid grid-cols-2 gap-px overflow-hidden bg-line lg:grid-cols-4"
     >
       {children}

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useId } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { useRegionName } from './region-name.ts';
 
 export function useTitle(title: string): void {
   useEffect(() => {
@@ -36,13 +37,10 @@ interface PanelProps {
 }
 
 export function Panel({ title, aside, children }: PanelProps): ReactNode {
-  const id = useId();
   return (
-    <section aria-labelledby={id} className="card min-w-0 overflow-hidden">
+    <section aria-label={useRegionName(title)} className="card min-w-0 overflow-hidden">
       <div className="flex h-11 items-center justify-between gap-3 border-b border-line px-4">
-        <h2 id={id} className="shrink-0 font-semibold">
-          {title}
-        </h2>
+        <h2 className="shrink-0 font-semibold">{title}</h2>
         {aside}
       </div>
       {children}
