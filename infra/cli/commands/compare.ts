@@ -39,6 +39,7 @@ const COMPARISON: Run<ComparisonView, GateOptions> = {
     const reason = require && whyUnmet(require, view);
     console.log(jsonText({ ...view, gate: require && { require, passed: reason === null, reason } }));
   },
+  optionsToRepeat: ({ require }) => (require ? ['--require', require] : []),
   async afterFollow(api, view, { require, json }): Promise<void> {
     const crashText = view.method === 'games' ? gameCrashText : examCrashText;
     for (const [side, agent] of view.agents.entries())

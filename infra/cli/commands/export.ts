@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../stack/errors.ts';
 import { type CommonOptions, connect, withStackOptions } from '../api/connect.ts';
-import { resolveId, resolveTournaments } from '../api/latest.ts';
+import { resolveIds } from '../api/latest.ts';
 import { formatOfFile } from '../export/file-format.ts';
 import { printExport, saveExport } from '../export/write.ts';
 import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
@@ -32,8 +32,8 @@ export function registerExport(program: Command): void {
     if (format === 'parquet' && output === undefined && process.stdout.isTTY)
       throw new UsageError('Parquet is not text. Name a file with --output.');
     const api = await connect(options);
-    const tournament = await resolveTournaments(api, options.tournament);
-    const exam = await Promise.all((options.exam ?? []).map((id) => resolveId(api, 'exam', id)));
+    const tournament = await resolveIds(api, 'tournament', options.tournament);
+    const exam = await resolveIds(api, 'exam', options.exam);
     const chunks = api.export({ rows, format, agent, tournament, exam, status });
     await (output === undefined ? printExport(chunks) : saveExport(chunks, typedPath(output)));
   });

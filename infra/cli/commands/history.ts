@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
-import { resolveId, resolveTournaments } from '../api/latest.ts';
+import { resolveId, resolveIds } from '../api/latest.ts';
 import { type MatchFilters, withMatchFilters } from '../matches/filters.ts';
 import { listMatches, showMatch } from '../matches/history.ts';
 
@@ -18,7 +18,7 @@ export function registerHistory(program: Command): void {
   withCommonOptions(history).action(async (id: string | undefined, options: HistoryOptions) => {
     const { agent, status, limit, cursor, json = false } = options;
     const api = await connect(options);
-    const filters = { agent, status, tournament: await resolveTournaments(api, options.tournament) };
+    const filters = { agent, status, tournament: await resolveIds(api, 'tournament', options.tournament) };
     if (id === undefined) await listMatches(api, { ...filters, limit, cursor }, json);
     else await showMatch(api, await resolveId(api, 'match', id, filters), json);
   });

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { methodOf, PAPER_FORMATS, type PaperFormat, paperTable, tournamentViewSchema } from '#contracts';
 import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
-import { resolveTournaments } from '../api/latest.ts';
+import { resolveIds } from '../api/latest.ts';
 import { anchorOption } from '../leaderboard/anchor-option.ts';
 import { renderLeaderboard, VOID_NOTE } from '../leaderboard/table.ts';
 import { collect } from '../terminal/list-options.ts';
@@ -32,7 +32,7 @@ interface LeaderboardOptions extends CommonOptions {
 async function showLeaderboard(options: LeaderboardOptions): Promise<void> {
   const { json, format, anchor } = options;
   const api = await connect(options);
-  const ids = await resolveTournaments(api, options.tournament);
+  const ids = await resolveIds(api, 'tournament', options.tournament);
   const ratings = await api.leaderboard({ tournament: ids, anchor });
   if (json) return console.log(jsonText(ratings));
   const tournaments = await Promise.all(

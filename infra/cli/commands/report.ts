@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { compact } from 'es-toolkit';
 import { UsageError } from '../../stack/errors.ts';
 import { type CommonOptions, connect, withCommonOptions } from '../api/connect.ts';
-import { resolveId, resolveTournaments } from '../api/latest.ts';
+import { resolveIds } from '../api/latest.ts';
 import { saveExport } from '../export/write.ts';
 import { anchorOption } from '../leaderboard/anchor-option.ts';
 import { awaitGrading } from '../report/grading.ts';
@@ -24,7 +24,11 @@ export function registerReport(program: Command): void {
     .command('report')
     .description('write results, figures and graded replays as one offline HTML file')
     .option('--tournament <id>', 'a tournament; `latest` is the newest; repeat it to pool several', collect)
-    .option('--exam <id>', 'an exam or a comparison; `latest` is the newest; repeat it for several', collect)
+    .option(
+      '--exam <id>',
+      'an exam or a comparison; `latest` is the newest exam; repeat it for several',
+      collect,
+    )
     .addOption(anchorOption())
     .option('--replies', "add prompts, replies, reasoning, stderr and the agents' private configuration")
     .option('-o, --output <file>', 'the file, which appears only once it is whole', 'report.html');
@@ -39,8 +43,8 @@ async function writeReport(options: ReportOptions): Promise<void> {
       'A report is an HTML file, so end its name in .html. A browser can print it to PDF.',
     );
   const api = await connect(options);
-  const tournament = await resolveTournaments(api, options.tournament);
-  const exam = await Promise.all((options.exam ?? []).map((typed) => resolveId(api, 'exam', typed)));
+  const tournament = await resolveIds(api, 'tournament', options.tournament);
+  const exam = await resolveIds(api, 'exam', options.exam);
   const warnings = compact(await Promise.all(tournament.map((id) => awaitGrading(api, id))));
   const path = typedPath(options.output);
   const query = { tournament, exam, anchor: options.anchor, replies: options.replies ? 'true' : undefined };

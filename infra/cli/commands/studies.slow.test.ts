@@ -68,6 +68,30 @@ test('a run that paused at a cap names the option that raises it', async () => {
   expect(atCost.stdout).toMatch(/exam resume \S+` with a higher --max-cost\./);
 });
 
+test('the hint for a paused gate repeats its requirement', async () => {
+  const { stdout } = await agora('compare centre edge --fresh --max-calls 2 --require better');
+  expect(stdout).toMatch(/compare resume \S+ --require better` with a higher --max-calls\./);
+});
+
+test.each([
+  ['exam', '--positions 2', '--positions 2'],
+  ['tournament', '--pairs 1', '--games --pairs 1'],
+])('the latest %s is not a comparison that was run after it', async (command, size, comparisonSize) => {
+  const { id } = await json(`${command} greedy random ${size}`);
+  const comparison = await json(`compare greedy random ${comparisonSize}`);
+  expect(await json(`${command} show latest`)).toMatchObject({ id });
+  expect((await agora(`export --${command} latest`)).stdout).toContain(id);
+  expect(await json('compare show latest')).toMatchObject({ id: comparison.id });
+});
+
+test("a manifest's cap that is too low is named before the run starts, also with --json", async () => {
+  await agora('exam centre --positions 4 --fresh --max-cost 0.02');
+  await agora('exam manifest latest --output capped.json');
+  const warning = /past the cap, so the exam will probably pause before its end\. .*--max-cost/;
+  expect((await agora('exam --manifest capped.json --estimate')).stdout).toMatch(warning);
+  expect((await agora('exam --manifest capped.json --json')).stderr).toMatch(warning);
+});
+
 test.each([
   ['exam centre --positions 5001', /^positions is a whole number from 1 to 5000/],
   ['report --exam latest --output study.pdf', /A report is an HTML file/],

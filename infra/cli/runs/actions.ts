@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { compact } from 'es-toolkit';
 import { z } from 'zod';
 import {
   type ApiClient,
@@ -11,9 +12,10 @@ import {
 } from '#contracts';
 import { EXIT_INTERRUPTED, EXIT_UNFINISHED } from '../failure.ts';
 import { jsonText, paint } from '../terminal/text.ts';
+import type { StartOptions } from './options.ts';
 import type { RunRequest } from './request.ts';
 import { isDataOutput, type Output, type Run, type RunView, runCommandText } from './run.ts';
-import { estimateText, resumeText, sizingText } from './run-text.ts';
+import { estimateText, overCapText, resumeText, sizingText } from './run-text.ts';
 
 const POLL_MS = 500;
 /** How often progress is printed when stdout is not a terminal. */
@@ -26,7 +28,7 @@ export async function start<View extends RunView, Options extends Output>(
   api: ApiClient,
   run: Run<View, Options>,
   { budget_usd, ...request }: RunRequest,
-  options: Options & { estimate?: boolean },
+  options: Options & Pick<StartOptions, 'estimate' | 'manifest'>,
 ): Promise<void> {
   const { kind } = run;
   const readEstimate = (): Promise<Estimate> =>
@@ -35,9 +37,13 @@ export async function start<View extends RunView, Options extends Output>(
     const estimate = await readEstimate();
     return console.log(options.json ? jsonText(estimate) : estimateText(kind, estimate, request));
   }
-  const estimate = isDataOutput(options) && budget_usd === undefined ? null : await readEstimate();
-  if (estimate && !isDataOutput(options)) console.log(estimateText(kind, estimate, request));
-  else if (estimate?.sized) console.error(sizingText(kind, estimate.sized));
+  // With a budget or a manifest, the user did not type the size or the cap, so even a script is told about them.
+  const needsEstimate = !isDataOutput(options) || budget_usd !== undefined || options.manifest !== undefined;
+  const estimate = needsEstimate ? await readEstimate() : null;
+  if (estimate && isDataOutput(options)) {
+    const notes = [estimate.sized && sizingText(kind, estimate.sized), overCapText(kind, estimate, request)];
+    for (const note of compact(notes)) console.error(note);
+  } else if (estimate) console.log(estimateText(kind, estimate, request));
 
   // Send the size that was shown, since the estimate may have changed meanwhile.
   const sized = { ...request, ...estimate?.sized };
@@ -78,10 +84,10 @@ export async function follow<View extends RunView, Options extends Output>(
   options: Options,
 ): Promise<void> {
   const { kind } = run;
+  const commandFor = (subcommand: string): string =>
+    runCommandText(kind, [subcommand, id, ...(run.optionsToRepeat?.(options) ?? [])].join(' '));
   process.once('SIGINT', () => {
-    console.error(
-      `\nDetached; the ${kind} goes on. \`${runCommandText(kind, `follow ${id}`)}\` comes back to it.`,
-    );
+    console.error(`\nDetached; the ${kind} goes on. \`${commandFor('follow')}\` comes back to it.`);
     process.exit(EXIT_INTERRUPTED);
   });
   const read = (): Promise<View> => api.get(pathOf(kind, id), run.viewSchema);
@@ -101,7 +107,7 @@ export async function follow<View extends RunView, Options extends Output>(
   print(run, view, options);
   if (view.status !== 'finished') process.exitCode = EXIT_UNFINISHED;
   await run.afterFollow(api, view, options);
-  if (view.status === 'paused' && !isQuiet) console.log(`\n${resumeText(kind, view)}`);
+  if (view.status === 'paused' && !isQuiet) console.log(`\n${resumeText(commandFor('resume'), view)}`);
 }
 
 function print<View extends RunView, Options extends Output>(

@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 import { type Columns, tableText } from '../terminal/table.ts';
 import { dollars, durationText, inert } from '../terminal/text.ts';
-import { type RunView, runCommandText } from './run.ts';
+import type { RunView } from './run.ts';
 
 const BAR_WIDTH = 24;
 
@@ -37,12 +37,22 @@ export function estimateText(kind: RunKind, estimate: Estimate, caps: ResumeRequ
       Cost: (row) => dollars(row.cost_usd),
       Basis: (row) => row.basis,
     }),
-    isEstimateOverCap(estimate, caps) &&
-      `That is past the cap, so it ${isComparison ? 'may' : 'will probably'} pause before its end.`,
+    overCapText(kind, estimate, caps),
     estimate.own_table_only && OWN_TABLE_NOTE,
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** Warns that a run is expected to reach a cap, and names the option that raises it. Null if it is not. */
+export function overCapText(kind: RunKind, estimate: Estimate, caps: ResumeRequest): string | null {
+  const flags = [
+    isEstimateOverCap(estimate, { max_cost_usd: caps.max_cost_usd }) && '--max-cost',
+    isEstimateOverCap(estimate, { max_calls: caps.max_calls }) && '--max-calls',
+  ].filter(Boolean);
+  if (flags.length === 0) return null;
+  const outlook = kind === 'comparison' ? 'may' : 'will probably';
+  return `The estimate is past the cap, so the ${kind} ${outlook} pause before its end. A higher ${flags.join(' and ')} avoids that.`;
 }
 
 export function sizingText(kind: RunKind, { pairs, positions = 0, max_cost_usd }: Sizing): string {
@@ -87,13 +97,13 @@ export function runProgressText(
 }
 
 /** Says how to go on with a paused run. At a cap, `resume` is refused unless it raises that cap. */
-export function resumeText(kind: RunKind, { id, spend, max_cost_usd, max_calls }: RunView): string {
+export function resumeText(command: string, { spend, max_cost_usd, max_calls }: RunView): string {
   const flags = [
     max_cost_usd !== null && spend.known_cost_usd >= max_cost_usd && '--max-cost',
     max_calls !== null && spend.calls >= max_calls && '--max-calls',
   ].filter(Boolean);
   const caps = flags.length > 0 ? ` with a higher ${flags.join(' and ')}` : '';
-  return `To go on, run \`${runCommandText(kind, `resume ${id}`)}\`${caps}.`;
+  return `To go on, run \`${command}\`${caps}.`;
 }
 
 export function timeLeftText(ms: number | null): string {

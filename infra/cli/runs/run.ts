@@ -23,6 +23,8 @@ export interface Run<View extends RunView, Options extends Output = Output> {
   resultText(view: View): string;
   /** Prints the results for `--json` or `--format`. By default, the view is printed as JSON. */
   printData?(view: View, options: Options): void;
+  /** The options that a suggested `resume` or `follow` must repeat, because the run does not store them. */
+  optionsToRepeat?(options: Options): string[];
   /** Runs after the results of a run that was followed have been printed. */
   afterFollow(api: ApiClient, view: View, options: Options): Promise<void>;
 }
