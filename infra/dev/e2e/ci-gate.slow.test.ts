@@ -10,8 +10,10 @@ const read = (path: string) => readFileSync(join(packageRoot, path), 'utf8');
 
 test("the guide's CI script passes the example bot, and stops its stack", async () => {
   const script = /```sh\n(.*?)```/s.exec(read('docs/guides/gate-a-bot-in-ci.md'))?.[1] ?? '';
+  // `python3` may be a version manager's script, which is slow to start for each of the bot's answers.
+  const python = (await execa('python3', ['-c', 'import sys; print(sys.executable)'])).stdout;
   const { dir, env, url, dispose } = await createSandbox({
-    agents: 'agents: { mine: { kind: command, command: [python3, bot.py] } }',
+    agents: JSON.stringify({ agents: { mine: { kind: 'command', command: [python, 'bot.py'] } } }),
     files: {
       'bot.py': read('examples/bot.py'),
       'bin/agora': `#!/bin/sh\nexec '${process.execPath}' '${CLI_ENTRY}' "$@"\n`,
