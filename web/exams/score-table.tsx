@@ -42,7 +42,7 @@ export function ScoreTable({ exam }: { exam: ExamView }): ReactNode {
             <th className="w-px" title="Answers that named a full column">
               Illegal
             </th>
-            <th className="w-px" title="Replies that named no column, or were cut off">
+            <th className="w-px" title="Replies that did not clearly name a column">
               Unreadable
             </th>
             <th className="w-px">Tokens</th>

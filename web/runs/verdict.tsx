@@ -23,12 +23,6 @@ function differenceScale({ low, high, margin }: Comparison): Scale {
   };
 }
 
-/** A comparison stops when its interval has only just left zero, which whole points would often hide. */
-function formatExactly(points: number): string {
-  const digits = Math.abs(points) < 1 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 0 };
-  return points.toLocaleString('en', { ...digits, signDisplay: 'exceptZero' }).replace('-', '−');
-}
-
 function formatElo(elo: number | null): string {
   return elo === null ? 'unbounded' : formatDifference(elo);
 }
@@ -59,8 +53,8 @@ export function VerdictCard({ comparison, isOver, children }: VerdictProps): Rea
           {pairs > 0 && (
             <p className="text-muted">
               The score of {agents[0]} minus that of {agents[1]} is{' '}
-              <span className="font-semibold text-ink">{formatExactly(difference)} points</span>, with a 95%
-              interval of {formatRange(comparison, formatExactly)}.
+              <span className="font-semibold text-ink">{formatDifference(difference)} points</span>, with a
+              95% interval of {formatRange(comparison, formatDifference)}.
               {elo &&
                 ` In Elo that is ${formatElo(elo.difference)}, from ${formatElo(elo.low)} to ${formatElo(elo.high)}.`}
             </p>
