@@ -21,7 +21,7 @@ LEARNING_RATE = 0.2
 
 
 def reward(row, column):
-    """0 for a move that keeps the position's value, down to -1 for one that throws away a win or is illegal."""
+    """0 for a move that keeps the position's value, down to -1 for an illegal one or the worst blunder."""
     value = row["columns"][column] if column in range(7) else None
     return ILLEGAL if value is None else WORTH[value] - WORTH[row["value"]]
 
