@@ -268,7 +268,12 @@ test('MCP, and every tool', async () => {
     for (const given of draw(valid.chain(spoilt), 4 * TIMES, name))
       await expectNoInternalError(callWith(given));
     const patienceMs = ['waitForMail', 'askUser'].includes(name) ? PATIENCE_MS : undefined;
-    if ((await send(callWith(draw(valid, 1)[0]), patienceMs))?.text.includes('"isError":false')) answered++;
+    // Input that fits the schema can still be refused, such as an offset past a file's end, so several are tried.
+    for (const given of draw(valid, 8)) {
+      if (!(await send(callWith(given), patienceMs))?.text.includes('"isError":false')) continue;
+      answered++;
+      break;
+    }
   });
   expect(answered).toBeGreaterThan(Object.keys(SQUAD_TOOLS).length / 2);
 
