@@ -6,6 +6,10 @@ import type { Key, Leaderboard, MatchSummary, Rating, System } from '#contracts'
 import { Mission } from '#harness/missions';
 import { createSandbox, type Sandbox, type SandboxOptions } from '#harness/sandbox';
 import { Tournament } from '#harness/tournaments';
+import { Book } from '../../../../services/analyst/book/book.ts';
+import { levelOf } from '../../../../services/analyst/judge/level.ts';
+import { Oracle } from '../../../../services/analyst/judge/oracle.ts';
+import { Solver } from '../../../../services/analyst/solver/solver.ts';
 import { type ScriptedModel, startScriptedModel } from '../../../cli/demo/scripted-model.ts';
 import { KEY_VARIABLE } from '../../../cli/demo/scripted-roles.ts';
 import { agentsFile, BOT_FILES, NOTES, QUESTION, scriptOf } from './testing/agents.ts';
@@ -19,6 +23,8 @@ import {
   sendA2a,
   TOKEN,
 } from './testing/fill-home.ts';
+
+const oracle = new Oracle(new Solver(22), Book.read());
 
 let model: ScriptedModel;
 let options: SandboxOptions;
@@ -74,9 +80,13 @@ async function expectLevels(sandbox: Sandbox): Promise<void> {
   await expect
     .poll(async () => (await ratings()).filter((row) => row.tactical_games < row.games))
     .toEqual([]);
-  const { turns } = await operator.detail(stored.matchIds[1]!);
-  expect(turns.filter(({ level }) => level !== null)).not.toEqual([]);
-  expect((await ratings()).find(({ agent }) => agent === 'minimax')).toMatchObject({ tactical_accuracy: 1 });
+  // The release's bots play at random, and a game may have no position with a level, so the solver says what to expect.
+  const { turns, moves } = await operator.detail(stored.matchIds[1]!);
+  const levels = turns.map(({ ply }) => levelOf(oracle, moves.slice(0, ply)));
+  expect(turns.map(({ level }) => level)).toEqual(levels);
+  const minimax = (await ratings()).find(({ agent }) => agent === 'minimax');
+  const hasTactics = turns.some(({ agent, level }) => agent === 'minimax' && (level ?? Infinity) <= 6);
+  expect(minimax?.tactical_accuracy).toBe(hasTactics ? 1 : null);
   await expectAnswers(sandbox, '/api/history');
 }
 
